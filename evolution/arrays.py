@@ -1,0 +1,31 @@
+"""The array types that kernels share."""
+
+from functools import cache
+from typing import Any, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+Table = NDArray[Any]
+"""An array of records. A kernel reads `table[i].field`; numpy reads the column `table["field"]`."""
+
+Row = Any
+"""One record of a table. Writing to it writes to the table."""
+
+_COLUMN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+@cache
+def columns(row: type) -> np.dtype[Any]:
+    """The dtype of a table whose rows have the fields of the `NamedTuple` class `row`."""
+    fields = [(name, _COLUMN_TYPES[kind]) for name, kind in get_type_hints(row).items()]
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def table(row: type, shape: int | tuple[int, ...]) -> Table:
+    """A table of zeros with the fields of `row`."""
+    return np.zeros(shape, columns(row))

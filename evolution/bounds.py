@@ -1,0 +1,24 @@
+"""Settings that carry their own valid range."""
+
+from dataclasses import field, fields
+from typing import Any, TypeVar
+
+Number = TypeVar("Number", int, float)
+
+
+def bounded(default: Number, low: float, high: float) -> Number:
+    """A dataclass field that must lie between `low` and `high`, both included."""
+    return field(default=default, metadata={"bounds": (low, high)})
+
+
+def check_bounds(settings: Any) -> None:
+    """Raise `ValueError` if a `bounded` field of the dataclass `settings` is out of range."""
+    for setting in fields(settings):
+        if "bounds" in setting.metadata:
+            check_range(setting.name, getattr(settings, setting.name), *setting.metadata["bounds"])
+
+
+def check_range(name: str, value: float, low: float, high: float) -> None:
+    """Raise `ValueError` unless `low <= value <= high`. NaN is in no range."""
+    if not low <= value <= high:
+        raise ValueError(f"{name} must be from {low:,} to {high:,}, not {value}")

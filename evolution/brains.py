@@ -1,0 +1,245 @@
+"""Compiled networks: a whole population thinks in one call."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.arrays import Floats, Ints, Table, table
+from evolution.genome import HIDDEN, PREFERENCE, Activation, Genome
+from evolution.innovation import BIAS, action_id, sense_id
+from evolution.jit import kernel
+
+_ABSENT = -1
+
+
+class Header(NamedTuple):
+    """The size and state of one network."""
+
+    neurons: int
+    modes: int
+    mode: int  # which acted last, counted from 0
+    sigmoid: bool
+    recurrent: bool
+
+
+class Networks(NamedTuple):
+    """A batch of networks as arrays, one row a slot. Kernels pass it to `forward`."""
+
+    headers: Table  # (slots,)
+    link_ends: Ints  # (slots, neurons): where each neuron's incoming links stop
+    sources: NDArray[np.uint32]  # (slots, links): columns of `values`; unsigned indexes faster
+    weights: Floats  # (slots, links)
+    outputs: Ints  # (slots, modes, actions + 1): columns of `values`; the last is the preference
+    values: Floats  # (slots, columns): senses, bias, neurons, then the neurons a tick ago
+
+
+class Brains:
+    """One network for each of `genomes`, wired to the given channels by name.
+
+    A sense that is not in `senses` reads 0, and so does an action that a genome does not drive.
+    """
+
+    def __init__(
+        self, genomes: Sequence[Genome], senses: Sequence[str], actions: Sequence[str]
+    ) -> None:
+        self.senses = tuple(senses)
+        self.actions = tuple(actions)
+        self.genomes = list(genomes)
+        self._input_ids = np.array([*map(sense_id, senses), BIAS], np.int64)
+        self._action_ids = np.array([*map(action_id, actions), action_id(PREFERENCE)], np.int64)
+        self.networks = self._allocate(neurons=0, links=0, modes=0)
+        for slot, genome in enumerate(genomes):
+            self.install(slot, genome)
+
+    def __len__(self) -> int:
+        return len(self.genomes)
+
+    def think(self, senses: Floats, out: Floats | None = None) -> Floats:
+        """Run each network once: (slots, senses) in, (slots, actions) from -1 to 1 out.
+
+        `out` may be larger than that; the rest of it is left alone.
+        """
+        slots, actions = len(self.genomes), len(self.actions)
+        if out is None:
+            out = np.empty((slots, actions))
+        if senses.shape != (slots, len(self.senses)):
+            raise ValueError(f"senses must have shape {slots, len(self.senses)}: {senses.shape}")
+        if len(out) < slots or out.shape[1] < actions:
+            raise ValueError(f"out must have at least the shape {slots, actions}: {out.shape}")
+        _think(senses, out, *self.networks)
+        return out
+
+    def install(self, slot: int, genome: Genome) -> None:
+        """Replace one network. The others keep their memory."""
+        self.genomes[slot] = genome
+        order = genome.neurons["depth"].argsort(kind="stable")
+        sigmoid = genome.activation == Activation.SIGMOID
+        arguments = genome.neurons, genome.links, order, sigmoid, self._input_ids, self._action_ids
+        if not _compile(self.networks, slot % len(self), *arguments):
+            self._grow()
+            self.reset(slot)
+
+    def reset(self, slot: int) -> None:
+        """Clear one network's memory."""
+        self.networks.values[slot] = 0.0
+
+    def mode(self, slot: int) -> int:
+        """Which of the genome's `modes` acted last, counted from 0."""
+        return int(self.networks.headers["mode"][slot])
+
+    def activity(self, slot: int) -> dict[int, float]:
+        """The latest value of each input and neuron, by id."""
+        neurons = self.genomes[slot].neurons
+        ordered = neurons["id"][neurons["depth"].argsort(kind="stable")]
+        ids = [*self._input_ids.tolist(), *ordered.tolist()]
+        return dict(zip(ids, self.networks.values[slot].tolist(), strict=False))
+
+    def _allocate(self, neurons: int, links: int, modes: int) -> Networks:
+        slots = len(self.genomes)
+        return Networks(
+            table(Header, slots),
+            np.zeros((slots, neurons), np.int64),
+            np.zeros((slots, links), np.uint32),
+            np.zeros((slots, links)),
+            np.full((slots, max(modes, 1), len(self._action_ids)), _ABSENT, np.int64),
+            np.zeros((slots, len(self._input_ids) + 2 * neurons)),
+        )
+
+    def _grow(self) -> None:
+        """Make room for the largest genome, with some to spare, and rebuild every network."""
+        old = self.networks
+        self.networks = self._allocate(
+            neurons=max(len(genome.neurons) for genome in self.genomes) * 3 // 2,
+            links=max(len(genome.links) for genome in self.genomes) * 3 // 2,
+            modes=max(len(genome.modes) for genome in self.genomes),
+        )
+        for slot, genome in enumerate(self.genomes):
+            self.install(slot, genome)
+            kept = len(self._input_ids) + old.headers["neurons"][slot]
+            self.networks.values[slot, :kept] = old.values[slot, :kept]
+
+
+@kernel
+def forward(networks: Networks, slot: int, senses: Floats, actions: Floats) -> None:
+    """Update the neurons of one network in order, and write the winning mode's `actions`."""
+    header = networks.headers[slot]
+    values, sources, weights = networks.values[slot], networks.sources[slot], networks.weights[slot]
+    for i in range(len(senses)):
+        values[i] = senses[i]
+    values[len(senses)] = 1.0
+    first = len(senses) + 1
+    if header.recurrent:
+        for column in range(first, first + header.neurons):
+            values[column + header.neurons] = values[column]
+
+    start = 0
+    for neuron in range(header.neurons):
+        stop = networks.link_ends[slot, neuron]
+        total = 0.0
+        for link in range(start, stop):
+            total += weights[link] * values[sources[link]]
+        start = stop
+        # tanh x = 2 sigmoid(2x) - 1, and exp is much faster than tanh.
+        if header.sigmoid:
+            values[first + neuron] = _sigmoid(total)
+        else:
+            values[first + neuron] = 2.0 * _sigmoid(2.0 * total) - 1.0
+
+    outputs = networks.outputs
+    preference = outputs.shape[2] - 1
+    header.mode, highest = 0, -math.inf
+    for mode in range(header.modes):
+        column = outputs[slot, mode, preference]
+        bid = 0.0 if column == _ABSENT else values[column]
+        if bid > highest:
+            header.mode, highest = mode, bid
+    for action in range(preference):
+        column = outputs[slot, header.mode, action]
+        if column == _ABSENT:
+            actions[action] = 0.0
+        else:
+            actions[action] = 2.0 * values[column] - 1.0 if header.sigmoid else values[column]
+
+
+@kernel
+def _sigmoid(x: float) -> float:
+    return 1.0 / (1.0 + math.exp(min(-x, 700.0)))
+
+
+@kernel
+def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
+    """Takes the fields of `Networks` one by one, which numba unpacks three times as fast."""
+    networks = Networks(*arrays)
+    for slot in range(len(senses)):
+        forward(networks, slot, senses[slot], actions[slot])
+
+
+@kernel
+def _position(ids: Ints, wanted: int) -> int:
+    for i in range(len(ids)):
+        if ids[i] == wanted:
+            return i
+    return _ABSENT
+
+
+@kernel
+def _compile(
+    networks: Networks,
+    slot: int,
+    neurons: Table,
+    links: Table,
+    order: Ints,
+    sigmoid: bool,
+    input_ids: Ints,
+    action_ids: Ints,
+) -> bool:
+    """Write a genome into a slot, its neurons in `order`. False if the slot is too small."""
+    count, first = len(neurons), len(input_ids)
+    if count > networks.link_ends.shape[1] or len(links) > networks.weights.shape[1]:
+        return False
+    header = networks.headers[slot]
+    header.neurons, header.mode, header.sigmoid, header.recurrent = count, 0, sigmoid, False
+    networks.values[slot] = 0.0
+
+    neuron_ids = np.empty(count, np.int64)
+    for rank in range(count):
+        neuron_ids[rank] = neurons[order[rank]].id
+    written = 0
+    for rank in range(count):
+        for link in links:
+            if link.target != neuron_ids[rank] or not link.enabled:
+                continue
+            column = _position(input_ids, link.source)
+            if column == _ABSENT:
+                source = _position(neuron_ids, link.source)
+                if source == _ABSENT:
+                    continue  # a sense that this batch lacks
+                column = first + source + (count if link.delayed else 0)
+                header.recurrent |= link.delayed
+            networks.sources[slot, written] = column
+            networks.weights[slot, written] = link.weight
+            written += 1
+        networks.link_ends[slot, rank] = written
+
+    networks.outputs[slot] = _ABSENT
+    header.modes, label = 0, -1
+    while True:  # through the mode labels in rising order; deleted modes leave gaps
+        following = -1
+        for neuron in neurons:
+            later = neuron.action != HIDDEN and neuron.mode > label
+            if later and (following < 0 or neuron.mode < following):
+                following = neuron.mode
+        if following < 0:
+            return True
+        if header.modes == networks.outputs.shape[1]:
+            return False
+        label = following
+        for rank in range(count):
+            neuron = neurons[order[rank]]
+            action = _position(action_ids, neuron.action)
+            if neuron.mode == label and action != _ABSENT:
+                networks.outputs[slot, header.modes, action] = first + rank
+        header.modes += 1

@@ -1,0 +1,48 @@
+"""The `kernel` decorator: numba compilation with a cache that cannot go stale."""
+
+import hashlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call, and keep the machine code for later runs."""
+    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    # numba reads the folder while decorating, so other users of numba never see ours.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        compiled = numba.njit(cache=folder is not None, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = previous
+    return cast(Function, compiled)
+
+
+@cache
+def cache_folder(package: Path) -> Path | None:
+    """Where the kernels of `package` are cached, or None if that place is not writable.
+
+    numba notices a change only in a kernel's own file, not in a helper or constant that it
+    imports. So the folder is named after all the sources that a kernel may draw on: those in and
+    below its own folder, and the top level of this library.
+    """
+    digest = hashlib.blake2b(digest_size=8)
+    for source in sorted({*package.rglob("*.py"), *Path(__file__).parent.glob("*.py")}):
+        digest.update(source.read_bytes())
+    try:
+        root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("drillyard", False)
+        folder = Path(root) / f"{package.name}-{digest.hexdigest()}"
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
+        return None
+    return folder

@@ -1,0 +1,109 @@
+"""NEAT's mutations. Each returns a new genome, or the same one if it finds nothing to change."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolution.arrays import Floats, Table
+from evolution.bounds import bounded, check_bounds
+from evolution.genome import MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
+from evolution.innovation import BIAS, hidden_id, sense_id
+from evolution.jit import kernel
+
+_LINK_TRIES = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class MutationSettings:
+    """How often and how hard genomes mutate."""
+
+    add_neuron: float = bounded(0.03, 0, 1)
+    add_link: float = bounded(0.05, 0, 1)
+    change_weights: float = bounded(0.9, 0, 1)
+    delayed_share: float = bounded(0.15, 0, 1)  # of new links
+    weight_share: float = bounded(0.4, 0, 1)  # of the links, when weights change
+    weight_step: float = bounded(0.3, 0, 100)  # standard deviation
+    redraw_share: float = bounded(0.05, 0, 1)  # of changed weights, which start again from 0
+    weight_limit: float = bounded(5.0, 0.1, 1_000)
+
+    def __post_init__(self) -> None:
+        check_bounds(self)
+
+
+def mutate(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
+    """Add a neuron, or failing that a link, or failing that change weights."""
+    if rng.random() < settings.add_neuron:
+        return add_neuron(genome, rng)
+    if rng.random() < settings.add_link:
+        return add_link(genome, rng, settings)
+    if rng.random() < settings.change_weights:
+        return change_weights(genome, rng, settings)
+    return genome
+
+
+def change_weights(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
+    """Nudge some of the weights by Gaussian steps."""
+    count = len(genome.links)
+    links = _nudged(
+        genome.links,
+        rng.random(count),
+        rng.normal(0.0, settings.weight_step, count),
+        float(settings.weight_share),
+        float(settings.redraw_share),
+        float(settings.weight_limit),
+    )
+    return Genome(genome.senses, genome.actions, genome.neurons, links, genome.activation)
+
+
+@kernel
+def _nudged(
+    links: Table, dice: Floats, steps: Floats, share: float, redraw_share: float, limit: float
+) -> Table:
+    nudged = links.copy()
+    for i, link in enumerate(nudged):
+        if dice[i] < share:
+            start = 0.0 if dice[i] < share * redraw_share else link.weight
+            # An imported weight may be far past the limit, and clamping would wreck its network.
+            reach = max(limit, abs(link.weight))
+            link.weight = min(max(start + steps[i], -reach), reach)
+    return nudged
+
+
+def add_link(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
+    """Join two nodes that have no such link yet."""
+    neurons, links = genome.neuron_genes(), genome.link_genes()
+    if not neurons or len(links) >= MAX_LINKS:
+        return genome
+    taken = {link.id for link in links}
+    inputs = [*map(sense_id, genome.senses), BIAS]
+    delayed = rng.random() < settings.delayed_share
+    for _ in range(_LINK_TRIES):
+        target = neurons[rng.integers(len(neurons))]
+        if delayed:
+            sources = [neuron.id for neuron in neurons]
+        else:
+            sources = inputs + [neuron.id for neuron in neurons if neuron.depth < target.depth]
+        source = sources[rng.integers(len(sources))]
+        link = Link.between(source, target.id, rng.uniform(-1.0, 1.0), delayed)
+        if link.id not in taken:
+            return genome.with_genes(neurons, [*links, link])
+    return genome
+
+
+def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
+    """Split a link in two with a new neuron: weight 1 into it, and the old weight out of it."""
+    neurons, links = genome.neuron_genes(), genome.link_genes()
+    enabled = [i for i, link in enumerate(links) if link.enabled]
+    if not enabled or len(neurons) >= MAX_NEURONS or len(links) + 2 > MAX_LINKS:
+        return genome
+    chosen = enabled[rng.integers(len(enabled))]
+    split = links[chosen]
+    depths = {neuron.id: neuron.depth for neuron in neurons}
+    ids = (hidden_id(split.id, repeat) for repeat in itertools.count())
+    start = 0.0 if split.delayed else depths.get(split.source, 0.0)
+    new = Neuron(next(i for i in ids if i not in depths), (start + depths[split.target]) / 2)
+    links[chosen] = split._replace(enabled=False)
+    links.append(Link.between(split.source, new.id, 1.0, split.delayed))
+    links.append(Link.between(new.id, split.target, split.weight))
+    return genome.with_genes([*neurons, new], links)

@@ -1,0 +1,86 @@
+"""Weighted rewards, as NERO's sliders define them."""
+
+import math
+
+import numpy as np
+
+from evolution.arrays import Floats, Ints
+from evolution.jit import kernel
+
+_MEMORY = 2  # trials: the first two are averaged, and each later one counts half
+# One lucky trial on a measure that hardly varies would otherwise outweigh all the others.
+_LEAST_SPREAD = 0.01
+_Z_LIMIT = 3.0
+
+
+class Scorecard:
+    """Each slot's raw measures, from which any `weights` give scores at once.
+
+    Measures should be rates between about 0 and 1, so that trials of any length compare.
+    """
+
+    def __init__(self, slots: int, measures: int) -> None:
+        self.weights: Floats = np.zeros(measures)
+        self.measures: Floats = np.zeros((slots, measures))
+        self.trials: Ints = np.zeros(slots, np.int64)
+
+    def record(self, slot: int, measures: Floats) -> None:
+        """Fold in one finished trial."""
+        self.trials[slot] += 1
+        _blend(self.measures[slot], measures, 1.0 / min(int(self.trials[slot]), _MEMORY))
+
+    def clear(self, slots: int | slice = slice(None)) -> None:
+        """Forget the trials of `slots`; by default, of all."""
+        self.trials[slots] = 0
+        self.measures[slots] = 0.0
+
+    def scores(self) -> Floats:
+        """(slots,): the sum of each slot's `contributions`. NaN until its first trial ends."""
+        return _row_sums(self.contributions())
+
+    def contributions(self) -> Floats:
+        """(slots, measures): each weight times the measure's z-score among the judged slots."""
+        return _weighted_z_scores(self.measures, self.trials, self.weights)
+
+
+@kernel
+def _blend(average: Floats, latest: Floats, share: float) -> None:
+    for i in range(min(len(average), len(latest))):
+        average[i] += share * (latest[i] - average[i])
+
+
+@kernel
+def _row_sums(matrix: Floats) -> Floats:
+    sums = np.zeros(len(matrix))
+    for row in range(len(matrix)):
+        for value in matrix[row]:
+            sums[row] += value
+    return sums
+
+
+@kernel
+def _weighted_z_scores(measures: Floats, trials: Ints, weights: Floats) -> Floats:
+    slots, count = measures.shape
+    result = np.zeros((slots, count))
+    judged = 0
+    for slot in range(slots):
+        if trials[slot] > 0:
+            judged += 1
+        else:
+            result[slot] = math.nan
+    for column in range(count):
+        if judged == 0 or weights[column] == 0.0:
+            continue
+        mean = variance = 0.0
+        for slot in range(slots):
+            if trials[slot] > 0:
+                mean += measures[slot, column] / judged
+        for slot in range(slots):
+            if trials[slot] > 0:
+                variance += (measures[slot, column] - mean) ** 2 / judged
+        spread = max(math.sqrt(variance), _LEAST_SPREAD)
+        for slot in range(slots):
+            if trials[slot] > 0:
+                z = (measures[slot, column] - mean) / spread
+                result[slot, column] = weights[column] * min(max(z, -_Z_LIMIT), _Z_LIMIT)
+    return result

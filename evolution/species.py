@@ -1,0 +1,172 @@
+"""Speciation: genomes of similar build compete among themselves, which shelters innovations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.arrays import Ints, Table, table
+from evolution.bounds import bounded, check_bounds
+from evolution.genome import Activation, Genome, Link
+from evolution.jit import kernel
+
+_ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpeciesSettings:
+    """How genomes are compared, and how the threshold steers the number of species."""
+
+    target_species: int = bounded(4, 1, 100)
+    weight_distance: float = bounded(0.4, 0, 100)  # an unmatched link counts 1
+    first_threshold: float = bounded(4.0, 0, 100_000)
+    threshold_step: float = bounded(0.1, 0, 100)
+    lowest_threshold: float = bounded(0.3, 0, 100)
+
+    def __post_init__(self) -> None:
+        check_bounds(self)
+
+
+class Member(NamedTuple):
+    """What speciation knows of one slot, besides its links."""
+
+    link_count: int
+    activation: int
+
+
+def distance(first: Genome, second: Genome, weight_distance: float = 0.4) -> float:
+    """NEAT's compatibility distance: unmatched links, plus the scaled mean weight difference.
+
+    Ids are hashes, so excess and disjoint genes count alike. Genomes with different activation
+    functions are infinitely far apart.
+    """
+    if first.activation != second.activation:
+        return np.inf
+    return _distance(first.links, second.links, float(weight_distance))
+
+
+class Species:
+    """The species of every slot in a population of fixed size.
+
+    `labels` numbers the species from 0. The numbers change when species come and go.
+    """
+
+    def __init__(self, genomes: Sequence[Genome], settings: SpeciesSettings) -> None:
+        self.settings = settings
+        self.threshold = settings.first_threshold
+        self.labels: Ints = np.zeros(len(genomes), np.int64)
+        self._members = table(Member, len(genomes))
+        self._links = table(Link, (len(genomes), 0))
+        for slot, genome in enumerate(genomes):
+            self._store(slot, genome)
+        self.regroup()
+
+    def __len__(self) -> int:
+        return len(set(self.labels.tolist()))
+
+    def place(self, slot: int, genome: Genome) -> None:
+        """Put `genome` in `slot`, and in the first species that it fits, or a new one."""
+        self._store(slot, genome)
+        self._assign(slot, slot + 1)
+
+    def adapt(self) -> None:
+        """Move the threshold one step towards the target number of species, and regroup."""
+        settings = self.settings
+        surplus = len(self) - settings.target_species
+        moved = self.threshold + settings.threshold_step * ((surplus > 0) - (surplus < 0))
+        self.threshold = max(settings.lowest_threshold, moved)
+        self.regroup()
+
+    def regroup(self) -> None:
+        """Assign every slot afresh."""
+        self._assign(0, len(self.labels))
+
+    def _assign(self, start: int, stop: int) -> None:
+        threshold, scale = float(self.threshold), float(self.settings.weight_distance)
+        _assign(self.labels, self._members, self._links, start, stop, threshold, scale)
+
+    def _store(self, slot: int, genome: Genome) -> None:
+        count, room = len(genome.links), self._links.shape[1]
+        if count > room:
+            wider = table(Link, (len(self.labels), 2 * count))
+            wider[:, :room] = self._links
+            self._links = wider
+        self._members[slot] = count, _ACTIVATION_CODES[genome.activation]
+        _copy(genome.links, self._links[slot])
+
+
+@kernel
+def _copy(links: Table, row: Table) -> None:
+    """Ten times as fast as numpy, which copies records field by field."""
+    for i in range(len(links)):
+        row[i] = links[i]
+
+
+@kernel
+def _distance(first: Table, second: Table, scale: float) -> float:
+    i = j = matches = 0
+    difference = 0.0
+    while i < len(first) and j < len(second):
+        if first[i].id == second[j].id:
+            difference += abs(first[i].weight - second[j].weight)
+            matches += 1
+            i += 1
+            j += 1
+        elif first[i].id < second[j].id:
+            i += 1
+        else:
+            j += 1
+    return len(first) + len(second) - 2 * matches + scale * difference / max(matches, 1)
+
+
+@kernel
+def _assign(
+    labels: Ints,
+    members: Table,
+    links: Table,
+    start: int,
+    stop: int,
+    threshold: float,
+    scale: float,
+) -> None:
+    """Give each slot from `start` to `stop` the first species whose first member is close."""
+    size = len(labels)
+    newcomer = start if stop - start == 1 else -1  # its old label stands for nobody
+    first_of_label = np.full(size, -1)
+    for slot in range(size - 1, -1, -1):
+        if slot != newcomer:
+            first_of_label[labels[slot]] = slot
+    leaders = np.empty(2 * size, np.int64)
+    count = 0
+    for leader in first_of_label:
+        if leader >= 0:
+            leaders[count] = leader
+            count += 1
+
+    leader_of = np.empty(size, np.int64)
+    for slot in range(size):
+        leader_of[slot] = first_of_label[labels[slot]]
+    for slot in range(start, stop):
+        own = links[slot, : members[slot].link_count]
+        for leader in leaders[:count]:
+            theirs = links[leader, : members[leader].link_count]
+            alike = members[leader].activation == members[slot].activation
+            if leader == slot or (alike and _distance(own, theirs, scale) < threshold):
+                leader_of[slot] = leader
+                break
+        else:
+            leader_of[slot] = leaders[count] = slot
+            count += 1
+
+    # Number the species that still have members, oldest first.
+    label_of_leader = np.full(size, -1)
+    for leader in leader_of:
+        label_of_leader[leader] = 0
+    label = 0
+    for leader in leaders[:count]:
+        if label_of_leader[leader] == 0:
+            label_of_leader[leader] = label
+            label += 1
+    for slot in range(size):
+        labels[slot] = label_of_leader[leader_of[slot]]
