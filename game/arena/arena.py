@@ -1,0 +1,189 @@
+"""The arena: a level with units in it, advanced one tick at a time."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.arrays import Floats, Table, table
+from game.arena import bots, combat, measures, movement
+from game.arena.detours import detours
+from game.arena.level import Level, Point, Post, Spawn
+from game.arena.measures import Life, Needs
+from game.arena.physics.bodies import Bodies
+from game.arena.physics.sightlines import Sightlines, fan
+from game.arena.physics.walls import capsules
+from game.arena.rules import RULE_SETS
+from game.arena.units import Order, Place, Role, Unit, enlist
+
+_STRAIGHT_AHEAD = fan([0])
+_SCATTER_TRIES = 20
+_NEW_LIFE = Life()
+_FALLS_KEPT = 64
+
+
+class Fall(NamedTuple):
+    """Where and when a unit went down."""
+
+    tick: int
+    unit: int
+    x: float
+    y: float
+
+
+def features_of(level: Level) -> Needs:
+    """What a level has to offer."""
+    roles = {Role[enemy.kind.name] for enemy in level.enemy}
+    present = {
+        Needs.FLAG: bool(level.flag),
+        Needs.ENEMY: bool(level.enemy),
+        Needs.ENEMIES: len(level.enemy) > 1,
+        Needs.DANGER: bool(roles - {Role.DUMMY, Role.RUNNER})
+        or RULE_SETS[level.rules].friendly_fire,
+        Needs.GUNS: True,
+    }
+    return Needs(sum(feature.value for feature, there in present.items() if there))
+
+
+class Arena:
+    """The squad's soldiers are the first `split` units, and the level's enemies follow.
+
+    A tick is `aim`, then whoever commands a unit writes its `orders`, then `step`.
+    """
+
+    def __init__(self, level: Level, soldiers: int, rng: np.random.Generator) -> None:
+        self.split = soldiers
+        self.tick = 0
+        self.falls: deque[Fall] = deque(maxlen=_FALLS_KEPT)
+        self.sightlines = Sightlines()
+        self._rng = rng
+        self.units: Table = table(Unit, 0)
+        self.lives: Table = table(Life, 0)
+        self._adopt(level)
+        self._build()
+        self.restart()
+
+    def restart(self) -> None:
+        """Send every unit back to its start."""
+        self._plant_flags()
+        for index in range(len(self.units)):
+            self.respawn(index)
+
+    def rearrange(self, level: Level) -> None:
+        """Change the level round the soldiers, who carry on from where they are."""
+        old = self.level
+        self._adopt(level)
+        if (len(level.enemy), level.size, level.rules) != (len(old.enemy), old.size, old.rules):
+            self._build()
+        else:
+            self._bodies.set_walls(capsules(level))
+        if level.flag != old.flag:
+            self._plant_flags()
+        elif (level.wall, level.size) != (old.wall, old.size):
+            self._detours = detours(level, self.flags)
+        for number, enemy in enumerate(level.enemy):
+            if old.enemy[number : number + 1] != (enemy,):
+                self.respawn(self.split + number)
+
+    def respawn(self, index: int) -> None:
+        """Start a unit on a new life, facing anywhere."""
+        rules = self.rules
+        post: Post = self.level.spawn[0]
+        role, health = Role.SOLDIER, rules.health
+        if index >= self.split:
+            post = enemy = self.level.enemy[index - self.split]
+            role, health = Role[enemy.kind.name], rules.enemy_health
+        x, y = self._draw_place(post)
+        heading = math.tau * (self._rng.random() - 0.5)
+        shield = rules.player_protection if role == Role.PLAYER else 0
+        enlist(
+            self.units, index, role.value, float(x), float(y), heading, health, shield, self.tick
+        )
+        self.lives[index] = _NEW_LIFE
+        self.controls[index] = 0.0
+        self._bodies.place(index, (x, y))
+
+    def life(self, index: int) -> Life:
+        """A unit's totals since it spawned."""
+        return Life._make(self.lives[index].item())
+
+    def aim(self) -> None:
+        """Work out what each gun points at."""
+        clear = self.sightlines.cast(self.units, _STRAIGHT_AHEAD, self.rules.gun_range)
+        combat.aim(self.units, self.split, clear, self.packed_rules)
+
+    def step(self) -> None:
+        """Carry out everyone's orders, and measure the result."""
+        units, orders, rules = self.units, self.orders, self.packed_rules
+        self.tick += 1
+        if self._has_bots:
+            dice = self._rng.random((len(units) - self.split, 3))
+            bots.steer(units, orders, self.split, self._size, dice, rules)
+        if combat.shoot(units, orders, self.lives, self.split, self.tick, rules):
+            for index in np.flatnonzero((units["hurt_at"] == self.tick) & (units["health"] == 0)):
+                self.falls.append(Fall(self.tick, int(index), units[index].x, units[index].y))
+        movement.drive(units, orders, rules)
+        self._bodies.step(units)
+        measures.measure(
+            units, self.lives, self.split, self.flags, *self._detours, self.rules.speed
+        )
+
+    def revive_enemies(self) -> None:
+        """Bring back the enemies that have fallen."""
+        for number, health in enumerate(self._enemy_health.tolist()):
+            if health <= 0:
+                self.respawn(self.split + number)
+
+    def scatter(self) -> None:
+        """Draw new places for the flags and the fixed enemies that have a `scatter`."""
+        if any(flag.scatter for flag in self.level.flag):
+            self._plant_flags()
+        for index, enemy in enumerate(self.level.enemy, self.split):
+            if enemy.scatter and self.units[index].role in (Role.DUMMY, Role.TURRET):
+                self.respawn(index)
+
+    def _adopt(self, level: Level) -> None:
+        self.level = level
+        self.rules = RULE_SETS[level.rules]
+        self.packed_rules = self.rules.packed()
+        self.features = features_of(level)
+        self.sightlines.set_walls(capsules(level))
+        self._size = float(level.size[0]), float(level.size[1])
+        self._has_bots = any(Role[enemy.kind.name] != Role.DUMMY for enemy in level.enemy)
+
+    def _build(self) -> None:
+        """Make tables and bodies for the level's units. Those that remain keep their state."""
+        level, count = self.level, self.split + len(self.level.enemy)
+        units, lives, kept = self.units, self.lives, min(count, len(self.units))
+        self.units, self.lives = table(Unit, count), table(Life, count)
+        self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
+        self.orders: Table = table(Order, count)
+        self.controls: Floats = self.orders.view(np.float64).reshape(count, len(Order._fields))
+        """`orders` as a matrix, for brains to write to."""
+        self._enemy_health = self.units["health"][self.split :]
+        self._bodies = Bodies(count, self.rules.radius, level.size, capsules(level))
+        for index, unit in enumerate(self.units[:kept]):
+            self._bodies.place(index, (unit.x, unit.y))
+
+    def _plant_flags(self) -> None:
+        self.flags: Table = table(Place, len(self.level.flag))
+        for index, flag in enumerate(self.level.flag):
+            self.flags[index] = self._draw_place(flag)
+        self._detours = detours(self.level, self.flags)
+
+    def _draw_place(self, post: Post) -> Point:
+        """A place in the post's scatter that is clear of walls; for a spawn, also in its sight."""
+        (width, height), (x, y), margin = self.level.size, post.at, self.rules.radius
+        for _ in range(_SCATTER_TRIES if post.scatter else 0):
+            angle, away = math.tau * self._rng.random(), math.sqrt(self._rng.random())
+            place = (
+                x + post.scatter * away * math.cos(angle),
+                y + post.scatter * away * math.sin(angle),
+            )
+            if not (0 < place[0] < width and 0 < place[1] < height):
+                continue
+            hidden = isinstance(post, Spawn) and self.sightlines.blocked(post.at, place)
+            if not hidden and not self.sightlines.touches_wall(place, margin):
+                return place
+        return min(max(x, margin), width - margin), min(max(y, margin), height - margin)

@@ -1,0 +1,60 @@
+"""The scripted enemies of a drill."""
+
+import math
+
+from evolution.arrays import Floats, Row, Table
+from evolution.jit import kernel
+from game.arena.rules import Rules
+from game.arena.units import NOBODY, Role, as_seen_by, length, nearest_foe
+
+_ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
+_GUN_TURN = 0.5  # of the top turn rate, so that a soldier can outrun a barrel
+_ARRIVED = 20.0
+_MARGIN = 0.1  # of the arena, which waypoints keep clear of
+_RESTLESSNESS = 0.005  # the chance each tick of a new waypoint
+_IMPATIENCE = 0.1  # the same chance while a wall is in the way
+
+
+@kernel
+def steer(
+    units: Table, orders: Table, split: int, size: tuple[float, float], dice: Floats, rules: Rules
+) -> None:
+    """Give orders to every bot on the second side. `dice` has three uniform numbers for each."""
+    for index in range(split, len(units)):
+        unit, order = units[index], orders[index]
+        if unit.role in (Role.RUNNER.value, Role.ROVER.value):
+            _roam(unit, order, size, dice[index - split], rules)
+        if unit.role in (Role.TURRET.value, Role.ROVER.value):
+            _guard(units, index, order, split, rules)
+
+
+@kernel
+def turn_towards(unit: Row, x: float, y: float, rules: Rules) -> float:
+    """The turn order that faces a point as fast as possible without overshooting."""
+    ahead, right = as_seen_by(unit, x, y)
+    return min(max(math.atan2(right, ahead) / rules.turn, -1.0), 1.0)
+
+
+@kernel
+def _roam(unit: Row, order: Row, size: tuple[float, float], dice: Floats, rules: Rules) -> None:
+    stuck = length(unit.x - unit.last_x, unit.y - unit.last_y) < 0.5 * _ROAMING_PACE * rules.speed
+    arrived = length(unit.waypoint_x - unit.x, unit.waypoint_y - unit.y) < _ARRIVED
+    if arrived or dice[0] < (_IMPATIENCE if stuck else _RESTLESSNESS):
+        unit.waypoint_x = size[0] * (_MARGIN + (1 - 2 * _MARGIN) * dice[1])
+        unit.waypoint_y = size[1] * (_MARGIN + (1 - 2 * _MARGIN) * dice[2])
+    ahead, right = as_seen_by(unit, unit.waypoint_x, unit.waypoint_y)
+    pace = _ROAMING_PACE / max(length(ahead, right), 1.0)
+    order.thrust, order.strafe = pace * ahead, pace * right
+    order.turn = turn_towards(unit, unit.waypoint_x, unit.waypoint_y, rules)
+
+
+@kernel
+def _guard(units: Table, index: int, order: Row, split: int, rules: Rules) -> None:
+    unit, nearest = units[index], nearest_foe(units, index, split)
+    order.fire = 1.0 if unit.target != NOBODY else -1.0
+    if unit.role == Role.TURRET:
+        order.turn = 0.0
+    if nearest != NOBODY:
+        foe = units[nearest]
+        if length(foe.x - unit.x, foe.y - unit.y) < rules.gun_range:
+            order.turn = min(max(turn_towards(unit, foe.x, foe.y, rules), -_GUN_TURN), _GUN_TURN)

@@ -1,0 +1,157 @@
+"""A level: what stands where, and what is rewarded. Every instance is valid."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
+
+from evolution.bounds import check_range
+from game.arena.measures import REWARDS, SKILLS, Life
+from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
+from game.errors import check_choice
+
+MAX_OBJECTS = 2_000
+MAX_SIDE = 10_000
+MIN_SIDE = 50
+LIFETIMES = (0.1, 600)  # seconds
+
+Point = tuple[float, float]
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The base of everything that is stored in a file."""
+
+
+class EnemyKind(StrEnum):
+    """Who gives an enemy its orders."""
+
+    DUMMY = "dummy"
+    RUNNER = "runner"
+    TURRET = "turret"
+    ROVER = "rover"
+    PLAYER = "player"
+
+
+class Post(Record, frozen=True):
+    """Something that stands at a place, or somewhere within `scatter` of it."""
+
+    at: Point
+    scatter: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_range("scatter", self.scatter, 0, MAX_SIDE)
+
+
+class Spawn(Post, frozen=True):
+    """Where soldiers start each life."""
+
+
+class Flag(Post, frozen=True):
+    """A place to run to."""
+
+
+class Enemy(Post, frozen=True, kw_only=True):
+    """One opponent and its starting place."""
+
+    kind: EnemyKind
+
+
+class Wall(Record, frozen=True, rename={"start": "from", "end": "to"}):
+    """A straight wall with rounded ends."""
+
+    start: Point
+    end: Point
+
+    def __post_init__(self) -> None:
+        if self.start == self.end:
+            raise ValueError("the wall has no length: from and to are the same point")
+
+
+Piece = Spawn | Flag | Enemy | Wall
+_GROUPS: dict[type, str] = {Spawn: "spawn", Flag: "flag", Enemy: "enemy", Wall: "wall"}
+
+
+class Goal(Record, frozen=True):
+    """The pass mark: `share` of the squad shows all of `skills` within one life."""
+
+    skills: tuple[str, ...]
+    share: float = 0.8
+
+    def __post_init__(self) -> None:
+        check_range("share", self.share, 0, 1)
+        if not self.skills:
+            raise ValueError("skills is empty")
+        for skill in self.skills:
+            check_choice("skill", skill, SKILLS)
+
+    def passed_by(self, life: Life) -> bool:
+        """Whether one life meets the mark."""
+        return all(SKILLS[skill].shown_by(life) for skill in self.skills)
+
+
+class Level(Record, frozen=True, kw_only=True):
+    """The fields are the keys of a level file."""
+
+    name: str
+    about: str = ""
+    size: Point = (800.0, 800.0)
+    scenario: str = "drill"
+    rules: str = "drill"
+    lifetime: float = 10.0  # seconds
+    rewards: dict[str, float] = {}
+    goal: Goal | None = None
+    spawn: tuple[Spawn, ...] = ()
+    flag: tuple[Flag, ...] = ()
+    enemy: tuple[Enemy, ...] = ()
+    wall: tuple[Wall, ...] = ()
+
+    def __post_init__(self) -> None:
+        for side in self.size:
+            check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
+        check_choice("scenario", self.scenario, ["drill"])
+        check_choice("rule set", self.rules, RULE_SETS)
+        check_range("lifetime", self.lifetime, *LIFETIMES)
+        for name, weight in self.rewards.items():
+            check_choice("reward", name, REWARDS)
+            check_range(f"the reward {name}", weight, -1, 1)
+        if not self.spawn:
+            raise ValueError("the level needs a [[spawn]]")
+        if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
+            raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
+        for group in _GROUPS.values():
+            for number, piece in enumerate(getattr(self, group), 1):
+                self._check_inside(f"{group} {number}", piece)
+
+    @property
+    def life_ticks(self) -> int:
+        """The lifetime in ticks."""
+        return round(self.lifetime * TICKS_PER_SECOND)
+
+    def pieces(self) -> Iterator[Piece]:
+        """Everything that stands in the level."""
+        for group in _GROUPS.values():
+            yield from getattr(self, group)
+
+    def swap(self, old: Piece | None, new: Piece | None) -> Self:
+        """This level with `old` replaced by `new`. Either may be None, to add or to delete."""
+        group = _GROUPS[type(old or new)]
+        pieces = list(getattr(self, group))
+        index = len(pieces) if old is None else pieces.index(old)
+        pieces[index : index + 1] = [] if new is None else [new]
+        return self.changed(**{group: tuple(pieces)})
+
+    def changed(self, **fields: object) -> Self:
+        """This level with other values in some fields, checked again."""
+        level = replace(self, **fields)
+        level.__post_init__()
+        return level
+
+    def _check_inside(self, label: str, piece: Piece) -> None:
+        width, height = self.size
+        for x, y in (piece.start, piece.end) if isinstance(piece, Wall) else (piece.at,):
+            if not (0 <= x <= width and 0 <= y <= height):
+                raise ValueError(
+                    f"{label}: [{x:g}, {y:g}] is outside the {width:g} by {height:g} arena"
+                )

@@ -1,0 +1,1 @@
+"""The wrapper round pymunk, the only physics that the top-down world has."""

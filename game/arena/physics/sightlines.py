@@ -1,0 +1,145 @@
+"""Rays against walls. A kernel discards those that can hit nothing, and pymunk casts the rest."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pymunk
+
+from evolution.arrays import Floats, Ints, Table, columns, table
+from evolution.jit import kernel
+from game.arena.level import Point
+from game.arena.physics import native
+from game.arena.physics.walls import Capsule, WallShapes
+
+_EVERYTHING = pymunk.ShapeFilter()
+
+
+class Plank(NamedTuple):
+    """A wall in its own frame: it runs from (x, y) for `length` along a unit vector."""
+
+    x: float
+    y: float
+    along_x: float
+    along_y: float
+    length: float
+    radius: float
+
+
+def fan(degrees: Iterable[float]) -> Floats:
+    """(rays, 2): how far each direction points ahead and to the right."""
+    radians = np.radians(list(degrees))
+    return np.column_stack([np.cos(radians), np.sin(radians)])
+
+
+class Sightlines:
+    """Answers what walls hide. It has a space of its own, where no moving body slows a query."""
+
+    def __init__(self) -> None:
+        self._space = pymunk.Space()
+        self._walls = WallShapes(self._space)
+        self._native = native.query_address()
+        self._queries = table(native.Query, 0)
+        self.set_walls([])
+
+    def set_walls(self, walls: Iterable[Capsule]) -> None:
+        """Replace the walls."""
+        self._walls.update(walls)
+        self._shapes = [shape for [shape] in self._walls.shapes.values()]
+        self._planks = np.array(list(map(_plank, self._walls.shapes)), columns(Plank))
+        if self._native is not None:
+            self._addresses = np.array(list(map(native.shape_address, self._shapes)), np.int64)
+
+    def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
+        """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
+        clear = np.empty(len(units) * len(directions))
+        shortlist = units, directions, reach, self._planks, self._queries, clear
+        if self._native is None:
+            count = self._cast_publicly(_shortlist(*shortlist), clear)
+        else:
+            count = _cast_natively(*shortlist, self._native, self._addresses)
+        if count <= len(self._queries):
+            return clear
+        self._queries = table(native.Query, 2 * count)
+        return self.cast(units, directions, reach)
+
+    def blocked(self, start: Point, end: Point) -> bool:
+        """Whether a wall lies between two points."""
+        return self._space.segment_query_first(start, end, 0.0, _EVERYTHING) is not None
+
+    def touches_wall(self, point: Point, radius: float) -> bool:
+        """Whether a disc overlaps a wall."""
+        return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
+
+    def _cast_publicly(self, count: int, clear: Floats) -> int:
+        for ray, wall, start_x, start_y, end_x, end_y in self._queries[:count].tolist():
+            hit = self._shapes[wall].segment_query((start_x, start_y), (end_x, end_y))
+            if hit is not None and hit.alpha < clear[ray]:
+                clear[ray] = hit.alpha
+        return count
+
+
+def _plank(wall: Capsule) -> Plank:
+    (x, y), (end_x, end_y) = wall.start, wall.end
+    span = math.hypot(end_x - x, end_y - y)
+    return Plank(x, y, (end_x - x) / span, (end_y - y) / span, span, wall.radius)
+
+
+@kernel
+def _cast_natively(
+    units: Table,
+    directions: Floats,
+    reach: float,
+    planks: Table,
+    queries: Table,
+    clear: Floats,
+    address: int,
+    shapes: Ints,
+) -> int:
+    count = _shortlist(units, directions, reach, planks, queries, clear)
+    native.run_queries(address, shapes, queries[:count], clear)
+    return count
+
+
+@kernel
+def _misses(start: float, end: float, low: float, high: float) -> bool:
+    return (start < low and end < low) or (start > high and end > high)
+
+
+@kernel
+def _shortlist(
+    units: Table, directions: Floats, reach: float, planks: Table, queries: Table, clear: Floats
+) -> int:
+    """List the rays that may hit each wall. Returns how many there are, even if they do not fit."""
+    clear[:] = 1.0
+    count = 0
+    for index, unit in enumerate(units):
+        if unit.health <= 0:
+            continue
+        for wall, plank in enumerate(planks):
+            # In the plank's frame: u runs along it, and v across it.
+            dx, dy = unit.x - plank.x, unit.y - plank.y
+            u, v = dx * plank.along_x + dy * plank.along_y, dy * plank.along_x - dx * plank.along_y
+            margin = reach + plank.radius
+            if abs(v) > margin or u < -margin or u > plank.length + margin:
+                continue
+            ahead_u = unit.ahead_x * plank.along_x + unit.ahead_y * plank.along_y
+            ahead_v = unit.ahead_y * plank.along_x - unit.ahead_x * plank.along_y
+            for ray in range(len(directions)):
+                ahead, right = reach * directions[ray, 0], reach * directions[ray, 1]
+                du, dv = ahead * ahead_u - right * ahead_v, ahead * ahead_v + right * ahead_u
+                if _misses(v, v + dv, -plank.radius, plank.radius):
+                    continue
+                # Both ends of the plank on one side of the ray's line.
+                start_side, width = u * dv - v * du, reach * plank.radius
+                if _misses(start_side, start_side - plank.length * dv, -width, width):
+                    continue
+                if count < len(queries):
+                    query = queries[count]
+                    query.ray, query.wall = index * len(directions) + ray, wall
+                    query.start_x, query.start_y = unit.x, unit.y
+                    query.end_x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
+                    query.end_y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x
+                count += 1
+    return count

@@ -1,0 +1,158 @@
+"""The tables that the arena's kernels share.
+
+Units lie in one table: the first side before index `split`, the second from it on.
+Headings are radians clockwise from +x, since y points down the screen.
+"""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+from evolution.arrays import Row, Table
+from evolution.jit import kernel
+
+NOBODY = -1
+NEVER = -1_000_000  # the tick of something that has not happened
+
+ACTIONS = ("thrust", "turn", "fire")
+"""What a brain drives: the first fields of an `Order`."""
+
+
+class Role(IntEnum):
+    """Who gives a unit its orders."""
+
+    SOLDIER = 0
+    DUMMY = 1
+    RUNNER = 2
+    TURRET = 3
+    ROVER = 4
+    PLAYER = 5
+
+
+class Order(NamedTuple):
+    """What a brain, a bot or a person wants for one tick. Each runs from -1 to 1."""
+
+    thrust: float = 0.0  # backwards to forwards
+    turn: float = 0.0  # left to right
+    fire: float = 0.0  # fires above 0
+    strafe: float = 0.0  # left to right; brains cannot
+
+
+class Unit(NamedTuple):
+    """A soldier or an enemy."""
+
+    role: int
+    x: float
+    y: float
+    heading: float
+    ahead_x: float  # the cosine and sine of the heading
+    ahead_y: float
+    last_x: float  # one tick ago
+    last_y: float
+    last_heading: float
+    drive_x: float  # the velocity asked of the physics, knockback included
+    drive_y: float
+    knock_x: float
+    knock_y: float
+    health: int  # down at 0
+    full_health: int
+    shield: int  # ticks of protection left
+    reloading: int  # ticks left
+    auto_fire: bool  # its brain has no trigger, so it fires whenever it is on target
+    target: int  # the foe that a shot would hit now, or NOBODY
+    target_range: float  # how far a shot would fly
+    waypoint_x: float  # where a roaming bot is going
+    waypoint_y: float
+    # The latest of each event, for whoever is watching.
+    spawned_at: int
+    hurt_at: int
+    shot_at: int
+    shot_x: float
+    shot_y: float
+    shot_victim: int
+
+
+@kernel
+def enlist(
+    units: Table,
+    index: int,
+    role: int,
+    x: float,
+    y: float,
+    heading: float,
+    health: int,
+    shield: int,
+    tick: int,
+) -> None:
+    """Make one row a fresh unit, at rest."""
+    unit = units[index]
+    unit.role, unit.shield, unit.spawned_at = role, shield, tick
+    unit.x = unit.last_x = unit.waypoint_x = x
+    unit.y = unit.last_y = unit.waypoint_y = y
+    unit.heading = unit.last_heading = heading
+    unit.ahead_x, unit.ahead_y = math.cos(heading), math.sin(heading)
+    unit.drive_x = unit.drive_y = unit.knock_x = unit.knock_y = 0.0
+    unit.health = unit.full_health = health
+    unit.reloading, unit.target, unit.target_range = 0, NOBODY, 0.0
+    unit.hurt_at = unit.shot_at = NEVER
+
+
+@kernel
+def foes_of(index: int, split: int, count: int) -> tuple[int, int]:
+    """The start and stop indexes of the side that unit `index` fights."""
+    return (split, count) if index < split else (0, split)
+
+
+@kernel
+def nearest_foe(units: Table, index: int, split: int) -> int:
+    """The closest standing foe of unit `index`, or NOBODY."""
+    unit = units[index]
+    nearest, least = NOBODY, math.inf
+    start, stop = foes_of(index, split, len(units))
+    for other in range(start, stop):
+        foe = units[other]
+        squared = (foe.x - unit.x) ** 2 + (foe.y - unit.y) ** 2
+        if foe.health > 0 and squared < least:
+            nearest, least = other, squared
+    return nearest
+
+
+@kernel
+def nearest_flag(unit: Row, flags: Table) -> int:
+    """The flag closest to `unit`, or NOBODY."""
+    nearest, least = NOBODY, math.inf
+    for index, flag in enumerate(flags):
+        squared = (flag.x - unit.x) ** 2 + (flag.y - unit.y) ** 2
+        if squared < least:
+            nearest, least = index, squared
+    return nearest
+
+
+@kernel
+def centre_of(units: Table) -> tuple[float, float]:
+    """The mean place of the units that are standing."""
+    x = y = count = 0.0
+    for unit in units:
+        if unit.health > 0:
+            x, y, count = x + unit.x, y + unit.y, count + 1
+    return x / max(count, 1.0), y / max(count, 1.0)
+
+
+@kernel
+def as_seen_by(unit: Row, x: float, y: float) -> tuple[float, float]:
+    """How far the point lies ahead of `unit`, and how far to its right."""
+    dx, dy = x - unit.x, y - unit.y
+    return dx * unit.ahead_x + dy * unit.ahead_y, dy * unit.ahead_x - dx * unit.ahead_y
+
+
+@kernel
+def length(x: float, y: float) -> float:
+    """`math.hypot` without its slow guard against overflow."""
+    return math.sqrt(x * x + y * y)
+
+
+class Place(NamedTuple):
+    """Where a flag stands now."""
+
+    x: float
+    y: float

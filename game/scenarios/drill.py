@@ -1,0 +1,194 @@
+"""The drill: a squad lives, is judged and breeds in one arena."""
+
+from typing import Self
+
+import numpy as np
+from msgspec.structs import replace
+
+from evolution import Brains
+from evolution.arrays import Ints
+from game.arena.arena import Arena, features_of
+from game.arena.level import Enemy, EnemyKind, Level
+from game.arena.measures import REWARDS, Life, Needs
+from game.arena.pilot import Intent, orders_for
+from game.arena.senses import Perception, senses_offered
+from game.arena.units import ACTIONS
+from game.scenarios.squad import Squad
+from game.scenarios.team import Team, TrainingSettings
+
+
+class Drill:
+    """Runs a squad on a level. Everything here can be changed between any two ticks."""
+
+    def __init__(self, squad: Squad, level: Level, evolving: bool = True) -> None:
+        self.squad = squad
+        self.level = level
+        self.evolving = evolving
+        self.intent: Intent | None = None
+        """What the player is doing, while they have the first enemy's seat."""
+        self.player_kills = self.player_deaths = 0
+        self.arena = Arena(self._fielded(), len(squad), squad.rng)
+        self.last_lives: list[Life | None] = [None] * len(squad)
+        """The last life that was finished in each slot."""
+        self.newcomers: Ints = np.zeros(len(squad), np.int64)
+        """How many times each slot has changed hands."""
+        self.rewarded = False
+        """Whether any slider that applies here is set."""
+        self._new_task()
+        self._apply_rewards()
+
+    @classmethod
+    def with_recruits(
+        cls, name: str, level: Level, settings: TrainingSettings, rng: np.random.Generator
+    ) -> Self:
+        """A drill for a new squad of random brains."""
+        return cls(Squad.recruit(name, senses_offered(features_of(level)), settings, rng), level)
+
+    def tick(self) -> None:
+        """Advance the drill by one tick."""
+        self.play()
+        self._end_lives()
+        if self.learning:
+            self.squad.ticks += 1
+            self.squad.evolve(self._life_ticks)
+        self.field_arrivals()
+
+    def play(self) -> None:
+        """The part of a tick that happens in the arena: sense, think, act and measure."""
+        arena = self.arena
+        self.brains.think(self.perception.read(), arena.controls)
+        if self.intent is not None:
+            arena.orders[self.seat] = orders_for(arena, self.seat, self.intent)
+        arena.step()
+        if self.intent is not None:
+            self.player_kills += arena.life(self.seat).kills
+            self.player_deaths += int(arena.units[self.seat].health <= 0)
+            arena.lives[self.seat].kills = 0
+        arena.revive_enemies()
+
+    def field_arrivals(self) -> None:
+        """Send the squad's newcomers to the spawn, in place of those they replace."""
+        while self.squad.arrivals:
+            slot = self.squad.arrivals.pop()
+            self.brains.install(slot, self.squad.genomes[slot])
+            self.newcomers[slot] += 1
+            self._respawn(slot)
+
+    @property
+    def learning(self) -> bool:
+        """Whether births are happening. With no reward that applies they would be blind."""
+        return self.evolving and self.rewarded
+
+    @property
+    def features(self) -> Needs:
+        """What the level offers now."""
+        return self.arena.features
+
+    @property
+    def seat(self) -> int:
+        """The unit that the player takes over."""
+        return self.arena.split
+
+    def latest_lives(self) -> list[Life]:
+        """The last finished life of each slot that has had one."""
+        return [life for life in self.last_lives if life is not None]
+
+    def team(self) -> Team:
+        """The squad and its level, to save."""
+        return self.squad.team(self.level)
+
+    def edit(self, level: Level) -> None:
+        """Carry on in a changed level: other pieces, rules, sliders or lifetime."""
+        features = self.features
+        self.level = level
+        self.arena.rearrange(self._fielded())
+        if self.features != features:
+            self._new_task()
+        else:
+            self._watch_arena()
+        self._apply_rewards()
+
+    def set_evolving(self, evolving: bool) -> None:
+        """Switch evolution on or off."""
+        self.evolving = evolving
+        self._wire_brains()
+
+    def take_seat(self) -> None:
+        """Hand the first enemy to the player, or a new one if there is none."""
+        self.intent = Intent()
+        self.player_kills = self.player_deaths = 0
+        self.edit(self.level)
+
+    def leave_seat(self) -> None:
+        """Hand the enemy back to its script."""
+        self.intent = None
+        self.edit(self.level)
+
+    def as_played(self) -> Level:
+        """The level to remember for a milestone, with a runner standing in for the player."""
+        return (
+            self.level if self.intent is None else _with_first_enemy(self.level, EnemyKind.RUNNER)
+        )
+
+    def _fielded(self) -> Level:
+        """The level as the arena runs it. A player's place that nobody fills goes to a runner."""
+        enemies = tuple(
+            replace(enemy, kind=EnemyKind.RUNNER) if enemy.kind == EnemyKind.PLAYER else enemy
+            for enemy in self.level.enemy
+        )
+        level = replace(self.level, enemy=enemies)
+        return level if self.intent is None else _with_first_enemy(level, EnemyKind.PLAYER)
+
+    def _new_task(self) -> None:
+        """Scores from a level without some target cannot be compared with scores from one with."""
+        self.squad.forget_scores()
+        self.last_lives = [None] * len(self.squad)
+        self.arena.lives[: len(self.squad)] = Life()
+        self._wire_brains()
+
+    def _wire_brains(self) -> None:
+        squad = self.squad
+        if self.evolving:
+            squad.learn_senses(senses_offered(self.features))
+        wanted = {sense for genome in squad.genomes for sense in genome.senses}
+        self.perception = Perception(self.arena, len(squad), wanted)
+        self.brains = Brains(squad.genomes, self.perception.channels, ACTIONS)
+        self._watch_arena()
+
+    def _watch_arena(self) -> None:
+        """Take fresh views of the arena's tables, which an edit may have replaced."""
+        self._ages = self.arena.lives["ticks"][: len(self.squad)]
+        self._auto_fire = self.arena.units["auto_fire"]
+        self._auto_fire[: len(self.squad)] = ["fire" not in g.actions for g in self.brains.genomes]
+
+    def _apply_rewards(self) -> None:
+        rewards = self.level.rewards
+        active = {name: rewards[name] for name in rewards if REWARDS[name].needs in self.features}
+        self.squad.set_rewards(active)
+        self.rewarded = any(active.values())
+        self._life_ticks = self.level.life_ticks
+
+    def _end_lives(self) -> None:
+        arena = self.arena
+        while self._ages[oldest := int(self._ages.argmax())] >= self._life_ticks:
+            self.last_lives[oldest] = life = arena.life(oldest)
+            self.squad.record(oldest, life)
+            self._respawn(oldest)
+        if arena.tick % self._life_ticks == 0:
+            arena.scatter()
+
+    def _respawn(self, slot: int) -> None:
+        self.arena.respawn(slot)
+        self.brains.reset(slot)
+        self._auto_fire[slot] = "fire" not in self.brains.genomes[slot].actions
+
+
+def _with_first_enemy(level: Level, kind: EnemyKind) -> Level:
+    if level.enemy:
+        return replace(level, enemy=(replace(level.enemy[0], kind=kind), *level.enemy[1:]))
+    (width, height), (x, y) = level.size, level.spawn[0].at
+    far_corner = (
+        width * (0.15 if x > width / 2 else 0.85),
+        height * (0.15 if y > height / 2 else 0.85),
+    )
+    return replace(level, enemy=(Enemy(far_corner, kind=kind),))

@@ -1,0 +1,192 @@
+"""A squad in training. It knows no arena, so it moves freely from one scenario to the next."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution import Genome, RtNeat, Scorecard
+from evolution.arrays import Floats
+from evolution.mutation import change_weights
+from game.arena.level import Level
+from game.arena.measures import REWARDS, Life, rates
+from game.arena.units import ACTIONS
+from game.scenarios.team import Lesson, Team, TrainingSettings
+
+
+class Record(NamedTuple):
+    """A soldier as it was before the player replaced it."""
+
+    slot: int
+    genome: Genome
+    measures: Floats
+    trials: int
+
+
+class Squad:
+    """An rtNEAT population with its scorecard and milestones.
+
+    Whenever a slot gets another genome it is added to `arrivals`, for the scenario to field.
+    """
+
+    def __init__(self, team: Team, rng: np.random.Generator) -> None:
+        self.name = team.name
+        self.settings = team.settings
+        self.rng = rng
+        self.ticks = team.ticks
+        genomes = itertools.islice(itertools.cycle(team.genomes), team.settings.population)
+        self.population = RtNeat(list(genomes), rng, team.settings.rtneat)
+        self.population.births = team.births
+        if team.species_threshold is not None:
+            self.population.species.threshold = team.species_threshold
+            self.population.species.regroup()
+        self.scorecard = Scorecard(len(self), len(REWARDS))
+        self.lessons = team.lessons
+        self.arrivals: list[int] = []
+        self._birth_clock = 0.0
+        # The order from before the scores were last cleared; a loaded team is best first.
+        self._seniority = np.arange(len(self))
+
+    @classmethod
+    def recruit(
+        cls, name: str, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
+    ) -> Self:
+        """A squad of random brains."""
+        genomes = tuple(Genome.dense(senses, ACTIONS, rng) for _ in range(settings.population))
+        return cls(Team(name=name, genomes=genomes, settings=settings), rng)
+
+    def __len__(self) -> int:
+        return len(self.population.genomes)
+
+    @property
+    def genomes(self) -> list[Genome]:
+        """The brain in each slot."""
+        return self.population.genomes
+
+    @property
+    def judged(self) -> int:
+        """How many have finished a life."""
+        return int(np.count_nonzero(self.scorecard.trials))
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        """The milestones, oldest first."""
+        return self._lessons
+
+    @lessons.setter
+    def lessons(self, lessons: Iterable[Lesson]) -> None:
+        self._lessons = tuple(lessons)
+        self.population.milestones = [lesson.milestone for lesson in self._lessons]
+
+    def set_rewards(self, rewards: Mapping[str, float]) -> None:
+        """Rank everyone by these weights from now on, their past lives included."""
+        self.scorecard.weights[:] = [rewards.get(name, 0.0) for name in REWARDS]
+
+    def record(self, slot: int, life: Life) -> None:
+        """Score a finished life."""
+        self.scorecard.record(slot, np.array(rates(life)))
+
+    def forget_scores(self) -> None:
+        """Start judging afresh, as the old lives say nothing about a new task."""
+        self._seniority = np.argsort(self.ranking())
+        self.scorecard.clear()
+
+    def learn_senses(self, senses: Sequence[str]) -> None:
+        """Give every brain weak links from the senses it lacks: add-link mutations are too slow."""
+        for slot, genome in enumerate(self.genomes):
+            if (wider := genome.with_senses(senses, self.rng)) is not genome:
+                self.population.replace(slot, wider)
+        self.population.species.regroup()
+
+    def evolve(self, life_ticks: int) -> None:
+        """Let one tick pass, and replace the worst as often as the law of eligibility allows."""
+        self._birth_clock += 1.0
+        interval = self.population.interval(life_ticks)
+        while self._birth_clock >= interval:
+            # A shortened lifetime must not turn the time already waited into a flood of births.
+            self._birth_clock = min(self._birth_clock - interval, 1.0)
+            if birth := self._ranked().ask():
+                self._welcome(birth.slot)
+
+    def best(self) -> int | None:
+        """The judged soldier with the highest score."""
+        return self._ranked().best()
+
+    def worst(self) -> int | None:
+        """The soldier who will be replaced next."""
+        return self._ranked().worst()
+
+    def ranking(self) -> list[int]:
+        """The slots, best first. Those not yet judged come last."""
+        order: list[int] = np.lexsort((self._seniority, -self.scorecard.scores())).tolist()
+        return order
+
+    def smite(self, slot: int) -> list[Record]:
+        """Replace one soldier at once. Returns what `restore` needs to undo that."""
+        before = self._records([slot])
+        self._ranked().ask(slot)
+        self._welcome(slot)
+        return before
+
+    def converge(self, chosen: int) -> list[Record]:
+        """Replace all the others with variations of one. Returns what `restore` needs."""
+        before = self._records(slot for slot in range(len(self)) if slot != chosen)
+        for slot, *_ in before:
+            variation = change_weights(
+                self.genomes[chosen], self.rng, self.settings.rtneat.mutation
+            )
+            self.population.replace(slot, variation)
+            self._welcome(slot)
+        return before
+
+    def restore(self, records: Iterable[Record]) -> None:
+        """Bring soldiers back, with their scores."""
+        for slot, genome, measures, trials in records:
+            self.population.replace(slot, genome)
+            self.scorecard.measures[slot], self.scorecard.trials[slot] = measures, trials
+            self.arrivals.append(slot)
+
+    def set_milestone(self, level: Level) -> Lesson:
+        """Set the best soldiers aside. At least one must have been judged."""
+        settings = self.settings
+        milestone = self._ranked().add_milestone(settings.milestone_pool, settings.milestone_chance)
+        self.lessons = (*self.lessons, Lesson(milestone, level))
+        return self.lessons[-1]
+
+    def set_chance(self, index: int, chance: float) -> None:
+        """Change how often one milestone parents a birth."""
+        lessons = list(self.lessons)
+        milestone = replace(lessons[index].milestone, chance=chance)
+        lessons[index] = replace(lessons[index], milestone=milestone)
+        self.lessons = lessons
+
+    def team(self, level: Level) -> Team:
+        """The squad as it stands, to save."""
+        return Team(
+            name=self.name,
+            genomes=tuple(self.genomes[slot] for slot in self.ranking()),
+            level=level,
+            lessons=self.lessons,
+            settings=self.settings,
+            species_threshold=self.population.species.threshold,
+            ticks=self.ticks,
+            births=self.population.births,
+        )
+
+    def _ranked(self) -> RtNeat:
+        self.population.tell(self.scorecard.scores())
+        return self.population
+
+    def _welcome(self, slot: int) -> None:
+        self.scorecard.clear(slot)
+        self._seniority[slot] = len(self)
+        self.arrivals.append(slot)
+
+    def _records(self, slots: Iterable[int]) -> list[Record]:
+        card = self.scorecard
+        return [
+            Record(slot, self.genomes[slot], card.measures[slot].copy(), int(card.trials[slot]))
+            for slot in slots
+        ]

@@ -1,0 +1,43 @@
+"""A team at rest: everything that a save holds."""
+
+from dataclasses import dataclass, field
+
+from evolution import Genome, Milestone, RtNeatSettings
+from evolution.bounds import bounded, check_bounds
+from game.arena.level import Level
+from game.arena.rules import MAX_SOLDIERS
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    """The settings that travel with a squad, and that `train --set` changes."""
+
+    population: int = bounded(50, 1, MAX_SOLDIERS)
+    milestone_pool: int = bounded(20, 1, MAX_SOLDIERS)  # for the next milestone
+    milestone_chance: float = bounded(0.3, 0, 1)
+    rtneat: RtNeatSettings = field(default_factory=RtNeatSettings)
+
+    def __post_init__(self) -> None:
+        check_bounds(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A milestone, with the level on which it was earned: its sliders, lifetime and edits."""
+
+    milestone: Milestone
+    level: Level
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Team:
+    """A squad's brains, best first, and what it needs to train on."""
+
+    name: str
+    genomes: tuple[Genome, ...]
+    level: Level | None = None  # the last drill as edited, with its sliders and lifetime
+    lessons: tuple[Lesson, ...] = ()
+    settings: TrainingSettings = field(default_factory=TrainingSettings)
+    species_threshold: float | None = None
+    ticks: int = 0  # of training, over its whole history
+    births: int = 0
