@@ -1,0 +1,90 @@
+"""A spare copy of unsaved work, which outlives the game only if the game dies."""
+
+import contextlib
+import secrets
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from filelock import FileLock
+
+from game.errors import InputError
+from game.scenarios.team import Team
+from game.storage.library import Entry, entries
+from game.storage.places import files_in, home
+from game.storage.teams import save_team
+
+
+def _folder() -> Path:
+    return home() / "autosave"
+
+
+def _lock_of(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
+
+
+def recoverable() -> list[Entry]:
+    """The autosaves of games that ended without tidying up, newest first."""
+    orphans = []
+    for path in files_in(_folder(), ".json"):
+        try:
+            with _lock_of(path):
+                orphans.append(path)
+        except TimeoutError:  # its game is still running
+            continue
+        except OSError:  # a read-only folder, where no game can be saving
+            orphans.append(path)
+    return entries(orphans)
+
+
+def discard(path: Path) -> None:
+    """Delete an autosave."""
+    for file in (path, path.with_suffix(".lock")):
+        with contextlib.suppress(OSError):
+            file.unlink()
+
+
+class Autosave:
+    """One squad's autosave. It holds a lock, which the system drops if the game dies.
+
+    Give `path` to take over a recovered one.
+    """
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or _folder() / f"{secrets.token_hex(8)}.json"
+        self._lock = _lock_of(self.path)
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+        if path is not None:
+            try:
+                self._lock.acquire()
+            except OSError:  # another copy of the game recovered it first
+                self.path = _folder() / f"{secrets.token_hex(8)}.json"
+                self._lock = _lock_of(self.path)
+
+    def save(self, team: Team) -> None:
+        """Start writing in the background. Raises `InputError` if the write before it failed."""
+        earlier, self._writing = self._writing, self._writer.submit(self._write, team)
+        if earlier is not None and earlier.done():
+            earlier.result()
+
+    def wait(self) -> None:
+        """Let the latest write finish. Raises `InputError` if it failed."""
+        writing, self._writing = self._writing, None
+        if writing is not None:
+            writing.result()
+
+    def clear(self) -> None:
+        """Delete the copy, as the work is saved or given up."""
+        with contextlib.suppress(InputError):
+            self.wait()
+        self._lock.release(force=True)
+        discard(self.path)
+
+    def _write(self, team: Team) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self._lock.is_locked:
+                self._lock.acquire()
+        except OSError as error:
+            raise InputError(f"{self.path.parent}: cannot be written: {error.strerror}") from None
+        save_team(team, self.path)

@@ -1,0 +1,116 @@
+"""From parsed TOML or JSON to typed records, with messages that name the place and the cause."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from game.errors import InputError, unknown
+
+T = TypeVar("T")
+
+_PLAIN_WORDS = {
+    "`float`": "a number",
+    "`int`": "a whole number",
+    "`str`": "text",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object | null`": "a table",
+    "`object`": "a table",
+    "Object missing required field": "missing the key",
+    "Object contains unknown field": "unknown key",
+    "`": "'",
+}
+_type_info = cache(inspect.type_info)
+
+
+@contextlib.contextmanager
+def reading(place: object) -> Iterator[None]:
+    """Turn any complaint about the data into an `InputError` that starts with `place`. Nests."""
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: {_reworded(str(error))}") from None
+    except (InputError, ValueError, OverflowError) as error:
+        raise InputError(f"{place}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{place}: the brackets are nested too deeply") from None
+
+
+def check_format(version: object, newest: int) -> None:
+    """Refuse a format version that this release does not know."""
+    if type(version) is not int or version < 1:
+        raise ValueError(f"format must be a whole number from 1 up, not {version!r:.40}")
+    if version > newest:
+        raise ValueError(
+            f"format {version} is from a newer Drillyard; this one reads up to format {newest}"
+        )
+
+
+def convert(data: Any, kind: type[T]) -> T:
+    """`data` as a `kind`. Keys and kinds may be in any letter case; unknown ones are refused."""
+    return msgspec.convert(_tidied(data, _type_info(kind), ""), kind)
+
+
+def folded(word: str) -> str:
+    """A key or a name, as the program spells it."""
+    return word.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def folded_keys(table: dict[str, Any], place: str = "") -> dict[str, Any]:
+    """`table` with `folded` keys. Lists of tables that differ only in spelling are joined."""
+    result: dict[str, Any] = {}
+    for key, value in table.items():
+        earlier = result.get(folded(key))
+        if _is_list_of_tables(earlier) and _is_list_of_tables(value):
+            value = earlier + value
+        elif earlier is not None:
+            raise ValueError(f"{place}the key {folded(key)!r} is given twice")
+        result[folded(key)] = value
+    return result
+
+
+def _is_list_of_tables(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
+    place = f"{path}: " if path else ""
+    match kind, value:
+        case inspect.UnionType(), dict():
+            return _tidied(value, kind.types[0], path)
+        case inspect.StructType() | inspect.DataclassType(), dict():
+            fields = {field.encode_name: field.type for field in kind.fields}
+            table = folded_keys(value, place)
+            for key in table:
+                if key not in fields:
+                    raise ValueError(place + unknown("key", key, fields))
+            prefix = f"{path}, " if path else ""
+            return {key: _tidied(item, fields[key], prefix + key) for key, item in table.items()}
+        case inspect.DictType(), dict():
+            return folded_keys(value, place)
+        case inspect.VarTupleType(), list():
+            return [_tidied(item, kind.item_type, f"{path} {i}") for i, item in enumerate(value, 1)]
+        case inspect.VarTupleType(), dict() | str():  # [flag] for [[flag]], or one name for a list
+            return _tidied([value], kind, path)
+        case inspect.EnumType(), str():
+            names = [member.value for member in kind.cls]
+            if folded(value) not in names:
+                raise ValueError(place + unknown("value", value, names))
+            return folded(value)
+    return value
+
+
+def _reworded(message: str) -> str:
+    """msgspec's "Expected `float` - at `$.wall[1].from`" as "wall 2, from: expected a number"."""
+    cause, _, path = message.partition(" - at `$")
+    for theirs, ours in _PLAIN_WORDS.items():
+        cause = cause.replace(theirs, ours)
+    place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip("`."))
+    place = place.replace("[...]", "").replace(".", ", ").strip()
+    cause = cause[0].lower() + cause[1:]
+    return f"{place}: {cause}" if place else cause

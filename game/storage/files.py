@@ -1,0 +1,119 @@
+"""Reading text as people save it, and writing so that a failure loses nothing."""
+
+import codecs
+import contextlib
+import gzip
+import io
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from game.errors import InputError
+
+MEGABYTE = 1024 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a plain or gzipped file of at most `limit` bytes, with LF line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if data.startswith(b"\x1f\x8b") and len(data) <= limit:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: the gzip data is damaged ({error})") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {_cause(error)}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file")
+    if not text or text.isspace():
+        raise InputError(f"{path}: the file is empty")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding)
+    if b"\0" in data[:2]:  # UTF-16 without a mark, whose first letter is plain ASCII
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+    try:
+        return data.decode("utf-8").lstrip("\ufeff")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")  # Notepad's "ANSI" in western countries
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now, before the work is done, a path that cannot be written. Changes nothing."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: cannot be written: it is a folder")
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if not folder.is_dir():
+            raise InputError(f"{path}: cannot be written: {folder} is not a folder")
+        if not _is_device(path):
+            probe = _temporary_in(folder)
+            probe.touch()
+            probe.unlink()
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file that replaces `path` when the block ends well, and vanishes otherwise."""
+    try:
+        if _is_device(path):
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target = path.resolve()  # write through a link, not over it
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = _temporary_in(target.parent)
+        try:
+            with temporary.open("x", encoding="utf-8", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
+
+
+def is_file(path: Path) -> bool:
+    """Whether something other than a folder is there. False too for an impossible name."""
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (Path's raise)
+
+
+def _is_device(path: Path) -> bool:
+    """A pipe or a device, such as /dev/null, which must not be replaced."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _temporary_in(folder: Path) -> Path:
+    return folder / f".drillyard-{secrets.token_hex(6)}.tmp"
+
+
+def _cause(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()

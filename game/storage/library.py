@@ -1,0 +1,90 @@
+"""The player's saved teams, known by name. A name is only text: it never becomes a path."""
+
+import itertools
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+from game.errors import InputError, unknown
+from game.scenarios.team import Team
+from game.storage.files import is_file
+from game.storage.places import files_in, home
+from game.storage.teams import Summary, save_team, summarise
+
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+class Entry(NamedTuple):
+    """A file in a list of teams: its `summary`, or the `problem` that keeps it from opening."""
+
+    path: Path
+    saved_at: float
+    summary: Summary | None
+    problem: str = ""
+
+
+def teams_folder() -> Path:
+    """Where teams are saved."""
+    return home() / "teams"
+
+
+def entries(paths: list[Path]) -> list[Entry]:
+    """Describe each of the files, newest first."""
+    found = []
+    for path in paths:
+        try:
+            saved_at = path.stat().st_mtime
+        except OSError:  # deleted since it was listed
+            continue
+        try:
+            found.append(Entry(path, saved_at, summarise(path)))
+        except InputError as error:
+            found.append(Entry(path, saved_at, None, str(error).removeprefix(f"{path}: ")))
+    return sorted(found, key=lambda entry: -entry.saved_at)
+
+
+def saved_teams() -> list[Entry]:
+    """Every file in the teams folder, newest first."""
+    return entries(files_in(teams_folder(), ".json"))
+
+
+def saved_as(name: str) -> Path | None:
+    """The file of the saved team with this name, in any letter case."""
+    return _by_name().get(name.casefold())
+
+
+def save_named(team: Team) -> Path:
+    """Save a team under its name, replacing only a team of that same name."""
+    path = saved_as(team.name) or _free_path(team.name)
+    save_team(team, path)
+    return path
+
+
+def find_team(name: str) -> Path:
+    """The file that a path, or the name of a saved team, stands for."""
+    if is_file(Path(name)):
+        return Path(name)
+    known = _by_name()
+    if name.casefold() not in known:
+        hint = f", and {unknown('team', name, known)}" if known else ""
+        raise InputError(f"{name}: no such file{hint}")
+    return known[name.casefold()]
+
+
+def file_stem(name: str) -> str:
+    """A name reduced to what every file system accepts."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:48].strip("-") or "team"
+    return f"{stem}-team" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
+def _by_name() -> dict[str, Path]:
+    oldest_first = reversed(saved_teams())
+    return {entry.summary.name.casefold(): entry.path for entry in oldest_first if entry.summary}
+
+
+def _free_path(name: str) -> Path:
+    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (teams_folder() / f"{file_stem(name)}{suffix}.json" for suffix in suffixes)
+    return next(path for path in paths if not is_file(path))

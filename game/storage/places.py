@@ -1,0 +1,27 @@
+"""Where files live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def bundled(folder: str) -> Path:
+    """`assets` or `levels`: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def home() -> Path:
+    """The player's data folder, which may not exist yet."""
+    chosen = os.environ.get("DRILLYARD_HOME") or platformdirs.user_data_dir("drillyard", False)
+    return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's raises without a home)
+
+
+def files_in(folder: Path, suffix: str) -> list[Path]:
+    """The visible files with that suffix, in any letter case. Empty if there is no such folder."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        return []
+    return [path for path in paths if path.suffix.lower() == suffix and path.name[0] != "."]
