@@ -122,9 +122,13 @@ class Genome:
         return replace(self, neurons=_sorted(Neuron, neurons), links=_sorted(Link, links))
 
     def with_senses(
-        self, senses: Iterable[str], rng: np.random.Generator, strength: float = 0.1
+        self, senses: Iterable[str], rng: np.random.Generator, strength: float = 0.5
     ) -> Self:
-        """This genome, with weak links to every output from each of `senses` that is new to it."""
+        """This genome, with weak links to every output from each of `senses` that is new to it.
+
+        At half the strength of a starting link they leave old skills intact, yet give selection
+        something to work on at once.
+        """
         new = [sense for sense in senses if sense not in self.senses]
         neurons = self.neuron_genes()
         outputs = [neuron for neuron in neurons if neuron.action != HIDDEN]

@@ -5,10 +5,12 @@ import math
 from evolution.arrays import Floats, Row, Table
 from evolution.jit import kernel
 from game.arena.rules import Rules
-from game.arena.units import NOBODY, Role, as_seen_by, length, nearest_foe
+from game.arena.units import NOBODY, Role, as_seen_by, length
 
 _ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
 _GUN_TURN = 0.5  # of the top turn rate, so that a soldier can outrun a barrel
+_TURNING_COST = 200.0  # a soldier off to one side counts as this much farther away
+_HEALTH_COST = 40.0  # and so does each point of its health, so that the wounded are finished off
 _ARRIVED = 20.0
 _MARGIN = 0.1  # of the arena, which waypoints keep clear of
 _RESTLESSNESS = 0.005  # the chance each tick of a new waypoint
@@ -50,11 +52,16 @@ def _roam(unit: Row, order: Row, size: tuple[float, float], dice: Floats, rules:
 
 @kernel
 def _guard(units: Table, index: int, order: Row, split: int, rules: Rules) -> None:
-    unit, nearest = units[index], nearest_foe(units, index, split)
+    """Track the handiest soldier in range: in a crowd, the nearest one keeps changing."""
+    unit, least = units[index], math.inf
     order.fire = 1.0 if unit.target != NOBODY else -1.0
     if unit.role == Role.TURRET:
         order.turn = 0.0
-    if nearest != NOBODY:
-        foe = units[nearest]
-        if length(foe.x - unit.x, foe.y - unit.y) < rules.gun_range:
-            order.turn = min(max(turn_towards(unit, foe.x, foe.y, rules), -_GUN_TURN), _GUN_TURN)
+    for foe in units[:split]:
+        ahead, right = as_seen_by(unit, foe.x, foe.y)
+        away = length(ahead, right)
+        if foe.health > 0 and 0.0 < away < rules.gun_range:
+            effort = away + _TURNING_COST * (1.0 - ahead / away) + _HEALTH_COST * foe.health
+            if effort < least:
+                least, turn = effort, turn_towards(unit, foe.x, foe.y, rules)
+                order.turn = min(max(turn, -_GUN_TURN), _GUN_TURN)

@@ -29,7 +29,7 @@ def shoot(units: Table, orders: Table, lives: Table, split: int, tick: int, rule
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         wanted = unit.target != NOBODY if unit.auto_fire else orders[index].fire > 0.0
         if wanted and unit.reloading == 0 and unit.health > 0:
-            unit.reloading = rules.reload if unit.role == Role.SOLDIER else rules.enemy_reload
+            unit.reloading = _reload_time(unit, rules)
             _fire(units, index, lives[index], split, tick, rules)
 
     for index, unit in enumerate(units):
@@ -43,6 +43,13 @@ def shoot(units: Table, orders: Table, lives: Table, split: int, tick: int, rule
             if victim.health == 0 and (index < split) != (unit.shot_victim < split):
                 lives[index].kills += 1
     return fallen
+
+
+@kernel
+def _reload_time(unit: Row, rules: Rules) -> int:
+    if unit.role == Role.SOLDIER:
+        return rules.reload
+    return rules.player_reload if unit.role == Role.PLAYER else rules.enemy_reload
 
 
 @kernel
@@ -79,7 +86,8 @@ def _first_in_line(
 
 @kernel
 def _hurt(victim: Row, shooter: Row, tick: int, rules: Rules) -> None:
-    victim.health -= 1
+    damage = rules.player_damage if shooter.role == Role.PLAYER else 1
+    victim.health = max(victim.health - damage, 0)
     victim.hurt_at = tick
     if victim.role == Role.PLAYER:
         victim.shield = rules.player_grace

@@ -27,6 +27,8 @@ class Rules(NamedTuple):
     # A drill's enemies face a whole squad, so they are tougher and shoot faster.
     enemy_health: int = 20
     enemy_reload: int = 5
+    player_damage: int = 5  # in a crowd, lesser hits would be spread too thin to down anyone
+    player_reload: int = 10
     player_grace: int = 8  # the player cannot be hurt for this long after a hit...
     player_protection: int = 60  # ...or for this long after respawning
 

@@ -34,7 +34,8 @@ class Drill:
         """How many times each slot has changed hands."""
         self.rewarded = False
         """Whether any slider that applies here is set."""
-        self._new_task()
+        self._judge_afresh()
+        self._wire_brains()
         self._apply_rewards()
 
     @classmethod
@@ -99,11 +100,13 @@ class Drill:
 
     def edit(self, level: Level) -> None:
         """Carry on in a changed level: other pieces, rules, sliders or lifetime."""
-        features = self.features
+        features, idle = self.features, self._idle_rewards(level)
         self.level = level
         self.arena.rearrange(self._fielded())
+        if self._idle_rewards(level) != idle:
+            self._judge_afresh()
         if self.features != features:
-            self._new_task()
+            self._wire_brains()
         else:
             self._watch_arena()
         self._apply_rewards()
@@ -139,12 +142,16 @@ class Drill:
         level = replace(self.level, enemy=enemies)
         return level if self.intent is None else _with_first_enemy(level, EnemyKind.PLAYER)
 
-    def _new_task(self) -> None:
-        """Scores from a level without some target cannot be compared with scores from one with."""
+    def _idle_rewards(self, level: Level) -> set[str]:
+        """The sliders that are set, but have nothing to measure in the arena as it stands."""
+        rewards = (name for name, weight in level.rewards.items() if weight)
+        return {name for name in rewards if REWARDS[name].needs not in self.features}
+
+    def _judge_afresh(self) -> None:
+        """Lives without a rewarded target cannot be compared with lives that had one."""
         self.squad.forget_scores()
         self.last_lives = [None] * len(self.squad)
         self.arena.lives[: len(self.squad)] = Life()
-        self._wire_brains()
 
     def _wire_brains(self) -> None:
         squad = self.squad

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ _PLAIN_WORDS = {
     "Object contains unknown field": "unknown key",
     "`": "'",
 }
-_type_info = cache(inspect.type_info)
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 @contextlib.contextmanager
