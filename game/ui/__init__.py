@@ -1,0 +1,7 @@
+"""The window. Only this package imports pygame, and no rule of the game lives here."""
+
+import os
+
+# pygame reads these when it is imported.
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs the window

@@ -1,0 +1,67 @@
+"""How long the window takes to start and to draw. It draws off screen, so it needs no display."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest import mock
+
+from game.arena.level import Level
+from game.ui.app import App
+from game.ui.screens.drill.screen import DrillScreen
+from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.loading import Loading
+
+_SIZE = (1280, 800)
+_FRAME = 1 / 60
+_OFF_SCREEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+
+
+def at_menu(seed: int = 0) -> App:
+    """A game that has finished loading."""
+    app = App(seed, _SIZE)
+    while isinstance(app.host.top, Loading):
+        app.frame(_FRAME)
+    return app
+
+
+def frame_time(level: Level, seed: int) -> float:
+    """The mean milliseconds of a whole frame of the drill screen at 4x, with a brain on show."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, _OFF_SCREEN, DRILLYARD_HOME=home),
+    ):
+        app = at_menu(seed)
+        workshop = Workshop.fresh(level, app.host.rng)
+        workshop.selected = 0
+        app.host.show(DrillScreen(app.host, workshop))
+        times = []
+        for _ in range(900):
+            start = time.perf_counter()
+            app.frame(_FRAME)
+            times.append(time.perf_counter() - start)
+        workshop.autosave.clear()
+        app.close()
+    return 1000 * statistics.fmean(times[300:])
+
+
+def start_time() -> float:
+    """The median seconds that a new process takes to reach the menu, with its kernels cached."""
+    code = f"import game.cli, {__name__} as window; window.at_menu(); print(flush=True)"
+    times = []
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | _OFF_SCREEN | {"DRILLYARD_HOME": home}
+        root = Path(__file__).parents[2]
+        for _ in range(3):
+            start = time.perf_counter()
+            command = [sys.executable, "-c", code]
+            with subprocess.Popen(
+                command, cwd=root, env=environment, stdout=subprocess.PIPE
+            ) as game:
+                if game.stdout is None or not game.stdout.readline():
+                    raise RuntimeError("the game did not reach its menu")
+                times.append(time.perf_counter() - start)
+    return statistics.median(times)

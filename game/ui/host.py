@@ -1,0 +1,103 @@
+"""The stack of layers in the window, and the services that they share."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.sound import Sounds
+from game.ui.widgets.layer import Layer
+
+_TOAST_WIDTH = 440
+
+
+class Host:
+    """One screen, and any dialogs on top of it. `home` makes the screen to go back to."""
+
+    def __init__(self, canvas: Canvas, seed: int | None, home: Callable[["Host"], Layer]) -> None:
+        self.canvas = canvas
+        self.rng = np.random.default_rng(seed)
+        self.sounds = Sounds()
+        self.layers: list[Layer] = []
+        self.running = True
+        self.message = ""
+        self._home = home
+        self._message_left = 0.0
+        self._behind: pygame.Surface | None = None
+
+    @property
+    def top(self) -> Layer:
+        """The layer that gets the input."""
+        return self.layers[-1]
+
+    def show(self, screen: Layer) -> None:
+        """Replace everything with `screen`."""
+        self.layers.clear()
+        self.open(screen)
+
+    def go_home(self) -> None:
+        """Show the menu."""
+        self.show(self._home(self))
+
+    def open(self, layer: Layer) -> None:
+        """Put `layer` on top."""
+        if self.layers:
+            self.top.let_go()
+        self.layers.append(layer)
+        self._behind = None
+        layer.layout(self.canvas)
+
+    def close(self, layer: Layer) -> None:
+        """Take a dialog away."""
+        if layer in self.layers[1:]:
+            self.layers.remove(layer)
+            self._behind = None
+
+    def quit(self) -> None:
+        """End the game, once the screen has nothing to lose."""
+        del self.layers[1:]
+        self.top.before_leaving(lambda: setattr(self, "running", False))
+
+    def toast(self, message: str) -> None:
+        """Show a message for as long as it takes to read."""
+        self.message, self._message_left = message, 2.0 + len(message) / 18
+
+    def resize(self, canvas: Canvas) -> None:
+        """Move to a canvas of another size."""
+        self.canvas, self._behind = canvas, None
+        for layer in self.layers:
+            layer.layout(canvas)
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._message_left -= seconds
+        self.top.update(seconds)
+
+    def draw(self) -> None:
+        """Paint a frame. What lies behind a dialog stands still, so it is painted only once."""
+        canvas = self.canvas
+        if self._behind is None:
+            canvas.surface.fill(theme.BACKDROP)
+            if len(self.layers) > 1:
+                self.layers[0].draw(canvas)
+                canvas.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
+                self._behind = canvas.surface.copy()
+        else:
+            canvas.surface.blit(self._behind)
+        self.top.draw(canvas)
+        if self._message_left > 0:
+            self._draw_toast()
+        self.top.draw_attention(canvas)
+
+    def _draw_toast(self) -> None:
+        canvas = self.canvas
+        width = min(_TOAST_WIDTH, canvas.text_width(self.message) + 1)
+        box = FRect(0, 0, width + 28, canvas.paragraph_height(self.message, width) + 18)
+        box.midbottom = canvas.rect.centerx, canvas.rect.bottom - 92
+        canvas.box(box, theme.CONTROL, theme.BLUE, radius=8)
+        canvas.paragraph(
+            self.message, FRect(box.left + 14, box.top + 9, width, 0), colour=theme.TEXT
+        )

@@ -1,0 +1,49 @@
+"""Turns real time into ticks. Speed changes how many ticks a frame gets, never what they do."""
+
+import math
+import time
+from collections.abc import Callable
+
+from game.arena.rules import TICKS_PER_SECOND
+
+FLAT_OUT = math.inf
+SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
+_FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn regardless
+
+
+class Pace:
+    """A speed, a pause, and the part of a tick that is owed."""
+
+    def __init__(self, speed: float = 1.0) -> None:
+        self.speed = speed
+        self.paused = False
+        self.achieved = 1.0
+        """The speed that the machine is really managing, smoothed."""
+        self._owed = 0.0
+
+    @property
+    def blend(self) -> float:
+        """How far to draw things between the last tick (0) and this one (1)."""
+        return 1.0 if self.paused or self.speed > SPEEDS[1] else self._owed
+
+    def run(self, seconds: float, tick: Callable[[], object]) -> None:
+        """Call `tick` as often as `seconds` are worth. Ticks that do not fit are dropped."""
+        if self.paused or seconds <= 0:
+            return
+        self._owed += seconds * TICKS_PER_SECOND * self.speed
+        deadline, done = time.perf_counter() + _FRAME_BUDGET, 0
+        while self._owed >= 1.0:
+            tick()
+            self._owed -= 1.0
+            done += 1
+            if self._owed >= 1.0 and time.perf_counter() > deadline:
+                self._owed = 0.0
+        self.achieved += 0.05 * (done / seconds / TICKS_PER_SECOND - self.achieved)
+
+    def choose(self, speed: float) -> None:
+        """Run at this speed, even if paused."""
+        self.speed, self.paused = speed, False
+
+    def toggle_pause(self) -> None:
+        """Pause or resume."""
+        self.paused = not self.paused

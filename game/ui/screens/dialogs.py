@@ -1,0 +1,117 @@
+"""Dialogs: a title, some text, perhaps one large control, and a row of buttons."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.widgets.base import Cutter, Picture, Widget
+from game.ui.widgets.controls import Button, label, paragraph
+from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.listing import ROW_HEIGHT, Item, Listing
+from game.ui.widgets.text_field import TextField
+
+Action = Callable[[], object]
+
+
+class Dialog(Layer):
+    """The first of `choices` is the default. Each closes the dialog, as do `dismiss` and Escape."""
+
+    def __init__(
+        self,
+        host: Host,
+        title: str,
+        text: str = "",
+        choices: Mapping[str, Action] | None = None,
+        *,
+        dismiss: str = "Cancel",
+        body: Widget | None = None,
+        body_height: float = 0,
+        width: float = 500,
+    ) -> None:
+        super().__init__()
+        self.title, self.text = title, text
+        self._host = host
+        self._choices = {**(choices or {}), dismiss: lambda: None}
+        self._body, self._body_height, self._width = body, body_height, width
+
+    def choose(self, action: Action) -> None:
+        """Close the dialog, then act."""
+        self._host.close(self)
+        action()
+
+    def shortcuts(self) -> dict[Key, Action]:
+        return {Key(pygame.K_ESCAPE): lambda: self._host.close(self)}
+
+    def layout(self, canvas: Canvas) -> None:
+        super().layout(canvas)
+        self.focus = self.focus or next(widget for widget in self.widgets if widget.focusable)
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        text = canvas.paragraph_height(self.text, self._width - 48) + 12 if self.text else 0
+        body = self._body_height + 14 if self._body else 0
+        frame = FRect(0, 0, self._width, 126 + text + body)
+        frame.center = canvas.rect.center
+        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.PANEL, theme.LINE, 12))
+        inside = Cutter(frame, 24)
+        yield label(inside.top(26, 12), self.title, theme.HEADING, bold=True)
+        yield paragraph(inside.top(text), self.text)
+        if self._body:
+            self._body.rect = inside.top(self._body_height)
+            yield self._body
+        widths = [max(88, canvas.text_width(name, bold=True) + 28) for name in self._choices]
+        row = Cutter(Cutter(inside.bottom(34)).right(sum(widths) + 8 * (len(widths) - 1)))
+        for index, (name, action) in enumerate(self._choices.items()):
+            primary = index == 0 and len(widths) > 1
+            yield Button(
+                row.left(widths[index], 8), name, partial(self.choose, action), primary=primary
+            )
+
+
+def tell(host: Host, title: str, text: str) -> None:
+    """Show a message that must not be missed."""
+    host.open(Dialog(host, title, text, dismiss="OK"))
+
+
+def ask_name(
+    host: Host, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
+) -> None:
+    """Ask for a name, and pass it to `then`. A blank one means the suggested `name`."""
+
+    def accept() -> None:
+        then(field.text.strip() or name)
+
+    field = TextField("Name", name, lambda: dialog.choose(accept))
+    dialog = Dialog(host, title, text, {verb: accept}, body=field, body_height=36)
+    host.open(dialog)
+    pygame.key.start_text_input()
+
+
+def pick(host: Host, title: str, items: Sequence[Item], empty: str, text: str = "") -> None:
+    """Offer a list. Picking a row closes the dialog first, unless the row is faulty."""
+
+    def closing(item: Item) -> Item:
+        return item if item.faulty else item._replace(pick=lambda: dialog.choose(item.pick))
+
+    listing = Listing("List", list(map(closing, items)), empty)
+    height = ROW_HEIGHT * min(max(len(items), 2), 8)
+    dialog = Dialog(host, title, text, body=listing, body_height=height, width=600)
+    host.open(dialog)
+
+
+def show_keys(host: Host, keys: Mapping[str, str]) -> None:
+    """List a screen's keys in two columns."""
+    rows = -(-len(keys) // 2)
+
+    def paint(canvas: Canvas, rect: FRect) -> None:
+        for index, (key, meaning) in enumerate(keys.items()):
+            x, y = rect.left + index // rows * rect.width / 2, rect.top + 26 * (index % rows) + 13
+            canvas.text(key, (x, y), bold=True)
+            canvas.text(meaning, (x + 116, y), colour=theme.MUTED, width=rect.width / 2 - 124)
+
+    table = Picture(FRect(), paint)
+    host.open(Dialog(host, "Keys", dismiss="Close", body=table, body_height=26 * rows, width=800))

@@ -1,0 +1,1 @@
+"""The drill screen, where a squad is trained."""

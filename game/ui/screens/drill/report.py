@@ -1,0 +1,66 @@
+"""The top of the right panel: how the squad is doing."""
+
+from collections.abc import Iterator
+
+from pygame import FRect
+
+from game.arena.measures import REWARDS, SKILLS
+from game.scenarios.progress import goal_share
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.screens.drill.workshop import Workshop
+from game.ui.views.chart import clock_time, draw_chart
+from game.ui.widgets.base import Cutter, Picture, Widget
+from game.ui.widgets.controls import heading, label
+
+_COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
+_LINE = 20
+
+
+def build(column: Cutter, workshop: Workshop, height: float) -> Iterator[Widget]:
+    """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
+    title = column.top(16, 6)
+    yield heading(title, "Progress", "Counted over the latest life in each of the squad's places.")
+    yield label(title, lambda: _goal(workshop), theme.SMALL, theme.MUTED, anchor="midright")
+    yield Picture(column.top(height, 4), lambda canvas, rect: _paint(canvas, rect, workshop))
+    tip = "Species are families of similar brains, which compete among themselves."
+    yield label(column.top(18, 8), lambda: _totals(workshop), theme.SMALL, theme.MUTED, tip=tip)
+
+
+def _paint(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
+    area = Cutter(rect)
+    charted = rect.height > 120
+    latest = workshop.readings()[: int((rect.height - 70 * charted) // _LINE)]
+    if not latest:
+        judged = workshop.squad.judged
+        note = "Set a reward to see progress." if judged else "Waiting for the first lives to end…"
+        canvas.text(note, area.top(_LINE).midleft, colour=theme.MUTED)
+    for number, reading in enumerate(latest, 1):
+        row, first = Cutter(area.top(_LINE)), number == 1
+        key = row.left(14, 6)
+        canvas.box(key.inflate(0, -6), _COLOURS[reading.name], radius=4)
+        if len(latest) > 1:
+            canvas.text(str(number), key.center, 10, theme.BACKDROP, anchor="center", bold=True)
+        size = 15 if first else theme.BODY
+        canvas.text(reading.text, row.rest.midleft, size, bold=first, width=row.rest.width)
+    if charted:
+        area.top(6)
+        current = {reading.name: _COLOURS[reading.name] for reading in latest}
+        draw_chart(canvas, area.rest, workshop.history, current)
+
+
+def _goal(workshop: Workshop) -> str:
+    level = workshop.drill.level
+    if level.goal is None or any(
+        SKILLS[s].needs not in workshop.drill.features for s in level.goal.skills
+    ):
+        return ""
+    share = goal_share(level, workshop.drill.latest_lives()) or 0.0
+    goal = f"Goal {level.goal.share:.0%}"
+    return f"✓ {goal} met" if share >= level.goal.share else f"{goal}  ·  now {share:.0%}"
+
+
+def _totals(workshop: Workshop) -> str:
+    squad = workshop.squad
+    births, species = squad.population.births, len(squad.population.species)
+    return f"{clock_time(squad.ticks)} trained  ·  {births:,} born  ·  {species} species"

@@ -1,0 +1,93 @@
+"""The left panel: the sliders, the lifetime and the switches."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pygame import FRect
+
+from game.arena.measures import REWARDS, Needs
+from game.ui import theme
+from game.ui.host import Host
+from game.ui.screens.drill.workshop import Workshop
+from game.ui.widgets.base import Cutter, Widget
+from game.ui.widgets.controls import Slider, Switch, heading, label, panel
+
+_WANTS = {
+    Needs.FLAG: "place a flag",
+    Needs.ENEMY: "place an enemy",
+    Needs.DANGER: "place a turret or a rover, or press Play",
+}
+
+
+def suggested_reward(workshop: Workshop) -> str | None:
+    """The slider to try, while none that applies is set."""
+    drill = workshop.drill
+    usable = (name for name, reward in REWARDS.items() if reward.needs in drill.features)
+    return None if drill.rewarded else next(usable, None)
+
+
+def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
+    """The panel's widgets."""
+    yield panel(rect)
+    column = Cutter(rect, theme.PAD + 2)
+    gap = min(max((column.rest.height - 150) / (len(REWARDS) + 1) - 33, 0), 12)
+    title = column.top(16, 8)
+    tip = (
+        "Each slider weighs one measure of a life. Only the ratios matter. Right-click resets one."
+    )
+    yield heading(title, "Rewards", tip)
+    yield label(title, "‹ punish   reward ›", theme.SMALL, theme.MUTED, anchor="midright")  # noqa: RUF001
+    for name in REWARDS:
+        yield _reward_slider(column.top(33, gap), workshop, name)
+    column.top(8)
+    yield Slider(
+        column.top(33, gap + 4),
+        "Lifetime",
+        lambda: workshop.drill.level.lifetime,
+        lambda seconds: workshop.change(lifetime=seconds),
+        (2.0, 40.0),
+        1.0,
+        "{:g} s".format,
+        tip="How long a soldier has to prove itself. Short lives breed faster.",
+    )
+    yield Switch(
+        column.top(28),
+        "Evolution",
+        lambda: workshop.drill.evolving,
+        lambda on: workshop.drill.set_evolving(on),
+        tip="While on, rtNEAT keeps replacing the worst soldier with a child of the best. (E)",
+    )
+    yield Switch(
+        column.top(28),
+        "Friendly fire",
+        lambda: workshop.drill.level.rules == "live-fire",
+        lambda on: workshop.change(rules="live-fire" if on else "drill"),
+        tip="While on, a friend in the way takes the hit. While off, it is only counted.",
+    )
+    yield Switch(
+        column.top(28), "Sound", lambda: host.sounds.on, partial(setattr, host.sounds, "on")
+    )
+
+
+def _reward_slider(rect: FRect, workshop: Workshop, name: str) -> Slider:
+    reward = REWARDS[name]
+
+    def idle() -> bool:
+        return reward.needs not in workshop.drill.features
+
+    def tip() -> str:
+        remedy = _WANTS.get(reward.needs, "choose another drill")
+        return f"{reward.tip}\nIt does nothing here: {remedy}." if idle() else reward.tip
+
+    return Slider(
+        rect,
+        reward.label,
+        lambda: workshop.drill.level.rewards.get(name, 0.0),
+        partial(workshop.set_reward, name),
+        (-1.0, 1.0),
+        0.1,
+        lambda weight: f"{weight:+.2g}".replace("-", "−") if weight else "0",
+        tip=tip,
+        dimmed=idle,
+        beckoning=lambda: suggested_reward(workshop) == name,
+    )

@@ -1,0 +1,58 @@
+"""What is shown while the kernels compile."""
+
+import threading
+
+from pygame import FRect
+
+from game.scenarios import warmup
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.views.arena import draw_meter
+from game.ui.widgets.base import Picture, Widget
+from game.ui.widgets.layer import Layer
+
+_PATIENCE = 1.5  # seconds; a warm start is over before this
+
+
+class Loading(Layer):
+    """Compiles in another thread, so that the window stays alive, then goes to the menu."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._steps: list[str] = []
+        self._error: Exception | None = None
+        self._waited = self._shown = 0.0
+        self._worker = threading.Thread(target=self._compile, daemon=True)
+        self._worker.start()
+
+    def build(self, canvas: Canvas) -> list[Widget]:
+        return [Picture(canvas.rect, self._paint)]
+
+    def update(self, seconds: float) -> None:
+        self._waited += seconds
+        # Creep towards the end of the present step, whose length is not known.
+        self._shown += (len(self._steps) / warmup.STEPS - self._shown) * min(seconds, 1.0)
+        self._worker.join(0.01)
+        if self._error:
+            raise self._error
+        if not self._worker.is_alive():
+            self._host.go_home()
+
+    def _compile(self) -> None:
+        try:
+            for step in warmup.warm_up():
+                self._steps.append(step)
+        except Exception as error:  # raised again in the main thread
+            self._error = error
+
+    def _paint(self, canvas: Canvas, rect: FRect) -> None:
+        x, y = rect.center
+        canvas.text("Drillyard", (x, y - 60), theme.TITLE, anchor="center", bold=True)
+        draw_meter(canvas, FRect(x - 180, y, 360, 6), self._shown, theme.BLUE)
+        if self._steps:
+            canvas.text(f"{self._steps[-1]}…", (x, y + 30), anchor="center")
+        if self._waited > _PATIENCE:
+            note = "The first start compiles the engine for this computer. Later starts are quick."
+            canvas.text(note, (x, y + 56), colour=theme.MUTED, anchor="center")

@@ -1,0 +1,1 @@
+"""Pictures of the game: they draw, and change nothing."""

@@ -1,0 +1,147 @@
+"""An arena and everyone in it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from pygame import FRect
+
+from game.arena.arena import Arena
+from game.arena.senses import WALL_RANGE, WALL_RAYS
+from game.arena.units import NOBODY, Role, Unit, nearest_flag, nearest_foe
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.sound import Sounds
+from game.ui.theme import Colour
+from game.ui.views.effects import Effects
+from game.ui.views.ground import Camera, Ground, draw_flag, sprite
+
+_FLASH_TICKS = 3
+_MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
+_SHAPES = {role.value: role.name.lower() for role in Role}
+
+
+class ArenaView:
+    """Draws an arena, and notices what has happened in it since the last frame."""
+
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.effects = Effects()
+        self._ground = Ground()
+        self._seen = arena.tick
+        self._places: list[Point] = []
+
+    def update(self, seconds: float, sounds: Sounds | None) -> None:
+        """Start an effect, and perhaps a sound, for each new shot, hit and death."""
+        self.effects.update(seconds)
+        units, split, seen = self.arena.units, self.arena.split, self._seen
+        self._seen, heard = self.arena.tick, set()
+        for index in np.flatnonzero(units["shot_at"] > seen)[-60:].tolist():
+            unit = Unit._make(units[index].item())
+            self._trace(unit, theme.BLUE if index < split else theme.ORANGE)
+            if unit.role == Role.PLAYER:
+                heard.add("shot")
+        for index in np.flatnonzero(units["hurt_at"] > seen)[-60:].tolist():
+            unit = Unit._make(units[index].item())
+            if unit.health > 0:
+                self.effects.ring((unit.x, unit.y), theme.WHITE, 16, 0.18)
+                heard.add("hurt" if unit.role == Role.PLAYER else "hit")
+        for fall in self.arena.falls:
+            if fall.tick > seen:
+                colour = theme.BLUE if fall.unit < split else theme.ORANGE
+                self.effects.ring((fall.x, fall.y), colour, 44, 0.5)
+                heard.add("death")
+        if sounds:
+            for name in heard:
+                sounds.play(name)
+
+    def draw(self, canvas: Canvas, camera: Camera, blend: float, colours: Sequence[Colour]) -> None:
+        """`colours` has one for each unit of the first side."""
+        arena = self.arena
+        self._ground.draw(canvas, camera, arena.level)
+        radius = max(arena.rules.radius * camera.zoom, 2.5)
+        units = list(map(Unit._make, arena.units.tolist()))
+        self._places = [
+            camera.to_screen(
+                u.last_x + (u.x - u.last_x) * blend, u.last_y + (u.y - u.last_y) * blend
+            )
+            for u in units
+        ]
+        with canvas.clipped(camera.rect):
+            self.effects.draw(canvas, camera)
+            for index in sorted(range(len(units)), key=lambda index: units[index].health > 0):
+                colour = colours[index] if index < arena.split else theme.ORANGE
+                self._draw_unit(canvas, units[index], self._places[index], radius, colour, blend)
+            for x, y in arena.flags.tolist():
+                draw_flag(canvas, camera, x, y)
+
+    def place_of(self, index: int) -> Point:
+        """Where a unit was last drawn."""
+        return self._places[index]
+
+    def draw_senses(self, canvas: Canvas, camera: Camera, index: int) -> None:
+        """One unit's wall rays, its line of fire, and lines to the targets that it senses."""
+        arena, at = self.arena, self.place_of(index)
+        unit = arena.units[index]
+        if unit.health <= 0:
+            return
+
+        def out_to(ahead: float, right: float) -> Point:
+            x, y = (
+                ahead * unit.ahead_x - right * unit.ahead_y,
+                ahead * unit.ahead_y + right * unit.ahead_x,
+            )
+            return at[0] + x * camera.zoom, at[1] + y * camera.zoom
+
+        flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index, arena.split)
+        with canvas.clipped(camera.rect):
+            if flag != NOBODY:
+                _dashes(canvas, at, camera.to_screen(*arena.flags[flag].item()), theme.GREEN)
+            if foe != NOBODY:
+                _dashes(canvas, at, self.place_of(foe), theme.ORANGE)
+            if unit.target != NOBODY:
+                canvas.line(at, out_to(unit.target_range, 0.0), theme.ORANGE)
+            clear = arena.sightlines.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
+            for (ahead, right), share in zip(WALL_RAYS.tolist(), clear.tolist(), strict=True):
+                end = out_to(ahead * share * WALL_RANGE, right * share * WALL_RANGE)
+                canvas.line(at, end, theme.WHITE if share < 1 else theme.FAINT)
+                if share < 1:
+                    canvas.disc(end, 2.5, theme.WHITE)
+
+    def _trace(self, unit: Unit, colour: Colour) -> None:
+        start, end = (unit.x, unit.y), (unit.shot_x, unit.shot_y)
+        if unit.shot_victim == NOBODY and unit.role != Role.PLAYER:
+            share = min(1.0, _MISS_LENGTH / max(math.dist(start, end), 1.0))
+            end = start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+            colour = theme.mix(colour, theme.FLOOR, 0.55)
+        self.effects.tracer(start, end, colour, 2 if unit.role == Role.PLAYER else 1)
+
+    def _draw_unit(
+        self, canvas: Canvas, unit: Unit, at: Point, radius: float, colour: Colour, blend: float
+    ) -> None:
+        if unit.health <= 0:
+            sprite(canvas, "cross", theme.mix(colour, theme.FLOOR, 0.65), at, radius * 0.8)
+            return
+        turned = (unit.heading - unit.last_heading + math.pi) % math.tau - math.pi
+        if unit.role == Role.PLAYER:
+            colour = theme.YELLOW
+        if self.arena.tick - unit.hurt_at < _FLASH_TICKS and unit.role != Role.DUMMY:
+            colour = theme.mix(colour, theme.WHITE, 0.7)
+        sprite(canvas, _SHAPES[unit.role], colour, at, radius, unit.last_heading + turned * blend)
+        if unit.shield:
+            canvas.disc(at, radius * 2.2, theme.WHITE, weight=1)
+        if unit.health < unit.full_health:
+            bar = FRect(at[0] - 1.4 * radius, at[1] + 1.6 * radius + 1, 2.8 * radius, 2)
+            draw_meter(canvas, bar, unit.health / unit.full_health, colour)
+
+
+def draw_meter(canvas: Canvas, rect: FRect, share: float, colour: Colour) -> None:
+    """A bar that is `share` full."""
+    canvas.fill(rect, theme.LINE)
+    canvas.fill(FRect(rect.topleft, (rect.width * min(max(share, 0.0), 1.0), rect.height)), colour)
+
+
+def _dashes(canvas: Canvas, start: Point, end: Point, colour: Colour) -> None:
+    points = np.linspace(start, end, 2 * max(1, round(math.dist(start, end) / 12))).tolist()
+    for first, second in zip(points[::2], points[1::2], strict=True):
+        canvas.line(first, second, theme.mix(colour, theme.FLOOR, 0.45))

@@ -1,0 +1,83 @@
+"""A network at work: senses on the left, actions on the right."""
+
+from collections import defaultdict
+
+from pygame import FRect
+
+from evolution import Brains, Genome
+from evolution.genome import HIDDEN, PREFERENCE
+from evolution.innovation import BIAS, action_id, sense_id
+from game.arena.senses import SENSE_LABELS
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour
+
+_ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire", PREFERENCE: "Bid"}
+_MOST_LINKS = 90  # the strongest; more would be a grey smear
+_MOST_HIDDEN = 60
+
+
+def draw_brain(canvas: Canvas, rect: FRect, brains: Brains, slot: int) -> None:
+    """Positive values are solid and blue, and negative ones hollow and orange."""
+    canvas.box(rect, theme.BACKDROP)
+    genome, values = brains.genomes[slot], brains.activity(slot)
+    links = [link for link in genome.link_genes() if link.enabled and link.source in values]
+    used = {link.source for link in links}
+    inputs = {sense_id(name): SENSE_LABELS[name] for name in brains.senses} | {BIAS: "Always 1"}
+    inputs = {node: label for node, label in inputs.items() if node in used}
+    outputs = _outputs(genome, brains.mode(slot))
+
+    area = rect.inflate(-12, -12)
+    size = min(theme.SMALL, area.height / max(len(inputs), len(outputs), 1) - 1)
+    size = max(round(2 * size) / 2, 6)
+    left, right = area.left + 8.3 * size + 8, area.right - 3.9 * size - 8
+    places = _column(list(inputs), left, area) | _column(list(outputs), right, area)
+    layers = defaultdict(list)
+    for neuron in [each for each in genome.neuron_genes() if each.action == HIDDEN][:_MOST_HIDDEN]:
+        layers[min(max(round(neuron.depth * 4), 1), 3)].append(neuron.id)
+    for layer, nodes in layers.items():
+        places |= _column(nodes, left + (right - left) * layer / 4, area.inflate(0, -20))
+
+    drawn = [link for link in links if link.source in places and link.target in places]
+    signals = [(link.weight * values[link.source], link) for link in drawn]
+    for signal, link in sorted(signals, key=lambda pair: abs(pair[0]))[-_MOST_LINKS:]:
+        strength = min(abs(signal) / 1.5, 1.0)
+        colour = theme.mix(theme.CONTROL, _hue(signal), strength)
+        if link.source == link.target:
+            x, y = places[link.source]
+            canvas.disc((x, y - 7), 5, colour, weight=1)
+        else:
+            canvas.line(places[link.source], places[link.target], colour, 1 + (strength > 0.8))
+
+    for node, at in places.items():
+        value = values[node]
+        canvas.disc(at, 4, theme.mix(theme.HOVER, _hue(value), min(abs(value), 1.0)))
+        if value < 0:
+            canvas.disc(at, 2, theme.BACKDROP)
+    for node, label in inputs.items():
+        ink = theme.TEXT if abs(values[node]) > 0.05 else theme.FAINT
+        at = left - 8, places[node][1]
+        canvas.text(label, at, size, ink, anchor="midright", width=left - 8 - rect.left)
+    for node, (label, active) in outputs.items():
+        ink = theme.TEXT if active else theme.FAINT
+        canvas.text(label, (right + 8, places[node][1]), size, ink, bold=active)
+
+
+def _outputs(genome: Genome, active: int) -> dict[int, tuple[str, bool]]:
+    """Each output's label, and whether its mode is the one that acts."""
+    modes, present = genome.modes, set(genome.neurons["id"].tolist())
+    return {
+        action_id(action, mode): (f"{label} {number + 1}" if modes[1:] else label, number == active)
+        for number, mode in enumerate(modes)
+        for action, label in _ACTION_LABELS.items()
+        if action_id(action, mode) in present
+    }
+
+
+def _column(nodes: list[int], x: float, area: FRect) -> dict[int, Point]:
+    step = area.height / max(len(nodes), 1)
+    return {node: (x, area.top + (row + 0.5) * step) for row, node in enumerate(nodes)}
+
+
+def _hue(value: float) -> Colour:
+    return theme.BLUE if value >= 0 else theme.ORANGE

@@ -1,0 +1,60 @@
+"""A line chart of a squad's progress."""
+
+from collections.abc import Mapping
+
+from pygame import FRect
+
+from game.arena.rules import TICKS_PER_SECOND
+from game.scenarios.progress import History
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.theme import Colour
+from game.ui.views.ground import sprite
+
+_SHORTEST_SPAN = 120 * TICKS_PER_SECOND
+
+
+def clock_time(ticks: float) -> str:
+    """Game time as m:ss, or h:mm:ss."""
+    minutes, seconds = divmod(int(ticks / TICKS_PER_SECOND), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def draw_chart(
+    canvas: Canvas, rect: FRect, history: History, colours: Mapping[str, Colour]
+) -> None:
+    """One line for each of `colours`, numbered in that order. Earlier drills' lines are grey."""
+    canvas.box(rect, theme.BACKDROP)
+    plot = FRect(rect.left + 36, rect.top + 12, rect.width - 52, rect.height - 32)
+    for share in (0.0, 0.5, 1.0):
+        y = plot.bottom - share * plot.height
+        canvas.fill(FRect(plot.left, y, plot.width, 1), theme.CONTROL)
+        canvas.text(f"{share:.0%}", (plot.left - 5, y), 10, theme.MUTED, anchor="midright")
+    span = max(history.ticks, _SHORTEST_SPAN)
+    canvas.text("0:00", (plot.left, rect.bottom - 10), 10, theme.MUTED)
+    canvas.text(
+        clock_time(span), (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright"
+    )
+    for tick in history.marks:
+        x = plot.left + plot.width * tick / span
+        canvas.fill(
+            FRect(x, plot.top, 1, plot.height), theme.mix(theme.BACKDROP, theme.YELLOW, 0.5)
+        )
+        sprite(canvas, "flag", theme.YELLOW, (x + 2, plot.top - 4), 4)
+    past = {name: theme.FAINT for _, values in history.samples for name in values}
+    numbers = {name: str(number) for number, name in enumerate(colours, 1)}
+    for name, colour in {**past, **colours}.items():
+        runs: list[list[tuple[float, float]]] = [[]]
+        for tick, values in history.samples:
+            if name in values:
+                y = plot.bottom - min(values[name], 1.0) * plot.height
+                runs[-1].append((plot.left + plot.width * tick / span, y))
+            elif runs[-1]:
+                runs.append([])
+        for points in runs:
+            if len(points) > 1:
+                canvas.path(points, colour, 2)
+        if runs[-1] and name in numbers and len(colours) > 1:
+            x, y = runs[-1][-1]
+            canvas.text(numbers[name], (x + 4, y), 10, colour, bold=True)

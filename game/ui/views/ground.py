@@ -1,0 +1,105 @@
+"""The floor and walls of a level, and the mapping between its units and the screen's."""
+
+import math
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect, Surface, Vector2
+
+from game.arena.level import Level
+from game.arena.measures import REACH
+from game.arena.rules import WALL_RADIUS
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour
+from game.ui.views import sprites
+
+_GRID_STEP = 50
+
+
+class Camera(NamedTuple):
+    """Shows part of a world, whose corner `origin` is at the top left of `rect`."""
+
+    rect: FRect
+    zoom: float
+    origin: Point = (0.0, 0.0)
+
+    @classmethod
+    def fitting(cls, size: Point, room: FRect) -> "Camera":
+        """The whole of a world of this size, as large as fits."""
+        zoom = min(room.width / size[0], room.height / size[1])
+        rect = FRect(0, 0, size[0] * zoom, size[1] * zoom)
+        rect.center = room.center
+        return cls(rect, zoom)
+
+    def to_screen(self, x: float, y: float) -> Point:
+        """Where a point of the world is drawn."""
+        left, top = self.origin
+        return self.rect.left + (x - left) * self.zoom, self.rect.top + (y - top) * self.zoom
+
+    def to_world(self, x: float, y: float) -> Point:
+        """The point of the world that is drawn here."""
+        left, top = self.origin
+        return left + (x - self.rect.left) / self.zoom, top + (y - self.rect.top) / self.zoom
+
+
+def sprite(
+    canvas: Canvas, shape: str, colour: Colour, at: Point, radius: float, heading: float = 0.0
+) -> None:
+    """Draw one of the `sprites`, `radius` layout units in size."""
+    canvas.stamp(sprites.body(shape, colour, radius * canvas.scale, heading), at)
+
+
+class Ground:
+    """Keeps its picture until the walls or the size change."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._picture = Surface((1, 1))
+
+    def draw(self, canvas: Canvas, camera: Camera, level: Level) -> None:
+        """The floor, the walls and the spawn."""
+        area = canvas.pixels(camera.rect)
+        if (key := (area.size, level.size, level.wall)) != self._key:
+            self._key, self._picture = key, _floor(area.size, camera.zoom * canvas.scale, level)
+        canvas.surface.blit(self._picture, area)
+        for spawn in level.spawn:
+            at = camera.to_screen(*spawn.at)
+            ink = theme.mix(theme.FLOOR, theme.BLUE, 0.6)
+            sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
+
+
+def draw_flag(canvas: Canvas, camera: Camera, x: float, y: float) -> None:
+    """A flag, in the ring that counts as reaching it."""
+    at = camera.to_screen(x, y)
+    canvas.disc(at, REACH * camera.zoom, theme.mix(theme.FLOOR, theme.GREEN, 0.55), weight=1)
+    sprite(canvas, "flag", theme.GREEN, at, min(max(14 * camera.zoom, 5), 20))
+
+
+def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
+    """A level with nobody in it, for a menu."""
+    camera = Camera.fitting(level.size, room)
+    ground.draw(canvas, camera, level)
+    for flag in level.flag:
+        sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 6)
+    for enemy in level.enemy:
+        sprite(canvas, enemy.kind, theme.ORANGE, camera.to_screen(*enemy.at), 4.5, math.pi / 2)
+
+
+def _floor(size: tuple[int, int], zoom: float, level: Level) -> Surface:
+    surface = Surface(size)
+    surface.fill(theme.FLOOR)
+    step = _GRID_STEP * zoom
+    while step < 16:
+        step *= 2
+    for i in range(1, math.ceil(max(size) / step)):
+        surface.fill(theme.GRID, (round(i * step), 0, 1, size[1]))
+        surface.fill(theme.GRID, (0, round(i * step), size[0], 1))
+    radius = max(WALL_RADIUS * zoom, 0.8)
+    for wall in level.wall:
+        start, end = Vector2(wall.start) * zoom, Vector2(wall.end) * zoom
+        pygame.draw.aaline(surface, theme.WALL, start, end, max(1, round(2 * radius)))
+        for tip in (start, end):
+            pygame.draw.aacircle(surface, theme.WALL, tip, radius)
+    pygame.draw.rect(surface, theme.LINE, surface.get_rect(), 2)
+    return surface

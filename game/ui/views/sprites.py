@@ -1,0 +1,104 @@
+"""Small pictures, drawn once for each size and angle. Every kind has a shape of its own."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import pygame
+from pygame import Surface, Vector2
+
+from game.ui import theme
+from game.ui.canvas import Point, smooth
+from game.ui.theme import Colour
+
+_ANGLES = 64
+_EXTENT = 2.0  # radii from the centre to the edge of a picture
+_INK = theme.BACKDROP
+
+
+def _regular(sides: int, radius: float, turn: float = 0.0) -> list[Point]:
+    angles = (turn + math.tau * i / sides for i in range(sides))
+    return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
+
+
+def _bar(left: float, right: float, half: float) -> list[Point]:
+    return [(left, -half), (right, -half), (right, half), (left, half)]
+
+
+def _turned(points: Sequence[Point], angle: float) -> list[Point]:
+    return [(turned.x, turned.y) for turned in (Vector2(p).rotate_rad(angle) for p in points)]
+
+
+_DISC = _regular(32, 1.0)
+_BARREL = _bar(0.0, 1.75, 0.2)
+_NOSE: list[Point] = [(0.75, 0.0), (-0.35, -0.55), (-0.1, 0.0), (-0.35, 0.55)]
+_STAR = [_regular(10, 1.0 if i % 2 == 0 else 0.45, -math.pi / 2)[i] for i in range(10)]
+_CROSS = [_turned(_bar(-1.0, 1.0, 0.2), angle) for angle in (math.pi / 4, -math.pi / 4)]
+
+# Polygons in units of the radius, facing +x. True is the picture's colour, and False is ink.
+_SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
+    "soldier": [(True, _BARREL), (True, _DISC), (False, _NOSE)],
+    "dummy": [(True, _regular(32, 1.2)), (False, _regular(32, 0.8)), (True, _regular(32, 0.45))],
+    "runner": [(True, [(1.5, 0), (-1.1, -1.15), (-0.5, 0), (-1.1, 1.15)])],
+    "turret": [
+        (True, _bar(0, 1.9, 0.28)),
+        (True, _bar(-1.1, 1.1, 1.1)),
+        (False, _regular(16, 0.5)),
+    ],
+    "rover": [(True, _bar(0, 1.9, 0.28)), (True, _regular(6, 1.35)), (False, _regular(16, 0.5))],
+    "player": [(True, _bar(0, 1.9, 0.28)), (True, _regular(32, 1.2)), (False, _NOSE)],
+    "flag": [
+        (True, [(-0.62, -1.4), (-0.38, -1.4), (-0.38, 1.3), (-0.62, 1.3)]),
+        (True, [(-0.4, -1.4), (1.3, -0.7), (-0.4, 0.0)]),
+    ],
+    "spawn": [(True, _regular(4, 1.3)), (False, _regular(4, 0.9)), (True, _regular(4, 0.4))],
+    "star": [(True, _STAR)],
+    "cross": [(True, bar) for bar in _CROSS],
+    "wall": [(True, _turned(_bar(-1.4, 1.4, 0.25), -math.pi / 4))],
+    "pointer": [(True, [(-0.7, -1.1), (0.9, 0.3), (0.05, 0.4), (-0.7, 1.1)])],
+    "play": [(True, [(1.0, 0), (-0.7, -1.0), (-0.7, 1.0)])],
+    "pause": [(True, _bar(-0.8, -0.25, 0.95)), (True, _bar(0.25, 0.8, 0.95))],
+    "step": [(True, [(0.5, 0), (-0.9, -0.95), (-0.9, 0.95)]), (True, _bar(0.55, 0.95, 0.95))],
+    "undo": [
+        (True, [(-1.25, -0.4), (-0.35, -1.15), (-0.35, 0.35)]),
+        (
+            True,
+            [
+                (-0.4, -0.6),
+                (1.1, -0.6),
+                (1.1, 1.0),
+                (-0.3, 1.0),
+                (-0.3, 0.62),
+                (0.72, 0.62),
+                (0.72, -0.2),
+                (-0.4, -0.2),
+            ],
+        ),
+    ],
+}
+
+
+def body(shape: str, colour: Colour, radius: float, heading: float = 0.0) -> Surface:
+    """One of the shapes, `radius` pixels in size."""
+    step = round(heading / math.tau * _ANGLES) % _ANGLES
+    return _picture(shape, colour, max(2, round(2 * radius)), step)
+
+
+@lru_cache(2048)
+def _picture(shape: str, colour: Colour, diameter: int, step: int) -> Surface:
+    def paint(surface: Surface, zoom: int) -> None:
+        centre, size = Vector2(surface.get_rect().center), zoom * diameter / 2
+        polygons = [
+            (
+                coloured,
+                [centre + size * Vector2(p) for p in _turned(points, math.tau * step / _ANGLES)],
+            )
+            for coloured, points in _SHAPES[shape]
+        ]
+        if shape in ("soldier", "star", "cross"):  # a rim keeps them apart in a crowd
+            for _, points in polygons:
+                pygame.draw.polygon(surface, _INK, points, 2 * zoom)
+        for coloured, points in polygons:
+            pygame.draw.polygon(surface, colour if coloured else _INK, points)
+
+    return smooth(round(_EXTENT * diameter) + 2, paint, theme.mix(colour, _INK, 0.5))

@@ -1,0 +1,161 @@
+"""A screen or a dialog: widgets with one focus order, tooltips and shortcuts."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.widgets.base import Look, Widget, now
+
+_TIP_DELAY = 0.45  # seconds
+_TIP_WIDTH = 260
+_FOCUS_KEYS = {pygame.K_DOWN: 1, pygame.K_RIGHT: 1, pygame.K_UP: -1, pygame.K_LEFT: -1}
+
+
+class Key(NamedTuple):
+    """A shortcut. `command` is Ctrl, or Cmd on a Mac."""
+
+    code: int
+    command: bool = False
+
+
+class Layer:
+    """Subclasses say what is on it in `build`, and call `rebuild` when that changes."""
+
+    def __init__(self) -> None:
+        self.widgets: list[Widget] = []
+        self.focus: Widget | None = None
+        self.ring_shown = False  # the focus ring appears once the keyboard is used
+        self._canvas: Canvas | None = None
+        self._hovered: Widget | None = None
+        self._pressed: Widget | None = None
+        self._tip_from = 0.0
+
+    def build(self, canvas: Canvas) -> Iterable[Widget]:
+        """The widgets for a canvas of this size, in drawing and focus order."""
+        raise NotImplementedError
+
+    def shortcuts(self) -> Mapping[Key, Callable[[], object]]:
+        """Keys that work wherever the focus is."""
+        return {}
+
+    def update(self, seconds: float) -> None:
+        """Let time pass. Only the top layer is updated."""
+
+    def let_go(self) -> None:
+        """Input is about to go elsewhere, so no key or button will be seen coming up."""
+        self._pressed = self._hovered = None
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        """Call `leave` once nothing would be lost by closing this layer."""
+        leave()
+
+    def rescue(self) -> None:
+        """The game is about to die: keep whatever can be kept."""
+
+    def layout(self, canvas: Canvas) -> None:
+        """Fit the layer to a canvas."""
+        self._canvas = canvas
+        self.widgets = list(self.build(canvas))
+        self.focus, self._pressed, self._hovered = (
+            self.find(widget.name) if widget else None
+            for widget in (self.focus, self._pressed, self._hovered)
+        )
+
+    def rebuild(self) -> None:
+        """Lay the layer out again, keeping the focus."""
+        if self._canvas is not None:
+            self.layout(self._canvas)
+
+    def find(self, name: str) -> Widget | None:
+        """The control with this name."""
+        return next((each for each in self.widgets if each.focusable and each.name == name), None)
+
+    def handle(self, event: pygame.Event) -> None:
+        """Pass on an event, whose mouse position is in layout units."""
+        if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+            self._key(event)
+        elif event.type == pygame.MOUSEMOTION:
+            self._hover(event.pos)
+            if (target := self._pressed or self._hovered) and now(target.enabled):
+                target.move(event.pos, dragging=target is self._pressed)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self._press(event.pos, event.button)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            pressed, self._pressed = self._pressed, None
+            if pressed and now(pressed.enabled):
+                pressed.release(event.pos)
+        elif event.type == pygame.MOUSEWHEEL and self._hovered:
+            self._hovered.scroll(event.y)
+
+    def draw(self, canvas: Canvas) -> None:
+        """Paint the widgets."""
+        for widget in self.widgets:
+            widget.draw(canvas, Look(widget is self._hovered, widget is self.focus))
+
+    def draw_attention(self, canvas: Canvas) -> None:
+        """Paint the focus ring and a tooltip. Only the top layer has them."""
+        if self.ring_shown and self.focus:
+            canvas.box(self.focus.rect.inflate(6, 6), None, theme.WHITE, radius=8, weight=2)
+        subject = self.focus if self.ring_shown else self._hovered
+        waited = time.monotonic() - self._tip_from > _TIP_DELAY
+        if subject and waited and not self._pressed and (tip := now(subject.tip)):
+            _draw_tip(canvas, tip, subject.rect)
+
+    def _key(self, event: pygame.Event) -> None:
+        focus = self.focus if self.focus and now(self.focus.enabled) else None
+        shortcut = None
+        if event.type == pygame.KEYDOWN:
+            command = bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
+            shortcut = self.shortcuts().get(Key(event.key, command))
+        # A control that was merely clicked must not swallow a shortcut such as Space.
+        if focus and (self.ring_shown or not shortcut) and focus.key(event):
+            self._tip_from = time.monotonic()
+        elif shortcut:
+            shortcut()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
+            self._move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.type == pygame.KEYDOWN and event.key in _FOCUS_KEYS:
+            self._move_focus(_FOCUS_KEYS[event.key])
+
+    def _move_focus(self, step: int) -> None:
+        order = [w for w in self.widgets if w is self.focus or (w.focusable and now(w.enabled))]
+        if order:
+            here = order.index(self.focus) if self.focus in order else min(-step, 0)
+            self.focus = order[(here + step) % len(order)]
+            self.ring_shown, self._tip_from = True, time.monotonic()
+
+    def _hover(self, at: Point) -> None:
+        wanted = (w for w in reversed(self.widgets) if w.focusable or w.tip)
+        under = next((widget for widget in wanted if widget.rect.collidepoint(at)), None)
+        if under is not self._hovered:
+            self._hovered, self._tip_from = under, time.monotonic()
+
+    def _press(self, at: Point, button: int) -> None:
+        self._hover(at)
+        self.ring_shown, self._tip_from = False, float("inf")
+        if (widget := self._hovered) and widget.focusable and now(widget.enabled):
+            self.focus = widget
+            if button == pygame.BUTTON_LEFT:
+                self._pressed = widget
+            widget.press(at, button)
+
+
+def _draw_tip(canvas: Canvas, tip: str, subject: FRect) -> None:
+    width = min(_TIP_WIDTH, canvas.text_width(tip, theme.SMALL) + 1)
+    box = FRect(0, 0, width + 20, canvas.paragraph_height(tip, width, theme.SMALL) + 14)
+    if subject.width > 150 and subject.right < canvas.rect.centerx:
+        box.midleft = subject.right + 16, subject.centery
+    elif subject.width > 150 and subject.left > canvas.rect.centerx:
+        box.midright = subject.left - 16, subject.centery
+    elif subject.centery < canvas.rect.centery:
+        box.midtop = subject.centerx, subject.bottom + 8
+    else:
+        box.midbottom = subject.centerx, subject.top - 8
+    box.clamp_ip(canvas.rect.inflate(-8, -8))
+    canvas.box(box, theme.BACKDROP, theme.FAINT)
+    canvas.paragraph(tip, FRect(box.left + 10, box.top + 7, width, 0), theme.SMALL, theme.TEXT)
