@@ -1,0 +1,42 @@
+"""The command line. A command parses its arguments, calls the game and prints the result."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from game.cli import bench, evaluate, lab, train
+from game.cli.output import say
+from game.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.add_typer(lab.app, name="lab")
+app.command()(bench.bench)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    seed: Annotated[int | None, typer.Option(min=0, help="Seed the window's chance.")] = None,
+) -> None:
+    """Drillyard: a game about training neural networks. With no command it opens the window."""
+    if context.invoked_subcommand is None:
+        from game.ui.app import play  # only now, so that headless commands never load pygame
+
+        play(seed)
+    elif seed is not None:
+        raise InputError(
+            f"put --seed after the command: {context.invoked_subcommand} --seed {seed}"
+        )
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command and exit: with status 2 and one message, if its input is bad."""
+    try:
+        app(arguments, prog_name="drillyard")
+    except InputError as error:
+        say(f"Error: {error}")
+        sys.exit(2)

@@ -1,0 +1,100 @@
+"""Arguments that several commands share, and how they are read."""
+
+import dataclasses
+import importlib.util
+import os
+import secrets
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from game.cli.output import say
+from game.errors import InputError, unknown
+from game.scenarios.team import Team
+from game.storage.decoding import folded
+from game.storage.files import check_writable
+from game.storage.teams import load_team, unknown_senses_warning
+
+Settings = TypeVar("Settings")
+
+LevelName = Annotated[
+    str, typer.Argument(metavar="LEVEL", help="A level file, or the name of a built-in level.")
+]
+TeamName = Annotated[
+    str, typer.Argument(metavar="TEAM", help="A team file, or the name of a saved team.")
+]
+Seed = Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def chosen_seed(seed: int | None) -> int:
+    """`seed`, or a fresh one that the command can report."""
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def open_team(path: Path) -> Team:
+    """Load a team, and warn of any sense that will read 0."""
+    team = load_team(path)
+    if warning := unknown_senses_warning(team):
+        say(f"Warning: {path}: {warning}")
+    return team
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work is done, outputs that cannot be written or would destroy a file."""
+    taken = {os.path.realpath(path) for path in inputs if path is not None}
+    for path in filter(None, outputs):
+        check_writable(path)
+        if os.path.realpath(path) in taken:
+            raise InputError(f"{path}: this command already uses that file for something else")
+        taken.add(os.path.realpath(path))
+
+
+def require_extra(extra: str, module: str) -> None:
+    """Say which extra to install if `module` is missing."""
+    if importlib.util.find_spec(module) is None:
+        raise InputError(
+            f"this command needs the '{extra}' extra. "
+            f'In a copy of Drillyard\'s source, run: pip install ".[{extra}]"'
+        )
+
+
+def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> dict[str, float]:
+    """Read each `NAME=NUMBER` that was given to `option`."""
+    values = {}
+    for text in texts:
+        name, equals, number = text.partition("=")
+        if not equals:
+            raise InputError(f"{option} {text}: expected NAME=NUMBER")
+        if folded(name) not in names:
+            raise InputError(f"{option} {text}: {unknown('name', folded(name), names)}")
+        try:
+            values[folded(name)] = float(number)
+        except ValueError:
+            raise InputError(f"{option} {text}: {number!r} is not a number") from None
+    return values
+
+
+def setting_names(settings: Any) -> Iterator[str]:
+    """The names of the numbers in a settings dataclass and in those nested in it."""
+    for field in dataclasses.fields(settings):
+        value = getattr(settings, field.name)
+        yield from setting_names(value) if dataclasses.is_dataclass(value) else [field.name]
+
+
+def with_settings(settings: Settings, values: Mapping[str, float]) -> Settings:
+    """`settings` with other `values` for some of its `setting_names`."""
+    current: Any = settings
+    changes: dict[str, Any] = {}
+    for field in dataclasses.fields(current):
+        if dataclasses.is_dataclass(value := getattr(current, field.name)):
+            changes[field.name] = with_settings(value, values)
+        elif field.name in values:
+            new: Any = values[field.name]
+            if field.type is int and not new.is_integer():
+                raise ValueError(f"{field.name} must be a whole number, not {new}")
+            changes[field.name] = int(new) if field.type is int else new
+    changed: Settings = dataclasses.replace(current, **changes)
+    return changed

@@ -1,0 +1,60 @@
+"""`drillyard bench`."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from game.cli import arguments
+from game.cli.arguments import Json
+from game.cli.output import progress_bar, show
+from game.lab import benchmarks
+from game.scenarios.warmup import warm_up
+
+# Each figure's key in --json, its label, its format and its target.
+_ROWS = {
+    "drill_ticks_per_second": ("Drill, ticks a second", "{:,.0f}", ""),
+    "baseline_ticks_per_second": ("The usual way, ticks a second", "{:,.0f}", ""),
+    "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 20"),
+    "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
+    "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
+    "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
+    "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
+    "peak_memory_mb": ("Peak memory, MB", "{:.0f}", "under 500"),
+}
+
+
+def bench(
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the workloads.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Measure the game's speed on this machine, on one core."""
+    arguments.require_extra("dev", "neat")
+    from game.ui import benchmark as window
+
+    def frames() -> dict[str, float]:
+        level = benchmarks.yardstick_level()
+        with benchmarks.public_rays():
+            public = window.frame_time(level, seed)
+        return {"frame_ms": window.frame_time(level, seed), "public_rays_frame_ms": public}
+
+    parts: dict[str, Callable[[], dict[str, float]]] = {
+        "the drill": lambda: benchmarks.drill_speed(seed),
+        "frames": frames,
+        "a warm start": lambda: {"warm_start_seconds": window.start_time()},
+        "memory": benchmarks.peak_memory,
+    }
+    figures: dict[str, float] = {}
+    with progress_bar("Measuring", len(parts)) as advance:
+        advance(0, "compiling")
+        list(warm_up())
+        for name, part in parts.items():
+            advance(0, name)
+            figures |= part()
+            advance(1, "")
+    rows = [
+        [label, form.format(figures[key]), target]
+        for key, (label, form, target) in _ROWS.items()
+        if key in figures
+    ]
+    show(as_json, figures, table=[["", "Measured", "Target"], *rows])

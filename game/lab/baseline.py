@@ -1,0 +1,237 @@
+"""The drill written the usual way: neat-python, and one pymunk call for each object.
+
+This is the yardstick for `drillyard bench`, so it is frozen: making it faster or slower would
+move every speed figure. It has the senses and births of a plain NERO drill and no shooting.
+"""
+
+import math
+import random
+import statistics
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import neat
+import pymunk
+
+from game.arena.level import Level
+
+_SOLDIERS = 50
+_BIRTH_INTERVAL = 12  # ticks: the law of eligibility for a life of 300 ticks
+_LIFE = 300
+_RAYS = [math.radians(angle) for angle in (-90, -45, 0, 45, 90)]
+_RAY_LENGTH = 100.0
+_SECTORS = [(12, 90), (-3, 18), (-18, 3), (-90, -12)]  # degrees; a fifth covers the rear
+_WALLS = pymunk.ShapeFilter(mask=1)
+
+_CONFIG = """
+[NEAT]
+pop_size = 50
+fitness_criterion = max
+fitness_threshold = 1
+reset_on_extinction = False
+no_fitness_termination = True
+[DefaultGenome]
+num_inputs = 18
+num_outputs = 3
+num_hidden = 0
+feed_forward = False
+initial_connection = full_nodirect
+compatibility_disjoint_coefficient = 1.0
+compatibility_weight_coefficient = 0.4
+conn_add_prob = 0.05
+conn_delete_prob = 0
+node_add_prob = 0.03
+node_delete_prob = 0
+single_structural_mutation = True
+structural_mutation_surer = default
+activation_default = tanh
+activation_options = tanh
+activation_mutate_rate = 0
+aggregation_default = sum
+aggregation_options = sum
+aggregation_mutate_rate = 0
+enabled_default = True
+enabled_mutate_rate = 0
+enabled_rate_to_true_add = 0
+enabled_rate_to_false_add = 0
+{floats}
+[DefaultSpeciesSet]
+compatibility_threshold = 4.0
+[DefaultStagnation]
+species_fitness_func = mean
+max_stagnation = 15
+species_elitism = 0
+[DefaultReproduction]
+elitism = 0
+survival_threshold = 0.2
+min_species_size = 1
+"""
+_FLOAT = """
+{name}_init_type = gaussian
+{name}_init_mean = {mean}
+{name}_init_stdev = {spread}
+{name}_min_value = -3
+{name}_max_value = 3
+{name}_mutate_rate = {rate}
+{name}_mutate_power = 0.3
+{name}_replace_rate = 0
+"""
+
+
+def _neat_config() -> Any:
+    floats = [("weight", 0, 0.5, 0.8), ("bias", 0, 0.5, 0.8), ("response", 1, 0, 0)]
+    text = "".join(_FLOAT.format(name=n, mean=m, spread=s, rate=r) for n, m, s, r in floats)
+    parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "neat.ini"  # neat-python reads its settings only from a file
+        path.write_text(_CONFIG.format(floats=text), encoding="ascii")
+        config = neat.Config(neat.DefaultGenome, *parts, str(path))
+    config.genome_config.innovation_tracker = neat.InnovationTracker()
+    return config
+
+
+class _Soldier:
+    def __init__(self, space: pymunk.Space) -> None:
+        self.body = pymunk.Body(1.0, math.inf)
+        disc = pymunk.Circle(self.body, 8.0)
+        disc.filter = pymunk.ShapeFilter(group=1, categories=2)
+        space.add(self.body, disc)
+        self.genome: Any = None
+        self.network: Any = None
+        self.species = 0
+        self.heading = 0.0
+        self.age = 0
+        self.totals = [0.0, 0.0]  # minus the distances to the flag and to the enemy
+        self.scores: list[float] | None = None
+        self.fitness = 0.0
+
+
+class BaselineDrill:
+    """rtNEAT on a level that has one flag and one enemy."""
+
+    def __init__(self, level: Level, seed: int) -> None:
+        random.seed(seed)  # neat-python draws from the global generator
+        self.births = 0
+        self._ticks = 0
+        self._threshold = 4.0
+        self._config = _neat_config()
+        self._spawn = level.spawn[0].at
+        self._targets = [pymunk.Vec2d(*level.flag[0].at), pymunk.Vec2d(*level.enemy[0].at)]
+        self._weights = [level.rewards["approach_flag"], level.rewards["approach_enemy"]]
+        self._space = pymunk.Space()
+        self._space.damping = 0.0
+        width, height = level.size
+        corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
+        ends = [(corners[i - 1], corners[i]) for i in range(4)]
+        for start, end in ends + [(wall.start, wall.end) for wall in level.wall]:
+            segment = pymunk.Segment(self._space.static_body, start, end, 3.0)
+            segment.filter = pymunk.ShapeFilter(categories=1)
+            self._space.add(segment)
+        self._soldiers = [_Soldier(self._space) for _ in range(_SOLDIERS)]
+        for key, soldier in enumerate(self._soldiers):
+            genome = neat.DefaultGenome(key)
+            genome.configure_new(self._config.genome_config)
+            self._install(soldier, genome)
+
+    def tick(self) -> None:
+        """Advance the drill by one tick."""
+        centre = sum((s.body.position for s in self._soldiers), pymunk.Vec2d.zero()) / _SOLDIERS
+        for soldier in self._soldiers:
+            thrust, turn, _ = soldier.network.activate(self._senses(soldier, centre))
+            soldier.heading += 0.2 * turn
+            soldier.body.force = pymunk.Vec2d.from_polar(3.0 * thrust * 30 * 30, soldier.heading)
+        self._space.step(1 / 30)
+        for soldier in self._soldiers:
+            self._measure(soldier)
+        self._ticks += 1
+        if self._ticks % _BIRTH_INTERVAL == 0:
+            self._replace_worst()
+
+    def _senses(self, soldier: _Soldier, centre: pymunk.Vec2d) -> list[float]:
+        position, senses = soldier.body.position, []
+        for angle in _RAYS:
+            end = position + pymunk.Vec2d.from_polar(_RAY_LENGTH, soldier.heading + angle)
+            hit = self._space.segment_query_first(position, end, 0.0, _WALLS)
+            senses.append(1.0 - hit.alpha if hit else 0.0)
+        for target in self._targets:
+            away, bearing = _polar(position, soldier.heading, target)
+            loudness = 1.0 - min(away / 2000.0, 0.5)
+            senses += [loudness if low <= bearing <= high else 0.0 for low, high in _SECTORS]
+            senses.append(loudness if abs(bearing) >= 87 else 0.0)
+        senses.append(float(abs(bearing) <= 2))
+        away, bearing = _polar(position, soldier.heading, centre)
+        return [*senses, min(away / 100.0, 1.0), bearing / 180.0]
+
+    def _measure(self, soldier: _Soldier) -> None:
+        position = soldier.body.position
+        for i, target in enumerate(self._targets):
+            soldier.totals[i] -= position.get_distance(target)
+        soldier.age += 1
+        if soldier.age == _LIFE:
+            earlier = soldier.scores or soldier.totals
+            soldier.scores = [(a + b) / 2 for a, b in zip(earlier, soldier.totals, strict=True)]
+            self._respawn(soldier)
+
+    def _replace_worst(self) -> None:
+        judged = {soldier: soldier.scores for soldier in self._soldiers if soldier.scores}
+        if len(judged) < 2:
+            return
+        columns = list(zip(*judged.values(), strict=True))
+        spreads = [(statistics.fmean(column), _deviation(column)) for column in columns]
+        for soldier, scores in judged.items():
+            terms = zip(self._weights, scores, spreads, strict=True)
+            soldier.fitness = sum(w * (score - mean) / sd for w, score, (mean, sd) in terms)
+        lowest = min(soldier.fitness for soldier in judged)
+        sizes = [soldier.species for soldier in self._soldiers]
+        species: dict[int, list[_Soldier]] = {}
+        for soldier in judged:
+            soldier.genome.fitness = soldier.fitness = soldier.fitness - lowest + 0.1
+            species.setdefault(soldier.species, []).append(soldier)
+        worst = min(judged, key=lambda soldier: soldier.fitness / sizes.count(soldier.species))
+        groups = list(species.values())
+        means = [statistics.fmean(soldier.fitness for soldier in group) for group in groups]
+        [group] = random.choices(groups, means)
+        mother, father = random.choices(group, [soldier.fitness for soldier in group], k=2)
+
+        self.births += 1
+        child = neat.DefaultGenome(_SOLDIERS + self.births)
+        child.configure_crossover(mother.genome, father.genome, self._config.genome_config)
+        child.mutate(self._config.genome_config)
+        self._install(worst, child)
+        self._speciate(self._soldiers if self.births % 5 == 0 else [worst])
+
+    def _speciate(self, soldiers: list[_Soldier]) -> None:
+        leaders = {soldier.species: soldier.genome for soldier in reversed(self._soldiers)}
+        if len(soldiers) > 1 and len(leaders) != 4:
+            self._threshold = max(0.3, self._threshold + math.copysign(0.1, len(leaders) - 4))
+        for soldier in soldiers:
+            for label, leader in leaders.items():
+                if soldier.genome.distance(leader, self._config.genome_config) < self._threshold:
+                    soldier.species = label
+                    break
+            else:
+                soldier.species = max(leaders) + 1
+                leaders[soldier.species] = soldier.genome
+
+    def _install(self, soldier: _Soldier, genome: Any) -> None:
+        soldier.genome, soldier.scores = genome, None
+        soldier.network = neat.nn.RecurrentNetwork.create(genome, self._config)
+        self._respawn(soldier)
+
+    def _respawn(self, soldier: _Soldier) -> None:
+        soldier.body.position, soldier.body.velocity = self._spawn, (0.0, 0.0)
+        soldier.heading = random.uniform(-math.pi, math.pi)
+        soldier.age, soldier.totals = 0, [0.0, 0.0]
+        soldier.network.reset()
+
+
+def _polar(position: pymunk.Vec2d, heading: float, target: pymunk.Vec2d) -> tuple[float, float]:
+    """The distance to `target`, and its bearing in degrees."""
+    offset = target - position
+    return offset.length, (math.degrees(offset.angle - heading) + 180.0) % 360.0 - 180.0
+
+
+def _deviation(values: tuple[float, ...]) -> float:
+    mean = statistics.fmean(values)
+    return math.sqrt(statistics.fmean((value - mean) ** 2 for value in values)) or 1.0

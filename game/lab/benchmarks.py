@@ -1,0 +1,87 @@
+"""Headless speed figures. A ratio's two sides take turns, so a busy machine slows both alike."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+
+from game.arena.level import Level
+from game.arena.physics.native import PUBLIC_QUERY_SWITCH
+from game.scenarios.drill import Drill
+from game.scenarios.team import TrainingSettings
+from game.storage.levels import built_in_levels, load_level
+
+_ROUNDS = 8
+_ROUND_SECONDS = 0.4
+
+
+def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """How many times a second each workload runs."""
+    calls = dict.fromkeys(workloads, 0)
+    seconds = dict.fromkeys(workloads, 0.0)
+    for _ in range(_ROUNDS):
+        for name, work in workloads.items():
+            start = time.perf_counter()
+            while (spent := time.perf_counter() - start) < _ROUND_SECONDS:
+                work()
+                calls[name] += 1
+            seconds[name] += spent
+    return {name: calls[name] / seconds[name] for name in workloads}
+
+
+def yardstick_level() -> Level:
+    """The workload for the drill's figures."""
+    return load_level(built_in_levels()["yardstick"])
+
+
+def yardstick_drill(seed: int) -> Drill:
+    """The yardstick level, run until births have begun."""
+    level = yardstick_level()
+    drill = Drill.with_recruits("Yardstick", level, TrainingSettings(), np.random.default_rng(seed))
+    for _ in range(2 * level.life_ticks):
+        drill.tick()
+    return drill
+
+
+@contextlib.contextmanager
+def public_rays() -> Iterator[None]:
+    """Arenas that are built in this block use pymunk's public ray query, as they do on Windows."""
+    already = bool(os.environ.get(PUBLIC_QUERY_SWITCH))
+    os.environ[PUBLIC_QUERY_SWITCH] = "1"
+    try:
+        yield
+    finally:
+        if not already:
+            del os.environ[PUBLIC_QUERY_SWITCH]
+
+
+def drill_speed(seed: int) -> dict[str, float]:
+    """The whole drill, births included, beside the same drill written the usual way."""
+    from game.lab.baseline import BaselineDrill  # needs the `dev` extra
+
+    drill = yardstick_drill(seed)
+    with public_rays():
+        public = yardstick_drill(seed)
+    baseline = BaselineDrill(drill.level, seed)
+    for _ in range(drill.level.life_ticks):
+        baseline.tick()
+    rates = rates_of({"drill": drill.tick, "public": public.tick, "baseline": baseline.tick})
+    return {
+        "drill_ticks_per_second": rates["drill"],
+        "baseline_ticks_per_second": rates["baseline"],
+        "drill_speedup": rates["drill"] / rates["baseline"],
+        "public_rays_speedup": rates["public"] / rates["baseline"],
+    }
+
+
+def peak_memory() -> dict[str, float]:
+    """The most memory that this process has held. Windows does not say."""
+    if sys.platform == "win32":
+        return {}
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {"peak_memory_mb": peak / (1024**2 if sys.platform == "darwin" else 1024)}

@@ -1,0 +1,40 @@
+"""What an experiment is: seeded runs of a few conditions, and what to make of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Run = dict[str, Any]
+"""The result of one run, as plain JSON values. Lists stay out of the CSV."""
+
+
+class Findings(NamedTuple):
+    """A summary for programs, and the same for people."""
+
+    figures: dict[str, Any]
+    table: list[list[str]]  # the first row is the header
+
+
+class Experiment(ABC):
+    """Subclasses are frozen dataclasses whose fields are the experiment's options."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def conditions(self) -> Sequence[str]:
+        """What is compared. Every condition is run with every seed."""
+
+    @abstractmethod
+    def run(self, condition: str, seed: int) -> Run:
+        """One run, in a worker process. It must depend on nothing but its arguments and options."""
+
+    @abstractmethod
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        """Sum up the runs of each condition."""
+
+    @abstractmethod
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        """Draw the runs of each condition."""

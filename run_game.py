@@ -1,0 +1,175 @@
+"""Starts Drillyard, after installing into `.venv` whatever it lacks.
+
+    python run_game.py            open the window
+    python run_game.py test       run the tests
+    python run_game.py --help     list the other commands
+
+This file uses the standard library only, and must still parse on a Python too old for the game.
+"""
+
+import importlib.metadata
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+UNFINISHED = VENV / "install-unfinished"  # is there from the start of an install to its end
+OLDEST_PYTHON = (3, 11)
+EXTRAS = {"test": ["dev", "lab"], "bench": ["dev"], "lab": ["lab"]}
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def fail(message: str) -> NoReturn:
+    say(message)
+    sys.exit(1)
+
+
+def requirements(command: str) -> "list[str]":
+    """What `command` needs, according to pyproject.toml."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [project["optional-dependencies"][extra] for extra in EXTRAS.get(command, [])]
+    return [line for group in [project["dependencies"], *extras] for line in group]
+
+
+def installed_version(name: str) -> "str | None":
+    try:
+        return importlib.metadata.version(name)
+    except importlib.metadata.PackageNotFoundError:
+        return None
+
+
+def numbers(version: str) -> "list[int]":
+    return ([int(part) for part in re.findall(r"\d+", version)] + [0, 0])[:3]
+
+
+def name_of(requirement: str) -> str:
+    return re.split(r"[<>\[]", requirement)[0]
+
+
+def satisfied(requirement: str) -> bool:
+    """Whether this Python has a package such as `pymunk>=7.4,<7.5`."""
+    version = installed_version(name_of(requirement))
+    return version is not None and all(
+        (numbers(version) >= numbers(bound)) == (operator == ">=")
+        for operator, bound in re.findall(r"(>=|<)([\d.]+)", requirement)
+    )
+
+
+def check_one_pygame() -> None:
+    """The two packages overwrite each other's files, so removing only one breaks the other."""
+    if installed_version("pygame") and installed_version("pygame-ce"):
+        fail(
+            "Both pygame and pygame-ce are installed, and they damage each other. To repair:\n"
+            f'  "{sys.executable}" -m pip uninstall -y pygame pygame-ce\n'
+            "Then start Drillyard again."
+        )
+
+
+def venv_python() -> Path:
+    return VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def in_venv() -> bool:
+    return Path(sys.prefix).resolve() == VENV.resolve()
+
+
+def venv_is_sound() -> bool:
+    """False if it is missing or half built, or if its Python is too old or has gone."""
+    probe = (
+        f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON} or sys.prefix == sys.base_prefix)"
+    )
+    try:
+        return subprocess.run([venv_python(), "-c", probe], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def build_venv() -> None:
+    import venv
+
+    say(f"Drillyard's dependencies are missing. Setting them up in {VENV}; this happens once.")
+    try:
+        venv.create(VENV, clear=True, symlinks=os.name != "nt")
+    except (OSError, ValueError) as error:
+        fail(f"Could not create {VENV}: {error}\nMove Drillyard to a folder that you can write to.")
+
+
+def succeeds(*module_and_arguments: str) -> bool:
+    # Standard output belongs to the game's command: with --json it must hold nothing else.
+    return subprocess.call([sys.executable, "-m", *module_and_arguments], stdout=sys.stderr) == 0
+
+
+def install(needed: "list[str]", missing: "list[str]") -> None:
+    """Install into the running `.venv`. What an interrupted install left cannot be trusted."""
+    repair = UNFINISHED.exists()
+    if repair:
+        say("The last install did not finish. Installing Drillyard's dependencies again.")
+    else:
+        say(f"Installing missing dependencies into {VENV}: {', '.join(map(name_of, missing))}")
+    try:
+        UNFINISHED.touch()
+    except OSError as error:
+        fail(f"Could not write to {VENV}: {error.strerror}")
+    if not installed_version("pip") and not succeeds("ensurepip"):
+        fail("This Python cannot set up pip. On Debian and Ubuntu, install python3-venv.")
+    options = ["--disable-pip-version-check", "--no-input"] + ["--ignore-installed"] * repair
+    if not succeeds("pip", "install", *options, *needed):
+        fail("The install failed; pip's message is above. Check the connection and start again.")
+    UNFINISHED.unlink()
+    importlib.invalidate_caches()
+
+
+def hand_over(arguments: "list[str]") -> NoReturn:
+    """Carry on in the `.venv`'s Python."""
+    command = [str(venv_python()), str(ROOT / "run_game.py"), *arguments]
+    if os.name != "nt":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too, and saves first
+    sys.exit(subprocess.call(command))
+
+
+def run(arguments: "list[str]") -> None:
+    if arguments[:1] == ["test"]:
+        sys.exit(subprocess.call([sys.executable, "-m", "pytest", *arguments[1:]], cwd=ROOT))
+    sys.path.insert(0, str(ROOT))
+    from game.cli import main
+
+    main(arguments)
+
+
+def launch(arguments: "list[str]") -> None:
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        fail(
+            f"Drillyard needs Python {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]} or newer, and this is "
+            f"{sys.version.split()[0]}. Install it from https://www.python.org/downloads/ "
+            "and start run_game.py with that."
+        )
+    check_one_pygame()
+    needed = requirements(arguments[0] if arguments else "")
+    missing = [requirement for requirement in needed if not satisfied(requirement)]
+    if in_venv():
+        if missing or UNFINISHED.exists():
+            install(needed, missing)
+    elif missing:
+        if not venv_is_sound():
+            build_venv()
+        hand_over(arguments)
+    run(arguments)
+
+
+if __name__ == "__main__":
+    try:
+        launch(sys.argv[1:])
+    except KeyboardInterrupt:
+        say("Stopped. Start again to carry on.")
+        sys.exit(130)
