@@ -1,0 +1,28 @@
+import os
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+# The first example may have to compile a kernel, so there is no deadline.
+settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real data folder."""
+    monkeypatch.setenv("DRILLYARD_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(params=["native rays", "public rays"])
+def both_ray_paths(request, monkeypatch):
+    monkeypatch.setenv("DRILLYARD_PUBLIC_RAYS", "1" if request.param == "public rays" else "")

@@ -1,0 +1,94 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evolution import Activation, Brains, Genome
+from evolution.genome import PREFERENCE, Link, Neuron
+from evolution.innovation import BIAS, action_id, sense_id
+from tests.helpers import grown, python, wired
+
+SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
+
+
+def by_the_book(genome, inputs):
+    """The same network in plain Python."""
+    sigmoid = genome.activation == Activation.SIGMOID
+    values = {neuron.id: 0.0 for neuron in genome.neuron_genes()}
+    for row in inputs:
+        before = dict(values)
+        values |= {BIAS: 1.0, **dict(zip(map(sense_id, SENSES), row, strict=True))}
+        for neuron in sorted(genome.neuron_genes(), key=lambda neuron: neuron.depth):
+            total = sum(
+                link.weight * (before if link.delayed else values)[link.source]
+                for link in genome.link_genes()
+                if link.enabled and link.target == neuron.id
+            )
+            values[neuron.id] = 1 / (1 + math.exp(-total)) if sigmoid else math.tanh(total)
+        outputs = np.array([values[action_id(action)] for action in ACTIONS])
+        yield 2 * outputs - 1 if sigmoid else outputs
+
+
+@given(st.integers(0, 2**32), st.sampled_from(Activation))
+def test_compiled_networks_agree_with_plain_python(seed, activation):
+    rng = np.random.default_rng(seed)
+    genome, inputs = grown(rng, activation=activation), rng.uniform(-1, 1, (5, 3))
+    brains = Brains([genome], SENSES, ACTIONS)
+    for row, expected in zip(inputs, by_the_book(genome, inputs), strict=True):
+        assert brains.think(row[None])[0] == pytest.approx(expected, abs=1e-9)
+
+
+def test_channels_are_wired_by_name_and_missing_ones_read_zero():
+    genome = wired(turn={"flag": 1.0, "absent": 9.0})
+    brains = Brains([genome], ["other", "flag"], ["fire", "turn"])
+    assert brains.think(np.array([[1.0, 0.5]]))[0] == pytest.approx([0.0, math.tanh(0.5)])
+
+
+def test_installing_a_larger_genome_leaves_the_others_memory_alone(rng):
+    keeper, inputs = grown(rng, 60), rng.uniform(-1, 1, (6, 3))
+    assert (keeper.links["delayed"] & keeper.links["enabled"]).any()
+    brains = Brains([keeper, grown(rng, 0)], SENSES, ACTIONS)
+    for tick, expected in enumerate(by_the_book(keeper, inputs)):
+        if tick == 3:
+            brains.install(1, grown(rng, 400))
+        assert brains.think(inputs[[tick, tick]])[0] == pytest.approx(expected)
+
+
+def test_reset_clears_a_networks_memory(rng):
+    brains, senses = Brains([grown(rng, 60)], SENSES, ACTIONS), np.ones((1, 3))
+    first, second = brains.think(senses), brains.think(senses)
+    brains.reset(0)
+    assert first.tolist() == brains.think(senses).tolist() != second.tolist()
+
+
+def test_the_mode_with_the_highest_bid_acts():
+    neurons = [Neuron.output(action, mode) for action in ("x", PREFERENCE) for mode in (0, 7)]
+    links = [
+        Link.between(BIAS, action_id("x", 0), 9.0),
+        Link.between(BIAS, action_id("x", 7), -9.0),
+        Link.between(sense_id("a"), action_id(PREFERENCE, 7), 1.0),
+    ]
+    genome = Genome.from_genes(["a"], ["x", PREFERENCE], neurons, links)
+    brains = Brains([genome, genome], ["a"], ["x"])
+    assert brains.think(np.array([[-1.0], [1.0]])).ravel() == pytest.approx([1, -1])
+    assert [brains.mode(0), brains.mode(1)] == [0, 1]
+
+
+def test_huge_weights_saturate():
+    brains = Brains([wired(x={"a": 1e12})] * 2, ["a"], ["x"])
+    assert brains.think(np.array([[1.0], [-1.0]])).ravel().tolist() == [1.0, -1.0]
+
+
+def test_the_wrong_shape_is_refused_before_a_kernel_overruns(rng):
+    brains = Brains([grown(rng)], SENSES, ACTIONS)
+    with pytest.raises(ValueError, match="senses must have shape"):
+        brains.think(np.zeros((1, 9)))
+    with pytest.raises(ValueError, match="out must have"):
+        brains.think(np.zeros((1, 3)), np.zeros((1, 1)))
+
+
+def test_the_library_loads_no_game():
+    code = "import evolution, sys; print({'game', 'pygame', 'pymunk'} & set(sys.modules))"
+    assert python("-c", code).stdout.strip() == "set()"

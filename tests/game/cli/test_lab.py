@@ -1,0 +1,45 @@
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+from game.lab import benchmarks
+from game.lab.baseline import BaselineDrill
+
+STUDY = "lab learning --seconds 15 --runs 1 --json"
+
+
+def test_a_study_resumes_and_its_results_do_not_depend_on_jobs(drillyard):
+    assert drillyard(f"{STUDY} --jobs 1 --out one").json["runs"] == 2
+    kept, lost = sorted(Path("one/runs").iterdir())
+    Path("two/runs").mkdir(parents=True)
+    Path("two/runs", kept.name).write_bytes(kept.read_bytes())
+    Path("two/runs", lost.name).write_text('{"cut sh')
+    stamp = Path("two/runs", kept.name).stat().st_mtime_ns
+    assert "Resuming: 1 of 2" in drillyard(f"{STUDY} --jobs 2 --out two").err
+    assert Path("two/runs", kept.name).stat().st_mtime_ns == stamp
+    for name in ("runs.csv", "summary.md"):
+        assert Path("one", name).read_bytes() == Path("two", name).read_bytes()
+    assert "Game seconds" in Path("two/plot.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("command", "extra"), [("bench", "dev"), ("lab learning", "lab")])
+def test_a_missing_extra_is_named(drillyard, monkeypatch, command, extra):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    result = drillyard(command)
+    assert (result.status, f'pip install ".[{extra}]"' in result.err) == (2, True)
+
+
+def test_the_baseline_breeds_as_often_as_the_drill():
+    drill = benchmarks.yardstick_drill(0)
+    baseline = BaselineDrill(drill.level, 0)
+    for _ in range(drill.arena.tick):
+        baseline.tick()
+    assert baseline.births == drill.squad.population.births > 0
+
+
+@pytest.mark.slow
+def test_bench_reports_a_ratio_from_one_run(drillyard):
+    figures = drillyard("bench --json").json
+    ratio = figures["drill_ticks_per_second"] / figures["baseline_ticks_per_second"]
+    assert figures["drill_speedup"] == pytest.approx(ratio)

@@ -1,0 +1,119 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from game.storage.teams import load_team
+from tests.helpers import ROOT, python
+
+
+def rows(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_train_then_evaluate_then_train_on(drillyard):
+    first = drillyard("train flag --out a.json --seconds 120 --seed 0 --milestone --json").json
+    assert (first["ticks"], first["births"]) == (3600, 276)
+    result = drillyard("evaluate a.json flag --seed 1 --json").json
+    assert result["reached_flag"] > 0.8
+    assert result["reached_enemy"] is None
+    second = drillyard("train enemy --from a.json --out b.json --seconds 20 --json").json
+    team = load_team(Path("b.json"))
+    assert (team.name, team.level.name, team.births) == ("b", "Enemy", 276 + second["births"])
+    assert [lesson.level.name for lesson in team.lessons] == ["Flag"]
+
+
+def test_the_same_seed_writes_the_same_file(drillyard):
+    files = []
+    for seed in (5, 5, 6):
+        drillyard("train rovers --out t --seconds 20 --seed", seed)
+        files.append(Path("t").read_bytes())
+    assert files[0] == files[1] != files[2]
+
+
+def test_rewards_settings_and_the_log(drillyard):
+    options = "--reward Move=-0.5 --set population=12 --set add_link=0.2 --set lifetime=2"
+    assert drillyard(f"train flag --out t --seconds 4 --log log.csv {options}").status == 0
+    team, log = load_team(Path("t")), rows("log.csv")
+    assert team.level.rewards == {"approach_flag": 1.0, "move": -0.5}
+    assert (len(team.genomes), team.settings.rtneat.mutation.add_link) == (12, 0.2)
+    assert [row["seconds"] for row in log] == ["1", "2", "3", "4"]
+    assert (log[0]["reach_flag"], log[-1]["births"]) == ("", "7")
+
+
+def test_a_trace_has_a_row_for_each_soldier_and_tick(drillyard):
+    drillyard("train flag --out t --seconds 0 --set population=3")
+    drillyard("evaluate t turret --trace trace.csv")
+    trace = rows("trace.csv")
+    assert list(trace[0]) == ["tick", "soldier", "x", "y", "heading", "health"]
+    assert len({(row["tick"], row["soldier"]) for row in trace}) == len(trace) == 900
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train flg --out old.json", "did you mean 'flag'"),
+        ("train bad.toml --out old.json", "bad.toml: not valid TOML"),
+        ("train flag --from bad.toml --out old.json", "bad.toml: not a Drillyard team"),
+        ("train flag --from ghost --out old.json", "ghost: no such file"),
+        ("train flag --out old.json --reward mvoe=1", "did you mean 'move'"),
+        ("train flag --out old.json --reward move=nan", "must be from -1 to 1"),
+        ("train flag --out old.json --reward move", "expected NAME=NUMBER"),
+        ("train flag --out old.json --set population=2001", "must be from 1 to 2,000"),
+        ("train flag --out old.json --set population=2.5", "whole number"),
+        ("train flag --out old.json --seconds -1", "--seconds"),
+        ("train flag --out old.json --seconds 1 --milestone", "at least one life"),
+        ("train flag --out old.json --log old.json", "already uses that file"),
+        ("train flag --out old.json/team.json", "is not a folder"),
+        ("train flag --out .", "it is a folder"),
+        ("evaluate old.json flag --trace old.json", "already uses that file"),
+    ],
+)
+def test_bad_input_gives_one_message_and_changes_no_file(drillyard, tmp_path, line, message):
+    drillyard("train flag --out old.json --seconds 0 --set population=2")
+    Path("bad.toml").write_text("size = ")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, out, err = drillyard(line, "--json")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_name_is_printed_as_text(drillyard):
+    drillyard("train flag --out t --seconds 0 --name", "[red]A[/] \x1b[2J")
+    assert "[red]A[/] \ufffd[2J on Flag" in drillyard("evaluate t flag").out
+
+
+def test_training_with_no_reward_warns(drillyard):
+    result = drillyard("train flag --out t --seconds 11 --reward approach_flag=0 --json")
+    assert result.json["births"] == 0
+    assert "no reward applies" in result.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
+    arguments = ["train", "flag", "--out", "t.json", "--seconds", "1e6", "--log", "log/l", "--json"]
+    command = [sys.executable, ROOT / "run_game.py", *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as process:
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob("log/.*")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=120)
+    assert (process.returncode, "saved in t.json" in err) == (130, True)
+    assert load_team(tmp_path / "t.json").births == json.loads(out)["births"] > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_names_the_headless_command():
+    result = python("run_game.py", DISPLAY=None, WAYLAND_DISPLAY=None, SDL_VIDEODRIVER=None)
+    assert result.returncode == 2
+    assert "no display" in result.stderr
+    assert "drillyard train flag" in result.stderr

@@ -1,0 +1,109 @@
+"""Drives the real screens with input events."""
+
+import pygame
+
+from game.ui.app import App
+from game.ui.screens.loading import Loading
+from game.ui.widgets.base import now
+
+FRAME = 1 / 30
+
+
+class Player:
+    def __init__(self, size=(1024, 640)):
+        self.start(size)
+
+    def start(self, size=(1024, 640)):
+        self.app = App(seed=1, size=size)
+        self.host = self.app.host
+        while isinstance(self.top, Loading):
+            self.app.frame(FRAME)
+        self.app.frame(FRAME)
+
+    def restart(self):
+        self.app.close()
+        self.start()
+
+    @property
+    def top(self):
+        return self.host.top
+
+    @property
+    def screen(self):
+        return self.host.layers[0]
+
+    @property
+    def workshop(self):
+        return self.screen.workshop
+
+    @property
+    def drill(self):
+        return self.workshop.drill
+
+    def send(self, kind, **fields):
+        pygame.event.post(pygame.Event(kind, fields))
+        self.app.frame(0.0)
+
+    def wait(self, seconds):
+        """Let real time pass, drawing only now and then. No tick is dropped, however slow it is."""
+        for frame in range(round(seconds / FRAME)):
+            for _ in range(4):
+                self.host.update(FRAME / 4)
+            if frame % 30 == 0:
+                self.app.frame(0.0)
+
+    def hold(self, name, mod=0, kind=pygame.KEYDOWN, scancode=None):
+        scancode = scancode or getattr(pygame, f"KSCAN_{name.upper()}", 0)
+        self.send(kind, key=pygame.key.key_code(name), scancode=scancode, mod=mod)
+
+    def let_go(self, name):
+        self.hold(name, kind=pygame.KEYUP)
+
+    def press(self, *names):
+        for name in names:
+            *modifiers, key = name.split("+")
+            self.hold(key, sum(getattr(pygame, f"KMOD_L{each.upper()}") for each in modifiers))
+            self.let_go(key)
+
+    def type(self, text):
+        self.send(pygame.TEXTINPUT, text=text)
+
+    def tab_to(self, name):
+        for _ in range(100):
+            if self.top.ring_shown and self.top.focus.name == name:
+                return
+            self.press("tab")
+        raise AssertionError(f"Tab never reaches {name}")
+
+    def drag(self, start, end=None, button=1):
+        scale = self.host.canvas.scale
+        start, end = ((x * scale, y * scale) for x, y in (start, end or start))
+        self.send(pygame.MOUSEMOTION, pos=start)
+        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
+        self.send(pygame.MOUSEMOTION, pos=end)
+        self.send(pygame.MOUSEBUTTONUP, pos=end, button=button)
+
+    def click(self, name):
+        widget = self.top.find(name)
+        assert widget is not None, f"no {name} on screen"
+        assert now(widget.enabled), f"{name} is disabled"
+        self.drag(widget.rect.center)
+
+    def slide(self, name, value):
+        slider = self.top.find(name)
+        self.drag(slider.point_of(slider.get()), slider.point_of(value))
+
+    def drag_in_arena(self, start, end=None, button=1):
+        camera = self.screen.stage.camera
+        self.drag(camera.to_screen(*start), camera.to_screen(*(end or start)), button)
+
+    def pick(self, title):
+        listing = self.top.find("List")
+        index = [item.title for item in listing.items].index(title)
+        listing.scroll(-index)
+        self.drag(listing.row_rect(index).center)
+
+    def save_as(self, name):
+        self.click("Save")
+        self.type(name)
+        self.press("return")

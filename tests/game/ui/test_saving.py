@@ -1,0 +1,92 @@
+import pygame
+import pytest
+
+from game.storage import autosave, library
+from game.ui.screens.menu import Menu
+
+
+def saved_names():
+    return sorted(entry.summary.name for entry in library.saved_teams())
+
+
+def test_quitting_with_unsaved_work_asks_first(drilling):
+    drilling.send(pygame.QUIT)
+    drilling.click("Cancel")
+    assert drilling.host.running
+    drilling.send(pygame.QUIT)
+    drilling.click("Save")
+    drilling.press("return")
+    assert (drilling.host.running, saved_names()) == (False, ["Squad 1"])
+
+
+def test_giving_work_up_leaves_nothing_to_recover(drilling, home):
+    drilling.wait(6)
+    drilling.workshop.autosave.wait()
+    assert len(list(home.rglob("*.json"))) == 1
+    drilling.click("Menu")
+    drilling.click("Don't save")
+    assert isinstance(drilling.top, Menu)
+    assert list(home.rglob("*.json")) == []
+
+
+def test_a_crash_is_recovered_at_the_next_start(drilling):
+    drilling.press("m")
+    drilling.wait(6)
+    drilling.workshop.autosave.wait()
+    drilling.workshop.autosave._lock.release(force=True)  # as the system does when a process dies
+    drilling.restart()
+    drilling.click("Later")
+    drilling.restart()
+    drilling.click("Recover")
+    assert (len(drilling.workshop.squad.lessons), drilling.workshop.unsaved) == (1, True)
+    drilling.save_as("Rescued")
+    assert (saved_names(), autosave.recoverable()) == (["Rescued"], [])
+
+
+def test_another_teams_name_is_replaced_only_on_request(drilling):
+    drilling.save_as("Alpha")
+    drilling.save_as("Beta")
+    before = library.saved_as("Alpha").read_bytes()
+    drilling.wait(1)
+    drilling.save_as("ALPHA")
+    assert library.saved_as("Alpha").read_bytes() == before
+    drilling.click("Replace it")
+    assert saved_names() == ["ALPHA", "Beta"]
+
+
+def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
+    home.write_text("a file where the folder should be")
+    drilling.wait(6)
+    drilling.send(pygame.QUIT)
+    drilling.click("Save")
+    drilling.press("return")
+    assert (drilling.top.title, drilling.host.running) == ("The team was not saved", True)
+    assert drilling.workshop.unsaved
+
+
+def test_a_failing_autosave_is_reported(drilling, home):
+    home.write_text("a file where the folder should be")
+    drilling.wait(16)
+    assert "Autosave is not working" in drilling.host.message
+
+
+@pytest.mark.parametrize(("button", "file"), [("Load", "teams/x.json"), ("More…", "levels/x.toml")])
+def test_a_bad_file_is_explained_and_the_squad_stays(drilling, home, button, file):
+    (home / file).parent.mkdir(parents=True)
+    (home / file).write_text("{")
+    drill = drilling.drill
+    drilling.click(button)
+    drilling.pick((home / file).name)
+    assert str(home / file) in drilling.top.text
+    drilling.press("escape", "escape")
+    assert (drilling.top, drilling.drill) == (drilling.screen, drill)
+
+
+def test_typing_a_name_sets_off_no_shortcut(drilling):
+    drilling.press("ctrl+s")
+    for letter in "p m":
+        drilling.press("space" if letter == " " else letter)
+        drilling.type(letter)
+    drilling.press("left", "backspace", "return")
+    assert saved_names() == ["pm"]
+    assert not drilling.screen.playing

@@ -1,0 +1,60 @@
+import pygame
+
+from game.ui.screens.menu import Menu
+
+
+def reading(player, name):
+    return {each.name: each.value for each in player.workshop.readings()}[name]
+
+
+def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
+    player.click("Flag")
+    player.wait(5)
+    assert (len(player.workshop.squad), player.workshop.pace.speed) == (50, 4)
+    assert reading(player, "reach_flag") < 0.2
+    assert player.workshop.squad.population.births == 0
+
+    player.slide("Approach the flag", 1.0)
+    player.wait(15)
+    assert reading(player, "reach_flag") > 0.4
+    player.wait(20)
+    assert reading(player, "reach_flag") > 0.8
+
+    player.click("Milestone")
+    squad = player.workshop.squad
+    player.click("Tab: Enemy")
+    assert player.workshop.squad is squad
+    player.wait(35)
+    assert reading(player, "reach_enemy") > 0.8
+
+    player.press("p")
+    assert player.workshop.pace.speed == 1
+    births, start = squad.population.births, player.drill.arena.units[50].y
+    player.hold("s")
+    player.wait(4)
+    player.let_go("s")
+    assert player.drill.arena.units[50].y > start + 200
+    player.hold("space")
+    player.wait(2)
+    player.let_go("space")
+    assert player.drill.player_kills > 0
+    player.wait(20)
+    assert reading(player, "reach_enemy") > 0.5
+    assert squad.population.births > births + 50
+    player.press("p", "space")
+
+    player.save_as("The Hunters")
+    births = squad.population.births
+    player.send(pygame.QUIT)
+    assert not player.host.running
+
+    player.restart()
+    assert isinstance(player.top, Menu)
+    player.click("Load a team")
+    player.pick("The Hunters")
+    squad = player.workshop.squad
+    assert (squad.name, player.drill.level.name) == ("The Hunters", "Enemy")
+    assert [lesson.level.name for lesson in squad.lessons] == ["Flag"]
+    player.wait(10)
+    assert squad.population.births > births + 50
+    assert reading(player, "reach_enemy") > 0.8

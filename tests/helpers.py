@@ -1,0 +1,90 @@
+"""What several test modules share."""
+
+import functools
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from evolution import Genome, MutationSettings, mutate
+from evolution.genome import Link, Neuron
+from evolution.innovation import BIAS, action_id, sense_id
+from game.arena.level import Enemy, EnemyKind, Level, Spawn
+from game.scenarios.drill import Drill
+from game.scenarios.evaluation import evaluate
+from game.scenarios.team import TrainingSettings
+from game.storage.levels import load_level
+
+ROOT = Path(__file__).parents[1]
+RESTLESS = MutationSettings(add_neuron=0.25, add_link=0.5, delayed_share=0.3)
+
+
+def grown(rng, steps=30, senses=("a", "b", "c"), actions=("x", "y"), **options):
+    """A genome with hidden neurons, delayed links and disabled links."""
+    genome = Genome.dense(senses, actions, rng, **options)
+    for _ in range(steps):
+        genome = mutate(genome, rng, RESTLESS)
+    return genome
+
+
+def wired(**actions):
+    """A genome written out: `wired(turn={"flag.right": 3, "bias": 0})`."""
+    senses = {sense for weights in actions.values() for sense in weights} - {"bias"}
+    links = [
+        Link.between(BIAS if sense == "bias" else sense_id(sense), action_id(action), weight)
+        for action, weights in actions.items()
+        for sense, weight in weights.items()
+    ]
+    return Genome.from_genes(sorted(senses), actions, map(Neuron.output, actions), links)
+
+
+def same_genes(first, second):
+    return (
+        (first.senses, set(first.actions), first.activation)
+        == (second.senses, set(second.actions), second.activation)
+        and first.neuron_genes() == second.neuron_genes()
+        and first.link_genes() == second.link_genes()
+    )
+
+
+def level_with(**fields):
+    return Level(**{"name": "Test", "spawn": (Spawn((400.0, 400.0)),), **fields})
+
+
+def enemy(kind, x, y, scatter=0.0):
+    return Enemy((float(x), float(y)), scatter, kind=EnemyKind(kind))
+
+
+def new_drill(level, seed=0, **settings):
+    level = load_level(level) if isinstance(level, str) else level
+    rng = np.random.default_rng(seed)
+    return Drill.with_recruits("Test", level, TrainingSettings(**settings), rng)
+
+
+def run_for(drill, seconds):
+    for _ in range(round(30 * seconds)):
+        drill.tick()
+    return drill
+
+
+@functools.cache
+def flag_team():
+    """A squad that has learned the flag drill, with a milestone."""
+    drill = run_for(new_drill("flag"), 150)
+    drill.squad.set_milestone(drill.level)
+    return drill.team()
+
+
+def share_of(team, level, field):
+    level = load_level(level) if isinstance(level, str) else level
+    lives = evaluate(team, level, np.random.default_rng(1))
+    return np.mean([getattr(life, field) for life in lives])
+
+
+def python(*arguments, cwd=ROOT, **environment):
+    """Run this Python in a new process. A value of None unsets a variable."""
+    merged = {k: v for k, v in (os.environ | environment).items() if v is not None}
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=merged, capture_output=True, text=True, timeout=600)
