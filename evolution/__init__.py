@@ -4,6 +4,8 @@ from evolution.brains import Brains
 from evolution.crossover import crossover
 from evolution.genome import Activation, Genome
 from evolution.milestones import Milestone
+from evolution.multimodal.goals import Goals
+from evolution.multimodal.nsga2 import GoalNsga2, Nsga2Settings
 from evolution.mutation import MutationSettings, mutate
 from evolution.rtneat import Birth, RtNeat, RtNeatSettings
 from evolution.scorecard import Scorecard
@@ -14,8 +16,11 @@ __all__ = [
     "Birth",
     "Brains",
     "Genome",
+    "GoalNsga2",
+    "Goals",
     "Milestone",
     "MutationSettings",
+    "Nsga2Settings",
     "RtNeat",
     "RtNeatSettings",
     "Scorecard",

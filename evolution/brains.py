@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.arrays import Floats, Ints, Table, table
+from evolution.arrays import Flags, Floats, Ints, Row, Table, table
 from evolution.genome import HIDDEN, PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
-from evolution.jit import kernel
+from evolution.jit import kernel, lean
 
 _ABSENT = -1
 
@@ -18,6 +18,7 @@ _ABSENT = -1
 class Header(NamedTuple):
     """The size and state of one network."""
 
+    inputs: int  # the senses and the bias
     neurons: int
     modes: int
     mode: int  # which acted last, counted from 0
@@ -90,12 +91,21 @@ class Brains:
         """Which of the genome's `modes` acted last, counted from 0."""
         return int(self.networks.headers["mode"][slot])
 
-    def activity(self, slot: int) -> dict[int, float]:
-        """The latest value of each input and neuron, by id."""
+    def reads(self, slot: int) -> Flags:
+        """(senses,): which of them one network has a live link from."""
+        neurons = self.networks.headers["neurons"][slot]
+        links = self.networks.link_ends[slot, neurons - 1] if neurons else 0
+        used = np.zeros(self.networks.values.shape[1], np.bool_)
+        used[self.networks.sources[slot, :links]] = True
+        return used[: len(self.senses)]
+
+    def activity(self, slot: int, values: Floats | None = None) -> dict[int, float]:
+        """The latest value of each input and neuron by id, from the slot's memory or `values`."""
+        values = self.networks.values[slot] if values is None else values
         neurons = self.genomes[slot].neurons
         ordered = neurons["id"][neurons["depth"].argsort(kind="stable")]
         ids = [*self._input_ids.tolist(), *ordered.tolist()]
-        return dict(zip(ids, self.networks.values[slot].tolist(), strict=False))
+        return dict(zip(ids, values.tolist(), strict=False))
 
     def _allocate(self, neurons: int, links: int, modes: int) -> Networks:
         slots = len(self.genomes)
@@ -122,59 +132,99 @@ class Brains:
             self.networks.values[slot, :kept] = old.values[slot, :kept]
 
 
-@kernel
-def forward(networks: Networks, slot: int, senses: Floats, actions: Floats) -> None:
-    """Update the neurons of one network in order, and write the winning mode's `actions`."""
-    header = networks.headers[slot]
-    values, sources, weights = networks.values[slot], networks.sources[slot], networks.weights[slot]
-    for i in range(len(senses)):
-        values[i] = senses[i]
-    values[len(senses)] = 1.0
-    first = len(senses) + 1
-    if header.recurrent:
-        for column in range(first, first + header.neurons):
-            values[column + header.neurons] = values[column]
+@lean
+def forward(networks: Networks, slot: int, values: Floats) -> None:
+    """Update one network's neurons in order. `decide` then reads off its actions.
 
+    `values` is the memory of whoever is thinking, laid out like a row of `networks.values`, with
+    the senses already in place.
+    """
+    header = networks.headers[slot]
+    _begin_tick(header, values)
     start = 0
     for neuron in range(header.neurons):
         stop = networks.link_ends[slot, neuron]
         total = 0.0
         for link in range(start, stop):
-            total += weights[link] * values[sources[link]]
-        start = stop
-        # tanh x = 2 sigmoid(2x) - 1, and exp is much faster than tanh.
-        if header.sigmoid:
-            values[first + neuron] = _sigmoid(total)
-        else:
-            values[first + neuron] = 2.0 * _sigmoid(2.0 * total) - 1.0
+            total += networks.weights[slot, link] * values[networks.sources[slot, link]]
+        values[header.inputs + neuron], start = _activate(total, header.sigmoid), stop
 
-    outputs = networks.outputs
-    preference = outputs.shape[2] - 1
-    header.mode, highest = 0, -math.inf
+
+@lean
+def forward_four(networks: Networks, slot: int, values: Floats) -> None:
+    """`forward` for four bodies that share a network, one in each row of `values`.
+
+    The processor overlaps the four sums, so this takes about half the time of four calls.
+    """
+    header = networks.headers[slot]
+    for body in range(4):
+        _begin_tick(header, values[body])
+    start = 0
+    for neuron in range(header.neurons):
+        stop = networks.link_ends[slot, neuron]
+        a = b = c = d = 0.0
+        for link in range(start, stop):
+            weight, source = networks.weights[slot, link], networks.sources[slot, link]
+            a, b = a + weight * values[0, source], b + weight * values[1, source]
+            c, d = c + weight * values[2, source], d + weight * values[3, source]
+        column, sigmoid, start = header.inputs + neuron, header.sigmoid, stop
+        values[0, column], values[1, column] = _activate(a, sigmoid), _activate(b, sigmoid)
+        values[2, column], values[3, column] = _activate(c, sigmoid), _activate(d, sigmoid)
+
+
+@lean
+def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> int:
+    """Write the `actions` of the mode with the highest bid, and return that mode."""
+    header = networks.headers[slot]
+    preference = networks.outputs.shape[2] - 1
+    winner, highest = 0, -math.inf
     for mode in range(header.modes):
-        column = outputs[slot, mode, preference]
+        column = networks.outputs[slot, mode, preference]
         bid = 0.0 if column == _ABSENT else values[column]
         if bid > highest:
-            header.mode, highest = mode, bid
+            winner, highest = mode, bid
     for action in range(preference):
-        column = outputs[slot, header.mode, action]
+        column = networks.outputs[slot, winner, action]
         if column == _ABSENT:
             actions[action] = 0.0
         else:
             actions[action] = 2.0 * values[column] - 1.0 if header.sigmoid else values[column]
+    return winner
+
+
+@lean
+def _begin_tick(header: Row, values: Floats) -> None:
+    values[header.inputs - 1] = 1.0
+    if header.recurrent:
+        # Unsigned, so that numba need not allow for negative indexes, and can copy in blocks.
+        for column in range(np.uint64(header.inputs), np.uint64(header.inputs + header.neurons)):
+            values[column + np.uint64(header.neurons)] = values[column]
 
 
 @kernel
-def _sigmoid(x: float) -> float:
-    return 1.0 / (1.0 + math.exp(min(-x, 700.0)))
+def _activate(total: float, sigmoid: bool) -> float:
+    """The sigmoid or tanh of `total`, to within 1e-10, without the slow call to `exp`.
+
+    Padé's approximation gives exp(z) as up / down for a small z, and squaring scales z back up.
+    """
+    z = min(max(total * (1 / 32 if sigmoid else 1 / 16), -1.25), 1.25)
+    even, odd = 1.0 + z * z * (1 / 10), z * (1 / 2 + z * z * (1 / 120))
+    up, down = even + odd, even - odd
+    for _ in range(5):
+        up, down = up * up, down * down
+    return (up if sigmoid else up - down) / (up + down)
 
 
-@kernel
+@lean
 def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
     """Takes the fields of `Networks` one by one, which numba unpacks three times as fast."""
     networks = Networks(*arrays)
     for slot in range(len(senses)):
-        forward(networks, slot, senses[slot], actions[slot])
+        values = networks.values[slot]
+        for sense in range(senses.shape[1]):
+            values[sense] = senses[slot, sense]
+        forward(networks, slot, values)
+        networks.headers[slot].mode = decide(networks, slot, values, actions[slot])
 
 
 @kernel
@@ -202,6 +252,7 @@ def _compile(
         return False
     header = networks.headers[slot]
     header.neurons, header.mode, header.sigmoid, header.recurrent = count, 0, sigmoid, False
+    header.inputs = first
     networks.values[slot] = 0.0
 
     neuron_ids = np.empty(count, np.int64)

@@ -104,6 +104,23 @@ class Genome:
         links = _full_mesh([*map(sense_id, senses), BIAS], outputs, rng, 1.0)
         return cls.from_genes(senses, actions, outputs, links, activation)
 
+    @classmethod
+    def sparse(
+        cls,
+        senses: Sequence[str],
+        actions: Sequence[str],
+        rng: np.random.Generator,
+        activation: Activation = Activation.TANH,
+    ) -> Self:
+        """FS-NEAT's starting point: one random link to each action, so most senses are ignored."""
+        inputs = [*map(sense_id, senses), BIAS]
+        outputs = [Neuron.output(action) for action in actions]
+        links = [
+            Link.between(inputs[rng.integers(len(inputs))], output.id, rng.uniform(-1.0, 1.0))
+            for output in outputs
+        ]
+        return cls.from_genes(senses, actions, outputs, links, activation)
+
     def neuron_genes(self) -> list[Neuron]:
         """The neurons as plain records."""
         return list(map(Neuron._make, self.neurons.tolist()))
@@ -121,6 +138,11 @@ class Genome:
         """This genome with other genes."""
         return replace(self, neurons=_sorted(Neuron, neurons), links=_sorted(Link, links))
 
+    def aware_of(self, senses: Iterable[str]) -> Self:
+        """This genome with `senses` for mutation to link to."""
+        new = tuple(sense for sense in senses if sense not in self.senses)
+        return replace(self, senses=self.senses + new) if new else self
+
     def with_senses(
         self, senses: Iterable[str], rng: np.random.Generator, strength: float = 0.5
     ) -> Self:
@@ -135,7 +157,7 @@ class Genome:
         if not new or len(self.links) + len(new) * len(outputs) > MAX_LINKS:
             return self
         links = self.link_genes() + _full_mesh(map(sense_id, new), outputs, rng, strength)
-        return replace(self.with_genes(neurons, links), senses=(*self.senses, *new))
+        return self.with_genes(neurons, links).aware_of(new)
 
 
 def _sorted(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:

@@ -17,11 +17,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code for later runs."""
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    return _compile(function, counted=True)
+
+
+def lean(function: Function) -> Function:
+    """A `kernel` that allocates no arrays, and so need not count references to the ones it uses.
+
+    The counting is atomic, and takes most of the time of a small kernel called in a loop.
+    """
+    return _compile(function, counted=False)
+
+
+def _compile(function: Function, counted: bool) -> Function:
+    # A helper may be in a sibling folder, so a module goes by its second-level package.
+    below_second_level = max(function.__module__.count(".") - 2, 0)
+    folder = cache_folder(Path(inspect.getfile(function)).parents[below_second_level])
     # numba reads the folder while decorating, so other users of numba never see ours.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        compiled = numba.njit(cache=folder is not None, error_model="numpy")(function)
+        compiled = numba.njit(cache=folder is not None, error_model="numpy", _nrt=counted)(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)

@@ -12,8 +12,8 @@ from evolution import Genome, MutationSettings, mutate
 from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
 from game.arena.level import Enemy, EnemyKind, Level, Spawn
-from game.scenarios.drill import Drill
 from game.scenarios.evaluation import evaluate
+from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.storage.levels import load_level
 
@@ -60,7 +60,7 @@ def enemy(kind, x, y, scatter=0.0):
 def new_drill(level, seed=0, **settings):
     level = load_level(level) if isinstance(level, str) else level
     rng = np.random.default_rng(seed)
-    return Drill.with_recruits("Test", level, TrainingSettings(**settings), rng)
+    return train_recruits("Test", level, TrainingSettings(**settings), rng)
 
 
 def run_for(drill, seconds):

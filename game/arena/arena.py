@@ -111,11 +111,11 @@ class Arena:
     def aim(self) -> None:
         """Work out what each gun points at."""
         clear = self.sightlines.cast(self.units, _STRAIGHT_AHEAD, self.rules.gun_range)
-        combat.aim(self.units, self.split, clear, self.packed_rules)
+        combat.aim(self.units, self.split, clear, self._packed_rules)
 
     def step(self) -> None:
         """Carry out everyone's orders, and measure the result."""
-        units, orders, rules = self.units, self.orders, self.packed_rules
+        units, orders, rules = self.units, self.orders, self._packed_rules
         self.tick += 1
         if self._has_bots:
             dice = self._rng.random((len(units) - self.split, 3))
@@ -146,7 +146,7 @@ class Arena:
     def _adopt(self, level: Level) -> None:
         self.level = level
         self.rules = RULE_SETS[level.rules]
-        self.packed_rules = self.rules.packed()
+        self._packed_rules = self.rules.packed()
         self.features = features_of(level)
         self.sightlines.set_walls(capsules(level))
         self._size = float(level.size[0]), float(level.size[1])

@@ -5,7 +5,7 @@ import math
 from evolution.arrays import Floats, Row, Table
 from evolution.jit import kernel
 from game.arena.rules import Rules
-from game.arena.units import NOBODY, Role, as_seen_by, length
+from game.arena.units import NOBODY, Role, as_seen_by, length, turn_towards
 
 _ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
 _GUN_TURN = 0.5  # of the top turn rate, so that a soldier can outrun a barrel
@@ -31,13 +31,6 @@ def steer(
 
 
 @kernel
-def turn_towards(unit: Row, x: float, y: float, rules: Rules) -> float:
-    """The turn order that faces a point as fast as possible without overshooting."""
-    ahead, right = as_seen_by(unit, x, y)
-    return min(max(math.atan2(right, ahead) / rules.turn, -1.0), 1.0)
-
-
-@kernel
 def _roam(unit: Row, order: Row, size: tuple[float, float], dice: Floats, rules: Rules) -> None:
     stuck = length(unit.x - unit.last_x, unit.y - unit.last_y) < 0.5 * _ROAMING_PACE * rules.speed
     arrived = length(unit.waypoint_x - unit.x, unit.waypoint_y - unit.y) < _ARRIVED
@@ -47,7 +40,7 @@ def _roam(unit: Row, order: Row, size: tuple[float, float], dice: Floats, rules:
     ahead, right = as_seen_by(unit, unit.waypoint_x, unit.waypoint_y)
     pace = _ROAMING_PACE / max(length(ahead, right), 1.0)
     order.thrust, order.strafe = pace * ahead, pace * right
-    order.turn = turn_towards(unit, unit.waypoint_x, unit.waypoint_y, rules)
+    order.turn = turn_towards(unit, unit.waypoint_x, unit.waypoint_y, rules.turn)
 
 
 @kernel
@@ -63,5 +56,5 @@ def _guard(units: Table, index: int, order: Row, split: int, rules: Rules) -> No
         if foe.health > 0 and 0.0 < away < rules.gun_range:
             effort = away + _TURNING_COST * (1.0 - ahead / away) + _HEALTH_COST * foe.health
             if effort < least:
-                least, turn = effort, turn_towards(unit, foe.x, foe.y, rules)
+                least, turn = effort, turn_towards(unit, foe.x, foe.y, rules.turn)
                 order.turn = min(max(turn, -_GUN_TURN), _GUN_TURN)

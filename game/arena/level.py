@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from evolution.bounds import check_range
+from game.arena.bouts.state import RULES, Task
 from game.arena.measures import REWARDS, SKILLS, Life
 from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
 from game.errors import check_choice
@@ -16,6 +17,15 @@ MAX_OBJECTS = 2_000
 MAX_SIDE = 10_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # seconds
+_LIFETIME = 10.0
+
+SCENARIOS: dict[str, tuple[Task, ...]] = {
+    "drill": (),
+    "fight": (Task.FIGHT,),
+    "flight": (Task.FLIGHT,),
+    "fight-or-flight": (Task.FIGHT, Task.FLIGHT),
+}
+"""Each scenario's tasks of Fight or Flight."""
 
 Point = tuple[float, float]
 
@@ -99,7 +109,8 @@ class Level(Record, frozen=True, kw_only=True):
     size: Point = (800.0, 800.0)
     scenario: str = "drill"
     rules: str = "drill"
-    lifetime: float = 10.0  # seconds
+    lifetime: float = _LIFETIME  # seconds
+    bot_speed: float | None = None  # of Fight or Flight; without it the bot climbs the ladder
     rewards: dict[str, float] = {}
     goal: Goal | None = None
     spawn: tuple[Spawn, ...] = ()
@@ -110,13 +121,17 @@ class Level(Record, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         for side in self.size:
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
-        check_choice("scenario", self.scenario, ["drill"])
+        check_choice("scenario", self.scenario, SCENARIOS)
         check_choice("rule set", self.rules, RULE_SETS)
         check_range("lifetime", self.lifetime, *LIFETIMES)
         for name, weight in self.rewards.items():
             check_choice("reward", name, REWARDS)
             check_range(f"the reward {name}", weight, -1, 1)
-        if not self.spawn:
+        if self.tasks:
+            self._check_bouts()
+        elif self.bot_speed is not None:
+            raise ValueError("bot_speed is only for Fight or Flight")
+        elif not self.spawn:
             raise ValueError("the level needs a [[spawn]]")
         if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
             raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
@@ -125,14 +140,23 @@ class Level(Record, frozen=True, kw_only=True):
                 self._check_inside(f"{group} {number}", piece)
 
     @property
+    def tasks(self) -> tuple[Task, ...]:
+        """The tasks of Fight or Flight that it sets; none for a drill."""
+        return SCENARIOS[self.scenario]
+
+    @property
     def life_ticks(self) -> int:
-        """The lifetime in ticks."""
-        return round(self.lifetime * TICKS_PER_SECOND)
+        """The lifetime in ticks. In Fight or Flight, that of one full trial of each task."""
+        return len(self.tasks) * RULES.time_limit or round(self.lifetime * TICKS_PER_SECOND)
 
     def pieces(self) -> Iterator[Piece]:
         """Everything that stands in the level."""
         for group in _GROUPS.values():
             yield from getattr(self, group)
+
+    def layout(self) -> dict[str, object]:
+        """The fields that hold the pieces, for `changed`."""
+        return {group: getattr(self, group) for group in _GROUPS.values()}
 
     def swap(self, old: Piece | None, new: Piece | None) -> Self:
         """This level with `old` replaced by `new`. Either may be None, to add or to delete."""
@@ -147,6 +171,15 @@ class Level(Record, frozen=True, kw_only=True):
         level = replace(self, **fields)
         level.__post_init__()
         return level
+
+    def _check_bouts(self) -> None:
+        if self.bot_speed is not None:
+            check_range("bot_speed", self.bot_speed, 0, 1)
+        if any(self.pieces()) or self.goal or (self.rules, self.lifetime) != ("drill", _LIFETIME):
+            raise ValueError(
+                f"{self.scenario} is played on open ground by the paper's rules, "
+                "so it takes no objects, goal, rules or lifetime"
+            )
 
     def _check_inside(self, label: str, piece: Piece) -> None:
         width, height = self.size

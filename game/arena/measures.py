@@ -13,7 +13,7 @@ REACH = 30.0
 """A soldier has reached a target once it has come this close."""
 
 _HALF_CLOSENESS = 150.0  # the distance that earns half of an approach reward
-_FULL_SPREAD = 400.0  # the distance from the squad's centre that earns all of `disperse`
+FULL_SPREAD = 400.0  # the distance from the squad's centre that earns all of `disperse`
 
 
 class Life(NamedTuple):
@@ -25,6 +25,7 @@ class Life(NamedTuple):
     spread: float = 0.0  # these three add up a value from 0 to 1 each tick
     near_flag: float = 0.0
     near_enemy: float = 0.0
+    enclosed: float = 0.0  # ticks with the bot of a bout surrounded
     shots: int = 0
     hits: int = 0
     friendly_hits: int = 0
@@ -43,6 +44,7 @@ class Needs(Flag):
     ENEMIES = auto()  # more than one
     DANGER = auto()  # something that can hurt a soldier
     GUNS = auto()
+    BOT = auto()  # of Fight or Flight
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ REWARDS = {
     ),
     "hit_target": Reward(
         "Hit the enemy",
-        "Hits that land on an enemy.",
+        "Hits that land on an enemy: shots, or in Fight or Flight, touches.",
         Needs.ENEMY,
         lambda life: _SHOT * life.hits,
     ),
@@ -87,6 +89,12 @@ REWARDS = {
         "The share of a life spent standing.",
         Needs.DANGER,
         lambda life: life.standing,
+    ),
+    "surround": Reward(
+        "Surround",
+        "Time with the bot inside the box round the team.",
+        Needs.BOT,
+        lambda life: life.enclosed,
     ),
     "move": Reward(
         "Keep moving",
@@ -153,22 +161,22 @@ def measure(
         if unit.health > 0:
             life.standing += 1
             life.moved += min(length(unit.x - unit.last_x, unit.y - unit.last_y) / speed, 1.0)
-        life.spread += min(length(unit.x - centre_x, unit.y - centre_y) / _FULL_SPREAD, 1.0)
+        life.spread += min(length(unit.x - centre_x, unit.y - centre_y) / FULL_SPREAD, 1.0)
         flag = nearest_flag(unit, flags)
         if flag != NOBODY:
             away = length(flags[flag].x - unit.x, flags[flag].y - unit.y)
             column = min(max(int(unit.x / cell), 0), detours.shape[0] - 1)
             row = min(max(int(unit.y / cell), 0), detours.shape[1] - 1)
-            life.near_flag += _closeness(away + detours[column, row])
+            life.near_flag += closeness(away + detours[column, row])
             life.reached_flag |= away <= REACH
         foe = nearest_foe(units, index, split)
         if foe != NOBODY:
             away = length(units[foe].x - unit.x, units[foe].y - unit.y)
-            life.near_enemy += _closeness(away)
+            life.near_enemy += closeness(away)
             life.reached_enemy |= away <= REACH
 
 
 @kernel
-def _closeness(distance: float) -> float:
+def closeness(distance: float) -> float:
     """Steepest at the target, so that touching it clearly beats circling it."""
     return _HALF_CLOSENESS / (_HALF_CLOSENESS + distance)

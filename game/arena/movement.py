@@ -1,11 +1,9 @@
 """From orders to the velocity that is asked of the physics."""
 
-import math
-
 from evolution.arrays import Table
 from evolution.jit import kernel
 from game.arena.rules import Rules
-from game.arena.units import length
+from game.arena.units import face, walk
 
 
 @kernel
@@ -19,13 +17,8 @@ def drive(units: Table, orders: Table, rules: Rules) -> None:
         if unit.health <= 0:
             continue
         order = orders[index]
-        unit.heading += rules.turn * min(max(order.turn, -1.0), 1.0)
-        if abs(unit.heading) > math.pi:
-            unit.heading -= math.copysign(math.tau, unit.heading)
-        unit.ahead_x, unit.ahead_y = math.cos(unit.heading), math.sin(unit.heading)
-        pace = rules.speed / max(1.0, length(order.thrust, order.strafe))
-        unit.drive_x += pace * (order.thrust * unit.ahead_x - order.strafe * unit.ahead_y)
-        unit.drive_y += pace * (order.thrust * unit.ahead_y + order.strafe * unit.ahead_x)
+        face(unit, unit.heading + rules.turn * min(max(order.turn, -1.0), 1.0))
+        walk(unit, order, rules.speed)
 
 
 @kernel

@@ -9,25 +9,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.arrays import Floats, Row, Table
+from evolution.arrays import Floats, Table
 from evolution.jit import kernel
 from game.arena.arena import Arena
+from game.arena.bouts.senses import EXTRA_SENSES, PAPER_SENSES
 from game.arena.measures import Needs
 from game.arena.physics.sightlines import fan
 from game.arena.units import (
     NOBODY,
     Role,
     as_seen_by,
+    bearing_to,
     centre_of,
     foes_of,
-    length,
     nearest_flag,
     nearest_foe,
 )
 
 WALL_RAYS = fan([-90, -45, 0, 45, 90])
 WALL_RANGE = 100.0
-_HALF_NEARNESS = 100.0  # the distance at which a `near` channel reads one half
 _LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
 
 
@@ -38,15 +38,6 @@ class Sensor:
     channels: dict[str, str]  # name: label
     needs: Needs
     read: Callable[[Arena, Floats], None]
-
-
-@kernel
-def _bearing(unit: Row, x: float, y: float, out: Floats) -> None:
-    """Write the point's direction (ahead, right) and its nearness."""
-    ahead, right = as_seen_by(unit, x, y)
-    away = length(ahead, right)
-    scale = 1.0 / away if away > 1e-6 else 0.0
-    out[0], out[1], out[2] = ahead * scale, right * scale, _HALF_NEARNESS / (_HALF_NEARNESS + away)
 
 
 @kernel
@@ -62,7 +53,7 @@ def _flag(units: Table, flags: Table, out: Floats) -> None:
     for index in range(len(out)):
         flag = nearest_flag(units[index], flags)
         if flag != NOBODY:
-            _bearing(units[index], flags[flag].x, flags[flag].y, out[index])
+            bearing_to(units[index], flags[flag].x, flags[flag].y, out[index])
 
 
 @kernel
@@ -70,7 +61,7 @@ def _enemy(units: Table, split: int, out: Floats) -> None:
     for index in range(len(out)):
         foe = nearest_foe(units, index, split)
         if foe != NOBODY:
-            _bearing(units[index], units[foe].x, units[foe].y, out[index])
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
         out[index, 3] = units[index].target != NOBODY
 
 
@@ -87,7 +78,7 @@ def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
             x, y = centre_of(group)
             start, stop = (0, split) if side == 0 else (split, len(units))
             for index in range(start, min(stop, len(out))):
-                _bearing(units[index], x, y, out[index])
+                bearing_to(units[index], x, y, out[index])
 
 
 @kernel
@@ -169,6 +160,7 @@ SENSORS = (
 )
 
 SENSE_LABELS = {name: label for sensor in SENSORS for name, label in sensor.channels.items()}
+SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
 
 
 def senses_offered(features: Needs) -> list[str]:

@@ -8,11 +8,18 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from evolution.arrays import Row, Table
-from evolution.jit import kernel
+import numpy as np
+
+from evolution.arrays import Floats, Row, Table
+from evolution.jit import kernel, lean
 
 NOBODY = -1
 NEVER = -1_000_000  # the tick of something that has not happened
+_HALF_NEARNESS = 100.0  # the distance at which a `near` sense reads one half
+_ARCTANGENT = np.array([
+    0.0028662257, -0.0161657367, 0.0429096138, -0.0752896400, 0.1065626393,
+    -0.1420889944, 0.1999355085, -0.3333314528, 1.0,
+])  # fmt: skip
 
 ACTIONS = ("thrust", "turn", "fire")
 """What a brain drives: the first fields of an `Order`."""
@@ -89,8 +96,8 @@ def enlist(
     unit.role, unit.shield, unit.spawned_at = role, shield, tick
     unit.x = unit.last_x = unit.waypoint_x = x
     unit.y = unit.last_y = unit.waypoint_y = y
-    unit.heading = unit.last_heading = heading
-    unit.ahead_x, unit.ahead_y = math.cos(heading), math.sin(heading)
+    face(unit, heading)
+    unit.last_heading = heading
     unit.drive_x = unit.drive_y = unit.knock_x = unit.knock_y = 0.0
     unit.health = unit.full_health = health
     unit.reloading, unit.target, unit.target_range = 0, NOBODY, 0.0
@@ -103,7 +110,7 @@ def foes_of(index: int, split: int, count: int) -> tuple[int, int]:
     return (split, count) if index < split else (0, split)
 
 
-@kernel
+@lean
 def nearest_foe(units: Table, index: int, split: int) -> int:
     """The closest standing foe of unit `index`, or NOBODY."""
     unit = units[index]
@@ -117,7 +124,7 @@ def nearest_foe(units: Table, index: int, split: int) -> int:
     return nearest
 
 
-@kernel
+@lean
 def nearest_flag(unit: Row, flags: Table) -> int:
     """The flag closest to `unit`, or NOBODY."""
     nearest, least = NOBODY, math.inf
@@ -143,6 +150,54 @@ def as_seen_by(unit: Row, x: float, y: float) -> tuple[float, float]:
     """How far the point lies ahead of `unit`, and how far to its right."""
     dx, dy = x - unit.x, y - unit.y
     return dx * unit.ahead_x + dy * unit.ahead_y, dy * unit.ahead_x - dx * unit.ahead_y
+
+
+@lean
+def bearing_to(unit: Row, x: float, y: float, out: Floats) -> None:
+    """Write three senses of a point: how far ahead and right its direction is, and its nearness."""
+    ahead, right = as_seen_by(unit, x, y)
+    away = length(ahead, right)
+    scale = 1.0 / away if away > 1e-6 else 0.0
+    out[0], out[1], out[2] = ahead * scale, right * scale, _HALF_NEARNESS / (_HALF_NEARNESS + away)
+
+
+@kernel
+def angle_of(x: float, y: float) -> float:
+    """`atan2(y, x)` to within 2e-8, several times as fast (Abramowitz and Stegun, 4.4.49)."""
+    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-300)
+    series = 0.0
+    for coefficient in _ARCTANGENT:
+        series = series * ratio**2 + coefficient
+    angle = ratio * series if abs(x) >= abs(y) else math.pi / 2 - ratio * series
+    return math.copysign(angle if x >= 0.0 else math.pi - angle, y)
+
+
+@kernel
+def wrapped(angle: float) -> float:
+    """An angle of less than one and a half turns, brought to between -π and π."""
+    return angle - math.copysign(math.tau, angle) if abs(angle) > math.pi else angle
+
+
+@kernel
+def face(unit: Row, heading: float) -> None:
+    """Set a unit's heading."""
+    unit.heading = wrapped(heading)
+    unit.ahead_x, unit.ahead_y = math.cos(unit.heading), math.sin(unit.heading)
+
+
+@kernel
+def walk(unit: Row, order: Row, speed: float) -> None:
+    """Add the order's thrust and strafe to a unit's drive."""
+    pace = speed / max(1.0, length(order.thrust, order.strafe))
+    unit.drive_x += pace * (order.thrust * unit.ahead_x - order.strafe * unit.ahead_y)
+    unit.drive_y += pace * (order.thrust * unit.ahead_y + order.strafe * unit.ahead_x)
+
+
+@kernel
+def turn_towards(unit: Row, x: float, y: float, top_turn: float) -> float:
+    """The turn order that faces a point as fast as possible without overshooting."""
+    ahead, right = as_seen_by(unit, x, y)
+    return min(max(angle_of(ahead, right) / top_turn, -1.0), 1.0)
 
 
 @kernel

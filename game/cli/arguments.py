@@ -23,7 +23,7 @@ LevelName = Annotated[
     str, typer.Argument(metavar="LEVEL", help="A level file, or the name of a built-in level.")
 ]
 TeamName = Annotated[
-    str, typer.Argument(metavar="TEAM", help="A team file, or the name of a saved team.")
+    str, typer.Argument(metavar="TEAM", help="A team file, or a built-in or saved team's name.")
 ]
 Seed = Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]

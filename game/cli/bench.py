@@ -17,6 +17,7 @@ _ROWS = {
     "baseline_ticks_per_second": ("The usual way, ticks a second", "{:,.0f}", ""),
     "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 20"),
     "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
+    "bout_steps_per_second": ("Fight or Flight, steps a second", "{:,.0f}", "at least 350,000"),
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
@@ -40,6 +41,7 @@ def bench(
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
+        "Fight or Flight": lambda: benchmarks.bout_speed(seed),
         "frames": frames,
         "a warm start": lambda: {"warm_start_seconds": window.start_time()},
         "memory": benchmarks.peak_memory,

@@ -1,22 +1,29 @@
 """`drillyard evaluate`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
 
-from game.arena.arena import Arena, features_of
+from evolution.arrays import Table
+from game.arena.arena import features_of
+from game.arena.bouts.state import NPCS
+from game.arena.level import Level
 from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, TeamName
 from game.cli.output import progress_bar, show
 from game.scenarios import evaluation
+from game.scenarios.bout_drill import bout_features
 from game.scenarios.progress import goal_share, mean_rates, readings, skill_shares
+from game.scenarios.team import Team
+from game.scenarios.trials import FRESH_TRIALS, attainment, objectives_of, try_out
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.tables import writing_csv
 
-_TRACE_COLUMNS = ("tick", "soldier", "x", "y", "heading", "health")
+_TRACED = ["x", "y", "heading", "health"]
 
 
 def evaluate(
@@ -33,24 +40,23 @@ def evaluate(
     team, level = arguments.open_team(team_path), load_level(level_path)
     arguments.check_outputs([trace], [team_path, level_path])
     seed = arguments.chosen_seed(seed)
+    rng = np.random.default_rng(seed)
 
     with (
-        writing_csv(trace, _TRACE_COLUMNS) as add_row,
+        writing_csv(trace, ["tick", "soldier", *_TRACED]) as add_row,
         progress_bar(f"Evaluating on {level.name}", level.life_ticks) as advance,
     ):
 
-        def watch(arena: Arena) -> None:
+        def watch(tick: int, numbers: Table, soldiers: Table) -> None:
             advance()
-            if trace:
-                soldiers = arena.units[["x", "y", "heading", "health"]][: arena.split].tolist()
-                for soldier, (x, y, heading, health) in enumerate(soldiers):
-                    add_row(
-                        [arena.tick, soldier, round(x, 4), round(y, 4), round(heading, 5), health]
-                    )
+            for number, row in (
+                zip(numbers, soldiers[_TRACED].tolist(), strict=True) if trace else ()
+            ):
+                add_row([tick, number, *(round(value, 5) for value in row)])
 
-        lives = evaluation.evaluate(team, level, np.random.default_rng(seed), watch)
+        lives = evaluation.evaluate(team, level, rng, watch)
 
-    features = features_of(level)
+    features = bout_features(level) if level.tasks else features_of(level)
     skills, passed = skill_shares(lives, features), goal_share(level, lives)
     figures = {
         "reached_flag": skills["reach_flag"],
@@ -62,8 +68,27 @@ def evaluate(
         "seed": seed,
     }
     lines = [f"{team.name} on {level.name}, seed {seed}:"]
-    lines += [f"{each.text}." for each in readings(lives, level, features)]
+    lines += [each.text for each in readings(lives, level, features)]
     if level.goal and passed is not None:
         verdict = "met" if passed >= level.goal.share else "missed"
         lines.append(f"Goal {verdict}: {passed:.0%} pass, and it takes {level.goal.share:.0%}.")
+    if level.tasks:
+        figures |= _champion(team, level, rng, lines.append)
     show(as_json, figures, lines)
+
+
+def _champion(
+    team: Team, level: Level, rng: np.random.Generator, tell: Callable[[str], object]
+) -> dict[str, Any]:
+    """The first genome, which is the one that people play against, on many more trials."""
+    speed, objectives = evaluation.bot_speed(level), objectives_of(level.tasks)
+    verdict = try_out(team.genomes[:1], level.tasks, FRESH_TRIALS, speed, rng)
+    attained = attainment(verdict.scores[0], level.tasks)
+    usage = (verdict.usage[0] / verdict.usage.sum()).tolist()
+    tell(f"{NPCS} copies of the first, over {FRESH_TRIALS} trials with the bot at {speed:.0%}:")
+    for objective, share in zip(objectives, attained, strict=True):
+        tell(objective.describe(share))
+    if len(usage) > 1:
+        tell("Time in each mode: " + ", ".join(f"{share:.0%}" for share in usage))
+    scores = dict(zip((each.name for each in objectives), verdict.scores[0].tolist(), strict=True))
+    return {"objectives": scores, "goals_met": bool(attained.min() >= 1), "mode_usage": usage}

@@ -9,11 +9,16 @@ import typer
 from game.cli import arguments
 from game.cli.arguments import Json
 from game.cli.output import INTERRUPTED, progress_bar, say, show
+from game.errors import check_choice
 from game.jobs.pool import local_pool
 from game.lab.experiment import Experiment
+from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
+from game.lab.live_bouts import LiveBouts
 from game.lab.study import Study
+from game.scenarios.ladder import METHODS
 from game.scenarios.warmup import warm_up
+from game.storage.decoding import reading
 from game.storage.places import home
 
 app = typer.Typer(
@@ -41,6 +46,35 @@ def learning(
 ) -> None:
     """How fast squads learn the flag and enemy drills, and whether the skill travels."""
     _conduct(Learning(seconds), range(seed, seed + runs), jobs, out, as_json)
+
+
+@app.command("fight-or-flight")
+def fight_or_flight(
+    method: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}; may be repeated."),
+    ] = None,
+    generations: Annotated[int, typer.Option(min=1, help="When to give a run up.")] = 300,
+    runs: Runs = 10,
+    seed: FirstSeed = 0,
+    jobs: Jobs = None,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Which methods beat the bot at full speed. By default 1mode, mode-mutation and best."""
+    methods = tuple(dict.fromkeys(method or ["1mode", "mode-mutation", "best"]))
+    with reading("--method"):
+        for name in methods:
+            check_choice("method", name, METHODS)
+    _conduct(FightOrFlight(methods, generations), range(seed, seed + runs), jobs, out, as_json)
+
+
+@app.command("live-bouts")
+def live_bouts(
+    runs: Runs = 10, seed: FirstSeed = 0, jobs: Jobs = None, out: Out = None, as_json: Json = False
+) -> None:
+    """How soon rtNEAT meets the damage goals of Fight and Flight, with the bot at 40% speed."""
+    _conduct(LiveBouts(), range(seed, seed + runs), jobs, out, as_json)
 
 
 def _conduct(

@@ -8,11 +8,16 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from game.arena.bouts.state import Task
 from game.arena.level import Level
 from game.arena.physics.native import PUBLIC_QUERY_SWITCH
-from game.scenarios.drill import Drill
+from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
-from game.storage.levels import built_in_levels, load_level
+from game.scenarios.training import Training
+from game.scenarios.trials import try_out
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_teams
+from game.storage.teams import load_team
 
 _ROUNDS = 8
 _ROUND_SECONDS = 0.4
@@ -34,13 +39,13 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
 
 def yardstick_level() -> Level:
     """The workload for the drill's figures."""
-    return load_level(built_in_levels()["yardstick"])
+    return built_in_level("yardstick")
 
 
-def yardstick_drill(seed: int) -> Drill:
+def yardstick_drill(seed: int) -> Training:
     """The yardstick level, run until births have begun."""
     level = yardstick_level()
-    drill = Drill.with_recruits("Yardstick", level, TrainingSettings(), np.random.default_rng(seed))
+    drill = train_recruits("Yardstick", level, TrainingSettings(), np.random.default_rng(seed))
     for _ in range(2 * level.life_ticks):
         drill.tick()
     return drill
@@ -75,6 +80,14 @@ def drill_speed(seed: int) -> dict[str, float]:
         "drill_speedup": rates["drill"] / rates["baseline"],
         "public_rays_speedup": rates["public"] / rates["baseline"],
     }
+
+
+def bout_speed(seed: int) -> dict[str, float]:
+    """Fight or Flight as a generation is judged: 100 evolved networks, five trials of each task."""
+    genomes, rng = 2 * load_team(built_in_teams()["wolves"]).genomes, np.random.default_rng(seed)
+    start = time.perf_counter()
+    steps = sum(try_out(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
+    return {"bout_steps_per_second": steps / (time.perf_counter() - start)}
 
 
 def peak_memory() -> dict[str, float]:

@@ -27,6 +27,10 @@ class Experiment(ABC):
     def conditions(self) -> Sequence[str]:
         """What is compared. Every condition is run with every seed."""
 
+    def options_of(self, condition: str) -> object:
+        """All that a run of this condition depends on, besides its seed."""
+        return self
+
     @abstractmethod
     def run(self, condition: str, seed: int) -> Run:
         """One run, in a worker process. It must depend on nothing but its arguments and options."""

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from game.arena.level import Level
 from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.drill import Drill
 from game.scenarios.evaluation import evaluate
 from game.scenarios.progress import goal_share
+from game.scenarios.starting import train_recruits
 from game.scenarios.team import Team, TrainingSettings
-from game.storage.levels import built_in_levels, load_level
+from game.storage.levels import built_in_level
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,9 +40,9 @@ class Learning(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
-        level = load_level(built_in_levels()[condition])
+        level = built_in_level(condition)
         elsewhere = [_moved(level, testing) for _ in range(_NEW_PLACES)]
-        drill = Drill.with_recruits("", level, TrainingSettings(), training)
+        drill = train_recruits("", level, TrainingSettings(), training)
 
         def share(team: Team, levels: list[Level]) -> float:
             lives = [life for each in levels for life in evaluate(team, each, testing)]

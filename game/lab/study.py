@@ -69,7 +69,7 @@ class Study:
 
     def _path(self, condition: str, seed: int) -> Path:
         """Named after the options too, so that runs with other options are never mixed in."""
-        options = self.experiment.name.encode() + msgspec.json.encode(self.experiment)
+        options = msgspec.json.encode([self.experiment.name, self.experiment.options_of(condition)])
         tag = hashlib.blake2b(options, digest_size=4).hexdigest()
         return self.folder / "runs" / f"{condition}-{seed}-{tag}.json"
 

@@ -1,61 +1,31 @@
 """The drill: a squad lives, is judged and breeds in one arena."""
 
-from typing import Self
-
-import numpy as np
 from msgspec.structs import replace
 
 from evolution import Brains
-from evolution.arrays import Ints
-from game.arena.arena import Arena, features_of
+from game.arena.arena import Arena
 from game.arena.level import Enemy, EnemyKind, Level
 from game.arena.measures import REWARDS, Life, Needs
-from game.arena.pilot import Intent, orders_for
+from game.arena.pilot import orders_for
 from game.arena.senses import Perception, senses_offered
 from game.arena.units import ACTIONS
+from game.scenarios.progress import Reading, readings
 from game.scenarios.squad import Squad
-from game.scenarios.team import Team, TrainingSettings
+from game.scenarios.training import Mind, Training
 
 
-class Drill:
-    """Runs a squad on a level. Everything here can be changed between any two ticks."""
+class Drill(Training):
+    """The player's seat is the first enemy's, or a new one if there is none."""
 
     def __init__(self, squad: Squad, level: Level, evolving: bool = True) -> None:
-        self.squad = squad
-        self.level = level
-        self.evolving = evolving
-        self.intent: Intent | None = None
-        """What the player is doing, while they have the first enemy's seat."""
-        self.player_kills = self.player_deaths = 0
+        super().__init__(squad, level, evolving)
         self.arena = Arena(self._fielded(), len(squad), squad.rng)
-        self.last_lives: list[Life | None] = [None] * len(squad)
-        """The last life that was finished in each slot."""
-        self.newcomers: Ints = np.zeros(len(squad), np.int64)
-        """How many times each slot has changed hands."""
-        self.rewarded = False
-        """Whether any slider that applies here is set."""
+        self._life_ticks = level.life_ticks
         self._judge_afresh()
         self._wire_brains()
         self._apply_rewards()
 
-    @classmethod
-    def with_recruits(
-        cls, name: str, level: Level, settings: TrainingSettings, rng: np.random.Generator
-    ) -> Self:
-        """A drill for a new squad of random brains."""
-        return cls(Squad.recruit(name, senses_offered(features_of(level)), settings, rng), level)
-
-    def tick(self) -> None:
-        """Advance the drill by one tick."""
-        self.play()
-        self._end_lives()
-        if self.learning:
-            self.squad.ticks += 1
-            self.squad.evolve(self._life_ticks)
-        self.field_arrivals()
-
     def play(self) -> None:
-        """The part of a tick that happens in the arena: sense, think, act and measure."""
         arena = self.arena
         self.brains.think(self.perception.read(), arena.controls)
         if self.intent is not None:
@@ -67,22 +37,8 @@ class Drill:
             arena.lives[self.seat].kills = 0
         arena.revive_enemies()
 
-    def field_arrivals(self) -> None:
-        """Send the squad's newcomers to the spawn, in place of those they replace."""
-        while self.squad.arrivals:
-            slot = self.squad.arrivals.pop()
-            self.brains.install(slot, self.squad.genomes[slot])
-            self.newcomers[slot] += 1
-            self._respawn(slot)
-
-    @property
-    def learning(self) -> bool:
-        """Whether births are happening. With no reward that applies they would be blind."""
-        return self.evolving and self.rewarded
-
     @property
     def features(self) -> Needs:
-        """What the level offers now."""
         return self.arena.features
 
     @property
@@ -90,18 +46,16 @@ class Drill:
         """The unit that the player takes over."""
         return self.arena.split
 
-    def latest_lives(self) -> list[Life]:
-        """The last finished life of each slot that has had one."""
-        return [life for life in self.last_lives if life is not None]
+    def readings(self) -> list[Reading]:
+        return readings(self.latest_lives(), self.level, self.features)
 
-    def team(self) -> Team:
-        """The squad and its level, to save."""
-        return self.squad.team(self.level)
+    def mind(self, slot: int) -> Mind:
+        brains = self.brains
+        return Mind(brains.genomes[slot], brains.senses, brains.activity(slot), brains.mode(slot))
 
     def edit(self, level: Level) -> None:
-        """Carry on in a changed level: other pieces, rules, sliders or lifetime."""
         features, idle = self.features, self._idle_rewards(level)
-        self.level = level
+        self.level, self._life_ticks = level, level.life_ticks
         self.arena.rearrange(self._fielded())
         if self._idle_rewards(level) != idle:
             self._judge_afresh()
@@ -112,23 +66,19 @@ class Drill:
         self._apply_rewards()
 
     def set_evolving(self, evolving: bool) -> None:
-        """Switch evolution on or off."""
         self.evolving = evolving
         self._wire_brains()
 
     def take_seat(self) -> None:
-        """Hand the first enemy to the player, or a new one if there is none."""
-        self.intent = Intent()
-        self.player_kills = self.player_deaths = 0
+        super().take_seat()
         self.edit(self.level)
 
     def leave_seat(self) -> None:
-        """Hand the enemy back to its script."""
-        self.intent = None
+        super().leave_seat()
         self.edit(self.level)
 
     def as_played(self) -> Level:
-        """The level to remember for a milestone, with a runner standing in for the player."""
+        """A runner stands in for the player."""
         return (
             self.level if self.intent is None else _with_first_enemy(self.level, EnemyKind.RUNNER)
         )
@@ -168,12 +118,8 @@ class Drill:
         self._auto_fire = self.arena.units["auto_fire"]
         self._auto_fire[: len(self.squad)] = ["fire" not in g.actions for g in self.brains.genomes]
 
-    def _apply_rewards(self) -> None:
-        rewards = self.level.rewards
-        active = {name: rewards[name] for name in rewards if REWARDS[name].needs in self.features}
-        self.squad.set_rewards(active)
-        self.rewarded = any(active.values())
-        self._life_ticks = self.level.life_ticks
+    def _breed(self) -> None:
+        self.squad.evolve(self._life_ticks)
 
     def _end_lives(self) -> None:
         arena = self.arena

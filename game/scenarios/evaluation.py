@@ -5,24 +5,54 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.arena.arena import Arena
+from evolution import Brains
+from evolution.arrays import Table
+from game.arena.bouts.senses import CHANNELS
+from game.arena.bouts.state import NPCS, RULES, Bout
+from game.arena.bouts.yard import ACTIONS, Yard
 from game.arena.level import Level
 from game.arena.measures import Life
+from game.scenarios.bout_drill import life_of
 from game.scenarios.drill import Drill
 from game.scenarios.squad import Squad
 from game.scenarios.team import Team
 
+Watch = Callable[[int, Table, Table], None]
+"""Called after each tick with its number, and the numbers and rows of the soldiers in play."""
+
+
+def bot_speed(level: Level) -> float:
+    """A test is at the top of the ladder, unless the level sets a speed."""
+    return 1.0 if level.bot_speed is None else level.bot_speed
+
 
 def evaluate(
-    team: Team,
-    level: Level,
-    rng: np.random.Generator,
-    watch: Callable[[Arena], None] = lambda arena: None,
+    team: Team, level: Level, rng: np.random.Generator, watch: Watch = lambda *_: None
 ) -> list[Life]:
-    """The life of each of the team's genomes, in order. `watch` sees the arena after every tick."""
-    everyone = replace(team, settings=replace(team.settings, population=len(team.genomes)))
-    drill = Drill(Squad(everyone, rng), level, evolving=False)
+    """The life of each of the team's genomes, in order."""
+    size = len(team.genomes)
+    if level.tasks:
+        return _bout_lives(team, level, rng, watch)
+    everyone = replace(team, settings=replace(team.settings, population=size))
+    drill, numbers = Drill(Squad(everyone, rng), level, evolving=False), np.arange(size)
     for _ in range(level.life_ticks):
         drill.play()
-        watch(drill.arena)
-    return [drill.arena.life(slot) for slot in range(len(team.genomes))]
+        watch(drill.arena.tick, numbers, drill.arena.units[:size])
+    return [drill.arena.life(slot) for slot in range(size)]
+
+
+def _bout_lives(team: Team, level: Level, rng: np.random.Generator, watch: Watch) -> list[Life]:
+    """One trial of each task in turn. Genome `n` plays as soldiers `4n` to `4n + 3`."""
+    slots = range(len(team.genomes))
+    yard = Yard(len(slots), Brains(team.genomes, CHANNELS, ACTIONS))
+    numbers, trials = np.arange(len(slots) * NPCS).reshape(-1, NPCS), []
+    for earlier, task in enumerate(level.tasks):
+        for slot in slots:
+            yard.begin(slot, Bout(slot, task, bot_speed(level), int(rng.integers(2**31))))
+        tick = earlier * RULES.time_limit
+        while (live := yard.bouts["live"].copy()).any():
+            yard.think()
+            yard.step()
+            watch(tick := tick + 1, numbers[live].ravel(), yard.fighters[live, :NPCS].ravel())
+        trials.append([yard.bout(slot) for slot in slots])
+    return [life_of(bouts) for bouts in zip(*trials, strict=True)]

@@ -59,16 +59,23 @@ def readings(lives: Sequence[Life], level: Level, features: Needs) -> list[Readi
 class History:
     """Readings over time, for a chart. It thins itself out, so a long run takes no more room."""
 
-    def __init__(self) -> None:
+    def __init__(self, generational: bool = False) -> None:
+        self.generational = generational
+        """Whether its `ticks` count generations."""
         self.samples: list[tuple[int, dict[str, float]]] = []
         self.marks: list[int] = []  # the ticks at which milestones were set
         self.ticks = 0
-        self._spacing = TICKS_PER_SECOND
+        self._spacing = 1 if generational else TICKS_PER_SECOND
 
     def advance(self) -> bool:
         """Count one tick. True if it is time to `add` a sample."""
         self.ticks += 1
         return self.ticks % self._spacing == 0
+
+    def add_generation(self, latest: Sequence[Reading]) -> None:
+        """Count one generation, and record it if it is time."""
+        if self.advance():
+            self.add(latest)
 
     def add(self, latest: Sequence[Reading]) -> None:
         """Record the present."""

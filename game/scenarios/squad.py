@@ -1,6 +1,7 @@
 """A squad in training. It knows no arena, so it moves freely from one scenario to the next."""
 
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
@@ -13,6 +14,7 @@ from evolution.mutation import change_weights
 from game.arena.level import Level
 from game.arena.measures import REWARDS, Life, rates
 from game.arena.units import ACTIONS
+from game.scenarios.ladder import Climb
 from game.scenarios.team import Lesson, Team, TrainingSettings
 
 
@@ -44,6 +46,9 @@ class Squad:
             self.population.species.regroup()
         self.scorecard = Scorecard(len(self), len(REWARDS))
         self.lessons = team.lessons
+        self.other_levels = {level.name: level for level in team.other_levels}
+        self.rungs = dict(team.rungs)
+        self.climb, self.climbing = team.climb, team.climbing
         self.arrivals: list[int] = []
         self._birth_clock = 0.0
         # The order from before the scores were last cleared; a loaded team is best first.
@@ -71,6 +76,11 @@ class Squad:
         return int(np.count_nonzero(self.scorecard.trials))
 
     @property
+    def active_climb(self) -> Climb | None:
+        """The generational run that the squad is on, if it is not on rtNEAT."""
+        return self.climb if self.climbing else None
+
+    @property
     def lessons(self) -> tuple[Lesson, ...]:
         """The milestones, oldest first."""
         return self._lessons
@@ -93,10 +103,11 @@ class Squad:
         self._seniority = np.argsort(self.ranking())
         self.scorecard.clear()
 
-    def learn_senses(self, senses: Sequence[str]) -> None:
-        """Give every brain weak links from the senses it lacks: add-link mutations are too slow."""
+    def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
+        """Give every brain the senses it lacks; `linked` weakly, as add-link mutations are slow."""
         for slot, genome in enumerate(self.genomes):
-            if (wider := genome.with_senses(senses, self.rng)) is not genome:
+            wider = genome.with_senses(senses, self.rng) if linked else genome.aware_of(senses)
+            if wider is not genome:
                 self.population.replace(slot, wider)
         self.population.species.regroup()
 
@@ -109,6 +120,24 @@ class Squad:
             self._birth_clock = min(self._birth_clock - interval, 1.0)
             if birth := self._ranked().ask():
                 self._welcome(birth.slot)
+
+    def keep_young(self) -> None:
+        """The law of eligibility for lives of no set length: breed while too few are young."""
+        young = math.ceil(len(self) * self.settings.rtneat.young_share)
+        for _ in range(self.judged - max(len(self) - young, 1)):
+            if birth := self._ranked().ask():
+                self._welcome(birth.slot)
+
+    def adopt(self, climb: Climb, genomes: Sequence[Genome]) -> None:
+        """Become the parents of a generational run, in the given order."""
+        if (before := self.active_climb) and before.seed == climb.seed:
+            self.population.births += len(self) * max(climb.generation - before.generation, 0)
+            self.ticks += max(climb.steps - before.steps, 0) // len(self)
+        self.climb, self.climbing = climb, True
+        for slot, genome in zip(range(len(self)), itertools.cycle(genomes)):
+            self.population.replace(slot, genome)
+        self.scorecard.clear()
+        self._seniority = np.arange(len(self))
 
     def best(self) -> int | None:
         """The judged soldier with the highest score."""
@@ -125,14 +154,14 @@ class Squad:
 
     def smite(self, slot: int) -> list[Record]:
         """Replace one soldier at once. Returns what `restore` needs to undo that."""
-        before = self._records([slot])
+        before = self.records([slot])
         self._ranked().ask(slot)
         self._welcome(slot)
         return before
 
     def converge(self, chosen: int) -> list[Record]:
         """Replace all the others with variations of one. Returns what `restore` needs."""
-        before = self._records(slot for slot in range(len(self)) if slot != chosen)
+        before = self.records(slot for slot in range(len(self)) if slot != chosen)
         for slot, *_ in before:
             variation = change_weights(
                 self.genomes[chosen], self.rng, self.settings.rtneat.mutation
@@ -140,6 +169,14 @@ class Squad:
             self.population.replace(slot, variation)
             self._welcome(slot)
         return before
+
+    def records(self, slots: Iterable[int]) -> list[Record]:
+        """What `restore` needs to bring these soldiers back."""
+        card = self.scorecard
+        return [
+            Record(slot, self.genomes[slot], card.measures[slot].copy(), int(card.trials[slot]))
+            for slot in slots
+        ]
 
     def restore(self, records: Iterable[Record]) -> None:
         """Bring soldiers back, with their scores."""
@@ -149,9 +186,15 @@ class Squad:
             self.arrivals.append(slot)
 
     def set_milestone(self, level: Level) -> Lesson:
-        """Set the best soldiers aside. At least one must have been judged."""
+        """Set the best soldiers aside. On rtNEAT, at least one must have been judged."""
+        # A climb has no scores, but its parents stand in order.
+        self.population.tell(
+            -self._seniority.astype(float) if self.climbing else self.scorecard.scores()
+        )
         settings = self.settings
-        milestone = self._ranked().add_milestone(settings.milestone_pool, settings.milestone_chance)
+        milestone = self.population.add_milestone(
+            settings.milestone_pool, settings.milestone_chance
+        )
         self.lessons = (*self.lessons, Lesson(milestone, level))
         return self.lessons[-1]
 
@@ -168,11 +211,15 @@ class Squad:
             name=self.name,
             genomes=tuple(self.genomes[slot] for slot in self.ranking()),
             level=level,
+            other_levels=tuple(self.other_levels.values()),
             lessons=self.lessons,
             settings=self.settings,
             species_threshold=self.population.species.threshold,
             ticks=self.ticks,
             births=self.population.births,
+            rungs=dict(self.rungs),
+            climb=self.climb,
+            climbing=self.climbing,
         )
 
     def _ranked(self) -> RtNeat:
@@ -183,10 +230,3 @@ class Squad:
         self.scorecard.clear(slot)
         self._seniority[slot] = len(self)
         self.arrivals.append(slot)
-
-    def _records(self, slots: Iterable[int]) -> list[Record]:
-        card = self.scorecard
-        return [
-            Record(slot, self.genomes[slot], card.measures[slot].copy(), int(card.trials[slot]))
-            for slot in slots
-        ]

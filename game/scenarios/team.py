@@ -6,6 +6,7 @@ from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
 from game.arena.level import Level
 from game.arena.rules import MAX_SOLDIERS
+from game.scenarios.ladder import Climb
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +37,12 @@ class Team:
     name: str
     genomes: tuple[Genome, ...]
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime
+    other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
     lessons: tuple[Lesson, ...] = ()
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     species_threshold: float | None = None
     ticks: int = 0  # of training, over its whole history
     births: int = 0
+    rungs: dict[str, int] = field(default_factory=dict)  # of rtNEAT's ladder, by scenario
+    climb: Climb | None = None  # its latest generational run
+    climbing: bool = False  # whether `genomes` are that run's parents still

@@ -5,12 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from evolution import crossover
+from game.arena.bouts.senses import CHANNELS
+from game.arena.bouts.state import Task
 from game.arena.level import Enemy, EnemyKind, Flag, Level, Spawn, Wall
 from game.arena.pilot import Intent
 from game.scenarios.drill import Drill
+from game.scenarios.match import Match
+from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
+from game.scenarios.trials import try_out
 
-STEPS = 4
+STEPS = 5
 
 
 def warm_up() -> Iterator[str]:
@@ -27,7 +32,8 @@ def warm_up() -> Iterator[str]:
         wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
     )
     yield "Building brains"
-    drill = Drill.with_recruits("", level, TrainingSettings(population=4), rng)
+    squad = train_recruits("", level, TrainingSettings(population=4), rng).squad
+    drill = Drill(squad, level)
     yield "Wiring senses"
     drill.perception.read()
     yield "Drilling movement"
@@ -37,5 +43,8 @@ def warm_up() -> Iterator[str]:
     yield "Breeding recruits"
     for _ in range(2 * level.life_ticks):
         drill.tick()
-    drill.squad.converge(0)
-    crossover(drill.squad.genomes[0], drill.squad.genomes[1], rng)
+    squad.converge(0)
+    crossover(squad.genomes[0], squad.genomes[1], rng)
+    yield "Handing out bats"
+    try_out([squad.genomes[0].with_senses(CHANNELS, rng)], [Task.FLIGHT], 1, 1.0, rng)
+    Match(drill.team(), Task.FIGHT, rng).tick(Intent(attack=True))

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -12,6 +12,7 @@ from msgspec import inspect
 from game.errors import InputError, unknown
 
 T = TypeVar("T")
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
 
 _PLAIN_WORDS = {
     "`float`": "a number",

@@ -20,6 +20,11 @@ def built_in_levels() -> dict[str, Path]:
     return {path.stem: path for path in files_in(bundled("levels"), ".toml")}
 
 
+def built_in_level(name: str) -> Level:
+    """A built-in level, even if a file of that name is at hand."""
+    return load_level(built_in_levels()[name])
+
+
 def own_levels() -> list[Path]:
     """The files in the player's `levels` folder."""
     return files_in(home() / "levels", ".toml")

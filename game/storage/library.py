@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError, unknown
-from game.scenarios.team import Team
 from game.storage.files import is_file
-from game.storage.places import files_in, home
-from game.storage.teams import Summary, save_team, summarise
+from game.storage.places import bundled, files_in, home
+from game.storage.teams import Summary, summarise
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -54,21 +53,25 @@ def saved_as(name: str) -> Path | None:
     return _by_name().get(name.casefold())
 
 
-def save_named(team: Team) -> Path:
-    """Save a team under its name, replacing only a team of that same name."""
-    path = saved_as(team.name) or _free_path(team.name)
-    save_team(team, path)
-    return path
+def free_path(name: str) -> Path:
+    """A file in the teams folder for a new team with this name."""
+    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (teams_folder() / f"{file_stem(name)}{suffix}.json" for suffix in suffixes)
+    return next(path for path in paths if not is_file(path))
+
+
+def built_in_teams() -> dict[str, Path]:
+    """The teams that come with the game, by name."""
+    return {path.stem: path for path in files_in(bundled("assets") / "teams", ".json")}
 
 
 def find_team(name: str) -> Path:
-    """The file that a path, or the name of a saved team, stands for."""
+    """The file that a path, or the name of a built-in or saved team, stands for."""
     if is_file(Path(name)):
         return Path(name)
-    known = _by_name()
+    known = _by_name() | built_in_teams()
     if name.casefold() not in known:
-        hint = f", and {unknown('team', name, known)}" if known else ""
-        raise InputError(f"{name}: no such file{hint}")
+        raise InputError(f"{name}: no such file, and {unknown('team', name, known)}")
     return known[name.casefold()]
 
 
@@ -82,9 +85,3 @@ def file_stem(name: str) -> str:
 def _by_name() -> dict[str, Path]:
     oldest_first = reversed(saved_teams())
     return {entry.summary.name.casefold(): entry.path for entry in oldest_first if entry.summary}
-
-
-def _free_path(name: str) -> Path:
-    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (teams_folder() / f"{file_stem(name)}{suffix}.json" for suffix in suffixes)
-    return next(path for path in paths if not is_file(path))

@@ -11,7 +11,9 @@ from game.arena.level import Record
 from game.arena.senses import SENSE_LABELS
 from game.errors import InputError
 from game.scenarios.team import Lesson, Team, TrainingSettings
-from game.storage.decoding import check_format, convert, reading
+from game.scenarios.trials import LADDER
+from game.storage.climbs import StoredClimb, restore_climb, store_climb
+from game.storage.decoding import Count, check_format, convert, reading
 from game.storage.files import MEGABYTE, read_text, writing
 from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
 from game.storage.levels import level_from
@@ -19,7 +21,7 @@ from game.storage.levels import level_from
 FORMAT = 1
 MAX_BYTES = 64 * MEGABYTE
 
-_Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
+_Rung = Annotated[int, msgspec.Meta(ge=0, lt=len(LADDER))]
 
 
 class _Envelope(msgspec.Struct):
@@ -37,10 +39,12 @@ class _Milestone(Record, frozen=True):
 
 
 class _Trainer(Record, frozen=True):
-    ticks: _Count = 0
-    births: _Count = 0
+    ticks: Count = 0
+    births: Count = 0
     species_threshold: Annotated[float, msgspec.Meta(ge=0)] | None = None
     settings: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
+    rungs: dict[str, _Rung] = {}  # noqa: RUF012
+    run: StoredClimb | None = None
 
 
 class _Team(Record, frozen=True, kw_only=True):
@@ -48,6 +52,7 @@ class _Team(Record, frozen=True, kw_only=True):
     kind: str
     name: str
     level: dict[str, Any] | None = None
+    other_levels: tuple[dict[str, Any], ...] = ()
     trainer: _Trainer = _Trainer()
     genomes: msgspec.Raw
     milestones: tuple[_Milestone, ...] = ()
@@ -70,8 +75,14 @@ def save_team(team: Team, path: Path) -> None:
         kind="squad",
         name=team.name,
         level=msgspec.to_builtins(team.level),
+        other_levels=msgspec.to_builtins(team.other_levels),
         trainer=_Trainer(
-            team.ticks, team.births, team.species_threshold, msgspec.to_builtins(team.settings)
+            team.ticks,
+            team.births,
+            team.species_threshold,
+            msgspec.to_builtins(team.settings),
+            team.rungs,
+            store_climb(team.climb, team.climbing) if team.climb else None,
         ),
         genomes=encode_genomes(team.genomes),
         milestones=tuple(
@@ -104,6 +115,11 @@ def load_team(path: Path) -> Team:
         genomes = decode_genomes(document.genomes)
         with reading("level"):
             level = None if document.level is None else level_from(document.level)
+        with reading("other_levels"):
+            other_levels = tuple(map(level_from, document.other_levels))
+        with reading("trainer, run"):
+            run = document.trainer.run
+            climb = restore_climb(run) if run else None
         with reading("trainer, settings"):
             settings = {"population": len(genomes), **document.trainer.settings}
             training = convert(settings, TrainingSettings)
@@ -111,11 +127,15 @@ def load_team(path: Path) -> Team:
             name=document.name,
             genomes=genomes,
             level=level,
+            other_levels=other_levels,
             lessons=tuple(_lesson(*each) for each in enumerate(document.milestones, 1)),
             settings=training,
             species_threshold=document.trainer.species_threshold,
             ticks=document.trainer.ticks,
             births=document.trainer.births,
+            rungs=document.trainer.rungs,
+            climb=climb,
+            climbing=bool(run and run.active),
         )
 
 

@@ -65,17 +65,28 @@ class App:
             units = self.host.canvas.rect.width / self.window.size[0]
             at = event.pos[0] * units, event.pos[1] * units
             self.host.top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
+        elif event.type == pygame.KEYDOWN and (key := _latin_key(event)) != event.key:
+            self._handle(pygame.Event(event.type, event.dict | {"key": key}))
         elif not self._is_unwanted_repeat(event):
             self.host.top.handle(event)
 
     def _is_unwanted_repeat(self, event: pygame.Event) -> bool:
         if event.type == pygame.KEYUP:
-            self._held.discard(event.key)
+            self._held.discard(_latin_key(event))
         elif event.type == pygame.KEYDOWN:
             if event.key in self._held and event.key not in _REPEATING_KEYS:
                 return True
             self._held.add(event.key)
         return False
+
+
+def _latin_key(event: pygame.Event) -> int:
+    """The key, or where a layout has no Latin letter or digit there, what an American one has."""
+    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_9:
+        return int(pygame.K_1 + event.scancode - pygame.KSCAN_1)
+    if pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z and not 0 < event.key < 128:
+        return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
+    return int(event.key)
 
 
 def play(seed: int | None) -> None:

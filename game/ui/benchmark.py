@@ -36,14 +36,14 @@ def frame_time(level: Level, seed: int) -> float:
     ):
         app = at_menu(seed)
         workshop = Workshop.fresh(level, app.host.rng)
-        workshop.selected = 0
         app.host.show(DrillScreen(app.host, workshop))
         times = []
         for _ in range(900):
+            workshop.selected = workshop.squad.ranking()[0]
             start = time.perf_counter()
             app.frame(_FRAME)
             times.append(time.perf_counter() - start)
-        workshop.autosave.clear()
+        workshop.close()
         app.close()
     return 1000 * statistics.fmean(times[300:])
 

@@ -70,8 +70,8 @@ class Canvas:
         """A rounded rectangle."""
         area = self.pixels(rect)
         if area.width > 1 and area.height > 1:
-            corner = max(1, min(round(radius * self.scale), min(area.size) // 2))
             edge = max(1, round(weight * self.scale))
+            corner = min(max(edge, round(radius * self.scale)), min(area.size) // 2)
             self.surface.blit(self._box(area.size, corner, edge, fill, outline), area)
 
     def disc(self, centre: Point, radius: float, colour: Colour, weight: float = 0) -> None:

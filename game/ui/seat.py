@@ -2,8 +2,9 @@
 
 import pygame
 
-from game.arena.level import Point
 from game.arena.pilot import Intent
+from game.ui.canvas import Point
+from game.ui.views.ground import Camera
 
 # Scancodes are places on the keyboard, so WASD is a cross on a French one too.
 _DIRECTIONS = {
@@ -22,7 +23,7 @@ class Seat:
     """Collects input between ticks. Space leaves aiming to the assist; a click aims by mouse."""
 
     def __init__(self) -> None:
-        self.pointer: Point | None = None  # in the arena, while the mouse is aiming
+        self.pointer: Point | None = None  # on the screen, while the mouse is aiming
         self.trigger = False  # the mouse button
         self._held: set[int] = set()
         self._tapped = False  # a press shorter than a tick still attacks
@@ -52,10 +53,15 @@ class Seat:
         self._held.clear()
         self.trigger = self._tapped = False
 
-    def intent(self) -> Intent:
+    @property
+    def active(self) -> bool:
+        """Whether anything is being pressed."""
+        return bool(self._held) or self.trigger or self._tapped
+
+    def intent(self, camera: Camera) -> Intent:
         """What the player wants for the next tick."""
         steps = {_DIRECTIONS[key] for key in self._held if key in _DIRECTIONS}
         move = float(sum(x for x, _ in steps)), float(sum(y for _, y in steps))
         attack = self._tapped or self.trigger or pygame.KSCAN_SPACE in self._held
         self._tapped = False
-        return Intent(move, attack, self.pointer)
+        return Intent(move, attack, self.pointer and camera.to_world(*self.pointer))

@@ -21,6 +21,7 @@ GREEN = (40, 200, 150)
 YELLOW = (240, 228, 66)
 PINK = (214, 135, 180)
 WHITE = (255, 255, 255)
+YOUNG = (187, 225, 246)  # a soldier who has not been judged
 
 SERIES = (GREEN, ORANGE, PINK, BLUE, YELLOW, WHITE, MUTED, WALL)
 

@@ -78,7 +78,7 @@ def test_the_mode_with_the_highest_bid_acts():
 
 def test_huge_weights_saturate():
     brains = Brains([wired(x={"a": 1e12})] * 2, ["a"], ["x"])
-    assert brains.think(np.array([[1.0], [-1.0]])).ravel().tolist() == [1.0, -1.0]
+    assert brains.think(np.array([[1.0], [-1.0]])).ravel() == pytest.approx([1, -1], abs=1e-12)
 
 
 def test_the_wrong_shape_is_refused_before_a_kernel_overruns(rng):

@@ -1,4 +1,4 @@
-"""A fixed pool of pymunk bodies, moved and read in batches."""
+"""Fixed pools of pymunk bodies, moved and read in batches."""
 
 import math
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ _STEP = 1.0 / TICKS_PER_SECOND
 _LANE_SIZE = 5
 _MOST_WALL_SHAPES = 20_000  # a level with many walls gets fewer, fuller lanes
 _FORCE, _POSITION = batch.BodyFields.FORCE, batch.BodyFields.POSITION
+_MOTION = _POSITION | batch.BodyFields.VELOCITY
 _GHOSTS = pymunk.ShapeFilter(group=1)  # bodies of one group pass through each other
 
 
@@ -31,17 +32,52 @@ class Berth(NamedTuple):
     y: float
 
 
+class _Pool:
+    """Bodies in a space, each offset from its unit's place, and the batches that move them."""
+
+    def __init__(
+        self,
+        space: pymunk.Space,
+        bodies: Sequence[pymunk.Body],
+        offsets: Sequence[Point],
+        sent: int,
+    ) -> None:
+        ids = batch.Buffer()
+        batch.get_space_bodies(space, batch.BodyFields.BODY_ID, ids)
+        # The order of the rows is pymunk's own, and static bodies may get rows too.
+        rows = {
+            body: row for row, body in enumerate(np.frombuffer(ids.int_buf(), np.uintp).tolist())
+        }
+        self._space = space
+        self.berths = table(Berth, len(bodies))
+        for index, body in enumerate(bodies):
+            self.berths[index] = Berth(rows[body.id], *offsets[index])
+        self.outbox: Floats = np.zeros((len(rows), sent))
+        self._sent, self._received = batch.Buffer(), batch.Buffer()
+        self._sent.set_float_buf(self.outbox)
+        # The pool is fixed, so the buffer never grows again and this view of it stays valid.
+        batch.get_space_bodies(space, _POSITION, self._received)
+        self._positions = np.frombuffer(self._received.float_buf())
+
+    def step(self, fields: batch.BodyFields, units: Table) -> None:
+        """Set `fields` from the `outbox`, step the space, and write back where the units got to."""
+        batch.set_space_bodies(self._space, fields, self._sent)
+        self._space.step(_STEP)
+        self._received.clear()
+        batch.get_space_bodies(self._space, _POSITION, self._received)
+        _pull(units, self.berths, self._positions)
+
+
 class Bodies:
     """One disc for each unit. They stop at walls and pass through each other."""
 
     def __init__(self, count: int, radius: float, size: Point, walls: Sequence[Capsule]) -> None:
-        self._space = pymunk.Space()
-        self._space.solver_mode = pymunk.SolverMode.BASELINE  # the same sums on every processor
+        space = _new_space()
         # pymunk moves a body before it solves contacts, so one whose velocity is set creeps through
         # walls. Instead each step forgets the old velocity, and a force builds up the new one.
-        self._space.damping = 0.0
+        space.damping = 0.0
         lanes = _lane_offsets(count, size, len(walls))
-        self._walls = WallShapes(self._space, lanes)
+        self._walls = WallShapes(space, lanes)
         self._walls.update(walls)
         self._offsets = [lanes[index % len(lanes)] for index in range(count)]
         self._bodies = [pymunk.Body(mass=1.0, moment=math.inf) for _ in range(count)]
@@ -49,18 +85,8 @@ class Bodies:
             self.place(index, (size[0] / 2, size[1] / 2))
             disc = pymunk.Circle(body, radius)
             disc.filter = _GHOSTS
-            self._space.add(body, disc)
-
-        rows = self._rows()
-        self._berths = table(Berth, count)
-        for index, body in enumerate(self._bodies):
-            self._berths[index] = Berth(rows[body.id], *self._offsets[index])
-        self._forces = np.zeros((len(rows), 2))
-        self._sent, self._received = batch.Buffer(), batch.Buffer()
-        self._sent.set_float_buf(self._forces)
-        # The pool is fixed, so the buffer never grows again and this view of it stays valid.
-        batch.get_space_bodies(self._space, _POSITION, self._received)
-        self._positions = np.frombuffer(self._received.float_buf())
+            space.add(body, disc)
+        self._pool = _Pool(space, self._bodies, self._offsets, sent=2)
 
     def set_walls(self, walls: Sequence[Capsule]) -> None:
         """Replace the walls."""
@@ -77,20 +103,41 @@ class Bodies:
 
         A body's movement lags its drive by one tick.
         """
-        _push(units, self._berths, self._forces)
-        batch.set_space_bodies(self._space, _FORCE, self._sent)
-        self._space.step(_STEP)
-        self._received.clear()
-        batch.get_space_bodies(self._space, _POSITION, self._received)
-        _pull(units, self._berths, self._positions)
+        _push(units, self._pool.berths, self._pool.outbox)
+        self._pool.step(_FORCE, units)
 
-    def _rows(self) -> dict[int, int]:
-        """Batch rows by body id. Their order is pymunk's own, and static bodies may get rows."""
-        ids = batch.Buffer()
-        batch.get_space_bodies(self._space, batch.BodyFields.BODY_ID, ids)
-        return {
-            body: row for row, body in enumerate(np.frombuffer(ids.int_buf(), np.uintp).tolist())
-        }
+
+class OpenBodies:
+    """Bodies on `fields` wall-less fields, `spacing` apart. Those with a radius are solid.
+
+    With no wall to creep through, velocities are set directly, and movement does not lag.
+    """
+
+    def __init__(self, fields: int, radii: Sequence[float | None], spacing: float) -> None:
+        space = _new_space()
+        space.collision_bias = space.collision_slop = 0.0  # part overlapping bodies in one step
+        across = math.ceil(math.sqrt(fields))
+        bodies, offsets = [], []
+        for field in range(fields):
+            for number, radius in enumerate(radii):
+                bodies.append(body := pymunk.Body(mass=1.0, moment=math.inf))
+                offsets.append((field % across * spacing, field // across * spacing))
+                body.position = offsets[-1][0] + 100 * number, offsets[-1][1]
+                space.add(body, *([] if radius is None else [pymunk.Circle(body, radius)]))
+        layout = batch.get_body_layout(_MOTION)
+        self._columns = layout[_POSITION][0], layout[batch.BodyFields.VELOCITY][0]
+        self._pool = _Pool(space, bodies, offsets, layout.float_stride)
+
+    def step(self, units: Table) -> None:
+        """Move each body from its unit's place by its drive, and write back where it got to."""
+        _launch(units, self._pool.berths, self._pool.outbox, *self._columns)
+        self._pool.step(_MOTION, units)
+
+
+def _new_space() -> pymunk.Space:
+    space = pymunk.Space()
+    space.solver_mode = pymunk.SolverMode.BASELINE  # the same sums on every processor
+    return space
 
 
 def _lane_offsets(bodies: int, size: Point, walls: int) -> list[Point]:
@@ -107,6 +154,18 @@ def _push(units: Table, berths: Table, forces: Floats) -> None:
         # Force = mass × velocity / step, where mass is 1 and velocity is drive / step.
         forces[row, 0] = unit.drive_x / _STEP**2
         forces[row, 1] = unit.drive_y / _STEP**2
+
+
+@kernel
+def _launch(units: Table, berths: Table, motion: Floats, position: int, velocity: int) -> None:
+    for index, unit in enumerate(units):
+        berth = berths[index]
+        row = berth.row
+        motion[row, position], motion[row, position + 1] = unit.x + berth.x, unit.y + berth.y
+        motion[row, velocity], motion[row, velocity + 1] = (
+            unit.drive_x / _STEP,
+            unit.drive_y / _STEP,
+        )
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Calls pymunk's own C ray query from a kernel, at a twentieth of the cost of a Python call.
 
 This is the one file that touches pymunk's private interface. `query_address` returns None
-wherever the call is not known to work, and `Sightlines` then uses the public query instead.
+wherever the call is not known to work, and `RayCaster` then uses the public query instead.
 """
 
 import math
@@ -30,10 +30,10 @@ _INFO_WORDS, _ALPHA = 6, 5
 
 
 class Query(NamedTuple):
-    """One ray against one wall."""
+    """One ray against one shape."""
 
     ray: int
-    wall: int
+    shape: int
     start_x: float
     start_y: float
     end_x: float
@@ -79,14 +79,14 @@ def _checked_address() -> int | None:
 
 @kernel
 def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> None:
-    """Lower `clear[ray]` to the share of each ray that lies before its wall.
+    """Lower `clear[ray]` to the share of each ray that lies before its shape.
 
     `address` must be an argument: the cache would keep a global's value from an earlier run.
     """
     info = np.empty(_INFO_WORDS)
     for query in queries:
         start, end = (query.start_x, query.start_y), (query.end_x, query.end_y)
-        if _segment_query(address, shapes[query.wall], *start, *end, 0.0, info.ctypes.data):
+        if _segment_query(address, shapes[query.shape], *start, *end, 0.0, info.ctypes.data):
             clear[query.ray] = min(clear[query.ray], info[_ALPHA])
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from evolution.arrays import Floats, Ints, Table, columns, table
+from evolution.arrays import Floats, Table, columns, table
 from evolution.jit import kernel
 from game.arena.level import Point
 from game.arena.physics import native
+from game.arena.physics.rays import RayCaster
 from game.arena.physics.walls import Capsule, WallShapes
 
 _EVERYTHING = pymunk.ShapeFilter()
@@ -39,30 +40,26 @@ class Sightlines:
     def __init__(self) -> None:
         self._space = pymunk.Space()
         self._walls = WallShapes(self._space)
-        self._native = native.query_address()
+        self._address = native.query_address()
         self._queries = table(native.Query, 0)
         self.set_walls([])
 
     def set_walls(self, walls: Iterable[Capsule]) -> None:
         """Replace the walls."""
         self._walls.update(walls)
-        self._shapes = [shape for [shape] in self._walls.shapes.values()]
+        self._caster = RayCaster([shape for [shape] in self._walls.shapes.values()], self._address)
         self._planks = np.array(list(map(_plank, self._walls.shapes)), columns(Plank))
-        if self._native is not None:
-            self._addresses = np.array(list(map(native.shape_address, self._shapes)), np.int64)
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
         clear = np.empty(len(units) * len(directions))
-        shortlist = units, directions, reach, self._planks, self._queries, clear
-        if self._native is None:
-            count = self._cast_publicly(_shortlist(*shortlist), clear)
-        else:
-            count = _cast_natively(*shortlist, self._native, self._addresses)
-        if count <= len(self._queries):
-            return clear
-        self._queries = table(native.Query, 2 * count)
-        return self.cast(units, directions, reach)
+        count = _shortlist(units, directions, reach, self._planks, self._queries, clear)
+        if count > len(self._queries):
+            self._queries = table(native.Query, 2 * count)
+            return self.cast(units, directions, reach)
+        if count:
+            self._caster.cast(self._queries[:count], clear)
+        return clear
 
     def blocked(self, start: Point, end: Point) -> bool:
         """Whether a wall lies between two points."""
@@ -72,34 +69,11 @@ class Sightlines:
         """Whether a disc overlaps a wall."""
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
-    def _cast_publicly(self, count: int, clear: Floats) -> int:
-        for ray, wall, start_x, start_y, end_x, end_y in self._queries[:count].tolist():
-            hit = self._shapes[wall].segment_query((start_x, start_y), (end_x, end_y))
-            if hit is not None and hit.alpha < clear[ray]:
-                clear[ray] = hit.alpha
-        return count
-
 
 def _plank(wall: Capsule) -> Plank:
     (x, y), (end_x, end_y) = wall.start, wall.end
     span = math.hypot(end_x - x, end_y - y)
     return Plank(x, y, (end_x - x) / span, (end_y - y) / span, span, wall.radius)
-
-
-@kernel
-def _cast_natively(
-    units: Table,
-    directions: Floats,
-    reach: float,
-    planks: Table,
-    queries: Table,
-    clear: Floats,
-    address: int,
-    shapes: Ints,
-) -> int:
-    count = _shortlist(units, directions, reach, planks, queries, clear)
-    native.run_queries(address, shapes, queries[:count], clear)
-    return count
 
 
 @kernel
@@ -137,7 +111,7 @@ def _shortlist(
                     continue
                 if count < len(queries):
                     query = queries[count]
-                    query.ray, query.wall = index * len(directions) + ray, wall
+                    query.ray, query.shape = index * len(directions) + ray, wall
                     query.start_x, query.start_y = unit.x, unit.y
                     query.end_x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
                     query.end_y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x

@@ -17,6 +17,7 @@ from game.ui.screens import pickers
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.match import choose_opponent
 from game.ui.views.ground import Ground, draw_map
 from game.ui.widgets.base import Cutter, Look, Widget, columns
 from game.ui.widgets.controls import Button, heading, label
@@ -75,6 +76,8 @@ class Menu(Layer):
             yield Card(cells[index], level, start, first=index == 0)
         page.top(8)
         row = Cutter(page.top(38, 12))
+        play = partial(choose_opponent, self._host)
+        yield Button(row.left(190, 10), "Play Fight or Flight", play, primary=True)
         yield Button(row.left(150, 10), "Load a team", self._load)
         yield Button(
             row.left(150, 10),
@@ -92,12 +95,17 @@ class Menu(Layer):
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_o, command=True): self._load}
 
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.DROPFILE:
+            pickers.open_dropped(self._host, Path(event.file), self._resume, self._start)
+        else:
+            super().handle(event)
+
     def update(self, seconds: float) -> None:
         if self._orphans:
             entry = self._orphans.pop(0)
-            recover = partial(self._resume, recovered=entry.path)
             choices: dict[str, Callable[[], object]] = {
-                "Recover": partial(pickers.open_team, self._host, entry.path, recover),
+                "Recover": partial(self._resume, entry.path, recovered=True),
                 "Discard": partial(autosave.discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
@@ -110,8 +118,11 @@ class Menu(Layer):
         self._host.show(DrillScreen(self._host, Workshop.fresh(level, self._host.rng, first)))
 
     def _load(self) -> None:
-        pickers.pick_team(self._host, self._resume)
+        pickers.pick_team(self._host, "Load a team", self._resume)
 
-    def _resume(self, team: Team, recovered: Path | None = None) -> None:
-        workshop = Workshop.resumed(team, self._drills[0], self._host.rng, recovered)
-        self._host.show(DrillScreen(self._host, workshop))
+    def _resume(self, path: Path, recovered: bool = False) -> None:
+        def show(team: Team) -> None:
+            workshop = Workshop.resumed(team, self._drills[0], self._host.rng, path, recovered)
+            self._host.show(DrillScreen(self._host, workshop))
+
+        pickers.open_team(self._host, path, show)

@@ -15,14 +15,30 @@ from game.ui.screens.dialogs import pick, tell
 from game.ui.views.chart import clock_time
 from game.ui.widgets.listing import Item
 
-DRILLS = ("flag", "enemy", "wall", "maze", "turret", "two-turrets", "rovers")
-"""The built-in levels that the window offers, in the order to play them."""
+DRILLS = (
+    "flag",
+    "enemy",
+    "fight",
+    "flight",
+    "fight-or-flight",
+    "wall",
+    "maze",
+    "turret",
+    "two-turrets",
+    "rovers",
+)
+"""The built-in levels that the window offers; the first are the ones that most need a tab."""
+
+_SHIPPED = {
+    "cubs": "Easy. They have only ever met a slow bot.",
+    "jackals": "Medium. They are used to a bot a little slower than you.",
+    "wolves": "Hard. They meet all four of the paper's goals at full speed.",
+}
 
 
 def built_in_drills() -> list[Level]:
     """The `DRILLS`, loaded."""
-    paths = levels.built_in_levels()
-    return [levels.load_level(paths[name]) for name in DRILLS]
+    return list(map(levels.built_in_level, DRILLS))
 
 
 def count(number: int, noun: str) -> str:
@@ -57,20 +73,46 @@ def open_team(host: Host, path: Path, then: Callable[[Team], object]) -> None:
     then(team)
 
 
-def pick_team(host: Host, then: Callable[[Team], object]) -> None:
-    """Offer the saved teams."""
-    items = [
+def open_level(host: Host, path: Path, then: Callable[[Level], object]) -> None:
+    """Load a level for `then`, or say why not."""
+    try:
+        level = levels.load_level(path)
+    except InputError as error:
+        tell(host, "That level cannot be opened", str(error))
+        return
+    then(level)
+
+
+def open_dropped(
+    host: Host, path: Path, team: Callable[[Path], object], level: Callable[[Level], object]
+) -> None:
+    """Take a file that was dropped on the window as a level or as a team."""
+    if path.suffix.lower() == ".toml":
+        open_level(host, path, level)
+    else:
+        team(path)
+
+
+def pick_team(
+    host: Host, title: str, then: Callable[[Path], object], shipped_first: bool = False
+) -> None:
+    """Offer the saved teams and the built-in ones."""
+    saved = [
         Item(
             entry.summary.name if entry.summary else entry.path.name,
             describe(entry),
-            partial(open_team, host, entry.path, then),
+            partial(then, entry.path),
             faulty=entry.summary is None,
         )
         for entry in library.saved_teams()
     ]
-    folder = library.teams_folder()
-    empty = f"No teams yet. Train a squad and press Save, or put a team file in {folder}"
-    pick(host, "Load a team", items, empty)
+    paths = library.built_in_teams()
+    shipped = [
+        Item(f"{name.title()} (built in)", about, partial(then, paths[name]))
+        for name, about in _SHIPPED.items()
+    ]
+    where = f"Teams that you save appear here, as does any team file in {library.teams_folder()}"
+    pick(host, title, shipped + saved if shipped_first else saved + shipped, "", where)
 
 
 def pick_level(host: Host, then: Callable[[Level], object]) -> None:
@@ -82,7 +124,7 @@ def pick_level(host: Host, then: Callable[[Level], object]) -> None:
             items.append(Item(level.name, level.about or path.name, partial(then, level)))
         except InputError as error:
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
-            explain = partial(tell, host, "That level cannot be opened", str(error))
+            explain = partial(open_level, host, path, then)
             items.append(Item(path.name, cause, explain, faulty=True))
     items += [Item(level.name, level.about, partial(then, level)) for level in built_in_drills()]
     pick(host, "Choose a drill", items, "", f"Your own level files go in {home() / 'levels'}")

@@ -4,28 +4,36 @@ from collections import defaultdict
 
 from pygame import FRect
 
-from evolution import Brains, Genome
-from evolution.genome import HIDDEN, PREFERENCE
+from evolution import Genome
+from evolution.genome import HIDDEN, PREFERENCE, Link
 from evolution.innovation import BIAS, action_id, sense_id
 from game.arena.senses import SENSE_LABELS
+from game.scenarios.training import Mind
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
+from game.ui.views.bout import MODE_COLOURS
 
-_ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire", PREFERENCE: "Bid"}
+_ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire"}
 _MOST_LINKS = 90  # the strongest; more would be a grey smear
 _MOST_HIDDEN = 60
+_SMALLEST_ROW = 10.5
 
 
-def draw_brain(canvas: Canvas, rect: FRect, brains: Brains, slot: int) -> None:
+def draw_brain(canvas: Canvas, rect: FRect, mind: Mind) -> None:
     """Positive values are solid and blue, and negative ones hollow and orange."""
     canvas.box(rect, theme.BACKDROP)
-    genome, values = brains.genomes[slot], brains.activity(slot)
+    genome, values = mind.genome, mind.values
+    if len(genome.modes) > 1:
+        title = f"Acting in mode {mind.mode + 1} of {len(genome.modes)}"
+        ink = MODE_COLOURS[mind.mode % len(MODE_COLOURS)]
+        canvas.text(
+            title, (rect.centerx, rect.top + 12), theme.SMALL, ink, anchor="center", bold=True
+        )
+        rect = FRect(rect.left, rect.top + 18, rect.width, rect.height - 18)
     links = [link for link in genome.link_genes() if link.enabled and link.source in values]
-    used = {link.source for link in links}
-    inputs = {sense_id(name): SENSE_LABELS[name] for name in brains.senses} | {BIAS: "Always 1"}
-    inputs = {node: label for node, label in inputs.items() if node in used}
-    outputs = _outputs(genome, brains.mode(slot))
+    inputs = _inputs(mind, links, int((rect.height - 12) // _SMALLEST_ROW))
+    outputs = _outputs(genome, mind.mode)
 
     area = rect.inflate(-12, -12)
     size = min(theme.SMALL, area.height / max(len(inputs), len(outputs), 1) - 1)
@@ -63,15 +71,30 @@ def draw_brain(canvas: Canvas, rect: FRect, brains: Brains, slot: int) -> None:
         canvas.text(label, (right + 8, places[node][1]), size, ink, bold=active)
 
 
+def _inputs(mind: Mind, links: list[Link], room: int) -> dict[int, str]:
+    """The labels of the inputs in use; if they do not all fit, of those with the most weight."""
+    labels = {sense_id(name): SENSE_LABELS[name] for name in mind.senses} | {BIAS: "Always 1"}
+    weights: dict[int, float] = defaultdict(float)
+    for link in links:
+        if link.source in labels:
+            weights[link.source] += abs(link.weight)
+    heaviest = set(sorted(weights, key=weights.__getitem__, reverse=True)[:room])
+    return {node: label for node, label in labels.items() if node in heaviest}
+
+
 def _outputs(genome: Genome, active: int) -> dict[int, tuple[str, bool]]:
-    """Each output's label, and whether its mode is the one that acts."""
-    modes, present = genome.modes, set(genome.neurons["id"].tolist())
-    return {
-        action_id(action, mode): (f"{label} {number + 1}" if modes[1:] else label, number == active)
-        for number, mode in enumerate(modes)
-        for action, label in _ACTION_LABELS.items()
-        if action_id(action, mode) in present
-    }
+    """The label of each action of the acting mode and of every mode's bid, and whether it acts."""
+    modes = genome.modes
+    outputs: dict[int, tuple[str, bool]] = {}
+    for number, mode in enumerate(modes):
+        if number == active:
+            outputs |= {
+                action_id(name, mode): (text, True) for name, text in _ACTION_LABELS.items()
+            }
+        if len(modes) > 1:
+            outputs[action_id(PREFERENCE, mode)] = f"Bid {number + 1}", number == active
+    present = set(genome.neurons["id"].tolist())
+    return {node: output for node, output in outputs.items() if node in present}
 
 
 def _column(nodes: list[int], x: float, area: FRect) -> dict[int, Point]:

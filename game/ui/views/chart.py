@@ -12,6 +12,7 @@ from game.ui.theme import Colour
 from game.ui.views.ground import sprite
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
+_FEWEST_GENERATIONS = 30
 
 
 def clock_time(ticks: float) -> str:
@@ -31,11 +32,10 @@ def draw_chart(
         y = plot.bottom - share * plot.height
         canvas.fill(FRect(plot.left, y, plot.width, 1), theme.CONTROL)
         canvas.text(f"{share:.0%}", (plot.left - 5, y), 10, theme.MUTED, anchor="midright")
-    span = max(history.ticks, _SHORTEST_SPAN)
-    canvas.text("0:00", (plot.left, rect.bottom - 10), 10, theme.MUTED)
-    canvas.text(
-        clock_time(span), (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright"
-    )
+    span = max(history.ticks, _FEWEST_GENERATIONS if history.generational else _SHORTEST_SPAN)
+    end = f"{span} generations" if history.generational else clock_time(span)
+    canvas.text("0", (plot.left, rect.bottom - 10), 10, theme.MUTED)
+    canvas.text(end, (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright")
     for tick in history.marks:
         x = plot.left + plot.width * tick / span
         canvas.fill(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect, Surface, Vector2
 
+from game.arena.bouts.state import Task
 from game.arena.level import Level
 from game.arena.measures import REACH
 from game.arena.rules import WALL_RADIUS
@@ -80,10 +81,24 @@ def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
     """A level with nobody in it, for a menu."""
     camera = Camera.fitting(level.size, room)
     ground.draw(canvas, camera, level)
+    if level.tasks:
+        _draw_line_up(canvas, camera.rect, level)
     for flag in level.flag:
         sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 6)
     for enemy in level.enemy:
         sprite(canvas, enemy.kind, theme.ORANGE, camera.to_screen(*enemy.at), 4.5, math.pi / 2)
+
+
+def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
+    """How a bout starts, with a bat for Fight and the escape line for Flight."""
+    if Task.FLIGHT in level.tasks:
+        canvas.box(rect.scale_by(0.82), None, theme.GREEN, radius=1)
+    if Task.FIGHT in level.tasks:
+        canvas.line(rect.center, (rect.centerx + 13, rect.centery - 13), theme.TEXT, 3)
+    sprite(canvas, "brawler", theme.ORANGE, rect.center, 6, -math.pi / 4)
+    for degrees in range(0, 360, 90):
+        x, y = Vector2(rect.center) - Vector2(0.29 * rect.width, 0).rotate(degrees)
+        sprite(canvas, "brawler", theme.BLUE, (x, y), 6, math.radians(degrees))
 
 
 def _floor(size: tuple[int, int], zoom: float, level: Level) -> Surface:

@@ -38,6 +38,7 @@ _CROSS = [_turned(_bar(-1.0, 1.0, 0.2), angle) for angle in (math.pi / 4, -math.
 # Polygons in units of the radius, facing +x. True is the picture's colour, and False is ink.
 _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "soldier": [(True, _BARREL), (True, _DISC), (False, _NOSE)],
+    "brawler": [(True, _DISC), (False, _NOSE)],
     "dummy": [(True, _regular(32, 1.2)), (False, _regular(32, 0.8)), (True, _regular(32, 0.45))],
     "runner": [(True, [(1.5, 0), (-1.1, -1.15), (-0.5, 0), (-1.1, 1.15)])],
     "turret": [

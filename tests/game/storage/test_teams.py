@@ -20,6 +20,12 @@ from tests.helpers import ROOT, flag_team, grown, python, run_for, same_genes, s
 TINY = Team(name="Tiny", genomes=(wired(turn={"flag.right": 1.0}),))
 
 
+def save_named(team):
+    path = library.saved_as(team.name) or library.free_path(team.name)
+    save_team(team, path)
+    return path
+
+
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "team.json"
@@ -159,7 +165,7 @@ def test_saving_works_on_ordinary_paths(tmp_path, name):
 def test_any_name_is_saved_as_text_in_a_file_of_its_own(home):
     names = ["CON", "a/b", "a:b?", "a b", "../../up", "Équipe", "隊", "🙂", "x" * 300, "nul."]
     for name in names:
-        path = library.save_named(replace(TINY, name=name))
+        path = save_named(replace(TINY, name=name))
         assert path.parent == home / "teams"
         assert path.stem.replace("-", "").isalnum()
         assert path.stem not in ("con", "nul")
@@ -171,12 +177,12 @@ def test_a_broken_file_is_listed_with_its_problem_and_never_overwritten(home):
     broken = home / "teams" / "tiny.json"
     broken.parent.mkdir(parents=True)
     broken.write_text("{")
-    assert library.save_named(TINY) == library.save_named(TINY) != broken
+    assert save_named(TINY) == save_named(TINY) != broken
     assert {entry.problem for entry in library.saved_teams()} == {"", "the file is cut short"}
 
 
 def test_autosave_touches_no_other_file(home):
-    saved = library.save_named(TINY)
+    saved = save_named(TINY)
     before = saved.read_bytes()
     mine, theirs = autosave.Autosave(), autosave.Autosave()
     for each in (mine, theirs):

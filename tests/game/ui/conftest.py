@@ -7,6 +7,7 @@ from tests.game.ui.player import Player
 def player():
     player = Player()
     yield player
+    player.host.layers[0].rescue()
     player.app.close()
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pygame import Vector2
 
 from game.arena.level import Enemy, EnemyKind, Flag, Level, Piece, Point, Spawn, Wall
+from game.scenarios.drill import Drill
 from game.ui.screens.drill.workshop import Workshop
 
 _SHORTEST_WALL = 10.0
@@ -48,12 +49,13 @@ class Editor:
     Its methods raise `ValueError`, with a message for the player, if a change is not allowed.
     """
 
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, workshop: Workshop, drill: Drill) -> None:
         self.tool = "select"
         self.held: Handle | None = None
         self.sketch: tuple[Point, Point] | None = None  # a wall that is being drawn
         self._workshop = workshop
-        self._before = workshop.drill.level
+        self._drill = drill
+        self._before = drill.level
 
     @property
     def busy(self) -> bool:
@@ -67,7 +69,7 @@ class Editor:
 
     def press(self, at: Point, reach: float) -> bool:
         """Use the tool. False if it found nothing to do."""
-        at, level = self._inside(at), self._workshop.drill.level
+        at, level = self._inside(at), self._drill.level
         self._before = level
         if self.tool == "wall":
             self.sketch = at, at
@@ -105,13 +107,21 @@ class Editor:
         sketch, busy, self.sketch, self.held = self.sketch, self.busy, None, None
         if sketch and math.dist(*sketch) >= _SHORTEST_WALL:
             self._swap(None, Wall(*sketch))
-        if busy and list(self._workshop.drill.level.pieces()) != list(self._before.pieces()):
+        if busy and list(self._drill.level.pieces()) != list(self._before.pieces()):
             self._workshop.remember_layout("the edit", self._before)
+
+    def cancel(self) -> bool:
+        """Put back whatever is held, and lay the tool down. False if there was neither."""
+        if self.held:
+            self._workshop.change(**self._before.layout())
+        active = self.busy or self.tool != "select"
+        self.held, self.sketch, self.tool = None, None, "select"
+        return active
 
     def erase(self, at: Point, reach: float) -> bool:
         """Delete the piece at a point, if there is one."""
         self.release()
-        level, handle = self._workshop.drill.level, self.handle_at(at, reach)
+        level, handle = self._drill.level, self.handle_at(at, reach)
         if handle is None:
             return False
         if isinstance(handle.piece, Spawn) and len(level.spawn) == 1:
@@ -127,7 +137,7 @@ class Editor:
 
     def _slid(self, wall: Wall, last: Point, at: Point) -> tuple[Point, Piece]:
         """A whole wall moved by as much of a drag as keeps it in the arena."""
-        size, shift = self._workshop.drill.level.size, []
+        size, shift = self._drill.level.size, []
         for axis in (0, 1):
             low, high = sorted((wall.start[axis], wall.end[axis]))
             shift.append(min(max(round(at[axis] - last[axis]), -low), size[axis] - high))
@@ -135,7 +145,7 @@ class Editor:
         return held, Wall(self._inside(start, 6), self._inside(end, 6))
 
     def _handles(self, near: Point) -> Iterator[Handle]:
-        drill = self._workshop.drill
+        drill = self._drill
         for piece in drill.level.pieces():
             if isinstance(piece, Wall):
                 yield Handle(piece, "start", piece.start)
@@ -153,10 +163,10 @@ class Editor:
             yield Handle(enemy, "at", (unit.x, unit.y))
 
     def _inside(self, at: Point, digits: int = 0) -> Point:
-        width, height = self._workshop.drill.level.size
+        width, height = self._drill.level.size
         x, y = round(at[0], digits), round(at[1], digits)
         return min(max(x, 0.0), width), min(max(y, 0.0), height)
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
-        drill = self._workshop.drill
+        drill = self._drill
         drill.edit(drill.level.swap(old, new))

@@ -7,7 +7,6 @@ from pygame import FRect
 from game.arena.measures import REWARDS
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.drill.stage import YOUNG
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.views.brain import draw_brain
 from game.ui.views.ground import sprite
@@ -18,7 +17,7 @@ _LEGEND = (
     ("star", theme.YELLOW, "The best soldier"),
     ("cross", theme.PINK, "The next to be replaced"),
     ("soldier", theme.BLUE, "Judged on its past lives"),
-    ("soldier", YOUNG, "Newborn, not judged yet"),
+    ("soldier", theme.YOUNG, "Newborn, not judged yet"),
 )
 _ROW = 16
 _FULL_BAR = 3.0  # the largest score that one slider can give
@@ -40,7 +39,11 @@ def build(
         yield Button(
             page.top(30, 14), "Show the best", show_best, tip="Select the best soldier (B)"
         )
-        yield Picture(page.rest, _paint_legend)
+        if page.rest.height >= 22 * len(_LEGEND):
+            yield Picture(page.rest, _paint_legend)
+        return
+    if workshop.squad.climbing:
+        yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, workshop))
         return
     left, right = columns(page.bottom(30, 8), 2, 8)
     yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, workshop))
@@ -63,8 +66,12 @@ def _paint_soldier(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
     if slot is None:
         return
     lives, title = int(squad.scorecard.trials[slot]), page.top(20, 4)
-    canvas.text(f"Soldier {slot + 1}", title.midleft, bold=True)
-    standing = "newborn"
+    canvas.text(
+        f"{'Team' if workshop.drill.level.tasks else 'Soldier'} {slot + 1}",
+        title.midleft,
+        bold=True,
+    )
+    standing = f"rank {slot + 1} of {len(squad)}" if squad.climbing else "newborn"
     if lives:
         rank = squad.ranking().index(slot) + 1
         standing = f"rank {rank} of {squad.judged}  ·  {lives} {'life' if lives == 1 else 'lives'}"
@@ -74,10 +81,10 @@ def _paint_soldier(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
     for reward, weight, score in zip(
         REWARDS.values(), squad.scorecard.weights, scores, strict=True
     ):
-        if weight:
+        if weight and not squad.climbing:
             _paint_score(canvas, page.top(_ROW), reward.label, score if lives else None)
     page.top(6)
-    draw_brain(canvas, page.rest, workshop.drill.brains, slot)
+    draw_brain(canvas, page.rest, workshop.drill.mind(slot))
 
 
 def _paint_score(canvas: Canvas, rect: FRect, name: str, score: float | None) -> None:

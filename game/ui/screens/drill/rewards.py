@@ -6,6 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from game.arena.measures import REWARDS, Needs
+from game.scenarios.bout_drill import BoutDrill
 from game.ui import theme
 from game.ui.host import Host
 from game.ui.screens.drill.workshop import Workshop
@@ -23,7 +24,7 @@ def suggested_reward(workshop: Workshop) -> str | None:
     """The slider to try, while none that applies is set."""
     drill = workshop.drill
     usable = (name for name, reward in REWARDS.items() if reward.needs in drill.features)
-    return None if drill.rewarded else next(usable, None)
+    return None if drill.rewarded or workshop.squad.climbing else next(usable, None)
 
 
 def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
@@ -40,8 +41,27 @@ def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
     for name in REWARDS:
         yield _reward_slider(column.top(33, gap), workshop, name)
     column.top(8)
+    slider, switch, evolution = column.top(33, gap + 4), column.top(28), column.top(28)
+    drill = workshop.drill
+    if isinstance(drill, BoutDrill):
+        yield from _bot_controls(slider, switch, workshop, drill)
+    else:
+        yield from _arena_controls(slider, switch, workshop)
+    yield Switch(
+        evolution,
+        "Evolution",
+        lambda: drill.evolving,
+        drill.set_evolving,
+        tip="While on, the trainer keeps replacing the worst with children of the best. (E)",
+    )
+    yield Switch(
+        column.top(28), "Sound", lambda: host.sounds.on, partial(setattr, host.sounds, "on")
+    )
+
+
+def _arena_controls(slider: FRect, switch: FRect, workshop: Workshop) -> Iterator[Widget]:
     yield Slider(
-        column.top(33, gap + 4),
+        slider,
         "Lifetime",
         lambda: workshop.drill.level.lifetime,
         lambda seconds: workshop.change(lifetime=seconds),
@@ -51,21 +71,33 @@ def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
         tip="How long a soldier has to prove itself. Short lives breed faster.",
     )
     yield Switch(
-        column.top(28),
-        "Evolution",
-        lambda: workshop.drill.evolving,
-        lambda on: workshop.drill.set_evolving(on),
-        tip="While on, rtNEAT keeps replacing the worst soldier with a child of the best. (E)",
-    )
-    yield Switch(
-        column.top(28),
+        switch,
         "Friendly fire",
         lambda: workshop.drill.level.rules == "live-fire",
         lambda on: workshop.change(rules="live-fire" if on else "drill"),
         tip="While on, a friend in the way takes the hit. While off, it is only counted.",
     )
+
+
+def _bot_controls(
+    slider: FRect, switch: FRect, workshop: Workshop, drill: BoutDrill
+) -> Iterator[Widget]:
+    yield Slider(
+        slider,
+        "Bot's speed",
+        lambda: drill.bot_speed,
+        lambda speed: workshop.change(bot_speed=speed),
+        (0.0, 1.0),
+        0.1,
+        "{:.0%}".format,
+        tip="At 100% it is as fast as your soldiers. Moving this stops the climb.",
+    )
     yield Switch(
-        column.top(28), "Sound", lambda: host.sounds.on, partial(setattr, host.sounds, "on")
+        switch,
+        "Speed climbs",
+        lambda: drill.level.bot_speed is None,
+        lambda on: workshop.change(bot_speed=None if on else drill.bot_speed),
+        tip="While on, the bot speeds up by itself whenever the squad meets its goals.",
     )
 
 
@@ -73,10 +105,14 @@ def _reward_slider(rect: FRect, workshop: Workshop, name: str) -> Slider:
     reward = REWARDS[name]
 
     def idle() -> bool:
-        return reward.needs not in workshop.drill.features
+        return reward.needs not in workshop.drill.features or workshop.squad.climbing
 
     def tip() -> str:
-        remedy = _WANTS.get(reward.needs, "choose another drill")
+        remedy = "choose another drill"
+        if workshop.squad.climbing:
+            remedy = "choose the rtNEAT trainer"
+        elif not workshop.drill.level.tasks:
+            remedy = _WANTS.get(reward.needs, remedy)
         return f"{reward.tip}\nIt does nothing here: {remedy}." if idle() else reward.tip
 
     return Slider(

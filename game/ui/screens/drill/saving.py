@@ -1,6 +1,7 @@
 """The questions that stand between a squad and being lost."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from game.errors import InputError
 from game.storage import library
@@ -12,9 +13,9 @@ from game.ui.screens.drill.workshop import Workshop
 def save(host: Host, workshop: Workshop, then: Callable[[], object] = lambda: None) -> None:
     """Ask for a name and save. `then` is called only if that works."""
 
-    def write(name: str) -> None:
+    def write(name: str, path: Path) -> None:
         try:
-            workshop.save(name)
+            workshop.save(name, path)
         except InputError as error:
             tell(host, "The team was not saved", f"{error}\nThe squad is still here.")
             return
@@ -23,19 +24,19 @@ def save(host: Host, workshop: Workshop, then: Callable[[], object] = lambda: No
         then()
 
     def check(name: str) -> None:
-        own = workshop.owns_name and name.casefold() == workshop.squad.name.casefold()
-        if own or library.saved_as(name) is None:
-            write(name)
-            return
-        choices = {
-            "Choose another name": lambda: save(host, workshop, then),
-            "Replace it": lambda: write(name),
-        }
-        host.open(
-            Dialog(host, "That name is taken", f"You already have a team called “{name}”.", choices)
-        )
+        if workshop.path and name.casefold() == workshop.squad.name.casefold():
+            write(name, workshop.path)
+        elif (taken := library.saved_as(name)) is None:
+            write(name, library.free_path(name))
+        else:
+            choices = {
+                "Choose another name": lambda: save(host, workshop, then),
+                "Replace it": lambda: write(name, taken),
+            }
+            text = f"You already have a team called “{name}”."
+            host.open(Dialog(host, "That name is taken", text, choices))
 
-    text = "Its brains, sliders, milestones and arena are all kept."
+    text = "Its brains, sliders, milestones and arenas are all kept."
     ask_name(host, "Save the team", text, workshop.squad.name, "Save", check)
 
 
@@ -43,7 +44,7 @@ def before_closing(host: Host, workshop: Workshop, leave: Callable[[], object]) 
     """Call `leave` once the squad is saved, or the player has given it up."""
 
     def close() -> None:
-        workshop.autosave.clear()
+        workshop.close()
         leave()
 
     if not workshop.unsaved:

@@ -3,7 +3,9 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -11,6 +13,8 @@ from pygame import FRect
 from game.arena.level import Level
 from game.arena.measures import REWARDS
 from game.errors import InputError
+from game.scenarios.bout_drill import BoutDrill
+from game.scenarios.drill import Drill
 from game.scenarios.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -18,11 +22,14 @@ from game.ui.host import Host
 from game.ui.pace import FLAT_OUT, SPEEDS
 from game.ui.screens import dialogs, pickers
 from game.ui.screens.drill import inspector, report, rewards, saving, toolbar
-from game.ui.screens.drill.editor import TOOLS
+from game.ui.screens.drill.arena_stage import ArenaStage
+from game.ui.screens.drill.bout_stage import BoutStage
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.stage import Stage
+from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.seat import Seat
+from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
 from game.ui.widgets.layer import Key, Layer
@@ -56,12 +63,13 @@ class DrillScreen(Layer):
         super().__init__()
         self.workshop = workshop
         self.seat = Seat()
-        self.stage = Stage(host, workshop, self.seat)
         self._host = host
+        self.stage = self._new_stage()
         self._drills = pickers.built_in_drills()
         self._milestones = MilestonePage(workshop, self.rebuild)
         self._page = "Soldier"
-        self._selected = workshop.selected
+        self._built_for: object = None
+        self._followed: tuple[int | None, int] = None, 0
         self._speed_before_playing = workshop.pace.speed
         self._autosave_failed = False
 
@@ -71,14 +79,16 @@ class DrillScreen(Layer):
         return self.workshop.drill.intent is not None
 
     def handle(self, event: pygame.Event) -> None:
-        if not (self.playing and self.seat.handle(event)):
+        if event.type == pygame.DROPFILE:
+            pickers.open_dropped(self._host, Path(event.file), self._load_from, self._open_level)
+        elif not (self.playing and self.seat.handle(event)):
             super().handle(event)
-        if self.workshop.selected != self._selected:
-            self._selected = self.workshop.selected
-            self._show_page(self._page if self._selected is None else "Soldier")
+        self._keep_up()
 
     def update(self, seconds: float) -> None:
+        self._keep_up()
         self.workshop.pace.run(seconds, self._tick)
+        self._keep_climbing()
         self.stage.update(seconds)
         try:
             self.workshop.keep_autosaved(seconds)
@@ -96,6 +106,7 @@ class DrillScreen(Layer):
         saving.before_closing(self._host, self.workshop, leave)
 
     def rescue(self) -> None:
+        self.workshop.climber.stop()
         if self.workshop.unsaved:
             with contextlib.suppress(InputError):
                 path = self.workshop.autosave_now()
@@ -137,9 +148,7 @@ class DrillScreen(Layer):
         yield from toolbar.time_controls(strip, self.workshop.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
-        yield from toolbar.tool_buttons(
-            strip.rest, self.stage.editor, self._choose_tool, lambda: not self.playing
-        )
+        yield from self.stage.tools(strip.rest)
         yield Button(
             undo,
             "Undo",
@@ -164,26 +173,11 @@ class DrillScreen(Layer):
         row = Cutter(rect.inflate(-2 * theme.PAD, -16))
         load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
         yield Button(row.left(62, 18), "Menu", self._leave, tip="Back to the menu (Esc)")
+        row.right(66 + 8)  # room for the last button
         current = self.workshop.drill.level
-        room, tabs = row.rest.width - 84, []
-        for level in [current, *(each for each in self._drills if each.name != current.name)]:
-            width = min(canvas.text_width(level.name, bold=True) + 22, 150)
-            if (room := room - width - 4) < 0:
-                break
-            tabs.append((level, width))
-        order = {level.name: index for index, level in enumerate(self._drills)}
-        for level, width in sorted(tabs, key=lambda tab: order.get(tab[0].name, len(order))):
-            switch, name = partial(self._switch_to, level), f"Tab: {level.name}"
-            yield Button(
-                row.left(width, 4),
-                level.name,
-                switch,
-                tip=level.about,
-                selected=level is current,
-                name=name,
-            )
-        more = partial(pickers.pick_level, self._host, self._switch_to)
-        yield Button(row.left(66), "More…", more, tip="Every drill, your own included")
+        yield from tabs(canvas, row, self._drills, current, self._switch_to)
+        pick = partial(pickers.pick_level, self._host, self._open_level)
+        yield Button(row.left(66), "More…", pick, tip="Any drill as new, your own included")
         yield Button(
             play,
             lambda: "Stop playing" if self.playing else "Play the enemy",
@@ -201,8 +195,8 @@ class DrillScreen(Layer):
         yield panel(rect)
         column = Cutter(rect, theme.PAD + 2)
         inspecting = self._page == "Soldier" and self.workshop.selected is not None
-        height = min(column.rest.height - (500 if inspecting else 370), 230)
-        yield from report.build(column, self.workshop, height if height > 120 else 40)
+        height = min(column.rest.height - (470 if inspecting else 340), 250)
+        yield from report.build(column, self.workshop, height)
         lessons = len(self.workshop.squad.lessons)
         titles = {"Soldier": "Soldier", "Milestones": f"Milestones ({lessons})"}
         for cell, (name, title) in zip(
@@ -229,56 +223,56 @@ class DrillScreen(Layer):
             text = f"Nothing is rewarded yet. Drag “{REWARDS[suggestion].label}” to the right."
         else:
             return
-        box = FRect(0, 0, canvas.text_width(text, bold=True) + 28, 32)
-        box.midtop = rect.centerx, rect.top + (46 if self.playing else 12)
-        canvas.box(box, theme.BACKDROP, theme.YELLOW, radius=16)
-        canvas.text(text, box.center, colour=theme.YELLOW, anchor="center", bold=True)
+        draw_banner(canvas, (rect.centerx, rect.top + (46 if self.playing else 12)), text)
 
     def _hint(self) -> str:
-        editor = self.stage.editor
-        if self.playing:
-            keys = [
-                "WASD or arrows move",
-                "Space shoots, with aim assist",
-                "or aim and click",
-                "P stops playing",
-            ]
-        elif self.ring_shown and self.focus is self.stage:
-            keys = [
-                "Arrows move the cursor",
-                "Enter clicks, picks up, puts down",
-                "Delete deletes",
-                "Tab moves on",
-            ]
-        elif editor.tool != "select":
-            keys = [TOOLS[editor.tool].hint, "Esc cancels"]
-        elif self.workshop.selected is not None:
-            keys = [
-                "X smites",
-                "C converges",
-                "N selects the next",
-                "Ctrl+Z undoes",
-                "Esc deselects",
-            ]
-        else:
-            keys = [
-                "Click a soldier",
-                "Drag anything else",
-                "Right-click deletes",
-                "Space pauses",
-                "P plays",
-                "M sets a milestone",
-            ]
-        return "  ·  ".join(keys)
+        return "  ·  ".join(self.stage.hints(self.ring_shown and self.focus is self.stage))
 
     def _name_line(self) -> str:
         workshop, pace = self.workshop, self.workshop.pace
         speed = f"{pace.achieved:.0f}×  ·  " if pace.speed == FLAT_OUT and not pace.paused else ""
         return f"{speed}{workshop.squad.name}{' (unsaved)' * workshop.unsaved}"
 
+    def _new_stage(self) -> Stage:
+        parts, drill = (self._host, self.workshop, self.seat), self.workshop.drill
+        if isinstance(drill, BoutDrill):
+            return BoutStage(*parts, drill)
+        assert isinstance(drill, Drill)
+        return ArenaStage(*parts, drill)
+
+    def _keep_up(self) -> None:
+        """Follow what has changed in the workshop: the drill, the selection, what is reported."""
+        workshop, drill = self.workshop, self.workshop.drill
+        if self.stage.training is not drill:
+            self.stage, self._followed = self._new_stage(), (None, 0)
+        slot, (followed, occupant) = workshop.selected, self._followed
+        if slot is not None and slot == followed and drill.newcomers[slot] != occupant:
+            self._host.toast("The selected soldier has been replaced.")
+            slot = workshop.selected = None
+        if slot is not None and slot != followed:
+            self._page = "Soldier"
+        self._followed = slot, 0 if slot is None else int(drill.newcomers[slot])
+        rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
+        if (shape := (self.stage, slot, drill.features, rewards_set)) != self._built_for:
+            self._built_for = shape
+            self.rebuild()
+
+    def _keep_climbing(self) -> None:
+        try:
+            if self.workshop.keep_climbing():
+                self._host.sounds.play("milestone")
+                self._host.toast(
+                    "Every goal is met, so training has stopped. Team 1 is the champion."
+                )
+        except BrokenExecutor:
+            self.workshop.drill.set_evolving(False)
+            self._host.toast(
+                "The training process died. Switch Evolution on to carry on from here."
+            )
+
     def _tick(self) -> None:
         if self.playing:
-            self.workshop.drill.intent = self.seat.intent()
+            self.workshop.drill.intent = self.seat.intent(self.stage.camera)
         self.workshop.tick()
 
     def _step(self) -> None:
@@ -293,7 +287,8 @@ class DrillScreen(Layer):
             pace.speed = self._speed_before_playing
         else:
             self._speed_before_playing = pace.speed
-            self.stage.editor.tool, self.seat.pointer, self.ring_shown = "select", None, False
+            self.stage.cancel()
+            self.seat.pointer, self.ring_shown = None, False
             drill.take_seat()
             pace.choose(1.0)
 
@@ -301,20 +296,18 @@ class DrillScreen(Layer):
         if not self.playing:  # E is a slip of the finger away from W and D
             self.workshop.drill.set_evolving(not self.workshop.drill.evolving)
 
-    def _switch_to(self, level: Level) -> None:
-        if level is not self.workshop.drill.level and level.name != self.workshop.drill.level.name:
-            if self.playing:
-                self._toggle_seat()
-            self.stage.put_down()
-            self.workshop.switch_to(level)
-            self.stage = Stage(self._host, self.workshop, self.seat)
-            self.rebuild()
+    def _switch_to(self, level: Level, as_left: bool = True) -> None:
+        self._stand_down()
+        self.workshop.switch_to(level, as_left)
 
-    def _choose_tool(self, tool: str) -> None:
+    def _open_level(self, level: Level) -> None:
+        self._switch_to(level, as_left=False)
+
+    def _stand_down(self) -> None:
+        """Leave the seat and end any drag, as the drill may be about to change."""
+        if self.playing:
+            self._toggle_seat()
         self.stage.put_down()
-        self.stage.editor.tool = tool
-        if self.ring_shown:
-            self.focus = self.stage
 
     def _show_page(self, page: str) -> None:
         self._page = page
@@ -322,7 +315,7 @@ class DrillScreen(Layer):
 
     def _set_milestone(self) -> None:
         squad = self.workshop.squad
-        if not squad.judged or not self.workshop.drill.rewarded:
+        if not squad.climbing and not (squad.judged and self.workshop.drill.rewarded):
             self._host.toast(
                 "A milestone keeps the best, so first set a reward and let a life end."
             )
@@ -344,17 +337,21 @@ class DrillScreen(Layer):
         self.workshop.selected = ranking[(place + 1) % len(ranking)]
 
     def _smite(self) -> None:
-        if self.workshop.selected is not None and not self.playing:
-            self.workshop.smite(self.workshop.selected)
+        if (slot := self._in_hand()) is not None:
+            self.workshop.smite(slot)
+            self.workshop.selected = None
             self._host.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
 
     def _converge(self) -> None:
-        if self.workshop.selected is not None and not self.playing:
-            self.workshop.converge(self.workshop.selected)
+        if (slot := self._in_hand()) is not None:
+            self.workshop.converge(slot)
             self._host.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
 
+    def _in_hand(self) -> int | None:
+        return None if self.playing or self.workshop.squad.climbing else self.workshop.selected
+
     def _undo(self) -> None:
-        self.stage.put_down()
+        self._stand_down()
         what = self.workshop.undo()
         self._host.toast(f"Undid {what}." if what else "There is nothing to undo.")
         self.rebuild()
@@ -363,11 +360,16 @@ class DrillScreen(Layer):
         saving.save(self._host, self.workshop)
 
     def _load(self) -> None:
+        pickers.pick_team(self._host, "Load a team", self._load_from)
+
+    def _load_from(self, path: Path) -> None:
         def resume(team: Team) -> None:
-            workshop = Workshop.resumed(team, self._drills[0], self._host.rng)
+            workshop = Workshop.resumed(team, self._drills[0], self._host.rng, path)
             self._host.show(DrillScreen(self._host, workshop))
 
-        pickers.pick_team(self._host, lambda team: self.before_leaving(partial(resume, team)))
+        # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
+        reopen = partial(pickers.open_team, self._host, path, resume)
+        pickers.open_team(self._host, path, lambda _: self.before_leaving(reopen))
 
     def _show_keys(self) -> None:
         dialogs.show_keys(self._host, _KEYS)
@@ -378,9 +380,8 @@ class DrillScreen(Layer):
     def _back_out(self) -> None:
         if self.playing:
             self._toggle_seat()
-        elif self.stage.editor.tool != "select" or self.stage.editor.busy:
-            self.stage.editor.sketch = None
-            self._choose_tool("select")
+        elif self.stage.cancel():
+            return
         elif self.workshop.selected is not None:
             self.workshop.selected = None
         else:

@@ -1,211 +1,49 @@
-"""The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
+"""The middle of the drill screen, which differs with the scenario."""
 
-import contextlib
-import math
 from collections.abc import Iterator
 
-import numpy as np
-import pygame
 from pygame import FRect
 
-from game.arena.level import Wall
-from game.ui import theme
-from game.ui.canvas import Canvas, Point
 from game.ui.host import Host
-from game.ui.screens.drill.editor import Editor
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.seat import Seat
-from game.ui.views.arena import ArenaView, draw_meter
-from game.ui.views.ground import Camera, sprite
-from game.ui.widgets.base import Look, Widget
-
-YOUNG = theme.mix(theme.BLUE, theme.WHITE, 0.6)
-
-_GRAB = 12.0  # layout units
-_PICK = 26.0  # generous, since soldiers do not hold still
-_CURSOR_STEP = 8.0
-_ARROWS = {
-    pygame.K_LEFT: (-1, 0),
-    pygame.K_RIGHT: (1, 0),
-    pygame.K_UP: (0, -1),
-    pygame.K_DOWN: (0, 1),
-}
+from game.ui.views.ground import Camera
+from game.ui.widgets.base import Widget
 
 
 class Stage(Widget):
-    """Shows one drill. With the focus, the arrows move a cursor and Enter clicks."""
+    """Shows the workshop's present drill, and takes the mouse for it."""
 
     def __init__(self, host: Host, workshop: Workshop, seat: Seat) -> None:
         super().__init__(FRect(), "Arena")
-        self.editor = Editor(workshop)
-        self.view = ArenaView(workshop.drill.arena)
+        self.training = workshop.drill
         self._host, self._workshop, self._seat = host, workshop, seat
-        self._drill = workshop.drill
-        self._cursor: Point | None = None
-        self._by_keyboard = False
-        self._born = self._drill.newcomers.copy()
 
     @property
     def camera(self) -> Camera:
-        """How the level fits the widget."""
-        return Camera.fitting(self._drill.level.size, self.rect)
+        """How the world maps to the screen."""
+        raise NotImplementedError
 
     def update(self, seconds: float) -> None:
-        """Start the effects for what has happened. Only a slow drill makes noise."""
-        drill, speed = self._drill, self._workshop.pace.speed
-        self.view.update(seconds, self._host.sounds if speed <= 4 else None)
-        born = np.flatnonzero(drill.newcomers != self._born)
-        self._born = drill.newcomers.copy()
-        for unit in drill.arena.units[born[:3]]:
-            self.view.effects.ring((unit.x, unit.y), theme.mix(YOUNG, theme.FLOOR, 0.4), 26)
-        if len(born) and speed == 1:
-            self._host.sounds.play("birth")
+        """Start the effects for what has happened."""
+
+    def tools(self, rect: FRect) -> Iterator[Widget]:
+        """Its own controls, for the toolbar."""
+        raise NotImplementedError
+
+    def hints(self, by_keyboard: bool) -> list[str]:
+        """What can be done in it now. `by_keyboard` is whether it has the focus ring."""
+        raise NotImplementedError
 
     def celebrate(self) -> None:
-        """Ring the soldiers that a milestone has just taken."""
-        squad = self._drill.squad
-        for slot in squad.ranking()[: min(len(squad.lessons[-1].milestone.pool), 40)]:
-            unit = self._drill.arena.units[slot]
-            self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        camera, squad, selected = self.camera, self._drill.squad, self._workshop.selected
-        colours = [theme.BLUE if trials else YOUNG for trials in squad.scorecard.trials.tolist()]
-        self.view.draw(canvas, camera, self._workshop.pace.blend, colours)
-        radius = max(self._drill.arena.rules.radius * camera.zoom, 2.5)
-        if selected is not None:
-            self.view.draw_senses(canvas, camera, selected)
-            canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
-        if self._drill.rewarded:
-            doomed = squad.worst() if self._drill.learning else None
-            for slot, shape, colour in (
-                (doomed, "cross", theme.PINK),
-                (squad.best(), "star", theme.YELLOW),
-            ):
-                if slot is not None:
-                    x, y = self.view.place_of(slot)
-                    canvas.disc((x, y), radius + 2, colour, weight=1.5)
-                    sprite(canvas, shape, colour, (x, y - radius - 10), 7)
-        if self._drill.intent is not None:
-            self._draw_player(canvas, camera)
-        elif self._cursor and (
-            look.focused if self._by_keyboard else look.hovered or self.editor.busy
-        ):
-            self._draw_editing(canvas, camera, self._cursor)
-
-    def press(self, at: Point, button: int) -> None:
-        self._cursor, self._by_keyboard = at, False
-        camera = self.camera
-        if self._drill.intent is not None:
-            if button == pygame.BUTTON_LEFT:
-                self._seat.pull_trigger(camera.to_world(*at))
-            return
-        with self._refusals():
-            if button == pygame.BUTTON_RIGHT:
-                self.editor.erase(camera.to_world(*at), _GRAB / camera.zoom)
-            elif button == pygame.BUTTON_LEFT:
-                self._click(at)
-
-    def move(self, at: Point, dragging: bool) -> None:
-        self._cursor, self._by_keyboard = at, False
-        if self._drill.intent is not None:
-            self._seat.pointer = self.camera.to_world(*at)
-        elif dragging:
-            self.editor.move(self.camera.to_world(*at))
-
-    def release(self, at: Point) -> None:
-        self._seat.trigger = False
-        self.put_down()
-
-    def erase_at_cursor(self) -> None:
-        """Delete what the mouse or the keyboard's cursor is on."""
-        if self._cursor:
-            self.press(self._cursor, pygame.BUTTON_RIGHT)
+        """Show that a milestone has been set."""
 
     def put_down(self) -> None:
         """End any drag."""
-        with self._refusals():
-            self.editor.release()
 
-    def key(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN or self._drill.intent is not None:
-            return False
-        camera = self.camera
-        x, y = self._cursor or camera.rect.center
-        if event.key in _ARROWS:
-            step = _CURSOR_STEP * (5 if event.mod & pygame.KMOD_SHIFT else 1)
-            x = min(max(x + step * _ARROWS[event.key][0], camera.rect.left), camera.rect.right)
-            y = min(max(y + step * _ARROWS[event.key][1], camera.rect.top), camera.rect.bottom)
-            self.move((x, y), dragging=True)
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            if self.editor.busy:
-                self.put_down()
-            else:
-                placing = self.editor.tool not in ("select", "wall")
-                self.press((x, y), pygame.BUTTON_LEFT)
-                if placing:
-                    self.put_down()
-        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
-            self.erase_at_cursor()
-        else:
-            return False
-        self._by_keyboard = True
-        return True
+    def cancel(self) -> bool:
+        """Back out of a tool or a drag, if there is one."""
+        return False
 
-    def _click(self, at: Point) -> None:
-        camera = self.camera
-        world = camera.to_world(*at)
-        if self.editor.press(world, _GRAB / camera.zoom) or self.editor.tool != "select":
-            return
-        soldiers = self._drill.arena.units[: self._drill.arena.split]
-        away = np.hypot(soldiers["x"] - world[0], soldiers["y"] - world[1]) * camera.zoom
-        self._workshop.selected = int(away.argmin()) if away.min() < _PICK else None
-
-    @contextlib.contextmanager
-    def _refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as error:
-            self._host.toast(f"Not possible: {error}.")
-
-    def _draw_editing(self, canvas: Canvas, camera: Camera, cursor: Point) -> None:
-        editor = self.editor
-        if editor.sketch:
-            start, end = (camera.to_screen(*point) for point in editor.sketch)
-            canvas.line(start, end, theme.WALL, 3)
-        elif editor.tool in ("select", "erase"):
-            handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
-            ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
-            if handle and isinstance(handle.piece, Wall):
-                for end in (handle.piece.start, handle.piece.end):
-                    canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
-            elif handle:
-                canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
-        elif editor.tool != "wall":
-            sprite(canvas, editor.tool, theme.MUTED, cursor, 8)
-        if self._by_keyboard or editor.tool == "wall":
-            x, y = cursor
-            canvas.line((x - 9, y), (x + 9, y), theme.WHITE)
-            canvas.line((x, y - 9), (x, y + 9), theme.WHITE)
-
-    def _draw_player(self, canvas: Canvas, camera: Camera) -> None:
-        drill = self._drill
-        unit, (x, y) = drill.arena.units[drill.seat], self.view.place_of(drill.seat)
-        canvas.text("YOU", (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
-        if self._seat.pointer:
-            canvas.disc(camera.to_screen(*self._seat.pointer), 7, theme.YELLOW, weight=1)
-        hud = FRect(0, 0, 400, 30)
-        hud.midtop = camera.rect.centerx, camera.rect.top + 8
-        if math.isclose(y, hud.centery, abs_tol=50):  # out of the player's way
-            hud.bottom = camera.rect.bottom - 8
-        score = f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}"
-        draw_hud(canvas, hud, unit.health, unit.full_health, score)
-
-
-def draw_hud(canvas: Canvas, rect: FRect, health: int, full_health: int, score: str) -> None:
-    """The player's health and score."""
-    canvas.box(rect, theme.BACKDROP, theme.LINE)
-    canvas.text(f"Health {max(health, 0)}", (rect.left + 10, rect.centery), bold=True)
-    meter = FRect(rect.left + 84, rect.centery - 4, 110, 8)
-    draw_meter(canvas, meter, health / full_health, theme.YELLOW)
-    canvas.text(score, (rect.right - 10, rect.centery), anchor="midright")
+    def erase_at_cursor(self) -> None:
+        """Delete what the mouse or the keyboard's cursor is on."""

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -10,12 +10,17 @@ from typing import Self
 import numpy as np
 
 from game.arena.level import Level
-from game.scenarios.drill import Drill
-from game.scenarios.progress import History, Reading, readings
+from game.jobs.climber import Climber
+from game.scenarios.ladder import METHODS, Climb
+from game.scenarios.progress import History
 from game.scenarios.squad import Record, Squad
+from game.scenarios.starting import start_training, train_recruits
 from game.scenarios.team import Team, TrainingSettings
+from game.scenarios.training import Training
 from game.storage import library
 from game.storage.autosave import Autosave
+from game.storage.teams import save_team
+from game.ui import theme
 from game.ui.pace import Pace
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
@@ -26,17 +31,18 @@ _UNDO_DEPTH = 100
 class Workshop:
     """Everything that the drill screen does to a squad goes through here."""
 
-    def __init__(self, drill: Drill, recovered: Path | None = None) -> None:
+    def __init__(self, drill: Training, path: Path | None = None, recovered: bool = False) -> None:
         self.drill = drill
         self.squad = drill.squad
+        self.path = path if path and path.parent == library.teams_folder() else None
+        """The squad's own file among the saved teams, if it has one."""
         self.pace = Pace(_STARTING_SPEED)
-        self.history = History()
+        self.history = History(self.squad.climbing)
         self.selected: int | None = None
-        self.owns_name = False
-        """Whether the saved team with the squad's name, if any, is this same squad."""
-        self.autosave = Autosave(recovered)
+        self.autosave = Autosave(path if recovered else None)
+        self.climber = Climber()
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
-        self._visited: dict[str, Level] = {}
+        self._as_opened: Level | None = None if path else drill.level
         self._saved = None if recovered else self._state()
         self._autosaved = self._state()
         self._autosave_in = _AUTOSAVE_SECONDS / 2
@@ -47,16 +53,21 @@ class Workshop:
         taken = {entry.summary.name.casefold() for entry in library.saved_teams() if entry.summary}
         name = next(f"Squad {n}" for n in itertools.count(1) if f"squad {n}" not in taken)
         level = level.changed(rewards={}) if unrewarded else level
-        return cls(Drill.with_recruits(name, level, TrainingSettings(), rng.spawn(1)[0]))
+        return cls(train_recruits(name, level, TrainingSettings(), rng.spawn(1)[0]))
 
     @classmethod
     def resumed(
-        cls, team: Team, fallback: Level, rng: np.random.Generator, recovered: Path | None = None
+        cls,
+        team: Team,
+        fallback: Level,
+        rng: np.random.Generator,
+        path: Path,
+        recovered: bool = False,
     ) -> Self:
-        """A saved squad, back on the level that it was saved on."""
-        workshop = cls(Drill(Squad(team, rng.spawn(1)[0]), team.level or fallback), recovered)
-        workshop.owns_name = recovered is None
-        return workshop
+        """A squad from the file at `path`, back on the level that it was saved on."""
+        finished = bool(team.climbing and team.climb and team.climb.won)
+        drill = start_training(Squad(team, rng.spawn(1)[0]), team.level or fallback, not finished)
+        return cls(drill, path, recovered)
 
     @property
     def unsaved(self) -> bool:
@@ -66,22 +77,37 @@ class Workshop:
     def tick(self) -> None:
         """Advance by one tick."""
         self.drill.tick()
-        if self.history.advance():
-            self.history.add(self.readings())
+        if not self.squad.climbing and self.history.advance():
+            self.history.add(self.drill.readings())
 
-    def readings(self) -> list[Reading]:
-        """How the squad is doing."""
-        return readings(self.drill.latest_lives(), self.drill.level, self.drill.features)
+    def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
+        """The best soldier and the next to be replaced, each with a sprite and a colour."""
+        if self.squad.climbing:
+            yield self.squad.ranking()[0], "star", theme.YELLOW
+            return
+        if self.drill.learning and (worst := self.squad.worst()) is not None:
+            yield worst, "cross", theme.PINK
+        if self.drill.rewarded and (best := self.squad.best()) is not None:
+            yield best, "star", theme.YELLOW
 
-    def switch_to(self, level: Level) -> None:
-        """Move the squad to another level, as it was left if it has been visited."""
-        old = self.drill
-        self._visited[old.level.name] = old.level
-        self.drill = Drill(self.squad, self._visited.get(level.name, level), old.evolving)
-        self.undoable.clear()
+    def switch_to(self, level: Level, as_left: bool = True) -> None:
+        """Move the squad to another level; `as_left`, to the player's version if any."""
+        old, others, opened = self.drill.level, dict(self.squad.other_levels), self._as_opened
+        climbing = self.squad.climbing
+
+        def switch_back() -> None:
+            self.squad.other_levels, self.squad.climbing, self._as_opened = others, climbing, opened
+            self._field(old)
+
+        self.undoable.append((f"the switch to {level.name}", switch_back))
+        if old != opened:
+            self.squad.other_levels[old.name] = old
+        own = self.squad.other_levels.pop(level.name, None)
+        self._as_opened = level
+        self._field(own if own and as_left else level)
 
     def change(self, **fields: object) -> None:
-        """Change the level's sliders, lifetime or rules."""
+        """Change the level's sliders, lifetime, rules or bot."""
         self.drill.edit(self.drill.level.changed(**fields))
 
     def set_reward(self, name: str, weight: float) -> None:
@@ -90,8 +116,7 @@ class Workshop:
 
     def remember_layout(self, what: str, before: Level) -> None:
         """Let `undo` put the level's pieces back as they were `before`."""
-        pieces = {group: getattr(before, group) for group in ("spawn", "flag", "enemy", "wall")}
-        self.undoable.append((what, lambda: self.change(**pieces)))
+        self.undoable.append((what, lambda: self.change(**before.layout())))
 
     def smite(self, slot: int) -> None:
         """Replace one soldier."""
@@ -100,6 +125,42 @@ class Workshop:
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
         self._remember_soldiers("converge", self.squad.converge(slot))
+
+    def start_climb(self, trainer: str, fresh: bool) -> None:
+        """Start a generational run, from new sparse brains or from the squad's."""
+        squad, seed = self.squad, int(self.squad.rng.integers(10**9))
+        parents = len(squad) if fresh else self.drill.team().genomes
+        self.climb(Climb.start(trainer, METHODS[trainer], self.drill.level.tasks, seed, parents))
+
+    def climb(self, climb: Climb) -> None:
+        """Make the squad the parents of a generational run, and set it going."""
+        self._remember_soldiers("the change of trainer", self.squad.records(range(len(self.squad))))
+        self.squad.adopt(climb, climb.parents)
+        self._field(self.drill.level, evolving=True)
+
+    def stop_climbing(self) -> None:
+        """Go back to rtNEAT with the squad as it stands."""
+        if self.squad.climbing:
+            self._remember_soldiers(
+                "the change of trainer", self.squad.records(range(len(self.squad)))
+            )
+            self.squad.climbing = False
+            self._field(self.drill.level, evolving=True)
+
+    def keep_climbing(self) -> bool:
+        """Collect a finished generation and start the next. True if that won the ladder."""
+        climb = self.squad.active_climb
+        if climb is None or not self.drill.evolving:
+            self.climber.stop()
+            return False
+        self.squad.climb = climb = climb.at_speed(self.drill.level.bot_speed)
+        if self.pace.paused or (generation := self.climber.advance(climb)) is None:
+            return False
+        self.squad.adopt(*generation)
+        self.history.add_generation(self.drill.readings())
+        if won := generation[0].won and not climb.won:
+            self.drill.set_evolving(False)
+        return won
 
     def set_milestone(self) -> None:
         """Set the best soldiers aside."""
@@ -129,13 +190,12 @@ class Workshop:
         self.drill.field_arrivals()
         return what
 
-    def save(self, name: str) -> Path:
+    def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
-        path = library.save_named(replace(self.drill.team(), name=name))
-        self.squad.name, self.owns_name = name, True
+        save_team(replace(self.drill.team(), name=name), path)
+        self.squad.name, self.path = name, path
         self._saved = self._autosaved = self._state()
         self.autosave.clear()
-        return path
 
     def keep_autosaved(self, seconds: float) -> None:
         """Let real time pass, and autosave when it is due. Raises `InputError` if that fails."""
@@ -150,9 +210,36 @@ class Workshop:
         self.autosave.wait()
         return self.autosave.path
 
+    def close(self) -> None:
+        """End the sitting, whose work is saved or given up."""
+        self.climber.stop()
+        self.autosave.clear()
+
+    def _field(self, level: Level, evolving: bool | None = None) -> None:
+        self.drill = start_training(
+            self.squad, level, self.drill.evolving if evolving is None else evolving
+        )
+        if self.history.generational != self.squad.climbing or self.squad.climbing:
+            self.history = History(self.squad.climbing)
+
     def _state(self) -> object:
-        return tuple(self.squad.genomes), self.squad.lessons, self.squad.settings, self.drill.level
+        squad = self.squad
+        return (
+            tuple(squad.genomes),
+            squad.lessons,
+            squad.settings,
+            self.drill.level,
+            dict(squad.other_levels),
+        )
 
     def _remember_soldiers(self, what: str, records: list[Record]) -> None:
+        squad, climb, climbing = self.squad, self.squad.climb, self.squad.climbing
+
+        def bring_back() -> None:
+            squad.restore(records)
+            if squad.climb is not climb or squad.climbing != climbing:
+                squad.climb, squad.climbing = climb, climbing
+                self._field(self.drill.level)
+
         self.drill.field_arrivals()
-        self.undoable.append((what, lambda: self.squad.restore(records)))
+        self.undoable.append((what, bring_back))

@@ -1,0 +1,1 @@
+"""Evolving several modes of behaviour at once (Schrum and Miikkulainen, 2009)."""

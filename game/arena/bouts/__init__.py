@@ -1,0 +1,1 @@
+"""Fight or Flight (Schrum and Miikkulainen, 2009): four NPCs against one bot, on open ground."""

@@ -1,0 +1,38 @@
+"""Rays against known shapes: the part of a sensor that pymunk answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pymunk
+
+from evolution.arrays import Floats, Table
+from game.arena.physics import native
+
+
+class RayCaster:
+    """Runs tables of `native.Query`, by the C function at `address` or else by the public query."""
+
+    def __init__(self, shapes: Sequence[pymunk.Shape], address: int | None) -> None:
+        self._shapes = shapes
+        self._address = address
+        if address is not None:
+            self._addresses = np.array(list(map(native.shape_address, shapes)), np.int64)
+
+    @classmethod
+    def of_discs(cls, radii: Sequence[float]) -> "RayCaster":
+        """Discs at the origin. One stands for any number of bodies: shift the ray to meet it."""
+        body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        discs = [pymunk.Circle(body, radius) for radius in radii]
+        for disc in discs:
+            disc.cache_bb()
+        return cls(discs, native.query_address())
+
+    def cast(self, queries: Table, clear: Floats) -> None:
+        """Lower `clear[ray]` to the share of each ray that lies before its shape."""
+        if self._address is not None:
+            native.run_queries(self._address, self._addresses, queries, clear)
+            return
+        for ray, shape, start_x, start_y, end_x, end_y in queries.tolist():
+            hit = self._shapes[shape].segment_query((start_x, start_y), (end_x, end_y))
+            if hit is not None and hit.alpha < clear[ray]:
+                clear[ray] = hit.alpha

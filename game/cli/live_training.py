@@ -1,0 +1,96 @@
+"""`drillyard train` with rtNEAT."""
+
+import threading
+from dataclasses import replace
+
+import numpy as np
+
+from evolution.bounds import check_range
+from game.arena.measures import REWARDS, SKILLS
+from game.arena.rules import TICKS_PER_SECOND
+from game.cli import arguments
+from game.cli.output import progress_bar, say
+from game.cli.request import Request, Trained
+from game.errors import InputError
+from game.scenarios.progress import mean_rates, skill_shares
+from game.scenarios.squad import Squad
+from game.scenarios.starting import start_training, train_recruits
+from game.scenarios.team import TrainingSettings
+from game.scenarios.training import Training
+from game.storage.decoding import reading
+from game.storage.tables import writing_csv
+
+_SECONDS = 240
+_LOG_COLUMNS = ("seconds", "births", "species", "mean_links", *SKILLS, *REWARDS)
+
+
+def run(request: Request, interrupted: threading.Event) -> Trained:
+    """Train for the time asked, or until interrupted."""
+    if request.generations is not None:
+        raise InputError("--generations: rtNEAT has none. Give --seconds, or another --trainer")
+    seconds = _SECONDS if request.seconds is None else request.seconds
+    with reading("--seconds"):
+        check_range("the time", seconds, 0, 10**9)
+    seed = arguments.chosen_seed(request.seed)
+    drill = _drill(request, np.random.default_rng(seed))
+    squad, ticks = drill.squad, round(seconds * TICKS_PER_SECOND)
+    if request.milestone and (ticks < drill.level.life_ticks or not drill.learning):
+        life = drill.level.life_ticks / TICKS_PER_SECOND
+        raise InputError(f"--milestone: train with a reward for at least one life, {life:.3g} s")
+    if ticks and not drill.learning:
+        say("Warning: no reward applies on this level, so nothing will be learned. See --reward.")
+
+    done, earlier_births = 0, squad.population.births
+    with (
+        writing_csv(request.log, _LOG_COLUMNS) as add_row,
+        progress_bar(f"Training on {drill.level.name}", max(ticks, 1)) as advance,
+    ):
+        while done < ticks and not interrupted.is_set():
+            stretch = min(TICKS_PER_SECOND, ticks - done)
+            for _ in range(stretch):
+                drill.tick()
+            done += stretch
+            advance(stretch, next((each.text for each in drill.readings()), ""))
+            if request.log:
+                add_row(_log_row(drill, done, earlier_births))
+    if request.milestone and not interrupted.is_set():
+        squad.set_milestone(drill.as_played())
+
+    births = squad.population.births - earlier_births
+    skills = skill_shares(drill.latest_lives(), drill.features)
+    lines = [f"Trained for {done / TICKS_PER_SECOND:g} s: {births:,} births, seed {seed}."]
+    figures = {"ticks": done, "births": births, "seed": seed, "skills": skills}
+    return Trained(drill.team(), figures, lines + [each.text for each in drill.readings()])
+
+
+def _drill(request: Request, rng: np.random.Generator) -> Training:
+    """The drill that the options describe. A level without sliders takes the team's."""
+    level, team = request.level, request.team
+    sliders = level.rewards or (team.level.rewards if team and team.level else {})
+    moved = arguments.assignments("--reward", request.rewards, REWARDS)
+    with reading("--reward"):
+        level = level.changed(rewards=sliders | moved)
+    settings = team.settings if team else TrainingSettings()
+    of_level = "bot_speed" if level.tasks else "lifetime"
+    names = [of_level, *arguments.setting_names(settings)]
+    values = arguments.assignments("--set", request.changes, names)
+    with reading("--set"):
+        settings = arguments.with_settings(settings, values)
+        level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
+    if team is None:
+        return train_recruits(request.name, level, settings, rng)
+    team = replace(team, name=request.name, settings=settings, climbing=False)
+    return start_training(Squad(team, rng), level)
+
+
+def _log_row(drill: Training, ticks: int, earlier_births: int) -> list[object]:
+    lives, population = drill.latest_lives(), drill.squad.population
+    shares = [*skill_shares(lives, drill.features).values()]
+    shares += mean_rates(lives).values() if lives else [None] * len(REWARDS)
+    return [
+        f"{ticks / TICKS_PER_SECOND:.10g}",
+        population.births - earlier_births,
+        len(population.species),
+        round(float(np.mean([len(genome.links) for genome in population.genomes])), 2),
+        *(share and round(share, 4) for share in shares),
+    ]

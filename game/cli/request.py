@@ -1,0 +1,31 @@
+"""What `drillyard train` hands to a trainer, and what it gets back."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from game.arena.level import Level
+from game.scenarios.team import Team
+
+
+class Request(NamedTuple):
+    """The command's options, with their files already read."""
+
+    trainer: str
+    level: Level
+    team: Team | None
+    name: str
+    seconds: float | None
+    generations: int | None
+    rewards: list[str]
+    changes: list[str]
+    milestone: bool
+    log: Path | None
+    seed: int | None
+
+
+class Trained(NamedTuple):
+    """The team to save, and the result for a program and for a person."""
+
+    team: Team
+    figures: dict[str, Any]
+    lines: list[str]

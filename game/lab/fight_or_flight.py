@@ -1,0 +1,88 @@
+"""The experiment of Schrum and Miikkulainen (2009): who climbs the bot's ladder of speeds?"""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game.arena.bouts.state import Task
+from game.lab.experiment import Experiment, Findings, Run
+from game.scenarios.ladder import METHODS, Climb
+from game.scenarios.trials import FRESH_TRIALS, LADDER, OBJECTIVES, attainment, try_out
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PAPER = {"1mode": "2 of 10", "mode-mutation": "4 of 10"}
+_RUNGS = [f"generations_at_{100 * speed:.0f}" for speed in LADDER]
+
+
+@dataclass(frozen=True)
+class FightOrFlight(Experiment):
+    """Each run ends when the ladder is won, and its best all-rounder then faces fresh trials."""
+
+    name = "fight-or-flight"
+    methods: tuple[str, ...]
+    generations: int = 300
+
+    def conditions(self) -> Sequence[str]:
+        return self.methods
+
+    def options_of(self, condition: str) -> object:
+        return METHODS[condition], self.generations
+
+    def run(self, condition: str, seed: int) -> Run:
+        climb = Climb.start(condition, METHODS[condition], list(Task), seed)
+        while not climb.won and climb.generation < self.generations:
+            climb = climb.next_generation()
+        champion = climb.contest()[0][0]
+        verdict = try_out(
+            [champion], climb.tasks, FRESH_TRIALS, 1.0, np.random.default_rng([seed, 0, 2])
+        )
+        [scores] = verdict.scores
+        return {
+            "success": climb.won,
+            "champion": bool(attainment(scores, climb.tasks).min() >= 1),
+            "generations": climb.generation,
+            **dict.fromkeys(_RUNGS, 0),
+            **dict(zip(_RUNGS, climb.spent, strict=False)),
+            **{objective.name: score for objective, score in zip(OBJECTIVES, scores, strict=True)},
+            "modes": len(champion.modes),
+            "modes_used": int(np.count_nonzero(verdict.usage[0] > 0.01 * verdict.usage.sum())),
+            "links": len(champion.links),
+            "steps": climb.steps,
+        }
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        table = [
+            ["Method", "Won the ladder", "The paper", "All-round champion", "Median generation won"]
+        ]
+        methods = {}
+        for method, group in runs.items():
+            won = [run["generations"] for run in group if run["success"]]
+            champions = sum(run["champion"] for run in group)
+            methods[method] = {"runs": len(group), "successes": len(won), "champions": champions}
+            median = f"{statistics.median(won):g}" if won else ""
+            counts = [f"{count} of {len(group)}" for count in (len(won), champions)]
+            table.append([method, counts[0], _PAPER.get(method, ""), counts[1], median])
+        totals = {
+            key: sum(each[key] for each in methods.values()) for key in ("successes", "champions")
+        }
+        return Findings({**totals, "methods": methods}, table)
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        shades = ("#c6dbef", "#6baed6", "#2171b5", "#08306b")
+        for column, (method, group) in enumerate(runs.items(), 1):
+            axes = figure.add_subplot(1, len(runs), column)
+            seeds, stacked = [str(run["seed"]) for run in group], np.zeros(len(group))
+            for rung, speed, shade in zip(_RUNGS, LADDER, shades, strict=True):
+                spent = np.array([run[rung] for run in group])
+                bars = axes.bar(seeds, spent, bottom=stacked, color=shade, label=f"{speed:.0%}")
+                stacked += spent
+            axes.bar_label(bars, ["won" if run["success"] else "" for run in group], fontsize=7)
+            axes.set(title=method, xlabel="Seed", ylim=(0, 1.05 * self.generations))
+            if column == 1:
+                axes.set_ylabel("Generations at each speed")
+                figure.legend(title="Bot's speed", loc="outside right upper")

@@ -1,0 +1,202 @@
+"""Playing Fight or Flight against a team."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from game.arena.bouts.state import NPCS, RULES, Task
+from game.scenarios.match import Match, Outcome
+from game.scenarios.team import Team
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.host import Host
+from game.ui.pace import Pace
+from game.ui.screens import pickers
+from game.ui.seat import Seat
+from game.ui.views.bout import BoutView
+from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.widgets.base import Cutter, Look, Picture, Widget, columns
+from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets.layer import Key, Layer
+
+_BRIEFS = {
+    Task.FIGHT: "Down all four with the bat. Five touches and you are out.",
+    Task.FLIGHT: "You have no bat. Cross the green line before they touch you five times.",
+}
+_TITLES = {
+    (Task.FIGHT, Outcome.WON): "You downed them all",
+    (Task.FLIGHT, Outcome.WON): "You escaped",
+    (Task.FIGHT, Outcome.LOST): "They got you",
+    (Task.FLIGHT, Outcome.LOST): "They got you",
+    (Task.FIGHT, Outcome.OUT_OF_TIME): "Out of time",
+    (Task.FLIGHT, Outcome.OUT_OF_TIME): "Out of time",
+}
+
+
+class _Field(Widget):
+    """The bout, which takes the mouse for aiming."""
+
+    def __init__(self, screen: "MatchScreen", rect: FRect) -> None:
+        super().__init__(rect, "Arena")
+        self._screen = screen
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        self._screen.view.draw(canvas, self.rect, self._screen.pace.blend)
+
+    def press(self, at: Point, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self._screen.seat.pull_trigger(at)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        self._screen.seat.pointer = at
+
+    def release(self, at: Point) -> None:
+        self._screen.seat.trigger = False
+
+
+class MatchScreen(Layer):
+    """A match waits for the first key, and so does a paused one."""
+
+    def __init__(self, host: Host, team: Team, task: Task = Task.FIGHT) -> None:
+        super().__init__()
+        self.seat = Seat()
+        self.pace = Pace()
+        self._host = host
+        self._team = team
+        self._best: dict[Task, int] = {}
+        self._field = FRect()
+        self._start(task)
+
+    def handle(self, event: pygame.Event) -> None:
+        # The seat keeps Space even on the result, so that a last swing cannot press Retry.
+        if not self.seat.handle(event) or (
+            self.match.outcome and event.dict["key"] != pygame.K_SPACE
+        ):
+            super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        if self.match.outcome is None:
+            self.pace.paused &= not self.seat.active
+            self.pace.run(seconds, self._tick)
+        self.view.update(0, seconds, self._host.sounds)
+
+    def let_go(self) -> None:
+        super().let_go()
+        self.seat.release()
+        self.pace.paused = True
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {
+            Key(pygame.K_r): self._retry,
+            Key(pygame.K_t): self._switch_task,
+            Key(pygame.K_p): self.let_go,
+            Key(pygame.K_ESCAPE): self._host.go_home,
+        }
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page = Cutter(canvas.rect)
+        top, status = page.top(48), page.bottom(28)
+        self._field = page.rest.inflate(-16, -16)
+        yield panel(top)
+        row = Cutter(top.inflate(-2 * theme.PAD, -16))
+        yield Button(row.left(62, 18), "Menu", self._host.go_home, tip="Back to the menu (Esc)")
+        for task in Task:
+            name, start = task.name.title(), partial(self._start, task)
+            yield Button(
+                row.left(70, 4), name, start, tip=_BRIEFS[task], selected=task == self.match.task
+            )
+        row.left(12)
+        yield Button(row.right(150), "Change opponent", self._pick_team)
+        yield label(row.rest, f"against {self._team.name}", 15, bold=True)
+        if self.match.outcome is None:
+            yield _Field(self, self._field)
+        else:
+            yield Picture(self._field, lambda canvas, rect: self.view.draw(canvas, rect, 1.0))
+        yield Picture(self._field, self._paint_hud)
+        if outcome := self.match.outcome:
+            yield from self._result(outcome)
+        yield panel(status)
+        swing = "Space swings, with aim assist  ·  or aim and click  ·  " * (
+            self.match.task == Task.FIGHT
+        )
+        keys = f"WASD or arrows move  ·  {swing}R retries  ·  T switches task  ·  P pauses"
+        yield label(status.inflate(-2 * theme.PAD, 0), keys, theme.SMALL)
+
+    def _result(self, outcome: Outcome) -> Iterator[Widget]:
+        match, frame = self.match, FRect(0, 0, 440, 170)
+        frame.midbottom = self._field.centerx, self._field.bottom - 16
+        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.PANEL, theme.LINE, 12))
+        inside = Cutter(frame, 20)
+        ink = theme.GREEN if outcome == Outcome.WON else theme.ORANGE
+        yield label(inside.top(30, 6), _TITLES[match.task, outcome], 22, ink, bold=True)
+        yield label(
+            inside.top(22), f"Score {match.score}  ·  best so far {self._best[match.task]}", 15
+        )
+        downed = f"{match.downed} of {NPCS} downed  ·  " * (match.task == Task.FIGHT)
+        touched = (
+            f"touched {pickers.count(match.bout.touches, 'time')}  ·  {match.seconds_left} s left"
+        )
+        yield label(inside.top(22), downed + touched, colour=theme.MUTED)
+        retry, switch = columns(inside.bottom(34), 2, 8)
+        yield Button(retry, "Retry (R)", self._retry, primary=True)
+        yield Button(switch, f"Play {Task(1 - match.task).name.title()} (T)", self._switch_task)
+
+    def _paint_hud(self, canvas: Canvas, rect: FRect) -> None:
+        match, hud = self.match, FRect(rect.centerx - 200, rect.top + 10, 400, 30)
+        draw_hud(
+            canvas,
+            hud,
+            match.health,
+            RULES.health,
+            f"Score {match.score}  ·  {match.seconds_left} s left",
+        )
+        if self.pace.paused and match.outcome is None:
+            draw_banner(canvas, (rect.centerx, rect.top + 52), _BRIEFS[match.task])
+            verb = "go on" if match.bout.tick else "begin"
+            draw_banner(canvas, (rect.centerx, rect.bottom - 60), f"Move to {verb}")
+
+    def _start(self, task: Task) -> None:
+        self.match = Match(self._team, task, self._host.rng)
+        self.view = BoutView(self.match.yard)
+        self.focus, self.ring_shown, self.seat.pointer = None, False, None
+        self.let_go()
+        self.rebuild()
+
+    def _tick(self) -> None:
+        if self.match.outcome is None:
+            self.match.tick(self.seat.intent(self.view.camera(self._field)))
+            if self.match.outcome is not None:
+                self._finish()
+
+    def _finish(self) -> None:
+        match = self.match
+        self._best[match.task] = max(self._best.get(match.task, 0), match.score)
+        if match.outcome == Outcome.WON:
+            self._host.sounds.play("milestone")
+        self.rebuild()
+        self.focus = self.find("Retry (R)")
+
+    def _retry(self) -> None:
+        self._start(self.match.task)
+
+    def _switch_task(self) -> None:
+        self._start(Task(1 - self.match.task))
+
+    def _pick_team(self) -> None:
+        choose_opponent(self._host, self.match.task)
+
+
+def choose_opponent(host: Host, task: Task = Task.FIGHT) -> None:
+    """Ask for a team, and play against it."""
+
+    def play(team: Team) -> None:
+        host.show(MatchScreen(host, team, task))
+
+    pickers.pick_team(
+        host,
+        "Choose an opponent",
+        lambda path: pickers.open_team(host, path, play),
+        shipped_first=True,
+    )
