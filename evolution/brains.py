@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.arrays import Flags, Floats, Ints, Row, Table, table
+from evolution import quads
+from evolution.arrays import Flags, Floats, Ints, Table, table
 from evolution.genome import HIDDEN, PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
 from evolution.jit import kernel, lean
@@ -140,36 +141,38 @@ def forward(networks: Networks, slot: int, values: Floats) -> None:
     the senses already in place.
     """
     header = networks.headers[slot]
-    _begin_tick(header, values)
+    values[header.inputs - 1] = 1.0
+    for column in range(header.inputs, header.inputs + header.neurons * header.recurrent):
+        values[column + header.neurons] = values[column]
     start = 0
     for neuron in range(header.neurons):
         stop = networks.link_ends[slot, neuron]
         total = 0.0
-        for link in range(start, stop):
+        for link in range(np.uint64(start), np.uint64(stop)):  # unsigned indexes need no check
             total += networks.weights[slot, link] * values[networks.sources[slot, link]]
         values[header.inputs + neuron], start = _activate(total, header.sigmoid), stop
 
 
 @lean
 def forward_four(networks: Networks, slot: int, values: Floats) -> None:
-    """`forward` for four bodies that share a network, one in each row of `values`.
+    """`forward` for four bodies that share a network, one in each column of `values`.
 
-    The processor overlaps the four sums, so this takes about half the time of four calls.
+    It takes little longer than one, since each sum is a single vector instruction.
     """
     header = networks.headers[slot]
-    for body in range(4):
-        _begin_tick(header, values[body])
+    quads.store(values, header.inputs - 1, quads.zeros() + 1.0)
+    for column in range(header.inputs, header.inputs + header.neurons * header.recurrent):
+        quads.store(values, column + header.neurons, quads.load(values, column))
     start = 0
     for neuron in range(header.neurons):
         stop = networks.link_ends[slot, neuron]
-        a = b = c = d = 0.0
-        for link in range(start, stop):
-            weight, source = networks.weights[slot, link], networks.sources[slot, link]
-            a, b = a + weight * values[0, source], b + weight * values[1, source]
-            c, d = c + weight * values[2, source], d + weight * values[3, source]
-        column, sigmoid, start = header.inputs + neuron, header.sigmoid, stop
-        values[0, column], values[1, column] = _activate(a, sigmoid), _activate(b, sigmoid)
-        values[2, column], values[3, column] = _activate(c, sigmoid), _activate(d, sigmoid)
+        total = quads.zeros()
+        for link in range(np.uint64(start), np.uint64(stop)):  # unsigned indexes need no check
+            total = total + networks.weights[slot, link] * quads.load(
+                values, networks.sources[slot, link]
+            )
+        quads.store(values, header.inputs + neuron, _activate(total, header.sigmoid))
+        start = stop
 
 
 @lean
@@ -192,22 +195,13 @@ def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> in
     return winner
 
 
-@lean
-def _begin_tick(header: Row, values: Floats) -> None:
-    values[header.inputs - 1] = 1.0
-    if header.recurrent:
-        # Unsigned, so that numba need not allow for negative indexes, and can copy in blocks.
-        for column in range(np.uint64(header.inputs), np.uint64(header.inputs + header.neurons)):
-            values[column + np.uint64(header.neurons)] = values[column]
-
-
 @kernel
-def _activate(total: float, sigmoid: bool) -> float:
+def _activate(total: quads.Quad, sigmoid: bool) -> quads.Quad:
     """The sigmoid or tanh of `total`, to within 1e-10, without the slow call to `exp`.
 
     Padé's approximation gives exp(z) as up / down for a small z, and squaring scales z back up.
     """
-    z = min(max(total * (1 / 32 if sigmoid else 1 / 16), -1.25), 1.25)
+    z = quads.clipped(total * (1 / 32 if sigmoid else 1 / 16), 1.25)
     even, odd = 1.0 + z * z * (1 / 10), z * (1 / 2 + z * z * (1 / 120))
     up, down = even + odd, even - odd
     for _ in range(5):

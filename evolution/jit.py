@@ -35,7 +35,8 @@ def _compile(function: Function, counted: bool) -> Function:
     # numba reads the folder while decorating, so other users of numba never see ours.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        compiled = numba.njit(cache=folder is not None, error_model="numpy", _nrt=counted)(function)
+        options = {"error_model": "numpy", "forceinline": True, "_nrt": counted}
+        compiled = numba.njit(cache=folder is not None, **options)(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)

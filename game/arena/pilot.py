@@ -42,7 +42,9 @@ def orders_for(arena: Arena, index: int, intent: Intent) -> Order:
 
 def bat_orders_for(fighters: Table, intent: Intent) -> Order:
     """The orders of a person in the bot's place in a bout."""
-    foe = _assisted_target(fighters[BOT], fighters[:NPCS], intent, _BAT_ASSIST_REACH, lambda _: True)
+    foe = _assisted_target(
+        fighters[BOT], fighters[:NPCS], intent, _BAT_ASSIST_REACH, lambda _: True
+    )
     return _orders(fighters[BOT], intent, foe, RULES.bot_turn, intent.attack)
 
 

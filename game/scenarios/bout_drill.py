@@ -141,7 +141,7 @@ class BoutDrill(Training):
 
     def mind(self, slot: int) -> Mind:
         npc = self.watched_npc(slot)
-        values = self.brains.activity(slot, self.yard.memory[slot, npc])
+        values = self.brains.activity(slot, self.yard.memory[slot, :, npc])
         mode = int(self.yard.fighters["mode"][slot, npc])
         return Mind(self.brains.genomes[slot], CHANNELS, values, mode)
 

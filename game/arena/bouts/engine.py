@@ -32,7 +32,9 @@ def think(
         for npc in range(NPCS):
             fighter = fighters[index, npc]
             if fighter.health > 0:
-                fighter.mode = decide(networks, bout.brain, memory[index, npc], orders[index, npc])
+                fighter.mode = decide(
+                    networks, bout.brain, memory[index, :, npc], orders[index, npc]
+                )
                 usage[bout.brain, fighter.mode] += 1
 
 
@@ -122,7 +124,7 @@ def _line_up(bout: Row, team: Table, memory: Floats) -> None:
             face(fighter, math.tau * number / NPCS - math.pi)
             fighter.x = -RULES.start_distance * fighter.ahead_x
             fighter.y = -RULES.start_distance * fighter.ahead_y
-            memory[number] = 0.0
+            memory[:, number] = 0.0
         fighter.last_x, fighter.last_y, fighter.last_heading = fighter.x, fighter.y, fighter.heading
         fighter.reeling = 0
     _swing(bout, team[BOT])

@@ -84,7 +84,7 @@ def sense(
             hurt |= team[npc].hurt_at == bout.tick
             scored |= team[npc].scored_at == bout.tick
         for npc in range(NPCS):
-            me, out = team[npc], memory[index, npc]
+            me, out = team[npc], memory[index, :, npc]
             if me.health <= 0:
                 continue
             out[_SELF_HURT], out[_TEAM_HURT] = me.hurt_at == bout.tick, hurt
@@ -94,7 +94,7 @@ def sense(
             _sense_bot(me, bot, wanted, out)
             _sense_team(team, npc, bout.tick, wanted, out)
 
-            first = (index * NPCS + npc) * memory.shape[2]
+            first = index * memory.shape[1] * NPCS + npc
             for ray in range(_RAY_BOT, _RAY_BAT + len(RAYS)):
                 out[ray] = 0.0
             for other in range(NPCS + 1 + (bout.task == Task.FIGHT)):
@@ -111,7 +111,15 @@ def sense(
                 near = (x - me.x) ** 2 + (y - me.y) ** 2 < (RAY_LENGTH + RULES.radius) ** 2
                 if near and other != npc and thing.health > 0:
                     count = _aim_rays(
-                        me, x, y, disc, wanted[channel:], first + channel, queries, cells, count
+                        me,
+                        x,
+                        y,
+                        disc,
+                        wanted[channel:],
+                        first + channel * NPCS,
+                        queries,
+                        cells,
+                        count,
                     )
     return count
 
@@ -184,7 +192,7 @@ def _aim_rays(
             continue
         if ahead * along + right * across > -radius:
             query = queries[count]
-            query.ray, query.shape, cells[count] = count, disc, first_cell + ray
+            query.ray, query.shape, cells[count] = count, disc, first_cell + ray * NPCS
             query.start_x, query.start_y = -ahead, -right
             query.end_x, query.end_y = RAY_LENGTH * along - ahead, RAY_LENGTH * across - right
             count += 1

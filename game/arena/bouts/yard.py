@@ -27,7 +27,7 @@ class Yard:
         self.bouts: Table = table(Bout, fields)
         self.fighters: Table = table(Fighter, (fields, NPCS + 1))
         self.orders: Table = table(Order, (fields, NPCS + 1))
-        self.memory: Floats = np.zeros((fields, NPCS, 0))
+        self.memory: Floats = np.zeros((fields, 0, NPCS))
         self.usage: Ints = np.zeros((len(brains), 0), np.int64)
         """(brains, modes): the NPC-ticks for which each mode has acted."""
         self._controls = self.orders.view(np.float64).reshape(fields, NPCS + 1, -1)
@@ -96,5 +96,5 @@ class Yard:
 
 
 def _widened(array: Table, width: int) -> Table:
-    extra = max(0, width - array.shape[-1])
-    return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, extra)])
+    extra = max(0, width - array.shape[1])
+    return np.pad(array, [(0, 0), (0, extra)] + [(0, 0)] * (array.ndim - 2))

@@ -30,9 +30,9 @@ DRILLS = (
 """The built-in levels that the window offers; the first are the ones that most need a tab."""
 
 _SHIPPED = {
-    "cubs": "Easy. They have only ever met a slow bot.",
-    "jackals": "Medium. They are used to a bot a little slower than you.",
-    "wolves": "Hard. They meet all four of the paper's goals at full speed.",
+    "cubs": "Easy. They have only ever met a bot that stands still.",
+    "jackals": "Medium. They rush you, and do not mind being hit.",
+    "wolves": "Hard. One baits you while the others come from behind.",
 }
 
 
