@@ -4,6 +4,7 @@ import re
 
 from game.arena.measures import REWARDS, SKILLS
 from game.cli.arguments import setting_names
+from game.scenarios.ladder import METHODS, Method
 from game.scenarios.team import TrainingSettings
 from game.storage.levels import built_in_levels, load_level
 from tests.helpers import ROOT, python
@@ -27,6 +28,7 @@ def test_the_level_example_loads(tmp_path):
 
 
 def test_every_name_that_a_user_can_type_is_in_the_manual():
-    manual = "".join(map(page, ["playing", "levels", "commands"]))
-    names = [*REWARDS, *SKILLS, *built_in_levels(), *setting_names(TrainingSettings())]
+    manual = "".join(map(page, ["playing", "levels", "commands", "fight-or-flight"]))
+    names = [*REWARDS, *SKILLS, *built_in_levels(), *METHODS]
+    names += [*setting_names(TrainingSettings()), *setting_names(Method())]
     assert [name for name in names if f"`{name}`" not in manual] == []

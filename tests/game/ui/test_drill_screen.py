@@ -175,3 +175,33 @@ def test_a_held_key_takes_the_seat_only_once(drilling):
     assert drilling.screen.playing
     drilling.press("escape")
     assert (drilling.screen.playing, drilling.workshop.pace.speed) == (False, 4)
+
+
+def test_undo_reaches_back_past_a_switch_of_tabs(drilling):
+    builds = [tuple(genome.links["id"]) for genome in drilling.workshop.squad.genomes]
+    drilling.press("space", "b", "c")
+    drilling.click("Tab: Fight")
+    drilling.press("ctrl+z", "ctrl+z")
+    restored = [tuple(genome.links["id"]) for genome in drilling.workshop.squad.genomes]
+    assert drilling.drill.level.name == "Enemy"
+    assert sum(old == new for old, new in zip(builds, restored, strict=True)) >= 49
+
+
+def test_the_selection_ends_when_its_soldier_is_replaced(drilling):
+    drilling.workshop.selected = drilling.workshop.squad.worst()
+    drilling.wait(1)
+    assert drilling.workshop.selected is None
+
+
+def test_escape_puts_a_dragged_piece_back(drilling):
+    camera, level = drilling.screen.stage.camera, drilling.drill.level
+    drilling.send(pygame.MOUSEBUTTONDOWN, pos=camera.to_screen(400, 440), button=1)
+    drilling.send(pygame.MOUSEMOTION, pos=camera.to_screen(700, 700))
+    assert drilling.drill.level != level
+    drilling.press("escape")
+    assert drilling.drill.level == level
+
+
+def test_shortcuts_work_on_a_russian_keyboard(drilling):
+    drilling.send(pygame.KEYDOWN, key=0x437, scancode=pygame.KSCAN_P, mod=0)
+    assert drilling.screen.playing

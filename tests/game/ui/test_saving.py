@@ -90,3 +90,32 @@ def test_typing_a_name_sets_off_no_shortcut(drilling):
     drilling.press("left", "backspace", "return")
     assert saved_names() == ["pm"]
     assert not drilling.screen.playing
+
+
+def test_loading_the_squads_own_file_after_saving_first_gives_the_new_squad(drilling):
+    drilling.save_as("Mine")
+    drilling.press("m", "ctrl+o")
+    drilling.pick("Mine")
+    drilling.press("return", "return")
+    assert (len(drilling.workshop.squad.lessons), drilling.workshop.unsaved) == (1, False)
+
+
+def test_saving_again_leaves_a_namesakes_file_alone(drilling, home):
+    drilling.save_as("Mine")
+    namesake = home / "teams" / "friend.json"
+    namesake.write_bytes(before := drilling.workshop.path.read_bytes())
+    drilling.press("m", "ctrl+s", "return")
+    assert namesake.read_bytes() == before != drilling.workshop.path.read_bytes()
+
+
+def test_edits_on_other_tabs_are_saved_and_more_gives_the_level_as_new(drilling):
+    drilling.drag_in_arena((160, 200), button=3)
+    drilling.click("Tab: Flag")
+    drilling.save_as("Mine")
+    drilling.restart()
+    drilling.send(pygame.DROPFILE, file=str(library.saved_as("Mine")))
+    drilling.click("Tab: Enemy")
+    assert drilling.drill.level.enemy == ()
+    drilling.click("More…")
+    drilling.pick("Enemy")
+    assert len(drilling.drill.level.enemy) == 1

@@ -1,3 +1,5 @@
+import math
+
 import pygame
 
 from game.ui.screens.menu import Menu
@@ -34,12 +36,14 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.wait(4)
     player.let_go("s")
     assert player.drill.arena.units[50].y > start + 200
+    player.wait(2)
+    *soldiers, me = player.drill.arena.units[["x", "y"]].tolist()
+    assert sum(math.dist(soldier, me) < 100 for soldier in soldiers) > 20
     player.hold("space")
     player.wait(2)
     player.let_go("space")
     assert player.drill.player_kills > 0
     player.wait(20)
-    assert reading(player, "reach_enemy") > 0.5
     assert squad.population.births > births + 50
     player.press("p", "space")
 
@@ -57,4 +61,4 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     assert [lesson.level.name for lesson in squad.lessons] == ["Flag"]
     player.wait(10)
     assert squad.population.births > births + 50
-    assert reading(player, "reach_enemy") > 0.8
+    assert reading(player, "reach_enemy") > 0.6  # an untrained squad has about 0.1

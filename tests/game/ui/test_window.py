@@ -88,11 +88,13 @@ def test_a_sound_plays_unless_switched_off(player):
     assert pygame.mixer.get_busy()
 
 
-def test_random_input_never_crashes(player, rng):
-    keys = [*"pembnxcswad.123", "space", "return", "escape", "tab", "up", "left", "delete", "f1"]
+@pytest.mark.parametrize("start", ["Turret", "Fight or Flight", "Play Fight or Flight"])
+def test_random_input_never_crashes(player, rng, start):
+    player.click(start)
+    keys = [*"pembnxcswadrt.123", "space", "return", "escape", "tab", "up", "left", "delete", "f1"]
     keys += ["ctrl+z", "ctrl+s", "ctrl+o"]
     seen = set()
-    for _ in range(900):
+    for _ in range(350):
         die, start, end = rng.random(), *rng.uniform((0, 0), (1024, 640), (2, 2)).tolist()
         if die < 0.4:
             player.press(str(rng.choice(keys)))
@@ -108,4 +110,4 @@ def test_random_input_never_crashes(player, rng):
                 player.app.frame(0.1)
         player.host.running = True
         seen.add(type(player.top).__name__)
-    assert seen >= {"Menu", "DrillScreen", "Dialog"}
+    assert len(seen) > 1

@@ -1,0 +1,86 @@
+import time
+
+from game.arena.bouts.state import BOT, Task
+from game.scenarios.match import Outcome
+from game.ui.screens.menu import Menu
+from game.ui.widgets.base import now
+from tests.game.ui.test_window import assert_tidy
+
+
+def test_play_both_tasks_see_the_result_and_retry(player):
+    for _ in range(2):
+        player.click("Play Fight or Flight")
+        player.pick("Cubs (built in)")
+        player.wait(1)
+        assert player.top.match.bout.tick == 0  # it waits for the first key
+        player.hold("space")
+        player.wait(34)
+        first = player.top.match
+        assert (first.outcome is not None, first.score > 0) == (True, True)
+        player.let_go("space")
+        player.press("space")
+        assert player.top.match is first
+        assert_tidy(player)
+        player.press("return")
+        assert (player.top.match.outcome, player.top.match.health) == (None, 50)
+
+        player.press("t")
+        player.hold("d")
+        player.hold("s")
+        player.wait(10)
+        assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, Outcome.WON)
+        player.let_go("d")
+        player.let_go("s")
+        player.press("escape")
+        assert isinstance(player.top, Menu)
+
+
+def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):
+    squad = drilling.workshop.squad
+    drilling.click("Tab: Flight")
+    greyed = {each.name for each in drilling.screen.widgets if now(getattr(each, "dimmed", False))}
+    assert greyed == {"Approach the flag", "Get hit", "Stay alive", "Fire rapidly", "Hit friends"}
+    drilling.slide("Bot's speed", 0.6)
+    drilling.wait(5)
+    drilling.press("m", "space")
+    drilling.drag(drilling.screen.stage.thumbnail(20).center)
+    assert (drilling.workshop.selected, drilling.drill.bot_speed) == (20, 0.6)
+    assert_tidy(drilling)
+    drilling.click("Tab: Enemy")
+    assert (drilling.workshop.squad, squad.lessons[0].level.bot_speed) == (squad, 0.6)
+
+
+def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
+    player.click("Fight")
+    player.press("p")
+    player.hold("a")
+    player.wait(0.3)
+    assert player.drill.yard.fighters[player.drill.player_field, BOT].x < -10
+
+
+def wait_for_generation(player, generation):
+    deadline = time.monotonic() + 300
+    while player.workshop.squad.climb.generation < generation and time.monotonic() < deadline:
+        player.app.frame(0.01)
+        time.sleep(0.02)
+    assert player.workshop.squad.climb.generation == generation
+
+
+def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
+    player.click("Flight")
+    before = list(player.workshop.squad.genomes)
+    player.click("Trainer")
+    player.pick("Mode mutation")
+    player.click("New brains")
+    wait_for_generation(player, 2)
+    player.press("e", "b")
+    stopped = player.workshop.squad.climb
+    player.save_as("Run")
+    player.press("ctrl+z")
+    assert (player.workshop.squad.genomes, player.workshop.squad.climbing) == (before, False)
+
+    player.click("Load")
+    player.pick("Run")
+    player.click("Don't save")
+    wait_for_generation(player, 3)
+    assert player.workshop.squad.climb.goals == stopped.next_generation().goals
