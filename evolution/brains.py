@@ -14,6 +14,8 @@ from evolution.innovation import BIAS, action_id, sense_id
 from evolution.jit import kernel, lean
 
 _ABSENT = -1
+_NEVER = 2**62
+_MOST_PASSES = 19  # in one tick
 
 
 class Header(NamedTuple):
@@ -25,6 +27,9 @@ class Header(NamedTuple):
     mode: int  # which acted last, counted from 0
     sigmoid: bool
     recurrent: bool
+    passes: int  # since its memory was cleared
+    all_awake: int  # the pass by which every neuron is awake, and every output
+    outputs_awake: int
 
 
 class Networks(NamedTuple):
@@ -35,6 +40,7 @@ class Networks(NamedTuple):
     sources: NDArray[np.uint32]  # (slots, links): columns of `values`; unsigned indexes faster
     weights: Floats  # (slots, links)
     outputs: Ints  # (slots, modes, actions + 1): columns of `values`; the last is the preference
+    wakings: Ints  # (slots, neurons): the pass in which each wakes; 0 but for OpenNERO's
     values: Floats  # (slots, columns): senses, bias, neurons, then the neurons a tick ago
 
 
@@ -78,15 +84,18 @@ class Brains:
         """Replace one network. The others keep their memory."""
         self.genomes[slot] = genome
         order = genome.neurons["depth"].argsort(kind="stable")
-        sigmoid = genome.activation == Activation.SIGMOID
+        sigmoid = genome.activation != Activation.TANH
         arguments = genome.neurons, genome.links, order, sigmoid, self._input_ids, self._action_ids
         if not _compile(self.networks, slot % len(self), *arguments):
             self._grow()
             self.reset(slot)
+        elif genome.activation == Activation.OPENNERO:
+            _time_wakings(self.networks, slot % len(self), genome.neurons, genome.links, order)
 
     def reset(self, slot: int) -> None:
         """Clear one network's memory."""
         self.networks.values[slot] = 0.0
+        self.networks.headers[slot]["passes"] = 0
 
     def mode(self, slot: int) -> int:
         """Which of the genome's `modes` acted last, counted from 0."""
@@ -116,6 +125,7 @@ class Brains:
             np.zeros((slots, links), np.uint32),
             np.zeros((slots, links)),
             np.full((slots, max(modes, 1), len(self._action_ids)), _ABSENT, np.int64),
+            np.zeros((slots, neurons), np.int64),
             np.zeros((slots, len(self._input_ids) + 2 * neurons)),
         )
 
@@ -131,6 +141,7 @@ class Brains:
             self.install(slot, genome)
             kept = len(self._input_ids) + old.headers["neurons"][slot]
             self.networks.values[slot, :kept] = old.values[slot, :kept]
+        self.networks.headers["passes"] = old.headers["passes"]
 
 
 @lean
@@ -217,8 +228,16 @@ def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
         values = networks.values[slot]
         for sense in range(senses.shape[1]):
             values[sense] = senses[slot, sense]
-        forward(networks, slot, values)
-        networks.headers[slot].mode = decide(networks, slot, values, actions[slot])
+        header = networks.headers[slot]
+        for _ in range(_MOST_PASSES):
+            forward(networks, slot, values)
+            header.passes += 1
+            for neuron in range(header.neurons if header.passes < header.all_awake else 0):
+                if networks.wakings[slot, neuron] > header.passes:
+                    values[header.inputs + neuron] = 0.0
+            if header.passes >= header.outputs_awake:
+                break
+        header.mode = decide(networks, slot, values, actions[slot])
 
 
 @kernel
@@ -227,6 +246,28 @@ def _position(ids: Ints, wanted: int) -> int:
         if ids[i] == wanted:
             return i
     return _ABSENT
+
+
+@kernel
+def _time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, order: Ints) -> None:
+    """A neuron wakes in the first pass that finds, in order, a link to it from anything awake."""
+    header, wakings = networks.headers[slot], networks.wakings[slot]
+    ids = np.empty(len(neurons), np.int64)
+    for rank in range(len(ids)):
+        ids[rank], wakings[rank] = neurons[order[rank]].id, _NEVER
+    ends = [(_position(ids, k.source), _position(ids, k.target)) for k in links if k.enabled]
+    changed = True
+    while changed:
+        changed = False
+        for source, target in ends:
+            # A source that comes earlier in the order passes its waking on within the same pass.
+            waking = 1 if source == _ABSENT else wakings[source] + (source >= target)
+            if waking < wakings[target]:
+                wakings[target], changed = waking, True
+    for rank in range(len(ids)):
+        header.all_awake = max(header.all_awake, wakings[rank])
+        if neurons[order[rank]].action != HIDDEN:
+            header.outputs_awake = max(header.outputs_awake, wakings[rank])
 
 
 @kernel
@@ -246,7 +287,7 @@ def _compile(
         return False
     header = networks.headers[slot]
     header.neurons, header.mode, header.sigmoid, header.recurrent = count, 0, sigmoid, False
-    header.inputs = first
+    header.inputs, header.passes, header.all_awake, header.outputs_awake = first, 0, 0, 0
     networks.values[slot] = 0.0
 
     neuron_ids = np.empty(count, np.int64)

@@ -25,6 +25,9 @@ class Activation(StrEnum):
 
     TANH = "tanh"
     SIGMOID = "sigmoid"
+    # A sigmoid, under OpenNERO's rule: a neuron stays at 0 until a signal has reached it, and a
+    # tick is repeated until one has reached every output.
+    OPENNERO = "opennero"
 
 
 class Neuron(NamedTuple):

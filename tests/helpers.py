@@ -16,6 +16,8 @@ from game.scenarios.evaluation import evaluate
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.storage.levels import load_level
+from game.storage.library import built_in_teams
+from game.storage.teams import load_team
 
 ROOT = Path(__file__).parents[1]
 RESTLESS = MutationSettings(add_neuron=0.25, add_link=0.5, delayed_share=0.3)
@@ -75,6 +77,11 @@ def flag_team():
     drill = run_for(new_drill("flag"), 150)
     drill.squad.set_milestone(drill.level)
     return drill.team()
+
+
+@functools.cache
+def shipped(name):
+    return load_team(built_in_teams()[name])
 
 
 def share_of(team, level, field):

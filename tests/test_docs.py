@@ -3,10 +3,13 @@
 import re
 
 from game.arena.measures import REWARDS, SKILLS
+from game.arena.rules import RULE_SETS
 from game.cli.arguments import setting_names
 from game.scenarios.ladder import METHODS, Method
+from game.scenarios.league import LeagueSettings
 from game.scenarios.team import TrainingSettings
 from game.storage.levels import built_in_levels, load_level
+from game.storage.library import built_in_teams
 from tests.helpers import ROOT, python
 
 
@@ -28,7 +31,8 @@ def test_the_level_example_loads(tmp_path):
 
 
 def test_every_name_that_a_user_can_type_is_in_the_manual():
-    manual = "".join(map(page, ["playing", "levels", "commands", "fight-or-flight"]))
+    manual = "".join(map(page, ["playing", "levels", "commands", "fight-or-flight", "battles"]))
     names = [*REWARDS, *SKILLS, *built_in_levels(), *METHODS]
     names += [*setting_names(TrainingSettings()), *setting_names(Method())]
+    names += [*setting_names(LeagueSettings()), *built_in_teams(), *RULE_SETS]
     assert [name for name in names if f"`{name}`" not in manual] == []

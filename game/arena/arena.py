@@ -9,7 +9,7 @@ import numpy as np
 from evolution.arrays import Floats, Table, table
 from game.arena import bots, combat, measures, movement
 from game.arena.detours import detours
-from game.arena.level import Level, Point, Post, Spawn
+from game.arena.level import Enemy, EnemyKind, Level, Point, Post, Spawn
 from game.arena.measures import Life, Needs
 from game.arena.physics.bodies import Bodies
 from game.arena.physics.sightlines import Sightlines, fan
@@ -21,6 +21,7 @@ _STRAIGHT_AHEAD = fan([0])
 _SCATTER_TRIES = 20
 _NEW_LIFE = Life()
 _FALLS_KEPT = 64
+_SCRIPTED = (EnemyKind.RUNNER, EnemyKind.TURRET, EnemyKind.ROVER)
 
 
 class Fall(NamedTuple):
@@ -38,7 +39,8 @@ def features_of(level: Level) -> Needs:
     present = {
         Needs.FLAG: bool(level.flag),
         Needs.ENEMY: bool(level.enemy),
-        Needs.ENEMIES: len(level.enemy) > 1,
+        Needs.ENEMIES: len(level.roster()) > 1,
+        Needs.FRIENDLY_FIRE: RULE_SETS[level.rules].friendly_fire,
         Needs.DANGER: bool(roles - {Role.DUMMY, Role.RUNNER})
         or RULE_SETS[level.rules].friendly_fire,
         Needs.GUNS: True,
@@ -64,6 +66,11 @@ class Arena:
         self._build()
         self.restart()
 
+    @property
+    def radius(self) -> float:
+        """Of every unit."""
+        return self.rules.radius
+
     def restart(self) -> None:
         """Send every unit back to its start."""
         self._plant_flags()
@@ -72,9 +79,9 @@ class Arena:
 
     def rearrange(self, level: Level) -> None:
         """Change the level round the soldiers, who carry on from where they are."""
-        old = self.level
+        old, old_roster = self.level, self.roster
         self._adopt(level)
-        if (len(level.enemy), level.size, level.rules) != (len(old.enemy), old.size, old.rules):
+        if (len(self.roster), level.size, level.rules) != (len(old_roster), old.size, old.rules):
             self._build()
         else:
             self._bodies.set_walls(capsules(level))
@@ -82,8 +89,8 @@ class Arena:
             self._plant_flags()
         elif (level.wall, level.size) != (old.wall, old.size):
             self._detours = detours(level, self.flags)
-        for number, enemy in enumerate(level.enemy):
-            if old.enemy[number : number + 1] != (enemy,):
+        for number, enemy in enumerate(self.roster):
+            if old_roster[number : number + 1] != [enemy]:
                 self.respawn(self.split + number)
 
     def respawn(self, index: int) -> None:
@@ -92,8 +99,9 @@ class Arena:
         post: Post = self.level.spawn[0]
         role, health = Role.SOLDIER, rules.health
         if index >= self.split:
-            post = enemy = self.level.enemy[index - self.split]
-            role, health = Role[enemy.kind.name], rules.enemy_health
+            post = enemy = self.roster[index - self.split]
+            role = Role[enemy.kind.name]
+            health = rules.health if role == Role.SOLDIER else rules.enemy_health
         x, y = self._draw_place(post)
         heading = math.tau * (self._rng.random() - 0.5)
         shield = rules.player_protection if role == Role.PLAYER else 0
@@ -110,8 +118,15 @@ class Arena:
 
     def aim(self) -> None:
         """Work out what each gun points at."""
-        clear = self.sightlines.cast(self.units, _STRAIGHT_AHEAD, self.rules.gun_range)
-        combat.aim(self.units, self.split, clear, self._packed_rules)
+        units, reach = self.units, self.rules.gun_range
+        if self.rules.aim_cone:
+            combat.pick_targets(units, self.split, self._sights, self._packed_rules)
+            combat.drop_hidden_targets(
+                units, self.sightlines.cast(self._sights, _STRAIGHT_AHEAD, reach), reach
+            )
+        else:
+            clear = self.sightlines.cast(units, _STRAIGHT_AHEAD, reach)
+            combat.aim(units, self.split, clear, self._packed_rules)
 
     def step(self) -> None:
         """Carry out everyone's orders, and measure the result."""
@@ -120,7 +135,9 @@ class Arena:
         if self._has_bots:
             dice = self._rng.random((len(units) - self.split, 3))
             bots.steer(units, orders, self.split, self._size, dice, rules)
-        if combat.shoot(units, orders, self.lives, self.split, self.tick, rules):
+        if self.rules.near_accuracy < 1.0:
+            self._rng.random(out=self._luck)
+        if combat.shoot(units, orders, self.lives, self._luck, self.split, self.tick, rules):
             for index in np.flatnonzero((units["hurt_at"] == self.tick) & (units["health"] == 0)):
                 self.falls.append(Fall(self.tick, int(index), units[index].x, units[index].y))
         movement.drive(units, orders, rules)
@@ -129,38 +146,39 @@ class Arena:
             units, self.lives, self.split, self.flags, *self._detours, self.rules.speed
         )
 
-    def revive_enemies(self) -> None:
-        """Bring back the enemies that have fallen."""
-        for number, health in enumerate(self._enemy_health.tolist()):
-            if health <= 0:
-                self.respawn(self.split + number)
+    def fallen_enemies(self) -> list[int]:
+        """The units of the second side that are down."""
+        healths = enumerate(self._enemy_health.tolist(), self.split)
+        return [index for index, health in healths if health <= 0]
 
     def scatter(self) -> None:
         """Draw new places for the flags and the fixed enemies that have a `scatter`."""
         if any(flag.scatter for flag in self.level.flag):
             self._plant_flags()
-        for index, enemy in enumerate(self.level.enemy, self.split):
+        for index, enemy in enumerate(self.roster, self.split):
             if enemy.scatter and self.units[index].role in (Role.DUMMY, Role.TURRET):
                 self.respawn(index)
 
     def _adopt(self, level: Level) -> None:
         self.level = level
+        self.roster = level.roster()
         self.rules = RULE_SETS[level.rules]
         self._packed_rules = self.rules.packed()
         self.features = features_of(level)
         self.sightlines.set_walls(capsules(level))
         self._size = float(level.size[0]), float(level.size[1])
-        self._has_bots = any(Role[enemy.kind.name] != Role.DUMMY for enemy in level.enemy)
+        self._has_bots = any(enemy.kind in _SCRIPTED for enemy in level.enemy)
 
     def _build(self) -> None:
         """Make tables and bodies for the level's units. Those that remain keep their state."""
-        level, count = self.level, self.split + len(self.level.enemy)
+        level, count = self.level, self.split + len(self.roster)
         units, lives, kept = self.units, self.lives, min(count, len(self.units))
         self.units, self.lives = table(Unit, count), table(Life, count)
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
         self.orders: Table = table(Order, count)
         self.controls: Floats = self.orders.view(np.float64).reshape(count, len(Order._fields))
         """`orders` as a matrix, for brains to write to."""
+        self._sights, self._luck = table(Unit, count), np.zeros(count)
         self._enemy_health = self.units["health"][self.split :]
         self._bodies = Bodies(count, self.rules.radius, level.size, capsules(level))
         for index, unit in enumerate(self.units[:kept]):
@@ -173,17 +191,21 @@ class Arena:
         self._detours = detours(self.level, self.flags)
 
     def _draw_place(self, post: Post) -> Point:
-        """A place in the post's scatter that is clear of walls; for a spawn, also in its sight."""
+        """A place in the post's scatter that is clear of walls; for soldiers, also in its sight."""
         (width, height), (x, y), margin = self.level.size, post.at, self.rules.radius
+        of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
         for _ in range(_SCATTER_TRIES if post.scatter else 0):
             angle, away = math.tau * self._rng.random(), math.sqrt(self._rng.random())
             place = (
                 x + post.scatter * away * math.cos(angle),
                 y + post.scatter * away * math.sin(angle),
             )
+            if of_soldiers and self.rules.grid_start:
+                dx, dy = np.floor(self._rng.uniform(-post.scatter, post.scatter, 2)).tolist()
+                place = x + dx, y + dy
             if not (0 < place[0] < width and 0 < place[1] < height):
                 continue
-            hidden = isinstance(post, Spawn) and self.sightlines.blocked(post.at, place)
+            hidden = of_soldiers and self.sightlines.blocked(post.at, place)
             if not hidden and not self.sightlines.touches_wall(place, margin):
                 return place
         return min(max(x, margin), width - margin), min(max(y, margin), height - margin)

@@ -12,7 +12,7 @@ import numpy as np
 from evolution.arrays import Flags, Floats, Table
 from evolution.jit import kernel
 from game.arena.level import Level
-from game.arena.rules import WALL_RADIUS
+from game.arena.rules import RULE_SETS
 
 _SMALLEST_CELL = 8.0  # fine enough that a soldier's cell is always on its own side of a wall
 _MOST_CELLS_ACROSS = 200
@@ -37,7 +37,7 @@ def detours(level: Level, flags: Table) -> Detours:
     straight[starts] = walked[starts] = 0.0
     _spread(straight, blocked)
     ends = np.array([(*wall.start, *wall.end) for wall in level.wall], np.float64)
-    _block(blocked, ends / cell, WALL_RADIUS / cell + math.sqrt(0.5))
+    _block(blocked, ends / cell, RULE_SETS[level.rules].wall_radius / cell + math.sqrt(0.5))
     blocked[starts] = False
     _spread(walked, blocked)
     return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)

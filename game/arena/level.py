@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from evolution.bounds import check_range
 from game.arena.bouts.state import RULES, Task
 from game.arena.measures import REWARDS, SKILLS, Life
-from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
+from game.arena.rules import MAX_SOLDIERS, RULE_SETS, TICKS_PER_SECOND
 from game.errors import check_choice
 
 MAX_OBJECTS = 2_000
@@ -18,9 +18,14 @@ MAX_SIDE = 10_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # seconds
 _LIFETIME = 10.0
+_TEAM_SIZE = 10
+
+SELF_PLAY = "self"
+"""As an enemy's team: the squad's own earlier champions."""
 
 SCENARIOS: dict[str, tuple[Task, ...]] = {
     "drill": (),
+    "battle": (),
     "fight": (Task.FIGHT,),
     "flight": (Task.FLIGHT,),
     "fight-or-flight": (Task.FIGHT, Task.FLIGHT),
@@ -42,6 +47,7 @@ class EnemyKind(StrEnum):
     TURRET = "turret"
     ROVER = "rover"
     PLAYER = "player"
+    TEAM = "team"
 
 
 class Post(Record, frozen=True):
@@ -63,9 +69,26 @@ class Flag(Post, frozen=True):
 
 
 class Enemy(Post, frozen=True, kw_only=True):
-    """One opponent and its starting place."""
+    """One opponent, or `count` soldiers of a team, and where they start."""
 
     kind: EnemyKind
+    team: str | None = None  # a name or a path, or SELF_PLAY
+    count: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.kind != EnemyKind.TEAM and (self.team, self.count) != (None, None):
+            raise ValueError('team and count are only for kind = "team"')
+        if self.kind == EnemyKind.TEAM and self.team is None:
+            raise ValueError(f'say which team: team = "NAME", or "{SELF_PLAY}" for self-play')
+        check_range("count", self.size, 1, MAX_SOLDIERS)
+
+    @property
+    def size(self) -> int:
+        """How many units it is."""
+        return (
+            (_TEAM_SIZE if self.kind == EnemyKind.TEAM else 1) if self.count is None else self.count
+        )
 
 
 class Wall(Record, frozen=True, rename={"start": "from", "end": "to"}):
@@ -133,6 +156,11 @@ class Level(Record, frozen=True, kw_only=True):
             raise ValueError("bot_speed is only for Fight or Flight")
         elif not self.spawn:
             raise ValueError("the level needs a [[spawn]]")
+        elif self.scenario == "battle" and len(self.spawn) != 2:
+            raise ValueError("a battle map needs two [[spawn]] tables, one for each side")
+        check_range(
+            "the number of enemies", sum(enemy.size for enemy in self.enemy), 0, MAX_SOLDIERS
+        )
         if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
             raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
         for group in _GROUPS.values():
@@ -153,6 +181,10 @@ class Level(Record, frozen=True, kw_only=True):
         """Everything that stands in the level."""
         for group in _GROUPS.values():
             yield from getattr(self, group)
+
+    def roster(self) -> list[Enemy]:
+        """An entry for each enemy unit, so a team is there several times."""
+        return [enemy for enemy in self.enemy for _ in range(enemy.size)]
 
     def layout(self) -> dict[str, object]:
         """The fields that hold the pieces, for `changed`."""

@@ -29,6 +29,7 @@ class Life(NamedTuple):
     shots: int = 0
     hits: int = 0
     friendly_hits: int = 0
+    damage: int = 0  # the health taken from foes
     kills: int = 0
     wounds: int = 0
     reached_flag: bool = False
@@ -44,6 +45,7 @@ class Needs(Flag):
     ENEMIES = auto()  # more than one
     DANGER = auto()  # something that can hurt a soldier
     GUNS = auto()
+    FRIENDLY_FIRE = auto()
     BOT = auto()  # of Fight or Flight
 
 

@@ -3,13 +3,17 @@
 from evolution.arrays import Table
 from evolution.jit import kernel
 from game.arena.rules import Rules
-from game.arena.units import face, walk
+from game.arena.units import face, length, walk
 
 
 @kernel
 def drive(units: Table, orders: Table, rules: Rules) -> None:
     """Turn each unit, then add its walk to what is left of its knockback."""
     for index, unit in enumerate(units):
+        pressing = (
+            length(unit.x - unit.last_x - unit.due_x, unit.y - unit.last_y - unit.due_y) > 1e-3
+        )
+        unit.due_x, unit.due_y = unit.drive_x, unit.drive_y
         unit.last_x, unit.last_y, unit.last_heading = unit.x, unit.y, unit.heading
         unit.drive_x, unit.drive_y = unit.knock_x, unit.knock_y
         unit.knock_x = _faded(unit.knock_x, rules.knockback_decay)
@@ -18,7 +22,7 @@ def drive(units: Table, orders: Table, rules: Rules) -> None:
             continue
         order = orders[index]
         face(unit, unit.heading + rules.turn * min(max(order.turn, -1.0), 1.0))
-        walk(unit, order, rules.speed)
+        walk(unit, order, rules.speed * (rules.wall_slide if pressing else 1.0))
 
 
 @kernel

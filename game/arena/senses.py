@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolution.arrays import Floats, Table
-from evolution.jit import kernel
+from evolution.jit import lean
+from game.arena import opennero
 from game.arena.arena import Arena
 from game.arena.bouts.senses import EXTRA_SENSES, PAPER_SENSES
+from game.arena.combat import first_in_line
 from game.arena.measures import Needs
 from game.arena.physics.sightlines import fan
 from game.arena.units import (
@@ -38,9 +40,10 @@ class Sensor:
     channels: dict[str, str]  # name: label
     needs: Needs
     read: Callable[[Arena, Floats], None]
+    offered: bool = True  # whether brains that lack it are given it
 
 
-@kernel
+@lean
 def _walls(clear: Floats, out: Floats) -> None:
     rays = out.shape[1]
     for index in range(len(out)):
@@ -48,7 +51,7 @@ def _walls(clear: Floats, out: Floats) -> None:
             out[index, ray] = 1.0 - clear[index * rays + ray]
 
 
-@kernel
+@lean
 def _flag(units: Table, flags: Table, out: Floats) -> None:
     for index in range(len(out)):
         flag = nearest_flag(units[index], flags)
@@ -56,7 +59,7 @@ def _flag(units: Table, flags: Table, out: Floats) -> None:
             bearing_to(units[index], flags[flag].x, flags[flag].y, out[index])
 
 
-@kernel
+@lean
 def _enemy(units: Table, split: int, out: Floats) -> None:
     for index in range(len(out)):
         foe = nearest_foe(units, index, split)
@@ -65,7 +68,7 @@ def _enemy(units: Table, split: int, out: Floats) -> None:
         out[index, 3] = units[index].target != NOBODY
 
 
-@kernel
+@lean
 def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
     """The centre of each unit's own side, or of the other."""
     first, second = units[:split], units[split:]
@@ -81,13 +84,22 @@ def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
                 bearing_to(units[index], x, y, out[index])
 
 
-@kernel
+@lean
+def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> None:
+    for index in range(len(out)):
+        unit = units[index]
+        start, stop = (0, split) if index < split else (split, len(units))
+        friend, _ = first_in_line(units, start, stop, unit, 2 * radius, unit.target_range, radius)
+        out[index, 0] = friend != NOBODY
+
+
+@lean
 def _line_of_fire(units: Table, split: int, reach: float, out: Floats) -> None:
     """How close the nearest gun's line passes, and which way it runs."""
     for index in range(len(out)):
         unit = units[index]
         start, stop = foes_of(index, split, len(units))
-        for foe in units[start:stop]:
+        for foe in units[start : stop if unit.health > 0 else start]:
             if foe.health <= 0 or foe.role in (Role.DUMMY.value, Role.RUNNER.value):
                 continue
             ahead, right = as_seen_by(foe, unit.x, unit.y)
@@ -149,6 +161,12 @@ SENSORS = (
         lambda arena, out: _middle(arena.units, arena.split, True, out),
     ),
     Sensor(
+        {"friends.in_line": "Friend in line"},
+        Needs.FRIENDLY_FIRE,
+        lambda arena, out: _friend_in_line(arena.units, arena.split, arena.rules.radius, out),
+    ),
+    *(Sensor(channels, Needs.NOTHING, read, offered=False) for channels, read in opennero.SENSORS),
+    Sensor(
         {
             "threat.level": "Under fire",
             "threat.ahead": "Fire from ahead",
@@ -165,7 +183,12 @@ SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
 
 def senses_offered(features: Needs) -> list[str]:
     """The channels that can read anything but 0 in a level with these `features`."""
-    return [name for sensor in SENSORS if sensor.needs in features for name in sensor.channels]
+    return [
+        name
+        for sensor in SENSORS
+        if sensor.offered and sensor.needs in features
+        for name in sensor.channels
+    ]
 
 
 class Perception:

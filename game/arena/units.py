@@ -21,8 +21,8 @@ _ARCTANGENT = np.array([
     -0.1420889944, 0.1999355085, -0.3333314528, 1.0,
 ])  # fmt: skip
 
-ACTIONS = ("thrust", "turn", "fire")
-"""What a brain drives: the first fields of an `Order`."""
+ACTIONS = ("thrust", "turn", "fire", "ignore_friends")
+"""What a brain can drive: the first fields of an `Order`. Recruits have the first three."""
 
 
 class Role(IntEnum):
@@ -34,6 +34,7 @@ class Role(IntEnum):
     TURRET = 3
     ROVER = 4
     PLAYER = 5
+    TEAM = SOLDIER  # the role of a level's enemy of that kind
 
 
 class Order(NamedTuple):
@@ -42,6 +43,7 @@ class Order(NamedTuple):
     thrust: float = 0.0  # backwards to forwards
     turn: float = 0.0  # left to right
     fire: float = 0.0  # fires above 0
+    ignore_friends: float = 0.0  # above 0, blanks OpenNERO's friend senses on the next tick
     strafe: float = 0.0  # left to right; brains cannot
 
 
@@ -59,6 +61,8 @@ class Unit(NamedTuple):
     last_heading: float
     drive_x: float  # the velocity asked of the physics, knockback included
     drive_y: float
+    due_x: float  # the drive before that, which is the move just made unless a wall was in the way
+    due_y: float
     knock_x: float
     knock_y: float
     health: int  # down at 0
@@ -68,6 +72,7 @@ class Unit(NamedTuple):
     auto_fire: bool  # its brain has no trigger, so it fires whenever it is on target
     target: int  # the foe that a shot would hit now, or NOBODY
     target_range: float  # how far a shot would fly
+    killer: int  # whose shot it will fall to after its last stand, or NOBODY
     waypoint_x: float  # where a roaming bot is going
     waypoint_y: float
     # The latest of each event, for whoever is watching.
@@ -98,10 +103,10 @@ def enlist(
     unit.y = unit.last_y = unit.waypoint_y = y
     face(unit, heading)
     unit.last_heading = heading
-    unit.drive_x = unit.drive_y = unit.knock_x = unit.knock_y = 0.0
+    unit.drive_x = unit.drive_y = unit.due_x = unit.due_y = unit.knock_x = unit.knock_y = 0.0
     unit.health = unit.full_health = health
     unit.reloading, unit.target, unit.target_range = 0, NOBODY, 0.0
-    unit.hurt_at = unit.shot_at = NEVER
+    unit.hurt_at, unit.shot_at, unit.killer = NEVER, NEVER, NOBODY
 
 
 @kernel

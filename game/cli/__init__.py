@@ -6,13 +6,16 @@ from typing import Annotated
 
 import typer
 
-from game.cli import bench, evaluate, lab, train
+from game.cli import battles, bench, evaluate, lab, train
 from game.cli.output import say
 from game.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(battles.battle)
+app.command()(battles.tournament)
+app.command("import")(battles.import_)
 app.add_typer(lab.app, name="lab")
 app.command()(bench.bench)
 

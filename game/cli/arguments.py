@@ -14,8 +14,9 @@ from game.cli.output import say
 from game.errors import InputError, unknown
 from game.scenarios.team import Team
 from game.storage.decoding import folded
+from game.storage.entries import open_any_team
 from game.storage.files import check_writable
-from game.storage.teams import load_team, unknown_senses_warning
+from game.storage.teams import unknown_senses_warning
 
 Settings = TypeVar("Settings")
 
@@ -27,6 +28,8 @@ TeamName = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Jobs = Annotated[int | None, typer.Option(min=1, max=512, help="Processes; else one a core.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the results.")]
 
 
 def chosen_seed(seed: int | None) -> int:
@@ -35,11 +38,18 @@ def chosen_seed(seed: int | None) -> int:
 
 
 def open_team(path: Path) -> Team:
-    """Load a team, and warn of any sense that will read 0."""
-    team = load_team(path)
+    """Load a team of ours or OpenNERO's, and warn of anything in it that cannot be used."""
+    team, skipped = open_any_team(path)
+    for reason in skipped:
+        say(f"Warning: {path}: skipped {reason}")
     if warning := unknown_senses_warning(team):
         say(f"Warning: {path}: {warning}")
     return team
+
+
+def is_folder(name: str) -> bool:
+    """Whether a folder of that name is there and can be listed."""
+    return os.path.isdir(name) and os.access(name, os.R_OK)  # noqa: PTH112 (Path's can raise)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:

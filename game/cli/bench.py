@@ -18,6 +18,13 @@ _ROWS = {
     "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 20"),
     "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
     "bout_steps_per_second": ("Fight or Flight, steps a second", "{:,.0f}", "at least 350,000"),
+    "battle_50_ticks_per_second": (
+        "Battle, 50 a side, ticks a second",
+        "{:,.0f}",
+        "at least 3,000",
+    ),
+    "battle_500_ticks_per_second": ("... 500 a side", "{:,.0f}", "at least 100"),
+    "battle_frame_ms": ("Drawn frame of a battle, ms", "{:.2f}", "under 16.7"),
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
@@ -37,11 +44,16 @@ def bench(
         level = benchmarks.yardstick_level()
         with benchmarks.public_rays():
             public = window.frame_time(level, seed)
-        return {"frame_ms": window.frame_time(level, seed), "public_rays_frame_ms": public}
+        return {
+            "frame_ms": window.frame_time(level, seed),
+            "battle_frame_ms": window.battle_frame_time(seed),
+            "public_rays_frame_ms": public,
+        }
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
         "Fight or Flight": lambda: benchmarks.bout_speed(seed),
+        "battles": lambda: benchmarks.battle_speed(seed),
         "frames": frames,
         "a warm start": lambda: {"warm_start_seconds": window.start_time()},
         "memory": benchmarks.peak_memory,

@@ -1,6 +1,7 @@
 """`drillyard evaluate`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,8 +18,10 @@ from game.cli.output import progress_bar, show
 from game.scenarios import evaluation
 from game.scenarios.bout_drill import bout_features
 from game.scenarios.progress import goal_share, mean_rates, readings, skill_shares
+from game.scenarios.starting import as_drill
 from game.scenarios.team import Team
 from game.scenarios.trials import FRESH_TRIALS, attainment, objectives_of, try_out
+from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.tables import writing_csv
@@ -38,6 +41,10 @@ def evaluate(
     """Give every soldier of a team one life on a level, with evolution off."""
     team_path, level_path = find_team(team_name), find_level(level_name)
     team, level = arguments.open_team(team_path), load_level(level_path)
+    team, level = (
+        replace(team, rivals=team.rivals | load_rivals(level, level_path)),
+        as_drill(level),
+    )
     arguments.check_outputs([trace], [team_path, level_path])
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)

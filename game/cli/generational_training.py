@@ -1,6 +1,5 @@
 """`drillyard train` with one of the generational methods for Fight or Flight."""
 
-import itertools
 import threading
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from game.cli import arguments
 from game.cli.output import progress_bar
 from game.cli.request import Request, Trained
 from game.errors import InputError
+from game.scenarios.crew import first
 from game.scenarios.ladder import METHODS, Climb
 from game.scenarios.squad import Squad
 from game.scenarios.team import Team, TrainingSettings
@@ -95,6 +95,6 @@ def _climb(request: Request) -> tuple[Climb, TrainingSettings]:
         seed = own.seed if request.seed is None else request.seed
         return replace(own, method=method, seed=seed).at_speed(speed), settings
     size = settings.population
-    parents = list(itertools.islice(itertools.cycle(team.genomes), size)) if team else size
+    parents = first(size, team.genomes) if team else size
     seed = arguments.chosen_seed(request.seed)
     return Climb.start(request.trainer, method, tasks, seed, parents).at_speed(speed), settings

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from game.cli import arguments
-from game.cli.arguments import Json
+from game.cli.arguments import Jobs, Json, Out
 from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.errors import check_choice
 from game.jobs.pool import local_pool
@@ -29,10 +29,6 @@ app = typer.Typer(
 
 Runs = Annotated[int, typer.Option(min=1, max=100_000, help="Seeded runs of each condition.")]
 FirstSeed = Annotated[int, typer.Option(min=0, help="The first run's seed; the rest count up.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=512, help="Processes; one a core if not given.")
-]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the results.")]
 
 
 @app.command()

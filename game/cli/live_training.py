@@ -14,7 +14,7 @@ from game.cli.request import Request, Trained
 from game.errors import InputError
 from game.scenarios.progress import mean_rates, skill_shares
 from game.scenarios.squad import Squad
-from game.scenarios.starting import start_training, train_recruits
+from game.scenarios.starting import as_drill, start_training, train_recruits
 from game.scenarios.team import TrainingSettings
 from game.scenarios.training import Training
 from game.storage.decoding import reading
@@ -65,7 +65,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
 
 def _drill(request: Request, rng: np.random.Generator) -> Training:
     """The drill that the options describe. A level without sliders takes the team's."""
-    level, team = request.level, request.team
+    level, team = as_drill(request.level), request.team
     sliders = level.rewards or (team.level.rewards if team and team.level else {})
     moved = arguments.assignments("--reward", request.rewards, REWARDS)
     with reading("--reward"):
@@ -78,8 +78,14 @@ def _drill(request: Request, rng: np.random.Generator) -> Training:
         settings = arguments.with_settings(settings, values)
         level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
     if team is None:
-        return train_recruits(request.name, level, settings, rng)
-    team = replace(team, name=request.name, settings=settings, climbing=False)
+        return train_recruits(request.name, level, settings, rng, request.rivals)
+    team = replace(
+        team,
+        name=request.name,
+        settings=settings,
+        climbing=False,
+        rivals=team.rivals | request.rivals,
+    )
     return start_training(Squad(team, rng), level)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from game.arena.level import Level
-from game.scenarios.team import Team
+from game.scenarios.team import Rivals, Team
 
 
 class Request(NamedTuple):
@@ -12,6 +12,7 @@ class Request(NamedTuple):
 
     trainer: str
     level: Level
+    rivals: Rivals
     team: Team | None
     name: str
     seconds: float | None

@@ -5,18 +5,20 @@ from typing import Annotated
 
 import typer
 
-from game.cli import arguments, generational_training, live_training
+from game.cli import arguments, generational_training, league_training, live_training
 from game.cli.arguments import Json, LevelName, Seed
 from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
 from game.cli.request import Request
 from game.errors import check_choice, printable
 from game.scenarios.ladder import METHODS
 from game.storage.decoding import reading
+from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.teams import save_team
 
-_TRAINERS = {"rtneat": live_training.run} | dict.fromkeys(METHODS, generational_training.run)
+_TRAINERS = {"rtneat": live_training.run, "league": league_training.run}
+_TRAINERS |= dict.fromkeys(METHODS, generational_training.run)
 
 
 def train(
@@ -34,7 +36,7 @@ def train(
         str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TRAINERS)}.")
     ] = None,
     generations: Annotated[
-        int | None, typer.Option(min=0, help="The most for the other trainers; 300.")
+        int | None, typer.Option(min=0, help="The most for the other trainers.")
     ] = None,
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")
@@ -63,6 +65,7 @@ def train(
     request = Request(
         trainer,
         level,
+        load_rivals(level, level_path),
         team,
         name,
         seconds,

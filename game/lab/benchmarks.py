@@ -11,6 +11,8 @@ import numpy as np
 from game.arena.bouts.state import Task
 from game.arena.level import Level
 from game.arena.physics.native import PUBLIC_QUERY_SWITCH
+from game.scenarios.battle import Battle
+from game.scenarios.crew import first
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.scenarios.training import Training
@@ -88,6 +90,19 @@ def bout_speed(seed: int) -> dict[str, float]:
     start = time.perf_counter()
     steps = sum(try_out(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
     return {"bout_steps_per_second": steps / (time.perf_counter() - start)}
+
+
+def battle_speed(seed: int) -> dict[str, float]:
+    """Whole battles between built-in teams, set-up included."""
+    one, other = (load_team(built_in_teams()[name]).genomes for name in ("chargers", "marksmen"))
+    figures, rng = {}, np.random.default_rng(seed)
+    for size, battles in ((50, 10), (500, 1)):
+        start, ticks = time.perf_counter(), 0
+        for _ in range(battles):
+            sides = first(size, one), first(size, other)
+            ticks += Battle(built_in_level("pillars"), *sides, rng).finish().ticks
+        figures[f"battle_{size}_ticks_per_second"] = ticks / (time.perf_counter() - start)
+    return figures
 
 
 def peak_memory() -> dict[str, float]:

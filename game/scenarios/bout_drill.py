@@ -7,7 +7,7 @@ import numpy as np
 
 from evolution import Brains, Goals
 from evolution.arrays import Floats, table
-from game.arena.bouts.senses import CHANNELS, DRILL_SENSES, EXTRA_SENSES
+from game.arena.bouts.senses import CHANNELS, STARTING_SENSES
 from game.arena.bouts.state import BOT, NPCS, RULES, Bout, Task
 from game.arena.bouts.yard import ACTIONS, Yard
 from game.arena.level import Level
@@ -17,9 +17,6 @@ from game.scenarios.progress import Reading
 from game.scenarios.squad import Squad
 from game.scenarios.training import Mind, Training
 from game.scenarios.trials import LADDER, attainment, objectives_of, scores_of
-
-STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
-"""The senses that brains get links from at once. Mutation finds the others."""
 
 _DAMAGE_GOALS = ("fight_dealt", "flight_dealt")
 
@@ -107,7 +104,7 @@ class BoutDrill(Training):
     def rung(self) -> int:
         """How far up the ladder the squad has come on this scenario."""
         if climb := self.squad.active_climb:
-            return len(climb.spent) - 1
+            return climb.rung
         return self.squad.rungs.get(self.level.scenario, 0)
 
     def edit(self, level: Level) -> None:

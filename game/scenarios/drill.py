@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from evolution import Brains
+from evolution import Brains, Genome
 from game.arena.arena import Arena
-from game.arena.level import Enemy, EnemyKind, Level
+from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Level
 from game.arena.measures import REWARDS, Life, Needs
 from game.arena.pilot import orders_for
 from game.arena.senses import Perception, senses_offered
 from game.arena.units import ACTIONS
+from game.scenarios.crew import NO_BRAIN, fires_by_itself
 from game.scenarios.progress import Reading, readings
 from game.scenarios.squad import Squad
 from game.scenarios.training import Mind, Training
@@ -35,7 +36,8 @@ class Drill(Training):
             self.player_kills += arena.life(self.seat).kills
             self.player_deaths += int(arena.units[self.seat].health <= 0)
             arena.lives[self.seat].kills = 0
-        arena.revive_enemies()
+        for index in arena.fallen_enemies():
+            self._respawn(index)
 
     @property
     def features(self) -> Needs:
@@ -54,12 +56,12 @@ class Drill(Training):
         return Mind(brains.genomes[slot], brains.senses, brains.activity(slot), brains.mode(slot))
 
     def edit(self, level: Level) -> None:
-        features, idle = self.features, self._idle_rewards(level)
+        features, idle, teams = self.features, self._idle_rewards(level), self._teams()
         self.level, self._life_ticks = level, level.life_ticks
         self.arena.rearrange(self._fielded())
         if self._idle_rewards(level) != idle:
             self._judge_afresh()
-        if self.features != features:
+        if self.features != features or self._teams() != teams:
             self._wire_brains()
         else:
             self._watch_arena()
@@ -92,6 +94,11 @@ class Drill(Training):
         level = replace(self.level, enemy=enemies)
         return level if self.intent is None else _with_first_enemy(level, EnemyKind.PLAYER)
 
+    def _teams(self) -> list[str | None]:
+        """The team of each enemy unit; nothing if there are no teams."""
+        teams = [enemy.team for enemy in self.arena.roster]
+        return teams if any(team is not None for team in teams) else []
+
     def _idle_rewards(self, level: Level) -> set[str]:
         """The sliders that are set, but have nothing to measure in the arena as it stands."""
         rewards = (name for name, weight in level.rewards.items() if weight)
@@ -104,19 +111,36 @@ class Drill(Training):
         self.arena.lives[: len(self.squad)] = Life()
 
     def _wire_brains(self) -> None:
-        squad = self.squad
+        squad, roster = self.squad, self.arena.roster
         if self.evolving:
             squad.learn_senses(senses_offered(self.features))
-        wanted = {sense for genome in squad.genomes for sense in genome.senses}
-        self.perception = Perception(self.arena, len(squad), wanted)
-        self.brains = Brains(squad.genomes, self.perception.channels, ACTIONS)
+        names = {enemy.team for enemy in roster if enemy.team is not None}
+        rivals = [genome for name in names for genome in squad.rivals.get(name, ())]
+        wanted = {sense for genome in (*squad.genomes, *rivals) for sense in genome.senses}
+        genomes = squad.genomes + [
+            self._rival(number) for number in range(len(roster) * bool(names))
+        ]
+        self.perception = Perception(self.arena, len(genomes), wanted)
+        self.brains = Brains(genomes, self.perception.channels, ACTIONS)
         self._watch_arena()
+
+    def _rival(self, number: int) -> Genome:
+        """A brain for an enemy unit: a team's in order, or for self-play a champion at random."""
+        enemy, squad = self.arena.roster[number], self.squad
+        if enemy.team is None:
+            return NO_BRAIN
+        if enemy.team == SELF_PLAY:
+            pool = squad.rivals.get(SELF_PLAY) or squad.genomes
+            return pool[int(squad.rng.random() * len(pool))]
+        pool = squad.rivals[enemy.team]
+        return pool[(number - self.arena.roster.index(enemy)) % len(pool)]
 
     def _watch_arena(self) -> None:
         """Take fresh views of the arena's tables, which an edit may have replaced."""
         self._ages = self.arena.lives["ticks"][: len(self.squad)]
         self._auto_fire = self.arena.units["auto_fire"]
-        self._auto_fire[: len(self.squad)] = ["fire" not in g.actions for g in self.brains.genomes]
+        self._auto_fire[:] = False
+        self._auto_fire[: len(self.brains)] = list(map(fires_by_itself, self.brains.genomes))
 
     def _breed(self) -> None:
         self.squad.evolve(self._life_ticks)
@@ -129,19 +153,27 @@ class Drill(Training):
             self._respawn(oldest)
         if arena.tick % self._life_ticks == 0:
             arena.scatter()
+            if self.learning and any(enemy.team == SELF_PLAY for enemy in arena.level.enemy):
+                self.squad.crown()
+            for number, enemy in enumerate(arena.roster):  # a team's soldiers have a lifetime too
+                if enemy.team is not None:
+                    self._respawn(self.seat + number)
 
     def _respawn(self, slot: int) -> None:
         self.arena.respawn(slot)
-        self.brains.reset(slot)
-        self._auto_fire[slot] = "fire" not in self.brains.genomes[slot].actions
+        if slot < len(self.brains):
+            if slot >= self.seat:
+                self.brains.install(slot, self._rival(slot - self.seat))
+            self.brains.reset(slot)
+            self._auto_fire[slot] = fires_by_itself(self.brains.genomes[slot])
 
 
 def _with_first_enemy(level: Level, kind: EnemyKind) -> Level:
-    if level.enemy:
+    if level.enemy and level.enemy[0].team is None:
         return replace(level, enemy=(replace(level.enemy[0], kind=kind), *level.enemy[1:]))
     (width, height), (x, y) = level.size, level.spawn[0].at
     far_corner = (
         width * (0.15 if x > width / 2 else 0.85),
         height * (0.15 if y > height / 2 else 0.85),
     )
-    return replace(level, enemy=(Enemy(far_corner, kind=kind),))
+    return replace(level, enemy=(Enemy(far_corner, kind=kind), *level.enemy))

@@ -9,7 +9,7 @@ import numpy as np
 from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import PREFERENCE
-from game.arena.bouts.senses import EXTRA_SENSES, PAPER_SENSES
+from game.arena.bouts.senses import EXTRA_SENSES, PAPER_SENSES, STARTING_SENSES
 from game.arena.bouts.state import Task
 from game.arena.bouts.yard import ACTIONS
 from game.scenarios.trials import LADDER, attainment, objectives_of, try_out
@@ -25,8 +25,10 @@ class Method:
 
     trials: int = bounded(5, 1, 1_000)  # of each task, for each genome, in each generation
     extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the paper lacks
+    dense_start: int = bounded(0, 0, 1)  # 1 starts as a drill does, linked to `STARTING_SENSES`
     # Above 0, the last rung is passed only when one network beats every goal by this share.
     champion_margin: float = bounded(0.0, 0, 10)
+    patience: int = bounded(0, 0, 10_000)  # generations on one rung before starting over; 0 never
     nsga2: Nsga2Settings = field(default_factory=Nsga2Settings)
 
     def __post_init__(self) -> None:
@@ -36,6 +38,12 @@ class Method:
     def senses(self) -> list[str]:
         """What its networks may link to."""
         return [*PAPER_SENSES, *(EXTRA_SENSES if self.extra_senses else ())]
+
+    def recruit(self, rng: np.random.Generator) -> Genome:
+        """A starting network."""
+        if self.dense_start:
+            return Genome.dense(STARTING_SENSES, ACTIONS, rng)
+        return Genome.sparse(self.senses, self.actions, rng)
 
     @property
     def actions(self) -> list[str]:
@@ -56,11 +64,20 @@ METHODS = {
     "best": Method(
         trials=2,
         extra_senses=1,
+        dense_start=1,
         champion_margin=0.15,
+        patience=40,
         nsga2=Nsga2Settings(
-            mutation=replace(Nsga2Settings().mutation, weight_share=0.15, weight_step=0.6),
+            mutation=replace(
+                Nsga2Settings().mutation,
+                add_neuron=0.05,
+                add_link=0.2,
+                weight_share=0.2,
+                weight_step=0.5,
+            ),
             mode_by_duplication=0.02,
             crossover=0.5,
+            crossover_links=60,
             attainment_cap=1.5,
         ),
     ),
@@ -82,7 +99,9 @@ class Climb:
     usage: tuple[tuple[int, ...], ...] = ()
     goals: Goals
     fixed_speed: float | None = None  # a speed set by hand, in place of the ladder
-    spent: tuple[int, ...] = (0,)  # generations on each rung so far
+    rung: int = 0
+    waited: int = 0  # generations since it got to this rung
+    spent: tuple[int, ...] = (0,) * len(LADDER)  # generations on each rung, in all
     won: bool = False
     steps: int = 0
 
@@ -95,10 +114,10 @@ class Climb:
         seed: int,
         parents: Sequence[Genome] | int = 50,
     ) -> Self:
-        """A run from the given genomes, or from that many sparse ones."""
+        """A run from the given genomes, or from that many new ones."""
         rng = np.random.default_rng([seed, 0])
         if isinstance(parents, int):
-            parents = [Genome.sparse(method.senses, method.actions, rng) for _ in range(parents)]
+            parents = [method.recruit(rng) for _ in range(parents)]
         return cls(
             trainer=trainer,
             method=method,
@@ -116,35 +135,48 @@ class Climb:
     @property
     def bot_speed(self) -> float:
         """The speed that the next generation will face."""
-        return LADDER[len(self.spent) - 1] if self.fixed_speed is None else self.fixed_speed
+        return LADDER[self.rung] if self.fixed_speed is None else self.fixed_speed
 
     def at_speed(self, fixed_speed: float | None) -> Self:
         """The run with the bot's speed set by hand, or with None, back on the ladder."""
         if fixed_speed == self.fixed_speed:
             return self
         goals = Goals.unmet(len(self.goals.averages))
-        return replace(self, fixed_speed=fixed_speed, goals=goals, won=False)
+        return replace(self, fixed_speed=fixed_speed, goals=goals, waited=0, won=False)
 
     def next_generation(self) -> Self:
         """Breed, evaluate and select once, and move up a rung if the goals are met."""
         rng = np.random.default_rng([self.seed, self.generation + 1])
         nsga2 = GoalNsga2(self.parents, self.goals, rng, self.method.nsga2, self.usage)
         verdict = try_out(nsga2.ask(), self.tasks, self.method.trials, self.bot_speed, rng)
-        scores = nsga2.tell(attainment(verdict.scores, self.tasks), verdict.usage)
+        nsga2.tell(attainment(verdict.scores, self.tasks), verdict.usage)
         climb = replace(
             self,
             parents=tuple(nsga2.parents),
             usage=tuple(map(tuple, nsga2.usage)),
             goals=nsga2.goals,
-            spent=(*self.spent[:-1], self.spent[-1] + 1),
+            waited=self.waited + 1,
+            spent=tuple(count + (rung == self.rung) for rung, count in enumerate(self.spent)),
             steps=self.steps + verdict.steps,
         )
-        if self.won or not all(climb.goals.met):
+        if self.won:
             return climb
-        if self.fixed_speed is None and len(self.spent) < len(LADDER):
-            return replace(climb, spent=(*climb.spent, 0), goals=Goals.unmet(scores.shape[1]))
-        margin = self.method.champion_margin
-        return replace(climb, won=not margin or climb.contest()[1] >= 1 + margin)
+        if all(climb.goals.met):
+            if self.fixed_speed is None and self.rung < len(LADDER) - 1:
+                return climb._on_rung(self.rung + 1)
+            margin = self.method.champion_margin
+            if not margin or climb.contest()[1] >= 1 + margin:
+                return replace(climb, won=True)
+        if climb.waited == self.method.patience:
+            # A population that has settled on a poor tactic seldom leaves it.
+            recruits = tuple(
+                self.method.recruit(rng).aware_of(self.method.senses) for _ in self.parents
+            )
+            return replace(climb._on_rung(0), parents=recruits, usage=())
+        return climb
+
+    def _on_rung(self, rung: int) -> Self:
+        return replace(self, rung=rung, waited=0, goals=Goals.unmet(len(self.goals.averages)))
 
     def contest(self) -> tuple[tuple[Genome, ...], float]:
         """The parents, best all-rounder first after many more trials, and its worst attainment.

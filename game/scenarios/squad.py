@@ -1,6 +1,5 @@
 """A squad in training. It knows no arena, so it moves freely from one scenario to the next."""
 
-import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -11,11 +10,14 @@ import numpy as np
 from evolution import Genome, RtNeat, Scorecard
 from evolution.arrays import Floats
 from evolution.mutation import change_weights
-from game.arena.level import Level
+from game.arena.level import SELF_PLAY, Level
 from game.arena.measures import REWARDS, Life, rates
 from game.arena.units import ACTIONS
+from game.scenarios.crew import first
 from game.scenarios.ladder import Climb
 from game.scenarios.team import Lesson, Team, TrainingSettings
+
+_MOST_CHAMPIONS = 100
 
 
 class Record(NamedTuple):
@@ -38,8 +40,8 @@ class Squad:
         self.settings = team.settings
         self.rng = rng
         self.ticks = team.ticks
-        genomes = itertools.islice(itertools.cycle(team.genomes), team.settings.population)
-        self.population = RtNeat(list(genomes), rng, team.settings.rtneat)
+        genomes = first(team.settings.population, team.genomes)
+        self.population = RtNeat(genomes, rng, team.settings.rtneat)
         self.population.births = team.births
         if team.species_threshold is not None:
             self.population.species.threshold = team.species_threshold
@@ -47,6 +49,8 @@ class Squad:
         self.scorecard = Scorecard(len(self), len(REWARDS))
         self.lessons = team.lessons
         self.other_levels = {level.name: level for level in team.other_levels}
+        self.rivals = dict(team.rivals)
+        """The brains of each enemy team, by name. Under `SELF_PLAY` are its own past champions."""
         self.rungs = dict(team.rungs)
         self.climb, self.climbing = team.climb, team.climbing
         self.arrivals: list[int] = []
@@ -59,7 +63,7 @@ class Squad:
         cls, name: str, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
     ) -> Self:
         """A squad of random brains."""
-        genomes = tuple(Genome.dense(senses, ACTIONS, rng) for _ in range(settings.population))
+        genomes = tuple(Genome.dense(senses, ACTIONS[:3], rng) for _ in range(settings.population))
         return cls(Team(name=name, genomes=genomes, settings=settings), rng)
 
     def __len__(self) -> int:
@@ -134,10 +138,17 @@ class Squad:
             self.population.births += len(self) * max(climb.generation - before.generation, 0)
             self.ticks += max(climb.steps - before.steps, 0) // len(self)
         self.climb, self.climbing = climb, True
-        for slot, genome in zip(range(len(self)), itertools.cycle(genomes)):
+        for slot, genome in enumerate(first(len(self), genomes)):
             self.population.replace(slot, genome)
         self.scorecard.clear()
         self._seniority = np.arange(len(self))
+
+    def crown(self) -> None:
+        """Add the best to the champions. A full pool drops every other one, to span all time."""
+        champions, best = self.rivals.get(SELF_PLAY, ()), self.genomes[self.ranking()[0]]
+        if best not in champions:
+            kept = champions[::2] if len(champions) >= _MOST_CHAMPIONS else champions
+            self.rivals[SELF_PLAY] = (*kept, best)
 
     def best(self) -> int | None:
         """The judged soldier with the highest score."""
@@ -217,6 +228,7 @@ class Squad:
             species_threshold=self.population.species.threshold,
             ticks=self.ticks,
             births=self.population.births,
+            rivals=dict(self.rivals),
             rungs=dict(self.rungs),
             climb=self.climb,
             climbing=self.climbing,

@@ -1,28 +1,54 @@
 """Picks the scenario that a level asks for."""
 
+import math
+
 import numpy as np
 
 from game.arena.arena import features_of
-from game.arena.level import Level
+from game.arena.bouts.senses import STARTING_SENSES
+from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Level
+from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
 from game.arena.senses import senses_offered
-from game.scenarios.bout_drill import STARTING_SENSES, BoutDrill
+from game.scenarios.bout_drill import BoutDrill
 from game.scenarios.drill import Drill
 from game.scenarios.squad import Squad
-from game.scenarios.team import TrainingSettings
+from game.scenarios.team import Rivals, TrainingSettings
 from game.scenarios.training import Training
+
+_RIVALS = 25
+_CROSSING = 1_100  # units: a life lasts long enough to walk this far
+
+
+def as_drill(level: Level) -> Level:
+    """A battle map as a place to train: the second side is the squad's own past champions."""
+    if level.scenario != "battle":
+        return level
+    ours, theirs = level.spawn
+    rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=_RIVALS)
+    lifetime = min(level.lifetime, _CROSSING / RULE_SETS[level.rules].speed / TICKS_PER_SECOND)
+    return level.changed(
+        scenario="drill", spawn=(ours,), enemy=(rivals,), lifetime=math.ceil(lifetime)
+    )
 
 
 def start_training(squad: Squad, level: Level, evolving: bool = True) -> Training:
     """Put a squad on a level. A climb that was for other tasks is set aside."""
+    level = as_drill(level)
     if squad.climb is None or squad.climb.tasks != level.tasks:
         squad.climbing = False
     return (BoutDrill if level.tasks else Drill)(squad, level, evolving)
 
 
 def train_recruits(
-    name: str, level: Level, settings: TrainingSettings, rng: np.random.Generator
+    name: str,
+    level: Level,
+    settings: TrainingSettings,
+    rng: np.random.Generator,
+    rivals: Rivals | None = None,
 ) -> Training:
     """Put a new squad of random brains on a level."""
-    if level.tasks:
-        return BoutDrill(Squad.recruit(name, STARTING_SENSES, settings, rng), level)
-    return Drill(Squad.recruit(name, senses_offered(features_of(level)), settings, rng), level)
+    level = as_drill(level)
+    senses = STARTING_SENSES if level.tasks else senses_offered(features_of(level))
+    squad = Squad.recruit(name, senses, settings, rng)
+    squad.rivals |= rivals or {}
+    return start_training(squad, level)

@@ -8,6 +8,9 @@ from game.arena.level import Level
 from game.arena.rules import MAX_SOLDIERS
 from game.scenarios.ladder import Climb
 
+Rivals = dict[str, tuple[Genome, ...]]
+"""The brains of a level's enemy teams, by the names that the level gives."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
@@ -43,6 +46,7 @@ class Team:
     species_threshold: float | None = None
     ticks: int = 0  # of training, over its whole history
     births: int = 0
+    rivals: Rivals = field(default_factory=dict)  # its levels' enemy teams
     rungs: dict[str, int] = field(default_factory=dict)  # of rtNEAT's ladder, by scenario
     climb: Climb | None = None  # its latest generational run
     climbing: bool = False  # whether `genomes` are that run's parents still

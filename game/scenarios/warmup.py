@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evolution import crossover
+from evolution import Activation, Genome, crossover
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import Task
 from game.arena.level import Enemy, EnemyKind, Flag, Level, Spawn, Wall
+from game.arena.opennero import channels
 from game.arena.pilot import Intent
+from game.scenarios.battle import Battle
 from game.scenarios.drill import Drill
 from game.scenarios.match import Match
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.scenarios.trials import try_out
 
-STEPS = 5
+STEPS = 6
 
 
 def warm_up() -> Iterator[str]:
@@ -48,3 +50,11 @@ def warm_up() -> Iterator[str]:
     yield "Handing out bats"
     try_out([squad.genomes[0].with_senses(CHANNELS, rng)], [Task.FLIGHT], 1, 1.0, rng)
     Match(drill.team(), Task.FIGHT, rng).tick(Intent(attack=True))
+    yield "Reading up on 2011"
+    veterans = [
+        Genome.dense(list(channels(year)), ["turn"], rng, Activation.OPENNERO)
+        for year in (2011, 2014)
+    ]
+    for rules in ("battle", "nero-2011"):
+        arena = level.changed(scenario="battle", rules=rules, spawn=2 * level.spawn)
+        Battle(arena, veterans, [veterans[0].with_senses(["friends.in_line"], rng)], rng).finish()

@@ -21,7 +21,11 @@ class StoredClimb(Record, frozen=True, kw_only=True):
     scenario: str
     method: dict[str, Any]
     seed: Annotated[int, msgspec.Meta(ge=0)]
-    generations: Annotated[tuple[Count, ...], msgspec.Meta(min_length=1, max_length=len(LADDER))]
+    generations: Annotated[
+        tuple[Count, ...], msgspec.Meta(min_length=len(LADDER), max_length=len(LADDER))
+    ]
+    rung: Annotated[int, msgspec.Meta(ge=0, lt=len(LADDER))]
+    waited: Count
     averages: tuple[float, ...]
     bot_speed: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
     won: bool = False
@@ -39,6 +43,8 @@ def store_climb(climb: Climb, active: bool) -> StoredClimb:
         method=msgspec.to_builtins(climb.method),
         seed=climb.seed,
         generations=climb.spent,
+        rung=climb.rung,
+        waited=climb.waited,
         averages=climb.goals.averages,
         bot_speed=climb.fixed_speed,
         won=climb.won,
@@ -66,6 +72,8 @@ def restore_climb(stored: StoredClimb) -> Climb:
         goals=Goals(stored.averages),
         fixed_speed=stored.bot_speed,
         spent=stored.generations,
+        rung=stored.rung,
+        waited=stored.waited,
         won=stored.won,
         steps=stored.steps,
     )

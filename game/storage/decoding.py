@@ -4,12 +4,14 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from game.errors import InputError, unknown
+from game.storage.files import read_text
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
@@ -27,6 +29,13 @@ _PLAIN_WORDS = {
     "`": "'",
 }
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
+class _Envelope(msgspec.Struct):
+    """What every version of the format starts with."""
+
+    format: Any = None
+    kind: Any = None
 
 
 @contextlib.contextmanager
@@ -50,6 +59,26 @@ def check_format(version: object, newest: int) -> None:
         raise ValueError(
             f"format {version} is from a newer Drillyard; this one reads up to format {newest}"
         )
+
+
+def read_document(path: Path, record: type[T], kind: str, newest: int, limit: int) -> T:
+    """One of our JSON files, whose `format` and `kind` are checked before anything else."""
+    data, what = read_text(path, limit).encode(), "team" if kind == "squad" else kind
+    with reading(path):
+        if not re.match(rb"\s*\{", data):
+            raise ValueError(f"not a Drillyard {what}, which is a JSON object")
+        try:
+            envelope = msgspec.json.decode(data, type=_Envelope)
+        except msgspec.ValidationError:
+            raise
+        except msgspec.DecodeError as error:
+            raise ValueError(_syntax_error(data, str(error))) from None
+        if envelope.format is None:
+            raise ValueError(f"not a Drillyard {what}: the key 'format' is missing")
+        check_format(envelope.format, newest)
+        if envelope.kind != kind:
+            raise ValueError(f"kind is {envelope.kind!r:.40}, and only a {kind!r} can be used here")
+        return msgspec.json.decode(data, type=record)
 
 
 def convert(data: Any, kind: type[T]) -> T:
@@ -115,3 +144,14 @@ def _reworded(message: str) -> str:
     place = place.replace("[...]", "").replace(".", ", ").strip()
     cause = cause[0].lower() + cause[1:]
     return f"{place}: {cause}" if place else cause
+
+
+def _syntax_error(data: bytes, message: str) -> str:
+    where = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message)
+    if where is None:
+        return "the file is cut short"
+    offset = int(where[2])
+    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
+    finite = not data.startswith((b"NaN", b"Infinity"), offset)
+    cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
+    return f"line {line}, column {column}: {cause}"

@@ -4,9 +4,12 @@ import codecs
 import contextlib
 import gzip
 import io
+import itertools
 import os
+import re
 import secrets
 import shutil
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +19,7 @@ from game.errors import InputError
 
 MEGABYTE = 1024 * 1024
 
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -104,6 +108,29 @@ def writing(path: Path) -> Iterator[TextIO]:
 def is_file(path: Path) -> bool:
     """Whether something other than a folder is there. False too for an impossible name."""
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (Path's raise)
+
+
+def file_stem(name: str) -> str:
+    """A name reduced to what every file system accepts."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:48].strip("-") or "team"
+    return f"{stem}-team" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
+def free_path(folder: Path, name: str, suffix: str) -> Path:
+    """A file in `folder` that does not exist yet, named after `name`."""
+    numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (folder / f"{file_stem(name)}{number}{suffix}" for number in numbers)
+    return next(path for path in paths if not is_file(path))
+
+
+def move(path: Path, target: Path) -> None:
+    """Rename a file."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be moved: {_cause(error)}") from None
 
 
 def _is_device(path: Path) -> bool:

@@ -18,7 +18,8 @@ from game.arena.rules import MAX_SOLDIERS
 from game.storage.decoding import reading
 
 # Far above any real weight, and low enough that no sum of them overflows.
-_Weight = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
+MAX_WEIGHT = 1e12
+_Weight = Annotated[float, msgspec.Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 _Name = Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
 _OUTPUT = re.compile(r"([^#/]+)(?:/([1-9][0-9]{0,8}))?")
 _HIDDEN = re.compile(r"#([0-7][0-9a-f]{15})")
@@ -62,21 +63,22 @@ def decode_genomes(raw: msgspec.Raw) -> tuple[Genome, ...]:
 
 def _within_limits(raw: msgspec.Raw) -> list[_Genome]:
     """Counts punctuation, which is far quicker than parsing millions of entries."""
-    _check_count(bytes(raw).count(b'"activation"'), MAX_SOLDIERS, "genomes")
+    check_count(bytes(raw).count(b'"activation"'), MAX_SOLDIERS, "genomes")
     with reading("genomes"):
         entries = msgspec.json.decode(raw, type=list[_Genome])
-    _check_count(len(entries), MAX_SOLDIERS, "genomes")
+    check_count(len(entries), MAX_SOLDIERS, "genomes")
     if not entries:
         raise ValueError("there are no genomes")
     for number, entry in enumerate(entries, 1):
         with reading(f"genome {number}"):
-            _check_count(bytes(entry.senses).count(b",") + 1, MAX_NEURONS, "senses")
-            _check_count(bytes(entry.neurons).count(b",") + 1, MAX_NEURONS, "neurons")
-            _check_count(bytes(entry.links).count(b"[") - 1, MAX_LINKS, "links")
+            check_count(bytes(entry.senses).count(b",") + 1, MAX_NEURONS, "senses")
+            check_count(bytes(entry.neurons).count(b",") + 1, MAX_NEURONS, "neurons")
+            check_count(bytes(entry.links).count(b"[") - 1, MAX_LINKS, "links")
     return entries
 
 
-def _check_count(count: int, limit: int, what: str) -> None:
+def check_count(count: int, limit: int, what: str) -> None:
+    """Refuse more of something than its limit."""
     if count > limit:
         raise ValueError(f"{count:,} {what} are more than the limit of {limit:,}")
 

@@ -1,17 +1,13 @@
 """The player's saved teams, known by name. A name is only text: it never becomes a path."""
 
 import itertools
-import re
-import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError, unknown
-from game.storage.files import is_file
+from game.storage import files
 from game.storage.places import bundled, files_in, home
 from game.storage.teams import Summary, summarise
-
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 class Entry(NamedTuple):
@@ -53,11 +49,15 @@ def saved_as(name: str) -> Path | None:
     return _by_name().get(name.casefold())
 
 
+def free_name(name: str) -> str:
+    """`name`, with a number after it if a saved team has it already."""
+    taken, numbered = _by_name(), (f"{name} {number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each.casefold() not in taken)
+
+
 def free_path(name: str) -> Path:
     """A file in the teams folder for a new team with this name."""
-    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (teams_folder() / f"{file_stem(name)}{suffix}.json" for suffix in suffixes)
-    return next(path for path in paths if not is_file(path))
+    return files.free_path(teams_folder(), name, ".json")
 
 
 def built_in_teams() -> dict[str, Path]:
@@ -67,7 +67,7 @@ def built_in_teams() -> dict[str, Path]:
 
 def find_team(name: str) -> Path:
     """The file that a path, or the name of a built-in or saved team, stands for."""
-    if is_file(Path(name)):
+    if files.is_file(Path(name)):
         return Path(name)
     known = _by_name() | built_in_teams()
     if name.casefold() not in known:
@@ -75,11 +75,11 @@ def find_team(name: str) -> Path:
     return known[name.casefold()]
 
 
-def file_stem(name: str) -> str:
-    """A name reduced to what every file system accepts."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:48].strip("-") or "team"
-    return f"{stem}-team" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+def discard(path: Path) -> Path:
+    """Move a team to the trash folder, and say where it went."""
+    target = files.free_path(home() / "trash", path.stem, ".json")
+    files.move(path, target)
+    return target
 
 
 def _by_name() -> dict[str, Path]:

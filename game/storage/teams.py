@@ -1,20 +1,19 @@
 """Team files: one JSON document that holds a squad and all it needs to train on."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from evolution import Milestone
-from game.arena.level import Record
+from game.arena.level import SELF_PLAY, Record
 from game.arena.senses import SENSE_LABELS
 from game.errors import InputError
 from game.scenarios.team import Lesson, Team, TrainingSettings
 from game.scenarios.trials import LADDER
 from game.storage.climbs import StoredClimb, restore_climb, store_climb
-from game.storage.decoding import Count, check_format, convert, reading
-from game.storage.files import MEGABYTE, read_text, writing
+from game.storage.decoding import Count, convert, read_document, reading
+from game.storage.files import MEGABYTE, writing
 from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
 from game.storage.levels import level_from
 
@@ -22,13 +21,6 @@ FORMAT = 1
 MAX_BYTES = 64 * MEGABYTE
 
 _Rung = Annotated[int, msgspec.Meta(ge=0, lt=len(LADDER))]
-
-
-class _Envelope(msgspec.Struct):
-    """What every version of the format starts with."""
-
-    format: Any = None
-    kind: Any = None
 
 
 class _Milestone(Record, frozen=True):
@@ -56,6 +48,7 @@ class _Team(Record, frozen=True, kw_only=True):
     trainer: _Trainer = _Trainer()
     genomes: msgspec.Raw
     milestones: tuple[_Milestone, ...] = ()
+    rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
 
 
 class Summary(NamedTuple):
@@ -85,6 +78,7 @@ def save_team(team: Team, path: Path) -> None:
             store_climb(team.climb, team.climbing) if team.climb else None,
         ),
         genomes=encode_genomes(team.genomes),
+        rivals={name: encode_genomes(genomes) for name, genomes in team.rivals.items()},
         milestones=tuple(
             _Milestone(
                 msgspec.to_builtins(lesson.level),
@@ -117,6 +111,11 @@ def load_team(path: Path) -> Team:
             level = None if document.level is None else level_from(document.level)
         with reading("other_levels"):
             other_levels = tuple(map(level_from, document.other_levels))
+        with reading("rivals"):
+            rivals = {name: decode_genomes(genomes) for name, genomes in document.rivals.items()}
+            for each in (*other_levels, *([level] if level else [])):
+                for name in {enemy.team for enemy in each.enemy} - {None, SELF_PLAY, *rivals}:
+                    raise ValueError(f"the level {each.name!r} needs the team {name!r}")
         with reading("trainer, run"):
             run = document.trainer.run
             climb = restore_climb(run) if run else None
@@ -133,6 +132,7 @@ def load_team(path: Path) -> Team:
             species_threshold=document.trainer.species_threshold,
             ticks=document.trainer.ticks,
             births=document.trainer.births,
+            rivals=rivals,
             rungs=document.trainer.rungs,
             climb=climb,
             climbing=bool(run and run.active),
@@ -165,30 +165,4 @@ def _lesson(number: int, entry: _Milestone) -> Lesson:
 
 
 def _read(path: Path) -> _Team:
-    data = read_text(path, MAX_BYTES).encode()
-    with reading(path):
-        if not re.match(rb"\s*\{", data):
-            raise ValueError("not a Drillyard team, which is a JSON object")
-        try:
-            envelope = msgspec.json.decode(data, type=_Envelope)
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError as error:
-            raise ValueError(_syntax_error(data, str(error))) from None
-        if envelope.format is None:
-            raise ValueError("not a Drillyard team: the key 'format' is missing")
-        check_format(envelope.format, FORMAT)
-        if envelope.kind != "squad":
-            raise ValueError(f"kind is {envelope.kind!r:.40}, and only a 'squad' can be used here")
-        return msgspec.json.decode(data, type=_Team)
-
-
-def _syntax_error(data: bytes, message: str) -> str:
-    where = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message)
-    if where is None:
-        return "the file is cut short"
-    offset = int(where[2])
-    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
-    finite = not data.startswith((b"NaN", b"Infinity"), offset)
-    cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
-    return f"line {line}, column {column}: {cause}"
+    return read_document(path, _Team, "squad", FORMAT, MAX_BYTES)

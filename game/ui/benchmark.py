@@ -1,11 +1,13 @@
 """How long the window takes to start and to draw. It draws off screen, so it needs no display."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -14,6 +16,7 @@ from game.ui.app import App
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.loading import Loading
+from game.ui.screens.muster import Muster
 
 _SIZE = (1280, 800)
 _FRAME = 1 / 60
@@ -30,22 +33,38 @@ def at_menu(seed: int = 0) -> App:
 
 def frame_time(level: Level, seed: int) -> float:
     """The mean milliseconds of a whole frame of the drill screen at 4x, with a brain on show."""
+    with _off_screen(seed) as app:
+        workshop, times = Workshop.fresh(level, app.host.rng), []
+        app.host.show(DrillScreen(app.host, workshop))
+        for _ in range(900):
+            workshop.selected = workshop.squad.ranking()[0]
+            times.append(_timed_frame(app))
+        workshop.close()
+    return statistics.fmean(times[300:])
+
+
+def battle_frame_time(seed: int) -> float:
+    """The same for the first eight seconds of a battle of 50 a side, at 1x."""
+    with _off_screen(seed) as app:
+        app.host.show(muster := Muster(app.host, sparring=False))
+        muster.start()
+        return statistics.fmean(_timed_frame(app) for _ in range(480))
+
+
+@contextlib.contextmanager
+def _off_screen(seed: int) -> Iterator[App]:
     with (
         tempfile.TemporaryDirectory() as home,
         mock.patch.dict(os.environ, _OFF_SCREEN, DRILLYARD_HOME=home),
+        contextlib.closing(at_menu(seed)) as app,
     ):
-        app = at_menu(seed)
-        workshop = Workshop.fresh(level, app.host.rng)
-        app.host.show(DrillScreen(app.host, workshop))
-        times = []
-        for _ in range(900):
-            workshop.selected = workshop.squad.ranking()[0]
-            start = time.perf_counter()
-            app.frame(_FRAME)
-            times.append(time.perf_counter() - start)
-        workshop.close()
-        app.close()
-    return 1000 * statistics.fmean(times[300:])
+        yield app
+
+
+def _timed_frame(app: App) -> float:
+    start = time.perf_counter()
+    app.frame(_FRAME)
+    return 1000 * (time.perf_counter() - start)
 
 
 def start_time() -> float:

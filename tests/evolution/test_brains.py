@@ -31,7 +31,7 @@ def by_the_book(genome, inputs):
         yield 2 * outputs - 1 if sigmoid else outputs
 
 
-@given(st.integers(0, 2**32), st.sampled_from(Activation))
+@given(st.integers(0, 2**32), st.sampled_from([Activation.TANH, Activation.SIGMOID]))
 def test_compiled_networks_agree_with_plain_python(seed, activation):
     rng = np.random.default_rng(seed)
     genome, inputs = grown(rng, activation=activation), rng.uniform(-1, 1, (5, 3))

@@ -103,7 +103,10 @@ def test_a_newcomer_joins_the_first_close_species_or_founds_one():
 
 
 def test_mixed_activations_evolve_side_by_side(rng):
-    genomes = [grown(rng, activation=activation) for activation in [*Activation] * 5]
+    genomes = [
+        grown(rng, activation=activation)
+        for activation in [Activation.TANH, Activation.SIGMOID] * 5
+    ]
     rtneat = RtNeat(genomes, rng, RtNeatSettings(interspecies_share=1))
     rtneat.milestones.append(Milestone((genomes[0],), (1.0,), 0.5))
     for _ in range(200):

@@ -50,6 +50,9 @@ DRILL_SENSES = tuple(
 )
 """Those of a drill that mean the same here, with the bot as the enemy."""
 
+STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
+"""The senses that brains get links from at once. Mutation finds the others."""
+
 CHANNELS = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
 
 (

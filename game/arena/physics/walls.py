@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pymunk
 
 from game.arena.level import Level, Point
-from game.arena.rules import WALL_RADIUS
+from game.arena.rules import RULE_SETS
 
 # So thick that a wall dragged over a soldier cannot squeeze it out of the arena.
 OUTER_RADIUS = 50.0
@@ -22,10 +22,11 @@ class Capsule(NamedTuple):
 
 def capsules(level: Level) -> list[Capsule]:
     """The inner walls, and the four outer ones whose faces are the edges of the arena."""
-    (width, height), out = level.size, OUTER_RADIUS
+    rules = RULE_SETS[level.rules]
+    (width, height), out = level.size, OUTER_RADIUS - rules.edge
     corners = [(-out, -out), (width + out, -out), (width + out, height + out), (-out, height + out)]
-    outer = [Capsule(corners[i - 1], corners[i], out) for i in range(4)]
-    return outer + [Capsule(wall.start, wall.end, WALL_RADIUS) for wall in level.wall]
+    outer = [Capsule(corners[i - 1], corners[i], OUTER_RADIUS) for i in range(4)]
+    return outer + [Capsule(wall.start, wall.end, rules.wall_radius) for wall in level.wall]
 
 
 class WallShapes:

@@ -10,16 +10,16 @@ from game.arena.bouts.state import NPCS, RULES, Task
 from game.scenarios.match import Match, Outcome
 from game.scenarios.team import Team
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.host import Host
-from game.ui.pace import Pace
 from game.ui.screens import pickers
-from game.ui.seat import Seat
+from game.ui.screens.playing import PlayingScreen
 from game.ui.views.bout import BoutView
 from game.ui.views.hud import draw_banner, draw_hud
-from game.ui.widgets.base import Cutter, Look, Picture, Widget, columns
+from game.ui.widgets.aiming import AimingField
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Key
 
 _BRIEFS = {
     Task.FIGHT: "Down all four with the bat. Five touches and you are out.",
@@ -35,57 +35,34 @@ _TITLES = {
 }
 
 
-class _Field(Widget):
-    """The bout, which takes the mouse for aiming."""
-
-    def __init__(self, screen: "MatchScreen", rect: FRect) -> None:
-        super().__init__(rect, "Arena")
-        self._screen = screen
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        self._screen.view.draw(canvas, self.rect, self._screen.pace.blend)
-
-    def press(self, at: Point, button: int) -> None:
-        if button == pygame.BUTTON_LEFT:
-            self._screen.seat.pull_trigger(at)
-
-    def move(self, at: Point, dragging: bool) -> None:
-        self._screen.seat.pointer = at
-
-    def release(self, at: Point) -> None:
-        self._screen.seat.trigger = False
-
-
-class MatchScreen(Layer):
-    """A match waits for the first key, and so does a paused one."""
+class MatchScreen(PlayingScreen):
+    """One task against one team, as often as the player likes."""
 
     def __init__(self, host: Host, team: Team, task: Task = Task.FIGHT) -> None:
-        super().__init__()
-        self.seat = Seat()
-        self.pace = Pace()
-        self._host = host
+        super().__init__(host)
         self._team = team
         self._best: dict[Task, int] = {}
         self._field = FRect()
         self._start(task)
 
-    def handle(self, event: pygame.Event) -> None:
-        # The seat keeps Space even on the result, so that a last swing cannot press Retry.
-        if not self.seat.handle(event) or (
-            self.match.outcome and event.dict["key"] != pygame.K_SPACE
-        ):
-            super().handle(event)
+    @property
+    def over(self) -> bool:
+        return self.match.outcome is not None
+
+    def tick(self) -> None:
+        self.match.tick(self.seat.intent(self.view.camera(self._field)))
+
+    def finish(self) -> None:
+        match = self.match
+        self._best[match.task] = max(self._best.get(match.task, 0), match.score)
+        if match.outcome == Outcome.WON:
+            self._host.sounds.play("milestone")
+        self.rebuild()
+        self.focus = self.find("Retry (R)")
 
     def update(self, seconds: float) -> None:
-        if self.match.outcome is None:
-            self.pace.paused &= not self.seat.active
-            self.pace.run(seconds, self._tick)
+        super().update(seconds)
         self.view.update(0, seconds, self._host.sounds)
-
-    def let_go(self) -> None:
-        super().let_go()
-        self.seat.release()
-        self.pace.paused = True
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {
@@ -110,10 +87,10 @@ class MatchScreen(Layer):
         row.left(12)
         yield Button(row.right(150), "Change opponent", self._pick_team)
         yield label(row.rest, f"against {self._team.name}", 15, bold=True)
-        if self.match.outcome is None:
-            yield _Field(self, self._field)
+        if self.over:
+            yield Picture(self._field, self._paint_bout)
         else:
-            yield Picture(self._field, lambda canvas, rect: self.view.draw(canvas, rect, 1.0))
+            yield AimingField(self._field, self._paint_bout, self.seat)
         yield Picture(self._field, self._paint_hud)
         if outcome := self.match.outcome:
             yield from self._result(outcome)
@@ -160,23 +137,10 @@ class MatchScreen(Layer):
     def _start(self, task: Task) -> None:
         self.match = Match(self._team, task, self._host.rng)
         self.view = BoutView(self.match.yard)
-        self.focus, self.ring_shown, self.seat.pointer = None, False, None
-        self.let_go()
-        self.rebuild()
+        self.line_up()
 
-    def _tick(self) -> None:
-        if self.match.outcome is None:
-            self.match.tick(self.seat.intent(self.view.camera(self._field)))
-            if self.match.outcome is not None:
-                self._finish()
-
-    def _finish(self) -> None:
-        match = self.match
-        self._best[match.task] = max(self._best.get(match.task, 0), match.score)
-        if match.outcome == Outcome.WON:
-            self._host.sounds.play("milestone")
-        self.rebuild()
-        self.focus = self.find("Retry (R)")
+    def _paint_bout(self, canvas: Canvas, rect: FRect) -> None:
+        self.view.draw(canvas, rect, self.pace.blend)
 
     def _retry(self) -> None:
         self._start(self.match.task)
@@ -198,5 +162,5 @@ def choose_opponent(host: Host, task: Task = Task.FIGHT) -> None:
         host,
         "Choose an opponent",
         lambda path: pickers.open_team(host, path, play),
-        shipped_first=True,
+        for_bouts=True,
     )

@@ -9,20 +9,25 @@ from pygame import FRect
 
 from game.arena.level import Level
 from game.scenarios.team import Team
-from game.storage import autosave
+from game.storage import autosave, replays
+from game.storage.levels import built_in_level
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.screens import pickers
+from game.ui.screens.barracks import Barracks
+from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.match import choose_opponent
+from game.ui.screens.muster import Muster
 from game.ui.views.ground import Ground, draw_map
 from game.ui.widgets.base import Cutter, Look, Widget, columns
 from game.ui.widgets.controls import Button, heading, label
 from game.ui.widgets.layer import Key, Layer
 
+_SELF_PLAY = ("pillars",)
 _CARDS_ACROSS = 4
 _CARD_HEIGHT = 116
 
@@ -56,7 +61,7 @@ class Menu(Layer):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
-        self._drills = pickers.built_in_drills()
+        self._drills = pickers.built_in_drills() + list(map(built_in_level, _SELF_PLAY))
         self._orphans = autosave.recoverable()
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
@@ -76,15 +81,20 @@ class Menu(Layer):
             yield Card(cells[index], level, start, first=index == 0)
         page.top(8)
         row = Cutter(page.top(38, 12))
-        play = partial(choose_opponent, self._host)
-        yield Button(row.left(190, 10), "Play Fight or Flight", play, primary=True)
-        yield Button(row.left(150, 10), "Load a team", self._load)
-        yield Button(
-            row.left(150, 10),
-            "Your own levels",
-            partial(pickers.pick_level, self._host, self._start),
-        )
-        yield Button(row.right(100), "Quit", self._host.quit)
+        host = self._host
+        places: dict[str, Callable[[], object]] = {
+            "Battle": lambda: host.show(Muster(host, sparring=False)),
+            "Spar": lambda: host.show(Muster(host, sparring=True)),
+            "Play Fight or Flight": partial(choose_opponent, host),
+            "Load a team": self._load,
+            "Teams": lambda: host.show(Barracks(host, self._resume)),
+            "Replays": partial(pick_replay, host),
+            "More drills": partial(pickers.pick_level, host, self._open_level),
+        }
+        for index, (name, action) in enumerate(places.items()):
+            width = max(canvas.text_width(name, bold=True) + 36, 96)
+            yield Button(row.left(width, 22 if index == 2 else 8), name, action, primary=index < 3)
+        yield Button(row.right(70), "Quit", host.quit)
         keys = "Tab or the arrows choose  ·  Enter starts  ·  Ctrl+O loads a team"
         yield label(page.top(20), keys, theme.SMALL, theme.MUTED)
 
@@ -96,8 +106,10 @@ class Menu(Layer):
         return {Key(pygame.K_o, command=True): self._load}
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            pickers.open_dropped(self._host, Path(event.file), self._resume, self._start)
+        if event.type == pygame.DROPFILE and event.file.lower().endswith(replays.SUFFIX):
+            open_replay(self._host, Path(event.file))
+        elif event.type == pygame.DROPFILE:
+            pickers.open_dropped(self._host, Path(event.file), self._resume, self._open_level)
         else:
             super().handle(event)
 
@@ -116,6 +128,10 @@ class Menu(Layer):
 
     def _start(self, level: Level, first: bool = False) -> None:
         self._host.show(DrillScreen(self._host, Workshop.fresh(level, self._host.rng, first)))
+
+    def _open_level(self, chosen: pickers.Chosen) -> None:
+        workshop = Workshop.fresh(chosen.level, self._host.rng, rivals=chosen.rivals)
+        self._host.show(DrillScreen(self._host, workshop))
 
     def _load(self) -> None:
         pickers.pick_team(self._host, "Load a team", self._resume)

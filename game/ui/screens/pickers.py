@@ -1,14 +1,16 @@
 """Lists of the teams and levels on disk. A file that does not open is listed with the reason."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from game.arena.level import Level
 from game.errors import InputError
-from game.scenarios.team import Team
-from game.storage import levels, library, teams
+from game.scenarios.team import Rivals, Team
+from game.storage import entries, levels, library, teams
 from game.storage.places import home
 from game.ui.host import Host
 from game.ui.screens.dialogs import pick, tell
@@ -26,14 +28,30 @@ DRILLS = (
     "turret",
     "two-turrets",
     "rovers",
+    "range",
 )
 """The built-in levels that the window offers; the first are the ones that most need a tab."""
 
-_SHIPPED = {
-    "cubs": "Easy. They have only ever met a bot that stands still.",
-    "jackals": "Medium. They rush you, and do not mind being hit.",
-    "wolves": "Hard. One baits you while the others come from behind.",
+MAPS = ("field", "pillars", "gates", "crossroads", "nero-2011")
+
+_SOLDIERS = {
+    "chargers": "Easy. They run straight at you, firing wildly.",
+    "skirmishers": "Medium. They keep moving, and spread out.",
+    "marksmen": "Hard. They hunt you down, and seldom miss.",
+    "challenger-2011": "One brain, bred in a league on the 2011 tournament's map.",
 }
+_BRAWLERS = {
+    "cubs": "Fight or Flight, easy. They have only ever met a bot that stands still.",
+    "jackals": "Fight or Flight, medium. They rush you, and do not mind being hit.",
+    "wolves": "Fight or Flight, hard. One baits you while the others come from behind.",
+}
+
+
+class Chosen(NamedTuple):
+    """A level, with the brains of any teams in it."""
+
+    level: Level
+    rivals: Rivals
 
 
 def built_in_drills() -> list[Level]:
@@ -62,29 +80,43 @@ def describe(entry: library.Entry) -> str:
 
 
 def open_team(host: Host, path: Path, then: Callable[[Team], object]) -> None:
-    """Load a team for `then`, or say why not."""
+    """Load a team of ours or OpenNERO's for `then`, or say why not."""
     try:
-        team = teams.load_team(path)
+        team, skipped = entries.open_any_team(path)
     except InputError as error:
         tell(host, "That team cannot be opened", f"{error}\nThe file has not been changed.")
         return
-    if warning := teams.unknown_senses_warning(team):
-        host.toast(warning)
     then(team)
+    notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
+    if any(notes):
+        tell(host, "Not all of that team can be used", "\n".join(filter(None, notes)))
 
 
-def open_level(host: Host, path: Path, then: Callable[[Level], object]) -> None:
+def save_new(host: Host, team: Team) -> Path | None:
+    """Save a team under its name, with a number if that is taken; or say why not."""
+    name = library.free_name(team.name)
+    try:
+        teams.save_team(replace(team, name=name), path := library.free_path(name))
+    except InputError as error:
+        tell(host, "The team was not saved", str(error))
+        return None
+    host.toast(f"Saved “{name}”.")
+    return path
+
+
+def open_level(host: Host, path: Path, then: Callable[[Chosen], object]) -> None:
     """Load a level for `then`, or say why not."""
     try:
         level = levels.load_level(path)
+        chosen = Chosen(level, entries.load_rivals(level, path))
     except InputError as error:
         tell(host, "That level cannot be opened", str(error))
         return
-    then(level)
+    then(chosen)
 
 
 def open_dropped(
-    host: Host, path: Path, team: Callable[[Path], object], level: Callable[[Level], object]
+    host: Host, path: Path, team: Callable[[Path], object], level: Callable[[Chosen], object]
 ) -> None:
     """Take a file that was dropped on the window as a level or as a team."""
     if path.suffix.lower() == ".toml":
@@ -93,38 +125,55 @@ def open_dropped(
         team(path)
 
 
-def pick_team(
-    host: Host, title: str, then: Callable[[Path], object], shipped_first: bool = False
-) -> None:
-    """Offer the saved teams and the built-in ones."""
-    saved = [
-        Item(
+def team_items(then: Callable[[Path], object], for_bouts: bool = False) -> dict[Path, Item]:
+    """A row for each saved team and each built-in one; `for_bouts`, their squads come first."""
+    saved = {
+        entry.path: Item(
             entry.summary.name if entry.summary else entry.path.name,
             describe(entry),
             partial(then, entry.path),
             faulty=entry.summary is None,
         )
         for entry in library.saved_teams()
-    ]
+    }
     paths = library.built_in_teams()
-    shipped = [
-        Item(f"{name.title()} (built in)", about, partial(then, paths[name]))
-        for name, about in _SHIPPED.items()
-    ]
+    soldiers, brawlers = (
+        {
+            paths[name]: Item(f"{name.capitalize()} (built in)", about, partial(then, paths[name]))
+            for name, about in group.items()
+        }
+        for group in (_SOLDIERS, _BRAWLERS)
+    )
+    return brawlers | saved if for_bouts else saved | soldiers | brawlers
+
+
+def pick_team(
+    host: Host,
+    title: str,
+    then: Callable[[Path], object],
+    for_bouts: bool = False,
+    first: Sequence[Item] = (),
+) -> None:
+    """Offer the teams, after any rows that come `first`."""
     where = f"Teams that you save appear here, as does any team file in {library.teams_folder()}"
-    pick(host, title, shipped + saved if shipped_first else saved + shipped, "", where)
+    pick(host, title, [*first, *team_items(then, for_bouts).values()], "", where)
 
 
-def pick_level(host: Host, then: Callable[[Level], object]) -> None:
+def pick_level(host: Host, then: Callable[[Chosen], object], maps_only: bool = False) -> None:
     """Offer the player's own levels and the built-in ones."""
-    items = []
-    for path in levels.own_levels():
+    built_in, items = levels.built_in_levels(), []
+    for path in levels.own_levels() + [
+        built_in[name] for name in (MAPS if maps_only else DRILLS + MAPS)
+    ]:
+        choose = partial(open_level, host, path, then)
         try:
             level = levels.load_level(path)
-            items.append(Item(level.name, level.about or path.name, partial(then, level)))
         except InputError as error:
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
-            explain = partial(open_level, host, path, then)
-            items.append(Item(path.name, cause, explain, faulty=True))
-    items += [Item(level.name, level.about, partial(then, level)) for level in built_in_drills()]
-    pick(host, "Choose a drill", items, "", f"Your own level files go in {home() / 'levels'}")
+            items.append(Item(path.name, cause, choose, faulty=True))
+            continue
+        if level.scenario == "battle" or not maps_only:
+            about = "Self-play. " * (level.scenario == "battle" and not maps_only) + level.about
+            items.append(Item(level.name, about or path.name, choose))
+    title = "Choose a map" if maps_only else "Choose a drill"
+    pick(host, title, items, "", f"Your own level files go in {home() / 'levels'}")

@@ -1,12 +1,16 @@
 """An arena and everyone in it."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 from pygame import FRect
 
-from game.arena.arena import Arena
+from evolution.arrays import Table
+from game.arena.arena import Arena, Fall
+from game.arena.level import Level
 from game.arena.senses import WALL_RANGE, WALL_RAYS
 from game.arena.units import NOBODY, Role, Unit, nearest_flag, nearest_foe
 from game.ui import theme
@@ -21,10 +25,25 @@ _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide e
 _SHAPES = {role.value: role.name.lower() for role in Role}
 
 
+class Scene(Protocol):
+    """An arena, or the playback of one."""
+
+    level: Level
+    split: int
+    tick: int
+    units: Table
+    flags: Table
+    falls: deque[Fall]
+
+    @property
+    def radius(self) -> float:
+        """Of every unit."""
+
+
 class ArenaView:
     """Draws an arena, and notices what has happened in it since the last frame."""
 
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Scene) -> None:
         self.arena = arena
         self.effects = Effects()
         self._ground = Ground()
@@ -55,11 +74,18 @@ class ArenaView:
             for name in heard:
                 sounds.play(name)
 
-    def draw(self, canvas: Canvas, camera: Camera, blend: float, colours: Sequence[Colour]) -> None:
-        """`colours` has one for each unit of the first side."""
+    def draw(
+        self,
+        canvas: Canvas,
+        camera: Camera,
+        blend: float,
+        colours: Sequence[Colour],
+        mourning: bool = False,
+    ) -> None:
+        """`colours` has one for each of the first side. `mourning` makes the fallen stand out."""
         arena = self.arena
         self._ground.draw(canvas, camera, arena.level)
-        radius = max(arena.rules.radius * camera.zoom, 2.5)
+        radius = max(arena.radius * camera.zoom, 2.5)
         units = list(map(Unit._make, arena.units.tolist()))
         self._places = [
             camera.to_screen(
@@ -71,7 +97,19 @@ class ArenaView:
             self.effects.draw(canvas, camera)
             for index in sorted(range(len(units)), key=lambda index: units[index].health > 0):
                 colour = colours[index] if index < arena.split else theme.ORANGE
-                self._draw_unit(canvas, units[index], self._places[index], radius, colour, blend)
+                if units[index].health > 0:
+                    self._draw_unit(
+                        canvas,
+                        units[index],
+                        self._places[index],
+                        radius,
+                        colour,
+                        blend,
+                        index >= arena.split,
+                    )
+                else:
+                    faded = colour if mourning else theme.mix(colour, theme.FLOOR, 0.65)
+                    sprite(canvas, "cross", faded, self._places[index], radius * 0.8)
             for x, y in arena.flags.tolist():
                 draw_flag(canvas, camera, x, y)
 
@@ -79,9 +117,9 @@ class ArenaView:
         """Where a unit was last drawn."""
         return self._places[index]
 
-    def draw_senses(self, canvas: Canvas, camera: Camera, index: int) -> None:
+    def draw_senses(self, canvas: Canvas, camera: Camera, arena: Arena, index: int) -> None:
         """One unit's wall rays, its line of fire, and lines to the targets that it senses."""
-        arena, at = self.arena, self.place_of(index)
+        at = self.place_of(index)
         unit = arena.units[index]
         if unit.health <= 0:
             return
@@ -117,17 +155,22 @@ class ArenaView:
         self.effects.tracer(start, end, colour, 2 if unit.role == Role.PLAYER else 1)
 
     def _draw_unit(
-        self, canvas: Canvas, unit: Unit, at: Point, radius: float, colour: Colour, blend: float
+        self,
+        canvas: Canvas,
+        unit: Unit,
+        at: Point,
+        radius: float,
+        colour: Colour,
+        blend: float,
+        hostile: bool,
     ) -> None:
-        if unit.health <= 0:
-            sprite(canvas, "cross", theme.mix(colour, theme.FLOOR, 0.65), at, radius * 0.8)
-            return
         turned = (unit.heading - unit.last_heading + math.pi) % math.tau - math.pi
         if unit.role == Role.PLAYER:
             colour = theme.YELLOW
         if self.arena.tick - unit.hurt_at < _FLASH_TICKS and unit.role != Role.DUMMY:
             colour = theme.mix(colour, theme.WHITE, 0.7)
-        sprite(canvas, _SHAPES[unit.role], colour, at, radius, unit.last_heading + turned * blend)
+        shape = "rival" if hostile and unit.role == Role.SOLDIER else _SHAPES[unit.role]
+        sprite(canvas, shape, colour, at, radius, unit.last_heading + turned * blend)
         if unit.shield:
             canvas.disc(at, radius * 2.2, theme.WHITE, weight=1)
         if unit.health < unit.full_health:

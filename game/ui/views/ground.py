@@ -9,7 +9,7 @@ from pygame import FRect, Surface, Vector2
 from game.arena.bouts.state import Task
 from game.arena.level import Level
 from game.arena.measures import REACH
-from game.arena.rules import WALL_RADIUS
+from game.arena.rules import RULE_SETS
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
@@ -64,9 +64,9 @@ class Ground:
         if (key := (area.size, level.size, level.wall)) != self._key:
             self._key, self._picture = key, _floor(area.size, camera.zoom * canvas.scale, level)
         canvas.surface.blit(self._picture, area)
-        for spawn in level.spawn:
+        for spawn, hue in zip(level.spawn, (theme.BLUE, theme.ORANGE), strict=False):
             at = camera.to_screen(*spawn.at)
-            ink = theme.mix(theme.FLOOR, theme.BLUE, 0.6)
+            ink = theme.mix(theme.FLOOR, hue, 0.6)
             sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
 
 
@@ -86,7 +86,14 @@ def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
     for flag in level.flag:
         sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 6)
     for enemy in level.enemy:
-        sprite(canvas, enemy.kind, theme.ORANGE, camera.to_screen(*enemy.at), 4.5, math.pi / 2)
+        sprite(
+            canvas,
+            enemy.kind if enemy.team is None else "rival",
+            theme.ORANGE,
+            camera.to_screen(*enemy.at),
+            4.5,
+            math.pi / 2,
+        )
 
 
 def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
@@ -110,11 +117,11 @@ def _floor(size: tuple[int, int], zoom: float, level: Level) -> Surface:
     for i in range(1, math.ceil(max(size) / step)):
         surface.fill(theme.GRID, (round(i * step), 0, 1, size[1]))
         surface.fill(theme.GRID, (0, round(i * step), size[0], 1))
-    radius = max(WALL_RADIUS * zoom, 0.8)
+    radius = max(RULE_SETS[level.rules].wall_radius * zoom, 0.8)
     for wall in level.wall:
         start, end = Vector2(wall.start) * zoom, Vector2(wall.end) * zoom
         pygame.draw.aaline(surface, theme.WALL, start, end, max(1, round(2 * radius)))
         for tip in (start, end):
-            pygame.draw.aacircle(surface, theme.WALL, tip, radius)
+            pygame.draw.aacircle(surface, theme.WALL, tip, radius - 0.5)
     pygame.draw.rect(surface, theme.LINE, surface.get_rect(), 2)
     return surface

@@ -38,6 +38,7 @@ _CROSS = [_turned(_bar(-1.0, 1.0, 0.2), angle) for angle in (math.pi / 4, -math.
 # Polygons in units of the radius, facing +x. True is the picture's colour, and False is ink.
 _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "soldier": [(True, _BARREL), (True, _DISC), (False, _NOSE)],
+    "rival": [(True, _BARREL), (True, _regular(4, 1.3)), (False, _regular(4, 0.5))],
     "brawler": [(True, _DISC), (False, _NOSE)],
     "dummy": [(True, _regular(32, 1.2)), (False, _regular(32, 0.8)), (True, _regular(32, 0.45))],
     "runner": [(True, [(1.5, 0), (-1.1, -1.15), (-0.5, 0), (-1.1, 1.15)])],
@@ -96,7 +97,7 @@ def _picture(shape: str, colour: Colour, diameter: int, step: int) -> Surface:
             )
             for coloured, points in _SHAPES[shape]
         ]
-        if shape in ("soldier", "star", "cross"):  # a rim keeps them apart in a crowd
+        if shape in ("soldier", "rival", "star", "cross"):  # a rim keeps them apart in a crowd
             for _, points in polygons:
                 pygame.draw.polygon(surface, _INK, points, 2 * zoom)
         for coloured, points in polygons:

@@ -37,6 +37,11 @@ class Listing(Widget):
     def _room(self) -> int:
         return max(1, int(self.rect.height // ROW_HEIGHT))
 
+    def show(self, index: int) -> None:
+        """Put the cursor on a row, and scroll to it."""
+        self.cursor = min(max(index, 0), len(self.items) - 1)
+        self._first = min(max(self._first, self.cursor - self._room + 1), self.cursor)
+
     def row_rect(self, index: int) -> FRect:
         """Where a row is drawn."""
         top = self.rect.top + (index - self._first) * ROW_HEIGHT
@@ -75,8 +80,7 @@ class Listing(Widget):
         if event.key in ACTIVATE_KEYS:
             self.items[self.cursor].pick()
         elif event.key in steps:
-            self.cursor = min(max(self.cursor + steps[event.key], 0), len(self.items) - 1)
-            self._first = min(max(self._first, self.cursor - self._room + 1), self.cursor)
+            self.show(self.cursor + steps[event.key])
         return event.key in ACTIVATE_KEYS or event.key in steps
 
     def press(self, at: Point, button: int) -> None:

@@ -63,7 +63,7 @@ def test_a_killed_target_respawns_at_its_post():
     arena = arena_with(enemy=(enemy("runner", 600, 400),))
     step(arena, 50)
     arena.units[1].health = 0
-    arena.revive_enemies()
+    arena.respawn(*arena.fallen_enemies())
     assert (arena.units[1].health, arena.units[1].x) == (20, 600)
 
 

@@ -11,7 +11,7 @@ from game.arena.level import Flag, Spawn, Wall
 from game.arena.physics import native
 from game.arena.physics.sightlines import fan
 from game.arena.physics.walls import capsules
-from game.arena.rules import RULE_SETS, WALL_RADIUS
+from game.arena.rules import RULE_SETS
 from tests.game.arena.staging import arena_with, put, step
 
 
@@ -29,7 +29,7 @@ def inside(units, corners):
 
 @pytest.mark.parametrize("rules", RULE_SETS.values())
 def test_no_rule_set_lets_a_body_jump_a_wall(rules):
-    assert rules.speed + rules.knockback < rules.radius + WALL_RADIUS
+    assert rules.speed + rules.knockback < rules.radius + rules.wall_radius
 
 
 def test_top_speed_and_top_turn():

@@ -14,15 +14,9 @@ from game.scenarios.squad import Squad
 from game.scenarios.starting import start_training
 from game.scenarios.trials import FRESH_TRIALS, attainment, try_out
 from game.storage.levels import load_level
-from game.storage.library import built_in_teams
-from game.storage.teams import load_team
-from tests.helpers import flag_team, new_drill, run_for, share_of
+from tests.helpers import flag_team, new_drill, run_for, share_of, shipped
 
 BOTH = list(Task)
-
-
-def shipped(name):
-    return load_team(built_in_teams()[name])
 
 
 @pytest.mark.parametrize("task", ["fight", "flight"])

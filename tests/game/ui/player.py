@@ -97,10 +97,10 @@ class Player:
         camera = self.screen.stage.camera
         self.drag(camera.to_screen(*start), camera.to_screen(*(end or start)), button)
 
-    def pick(self, title):
-        listing = self.top.find("List")
+    def pick(self, title, name="List"):
+        listing = self.top.find(name)
         index = [item.title for item in listing.items].index(title)
-        listing.scroll(-index)
+        listing.show(index)
         self.drag(listing.row_rect(index).center)
 
     def save_as(self, name):

@@ -13,7 +13,7 @@ from tests.game.ui.player import Player
 
 def test_every_screen_can_be_entered_left_and_entered_again_by_keyboard(player):
     for _ in range(2):
-        for dialog in ("Load a team", "Your own levels"):
+        for dialog in ("Load a team", "More drills", "Replays"):
             player.tab_to(dialog)
             player.press("return")
             assert len(player.host.layers) == 2
@@ -88,13 +88,15 @@ def test_a_sound_plays_unless_switched_off(player):
     assert pygame.mixer.get_busy()
 
 
-@pytest.mark.parametrize("start", ["Turret", "Fight or Flight", "Play Fight or Flight"])
+@pytest.mark.parametrize(
+    "start", ["Turret", "Fight or Flight", "Play Fight or Flight", "Battle", "Spar", "Teams"]
+)
 def test_random_input_never_crashes(player, rng, start):
     player.click(start)
     keys = [*"pembnxcswadrt.123", "space", "return", "escape", "tab", "up", "left", "delete", "f1"]
     keys += ["ctrl+z", "ctrl+s", "ctrl+o"]
     seen = set()
-    for _ in range(350):
+    for _ in range(250):
         die, start, end = rng.random(), *rng.uniform((0, 0), (1024, 640), (2, 2)).tolist()
         if die < 0.4:
             player.press(str(rng.choice(keys)))

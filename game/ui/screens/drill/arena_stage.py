@@ -3,16 +3,20 @@
 import contextlib
 import math
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pygame
 from pygame import FRect
 
-from game.arena.level import Wall
+from game.arena.level import SELF_PLAY, Wall
 from game.scenarios.drill import Drill
+from game.scenarios.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.host import Host
+from game.ui.screens import pickers
 from game.ui.screens.drill.editor import TOOLS, Editor
 from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.toolbar import tool_buttons
@@ -22,6 +26,7 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
 from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.listing import Item
 
 _GRAB = 12.0  # layout units
 _PICK = 26.0  # generous, since soldiers do not hold still
@@ -111,7 +116,7 @@ class ArenaStage(Stage):
         self.view.draw(canvas, camera, self._workshop.pace.blend, colours)
         radius = max(self._drill.arena.rules.radius * camera.zoom, 2.5)
         if selected is not None:
-            self.view.draw_senses(canvas, camera, selected)
+            self.view.draw_senses(canvas, camera, self._drill.arena, selected)
             canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
         for slot, shape, colour in self._workshop.marks():
             x, y = self.view.place_of(slot)
@@ -183,6 +188,32 @@ class ArenaStage(Stage):
 
     def _choose_tool(self, tool: str) -> None:
         self.put_down()
+        if tool == "team":
+            itself = Item(
+                "Its own past champions",
+                "Self-play: the pool grows as the squad trains.",
+                partial(self._arm, SELF_PLAY),
+            )
+            pickers.pick_team(
+                self._host, "Train against which team?", self._take_rivals, first=[itself]
+            )
+        else:
+            self._take_up(tool)
+
+    def _take_rivals(self, path: Path) -> None:
+        def enlist(team: Team) -> None:
+            rivals = self._drill.squad.rivals
+            name = f"{team.name} ({len(rivals) + 1})"  # apart from any earlier version
+            rivals[name] = team.genomes
+            self._arm(name)
+
+        pickers.open_team(self._host, path, enlist)
+
+    def _arm(self, team: str) -> None:
+        self.editor.team = team
+        self._take_up("team")
+
+    def _take_up(self, tool: str) -> None:
         self.editor.tool = tool
         if self._host.top.ring_shown:
             self._host.top.focus = self
@@ -217,7 +248,7 @@ class ArenaStage(Stage):
             elif handle:
                 canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
         elif editor.tool != "wall":
-            sprite(canvas, editor.tool, theme.MUTED, cursor, 8)
+            sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
         if self._by_keyboard or editor.tool == "wall":
             x, y = cursor
             canvas.line((x - 9, y), (x + 9, y), theme.WHITE)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from pygame import Vector2
 
-from game.arena.level import Enemy, EnemyKind, Flag, Level, Piece, Point, Spawn, Wall
+from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Flag, Level, Piece, Point, Spawn, Wall
 from game.scenarios.drill import Drill
 from game.ui.screens.drill.workshop import Workshop
 
 _SHORTEST_WALL = 10.0
+_TEAM_SCATTER = 50.0
 
 
 class Tool(NamedTuple):
@@ -30,6 +31,9 @@ TOOLS = {
     "runner": Tool("runner", "Place a runner: it roams, unarmed", "Click to place a runner"),
     "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
     "rover": Tool("rover", "Place a rover: it roams and shoots", "Click to place a rover"),
+    "team": Tool(
+        "rival", "Place ten of a team, or of the squad's past champions", "Click to place the team"
+    ),
     "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
     "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
 }
@@ -51,6 +55,8 @@ class Editor:
 
     def __init__(self, workshop: Workshop, drill: Drill) -> None:
         self.tool = "select"
+        self.team = SELF_PLAY
+        """What the team tool places."""
         self.held: Handle | None = None
         self.sketch: tuple[Point, Point] | None = None  # a wall that is being drawn
         self._workshop = workshop
@@ -133,6 +139,8 @@ class Editor:
     def _placed(self, level: Level, at: Point) -> tuple[Piece | None, Piece]:
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
+        if self.tool == "team":
+            return None, Enemy(at, _TEAM_SCATTER, kind=EnemyKind.TEAM, team=self.team)
         return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
 
     def _slid(self, wall: Wall, last: Point, at: Point) -> tuple[Point, Piece]:
@@ -159,7 +167,7 @@ class Editor:
         # Flags and enemies are held where they are now, which need not be their post.
         for flag, place in zip(drill.level.flag, drill.arena.flags.tolist(), strict=True):
             yield Handle(flag, "at", place)
-        for enemy, unit in zip(drill.level.enemy, drill.arena.units[drill.seat :], strict=False):
+        for enemy, unit in zip(drill.level.roster(), drill.arena.units[drill.seat :], strict=False):
             yield Handle(enemy, "at", (unit.x, unit.y))
 
     def _inside(self, at: Point, digits: int = 0) -> Point:

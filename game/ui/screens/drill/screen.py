@@ -15,13 +15,14 @@ from game.arena.measures import REWARDS
 from game.errors import InputError
 from game.scenarios.bout_drill import BoutDrill
 from game.scenarios.drill import Drill
+from game.scenarios.starting import as_drill
 from game.scenarios.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.pace import FLAT_OUT, SPEEDS
 from game.ui.screens import dialogs, pickers
-from game.ui.screens.drill import inspector, report, rewards, saving, toolbar
+from game.ui.screens.drill import inspector, report, rewards, saving
 from game.ui.screens.drill.arena_stage import ArenaStage
 from game.ui.screens.drill.bout_stage import BoutStage
 from game.ui.screens.drill.milestones import MilestonePage
@@ -33,6 +34,7 @@ from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
 from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.transport import icon, time_controls
 
 _KEYS = {
     "P": "Take or leave the enemy's seat",
@@ -145,7 +147,7 @@ class DrillScreen(Layer):
 
         yield from self._top_bar(canvas, top)
         yield from rewards.build(left, self._host, self.workshop)
-        yield from toolbar.time_controls(strip, self.workshop.pace, self._step)
+        yield from time_controls(strip, self.workshop.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
         yield from self.stage.tools(strip.rest)
@@ -155,7 +157,7 @@ class DrillScreen(Layer):
             self._undo,
             tip="Undo (Ctrl+Z)",
             enabled=lambda: bool(self.workshop.undoable),
-            icon=toolbar.icon("undo"),
+            icon=icon("undo"),
         )
         yield self.stage
         yield Picture(self.stage.rect, self._paint_banner)
@@ -300,8 +302,9 @@ class DrillScreen(Layer):
         self._stand_down()
         self.workshop.switch_to(level, as_left)
 
-    def _open_level(self, level: Level) -> None:
-        self._switch_to(level, as_left=False)
+    def _open_level(self, chosen: pickers.Chosen) -> None:
+        self.workshop.squad.rivals |= chosen.rivals
+        self._switch_to(as_drill(chosen.level), as_left=False)
 
     def _stand_down(self) -> None:
         """Leave the seat and end any drag, as the drill may be about to change."""

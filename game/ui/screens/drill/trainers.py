@@ -47,5 +47,5 @@ def _ask_start(host: Host, workshop: Workshop, name: str) -> None:
         "New brains": partial(workshop.start_climb, name, fresh=True),
         "This squad": partial(workshop.start_climb, name, fresh=False),
     }
-    text = "The paper starts from new, nearly empty brains. Either way, Undo brings the squad back."
+    text = "The paper starts from new brains. Either way, Undo brings the squad back."
     host.open(Dialog(host, "Start from what?", text, choices))

@@ -15,7 +15,7 @@ from game.scenarios.ladder import METHODS, Climb
 from game.scenarios.progress import History
 from game.scenarios.squad import Record, Squad
 from game.scenarios.starting import start_training, train_recruits
-from game.scenarios.team import Team, TrainingSettings
+from game.scenarios.team import Rivals, Team, TrainingSettings
 from game.scenarios.training import Training
 from game.storage import library
 from game.storage.autosave import Autosave
@@ -48,12 +48,18 @@ class Workshop:
         self._autosave_in = _AUTOSAVE_SECONDS / 2
 
     @classmethod
-    def fresh(cls, level: Level, rng: np.random.Generator, unrewarded: bool = False) -> Self:
+    def fresh(
+        cls,
+        level: Level,
+        rng: np.random.Generator,
+        unrewarded: bool = False,
+        rivals: Rivals | None = None,
+    ) -> Self:
         """A new squad. The first drill is `unrewarded`: setting its slider is the first lesson."""
         taken = {entry.summary.name.casefold() for entry in library.saved_teams() if entry.summary}
         name = next(f"Squad {n}" for n in itertools.count(1) if f"squad {n}" not in taken)
         level = level.changed(rewards={}) if unrewarded else level
-        return cls(train_recruits(name, level, TrainingSettings(), rng.spawn(1)[0]))
+        return cls(train_recruits(name, level, TrainingSettings(), rng.spawn(1)[0], rivals))
 
     @classmethod
     def resumed(

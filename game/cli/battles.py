@@ -1,0 +1,161 @@
+"""`drillyard battle`, `tournament` and `import`."""
+
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from game.arena.level import Level
+from game.arena.rules import MAX_SOLDIERS, TICKS_PER_SECOND
+from game.cli import arguments
+from game.cli.arguments import Jobs, Json, Out, Seed, TeamName
+from game.cli.output import INTERRUPTED, progress_bar, say, show
+from game.errors import InputError
+from game.jobs.games import Game, play
+from game.jobs.pool import local_pool
+from game.lab.tournament import Tournament
+from game.scenarios.battle import SIDE
+from game.scenarios.crew import first
+from game.scenarios.team import Team
+from game.scenarios.warmup import warm_up
+from game.storage.levels import find_level, load_level
+from game.storage.library import find_team
+from game.storage.opennero import import_team
+from game.storage.teams import save_team
+
+Map = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
+Size = Annotated[int, typer.Option(min=1, max=MAX_SOLDIERS // 2, help="Soldiers a side.")]
+
+
+def battle(
+    first_team: TeamName,
+    second_team: TeamName,
+    level: Map = "field",
+    size: Size = SIDE,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a replay.")] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Fight one battle between two teams."""
+    paths = [find_team(first_team), find_team(second_team)]
+    one, other = map(arguments.open_team, paths)
+    arguments.check_outputs([replay], [*paths, find_level(level)])
+    seed, names = arguments.chosen_seed(seed), (one.name, other.name)
+    sides = first(size, one.genomes), first(size, other.genomes)
+    result = play(Game(_battle_map(level), names, sides, (seed,), replay))
+    verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
+    table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
+    for side, name in enumerate(names):
+        pairs = (
+            result.survivors,
+            result.damage_dealt,
+            result.shots,
+            result.hits,
+            result.friendly_hits,
+        )
+        table.append([name, *(f"{pair[side]:,}" for pair in pairs)])
+    line = f"{verdict} after {result.ticks / TICKS_PER_SECOND:.1f} s, seed {seed}."
+    show(as_json, msgspec.to_builtins(result) | {"seed": seed}, [line], table)
+
+
+def tournament(
+    entries: Annotated[list[str], typer.Argument(metavar="TEAM_OR_FOLDER...")],
+    level: Map = "field",
+    games: Annotated[int, typer.Option(min=1, max=1_000, help="For each pair in each colour.")] = 1,
+    size: Size = SIDE,
+    jobs: Jobs = None,
+    out: Out = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Play every team against every other in both colours. --out gets the tables and replays."""
+    battle_map = _battle_map(level)
+    paths, teams, rejected = _read_entries(entries)
+    arguments.check_outputs([out and out / "standings.csv"], paths)
+    seed = arguments.chosen_seed(seed)
+    contest, status = Tournament(teams, battle_map, games, size, seed, out), 0
+    try:
+        with progress_bar("Playing", len(contest.games)) as advance:
+            list(warm_up())  # compile once, not once in each worker
+            with local_pool(jobs) as pool:
+                contest.play(pool, advance)
+    except (KeyboardInterrupt, BrokenExecutor) as error:
+        status = INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
+        kept = f"are saved in {out}" if out else "follow"
+        played = f"{len(contest.results)} of {len(contest.games)}"
+        say(f"Stopped after {played} games, whose results {kept}")
+    contest.write_tables()
+
+    standings = contest.standings()
+    figures = {
+        "games": [
+            msgspec.to_builtins(result) | {"teams": [a, b]}
+            for (a, b, _), result in contest.results.items()
+        ],
+        "entries": list(map(str, paths)),
+        "standings": [row._asdict() for row in standings],
+        "rejected": rejected,
+        "seed": seed,
+    }
+    table = [["", "Team", "Rating", "Won", "Tied", "Lost", "Dealt", "Taken"]]
+    for rank, row in enumerate(standings, 1):
+        counts = row.won, row.tied, row.lost, row.damage_dealt, row.damage_taken
+        table.append([str(rank), row.name, str(row.rating), *(f"{count:,}" for count in counts)])
+    lines = [f"Rejected: {reason}" for reason in rejected]
+    lines.append(f"Seed {seed}." + (f" The tables and replays are in {out}" if out else ""))
+    show(as_json, figures, lines, table)
+    raise typer.Exit(status)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An OpenNERO team.")],
+    out: Annotated[Path, typer.Option(metavar="TEAM", help="The file to save the team in.")],
+    as_json: Json = False,
+) -> None:
+    """Turn an OpenNERO team (text, gzip or JSON) into one of ours."""
+    team, skipped = import_team(file)
+    arguments.check_outputs([out], [file])
+    save_team(team, out)
+    for reason in skipped:
+        say(f"Warning: {file}: skipped {reason}")
+    figures = {"genomes": len(team.genomes), "skipped": skipped, "team": str(out)}
+    show(as_json, figures, [f"Imported {len(team.genomes)} of {team.name}'s genomes to {out}"])
+
+
+def _battle_map(name: str) -> Level:
+    level = load_level(name)
+    if level.scenario != "battle":
+        raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
+    return level
+
+
+def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[str]]:
+    """Every entry's file, the teams that opened by their places, and why the others did not.
+
+    Only a folder's files may be rejected: a team that was asked for by name must open.
+    """
+    paths: list[Path] = []
+    teams, rejected = {}, []
+    for name in names:
+        folder = Path(name) if arguments.is_folder(name) else None
+        visible = (
+            (p for p in sorted(folder.iterdir()) if p.name[0] != ".")
+            if folder
+            else [find_team(name)]
+        )
+        for path in visible:
+            try:
+                teams[len(paths)] = arguments.open_team(path)
+            except InputError as error:
+                if folder is None:
+                    raise
+                rejected.append(str(error))
+                say(f"Rejected: {error}")
+            paths.append(path)
+    if len(teams) < 2:
+        raise InputError(
+            f"{', '.join(names)}: a tournament needs two teams, and {len(teams)} opened"
+        )
+    return paths, teams, rejected

@@ -1,0 +1,134 @@
+"""A round robin in both colours, and its standings."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from game.arena.level import Level
+from game.jobs.games import Game, play
+from game.scenarios.battle import Result
+from game.scenarios.crew import first
+from game.scenarios.team import Team
+from game.storage.files import file_stem
+from game.storage.replays import SUFFIX
+from game.storage.tables import writing_csv
+
+Pairing = tuple[int, int, int]
+"""The numbers of the first and the second side, and the round."""
+
+
+class Standing(NamedTuple):
+    """One row of the table."""
+
+    entry: int
+    name: str
+    rating: int
+    points: float  # 1 for a win and a half for a tie
+    won: int
+    tied: int
+    lost: int
+    damage_dealt: int
+    damage_taken: int
+
+
+class Tournament:
+    """`teams` are keyed by their place among the entries. `results` fills as games end."""
+
+    def __init__(
+        self,
+        teams: Mapping[int, Team],
+        level: Level,
+        rounds: int,
+        size: int,
+        seed: int,
+        out: Path | None,
+    ) -> None:
+        self.teams = teams
+        self.results: dict[Pairing, Result] = {}
+        self.games: dict[Pairing, Game] = {}
+        self._out = out
+        sides = {number: first(size, team.genomes) for number, team in teams.items()}
+        for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
+            names = teams[a].name, teams[b].name
+            stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
+            replay = out / "replays" / f"{stem}{SUFFIX}" if out else None
+            self.games[a, b, round_] = Game(
+                level, names, (sides[a], sides[b]), (seed, a, b, round_), replay
+            )
+
+    def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
+        """Play every game."""
+        futures = {pairing: executor.submit(play, game) for pairing, game in self.games.items()}
+        for pairing, future in futures.items():
+            self.results[pairing] = future.result()
+            on_game()
+
+    def standings(self) -> list[Standing]:
+        """By points, and then by the difference in damage."""
+        index = {number: row for row, number in enumerate(self.teams)}
+        wins, ties, damage = np.zeros((3, len(index), len(index)), np.int64)
+        for (a, b, _), result in self.results.items():
+            for side, (mine, theirs) in enumerate([(index[a], index[b]), (index[b], index[a])]):
+                wins[mine, theirs] += result.winner == side
+                ties[mine, theirs] += result.winner is None
+                damage[mine, theirs] += result.damage_dealt[side]
+        ratings = _ratings(wins + ties / 2)
+        rows = [
+            Standing(
+                number,
+                self.teams[number].name,
+                round(ratings[i]),
+                float(wins[i].sum() + ties[i].sum() / 2),
+                *map(
+                    int,
+                    (
+                        wins[i].sum(),
+                        ties[i].sum(),
+                        wins[:, i].sum(),
+                        damage[i].sum(),
+                        damage[:, i].sum(),
+                    ),
+                ),
+            )
+            for number, i in index.items()
+        ]
+        return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
+
+    def write_tables(self) -> None:
+        """Write `standings.csv` and `games.csv`, if there is a folder for them."""
+        if self._out is None:
+            return
+        with writing_csv(self._out / "standings.csv", ["rank", *Standing._fields]) as add_row:
+            for rank, standing in enumerate(self.standings(), 1):
+                add_row([rank, *standing])
+        header = ["first", "second", "winner", "first_damage", "second_damage", "ticks", "replay"]
+        with writing_csv(self._out / "games.csv", header) as add_row:
+            for pairing, result in self.results.items():
+                game = self.games[pairing]
+                winner = "" if result.winner is None else game.names[result.winner]
+                add_row(
+                    [
+                        *game.names,
+                        winner,
+                        *result.damage_dealt,
+                        result.ticks,
+                        game.replay and game.replay.name,
+                    ]
+                )
+
+
+def _ratings(points: np.typing.NDArray[np.floating]) -> list[float]:
+    """Bradley and Terry's strengths on the Elo scale, from each team's points against each other.
+
+    Everyone also gets one tie with a team rated 1500, so an unbeaten team's rating is finite.
+    """
+    games, strength = points + points.T, np.ones(len(points))
+    for _ in range(2_000):
+        expected = (games / (strength[:, None] + strength)).sum(axis=1) + 1 / (strength + 1)
+        strength = (points.sum(axis=1) + 0.5) / expected
+    ratings: list[float] = (1500 + 400 * np.log10(strength)).tolist()
+    return ratings

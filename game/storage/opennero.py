@@ -1,0 +1,164 @@
+"""Reads OpenNERO's team files: text or JSON, plain or gzipped."""
+
+import hashlib
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from evolution import Activation, Genome
+from evolution.genome import MAX_LINKS, MAX_NEURONS, Link, Neuron
+from evolution.innovation import BIAS, hidden_id, sense_id
+from game.arena.opennero import channels
+from game.arena.rules import MAX_SOLDIERS
+from game.arena.units import ACTIONS
+from game.errors import printable
+from game.scenarios.team import Team
+from game.storage.decoding import reading
+from game.storage.files import read_text
+from game.storage.genomes import MAX_WEIGHT, check_count
+from game.storage.teams import MAX_BYTES
+
+_HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
+_INPUTS = 19  # the last is the bias
+_KINDS = {2: (2011, 0.3), 4: (2014, 1.0)}  # by outputs: the year of its senses, and its bias
+# Real files run "genomeend 80genomestart 6550" together on one line.
+_START = re.compile(r"genomestart\b", re.IGNORECASE)
+
+
+class Imported(NamedTuple):
+    """A team, and a sentence for each thing that was left out of it."""
+
+    team: Team
+    skipped: list[str]
+
+
+def import_team(path: Path) -> Imported:
+    """Read a team. A damaged genome is skipped and named; only a file with none is refused."""
+    text = read_text(path, MAX_BYTES)
+    skipped: list[str] = []
+    with reading(path):
+        if text.lstrip().startswith("{"):
+            text = _from_json(text, skipped)
+        if learners := len(re.findall(r"serialization::archive.*Approximator", text)):
+            skipped.append(f"{learners} Q-learning soldiers, which have no network")
+        check_count(text.lower().count("genomestart"), MAX_SOLDIERS, "genomes")
+        # Node numbers mean the same within a file, but not from one file to another.
+        origin = int.from_bytes(
+            hashlib.blake2b(" ".join(text[:9999].split()).encode(), digest_size=7).digest()
+        )
+        blocks = list(_blocks(text))
+        for number, (_, block) in enumerate(blocks, 1):
+            with reading(f"genome {number}"):
+                check_count(block.count("gene"), MAX_LINKS, "links")
+                check_count(block.count("node") - _INPUTS, MAX_NEURONS, "neurons")
+        genomes = []
+        for number, (line, block) in enumerate(blocks, 1):
+            try:
+                genomes.append(_genome(block, line, origin))
+            except ValueError as error:
+                skipped.append(f"genome {number}: {error}")
+        if not genomes:
+            raise ValueError(
+                "no OpenNERO genome could be read" + "".join(f"; {s}" for s in skipped[:3])
+            )
+    name = re.sub(r"(?i)(\.(gz|txt|pop|json))+$", "", path.name)
+    return Imported(Team(name=printable(name), genomes=tuple(genomes)), skipped)
+
+
+class _Agent(msgspec.Struct):
+    agent_ai: str
+    args: list[Any] = []
+
+
+class _JsonTeam(msgspec.Struct):
+    agents: list[_Agent]
+
+
+def _from_json(text: str, skipped: list[str]) -> str:
+    try:
+        agents = msgspec.json.decode(text, type=_JsonTeam).agents
+    except msgspec.DecodeError as error:
+        raise ValueError(f"not an OpenNERO team: {error}") from None
+    others = Counter(agent.agent_ai for agent in agents if agent.agent_ai != "neat")
+    skipped += [
+        f"{count} {kind:.40} soldiers, which have no network" for kind, count in others.items()
+    ]
+    return "\n".join(
+        str(line) for agent in agents if agent.agent_ai == "neat" for line in agent.args
+    )
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """The text from each `genomestart` to the next, and the line that it starts on."""
+    before, *blocks = _START.split(text)
+    line = 1 + before.count("\n")
+    for block in blocks:
+        yield line, block.lower()
+        line += block.count("\n")
+
+
+def _genome(block: str, first_line: int, origin: int) -> Genome:
+    body, ended, _ = block.partition("genomeend")
+    if not ended:
+        raise ValueError(f"the genome at line {first_line} has no genomeend")
+    roles: dict[int, int] = {}
+    genes = []
+    for number, line in enumerate(body.split("\n"), first_line):
+        try:
+            match line.split():
+                case ["node", label, _, _, role, *_]:
+                    roles[int(label)] = int(role)
+                case ["gene", _, source, target, weight, _, _, _, enabled, *_]:
+                    genes.append(
+                        (number, int(source), int(target), float(weight), int(enabled) != 0)
+                    )
+                case ["node" | "gene", *_]:
+                    raise ValueError
+        except ValueError:
+            raise ValueError(f"line {number} is damaged: {line.strip()[:60]!r}") from None
+
+    inputs = [node for node, role in roles.items() if role in (_INPUT, _BIAS)]
+    outputs = [node for node, role in roles.items() if role == _OUTPUT]
+    if len(inputs) != _INPUTS or len(outputs) not in _KINDS:
+        raise ValueError(
+            f"the genome at line {first_line} has {len(inputs)} inputs and {len(outputs)} outputs, "
+            f"where a soldier has {_INPUTS}, and 2 or 4"
+        )
+    year, bias = _KINDS[len(outputs)]
+    senses, neurons = list(channels(year)), {}
+    for rank, node in enumerate(node for node in roles if node not in inputs):
+        depth = 1.0 + rank  # the order of the file decides how fast neurons wake
+        is_output = node in outputs
+        neurons[node] = (
+            Neuron.output(ACTIONS[outputs.index(node)], 0, depth)
+            if is_output
+            else Neuron(hidden_id(origin, node), depth)
+        )
+    ids = dict(zip(inputs, [*map(sense_id, senses), BIAS], strict=True))
+    ids |= {node: neuron.id for node, neuron in neurons.items()}
+
+    links: dict[int, Link] = {}
+    for number, start, end, strength, on in genes:
+        if start not in ids or end not in ids:
+            raise ValueError(f"line {number} links a node that the genome lacks")
+        if not (math.isfinite(strength) and abs(strength) <= MAX_WEIGHT / MAX_LINKS):
+            raise ValueError(f"line {number} has the weight {strength}")
+        if end in neurons:  # OpenNERO never updates an input
+            scale = bias if ids[start] == BIAS else 1.0
+            _add(links, Link.between(ids[start], ids[end], strength * scale, start in neurons, on))
+    actions = ACTIONS[: len(outputs)]
+    return Genome.from_genes(senses, actions, neurons.values(), links.values(), Activation.OPENNERO)
+
+
+def _add(links: dict[int, Link], link: Link) -> None:
+    """Two enabled links between the same nodes act as one with the sum of their weights."""
+    twin = links.get(link.id)
+    if twin is None or not twin.enabled:
+        links[link.id] = link
+    elif link.enabled:
+        links[link.id] = twin._replace(weight=twin.weight + link.weight)

@@ -1,0 +1,180 @@
+"""Watching a battle or a replay. A battle is recorded as it goes, so both can be wound back."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import FRect
+
+from game.errors import InputError
+from game.scenarios.battle import Battle
+from game.scenarios.recording import Playback, Recording
+from game.storage import replays
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.pace import SPEEDS, Pace
+from game.ui.screens.dialogs import pick, tell
+from game.ui.views.arena import ArenaView
+from game.ui.views.chart import clock_time
+from game.ui.views.ground import Camera
+from game.ui.views.verdict import draw_counts, draw_verdict
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, Slider, label, panel
+from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.listing import Item
+from game.ui.widgets.transport import time_controls
+
+_SEEK_STEP = 15  # ticks
+
+
+class BattleScreen(Layer):
+    """A replay has only a `recording`. A live `battle` adds to it, and may have a `rematch`."""
+
+    def __init__(
+        self,
+        host: Host,
+        recording: Recording,
+        battle: Battle | None = None,
+        rematch: Callable[[], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self.recording = recording
+        self.playback = Playback(recording)
+        self.pace = Pace()
+        self._host, self._battle, self._rematch = host, battle, rematch
+        self._view = ArenaView(self.playback)
+        self._saved = battle is None
+        self._built_at_end = False
+
+    @property
+    def at_end(self) -> bool:
+        """Whether the last tick of a finished battle is on show."""
+        result = self.recording.result
+        return result is not None and self.playback.tick == result.ticks
+
+    def update(self, seconds: float) -> None:
+        self.pace.run(seconds, self._tick)
+        self._view.update(seconds, self._host.sounds if self.pace.speed <= 4 else None)
+        if self.at_end != self._built_at_end:
+            self.rebuild()
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {
+            Key(pygame.K_SPACE): self.pace.toggle_pause,
+            Key(pygame.K_PERIOD): self._step,
+            **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
+            Key(pygame.K_r): self._again,
+            Key(pygame.K_ESCAPE): self._host.go_home,
+        }
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        self._built_at_end, page, result = self.at_end, Cutter(canvas.rect), self.recording.result
+        status, side = page.bottom(28, 1), page.right(290)
+        middle = Cutter(page.rest, 8)
+        strip = Cutter(middle.bottom(34, 8))
+        yield Picture(middle.rest, self._paint_arena)
+        yield from time_controls(strip, self.pace, self._step)
+        strip.left(12)
+        length = result.ticks if result else self._battle.time_limit if self._battle else 1
+        yield Slider(
+            strip.rest,
+            "Time",
+            lambda: self.playback.tick,
+            self._seek,
+            (0, max(length, 1)),
+            _SEEK_STEP,
+            clock_time,
+        )
+        yield panel(side)
+        column, names = Cutter(side, 16), self.recording.names
+        yield label(
+            column.top(18, 8),
+            self.recording.level.name.upper(),
+            theme.SMALL,
+            theme.MUTED,
+            bold=True,
+        )
+        sizes = self.playback.split, len(self.playback.units) - self.playback.split
+        yield Picture(
+            column.top(84, 8),
+            lambda canvas, rect: draw_counts(canvas, rect, names, self.playback.survivors, sizes),
+        )
+        (save, leave), again = columns(column.bottom(32, 8), 2, 8), column.bottom(32, 8)
+        if result and self.at_end:
+            loser = 0 if result.winner is None else 1 - result.winner
+            yield Picture(
+                column.rest, lambda canvas, rect: draw_verdict(canvas, rect, result, names, loser)
+            )
+        yield Button(
+            again,
+            "Rematch (R)" if self._rematch else "Watch again (R)",
+            self._again,
+            primary=self.at_end,
+        )
+        yield Button(
+            save,
+            "Save replay",
+            self._save,
+            enabled=lambda: bool(self.recording.result) and not self._saved,
+        )
+        yield Button(leave, "Menu", self._host.go_home)
+        yield panel(status)
+        keys = "Space pauses  ·  1 to 4 set the speed  ·  drag Time to go back  ·  Esc leaves"
+        yield label(status.inflate(-2 * theme.PAD, 0), keys, theme.SMALL)
+
+    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
+        camera, blend = (
+            Camera.fitting(self.recording.level.size, rect),
+            1.0 if self.at_end else self.pace.blend,
+        )
+        self._view.draw(canvas, camera, blend, [theme.BLUE] * self.playback.split, self.at_end)
+
+    def _tick(self) -> None:
+        recording, following = self.recording, self.playback.tick + 1
+        if self._battle and recording.result is None and following == len(recording.frames):
+            recording.extend(self._battle)
+        if not self.at_end:
+            self.playback.seek(following)
+
+    def _step(self) -> None:
+        self.pace.paused = True
+        self._tick()
+
+    def _seek(self, tick: float) -> None:
+        self.playback.seek(int(tick))
+
+    def _again(self) -> None:
+        if self._rematch:
+            self._rematch()
+        else:
+            self.playback.seek(0)
+            self.pace.paused = False
+
+    def _save(self) -> None:
+        try:
+            replays.save_replay(self.recording, replays.new_replay_path(self.recording))
+        except InputError as error:
+            tell(self._host, "The replay was not saved", str(error))
+            return
+        self._saved = True
+        self._host.toast("Saved. It is under Replays on the menu.")
+
+
+def open_replay(host: Host, path: Path) -> None:
+    """Play a replay file, or say why not."""
+    try:
+        host.show(BattleScreen(host, replays.load_replay(path)))
+    except InputError as error:
+        tell(host, "That replay cannot be opened", str(error))
+
+
+def pick_replay(host: Host) -> None:
+    """Offer the saved replays."""
+    items = [
+        Item(path.stem, str(path.parent), partial(open_replay, host, path))
+        for path in replays.saved_replays()
+    ]
+    empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."
+    pick(host, "Watch a replay", items, empty)

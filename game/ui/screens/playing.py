@@ -1,0 +1,53 @@
+"""What the screens have in common on which a person plays a round."""
+
+import pygame
+
+from game.ui.host import Host
+from game.ui.pace import Pace
+from game.ui.seat import Seat
+from game.ui.widgets.layer import Layer
+
+
+class PlayingScreen(Layer):
+    """A round waits for the first key, and so does a paused one."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.seat = Seat()
+        self.pace = Pace()
+        self._host = host
+
+    @property
+    def over(self) -> bool:
+        """Whether the result is on show."""
+        raise NotImplementedError
+
+    def tick(self) -> None:
+        """Advance a round that is not over."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """The round has just ended."""
+
+    def handle(self, event: pygame.Event) -> None:
+        # The seat keeps Space even on the result, so that a last attack cannot press a button.
+        if not self.seat.handle(event) or (self.over and event.key != pygame.K_SPACE):
+            super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        if not self.over:
+            self.pace.paused &= not self.seat.active
+            self.pace.run(seconds, lambda: None if self.over else self.tick())
+            if self.over:
+                self.finish()
+
+    def let_go(self) -> None:
+        super().let_go()
+        self.seat.release()
+        self.pace.paused = True
+
+    def line_up(self) -> None:
+        """Wait for a new round to begin."""
+        self.focus, self.ring_shown, self.seat.pointer = None, False, None
+        self.let_go()
+        self.rebuild()

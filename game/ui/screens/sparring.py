@@ -1,0 +1,137 @@
+"""Fighting a team by keyboard."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import pygame
+from pygame import FRect
+
+from game.arena.rules import TICKS_PER_SECOND
+from game.scenarios.sparring import Sparring
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.screens import pickers
+from game.ui.screens.dialogs import Dialog
+from game.ui.screens.playing import PlayingScreen
+from game.ui.views.arena import ArenaView
+from game.ui.views.ground import Camera
+from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.views.verdict import draw_counts, draw_verdict
+from game.ui.widgets.aiming import AimingField
+from game.ui.widgets.base import Cutter, Picture, Widget
+from game.ui.widgets.controls import Button, Switch, label, panel
+from game.ui.widgets.layer import Key
+
+_KEYS = "WASD or arrows move  ·  Space shoots, with aim assist  ·  or aim and click  ·  P pauses"
+
+
+class SparringScreen(PlayingScreen):
+    """The opponents are blue. The player is yellow, and any allies orange."""
+
+    def __init__(self, host: Host, sparring: Sparring) -> None:
+        super().__init__(host)
+        self.sparring = sparring
+        self._names = sparring.squad.name, "You"
+        self._view = ArenaView(sparring.battle.arena)
+        self._camera = Camera(FRect(), 1.0)
+        self._saved_births = sparring.squad.population.births
+        self.line_up()
+
+    @property
+    def over(self) -> bool:
+        return self.sparring.battle.over
+
+    def tick(self) -> None:
+        self.sparring.tick(self.seat.intent(self._camera))
+
+    def finish(self) -> None:
+        self.rebuild()
+        self.focus = self.find("Rematch (R)")
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        self._view.update(seconds, self._host.sounds)
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        if self.sparring.squad.population.births == self._saved_births:
+            leave()
+            return
+        text = "They have evolved against you. They can be saved as a new team."
+        choices = {"Save them": lambda: self._keep(leave), "Don't save": leave}
+        self._host.open(Dialog(self._host, "Keep your opponents?", text, choices))
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {
+            Key(pygame.K_r): self._rematch,
+            Key(pygame.K_p): self.let_go,
+            Key(pygame.K_ESCAPE): self._leave,
+        }
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page, sparring = Cutter(canvas.rect), self.sparring
+        status, side = page.bottom(28, 1), page.right(290)
+        self._camera = Camera.fitting(sparring.level.size, page.rest.inflate(-16, -16))
+        yield AimingField(self._camera.rect, self._paint_arena, self.seat)
+        yield panel(side)
+        column = Cutter(side, 16)
+        yield Picture(column.top(84, 8), self._paint_counts)
+        leave, rematch, evolving = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
+        if self.over:
+            result = sparring.battle.result()
+            yield Picture(
+                column.rest,
+                lambda canvas, rect: draw_verdict(canvas, rect, result, self._names, None),
+            )
+        yield Switch(
+            evolving,
+            "They evolve",
+            lambda: sparring.evolving,
+            lambda on: setattr(sparring, "evolving", on),
+            tip="Each round fields the children of those who did best against you.",
+        )
+        yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
+        yield Button(leave, "Menu", self._leave)
+        yield panel(status)
+        yield label(status.inflate(-2 * theme.PAD, 0), _KEYS, theme.SMALL)
+
+    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
+        sparring, arena = self.sparring, self.sparring.battle.arena
+        self._view.draw(
+            canvas, self._camera, 1.0 if self.over else self.pace.blend, [theme.BLUE] * arena.split
+        )
+        (x, y), me = self._view.place_of(arena.split), arena.units[arena.split]
+        canvas.text("YOU", (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
+        left = (sparring.level.life_ticks - arena.tick) // TICKS_PER_SECOND
+        score = f"Won {sparring.won}  ·  Lost {sparring.lost}  ·  {left} s"
+        draw_hud(
+            canvas,
+            FRect(rect.centerx - 200, rect.top + 8, 400, 30),
+            me.health,
+            me.full_health,
+            score,
+        )
+        if self.pace.paused and not self.over:
+            draw_banner(
+                canvas,
+                (rect.centerx, rect.bottom - 50),
+                "Move to go on" if arena.tick else "Move to begin",
+            )
+
+    def _paint_counts(self, canvas: Canvas, rect: FRect) -> None:
+        battle = self.sparring.battle
+        sizes = battle.arena.split, len(battle.arena.units) - battle.arena.split
+        draw_counts(canvas, rect, self._names, battle.survivors, sizes)
+
+    def _rematch(self) -> None:
+        self.sparring.next_round()
+        self._view = ArenaView(self.sparring.battle.arena)
+        self.line_up()
+
+    def _keep(self, then: Callable[[], object]) -> None:
+        team = replace(self.sparring.squad.team(self.sparring.level), level=None)
+        if pickers.save_new(self._host, replace(team, name=f"{team.name}, sparred")):
+            then()
+
+    def _leave(self) -> None:
+        self.before_leaving(self._host.go_home)

@@ -1,0 +1,94 @@
+import pygame
+
+from game.arena.level import SELF_PLAY
+from game.storage import library
+from game.storage.teams import load_team
+from game.ui.screens.menu import Menu
+from tests.game.storage.test_opennero import PLAIN
+from tests.game.ui.test_saving import saved_names
+from tests.game.ui.test_window import assert_tidy
+
+
+def test_a_battle_its_result_a_rematch_and_its_replay(player):
+    player.click("Battle")
+    assert_tidy(player)
+    for side in ("Blue", "Orange"):
+        player.slide(f"{side}: soldiers", 5)
+    player.click("Map")
+    player.pick("Open field")
+    player.click("Start")
+    for _ in range(2):
+        player.press("r", "3")
+        player.wait(4)
+        assert player.top.at_end
+    assert_tidy(player)
+    result = player.top.recording.result
+    player.click("Save replay")
+    player.click("Menu")
+
+    player.click("Replays")
+    player.press("return", "space")
+    player.slide("Time", 90)
+    player.wait(1)
+    assert (player.top.playback.tick, player.top.recording.result) == (90, result)
+
+
+def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
+    player.click("Spar")
+    player.slide("Your allies: soldiers", 6)
+    player.click("They evolve against you")
+    player.click("Map")
+    player.pick("Open field")
+    player.click("Start")
+    for _ in range(2):
+        player.hold("space")
+        player.wait(61)
+        player.let_go("space")
+        assert_tidy(player)
+        player.press("return")
+    assert player.top.sparring.won + player.top.sparring.lost == 2
+    player.press("escape")
+    player.click("Save them")
+    assert (type(player.top), saved_names()) == (Menu, ["Chargers, sparred"])
+
+
+def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
+    (tmp_path / "old.txt").write_text(PLAIN)
+    player.click("Teams")
+    player.send(pygame.DROPFILE, file=str(tmp_path / "old.txt"))
+    player.click("Rename")
+    player.type("Veterans")
+    player.press("return")
+    player.click("Copy")
+    assert saved_names() == ["Veterans", "Veterans 2"]
+    player.click("Delete")
+    assert saved_names() == ["Veterans"]
+    player.press("ctrl+z")
+    player.click("Export")
+    player.press("escape")
+    assert load_team(home / "exports" / "veterans-2.json").name == "Veterans 2"
+
+    player.click("Add to the army")
+    player.pick("Marksmen (built in)", "Teams")
+    player.click("Add to the army")
+    player.slide("1. Veterans 2", 5)
+    assert_tidy(player)
+    player.click("Save the army")
+    player.press("return")
+    assert len(load_team(library.saved_as("Army")).genomes) == 30
+    player.click("Train")
+    player.wait(3)
+    assert player.workshop.squad.population.births > 0
+
+
+def test_a_team_can_be_placed_in_a_drill(drilling):
+    for row, place in (("Chargers (built in)", (700, 700)), ("Its own past champions", (700, 100))):
+        drilling.click("Tool: team")
+        drilling.pick(row)
+        drilling.drag_in_arena(place)
+    drilling.wait(3)
+    assert [enemy.team for enemy in drilling.drill.level.enemy] == [None, "Chargers (1)", SELF_PLAY]
+    assert len(drilling.drill.arena.units) == 71
+    drilling.press("ctrl+z", "ctrl+z")
+    drilling.wait(1)
+    assert len(drilling.drill.brains) == 50
