@@ -32,9 +32,10 @@ def tie_to_parent() -> None:
 def local_pool(jobs: int | None) -> Iterator[Executor]:
     """`jobs` workers, by default one a core. If the block is cut short, so is their work."""
     others = set(multiprocessing.active_children())
+    workers = min(jobs or usable_cores(), 61 if os.name == "nt" else 512)  # Windows waits on 61
     # Spawn, not fork: it is all that Windows has, so every system behaves alike.
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs or usable_cores(), context, tie_to_parent) as pool:
+    with ProcessPoolExecutor(workers, context, tie_to_parent) as pool:
         try:
             yield pool
         except BaseException:

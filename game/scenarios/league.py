@@ -59,6 +59,8 @@ class LeagueSettings:
 class League:
     """`school` it, run some `generation`s, and ask for the `champion`."""
 
+    population: RtNeat
+
     def __init__(self, level: Level, settings: LeagueSettings, rng: np.random.Generator) -> None:
         self.ticks = 0
         self.opponents: list[Sequence[Genome]] = []
@@ -100,7 +102,7 @@ class League:
     def champion(self, thorough: bool = True) -> Genome:
         """The best of the last generation; if `thorough`, after full battles against everyone."""
         ranked = np.argsort(-self.population.fitness, kind="stable")[:_FINALISTS]
-        finalists = [self.population.genomes[slot] for slot in ranked]
+        finalists: list[Genome] = [self.population.genomes[slot] for slot in ranked.tolist()]
         if not thorough:
             return finalists[0]
         return finalists[int(self._scores(finalists, 2 * self.opponents, SIDE).argmax())]
