@@ -59,6 +59,7 @@ def test_speed_and_inspection_never_change_the_outcome(player):
         while arena.tick < 2500:
             player.workshop.tick()
         outcomes.append(arena.units.tolist())
+        player.workshop.close()  # or the next start may offer its autosave
         player.restart()
     assert outcomes[0] == outcomes[1]
 
