@@ -12,12 +12,11 @@ from game.arena.detours import detours
 from game.arena.level import Enemy, EnemyKind, Level, Point, Post, Spawn
 from game.arena.measures import Life, Needs
 from game.arena.physics.bodies import Bodies
-from game.arena.physics.sightlines import Sightlines, fan
+from game.arena.physics.sightlines import STRAIGHT_AHEAD, Sightlines
 from game.arena.physics.walls import capsules
 from game.arena.rules import RULE_SETS
 from game.arena.units import Order, Place, Role, Unit, enlist
 
-_STRAIGHT_AHEAD = fan([0])
 _SCATTER_TRIES = 20
 _NEW_LIFE = Life()
 _FALLS_KEPT = 64
@@ -44,6 +43,7 @@ def features_of(level: Level) -> Needs:
         Needs.DANGER: bool(roles - {Role.DUMMY, Role.RUNNER})
         or RULE_SETS[level.rules].friendly_fire,
         Needs.GUNS: True,
+        Needs.COVER: bool(level.wall),
     }
     return Needs(sum(feature.value for feature, there in present.items() if there))
 
@@ -122,10 +122,10 @@ class Arena:
         if self.rules.aim_cone:
             combat.pick_targets(units, self.split, self._sights, self._packed_rules)
             combat.drop_hidden_targets(
-                units, self.sightlines.cast(self._sights, _STRAIGHT_AHEAD, reach), reach
+                units, self.sightlines.cast(self._sights, STRAIGHT_AHEAD, reach), reach
             )
         else:
-            clear = self.sightlines.cast(units, _STRAIGHT_AHEAD, reach)
+            clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
             combat.aim(units, self.split, clear, self._packed_rules)
 
     def step(self) -> None:

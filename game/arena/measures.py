@@ -47,6 +47,7 @@ class Needs(Flag):
     GUNS = auto()
     FRIENDLY_FIRE = auto()
     BOT = auto()  # of Fight or Flight
+    COVER = auto()  # an inner wall
 
 
 @dataclass(frozen=True)

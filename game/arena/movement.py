@@ -3,7 +3,7 @@
 from evolution.arrays import Table
 from evolution.jit import kernel
 from game.arena.rules import Rules
-from game.arena.units import face, length, walk
+from game.arena.units import Role, face, length, walk
 
 
 @kernel
@@ -22,7 +22,9 @@ def drive(units: Table, orders: Table, rules: Rules) -> None:
             continue
         order = orders[index]
         face(unit, unit.heading + rules.turn * min(max(order.turn, -1.0), 1.0))
-        walk(unit, order, rules.speed * (rules.wall_slide if pressing else 1.0))
+        speed = rules.speed * (rules.wall_slide if pressing else 1.0)
+        backing = order.thrust < 0.0 and unit.role == Role.SOLDIER
+        walk(unit, order, speed * (rules.reverse if backing else 1.0))
 
 
 @kernel

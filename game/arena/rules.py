@@ -17,6 +17,9 @@ class Rules(NamedTuple):
 
     radius: float = 8.0
     speed: float = 3.0
+    # The share of that speed at which a brain backs up. At 1, half of all squads learn to run
+    # everywhere backwards, and then cannot learn to shoot.
+    reverse: float = 0.5
     turn: float = 0.2  # radians
     health: int = 5  # hits
     reload: int = 15
@@ -64,6 +67,7 @@ RULE_SETS = {
     "nero-2011": Rules(
         radius=5.0,
         speed=1.0,
+        reverse=1.0,
         health=20,
         reload=1,
         gun_range=1200.0,

@@ -4,12 +4,13 @@ Directions are the cosine and sine of a bearing, which stay as loud far away as 
 them with distance, as OpenNERO's radars do, hides far targets and slows learning severalfold.
 """
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.arrays import Floats, Table
+from evolution.arrays import Floats, Ints, Table
 from evolution.jit import lean
 from game.arena import opennero
 from game.arena.arena import Arena
@@ -30,6 +31,7 @@ from game.arena.units import (
 
 WALL_RAYS = fan([-90, -45, 0, 45, 90])
 WALL_RANGE = 100.0
+_FINE_AIM = 0.2  # one tick's turn, so a weight of 1 on an `aim` sense snaps to the target
 _LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
 
 
@@ -40,7 +42,7 @@ class Sensor:
     channels: dict[str, str]  # name: label
     needs: Needs
     read: Callable[[Arena, Floats], None]
-    offered: bool = True  # whether brains that lack it are given it
+    offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
 
 
 @lean
@@ -60,12 +62,34 @@ def _flag(units: Table, flags: Table, out: Floats) -> None:
 
 
 @lean
+def _off_aim(bearing: Floats) -> float:
+    """A bearing's sine, magnified. Aiming by the plain sine takes a weight too large to evolve."""
+    right = bearing[1] / _FINE_AIM if bearing[0] >= 0.0 else math.copysign(1.0, bearing[1])
+    return min(max(right, -1.0), 1.0)
+
+
+@lean
 def _enemy(units: Table, split: int, out: Floats) -> None:
     for index in range(len(out)):
         foe = nearest_foe(units, index, split)
         if foe != NOBODY:
             bearing_to(units[index], units[foe].x, units[foe].y, out[index])
-        out[index, 3] = units[index].target != NOBODY
+        out[index, 3], out[index, 4] = units[index].target != NOBODY, _off_aim(out[index])
+
+
+@lean
+def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
+    for index in range(len(out)):
+        foe = nearest_foe(units, index, split) if in_sight[index] == NOBODY else in_sight[index]
+        if foe != NOBODY:
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
+            out[index, 3], out[index, 4] = _off_aim(out[index]), in_sight[index] == NOBODY
+
+
+def _read_quarry(arena: Arena, out: Floats) -> None:
+    across = math.hypot(*arena.level.size)
+    in_sight = arena.sightlines.nearest_in_sight(arena.units, arena.split, across)
+    _quarry(arena.units, arena.split, in_sight, out)
 
 
 @lean
@@ -138,9 +162,22 @@ SENSORS = (
             "enemy.right": "Enemy right",
             "enemy.near": "Enemy near",
             "enemy.on_target": "On target",
+            "enemy.aim": "Aim at enemy",
         },
         Needs.ENEMY,
         lambda arena, out: _enemy(arena.units, arena.split, out),
+    ),
+    Sensor(
+        {
+            "quarry.ahead": "Quarry ahead",
+            "quarry.right": "Quarry right",
+            "quarry.near": "Quarry near",
+            "quarry.aim": "Aim at quarry",
+            "quarry.hidden": "Quarry hidden",
+        },
+        Needs.ENEMY,
+        _read_quarry,
+        offered=Needs.ENEMIES | Needs.COVER,  # elsewhere it is always the nearest enemy
     ),
     Sensor(
         {
@@ -165,7 +202,7 @@ SENSORS = (
         Needs.FRIENDLY_FIRE,
         lambda arena, out: _friend_in_line(arena.units, arena.split, arena.rules.radius, out),
     ),
-    *(Sensor(channels, Needs.NOTHING, read, offered=False) for channels, read in opennero.SENSORS),
+    *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
     Sensor(
         {
             "threat.level": "Under fire",
@@ -186,7 +223,7 @@ def senses_offered(features: Needs) -> list[str]:
     return [
         name
         for sensor in SENSORS
-        if sensor.offered and sensor.needs in features
+        if sensor.offered is not None and (sensor.needs | sensor.offered) in features
         for name in sensor.channels
     ]
 

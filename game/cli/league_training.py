@@ -1,6 +1,7 @@
 """`drillyard train --trainer league`."""
 
 import threading
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from game.cli import arguments
 from game.cli.output import progress_bar
 from game.cli.request import Request, Trained
 from game.errors import InputError
-from game.scenarios.league import TEMPERAMENTS, League, LeagueSettings
+from game.jobs.pool import local_pool
+from game.scenarios.league import TEMPERAMENTS, Fixture, League, LeagueSettings
 from game.scenarios.team import Team
 from game.storage.decoding import reading
 from game.storage.tables import writing_csv
@@ -28,15 +30,18 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     with reading("--set"):
         settings = arguments.with_settings(LeagueSettings(), values)
     seed = arguments.chosen_seed(request.seed)
-    league, done = League(request.level, settings, np.random.default_rng(seed)), 0
+    done = 0
     generations = _GENERATIONS if request.generations is None else request.generations
 
     with (
+        local_pool(None) as pool,
         writing_csv(request.log, ["generation", "opponents", "best_score"]) as add_row,
         progress_bar(
             f"Training on {request.level.name}", len(TEMPERAMENTS) + generations
         ) as advance,
     ):
+        play = partial(pool.map, Fixture.play, chunksize=4)
+        league = League(request.level, settings, np.random.default_rng(seed), play)
         for _ in league.school(request.team.genomes if request.team else ()):
             advance(1, "schooling the opponents")
             if interrupted.is_set():
@@ -48,7 +53,9 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
         champion = league.champion(thorough=not interrupted.is_set())
 
     births = league.population.births
-    lessons = request.team.lessons if request.team else ()
-    team = Team(name=request.name, genomes=(champion,), lessons=lessons, births=births)
+    lessons, rivals = (request.team.lessons, request.team.rivals) if request.team else ((), {})
+    team = Team(
+        name=request.name, genomes=(champion,), lessons=lessons, rivals=rivals, births=births
+    )
     figures = {"ticks": league.ticks, "births": births, "generations": done, "seed": seed}
     return Trained(team, figures, [f"Bred one champion in {done} generations, seed {seed}."])

@@ -4,19 +4,25 @@ A drill scores each soldier by itself, but battles are won by everyone shooting 
 opponents are squads of several temperaments, and the league's own past champions.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from evolution import Genome, MutationSettings, RtNeat, RtNeatSettings, SpeciesSettings
+from evolution.arrays import Floats
 from evolution.bounds import bounded, check_bounds
+from game.arena.arena import features_of
 from game.arena.level import Enemy, EnemyKind, Level, Spawn
+from game.arena.measures import Needs
 from game.arena.rules import TICKS_PER_SECOND
+from game.arena.senses import senses_offered
 from game.scenarios.battle import SIDE, Battle
 from game.scenarios.crew import first
-from game.scenarios.starting import train_recruits
-from game.scenarios.team import TrainingSettings
+from game.scenarios.drill import Drill
+from game.scenarios.squad import Squad
+from game.scenarios.team import Team
 
 # The sliders of each squad that is schooled. All learn to shoot; the first are the entrants.
 TEMPERAMENTS = (
@@ -34,8 +40,12 @@ _TARGET_PRACTICE = Level(
     spawn=(Spawn((250.0, 350.0), 200.0),),
     enemy=(Enemy((750.0, 350.0), 200.0, kind=EnemyKind.RUNNER),),
 )
-_ENTRANTS_SCHOOLING = 5  # times as long as an opponent's
+# Recruits start with links from these alone, as every other link to `turn` pulls the aim off. One
+# that aimed at the nearest enemy would stare at a wall while a stray shot it in the back.
+_FIRST_SENSES = ("quarry.aim", "quarry.near", "quarry.hidden")
+_ENTRANTS_SCHOOLING = 3  # times as long as an opponent's
 _CROWNING = 5  # generations between additions to the opponents
+_STRAYS = 0.2  # the share of an opposing side that is drawn from the other opponents
 _FINALISTS = 4
 _BREEDING = RtNeatSettings(
     mutation=MutationSettings(weight_share=0.3, weight_step=0.25),
@@ -48,12 +58,37 @@ class LeagueSettings:
     """The size of a league."""
 
     entrants: int = bounded(16, 2, 500)
-    copies: int = bounded(16, 1, 500)  # a side, in the battles that judge them
+    copies: int = bounded(20, 1, 500)  # a side, in the battles that judge them
     opponents: int = bounded(6, 1, 100)  # met by every entrant in each generation
-    schooling: int = bounded(600, 10, 100_000)  # game seconds of target practice
+    schooling: int = bounded(300, 10, 100_000)  # game seconds of target practice
 
     def __post_init__(self) -> None:
         check_bounds(self)
+
+
+class Fixture(NamedTuple):
+    """One battle of an entrant's copies."""
+
+    level: Level
+    entrant: Genome
+    opponents: list[Genome]
+    side: int  # the entrant's
+    seed: int
+
+    def play(self) -> tuple[float, int]:
+        """A point for a win and up to one more or less for the lead in damage; and the ticks."""
+        ours, side = [self.entrant] * len(self.opponents), self.side
+        sides = (self.opponents, ours) if side else (ours, self.opponents)
+        battle = Battle(self.level, *sides, np.random.default_rng(self.seed))
+        result = battle.finish()
+        lead = result.damage_dealt[side] - result.damage_dealt[1 - side]
+        return (result.winner == side) + lead / (
+            len(ours) * battle.arena.rules.health
+        ), result.ticks
+
+
+Play = Callable[[list[Fixture]], Iterable[tuple[float, int]]]
+"""Plays fixtures, here or in other processes, and gives their results in order."""
 
 
 class League:
@@ -61,27 +96,23 @@ class League:
 
     population: RtNeat
 
-    def __init__(self, level: Level, settings: LeagueSettings, rng: np.random.Generator) -> None:
+    def __init__(
+        self, level: Level, settings: LeagueSettings, rng: np.random.Generator, play: Play
+    ) -> None:
         self.ticks = 0
         self.opponents: list[Sequence[Genome]] = []
-        self._level, self._settings, self._rng = level, settings, rng
+        self._level, self._settings, self._rng, self._play = level, settings, rng, play
         self._generations = 0
 
     def school(self, entrants: Sequence[Genome] = ()) -> Iterator[None]:
         """Train a squad of each temperament from random brains, yielding after each."""
-        for rewards in TEMPERAMENTS:
-            level = _TARGET_PRACTICE.changed(rewards={"hit_target": 1.0, **rewards})
-            drill = train_recruits("", level, TrainingSettings(), self._rng)
+        for number, rewards in enumerate(TEMPERAMENTS):
             seconds = self._settings.schooling * (1 if entrants else _ENTRANTS_SCHOOLING)
-            for _ in range(seconds * TICKS_PER_SECOND):
-                drill.tick()
-            self.ticks += seconds * TICKS_PER_SECOND
-            self.opponents.append(drill.team().genomes)
+            self.opponents.append(self._schooled(rewards, seconds))
             entrants = entrants or self.opponents[0]
-            if len(self.opponents) == 1:
-                self.population = RtNeat(
-                    first(self._settings.entrants, entrants), self._rng, _BREEDING
-                )
+            if number == 0:
+                chosen = first(self._settings.entrants, entrants)
+                self.population = RtNeat(chosen, self._rng, _BREEDING)
             yield
 
     def generation(self) -> float:
@@ -107,19 +138,32 @@ class League:
             return finalists[0]
         return finalists[int(self._scores(finalists, 2 * self.opponents, SIDE).argmax())]
 
+    def _schooled(self, rewards: dict[str, float], seconds: int) -> Sequence[Genome]:
+        level = _TARGET_PRACTICE.changed(rewards={"hit_target": 1.0, **rewards})
+        senses = senses_offered(features_of(self._level) | Needs.ENEMY | Needs.ENEMIES)
+        recruits = tuple(
+            Genome.dense(_FIRST_SENSES, ["thrust", "turn"], self._rng).aware_of(senses)
+            for _ in range(SIDE)
+        )
+        squad = Squad(Team(name="", genomes=recruits), self._rng)
+        drill = Drill(squad, level)
+        for _ in range(seconds * TICKS_PER_SECOND):
+            drill.tick()
+        self.ticks += seconds * TICKS_PER_SECOND
+        return drill.team().genomes
+
     def _scores(
         self, genomes: Sequence[Genome], opponents: Sequence[Sequence[Genome]], size: int
-    ) -> np.typing.NDArray[np.float64]:
-        """The mean of a point for a win, and up to one more or less for the lead in damage."""
-        scores, seed = np.zeros(len(genomes)), int(self._rng.integers(2**31))
+    ) -> Floats:
+        """Each genome's mean over the same battles."""
+        fixtures, rng = [], self._rng
         for number, opponent in enumerate(opponents):
-            side = (number + self._generations) % 2
-            for slot, genome in enumerate(genomes):
-                ours, theirs = [genome] * size, first(size, opponent)
-                sides = (theirs, ours) if side else (ours, theirs)
-                battle = Battle(self._level, *sides, np.random.default_rng([seed, number]))
-                result = battle.finish()
-                lead = result.damage_dealt[side] - result.damage_dealt[1 - side]
-                scores[slot] += (result.winner == side) + lead / (size * battle.arena.rules.health)
-                self.ticks += result.ticks
-        return scores / len(opponents)
+            theirs, side = first(size, opponent), (number + self._generations) % 2
+            for slot in np.flatnonzero(rng.random(size) < _STRAYS):
+                other = self.opponents[rng.integers(len(self.opponents))]
+                theirs[slot] = other[int(rng.integers(len(other)))]
+            seed = int(rng.integers(2**31))
+            fixtures += [Fixture(self._level, genome, theirs, side, seed) for genome in genomes]
+        scores, ticks = np.array(list(self._play(fixtures))).T
+        self.ticks += int(ticks.sum())
+        return np.asarray(scores.reshape(len(opponents), -1).mean(axis=0))

@@ -57,4 +57,5 @@ def warm_up() -> Iterator[str]:
     ]
     for rules in ("battle", "nero-2011"):
         arena = level.changed(scenario="battle", rules=rules, spawn=2 * level.spawn)
-        Battle(arena, veterans, [veterans[0].with_senses(["friends.in_line"], rng)], rng).finish()
+        modern = veterans[0].with_senses(["friends.in_line", "quarry.aim"], rng)
+        Battle(arena, veterans, [modern], rng).finish()

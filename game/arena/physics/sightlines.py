@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from evolution.arrays import Floats, Table, columns, table
-from evolution.jit import kernel
+from evolution.arrays import Floats, Ints, Row, Table, columns, table
+from evolution.jit import kernel, lean
 from game.arena.level import Point
 from game.arena.physics import native
 from game.arena.physics.rays import RayCaster
 from game.arena.physics.walls import Capsule, WallShapes
+from game.arena.units import NOBODY, foes_of, length
 
 _EVERYTHING = pymunk.ShapeFilter()
 
@@ -32,6 +33,9 @@ def fan(degrees: Iterable[float]) -> Floats:
     """(rays, 2): how far each direction points ahead and to the right."""
     radians = np.radians(list(degrees))
     return np.column_stack([np.cos(radians), np.sin(radians)])
+
+
+STRAIGHT_AHEAD = fan([0])
 
 
 class Sightlines:
@@ -61,6 +65,13 @@ class Sightlines:
             self._caster.cast(self._queries[:count], clear)
         return clear
 
+    def nearest_in_sight(self, units: Table, split: int, reach: float) -> Ints:
+        """(units,): each one's nearest foe that no wall hides, or NOBODY."""
+        foes, sights = np.empty(len(units), np.int64), np.zeros_like(units)
+        _sight_foes(units, split, self._planks, foes, sights)
+        clear = self.cast(sights, STRAIGHT_AHEAD, reach)
+        return np.where(clear * reach < sights["target_range"], NOBODY, foes)
+
     def blocked(self, start: Point, end: Point) -> bool:
         """Whether a wall lies between two points."""
         return self._space.segment_query_first(start, end, 0.0, _EVERYTHING) is not None
@@ -79,6 +90,34 @@ def _plank(wall: Capsule) -> Plank:
 @kernel
 def _misses(start: float, end: float, low: float, high: float) -> bool:
     return (start < low and end < low) or (start > high and end > high)
+
+
+@lean
+def _crosses(unit: Row, foe: Row, planks: Table) -> bool:
+    """Whether the line between two units cuts the middle line of a wall."""
+    dx, dy = foe.x - unit.x, foe.y - unit.y
+    for plank in planks:
+        x, y = plank.x - unit.x, plank.y - unit.y
+        skew = dx * plank.along_y - dy * plank.along_x
+        way, along = (x * plank.along_y - y * plank.along_x) / skew, (x * dy - y * dx) / skew
+        if 0.0 < way < 1.0 and 0.0 < along < plank.length:
+            return True
+    return False
+
+
+@lean
+def _sight_foes(units: Table, split: int, planks: Table, foes: Ints, sights: Table) -> None:
+    """Find each unit's nearest foe that is not plainly hidden, and lay a ray to it for pymunk."""
+    for index, unit in enumerate(units):
+        foes[index], least, sight = NOBODY, math.inf, sights[index]
+        start, stop = foes_of(index, split, len(units))
+        for other in range(start, stop if unit.health > 0 else start):
+            foe = units[other]
+            away = max(length(foe.x - unit.x, foe.y - unit.y), 1e-9)
+            if away < least and foe.health > 0 and not _crosses(unit, foe, planks):
+                foes[index], least = other, away
+                sight.x, sight.y, sight.health, sight.target_range = unit.x, unit.y, 1, away
+                sight.ahead_x, sight.ahead_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
 
 
 @kernel

@@ -59,3 +59,20 @@ def test_only_the_senses_that_are_wanted_and_offered_are_computed():
     arena = arena_with(flag=(Flag((1, 1)),))
     perception = Perception(arena, 1, {"flag.ahead", "enemy.ahead"})
     assert {name.split(".")[0] for name in perception.channels} == {"flag"}
+
+
+@pytest.mark.parametrize(("far_y", "expected"), [(700, (1, 0)), (300, (0, 1))])
+def test_the_quarry_is_the_nearest_enemy_in_sight_if_there_is_one(both_ray_paths, far_y, expected):
+    foes = enemy("dummy", 500, 400), enemy("dummy", 400 if far_y > 400 else 700, far_y)
+    arena = arena_with(enemy=foes, wall=(Wall((450, 300), (450, 500)),))
+    put(arena, 0, 400, 400)
+    read = senses(arena)
+    assert (read["quarry.right"], read["quarry.hidden"]) == pytest.approx(expected)
+    assert read["enemy.ahead"] == 1
+
+
+@pytest.mark.parametrize(("degrees", "aim"), [(-3, 0.26), (30, -1), (-179, 1)])
+def test_aim_magnifies_a_small_bearing_and_is_never_0_behind(degrees, aim):
+    arena = arena_with(enemy=(enemy("dummy", 600, 400),))
+    put(arena, 0, 400, 400, degrees)
+    assert senses(arena)["enemy.aim"] == pytest.approx(aim, abs=0.01)

@@ -170,7 +170,6 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
 
 @needs_real_teams
 @pytest.mark.slow
-@pytest.mark.xfail(reason="it wins 56 of 72, and the aim is 58")
 def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
     ours, level, wins = first(50, shipped("challenger-2011").genomes), load_level("nero-2011"), []
     for team in list(real_entries().values()) * 3:
