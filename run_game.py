@@ -20,7 +20,12 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 UNFINISHED = VENV / "install-unfinished"  # is there from the start of an install to its end
 OLDEST_PYTHON = (3, 11)
-EXTRAS = {"test": ["dev", "lab"], "bench": ["dev"], "lab": ["lab"]}
+EXTRAS = {  # by the word on the command line that needs them
+    "test": ["dev", "lab", "cluster"],
+    "bench": ["dev"],
+    "lab": ["lab"],
+    "--cluster": ["cluster"],
+}
 
 
 def say(message: str) -> None:
@@ -32,12 +37,14 @@ def fail(message: str) -> NoReturn:
     sys.exit(1)
 
 
-def requirements(command: str) -> "list[str]":
-    """What `command` needs, according to pyproject.toml."""
+def requirements(*arguments: str) -> "list[str]":
+    """What a command line needs, according to pyproject.toml."""
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    extras = [project["optional-dependencies"][extra] for extra in EXTRAS.get(command, [])]
+    words = [*arguments[:1], *(word.partition("=")[0] for word in arguments if word[:2] == "--")]
+    names = [name for word in words for name in EXTRAS.get(word, [])]
+    extras = [project["optional-dependencies"][name] for name in names]
     return [line for group in [project["dependencies"], *extras] for line in group]
 
 
@@ -155,7 +162,7 @@ def launch(arguments: "list[str]") -> None:
             "and start run_game.py with that."
         )
     check_one_pygame()
-    needed = requirements(arguments[0] if arguments else "")
+    needed = requirements(*arguments)
     missing = [requirement for requirement in needed if not satisfied(requirement)]
     if in_venv():
         if missing or UNFINISHED.exists():

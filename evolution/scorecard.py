@@ -8,18 +8,18 @@ from evolution.arrays import Floats, Ints
 from evolution.jit import kernel
 
 _MEMORY = 2  # trials: the first two are averaged, and each later one counts half
-# One lucky trial on a measure that hardly varies would otherwise outweigh all the others.
-_LEAST_SPREAD = 0.01
 _Z_LIMIT = 3.0
 
 
 class Scorecard:
     """Each slot's raw measures, from which any `weights` give scores at once.
 
-    Measures should be rates between about 0 and 1, so that trials of any length compare.
+    Measures should be rates between about 0 and 1, so that trials of any length compare. A measure
+    counts as varying by at least `least_spread`, or its noise would outweigh all the others.
     """
 
-    def __init__(self, slots: int, measures: int) -> None:
+    def __init__(self, slots: int, measures: int, least_spread: float = 0.01) -> None:
+        self.least_spread = float(least_spread)
         self.weights: Floats = np.zeros(measures)
         self.measures: Floats = np.zeros((slots, measures))
         self.trials: Ints = np.zeros(slots, np.int64)
@@ -40,7 +40,7 @@ class Scorecard:
 
     def contributions(self) -> Floats:
         """(slots, measures): each weight times the measure's z-score among the judged slots."""
-        return _weighted_z_scores(self.measures, self.trials, self.weights)
+        return _weighted_z_scores(self.measures, self.trials, self.weights, self.least_spread)
 
 
 @kernel
@@ -59,7 +59,9 @@ def _row_sums(matrix: Floats) -> Floats:
 
 
 @kernel
-def _weighted_z_scores(measures: Floats, trials: Ints, weights: Floats) -> Floats:
+def _weighted_z_scores(
+    measures: Floats, trials: Ints, weights: Floats, least_spread: float
+) -> Floats:
     slots, count = measures.shape
     result = np.zeros((slots, count))
     judged = 0
@@ -78,7 +80,7 @@ def _weighted_z_scores(measures: Floats, trials: Ints, weights: Floats) -> Float
         for slot in range(slots):
             if trials[slot] > 0:
                 variance += (measures[slot, column] - mean) ** 2 / judged
-        spread = max(math.sqrt(variance), _LEAST_SPREAD)
+        spread = max(math.sqrt(variance), least_spread)
         for slot in range(slots):
             if trials[slot] > 0:
                 z = (measures[slot, column] - mean) / spread

@@ -11,9 +11,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from game.cli.output import say
-from game.errors import InputError, unknown
+from game.errors import InputError, check_choice, unknown
 from game.scenarios.team import Team
-from game.storage.decoding import folded
+from game.storage.decoding import folded, reading
 from game.storage.entries import open_any_team
 from game.storage.files import check_writable
 from game.storage.teams import unknown_senses_warning
@@ -28,7 +28,6 @@ TeamName = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Jobs = Annotated[int | None, typer.Option(min=1, max=512, help="Processes; else one a core.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the results.")]
 
 
@@ -69,6 +68,15 @@ def require_extra(extra: str, module: str) -> None:
             f"this command needs the '{extra}' extra. "
             f'In a copy of Drillyard\'s source, run: pip install ".[{extra}]"'
         )
+
+
+def choices(what: str, names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+    """The `names` that were given to the option `--what`, each once."""
+    chosen = tuple(dict.fromkeys(name.lower() for name in names))
+    with reading(f"--{what}"):
+        for name in chosen:
+            check_choice(what, name, known)
+    return chosen
 
 
 def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> dict[str, float]:

@@ -10,11 +10,11 @@ import typer
 from game.arena.level import Level
 from game.arena.rules import MAX_SOLDIERS, TICKS_PER_SECOND
 from game.cli import arguments
-from game.cli.arguments import Jobs, Json, Out, Seed, TeamName
+from game.cli.arguments import Json, Out, Seed, TeamName
 from game.cli.output import INTERRUPTED, progress_bar, say, show
+from game.cli.workers import Cluster, Jobs, workers
 from game.errors import InputError
 from game.jobs.games import Game, play
-from game.jobs.pool import local_pool
 from game.lab.tournament import Tournament
 from game.scenarios.battle import SIDE
 from game.scenarios.crew import first
@@ -23,6 +23,7 @@ from game.scenarios.warmup import warm_up
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
+from game.storage.replays import write_replay
 from game.storage.teams import save_team
 
 Map = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
@@ -44,7 +45,9 @@ def battle(
     arguments.check_outputs([replay], [*paths, find_level(level)])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
     sides = first(size, one.genomes), first(size, other.genomes)
-    result = play(Game(_battle_map(level), names, sides, (seed,), replay))
+    result, recorded = play(Game(_battle_map(level), names, sides, (seed,), bool(replay)))
+    if replay:
+        write_replay(recorded, replay)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
     for side, name in enumerate(names):
@@ -66,6 +69,7 @@ def tournament(
     games: Annotated[int, typer.Option(min=1, max=1_000, help="For each pair in each colour.")] = 1,
     size: Size = SIDE,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     out: Out = None,
     seed: Seed = None,
     as_json: Json = False,
@@ -77,10 +81,10 @@ def tournament(
     seed = arguments.chosen_seed(seed)
     contest, status = Tournament(teams, battle_map, games, size, seed, out), 0
     try:
-        with progress_bar("Playing", len(contest.games)) as advance:
-            list(warm_up())  # compile once, not once in each worker
-            with local_pool(jobs) as pool:
-                contest.play(pool, advance)
+        with workers(jobs, cluster) as pool, progress_bar("Playing", len(contest.games)) as advance:
+            if cluster is None:
+                list(warm_up())  # compile once, not once in each worker
+            contest.play(pool, advance)
     except (KeyboardInterrupt, BrokenExecutor) as error:
         status = INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
         kept = f"are saved in {out}" if out else "follow"

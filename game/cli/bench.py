@@ -27,6 +27,7 @@ _ROWS = {
     "battle_frame_ms": ("Drawn frame of a battle, ms", "{:.2f}", "under 16.7"),
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
+    "milestone_frame_ms": ("... with four milestones, slowest 1%", "{:.2f}", "under 16.7"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
     "peak_memory_mb": ("Peak memory, MB", "{:.0f}", "under 500"),
 }
@@ -46,6 +47,7 @@ def bench(
             public = window.frame_time(level, seed)
         return {
             "frame_ms": window.frame_time(level, seed),
+            "milestone_frame_ms": window.milestone_frame_time(seed),
             "battle_frame_ms": window.battle_frame_time(seed),
             "public_rays_frame_ms": public,
         }

@@ -1,24 +1,24 @@
 """`drillyard lab`: one subcommand for each experiment."""
 
+import inspect
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from game.cli import arguments
-from game.cli.arguments import Jobs, Json, Out
+from game.cli.arguments import Json, Out
 from game.cli.output import INTERRUPTED, progress_bar, say, show
-from game.errors import check_choice
-from game.jobs.pool import local_pool
+from game.cli.workers import Cluster, Jobs, workers
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
 from game.lab.live_bouts import LiveBouts
+from game.lab.milestones import CHANCES, POOLS, Milestones
+from game.lab.rehearsal import Rehearsal
 from game.lab.study import Study
 from game.scenarios.ladder import METHODS
-from game.scenarios.warmup import warm_up
-from game.storage.decoding import reading
 from game.storage.places import home
 
 app = typer.Typer(
@@ -27,73 +27,106 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Runs = Annotated[int, typer.Option(min=1, max=100_000, help="Seeded runs of each condition.")]
-FirstSeed = Annotated[int, typer.Option(min=0, help="The first run's seed; the rest count up.")]
+Design = TypeVar("Design", bound=Callable[..., Experiment])
+Seconds = Annotated[int, typer.Option(min=20, help="Game time to train for, on each drill.")]
 
 
-@app.command()
-def learning(
-    seconds: Annotated[int, typer.Option(min=5, help="Game time to train for.")] = 120,
-    runs: Runs = 10,
-    seed: FirstSeed = 0,
+def _conduct(
+    experiment: Experiment,
+    *,
+    runs: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="Seeded runs of each condition.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The first run's; the rest count up.")] = 0,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
+    for module in ("matplotlib", "scipy"):
+        arguments.require_extra("lab", module)
+    folder = out or home() / "lab" / experiment.name
+    arguments.check_outputs([folder / "runs.csv"], [])
+    study = Study(experiment, range(seed, seed + (runs or experiment.runs)), folder)
+    if study.finished:
+        say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")
+    try:
+        with (
+            workers(jobs, cluster) as pool,
+            progress_bar(experiment.name, len(study.jobs), study.finished) as advance,
+        ):
+            if cluster is None:
+                experiment.warm_up()  # compile once, not once in each worker
+            study.complete(pool, advance)
+    except (KeyboardInterrupt, BrokenExecutor) as error:
+        stopped = isinstance(error, KeyboardInterrupt)
+        say(
+            f"{'Stopped' if stopped else 'The workers were lost'}. {study.finished} of "
+            f"{len(study.jobs)} runs are saved in {folder}; the same command resumes."
+        )
+        raise typer.Exit(INTERRUPTED if stopped else 1) from None
+    findings = study.report()
+    figures = {"runs": len(study.jobs), **findings.figures, "out": str(folder)}
+    show(as_json, figures, [*findings.notes, f"Results are in {folder}"], findings.table)
+
+
+def _subcommand(design: Design) -> Design:
+    """Make a command that takes the options of `design`, and then those of `_conduct`."""
+    own = inspect.signature(design).parameters
+    _, *shared = inspect.signature(_conduct).parameters.values()
+
+    def command(**options: Any) -> None:
+        _conduct(design(**{name: options.pop(name) for name in own}), **options)
+
+    vars(command)["__signature__"] = inspect.Signature([*own.values(), *shared])
+    app.command(design.__name__.replace("_", "-"), help=design.__doc__)(command)
+    return design
+
+
+@_subcommand
+def learning(
+    seconds: Annotated[int, typer.Option(min=5, help="Game time to train for.")] = 120,
+) -> Experiment:
     """How fast squads learn the flag and enemy drills, and whether the skill travels."""
-    _conduct(Learning(seconds), range(seed, seed + runs), jobs, out, as_json)
+    return Learning(seconds)
 
 
-@app.command("fight-or-flight")
+@_subcommand
+def milestones(
+    seconds: Seconds = 240,
+    pool: Annotated[
+        list[int] | None, typer.Option(min=1, max=50, help="A pool size; may be repeated.")
+    ] = None,
+    chance: Annotated[
+        list[float] | None, typer.Option(min=0.01, max=1, help="A probability; may be repeated.")
+    ] = None,
+) -> Experiment:
+    """The milestoning paper's study: which pools and probabilities keep the flag skill?"""
+    return Milestones(
+        seconds, tuple(sorted({*(pool or POOLS)})), tuple(sorted({*(chance or CHANCES)}))
+    )
+
+
+@_subcommand
+def rehearsal(seconds: Seconds = 240) -> Experiment:
+    """Four skills in a row, with and without rehearsal: how many of the squad keep each?"""
+    return Rehearsal(seconds)
+
+
+@_subcommand
 def fight_or_flight(
     method: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}; may be repeated."),
     ] = None,
     generations: Annotated[int, typer.Option(min=1, help="When to give a run up.")] = 300,
-    runs: Runs = 10,
-    seed: FirstSeed = 0,
-    jobs: Jobs = None,
-    out: Out = None,
-    as_json: Json = False,
-) -> None:
+) -> Experiment:
     """Which methods beat the bot at full speed. By default 1mode, mode-mutation and best."""
-    methods = tuple(dict.fromkeys(method or ["1mode", "mode-mutation", "best"]))
-    with reading("--method"):
-        for name in methods:
-            check_choice("method", name, METHODS)
-    _conduct(FightOrFlight(methods, generations), range(seed, seed + runs), jobs, out, as_json)
+    chosen = method or ["1mode", "mode-mutation", "best"]
+    return FightOrFlight(arguments.choices("method", chosen, METHODS), generations)
 
 
-@app.command("live-bouts")
-def live_bouts(
-    runs: Runs = 10, seed: FirstSeed = 0, jobs: Jobs = None, out: Out = None, as_json: Json = False
-) -> None:
+@_subcommand
+def live_bouts() -> Experiment:
     """How soon rtNEAT meets the damage goals of Fight and Flight, with the bot at 40% speed."""
-    _conduct(LiveBouts(), range(seed, seed + runs), jobs, out, as_json)
-
-
-def _conduct(
-    experiment: Experiment, seeds: range, jobs: int | None, out: Path | None, as_json: bool
-) -> None:
-    arguments.require_extra("lab", "matplotlib")
-    folder = out or home() / "lab" / experiment.name
-    arguments.check_outputs([folder / "runs.csv"], [])
-    study = Study(experiment, seeds, folder)
-    if study.finished:
-        say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")
-    try:
-        with progress_bar(experiment.name, len(study.jobs), study.finished) as advance:
-            list(warm_up())  # compile once, not once in each worker
-            with local_pool(jobs) as pool:
-                study.complete(pool, advance)
-    except (KeyboardInterrupt, BrokenExecutor) as error:
-        stopped = isinstance(error, KeyboardInterrupt)
-        say(
-            f"{'Stopped' if stopped else 'A worker died'}. {study.finished} of {len(study.jobs)} "
-            f"runs are saved in {folder}; the same command resumes."
-        )
-        raise typer.Exit(INTERRUPTED if stopped else 1) from None
-    findings = study.report()
-    figures = {"runs": len(study.jobs), **findings.figures, "out": str(folder)}
-    show(as_json, figures, [f"Results are in {folder}"], findings.table)
+    return LiveBouts()

@@ -54,6 +54,8 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
             if request.log:
                 add_row(_log_row(drill, done, earlier_births))
     if request.milestone and not interrupted.is_set():
+        if not squad.judged:  # a milestone's long lives are still being rehearsed
+            squad.rehearsed = []
         squad.set_milestone(drill.as_played())
 
     births = squad.population.births - earlier_births
@@ -86,7 +88,7 @@ def _drill(request: Request, rng: np.random.Generator) -> Training:
         climbing=False,
         rivals=team.rivals | request.rivals,
     )
-    return start_training(Squad(team, rng), level)
+    return start_training(Squad(team, rng), level, rehearsing=request.rehearsal)
 
 
 def _log_row(drill: Training, ticks: int, earlier_births: int) -> list[object]:

@@ -20,6 +20,7 @@ class Request(NamedTuple):
     rewards: list[str]
     changes: list[str]
     milestone: bool
+    rehearsal: bool
     log: Path | None
     seed: int | None
 

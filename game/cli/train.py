@@ -11,6 +11,7 @@ from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
 from game.cli.request import Request
 from game.errors import check_choice, printable
 from game.scenarios.ladder import METHODS
+from game.scenarios.report_card import ReportCard
 from game.storage.decoding import reading
 from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
@@ -32,6 +33,9 @@ def train(
         list[str] | None, typer.Option(metavar="NAME=W", help="Move a slider, from -1 to 1.")
     ] = None,
     milestone: Annotated[bool, typer.Option("--milestone", help="End with a milestone.")] = False,
+    no_rehearsal: Annotated[
+        bool, typer.Option("--no-rehearsal", help="Use milestones only as the paper does.")
+    ] = False,
     trainer: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TRAINERS)}.")
     ] = None,
@@ -73,13 +77,18 @@ def train(
         reward or [],
         changes or [],
         milestone,
+        not no_rehearsal,
         log,
         seed,
     )
     with deferred_interrupt() as interrupted:
         trained = _TRAINERS[trainer](request, interrupted)
         save_team(trained.team, out)
-    show(as_json, trained.figures | {"team": str(out)}, [*trained.lines, f"Saved to {out}"])
+    grades = [] if interrupted.is_set() else ReportCard(lambda: trained.team).complete()
+    card = [{"level": lesson.level.name, **grade._asdict()} for lesson, grade in grades]
+    lines = [f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1)]
+    figures = trained.figures | {"report_card": card, "team": str(out)}
+    show(as_json, figures, [*trained.lines, *lines, f"Saved to {out}"])
     if interrupted.is_set():
         say(f"Stopped early. The progress so far is saved in {out}")
         raise typer.Exit(INTERRUPTED)

@@ -1,6 +1,5 @@
 """One battle as a job."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,25 +8,25 @@ from evolution import Genome
 from game.arena.level import Level
 from game.scenarios.battle import Battle, Result
 from game.scenarios.recording import Recording
-from game.storage.replays import save_replay
+from game.storage.replays import encode_replay
 
 
 class Game(NamedTuple):
-    """Everything that a battle depends on, and where to save its replay, if anywhere."""
+    """Everything that a battle depends on."""
 
     level: Level
     names: tuple[str, str]
     sides: tuple[list[Genome], list[Genome]]
     seed: tuple[int, ...]
-    replay: Path | None = None
+    recorded: bool = False
 
 
-def play(game: Game) -> Result:
-    """Fight it to the end."""
+def play(game: Game) -> tuple[Result, bytes]:
+    """Fight it to the end. Any replay is handed back, as this may be another machine."""
     battle = Battle(game.level, *game.sides, np.random.default_rng(game.seed))
-    if game.replay is not None:
-        recording = Recording.of(battle, game.names)
-        while not battle.over:
-            recording.extend(battle)
-        save_replay(recording, game.replay)
-    return battle.finish()
+    if not game.recorded:
+        return battle.finish(), b""
+    recording = Recording.of(battle, game.names)
+    while not battle.over:
+        recording.extend(battle)
+    return battle.result(), encode_replay(recording)

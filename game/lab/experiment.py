@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from game.scenarios import warmup
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -16,12 +18,19 @@ class Findings(NamedTuple):
 
     figures: dict[str, Any]
     table: list[list[str]]  # the first row is the header
+    notes: Sequence[str] = ()
+    more_tables: Sequence[tuple[str, list[list[str]]]] = ()  # with titles; only for `summary.md`
 
 
 class Experiment(ABC):
     """Subclasses are frozen dataclasses whose fields are the experiment's options."""
 
     name: ClassVar[str]
+    runs: ClassVar[int] = 10  # of each condition, unless another number is asked for
+
+    def warm_up(self) -> None:
+        """Compile the kernels that its runs need."""
+        list(warmup.warm_up())
 
     @abstractmethod
     def conditions(self) -> Sequence[str]:

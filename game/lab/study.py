@@ -55,10 +55,10 @@ class Study:
                 add_row(run.get(key) for key in keys)
 
         findings = self.experiment.summarise(runs)
-        header, *body = findings.table
         with writing(self.folder / "summary.md") as file:
-            for cells in (header, ["---"] * len(header), *body):
-                file.write(f"| {' | '.join(cells)} |\n")
+            parts = [_markdown(findings.table), *findings.notes]
+            parts += [f"## {title}\n\n{_markdown(table)}" for title, table in findings.more_tables]
+            file.write("\n\n".join(parts) + "\n")
 
         figure, picture = Figure(figsize=(10, 4.5), layout="constrained"), io.StringIO()
         self.experiment.plot(runs, figure)
@@ -79,3 +79,8 @@ class Study:
         except (OSError, ValueError):  # missing or damaged: it is run again
             return None
         return run if isinstance(run, dict) else None
+
+
+def _markdown(table: list[list[str]]) -> str:
+    header, *body = table
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))

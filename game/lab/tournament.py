@@ -14,7 +14,7 @@ from game.scenarios.battle import Result
 from game.scenarios.crew import first
 from game.scenarios.team import Team
 from game.storage.files import file_stem
-from game.storage.replays import SUFFIX
+from game.storage.replays import SUFFIX, write_replay
 from game.storage.tables import writing_csv
 
 Pairing = tuple[int, int, int]
@@ -51,20 +51,24 @@ class Tournament:
         self.results: dict[Pairing, Result] = {}
         self.games: dict[Pairing, Game] = {}
         self._out = out
+        self._replays: dict[Pairing, Path] = {}
         sides = {number: first(size, team.genomes) for number, team in teams.items()}
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
             names = teams[a].name, teams[b].name
             stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
-            replay = out / "replays" / f"{stem}{SUFFIX}" if out else None
+            if out:
+                self._replays[a, b, round_] = out / "replays" / f"{stem}{SUFFIX}"
             self.games[a, b, round_] = Game(
-                level, names, (sides[a], sides[b]), (seed, a, b, round_), replay
+                level, names, (sides[a], sides[b]), (seed, a, b, round_), bool(out)
             )
 
     def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
         """Play every game."""
         futures = {pairing: executor.submit(play, game) for pairing, game in self.games.items()}
-        for pairing, future in futures.items():
-            self.results[pairing] = future.result()
+        for pairing in self.games:
+            self.results[pairing], replay = futures.pop(pairing).result()
+            if replay:
+                write_replay(replay, self._replays[pairing])
             on_game()
 
     def standings(self) -> list[Standing]:
@@ -116,7 +120,7 @@ class Tournament:
                         winner,
                         *result.damage_dealt,
                         result.ticks,
-                        game.replay and game.replay.name,
+                        self._replays[pairing].name,
                     ]
                 )
 

@@ -22,5 +22,6 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
         name=name,
         genomes=genomes,
         lessons=lessons,
+        rivals={name: genomes for team, _ in parts for name, genomes in team.rivals.items()},
         settings=TrainingSettings(population=len(genomes)),
     )

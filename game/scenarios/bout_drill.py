@@ -123,6 +123,10 @@ class BoutDrill(Training):
         super().leave_seat()
         self.yard.stop(self.player_field)
 
+    def as_played(self) -> Level:
+        """The bot keeps the speed that it has now."""
+        return self.level.changed(bot_speed=self.bot_speed)
+
     def readings(self) -> list[Reading]:
         climb = self.squad.active_climb
         attained = np.array(climb.goals.averages) if climb else self._mean_attainment()
@@ -201,7 +205,7 @@ class BoutDrill(Training):
         judged = self._results[:, self._results["tick"][0] > 0]
         return attainment(scores_of(judged, self.tasks), self.tasks) if judged.size else None
 
-    def _breed(self) -> None:
+    def _breed(self, rehearsal_ticks: int) -> None:
         if self._ended:
             self.squad.keep_young()
 

@@ -142,8 +142,8 @@ class Drill(Training):
         self._auto_fire[:] = False
         self._auto_fire[: len(self.brains)] = list(map(fires_by_itself, self.brains.genomes))
 
-    def _breed(self) -> None:
-        self.squad.evolve(self._life_ticks)
+    def _breed(self, rehearsal_ticks: int) -> None:
+        self.squad.evolve(max(self._life_ticks, rehearsal_ticks))
 
     def _end_lives(self) -> None:
         arena = self.arena

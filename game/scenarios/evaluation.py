@@ -1,7 +1,8 @@
 """A test of a team: one life each, with evolution off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import replace
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from game.scenarios.drill import Drill
 from game.scenarios.squad import Squad
 from game.scenarios.team import Team
 
+T = TypeVar("T")
+
 Watch = Callable[[int, Table, Table], None]
 """Called after each tick with its number, and the numbers and rows of the soldiers in play."""
 
@@ -26,22 +29,41 @@ def bot_speed(level: Level) -> float:
     return 1.0 if level.bot_speed is None else level.bot_speed
 
 
+def finish(steps: Generator[None, None, T]) -> T:
+    """Run a generator to its end, and return its result."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast(T, end.value)
+
+
 def evaluate(
     team: Team, level: Level, rng: np.random.Generator, watch: Watch = lambda *_: None
 ) -> list[Life]:
     """The life of each of the team's genomes, in order."""
+    return finish(living(team, level, rng, watch))
+
+
+def living(
+    team: Team, level: Level, rng: np.random.Generator, watch: Watch = lambda *_: None
+) -> Generator[None, None, list[Life]]:
+    """`evaluate`, a tick at a time."""
     size = len(team.genomes)
     if level.tasks:
-        return _bout_lives(team, level, rng, watch)
+        return (yield from _bout_lives(team, level, rng, watch))
     everyone = replace(team, settings=replace(team.settings, population=size))
     drill, numbers = Drill(Squad(everyone, rng), level, evolving=False), np.arange(size)
     for _ in range(level.life_ticks):
+        yield
         drill.play()
         watch(drill.arena.tick, numbers, drill.arena.units[:size])
     return [drill.arena.life(slot) for slot in range(size)]
 
 
-def _bout_lives(team: Team, level: Level, rng: np.random.Generator, watch: Watch) -> list[Life]:
+def _bout_lives(
+    team: Team, level: Level, rng: np.random.Generator, watch: Watch
+) -> Generator[None, None, list[Life]]:
     """One trial of each task in turn. Genome `n` plays as soldiers `4n` to `4n + 3`."""
     slots = range(len(team.genomes))
     yard = Yard(len(slots), Brains(team.genomes, CHANNELS, ACTIONS))
@@ -51,6 +73,7 @@ def _bout_lives(team: Team, level: Level, rng: np.random.Generator, watch: Watch
             yard.begin(slot, Bout(slot, task, bot_speed(level), int(rng.integers(2**31))))
         tick = earlier * RULES.time_limit
         while (live := yard.bouts["live"].copy()).any():
+            yield
             yard.think()
             yard.step()
             watch(tick := tick + 1, numbers[live].ravel(), yard.fighters[live, :NPCS].ravel())

@@ -47,6 +47,8 @@ class Squad:
             self.population.species.threshold = team.species_threshold
             self.population.species.regroup()
         self.scorecard = Scorecard(len(self), len(REWARDS))
+        self.rehearsed: list[Scorecard] = []
+        """The scores from the milestones' drills, while those are being rehearsed."""
         self.lessons = team.lessons
         self.other_levels = {level.name: level for level in team.other_levels}
         self.rivals = dict(team.rivals)
@@ -76,8 +78,8 @@ class Squad:
 
     @property
     def judged(self) -> int:
-        """How many have finished a life."""
-        return int(np.count_nonzero(self.scorecard.trials))
+        """How many have finished a life, and one in each rehearsal."""
+        return int(np.count_nonzero(~np.isnan(self.scores())))
 
     @property
     def active_climb(self) -> Climb | None:
@@ -93,6 +95,15 @@ class Squad:
     def lessons(self, lessons: Iterable[Lesson]) -> None:
         self._lessons = tuple(lessons)
         self.population.milestones = [lesson.milestone for lesson in self._lessons]
+
+    def scores(self) -> Floats:
+        """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""
+        if not self.rehearsed:
+            return self.scorecard.scores()
+        cards = [self.scorecard, *self.rehearsed]
+        # Each counts alike, however far its sliders were pushed.
+        skills = [card.scores() / (np.abs(card.weights).sum() or 1.0) for card in cards]
+        return np.asarray(np.sum(skills, axis=0))
 
     def set_rewards(self, rewards: Mapping[str, float]) -> None:
         """Rank everyone by these weights from now on, their past lives included."""
@@ -160,7 +171,7 @@ class Squad:
 
     def ranking(self) -> list[int]:
         """The slots, best first. Those not yet judged come last."""
-        order: list[int] = np.lexsort((self._seniority, -self.scorecard.scores())).tolist()
+        order: list[int] = np.lexsort((self._seniority, -self.scores())).tolist()
         return order
 
     def smite(self, slot: int) -> list[Record]:
@@ -174,12 +185,21 @@ class Squad:
         """Replace all the others with variations of one. Returns what `restore` needs."""
         before = self.records(slot for slot in range(len(self)) if slot != chosen)
         for slot, *_ in before:
-            variation = change_weights(
-                self.genomes[chosen], self.rng, self.settings.rtneat.mutation
-            )
-            self.population.replace(slot, variation)
-            self._welcome(slot)
+            mutation = self.settings.rtneat.mutation
+            self.enlist(slot, change_weights(self.genomes[chosen], self.rng, mutation))
         return before
+
+    def recall(self, lesson: Lesson) -> list[Record]:
+        """Replace everyone with a milestone's soldiers. Returns what `restore` needs."""
+        before, self.climbing = self.records(range(len(self))), False
+        for slot, genome in enumerate(first(len(self), lesson.milestone.pool)):
+            self.enlist(slot, genome)
+        return before
+
+    def enlist(self, slot: int, genome: Genome) -> None:
+        """Put a genome in a slot, to be judged afresh."""
+        self.population.replace(slot, genome)
+        self._welcome(slot)
 
     def records(self, slots: Iterable[int]) -> list[Record]:
         """What `restore` needs to bring these soldiers back."""
@@ -199,9 +219,7 @@ class Squad:
     def set_milestone(self, level: Level) -> Lesson:
         """Set the best soldiers aside. On rtNEAT, at least one must have been judged."""
         # A climb has no scores, but its parents stand in order.
-        self.population.tell(
-            -self._seniority.astype(float) if self.climbing else self.scorecard.scores()
-        )
+        self.population.tell(-self._seniority.astype(float) if self.climbing else self.scores())
         settings = self.settings
         milestone = self.population.add_milestone(
             settings.milestone_pool, settings.milestone_chance
@@ -211,10 +229,12 @@ class Squad:
 
     def set_chance(self, index: int, chance: float) -> None:
         """Change how often one milestone parents a birth."""
-        lessons = list(self.lessons)
-        milestone = replace(lessons[index].milestone, chance=chance)
-        lessons[index] = replace(lessons[index], milestone=milestone)
-        self.lessons = lessons
+        lesson = self.lessons[index]
+        self._revise(index, replace(lesson, milestone=replace(lesson.milestone, chance=chance)))
+
+    def set_rehearsed(self, index: int, rehearsed: bool) -> None:
+        """Switch the rehearsal of one milestone on or off."""
+        self._revise(index, replace(self.lessons[index], rehearsed=rehearsed))
 
     def team(self, level: Level) -> Team:
         """The squad as it stands, to save."""
@@ -234,8 +254,11 @@ class Squad:
             climbing=self.climbing,
         )
 
+    def _revise(self, index: int, lesson: Lesson) -> None:
+        self.lessons = (*self.lessons[:index], lesson, *self.lessons[index + 1 :])
+
     def _ranked(self) -> RtNeat:
-        self.population.tell(self.scorecard.scores())
+        self.population.tell(self.scores())
         return self.population
 
     def _welcome(self, slot: int) -> None:

@@ -1,6 +1,7 @@
 """Picks the scenario that a level asks for."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
 from game.arena.senses import senses_offered
 from game.scenarios.bout_drill import BoutDrill
 from game.scenarios.drill import Drill
+from game.scenarios.rehearsal import Rehearsals
 from game.scenarios.squad import Squad
 from game.scenarios.team import Rivals, TrainingSettings
 from game.scenarios.training import Training
@@ -31,11 +33,21 @@ def as_drill(level: Level) -> Level:
     )
 
 
-def start_training(squad: Squad, level: Level, evolving: bool = True) -> Training:
+def start_training(
+    squad: Squad, level: Level, evolving: bool = True, rehearsing: bool = True
+) -> Training:
     """Put a squad on a level. A climb that was for other tasks is set aside."""
     level = as_drill(level)
     if squad.climb is None or squad.climb.tasks != level.tasks:
         squad.climbing = False
+    squad.rehearsed = []
+    training = _scenario(squad, level, evolving)
+    if rehearsing:
+        training.rehearse = Rehearsals(training, partial(_scenario, evolving=False)).tick
+    return training
+
+
+def _scenario(squad: Squad, level: Level, evolving: bool) -> Training:
     return (BoutDrill if level.tasks else Drill)(squad, level, evolving)
 
 

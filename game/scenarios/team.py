@@ -31,6 +31,7 @@ class Lesson:
 
     milestone: Milestone
     level: Level
+    rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,6 +1,7 @@
 """What every scenario that trains a squad live has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,8 @@ class Training(ABC):
         """The last life that was finished in each slot."""
         self.newcomers: Ints = np.zeros(len(squad), np.int64)
         """How many times each slot has changed hands."""
+        self.rehearse: Callable[[], int] = lambda: 0
+        """Runs a tick's worth of rehearsals, and says how many ticks a life in them takes."""
 
     def tick(self) -> None:
         """Advance by one tick."""
@@ -49,7 +52,7 @@ class Training(ABC):
         self._end_lives()
         if self.learning:
             self.squad.ticks += 1
-            self._breed()
+            self._breed(self.rehearse())
         self.field_arrivals()
 
     @abstractmethod
@@ -122,8 +125,8 @@ class Training(ABC):
         """Score the lives that are over, and start the next ones."""
 
     @abstractmethod
-    def _breed(self) -> None:
-        """Replace as many soldiers as are due."""
+    def _breed(self, rehearsal_ticks: int) -> None:
+        """Replace as many soldiers as are due, given how long it takes to rehearse a newborn."""
 
     @abstractmethod
     def _respawn(self, slot: int) -> None:

@@ -54,6 +54,13 @@ def new_replay_path(recording: Recording) -> Path:
 
 def save_replay(recording: Recording, path: Path) -> None:
     """Write a finished battle."""
+    with reading(path):
+        data = encode_replay(recording)
+    write_replay(data, path)
+
+
+def encode_replay(recording: Recording) -> bytes:
+    """What the file of a finished battle holds."""
     assert recording.result is not None
     frames = np.array(recording.frames, "<i2")
     frames[1:] -= frames[:-1].copy()
@@ -69,7 +76,12 @@ def save_replay(recording: Recording, path: Path) -> None:
     )
     data = msgspec.json.encode(document)
     if len(data) > MAX_BYTES or frames.nbytes > _MOST_UNPACKED:
-        raise InputError(f"{path}: not saved, as the battle is too large for a replay")
+        raise InputError("not saved, as the battle is too large for a replay")
+    return data
+
+
+def write_replay(data: bytes, path: Path) -> None:
+    """Write what `encode_replay` gave."""
     with writing(path) as file:
         file.write(data.decode())
 

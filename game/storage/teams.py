@@ -28,6 +28,7 @@ class _Milestone(Record, frozen=True):
     chance: float
     fitness: tuple[float, ...]
     genomes: msgspec.Raw
+    rehearsed: bool = True
 
 
 class _Trainer(Record, frozen=True):
@@ -85,6 +86,7 @@ def save_team(team: Team, path: Path) -> None:
                 lesson.milestone.chance,
                 lesson.milestone.fitness,
                 encode_genomes(lesson.milestone.pool),
+                lesson.rehearsed,
             )
             for lesson in team.lessons
         ),
@@ -111,9 +113,10 @@ def load_team(path: Path) -> Team:
             level = None if document.level is None else level_from(document.level)
         with reading("other_levels"):
             other_levels = tuple(map(level_from, document.other_levels))
+        lessons = tuple(_lesson(*each) for each in enumerate(document.milestones, 1))
         with reading("rivals"):
             rivals = {name: decode_genomes(genomes) for name, genomes in document.rivals.items()}
-            for each in (*other_levels, *([level] if level else [])):
+            for each in filter(None, (level, *other_levels, *(each.level for each in lessons))):
                 for name in {enemy.team for enemy in each.enemy} - {None, SELF_PLAY, *rivals}:
                     raise ValueError(f"the level {each.name!r} needs the team {name!r}")
         with reading("trainer, run"):
@@ -127,7 +130,7 @@ def load_team(path: Path) -> Team:
             genomes=genomes,
             level=level,
             other_levels=other_levels,
-            lessons=tuple(_lesson(*each) for each in enumerate(document.milestones, 1)),
+            lessons=lessons,
             settings=training,
             species_threshold=document.trainer.species_threshold,
             ticks=document.trainer.ticks,
@@ -161,7 +164,7 @@ def _lesson(number: int, entry: _Milestone) -> Lesson:
     with reading(f"milestone {number}"):
         milestone = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
         with reading("level"):
-            return Lesson(milestone, level_from(entry.level))
+            return Lesson(milestone, level_from(entry.level), entry.rehearsed)
 
 
 def _read(path: Path) -> _Team:

@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 from game.arena.level import Level
+from game.storage.levels import built_in_level
 from game.ui.app import App
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.drill.workshop import Workshop
@@ -41,6 +42,23 @@ def frame_time(level: Level, seed: int) -> float:
             times.append(_timed_frame(app))
         workshop.close()
     return statistics.fmean(times[300:])
+
+
+def milestone_frame_time(seed: int) -> float:
+    """The 99th percentile of a frame at 1x, with four milestones being rehearsed and graded."""
+    with _off_screen(seed) as app:
+        first, *others = map(built_in_level, ("flag", "enemy", "wall", "range", "turret"))
+        workshop = Workshop.fresh(first, app.host.rng)
+        for level in others:
+            for _ in range(2 * level.life_ticks):
+                workshop.tick()
+            workshop.set_milestone()
+            workshop.switch_to(level)
+        workshop.pace.choose(1.0)
+        app.host.show(DrillScreen(app.host, workshop))
+        times = [_timed_frame(app) for _ in range(1500)]
+        workshop.close()
+    return statistics.quantiles(times, n=100)[-1]
 
 
 def battle_frame_time(seed: int) -> float:

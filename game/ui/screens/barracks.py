@@ -7,24 +7,28 @@ from functools import partial
 from pathlib import Path
 
 import pygame
+from pygame import FRect
 
 from game.errors import InputError
 from game.scenarios.army import mix
-from game.scenarios.team import Team
+from game.scenarios.report_card import ReportCard
+from game.scenarios.team import Lesson, Team
 from game.storage import files, library
 from game.storage.places import home
-from game.storage.teams import save_team
+from game.storage.teams import load_team, save_team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import ask_name, tell
-from game.ui.widgets.base import Cutter, Widget, columns
+from game.ui.views.grades import TICKS_A_FRAME, draw_grade
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, Slider, heading, label, panel, paragraph
 from game.ui.widgets.layer import Key, Layer
 from game.ui.widgets.listing import Listing
 
 _MOST_PARTS = 6
+_CARD_ROWS = 5
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 
 
@@ -38,6 +42,7 @@ class Barracks(Layer):
         self._host, self._train = host, train
         self._deleted: list[tuple[Path, Path]] = []
         self._list = Listing("Teams", [], "")
+        self._graded: tuple[Team, ReportCard] | None = None
         self._refresh()
 
     def handle(self, event: pygame.Event) -> None:
@@ -45,6 +50,10 @@ class Barracks(Layer):
             pickers.open_team(self._host, Path(event.file), self._add_to_library)
         else:
             super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        if self._graded:
+            self._graded[1].work(6 * TICKS_A_FRAME)  # nothing else is running here
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_ESCAPE): self._host.go_home, Key(pygame.K_z, command=True): self._undo}
@@ -88,7 +97,31 @@ class Barracks(Layer):
         ):
             yield Button(cell, name, action, enabled=enabled)
         yield panel(side)
-        yield from self._army(Cutter(side, 20))
+        column = Cutter(side, 20)
+        yield from self._report_card(Cutter(column.top(_CARD_ROWS * 28 + 28, 10)))
+        yield from self._army(column)
+
+    def _report_card(self, column: Cutter) -> Iterator[Widget]:
+        title = column.top(20, 6)
+        yield heading(title, "Report card", "How the team does each milestone's drill now.")
+        if self._graded is None or not self._graded[0].lessons:
+            note = "This team has no milestones." if self.chosen else "Choose a team to test it."
+            yield paragraph(column.rest, note)
+            return
+        (team, card), across = self._graded, -(-len(self._graded[0].lessons) // _CARD_ROWS)
+        cells = [c for _ in range(_CARD_ROWS) for c in columns(column.top(28), min(across, 3), 12)]
+        if len(team.lessons) > len(cells):
+            note = f"the last {len(cells)} of {len(team.lessons)}"
+            yield label(title, note, theme.SMALL, theme.MUTED, anchor="midright")
+
+        def paint(lesson: Lesson, canvas: Canvas, rect: FRect) -> None:
+            draw_grade(canvas, rect, lesson.level.name, card.grade(lesson))
+
+        def tip(lesson: Lesson) -> str:
+            return grade.text if (grade := card.grade(lesson)) else ""
+
+        for cell, lesson in zip(cells, team.lessons[-len(cells) :], strict=False):
+            yield Picture(cell, partial(paint, lesson), partial(tip, lesson))
 
     def _army(self, column: Cutter) -> Iterator[Widget]:
         def total() -> int:
@@ -123,12 +156,16 @@ class Barracks(Layer):
     def _refresh(self, chosen: Path | None = None) -> None:
         rows = pickers.team_items(self._choose)
         self._titles: dict[Path | None, str] = {path: item.title for path, item in rows.items()}
-        self._list.items, self.chosen = list(rows.values()), chosen
+        self._list.items = list(rows.values())
         self._list.show(list(rows).index(chosen) if chosen in rows else 0)
-        self.rebuild()
+        self._choose(chosen)
 
-    def _choose(self, path: Path) -> None:
-        self.chosen = path
+    def _choose(self, path: Path | None) -> None:
+        self.chosen, self._graded = path, None
+        with contextlib.suppress(InputError):  # its row already says why it does not open
+            if path:
+                team = load_team(path)
+                self._graded = team, ReportCard(lambda: team)
         self.rebuild()
 
     def _with_team(self, action: Callable[[Team], object]) -> None:

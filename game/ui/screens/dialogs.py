@@ -1,6 +1,6 @@
-"""Dialogs: a title, some text, perhaps one large control, and a row of buttons."""
+"""Dialogs: a title, some text, perhaps some controls, and a row of buttons."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import pygame
@@ -29,7 +29,7 @@ class Dialog(Layer):
         choices: Mapping[str, Action] | None = None,
         *,
         dismiss: str = "Cancel",
-        body: Widget | None = None,
+        body: Widget | Callable[[FRect], Iterable[Widget]] | None = None,
         body_height: float = 0,
         width: float = 500,
     ) -> None:
@@ -60,9 +60,11 @@ class Dialog(Layer):
         inside = Cutter(frame, 24)
         yield label(inside.top(26, 12), self.title, theme.HEADING, bold=True)
         yield paragraph(inside.top(text), self.text)
-        if self._body:
+        if isinstance(self._body, Widget):
             self._body.rect = inside.top(self._body_height)
             yield self._body
+        elif self._body:
+            yield from self._body(inside.top(self._body_height))
         widths = [max(88, canvas.text_width(name, bold=True) + 28) for name in self._choices]
         row = Cutter(Cutter(inside.bottom(34)).right(sum(widths) + 8 * (len(widths) - 1)))
         for index, (name, action) in enumerate(self._choices.items()):

@@ -43,3 +43,18 @@ def test_bench_reports_a_ratio_from_one_run(drillyard):
     figures = drillyard("bench --json").json
     ratio = figures["drill_ticks_per_second"] / figures["baseline_ticks_per_second"]
     assert figures["drill_speedup"] == pytest.approx(ratio)
+
+
+def test_the_milestone_study_compares_each_setting_with_none(drillyard):
+    result = drillyard("lab milestones --seconds 30 --pool 5 --chance 0.5 --runs 2 --json").json
+    assert list(result["conditions"]) == ["none", "m5p0.5", "rehearsal"]
+    assert 0 < result["conditions"]["m5p0.5"]["flag_distance_p"] < 1
+    assert result["conditions"]["none"]["flag_distance_p"] is None
+
+
+@pytest.mark.slow
+def test_rehearsal_keeps_four_skills_that_recruits_lack(drillyard):
+    medians = drillyard("lab rehearsal --json").json["rehearsal"]
+    assert max(medians["untrained"].values()) < 0.2
+    assert min(medians["after_two"][skill] for skill in ("flag", "enemy")) >= 0.9
+    assert min(medians["after_four"].values()) >= 0.8

@@ -137,12 +137,33 @@ def test_milestones_are_adjustable_listed_and_removable(drilling):
     drilling.slide("Share of births", 0.6)
     drilling.press(*["m"] * 9)
     assert [(len(m.pool), m.chance) for m in population.milestones] == [(5, 0.6)] * 9
-    drilling.slide("9. Enemy, 5 kept", 0.1)
-    drilling.click("Remove milestone 9")
+    drilling.click("Milestone 9")
+    drilling.slide("Share of births", 0.1)
+    drilling.click("Rehearse")
+    drilling.click("Remove")
     drilling.click("Earlier")
     assert len(population.milestones) == 8
     drilling.press("ctrl+z")
     assert population.milestones[8].chance == 0.1
+    assert not drilling.workshop.squad.lessons[8].rehearsed
+
+
+def test_the_player_sees_a_grade_and_returns_to_a_milestone_with_or_without_its_soldiers(drilling):
+    workshop = drilling.workshop
+    drilling.slide("Lifetime", 4)
+    drilling.press("m")
+    drilling.click("Tab: Flag")
+    drilling.wait(5)
+    [lesson], squad = workshop.squad.lessons, list(workshop.squad.genomes)
+    assert workshop.report_card.grade(lesson) is not None
+    for choice, kept in [("Return to its drill", True), ("Bring back its soldiers", False)]:
+        drilling.click("Milestone 1")
+        drilling.click(choice)
+        assert (drilling.drill.level.name, drilling.drill.level.lifetime) == ("Enemy", 4)
+        assert drilling.drill.brains.genomes == workshop.squad.genomes
+        assert (workshop.squad.genomes == squad) == kept
+        drilling.press("ctrl+z")
+        assert (drilling.drill.level.name, workshop.squad.genomes) == ("Flag", squad)
 
 
 def test_a_milestone_needs_someone_judged(player):

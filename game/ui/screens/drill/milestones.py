@@ -1,4 +1,4 @@
-"""The right panel's page of milestones."""
+"""The right panel's page of milestones, which is also the squad's report card."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,48 +6,65 @@ from functools import partial
 from pygame import FRect
 
 from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.workshop import Workshop
-from game.ui.views.ground import sprite
-from game.ui.widgets.base import Cutter, Widget, columns
-from game.ui.widgets.controls import Button, Slider, heading, label, paragraph
+from game.ui.views.grades import draw_grade
+from game.ui.widgets.base import Cutter, Look, Widget, columns
+from game.ui.widgets.controls import Button, Slider, Switch, heading, label, paragraph
 
-_ROW = 40
+_ROW = 31
 _CHANCE_TIP = "The share of births that take one parent from the milestone's pool."
+_CARD_TIP = "How the squad does each milestone's drill now. It is tested again every few seconds."
+_REHEARSAL_TIP = (
+    "While on, every soldier is also tried on this drill off screen, and those who have lost the "
+    "skill are replaced. Off is the paper's method, which only breeds from the pool."
+)
 _EMPTY = (
-    "None yet. Once the squad has a skill, press Milestone. "
-    "Its best soldiers are kept as parents, so the skill survives later drills."
+    "No milestones yet. Once the squad has a skill, press Milestone. "
+    "The skill is then rehearsed off screen, so it survives later drills."
 )
 
 
-class MilestonePage:
-    """The settings for the next milestone, and the list of those set, a page at a time."""
+class _GradeRow(Button):
+    def __init__(
+        self, rect: FRect, workshop: Workshop, index: int, action: Callable[[], object]
+    ) -> None:
+        lesson = workshop.squad.lessons[index]
+        self._grade = partial(workshop.report_card.grade, lesson)
+        self._title: Callable[[], str] = lambda: (
+            f"{index + 1}. {lesson.level.name}"
+            + " (not rehearsed)" * (not workshop.squad.lessons[index].rehearsed)
+        )
+        super().__init__(rect, f"Milestone {index + 1}", action, tip=self._tip)
 
-    def __init__(self, workshop: Workshop, rebuild: Callable[[], object]) -> None:
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        canvas.box(self.rect, theme.HOVER if look.hovered else theme.CONTROL)
+        draw_grade(canvas, self.rect.inflate(-16, 0), self._title(), self._grade())
+
+    def _tip(self) -> str:
+        grade = self._grade()
+        return (f"{grade.text}.\n" if grade else "") + "Press to return to it, or to change it."
+
+
+class MilestonePage:
+    """The milestones with their grades, a page at a time, and the settings for the next one.
+
+    `change` is handed anything that may replace the drill, so that the screen can stand down.
+    """
+
+    def __init__(
+        self, host: Host, workshop: Workshop, change: Callable[[Callable[[], object]], object]
+    ) -> None:
         self.page = 0
-        self._workshop = workshop
-        self._rebuild = rebuild
+        self._host, self._workshop, self._change = host, workshop, change
 
     def build(self, rect: FRect) -> Iterator[Widget]:
         """The page's widgets."""
         workshop, squad, column = self._workshop, self._workshop.squad, Cutter(rect)
-        yield heading(column.top(16, 4), "For the next one")
-        yield Slider(
-            column.top(33, 2),
-            "Soldiers kept",
-            lambda: squad.settings.milestone_pool,
-            lambda size: workshop.configure(milestone_pool=int(size)),
-            (1, max(25, len(squad) // 2)),
-            1,
-            "{:g}".format,
-            tip="The pool size: how many of the best soldiers the milestone keeps.",
-        )
-        yield _chance_slider(
-            column.top(33, 10),
-            "Share of births",
-            lambda: squad.settings.milestone_chance,
-            lambda chance: workshop.configure(milestone_chance=chance),
-        )
-        yield heading(column.top(16, 4), "Set so far")
+        chance, size, title = column.bottom(33, 2), column.bottom(33, 4), column.bottom(16, 4)
+        yield heading(column.top(16, 4), "Report card", _CARD_TIP)
         if not squad.lessons:
             yield paragraph(column.rest, _EMPTY, theme.SMALL)
         indexes, room = range(len(squad.lessons)), int(column.rest.height // _ROW)
@@ -59,23 +76,66 @@ class MilestonePage:
             indexes = indexes[self.page * room :][:room]
             yield from self._pager(pager, pages)
         for index in indexes:
-            yield from self._row(column.top(_ROW - 6, 6), index)
-
-    def _row(self, rect: FRect, index: int) -> Iterator[Widget]:
-        squad, row = self._workshop.squad, Cutter(rect)
-        lesson, remove = squad.lessons[index], row.right(26, 8).inflate(0, -8)
-        yield _chance_slider(
-            row.rest,
-            f"{index + 1}. {lesson.level.name}, {len(lesson.milestone.pool)} kept",
-            lambda: squad.lessons[index].milestone.chance,
-            partial(squad.set_chance, index),
+            yield _GradeRow(column.top(_ROW - 3, 3), workshop, index, partial(self._open, index))
+        yield heading(title, "For the next one")
+        yield Slider(
+            size,
+            "Soldiers kept",
+            lambda: squad.settings.milestone_pool,
+            lambda size: workshop.configure(milestone_pool=int(size)),
+            (1, max(25, len(squad) // 2)),
+            1,
+            "{:g}".format,
+            tip="The pool size: how many of the best soldiers the milestone keeps.",
         )
-        yield Button(
-            remove,
-            f"Remove milestone {index + 1}",
-            partial(self._remove, index),
-            tip="Remove this milestone",
-            icon=lambda canvas, at, ink: sprite(canvas, "cross", ink, at, 6),
+        yield _chance_slider(
+            chance,
+            lambda: squad.settings.milestone_chance,
+            lambda chance: workshop.configure(milestone_chance=chance),
+        )
+
+    def _open(self, index: int) -> None:
+        workshop, squad = self._workshop, self._workshop.squad
+        lesson = squad.lessons[index]
+
+        def controls(rect: FRect) -> Iterator[Widget]:
+            rows = Cutter(rect)
+            yield Switch(
+                rows.top(28, 8),
+                "Rehearse",
+                lambda: squad.lessons[index].rehearsed,
+                partial(squad.set_rehearsed, index),
+                tip=_REHEARSAL_TIP,
+            )
+            yield _chance_slider(
+                rows.top(33),
+                lambda: squad.lessons[index].milestone.chance,
+                partial(squad.set_chance, index),
+            )
+
+        actions = {
+            "Return to its drill": partial(workshop.switch_to, lesson.level, as_left=False),
+            "Bring back its soldiers": partial(workshop.recall, lesson),
+            "Remove": partial(workshop.remove_milestone, index),
+        }
+        grade = workshop.report_card.grade(lesson)
+        text = (f"Now: {grade.text}.\n" if grade else "") + (
+            f"It keeps the best {len(lesson.milestone.pool)} of the day, with their drill and "
+            "sliders. Bringing them back replaces the squad. Ctrl+Z undoes any of these."
+        )
+        choices = {name: partial(self._change, action) for name, action in actions.items()}
+        title = f"Milestone {index + 1}: {lesson.level.name}"
+        self._host.open(
+            Dialog(
+                self._host,
+                title,
+                text,
+                choices,
+                dismiss="Close",
+                body=controls,
+                body_height=72,
+                width=620,
+            )
         )
 
     def _pager(self, rect: FRect, pages: int) -> Iterator[Widget]:
@@ -88,14 +148,9 @@ class MilestonePage:
 
     def _turn(self, step: int) -> None:
         self.page += step
-        self._rebuild()
-
-    def _remove(self, index: int) -> None:
-        self._workshop.remove_milestone(index)
-        self._rebuild()
+        self._host.top.rebuild()
 
 
-def _chance_slider(
-    rect: FRect, name: str, get: Callable[[], float], put: Callable[[float], object]
-) -> Slider:
+def _chance_slider(rect: FRect, get: Callable[[], float], put: Callable[[float], object]) -> Slider:
+    name = "Share of births"
     return Slider(rect, name, get, put, (0.0, 1.0), 0.05, "{:.0%}".format, tip=_CHANCE_TIP)

@@ -30,6 +30,7 @@ from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.seat import Seat
+from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
@@ -68,8 +69,8 @@ class DrillScreen(Layer):
         self._host = host
         self.stage = self._new_stage()
         self._drills = pickers.built_in_drills()
-        self._milestones = MilestonePage(workshop, self.rebuild)
-        self._page = "Soldier"
+        self._milestones = MilestonePage(host, workshop, self._change)
+        self._page = "Milestones" if workshop.squad.lessons else "Soldier"
         self._built_for: object = None
         self._followed: tuple[int | None, int] = None, 0
         self._speed_before_playing = workshop.pace.speed
@@ -92,6 +93,8 @@ class DrillScreen(Layer):
         self.workshop.pace.run(seconds, self._tick)
         self._keep_climbing()
         self.stage.update(seconds)
+        if self._page == "Milestones":
+            self.workshop.report_card.work(TICKS_A_FRAME)
         try:
             self.workshop.keep_autosaved(seconds)
         except InputError as error:
@@ -312,6 +315,12 @@ class DrillScreen(Layer):
             self._toggle_seat()
         self.stage.put_down()
 
+    def _change(self, action: Callable[[], object]) -> None:
+        self._stand_down()
+        action()
+        self._keep_up()
+        self.rebuild()
+
     def _show_page(self, page: str) -> None:
         self._page = page
         self.rebuild()
@@ -327,7 +336,9 @@ class DrillScreen(Layer):
         self.stage.celebrate()
         self._host.sounds.play("milestone")
         kept = pickers.count(len(squad.lessons[-1].milestone.pool), "soldier")
-        self._host.toast(f"Milestone set with the best {kept}. Now try another drill.")
+        self._host.toast(
+            f"Milestone set with the best {kept}. Try another drill: this one will be rehearsed."
+        )
         self._milestones.page = len(squad.lessons)
         self._show_page("Milestones")
 

@@ -4,6 +4,7 @@ import itertools
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -13,9 +14,10 @@ from game.arena.level import Level
 from game.jobs.climber import Climber
 from game.scenarios.ladder import METHODS, Climb
 from game.scenarios.progress import History
+from game.scenarios.report_card import ReportCard
 from game.scenarios.squad import Record, Squad
 from game.scenarios.starting import start_training, train_recruits
-from game.scenarios.team import Rivals, Team, TrainingSettings
+from game.scenarios.team import Lesson, Rivals, Team, TrainingSettings
 from game.scenarios.training import Training
 from game.storage import library
 from game.storage.autosave import Autosave
@@ -41,6 +43,7 @@ class Workshop:
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.climber = Climber()
+        self.report_card = ReportCard(lambda: self.drill.team())
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         self._as_opened: Level | None = None if path else drill.level
         self._saved = None if recovered else self._state()
@@ -126,11 +129,11 @@ class Workshop:
 
     def smite(self, slot: int) -> None:
         """Replace one soldier."""
-        self._remember_soldiers("smite", self.squad.smite(slot))
+        self._remember_soldiers("smite", partial(self.squad.smite, slot))
 
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
-        self._remember_soldiers("converge", self.squad.converge(slot))
+        self._remember_soldiers("converge", partial(self.squad.converge, slot))
 
     def start_climb(self, trainer: str, fresh: bool) -> None:
         """Start a generational run, from new sparse brains or from the squad's."""
@@ -140,16 +143,14 @@ class Workshop:
 
     def climb(self, climb: Climb) -> None:
         """Make the squad the parents of a generational run, and set it going."""
-        self._remember_soldiers("the change of trainer", self.squad.records(range(len(self.squad))))
+        self._remember_soldiers("the change of trainer", self._everyone)
         self.squad.adopt(climb, climb.parents)
         self._field(self.drill.level, evolving=True)
 
     def stop_climbing(self) -> None:
         """Go back to rtNEAT with the squad as it stands."""
         if self.squad.climbing:
-            self._remember_soldiers(
-                "the change of trainer", self.squad.records(range(len(self.squad)))
-            )
+            self._remember_soldiers("the change of trainer", self._everyone)
             self.squad.climbing = False
             self._field(self.drill.level, evolving=True)
 
@@ -172,6 +173,14 @@ class Workshop:
         """Set the best soldiers aside."""
         self.squad.set_milestone(self.drill.as_played())
         self.history.marks.append(self.history.ticks)
+
+    def recall(self, lesson: Lesson) -> None:
+        """Go back to a milestone's drill, with its soldiers in place of the squad."""
+        self.switch_to(lesson.level, as_left=False)
+        self._remember_soldiers("bringing the soldiers back", partial(self.squad.recall, lesson))
+        self._field(self.drill.level)
+        (_, switch_back), (what, bring_back) = self.undoable[-2], self.undoable.pop()
+        self.undoable[-1] = what, lambda: (bring_back(), switch_back())
 
     def remove_milestone(self, index: int) -> None:
         """Drop a milestone."""
@@ -238,8 +247,13 @@ class Workshop:
             dict(squad.other_levels),
         )
 
-    def _remember_soldiers(self, what: str, records: list[Record]) -> None:
+    def _everyone(self) -> list[Record]:
+        return self.squad.records(range(len(self.squad)))
+
+    def _remember_soldiers(self, what: str, change: Callable[[], list[Record]]) -> None:
+        """Make a `change` that returns the soldiers as they were, and let `undo` restore them."""
         squad, climb, climbing = self.squad, self.squad.climb, self.squad.climbing
+        records = change()
 
         def bring_back() -> None:
             squad.restore(records)

@@ -1,0 +1,77 @@
+"""Dask's distributed scheduler, behind the same interface as a pool of local processes."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import evolution
+import game
+from game.errors import InputError
+from game.storage.places import bundled
+
+T = TypeVar("T")
+
+_PATIENCE = 15  # seconds, for the scheduler to answer and then for a first worker to join
+_REMEDY = "Install this same version of Drillyard wherever the scheduler and the workers run"
+
+
+@cache
+def fingerprint() -> str:
+    """A hash of everything that a result can depend on, whatever the system's line ends."""
+    code = [path for package in (evolution, game) for path in _folder(package).rglob("*.py")]
+    data = [path for name in ("levels", "assets") for path in bundled(name).rglob("*.toml")]
+    texts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in code + data)
+    return hashlib.blake2b(b"".join(texts), digest_size=8).hexdigest()
+
+
+@contextlib.contextmanager
+def cluster_pool(address: str) -> Iterator[Executor]:
+    """The workers of the scheduler at `address`. It gives a dead worker's jobs to the others."""
+    from distributed import Client, KilledWorker  # needs the `cluster` extra
+
+    try:
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--cluster {address}: no Dask scheduler answers there: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+            client.run(fingerprint)
+        except TimeoutError:
+            raise InputError(f"--cluster {address}: the scheduler has no workers") from None
+        except ImportError as error:
+            raise InputError(f"--cluster {address}: {error}. {_REMEDY}") from None
+        try:
+            yield _Checked(client.get_executor(pure=False))
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise BrokenExecutor(str(error)) from error
+
+
+class _Checked(Executor):
+    """Checks the code for each job, since a worker may join at any time."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        # As one opaque object, or Dask would take tuples among the arguments for tasks of its own.
+        return self._executor.submit(_Job(fn, args, kwargs).run)
+
+
+class _Job:
+    def __init__(self, function: Callable[..., Any], args: Any, kwargs: Any) -> None:
+        self._call, self._expected = (function, args, kwargs), fingerprint()
+
+    def run(self) -> Any:
+        if fingerprint() != self._expected:
+            raise InputError(f"--cluster: a worker has other code or levels. {_REMEDY}")
+        function, args, kwargs = self._call
+        return function(*args, **kwargs)
+
+
+def _folder(package: Any) -> Path:
+    return Path(package.__file__).parent

@@ -1,0 +1,143 @@
+"""The experiment of D'Silva et al. (2005): does a milestone keep the flag skill alive?"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from game.arena.rules import TICKS_PER_SECOND
+from game.lab.experiment import Experiment, Findings, Run
+from game.scenarios.drill import Drill
+from game.scenarios.evaluation import evaluate
+from game.scenarios.progress import goal_share
+from game.scenarios.starting import start_training, train_recruits
+from game.scenarios.team import TrainingSettings
+from game.scenarios.training import Training
+from game.storage.levels import built_in_level
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+POOLS = (5, 10, 15, 20, 25)
+CHANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
+_CONTROL, _REHEARSAL = "none", "rehearsal"
+_PAPER = {_CONTROL: "30%", "m15p0.1": "80%", "m20p0.3": "80%", "m10p0.9": "82% (enemy 70%)"}
+_SIGNIFICANT = 0.05
+_SETTLED = 30  # the last seconds on the enemy, whose mean distance is tested
+
+
+@dataclass(frozen=True)
+class Milestones(Experiment):
+    """The flag, a milestone, the enemy, and then the flag again with evolution off.
+
+    `m10p0.9` is the paper's name for a pool of 10 with a probability of 0.9.
+    """
+
+    name = "milestones"
+    seconds: int = 240
+    pools: tuple[int, ...] = POOLS
+    chances: tuple[float, ...] = CHANCES
+
+    def conditions(self) -> Sequence[str]:
+        grid = itertools.product(self.pools, self.chances)
+        return [_CONTROL, *(f"m{pool}p{chance:g}" for pool, chance in grid), _REHEARSAL]
+
+    def options_of(self, condition: str) -> object:
+        return self.seconds, _settings(condition)
+
+    def run(self, condition: str, seed: int) -> Run:
+        training, testing = np.random.default_rng(seed).spawn(2)
+        flag, enemy = map(built_in_level, ("flag", "enemy"))
+        drill = train_recruits("", flag, _settings(condition), training)
+        first, squad = _distances(drill, self.seconds), drill.squad
+        learned = goal_share(flag, evaluate(drill.team(), flag, testing))
+        if condition != _CONTROL:
+            squad.set_milestone(flag)
+        drill = start_training(squad, enemy, rehearsing=condition == _REHEARSAL)
+        second = _distances(drill, self.seconds)
+        hunting = goal_share(enemy, evaluate(drill.team(), enemy, testing))
+        drill = start_training(squad, flag, evolving=False)
+        third = _distances(drill, self.seconds // 2)
+        return {
+            "flag_learned": learned,
+            "enemy_reached": hunting,
+            "flag_kept": goal_share(flag, drill.latest_lives()),
+            "enemy_distance": float(np.mean(second[-_SETTLED:])),
+            "flag_distance": float(np.mean(third)),
+            "curves": [first, second, third],
+        }
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        keys = ["flag_kept", "flag_distance", "enemy_reached", "enemy_distance"]
+        table = [["Mean", "Still reach the flag", "The paper", "Distance", "p"]]
+        table[0] += ["Reach the enemy", "Distance", "p"]
+        figures: dict[str, dict[str, Any]] = {}
+        for name, group in runs.items():
+            row = figures[name] = {}
+            row |= {key: float(np.mean([run[key] for run in group])) for key in keys}
+            cells = []
+            for share, distance in (keys[:2], keys[2:]):
+                samples = ([run[distance] for run in each] for each in (group, runs[_CONTROL]))
+                row[f"{distance}_p"] = p = None if name == _CONTROL else _t_test(*samples)
+                cells += [f"{row[share]:.1%}", f"{row[distance]:.0f}", f"{p:.2g}" if p else ""]
+            table.append([name, cells[0], _PAPER.get(name, ""), *cells[1:]])
+        best = _best(figures)
+        note = f"The best without a significant loss on the enemy (t-test, p < 0.05) is {best}."
+        return Findings({"conditions": figures, "best": best}, table, notes=[note] * bool(best))
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        best = self.summarise(runs).figures["best"]
+        shown = dict.fromkeys(name for name in (*_PAPER, best, _REHEARSAL) if name in runs)
+        titles = ["I: the flag", "II: the enemy", "III: the flag, with evolution off"]
+        for phase, title in enumerate(titles):
+            axes = figure.add_subplot(1, 3, phase + 1)
+            for name, style in zip(shown, itertools.cycle(["-", "--", ":"])):
+                curves = [run["curves"][phase] for run in runs[name]]
+                axes.plot(np.mean(curves, axis=0), style, label=name)
+            axes.set(title=title, xlabel="Game seconds", ylabel="Mean distance", ylim=(0, 450))
+        axes.legend()
+
+
+def _settings(condition: str) -> TrainingSettings:
+    if condition in (_CONTROL, _REHEARSAL):
+        return TrainingSettings()
+    pool, chance = condition[1:].split("p")
+    return replace(TrainingSettings(), milestone_pool=int(pool), milestone_chance=float(chance))
+
+
+def _distances(drill: Training, seconds: int) -> list[float]:
+    """Run the drill, and note each second the squad's mean distance from its target."""
+    assert isinstance(drill, Drill)
+    [(x, y)] = (post.at for post in drill.level.flag + drill.level.enemy)
+    curve = []
+    for _ in range(seconds):
+        for _ in range(TICKS_PER_SECOND):
+            drill.tick()
+        squad = drill.arena.units[: drill.arena.split]
+        curve.append(round(float(np.hypot(squad["x"] - x, squad["y"] - y).mean()), 1))
+    return curve
+
+
+def _t_test(first: list[float], second: list[float]) -> float | None:
+    """Student's, two-sided, as in the paper. None if there are too few runs."""
+    from scipy import stats  # needs the `lab` extra
+
+    p = float(stats.ttest_ind(first, second).pvalue) if len(first) > 1 else math.nan
+    return None if math.isnan(p) else p
+
+
+def _best(figures: dict[str, dict[str, Any]]) -> str | None:
+    """The paper's rule: the closest to the flag, of those that learn the enemy as well as ever."""
+    harmless = [
+        name
+        for name, row in figures.items()
+        if name not in (_CONTROL, _REHEARSAL)
+        and (
+            row["enemy_distance"] <= figures[_CONTROL]["enemy_distance"]
+            or (row["enemy_distance_p"] or 1.0) >= _SIGNIFICANT
+        )
+    ]
+    return min(harmless, key=lambda name: figures[name]["flag_distance"], default=None)
