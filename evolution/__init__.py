@@ -6,26 +6,44 @@ from evolution.genome import Activation, Genome
 from evolution.milestones import Milestone
 from evolution.multimodal.goals import Goals
 from evolution.multimodal.nsga2 import GoalNsga2, Nsga2Settings
+from evolution.multiobjective.evolver import Evolver
+from evolution.multiobjective.nneat import NNeat
+from evolution.multiobjective.r2 import r2, r2_contributions
+from evolution.multiobjective.sorters import SORTERS, Sorter, hypervolume
+from evolution.multiobjective.speciated import MNeat, Neat, NeatMods, NeatPs
+from evolution.multiobjective.variation import NeatSettings
 from evolution.mutation import MutationSettings, mutate
 from evolution.rtneat import Birth, RtNeat, RtNeatSettings
 from evolution.scorecard import Scorecard
 from evolution.species import SpeciesSettings, distance
 
 __all__ = [
+    "SORTERS",
     "Activation",
     "Birth",
     "Brains",
+    "Evolver",
     "Genome",
     "GoalNsga2",
     "Goals",
+    "MNeat",
     "Milestone",
     "MutationSettings",
+    "NNeat",
+    "Neat",
+    "NeatMods",
+    "NeatPs",
+    "NeatSettings",
     "Nsga2Settings",
     "RtNeat",
     "RtNeatSettings",
     "Scorecard",
+    "Sorter",
     "SpeciesSettings",
     "crossover",
     "distance",
+    "hypervolume",
     "mutate",
+    "r2",
+    "r2_contributions",
 ]

@@ -14,6 +14,7 @@ from evolution.innovation import BIAS, action_id, sense_id
 from evolution.jit import kernel, lean
 
 _ABSENT = -1
+_STEEPNESS = 4.9
 _NEVER = 2**62
 _MOST_PASSES = 19  # in one tick
 
@@ -58,7 +59,9 @@ class Brains:
         self.genomes = list(genomes)
         self._input_ids = np.array([*map(sense_id, senses), BIAS], np.int64)
         self._action_ids = np.array([*map(action_id, actions), action_id(PREFERENCE)], np.int64)
-        self.networks = self._allocate(neurons=0, links=0, modes=0)
+        neurons = max((len(genome.neurons) for genome in genomes), default=0)
+        links = max((len(genome.links) for genome in genomes), default=0)
+        self.networks = self._allocate(neurons, links, modes=1)
         for slot, genome in enumerate(genomes):
             self.install(slot, genome)
 
@@ -85,8 +88,9 @@ class Brains:
         self.genomes[slot] = genome
         order = genome.neurons["depth"].argsort(kind="stable")
         sigmoid = genome.activation != Activation.TANH
-        arguments = genome.neurons, genome.links, order, sigmoid, self._input_ids, self._action_ids
-        if not _compile(self.networks, slot % len(self), *arguments):
+        gain = _STEEPNESS if genome.activation == Activation.STEEP else 1.0
+        genes, channels = (genome.neurons, genome.links, order), (self._input_ids, self._action_ids)
+        if not _compile(self.networks, slot % len(self), *genes, sigmoid, gain, *channels):
             self._grow()
             self.reset(slot)
         elif genome.activation == Activation.OPENNERO:
@@ -278,6 +282,7 @@ def _compile(
     links: Table,
     order: Ints,
     sigmoid: bool,
+    gain: float,
     input_ids: Ints,
     action_ids: Ints,
 ) -> bool:
@@ -306,7 +311,7 @@ def _compile(
                 column = first + source + (count if link.delayed else 0)
                 header.recurrent |= link.delayed
             networks.sources[slot, written] = column
-            networks.weights[slot, written] = link.weight
+            networks.weights[slot, written] = gain * link.weight
             written += 1
         networks.link_ends[slot, rank] = written
 

@@ -25,6 +25,7 @@ class Activation(StrEnum):
 
     TANH = "tanh"
     SIGMOID = "sigmoid"
+    STEEP = "steep"  # NEAT's sigmoid, 4.9 times as steep
     # A sigmoid, under OpenNERO's rule: a neuron stays at 0 until a signal has reached it, and a
     # tick is repeated until one has reached every output.
     OPENNERO = "opennero"
@@ -101,10 +102,13 @@ class Genome:
         actions: Sequence[str],
         rng: np.random.Generator,
         activation: Activation = Activation.TANH,
+        *,
+        strength: float = 1.0,
+        bias: bool = True,
     ) -> Self:
-        """NEAT's starting point: every sense and the bias linked to every action at random."""
+        """NEAT's starting point: every input linked to every action, within ± `strength`."""
         outputs = [Neuron.output(action) for action in actions]
-        links = _full_mesh([*map(sense_id, senses), BIAS], outputs, rng, 1.0)
+        links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], outputs, rng, strength)
         return cls.from_genes(senses, actions, outputs, links, activation)
 
     @classmethod

@@ -28,14 +28,19 @@ def lean(function: Function) -> Function:
     return _compile(function, counted=False)
 
 
-def _compile(function: Function, counted: bool) -> Function:
+def routine(function: Function) -> Function:
+    """A `lean` kernel that is called, not copied into its callers: it is large and they are many."""
+    return _compile(function, counted=False, inlined=False)
+
+
+def _compile(function: Function, counted: bool, inlined: bool = True) -> Function:
     # A helper may be in a sibling folder, so a module goes by its second-level package.
     below_second_level = max(function.__module__.count(".") - 2, 0)
     folder = cache_folder(Path(inspect.getfile(function)).parents[below_second_level])
     # numba reads the folder while decorating, so other users of numba never see ours.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        options = {"error_model": "numpy", "forceinline": True, "_nrt": counted}
+        options = {"error_model": "numpy", "forceinline": inlined, "_nrt": counted}
         compiled = numba.njit(cache=folder is not None, **options)(function)
     finally:
         numba.config.CACHE_DIR = previous

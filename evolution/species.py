@@ -105,6 +105,13 @@ def _copy(links: Table, row: Table) -> None:
 
 @kernel
 def _distance(first: Table, second: Table, scale: float) -> float:
+    unmatched, matches, difference = compare(first, second)
+    return unmatched + scale * difference / max(matches, 1)
+
+
+@kernel
+def compare(first: Table, second: Table) -> tuple[int, int, float]:
+    """How many links only one has, how many both have, and the summed difference of those."""
     i = j = matches = 0
     difference = 0.0
     while i < len(first) and j < len(second):
@@ -117,7 +124,7 @@ def _distance(first: Table, second: Table, scale: float) -> float:
             i += 1
         else:
             j += 1
-    return len(first) + len(second) - 2 * matches + scale * difference / max(matches, 1)
+    return len(first) + len(second) - 2 * matches, matches, difference
 
 
 @kernel

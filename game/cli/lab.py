@@ -16,8 +16,10 @@ from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
 from game.lab.live_bouts import LiveBouts
 from game.lab.milestones import CHANCES, POOLS, Milestones
+from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import Rehearsal
 from game.lab.study import Study
+from game.lab.xor import Xor
 from game.scenarios.ladder import METHODS
 from game.storage.places import home
 
@@ -43,7 +45,7 @@ def _conduct(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    for module in ("matplotlib", "scipy"):
+    for module in ("matplotlib", "neat", "scipy"):
         arguments.require_extra("lab", module)
     folder = out or home() / "lab" / experiment.name
     arguments.check_outputs([folder / "runs.csv"], [])
@@ -130,3 +132,30 @@ def fight_or_flight(
 def live_bouts() -> Experiment:
     """How soon rtNEAT meets the damage goals of Fight and Flight, with the bot at 40% speed."""
     return LiveBouts()
+
+
+@_subcommand
+def poles(
+    algorithm: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(ALGORITHMS)}; may be repeated."),
+    ] = None,
+    population: Annotated[
+        list[int] | None, typer.Option(min=2, max=2_000, help="May be repeated.")
+    ] = None,
+    evaluations: Annotated[int, typer.Option(min=1, help="When a run ends.")] = 15_000,
+    velocities: Annotated[bool, typer.Option(help="Whether the networks sense speeds.")] = True,
+    until_solved: Annotated[
+        bool, typer.Option("--until-solved", help="End a run as soon as it succeeds.")
+    ] = False,
+) -> Experiment:
+    """The multi-objective NEAT paper's study. By default its six algorithms and three sizes."""
+    names = arguments.choices("algorithm", algorithm or PAPER, ALGORITHMS)
+    sizes = tuple(sorted({*(population or POPULATIONS)}))
+    return Poles(names, sizes, evaluations, velocities, until_solved)
+
+
+@_subcommand
+def xor() -> Experiment:
+    """How many evaluations our NEAT and neat-python take to solve exclusive or."""
+    return Xor()

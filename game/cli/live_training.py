@@ -32,7 +32,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     with reading("--seconds"):
         check_range("the time", seconds, 0, 10**9)
     seed = arguments.chosen_seed(request.seed)
-    drill = _drill(request, np.random.default_rng(seed))
+    drill = drill_of(request, np.random.default_rng(seed))
     squad, ticks = drill.squad, round(seconds * TICKS_PER_SECOND)
     if request.milestone and (ticks < drill.level.life_ticks or not drill.learning):
         life = drill.level.life_ticks / TICKS_PER_SECOND
@@ -65,7 +65,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     return Trained(drill.team(), figures, lines + [each.text for each in drill.readings()])
 
 
-def _drill(request: Request, rng: np.random.Generator) -> Training:
+def drill_of(request: Request, rng: np.random.Generator) -> Training:
     """The drill that the options describe. A level without sliders takes the team's."""
     level, team = as_drill(request.level), request.team
     sliders = level.rewards or (team.level.rewards if team and team.level else {})

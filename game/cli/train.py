@@ -5,13 +5,20 @@ from typing import Annotated
 
 import typer
 
-from game.cli import arguments, generational_training, league_training, live_training
+from game.cli import (
+    arguments,
+    generational_training,
+    league_training,
+    live_training,
+    trade_off_training,
+)
 from game.cli.arguments import Json, LevelName, Seed
 from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
 from game.cli.request import Request
 from game.errors import check_choice, printable
 from game.scenarios.ladder import METHODS
 from game.scenarios.report_card import ReportCard
+from game.scenarios.trade_offs import EVOLVERS
 from game.storage.decoding import reading
 from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
@@ -19,6 +26,7 @@ from game.storage.library import find_team
 from game.storage.teams import save_team
 
 _TRAINERS = {"rtneat": live_training.run, "league": league_training.run}
+_TRAINERS |= dict.fromkeys(EVOLVERS, trade_off_training.run)
 _TRAINERS |= dict.fromkeys(METHODS, generational_training.run)
 
 

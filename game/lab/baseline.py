@@ -7,14 +7,13 @@ move every speed figure. It has the senses and births of a plain NERO drill and 
 import math
 import random
 import statistics
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import neat
 import pymunk
 
 from game.arena.level import Level
+from game.lab import peer
 
 _SOLDIERS = 50
 _BIRTH_INTERVAL = 12  # ticks: the law of eligibility for a life of 300 ticks
@@ -24,71 +23,25 @@ _RAY_LENGTH = 100.0
 _SECTORS = [(12, 90), (-3, 18), (-18, 3), (-90, -12)]  # degrees; a fifth covers the rear
 _WALLS = pymunk.ShapeFilter(mask=1)
 
-_CONFIG = """
-[NEAT]
-pop_size = 50
-fitness_criterion = max
-fitness_threshold = 1
-reset_on_extinction = False
-no_fitness_termination = True
-[DefaultGenome]
-num_inputs = 18
-num_outputs = 3
-num_hidden = 0
-feed_forward = False
-initial_connection = full_nodirect
-compatibility_disjoint_coefficient = 1.0
-compatibility_weight_coefficient = 0.4
-conn_add_prob = 0.05
-conn_delete_prob = 0
-node_add_prob = 0.03
-node_delete_prob = 0
-single_structural_mutation = True
-structural_mutation_surer = default
-activation_default = tanh
-activation_options = tanh
-activation_mutate_rate = 0
-aggregation_default = sum
-aggregation_options = sum
-aggregation_mutate_rate = 0
-enabled_default = True
-enabled_mutate_rate = 0
-enabled_rate_to_true_add = 0
-enabled_rate_to_false_add = 0
-{floats}
-[DefaultSpeciesSet]
-compatibility_threshold = 4.0
-[DefaultStagnation]
-species_fitness_func = mean
-max_stagnation = 15
-species_elitism = 0
-[DefaultReproduction]
-elitism = 0
-survival_threshold = 0.2
-min_species_size = 1
-"""
-_FLOAT = """
-{name}_init_type = gaussian
-{name}_init_mean = {mean}
-{name}_init_stdev = {spread}
-{name}_min_value = -3
-{name}_max_value = 3
-{name}_mutate_rate = {rate}
-{name}_mutate_power = 0.3
-{name}_replace_rate = 0
-"""
-
 
 def _neat_config() -> Any:
-    floats = [("weight", 0, 0.5, 0.8), ("bias", 0, 0.5, 0.8), ("response", 1, 0, 0)]
-    text = "".join(_FLOAT.format(name=n, mean=m, spread=s, rate=r) for n, m, s, r in floats)
-    parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "neat.ini"  # neat-python reads its settings only from a file
-        path.write_text(_CONFIG.format(floats=text), encoding="ascii")
-        config = neat.Config(neat.DefaultGenome, *parts, str(path))
-    config.genome_config.innovation_tracker = neat.InnovationTracker()
-    return config
+    return peer.config(
+        pop_size=_SOLDIERS,
+        num_inputs=18,
+        num_outputs=3,
+        feed_forward=False,
+        compatibility_weight_coefficient=0.4,
+        conn_add_prob=0.05,
+        conn_delete_prob=0,
+        node_add_prob=0.03,
+        node_delete_prob=0,
+        single_structural_mutation=True,
+        activation_default="tanh",
+        activation_options="tanh",
+        enabled_mutate_rate=0,
+        **peer.gene("weight", 0, 0.5, 3, 0.8, 0.3, 0),
+        **peer.gene("bias", 0, 0.5, 3, 0.8, 0.3, 0),
+    )
 
 
 class _Soldier:

@@ -1,13 +1,17 @@
 """Headless speed figures. A ratio's two sides take turns, so a busy machine slows both alike."""
 
 import contextlib
+import itertools
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
+from evolution import NeatSettings, NNeat, r2_contributions
+from evolution.tasks import poles
 from game.arena.bouts.state import Task
 from game.arena.level import Level
 from game.arena.physics.native import PUBLIC_QUERY_SWITCH
@@ -103,6 +107,37 @@ def battle_speed(seed: int) -> dict[str, float]:
             ticks += Battle(built_in_level("pillars"), *sides, rng).finish().ticks
         figures[f"battle_{size}_ticks_per_second"] = ticks / (time.perf_counter() - start)
     return figures
+
+
+def pole_speed(seed: int) -> dict[str, float]:
+    """The same 50 evolved controllers, here and with neat-python and a Python simulator."""
+    from game.lab import pole_baseline  # needs the `dev` extra
+
+    rng, settings = np.random.default_rng(seed), NeatSettings(add_neuron=0, add_link=0)
+    evolver = NNeat([poles.founder(rng) for _ in range(50)], rng, settings)
+    while evolver.evaluations < 2_000:
+        evolver.tell(poles.balance(evolver.ask()))
+    networks = itertools.cycle(map(pole_baseline.network_like, evolver.genomes))
+    ours = (poles.DECISIONS * (1 - evolver.objectives[:, 0])).sum()
+    theirs: list[int] = []
+    rates = rates_of(
+        {
+            "ours": lambda: poles.balance(evolver.genomes),
+            "theirs": lambda: theirs.append(pole_baseline.decisions_survived(next(networks))),
+        }
+    )
+    steps, usual = rates["ours"] * ours, rates["theirs"] * float(np.mean(theirs))
+    return {"pole_steps_per_second": steps, "pole_speedup": steps / usual}
+
+
+def r2_growth(seed: int) -> dict[str, float]:
+    """How the time for all R2 contributions grows. An exponent of 1 is linear."""
+    points, sizes = np.random.default_rng(seed).random((5_000, 3)), (50, 500, 5_000)
+    r2_contributions(points)
+    rates = rates_of({f"r2_{n}_us": partial(r2_contributions, points[:n]) for n in sizes})
+    times = {name: 1e6 / rate for name, rate in rates.items()}
+    slope = np.polyfit(np.log(sizes), np.log(list(times.values())), 1)[0]
+    return times | {"r2_exponent": float(slope)}
 
 
 def peak_memory() -> dict[str, float]:

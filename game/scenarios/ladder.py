@@ -175,6 +175,11 @@ class Climb:
             return replace(climb._on_rung(0), parents=recruits, usage=())
         return climb
 
+    def next_with_champion(self) -> tuple[Self, tuple[Genome, ...]]:
+        """The next generation and its parents; if it has won, with the champion first."""
+        climb = self.next_generation()
+        return climb, climb.contest()[0] if climb.won else climb.parents
+
     def _on_rung(self, rung: int) -> Self:
         return replace(self, rung=rung, waited=0, goals=Goals.unmet(len(self.goals.averages)))
 

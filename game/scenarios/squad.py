@@ -189,10 +189,10 @@ class Squad:
             self.enlist(slot, change_weights(self.genomes[chosen], self.rng, mutation))
         return before
 
-    def recall(self, lesson: Lesson) -> list[Record]:
-        """Replace everyone with a milestone's soldiers. Returns what `restore` needs."""
+    def refill(self, genomes: Sequence[Genome]) -> list[Record]:
+        """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
         before, self.climbing = self.records(range(len(self))), False
-        for slot, genome in enumerate(first(len(self), lesson.milestone.pool)):
+        for slot, genome in enumerate(first(len(self), genomes)):
             self.enlist(slot, genome)
         return before
 

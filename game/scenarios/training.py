@@ -81,6 +81,12 @@ class Training(ABC):
         """What a soldier is thinking."""
 
     @property
+    def rewards(self) -> dict[str, float]:
+        """The sliders that are set and have something to measure here."""
+        sliders = self.level.rewards.items()
+        return {name: w for name, w in sliders if w and REWARDS[name].needs in self.features}
+
+    @property
     def learning(self) -> bool:
         """Whether rtNEAT is breeding. With no reward that applies, it would be blind."""
         return self.evolving and self.rewarded
@@ -115,10 +121,8 @@ class Training(ABC):
         return self.squad.team(self.level)
 
     def _apply_rewards(self) -> None:
-        rewards = self.level.rewards
-        active = {name: rewards[name] for name in rewards if REWARDS[name].needs in self.features}
-        self.squad.set_rewards(active)
-        self.rewarded = any(active.values())
+        self.squad.set_rewards(self.rewards)
+        self.rewarded = bool(self.rewards)
 
     @abstractmethod
     def _end_lives(self) -> None:

@@ -58,3 +58,16 @@ def test_rehearsal_keeps_four_skills_that_recruits_lack(drillyard):
     assert max(medians["untrained"].values()) < 0.2
     assert min(medians["after_two"][skill] for skill in ("flag", "enemy")) >= 0.9
     assert min(medians["after_four"].values()) >= 0.8
+
+
+def test_poles_reports_successes_and_writes_the_papers_tables(drillyard):
+    line = "lab poles --algorithm nneat --algorithm neat-ps --population 50 --until-solved"
+    result = drillyard(f"{line} --evaluations 2500 --runs 3 --out o --json").json
+    assert (result["runs"], result["conditions"]["nneat-50"]["successes"]) == (6, 3)
+    assert 50 < result["mean_evaluations"] < 2500
+    assert "Friedman's p" in Path("o/summary.md").read_text(encoding="utf-8")
+
+
+def test_xor_runs_the_peer_too(drillyard):
+    result = drillyard("lab xor --runs 1 --json").json
+    assert (result["successes"], result["neat_python"]["runs"]) == (1, 1)

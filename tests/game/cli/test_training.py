@@ -128,3 +128,12 @@ def test_training_on_rehearses_unless_told_not_to_and_ends_with_a_report_card(dr
     )
     assert kept["level"] == "Flag"
     assert kept["share"] > lost["share"] + 0.2
+
+
+def test_trade_offs_save_a_front_that_spans_two_conflicting_rewards(drillyard):
+    line = "train flag --trainer trade-offs --reward move=-0.1 --set population=20 --seed 0"
+    front = drillyard(f"{line} --set lifetime=5 --generations 40 --out t --json").json["front"]
+    idlest, *_, nearest = sorted(front, key=lambda point: point["approach_flag"])
+    assert nearest["approach_flag"] > idlest["approach_flag"] + 0.15
+    assert nearest["move"] > idlest["move"] + 0.3
+    assert len(load_team(Path("t")).genomes) == 20

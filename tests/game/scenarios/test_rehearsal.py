@@ -12,7 +12,7 @@ from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
 from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, wired
 
-STAND_STILL = load_level("enemy").changed(rewards={"move": -1.0})
+STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
 
 
 def resumed(level, team=None, **options):

@@ -1,5 +1,7 @@
 """Drives the real screens with input events."""
 
+import time
+
 import pygame
 
 from game.ui.app import App
@@ -51,6 +53,15 @@ class Player:
                 self.host.update(FRAME / 4)
             if frame % 30 == 0:
                 self.app.frame(0.0)
+
+    def wait_until(self, done):
+        """For work in another process. The limit only keeps a fault from hanging the tests."""
+        for _ in range(12_000):
+            if done():
+                return
+            self.app.frame(0.01)
+            time.sleep(0.01)
+        raise AssertionError("it never happened")
 
     def hold(self, name, mod=0, kind=pygame.KEYDOWN, scancode=None):
         scancode = scancode or getattr(pygame, f"KSCAN_{name.upper()}", 0)

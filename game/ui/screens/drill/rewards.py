@@ -1,6 +1,6 @@
 """The left panel: the sliders, the lifetime and the switches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from pygame import FRect
@@ -8,10 +8,9 @@ from pygame import FRect
 from game.arena.measures import REWARDS, Needs
 from game.scenarios.bout_drill import BoutDrill
 from game.ui import theme
-from game.ui.host import Host
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.widgets.base import Cutter, Widget
-from game.ui.widgets.controls import Slider, Switch, heading, label, panel
+from game.ui.widgets.controls import Button, Slider, Switch, heading, label, panel
 
 _WANTS = {
     Needs.FLAG: "place a flag",
@@ -27,7 +26,7 @@ def suggested_reward(workshop: Workshop) -> str | None:
     return None if drill.rewarded or workshop.squad.climbing else next(usable, None)
 
 
-def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
+def build(rect: FRect, workshop: Workshop, trade_offs: Callable[[], object]) -> Iterator[Widget]:
     """The panel's widgets."""
     yield panel(rect)
     column = Cutter(rect, theme.PAD + 2)
@@ -54,9 +53,8 @@ def build(rect: FRect, host: Host, workshop: Workshop) -> Iterator[Widget]:
         drill.set_evolving,
         tip="While on, the trainer keeps replacing the worst with children of the best. (E)",
     )
-    yield Switch(
-        column.top(28), "Sound", lambda: host.sounds.on, partial(setattr, host.sounds, "on")
-    )
+    tip = "Train without guessing weights: tick what matters, and pick from the results. (T)"
+    yield Button(column.bottom(26), "Trade-offs…", trade_offs, tip=tip)
 
 
 def _arena_controls(slider: FRect, switch: FRect, workshop: Workshop) -> Iterator[Widget]:

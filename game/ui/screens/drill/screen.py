@@ -29,6 +29,7 @@ from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.seat import Seat
 from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
@@ -46,6 +47,7 @@ _KEYS = {
     "1 2 3 4": "Speed: 1×, 4×, 16×, flat out",
     "E": "Evolution on or off",
     "M": "Set a milestone",
+    "T": "Trade-offs: train without weights",
     "Ctrl+S, Ctrl+O": "Save, load",
     "B": "Select the best soldier",
     "N": "Select the next by rank",
@@ -125,6 +127,7 @@ class DrillScreen(Layer):
             Key(pygame.K_PERIOD): self._step,
             **{Key(pygame.K_1 + i): partial(workshop.pace.choose, s) for i, s in enumerate(SPEEDS)},
             Key(pygame.K_e): self._toggle_evolution,
+            Key(pygame.K_t): self._trade_offs,
             Key(pygame.K_m): self._set_milestone,
             Key(pygame.K_b): self._select_best,
             Key(pygame.K_n): self._select_next,
@@ -149,7 +152,7 @@ class DrillScreen(Layer):
         self.stage.rect = middle.rest
 
         yield from self._top_bar(canvas, top)
-        yield from rewards.build(left, self._host, self.workshop)
+        yield from rewards.build(left, self.workshop, self._trade_offs)
         yield from time_controls(strip, self.workshop.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
@@ -314,6 +317,17 @@ class DrillScreen(Layer):
         if self.playing:
             self._toggle_seat()
         self.stage.put_down()
+
+    def _trade_offs(self) -> None:
+        def back(team: Team | None) -> Layer:
+            if team:
+                self.workshop.refill("the trade-offs", team.genomes)
+                self._keep_up()
+            return self
+
+        self._stand_down()
+        self.workshop.climber.stop()
+        self._host.show(TradeOffScreen(self._host, self.workshop.drill, back))
 
     def _change(self, action: Callable[[], object]) -> None:
         self._stand_down()

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from evolution import Genome
 from game.arena.level import Level
-from game.jobs.climber import Climber
+from game.jobs.stepper import Stepper
 from game.scenarios.ladder import METHODS, Climb
 from game.scenarios.progress import History
 from game.scenarios.report_card import ReportCard
@@ -42,7 +43,8 @@ class Workshop:
         self.history = History(self.squad.climbing)
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
-        self.climber = Climber()
+        self.climber: Stepper[Climb, tuple[Climb, tuple[Genome, ...]]]
+        self.climber = Stepper(Climb.next_with_champion)
         self.report_card = ReportCard(lambda: self.drill.team())
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         self._as_opened: Level | None = None if path else drill.level
@@ -174,11 +176,15 @@ class Workshop:
         self.squad.set_milestone(self.drill.as_played())
         self.history.marks.append(self.history.ticks)
 
+    def refill(self, what: str, genomes: Sequence[Genome]) -> None:
+        """Replace the whole squad. `what` names that for `undo`."""
+        self._remember_soldiers(what, partial(self.squad.refill, genomes))
+        self._field(self.drill.level)
+
     def recall(self, lesson: Lesson) -> None:
         """Go back to a milestone's drill, with its soldiers in place of the squad."""
         self.switch_to(lesson.level, as_left=False)
-        self._remember_soldiers("bringing the soldiers back", partial(self.squad.recall, lesson))
-        self._field(self.drill.level)
+        self.refill("bringing the soldiers back", lesson.milestone.pool)
         (_, switch_back), (what, bring_back) = self.undoable[-2], self.undoable.pop()
         self.undoable[-1] = what, lambda: (bring_back(), switch_back())
 

@@ -1,0 +1,1 @@
+"""Multi-objective NEAT (Künzel and Meyer-Nieberg, 2020). Every objective here is minimised."""

@@ -1,0 +1,31 @@
+"""Exclusive or: the smallest task that cannot be done without a hidden neuron."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evolution.arrays import Flags, Floats
+from evolution.brains import Brains
+from evolution.genome import Activation, Genome
+
+SENSES, ACTIONS = ("a", "b"), ("xor",)
+CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}
+
+
+def founder(rng: np.random.Generator) -> Genome:
+    """A network with no hidden neuron."""
+    return Genome.dense(SENSES, ACTIONS, rng, Activation.STEEP)
+
+
+def errors(genomes: Sequence[Genome]) -> Floats:
+    """(genomes, 4): how far each output, from 0 to 1, is from the truth."""
+    brains, outputs = Brains(genomes, SENSES, ACTIONS), []
+    for case in CASES:
+        brains.networks.values[:] = 0.0  # or a network could answer from the order of the cases
+        outputs.append((brains.think(np.tile(case, (len(genomes), 1)))[:, 0] + 1) / 2)
+    return np.abs(np.transpose(outputs) - list(CASES.values()))
+
+
+def solved(errors: Floats) -> Flags:
+    """Which have all four outputs on the right side of a half."""
+    return np.asarray((errors < 0.5).all(axis=1))

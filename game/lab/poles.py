@@ -1,0 +1,162 @@
+"""The experiment of Künzel and Meyer-Nieberg (2020): double pole balancing on three objectives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from evolution import SORTERS, Evolver, MNeat, Neat, NeatMods, NeatPs, NNeat, hypervolume
+from evolution.multiobjective.niches import distances
+from evolution.multiobjective.sorters import crowding_distances
+from evolution.tasks import poles
+from game.lab import significance
+from game.lab.experiment import Experiment, Findings, Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ALGORITHMS: dict[str, Callable[..., Evolver]] = {
+    "nneat-r2": partial(NNeat, sorter=SORTERS["r2"]),
+    "nneat-iterative-r2": partial(NNeat, sorter=SORTERS["iterative-r2"]),
+    "nneat": NNeat,
+    "neat-ps": NeatPs,
+    "neat-mods": NeatMods,
+    "mneat": MNeat,
+    "neat": Neat,
+}
+POPULATIONS = (50, 200, 500)
+# The paper's success rate and mean evaluations at each population. It ran nNEAT twice.
+PAPER = {
+    "nneat-r2": ("98%, 1,914", "98%, 5,051", "52%, 9,317"),
+    "nneat-iterative-r2": ("100%, 2,013", "100%, 2,344", "100%, 3,864"),
+    "nneat": ("100%, 1,214 and 1,961", "100%, 2,424 and 3,027", "100%, 4,410 and 6,064"),
+    "neat-ps": ("14%, 7,770", "12%, 6,038", "36%, 7,568"),
+    "neat-mods": ("74%, 6,850", "60%, 5,607", "66%, 4,015"),
+    "mneat": ("26%, 4,192", "50%, 5,572", "50%, 7,730"),
+}
+_COMPARED = {
+    "Tables 3 to 5: the sorters": ("nneat-r2", "nneat-iterative-r2", "nneat"),
+    "Tables 6 to 8: the algorithms": ("nneat", "neat-ps", "neat-mods", "mneat", "neat"),
+}
+_MEASURES = {"evaluations": "{:,.0f}", "f1": "{:.3f}", "f2": "{:.3f}", "f3": "{:.3f}"}
+_CURVES = ("Hypervolume", "Genotype diversity", "Behaviour diversity")
+_SAMPLES = 15
+_MOST_COMPARED = 500  # genomes, of an archive that may hold thousands
+
+
+@dataclass(frozen=True)
+class Poles(Experiment):
+    """A run goes on after it has solved the task, unless it is only `until_solved`."""
+
+    name = "poles"
+    runs = 50
+    algorithms: tuple[str, ...]
+    populations: tuple[int, ...]
+    evaluations: int = 15_000
+    velocities: bool = True
+    until_solved: bool = False
+
+    def warm_up(self) -> None:
+        for algorithm in self.algorithms:
+            Poles((), (), 12).run(f"{algorithm}-4", 0)
+
+    def conditions(self) -> Sequence[str]:
+        return [f"{name}-{size}" for size in self.populations for name in self.algorithms]
+
+    def options_of(self, condition: str) -> object:
+        return self.evaluations, self.velocities, self.until_solved
+
+    def run(self, condition: str, seed: int) -> Run:
+        algorithm, _, size = condition.rpartition("-")
+        rng = np.random.default_rng(seed)
+        founders = [poles.founder(rng, self.velocities) for _ in range(int(size))]
+        evolver, solved_at = ALGORITHMS[algorithm](founders, rng), None
+        curves: list[list[float]] = []
+        while evolver.evaluations < self.evaluations and not (solved_at and self.until_solved):
+            objectives = poles.balance(evolver.ask())
+            solved = poles.solved(objectives)[: self.evaluations - evolver.evaluations]
+            if solved_at is None and solved.any():
+                solved_at = evolver.evaluations + int(solved.argmax()) + 1
+            evolver.tell(objectives)
+            if (due := evolver.evaluations * _SAMPLES // self.evaluations + 1 - len(curves)) > 0:
+                curves += [_sample(evolver)] * due
+        # By time in balance first: a network that does nothing is nearly perfect at the others.
+        best = min(evolver.results()[1].tolist(), key=lambda row: (row[0], sum(row)))
+        return {
+            "success": solved_at is not None,
+            "evaluations": solved_at,
+            **dict(zip(("f1", "f2", "f3"), best, strict=True)),
+            "hypervolume": hypervolume(evolver.results()[1]),
+            "curves": (curves + [_sample(evolver)] * _SAMPLES)[: _SAMPLES + 1],
+        }
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        table = [["Algorithm", "Population", "Solved", "Evaluations", "Hypervolume", "The paper"]]
+        for size in self.populations:
+            for name in self.algorithms:
+                group = runs[f"{name}-{size}"]
+                theirs = dict(zip(POPULATIONS, PAPER.get(name, ()), strict=False)).get(size, "")
+                solved = f"{_totals(group)['successes']} of {len(group)}"
+                volume = f"{np.mean([run['hypervolume'] for run in group]):.3f}"
+                cells = [solved, _spread(group, "evaluations"), volume, theirs * self.velocities]
+                table.append([name, str(size), *cells])
+        figures = _totals([run for group in runs.values() for run in group])
+        figures["conditions"] = {name: _totals(group) for name, group in runs.items()}
+        tests = [(title, self._tests(runs, names)) for title, names in _COMPARED.items()]
+        return Findings(figures, table, more_tables=[each for each in tests if each[1][1:]])
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        figure.set_figheight(2.5 * len(_CURVES))
+        grid = figure.subplots(len(_CURVES), len(self.populations), squeeze=False, sharey="row")
+        spent = np.linspace(0, self.evaluations, _SAMPLES + 1)
+        for column, size in enumerate(self.populations):
+            for name, marker in zip(self.algorithms, "osD^v<>", strict=False):
+                means = np.mean([run["curves"] for run in runs[f"{name}-{size}"]], axis=0)
+                for axes, curve in zip(grid[:, column], means.T, strict=True):
+                    axes.plot(spent, curve, marker=marker, markersize=3, label=name)
+            grid[0, column].set_title(f"Population {size}")
+            grid[-1, column].set_xlabel("Evaluations")
+        for axes, title in zip(grid[:, 0], _CURVES, strict=True):
+            axes.set_ylabel(title)
+        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+
+    def _tests(self, runs: dict[str, list[Run]], names: Sequence[str]) -> list[list[str]]:
+        """Each measure's mean and deviation, and from whom it differs significantly."""
+        names = [name for name in names if name in self.algorithms]
+        table = [["Population", "Algorithm", "Solved", *_MEASURES]]
+        for size in self.populations if len(names) > 1 else ():
+            groups = [runs[f"{name}-{size}"] for name in names]
+            tests = {
+                key: significance.compare(np.array([[r[key] for r in g] for g in groups], float).T)
+                for key in _MEASURES
+            }
+            for index, group in enumerate(groups):
+                cells = [
+                    _spread(group, key)
+                    + "".join(f" ≠ {names[other]}" for other in test.differing_from(index))
+                    for key, test in tests.items()
+                ]
+                solved = f"{_totals(group)['successes'] / len(group):.0%}"
+                table.append([str(size), names[index], solved, *cells])
+            table.append(["", "Friedman's p", "", *(f"{test.p:.2g}" for test in tests.values())])
+        return table
+
+
+def _sample(evolver: Evolver) -> list[float]:
+    genomes, objectives = evolver.results()
+    apart = distances(genomes[:: -(-len(genomes) // _MOST_COMPARED)])
+    genotypes = apart.sum() / max(apart.size - len(apart), 1)
+    behaviours = crowding_distances(objectives).mean() / objectives.shape[1]
+    return [hypervolume(objectives), float(genotypes), float(behaviours)]
+
+
+def _totals(group: Sequence[Run]) -> dict[str, Any]:
+    spent = [run["evaluations"] for run in group if run["success"]]
+    return {"successes": len(spent), "mean_evaluations": float(np.mean(spent)) if spent else None}
+
+
+def _spread(group: Sequence[Run], key: str) -> str:
+    values, form = [run[key] for run in group if run[key] is not None], _MEASURES[key]
+    return f"{form} ± {form}".format(np.mean(values), np.std(values)) if values else ""

@@ -1,0 +1,94 @@
+"""NEAT's first test, for ours and for neat-python."""
+
+import random
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from evolution import Neat
+from evolution.tasks import xor
+from game.lab.experiment import Experiment, Findings, Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_POPULATION = 150
+_GLOBAL_RANDOM = threading.Lock()  # neat-python draws from it, and a cluster's worker has threads
+
+
+@dataclass(frozen=True)
+class Xor(Experiment):
+    """Both minimise the squared error, and stop at the first network that gets all four right."""
+
+    name = "xor"
+    runs = 100
+    evaluations: int = 45_000
+
+    def warm_up(self) -> None:
+        Xor(2 * _POPULATION).run("drillyard", 0)
+
+    def conditions(self) -> Sequence[str]:
+        return ["drillyard", "neat-python"]
+
+    def run(self, condition: str, seed: int) -> Run:
+        start = time.thread_time()
+        solved = (self._ours if condition == "drillyard" else self._theirs)(seed)
+        spent = solved.index(True) + 1 if any(solved[: self.evaluations]) else None
+        # In a list, so that it stays out of the CSV, which is the same on every machine.
+        return {"success": bool(spent), "evaluations": spent, "time": [time.thread_time() - start]}
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        table, figures = [["", "Solved", "Mean evaluations", "Median seconds"]], {}
+        for name, group in runs.items():
+            spent = [run["evaluations"] for run in group if run["success"]]
+            mean = float(np.mean(spent)) if spent else None
+            figures[name] = {"runs": len(group), "successes": len(spent), "mean_evaluations": mean}
+            seconds = f"{np.median([run['time'] for run in group]):.2f}"
+            table.append([name, f"{len(spent)} of {len(group)}", f"{mean or 0:,.0f}", seconds])
+        table.append(["NEAT in 2002", "100 of 100", "4,755", ""])
+        return Findings({**figures["drillyard"], "neat_python": figures["neat-python"]}, table)
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        axes = figure.add_subplot()
+        for (name, group), style in zip(runs.items(), ("-", "--"), strict=True):
+            spent = sorted(run["evaluations"] for run in group if run["success"])
+            shares = 100 * np.arange(len(spent) + 1) / len(group)
+            axes.step([0, *spent], shares, style, where="post", label=name)
+        axes.set(xlabel="Evaluations", ylabel="% of runs solved")
+        axes.legend()
+
+    def _ours(self, seed: int) -> list[bool]:
+        rng = np.random.default_rng(seed)
+        solved: list[bool] = []
+        neat = Neat([xor.founder(rng) for _ in range(_POPULATION)], rng)
+        while len(solved) < self.evaluations and not any(solved):
+            errors = xor.errors(neat.ask())
+            solved += xor.solved(errors).tolist()
+            neat.tell((errors**2).sum(axis=1))
+        return solved
+
+    def _theirs(self, seed: int) -> list[bool]:
+        import neat  # needs the `lab` extra
+
+        from game.lab import peer
+
+        solved: list[bool] = []
+
+        def judge(genomes: list[tuple[int, Any]], config: Any) -> None:
+            for _, genome in genomes:
+                if genome.fitness is None:  # as with ours, a survivor is not counted again
+                    network = neat.nn.FeedForwardNetwork.create(genome, config)
+                    errors = [abs(network.activate(c)[0] - truth) for c, truth in xor.CASES.items()]
+                    genome.fitness = 4 - sum(error**2 for error in errors)
+                    solved.append(max(errors) < 0.5)
+
+        with _GLOBAL_RANDOM:
+            random.seed(seed)
+            population = neat.Population(peer.config(pop_size=_POPULATION))
+            while len(solved) < self.evaluations and not any(solved):
+                population.run(judge, 1)
+        return solved

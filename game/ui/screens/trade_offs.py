@@ -1,0 +1,242 @@
+"""The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from dataclasses import replace
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from evolution import Genome
+from game.arena.measures import REWARDS
+from game.jobs.stepper import Stepper
+from game.scenarios.team import Team
+from game.scenarios.trade_offs import EVOLVERS, Candidate, TradeOffs
+from game.scenarios.training import Training
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.screens import dialogs, pickers
+from game.ui.views.showcase import Showcase
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, heading, label, panel, paragraph
+from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.scatter import Dot, Scatter
+
+_ABOUT = (
+    "No weights to guess. Each dot is a soldier, and the solid ones are the front: "
+    "nobody beats them at everything that you ticked."
+)
+_HINTS = (
+    "Click a dot to watch it  ·  Drag a box or Shift-click to choose  ·  "
+    "In the plot, arrows move and Enter chooses  ·  Space pauses"
+)
+
+
+class TradeOffScreen(Layer):
+    """Starts from a drill's squad, and goes `back` to it; with a team, if that is to replace it."""
+
+    search: TradeOffs
+
+    def __init__(self, host: Host, drill: Training, back: Callable[[Team | None], Layer]) -> None:
+        super().__init__()
+        self.chosen: dict[Genome, Candidate] = {}
+        self.shown: Candidate | None = None
+        self.paused = False
+        self._host, self._back, self._level = host, back, drill.as_played()
+        self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
+        self._stepper: Stepper[TradeOffs, TradeOffs] = Stepper(TradeOffs.next_generation)
+        self._showcase: Showcase | None = None
+        self._dots: list[Dot[Candidate]] = []
+        self._plot = Scatter(lambda: self._dots, self._axis_titles, self._show, self._choose)
+        wishes = drill.rewards or {self._offered[0]: 1.0}
+        if len(wishes) < 2:  # one objective has no trade-off to show
+            wishes |= {"fire_rapidly" if "move" in wishes else "move": -1.0}
+        wishes = {name: sign for name, sign in wishes.items() if name in self._offered}
+        self._restart(drill.team(), wishes, next(iter(EVOLVERS)))
+
+    def update(self, seconds: float) -> None:
+        if self._showcase:
+            self._showcase.update(seconds)
+        try:
+            if not self.paused and (search := self._stepper.advance(self.search)):
+                self.search = search
+                self._replot()
+        except BrokenExecutor:
+            self._stepper.stop()
+            self.paused = True
+            self._host.toast("The training process died. Press Resume to carry on from here.")
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {Key(pygame.K_ESCAPE): self._ask_to_leave, Key(pygame.K_SPACE): self._toggle_pause}
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        self._ask_to_leave(lambda drill: drill.before_leaving(leave))
+
+    def rescue(self) -> None:
+        self._stepper.stop()
+        self._back(self.search.team() if self.search.births else None).rescue()
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page = Cutter(canvas.rect)
+        top, status, side = page.top(48, 1), page.bottom(28, 1), page.left(262)
+        yield panel(top)
+        row = Cutter(top.inflate(-2 * theme.PAD, -16))
+        yield Button(row.left(130, 16), "Back to the drill", self._ask_to_leave)
+        yield Button(
+            row.right(90, 6), lambda: "Resume" if self.paused else "Pause", self._toggle_pause
+        )
+        tip = "The algorithm. Trade-offs is nNEAT; the others are its rivals from the same paper."
+        title = f"Trainer: {self.search.trainer}"
+        yield Button(row.right(170, 12), title, self._next_trainer, tip=tip, name="Trainer")
+        yield label(row.right(230), self._totals, theme.SMALL, theme.MUTED, anchor="midright")
+        yield label(row.rest, f"Trade-offs on {self._level.name}", 15, bold=True)
+        yield panel(side)
+        yield from self._wishes(Cutter(side, theme.PAD + 2))
+        left, right = map(Cutter, columns(page.rest.inflate(-20, -20), 2, 10))
+        for axis, cell in enumerate(columns(left.bottom(32, 8), 2, 8)):
+            name, enough = ("Change across", "Change up")[axis], len(self.search.wishes) > 2
+            tip = "With three or more rewards ticked, plot another one on this axis"
+            yield Button(cell, name, partial(self._turn_axis, axis), enabled=enough, tip=tip)
+        self._plot.rect = left.rest
+        yield self._plot
+        yield from self._actions(right.bottom(32, 8))
+        yield paragraph(right.bottom(56, 8), self._description, colour=theme.TEXT)
+        yield Picture(right.rest, self._paint_showcase)
+        yield panel(status)
+        yield label(status.inflate(-2 * theme.PAD, 0), _HINTS, theme.SMALL)
+
+    def _wishes(self, column: Cutter) -> Iterator[Widget]:
+        yield heading(column.top(16, 8), "What matters")
+        for name in self._offered:
+            row, reward = Cutter(column.top(28, 5)), REWARDS[name]
+            more, less = row.right(50, 3), row.right(50, 3)
+            yield label(row.rest, reward.label, tip=reward.tip)
+            for cell, word, sign in ((less, "Less", -1), (more, "More", 1)):
+                ticked, tick = self.search.wishes.get(name) == sign, partial(self._tick, name, sign)
+                title = f"{reward.label}: {word.lower()}"
+                yield Button(cell, word, tick, selected=ticked, name=title)
+        column.top(10)
+        yield paragraph(column.rest, _ABOUT, theme.SMALL)
+
+    def _actions(self, rect: FRect) -> Iterator[Widget]:
+        front, clear, save = columns(rect, 3, 6)
+        yield Button(front, "Choose the front", self._choose_front)
+        yield Button(clear, "Choose none", lambda: self._choose(list(self.chosen.values())))
+        yield Button(
+            save,
+            lambda: f"Save {len(self._selection())} as a team",
+            self._save,
+            primary=True,
+            enabled=lambda: bool(self._selection()),
+            name="Save",
+        )
+
+    def _paint_showcase(self, canvas: Canvas, rect: FRect) -> None:
+        if self._showcase:
+            self._showcase.draw(canvas, rect)
+
+    def _restart(self, team: Team, wishes: dict[str, float], trainer: str) -> None:
+        self.search = TradeOffs(team, self._level, wishes, self._host.rng.spawn(1)[0], trainer)
+        self._axes = [*self.search.wishes, *self._offered][:2]
+        if self._axes[0] == self._axes[1]:
+            self._axes[1] = self._offered[1]
+        self._replot()
+        self.rebuild()
+
+    def _tick(self, name: str, sign: int) -> None:
+        wishes: dict[str, float] = {**self.search.wishes}
+        wishes[name] = 0 if wishes.get(name) == sign else sign
+        if any(wishes.values()):
+            self._restart(self.search.team(), wishes, self.search.trainer)
+        else:
+            self._host.toast("Something must matter. Tick another reward first.")
+
+    def _next_trainer(self) -> None:
+        names = list(EVOLVERS)
+        following = names[(names.index(self.search.trainer) + 1) % len(names)]
+        self._restart(self.search.team(), {**self.search.wishes}, following)
+
+    def _turn_axis(self, axis: int) -> None:
+        free = [name for name in self.search.wishes if name != self._axes[1 - axis]]
+        self._axes[axis] = free[(free.index(self._axes[axis]) + 1) % len(free)]
+        self._replot()
+
+    def _replot(self) -> None:
+        """Those who are chosen or on show stay on the plot, even once the population drops them."""
+        front = self.search.front()
+        if self.shown is None and front:
+            self._show(front[0])
+        everyone = [*self.search.candidates(), *self.chosen.values(), *filter(None, [self.shown])]
+        best, (x, y) = {each.genome for each in front}, self._axes
+        shown = self.shown.genome if self.shown else None
+        self._dots = [
+            Dot(each, each.measure(x), each.measure(y), g in best, g in self.chosen, g is shown)
+            for g, each in {each.genome: each for each in everyone}.items()
+        ]
+
+    def _show(self, candidate: Candidate) -> None:
+        self.shown, team = candidate, self.search.team([candidate.genome])
+        self._showcase = Showcase(team, self._level, self._host.rng.spawn(1)[0])
+        self._replot()
+
+    def _choose(self, candidates: list[Candidate]) -> None:
+        """Add them; or if all are chosen already, take them out."""
+        these = {each.genome: each for each in candidates}
+        if these.keys() <= self.chosen.keys():
+            self.chosen = {g: each for g, each in self.chosen.items() if g not in these}
+        else:
+            self.chosen |= these
+        self._replot()
+
+    def _choose_front(self) -> None:
+        self.chosen = {}
+        self._choose(self.search.front())
+
+    def _selection(self) -> list[Genome]:
+        return list(self.chosen) or [each.genome for each in filter(None, [self.shown])]
+
+    def _save(self) -> None:
+        team = self.search.team(self._selection())
+
+        def save(name: str) -> None:
+            pickers.save_new(self._host, replace(team, name=name))
+
+        text = "A battle or a drill fills its places with copies of these."
+        dialogs.ask_name(self._host, "Save the team", text, f"{team.name} picks", "Save", save)
+
+    def _ask_to_leave(self, then: Callable[[Layer], object] = lambda _: None) -> None:
+        def leave(team: Team | None) -> None:
+            self._stepper.stop()
+            self._host.show(drill := self._back(team))
+            then(drill)
+
+        if not self._dots:
+            leave(None)
+            return
+        choices: dict[str, Callable[[], object]] = {
+            "Everyone here": lambda: leave(self.search.team()),
+            "My selection": lambda: leave(self.search.team(self._selection())),
+            "The old squad": lambda: leave(None),
+        }
+        text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
+        self._host.open(dialogs.Dialog(self._host, "Leave?", text, choices, width=560))
+
+    def _toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def _axis_titles(self) -> tuple[str, str]:
+        words = {1: " (more is better)", -1: " (less is better)", 0: ""}
+        x, y = (REWARDS[name].label + words[self.search.wishes.get(name, 0)] for name in self._axes)
+        return x, y
+
+    def _totals(self) -> str:
+        front = sum(dot.on_front for dot in self._dots)
+        return f"Generation {self.search.generations}  ·  {front} on the front"
+
+    def _description(self) -> str:
+        if (shown := self.shown) is None:
+            return ""
+        parts = [f"{REWARDS[name].label} {shown.measure(name):.0%}" for name in self.search.wishes]
+        return "Copies of the ringed soldier:  " + "  ·  ".join(parts)
