@@ -19,7 +19,7 @@ from game.storage.levels import built_in_level
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_COURSE = {"flag": 1, "enemy": 1, "wall": 2, "range": 2}  # the harder drills get more rounds
+_COURSE = {"flag": 1, "enemy": 1, "wall": 2, "range": 4}  # the harder drills get more rounds
 _TEST_LIVES = 4
 _MOMENTS = {"untrained": "Untrained", "after_two": "After two", "after_four": "After four"}
 

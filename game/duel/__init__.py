@@ -1,0 +1,1 @@
+"""The side-view fighting game."""

@@ -1,0 +1,183 @@
+"""A round in progress: the world, what each side can see of it, and who decides for each."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution import Brains, Genome
+from evolution.arrays import Floats, Ints, Table, table
+from evolution.brains import Networks, decide, forward
+from evolution.jit import lean, routine
+from game.duel import annbot, bots, instincts, mcts
+from game.duel.engine import COMBO_GAP, command, simulate
+from game.duel.moves import NOTHING, Action, MoveSet
+from game.duel.state import DELAY, WIDTH, Fighter, World, copy, moment, new_worlds, ready
+from game.duel.thinking import Mind, new_mind
+
+SENSES = annbot.SENSES + instincts.SENSES
+ACTIONS = annbot.ACTIONS + instincts.ACTIONS
+_PAPER_SENSES, _PAPER_ACTIONS, _SENSES = len(annbot.SENSES), len(annbot.ACTIONS), len(SENSES)
+_PAST = DELAY + 1  # moments that are kept, in a ring; then come the present and the forecast
+_NOW, _FORECAST = _PAST, _PAST + 1
+_LONG_GUARD = 22  # frames, for the ranged search
+_NO_BRAIN = Genome.from_genes([], [], [], [])
+
+
+class Style(IntEnum):
+    """Who decides."""
+
+    PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD, ANNBOT, INSTINCT = range(9)
+
+
+class Contender(NamedTuple):
+    """A person, a bot or a network."""
+
+    name: str
+    style: Style
+    iterations: int = mcts.ITERATIONS
+    genome: Genome = _NO_BRAIN
+
+    @classmethod
+    def of(cls, genome: Genome, name: str = "") -> "Contender":
+        """A network, with the controls that its outputs are for."""
+        paper = any(action in genome.actions for action in annbot.ACTIONS)
+        return cls(name, Style.ANNBOT if paper else Style.INSTINCT, genome=genome)
+
+
+class Seat(NamedTuple):
+    """A contender as the kernel reads it."""
+
+    style: int
+    iterations: int
+    order: int  # a person's command for the next frame, or NOTHING
+    resting: int  # frames until it decides again
+
+
+class Ring:
+    """Two contenders. They keep their memories from one round to the next."""
+
+    def __init__(self, moves: MoveSet, sides: tuple[Contender, Contender], seed: int) -> None:
+        self.moves = moves
+        self.frame = 0
+        self.seats = table(Seat, 2)
+        self.seats[:] = [(side.style, side.iterations, NOTHING, 0) for side in sides]
+        self._worlds = new_worlds(_FORECAST + 1)
+        self.world = World(self._worlds.fighters[_NOW], self._worlds.shots[_NOW])
+        self._orders = np.full((_PAST, 2), NOTHING, np.int64)
+        seeds = np.random.default_rng(seed).integers(2**62, size=2).tolist()
+        self._minds = new_mind(seeds[0]), new_mind(seeds[1])
+        self._networks = Brains([side.genome for side in sides], SENSES, ACTIONS).networks
+        self._outputs = np.zeros(len(ACTIONS))
+        self.line_up(0)
+
+    def line_up(self, closer: int) -> None:
+        """Start a round, with both standing that much nearer the middle."""
+        self.frame, self._orders[:], self.seats["resting"] = 0, NOTHING, 0
+        blank = Fighter._make([0] * len(Fighter._fields))
+        blank = blank._replace(action=Action.STAND, pending=NOTHING, since_contact=COMBO_GAP + 1)
+        for side, facing in enumerate((1, -1)):
+            x = WIDTH // 2 - facing * (WIDTH // 4 - closer)
+            self._worlds.fighters[:, side] = blank._replace(x=x, facing=facing)
+
+    def run(self, frames: int, health: int = 2**31) -> None:
+        """Play so many frames, or until someone has lost `health`."""
+        arrays = self.seats, self._orders, self._minds, self._networks, self._outputs
+        stop = self.frame + frames
+        self.frame = _run(self._worlds, self.moves.table, *arrays, self.frame, stop, health)
+
+
+@routine
+def _run(
+    worlds: World,
+    moves: Table,
+    seats: Table,
+    orders: Ints,
+    minds: tuple[Mind, Mind],
+    networks: Networks,
+    outputs: Floats,
+    start: int,
+    stop: int,
+    health: int,
+) -> int:
+    now = moment(worlds, _NOW)
+    for frame in range(start, stop):
+        if max(now.fighters[0].hurt, now.fighters[1].hurt) >= health:
+            return frame
+        copy(now, moment(worlds, frame % _PAST))
+        given = orders[frame % _PAST]
+        for side in range(2):
+            seat, mind = seats[side], minds[side]
+            given[side], seat.order = seat.order, NOTHING
+            seat.resting -= 1
+            if seat.style == Style.PREDICTOR.value:
+                bots.note_attack(moment(worlds, (frame + 1) % _PAST), side, moves, mind)
+            if seat.style != Style.PERSON.value and ready(now.fighters[side], moves):
+                if seat.resting > 0:
+                    given[side] = Action.GUARD.value
+                else:
+                    view = _view(worlds, side, frame, seat.style, moves, orders, mind)
+                    given[side] = _decide(view, now, side, seats, moves, mind, networks, outputs)
+        for side in range(2):
+            if given[side] != NOTHING:
+                command(now.fighters[side], given[side], moves)
+        _idle(now, moves, minds[0])
+    return stop
+
+
+@lean
+def _idle(world: World, moves: Table, mind: Mind) -> None:
+    """One frame with no new commands."""
+    mind.plans[0, 0] = mind.plans[1, 0] = NOTHING
+    simulate(world, moves, mind.plans, 1)
+
+
+@routine
+def _view(
+    worlds: World, side: int, frame: int, style: int, moves: Table, orders: Ints, mind: Mind
+) -> World:
+    """What was so `DELAY` frames ago, run forward with this side's own commands and no others."""
+    view = moment(worlds, _FORECAST)
+    copy(moment(worlds, (frame + 1) % _PAST), view)
+    view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
+    for past in range(max(frame - DELAY, 0), frame if style != Style.ANNBOT.value else 0):
+        if orders[past % _PAST, side] != NOTHING:
+            command(view.fighters[side], orders[past % _PAST, side], moves)
+        _idle(view, moves, mind)
+    return view
+
+
+@routine
+def _decide(
+    view: World,
+    now: World,
+    side: int,
+    seats: Table,
+    moves: Table,
+    mind: Mind,
+    networks: Networks,
+    outputs: Floats,
+) -> int:
+    """`now` is only for what this side is able to do, which it knows without delay."""
+    seat = seats[side]
+    if seat.style == Style.RANDOM.value:
+        return bots.at_random(now, side, moves, mind)
+    if seat.style == Style.SCRIPT.value:
+        return bots.by_script(view, side, moves)
+    if seat.style == Style.PREDICTOR.value:
+        return bots.predict(view, side, moves, mind)
+    if seat.style == Style.LOOKAHEAD.value:
+        return bots.look_ahead(view, side, moves, mind)
+    if seat.style in (Style.MCTS.value, Style.RANGED_MCTS.value):
+        ranged = seat.style == Style.RANGED_MCTS.value
+        action = mcts.search(view, side, moves, mind, seat.iterations, ranged)
+        seat.resting = _LONG_GUARD * (ranged and action == Action.GUARD.value)
+        return action
+    values = networks.values[side]
+    annbot.sense(view, side, moves, values[:_PAPER_SENSES])
+    instincts.sense(view, side, moves, values[_PAPER_SENSES:_SENSES])
+    forward(networks, side, values)
+    decide(networks, side, values, outputs)
+    if seat.style == Style.ANNBOT.value:
+        return annbot.choose(now.fighters[side], outputs, moves)
+    return instincts.choose(now.fighters[side], outputs[_PAPER_ACTIONS:], moves)

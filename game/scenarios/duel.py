@@ -1,0 +1,136 @@
+"""A fight: rounds in the ring, and who won."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from game.duel.moves import MoveSet
+from game.duel.ring import Contender, Ring, Style
+from game.duel.state import FRAMES_PER_SECOND
+
+HEALTH = 400
+ROUND_FRAMES = 60 * FRAMES_PER_SECOND
+_MOST_OFFSET = 130
+_FULL_DAMAGE = 1_000  # in a round, for the paper's objectives
+
+BOTS = {
+    name: Contender(name, style)
+    for name, style in {
+        "random": Style.RANDOM,
+        "script": Style.SCRIPT,
+        "predictor": Style.PREDICTOR,
+        "mcts": Style.MCTS,
+        "mcts-ranged": Style.RANGED_MCTS,
+        "lookahead": Style.LOOKAHEAD,
+    }.items()
+}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """By default the paper's: three full rounds, each won by taking less damage."""
+
+    rounds: int = 3
+    frames: int = ROUND_FRAMES
+    knock_out: bool = False  # a round ends at `HEALTH` damage, and the fight once it is decided
+
+
+class Score(NamedTuple):
+    """One side's part in a fight. Scores add up over several fights."""
+
+    rounds: int = 0
+    rounds_won: int = 0
+    rounds_lost: int = 0
+    dealt: int = 0
+    taken: int = 0
+    close_damage: int = 0
+    close_attacks: int = 0
+
+    @property
+    def outcome(self) -> int:
+        """1 for a win, 0 for a tie and -1 for a loss."""
+        return (self.rounds_won > self.rounds_lost) - (self.rounds_won < self.rounds_lost)
+
+    def plus(self, other: "Score") -> "Score":
+        """The two together."""
+        return Score._make(map(sum, zip(self, other, strict=True)))
+
+    def objectives(self, frames: int = ROUND_FRAMES) -> tuple[float, float, float, float]:
+        """The paper's four, all minimised: rounds, damage dealt, damage taken, close attacks."""
+        full = self.rounds * _FULL_DAMAGE * frames / ROUND_FRAMES
+        return (
+            1.0 if self.outcome < 0 else 1 - self.rounds_won / self.rounds,
+            1 - min(self.dealt / full, 1.0),
+            min(self.taken / full, 1.0),
+            1 / (self.close_attacks + 1),
+        )
+
+
+class Duel:
+    """`advance` it until the round is over, and call `next_round` until the fight is."""
+
+    def __init__(
+        self, moves: MoveSet, sides: tuple[Contender, Contender], terms: Terms, seed: int
+    ) -> None:
+        self.sides, self.terms = sides, terms
+        self.scores = Score(), Score()
+        """Of the rounds that are over."""
+        self._rng = np.random.default_rng([seed, 1])
+        self.ring = Ring(moves, sides, seed)
+        self.next_round()
+
+    @property
+    def over(self) -> bool:
+        """Whether no round is left that could matter."""
+        score, left = self.scores[0], self.terms.rounds - self.scores[0].rounds
+        decided = self.terms.knock_out and abs(score.rounds_won - score.rounds_lost) > left
+        return decided or not left
+
+    def next_round(self) -> None:
+        """Line both up, a random way apart."""
+        self.ring.line_up(int(self._rng.integers(_MOST_OFFSET)))
+        self.round_over = False
+
+    def advance(self, frames: int) -> None:
+        """Play so many frames of the round, if it has them left."""
+        if self.round_over:
+            return
+        ring, health = self.ring, HEALTH if self.terms.knock_out else 2**31
+        ring.run(min(frames, self.terms.frames - ring.frame), health)
+        hurt = ring.world.fighters["hurt"].tolist()
+        self.round_over = ring.frame >= self.terms.frames or max(hurt) >= health
+        if self.round_over:
+            first, second = (
+                score.plus(
+                    Score(1, taken < dealt, taken > dealt, dealt, taken, *map(int, close.item()))
+                )
+                for score, taken, dealt, close in zip(
+                    self.scores,
+                    hurt,
+                    hurt[::-1],
+                    ring.world.fighters[["close_damage", "close_attacks"]],
+                    strict=True,
+                )
+            )
+            self.scores = first, second
+
+
+class Pairing(NamedTuple):
+    """One fight as a job. With an odd seed, the two change sides."""
+
+    moves: MoveSet
+    contender: Contender
+    opponent: Contender
+    terms: Terms
+    seed: int
+
+    def fight(self) -> Score:
+        """The contender's score."""
+        side = self.seed % 2
+        sides = (self.opponent, self.contender) if side else (self.contender, self.opponent)
+        duel = Duel(self.moves, sides, self.terms, self.seed)
+        while not duel.over:
+            duel.advance(self.terms.frames)
+            duel.next_round()
+        return duel.scores[side]
