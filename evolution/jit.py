@@ -29,7 +29,7 @@ def lean(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """A `lean` kernel that is called, not copied into its callers: it is large and they are many."""
+    """A `lean` kernel that is called, not copied into its callers, which is quicker to compile."""
     return _compile(function, counted=False, inlined=False)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from evolution.arrays import Floats, Table, table
 from game.arena import bots, combat, measures, movement
 from game.arena.detours import detours
+from game.arena.habits import room_to_steer
 from game.arena.level import Enemy, EnemyKind, Level, Point, Post, Spawn
 from game.arena.measures import Life, Needs
 from game.arena.physics.bodies import Bodies
@@ -135,6 +136,9 @@ class Arena:
         if self._has_bots:
             dice = self._rng.random((len(units) - self.split, 3))
             bots.steer(units, orders, self.split, self._size, dice, rules)
+        for stand_in, room in self._stand_ins.items():
+            state = self._habits, self._size, rules, self._whim, self.tick, room
+            bots.impersonate(units, orders, self.split, stand_in, *state)
         if self.rules.near_accuracy < 1.0:
             self._rng.random(out=self._luck)
         if combat.shoot(units, orders, self.lives, self._luck, self.split, self.tick, rules):
@@ -168,6 +172,10 @@ class Arena:
         self.sightlines.set_walls(capsules(level))
         self._size = float(level.size[0]), float(level.size[1])
         self._has_bots = any(enemy.kind in _SCRIPTED for enemy in level.enemy)
+        kinds = enumerate((enemy.kind for enemy in self.roster), self.split)
+        self._stand_ins = {n: room_to_steer(1)[0] for n, kind in kinds if kind == EnemyKind.STAND_IN}
+        if (traits := level.habits) is not None:
+            self._habits, self._whim = traits, int(self._rng.integers(2**31))
 
     def _build(self) -> None:
         """Make tables and bodies for the level's units. Those that remain keep their state."""

@@ -3,7 +3,8 @@
 import math
 
 from evolution.arrays import Floats, Row, Table
-from evolution.jit import kernel
+from evolution.jit import kernel, lean
+from game.arena import habits
 from game.arena.rules import Rules
 from game.arena.units import NOBODY, Role, as_seen_by, length, turn_towards
 
@@ -28,6 +29,27 @@ def steer(
             _roam(unit, order, size, dice[index - split], rules)
         if unit.role in (Role.TURRET.value, Role.ROVER.value):
             _guard(units, index, order, split, rules)
+
+
+@lean
+def impersonate(
+    units: Table,
+    orders: Table,
+    split: int,
+    index: int,
+    traits: Floats,
+    size: tuple[float, float],
+    rules: Rules,
+    luck: int,
+    tick: int,
+    room: Floats,
+) -> None:
+    """Give a stand-in its orders. Like a person's aim assist, it waits to be on target."""
+    me, order, home = units[index], orders[index], (size[0] / 2, size[1] / 2)
+    limits = rules.turn, rules.gun_range
+    habits.steer(me, units[:split], order, traits, home, limits, luck + 2 * index, tick, room)
+    if me.target == NOBODY:
+        order.fire = -1.0
 
 
 @kernel

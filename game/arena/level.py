@@ -5,9 +5,12 @@ from enum import StrEnum
 from typing import Self
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
+from evolution.arrays import Floats
 from evolution.bounds import check_range
+from game.arena import habits
 from game.arena.bouts.state import RULES, Task
 from game.arena.measures import REWARDS, SKILLS, Life
 from game.arena.rules import MAX_SOLDIERS, RULE_SETS, TICKS_PER_SECOND
@@ -26,6 +29,7 @@ SELF_PLAY = "self"
 SCENARIOS: dict[str, tuple[Task, ...]] = {
     "drill": (),
     "battle": (),
+    "duel": (),
     "fight": (Task.FIGHT,),
     "flight": (Task.FLIGHT,),
     "fight-or-flight": (Task.FIGHT, Task.FLIGHT),
@@ -48,6 +52,7 @@ class EnemyKind(StrEnum):
     ROVER = "rover"
     PLAYER = "player"
     TEAM = "team"
+    STAND_IN = "stand_in"
 
 
 class Post(Record, frozen=True):
@@ -140,6 +145,7 @@ class Level(Record, frozen=True, kw_only=True):
     flag: tuple[Flag, ...] = ()
     enemy: tuple[Enemy, ...] = ()
     wall: tuple[Wall, ...] = ()
+    stand_in: tuple[float, ...] = ()  # the habits of its stand-ins, or of its bot
 
     def __post_init__(self) -> None:
         for side in self.size:
@@ -150,7 +156,8 @@ class Level(Record, frozen=True, kw_only=True):
         for name, weight in self.rewards.items():
             check_choice("reward", name, REWARDS)
             check_range(f"the reward {name}", weight, -1, 1)
-        if self.tasks:
+        self._check_stand_in()
+        if self.tasks or self.scenario == "duel":
             self._check_bouts()
         elif self.bot_speed is not None:
             raise ValueError("bot_speed is only for Fight or Flight")
@@ -176,6 +183,11 @@ class Level(Record, frozen=True, kw_only=True):
     def life_ticks(self) -> int:
         """The lifetime in ticks. In Fight or Flight, that of one full trial of each task."""
         return len(self.tasks) * RULES.time_limit or round(self.lifetime * TICKS_PER_SECOND)
+
+    @property
+    def habits(self) -> Floats | None:
+        """`stand_in`, as the kernels take it."""
+        return np.array(self.stand_in, float).reshape(habits.BANDS, -1) if self.stand_in else None
 
     def pieces(self) -> Iterator[Piece]:
         """Everything that stands in the level."""
@@ -203,6 +215,13 @@ class Level(Record, frozen=True, kw_only=True):
         level = replace(self, **fields)
         level.__post_init__()
         return level
+
+    def _check_stand_in(self) -> None:
+        wanted = any(enemy.kind == EnemyKind.STAND_IN for enemy in self.enemy)
+        if (wanted or self.stand_in) and len(self.stand_in) != habits.SIZE:
+            raise ValueError(f"stand_in must be the {habits.SIZE} numbers that the game fits")
+        for value in self.stand_in:
+            check_range("each number of stand_in", value, -500, 500)
 
     def _check_bouts(self) -> None:
         if self.bot_speed is not None:

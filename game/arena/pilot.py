@@ -8,14 +8,13 @@ import numpy as np
 
 from evolution.arrays import Row, Table
 from game.arena.arena import Arena
-from game.arena.bouts.state import BOT, NPCS, RULES
+from game.arena.bouts.state import BAT_ASSIST_REACH, BOT, NPCS, RULES
 from game.arena.level import Point
 from game.arena.units import NOBODY, Order, foes_of, turn_towards
 
 _MOUSE_ASSIST = math.radians(12)  # either side of the pointer
 _KEYBOARD_ASSIST = math.pi
 _RADIAN_COST = 0.4  # of the assist's reach: it takes a foe this much farther off to save a radian
-_BAT_ASSIST_REACH = 90.0
 
 
 class Intent(NamedTuple):
@@ -42,9 +41,7 @@ def orders_for(arena: Arena, index: int, intent: Intent) -> Order:
 
 def bat_orders_for(fighters: Table, intent: Intent) -> Order:
     """The orders of a person in the bot's place in a bout."""
-    foe = _assisted_target(
-        fighters[BOT], fighters[:NPCS], intent, _BAT_ASSIST_REACH, lambda _: True
-    )
+    foe = _assisted_target(fighters[BOT], fighters[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
     return _orders(fighters[BOT], intent, foe, RULES.bot_turn, intent.attack)
 
 

@@ -34,7 +34,8 @@ class Role(IntEnum):
     TURRET = 3
     ROVER = 4
     PLAYER = 5
-    TEAM = SOLDIER  # the role of a level's enemy of that kind
+    STAND_IN = PLAYER
+    TEAM = SOLDIER  # these two are the roles of a level's enemies of those kinds
 
 
 class Order(NamedTuple):

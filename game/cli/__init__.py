@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from game.cli import battles, bench, evaluate, lab, train
+from game.cli import battles, bench, duel, evaluate, lab, train
 from game.cli.output import say
 from game.errors import InputError
 
@@ -16,6 +16,7 @@ app.command()(evaluate.evaluate)
 app.command()(battles.battle)
 app.command()(battles.tournament)
 app.command("import")(battles.import_)
+app.command()(duel.duel)
 app.add_typer(lab.app, name="lab")
 app.command()(bench.bench)
 

@@ -11,16 +11,19 @@ from game.cli import arguments
 from game.cli.arguments import Json, Out
 from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.cli.workers import Cluster, Jobs, workers
+from game.lab.duels import Duels
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
 from game.lab.live_bouts import LiveBouts
 from game.lab.milestones import CHANCES, POOLS, Milestones
+from game.lab.nemesis import Nemeses
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import Rehearsal
 from game.lab.study import Study
 from game.lab.xor import Xor
 from game.scenarios.ladder import METHODS
+from game.scenarios.waves import WEAPONS
 from game.storage.places import home
 
 app = typer.Typer(
@@ -159,3 +162,17 @@ def poles(
 def xor() -> Experiment:
     """How many evaluations our NEAT and neat-python take to solve exclusive or."""
     return Xor()
+
+
+@_subcommand
+def duel() -> Experiment:
+    """The duel's bots against each other, and the two built-in networks against each bot."""
+    return Duels()
+
+
+@_subcommand
+def nemesis(
+    weapon: Annotated[str, typer.Option(metavar="NAME", help="bat or gun.")] = "bat",
+) -> Experiment:
+    """Five waves against each of three scripted players: does the squad learn that player?"""
+    return Nemeses(*arguments.choices("weapon", [weapon], WEAPONS))

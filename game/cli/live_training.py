@@ -55,7 +55,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
                 add_row(_log_row(drill, done, earlier_births))
     if request.milestone and not interrupted.is_set():
         if not squad.judged:  # a milestone's long lives are still being rehearsed
-            squad.rehearsed = []
+            squad.rehearse(())
         squad.set_milestone(drill.as_played())
 
     births = squad.population.births - earlier_births

@@ -7,6 +7,7 @@ import typer
 
 from game.cli import (
     arguments,
+    duel,
     generational_training,
     league_training,
     live_training,
@@ -16,6 +17,7 @@ from game.cli.arguments import Json, LevelName, Seed
 from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
 from game.cli.request import Request
 from game.errors import check_choice, printable
+from game.scenarios.dojo import DOJOS
 from game.scenarios.ladder import METHODS
 from game.scenarios.report_card import ReportCard
 from game.scenarios.trade_offs import EVOLVERS
@@ -45,7 +47,7 @@ def train(
         bool, typer.Option("--no-rehearsal", help="Use milestones only as the paper does.")
     ] = False,
     trainer: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TRAINERS)}.")
+        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join([*_TRAINERS, *DOJOS])}.")
     ] = None,
     generations: Annotated[
         int | None, typer.Option(min=0, help="The most for the other trainers.")
@@ -61,34 +63,38 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a squad on a level without the window. Ctrl-C saves the progress so far."""
-    level_path, team_path = find_level(level_name), find_team(source) if source else None
-    level, team = load_level(level_path), arguments.open_team(team_path) if team_path else None
+    level = load_level(level_path := find_level(level_name), duel=True)
     arguments.check_outputs([out, log], [level_path])
+    request = Request(
+        trainer=trainer or "",
+        level=level,
+        rivals=load_rivals(level, level_path),
+        team=None,
+        name=printable(out.stem) if name is None else name,
+        seconds=seconds,
+        generations=generations,
+        rewards=reward or [],
+        changes=changes or [],
+        milestone=milestone,
+        rehearsal=not no_rehearsal,
+        log=log,
+        seed=seed,
+    )
+    if level.scenario == "duel":
+        duel.train(request, source, out, as_json)
+        return
+    team_path = find_team(source) if source else None
+    team = arguments.open_team(team_path) if team_path else None
     arguments.check_outputs([log], [team_path])
-    if name is None:
-        in_place = team and team_path and team_path.resolve() == out.resolve()
-        name = team.name if team and in_place else printable(out.stem)
+    if name is None and team and team_path and team_path.resolve() == out.resolve():
+        request = request._replace(name=team.name)
     if trainer is None:  # --generations alone resumes the team's run
         resumed = team.climb if team and team.climbing and generations is not None else None
         trainer = resumed.trainer if resumed else "rtneat"
     with reading("--trainer"):
         check_choice("trainer", trainer := trainer.lower(), _TRAINERS)
 
-    request = Request(
-        trainer,
-        level,
-        load_rivals(level, level_path),
-        team,
-        name,
-        seconds,
-        generations,
-        reward or [],
-        changes or [],
-        milestone,
-        not no_rehearsal,
-        log,
-        seed,
-    )
+    request = request._replace(trainer=trainer, team=team)
     with deferred_interrupt() as interrupted:
         trained = _TRAINERS[trainer](request, interrupted)
         save_team(trained.team, out)

@@ -55,8 +55,11 @@ def by_script(world: World, side: int, moves: Table) -> int:
 
 
 @routine
-def look_ahead(world: World, side: int, moves: Table, mind: Mind) -> int:
-    """After Thunder: take a sure hit if there is one, and otherwise close in safely."""
+def look_ahead(world: World, side: int, moves: Table, mind: Mind, waits: bool) -> int:
+    """After Thunder: take a sure hit if there is one, and otherwise close in safely.
+
+    One that `waits` is a sparring partner: it guards instead, as low as its temper says.
+    """
     me, foe, mine = world.fighters[side], world.fighters[1 - side], mind.options[side]
     gains, best, highest = mind.scores[0], NOTHING, -math.inf
     gains[:] = 0.0
@@ -79,6 +82,8 @@ def look_ahead(world: World, side: int, moves: Table, mind: Mind) -> int:
     best = Action.WALK.value if abs(foe.x - me.x) >= _JUMPING_RANGE else Action.JUMP_FORWARD.value
     if foe.hurt - me.hurt > _SAFE_LEAD:
         best = Action.BACK_STEP.value
+    if waits:
+        best = Action.LOW_GUARD.value if roll(mind, 4) < mind.temper else Action.GUARD.value
     safest = _at_worst(world, side, best, moves, mind)
     for action in range(Action.WALK.value, Action.LOW_GUARD.value + 1 if safest < 0 else 0):
         safety = _at_worst(world, side, action, moves, mind)

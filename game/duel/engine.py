@@ -76,7 +76,9 @@ def _obey(fighter: Row, moves: Table) -> None:
     if fighter.entering > 0:
         return
     now, wanted = moves[fighter.action], moves[fighter.pending]
-    cancels = fighter.connected and fighter.age >= now.cancel_from and wanted.level <= now.cancel_level
+    cancels = (
+        fighter.connected and fighter.age >= now.cancel_from and wanted.level <= now.cancel_level
+    )
     if (now.control or cancels) and allowed(fighter, fighter.pending, moves):
         _begin(fighter, fighter.pending, moves)
         fighter.energy -= wanted.cost

@@ -27,7 +27,8 @@ _NO_BRAIN = Genome.from_genes([], [], [], [])
 class Style(IntEnum):
     """Who decides."""
 
-    PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD, ANNBOT, INSTINCT = range(9)
+    PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
+    SENTRY, ANNBOT, INSTINCT = range(7, 10)
 
 
 class Contender(NamedTuple):
@@ -37,6 +38,7 @@ class Contender(NamedTuple):
     style: Style
     iterations: int = mcts.ITERATIONS
     genome: Genome = _NO_BRAIN
+    delay: int = DELAY  # less only for a sparring partner in training
 
     @classmethod
     def of(cls, genome: Genome, name: str = "") -> "Contender":
@@ -50,6 +52,7 @@ class Seat(NamedTuple):
 
     style: int
     iterations: int
+    delay: int
     order: int  # a person's command for the next frame, or NOTHING
     resting: int  # frames until it decides again
 
@@ -61,7 +64,7 @@ class Ring:
         self.moves = moves
         self.frame = 0
         self.seats = table(Seat, 2)
-        self.seats[:] = [(side.style, side.iterations, NOTHING, 0) for side in sides]
+        self.seats[:] = [(side.style, side.iterations, side.delay, NOTHING, 0) for side in sides]
         self._worlds = new_worlds(_FORECAST + 1)
         self.world = World(self._worlds.fighters[_NOW], self._worlds.shots[_NOW])
         self._orders = np.full((_PAST, 2), NOTHING, np.int64)
@@ -116,7 +119,7 @@ def _run(
                 if seat.resting > 0:
                     given[side] = Action.GUARD.value
                 else:
-                    view = _view(worlds, side, frame, seat.style, moves, orders, mind)
+                    view = _view(worlds, side, frame, seats, moves, orders, mind)
                     given[side] = _decide(view, now, side, seats, moves, mind, networks, outputs)
         for side in range(2):
             if given[side] != NOTHING:
@@ -134,13 +137,13 @@ def _idle(world: World, moves: Table, mind: Mind) -> None:
 
 @routine
 def _view(
-    worlds: World, side: int, frame: int, style: int, moves: Table, orders: Ints, mind: Mind
+    worlds: World, side: int, frame: int, seats: Table, moves: Table, orders: Ints, mind: Mind
 ) -> World:
     """What was so `DELAY` frames ago, run forward with this side's own commands and no others."""
-    view = moment(worlds, _FORECAST)
-    copy(moment(worlds, (frame + 1) % _PAST), view)
+    view, seat = moment(worlds, _FORECAST), seats[side]
+    copy(moment(worlds, (frame - seat.delay) % _PAST), view)
     view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
-    for past in range(max(frame - DELAY, 0), frame if style != Style.ANNBOT.value else 0):
+    for past in range(max(frame - seat.delay, 0), frame if seat.style != Style.ANNBOT.value else 0):
         if orders[past % _PAST, side] != NOTHING:
             command(view.fighters[side], orders[past % _PAST, side], moves)
         _idle(view, moves, mind)
@@ -166,8 +169,8 @@ def _decide(
         return bots.by_script(view, side, moves)
     if seat.style == Style.PREDICTOR.value:
         return bots.predict(view, side, moves, mind)
-    if seat.style == Style.LOOKAHEAD.value:
-        return bots.look_ahead(view, side, moves, mind)
+    if seat.style in (Style.LOOKAHEAD.value, Style.SENTRY.value):
+        return bots.look_ahead(view, side, moves, mind, seat.style == Style.SENTRY.value)
     if seat.style in (Style.MCTS.value, Style.RANGED_MCTS.value):
         ranged = seat.style == Style.RANGED_MCTS.value
         action = mcts.search(view, side, moves, mind, seat.iterations, ranged)

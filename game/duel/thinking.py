@@ -28,6 +28,7 @@ class Mind(NamedTuple):
     """One bot's memory."""
 
     dice: Ints  # (1,): the state of its random numbers
+    temper: int  # from 0 to 4, for the whole fight
     trial: World
     plans: Ints  # (2, PLAN + 1)
     options: Ints  # (2, actions): its own, and its foe's
@@ -41,6 +42,7 @@ def new_mind(seed: int) -> Mind:
     """A mind that has seen nothing."""
     return Mind(
         np.array([seed], np.int64),
+        seed % 5,
         World(*(array[0] for array in new_worlds(1))),
         np.full((2, PLAN + 1), NOTHING, np.int64),
         np.zeros((2, END), np.int64),

@@ -17,12 +17,14 @@ from game.arena.level import Level
 from game.arena.physics.native import PUBLIC_QUERY_SWITCH
 from game.scenarios.battle import Battle
 from game.scenarios.crew import first
+from game.scenarios.duel import BOTS, Pairing, Terms
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.scenarios.training import Training
 from game.scenarios.trials import try_out
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
+from game.storage.moves import load_moves
 from game.storage.teams import load_team
 
 _ROUNDS = 8
@@ -138,6 +140,13 @@ def r2_growth(seed: int) -> dict[str, float]:
     times = {name: 1e6 / rate for name, rate in rates.items()}
     slope = np.polyfit(np.log(sizes), np.log(list(times.values())), 1)[0]
     return times | {"r2_exponent": float(slope)}
+
+
+def duel_speed(seed: int) -> dict[str, float]:
+    """Whole rounds of random play, with the delay's history kept and every decision made."""
+    fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], Terms(rounds=30), seed).fight
+    fight()
+    return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * Terms().frames}
 
 
 def peak_memory() -> dict[str, float]:

@@ -30,7 +30,10 @@ class Result(Record, frozen=True):
 
 
 class Battle:
-    """With `player`, a person fights on the second side, ahead of its brains if it has any."""
+    """With `player`, a person fights on the second side, ahead of its brains if it has any.
+
+    If the level has a stand-in's habits, that takes the person's place.
+    """
 
     def __init__(
         self,
@@ -43,7 +46,8 @@ class Battle:
         if level.scenario != "battle":
             raise ValueError(f'{level.name} is not a battle map: those have scenario = "battle"')
         at, scatter = level.spawn[1].at, level.spawn[1].scatter
-        enemies = [Enemy(at, kind=EnemyKind.PLAYER)] * player
+        seat = EnemyKind.STAND_IN if level.stand_in else EnemyKind.PLAYER
+        enemies = [Enemy(at, kind=seat)] * player
         if second:
             enemies.append(Enemy(at, scatter, kind=EnemyKind.TEAM, team="", count=len(second)))
         self.arena = Arena(level.changed(enemy=tuple(enemies)), len(first), rng)

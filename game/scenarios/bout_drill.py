@@ -71,7 +71,7 @@ class BoutDrill(Training):
         squad.forget_scores()
         self._learn_senses()
         self.brains = Brains([*squad.genomes, squad.genomes[0]], CHANNELS, ACTIONS)
-        self.yard = Yard(len(squad) + 1, self.brains)
+        self.yard = Yard(len(squad) + 1, self.brains, level.habits)
         self._live = self.yard.bouts["live"]
         self._apply_rewards()
         for slot in range(len(squad)):
@@ -108,6 +108,8 @@ class BoutDrill(Training):
         return self.squad.rungs.get(self.level.scenario, 0)
 
     def edit(self, level: Level) -> None:
+        if level.stand_in and level.stand_in != self.level.stand_in:
+            self.yard.habits = level.habits
         self.level = level
         self._apply_rewards()
 
@@ -216,7 +218,8 @@ class BoutDrill(Training):
         self._begin(slot, self.tasks[0])
 
     def _begin(self, slot: int, task: Task) -> None:
-        self.yard.begin(slot, Bout(slot, task, self.bot_speed, self._seed()))
+        bout, copied = Bout(slot, task, self.bot_speed, self._seed()), bool(self.level.stand_in)
+        self.yard.begin(slot, bout._replace(human=copied, stand_in=copied))
 
     def _seed(self) -> int:
         return int(self.squad.rng.random() * 2**31)

@@ -1,13 +1,16 @@
 """A fight: rounds in the ring, and who won."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from game.duel.engine import striking
 from game.duel.moves import MoveSet
 from game.duel.ring import Contender, Ring, Style
-from game.duel.state import FRAMES_PER_SECOND
+from game.duel.state import FRAMES_PER_SECOND, Fighter, airborne, tallness
 
 HEALTH = 400
 ROUND_FRAMES = 60 * FRAMES_PER_SECOND
@@ -101,19 +104,13 @@ class Duel:
         hurt = ring.world.fighters["hurt"].tolist()
         self.round_over = ring.frame >= self.terms.frames or max(hurt) >= health
         if self.round_over:
-            first, second = (
-                score.plus(
-                    Score(1, taken < dealt, taken > dealt, dealt, taken, *map(int, close.item()))
-                )
-                for score, taken, dealt, close in zip(
-                    self.scores,
-                    hurt,
-                    hurt[::-1],
-                    ring.world.fighters[["close_damage", "close_attacks"]],
-                    strict=True,
-                )
-            )
-            self.scores = first, second
+            self.scores = self._with_round(0), self._with_round(1)
+
+    def _with_round(self, side: int) -> Score:
+        me, foe = (Fighter._make(self.ring.world.fighters[n].item()) for n in (side, 1 - side))
+        won, lost = me.hurt < foe.hurt, me.hurt > foe.hurt
+        latest = Score(1, won, lost, foe.hurt, me.hurt, me.close_damage, me.close_attacks)
+        return self.scores[side].plus(latest)
 
 
 class Pairing(NamedTuple):
@@ -134,3 +131,25 @@ class Pairing(NamedTuple):
             duel.advance(self.terms.frames)
             duel.next_round()
         return duel.scores[side]
+
+
+def tally(scores: Sequence[Score]) -> dict[str, Any]:
+    """Fights won, tied and lost, the damage in a mean round, and the share of it dealt up close."""
+    outcomes, total = [score.outcome for score in scores], reduce(Score.plus, scores, Score())
+    return {
+        "won": outcomes.count(1),
+        "tied": outcomes.count(0),
+        "lost": outcomes.count(-1),
+        "dealt": total.dealt / max(total.rounds, 1),
+        "taken": total.taken / max(total.rounds, 1),
+        "close_share": total.close_damage / max(total.dealt, 1),
+    }
+
+
+def warm_up(moves: MoveSet) -> Iterator[str]:
+    """Compile the duel's kernels, which the rest of the game does not wait for."""
+    yield "Chalking the ring"
+    ring = Ring(moves, (BOTS["random"], BOTS["random"]), 0)
+    ring.run(1)
+    for fighter in ring.world.fighters:  # what the window asks about them
+        airborne(fighter), tallness(fighter), striking(fighter, moves.table)

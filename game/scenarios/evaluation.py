@@ -66,11 +66,13 @@ def _bout_lives(
 ) -> Generator[None, None, list[Life]]:
     """One trial of each task in turn. Genome `n` plays as soldiers `4n` to `4n + 3`."""
     slots = range(len(team.genomes))
-    yard = Yard(len(slots), Brains(team.genomes, CHANNELS, ACTIONS))
+    yard = Yard(len(slots), Brains(team.genomes, CHANNELS, ACTIONS), level.habits)
     numbers, trials = np.arange(len(slots) * NPCS).reshape(-1, NPCS), []
+    copied = bool(level.stand_in)
     for earlier, task in enumerate(level.tasks):
         for slot in slots:
-            yard.begin(slot, Bout(slot, task, bot_speed(level), int(rng.integers(2**31))))
+            bout = Bout(slot, task, bot_speed(level), int(rng.integers(2**31)))
+            yard.begin(slot, bout._replace(human=copied, stand_in=copied))
         tick = earlier * RULES.time_limit
         while (live := yard.bouts["live"].copy()).any():
             yield

@@ -67,7 +67,7 @@ class Rehearsals:
                 levels.append(lesson.level)
         stages = [self._stage(level) for level in levels[1:]]
         self._stages = [stage for stage in stages if stage.training.rewarded]
-        squad.rehearsed = [stage.training.squad.scorecard for stage in self._stages]
+        squad.rehearse([stage.training.squad.scorecard for stage in self._stages])
         self._life_ticks, wait = 0, min(training.level.life_ticks, _LONGEST_WAIT)
         for stage in self._stages:
             life = stage.training.level.life_ticks

@@ -47,7 +47,7 @@ class Squad:
             self.population.species.threshold = team.species_threshold
             self.population.species.regroup()
         self.scorecard = Scorecard(len(self), len(REWARDS))
-        self.rehearsed: list[Scorecard] = []
+        self.rehearsed: Sequence[Scorecard] = ()
         """The scores from the milestones' drills, while those are being rehearsed."""
         self.lessons = team.lessons
         self.other_levels = {level.name: level for level in team.other_levels}
@@ -94,7 +94,18 @@ class Squad:
     @lessons.setter
     def lessons(self, lessons: Iterable[Lesson]) -> None:
         self._lessons = tuple(lessons)
-        self.population.milestones = [lesson.milestone for lesson in self._lessons]
+        self.rehearse(self.rehearsed)
+
+    def rehearse(self, cards: Sequence[Scorecard]) -> None:
+        """Count these scores too. The rehearsed milestones then share one milestone's births.
+
+        At their full chances, three pools would parent two births in three, and undo the new skill.
+        """
+        self.rehearsed = cards
+        self.population.milestones = [
+            replace(each.milestone, chance=each.milestone.chance / max(len(cards) * each.rehearsed, 1))
+            for each in self._lessons
+        ]
 
     def scores(self) -> Floats:
         """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""

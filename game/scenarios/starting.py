@@ -40,7 +40,7 @@ def start_training(
     level = as_drill(level)
     if squad.climb is None or squad.climb.tasks != level.tasks:
         squad.climbing = False
-    squad.rehearsed = []
+    squad.rehearse(())
     training = _scenario(squad, level, evolving)
     if rehearsing:
         training.rehearse = Rehearsals(training, partial(_scenario, evolving=False)).tick

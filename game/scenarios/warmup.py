@@ -5,17 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from evolution import Activation, Genome, crossover
+from game.arena import habits
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import Task
 from game.arena.level import Enemy, EnemyKind, Flag, Level, Spawn, Wall
 from game.arena.opennero import channels
 from game.arena.pilot import Intent
 from game.scenarios.battle import Battle
+from game.scenarios.crew import NO_BRAIN
 from game.scenarios.drill import Drill
 from game.scenarios.match import Match
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
 from game.scenarios.trials import try_out
+from game.scenarios.waves import WEAPONS
 
 STEPS = 6
 
@@ -59,3 +62,11 @@ def warm_up() -> Iterator[str]:
         arena = level.changed(scenario="battle", rules=rules, spawn=2 * level.spawn)
         modern = veterans[0].with_senses(["friends.in_line", "quarry.aim"], rng)
         Battle(arena, veterans, [modern], rng).finish()
+
+
+def warm_up_nemesis() -> Iterator[str]:
+    """The stand-in's kernels, which the rest of the game does not wait for."""
+    yield "Studying your habits"
+    rng = np.random.default_rng(0)
+    for wave in WEAPONS.values():
+        wave([NO_BRAIN], rng, np.zeros((habits.BANDS, habits.TRAITS))).tick(Intent())

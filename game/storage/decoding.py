@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from game.errors import InputError, unknown
-from game.storage.files import read_text
+from game.storage.files import MEGABYTE, read_text
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
@@ -79,6 +80,15 @@ def read_document(path: Path, record: type[T], kind: str, newest: int, limit: in
         if envelope.kind != kind:
             raise ValueError(f"kind is {envelope.kind!r:.40}, and only a {kind!r} can be used here")
         return msgspec.json.decode(data, type=record)
+
+
+def read_toml(path: Path, newest: int) -> dict[str, Any]:
+    """A file that a person may have typed, with `folded` keys, less its `format`."""
+    text = read_text(path, MEGABYTE)
+    with reading(path):
+        data = folded_keys(_parse(text))
+        check_format(data.pop("format", 1), newest)
+        return data
 
 
 def convert(data: Any, kind: type[T]) -> T:
@@ -155,3 +165,16 @@ def _syntax_error(data: bytes, message: str) -> str:
     finite = not data.startswith((b"NaN", b"Infinity"), offset)
     cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
     return f"line {line}, column {column}: {cause}"
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # Web pages and word processors indent with no-break spaces, which TOML forbids.
+    text = re.sub(r"(?m)^[^\n\"'#]+", lambda code: code[0].replace("\xa0", " "), text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        where = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(where[1]) - 1].strip() if where else ""
+        hint = "; use straight quotes" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
+        quoted = f": {line[:80]!r}" if line else ""
+        raise ValueError(f"not valid TOML: {error}{quoted}{hint}") from None

@@ -1,18 +1,15 @@
 """Level files: TOML that a player can type."""
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from game.arena.level import Level
 from game.errors import InputError, unknown
-from game.storage.decoding import check_format, convert, folded, folded_keys, reading
-from game.storage.files import MEGABYTE, is_file, read_text
+from game.storage.decoding import convert, folded, folded_keys, read_toml, reading
+from game.storage.files import is_file
 from game.storage.places import bundled, files_in, home
 
 FORMAT = 1
-MAX_BYTES = MEGABYTE
 
 
 def built_in_levels() -> dict[str, Path]:
@@ -40,17 +37,15 @@ def find_level(name: str) -> Path:
     return known[name.lower()]
 
 
-def load_level(name: str | Path) -> Level:
-    """Read the level at a path, or the one that `find_level` finds."""
+def load_level(name: str | Path, duel: bool = False) -> Level:
+    """Read the level at a path, or the one that `find_level` finds. Few can take the `duel`."""
     path = name if isinstance(name, Path) else find_level(name)
-    text = read_text(path, MAX_BYTES)
+    data = read_toml(path, FORMAT)
     with reading(path):
-        data = folded_keys(_parse(text))
-        check_format(data.pop("format", FORMAT), FORMAT)
-        return level_from({"name": path.stem, **data})
+        return level_from({"name": path.stem, **data}, duel)
 
 
-def level_from(data: dict[str, Any]) -> Level:
+def level_from(data: dict[str, Any], duel: bool = False) -> Level:
     """The level that a parsed table describes."""
     data = folded_keys(data)
     for key in ("scenario", "rules"):
@@ -61,17 +56,9 @@ def level_from(data: dict[str, Any]) -> Level:
         skills = goal.get("skills", [])
         skills = skills if isinstance(skills, list) else [skills]
         goal["skills"] = [folded(skill) if isinstance(skill, str) else skill for skill in skills]
-    return convert(data, Level)
-
-
-def _parse(text: str) -> dict[str, Any]:
-    # Web pages and word processors indent with no-break spaces, which TOML forbids.
-    text = re.sub(r"(?m)^[^\n\"'#]+", lambda code: code[0].replace("\xa0", " "), text)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        where = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(where[1]) - 1].strip() if where else ""
-        hint = "; use straight quotes" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
-        quoted = f": {line[:80]!r}" if line else ""
-        raise ValueError(f"not valid TOML: {error}{quoted}{hint}") from None
+    level = convert(data, Level)
+    if level.scenario == "duel" and not duel:
+        raise ValueError(
+            "the duel is for fighters, not squads: see the `duel` and `train` commands"
+        )
+    return level

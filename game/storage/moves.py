@@ -1,13 +1,11 @@
 """The duel's move table."""
 
-import tomllib
 from functools import cache
 
 import msgspec
 
 from game.duel.moves import Entry, MoveSet
-from game.storage.decoding import reading
-from game.storage.files import MEGABYTE, read_text
+from game.storage.decoding import read_toml, reading
 from game.storage.places import bundled
 
 
@@ -15,6 +13,6 @@ from game.storage.places import bundled
 def load_moves() -> MoveSet:
     """The one that comes with the game."""
     path = bundled("assets") / "moves.toml"
-    text = read_text(path, MEGABYTE)
+    data = read_toml(path, 1)
     with reading(path):
-        return MoveSet(msgspec.convert(tomllib.loads(text), dict[str, Entry]))
+        return MoveSet(msgspec.convert(data, dict[str, Entry]))

@@ -91,12 +91,15 @@ def save_team(team: Team, path: Path) -> None:
             for lesson in team.lessons
         ),
     )
+    write_document(document, path, "remove some milestones")
+
+
+def write_document(document: Record, path: Path, remedy: str) -> None:
+    """Write a team or a fighter, unless it would be too large to open again."""
     data = msgspec.json.encode(document) + b"\n"
     if len(data) > MAX_BYTES:
-        raise InputError(
-            f"{path}: not saved, as the team is over the limit of {MAX_BYTES // MEGABYTE} MB; "
-            "remove some milestones"
-        )
+        limit = f"{MAX_BYTES // MEGABYTE} MB"
+        raise InputError(f"{path}: not saved, as it is over the limit of {limit}; {remedy}")
     with writing(path) as file:
         file.write(data.decode())
 

@@ -5,6 +5,7 @@ import os
 import pygame
 
 from game.errors import InputError
+from game.scenarios import warmup
 from game.ui import theme
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.host import Host
@@ -31,7 +32,7 @@ class App:
     def __init__(self, seed: int | None = None, size: tuple[int, int] | None = None) -> None:
         self.window = _open_window(size)
         self.host = Host(Canvas(self.window.get_surface()), seed, Menu)
-        self.host.show(Loading(self.host))
+        self.host.show(Loading(warmup.warm_up(), warmup.STEPS, self.host.go_home))
         self._held: set[int] = set()
 
     def frame(self, seconds: float) -> None:
@@ -39,7 +40,7 @@ class App:
         host, events = self.host, pygame.event.get()
         surface = self.window.get_surface()
         if surface.get_size() != host.canvas.pixels(host.canvas.rect).size:
-            host.resize(Canvas(surface))
+            host.resize(surface)
         host.canvas.surface = surface
         for event in events:
             if host.running:

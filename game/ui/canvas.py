@@ -9,6 +9,7 @@ from pygame import FRect, Surface
 
 from game.errors import printable
 from game.storage.places import bundled
+from game.storage.preferences import Preferences
 from game.ui import theme
 from game.ui.theme import Colour
 
@@ -25,11 +26,16 @@ _LONGEST_TEXT = 600
 class Canvas:
     """The window's surface, with its fonts and caches."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Surface, preferences: Preferences | None = None) -> None:
         self.surface = surface
+        preferences = preferences or Preferences()
+        self.calm = preferences.reduced_motion
+        """Whether to leave out whatever moves only for show."""
         width, height = surface.get_size()
         fits = min(width / SMALLEST[0], height / SMALLEST[1])
-        self.scale = min(fits, max(1.0, min(width / _ROOMY[0], height / _ROOMY[1])))
+        self.scale = min(
+            fits, preferences.scale * max(1.0, min(width / _ROOMY[0], height / _ROOMY[1]))
+        )
         self.rect = FRect(0, 0, width / self.scale, height / self.scale)
         # Small type that is snapped to pixels spaces its letters unevenly, so it is drawn large.
         self._text_zoom = 3 if self.scale < 2 else 1
@@ -83,6 +89,16 @@ class Canvas:
         """A straight line."""
         width = max(1, round(weight * self.scale))
         pygame.draw.aaline(self.surface, colour, self._at(start), self._at(end), width)
+
+    def capsule(self, start: Point, end: Point, radius: float, colour: Colour) -> None:
+        """A thick line with round ends."""
+        a, b = pygame.Vector2(self._at(start)), pygame.Vector2(self._at(end))
+        side = (b - a).rotate(90) * ((radius * self.scale - 0.5) / max(a.distance_to(b), 1e-6))
+        corners = [a + side, b + side, b - side, a - side]
+        pygame.draw.aalines(self.surface, colour, True, corners)
+        pygame.draw.polygon(self.surface, colour, corners)
+        for tip in (start, end):
+            self.disc(tip, radius, colour)
 
     def path(self, points: Sequence[Point], colour: Colour, weight: float = 1) -> None:
         """Joined lines."""

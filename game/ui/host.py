@@ -6,8 +6,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.storage.preferences import Preferences
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.keys import Keys
 from game.ui.sound import Sounds
 from game.ui.widgets.layer import Layer
 
@@ -21,6 +23,8 @@ class Host:
         self.canvas = canvas
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
+        self.preferences = Preferences()
+        self.keys = Keys(self.preferences.bindings)
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
@@ -61,15 +65,24 @@ class Host:
         del self.layers[1:]
         self.top.before_leaving(lambda: setattr(self, "running", False))
 
+    def prefer(self, preferences: Preferences) -> None:
+        """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""
+        self.keys, before = Keys(preferences.bindings), self.preferences
+        self.preferences = preferences
+        self.sounds.volume = preferences.volume
+        self.sounds.interface_volume = preferences.interface_volume
+        if (before.scale, before.reduced_motion) != (preferences.scale, preferences.reduced_motion):
+            self.resize(self.canvas.surface)
+
     def toast(self, message: str) -> None:
         """Show a message for as long as it takes to read."""
         self.message, self._message_left = message, 2.0 + len(message) / 18
 
-    def resize(self, canvas: Canvas) -> None:
-        """Move to a canvas of another size."""
-        self.canvas, self._behind = canvas, None
+    def resize(self, surface: pygame.Surface) -> None:
+        """Move to a surface of another size."""
+        self.canvas, self._behind = Canvas(surface, self.preferences), None
         for layer in self.layers:
-            layer.layout(canvas)
+            layer.layout(self.canvas)
 
     def update(self, seconds: float) -> None:
         """Let time pass."""

@@ -14,7 +14,8 @@ _FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn rega
 class Pace:
     """A speed, a pause, and the part of a tick that is owed."""
 
-    def __init__(self, speed: float = 1.0) -> None:
+    def __init__(self, speed: float = 1.0, rate: int = TICKS_PER_SECOND) -> None:
+        self.rate = rate  # ticks a second at 1x
         self.speed = speed
         self.paused = False
         self.achieved = 1.0
@@ -30,7 +31,7 @@ class Pace:
         """Call `tick` as often as `seconds` are worth. Ticks that do not fit are dropped."""
         if self.paused or seconds <= 0:
             return
-        self._owed += seconds * TICKS_PER_SECOND * self.speed
+        self._owed += seconds * self.rate * self.speed
         deadline, done = time.perf_counter() + _FRAME_BUDGET, 0
         while self._owed >= 1.0:
             tick()
@@ -38,7 +39,7 @@ class Pace:
             done += 1
             if self._owed >= 1.0 and time.perf_counter() > deadline:
                 self._owed = 0.0
-        self.achieved += 0.05 * (done / seconds / TICKS_PER_SECOND - self.achieved)
+        self.achieved += 0.05 * (done / seconds / self.rate - self.achieved)
 
     def choose(self, speed: float) -> None:
         """Run at this speed, even if paused."""

@@ -4,45 +4,37 @@ import pygame
 
 from game.arena.pilot import Intent
 from game.ui.canvas import Point
+from game.ui.host import Host
+from game.ui.keys import SECOND
 from game.ui.views.ground import Camera
 
-# Scancodes are places on the keyboard, so WASD is a cross on a French one too.
-_DIRECTIONS = {
-    pygame.KSCAN_W: (0, -1),
-    pygame.KSCAN_UP: (0, -1),
-    pygame.KSCAN_S: (0, 1),
-    pygame.KSCAN_DOWN: (0, 1),
-    pygame.KSCAN_A: (-1, 0),
-    pygame.KSCAN_LEFT: (-1, 0),
-    pygame.KSCAN_D: (1, 0),
-    pygame.KSCAN_RIGHT: (1, 0),
-}
+_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 class Seat:
     """Collects input between ticks. Space leaves aiming to the assist; a click aims by mouse."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: Host) -> None:
         self.pointer: Point | None = None  # on the screen, while the mouse is aiming
         self.trigger = False  # the mouse button
-        self._held: set[int] = set()
+        self._host = host
+        self._held: set[str] = set()
         self._tapped = False  # a press shorter than a tick still attacks
 
-    def handle(self, event: pygame.Event) -> bool:
-        """Take a key event if it is one of the seat's."""
-        if event.type not in (pygame.KEYDOWN, pygame.KEYUP):
-            return False
-        if event.scancode not in _DIRECTIONS and event.scancode != pygame.KSCAN_SPACE:
-            return False
+    def handle(self, event: pygame.Event) -> str:
+        """Take a key event if it is one of the seat's, and name its control."""
+        control = self._host.keys.control(event)
+        if hasattr(event, "control") and control.endswith("light"):  # a gamepad's first button
+            control = "attack"
+        if control != "attack" and control.removeprefix(SECOND) not in _DIRECTIONS:
+            return ""
         if event.type == pygame.KEYUP:
-            self._held.discard(event.scancode)
-        elif event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            return False  # Ctrl+S saves
+            self._held.discard(control)
         else:
-            self._held.add(event.scancode)
-            if event.scancode == pygame.KSCAN_SPACE:
+            self._held.add(control)
+            if control == "attack":
                 self._tapped, self.pointer = True, None
-        return True
+        return control
 
     def pull_trigger(self, pointer: Point) -> None:
         """The mouse button went down."""
@@ -60,8 +52,8 @@ class Seat:
 
     def intent(self, camera: Camera) -> Intent:
         """What the player wants for the next tick."""
-        steps = {_DIRECTIONS[key] for key in self._held if key in _DIRECTIONS}
+        steps = {_DIRECTIONS[each.removeprefix(SECOND)] for each in self._held - {"attack"}}
         move = float(sum(x for x, _ in steps)), float(sum(y for _, y in steps))
-        attack = self._tapped or self.trigger or pygame.KSCAN_SPACE in self._held
+        attack = self._tapped or self.trigger or "attack" in self._held
         self._tapped = False
         return Intent(move, attack, self.pointer and camera.to_world(*self.pointer))

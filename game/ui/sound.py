@@ -21,10 +21,13 @@ _TONES = {
     "hit": _Tone((260, 140), 0.06, 0.10, noise=0.3),
     "hurt": _Tone((180, 90), 0.12, 0.25, noise=0.4),
     "death": _Tone((320, 70), 0.25, 0.16, noise=0.2),
+    "block": _Tone((700, 500), 0.04, 0.14, noise=0.6),
+    "bell": _Tone((880, 878), 0.7, 0.18),
     "birth": _Tone((620, 880), 0.05, 0.03),
     "milestone": _Tone((523, 523, 659, 659, 784, 784, 1047, 1047), 0.5, 0.2),
     "saved": _Tone((660, 660, 990, 990), 0.18, 0.15),
 }
+_INTERFACE = ("milestone", "saved", "bell")
 _REST = 0.12  # seconds before the same sound plays again, or fifty soldiers make a din
 
 
@@ -32,7 +35,7 @@ class Sounds:
     """Plays sounds by name."""
 
     def __init__(self) -> None:
-        self.on = True
+        self.volume = self.interface_volume = 1.0
         self._played_at: dict[str, float] = {}
         try:
             pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
@@ -43,8 +46,10 @@ class Sounds:
     def play(self, name: str) -> None:
         """Play a sound, unless it has only just been played."""
         now = time.monotonic()
-        if self.on and name in self._sounds and now - self._played_at.get(name, 0.0) > _REST:
+        volume = self.interface_volume if name in _INTERFACE else self.volume
+        if volume and name in self._sounds and now - self._played_at.get(name, 0.0) > _REST:
             self._played_at[name] = now
+            self._sounds[name].set_volume(volume)
             self._sounds[name].play()
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from evolution.arrays import Floats, Ints, Row, Table
 from evolution.brains import Networks, decide, forward_four
 from evolution.jit import kernel, lean
-from game.arena.bouts.state import BOT, NPCS, RULES, Task
+from game.arena import habits
+from game.arena.bouts.state import BAT_ASSIST_REACH, BOT, NPCS, RULES, Task
 from game.arena.measures import FULL_SPREAD, REACH, closeness
 from game.arena.units import NEVER, NOBODY, angle_of, as_seen_by, face, length, turn_towards, walk
 
@@ -55,6 +56,19 @@ def act(bouts: Table, fighters: Table, orders: Table) -> None:
 
 
 @lean
+def impersonate(bouts: Table, fighters: Table, orders: Table, traits: Floats, rooms: Floats) -> None:
+    """Give the stand-ins their orders."""
+    limits = RULES.bot_turn, BAT_ASSIST_REACH
+    for index, bout in enumerate(bouts):
+        if bout.live and bout.stand_in:
+            team, order = fighters[index], orders[index, BOT]
+            luck, tick, room = bout.seed, bout.tick, rooms[index]
+            habits.steer(
+                team[BOT], team[:NPCS], order, traits, (0.0, 0.0), limits, luck, tick, room
+            )
+
+
+@lean
 def settle(bouts: Table, fighters: Table, memory: Floats) -> int:
     """Land the bat and the touches, keep the score, and return how many bouts have just ended."""
     ended = 0
@@ -70,7 +84,12 @@ def settle(bouts: Table, fighters: Table, memory: Floats) -> int:
         standing, outside = _measure(bout, team)
         bout.escaped = bout.task == Task.FLIGHT and outside > RULES.escape_margin and bot.health > 0
         beaten = bot.health <= 0 and bout.one_life
-        if beaten or bout.escaped or standing == 0 or bout.tick == RULES.time_limit:
+        if (
+            beaten
+            or bout.escaped
+            or standing == 0
+            or bout.tick == RULES.time_limit - bout.cut_short
+        ):
             bout.live, ended = False, ended + 1
             for fighter in team:
                 fighter.drive_x = fighter.drive_y = 0.0
@@ -118,7 +137,7 @@ def _line_up(bout: Row, team: Table, memory: Floats) -> None:
     for number in range(NPCS + 1):
         fighter = team[number]
         if number == BOT:
-            fighter.health, fighter.x, fighter.y = RULES.health, 0.0, 0.0
+            fighter.health, fighter.x, fighter.y = RULES.health + bout.extra_health, 0.0, 0.0
             face(fighter, math.tau * _draw(bout))
         elif fighter.health > 0:
             face(fighter, math.tau * number / NPCS - math.pi)

@@ -34,6 +34,8 @@ class BoutRules(NamedTuple):
 
 
 RULES = BoutRules()
+BAT_ASSIST_REACH = 90.0
+"""How near an NPC must be for a person's swing to turn to it."""
 
 
 class Task(IntEnum):
@@ -72,6 +74,9 @@ class Bout(NamedTuple):
     seed: int
     human: bool = False  # the bot's orders come from outside
     one_life: bool = False  # the bout ends when the bot dies; otherwise it respawns
+    stand_in: bool = False  # the orders for a `human` come from the yard's habits
+    extra_health: int = 0  # the bot's
+    cut_short: int = 0  # ticks off the time limit
     live: bool = False
     number: int = 0  # its place in a queue
     tick: int = 0

@@ -8,6 +8,7 @@ from evolution import Brains
 from evolution.arrays import Floats, Ints, Table, table
 from game.arena.bouts import engine, senses
 from game.arena.bouts.state import NPCS, RULES, Bout, Fighter
+from game.arena.habits import room_to_steer
 from game.arena.physics.bodies import OpenBodies
 from game.arena.physics.native import Query
 from game.arena.physics.rays import RayCaster
@@ -22,8 +23,10 @@ class Yard:
     A tick is `think`, then anyone else who commands a fighter writes its `orders`, then `step`.
     """
 
-    def __init__(self, fields: int, brains: Brains) -> None:
+    def __init__(self, fields: int, brains: Brains, habits: Floats | None = None) -> None:
         self.brains = brains
+        self.habits, self._room = habits, room_to_steer(fields)
+        """Of the bouts' stand-ins."""
         self.bouts: Table = table(Bout, fields)
         self.fighters: Table = table(Fighter, (fields, NPCS + 1))
         self.orders: Table = table(Order, (fields, NPCS + 1))
@@ -71,6 +74,8 @@ class Yard:
 
     def step(self) -> int:
         """Carry out the orders, and return how many bouts have just ended."""
+        if self.habits is not None:
+            engine.impersonate(self.bouts, self.fighters, self.orders, self.habits, self._room)
         engine.act(self.bouts, self.fighters, self.orders)
         self._bodies.step(self._everyone)
         return engine.settle(self.bouts, self.fighters, self.memory)

@@ -1,13 +1,12 @@
 """What is shown while the kernels compile."""
 
 import threading
+from collections.abc import Callable, Iterator
 
 from pygame import FRect
 
-from game.scenarios import warmup
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.views.arena import draw_meter
 from game.ui.widgets.base import Picture, Widget
 from game.ui.widgets.layer import Layer
@@ -16,11 +15,11 @@ _PATIENCE = 1.5  # seconds; a warm start is over before this
 
 
 class Loading(Layer):
-    """Compiles in another thread, so that the window stays alive, then goes to the menu."""
+    """Compiles in another thread, so that the window stays alive, and `then` moves on."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, work: Iterator[str], steps: int, then: Callable[[], object]) -> None:
         super().__init__()
-        self._host = host
+        self._work, self._count, self._then = work, steps, then
         self._steps: list[str] = []
         self._error: Exception | None = None
         self._waited = self._shown = 0.0
@@ -33,16 +32,16 @@ class Loading(Layer):
     def update(self, seconds: float) -> None:
         self._waited += seconds
         # Creep towards the end of the present step, whose length is not known.
-        self._shown += (len(self._steps) / warmup.STEPS - self._shown) * min(seconds, 1.0)
+        self._shown += (len(self._steps) / self._count - self._shown) * min(seconds, 1.0)
         self._worker.join(0.01)
         if self._error:
             raise self._error
         if not self._worker.is_alive():
-            self._host.go_home()
+            self._then()
 
     def _compile(self) -> None:
         try:
-            for step in warmup.warm_up():
+            for step in self._work:
                 self._steps.append(step)
         except Exception as error:  # raised again in the main thread
             self._error = error
@@ -54,5 +53,5 @@ class Loading(Layer):
         if self._steps:
             canvas.text(f"{self._steps[-1]}…", (x, y + 30), anchor="center")
         if self._waited > _PATIENCE:
-            note = "The first start compiles the engine for this computer. Later starts are quick."
+            note = "The engine is being compiled for this computer. That happens only once."
             canvas.text(note, (x, y + 56), colour=theme.MUTED, anchor="center")

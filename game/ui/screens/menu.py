@@ -20,6 +20,7 @@ from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.match import choose_opponent
 from game.ui.screens.muster import Muster
 from game.ui.views.ground import Ground, draw_map
@@ -86,6 +87,7 @@ class Menu(Layer):
             "Battle": lambda: host.show(Muster(host, sparring=False)),
             "Spar": lambda: host.show(Muster(host, sparring=True)),
             "Play Fight or Flight": partial(choose_opponent, host),
+            "Duel": partial(open_duel, host),
             "Load a team": self._load,
             "Teams": lambda: host.show(Barracks(host, self._resume)),
             "Replays": partial(pick_replay, host),

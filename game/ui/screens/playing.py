@@ -13,7 +13,7 @@ class PlayingScreen(Layer):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self.seat = Seat()
+        self.seat = Seat(host)
         self.pace = Pace()
         self._host = host
 
@@ -31,7 +31,8 @@ class PlayingScreen(Layer):
 
     def handle(self, event: pygame.Event) -> None:
         # The seat keeps Space even on the result, so that a last attack cannot press a button.
-        if not self.seat.handle(event) or (self.over and event.key != pygame.K_SPACE):
+        control = self.seat.handle(event)
+        if not control or (self.over and (control != "attack" or event.key == pygame.K_RETURN)):
             super().handle(event)
 
     def update(self, seconds: float) -> None:

@@ -63,7 +63,7 @@ class ArenaView:
         for index in np.flatnonzero(units["hurt_at"] > seen)[-60:].tolist():
             unit = Unit._make(units[index].item())
             if unit.health > 0:
-                self.effects.ring((unit.x, unit.y), theme.WHITE, 16, 0.18)
+                self.effects.sparks((unit.x, unit.y), theme.WHITE, 20)
                 heard.add("hurt" if unit.role == Role.PLAYER else "hit")
         for fall in self.arena.falls:
             if fall.tick > seen:

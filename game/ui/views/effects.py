@@ -1,6 +1,8 @@
-"""Tracers and rings. They fade in real time, so they can be seen at any speed."""
+"""Tracers, rings and sparks. They fade in real time, so they can be seen at any speed."""
 
 from typing import NamedTuple
+
+from pygame import Vector2
 
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
@@ -17,6 +19,7 @@ class _Effect(NamedTuple):
     size: float
     born: float
     seconds: float
+    sparks: bool = False
 
 
 class Effects:
@@ -34,6 +37,10 @@ class Effects:
         """A ring that grows to `radius`."""
         self._effects.append(_Effect(at, None, colour, radius, self._time, seconds))
 
+    def sparks(self, at: Point, colour: Colour, radius: float) -> None:
+        """An impact: streaks that fly out to `radius`."""
+        self._effects.append(_Effect(at, None, colour, radius, self._time, 0.25, sparks=True))
+
     def update(self, seconds: float) -> None:
         """Let time pass."""
         self._time += seconds
@@ -48,7 +55,13 @@ class Effects:
                 theme.mix(effect.colour, theme.FLOOR, age),
                 camera.to_screen(*effect.start),
             )
-            if effect.end is None:
-                canvas.disc(start, effect.size * camera.zoom * (0.35 + 0.65 * age), colour, 1.5)
+            radius = effect.size * camera.zoom * (0.6 if canvas.calm else 0.35 + 0.65 * age)
+            if effect.sparks and not canvas.calm:
+                for degrees in range(0, 360, 51):
+                    way = Vector2(radius, 0).rotate(degrees + 977 * effect.born)
+                    inner, outer = way * (0.3 + 0.6 * age) + start, way + start
+                    canvas.line((inner.x, inner.y), (outer.x, outer.y), colour, 1 + radius / 30)
+            elif effect.end is None:
+                canvas.disc(start, radius, colour, 1.5)
             else:
                 canvas.line(start, camera.to_screen(*effect.end), colour, effect.size)

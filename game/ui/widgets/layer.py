@@ -23,6 +23,13 @@ class Key(NamedTuple):
     command: bool = False
 
 
+class Help(NamedTuple):
+    """What F1 says of a screen: what it is for, and its own keys."""
+
+    about: str
+    keys: Mapping[str, str] = {}
+
+
 class Layer:
     """Subclasses say what is on it in `build`, and call `rebuild` when that changes."""
 
@@ -42,6 +49,10 @@ class Layer:
     def shortcuts(self) -> Mapping[Key, Callable[[], object]]:
         """Keys that work wherever the focus is."""
         return {}
+
+    def help(self) -> Help:
+        """What it is for, and its own keys."""
+        return Help("")
 
     def update(self, seconds: float) -> None:
         """Let time pass. Only the top layer is updated."""

@@ -80,10 +80,10 @@ def test_the_game_starts_with_an_audio_driver_that_does_not_exist(monkeypatch):
 
 def test_a_sound_plays_unless_switched_off(player):
     sounds = Sounds()
-    sounds.on = False
+    sounds.interface_volume = 0
     sounds.play("milestone")
     assert not pygame.mixer.get_busy()
-    sounds.on = True
+    sounds.interface_volume = 1
     sounds.play("milestone")
     assert pygame.mixer.get_busy()
 

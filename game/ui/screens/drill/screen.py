@@ -67,7 +67,7 @@ class DrillScreen(Layer):
     def __init__(self, host: Host, workshop: Workshop) -> None:
         super().__init__()
         self.workshop = workshop
-        self.seat = Seat()
+        self.seat = Seat(host)
         self._host = host
         self.stage = self._new_stage()
         self._drills = pickers.built_in_drills()

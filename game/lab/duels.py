@@ -1,0 +1,96 @@
+"""The duel's standings: are the opponents real, and how do the networks do against them?"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game.duel.ring import Contender
+from game.lab.experiment import Experiment, Findings, Run
+from game.scenarios.duel import Pairing, Score, Terms, tally, warm_up
+from game.storage.fighters import built_in_fighters, find_bot, load_fighter
+from game.storage.moves import load_moves
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_BOT_PAIRS = (
+    ("mcts", "random"),
+    ("lookahead", "random"),
+    ("mcts:50", "mcts:12"),
+    ("mcts", "mcts:50"),
+    ("lookahead", "mcts"),
+)
+_OPPONENTS = ("random", "script", "predictor", "mcts", "mcts-ranged", "lookahead")
+# The paper's tables 11 and 12, for the bots that ours re-create.
+_PAPER = {
+    "predictor": ("JerryMizunoAI", "199-0-1", "0.043 0.758 0.147 0.975"),
+    "mcts": ("MctsAi", "192-0-8", "0.115 0.712 0.136 0.673"),
+    "mcts-ranged": ("JayBot_GM", "95-16-89", "0.612 0.833 0.182 0.481"),
+    "lookahead": ("Thunder", "2-0-198", "0.993 0.953 0.302 0.293"),
+}
+_PAIRS = {
+    f"{one}-v-{other}".replace(":", "-"): (one, other)
+    for one, other in (*_BOT_PAIRS, *((n, o) for n in ("annbot", "champion") for o in _OPPONENTS))
+}
+
+
+@dataclass(frozen=True)
+class Duels(Experiment):
+    """A run is one fight of three timed rounds. Odd seeds change sides."""
+
+    name = "duel"
+    runs = 200
+
+    def warm_up(self) -> None:
+        list(warm_up(load_moves()))
+
+    def conditions(self) -> Sequence[str]:
+        return list(_PAIRS)
+
+    def options_of(self, condition: str) -> object:
+        genes = b"".join(_contender(name).genome.links.tobytes() for name in _PAIRS[condition])
+        return hashlib.blake2b(genes).hexdigest()
+
+    def run(self, condition: str, seed: int) -> Run:
+        one, other = map(_contender, _PAIRS[condition])
+        return Pairing(load_moves(), one, other, Terms(), seed).fight()._asdict()
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        table = [["", "Against", "Won-tied-lost", "Won", "Close damage", "The paper"]]
+        objectives = [["Against", "f1 f2 f3 f4", "The paper's opponent", "The paper"]]
+        figures = {}
+        for condition, group in runs.items():
+            (one, other), scores = _PAIRS[condition], _scores(group)
+            figures[condition] = row = tally(scores)
+            theirs = _PAPER.get(other, ("", "", "")) if one == "annbot" else ("", "", "")
+            record = "{won}-{tied}-{lost}".format(**row)
+            shares = f"{row['won'] / len(group):.1%}", f"{row['close_share']:.0%}"
+            table.append([one, other, record, *shares, theirs[1]])
+            if one == "annbot":
+                means = np.mean([score.objectives() for score in scores], axis=0)
+                objectives.append([other, " ".join(map("{:.3f}".format, means)), *theirs[::2]])
+        note = "Our opponents are re-creations of the paper's, and our fighter is our own."
+        return Findings({"pairs": figures}, table, [note], [("ANNBot's objectives", objectives)])
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        axes = figure.add_subplot()
+        shares = [100 * tally(_scores(group))["won"] / len(group) for group in runs.values()]
+        bars = axes.barh([" against ".join(_PAIRS[name]) for name in runs], shares)
+        axes.bar_label(bars, fmt="{:.0f}")
+        axes.set(xlabel="% of fights won", xlim=(0, 106))
+        axes.invert_yaxis()
+
+
+@cache
+def _contender(name: str) -> Contender:
+    files = built_in_fighters()
+    bot = None if name in files else find_bot(name)
+    return bot or load_fighter(files[name]).contender
+
+
+def _scores(group: Sequence[Run]) -> list[Score]:
+    return [Score._make(run[field] for field in Score._fields) for run in group]

@@ -1,0 +1,132 @@
+"""Does a nemesis learn, and is it that player whom it learns?"""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from game.arena.bouts.state import RULES
+from game.arena.habits import KEYS
+from game.arena.pilot import Intent
+from game.lab.experiment import Experiment, Findings, Run
+from game.scenarios import imitation, warmup
+from game.scenarios.nemesis import Nemesis
+from game.scenarios.waves import HITS, Wave
+from game.storage.nemeses import new_nemesis
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WAVES = 5
+_TESTS = 12  # waves that each figure is the mean of; the nemesis sees none of them
+_REACTION = 4  # ticks
+_SLIPS = 0.1  # the share of the time that the fingers are on the wrong keys
+_SCALES = {"bat": 1.0, "gun": 4.0}  # of distances, by weapon
+
+
+class Player(NamedTuple):
+    """A scripted person. Angles are from the way to the nearest foe; None is standing still."""
+
+    near: float  # the distance at which its habit changes
+    when_near: float | None
+    when_far: float | None
+    attacks_within: float
+
+    def fight(self, wave: Wave, scale: float, rng: np.random.Generator) -> Wave:
+        """Play a wave to its end with eight-way keys, a little late, and with slips."""
+        late, slip = deque([Intent()] * _REACTION), None
+        while not wave.over:
+            me, foes = wave.sides
+            foes = foes[foes["health"] > 0]
+            offsets = zip((foes["x"] - me.x).tolist(), (foes["y"] - me.y).tolist(), strict=True)
+            x, y = min(offsets, key=lambda offset: math.hypot(*offset))
+            away = math.hypot(x, y) / scale
+            angle = self.when_near if away < self.near else self.when_far
+            if wave.ticks % 6 == 0:
+                slip = int(rng.integers(len(KEYS))) if rng.random() < _SLIPS else None
+            move = (
+                0 if angle is None else 1 + round((math.degrees(math.atan2(y, x)) + angle) / 45) % 8
+            )
+            late.append(Intent(KEYS[move if slip is None else slip], away < self.attacks_within))
+            wave.tick(late.popleft())
+        return wave
+
+
+PLAYERS = {
+    "charger": Player(near=0, when_near=0, when_far=0, attacks_within=math.inf),
+    "coward": Player(near=70, when_near=180, when_far=None, attacks_within=90),
+    "circler": Player(near=55, when_near=100, when_far=50, attacks_within=70),
+}
+
+
+@dataclass(frozen=True)
+class Nemeses(Experiment):
+    """A run raises one nemesis for each player, and then swaps them round."""
+
+    name = "nemesis"
+    weapon: str = "bat"
+
+    def warm_up(self) -> None:
+        list(warmup.warm_up())
+        list(warmup.warm_up_nemesis())
+
+    def conditions(self) -> Sequence[str]:
+        return [self.weapon]
+
+    def run(self, condition: str, seed: int) -> Run:
+        rng, scale = np.random.default_rng(seed), _SCALES[self.weapon]
+
+        def damage(nemesis: Nemesis, player: Player) -> float:
+            waves = (player.fight(nemesis.wave(rng), scale, rng) for _ in range(_TESTS))
+            return RULES.damage * float(np.mean([wave.hits for wave in waves]))
+
+        result: Run = {}
+        grown = {}
+        for name, player in PLAYERS.items():
+            nemesis, curve, guesses = new_nemesis(self.weapon, seed), [], []
+            for number in range(1, _WAVES + 1):
+                curve.append(damage(nemesis, player))
+                wave = player.fight(nemesis.wave(rng), scale, rng)
+                if nemesis.habits is not None:
+                    guesses.append(imitation.likeness(nemesis.habits, wave.footage))
+                if number < _WAVES:  # healed in full, so that every wave can do the same harm
+                    nemesis = replace(nemesis.after(wave), health=HITS)
+                while nemesis.owed:
+                    nemesis = nemesis.next_generation()
+            grown[name], (predicted, commonest) = nemesis, np.mean(guesses, axis=0).tolist()
+            figures = {"first_wave": curve[0], "fifth_wave": curve[-1], "curve": curve}
+            figures |= {"predicted": predicted, "commonest": commonest}
+            result |= {f"{name}_{key}": value for key, value in figures.items()}
+        for name, player in PLAYERS.items():
+            others = [damage(grown[other], player) for other in PLAYERS if other != name]
+            result[f"{name}_fifth_wave_trained_on_others"] = float(np.mean(others))
+        return result
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        shares, damages = ("predicted", "commonest"), ("first_wave", "fifth_wave")
+        keys, group = (*shares, *damages, "fifth_wave_trained_on_others"), runs[self.weapon]
+        table = [["Mean", "Moves predicted", "By the commonest", "First wave", "Fifth wave"]]
+        table[0].append("Fifth, trained on the others")
+        players = []
+        for name in PLAYERS:
+            means = {key: float(np.mean([run[f"{name}_{key}"] for run in group])) for key in keys}
+            players.append({"name": name, **means})
+            table.append(
+                [name, *(f"{v:.0%}" if k in shares else f"{v:.0f}" for k, v in means.items())]
+            )
+        return Findings({"players": players}, table)
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        for column, name in enumerate(PLAYERS, 1):
+            axes, group = figure.add_subplot(1, len(PLAYERS), column), runs[self.weapon]
+            curves = np.array([run[f"{name}_curve"] for run in group])
+            others = np.mean([run[f"{name}_fifth_wave_trained_on_others"] for run in group])
+            waves = range(1, _WAVES + 1)
+            axes.plot(waves, curves.T, color="0.85")
+            axes.plot(waves, curves.mean(axis=0), "o-", label="its own nemesis")
+            axes.plot(_WAVES, others, "x", label="the others'")
+            axes.set(title=name, xlabel="Wave", ylabel="Damage", xticks=waves, ylim=(0, 505))
+        axes.legend()

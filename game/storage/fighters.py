@@ -1,0 +1,94 @@
+"""Fighter files: the duel's networks, in the same form as a team."""
+
+from pathlib import Path
+
+import msgspec
+
+from game.arena.level import Record
+from game.duel import ring
+from game.duel.ring import Contender
+from game.errors import InputError, unknown
+from game.scenarios.dojo import Stable
+from game.scenarios.duel import BOTS
+from game.storage.decoding import Count, read_document, reading
+from game.storage.files import is_file
+from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.places import bundled, files_in, home
+from game.storage.teams import FORMAT, MAX_BYTES, write_document
+
+
+class _Fighter(Record, frozen=True, kw_only=True):
+    format: int
+    kind: str
+    name: str
+    evaluations: Count = 0
+    genomes: msgspec.Raw
+    hall_of_fame: msgspec.Raw = msgspec.Raw()
+
+
+def fighters_folder() -> Path:
+    """Where the window saves fighters."""
+    return home() / "fighters"
+
+
+def built_in_fighters() -> dict[str, Path]:
+    """The networks that come with the game, by name."""
+    return {path.stem: path for path in files_in(bundled("assets") / "fighters", ".json")}
+
+
+def saved_fighters() -> dict[str, Path]:
+    """The player's own, by their files' names."""
+    return {path.stem.lower(): path for path in files_in(fighters_folder(), ".json")}
+
+
+def save_fighter(fighter: Stable, path: Path) -> None:
+    """Write a fighter. If that fails, whatever was at `path` is still there."""
+    hall = encode_genomes(fighter.hall_of_fame) if fighter.hall_of_fame else msgspec.Raw(b"null")
+    document = _Fighter(
+        format=FORMAT,
+        kind="fighter",
+        name=fighter.name,
+        evaluations=fighter.evaluations,
+        genomes=encode_genomes(fighter.genomes),
+        hall_of_fame=hall,
+    )
+    write_document(document, path, "train a smaller population")
+
+
+def load_fighter(path: Path) -> Stable:
+    """Read a fighter."""
+    document = read_document(path, _Fighter, "fighter", FORMAT, MAX_BYTES)
+    with reading(path):
+        genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
+        with reading("hall_of_fame"):
+            famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)
+    return Stable(
+        name=document.name, genomes=genomes, hall_of_fame=famous, evaluations=document.evaluations
+    )
+
+
+def unknown_senses(fighter: Stable) -> list[str]:
+    """Those that this release cannot supply, and which so read 0."""
+    return sorted(set(fighter.genomes[0].senses) - set(ring.SENSES))
+
+
+def find_fighter(name: str) -> Path:
+    """The file that a path, or the name of a built-in or saved network, stands for."""
+    if is_file(Path(name)):
+        return Path(name)
+    known = saved_fighters() | built_in_fighters()
+    if name.lower() not in known:
+        raise InputError(f"{name}: no such file, and {unknown('fighter', name, [*BOTS, *known])}")
+    return known[name.lower()]
+
+
+def find_bot(name: str) -> Contender | None:
+    """The bot of that name, if it is one. `mcts:50` is `mcts` with 50 iterations."""
+    kind, colon, count = name.lower().partition(":")
+    if kind not in BOTS or is_file(Path(name)):
+        return None
+    if not colon:
+        return BOTS[kind]
+    if not kind.startswith("mcts") or not count.isdecimal() or not 1 <= int(count[:9]) <= 100_000:
+        raise InputError(f"{name}: only a search takes a number, of 1 to 100,000 iterations")
+    return BOTS[kind]._replace(name=name.lower(), iterations=int(count))

@@ -1,0 +1,70 @@
+"""The player's settings: a TOML file that the window writes, and that a person may edit."""
+
+from pathlib import Path
+
+import msgspec
+import tomli_w
+
+from evolution.bounds import check_range
+from game.arena.level import Record
+from game.errors import check_choice
+from game.storage.decoding import convert, folded, read_toml, reading
+from game.storage.files import is_file, writing
+from game.storage.places import home
+
+FORMAT = 1
+SCALES = (0.7, 1.5)
+
+_CONTROLS = ("up", "down", "left", "right", "light", "heavy", "special", "power", "throw", "super")
+_SECOND = ("up", "down", "left", "right", *"jkluio")
+DEFAULT_KEYS = {
+    "attack": "space",
+    **dict(zip(_CONTROLS, "wsadfghrty", strict=True)),
+    **{f"second_{control}": key for control, key in zip(_CONTROLS, _SECOND, strict=True)},
+}
+"""Each control's key, by its place on an American keyboard. One player can use either set."""
+
+
+class Preferences(Record, frozen=True):
+    """`keys` has only those that differ from the `DEFAULT_KEYS`."""
+
+    volume: float = 0.8  # of shots and blows
+    interface_volume: float = 0.8  # of milestones, saves and stars
+    full_screen: bool = False
+    scale: float = 1.0
+    reduced_motion: bool = False
+    gamepad: bool = True
+    keys: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+
+    def __post_init__(self) -> None:
+        check_range("volume", self.volume, 0, 1)
+        check_range("interface_volume", self.interface_volume, 0, 1)
+        check_range("scale", self.scale, *SCALES)
+        for control in self.keys:
+            check_choice("control", control, DEFAULT_KEYS)
+
+    @property
+    def bindings(self) -> dict[str, str]:
+        """Every control's key."""
+        return DEFAULT_KEYS | {control: folded(key) for control, key in self.keys.items()}
+
+
+def preferences_path() -> Path:
+    """Where they are kept."""
+    return home() / "settings.toml"
+
+
+def load_preferences() -> Preferences:
+    """The saved ones, or the defaults if there are none."""
+    if not is_file(path := preferences_path()):
+        return Preferences()
+    data = read_toml(path, FORMAT)
+    with reading(path):
+        return convert(data, Preferences)
+
+
+def save_preferences(preferences: Preferences) -> None:
+    """Write them all, so that the file shows what there is to change."""
+    values = msgspec.structs.asdict(preferences) | {"keys": preferences.bindings}
+    with writing(preferences_path()) as file:
+        file.write(tomli_w.dumps({"format": FORMAT, **values}))

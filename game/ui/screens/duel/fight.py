@@ -1,0 +1,219 @@
+"""A fight on screen: a person against anyone, two people, or two bots."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from game.duel.moves import COMMANDS, FIRST_IN_AIR, Action
+from game.duel.pad import BUTTONS, Pad
+from game.duel.ring import Contender, Style
+from game.duel.state import FRAMES_PER_SECOND
+from game.scenarios.duel import HEALTH, Duel, Terms
+from game.storage.moves import load_moves
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.keys import SECOND
+from game.ui.pace import Pace
+from game.ui.screens.dialogs import Dialog
+from game.ui.views.duel import DuelView
+from game.ui.views.hud import draw_banner
+from game.ui.views.verdict import SIDE_COLOURS
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets.transport import time_controls
+
+_READY, _BREATHER = 1.2, 2.0  # seconds before a round, and after it
+_ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
+
+
+class FightScreen(Layer):
+    """One person can use either set of keys. Of two, the one on the left has the first."""
+
+    def __init__(
+        self, host: Host, sides: tuple[Contender, Contender], terms: Terms, back: Layer
+    ) -> None:
+        super().__init__()
+        self._host, self._sides, self._terms, self._back = host, sides, terms, back
+        self._pads = {n: Pad(load_moves()) for n in (0, 1) if sides[n].style == Style.PERSON}
+        self.pace = Pace(rate=FRAMES_PER_SECOND)
+        self._wait = 0.0  # seconds until the round starts, or until the next is called
+        self._rematch(show_boxes=False)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the result is on show."""
+        return self.duel.over and self._wait <= 0
+
+    def handle(self, event: pygame.Event) -> None:
+        control = self._host.keys.control(event)
+        name = control.removeprefix(SECOND).replace("attack", "light")
+        if not (control and self._pads) or (self.finished and event.type == pygame.KEYDOWN):
+            super().handle(event)
+            return
+        pad = self._pads[max(self._pads) if control.startswith(SECOND) else min(self._pads)]
+        if event.type == pygame.KEYUP:
+            pad.release(name)
+        else:
+            pad.press(name)
+            self.pace.paused = self.ring_shown = False
+
+    def update(self, seconds: float) -> None:
+        if self._wait > 0 and not self.pace.paused:
+            self._wait -= seconds * min(self.pace.speed, 4)
+            if self.finished:
+                self.rebuild()
+                self.focus = self.find("Rematch")
+            elif self._wait <= 0 and self.duel.round_over:
+                self.duel.next_round()
+                self._wait = _READY
+        elif not self.duel.over:
+            self.pace.run(seconds, self._tick)
+        self.view.update(seconds, self._host.sounds if self.pace.speed == 1 else None)
+
+    def let_go(self) -> None:
+        super().let_go()
+        self.pace.paused |= bool(self._pads)
+        for pad in self._pads.values():
+            pad.release()
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {
+            Key(pygame.K_ESCAPE): self._leave,
+            Key(pygame.K_p): self.pace.toggle_pause,
+            Key(pygame.K_m): self._show_moves,
+            Key(pygame.K_b): self._toggle_boxes,
+        }
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        self._host.show(self._back)
+        self._back.before_leaving(leave)
+
+    def rescue(self) -> None:
+        self._back.rescue()
+
+    def help(self) -> Help:
+        about = (
+            "Hold back to guard, and down and back to guard low. Sweeps get under a standing "
+            "guard, air attacks over a low one, and throws through both. Blows earn energy."
+        )
+        return Help(about, {"M": "The move list", "B": "Show the hitboxes", "P": "Pause"})
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page = Cutter(canvas.rect)
+        top, status = page.top(48), page.bottom(28)
+        yield panel(top)
+        row = Cutter(top.inflate(-2 * theme.PAD, -16))
+        yield Button(row.left(62, 18), "Back", self._leave)
+        if not self._pads:
+            yield from time_controls(row, self.pace, self._tick)
+        yield Button(row.right(110, 6), "Moves (M)", self._show_moves)
+        boxes = row.right(120, 6)
+        yield Button(
+            boxes, "Hitboxes (B)", self._toggle_boxes, selected=lambda: self.view.show_boxes
+        )
+        yield Picture(page.rest.inflate(-16, -16), self._paint)
+        if self.finished:
+            yield from self._result(page.rest)
+        yield panel(status)
+        yield label(status.inflate(-2 * theme.PAD, 0), self._hint(), theme.SMALL)
+
+    def _rematch(self, show_boxes: bool) -> None:
+        self.duel = Duel(
+            load_moves(), self._sides, self._terms, int(self._host.rng.integers(2**31))
+        )
+        self.view, self._wait, self.focus = DuelView(self.duel), _READY, None
+        self.view.show_boxes, self.ring_shown = show_boxes, False
+        self.rebuild()
+
+    def _tick(self) -> None:
+        if self.duel.round_over:
+            return
+        for side, pad in self._pads.items():
+            self.duel.ring.seats[side].order = pad.order(self.duel.ring.world.fighters[side])
+        self.duel.advance(1)
+        if self.duel.round_over:
+            self._wait = _BREATHER
+            self._host.sounds.play("bell")
+
+    def _paint(self, canvas: Canvas, rect: FRect) -> None:
+        self.view.draw(canvas, rect)
+        duel, hurt = self.duel, self.duel.ring.world.fighters["hurt"].tolist()
+        if self.pace.paused and not self.finished:
+            draw_banner(canvas, rect.center, "Paused" + ". Move to go on" * bool(self._pads))
+        elif self._wait > 0:
+            call = f"Round {duel.scores[0].rounds + 1}" if self._wait > 0.4 else "Fight!"
+            if duel.round_over:
+                call = "K.O." if duel.terms.knock_out and max(hurt) >= HEALTH else "Time"
+            at = rect.centerx, rect.centery - 70
+            canvas.text(call, at, theme.TITLE, theme.YELLOW, anchor="center", bold=True)
+
+    def _result(self, room: FRect) -> Iterator[Widget]:
+        score, frame = self.duel.scores[0], FRect(0, 0, 440, 150)
+        frame.center = room.centerx, room.centery - 60
+        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.BACKDROP, theme.LINE, 12))
+        inside, winner = Cutter(frame, 20), int(score.outcome < 0)
+        title = f"{self._sides[winner].name} won" if score.outcome else "A tie"
+        ink = SIDE_COLOURS[winner] if score.outcome else theme.TEXT
+        yield label(inside.top(30, 6), title, 22, ink, bold=True)
+        rounds = f"Rounds {score.rounds_won}–{score.rounds_lost}"
+        yield label(inside.top(22), f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}", 15)
+        again, leave = columns(inside.bottom(34), 2, 8)
+        yield Button(again, "Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
+        yield Button(leave, "Change fighters", self._leave)
+
+    def _hint(self) -> str:
+        keys = self._host.keys
+        if len(self._pads) == 1:
+            pairs = (f"{keys.name(name)} or {keys.name(SECOND + name)} {name}" for name in BUTTONS)
+            return "  ·  ".join([keys.moving, "back guards", *pairs])
+        sets = [
+            f"{side}: {keys.cross(prefix)} and {' '.join(keys.name(prefix + b) for b in BUTTONS)}"
+            for side, prefix in (("Left", ""), ("Right", SECOND))
+        ]
+        people = [*sets, f"The buttons are {', '.join(BUTTONS)}"] * bool(self._pads)
+        return "  ·  ".join([*people, "P pauses"])
+
+    def _show_moves(self) -> None:
+        entries = load_moves().entries
+        ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
+        groups = {
+            "On the ground": ground[:13],
+            "": ground[13:],
+            "In the air": COMMANDS[len(ground) :],
+        }
+
+        def paint(canvas: Canvas, rect: FRect) -> None:
+            for cell, (title, actions) in zip(columns(rect, 3, 22), groups.items(), strict=True):
+                rows = Cutter(cell)
+                canvas.text(
+                    title.upper(), rows.top(24).midleft, theme.SMALL, theme.MUTED, bold=True
+                )
+                for action in actions:
+                    _paint_move(canvas, rows.top(24), action, entries[action].input)
+
+        text = "→ is towards the foe. The figures are damage, and the cost in energy."
+        table = Picture(FRect(), paint)
+        self._host.open(
+            Dialog(
+                self._host, "Moves", text, dismiss="Close", body=table, body_height=390, width=960
+            )
+        )
+
+    def _toggle_boxes(self) -> None:
+        self.view.show_boxes = not self.view.show_boxes
+
+    def _leave(self) -> None:
+        self._host.show(self._back)
+
+
+def _paint_move(canvas: Canvas, rect: FRect, action: Action, words: str) -> None:
+    entry = load_moves().entries[action]
+    canvas.text(action.title, rect.midleft, bold=True)
+    keys = " ".join(_ARROWS.get(word, word) for word in words.split())
+    canvas.text(keys, (rect.left + 108, rect.centery), colour=theme.BLUE)
+    figures = f"{entry.damage or ''}" + f" / {entry.cost}" * bool(entry.cost)
+    canvas.text(figures, rect.midright, theme.SMALL, theme.MUTED, anchor="midright")

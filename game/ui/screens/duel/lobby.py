@@ -1,0 +1,164 @@
+"""Choosing who fights a duel, or what to train."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import FRect
+
+from game.duel.ring import Contender, Style
+from game.errors import InputError
+from game.scenarios import duel
+from game.scenarios.dojo import DOJOS, Stable
+from game.scenarios.duel import BOTS, Terms
+from game.storage import fighters
+from game.storage.moves import load_moves
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.screens.dialogs import pick, tell
+from game.ui.screens.duel.dojo import DojoScreen
+from game.ui.screens.duel.fight import FightScreen
+from game.ui.screens.loading import Loading
+from game.ui.widgets.base import Cutter, Widget, columns
+from game.ui.widgets.controls import Button, Slider, Switch, heading, label
+from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets.listing import Item
+
+_ABOUT = {
+    "random": "Presses buttons. A good first opponent.",
+    "script": "Jumps in and kicks, always the same way.",
+    "predictor": "Remembers what you did at each distance, and counters it.",
+    "mcts": "Tree search. More iterations make it stronger.",
+    "mcts-ranged": "Tree search that picks its moves by distance, and jumps out of corners.",
+    "lookahead": "Takes every sure hit. Its model beat the paper's bot 198 times in 200.",
+    "annbot": "An evolved network, made as the paper's was.",
+    "champion": "An evolved network with richer senses and no search. The hardest.",
+}
+_TRAINERS = {
+    "annbot": ("The paper's ANNBot", "Seven senses, three outputs, and nNEAT on four objectives."),
+    "champion": ("Coevolution", "Ours: richer senses, against the bots and its own hall of fame."),
+}
+
+
+def open_duel(host: Host) -> None:
+    """Go to the lobby, compiling the duel first if this is its first time."""
+    host.show(Loading(duel.warm_up(load_moves()), 1, lambda: host.show(Lobby(host))))
+
+
+class Lobby(Layer):
+    """A fighter's file can be dropped on it."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
+        self.knock_out = True
+        self._host = host
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.DROPFILE:
+            self._open(Path(event.file), lambda fighter: self._seat(1, fighter.contender))
+        else:
+            super().handle(event)
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {Key(pygame.K_ESCAPE): self._host.go_home}
+
+    def help(self) -> Help:
+        about = "Either side can be a person, a bot or a network. Two people share the keyboard."
+        return Help(f"{about} To fight a friend's network, drop its file on this window.")
+
+    def layout(self, canvas: Canvas) -> None:
+        super().layout(canvas)
+        self.focus = self.focus or self.find("Fight")
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        frame = FRect(0, 0, 760, 380)
+        frame.center = canvas.rect.center
+        page = Cutter(frame)
+        yield label(page.top(44), "The duel", 32, bold=True)
+        yield label(page.top(24, 22), "One against one, over three rounds.", 15, theme.MUTED)
+        buttons = Cutter(page.bottom(38, 22))
+        scoring = columns(page.bottom(28), 2, 40)[0]
+        for side, cell in enumerate(map(Cutter, columns(page.rest, 2, 40))):
+            title, contender = ("Left", "Right")[side], self.sides[side]
+            yield heading(cell.top(20, 4), title)
+            yield Button(cell.top(44, 8), contender.name, partial(self._choose, side), name=title)
+            yield label(cell.top(20, 8), _ABOUT.get(contender.name, ""), theme.SMALL, theme.MUTED)
+            if contender.style in (Style.MCTS, Style.RANGED_MCTS):
+                yield Slider(
+                    cell.top(33),
+                    "Iterations",
+                    partial(lambda side: self.sides[side].iterations, side),
+                    partial(self._set_iterations, side),
+                    (4, 1_000),
+                    4,
+                    "{:g}".format,
+                    tip="How many futures it tries before each move. The paper's has 212.",
+                    name=f"{title}: iterations",
+                )
+        tip = "On: 400 damage ends a round. Off, as in the paper: least damage in 60 s wins it."
+        put = partial(setattr, self, "knock_out")
+        yield Switch(scoring, "Knock-outs", lambda: self.knock_out, put, tip=tip)
+        yield Button(buttons.left(160, 10), "Fight", self._fight, primary=True)
+        yield Button(buttons.left(160, 10), "Train a fighter", self._choose_trainer)
+        yield Button(buttons.left(100), "Back", self._host.go_home)
+
+    def _choose(self, side: int) -> None:
+        seat = partial(self._seat, side)
+        items = [
+            Item("A person", "By keyboard or gamepad.", lambda: seat(Contender("", Style.PERSON)))
+        ]
+        items += [Item(name, _ABOUT[name], partial(seat, bot)) for name, bot in BOTS.items()]
+        items += self._networks(lambda fighter: seat(fighter.contender))
+        pick(self._host, "Who fights?", items, "")
+
+    def _networks(self, then: Callable[[Stable], object]) -> list[Item]:
+        files = [*fighters.built_in_fighters().items(), *fighters.saved_fighters().items()]
+        return [
+            Item(name, _ABOUT.get(name, "One of yours."), partial(self._open, path, then))
+            for name, path in files
+        ]
+
+    def _open(self, path: Path, then: Callable[[Stable], object]) -> None:
+        try:
+            fighter = fighters.load_fighter(path)
+        except InputError as error:
+            tell(self._host, "That fighter cannot be opened", str(error))
+            return
+        then(fighter)
+        if senses := fighters.unknown_senses(fighter):
+            self._host.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
+
+    def _seat(self, side: int, contender: Contender) -> None:
+        self.sides[side] = contender
+        people = [n for n in (0, 1) if self.sides[n].style == Style.PERSON]
+        for n in people:
+            name = f"Player {n + 1}" if len(people) > 1 else "You"
+            self.sides[n] = self.sides[n]._replace(name=name)
+        self.rebuild()
+
+    def _set_iterations(self, side: int, iterations: float) -> None:
+        self.sides[side] = self.sides[side]._replace(iterations=int(iterations))
+
+    def _fight(self) -> None:
+        left, right = self.sides
+        self._host.show(
+            FightScreen(self._host, (left, right), Terms(knock_out=self.knock_out), self)
+        )
+
+    def _choose_trainer(self) -> None:
+        def further(fighter: Stable) -> None:
+            [name] = (name for name in DOJOS if DOJOS[name].style == fighter.contender.style)
+            self._train(name, fighter)
+
+        items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DOJOS]
+        items += [
+            each._replace(title=f"Train on: {each.title}") for each in self._networks(further)
+        ]
+        pick(self._host, "Train a fighter", items, "")
+
+    def _train(self, trainer: str, start: Stable | None = None) -> None:
+        dojo = DOJOS[trainer](load_moves(), int(self._host.rng.integers(2**31)), start=start)
+        self._host.show(DojoScreen(self._host, dojo, _TRAINERS[trainer][0], self))
