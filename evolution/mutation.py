@@ -7,7 +7,7 @@ import numpy as np
 
 from evolution.arrays import Floats, Table
 from evolution.bounds import bounded, check_bounds
-from evolution.genome import MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
+from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
 from evolution.jit import kernel
 
@@ -107,3 +107,18 @@ def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
     links.append(Link.between(split.source, new.id, 1.0, split.delayed))
     links.append(Link.between(new.id, split.target, split.weight))
     return genome.with_genes([*neurons, new], links)
+
+
+def prune(genome: Genome, most_links: int) -> Genome:
+    """Drop disabled links, then the weakest, down to `most_links`; and what leads nowhere."""
+    links = sorted(genome.link_genes(), key=lambda link: (not link.enabled, -abs(link.weight)))
+    if len(links) <= most_links:
+        return genome
+    neurons, links = genome.neuron_genes(), links[:most_links]
+    while True:
+        heard = {link.source for link in links if link.source != link.target}
+        idle = {n.id for n in neurons if n.action == HIDDEN and n.id not in heard}
+        if not idle:
+            return genome.with_genes(neurons, links)
+        neurons = [neuron for neuron in neurons if neuron.id not in idle]
+        links = [link for link in links if link.target not in idle]

@@ -10,10 +10,10 @@ import numpy as np
 from evolution.arrays import Floats, Ints
 from evolution.bounds import bounded, check_bounds
 from evolution.crossover import crossover
-from evolution.genome import Genome
+from evolution.genome import MAX_LINKS, Genome
 from evolution.jit import kernel
 from evolution.milestones import Milestone, draw_ancestor
-from evolution.mutation import MutationSettings, mutate
+from evolution.mutation import MutationSettings, mutate, prune
 from evolution.selection import roulette, tournament
 from evolution.species import Species, SpeciesSettings
 
@@ -31,6 +31,7 @@ class RtNeatSettings:
     clone_share: float = bounded(0.25, 0, 1)  # of births: one parent, mutated
     mutate_after_crossover: float = bounded(0.8, 0, 1)
     interspecies_share: float = bounded(0.001, 0, 1)  # of crossovers
+    most_links: int = bounded(150, 1, MAX_LINKS)  # a child that outgrows this is pruned
     mutation: MutationSettings = field(default_factory=MutationSettings)
     species: SpeciesSettings = field(default_factory=SpeciesSettings)
 
@@ -114,9 +115,17 @@ class RtNeat:
         return self.milestones[-1]
 
     def _breed(self, without: int) -> Genome:
-        settings, rng = self.settings, self.rng
+        """Nothing else in NEAT removes a gene, so a long run would slow down without end."""
         members = self._draw_species(without)
         mother = self._draw_parent(members)
+        child = self._child_of(mother, members, without)
+        if len(child.links) <= self.settings.most_links:
+            return child
+        # An imported network may be far larger, and cutting it down at once would wreck it.
+        return prune(child, max(self.settings.most_links, len(self.genomes[mother].links) - 1))
+
+    def _child_of(self, mother: int, members: Ints, without: int) -> Genome:
+        settings, rng = self.settings, self.rng
         child = self.genomes[mother]
         ancestor = draw_ancestor(self.milestones, rng)
         if ancestor is not None and ancestor.activation == child.activation:

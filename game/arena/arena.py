@@ -19,7 +19,6 @@ from game.arena.rules import RULE_SETS
 from game.arena.units import Order, Place, Role, Unit, enlist
 
 _SCATTER_TRIES = 20
-_NEW_LIFE = Life()
 _FALLS_KEPT = 64
 _SCRIPTED = (EnemyKind.RUNNER, EnemyKind.TURRET, EnemyKind.ROVER)
 
@@ -109,7 +108,7 @@ class Arena:
         enlist(
             self.units, index, role.value, float(x), float(y), heading, health, shield, self.tick
         )
-        self.lives[index] = _NEW_LIFE
+        self._tallies[index] = 0
         self.controls[index] = 0.0
         self._bodies.place(index, (x, y))
 
@@ -173,7 +172,9 @@ class Arena:
         self._size = float(level.size[0]), float(level.size[1])
         self._has_bots = any(enemy.kind in _SCRIPTED for enemy in level.enemy)
         kinds = enumerate((enemy.kind for enemy in self.roster), self.split)
-        self._stand_ins = {n: room_to_steer(1)[0] for n, kind in kinds if kind == EnemyKind.STAND_IN}
+        self._stand_ins = {
+            n: room_to_steer(1)[0] for n, kind in kinds if kind == EnemyKind.STAND_IN
+        }
         if (traits := level.habits) is not None:
             self._habits, self._whim = traits, int(self._rng.integers(2**31))
 
@@ -183,6 +184,7 @@ class Arena:
         units, lives, kept = self.units, self.lives, min(count, len(self.units))
         self.units, self.lives = table(Unit, count), table(Life, count)
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
+        self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
         self.orders: Table = table(Order, count)
         self.controls: Floats = self.orders.view(np.float64).reshape(count, len(Order._fields))
         """`orders` as a matrix, for brains to write to."""

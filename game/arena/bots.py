@@ -45,7 +45,7 @@ def impersonate(
     room: Floats,
 ) -> None:
     """Give a stand-in its orders. Like a person's aim assist, it waits to be on target."""
-    me, order, home = units[index], orders[index], (size[0] / 2, size[1] / 2)
+    me, order, home = units[index], orders[index], (size[0] / 2, size[1] / 2, size[0] / 2)
     limits = rules.turn, rules.gun_range
     habits.steer(me, units[:split], order, traits, home, limits, luck + 2 * index, tick, room)
     if me.target == NOBODY:

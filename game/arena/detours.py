@@ -11,7 +11,7 @@ import numpy as np
 
 from evolution.arrays import Flags, Floats, Table
 from evolution.jit import kernel
-from game.arena.level import Level
+from game.arena.level import Level, Point
 from game.arena.rules import RULE_SETS
 
 _SMALLEST_CELL = 8.0  # fine enough that a soldier's cell is always on its own side of a wall
@@ -29,10 +29,26 @@ def detours(level: Level, flags: Table) -> Detours:
     """The detour from every cell to the nearest of `flags`."""
     if not level.wall or not len(flags):
         return Detours(np.zeros((1, 1)), math.inf)
+    walked, straight, cell = _walks(level, flags["x"], flags["y"])
+    return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
+
+
+def walk_to_flag(level: Level, start: Point) -> float:
+    """How far the nearest of the level's flags is on foot; infinite if the walls leave no way."""
+    direct = min(math.dist(start, flag.at) for flag in level.flag)
+    if not level.wall:
+        return direct
+    walked, straight, cell = _walks(level, *np.array([flag.at for flag in level.flag], float).T)
+    here = int(start[0] / cell), int(start[1] / cell)
+    return direct + cell * float(walked[here] - straight[here])
+
+
+def _walks(level: Level, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
+    """Each cell's steps to the nearest of these places, round the walls and through them."""
     cell = max(_SMALLEST_CELL, max(level.size) / _MOST_CELLS_ACROSS)
     shape = int(level.size[0] / cell) + 1, int(level.size[1] / cell) + 1
     blocked = np.zeros(shape, np.bool_)
-    starts = (flags["x"] / cell).astype(int), (flags["y"] / cell).astype(int)
+    starts = (xs / cell).astype(int), (ys / cell).astype(int)
     straight, walked = np.full(shape, math.inf), np.full(shape, math.inf)
     straight[starts] = walked[starts] = 0.0
     _spread(straight, blocked)
@@ -40,7 +56,7 @@ def detours(level: Level, flags: Table) -> Detours:
     _block(blocked, ends / cell, RULE_SETS[level.rules].wall_radius / cell + math.sqrt(0.5))
     blocked[starts] = False
     _spread(walked, blocked)
-    return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
+    return walked, straight, cell
 
 
 @kernel

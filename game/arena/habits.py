@@ -28,13 +28,16 @@ SIZE = BANDS * TRAITS
 VIEW = 2 * DIRECTIONS + 1
 """What is seen: each direction's x and y, and the band, with a fraction."""
 
+Home = tuple[float, float, float]
+"""The middle of the arena, and how far its edge is from there; 0 if it has none."""
+
 _FIRST_BAND, _BAND_RATIO = 22.0, 1.6
 _WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key down
 
 
 @lean
-def observe(me: Row, foes: Table, home_x: float, home_y: float, view: Floats) -> int:
-    """Fill in the `VIEW`, and return the nearest standing foe. `home` is the arena's middle."""
+def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
+    """Fill in the `VIEW`, and return the nearest standing foe. """
     nearest = second = NOBODY
     least = next_least = math.inf
     middle_x = middle_y = 0.0
@@ -53,8 +56,8 @@ def observe(me: Row, foes: Table, home_x: float, home_y: float, view: Floats) ->
         view[4], view[5] = _unit(middle_x, middle_y)
         view[8], view[9] = _unit(other.x - me.x, other.y - me.y)
         view[2], view[3], view[6], view[7] = -view[1], view[0], -view[5], view[4]
-    if home_x > 0.0:
-        view[10], view[11] = 1 - me.x / home_x, 1 - me.y / home_y
+    if home[2] > 0.0:
+        view[10], view[11] = (home[0] - me.x) / home[2], (home[1] - me.y) / home[2]
     view[12] = view[15] = 1.0
     view[16] = min(math.log(max(least / _FIRST_BAND, 1.0)) / math.log(_BAND_RATIO), BANDS - 1.0)
     return nearest
@@ -66,7 +69,7 @@ def steer(
     foes: Table,
     order: Row,
     habits: Floats,
-    home: tuple[float, float],
+    home: Home,
     limits: tuple[float, float],
     luck: int,
     tick: int,
@@ -77,7 +80,7 @@ def steer(
     `room` is its own row of `room_to_steer`.
     """
     view, chances, decided = room[:VIEW], room[VIEW : VIEW + len(MOVES)], room[VIEW + len(MOVES) :]
-    nearest = observe(me, foes, home[0], home[1], view)
+    nearest = observe(me, foes, home, view)
     pull_x = pull_y = 0.0
     for direction in range(DIRECTIONS):
         strength = _trait(habits, view, direction)

@@ -29,6 +29,7 @@ SELF_PLAY = "self"
 SCENARIOS: dict[str, tuple[Task, ...]] = {
     "drill": (),
     "battle": (),
+    "territory": (),
     "duel": (),
     "fight": (Task.FIGHT,),
     "flight": (Task.FLIGHT,),
@@ -73,6 +74,10 @@ class Flag(Post, frozen=True):
     """A place to run to."""
 
 
+class ControlPoint(Post, frozen=True):
+    """A place to take and hold, in a territory battle."""
+
+
 class Enemy(Post, frozen=True, kw_only=True):
     """One opponent, or `count` soldiers of a team, and where they start."""
 
@@ -107,8 +112,14 @@ class Wall(Record, frozen=True, rename={"start": "from", "end": "to"}):
             raise ValueError("the wall has no length: from and to are the same point")
 
 
-Piece = Spawn | Flag | Enemy | Wall
-_GROUPS: dict[type, str] = {Spawn: "spawn", Flag: "flag", Enemy: "enemy", Wall: "wall"}
+Piece = Spawn | Flag | ControlPoint | Enemy | Wall
+_GROUPS: dict[type, str] = {
+    Spawn: "spawn",
+    Flag: "flag",
+    ControlPoint: "point",
+    Enemy: "enemy",
+    Wall: "wall",
+}
 
 
 class Goal(Record, frozen=True):
@@ -143,6 +154,7 @@ class Level(Record, frozen=True, kw_only=True):
     goal: Goal | None = None
     spawn: tuple[Spawn, ...] = ()
     flag: tuple[Flag, ...] = ()
+    point: tuple[ControlPoint, ...] = ()
     enemy: tuple[Enemy, ...] = ()
     wall: tuple[Wall, ...] = ()
     stand_in: tuple[float, ...] = ()  # the habits of its stand-ins, or of its bot
@@ -163,8 +175,12 @@ class Level(Record, frozen=True, kw_only=True):
             raise ValueError("bot_speed is only for Fight or Flight")
         elif not self.spawn:
             raise ValueError("the level needs a [[spawn]]")
-        elif self.scenario == "battle" and len(self.spawn) != 2:
+        elif self.two_sided and len(self.spawn) != 2:
             raise ValueError("a battle map needs two [[spawn]] tables, one for each side")
+        elif (self.scenario == "territory") != bool(self.point):
+            raise ValueError(
+                'a map has [[point]] tables if, and only if, its scenario is "territory"'
+            )
         check_range(
             "the number of enemies", sum(enemy.size for enemy in self.enemy), 0, MAX_SOLDIERS
         )
@@ -178,6 +194,11 @@ class Level(Record, frozen=True, kw_only=True):
     def tasks(self) -> tuple[Task, ...]:
         """The tasks of Fight or Flight that it sets; none for a drill."""
         return SCENARIOS[self.scenario]
+
+    @property
+    def two_sided(self) -> bool:
+        """Whether it is a map for two teams."""
+        return self.scenario in ("battle", "territory")
 
     @property
     def life_ticks(self) -> int:

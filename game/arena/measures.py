@@ -12,6 +12,9 @@ from game.arena.units import NOBODY, centre_of, length, nearest_flag, nearest_fo
 REACH = 30.0
 """A soldier has reached a target once it has come this close."""
 
+POINT_RADIUS = 70.0
+"""A soldier this close to a point, or to a flag, is holding it."""
+
 _HALF_CLOSENESS = 150.0  # the distance that earns half of an approach reward
 FULL_SPREAD = 400.0  # the distance from the squad's centre that earns all of `disperse`
 
@@ -25,6 +28,7 @@ class Life(NamedTuple):
     spread: float = 0.0  # these three add up a value from 0 to 1 each tick
     near_flag: float = 0.0
     near_enemy: float = 0.0
+    holding: int = 0  # ticks standing on a flag
     enclosed: float = 0.0  # ticks with the bot of a bout surrounded
     shots: int = 0
     hits: int = 0
@@ -137,6 +141,7 @@ class Skill:
 
 SKILLS = {
     "reach_flag": Skill("reach the flag", Needs.FLAG, lambda life: life.reached_flag),
+    "hold_flag": Skill("hold the flag", Needs.FLAG, lambda life: 2 * life.holding > life.ticks),
     "reach_enemy": Skill("reach the enemy", Needs.ENEMY, lambda life: life.reached_enemy),
     "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
     "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
@@ -145,7 +150,8 @@ SKILLS = {
 
 def rates(life: Life) -> list[float]:
     """The life's measure for each of the `REWARDS`."""
-    return [reward.total(life) / max(life.ticks, 1) for reward in REWARDS.values()]
+    ticks = max(life.ticks, 1)
+    return [reward.total(life) / ticks for reward in REWARDS.values()]
 
 
 @kernel
@@ -172,6 +178,7 @@ def measure(
             row = min(max(int(unit.y / cell), 0), detours.shape[1] - 1)
             life.near_flag += closeness(away + detours[column, row])
             life.reached_flag |= away <= REACH
+            life.holding += away <= POINT_RADIUS and unit.health > 0
         foe = nearest_foe(units, index, split)
         if foe != NOBODY:
             away = length(units[foe].x - unit.x, units[foe].y - unit.y)

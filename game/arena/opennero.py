@@ -42,8 +42,9 @@ def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
         unit = units[index]
         if unit.health <= 0:
             continue
-        for flag in flags:
-            _ping(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
+        for number, flag in enumerate(flags):
+            if unit.own_flag in (0, number + 1):
+                _ping(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
         start, stop = foes_of(index, split, len(units))
         for foe in units[start:stop]:
             if foe.health > 0:

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple, Self, cast
 
+import numpy as np
+
 from evolution.arrays import table
 
 TICKS_PER_SECOND = 30
@@ -49,7 +51,8 @@ class Rules(NamedTuple):
         """The same fields as one record, which a kernel takes in a tenth of the time."""
         record = table(Rules, 1)
         record[0] = self
-        return cast(Self, record[0])
+        # Plain void, not numpy's record, whose attributes are looked up in Python at every call.
+        return cast(Self, record.view(np.dtype((np.void, record.dtype)))[0])
 
 
 RULE_SETS = {

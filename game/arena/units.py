@@ -73,6 +73,7 @@ class Unit(NamedTuple):
     auto_fire: bool  # its brain has no trigger, so it fires whenever it is on target
     target: int  # the foe that a shot would hit now, or NOBODY
     target_range: float  # how far a shot would fly
+    own_flag: int  # counted from 1, the only flag that it senses; or 0, for the nearest
     killer: int  # whose shot it will fall to after its last stand, or NOBODY
     waypoint_x: float  # where a roaming bot is going
     waypoint_y: float
@@ -132,7 +133,9 @@ def nearest_foe(units: Table, index: int, split: int) -> int:
 
 @lean
 def nearest_flag(unit: Row, flags: Table) -> int:
-    """The flag closest to `unit`, or NOBODY."""
+    """The flag closest to `unit`, unless it has one of its own; or NOBODY."""
+    if unit.own_flag:
+        return int(unit.own_flag - 1)
     nearest, least = NOBODY, math.inf
     for index, flag in enumerate(flags):
         squared = (flag.x - unit.x) ** 2 + (flag.y - unit.y) ** 2

@@ -130,7 +130,7 @@ def import_(
 
 def _battle_map(name: str) -> Level:
     level = load_level(name)
-    if level.scenario != "battle":
+    if not level.two_sided:
         raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
     return level
 

@@ -36,6 +36,12 @@ def at_random(world: World, side: int, moves: Table, mind: Mind) -> int:
 
 
 @lean
+def some_guard(mind: Mind) -> int:
+    """Standing or low, as its temper inclines."""
+    return Action.LOW_GUARD.value if roll(mind, 4) < mind.temper else Action.GUARD.value
+
+
+@lean
 def by_script(world: World, side: int, moves: Table) -> int:
     """Jump in, and then the biggest thing that fits."""
     me, foe = world.fighters[side], world.fighters[1 - side]
@@ -58,7 +64,7 @@ def by_script(world: World, side: int, moves: Table) -> int:
 def look_ahead(world: World, side: int, moves: Table, mind: Mind, waits: bool) -> int:
     """After Thunder: take a sure hit if there is one, and otherwise close in safely.
 
-    One that `waits` is a sparring partner: it guards instead, as low as its temper says.
+    One that `waits` is a sparring partner: it guards instead.
     """
     me, foe, mine = world.fighters[side], world.fighters[1 - side], mind.options[side]
     gains, best, highest = mind.scores[0], NOTHING, -math.inf
@@ -83,7 +89,7 @@ def look_ahead(world: World, side: int, moves: Table, mind: Mind, waits: bool) -
     if foe.hurt - me.hurt > _SAFE_LEAD:
         best = Action.BACK_STEP.value
     if waits:
-        best = Action.LOW_GUARD.value if roll(mind, 4) < mind.temper else Action.GUARD.value
+        best = some_guard(mind)
     safest = _at_worst(world, side, best, moves, mind)
     for action in range(Action.WALK.value, Action.LOW_GUARD.value + 1 if safest < 0 else 0):
         safety = _at_worst(world, side, action, moves, mind)

@@ -12,6 +12,7 @@ from game.duel.moves import COMMANDS, FIRST_ON_GROUND
 from game.duel.state import WIDTH, World, airborne, allowed, guarding, untouchable
 
 _BANDS = (80, 125, 170, 225, 300, 450)  # the far edge of each range but the last
+_LULL = 120  # frames
 _RANGES = (*map(str, _BANDS), "far")
 
 SENSES = (
@@ -20,6 +21,7 @@ SENSES = (
     *("foe.rising", "foe.landing", "foe.down", "foe.getting_up", "foe.guarding"),
     *("foe.winding_up", "foe.open", "foe.wide_open", "foe.charged"),
     *("shot.near", "shot.coming", "me.falling", "me.low", "me.cornered", "me.ahead"),
+    "stalemate",  # no blow has landed for a while, and it is not ahead
 )
 ACTIONS = tuple(f"move.{action.name.lower()}" for action in COMMANDS)
 
@@ -53,6 +55,7 @@ def sense(world: World, side: int, moves: Table, out: Floats) -> None:
             0 < me.y < 170,
             (me.x if me.facing > 0 else WIDTH - me.x) < 100,
             foe.hurt > me.hurt,
+            foe.hurt <= me.hurt and min(me.since_contact, foe.since_contact) > _LULL,
         )
     ):
         out[2 * len(_RANGES) + index] = truth

@@ -28,7 +28,8 @@ class Style(IntEnum):
     """Who decides."""
 
     PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
-    SENTRY, ANNBOT, INSTINCT = range(7, 10)
+    SENTRY, TURTLE = range(7, 9)  # sparring partners, for training
+    ANNBOT, INSTINCT = range(9, 11)
 
 
 class Contender(NamedTuple):
@@ -165,6 +166,8 @@ def _decide(
     seat = seats[side]
     if seat.style == Style.RANDOM.value:
         return bots.at_random(now, side, moves, mind)
+    if seat.style == Style.TURTLE.value:
+        return bots.some_guard(mind)
     if seat.style == Style.SCRIPT.value:
         return bots.by_script(view, side, moves)
     if seat.style == Style.PREDICTOR.value:

@@ -6,8 +6,9 @@ import numpy as np
 
 from evolution import Genome
 from game.arena.level import Level
-from game.scenarios.battle import Battle, Result
+from game.scenarios.battle import Result
 from game.scenarios.recording import Recording
+from game.scenarios.territory import start_battle
 from game.storage.replays import encode_replay
 
 
@@ -23,7 +24,7 @@ class Game(NamedTuple):
 
 def play(game: Game) -> tuple[Result, bytes]:
     """Fight it to the end. Any replay is handed back, as this may be another machine."""
-    battle = Battle(game.level, *game.sides, np.random.default_rng(game.seed))
+    battle = start_battle(game.level, *game.sides, np.random.default_rng(game.seed))
     if not game.recorded:
         return battle.finish(), b""
     recording = Recording.of(battle, game.names)

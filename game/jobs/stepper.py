@@ -20,6 +20,10 @@ class Stepper(Generic[State, Result]):
         self._pool: Executor | None = None
         self._pending: tuple[State, Future[Result]] | None = None
 
+    def prepare(self, work: Callable[[], object]) -> None:
+        """Start the worker now, with something to do before its first step."""
+        self._worker().submit(work)
+
     def advance(self, state: State) -> Result | None:
         """The step from `state`, if it is ready. Call it again until it is.
 
@@ -29,14 +33,16 @@ class Stepper(Generic[State, Result]):
             if not self._pending[1].done():
                 self.stop()
             self._pending = None
-        if self._pool is None:
-            self._pool = self._stack.enter_context(local_pool(1))
         if self._pending is None:
-            self._pending = state, self._pool.submit(self._step, state)
+            self._pending = state, self._worker().submit(self._step, state)
         if not (future := self._pending[1]).done():
             return None
         self._pending = None
         return future.result()
+
+    def _worker(self) -> Executor:
+        self._pool = self._pool or self._stack.enter_context(local_pool(1))
+        return self._pool
 
     def stop(self) -> None:
         """End the worker now."""

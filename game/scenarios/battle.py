@@ -35,6 +35,8 @@ class Battle:
     If the level has a stand-in's habits, that takes the person's place.
     """
 
+    scenario = "battle"
+
     def __init__(
         self,
         level: Level,
@@ -43,8 +45,8 @@ class Battle:
         rng: np.random.Generator,
         player: bool = False,
     ) -> None:
-        if level.scenario != "battle":
-            raise ValueError(f'{level.name} is not a battle map: those have scenario = "battle"')
+        if level.scenario != self.scenario:
+            raise ValueError(f'{level.name} is not a map with scenario = "{self.scenario}"')
         at, scatter = level.spawn[1].at, level.spawn[1].scatter
         seat = EnemyKind.STAND_IN if level.stand_in else EnemyKind.PLAYER
         enemies = [Enemy(at, kind=seat)] * player

@@ -211,10 +211,11 @@ class ChampionDojo(Dojo):
         # Networks are predictable, so they also meet partners who see each move as it begins.
         sentry = Contender("sentry", Style.SENTRY)
         quick, quick_sentry = lookahead._replace(delay=0), sentry._replace(delay=0)
+        turtle = Contender("turtle", Style.TURTLE)  # or waiting for the foe would always pay
         return [
-            [BOTS["random"], famous[0], lookahead, sentry, quick_sentry],
-            [BOTS["script"], *famous[1:], quick, sentry, quick_sentry, *weak],
-            [lookahead, sentry, sentry, quick_sentry, quick_sentry, full, full],
+            [BOTS["random"], famous[0], turtle, lookahead, sentry, quick_sentry],
+            [BOTS["script"], *famous[1:], turtle, quick, sentry, quick_sentry, *weak],
+            [lookahead, turtle, sentry, quick_sentry, full, full],
         ]
 
     def _merit(self, scores: Sequence[Score]) -> float:

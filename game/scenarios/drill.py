@@ -138,6 +138,7 @@ class Drill(Training):
     def _watch_arena(self) -> None:
         """Take fresh views of the arena's tables, which an edit may have replaced."""
         self._ages = self.arena.lives["ticks"][: len(self.squad)]
+        self._next_ending = 0  # no life ends before this tick
         self._auto_fire = self.arena.units["auto_fire"]
         self._auto_fire[:] = False
         self._auto_fire[: len(self.brains)] = list(map(fires_by_itself, self.brains.genomes))
@@ -147,10 +148,14 @@ class Drill(Training):
 
     def _end_lives(self) -> None:
         arena = self.arena
-        while self._ages[oldest := int(self._ages.argmax())] >= self._life_ticks:
-            self.last_lives[oldest] = life = arena.life(oldest)
-            self.squad.record(oldest, life)
-            self._respawn(oldest)
+        while arena.tick >= self._next_ending:
+            oldest = int(self._ages.argmax())
+            if (left := self._life_ticks - self._ages.item(oldest)) > 0:
+                self._next_ending = arena.tick + left
+            else:
+                self.last_lives[oldest] = life = arena.life(oldest)
+                self.squad.record(oldest, life)
+                self._respawn(oldest)
         if arena.tick % self._life_ticks == 0:
             arena.scatter()
             if self.learning and any(enemy.team == SELF_PLAY for enemy in arena.level.enemy):

@@ -6,7 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.arrays import Floats
-from game.arena.habits import ATTACK, BANDS, DIAGONAL, DIRECTIONS, LAG, LONGEST_LAG, MOVES, STILL, VIEW
+from game.arena.habits import (
+    ATTACK,
+    BANDS,
+    DIAGONAL,
+    DIRECTIONS,
+    LAG,
+    LONGEST_LAG,
+    MOVES,
+    STILL,
+    VIEW,
+)
 
 Footage = Floats
 """(moments, VIEW + 2): what was seen, the number of the move, and whether they attacked."""
@@ -91,7 +101,9 @@ def _traits(footage: Footage) -> Floats:
     return traits
 
 
-def _logit(bands: Floats, traits: Floats, chosen: Floats, weights: Floats, steps: int) -> tuple[Floats, float]:
+def _logit(
+    bands: Floats, traits: Floats, chosen: Floats, weights: Floats, steps: int
+) -> tuple[Floats, float]:
     """McFadden's conditional logit, by Newton's method: (bands, traits), and its likelihood."""
     count = traits.shape[2]
     features = np.einsum("nb,nmt->nmbt", bands, traits).reshape(*traits.shape[:2], BANDS * count)

@@ -47,7 +47,7 @@ def readings(lives: Sequence[Life], level: Level, features: Needs) -> list[Readi
     result = [
         Reading(name, share, f"{round(share * len(lives))} of {len(lives)} {SKILLS[name].phrase}")
         for name, share in skill_shares(lives, features).items()
-        if share is not None
+        if share is not None and (name != "hold_flag" or (level.goal and name in level.goal.skills))
     ]
     extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
     if lives and extra:

@@ -27,7 +27,7 @@ class Recording:
     """`frames[t]` is the state after `t` ticks. The `result` is there once the battle is over."""
 
     names: tuple[str, str]
-    level: Level  # only its name, size, spawns and walls matter
+    level: Level  # only its name, size, spawns, points and walls matter
     radius: float
     split: int
     frames: list[Frame] = field(default_factory=list)
@@ -38,6 +38,8 @@ class Recording:
         """The start of a battle."""
         arena, level = battle.arena, battle.arena.level
         ground = Level(name=level.name, size=level.size, spawn=level.spawn, wall=level.wall)
+        if level.point:
+            ground = ground.changed(scenario=level.scenario, point=level.point)
         recording = cls(names=names, level=ground, radius=arena.rules.radius, split=arena.split)
         recording.frames.append(_frame(arena))
         return recording

@@ -103,7 +103,9 @@ class Squad:
         """
         self.rehearsed = cards
         self.population.milestones = [
-            replace(each.milestone, chance=each.milestone.chance / max(len(cards) * each.rehearsed, 1))
+            replace(
+                each.milestone, chance=each.milestone.chance / max(len(cards) * each.rehearsed, 1)
+            )
             for each in self._lessons
         ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.arena.arena import features_of
 from game.arena.bouts.senses import STARTING_SENSES
-from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Level
+from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Flag, Level
 from game.arena.rules import RULE_SETS, TICKS_PER_SECOND
 from game.arena.senses import senses_offered
 from game.scenarios.bout_drill import BoutDrill
@@ -22,14 +22,22 @@ _CROSSING = 1_100  # units: a life lasts long enough to walk this far
 
 
 def as_drill(level: Level) -> Level:
-    """A battle map as a place to train: the second side is the squad's own past champions."""
-    if level.scenario != "battle":
+    """A battle map as a place to train: the second side is the squad's own past champions.
+
+    Points become flags.
+    """
+    if not level.two_sided:
         return level
     ours, theirs = level.spawn
     rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=_RIVALS)
     lifetime = min(level.lifetime, _CROSSING / RULE_SETS[level.rules].speed / TICKS_PER_SECOND)
     return level.changed(
-        scenario="drill", spawn=(ours,), enemy=(rivals,), lifetime=math.ceil(lifetime)
+        scenario="drill",
+        spawn=(ours,),
+        flag=level.flag + tuple(Flag(point.at) for point in level.point),
+        point=(),
+        enemy=(rivals,),
+        lifetime=math.ceil(lifetime),
     )
 
 

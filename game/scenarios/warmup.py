@@ -70,3 +70,8 @@ def warm_up_nemesis() -> Iterator[str]:
     rng = np.random.default_rng(0)
     for wave in WEAPONS.values():
         wave([NO_BRAIN], rng, np.zeros((habits.BANDS, habits.TRAITS))).tick(Intent())
+
+
+def ready_for_nemesis() -> None:
+    """For a worker process, so that the first pause loses no time."""
+    list(warm_up_nemesis())

@@ -11,7 +11,7 @@ from evolution.arrays import Floats, Row, Table, table
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import BOT, NPCS, RULES, Bout, Task
 from game.arena.bouts.yard import ACTIONS, Yard
-from game.arena.habits import KEYS, VIEW, observe
+from game.arena.habits import KEYS, VIEW, Home, observe
 from game.arena.level import Level, Spawn
 from game.arena.pilot import Intent, bat_orders_for
 from game.arena.rules import TICKS_PER_SECOND
@@ -24,6 +24,7 @@ HITS = 50
 """What the player can take, when whole."""
 
 _TRIALS = 4
+_PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_YARD = Level(
     name="Nemesis",
     scenario="battle",
@@ -39,10 +40,14 @@ class Wave(ABC):
 
     first_squad: ClassVar[str]  # a built-in team
     generations: ClassVar[int]  # of training, between two waves
-    home: ClassVar[tuple[float, float]] = (0.0, 0.0)
+    home: ClassVar[Home]
 
     def __init__(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None = None, health: int = HITS
+        self,
+        genomes: Sequence[Genome],
+        rng: np.random.Generator,
+        habits: Floats | None = None,
+        health: int = HITS,
     ) -> None:
         self.ticks = 0
         self.health = health
@@ -56,7 +61,7 @@ class Wave(ABC):
             return
         if intent is not None and self.ticks % FILMED_EVERY == 0:
             self._film.append(moment := np.zeros(VIEW + 2))
-            observe(*self.sides, *self.home, moment[:VIEW])
+            observe(*self.sides, self.home, moment[:VIEW])
             moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack
         self._advance(intent)
         self.ticks += 1
@@ -104,6 +109,7 @@ class BatWave(Wave):
     """Fight, against four copies of the first genome."""
 
     first_squad = "jackals"
+    home = (0.0, 0.0, _PEN)
     generations = 40
 
     @property
@@ -148,6 +154,7 @@ def _bout(rng: np.random.Generator, stand_in: bool, health: int) -> Bout:
         one_life=True,
         stand_in=stand_in,
         extra_health=health * RULES.damage - RULES.health,
+        pen=_PEN,
         cut_short=RULES.time_limit - WAVE_TICKS,
     )
 
@@ -157,7 +164,7 @@ class GunWave(Wave):
 
     first_squad = "chargers"
     generations = 40
-    home = (_GUN_YARD.size[0] / 2, _GUN_YARD.size[1] / 2)
+    home = (_GUN_YARD.size[0] / 2, _GUN_YARD.size[1] / 2, _GUN_YARD.size[0] / 2)
 
     @property
     def sides(self) -> tuple[Row, Table]:

@@ -13,7 +13,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 from game.errors import InputError
 
@@ -83,16 +83,23 @@ def check_writable(path: Path) -> None:
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
     """A UTF-8 file that replaces `path` when the block ends well, and vanishes otherwise."""
+    with writing_bytes(path) as file:
+        yield cast(TextIO, codecs.getwriter("utf-8")(file))
+
+
+@contextlib.contextmanager
+def writing_bytes(path: Path) -> Iterator[BinaryIO]:
+    """`writing`, for what is not text."""
     try:
         if _is_device(path):
-            with path.open("w", encoding="utf-8", newline="") as file:
+            with path.open("wb") as file:
                 yield file
             return
         target = path.resolve()  # write through a link, not over it
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = _temporary_in(target.parent)
         try:
-            with temporary.open("x", encoding="utf-8", newline="") as file:
+            with temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

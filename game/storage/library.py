@@ -76,8 +76,8 @@ def find_team(name: str) -> Path:
 
 
 def discard(path: Path) -> Path:
-    """Move a team to the trash folder, and say where it went."""
-    target = files.free_path(home() / "trash", path.stem, ".json")
+    """Move a file to the trash folder, and say where it went."""
+    target = files.free_path(home() / "trash", path.stem, path.suffix)
     files.move(path, target)
     return target
 

@@ -14,7 +14,7 @@ from game.errors import InputError
 from game.scenarios.battle import Result
 from game.scenarios.recording import COLUMNS, Recording
 from game.storage.decoding import read_document, reading
-from game.storage.files import MEGABYTE, free_path, writing
+from game.storage.files import MEGABYTE, free_path, writing_bytes
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
 
@@ -82,8 +82,8 @@ def encode_replay(recording: Recording) -> bytes:
 
 def write_replay(data: bytes, path: Path) -> None:
     """Write what `encode_replay` gave."""
-    with writing(path) as file:
-        file.write(data.decode())
+    with writing_bytes(path) as file:
+        file.write(data)
 
 
 def load_replay(path: Path) -> Recording:

@@ -13,7 +13,7 @@ from game.scenarios.team import Lesson, Team, TrainingSettings
 from game.scenarios.trials import LADDER
 from game.storage.climbs import StoredClimb, restore_climb, store_climb
 from game.storage.decoding import Count, convert, read_document, reading
-from game.storage.files import MEGABYTE, writing
+from game.storage.files import MEGABYTE, writing_bytes
 from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
 from game.storage.levels import level_from
 
@@ -100,8 +100,8 @@ def write_document(document: Record, path: Path, remedy: str) -> None:
     if len(data) > MAX_BYTES:
         limit = f"{MAX_BYTES // MEGABYTE} MB"
         raise InputError(f"{path}: not saved, as it is over the limit of {limit}; {remedy}")
-    with writing(path) as file:
-        file.write(data.decode())
+    with writing_bytes(path) as file:
+        file.write(data)
 
 
 def load_team(path: Path) -> Team:

@@ -1,17 +1,28 @@
 """The window and its loop."""
 
+import contextlib
 import os
+import sys
+from collections.abc import Callable
 
 import pygame
+from msgspec.structs import replace
 
 from game.errors import InputError
 from game.scenarios import warmup
-from game.ui import theme
+from game.storage.decoding import reading
+from game.storage.preferences import load_preferences, preferences_path
+from game.ui import crash, theme
 from game.ui.canvas import SMALLEST, Canvas
+from game.ui.capture import Capture
 from game.ui.host import Host
+from game.ui.keys import Gamepads
+from game.ui.screens.chrome import show_help
+from game.ui.screens.dialogs import tell
 from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
 from game.ui.views import sprites
+from game.ui.views.hud import draw_banner
 
 _FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
@@ -20,6 +31,7 @@ _REPEATING_KEYS = {
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN),
     *(pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN),
 }
+_INVISIBLE = ("offscreen", "dummy")  # SDL's drivers
 _NO_DISPLAY = (
     "there is no display to open a window on. To train without one, run: "
     "drillyard train flag --out team.json (in a checkout, python run_game.py train ...)"
@@ -32,30 +44,79 @@ class App:
     def __init__(self, seed: int | None = None, size: tuple[int, int] | None = None) -> None:
         self.window = _open_window(size)
         self.host = Host(Canvas(self.window.get_surface()), seed, Menu)
-        self.host.show(Loading(warmup.warm_up(), warmup.STEPS, self.host.go_home))
+        self.capture = Capture()
+        self._gamepads = Gamepads()
         self._held: set[int] = set()
+        self._full_screen = False
+        self._complaint = self._read_settings()
+        self.host.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
 
-    def frame(self, seconds: float) -> None:
+    def frame(self, seconds: float, drawn: bool = True) -> None:
         """Handle the waiting events, let `seconds` pass, and draw."""
-        host, events = self.host, pygame.event.get()
-        surface = self.window.get_surface()
+        host = self.host
+        if host.preferences.full_screen != self._full_screen:
+            self._full_screen = host.preferences.full_screen
+            self.window.set_fullscreen(True) if self._full_screen else self.window.set_windowed()
+        events, surface = pygame.event.get(), self.window.get_surface()
         if surface.get_size() != host.canvas.pixels(host.canvas.rect).size:
             host.resize(surface)
         host.canvas.surface = surface
         for event in events:
-            if host.running:
-                self._handle(event)
+            presses = list(self._gamepads.translate(event)) * host.preferences.gamepad
+            for each in presses or [event]:
+                if host.running:
+                    self._handle(each)
         if host.running:
             host.update(min(seconds, _LONGEST_FRAME))
-            host.draw()
-            self.window.flip()
+        if host.running and drawn:
+            self._draw(seconds)
 
     def close(self) -> None:
         """Close the window."""
+        self.capture.close()
         self.window.destroy()
         pygame.quit()
 
+    def _read_settings(self) -> str:
+        """Put the saved ones into effect, or say why not."""
+        try:
+            preferences = load_preferences()
+            with reading(f"{preferences_path()}: keys"):
+                self.host.prefer(preferences)
+        except InputError as error:
+            self.host.settings_unread = True
+            return f"{error}\nThe defaults are in use. Changing one moves that file to the trash."
+        return ""
+
+    def _start(self) -> None:
+        self.host.go_home()
+        if self._complaint:
+            tell(self.host, "Your settings cannot be read", self._complaint)
+
+    def _draw(self, seconds: float) -> None:
+        canvas = self.host.canvas
+        if news := self.capture.news():
+            self.host.toast(news)
+        self.host.draw()
+        self.capture.film(canvas.surface, seconds)
+        if self.capture.recording:
+            draw_banner(
+                canvas, (canvas.rect.centerx, canvas.rect.bottom - 34), "Recording. F10 stops"
+            )
+        self.window.flip()
+
+    def _toggle_full_screen(self) -> None:
+        preferences = self.host.preferences
+        with contextlib.suppress(InputError):  # it holds until the game ends
+            self.host.change_preferences(replace(preferences, full_screen=not self._full_screen))
+
     def _handle(self, event: pygame.Event) -> None:
+        everywhere: dict[int, Callable[[], object]] = {
+            pygame.K_F1: lambda: show_help(self.host),
+            pygame.K_F10: self.capture.toggle_recording,
+            pygame.K_F11: self._toggle_full_screen,
+            pygame.K_F12: lambda: self.capture.screenshot(self.host.canvas.surface),
+        }
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.host.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -68,10 +129,16 @@ class App:
             self.host.top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
         elif event.type == pygame.KEYDOWN and (key := _latin_key(event)) != event.key:
             self._handle(pygame.Event(event.type, event.dict | {"key": key}))
-        elif not self._is_unwanted_repeat(event):
+        elif self._is_unwanted_repeat(event):
+            return
+        elif event.type == pygame.KEYDOWN and event.key in everywhere:
+            everywhere[event.key]()
+        else:
             self.host.top.handle(event)
 
     def _is_unwanted_repeat(self, event: pygame.Event) -> bool:
+        if hasattr(event, "control"):  # a gamepad never repeats
+            return False
         if event.type == pygame.KEYUP:
             self._held.discard(_latin_key(event))
         elif event.type == pygame.KEYDOWN:
@@ -96,9 +163,14 @@ def play(seed: int | None) -> None:
     try:
         while app.host.running:
             app.frame(clock.tick(_FRAME_RATE) / 1000)
-    except BaseException:  # Ctrl-C too
-        app.host.layers[0].rescue()
-        raise
+    except BaseException as error:  # Ctrl-C too
+        print(message := crash.last_words(app.host, error), file=sys.stderr)
+        if not isinstance(error, Exception):
+            raise
+        with contextlib.suppress(pygame.error):
+            if pygame.display.get_driver() not in _INVISIBLE:
+                pygame.display.message_box("Drillyard", message, "error")
+        sys.exit(1)
     finally:
         app.close()
 
@@ -109,7 +181,7 @@ def _open_window(size: tuple[int, int] | None) -> pygame.Window:
     except pygame.error as error:
         raise InputError(f"{_NO_DISPLAY} [{error}]") from None
     # With no display, SDL quietly falls back on a driver that shows nothing.
-    invisible = pygame.display.get_driver() in ("offscreen", "dummy")
+    invisible = pygame.display.get_driver() in _INVISIBLE
     if invisible and not os.environ.get("SDL_VIDEODRIVER"):
         raise InputError(_NO_DISPLAY)
     pygame.font.init()

@@ -64,7 +64,7 @@ def milestone_frame_time(seed: int) -> float:
 def battle_frame_time(seed: int) -> float:
     """The same for the first eight seconds of a battle of 50 a side, at 1x."""
     with _off_screen(seed) as app:
-        app.host.show(muster := Muster(app.host, sparring=False))
+        app.host.show(muster := Muster(app.host, "battle"))
         muster.start()
         return statistics.fmean(_timed_frame(app) for _ in range(480))
 

@@ -20,7 +20,7 @@ SMALLEST = (1024, 640)
 
 _ROOMY = (1280, 760)  # beyond this, a larger window makes things larger, not more spread out
 _OVERSAMPLING = 4
-_LONGEST_TEXT = 600
+_LONGEST_TEXT = 900
 
 
 class Canvas:

@@ -6,7 +6,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.storage.preferences import Preferences
+from game.storage import library
+from game.storage.preferences import Preferences, preferences_path, save_preferences
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import Keys
@@ -24,11 +25,13 @@ class Host:
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
         self.preferences = Preferences()
+        self.settings_unread = False
         self.keys = Keys(self.preferences.bindings)
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
         self._home = home
+        self._waiting: list[Layer] = []  # screens to go back to, the latest last
         self._message_left = 0.0
         self._behind: pygame.Surface | None = None
 
@@ -37,14 +40,25 @@ class Host:
         """The layer that gets the input."""
         return self.layers[-1]
 
+    @property
+    def screens(self) -> list[Layer]:
+        """The screen on show, and those that are waiting."""
+        return [*self.layers[:1], *self._waiting]
+
     def show(self, screen: Layer) -> None:
         """Replace everything with `screen`."""
         self.layers.clear()
         self.open(screen)
 
+    def visit(self, screen: Layer) -> None:
+        """Show `screen`, and let `go_home` come back to the present one."""
+        self.layers[0].let_go()
+        self._waiting.append(self.layers[0])
+        self.show(screen)
+
     def go_home(self) -> None:
-        """Show the menu."""
-        self.show(self._home(self))
+        """Show the screen that is waiting, or else the menu."""
+        self.show(self._waiting.pop() if self._waiting else self._home(self))
 
     def open(self, layer: Layer) -> None:
         """Put `layer` on top."""
@@ -61,9 +75,25 @@ class Host:
             self._behind = None
 
     def quit(self) -> None:
-        """End the game, once the screen has nothing to lose."""
+        """End the game, once no screen has anything to lose."""
+
+        def leave() -> None:
+            if self._waiting:
+                self.go_home()
+                self.quit()
+            else:
+                self.running = False
+
         del self.layers[1:]
-        self.top.before_leaving(lambda: setattr(self, "running", False))
+        self.top.before_leaving(leave)
+
+    def change_preferences(self, preferences: Preferences) -> None:
+        """Put settings into effect, and save them. Raises `InputError` if they were not saved."""
+        self.prefer(preferences)
+        if self.settings_unread:  # the player's own file, with a mistake in it
+            library.discard(preferences_path())
+            self.settings_unread = False
+        save_preferences(preferences)
 
     def prefer(self, preferences: Preferences) -> None:
         """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""

@@ -56,7 +56,9 @@ def act(bouts: Table, fighters: Table, orders: Table) -> None:
 
 
 @lean
-def impersonate(bouts: Table, fighters: Table, orders: Table, traits: Floats, rooms: Floats) -> None:
+def impersonate(
+    bouts: Table, fighters: Table, orders: Table, traits: Floats, rooms: Floats
+) -> None:
     """Give the stand-ins their orders."""
     limits = RULES.bot_turn, BAT_ASSIST_REACH
     for index, bout in enumerate(bouts):
@@ -64,7 +66,7 @@ def impersonate(bouts: Table, fighters: Table, orders: Table, traits: Floats, ro
             team, order = fighters[index], orders[index, BOT]
             luck, tick, room = bout.seed, bout.tick, rooms[index]
             habits.steer(
-                team[BOT], team[:NPCS], order, traits, (0.0, 0.0), limits, luck, tick, room
+                team[BOT], team[:NPCS], order, traits, (0.0, 0.0, bout.pen), limits, luck, tick, room
             )
 
 
@@ -78,6 +80,9 @@ def settle(bouts: Table, fighters: Table, memory: Floats) -> int:
         team = fighters[index]
         bot = team[BOT]
         bout.tick += 1
+        if 0.0 < bout.pen < length(bot.x, bot.y):
+            back = bout.pen / length(bot.x, bot.y)
+            bot.x, bot.y = bot.x * back, bot.y * back
         _swing(bout, bot)
         if not bot.reeling:
             _land_hits(bout, team)

@@ -76,6 +76,7 @@ class Bout(NamedTuple):
     one_life: bool = False  # the bout ends when the bot dies; otherwise it respawns
     stand_in: bool = False  # the orders for a `human` come from the yard's habits
     extra_health: int = 0  # the bot's
+    pen: float = 0.0  # above 0, the bot cannot get farther than this from where it started
     cut_short: int = 0  # ticks off the time limit
     live: bool = False
     number: int = 0  # its place in a queue

@@ -11,6 +11,7 @@ from pymunk import batch
 from evolution.arrays import Floats, Table, table
 from evolution.jit import kernel
 from game.arena.level import Point
+from game.arena.physics import native
 from game.arena.physics.walls import OUTER_RADIUS, Capsule, WallShapes
 from game.arena.rules import TICKS_PER_SECOND
 
@@ -40,7 +41,7 @@ class _Pool:
         space: pymunk.Space,
         bodies: Sequence[pymunk.Body],
         offsets: Sequence[Point],
-        sent: int,
+        fields: batch.BodyFields,
     ) -> None:
         ids = batch.Buffer()
         batch.get_space_bodies(space, batch.BodyFields.BODY_ID, ids)
@@ -52,20 +53,25 @@ class _Pool:
         self.berths = table(Berth, len(bodies))
         for index, body in enumerate(bodies):
             self.berths[index] = Berth(rows[body.id], *offsets[index])
-        self.outbox: Floats = np.zeros((len(rows), sent))
+        self.outbox: Floats = np.zeros((len(rows), batch.get_body_layout(fields).float_stride))
         self._sent, self._received = batch.Buffer(), batch.Buffer()
         self._sent.set_float_buf(self.outbox)
         # The pool is fixed, so the buffer never grows again and this view of it stays valid.
         batch.get_space_bodies(space, _POSITION, self._received)
         self._positions = np.frombuffer(self._received.float_buf())
+        self._fields = fields
+        self._short_cut = native.batch_stepper(space, _STEP, (fields, self._sent), (_POSITION, self._received))
 
-    def step(self, fields: batch.BodyFields, units: Table) -> None:
-        """Set `fields` from the `outbox`, step the space, and write back where the units got to."""
-        batch.set_space_bodies(self._space, fields, self._sent)
+    def step(self, units: Table) -> None:
+        """Set the fields from the `outbox`, step, and write back where the units got to."""
+        (self._short_cut or self._step_publicly)()
+        _pull(units, self.berths, self._positions)
+
+    def _step_publicly(self) -> None:
+        batch.set_space_bodies(self._space, self._fields, self._sent)
         self._space.step(_STEP)
         self._received.clear()
         batch.get_space_bodies(self._space, _POSITION, self._received)
-        _pull(units, self.berths, self._positions)
 
 
 class Bodies:
@@ -86,7 +92,7 @@ class Bodies:
             disc = pymunk.Circle(body, radius)
             disc.filter = _GHOSTS
             space.add(body, disc)
-        self._pool = _Pool(space, self._bodies, self._offsets, sent=2)
+        self._pool = _Pool(space, self._bodies, self._offsets, _FORCE)
 
     def set_walls(self, walls: Sequence[Capsule]) -> None:
         """Replace the walls."""
@@ -104,7 +110,7 @@ class Bodies:
         A body's movement lags its drive by one tick.
         """
         _push(units, self._pool.berths, self._pool.outbox)
-        self._pool.step(_FORCE, units)
+        self._pool.step(units)
 
 
 class OpenBodies:
@@ -126,12 +132,12 @@ class OpenBodies:
                 space.add(body, *([] if radius is None else [pymunk.Circle(body, radius)]))
         layout = batch.get_body_layout(_MOTION)
         self._columns = layout[_POSITION][0], layout[batch.BodyFields.VELOCITY][0]
-        self._pool = _Pool(space, bodies, offsets, layout.float_stride)
+        self._pool = _Pool(space, bodies, offsets, _MOTION)
 
     def step(self, units: Table) -> None:
         """Move each body from its unit's place by its drive, and write back where it got to."""
         _launch(units, self._pool.berths, self._pool.outbox, *self._columns)
-        self._pool.step(_MOTION, units)
+        self._pool.step(units)
 
 
 def _new_space() -> pymunk.Space:

@@ -1,13 +1,14 @@
-"""Calls pymunk's own C ray query from a kernel, at a twentieth of the cost of a Python call.
+"""Short cuts to pymunk's own C functions, past the Python that wraps them.
 
-This is the one file that touches pymunk's private interface. `query_address` returns None
-wherever the call is not known to work, and `RayCaster` then uses the public query instead.
+This is the one file that touches pymunk's private interface. Each short cut is None wherever it is
+not known to work, and its user then takes the public way, with the same results.
 """
 
 import math
 import os
 import platform
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ import numpy as np
 import pymunk
 from llvmlite import ir
 from numba.extending import intrinsic
+from pymunk import batch
 
 from evolution.arrays import Floats, Ints, Table, table
 from evolution.jit import kernel
@@ -47,8 +49,49 @@ def shape_address(shape: pymunk.Shape) -> int:
     return int(ffi.cast("uintptr_t", shape._shape))
 
 
+def batch_stepper(
+    space: pymunk.Space,
+    seconds: float,
+    sent: tuple[batch.BodyFields, batch.Buffer],
+    received: tuple[batch.BodyFields, batch.Buffer],
+) -> Callable[[], None] | None:
+    """A batch set, a step and a batch get, with their arguments made once and not at each call.
+
+    It skips the bookkeeping for callbacks, so the space must have none.
+    """
+    if os.environ.get(PUBLIC_QUERY_SWITCH):
+        return None
+    try:
+        from pymunk._chipmunk_cffi import ffi, lib
+
+        each, step, pointer = lib.cpSpaceEachBody, lib.cpSpaceStep, space._space
+        setter = ffi.addressof(lib, "pmSpaceBodySetIteratorFuncBatched")
+        getter = ffi.addressof(lib, "pmSpaceBodyGetIteratorFuncBatched")
+        outgoing, incoming = (
+            ffi.new(
+                "pmBatchedData *",
+                {"fields": fields.value, "floatArray": data._float_arr, "intArray": data._int_arr},
+            )
+            for fields, data in (sent, received)
+        )
+        written, read = outgoing.floatArray, incoming.floatArray
+    except (ImportError, AttributeError, KeyError, TypeError):
+        return None
+
+    def run() -> None:
+        written.num = read.num = 0
+        each(pointer, setter, outgoing)
+        step(pointer, seconds)
+        each(pointer, getter, incoming)
+
+    return run
+
+
 def query_address() -> int | None:
-    """The address of `cpShapeSegmentQuery`, if kernels can call it here."""
+    """The address of `cpShapeSegmentQuery`, if kernels can call it here.
+
+    From a kernel it takes a twentieth of the time of a Python call.
+    """
     known = sys.platform in _SYSTEMS and platform.machine() in _MACHINES and sys.maxsize > 2**32
     if not known or numba.config.DISABLE_JIT or os.environ.get(PUBLIC_QUERY_SWITCH):
         return None

@@ -14,9 +14,9 @@ class RayCaster:
 
     def __init__(self, shapes: Sequence[pymunk.Shape], address: int | None) -> None:
         self._shapes = shapes
-        self._address = address
-        if address is not None:
-            self._addresses = np.array(list(map(native.shape_address, shapes)), np.int64)
+        pointers = [] if address is None else list(map(native.shape_address, shapes))
+        self.native = address or 0, np.array(pointers, np.int64)
+        """The first arguments of `native.run_queries`. The address is 0 if there is none."""
 
     @classmethod
     def of_discs(cls, radii: Sequence[float]) -> "RayCaster":
@@ -29,8 +29,8 @@ class RayCaster:
 
     def cast(self, queries: Table, clear: Floats) -> None:
         """Lower `clear[ray]` to the share of each ray that lies before its shape."""
-        if self._address is not None:
-            native.run_queries(self._address, self._addresses, queries, clear)
+        if self.native[0]:
+            native.run_queries(*self.native, queries, clear)
             return
         for ray, shape, start_x, start_y, end_x, end_y in queries.tolist():
             hit = self._shapes[shape].segment_query((start_x, start_y), (end_x, end_y))

@@ -57,12 +57,13 @@ class Sightlines:
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
         clear = np.empty(len(units) * len(directions))
-        count = _shortlist(units, directions, reach, self._planks, self._queries, clear)
+        caster = self._caster
+        count = _cast(units, directions, reach, self._planks, self._queries, clear, *caster.native)
         if count > len(self._queries):
             self._queries = table(native.Query, 2 * count)
             return self.cast(units, directions, reach)
-        if count:
-            self._caster.cast(self._queries[:count], clear)
+        if count and self._address is None:
+            caster.cast(self._queries[:count], clear)
         return clear
 
     def nearest_in_sight(self, units: Table, split: int, reach: float) -> Ints:
@@ -121,6 +122,24 @@ def _sight_foes(units: Table, split: int, planks: Table, foes: Ints, sights: Tab
 
 
 @kernel
+def _cast(
+    units: Table,
+    directions: Floats,
+    reach: float,
+    planks: Table,
+    queries: Table,
+    clear: Floats,
+    address: int,
+    shapes: Ints,
+) -> int:
+    """`_shortlist`, and in the same call the queries too, if there is an `address` for them."""
+    count = _shortlist(units, directions, reach, planks, queries, clear)
+    if address:
+        native.run_queries(address, shapes, queries[:count], clear)
+    return count
+
+
+@lean
 def _shortlist(
     units: Table, directions: Floats, reach: float, planks: Table, queries: Table, clear: Floats
 ) -> int:

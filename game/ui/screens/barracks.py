@@ -24,7 +24,7 @@ from game.ui.screens.dialogs import ask_name, tell
 from game.ui.views.grades import TICKS_A_FRAME, draw_grade
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, Slider, heading, label, panel, paragraph
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.listing import Listing
 
 _MOST_PARTS = 6
@@ -55,6 +55,10 @@ class Barracks(Layer):
         if self._graded:
             self._graded[1].work(6 * TICKS_A_FRAME)  # nothing else is running here
 
+    def help(self) -> Help:
+        about = "Choose a team to see its report card. Add several to an army to mix their best."
+        return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
+
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_ESCAPE): self._host.go_home, Key(pygame.K_z, command=True): self._undo}
 
@@ -63,7 +67,7 @@ class Barracks(Layer):
         side = page.right(340)
         left = Cutter(page.rest, 20)
         top = Cutter(left.top(36, 4))
-        yield Button(top.right(80), "Menu", self._host.go_home)
+        yield Button(top.right(80), "Back", self._host.go_home)
         yield label(top.rest, "Teams", 28, bold=True)
         hint = (
             "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."

@@ -4,26 +4,29 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pygame
-from pygame import FRect
 
 from game.errors import InputError
 from game.scenarios.battle import Battle
 from game.scenarios.recording import Playback, Recording
 from game.storage import replays
 from game.ui import theme
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, Point
 from game.ui.host import Host
 from game.ui.pace import SPEEDS, Pace
+from game.ui.screens.chrome import status_bar
 from game.ui.screens.dialogs import pick, tell
+from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera
 from game.ui.views.verdict import draw_counts, draw_verdict
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, Slider, label, panel
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.listing import Item
+from game.ui.widgets.lookout import Lookout
 from game.ui.widgets.transport import time_controls
 
 _SEEK_STEP = 15  # ticks
@@ -45,6 +48,8 @@ class BattleScreen(Layer):
         self.pace = Pace()
         self._host, self._battle, self._rematch = host, battle, rematch
         self._view = ArenaView(self.playback)
+        self._lookout = Lookout(recording.level.size, self._paint_arena, self._follow_nearest)
+        self._followed = 0
         self._saved = battle is None
         self._built_at_end = False
 
@@ -57,6 +62,10 @@ class BattleScreen(Layer):
     def update(self, seconds: float) -> None:
         self.pace.run(seconds, self._tick)
         self._view.update(seconds, self._host.sounds if self.pace.speed <= 4 else None)
+        unit, view = self.playback.units[self._followed], self._lookout.viewport
+        if view.following and unit.health <= 0:
+            self._follow_nearest((unit.x, unit.y))
+        view.follow((unit.x, unit.y), seconds)
         if self.at_end != self._built_at_end:
             self.rebuild()
 
@@ -65,6 +74,8 @@ class BattleScreen(Layer):
             Key(pygame.K_SPACE): self.pace.toggle_pause,
             Key(pygame.K_PERIOD): self._step,
             **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
+            **self._lookout.viewport.shortcuts(),
+            Key(pygame.K_f): self._lookout.viewport.toggle_following,
             Key(pygame.K_r): self._again,
             Key(pygame.K_ESCAPE): self._host.go_home,
         }
@@ -74,7 +85,8 @@ class BattleScreen(Layer):
         status, side = page.bottom(28, 1), page.right(290)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(34, 8))
-        yield Picture(middle.rest, self._paint_arena)
+        self._lookout.rect = middle.rest
+        yield self._lookout
         yield from time_controls(strip, self.pace, self._step)
         strip.left(12)
         length = result.ticks if result else self._battle.time_limit if self._battle else 1
@@ -119,17 +131,25 @@ class BattleScreen(Layer):
             self._save,
             enabled=lambda: bool(self.recording.result) and not self._saved,
         )
-        yield Button(leave, "Menu", self._host.go_home)
-        yield panel(status)
-        keys = "Space pauses  ·  1 to 4 set the speed  ·  drag Time to go back  ·  Esc leaves"
-        yield label(status.inflate(-2 * theme.PAD, 0), keys, theme.SMALL)
+        yield Button(leave, "Back", self._host.go_home)
+        keys = "Space pauses  ·  1 to 4 set the speed  ·  the wheel zooms  ·  a click follows"
+        yield from status_bar(self._host, status, keys)
 
-    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
-        camera, blend = (
-            Camera.fitting(self.recording.level.size, rect),
-            1.0 if self.at_end else self.pace.blend,
-        )
+    def help(self) -> Help:
+        keys = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed", "R": "Again"}
+        keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
+        return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
+
+    def _paint_arena(self, canvas: Canvas, camera: Camera) -> None:
+        blend = 1.0 if self.at_end else self.pace.blend
         self._view.draw(canvas, camera, blend, [theme.BLUE] * self.playback.split, self.at_end)
+
+    def _follow_nearest(self, at: Point) -> None:
+        units = self.playback.units
+        away = np.hypot(units["x"] - at[0], units["y"] - at[1]) + 1e6 * (units["health"] <= 0)
+        self._followed = int(away.argmin())
+        if not self._lookout.viewport.following:
+            self._lookout.viewport.toggle_following()
 
     def _tick(self) -> None:
         recording, following = self.recording, self.playback.tick + 1

@@ -44,6 +44,11 @@ class Dialog(Layer):
         self._host.close(self)
         action()
 
+    def handle(self, event: pygame.Event) -> None:
+        # Space also attacks, so one that opens in mid-fight would be answered by accident.
+        if event.type != pygame.KEYDOWN or event.key != pygame.K_SPACE or self.ring_shown:
+            super().handle(event)
+
     def shortcuts(self) -> dict[Key, Action]:
         return {Key(pygame.K_ESCAPE): lambda: self._host.close(self)}
 
@@ -103,17 +108,3 @@ def pick(host: Host, title: str, items: Sequence[Item], empty: str, text: str = 
     height = ROW_HEIGHT * min(max(len(items), 2), 8)
     dialog = Dialog(host, title, text, body=listing, body_height=height, width=600)
     host.open(dialog)
-
-
-def show_keys(host: Host, keys: Mapping[str, str]) -> None:
-    """List a screen's keys in two columns."""
-    rows = -(-len(keys) // 2)
-
-    def paint(canvas: Canvas, rect: FRect) -> None:
-        for index, (key, meaning) in enumerate(keys.items()):
-            x, y = rect.left + index // rows * rect.width / 2, rect.top + 26 * (index % rows) + 13
-            canvas.text(key, (x, y), bold=True)
-            canvas.text(meaning, (x + 116, y), colour=theme.MUTED, width=rect.width / 2 - 124)
-
-    table = Picture(FRect(), paint)
-    host.open(Dialog(host, "Keys", dismiss="Close", body=table, body_height=26 * rows, width=800))

@@ -13,13 +13,14 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.screens import pickers
+from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.bout import BoutView
 from game.ui.views.hud import draw_banner, draw_hud
 from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, label, panel
-from game.ui.widgets.layer import Key
+from game.ui.widgets.controls import Button, label
+from game.ui.widgets.layer import Help, Key
 
 _BRIEFS = {
     Task.FIGHT: "Down all four with the bat. Five touches and you are out.",
@@ -74,11 +75,9 @@ class MatchScreen(PlayingScreen):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        top, status = page.top(48), page.bottom(28)
+        row = yield from top_bar(page, self._host.go_home, "Menu")
+        status = page.bottom(28)
         self._field = page.rest.inflate(-16, -16)
-        yield panel(top)
-        row = Cutter(top.inflate(-2 * theme.PAD, -16))
-        yield Button(row.left(62, 18), "Menu", self._host.go_home, tip="Back to the menu (Esc)")
         for task in Task:
             name, start = task.name.title(), partial(self._start, task)
             yield Button(
@@ -94,12 +93,12 @@ class MatchScreen(PlayingScreen):
         yield Picture(self._field, self._paint_hud)
         if outcome := self.match.outcome:
             yield from self._result(outcome)
-        yield panel(status)
-        swing = "Space swings, with aim assist  ·  or aim and click  ·  " * (
-            self.match.task == Task.FIGHT
-        )
-        keys = f"WASD or arrows move  ·  {swing}R retries  ·  T switches task  ·  P pauses"
-        yield label(status.inflate(-2 * theme.PAD, 0), keys, theme.SMALL)
+        verb = "swings" * (self.match.task == Task.FIGHT)
+        yield from status_bar(self._host, status, self.hints(verb, "R retries", "T switches task"))
+
+    def help(self) -> Help:
+        more = {"R": "Retry", "T": "Switch between Fight and Flight"}
+        return Help(_BRIEFS[self.match.task], self.keys_of_play | more)
 
     def _result(self, outcome: Outcome) -> Iterator[Widget]:
         match, frame = self.match, FRect(0, 0, 440, 170)

@@ -1,4 +1,4 @@
-"""The menu: pick a drill, load a team, or recover one."""
+"""The title screen: one way in for a newcomer, and every mode for anyone else."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,119 +7,92 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.arena.level import Level
-from game.scenarios.team import Team
-from game.storage import autosave, replays
-from game.storage.levels import built_in_level
+from game.storage import autosave, campaign, files, replays
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
-from game.ui.screens import pickers
+from game.ui.screens import drills, pickers
 from game.ui.screens.barracks import Barracks
 from game.ui.screens.battle import open_replay, pick_replay
+from game.ui.screens.campaign import play_on
 from game.ui.screens.dialogs import Dialog
-from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.duel.lobby import open_duel
+from game.ui.screens.level_editor import LevelEditor
 from game.ui.screens.match import choose_opponent
 from game.ui.screens.muster import Muster
-from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets.base import Cutter, Look, Widget, columns
-from game.ui.widgets.controls import Button, heading, label
-from game.ui.widgets.layer import Key, Layer
+from game.ui.screens.nemesis import open_nemesis
+from game.ui.screens.settings import SettingsScreen
+from game.ui.views.backdrop import Backdrop
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, heading, label, paragraph
+from game.ui.widgets.layer import Help, Key, Layer
 
-_SELF_PLAY = ("pillars",)
-_CARDS_ACROSS = 4
-_CARD_HEIGHT = 116
+_PITCH = "Fifty soldiers, fifty neural networks. You set the rewards, and they evolve."
+_ABOUT = (
+    "New here? Press Play: the first lesson takes two minutes. Every other mode is open from the "
+    "start. A team, a level or a replay can be opened by dropping its file on this window."
+)
 
-
-class Card(Button):
-    """A drill, with its map."""
-
-    def __init__(
-        self, rect: FRect, level: Level, action: Callable[[], object], first: bool
-    ) -> None:
-        super().__init__(rect, level.name, action, primary=first)
-        self._level = level
-        self._ground = Ground()
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        outline = theme.BLUE if self.primary else theme.LINE
-        fill = theme.CONTROL if look.hovered else theme.PANEL
-        canvas.box(self.rect, fill, outline, radius=10, weight=1 + self.primary)
-        inside = Cutter(self.rect, theme.PAD)
-        draw_map(canvas, inside.left(inside.rest.height, 10), self._level, self._ground)
-        title = inside.top(20, 2)
-        canvas.text(self._level.name, title.midleft, 14, bold=True, width=title.width)
-        canvas.paragraph(self._level.about, inside.rest, theme.SMALL)
-        if self.primary:
-            canvas.text("Start here", inside.bottom(16).midleft, colour=theme.BLUE, bold=True)
+Place = tuple[str, str, Callable[[], object]]
+"""A button's name, its tip and what it does."""
 
 
 class Menu(Layer):
-    """The first screen."""
+    """A battle between built-in teams goes on behind it."""
 
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
-        self._drills = pickers.built_in_drills() + list(map(built_in_level, _SELF_PLAY))
+        self._backdrop = Backdrop(host.rng.spawn(1)[0])
         self._orphans = autosave.recoverable()
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
-        rows = -(-len(self._drills) // _CARDS_ACROSS)
-        frame = FRect(0, 0, 960, 210 + rows * (_CARD_HEIGHT + 12))
-        frame.center = canvas.rect.center
-        page = Cutter(frame)
-        yield label(page.top(56), "Drillyard", theme.TITLE, bold=True)
-        pitch = "Fifty soldiers, fifty neural networks. You set the rewards, and they evolve."
-        yield label(page.top(26, 22), pitch, 15, theme.MUTED)
-        yield heading(page.top(20, 6), "Train a new squad")
-        cells = [
-            c for _ in range(rows) for c in columns(page.top(_CARD_HEIGHT, 12), _CARDS_ACROSS, 12)
-        ]
-        for index, level in enumerate(self._drills):
-            start = partial(self._start, level, first=index == 0)
-            yield Card(cells[index], level, start, first=index == 0)
-        page.top(8)
-        row = Cutter(page.top(38, 12))
-        host = self._host
-        places: dict[str, Callable[[], object]] = {
-            "Battle": lambda: host.show(Muster(host, sparring=False)),
-            "Spar": lambda: host.show(Muster(host, sparring=True)),
-            "Play Fight or Flight": partial(choose_opponent, host),
-            "Duel": partial(open_duel, host),
-            "Load a team": self._load,
-            "Teams": lambda: host.show(Barracks(host, self._resume)),
-            "Replays": partial(pick_replay, host),
-            "More drills": partial(pickers.pick_level, host, self._open_level),
-        }
-        for index, (name, action) in enumerate(places.items()):
-            width = max(canvas.text_width(name, bold=True) + 36, 96)
-            yield Button(row.left(width, 22 if index == 2 else 8), name, action, primary=index < 3)
-        yield Button(row.right(70), "Quit", host.quit)
-        keys = "Tab or the arrows choose  ·  Enter starts  ·  Ctrl+O loads a team"
-        yield label(page.top(20), keys, theme.SMALL, theme.MUTED)
+        yield Picture(canvas.rect, self._backdrop.draw)
+        frame = FRect(0, 0, 420, 516)
+        frame.midleft = max(canvas.rect.width * 0.04, 25), canvas.rect.centery
+        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.BACKDROP, theme.LINE, 16))
+        page, host = Cutter(frame, 26), self._host
+        yield label(page.top(52), "Drillyard", theme.TITLE, bold=True)
+        yield paragraph(page.top(44, 12), _PITCH, 15)
+        begun = files.is_file(campaign.progress_path())
+        title = "Play the campaign" if begun else "Play"
+        yield Button(page.top(54, 16), title, partial(play_on, host), primary=True, name="Play")
+        for group, places in self._places().items():
+            yield heading(page.top(18, 4), group)
+            cells = [c for _ in places[::3] for c in columns(page.top(36, 6), 3, 6)]
+            for cell, (name, tip, action) in zip(cells, places, strict=False):
+                yield Button(cell, name, action, tip=tip)
+            page.top(8)
+        keys = "Tab or the arrows choose  ·  Enter starts  ·  F1 helps"
+        yield label(page.bottom(16), keys, theme.SMALL, theme.MUTED)
 
     def layout(self, canvas: Canvas) -> None:
         super().layout(canvas)
-        self.focus = self.focus or self.find(self._drills[0].name)
+        self.focus = self.focus or self.first_choice()
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_o, command=True): self._load}
+        return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._host)}
+
+    def help(self) -> Help:
+        return Help(_ABOUT, {"Ctrl+O": "Load a team"})
 
     def handle(self, event: pygame.Event) -> None:
+        host = self._host
         if event.type == pygame.DROPFILE and event.file.lower().endswith(replays.SUFFIX):
-            open_replay(self._host, Path(event.file))
+            open_replay(host, Path(event.file))
         elif event.type == pygame.DROPFILE:
-            pickers.open_dropped(self._host, Path(event.file), self._resume, self._open_level)
+            team, level = partial(drills.train_saved, host), partial(drills.train_new, host)
+            pickers.open_dropped(host, Path(event.file), team, level)
         else:
             super().handle(event)
 
     def update(self, seconds: float) -> None:
+        if not self._host.canvas.calm:
+            self._backdrop.update(seconds)
         if self._orphans:
             entry = self._orphans.pop(0)
             choices: dict[str, Callable[[], object]] = {
-                "Recover": partial(self._resume, entry.path, recovered=True),
+                "Recover": partial(drills.train_saved, self._host, entry.path, recovered=True),
                 "Discard": partial(autosave.discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
@@ -128,19 +101,30 @@ class Menu(Layer):
                 Dialog(self._host, "Recover your squad?", text, choices, dismiss="Later")
             )
 
-    def _start(self, level: Level, first: bool = False) -> None:
-        self._host.show(DrillScreen(self._host, Workshop.fresh(level, self._host.rng, first)))
+    def _places(self) -> dict[str, list[Place]]:
+        host = self._host
 
-    def _open_level(self, chosen: pickers.Chosen) -> None:
-        workshop = Workshop.fresh(chosen.level, self._host.rng, rivals=chosen.rivals)
-        self._host.show(DrillScreen(self._host, workshop))
+        def to(screen: Callable[..., Layer], *more: object) -> Callable[[], object]:
+            return lambda: host.show(screen(host, *more))
 
-    def _load(self) -> None:
-        pickers.pick_team(self._host, "Load a team", self._resume)
-
-    def _resume(self, path: Path, recovered: bool = False) -> None:
-        def show(team: Team) -> None:
-            workshop = Workshop.resumed(team, self._drills[0], self._host.rng, path, recovered)
-            self._host.show(DrillScreen(self._host, workshop))
-
-        pickers.open_team(self._host, path, show)
+        train = partial(drills.train_saved, host)
+        return {
+            "Train": [
+                ("Drills", "Train a squad on anything, with no goals", to(drills.Drills)),
+                ("Teams", "Your saved teams, and armies mixed from them", to(Barracks, train)),
+                ("Level editor", "Make a drill or a map", to(LevelEditor)),
+            ],
+            "Fight": [
+                ("Nemesis", "Waves that learn how you play", partial(open_nemesis, host)),
+                ("Duel", "A one-on-one fighting game", partial(open_duel, host)),
+                ("Spar", "You and a gun against any team", to(Muster, "sparring")),
+                ("Fight or Flight", "You and a bat against four", partial(choose_opponent, host)),
+                ("Battle", "Watch two teams fight it out", to(Muster, "battle")),
+                ("Territory", "Command platoons to hold points", to(Muster, "territory")),
+            ],
+            "More": [
+                ("Replays", "Saved battles", partial(pick_replay, host)),
+                ("Settings", "Keys, sound and picture", to(SettingsScreen)),
+                ("Quit", "", host.quit),
+            ],
+        }

@@ -1,16 +1,19 @@
-"""Setting up a battle or a sparring match."""
+"""Setting up a battle of any kind."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import pygame
 from pygame import FRect
 
+from game.arena.level import Level
 from game.scenarios.battle import SIDE, Battle
 from game.scenarios.crew import first
 from game.scenarios.recording import Recording
 from game.scenarios.sparring import Sparring
 from game.scenarios.team import Team
+from game.scenarios.territory import Territory
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
@@ -20,27 +23,64 @@ from game.ui.host import Host
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.sparring import SparringScreen
+from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.ground import Ground, draw_map
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, Slider, Switch, heading, label
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Help, Key, Layer
+
+
+class _Mode(NamedTuple):
+    about: str
+    sides: tuple[str, str]
+    teams: tuple[str, str]
+    counts: tuple[int, int]
+    level: str
+
+
+_MODES = {
+    "battle": _Mode(
+        "Two teams, one life each, and no learning.",
+        ("Blue", "Orange"),
+        ("chargers", "marksmen"),
+        (SIDE, SIDE),
+        "field",
+    ),
+    "sparring": _Mode(
+        "You against a team, alone or with help.",
+        ("Opponents", "Your allies"),
+        ("chargers", "marksmen"),
+        (3, 0),
+        "pillars",
+    ),
+    "territory": _Mode(
+        "Move your platoons' flags to take and hold the points.",
+        ("Your army", "The enemy"),
+        ("sentinels", "sentinels"),
+        (24, 24),
+        "three-hills",
+    ),
+}
 
 
 class Muster(Layer):
-    """For a battle, `teams` are the two sides. For sparring, the opponents and the allies."""
+    """`mode` is battle, sparring or territory."""
 
-    def __init__(self, host: Host, sparring: bool) -> None:
+    def __init__(self, host: Host, mode: str, level: Level | None = None) -> None:
         super().__init__()
-        self._host, self._sparring = host, sparring
-        shipped = built_in_teams()
-        self.teams = [load_team(shipped[name]) for name in ("chargers", "marksmen")]
-        self.counts = [3, 0] if sparring else [SIDE, SIDE]
-        self.level = built_in_level("pillars")
+        self._host, self._name, self._mode = host, mode, _MODES[mode]
+        self._sparring = mode == "sparring"
+        self.teams = [load_team(built_in_teams()[name]) for name in self._mode.teams]
+        self.counts = list(self._mode.counts)
+        self.level = level or built_in_level(self._mode.level)
         self.evolving = False
         self._ground = Ground()
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_ESCAPE): self._host.go_home}
+
+    def help(self) -> Help:
+        return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
 
     def layout(self, canvas: Canvas) -> None:
         super().layout(canvas)
@@ -50,17 +90,11 @@ class Muster(Layer):
         frame = FRect(0, 0, 860, 500)
         frame.center = canvas.rect.center
         page = Cutter(frame)
-        yield label(page.top(44), "Sparring" if self._sparring else "Battle", 32, bold=True)
-        about = (
-            "You against a team, alone or with help."
-            if self._sparring
-            else "Two teams, one life each, and no learning."
-        )
-        yield label(page.top(24, 18), about, 15, theme.MUTED)
+        yield label(page.top(44), self._name.title(), 32, bold=True)
+        yield label(page.top(24, 18), self._mode.about, 15, theme.MUTED)
         buttons = Cutter(page.bottom(38, 16))
         sides, ground = map(Cutter, columns(page.rest, 2, 40))
-        titles = ("Opponents", "Your allies") if self._sparring else ("Blue", "Orange")
-        for side, title in enumerate(titles):
+        for side, title in enumerate(self._mode.sides):
             yield heading(sides.top(20, 4), title)
             yield Button(
                 sides.top(36, 8),
@@ -115,22 +149,20 @@ class Muster(Layer):
             self.level = level.level
             self.rebuild()
 
-        pickers.pick_level(self._host, take, maps_only=True)
+        pickers.pick_level(self._host, take, "Choose a map", self.level.scenario)
 
     def start(self) -> None:
         """Begin, with a new draw of luck each time."""
         host, (one, other), (count, other_count) = self._host, self.teams, self.counts
         rng = host.rng.spawn(1)[0]
+        names = one.name, other.name
+        sides = first(count, one.genomes), first(other_count, other.genomes)
         if self._sparring:
-            host.show(
-                SparringScreen(
-                    host, Sparring(self.level, one, count, rng, other, other_count, self.evolving)
-                )
-            )
+            match = Sparring(self.level, one, count, rng, other, other_count, self.evolving)
+            host.show(SparringScreen(host, match))
+        elif self._name == "territory":
+            territory = Territory(self.level, *sides, rng, commanded=True)
+            host.show(TerritoryScreen(host, territory, ("You", other.name), self.start))
         else:
-            battle = Battle(
-                self.level, first(count, one.genomes), first(other_count, other.genomes), rng
-            )
-            host.show(
-                BattleScreen(host, Recording.of(battle, (one.name, other.name)), battle, self.start)
-            )
+            battle = Battle(self.level, *sides, rng)
+            host.show(BattleScreen(host, Recording.of(battle, names), battle, self.start))

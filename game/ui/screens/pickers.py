@@ -1,5 +1,6 @@
 """Lists of the teams and levels on disk. A file that does not open is listed with the reason."""
 
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,9 +10,11 @@ from typing import NamedTuple
 
 from game.arena.level import Level
 from game.errors import InputError
+from game.scenarios import warmup
+from game.scenarios.nemesis import Nemesis
 from game.scenarios.team import Rivals, Team
-from game.storage import entries, levels, library, teams
-from game.storage.places import home
+from game.scenarios.waves import WEAPONS
+from game.storage import entries, levels, library, nemeses, teams
 from game.ui.host import Host
 from game.ui.screens.dialogs import pick, tell
 from game.ui.views.chart import clock_time
@@ -29,15 +32,17 @@ DRILLS = (
     "two-turrets",
     "rovers",
     "range",
+    "hold",
 )
 """The built-in levels that the window offers; the first are the ones that most need a tab."""
 
-MAPS = ("field", "pillars", "gates", "crossroads", "nero-2011")
+MAPS = ("field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges")
 
 _SOLDIERS = {
     "chargers": "Easy. They run straight at you, firing wildly.",
     "skirmishers": "Medium. They keep moving, and spread out.",
     "marksmen": "Hard. They hunt you down, and seldom miss.",
+    "sentinels": "They go to their flag, stay there, and shoot. Made for territory battles.",
     "challenger-2011": "One brain, bred in a league on the 2011 tournament's map.",
 }
 _BRAWLERS = {
@@ -52,6 +57,7 @@ class Chosen(NamedTuple):
 
     level: Level
     rivals: Rivals
+    path: Path | None = None
 
 
 def built_in_drills() -> list[Level]:
@@ -108,7 +114,7 @@ def open_level(host: Host, path: Path, then: Callable[[Chosen], object]) -> None
     """Load a level for `then`, or say why not."""
     try:
         level = levels.load_level(path)
-        chosen = Chosen(level, entries.load_rivals(level, path))
+        chosen = Chosen(level, entries.load_rivals(level, path), path)
     except InputError as error:
         tell(host, "That level cannot be opened", str(error))
         return
@@ -159,12 +165,30 @@ def pick_team(
     pick(host, title, [*first, *team_items(then, for_bouts).values()], "", where)
 
 
-def pick_level(host: Host, then: Callable[[Chosen], object], maps_only: bool = False) -> None:
-    """Offer the player's own levels and the built-in ones."""
+def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
+    """A row for each stand-in that the player has left in Nemesis."""
+
+    def take(nemesis: Nemesis) -> None:
+        list(warmup.warm_up_nemesis())
+        then(nemesis)
+
+    items = []
+    for weapon in WEAPONS:
+        with contextlib.suppress(InputError):  # the Nemesis screen says what is wrong with it
+            if (nemesis := nemeses.own_nemesis(weapon)) and nemesis.footage:
+                about = f"Plays as you did in {count(nemesis.waves, 'wave')} of Nemesis."
+                items.append(
+                    Item(f"Your stand-in, with the {weapon}", about, partial(take, nemesis))
+                )
+    return items
+
+
+def pick_level(
+    host: Host, then: Callable[[Chosen], object], title: str = "Choose a drill", only: str = ""
+) -> None:
+    """Offer the player's own levels and the built-in ones; perhaps `only` one scenario's."""
     built_in, items = levels.built_in_levels(), []
-    for path in levels.own_levels() + [
-        built_in[name] for name in (MAPS if maps_only else DRILLS + MAPS)
-    ]:
+    for path in levels.own_levels() + [built_in[name] for name in DRILLS + MAPS]:
         choose = partial(open_level, host, path, then)
         try:
             level = levels.load_level(path)
@@ -172,8 +196,7 @@ def pick_level(host: Host, then: Callable[[Chosen], object], maps_only: bool = F
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
             items.append(Item(path.name, cause, choose, faulty=True))
             continue
-        if level.scenario == "battle" or not maps_only:
-            about = "Self-play. " * (level.scenario == "battle" and not maps_only) + level.about
+        if only in ("", level.scenario):
+            about = "A map for two teams. " * (level.two_sided and not only) + level.about
             items.append(Item(level.name, about or path.name, choose))
-    title = "Choose a map" if maps_only else "Choose a drill"
-    pick(host, title, items, "", f"Your own level files go in {home() / 'levels'}")
+    pick(host, title, items, "", f"Your own level files go in {levels.levels_folder()}")

@@ -22,6 +22,19 @@ class PlayingScreen(Layer):
         """Whether the result is on show."""
         raise NotImplementedError
 
+    @property
+    def keys_of_play(self) -> dict[str, str]:
+        """For its help."""
+        keys = self._host.keys
+        moving = {keys.cross(): "Move", keys.name("attack"): "Attack, with aim assist"}
+        return moving | {"Click": "Attack where you point", "P": "Pause"}
+
+    def hints(self, verb: str, *more: str) -> str:
+        """For its status bar. `verb` is what an attack does, if there is one."""
+        keys = self._host.keys
+        attack = [f"{keys.name('attack')} {verb}, with aim assist", "or aim and click"] * bool(verb)
+        return "  ·  ".join([keys.moving, *attack, *more, "P pauses"])
+
     def tick(self) -> None:
         """Advance a round that is not over."""
         raise NotImplementedError

@@ -12,6 +12,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.screens import pickers
+from game.ui.screens.chrome import status_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
@@ -20,10 +21,10 @@ from game.ui.views.hud import draw_banner, draw_hud
 from game.ui.views.verdict import draw_counts, draw_verdict
 from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, Switch, label, panel
-from game.ui.widgets.layer import Key
+from game.ui.widgets.controls import Button, Switch, panel
+from game.ui.widgets.layer import Help, Key
 
-_KEYS = "WASD or arrows move  ·  Space shoots, with aim assist  ·  or aim and click  ·  P pauses"
+_ABOUT = "You are the yellow one. Down them all, or outlast them until the time is up."
 
 
 class SparringScreen(PlayingScreen):
@@ -92,8 +93,10 @@ class SparringScreen(PlayingScreen):
         )
         yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
         yield Button(leave, "Menu", self._leave)
-        yield panel(status)
-        yield label(status.inflate(-2 * theme.PAD, 0), _KEYS, theme.SMALL)
+        yield from status_bar(self._host, status, self.hints("shoots"))
+
+    def help(self) -> Help:
+        return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
         sparring, arena = self.sparring, self.sparring.battle.arena

@@ -1,9 +1,10 @@
 """The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -18,10 +19,11 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.screens import dialogs, pickers
+from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.views.showcase import Showcase
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, heading, label, panel, paragraph
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.scatter import Dot, Scatter
 
 _ABOUT = (
@@ -35,16 +37,18 @@ _HINTS = (
 
 
 class TradeOffScreen(Layer):
-    """Starts from a drill's squad, and goes `back` to it; with a team, if that is to replace it."""
+    """Starts from a drill's squad, which it may `refill` on leaving."""
 
     search: TradeOffs
 
-    def __init__(self, host: Host, drill: Training, back: Callable[[Team | None], Layer]) -> None:
+    def __init__(
+        self, host: Host, drill: Training, refill: Callable[[Sequence[Genome]], object]
+    ) -> None:
         super().__init__()
         self.chosen: dict[Genome, Candidate] = {}
         self.shown: Candidate | None = None
         self.paused = False
-        self._host, self._back, self._level = host, back, drill.as_played()
+        self._host, self._refill, self._level = host, refill, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
         self._stepper: Stepper[TradeOffs, TradeOffs] = Stepper(TradeOffs.next_generation)
         self._showcase: Showcase | None = None
@@ -69,21 +73,40 @@ class TradeOffScreen(Layer):
             self._host.toast("The training process died. Press Resume to carry on from here.")
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._ask_to_leave, Key(pygame.K_SPACE): self._toggle_pause}
+        return {Key(pygame.K_ESCAPE): self._leave, Key(pygame.K_SPACE): self._toggle_pause}
+
+    def help(self) -> Help:
+        keys = {"Click a dot": "Watch that soldier", "Drag, Shift-click": "Choose soldiers"}
+        return Help(_ABOUT, keys | {"Space": "Pause the training"})
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        self._ask_to_leave(lambda drill: drill.before_leaving(leave))
+        def close(genomes: Sequence[Genome]) -> None:
+            self._stepper.stop()
+            if genomes:
+                self._refill(genomes)
+            leave()
 
-    def rescue(self) -> None:
+        if not self._dots:
+            close(())
+            return
+        choices: dict[str, Callable[[], object]] = {
+            "Everyone here": lambda: close(self.search.team().genomes),
+            "My selection": lambda: close(self._selection()),
+            "The old squad": lambda: close(()),
+        }
+        text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
+        self._host.open(dialogs.Dialog(self._host, "Leave?", text, choices, width=560))
+
+    def rescue(self) -> list[Path]:
         self._stepper.stop()
-        self._back(self.search.team() if self.search.births else None).rescue()
+        if self.search.births:  # the drill, which is rescued next, then has them
+            self._refill(self.search.team().genomes)
+        return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        top, status, side = page.top(48, 1), page.bottom(28, 1), page.left(262)
-        yield panel(top)
-        row = Cutter(top.inflate(-2 * theme.PAD, -16))
-        yield Button(row.left(130, 16), "Back to the drill", self._ask_to_leave)
+        row = yield from top_bar(page, self._leave)
+        status, side = page.bottom(28, 1), page.left(262)
         yield Button(
             row.right(90, 6), lambda: "Resume" if self.paused else "Pause", self._toggle_pause
         )
@@ -104,8 +127,7 @@ class TradeOffScreen(Layer):
         yield from self._actions(right.bottom(32, 8))
         yield paragraph(right.bottom(56, 8), self._description, colour=theme.TEXT)
         yield Picture(right.rest, self._paint_showcase)
-        yield panel(status)
-        yield label(status.inflate(-2 * theme.PAD, 0), _HINTS, theme.SMALL)
+        yield from status_bar(self._host, status, _HINTS)
 
     def _wishes(self, column: Cutter) -> Iterator[Widget]:
         yield heading(column.top(16, 8), "What matters")
@@ -206,22 +228,8 @@ class TradeOffScreen(Layer):
         text = "A battle or a drill fills its places with copies of these."
         dialogs.ask_name(self._host, "Save the team", text, f"{team.name} picks", "Save", save)
 
-    def _ask_to_leave(self, then: Callable[[Layer], object] = lambda _: None) -> None:
-        def leave(team: Team | None) -> None:
-            self._stepper.stop()
-            self._host.show(drill := self._back(team))
-            then(drill)
-
-        if not self._dots:
-            leave(None)
-            return
-        choices: dict[str, Callable[[], object]] = {
-            "Everyone here": lambda: leave(self.search.team()),
-            "My selection": lambda: leave(self.search.team(self._selection())),
-            "The old squad": lambda: leave(None),
-        }
-        text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
-        self._host.open(dialogs.Dialog(self._host, "Leave?", text, choices, width=560))
+    def _leave(self) -> None:
+        self.before_leaving(self._host.go_home)
 
     def _toggle_pause(self) -> None:
         self.paused = not self.paused

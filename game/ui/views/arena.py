@@ -22,6 +22,9 @@ from game.ui.views.ground import Camera, Ground, draw_flag, sprite
 
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
+_TRAIL_POINTS, _TRAIL_STEP, _TRAIL_BREAK = 6, 3, 12  # the last two are ticks
+_LEAP = 45.0  # a longer step in a trail is a respawn
+_MOST_TRAILS = 150
 _SHAPES = {role.value: role.name.lower() for role in Role}
 
 
@@ -49,12 +52,16 @@ class ArenaView:
         self._ground = Ground()
         self._seen = arena.tick
         self._places: list[Point] = []
+        self._trails: deque[Table] = deque(maxlen=_TRAIL_POINTS)
+        self._trailed_at = arena.tick
+        self.flags_shown = True
 
     def update(self, seconds: float, sounds: Sounds | None) -> None:
         """Start an effect, and perhaps a sound, for each new shot, hit and death."""
         self.effects.update(seconds)
         units, split, seen = self.arena.units, self.arena.split, self._seen
         self._seen, heard = self.arena.tick, set()
+        self._lay_trails()
         for index in np.flatnonzero(units["shot_at"] > seen)[-60:].tolist():
             unit = Unit._make(units[index].item())
             self._trace(unit, theme.BLUE if index < split else theme.ORANGE)
@@ -94,6 +101,8 @@ class ArenaView:
             for u in units
         ]
         with canvas.clipped(camera.rect):
+            if not canvas.calm:
+                self._draw_trails(canvas, camera, colours)
             self.effects.draw(canvas, camera)
             for index in sorted(range(len(units)), key=lambda index: units[index].health > 0):
                 colour = colours[index] if index < arena.split else theme.ORANGE
@@ -110,7 +119,7 @@ class ArenaView:
                 else:
                     faded = colour if mourning else theme.mix(colour, theme.FLOOR, 0.65)
                     sprite(canvas, "cross", faded, self._places[index], radius * 0.8)
-            for x, y in arena.flags.tolist():
+            for x, y in arena.flags.tolist() if self.flags_shown else ():
                 draw_flag(canvas, camera, x, y)
 
     def place_of(self, index: int) -> Point:
@@ -145,6 +154,26 @@ class ArenaView:
                 canvas.line(at, end, theme.WHITE if share < 1 else theme.FAINT)
                 if share < 1:
                     canvas.disc(end, 2.5, theme.WHITE)
+
+    def _lay_trails(self) -> None:
+        units, waited = self.arena.units, self.arena.tick - self._trailed_at
+        if not 0 <= waited <= _TRAIL_BREAK or (self._trails and len(self._trails[0]) != len(units)):
+            self._trails.clear()
+        if waited >= _TRAIL_STEP or waited < 0:
+            self._trailed_at = self.arena.tick
+            if len(units) <= _MOST_TRAILS:
+                self._trails.append(np.column_stack([units["x"], units["y"]]))
+
+    def _draw_trails(self, canvas: Canvas, camera: Camera, colours: Sequence[Colour]) -> None:
+        if not self._trails or len(self._trails[0]) != len(self._places):
+            return
+        past = (np.array(self._trails) - camera.origin) * camera.zoom + camera.rect.topleft
+        paths = np.concatenate([past, [self._places]]).swapaxes(0, 1)
+        leaps = np.abs(np.diff(paths, axis=1)).max(axis=(1, 2)) / camera.zoom
+        inks = {hue: theme.mix(hue, theme.FLOOR, 0.78) for hue in {*colours, theme.ORANGE}}
+        for index in np.flatnonzero((leaps > 1) & (leaps < _LEAP)).tolist():
+            ink = inks[colours[index] if index < self.arena.split else theme.ORANGE]
+            canvas.path(paths[index].tolist(), ink, 0.5)
 
     def _trace(self, unit: Unit, colour: Colour) -> None:
         start, end = (unit.x, unit.y), (unit.shot_x, unit.shot_y)

@@ -72,9 +72,12 @@ class BoutView:
         moded = self.yard.brains.networks.headers["modes"][bout.brain] > 1
         with canvas.clipped(rect):
             _draw_ground(canvas, camera)
+            if bout.pen:
+                edge = (bout.pen + RULES.radius) * camera.zoom
+                canvas.disc(camera.to_screen(0, 0), edge, theme.mix(theme.YELLOW, theme.FLOOR, 0.5), 2)
             if bout.task == Task.FLIGHT and standing:
                 _draw_box(canvas, camera, [places[npc] for npc in standing])
-            for number in (*standing, BOT) if len(self._trails) > 1 else ():
+            for number in (*standing, BOT) if len(self._trails) > 1 and not canvas.calm else ():
                 trail = [camera.to_screen(*each[number]) for each in self._trails]
                 hue = theme.ORANGE if number == BOT else theme.BLUE
                 canvas.path(trail, theme.mix(hue, theme.FLOOR, 0.75))
@@ -171,6 +174,6 @@ def _draw_bot(canvas: Canvas, camera: Camera, bout: Bout, bot: Fighter, at: Poin
     flashed = theme.mix(colour, theme.WHITE, 0.7) if bot.reeling else colour
     sprite(canvas, "brawler" if bot.health > 0 else "cross", flashed, at, radius, bot.heading)
     bar = FRect(at[0] - radius, at[1] + radius + 4, 2 * radius, 3)
-    draw_meter(canvas, bar, bot.health / RULES.health, colour)
-    name = "YOU" if bout.human else "BOT"
+    draw_meter(canvas, bar, bot.health / (RULES.health + bout.extra_health), colour)
+    name = "YOUR STAND-IN" if bout.stand_in else "YOU" if bout.human else "BOT"
     canvas.text(name, (at[0], at[1] - radius - 10), 10, colour, anchor="center", bold=True)

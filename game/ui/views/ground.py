@@ -8,7 +8,7 @@ from pygame import FRect, Surface, Vector2
 
 from game.arena.bouts.state import Task
 from game.arena.level import Level
-from game.arena.measures import REACH
+from game.arena.measures import POINT_RADIUS, REACH
 from game.arena.rules import RULE_SETS
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
@@ -52,7 +52,7 @@ def sprite(
 
 
 class Ground:
-    """Keeps its picture until the walls or the size change."""
+    """Keeps its picture until the walls or the view change."""
 
     def __init__(self) -> None:
         self._key: object = None
@@ -61,13 +61,25 @@ class Ground:
     def draw(self, canvas: Canvas, camera: Camera, level: Level) -> None:
         """The floor, the walls and the spawn."""
         area = canvas.pixels(camera.rect)
-        if (key := (area.size, level.size, level.wall)) != self._key:
-            self._key, self._picture = key, _floor(area.size, camera.zoom * canvas.scale, level)
+        if (key := (area.size, camera.zoom, camera.origin, level.size, level.wall)) != self._key:
+            picture = _floor(area.size, camera.zoom * canvas.scale, Vector2(camera.origin), level)
+            self._key, self._picture = key, picture
         canvas.surface.blit(self._picture, area)
-        for spawn, hue in zip(level.spawn, (theme.BLUE, theme.ORANGE), strict=False):
-            at = camera.to_screen(*spawn.at)
-            ink = theme.mix(theme.FLOOR, hue, 0.6)
-            sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
+        with canvas.clipped(camera.rect):
+            for spawn, hue in zip(level.spawn, (theme.BLUE, theme.ORANGE), strict=False):
+                at = camera.to_screen(*spawn.at)
+                ink = theme.mix(theme.FLOOR, hue, 0.6)
+                sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
+            for number, point in enumerate(level.point):
+                at, radius = camera.to_screen(*point.at), POINT_RADIUS * camera.zoom
+                canvas.disc(at, radius, theme.FAINT, weight=1)
+                size = min(round(radius / 2), 30)
+                canvas.text(point_name(number), at, size, theme.FAINT, anchor="center", bold=True)
+
+
+def point_name(number: int) -> str:
+    """A, B, C and so on."""
+    return chr(ord("A") + number) if number < 26 else str(number + 1)
 
 
 def draw_flag(canvas: Canvas, camera: Camera, x: float, y: float) -> None:
@@ -80,20 +92,25 @@ def draw_flag(canvas: Canvas, camera: Camera, x: float, y: float) -> None:
 def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
     """A level with nobody in it, for a menu."""
     camera = Camera.fitting(level.size, room)
-    ground.draw(canvas, camera, level)
+    draw_plan(canvas, camera, level, ground, scatters=False)
     if level.tasks:
         _draw_line_up(canvas, camera.rect, level)
+
+
+def draw_plan(
+    canvas: Canvas, camera: Camera, level: Level, ground: Ground, scatters: bool = True
+) -> None:
+    """A level's pieces, each at its post."""
+    ground.draw(canvas, camera, level)
+    for post in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
+        if post.scatter:
+            canvas.disc(camera.to_screen(*post.at), post.scatter * camera.zoom, theme.HOVER, 1)
+    size = min(max(10 * camera.zoom, 4.5), 16)
     for flag in level.flag:
-        sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 6)
+        sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 1.35 * size)
     for enemy in level.enemy:
-        sprite(
-            canvas,
-            enemy.kind if enemy.team is None else "rival",
-            theme.ORANGE,
-            camera.to_screen(*enemy.at),
-            4.5,
-            math.pi / 2,
-        )
+        shape = {"team": "rival", "stand_in": "player"}.get(enemy.kind, enemy.kind)
+        sprite(canvas, shape, theme.ORANGE, camera.to_screen(*enemy.at), size, math.pi / 2)
 
 
 def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
@@ -108,18 +125,19 @@ def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
         sprite(canvas, "brawler", theme.BLUE, (x, y), 6, math.radians(degrees))
 
 
-def _floor(size: tuple[int, int], zoom: float, level: Level) -> Surface:
+def _floor(size: tuple[int, int], zoom: float, origin: Vector2, level: Level) -> Surface:
     surface = Surface(size)
     surface.fill(theme.FLOOR)
     step = _GRID_STEP * zoom
     while step < 16:
         step *= 2
-    for i in range(1, math.ceil(max(size) / step)):
-        surface.fill(theme.GRID, (round(i * step), 0, 1, size[1]))
-        surface.fill(theme.GRID, (0, round(i * step), size[0], 1))
+    for i in range(1, math.ceil(max(size) / step) + 1):
+        x, y = (round(i * step - offset * zoom % step) for offset in origin)
+        surface.fill(theme.GRID, (x, 0, 1, size[1]))
+        surface.fill(theme.GRID, (0, y, size[0], 1))
     radius = max(RULE_SETS[level.rules].wall_radius * zoom, 0.8)
     for wall in level.wall:
-        start, end = Vector2(wall.start) * zoom, Vector2(wall.end) * zoom
+        start, end = (wall.start - origin) * zoom, (wall.end - origin) * zoom
         pygame.draw.aaline(surface, theme.WALL, start, end, max(1, round(2 * radius)))
         for tip in (start, end):
             pygame.draw.aacircle(surface, theme.WALL, tip, radius - 0.5)

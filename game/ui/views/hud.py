@@ -16,9 +16,13 @@ def draw_hud(canvas: Canvas, rect: FRect, health: int, full_health: int, score: 
     canvas.text(score, (rect.right - 10, rect.centery), anchor="midright")
 
 
-def draw_banner(canvas: Canvas, top: Point, text: str) -> None:
+def draw_banner(canvas: Canvas, top: Point, text: str, room: float = 900) -> None:
     """Something that the player needs to know now."""
-    box = FRect(0, 0, canvas.text_width(text, bold=True) + 28, 32)
+    lines = canvas.wrap(text, room / 1.06 - 28, theme.BODY)  # bold type is a little wider
+    width = max(canvas.text_width(line, bold=True) for line in lines)
+    box = FRect(0, 0, width + 28, 14 + 18 * len(lines))
     box.midtop = top
     canvas.box(box, theme.BACKDROP, theme.YELLOW, radius=16)
-    canvas.text(text, box.center, colour=theme.YELLOW, anchor="center", bold=True)
+    for row, line in enumerate(lines):
+        at = box.centerx, box.top + 16 + 18 * row
+        canvas.text(line, at, colour=theme.YELLOW, anchor="center", bold=True)

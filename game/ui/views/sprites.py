@@ -54,6 +54,7 @@ _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
         (True, [(-0.4, -1.4), (1.3, -0.7), (-0.4, 0.0)]),
     ],
     "spawn": [(True, _regular(4, 1.3)), (False, _regular(4, 0.9)), (True, _regular(4, 0.4))],
+    "point": [(True, _regular(32, 1.3)), (False, _regular(32, 1.0)), (True, _regular(3, 0.6))],
     "star": [(True, _STAR)],
     "cross": [(True, bar) for bar in _CROSS],
     "wall": [(True, _turned(_bar(-1.4, 1.4, 0.25), -math.pi / 4))],

@@ -110,3 +110,9 @@ def columns(rect: FRect, count: int, gap: float) -> list[FRect]:
     """`rect` as equal parts side by side."""
     cutter, width = Cutter(rect), (rect.width - gap * (count - 1)) / count
     return [cutter.left(width, gap) for _ in range(count)]
+
+
+def grid(rect: FRect, across: int, down: int, gap: float = 12) -> list[FRect]:
+    """`rect` as equal cells, row by row."""
+    rows, height = Cutter(rect), (rect.height - gap * (down - 1)) / down
+    return [cell for _ in range(down) for cell in columns(rows.top(height, gap), across, gap)]

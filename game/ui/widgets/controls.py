@@ -177,6 +177,11 @@ class Slider(Widget):
             self._put(snapped)
 
 
+def signed(weight: float) -> str:
+    """The caption of a slider that runs through 0."""
+    return f"{weight:+.2g}".replace("-", "−") if weight else "0"
+
+
 def label(
     rect: FRect,
     text: Live[str],

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 import pygame
@@ -65,8 +66,9 @@ class Layer:
         """Call `leave` once nothing would be lost by closing this layer."""
         leave()
 
-    def rescue(self) -> None:
-        """The game is about to die: keep whatever can be kept."""
+    def rescue(self) -> list[Path]:
+        """The game is about to die: keep whatever can be kept, and say where."""
+        return []
 
     def layout(self, canvas: Canvas) -> None:
         """Fit the layer to a canvas."""
@@ -85,6 +87,10 @@ class Layer:
     def find(self, name: str) -> Widget | None:
         """The control with this name."""
         return next((each for each in self.widgets if each.focusable and each.name == name), None)
+
+    def first_choice(self) -> Widget | None:
+        """The button that stands out, if one does."""
+        return next((each for each in self.widgets if getattr(each, "primary", False)), None)
 
     def handle(self, event: pygame.Event) -> None:
         """Pass on an event, whose mouse position is in layout units."""

@@ -1,8 +1,7 @@
 """The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
 
-import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,33 +9,31 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.arena.level import SELF_PLAY, Wall
+from game.arena.level import SELF_PLAY
 from game.scenarios.drill import Drill
+from game.scenarios.nemesis import Nemesis
 from game.scenarios.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
+from game.ui.editing.editor import TOOLS, Editor
+from game.ui.editing.hand import Hand
+from game.ui.editing.toolbar import tool_buttons
 from game.ui.host import Host
 from game.ui.screens import pickers
-from game.ui.screens.drill.editor import TOOLS, Editor
 from game.ui.screens.drill.stage import Stage
-from game.ui.screens.drill.toolbar import tool_buttons
 from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.pickers import stand_in_items
 from game.ui.seat import Seat
 from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
+from game.ui.views.viewport import Viewport
 from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.layer import Key
 from game.ui.widgets.listing import Item
 
-_GRAB = 12.0  # layout units
-_PICK = 26.0  # generous, since soldiers do not hold still
-_CURSOR_STEP = 8.0
-_ARROWS = {
-    pygame.K_LEFT: (-1, 0),
-    pygame.K_RIGHT: (1, 0),
-    pygame.K_UP: (0, -1),
-    pygame.K_DOWN: (0, 1),
-}
+_PICK = 26.0  # layout units; generous, since soldiers do not hold still
+_TOOLS = [name for name in TOOLS if name != "point"]
 
 
 class ArenaStage(Stage):
@@ -44,16 +41,20 @@ class ArenaStage(Stage):
 
     def __init__(self, host: Host, workshop: Workshop, seat: Seat, drill: Drill) -> None:
         super().__init__(host, workshop, seat)
-        self.editor = Editor(workshop, drill)
+        self.editor = Editor(workshop)
         self.view = ArenaView(drill.arena)
+        self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
+        self._hand = Hand(host, self.editor, self.viewport, self._select_at)
         self._drill = drill
-        self._cursor: Point | None = None
-        self._by_keyboard = False
         self._born = drill.newcomers.copy()
 
     @property
     def camera(self) -> Camera:
-        return Camera.fitting(self._drill.level.size, self.rect)
+        return self.viewport.camera
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        follow = {Key(pygame.K_f): self.viewport.toggle_following}
+        return self.viewport.shortcuts() | follow | {Key(pygame.K_DELETE): self._erase}
 
     def update(self, seconds: float) -> None:
         drill, speed = self._drill, self._workshop.pace.speed
@@ -64,20 +65,21 @@ class ArenaStage(Stage):
             self.view.effects.ring((unit.x, unit.y), theme.mix(theme.YOUNG, theme.FLOOR, 0.4), 26)
         if len(born) and speed == 1:
             self._host.sounds.play("birth")
+        if self.viewport.following:
+            watched = drill.seat if drill.intent is not None else self._workshop.selected
+            unit = drill.arena.units[drill.squad.ranking()[0] if watched is None else watched]
+            self.viewport.follow((unit.x, unit.y), seconds)
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         return tool_buttons(
-            rect, self.editor, self._choose_tool, lambda: self._drill.intent is None
+            rect, self.editor, _TOOLS, self._choose_tool, lambda: self._drill.intent is None
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:
         if self._drill.intent is not None:
-            return [
-                "WASD or arrows move",
-                "Space shoots, with aim assist",
-                "or aim and click",
-                "P stops playing",
-            ]
+            keys = self._host.keys
+            shooting = f"{keys.name('attack')} shoots, with aim assist"
+            return [keys.moving, shooting, "or aim and click", "P stops playing"]
         if by_keyboard:
             return ["Arrows move the cursor", "Enter clicks, picks up, puts down", "Delete deletes"]
         if self.editor.tool != "select":
@@ -86,7 +88,7 @@ class ArenaStage(Stage):
             return [
                 "X smites",
                 "C converges",
-                "N selects the next",
+                "F follows",
                 "Ctrl+Z undoes",
                 "Esc deselects",
             ]
@@ -115,76 +117,47 @@ class ArenaStage(Stage):
         ]
         self.view.draw(canvas, camera, self._workshop.pace.blend, colours)
         radius = max(self._drill.arena.rules.radius * camera.zoom, 2.5)
-        if selected is not None:
-            self.view.draw_senses(canvas, camera, self._drill.arena, selected)
-            canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
-        for slot, shape, colour in self._workshop.marks():
-            x, y = self.view.place_of(slot)
-            canvas.disc((x, y), radius + 2, colour, weight=1.5)
-            sprite(canvas, shape, colour, (x, y - radius - 10), 7)
+        with canvas.clipped(camera.rect):
+            if selected is not None:
+                self.view.draw_senses(canvas, camera, self._drill.arena, selected)
+                canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
+            for slot, shape, colour in self._workshop.marks():
+                x, y = self.view.place_of(slot)
+                canvas.disc((x, y), radius + 2, colour, weight=1.5)
+                sprite(canvas, shape, colour, (x, y - radius - 10), 7)
         if self._drill.intent is not None:
             self._draw_player(canvas, camera)
-        elif self._cursor and (
-            look.focused if self._by_keyboard else look.hovered or self.editor.busy
-        ):
-            self._draw_editing(canvas, camera, self._cursor)
+        else:
+            self._hand.draw(canvas, look)
 
     def press(self, at: Point, button: int) -> None:
-        self._cursor, self._by_keyboard = at, False
-        camera = self.camera
-        if self._drill.intent is not None:
-            if button == pygame.BUTTON_LEFT:
-                self._seat.pull_trigger(at)
-            return
-        with self._refusals():
-            if button == pygame.BUTTON_RIGHT:
-                self.editor.erase(camera.to_world(*at), _GRAB / camera.zoom)
-            elif button == pygame.BUTTON_LEFT:
-                self._click(at)
+        if self._drill.intent is None:
+            self._hand.press(at, button)
+        elif button == pygame.BUTTON_LEFT:
+            self._seat.pull_trigger(at)
 
     def move(self, at: Point, dragging: bool) -> None:
-        self._cursor, self._by_keyboard = at, False
-        if self._drill.intent is not None:
+        if self._drill.intent is None:
+            self._hand.move(at, dragging)
+        else:
             self._seat.pointer = at
-        elif dragging:
-            self.editor.move(self.camera.to_world(*at))
 
     def release(self, at: Point) -> None:
         self._seat.trigger = False
         self.put_down()
 
-    def erase_at_cursor(self) -> None:
-        if self._cursor:
-            self.press(self._cursor, pygame.BUTTON_RIGHT)
+    def scroll(self, steps: int) -> None:
+        self._hand.scroll(steps)
 
     def put_down(self) -> None:
-        with self._refusals():
-            self.editor.release()
+        self._hand.put_down()
 
     def key(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN or self._drill.intent is not None:
-            return False
-        camera = self.camera
-        x, y = self._cursor or camera.rect.center
-        if event.key in _ARROWS:
-            step = _CURSOR_STEP * (5 if event.mod & pygame.KMOD_SHIFT else 1)
-            x = min(max(x + step * _ARROWS[event.key][0], camera.rect.left), camera.rect.right)
-            y = min(max(y + step * _ARROWS[event.key][1], camera.rect.top), camera.rect.bottom)
-            self.move((x, y), dragging=True)
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            if self.editor.busy:
-                self.put_down()
-            else:
-                placing = self.editor.tool not in ("select", "wall")
-                self.press((x, y), pygame.BUTTON_LEFT)
-                if placing:
-                    self.put_down()
-        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
-            self.erase_at_cursor()
-        else:
-            return False
-        self._by_keyboard = True
-        return True
+        return self._drill.intent is None and self._hand.key(event)
+
+    def _erase(self) -> None:
+        if self._drill.intent is None:
+            self._hand.erase_at_cursor()
 
     def _choose_tool(self, tool: str) -> None:
         self.put_down()
@@ -194,9 +167,8 @@ class ArenaStage(Stage):
                 "Self-play: the pool grows as the squad trains.",
                 partial(self._arm, SELF_PLAY),
             )
-            pickers.pick_team(
-                self._host, "Train against which team?", self._take_rivals, first=[itself]
-            )
+            first = [itself, *stand_in_items(self._take_stand_in)]
+            pickers.pick_team(self._host, "Train against whom?", self._take_rivals, first=first)
         else:
             self._take_up(tool)
 
@@ -209,7 +181,11 @@ class ArenaStage(Stage):
 
         pickers.open_team(self._host, path, enlist)
 
-    def _arm(self, team: str) -> None:
+    def _take_stand_in(self, nemesis: Nemesis) -> None:
+        self._workshop.edit(nemesis.placed_in(self._workshop.level))
+        self._arm(None)
+
+    def _arm(self, team: str | None) -> None:
         self.editor.team = team
         self._take_up("team")
 
@@ -218,41 +194,11 @@ class ArenaStage(Stage):
         if self._host.top.ring_shown:
             self._host.top.focus = self
 
-    def _click(self, at: Point) -> None:
-        camera = self.camera
-        world = camera.to_world(*at)
-        if self.editor.press(world, _GRAB / camera.zoom) or self.editor.tool != "select":
-            return
-        soldiers = self._drill.arena.units[: self._drill.arena.split]
-        away = np.hypot(soldiers["x"] - world[0], soldiers["y"] - world[1]) * camera.zoom
-        self._workshop.selected = int(away.argmin()) if away.min() < _PICK else None
-
-    @contextlib.contextmanager
-    def _refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as error:
-            self._host.toast(f"Not possible: {error}.")
-
-    def _draw_editing(self, canvas: Canvas, camera: Camera, cursor: Point) -> None:
-        editor = self.editor
-        if editor.sketch:
-            start, end = (camera.to_screen(*point) for point in editor.sketch)
-            canvas.line(start, end, theme.WALL, 3)
-        elif editor.tool in ("select", "erase"):
-            handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
-            ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
-            if handle and isinstance(handle.piece, Wall):
-                for end in (handle.piece.start, handle.piece.end):
-                    canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
-            elif handle:
-                canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
-        elif editor.tool != "wall":
-            sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
-        if self._by_keyboard or editor.tool == "wall":
-            x, y = cursor
-            canvas.line((x - 9, y), (x + 9, y), theme.WHITE)
-            canvas.line((x, y - 9), (x, y + 9), theme.WHITE)
+    def _select_at(self, at: Point) -> None:
+        if self.editor.tool == "select":
+            soldiers = self._drill.arena.units[: self._drill.arena.split]
+            away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
+            self._workshop.selected = int(away.argmin()) if away.min() < _PICK else None
 
     def _draw_player(self, canvas: Canvas, camera: Camera) -> None:
         drill = self._drill

@@ -12,15 +12,18 @@ from game.scenarios.bout_drill import BoutDrill
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.host import Host
+from game.ui.screens.dialogs import pick
 from game.ui.screens.drill import trainers
 from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.pickers import stand_in_items
 from game.ui.seat import Seat
 from game.ui.views.bout import BoutView, draw_thumbnail
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
-from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.base import Cutter, Look, Widget
 from game.ui.widgets.controls import Button
+from game.ui.widgets.listing import Item
 
 _ACROSS, _MOST_ROWS = 17, 3
 _GAP = 3
@@ -63,9 +66,18 @@ class BoutStage(Stage):
         self._view.update(field if drill.intent is None else drill.player_field, seconds, sounds)
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
-        rect.left, rect.width = rect.right - min(rect.width, 280), min(rect.width, 280)
+        row = Cutter(rect)
+        trainer = row.right(min(0.64 * rect.width, 250), 4)
         yield Button(
-            rect,
+            row.right(min(row.rest.width, 130)),
+            lambda: "Stand-in" if self._drill.level.stand_in else "Usual bot",
+            self._choose_bot,
+            tip="Who the teams face: the scripted bot, or your stand-in from Nemesis.",
+            enabled=lambda: not self._drill.squad.climbing,
+            name="Bot",
+        )
+        yield Button(
+            trainer,
             lambda: f"Trainer: {trainers.current(self._workshop)}",
             lambda: trainers.choose(self._host, self._workshop),
             tip="rtNEAT follows your sliders. The paper's methods follow four fixed goals.",
@@ -75,8 +87,9 @@ class BoutStage(Stage):
     def hints(self, by_keyboard: bool) -> list[str]:
         if self._drill.intent is not None:
             fighting = self._drill.yard.bouts["task"][self._drill.player_field] == Task.FIGHT
-            aim = "Space swings, with aim assist" if fighting else "Cross the green line"
-            return ["WASD or arrows move", aim, "P stops playing"]
+            keys = self._host.keys
+            aim = f"{keys.name('attack')} swings" if fighting else "Cross the green line"
+            return [keys.moving, aim, "P stops playing"]
         choosing = "Arrows choose a team" if by_keyboard else "Click a thumbnail or an NPC"
         return [choosing, "Space pauses", "P takes the bot's seat", "M sets a milestone"]
 
@@ -134,6 +147,13 @@ class BoutStage(Stage):
         slot = self._view.field if self._workshop.selected is None else self._workshop.selected
         self._workshop.selected = (slot + _STEPS.get(event.key, 0)) % len(self._drill.squad)
         return True
+
+    def _choose_bot(self) -> None:
+        workshop = self._workshop
+        usual = Item("The usual bot", "The paper's.", lambda: workshop.change(stand_in=()))
+        own = stand_in_items(lambda each: workshop.edit(each.placed_in(workshop.level)))
+        note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
+        pick(self._host, "Whom do they face?", [usual, *own], "", note)
 
     def _draw_thumbnails(self, canvas: Canvas) -> None:
         squad, fighters = self._drill.squad, self._drill.yard.fighters

@@ -7,10 +7,11 @@ from pygame import FRect
 
 from game.arena.measures import REWARDS, Needs
 from game.scenarios.bout_drill import BoutDrill
+from game.scenarios.coach import first_reward
 from game.ui import theme
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.widgets.base import Cutter, Widget
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label, panel
+from game.ui.widgets.controls import Button, Slider, Switch, heading, label, panel, signed
 
 _WANTS = {
     Needs.FLAG: "place a flag",
@@ -22,8 +23,7 @@ _WANTS = {
 def suggested_reward(workshop: Workshop) -> str | None:
     """The slider to try, while none that applies is set."""
     drill = workshop.drill
-    usable = (name for name, reward in REWARDS.items() if reward.needs in drill.features)
-    return None if drill.rewarded or workshop.squad.climbing else next(usable, None)
+    return None if drill.rewarded or workshop.squad.climbing else first_reward(drill)
 
 
 def build(rect: FRect, workshop: Workshop, trade_offs: Callable[[], object]) -> Iterator[Widget]:
@@ -120,7 +120,7 @@ def _reward_slider(rect: FRect, workshop: Workshop, name: str) -> Slider:
         partial(workshop.set_reward, name),
         (-1.0, 1.0),
         0.1,
-        lambda weight: f"{weight:+.2g}".replace("-", "−") if weight else "0",
+        signed,
         tip=tip,
         dimmed=idle,
         beckoning=lambda: suggested_reward(workshop) == name,

@@ -1,7 +1,6 @@
 """The drill screen: lays its parts out, and turns commands into changes to the workshop."""
 
 import contextlib
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from functools import partial
@@ -11,8 +10,8 @@ import pygame
 from pygame import FRect
 
 from game.arena.level import Level
-from game.arena.measures import REWARDS
 from game.errors import InputError
+from game.scenarios import coach
 from game.scenarios.bout_drill import BoutDrill
 from game.scenarios.drill import Drill
 from game.scenarios.starting import as_drill
@@ -21,7 +20,8 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.pace import FLAT_OUT, SPEEDS
-from game.ui.screens import dialogs, pickers
+from game.ui.screens import pickers
+from game.ui.screens.chrome import status_bar
 from game.ui.screens.drill import inspector, report, rewards, saving
 from game.ui.screens.drill.arena_stage import ArenaStage
 from game.ui.screens.drill.bout_stage import BoutStage
@@ -31,33 +31,33 @@ from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.seat import Seat
+from game.ui.views import viewport
 from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
-from game.ui.widgets.layer import Key, Layer
+from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.transport import icon, time_controls
 
+_ABOUT = (
+    "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
+    "replaced by children of the best. Set a milestone to keep a skill, and use the tabs to teach "
+    "the same squad another."
+)
 _KEYS = {
     "P": "Take or leave the enemy's seat",
-    "WASD, arrows": "Move, while playing",
-    "Space, click": "Attack, while playing",
-    "Space": "Pause or resume",
-    ".": "Advance one tick",
+    "Space, .": "Pause; advance one tick",
     "1 2 3 4": "Speed: 1×, 4×, 16×, flat out",
     "E": "Evolution on or off",
     "M": "Set a milestone",
     "T": "Trade-offs: train without weights",
     "Ctrl+S, Ctrl+O": "Save, load",
-    "B": "Select the best soldier",
-    "N": "Select the next by rank",
+    "B, N": "Select the best, or the next by rank",
     "X, C": "Smite, converge",
+    "F": "Follow the selected soldier",
     "Ctrl+Z": "Undo",
-    "Tab": "Move between controls",
-    "Arrows": "Adjust a slider, or move in the arena",
-    "Enter": "Press, pick up or put down",
     "Delete": "Delete what the cursor is on",
-    "Esc": "Back out, then to the menu",
+    **viewport.KEYS,
 }
 
 
@@ -77,6 +77,7 @@ class DrillScreen(Layer):
         self._followed: tuple[int | None, int] = None, 0
         self._speed_before_playing = workshop.pace.speed
         self._autosave_failed = False
+        self._advised: tuple[object, str | None] = None, None
 
     @property
     def playing(self) -> bool:
@@ -89,6 +90,11 @@ class DrillScreen(Layer):
         elif not (self.playing and self.seat.handle(event)):
             super().handle(event)
         self._keep_up()
+
+    def layout(self, canvas: Canvas) -> None:
+        if self.stage.training is not self.workshop.drill:
+            self.stage, self._followed = self._new_stage(), (None, 0)
+        super().layout(canvas)
 
     def update(self, seconds: float) -> None:
         self._keep_up()
@@ -112,12 +118,14 @@ class DrillScreen(Layer):
     def before_leaving(self, leave: Callable[[], object]) -> None:
         saving.before_closing(self._host, self.workshop, leave)
 
-    def rescue(self) -> None:
+    def rescue(self) -> list[Path]:
         self.workshop.climber.stop()
-        if self.workshop.unsaved:
-            with contextlib.suppress(InputError):
-                path = self.workshop.autosave_now()
-                print(f"The squad is saved in {path}; the next start offers it.", file=sys.stderr)
+        with contextlib.suppress(InputError):
+            return [self.workshop.autosave_now()] if self.workshop.unsaved else []
+        return []
+
+    def help(self) -> Help:
+        return Help(_ABOUT, _KEYS)
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         workshop = self.workshop
@@ -133,11 +141,10 @@ class DrillScreen(Layer):
             Key(pygame.K_n): self._select_next,
             Key(pygame.K_x): self._smite,
             Key(pygame.K_c): self._converge,
-            Key(pygame.K_DELETE): self.stage.erase_at_cursor,
+            **self.stage.shortcuts(),
             Key(pygame.K_s, command=True): self._save,
             Key(pygame.K_o, command=True): self._load,
             Key(pygame.K_z, command=True): self._undo,
-            Key(pygame.K_F1): self._show_keys,
             Key(pygame.K_ESCAPE): self._back_out,
         }
 
@@ -149,10 +156,12 @@ class DrillScreen(Layer):
         right = page.right(min(max(spare * 0.55, 252), 380))
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
+        above = list(self._above_arena(middle))
         self.stage.rect = middle.rest
 
         yield from self._top_bar(canvas, top)
         yield from rewards.build(left, self.workshop, self._trade_offs)
+        yield from above
         yield from time_controls(strip, self.workshop.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
@@ -168,19 +177,19 @@ class DrillScreen(Layer):
         yield self.stage
         yield Picture(self.stage.rect, self._paint_banner)
         yield from self._right_panel(right)
-        yield panel(status)
-        line = Cutter(status.inflate(-2 * theme.PAD, -6))
-        yield Button(line.right(76, 10), "Keys (F1)", self._show_keys)
-        yield label(
-            line.right(200, 10), self._name_line, theme.SMALL, theme.MUTED, anchor="midright"
-        )
-        yield label(line.rest, self._hint, theme.SMALL, theme.TEXT)
+        yield from status_bar(self._host, status, self._hint)
+        name = FRect(status.right - 300, status.top, 200, status.height)
+        yield label(name, self._name_line, theme.SMALL, theme.MUTED, anchor="midright")
+
+    def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
+        """What a mission adds, cut from the arena's room."""
+        return iter(())
 
     def _top_bar(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
         yield panel(rect)
         row = Cutter(rect.inflate(-2 * theme.PAD, -16))
         load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
-        yield Button(row.left(62, 18), "Menu", self._leave, tip="Back to the menu (Esc)")
+        yield Button(row.left(62, 18), "Back", self._leave, tip="Esc")
         row.right(66 + 8)  # room for the last button
         current = self.workshop.drill.level
         yield from tabs(canvas, row, self._drills, current, self._switch_to)
@@ -221,17 +230,15 @@ class DrillScreen(Layer):
             )
 
     def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
-        """Say why nothing is being learned."""
-        workshop, suggestion = self.workshop, rewards.suggested_reward(self.workshop)
-        if workshop.pace.paused:
-            text = "Paused"
-        elif not workshop.drill.evolving:
-            text = "Evolution is off: nobody is being replaced"
-        elif suggestion:
-            text = f"Nothing is rewarded yet. Drag “{REWARDS[suggestion].label}” to the right."
-        else:
-            return
-        draw_banner(canvas, (rect.centerx, rect.top + (46 if self.playing else 12)), text)
+        if text := "Paused" if self.workshop.pace.paused else self._advice():
+            top = rect.centerx, rect.top + (46 if self.playing else 12)
+            draw_banner(canvas, top, text, rect.width - 24)
+
+    def _advice(self) -> str | None:
+        drill = self.workshop.drill
+        if (state := (drill.level, drill.evolving, self.playing, self.stage)) != self._advised[0]:
+            self._advised = state, coach.advice(drill)
+        return self._advised[1]
 
     def _hint(self) -> str:
         return "  ·  ".join(self.stage.hints(self.ring_shown and self.focus is self.stage))
@@ -319,15 +326,10 @@ class DrillScreen(Layer):
         self.stage.put_down()
 
     def _trade_offs(self) -> None:
-        def back(team: Team | None) -> Layer:
-            if team:
-                self.workshop.refill("the trade-offs", team.genomes)
-                self._keep_up()
-            return self
-
         self._stand_down()
         self.workshop.climber.stop()
-        self._host.show(TradeOffScreen(self._host, self.workshop.drill, back))
+        refill = partial(self.workshop.refill, "the trade-offs")
+        self._host.visit(TradeOffScreen(self._host, self.workshop.drill, refill))
 
     def _change(self, action: Callable[[], object]) -> None:
         self._stand_down()
@@ -398,9 +400,6 @@ class DrillScreen(Layer):
         # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
         reopen = partial(pickers.open_team, self._host, path, resume)
         pickers.open_team(self._host, path, lambda _: self.before_leaving(reopen))
-
-    def _show_keys(self) -> None:
-        dialogs.show_keys(self._host, _KEYS)
 
     def _leave(self) -> None:
         self.before_leaving(self._host.go_home)

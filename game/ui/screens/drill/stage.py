@@ -1,6 +1,6 @@
 """The middle of the drill screen, which differs with the scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pygame import FRect
 
@@ -9,6 +9,7 @@ from game.ui.screens.drill.workshop import Workshop
 from game.ui.seat import Seat
 from game.ui.views.ground import Camera
 from game.ui.widgets.base import Widget
+from game.ui.widgets.layer import Key
 
 
 class Stage(Widget):
@@ -45,5 +46,6 @@ class Stage(Widget):
         """Back out of a tool or a drag, if there is one."""
         return False
 
-    def erase_at_cursor(self) -> None:
-        """Delete what the mouse or the keyboard's cursor is on."""
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        """Its own keys."""
+        return {}

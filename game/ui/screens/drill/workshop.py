@@ -11,8 +11,9 @@ from typing import Self
 import numpy as np
 
 from evolution import Genome
-from game.arena.level import Level
+from game.arena.level import Level, Piece, Point
 from game.jobs.stepper import Stepper
+from game.scenarios.drill import Drill
 from game.scenarios.ladder import METHODS, Climb
 from game.scenarios.progress import History
 from game.scenarios.report_card import ReportCard
@@ -80,6 +81,21 @@ class Workshop:
         drill = start_training(Squad(team, rng.spawn(1)[0]), team.level or fallback, not finished)
         return cls(drill, path, recovered)
 
+    @classmethod
+    def enlisted(
+        cls, team: Team | None, level: Level, rng: np.random.Generator, rivals: Rivals
+    ) -> Self:
+        """A squad that has no file among the saved teams, or else recruits, on a new level."""
+        if team is None:
+            return cls.fresh(level, rng, rivals=rivals)
+        squad = Squad(replace(team, rivals=team.rivals | rivals, climbing=False), rng.spawn(1)[0])
+        return cls(start_training(squad, level))
+
+    @property
+    def level(self) -> Level:
+        """The drill's, as edited."""
+        return self.drill.level
+
     @property
     def unsaved(self) -> bool:
         """Whether anything has changed since the squad was made, loaded or saved."""
@@ -117,9 +133,20 @@ class Workshop:
         self._as_opened = level
         self._field(own if own and as_left else level)
 
+    def edit(self, level: Level) -> None:
+        """Carry on in a changed level."""
+        self.drill.edit(level)
+
+    def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
+        """Where an arena's flags and enemies are now."""
+        if isinstance(drill := self.drill, Drill):
+            yield from zip(drill.level.flag, drill.arena.flags.tolist(), strict=True)
+            places = drill.arena.units[["x", "y"]][drill.seat :].tolist()
+            yield from zip(drill.level.roster(), places, strict=False)
+
     def change(self, **fields: object) -> None:
         """Change the level's sliders, lifetime, rules or bot."""
-        self.drill.edit(self.drill.level.changed(**fields))
+        self.edit(self.level.changed(**fields))
 
     def set_reward(self, name: str, weight: float) -> None:
         """Move one slider."""

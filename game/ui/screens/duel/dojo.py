@@ -1,7 +1,6 @@
 """Training a fighter: its population's front, and its latest champion in action."""
 
 import contextlib
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
@@ -23,11 +22,12 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.pace import Pace
+from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name, tell
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
 from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets.controls import Button, label
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.scatter import Dot, Scatter
 
@@ -41,10 +41,10 @@ class DojoScreen(Layer):
 
     dojo: Dojo
 
-    def __init__(self, host: Host, dojo: Dojo, title: str, back: Layer) -> None:
+    def __init__(self, host: Host, dojo: Dojo, title: str) -> None:
         super().__init__()
         self.dojo, self.paused = dojo, False
-        self._host, self._title, self._back = host, title, back
+        self._host, self._title = host, title
         self._stepper: Stepper[Dojo, Dojo] = Stepper(Dojo.next_generation)
         self._picked: Pupil | None = None
         self._saved_at, self._name = 0, "Fighter"
@@ -93,18 +93,16 @@ class DojoScreen(Layer):
         choices = {"Save": lambda: self._save(close), "Don't save": close}
         self._host.open(Dialog(self._host, "Save the fighter first?", "", choices))
 
-    def rescue(self) -> None:
+    def rescue(self) -> list[Path]:
         self._stepper.stop()
-        if self.dojo.generations != self._saved_at:
-            with contextlib.suppress(InputError):
-                print(f"The fighter is saved in {self._write('Rescued')}", file=sys.stderr)
+        with contextlib.suppress(InputError):
+            return [self._write("Rescued")] if self.dojo.generations != self._saved_at else []
+        return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        top, status = page.top(48), page.bottom(28)
-        yield panel(top)
-        row = Cutter(top.inflate(-2 * theme.PAD, -16))
-        yield Button(row.left(62, 18), "Back", self._leave)
+        row = yield from top_bar(page, self._leave)
+        status = page.bottom(28)
         save, fight, pause = (row.right(90, 6) for _ in range(3))
         yield Button(pause, lambda: "Resume" if self.paused else "Pause", self._toggle_pause)
         yield Button(fight, "Fight it", self._fight, primary=True)
@@ -115,8 +113,7 @@ class DojoScreen(Layer):
         self._plot.rect = body.left(0.36 * body.rest.width, 10)
         yield self._plot
         yield Picture(body.rest, lambda canvas, rect: self._view.draw(canvas, rect))
-        yield panel(status)
-        yield label(status.inflate(-2 * theme.PAD, 0), _HINTS, theme.SMALL)
+        yield from status_bar(self._host, status, _HINTS)
 
     def _contender(self) -> Contender:
         if self._picked:
@@ -142,7 +139,7 @@ class DojoScreen(Layer):
 
     def _fight(self) -> None:
         sides = Contender("You", Style.PERSON), self._contender()
-        self._host.show(FightScreen(self._host, sides, Terms(knock_out=True), self))
+        self._host.visit(FightScreen(self._host, sides, Terms(knock_out=True)))
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(name: str) -> None:
@@ -169,4 +166,4 @@ class DojoScreen(Layer):
         self.paused = not self.paused
 
     def _leave(self) -> None:
-        self.before_leaving(lambda: self._host.show(self._back))
+        self.before_leaving(self._host.go_home)

@@ -17,12 +17,13 @@ from game.ui.canvas import Canvas
 from game.ui.host import Host
 from game.ui.keys import SECOND
 from game.ui.pace import Pace
+from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.duel import DuelView
 from game.ui.views.hud import draw_banner
 from game.ui.views.verdict import SIDE_COLOURS
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets.controls import Button, label
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.transport import time_controls
 
@@ -33,11 +34,9 @@ _ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
 class FightScreen(Layer):
     """One person can use either set of keys. Of two, the one on the left has the first."""
 
-    def __init__(
-        self, host: Host, sides: tuple[Contender, Contender], terms: Terms, back: Layer
-    ) -> None:
+    def __init__(self, host: Host, sides: tuple[Contender, Contender], terms: Terms) -> None:
         super().__init__()
-        self._host, self._sides, self._terms, self._back = host, sides, terms, back
+        self._host, self._sides, self._terms = host, sides, terms
         self._pads = {n: Pad(load_moves()) for n in (0, 1) if sides[n].style == Style.PERSON}
         self.pace = Pace(rate=FRAMES_PER_SECOND)
         self._wait = 0.0  # seconds until the round starts, or until the next is called
@@ -82,18 +81,11 @@ class FightScreen(Layer):
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {
-            Key(pygame.K_ESCAPE): self._leave,
+            Key(pygame.K_ESCAPE): self._host.go_home,
             Key(pygame.K_p): self.pace.toggle_pause,
             Key(pygame.K_m): self._show_moves,
             Key(pygame.K_b): self._toggle_boxes,
         }
-
-    def before_leaving(self, leave: Callable[[], object]) -> None:
-        self._host.show(self._back)
-        self._back.before_leaving(leave)
-
-    def rescue(self) -> None:
-        self._back.rescue()
 
     def help(self) -> Help:
         about = (
@@ -104,12 +96,10 @@ class FightScreen(Layer):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        top, status = page.top(48), page.bottom(28)
-        yield panel(top)
-        row = Cutter(top.inflate(-2 * theme.PAD, -16))
-        yield Button(row.left(62, 18), "Back", self._leave)
+        row = yield from top_bar(page, self._host.go_home)
+        status = page.bottom(28)
         if not self._pads:
-            yield from time_controls(row, self.pace, self._tick)
+            yield from time_controls(row, self.pace, self._tick, keyed=False)
         yield Button(row.right(110, 6), "Moves (M)", self._show_moves)
         boxes = row.right(120, 6)
         yield Button(
@@ -118,8 +108,7 @@ class FightScreen(Layer):
         yield Picture(page.rest.inflate(-16, -16), self._paint)
         if self.finished:
             yield from self._result(page.rest)
-        yield panel(status)
-        yield label(status.inflate(-2 * theme.PAD, 0), self._hint(), theme.SMALL)
+        yield from status_bar(self._host, status, self._hint())
 
     def _rematch(self, show_boxes: bool) -> None:
         self.duel = Duel(
@@ -163,13 +152,13 @@ class FightScreen(Layer):
         yield label(inside.top(22), f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}", 15)
         again, leave = columns(inside.bottom(34), 2, 8)
         yield Button(again, "Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
-        yield Button(leave, "Change fighters", self._leave)
+        yield Button(leave, "Change fighters", self._host.go_home)
 
     def _hint(self) -> str:
         keys = self._host.keys
         if len(self._pads) == 1:
             pairs = (f"{keys.name(name)} or {keys.name(SECOND + name)} {name}" for name in BUTTONS)
-            return "  ·  ".join([keys.moving, "back guards", *pairs])
+            return "  ·  ".join([keys.moving, *pairs])
         sets = [
             f"{side}: {keys.cross(prefix)} and {' '.join(keys.name(prefix + b) for b in BUTTONS)}"
             for side, prefix in (("Left", ""), ("Right", SECOND))
@@ -205,9 +194,6 @@ class FightScreen(Layer):
 
     def _toggle_boxes(self) -> None:
         self.view.show_boxes = not self.view.show_boxes
-
-    def _leave(self) -> None:
-        self._host.show(self._back)
 
 
 def _paint_move(canvas: Canvas, rect: FRect, action: Action, words: str) -> None:

@@ -144,9 +144,7 @@ class Lobby(Layer):
 
     def _fight(self) -> None:
         left, right = self.sides
-        self._host.show(
-            FightScreen(self._host, (left, right), Terms(knock_out=self.knock_out), self)
-        )
+        self._host.visit(FightScreen(self._host, (left, right), Terms(knock_out=self.knock_out)))
 
     def _choose_trainer(self) -> None:
         def further(fighter: Stable) -> None:
@@ -161,4 +159,4 @@ class Lobby(Layer):
 
     def _train(self, trainer: str, start: Stable | None = None) -> None:
         dojo = DOJOS[trainer](load_moves(), int(self._host.rng.integers(2**31)), start=start)
-        self._host.show(DojoScreen(self._host, dojo, _TRAINERS[trainer][0], self))
+        self._host.visit(DojoScreen(self._host, dojo, _TRAINERS[trainer][0]))

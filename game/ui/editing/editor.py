@@ -1,15 +1,24 @@
-"""Placing, dragging and deleting a level's pieces while the drill runs."""
+"""Placing, dragging and deleting a level's pieces."""
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 from pygame import Vector2
 
-from game.arena.level import SELF_PLAY, Enemy, EnemyKind, Flag, Level, Piece, Point, Spawn, Wall
-from game.scenarios.drill import Drill
-from game.ui.screens.drill.workshop import Workshop
+from game.arena.level import (
+    SELF_PLAY,
+    ControlPoint,
+    Enemy,
+    EnemyKind,
+    Flag,
+    Level,
+    Piece,
+    Point,
+    Spawn,
+    Wall,
+)
 
 _SHORTEST_WALL = 10.0
 _TEAM_SCATTER = 50.0
@@ -32,8 +41,11 @@ TOOLS = {
     "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
     "rover": Tool("rover", "Place a rover: it roams and shoots", "Click to place a rover"),
     "team": Tool(
-        "rival", "Place ten of a team, or of the squad's past champions", "Click to place the team"
+        "rival",
+        "Place ten of a team, the squad's past champions, or your stand-in",
+        "Click to place it",
     ),
+    "point": Tool("point", "Place a point to take and hold", "Click to place a point"),
     "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
     "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
 }
@@ -47,21 +59,41 @@ class Handle(NamedTuple):
     at: Point
 
 
+class Board(Protocol):
+    """What an editor works on."""
+
+    @property
+    def level(self) -> Level:
+        """As it stands."""
+
+    def edit(self, level: Level) -> None:
+        """Take a changed level."""
+
+    def remember_layout(self, what: str, before: Level) -> None:
+        """Let undo go back to `before`."""
+
+    def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
+        """Where the flags and the enemies are now, which need not be their posts."""
+
+
 class Editor:
     """Takes presses and moves in world units, whether from the mouse or the keyboard's cursor.
 
     Its methods raise `ValueError`, with a message for the player, if a change is not allowed.
     """
 
-    def __init__(self, workshop: Workshop, drill: Drill) -> None:
+    def __init__(self, board: Board) -> None:
         self.tool = "select"
-        self.team = SELF_PLAY
-        """What the team tool places."""
+        self.team: str | None = SELF_PLAY
+        """What the team tool places. None is the level's stand-in."""
+        self.grid = 1.0
+        """What places snap to."""
+        self.touched: Piece | None = None
+        """The piece that was last placed or moved."""
         self.held: Handle | None = None
         self.sketch: tuple[Point, Point] | None = None  # a wall that is being drawn
-        self._workshop = workshop
-        self._drill = drill
-        self._before = drill.level
+        self._board = board
+        self._before = board.level
 
     @property
     def busy(self) -> bool:
@@ -75,24 +107,24 @@ class Editor:
 
     def press(self, at: Point, reach: float) -> bool:
         """Use the tool. False if it found nothing to do."""
-        at, level = self._inside(at), self._drill.level
-        self._before = level
+        self._before = level = self._board.level
         if self.tool == "wall":
-            self.sketch = at, at
+            self.sketch = self._snapped(at), self._snapped(at)
         elif self.tool == "select":
             self.held = self.handle_at(at, reach)
+            self.touched = self.held.piece if self.held else self.touched
             return self.held is not None
         elif self.tool == "erase":
             return self.erase(at, reach)
         else:
-            old, new = self._placed(level, at)
+            old, new = self._placed(level, at := self._snapped(at))
             self._swap(old, new)
             self.held, self.tool = Handle(new, "at", at), "select"
         return True
 
     def move(self, at: Point) -> None:
         """Drag whatever is held."""
-        at = self._inside(at)
+        at = self._snapped(at)
         if self.sketch:
             self.sketch = self.sketch[0], at
         elif self.held and at != self.held.at:
@@ -113,13 +145,13 @@ class Editor:
         sketch, busy, self.sketch, self.held = self.sketch, self.busy, None, None
         if sketch and math.dist(*sketch) >= _SHORTEST_WALL:
             self._swap(None, Wall(*sketch))
-        if busy and list(self._drill.level.pieces()) != list(self._before.pieces()):
-            self._workshop.remember_layout("the edit", self._before)
+        if busy and list(self._board.level.pieces()) != list(self._before.pieces()):
+            self._board.remember_layout("the edit", self._before)
 
     def cancel(self) -> bool:
         """Put back whatever is held, and lay the tool down. False if there was neither."""
         if self.held:
-            self._workshop.change(**self._before.layout())
+            self._board.edit(self._board.level.changed(**self._before.layout()))
         active = self.busy or self.tool != "select"
         self.held, self.sketch, self.tool = None, None, "select"
         return active
@@ -127,34 +159,38 @@ class Editor:
     def erase(self, at: Point, reach: float) -> bool:
         """Delete the piece at a point, if there is one."""
         self.release()
-        level, handle = self._drill.level, self.handle_at(at, reach)
+        level, handle = self._board.level, self.handle_at(at, reach)
         if handle is None:
             return False
-        if isinstance(handle.piece, Spawn) and len(level.spawn) == 1:
+        if isinstance(handle.piece, Spawn) and (len(level.spawn) == 1 or level.two_sided):
             raise ValueError("soldiers need somewhere to start. Drag the spawn instead")
         self._swap(handle.piece, None)
-        self._workshop.remember_layout("deleting", level)
+        self._board.remember_layout("deleting", level)
         return True
 
     def _placed(self, level: Level, at: Point) -> tuple[Piece | None, Piece]:
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
+        if self.tool == "point":
+            return None, ControlPoint(at)
+        if self.tool == "team" and self.team is None:
+            return None, Enemy(at, kind=EnemyKind.STAND_IN)
         if self.tool == "team":
             return None, Enemy(at, _TEAM_SCATTER, kind=EnemyKind.TEAM, team=self.team)
         return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
 
     def _slid(self, wall: Wall, last: Point, at: Point) -> tuple[Point, Piece]:
         """A whole wall moved by as much of a drag as keeps it in the arena."""
-        size, shift = self._drill.level.size, []
+        size, shift = self._board.level.size, []
         for axis in (0, 1):
             low, high = sorted((wall.start[axis], wall.end[axis]))
-            shift.append(min(max(round(at[axis] - last[axis]), -low), size[axis] - high))
+            wanted = round((at[axis] - last[axis]) / self.grid) * self.grid
+            shift.append(min(max(wanted, -low), size[axis] - high))
         start, end, held = ((x + shift[0], y + shift[1]) for x, y in (wall.start, wall.end, last))
-        return held, Wall(self._inside(start, 6), self._inside(end, 6))
+        return held, Wall(self._inside(start), self._inside(end))
 
     def _handles(self, near: Point) -> Iterator[Handle]:
-        drill = self._drill
-        for piece in drill.level.pieces():
+        for piece in self._board.level.pieces():
             if isinstance(piece, Wall):
                 yield Handle(piece, "start", piece.start)
                 yield Handle(piece, "end", piece.end)
@@ -162,19 +198,20 @@ class Editor:
                 along = (Vector2(near) - start).dot(span) / max(span.length_squared(), 1e-9)
                 x, y = start + span * min(max(along, 0.0), 1.0)
                 yield Handle(piece, "", (x, y))
-            elif isinstance(piece, Spawn):
+            elif isinstance(piece, Spawn | ControlPoint):
                 yield Handle(piece, "at", piece.at)
-        # Flags and enemies are held where they are now, which need not be their post.
-        for flag, place in zip(drill.level.flag, drill.arena.flags.tolist(), strict=True):
-            yield Handle(flag, "at", place)
-        for enemy, unit in zip(drill.level.roster(), drill.arena.units[drill.seat :], strict=False):
-            yield Handle(enemy, "at", (unit.x, unit.y))
+        for piece, place in self._board.whereabouts():
+            yield Handle(piece, "at", place)
 
-    def _inside(self, at: Point, digits: int = 0) -> Point:
-        width, height = self._drill.level.size
-        x, y = round(at[0], digits), round(at[1], digits)
+    def _snapped(self, at: Point) -> Point:
+        x, y = (round(value / self.grid) * self.grid for value in at)
+        return self._inside((x, y))
+
+    def _inside(self, at: Point) -> Point:
+        width, height = self._board.level.size
+        x, y = round(at[0], 6), round(at[1], 6)
         return min(max(x, 0.0), width), min(max(y, 0.0), height)
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
-        drill = self._drill
-        drill.edit(drill.level.swap(old, new))
+        self._board.edit(self._board.level.swap(old, new))
+        self.touched = new

@@ -1,0 +1,1 @@
+"""Editing a level, in a running drill or in the level editor."""

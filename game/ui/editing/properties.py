@@ -1,0 +1,169 @@
+"""The level editor's panel: everything about a level but where its pieces stand."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Protocol
+
+from msgspec.structs import replace
+from pygame import FRect
+
+from game.arena.level import ControlPoint, Enemy, Flag, Goal, Level, Spawn
+from game.arena.measures import REWARDS, SKILLS
+from game.ui import theme
+from game.ui.editing.editor import Editor
+from game.ui.host import Host
+from game.ui.screens.dialogs import Dialog, ask_name
+from game.ui.widgets.base import Cutter, Widget, columns, grid
+from game.ui.widgets.controls import Button, Slider, Switch, heading, paragraph, signed
+
+BLANK = Level(
+    name="My level",
+    rewards={"approach_flag": 1.0},
+    goal=Goal(("reach_flag",)),
+    spawn=(Spawn((400.0, 650.0)),),
+    flag=(Flag((400.0, 150.0)),),
+)
+
+Change = Callable[[str, Callable[[Level], Level]], object]
+"""Takes a name for undo, and what to make of the level."""
+
+
+class Draft(Protocol):
+    """A level that is being edited."""
+
+    level: Level
+    editor: Editor
+
+
+def build(column: Cutter, host: Host, draft: Draft, change: Change) -> Iterator[Widget]:
+    """The panel's widgets."""
+
+    def setting(what: str, **fields: object) -> None:
+        change(what, lambda level: level.changed(**fields))
+
+    yield heading(column.top(16, 6), "Kind")
+    for cell, kind in zip(columns(column.top(30, 14), 3, 4), _KINDS, strict=True):
+        convert = partial(change, f"making it a {kind}", partial(_as_kind, kind))
+        yield Button(cell, kind.title(), convert, selected=draft.level.scenario == kind)
+    for axis, name in enumerate(("Width", "Height")):
+        get = partial(lambda axis: draft.level.size[axis], axis)
+        put = partial(lambda axis, side: change("the size", partial(_sized, axis, side)), axis)
+        yield Slider(column.top(33, 8), name, get, put, (300, 2_000), 50, "{:g}".format)
+    drill = draft.level.scenario == "drill"
+    yield Slider(
+        column.top(33, 8),
+        "Lifetime" if drill else "Time limit",
+        lambda: draft.level.lifetime,
+        lambda seconds: setting("the time", lifetime=seconds),
+        (2, 60) if drill else (10, 300),
+        1 if drill else 5,
+        "{:g} s".format,
+    )
+    yield _scatter_slider(column.top(33, 14), draft, change)
+
+    def describe() -> None:
+        about, text = draft.level.about, "One line, for the lists."
+        ask_name(host, "Description", text, about, "OK", lambda a: setting("the text", about=a))
+
+    yield Button(column.top(30, 6), "Description…", describe)
+    rewards, goal = partial(_rewards, draft, setting), partial(_goal, draft, setting)
+    for title, body, height in (("Starting sliders", rewards, 225), ("Goal", goal, 215)):
+        dialog = partial(Dialog, host, title, dismiss="Close", body=body, body_height=height)
+        show = partial(lambda dialog: host.open(dialog()), dialog)
+        yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
+    column.top(8)
+    yield paragraph(column.rest, _KINDS[draft.level.scenario], theme.SMALL)
+
+
+_KINDS = {
+    "drill": "A place to train: one spawn, and any flags, enemies and walls.",
+    "battle": "A map for battles and sparring: two spawns, and walls.",
+    "territory": "A map with points to take and hold: two spawns, points and walls.",
+}
+
+
+def _as_kind(kind: str, level: Level) -> Level:
+    (width, height), first = level.size, level.spawn[0]
+    if kind == level.scenario:
+        return level
+    if kind == "drill":
+        return level.changed(scenario=kind, spawn=(first,), point=(), rules="drill", lifetime=10.0)
+    opposite = replace(first, at=(width - first.at[0], height - first.at[1]))
+    points = (level.point or (ControlPoint((width / 2, height / 2)),)) * (kind == "territory")
+    return level.changed(
+        scenario=kind,
+        spawn=tuple(replace(s, scatter=s.scatter or 75.0) for s in (*level.spawn, opposite)[:2]),
+        point=points,
+        flag=(),
+        enemy=(),
+        goal=None,
+        rewards={"hit_target": 1.0, "approach_enemy": 0.4},
+        rules="battle",
+        lifetime=max(level.lifetime, 60.0),
+    )
+
+
+def _sized(axis: int, side: float, level: Level) -> Level:
+    return level.changed(size=(side, level.size[1]) if axis == 0 else (level.size[0], side))
+
+
+def _scatter_slider(rect: FRect, draft: Draft, change: Change) -> Slider:
+    def touched() -> Spawn | Flag | Enemy | None:
+        piece = draft.editor.touched
+        there = piece in list(draft.level.pieces())
+        return piece if there and isinstance(piece, Spawn | Flag | Enemy) else None
+
+    def put(scatter: float) -> None:
+        if old := touched():
+            draft.editor.touched = new = replace(old, scatter=scatter)
+            change("the scatter", lambda level: level.swap(old, new))
+
+    return Slider(
+        rect,
+        "Scatter",
+        lambda: post.scatter if (post := touched()) else 0.0,
+        put,
+        (0, 400),
+        10,
+        "{:g}".format,
+        tip="Of the spawn, flag or enemy that you last touched: how far off its place is drawn.",
+        enabled=lambda: touched() is not None,
+    )
+
+
+def _rewards(draft: Draft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+    def put(name: str, weight: float) -> None:
+        rewards = draft.level.rewards | {name: weight}
+        setting("the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]})
+
+    cells = grid(rect, 2, -(-len(REWARDS) // 2), 14)
+    for cell, (name, reward) in zip(cells, REWARDS.items(), strict=False):
+        get = partial(lambda name: draft.level.rewards.get(name, 0.0), name)
+        yield Slider(cell, reward.label, get, partial(put, name), (-1, 1), 0.1, signed)
+
+
+def _goal(draft: Draft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+    def skills() -> tuple[str, ...]:
+        return draft.level.goal.skills if draft.level.goal else ()
+
+    def share() -> float:
+        return draft.level.goal.share if draft.level.goal else 0.8
+
+    def put(name: str, on: bool) -> None:
+        chosen = tuple(each for each in SKILLS if (on if each == name else each in skills()))
+        setting("the goal", goal=Goal(chosen, share()) if chosen else None)
+
+    rows = Cutter(rect)
+    for name, skill in SKILLS.items():
+        wanted = partial(lambda name: name in skills(), name)
+        yield Switch(rows.top(30, 4), f"They must {skill.phrase}", wanted, partial(put, name))
+    yield Slider(
+        rows.bottom(33),
+        "Share of the squad",
+        share,
+        lambda value: setting("the goal", goal=Goal(skills(), value)),
+        (0.05, 1),
+        0.05,
+        "{:.0%}".format,
+        enabled=lambda: bool(skills()),
+    )

@@ -1,0 +1,60 @@
+"""What every screen has: a bar along the top, a line of hints, and help."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.screens.dialogs import Dialog
+from game.ui.widgets.base import Cutter, Live, Picture, Widget
+from game.ui.widgets.controls import Button, label, panel
+
+_EVERYWHERE = {
+    "Tab, arrows": "Move between controls",
+    "Enter": "Press one",
+    "Esc": "Go back",
+    "F10": "Start or stop recording a GIF",
+    "F11": "Full screen",
+    "F12": "Take a screenshot",
+}
+
+
+def top_bar(
+    page: Cutter, back: Callable[[], object], name: str = "Back"
+) -> Generator[Widget, None, Cutter]:
+    """Cut it from `page`, with its way back. Returns the room that is left in it."""
+    yield panel(rect := page.top(48, 1))
+    row = Cutter(rect.inflate(-2 * theme.PAD, -16))
+    yield Button(row.left(62, 18), name, back, tip="Esc")
+    return row
+
+
+def status_bar(host: Host, rect: FRect, hints: Live[str]) -> Iterator[Widget]:
+    """The keys that work now, and the way to the rest."""
+    yield panel(rect)
+    line = Cutter(rect.inflate(-2 * theme.PAD, -6))
+    yield Button(line.right(76, 10), "Help (F1)", partial(show_help, host))
+    yield label(line.rest, hints, theme.SMALL)
+
+
+def show_help(host: Host) -> None:
+    """What the screen is for, and its keys in two columns."""
+    if len(host.layers) > 1:
+        return
+    about, own = host.top.help()
+    keys = {**own, **{key: meaning for key, meaning in _EVERYWHERE.items() if key not in own}}
+    rows = -(-len(keys) // 2)
+
+    def paint(canvas: Canvas, rect: FRect) -> None:
+        for index, (key, meaning) in enumerate(keys.items()):
+            x, y = rect.left + index // rows * rect.width / 2, rect.top + 25 * (index % rows) + 13
+            canvas.text(key, (x, y), bold=True, width=122)
+            canvas.text(meaning, (x + 128, y), colour=theme.MUTED, width=rect.width / 2 - 136)
+
+    table, height = Picture(FRect(), paint), 25 * rows
+    host.open(
+        Dialog(host, "Help", about, dismiss="Close", body=table, body_height=height, width=820)
+    )

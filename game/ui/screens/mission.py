@@ -1,0 +1,198 @@
+"""A mission: the drill screen, with a goal across the top of the arena."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from game.errors import InputError
+from game.scenarios.campaign import STARS, Attempt, Mission
+from game.scenarios.recording import Recording
+from game.scenarios.team import Team
+from game.storage import campaign
+from game.storage.teams import save_team
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.host import Host
+from game.ui.screens import pickers
+from game.ui.screens.barracks import Barracks
+from game.ui.screens.battle import BattleScreen
+from game.ui.screens.dialogs import Dialog
+from game.ui.screens.drill.screen import DrillScreen
+from game.ui.screens.drill.workshop import Workshop
+from game.ui.screens.lesson import first_lesson
+from game.ui.views.ground import sprite
+from game.ui.widgets.base import Cutter, Picture, Widget
+from game.ui.widgets.controls import Button
+
+
+def draw_stars(canvas: Canvas, first: Point, earned: int, size: float) -> None:
+    """Three in a row. Those not earned are also smaller, so that colour is not all."""
+    for star in range(STARS):
+        ink, radius = (theme.YELLOW, size) if star < earned else (theme.HOVER, 0.7 * size)
+        sprite(canvas, "star", ink, (first[0] + 2.7 * size * star, first[1]), radius)
+
+
+class MissionScreen(DrillScreen):
+    """The squad is the campaign's, and is saved on the way out without a question."""
+
+    def __init__(
+        self, host: Host, workshop: Workshop, mission: Mission, move_on: Callable[[], object]
+    ) -> None:
+        super().__init__(host, workshop)
+        self.mission, self._move_on = mission, move_on
+        self.attempt = Attempt(mission, lambda: workshop.drill.team())
+        self.lesson = first_lesson(workshop, self.attempt, host.keys) * mission.orders.lesson
+        self._drills = [mission.drill, *(d for d in self._drills if d.name != mission.level.name)]
+        self._briefed, self._hints, self._awarded = mission.orders.lesson, 0, 0
+        self._battle: Recording | None = None
+
+    def update(self, seconds: float) -> None:
+        if not self._briefed:
+            self._brief()
+            return
+        super().update(seconds)
+        if self.lesson and self.lesson[0].done():
+            del self.lesson[0]
+            self._host.sounds.play("saved")
+            self.rebuild()
+        if self.attempt.stars > self._awarded and not self.lesson:
+            self._award()
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        self._count_battle()
+        try:
+            self._keep()
+        except InputError as error:
+            self._host.toast(f"The campaign was not saved. {error}")
+            super().before_leaving(leave)
+        else:
+            self.workshop.close()
+            leave()
+
+    def layout(self, canvas: Canvas) -> None:
+        self._count_battle()
+        super().layout(canvas)
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        if self.lesson and (control := self.find(self.lesson[0].control)):
+            canvas.box(control.rect.inflate(12, 8), None, theme.YELLOW, radius=8, weight=3)
+
+    def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
+        strip = middle.top(72, 8)
+        yield Picture(strip, lambda canvas, rect: canvas.box(rect, theme.PANEL, theme.YELLOW, 8))
+        inside = Cutter(strip, 8)
+        if self.lesson:
+            yield Button(inside.right(56, 8).inflate(0, -26), "Skip", self._skip_lesson)
+            yield Picture(inside.rest.inflate(-8, 0), self._paint_instruction)
+            return
+        buttons = Cutter(inside.bottom(26, 2))
+        actions: dict[str, Callable[[], object]] = {
+            "Briefing": self._brief,
+            "Hint": self._hint_dialog,
+        }
+        if self.mission.opponent:
+            actions |= {"Army": self._mix_army, "To battle": self._fight}
+        if self._awarded:
+            actions["Next"] = partial(self.before_leaving, self._move_on)
+        main = "Next" if self._awarded else "To battle"
+        for name, action in actions.items():
+            yield Button(buttons.left(78, 5), name, action, primary=name == main)
+        yield Picture(strip.inflate(-24, -16), self._paint_goal)
+
+    def _advice(self) -> str | None:
+        return None if self.lesson else super()._advice()
+
+    def _paint_instruction(self, canvas: Canvas, rect: FRect) -> None:
+        text = self.lesson[0].text if self.lesson else ""
+        spare = rect.height - canvas.paragraph_height(text, rect.width)
+        canvas.paragraph(text, rect.move(0, spare / 2), colour=theme.YELLOW)
+
+    def _paint_goal(self, canvas: Canvas, rect: FRect) -> None:
+        attempt, y = self.attempt, rect.top + 13
+        goal = self.mission.goal(min(attempt.stars + 1, STARS))
+        canvas.text(goal, (rect.left, y), bold=True, width=rect.width - 70)
+        draw_stars(canvas, (rect.right - 52, y), attempt.stars, 8)
+        if attempt.latest and not (self.mission.opponent and self._awarded):
+            at = rect.right, rect.bottom - 13
+            canvas.text(attempt.latest.text, at, colour=theme.MUTED, anchor="midright")
+
+    def _tick(self) -> None:
+        super()._tick()
+        self.attempt.tick()
+
+    def _skip_lesson(self) -> None:
+        self.lesson = []
+        self.rebuild()
+
+    def _award(self) -> None:
+        first, self._awarded = not self._awarded, self.attempt.stars
+        self._host.sounds.play("milestone")
+        try:
+            self._keep()
+        except InputError as error:
+            self._host.toast(f"The campaign was not saved. {error}")
+        self.rebuild()
+        stars = pickers.count(self._awarded, "star")
+        if not first:
+            self._host.toast(f"That is {stars}!")
+            return
+        text = f"You have {stars}."
+        if self._awarded < STARS:
+            text += f" For another: {self.mission.goal(self._awarded + 1)}."
+        if self.mission.orders.veterans:
+            text += f"\nA copy of the squad is under Teams, as “{self.mission.orders.veterans}”."
+        choices = {"Next mission": partial(self.before_leaving, self._move_on)}
+        self._host.open(Dialog(self._host, "Mission complete", text, choices, dismiss="Stay"))
+
+    def _keep(self) -> None:
+        team = self.workshop.drill.team()
+        save_team(team, campaign.squad_path())
+        campaign.award(self.mission, self.attempt.stars, team)
+
+    def _brief(self) -> None:
+        self._briefed, mission = True, self.mission
+        text = f"{mission.orders.briefing}\n\nGoal: {mission.goal()}."
+        self._host.open(Dialog(self._host, mission.level.name, text, dismiss="Go", width=580))
+
+    def _hint_dialog(self) -> None:
+        hints = self.mission.orders.hints
+        self._hints = min(self._hints + 1, len(hints))
+        more = {"Another": self._hint_dialog} if self._hints < len(hints) else {}
+        text = "\n\n".join(hints[: self._hints])
+        self._host.open(Dialog(self._host, "Hints", text, more, dismiss="Close", width=580))
+
+    def _fight(self) -> None:
+        def again() -> None:
+            self._host.go_home()
+            self._fight()
+
+        self._stand_down()
+        team, opponent = self.workshop.drill.team(), self.mission.opponent
+        battle = self.mission.battle(team, self._host.rng.spawn(1)[0])
+        self._battle = Recording.of(battle, (team.name, opponent.name if opponent else ""))
+        self._host.visit(BattleScreen(self._host, self._battle, battle, again))
+
+    def _count_battle(self) -> None:
+        if self._battle and self._battle.result:
+            self.attempt.record(self.mission.verdict(self._battle.result))
+            self._battle = None
+
+    def _mix_army(self) -> None:
+        def lead(path: Path) -> None:
+            self._host.go_home()
+            self._load_from(path)
+
+        self._stand_down()
+        self._host.visit(Barracks(self._host, lead))
+
+    def _load_from(self, path: Path) -> None:
+        """The team's soldiers take the squad's places, and the mission goes on."""
+
+        def enlist(team: Team) -> None:
+            self._change(partial(self.workshop.refill, f"loading {team.name}", team.genomes))
+            self._host.toast(f"“{team.name}” is now the squad. Ctrl+Z brings the old one back.")
+
+        pickers.open_team(self._host, path, enlist)

@@ -1,0 +1,154 @@
+"""Commanding three platoons in a territory battle."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from game.arena.measures import POINT_RADIUS
+from game.scenarios.territory import PLATOONS, Territory
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.host import Host
+from game.ui.pace import SPEEDS, Pace
+from game.ui.screens.chrome import status_bar
+from game.ui.views import viewport
+from game.ui.views.arena import ArenaView, draw_meter
+from game.ui.views.chart import clock_time
+from game.ui.views.ground import Camera, point_name, sprite
+from game.ui.views.hud import draw_banner
+from game.ui.views.verdict import SIDE_COLOURS, draw_counts, draw_verdict
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, heading, panel
+from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets.lookout import Lookout
+from game.ui.widgets.transport import time_controls
+
+_COLOURS = (theme.BLUE, theme.GREEN, theme.YOUNG)
+_LETTERED = 6  # points that have a key and a button
+_ABOUT = (
+    "Each platoon senses only its own flag, so move the flags to move them. Outnumber the enemy on "
+    "a point to take it; it then earns you one a second. The fallen come back after five seconds. "
+    "The Hold drill teaches a squad what this needs."
+)
+
+
+class TerritoryScreen(Layer):
+    """It starts paused, so that the first orders can be given."""
+
+    def __init__(
+        self, host: Host, battle: Territory, names: tuple[str, str], rematch: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.battle, self.platoon, self.pace = battle, 0, Pace()
+        self.pace.paused = True
+        self._host, self._names, self._rematch = host, names, rematch
+        self._view = ArenaView(battle.arena)
+        self._view.flags_shown = False
+        self._lookout = Lookout(battle.arena.level.size, self._paint_arena, self._send)
+        platoons = battle.platoons[: battle.arena.split]
+        self._colours = [_COLOURS[platoon] for platoon in platoons]
+
+    def update(self, seconds: float) -> None:
+        if not self.battle.over:
+            holders = list(self.battle.holders)
+            self.pace.run(seconds, self._tick)
+            if holders != self.battle.holders:
+                self._host.sounds.play("saved")
+        self._view.update(seconds, self._host.sounds if self.pace.speed <= 4 else None)
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        points = enumerate(self.battle.points[:_LETTERED].tolist())
+        return {
+            **self._lookout.viewport.shortcuts(),
+            **{Key(pygame.K_1 + n): partial(setattr, self, "platoon", n) for n in range(PLATOONS)},
+            **{Key(pygame.K_a + n): partial(self._send, at) for n, at in points},
+            Key(pygame.K_SPACE): self.pace.toggle_pause,
+            Key(pygame.K_ESCAPE): self._host.go_home,
+        }
+
+    def help(self) -> Help:
+        keys = {"1 2 3": "Choose a platoon", "Click": "Put its flag there"}
+        keys |= {"A, B, C…": "Send it to that point", "Space": "Pause; orders still work"}
+        return Help(_ABOUT, keys | viewport.KEYS)
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page, battle = Cutter(canvas.rect), self.battle
+        status, side = page.bottom(28, 1), page.right(290)
+        middle = Cutter(page.rest, 8)
+        strip = Cutter(middle.bottom(30, 8))
+        self._lookout.rect = middle.rest
+        yield self._lookout
+        yield from time_controls(strip, self.pace, self._tick, SPEEDS[:2], keyed=False)
+        yield panel(side)
+        column = Cutter(side, 16)
+        yield heading(column.top(18, 8), self._title)
+        yield Picture(column.top(84, 8), self._paint_score)
+        again, leave = columns(column.bottom(32, 8), 2, 8)
+        if battle.over:
+            result, names = battle.result(), self._names
+            yield Picture(column.rest, lambda c, rect: draw_verdict(c, rect, result, names, None))
+        else:
+            yield from self._orders(column)
+        yield Button(again, "Rematch", self._rematch, primary=battle.over)
+        yield Button(leave, "Back", self._host.go_home)
+        hints = "1 2 3 choose a platoon  ·  click, or a point's letter, sends it  ·  Space pauses"
+        yield from status_bar(self._host, status, hints)
+
+    def _orders(self, column: Cutter) -> Iterator[Widget]:
+        yield heading(column.top(18, 6), "Platoon")
+        for n, cell in enumerate(columns(column.top(40, 14), PLATOONS, 6)):
+            chosen = partial(lambda n: self.platoon == n, n)
+            choose = partial(setattr, self, "platoon", n)
+            yield Button(cell, str(n + 1), choose, selected=chosen, name=f"Platoon {n + 1}")
+        yield heading(column.top(18, 6), "Send it to")
+        points = self.battle.points[:_LETTERED].tolist()
+        for n, cell in enumerate(columns(column.top(40), len(points), 6)):
+            send = partial(self._send, points[n])
+            yield Button(cell, point_name(n), send, name=f"Point {point_name(n)}")
+
+    def _tick(self) -> None:
+        if not self.battle.over:
+            self.battle.tick()
+            if self.battle.over:
+                self._host.sounds.play("bell")
+                self.rebuild()
+
+    def _send(self, at: tuple[float, float]) -> None:
+        self.battle.send(self.platoon, at)
+        self._view.effects.ring(at, _COLOURS[self.platoon], 40)
+
+    def _title(self) -> str:
+        arena = self.battle.arena
+        return f"{arena.level.name}  ·  {clock_time(self.battle.time_limit - arena.tick)} left"
+
+    def _paint_score(self, canvas: Canvas, rect: FRect) -> None:
+        draw_counts(canvas, rect, self._names, self.battle.score, (self.battle.target,) * 2)
+
+    def _paint_arena(self, canvas: Canvas, camera: Camera) -> None:
+        battle = self.battle
+        self._view.draw(canvas, camera, 1.0 if battle.over else self.pace.blend, self._colours)
+        radius = POINT_RADIUS * camera.zoom
+        with canvas.clipped(camera.rect):
+            for point, holder, lean in zip(
+                battle.points, battle.holders, battle.leanings, strict=True
+            ):
+                x, y = camera.to_screen(*point)
+                draw_meter(
+                    canvas, FRect(x - 24, y + radius + 6, 48, 5), abs(lean), SIDE_COLOURS[lean < 0]
+                )
+                if holder is not None:
+                    canvas.disc((x, y), radius, SIDE_COLOURS[holder], weight=3)
+                    word, ink = ("Yours", "Theirs")[holder], SIDE_COLOURS[holder]
+                    canvas.text(word, (x, y + radius + 22), theme.SMALL, ink, anchor="center")
+            for platoon, colour in enumerate(_COLOURS):
+                x, y = camera.to_screen(*battle.arena.flags[platoon].item())
+                x += 14 * (platoon - 1)  # apart, when they share a point
+                sprite(canvas, "flag", colour, (x, y - 10), 14 if platoon == self.platoon else 10)
+                canvas.text(
+                    str(platoon + 1), (x - 5, y + 16), colour=colour, anchor="center", bold=True
+                )
+        if self.pace.paused and not battle.over:
+            text = "Paused" if battle.arena.tick else "Give your orders, then press Space"
+            draw_banner(canvas, (camera.rect.centerx, camera.rect.top + 12), text)

@@ -1,0 +1,63 @@
+"""The battle behind the title screen."""
+
+from functools import cache
+
+import numpy as np
+from pygame import FRect
+
+from evolution import Genome
+from game.arena.level import Level, Spawn, Wall
+from game.scenarios.battle import Battle
+from game.scenarios.crew import first
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_teams
+from game.storage.teams import load_team
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.pace import Pace
+from game.ui.views.arena import ArenaView
+from game.ui.views.ground import Camera
+
+_SIDE = 24
+_GROUND = Level(
+    name="Backdrop",
+    scenario="battle",
+    rules="battle",
+    size=(1100.0, 680.0),
+    spawn=(Spawn((380.0, 340.0), 330.0), Spawn((1_000.0, 340.0), 330.0)),
+    lifetime=30.0,
+    wall=(Wall((620.0, 90.0), (720.0, 130.0)), Wall((780.0, 560.0), (880.0, 520.0))),
+)
+
+
+@cache
+def _cast() -> tuple[Level, list[Genome], list[Genome]]:
+    teams = (load_team(built_in_teams()[name]) for name in ("marksmen", "skirmishers"))
+    one, other = (first(_SIDE, team.genomes) for team in teams)
+    return _GROUND, one, other
+
+
+class Backdrop:
+    """One battle after another, in silence."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng, self._pace = rng, Pace(0.7)
+        self._restart()
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._pace.run(seconds, self._battle.tick)
+        self._view.update(seconds, None)
+        if self._battle.over:
+            self._restart()
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        width, height = self._battle.arena.level.size
+        zoom = max(rect.width / (width), rect.height / height)
+        camera = Camera(rect, zoom, (0.0, (height - rect.height / zoom) / 2))
+        self._view.draw(canvas, camera, self._pace.blend, [theme.BLUE] * _SIDE)
+
+    def _restart(self) -> None:
+        self._battle = Battle(*_cast(), self._rng)
+        self._view = ArenaView(self._battle.arena)

@@ -1,0 +1,76 @@
+"""A camera that the player can pan and zoom."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+from pygame import FRect, Vector2
+
+from game.ui.canvas import Point
+from game.ui.views.ground import Camera
+from game.ui.widgets.layer import Key
+
+ARROWS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
+KEYS = {"Wheel, + and −": "Zoom; drag the ground to pan", "0": "See the whole arena"}
+
+_STEP, _CLOSEST = 1.25, 6.0
+_FOLLOWING_ZOOM = 2.0
+_KEENNESS = 6.0  # how quickly it catches up with what it follows
+
+
+class Viewport:
+    """It starts with the whole world in view, and never shows anything outside it."""
+
+    def __init__(self, size: Callable[[], Point], room: Callable[[], FRect]) -> None:
+        self.following = False
+        self._size, self._room = size, room
+        self._zoom = 1.0  # beside the zoom at which the world just fits
+        self._centre = Vector2(size()) / 2
+
+    @property
+    def camera(self) -> Camera:
+        """What is in view now."""
+        size, room = self._size(), self._room()
+        zoom = Camera.fitting(size, room).zoom * self._zoom
+        rect = FRect(0, 0, min(size[0] * zoom, room.width), min(size[1] * zoom, room.height))
+        rect.center, half = room.center, Vector2(rect.size) / (2 * zoom)
+        x, y = (max(min(self._centre[i] - half[i], size[i] - 2 * half[i]), 0.0) for i in (0, 1))
+        return Camera(rect, zoom, (x, y))
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        """The `KEYS`."""
+        steps = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1}
+        steps |= {pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1, pygame.K_0: -99}
+        return {Key(code): partial(self.zoom_by, step) for code, step in steps.items()}
+
+    def zoom_by(self, steps: int, about: Point | None = None) -> None:
+        """Closer or farther, keeping whatever is at `about` on the screen in its place."""
+        before = self.camera
+        about = about or before.rect.center
+        self._zoom = min(max(self._zoom * _STEP ** min(max(steps, -99), 99), 1.0), _CLOSEST)
+        offset = (Vector2(about) - before.rect.center) / self.camera.zoom
+        self._centre = before.to_world(*about) - offset
+        self.following &= self._zoom > 1
+
+    def pan(self, right: float, down: float) -> None:
+        """Move the view by so many layout units."""
+        camera = self.camera
+        x, y = camera.rect.center
+        self._centre = Vector2(camera.to_world(x + right, y + down))
+        self.following &= math.hypot(right, down) < 2
+
+    def toggle_following(self) -> None:
+        """Start or stop following, closing in if the whole world is in view."""
+        self.following = not self.following
+        self._zoom = max(self._zoom, _FOLLOWING_ZOOM) if self.following else 1.0
+
+    def follow(self, target: Point, seconds: float) -> None:
+        """Drift towards a point of the world, if it is following."""
+        if self.following:
+            self._centre = self._centre.lerp(target, 1 - math.exp(-_KEENNESS * seconds))

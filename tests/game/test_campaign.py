@@ -1,0 +1,68 @@
+"""Plays the stored solutions through the workshop, which is all that a player can reach."""
+
+import numpy as np
+import pytest
+
+from game.scenarios.army import mix
+from game.scenarios.campaign import Attempt
+from game.storage import campaign, library
+from game.storage.levels import built_in_level
+from game.storage.teams import load_team
+from game.ui.screens.drill.workshop import Workshop
+
+
+def play(mission, team, steps, rng):
+    """The attempt after these steps, and a battle if the mission has one; and the squad."""
+    workshop = Workshop.enlisted(team, mission.drill, rng, mission.rivals)
+    attempt = Attempt(mission, lambda: workshop.drill.team())
+    for step in steps:
+        if step.army:
+            parts = [(load_team(library.saved_as(name)), n) for name, n in step.army.items()]
+            workshop.refill("", mix("Army", parts).genomes)
+        while step.forget and workshop.squad.lessons:
+            workshop.remove_milestone(0)
+        workshop.switch_to(built_in_level(step.drill) if step.drill else mission.drill)
+        for name, weight in step.rewards.items():
+            workshop.set_reward(name, weight)
+        for _ in range(round(30 * step.seconds)):
+            workshop.tick()
+            attempt.tick()
+        if step.milestone:
+            workshop.set_milestone()
+    if mission.opponent:
+        attempt.record(mission.verdict(mission.battle(workshop.drill.team(), rng).finish()))
+    return attempt, workshop.drill.team()
+
+
+def idling(mission):
+    [step, *_] = mission.orders.solution
+    return [type(step)(seconds=0 if mission.opponent else 120)]
+
+
+def test_there_are_twelve_missions_or_more_each_complete():
+    missions = campaign.missions()
+    assert len({mission.key for mission in missions}) == len(missions) >= 12
+    for mission in missions:
+        assert mission.orders.hints and mission.orders.solution
+        assert list(mission.orders.stars) == sorted(set(mission.orders.stars))
+        assert len({mission.goal(stars) for stars in (1, 2, 3)}) == 3
+        assert not mission.drill.rewards
+
+
+def test_the_first_mission_is_won_by_its_solution_and_not_by_waiting(rng):
+    mission = campaign.missions()[0]
+    assert play(mission, None, idling(mission), rng)[0].stars == 0
+    assert play(mission, None, mission.orders.solution, rng)[0].stars > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_one_squad_wins_every_mission_by_the_solutions_and_none_by_doing_nothing(seed):
+    rng, team, wrong = np.random.default_rng(seed), None, []
+    for mission in campaign.missions():
+        idle, _ = play(mission, team, idling(mission), rng)
+        solved, team = play(mission, team, mission.orders.solution, rng)
+        campaign.award(mission, max(solved.stars, 1), team)
+        print(f"{mission.key}: idle, {idle.latest.text}; solved, {solved.latest.text}", flush=True)
+        wrong += [(mission.key, idle.stars, solved.stars)] * (idle.stars > 0 or solved.stars == 0)
+    assert wrong == []
