@@ -99,7 +99,7 @@ class Brains:
     def reset(self, slot: int) -> None:
         """Clear one network's memory."""
         self.networks.values[slot] = 0.0
-        self.networks.headers[slot]["passes"] = 0
+        self.networks.headers["passes"][slot] = 0
 
     def mode(self, slot: int) -> int:
         """Which of the genome's `modes` acted last, counted from 0."""

@@ -105,9 +105,7 @@ class Arena:
         x, y = self._draw_place(post)
         heading = math.tau * (self._rng.random() - 0.5)
         shield = rules.player_protection if role == Role.PLAYER else 0
-        enlist(
-            self.units, index, role.value, float(x), float(y), heading, health, shield, self.tick
-        )
+        enlist(self.units, index, int(role), float(x), float(y), heading, health, shield, self.tick)
         self._tallies[index] = 0
         self.controls[index] = 0.0
         self._bodies.place(index, (x, y))
@@ -149,10 +147,16 @@ class Arena:
             units, self.lives, self.split, self.flags, *self._detours, self.rules.speed
         )
 
+    def bare_step(self) -> None:
+        """pymunk's part of a step and nothing else, which is the ceiling on a drill's speed."""
+        self._bodies.step(self.units)
+
     def fallen_enemies(self) -> list[int]:
         """The units of the second side that are down."""
-        healths = enumerate(self._enemy_health.tolist(), self.split)
-        return [index for index, health in healths if health <= 0]
+        healths = self._enemy_health.tolist()
+        if all(healths):
+            return []
+        return [index for index, health in enumerate(healths, self.split) if not health]
 
     def scatter(self) -> None:
         """Draw new places for the flags and the fixed enemies that have a `scatter`."""

@@ -20,9 +20,10 @@ _IMPATIENCE = 0.1  # the same chance while a wall is in the way
 
 @kernel
 def steer(
-    units: Table, orders: Table, split: int, size: tuple[float, float], dice: Floats, rules: Rules
+    units: Table, orders: Table, split: int, size: tuple[float, float], dice: Floats, packed: Table
 ) -> None:
     """Give orders to every bot on the second side. `dice` has three uniform numbers for each."""
+    rules = packed[0]
     for index in range(split, len(units)):
         unit, order = units[index], orders[index]
         if unit.role in (Role.RUNNER.value, Role.ROVER.value):
@@ -39,14 +40,14 @@ def impersonate(
     index: int,
     traits: Floats,
     size: tuple[float, float],
-    rules: Rules,
+    packed: Table,
     luck: int,
     tick: int,
     room: Floats,
 ) -> None:
     """Give a stand-in its orders. Like a person's aim assist, it waits to be on target."""
     me, order, home = units[index], orders[index], (size[0] / 2, size[1] / 2, size[0] / 2)
-    limits = rules.turn, rules.gun_range
+    limits = packed[0].turn, packed[0].gun_range
     habits.steer(me, units[:split], order, traits, home, limits, luck + 2 * index, tick, room)
     if me.target == NOBODY:
         order.fire = -1.0

@@ -11,8 +11,9 @@ _OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this ti
 
 
 @lean
-def aim(units: Table, split: int, clear: Floats, rules: Rules) -> None:
+def aim(units: Table, split: int, clear: Floats, packed: Table) -> None:
     """Find what each unit's shot would hit, given the share of the gun's range that walls leave."""
+    rules = packed[0]
     for index, unit in enumerate(units):
         unit.target, unit.target_range = NOBODY, clear[index] * rules.gun_range
         if unit.health > 0:
@@ -23,12 +24,12 @@ def aim(units: Table, split: int, clear: Floats, rules: Rules) -> None:
 
 
 @lean
-def pick_targets(units: Table, split: int, sights: Table, rules: Rules) -> None:
+def pick_targets(units: Table, split: int, sights: Table, packed: Table) -> None:
     """Aim by cone: at the foe that is nearest and most central, whether or not a wall hides it.
 
     Each row of `sights` becomes the ray to that foe, or is marked as down if there is none.
     """
-    slope = math.tan(rules.aim_cone)
+    slope = math.tan(packed[0].aim_cone)
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
         unit.target, unit.target_range, sight.health = NOBODY, 0.0, 0
@@ -55,13 +56,13 @@ def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
 
 @lean
 def shoot(
-    units: Table, orders: Table, lives: Table, dice: Floats, split: int, tick: int, rules: Rules
+    units: Table, orders: Table, lives: Table, dice: Floats, split: int, tick: int, packed: Table
 ) -> int:
     """Fire every gun that is ordered to and loaded, and return how many units fell.
 
     All fire at once, so two can kill each other. `dice` has a uniform number for each unit.
     """
-    fallen = 0
+    fallen, rules = 0, packed[0]
     for index, unit in enumerate(units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         automatic = unit.auto_fire or rules.aim_cone > 0.0

@@ -37,7 +37,7 @@ _WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key dow
 
 @lean
 def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
-    """Fill in the `VIEW`, and return the nearest standing foe. """
+    """Fill in the `VIEW`, and return the nearest standing foe."""
     nearest = second = NOBODY
     least = next_least = math.inf
     middle_x = middle_y = 0.0

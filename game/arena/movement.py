@@ -1,14 +1,14 @@
 """From orders to the velocity that is asked of the physics."""
 
 from evolution.arrays import Table
-from evolution.jit import kernel
-from game.arena.rules import Rules
+from evolution.jit import kernel, lean
 from game.arena.units import Role, face, length, walk
 
 
-@kernel
-def drive(units: Table, orders: Table, rules: Rules) -> None:
+@lean
+def drive(units: Table, orders: Table, packed: Table) -> None:
     """Turn each unit, then add its walk to what is left of its knockback."""
+    rules = packed[0]
     for index, unit in enumerate(units):
         pressing = (
             length(unit.x - unit.last_x - unit.due_x, unit.y - unit.last_y - unit.due_y) > 1e-3

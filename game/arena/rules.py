@@ -1,11 +1,9 @@
 """Rule sets. Levels name them, so a released one never changes: add a new name instead."""
 
 import math
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple
 
-import numpy as np
-
-from evolution.arrays import table
+from evolution.arrays import Table, table
 
 TICKS_PER_SECOND = 30
 MAX_SOLDIERS = 2_000
@@ -47,12 +45,11 @@ class Rules(NamedTuple):
     player_grace: int = 8  # the player cannot be hurt for this long after a hit...
     player_protection: int = 60  # ...or for this long after respawning
 
-    def packed(self) -> Self:
-        """The same fields as one record, which a kernel takes in a tenth of the time."""
-        record = table(Rules, 1)
-        record[0] = self
-        # Plain void, not numpy's record, whose attributes are looked up in Python at every call.
-        return cast(Self, record.view(np.dtype((np.void, record.dtype)))[0])
+    def packed(self) -> Table:
+        """The same fields as a table of one row, which a kernel takes far faster than a tuple."""
+        rows = table(Rules, 1)
+        rows[0] = self
+        return rows
 
 
 RULE_SETS = {

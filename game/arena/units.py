@@ -86,7 +86,7 @@ class Unit(NamedTuple):
     shot_victim: int
 
 
-@kernel
+@lean
 def enlist(
     units: Table,
     index: int,
@@ -144,7 +144,7 @@ def nearest_flag(unit: Row, flags: Table) -> int:
     return nearest
 
 
-@kernel
+@lean
 def centre_of(units: Table) -> tuple[float, float]:
     """The mean place of the units that are standing."""
     x = y = count = 0.0

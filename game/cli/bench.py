@@ -15,8 +15,14 @@ from game.scenarios.warmup import warm_up
 _ROWS = {
     "drill_ticks_per_second": ("Drill, ticks a second", "{:,.0f}", ""),
     "baseline_ticks_per_second": ("The usual way, ticks a second", "{:,.0f}", ""),
-    "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 20"),
+    "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 35"),
     "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
+    "bare_steps_per_second": ("Bare pymunk steps a second", "{:,.0f}", ""),
+    "share_of_bare_step": ("... the drill's share of that", "{:.0%}", ""),
+    "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),
+    "soldier_cost_2000": ("... among 2,000", "{:.2f}", "at most 2"),
+    "public_rays_soldier_cost_500": ("... 500, with the public ray query", "{:.2f}", ""),
+    "public_rays_soldier_cost_2000": ("... 2,000, with the public ray query", "{:.2f}", ""),
     "bout_steps_per_second": ("Fight or Flight, steps a second", "{:,.0f}", "at least 350,000"),
     "battle_50_ticks_per_second": (
         "Battle, 50 a side, ticks a second",
@@ -36,6 +42,7 @@ _ROWS = {
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
     "milestone_frame_ms": ("... with four milestones, slowest 1%", "{:.2f}", "under 16.7"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
+    "compile_seconds": ("Compiling at a first start, s", "{:.1f}", "at most 30"),
     "peak_memory_mb": ("Peak memory, MB", "{:.0f}", "under 500"),
 }
 
@@ -61,12 +68,14 @@ def bench(
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
+        "larger squads": lambda: benchmarks.drill_scaling(seed),
         "Fight or Flight": lambda: benchmarks.bout_speed(seed),
         "battles": lambda: benchmarks.battle_speed(seed),
         "pole balancing": lambda: benchmarks.pole_speed(seed) | benchmarks.r2_growth(seed),
         "the duel": lambda: benchmarks.duel_speed(seed),
         "frames": frames,
         "a warm start": lambda: {"warm_start_seconds": window.start_time()},
+        "a first start": benchmarks.compile_time,
         "memory": benchmarks.peak_memory,
     }
     figures: dict[str, float] = {}

@@ -18,6 +18,7 @@ from game.lab.learning import Learning
 from game.lab.live_bouts import LiveBouts
 from game.lab.milestones import CHANCES, POOLS, Milestones
 from game.lab.nemesis import Nemeses
+from game.lab.night import Night
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import Rehearsal
 from game.lab.study import Study
@@ -48,7 +49,7 @@ def _conduct(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    for module in ("matplotlib", "neat", "scipy"):
+    for module in ("matplotlib", "neat", "psutil", "scipy"):
         arguments.require_extra("lab", module)
     folder = out or home() / "lab" / experiment.name
     arguments.check_outputs([folder / "runs.csv"], [])
@@ -176,3 +177,11 @@ def nemesis(
 ) -> Experiment:
     """Five waves against each of three scripted players: does the squad learn that player?"""
     return Nemeses(*arguments.choices("weapon", [weapon], WEAPONS))
+
+
+@_subcommand
+def night(
+    minutes: Annotated[int, typer.Option(min=2, help="Game minutes.")] = 600,
+) -> Experiment:
+    """Ten game hours of switches, edits and milestones: memory, network size and tick rate."""
+    return Night(minutes)

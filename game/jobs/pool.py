@@ -28,6 +28,16 @@ def tie_to_parent() -> None:
     threading.Thread(target=follow, daemon=True).start()
 
 
+def hang_up(pool: Executor) -> None:
+    """Close our own copy of the pipe that results come down, once no more workers will start.
+
+    While it is open, the pool waits for ever for the rest of a result whose sender was killed.
+    The standard library has no public way to do this.
+    """
+    if (results := getattr(pool, "_result_queue", None)) is not None:
+        results._writer.close()
+
+
 @contextlib.contextmanager
 def local_pool(jobs: int | None) -> Iterator[Executor]:
     """`jobs` workers, by default one a core. If the block is cut short, so is their work."""
@@ -41,4 +51,5 @@ def local_pool(jobs: int | None) -> Iterator[Executor]:
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
+            hang_up(pool)
             raise

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor, Future
 from typing import Generic, TypeVar
 
-from game.jobs.pool import local_pool
+from game.jobs.pool import hang_up, local_pool
 
 State = TypeVar("State")
 Result = TypeVar("Result")
@@ -41,7 +41,10 @@ class Stepper(Generic[State, Result]):
         return future.result()
 
     def _worker(self) -> Executor:
-        self._pool = self._pool or self._stack.enter_context(local_pool(1))
+        if self._pool is None:
+            self._pool = self._stack.enter_context(local_pool(1))
+            self._pool.submit(int)  # the first job starts the worker
+            hang_up(self._pool)
         return self._pool
 
     def stop(self) -> None:

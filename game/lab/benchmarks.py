@@ -3,10 +3,13 @@
 import contextlib
 import itertools
 import os
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -17,10 +20,10 @@ from game.arena.level import Level
 from game.arena.physics.native import PUBLIC_QUERY_SWITCH
 from game.scenarios.battle import Battle
 from game.scenarios.crew import first
+from game.scenarios.drill import Drill
 from game.scenarios.duel import BOTS, Pairing, Terms
 from game.scenarios.starting import train_recruits
 from game.scenarios.team import TrainingSettings
-from game.scenarios.training import Training
 from game.scenarios.trials import try_out
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
@@ -50,10 +53,12 @@ def yardstick_level() -> Level:
     return built_in_level("yardstick")
 
 
-def yardstick_drill(seed: int) -> Training:
+def yardstick_drill(seed: int, soldiers: int = 50) -> Drill:
     """The yardstick level, run until births have begun."""
     level = yardstick_level()
-    drill = train_recruits("Yardstick", level, TrainingSettings(), np.random.default_rng(seed))
+    settings = TrainingSettings(population=soldiers)
+    drill = train_recruits("Yardstick", level, settings, np.random.default_rng(seed))
+    assert isinstance(drill, Drill)
     for _ in range(2 * level.life_ticks):
         drill.tick()
     return drill
@@ -81,13 +86,30 @@ def drill_speed(seed: int) -> dict[str, float]:
     baseline = BaselineDrill(drill.level, seed)
     for _ in range(drill.level.life_ticks):
         baseline.tick()
-    rates = rates_of({"drill": drill.tick, "public": public.tick, "baseline": baseline.tick})
+    bare = yardstick_drill(seed).arena.bare_step
+    rates = rates_of(
+        {"drill": drill.tick, "public": public.tick, "baseline": baseline.tick, "bare": bare}
+    )
     return {
         "drill_ticks_per_second": rates["drill"],
         "baseline_ticks_per_second": rates["baseline"],
         "drill_speedup": rates["drill"] / rates["baseline"],
         "public_rays_speedup": rates["public"] / rates["baseline"],
+        "bare_steps_per_second": rates["bare"],
+        "share_of_bare_step": rates["drill"] / rates["bare"],
     }
+
+
+def drill_scaling(seed: int) -> dict[str, float]:
+    """The cost of a soldier's tick in larger squads, beside its cost in one of 50."""
+    figures = {}
+    for prefix, rays in (("", contextlib.nullcontext), ("public_rays_", public_rays)):
+        with rays():
+            drills = {str(size): yardstick_drill(seed, size) for size in (50, 500, 2_000)}
+        rates = rates_of({size: drill.tick for size, drill in drills.items()})
+        for size in ("500", "2000"):
+            figures[f"{prefix}soldier_cost_{size}"] = 50 * rates["50"] / (int(size) * rates[size])
+    return figures
 
 
 def bout_speed(seed: int) -> dict[str, float]:
@@ -147,6 +169,16 @@ def duel_speed(seed: int) -> dict[str, float]:
     fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], Terms(rounds=30), seed).fight
     fight()
     return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * Terms().frames}
+
+
+def compile_time() -> dict[str, float]:
+    """What a first start spends before its menu: a new process, with an empty cache."""
+    code = "from game.scenarios.warmup import warm_up; list(warm_up())"
+    with tempfile.TemporaryDirectory() as empty:
+        start, root = time.perf_counter(), Path(__file__).parents[2]
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+        subprocess.run([sys.executable, "-c", code], cwd=root, env=environment, check=True)
+        return {"compile_seconds": time.perf_counter() - start}
 
 
 def peak_memory() -> dict[str, float]:

@@ -88,3 +88,21 @@ class Autosave:
         except OSError as error:
             raise InputError(f"{self.path.parent}: cannot be written: {error.strerror}") from None
         save_team(team, self.path)
+
+
+class Presence:
+    """Lets copies of the game notice each other. The system ends it if the game dies."""
+
+    def __init__(self) -> None:
+        self.alone = True
+        self._lock = _lock_of(home() / "running")
+        try:
+            self._lock.acquire()
+        except TimeoutError:
+            self.alone = False
+        except OSError:  # a folder that cannot be written, so nobody can spoil anything in it
+            return
+
+    def end(self) -> None:
+        """The game is closing."""
+        self._lock.release(force=True)

@@ -117,6 +117,15 @@ def is_file(path: Path) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (Path's raise)
 
 
+def stamp(path: Path | None) -> tuple[int, int] | None:
+    """Something that differs once the file has been rewritten. None if there is no file."""
+    try:
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_ino) if status else None
+
+
 def file_stem(name: str) -> str:
     """A name reduced to what every file system accepts."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.scenarios import warmup
+from game.storage.autosave import Presence
 from game.storage.decoding import reading
 from game.storage.preferences import load_preferences, preferences_path
 from game.ui import crash, theme
@@ -32,6 +33,10 @@ _REPEATING_KEYS = {
     *(pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN),
 }
 _INVISIBLE = ("offscreen", "dummy")  # SDL's drivers
+_TWO_COPIES = (
+    "Another Drillyard is open. They share your teams, and whichever saves last keeps its "
+    "campaign squad, nemesis and settings."
+)
 _NO_DISPLAY = (
     "there is no display to open a window on. To train without one, run: "
     "drillyard train flag --out team.json (in a checkout, python run_game.py train ...)"
@@ -48,6 +53,7 @@ class App:
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
+        self._presence = Presence()
         self._complaint = self._read_settings()
         self.host.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
 
@@ -74,6 +80,7 @@ class App:
     def close(self) -> None:
         """Close the window."""
         self.capture.close()
+        self._presence.end()
         self.window.destroy()
         pygame.quit()
 
@@ -90,6 +97,8 @@ class App:
 
     def _start(self) -> None:
         self.host.go_home()
+        if not self._presence.alone:
+            self.host.toast(_TWO_COPIES)
         if self._complaint:
             tell(self.host, "Your settings cannot be read", self._complaint)
 

@@ -64,10 +64,8 @@ def impersonate(
     for index, bout in enumerate(bouts):
         if bout.live and bout.stand_in:
             team, order = fighters[index], orders[index, BOT]
-            luck, tick, room = bout.seed, bout.tick, rooms[index]
-            habits.steer(
-                team[BOT], team[:NPCS], order, traits, (0.0, 0.0, bout.pen), limits, luck, tick, room
-            )
+            luck, tick, room, home = bout.seed, bout.tick, rooms[index], (0.0, 0.0, bout.pen)
+            habits.steer(team[BOT], team[:NPCS], order, traits, home, limits, luck, tick, room)
 
 
 @lean

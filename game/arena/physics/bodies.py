@@ -9,7 +9,7 @@ import pymunk
 from pymunk import batch
 
 from evolution.arrays import Floats, Table, table
-from evolution.jit import kernel
+from evolution.jit import lean
 from game.arena.level import Point
 from game.arena.physics import native
 from game.arena.physics.walls import OUTER_RADIUS, Capsule, WallShapes
@@ -60,7 +60,9 @@ class _Pool:
         batch.get_space_bodies(space, _POSITION, self._received)
         self._positions = np.frombuffer(self._received.float_buf())
         self._fields = fields
-        self._short_cut = native.batch_stepper(space, _STEP, (fields, self._sent), (_POSITION, self._received))
+        self._short_cut = native.batch_stepper(
+            space, _STEP, (fields, self._sent), (_POSITION, self._received)
+        )
 
     def step(self, units: Table) -> None:
         """Set the fields from the `outbox`, step, and write back where the units got to."""
@@ -153,7 +155,7 @@ def _lane_offsets(bodies: int, size: Point, walls: int) -> list[Point]:
     return [(lane % across * width, lane // across * height) for lane in range(count)]
 
 
-@kernel
+@lean
 def _push(units: Table, berths: Table, forces: Floats) -> None:
     for index, unit in enumerate(units):
         row = berths[index].row
@@ -162,7 +164,7 @@ def _push(units: Table, berths: Table, forces: Floats) -> None:
         forces[row, 1] = unit.drive_y / _STEP**2
 
 
-@kernel
+@lean
 def _launch(units: Table, berths: Table, motion: Floats, position: int, velocity: int) -> None:
     for index, unit in enumerate(units):
         berth = berths[index]
@@ -174,7 +176,7 @@ def _launch(units: Table, berths: Table, motion: Floats, position: int, velocity
         )
 
 
-@kernel
+@lean
 def _pull(units: Table, berths: Table, positions: Floats) -> None:
     for index, unit in enumerate(units):
         berth = berths[index]

@@ -32,7 +32,9 @@ class Loading(Layer):
     def update(self, seconds: float) -> None:
         self._waited += seconds
         # Creep towards the end of the present step, whose length is not known.
-        self._shown += (len(self._steps) / self._count - self._shown) * min(seconds * self._count / 8, 1.0)
+        self._shown += (len(self._steps) / self._count - self._shown) * min(
+            seconds * self._count / 8, 1.0
+        )
         self._worker.join(0.01)
         if self._error:
             raise self._error

@@ -9,7 +9,6 @@ from evolution import Genome
 from game.arena.level import Level, Spawn, Wall
 from game.scenarios.battle import Battle
 from game.scenarios.crew import first
-from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 from game.ui import theme

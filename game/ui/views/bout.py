@@ -74,7 +74,9 @@ class BoutView:
             _draw_ground(canvas, camera)
             if bout.pen:
                 edge = (bout.pen + RULES.radius) * camera.zoom
-                canvas.disc(camera.to_screen(0, 0), edge, theme.mix(theme.YELLOW, theme.FLOOR, 0.5), 2)
+                canvas.disc(
+                    camera.to_screen(0, 0), edge, theme.mix(theme.YELLOW, theme.FLOOR, 0.5), 2
+                )
             if bout.task == Task.FLIGHT and standing:
                 _draw_box(canvas, camera, [places[npc] for npc in standing])
             for number in (*standing, BOT) if len(self._trails) > 1 and not canvas.calm else ():

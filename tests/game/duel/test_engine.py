@@ -34,7 +34,11 @@ def test_there_are_25_commands_on_the_ground_and_15_in_the_air():
 
 @pytest.mark.parametrize(
     ("action", "frames", "distance", "apex"),
-    [(Action.JUMP, 49, 0, 300), (Action.JUMP_FORWARD, 45, 270, 253), (Action.BACK_STEP, 27, -120, 0)],
+    [
+        (Action.JUMP, 49, 0, 300),
+        (Action.JUMP_FORWARD, 45, 270, 253),
+        (Action.BACK_STEP, 27, -120, 0),
+    ],
 )
 def test_movements_go_as_far_as_the_spec_says(action, frames, distance, apex):
     ring = facing_off(480)
@@ -84,7 +88,9 @@ def test_the_fallen_are_safe_for_56_frames():
     ("apart", "following", "cancelled"),
     [(90, Action.KICK, True), (400, Action.KICK, False), (90, Action.STRAIGHT, False)],
 )
-def test_a_move_is_cancelled_only_once_it_connects_and_by_a_lower_level(apart, following, cancelled):
+def test_a_move_is_cancelled_only_once_it_connects_and_by_a_lower_level(
+    apart, following, cancelled
+):
     ring = facing_off(apart)
     play(ring, 8, Action.JAB)
     assert (play(ring, 3, following)[0].action == following) == cancelled

@@ -85,6 +85,8 @@ def test_a_stand_in_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path
 
 def test_a_stand_in_takes_the_bots_place_in_fight():
     levels = (met(name).placed_in(load_level("fight")) for name in ("charger", "coward"))
-    drills = (run_for(new_drill(level.changed(bot_speed=1.0), population=8), 34) for level in levels)
+    drills = (
+        run_for(new_drill(level.changed(bot_speed=1.0), population=8), 34) for level in levels
+    )
     charged, avoided = (sum(life.wounds for life in each.latest_lives()) for each in drills)
     assert charged > 2 * avoided

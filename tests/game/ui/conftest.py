@@ -7,7 +7,8 @@ from tests.game.ui.player import Player
 def player():
     player = Player()
     yield player
-    player.host.layers[0].rescue()
+    for screen in player.host.screens:
+        screen.rescue()
     player.app.close()
 
 

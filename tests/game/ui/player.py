@@ -6,6 +6,7 @@ import pygame
 
 from game.ui.app import App
 from game.ui.screens.loading import Loading
+from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
 
 FRAME = 1 / 30
@@ -13,13 +14,17 @@ FRAME = 1 / 30
 
 class Player:
     def __init__(self, size=(1024, 640)):
+        self.drawn = True
         self.start(size)
 
     def start(self, size=(1024, 640)):
         self.app = App(seed=1, size=size)
         self.host = self.app.host
+        self.finish_loading()
+
+    def finish_loading(self):
         while isinstance(self.top, Loading):
-            self.app.frame(FRAME)
+            self.app.frame(FRAME, drawn=False)
         self.app.frame(FRAME)
 
     def restart(self):
@@ -44,7 +49,7 @@ class Player:
 
     def send(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))
-        self.app.frame(0.0)
+        self.app.frame(0.0, self.drawn)
 
     def wait(self, seconds):
         """Let real time pass, drawing only now and then. No tick is dropped, however slow it is."""
@@ -95,6 +100,8 @@ class Player:
         self.send(pygame.MOUSEBUTTONUP, pos=end, button=button)
 
     def click(self, name):
+        if isinstance(self.top, Menu) and self.top.find(name) is None:
+            self.click("Drills")
         widget = self.top.find(name)
         assert widget is not None, f"no {name} on screen"
         assert now(widget.enabled), f"{name} is disabled"

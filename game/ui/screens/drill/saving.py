@@ -24,9 +24,10 @@ def save(host: Host, workshop: Workshop, then: Callable[[], object] = lambda: No
         then()
 
     def check(name: str) -> None:
-        if workshop.path and name.casefold() == workshop.squad.name.casefold():
-            write(name, workshop.path)
-        elif (taken := library.saved_as(name)) is None:
+        own = workshop.path if name.casefold() == workshop.squad.name.casefold() else None
+        if own and not workshop.overtaken:
+            write(name, own)
+        elif (taken := own or library.saved_as(name)) is None:
             write(name, library.free_path(name))
         else:
             choices = {
@@ -34,6 +35,8 @@ def save(host: Host, workshop: Workshop, then: Callable[[], object] = lambda: No
                 "Replace it": lambda: write(name, taken),
             }
             text = f"You already have a team called “{name}”."
+            if own:
+                text = f"“{name}” has been saved by another Drillyard since you opened it."
             host.open(Dialog(host, "That name is taken", text, choices))
 
     text = "Its brains, sliders, milestones and arenas are all kept."

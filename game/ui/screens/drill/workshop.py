@@ -21,7 +21,7 @@ from game.scenarios.squad import Record, Squad
 from game.scenarios.starting import start_training, train_recruits
 from game.scenarios.team import Lesson, Rivals, Team, TrainingSettings
 from game.scenarios.training import Training
-from game.storage import library
+from game.storage import files, library
 from game.storage.autosave import Autosave
 from game.storage.teams import save_team
 from game.ui import theme
@@ -40,6 +40,7 @@ class Workshop:
         self.squad = drill.squad
         self.path = path if path and path.parent == library.teams_folder() else None
         """The squad's own file among the saved teams, if it has one."""
+        self._stamp = files.stamp(self.path)
         self.pace = Pace(_STARTING_SPEED)
         self.history = History(self.squad.climbing)
         self.selected: int | None = None
@@ -100,6 +101,11 @@ class Workshop:
     def unsaved(self) -> bool:
         """Whether anything has changed since the squad was made, loaded or saved."""
         return self._state() != self._saved
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether someone else has rewritten the squad's file since it was loaded or saved."""
+        return files.stamp(self.path) not in (None, self._stamp)
 
     def tick(self) -> None:
         """Advance by one tick."""
@@ -241,7 +247,7 @@ class Workshop:
     def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
         save_team(replace(self.drill.team(), name=name), path)
-        self.squad.name, self.path = name, path
+        self.squad.name, self.path, self._stamp = name, path, files.stamp(path)
         self._saved = self._autosaved = self._state()
         self.autosave.clear()
 

@@ -1,0 +1,93 @@
+"""A night's training: does anything grow, or slow down?"""
+
+import itertools
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game.arena.level import Wall
+from game.arena.rules import TICKS_PER_SECOND
+from game.lab.experiment import Experiment, Findings, Run
+from game.scenarios.progress import History
+from game.scenarios.starting import start_training, train_recruits
+from game.scenarios.team import TrainingSettings
+from game.scenarios.training import Training
+from game.storage.levels import built_in_level
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ROUND = ("enemy", "wall", "range", "fight", "turret", "field", "flight", "maze", "hold", "flag")
+_MINUTE = 60 * TICKS_PER_SECOND
+_STAY = 12  # minutes on each drill
+_CURVES = {"rate": "Ticks a second", "links": "Mean links", "memory": "Memory, MB"}
+
+
+@dataclass(frozen=True)
+class Night(Experiment):
+    """The squad goes round ten drills, with a wall redrawn each minute and a milestone on each.
+
+    It keeps its latest four milestones. A rehearsal is a whole drill more, so to compare like with
+    like, the first and the last minute are both on the flag with nothing rehearsed.
+    """
+
+    name = "night"
+    runs = 1
+    minutes: int = 600
+
+    def conditions(self) -> Sequence[str]:
+        return ["night"]
+
+    def run(self, condition: str, seed: int) -> Run:
+        import psutil  # needs the `lab` extra
+
+        self.warm_up()
+        rng, flag, history = np.random.default_rng(seed), built_in_level("flag"), History()
+        drill = train_recruits("", flag, TrainingSettings(), rng.spawn(1)[0])
+        squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
+        for minute in range(self.minutes):
+            if minute == self.minutes - 1:
+                drill = start_training(squad, flag, rehearsing=False)
+            elif minute % _STAY == _STAY - 1:
+                squad.set_milestone(drill.as_played())
+                squad.lessons = squad.lessons[-4:]
+                drill = start_training(squad, built_in_level(next(drills)))
+            elif minute and not drill.level.tasks:
+                x, y = rng.uniform(50, 600, 2).tolist()
+                kept = drill.level.wall[:-1] if minute % _STAY else drill.level.wall
+                drill.edit(drill.level.changed(wall=(*kept, Wall((x, y), (x + 60, y + 20)))))
+            rate = _minute(drill, history)
+            links = float(np.mean([len(genome.links) for genome in squad.genomes]))
+            samples.append((rate, links, psutil.Process().memory_info().rss / 2**20))
+        curves = dict(zip(_CURVES, np.transpose(samples).tolist(), strict=True))
+        return {"births": squad.population.births, "links_at_end": samples[-1][1], "curves": curves}
+
+    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+        moments = {"first": 0, "a_fifth_in": self.minutes // 5, "half_way": self.minutes // 2}
+        moments["last"] = -1
+        table, figures = [["Minute", "The first", "A fifth in", "Half way", "The last"]], {}
+        for key, title in _CURVES.items():
+            curve = np.median([run["curves"][key] for run in runs["night"]], axis=0)
+            figures[key] = {name: float(curve[minute]) for name, minute in moments.items()}
+            table.append([title, *(f"{value:,.0f}" for value in figures[key].values())])
+        return Findings(figures, table, ["The two in the middle have four rehearsals running."])
+
+    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+        for axes, (key, title) in zip(figure.subplots(1, 3), _CURVES.items(), strict=True):
+            for run in runs["night"]:
+                axes.plot(np.arange(self.minutes) / 60, run["curves"][key])
+            axes.set(xlabel="Game hours", title=title)
+            axes.set_ylim(bottom=0)
+
+
+def _minute(drill: Training, history: History) -> float:
+    """Run a minute as the window would, and return the ticks for a second of processor time."""
+    start = time.thread_time()
+    for _ in range(_MINUTE):
+        drill.tick()
+        if history.advance():
+            history.add(drill.readings())
+    return _MINUTE / (time.thread_time() - start)
