@@ -20,6 +20,7 @@ from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 
 ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
 RESTLESS = MutationSettings(add_neuron=0.25, add_link=0.5, delayed_share=0.3)
 
 

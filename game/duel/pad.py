@@ -55,7 +55,8 @@ class Pad:
             return NOTHING  # a held direction must not push a buffered attack aside
         if self._twice in down and not upright:
             sticks.insert(0, sideways | {"twice"})
-            self._twice *= across > 0  # a dash is held, but a back step happens once
+            if across <= 0:  # a dash is held, but a back step happens once
+                self._twice = ""
         movement = self._find(fighter, sticks)
         busy = fighter.action != Action.STAND and not airborne(fighter)
         return Action.STAND if movement == NOTHING and busy else movement

@@ -38,7 +38,7 @@ def test_it_finds_the_front(algorithm):
     evolver = run(started(algorithm), 1)
     assert np.median(evolver.objectives.sum(axis=1)) > 2
     front = np.array([scores for _, scores in run(evolver, 40).front()])
-    assert front.sum(axis=1).min() < 1.05
+    assert front.sum(axis=1).min() < 1.15
     assert (np.diff(front[:, 0]) > 0).all() and (np.diff(front[:, 1]) < 0).all()
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from evolution import Activation, Brains, Genome, MutationSettings, crossover, mutate
 from evolution.innovation import BIAS, action_id, hidden_id, link_id, sense_id
-from evolution.mutation import add_link, add_neuron, change_weights
+from evolution.mutation import add_link, add_neuron, change_weights, prune
 from tests.helpers import RESTLESS, grown, same_genes, wired
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
@@ -129,3 +129,17 @@ def test_new_senses_change_nothing_while_they_read_zero(rng):
 def test_settings_out_of_range_are_refused_by_name():
     with pytest.raises(ValueError, match="add_link must be from 0 to 1, not nan"):
         MutationSettings(add_link=float("nan"))
+
+
+@given(seeds, st.integers(1, 12))
+def test_pruning_leaves_a_sound_genome_of_the_strongest_links(rng, most):
+    genome = grown(rng, 40)
+    pruned = prune(genome, most)
+    assert_sound(pruned)
+    ranked = sorted(genome.link_genes(), key=lambda link: (link.enabled, abs(link.weight)))
+    assert len(pruned.links) <= most
+    assert min(((k.enabled, abs(k.weight)) for k in pruned.link_genes()), default=(2, 0)) >= (
+        ranked[-most:][0].enabled,
+        abs(ranked[-most:][0].weight),
+    )
+    assert prune(genome, len(genome.links)) is genome

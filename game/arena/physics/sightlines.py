@@ -100,6 +100,8 @@ def _crosses(unit: Row, foe: Row, planks: Table) -> bool:
     for plank in planks:
         x, y = plank.x - unit.x, plank.y - unit.y
         skew = dx * plank.along_y - dy * plank.along_x
+        if skew == 0.0:
+            continue
         way, along = (x * plank.along_y - y * plank.along_x) / skew, (x * dy - y * dx) / skew
         if 0.0 < way < 1.0 and 0.0 < along < plank.length:
             return True

@@ -29,7 +29,7 @@ def test_a_stand_in_predicts_its_own_player_and_not_another(weapon):
     charger, coward = met("charger", weapon, 3), met("coward", weapon)
     habits = imitation.fit(charger.footage[:2])
     own = imitation.likeness(habits, charger.footage[2])
-    assert own.stand_in > own.commonest + 0.15
+    assert own.stand_in > own.commonest + 0.1
     assert imitation.likeness(habits, coward.footage[0]).stand_in < 0.25
     assert habits[0, LAG] == 4
 

@@ -11,7 +11,8 @@ STATUE = wired(fire={"bias": -1.0})
 
 
 def staged(rng, second=STATUE):
-    return Territory(load_level("three-hills"), [MARCHER] * 6, [second] * 3, rng, commanded=True)
+    level = load_level("three-hills").changed(wall=())  # a marcher cannot find its way round
+    return Territory(level, [MARCHER] * 6, [second] * 3, rng, commanded=True)
 
 
 def test_each_platoon_senses_and_follows_only_its_own_flag(rng):

@@ -117,7 +117,7 @@ def test_a_bad_level_names_the_file_the_place_and_the_cause(load, tmp_path, old,
 
 @pytest.mark.parametrize("name", built_in_levels())
 def test_every_built_in_level_loads_by_name(name):
-    assert load_level(name.upper()).name
+    assert load_level(name.upper(), duel=True).name
 
 
 def test_a_misspelt_name_gets_a_suggestion():

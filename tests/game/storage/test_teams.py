@@ -15,7 +15,7 @@ from game.scenarios.team import Team
 from game.storage import autosave, library
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team, unknown_senses_warning
-from tests.helpers import ROOT, flag_team, grown, python, run_for, same_genes, share_of, wired
+from tests.helpers import flag_team, grown, python, run_for, same_genes, share_of, wired
 
 TINY = Team(name="Tiny", genomes=(wired(turn={"flag.right": 1.0}),))
 
@@ -53,14 +53,6 @@ def test_a_loaded_team_learns_a_new_task(path, rng):
     drill = run_for(Drill(Squad(load_team(path), rng), load_level("enemy")), 150)
     assert before < 0.2
     assert share_of(drill.team(), "enemy", "reached_enemy") > 0.8
-
-
-def test_a_team_stored_in_format_1_keeps_its_skills():
-    team = load_team(ROOT / "tests" / "fixtures" / "team-format-1.json")
-    assert (team.name, len(team.genomes), len(team.lessons)) == ("Fixture", 8, 1)
-    lives = evaluate(team, team.level, np.random.default_rng(0))
-    assert np.mean([life.near_enemy for life in lives]) == pytest.approx(221.5, rel=0.01)
-    assert share_of(team, team.lessons[0].level, "near_flag") == pytest.approx(229.1, rel=0.01)
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,24 @@
 """Drives the real screens with input events."""
 
+import itertools
+import shutil
 import time
 
 import pygame
 
+from game.storage.places import home
 from game.ui.app import App
 from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
+from game.ui.widgets.controls import Button
 
 FRAME = 1 / 30
 
 
 class Player:
     def __init__(self, size=(1024, 640)):
-        self.drawn = True
+        self.drawn, self.events = True, 0
         self.start(size)
 
     def start(self, size=(1024, 640)):
@@ -30,6 +34,13 @@ class Player:
     def restart(self):
         self.app.close()
         self.start()
+
+    def abandon(self):
+        """Drop whatever is open, and be a newcomer at the menu again."""
+        for screen in self.host.screens:
+            screen.rescue()
+        shutil.rmtree(home(), ignore_errors=True)
+        self.restart()
 
     @property
     def top(self):
@@ -48,6 +59,7 @@ class Player:
         return self.workshop.drill
 
     def send(self, kind, **fields):
+        self.events += 1
         pygame.event.post(pygame.Event(kind, fields))
         self.app.frame(0.0, self.drawn)
 
@@ -125,3 +137,15 @@ class Player:
         self.click("Save")
         self.type(name)
         self.press("return")
+
+    def assert_tidy(self):
+        """Every control is inside the window, clear of the others, and wide enough to be read."""
+        canvas = self.host.canvas
+        controls = [widget for widget in self.top.widgets if widget.focusable]
+        for each in controls:
+            assert canvas.rect.inflate(0.1, 0.1).contains(each.rect), each.name
+            if type(each) is Button and not each.icon:
+                width = canvas.text_width(now(each.label), bold=True)
+                assert width < each.rect.width - 5, each.name
+        for one, other in itertools.combinations(controls, 2):
+            assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.name, other.name)

@@ -6,12 +6,11 @@ from game.storage.teams import load_team
 from game.ui.screens.menu import Menu
 from tests.game.storage.test_opennero import PLAIN
 from tests.game.ui.test_saving import saved_names
-from tests.game.ui.test_window import assert_tidy
 
 
 def test_a_battle_its_result_a_rematch_and_its_replay(player):
     player.click("Battle")
-    assert_tidy(player)
+    player.assert_tidy()
     for side in ("Blue", "Orange"):
         player.slide(f"{side}: soldiers", 5)
     player.click("Map")
@@ -21,10 +20,10 @@ def test_a_battle_its_result_a_rematch_and_its_replay(player):
         player.press("r", "3")
         player.wait(4)
         assert player.top.at_end
-    assert_tidy(player)
+    player.assert_tidy()
     result = player.top.recording.result
     player.click("Save replay")
-    player.click("Menu")
+    player.click("Back")
 
     player.click("Replays")
     player.press("return", "space")
@@ -44,7 +43,7 @@ def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
         player.hold("space")
         player.wait(61)
         player.let_go("space")
-        assert_tidy(player)
+        player.assert_tidy()
         player.press("return")
     assert player.top.sparring.won + player.top.sparring.lost == 2
     player.press("escape")
@@ -72,7 +71,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.pick("Marksmen (built in)", "Teams")
     player.click("Add to the army")
     player.slide("1. Veterans 2", 5)
-    assert_tidy(player)
+    player.assert_tidy()
     player.click("Save the army")
     player.press("return")
     assert len(load_team(library.saved_as("Army")).genomes) == 30

@@ -1,15 +1,14 @@
-import time
+import multiprocessing
 
 from game.arena.bouts.state import BOT, Task
 from game.scenarios.match import Outcome
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
-from tests.game.ui.test_window import assert_tidy
 
 
 def test_play_both_tasks_see_the_result_and_retry(player):
     for _ in range(2):
-        player.click("Play Fight or Flight")
+        player.click("Fight or Flight")
         player.pick("Cubs (built in)")
         player.wait(1)
         assert player.top.match.bout.tick == 0  # it waits for the first key
@@ -20,7 +19,7 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         player.let_go("space")
         player.press("space")
         assert player.top.match is first
-        assert_tidy(player)
+        player.assert_tidy()
         player.press("return")
         assert (player.top.match.outcome, player.top.match.health) == (None, 50)
 
@@ -45,7 +44,7 @@ def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):
     drilling.press("m", "space")
     drilling.drag(drilling.screen.stage.thumbnail(20).center)
     assert (drilling.workshop.selected, drilling.drill.bot_speed) == (20, 0.6)
-    assert_tidy(drilling)
+    drilling.assert_tidy()
     drilling.click("Tab: Enemy")
     assert (drilling.workshop.squad, squad.lessons[0].level.bot_speed) == (squad, 0.6)
 
@@ -59,10 +58,7 @@ def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
 
 
 def wait_for_generation(player, generation):
-    deadline = time.monotonic() + 300
-    while player.workshop.squad.climb.generation < generation and time.monotonic() < deadline:
-        player.app.frame(0.01)
-        time.sleep(0.02)
+    player.wait_until(lambda: player.workshop.squad.climb.generation >= generation)
     assert player.workshop.squad.climb.generation == generation
 
 
@@ -84,3 +80,19 @@ def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
     player.click("Don't save")
     wait_for_generation(player, 3)
     assert player.workshop.squad.climb.goals == stopped.next_generation().goals
+
+
+def test_a_killed_worker_is_reported_and_the_run_carries_on_from_where_it_was(player):
+    others = set(multiprocessing.active_children())
+    player.click("Flight")
+    player.click("Trainer")
+    player.pick("One mode")
+    player.click("New brains")
+    wait_for_generation(player, 1)
+    player.app.frame(0.01)
+    [worker] = set(multiprocessing.active_children()) - others
+    worker.kill()
+    player.wait_until(lambda: "The training process died" in player.host.message)
+    reached = player.workshop.squad.climb.generation
+    player.press("e")
+    wait_for_generation(player, reached + 1)

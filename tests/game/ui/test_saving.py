@@ -1,12 +1,21 @@
+import shutil
+from dataclasses import replace
+
 import pygame
 import pytest
 
 from game.storage import autosave, library
+from game.storage.teams import load_team, save_team
 from game.ui.screens.menu import Menu
 
 
 def saved_names():
     return sorted(entry.summary.name for entry in library.saved_teams())
+
+
+def block(home):
+    shutil.rmtree(home)
+    home.write_text("a file where the folder should be")
 
 
 def test_quitting_with_unsaved_work_asks_first(drilling):
@@ -23,7 +32,7 @@ def test_giving_work_up_leaves_nothing_to_recover(drilling, home):
     drilling.wait(6)
     drilling.workshop.autosave.wait()
     assert len(list(home.rglob("*.json"))) == 1
-    drilling.click("Menu")
+    drilling.click("Back")
     drilling.click("Don't save")
     assert isinstance(drilling.top, Menu)
     assert list(home.rglob("*.json")) == []
@@ -55,7 +64,7 @@ def test_another_teams_name_is_replaced_only_on_request(drilling):
 
 
 def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
-    home.write_text("a file where the folder should be")
+    block(home)
     drilling.wait(6)
     drilling.send(pygame.QUIT)
     drilling.click("Save")
@@ -65,7 +74,7 @@ def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
 
 
 def test_a_failing_autosave_is_reported(drilling, home):
-    home.write_text("a file where the folder should be")
+    block(home)
     drilling.wait(16)
     assert "Autosave is not working" in drilling.host.message
 
@@ -119,3 +128,24 @@ def test_edits_on_other_tabs_are_saved_and_more_gives_the_level_as_new(drilling)
     drilling.click("More…")
     drilling.pick("Enemy")
     assert len(drilling.drill.level.enemy) == 1
+
+
+def test_a_second_copy_of_the_game_says_so(player):
+    player.app.close()
+    first = autosave.Presence()
+    player.start()
+    assert "Another Drillyard is open" in player.host.message
+    first.end()
+    player.restart()
+    assert player.host.message == ""
+
+
+def test_what_another_copy_has_saved_is_replaced_only_on_request(drilling):
+    drilling.save_as("Mine")
+    path = drilling.workshop.path
+    save_team(replace(load_team(path), births=777), path)
+    drilling.press("m", "ctrl+s", "return")
+    assert "saved by another Drillyard" in drilling.top.text
+    assert load_team(path).births == 777
+    drilling.click("Replace it")
+    assert len(load_team(path).lessons) == 1

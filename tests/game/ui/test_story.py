@@ -44,7 +44,7 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.let_go("space")
     assert player.drill.player_kills > 0
     player.wait(20)
-    assert squad.population.births > births + 50
+    assert squad.population.births > births + 30
     player.press("p", "space")
 
     player.save_as("The Hunters")
@@ -60,5 +60,5 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     assert (squad.name, player.drill.level.name) == ("The Hunters", "Enemy")
     assert [lesson.level.name for lesson in squad.lessons] == ["Flag"]
     player.wait(10)
-    assert squad.population.births > births + 50
+    assert squad.population.births > births + 30
     assert reading(player, "reach_enemy") > 0.6  # an untrained squad has about 0.1

@@ -1,62 +1,20 @@
-import itertools
-
 import pygame
 import pytest
+from PIL import Image
 
-from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.menu import Menu
+from game.storage import autosave
+from game.ui import app
 from game.ui.sound import Sounds
-from game.ui.widgets.base import now
-from game.ui.widgets.controls import Button
 from tests.game.ui.player import Player
 
 
-def test_every_screen_can_be_entered_left_and_entered_again_by_keyboard(player):
-    for _ in range(2):
-        for dialog in ("Load a team", "More drills", "Replays"):
-            player.tab_to(dialog)
-            player.press("return")
-            assert len(player.host.layers) == 2
-            player.press("escape")
-        player.tab_to("Maze")
-        player.press("return")
-        for dialog in ("Save", "Load", "More…", "Keys (F1)"):
-            player.tab_to(dialog)
-            player.press("return")
-            assert len(player.host.layers) == 2
-            player.press("escape")
-            assert isinstance(player.top, DrillScreen)
-        player.press("escape")
-        assert isinstance(player.top, Menu)
-
-
-def assert_tidy(player):
-    canvas = player.host.canvas
-    controls = [widget for widget in player.top.widgets if widget.focusable]
-    for widget in controls:
-        assert canvas.rect.inflate(0.1, 0.1).contains(widget.rect), widget.name
-        if type(widget) is Button and not widget.icon:
-            assert canvas.text_width(now(widget.label), bold=True) < widget.rect.width - 5, (
-                widget.name
-            )
-    for first, second in itertools.combinations(controls, 2):
-        assert not first.rect.inflate(-0.1, -0.1).colliderect(second.rect), (
-            first.name,
-            second.name,
-        )
-
-
-@pytest.mark.parametrize("size", [(1024, 640), (1366, 768), (1100, 1400), (3840, 2160)])
-def test_no_control_overlaps_another_or_is_cut_off(size):
-    player = Player(size)
-    assert_tidy(player)
+def test_a_busy_drill_is_tidy_in_the_smallest_window(player):
     player.click("Rovers")
     for _ in range(450):
         player.workshop.tick()
     for keys in ([], ["b"], ["m"] * 14, ["p"], ["f1"], ["escape", "ctrl+s"]):
         player.press(*keys)
-        assert_tidy(player)
-    player.app.close()
+        player.assert_tidy()
 
 
 def test_resizing_keeps_the_focus_and_the_mouse_true(drilling):
@@ -88,28 +46,43 @@ def test_a_sound_plays_unless_switched_off(player):
     assert pygame.mixer.get_busy()
 
 
-@pytest.mark.parametrize(
-    "start", ["Turret", "Fight or Flight", "Play Fight or Flight", "Battle", "Spar", "Teams"]
-)
-def test_random_input_never_crashes(player, rng, start):
-    player.click(start)
-    keys = [*"pembnxcswadrt.123", "space", "return", "escape", "tab", "up", "left", "delete", "f1"]
-    keys += ["ctrl+z", "ctrl+s", "ctrl+o"]
-    seen = set()
-    for _ in range(250):
-        die, start, end = rng.random(), *rng.uniform((0, 0), (1024, 640), (2, 2)).tolist()
-        if die < 0.4:
-            player.press(str(rng.choice(keys)))
-        elif die < 0.65:
-            controls = [widget for widget in player.top.widgets if widget.focusable]
-            player.drag(controls[rng.integers(len(controls))].rect.center)
-        elif die < 0.9:
-            player.drag(start, end, button=int(rng.choice([1, 1, 3])))
-        else:
-            player.type(str(rng.choice(["a", "\0", "\u200b", "é🙂"])))
-            player.send(pygame.MOUSEWHEEL, y=-1)
-            for _ in range(5):
-                player.app.frame(0.1)
-        player.host.running = True
-        seen.add(type(player.top).__name__)
-    assert len(seen) > 1
+def test_the_camera_zooms_about_the_mouse_follows_and_comes_back(drilling):
+    stage = drilling.screen.stage
+    whole, at = stage.camera, stage.camera.to_screen(300, 500)
+    drilling.send(pygame.MOUSEMOTION, pos=at)
+    drilling.send(pygame.MOUSEWHEEL, y=3)
+    assert stage.camera.zoom > 1.5 * whole.zoom
+    assert stage.camera.to_world(*at) == pytest.approx((300, 500), abs=1)
+    drilling.press("space", "b", "f")
+    drilling.wait(2)
+    best = drilling.drill.arena.units[drilling.workshop.selected]
+    assert stage.camera.rect.collidepoint(stage.camera.to_screen(best.x, best.y))
+    drilling.press("0")
+    assert stage.camera == whole
+
+
+def test_a_screenshot_and_a_gif_are_saved(drilling, home):
+    drilling.press("f12", "f10")
+    for _ in range(5):
+        drilling.app.frame(0.1)
+    drilling.press("f10")
+    drilling.wait_until(lambda: drilling.host.message.endswith(".gif"))
+    [still], [film] = (list((home / "captures").glob(f"*.{kind}")) for kind in ("png", "gif"))
+    with Image.open(still) as picture, Image.open(film) as animation:
+        assert (picture.size, animation.n_frames >= 5) == ((1024, 640), True)
+
+
+def test_an_unexpected_error_saves_the_squad_writes_a_log_and_says_where(
+    drilling, home, monkeypatch, capsys
+):
+    monkeypatch.setattr(app, "App", lambda seed: drilling.app)
+    monkeypatch.setattr(drilling.workshop, "tick", lambda: 1 / 0)
+    with pytest.raises(SystemExit):
+        app.play(None)
+    [log], said = (home / "logs").iterdir(), capsys.readouterr().err
+    assert "ZeroDivisionError" in log.read_text()
+    assert str(log) in said
+    drilling.workshop.autosave._lock.release(force=True)  # as the system does when a process dies
+    [entry] = autosave.recoverable()
+    assert (str(entry.path) in said, entry.summary.soldiers) == (True, 50)
+    drilling.start()

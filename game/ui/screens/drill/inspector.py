@@ -1,12 +1,13 @@
 """The right panel's page about one soldier."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pygame import FRect
 
 from game.arena.measures import REWARDS
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.screens.drill.selection import Selection
 from game.ui.screens.drill.workshop import Workshop
 from game.ui.views.brain import draw_brain
 from game.ui.views.ground import sprite
@@ -23,22 +24,15 @@ _ROW = 16
 _FULL_BAR = 3.0  # the largest score that one slider can give
 
 
-def build(
-    rect: FRect,
-    workshop: Workshop,
-    show_best: Callable[[], object],
-    smite: Callable[[], object],
-    converge: Callable[[], object],
-) -> Iterator[Widget]:
+def build(rect: FRect, workshop: Workshop, selection: Selection) -> Iterator[Widget]:
     """The selected soldier, or how to select one."""
     page = Cutter(rect)
     if workshop.selected is None:
         yield paragraph(
             page.top(40, 4), "Click a soldier to see what it senses and how its brain works."
         )
-        yield Button(
-            page.top(30, 14), "Show the best", show_best, tip="Select the best soldier (B)"
-        )
+        tip = "Select the best soldier (B)"
+        yield Button(page.top(30, 14), "Show the best", selection.choose_best, tip=tip)
         if page.rest.height >= 22 * len(_LEGEND):
             yield Picture(page.rest, _paint_legend)
         return
@@ -47,10 +41,9 @@ def build(
         return
     left, right = columns(page.bottom(30, 8), 2, 8)
     yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, workshop))
-    yield Button(left, "Smite", smite, tip="Replace this soldier with a newborn now (X)")
-    yield Button(
-        right, "Converge", converge, tip="Replace all the others with variations of this one (C)"
-    )
+    yield Button(left, "Smite", selection.smite, tip="Replace this soldier with a newborn now (X)")
+    tip = "Replace all the others with variations of this one (C)"
+    yield Button(right, "Converge", selection.converge, tip=tip)
 
 
 def _paint_legend(canvas: Canvas, rect: FRect) -> None:

@@ -26,6 +26,7 @@ from game.ui.screens.drill import inspector, report, rewards, saving
 from game.ui.screens.drill.arena_stage import ArenaStage
 from game.ui.screens.drill.bout_stage import BoutStage
 from game.ui.screens.drill.milestones import MilestonePage
+from game.ui.screens.drill.selection import Selection
 from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.drill.workshop import Workshop
@@ -70,6 +71,7 @@ class DrillScreen(Layer):
         self.seat = Seat(host)
         self._host = host
         self.stage = self._new_stage()
+        self._selection = Selection(host, workshop)
         self._drills = pickers.built_in_drills()
         self._milestones = MilestonePage(host, workshop, self._change)
         self._page = "Milestones" if workshop.squad.lessons else "Soldier"
@@ -137,10 +139,7 @@ class DrillScreen(Layer):
             Key(pygame.K_e): self._toggle_evolution,
             Key(pygame.K_t): self._trade_offs,
             Key(pygame.K_m): self._set_milestone,
-            Key(pygame.K_b): self._select_best,
-            Key(pygame.K_n): self._select_next,
-            Key(pygame.K_x): self._smite,
-            Key(pygame.K_c): self._converge,
+            **self._selection.shortcuts(),
             **self.stage.shortcuts(),
             Key(pygame.K_s, command=True): self._save,
             Key(pygame.K_o, command=True): self._load,
@@ -225,9 +224,7 @@ class DrillScreen(Layer):
         if self._page == "Milestones":
             yield from self._milestones.build(column.rest)
         else:
-            yield from inspector.build(
-                column.rest, self.workshop, self._select_best, self._smite, self._converge
-            )
+            yield from inspector.build(column.rest, self.workshop, self._selection)
 
     def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
         if text := "Paused" if self.workshop.pace.paused else self._advice():
@@ -357,28 +354,6 @@ class DrillScreen(Layer):
         )
         self._milestones.page = len(squad.lessons)
         self._show_page("Milestones")
-
-    def _select_best(self) -> None:
-        self.workshop.selected = self.workshop.squad.ranking()[0]
-
-    def _select_next(self) -> None:
-        ranking, selected = self.workshop.squad.ranking(), self.workshop.selected
-        place = -1 if selected is None else ranking.index(selected)
-        self.workshop.selected = ranking[(place + 1) % len(ranking)]
-
-    def _smite(self) -> None:
-        if (slot := self._in_hand()) is not None:
-            self.workshop.smite(slot)
-            self.workshop.selected = None
-            self._host.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
-
-    def _converge(self) -> None:
-        if (slot := self._in_hand()) is not None:
-            self.workshop.converge(slot)
-            self._host.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
-
-    def _in_hand(self) -> int | None:
-        return None if self.playing or self.workshop.squad.climbing else self.workshop.selected
 
     def _undo(self) -> None:
         self._stand_down()

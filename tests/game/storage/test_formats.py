@@ -1,0 +1,76 @@
+"""A file of each format, as a player stored it. They must open whole for ever: never edit one."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from game.arena.level import Wall
+from game.scenarios.duel import BOTS, Pairing, Terms
+from game.scenarios.evaluation import evaluate
+from game.scenarios.recording import Playback
+from game.storage import campaign, preferences
+from game.storage.fighters import load_fighter
+from game.storage.levels import load_level
+from game.storage.moves import load_moves
+from game.storage.nemeses import load_nemesis
+from game.storage.replays import load_replay
+from game.storage.teams import load_team
+from tests.helpers import FIXTURES, share_of
+
+
+def install(fixture, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(FIXTURES / fixture, path)
+
+
+def test_a_team_keeps_its_skills():
+    team = load_team(FIXTURES / "team-format-1.json")
+    assert (team.name, len(team.genomes), len(team.lessons)) == ("Fixture", 8, 1)
+    lives = evaluate(team, team.level, np.random.default_rng(0))
+    assert np.mean([life.near_enemy for life in lives]) == pytest.approx(170.7, rel=0.01)
+    assert share_of(team, team.lessons[0].level, "near_flag") == pytest.approx(229.1, rel=0.01)
+
+
+def test_a_level_plays_the_same():
+    level = load_level(FIXTURES / "level-format-1.toml")
+    assert (level.size, level.lifetime, level.rules) == ((700, 500), 8, "live-fire")
+    assert (level.wall, level.goal.share) == ((Wall((300, 60), (340, 160)),), 0.6)
+    assert level.rewards == {"approach_enemy": 0.8, "get_hit": -0.3}
+    team = load_team(FIXTURES / "team-format-1.json")
+    assert share_of(team, level, "near_enemy") == pytest.approx(99.8, rel=0.01)
+
+
+def test_a_replay_shows_the_same():
+    playback = Playback(load_replay(FIXTURES / "replay-format-1.replay"))
+    playback.seek(100)
+    assert playback.units["x"] == pytest.approx([345.6, 431.7, 633.1, 680.6], abs=0.1)
+    assert playback.units["health"].tolist() == [10, 8, 8, 10]
+    assert playback.recording.result.damage_dealt == (17, 11)
+
+
+def test_a_fighter_fights_the_same():
+    fighter = load_fighter(FIXTURES / "fighter-format-1.json")
+    assert (len(fighter.genomes), len(fighter.hall_of_fame), fighter.evaluations) == (2, 1, 5_000)
+    score = Pairing(load_moves(), fighter.contender, BOTS["random"], Terms(), 0).fight()
+    assert (score.dealt, score.taken) == (0, 0)
+
+
+def test_a_nemesis_remembers_the_same_player():
+    nemesis = load_nemesis(FIXTURES / "nemesis-format-1.json")
+    assert (nemesis.weapon, len(nemesis.genomes), nemesis.gentle) == ("bat", 4, True)
+    assert (nemesis.waves, nemesis.survived, nemesis.health, nemesis.owed) == (1, 1, 50, 40)
+    assert nemesis.likeness() == pytest.approx((0.68, 0.4))
+
+
+def test_progress_still_names_missions():
+    install("progress-format-1.json", campaign.progress_path())
+    assert campaign.load_stars() == {"lesson": 3, "flag": 1}
+    assert {"lesson", "flag"} < {mission.key for mission in campaign.missions()}
+
+
+def test_settings_mean_the_same():
+    install("settings-format-1.toml", preferences.preferences_path())
+    chosen = preferences.load_preferences()
+    assert (chosen.volume, chosen.scale, chosen.reduced_motion) == (0.25, 1.2, True)
+    assert chosen.bindings == preferences.DEFAULT_KEYS | {"up": "q"}

@@ -1,0 +1,47 @@
+import pytest
+
+from game.storage import fighters
+
+
+@pytest.fixture
+def lobby(player):
+    player.click("Duel")
+    player.finish_loading()
+    return player
+
+
+def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
+    lobby.drawn = False
+    lobby.click("Right")
+    lobby.pick("A person")
+    lobby.click("Fight")
+    lobby.hold("left")
+    lobby.wait(5)
+    for _ in range(600):
+        if not lobby.top.finished and not lobby.top.duel.over:
+            lobby.press("k")
+        lobby.wait(0.4)
+        if lobby.top.finished:
+            break
+    score = lobby.top.duel.scores[0]
+    assert (score.outcome, score.dealt, score.taken > 0) == (-1, 0, True)
+    lobby.assert_tidy()
+    lobby.press("return", "b", "m")
+    assert (lobby.top.title, lobby.screen.view.show_boxes) == ("Moves", True)
+    assert lobby.screen.duel.scores[0].taken == 0
+
+
+def test_a_fighter_is_trained_saved_and_fought(lobby):
+    lobby.click("Train a fighter")
+    lobby.pick("Coevolution")
+    lobby.wait_until(lambda: lobby.top.dojo.generations)
+    lobby.click("Pause")
+    lobby.save_as("Pupil")
+    lobby.press("escape")
+    assert fighters.load_fighter(fighters.saved_fighters()["pupil"]).evaluations > 0
+    lobby.click("Right")
+    lobby.pick("pupil")
+    assert lobby.top.sides[1].name == "Pupil"
+    lobby.click("Fight")
+    lobby.wait(3)
+    assert type(lobby.top).__name__ == "FightScreen"

@@ -1,0 +1,122 @@
+"""What must hold on all screens. A new screen fails here until it has a route."""
+
+import numpy as np
+import pygame
+import pytest
+
+from game.ui.screens.dialogs import Dialog
+from game.ui.screens.menu import Menu
+from game.ui.widgets.layer import Layer
+from tests.game.ui.player import Player
+
+# From the menu: a control to press, or in lower case, a key.
+ROUTES = [
+    ("CampaignScreen", ["Play", "escape"]),
+    ("MissionScreen", ["Play"]),
+    ("Drills", ["Drills"]),
+    ("DrillScreen", ["Drills", "Turret"]),
+    ("DrillScreen", ["Drills", "Fight or Flight"]),
+    ("TradeOffScreen", ["Drills", "Enemy", "t"]),
+    ("Barracks", ["Teams"]),
+    ("LevelEditor", ["Level editor"]),
+    ("NemesisScreen", ["Nemesis"]),
+    ("Lobby", ["Duel"]),
+    ("FightScreen", ["Duel", "Fight"]),
+    ("DojoScreen", ["Duel", "Train a fighter", "return"]),
+    ("MatchScreen", ["Fight or Flight", "return"]),
+    ("Muster", ["Spar"]),
+    ("SparringScreen", ["Spar", "Start"]),
+    ("BattleScreen", ["Battle", "Start"]),
+    ("TerritoryScreen", ["Territory", "Start"]),
+    ("SettingsScreen", ["Settings"]),
+]
+KEYS = [*"pembnxcswadrtfgh.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
+KEYS += ["up", "down", "left", "right", "ctrl+z", "ctrl+y", "ctrl+s", "ctrl+o", "shift+tab"]
+
+
+def follow(player, route):
+    for step in route:
+        if not step.islower():
+            player.tab_to(step)
+        player.press(step if step.islower() else "return")
+        player.finish_loading()
+
+
+def back_to_the_menu(player):
+    for _ in range(12):
+        if isinstance(player.top, Menu):
+            return
+        way_out = next(filter(player.top.find, ("Don't save", "The old squad")), None)
+        follow(player, [way_out or "escape"])
+    raise AssertionError(f"there is no way out of {player.top}")
+
+
+def test_every_screen_has_a_route():
+    def family(kind):
+        return {each for child in kind.__subclasses__() for each in (child, *family(child))}
+
+    screens = {kind.__name__ for kind in family(Layer) if not issubclass(kind, Dialog)}
+    assert screens - {"Menu", "Loading", "PlayingScreen"} == {name for name, _ in ROUTES}
+
+
+def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):
+    for name, route in ROUTES:
+        follow(player, route)
+        assert type(player.top).__name__ == name
+        player.press("f1")
+        assert (player.top.title, bool(player.top.text)) == ("Help", True), name
+        player.assert_tidy()
+        player.press("escape")
+        back_to_the_menu(player)
+
+
+@pytest.mark.parametrize("size", [(1024, 640), (1366, 768), (1100, 1400), (2560, 1440)])
+def test_no_control_overlaps_another_or_is_cut_off(size):
+    player = Player(size)
+    player.drawn = False
+    player.assert_tidy()
+    for _, route in ROUTES:
+        follow(player, route)
+        player.assert_tidy()
+        back_to_the_menu(player)
+    player.app.close()
+
+
+def fumble(player, rng):
+    """Do one thing at random."""
+    die, start, end = rng.random(), *rng.uniform((0, 0), (1024, 640), (2, 2)).tolist()
+    controls = [widget for widget in player.top.widgets if widget.focusable]
+    if die < 0.4:
+        player.press(str(rng.choice(KEYS)))
+    elif die < 0.45:
+        rng.choice([player.hold, player.let_go])(str(rng.choice([*"wasdfj", "space"])))
+    elif die < 0.65 and controls:
+        player.drag(controls[rng.integers(len(controls))].rect.center)
+    elif die < 0.85:
+        player.drag(start, end, button=int(rng.choice([1, 1, 2, 3])))
+    elif die < 0.89:
+        kind = int(rng.choice([pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP]))
+        player.send(kind, instance_id=int(rng.integers(2)), button=int(rng.integers(15)))
+    elif die < 0.9:
+        player.send(int(rng.choice([pygame.WINDOWFOCUSLOST, pygame.QUIT])))
+    else:
+        player.type(str(rng.choice(["a", "\0", "\u200b", "é🙂"])))
+        player.send(pygame.MOUSEWHEEL, y=int(rng.integers(-2, 3)))
+        player.app.frame(0.1)
+
+
+@pytest.mark.parametrize("events", [5_000, pytest.param(100_000, marks=pytest.mark.slow)])
+def test_random_input_never_crashes(player, events):
+    rng, seen, player.drawn = np.random.default_rng(events), set(), False
+    while player.events < events:
+        for _, route in ROUTES:
+            player.abandon()
+            for step in route:
+                player.press(step) if step.islower() else player.click(step)
+                player.finish_loading()
+            until = player.events + min(events // len(ROUTES), 500)
+            while player.events < until:
+                seen.add(type(player.screen).__name__)
+                fumble(player, rng)
+                player.host.running = True
+    assert seen >= {name for name, _ in ROUTES}

@@ -1,0 +1,30 @@
+from game.scenarios.waves import HITS
+from game.storage import nemeses
+from game.ui.screens.nemesis import LONGEST_PAUSE
+from tests.game.ui.test_saving import saved_names
+
+
+def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home):
+    player.click("Nemesis")
+    player.finish_loading()
+    player.hold("space")
+    while player.top.studied is None:
+        player.wait(0.5)
+    player.let_go("space")
+    player.wait_until(lambda: player.top.nemesis.generations or player.top.studied is None)
+    player.assert_tidy()
+    player.wait(LONGEST_PAUSE)
+    assert player.top.studied is None
+    player.press("escape")
+
+    player.restart()
+    player.click("Nemesis")
+    player.finish_loading()
+    assert (player.top.nemesis.waves, len(player.top.nemesis.footage)) == (1, 1)
+    player.click("Save it as a team")
+    player.press("return")
+    assert saved_names() == ["Nemesis"]
+    player.click("Make it forget you")
+    player.click("Forget")
+    assert (player.top.nemesis.waves, player.top.nemesis.health) == (0, HITS)
+    assert nemeses.load_nemesis(next((home / "trash").iterdir())).waves == 1
