@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from typing import Generic, TypeVar
 
 from game.jobs.pool import hang_up, local_pool
@@ -27,18 +27,22 @@ class Stepper(Generic[State, Result]):
     def advance(self, state: State) -> Result | None:
         """The step from `state`, if it is ready. Call it again until it is.
 
-        Raises `BrokenExecutor` if the worker has died; `stop` makes way for a new one.
+        Raises `BrokenExecutor` if the worker has died. The next call starts a new one.
         """
         if self._pending is not None and self._pending[0] is not state:
             if not self._pending[1].done():
                 self.stop()
             self._pending = None
-        if self._pending is None:
-            self._pending = state, self._worker().submit(self._step, state)
-        if not (future := self._pending[1]).done():
-            return None
-        self._pending = None
-        return future.result()
+        try:
+            if self._pending is None:
+                self._pending = state, self._worker().submit(self._step, state)
+            if not (future := self._pending[1]).done():
+                return None
+            self._pending = None
+            return future.result()
+        except BrokenExecutor:
+            self.stop()
+            raise
 
     def _worker(self) -> Executor:
         if self._pool is None:

@@ -28,6 +28,7 @@ class Step(Record, frozen=True):
     forget: bool = False  # remove every milestone
     drill: str = ""  # switch to a built-in drill; otherwise to the mission's own
     rewards: dict[str, float] = {}  # noqa: RUF012
+    erase: tuple[int, ...] = ()  # leave these walls out, counted from 1
     seconds: float = 0.0  # of training
     milestone: bool = False
 

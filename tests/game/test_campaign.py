@@ -12,7 +12,7 @@ from game.ui.screens.drill.workshop import Workshop
 
 
 def play(mission, team, steps, rng):
-    """The attempt after these steps, and a battle if the mission has one; and the squad."""
+    """The attempt after these steps, and three battles if the mission is one; and the squad."""
     workshop = Workshop.enlisted(team, mission.drill, rng, mission.rivals)
     attempt = Attempt(mission, lambda: workshop.drill.team())
     for step in steps:
@@ -21,7 +21,9 @@ def play(mission, team, steps, rng):
             workshop.refill("", mix("Army", parts).genomes)
         while step.forget and workshop.squad.lessons:
             workshop.remove_milestone(0)
-        workshop.switch_to(built_in_level(step.drill) if step.drill else mission.drill)
+        level = built_in_level(step.drill) if step.drill else mission.drill
+        walls = tuple(wall for n, wall in enumerate(level.wall, 1) if n not in step.erase)
+        workshop.switch_to(level.changed(wall=walls), as_left=False)
         for name, weight in step.rewards.items():
             workshop.set_reward(name, weight)
         for _ in range(round(30 * step.seconds)):
@@ -29,7 +31,7 @@ def play(mission, team, steps, rng):
             attempt.tick()
         if step.milestone:
             workshop.set_milestone()
-    if mission.opponent:
+    for _ in range(3 if mission.opponent else 0):
         attempt.record(mission.verdict(mission.battle(workshop.drill.team(), rng).finish()))
     return attempt, workshop.drill.team()
 
@@ -58,11 +60,16 @@ def test_the_first_mission_is_won_by_its_solution_and_not_by_waiting(rng):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1])
 def test_one_squad_wins_every_mission_by_the_solutions_and_none_by_doing_nothing(seed):
-    rng, team, wrong = np.random.default_rng(seed), None, []
+    """The idler has the solver's squad as it arrived, or for a battle, as it left the drills.
+
+    A squad that was trained to win one battle does sometimes win the next with no more training.
+    """
+    (rng, idle_rng), team, drilled, wrong = np.random.default_rng(seed).spawn(2), None, None, []
     for mission in campaign.missions():
-        idle, _ = play(mission, team, idling(mission), rng)
+        idle, _ = play(mission, drilled, idling(mission), idle_rng)
         solved, team = play(mission, team, mission.orders.solution, rng)
+        drilled = drilled if mission.opponent else team
         campaign.award(mission, max(solved.stars, 1), team)
-        print(f"{mission.key}: idle, {idle.latest.text}; solved, {solved.latest.text}", flush=True)
+        print(f"{mission.key}: {idle.stars} stars idle, {solved.stars} solved ({solved.latest.text})")
         wrong += [(mission.key, idle.stars, solved.stars)] * (idle.stars > 0 or solved.stars == 0)
     assert wrong == []

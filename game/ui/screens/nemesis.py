@@ -255,7 +255,6 @@ class NemesisScreen(PlayingScreen):
             if self.nemesis.owed and (later := self._stepper.advance(self.nemesis)):
                 self.nemesis = later
         except BrokenExecutor:
-            self._stepper.stop()
             self._host.toast("The training process died, and is being started again.")
 
     def _next_wave(self) -> None:

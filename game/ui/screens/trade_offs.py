@@ -68,7 +68,6 @@ class TradeOffScreen(Layer):
                 self.search = search
                 self._replot()
         except BrokenExecutor:
-            self._stepper.stop()
             self.paused = True
             self._host.toast("The training process died. Press Resume to carry on from here.")
 

@@ -23,7 +23,7 @@ def test_rehearsal_keeps_a_skill_even_if_the_pool_never_breeds():
     drills = [resumed(STAND_STILL, rehearsing=on) for on in (True, False)]
     for drill in drills:
         drill.squad.set_chance(0, 0.0)
-    kept, lost = (run_for(drill, 200).team() for drill in drills)
+    kept, lost = (run_for(drill, 400).team() for drill in drills)
     assert share_of(kept, "flag", "reached_flag") > 0.75
     assert share_of(lost, "flag", "reached_flag") < 0.5
 

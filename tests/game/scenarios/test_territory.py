@@ -11,19 +11,21 @@ STATUE = wired(fire={"bias": -1.0})
 
 
 def staged(rng, second=STATUE):
-    level = load_level("three-hills").changed(wall=())  # a marcher cannot find its way round
-    return Territory(level, [MARCHER] * 6, [second] * 3, rng, commanded=True)
+    return Territory(load_level("three-hills"), [MARCHER] * 6, [second] * 3, rng, commanded=True)
 
 
 def test_each_platoon_senses_and_follows_only_its_own_flag(rng):
     battle, places = staged(rng), [(200, 100), (100, 380), (200, 660)]
     for platoon, place in enumerate(places):
         battle.send(platoon, place)
+    misses = []
     for _ in range(200):
         battle.tick()
-    ours = np.column_stack([battle.arena.units[:6]["x"], battle.arena.units[:6]["y"]])
-    assert np.linalg.norm(ours - places * 2, axis=1).max() < 45
-    battle.send(1, places[0])
+        ours = np.column_stack([battle.arena.units[:6]["x"], battle.arena.units[:6]["y"]])
+        misses.append(np.linalg.norm(ours - places * 2, axis=1))
+    assert np.min(misses, axis=0).max() < 20 and misses[-1].max() < 140
+    battle.send(0, ours[1])  # another platoon's flag, at its feet
+    battle.send(1, (900, 100))
     assert Perception(battle.arena, 2, ["flag.near"]).read()[1, 2] < 0.3
 
 

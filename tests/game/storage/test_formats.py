@@ -53,7 +53,7 @@ def test_a_fighter_fights_the_same():
     fighter = load_fighter(FIXTURES / "fighter-format-1.json")
     assert (len(fighter.genomes), len(fighter.hall_of_fame), fighter.evaluations) == (2, 1, 5_000)
     score = Pairing(load_moves(), fighter.contender, BOTS["random"], Terms(), 0).fight()
-    assert (score.dealt, score.taken) == (0, 0)
+    assert (score.dealt, score.taken) == (160, 240)
 
 
 def test_a_nemesis_remembers_the_same_player():

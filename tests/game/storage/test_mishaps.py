@@ -84,6 +84,7 @@ def test_a_save_that_cannot_be_finished_says_why_and_keeps_the_old_file(tmp_path
 def test_every_limit_is_refused_in_512_mb_more_than_the_program_needs(tmp_path):
     team = json.loads(TEAM.read_bytes())
     genome = team["genomes"][0]
+    empty = {"activation": "tanh", "senses": [], "neurons": {}, "links": []}
 
     def team_of(*genomes):
         return json.dumps(team | {"genomes": genomes}).encode()
@@ -94,7 +95,7 @@ def test_every_limit_is_refused_in_512_mb_more_than_the_program_needs(tmp_path):
         "bomb.txt": (bomb, "limit of 64 MB"),
         "bomb.replay": (bomb, "limit of 64 MB"),
         "bomb.toml": (bomb, "limit of 1 MB"),
-        "genomes.json": (team_of(*[{}] * 5_000_000), "5,000,000 genomes are more"),
+        "genomes.json": (team_of(*[empty] * 900_000), "900,000 genomes are more"),
         "links.json": (team_of(genome | {"links": [["a", "b", 1]] * 20_001}), "links are more"),
         "neurons.json": (
             team_of(genome | {"neurons": {f"n{i}": 1 for i in range(2_001)}}),

@@ -37,8 +37,8 @@ def test_every_mission_opens_with_its_briefing_and_hints_and_none_is_locked(play
     player.drawn = False
     player.click("Play")
     player.press("escape")
-    for number, mission in list(enumerate(campaign.missions(), 1))[1:]:
-        player.click(f"{number}. {mission.level.name}")
+    for mission in campaign.missions()[1:]:
+        player.click(mission.level.name)
         assert mission.orders.briefing in player.top.text
         player.click("Go")
         player.assert_tidy()

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from game.storage import fighters
+from tests.game.ui.player import FRAME
 
 
 @pytest.fixture
@@ -11,18 +13,16 @@ def lobby(player):
 
 
 def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
-    lobby.drawn = False
     lobby.click("Right")
     lobby.pick("A person")
     lobby.click("Fight")
     lobby.hold("left")
-    lobby.wait(5)
-    for _ in range(600):
-        if not lobby.top.finished and not lobby.top.duel.over:
-            lobby.press("k")
-        lobby.wait(0.4)
-        if lobby.top.finished:
-            break
+    while np.ptp(lobby.top.duel.ring.world.fighters["x"]) > 130:
+        lobby.wait(FRAME)
+    lobby.let_go("left")
+    lobby.press("k")
+    lobby.wait(190)
+    assert lobby.top.finished
     score = lobby.top.duel.scores[0]
     assert (score.outcome, score.dealt, score.taken > 0) == (-1, 0, True)
     lobby.assert_tidy()

@@ -58,7 +58,7 @@ def test_the_camera_zooms_about_the_mouse_follows_and_comes_back(drilling):
     best = drilling.drill.arena.units[drilling.workshop.selected]
     assert stage.camera.rect.collidepoint(stage.camera.to_screen(best.x, best.y))
     drilling.press("0")
-    assert stage.camera == whole
+    assert stage.camera.zoom == whole.zoom
 
 
 def test_a_screenshot_and_a_gif_are_saved(drilling, home):

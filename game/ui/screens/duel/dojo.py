@@ -64,7 +64,6 @@ class DojoScreen(Layer):
                 self.dojo, self.paused = dojo, dojo.generations == dojo.usual_generations
                 self._front = non_dominated(np.array([(-p.dealt, p.taken) for p in dojo.pupils]))
         except BrokenExecutor:
-            self._stepper.stop()
             self.paused = True
             self._host.toast("The training process died. Press Resume to carry on from here.")
 
