@@ -105,7 +105,7 @@ class Arena:
         x, y = self._draw_place(post)
         heading = math.tau * (self._rng.random() - 0.5)
         shield = rules.player_protection if role == Role.PLAYER else 0
-        enlist(self.units, index, int(role), float(x), float(y), heading, health, shield, self.tick)
+        enlist(self.units, index, int(role), float(x), float(y), heading, health, shield)
         self._tallies[index] = 0
         self.controls[index] = 0.0
         self._bodies.place(index, (x, y))

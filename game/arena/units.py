@@ -78,7 +78,6 @@ class Unit(NamedTuple):
     waypoint_x: float  # where a roaming bot is going
     waypoint_y: float
     # The latest of each event, for whoever is watching.
-    spawned_at: int
     hurt_at: int
     shot_at: int
     shot_x: float
@@ -96,11 +95,10 @@ def enlist(
     heading: float,
     health: int,
     shield: int,
-    tick: int,
 ) -> None:
     """Make one row a fresh unit, at rest."""
     unit = units[index]
-    unit.role, unit.shield, unit.spawned_at = role, shield, tick
+    unit.role, unit.shield = role, shield
     unit.x = unit.last_x = unit.waypoint_x = x
     unit.y = unit.last_y = unit.waypoint_y = y
     face(unit, heading)

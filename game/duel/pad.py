@@ -23,11 +23,6 @@ class Pad:
         self._pressed: set[str] = set()  # since the last frame, however briefly
         self._last_tap, self._since_tap, self._twice = "", 0, ""
 
-    @property
-    def active(self) -> bool:
-        """Whether anything is being pressed."""
-        return bool(self._held or self._pressed)
-
     def press(self, name: str) -> None:
         """One of the `BUTTONS` or `DIRECTIONS` went down."""
         if name in ("left", "right"):
