@@ -25,6 +25,8 @@ class Pad:
 
     def press(self, name: str) -> None:
         """One of the `BUTTONS` or `DIRECTIONS` went down."""
+        if name in self._held:  # the keyboard's own repeat, which is no double tap
+            return
         if name in ("left", "right"):
             again = name == self._last_tap and self._since_tap <= _DOUBLE_TAP
             self._last_tap, self._since_tap, self._twice = name, 0, name if again else ""

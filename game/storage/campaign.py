@@ -49,16 +49,17 @@ def load_stars() -> dict[str, int]:
     )
 
 
-def award(mission: Mission, stars: int, squad: Team) -> None:
-    """Keep the stars if they are the most yet. A first win may also save the squad as a team."""
-    known = load_stars()  # afresh, as another copy of the game may have earned some
+def award(mission: Mission, stars: int, squad: Team) -> str | None:
+    """Keep the stars if they are the most yet. A first win may save a team, and gives its name."""
+    known, name = load_stars(), None  # afresh, as another copy of the game may have earned some
     if stars > known.get(mission.key, 0):
-        if (name := mission.orders.veterans) and not known.get(mission.key):
-            name = library.free_name(name)
+        if mission.orders.veterans and not known.get(mission.key):
+            name = library.free_name(mission.orders.veterans)
             save_team(replace(squad, name=name), library.free_path(name))
         write_document(
             _Progress(FORMAT, "progress", known | {mission.key: stars}), progress_path(), ""
         )
+    return name
 
 
 def load_squad() -> Team | None:

@@ -1,16 +1,19 @@
 """Opens a team from whatever kind of file it is in."""
 
+import contextlib
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from game.arena.level import SELF_PLAY, Level
 from game.errors import InputError
-from game.scenarios.team import Rivals
+from game.scenarios.team import Rivals, Team
 from game.storage.decoding import reading
-from game.storage.files import is_file, read_text
+from game.storage.files import free_path, is_file, read_text
 from game.storage.library import find_team
 from game.storage.opennero import Imported, import_team
-from game.storage.teams import MAX_BYTES, load_team
+from game.storage.teams import MAX_BYTES, load_team, save_team
 
 
 def open_any_team(path: Path) -> Imported:
@@ -29,7 +32,23 @@ def load_rivals(level: Level, path: Path) -> Rivals:
     for number, enemy in enumerate(level.enemy, 1):
         if enemy.team is not None and enemy.team != SELF_PLAY:
             with reading(f"{path}: enemy {number}, team"):
-                beside = path.parent / enemy.team
-                file = beside if is_file(beside) else find_team(enemy.team)
-                rivals[enemy.team] = open_any_team(file).team.genomes
+                rivals[enemy.team] = open_any_team(_file_of(enemy.team, path)).team.genomes
     return rivals
+
+
+def bring_rivals(level: Level, rivals: Rivals, path: Path) -> Level:
+    """The level to save at `path`. Enemy teams that it would not find are written beside it."""
+    copies = {}
+    for name in sorted(rivals.keys() & {enemy.team or "" for enemy in level.enemy}):
+        with contextlib.suppress(InputError):
+            _file_of(name, path)
+            continue
+        copy = free_path(path.parent, Path(name).stem, ".json")
+        save_team(Team(name=copy.stem, genomes=tuple(rivals[name])), copy)
+        copies[name] = copy.name
+    enemies = (replace(e, team=copies[e.team]) if e.team in copies else e for e in level.enemy)
+    return level.changed(enemy=tuple(enemies))
+
+
+def _file_of(team: str, level_path: Path) -> Path:
+    return beside if is_file(beside := level_path.parent / team) else find_team(team)

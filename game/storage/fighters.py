@@ -11,7 +11,7 @@ from game.errors import InputError, unknown
 from game.scenarios.dojo import Stable
 from game.scenarios.duel import BOTS
 from game.storage.decoding import Count, read_document, reading
-from game.storage.files import is_file
+from game.storage.files import file_stem, free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import bundled, files_in, home
 from game.storage.teams import FORMAT, MAX_BYTES, write_document
@@ -39,6 +39,12 @@ def built_in_fighters() -> dict[str, Path]:
 def saved_fighters() -> dict[str, Path]:
     """The player's own, by their files' names."""
     return {path.stem.lower(): path for path in files_in(fighters_folder(), ".json")}
+
+
+def new_fighter_path(name: str) -> Path:
+    """A free file for one of those, which no bot's or built-in network's name would hide."""
+    hidden = file_stem(name) in (*BOTS, *built_in_fighters())
+    return free_path(fighters_folder(), f"my {name}" if hidden else name, ".json")
 
 
 def save_fighter(fighter: Stable, path: Path) -> None:

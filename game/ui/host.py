@@ -7,6 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.storage import library
+from game.storage.files import is_file
 from game.storage.preferences import Preferences, preferences_path, save_preferences
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -90,9 +91,9 @@ class Host:
     def change_preferences(self, preferences: Preferences) -> None:
         """Put settings into effect, and save them. Raises `InputError` if they were not saved."""
         self.prefer(preferences)
-        if self.settings_unread:  # the player's own file, with a mistake in it
+        if self.settings_unread and is_file(preferences_path()):  # theirs, with a mistake in it
             library.discard(preferences_path())
-            self.settings_unread = False
+        self.settings_unread = False
         save_preferences(preferences)
 
     def prefer(self, preferences: Preferences) -> None:

@@ -10,7 +10,7 @@ from pygame import FRect
 
 from game.errors import InputError
 from game.scenarios.campaign import STARS, Mission
-from game.storage import campaign, library
+from game.storage import campaign, files, library
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
@@ -125,9 +125,11 @@ class CampaignScreen(Layer):
     def _ask_new_squad(self) -> None:
         def retire() -> None:
             try:
-                library.discard(campaign.squad_path())
-            except InputError:
-                self._host.toast("The next mission will start with recruits already.")
+                if files.is_file(campaign.squad_path()):
+                    library.discard(campaign.squad_path())
+                self._host.toast("The next mission will start with recruits.")
+            except InputError as error:
+                self._host.toast(str(error))
 
         text = "The present one goes to the trash folder. Your stars stay."
         self._host.open(Dialog(self._host, "Start a new squad?", text, {"New squad": retire}))

@@ -11,7 +11,7 @@ from pygame import FRect
 from game.arena.level import Level, Piece, Point
 from game.errors import InputError
 from game.scenarios.team import Rivals
-from game.storage import files, levels
+from game.storage import entries, files, levels
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.editing import properties
@@ -130,7 +130,7 @@ class LevelEditor(Layer):
         with contextlib.suppress(InputError):
             if self.level != self._saved:
                 path = files.free_path(levels.levels_folder(), self.level.name, ".toml")
-                levels.save_level(self.level, path)
+                levels.save_level(entries.bring_rivals(self.level, self._rivals, path), path)
                 return [path]
         return []
 
@@ -182,6 +182,7 @@ class LevelEditor(Layer):
 
     def _change(self, what: str, change: Callable[[Level], Level]) -> None:
         """One drag of a slider is one step to undo."""
+        self._sheet.hand.put_down()
         try:
             level = change(self.level)
         except ValueError as error:
@@ -228,7 +229,8 @@ class LevelEditor(Layer):
             level, same = self.level.changed(name=name), name == self._saved.name
             path = self.path if same and self.path else levels.new_level_path(name)
             try:
-                levels.save_level(level, path)
+                levels.save_level(level := entries.bring_rivals(level, self._rivals, path), path)
+                self._rivals = {**self._rivals, **entries.load_rivals(level, path)}
             except InputError as error:
                 tell(self._host, "The level was not saved", f"{error}\nIt is still here.")
                 return

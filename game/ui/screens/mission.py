@@ -130,8 +130,9 @@ class MissionScreen(DrillScreen):
     def _award(self) -> None:
         first, self._awarded = not self._awarded, self.attempt.stars
         self._host.sounds.play("milestone")
+        veterans = None
         try:
-            self._keep()
+            veterans = self._keep()
         except InputError as error:
             self._host.toast(f"The campaign was not saved. {error}")
         self.rebuild()
@@ -142,15 +143,15 @@ class MissionScreen(DrillScreen):
         text = f"You have {stars}."
         if self._awarded < STARS:
             text += f" For another: {self.mission.goal(self._awarded + 1)}."
-        if self.mission.orders.veterans:
-            text += f"\nA copy of the squad is under Teams, as “{self.mission.orders.veterans}”."
+        if veterans:
+            text += f"\nA copy of the squad is under Teams, as “{veterans}”."
         choices = {"Next mission": partial(self.before_leaving, self._move_on)}
         self._host.open(Dialog(self._host, "Mission complete", text, choices, dismiss="Stay"))
 
-    def _keep(self) -> None:
+    def _keep(self) -> str | None:
         team = self.workshop.drill.team()
         save_team(team, campaign.squad_path())
-        campaign.award(self.mission, self.attempt.stars, team)
+        return campaign.award(self.mission, self.attempt.stars, team)
 
     def _brief(self) -> None:
         self._briefed, mission = True, self.mission

@@ -17,6 +17,7 @@ from game.scenarios import imitation, warmup
 from game.scenarios.nemesis import HEALING, Nemesis
 from game.scenarios.waves import HITS, WAVE_TICKS, WEAPONS, BatWave, GunWave, Wave
 from game.storage import library, nemeses
+from game.storage.files import is_file
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.host import Host
@@ -265,9 +266,10 @@ class NemesisScreen(PlayingScreen):
         self.nemesis = replace(self.nemesis, gentle=gentle)
 
     def _save(self) -> None:
+        nemesis = self.nemesis
         try:
-            if self.nemesis.waves or self.nemesis.gentle:
-                nemeses.save_nemesis(self.nemesis)
+            if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):
+                nemeses.save_nemesis(nemesis)
         except InputError as error:
             self._host.toast(f"The nemesis will not be remembered. {error}")
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from game.duel.moves import Action
 from game.storage import fighters
 from tests.game.ui.player import FRAME
 
@@ -45,3 +46,17 @@ def test_a_fighter_is_trained_saved_and_fought(lobby):
     lobby.click("Fight")
     lobby.wait(3)
     assert type(lobby.top).__name__ == "FightScreen"
+
+
+def test_an_arrow_that_repeats_while_held_guards_and_is_no_double_tap(lobby):
+    lobby.click("Right")
+    lobby.pick("A person")
+    lobby.click("Fight")
+    for _ in range(90):
+        lobby.hold("right")
+        lobby.wait(FRAME)
+    assert lobby.top.duel.ring.world.fighters["action"][1] == Action.GUARD
+
+
+def test_a_fighter_named_like_a_built_in_one_does_not_hide_behind_it():
+    assert fighters.new_fighter_path("Champion").stem == "my-champion"

@@ -1,5 +1,10 @@
+import shutil
+
+import pygame
+
 from game.arena.level import Wall
 from game.storage.levels import load_level
+from tests.helpers import FIXTURES
 
 
 def draw(player, start, end=None):
@@ -35,3 +40,28 @@ def test_leaving_an_unsaved_level_asks_first(player):
     draw(player, (100, 100), (100, 300))
     player.click("Menu")
     assert player.top.title == "Save the level first?"
+
+
+def test_changing_the_kind_puts_down_what_is_in_hand(player):
+    player.click("Level editor")
+    editor = player.top
+    at = editor.find("Arena").viewport.camera.to_screen(*editor.level.spawn[0].at)
+    player.send(pygame.MOUSEBUTTONDOWN, pos=at, button=1)
+    player.send(pygame.MOUSEMOTION, pos=(at[0] + 50, at[1]))
+    player.tab_to("Battle")
+    player.press("return", "escape")
+    assert len(editor.level.spawn) == 2
+
+
+def test_a_level_from_elsewhere_still_finds_its_enemy_team_once_saved(player, tmp_path):
+    shutil.copy(FIXTURES / "team-format-1.json", tmp_path / "foes.json")
+    text = '[[spawn]]\nat = [99, 99]\n[[enemy]]\nkind = "team"\nteam = "foes.json"\nat = [500, 99]'
+    (tmp_path / "theirs.toml").write_text(text)
+    player.click("Level editor")
+    player.send(pygame.DROPFILE, file=str(tmp_path / "theirs.toml"))
+    player.save_as("Mine")
+    (tmp_path / "foes.json").unlink()
+    player.click("Open")
+    player.pick("Mine")
+    player.click("Test-play")
+    assert len(player.drill.arena.units) == 60

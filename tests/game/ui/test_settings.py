@@ -55,3 +55,13 @@ def test_a_gamepad_works_the_menus_and_moves_the_player(player):
         player.send(pygame.CONTROLLERAXISMOTION, value=value, **tilt)
         player.wait(0.1)
         assert player.drill.intent.move == move
+
+
+def test_settings_are_saved_again_once_a_faulty_file_is_deleted(player):
+    preferences_path().write_text("?")
+    player.restart()
+    preferences_path().unlink()
+    player.click("OK")
+    player.click("Settings")
+    player.click("Gamepad")
+    assert "gamepad = false" in preferences_path().read_text()

@@ -15,8 +15,7 @@ from game.errors import InputError
 from game.jobs.stepper import Stepper
 from game.scenarios.dojo import Dojo, Pupil
 from game.scenarios.duel import BOTS, Duel, Terms
-from game.storage.fighters import fighters_folder, save_fighter
-from game.storage.files import free_path
+from game.storage.fighters import new_fighter_path, save_fighter
 from game.storage.moves import load_moves
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -155,7 +154,7 @@ class DojoScreen(Layer):
         ask_name(self._host, "Save the fighter", text, self._name, "Save", write)
 
     def _write(self, name: str) -> Path:
-        save_fighter(self.dojo.fighter(name), path := free_path(fighters_folder(), name, ".json"))
+        save_fighter(self.dojo.fighter(name), path := new_fighter_path(name))
         return path
 
     def _totals(self) -> str:
