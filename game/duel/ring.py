@@ -119,6 +119,8 @@ def _run(
             if seat.style != Style.PERSON.value and ready(now.fighters[side], moves):
                 if seat.resting > 0:
                     given[side] = Action.GUARD.value
+                elif seat.style == Style.RANDOM.value:  # it does not look, so it needs no forecast
+                    given[side] = bots.at_random(now, side, moves, mind)
                 else:
                     view = _view(worlds, side, frame, seats, moves, orders, mind)
                     given[side] = _decide(view, now, side, seats, moves, mind, networks, outputs)
@@ -164,8 +166,6 @@ def _decide(
 ) -> int:
     """`now` is only for what this side is able to do, which it knows without delay."""
     seat = seats[side]
-    if seat.style == Style.RANDOM.value:
-        return bots.at_random(now, side, moves, mind)
     if seat.style == Style.TURTLE.value:
         return bots.some_guard(mind)
     if seat.style == Style.SCRIPT.value:

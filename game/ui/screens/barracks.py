@@ -53,7 +53,7 @@ class Barracks(Layer):
 
     def update(self, seconds: float) -> None:
         if self._graded:
-            self._graded[1].work(6 * TICKS_A_FRAME)  # nothing else is running here
+            self._graded[1].work(10 * TICKS_A_FRAME)  # nothing else is running here
 
     def help(self) -> Help:
         about = "Choose a team to see its report card. Add several to an army to mix their best."

@@ -7,7 +7,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.arena import draw_meter
 
-TICKS_A_FRAME = 10
+TICKS_A_FRAME = 6
 """How much testing a report card gets through: about a millisecond's worth."""
 
 
