@@ -111,12 +111,13 @@ def _run(
         copy(now, moment(worlds, frame % _PAST))
         given = orders[frame % _PAST]
         for side in range(2):
-            seat, mind = seats[side], minds[side]
+            seat = seats[side]
             given[side], seat.order = seat.order, NOTHING
             seat.resting -= 1
             if seat.style == Style.PREDICTOR.value:
-                bots.note_attack(moment(worlds, (frame + 1) % _PAST), side, moves, mind)
+                bots.note_attack(moment(worlds, (frame + 1) % _PAST), side, moves, minds[side])
             if seat.style != Style.PERSON.value and ready(now.fighters[side], moves):
+                mind = minds[side]  # a large copy, so it is not made in every frame
                 if seat.resting > 0:
                     given[side] = Action.GUARD.value
                 elif seat.style == Style.RANDOM.value:  # it does not look, so it needs no forecast

@@ -182,5 +182,7 @@ def test_a_person_can_give_every_command_facing_either_way(action, side):
     ways = {"forward": ("right", "left")[side], "back": ("left", "right")[side]}
     words = MOVES.entries[action].input.split()
     for word in words:
-        pad.press(ways.get(words[0] if word == "twice" else word, word))
+        key = ways.get(words[0] if word == "twice" else word, word)
+        pad.release(key)
+        pad.press(key)
     assert pad.order(me) == action
