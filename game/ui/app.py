@@ -82,7 +82,9 @@ class App:
         self.capture.close()
         self._presence.end()
         self.window.destroy()
-        pygame.quit()
+        # Not `pygame.quit`: a font that is collected after its library has restarted can crash.
+        pygame.mixer.quit()
+        pygame.display.quit()
 
     def _read_settings(self) -> str:
         """Put the saved ones into effect, or say why not."""
