@@ -1,5 +1,6 @@
 """`drillyard duel`, and `drillyard train duel`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -86,9 +87,7 @@ def train(request: Request, source: str | None, out: Path, as_json: bool) -> Non
         ):
             list(warm_up(load_moves()))
             while dojo.generations < generations and not interrupted.is_set():
-                best = dojo.next_generation(lambda f, jobs: pool.map(f, jobs, chunksize=6)).pupils[
-                    0
-                ]
+                best = dojo.next_generation(partial(pool.map, chunksize=6)).pupils[0]
                 advance(1, f"the best deals {best.dealt:.0f} and takes {best.taken:.0f}")
                 add_row([dojo.generations, dojo.evaluations, round(best.dealt), round(best.taken)])
         fighters.save_fighter(dojo.fighter(request.name), out)

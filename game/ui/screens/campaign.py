@@ -83,6 +83,8 @@ def _offer_trash(host: Host, error: InputError, path: Path, retry: Callable[[], 
 class CampaignScreen(Layer):
     """The first mission without a star is the one on offer."""
 
+    starts_focused = True
+
     def __init__(self, host: Host, stars: dict[str, int]) -> None:
         super().__init__()
         self.stars = stars
@@ -98,7 +100,6 @@ class CampaignScreen(Layer):
         with contextlib.suppress(InputError):
             self.stars = campaign.load_stars()
         super().layout(canvas)
-        self.focus = self.focus or self.first_choice()
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page, missions = Cutter(canvas.rect), campaign.missions()

@@ -45,6 +45,8 @@ def choose_saved(host: Host) -> None:
 class Drills(Layer):
     """A card for each built-in drill."""
 
+    starts_focused = True
+
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host, self._drills = host, pickers.built_in_drills()
@@ -56,10 +58,6 @@ class Drills(Layer):
     def help(self) -> Help:
         about = "Each drill starts fifty recruits. Once there, its tabs move them to any other."
         return Help(about, {"Ctrl+O": "Load a team"})
-
-    def layout(self, canvas: Canvas) -> None:
-        super().layout(canvas)
-        self.focus = self.focus or self.first_choice()
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page, host = Cutter(canvas.rect), self._host

@@ -40,6 +40,8 @@ Place = tuple[str, str, Callable[[], object]]
 class Menu(Layer):
     """A battle between built-in teams goes on behind it."""
 
+    starts_focused = True
+
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
@@ -65,10 +67,6 @@ class Menu(Layer):
             page.top(8)
         keys = "Tab or the arrows choose  ·  Enter starts  ·  F1 helps"
         yield label(page.bottom(16), keys, theme.SMALL, theme.MUTED)
-
-    def layout(self, canvas: Canvas) -> None:
-        super().layout(canvas)
-        self.focus = self.focus or self.first_choice()
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._host)}

@@ -66,6 +66,8 @@ _MODES = {
 class Muster(Layer):
     """`mode` is battle, sparring or territory."""
 
+    starts_focused = True
+
     def __init__(self, host: Host, mode: str, level: Level | None = None) -> None:
         super().__init__()
         self._host, self._name, self._mode = host, mode, _MODES[mode]
@@ -81,10 +83,6 @@ class Muster(Layer):
 
     def help(self) -> Help:
         return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
-
-    def layout(self, canvas: Canvas) -> None:
-        super().layout(canvas)
-        self.focus = self.focus or self.find("Start")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         frame = FRect(0, 0, 860, 500)

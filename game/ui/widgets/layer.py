@@ -34,6 +34,9 @@ class Help(NamedTuple):
 class Layer:
     """Subclasses say what is on it in `build`, and call `rebuild` when that changes."""
 
+    starts_focused = False
+    """Whether its `first_choice` has the focus until something else does, so that Enter works."""
+
     def __init__(self) -> None:
         self.widgets: list[Widget] = []
         self.focus: Widget | None = None
@@ -78,6 +81,8 @@ class Layer:
             self.find(widget.name) if widget else None
             for widget in (self.focus, self._pressed, self._hovered)
         )
+        if self.starts_focused:
+            self.focus = self.focus or self.first_choice()
 
     def rebuild(self) -> None:
         """Lay the layer out again, keeping the focus."""

@@ -50,6 +50,8 @@ def open_duel(host: Host) -> None:
 class Lobby(Layer):
     """A fighter's file can be dropped on it."""
 
+    starts_focused = True
+
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
@@ -68,10 +70,6 @@ class Lobby(Layer):
     def help(self) -> Help:
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
         return Help(f"{about} To fight a friend's network, drop its file on this window.")
-
-    def layout(self, canvas: Canvas) -> None:
-        super().layout(canvas)
-        self.focus = self.focus or self.find("Fight")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         frame = FRect(0, 0, 760, 380)
