@@ -74,3 +74,15 @@ def test_settings_mean_the_same():
     chosen = preferences.load_preferences()
     assert (chosen.volume, chosen.scale, chosen.reduced_motion) == (0.25, 1.2, True)
     assert chosen.bindings == preferences.DEFAULT_KEYS | {"up": "q"}
+
+
+def test_a_generational_run_carries_on_from_where_it_was():
+    team = load_team(FIXTURES / "team-with-run-format-1.json")
+    assert (team.climbing, team.climb.trainer, team.climb.generation) == (True, "mode-mutation", 3)
+    assert team.climb.next_generation().steps == 47430
+
+
+def test_a_team_keeps_its_past_champions():
+    team = load_team(FIXTURES / "team-with-rivals-format-1.json")
+    assert (team.level.name, team.level.enemy[0].team) == ("Pillars", "self")
+    assert len(team.rivals["self"]) == 1
