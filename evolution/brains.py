@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution import quads
-from evolution.arrays import Flags, Floats, Ints, Table, table
 from evolution.genome import HIDDEN, PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
-from evolution.jit import kernel, lean
+from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads, table
 
 _ABSENT = -1
 _STEEPNESS = 4.9
@@ -148,7 +146,7 @@ class Brains:
         self.networks.headers["passes"] = old.headers["passes"]
 
 
-@lean
+@kernel
 def forward(networks: Networks, slot: int, values: Floats) -> None:
     """Update one network's neurons in order. `decide` then reads off its actions.
 
@@ -168,7 +166,7 @@ def forward(networks: Networks, slot: int, values: Floats) -> None:
         values[header.inputs + neuron], start = _activate(total, header.sigmoid), stop
 
 
-@lean
+@kernel
 def forward_four(networks: Networks, slot: int, values: Floats) -> None:
     """`forward` for four bodies that share a network, one in each column of `values`.
 
@@ -190,7 +188,7 @@ def forward_four(networks: Networks, slot: int, values: Floats) -> None:
         start = stop
 
 
-@lean
+@kernel
 def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> int:
     """Write the `actions` of the mode with the highest bid, and return that mode."""
     header = networks.headers[slot]
@@ -224,7 +222,7 @@ def _activate(total: quads.Quad, sigmoid: bool) -> quads.Quad:
     return (up if sigmoid else up - down) / (up + down)
 
 
-@lean
+@kernel
 def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
     """Takes the fields of `Networks` one by one, which numba unpacks three times as fast."""
     networks = Networks(*arrays)
@@ -252,7 +250,7 @@ def _position(ids: Ints, wanted: int) -> int:
     return _ABSENT
 
 
-@kernel
+@kernel(allocates=True)
 def _time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, order: Ints) -> None:
     """A neuron wakes in the first pass that finds, in order, a link to it from anything awake."""
     header, wakings = networks.headers[slot], networks.wakings[slot]
@@ -274,7 +272,7 @@ def _time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, o
             header.outputs_awake = max(header.outputs_awake, wakings[rank])
 
 
-@kernel
+@kernel(allocates=True)
 def _compile(
     networks: Networks,
     slot: int,

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from evolution.arrays import Floats, Table
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Genome
-from evolution.jit import kernel
+from evolution.kernels import Floats, Table, kernel
 
 _AVERAGING_SHARE = 0.4  # of crossovers; the rest take each weight from one parent
 _STAYS_DISABLED = 0.75  # the chance that a link which one parent has disabled is passed on so
@@ -41,7 +40,7 @@ def _merged(first: Table, second: Table) -> Table:
     return genes[np.unique(genes["id"], return_index=True)[1]]
 
 
-@kernel
+@kernel(allocates=True)
 def _crossed(own: Table, other: Table, dice: Floats, average: bool) -> Table:
     links = own.copy()
     j = 0

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution.arrays import Table, columns
 from evolution.innovation import BIAS, action_id, link_id, sense_id
+from evolution.kernels import Table, row_dtype
 
 MAX_NEURONS = 2_000
 MAX_LINKS = 20_000
@@ -168,7 +168,7 @@ class Genome:
 
 
 def _sorted(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:
-    return np.array(sorted(genes), columns(row))
+    return np.array(sorted(genes), row_dtype(row))
 
 
 def _full_mesh(

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.arrays import Floats, Table
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
-from evolution.jit import kernel
+from evolution.kernels import Floats, Table, kernel
 
 _LINK_TRIES = 20
 
@@ -56,7 +55,7 @@ def change_weights(genome: Genome, rng: np.random.Generator, settings: MutationS
     return Genome(genome.senses, genome.actions, genome.neurons, links, genome.activation)
 
 
-@kernel
+@kernel(allocates=True)
 def _nudged(
     links: Table, dice: Floats, steps: Floats, share: float, redraw_share: float, limit: float
 ) -> Table:

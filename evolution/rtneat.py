@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints
 from evolution.bounds import bounded, check_bounds
 from evolution.crossover import crossover
 from evolution.genome import MAX_LINKS, Genome
-from evolution.jit import kernel
+from evolution.kernels import Floats, Ints, kernel
 from evolution.milestones import Milestone, draw_ancestor
 from evolution.mutation import MutationSettings, mutate, prune
 from evolution.selection import roulette, tournament
@@ -177,7 +176,7 @@ def _shift(scores: Floats, fitness: Floats) -> bool:
     return True
 
 
-@kernel
+@kernel(allocates=True)
 def _lowest_shared(fitness: Floats, labels: Ints) -> int:
     sizes = np.zeros(len(labels))
     for label in labels:
@@ -190,7 +189,7 @@ def _lowest_shared(fitness: Floats, labels: Ints) -> int:
     return worst
 
 
-@kernel
+@kernel(allocates=True)
 def _judged_members(fitness: Floats, labels: Ints, die: float) -> Ints:
     """A roulette over the species' mean fitness, spun by `die`; the winner's judged slots."""
     sums, counts = np.zeros(len(labels)), np.zeros(len(labels))

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints
-from evolution.jit import kernel
+from evolution.kernels import Floats, Ints, kernel
 
 _MEMORY = 2  # trials: the first two are averaged, and each later one counts half
 _Z_LIMIT = 3.0
@@ -49,7 +48,7 @@ def _blend(average: Floats, latest: Floats, share: float) -> None:
         average[i] += share * (latest[i] - average[i])
 
 
-@kernel
+@kernel(allocates=True)
 def _row_sums(matrix: Floats) -> Floats:
     sums = np.zeros(len(matrix))
     for row in range(len(matrix)):
@@ -58,7 +57,7 @@ def _row_sums(matrix: Floats) -> Floats:
     return sums
 
 
-@kernel
+@kernel(allocates=True)
 def _weighted_z_scores(
     measures: Floats, trials: Ints, weights: Floats, least_spread: float
 ) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints
+from evolution.kernels import Floats, Ints
 
 
 def roulette(weights: Floats, rng: np.random.Generator) -> int:

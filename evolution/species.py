@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Ints, Table, table
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import Activation, Genome, Link
-from evolution.jit import kernel
+from evolution.kernels import Ints, Table, kernel, table
 
 _ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
 
@@ -127,7 +126,7 @@ def compare(first: Table, second: Table) -> tuple[int, int, float]:
     return len(first) + len(second) - 2 * matches, matches, difference
 
 
-@kernel
+@kernel(allocates=True)
 def _assign(
     labels: Ints,
     members: Table,

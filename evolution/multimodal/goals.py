@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 
 _RECENCY = 0.15  # how far an average moves towards each new value
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import Genome
 from evolution.innovation import BIAS, sense_id
+from evolution.kernels import Floats, Ints
 from evolution.multimodal import modes
 from evolution.multimodal.goals import Goals
 from evolution.mutation import MutationSettings, add_link, add_neuron, change_weights

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evolution.arrays import Floats
 from evolution.genome import Genome
+from evolution.kernels import Floats
 from evolution.multiobjective.sorters import QD, Sorter, non_dominated
 from evolution.multiobjective.variation import NeatSettings, child_of
 from evolution.selection import universal_ranks

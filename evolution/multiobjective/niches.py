@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints, Table, columns
 from evolution.genome import Genome, Link
-from evolution.jit import kernel
+from evolution.kernels import Floats, Ints, Table, kernel, row_dtype
 from evolution.species import compare
 
 _MOST_TRIES = 100
@@ -27,7 +26,7 @@ class Niche:
 
 def distances(genomes: Sequence[Genome], weight_distance: float = 0.4) -> Floats:
     """(genomes, genomes): the paper's distance between each pair, from 0 to 1."""
-    packed = np.frombuffer(b"".join(genome.links.tobytes() for genome in genomes), columns(Link))
+    packed = np.frombuffer(b"".join(genome.links.tobytes() for genome in genomes), row_dtype(Link))
     starts = np.cumsum([0, *(len(genome.links) for genome in genomes)])
     return _distances(packed, starts, float(weight_distance))
 
@@ -65,7 +64,7 @@ def speciate(
     return list(niches.values())
 
 
-@kernel
+@kernel(allocates=True)
 def _distances(links: Table, starts: Ints, scale: float) -> Floats:
     count = len(starts) - 1
     apart = np.zeros((count, count))
@@ -80,7 +79,7 @@ def _distances(links: Table, starts: Ints, scale: float) -> Floats:
     return apart
 
 
-@kernel
+@kernel(allocates=True)
 def _leaders(apart: Floats, earlier: int, threshold: float) -> Ints:
     """The row of the leader that each genome follows. The `earlier` rows are old leaders."""
     leaders, count = np.arange(len(apart)), earlier

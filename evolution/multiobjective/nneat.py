@@ -1,7 +1,7 @@
 """nNEAT: NEAT's genomes in the steady-state frame of SMS-EMOA, with no species."""
 
-from evolution.arrays import Floats
 from evolution.genome import Genome
+from evolution.kernels import Floats
 from evolution.multiobjective.evolver import Evolver, best_first
 
 

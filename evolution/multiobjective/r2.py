@@ -6,8 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints
-from evolution.jit import kernel
+from evolution.kernels import Floats, Ints, kernel
 
 DIRECTIONS = 100
 
@@ -63,7 +62,7 @@ def _radical_inverse(numbers: Ints, base: int) -> Floats:
     return inverse
 
 
-@kernel
+@kernel(allocates=True)
 def _rescaled(points: Floats) -> Floats:
     scaled = np.ones(points.shape)
     for axis in range(points.shape[1]):
@@ -73,7 +72,7 @@ def _rescaled(points: Floats) -> Floats:
     return scaled
 
 
-@kernel
+@kernel(allocates=True)
 def _contributions(points: Floats, weights: Floats) -> Floats:
     """Along each direction, the nearest point earns its lead over the second nearest.
 
@@ -98,7 +97,7 @@ def _contributions(points: Floats, weights: Floats) -> Floats:
     return contributions
 
 
-@kernel
+@kernel(allocates=True)
 def _layers(points: Floats, weights: Floats) -> Floats:
     values, left = np.zeros(len(points)), np.arange(len(points))
     while len(left) > 1:

@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from evolution.arrays import Floats
-from evolution.jit import kernel
+from evolution.kernels import Floats, kernel
 from evolution.multiobjective import r2
 
 _TIE_ROOM = 0.25  # of the gap to the next value on each side, so tied groups never overlap
@@ -46,7 +45,7 @@ class Sorter:
         return _scaled(merit)
 
 
-@kernel
+@kernel(allocates=True)
 def _scaled(values: Floats) -> Floats:
     """From 0 to 1; all a half if they are all the same."""
     low, high = values.min(), values.max()
@@ -70,7 +69,7 @@ def crowding_distances(points: Floats) -> Floats:
     return room
 
 
-@kernel
+@kernel(allocates=True)
 def _strengths(points: Floats) -> Floats:
     """SPEA2's raw fitness, inverted: a point suffers for the strength of all that dominate it."""
     count = len(points)

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from evolution.arrays import Floats
 from evolution.genome import Genome
+from evolution.kernels import Floats
 from evolution.multiobjective.evolver import Evolver, best_first
 from evolution.multiobjective.niches import Niche, speciate
 from evolution.multiobjective.sorters import CROWDING, RANKING, STRENGTH, Sorter, non_dominated

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.arrays import Floats, Table
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import MAX_LINKS, Genome, Link
 from evolution.innovation import BIAS, sense_id
-from evolution.jit import kernel
+from evolution.kernels import Floats, Table, kernel
 from evolution.mutation import add_neuron
 
 _LINK_TRIES = 20

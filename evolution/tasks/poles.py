@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution import quads
-from evolution.arrays import Flags, Floats, Ints, Table, table
 from evolution.brains import Brains, Networks, decide, forward
 from evolution.genome import Activation, Genome
-from evolution.jit import kernel, lean
-from evolution.quads import Quad
+from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads, table
+from evolution.kernels.quads import Quad
 
 SENSES = ("cart", "cart.speed", "long", "long.speed", "short", "short.speed")
 ACTIONS = ("push",)
@@ -88,7 +86,7 @@ def _pole(angle: Quad, spin: Quad, mass: float, half: float) -> tuple[Quad, Quad
     return cosine, tipping, force, mass - 0.75 * mass * cosine * cosine
 
 
-@lean
+@kernel
 def _advance(states: Floats, forces: Floats, groups: int, probes: Floats, totals: Floats) -> None:
     """Two steps of Runge and Kutta. `states` has six rows for each group of four carts."""
     for _ in range(2):
@@ -114,13 +112,13 @@ def _advance(states: Floats, forces: Floats, groups: int, probes: Floats, totals
             quads.store(states, row, quads.load(totals, row))
 
 
-@kernel
+@kernel(allocates=True)
 def _balance(networks: Networks, states: Floats, episodes: Table) -> None:
     forces, slots = np.zeros((len(states) // _ROWS, 4)), np.arange(len(episodes))
     _run(networks, states, episodes, slots, forces, states.copy(), states.copy(), np.zeros(1))
 
 
-@lean
+@kernel
 def _run(
     networks: Networks,
     states: Floats,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evolution.arrays import Flags, Floats
 from evolution.brains import Brains
 from evolution.genome import Activation, Genome
+from evolution.kernels import Flags, Floats
 
 SENSES, ACTIONS = ("a", "b"), ("xor",)
 CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}

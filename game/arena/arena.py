@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats, Table, table
+from evolution.kernels import Floats, Table, table
 from game.arena import bots, combat, measures, movement
 from game.arena.detours import detours
 from game.arena.habits import room_to_steer

@@ -2,8 +2,7 @@
 
 import math
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Row, Table, kernel
 from game.arena import habits
 from game.arena.rules import Rules
 from game.arena.units import NOBODY, Role, as_seen_by, length, turn_towards
@@ -32,7 +31,7 @@ def steer(
             _guard(units, index, order, split, rules)
 
 
-@lean
+@kernel
 def impersonate(
     units: Table,
     orders: Table,

@@ -2,15 +2,14 @@
 
 import math
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Row, Table, kernel
 from game.arena.rules import Rules
 from game.arena.units import NOBODY, Role, as_seen_by, foes_of, length
 
 _OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this times its bearing
 
 
-@lean
+@kernel
 def aim(units: Table, split: int, clear: Floats, packed: Table) -> None:
     """Find what each unit's shot would hit, given the share of the gun's range that walls leave."""
     rules = packed[0]
@@ -23,7 +22,7 @@ def aim(units: Table, split: int, clear: Floats, packed: Table) -> None:
             )
 
 
-@lean
+@kernel
 def pick_targets(units: Table, split: int, sights: Table, packed: Table) -> None:
     """Aim by cone: at the foe that is nearest and most central, whether or not a wall hides it.
 
@@ -54,7 +53,7 @@ def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
             unit.target, unit.target_range = NOBODY, clear[index] * reach
 
 
-@lean
+@kernel
 def shoot(
     units: Table, orders: Table, lives: Table, dice: Floats, split: int, tick: int, packed: Table
 ) -> int:
@@ -89,7 +88,7 @@ def shoot(
     return fallen
 
 
-@lean
+@kernel
 def _land(
     units: Table, lives: Table, shooter: int, victim: int, split: int, tick: int, rules: Rules
 ) -> bool:
@@ -110,7 +109,7 @@ def _reload_time(unit: Row, rules: Rules) -> int:
     return rules.player_reload if unit.role == Role.PLAYER else rules.enemy_reload
 
 
-@lean
+@kernel
 def _fire(units: Table, index: int, life: Row, split: int, tick: int, rules: Rules) -> None:
     unit = units[index]
     victim, flown = unit.target, unit.target_range
@@ -130,7 +129,7 @@ def _fire(units: Table, index: int, life: Row, split: int, tick: int, rules: Rul
     unit.shot_x, unit.shot_y = unit.x + flown * unit.ahead_x, unit.y + flown * unit.ahead_y
 
 
-@lean
+@kernel
 def first_in_line(
     units: Table, start: int, stop: int, shooter: Row, near: float, far: float, radius: float
 ) -> tuple[int, float]:

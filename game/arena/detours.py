@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Flags, Floats, Table
-from evolution.jit import kernel
+from evolution.kernels import Flags, Floats, Table, kernel
 from game.arena.level import Level, Point
 from game.arena.rules import RULE_SETS
 

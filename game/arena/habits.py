@@ -10,8 +10,7 @@ import math
 
 import numpy as np
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Row, Table, kernel
 from game.arena.units import NOBODY, length, turn_towards
 
 KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -35,7 +34,7 @@ _FIRST_BAND, _BAND_RATIO = 22.0, 1.6
 _WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key down
 
 
-@lean
+@kernel
 def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
     """Fill in the `VIEW`, and return the nearest standing foe."""
     nearest = second = NOBODY
@@ -63,7 +62,7 @@ def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
     return nearest
 
 
-@lean
+@kernel
 def steer(
     me: Row,
     foes: Table,
@@ -122,7 +121,7 @@ def room_to_steer(stand_ins: int) -> Floats:
     return np.zeros((stand_ins, VIEW + len(MOVES) + LONGEST_LAG + 1))
 
 
-@lean
+@kernel
 def _trait(habits: Floats, view: Floats, trait: int) -> float:
     """Its value between the two bands that the nearest foe is between."""
     band = min(int(view[VIEW - 1]), BANDS - 2)

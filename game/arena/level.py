@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from evolution.arrays import Floats
 from evolution.bounds import check_range
+from evolution.kernels import Floats
 from game.arena import habits
 from game.arena.bouts.state import RULES, Task
 from game.arena.measures import REWARDS, SKILLS, Life

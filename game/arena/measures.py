@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple
 
-from evolution.arrays import Floats, Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Table, kernel
 from game.arena.units import NOBODY, centre_of, length, nearest_flag, nearest_foe
 
 REACH = 30.0
@@ -154,7 +153,7 @@ def rates(life: Life) -> list[float]:
     return [reward.total(life) / ticks for reward in REWARDS.values()]
 
 
-@lean
+@kernel
 def measure(
     units: Table, lives: Table, split: int, flags: Table, detours: Floats, cell: float, speed: float
 ) -> None:

@@ -1,11 +1,10 @@
 """From orders to the velocity that is asked of the physics."""
 
-from evolution.arrays import Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Table, kernel
 from game.arena.units import Role, face, length, walk
 
 
-@lean
+@kernel
 def drive(units: Table, orders: Table, packed: Table) -> None:
     """Turn each unit, then add its walk to what is left of its knockback."""
     rules = packed[0]

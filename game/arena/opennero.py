@@ -8,8 +8,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from evolution.arrays import Floats, Table
-from evolution.jit import lean
+from evolution.kernels import Floats, Table, kernel
 from game.arena.arena import Arena
 from game.arena.physics.sightlines import fan
 from game.arena.units import NOBODY, angle_of, as_seen_by, centre_of, foes_of, length
@@ -24,7 +23,7 @@ _REAR = math.radians(87)
 _ON_TARGET = math.tan(math.radians(2))
 
 
-@lean
+@kernel
 def _ping(ahead: float, right: float, out: Floats) -> None:
     """Add one object to a radar's five sectors, which overlap."""
     if ahead**2 + right**2 > _RADAR_RANGE**2:
@@ -35,7 +34,7 @@ def _ping(ahead: float, right: float, out: Floats) -> None:
     out[4] += loudness * (abs(bearing) >= _REAR)
 
 
-@lean
+@kernel
 def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
     """Inputs 6 to 15."""
     for index in range(len(out)):
@@ -53,7 +52,7 @@ def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
             out[index, sector] = min(out[index, sector], 1.0)
 
 
-@lean
+@kernel
 def _company_2011(units: Table, split: int, out: Floats) -> None:
     """Inputs 16 to 18: the middle of the whole team if it is within 15, and a foe dead ahead."""
     middles = centre_of(units[:split]), centre_of(units[split:])
@@ -73,7 +72,7 @@ def _company_2011(units: Table, split: int, out: Floats) -> None:
                 break
 
 
-@lean
+@kernel
 def _company_2014(units: Table, split: int, orders: Table, out: Floats) -> None:
     """Inputs 16 to 18: the middle of the friends within 25, and a foe within 50 in the sights."""
     for index in range(len(out)):

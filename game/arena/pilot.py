@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Row, Table
+from evolution.kernels import Row, Table
 from game.arena.arena import Arena
 from game.arena.bouts.state import BAT_ASSIST_REACH, BOT, NPCS, RULES
 from game.arena.level import Point

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from evolution.arrays import Table, table
+from evolution.kernels import Table, table
 
 TICKS_PER_SECOND = 30
 MAX_SOLDIERS = 2_000

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints, Table
-from evolution.jit import lean
+from evolution.kernels import Floats, Ints, Table, kernel
 from game.arena import opennero
 from game.arena.arena import Arena
 from game.arena.bouts.senses import EXTRA_SENSES, PAPER_SENSES
@@ -45,7 +44,7 @@ class Sensor:
     offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
 
 
-@lean
+@kernel
 def _walls(clear: Floats, out: Floats) -> None:
     rays = out.shape[1]
     for index in range(len(out)):
@@ -53,7 +52,7 @@ def _walls(clear: Floats, out: Floats) -> None:
             out[index, ray] = 1.0 - clear[index * rays + ray]
 
 
-@lean
+@kernel
 def _flag(units: Table, flags: Table, out: Floats) -> None:
     for index in range(len(out)):
         flag = nearest_flag(units[index], flags)
@@ -61,14 +60,14 @@ def _flag(units: Table, flags: Table, out: Floats) -> None:
             bearing_to(units[index], flags[flag].x, flags[flag].y, out[index])
 
 
-@lean
+@kernel
 def _off_aim(bearing: Floats) -> float:
     """A bearing's sine, magnified. Aiming by the plain sine takes a weight too large to evolve."""
     right = bearing[1] / _FINE_AIM if bearing[0] >= 0.0 else math.copysign(1.0, bearing[1])
     return min(max(right, -1.0), 1.0)
 
 
-@lean
+@kernel
 def _enemy(units: Table, split: int, out: Floats) -> None:
     for index in range(len(out)):
         foe = nearest_foe(units, index, split)
@@ -77,7 +76,7 @@ def _enemy(units: Table, split: int, out: Floats) -> None:
         out[index, 3], out[index, 4] = units[index].target != NOBODY, _off_aim(out[index])
 
 
-@lean
+@kernel
 def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
     for index in range(len(out)):
         foe = nearest_foe(units, index, split) if in_sight[index] == NOBODY else in_sight[index]
@@ -92,7 +91,7 @@ def _read_quarry(arena: Arena, out: Floats) -> None:
     _quarry(arena.units, arena.split, in_sight, out)
 
 
-@lean
+@kernel
 def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
     """The centre of each unit's own side, or of the other."""
     first, second = units[:split], units[split:]
@@ -108,7 +107,7 @@ def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
                 bearing_to(units[index], x, y, out[index])
 
 
-@lean
+@kernel
 def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> None:
     for index in range(len(out)):
         unit = units[index]
@@ -117,7 +116,7 @@ def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> Non
         out[index, 0] = friend != NOBODY
 
 
-@lean
+@kernel
 def _line_of_fire(units: Table, split: int, reach: float, out: Floats) -> None:
     """How close the nearest gun's line passes, and which way it runs."""
     for index in range(len(out)):

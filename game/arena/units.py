@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Row, Table, kernel
 
 NOBODY = -1
 NEVER = -1_000_000  # the tick of something that has not happened
@@ -85,7 +84,7 @@ class Unit(NamedTuple):
     shot_victim: int
 
 
-@lean
+@kernel
 def enlist(
     units: Table,
     index: int,
@@ -115,7 +114,7 @@ def foes_of(index: int, split: int, count: int) -> tuple[int, int]:
     return (split, count) if index < split else (0, split)
 
 
-@lean
+@kernel
 def nearest_foe(units: Table, index: int, split: int) -> int:
     """The closest standing foe of unit `index`, or NOBODY."""
     unit = units[index]
@@ -129,7 +128,7 @@ def nearest_foe(units: Table, index: int, split: int) -> int:
     return nearest
 
 
-@lean
+@kernel
 def nearest_flag(unit: Row, flags: Table) -> int:
     """The flag closest to `unit`, unless it has one of its own; or NOBODY."""
     if unit.own_flag:
@@ -142,7 +141,7 @@ def nearest_flag(unit: Row, flags: Table) -> int:
     return nearest
 
 
-@lean
+@kernel
 def centre_of(units: Table) -> tuple[float, float]:
     """The mean place of the units that are standing."""
     x = y = count = 0.0
@@ -159,7 +158,7 @@ def as_seen_by(unit: Row, x: float, y: float) -> tuple[float, float]:
     return dx * unit.ahead_x + dy * unit.ahead_y, dy * unit.ahead_x - dx * unit.ahead_y
 
 
-@lean
+@kernel
 def bearing_to(unit: Row, x: float, y: float, out: Floats) -> None:
     """Write three senses of a point: how far ahead and right its direction is, and its nearness."""
     ahead, right = as_seen_by(unit, x, y)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from evolution.arrays import Table
+from evolution.kernels import Table
 from game.arena.arena import features_of
 from game.arena.bouts.state import NPCS
 from game.arena.level import Level

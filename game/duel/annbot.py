@@ -2,8 +2,7 @@
 
 import math
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import lean
+from evolution.kernels import Floats, Row, Table, kernel
 from game.duel.moves import END, FIRST_IN_AIR, FIRST_ON_GROUND, NOTHING, Action
 from game.duel.state import HEIGHT, WIDTH, World, airborne, allowed, tallness
 
@@ -13,7 +12,7 @@ SENSES = tuple(
 ACTIONS = ("stick.x", "stick.y", "stick.attack")
 
 
-@lean
+@kernel
 def sense(world: World, side: int, moves: Table, out: Floats) -> None:
     """Write the `SENSES`."""
     me, foe = world.fighters[side], world.fighters[1 - side]
@@ -35,7 +34,7 @@ def sense(world: World, side: int, moves: Table, out: Floats) -> None:
             )
 
 
-@lean
+@kernel
 def choose(me: Row, outputs: Floats, moves: Table) -> int:
     """The action for three outputs from -1 to 1. The paper's run from 0 to 1, and down is more."""
     across, down, force = (outputs[0] + 1) / 2, (outputs[1] + 1) / 2, (outputs[2] + 1) / 2
@@ -53,7 +52,7 @@ def choose(me: Row, outputs: Floats, moves: Table) -> int:
     return (Action.BACK_STEP.value, Action.GUARD.value, onward)[column]
 
 
-@lean
+@kernel
 def _attack(me: Row, across: float, down: float, far: bool, moves: Table) -> int:
     """Of the boxes under the stick, the hardest hitting; if there is none, the nearest."""
     start, stop = (FIRST_IN_AIR, END) if airborne(me) else (FIRST_ON_GROUND, FIRST_IN_AIR)

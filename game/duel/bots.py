@@ -2,8 +2,7 @@
 
 import math
 
-from evolution.arrays import Table
-from evolution.jit import lean, routine
+from evolution.kernels import Table, kernel
 from game.duel.moves import NOTHING, Action
 from game.duel.state import MOST_ENERGY, World, airborne, allowed, options
 from game.duel.thinking import MOST_SIGHTINGS, Mind, exchange, roll
@@ -28,20 +27,20 @@ _HABITS = _values(
 )
 
 
-@lean
+@kernel
 def at_random(world: World, side: int, moves: Table, mind: Mind) -> int:
     """Anything that it can do."""
     count = options(world.fighters[side], moves, mind.options[side])
     return int(mind.options[side, roll(mind, count)])
 
 
-@lean
+@kernel
 def some_guard(mind: Mind) -> int:
     """Standing or low, as its temper inclines."""
     return Action.LOW_GUARD.value if roll(mind, 4) < mind.temper else Action.GUARD.value
 
 
-@lean
+@kernel
 def by_script(world: World, side: int, moves: Table) -> int:
     """Jump in, and then the biggest thing that fits."""
     me, foe = world.fighters[side], world.fighters[1 - side]
@@ -60,7 +59,7 @@ def by_script(world: World, side: int, moves: Table) -> int:
     return Action.KICK.value
 
 
-@routine
+@kernel(inline=False)
 def look_ahead(world: World, side: int, moves: Table, mind: Mind, waits: bool) -> int:
     """After Thunder: take a sure hit if there is one, and otherwise close in safely.
 
@@ -98,7 +97,7 @@ def look_ahead(world: World, side: int, moves: Table, mind: Mind, waits: bool) -
     return best
 
 
-@routine
+@kernel(inline=False)
 def _at_worst(world: World, side: int, action: int, moves: Table, mind: Mind) -> int:
     worst = 2**31
     for reply in _FEARED:
@@ -107,13 +106,13 @@ def _at_worst(world: World, side: int, action: int, moves: Table, mind: Mind) ->
     return worst
 
 
-@lean
+@kernel
 def _situation(world: World, side: int) -> tuple[int, int, int]:
     me, foe = world.fighters[side], world.fighters[1 - side]
     return 2 * airborne(me) + airborne(foe), (foe.x - me.x) * me.facing, foe.y - me.y
 
 
-@lean
+@kernel
 def note_attack(seen: World, side: int, moves: Table, mind: Mind) -> None:
     """Call it every frame for the predictor: it remembers each attack that the foe begins."""
     foe = seen.fighters[1 - side]
@@ -124,7 +123,7 @@ def note_attack(seen: World, side: int, moves: Table, mind: Mind) -> None:
         mind.sighted[0] += 1
 
 
-@routine
+@kernel(inline=False)
 def predict(world: World, side: int, moves: Table, mind: Mind) -> int:
     """After JerryMizunoAI: guess the attack from the nearest remembered ones, and answer it."""
     me, foe, mine = world.fighters[side], world.fighters[1 - side], mind.options[side]
@@ -147,7 +146,7 @@ def predict(world: World, side: int, moves: Table, mind: Mind) -> int:
     return best
 
 
-@lean
+@kernel
 def _poll(world: World, side: int, mind: Mind, votes: Table) -> tuple[int, float]:
     """Let the nearest sightings vote. Returns how many are of this situation, and the top vote."""
     situation, ahead, above = _situation(world, side)

@@ -1,7 +1,6 @@
 """The rules of the duel, one frame at a time. The window and every search run this same code."""
 
-from evolution.arrays import Ints, Row, Table
-from evolution.jit import kernel, lean, routine
+from evolution.kernels import Ints, Row, Table, kernel
 from game.duel.moves import FIRST_IN_AIR, NOTHING, Action
 from game.duel.state import (
     HALF_BODY,
@@ -24,13 +23,13 @@ _THROW_LIFT, _THROW_RECOIL = 25, 8
 _SHOVE = 2
 
 
-@lean
+@kernel
 def command(fighter: Row, action: int, moves: Table) -> None:
     """Start entering a command, in place of any other."""
     fighter.pending, fighter.entering = action, moves[action].entry
 
 
-@routine
+@kernel(inline=False)
 def simulate(world: World, moves: Table, plans: Ints, frames: int) -> None:
     """Run some frames. Each side's row of `plans` is carried out in turn, up to a NOTHING."""
     first, second = world.fighters[0], world.fighters[1]
@@ -58,7 +57,7 @@ def simulate(world: World, moves: Table, plans: Ints, frames: int) -> None:
         _confine(second)
 
 
-@lean
+@kernel
 def _follow(fighter: Row, planned: int, moves: Table) -> int:
     """1 if the next step of a plan has been taken up, or dropped as impossible."""
     if planned == NOTHING or not ready(fighter, moves):
@@ -68,7 +67,7 @@ def _follow(fighter: Row, planned: int, moves: Table) -> int:
     return 1
 
 
-@lean
+@kernel
 def _obey(fighter: Row, moves: Table) -> None:
     if fighter.pending == NOTHING:
         return
@@ -91,7 +90,7 @@ def _obey(fighter: Row, moves: Table) -> None:
         fighter.pending = NOTHING
 
 
-@lean
+@kernel
 def _begin(fighter: Row, action: int, moves: Table) -> None:
     fighter.action, fighter.age, fighter.length = action, 0, moves[action].frames
     fighter.connected = False
@@ -107,7 +106,7 @@ def _touches(move: Row, x: int, y: int, facing: int, victim: Row) -> bool:
     )
 
 
-@lean
+@kernel
 def striking(fighter: Row, moves: Table) -> bool:
     """Whether it has the box of a close attack out."""
     move = moves[fighter.action]
@@ -115,7 +114,7 @@ def striking(fighter: Row, moves: Table) -> bool:
     return bool(live and move.damage > 0 and move.shot_x == 0 and not fighter.connected)
 
 
-@lean
+@kernel
 def _strikes(fighter: Row, victim: Row, moves: Table) -> bool:
     move = moves[fighter.action]
     if not striking(fighter, moves) or (move.throw and airborne(victim)):
@@ -123,7 +122,7 @@ def _strikes(fighter: Row, victim: Row, moves: Table) -> bool:
     return _touches(move, fighter.x, fighter.y, fighter.facing, victim)
 
 
-@lean
+@kernel
 def _fly(world: World, side: int, moves: Table) -> None:
     owner, victim = world.fighters[side], world.fighters[1 - side]
     for index in range(owner.shots - 1, -1, -1):
@@ -140,7 +139,7 @@ def _fly(world: World, side: int, moves: Table) -> None:
             world.shots[side, index] = world.shots[side, owner.shots]
 
 
-@routine
+@kernel(inline=False)
 def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -> None:
     exposed = move.throw or (move.overhead if victim.crouched else move.low)
     blocked = victim.action == Action.BLOCK.value or (guarding(victim) and not exposed)
@@ -173,7 +172,7 @@ def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -
         _begin(victim, Action.STUN.value, moves)
 
 
-@lean
+@kernel
 def _advance(world: World, side: int, moves: Table) -> None:
     fighter = world.fighters[side]
     move = moves[fighter.action]
@@ -199,7 +198,7 @@ def _advance(world: World, side: int, moves: Table) -> None:
         _finish(fighter, moves)
 
 
-@lean
+@kernel
 def _finish(fighter: Row, moves: Table) -> None:
     if fighter.action == Action.TOPPLE.value:
         if not airborne(fighter):
@@ -211,7 +210,7 @@ def _finish(fighter: Row, moves: Table) -> None:
         fighter.crouched = False
 
 
-@lean
+@kernel
 def _face(fighter: Row, foe: Row, moves: Table) -> None:
     if moves[fighter.action].control and foe.x != fighter.x:
         fighter.facing = 1 if foe.x > fighter.x else -1

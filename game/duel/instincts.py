@@ -6,8 +6,7 @@ can find. They are read from the same forecast that the bots get, and involve no
 
 import math
 
-from evolution.arrays import Floats, Row, Table
-from evolution.jit import lean
+from evolution.kernels import Floats, Row, Table, kernel
 from game.duel.moves import COMMANDS, FIRST_ON_GROUND
 from game.duel.state import WIDTH, World, airborne, allowed, guarding, untouchable
 
@@ -26,7 +25,7 @@ SENSES = (
 ACTIONS = tuple(f"move.{action.name.lower()}" for action in COMMANDS)
 
 
-@lean
+@kernel
 def sense(world: World, side: int, moves: Table, out: Floats) -> None:
     """Write the `SENSES`."""
     me, foe = world.fighters[side], world.fighters[1 - side]
@@ -61,7 +60,7 @@ def sense(world: World, side: int, moves: Table, out: Floats) -> None:
         out[2 * len(_RANGES) + index] = truth
 
 
-@lean
+@kernel
 def _frames_to_impact(world: World, side: int, moves: Table) -> float:
     soonest = math.inf
     for shot in world.shots[1 - side, : world.fighters[1 - side].shots]:
@@ -71,7 +70,7 @@ def _frames_to_impact(world: World, side: int, moves: Table) -> float:
     return soonest
 
 
-@lean
+@kernel
 def choose(me: Row, outputs: Floats, moves: Table) -> int:
     """Of the moves that are allowed, the one whose output is highest."""
     best, highest = FIRST_ON_GROUND, -math.inf

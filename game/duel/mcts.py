@@ -2,8 +2,7 @@
 
 import math
 
-from evolution.arrays import Floats, Table
-from evolution.jit import lean, routine
+from evolution.kernels import Floats, Table, kernel
 from game.duel.moves import END, Action
 from game.duel.state import WIDTH, World, airborne, options
 from game.duel.thinking import PLAN, Mind, play_out, roll
@@ -15,7 +14,7 @@ _CORNER = 90
 _REACH = 260  # beyond this, the ranged variant considers no close attack that stays put
 
 
-@routine
+@kernel(inline=False)
 def search(world: World, side: int, moves: Table, mind: Mind, iterations: int, ranged: bool) -> int:
     """The most visited first move. The `ranged` variant picks its options by distance."""
     me, foe = world.fighters[side], world.fighters[1 - side]
@@ -50,7 +49,7 @@ def search(world: World, side: int, moves: Table, mind: Mind, iterations: int, r
     return int(mine[best])
 
 
-@lean
+@kernel
 def _select(visits: Floats, scores: Floats, total: float, mind: Mind) -> int:
     """An unvisited child at random, or else the one with the highest upper bound."""
     start, best, highest = roll(mind, len(visits)), 0, -math.inf
@@ -65,7 +64,7 @@ def _select(visits: Floats, scores: Floats, total: float, mind: Mind) -> int:
     return best
 
 
-@lean
+@kernel
 def _suited(far: bool, moves: Table, actions: Table, count: int) -> int:
     """Keep only the attacks for this range, and every movement."""
     kept = 0

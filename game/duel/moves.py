@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from evolution.arrays import Table, table
+from evolution.kernels import Table, table
 
 
 class Action(IntEnum):

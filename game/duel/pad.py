@@ -1,6 +1,6 @@
 """From a person's stick and buttons to the duel's commands."""
 
-from evolution.arrays import Row
+from evolution.kernels import Row
 from game.duel.moves import FIRST_IN_AIR, NOTHING, Action, MoveSet
 from game.duel.state import airborne
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains, Genome
-from evolution.arrays import Floats, Ints, Table, table
 from evolution.brains import Networks, decide, forward
-from evolution.jit import lean, routine
+from evolution.kernels import Floats, Ints, Table, kernel, table
 from game.duel import annbot, bots, instincts, mcts
 from game.duel.engine import COMBO_GAP, command, simulate
 from game.duel.moves import NOTHING, Action, MoveSet
@@ -91,7 +90,7 @@ class Ring:
         self.frame = _run(self._worlds, self.moves.table, *arrays, self.frame, stop, health)
 
 
-@routine
+@kernel(inline=False)
 def _run(
     worlds: World,
     moves: Table,
@@ -132,14 +131,14 @@ def _run(
     return stop
 
 
-@lean
+@kernel
 def _idle(world: World, moves: Table, mind: Mind) -> None:
     """One frame with no new commands."""
     mind.plans[0, 0] = mind.plans[1, 0] = NOTHING
     simulate(world, moves, mind.plans, 1)
 
 
-@routine
+@kernel(inline=False)
 def _view(
     worlds: World, side: int, frame: int, seats: Table, moves: Table, orders: Ints, mind: Mind
 ) -> World:
@@ -154,7 +153,7 @@ def _view(
     return view
 
 
-@routine
+@kernel(inline=False)
 def _decide(
     view: World,
     now: World,

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from evolution.arrays import Row, Table, table
-from evolution.jit import kernel, lean
+from evolution.kernels import Row, Table, kernel, table
 from game.duel.moves import FIRST_IN_AIR, FIRST_ON_GROUND, NOTHING, Action
 
 FRAMES_PER_SECOND = 60
@@ -60,13 +59,13 @@ def new_worlds(count: int) -> World:
     return World(table(Fighter, (count, 2)), table(Shot, (count, 2, MOST_SHOTS)))
 
 
-@lean
+@kernel
 def moment(worlds: World, index: int) -> World:
     """A view of one of several."""
     return World(worlds.fighters[index], worlds.shots[index])
 
 
-@lean
+@kernel
 def copy(source: World, target: World) -> None:
     """Make `target` the same moment as `source`."""
     for side in range(2):
@@ -99,7 +98,7 @@ def guarding(fighter: Row) -> bool:
     return fighter.action in (Action.GUARD.value, Action.LOW_GUARD.value, Action.AIR_GUARD.value)
 
 
-@lean
+@kernel
 def ready(fighter: Row, moves: Table) -> bool:
     """Whether a bot decides now. It sees a walk or a guard through, where a person need not."""
     idle = fighter.action in (Action.STAND.value, Action.FALL.value)
@@ -107,14 +106,14 @@ def ready(fighter: Row, moves: Table) -> bool:
     return bool(fighter.pending == NOTHING and (idle or done))
 
 
-@lean
+@kernel
 def allowed(fighter: Row, action: int, moves: Table) -> bool:
     """Whether it can pay for the action, and is on the ground or in the air as that needs."""
     in_place = (action >= FIRST_IN_AIR) == airborne(fighter)
     return bool(in_place and fighter.energy >= moves[action].cost)
 
 
-@lean
+@kernel
 def options(fighter: Row, moves: Table, out: Table) -> int:
     """List the commands that are `allowed`, and count them."""
     count = 0

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats, Ints, Table, table
-from evolution.jit import lean
+from evolution.kernels import Floats, Ints, Table, kernel, table
 from game.duel.engine import simulate
 from game.duel.moves import END, NOTHING
 from game.duel.state import World, copy, new_worlds
@@ -53,14 +52,14 @@ def new_mind(seed: int) -> Mind:
     )
 
 
-@lean
+@kernel
 def roll(mind: Mind, sides: int) -> int:
     """A number below `sides`, from the top bits of Knuth's linear congruential generator."""
     mind.dice[0] = mind.dice[0] * 6364136223846793005 + 1442695040888963407
     return int((((mind.dice[0] >> 32) & 0xFFFFFFFF) * sides) >> 32)
 
 
-@lean
+@kernel
 def play_out(world: World, side: int, moves: Table, mind: Mind) -> int:
     """The damage that `side` deals less what it takes, if both follow the mind's plans."""
     copy(world, mind.trial)
@@ -69,7 +68,7 @@ def play_out(world: World, side: int, moves: Table, mind: Mind) -> int:
     return int(dealt - mind.trial.fighters[side].hurt + world.fighters[side].hurt)
 
 
-@lean
+@kernel
 def exchange(world: World, side: int, mine: int, theirs: int, moves: Table, mind: Mind) -> int:
     """`play_out` with one action each, or NOTHING."""
     mind.plans[side, 0], mind.plans[1 - side, 0] = mine, theirs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 
 LEVEL = 0.05
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolution import Brains, Goals
-from evolution.arrays import Floats, table
+from evolution.kernels import Floats, table
 from game.arena.bouts.senses import CHANNELS, STARTING_SENSES
 from game.arena.bouts.state import BOT, NPCS, RULES, Bout, Task
 from game.arena.bouts.yard import ACTIONS, Yard

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 import numpy as np
 
 from evolution import Brains
-from evolution.arrays import Table
+from evolution.kernels import Table
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import NPCS, RULES, Bout
 from game.arena.bouts.yard import ACTIONS, Yard

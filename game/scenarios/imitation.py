@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 from game.arena.habits import (
     ATTACK,
     BANDS,

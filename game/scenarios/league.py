@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Genome, MutationSettings, RtNeat, RtNeatSettings, SpeciesSettings
-from evolution.arrays import Floats
 from evolution.bounds import bounded, check_bounds
+from evolution.kernels import Floats
 from game.arena.arena import features_of
 from game.arena.level import Enemy, EnemyKind, Level, Spawn
 from game.arena.measures import Needs

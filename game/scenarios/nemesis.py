@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from evolution import Genome, GoalNsga2, Goals
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 from game.arena.level import Level
 from game.scenarios import imitation
 from game.scenarios.crew import first

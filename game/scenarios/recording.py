@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.arrays import Table, table
+from evolution.kernels import Table, table
 from game.arena.arena import Arena, Fall
 from game.arena.level import Level
 from game.arena.units import NEVER, NOBODY, Place, Unit

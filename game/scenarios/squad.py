@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from evolution import Genome, RtNeat, Scorecard
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 from evolution.mutation import change_weights
 from game.arena.level import SELF_PLAY, Level
 from game.arena.measures import REWARDS, Life, rates

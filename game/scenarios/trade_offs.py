@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from evolution import Evolver, Genome, MNeat, Neat, NeatMods, NeatPs, NeatSettings, NNeat
-from evolution.arrays import Floats
+from evolution.kernels import Floats
 from evolution.multiobjective.sorters import non_dominated
 from game.arena.level import Level
 from game.arena.measures import REWARDS, rates

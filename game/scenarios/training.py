@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains, Genome
-from evolution.arrays import Ints
+from evolution.kernels import Ints
 from game.arena.level import Level
 from game.arena.measures import REWARDS, Life, Needs
 from game.arena.pilot import Intent

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains, Genome
-from evolution.arrays import Floats, Ints, Table, table
+from evolution.kernels import Floats, Ints, Table, table
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import NPCS, RULES, Bout, Task
 from game.arena.bouts.yard import ACTIONS, Yard

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from evolution import Brains, Genome
-from evolution.arrays import Floats, Row, Table, table
+from evolution.kernels import Floats, Row, Table, table
 from game.arena.bouts.senses import CHANNELS
 from game.arena.bouts.state import BOT, NPCS, RULES, Bout, Task
 from game.arena.bouts.yard import ACTIONS, Yard

@@ -5,10 +5,20 @@ import pickle
 import numpy as np
 import pytest
 
-from evolution import SORTERS, Brains, Genome, MNeat, Neat, NeatMods, NeatPs, NNeat
-from evolution.genome import Activation
+from evolution import (
+    SORTERS,
+    Activation,
+    Brains,
+    Genome,
+    MNeat,
+    Neat,
+    NeatMods,
+    NeatPs,
+    NeatSettings,
+    NNeat,
+)
 from evolution.innovation import BIAS
-from evolution.multiobjective.variation import NeatSettings, child_of
+from evolution.multiobjective.variation import child_of
 from evolution.selection import universal_ranks
 from evolution.tasks import poles
 from tests.helpers import grown, same_genes

@@ -3,9 +3,8 @@
 import math
 from typing import Any
 
-from evolution.arrays import Floats, Ints, Row, Table
 from evolution.brains import Networks, decide, forward_four
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.arena import habits
 from game.arena.bouts.state import BAT_ASSIST_REACH, BOT, NPCS, RULES, Task
 from game.arena.measures import FULL_SPREAD, REACH, closeness
@@ -17,7 +16,7 @@ FIELD_SPACING = 20_000.0
 _SIDELINE = 0.45 * FIELD_SPACING  # where the fallen wait, out of everyone's way
 
 
-@lean
+@kernel
 def think(
     bouts: Table, fighters: Table, memory: Floats, orders: Floats, usage: Ints, *arrays: Any
 ) -> None:
@@ -39,7 +38,7 @@ def think(
                 usage[bout.brain, fighter.mode] += 1
 
 
-@lean
+@kernel
 def act(bouts: Table, fighters: Table, orders: Table) -> None:
     """Give the scripted bots their orders, then turn everyone's orders into a drive."""
     for index, bout in enumerate(bouts):
@@ -55,7 +54,7 @@ def act(bouts: Table, fighters: Table, orders: Table) -> None:
         _drive(team[BOT], orders[index, BOT], RULES.speed * bout.bot_speed, RULES.bot_turn)
 
 
-@lean
+@kernel
 def impersonate(
     bouts: Table, fighters: Table, orders: Table, traits: Floats, rooms: Floats
 ) -> None:
@@ -68,7 +67,7 @@ def impersonate(
             habits.steer(team[BOT], team[:NPCS], order, traits, home, limits, luck, tick, room)
 
 
-@lean
+@kernel
 def settle(bouts: Table, fighters: Table, memory: Floats) -> int:
     """Land the bat and the touches, keep the score, and return how many bouts have just ended."""
     ended = 0
@@ -101,7 +100,7 @@ def settle(bouts: Table, fighters: Table, memory: Floats) -> int:
     return ended
 
 
-@lean
+@kernel
 def begin(bouts: Table, fighters: Table, memory: Floats, index: int) -> None:
     """Start the bout that has just been put in a field."""
     bout, team = bouts[index], fighters[index]
@@ -112,7 +111,7 @@ def begin(bouts: Table, fighters: Table, memory: Floats, index: int) -> None:
     _line_up(bout, team, memory[index])
 
 
-@lean
+@kernel
 def refill(bouts: Table, fighters: Table, memory: Floats, queue: Table, taken: int) -> int:
     """Write finished bouts back into `queue`, and start its next ones. Returns the new `taken`."""
     for index in range(len(bouts)):
@@ -134,7 +133,7 @@ def _draw(bout: Row) -> float:
     return float(bout.seed / 2_147_483_647)
 
 
-@lean
+@kernel
 def _line_up(bout: Row, team: Table, memory: Floats) -> None:
     """The bot in the middle with full health, and the NPCs round it with their wounds."""
     for number in range(NPCS + 1):
@@ -153,7 +152,7 @@ def _line_up(bout: Row, team: Table, memory: Floats) -> None:
     bout.quarry = _quarry(team, bout.task)
 
 
-@lean
+@kernel
 def _quarry(team: Table, task: int) -> int:
     """The nearest NPC in the bot's front half. In a fight, failing that, the nearest of all."""
     quarry, least = NOBODY, math.inf
@@ -166,7 +165,7 @@ def _quarry(team: Table, task: int) -> int:
     return quarry
 
 
-@lean
+@kernel
 def _command_bot(team: Table, bout: Row, order: Row) -> None:
     """It chases its quarry swinging, or backs away facing it."""
     order.thrust, order.turn = 1.0 if bout.task == Task.FIGHT else -1.0, 0.0
@@ -199,7 +198,7 @@ def _swing(bout: Row, bot: Row) -> None:
         bout.bat_x, bout.bat_y = math.cos(angle), math.sin(angle)
 
 
-@lean
+@kernel
 def _land_hits(bout: Row, team: Table) -> None:
     """The bat and a touch land together, so an NPC can trade a blow for a hit."""
     bot, toucher = team[BOT], NOBODY
@@ -228,7 +227,7 @@ def _strike(victim: Row, attacker: Row, tick: int) -> None:
     victim.reeling, victim.hurt_at = RULES.knockback_ticks, tick
 
 
-@lean
+@kernel
 def _measure(bout: Row, team: Table) -> tuple[int, float]:
     """Add a tick to the totals. Returns how many stand, and how far the bot is outside them."""
     bot, standing = team[BOT], 0

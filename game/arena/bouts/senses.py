@@ -2,8 +2,7 @@
 
 import math
 
-from evolution.arrays import Flags, Floats, Ints, Row, Table
-from evolution.jit import lean
+from evolution.kernels import Flags, Floats, Ints, Row, Table, kernel
 from game.arena.bouts.state import BOT, NPCS, RULES, Task
 from game.arena.physics.sightlines import fan
 from game.arena.units import angle_of, as_seen_by, bearing_to, length, wrapped
@@ -67,7 +66,7 @@ _CLOSE, _ARMED, _SEES_ME_AT, _ATTENTION, _TARGETS_ME = map(CHANNELS.index, EXTRA
 _ENEMY, _FRIENDS = CHANNELS.index("enemy.ahead"), CHANNELS.index("friends.ahead")
 
 
-@lean
+@kernel
 def sense(
     bouts: Table, fighters: Table, reads: Flags, memory: Floats, queries: Table, cells: Ints
 ) -> int:
@@ -127,7 +126,7 @@ def sense(
     return count
 
 
-@lean
+@kernel
 def feel_rays(clear: Floats, cells: Ints, memory: Floats) -> None:
     """Switch on the cell of the flattened `memory` for each ray that hit, and reset `clear`."""
     for ray in range(len(clear)):
@@ -135,7 +134,7 @@ def feel_rays(clear: Floats, cells: Ints, memory: Floats) -> None:
             memory[cells[ray]], clear[ray] = 1.0, 1.0
 
 
-@lean
+@kernel
 def _sense_bot(me: Row, bot: Row, wanted: Flags, out: Floats) -> None:
     out[_BOT_HEADING] = wrapped(bot.heading - me.heading) / math.pi
     out[_BOT_REELING] = bot.reeling > 0
@@ -153,7 +152,7 @@ def _sense_bot(me: Row, bot: Row, wanted: Flags, out: Floats) -> None:
         bearing_to(me, bot.x, bot.y, out[_ENEMY:])
 
 
-@lean
+@kernel
 def _sense_team(team: Table, npc: int, tick: int, wanted: Flags, out: Floats) -> None:
     me = team[npc]
     x = y = standing = 0.0
@@ -174,7 +173,7 @@ def _sense_team(team: Table, npc: int, tick: int, wanted: Flags, out: Floats) ->
         bearing_to(me, x / standing, y / standing, out[_FRIENDS:])
 
 
-@lean
+@kernel
 def _aim_rays(
     me: Row,
     x: float,

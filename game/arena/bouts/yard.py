@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from evolution import Brains
-from evolution.arrays import Floats, Ints, Table, table
+from evolution.kernels import Floats, Ints, Table, table
 from game.arena.bouts import engine, senses
 from game.arena.bouts.state import NPCS, RULES, Bout, Fighter
 from game.arena.habits import room_to_steer

@@ -8,8 +8,7 @@ import numpy as np
 import pymunk
 from pymunk import batch
 
-from evolution.arrays import Floats, Table, table
-from evolution.jit import lean
+from evolution.kernels import Floats, Table, kernel, table
 from game.arena.level import Point
 from game.arena.physics import native
 from game.arena.physics.walls import OUTER_RADIUS, Capsule, WallShapes
@@ -155,7 +154,7 @@ def _lane_offsets(bodies: int, size: Point, walls: int) -> list[Point]:
     return [(lane % across * width, lane // across * height) for lane in range(count)]
 
 
-@lean
+@kernel
 def _push(units: Table, berths: Table, forces: Floats) -> None:
     for index, unit in enumerate(units):
         row = berths[index].row
@@ -164,7 +163,7 @@ def _push(units: Table, berths: Table, forces: Floats) -> None:
         forces[row, 1] = unit.drive_y / _STEP**2
 
 
-@lean
+@kernel
 def _launch(units: Table, berths: Table, motion: Floats, position: int, velocity: int) -> None:
     for index, unit in enumerate(units):
         berth = berths[index]
@@ -176,7 +175,7 @@ def _launch(units: Table, berths: Table, motion: Floats, position: int, velocity
         )
 
 
-@lean
+@kernel
 def _pull(units: Table, berths: Table, positions: Floats) -> None:
     for index, unit in enumerate(units):
         berth = berths[index]

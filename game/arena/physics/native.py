@@ -19,8 +19,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 from pymunk import batch
 
-from evolution.arrays import Floats, Ints, Table, table
-from evolution.jit import kernel
+from evolution.kernels import Floats, Ints, Table, kernel, table
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 
@@ -120,7 +119,7 @@ def _checked_address() -> int | None:
     return address if hit and math.isclose(clear[0], hit.alpha) and clear[1] == 1 else None
 
 
-@kernel
+@kernel(allocates=True)
 def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> None:
     """Lower `clear[ray]` to the share of each ray that lies before its shape.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pymunk
 
-from evolution.arrays import Floats, Table
+from evolution.kernels import Floats, Table
 from game.arena.physics import native
 
 

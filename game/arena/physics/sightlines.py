@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from evolution.arrays import Floats, Ints, Row, Table, columns, table
-from evolution.jit import kernel, lean
+from evolution.kernels import Floats, Ints, Row, Table, kernel, row_dtype, table
 from game.arena.level import Point
 from game.arena.physics import native
 from game.arena.physics.rays import RayCaster
@@ -52,7 +51,7 @@ class Sightlines:
         """Replace the walls."""
         self._walls.update(walls)
         self._caster = RayCaster([shape for [shape] in self._walls.shapes.values()], self._address)
-        self._planks = np.array(list(map(_plank, self._walls.shapes)), columns(Plank))
+        self._planks = np.array(list(map(_plank, self._walls.shapes)), row_dtype(Plank))
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
@@ -93,7 +92,7 @@ def _misses(start: float, end: float, low: float, high: float) -> bool:
     return (start < low and end < low) or (start > high and end > high)
 
 
-@lean
+@kernel
 def _crosses(unit: Row, foe: Row, planks: Table) -> bool:
     """Whether the line between two units cuts the middle line of a wall."""
     dx, dy = foe.x - unit.x, foe.y - unit.y
@@ -108,7 +107,7 @@ def _crosses(unit: Row, foe: Row, planks: Table) -> bool:
     return False
 
 
-@lean
+@kernel
 def _sight_foes(units: Table, split: int, planks: Table, foes: Ints, sights: Table) -> None:
     """Find each unit's nearest foe that is not plainly hidden, and lay a ray to it for pymunk."""
     for index, unit in enumerate(units):
@@ -123,7 +122,7 @@ def _sight_foes(units: Table, split: int, planks: Table, foes: Ints, sights: Tab
                 sight.ahead_x, sight.ahead_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
 
 
-@kernel
+@kernel(allocates=True)
 def _cast(
     units: Table,
     directions: Floats,
@@ -141,7 +140,7 @@ def _cast(
     return count
 
 
-@lean
+@kernel
 def _shortlist(
     units: Table, directions: Floats, reach: float, planks: Table, queries: Table, clear: Floats
 ) -> int:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from pygame import FRect
 
-from evolution.arrays import Table
+from evolution.kernels import Table
 from game.arena.arena import Arena, Fall
 from game.arena.level import Level
 from game.arena.senses import WALL_RANGE, WALL_RAYS

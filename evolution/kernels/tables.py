@@ -20,7 +20,7 @@ _COLUMN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
 @cache
-def columns(row: type) -> np.dtype[Any]:
+def row_dtype(row: type) -> np.dtype[Any]:
     """The dtype of a table whose rows have the fields of the `NamedTuple` class `row`."""
     fields = [(name, _COLUMN_TYPES[kind]) for name, kind in get_type_hints(row).items()]
     return np.dtype((np.record, np.dtype(fields, align=True)))
@@ -28,4 +28,4 @@ def columns(row: type) -> np.dtype[Any]:
 
 def table(row: type, shape: int | tuple[int, ...]) -> Table:
     """A table of zeros with the fields of `row`."""
-    return np.zeros(shape, columns(row))
+    return np.zeros(shape, row_dtype(row))

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from evolution.arrays import Floats
+from evolution.kernels.tables import Floats
 
 Quad = Any
 _VECTOR = ir.VectorType(ir.DoubleType(), 4)
