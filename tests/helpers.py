@@ -11,13 +11,13 @@ import numpy as np
 from evolution import Genome, MutationSettings, mutate
 from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
-from game.arena.level import Enemy, EnemyKind, Level, Spawn
-from game.scenarios.evaluation import evaluate
-from game.scenarios.starting import train_recruits
-from game.scenarios.team import TrainingSettings
 from game.storage.levels import load_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
+from game.training.drills.starting import drill_recruits
+from game.training.evaluation import evaluate
+from game.training.team import TrainingSettings
+from game.worlds.levels import Enemy, EnemyKind, Level, Spawn
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -63,7 +63,7 @@ def enemy(kind, x, y, scatter=0.0):
 def new_drill(level, seed=0, **settings):
     level = load_level(level) if isinstance(level, str) else level
     rng = np.random.default_rng(seed)
-    return train_recruits("Test", level, TrainingSettings(**settings), rng)
+    return drill_recruits("Test", level, TrainingSettings(**settings), rng)
 
 
 def run_for(drill, seconds):

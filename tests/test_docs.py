@@ -6,19 +6,20 @@ import numpy as np
 import pytest
 
 import evolution
-from game.arena import measures, senses
-from game.arena.measures import REWARDS, SKILLS
-from game.arena.rules import RULE_SETS
 from game.cli import lab
 from game.cli.arguments import setting_names
-from game.scenarios import trade_offs
-from game.scenarios.dojo import DOJOS
-from game.scenarios.duel import BOTS
-from game.scenarios.ladder import METHODS, Method
-from game.scenarios.league import LeagueSettings
-from game.scenarios.team import TrainingSettings
+from game.modes.duel import BOTS
 from game.storage.levels import built_in_levels, load_level
 from game.storage.library import built_in_teams
+from game.training.curriculum import METHODS, CurriculumMethod
+from game.training.team import TrainingSettings
+from game.training.trainers import trade_offs
+from game.training.trainers.duel import DUEL_TRAINERS
+from game.training.trainers.league import LeagueSettings
+from game.worlds import measures
+from game.worlds.arena import senses
+from game.worlds.arena.rules import RULE_SETS
+from game.worlds.measures import REWARDS, SKILLS
 from tests.helpers import ROOT, new_drill, python, run_for
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -44,7 +45,7 @@ def test_one_definition_each_adds_a_sense_a_reward_and_a_trainer(monkeypatch, rn
     drill = run_for(new_drill(load_level("turret").changed(rewards={"waste_shots": -1.0})), 15)
     assert "self.health" in drill.squad.genomes[0].senses
     assert drill.squad.population.births > 0
-    search = trade_offs.TradeOffs(drill.team(), drill.level, drill.rewards, rng, "crowded")
+    search = trade_offs.TradeOffTrainer(drill.team(), drill.level, drill.rewards, rng, "crowded")
     wasted = [each.measure("waste_shots") for each in search.next_generation().candidates()]
     assert search.front()[0].measure("waste_shots") == min(wasted) < np.mean(wasted)
 
@@ -57,10 +58,10 @@ def test_the_level_example_loads(tmp_path):
 def test_every_name_that_a_user_can_type_is_in_the_manual():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*REWARDS, *SKILLS, *built_in_levels(), *built_in_teams(), *RULE_SETS, *BOTS]
-    names += [*METHODS, *trade_offs.EVOLVERS, *DOJOS, *evolution.__all__]
+    names += [*METHODS, *trade_offs.EVOLVERS, *DUEL_TRAINERS, *evolution.__all__]
     names += [command.name for command in lab.app.registered_commands]
-    dojos = [dojo.defaults for dojo in DOJOS.values()]
-    for settings in (TrainingSettings(), Method(), LeagueSettings(), *dojos):
+    dojos = [dojo.defaults for dojo in DUEL_TRAINERS.values()]
+    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *dojos):
         names += setting_names(settings)
     assert [name for name in names if f"`{name}`" not in manual] == []
 

@@ -12,11 +12,11 @@ import typer
 
 from game.cli.output import say
 from game.errors import InputError, check_choice, unknown
-from game.scenarios.team import Team
 from game.storage.decoding import folded, reading
 from game.storage.entries import open_any_team
 from game.storage.files import check_writable
 from game.storage.teams import unknown_senses_warning
+from game.training.team import Team
 
 Settings = TypeVar("Settings")
 

@@ -7,24 +7,24 @@ from typing import Annotated
 import msgspec
 import typer
 
-from game.arena.level import Level
-from game.arena.rules import MAX_SOLDIERS, TICKS_PER_SECOND
 from game.cli import arguments
 from game.cli.arguments import Json, Out, Seed, TeamName
 from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.cli.workers import Cluster, Jobs, workers
+from game.control.brains import fill_slots
 from game.errors import InputError
-from game.jobs.games import Game, play
+from game.jobs.battles import BattleJob, play
 from game.lab.tournament import Tournament
-from game.scenarios.battle import SIDE
-from game.scenarios.crew import first
-from game.scenarios.team import Team
-from game.scenarios.warmup import warm_up
+from game.modes.battle import SIDE
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
 from game.storage.replays import write_replay
 from game.storage.teams import save_team
+from game.training.team import Team
+from game.training.warmup import warm_up
+from game.worlds.arena.rules import MAX_SOLDIERS, TICKS_PER_SECOND
+from game.worlds.levels import Level
 
 Map = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
 Size = Annotated[int, typer.Option(min=1, max=MAX_SOLDIERS // 2, help="Soldiers a side.")]
@@ -44,8 +44,8 @@ def battle(
     one, other = map(arguments.open_team, paths)
     arguments.check_outputs([replay], [*paths, find_level(level)])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
-    sides = first(size, one.genomes), first(size, other.genomes)
-    result, recorded = play(Game(_battle_map(level), names, sides, (seed,), bool(replay)))
+    sides = fill_slots(size, one.genomes), fill_slots(size, other.genomes)
+    result, recorded = play(BattleJob(_battle_map(level), names, sides, (seed,), bool(replay)))
     if replay:
         write_replay(recorded, replay)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"

@@ -9,7 +9,7 @@ from game.cli import arguments
 from game.cli.arguments import Json
 from game.cli.output import progress_bar, show
 from game.lab import benchmarks
-from game.scenarios.warmup import warm_up
+from game.training.warmup import warm_up
 
 # Each figure's key in --json, its label, its format and its target.
 _ROWS = {
@@ -69,7 +69,7 @@ def bench(
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
         "larger squads": lambda: benchmarks.drill_scaling(seed),
-        "Fight or Flight": lambda: benchmarks.bout_speed(seed),
+        "Fight or Flight": lambda: benchmarks.melee_speed(seed),
         "battles": lambda: benchmarks.battle_speed(seed),
         "pole balancing": lambda: benchmarks.pole_speed(seed) | benchmarks.r2_growth(seed),
         "the duel": lambda: benchmarks.duel_speed(seed),

@@ -13,12 +13,12 @@ from game.cli.request import Request
 from game.cli.workers import Jobs
 from game.errors import InputError
 from game.jobs.pool import local_pool
-from game.scenarios.dojo import DOJOS, Stable
-from game.scenarios.duel import Pairing, Terms, tally, warm_up
+from game.modes.duel import FightTerms, Pairing, tally, warm_up_duel
 from game.storage import fighters
 from game.storage.decoding import reading
 from game.storage.moves import load_moves
 from game.storage.tables import writing_csv
+from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
 
 FighterName = Annotated[
     str, typer.Argument(metavar="FIGHTER", help="A file, or a built-in or saved fighter's name.")
@@ -38,12 +38,12 @@ def duel(
 ) -> None:
     """Let two fighters fight. The figures are for the first."""
     one, other = (fighters.find_bot(name) or _open(name).contender for name in (first, second))
-    seed, terms, scores = arguments.chosen_seed(seed), Terms(knock_out=knock_out), []
+    seed, terms, scores = arguments.chosen_seed(seed), FightTerms(knock_out=knock_out), []
     pairings = [Pairing(load_moves(), one, other, terms, 2 * seed + n) for n in range(fights)]
     status = 0
     try:
         with progress_bar("Fighting", fights) as advance, local_pool(jobs) as pool:
-            list(warm_up(load_moves()))
+            list(warm_up_duel(load_moves()))
             for score in (pool.map if fights > 8 else map)(Pairing.fight, pairings):
                 scores.append(score)
                 advance()
@@ -67,9 +67,15 @@ def train(request: Request, source: str | None, out: Path, as_json: bool) -> Non
         raise InputError("the duel takes --generations, not --seconds, --reward or --milestone")
     start = _open(source) if source else None
     arguments.check_outputs([request.log], [fighters.find_fighter(source) if source else None])
-    own = (name for name, each in DOJOS.items() if start and each.style == start.contender.style)
-    [trainer] = arguments.choices("trainer", [request.trainer or next(own, "annbot")], DOJOS)
-    school, seed = DOJOS[trainer], arguments.chosen_seed(request.seed)
+    own = (
+        name
+        for name, each in DUEL_TRAINERS.items()
+        if start and each.style == start.contender.style
+    )
+    [trainer] = arguments.choices(
+        "trainer", [request.trainer or next(own, "annbot")], DUEL_TRAINERS
+    )
+    school, seed = DUEL_TRAINERS[trainer], arguments.chosen_seed(request.seed)
     names = list(arguments.setting_names(school.defaults))
     values = arguments.assignments("--set", request.changes, names)
     with reading("--set"):
@@ -85,9 +91,9 @@ def train(request: Request, source: str | None, out: Path, as_json: bool) -> Non
             writing_csv(request.log, ["generation", "evaluations", "dealt", "taken"]) as add_row,
             progress_bar("Training a fighter", max(generations, 1)) as advance,
         ):
-            list(warm_up(load_moves()))
+            list(warm_up_duel(load_moves()))
             while dojo.generations < generations and not interrupted.is_set():
-                best = dojo.next_generation(partial(pool.map, chunksize=6)).pupils[0]
+                best = dojo.next_generation(partial(pool.map, chunksize=6)).scored[0]
                 advance(1, f"the best deals {best.dealt:.0f} and takes {best.taken:.0f}")
                 add_row([dojo.generations, dojo.evaluations, round(best.dealt), round(best.taken)])
         fighters.save_fighter(dojo.fighter(request.name), out)
@@ -99,7 +105,7 @@ def train(request: Request, source: str | None, out: Path, as_json: bool) -> Non
         raise typer.Exit(INTERRUPTED)
 
 
-def _open(name: str) -> Stable:
+def _open(name: str) -> FighterPopulation:
     if fighters.find_bot(name):
         raise InputError(f"{name} is a bot, which has no network to train")
     fighter = fighters.load_fighter(path := fighters.find_fighter(name))

@@ -9,22 +9,22 @@ import numpy as np
 import typer
 
 from evolution.kernels import Table
-from game.arena.arena import features_of
-from game.arena.bouts.state import NPCS
-from game.arena.level import Level
 from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, TeamName
 from game.cli.output import progress_bar, show
-from game.scenarios import evaluation
-from game.scenarios.bout_drill import bout_features
-from game.scenarios.progress import goal_share, mean_rates, readings, skill_shares
-from game.scenarios.starting import as_drill
-from game.scenarios.team import Team
-from game.scenarios.trials import FRESH_TRIALS, attainment, objectives_of, try_out
+from game.modes.trials import FRESH_TRIALS, attainment, objectives_of, run_trials
 from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.tables import writing_csv
+from game.training import evaluation
+from game.training.drills.melee import melee_features
+from game.training.drills.starting import as_drill
+from game.training.progress import goal_share, mean_rates, readings, skill_shares
+from game.training.team import Team
+from game.worlds.arena.world import features_of
+from game.worlds.levels import Level
+from game.worlds.melee.state import NPCS
 
 _TRACED = ["x", "y", "heading", "health"]
 
@@ -63,7 +63,7 @@ def evaluate(
 
         lives = evaluation.evaluate(team, level, rng, watch)
 
-    features = bout_features(level) if level.tasks else features_of(level)
+    features = melee_features(level) if level.tasks else features_of(level)
     skills, passed = skill_shares(lives, features), goal_share(level, lives)
     figures = {
         "reached_flag": skills["reach_flag"],
@@ -89,7 +89,7 @@ def _champion(
 ) -> dict[str, Any]:
     """The first genome, which is the one that people play against, on many more trials."""
     speed, objectives = evaluation.bot_speed(level), objectives_of(level.tasks)
-    verdict = try_out(team.genomes[:1], level.tasks, FRESH_TRIALS, speed, rng)
+    verdict = run_trials(team.genomes[:1], level.tasks, FRESH_TRIALS, speed, rng)
     attained = attainment(verdict.scores[0], level.tasks)
     usage = (verdict.usage[0] / verdict.usage.sum()).tolist()
     tell(f"{NPCS} copies of the first, over {FRESH_TRIALS} trials with the bot at {speed:.0%}:")

@@ -9,14 +9,14 @@ from evolution.bounds import check_range
 from game.cli import arguments
 from game.cli.output import progress_bar
 from game.cli.request import Request, Trained
+from game.control.brains import fill_slots
 from game.errors import InputError
-from game.scenarios.crew import first
-from game.scenarios.ladder import METHODS, Climb
-from game.scenarios.squad import Squad
-from game.scenarios.team import Team, TrainingSettings
-from game.scenarios.trials import objectives_of
+from game.modes.trials import objectives_of
 from game.storage.decoding import reading
 from game.storage.tables import writing_csv
+from game.training.curriculum import METHODS, CurriculumRun
+from game.training.squad import Squad
+from game.training.team import Team, TrainingSettings
 
 _GENERATIONS = 300
 
@@ -74,7 +74,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     return Trained(squad.team(level), figures, lines)
 
 
-def _climb(request: Request) -> tuple[Climb, TrainingSettings]:
+def _climb(request: Request) -> tuple[CurriculumRun, TrainingSettings]:
     """The team's own run if this trainer was on it; else a new one, from any team given."""
     team, tasks = request.team, request.level.tasks
     own = team.climb if team and team.climbing else None
@@ -95,6 +95,8 @@ def _climb(request: Request) -> tuple[Climb, TrainingSettings]:
         seed = own.seed if request.seed is None else request.seed
         return replace(own, method=method, seed=seed).at_speed(speed), settings
     size = settings.population
-    parents = first(size, team.genomes) if team else size
+    parents = fill_slots(size, team.genomes) if team else size
     seed = arguments.chosen_seed(request.seed)
-    return Climb.start(request.trainer, method, tasks, seed, parents).at_speed(speed), settings
+    return CurriculumRun.start(request.trainer, method, tasks, seed, parents).at_speed(
+        speed
+    ), settings

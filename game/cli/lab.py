@@ -11,21 +11,21 @@ from game.cli import arguments
 from game.cli.arguments import Json, Out
 from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.cli.workers import Cluster, Jobs, workers
-from game.lab.duels import Duels
+from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
-from game.lab.live_bouts import LiveBouts
-from game.lab.milestones import CHANCES, POOLS, Milestones
-from game.lab.nemesis import Nemeses
+from game.lab.live_bouts import LiveMeleeStudy
+from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
+from game.lab.nemesis import NemesisStudy
 from game.lab.night import Night
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
-from game.lab.rehearsal import Rehearsal
+from game.lab.rehearsal import RehearsalStudy
 from game.lab.study import Study
 from game.lab.xor import Xor
-from game.scenarios.ladder import METHODS
-from game.scenarios.waves import WEAPONS
+from game.modes.waves import WEAPONS
 from game.storage.places import home
+from game.training.curriculum import METHODS
 
 app = typer.Typer(
     help="Run an experiment on all cores. Run it again to resume it.",
@@ -108,7 +108,7 @@ def milestones(
     ] = None,
 ) -> Experiment:
     """The milestoning paper's study: which pools and probabilities keep the flag skill?"""
-    return Milestones(
+    return MilestoneStudy(
         seconds, tuple(sorted({*(pool or POOLS)})), tuple(sorted({*(chance or CHANCES)}))
     )
 
@@ -116,7 +116,7 @@ def milestones(
 @_subcommand
 def rehearsal(seconds: Seconds = 240) -> Experiment:
     """Four skills in a row, with and without rehearsal: how many of the squad keep each?"""
-    return Rehearsal(seconds)
+    return RehearsalStudy(seconds)
 
 
 @_subcommand
@@ -135,7 +135,7 @@ def fight_or_flight(
 @_subcommand
 def live_bouts() -> Experiment:
     """How soon rtNEAT meets the damage goals of Fight and Flight, with the bot at 40% speed."""
-    return LiveBouts()
+    return LiveMeleeStudy()
 
 
 @_subcommand
@@ -168,7 +168,7 @@ def xor() -> Experiment:
 @_subcommand
 def duel() -> Experiment:
     """The duel's bots against each other, and the two built-in networks against each bot."""
-    return Duels()
+    return DuelStudy()
 
 
 @_subcommand
@@ -176,7 +176,7 @@ def nemesis(
     weapon: Annotated[str, typer.Option(metavar="NAME", help="bat or gun.")] = "bat",
 ) -> Experiment:
     """Five waves against each of three scripted players: does the squad learn that player?"""
-    return Nemeses(*arguments.choices("weapon", [weapon], WEAPONS))
+    return NemesisStudy(*arguments.choices("weapon", [weapon], WEAPONS))
 
 
 @_subcommand

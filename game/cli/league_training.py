@@ -10,10 +10,10 @@ from game.cli.output import progress_bar
 from game.cli.request import Request, Trained
 from game.errors import InputError
 from game.jobs.pool import local_pool
-from game.scenarios.league import TEMPERAMENTS, Fixture, League, LeagueSettings
-from game.scenarios.team import Team
 from game.storage.decoding import reading
 from game.storage.tables import writing_csv
+from game.training.team import Team
+from game.training.trainers.league import TEMPERAMENTS, LeagueGame, LeagueSettings, LeagueTrainer
 
 _GENERATIONS = 30
 
@@ -40,8 +40,8 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
             f"Training on {request.level.name}", len(TEMPERAMENTS) + generations
         ) as advance,
     ):
-        play = partial(pool.map, Fixture.play, chunksize=4)
-        league = League(request.level, settings, np.random.default_rng(seed), play)
+        play = partial(pool.map, LeagueGame.play, chunksize=4)
+        league = LeagueTrainer(request.level, settings, np.random.default_rng(seed), play)
         for _ in league.school(request.team.genomes if request.team else ()):
             advance(1, "schooling the opponents")
             if interrupted.is_set():
@@ -53,9 +53,11 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
         champion = league.champion(thorough=not interrupted.is_set())
 
     births = league.population.births
-    lessons, rivals = (request.team.lessons, request.team.rivals) if request.team else ((), {})
+    milestones, rivals = (
+        (request.team.milestones, request.team.rivals) if request.team else ((), {})
+    )
     team = Team(
-        name=request.name, genomes=(champion,), lessons=lessons, rivals=rivals, births=births
+        name=request.name, genomes=(champion,), milestones=milestones, rivals=rivals, births=births
     )
     figures = {"ticks": league.ticks, "births": births, "generations": done, "seed": seed}
     return Trained(team, figures, [f"Bred one champion in {done} generations, seed {seed}."])

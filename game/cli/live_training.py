@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from evolution.bounds import check_range
-from game.arena.measures import REWARDS, SKILLS
-from game.arena.rules import TICKS_PER_SECOND
 from game.cli import arguments
 from game.cli.output import progress_bar, say
 from game.cli.request import Request, Trained
 from game.errors import InputError
-from game.scenarios.progress import mean_rates, skill_shares
-from game.scenarios.squad import Squad
-from game.scenarios.starting import as_drill, start_training, train_recruits
-from game.scenarios.team import TrainingSettings
-from game.scenarios.training import Training
 from game.storage.decoding import reading
 from game.storage.tables import writing_csv
+from game.training.drills.drill import Drill
+from game.training.drills.starting import as_drill, drill_recruits, start_drill
+from game.training.progress import mean_rates, skill_shares
+from game.training.squad import Squad
+from game.training.team import TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.measures import REWARDS, SKILLS
 
 _SECONDS = 240
 _LOG_COLUMNS = ("seconds", "births", "species", "mean_links", *SKILLS, *REWARDS)
@@ -65,7 +65,7 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     return Trained(drill.team(), figures, lines + [each.text for each in drill.readings()])
 
 
-def drill_of(request: Request, rng: np.random.Generator) -> Training:
+def drill_of(request: Request, rng: np.random.Generator) -> Drill:
     """The drill that the options describe. A level without sliders takes the team's."""
     level, team = as_drill(request.level), request.team
     sliders = level.rewards or (team.level.rewards if team and team.level else {})
@@ -80,7 +80,7 @@ def drill_of(request: Request, rng: np.random.Generator) -> Training:
         settings = arguments.with_settings(settings, values)
         level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
     if team is None:
-        return train_recruits(request.name, level, settings, rng, request.rivals)
+        return drill_recruits(request.name, level, settings, rng, request.rivals)
     team = replace(
         team,
         name=request.name,
@@ -88,10 +88,10 @@ def drill_of(request: Request, rng: np.random.Generator) -> Training:
         climbing=False,
         rivals=team.rivals | request.rivals,
     )
-    return start_training(Squad(team, rng), level, rehearsing=request.rehearsal)
+    return start_drill(Squad(team, rng), level, rehearsing=request.rehearsal)
 
 
-def _log_row(drill: Training, ticks: int, earlier_births: int) -> list[object]:
+def _log_row(drill: Drill, ticks: int, earlier_births: int) -> list[object]:
     lives, population = drill.latest_lives(), drill.squad.population
     shares = [*skill_shares(lives, drill.features).values()]
     shares += mean_rates(lives).values() if lives else [None] * len(REWARDS)

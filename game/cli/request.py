@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from game.arena.level import Level
-from game.scenarios.team import Rivals, Team
+from game.training.team import Rivals, Team
+from game.worlds.levels import Level
 
 
 class Request(NamedTuple):

@@ -4,14 +4,14 @@ import threading
 
 import numpy as np
 
-from game.arena.measures import REWARDS
 from game.cli import arguments, live_training
 from game.cli.output import progress_bar
 from game.cli.request import Request, Trained
 from game.errors import InputError
-from game.scenarios.trade_offs import SETTINGS, TradeOffs
 from game.storage.decoding import folded, reading
 from game.storage.tables import writing_csv
+from game.training.trainers.trade_offs import SETTINGS, TradeOffTrainer
+from game.worlds.measures import REWARDS
 
 _GENERATIONS = 150
 _OF_THE_DRILL = ("population", "lifetime", "bot_speed")
@@ -29,7 +29,9 @@ def run(request: Request, interrupted: threading.Event) -> Trained:
     with reading("--set"):
         settings = arguments.with_settings(SETTINGS, values)
     with reading("--reward"):
-        search = TradeOffs(drill.team(), drill.level, drill.rewards, rng, request.trainer, settings)
+        search = TradeOffTrainer(
+            drill.team(), drill.level, drill.rewards, rng, request.trainer, settings
+        )
     generations = _GENERATIONS if request.generations is None else request.generations
 
     def extremes() -> list[float]:

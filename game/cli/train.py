@@ -17,15 +17,15 @@ from game.cli.arguments import Json, LevelName, Seed
 from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
 from game.cli.request import Request
 from game.errors import check_choice, printable
-from game.scenarios.dojo import DOJOS
-from game.scenarios.ladder import METHODS
-from game.scenarios.report_card import ReportCard
-from game.scenarios.trade_offs import EVOLVERS
 from game.storage.decoding import reading
 from game.storage.entries import load_rivals
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.teams import save_team
+from game.training.curriculum import METHODS
+from game.training.report_card import ReportCard
+from game.training.trainers.duel import DUEL_TRAINERS
+from game.training.trainers.trade_offs import EVOLVERS
 
 _TRAINERS = {"rtneat": live_training.run, "league": league_training.run}
 _TRAINERS |= dict.fromkeys(EVOLVERS, trade_off_training.run)
@@ -47,7 +47,8 @@ def train(
         bool, typer.Option("--no-rehearsal", help="Use milestones only as the paper does.")
     ] = False,
     trainer: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join([*_TRAINERS, *DOJOS])}.")
+        str | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join([*_TRAINERS, *DUEL_TRAINERS])}."),
     ] = None,
     generations: Annotated[
         int | None, typer.Option(min=0, help="The most for the other trainers.")
@@ -99,7 +100,7 @@ def train(
         trained = _TRAINERS[trainer](request, interrupted)
         save_team(trained.team, out)
     grades = [] if interrupted.is_set() else ReportCard(lambda: trained.team).complete()
-    card = [{"level": lesson.level.name, **grade._asdict()} for lesson, grade in grades]
+    card = [{"level": milestone.level.name, **grade._asdict()} for milestone, grade in grades]
     lines = [f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1)]
     figures = trained.figures | {"report_card": card, "team": str(out)}
     show(as_json, figures, [*trained.lines, *lines, f"Saved to {out}"])

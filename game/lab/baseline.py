@@ -12,8 +12,8 @@ from typing import Any
 import neat
 import pymunk
 
-from game.arena.level import Level
 from game.lab import peer
+from game.worlds.levels import Level
 
 _SOLDIERS = 50
 _BIRTH_INTERVAL = 12  # ticks: the law of eligibility for a life of 300 ticks

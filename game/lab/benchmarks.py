@@ -15,20 +15,20 @@ import numpy as np
 
 from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.tasks import poles
-from game.arena.bouts.state import Task
-from game.arena.level import Level
-from game.arena.physics.native import PUBLIC_QUERY_SWITCH
-from game.scenarios.battle import Battle
-from game.scenarios.crew import first
-from game.scenarios.drill import Drill
-from game.scenarios.duel import BOTS, Pairing, Terms
-from game.scenarios.starting import train_recruits
-from game.scenarios.team import TrainingSettings
-from game.scenarios.trials import try_out
+from game.control.brains import fill_slots
+from game.modes.battle import Battle
+from game.modes.duel import BOTS, FightTerms, Pairing
+from game.modes.trials import run_trials
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.moves import load_moves
 from game.storage.teams import load_team
+from game.training.drills.arena import ArenaDrill
+from game.training.drills.starting import drill_recruits
+from game.training.team import TrainingSettings
+from game.worlds.levels import Level
+from game.worlds.melee.state import Task
+from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
 
 _ROUNDS = 8
 _ROUND_SECONDS = 0.4
@@ -53,12 +53,12 @@ def yardstick_level() -> Level:
     return built_in_level("yardstick")
 
 
-def yardstick_drill(seed: int, soldiers: int = 50) -> Drill:
+def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
     """The yardstick level, run until births have begun."""
     level = yardstick_level()
     settings = TrainingSettings(population=soldiers)
-    drill = train_recruits("Yardstick", level, settings, np.random.default_rng(seed))
-    assert isinstance(drill, Drill)
+    drill = drill_recruits("Yardstick", level, settings, np.random.default_rng(seed))
+    assert isinstance(drill, ArenaDrill)
     for _ in range(2 * level.life_ticks):
         drill.tick()
     return drill
@@ -112,11 +112,11 @@ def drill_scaling(seed: int) -> dict[str, float]:
     return figures
 
 
-def bout_speed(seed: int) -> dict[str, float]:
+def melee_speed(seed: int) -> dict[str, float]:
     """Fight or Flight as a generation is judged: 100 evolved networks, five trials of each task."""
     genomes, rng = 2 * load_team(built_in_teams()["wolves"]).genomes, np.random.default_rng(seed)
     start = time.perf_counter()
-    steps = sum(try_out(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
+    steps = sum(run_trials(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
     return {"bout_steps_per_second": steps / (time.perf_counter() - start)}
 
 
@@ -127,7 +127,7 @@ def battle_speed(seed: int) -> dict[str, float]:
     for size, battles in ((50, 10), (500, 1)):
         start, ticks = time.perf_counter(), 0
         for _ in range(battles):
-            sides = first(size, one), first(size, other)
+            sides = fill_slots(size, one), fill_slots(size, other)
             ticks += Battle(built_in_level("pillars"), *sides, rng).finish().ticks
         figures[f"battle_{size}_ticks_per_second"] = ticks / (time.perf_counter() - start)
     return figures
@@ -166,14 +166,14 @@ def r2_growth(seed: int) -> dict[str, float]:
 
 def duel_speed(seed: int) -> dict[str, float]:
     """Whole rounds of random play, with the delay's history kept and every decision made."""
-    fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], Terms(rounds=30), seed).fight
+    fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
     fight()
-    return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * Terms().frames}
+    return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * FightTerms().frames}
 
 
 def compile_time() -> dict[str, float]:
     """What a first start spends before its menu: a new process, with an empty cache."""
-    code = "from game.scenarios.warmup import warm_up; list(warm_up())"
+    code = "from game.training.warmup import warm_up; list(warm_up())"
     with tempfile.TemporaryDirectory() as empty:
         start, root = time.perf_counter(), Path(__file__).parents[2]
         environment = os.environ | {"NUMBA_CACHE_DIR": empty}

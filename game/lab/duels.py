@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.duel.ring import Contender
+from game.control.duel.contenders import Contender
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.duel import Pairing, Score, Terms, tally, warm_up
+from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
 from game.storage.fighters import built_in_fighters, find_bot, load_fighter
 from game.storage.moves import load_moves
 
@@ -39,14 +39,14 @@ _PAIRS = {
 
 
 @dataclass(frozen=True)
-class Duels(Experiment):
+class DuelStudy(Experiment):
     """A run is one fight of three timed rounds. Odd seeds change sides."""
 
     name = "duel"
     runs = 200
 
     def warm_up(self) -> None:
-        list(warm_up(load_moves()))
+        list(warm_up_duel(load_moves()))
 
     def conditions(self) -> Sequence[str]:
         return list(_PAIRS)
@@ -57,7 +57,7 @@ class Duels(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         one, other = map(_contender, _PAIRS[condition])
-        return Pairing(load_moves(), one, other, Terms(), seed).fight()._asdict()
+        return Pairing(load_moves(), one, other, FightTerms(), seed).fight()._asdict()
 
     def summarise(self, runs: dict[str, list[Run]]) -> Findings:
         table = [["", "Against", "Won-tied-lost", "Won", "Close damage", "The paper"]]
@@ -92,5 +92,5 @@ def _contender(name: str) -> Contender:
     return bot or load_fighter(files[name]).contender
 
 
-def _scores(group: Sequence[Run]) -> list[Score]:
-    return [Score._make(run[field] for field in Score._fields) for run in group]
+def _scores(group: Sequence[Run]) -> list[FightScore]:
+    return [FightScore._make(run[field] for field in FightScore._fields) for run in group]

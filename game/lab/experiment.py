@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from game.scenarios import warmup
+from game.training import warmup
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.arena.bouts.state import Task
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.ladder import METHODS, Climb
-from game.scenarios.trials import FRESH_TRIALS, LADDER, OBJECTIVES, attainment, try_out
+from game.modes.trials import BOT_SPEEDS, FRESH_TRIALS, OBJECTIVES, attainment, run_trials
+from game.training.curriculum import METHODS, CurriculumRun
+from game.worlds.melee.state import Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PAPER = {"1mode": "2 of 10", "mode-mutation": "4 of 10"}
-_RUNGS = [f"generations_at_{100 * speed:.0f}" for speed in LADDER]
+_STAGES = [f"generations_at_{100 * speed:.0f}" for speed in BOT_SPEEDS]
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,11 @@ class FightOrFlight(Experiment):
         return METHODS[condition], self.generations
 
     def run(self, condition: str, seed: int) -> Run:
-        climb = Climb.start(condition, METHODS[condition], list(Task), seed)
+        climb = CurriculumRun.start(condition, METHODS[condition], list(Task), seed)
         while not climb.won and climb.generation < self.generations:
             climb = climb.next_generation()
         champion = climb.contest()[0][0]
-        verdict = try_out(
+        verdict = run_trials(
             [champion], climb.tasks, FRESH_TRIALS, 1.0, np.random.default_rng([seed, 0, 2])
         )
         [scores] = verdict.scores
@@ -46,7 +46,7 @@ class FightOrFlight(Experiment):
             "success": climb.won,
             "champion": bool(attainment(scores, climb.tasks).min() >= 1),
             "generations": climb.generation,
-            **dict(zip(_RUNGS, climb.spent, strict=True)),
+            **dict(zip(_STAGES, climb.spent, strict=True)),
             **{objective.name: score for objective, score in zip(OBJECTIVES, scores, strict=True)},
             "modes": len(champion.modes),
             "modes_used": int(np.count_nonzero(verdict.usage[0] > 0.01 * verdict.usage.sum())),
@@ -76,8 +76,8 @@ class FightOrFlight(Experiment):
         for column, (method, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(1, len(runs), column)
             seeds, stacked = [str(run["seed"]) for run in group], np.zeros(len(group))
-            for rung, speed, shade in zip(_RUNGS, LADDER, shades, strict=True):
-                spent = np.array([run[rung] for run in group])
+            for stage, speed, shade in zip(_STAGES, BOT_SPEEDS, shades, strict=True):
+                spent = np.array([run[stage] for run in group])
                 bars = axes.bar(seeds, spent, bottom=stacked, color=shade, label=f"{speed:.0%}")
                 stacked += spent
             axes.bar_label(bars, ["won" if run["success"] else "" for run in group], fontsize=7)

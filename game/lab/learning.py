@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec.structs import replace
 
-from game.arena.level import Level
-from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.evaluation import evaluate
-from game.scenarios.progress import goal_share
-from game.scenarios.starting import train_recruits
-from game.scenarios.team import Team, TrainingSettings
 from game.storage.levels import built_in_level
+from game.training.drills.starting import drill_recruits
+from game.training.evaluation import evaluate
+from game.training.progress import goal_share
+from game.training.team import Team, TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Level
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +42,7 @@ class Learning(Experiment):
         training, testing = np.random.default_rng(seed).spawn(2)
         level = built_in_level(condition)
         elsewhere = [_moved(level, testing) for _ in range(_NEW_PLACES)]
-        drill = train_recruits("", level, TrainingSettings(), training)
+        drill = drill_recruits("", level, TrainingSettings(), training)
 
         def share(team: Team, levels: list[Level]) -> float:
             lives = [life for each in levels for life in evaluate(team, each, testing)]

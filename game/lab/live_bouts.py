@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.bout_drill import BoutDrill
-from game.scenarios.starting import train_recruits
-from game.scenarios.team import TrainingSettings
-from game.scenarios.trials import objectives_of, try_out
+from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
+from game.training.drills.melee import MeleeDrill
+from game.training.drills.starting import drill_recruits
+from game.training.team import TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +27,7 @@ _PATIENCE = 40_000_000
 
 
 @dataclass(frozen=True)
-class LiveBouts(Experiment):
+class LiveMeleeStudy(Experiment):
     """The test is the mean of the whole squad, newborns included, on fresh trials."""
 
     name = "live-bouts"
@@ -39,15 +39,17 @@ class LiveBouts(Experiment):
         training, testing = np.random.default_rng(seed).spawn(2)
         task, start = condition.split("-")
         level = built_in_level(task).changed(bot_speed=_BOT_SPEED)
-        first = train_recruits(
+        first = drill_recruits(
             "", level if start == "fresh" else built_in_level("flag"), TrainingSettings(), training
         )
         for _ in range(0 if start == "fresh" else _FLAG_SECONDS * TICKS_PER_SECOND):
             first.tick()
-        drill, goal = BoutDrill(first.squad, level), objectives_of(level.tasks)[0].goal
+        drill, goal = MeleeDrill(first.squad, level), objectives_of(level.tasks)[0].goal
 
         def damage() -> float:
-            verdict = try_out(drill.squad.genomes, level.tasks, _TEST_TRIALS, _BOT_SPEED, testing)
+            verdict = run_trials(
+                drill.squad.genomes, level.tasks, _TEST_TRIALS, _BOT_SPEED, testing
+            )
             return float(verdict.scores[:, 0].mean())
 
         curve = [damage()]

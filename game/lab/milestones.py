@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.drill import Drill
-from game.scenarios.evaluation import evaluate
-from game.scenarios.progress import goal_share
-from game.scenarios.starting import start_training, train_recruits
-from game.scenarios.team import TrainingSettings
-from game.scenarios.training import Training
 from game.storage.levels import built_in_level
+from game.training.drills.arena import ArenaDrill
+from game.training.drills.drill import Drill
+from game.training.drills.starting import drill_recruits, start_drill
+from game.training.evaluation import evaluate
+from game.training.progress import goal_share
+from game.training.team import TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,7 +30,7 @@ _SETTLED = 30  # the last seconds on the enemy, whose mean distance is tested
 
 
 @dataclass(frozen=True)
-class Milestones(Experiment):
+class MilestoneStudy(Experiment):
     """The flag, a milestone, the enemy, and then the flag again with evolution off.
 
     `m10p0.9` is the paper's name for a pool of 10 with a probability of 0.9.
@@ -51,15 +51,15 @@ class Milestones(Experiment):
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
         flag, enemy = map(built_in_level, ("flag", "enemy"))
-        drill = train_recruits("", flag, _settings(condition), training)
+        drill = drill_recruits("", flag, _settings(condition), training)
         first, squad = _distances(drill, self.seconds), drill.squad
         learned = goal_share(flag, evaluate(drill.team(), flag, testing))
         if condition != _CONTROL:
             squad.set_milestone(flag)
-        drill = start_training(squad, enemy, rehearsing=condition == _REHEARSAL)
+        drill = start_drill(squad, enemy, rehearsing=condition == _REHEARSAL)
         second = _distances(drill, self.seconds)
         hunting = goal_share(enemy, evaluate(drill.team(), enemy, testing))
-        drill = start_training(squad, flag, evolving=False)
+        drill = start_drill(squad, flag, evolving=False)
         third = _distances(drill, self.seconds // 2)
         return {
             "flag_learned": learned,
@@ -108,9 +108,9 @@ def _settings(condition: str) -> TrainingSettings:
     return replace(TrainingSettings(), milestone_pool=int(pool), milestone_chance=float(chance))
 
 
-def _distances(drill: Training, seconds: int) -> list[float]:
+def _distances(drill: Drill, seconds: int) -> list[float]:
     """Run the drill, and note each second the squad's mean distance from its target."""
-    assert isinstance(drill, Drill)
+    assert isinstance(drill, ArenaDrill)
     [(x, y)] = (post.at for post in drill.level.flag + drill.level.enemy)
     curve = []
     for _ in range(seconds):

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from game.arena.bouts.state import RULES
-from game.arena.habits import KEYS
-from game.arena.pilot import Intent
+from game.control import imitation
+from game.control.habits import KEYS
+from game.control.person import Intent
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios import imitation, warmup
-from game.scenarios.nemesis import Nemesis
-from game.scenarios.waves import HITS, Wave
+from game.modes.waves import HITS, Wave
 from game.storage.nemeses import new_nemesis
+from game.training import warmup
+from game.training.nemesis import Nemesis
+from game.worlds.melee.state import RULES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +28,7 @@ _SLIPS = 0.1  # the share of the time that the fingers are on the wrong keys
 _SCALES = {"bat": 1.0, "gun": 4.0}  # of distances, by weapon
 
 
-class Player(NamedTuple):
+class ScriptedPlayer(NamedTuple):
     """A scripted person. Angles are from the way to the nearest foe; None is standing still."""
 
     near: float  # the distance at which its habit changes
@@ -56,14 +57,14 @@ class Player(NamedTuple):
 
 
 PLAYERS = {
-    "charger": Player(near=0, when_near=0, when_far=0, attacks_within=math.inf),
-    "coward": Player(near=70, when_near=180, when_far=None, attacks_within=90),
-    "circler": Player(near=55, when_near=100, when_far=50, attacks_within=70),
+    "charger": ScriptedPlayer(near=0, when_near=0, when_far=0, attacks_within=math.inf),
+    "coward": ScriptedPlayer(near=70, when_near=180, when_far=None, attacks_within=90),
+    "circler": ScriptedPlayer(near=55, when_near=100, when_far=50, attacks_within=70),
 }
 
 
 @dataclass(frozen=True)
-class Nemeses(Experiment):
+class NemesisStudy(Experiment):
     """A run raises one nemesis for each player, and then swaps them round."""
 
     name = "nemesis"
@@ -79,7 +80,7 @@ class Nemeses(Experiment):
     def run(self, condition: str, seed: int) -> Run:
         rng, scale = np.random.default_rng(seed), _SCALES[self.weapon]
 
-        def damage(nemesis: Nemesis, player: Player) -> float:
+        def damage(nemesis: Nemesis, player: ScriptedPlayer) -> float:
             waves = (player.fight(nemesis.wave(rng), scale, rng) for _ in range(_TESTS))
             return RULES.damage * float(np.mean([wave.hits for wave in waves]))
 

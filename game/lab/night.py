@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.arena.level import Wall
-from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.progress import History
-from game.scenarios.starting import start_training, train_recruits
-from game.scenarios.team import TrainingSettings
-from game.scenarios.training import Training
 from game.storage.levels import built_in_level
+from game.training.drills.drill import Drill
+from game.training.drills.starting import drill_recruits, start_drill
+from game.training.progress import History
+from game.training.team import TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Wall
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,15 +46,15 @@ class Night(Experiment):
 
         self.warm_up()
         rng, flag, history = np.random.default_rng(seed), built_in_level("flag"), History()
-        drill = train_recruits("", flag, TrainingSettings(), rng.spawn(1)[0])
+        drill = drill_recruits("", flag, TrainingSettings(), rng.spawn(1)[0])
         squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:
-                drill = start_training(squad, flag, rehearsing=False)
+                drill = start_drill(squad, flag, rehearsing=False)
             elif minute % _STAY == _STAY - 1:
                 squad.set_milestone(drill.as_played())
-                squad.lessons = squad.lessons[-4:]
-                drill = start_training(squad, built_in_level(next(drills)))
+                squad.milestones = squad.milestones[-4:]
+                drill = start_drill(squad, built_in_level(next(drills)))
             elif minute and not drill.level.tasks:
                 x, y = rng.uniform(50, 600, 2).tolist()
                 kept = drill.level.wall[:-1] if minute % _STAY else drill.level.wall
@@ -83,7 +83,7 @@ class Night(Experiment):
             axes.set_ylim(bottom=0)
 
 
-def _minute(drill: Training, history: History) -> float:
+def _minute(drill: Drill, history: History) -> float:
     """Run a minute as the window would, and return the ticks for a second of processor time."""
     start = time.thread_time()
     for _ in range(_MINUTE):

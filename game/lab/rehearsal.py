@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.arena.level import Level
-from game.arena.rules import TICKS_PER_SECOND
 from game.lab.experiment import Experiment, Findings, Run
-from game.scenarios.evaluation import evaluate
-from game.scenarios.progress import goal_share
-from game.scenarios.starting import start_training, train_recruits
-from game.scenarios.team import Team, TrainingSettings
 from game.storage.levels import built_in_level
+from game.training.drills.starting import drill_recruits, start_drill
+from game.training.evaluation import evaluate
+from game.training.progress import goal_share
+from game.training.team import Team, TrainingSettings
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Level
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,7 +25,7 @@ _MOMENTS = {"untrained": "Untrained", "after_two": "After two", "after_four": "A
 
 
 @dataclass(frozen=True)
-class Rehearsal(Experiment):
+class RehearsalStudy(Experiment):
     """Each drill ends with a milestone. A test is the level's goal, newborns included."""
 
     name = "rehearsal"
@@ -43,11 +43,11 @@ class Rehearsal(Experiment):
             return goal_share(level, lives)
 
         # Recruits for each level, as a squad without its senses would fail for want of them.
-        recruits = [train_recruits("", level, TrainingSettings(), training) for level in levels]
+        recruits = [drill_recruits("", level, TrainingSettings(), training) for level in levels]
         tests = [[share(drill.team(), drill.level) for drill in recruits]]
         squad = recruits[0].squad
         for level, rounds in zip(levels, _COURSE.values(), strict=True):
-            drill = start_training(squad, level, rehearsing=condition == "rehearsal")
+            drill = start_drill(squad, level, rehearsing=condition == "rehearsal")
             for _ in range(rounds * self.seconds * TICKS_PER_SECOND):
                 drill.tick()
             squad.set_milestone(level)

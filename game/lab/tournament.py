@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.arena.level import Level
-from game.jobs.games import Game, play
-from game.scenarios.battle import Result
-from game.scenarios.crew import first
-from game.scenarios.team import Team
+from game.control.brains import fill_slots
+from game.jobs.battles import BattleJob, play
+from game.modes.battle import BattleResult
 from game.storage.files import file_stem
 from game.storage.replays import SUFFIX, write_replay
 from game.storage.tables import writing_csv
+from game.training.team import Team
+from game.worlds.levels import Level
 
-Pairing = tuple[int, int, int]
+GameKey = tuple[int, int, int]
 """The numbers of the first and the second side, and the round."""
 
 
@@ -48,17 +48,17 @@ class Tournament:
         out: Path | None,
     ) -> None:
         self.teams = teams
-        self.results: dict[Pairing, Result] = {}
-        self.games: dict[Pairing, Game] = {}
+        self.results: dict[GameKey, BattleResult] = {}
+        self.games: dict[GameKey, BattleJob] = {}
         self._out = out
-        self._replays: dict[Pairing, Path] = {}
-        sides = {number: first(size, team.genomes) for number, team in teams.items()}
+        self._replays: dict[GameKey, Path] = {}
+        sides = {number: fill_slots(size, team.genomes) for number, team in teams.items()}
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
             names = teams[a].name, teams[b].name
             stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
             if out:
                 self._replays[a, b, round_] = out / "replays" / f"{stem}{SUFFIX}"
-            self.games[a, b, round_] = Game(
+            self.games[a, b, round_] = BattleJob(
                 level, names, (sides[a], sides[b]), (seed, a, b, round_), bool(out)
             )
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from game.errors import InputError
-from game.scenarios.team import Team
-from game.storage.library import Entry, entries
+from game.storage.library import TeamListing, entries
 from game.storage.places import files_in, home
 from game.storage.teams import save_team
+from game.training.team import Team
 
 
 def _folder() -> Path:
@@ -22,7 +22,7 @@ def _lock_of(path: Path) -> FileLock:
     return FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
 
 
-def recoverable() -> list[Entry]:
+def recoverable() -> list[TeamListing]:
     """The autosaves of games that ended without tidying up, newest first."""
     orphans = []
     for path in files_in(_folder(), ".json"):

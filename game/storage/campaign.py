@@ -7,19 +7,19 @@ from typing import Annotated
 
 import msgspec
 
-from game.arena.level import Record
-from game.scenarios.campaign import STARS, Mission, Orders
-from game.scenarios.team import Team
 from game.storage import levels, library
 from game.storage.decoding import convert, read_document, read_toml, reading
 from game.storage.files import MEGABYTE, is_file
 from game.storage.places import bundled, files_in, home
 from game.storage.teams import load_team, save_team, write_document
+from game.training.missions import STARS, Mission, MissionSpec
+from game.training.team import Team
+from game.worlds.levels import FileRecord
 
 FORMAT = 1
 
 
-class _Progress(Record, frozen=True):
+class _Progress(FileRecord, frozen=True):
     format: int
     kind: str
     stars: dict[str, Annotated[int, msgspec.Meta(ge=0, le=STARS)]]
@@ -53,8 +53,8 @@ def award(mission: Mission, stars: int, squad: Team) -> str | None:
     """Keep the stars if they are the most yet. A first win may save a team, and gives its name."""
     known, name = load_stars(), None  # afresh, as another copy of the game may have earned some
     if stars > known.get(mission.key, 0):
-        if mission.orders.veterans and not known.get(mission.key):
-            name = library.free_name(mission.orders.veterans)
+        if mission.spec.veterans and not known.get(mission.key):
+            name = library.free_name(mission.spec.veterans)
             save_team(replace(squad, name=name), library.free_path(name))
         write_document(
             _Progress(FORMAT, "progress", known | {mission.key: stars}), progress_path(), ""
@@ -70,8 +70,8 @@ def load_squad() -> Team | None:
 def _mission(path: Path) -> Mission:
     level, table = levels.load_level(path), read_toml(path, levels.FORMAT).get("mission")
     with reading(f"{path}: mission"):
-        orders = convert(table, Orders)
-    opponent = load_team(library.built_in_teams()[orders.opponent]) if orders.opponent else None
+        spec = convert(table, MissionSpec)
+    opponent = load_team(library.built_in_teams()[spec.opponent]) if spec.opponent else None
     # The key leaves the number out, so that progress survives a change of order.
-    key, also = path.stem.partition("-")[2], tuple(map(levels.built_in_level, orders.also))
-    return Mission(key, level, orders, also, opponent)
+    key, also = path.stem.partition("-")[2], tuple(map(levels.built_in_level, spec.also))
+    return Mission(key, level, spec, also, opponent)

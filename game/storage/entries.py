@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from game.arena.level import SELF_PLAY, Level
 from game.errors import InputError
-from game.scenarios.team import Rivals, Team
 from game.storage.decoding import reading
 from game.storage.files import free_path, is_file, read_text
 from game.storage.library import find_team
 from game.storage.opennero import Imported, import_team
 from game.storage.teams import MAX_BYTES, load_team, save_team
+from game.training.team import Rivals, Team
+from game.worlds.levels import SELF_PLAY, Level
 
 
 def open_any_team(path: Path) -> Imported:

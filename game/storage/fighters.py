@@ -4,20 +4,20 @@ from pathlib import Path
 
 import msgspec
 
-from game.arena.level import Record
-from game.duel import ring
-from game.duel.ring import Contender
+from game.control.duel import contenders
+from game.control.duel.contenders import Contender
 from game.errors import InputError, unknown
-from game.scenarios.dojo import Stable
-from game.scenarios.duel import BOTS
+from game.modes.duel import BOTS
 from game.storage.decoding import Count, read_document, reading
 from game.storage.files import file_stem, free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import bundled, files_in, home
 from game.storage.teams import FORMAT, MAX_BYTES, write_document
+from game.training.trainers.duel import FighterPopulation
+from game.worlds.levels import FileRecord
 
 
-class _Fighter(Record, frozen=True, kw_only=True):
+class _Fighter(FileRecord, frozen=True, kw_only=True):
     format: int
     kind: str
     name: str
@@ -47,7 +47,7 @@ def new_fighter_path(name: str) -> Path:
     return free_path(fighters_folder(), f"my {name}" if hidden else name, ".json")
 
 
-def save_fighter(fighter: Stable, path: Path) -> None:
+def save_fighter(fighter: FighterPopulation, path: Path) -> None:
     """Write a fighter. If that fails, whatever was at `path` is still there."""
     hall = encode_genomes(fighter.hall_of_fame) if fighter.hall_of_fame else msgspec.Raw(b"null")
     document = _Fighter(
@@ -61,21 +61,21 @@ def save_fighter(fighter: Stable, path: Path) -> None:
     write_document(document, path, "train a smaller population")
 
 
-def load_fighter(path: Path) -> Stable:
+def load_fighter(path: Path) -> FighterPopulation:
     """Read a fighter."""
     document = read_document(path, _Fighter, "fighter", FORMAT, MAX_BYTES)
     with reading(path):
         genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
             famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)
-    return Stable(
+    return FighterPopulation(
         name=document.name, genomes=genomes, hall_of_fame=famous, evaluations=document.evaluations
     )
 
 
-def unknown_senses(fighter: Stable) -> list[str]:
+def unknown_senses(fighter: FighterPopulation) -> list[str]:
     """Those that this release cannot supply, and which so read 0."""
-    return sorted(set(fighter.genomes[0].senses) - set(ring.SENSES))
+    return sorted(set(fighter.genomes[0].senses) - set(contenders.SENSES))
 
 
 def find_fighter(name: str) -> Path:

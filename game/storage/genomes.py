@@ -13,9 +13,9 @@ import msgspec
 from evolution import Activation, Genome
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
-from game.arena.level import Record
-from game.arena.rules import MAX_SOLDIERS
 from game.storage.decoding import reading
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import FileRecord
 
 # Far above any real weight, and low enough that no sum of them overflows.
 MAX_WEIGHT = 1e12
@@ -33,7 +33,7 @@ class _Link(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=Fals
     delayed: bool = False
 
 
-class _Genome(Record, frozen=True):
+class _Genome(FileRecord, frozen=True):
     """Its lists stay unparsed until they are known to be within the limits."""
 
     activation: Activation

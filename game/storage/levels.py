@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 import tomli_w
 
-from game.arena.level import Level
 from game.errors import InputError, unknown
 from game.storage.decoding import convert, folded, folded_keys, read_toml, reading
 from game.storage.files import file_stem, free_path, is_file, writing
 from game.storage.places import bundled, files_in, home
+from game.worlds.levels import Level
 
 FORMAT = 1
 

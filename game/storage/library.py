@@ -10,7 +10,7 @@ from game.storage.places import bundled, files_in, home
 from game.storage.teams import Summary, summarise
 
 
-class Entry(NamedTuple):
+class TeamListing(NamedTuple):
     """A file in a list of teams: its `summary`, or the `problem` that keeps it from opening."""
 
     path: Path
@@ -24,7 +24,7 @@ def teams_folder() -> Path:
     return home() / "teams"
 
 
-def entries(paths: list[Path]) -> list[Entry]:
+def entries(paths: list[Path]) -> list[TeamListing]:
     """Describe each of the files, newest first."""
     found = []
     for path in paths:
@@ -33,13 +33,13 @@ def entries(paths: list[Path]) -> list[Entry]:
         except OSError:  # deleted since it was listed
             continue
         try:
-            found.append(Entry(path, saved_at, summarise(path)))
+            found.append(TeamListing(path, saved_at, summarise(path)))
         except InputError as error:
-            found.append(Entry(path, saved_at, None, str(error).removeprefix(f"{path}: ")))
+            found.append(TeamListing(path, saved_at, None, str(error).removeprefix(f"{path}: ")))
     return sorted(found, key=lambda entry: -entry.saved_at)
 
 
-def saved_teams() -> list[Entry]:
+def saved_teams() -> list[TeamListing]:
     """Every file in the teams folder, newest first."""
     return entries(files_in(teams_folder(), ".json"))
 

@@ -4,9 +4,9 @@ from functools import cache
 
 import msgspec
 
-from game.duel.moves import Entry, MoveSet
 from game.storage.decoding import read_toml, reading
 from game.storage.places import bundled
+from game.worlds.duel.moves import MoveSet, MoveSpec
 
 
 @cache
@@ -15,4 +15,4 @@ def load_moves() -> MoveSet:
     path = bundled("assets") / "moves.toml"
     data = read_toml(path, 1)
     with reading(path):
-        return MoveSet(msgspec.convert(data, dict[str, Entry]))
+        return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

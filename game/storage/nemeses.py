@@ -6,17 +6,17 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from game.arena.habits import BANDS, KEYS, VIEW
-from game.arena.level import Record
+from game.control.habits import BANDS, KEYS, VIEW
 from game.errors import check_choice
-from game.scenarios.nemesis import WAVES_KEPT, Nemesis
-from game.scenarios.waves import HITS, WAVE_TICKS, WEAPONS
+from game.modes.waves import HITS, WAVE_TICKS, WEAPONS
 from game.storage import library
 from game.storage.decoding import Count, read_document, reading
 from game.storage.files import is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import home
 from game.storage.teams import MAX_BYTES, load_team, write_document
+from game.training.nemesis import WAVES_KEPT, Nemesis
+from game.worlds.levels import FileRecord
 
 FORMAT = 1
 
@@ -25,7 +25,7 @@ _Moment = Annotated[list[_Number], msgspec.Meta(min_length=VIEW + 2, max_length=
 _Wave = Annotated[list[_Moment], msgspec.Meta(min_length=1, max_length=WAVE_TICKS)]
 
 
-class _Nemesis(Record, frozen=True, kw_only=True):
+class _Nemesis(FileRecord, frozen=True, kw_only=True):
     format: int
     kind: str
     weapon: str

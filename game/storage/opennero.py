@@ -13,15 +13,15 @@ import msgspec
 from evolution import Activation, Genome
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
-from game.arena.opennero import channels
-from game.arena.rules import MAX_SOLDIERS
-from game.arena.units import ACTIONS
 from game.errors import printable
-from game.scenarios.team import Team
 from game.storage.decoding import reading
 from game.storage.files import read_text
 from game.storage.genomes import MAX_WEIGHT, check_count
 from game.storage.teams import MAX_BYTES
+from game.training.team import Team
+from game.worlds.arena.opennero import channels
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.units import ACTIONS
 
 _HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
 _INPUTS = 19  # the last is the bias

@@ -6,11 +6,11 @@ import msgspec
 import tomli_w
 
 from evolution.bounds import check_range
-from game.arena.level import Record
 from game.errors import check_choice
 from game.storage.decoding import convert, folded, read_toml, reading
 from game.storage.files import is_file, writing
 from game.storage.places import home
+from game.worlds.levels import FileRecord
 
 FORMAT = 1
 SCALES = (0.7, 1.5)
@@ -25,7 +25,7 @@ DEFAULT_KEYS = {
 """Each control's key, by its place on an American keyboard. One player can use either set."""
 
 
-class Preferences(Record, frozen=True):
+class Preferences(FileRecord, frozen=True):
     """`keys` has only those that differ from the `DEFAULT_KEYS`."""
 
     volume: float = 0.8  # of shots and blows

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from game.arena.level import Record
-from game.arena.rules import MAX_SOLDIERS
 from game.errors import InputError
-from game.scenarios.battle import Result
-from game.scenarios.recording import COLUMNS, Recording
+from game.modes.battle import BattleResult
+from game.modes.recording import COLUMNS, Recording
 from game.storage.decoding import read_document, reading
 from game.storage.files import MEGABYTE, free_path, writing_bytes
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import FileRecord
 
 FORMAT = 1
 SUFFIX = ".replay"
@@ -25,14 +25,14 @@ _MOST_UNPACKED = 256 * MEGABYTE
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
-class _Replay(Record, frozen=True, kw_only=True):
+class _Replay(FileRecord, frozen=True, kw_only=True):
     format: int
     kind: str
     names: tuple[str, str]
     level: dict[str, Any]
     radius: Annotated[float, msgspec.Meta(gt=0, le=100)]
     sides: tuple[_Side, _Side]
-    result: Result
+    result: BattleResult
     frames: bytes  # zlib, of little-endian int16 (ticks + 1, COLUMNS, units), each less the last
 
 

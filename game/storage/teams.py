@@ -6,24 +6,24 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from evolution import Milestone
-from game.arena.level import SELF_PLAY, Record
-from game.arena.senses import SENSE_LABELS
 from game.errors import InputError
-from game.scenarios.team import Lesson, Team, TrainingSettings
-from game.scenarios.trials import LADDER
-from game.storage.climbs import StoredClimb, restore_climb, store_climb
+from game.modes.trials import BOT_SPEEDS
+from game.storage.curriculum_runs import StoredRun, restore_run, store_run
 from game.storage.decoding import Count, convert, read_document, reading
 from game.storage.files import MEGABYTE, writing_bytes
 from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
 from game.storage.levels import level_from
+from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.worlds.arena.senses import SENSE_LABELS
+from game.worlds.levels import SELF_PLAY, FileRecord
 
 FORMAT = 1
 MAX_BYTES = 64 * MEGABYTE
 
-_Rung = Annotated[int, msgspec.Meta(ge=0, lt=len(LADDER))]
+_Stage = Annotated[int, msgspec.Meta(ge=0, lt=len(BOT_SPEEDS))]
 
 
-class _Milestone(Record, frozen=True):
+class _Milestone(FileRecord, frozen=True):
     level: dict[str, Any]
     chance: float
     fitness: tuple[float, ...]
@@ -31,16 +31,16 @@ class _Milestone(Record, frozen=True):
     rehearsed: bool = True
 
 
-class _Trainer(Record, frozen=True):
+class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     ticks: Count = 0
     births: Count = 0
     species_threshold: Annotated[float, msgspec.Meta(ge=0)] | None = None
     settings: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
-    rungs: dict[str, _Rung] = {}  # noqa: RUF012
-    run: StoredClimb | None = None
+    stages: dict[str, _Stage] = {}  # noqa: RUF012
+    run: StoredRun | None = None
 
 
-class _Team(Record, frozen=True, kw_only=True):
+class _Team(FileRecord, frozen=True, kw_only=True):
     format: int
     kind: str
     name: str
@@ -75,26 +75,26 @@ def save_team(team: Team, path: Path) -> None:
             team.births,
             team.species_threshold,
             msgspec.to_builtins(team.settings),
-            team.rungs,
-            store_climb(team.climb, team.climbing) if team.climb else None,
+            team.stages,
+            store_run(team.climb, team.climbing) if team.climb else None,
         ),
         genomes=encode_genomes(team.genomes),
         rivals={name: encode_genomes(genomes) for name, genomes in team.rivals.items()},
         milestones=tuple(
             _Milestone(
-                msgspec.to_builtins(lesson.level),
-                lesson.milestone.chance,
-                lesson.milestone.fitness,
-                encode_genomes(lesson.milestone.pool),
-                lesson.rehearsed,
+                msgspec.to_builtins(milestone.level),
+                milestone.ancestors.chance,
+                milestone.ancestors.fitness,
+                encode_genomes(milestone.ancestors.pool),
+                milestone.rehearsed,
             )
-            for lesson in team.lessons
+            for milestone in team.milestones
         ),
     )
     write_document(document, path, "remove some milestones")
 
 
-def write_document(document: Record, path: Path, remedy: str) -> None:
+def write_document(document: FileRecord, path: Path, remedy: str) -> None:
     """Write a team or a fighter, unless it would be too large to open again."""
     data = msgspec.json.encode(document) + b"\n"
     if len(data) > MAX_BYTES:
@@ -116,15 +116,15 @@ def load_team(path: Path) -> Team:
             level = None if document.level is None else level_from(document.level)
         with reading("other_levels"):
             other_levels = tuple(map(level_from, document.other_levels))
-        lessons = tuple(_lesson(*each) for each in enumerate(document.milestones, 1))
+        milestones = tuple(_milestone(*each) for each in enumerate(document.milestones, 1))
         with reading("rivals"):
             rivals = {name: decode_genomes(genomes) for name, genomes in document.rivals.items()}
-            for each in filter(None, (level, *other_levels, *(each.level for each in lessons))):
+            for each in filter(None, (level, *other_levels, *(each.level for each in milestones))):
                 for name in {enemy.team for enemy in each.enemy} - {None, SELF_PLAY, *rivals}:
                     raise ValueError(f"the level {each.name!r} needs the team {name!r}")
         with reading("trainer, run"):
             run = document.trainer.run
-            climb = restore_climb(run) if run else None
+            climb = restore_run(run) if run else None
         with reading("trainer, settings"):
             settings = {"population": len(genomes), **document.trainer.settings}
             training = convert(settings, TrainingSettings)
@@ -133,13 +133,13 @@ def load_team(path: Path) -> Team:
             genomes=genomes,
             level=level,
             other_levels=other_levels,
-            lessons=lessons,
+            milestones=milestones,
             settings=training,
             species_threshold=document.trainer.species_threshold,
             ticks=document.trainer.ticks,
             births=document.trainer.births,
             rivals=rivals,
-            rungs=document.trainer.rungs,
+            stages=document.trainer.stages,
             climb=climb,
             climbing=bool(run and run.active),
         )
@@ -163,11 +163,11 @@ def unknown_senses_warning(team: Team) -> str | None:
     return f"This Drillyard does not know these senses, so they read 0: {listed}"
 
 
-def _lesson(number: int, entry: _Milestone) -> Lesson:
+def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
     with reading(f"milestone {number}"):
-        milestone = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
+        ancestors = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
         with reading("level"):
-            return Lesson(milestone, level_from(entry.level), entry.rehearsed)
+            return SquadMilestone(ancestors, level_from(entry.level), entry.rehearsed)
 
 
 def _read(path: Path) -> _Team:

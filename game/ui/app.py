@@ -9,15 +9,15 @@ import pygame
 from msgspec.structs import replace
 
 from game.errors import InputError
-from game.scenarios import warmup
 from game.storage.autosave import Presence
 from game.storage.decoding import reading
 from game.storage.preferences import load_preferences, preferences_path
+from game.training import warmup
 from game.ui import crash, theme
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.capture import Capture
-from game.ui.host import Host
 from game.ui.keys import Gamepads
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import show_help
 from game.ui.screens.dialogs import tell
 from game.ui.screens.loading import Loading
@@ -44,37 +44,37 @@ _NO_DISPLAY = (
 
 
 class App:
-    """Owns the window, and feeds its events to the `host`."""
+    """Owns the window, and feeds its events to the `stack`."""
 
     def __init__(self, seed: int | None = None, size: tuple[int, int] | None = None) -> None:
         self.window = _open_window(size)
-        self.host = Host(Canvas(self.window.get_surface()), seed, Menu)
+        self.stack = ScreenStack(Canvas(self.window.get_surface()), seed, Menu)
         self.capture = Capture()
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
         self._presence = Presence()
         self._complaint = self._read_settings()
-        self.host.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
+        self.stack.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
         """Handle the waiting events, let `seconds` pass, and draw."""
-        host = self.host
-        if host.preferences.full_screen != self._full_screen:
-            self._full_screen = host.preferences.full_screen
+        stack = self.stack
+        if stack.preferences.full_screen != self._full_screen:
+            self._full_screen = stack.preferences.full_screen
             self.window.set_fullscreen(True) if self._full_screen else self.window.set_windowed()
         events, surface = pygame.event.get(), self.window.get_surface()
-        if surface.get_size() != host.canvas.pixels(host.canvas.rect).size:
-            host.resize(surface)
-        host.canvas.surface = surface
+        if surface.get_size() != stack.canvas.pixels(stack.canvas.rect).size:
+            stack.resize(surface)
+        stack.canvas.surface = surface
         for event in events:
-            presses = list(self._gamepads.translate(event)) * host.preferences.gamepad
+            presses = list(self._gamepads.translate(event)) * stack.preferences.gamepad
             for each in presses or [event]:
-                if host.running:
+                if stack.running:
                     self._handle(each)
-        if host.running:
-            host.update(min(seconds, _LONGEST_FRAME))
-        if host.running and drawn:
+        if stack.running:
+            stack.update(min(seconds, _LONGEST_FRAME))
+        if stack.running and drawn:
             self._draw(seconds)
 
     def close(self) -> None:
@@ -91,24 +91,24 @@ class App:
         try:
             preferences = load_preferences()
             with reading(f"{preferences_path()}: keys"):
-                self.host.prefer(preferences)
+                self.stack.prefer(preferences)
         except InputError as error:
-            self.host.settings_unread = True
+            self.stack.settings_unread = True
             return f"{error}\nThe defaults are in use. Changing one moves that file to the trash."
         return ""
 
     def _start(self) -> None:
-        self.host.go_home()
+        self.stack.go_home()
         if not self._presence.alone:
-            self.host.toast(_TWO_COPIES)
+            self.stack.toast(_TWO_COPIES)
         if self._complaint:
-            tell(self.host, "Your settings cannot be read", self._complaint)
+            tell(self.stack, "Your settings cannot be read", self._complaint)
 
     def _draw(self, seconds: float) -> None:
-        canvas = self.host.canvas
+        canvas = self.stack.canvas
         if news := self.capture.news():
-            self.host.toast(news)
-        self.host.draw()
+            self.stack.toast(news)
+        self.stack.draw()
         self.capture.film(canvas.surface, seconds)
         if self.capture.recording:
             draw_banner(
@@ -117,27 +117,27 @@ class App:
         self.window.flip()
 
     def _toggle_full_screen(self) -> None:
-        preferences = self.host.preferences
+        preferences = self.stack.preferences
         with contextlib.suppress(InputError):  # it holds until the game ends
-            self.host.change_preferences(replace(preferences, full_screen=not self._full_screen))
+            self.stack.change_preferences(replace(preferences, full_screen=not self._full_screen))
 
     def _handle(self, event: pygame.Event) -> None:
         everywhere: dict[int, Callable[[], object]] = {
-            pygame.K_F1: lambda: show_help(self.host),
+            pygame.K_F1: lambda: show_help(self.stack),
             pygame.K_F10: self.capture.toggle_recording,
             pygame.K_F11: self._toggle_full_screen,
-            pygame.K_F12: lambda: self.capture.screenshot(self.host.canvas.surface),
+            pygame.K_F12: lambda: self.capture.screenshot(self.stack.canvas.surface),
         }
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.host.quit()
+            self.stack.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._held.clear()
-            self.host.top.let_go()
+            self.stack.top.let_go()
         elif event.type in _MOUSE_EVENTS:
             # On a dense display the mouse is reported in points, not pixels.
-            units = self.host.canvas.rect.width / self.window.size[0]
+            units = self.stack.canvas.rect.width / self.window.size[0]
             at = event.pos[0] * units, event.pos[1] * units
-            self.host.top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
+            self.stack.top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
         elif event.type == pygame.KEYDOWN and (key := _latin_key(event)) != event.key:
             self._handle(pygame.Event(event.type, event.dict | {"key": key}))
         elif self._is_unwanted_repeat(event):
@@ -145,7 +145,7 @@ class App:
         elif event.type == pygame.KEYDOWN and event.key in everywhere:
             everywhere[event.key]()
         else:
-            self.host.top.handle(event)
+            self.stack.top.handle(event)
 
     def _is_unwanted_repeat(self, event: pygame.Event) -> bool:
         if hasattr(event, "control"):  # a gamepad never repeats
@@ -172,10 +172,10 @@ def play(seed: int | None) -> None:
     """Run the game until the player quits."""
     app, clock = App(seed), pygame.Clock()
     try:
-        while app.host.running:
+        while app.stack.running:
             app.frame(clock.tick(_FRAME_RATE) / 1000)
     except BaseException as error:  # Ctrl-C too
-        print(message := crash.last_words(app.host, error), file=sys.stderr)
+        print(message := crash.last_words(app.stack, error), file=sys.stderr)
         if not isinstance(error, Exception):
             raise
         with contextlib.suppress(pygame.error):

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from game.arena.level import Level
+from game.play.session import TrainingSession
 from game.storage.levels import built_in_level
 from game.ui.app import App
+from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.loading import Loading
-from game.ui.screens.muster import Muster
+from game.worlds.levels import Level
 
 _SIZE = (1280, 800)
 _FRAME = 1 / 60
@@ -27,7 +27,7 @@ _OFF_SCREEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 def at_menu(seed: int = 0) -> App:
     """A game that has finished loading."""
     app = App(seed, _SIZE)
-    while isinstance(app.host.top, Loading):
+    while isinstance(app.stack.top, Loading):
         app.frame(_FRAME)
     return app
 
@@ -35,12 +35,12 @@ def at_menu(seed: int = 0) -> App:
 def frame_time(level: Level, seed: int) -> float:
     """The mean milliseconds of a whole frame of the drill screen at 4x, with a brain on show."""
     with _off_screen(seed) as app:
-        workshop, times = Workshop.fresh(level, app.host.rng), []
-        app.host.show(DrillScreen(app.host, workshop))
+        session, times = TrainingSession.fresh(level, app.stack.rng), []
+        app.stack.show(DrillScreen(app.stack, session))
         for _ in range(900):
-            workshop.selected = workshop.squad.ranking()[0]
+            session.selected = session.squad.ranking()[0]
             times.append(_timed_frame(app))
-        workshop.close()
+        session.close()
     return statistics.fmean(times[300:])
 
 
@@ -48,24 +48,24 @@ def milestone_frame_time(seed: int) -> float:
     """The 99th percentile of a frame at 1x, with four milestones being rehearsed and graded."""
     with _off_screen(seed) as app:
         first, *others = map(built_in_level, ("flag", "enemy", "wall", "range", "turret"))
-        workshop = Workshop.fresh(first, app.host.rng)
+        session = TrainingSession.fresh(first, app.stack.rng)
         for level in others:
             for _ in range(2 * level.life_ticks):
-                workshop.tick()
-            workshop.set_milestone()
-            workshop.switch_to(level)
-        workshop.pace.choose(1.0)
-        app.host.show(DrillScreen(app.host, workshop))
+                session.tick()
+            session.set_milestone()
+            session.switch_to(level)
+        session.pace.choose(1.0)
+        app.stack.show(DrillScreen(app.stack, session))
         times = [_timed_frame(app) for _ in range(1500)]
-        workshop.close()
+        session.close()
     return statistics.quantiles(times, n=100)[-1]
 
 
 def battle_frame_time(seed: int) -> float:
     """The same for the first eight seconds of a battle of 50 a side, at 1x."""
     with _off_screen(seed) as app:
-        app.host.show(muster := Muster(app.host, "battle"))
-        muster.start()
+        app.stack.show(setup := BattleSetup(app.stack, "battle"))
+        setup.start()
         return statistics.fmean(_timed_frame(app) for _ in range(480))
 
 

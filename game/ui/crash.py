@@ -10,13 +10,13 @@ from pathlib import Path
 from game.errors import InputError
 from game.storage.files import free_path, writing
 from game.storage.places import home
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 
 
-def last_words(host: Host, error: BaseException) -> str:
+def last_words(stack: ScreenStack, error: BaseException) -> str:
     """Rescue every screen's work, log an unexpected `error`, and return what to tell the player."""
     report, kept = "".join(traceback.format_exception(error)), []
-    for screen in host.screens:
+    for screen in stack.screens:
         with contextlib.suppress(Exception):  # one screen in ruins must not cost another's work
             kept += screen.rescue()
     lines = [f"Your work is saved in {path}" for path in kept]

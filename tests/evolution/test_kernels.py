@@ -40,7 +40,7 @@ def test_an_unwritable_place_gives_no_cache_folder(tmp_path, monkeypatch):
 
 
 def test_every_kernel_also_runs_as_plain_python_where_a_bad_index_would_raise():
-    code = "from game.scenarios.warmup import warm_up; print(len(list(warm_up())))"
+    code = "from game.training.warmup import warm_up; print(len(list(warm_up())))"
     result = python("-c", code, NUMBA_DISABLE_JIT="1")
     assert result.stderr == ""
     assert int(result.stdout) > 0

@@ -5,10 +5,8 @@ import shutil
 import numpy as np
 import pytest
 
-from game.arena.level import Wall
-from game.scenarios.duel import BOTS, Pairing, Terms
-from game.scenarios.evaluation import evaluate
-from game.scenarios.recording import Playback
+from game.modes.duel import BOTS, FightTerms, Pairing
+from game.modes.recording import Playback
 from game.storage import campaign, preferences
 from game.storage.fighters import load_fighter
 from game.storage.levels import load_level
@@ -16,6 +14,8 @@ from game.storage.moves import load_moves
 from game.storage.nemeses import load_nemesis
 from game.storage.replays import load_replay
 from game.storage.teams import load_team
+from game.training.evaluation import evaluate
+from game.worlds.levels import Wall
 from tests.helpers import FIXTURES, share_of
 
 
@@ -26,10 +26,10 @@ def install(fixture, path):
 
 def test_a_team_keeps_its_skills():
     team = load_team(FIXTURES / "team-format-1.json")
-    assert (team.name, len(team.genomes), len(team.lessons)) == ("Fixture", 8, 1)
+    assert (team.name, len(team.genomes), len(team.milestones)) == ("Fixture", 8, 1)
     lives = evaluate(team, team.level, np.random.default_rng(0))
     assert np.mean([life.near_enemy for life in lives]) == pytest.approx(170.7, rel=0.01)
-    assert share_of(team, team.lessons[0].level, "near_flag") == pytest.approx(229.1, rel=0.01)
+    assert share_of(team, team.milestones[0].level, "near_flag") == pytest.approx(229.1, rel=0.01)
 
 
 def test_a_level_plays_the_same():
@@ -52,7 +52,7 @@ def test_a_replay_shows_the_same():
 def test_a_fighter_fights_the_same():
     fighter = load_fighter(FIXTURES / "fighter-format-1.json")
     assert (len(fighter.genomes), len(fighter.hall_of_fame), fighter.evaluations) == (2, 1, 5_000)
-    score = Pairing(load_moves(), fighter.contender, BOTS["random"], Terms(), 0).fight()
+    score = Pairing(load_moves(), fighter.contender, BOTS["random"], FightTerms(), 0).fight()
     assert (score.dealt, score.taken) == (160, 240)
 
 

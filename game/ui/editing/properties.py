@@ -7,14 +7,14 @@ from typing import Protocol
 from msgspec.structs import replace
 from pygame import FRect
 
-from game.arena.level import ControlPoint, Enemy, Flag, Goal, Level, Spawn
-from game.arena.measures import REWARDS, SKILLS
+from game.play.editor import Editor
 from game.ui import theme
-from game.ui.editing.editor import Editor
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, ask_name
 from game.ui.widgets.base import Cutter, Widget, columns, grid
 from game.ui.widgets.controls import Button, Slider, Switch, heading, paragraph, signed
+from game.worlds.levels import ControlPoint, Enemy, Flag, Goal, Level, Spawn
+from game.worlds.measures import REWARDS, SKILLS
 
 BLANK = Level(
     name="My level",
@@ -35,7 +35,7 @@ class Draft(Protocol):
     editor: Editor
 
 
-def build(column: Cutter, host: Host, draft: Draft, change: Change) -> Iterator[Widget]:
+def build(column: Cutter, stack: ScreenStack, draft: Draft, change: Change) -> Iterator[Widget]:
     """The panel's widgets."""
 
     def setting(what: str, **fields: object) -> None:
@@ -63,13 +63,13 @@ def build(column: Cutter, host: Host, draft: Draft, change: Change) -> Iterator[
 
     def describe() -> None:
         about, text = draft.level.about, "One line, for the lists."
-        ask_name(host, "Description", text, about, "OK", lambda a: setting("the text", about=a))
+        ask_name(stack, "Description", text, about, "OK", lambda a: setting("the text", about=a))
 
     yield Button(column.top(30, 6), "Description…", describe)
     rewards, goal = partial(_rewards, draft, setting), partial(_goal, draft, setting)
     for title, body, height in (("Starting sliders", rewards, 225), ("Goal", goal, 215)):
-        dialog = partial(Dialog, host, title, dismiss="Close", body=body, body_height=height)
-        show = partial(lambda dialog: host.open(dialog()), dialog)
+        dialog = partial(Dialog, stack, title, dismiss="Close", body=body, body_height=height)
+        show = partial(lambda dialog: stack.open(dialog()), dialog)
         yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
     column.top(8)
     yield paragraph(column.rest, _KINDS[draft.level.scenario], theme.SMALL)

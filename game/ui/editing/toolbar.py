@@ -5,8 +5,8 @@ from functools import partial
 
 from pygame import FRect
 
+from game.play.editor import TOOLS, Editor
 from game.ui import theme
-from game.ui.editing.editor import TOOLS, Editor
 from game.ui.widgets.base import Cutter, Live, Widget
 from game.ui.widgets.controls import Button
 from game.ui.widgets.transport import icon

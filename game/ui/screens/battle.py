@@ -8,13 +8,13 @@ import numpy as np
 import pygame
 
 from game.errors import InputError
-from game.scenarios.battle import Battle
-from game.scenarios.recording import Playback, Recording
+from game.modes.battle import Battle
+from game.modes.recording import Playback, Recording
 from game.storage import replays
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
-from game.ui.host import Host
 from game.ui.pace import SPEEDS, Pace
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import status_bar
 from game.ui.screens.dialogs import pick, tell
 from game.ui.views import viewport
@@ -26,7 +26,7 @@ from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, Slider, label, panel
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.listing import Item
-from game.ui.widgets.lookout import Lookout
+from game.ui.widgets.map_view import MapView
 from game.ui.widgets.transport import time_controls
 
 _SEEK_STEP = 15  # ticks
@@ -37,7 +37,7 @@ class BattleScreen(Layer):
 
     def __init__(
         self,
-        host: Host,
+        stack: ScreenStack,
         recording: Recording,
         battle: Battle | None = None,
         rematch: Callable[[], object] | None = None,
@@ -46,9 +46,9 @@ class BattleScreen(Layer):
         self.recording = recording
         self.playback = Playback(recording)
         self.pace = Pace()
-        self._host, self._battle, self._rematch = host, battle, rematch
+        self._stack, self._battle, self._rematch = stack, battle, rematch
         self._view = ArenaView(self.playback)
-        self._lookout = Lookout(recording.level.size, self._paint_arena, self._follow_nearest)
+        self._map = MapView(recording.level.size, self._paint_arena, self._follow_nearest)
         self._followed = 0
         self._saved = battle is None
         self._built_at_end = False
@@ -61,8 +61,8 @@ class BattleScreen(Layer):
 
     def update(self, seconds: float) -> None:
         self.pace.run(seconds, self._tick)
-        self._view.update(seconds, self._host.sounds if self.pace.speed <= 4 else None)
-        unit, view = self.playback.units[self._followed], self._lookout.viewport
+        self._view.update(seconds, self._stack.sounds if self.pace.speed <= 4 else None)
+        unit, view = self.playback.units[self._followed], self._map.viewport
         if view.following and unit.health <= 0:
             self._follow_nearest((unit.x, unit.y))
         view.follow((unit.x, unit.y), seconds)
@@ -74,10 +74,10 @@ class BattleScreen(Layer):
             Key(pygame.K_SPACE): self.pace.toggle_pause,
             Key(pygame.K_PERIOD): self._step,
             **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
-            **self._lookout.viewport.shortcuts(),
-            Key(pygame.K_f): self._lookout.viewport.toggle_following,
+            **self._map.viewport.shortcuts(),
+            Key(pygame.K_f): self._map.viewport.toggle_following,
             Key(pygame.K_r): self._again,
-            Key(pygame.K_ESCAPE): self._host.go_home,
+            Key(pygame.K_ESCAPE): self._stack.go_home,
         }
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
@@ -85,8 +85,8 @@ class BattleScreen(Layer):
         status, side = page.bottom(28, 1), page.right(290)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(34, 8))
-        self._lookout.rect = middle.rest
-        yield self._lookout
+        self._map.rect = middle.rest
+        yield self._map
         yield from time_controls(strip, self.pace, self._step)
         strip.left(12)
         length = result.ticks if result else self._battle.time_limit if self._battle else 1
@@ -131,9 +131,9 @@ class BattleScreen(Layer):
             self._save,
             enabled=lambda: bool(self.recording.result) and not self._saved,
         )
-        yield Button(leave, "Back", self._host.go_home)
+        yield Button(leave, "Back", self._stack.go_home)
         keys = "Space pauses  ·  1 to 4 set the speed  ·  the wheel zooms  ·  a click follows"
-        yield from status_bar(self._host, status, keys)
+        yield from status_bar(self._stack, status, keys)
 
     def help(self) -> Help:
         keys = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed", "R": "Again"}
@@ -148,8 +148,8 @@ class BattleScreen(Layer):
         units = self.playback.units
         away = np.hypot(units["x"] - at[0], units["y"] - at[1]) + 1e6 * (units["health"] <= 0)
         self._followed = int(away.argmin())
-        if not self._lookout.viewport.following:
-            self._lookout.viewport.toggle_following()
+        if not self._map.viewport.following:
+            self._map.viewport.toggle_following()
 
     def _tick(self) -> None:
         recording, following = self.recording, self.playback.tick + 1
@@ -176,25 +176,25 @@ class BattleScreen(Layer):
         try:
             replays.save_replay(self.recording, replays.new_replay_path(self.recording))
         except InputError as error:
-            tell(self._host, "The replay was not saved", str(error))
+            tell(self._stack, "The replay was not saved", str(error))
             return
         self._saved = True
-        self._host.toast("Saved. It is under Replays on the menu.")
+        self._stack.toast("Saved. It is under Replays on the menu.")
 
 
-def open_replay(host: Host, path: Path) -> None:
+def open_replay(stack: ScreenStack, path: Path) -> None:
     """Play a replay file, or say why not."""
     try:
-        host.show(BattleScreen(host, replays.load_replay(path)))
+        stack.show(BattleScreen(stack, replays.load_replay(path)))
     except InputError as error:
-        tell(host, "That replay cannot be opened", str(error))
+        tell(stack, "That replay cannot be opened", str(error))
 
 
-def pick_replay(host: Host) -> None:
+def pick_replay(stack: ScreenStack) -> None:
     """Offer the saved replays."""
     items = [
-        Item(path.stem, str(path.parent), partial(open_replay, host, path))
+        Item(path.stem, str(path.parent), partial(open_replay, stack, path))
         for path in replays.saved_replays()
     ]
     empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."
-    pick(host, "Watch a replay", items, empty)
+    pick(stack, "Watch a replay", items, empty)

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
 from game.ui.widgets.base import Cutter, Live, Picture, Widget
 from game.ui.widgets.controls import Button, label, panel
@@ -32,19 +32,19 @@ def top_bar(
     return row
 
 
-def status_bar(host: Host, rect: FRect, hints: Live[str]) -> Iterator[Widget]:
+def status_bar(stack: ScreenStack, rect: FRect, hints: Live[str]) -> Iterator[Widget]:
     """The keys that work now, and the way to the rest."""
     yield panel(rect)
     line = Cutter(rect.inflate(-2 * theme.PAD, -6))
-    yield Button(line.right(76, 10), "Help (F1)", partial(show_help, host))
+    yield Button(line.right(76, 10), "Help (F1)", partial(show_help, stack))
     yield label(line.rest, hints, theme.SMALL)
 
 
-def show_help(host: Host) -> None:
+def show_help(stack: ScreenStack) -> None:
     """What the screen is for, and its keys in two columns."""
-    if len(host.layers) > 1:
+    if len(stack.layers) > 1:
         return
-    about, own = host.top.help()
+    about, own = stack.top.help()
     keys = {**own, **{key: meaning for key, meaning in _EVERYWHERE.items() if key not in own}}
     rows = -(-len(keys) // 2)
 
@@ -55,6 +55,6 @@ def show_help(host: Host) -> None:
             canvas.text(meaning, (x + 128, y), colour=theme.MUTED, width=rect.width / 2 - 136)
 
     table, height = Picture(FRect(), paint), 25 * rows
-    host.open(
-        Dialog(host, "Help", about, dismiss="Close", body=table, body_height=height, width=820)
+    stack.open(
+        Dialog(stack, "Help", about, dismiss="Close", body=table, body_height=height, width=820)
     )

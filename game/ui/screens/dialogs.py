@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.widgets.base import Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, label, paragraph
 from game.ui.widgets.layer import Key, Layer
@@ -23,7 +23,7 @@ class Dialog(Layer):
 
     def __init__(
         self,
-        host: Host,
+        stack: ScreenStack,
         title: str,
         text: str = "",
         choices: Mapping[str, Action] | None = None,
@@ -35,13 +35,13 @@ class Dialog(Layer):
     ) -> None:
         super().__init__()
         self.title, self.text = title, text
-        self._host = host
+        self._stack = stack
         self._choices = {**(choices or {}), dismiss: lambda: None}
         self._body, self._body_height, self._width = body, body_height, width
 
     def choose(self, action: Action) -> None:
         """Close the dialog, then act."""
-        self._host.close(self)
+        self._stack.close(self)
         action()
 
     def handle(self, event: pygame.Event) -> None:
@@ -50,7 +50,7 @@ class Dialog(Layer):
             super().handle(event)
 
     def shortcuts(self) -> dict[Key, Action]:
-        return {Key(pygame.K_ESCAPE): lambda: self._host.close(self)}
+        return {Key(pygame.K_ESCAPE): lambda: self._stack.close(self)}
 
     def layout(self, canvas: Canvas) -> None:
         super().layout(canvas)
@@ -79,13 +79,13 @@ class Dialog(Layer):
             )
 
 
-def tell(host: Host, title: str, text: str) -> None:
+def tell(stack: ScreenStack, title: str, text: str) -> None:
     """Show a message that must not be missed."""
-    host.open(Dialog(host, title, text, dismiss="OK"))
+    stack.open(Dialog(stack, title, text, dismiss="OK"))
 
 
 def ask_name(
-    host: Host, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
+    stack: ScreenStack, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
 ) -> None:
     """Ask for a name, and pass it to `then`. A blank one means the suggested `name`."""
 
@@ -93,12 +93,12 @@ def ask_name(
         then(field.text.strip() or name)
 
     field = TextField("Name", name, lambda: dialog.choose(accept))
-    dialog = Dialog(host, title, text, {verb: accept}, body=field, body_height=36)
-    host.open(dialog)
+    dialog = Dialog(stack, title, text, {verb: accept}, body=field, body_height=36)
+    stack.open(dialog)
     pygame.key.start_text_input()
 
 
-def pick(host: Host, title: str, items: Sequence[Item], empty: str, text: str = "") -> None:
+def pick(stack: ScreenStack, title: str, items: Sequence[Item], empty: str, text: str = "") -> None:
     """Offer a list. Picking a row closes the dialog first, unless the row is faulty."""
 
     def closing(item: Item) -> Item:
@@ -106,5 +106,5 @@ def pick(host: Host, title: str, items: Sequence[Item], empty: str, text: str = 
 
     listing = Listing("List", list(map(closing, items)), empty)
     height = ROW_HEIGHT * min(max(len(items), 2), 8)
-    dialog = Dialog(host, title, text, body=listing, body_height=height, width=600)
-    host.open(dialog)
+    dialog = Dialog(stack, title, text, body=listing, body_height=height, width=600)
+    stack.open(dialog)

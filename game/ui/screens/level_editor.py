@@ -8,29 +8,29 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.arena.level import Level, Piece, Point
 from game.errors import InputError
-from game.scenarios.team import Rivals
+from game.play.editor import TOOLS, Editor
+from game.play.session import TrainingSession
 from game.storage import entries, files, levels
+from game.training.team import Rivals
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.editing import properties
-from game.ui.editing.editor import TOOLS, Editor
-from game.ui.editing.hand import Hand
+from game.ui.editing.input import EditorInput
 from game.ui.editing.toolbar import tool_buttons
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
+from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name, tell
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.drill.workshop import Workshop
-from game.ui.screens.muster import Muster
 from game.ui.views import viewport
 from game.ui.views.ground import Ground, draw_plan
 from game.ui.views.viewport import Viewport
 from game.ui.widgets.base import Cutter, Look, Widget
 from game.ui.widgets.controls import Button, Switch, label, panel
 from game.ui.widgets.layer import Help, Key, Layer
+from game.worlds.levels import Level, Piece, Point
 
 _GRID = 25.0
 _ABOUT = (
@@ -42,43 +42,43 @@ _ABOUT = (
 class _Sheet(Widget):
     """The level with nobody in it."""
 
-    def __init__(self, host: Host, screen: "LevelEditor") -> None:
+    def __init__(self, stack: ScreenStack, screen: "LevelEditor") -> None:
         super().__init__(FRect(), "Arena")
         self.viewport = Viewport(lambda: screen.level.size, lambda: self.rect)
-        self.hand = Hand(host, screen.editor, self.viewport, lambda _: None)
+        self.input = EditorInput(stack, screen.editor, self.viewport, lambda _: None)
         self._screen, self._ground = screen, Ground()
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         with canvas.clipped(self.viewport.camera.rect):
             draw_plan(canvas, self.viewport.camera, self._screen.level, self._ground)
-            self.hand.draw(canvas, look)
+            self.input.draw(canvas, look)
 
     def press(self, at: Point, button: int) -> None:
-        self.hand.press(at, button)
+        self.input.press(at, button)
 
     def move(self, at: Point, dragging: bool) -> None:
-        self.hand.move(at, dragging)
+        self.input.move(at, dragging)
 
     def release(self, at: Point) -> None:
-        self.hand.put_down()
+        self.input.put_down()
 
     def scroll(self, steps: int) -> None:
-        self.hand.scroll(steps)
+        self.input.scroll(steps)
 
     def key(self, event: pygame.Event) -> bool:
-        return self.hand.key(event)
+        return self.input.key(event)
 
 
 class LevelEditor(Layer):
     """It is also the `Board` that its editor works on."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
         self.level = self._saved = properties.BLANK
         self.path: Path | None = None
         self.editor = Editor(self)
         self.editor.grid = _GRID
-        self._host, self._sheet = host, _Sheet(host, self)
+        self._stack, self._sheet = stack, _Sheet(stack, self)
         self._rivals: Rivals = {}
         self._past: list[tuple[str, Level]] = []
         self._future: list[tuple[str, Level]] = []
@@ -99,13 +99,13 @@ class LevelEditor(Layer):
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.DROPFILE:
-            self._if_saved(partial(pickers.open_level, self._host, Path(event.file), self._take))
+            self._if_saved(partial(pickers.open_level, self._stack, Path(event.file), self._take))
         else:
             super().handle(event)
 
     def let_go(self) -> None:
         super().let_go()
-        self._sheet.hand.put_down()
+        self._sheet.input.put_down()
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {
@@ -115,7 +115,7 @@ class LevelEditor(Layer):
             Key(pygame.K_y, command=True): partial(self._travel, self._future, self._past),
             Key(pygame.K_s, command=True): self._save,
             Key(pygame.K_o, command=True): self._open,
-            Key(pygame.K_DELETE): self._sheet.hand.erase_at_cursor,
+            Key(pygame.K_DELETE): self._sheet.input.erase_at_cursor,
             Key(pygame.K_t): self._test,
         }
 
@@ -151,7 +151,7 @@ class LevelEditor(Layer):
         yield label(row.rest, self._title, 15, bold=True)
         status, side = page.bottom(28, 1), page.left(262)
         yield panel(side)
-        yield from properties.build(Cutter(side, theme.PAD + 2), self._host, self, self._change)
+        yield from properties.build(Cutter(side, theme.PAD + 2), self._stack, self, self._change)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
         for name, (source, target) in {
@@ -165,7 +165,7 @@ class LevelEditor(Layer):
         yield from tool_buttons(strip.rest, self.editor, self._tools(), self._choose_tool, True)
         self._sheet.rect = middle.rest
         yield self._sheet
-        yield from status_bar(self._host, status, self._hint)
+        yield from status_bar(self._stack, status, self._hint)
 
     def _tools(self) -> list[str]:
         if self.level.scenario == "drill":
@@ -182,11 +182,11 @@ class LevelEditor(Layer):
 
     def _change(self, what: str, change: Callable[[Level], Level]) -> None:
         """One drag of a slider is one step to undo."""
-        self._sheet.hand.put_down()
+        self._sheet.input.put_down()
         try:
             level = change(self.level)
         except ValueError as error:
-            self._host.toast(f"Not possible: {error}.")
+            self._stack.toast(f"Not possible: {error}.")
             return
         if not (self._past and self._past[-1][0] == what):
             self.remember_layout(what, self.level)
@@ -203,18 +203,22 @@ class LevelEditor(Layer):
             self.rebuild()
 
     def _test(self) -> None:
-        host, level = self._host, self.level
+        stack, level = self._stack, self.level
         if level.scenario == "drill":
-            host.visit(DrillScreen(host, Workshop.fresh(level, host.rng, rivals=self._rivals)))
+            stack.visit(
+                DrillScreen(stack, TrainingSession.fresh(level, stack.rng, rivals=self._rivals))
+            )
         else:
-            host.visit(Muster(host, level.scenario, level))
+            stack.visit(BattleSetup(stack, level.scenario, level))
 
     def _open(self) -> None:
-        self._if_saved(partial(pickers.pick_level, self._host, self._take, "Open a level"))
+        self._if_saved(partial(pickers.pick_level, self._stack, self._take, "Open a level"))
 
     def _take(self, chosen: pickers.Chosen) -> None:
         if chosen.level.tasks:
-            self._host.toast("Fight or Flight is played on open ground, so it has nothing to edit.")
+            self._stack.toast(
+                "Fight or Flight is played on open ground, so it has nothing to edit."
+            )
             return
         self.editor.cancel()
         self.level = self._saved = chosen.level
@@ -232,15 +236,15 @@ class LevelEditor(Layer):
                 levels.save_level(level := entries.bring_rivals(level, self._rivals, path), path)
                 self._rivals = {**self._rivals, **entries.load_rivals(level, path)}
             except InputError as error:
-                tell(self._host, "The level was not saved", f"{error}\nIt is still here.")
+                tell(self._stack, "The level was not saved", f"{error}\nIt is still here.")
                 return
             self.level = self._saved = level
             self.path = path
-            self._host.toast(f"Saved {path}")
+            self._stack.toast(f"Saved {path}")
             then()
 
         text = "A new name makes a new file."
-        ask_name(self._host, "Save the level", text, self.level.name, "Save", write)
+        ask_name(self._stack, "Save the level", text, self.level.name, "Save", write)
 
     def _if_saved(self, then: Callable[[], object]) -> None:
         if self.level == self._saved:
@@ -250,7 +254,7 @@ class LevelEditor(Layer):
                 "Save": partial(self._save, then),
                 "Don't save": then,
             }
-            self._host.open(Dialog(self._host, "Save the level first?", "", choices))
+            self._stack.open(Dialog(self._stack, "Save the level first?", "", choices))
 
     def _title(self) -> str:
         return f"Level editor: {self.level.name}{' (unsaved)' * (self.level != self._saved)}"
@@ -262,4 +266,4 @@ class LevelEditor(Layer):
         return TOOLS[self.editor.tool].hint or usual
 
     def _leave(self) -> None:
-        self._if_saved(self._host.go_home)
+        self._if_saved(self._stack.go_home)

@@ -10,18 +10,18 @@ from pygame import FRect
 from game.storage import autosave, campaign, files, replays
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import drills, pickers
-from game.ui.screens.barracks import Barracks
 from game.ui.screens.battle import open_replay, pick_replay
+from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.campaign import play_on
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.level_editor import LevelEditor
-from game.ui.screens.match import choose_opponent
-from game.ui.screens.muster import Muster
+from game.ui.screens.melee_match import choose_opponent
 from game.ui.screens.nemesis import open_nemesis
 from game.ui.screens.settings import SettingsScreen
+from game.ui.screens.teams import TeamsScreen
 from game.ui.views.backdrop import Backdrop
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, heading, label, paragraph
@@ -33,7 +33,7 @@ _ABOUT = (
     "start. A team, a level or a replay can be opened by dropping its file on this window."
 )
 
-Place = tuple[str, str, Callable[[], object]]
+Destination = tuple[str, str, Callable[[], object]]
 """A button's name, its tip and what it does."""
 
 
@@ -42,10 +42,10 @@ class Menu(Layer):
 
     starts_focused = True
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
-        self._host = host
-        self._backdrop = Backdrop(host.rng.spawn(1)[0])
+        self._stack = stack
+        self._backdrop = Backdrop(stack.rng.spawn(1)[0])
         self._orphans = autosave.recoverable()
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
@@ -53,12 +53,12 @@ class Menu(Layer):
         frame = FRect(0, 0, 420, 516)
         frame.midleft = max(canvas.rect.width * 0.04, 25), canvas.rect.centery
         yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.BACKDROP, theme.LINE, 16))
-        page, host = Cutter(frame, 26), self._host
+        page, stack = Cutter(frame, 26), self._stack
         yield label(page.top(52), "Drillyard", theme.TITLE, bold=True)
         yield paragraph(page.top(44, 12), _PITCH, 15)
         begun = files.is_file(campaign.progress_path())
         title = "Play the campaign" if begun else "Play"
-        yield Button(page.top(54, 16), title, partial(play_on, host), primary=True, name="Play")
+        yield Button(page.top(54, 16), title, partial(play_on, stack), primary=True, name="Play")
         for group, places in self._places().items():
             yield heading(page.top(18, 4), group)
             cells = [c for _ in places[::3] for c in columns(page.top(36, 6), 3, 6)]
@@ -69,60 +69,60 @@ class Menu(Layer):
         yield label(page.bottom(16), keys, theme.SMALL, theme.MUTED)
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._host)}
+        return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._stack)}
 
     def help(self) -> Help:
         return Help(_ABOUT, {"Ctrl+O": "Load a team"})
 
     def handle(self, event: pygame.Event) -> None:
-        host = self._host
+        stack = self._stack
         if event.type == pygame.DROPFILE and event.file.lower().endswith(replays.SUFFIX):
-            open_replay(host, Path(event.file))
+            open_replay(stack, Path(event.file))
         elif event.type == pygame.DROPFILE:
-            team, level = partial(drills.train_saved, host), partial(drills.train_new, host)
-            pickers.open_dropped(host, Path(event.file), team, level)
+            team, level = partial(drills.train_saved, stack), partial(drills.train_new, stack)
+            pickers.open_dropped(stack, Path(event.file), team, level)
         else:
             super().handle(event)
 
     def update(self, seconds: float) -> None:
-        if not self._host.canvas.calm:
+        if not self._stack.canvas.calm:
             self._backdrop.update(seconds)
         if self._orphans:
             entry = self._orphans.pop(0)
             choices: dict[str, Callable[[], object]] = {
-                "Recover": partial(drills.train_saved, self._host, entry.path, recovered=True),
+                "Recover": partial(drills.train_saved, self._stack, entry.path, recovered=True),
                 "Discard": partial(autosave.discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
             text = f"The game ended before “{name}” was saved.\n{pickers.describe(entry)}"
-            self._host.open(
-                Dialog(self._host, "Recover your squad?", text, choices, dismiss="Later")
+            self._stack.open(
+                Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later")
             )
 
-    def _places(self) -> dict[str, list[Place]]:
-        host = self._host
+    def _places(self) -> dict[str, list[Destination]]:
+        stack = self._stack
 
         def to(screen: Callable[..., Layer], *more: object) -> Callable[[], object]:
-            return lambda: host.show(screen(host, *more))
+            return lambda: stack.show(screen(stack, *more))
 
-        train = partial(drills.train_saved, host)
+        train = partial(drills.train_saved, stack)
         return {
             "Train": [
                 ("Drills", "Train a squad on anything, with no goals", to(drills.Drills)),
-                ("Teams", "Your saved teams, and armies mixed from them", to(Barracks, train)),
+                ("Teams", "Your saved teams, and armies mixed from them", to(TeamsScreen, train)),
                 ("Level editor", "Make a drill or a map", to(LevelEditor)),
             ],
             "Fight": [
-                ("Nemesis", "Waves that learn how you play", partial(open_nemesis, host)),
-                ("Duel", "A one-on-one fighting game", partial(open_duel, host)),
-                ("Spar", "You and a gun against any team", to(Muster, "sparring")),
-                ("Fight or Flight", "You and a bat against four", partial(choose_opponent, host)),
-                ("Battle", "Watch two teams fight it out", to(Muster, "battle")),
-                ("Territory", "Command platoons to hold points", to(Muster, "territory")),
+                ("Nemesis", "Waves that learn how you play", partial(open_nemesis, stack)),
+                ("Duel", "A one-on-one fighting game", partial(open_duel, stack)),
+                ("Spar", "You and a gun against any team", to(BattleSetup, "sparring")),
+                ("Fight or Flight", "You and a bat against four", partial(choose_opponent, stack)),
+                ("Battle", "Watch two teams fight it out", to(BattleSetup, "battle")),
+                ("Territory", "Command platoons to hold points", to(BattleSetup, "territory")),
             ],
             "More": [
-                ("Replays", "Saved battles", partial(pick_replay, host)),
+                ("Replays", "Saved battles", partial(pick_replay, stack)),
                 ("Settings", "Keys, sound and picture", to(SettingsScreen)),
-                ("Quit", "", host.quit),
+                ("Quit", "", stack.quit),
             ],
         }

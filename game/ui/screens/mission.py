@@ -7,21 +7,21 @@ from pathlib import Path
 from pygame import FRect
 
 from game.errors import InputError
-from game.scenarios.campaign import STARS, Attempt, Mission
-from game.scenarios.recording import Recording
-from game.scenarios.team import Team
+from game.modes.recording import Recording
+from game.play.first_lesson import first_lesson
+from game.play.session import TrainingSession
 from game.storage import campaign
 from game.storage.teams import save_team
+from game.training.missions import STARS, Attempt, Mission
+from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.barracks import Barracks
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.drill.workshop import Workshop
-from game.ui.screens.lesson import first_lesson
+from game.ui.screens.teams import TeamsScreen
 from game.ui.views.ground import sprite
 from game.ui.widgets.base import Cutter, Picture, Widget
 from game.ui.widgets.controls import Button
@@ -38,14 +38,18 @@ class MissionScreen(DrillScreen):
     """The squad is the campaign's, and is saved on the way out without a question."""
 
     def __init__(
-        self, host: Host, workshop: Workshop, mission: Mission, move_on: Callable[[], object]
+        self,
+        stack: ScreenStack,
+        session: TrainingSession,
+        mission: Mission,
+        move_on: Callable[[], object],
     ) -> None:
-        super().__init__(host, workshop)
+        super().__init__(stack, session)
         self.mission, self._move_on = mission, move_on
-        self.attempt = Attempt(mission, lambda: workshop.drill.team())
-        self.lesson = first_lesson(workshop, self.attempt, host.keys) * mission.orders.lesson
+        self.attempt = Attempt(mission, lambda: session.drill.team())
+        self.lesson = first_lesson(session, self.attempt, stack.keys) * mission.spec.lesson
         self._drills = [mission.drill, *(d for d in self._drills if d.name != mission.level.name)]
-        self._briefed, self._hints, self._awarded = mission.orders.lesson, 0, 0
+        self._briefed, self._hints, self._awarded = mission.spec.lesson, 0, 0
         self._battle: Recording | None = None
 
     def update(self, seconds: float) -> None:
@@ -55,7 +59,7 @@ class MissionScreen(DrillScreen):
         super().update(seconds)
         if self.lesson and self.lesson[0].done():
             del self.lesson[0]
-            self._host.sounds.play("saved")
+            self._stack.sounds.play("saved")
             self.rebuild()
         if self.attempt.stars > self._awarded and not self.lesson:
             self._award()
@@ -65,10 +69,10 @@ class MissionScreen(DrillScreen):
         try:
             self._keep()
         except InputError as error:
-            self._host.toast(f"The campaign was not saved. {error}")
+            self._stack.toast(f"The campaign was not saved. {error}")
             super().before_leaving(leave)
         else:
-            self.workshop.close()
+            self.session.close()
             leave()
 
     def layout(self, canvas: Canvas) -> None:
@@ -129,16 +133,16 @@ class MissionScreen(DrillScreen):
 
     def _award(self) -> None:
         first, self._awarded = not self._awarded, self.attempt.stars
-        self._host.sounds.play("milestone")
+        self._stack.sounds.play("milestone")
         veterans = None
         try:
             veterans = self._keep()
         except InputError as error:
-            self._host.toast(f"The campaign was not saved. {error}")
+            self._stack.toast(f"The campaign was not saved. {error}")
         self.rebuild()
         stars = pickers.count(self._awarded, "star")
         if not first:
-            self._host.toast(f"That is {stars}!")
+            self._stack.toast(f"That is {stars}!")
             return
         text = f"You have {stars}."
         if self._awarded < STARS:
@@ -146,35 +150,35 @@ class MissionScreen(DrillScreen):
         if veterans:
             text += f"\nA copy of the squad is under Teams, as “{veterans}”."
         choices = {"Next mission": partial(self.before_leaving, self._move_on)}
-        self._host.open(Dialog(self._host, "Mission complete", text, choices, dismiss="Stay"))
+        self._stack.open(Dialog(self._stack, "Mission complete", text, choices, dismiss="Stay"))
 
     def _keep(self) -> str | None:
-        team = self.workshop.drill.team()
+        team = self.session.drill.team()
         save_team(team, campaign.squad_path())
         return campaign.award(self.mission, self.attempt.stars, team)
 
     def _brief(self) -> None:
         self._briefed, mission = True, self.mission
-        text = f"{mission.orders.briefing}\n\nGoal: {mission.goal()}."
-        self._host.open(Dialog(self._host, mission.level.name, text, dismiss="Go", width=580))
+        text = f"{mission.spec.briefing}\n\nGoal: {mission.goal()}."
+        self._stack.open(Dialog(self._stack, mission.level.name, text, dismiss="Go", width=580))
 
     def _hint_dialog(self) -> None:
-        hints = self.mission.orders.hints
+        hints = self.mission.spec.hints
         self._hints = min(self._hints + 1, len(hints))
         more = {"Another": self._hint_dialog} if self._hints < len(hints) else {}
         text = "\n\n".join(hints[: self._hints])
-        self._host.open(Dialog(self._host, "Hints", text, more, dismiss="Close", width=580))
+        self._stack.open(Dialog(self._stack, "Hints", text, more, dismiss="Close", width=580))
 
     def _fight(self) -> None:
         def again() -> None:
-            self._host.go_home()
+            self._stack.go_home()
             self._fight()
 
         self._stand_down()
-        team, opponent = self.workshop.drill.team(), self.mission.opponent
-        battle = self.mission.battle(team, self._host.rng.spawn(1)[0])
+        team, opponent = self.session.drill.team(), self.mission.opponent
+        battle = self.mission.battle(team, self._stack.rng.spawn(1)[0])
         self._battle = Recording.of(battle, (team.name, opponent.name if opponent else ""))
-        self._host.visit(BattleScreen(self._host, self._battle, battle, again))
+        self._stack.visit(BattleScreen(self._stack, self._battle, battle, again))
 
     def _count_battle(self) -> None:
         if self._battle and self._battle.result:
@@ -183,17 +187,17 @@ class MissionScreen(DrillScreen):
 
     def _mix_army(self) -> None:
         def lead(path: Path) -> None:
-            self._host.go_home()
+            self._stack.go_home()
             self._load_from(path)
 
         self._stand_down()
-        self._host.visit(Barracks(self._host, lead))
+        self._stack.visit(TeamsScreen(self._stack, lead))
 
     def _load_from(self, path: Path) -> None:
         """The team's soldiers take the squad's places, and the mission goes on."""
 
         def enlist(team: Team) -> None:
-            self._change(partial(self.workshop.refill, f"loading {team.name}", team.genomes))
-            self._host.toast(f"“{team.name}” is now the squad. Ctrl+Z brings the old one back.")
+            self._change(partial(self.session.refill, f"loading {team.name}", team.genomes))
+            self._stack.toast(f"“{team.name}” is now the squad. Ctrl+Z brings the old one back.")
 
-        pickers.open_team(self._host, path, enlist)
+        pickers.open_team(self._stack, path, enlist)

@@ -9,19 +9,18 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.arena.bouts.state import NPCS
-from game.arena.rules import TICKS_PER_SECOND
+from game.control import imitation
 from game.errors import InputError
-from game.jobs.stepper import Stepper
-from game.scenarios import imitation, warmup
-from game.scenarios.nemesis import HEALING, Nemesis
-from game.scenarios.waves import HITS, WAVE_TICKS, WEAPONS, BatWave, GunWave, Wave
+from game.jobs.background import Stepper
+from game.modes.waves import HITS, WAVE_TICKS, WEAPONS, BatWave, GunWave, Wave
 from game.storage import library, nemeses
 from game.storage.files import is_file
+from game.training import warmup
+from game.training.nemesis import HEALING, Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.pace import Pace
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name
@@ -29,13 +28,15 @@ from game.ui.screens.loading import Loading
 from game.ui.screens.playing import PlayingScreen
 from game.ui.sound import Sounds
 from game.ui.views.arena import ArenaView, draw_meter
-from game.ui.views.bout import BoutView
 from game.ui.views.ground import Camera
 from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.views.melee import MeleeView
 from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, Switch, heading, label, panel
 from game.ui.widgets.layer import Help, Key
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.melee.state import NPCS
 
 LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
 _SHORTEST_PAUSE = 6.0  # to see the stand-in
@@ -45,29 +46,29 @@ _ABOUT = (
 )
 
 
-def open_nemesis(host: Host) -> None:
+def open_nemesis(stack: ScreenStack) -> None:
     """Go to the screen, compiling the stand-in first if this is its first time."""
-    host.show(Loading(warmup.warm_up_nemesis(), 1, lambda: _face(host, "bat")))
+    stack.show(Loading(warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
 
 
-def _face(host: Host, weapon: str) -> None:
-    fresh = partial(nemeses.new_nemesis, weapon, int(host.rng.integers(2**31)))
+def _face(stack: ScreenStack, weapon: str) -> None:
+    fresh = partial(nemeses.new_nemesis, weapon, int(stack.rng.integers(2**31)))
     try:
-        host.show(NemesisScreen(host, nemeses.own_nemesis(weapon) or fresh()))
+        stack.show(NemesisScreen(stack, nemeses.own_nemesis(weapon) or fresh()))
     except InputError as error:
-        host.go_home()
-        choices = {"Start a new one": partial(_reset, host, weapon)}
+        stack.go_home()
+        choices = {"Start a new one": partial(_reset, stack, weapon)}
         text = f"{error}\nA new one would move that file to the trash folder."
-        host.open(Dialog(host, "Your nemesis cannot be opened", text, choices))
+        stack.open(Dialog(stack, "Your nemesis cannot be opened", text, choices))
 
 
-def _reset(host: Host, weapon: str) -> None:
+def _reset(stack: ScreenStack, weapon: str) -> None:
     try:
         library.discard(nemeses.nemesis_path(weapon))
     except InputError as error:
-        host.toast(str(error))
+        stack.toast(str(error))
     else:
-        _face(host, weapon)
+        _face(stack, weapon)
 
 
 class _WaveView:
@@ -77,23 +78,23 @@ class _WaveView:
         self.wave = wave
         assert isinstance(wave, BatWave | GunWave)
         self._view = (
-            BoutView(wave.yard) if isinstance(wave, BatWave) else ArenaView(wave.battle.arena)
+            MeleeView(wave.melee) if isinstance(wave, BatWave) else ArenaView(wave.battle.arena)
         )
 
     def camera(self, rect: FRect) -> Camera:
         view = self._view
-        if isinstance(view, BoutView):
+        if isinstance(view, MeleeView):
             return view.camera(rect)
         return Camera.fitting(view.arena.level.size, rect)
 
     def update(self, seconds: float, sounds: Sounds | None) -> None:
-        if isinstance(self._view, BoutView):
+        if isinstance(self._view, MeleeView):
             self._view.update(0, seconds, sounds)
         else:
             self._view.update(seconds, sounds)
 
     def draw(self, canvas: Canvas, rect: FRect, blend: float, name: str) -> None:
-        if isinstance(self._view, BoutView):
+        if isinstance(self._view, MeleeView):
             self._view.draw(canvas, rect, blend)
         else:
             self._view.draw(canvas, self.camera(rect), blend, [theme.BLUE] * NPCS)
@@ -107,8 +108,8 @@ class NemesisScreen(PlayingScreen):
     nemesis: Nemesis
     view: _WaveView
 
-    def __init__(self, host: Host, nemesis: Nemesis) -> None:
-        super().__init__(host)
+    def __init__(self, stack: ScreenStack, nemesis: Nemesis) -> None:
+        super().__init__(stack)
         self.nemesis = nemesis
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
@@ -128,7 +129,7 @@ class NemesisScreen(PlayingScreen):
         return self.studied is not None or self.view.wave.over
 
     def tick(self) -> None:
-        self.view.wave.tick(self.seat.intent(self.view.camera(self._field)))
+        self.view.wave.tick(self.player_input.intent(self.view.camera(self._field)))
 
     def finish(self) -> None:
         wave, before = self.view.wave, self.nemesis
@@ -136,20 +137,20 @@ class NemesisScreen(PlayingScreen):
         self._verdict = f"Wave {before.survived + 1} survived"
         if not self.nemesis.survived:
             self._verdict = f"They got you. You survived {pickers.count(before.survived, 'wave')}"
-        self._host.sounds.play("milestone" if self.nemesis.survived else "bell")
+        self._stack.sounds.play("milestone" if self.nemesis.survived else "bell")
         self._save()
         self._study()
 
     def update(self, seconds: float) -> None:
         if self.studied is None:
             super().update(seconds)
-            self.view.update(seconds, self._host.sounds)
+            self.view.update(seconds, self._stack.sounds)
             return
         self.studied += seconds
         self._show_pace.run(seconds, self.view.wave.tick)
         self.view.update(seconds, None)
         if self.view.wave.over:
-            self.view = _WaveView(self.nemesis.wave(self._host.rng, stand_in=True))
+            self.view = _WaveView(self.nemesis.wave(self._stack.rng, stand_in=True))
         self._train()
         if self.studied >= (LONGEST_PAUSE if self.nemesis.owed else _SHORTEST_PAUSE):
             self.nemesis = replace(self.nemesis, owed=0)
@@ -175,7 +176,7 @@ class NemesisScreen(PlayingScreen):
         page, nemesis = Cutter(canvas.rect), self.nemesis
         row = yield from top_bar(page, self._leave, "Menu")
         for weapon in WEAPONS:
-            switch = partial(self.before_leaving, partial(_face, self._host, weapon))
+            switch = partial(self.before_leaving, partial(_face, self._stack, weapon))
             tip = "Each weapon has a nemesis of its own."
             current = weapon == nemesis.weapon
             yield Button(row.left(64, 4), weapon.title(), switch, selected=current, tip=tip)
@@ -183,7 +184,7 @@ class NemesisScreen(PlayingScreen):
         yield label(row.rest, "Nemesis", 15, bold=True)
         status, side = page.bottom(28, 1), page.right(290)
         self._field = page.rest.inflate(-16, -16)
-        yield AimingField(self._field, self._paint_field, self.seat)
+        yield AimingField(self._field, self._paint_field, self.player_input)
         yield panel(side)
         column = Cutter(side, 16)
         reset, save, gentle = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
@@ -194,7 +195,7 @@ class NemesisScreen(PlayingScreen):
         yield Button(save, "Save it as a team", self._save_team)
         yield Button(reset, "Make it forget you", self._ask_reset, enabled=bool(nemesis.waves))
         verb = "swings" if nemesis.weapon == "bat" else "shoots"
-        yield from status_bar(self._host, status, self.hints(verb))
+        yield from status_bar(self._stack, status, self.hints(verb))
 
     def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
         wave, studying = self.view.wave, self.studied is not None
@@ -248,7 +249,7 @@ class NemesisScreen(PlayingScreen):
         assert nemesis.habits is not None
         self._likeness = nemesis.likeness()
         self._habit = imitation.describe(nemesis.habits, nemesis.footage[-1])
-        self.view = _WaveView(nemesis.wave(self._host.rng, stand_in=True))
+        self.view = _WaveView(nemesis.wave(self._stack.rng, stand_in=True))
         self.rebuild()
 
     def _train(self) -> None:
@@ -256,10 +257,10 @@ class NemesisScreen(PlayingScreen):
             if self.nemesis.owed and (later := self._stepper.advance(self.nemesis)):
                 self.nemesis = later
         except BrokenExecutor:
-            self._host.toast("The training process died, and is being started again.")
+            self._stack.toast("The training process died, and is being started again.")
 
     def _next_wave(self) -> None:
-        self.studied, self.view = None, _WaveView(self.nemesis.wave(self._host.rng))
+        self.studied, self.view = None, _WaveView(self.nemesis.wave(self._stack.rng))
         self.line_up()
 
     def _set_gentle(self, gentle: bool) -> None:
@@ -271,18 +272,18 @@ class NemesisScreen(PlayingScreen):
             if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):
                 nemeses.save_nemesis(nemesis)
         except InputError as error:
-            self._host.toast(f"The nemesis will not be remembered. {error}")
+            self._stack.toast(f"The nemesis will not be remembered. {error}")
 
     def _save_team(self) -> None:
         def save(name: str) -> None:
-            pickers.save_new(self._host, self.nemesis.team(name))
+            pickers.save_new(self._stack, self.nemesis.team(name))
 
-        ask_name(self._host, "Save it as a team", "", "Nemesis", "Save", save)
+        ask_name(self._stack, "Save it as a team", "", "Nemesis", "Save", save)
 
     def _ask_reset(self) -> None:
-        forget = partial(self.before_leaving, partial(_reset, self._host, self.nemesis.weapon))
+        forget = partial(self.before_leaving, partial(_reset, self._stack, self.nemesis.weapon))
         text = "It goes to the trash folder with your best score, and a new one takes its place."
-        self._host.open(Dialog(self._host, "Make it forget you?", text, {"Forget": forget}))
+        self._stack.open(Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}))
 
     def _leave(self) -> None:
-        self.before_leaving(self._host.go_home)
+        self.before_leaving(self._stack.go_home)

@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from game.arena.level import Level
 from game.errors import InputError
-from game.scenarios import warmup
-from game.scenarios.nemesis import Nemesis
-from game.scenarios.team import Rivals, Team
-from game.scenarios.waves import WEAPONS
+from game.modes.waves import WEAPONS
 from game.storage import entries, levels, library, nemeses, teams
-from game.ui.host import Host
+from game.training import warmup
+from game.training.nemesis import Nemesis
+from game.training.team import Rivals, Team
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell
 from game.ui.views.chart import clock_time
 from game.ui.widgets.listing import Item
+from game.worlds.levels import Level
 
 DRILLS = (
     "flag",
@@ -70,7 +70,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def describe(entry: library.Entry) -> str:
+def describe(entry: library.TeamListing) -> str:
     """One line about a saved team."""
     if entry.summary is None:
         return f"Cannot be opened: {entry.problem}"
@@ -85,54 +85,57 @@ def describe(entry: library.Entry) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def open_team(host: Host, path: Path, then: Callable[[Team], object]) -> None:
+def open_team(stack: ScreenStack, path: Path, then: Callable[[Team], object]) -> None:
     """Load a team of ours or OpenNERO's for `then`, or say why not."""
     try:
         team, skipped = entries.open_any_team(path)
     except InputError as error:
-        tell(host, "That team cannot be opened", f"{error}\nThe file has not been changed.")
+        tell(stack, "That team cannot be opened", f"{error}\nThe file has not been changed.")
         return
     then(team)
     notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
     if any(notes):
-        tell(host, "Not all of that team can be used", "\n".join(filter(None, notes)))
+        tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
 
 
-def save_new(host: Host, team: Team) -> Path | None:
+def save_new(stack: ScreenStack, team: Team) -> Path | None:
     """Save a team under its name, with a number if that is taken; or say why not."""
     name = library.free_name(team.name)
     try:
         teams.save_team(replace(team, name=name), path := library.free_path(name))
     except InputError as error:
-        tell(host, "The team was not saved", str(error))
+        tell(stack, "The team was not saved", str(error))
         return None
-    host.toast(f"Saved “{name}”.")
+    stack.toast(f"Saved “{name}”.")
     return path
 
 
-def open_level(host: Host, path: Path, then: Callable[[Chosen], object]) -> None:
+def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object]) -> None:
     """Load a level for `then`, or say why not."""
     try:
         level = levels.load_level(path)
         chosen = Chosen(level, entries.load_rivals(level, path), path)
     except InputError as error:
-        tell(host, "That level cannot be opened", str(error))
+        tell(stack, "That level cannot be opened", str(error))
         return
     then(chosen)
 
 
 def open_dropped(
-    host: Host, path: Path, team: Callable[[Path], object], level: Callable[[Chosen], object]
+    stack: ScreenStack,
+    path: Path,
+    team: Callable[[Path], object],
+    level: Callable[[Chosen], object],
 ) -> None:
     """Take a file that was dropped on the window as a level or as a team."""
     if path.suffix.lower() == ".toml":
-        open_level(host, path, level)
+        open_level(stack, path, level)
     else:
         team(path)
 
 
-def team_items(then: Callable[[Path], object], for_bouts: bool = False) -> dict[Path, Item]:
-    """A row for each saved team and each built-in one; `for_bouts`, their squads come first."""
+def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
+    """A row for each saved team and each built-in one; `for_melee`, their squads come first."""
     saved = {
         entry.path: Item(
             entry.summary.name if entry.summary else entry.path.name,
@@ -150,19 +153,19 @@ def team_items(then: Callable[[Path], object], for_bouts: bool = False) -> dict[
         }
         for group in (_SOLDIERS, _BRAWLERS)
     )
-    return brawlers | saved if for_bouts else saved | soldiers | brawlers
+    return brawlers | saved if for_melee else saved | soldiers | brawlers
 
 
 def pick_team(
-    host: Host,
+    stack: ScreenStack,
     title: str,
     then: Callable[[Path], object],
-    for_bouts: bool = False,
+    for_melee: bool = False,
     first: Sequence[Item] = (),
 ) -> None:
     """Offer the teams, after any rows that come `first`."""
     where = f"Teams that you save appear here, as does any team file in {library.teams_folder()}"
-    pick(host, title, [*first, *team_items(then, for_bouts).values()], "", where)
+    pick(stack, title, [*first, *team_items(then, for_melee).values()], "", where)
 
 
 def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
@@ -184,12 +187,15 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
 
 
 def pick_level(
-    host: Host, then: Callable[[Chosen], object], title: str = "Choose a drill", only: str = ""
+    stack: ScreenStack,
+    then: Callable[[Chosen], object],
+    title: str = "Choose a drill",
+    only: str = "",
 ) -> None:
     """Offer the player's own levels and the built-in ones; perhaps `only` one scenario's."""
     built_in, items = levels.built_in_levels(), []
     for path in levels.own_levels() + [built_in[name] for name in DRILLS + MAPS]:
-        choose = partial(open_level, host, path, then)
+        choose = partial(open_level, stack, path, then)
         try:
             level = levels.load_level(path)
         except InputError as error:
@@ -199,4 +205,4 @@ def pick_level(
         if only in ("", level.scenario):
             about = "A map for two teams. " * (level.two_sided and not only) + level.about
             items.append(Item(level.name, about or path.name, choose))
-    pick(host, title, items, "", f"Your own level files go in {levels.levels_folder()}")
+    pick(stack, title, items, "", f"Your own level files go in {levels.levels_folder()}")

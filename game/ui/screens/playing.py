@@ -2,20 +2,20 @@
 
 import pygame
 
-from game.ui.host import Host
 from game.ui.pace import Pace
-from game.ui.seat import Seat
+from game.ui.player_input import PlayerInput
+from game.ui.screen_stack import ScreenStack
 from game.ui.widgets.layer import Layer
 
 
 class PlayingScreen(Layer):
     """A round waits for the first key, and so does a paused one."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
-        self.seat = Seat(host)
+        self.player_input = PlayerInput(stack)
         self.pace = Pace()
-        self._host = host
+        self._stack = stack
 
     @property
     def over(self) -> bool:
@@ -25,13 +25,13 @@ class PlayingScreen(Layer):
     @property
     def keys_of_play(self) -> dict[str, str]:
         """For its help."""
-        keys = self._host.keys
+        keys = self._stack.keys
         moving = {keys.cross(): "Move", keys.name("attack"): "Attack, with aim assist"}
         return moving | {"Click": "Attack where you point", "P": "Pause"}
 
     def hints(self, verb: str, *more: str) -> str:
         """For its status bar. `verb` is what an attack does, if there is one."""
-        keys = self._host.keys
+        keys = self._stack.keys
         attack = [f"{keys.name('attack')} {verb}, with aim assist", "or aim and click"] * bool(verb)
         return "  ·  ".join([keys.moving, *attack, *more, "P pauses"])
 
@@ -44,24 +44,24 @@ class PlayingScreen(Layer):
 
     def handle(self, event: pygame.Event) -> None:
         # The seat keeps Space even on the result, so that a last attack cannot press a button.
-        control = self.seat.handle(event)
+        control = self.player_input.handle(event)
         if not control or (self.over and (control != "attack" or event.key == pygame.K_RETURN)):
             super().handle(event)
 
     def update(self, seconds: float) -> None:
         if not self.over:
-            self.pace.paused &= not self.seat.active
+            self.pace.paused &= not self.player_input.active
             self.pace.run(seconds, lambda: None if self.over else self.tick())
             if self.over:
                 self.finish()
 
     def let_go(self) -> None:
         super().let_go()
-        self.seat.release()
+        self.player_input.release()
         self.pace.paused = True
 
     def line_up(self) -> None:
         """Wait for a new round to begin."""
-        self.focus, self.ring_shown, self.seat.pointer = None, False, None
+        self.focus, self.ring_shown, self.player_input.pointer = None, False, None
         self.let_go()
         self.rebuild()

@@ -12,8 +12,8 @@ from game.errors import InputError
 from game.storage.preferences import DEFAULT_KEYS, SCALES, preferences_path
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.keys import SCANCODES, SECOND
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.widgets.base import Cutter, Widget, columns
@@ -36,19 +36,19 @@ _GAMEPAD = (
 class SettingsScreen(Layer):
     """Sound and picture on the left, and keys on the right."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
-        self._host = host
+        self._stack = stack
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._host.go_home}
+        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         return Help(f"Settings are kept in {preferences_path()}, which you may also edit.")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._host.go_home)
+        row = yield from top_bar(page, self._stack.go_home)
         yield label(row.rest, "Settings", 15, bold=True)
         status, frame = page.bottom(28), FRect(0, 0, 920, 480)
         frame.center = page.rest.center
@@ -57,7 +57,7 @@ class SettingsScreen(Layer):
         yield self._volume(left.top(33, 12), "Shots and blows", "volume", "hit")
         yield self._volume(left.top(33, 22), "Bells and milestones", "interface_volume", "saved")
         yield heading(left.top(20, 6), "Picture and controls")
-        sizes, scale = Cutter(left.top(30, 8)), self._host.preferences.scale
+        sizes, scale = Cutter(left.top(30, 8)), self._stack.preferences.scale
         larger, shown, smaller = sizes.right(70, 4), sizes.right(54, 4), sizes.right(70)
         yield label(sizes.rest, "Interface scale", tip="It grows only as far as the window allows.")
         for cell, name, step in ((smaller, "Smaller", -0.1), (larger, "Larger", 0.1)):
@@ -71,7 +71,7 @@ class SettingsScreen(Layer):
         left.top(8)
         yield paragraph(left.rest, _GAMEPAD, theme.SMALL)
         yield from self._keys(right)
-        yield from status_bar(self._host, status, "Press a key's button, and then the new key")
+        yield from status_bar(self._stack, status, "Press a key's button, and then the new key")
 
     def _keys(self, column: Cutter) -> Iterator[Widget]:
         titles = columns(column.top(20, 6), 3, 8)
@@ -83,39 +83,39 @@ class SettingsScreen(Layer):
             for cell, bound in zip(cells, (control, SECOND + control), strict=True):
                 if bound in DEFAULT_KEYS:
                     ask = partial(self._ask_for_key, bound)
-                    yield Button(cell, self._host.keys.name(bound), ask, name=f"Key: {bound}")
+                    yield Button(cell, self._stack.keys.name(bound), ask, name=f"Key: {bound}")
         yield Button(column.top(32), "Reset the keys", partial(self._set, "keys", {}))
 
     def _volume(self, rect: FRect, title: str, field: str, sample: str) -> Slider:
         def put(volume: float) -> None:
             self._set(field, volume)
-            self._host.sounds.play(sample)
+            self._stack.sounds.play(sample)
 
         return Slider(rect, title, partial(self._get, field), put, (0, 1), 0.05, "{:.0%}".format)
 
     def _get(self, field: str) -> Any:
-        return getattr(self._host.preferences, field)
+        return getattr(self._stack.preferences, field)
 
     def _set(self, field: str, value: object) -> None:
         try:
-            self._host.change_preferences(replace(self._host.preferences, **{field: value}))
+            self._stack.change_preferences(replace(self._stack.preferences, **{field: value}))
         except InputError as error:
-            self._host.toast(f"That holds until you quit, but was not saved. {error}")
+            self._stack.toast(f"That holds until you quit, but was not saved. {error}")
         self.rebuild()
 
     def _ask_for_key(self, control: str) -> None:
         def bind(key: str) -> None:
             """A control that had the key gets this one's old key in exchange."""
-            keys = self._host.preferences.bindings
+            keys = self._stack.preferences.bindings
             swapped = {other: keys[control] for other in keys if keys[other] == key}
             self._set("keys", keys | swapped | {control: key})
 
-        self._host.open(_KeyPrompt(self._host, control, bind))
+        self._stack.open(_KeyPrompt(self._stack, control, bind))
 
 
 class _KeyPrompt(Dialog):
-    def __init__(self, host: Host, control: str, bind: Callable[[str], object]) -> None:
-        super().__init__(host, f"Press a key for {control.replace('_', ' ')}", "Esc cancels.")
+    def __init__(self, stack: ScreenStack, control: str, bind: Callable[[str], object]) -> None:
+        super().__init__(stack, f"Press a key for {control.replace('_', ' ')}", "Esc cancels.")
         self._bind = bind
 
     def handle(self, event: pygame.Event) -> None:

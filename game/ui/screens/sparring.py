@@ -6,11 +6,10 @@ from dataclasses import replace
 import pygame
 from pygame import FRect
 
-from game.arena.rules import TICKS_PER_SECOND
-from game.scenarios.sparring import Sparring
+from game.modes.sparring import Sparring
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import status_bar
 from game.ui.screens.dialogs import Dialog
@@ -23,6 +22,7 @@ from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, Switch, panel
 from game.ui.widgets.layer import Help, Key
+from game.worlds.arena.rules import TICKS_PER_SECOND
 
 _ABOUT = "You are the yellow one. Down them all, or outlast them until the time is up."
 
@@ -30,8 +30,8 @@ _ABOUT = "You are the yellow one. Down them all, or outlast them until the time 
 class SparringScreen(PlayingScreen):
     """The opponents are blue. The player is yellow, and any allies orange."""
 
-    def __init__(self, host: Host, sparring: Sparring) -> None:
-        super().__init__(host)
+    def __init__(self, stack: ScreenStack, sparring: Sparring) -> None:
+        super().__init__(stack)
         self.sparring = sparring
         self._names = sparring.squad.name, "You"
         self._view = ArenaView(sparring.battle.arena)
@@ -44,7 +44,7 @@ class SparringScreen(PlayingScreen):
         return self.sparring.battle.over
 
     def tick(self) -> None:
-        self.sparring.tick(self.seat.intent(self._camera))
+        self.sparring.tick(self.player_input.intent(self._camera))
 
     def finish(self) -> None:
         self.rebuild()
@@ -52,7 +52,7 @@ class SparringScreen(PlayingScreen):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        self._view.update(seconds, self._host.sounds)
+        self._view.update(seconds, self._stack.sounds)
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
         if self.sparring.squad.population.births == self._saved_births:
@@ -60,7 +60,7 @@ class SparringScreen(PlayingScreen):
             return
         text = "They have evolved against you. They can be saved as a new team."
         choices = {"Save them": lambda: self._keep(leave), "Don't save": leave}
-        self._host.open(Dialog(self._host, "Keep your opponents?", text, choices))
+        self._stack.open(Dialog(self._stack, "Keep your opponents?", text, choices))
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {
@@ -73,7 +73,7 @@ class SparringScreen(PlayingScreen):
         page, sparring = Cutter(canvas.rect), self.sparring
         status, side = page.bottom(28, 1), page.right(290)
         self._camera = Camera.fitting(sparring.level.size, page.rest.inflate(-16, -16))
-        yield AimingField(self._camera.rect, self._paint_arena, self.seat)
+        yield AimingField(self._camera.rect, self._paint_arena, self.player_input)
         yield panel(side)
         column = Cutter(side, 16)
         yield Picture(column.top(84, 8), self._paint_counts)
@@ -93,7 +93,7 @@ class SparringScreen(PlayingScreen):
         )
         yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
         yield Button(leave, "Menu", self._leave)
-        yield from status_bar(self._host, status, self.hints("shoots"))
+        yield from status_bar(self._stack, status, self.hints("shoots"))
 
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
@@ -133,8 +133,8 @@ class SparringScreen(PlayingScreen):
 
     def _keep(self, then: Callable[[], object]) -> None:
         team = replace(self.sparring.squad.team(self.sparring.level), level=None)
-        if pickers.save_new(self._host, replace(team, name=f"{team.name}, sparred")):
+        if pickers.save_new(self._stack, replace(team, name=f"{team.name}, sparred")):
             then()
 
     def _leave(self) -> None:
-        self.before_leaving(self._host.go_home)
+        self.before_leaving(self._stack.go_home)

@@ -6,12 +6,11 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.arena.measures import POINT_RADIUS
-from game.scenarios.territory import PLATOONS, Territory
+from game.modes.territory import PLATOONS, Territory
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.pace import SPEEDS, Pace
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import status_bar
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView, draw_meter
@@ -22,8 +21,9 @@ from game.ui.views.verdict import SIDE_COLOURS, draw_counts, draw_verdict
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, heading, panel
 from game.ui.widgets.layer import Help, Key, Layer
-from game.ui.widgets.lookout import Lookout
+from game.ui.widgets.map_view import MapView
 from game.ui.widgets.transport import time_controls
+from game.worlds.measures import POINT_RADIUS
 
 _COLOURS = (theme.BLUE, theme.GREEN, theme.YOUNG)
 _LETTERED = 6  # points that have a key and a button
@@ -38,15 +38,19 @@ class TerritoryScreen(Layer):
     """It starts paused, so that the first orders can be given."""
 
     def __init__(
-        self, host: Host, battle: Territory, names: tuple[str, str], rematch: Callable[[], object]
+        self,
+        stack: ScreenStack,
+        battle: Territory,
+        names: tuple[str, str],
+        rematch: Callable[[], object],
     ) -> None:
         super().__init__()
         self.battle, self.platoon, self.pace = battle, 0, Pace()
         self.pace.paused = True
-        self._host, self._names, self._rematch = host, names, rematch
+        self._stack, self._names, self._rematch = stack, names, rematch
         self._view = ArenaView(battle.arena)
         self._view.flags_shown = False
-        self._lookout = Lookout(battle.arena.level.size, self._paint_arena, self._send)
+        self._map = MapView(battle.arena.level.size, self._paint_arena, self._send)
         platoons = battle.platoons[: battle.arena.split]
         self._colours = [_COLOURS[platoon] for platoon in platoons]
 
@@ -55,17 +59,17 @@ class TerritoryScreen(Layer):
             holders = list(self.battle.holders)
             self.pace.run(seconds, self._tick)
             if holders != self.battle.holders:
-                self._host.sounds.play("saved")
-        self._view.update(seconds, self._host.sounds if self.pace.speed <= 4 else None)
+                self._stack.sounds.play("saved")
+        self._view.update(seconds, self._stack.sounds if self.pace.speed <= 4 else None)
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         points = enumerate(self.battle.points[:_LETTERED].tolist())
         return {
-            **self._lookout.viewport.shortcuts(),
+            **self._map.viewport.shortcuts(),
             **{Key(pygame.K_1 + n): partial(setattr, self, "platoon", n) for n in range(PLATOONS)},
             **{Key(pygame.K_a + n): partial(self._send, at) for n, at in points},
             Key(pygame.K_SPACE): self.pace.toggle_pause,
-            Key(pygame.K_ESCAPE): self._host.go_home,
+            Key(pygame.K_ESCAPE): self._stack.go_home,
         }
 
     def help(self) -> Help:
@@ -78,8 +82,8 @@ class TerritoryScreen(Layer):
         status, side = page.bottom(28, 1), page.right(290)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
-        self._lookout.rect = middle.rest
-        yield self._lookout
+        self._map.rect = middle.rest
+        yield self._map
         yield from time_controls(strip, self.pace, self._tick, SPEEDS[:2], keyed=False)
         yield panel(side)
         column = Cutter(side, 16)
@@ -92,9 +96,9 @@ class TerritoryScreen(Layer):
         else:
             yield from self._orders(column)
         yield Button(again, "Rematch", self._rematch, primary=battle.over)
-        yield Button(leave, "Back", self._host.go_home)
+        yield Button(leave, "Back", self._stack.go_home)
         hints = "1 2 3 choose a platoon  ·  click, or a point's letter, sends it  ·  Space pauses"
-        yield from status_bar(self._host, status, hints)
+        yield from status_bar(self._stack, status, hints)
 
     def _orders(self, column: Cutter) -> Iterator[Widget]:
         yield heading(column.top(18, 6), "Platoon")
@@ -112,7 +116,7 @@ class TerritoryScreen(Layer):
         if not self.battle.over:
             self.battle.tick()
             if self.battle.over:
-                self._host.sounds.play("bell")
+                self._stack.sounds.play("bell")
                 self.rebuild()
 
     def _send(self, at: tuple[float, float]) -> None:

@@ -10,14 +10,13 @@ import pygame
 from pygame import FRect
 
 from evolution import Genome
-from game.arena.measures import REWARDS
-from game.jobs.stepper import Stepper
-from game.scenarios.team import Team
-from game.scenarios.trade_offs import EVOLVERS, Candidate, TradeOffs
-from game.scenarios.training import Training
+from game.jobs.background import Stepper
+from game.training.drills.drill import Drill
+from game.training.team import Team
+from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrainer
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import dialogs, pickers
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.views.showcase import Showcase
@@ -25,6 +24,7 @@ from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, heading, label, panel, paragraph
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.scatter import Dot, Scatter
+from game.worlds.measures import REWARDS
 
 _ABOUT = (
     "No weights to guess. Each dot is a soldier, and the solid ones are the front: "
@@ -39,18 +39,20 @@ _HINTS = (
 class TradeOffScreen(Layer):
     """Starts from a drill's squad, which it may `refill` on leaving."""
 
-    search: TradeOffs
+    search: TradeOffTrainer
 
     def __init__(
-        self, host: Host, drill: Training, refill: Callable[[Sequence[Genome]], object]
+        self, stack: ScreenStack, drill: Drill, refill: Callable[[Sequence[Genome]], object]
     ) -> None:
         super().__init__()
         self.chosen: dict[Genome, Candidate] = {}
         self.shown: Candidate | None = None
         self.paused = False
-        self._host, self._refill, self._level = host, refill, drill.as_played()
+        self._stack, self._refill, self._level = stack, refill, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
-        self._stepper: Stepper[TradeOffs, TradeOffs] = Stepper(TradeOffs.next_generation)
+        self._stepper: Stepper[TradeOffTrainer, TradeOffTrainer] = Stepper(
+            TradeOffTrainer.next_generation
+        )
         self._showcase: Showcase | None = None
         self._dots: list[Dot[Candidate]] = []
         self._plot = Scatter(lambda: self._dots, self._axis_titles, self._show, self._choose)
@@ -69,7 +71,7 @@ class TradeOffScreen(Layer):
                 self._replot()
         except BrokenExecutor:
             self.paused = True
-            self._host.toast("The training process died. Press Resume to carry on from here.")
+            self._stack.toast("The training process died. Press Resume to carry on from here.")
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {Key(pygame.K_ESCAPE): self._leave, Key(pygame.K_SPACE): self._toggle_pause}
@@ -94,7 +96,7 @@ class TradeOffScreen(Layer):
             "The old squad": lambda: close(()),
         }
         text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
-        self._host.open(dialogs.Dialog(self._host, "Leave?", text, choices, width=560))
+        self._stack.open(dialogs.Dialog(self._stack, "Leave?", text, choices, width=560))
 
     def rescue(self) -> list[Path]:
         self._stepper.stop()
@@ -126,7 +128,7 @@ class TradeOffScreen(Layer):
         yield from self._actions(right.bottom(32, 8))
         yield paragraph(right.bottom(56, 8), self._description, colour=theme.TEXT)
         yield Picture(right.rest, self._paint_showcase)
-        yield from status_bar(self._host, status, _HINTS)
+        yield from status_bar(self._stack, status, _HINTS)
 
     def _wishes(self, column: Cutter) -> Iterator[Widget]:
         yield heading(column.top(16, 8), "What matters")
@@ -159,7 +161,9 @@ class TradeOffScreen(Layer):
             self._showcase.draw(canvas, rect)
 
     def _restart(self, team: Team, wishes: dict[str, float], trainer: str) -> None:
-        self.search = TradeOffs(team, self._level, wishes, self._host.rng.spawn(1)[0], trainer)
+        self.search = TradeOffTrainer(
+            team, self._level, wishes, self._stack.rng.spawn(1)[0], trainer
+        )
         self._axes = [*self.search.wishes, *self._offered][:2]
         if self._axes[0] == self._axes[1]:
             self._axes[1] = self._offered[1]
@@ -172,7 +176,7 @@ class TradeOffScreen(Layer):
         if any(wishes.values()):
             self._restart(self.search.team(), wishes, self.search.trainer)
         else:
-            self._host.toast("Something must matter. Tick another reward first.")
+            self._stack.toast("Something must matter. Tick another reward first.")
 
     def _next_trainer(self) -> None:
         names = list(EVOLVERS)
@@ -199,7 +203,7 @@ class TradeOffScreen(Layer):
 
     def _show(self, candidate: Candidate) -> None:
         self.shown, team = candidate, self.search.team([candidate.genome])
-        self._showcase = Showcase(team, self._level, self._host.rng.spawn(1)[0])
+        self._showcase = Showcase(team, self._level, self._stack.rng.spawn(1)[0])
         self._replot()
 
     def _choose(self, candidates: list[Candidate]) -> None:
@@ -222,13 +226,13 @@ class TradeOffScreen(Layer):
         team = self.search.team(self._selection())
 
         def save(name: str) -> None:
-            pickers.save_new(self._host, replace(team, name=name))
+            pickers.save_new(self._stack, replace(team, name=name))
 
         text = "A battle or a drill fills its places with copies of these."
-        dialogs.ask_name(self._host, "Save the team", text, f"{team.name} picks", "Save", save)
+        dialogs.ask_name(self._stack, "Save the team", text, f"{team.name} picks", "Save", save)
 
     def _leave(self) -> None:
-        self.before_leaving(self._host.go_home)
+        self.before_leaving(self._stack.go_home)
 
     def _toggle_pause(self) -> None:
         self.paused = not self.paused

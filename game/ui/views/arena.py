@@ -9,16 +9,16 @@ import numpy as np
 from pygame import FRect
 
 from evolution.kernels import Table
-from game.arena.arena import Arena, Fall
-from game.arena.level import Level
-from game.arena.senses import WALL_RANGE, WALL_RAYS
-from game.arena.units import NOBODY, Role, Unit, nearest_flag, nearest_foe
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, Ground, draw_flag, sprite
+from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
+from game.worlds.arena.units import NOBODY, Role, Unit, nearest_flag, nearest_foe
+from game.worlds.arena.world import ArenaWorld, Fall
+from game.worlds.levels import Level
 
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
@@ -126,7 +126,7 @@ class ArenaView:
         """Where a unit was last drawn."""
         return self._places[index]
 
-    def draw_senses(self, canvas: Canvas, camera: Camera, arena: Arena, index: int) -> None:
+    def draw_senses(self, canvas: Canvas, camera: Camera, arena: ArenaWorld, index: int) -> None:
         """One unit's wall rays, its line of fire, and lines to the targets that it senses."""
         at = self.place_of(index)
         unit = arena.units[index]

@@ -6,9 +6,8 @@ import numpy as np
 from pygame import FRect
 
 from evolution import Genome
-from game.arena.level import Level, Spawn, Wall
-from game.scenarios.battle import Battle
-from game.scenarios.crew import first
+from game.control.brains import fill_slots
+from game.modes.battle import Battle
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 from game.ui import theme
@@ -16,6 +15,7 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera
+from game.worlds.levels import Level, Spawn, Wall
 
 _SIDE = 24
 _GROUND = Level(
@@ -32,7 +32,7 @@ _GROUND = Level(
 @cache
 def _cast() -> tuple[Level, list[Genome], list[Genome]]:
     teams = (load_team(built_in_teams()[name]) for name in ("marksmen", "skirmishers"))
-    one, other = (first(_SIDE, team.genomes) for team in teams)
+    one, other = (fill_slots(_SIDE, team.genomes) for team in teams)
     return _GROUND, one, other
 
 

@@ -7,12 +7,12 @@ from pygame import FRect
 from evolution import Genome
 from evolution.genome import HIDDEN, PREFERENCE, Link
 from evolution.innovation import BIAS, action_id, sense_id
-from game.arena.senses import SENSE_LABELS
-from game.scenarios.training import Mind
+from game.training.drills.drill import BrainActivity
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
-from game.ui.views.bout import MODE_COLOURS
+from game.ui.views.melee import MODE_COLOURS
+from game.worlds.arena.senses import SENSE_LABELS
 
 _ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire"}
 _MOST_LINKS = 90  # the strongest; more would be a grey smear
@@ -20,20 +20,20 @@ _MOST_HIDDEN = 60
 _SMALLEST_ROW = 10.5
 
 
-def draw_brain(canvas: Canvas, rect: FRect, mind: Mind) -> None:
+def draw_brain(canvas: Canvas, rect: FRect, activity: BrainActivity) -> None:
     """Positive values are solid and blue, and negative ones hollow and orange."""
     canvas.box(rect, theme.BACKDROP)
-    genome, values = mind.genome, mind.values
+    genome, values = activity.genome, activity.values
     if len(genome.modes) > 1:
-        title = f"Acting in mode {mind.mode + 1} of {len(genome.modes)}"
-        ink = MODE_COLOURS[mind.mode % len(MODE_COLOURS)]
+        title = f"Acting in mode {activity.mode + 1} of {len(genome.modes)}"
+        ink = MODE_COLOURS[activity.mode % len(MODE_COLOURS)]
         canvas.text(
             title, (rect.centerx, rect.top + 12), theme.SMALL, ink, anchor="center", bold=True
         )
         rect = FRect(rect.left, rect.top + 18, rect.width, rect.height - 18)
     links = [link for link in genome.link_genes() if link.enabled and link.source in values]
-    inputs = _inputs(mind, links, int((rect.height - 12) // _SMALLEST_ROW))
-    outputs = _outputs(genome, mind.mode)
+    inputs = _inputs(activity, links, int((rect.height - 12) // _SMALLEST_ROW))
+    outputs = _outputs(genome, activity.mode)
 
     area = rect.inflate(-12, -12)
     size = min(theme.SMALL, area.height / max(len(inputs), len(outputs), 1) - 1)
@@ -71,9 +71,9 @@ def draw_brain(canvas: Canvas, rect: FRect, mind: Mind) -> None:
         canvas.text(label, (right + 8, places[node][1]), size, ink, bold=active)
 
 
-def _inputs(mind: Mind, links: list[Link], room: int) -> dict[int, str]:
+def _inputs(activity: BrainActivity, links: list[Link], room: int) -> dict[int, str]:
     """The labels of the inputs in use; if they do not all fit, of those with the most weight."""
-    labels = {sense_id(name): SENSE_LABELS[name] for name in mind.senses} | {BIAS: "Always 1"}
+    labels = {sense_id(name): SENSE_LABELS[name] for name in activity.senses} | {BIAS: "Always 1"}
     weights: dict[int, float] = defaultdict(float)
     for link in links:
         if link.source in labels:

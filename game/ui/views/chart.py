@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from pygame import FRect
 
-from game.arena.rules import TICKS_PER_SECOND
-from game.scenarios.progress import History
+from game.training.progress import History
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.ground import sprite
+from game.worlds.arena.rules import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30

@@ -4,9 +4,18 @@ import math
 
 from pygame import FRect, Vector2
 
-from game.duel.engine import COMBO_GAP, striking
-from game.duel.moves import Action
-from game.duel.state import (
+from game.modes.duel import HEALTH, Duel
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.sound import Sounds
+from game.ui.theme import Colour
+from game.ui.views.effects import Effects
+from game.ui.views.figure import Figure, pose_of
+from game.ui.views.ground import Camera
+from game.ui.views.verdict import SIDE_COLOURS
+from game.worlds.duel.engine import COMBO_GAP, striking
+from game.worlds.duel.moves import Action
+from game.worlds.duel.state import (
     FRAMES_PER_SECOND,
     HALF_BODY,
     HEIGHT,
@@ -16,15 +25,6 @@ from game.duel.state import (
     Shot,
     tallness,
 )
-from game.scenarios.duel import HEALTH, Duel
-from game.ui import theme
-from game.ui.canvas import Canvas
-from game.ui.sound import Sounds
-from game.ui.theme import Colour
-from game.ui.views.effects import Effects
-from game.ui.views.figure import Figure, pose_of
-from game.ui.views.ground import Camera
-from game.ui.views.verdict import SIDE_COLOURS
 
 _MARGIN, _APRON = 50, 56  # beside the stage, and below its floor
 _SKYLINE = (150, 230, 110, 280, 190, 120, 250, 170, 300, 140, 210, 260)
@@ -76,7 +76,7 @@ class DuelView:
         self._draw_bars(canvas, camera.rect, fighters)
 
     def _fighters(self) -> list[Fighter]:
-        return list(map(Fighter._make, self.duel.ring.world.fighters.tolist()))
+        return list(map(Fighter._make, self.duel.ring.moment.fighters.tolist()))
 
     def _spark(self, victim: Fighter, attacker: Fighter, damage: int) -> str:
         """Show a blow, and name its sound."""
@@ -96,17 +96,17 @@ class DuelView:
             return FRect(corner, Vector2(far - near, high - low) * camera.zoom)
 
         attacks = []
-        for shot in map(Shot._make, ring.world.shots[side, : me.shots].tolist()):
+        for shot in map(Shot._make, ring.moment.shots[side, : me.shots].tolist()):
             attacks.append(
                 box(shot.x, shot.y, shot.facing, ring.moves.entries[Action(shot.move)].box)
             )
             _draw_shot(canvas, attacks[-1], shot.facing, hue)
         if self.show_boxes:
-            if striking(ring.world.fighters[side], ring.moves.table):
+            if striking(ring.moment.fighters[side], ring.moves.table):
                 attacks.append(
                     box(me.x, me.y, me.facing, ring.moves.entries[Action(me.action)].box)
                 )
-            height = tallness(ring.world.fighters[side])
+            height = tallness(ring.moment.fighters[side])
             canvas.box(box(me.x, me.y, 1, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.GREEN, 1)
             for attack in attacks:
                 canvas.box(attack, None, theme.PINK, radius=1, weight=3)

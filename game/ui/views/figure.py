@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from game.duel.moves import Action, Entry
-from game.duel.state import Fighter
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.ground import Camera
+from game.worlds.duel.moves import Action, MoveSpec
+from game.worlds.duel.state import Fighter
 
 _ARM, _LEG = 37.0, 53.0  # each of a limb's two bones
 _HEAD = 19.0
@@ -23,7 +23,7 @@ class Pose(NamedTuple):
 
     hip: Vector2
     neck: Vector2
-    hand: Vector2
+    input: Vector2
     rear_hand: Vector2
     foot: Vector2
     rear_foot: Vector2
@@ -57,7 +57,7 @@ _POSES = {
 _GUARDS = (Action.GUARD, Action.LOW_GUARD, Action.AIR_GUARD, Action.BLOCK)
 
 
-def pose_of(fighter: Fighter, entry: Entry, time: float) -> Pose:
+def pose_of(fighter: Fighter, entry: MoveSpec, time: float) -> Pose:
     """How the fighter should look in this frame."""
     action = Action(fighter.action)
     rest = _AIR if fighter.y > 0 else _CROUCH if fighter.crouched else _STAND
@@ -70,7 +70,7 @@ def pose_of(fighter: Fighter, entry: Entry, time: float) -> Pose:
     if action in _GUARDS:
         neck = pose.neck + Vector2(-12, -6)
         return pose._replace(
-            neck=neck, hand=neck + Vector2(34, 30), rear_hand=neck + Vector2(30, 6)
+            neck=neck, input=neck + Vector2(34, 30), rear_hand=neck + Vector2(30, 6)
         )
     if action in (Action.WALK, Action.DASH):
         phase = fighter.x * fighter.facing / 24
@@ -82,7 +82,7 @@ def pose_of(fighter: Fighter, entry: Entry, time: float) -> Pose:
     return Pose._make([*(joint + breath for joint in pose[:4]), *pose[4:]])
 
 
-def _attacking(rest: Pose, entry: Entry, age: int) -> Pose:
+def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
     near, far, low, high = entry.box
     target = Vector2(near if any(entry.shot) else far - 10, (low + high) / 2)
     if entry.limb == "foot":
@@ -108,7 +108,7 @@ def _attacking(rest: Pose, entry: Entry, age: int) -> Pose:
         )
         back = rest.neck + Vector2(-26, -34)
         wound = rest._replace(
-            neck=rest.neck - Vector2(12, 2), hand=back, rear_hand=back + Vector2(8, -8)
+            neck=rest.neck - Vector2(12, 2), input=back, rear_hand=back + Vector2(8, -8)
         )
     if age < entry.startup - 2:
         return wound
@@ -142,7 +142,7 @@ class Figure:
             for start, end in itertools.pairwise(joints):
                 canvas.capsule(at(start), at(end), radius, colour)
 
-        def limbs(hand: Vector2, foot: Vector2, colour: Colour) -> None:
+        def limbs(input: Vector2, foot: Vector2, colour: Colour) -> None:
             ankle = foot + Vector2(0, 7)
             bones(
                 [pose.hip, _joint(pose.hip, ankle, _LEG, 1), ankle, ankle + Vector2(12, 0)],
@@ -150,8 +150,8 @@ class Figure:
                 colour,
             )
             shoulder = pose.neck.lerp(pose.hip, 0.12)
-            bones([shoulder, _joint(shoulder, hand, _ARM, -1), hand], 12, colour)
-            canvas.disc(at(hand), 10 * camera.zoom, theme.mix(colour, theme.WHITE, 0.45))
+            bones([shoulder, _joint(shoulder, input, _ARM, -1), input], 12, colour)
+            canvas.disc(at(input), 10 * camera.zoom, theme.mix(colour, theme.WHITE, 0.45))
 
         limbs(pose.rear_hand, pose.rear_foot, far)
         bones([pose.hip, pose.neck.lerp(pose.hip, 0.15)], 30, theme.mix(near, far, 0.35))
@@ -162,7 +162,7 @@ class Figure:
         if self._banded:
             band = [head + up * 10 + ahead * reach for reach in (15, -16)]
             bones([*band, band[1] - ahead * 18 - up * 12], 5, theme.WHITE)
-        limbs(pose.hand, pose.foot, near)
+        limbs(pose.input, pose.foot, near)
 
 
 def _joint(root: Vector2, tip: Vector2, bone: float, bend: int) -> Vector2:

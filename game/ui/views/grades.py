@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from game.scenarios.report_card import Grade
+from game.training.report_card import Grade
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.arena import draw_meter

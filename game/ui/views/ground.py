@@ -6,14 +6,14 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect, Surface, Vector2
 
-from game.arena.bouts.state import Task
-from game.arena.level import Level
-from game.arena.measures import POINT_RADIUS, REACH
-from game.arena.rules import RULE_SETS
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 from game.ui.views import sprites
+from game.worlds.arena.rules import RULE_SETS
+from game.worlds.levels import Level
+from game.worlds.measures import POINT_RADIUS, REACH
+from game.worlds.melee.state import Task
 
 _GRID_STEP = 50
 

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from game.scenarios.battle import Result
+from game.modes.battle import BattleResult
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.widgets.base import Cutter, columns
@@ -10,7 +10,7 @@ from game.ui.widgets.base import Cutter, columns
 SIDE_COLOURS = (theme.BLUE, theme.ORANGE)
 
 
-def advice(result: Result, side: int) -> str:
+def advice(result: BattleResult, side: int) -> str:
     """The likeliest thing to train next, for a side that did not win."""
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
     if not hits:
@@ -25,7 +25,7 @@ def advice(result: Result, side: int) -> str:
 
 
 def draw_verdict(
-    canvas: Canvas, rect: FRect, result: Result, names: tuple[str, str], advised: int | None
+    canvas: Canvas, rect: FRect, result: BattleResult, names: tuple[str, str], advised: int | None
 ) -> None:
     """The winner, both sides' figures, and `advice` for the side `advised`."""
     page = Cutter(rect)

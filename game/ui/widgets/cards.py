@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from pygame import FRect
 
-from game.arena.level import Level
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.ground import Ground, draw_map
 from game.ui.widgets.base import Cutter, Look
 from game.ui.widgets.controls import Button
+from game.worlds.levels import Level
 
 
 class Card(Button):

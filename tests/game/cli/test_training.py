@@ -27,7 +27,7 @@ def test_train_then_evaluate_then_train_on(drillyard):
     second = drillyard("train enemy --from a.json --out b.json --seconds 20 --json").json
     team = load_team(Path("b.json"))
     assert (team.name, team.level.name, team.births) == ("b", "Enemy", 276 + second["births"])
-    assert [lesson.level.name for lesson in team.lessons] == ["Flag"]
+    assert [milestone.level.name for milestone in team.milestones] == ["Flag"]
 
 
 def test_the_same_seed_writes_the_same_file(drillyard):

@@ -2,9 +2,9 @@ import codecs
 
 import pytest
 
-from game.arena.level import EnemyKind, Wall
 from game.errors import InputError
 from game.storage.levels import built_in_levels, load_level
+from game.worlds.levels import EnemyKind, Wall
 from tests.helpers import ROOT
 
 CLEAN = """format = 1

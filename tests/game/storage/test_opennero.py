@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from evolution import Brains
+from game.control.brains import fill_slots
 from game.errors import InputError
 from game.jobs.pool import local_pool
 from game.lab.tournament import Tournament
-from game.scenarios.battle import Battle
-from game.scenarios.crew import first
+from game.modes.battle import Battle
 from game.storage.levels import load_level
 from game.storage.opennero import import_team
 from game.storage.teams import load_team, save_team
@@ -161,8 +161,8 @@ def real_entries():
 @needs_real_teams
 def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
     sides = (
-        first(50, shipped("challenger-2011").genomes),
-        first(50, real_entries()["synth.pop.txt.gz"].genomes),
+        fill_slots(50, shipped("challenger-2011").genomes),
+        fill_slots(50, real_entries()["synth.pop.txt.gz"].genomes),
     )
     level = load_level("nero-2011")
     assert [Battle(level, *order, rng).finish().winner for order in (sides, sides[::-1])] == [0, 1]
@@ -171,9 +171,13 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
 @needs_real_teams
 @pytest.mark.slow
 def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
-    ours, level, wins = first(50, shipped("challenger-2011").genomes), load_level("nero-2011"), []
+    ours, level, wins = (
+        fill_slots(50, shipped("challenger-2011").genomes),
+        load_level("nero-2011"),
+        [],
+    )
     for team in list(real_entries().values()) * 3:
-        theirs = first(50, team.genomes)
+        theirs = fill_slots(50, team.genomes)
         wins.append(Battle(level, ours, theirs, rng).finish().winner == 0)
         wins.append(Battle(level, theirs, ours, rng).finish().winner == 1)
     print(f"won {sum(wins)} of {len(wins)}")

@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 
-from game.arena import rules
 from game.errors import InputError
-from game.scenarios.battle import Battle
-from game.scenarios.recording import Playback, Recording
+from game.modes.battle import Battle
+from game.modes.recording import Playback, Recording
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
+from game.worlds.arena import rules
 from tests.helpers import shipped
 
 

@@ -8,13 +8,13 @@ import pytest
 
 from evolution import Activation
 from game.errors import InputError
-from game.scenarios.drill import Drill
-from game.scenarios.evaluation import evaluate
-from game.scenarios.squad import Squad
-from game.scenarios.team import Team
 from game.storage import autosave, library
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team, unknown_senses_warning
+from game.training.drills.arena import ArenaDrill
+from game.training.evaluation import evaluate
+from game.training.squad import Squad
+from game.training.team import Team
 from tests.helpers import flag_team, grown, python, run_for, same_genes, share_of, wired
 
 TINY = Team(name="Tiny", genomes=(wired(turn={"flag.right": 1.0}),))
@@ -39,10 +39,10 @@ def test_a_team_comes_back_whole(path, rng):
     assert all(map(same_genes, loaded.genomes, team.genomes))
     for field in ("name", "level", "settings", "species_threshold", "ticks", "births"):
         assert getattr(loaded, field) == getattr(team, field)
-    [lesson], [original] = loaded.lessons, team.lessons
-    assert (lesson.level, lesson.milestone.chance) == (original.level, 0.3)
-    assert lesson.milestone.fitness == original.milestone.fitness
-    assert all(map(same_genes, lesson.milestone.pool, original.milestone.pool))
+    [milestone], [original] = loaded.milestones, team.milestones
+    assert (milestone.level, milestone.ancestors.chance) == (original.level, 0.3)
+    assert milestone.ancestors.fitness == original.ancestors.fitness
+    assert all(map(same_genes, milestone.ancestors.pool, original.ancestors.pool))
     lives = [evaluate(each, team.level, np.random.default_rng(3)) for each in (team, loaded)]
     assert lives[0] == lives[1]
 
@@ -50,7 +50,7 @@ def test_a_team_comes_back_whole(path, rng):
 def test_a_loaded_team_learns_a_new_task(path, rng):
     save_team(flag_team(), path)
     before = share_of(load_team(path), "enemy", "reached_enemy")
-    drill = run_for(Drill(Squad(load_team(path), rng), load_level("enemy")), 150)
+    drill = run_for(ArenaDrill(Squad(load_team(path), rng), load_level("enemy")), 150)
     assert before < 0.2
     assert share_of(drill.team(), "enemy", "reached_enemy") > 0.8
 

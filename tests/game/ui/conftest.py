@@ -7,7 +7,7 @@ from tests.game.ui.player import Player
 def player():
     player = Player()
     yield player
-    for screen in player.host.screens:
+    for screen in player.stack.screens:
         screen.rescue()
     player.app.close()
 

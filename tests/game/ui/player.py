@@ -23,7 +23,7 @@ class Player:
 
     def start(self, size=(1024, 640)):
         self.app = App(seed=1, size=size)
-        self.host = self.app.host
+        self.stack = self.app.stack
         self.finish_loading()
 
     def finish_loading(self):
@@ -37,26 +37,26 @@ class Player:
 
     def abandon(self):
         """Drop whatever is open, and be a newcomer at the menu again."""
-        for screen in self.host.screens:
+        for screen in self.stack.screens:
             screen.rescue()
         shutil.rmtree(home(), ignore_errors=True)
         self.restart()
 
     @property
     def top(self):
-        return self.host.top
+        return self.stack.top
 
     @property
     def screen(self):
-        return self.host.layers[0]
+        return self.stack.layers[0]
 
     @property
-    def workshop(self):
-        return self.screen.workshop
+    def session(self):
+        return self.screen.session
 
     @property
     def drill(self):
-        return self.workshop.drill
+        return self.session.drill
 
     def send(self, kind, **fields):
         self.events += 1
@@ -67,7 +67,7 @@ class Player:
         """Let real time pass, drawing only now and then. No tick is dropped, however slow it is."""
         for frame in range(round(seconds / FRAME)):
             for _ in range(4):
-                self.host.update(FRAME / 4)
+                self.stack.update(FRAME / 4)
             if frame % 30 == 0:
                 self.app.frame(0.0)
 
@@ -104,7 +104,7 @@ class Player:
         raise AssertionError(f"Tab never reaches {name}")
 
     def drag(self, start, end=None, button=1):
-        scale = self.host.canvas.scale
+        scale = self.stack.canvas.scale
         start, end = ((x * scale, y * scale) for x, y in (start, end or start))
         self.send(pygame.MOUSEMOTION, pos=start)
         self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
@@ -124,7 +124,7 @@ class Player:
         self.drag(slider.point_of(slider.get()), slider.point_of(value))
 
     def drag_in_arena(self, start, end=None, button=1):
-        camera = self.screen.stage.camera
+        camera = self.screen.pane.camera
         self.drag(camera.to_screen(*start), camera.to_screen(*(end or start)), button)
 
     def pick(self, title, name="List"):
@@ -140,7 +140,7 @@ class Player:
 
     def assert_tidy(self):
         """Every control is inside the window, clear of the others, and wide enough to be read."""
-        canvas = self.host.canvas
+        canvas = self.stack.canvas
         controls = [widget for widget in self.top.widgets if widget.focusable]
         for each in controls:
             assert canvas.rect.inflate(0.1, 0.1).contains(each.rect), each.name

@@ -1,9 +1,9 @@
 import pygame
 
-from game.arena.level import SELF_PLAY
 from game.storage import library
 from game.storage.teams import load_team
 from game.ui.screens.menu import Menu
+from game.worlds.levels import SELF_PLAY
 from tests.game.storage.test_opennero import PLAIN
 from tests.game.ui.test_saving import saved_names
 
@@ -77,7 +77,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     assert len(load_team(library.saved_as("Army")).genomes) == 30
     player.click("Train")
     player.wait(3)
-    assert player.workshop.squad.population.births > 0
+    assert player.session.squad.population.births > 0
 
 
 def test_a_team_can_be_placed_in_a_drill(drilling):

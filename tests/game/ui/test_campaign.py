@@ -22,10 +22,10 @@ def test_the_first_lesson_leads_to_a_star_and_the_squad_goes_on_to_the_next_miss
     player.let_go("space")
     assert (player.top.title, "First" in saved_names()) == ("Mission complete", True)
 
-    births = player.workshop.squad.population.births
+    births = player.session.squad.population.births
     player.click("Next mission")
     assert player.screen.mission is campaign.missions()[1]
-    assert player.workshop.squad.population.births == births
+    assert player.session.squad.population.births == births
 
     player.restart()
     player.click("Play")
@@ -39,11 +39,11 @@ def test_every_mission_opens_with_its_briefing_and_hints_and_none_is_locked(play
     player.press("escape")
     for mission in campaign.missions()[1:]:
         player.click(mission.level.name)
-        assert mission.orders.briefing in player.top.text
+        assert mission.spec.briefing in player.top.text
         player.click("Go")
         player.assert_tidy()
         player.click("Hint")
-        assert player.top.text == mission.orders.hints[0]
+        assert player.top.text == mission.spec.hints[0]
         player.press("escape", "escape")
 
 

@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
-from game.arena.level import Wall
-from game.arena.measures import REWARDS
+from game.worlds.levels import Wall
+from game.worlds.measures import REWARDS
 
 
 def near(point):
@@ -11,7 +11,7 @@ def near(point):
 
 def assert_sliders_agree(player):
     shown = [player.screen.find(reward.label).get() for reward in REWARDS.values()]
-    assert shown == player.workshop.squad.scorecard.weights.tolist()
+    assert shown == player.session.squad.scorecard.weights.tolist()
     assert any(shown)
 
 
@@ -57,9 +57,9 @@ def test_speed_and_inspection_never_change_the_outcome(player):
         while arena.tick < 400:
             player.app.frame(0.1)
         while arena.tick < 2500:
-            player.workshop.tick()
+            player.session.tick()
         outcomes.append(arena.units.tolist())
-        player.workshop.close()  # or the next start may offer its autosave
+        player.session.close()  # or the next start may offer its autosave
         player.restart()
     assert outcomes[0] == outcomes[1]
 
@@ -102,7 +102,7 @@ def test_the_arena_can_be_edited_by_keyboard_alone(drilling):
 def test_the_last_spawn_cannot_be_deleted(drilling):
     drilling.drag_in_arena((400, 440), button=3)
     assert len(drilling.drill.level.spawn) == 1
-    assert "somewhere to start" in drilling.host.message
+    assert "somewhere to start" in drilling.stack.message
 
 
 def test_a_tab_remembers_its_edits(drilling):
@@ -119,7 +119,7 @@ def test_click_a_soldier_then_smite_or_converge_and_undo(drilling, button, chang
     soldiers = drilling.drill.arena.units[:50]
     slot = int((soldiers["x"] + soldiers["y"]).argmax())
     drilling.drag_in_arena((soldiers[slot].x, soldiers[slot].y))
-    assert drilling.workshop.selected == slot
+    assert drilling.session.selected == slot
     before = list(drilling.drill.brains.genomes)
     drilling.click(button)
     assert (
@@ -131,7 +131,7 @@ def test_click_a_soldier_then_smite_or_converge_and_undo(drilling, button, chang
 
 
 def test_milestones_are_adjustable_listed_and_removable(drilling):
-    population = drilling.workshop.squad.population
+    population = drilling.session.squad.population
     drilling.click("Milestones")
     drilling.slide("Soldiers kept", 5)
     drilling.slide("Share of births", 0.6)
@@ -145,32 +145,32 @@ def test_milestones_are_adjustable_listed_and_removable(drilling):
     assert len(population.milestones) == 8
     drilling.press("ctrl+z")
     assert population.milestones[8].chance == 0.1
-    assert not drilling.workshop.squad.lessons[8].rehearsed
+    assert not drilling.session.squad.milestones[8].rehearsed
 
 
 def test_the_player_sees_a_grade_and_returns_to_a_milestone_with_or_without_its_soldiers(drilling):
-    workshop = drilling.workshop
+    session = drilling.session
     drilling.slide("Lifetime", 4)
     drilling.press("m")
     drilling.click("Tab: Flag")
     drilling.wait(5)
-    [lesson], squad = workshop.squad.lessons, list(workshop.squad.genomes)
-    assert workshop.report_card.grade(lesson) is not None
+    [milestone], squad = session.squad.milestones, list(session.squad.genomes)
+    assert session.report_card.grade(milestone) is not None
     for choice, kept in [("Return to its drill", True), ("Bring back its soldiers", False)]:
         drilling.click("Milestone 1")
         drilling.click(choice)
         assert (drilling.drill.level.name, drilling.drill.level.lifetime) == ("Enemy", 4)
-        assert drilling.drill.brains.genomes == workshop.squad.genomes
-        assert (workshop.squad.genomes == squad) == kept
+        assert drilling.drill.brains.genomes == session.squad.genomes
+        assert (session.squad.genomes == squad) == kept
         drilling.press("ctrl+z")
-        assert (drilling.drill.level.name, workshop.squad.genomes) == ("Flag", squad)
+        assert (drilling.drill.level.name, session.squad.genomes) == ("Flag", squad)
 
 
 def test_a_milestone_needs_someone_judged(player):
     player.click("Enemy")
     player.click("Milestone")
-    assert player.workshop.squad.lessons == ()
-    assert "let a life end" in player.host.message
+    assert player.session.squad.milestones == ()
+    assert "let a life end" in player.stack.message
 
 
 def test_movement_keys_go_by_place_and_are_let_go_when_the_focus_is_lost(drilling):
@@ -196,27 +196,27 @@ def test_a_held_key_takes_the_seat_only_once(drilling):
     drilling.hold("p")
     assert drilling.screen.playing
     drilling.press("escape")
-    assert (drilling.screen.playing, drilling.workshop.pace.speed) == (False, 4)
+    assert (drilling.screen.playing, drilling.session.pace.speed) == (False, 4)
 
 
 def test_undo_reaches_back_past_a_switch_of_tabs(drilling):
-    builds = [tuple(genome.links["id"]) for genome in drilling.workshop.squad.genomes]
+    builds = [tuple(genome.links["id"]) for genome in drilling.session.squad.genomes]
     drilling.press("space", "b", "c")
     drilling.click("Tab: Fight")
     drilling.press("ctrl+z", "ctrl+z")
-    restored = [tuple(genome.links["id"]) for genome in drilling.workshop.squad.genomes]
+    restored = [tuple(genome.links["id"]) for genome in drilling.session.squad.genomes]
     assert drilling.drill.level.name == "Enemy"
     assert sum(old == new for old, new in zip(builds, restored, strict=True)) >= 49
 
 
 def test_the_selection_ends_when_its_soldier_is_replaced(drilling):
-    drilling.workshop.selected = drilling.workshop.squad.worst()
+    drilling.session.selected = drilling.session.squad.worst()
     drilling.wait(1)
-    assert drilling.workshop.selected is None
+    assert drilling.session.selected is None
 
 
 def test_escape_puts_a_dragged_piece_back(drilling):
-    camera, level = drilling.screen.stage.camera, drilling.drill.level
+    camera, level = drilling.screen.pane.camera, drilling.drill.level
     drilling.send(pygame.MOUSEBUTTONDOWN, pos=camera.to_screen(400, 440), button=1)
     drilling.send(pygame.MOUSEMOTION, pos=camera.to_screen(700, 700))
     assert drilling.drill.level != level

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from game.duel.moves import Action
 from game.storage import fighters
+from game.worlds.duel.moves import Action
 from tests.game.ui.player import FRAME
 
 
@@ -18,7 +18,7 @@ def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
     lobby.pick("A person")
     lobby.click("Fight")
     lobby.hold("left")
-    while np.ptp(lobby.top.duel.ring.world.fighters["x"]) > 130:
+    while np.ptp(lobby.top.duel.ring.moment.fighters["x"]) > 130:
         lobby.wait(FRAME)
     lobby.let_go("left")
     lobby.press("k")
@@ -55,7 +55,7 @@ def test_an_arrow_that_repeats_while_held_guards_and_is_no_double_tap(lobby):
     for _ in range(90):
         lobby.hold("right")
         lobby.wait(FRAME)
-    assert lobby.top.duel.ring.world.fighters["action"][1] == Action.GUARD
+    assert lobby.top.duel.ring.moment.fighters["action"][1] == Action.GUARD
 
 
 def test_a_fighter_named_like_a_built_in_one_does_not_hide_behind_it():

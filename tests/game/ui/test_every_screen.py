@@ -17,14 +17,14 @@ ROUTES = [
     ("DrillScreen", ["Drills", "Turret"]),
     ("DrillScreen", ["Drills", "Fight or Flight"]),
     ("TradeOffScreen", ["Drills", "Enemy", "t"]),
-    ("Barracks", ["Teams"]),
+    ("TeamsScreen", ["Teams"]),
     ("LevelEditor", ["Level editor"]),
     ("NemesisScreen", ["Nemesis"]),
     ("Lobby", ["Duel"]),
     ("FightScreen", ["Duel", "Fight"]),
-    ("DojoScreen", ["Duel", "Train a fighter", "return"]),
-    ("MatchScreen", ["Fight or Flight", "return"]),
-    ("Muster", ["Spar"]),
+    ("DuelTrainingScreen", ["Duel", "Train a fighter", "return"]),
+    ("MeleeMatchScreen", ["Fight or Flight", "return"]),
+    ("BattleSetup", ["Spar"]),
     ("SparringScreen", ["Spar", "Start"]),
     ("BattleScreen", ["Battle", "Start"]),
     ("TerritoryScreen", ["Territory", "Start"]),
@@ -118,5 +118,5 @@ def test_random_input_never_crashes(player, events):
             while player.events < until:
                 seen.add(type(player.screen).__name__)
                 fumble(player, rng)
-                player.host.running = True
+                player.stack.running = True
     assert seen >= {name for name, _ in ROUTES}

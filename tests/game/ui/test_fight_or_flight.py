@@ -1,9 +1,9 @@
 import multiprocessing
 
-from game.arena.bouts.state import BOT, Task
-from game.scenarios.match import Outcome
+from game.modes.melee_match import Outcome
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
+from game.worlds.melee.state import BOT, Task
 
 
 def test_play_both_tasks_see_the_result_and_retry(player):
@@ -11,7 +11,7 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         player.click("Fight or Flight")
         player.pick("Cubs (built in)")
         player.wait(1)
-        assert player.top.match.bout.tick == 0  # it waits for the first key
+        assert player.top.match.trial.tick == 0  # it waits for the first key
         player.hold("space")
         player.wait(34)
         first = player.top.match
@@ -35,18 +35,18 @@ def test_play_both_tasks_see_the_result_and_retry(player):
 
 
 def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):
-    squad = drilling.workshop.squad
+    squad = drilling.session.squad
     drilling.click("Tab: Flight")
     greyed = {each.name for each in drilling.screen.widgets if now(getattr(each, "dimmed", False))}
     assert greyed == {"Approach the flag", "Get hit", "Stay alive", "Fire rapidly", "Hit friends"}
     drilling.slide("Bot's speed", 0.6)
     drilling.wait(5)
     drilling.press("m", "space")
-    drilling.drag(drilling.screen.stage.thumbnail(20).center)
-    assert (drilling.workshop.selected, drilling.drill.bot_speed) == (20, 0.6)
+    drilling.drag(drilling.screen.pane.thumbnail(20).center)
+    assert (drilling.session.selected, drilling.drill.bot_speed) == (20, 0.6)
     drilling.assert_tidy()
     drilling.click("Tab: Enemy")
-    assert (drilling.workshop.squad, squad.lessons[0].level.bot_speed) == (squad, 0.6)
+    assert (drilling.session.squad, squad.milestones[0].level.bot_speed) == (squad, 0.6)
 
 
 def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
@@ -54,32 +54,32 @@ def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
     player.press("p")
     player.hold("a")
     player.wait(0.3)
-    assert player.drill.yard.fighters[player.drill.player_field, BOT].x < -10
+    assert player.drill.melee.fighters[player.drill.player_field, BOT].x < -10
 
 
 def wait_for_generation(player, generation):
-    player.wait_until(lambda: player.workshop.squad.climb.generation >= generation)
-    assert player.workshop.squad.climb.generation == generation
+    player.wait_until(lambda: player.session.squad.climb.generation >= generation)
+    assert player.session.squad.climb.generation == generation
 
 
 def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
     player.click("Flight")
-    before = list(player.workshop.squad.genomes)
+    before = list(player.session.squad.genomes)
     player.click("Trainer")
     player.pick("Mode mutation")
     player.click("New brains")
     wait_for_generation(player, 2)
     player.press("e", "b")
-    stopped = player.workshop.squad.climb
+    stopped = player.session.squad.climb
     player.save_as("Run")
     player.press("ctrl+z")
-    assert (player.workshop.squad.genomes, player.workshop.squad.climbing) == (before, False)
+    assert (player.session.squad.genomes, player.session.squad.climbing) == (before, False)
 
     player.click("Load")
     player.pick("Run")
     player.click("Don't save")
     wait_for_generation(player, 3)
-    assert player.workshop.squad.climb.goals == stopped.next_generation().goals
+    assert player.session.squad.climb.goals == stopped.next_generation().goals
 
 
 def test_a_killed_worker_is_reported_and_the_run_carries_on_from_where_it_was(player):
@@ -92,7 +92,7 @@ def test_a_killed_worker_is_reported_and_the_run_carries_on_from_where_it_was(pl
     player.app.frame(0.01)
     [worker] = set(multiprocessing.active_children()) - others
     worker.kill()
-    player.wait_until(lambda: "The training process died" in player.host.message)
-    reached = player.workshop.squad.climb.generation
+    player.wait_until(lambda: "The training process died" in player.stack.message)
+    reached = player.session.squad.climb.generation
     player.press("e")
     wait_for_generation(player, reached + 1)

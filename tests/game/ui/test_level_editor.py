@@ -2,8 +2,8 @@ import shutil
 
 import pygame
 
-from game.arena.level import Wall
 from game.storage.levels import load_level
+from game.worlds.levels import Wall
 from tests.helpers import FIXTURES
 
 

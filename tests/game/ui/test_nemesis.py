@@ -1,4 +1,4 @@
-from game.scenarios.waves import HITS
+from game.modes.waves import HITS
 from game.storage import nemeses
 from game.ui.screens.nemesis import LONGEST_PAUSE
 from tests.game.ui.test_saving import saved_names

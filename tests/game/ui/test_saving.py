@@ -21,16 +21,16 @@ def block(home):
 def test_quitting_with_unsaved_work_asks_first(drilling):
     drilling.send(pygame.QUIT)
     drilling.click("Cancel")
-    assert drilling.host.running
+    assert drilling.stack.running
     drilling.send(pygame.QUIT)
     drilling.click("Save")
     drilling.press("return")
-    assert (drilling.host.running, saved_names()) == (False, ["Squad 1"])
+    assert (drilling.stack.running, saved_names()) == (False, ["Squad 1"])
 
 
 def test_giving_work_up_leaves_nothing_to_recover(drilling, home):
     drilling.wait(6)
-    drilling.workshop.autosave.wait()
+    drilling.session.autosave.wait()
     assert len(list(home.rglob("*.json"))) == 1
     drilling.click("Back")
     drilling.click("Don't save")
@@ -41,13 +41,13 @@ def test_giving_work_up_leaves_nothing_to_recover(drilling, home):
 def test_a_crash_is_recovered_at_the_next_start(drilling):
     drilling.press("m")
     drilling.wait(6)
-    drilling.workshop.autosave.wait()
-    drilling.workshop.autosave._lock.release(force=True)  # as the system does when a process dies
+    drilling.session.autosave.wait()
+    drilling.session.autosave._lock.release(force=True)  # as the system does when a process dies
     drilling.restart()
     drilling.click("Later")
     drilling.restart()
     drilling.click("Recover")
-    assert (len(drilling.workshop.squad.lessons), drilling.workshop.unsaved) == (1, True)
+    assert (len(drilling.session.squad.milestones), drilling.session.unsaved) == (1, True)
     drilling.save_as("Rescued")
     assert (saved_names(), autosave.recoverable()) == (["Rescued"], [])
 
@@ -69,14 +69,14 @@ def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
     drilling.send(pygame.QUIT)
     drilling.click("Save")
     drilling.press("return")
-    assert (drilling.top.title, drilling.host.running) == ("The team was not saved", True)
-    assert drilling.workshop.unsaved
+    assert (drilling.top.title, drilling.stack.running) == ("The team was not saved", True)
+    assert drilling.session.unsaved
 
 
 def test_a_failing_autosave_is_reported(drilling, home):
     block(home)
     drilling.wait(16)
-    assert "Autosave is not working" in drilling.host.message
+    assert "Autosave is not working" in drilling.stack.message
 
 
 @pytest.mark.parametrize(("button", "file"), [("Load", "teams/x.json"), ("More…", "levels/x.toml")])
@@ -106,15 +106,15 @@ def test_loading_the_squads_own_file_after_saving_first_gives_the_new_squad(dril
     drilling.press("m", "ctrl+o")
     drilling.pick("Mine")
     drilling.press("return", "return")
-    assert (len(drilling.workshop.squad.lessons), drilling.workshop.unsaved) == (1, False)
+    assert (len(drilling.session.squad.milestones), drilling.session.unsaved) == (1, False)
 
 
 def test_saving_again_leaves_a_namesakes_file_alone(drilling, home):
     drilling.save_as("Mine")
     namesake = home / "teams" / "friend.json"
-    namesake.write_bytes(before := drilling.workshop.path.read_bytes())
+    namesake.write_bytes(before := drilling.session.path.read_bytes())
     drilling.press("m", "ctrl+s", "return")
-    assert namesake.read_bytes() == before != drilling.workshop.path.read_bytes()
+    assert namesake.read_bytes() == before != drilling.session.path.read_bytes()
 
 
 def test_edits_on_other_tabs_are_saved_and_more_gives_the_level_as_new(drilling):
@@ -134,18 +134,18 @@ def test_a_second_copy_of_the_game_says_so(player):
     player.app.close()
     first = autosave.Presence()
     player.start()
-    assert "Another Drillyard is open" in player.host.message
+    assert "Another Drillyard is open" in player.stack.message
     first.end()
     player.restart()
-    assert player.host.message == ""
+    assert player.stack.message == ""
 
 
 def test_what_another_copy_has_saved_is_replaced_only_on_request(drilling):
     drilling.save_as("Mine")
-    path = drilling.workshop.path
+    path = drilling.session.path
     save_team(replace(load_team(path), births=777), path)
     drilling.press("m", "ctrl+s", "return")
     assert "saved by another Drillyard" in drilling.top.text
     assert load_team(path).births == 777
     drilling.click("Replace it")
-    assert len(load_team(path).lessons) == 1
+    assert len(load_team(path).milestones) == 1

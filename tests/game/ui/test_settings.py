@@ -11,7 +11,7 @@ def test_settings_are_kept_and_a_rebound_key_moves_the_player(player):
     player.click("Key: up")
     player.press("q")
     player.restart()
-    assert (player.host.sounds.volume, player.host.canvas.calm) == (0.25, True)
+    assert (player.stack.sounds.volume, player.stack.canvas.calm) == (0.25, True)
     player.click("Enemy")
     player.press("p")
     for key, move in (("w", (0, 0)), ("q", (0, -1))):
@@ -24,7 +24,7 @@ def test_binding_a_key_that_is_taken_swaps_the_two(player):
     player.click("Settings")
     player.click("Key: up")
     player.press("s")
-    assert (player.host.keys.name("up"), player.host.keys.name("down")) == ("S", "W")
+    assert (player.stack.keys.name("up"), player.stack.keys.name("down")) == ("S", "W")
 
 
 @pytest.mark.parametrize(

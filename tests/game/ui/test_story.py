@@ -12,9 +12,9 @@ def reading(player, name):
 def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.click("Flag")
     player.wait(5)
-    assert (len(player.workshop.squad), player.workshop.pace.speed) == (50, 4)
+    assert (len(player.session.squad), player.session.pace.speed) == (50, 4)
     assert reading(player, "reach_flag") < 0.2
-    assert player.workshop.squad.population.births == 0
+    assert player.session.squad.population.births == 0
 
     player.slide("Approach the flag", 1.0)
     player.wait(15)
@@ -23,14 +23,14 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     assert reading(player, "reach_flag") > 0.8
 
     player.click("Milestone")
-    squad = player.workshop.squad
+    squad = player.session.squad
     player.click("Tab: Enemy")
-    assert player.workshop.squad is squad
+    assert player.session.squad is squad
     player.wait(35)
     assert reading(player, "reach_enemy") > 0.8
 
     player.press("p")
-    assert player.workshop.pace.speed == 1
+    assert player.session.pace.speed == 1
     births, start = squad.population.births, player.drill.arena.units[50].y
     player.hold("s")
     player.wait(4)
@@ -50,15 +50,15 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.save_as("The Hunters")
     births = squad.population.births
     player.send(pygame.QUIT)
-    assert not player.host.running
+    assert not player.stack.running
 
     player.restart()
     assert isinstance(player.top, Menu)
     player.click("Load a team")
     player.pick("The Hunters")
-    squad = player.workshop.squad
+    squad = player.session.squad
     assert (squad.name, player.drill.level.name) == ("The Hunters", "Enemy")
-    assert [lesson.level.name for lesson in squad.lessons] == ["Flag"]
+    assert [milestone.level.name for milestone in squad.milestones] == ["Flag"]
     player.wait(10)
     assert squad.population.births > births + 30
     assert reading(player, "reach_enemy") > 0.6  # an untrained squad has about 0.1

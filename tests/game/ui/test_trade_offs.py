@@ -7,7 +7,7 @@ from game.ui.screens.drill.screen import DrillScreen
 @pytest.mark.parametrize("drill", ["Flag", "Flight"])
 def test_tick_rewards_watch_a_point_save_a_selection_and_take_it_back(player, drill):
     player.click(drill)
-    squad = list(player.workshop.squad.genomes)
+    squad = list(player.session.squad.genomes)
     player.press("t")
     screen = player.screen
     player.click("Spread out: more")
@@ -28,6 +28,6 @@ def test_tick_rewards_watch_a_point_save_a_selection_and_take_it_back(player, dr
     player.press("escape")
     player.click("My selection")
     assert isinstance(player.screen, DrillScreen)
-    assert set(player.workshop.squad.genomes) <= set(screen.chosen)
+    assert set(player.session.squad.genomes) <= set(screen.chosen)
     player.press("ctrl+z")
-    assert player.workshop.squad.genomes == squad
+    assert player.session.squad.genomes == squad

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pygame import FRect
 
-from game.arena.measures import REWARDS
+from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screens.drill.selection import Selection
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.views.brain import draw_brain
 from game.ui.views.ground import sprite
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, paragraph
+from game.worlds.measures import REWARDS
 
 _LEGEND = (
     ("star", theme.YELLOW, "The best soldier"),
@@ -24,10 +24,10 @@ _ROW = 16
 _FULL_BAR = 3.0  # the largest score that one slider can give
 
 
-def build(rect: FRect, workshop: Workshop, selection: Selection) -> Iterator[Widget]:
+def build(rect: FRect, session: TrainingSession, selection: Selection) -> Iterator[Widget]:
     """The selected soldier, or how to select one."""
     page = Cutter(rect)
-    if workshop.selected is None:
+    if session.selected is None:
         yield paragraph(
             page.top(40, 4), "Click a soldier to see what it senses and how its brain works."
         )
@@ -36,11 +36,11 @@ def build(rect: FRect, workshop: Workshop, selection: Selection) -> Iterator[Wid
         if page.rest.height >= 22 * len(_LEGEND):
             yield Picture(page.rest, _paint_legend)
         return
-    if workshop.squad.climbing:
-        yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, workshop))
+    if session.squad.climbing:
+        yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, session))
         return
     left, right = columns(page.bottom(30, 8), 2, 8)
-    yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, workshop))
+    yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, session))
     yield Button(left, "Smite", selection.smite, tip="Replace this soldier with a newborn now (X)")
     tip = "Replace all the others with variations of this one (C)"
     yield Button(right, "Converge", selection.converge, tip=tip)
@@ -54,13 +54,13 @@ def _paint_legend(canvas: Canvas, rect: FRect) -> None:
         canvas.text(meaning, (x + 26, y), theme.SMALL, theme.MUTED)
 
 
-def _paint_soldier(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
-    slot, squad, page = workshop.selected, workshop.squad, Cutter(rect)
+def _paint_soldier(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
+    slot, squad, page = session.selected, session.squad, Cutter(rect)
     if slot is None:
         return
     lives, title = int(squad.scorecard.trials[slot]), page.top(20, 4)
     canvas.text(
-        f"{'Team' if workshop.drill.level.tasks else 'Soldier'} {slot + 1}",
+        f"{'Team' if session.drill.level.tasks else 'Soldier'} {slot + 1}",
         title.midleft,
         bold=True,
     )
@@ -77,7 +77,7 @@ def _paint_soldier(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
         if weight and not squad.climbing:
             _paint_score(canvas, page.top(_ROW), reward.label, score if lives else None)
     page.top(6)
-    draw_brain(canvas, page.rest, workshop.drill.mind(slot))
+    draw_brain(canvas, page.rest, session.drill.activity(slot))
 
 
 def _paint_score(canvas: Canvas, rect: FRect, name: str, score: float | None) -> None:

@@ -5,11 +5,11 @@ from functools import partial
 
 from pygame import FRect
 
+from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.views.grades import draw_grade
 from game.ui.widgets.base import Cutter, Look, Widget, columns
 from game.ui.widgets.controls import Button, Slider, Switch, heading, label, paragraph
@@ -29,13 +29,13 @@ _EMPTY = (
 
 class _GradeRow(Button):
     def __init__(
-        self, rect: FRect, workshop: Workshop, index: int, action: Callable[[], object]
+        self, rect: FRect, session: TrainingSession, index: int, action: Callable[[], object]
     ) -> None:
-        lesson = workshop.squad.lessons[index]
-        self._grade = partial(workshop.report_card.grade, lesson)
+        milestone = session.squad.milestones[index]
+        self._grade = partial(session.report_card.grade, milestone)
         self._title: Callable[[], str] = lambda: (
-            f"{index + 1}. {lesson.level.name}"
-            + " (not rehearsed)" * (not workshop.squad.lessons[index].rehearsed)
+            f"{index + 1}. {milestone.level.name}"
+            + " (not rehearsed)" * (not session.squad.milestones[index].rehearsed)
         )
         super().__init__(rect, f"Milestone {index + 1}", action, tip=self._tip)
 
@@ -55,19 +55,22 @@ class MilestonePage:
     """
 
     def __init__(
-        self, host: Host, workshop: Workshop, change: Callable[[Callable[[], object]], object]
+        self,
+        stack: ScreenStack,
+        session: TrainingSession,
+        change: Callable[[Callable[[], object]], object],
     ) -> None:
         self.page = 0
-        self._host, self._workshop, self._change = host, workshop, change
+        self._stack, self._session, self._change = stack, session, change
 
     def build(self, rect: FRect) -> Iterator[Widget]:
         """The page's widgets."""
-        workshop, squad, column = self._workshop, self._workshop.squad, Cutter(rect)
+        session, squad, column = self._session, self._session.squad, Cutter(rect)
         chance, size, title = column.bottom(33, 2), column.bottom(33, 4), column.bottom(16, 4)
         yield heading(column.top(16, 4), "Report card", _CARD_TIP)
-        if not squad.lessons:
+        if not squad.milestones:
             yield paragraph(column.rest, _EMPTY, theme.SMALL)
-        indexes, room = range(len(squad.lessons)), int(column.rest.height // _ROW)
+        indexes, room = range(len(squad.milestones)), int(column.rest.height // _ROW)
         if len(indexes) > room:
             pager = column.bottom(24, 2)
             room = max(1, int(column.rest.height // _ROW))
@@ -76,13 +79,13 @@ class MilestonePage:
             indexes = indexes[self.page * room :][:room]
             yield from self._pager(pager, pages)
         for index in indexes:
-            yield _GradeRow(column.top(_ROW - 3, 3), workshop, index, partial(self._open, index))
+            yield _GradeRow(column.top(_ROW - 3, 3), session, index, partial(self._open, index))
         yield heading(title, "For the next one")
         yield Slider(
             size,
             "Soldiers kept",
             lambda: squad.settings.milestone_pool,
-            lambda size: workshop.configure(milestone_pool=int(size)),
+            lambda size: session.configure(milestone_pool=int(size)),
             (1, max(25, len(squad) // 2)),
             1,
             "{:g}".format,
@@ -91,43 +94,43 @@ class MilestonePage:
         yield _chance_slider(
             chance,
             lambda: squad.settings.milestone_chance,
-            lambda chance: workshop.configure(milestone_chance=chance),
+            lambda chance: session.configure(milestone_chance=chance),
         )
 
     def _open(self, index: int) -> None:
-        workshop, squad = self._workshop, self._workshop.squad
-        lesson = squad.lessons[index]
+        session, squad = self._session, self._session.squad
+        milestone = squad.milestones[index]
 
         def controls(rect: FRect) -> Iterator[Widget]:
             rows = Cutter(rect)
             yield Switch(
                 rows.top(28, 8),
                 "Rehearse",
-                lambda: squad.lessons[index].rehearsed,
+                lambda: squad.milestones[index].rehearsed,
                 partial(squad.set_rehearsed, index),
                 tip=_REHEARSAL_TIP,
             )
             yield _chance_slider(
                 rows.top(33),
-                lambda: squad.lessons[index].milestone.chance,
+                lambda: squad.milestones[index].ancestors.chance,
                 partial(squad.set_chance, index),
             )
 
         actions = {
-            "Return to its drill": partial(workshop.switch_to, lesson.level, as_left=False),
-            "Bring back its soldiers": partial(workshop.recall, lesson),
-            "Remove": partial(workshop.remove_milestone, index),
+            "Return to its drill": partial(session.switch_to, milestone.level, as_left=False),
+            "Bring back its soldiers": partial(session.recall, milestone),
+            "Remove": partial(session.remove_milestone, index),
         }
-        grade = workshop.report_card.grade(lesson)
+        grade = session.report_card.grade(milestone)
         text = (f"Now: {grade.text}.\n" if grade else "") + (
-            f"It keeps the best {len(lesson.milestone.pool)} of the day, with their drill and "
+            f"It keeps the best {len(milestone.ancestors.pool)} of the day, with their drill and "
             "sliders. Bringing them back replaces the squad. Ctrl+Z undoes any of these."
         )
         choices = {name: partial(self._change, action) for name, action in actions.items()}
-        title = f"Milestone {index + 1}: {lesson.level.name}"
-        self._host.open(
+        title = f"Milestone {index + 1}: {milestone.level.name}"
+        self._stack.open(
             Dialog(
-                self._host,
+                self._stack,
                 title,
                 text,
                 choices,
@@ -148,7 +151,7 @@ class MilestonePage:
 
     def _turn(self, step: int) -> None:
         self.page += step
-        self._host.top.rebuild()
+        self._stack.top.rebuild()
 
 
 def _chance_slider(rect: FRect, get: Callable[[], float], put: Callable[[float], object]) -> Slider:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from pygame import FRect
 
-from game.arena.measures import REWARDS, SKILLS, Life
-from game.scenarios.bout_drill import BoutDrill
-from game.scenarios.progress import goal_share, readings
-from game.scenarios.trials import LADDER, OBJECTIVES, objectives_of
+from game.modes.trials import BOT_SPEEDS, OBJECTIVES, objectives_of
+from game.play.session import TrainingSession
+from game.training.drills.melee import MeleeDrill
+from game.training.progress import goal_share, readings
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.views.chart import clock_time, draw_chart
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import heading, label
+from game.worlds.measures import REWARDS, SKILLS, Life
 
 _COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
 _COLOURS |= dict(zip((objective.name for objective in OBJECTIVES), theme.SERIES, strict=False))
@@ -21,48 +21,48 @@ _LINE = 20
 _SMALLEST_CHART = 76
 
 
-def build(column: Cutter, workshop: Workshop, height: float) -> Iterator[Widget]:
+def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[Widget]:
     """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
     title = column.top(16, 6)
     yield heading(title, "Progress", "Counted over the latest life in each of the squad's places.")
-    yield label(title, lambda: _goal(workshop), theme.SMALL, theme.MUTED, anchor="midright")
-    if isinstance(drill := workshop.drill, BoutDrill):
+    yield label(title, lambda: _goal(session), theme.SMALL, theme.MUTED, anchor="midright")
+    if isinstance(drill := session.drill, MeleeDrill):
         ladder = "The bot's speed goes up a step whenever the squad's average meets its goals."
         yield Picture(
             column.top(22, 6), lambda canvas, rect: _paint_ladder(canvas, rect, drill), ladder
         )
         height -= 28
-    lines = _LINE * _most_readings(workshop)
+    lines = _LINE * _most_readings(session)
     height = height if height >= lines + _SMALLEST_CHART else lines
-    yield Picture(column.top(height, 4), lambda canvas, rect: _paint(canvas, rect, workshop))
+    yield Picture(column.top(height, 4), lambda canvas, rect: _paint(canvas, rect, session))
     tip = "Species are families of similar brains, which compete among themselves."
-    yield label(column.top(18, 8), lambda: _totals(workshop), theme.SMALL, theme.MUTED, tip=tip)
+    yield label(column.top(18, 8), lambda: _totals(session), theme.SMALL, theme.MUTED, tip=tip)
 
 
-def _most_readings(workshop: Workshop) -> int:
+def _most_readings(session: TrainingSession) -> int:
     """There are none until a life ends, so the room is reckoned from a blank one."""
-    drill = workshop.drill
+    drill = session.drill
     if drill.level.tasks:
         return len(objectives_of(drill.level.tasks))
     return min(max(len(readings([Life()], drill.level, drill.features)), 1), 4)
 
 
-def _paint_ladder(canvas: Canvas, rect: FRect, drill: BoutDrill) -> None:
+def _paint_ladder(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
     by_hand, climb = drill.level.bot_speed is not None, drill.squad.active_climb
-    rung = drill.rung + bool(climb and climb.won)
-    for number, cell in enumerate(columns(rect, len(LADDER), 4)):
-        passed, current = number < rung and not by_hand, number == rung and not by_hand
+    stage = drill.stage + bool(climb and climb.won)
+    for number, cell in enumerate(columns(rect, len(BOT_SPEEDS), 4)):
+        passed, current = number < stage and not by_hand, number == stage and not by_hand
         canvas.box(cell, theme.CONTROL, theme.BLUE if current else None)
         ink = theme.GREEN if passed else theme.TEXT if current else theme.FAINT
-        text = f"{'✓ ' * passed}{LADDER[number]:.0%}"
+        text = f"{'✓ ' * passed}{BOT_SPEEDS[number]:.0%}"
         canvas.text(text, cell.center, theme.SMALL, ink, anchor="center", bold=current)
 
 
-def _paint(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
+def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
     area = Cutter(rect)
-    latest = workshop.drill.readings()[: int(rect.height // _LINE)]
+    latest = session.drill.readings()[: int(rect.height // _LINE)]
     if not latest:
-        judged = workshop.squad.judged
+        judged = session.squad.judged
         note = "Set a reward to see progress." if judged else "Waiting for the first lives to end…"
         canvas.text(note, area.top(_LINE).midleft, colour=theme.MUTED)
     for number, reading in enumerate(latest, 1):
@@ -76,24 +76,24 @@ def _paint(canvas: Canvas, rect: FRect, workshop: Workshop) -> None:
     if area.rest.height >= _SMALLEST_CHART:
         area.top(6)
         current = {reading.name: _COLOURS[reading.name] for reading in latest}
-        draw_chart(canvas, area.rest, workshop.history, current)
+        draw_chart(canvas, area.rest, session.history, current)
 
 
-def _goal(workshop: Workshop) -> str:
-    level = workshop.drill.level
+def _goal(session: TrainingSession) -> str:
+    level = session.drill.level
     if level.tasks:
         return "Squad's mean per trial"
     if level.goal is None or any(
-        SKILLS[s].needs not in workshop.drill.features for s in level.goal.skills
+        SKILLS[s].needs not in session.drill.features for s in level.goal.skills
     ):
         return ""
-    share = goal_share(level, workshop.drill.latest_lives()) or 0.0
+    share = goal_share(level, session.drill.latest_lives()) or 0.0
     goal = f"Goal {level.goal.share:.0%}"
     return f"✓ {goal} met" if share >= level.goal.share else f"{goal}  ·  now {share:.0%}"
 
 
-def _totals(workshop: Workshop) -> str:
-    squad = workshop.squad
+def _totals(session: TrainingSession) -> str:
+    squad = session.squad
     if climb := squad.active_climb:
         return f"Generation {climb.generation}  ·  {climb.steps / 1e6:.0f} million steps"
     births, species = squad.population.births, len(squad.population.species)

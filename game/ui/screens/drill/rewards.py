@@ -5,13 +5,13 @@ from functools import partial
 
 from pygame import FRect
 
-from game.arena.measures import REWARDS, Needs
-from game.scenarios.bout_drill import BoutDrill
-from game.scenarios.coach import first_reward
+from game.play.session import TrainingSession
+from game.training.coach import first_reward
+from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.widgets.base import Cutter, Widget
 from game.ui.widgets.controls import Button, Slider, Switch, heading, label, panel, signed
+from game.worlds.measures import REWARDS, Needs
 
 _WANTS = {
     Needs.FLAG: "place a flag",
@@ -20,13 +20,15 @@ _WANTS = {
 }
 
 
-def suggested_reward(workshop: Workshop) -> str | None:
+def suggested_reward(session: TrainingSession) -> str | None:
     """The slider to try, while none that applies is set."""
-    drill = workshop.drill
-    return None if drill.rewarded or workshop.squad.climbing else first_reward(drill)
+    drill = session.drill
+    return None if drill.rewarded or session.squad.climbing else first_reward(drill)
 
 
-def build(rect: FRect, workshop: Workshop, trade_offs: Callable[[], object]) -> Iterator[Widget]:
+def build(
+    rect: FRect, session: TrainingSession, trade_offs: Callable[[], object]
+) -> Iterator[Widget]:
     """The panel's widgets."""
     yield panel(rect)
     column = Cutter(rect, theme.PAD + 2)
@@ -38,14 +40,14 @@ def build(rect: FRect, workshop: Workshop, trade_offs: Callable[[], object]) -> 
     yield heading(title, "Rewards", tip)
     yield label(title, "‹ punish   reward ›", theme.SMALL, theme.MUTED, anchor="midright")  # noqa: RUF001
     for name in REWARDS:
-        yield _reward_slider(column.top(33, gap), workshop, name)
+        yield _reward_slider(column.top(33, gap), session, name)
     column.top(8)
     slider, switch, evolution = column.top(33, gap + 4), column.top(28), column.top(28)
-    drill = workshop.drill
-    if isinstance(drill, BoutDrill):
-        yield from _bot_controls(slider, switch, workshop, drill)
+    drill = session.drill
+    if isinstance(drill, MeleeDrill):
+        yield from _bot_controls(slider, switch, session, drill)
     else:
-        yield from _arena_controls(slider, switch, workshop)
+        yield from _arena_controls(slider, switch, session)
     yield Switch(
         evolution,
         "Evolution",
@@ -57,12 +59,12 @@ def build(rect: FRect, workshop: Workshop, trade_offs: Callable[[], object]) -> 
     yield Button(column.bottom(26), "Trade-offs…", trade_offs, tip=tip)
 
 
-def _arena_controls(slider: FRect, switch: FRect, workshop: Workshop) -> Iterator[Widget]:
+def _arena_controls(slider: FRect, switch: FRect, session: TrainingSession) -> Iterator[Widget]:
     yield Slider(
         slider,
         "Lifetime",
-        lambda: workshop.drill.level.lifetime,
-        lambda seconds: workshop.change(lifetime=seconds),
+        lambda: session.drill.level.lifetime,
+        lambda seconds: session.change(lifetime=seconds),
         (2.0, 40.0),
         1.0,
         "{:g} s".format,
@@ -71,20 +73,20 @@ def _arena_controls(slider: FRect, switch: FRect, workshop: Workshop) -> Iterato
     yield Switch(
         switch,
         "Friendly fire",
-        lambda: workshop.drill.level.rules == "live-fire",
-        lambda on: workshop.change(rules="live-fire" if on else "drill"),
+        lambda: session.drill.level.rules == "live-fire",
+        lambda on: session.change(rules="live-fire" if on else "drill"),
         tip="While on, a friend in the way takes the hit. While off, it is only counted.",
     )
 
 
 def _bot_controls(
-    slider: FRect, switch: FRect, workshop: Workshop, drill: BoutDrill
+    slider: FRect, switch: FRect, session: TrainingSession, drill: MeleeDrill
 ) -> Iterator[Widget]:
     yield Slider(
         slider,
         "Bot's speed",
         lambda: drill.bot_speed,
-        lambda speed: workshop.change(bot_speed=speed),
+        lambda speed: session.change(bot_speed=speed),
         (0.0, 1.0),
         0.1,
         "{:.0%}".format,
@@ -94,34 +96,34 @@ def _bot_controls(
         switch,
         "Speed climbs",
         lambda: drill.level.bot_speed is None,
-        lambda on: workshop.change(bot_speed=None if on else drill.bot_speed),
+        lambda on: session.change(bot_speed=None if on else drill.bot_speed),
         tip="While on, the bot speeds up by itself whenever the squad meets its goals.",
     )
 
 
-def _reward_slider(rect: FRect, workshop: Workshop, name: str) -> Slider:
+def _reward_slider(rect: FRect, session: TrainingSession, name: str) -> Slider:
     reward = REWARDS[name]
 
     def idle() -> bool:
-        return reward.needs not in workshop.drill.features or workshop.squad.climbing
+        return reward.needs not in session.drill.features or session.squad.climbing
 
     def tip() -> str:
         remedy = "choose another drill"
-        if workshop.squad.climbing:
+        if session.squad.climbing:
             remedy = "choose the rtNEAT trainer"
-        elif not workshop.drill.level.tasks:
+        elif not session.drill.level.tasks:
             remedy = _WANTS.get(reward.needs, remedy)
         return f"{reward.tip}\nIt does nothing here: {remedy}." if idle() else reward.tip
 
     return Slider(
         rect,
         reward.label,
-        lambda: workshop.drill.level.rewards.get(name, 0.0),
-        partial(workshop.set_reward, name),
+        lambda: session.drill.level.rewards.get(name, 0.0),
+        partial(session.set_reward, name),
         (-1.0, 1.0),
         0.1,
         signed,
         tip=tip,
         dimmed=idle,
-        beckoning=lambda: suggested_reward(workshop) == name,
+        beckoning=lambda: suggested_reward(session) == name,
     )

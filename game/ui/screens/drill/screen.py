@@ -9,29 +9,28 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.arena.level import Level
 from game.errors import InputError
-from game.scenarios import coach
-from game.scenarios.bout_drill import BoutDrill
-from game.scenarios.drill import Drill
-from game.scenarios.starting import as_drill
-from game.scenarios.team import Team
+from game.play.session import TrainingSession
+from game.training import coach
+from game.training.drills.arena import ArenaDrill
+from game.training.drills.melee import MeleeDrill
+from game.training.drills.starting import as_drill
+from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.pace import FLAT_OUT, SPEEDS
+from game.ui.player_input import PlayerInput
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import status_bar
 from game.ui.screens.drill import inspector, report, rewards, saving
-from game.ui.screens.drill.arena_stage import ArenaStage
-from game.ui.screens.drill.bout_stage import BoutStage
+from game.ui.screens.drill.arena_pane import ArenaPane
+from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
+from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.drill.selection import Selection
-from game.ui.screens.drill.stage import Stage
 from game.ui.screens.drill.tabs import tabs
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.screens.trade_offs import TradeOffScreen
-from game.ui.seat import Seat
 from game.ui.views import viewport
 from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
@@ -39,6 +38,7 @@ from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, panel
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.transport import icon, time_controls
+from game.worlds.levels import Level
 
 _ABOUT = (
     "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
@@ -65,82 +65,82 @@ _KEYS = {
 class DrillScreen(Layer):
     """Sliders on the left, the arena in the middle, and progress on the right."""
 
-    def __init__(self, host: Host, workshop: Workshop) -> None:
+    def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__()
-        self.workshop = workshop
-        self.seat = Seat(host)
-        self._host = host
-        self.stage = self._new_stage()
-        self._selection = Selection(host, workshop)
+        self.session = session
+        self.player_input = PlayerInput(stack)
+        self._stack = stack
+        self.pane = self._new_pane()
+        self._selection = Selection(stack, session)
         self._drills = pickers.built_in_drills()
-        self._milestones = MilestonePage(host, workshop, self._change)
-        self._page = "Milestones" if workshop.squad.lessons else "Soldier"
+        self._milestones = MilestonePage(stack, session, self._change)
+        self._page = "Milestones" if session.squad.milestones else "Soldier"
         self._built_for: object = None
         self._followed: tuple[int | None, int] = None, 0
-        self._speed_before_playing = workshop.pace.speed
+        self._speed_before_playing = session.pace.speed
         self._autosave_failed = False
         self._advised: tuple[object, str | None] = None, None
 
     @property
     def playing(self) -> bool:
         """Whether the player has the enemy's seat."""
-        return self.workshop.drill.intent is not None
+        return self.session.drill.intent is not None
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.DROPFILE:
-            pickers.open_dropped(self._host, Path(event.file), self._load_from, self._open_level)
-        elif not (self.playing and self.seat.handle(event)):
+            pickers.open_dropped(self._stack, Path(event.file), self._load_from, self._open_level)
+        elif not (self.playing and self.player_input.handle(event)):
             super().handle(event)
         self._keep_up()
 
     def layout(self, canvas: Canvas) -> None:
-        if self.stage.training is not self.workshop.drill:
-            self.stage, self._followed = self._new_stage(), (None, 0)
+        if self.pane.training is not self.session.drill:
+            self.pane, self._followed = self._new_pane(), (None, 0)
         super().layout(canvas)
 
     def update(self, seconds: float) -> None:
         self._keep_up()
-        self.workshop.pace.run(seconds, self._tick)
+        self.session.pace.run(seconds, self._tick)
         self._keep_climbing()
-        self.stage.update(seconds)
+        self.pane.update(seconds)
         if self._page == "Milestones":
-            self.workshop.report_card.work(TICKS_A_FRAME)
+            self.session.report_card.work(TICKS_A_FRAME)
         try:
-            self.workshop.keep_autosaved(seconds)
+            self.session.keep_autosaved(seconds)
         except InputError as error:
             if not self._autosave_failed:
-                self._host.toast(f"Autosave is not working. {error}")
+                self._stack.toast(f"Autosave is not working. {error}")
             self._autosave_failed = True
 
     def let_go(self) -> None:
         super().let_go()
-        self.seat.release()
-        self.stage.put_down()
+        self.player_input.release()
+        self.pane.put_down()
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        saving.before_closing(self._host, self.workshop, leave)
+        saving.before_closing(self._stack, self.session, leave)
 
     def rescue(self) -> list[Path]:
-        self.workshop.climber.stop()
+        self.session.climber.stop()
         with contextlib.suppress(InputError):
-            return [self.workshop.autosave_now()] if self.workshop.unsaved else []
+            return [self.session.autosave_now()] if self.session.unsaved else []
         return []
 
     def help(self) -> Help:
         return Help(_ABOUT, _KEYS)
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        workshop = self.workshop
+        session = self.session
         return {
             Key(pygame.K_p): self._toggle_seat,
-            Key(pygame.K_SPACE): workshop.pace.toggle_pause,
+            Key(pygame.K_SPACE): session.pace.toggle_pause,
             Key(pygame.K_PERIOD): self._step,
-            **{Key(pygame.K_1 + i): partial(workshop.pace.choose, s) for i, s in enumerate(SPEEDS)},
+            **{Key(pygame.K_1 + i): partial(session.pace.choose, s) for i, s in enumerate(SPEEDS)},
             Key(pygame.K_e): self._toggle_evolution,
             Key(pygame.K_t): self._trade_offs,
             Key(pygame.K_m): self._set_milestone,
             **self._selection.shortcuts(),
-            **self.stage.shortcuts(),
+            **self.pane.shortcuts(),
             Key(pygame.K_s, command=True): self._save,
             Key(pygame.K_o, command=True): self._load,
             Key(pygame.K_z, command=True): self._undo,
@@ -156,27 +156,27 @@ class DrillScreen(Layer):
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
         above = list(self._above_arena(middle))
-        self.stage.rect = middle.rest
+        self.pane.rect = middle.rest
 
         yield from self._top_bar(canvas, top)
-        yield from rewards.build(left, self.workshop, self._trade_offs)
+        yield from rewards.build(left, self.session, self._trade_offs)
         yield from above
-        yield from time_controls(strip, self.workshop.pace, self._step)
+        yield from time_controls(strip, self.session.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
-        yield from self.stage.tools(strip.rest)
+        yield from self.pane.tools(strip.rest)
         yield Button(
             undo,
             "Undo",
             self._undo,
             tip="Undo (Ctrl+Z)",
-            enabled=lambda: bool(self.workshop.undoable),
+            enabled=lambda: bool(self.session.undoable),
             icon=icon("undo"),
         )
-        yield self.stage
-        yield Picture(self.stage.rect, self._paint_banner)
+        yield self.pane
+        yield Picture(self.pane.rect, self._paint_banner)
         yield from self._right_panel(right)
-        yield from status_bar(self._host, status, self._hint)
+        yield from status_bar(self._stack, status, self._hint)
         name = FRect(status.right - 300, status.top, 200, status.height)
         yield label(name, self._name_line, theme.SMALL, theme.MUTED, anchor="midright")
 
@@ -190,9 +190,9 @@ class DrillScreen(Layer):
         load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
         yield Button(row.left(62, 18), "Back", self._leave, tip="Esc")
         row.right(66 + 8)  # room for the last button
-        current = self.workshop.drill.level
+        current = self.session.drill.level
         yield from tabs(canvas, row, self._drills, current, self._switch_to)
-        pick = partial(pickers.pick_level, self._host, self._open_level)
+        pick = partial(pickers.pick_level, self._stack, self._open_level)
         yield Button(row.left(66), "More…", pick, tip="Any drill as new, your own included")
         yield Button(
             play,
@@ -210,11 +210,11 @@ class DrillScreen(Layer):
     def _right_panel(self, rect: FRect) -> Iterator[Widget]:
         yield panel(rect)
         column = Cutter(rect, theme.PAD + 2)
-        inspecting = self._page == "Soldier" and self.workshop.selected is not None
+        inspecting = self._page == "Soldier" and self.session.selected is not None
         height = min(column.rest.height - (470 if inspecting else 340), 250)
-        yield from report.build(column, self.workshop, height)
-        lessons = len(self.workshop.squad.lessons)
-        titles = {"Soldier": "Soldier", "Milestones": f"Milestones ({lessons})"}
+        yield from report.build(column, self.session, height)
+        milestones = len(self.session.squad.milestones)
+        titles = {"Soldier": "Soldier", "Milestones": f"Milestones ({milestones})"}
         for cell, (name, title) in zip(
             columns(column.top(28, 12), 2, 4), titles.items(), strict=True
         ):
@@ -224,109 +224,109 @@ class DrillScreen(Layer):
         if self._page == "Milestones":
             yield from self._milestones.build(column.rest)
         else:
-            yield from inspector.build(column.rest, self.workshop, self._selection)
+            yield from inspector.build(column.rest, self.session, self._selection)
 
     def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
-        if text := "Paused" if self.workshop.pace.paused else self._advice():
+        if text := "Paused" if self.session.pace.paused else self._advice():
             top = rect.centerx, rect.top + (46 if self.playing else 12)
             draw_banner(canvas, top, text, rect.width - 24)
 
     def _advice(self) -> str | None:
-        drill = self.workshop.drill
-        if (state := (drill.level, drill.evolving, self.playing, self.stage)) != self._advised[0]:
+        drill = self.session.drill
+        if (state := (drill.level, drill.evolving, self.playing, self.pane)) != self._advised[0]:
             self._advised = state, coach.advice(drill)
         return self._advised[1]
 
     def _hint(self) -> str:
-        return "  ·  ".join(self.stage.hints(self.ring_shown and self.focus is self.stage))
+        return "  ·  ".join(self.pane.hints(self.ring_shown and self.focus is self.pane))
 
     def _name_line(self) -> str:
-        workshop, pace = self.workshop, self.workshop.pace
+        session, pace = self.session, self.session.pace
         speed = f"{pace.achieved:.0f}×  ·  " if pace.speed == FLAT_OUT and not pace.paused else ""
-        return f"{speed}{workshop.squad.name}{' (unsaved)' * workshop.unsaved}"
+        return f"{speed}{session.squad.name}{' (unsaved)' * session.unsaved}"
 
-    def _new_stage(self) -> Stage:
-        parts, drill = (self._host, self.workshop, self.seat), self.workshop.drill
-        if isinstance(drill, BoutDrill):
-            return BoutStage(*parts, drill)
-        assert isinstance(drill, Drill)
-        return ArenaStage(*parts, drill)
+    def _new_pane(self) -> DrillPane:
+        parts, drill = (self._stack, self.session, self.player_input), self.session.drill
+        if isinstance(drill, MeleeDrill):
+            return MeleePane(*parts, drill)
+        assert isinstance(drill, ArenaDrill)
+        return ArenaPane(*parts, drill)
 
     def _keep_up(self) -> None:
         """Follow what has changed in the workshop: the drill, the selection, what is reported."""
-        workshop, drill = self.workshop, self.workshop.drill
-        if self.stage.training is not drill:
-            self.stage, self._followed = self._new_stage(), (None, 0)
-        slot, (followed, occupant) = workshop.selected, self._followed
+        session, drill = self.session, self.session.drill
+        if self.pane.training is not drill:
+            self.pane, self._followed = self._new_pane(), (None, 0)
+        slot, (followed, occupant) = session.selected, self._followed
         if slot is not None and slot == followed and drill.newcomers[slot] != occupant:
-            self._host.toast("The selected soldier has been replaced.")
-            slot = workshop.selected = None
+            self._stack.toast("The selected soldier has been replaced.")
+            slot = session.selected = None
         if slot is not None and slot != followed:
             self._page = "Soldier"
         self._followed = slot, 0 if slot is None else int(drill.newcomers[slot])
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
-        if (shape := (self.stage, slot, drill.features, rewards_set)) != self._built_for:
+        if (shape := (self.pane, slot, drill.features, rewards_set)) != self._built_for:
             self._built_for = shape
             self.rebuild()
 
     def _keep_climbing(self) -> None:
         try:
-            if self.workshop.keep_climbing():
-                self._host.sounds.play("milestone")
-                self._host.toast(
+            if self.session.keep_climbing():
+                self._stack.sounds.play("milestone")
+                self._stack.toast(
                     "Every goal is met, so training has stopped. Team 1 is the champion."
                 )
         except BrokenExecutor:
-            self.workshop.drill.set_evolving(False)
-            self._host.toast(
+            self.session.drill.set_evolving(False)
+            self._stack.toast(
                 "The training process died. Switch Evolution on to carry on from here."
             )
 
     def _tick(self) -> None:
         if self.playing:
-            self.workshop.drill.intent = self.seat.intent(self.stage.camera)
-        self.workshop.tick()
+            self.session.drill.intent = self.player_input.intent(self.pane.camera)
+        self.session.tick()
 
     def _step(self) -> None:
-        self.workshop.pace.paused = True
+        self.session.pace.paused = True
         self._tick()
 
     def _toggle_seat(self) -> None:
-        drill, pace = self.workshop.drill, self.workshop.pace
+        drill, pace = self.session.drill, self.session.pace
         self.let_go()
         if self.playing:
             drill.leave_seat()
             pace.speed = self._speed_before_playing
         else:
             self._speed_before_playing = pace.speed
-            self.stage.cancel()
-            self.seat.pointer, self.ring_shown = None, False
+            self.pane.cancel()
+            self.player_input.pointer, self.ring_shown = None, False
             drill.take_seat()
             pace.choose(1.0)
 
     def _toggle_evolution(self) -> None:
         if not self.playing:  # E is a slip of the finger away from W and D
-            self.workshop.drill.set_evolving(not self.workshop.drill.evolving)
+            self.session.drill.set_evolving(not self.session.drill.evolving)
 
     def _switch_to(self, level: Level, as_left: bool = True) -> None:
         self._stand_down()
-        self.workshop.switch_to(level, as_left)
+        self.session.switch_to(level, as_left)
 
     def _open_level(self, chosen: pickers.Chosen) -> None:
-        self.workshop.squad.rivals |= chosen.rivals
+        self.session.squad.rivals |= chosen.rivals
         self._switch_to(as_drill(chosen.level), as_left=False)
 
     def _stand_down(self) -> None:
         """Leave the seat and end any drag, as the drill may be about to change."""
         if self.playing:
             self._toggle_seat()
-        self.stage.put_down()
+        self.pane.put_down()
 
     def _trade_offs(self) -> None:
         self._stand_down()
-        self.workshop.climber.stop()
-        refill = partial(self.workshop.refill, "the trade-offs")
-        self._host.visit(TradeOffScreen(self._host, self.workshop.drill, refill))
+        self.session.climber.stop()
+        refill = partial(self.session.refill, "the trade-offs")
+        self._stack.visit(TradeOffScreen(self._stack, self.session.drill, refill))
 
     def _change(self, action: Callable[[], object]) -> None:
         self._stand_down()
@@ -339,52 +339,52 @@ class DrillScreen(Layer):
         self.rebuild()
 
     def _set_milestone(self) -> None:
-        squad = self.workshop.squad
-        if not squad.climbing and not (squad.judged and self.workshop.drill.rewarded):
-            self._host.toast(
+        squad = self.session.squad
+        if not squad.climbing and not (squad.judged and self.session.drill.rewarded):
+            self._stack.toast(
                 "A milestone keeps the best, so first set a reward and let a life end."
             )
             return
-        self.workshop.set_milestone()
-        self.stage.celebrate()
-        self._host.sounds.play("milestone")
-        kept = pickers.count(len(squad.lessons[-1].milestone.pool), "soldier")
-        self._host.toast(
+        self.session.set_milestone()
+        self.pane.celebrate()
+        self._stack.sounds.play("milestone")
+        kept = pickers.count(len(squad.milestones[-1].ancestors.pool), "soldier")
+        self._stack.toast(
             f"Milestone set with the best {kept}. Try another drill: this one will be rehearsed."
         )
-        self._milestones.page = len(squad.lessons)
+        self._milestones.page = len(squad.milestones)
         self._show_page("Milestones")
 
     def _undo(self) -> None:
         self._stand_down()
-        what = self.workshop.undo()
-        self._host.toast(f"Undid {what}." if what else "There is nothing to undo.")
+        what = self.session.undo()
+        self._stack.toast(f"Undid {what}." if what else "There is nothing to undo.")
         self.rebuild()
 
     def _save(self) -> None:
-        saving.save(self._host, self.workshop)
+        saving.save(self._stack, self.session)
 
     def _load(self) -> None:
-        pickers.pick_team(self._host, "Load a team", self._load_from)
+        pickers.pick_team(self._stack, "Load a team", self._load_from)
 
     def _load_from(self, path: Path) -> None:
         def resume(team: Team) -> None:
-            workshop = Workshop.resumed(team, self._drills[0], self._host.rng, path)
-            self._host.show(DrillScreen(self._host, workshop))
+            session = TrainingSession.resumed(team, self._drills[0], self._stack.rng, path)
+            self._stack.show(DrillScreen(self._stack, session))
 
         # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
-        reopen = partial(pickers.open_team, self._host, path, resume)
-        pickers.open_team(self._host, path, lambda _: self.before_leaving(reopen))
+        reopen = partial(pickers.open_team, self._stack, path, resume)
+        pickers.open_team(self._stack, path, lambda _: self.before_leaving(reopen))
 
     def _leave(self) -> None:
-        self.before_leaving(self._host.go_home)
+        self.before_leaving(self._stack.go_home)
 
     def _back_out(self) -> None:
         if self.playing:
             self._toggle_seat()
-        elif self.stage.cancel():
+        elif self.pane.cancel():
             return
-        elif self.workshop.selected is not None:
-            self.workshop.selected = None
+        elif self.session.selected is not None:
+            self.session.selected = None
         else:
             self._leave()

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import pygame
 
-from game.ui.host import Host
-from game.ui.screens.drill.workshop import Workshop
+from game.play.session import TrainingSession
+from game.ui.screen_stack import ScreenStack
 from game.ui.widgets.layer import Key
 
 
 class Selection:
     """Commands on the workshop's `selected`."""
 
-    def __init__(self, host: Host, workshop: Workshop) -> None:
-        self._host, self._workshop = host, workshop
+    def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
+        self._stack, self._session = stack, session
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         """A key for each command."""
@@ -26,28 +26,28 @@ class Selection:
 
     def choose_best(self) -> None:
         """Select the top of the ranking."""
-        self._workshop.selected = self._workshop.squad.ranking()[0]
+        self._session.selected = self._session.squad.ranking()[0]
 
     def choose_next(self) -> None:
         """Move one down the ranking."""
-        ranking, selected = self._workshop.squad.ranking(), self._workshop.selected
+        ranking, selected = self._session.squad.ranking(), self._session.selected
         place = -1 if selected is None else ranking.index(selected)
-        self._workshop.selected = ranking[(place + 1) % len(ranking)]
+        self._session.selected = ranking[(place + 1) % len(ranking)]
 
     def smite(self) -> None:
         """Replace it now."""
         if (slot := self._in_hand()) is not None:
-            self._workshop.smite(slot)
-            self._workshop.selected = None
-            self._host.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
+            self._session.smite(slot)
+            self._session.selected = None
+            self._stack.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
 
     def converge(self) -> None:
         """Replace everyone else with variations of it."""
         if (slot := self._in_hand()) is not None:
-            self._workshop.converge(slot)
-            self._host.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
+            self._session.converge(slot)
+            self._stack.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
 
     def _in_hand(self) -> int | None:
-        workshop = self._workshop
-        busy = workshop.drill.intent is not None or workshop.squad.climbing
-        return None if busy else workshop.selected
+        session = self._session
+        busy = session.drill.intent is not None or session.squad.climbing
+        return None if busy else session.selected

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from game.arena.level import Level
 from game.ui.canvas import Canvas
 from game.ui.widgets.base import Cutter, Widget
 from game.ui.widgets.controls import Button
+from game.worlds.levels import Level
 
 _WIDEST = 150
 

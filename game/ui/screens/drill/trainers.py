@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.ui.host import Host
+from game.play.session import TrainingSession
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, pick
-from game.ui.screens.drill.workshop import Workshop
 from game.ui.widgets.listing import Item
 
 _LIVE = "rtNEAT, live"
@@ -21,31 +21,31 @@ _METHODS = {
 }
 
 
-def current(workshop: Workshop) -> str:
+def current(session: TrainingSession) -> str:
     """The name of the trainer in use."""
-    climb = workshop.squad.active_climb
+    climb = session.squad.active_climb
     return _LIVE if climb is None else _METHODS.get(climb.trainer, [climb.trainer])[0]
 
 
-def choose(host: Host, workshop: Workshop) -> None:
+def choose(stack: ScreenStack, session: TrainingSession) -> None:
     """Offer the trainers, and the squad's last run if it was for these tasks."""
     about = "Replaces one team at a time, by your sliders and milestones."
-    items = [Item(_LIVE, about, workshop.stop_climbing)]
-    climb = workshop.squad.climb
-    if climb and not workshop.squad.climbing and climb.tasks == workshop.drill.level.tasks:
+    items = [Item(_LIVE, about, session.stop_climbing)]
+    climb = session.squad.climb
+    if climb and not session.squad.climbing and climb.tasks == session.drill.level.tasks:
         where = f"Generation {climb.generation}, with the bot at {climb.bot_speed:.0%} speed."
-        items.append(Item("Resume the last run", where, partial(workshop.climb, climb)))
+        items.append(Item("Resume the last run", where, partial(session.climb, climb)))
     items += [
-        Item(title, about, partial(_ask_start, host, workshop, name))
+        Item(title, about, partial(_ask_start, stack, session, name))
         for name, (title, about) in _METHODS.items()
     ]
-    pick(host, "Choose a trainer", items, "")
+    pick(stack, "Choose a trainer", items, "")
 
 
-def _ask_start(host: Host, workshop: Workshop, name: str) -> None:
+def _ask_start(stack: ScreenStack, session: TrainingSession, name: str) -> None:
     choices: dict[str, Callable[[], object]] = {
-        "New brains": partial(workshop.start_climb, name, fresh=True),
-        "This squad": partial(workshop.start_climb, name, fresh=False),
+        "New brains": partial(session.start_climb, name, fresh=True),
+        "This squad": partial(session.start_climb, name, fresh=False),
     }
     text = "The paper starts from new brains. Either way, Undo brings the squad back."
-    host.open(Dialog(host, "Start from what?", text, choices))
+    stack.open(Dialog(stack, "Start from what?", text, choices))

@@ -6,17 +6,15 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.duel.moves import COMMANDS, FIRST_IN_AIR, Action
-from game.duel.pad import BUTTONS, Pad
-from game.duel.ring import Contender, Style
-from game.duel.state import FRAMES_PER_SECOND
-from game.scenarios.duel import HEALTH, Duel, Terms
+from game.control.duel.contenders import Contender, Style
+from game.control.duel.pad import BUTTONS, Pad
+from game.modes.duel import HEALTH, Duel, FightTerms
 from game.storage.moves import load_moves
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
 from game.ui.keys import SECOND
 from game.ui.pace import Pace
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.duel import DuelView
@@ -26,6 +24,8 @@ from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label
 from game.ui.widgets.layer import Help, Key, Layer
 from game.ui.widgets.transport import time_controls
+from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
+from game.worlds.duel.state import FRAMES_PER_SECOND
 
 _READY, _BREATHER = 1.2, 2.0  # seconds before a round, and after it
 _ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
@@ -34,9 +34,11 @@ _ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
 class FightScreen(Layer):
     """One person can use either set of keys. Of two, the one on the left has the first."""
 
-    def __init__(self, host: Host, sides: tuple[Contender, Contender], terms: Terms) -> None:
+    def __init__(
+        self, stack: ScreenStack, sides: tuple[Contender, Contender], terms: FightTerms
+    ) -> None:
         super().__init__()
-        self._host, self._sides, self._terms = host, sides, terms
+        self._stack, self._sides, self._terms = stack, sides, terms
         self._pads = {n: Pad(load_moves()) for n in (0, 1) if sides[n].style == Style.PERSON}
         self.pace = Pace(rate=FRAMES_PER_SECOND)
         self._wait = 0.0  # seconds until the round starts, or until the next is called
@@ -48,7 +50,7 @@ class FightScreen(Layer):
         return self.duel.over and self._wait <= 0
 
     def handle(self, event: pygame.Event) -> None:
-        control = self._host.keys.control(event)
+        control = self._stack.keys.control(event)
         name = control.removeprefix(SECOND).replace("attack", "light")
         if not (control and self._pads) or (self.finished and event.type == pygame.KEYDOWN):
             super().handle(event)
@@ -71,7 +73,7 @@ class FightScreen(Layer):
                 self._wait = _READY
         elif not self.duel.over:
             self.pace.run(seconds, self._tick)
-        self.view.update(seconds, self._host.sounds if self.pace.speed == 1 else None)
+        self.view.update(seconds, self._stack.sounds if self.pace.speed == 1 else None)
 
     def let_go(self) -> None:
         super().let_go()
@@ -81,7 +83,7 @@ class FightScreen(Layer):
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
         return {
-            Key(pygame.K_ESCAPE): self._host.go_home,
+            Key(pygame.K_ESCAPE): self._stack.go_home,
             Key(pygame.K_p): self.pace.toggle_pause,
             Key(pygame.K_m): self._show_moves,
             Key(pygame.K_b): self._toggle_boxes,
@@ -96,7 +98,7 @@ class FightScreen(Layer):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._host.go_home)
+        row = yield from top_bar(page, self._stack.go_home)
         status = page.bottom(28)
         if not self._pads:
             yield from time_controls(row, self.pace, self._tick, keyed=False)
@@ -108,11 +110,11 @@ class FightScreen(Layer):
         yield Picture(page.rest.inflate(-16, -16), self._paint)
         if self.finished:
             yield from self._result(page.rest)
-        yield from status_bar(self._host, status, self._hint())
+        yield from status_bar(self._stack, status, self._hint())
 
     def _rematch(self, show_boxes: bool) -> None:
         self.duel = Duel(
-            load_moves(), self._sides, self._terms, int(self._host.rng.integers(2**31))
+            load_moves(), self._sides, self._terms, int(self._stack.rng.integers(2**31))
         )
         self.view, self._wait, self.focus = DuelView(self.duel), _READY, None
         self.view.show_boxes, self.ring_shown = show_boxes, False
@@ -122,15 +124,15 @@ class FightScreen(Layer):
         if self.duel.round_over:
             return
         for side, pad in self._pads.items():
-            self.duel.ring.seats[side].order = pad.order(self.duel.ring.world.fighters[side])
+            self.duel.ring.seats[side].order = pad.order(self.duel.ring.moment.fighters[side])
         self.duel.advance(1)
         if self.duel.round_over:
             self._wait = _BREATHER
-            self._host.sounds.play("bell")
+            self._stack.sounds.play("bell")
 
     def _paint(self, canvas: Canvas, rect: FRect) -> None:
         self.view.draw(canvas, rect)
-        duel, hurt = self.duel, self.duel.ring.world.fighters["hurt"].tolist()
+        duel, hurt = self.duel, self.duel.ring.moment.fighters["hurt"].tolist()
         if self.pace.paused and not self.finished:
             draw_banner(canvas, rect.center, "Paused" + ". Move to go on" * bool(self._pads))
         elif self._wait > 0:
@@ -152,10 +154,10 @@ class FightScreen(Layer):
         yield label(inside.top(22), f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}", 15)
         again, leave = columns(inside.bottom(34), 2, 8)
         yield Button(again, "Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
-        yield Button(leave, "Change fighters", self._host.go_home)
+        yield Button(leave, "Change fighters", self._stack.go_home)
 
     def _hint(self) -> str:
-        keys = self._host.keys
+        keys = self._stack.keys
         if len(self._pads) == 1:
             pairs = (f"{keys.name(name)} or {keys.name(SECOND + name)} {name}" for name in BUTTONS)
             return "  ·  ".join([keys.moving, *pairs])
@@ -186,9 +188,9 @@ class FightScreen(Layer):
 
         text = "→ is towards the foe. The figures are damage, and the cost in energy."
         table = Picture(FRect(), paint)
-        self._host.open(
+        self._stack.open(
             Dialog(
-                self._host, "Moves", text, dismiss="Close", body=table, body_height=390, width=960
+                self._stack, "Moves", text, dismiss="Close", body=table, body_height=390, width=960
             )
         )
 

@@ -7,19 +7,18 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.duel.ring import Contender, Style
+from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
-from game.scenarios import duel
-from game.scenarios.dojo import DOJOS, Stable
-from game.scenarios.duel import BOTS, Terms
+from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
 from game.storage.moves import load_moves
+from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.host import Host
+from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell
-from game.ui.screens.duel.dojo import DojoScreen
 from game.ui.screens.duel.fight import FightScreen
+from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.loading import Loading
 from game.ui.widgets.base import Cutter, Widget, columns
 from game.ui.widgets.controls import Button, Slider, Switch, heading, label
@@ -42,9 +41,9 @@ _TRAINERS = {
 }
 
 
-def open_duel(host: Host) -> None:
+def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
-    host.show(Loading(duel.warm_up(load_moves()), 1, lambda: host.show(Lobby(host))))
+    stack.show(Loading(warm_up_duel(load_moves()), 1, lambda: stack.show(Lobby(stack))))
 
 
 class Lobby(Layer):
@@ -52,20 +51,20 @@ class Lobby(Layer):
 
     starts_focused = True
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
         self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
         self.knock_out = True
-        self._host = host
+        self._stack = stack
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.DROPFILE:
-            self._open(Path(event.file), lambda fighter: self._seat(1, fighter.contender))
+            self._open(Path(event.file), lambda fighter: self._choose_side(1, fighter.contender))
         else:
             super().handle(event)
 
     def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._host.go_home}
+        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
@@ -101,35 +100,35 @@ class Lobby(Layer):
         yield Switch(scoring, "Knock-outs", lambda: self.knock_out, put, tip=tip)
         yield Button(buttons.left(160, 10), "Fight", self._fight, primary=True)
         yield Button(buttons.left(160, 10), "Train a fighter", self._choose_trainer)
-        yield Button(buttons.left(100), "Back", self._host.go_home)
+        yield Button(buttons.left(100), "Back", self._stack.go_home)
 
     def _choose(self, side: int) -> None:
-        seat = partial(self._seat, side)
+        choose = partial(self._choose_side, side)
         items = [
-            Item("A person", "By keyboard or gamepad.", lambda: seat(Contender("", Style.PERSON)))
+            Item("A person", "By keyboard or gamepad.", lambda: choose(Contender("", Style.PERSON)))
         ]
-        items += [Item(name, _ABOUT[name], partial(seat, bot)) for name, bot in BOTS.items()]
-        items += self._networks(lambda fighter: seat(fighter.contender))
-        pick(self._host, "Who fights?", items, "")
+        items += [Item(name, _ABOUT[name], partial(choose, bot)) for name, bot in BOTS.items()]
+        items += self._networks(lambda fighter: choose(fighter.contender))
+        pick(self._stack, "Who fights?", items, "")
 
-    def _networks(self, then: Callable[[Stable], object]) -> list[Item]:
+    def _networks(self, then: Callable[[FighterPopulation], object]) -> list[Item]:
         files = [*fighters.built_in_fighters().items(), *fighters.saved_fighters().items()]
         return [
             Item(name, _ABOUT.get(name, "One of yours."), partial(self._open, path, then))
             for name, path in files
         ]
 
-    def _open(self, path: Path, then: Callable[[Stable], object]) -> None:
+    def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
         try:
             fighter = fighters.load_fighter(path)
         except InputError as error:
-            tell(self._host, "That fighter cannot be opened", str(error))
+            tell(self._stack, "That fighter cannot be opened", str(error))
             return
         then(fighter)
         if senses := fighters.unknown_senses(fighter):
-            self._host.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
+            self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
 
-    def _seat(self, side: int, contender: Contender) -> None:
+    def _choose_side(self, side: int, contender: Contender) -> None:
         self.sides[side] = contender
         people = [n for n in (0, 1) if self.sides[n].style == Style.PERSON]
         for n in people:
@@ -142,19 +141,27 @@ class Lobby(Layer):
 
     def _fight(self) -> None:
         left, right = self.sides
-        self._host.visit(FightScreen(self._host, (left, right), Terms(knock_out=self.knock_out)))
+        self._stack.visit(
+            FightScreen(self._stack, (left, right), FightTerms(knock_out=self.knock_out))
+        )
 
     def _choose_trainer(self) -> None:
-        def further(fighter: Stable) -> None:
-            [name] = (name for name in DOJOS if DOJOS[name].style == fighter.contender.style)
+        def further(fighter: FighterPopulation) -> None:
+            [name] = (
+                name
+                for name in DUEL_TRAINERS
+                if DUEL_TRAINERS[name].style == fighter.contender.style
+            )
             self._train(name, fighter)
 
-        items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DOJOS]
+        items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
         items += [
             each._replace(title=f"Train on: {each.title}") for each in self._networks(further)
         ]
-        pick(self._host, "Train a fighter", items, "")
+        pick(self._stack, "Train a fighter", items, "")
 
-    def _train(self, trainer: str, start: Stable | None = None) -> None:
-        dojo = DOJOS[trainer](load_moves(), int(self._host.rng.integers(2**31)), start=start)
-        self._host.visit(DojoScreen(self._host, dojo, _TRAINERS[trainer][0]))
+    def _train(self, trainer: str, start: FighterPopulation | None = None) -> None:
+        dojo = DUEL_TRAINERS[trainer](
+            load_moves(), int(self._stack.rng.integers(2**31)), start=start
+        )
+        self._stack.visit(DuelTrainingScreen(self._stack, dojo, _TRAINERS[trainer][0]))

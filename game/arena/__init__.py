@@ -1,1 +1,0 @@
-"""The top-down world."""

@@ -1,0 +1,1 @@
+"""Who gives the orders in a duel."""

@@ -1,0 +1,81 @@
+"""Monte Carlo tree search, after FightingICE's sample bot: open-loop UCT over its own moves."""
+
+import math
+
+from evolution.kernels import Floats, Table, kernel
+from game.control.duel.thinking import PLAN, BotMemory, play_out, roll
+from game.worlds.duel.moves import END, Action
+from game.worlds.duel.state import WIDTH, Moment, airborne, options
+
+ITERATIONS = 212
+_EXPLORATION = 3.0
+_EXPANSION = 10  # visits, after which a first move gets second moves of its own
+_CORNER = 90
+_REACH = 260  # beyond this, the ranged variant considers no close attack that stays put
+
+
+@kernel(inline=False)
+def search(
+    moment: Moment, side: int, moves: Table, memory: BotMemory, iterations: int, ranged: bool
+) -> int:
+    """The most visited first move. The `ranged` variant picks its options by distance."""
+    me, foe = moment.fighters[side], moment.fighters[1 - side]
+    mine, theirs = memory.options[side], memory.options[1 - side]
+    count, replies = options(me, moves, mine), options(foe, moves, theirs)
+    if ranged:
+        behind = me.x if me.facing > 0 else WIDTH - me.x
+        if behind < _CORNER and not airborne(me) and roll(memory, 3) == 0:
+            return Action.JUMP_FORWARD.value
+        count = _suited(abs(foe.x - me.x) > _REACH, moves, mine, count)
+    visits, scores = memory.visits, memory.scores
+    visits[:count], scores[:count] = 0.0, 0.0
+    for done in range(iterations):
+        for step in range(PLAN):
+            memory.plans[side, step] = mine[roll(memory, count)]
+            memory.plans[1 - side, step] = theirs[roll(memory, replies)]
+        first, second = _select(visits[:count, END], scores[:count, END], done, memory), END
+        memory.plans[side, 0] = mine[first]
+        if visits[first, END] >= _EXPANSION:
+            second = _select(
+                visits[first, :count], scores[first, :count], visits[first, END], memory
+            )
+            memory.plans[side, 1] = mine[second]
+        score = play_out(moment, side, moves, memory)
+        visits[first, END] += 1
+        scores[first, END] += score
+        if second != END:
+            visits[first, second] += 1
+            scores[first, second] += score
+    best = 0
+    for move in range(count):
+        if (visits[move, END], scores[move, END]) > (visits[best, END], scores[best, END]):
+            best = move
+    return int(mine[best])
+
+
+@kernel
+def _select(visits: Floats, scores: Floats, total: float, memory: BotMemory) -> int:
+    """An unvisited child at random, or else the one with the highest upper bound."""
+    start, best, highest = roll(memory, len(visits)), 0, -math.inf
+    curiosity = _EXPLORATION * math.sqrt(2.0 * math.log(max(total, 1.0)))
+    for offset in range(len(visits)):
+        child = start + offset - len(visits) * (start + offset >= len(visits))
+        if visits[child] == 0:
+            return child
+        bound = scores[child] / visits[child] + curiosity / math.sqrt(visits[child])
+        if bound > highest:
+            best, highest = child, bound
+    return best
+
+
+@kernel
+def _suited(far: bool, moves: Table, actions: Table, count: int) -> int:
+    """Keep only the attacks for this range, and every movement."""
+    kept = 0
+    for action in actions[:count]:
+        move = moves[action]
+        travels = move.shot_x != 0 or move.speed_x >= 10
+        if move.damage == 0 or (travels if far else move.shot_x == 0 or move.knocks_down):
+            actions[kept] = action
+            kept += 1
+    return kept

@@ -1,0 +1,63 @@
+"""From a person's stick and buttons to the duel's commands."""
+
+from evolution.kernels import Row
+from game.worlds.duel.moves import FIRST_IN_AIR, NOTHING, Action, MoveSet
+from game.worlds.duel.state import airborne
+
+BUTTONS = ("light", "heavy", "special", "power", "throw", "super")
+DIRECTIONS = ("up", "down", "left", "right")
+_DOUBLE_TAP = 14  # frames
+
+
+class Pad:
+    """Tell it of presses and releases, and ask it for an `order` each frame."""
+
+    def __init__(self, moves: MoveSet) -> None:
+        self._moves = moves
+        self._actions = {
+            (action >= FIRST_IN_AIR, frozenset(entry.input.split())): action
+            for action, entry in moves.entries.items()
+            if entry.input
+        }
+        self._held: set[str] = set()
+        self._pressed: set[str] = set()  # since the last frame, however briefly
+        self._last_tap, self._since_tap, self._twice = "", 0, ""
+
+    def press(self, name: str) -> None:
+        """One of the `BUTTONS` or `DIRECTIONS` went down."""
+        if name in self._held:  # the keyboard's own repeat, which is no double tap
+            return
+        if name in ("left", "right"):
+            again = name == self._last_tap and self._since_tap <= _DOUBLE_TAP
+            self._last_tap, self._since_tap, self._twice = name, 0, name if again else ""
+        self._held.add(name)
+        self._pressed.add(name)
+
+    def release(self, name: str | None = None) -> None:
+        """It came up; or with no name, everything did."""
+        self._held = self._held - {name} if name else set()
+
+    def order(self, fighter: Row) -> int:
+        """The command for this frame, or NOTHING."""
+        down, pressed = self._held | self._pressed, self._pressed
+        self._pressed, self._since_tap = set(), self._since_tap + 1
+        across = fighter.facing * (("right" in down) - ("left" in down))
+        sideways = {1: {"forward"}, -1: {"back"}, 0: set()}[across]
+        upright = {"down"} if "down" in down else down & {"up"}
+        sticks = [upright | sideways, upright, sideways, set()]
+        if button := next((name for name in BUTTONS if name in pressed), None):
+            return self._find(fighter, [stick | {button} for stick in sticks])
+        in_control = self._moves.table[fighter.action].control
+        if fighter.pending != NOTHING or not (in_control or "up" in pressed):
+            return NOTHING  # a held direction must not push a buffered attack aside
+        if self._twice in down and not upright:
+            sticks.insert(0, sideways | {"twice"})
+            if across <= 0:  # a dash is held, but a back step happens once
+                self._twice = ""
+        movement = self._find(fighter, sticks)
+        busy = fighter.action != Action.STAND and not airborne(fighter)
+        return Action.STAND if movement == NOTHING and busy else movement
+
+    def _find(self, fighter: Row, inputs: list[set[str]]) -> int:
+        keys = ((airborne(fighter), frozenset(each)) for each in inputs)
+        return next((self._actions[key] for key in keys if key in self._actions), NOTHING)

@@ -1,0 +1,76 @@
+"""From a person's keys and mouse to the orders that any unit takes."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Row, Table
+from game.worlds.arena.units import NOBODY, Order, foes_of, turn_towards
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.levels import Point
+from game.worlds.melee.state import BAT_ASSIST_REACH, BOT, NPCS, RULES
+
+_MOUSE_ASSIST = math.radians(12)  # either side of the pointer
+_KEYBOARD_ASSIST = math.pi
+_RADIAN_COST = 0.4  # of the assist's reach: it takes a foe this much farther off to save a radian
+
+
+class Intent(NamedTuple):
+    """What the person in a seat is doing."""
+
+    move: Point = (0.0, 0.0)  # on the screen, each from -1 to 1
+    attack: bool = False
+    aim: Point | None = None  # the pointer, if the mouse is aiming
+
+
+def orders_for(arena: ArenaWorld, index: int, intent: Intent) -> Order:
+    """The orders of a person with a gun."""
+    unit = arena.units[index]
+    foes = arena.units[slice(*foes_of(index, arena.split, len(arena.units)))]
+
+    def in_sight(foe: Row) -> bool:
+        return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
+
+    foe = _assisted_target(unit, foes, intent, arena.rules.gun_range, in_sight)
+    # Do not waste the shot while the assist is still swinging round.
+    fire = intent.attack and (foe is None or unit.target != NOBODY)
+    return _orders(unit, intent, foe, arena.rules.turn, fire)
+
+
+def bat_orders_for(fighters: Table, intent: Intent) -> Order:
+    """The orders of a person in the bot's place in a bout."""
+    foe = _assisted_target(fighters[BOT], fighters[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
+    return _orders(fighters[BOT], intent, foe, RULES.bot_turn, intent.attack)
+
+
+def _orders(unit: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool) -> Order:
+    """Walk as the keys say. Face the foe if there is one, else the pointer, else the way ahead."""
+    move_x, move_y = intent.move
+    x, y = foe or intent.aim or (unit.x + move_x, unit.y + move_y)
+    turn = 0.0 if (x, y) == (unit.x, unit.y) else turn_towards(unit, x, y, top_turn)
+    heading = unit.heading + turn * top_turn
+    ahead_x, ahead_y = math.cos(heading), math.sin(heading)
+    return Order(
+        thrust=move_x * ahead_x + move_y * ahead_y,
+        turn=turn,
+        fire=1.0 if fire else -1.0,
+        strafe=move_y * ahead_x - move_x * ahead_y,
+    )
+
+
+def _assisted_target(
+    unit: Row, foes: Table, intent: Intent, reach: float, in_sight: Callable[[Row], bool]
+) -> Point | None:
+    if not intent.attack:
+        return None
+    dx, dy = foes["x"] - unit.x, foes["y"] - unit.y
+    facing, cone = unit.heading, _KEYBOARD_ASSIST
+    if intent.aim is not None:
+        facing, cone = math.atan2(intent.aim[1] - unit.y, intent.aim[0] - unit.x), _MOUSE_ASSIST
+    away = np.hypot(dx, dy)
+    off = np.abs((np.arctan2(dy, dx) - facing + math.pi) % math.tau - math.pi)
+    eligible = np.flatnonzero((foes["health"] > 0) & (away < reach) & (off <= cone))
+    handiest_first = foes[eligible[np.argsort((away / reach + _RADIAN_COST * off)[eligible])]]
+    return next(((foe.x, foe.y) for foe in handiest_first if in_sight(foe)), None)

@@ -1,0 +1,1 @@
+"""Ways to play: each is a world, its controllers and a result."""

@@ -1,0 +1,113 @@
+"""Territory battles, as in NERO 2.0: platoons follow their own flags to take and hold points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from evolution import Genome
+from game.control.person import Intent
+from game.modes.battle import Battle, BattleResult
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Flag, Level, Point
+from game.worlds.measures import POINT_RADIUS
+
+PLATOONS = 3
+_CAPTURE = 3 * TICKS_PER_SECOND  # to swing a point from neutral to held
+_RESPAWN = 5 * TICKS_PER_SECOND
+_RETHINK = 4 * TICKS_PER_SECOND  # between a scripted commander's orders
+_WINNING_SHARE = 0.5  # of all that the points could yield in the time
+
+
+class Territory(Battle):
+    """A held point earns one a second. The fallen come back, so only the score can win.
+
+    A script commands each side, but for the first if `commanded` by the player.
+    """
+
+    scenario = "territory"
+
+    def __init__(
+        self,
+        level: Level,
+        first: Sequence[Genome],
+        second: Sequence[Genome],
+        rng: np.random.Generator,
+        commanded: bool = False,
+    ) -> None:
+        flags = tuple(Flag(spawn.at) for spawn in level.spawn for _ in range(PLATOONS))
+        super().__init__(level.changed(flag=flags), first, second, rng)
+        self.points = np.array([point.at for point in level.point], float)
+        self.grip = np.zeros(len(self.points), np.int64)
+        """Of each point: up to `_CAPTURE` for the first side, and down to minus that."""
+        self.holders: list[int | None] = [None] * len(self.points)
+        self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
+        self._held, self._scripted = [0, 0], [1] if commanded else [0, 1]
+        self.platoons = np.r_[
+            np.arange(len(first)) % PLATOONS, PLATOONS + np.arange(len(second)) % PLATOONS
+        ]
+        """Each unit's. The second side's follow the first's."""
+        self.arena.units["own_flag"] = self.platoons + 1
+        for side in (0, 1):
+            self._command(side)
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """Seconds for which each side has held a point, summed over the points."""
+        return self._held[0] // TICKS_PER_SECOND, self._held[1] // TICKS_PER_SECOND
+
+    @property
+    def leanings(self) -> list[float]:
+        """Each point's grip, from 1 for the first side to -1 for the second."""
+        return [float(grip / _CAPTURE) for grip in self.grip]
+
+    def send(self, platoon: int, at: Point) -> None:
+        """Move a platoon's flag."""
+        self.arena.flags[platoon] = tuple(np.clip(at, 0, self.arena.level.size))
+
+    def tick(self, intent: Intent | None = None) -> None:
+        super().tick(intent)
+        arena, units = self.arena, self.arena.units
+        self._contest_points()
+        rested = (units["health"] <= 0) & (units["hurt_at"] + _RESPAWN <= arena.tick)
+        for index in np.flatnonzero(rested).tolist():
+            record = arena.life(index)
+            arena.respawn(index)
+            arena.lives[index] = record  # the result counts all of a soldier's lives
+            self._brains.reset(index)
+        for side in self._scripted if arena.tick % _RETHINK == 0 else ():
+            self._command(side)
+        self.over = arena.tick >= self.time_limit or max(self.score) >= self.target
+
+    def result(self) -> BattleResult:
+        first, second = self.score
+        return replace(super().result(), winner=None if first == second else int(second > first))
+
+    def _contest_points(self) -> None:
+        units, split = self.arena.units, self.arena.split
+        away = np.hypot(units["x"] - self.points[:, :1], units["y"] - self.points[:, 1:])
+        present = (away <= POINT_RADIUS) & (units["health"] > 0)
+        lead = present[:, :split].sum(axis=1) - present[:, split:].sum(axis=1)
+        self.grip = np.clip(self.grip + np.sign(lead), -_CAPTURE, _CAPTURE)
+        for point, grip in enumerate(self.grip.tolist()):
+            if grip == 0 or abs(grip) == _CAPTURE:
+                self.holders[point] = int(grip < 0) if grip else None
+            if (holder := self.holders[point]) is not None:
+                self._held[holder] += 1
+
+    def _command(self, side: int) -> None:
+        """Each platoon takes the nearest point that is not ours, and spare ones double up."""
+        home = self.arena.level.spawn[side].at
+        nearest_first = np.hypot(*(self.points - home).T).argsort(kind="stable").tolist()
+        wanted = [point for point in nearest_first if self.holders[point] != side] or nearest_first
+        for platoon in range(PLATOONS):
+            self.send(side * PLATOONS + platoon, tuple(self.points[wanted[platoon % len(wanted)]]))
+
+
+def start_battle(
+    level: Level, first: Sequence[Genome], second: Sequence[Genome], rng: np.random.Generator
+) -> Battle:
+    """The kind of battle that the map is for, with nobody at the keys."""
+    return (Territory if level.scenario == Territory.scenario else Battle)(
+        level, first, second, rng
+    )

@@ -1,0 +1,200 @@
+"""One wave of Nemesis, with the bat or the gun, fought by a person or by their stand-in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from evolution import Brains, Genome
+from evolution.kernels import Floats, Row, Table, table
+from game.control.brains import fill_slots
+from game.control.habits import KEYS, VIEW, Home, observe
+from game.control.imitation import FILMED_EVERY, Footage
+from game.control.person import Intent, bat_orders_for
+from game.modes.battle import Battle
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Level, Spawn
+from game.worlds.melee.senses import CHANNELS
+from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
+from game.worlds.melee.world import ACTIONS, MeleeWorld
+
+WAVE_TICKS = 20 * TICKS_PER_SECOND
+HITS = 50
+"""What the player can take, when whole."""
+
+_TRIALS = 4
+_PEN = 150.0  # on endless ground, running straight ahead would survive every wave
+_GUN_MAP = Level(
+    name="Nemesis",
+    scenario="battle",
+    rules="battle",
+    size=(800.0, 600.0),
+    lifetime=WAVE_TICKS / TICKS_PER_SECOND,
+    spawn=(Spawn((180.0, 300.0), 150.0), Spawn((620.0, 300.0))),
+)
+
+
+class Wave(ABC):
+    """Four of the squad against one. With `habits`, that one is the stand-in."""
+
+    first_squad: ClassVar[str]  # a built-in team
+    generations: ClassVar[int]  # of training, between two waves
+    home: ClassVar[Home]
+
+    def __init__(
+        self,
+        genomes: Sequence[Genome],
+        rng: np.random.Generator,
+        habits: Floats | None = None,
+        health: int = HITS,
+    ) -> None:
+        self.ticks = 0
+        self.health = health
+        """The hits that the one can take in this wave."""
+        self._film: list[Floats] = []
+        self._start(genomes, rng, habits)
+
+    def tick(self, intent: Intent | None = None) -> None:
+        """Advance by one tick, unless it is over. A person's `intent` is filmed."""
+        if self.over:
+            return
+        if intent is not None and self.ticks % FILMED_EVERY == 0:
+            self._film.append(moment := np.zeros(VIEW + 2))
+            observe(*self.sides, self.home, moment[:VIEW])
+            moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack
+        self._advance(intent)
+        self.ticks += 1
+
+    @property
+    def footage(self) -> Footage:
+        """What the person has seen and done."""
+        return np.array(self._film).reshape(-1, VIEW + 2)
+
+    @property
+    def over(self) -> bool:
+        """By time, or because one side is down."""
+        return self.ticks >= WAVE_TICKS or self.hits >= self.health or not self.standing
+
+    @property
+    def standing(self) -> int:
+        """How many of the four are."""
+        return int(np.count_nonzero(self.sides[1]["health"] > 0))
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[Row, Table]:
+        """The one, and the four."""
+
+    @property
+    @abstractmethod
+    def hits(self) -> int:
+        """That the one has taken."""
+
+    @classmethod
+    @abstractmethod
+    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
+        """The hits that each genome's wave lands on the stand-in; more than `HITS` if early."""
+
+    @abstractmethod
+    def _start(
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+    ) -> None: ...
+
+    @abstractmethod
+    def _advance(self, intent: Intent | None) -> None: ...
+
+
+class BatWave(Wave):
+    """Fight, against four copies of the first genome."""
+
+    first_squad = "jackals"
+    home = (0.0, 0.0, _PEN)
+    generations = 40
+
+    @property
+    def sides(self) -> tuple[Row, Table]:
+        return self.melee.fighters[0, BOT], self.melee.fighters[0, :NPCS]
+
+    @property
+    def hits(self) -> int:
+        return int(self.melee.trials[0].touches)
+
+    @classmethod
+    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
+        trials = table(Trial, (_TRIALS, len(genomes)))
+        for trial in trials:  # the same luck for everyone
+            trial[:] = _bout(rng, True, HITS)
+        trials["brain"] = np.arange(len(genomes))
+        melee = MeleeWorld(trials.size, Brains(genomes, CHANNELS, ACTIONS), habits)
+        melee.run(trials.reshape(-1))
+        haste = np.where(trials["touches"] >= HITS, WAVE_TICKS / trials["tick"], 1.0)
+        return np.asarray((trials["touches"] * haste).mean(axis=0))
+
+    def _start(
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+    ) -> None:
+        self.melee = MeleeWorld(1, Brains(genomes[:1], CHANNELS, ACTIONS), habits)
+        self.melee.begin(0, _bout(rng, habits is not None, self.health))
+
+    def _advance(self, intent: Intent | None) -> None:
+        self.melee.think()
+        if intent is not None:
+            self.melee.orders[0, BOT] = bat_orders_for(self.melee.fighters[0], intent)
+        self.melee.step()
+
+
+def _bout(rng: np.random.Generator, stand_in: bool, health: int) -> Trial:
+    return Trial(
+        0,
+        Task.FIGHT,
+        1.0,
+        int(rng.integers(2**31)),
+        human=True,
+        one_life=True,
+        stand_in=stand_in,
+        extra_health=health * RULES.damage - RULES.health,
+        pen=_PEN,
+        cut_short=RULES.time_limit - WAVE_TICKS,
+    )
+
+
+class GunWave(Wave):
+    """A battle against the first four genomes, on open ground."""
+
+    first_squad = "chargers"
+    generations = 40
+    home = (_GUN_MAP.size[0] / 2, _GUN_MAP.size[1] / 2, _GUN_MAP.size[0] / 2)
+
+    @property
+    def sides(self) -> tuple[Row, Table]:
+        units = self.battle.arena.units
+        return units[NPCS], units[:NPCS]
+
+    @property
+    def hits(self) -> int:
+        return self.health - int(self.sides[0].health)
+
+    @classmethod
+    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
+        """Four at a time, each answering for its own shots, as a battle is dearer than a bout."""
+        scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
+        for group in np.resize(order, (-(-len(genomes) // NPCS), NPCS)):
+            wave = cls([genomes[slot] for slot in group], rng, habits)
+            ticks, lives = wave.battle.finish().ticks, wave.battle.arena.lives[:NPCS]
+            haste = WAVE_TICKS / ticks if wave.hits >= HITS else 1.0
+            scores[group] = NPCS * haste * (lives["damage"] - lives["friendly_hits"])
+        return scores
+
+    def _start(
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+    ) -> None:
+        level = _GUN_MAP.changed(stand_in=() if habits is None else tuple(habits.ravel().tolist()))
+        self.battle = Battle(level, fill_slots(NPCS, genomes), [], rng, player=True)
+        self.sides[0].health, self.sides[0].full_health = self.health, HITS
+
+    def _advance(self, intent: Intent | None) -> None:
+        self.battle.tick(intent)
+
+
+WEAPONS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

@@ -1,0 +1,217 @@
+"""Placing, dragging and deleting a level's pieces."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+from pygame import Vector2
+
+from game.worlds.levels import (
+    SELF_PLAY,
+    ControlPoint,
+    Enemy,
+    EnemyKind,
+    Flag,
+    Level,
+    Piece,
+    Point,
+    Spawn,
+    Wall,
+)
+
+_SHORTEST_WALL = 10.0
+_TEAM_SCATTER = 50.0
+
+
+class Tool(NamedTuple):
+    """A button on the toolbar."""
+
+    shape: str
+    tip: str
+    hint: str
+
+
+TOOLS = {
+    "select": Tool("pointer", "Select a soldier, or drag anything else", ""),
+    "flag": Tool("flag", "Place a flag", "Click to place a flag"),
+    "wall": Tool("wall", "Draw a wall", "Drag to draw a wall"),
+    "dummy": Tool("dummy", "Place a dummy: it stands still", "Click to place a dummy"),
+    "runner": Tool("runner", "Place a runner: it roams, unarmed", "Click to place a runner"),
+    "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
+    "rover": Tool("rover", "Place a rover: it roams and shoots", "Click to place a rover"),
+    "team": Tool(
+        "rival",
+        "Place ten of a team, the squad's past champions, or your stand-in",
+        "Click to place it",
+    ),
+    "point": Tool("point", "Place a point to take and hold", "Click to place a point"),
+    "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
+    "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
+}
+
+
+class Handle(NamedTuple):
+    """A place by which a piece can be held. `part` is the field that it moves; "" is all of it."""
+
+    piece: Piece
+    part: str
+    at: Point
+
+
+class Board(Protocol):
+    """What an editor works on."""
+
+    @property
+    def level(self) -> Level:
+        """As it stands."""
+
+    def edit(self, level: Level) -> None:
+        """Take a changed level."""
+
+    def remember_layout(self, what: str, before: Level) -> None:
+        """Let undo go back to `before`."""
+
+    def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
+        """Where the flags and the enemies are now, which need not be their posts."""
+
+
+class Editor:
+    """Takes presses and moves in world units, whether from the mouse or the keyboard's cursor.
+
+    Its methods raise `ValueError`, with a message for the player, if a change is not allowed.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self.tool = "select"
+        self.team: str | None = SELF_PLAY
+        """What the team tool places. None is the level's stand-in."""
+        self.grid = 1.0
+        """What places snap to."""
+        self.touched: Piece | None = None
+        """The piece that was last placed or moved."""
+        self.held: Handle | None = None
+        self.sketch: tuple[Point, Point] | None = None  # a wall that is being drawn
+        self._board = board
+        self._before = board.level
+
+    @property
+    def busy(self) -> bool:
+        """Whether something is being dragged or drawn."""
+        return self.held is not None or self.sketch is not None
+
+    def handle_at(self, at: Point, reach: float) -> Handle | None:
+        """The nearest handle. A wall's side is held only if nothing smaller is in `reach`."""
+        near = [handle for handle in self._handles(at) if math.dist(handle.at, at) <= reach]
+        return min(near, key=lambda h: (h.part == "", math.dist(h.at, at)), default=None)
+
+    def press(self, at: Point, reach: float) -> bool:
+        """Use the tool. False if it found nothing to do."""
+        self._before = level = self._board.level
+        if self.tool == "wall":
+            self.sketch = self._snapped(at), self._snapped(at)
+        elif self.tool == "select":
+            self.held = self.handle_at(at, reach)
+            self.touched = self.held.piece if self.held else self.touched
+            return self.held is not None
+        elif self.tool == "erase":
+            return self.erase(at, reach)
+        else:
+            old, new = self._placed(level, at := self._snapped(at))
+            self._swap(old, new)
+            self.held, self.tool = Handle(new, "at", at), "select"
+        return True
+
+    def move(self, at: Point) -> None:
+        """Drag whatever is held."""
+        at = self._snapped(at)
+        if self.sketch:
+            self.sketch = self.sketch[0], at
+        elif self.held and at != self.held.at:
+            piece, part, last = self.held
+            if isinstance(piece, Wall) and not part:
+                at, moved = self._slid(piece, last, at)
+            elif isinstance(piece, Wall):
+                if math.dist(at, piece.end if part == "start" else piece.start) < _SHORTEST_WALL:
+                    return
+                moved = replace(piece, **{part: at})
+            else:
+                moved = replace(piece, at=at)
+            self._swap(piece, moved)
+            self.held = Handle(moved, part, at)
+
+    def release(self) -> None:
+        """Put down whatever is held, as one change to undo."""
+        sketch, busy, self.sketch, self.held = self.sketch, self.busy, None, None
+        if sketch and math.dist(*sketch) >= _SHORTEST_WALL:
+            self._swap(None, Wall(*sketch))
+        if busy and list(self._board.level.pieces()) != list(self._before.pieces()):
+            self._board.remember_layout("the edit", self._before)
+
+    def cancel(self) -> bool:
+        """Put back whatever is held, and lay the tool down. False if there was neither."""
+        if self.held:
+            self._board.edit(self._board.level.changed(**self._before.layout()))
+        active = self.busy or self.tool != "select"
+        self.held, self.sketch, self.tool = None, None, "select"
+        return active
+
+    def erase(self, at: Point, reach: float) -> bool:
+        """Delete the piece at a point, if there is one."""
+        self.release()
+        level, handle = self._board.level, self.handle_at(at, reach)
+        if handle is None:
+            return False
+        if isinstance(handle.piece, Spawn) and (len(level.spawn) == 1 or level.two_sided):
+            raise ValueError("soldiers need somewhere to start. Drag the spawn instead")
+        self._swap(handle.piece, None)
+        self._board.remember_layout("deleting", level)
+        return True
+
+    def _placed(self, level: Level, at: Point) -> tuple[Piece | None, Piece]:
+        if self.tool == "spawn":
+            return level.spawn[0], replace(level.spawn[0], at=at)
+        if self.tool == "point":
+            return None, ControlPoint(at)
+        if self.tool == "team" and self.team is None:
+            return None, Enemy(at, kind=EnemyKind.STAND_IN)
+        if self.tool == "team":
+            return None, Enemy(at, _TEAM_SCATTER, kind=EnemyKind.TEAM, team=self.team)
+        return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
+
+    def _slid(self, wall: Wall, last: Point, at: Point) -> tuple[Point, Piece]:
+        """A whole wall moved by as much of a drag as keeps it in the arena."""
+        size, shift = self._board.level.size, []
+        for axis in (0, 1):
+            low, high = sorted((wall.start[axis], wall.end[axis]))
+            wanted = round((at[axis] - last[axis]) / self.grid) * self.grid
+            shift.append(min(max(wanted, -low), size[axis] - high))
+        start, end, held = ((x + shift[0], y + shift[1]) for x, y in (wall.start, wall.end, last))
+        return held, Wall(self._inside(start), self._inside(end))
+
+    def _handles(self, near: Point) -> Iterator[Handle]:
+        for piece in self._board.level.pieces():
+            if isinstance(piece, Wall):
+                yield Handle(piece, "start", piece.start)
+                yield Handle(piece, "end", piece.end)
+                start, span = Vector2(piece.start), Vector2(piece.end) - piece.start
+                along = (Vector2(near) - start).dot(span) / max(span.length_squared(), 1e-9)
+                x, y = start + span * min(max(along, 0.0), 1.0)
+                yield Handle(piece, "", (x, y))
+            elif isinstance(piece, Spawn | ControlPoint):
+                yield Handle(piece, "at", piece.at)
+        for piece, place in self._board.whereabouts():
+            yield Handle(piece, "at", place)
+
+    def _snapped(self, at: Point) -> Point:
+        x, y = (round(value / self.grid) * self.grid for value in at)
+        return self._inside((x, y))
+
+    def _inside(self, at: Point) -> Point:
+        width, height = self._board.level.size
+        x, y = round(at[0], 6), round(at[1], 6)
+        return min(max(x, 0.0), width), min(max(y, 0.0), height)
+
+    def _swap(self, old: Piece | None, new: Piece | None) -> None:
+        self._board.edit(self._board.level.swap(old, new))
+        self.touched = new

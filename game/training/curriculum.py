@@ -1,0 +1,200 @@
+"""Generational training at Fight or Flight: a population climbs the bot's ladder of speeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
+from evolution.bounds import bounded, check_bounds
+from evolution.genome import PREFERENCE
+from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, run_trials
+from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES, STARTING_SENSES
+from game.worlds.melee.state import Task
+from game.worlds.melee.world import ACTIONS
+
+_SIFTING_TRIALS = 20
+_FINALISTS = 4
+_FINAL_TRIALS = 150
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurriculumMethod:
+    """A way to climb the ladder."""
+
+    trials: int = bounded(5, 1, 1_000)  # of each task, for each genome, in each generation
+    extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the paper lacks
+    dense_start: int = bounded(0, 0, 1)  # 1 starts as a drill does, linked to `STARTING_SENSES`
+    # Above 0, the last rung is passed only when one network beats every goal by this share.
+    champion_margin: float = bounded(0.0, 0, 10)
+    patience: int = bounded(0, 0, 10_000)  # generations on one rung before starting over; 0 never
+    nsga2: Nsga2Settings = field(default_factory=Nsga2Settings)
+
+    def __post_init__(self) -> None:
+        check_bounds(self)
+
+    @property
+    def senses(self) -> list[str]:
+        """What its networks may link to."""
+        return [*PAPER_SENSES, *(EXTRA_SENSES if self.extra_senses else ())]
+
+    def recruit(self, rng: np.random.Generator) -> Genome:
+        """A starting network."""
+        if self.dense_start:
+            return Genome.dense(STARTING_SENSES, ACTIONS, rng)
+        return Genome.sparse(self.senses, self.actions, rng)
+
+    @property
+    def actions(self) -> list[str]:
+        """What its starting networks drive. One that can gain modes starts with a bid."""
+        rates = (
+            self.nsga2.mode_from_previous,
+            self.nsga2.mode_at_random,
+            self.nsga2.mode_by_duplication,
+        )
+        return [*ACTIONS, *([PREFERENCE] if any(rates) else [])]
+
+
+METHODS = {
+    "1mode": CurriculumMethod(),
+    "mode-mutation": CurriculumMethod(nsga2=Nsga2Settings(mode_from_previous=0.1)),
+    "mm-r": CurriculumMethod(nsga2=Nsga2Settings(mode_at_random=0.02, delete_mode=0.01)),
+    "mm-d": CurriculumMethod(nsga2=Nsga2Settings(mode_by_duplication=0.02)),
+    "best": CurriculumMethod(
+        trials=2,
+        extra_senses=1,
+        dense_start=1,
+        champion_margin=0.15,
+        patience=40,
+        nsga2=Nsga2Settings(
+            mutation=replace(
+                Nsga2Settings().mutation,
+                add_neuron=0.05,
+                add_link=0.2,
+                weight_share=0.2,
+                weight_step=0.5,
+            ),
+            mode_by_duplication=0.02,
+            crossover=0.5,
+            crossover_links=60,
+            attainment_cap=1.5,
+        ),
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurriculumRun:
+    """The whole state of a run between two generations.
+
+    Each generation draws from its own generator, so stopping and resuming changes nothing.
+    """
+
+    trainer: str  # the name of the method that it began with
+    method: CurriculumMethod
+    tasks: tuple[Task, ...]
+    seed: int
+    parents: tuple[Genome, ...]  # the best all-rounder first
+    usage: tuple[tuple[int, ...], ...] = ()
+    goals: Goals
+    fixed_speed: float | None = None  # a speed set by hand, in place of the ladder
+    stage: int = 0
+    waited: int = 0  # generations since it got to this rung
+    spent: tuple[int, ...] = (0,) * len(BOT_SPEEDS)  # generations on each rung, in all
+    won: bool = False
+    steps: int = 0
+
+    @classmethod
+    def start(
+        cls,
+        trainer: str,
+        method: CurriculumMethod,
+        tasks: Sequence[Task],
+        seed: int,
+        parents: Sequence[Genome] | int = 50,
+    ) -> Self:
+        """A run from the given genomes, or from that many new ones."""
+        rng = np.random.default_rng([seed, 0])
+        if isinstance(parents, int):
+            parents = [method.recruit(rng) for _ in range(parents)]
+        return cls(
+            trainer=trainer,
+            method=method,
+            tasks=tuple(tasks),
+            seed=seed,
+            parents=tuple(genome.aware_of(method.senses) for genome in parents),
+            goals=Goals.unmet(len(objectives_of(tasks))),
+        )
+
+    @property
+    def generation(self) -> int:
+        """How many generations are done."""
+        return sum(self.spent)
+
+    @property
+    def bot_speed(self) -> float:
+        """The speed that the next generation will face."""
+        return BOT_SPEEDS[self.stage] if self.fixed_speed is None else self.fixed_speed
+
+    def at_speed(self, fixed_speed: float | None) -> Self:
+        """The run with the bot's speed set by hand, or with None, back on the ladder."""
+        if fixed_speed == self.fixed_speed:
+            return self
+        goals = Goals.unmet(len(self.goals.averages))
+        return replace(self, fixed_speed=fixed_speed, goals=goals, waited=0, won=False)
+
+    def next_generation(self) -> Self:
+        """Breed, evaluate and select once, and move up a rung if the goals are met."""
+        rng = np.random.default_rng([self.seed, self.generation + 1])
+        nsga2 = GoalNsga2(self.parents, self.goals, rng, self.method.nsga2, self.usage)
+        verdict = run_trials(nsga2.ask(), self.tasks, self.method.trials, self.bot_speed, rng)
+        nsga2.tell(attainment(verdict.scores, self.tasks), verdict.usage)
+        climb = replace(
+            self,
+            parents=tuple(nsga2.parents),
+            usage=tuple(map(tuple, nsga2.usage)),
+            goals=nsga2.goals,
+            waited=self.waited + 1,
+            spent=tuple(count + (stage == self.stage) for stage, count in enumerate(self.spent)),
+            steps=self.steps + verdict.steps,
+        )
+        if self.won:
+            return climb
+        if all(climb.goals.met):
+            if self.fixed_speed is None and self.stage < len(BOT_SPEEDS) - 1:
+                return climb._on_stage(self.stage + 1)
+            margin = self.method.champion_margin
+            if not margin or climb.contest()[1] >= 1 + margin:
+                return replace(climb, won=True)
+        if climb.waited == self.method.patience:
+            # A population that has settled on a poor tactic seldom leaves it.
+            recruits = tuple(
+                self.method.recruit(rng).aware_of(self.method.senses) for _ in self.parents
+            )
+            return replace(climb._on_stage(0), parents=recruits, usage=())
+        return climb
+
+    def next_with_champion(self) -> tuple[Self, tuple[Genome, ...]]:
+        """The next generation and its parents; if it has won, with the champion first."""
+        climb = self.next_generation()
+        return climb, climb.contest()[0] if climb.won else climb.parents
+
+    def _on_stage(self, stage: int) -> Self:
+        return replace(self, stage=stage, waited=0, goals=Goals.unmet(len(self.goals.averages)))
+
+    def contest(self) -> tuple[tuple[Genome, ...], float]:
+        """The parents, best all-rounder first after many more trials, and its worst attainment.
+
+        Five trials are too few to tell a good network from a lucky one.
+        """
+        rng = np.random.default_rng([self.seed, self.generation, 1])
+
+        def ranked(genomes: Sequence[Genome], trials: int) -> tuple[list[Genome], float]:
+            scores = run_trials(genomes, self.tasks, trials, self.bot_speed, rng).scores
+            worst = attainment(scores, self.tasks).min(axis=1)
+            return [genomes[index] for index in np.argsort(-worst, kind="stable")], worst.max()
+
+        sifted, _ = ranked(self.parents, _SIFTING_TRIALS)
+        finalists, best = ranked(sifted[:_FINALISTS], _FINAL_TRIALS)
+        return (*finalists, *sifted[_FINALISTS:]), float(best)

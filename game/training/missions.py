@@ -1,0 +1,150 @@
+"""Missions: a level, a briefing, a goal that the game measures, and a way to meet it."""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from game.control.brains import fill_slots
+from game.modes.battle import Battle, BattleResult
+from game.training.drills.starting import as_drill
+from game.training.evaluation import evaluation_steps
+from game.training.progress import goal_share
+from game.training.team import Rivals, Team
+from game.worlds.levels import Enemy, EnemyKind, FileRecord, Level
+from game.worlds.measures import SKILLS
+from game.worlds.melee.state import RULES
+
+STARS = 3
+_EXAMINED = 50  # soldiers
+
+
+class SolutionStep(FileRecord, frozen=True):
+    """Things that a player can do, in this order."""
+
+    # Mix so many of each saved team into an army, and load that.
+    army: dict[str, int] = {}  # noqa: RUF012
+    forget: bool = False  # remove every milestone
+    drill: str = ""  # switch to a built-in drill; otherwise to the mission's own
+    rewards: dict[str, float] = {}  # noqa: RUF012
+    erase: tuple[int, ...] = ()  # leave these walls out, counted from 1
+    seconds: float = 0.0  # of training
+    milestone: bool = False
+
+
+class MissionSpec(FileRecord, frozen=True, kw_only=True):
+    """The `[mission]` table of a level file."""
+
+    briefing: str
+    hints: tuple[str, ...]
+    stars: tuple[float, float, float]  # the marks: shares, or in Fight or Flight, damage
+    solution: tuple[SolutionStep, ...]
+    lesson: bool = False  # the game leads the player by the hand
+    also: tuple[str, ...] = ()  # built-in drills whose goals must be met at the same time
+    veterans: str = ""  # a win saves the squad under this name
+    opponent: str = ""  # on a battle map, a built-in team
+    sides: tuple[int, int] = (50, 50)
+
+
+class MissionScore(NamedTuple):
+    """How a squad has done at a mission."""
+
+    value: float
+    stars: int
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Mission:
+    """The goal is always measured on the mission's own level, however the player edits theirs."""
+
+    key: str
+    level: Level
+    spec: MissionSpec
+    also: tuple[Level, ...] = ()
+    opponent: Team | None = None
+
+    @property
+    def drill(self) -> Level:
+        """Where the squad trains, with every slider at 0."""
+        level = as_drill(self.level)
+        if self.opponent:
+            [own], name = level.enemy, self.opponent.name
+            foes = Enemy(own.at, own.scatter, kind=EnemyKind.TEAM, team=name, count=own.count)
+            level = level.changed(enemy=(foes,))
+        return level.changed(rewards={})
+
+    @property
+    def rivals(self) -> Rivals:
+        """The teams in that drill."""
+        return {self.opponent.name: self.opponent.genomes} if self.opponent else {}
+
+    def goal(self, stars: int = 1) -> str:
+        """What so many stars take, in words."""
+        mark = self.spec.stars[stars - 1]
+        if self.opponent:
+            ours, theirs = self.spec.sides
+            standing = f", with {mark:.0%} still standing" * (mark > 0)
+            return f"Beat {self.opponent.name}, {ours} against {theirs}{standing}"
+        if self.level.tasks:
+            return f"Deal {mark:g} damage in an average trial"
+        goals = (level.goal.skills for level in (self.level, *self.also) if level.goal)
+        errands = (" and ".join(SKILLS[skill].phrase for skill in skills) for skills in goals)
+        return f"{mark:.0%} of the squad must {', and also '.join(errands)}"
+
+    def exam(self, team: Team, rng: np.random.Generator) -> Generator[None, None, MissionScore]:
+        """Test a squad off screen, a tick at a time, newborns included."""
+        team = replace(team, genomes=tuple(fill_slots(_EXAMINED, team.genomes)))
+        if self.level.tasks:
+            lives = yield from evaluation_steps(team, self.level, rng)
+            damage = RULES.damage * float(np.mean([life.hits for life in lives]))
+            return self._mark(damage, f"They deal {damage:.0f}")
+        shares = []
+        for level in (self.level, *self.also):
+            shares.append(goal_share(level, (yield from evaluation_steps(team, level, rng))) or 0.0)
+        return self._mark(min(shares), " and ".join(f"{share:.0%}" for share in shares) + " pass")
+
+    def battle(self, team: Team, rng: np.random.Generator) -> Battle:
+        """A boss battle, with the squad as the first side."""
+        assert self.opponent is not None
+        ours, theirs = self.spec.sides
+        return Battle(
+            self.level,
+            fill_slots(ours, team.genomes),
+            fill_slots(theirs, self.opponent.genomes),
+            rng,
+        )
+
+    def verdict(self, result: BattleResult) -> MissionScore:
+        """The mark for such a battle."""
+        if result.winner != 0:
+            return MissionScore(0.0, 0, "The last battle was lost")
+        share = result.survivors[0] / self.spec.sides[0]
+        return self._mark(share, f"Won, with {share:.0%} standing")
+
+    def _mark(self, value: float, text: str) -> MissionScore:
+        return MissionScore(value, sum(value >= mark for mark in self.spec.stars), text)
+
+
+class Attempt:
+    """Examines a squad over and over while it trains, and keeps the most stars."""
+
+    def __init__(self, mission: Mission, team: Callable[[], Team]) -> None:
+        self.mission = mission
+        self.stars = 0
+        self.latest: MissionScore | None = None
+        self._exams = self._examine(team, np.random.default_rng(0))
+
+    def tick(self) -> None:
+        """Call it with each tick of training. It has its own generator, and affects nothing."""
+        if self.mission.opponent is None:
+            next(self._exams)
+
+    def record(self, mark: MissionScore) -> None:
+        """Count an exam or a battle."""
+        self.latest, self.stars = mark, max(self.stars, mark.stars)
+
+    def _examine(self, team: Callable[[], Team], rng: np.random.Generator) -> Iterator[None]:
+        while True:
+            self.record((yield from self.mission.exam(team(), rng)))

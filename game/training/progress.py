@@ -1,0 +1,85 @@
+"""How a squad is doing, in plain terms."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.levels import Level
+from game.worlds.measures import REWARDS, SKILLS, Life, Needs, rates
+
+# No skill shows whether these are working, so their own measure is reported.
+_REWARDS_WITHOUT_SKILL = ("move", "disperse", "fire_rapidly", "hit_friends")
+_MOST_SAMPLES = 400
+
+
+class Reading(NamedTuple):
+    """One figure about a squad."""
+
+    name: str  # of a skill or a reward
+    value: float  # from 0 to 1
+    text: str
+
+
+def skill_shares(lives: Sequence[Life], features: Needs) -> dict[str, float | None]:
+    """The share of `lives` that show each skill; None where the level cannot test it."""
+    return {
+        name: sum(map(skill.shown_by, lives)) / len(lives)
+        if lives and skill.needs in features
+        else None
+        for name, skill in SKILLS.items()
+    }
+
+
+def mean_rates(lives: Sequence[Life]) -> dict[str, float]:
+    """The mean measure of each reward."""
+    return dict(zip(REWARDS, np.mean(list(map(rates, lives)), axis=0).tolist(), strict=True))
+
+
+def goal_share(level: Level, lives: Sequence[Life]) -> float | None:
+    """The share of `lives` that pass the level's goal, if it has one."""
+    return sum(map(level.goal.passed_by, lives)) / len(lives) if level.goal and lives else None
+
+
+def readings(lives: Sequence[Life], level: Level, features: Needs) -> list[Reading]:
+    """What there is to say about the squad's latest `lives`."""
+    result = [
+        Reading(name, share, f"{round(share * len(lives))} of {len(lives)} {SKILLS[name].phrase}")
+        for name, share in skill_shares(lives, features).items()
+        if share is not None and (name != "hold_flag" or (level.goal and name in level.goal.skills))
+    ]
+    extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
+    if lives and extra:
+        means = mean_rates(lives)
+        result += [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
+    return result
+
+
+class History:
+    """Readings over time, for a chart. It thins itself out, so a long run takes no more room."""
+
+    def __init__(self, generational: bool = False) -> None:
+        self.generational = generational
+        """Whether its `ticks` count generations."""
+        self.samples: list[tuple[int, dict[str, float]]] = []
+        self.marks: list[int] = []  # the ticks at which milestones were set
+        self.ticks = 0
+        self._spacing = 1 if generational else TICKS_PER_SECOND
+
+    def advance(self) -> bool:
+        """Count one tick. True if it is time to `add` a sample."""
+        self.ticks += 1
+        return self.ticks % self._spacing == 0
+
+    def add_generation(self, latest: Sequence[Reading]) -> None:
+        """Count one generation, and record it if it is time."""
+        if self.advance():
+            self.add(latest)
+
+    def add(self, latest: Sequence[Reading]) -> None:
+        """Record the present."""
+        self.samples.append((self.ticks, {reading.name: reading.value for reading in latest}))
+        if len(self.samples) >= _MOST_SAMPLES:
+            self._spacing *= 2
+            self.samples = [sample for sample in self.samples if sample[0] % self._spacing == 0]

@@ -1,0 +1,284 @@
+"""A squad in training. It knows no arena, so it moves freely from one scenario to the next."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution import Genome, RtNeat, Scorecard
+from evolution.kernels import Floats
+from evolution.mutation import change_weights
+from game.control.brains import fill_slots
+from game.training.curriculum import CurriculumRun
+from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.worlds.arena.units import ACTIONS
+from game.worlds.levels import SELF_PLAY, Level
+from game.worlds.measures import REWARDS, Life, rates
+
+_MOST_CHAMPIONS = 100
+
+
+class SoldierSnapshot(NamedTuple):
+    """A soldier as it was before the player replaced it."""
+
+    slot: int
+    genome: Genome
+    measures: Floats
+    trials: int
+
+
+class Squad:
+    """An rtNEAT population with its scorecard and milestones.
+
+    Whenever a slot gets another genome it is added to `arrivals`, for the scenario to field.
+    """
+
+    def __init__(self, team: Team, rng: np.random.Generator) -> None:
+        self.name = team.name
+        self.settings = team.settings
+        self.rng = rng
+        self.ticks = team.ticks
+        genomes = fill_slots(team.settings.population, team.genomes)
+        self.population = RtNeat(genomes, rng, team.settings.rtneat)
+        self.population.births = team.births
+        if team.species_threshold is not None:
+            self.population.species.threshold = team.species_threshold
+            self.population.species.regroup()
+        self.scorecard = Scorecard(len(self), len(REWARDS))
+        self.rehearsed: Sequence[Scorecard] = ()
+        """The scores from the milestones' drills, while those are being rehearsed."""
+        self.milestones = team.milestones
+        self.other_levels = {level.name: level for level in team.other_levels}
+        self.rivals = dict(team.rivals)
+        """The brains of each enemy team, by name. Under `SELF_PLAY` are its own past champions."""
+        self.stages = dict(team.stages)
+        self.climb, self.climbing = team.climb, team.climbing
+        self.arrivals: list[int] = []
+        self._birth_clock = 0.0
+        # The order from before the scores were last cleared; a loaded team is best first.
+        self._seniority = np.arange(len(self))
+
+    @classmethod
+    def recruit(
+        cls, name: str, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
+    ) -> Self:
+        """A squad of random brains."""
+        genomes = tuple(Genome.dense(senses, ACTIONS[:3], rng) for _ in range(settings.population))
+        return cls(Team(name=name, genomes=genomes, settings=settings), rng)
+
+    def __len__(self) -> int:
+        return len(self.population.genomes)
+
+    @property
+    def genomes(self) -> list[Genome]:
+        """The brain in each slot."""
+        return self.population.genomes
+
+    @property
+    def judged(self) -> int:
+        """How many have finished a life, and one in each rehearsal."""
+        return int(np.count_nonzero(~np.isnan(self.scores())))
+
+    @property
+    def active_climb(self) -> CurriculumRun | None:
+        """The generational run that the squad is on, if it is not on rtNEAT."""
+        return self.climb if self.climbing else None
+
+    @property
+    def milestones(self) -> tuple[SquadMilestone, ...]:
+        """The milestones, oldest first."""
+        return self._milestones
+
+    @milestones.setter
+    def milestones(self, milestones: Iterable[SquadMilestone]) -> None:
+        self._milestones = tuple(milestones)
+        self.rehearse(self.rehearsed)
+
+    def rehearse(self, cards: Sequence[Scorecard]) -> None:
+        """Count these scores too. The rehearsed milestones then share one milestone's births.
+
+        At their full chances, three pools would parent two births in three, and undo the new skill.
+        """
+        self.rehearsed = cards
+        self.population.milestones = [
+            replace(
+                each.ancestors, chance=each.ancestors.chance / max(len(cards) * each.rehearsed, 1)
+            )
+            for each in self._milestones
+        ]
+
+    def scores(self) -> Floats:
+        """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""
+        if not self.rehearsed:
+            return self.scorecard.scores()
+        cards = [self.scorecard, *self.rehearsed]
+        # Each counts alike, however far its sliders were pushed.
+        skills = [card.scores() / (np.abs(card.weights).sum() or 1.0) for card in cards]
+        return np.asarray(np.sum(skills, axis=0))
+
+    def set_rewards(self, rewards: Mapping[str, float]) -> None:
+        """Rank everyone by these weights from now on, their past lives included."""
+        self.scorecard.weights[:] = [rewards.get(name, 0.0) for name in REWARDS]
+
+    def record(self, slot: int, life: Life) -> None:
+        """Score a finished life."""
+        self.scorecard.record(slot, np.array(rates(life)))
+
+    def forget_scores(self) -> None:
+        """Start judging afresh, as the old lives say nothing about a new task."""
+        self._seniority = np.argsort(self.ranking())
+        self.scorecard.clear()
+
+    def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
+        """Give every brain the senses it lacks; `linked` weakly, as add-link mutations are slow."""
+        for slot, genome in enumerate(self.genomes):
+            wider = genome.with_senses(senses, self.rng) if linked else genome.aware_of(senses)
+            if wider is not genome:
+                self.population.replace(slot, wider)
+        self.population.species.regroup()
+
+    def evolve(self, life_ticks: int) -> None:
+        """Let one tick pass, and replace the worst as often as the law of eligibility allows."""
+        self._birth_clock += 1.0
+        interval = self.population.interval(life_ticks)
+        while self._birth_clock >= interval:
+            # A shortened lifetime must not turn the time already waited into a flood of births.
+            self._birth_clock = min(self._birth_clock - interval, 1.0)
+            if birth := self._ranked().ask():
+                self._welcome(birth.slot)
+
+    def keep_young(self) -> None:
+        """The law of eligibility for lives of no set length: breed while too few are young."""
+        young = math.ceil(len(self) * self.settings.rtneat.young_share)
+        for _ in range(self.judged - max(len(self) - young, 1)):
+            if birth := self._ranked().ask():
+                self._welcome(birth.slot)
+
+    def adopt(self, climb: CurriculumRun, genomes: Sequence[Genome]) -> None:
+        """Become the parents of a generational run, in the given order."""
+        if (before := self.active_climb) and before.seed == climb.seed:
+            self.population.births += len(self) * max(climb.generation - before.generation, 0)
+            self.ticks += max(climb.steps - before.steps, 0) // len(self)
+        self.climb, self.climbing = climb, True
+        for slot, genome in enumerate(fill_slots(len(self), genomes)):
+            self.population.replace(slot, genome)
+        self.scorecard.clear()
+        self._seniority = np.arange(len(self))
+
+    def crown(self) -> None:
+        """Add the best to the champions. A full pool drops every other one, to span all time."""
+        champions, best = self.rivals.get(SELF_PLAY, ()), self.genomes[self.ranking()[0]]
+        if best not in champions:
+            kept = champions[::2] if len(champions) >= _MOST_CHAMPIONS else champions
+            self.rivals[SELF_PLAY] = (*kept, best)
+
+    def best(self) -> int | None:
+        """The judged soldier with the highest score."""
+        return self._ranked().best()
+
+    def worst(self) -> int | None:
+        """The soldier who will be replaced next."""
+        return self._ranked().worst()
+
+    def ranking(self) -> list[int]:
+        """The slots, best first. Those not yet judged come last."""
+        order: list[int] = np.lexsort((self._seniority, -self.scores())).tolist()
+        return order
+
+    def smite(self, slot: int) -> list[SoldierSnapshot]:
+        """Replace one soldier at once. Returns what `restore` needs to undo that."""
+        before = self.snapshots([slot])
+        self._ranked().ask(slot)
+        self._welcome(slot)
+        return before
+
+    def converge(self, chosen: int) -> list[SoldierSnapshot]:
+        """Replace all the others with variations of one. Returns what `restore` needs."""
+        before = self.snapshots(slot for slot in range(len(self)) if slot != chosen)
+        for slot, *_ in before:
+            mutation = self.settings.rtneat.mutation
+            self.enlist(slot, change_weights(self.genomes[chosen], self.rng, mutation))
+        return before
+
+    def refill(self, genomes: Sequence[Genome]) -> list[SoldierSnapshot]:
+        """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
+        before, self.climbing = self.snapshots(range(len(self))), False
+        for slot, genome in enumerate(fill_slots(len(self), genomes)):
+            self.enlist(slot, genome)
+        return before
+
+    def enlist(self, slot: int, genome: Genome) -> None:
+        """Put a genome in a slot, to be judged afresh."""
+        self.population.replace(slot, genome)
+        self._welcome(slot)
+
+    def snapshots(self, slots: Iterable[int]) -> list[SoldierSnapshot]:
+        """What `restore` needs to bring these soldiers back."""
+        card = self.scorecard
+        return [
+            SoldierSnapshot(
+                slot, self.genomes[slot], card.measures[slot].copy(), int(card.trials[slot])
+            )
+            for slot in slots
+        ]
+
+    def restore(self, snapshots: Iterable[SoldierSnapshot]) -> None:
+        """Bring soldiers back, with their scores."""
+        for slot, genome, measures, trials in snapshots:
+            self.population.replace(slot, genome)
+            self.scorecard.measures[slot], self.scorecard.trials[slot] = measures, trials
+            self.arrivals.append(slot)
+
+    def set_milestone(self, level: Level) -> SquadMilestone:
+        """Set the best soldiers aside. On rtNEAT, at least one must have been judged."""
+        # A climb has no scores, but its parents stand in order.
+        self.population.tell(-self._seniority.astype(float) if self.climbing else self.scores())
+        settings = self.settings
+        ancestors = self.population.add_milestone(
+            settings.milestone_pool, settings.milestone_chance
+        )
+        self.milestones = (*self.milestones, SquadMilestone(ancestors, level))
+        return self.milestones[-1]
+
+    def set_chance(self, index: int, chance: float) -> None:
+        """Change how often one milestone parents a birth."""
+        milestone = self.milestones[index]
+        self._revise(
+            index, replace(milestone, ancestors=replace(milestone.ancestors, chance=chance))
+        )
+
+    def set_rehearsed(self, index: int, rehearsed: bool) -> None:
+        """Switch the rehearsal of one milestone on or off."""
+        self._revise(index, replace(self.milestones[index], rehearsed=rehearsed))
+
+    def team(self, level: Level) -> Team:
+        """The squad as it stands, to save."""
+        return Team(
+            name=self.name,
+            genomes=tuple(self.genomes[slot] for slot in self.ranking()),
+            level=level,
+            other_levels=tuple(self.other_levels.values()),
+            milestones=self.milestones,
+            settings=self.settings,
+            species_threshold=self.population.species.threshold,
+            ticks=self.ticks,
+            births=self.population.births,
+            rivals=dict(self.rivals),
+            stages=dict(self.stages),
+            climb=self.climb,
+            climbing=self.climbing,
+        )
+
+    def _revise(self, index: int, milestone: SquadMilestone) -> None:
+        self.milestones = (*self.milestones[:index], milestone, *self.milestones[index + 1 :])
+
+    def _ranked(self) -> RtNeat:
+        self.population.tell(self.scores())
+        return self.population
+
+    def _welcome(self, slot: int) -> None:
+        self.scorecard.clear(slot)
+        self._seniority[slot] = len(self)
+        self.arrivals.append(slot)

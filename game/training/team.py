@@ -1,0 +1,53 @@
+"""A team at rest: everything that a save holds."""
+
+from dataclasses import dataclass, field
+
+from evolution import Genome, Milestone, RtNeatSettings
+from evolution.bounds import bounded, check_bounds
+from game.training.curriculum import CurriculumRun
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import Level
+
+Rivals = dict[str, tuple[Genome, ...]]
+"""The brains of a level's enemy teams, by the names that the level gives."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    """The settings that travel with a squad, and that `train --set` changes."""
+
+    population: int = bounded(50, 1, MAX_SOLDIERS)
+    milestone_pool: int = bounded(20, 1, MAX_SOLDIERS)  # for the next milestone
+    milestone_chance: float = bounded(0.3, 0, 1)
+    rtneat: RtNeatSettings = field(default_factory=RtNeatSettings)
+
+    def __post_init__(self) -> None:
+        check_bounds(self)
+
+
+@dataclass(frozen=True, eq=False)
+class SquadMilestone:
+    """A milestone, with the level on which it was earned: its sliders, lifetime and edits."""
+
+    ancestors: Milestone  # the best soldiers of the day, who go on breeding
+    level: Level
+    rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Team:
+    """A squad's brains, best first, and what it needs to train on."""
+
+    name: str
+    genomes: tuple[Genome, ...]
+    level: Level | None = None  # the last drill as edited, with its sliders and lifetime
+    other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
+    milestones: tuple[SquadMilestone, ...] = ()
+    settings: TrainingSettings = field(default_factory=TrainingSettings)
+    species_threshold: float | None = None
+    ticks: int = 0  # of training, over its whole history
+    births: int = 0
+    rivals: Rivals = field(default_factory=dict)  # its levels' enemy teams
+    stages: dict[str, int] = field(default_factory=dict)  # of rtNEAT's ladder, by scenario
+    climb: CurriculumRun | None = None  # its latest generational run
+    climbing: bool = False  # whether `genomes` are that run's parents still

@@ -1,0 +1,1 @@
+"""Every way to train, behind the interface in `trainer.py`."""

@@ -1,0 +1,118 @@
+"""Training without weights: each chosen reward is an objective, and the result is a front."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution import Evolver, Genome, MNeat, Neat, NeatMods, NeatPs, NeatSettings, NNeat
+from evolution.kernels import Floats
+from evolution.multiobjective.sorters import non_dominated
+from game.control.brains import fill_slots
+from game.training.evaluation import evaluate
+from game.training.team import Team
+from game.worlds.levels import Level
+from game.worlds.measures import REWARDS, rates
+
+MakeEvolver = Callable[[Sequence[Genome], np.random.Generator, NeatSettings], Evolver]
+
+EVOLVERS: dict[str, MakeEvolver] = {
+    "trade-offs": NNeat,
+    "mneat": MNeat,
+    "neat-mods": NeatMods,
+    "neat-ps": NeatPs,
+    "neat": Neat,
+}
+"""The trainers that work on any drill, in the window and in `train`."""
+
+SETTINGS = NeatSettings(weight_range=0.8, weight_share=0.3)
+"""Gentler than the paper's, whose networks have a tenth as many links as a soldier's."""
+
+_LIVES = 4  # for each genome. It is judged only once, so one lucky life must not be enough
+
+
+class Candidate(NamedTuple):
+    """A soldier, and its measure for each of the `REWARDS`."""
+
+    genome: Genome
+    measures: Floats
+
+    def measure(self, reward: str) -> float:
+        """One of them."""
+        return float(self.measures[list(REWARDS).index(reward)])
+
+
+class TradeOffTrainer:
+    """`wishes` gives each reward that matters a sign: above 0 for more, and below for less."""
+
+    def __init__(
+        self,
+        team: Team,
+        level: Level,
+        wishes: Mapping[str, float],
+        rng: np.random.Generator,
+        trainer: str = "trade-offs",
+        settings: NeatSettings = SETTINGS,
+    ) -> None:
+        self.level, self.trainer = level, trainer
+        self.wishes = {name: 1 if wishes[name] > 0 else -1 for name in REWARDS if wishes.get(name)}
+        if not self.wishes:
+            raise ValueError("choose at least one reward that applies here")
+        self.generations = self.ticks = 0
+        self._team, self._rng = team, rng
+        founders = fill_slots(max(team.settings.population, 2), team.genomes)
+        self._evolver = EVOLVERS[trainer](founders, rng, settings)
+        self._measures: dict[Genome, Floats] = {}
+
+    @property
+    def births(self) -> int:
+        """Genomes tried, besides the founders."""
+        return max(self._evolver.evaluations - self._evolver.size, 0)
+
+    def next_generation(self) -> Self:
+        """Try the next children, and select. Returns itself, for a worker to send back."""
+        evolver, asked = self._evolver, self._evolver.ask()
+        trial = replace(self._team, genomes=tuple(asked), milestones=())
+        lives = [evaluate(trial, self.level, self._rng) for _ in range(_LIVES)]
+        measures = np.mean([list(map(rates, each)) for each in lives], axis=0)
+        evolver.tell(self._objectives(measures))
+        known = self._measures | dict(zip(asked, measures, strict=True))
+        self._measures = {g: known[g] for g in (*evolver.genomes, *evolver.results()[0])}
+        self.generations += 1
+        self.ticks += _LIVES * self.level.life_ticks
+        return self
+
+    def candidates(self) -> list[Candidate]:
+        """Everyone who has been tried and kept."""
+        return [Candidate(*each) for each in self._measures.items()]
+
+    def front(self) -> list[Candidate]:
+        """Those whom nobody beats at everything, the best all-rounder first."""
+        if not (everyone := self.candidates()):
+            return []
+        objectives = self._objectives(np.array([each.measures for each in everyone]))
+        rows = non_dominated(objectives)
+        best = objectives[rows]
+        shortfall = (best - best.min(axis=0)) / np.maximum(np.ptp(best, axis=0), 1e-9)
+        return [everyone[rows[i]] for i in (shortfall**2).sum(axis=1).argsort(kind="stable")]
+
+    def team(self, chosen: Sequence[Genome] | None = None) -> Team:
+        """The `chosen`; by default the whole population, with the front first."""
+        if chosen is None:
+            front = [each.genome for each in self.front()]
+            ranked = dict.fromkeys([*front, *(self._evolver.genomes or self._team.genomes)])
+            chosen = list(ranked)[: self._evolver.size]
+        team = self._team
+        return replace(
+            team,
+            genomes=tuple(chosen),
+            level=self.level,
+            climbing=False,
+            ticks=team.ticks + self.ticks,
+            births=team.births + self.births,
+        )
+
+    def _objectives(self, measures: Floats) -> Floats:
+        columns = [list(REWARDS).index(name) for name in self.wishes]
+        return np.asarray(-measures[:, columns] * list(self.wishes.values()))

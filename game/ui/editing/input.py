@@ -1,0 +1,122 @@
+"""Works an `Editor` by mouse, or by a cursor that the arrows move."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+import pygame
+
+from game.play.editor import TOOLS, Editor
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.screen_stack import ScreenStack
+from game.ui.views.ground import sprite
+from game.ui.views.viewport import ARROWS, Viewport
+from game.ui.widgets.base import Look
+from game.worlds.levels import Wall
+
+_GRAB = 12.0  # layout units
+_CURSOR_STEP = 8.0
+
+
+class EditorInput:
+    """A click on nothing goes to `missed`, and a drag from nothing pans the view."""
+
+    def __init__(
+        self,
+        stack: ScreenStack,
+        editor: Editor,
+        viewport: Viewport,
+        missed: Callable[[Point], object],
+    ) -> None:
+        self._stack, self._editor, self._viewport, self._missed = stack, editor, viewport, missed
+        self._cursor: Point | None = None
+        self._by_keyboard = False
+
+    def press(self, at: Point, button: int) -> None:
+        """Use the tool; or with the right button, delete."""
+        self._cursor, self._by_keyboard = at, False
+        camera = self._viewport.camera
+        world, reach = camera.to_world(*at), _GRAB / camera.zoom
+        with self._refusals():
+            if button == pygame.BUTTON_RIGHT:
+                self._editor.erase(world, reach)
+            elif button == pygame.BUTTON_LEFT and not self._editor.press(world, reach):
+                self._missed(world)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        """The mouse, or the cursor, has moved."""
+        last, self._cursor, self._by_keyboard = self._cursor or at, at, False
+        if dragging and self._editor.busy:
+            with self._refusals():
+                self._editor.move(self._viewport.camera.to_world(*at))
+        elif dragging:
+            self._viewport.pan(last[0] - at[0], last[1] - at[1])
+
+    def scroll(self, steps: int) -> None:
+        """Zoom about the cursor."""
+        self._viewport.zoom_by(steps, self._cursor)
+
+    def put_down(self) -> None:
+        """End any drag."""
+        with self._refusals():
+            self._editor.release()
+
+    def erase_at_cursor(self) -> None:
+        """Delete what the cursor is on."""
+        if self._cursor:
+            self.press(self._cursor, pygame.BUTTON_RIGHT)
+
+    def key(self, event: pygame.Event) -> bool:
+        """The arrows move the cursor, Enter clicks and Delete deletes. True if it was one."""
+        if event.type != pygame.KEYDOWN:
+            return False
+        rect, editor = self._viewport.camera.rect, self._editor
+        x, y = self._cursor or rect.center
+        if event.key in ARROWS:
+            step = _CURSOR_STEP * (5 if event.mod & pygame.KMOD_SHIFT else 1)
+            x, y = x + step * ARROWS[event.key][0], y + step * ARROWS[event.key][1]
+            inside = min(max(x, rect.left), rect.right), min(max(y, rect.top), rect.bottom)
+            self._viewport.pan(x - inside[0], y - inside[1])
+            self.move(inside, dragging=editor.busy)
+        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            done = editor.busy or editor.tool not in ("select", "wall")
+            if not editor.busy:
+                self.press((x, y), pygame.BUTTON_LEFT)
+            if done:
+                self.put_down()
+        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+            self.erase_at_cursor()
+        else:
+            return False
+        self._by_keyboard = True
+        return True
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        """Show what a click would do."""
+        editor, camera, cursor = self._editor, self._viewport.camera, self._cursor
+        if not cursor or not (look.focused if self._by_keyboard else look.hovered or editor.busy):
+            return
+        if editor.sketch:
+            start, end = (camera.to_screen(*point) for point in editor.sketch)
+            canvas.line(start, end, theme.WALL, 3)
+        elif editor.tool in ("select", "erase"):
+            handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
+            ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
+            if handle and isinstance(handle.piece, Wall):
+                for end in (handle.piece.start, handle.piece.end):
+                    canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
+            elif handle:
+                canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
+        elif editor.tool != "wall":
+            sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
+        if self._by_keyboard or editor.tool == "wall":
+            x, y = cursor
+            canvas.line((x - 9, y), (x + 9, y), theme.WHITE)
+            canvas.line((x, y - 9), (x, y + 9), theme.WHITE)
+
+    @contextlib.contextmanager
+    def _refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self._stack.toast(f"Not possible: {error}.")

@@ -1,0 +1,59 @@
+"""The keys and mouse of a person who is playing."""
+
+import pygame
+
+from game.control.person import Intent
+from game.ui.canvas import Point
+from game.ui.keys import SECOND
+from game.ui.screen_stack import ScreenStack
+from game.ui.views.ground import Camera
+
+_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+class PlayerInput:
+    """Collects input between ticks. Space leaves aiming to the assist; a click aims by mouse."""
+
+    def __init__(self, stack: ScreenStack) -> None:
+        self.pointer: Point | None = None  # on the screen, while the mouse is aiming
+        self.trigger = False  # the mouse button
+        self._stack = stack
+        self._held: set[str] = set()
+        self._tapped = False  # a press shorter than a tick still attacks
+
+    def handle(self, event: pygame.Event) -> str:
+        """Take a key event if it is one of the seat's, and name its control."""
+        control = self._stack.keys.control(event)
+        if hasattr(event, "control") and control.endswith("light"):  # a gamepad's first button
+            control = "attack"
+        if control != "attack" and control.removeprefix(SECOND) not in _DIRECTIONS:
+            return ""
+        if event.type == pygame.KEYUP:
+            self._held.discard(control)
+        else:
+            self._held.add(control)
+            if control == "attack":
+                self._tapped, self.pointer = True, None
+        return control
+
+    def pull_trigger(self, pointer: Point) -> None:
+        """The mouse button went down."""
+        self.pointer, self.trigger, self._tapped = pointer, True, True
+
+    def release(self) -> None:
+        """Let go of everything, as the key-up events will go elsewhere."""
+        self._held.clear()
+        self.trigger = self._tapped = False
+
+    @property
+    def active(self) -> bool:
+        """Whether anything is being pressed."""
+        return bool(self._held) or self.trigger or self._tapped
+
+    def intent(self, camera: Camera) -> Intent:
+        """What the player wants for the next tick."""
+        steps = {_DIRECTIONS[each.removeprefix(SECOND)] for each in self._held - {"attack"}}
+        move = float(sum(x for x, _ in steps)), float(sum(y for _, y in steps))
+        attack = self._tapped or self.trigger or "attack" in self._held
+        self._tapped = False
+        return Intent(move, attack, self.pointer and camera.to_world(*self.pointer))

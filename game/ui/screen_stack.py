@@ -1,0 +1,149 @@
+"""The stack of layers in the window, and the services that they share."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.storage import library
+from game.storage.files import is_file
+from game.storage.preferences import Preferences, preferences_path, save_preferences
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.keys import Keys
+from game.ui.sound import Sounds
+from game.ui.widgets.layer import Layer
+
+_TOAST_WIDTH = 440
+
+
+class ScreenStack:
+    """One screen, and any dialogs on top of it. `home` makes the screen to go back to."""
+
+    def __init__(
+        self, canvas: Canvas, seed: int | None, home: Callable[["ScreenStack"], Layer]
+    ) -> None:
+        self.canvas = canvas
+        self.rng = np.random.default_rng(seed)
+        self.sounds = Sounds()
+        self.preferences = Preferences()
+        self.settings_unread = False
+        self.keys = Keys(self.preferences.bindings)
+        self.layers: list[Layer] = []
+        self.running = True
+        self.message = ""
+        self._home = home
+        self._waiting: list[Layer] = []  # screens to go back to, the latest last
+        self._message_left = 0.0
+        self._behind: pygame.Surface | None = None
+
+    @property
+    def top(self) -> Layer:
+        """The layer that gets the input."""
+        return self.layers[-1]
+
+    @property
+    def screens(self) -> list[Layer]:
+        """The screen on show, and those that are waiting."""
+        return [*self.layers[:1], *self._waiting]
+
+    def show(self, screen: Layer) -> None:
+        """Replace everything with `screen`."""
+        self.layers.clear()
+        self.open(screen)
+
+    def visit(self, screen: Layer) -> None:
+        """Show `screen`, and let `go_home` come back to the present one."""
+        self.layers[0].let_go()
+        self._waiting.append(self.layers[0])
+        self.show(screen)
+
+    def go_home(self) -> None:
+        """Show the screen that is waiting, or else the menu."""
+        self.show(self._waiting.pop() if self._waiting else self._home(self))
+
+    def open(self, layer: Layer) -> None:
+        """Put `layer` on top."""
+        if self.layers:
+            self.top.let_go()
+        self.layers.append(layer)
+        self._behind = None
+        layer.layout(self.canvas)
+
+    def close(self, layer: Layer) -> None:
+        """Take a dialog away."""
+        if layer in self.layers[1:]:
+            self.layers.remove(layer)
+            self._behind = None
+
+    def quit(self) -> None:
+        """End the game, once no screen has anything to lose."""
+
+        def leave() -> None:
+            if self._waiting:
+                self.go_home()
+                self.quit()
+            else:
+                self.running = False
+
+        del self.layers[1:]
+        self.top.before_leaving(leave)
+
+    def change_preferences(self, preferences: Preferences) -> None:
+        """Put settings into effect, and save them. Raises `InputError` if they were not saved."""
+        self.prefer(preferences)
+        if self.settings_unread and is_file(preferences_path()):  # theirs, with a mistake in it
+            library.discard(preferences_path())
+        self.settings_unread = False
+        save_preferences(preferences)
+
+    def prefer(self, preferences: Preferences) -> None:
+        """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""
+        self.keys, before = Keys(preferences.bindings), self.preferences
+        self.preferences = preferences
+        self.sounds.volume = preferences.volume
+        self.sounds.interface_volume = preferences.interface_volume
+        if (before.scale, before.reduced_motion) != (preferences.scale, preferences.reduced_motion):
+            self.resize(self.canvas.surface)
+
+    def toast(self, message: str) -> None:
+        """Show a message for as long as it takes to read."""
+        self.message, self._message_left = message, 2.0 + len(message) / 18
+
+    def resize(self, surface: pygame.Surface) -> None:
+        """Move to a surface of another size."""
+        self.canvas, self._behind = Canvas(surface, self.preferences), None
+        for layer in self.layers:
+            layer.layout(self.canvas)
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._message_left -= seconds
+        self.top.update(seconds)
+
+    def draw(self) -> None:
+        """Paint a frame. What lies behind a dialog stands still, so it is painted only once."""
+        canvas = self.canvas
+        if self._behind is None:
+            canvas.surface.fill(theme.BACKDROP)
+            if len(self.layers) > 1:
+                self.layers[0].draw(canvas)
+                canvas.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
+                self._behind = canvas.surface.copy()
+        else:
+            canvas.surface.blit(self._behind)
+        self.top.draw(canvas)
+        if self._message_left > 0:
+            self._draw_toast()
+        self.top.draw_attention(canvas)
+
+    def _draw_toast(self) -> None:
+        canvas = self.canvas
+        width = min(_TOAST_WIDTH, canvas.text_width(self.message) + 1)
+        box = FRect(0, 0, width + 28, canvas.paragraph_height(self.message, width) + 18)
+        box.midbottom = canvas.rect.centerx, canvas.rect.bottom - 92
+        canvas.box(box, theme.CONTROL, theme.BLUE, radius=8)
+        canvas.paragraph(
+            self.message, FRect(box.left + 14, box.top + 9, width, 0), colour=theme.TEXT
+        )

@@ -1,0 +1,166 @@
+"""Setting up a battle of any kind."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.control.brains import fill_slots
+from game.modes.battle import SIDE, Battle
+from game.modes.recording import Recording
+from game.modes.sparring import Sparring
+from game.modes.territory import Territory
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_teams
+from game.storage.teams import load_team
+from game.training.team import Team
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens import pickers
+from game.ui.screens.battle import BattleScreen
+from game.ui.screens.sparring import SparringScreen
+from game.ui.screens.territory import TerritoryScreen
+from game.ui.views.ground import Ground, draw_map
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, Slider, Switch, heading, label
+from game.ui.widgets.layer import Help, Key, Layer
+from game.worlds.levels import Level
+
+
+class _Mode(NamedTuple):
+    about: str
+    sides: tuple[str, str]
+    teams: tuple[str, str]
+    counts: tuple[int, int]
+    level: str
+
+
+_MODES = {
+    "battle": _Mode(
+        "Two teams, one life each, and no learning.",
+        ("Blue", "Orange"),
+        ("chargers", "marksmen"),
+        (SIDE, SIDE),
+        "field",
+    ),
+    "sparring": _Mode(
+        "You against a team, alone or with help.",
+        ("Opponents", "Your allies"),
+        ("chargers", "marksmen"),
+        (3, 0),
+        "pillars",
+    ),
+    "territory": _Mode(
+        "Move your platoons' flags to take and hold the points.",
+        ("Your army", "The enemy"),
+        ("sentinels", "sentinels"),
+        (24, 24),
+        "three-hills",
+    ),
+}
+
+
+class BattleSetup(Layer):
+    """`mode` is battle, sparring or territory."""
+
+    starts_focused = True
+
+    def __init__(self, stack: ScreenStack, mode: str, level: Level | None = None) -> None:
+        super().__init__()
+        self._stack, self._name, self._mode = stack, mode, _MODES[mode]
+        self._sparring = mode == "sparring"
+        self.teams = [load_team(built_in_teams()[name]) for name in self._mode.teams]
+        self.counts = list(self._mode.counts)
+        self.level = level or built_in_level(self._mode.level)
+        self.evolving = False
+        self._ground = Ground()
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {Key(pygame.K_ESCAPE): self._stack.go_home}
+
+    def help(self) -> Help:
+        return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        frame = FRect(0, 0, 860, 500)
+        frame.center = canvas.rect.center
+        page = Cutter(frame)
+        yield label(page.top(44), self._name.title(), 32, bold=True)
+        yield label(page.top(24, 18), self._mode.about, 15, theme.MUTED)
+        buttons = Cutter(page.bottom(38, 16))
+        sides, ground = map(Cutter, columns(page.rest, 2, 40))
+        for side, title in enumerate(self._mode.sides):
+            yield heading(sides.top(20, 4), title)
+            yield Button(
+                sides.top(36, 8),
+                self.teams[side].name,
+                partial(self._pick_team, side),
+                name=title,
+                tip="Choose a team",
+            )
+            yield Slider(
+                sides.top(33, 22),
+                "Soldiers",
+                partial(self.counts.__getitem__, side),
+                partial(self._set_count, side),
+                (0 if self._sparring and side else 1, SIDE if self._sparring else 2 * SIDE),
+                1,
+                lambda count: f"{count:g}" if count else "None: you fight alone",
+                name=f"{title}: soldiers",
+                tip="A team with too few brains fields them again from the top.",
+            )
+        if self._sparring:
+            yield Switch(
+                sides.top(28),
+                "They evolve against you",
+                lambda: self.evolving,
+                partial(setattr, self, "evolving"),
+            )
+        yield heading(ground.top(20, 4), "Map")
+        yield Button(
+            ground.top(36, 10), self.level.name, self._pick_map, name="Map", tip=self.level.about
+        )
+        yield Picture(
+            ground.rest, lambda canvas, rect: draw_map(canvas, rect, self.level, self._ground)
+        )
+        yield Button(buttons.left(160, 10), "Start", self.start, primary=True)
+        yield Button(buttons.left(100), "Back", self._stack.go_home)
+
+    def _set_count(self, side: int, count: float) -> None:
+        self.counts[side] = int(count)
+
+    def _pick_team(self, side: int) -> None:
+        def take(team: Team) -> None:
+            self.teams[side] = team
+            self.counts[side] = self.counts[side] or 3
+            self.rebuild()
+
+        pickers.pick_team(
+            self._stack, "Choose a team", lambda path: pickers.open_team(self._stack, path, take)
+        )
+
+    def _pick_map(self) -> None:
+        def take(level: pickers.Chosen) -> None:
+            self.level = level.level
+            self.rebuild()
+
+        pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
+
+    def start(self) -> None:
+        """Begin, with a new draw of luck each time."""
+        stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
+        rng = stack.rng.spawn(1)[0]
+        names = one.name, other.name
+        sides = fill_slots(count, one.genomes), fill_slots(other_count, other.genomes)
+        if self._sparring:
+            match = Sparring(self.level, one, count, rng, other, other_count, self.evolving)
+            stack.show(SparringScreen(stack, match))
+        elif self._name == "territory":
+            territory = Territory(self.level, *sides, rng, commanded=True)
+            stack.show(TerritoryScreen(stack, territory, ("You", other.name), self.start))
+        else:
+            battle = Battle(self.level, *sides, rng)
+            stack.show(BattleScreen(stack, Recording.of(battle, names), battle, self.start))

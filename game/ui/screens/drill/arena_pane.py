@@ -1,0 +1,220 @@
+"""The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.play.editor import TOOLS, Editor
+from game.play.session import TrainingSession
+from game.training.drills.arena import ArenaDrill
+from game.training.nemesis import Nemesis
+from game.training.team import Team
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.editing.input import EditorInput
+from game.ui.editing.toolbar import tool_buttons
+from game.ui.player_input import PlayerInput
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens import pickers
+from game.ui.screens.drill.pane import DrillPane
+from game.ui.screens.pickers import stand_in_items
+from game.ui.views.arena import ArenaView
+from game.ui.views.ground import Camera, sprite
+from game.ui.views.hud import draw_hud
+from game.ui.views.viewport import Viewport
+from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.layer import Key
+from game.ui.widgets.listing import Item
+from game.worlds.levels import SELF_PLAY
+
+_PICK = 26.0  # layout units; generous, since soldiers do not hold still
+_TOOLS = [name for name in TOOLS if name != "point"]
+
+
+class ArenaPane(DrillPane):
+    """With the focus, the arrows move a cursor and Enter clicks."""
+
+    def __init__(
+        self,
+        stack: ScreenStack,
+        session: TrainingSession,
+        player_input: PlayerInput,
+        drill: ArenaDrill,
+    ) -> None:
+        super().__init__(stack, session, player_input)
+        self.editor = Editor(session)
+        self.view = ArenaView(drill.arena)
+        self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
+        self._input = EditorInput(stack, self.editor, self.viewport, self._select_at)
+        self._drill = drill
+        self._born = drill.newcomers.copy()
+
+    @property
+    def camera(self) -> Camera:
+        return self.viewport.camera
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        follow = {Key(pygame.K_f): self.viewport.toggle_following}
+        return self.viewport.shortcuts() | follow | {Key(pygame.K_DELETE): self._erase}
+
+    def update(self, seconds: float) -> None:
+        drill, speed = self._drill, self._session.pace.speed
+        self.view.update(seconds, self._stack.sounds if speed <= 4 else None)
+        born = np.flatnonzero(drill.newcomers != self._born)
+        self._born = drill.newcomers.copy()
+        for unit in drill.arena.units[born[:3]]:
+            self.view.effects.ring((unit.x, unit.y), theme.mix(theme.YOUNG, theme.FLOOR, 0.4), 26)
+        if len(born) and speed == 1:
+            self._stack.sounds.play("birth")
+        if self.viewport.following:
+            watched = drill.seat if drill.intent is not None else self._session.selected
+            unit = drill.arena.units[drill.squad.ranking()[0] if watched is None else watched]
+            self.viewport.follow((unit.x, unit.y), seconds)
+
+    def tools(self, rect: FRect) -> Iterator[Widget]:
+        return tool_buttons(
+            rect, self.editor, _TOOLS, self._choose_tool, lambda: self._drill.intent is None
+        )
+
+    def hints(self, by_keyboard: bool) -> list[str]:
+        if self._drill.intent is not None:
+            keys = self._stack.keys
+            shooting = f"{keys.name('attack')} shoots, with aim assist"
+            return [keys.moving, shooting, "or aim and click", "P stops playing"]
+        if by_keyboard:
+            return ["Arrows move the cursor", "Enter clicks, picks up, puts down", "Delete deletes"]
+        if self.editor.tool != "select":
+            return [TOOLS[self.editor.tool].hint, "Esc cancels"]
+        if self._session.selected is not None:
+            return [
+                "X smites",
+                "C converges",
+                "F follows",
+                "Ctrl+Z undoes",
+                "Esc deselects",
+            ]
+        return [
+            "Click a soldier",
+            "Drag anything else",
+            "Right-click deletes",
+            "P plays",
+            "M sets a milestone",
+        ]
+
+    def cancel(self) -> bool:
+        return self.editor.cancel()
+
+    def celebrate(self) -> None:
+        """Ring the soldiers that a milestone has just taken."""
+        squad = self._drill.squad
+        for slot in squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]:
+            unit = self._drill.arena.units[slot]
+            self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        camera, squad, selected = self.camera, self._drill.squad, self._session.selected
+        colours = [
+            theme.BLUE if trials else theme.YOUNG for trials in squad.scorecard.trials.tolist()
+        ]
+        self.view.draw(canvas, camera, self._session.pace.blend, colours)
+        radius = max(self._drill.arena.rules.radius * camera.zoom, 2.5)
+        with canvas.clipped(camera.rect):
+            if selected is not None:
+                self.view.draw_senses(canvas, camera, self._drill.arena, selected)
+                canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
+            for slot, shape, colour in self._session.marks():
+                x, y = self.view.place_of(slot)
+                canvas.disc((x, y), radius + 2, colour, weight=1.5)
+                sprite(canvas, shape, colour, (x, y - radius - 10), 7)
+        if self._drill.intent is not None:
+            self._draw_player(canvas, camera)
+        else:
+            self._input.draw(canvas, look)
+
+    def press(self, at: Point, button: int) -> None:
+        if self._drill.intent is None:
+            self._input.press(at, button)
+        elif button == pygame.BUTTON_LEFT:
+            self._player_input.pull_trigger(at)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        if self._drill.intent is None:
+            self._input.move(at, dragging)
+        else:
+            self._player_input.pointer = at
+
+    def release(self, at: Point) -> None:
+        self._player_input.trigger = False
+        self.put_down()
+
+    def scroll(self, steps: int) -> None:
+        self._input.scroll(steps)
+
+    def put_down(self) -> None:
+        self._input.put_down()
+
+    def key(self, event: pygame.Event) -> bool:
+        return self._drill.intent is None and self._input.key(event)
+
+    def _erase(self) -> None:
+        if self._drill.intent is None:
+            self._input.erase_at_cursor()
+
+    def _choose_tool(self, tool: str) -> None:
+        self.put_down()
+        if tool == "team":
+            itself = Item(
+                "Its own past champions",
+                "Self-play: the pool grows as the squad trains.",
+                partial(self._arm, SELF_PLAY),
+            )
+            first = [itself, *stand_in_items(self._take_stand_in)]
+            pickers.pick_team(self._stack, "Train against whom?", self._take_rivals, first=first)
+        else:
+            self._take_up(tool)
+
+    def _take_rivals(self, path: Path) -> None:
+        def enlist(team: Team) -> None:
+            rivals = self._drill.squad.rivals
+            name = f"{team.name} ({len(rivals) + 1})"  # apart from any earlier version
+            rivals[name] = team.genomes
+            self._arm(name)
+
+        pickers.open_team(self._stack, path, enlist)
+
+    def _take_stand_in(self, nemesis: Nemesis) -> None:
+        self._session.edit(nemesis.placed_in(self._session.level))
+        self._arm(None)
+
+    def _arm(self, team: str | None) -> None:
+        self.editor.team = team
+        self._take_up("team")
+
+    def _take_up(self, tool: str) -> None:
+        self.editor.tool = tool
+        if self._stack.top.ring_shown:
+            self._stack.top.focus = self
+
+    def _select_at(self, at: Point) -> None:
+        if self.editor.tool == "select":
+            soldiers = self._drill.arena.units[: self._drill.arena.split]
+            away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
+            self._session.selected = int(away.argmin()) if away.min() < _PICK else None
+
+    def _draw_player(self, canvas: Canvas, camera: Camera) -> None:
+        drill = self._drill
+        unit, (x, y) = drill.arena.units[drill.seat], self.view.place_of(drill.seat)
+        canvas.text("YOU", (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
+        if self._player_input.pointer:
+            canvas.disc(self._player_input.pointer, 7, theme.YELLOW, weight=1)
+        hud = FRect(0, 0, 400, 30)
+        hud.midtop = camera.rect.centerx, camera.rect.top + 8
+        if math.isclose(y, hud.centery, abs_tol=50):  # out of the player's way
+            hud.bottom = camera.rect.bottom - 8
+        score = f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}"
+        draw_hud(canvas, hud, unit.health, unit.full_health, score)

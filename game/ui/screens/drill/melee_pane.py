@@ -1,0 +1,178 @@
+"""Fight or Flight on the drill screen: one field large, and the rest as thumbnails."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.play.session import TrainingSession
+from game.training.drills.melee import MeleeDrill
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.player_input import PlayerInput
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import pick
+from game.ui.screens.drill import trainers
+from game.ui.screens.drill.pane import DrillPane
+from game.ui.screens.pickers import stand_in_items
+from game.ui.views.ground import Camera, sprite
+from game.ui.views.hud import draw_hud
+from game.ui.views.melee import MeleeView, draw_thumbnail
+from game.ui.widgets.base import Cutter, Look, Widget
+from game.ui.widgets.controls import Button
+from game.ui.widgets.listing import Item
+from game.worlds.melee.state import BOT, NPCS, RULES, Task
+
+_ACROSS, _MOST_ROWS = 17, 3
+_GAP = 3
+_STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -_ACROSS, pygame.K_DOWN: _ACROSS}
+
+
+class MeleePane(DrillPane):
+    """The large field is the player's, else the selected team's, else the best team's."""
+
+    def __init__(
+        self,
+        stack: ScreenStack,
+        session: TrainingSession,
+        player_input: PlayerInput,
+        drill: MeleeDrill,
+    ) -> None:
+        super().__init__(stack, session, player_input)
+        self._drill = drill
+        self._view = MeleeView(drill.melee)
+        self._featured = 0
+        self._featured_tick = 0
+        self._shown = min(len(drill.squad), _ACROSS * _MOST_ROWS)
+        self._glow = 0.0
+
+    @property
+    def camera(self) -> Camera:
+        rows = math.ceil(self._shown / _ACROSS)
+        height = self.rect.height - rows * (self.rect.width + _GAP) / _ACROSS - _GAP
+        return self._view.camera(FRect(self.rect.topleft, (self.rect.width, height)))
+
+    def thumbnail(self, slot: int) -> FRect:
+        """Where a slot's small field is drawn."""
+        pitch, (row, column) = (self.rect.width + _GAP) / _ACROSS, divmod(slot, _ACROSS)
+        top = self.rect.bottom - (math.ceil(self._shown / _ACROSS) - row) * pitch + _GAP
+        return FRect(self.rect.left + column * pitch, top, pitch - _GAP, pitch - _GAP)
+
+    def update(self, seconds: float) -> None:
+        drill, selected = self._drill, self._session.selected
+        drill.opponent, self._glow = selected, self._glow - seconds
+        # Let a trial play out before moving on to whoever is best now.
+        if drill.melee.trials["tick"][self._featured] < self._featured_tick:
+            self._featured = drill.squad.ranking()[0]
+        self._featured_tick = int(drill.melee.trials["tick"][self._featured])
+        field = self._featured if selected is None else selected
+        sounds = self._stack.sounds if self._session.pace.speed <= 4 else None
+        self._view.update(field if drill.intent is None else drill.player_field, seconds, sounds)
+
+    def tools(self, rect: FRect) -> Iterator[Widget]:
+        row = Cutter(rect)
+        trainer = row.right(min(0.64 * rect.width, 250), 4)
+        yield Button(
+            row.right(min(row.rest.width, 130)),
+            lambda: "Stand-in" if self._drill.level.stand_in else "Usual bot",
+            self._choose_bot,
+            tip="Who the teams face: the scripted bot, or your stand-in from Nemesis.",
+            enabled=lambda: not self._drill.squad.climbing,
+            name="Bot",
+        )
+        yield Button(
+            trainer,
+            lambda: f"Trainer: {trainers.current(self._session)}",
+            lambda: trainers.choose(self._stack, self._session),
+            tip="rtNEAT follows your sliders. The paper's methods follow four fixed goals.",
+            name="Trainer",
+        )
+
+    def hints(self, by_keyboard: bool) -> list[str]:
+        if self._drill.intent is not None:
+            fighting = self._drill.melee.trials["task"][self._drill.player_field] == Task.FIGHT
+            keys = self._stack.keys
+            aim = f"{keys.name('attack')} swings" if fighting else "Cross the green line"
+            return [keys.moving, aim, "P stops playing"]
+        choosing = "Arrows choose a team" if by_keyboard else "Click a thumbnail or an NPC"
+        return [choosing, "Space pauses", "P takes the bot's seat", "M sets a milestone"]
+
+    def celebrate(self) -> None:
+        self._glow = 1.2
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        drill, session, large = self._drill, self._session, self.camera.rect
+        watched = drill.watched_npc(self._view.field) if session.selected is not None else None
+        self._view.draw(canvas, large, session.pace.blend, watched)
+        trial = drill.melee.trial(self._view.field)
+        if drill.intent is None:
+            caption = f"Team {self._view.field + 1}  ·  {Task(trial.task).name.title()}"
+            tally = f"Damage dealt {RULES.damage * trial.touches}"
+            y = large.bottom - 16
+            canvas.text(caption, (large.left + 12, y), bold=True)
+            canvas.text(tally, (large.right - 12, y), anchor="midright")
+        else:
+            health = int(drill.melee.fighters["health"][drill.player_field, BOT])
+            score = f"Won {drill.player_kills}  ·  Lost {drill.player_deaths}"
+            draw_hud(
+                canvas,
+                FRect(large.centerx - 200, large.top + 8, 400, 30),
+                health,
+                RULES.health,
+                score,
+            )
+        self._draw_thumbnails(canvas)
+
+    def press(self, at: Point, button: int) -> None:
+        if button != pygame.BUTTON_LEFT:
+            return
+        camera, drill = self.camera, self._drill
+        if drill.intent is not None:
+            self._player_input.pull_trigger(at)
+        elif camera.rect.collidepoint(at):
+            npcs, (x, y) = drill.melee.fighters[self._view.field, :NPCS], camera.to_world(*at)
+            drill.npc = int(np.hypot(npcs["x"] - x, npcs["y"] - y).argmin())
+            self._session.selected = min(self._view.field, len(drill.squad) - 1)
+        else:
+            under = (slot for slot in range(self._shown) if self.thumbnail(slot).collidepoint(at))
+            self._session.selected = next(under, self._session.selected)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        self._player_input.pointer = at
+
+    def release(self, at: Point) -> None:
+        self._player_input.trigger = False
+
+    def key(self, event: pygame.Event) -> bool:
+        if event.type != pygame.KEYDOWN or event.key not in (*_STEPS, pygame.K_RETURN):
+            return False
+        if event.key == pygame.K_RETURN:
+            self._drill.npc = (self._drill.npc + 1) % NPCS
+        slot = self._view.field if self._session.selected is None else self._session.selected
+        self._session.selected = (slot + _STEPS.get(event.key, 0)) % len(self._drill.squad)
+        return True
+
+    def _choose_bot(self) -> None:
+        session = self._session
+        usual = Item("The usual bot", "The paper's.", lambda: session.change(stand_in=()))
+        own = stand_in_items(lambda each: session.edit(each.placed_in(session.level)))
+        note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
+        pick(self._stack, "Whom do they face?", [usual, *own], "", note)
+
+    def _draw_thumbnails(self, canvas: Canvas) -> None:
+        squad, fighters = self._drill.squad, self._drill.melee.fighters
+        dots = np.stack([fighters[key][: self._shown] for key in ("x", "y", "health")], -1).tolist()
+        young = ((squad.scorecard.trials == 0) & (not squad.climbing)).tolist()
+        for slot in range(self._shown):
+            draw_thumbnail(canvas, self.thumbnail(slot), dots[slot], young[slot])
+        kept = squad.ranking()[: squad.settings.milestone_pool] if self._glow > 0 else []
+        frames = dict.fromkeys(kept, theme.YELLOW) | {self._view.field: theme.WHITE}
+        for slot, colour in frames.items():
+            if slot < self._shown:
+                canvas.box(self.thumbnail(slot), None, colour, radius=2)
+        for slot, shape, colour in self._session.marks():
+            if slot < self._shown:
+                x, y = self.thumbnail(slot).topright
+                sprite(canvas, shape, colour, (x - 6, y + 6), 6)

@@ -1,0 +1,251 @@
+"""The player's teams: tidy them, pass them on, and mix them into armies."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import FRect
+
+from game.errors import InputError
+from game.storage import files, library
+from game.storage.places import home
+from game.storage.teams import load_team, save_team
+from game.training.army import mix
+from game.training.report_card import ReportCard
+from game.training.team import SquadMilestone, Team
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens import pickers
+from game.ui.screens.dialogs import ask_name, tell
+from game.ui.views.grades import TICKS_A_FRAME, draw_grade
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, Slider, heading, label, panel, paragraph
+from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets.listing import Listing
+
+_MOST_PARTS = 6
+_CARD_ROWS = 5
+_EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
+
+
+class TeamsScreen(Layer):
+    """`train` opens the team at a path on the drill screen."""
+
+    def __init__(self, stack: ScreenStack, train: Callable[[Path], object]) -> None:
+        super().__init__()
+        self.chosen: Path | None = None
+        self.parts: list[tuple[Team, int]] = []
+        self._stack, self._train = stack, train
+        self._deleted: list[tuple[Path, Path]] = []
+        self._list = Listing("Teams", [], "")
+        self._graded: tuple[Team, ReportCard] | None = None
+        self._refresh()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.DROPFILE:
+            pickers.open_team(self._stack, Path(event.file), self._add_to_library)
+        else:
+            super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        if self._graded:
+            self._graded[1].work(10 * TICKS_A_FRAME)  # nothing else is running here
+
+    def help(self) -> Help:
+        about = "Choose a team to see its report card. Add several to an army to mix their best."
+        return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
+
+    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+        return {
+            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_z, command=True): self._undo,
+        }
+
+    def build(self, canvas: Canvas) -> Iterator[Widget]:
+        page = Cutter(canvas.rect)
+        side = page.right(340)
+        left = Cutter(page.rest, 20)
+        top = Cutter(left.top(36, 4))
+        yield Button(top.right(80), "Back", self._stack.go_home)
+        yield label(top.rest, "Teams", 28, bold=True)
+        hint = (
+            "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."
+        )
+        yield label(left.top(22, 8), hint, colour=theme.MUTED)
+        lower, upper, title = left.bottom(32, 8), left.bottom(32, 6), left.bottom(22, 6)
+        self._list.rect = left.rest
+        yield self._list
+        yield label(
+            title, self._titles.get(self.chosen, "Click a team, or press Enter on it"), bold=True
+        )
+        chosen, own = (
+            self.chosen is not None,
+            self.chosen is not None and self.chosen.parent == library.teams_folder(),
+        )
+        actions: list[tuple[str, Callable[[], object], bool]] = [
+            (
+                "Add to the army",
+                partial(self._with_team, self._enlist),
+                chosen and len(self.parts) < _MOST_PARTS,
+            ),
+            ("Train", lambda: self.chosen and self._train(self.chosen), chosen),
+            ("Export", partial(self._with_team, self._export), chosen),
+            ("Rename", partial(self._with_team, self._rename), own),
+            ("Copy", partial(self._with_team, self._add_to_library), chosen),
+            ("Delete", self._delete, own),
+            ("Undo delete", self._undo, bool(self._deleted)),
+        ]
+        for cell, (name, action, enabled) in zip(
+            columns(upper, 3, 8) + columns(lower, 4, 8), actions, strict=True
+        ):
+            yield Button(cell, name, action, enabled=enabled)
+        yield panel(side)
+        column = Cutter(side, 20)
+        yield from self._report_card(Cutter(column.top(_CARD_ROWS * 28 + 28, 10)))
+        yield from self._army(column)
+
+    def _report_card(self, column: Cutter) -> Iterator[Widget]:
+        title = column.top(20, 6)
+        yield heading(title, "Report card", "How the team does each milestone's drill now.")
+        if self._graded is None or not self._graded[0].milestones:
+            note = "This team has no milestones." if self.chosen else "Choose a team to test it."
+            yield paragraph(column.rest, note)
+            return
+        (team, card), across = self._graded, -(-len(self._graded[0].milestones) // _CARD_ROWS)
+        cells = [c for _ in range(_CARD_ROWS) for c in columns(column.top(28), min(across, 3), 12)]
+        if len(team.milestones) > len(cells):
+            note = f"the last {len(cells)} of {len(team.milestones)}"
+            yield label(title, note, theme.SMALL, theme.MUTED, anchor="midright")
+
+        def paint(milestone: SquadMilestone, canvas: Canvas, rect: FRect) -> None:
+            draw_grade(canvas, rect, milestone.level.name, card.grade(milestone))
+
+        def tip(milestone: SquadMilestone) -> str:
+            return grade.text if (grade := card.grade(milestone)) else ""
+
+        for cell, milestone in zip(cells, team.milestones[-len(cells) :], strict=False):
+            yield Picture(cell, partial(paint, milestone), partial(tip, milestone))
+
+    def _army(self, column: Cutter) -> Iterator[Widget]:
+        def total() -> int:
+            return sum(count for _, count in self.parts)
+
+        yield heading(column.top(20, 8), lambda: f"A new army: {pickers.count(total(), 'soldier')}")
+        if not self.parts:
+            yield paragraph(column.top(80), _EMPTY_ARMY)
+        for index, (team, _) in enumerate(self.parts):
+            row = Cutter(column.top(34, 14))
+            remove = row.right(70, 12)
+            yield Slider(
+                row.rest,
+                f"{index + 1}. {team.name}",
+                partial(lambda index: self.parts[index][1], index),
+                partial(self._set_count, index),
+                (1, 50),
+                1,
+                "{:g}".format,
+            )
+            yield Button(
+                remove, "Remove", partial(self._dismiss, index), name=f"Remove {index + 1}"
+            )
+        yield Button(
+            column.bottom(38),
+            "Save the army",
+            self._name_army,
+            primary=True,
+            enabled=bool(self.parts),
+        )
+
+    def _refresh(self, chosen: Path | None = None) -> None:
+        rows = pickers.team_items(self._choose)
+        self._titles: dict[Path | None, str] = {path: item.title for path, item in rows.items()}
+        self._list.items = list(rows.values())
+        self._list.show(list(rows).index(chosen) if chosen in rows else 0)
+        self._choose(chosen)
+
+    def _choose(self, path: Path | None) -> None:
+        self.chosen, self._graded = path, None
+        with contextlib.suppress(InputError):  # its row already says why it does not open
+            if path:
+                team = load_team(path)
+                self._graded = team, ReportCard(lambda: team)
+        self.rebuild()
+
+    def _with_team(self, action: Callable[[Team], object]) -> None:
+        if self.chosen:
+            pickers.open_team(self._stack, self.chosen, action)
+
+    @contextlib.contextmanager
+    def _telling(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            tell(self._stack, "That did not work", f"{error}\nNothing has been changed.")
+
+    def _add_to_library(self, team: Team) -> None:
+        if path := pickers.save_new(self._stack, team):
+            self._refresh(path)
+
+    def _export(self, team: Team) -> None:
+        with self._telling():
+            save_team(team, path := files.free_path(home() / "exports", team.name, ".json"))
+            tell(self._stack, "Exported", f"Send this file to a friend:\n{path}")
+
+    def _rename(self, team: Team) -> None:
+        def rename(path: Path, name: str) -> None:
+            with self._telling():
+                if library.saved_as(name) not in (None, path):
+                    raise InputError(f"You already have a team called “{name}”.")
+                save_team(replace(team, name=name), path)
+                self._refresh(path)
+
+        if self.chosen:
+            ask_name(
+                self._stack,
+                "Rename the team",
+                "",
+                team.name,
+                "Rename",
+                partial(rename, self.chosen),
+            )
+
+    def _delete(self) -> None:
+        if self.chosen:
+            with self._telling():
+                self._deleted.append((self.chosen, library.discard(self.chosen)))
+                self._stack.toast(f"Deleted “{self._titles[self.chosen]}”. Ctrl+Z brings it back.")
+                self._refresh()
+
+    def _undo(self) -> None:
+        if self._deleted:
+            with self._telling():
+                original, trashed = self._deleted[-1]
+                files.move(trashed, path := library.free_path(original.stem))
+                self._deleted.pop()
+                self._refresh(path)
+
+    def _enlist(self, team: Team) -> None:
+        self.parts.append((team, 25))
+        self.rebuild()
+
+    def _set_count(self, index: int, count: float) -> None:
+        self.parts[index] = self.parts[index][0], int(count)
+
+    def _dismiss(self, index: int) -> None:
+        del self.parts[index]
+        self.rebuild()
+
+    def _name_army(self) -> None:
+        text = "It can fight, spar and train on like any other team."
+        ask_name(
+            self._stack,
+            "Save the army",
+            text,
+            "Army",
+            "Save",
+            lambda name: self._add_to_library(mix(name, self.parts)),
+        )

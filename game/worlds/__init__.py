@@ -1,0 +1,1 @@
+"""Rules and physics, with no brains in them. `world.py` has the interface."""

@@ -1,0 +1,1 @@
+"""The top-down world of drills and battles."""

@@ -1,0 +1,96 @@
+"""How much farther the walk to a flag is than the straight line.
+
+Rewarding the straight line would teach soldiers to press against the wall that hides the flag.
+The detour goes into their score only: they still have to find the way with their own senses.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Flags, Floats, Table, kernel
+from game.worlds.arena.rules import RULE_SETS
+from game.worlds.levels import Level, Point
+
+_SMALLEST_CELL = 8.0  # fine enough that a soldier's cell is always on its own side of a wall
+_MOST_CELLS_ACROSS = 200
+
+
+class Detours(NamedTuple):
+    """A grid over the arena."""
+
+    extra: Floats  # (columns, rows); 0 where no walk leads to a flag
+    cell: float
+
+
+def detours(level: Level, flags: Table) -> Detours:
+    """The detour from every cell to the nearest of `flags`."""
+    if not level.wall or not len(flags):
+        return Detours(np.zeros((1, 1)), math.inf)
+    walked, straight, cell = _walks(level, flags["x"], flags["y"])
+    return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
+
+
+def walk_to_flag(level: Level, start: Point) -> float:
+    """How far the nearest of the level's flags is on foot; infinite if the walls leave no way."""
+    direct = min(math.dist(start, flag.at) for flag in level.flag)
+    if not level.wall:
+        return direct
+    walked, straight, cell = _walks(level, *np.array([flag.at for flag in level.flag], float).T)
+    here = int(start[0] / cell), int(start[1] / cell)
+    return direct + cell * float(walked[here] - straight[here])
+
+
+def _walks(level: Level, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
+    """Each cell's steps to the nearest of these places, round the walls and through them."""
+    cell = max(_SMALLEST_CELL, max(level.size) / _MOST_CELLS_ACROSS)
+    shape = int(level.size[0] / cell) + 1, int(level.size[1] / cell) + 1
+    blocked = np.zeros(shape, np.bool_)
+    starts = (xs / cell).astype(int), (ys / cell).astype(int)
+    straight, walked = np.full(shape, math.inf), np.full(shape, math.inf)
+    straight[starts] = walked[starts] = 0.0
+    _spread(straight, blocked)
+    ends = np.array([(*wall.start, *wall.end) for wall in level.wall], np.float64)
+    _block(blocked, ends / cell, RULE_SETS[level.rules].wall_radius / cell + math.sqrt(0.5))
+    blocked[starts] = False
+    _spread(walked, blocked)
+    return walked, straight, cell
+
+
+@kernel
+def _block(blocked: Flags, walls: Floats, radius: float) -> None:
+    """Mark the cells whose centres are within `radius` of a wall."""
+    columns, rows = blocked.shape
+    for wall in range(len(walls)):
+        x0, y0, x1, y1 = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
+        dx, dy = x1 - x0, y1 - y0
+        for i in range(max(int(min(x0, x1)) - 2, 0), min(int(max(x0, x1)) + 3, columns)):
+            for j in range(max(int(min(y0, y1)) - 2, 0), min(int(max(y0, y1)) + 3, rows)):
+                x, y = i + 0.5 - x0, j + 0.5 - y0
+                along = min(max((x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0)
+                blocked[i, j] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 < radius**2
+
+
+@kernel
+def _spread(steps: Floats, blocked: Flags) -> None:
+    """Sweep the grid from each corner in turn until no cell finds a shorter way.
+
+    A blocked cell is reached, as a soldier that leans on a wall is in one, but leads nowhere.
+    """
+    columns, rows = steps.shape
+    changed = True
+    while changed:
+        changed = False
+        for corner in range(4):
+            di, dj = 1 - 2 * (corner // 2), 1 - 2 * (corner % 2)
+            for i in range(0 if di > 0 else columns - 1, columns if di > 0 else -1, di):
+                for j in range(0 if dj > 0 else rows - 1, rows if dj > 0 else -1, dj):
+                    for a, b, cost in (
+                        (i - di, j, 1.0),
+                        (i, j - dj, 1.0),
+                        (i - di, j - dj, 2**0.5),
+                    ):
+                        open_cell = 0 <= a < columns and 0 <= b < rows and not blocked[a, b]
+                        if open_cell and steps[a, b] + cost < steps[i, j] - 1e-9:
+                            steps[i, j], changed = steps[a, b] + cost, True

@@ -1,0 +1,31 @@
+"""From orders to the velocity that is asked of the physics."""
+
+from evolution.kernels import Table, kernel
+from game.worlds.arena.units import Role, face, length, walk
+
+
+@kernel
+def drive(units: Table, orders: Table, packed: Table) -> None:
+    """Turn each unit, then add its walk to what is left of its knockback."""
+    rules = packed[0]
+    for index, unit in enumerate(units):
+        pressing = (
+            length(unit.x - unit.last_x - unit.due_x, unit.y - unit.last_y - unit.due_y) > 1e-3
+        )
+        unit.due_x, unit.due_y = unit.drive_x, unit.drive_y
+        unit.last_x, unit.last_y, unit.last_heading = unit.x, unit.y, unit.heading
+        unit.drive_x, unit.drive_y = unit.knock_x, unit.knock_y
+        unit.knock_x = _faded(unit.knock_x, rules.knockback_decay)
+        unit.knock_y = _faded(unit.knock_y, rules.knockback_decay)
+        if unit.health <= 0:
+            continue
+        order = orders[index]
+        face(unit, unit.heading + rules.turn * min(max(order.turn, -1.0), 1.0))
+        speed = rules.speed * (rules.wall_slide if pressing else 1.0)
+        backing = order.thrust < 0.0 and unit.role == Role.SOLDIER
+        walk(unit, order, speed * (rules.reverse if backing else 1.0))
+
+
+@kernel
+def _faded(speed: float, decay: float) -> float:
+    return speed * decay if abs(speed) > 0.01 else 0.0

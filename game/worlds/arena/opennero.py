@@ -1,0 +1,114 @@
+"""The senses of OpenNERO's soldiers, so that imported teams behave as they were trained to.
+
+`nero2011.N` is input N of a two-output network, and `nero2014.N` of a four-output one. OpenNERO's
+y axis points up and ours down, so its soldiers play here as their own mirror images.
+"""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from evolution.kernels import Floats, Table, kernel
+from game.worlds.arena.units import NOBODY, angle_of, as_seen_by, centre_of, foes_of, length
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.physics.sightlines import fan
+
+_RAYS = fan([90, 45, 0, -45, -90])
+_RAY_LENGTH = 50.0
+_RADAR_RANGE = 300.0
+_SECTORS = tuple(
+    (math.radians(a), math.radians(b)) for a, b in [(12, 90), (-3, 18), (-18, 3), (-90, -12)]
+)
+_REAR = math.radians(87)
+_ON_TARGET = math.tan(math.radians(2))
+
+
+@kernel
+def _ping(ahead: float, right: float, out: Floats) -> None:
+    """Add one object to a radar's five sectors, which overlap."""
+    if ahead**2 + right**2 > _RADAR_RANGE**2:
+        return
+    loudness, bearing = 30.0 / max(length(ahead, right), 1.0), angle_of(ahead, right)
+    for sector, (low, high) in enumerate(_SECTORS):
+        out[sector] += loudness * (low <= bearing <= high)
+    out[4] += loudness * (abs(bearing) >= _REAR)
+
+
+@kernel
+def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
+    """Inputs 6 to 15."""
+    for index in range(len(out)):
+        unit = units[index]
+        if unit.health <= 0:
+            continue
+        for number, flag in enumerate(flags):
+            if unit.own_flag in (0, number + 1):
+                _ping(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
+        start, stop = foes_of(index, split, len(units))
+        for foe in units[start:stop]:
+            if foe.health > 0:
+                _ping(*as_seen_by(unit, foe.x, foe.y), out[index, 5:])
+        for sector in range(10):
+            out[index, sector] = min(out[index, sector], 1.0)
+
+
+@kernel
+def _company_2011(units: Table, split: int, out: Floats) -> None:
+    """Inputs 16 to 18: the middle of the whole team if it is within 15, and a foe dead ahead."""
+    middles = centre_of(units[:split]), centre_of(units[split:])
+    for index in range(len(out)):
+        unit = units[index]
+        ahead, right = as_seen_by(unit, *middles[int(index >= split)])
+        if length(ahead, right) <= 15.0:
+            out[index, 0] = length(ahead, right) / 15.0
+            out[index, 1] = 0.5 + (
+                angle_of(ahead, right) / math.tau if out[index, 0] > 1e-9 else 0.0
+            )
+        start, stop = foes_of(index, split, len(units))
+        for foe in units[start : stop if unit.health > 0 else start]:
+            ahead, right = as_seen_by(unit, foe.x, foe.y)
+            if abs(right) <= _ON_TARGET * ahead and foe.health > 0:
+                out[index, 2] = 1.0
+                break
+
+
+@kernel
+def _company_2014(units: Table, split: int, orders: Table, out: Floats) -> None:
+    """Inputs 16 to 18: the middle of the friends within 25, and a foe within 50 in the sights."""
+    for index in range(len(out)):
+        unit = units[index]
+        x = y = count = 0.0
+        for friend in units[:split] if index < split else units[split:]:
+            if friend.health > 0 and length(friend.x - unit.x, friend.y - unit.y) <= 25.0:
+                x, y, count = x + friend.x, y + friend.y, count + 1
+        if count and orders[index].ignore_friends <= 0.0:
+            ahead, right = as_seen_by(unit, x / count, y / count)
+            out[index, 0] = 1.0 - length(ahead, right) / 25.0
+            out[index, 1] = 0.5 + (angle_of(ahead, right) / math.tau if count > 1 else 0.0)
+        if unit.target != NOBODY and unit.target_range <= _RAY_LENGTH:
+            out[index, 2] = 5.0 / max(unit.target_range, 5.0)
+
+
+def _read(year: int, arena: ArenaWorld, out: Floats) -> None:
+    clear = arena.sightlines.cast(arena.units[: len(out)], _RAYS, _RAY_LENGTH).reshape(len(out), -1)
+    _radars(arena.units, arena.split, arena.flags, out[:, 5:15])
+    if year == 2011:
+        out[:, :5] = clear
+        _company_2011(arena.units, arena.split, out[:, 15:])
+    else:
+        out[:, :5] = (clear < 1.0) * 5.0 / (_RAY_LENGTH * clear).clip(5.0)
+        _company_2014(arena.units, arena.split, arena.orders, out[:, 15:])
+
+
+def channels(year: int) -> dict[str, str]:
+    """The names and labels of that year's 18 inputs."""
+    labels = [
+        f"{what} {n}" for what in ("Wall ray", "Flag radar", "Enemy radar") for n in range(1, 6)
+    ]
+    labels += ["Friend distance", "Friend bearing", "On target"]
+    return {f"nero{year}.{number}": label for number, label in enumerate(labels, 1)}
+
+
+SENSORS: list[tuple[dict[str, str], Callable[[ArenaWorld, Floats], None]]] = [
+    (channels(year), partial(_read, year)) for year in (2011, 2014)
+]

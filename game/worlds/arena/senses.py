@@ -1,0 +1,251 @@
+"""What a soldier perceives. Saved brains name these channels, so a released one never changes.
+
+Directions are the cosine and sine of a bearing, which stay as loud far away as close by. Fading
+them with distance, as OpenNERO's radars do, hides far targets and slows learning severalfold.
+"""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolution.kernels import Floats, Ints, Table, kernel
+from game.worlds.arena import opennero
+from game.worlds.arena.combat import first_in_line
+from game.worlds.arena.units import (
+    NOBODY,
+    Role,
+    as_seen_by,
+    bearing_to,
+    centre_of,
+    foes_of,
+    nearest_flag,
+    nearest_foe,
+)
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.measures import Needs
+from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES
+from game.worlds.physics.sightlines import fan
+
+WALL_RAYS = fan([-90, -45, 0, 45, 90])
+WALL_RANGE = 100.0
+_FINE_AIM = 0.2  # one tick's turn, so a weight of 1 on an `aim` sense snaps to the target
+_LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
+
+
+@dataclass(frozen=True)
+class Sensor:
+    """Channels that are computed together. `read` fills one row a unit, one column a channel."""
+
+    channels: dict[str, str]  # name: label
+    needs: Needs
+    read: Callable[[ArenaWorld, Floats], None]
+    offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
+
+
+@kernel
+def _walls(clear: Floats, out: Floats) -> None:
+    rays = out.shape[1]
+    for index in range(len(out)):
+        for ray in range(rays):
+            out[index, ray] = 1.0 - clear[index * rays + ray]
+
+
+@kernel
+def _flag(units: Table, flags: Table, out: Floats) -> None:
+    for index in range(len(out)):
+        flag = nearest_flag(units[index], flags)
+        if flag != NOBODY:
+            bearing_to(units[index], flags[flag].x, flags[flag].y, out[index])
+
+
+@kernel
+def _off_aim(bearing: Floats) -> float:
+    """A bearing's sine, magnified. Aiming by the plain sine takes a weight too large to evolve."""
+    right = bearing[1] / _FINE_AIM if bearing[0] >= 0.0 else math.copysign(1.0, bearing[1])
+    return min(max(right, -1.0), 1.0)
+
+
+@kernel
+def _enemy(units: Table, split: int, out: Floats) -> None:
+    for index in range(len(out)):
+        foe = nearest_foe(units, index, split)
+        if foe != NOBODY:
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
+        out[index, 3], out[index, 4] = units[index].target != NOBODY, _off_aim(out[index])
+
+
+@kernel
+def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
+    for index in range(len(out)):
+        foe = nearest_foe(units, index, split) if in_sight[index] == NOBODY else in_sight[index]
+        if foe != NOBODY:
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
+            out[index, 3], out[index, 4] = _off_aim(out[index]), in_sight[index] == NOBODY
+
+
+def _read_quarry(arena: ArenaWorld, out: Floats) -> None:
+    across = math.hypot(*arena.level.size)
+    in_sight = arena.sightlines.nearest_in_sight(arena.units, arena.split, across)
+    _quarry(arena.units, arena.split, in_sight, out)
+
+
+@kernel
+def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
+    """The centre of each unit's own side, or of the other."""
+    first, second = units[:split], units[split:]
+    for side in range(2):
+        group = first if (side == 0) == of_friends else second
+        standing = 0
+        for unit in group:
+            standing += unit.health > 0
+        if standing > 1:
+            x, y = centre_of(group)
+            start, stop = (0, split) if side == 0 else (split, len(units))
+            for index in range(start, min(stop, len(out))):
+                bearing_to(units[index], x, y, out[index])
+
+
+@kernel
+def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> None:
+    for index in range(len(out)):
+        unit = units[index]
+        start, stop = (0, split) if index < split else (split, len(units))
+        friend, _ = first_in_line(units, start, stop, unit, 2 * radius, unit.target_range, radius)
+        out[index, 0] = friend != NOBODY
+
+
+@kernel
+def _line_of_fire(units: Table, split: int, reach: float, out: Floats) -> None:
+    """How close the nearest gun's line passes, and which way it runs."""
+    for index in range(len(out)):
+        unit = units[index]
+        start, stop = foes_of(index, split, len(units))
+        for foe in units[start : stop if unit.health > 0 else start]:
+            if foe.health <= 0 or foe.role in (Role.DUMMY.value, Role.RUNNER.value):
+                continue
+            ahead, right = as_seen_by(foe, unit.x, unit.y)
+            danger = 1.0 - abs(right) / _LINE_WIDTH
+            if danger > out[index, 0] and 0.0 < ahead < min(reach, foe.target_range + _LINE_WIDTH):
+                along, across = as_seen_by(unit, unit.x + foe.ahead_x, unit.y + foe.ahead_y)
+                out[index, 0], out[index, 1], out[index, 2] = (
+                    danger,
+                    -danger * along,
+                    -danger * across,
+                )
+
+
+SENSORS = (
+    Sensor(
+        {
+            "wall.left": "Wall left",
+            "wall.front_left": "Wall half left",
+            "wall.front": "Wall ahead",
+            "wall.front_right": "Wall half right",
+            "wall.right": "Wall right",
+        },
+        Needs.NOTHING,
+        lambda arena, out: _walls(
+            arena.sightlines.cast(arena.units[: len(out)], WALL_RAYS, WALL_RANGE), out
+        ),
+    ),
+    Sensor(
+        {"flag.ahead": "Flag ahead", "flag.right": "Flag right", "flag.near": "Flag near"},
+        Needs.FLAG,
+        lambda arena, out: _flag(arena.units, arena.flags, out),
+    ),
+    Sensor(
+        {
+            "enemy.ahead": "Enemy ahead",
+            "enemy.right": "Enemy right",
+            "enemy.near": "Enemy near",
+            "enemy.on_target": "On target",
+            "enemy.aim": "Aim at enemy",
+        },
+        Needs.ENEMY,
+        lambda arena, out: _enemy(arena.units, arena.split, out),
+    ),
+    Sensor(
+        {
+            "quarry.ahead": "Quarry ahead",
+            "quarry.right": "Quarry right",
+            "quarry.near": "Quarry near",
+            "quarry.aim": "Aim at quarry",
+            "quarry.hidden": "Quarry hidden",
+        },
+        Needs.ENEMY,
+        _read_quarry,
+        offered=Needs.ENEMIES | Needs.COVER,  # elsewhere it is always the nearest enemy
+    ),
+    Sensor(
+        {
+            "enemies.ahead": "Enemies ahead",
+            "enemies.right": "Enemies right",
+            "enemies.near": "Enemies near",
+        },
+        Needs.ENEMIES,
+        lambda arena, out: _middle(arena.units, arena.split, False, out),
+    ),
+    Sensor(
+        {
+            "friends.ahead": "Friends ahead",
+            "friends.right": "Friends right",
+            "friends.near": "Friends near",
+        },
+        Needs.NOTHING,
+        lambda arena, out: _middle(arena.units, arena.split, True, out),
+    ),
+    Sensor(
+        {"friends.in_line": "Friend in line"},
+        Needs.FRIENDLY_FIRE,
+        lambda arena, out: _friend_in_line(arena.units, arena.split, arena.rules.radius, out),
+    ),
+    *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
+    Sensor(
+        {
+            "threat.level": "Under fire",
+            "threat.ahead": "Fire from ahead",
+            "threat.right": "Fire from right",
+        },
+        Needs.DANGER,
+        lambda arena, out: _line_of_fire(arena.units, arena.split, arena.rules.gun_range, out),
+    ),
+)
+
+SENSE_LABELS = {name: label for sensor in SENSORS for name, label in sensor.channels.items()}
+SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
+
+
+def senses_offered(features: Needs) -> list[str]:
+    """The channels that can read anything but 0 in a level with these `features`."""
+    return [
+        name
+        for sensor in SENSORS
+        if sensor.offered is not None and (sensor.needs | sensor.offered) in features
+        for name in sensor.channels
+    ]
+
+
+class Perception:
+    """Reads the senses of the arena's first `count` units; only those among `wanted`."""
+
+    def __init__(self, arena: ArenaWorld, count: int, wanted: Collection[str]) -> None:
+        self._arena = arena
+        sensors = [
+            sensor
+            for sensor in SENSORS
+            if sensor.needs in arena.features and any(name in wanted for name in sensor.channels)
+        ]
+        self.channels = [name for sensor in sensors for name in sensor.channels]
+        self.values: Floats = np.zeros((count, len(self.channels)))
+        starts = np.cumsum([len(sensor.channels) for sensor in sensors])
+        self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))
+
+    def read(self) -> Floats:
+        """(count, channels): what the units perceive now."""
+        self._arena.aim()
+        self.values.fill(0.0)
+        for sensor, out in self._readers:
+            sensor.read(self._arena, out)
+        return self.values

@@ -1,0 +1,191 @@
+"""What a life amounts to: the tallies, the rewards made of them, and the skills they show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Flag, auto
+from typing import NamedTuple
+
+from evolution.kernels import Floats, Table, kernel
+from game.worlds.arena.units import NOBODY, centre_of, length, nearest_flag, nearest_foe
+
+REACH = 30.0
+"""A soldier has reached a target once it has come this close."""
+
+POINT_RADIUS = 70.0
+"""A soldier this close to a point, or to a flag, is holding it."""
+
+_HALF_CLOSENESS = 150.0  # the distance that earns half of an approach reward
+FULL_SPREAD = 400.0  # the distance from the squad's centre that earns all of `disperse`
+
+
+class Life(NamedTuple):
+    """One unit's running totals since it spawned."""
+
+    ticks: int = 0
+    standing: int = 0  # ticks
+    moved: float = 0.0  # ticks at top speed
+    spread: float = 0.0  # these three add up a value from 0 to 1 each tick
+    near_flag: float = 0.0
+    near_enemy: float = 0.0
+    holding: int = 0  # ticks standing on a flag
+    enclosed: float = 0.0  # ticks with the bot of a bout surrounded
+    shots: int = 0
+    hits: int = 0
+    friendly_hits: int = 0
+    damage: int = 0  # the health taken from foes
+    kills: int = 0
+    wounds: int = 0
+    reached_flag: bool = False
+    reached_enemy: bool = False
+
+
+class Needs(Flag):
+    """What must be in a level for a sense, a reward or a skill to mean anything."""
+
+    NOTHING = 0
+    FLAG = auto()
+    ENEMY = auto()
+    ENEMIES = auto()  # more than one
+    DANGER = auto()  # something that can hurt a soldier
+    GUNS = auto()
+    FRIENDLY_FIRE = auto()
+    BOT = auto()  # of Fight or Flight
+    COVER = auto()  # an inner wall
+
+
+@dataclass(frozen=True)
+class Reward:
+    """One slider. `total` is divided by the ticks of the life, and should then be about 0 to 1."""
+
+    label: str
+    tip: str
+    needs: Needs
+    total: Callable[[Life], float]
+
+
+_SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
+
+REWARDS = {
+    "approach_flag": Reward(
+        "Approach the flag",
+        "Being a short walk from the nearest flag, averaged over a life.",
+        Needs.FLAG,
+        lambda life: life.near_flag,
+    ),
+    "approach_enemy": Reward(
+        "Approach the enemy",
+        "Being close to the nearest enemy. Punish it to teach running away.",
+        Needs.ENEMY,
+        lambda life: life.near_enemy,
+    ),
+    "hit_target": Reward(
+        "Hit the enemy",
+        "Hits that land on an enemy: shots, or in Fight or Flight, touches.",
+        Needs.ENEMY,
+        lambda life: _SHOT * life.hits,
+    ),
+    "get_hit": Reward(
+        "Get hit",
+        "Hits taken. Punish it to teach dodging and taking cover.",
+        Needs.DANGER,
+        lambda life: _SHOT * life.wounds,
+    ),
+    "stay_alive": Reward(
+        "Stay alive",
+        "The share of a life spent standing.",
+        Needs.DANGER,
+        lambda life: life.standing,
+    ),
+    "surround": Reward(
+        "Surround",
+        "Time with the bot inside the box round the team.",
+        Needs.BOT,
+        lambda life: life.enclosed,
+    ),
+    "move": Reward(
+        "Keep moving",
+        "Ground covered. Punish it to teach standing still.",
+        Needs.NOTHING,
+        lambda life: life.moved,
+    ),
+    "disperse": Reward(
+        "Spread out",
+        "Distance from the middle of the squad. Punish it to teach sticking together.",
+        Needs.NOTHING,
+        lambda life: life.spread,
+    ),
+    "fire_rapidly": Reward(
+        "Fire rapidly",
+        "Shots fired, whatever they hit. Punish it to teach holding fire.",
+        Needs.GUNS,
+        lambda life: _SHOT * life.shots,
+    ),
+    "hit_friends": Reward(
+        "Hit friends",
+        "Shots with a friend in the way. They count even while friendly fire does no harm.",
+        Needs.GUNS,
+        lambda life: _SHOT * life.friendly_hits,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Skill:
+    """Something that a life shows or does not. `phrase` completes "34 of 50 ..."."""
+
+    phrase: str
+    needs: Needs
+    shown_by: Callable[[Life], bool]
+
+
+SKILLS = {
+    "reach_flag": Skill("reach the flag", Needs.FLAG, lambda life: life.reached_flag),
+    "hold_flag": Skill("hold the flag", Needs.FLAG, lambda life: 2 * life.holding > life.ticks),
+    "reach_enemy": Skill("reach the enemy", Needs.ENEMY, lambda life: life.reached_enemy),
+    "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
+    "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
+}
+
+
+def rates(life: Life) -> list[float]:
+    """The life's measure for each of the `REWARDS`."""
+    ticks = max(life.ticks, 1)
+    return [reward.total(life) / ticks for reward in REWARDS.values()]
+
+
+@kernel
+def measure(
+    units: Table, lives: Table, split: int, flags: Table, detours: Floats, cell: float, speed: float
+) -> None:
+    """Add one tick to the lives of the first side.
+
+    A fallen soldier goes on earning for the place where it lies. Were it to earn nothing, dying
+    would be the best way to escape any punishment for being close.
+    """
+    centre_x, centre_y = centre_of(units[:split])
+    for index in range(split):
+        unit, life = units[index], lives[index]
+        life.ticks += 1
+        if unit.health > 0:
+            life.standing += 1
+            life.moved += min(length(unit.x - unit.last_x, unit.y - unit.last_y) / speed, 1.0)
+        life.spread += min(length(unit.x - centre_x, unit.y - centre_y) / FULL_SPREAD, 1.0)
+        flag = nearest_flag(unit, flags)
+        if flag != NOBODY:
+            away = length(flags[flag].x - unit.x, flags[flag].y - unit.y)
+            column = min(max(int(unit.x / cell), 0), detours.shape[0] - 1)
+            row = min(max(int(unit.y / cell), 0), detours.shape[1] - 1)
+            life.near_flag += closeness(away + detours[column, row])
+            life.reached_flag |= away <= REACH
+            life.holding += away <= POINT_RADIUS and unit.health > 0
+        foe = nearest_foe(units, index, split)
+        if foe != NOBODY:
+            away = length(units[foe].x - unit.x, units[foe].y - unit.y)
+            life.near_enemy += closeness(away)
+            life.reached_enemy |= away <= REACH
+
+
+@kernel
+def closeness(distance: float) -> float:
+    """Steepest at the target, so that touching it clearly beats circling it."""
+    return _HALF_CLOSENESS / (_HALF_CLOSENESS + distance)

@@ -1,0 +1,201 @@
+"""What an NPC perceives. Saved brains name these channels, so a released one never changes."""
+
+import math
+
+from evolution.kernels import Flags, Floats, Ints, Row, Table, kernel
+from game.worlds.arena.units import angle_of, as_seen_by, bearing_to, length, wrapped
+from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from game.worlds.physics.sightlines import fan
+
+RAYS = fan([-45, -22.5, 0, 22.5, 45])
+RAY_LENGTH = 50.0
+_BAT_DISC = (9.0, 21.0)  # how the rays see the bat: a radius, and a distance along it
+DISCS = (RULES.radius, _BAT_DISC[0])
+"""The shapes that rays are cast at."""
+_BODY, _BAT = 0, 1
+MOST_QUERIES = NPCS * len(RAYS) * (NPCS + 1)
+"""The rays that one bout can need: at the bot, the bat and three teammates."""
+
+_MATES = range(1, NPCS + 1)
+PAPER_SENSES = {
+    "bot.heading": "Bot's heading",
+    "bot.bearing": "Bot's bearing",
+    "bot.reeling": "Bot is reeling",
+    "bot.facing_me": "Bot faces me",
+    "self.hurt": "I was hit",
+    "team.hurt": "We were hit",
+    "self.scored": "I hit the bot",
+    "team.scored": "We hit the bot",
+    **{f"mate{n}.heading": f"NPC {n} heading" for n in _MATES},
+    **{f"mate{n}.bearing": f"NPC {n} bearing" for n in _MATES},
+    **{f"mate{n}.scored": f"NPC {n} scored" for n in _MATES},
+    **{
+        f"ray{n}.{what}": f"Ray {n}: {what}"
+        for what in ("bot", "mate", "bat")
+        for n in range(1, len(RAYS) + 1)
+    },
+}
+EXTRA_SENSES = {
+    "bot.close": "Bot is close",
+    "bot.armed": "Bot has a bat",
+    "bot.sees_me_at": "My side of bot",
+    "bot.attention": "Bot looks at me",
+    "bot.targets_me": "Bot wants me",
+}
+"""Not in the paper. `bot.armed` and `bot.targets_me` tell an NPC which task it is in."""
+
+DRILL_SENSES = tuple(
+    f"{what}.{part}" for what in ("enemy", "friends") for part in ("ahead", "right", "near")
+)
+"""Those of a drill that mean the same here, with the bot as the enemy."""
+
+STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
+"""The senses that brains get links from at once. Mutation finds the others."""
+
+CHANNELS = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
+
+(
+    _BOT_HEADING, _BOT_BEARING, _BOT_REELING, _FACING_ME,
+    _SELF_HURT, _TEAM_HURT, _SELF_SCORED, _TEAM_SCORED,
+) = range(8)  # fmt: skip
+_MATE_HEADING, _MATE_BEARING, _MATE_SCORED = (
+    CHANNELS.index(f"mate1.{part}") for part in ("heading", "bearing", "scored")
+)
+_RAY_BOT, _RAY_MATE, _RAY_BAT = (CHANNELS.index(f"ray1.{what}") for what in ("bot", "mate", "bat"))
+_CLOSE, _ARMED, _SEES_ME_AT, _ATTENTION, _TARGETS_ME = map(CHANNELS.index, EXTRA_SENSES)
+_ENEMY, _FRIENDS = CHANNELS.index("enemy.ahead"), CHANNELS.index("friends.ahead")
+
+
+@kernel
+def sense(
+    trials: Table, fighters: Table, reads: Flags, memory: Floats, queries: Table, cells: Ints
+) -> int:
+    """Write each NPC's senses into its memory, and list the rays for pymunk. Returns their count.
+
+    A costly sense is skipped unless `reads` says that the brain has a link from it. The rays all
+    read 0 until `feel_rays` has their answers; `cells` says where in `memory` each belongs.
+    """
+    count = 0
+    for index, trial in enumerate(trials):
+        if not trial.live:
+            continue
+        team, wanted = fighters[index], reads[trial.brain]
+        bot = team[BOT]
+        hurt = scored = False
+        for npc in range(NPCS):
+            hurt |= team[npc].hurt_at == trial.tick
+            scored |= team[npc].scored_at == trial.tick
+        for npc in range(NPCS):
+            me, out = team[npc], memory[index, :, npc]
+            if me.health <= 0:
+                continue
+            out[_SELF_HURT], out[_TEAM_HURT] = me.hurt_at == trial.tick, hurt
+            out[_SELF_SCORED], out[_TEAM_SCORED] = me.scored_at == trial.tick, scored
+            out[_TARGETS_ME] = trial.task == Task.FIGHT and trial.quarry == npc
+            out[_ARMED] = trial.task == Task.FIGHT
+            _sense_bot(me, bot, wanted, out)
+            _sense_team(team, npc, trial.tick, wanted, out)
+
+            first = index * memory.shape[1] * NPCS + npc
+            for ray in range(_RAY_BOT, _RAY_BAT + len(RAYS)):
+                out[ray] = 0.0
+            for other in range(NPCS + 1 + (trial.task == Task.FIGHT)):
+                thing = team[min(other, BOT)]
+                x, y, disc, channel = (
+                    thing.x,
+                    thing.y,
+                    _BODY,
+                    _RAY_MATE if other < BOT else _RAY_BOT,
+                )
+                if other > BOT:
+                    x, y = x + _BAT_DISC[1] * trial.bat_x, y + _BAT_DISC[1] * trial.bat_y
+                    disc, channel = _BAT, _RAY_BAT
+                near = (x - me.x) ** 2 + (y - me.y) ** 2 < (RAY_LENGTH + RULES.radius) ** 2
+                if near and other != npc and thing.health > 0:
+                    count = _aim_rays(
+                        me,
+                        x,
+                        y,
+                        disc,
+                        wanted[channel:],
+                        first + channel * NPCS,
+                        queries,
+                        cells,
+                        count,
+                    )
+    return count
+
+
+@kernel
+def feel_rays(clear: Floats, cells: Ints, memory: Floats) -> None:
+    """Switch on the cell of the flattened `memory` for each ray that hit, and reset `clear`."""
+    for ray in range(len(clear)):
+        if clear[ray] < 1.0:
+            memory[cells[ray]], clear[ray] = 1.0, 1.0
+
+
+@kernel
+def _sense_bot(me: Row, bot: Row, wanted: Flags, out: Floats) -> None:
+    out[_BOT_HEADING] = wrapped(bot.heading - me.heading) / math.pi
+    out[_BOT_REELING] = bot.reeling > 0
+    before_bot, beside_bot = as_seen_by(bot, me.x, me.y)
+    out[_FACING_ME] = before_bot > 0.0
+    if wanted[_BOT_BEARING]:
+        ahead, right = as_seen_by(me, bot.x, bot.y)
+        out[_BOT_BEARING] = angle_of(ahead, right) / math.pi
+    if wanted[_SEES_ME_AT] or wanted[_ATTENTION]:
+        out[_SEES_ME_AT] = angle_of(before_bot, beside_bot) / math.pi
+        out[_ATTENTION] = 1.0 - 2.0 * abs(out[_SEES_ME_AT])
+    if wanted[_CLOSE]:
+        out[_CLOSE] = max(-1.0, 1.0 - (length(before_bot, beside_bot) - 20.0) / 60.0)
+    if wanted[_ENEMY] or wanted[_ENEMY + 1] or wanted[_ENEMY + 2]:
+        bearing_to(me, bot.x, bot.y, out[_ENEMY:])
+
+
+@kernel
+def _sense_team(team: Table, npc: int, tick: int, wanted: Flags, out: Floats) -> None:
+    me = team[npc]
+    x = y = standing = 0.0
+    for other in range(NPCS):
+        mate = team[other]
+        out[_MATE_SCORED + other] = mate.scored_at == tick
+        out[_MATE_HEADING + other] = out[_MATE_BEARING + other] = 0.0
+        if mate.health <= 0:
+            continue
+        x, y, standing = x + mate.x, y + mate.y, standing + 1
+        if other != npc and wanted[_MATE_HEADING + other]:
+            out[_MATE_HEADING + other] = wrapped(mate.heading - me.heading) / math.pi
+        if other != npc and wanted[_MATE_BEARING + other]:
+            ahead, right = as_seen_by(me, mate.x, mate.y)
+            out[_MATE_BEARING + other] = angle_of(ahead, right) / math.pi
+    out[_FRIENDS] = out[_FRIENDS + 1] = out[_FRIENDS + 2] = 0.0
+    if standing > 1 and (wanted[_FRIENDS] or wanted[_FRIENDS + 1] or wanted[_FRIENDS + 2]):
+        bearing_to(me, x / standing, y / standing, out[_FRIENDS:])
+
+
+@kernel
+def _aim_rays(
+    me: Row,
+    x: float,
+    y: float,
+    disc: int,
+    wanted: Flags,
+    first_cell: int,
+    queries: Table,
+    cells: Ints,
+    count: int,
+) -> int:
+    """Add the rays that pass near a disc, with the disc as the origin and `me` facing +x."""
+    radius = DISCS[disc]
+    ahead, right = as_seen_by(me, x, y)
+    for ray in range(len(RAYS)):
+        along, across = RAYS[ray, 0], RAYS[ray, 1]
+        if not wanted[ray] or abs(right * along - ahead * across) > radius:
+            continue
+        if ahead * along + right * across > -radius:
+            query = queries[count]
+            query.ray, query.shape, cells[count] = count, disc, first_cell + ray * NPCS
+            query.start_x, query.start_y = -ahead, -right
+            query.end_x, query.end_y = RAY_LENGTH * along - ahead, RAY_LENGTH * across - right
+            count += 1
+    return count

@@ -1,0 +1,52 @@
+"""A level's walls as pymunk shapes."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import pymunk
+
+from game.worlds.arena.rules import RULE_SETS
+from game.worlds.levels import Level, Point
+
+# So thick that a wall dragged over a soldier cannot squeeze it out of the arena.
+OUTER_RADIUS = 50.0
+
+
+class Capsule(NamedTuple):
+    """A wall's axis and half its thickness."""
+
+    start: Point
+    end: Point
+    radius: float
+
+
+def capsules(level: Level) -> list[Capsule]:
+    """The inner walls, and the four outer ones whose faces are the edges of the arena."""
+    rules = RULE_SETS[level.rules]
+    (width, height), out = level.size, OUTER_RADIUS - rules.edge
+    corners = [(-out, -out), (width + out, -out), (width + out, height + out), (-out, height + out)]
+    outer = [Capsule(corners[i - 1], corners[i], OUTER_RADIUS) for i in range(4)]
+    return outer + [Capsule(wall.start, wall.end, rules.wall_radius) for wall in level.wall]
+
+
+class WallShapes:
+    """A copy of the walls at each of `offsets` in a space."""
+
+    def __init__(self, space: pymunk.Space, offsets: Sequence[Point] = ((0.0, 0.0),)) -> None:
+        self._space = space
+        self._offsets = [pymunk.Vec2d(*offset) for offset in offsets]
+        self.shapes: dict[Capsule, list[pymunk.Segment]] = {}
+
+    def update(self, walls: Iterable[Capsule]) -> None:
+        """Make the space hold exactly `walls`, touching only those that changed."""
+        wanted = dict.fromkeys(walls)
+        for wall in [wall for wall in self.shapes if wall not in wanted]:
+            self._space.remove(*self.shapes.pop(wall))
+        body = self._space.static_body
+        for wall in wanted:
+            if wall not in self.shapes:
+                self.shapes[wall] = [
+                    pymunk.Segment(body, offset + wall.start, offset + wall.end, wall.radius)
+                    for offset in self._offsets
+                ]
+                self._space.add(*self.shapes[wall])

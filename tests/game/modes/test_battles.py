@@ -1,0 +1,102 @@
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.control.brains import fill_slots
+from game.control.person import Intent
+from game.modes.battle import Battle
+from game.modes.sparring import Sparring
+from game.storage.levels import load_level
+from game.storage.opennero import import_team
+from game.storage.teams import load_team, save_team
+from game.training.army import mix
+from game.training.drills.arena import ArenaDrill
+from game.training.squad import Squad
+from game.worlds.levels import SELF_PLAY, Enemy, EnemyKind
+from tests.game.storage.test_opennero import PLAIN
+from tests.helpers import flag_team, new_drill, run_for, shipped, wired
+
+STATUE = wired(fire={"bias": -1.0})
+HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target": -3.0})
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(side, rng):
+    sides = [[HUNTER] * 3, [STATUE] * 2][:: 1 - 2 * side]
+    result = Battle(load_level("field"), *sides, rng).finish()
+    assert (result.winner, result.survivors[1 - side], result.shots[1 - side]) == (side, 0, 0)
+    assert (result.damage_dealt[side], result.ticks < 1800) == (20, True)
+
+
+@pytest.mark.parametrize(("name", "winner"), [("field", 1), ("nero-2011", None)])
+def test_at_the_time_limit_most_survivors_win_but_in_2011_most_damage(name, winner, rng):
+    level = load_level(name).changed(lifetime=0.1)
+    result = Battle(level, [STATUE], [STATUE] * 2, rng).finish()
+    assert (result.winner, result.ticks) == (winner, 3)
+
+
+def spar(name, rounds=8, **options):
+    """A scripted player who closes to range and shoots, a quarter of a second late."""
+    sparring = Sparring(load_level("field"), shipped(name), 3, np.random.default_rng(0), **options)
+    for _ in range(rounds):
+        keys, arena = deque([Intent()] * 8, maxlen=8), sparring.battle.arena
+        while not sparring.battle.over:
+            foes, me = arena.units[:3][arena.units["health"][:3] > 0], arena.units[3]
+            nearest = min(np.column_stack([foes["x"] - me.x, foes["y"] - me.y]), key=np.linalg.norm)
+            away = np.linalg.norm(nearest)
+            keys.append(Intent(tuple(np.round(nearest / max(away, 1) * (away > 250))), away < 330))
+            sparring.tick(keys[0])
+        sparring.next_round()
+    return sparring
+
+
+def test_a_player_with_slow_reactions_beats_the_easy_team_and_loses_to_the_hard_one():
+    easy, hard = spar("chargers"), spar("marksmen")
+    assert easy.won > easy.lost
+    assert hard.lost > hard.won
+
+
+def test_opponents_evolve_between_rounds_only_if_asked():
+    before = shipped("chargers").births
+    assert spar("chargers", 3).squad.population.births == before
+    assert spar("chargers", 3, evolving=True).squad.population.births == before + 6
+
+
+def test_the_player_can_lead_allies():
+    sparring = spar("chargers", 0, allies=shipped("marksmen"), ally_count=4)
+    assert sparring.battle.survivors == (3, 5)
+
+
+def test_an_army_keeps_its_proportions_from_the_top_and_trains_on(tmp_path, rng):
+    (tmp_path / "old").write_text(PLAIN)
+    veterans = import_team(tmp_path / "old").team
+    army = mix("Army", [(flag_team(), 30), (veterans, 10)])
+    assert [genome is veterans.genomes[0] for genome in army.genomes[:8]].count(True) == 2
+    squad = run_for(ArenaDrill(Squad(army, rng), load_level("enemy")), 30).squad
+    assert (len(squad), len(squad.milestones), squad.population.births > 30) == (40, 1, True)
+
+
+def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rng):
+    foes = Enemy((100, 100), 40, kind=EnemyKind.TEAM, team="hunters", count=4)
+    level = load_level("enemy").changed(enemy=(foes,))
+    drill = ArenaDrill(Squad(replace(flag_team(), rivals={"hunters": (HUNTER,)}), rng), level)
+    assert sum(life.wounds for life in run_for(drill, 10).latest_lives()) > 10
+    drill.take_seat()
+    assert len(run_for(drill, 1).arena.units) == 55
+    drill.leave_seat()
+    save_team(drill.team(), tmp_path / "t")
+    loaded = load_team(tmp_path / "t")
+    assert len(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1).brains) == 54
+
+
+def test_self_play_meets_a_growing_pool_of_champions():
+    drill = run_for(new_drill("field", population=20), 80)
+    champions = drill.squad.rivals[SELF_PLAY]
+    assert len(champions) > 2
+    assert set(drill.brains.genomes[20:]) <= set(champions)
+
+
+def test_a_short_team_is_fielded_again_from_the_top():
+    assert fill_slots(5, [STATUE, HUNTER]) == [STATUE, HUNTER, STATUE, HUNTER, STATUE]

@@ -1,0 +1,49 @@
+"""Fight or Flight is worth evolving for only if simple tactics fail, and they fail narrowly."""
+
+import numpy as np
+import pytest
+
+from evolution import Genome
+from game.modes.trials import attainment, run_trials
+from game.worlds.melee.senses import PAPER_SENSES
+from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from tests.helpers import wired
+
+BOTH = list(Task)
+
+
+def scripted(thrust, facing):
+    """NPCs that walk at `thrust`, turning to `facing` radians off the bot; None for no turning."""
+
+    def script(melee):
+        npcs, bot = melee.fighters[:, :NPCS], melee.fighters[:, BOT:]
+        melee.orders["thrust"][:, :NPCS] = thrust
+        if facing is not None:
+            bearing = np.arctan2(bot["y"] - npcs["y"], bot["x"] - npcs["x"]) + facing
+            error = (bearing - npcs["heading"] + np.pi) % (2 * np.pi) - np.pi
+            melee.orders["turn"][:, :NPCS] = np.clip(error / RULES.npc_turn, -1, 1)
+
+    return script
+
+
+TACTICS = {
+    "charge": scripted(1, 0),
+    "flee": scripted(1, np.pi),
+    "back away": scripted(-1, 0),
+    "stand still": scripted(0, None),
+    "walk straight": scripted(1, None),
+}
+
+
+@pytest.mark.parametrize("tactic", TACTICS)
+def test_a_simple_tactic_misses_both_damage_goals(tactic, rng):
+    scores = run_trials([wired(turn={"bias": 0})], BOTH, 1000, 1.0, rng, TACTICS[tactic]).scores[0]
+    assert max(attainment(scores, BOTH)[:2]) < 1, scores
+
+
+@pytest.mark.parametrize("build", [Genome.sparse, Genome.dense])
+def test_no_random_network_meets_the_goals(build, rng):
+    genomes = [build(list(PAPER_SENSES), ["thrust", "turn"], rng) for _ in range(200)]
+    met = attainment(run_trials(genomes, BOTH, 5, 1.0, rng).scores, BOTH)
+    assert met.min(axis=1).max() < 1
+    assert met.mean(axis=0).max() < 1

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.control import imitation
+from game.control.habits import LAG
+from game.lab.nemesis import PLAYERS
+from game.modes.waves import HITS
+from game.storage.levels import load_level
+from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
+from game.storage.teams import load_team, save_team
+from game.training.nemesis import HEALING
+from game.worlds.levels import Enemy, EnemyKind
+from tests.helpers import new_drill, run_for, same_genes
+
+SCALES = {"bat": 1, "gun": 4}
+
+
+def met(player, weapon="bat", waves=2):
+    rng, nemesis = np.random.default_rng(0), new_nemesis(weapon, 0)
+    for _ in range(waves):
+        nemesis = nemesis.after(PLAYERS[player].fight(nemesis.wave(rng), SCALES[weapon], rng))
+    return nemesis
+
+
+@pytest.mark.parametrize("weapon", SCALES)
+def test_a_stand_in_predicts_its_own_player_and_not_another(weapon):
+    charger, coward = met("charger", weapon, 3), met("coward", weapon)
+    habits = imitation.fit(charger.footage[:2])
+    own = imitation.likeness(habits, charger.footage[2])
+    assert own.stand_in > own.commonest + 0.1
+    assert imitation.likeness(habits, coward.footage[0]).stand_in < 0.25
+    assert habits[0, LAG] == 4
+
+
+@pytest.mark.parametrize("weapon", SCALES)
+def test_a_stand_in_plays_as_its_player_does(weapon, rng):
+    def closing(player):
+        wave, steps = met(player, weapon).wave(rng, stand_in=True), []
+        while not wave.over:
+            wave.tick()
+            me, foes = wave.sides
+            offsets = np.column_stack([foes["x"] - me.x, foes["y"] - me.y])[foes["health"] > 0]
+            for x, y in sorted(offsets.tolist(), key=np.linalg.norm)[:1]:
+                steps.append((me.drive_x * x + me.drive_y * y) / max(np.hypot(x, y), 1))
+        return np.mean(steps)
+
+    assert closing("charger") > 0.3 > -0.3 > closing("coward")
+
+
+def test_training_hurts_the_stand_in_more_unless_it_is_gentle():
+    fierce = met("charger")
+    gentle = replace(fierce, gentle=True)
+    for _ in range(14):
+        fierce, gentle = fierce.next_generation(), gentle.next_generation()
+    assert abs(gentle.expected - HEALING) < 2 < fierce.expected - HEALING
+
+
+def test_wounds_carry_over_and_a_lost_wave_ends_the_run(rng):
+    nemesis = replace(new_nemesis("bat", 0), health=20, survived=3, best=3)
+    wave = PLAYERS["charger"].fight(nemesis.wave(rng), 1, rng)
+    later = nemesis.after(wave)
+    assert (later.health, later.survived, later.best) == (20 - wave.hits + HEALING, 4, 4)
+    frail = replace(later, health=1)
+    lost = frail.after(PLAYERS["charger"].fight(frail.wave(rng), 1, rng))
+    assert (lost.health, lost.survived, lost.best) == (HITS, 0, 4)
+
+
+def test_it_is_remembered_whole():
+    save_nemesis(before := met("circler"))
+    after = own_nemesis("bat")
+    assert (own_nemesis("gun"), after.waves, after.owed) == (None, 2, before.owed)
+    assert all(map(same_genes, before.genomes, after.genomes))
+    assert after.habits == pytest.approx(before.habits, abs=0.02)
+
+
+def test_a_stand_in_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path):
+    level = met("charger", "gun").placed_in(load_level("enemy"))
+    drill = new_drill(level.changed(enemy=(Enemy((100.0, 100.0), kind=EnemyKind.STAND_IN),)))
+    assert sum(life.wounds for life in run_for(drill, 11).latest_lives()) > 3
+    save_team(drill.team(), tmp_path / "t")
+    assert load_team(tmp_path / "t").level == drill.level
+
+
+def test_a_stand_in_takes_the_bots_place_in_fight():
+    levels = (met(name).placed_in(load_level("fight")) for name in ("charger", "coward"))
+    drills = (
+        run_for(new_drill(level.changed(bot_speed=1.0), population=8), 34) for level in levels
+    )
+    charged, avoided = (sum(life.wounds for life in each.latest_lives()) for each in drills)
+    assert charged > 2 * avoided

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.storage.levels import load_level
+from game.storage.teams import load_team, save_team
+from game.training.army import mix
+from game.training.drills.starting import start_drill
+from game.training.report_card import ReportCard
+from game.training.squad import Squad
+from game.worlds.levels import Enemy, EnemyKind
+from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, wired
+
+STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
+
+
+def resumed(level, team=None, **options):
+    return start_drill(Squad(team or flag_team(), np.random.default_rng(0)), level, **options)
+
+
+def test_rehearsal_keeps_a_skill_even_if_the_pool_never_breeds():
+    drills = [resumed(STAND_STILL, rehearsing=on) for on in (True, False)]
+    for drill in drills:
+        drill.squad.set_chance(0, 0.0)
+    kept, lost = (run_for(drill, 400).team() for drill in drills)
+    assert share_of(kept, "flag", "reached_flag") > 0.75
+    assert share_of(lost, "flag", "reached_flag") < 0.5
+
+
+def test_each_drill_is_rehearsed_once_and_not_while_it_is_on_screen():
+    team = replace(flag_team(), milestones=flag_team().milestones * 2)
+    drill = run_for(resumed(load_level("flag"), team), 1)
+    counts = [len(drill.squad.rehearsed)]
+    for change in (
+        lambda: drill.edit(drill.level.changed(rewards={"move": 1.0})),
+        lambda: drill.squad.set_rehearsed(0, False),
+        lambda: drill.squad.set_rehearsed(1, False),
+    ):
+        change()
+        counts.append(len(run_for(drill, 1).squad.rehearsed))
+    assert counts == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("before", "after"), [("fight", "flag"), ("flag", "flight")])
+def test_births_go_on_whichever_scenario_is_rehearsed(before, after):
+    drill = run_for(new_drill(before, population=8), 40)
+    drill.squad.set_milestone(drill.as_played())
+    births = drill.squad.population.births
+    squad = run_for(start_drill(drill.squad, load_level(after)), 40).squad
+    assert len(squad.rehearsed) == 1
+    assert squad.population.births > births + 4
+
+
+def test_one_seed_gives_one_run_however_often_the_report_card_looks():
+    watched, alone = resumed(STAND_STILL), resumed(STAND_STILL)
+    card = ReportCard(watched.team)
+    for _ in range(25):
+        run_for(watched, 1)
+        card.work(200)
+    assert card.grade(watched.squad.milestones[0]) is not None
+    assert all(map(same_genes, watched.squad.genomes, run_for(alone, 25).squad.genomes))
+
+
+@pytest.mark.parametrize("level", [load_level("flag"), load_level("enemy").changed(goal=None)])
+def test_the_report_card_sees_forgetting(level):
+    drill = run_for(new_drill(level), 120)
+    drill.squad.set_milestone(level)
+    card = ReportCard(drill.team)
+    [(_, before)] = card.complete()
+    for slot in range(40):
+        drill.squad.enlist(slot, wired(thrust={"bias": 0.0}))
+    [(_, after)] = card.complete()
+    assert (before.passed, after.passed, after.share < 0.3) == (True, False, True)
+    assert ("of 50 reach the flag" if level.goal else "as good as") in after.text
+
+
+def test_a_milestone_against_a_team_survives_an_army_and_a_save(tmp_path):
+    foes = Enemy((100, 100), kind=EnemyKind.TEAM, team="foes", count=2)
+    team = replace(flag_team(), rivals={"foes": (wired(fire={"bias": 1.0}),)})
+    drill = run_for(resumed(load_level("enemy").changed(enemy=(foes,)), team), 11)
+    drill.squad.set_milestone(drill.level)
+    drill.squad.set_rehearsed(0, False)
+    save_team(mix("Army", [(drill.team(), 10)]), tmp_path / "t")
+    army = load_team(tmp_path / "t")
+    assert [milestone.rehearsed for milestone in army.milestones] == [False, True]
+    assert len(run_for(resumed(STAND_STILL, army), 1).squad.rehearsed) == 1

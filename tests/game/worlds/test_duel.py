@@ -1,0 +1,190 @@
+import numpy as np
+import pytest
+
+from game.control.duel import annbot
+from game.control.duel.contenders import Contender, Ring, Style
+from game.control.duel.pad import Pad
+from game.modes.duel import BOTS, HEALTH, Duel, FightScore, FightTerms, Pairing
+from game.storage.moves import load_moves
+from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
+from game.worlds.duel.state import DELAY, MOST_SHOTS
+
+MOVES = load_moves()
+PERSON = Contender("", Style.PERSON)
+
+
+def facing_off(apart=90, energy=300, second=PERSON):
+    ring = Ring(MOVES, (PERSON, second), 0)
+    ring.line_up(240 - apart // 2)
+    ring.moment.fighters["energy"] = energy
+    return ring
+
+
+def play(ring, frames, first=NOTHING, held=NOTHING):
+    """The first side is commanded once, and the second holds its command. Returns both."""
+    for frame in range(frames):
+        ring.seats["order"] = first if frame == 0 else NOTHING, held
+        ring.run(1)
+    return ring.moment.fighters
+
+
+def test_there_are_25_commands_on_the_ground_and_15_in_the_air():
+    assert (len(COMMANDS), sum(action >= FIRST_IN_AIR for action in COMMANDS)) == (40, 15)
+
+
+@pytest.mark.parametrize(
+    ("action", "frames", "distance", "apex"),
+    [
+        (Action.JUMP, 49, 0, 300),
+        (Action.JUMP_FORWARD, 45, 270, 253),
+        (Action.BACK_STEP, 27, -120, 0),
+    ],
+)
+def test_movements_go_as_far_as_the_spec_says(action, frames, distance, apex):
+    ring = facing_off(480)
+    heights = [play(ring, 1, action if n == 0 else NOTHING)[0].y for n in range(frames)]
+    assert (ring.moment.fighters[0].x - 240, max(heights), heights[-1]) == (distance, apex, 0)
+
+
+@pytest.mark.parametrize(
+    ("attack", "standing", "low"),
+    [
+        (Action.JAB, False, False),
+        (Action.AXE_KICK, False, True),
+        (Action.SWEEP, True, False),
+        (Action.GRAB, True, True),
+    ],
+)
+def test_each_height_beats_its_guards(attack, standing, low):
+    hurt = [play(facing_off(), 30, attack, g)[1].hurt for g in (Action.GUARD, Action.LOW_GUARD)]
+    assert hurt == [MOVES.entries[attack].damage * hit for hit in (standing, low)]
+
+
+def test_a_blow_lands_after_its_startup_stuns_and_feeds_both_energies():
+    ring, jab = facing_off(energy=0), MOVES.entries[Action.JAB]
+    assert play(ring, jab.startup, Action.JAB)[1].hurt == 0
+    me, foe = play(ring, 1)
+    assert (foe.hurt, me.energy, foe.energy) == (jab.damage, jab.gain[0], jab.gift)
+    assert [play(ring, n)[1].action for n in (26, 1)] == [Action.STUN, Action.STAND]
+
+
+def test_blows_are_traded():
+    assert play(facing_off(), 6, Action.JAB, Action.JAB)["hurt"].tolist() == [5, 5]
+
+
+def test_a_throw_misses_anyone_in_the_air():
+    assert play(facing_off(), 8, Action.GRAB, Action.JUMP)[1].hurt == 0
+
+
+def test_the_fallen_are_safe_for_56_frames():
+    ring = facing_off()
+    play(ring, 11, Action.SWEEP)
+    play(ring, 36)
+    assert play(ring, 18, Action.KICK)[1].hurt == MOVES.entries[Action.SWEEP].damage
+    assert [play(ring, n)[1].action for n in (0, 1)] == [Action.RISE, Action.STAND]
+
+
+@pytest.mark.parametrize(
+    ("apart", "following", "cancelled"),
+    [(90, Action.KICK, True), (400, Action.KICK, False), (90, Action.STRAIGHT, False)],
+)
+def test_a_move_is_cancelled_only_once_it_connects_and_by_a_lower_level(
+    apart, following, cancelled
+):
+    ring = facing_off(apart)
+    play(ring, 8, Action.JAB)
+    assert (play(ring, 3, following)[0].action == following) == cancelled
+
+
+def test_a_command_waits_a_few_frames_for_its_fighter():
+    for wait, heard in ((13, True), (5, False)):
+        ring = facing_off(400)
+        play(ring, wait, Action.JAB)
+        assert (play(ring, 20 - wait, Action.KICK)[0].action == Action.KICK) == heard
+
+
+def test_a_combo_pays_a_bonus_from_its_fourth_hit():
+    ring = facing_off(60)
+    hurts = [play(ring, 18, Action.JAB)[1].hurt for _ in range(4)]
+    assert np.diff([0, *hurts]).tolist() == [5, 5, 5, 10]
+
+
+def test_a_projectile_costs_energy_flies_and_chips_through_a_guard():
+    assert play(facing_off(400, energy=4), 30, Action.SPARK)[0].shots == 0
+    me, foe = play(facing_off(400, energy=35), 90, Action.BOLT, Action.GUARD)
+    assert (me.shots, me.energy, foe.hurt) == (0, 6, MOVES.entries[Action.BOLT].chip)
+
+
+def test_nobody_can_keep_as_many_shots_in_flight_as_there_is_room_for():
+    shots = [entry for entry in MOVES.entries.values() if any(entry.shot)]
+    assert max(e.active for e in shots) / min(e.startup + 6 for e in shots) < MOST_SHOTS
+
+
+def test_random_play_keeps_everyone_on_the_stage():
+    ring = Ring(MOVES, (BOTS["random"], BOTS["random"]), 0)
+    for _ in range(2_000):
+        ring.run(7)
+        for fighter in ring.moment.fighters:
+            assert 20 <= fighter.x <= 940 and fighter.y >= 0 and 0 <= fighter.energy <= 300
+
+
+@pytest.mark.parametrize("name", ["script", "mcts", "lookahead", "predictor"])
+def test_a_bot_cannot_react_to_what_it_has_not_yet_seen(name):
+    rings = [facing_off(460, second=BOTS[name]) for _ in range(2)]
+    for ring, action in zip(rings, (Action.NOVA, NOTHING), strict=True):
+        play(ring, DELAY, action)
+    assert rings[0].moment.fighters[1].item() == rings[1].moment.fighters[1].item()
+
+
+@pytest.mark.parametrize("name", ["mcts", "mcts-ranged", "lookahead", "predictor"])
+def test_the_searching_bots_beat_random_from_either_side(name):
+    fights = [Pairing(MOVES, BOTS[name], BOTS["random"], FightTerms(), seed) for seed in (0, 1)]
+    assert [fight.fight().outcome for fight in fights] == [1, 1]
+
+
+def test_a_fight_is_the_same_frame_by_frame_as_in_one_go():
+    sides, terms = (BOTS["lookahead"], BOTS["random"]), FightTerms(knock_out=True)
+    duel = Duel(MOVES, sides, terms, 4)
+    while not duel.over:
+        duel.next_round() if duel.round_over else duel.advance(1)
+    assert duel.scores[0] == Pairing(MOVES, *sides, terms, 4).fight()
+    assert (duel.scores[0].rounds, duel.scores[0].dealt >= 2 * HEALTH) == (2, True)
+
+
+def test_the_papers_objectives():
+    assert FightScore(3, 2, 1, 600, 4_000, 0, 3).objectives() == pytest.approx(
+        (1 / 3, 0.8, 1, 0.25)
+    )
+    assert FightScore(3, 1, 2, 0, 0, 0, 0).objectives() == (1, 1, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("outputs", "energy", "action"),
+    [
+        ((0.5, 0.5, 0), 0, Action.GUARD),
+        ((0.75, 0.75, 0.5), 0, Action.GUARD),
+        ((0.5, 0.25, 0), 0, Action.JUMP),
+        ((0.8, 0.2, 0), 0, Action.JUMP_FORWARD),
+        ((0.99, 0.99, 0.6), 0, Action.LONG_KICK),
+        ((0.3, 0.5, 0.9), 300, Action.NOVA),  # under all three boxes, and the hardest
+        ((0.3, 0.5, 0.9), 10, Action.SPARK),
+        ((0.5, 0.5, 0.9), 0, Action.GUARD),  # no projectile is free
+    ],
+)
+def test_annbots_maps(outputs, energy, action):
+    me = facing_off(energy=energy).moment.fighters[0]
+    assert annbot.choose(me, 2 * np.array(outputs, float) - 1, MOVES.table) == action
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("action", COMMANDS)
+def test_a_person_can_give_every_command_facing_either_way(action, side):
+    pad, me = Pad(MOVES), facing_off().moment.fighters[side]
+    me.y = 100 * (action >= FIRST_IN_AIR)
+    ways = {"forward": ("right", "left")[side], "back": ("left", "right")[side]}
+    words = MOVES.entries[action].input.split()
+    for word in words:
+        key = ways.get(words[0] if word == "twice" else word, word)
+        pad.release(key)
+        pad.press(key)
+    assert pad.order(me) == action
