@@ -17,7 +17,8 @@ from game.storage.teams import load_team
 from game.training.drills.starting import drill_recruits
 from game.training.evaluation import evaluate
 from game.training.team import TrainingSettings
-from game.worlds.levels import Enemy, EnemyKind, Level, Spawn
+from game.worlds.levels import DrillLevel
+from game.worlds.pieces import Enemy, EnemyKind, Spawn
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -53,7 +54,7 @@ def same_genes(first, second):
 
 
 def level_with(**fields):
-    return Level(**{"name": "Test", "spawn": (Spawn((400.0, 400.0)),), **fields})
+    return DrillLevel(**{"name": "Test", "spawn": (Spawn((400.0, 400.0)),), **fields})
 
 
 def enemy(kind, x, y, scatter=0.0):
@@ -64,6 +65,12 @@ def new_drill(level, seed=0, **settings):
     level = load_level(level) if isinstance(level, str) else level
     rng = np.random.default_rng(seed)
     return drill_recruits("Test", level, TrainingSettings(**settings), rng)
+
+
+def rivals_in(drill):
+    """The brains of a drill's enemy teams."""
+    teams = [each for each in drill.simulation.controllers[1:] if hasattr(each, "genomes")]
+    return [genome for team in teams for genome in team.genomes]
 
 
 def run_for(drill, seconds):

@@ -46,7 +46,8 @@ def test_one_definition_each_adds_a_sense_a_reward_and_a_trainer(monkeypatch, rn
     assert "self.health" in drill.squad.genomes[0].senses
     assert drill.squad.population.births > 0
     search = trade_offs.TradeOffTrainer(drill.team(), drill.level, drill.rewards, rng, "crowded")
-    wasted = [each.measure("waste_shots") for each in search.next_generation().candidates()]
+    search.step()
+    wasted = [each.measure("waste_shots") for each in search.candidates()]
     assert search.front()[0].measure("waste_shots") == min(wasted) < np.mean(wasted)
 
 
@@ -60,8 +61,8 @@ def test_every_name_that_a_user_can_type_is_in_the_manual():
     names = [*REWARDS, *SKILLS, *built_in_levels(), *built_in_teams(), *RULE_SETS, *BOTS]
     names += [*METHODS, *trade_offs.EVOLVERS, *DUEL_TRAINERS, *evolution.__all__]
     names += [command.name for command in lab.app.registered_commands]
-    dojos = [dojo.defaults for dojo in DUEL_TRAINERS.values()]
-    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *dojos):
+    trainers = [trainer.defaults for trainer in DUEL_TRAINERS.values()]
+    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *trainers):
         names += setting_names(settings)
     assert [name for name in names if f"`{name}`" not in manual] == []
 

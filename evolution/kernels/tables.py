@@ -21,8 +21,9 @@ _COLUMN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
 
 @cache
 def row_dtype(row: type) -> np.dtype[Any]:
-    """The dtype of a table whose rows have the fields of the `NamedTuple` class `row`."""
-    fields = [(name, _COLUMN_TYPES[kind]) for name, kind in get_type_hints(row).items()]
+    """The dtype of a table with the fields of the class `row`: numbers, or other such classes."""
+    hints = get_type_hints(row).items()
+    fields = [(name, _COLUMN_TYPES.get(kind) or row_dtype(kind)) for name, kind in hints]
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 

@@ -14,9 +14,11 @@ from game.cli.output import say
 from game.errors import InputError, check_choice, unknown
 from game.storage.decoding import folded, reading
 from game.storage.entries import open_any_team
+from game.storage.fighters import load_fighter, unknown_senses
 from game.storage.files import check_writable
 from game.storage.teams import unknown_senses_warning
 from game.training.team import Team
+from game.training.trainers.duel import FighterPopulation
 
 Settings = TypeVar("Settings")
 
@@ -44,6 +46,14 @@ def open_team(path: Path) -> Team:
     if warning := unknown_senses_warning(team):
         say(f"Warning: {path}: {warning}")
     return team
+
+
+def open_fighter(path: Path) -> FighterPopulation:
+    """Load a fighter, and warn of any senses in it that cannot be supplied."""
+    fighter = load_fighter(path)
+    if senses := unknown_senses(fighter):
+        say(f"Warning: {path}: these senses are unknown, and read 0: {', '.join(senses[:20])}")
+    return fighter
 
 
 def is_folder(name: str) -> bool:

@@ -23,17 +23,18 @@ from game.storage.replays import write_replay
 from game.storage.teams import save_team
 from game.training.team import Team
 from game.training.warmup import warm_up
-from game.worlds.arena.rules import MAX_SOLDIERS, TICKS_PER_SECOND
-from game.worlds.levels import Level
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import BattleMap
+from game.worlds.world import TICKS_PER_SECOND
 
-Map = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
+MapOption = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
 Size = Annotated[int, typer.Option(min=1, max=MAX_SOLDIERS // 2, help="Soldiers a side.")]
 
 
 def battle(
     first_team: TeamName,
     second_team: TeamName,
-    level: Map = "field",
+    level: MapOption = "field",
     size: Size = SIDE,
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a replay.")] = None,
     seed: Seed = None,
@@ -50,14 +51,8 @@ def battle(
         write_replay(recorded, replay)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
+    pairs = result.survivors, result.damage_dealt, result.shots, result.hits, result.friendly_hits
     for side, name in enumerate(names):
-        pairs = (
-            result.survivors,
-            result.damage_dealt,
-            result.shots,
-            result.hits,
-            result.friendly_hits,
-        )
         table.append([name, *(f"{pair[side]:,}" for pair in pairs)])
     line = f"{verdict} after {result.ticks / TICKS_PER_SECOND:.1f} s, seed {seed}."
     show(as_json, msgspec.to_builtins(result) | {"seed": seed}, [line], table)
@@ -65,7 +60,7 @@ def battle(
 
 def tournament(
     entries: Annotated[list[str], typer.Argument(metavar="TEAM_OR_FOLDER...")],
-    level: Map = "field",
+    level: MapOption = "field",
     games: Annotated[int, typer.Option(min=1, max=1_000, help="For each pair in each colour.")] = 1,
     size: Size = SIDE,
     jobs: Jobs = None,
@@ -128,9 +123,9 @@ def import_(
     show(as_json, figures, [f"Imported {len(team.genomes)} of {team.name}'s genomes to {out}"])
 
 
-def _battle_map(name: str) -> Level:
+def _battle_map(name: str) -> BattleMap:
     level = load_level(name)
-    if not level.two_sided:
+    if not isinstance(level, BattleMap):
         raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
     return level
 

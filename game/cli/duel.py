@@ -1,24 +1,17 @@
-"""`drillyard duel`, and `drillyard train duel`."""
+"""`drillyard duel`."""
 
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Seed
-from game.cli.output import INTERRUPTED, deferred_interrupt, progress_bar, say, show
-from game.cli.request import Request
+from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.cli.workers import Jobs
-from game.errors import InputError
-from game.jobs.pool import local_pool
+from game.jobs.pool import WorkerPool
 from game.modes.duel import FightTerms, Pairing, tally, warm_up_duel
-from game.storage import fighters
-from game.storage.decoding import reading
+from game.storage.fighters import find_bot, find_fighter
 from game.storage.moves import load_moves
-from game.storage.tables import writing_csv
-from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
 
 FighterName = Annotated[
     str, typer.Argument(metavar="FIGHTER", help="A file, or a built-in or saved fighter's name.")
@@ -37,12 +30,15 @@ def duel(
     as_json: Json = False,
 ) -> None:
     """Let two fighters fight. The figures are for the first."""
-    one, other = (fighters.find_bot(name) or _open(name).contender for name in (first, second))
+    one, other = (
+        find_bot(name) or arguments.open_fighter(find_fighter(name)).contender
+        for name in (first, second)
+    )
     seed, terms, scores = arguments.chosen_seed(seed), FightTerms(knock_out=knock_out), []
     pairings = [Pairing(load_moves(), one, other, terms, 2 * seed + n) for n in range(fights)]
     status = 0
     try:
-        with progress_bar("Fighting", fights) as advance, local_pool(jobs) as pool:
+        with progress_bar("Fighting", fights) as advance, WorkerPool(jobs) as pool:
             list(warm_up_duel(load_moves()))
             for score in (pool.map if fights > 8 else map)(Pairing.fight, pairings):
                 scores.append(score)
@@ -59,56 +55,3 @@ def duel(
     ]
     show(as_json, figures | {"seed": seed}, lines)
     raise typer.Exit(status)
-
-
-def train(request: Request, source: str | None, out: Path, as_json: bool) -> None:
-    """Train a fighter, and save it."""
-    if request.seconds is not None or request.rewards or request.milestone:
-        raise InputError("the duel takes --generations, not --seconds, --reward or --milestone")
-    start = _open(source) if source else None
-    arguments.check_outputs([request.log], [fighters.find_fighter(source) if source else None])
-    own = (
-        name
-        for name, each in DUEL_TRAINERS.items()
-        if start and each.style == start.contender.style
-    )
-    [trainer] = arguments.choices(
-        "trainer", [request.trainer or next(own, "annbot")], DUEL_TRAINERS
-    )
-    school, seed = DUEL_TRAINERS[trainer], arguments.chosen_seed(request.seed)
-    names = list(arguments.setting_names(school.defaults))
-    values = arguments.assignments("--set", request.changes, names)
-    with reading("--set"):
-        settings = arguments.with_settings(school.defaults, values)
-    with reading("--from"):
-        dojo = school(load_moves(), seed, settings, start)
-    generations = school.usual_generations if request.generations is None else request.generations
-    earlier = dojo.evaluations
-
-    with deferred_interrupt() as interrupted:
-        with (
-            local_pool(None) as pool,
-            writing_csv(request.log, ["generation", "evaluations", "dealt", "taken"]) as add_row,
-            progress_bar("Training a fighter", max(generations, 1)) as advance,
-        ):
-            list(warm_up_duel(load_moves()))
-            while dojo.generations < generations and not interrupted.is_set():
-                best = dojo.next_generation(partial(pool.map, chunksize=6)).scored[0]
-                advance(1, f"the best deals {best.dealt:.0f} and takes {best.taken:.0f}")
-                add_row([dojo.generations, dojo.evaluations, round(best.dealt), round(best.taken)])
-        fighters.save_fighter(dojo.fighter(request.name), out)
-    figures = {"ticks": dojo.frames, "births": dojo.evaluations - earlier, "seed": seed}
-    lines = [f"Trained for {dojo.generations} generations, seed {seed}.", f"Saved to {out}"]
-    show(as_json, figures | {"generations": dojo.generations, "team": str(out)}, lines)
-    if interrupted.is_set():
-        say(f"Stopped early. The progress so far is saved in {out}")
-        raise typer.Exit(INTERRUPTED)
-
-
-def _open(name: str) -> FighterPopulation:
-    if fighters.find_bot(name):
-        raise InputError(f"{name} is a bot, which has no network to train")
-    fighter = fighters.load_fighter(path := fighters.find_fighter(name))
-    if senses := fighters.unknown_senses(fighter):
-        say(f"Warning: {path}: these senses are unknown, and read 0: {', '.join(senses[:20])}")
-    return fighter

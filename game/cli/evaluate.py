@@ -18,12 +18,10 @@ from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.tables import writing_csv
 from game.training import evaluation
-from game.training.drills.melee import melee_features
 from game.training.drills.starting import as_drill
 from game.training.progress import goal_share, mean_rates, readings, skill_shares
 from game.training.team import Team
-from game.worlds.arena.world import features_of
-from game.worlds.levels import Level
+from game.worlds.levels import MeleeLevel
 from game.worlds.melee.state import NPCS
 
 _TRACED = ["x", "y", "heading", "health"]
@@ -41,10 +39,8 @@ def evaluate(
     """Give every soldier of a team one life on a level, with evolution off."""
     team_path, level_path = find_team(team_name), find_level(level_name)
     team, level = arguments.open_team(team_path), load_level(level_path)
-    team, level = (
-        replace(team, rivals=team.rivals | load_rivals(level, level_path)),
-        as_drill(level),
-    )
+    team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
+    level = as_drill(level)
     arguments.check_outputs([trace], [team_path, level_path])
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)
@@ -63,8 +59,7 @@ def evaluate(
 
         lives = evaluation.evaluate(team, level, rng, watch)
 
-    features = melee_features(level) if level.tasks else features_of(level)
-    skills, passed = skill_shares(lives, features), goal_share(level, lives)
+    skills, passed = skill_shares(lives, level.features), goal_share(level, lives)
     figures = {
         "reached_flag": skills["reach_flag"],
         "reached_enemy": skills["reach_enemy"],
@@ -75,17 +70,17 @@ def evaluate(
         "seed": seed,
     }
     lines = [f"{team.name} on {level.name}, seed {seed}:"]
-    lines += [each.text for each in readings(lives, level, features)]
+    lines += [each.text for each in readings(lives, level, level.features)]
     if level.goal and passed is not None:
         verdict = "met" if passed >= level.goal.share else "missed"
         lines.append(f"Goal {verdict}: {passed:.0%} pass, and it takes {level.goal.share:.0%}.")
-    if level.tasks:
+    if isinstance(level, MeleeLevel):
         figures |= _champion(team, level, rng, lines.append)
     show(as_json, figures, lines)
 
 
 def _champion(
-    team: Team, level: Level, rng: np.random.Generator, tell: Callable[[str], object]
+    team: Team, level: MeleeLevel, rng: np.random.Generator, tell: Callable[[str], object]
 ) -> dict[str, Any]:
     """The first genome, which is the one that people play against, on many more trials."""
     speed, objectives = evaluation.bot_speed(level), objectives_of(level.tasks)

@@ -23,7 +23,7 @@ from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import RehearsalStudy
 from game.lab.study import Study
 from game.lab.xor import Xor
-from game.modes.waves import WEAPONS
+from game.modes.waves import WAVE_KINDS
 from game.storage.places import home
 from game.training.curriculum import METHODS
 
@@ -176,7 +176,7 @@ def nemesis(
     weapon: Annotated[str, typer.Option(metavar="NAME", help="bat or gun.")] = "bat",
 ) -> Experiment:
     """Five waves against each of three scripted players: does the squad learn that player?"""
-    return NemesisStudy(*arguments.choices("weapon", [weapon], WEAPONS))
+    return NemesisStudy(*arguments.choices("weapon", [weapon], WAVE_KINDS))
 
 
 @_subcommand

@@ -1,35 +1,30 @@
 """`drillyard train`."""
 
+import threading
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from game.cli import (
-    arguments,
-    duel,
-    generational_training,
-    league_training,
-    live_training,
-    trade_off_training,
-)
+from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed
-from game.cli.output import INTERRUPTED, deferred_interrupt, say, show
-from game.cli.request import Request
-from game.errors import check_choice, printable
-from game.storage.decoding import reading
+from game.cli.output import INTERRUPTED, deferred_interrupt, progress_bar, say, show
+from game.cli.trainers import SQUAD_TRAINERS, Request, Start, duel_trainer, squad_trainer
+from game.errors import printable
+from game.jobs.pool import WorkerPool
 from game.storage.entries import load_rivals
-from game.storage.levels import find_level, load_level
+from game.storage.fighters import find_fighter, save_fighter
+from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
+from game.storage.tables import writing_csv
 from game.storage.teams import save_team
-from game.training.curriculum import METHODS
 from game.training.report_card import ReportCard
-from game.training.trainers.duel import DUEL_TRAINERS
-from game.training.trainers.trade_offs import EVOLVERS
+from game.training.team import Team
+from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
+from game.training.trainers.trainer import Trainer
+from game.worlds.levels import DuelLevel
 
-_TRAINERS = {"rtneat": live_training.run, "league": league_training.run}
-_TRAINERS |= dict.fromkeys(EVOLVERS, trade_off_training.run)
-_TRAINERS |= dict.fromkeys(METHODS, generational_training.run)
+_NAMES = ", ".join([*SQUAD_TRAINERS, *DUEL_TRAINERS])
 
 
 def train(
@@ -46,10 +41,7 @@ def train(
     no_rehearsal: Annotated[
         bool, typer.Option("--no-rehearsal", help="Use milestones only as the paper does.")
     ] = False,
-    trainer: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help=f"One of {', '.join([*_TRAINERS, *DUEL_TRAINERS])}."),
-    ] = None,
+    trainer: Annotated[str, typer.Option(metavar="NAME", help=f"One of {_NAMES}.")] = "",
     generations: Annotated[
         int | None, typer.Option(min=0, help="The most for the other trainers.")
     ] = None,
@@ -64,13 +56,13 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a squad on a level without the window. Ctrl-C saves the progress so far."""
-    level = load_level(level_path := find_level(level_name), duel=True)
+    level = load_any_level(level_path := find_level(level_name))
+    find = find_fighter if isinstance(level, DuelLevel) else find_team
+    source_path = find(source) if source else None
     arguments.check_outputs([out, log], [level_path])
+    arguments.check_outputs([log], [source_path])
     request = Request(
-        trainer=trainer or "",
-        level=level,
-        rivals=load_rivals(level, level_path),
-        team=None,
+        trainer=trainer,
         name=printable(out.stem) if name is None else name,
         seconds=seconds,
         generations=generations,
@@ -78,32 +70,47 @@ def train(
         changes=changes or [],
         milestone=milestone,
         rehearsal=not no_rehearsal,
-        log=log,
-        seed=seed,
+        seed=arguments.chosen_seed(seed),
+        seed_given=seed is not None,
     )
-    if level.scenario == "duel":
-        duel.train(request, source, out, as_json)
-        return
-    team_path = find_team(source) if source else None
-    team = arguments.open_team(team_path) if team_path else None
-    arguments.check_outputs([log], [team_path])
-    if name is None and team and team_path and team_path.resolve() == out.resolve():
-        request = request._replace(name=team.name)
-    if trainer is None:  # --generations alone resumes the team's run
-        resumed = team.climb if team and team.climbing and generations is not None else None
-        trainer = resumed.trainer if resumed else "rtneat"
-    with reading("--trainer"):
-        check_choice("trainer", trainer := trainer.lower(), _TRAINERS)
+    chosen: Trainer[Team] | Trainer[FighterPopulation]
+    if isinstance(level, DuelLevel):
+        chosen = duel_trainer(request, arguments.open_fighter(source_path) if source_path else None)
+    else:
+        team = arguments.open_team(source_path) if source_path else None
+        if name is None and team and source_path and source_path.resolve() == out.resolve():
+            request = request._replace(name=team.name)
+        chosen = squad_trainer(request, Start(level, load_rivals(level, level_path), team))
 
-    request = request._replace(trainer=trainer, team=team)
     with deferred_interrupt() as interrupted:
-        trained = _TRAINERS[trainer](request, interrupted)
-        save_team(trained.team, out)
-    grades = [] if interrupted.is_set() else ReportCard(lambda: trained.team).complete()
-    card = [{"level": milestone.level.name, **grade._asdict()} for milestone, grade in grades]
-    lines = [f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1)]
-    figures = trained.figures | {"report_card": card, "team": str(out)}
-    show(as_json, figures, [*trained.lines, *lines, f"Saved to {out}"])
+        _drive(chosen, f"Training on {level.name}", log, interrupted)
+        result = chosen.result()
+        save_team(result, out) if isinstance(result, Team) else save_fighter(result, out)
+
+    figures, headline, details = chosen.summary()
+    figures = {"seed": request.seed, **figures, "team": str(out)}
+    if isinstance(result, Team):
+        grades = [] if interrupted.is_set() else ReportCard(lambda: result).complete()
+        card = [{"level": each.level.name, **grade._asdict()} for each, grade in grades]
+        marks = (f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1))
+        figures["report_card"], details = card, [*details, *marks]
+    show(as_json, figures, [f"{headline}, seed {figures['seed']}.", *details, f"Saved to {out}"])
     if interrupted.is_set():
         say(f"Stopped early. The progress so far is saved in {out}")
         raise typer.Exit(INTERRUPTED)
+
+
+def _drive(trainer: Trainer[Any], label: str, log: Path | None, stop: threading.Event) -> None:
+    """The one loop for every trainer: step it until it has finished, or until `stop` is set."""
+    with (
+        WorkerPool() as pool,
+        writing_csv(log, trainer.log_columns) as add_row,
+        progress_bar(label, max(trainer.budget, 1)) as advance,
+    ):
+        while not (trainer.finished or stop.is_set()):
+            trainer.step(pool.map_in_chunks)
+            advance(1, trainer.status())
+            if log and (row := trainer.log_row()):
+                add_row(row)
+        if not stop.is_set():
+            trainer.finish(pool.map_in_chunks)

@@ -1,7 +1,6 @@
 """The options that say where work is done."""
 
 import contextlib
-from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 from game.cli.arguments import require_extra
 from game.errors import InputError
 from game.jobs.cluster import cluster_pool
-from game.jobs.pool import local_pool
+from game.jobs.pool import WorkerPool
 
 Jobs = Annotated[int | None, typer.Option(min=1, max=512, help="Processes; else one a core.")]
 Cluster = Annotated[
@@ -18,15 +17,11 @@ Cluster = Annotated[
 ]
 
 
-@contextlib.contextmanager
-def workers(jobs: int | None, cluster: str | None) -> Iterator[Executor]:
+def workers(jobs: int | None, cluster: str | None) -> contextlib.AbstractContextManager[Executor]:
     """Local processes, or a cluster's."""
     if cluster is None:
-        pool = local_pool(jobs)
-    elif jobs is not None:
+        return WorkerPool(jobs)
+    if jobs is not None:
         raise InputError("--jobs is for this machine; with --cluster, all its workers are used")
-    else:
-        require_extra("cluster", "distributed")
-        pool = cluster_pool(cluster)
-    with pool as executor:
-        yield executor
+    require_extra("cluster", "distributed")
+    return cluster_pool(cluster)

@@ -1,19 +1,158 @@
-"""How brains are put in an arena's bodies."""
+"""Evolved networks as controllers."""
 
 import itertools
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from evolution import Genome
+import numpy as np
 
-NO_BRAIN = Genome.from_genes([], ["fire"], [], [])
-"""Holds the place of a unit that a script or a person commands."""
+from evolution import Brains, Genome
+from evolution.brains import Networks, decide, forward_four
+from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads
+from game.control.controller import Controller
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.geometry import ACTIONS, as_matrix
+from game.worlds.melee.senses import CHANNELS
+from game.worlds.melee.state import BOT, NPCS
+from game.worlds.melee.world import MeleeWorld
+from game.worlds.world import NOBODY, Observation
 
-
-def fires_by_itself(genome: Genome) -> bool:
-    """A brain with no trigger fires whenever it is on target."""
-    return "fire" not in genome.actions
+MELEE_ACTIONS = ("thrust", "turn")
 
 
 def fill_slots(count: int, genomes: Sequence[Genome]) -> list[Genome]:
     """That many genomes from the top, starting again if they run out."""
     return list(itertools.islice(itertools.cycle(genomes), count))
+
+
+class BrainActivity(NamedTuple):
+    """A brain at one moment, for showing."""
+
+    genome: Genome
+    senses: tuple[str, ...]  # those that the world supplies
+    values: dict[int, float]  # by node id
+    mode: int
+
+
+class ArenaBrains(Controller[ArenaWorld]):
+    """One network for each unit. `reserves` are genomes that may be installed later.
+
+    A brain with no `fire` action fires whenever it is on target.
+    """
+
+    def __init__(self, genomes: Sequence[Genome], reserves: Sequence[Genome] = ()) -> None:
+        self.senses = {sense for genome in (*genomes, *reserves) for sense in genome.senses}
+        self.genomes = list(genomes)
+        self._triggerless = np.array(["fire" not in genome.actions for genome in genomes], bool)
+        self._any_triggerless = bool(self._triggerless.any())
+
+    def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
+        super().take_seat(world, units, orders)
+        self._actions, channels = as_matrix(orders), tuple(world.perception.channels)
+        if not hasattr(self, "_brains") or self._brains.senses != channels:
+            self._brains: Brains = Brains(self.genomes, channels, ACTIONS)
+
+    def decide(self, seen: Observation) -> None:
+        self._brains.think(seen.senses[self.units], self._actions)
+        if self._any_triggerless:
+            _fire_on_target(seen.units[self.units], self._triggerless, self.orders)
+
+    def reset(self, unit: int) -> None:
+        self._brains.reset(unit)
+
+    def install(self, unit: int, genome: Genome) -> None:
+        """Give one unit another network."""
+        self._brains.install(unit, genome)
+        self.genomes[unit] = genome
+        self._triggerless[unit] = triggerless = "fire" not in genome.actions
+        self._any_triggerless |= triggerless
+
+    def activity(self, unit: int) -> BrainActivity:
+        """What one unit's network is doing."""
+        brains = self._brains
+        values, mode = brains.activity(unit), brains.mode(unit)
+        return BrainActivity(self.genomes[unit], brains.senses, values, mode)
+
+
+class MeleeBrains(Controller[MeleeWorld]):
+    """Commands the NPCs of every field, as four copies of the genome of that trial's `team`."""
+
+    def __init__(self, genomes: Sequence[Genome], fields: int) -> None:
+        self._brains = Brains(genomes, CHANNELS, MELEE_ACTIONS)
+        self.genomes = self._brains.genomes
+        self.modes: Ints = np.zeros((fields, NPCS), np.int64)
+        """(fields, NPCS): the output mode in which each last acted."""
+        self.usage: Ints = np.zeros((len(genomes), 0), np.int64)
+        """(teams, modes): the NPC-ticks for which each mode has acted."""
+        self._memory: Floats = np.zeros((fields, 0, NPCS))
+        self._reads = np.array([self._brains.reads(team) for team in range(len(genomes))])
+        self._make_room()
+
+    def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
+        super().take_seat(world, units, orders)
+        self._actions, world.senses_used = as_matrix(orders), self._reads
+
+    def decide(self, seen: Observation) -> None:
+        state = self._memory, self._actions, self.modes, self.usage
+        _think(self.world.trials, seen.units, seen.senses, *state, *self._networks)
+
+    def install(self, team: int, genome: Genome) -> None:
+        """Give one team another network."""
+        self._brains.install(team, genome)
+        self._reads[team] = self._brains.reads(team)
+        if self._brains.networks is not self._networks:
+            self._make_room()
+
+    def activity(self, field: int, npc: int) -> BrainActivity:
+        """What one NPC's network is doing."""
+        team = self.world.trial(field).team
+        values = self._brains.activity(team, self._memory[field, :, npc])
+        return BrainActivity(self.genomes[team], CHANNELS, values, int(self.modes[field, npc]))
+
+    def _make_room(self) -> None:
+        """Widen the arrays for networks that have grown. A row's layout does not depend on that."""
+        self._networks = networks = self._brains.networks
+        self._memory = _widened(self._memory, networks.values.shape[1])
+        self.usage = _widened(self.usage, networks.outputs.shape[1])
+
+
+def _widened(array: Table, width: int) -> Table:
+    extra = max(0, width - array.shape[1])
+    return np.pad(array, [(0, 0), (0, extra)] + [(0, 0)] * (array.ndim - 2))
+
+
+@kernel
+def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
+    for index, unit in enumerate(units):
+        if triggerless[index]:
+            orders[index].fire = 1.0 if unit.target != NOBODY else -1.0
+
+
+@kernel
+def _think(
+    trials: Table,
+    units: Table,
+    senses: Floats,
+    memory: Floats,
+    actions: Floats,
+    modes: Ints,
+    usage: Ints,
+    *arrays: Any,
+) -> None:
+    """Run every NPC's network. `arrays` are the fields of `Networks`."""
+    networks = Networks(*arrays)
+    for field, trial in enumerate(trials):
+        if not trial.live:
+            continue
+        values = memory[field]
+        if units[field, BOT].born_at == trial.tick:  # everyone has just been lined up
+            values[:] = 0.0
+        for channel in range(senses.shape[1]):
+            quads.store(values, channel, quads.load(senses[field], channel))
+        forward_four(networks, trial.team, values)
+        for npc in range(NPCS):
+            if units[field, npc].health > 0:
+                modes[field, npc] = decide(
+                    networks, trial.team, values[:, npc], actions[field, npc]
+                )
+                usage[trial.team, modes[field, npc]] += 1

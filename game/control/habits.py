@@ -11,7 +11,9 @@ import math
 import numpy as np
 
 from evolution.kernels import Floats, Row, Table, kernel
-from game.worlds.arena.units import NOBODY, length, turn_towards
+from game.worlds.geometry import length, turn_towards
+from game.worlds.levels import STAND_IN_SHAPE
+from game.worlds.world import NOBODY
 
 KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 """The nine moves, on the screen."""
@@ -19,10 +21,8 @@ MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
 
 DIRECTIONS = 8  # nearest and round it, middle of the foes and round it, second, home, east, south
 STILL, DIAGONAL, ATTACK, LAG = range(DIRECTIONS, DIRECTIONS + 4)
-TRAITS = LAG + 1
 LONGEST_LAG = 10  # ticks from seeing to acting
-BANDS = 7  # of distance, each 1.6 times as far as the last
-SIZE = BANDS * TRAITS
+BANDS, TRAITS = STAND_IN_SHAPE  # each band of distance is 1.6 times as far as the last
 """Habits are a (BANDS, TRAITS) matrix."""
 VIEW = 2 * DIRECTIONS + 1
 """What is seen: each direction's x and y, and the band, with a fraction."""
@@ -109,10 +109,8 @@ def steer(
     order.turn = 0.0 if (x, y) == (me.x, me.y) else turn_towards(me, x, y, limits[0])
     heading = me.heading + order.turn * limits[0]
     ahead_x, ahead_y = math.cos(heading), math.sin(heading)
-    order.thrust, order.strafe = (
-        move_x * ahead_x + move_y * ahead_y,
-        move_y * ahead_x - move_x * ahead_y,
-    )
+    order.thrust = move_x * ahead_x + move_y * ahead_y
+    order.strafe = move_y * ahead_x - move_x * ahead_y
     order.fire = 1.0 if attack else -1.0
 
 

@@ -7,10 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.kernels import Row, Table
-from game.worlds.arena.units import NOBODY, Order, foes_of, turn_towards
+from game.control.controller import Controller, SomeWorld
+from game.worlds.arena.units import foes_of
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import Point
-from game.worlds.melee.state import BAT_ASSIST_REACH, BOT, NPCS, RULES
+from game.worlds.geometry import Order, Point, turn_towards
+from game.worlds.melee.state import BOT, NPCS, RULES
+from game.worlds.melee.world import MeleeWorld
+from game.worlds.world import NOBODY, Observation
+
+BAT_ASSIST_REACH = 90.0
+"""How near an NPC must be for a swing to turn to it."""
 
 _MOUSE_ASSIST = math.radians(12)  # either side of the pointer
 _KEYBOARD_ASSIST = math.pi
@@ -25,24 +31,35 @@ class Intent(NamedTuple):
     aim: Point | None = None  # the pointer, if the mouse is aiming
 
 
-def orders_for(arena: ArenaWorld, index: int, intent: Intent) -> Order:
-    """The orders of a person with a gun."""
-    unit = arena.units[index]
-    foes = arena.units[slice(*foes_of(index, arena.split, len(arena.units)))]
+class Person(Controller[SomeWorld]):
+    """Commands one unit, with aim assist. Set `intent` whenever the keys or the mouse change."""
 
-    def in_sight(foe: Row) -> bool:
-        return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
-
-    foe = _assisted_target(unit, foes, intent, arena.rules.gun_range, in_sight)
-    # Do not waste the shot while the assist is still swinging round.
-    fire = intent.attack and (foe is None or unit.target != NOBODY)
-    return _orders(unit, intent, foe, arena.rules.turn, fire)
+    intent = Intent()
 
 
-def bat_orders_for(fighters: Table, intent: Intent) -> Order:
-    """The orders of a person in the bot's place in a bout."""
-    foe = _assisted_target(fighters[BOT], fighters[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
-    return _orders(fighters[BOT], intent, foe, RULES.bot_turn, intent.attack)
+class ArenaPerson(Person[ArenaWorld]):
+    """With a gun, on either side."""
+
+    def decide(self, seen: Observation) -> None:
+        arena, intent, unit = self.world, self.intent, seen.units[self.units.start]
+        foes = seen.units[slice(*foes_of(self.units.start, arena.split, len(seen.units)))]
+
+        def in_sight(foe: Row) -> bool:
+            return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
+
+        foe = _assisted_target(unit, foes, intent, unit.weapon.range, in_sight)
+        # Do not waste the shot while the assist is still swinging round.
+        fire = intent.attack and (foe is None or unit.target != NOBODY)
+        self.orders[0] = _orders(unit, intent, foe, unit.body.turn, fire)
+
+
+class MeleePerson(Person[MeleeWorld]):
+    """In the bot's place, on one field."""
+
+    def decide(self, seen: Observation) -> None:
+        intent, units = self.intent, seen.units[self.units.start]
+        foe = _assisted_target(units[BOT], units[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
+        self.orders[0, BOT] = _orders(units[BOT], intent, foe, RULES.bot_turn, intent.attack)
 
 
 def _orders(unit: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool) -> Order:

@@ -1,11 +1,21 @@
-"""The scripted enemies of a drill."""
+"""Scripted opponents: a drill's runners, turrets and rovers, and the bot of Fight or Flight."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from evolution.kernels import Floats, Row, Table, kernel
-from game.control import habits
-from game.worlds.arena.rules import Rules
-from game.worlds.arena.units import NOBODY, Role, as_seen_by, length, turn_towards
+import numpy as np
+
+from evolution.kernels import Floats, Row, Table, kernel, row_dtype
+from game.control.controller import Controller
+from game.worlds.arena.units import foes_of
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.geometry import Point, as_seen_by, length, turn_towards
+from game.worlds.melee.engine import quarry_of
+from game.worlds.melee.state import BOT, RULES, Task
+from game.worlds.melee.world import MeleeWorld
+from game.worlds.pieces import EnemyKind
+from game.worlds.world import NOBODY, Observation
 
 _ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
 _GUN_TURN = 0.5  # of the top turn rate, so that a soldier can outrun a barrel
@@ -17,66 +27,99 @@ _RESTLESSNESS = 0.005  # the chance each tick of a new waypoint
 _IMPATIENCE = 0.1  # the same chance while a wall is in the way
 
 
+class Script(NamedTuple):
+    """What one unit does, and what it remembers."""
+
+    roams: bool = False
+    guards: bool = False
+    waypoint_x: float = 0.0
+    waypoint_y: float = 0.0
+
+
+SCRIPTS = {
+    EnemyKind.RUNNER: Script(roams=True),
+    EnemyKind.TURRET: Script(guards=True),
+    EnemyKind.ROVER: Script(roams=True, guards=True),
+}
+
+
+class ArenaScripts(Controller[ArenaWorld]):
+    """One script for each of its units. A blank `Script` leaves its unit to other controllers."""
+
+    def __init__(self, scripts: Sequence[Script], rng: np.random.Generator) -> None:
+        self._scripts, self._rng = np.array(list(scripts), row_dtype(Script)), rng
+
+    def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
+        super().take_seat(world, units, orders)
+        self._size = float(world.level.size[0]), float(world.level.size[1])
+        for unit in range(len(orders)):
+            self.reset(unit)
+
+    def decide(self, seen: Observation) -> None:
+        dice, places = self._rng.random((len(self.orders), 3)), (self.units.start, self.world.split)
+        _follow_scripts(seen.units, *places, self._scripts, self.orders, self._size, dice)
+
+    def reset(self, unit: int) -> None:
+        script, me = self._scripts[unit], self.world.units[self.units.start + unit]
+        script.waypoint_x, script.waypoint_y = me.x, me.y
+
+
+class MeleeBot(Controller[MeleeWorld]):
+    """The paper's bot: it chases its quarry swinging, or in Flight backs away facing it."""
+
+    def decide(self, seen: Observation) -> None:
+        _command_bots(self.world.trials[self.units], seen.units[self.units], self.orders)
+
+
 @kernel
-def steer(
-    units: Table, orders: Table, split: int, size: tuple[float, float], dice: Floats, packed: Table
+def _command_bots(trials: Table, units: Table, orders: Table) -> None:
+    for field, trial in enumerate(trials):
+        order, quarry = orders[field, BOT], quarry_of(units[field], trial.task)
+        order.thrust, order.turn, order.fire = 1.0 if trial.task == Task.FIGHT else -1.0, 0.0, 1.0
+        if trial.live and quarry != NOBODY:
+            npc = units[field, quarry]
+            order.turn = turn_towards(units[field, BOT], npc.x, npc.y, RULES.bot_turn)
+
+
+@kernel
+def _follow_scripts(
+    units: Table, first: int, split: int, scripts: Table, orders: Table, size: Point, dice: Floats
 ) -> None:
-    """Give orders to every bot on the second side. `dice` has three uniform numbers for each."""
-    rules = packed[0]
-    for index in range(split, len(units)):
-        unit, order = units[index], orders[index]
-        if unit.role in (Role.RUNNER.value, Role.ROVER.value):
-            _roam(unit, order, size, dice[index - split], rules)
-        if unit.role in (Role.TURRET.value, Role.ROVER.value):
-            _guard(units, index, order, split, rules)
+    """`scripts`, `orders` and `dice` (three uniform numbers) are for the units from `first` on."""
+    for number, script in enumerate(scripts):
+        unit, order = units[first + number], orders[number]
+        if script.roams:
+            _roam(unit, script, order, size, dice[number])
+        elif script.guards:
+            order.turn = 0.0
+        if script.guards:
+            start, stop = foes_of(first + number, split, len(units))
+            _guard(unit, units[start:stop], order)
 
 
 @kernel
-def impersonate(
-    units: Table,
-    orders: Table,
-    split: int,
-    index: int,
-    traits: Floats,
-    size: tuple[float, float],
-    packed: Table,
-    luck: int,
-    tick: int,
-    room: Floats,
-) -> None:
-    """Give a stand-in its orders. Like a person's aim assist, it waits to be on target."""
-    me, order, home = units[index], orders[index], (size[0] / 2, size[1] / 2, size[0] / 2)
-    limits = packed[0].turn, packed[0].gun_range
-    habits.steer(me, units[:split], order, traits, home, limits, luck + 2 * index, tick, room)
-    if me.target == NOBODY:
-        order.fire = -1.0
-
-
-@kernel
-def _roam(unit: Row, order: Row, size: tuple[float, float], dice: Floats, rules: Rules) -> None:
-    stuck = length(unit.x - unit.last_x, unit.y - unit.last_y) < 0.5 * _ROAMING_PACE * rules.speed
-    arrived = length(unit.waypoint_x - unit.x, unit.waypoint_y - unit.y) < _ARRIVED
+def _roam(unit: Row, script: Row, order: Row, size: Point, dice: Floats) -> None:
+    step = length(unit.x - unit.last_x, unit.y - unit.last_y)
+    stuck = step < 0.5 * _ROAMING_PACE * unit.body.speed
+    arrived = length(script.waypoint_x - unit.x, script.waypoint_y - unit.y) < _ARRIVED
     if arrived or dice[0] < (_IMPATIENCE if stuck else _RESTLESSNESS):
-        unit.waypoint_x = size[0] * (_MARGIN + (1 - 2 * _MARGIN) * dice[1])
-        unit.waypoint_y = size[1] * (_MARGIN + (1 - 2 * _MARGIN) * dice[2])
-    ahead, right = as_seen_by(unit, unit.waypoint_x, unit.waypoint_y)
+        script.waypoint_x = size[0] * (_MARGIN + (1 - 2 * _MARGIN) * dice[1])
+        script.waypoint_y = size[1] * (_MARGIN + (1 - 2 * _MARGIN) * dice[2])
+    ahead, right = as_seen_by(unit, script.waypoint_x, script.waypoint_y)
     pace = _ROAMING_PACE / max(length(ahead, right), 1.0)
     order.thrust, order.strafe = pace * ahead, pace * right
-    order.turn = turn_towards(unit, unit.waypoint_x, unit.waypoint_y, rules.turn)
+    order.turn = turn_towards(unit, script.waypoint_x, script.waypoint_y, unit.body.turn)
 
 
 @kernel
-def _guard(units: Table, index: int, order: Row, split: int, rules: Rules) -> None:
-    """Track the handiest soldier in range: in a crowd, the nearest one keeps changing."""
-    unit, least = units[index], math.inf
-    order.fire = 1.0 if unit.target != NOBODY else -1.0
-    if unit.role == Role.TURRET:
-        order.turn = 0.0
-    for foe in units[:split]:
+def _guard(unit: Row, foes: Table, order: Row) -> None:
+    """Track the handiest foe in range: in a crowd, the nearest one keeps changing."""
+    order.fire, least = 1.0 if unit.target != NOBODY else -1.0, math.inf
+    for foe in foes:
         ahead, right = as_seen_by(unit, foe.x, foe.y)
         away = length(ahead, right)
-        if foe.health > 0 and 0.0 < away < rules.gun_range:
+        if foe.health > 0 and 0.0 < away < unit.weapon.range:
             effort = away + _TURNING_COST * (1.0 - ahead / away) + _HEALTH_COST * foe.health
             if effort < least:
-                least, turn = effort, turn_towards(unit, foe.x, foe.y, rules.turn)
+                least, turn = effort, turn_towards(unit, foe.x, foe.y, unit.body.turn)
                 order.turn = min(max(turn, -_GUN_TURN), _GUN_TURN)

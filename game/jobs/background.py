@@ -1,58 +1,53 @@
-"""Runs generations in a worker process, so that the window never waits for one."""
+"""Runs any trainer in a worker process, so that the window never waits for it."""
 
-import contextlib
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from typing import Generic, TypeVar
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, TypeVar, cast
 
-from game.jobs.pool import hang_up, local_pool
+from game.jobs.pool import WorkerPool
+from game.training.trainers.trainer import Trainer
 
-State = TypeVar("State")
-Result = TypeVar("Result")
+SomeTrainer = TypeVar("SomeTrainer", bound=Trainer[Any])
 
 
-class Stepper(Generic[State, Result]):
-    """The worker keeps no state: ending it loses at most the step in hand."""
+class BackgroundRunner:
+    """The worker keeps nothing, so ending it loses only the work in hand.
 
-    def __init__(self, step: Callable[[State], Result]) -> None:
-        self._step = step
-        self._stack = contextlib.ExitStack()
-        self._pool: Executor | None = None
-        self._pending: tuple[State, Future[Result]] | None = None
+    If the worker dies, `on_death` is called, and the next `advance` starts another.
+    """
+
+    def __init__(self, on_death: Callable[[], object]) -> None:
+        self._on_death, self._pool = on_death, WorkerPool(1)
+        self._sent: object = None
+        self._trip: Future[Any] | None = None
 
     def prepare(self, work: Callable[[], object]) -> None:
-        """Start the worker now, with something to do before its first step."""
-        self._worker().submit(work)
+        """Start the worker now, with something to do before its first trainer."""
+        self._pool.submit(work)
 
-    def advance(self, state: State) -> Result | None:
-        """The step from `state`, if it is ready. Call it again until it is.
-
-        Raises `BrokenExecutor` if the worker has died. The next call starts a new one.
-        """
-        if self._pending is not None and self._pending[0] is not state:
-            if not self._pending[1].done():
-                self.stop()
-            self._pending = None
+    def advance(self, trainer: SomeTrainer) -> SomeTrainer | None:
+        """A copy of `trainer` that has done more work, if it is ready. Call it until it is."""
+        if self._trip and self._sent is not trainer and not self._trip.done():
+            self.stop()
         try:
-            if self._pending is None:
-                self._pending = state, self._worker().submit(self._step, state)
-            if not (future := self._pending[1]).done():
-                return None
-            self._pending = None
-            return future.result()
+            if self._trip is None or self._sent is not trainer:
+                self._sent, self._trip = trainer, self._pool.submit(_work, trainer)
+            return cast(SomeTrainer, self._trip.result()) if self._trip.done() else None
         except BrokenExecutor:
             self.stop()
-            raise
-
-    def _worker(self) -> Executor:
-        if self._pool is None:
-            self._pool = self._stack.enter_context(local_pool(1))
-            self._pool.submit(int)  # the first job starts the worker
-            hang_up(self._pool)
-        return self._pool
+            self._on_death()
+            return None
 
     def stop(self) -> None:
         """End the worker now."""
-        self._pool = self._pending = None
-        with contextlib.suppress(CancelledError), self._stack:
-            raise CancelledError  # the pool terminates its workers when its block is cut short
+        self._sent = self._trip = None
+        self._pool.shutdown()
+
+
+def _work(trainer: SomeTrainer) -> SomeTrainer:
+    for _ in range(trainer.steps_a_trip):
+        trainer.step()
+        if trainer.finished:
+            trainer.finish()
+            break
+    return trainer

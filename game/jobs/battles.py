@@ -6,16 +6,16 @@ import numpy as np
 
 from evolution import Genome
 from game.modes.battle import BattleResult
-from game.modes.recording import Recording
+from game.modes.recording import Recorder
 from game.modes.territory import start_battle
 from game.storage.replays import encode_replay
-from game.worlds.levels import Level
+from game.worlds.levels import BattleMap
 
 
 class BattleJob(NamedTuple):
     """Everything that a battle depends on."""
 
-    level: Level
+    level: BattleMap
     names: tuple[str, str]
     sides: tuple[list[Genome], list[Genome]]
     seed: tuple[int, ...]
@@ -27,7 +27,7 @@ def play(game: BattleJob) -> tuple[BattleResult, bytes]:
     battle = start_battle(game.level, *game.sides, np.random.default_rng(game.seed))
     if not game.recorded:
         return battle.finish(), b""
-    recording = Recording.of(battle, game.names)
+    recorder = Recorder(battle, game.names)
     while not battle.over:
-        recording.extend(battle)
-    return battle.result(), encode_replay(recording)
+        recorder.tick()
+    return battle.result(), encode_replay(recorder.recording)

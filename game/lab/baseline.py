@@ -13,7 +13,7 @@ import neat
 import pymunk
 
 from game.lab import peer
-from game.worlds.levels import Level
+from game.worlds.levels import ArenaLevel
 
 _SOLDIERS = 50
 _BIRTH_INTERVAL = 12  # ticks: the law of eligibility for a life of 300 ticks
@@ -63,7 +63,7 @@ class _Soldier:
 class BaselineDrill:
     """rtNEAT on a level that has one flag and one enemy."""
 
-    def __init__(self, level: Level, seed: int) -> None:
+    def __init__(self, level: ArenaLevel, seed: int) -> None:
         random.seed(seed)  # neat-python draws from the global generator
         self.births = 0
         self._ticks = 0

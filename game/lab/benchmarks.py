@@ -19,14 +19,14 @@ from game.control.brains import fill_slots
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.trials import run_trials
-from game.storage.levels import built_in_level
+from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_teams
 from game.storage.moves import load_moves
 from game.storage.teams import load_team
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
-from game.worlds.levels import Level
+from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.melee.state import Task
 from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
 
@@ -48,9 +48,9 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
     return {name: calls[name] / seconds[name] for name in workloads}
 
 
-def yardstick_level() -> Level:
+def yardstick_level() -> ArenaLevel:
     """The workload for the drill's figures."""
-    return built_in_level("yardstick")
+    return built_in_arena("yardstick")
 
 
 def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
@@ -123,12 +123,13 @@ def melee_speed(seed: int) -> dict[str, float]:
 def battle_speed(seed: int) -> dict[str, float]:
     """Whole battles between built-in teams, set-up included."""
     one, other = (load_team(built_in_teams()[name]).genomes for name in ("chargers", "marksmen"))
-    figures, rng = {}, np.random.default_rng(seed)
+    figures, rng, level = {}, np.random.default_rng(seed), built_in_level("pillars")
+    assert isinstance(level, BattleMap)
     for size, battles in ((50, 10), (500, 1)):
         start, ticks = time.perf_counter(), 0
         for _ in range(battles):
             sides = fill_slots(size, one), fill_slots(size, other)
-            ticks += Battle(built_in_level("pillars"), *sides, rng).finish().ticks
+            ticks += Battle.between(level, *sides, rng).finish().ticks
         figures[f"battle_{size}_ticks_per_second"] = ticks / (time.perf_counter() - start)
     return figures
 

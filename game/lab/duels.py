@@ -4,18 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game.control.duel.contenders import Contender
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
 from game.storage.fighters import built_in_fighters, find_bot, load_fighter
 from game.storage.moves import load_moves
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _BOT_PAIRS = (
     ("mcts", "random"),
@@ -76,7 +72,7 @@ class DuelStudy(Experiment):
         note = "Our opponents are re-creations of the paper's, and our fighter is our own."
         return Findings({"pairs": figures}, table, [note], [("ANNBot's objectives", objectives)])
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         axes = figure.add_subplot()
         shares = [100 * tally(_scores(group))["won"] / len(group) for group in runs.values()]
         bars = axes.barh([" against ".join(_PAIRS[name]) for name in runs], shares)

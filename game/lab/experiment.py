@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from game.training import warmup
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+Figure = Any
+"""matplotlib's, which only a report imports."""
 Run = dict[str, Any]
 """The result of one run, as plain JSON values. Lists stay out of the CSV."""
 
@@ -49,5 +48,5 @@ class Experiment(ABC):
         """Sum up the runs of each condition."""
 
     @abstractmethod
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         """Draw the runs of each condition."""

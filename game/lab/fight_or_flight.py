@@ -3,17 +3,13 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.modes.trials import BOT_SPEEDS, FRESH_TRIALS, OBJECTIVES, attainment, run_trials
 from game.training.curriculum import METHODS, CurriculumRun
 from game.worlds.melee.state import Task
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _PAPER = {"1mode": "2 of 10", "mode-mutation": "4 of 10"}
 _STAGES = [f"generations_at_{100 * speed:.0f}" for speed in BOT_SPEEDS]
@@ -34,24 +30,24 @@ class FightOrFlight(Experiment):
         return METHODS[condition], self.generations
 
     def run(self, condition: str, seed: int) -> Run:
-        climb = CurriculumRun.start(condition, METHODS[condition], list(Task), seed)
-        while not climb.won and climb.generation < self.generations:
-            climb = climb.next_generation()
-        champion = climb.contest()[0][0]
+        run = CurriculumRun.start(condition, METHODS[condition], list(Task), seed)
+        while not run.won and run.generation < self.generations:
+            run = run.next_generation()
+        champion = run.contest()[0][0]
         verdict = run_trials(
-            [champion], climb.tasks, FRESH_TRIALS, 1.0, np.random.default_rng([seed, 0, 2])
+            [champion], run.tasks, FRESH_TRIALS, 1.0, np.random.default_rng([seed, 0, 2])
         )
         [scores] = verdict.scores
         return {
-            "success": climb.won,
-            "champion": bool(attainment(scores, climb.tasks).min() >= 1),
-            "generations": climb.generation,
-            **dict(zip(_STAGES, climb.spent, strict=True)),
+            "success": run.won,
+            "champion": bool(attainment(scores, run.tasks).min() >= 1),
+            "generations": run.generation,
+            **dict(zip(_STAGES, run.spent, strict=True)),
             **{objective.name: score for objective, score in zip(OBJECTIVES, scores, strict=True)},
             "modes": len(champion.modes),
             "modes_used": int(np.count_nonzero(verdict.usage[0] > 0.01 * verdict.usage.sum())),
             "links": len(champion.links),
-            "steps": climb.steps,
+            "steps": run.steps,
         }
 
     def summarise(self, runs: dict[str, list[Run]]) -> Findings:
@@ -71,7 +67,7 @@ class FightOrFlight(Experiment):
         }
         return Findings({**totals, "methods": methods}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         shades = ("#c6dbef", "#6baed6", "#2171b5", "#08306b")
         for column, (method, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(1, len(runs), column)

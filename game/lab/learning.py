@@ -4,22 +4,18 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
 
-from game.lab.experiment import Experiment, Findings, Run
-from game.storage.levels import built_in_level
+from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.storage.levels import built_in_arena
 from game.training.drills.starting import drill_recruits
 from game.training.evaluation import evaluate
 from game.training.progress import goal_share
 from game.training.team import Team, TrainingSettings
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.levels import Level
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.worlds.levels import ArenaLevel
+from game.worlds.world import TICKS_PER_SECOND
 
 _TEST_EVERY = 5  # game seconds
 _LEARNED = 0.9
@@ -40,11 +36,11 @@ class Learning(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
-        level = built_in_level(condition)
+        level = built_in_arena(condition)
         elsewhere = [_moved(level, testing) for _ in range(_NEW_PLACES)]
         drill = drill_recruits("", level, TrainingSettings(), training)
 
-        def share(team: Team, levels: list[Level]) -> float:
+        def share(team: Team, levels: list[ArenaLevel]) -> float:
             lives = [life for each in levels for life in evaluate(team, each, testing)]
             return goal_share(level, lives) or 0.0
 
@@ -78,7 +74,7 @@ class Learning(Experiment):
         table.append(["the paper", "trained for 240 s", "94% in one run", "", ""])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         for column, (condition, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(1, len(runs), column)
             curves = 100 * np.array([run["curve"] for run in group])
@@ -88,7 +84,7 @@ class Learning(Experiment):
             axes.set(xlabel="Game seconds", ylabel=f"% that reach the {condition}", ylim=(0, 100))
 
 
-def _moved(level: Level, rng: np.random.Generator) -> Level:
+def _moved(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
     """`level` with its one target somewhere new."""
     [target] = level.flag + level.enemy
     while True:

@@ -4,20 +4,17 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
-from game.worlds.arena.rules import TICKS_PER_SECOND
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.worlds.levels import MeleeLevel
+from game.worlds.world import TICKS_PER_SECOND
 
 _BOT_SPEED = 0.4
 _FLAG_SECONDS = 120
@@ -39,6 +36,7 @@ class LiveMeleeStudy(Experiment):
         training, testing = np.random.default_rng(seed).spawn(2)
         task, start = condition.split("-")
         level = built_in_level(task).changed(bot_speed=_BOT_SPEED)
+        assert isinstance(level, MeleeLevel)
         first = drill_recruits(
             "", level if start == "fresh" else built_in_level("flag"), TrainingSettings(), training
         )
@@ -79,7 +77,7 @@ class LiveMeleeStudy(Experiment):
             table.append([condition, f"{before:.0f}", *times])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         for column, (condition, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(1, len(runs), column)
             for run in group:

@@ -4,11 +4,11 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.storage.levels import built_in_level
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
@@ -16,10 +16,7 @@ from game.training.drills.starting import drill_recruits, start_drill
 from game.training.evaluation import evaluate
 from game.training.progress import goal_share
 from game.training.team import TrainingSettings
-from game.worlds.arena.rules import TICKS_PER_SECOND
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.worlds.world import TICKS_PER_SECOND
 
 POOLS = (5, 10, 15, 20, 25)
 CHANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -88,7 +85,7 @@ class MilestoneStudy(Experiment):
         note = f"The best without a significant loss on the enemy (t-test, p < 0.05) is {best}."
         return Findings({"conditions": figures, "best": best}, table, notes=[note] * bool(best))
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         best = self.summarise(runs).figures["best"]
         shown = dict.fromkeys(name for name in (*_PAPER, best, _REHEARSAL) if name in runs)
         titles = ["I: the flag", "II: the enemy", "III: the flag, with evolution off"]

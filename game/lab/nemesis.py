@@ -4,22 +4,20 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from game.control import imitation
 from game.control.habits import KEYS
 from game.control.person import Intent
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.modes.waves import HITS, Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
 from game.training.nemesis import Nemesis
+from game.training.trainers.nemesis import NemesisTrainer
 from game.worlds.melee.state import RULES
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _WAVES = 5
 _TESTS = 12  # waves that each figure is the mean of; the nemesis sees none of them
@@ -95,8 +93,10 @@ class NemesisStudy(Experiment):
                     guesses.append(imitation.likeness(nemesis.habits, wave.footage))
                 if number < _WAVES:  # healed in full, so that every wave can do the same harm
                     nemesis = replace(nemesis.after(wave), health=HITS)
-                while nemesis.owed:
-                    nemesis = nemesis.next_generation()
+                trainer = NemesisTrainer(nemesis)
+                while not trainer.finished:
+                    trainer.step()
+                nemesis = trainer.result()
             grown[name], (predicted, commonest) = nemesis, np.mean(guesses, axis=0).tolist()
             figures = {"first_wave": curve[0], "fifth_wave": curve[-1], "curve": curve}
             figures |= {"predicted": predicted, "commonest": commonest}
@@ -120,7 +120,7 @@ class NemesisStudy(Experiment):
             )
         return Findings({"players": players}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         for column, name in enumerate(PLAYERS, 1):
             axes, group = figure.add_subplot(1, len(PLAYERS), column), runs[self.weapon]
             curves = np.array([run[f"{name}_curve"] for run in group])

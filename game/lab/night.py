@@ -4,21 +4,18 @@ import itertools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.progress import History
 from game.training.team import TrainingSettings
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.levels import Wall
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.worlds.levels import ArenaLevel
+from game.worlds.pieces import Wall
+from game.worlds.world import TICKS_PER_SECOND
 
 _ROUND = ("enemy", "wall", "range", "fight", "turret", "field", "flight", "maze", "hold", "flag")
 _MINUTE = 60 * TICKS_PER_SECOND
@@ -55,7 +52,7 @@ class Night(Experiment):
                 squad.set_milestone(drill.as_played())
                 squad.milestones = squad.milestones[-4:]
                 drill = start_drill(squad, built_in_level(next(drills)))
-            elif minute and not drill.level.tasks:
+            elif minute and isinstance(drill.level, ArenaLevel):
                 x, y = rng.uniform(50, 600, 2).tolist()
                 kept = drill.level.wall[:-1] if minute % _STAY else drill.level.wall
                 drill.edit(drill.level.changed(wall=(*kept, Wall((x, y), (x + 60, y + 20)))))
@@ -75,7 +72,7 @@ class Night(Experiment):
             table.append([title, *(f"{value:,.0f}" for value in figures[key].values())])
         return Findings(figures, table, ["The two in the middle have four rehearsals running."])
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         for axes, (key, title) in zip(figure.subplots(1, 3), _CURVES.items(), strict=True):
             for run in runs["night"]:
                 axes.plot(np.arange(self.minutes) / 60, run["curves"][key])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +12,7 @@ from evolution.multiobjective.niches import distances
 from evolution.multiobjective.sorters import crowding_distances
 from evolution.tasks import poles
 from game.lab import significance
-from game.lab.experiment import Experiment, Findings, Run
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.lab.experiment import Experiment, Figure, Findings, Run
 
 ALGORITHMS: dict[str, Callable[..., Evolver]] = {
     "nneat-r2": partial(NNeat, sorter=SORTERS["r2"]),
@@ -107,7 +104,7 @@ class Poles(Experiment):
         tests = [(title, self._tests(runs, names)) for title, names in _COMPARED.items()]
         return Findings(figures, table, more_tables=[each for each in tests if each[1][1:]])
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         figure.set_figheight(2.5 * len(_CURVES))
         grid = figure.subplots(len(_CURVES), len(self.populations), squeeze=False, sharey="row")
         spent = np.linspace(0, self.evaluations, _SAMPLES + 1)

@@ -3,21 +3,17 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run
 from game.storage.levels import built_in_level
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.evaluation import evaluate
 from game.training.progress import goal_share
 from game.training.team import Team, TrainingSettings
-from game.worlds.arena.rules import TICKS_PER_SECOND
 from game.worlds.levels import Level
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.worlds.world import TICKS_PER_SECOND
 
 _COURSE = {"flag": 1, "enemy": 1, "wall": 2, "range": 4}  # the harder drills get more rounds
 _TEST_LIVES = 4
@@ -72,7 +68,7 @@ class RehearsalStudy(Experiment):
                 table.append([condition, title, *(f"{v:.1%}" for v in medians[moment].values())])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         for column, (condition, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(1, len(runs), column)
             medians = 100 * np.median([run["tests"] for run in group], axis=0)

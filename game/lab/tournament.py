@@ -15,7 +15,7 @@ from game.storage.files import file_stem
 from game.storage.replays import SUFFIX, write_replay
 from game.storage.tables import writing_csv
 from game.training.team import Team
-from game.worlds.levels import Level
+from game.worlds.levels import BattleMap
 
 GameKey = tuple[int, int, int]
 """The numbers of the first and the second side, and the round."""
@@ -41,7 +41,7 @@ class Tournament:
     def __init__(
         self,
         teams: Mapping[int, Team],
-        level: Level,
+        level: BattleMap,
         rounds: int,
         size: int,
         seed: int,
@@ -81,24 +81,12 @@ class Tournament:
                 ties[mine, theirs] += result.winner is None
                 damage[mine, theirs] += result.damage_dealt[side]
         ratings = _ratings(wins + ties / 2)
+        counts = np.array([wins.sum(1), ties.sum(1), wins.sum(0), damage.sum(1), damage.sum(0)]).T
         rows = [
-            Standing(
-                number,
-                self.teams[number].name,
-                round(ratings[i]),
-                float(wins[i].sum() + ties[i].sum() / 2),
-                *map(
-                    int,
-                    (
-                        wins[i].sum(),
-                        ties[i].sum(),
-                        wins[:, i].sum(),
-                        damage[i].sum(),
-                        damage[:, i].sum(),
-                    ),
-                ),
+            Standing(number, team.name, round(rating), row[0] + row[1] / 2, *row)
+            for (number, team), rating, row in zip(
+                self.teams.items(), ratings, counts.tolist(), strict=True
             )
-            for number, i in index.items()
         ]
         return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
 
@@ -114,15 +102,8 @@ class Tournament:
             for pairing, result in self.results.items():
                 game = self.games[pairing]
                 winner = "" if result.winner is None else game.names[result.winner]
-                add_row(
-                    [
-                        *game.names,
-                        winner,
-                        *result.damage_dealt,
-                        result.ticks,
-                        self._replays[pairing].name,
-                    ]
-                )
+                replay = self._replays[pairing].name
+                add_row([*game.names, winner, *result.damage_dealt, result.ticks, replay])
 
 
 def _ratings(points: np.typing.NDArray[np.floating]) -> list[float]:

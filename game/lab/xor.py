@@ -5,16 +5,13 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from evolution import Neat
 from evolution.tasks import xor
-from game.lab.experiment import Experiment, Findings, Run
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from game.lab.experiment import Experiment, Figure, Findings, Run
 
 _POPULATION = 150
 _GLOBAL_RANDOM = threading.Lock()  # neat-python draws from it, and a cluster's worker has threads
@@ -52,7 +49,7 @@ class Xor(Experiment):
         table.append(["NEAT in 2002", "100 of 100", "4,755", ""])
         return Findings({**figures["drillyard"], "neat_python": figures["neat-python"]}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: "Figure") -> None:
+    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
         axes = figure.add_subplot()
         for (name, group), style in zip(runs.items(), ("-", "--"), strict=True):
             spent = sorted(run["evaluations"] for run in group if run["success"])

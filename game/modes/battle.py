@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution import Brains, Genome
-from game.control.brains import NO_BRAIN, fires_by_itself
-from game.control.person import Intent, orders_for
-from game.worlds.arena.senses import Perception
-from game.worlds.arena.units import ACTIONS, face
+from evolution import Genome
+from game.control.brains import ArenaBrains
+from game.control.controller import Controller, Simulation
+from game.records import FileRecord
+from game.worlds.arena.rules import PLAYER, SOLDIER, Loadout
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import Enemy, EnemyKind, FileRecord, Level
+from game.worlds.geometry import face
+from game.worlds.levels import BattleMap
+from game.worlds.pieces import Placement, Spawn
 
 SIDE = 50
 """Soldiers a side, unless another size is asked for."""
@@ -29,50 +32,63 @@ class BattleResult(FileRecord, frozen=True):
     friendly_hits: tuple[int, int]
 
 
-class Battle:
-    """With `player`, a person fights on the second side, ahead of its brains if it has any.
+class Group(NamedTuple):
+    """Some units of one side, and who commands them."""
 
-    If the level has a stand-in's habits, that takes the person's place.
-    """
+    controller: Controller[ArenaWorld]
+    size: int = 1
+    loadout: Loadout = SOLDIER
+    scattered: bool = True  # round the side's spawn; otherwise on it
 
-    scenario = "battle"
+    @classmethod
+    def of(cls, genomes: Sequence[Genome]) -> "Group":
+        """A soldier for each genome."""
+        return cls(ArenaBrains(genomes), len(genomes))
+
+    @classmethod
+    def player(cls, controller: Controller[ArenaWorld]) -> "Group":
+        """One unit with the player's body and gun."""
+        return cls(controller, 1, PLAYER, scattered=False)
+
+
+class Battle(Simulation[ArenaWorld]):
+    """Each side is any mixture of groups. `tick` it until it is `over`."""
 
     def __init__(
         self,
-        level: Level,
+        level: BattleMap,
+        first: Sequence[Group],
+        second: Sequence[Group],
+        rng: np.random.Generator,
+    ) -> None:
+        sides: tuple[list[Placement], list[Placement]] = [], []
+        seating = {}
+        for side, groups, spawn in zip(sides, (first, second), level.spawn, strict=True):
+            for group in groups:
+                start, post = sum(map(len, sides)), spawn if group.scattered else Spawn(spawn.at)
+                seating[group.controller] = slice(start, start + group.size)
+                side += [Placement(post, group.loadout)] * group.size
+        super().__init__(ArenaWorld(level, sides, rng), seating)
+        self.over = False
+        self.time_limit = level.life_ticks
+        if self.world.rules.grid_start:
+            self._start_as_in_2011(rng)
+
+    @classmethod
+    def between(
+        cls,
+        level: BattleMap,
         first: Sequence[Genome],
         second: Sequence[Genome],
         rng: np.random.Generator,
-        player: bool = False,
-    ) -> None:
-        if level.scenario != self.scenario:
-            raise ValueError(f'{level.name} is not a map with scenario = "{self.scenario}"')
-        at, scatter = level.spawn[1].at, level.spawn[1].scatter
-        seat = EnemyKind.STAND_IN if level.stand_in else EnemyKind.PLAYER
-        enemies = [Enemy(at, kind=seat)] * player
-        if second:
-            enemies.append(Enemy(at, scatter, kind=EnemyKind.TEAM, team="", count=len(second)))
-        self.arena = ArenaWorld(level.changed(enemy=tuple(enemies)), len(first), rng)
-        self.over = False
-        self.time_limit = level.life_ticks
-        self._health = self.arena.units["health"]
-        genomes = [*first, *[NO_BRAIN] * player, *second]
-        wanted = {sense for genome in genomes for sense in genome.senses}
-        self._perception = Perception(self.arena, len(genomes), wanted)
-        self._brains = Brains(genomes, self._perception.channels, ACTIONS)
-        self.arena.units["auto_fire"] = list(map(fires_by_itself, genomes))
-        if self.arena.rules.grid_start:
-            self._start_as_in_2011(rng)
+    ) -> Self:
+        """A battle with a soldier for each genome, and nobody at the keys."""
+        return cls(level, [Group.of(first)], [Group.of(second)], rng)
 
-    def tick(self, intent: Intent | None = None) -> None:
-        """Advance by one tick. `intent` is the player's."""
-        arena = self.arena
-        self._brains.think(self._perception.read(), arena.controls)
-        if intent is not None:
-            arena.orders[arena.split] = orders_for(arena, arena.split, intent)
-        arena.step()
-        someone_fell = bool(arena.falls) and arena.falls[-1].tick == arena.tick
-        self.over = arena.tick >= self.time_limit or (someone_fell and not all(self.survivors))
+    def tick(self) -> None:
+        super().tick()
+        wiped_out = self.world.falls > 0 and not all(self.survivors)
+        self.over = self.world.tick >= self.time_limit or wiped_out
 
     def finish(self) -> BattleResult:
         """Play to the end."""
@@ -83,33 +99,31 @@ class Battle:
     @property
     def survivors(self) -> tuple[int, int]:
         """How many of each side are standing."""
-        return self._by_side(self._health > 0)
+        return self._by_side(self.world.units["health"] > 0)
 
     def result(self) -> BattleResult:
         """The outcome, were it to end now."""
-        lives, survivors = self.arena.lives, self.survivors
+        lives, survivors = self.world.lives, self.survivors
         dealt = self._by_side(lives["damage"])
-        by_damage = self.arena.rules.most_damage_wins and all(survivors)
+        by_damage = self.world.rules.most_damage_wins and all(survivors)
         first, second = dealt if by_damage else survivors
         return BattleResult(
             winner=None if first == second else int(second > first),
             damage_dealt=dealt,
             survivors=survivors,
-            ticks=self.arena.tick,
+            ticks=self.world.tick,
             shots=self._by_side(lives["shots"]),
             hits=self._by_side(lives["hits"]),
             friendly_hits=self._by_side(lives["friendly_hits"]),
         )
 
     def _by_side(self, values: np.typing.NDArray[np.generic]) -> tuple[int, int]:
-        return int(values[: self.arena.split].sum()), int(values[self.arena.split :].sum())
+        return int(values[: self.world.split].sum()), int(values[self.world.split :].sum())
 
     def _start_as_in_2011(self, rng: np.random.Generator) -> None:
         """Everyone thinks once facing +x without acting, and then turns to a whole degree."""
-        for unit in self.arena.units:
+        for unit in (units := self.world.units):
             face(unit, 0.0)
-        self._brains.think(self._perception.read())
-        for unit, degrees in zip(
-            self.arena.units, rng.integers(360, size=len(self._health)), strict=True
-        ):
+        self.decide()
+        for unit, degrees in zip(units, rng.integers(360, size=len(units)), strict=True):
             face(unit, math.radians(degrees))

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.control.duel.contenders import Contender, Ring, Style
+from game.control.controller import Seating, Simulation
+from game.control.duel.contenders import Contender, DuelAI, Style
+from game.control.duel.pad import Pad
 from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import MoveSet
-from game.worlds.duel.state import FRAMES_PER_SECOND, Fighter, airborne, tallness
+from game.worlds.duel.state import FRAMES_PER_SECOND, airborne, tallness
+from game.worlds.duel.world import DuelWorld
 
 HEALTH = 400
 ROUND_FRAMES = 60 * FRAMES_PER_SECOND
@@ -70,8 +73,8 @@ class FightScore(NamedTuple):
         )
 
 
-class Duel:
-    """`advance` it until the round is over, and call `next_round` until the fight is."""
+class Duel(Simulation[DuelWorld]):
+    """`tick` it until the round is over, and call `next_round` until the fight is."""
 
     def __init__(
         self, moves: MoveSet, sides: tuple[Contender, Contender], terms: FightTerms, seed: int
@@ -80,7 +83,12 @@ class Duel:
         self.scores = FightScore(), FightScore()
         """Of the rounds that are over."""
         self._rng = np.random.default_rng([seed, 1])
-        self.ring = Ring(moves, sides, seed)
+        self.pads = {n: Pad(moves) for n in (0, 1) if sides[n].style == Style.PERSON}
+        """The controller of each side that is a person."""
+        self._ai = DuelAI(sides, seed)
+        self._health = HEALTH if terms.knock_out else 2**31
+        people: Seating[DuelWorld] = {pad: slice(side, side + 1) for side, pad in self.pads.items()}
+        super().__init__(DuelWorld(moves), {self._ai: slice(0, 2), **people})
         self.next_round()
 
     @property
@@ -92,22 +100,32 @@ class Duel:
 
     def next_round(self) -> None:
         """Line both up, a random way apart."""
-        self.ring.line_up(int(self._rng.integers(_MOST_OFFSET)))
+        self.world.line_up(int(self._rng.integers(_MOST_OFFSET)))
         self.round_over = False
+        for side in (0, 1):
+            self.reset(side)
 
-    def advance(self, frames: int) -> None:
-        """Play so many frames of the round, if it has them left."""
-        if self.round_over:
-            return
-        ring, health = self.ring, HEALTH if self.terms.knock_out else 2**31
-        ring.run(min(frames, self.terms.frames - ring.frame), health)
-        hurt = ring.moment.fighters["hurt"].tolist()
-        self.round_over = ring.frame >= self.terms.frames or max(hurt) >= health
+    def tick(self) -> None:
+        """Play one frame, unless the round is over."""
+        if not self.round_over:
+            super().tick()
+            self._judge_round()
+
+    def finish(self) -> None:
+        """Play the whole fight at once. No person can take part, and there are no events."""
+        while not self.over:
+            self._ai.play(self.terms.frames, self._health)
+            self._judge_round()
+            self.next_round()
+
+    def _judge_round(self) -> None:
+        knocked_out = self.world.units["hurt"].max() >= self._health
+        self.round_over = self.world.tick >= self.terms.frames or bool(knocked_out)
         if self.round_over:
             self.scores = self._with_round(0), self._with_round(1)
 
     def _with_round(self, side: int) -> FightScore:
-        me, foe = (Fighter._make(self.ring.moment.fighters[n].item()) for n in (side, 1 - side))
+        me, foe = self.world.fighters()[:: 1 - 2 * side]
         won, lost = me.hurt < foe.hurt, me.hurt > foe.hurt
         latest = FightScore(1, won, lost, foe.hurt, me.hurt, me.close_damage, me.close_attacks)
         return self.scores[side].plus(latest)
@@ -127,9 +145,7 @@ class Pairing(NamedTuple):
         side = self.seed % 2
         sides = (self.opponent, self.contender) if side else (self.contender, self.opponent)
         duel = Duel(self.moves, sides, self.terms, self.seed)
-        while not duel.over:
-            duel.advance(self.terms.frames)
-            duel.next_round()
+        duel.finish()
         return duel.scores[side]
 
 
@@ -149,10 +165,10 @@ def tally(scores: Sequence[FightScore]) -> dict[str, Any]:
     }
 
 
-def warm_up_duel(moves: MoveSet) -> Iterator[str]:
-    """Compile the duel's kernels, which the rest of the game does not wait for."""
+def warm_up_duel(moves: MoveSet, watched: bool = False) -> Iterator[str]:
+    """Compile the duel's kernels: for whole fights, or for those that are `watched`."""
     yield "Chalking the ring"
-    ring = Ring(moves, (BOTS["random"], BOTS["random"]), 0)
-    ring.run(1)
-    for fighter in ring.moment.fighters:  # what the window asks about them
+    duel = Duel(moves, (BOTS["random"], BOTS["random"]), FightTerms(1, 1), 0)
+    duel.tick() if watched else duel.finish()
+    for fighter in duel.world.units if watched else ():  # what the window asks about them
         airborne(fighter), tallness(fighter), striking(fighter, moves.table)

@@ -4,13 +4,11 @@ from enum import Enum
 
 import numpy as np
 
-from evolution import Brains
-from game.control.person import Intent, bat_orders_for
-from game.training.team import Team
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.melee.senses import CHANNELS
+from evolution import Genome
+from game.control.person import MeleePerson
+from game.modes.melee import Melee
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
-from game.worlds.melee.world import ACTIONS, MeleeWorld
+from game.worlds.world import TICKS_PER_SECOND
 
 
 class Outcome(Enum):
@@ -21,36 +19,28 @@ class Outcome(Enum):
     OUT_OF_TIME = "out of time"
 
 
-class MeleeMatch:
+class MeleeMatch(Melee):
     """Fight is won by downing all four, and Flight by getting clear of their box."""
 
-    def __init__(self, team: Team, task: Task, rng: np.random.Generator) -> None:
-        self.task = task
-        self.melee = MeleeWorld(1, Brains(team.genomes[:1], CHANNELS, ACTIONS))
-        self.melee.begin(
-            0, Trial(0, task, 1.0, int(rng.integers(2**31)), human=True, one_life=True)
-        )
-
-    def tick(self, intent: Intent) -> None:
-        """Advance by one tick. Nothing moves once the match is over."""
-        self.melee.think()
-        self.melee.orders[0, BOT] = bat_orders_for(self.melee.fighters[0], intent)
-        self.melee.step()
+    def __init__(self, genome: Genome, task: Task, rng: np.random.Generator) -> None:
+        self.task, self.person = task, MeleePerson()
+        super().__init__([genome], 1, self.person)
+        self.begin(0, Trial(0, task, 1.0, int(rng.integers(2**31)), one_life=True))
 
     @property
     def trial(self) -> Trial:
         """How the bout stands."""
-        return self.melee.trial(0)
+        return self.world.trial(0)
 
     @property
     def health(self) -> int:
         """The player's."""
-        return int(self.melee.fighters["health"][0, BOT])
+        return int(self.world.units["health"][0, BOT])
 
     @property
     def downed(self) -> int:
         """How many NPCs have fallen."""
-        return int(np.count_nonzero(self.melee.fighters["health"][0, :NPCS] <= 0))
+        return int(np.count_nonzero(self.world.units["health"][0, :NPCS] <= 0))
 
     @property
     def seconds_left(self) -> int:

@@ -1,69 +1,52 @@
 """A person against a team, round after round."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
-from game.control.brains import fill_slots
-from game.control.person import Intent
-from game.modes.battle import Battle
-from game.training.squad import Squad
-from game.training.team import Team
-from game.worlds.levels import Level
+from evolution import Genome
+from game.control.person import ArenaPerson
+from game.modes.battle import Battle, Group
+from game.worlds.levels import BattleMap
 
-_REWARDS = {"hit_target": 1.0, "stay_alive": 0.3, "approach_enemy": 0.2}
-_FEWEST_BRAINS = 6
+
+class Opponents(Protocol):
+    """Whoever supplies the other side."""
+
+    def line_up(self) -> Sequence[Genome]:
+        """The brains for the next round."""
+
+    def review(self, battle: Battle) -> None:
+        """Look at a round that those have just finished."""
 
 
 class Sparring:
-    """The opponents are a battle's first side, and the player leads the second.
-
-    If they are `evolving`, the team's best are the parents, and each round fields the children of
-    those who have done best against the player.
-    """
+    """The opponents are a battle's first side, and the `person` leads any allies on the second."""
 
     def __init__(
         self,
-        level: Level,
-        opponents: Team,
-        count: int,
+        level: BattleMap,
+        opponents: Opponents,
+        allies: Sequence[Genome],
         rng: np.random.Generator,
-        allies: Team | None = None,
-        ally_count: int = 0,
-        evolving: bool = False,
     ) -> None:
-        settings = replace(opponents.settings, population=max(2 * count, _FEWEST_BRAINS))
-        self.squad = Squad(replace(opponents, settings=settings, climbing=False), rng)
-        self.squad.set_rewards(_REWARDS)
-        self.evolving = evolving
+        self.level, self.person = level, ArenaPerson()
         self.won = self.lost = 0
-        self.level, self._count = level, count
-        self._allies = fill_slots(ally_count, allies.genomes) if allies else []
+        self.opponents, self._allies, self._rng = opponents, allies, rng
         self.next_round()
 
     def next_round(self) -> None:
         """Line everyone up again."""
-        squad = self.squad
-        untried_first = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot] > 0)
-        self._slots = untried_first[: self._count]
-        genomes = [squad.genomes[slot] for slot in self._slots]
-        self.battle = Battle(self.level, genomes, self._allies, squad.rng, player=True)
+        ours = [Group.player(self.person), *([Group.of(self._allies)] if self._allies else [])]
+        self.battle = Battle(self.level, [Group.of(self.opponents.line_up())], ours, self._rng)
 
-    def tick(self, intent: Intent) -> None:
+    def tick(self) -> None:
         """Advance the round by one tick, unless it is over."""
         if self.battle.over:
             return
-        self.battle.tick(intent)
+        self.battle.tick()
         if self.battle.over:
             winner = self.battle.result().winner
             self.won, self.lost = self.won + (winner == 1), self.lost + (winner == 0)
-            if self.evolving:
-                self._learn()
-
-    def _learn(self) -> None:
-        for index, slot in enumerate(self._slots):
-            # Every round counts as full length, or dying at once after one hit would score best.
-            life = self.battle.arena.life(index)._replace(ticks=self.level.life_ticks)
-            self.squad.record(slot, life)
-        self.squad.keep_young()
-        self.squad.arrivals.clear()
+            self.opponents.review(self.battle)

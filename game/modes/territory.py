@@ -6,11 +6,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from evolution import Genome
-from game.control.person import Intent
-from game.modes.battle import Battle, BattleResult
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.levels import Flag, Level, Point
+from game.modes.battle import Battle, BattleResult, Group
+from game.worlds.geometry import Point
+from game.worlds.levels import BattleMap, TerritoryMap
 from game.worlds.measures import POINT_RADIUS
+from game.worlds.pieces import Flag
+from game.worlds.world import TICKS_PER_SECOND
 
 PLATOONS = 3
 _CAPTURE = 3 * TICKS_PER_SECOND  # to swing a point from neutral to held
@@ -22,18 +23,15 @@ _WINNING_SHARE = 0.5  # of all that the points could yield in the time
 class Territory(Battle):
     """A held point earns one a second. The fallen come back, so only the score can win.
 
-    A script commands each side, but for the first if `commanded` by the player.
+    A script moves the flags of the `scripted` sides. Take the first out for a person to command.
     """
-
-    scenario = "territory"
 
     def __init__(
         self,
-        level: Level,
-        first: Sequence[Genome],
-        second: Sequence[Genome],
+        level: BattleMap,
+        first: Sequence[Group],
+        second: Sequence[Group],
         rng: np.random.Generator,
-        commanded: bool = False,
     ) -> None:
         flags = tuple(Flag(spawn.at) for spawn in level.spawn for _ in range(PLATOONS))
         super().__init__(level.changed(flag=flags), first, second, rng)
@@ -42,12 +40,11 @@ class Territory(Battle):
         """Of each point: up to `_CAPTURE` for the first side, and down to minus that."""
         self.holders: list[int | None] = [None] * len(self.points)
         self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
-        self._held, self._scripted = [0, 0], [1] if commanded else [0, 1]
-        self.platoons = np.r_[
-            np.arange(len(first)) % PLATOONS, PLATOONS + np.arange(len(second)) % PLATOONS
-        ]
+        self._held, self.scripted = [0, 0], [0, 1]
+        ours, theirs = np.split(np.arange(len(self.world.units)), [self.world.split])
+        self.platoons = np.r_[ours % PLATOONS, PLATOONS + (theirs - len(ours)) % PLATOONS]
         """Each unit's. The second side's follow the first's."""
-        self.arena.units["own_flag"] = self.platoons + 1
+        self.world.units["own_flag"] = self.platoons + 1
         for side in (0, 1):
             self._command(side)
 
@@ -63,19 +60,19 @@ class Territory(Battle):
 
     def send(self, platoon: int, at: Point) -> None:
         """Move a platoon's flag."""
-        self.arena.flags[platoon] = tuple(np.clip(at, 0, self.arena.level.size))
+        self.world.flags[platoon] = tuple(np.clip(at, 0, self.world.level.size))
 
-    def tick(self, intent: Intent | None = None) -> None:
-        super().tick(intent)
-        arena, units = self.arena, self.arena.units
+    def tick(self) -> None:
+        super().tick()
+        arena, units = self.world, self.world.units
         self._contest_points()
         rested = (units["health"] <= 0) & (units["hurt_at"] + _RESPAWN <= arena.tick)
         for index in np.flatnonzero(rested).tolist():
             record = arena.life(index)
             arena.respawn(index)
             arena.lives[index] = record  # the result counts all of a soldier's lives
-            self._brains.reset(index)
-        for side in self._scripted if arena.tick % _RETHINK == 0 else ():
+            self.reset(index)
+        for side in self.scripted if arena.tick % _RETHINK == 0 else ():
             self._command(side)
         self.over = arena.tick >= self.time_limit or max(self.score) >= self.target
 
@@ -84,7 +81,7 @@ class Territory(Battle):
         return replace(super().result(), winner=None if first == second else int(second > first))
 
     def _contest_points(self) -> None:
-        units, split = self.arena.units, self.arena.split
+        units, split = self.world.units, self.world.split
         away = np.hypot(units["x"] - self.points[:, :1], units["y"] - self.points[:, 1:])
         present = (away <= POINT_RADIUS) & (units["health"] > 0)
         lead = present[:, :split].sum(axis=1) - present[:, split:].sum(axis=1)
@@ -97,7 +94,7 @@ class Territory(Battle):
 
     def _command(self, side: int) -> None:
         """Each platoon takes the nearest point that is not ours, and spare ones double up."""
-        home = self.arena.level.spawn[side].at
+        home = self.world.level.spawn[side].at
         nearest_first = np.hypot(*(self.points - home).T).argsort(kind="stable").tolist()
         wanted = [point for point in nearest_first if self.holders[point] != side] or nearest_first
         for platoon in range(PLATOONS):
@@ -105,9 +102,8 @@ class Territory(Battle):
 
 
 def start_battle(
-    level: Level, first: Sequence[Genome], second: Sequence[Genome], rng: np.random.Generator
+    level: BattleMap, first: Sequence[Genome], second: Sequence[Genome], rng: np.random.Generator
 ) -> Battle:
     """The kind of battle that the map is for, with nobody at the keys."""
-    return (Territory if level.scenario == Territory.scenario else Battle)(
-        level, first, second, rng
-    )
+    kind = Territory if isinstance(level, TerritoryMap) else Battle
+    return kind.between(level, first, second, rng)

@@ -1,15 +1,17 @@
 """Judging genomes at Fight or Flight: batches of trials, and the paper's four objectives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from evolution import Brains, Genome
+from evolution import Genome
 from evolution.kernels import Floats, Ints, Table, table
-from game.worlds.melee.senses import CHANNELS
+from game.control.controller import Controller
+from game.control.scripts import MeleeBot
+from game.modes.melee import Melee
 from game.worlds.melee.state import NPCS, RULES, Task, Trial
-from game.worlds.melee.world import ACTIONS, MeleeWorld
+from game.worlds.melee.world import MeleeWorld
 
 # Never more for a faster machine: a trial's outcome can depend on which field it gets.
 _FIELDS = 64
@@ -110,14 +112,15 @@ def run_trials(
     trials: int,
     bot_speed: float,
     rng: np.random.Generator,
-    script: Callable[[MeleeWorld], object] = MeleeWorld.think,
-    fields: int = _FIELDS,
+    npcs: Controller[MeleeWorld] | None = None,
 ) -> TrialResults:
-    """Play `trials` fresh trials of each task with four copies of each genome."""
+    """Play `trials` fresh trials of each task with four copies of each genome, or with `npcs`."""
     queue = table(Trial, (len(tasks), trials, len(genomes)))
-    queue["brain"], queue["bot_speed"] = np.arange(len(genomes)), bot_speed
+    queue["team"], queue["bot_speed"] = np.arange(len(genomes)), bot_speed
     queue["task"] = np.array(tasks)[:, None, None]
     queue["seed"] = rng.integers(2**31, size=queue.shape)
-    melee = MeleeWorld(min(fields, queue.size), Brains(genomes, CHANNELS, ACTIONS))
-    melee.run(queue.reshape(-1), script)
-    return TrialResults(scores_of(queue, tasks), melee.usage, queue)
+    melee = Melee(genomes, fields := min(_FIELDS, queue.size))
+    if npcs:
+        melee.seat({npcs: slice(0, fields), MeleeBot(): slice(0, fields)})
+    melee.play_all(queue.reshape(-1))
+    return TrialResults(scores_of(queue, tasks), melee.brains.usage, queue)

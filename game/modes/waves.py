@@ -6,18 +6,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from evolution import Brains, Genome
+from evolution import Genome
 from evolution.kernels import Floats, Row, Table, table
 from game.control.brains import fill_slots
 from game.control.habits import KEYS, VIEW, Home, observe
 from game.control.imitation import FILMED_EVERY, Footage
-from game.control.person import Intent, bat_orders_for
-from game.modes.battle import Battle
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.levels import Level, Spawn
-from game.worlds.melee.senses import CHANNELS
+from game.control.person import ArenaPerson, Intent, MeleePerson
+from game.control.stand_in import ArenaStandIn, MeleeStandIn
+from game.modes.battle import Battle, Group
+from game.modes.melee import Melee
+from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
-from game.worlds.melee.world import ACTIONS, MeleeWorld
+from game.worlds.pieces import Spawn
+from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
 HITS = 50
@@ -25,9 +26,8 @@ HITS = 50
 
 _TRIALS = 4
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
-_GUN_MAP = Level(
+_GUN_MAP = BattleMap(
     name="Nemesis",
-    scenario="battle",
     rules="battle",
     size=(800.0, 600.0),
     lifetime=WAVE_TICKS / TICKS_PER_SECOND,
@@ -41,6 +41,8 @@ class Wave(ABC):
     first_squad: ClassVar[str]  # a built-in team
     generations: ClassVar[int]  # of training, between two waves
     home: ClassVar[Home]
+    simulation: Melee | Battle
+    person: MeleePerson | ArenaPerson
 
     def __init__(
         self,
@@ -51,7 +53,7 @@ class Wave(ABC):
     ) -> None:
         self.ticks = 0
         self.health = health
-        """The hits that the one can take in this wave."""
+        """The hits that the lone fighter can take in this wave."""
         self._film: list[Floats] = []
         self._start(genomes, rng, habits)
 
@@ -59,11 +61,13 @@ class Wave(ABC):
         """Advance by one tick, unless it is over. A person's `intent` is filmed."""
         if self.over:
             return
-        if intent is not None and self.ticks % FILMED_EVERY == 0:
-            self._film.append(moment := np.zeros(VIEW + 2))
-            observe(*self.sides, self.home, moment[:VIEW])
-            moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack
-        self._advance(intent)
+        if intent is not None:
+            self.person.intent = intent
+            if self.ticks % FILMED_EVERY == 0:
+                self._film.append(moment := np.zeros(VIEW + 2))
+                observe(*self.sides, self.home, moment[:VIEW])
+                moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack
+        self.simulation.tick()
         self.ticks += 1
 
     @property
@@ -101,9 +105,6 @@ class Wave(ABC):
         self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
     ) -> None: ...
 
-    @abstractmethod
-    def _advance(self, intent: Intent | None) -> None: ...
-
 
 class BatWave(Wave):
     """Fight, against four copies of the first genome."""
@@ -111,52 +112,39 @@ class BatWave(Wave):
     first_squad = "jackals"
     home = (0.0, 0.0, _PEN)
     generations = 40
+    simulation: Melee
 
     @property
     def sides(self) -> tuple[Row, Table]:
-        return self.melee.fighters[0, BOT], self.melee.fighters[0, :NPCS]
+        units = self.simulation.world.units[0]
+        return units[BOT], units[:NPCS]
 
     @property
     def hits(self) -> int:
-        return int(self.melee.trials[0].touches)
+        return int(self.simulation.world.trials[0].touches)
 
     @classmethod
     def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
         trials = table(Trial, (_TRIALS, len(genomes)))
         for trial in trials:  # the same luck for everyone
-            trial[:] = _bout(rng, True, HITS)
-        trials["brain"] = np.arange(len(genomes))
-        melee = MeleeWorld(trials.size, Brains(genomes, CHANNELS, ACTIONS), habits)
-        melee.run(trials.reshape(-1))
+            trial[:] = _trial(rng, HITS)
+        trials["team"] = np.arange(len(genomes))
+        Melee(genomes, trials.size, MeleeStandIn(habits)).play_all(trials.reshape(-1))
         haste = np.where(trials["touches"] >= HITS, WAVE_TICKS / trials["tick"], 1.0)
         return np.asarray((trials["touches"] * haste).mean(axis=0))
 
     def _start(
         self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
     ) -> None:
-        self.melee = MeleeWorld(1, Brains(genomes[:1], CHANNELS, ACTIONS), habits)
-        self.melee.begin(0, _bout(rng, habits is not None, self.health))
-
-    def _advance(self, intent: Intent | None) -> None:
-        self.melee.think()
-        if intent is not None:
-            self.melee.orders[0, BOT] = bat_orders_for(self.melee.fighters[0], intent)
-        self.melee.step()
+        self.person = person = MeleePerson()
+        self.simulation = Melee(genomes[:1], 1, person if habits is None else MeleeStandIn(habits))
+        self.simulation.begin(0, _trial(rng, self.health))
 
 
-def _bout(rng: np.random.Generator, stand_in: bool, health: int) -> Trial:
-    return Trial(
-        0,
-        Task.FIGHT,
-        1.0,
-        int(rng.integers(2**31)),
-        human=True,
-        one_life=True,
-        stand_in=stand_in,
-        extra_health=health * RULES.damage - RULES.health,
-        pen=_PEN,
-        cut_short=RULES.time_limit - WAVE_TICKS,
-    )
+def _trial(rng: np.random.Generator, health: int) -> Trial:
+    trial = Trial(0, Task.FIGHT, 1.0, int(rng.integers(2**31)), one_life=True, pen=_PEN)
+    extra_health = health * RULES.damage - RULES.health
+    return trial._replace(extra_health=extra_health, cut_short=RULES.time_limit - WAVE_TICKS)
 
 
 class GunWave(Wave):
@@ -165,10 +153,11 @@ class GunWave(Wave):
     first_squad = "chargers"
     generations = 40
     home = (_GUN_MAP.size[0] / 2, _GUN_MAP.size[1] / 2, _GUN_MAP.size[0] / 2)
+    simulation: Battle
 
     @property
     def sides(self) -> tuple[Row, Table]:
-        units = self.battle.arena.units
+        units = self.simulation.world.units
         return units[NPCS], units[:NPCS]
 
     @property
@@ -181,7 +170,7 @@ class GunWave(Wave):
         scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
         for group in np.resize(order, (-(-len(genomes) // NPCS), NPCS)):
             wave = cls([genomes[slot] for slot in group], rng, habits)
-            ticks, lives = wave.battle.finish().ticks, wave.battle.arena.lives[:NPCS]
+            ticks, lives = wave.simulation.finish().ticks, wave.simulation.world.lives[:NPCS]
             haste = WAVE_TICKS / ticks if wave.hits >= HITS else 1.0
             scores[group] = NPCS * haste * (lives["damage"] - lives["friendly_hits"])
         return scores
@@ -189,12 +178,11 @@ class GunWave(Wave):
     def _start(
         self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
     ) -> None:
-        level = _GUN_MAP.changed(stand_in=() if habits is None else tuple(habits.ravel().tolist()))
-        self.battle = Battle(level, fill_slots(NPCS, genomes), [], rng, player=True)
+        self.person = person = ArenaPerson()
+        lone = person if habits is None else ArenaStandIn(habits, int(rng.integers(2**31)))
+        four = Group.of(fill_slots(NPCS, genomes))
+        self.simulation = Battle(_GUN_MAP, [four], [Group.player(lone)], rng)
         self.sides[0].health, self.sides[0].full_health = self.health, HITS
 
-    def _advance(self, intent: Intent | None) -> None:
-        self.battle.tick(intent)
 
-
-WEAPONS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}
+WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

@@ -4,51 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+import numpy as np
 from msgspec.structs import replace
-from pygame import Vector2
 
-from game.worlds.levels import (
-    SELF_PLAY,
-    ControlPoint,
-    Enemy,
-    EnemyKind,
-    Flag,
-    Level,
-    Piece,
-    Point,
-    Spawn,
-    Wall,
-)
+from game.play.session import TrainingSession
+from game.training.drills.arena import ArenaDrill
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel, BattleMap
+from game.worlds.pieces import SELF_PLAY, ControlPoint, Enemy, EnemyKind, Flag, Piece, Spawn, Wall
 
 _SHORTEST_WALL = 10.0
 _TEAM_SCATTER = 50.0
-
-
-class Tool(NamedTuple):
-    """A button on the toolbar."""
-
-    shape: str
-    tip: str
-    hint: str
-
-
-TOOLS = {
-    "select": Tool("pointer", "Select a soldier, or drag anything else", ""),
-    "flag": Tool("flag", "Place a flag", "Click to place a flag"),
-    "wall": Tool("wall", "Draw a wall", "Drag to draw a wall"),
-    "dummy": Tool("dummy", "Place a dummy: it stands still", "Click to place a dummy"),
-    "runner": Tool("runner", "Place a runner: it roams, unarmed", "Click to place a runner"),
-    "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
-    "rover": Tool("rover", "Place a rover: it roams and shoots", "Click to place a rover"),
-    "team": Tool(
-        "rival",
-        "Place ten of a team, the squad's past champions, or your stand-in",
-        "Click to place it",
-    ),
-    "point": Tool("point", "Place a point to take and hold", "Click to place a point"),
-    "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
-    "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
-}
 
 
 class Handle(NamedTuple):
@@ -63,17 +29,37 @@ class Board(Protocol):
     """What an editor works on."""
 
     @property
-    def level(self) -> Level:
+    def level(self) -> ArenaLevel:
         """As it stands."""
 
-    def edit(self, level: Level) -> None:
+    def edit(self, level: ArenaLevel, /) -> None:
         """Take a changed level."""
 
-    def remember_layout(self, what: str, before: Level) -> None:
+    def remember_layout(self, what: str, before: ArenaLevel) -> None:
         """Let undo go back to `before`."""
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         """Where the flags and the enemies are now, which need not be their posts."""
+
+
+class DrillBoard:
+    """A running drill as a `Board`. Its changes go among those that the session can undo."""
+
+    def __init__(self, session: TrainingSession, drill: ArenaDrill) -> None:
+        self._session, self._drill, self.edit = session, drill, drill.edit
+
+    @property
+    def level(self) -> ArenaLevel:
+        return self._drill.level
+
+    def remember_layout(self, what: str, before: ArenaLevel) -> None:
+        self._session.undoable.append((what, lambda: self._session.change(**before.layout())))
+
+    def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
+        arena = self._drill.arena
+        yield from zip(self.level.flag, arena.flags.tolist(), strict=True)
+        places = arena.units[["x", "y"]][arena.split :].tolist()
+        yield from zip(self.level.roster(), places, strict=False)
 
 
 class Editor:
@@ -162,13 +148,15 @@ class Editor:
         level, handle = self._board.level, self.handle_at(at, reach)
         if handle is None:
             return False
-        if isinstance(handle.piece, Spawn) and (len(level.spawn) == 1 or level.two_sided):
+        if isinstance(handle.piece, Spawn) and (
+            len(level.spawn) == 1 or isinstance(level, BattleMap)
+        ):
             raise ValueError("soldiers need somewhere to start. Drag the spawn instead")
         self._swap(handle.piece, None)
         self._board.remember_layout("deleting", level)
         return True
 
-    def _placed(self, level: Level, at: Point) -> tuple[Piece | None, Piece]:
+    def _placed(self, level: ArenaLevel, at: Point) -> tuple[Piece | None, Piece]:
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
         if self.tool == "point":
@@ -194,9 +182,10 @@ class Editor:
             if isinstance(piece, Wall):
                 yield Handle(piece, "start", piece.start)
                 yield Handle(piece, "end", piece.end)
-                start, span = Vector2(piece.start), Vector2(piece.end) - piece.start
-                along = (Vector2(near) - start).dot(span) / max(span.length_squared(), 1e-9)
-                x, y = start + span * min(max(along, 0.0), 1.0)
+                start, span = np.array(piece.start), np.subtract(piece.end, piece.start)
+                x, y = (
+                    start + span * np.clip((near - start) @ span / (span @ span), 0, 1)
+                ).tolist()
                 yield Handle(piece, "", (x, y))
             elif isinstance(piece, Spawn | ControlPoint):
                 yield Handle(piece, "at", piece.at)

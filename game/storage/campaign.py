@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from game.records import FileRecord
 from game.storage import levels, library
 from game.storage.decoding import convert, read_document, read_toml, reading
 from game.storage.files import MEGABYTE, is_file
@@ -14,7 +15,6 @@ from game.storage.places import bundled, files_in, home
 from game.storage.teams import load_team, save_team, write_document
 from game.training.missions import STARS, Mission, MissionSpec
 from game.training.team import Team
-from game.worlds.levels import FileRecord
 
 FORMAT = 1
 

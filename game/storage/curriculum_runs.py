@@ -7,10 +7,13 @@ import msgspec
 from evolution import Goals
 from game.errors import check_choice
 from game.modes.trials import BOT_SPEEDS, objectives_of
+from game.records import FileRecord
 from game.storage.decoding import Count, convert
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.training.curriculum import CurriculumMethod, CurriculumRun
-from game.worlds.levels import SCENARIOS, FileRecord
+from game.worlds.levels import SCENARIOS, MeleeLevel
+
+_TASKS = {name: kind.tasks for name, kind in SCENARIOS.items() if issubclass(kind, MeleeLevel)}
 
 
 class StoredRun(FileRecord, frozen=True, kw_only=True, rename={"stage": "rung"}):
@@ -34,30 +37,30 @@ class StoredRun(FileRecord, frozen=True, kw_only=True, rename={"stage": "rung"})
     parents: msgspec.Raw
 
 
-def store_run(climb: CurriculumRun, active: bool) -> StoredRun:
+def store_run(run: CurriculumRun, active: bool) -> StoredRun:
     """The record to write."""
     return StoredRun(
         active=active,
-        trainer=climb.trainer,
-        scenario=next(name for name, tasks in SCENARIOS.items() if tasks == climb.tasks),
-        method=msgspec.to_builtins(climb.method),
-        seed=climb.seed,
-        generations=climb.spent,
-        stage=climb.stage,
-        waited=climb.waited,
-        averages=climb.goals.averages,
-        bot_speed=climb.fixed_speed,
-        won=climb.won,
-        steps=climb.steps,
-        mode_usage=climb.usage,
-        parents=encode_genomes(climb.parents),
+        trainer=run.trainer,
+        scenario=next(name for name, tasks in _TASKS.items() if tasks == run.tasks),
+        method=msgspec.to_builtins(run.method),
+        seed=run.seed,
+        generations=run.spent,
+        stage=run.stage,
+        waited=run.waited,
+        averages=run.goals.averages,
+        bot_speed=run.fixed_speed,
+        won=run.won,
+        steps=run.steps,
+        mode_usage=run.usage,
+        parents=encode_genomes(run.parents),
     )
 
 
 def restore_run(stored: StoredRun) -> CurriculumRun:
     """The run that was written."""
-    check_choice("scenario", stored.scenario, [name for name in SCENARIOS if SCENARIOS[name]])
-    tasks, parents = SCENARIOS[stored.scenario], decode_genomes(stored.parents)
+    check_choice("scenario", stored.scenario, _TASKS)
+    tasks, parents = _TASKS[stored.scenario], decode_genomes(stored.parents)
     if len(stored.averages) != len(objectives_of(tasks)):
         raise ValueError("averages must have one number for each objective")
     if stored.mode_usage and (len(stored.mode_usage) != len(parents) or not all(stored.mode_usage)):

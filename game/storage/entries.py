@@ -13,7 +13,8 @@ from game.storage.library import find_team
 from game.storage.opennero import Imported, import_team
 from game.storage.teams import MAX_BYTES, load_team, save_team
 from game.training.team import Rivals, Team
-from game.worlds.levels import SELF_PLAY, Level
+from game.worlds.levels import ArenaLevel, Level
+from game.worlds.pieces import SELF_PLAY
 
 
 def open_any_team(path: Path) -> Imported:
@@ -36,7 +37,7 @@ def load_rivals(level: Level, path: Path) -> Rivals:
     return rivals
 
 
-def bring_rivals(level: Level, rivals: Rivals, path: Path) -> Level:
+def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
     """The level to save at `path`. Enemy teams that it would not find are written beside it."""
     copies = {}
     for name in sorted(rivals.keys() & {enemy.team or "" for enemy in level.enemy}):

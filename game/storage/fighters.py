@@ -8,13 +8,13 @@ from game.control.duel import contenders
 from game.control.duel.contenders import Contender
 from game.errors import InputError, unknown
 from game.modes.duel import BOTS
+from game.records import FileRecord
 from game.storage.decoding import Count, read_document, reading
 from game.storage.files import file_stem, free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import bundled, files_in, home
 from game.storage.teams import FORMAT, MAX_BYTES, write_document
 from game.training.trainers.duel import FighterPopulation
-from game.worlds.levels import FileRecord
 
 
 class _Fighter(FileRecord, frozen=True, kw_only=True):
@@ -82,6 +82,8 @@ def find_fighter(name: str) -> Path:
     """The file that a path, or the name of a built-in or saved network, stands for."""
     if is_file(Path(name)):
         return Path(name)
+    if find_bot(name):
+        raise InputError(f"{name} is a bot, which has no network to train")
     known = saved_fighters() | built_in_fighters()
     if name.lower() not in known:
         raise InputError(f"{name}: no such file, and {unknown('fighter', name, [*BOTS, *known])}")

@@ -15,17 +15,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+import chardet
+
 from game.errors import InputError
 
 MEGABYTE = 1024 * 1024
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -41,27 +37,14 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"{path}: cannot be read: {_cause(error)}") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
+    era = chardet.EncodingEra.MODERN_WEB  # what editors write today, on any system
+    guess = chardet.detect(data, encoding_era=era, max_bytes=limit, prefer_superset=True)
+    text = data.decode(guess["encoding"], "replace").lstrip("\ufeff") if guess["encoding"] else "\0"
     if "\0" in text:
         raise InputError(f"{path}: not a text file")
     if not text or text.isspace():
         raise InputError(f"{path}: the file is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if b"\0" in data[:2]:  # UTF-16 without a mark, whose first letter is plain ASCII
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-    try:
-        return data.decode("utf-8").lstrip("\ufeff")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")  # Notepad's "ANSI" in western countries
 
 
 def check_writable(path: Path) -> None:

@@ -13,9 +13,9 @@ import msgspec
 from evolution import Activation, Genome
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
+from game.records import FileRecord
 from game.storage.decoding import reading
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import FileRecord
 
 # Far above any real weight, and low enough that no sum of them overflows.
 MAX_WEIGHT = 1e12

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.errors import InputError, unknown
 from game.storage import files
 from game.storage.places import bundled, files_in, home
-from game.storage.teams import Summary, summarise
+from game.storage.teams import TeamSummary, summarise
 
 
 class TeamListing(NamedTuple):
@@ -15,7 +15,7 @@ class TeamListing(NamedTuple):
 
     path: Path
     saved_at: float
-    summary: Summary | None
+    summary: TeamSummary | None
     problem: str = ""
 
 

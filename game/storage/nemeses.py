@@ -8,7 +8,8 @@ import numpy as np
 
 from game.control.habits import BANDS, KEYS, VIEW
 from game.errors import check_choice
-from game.modes.waves import HITS, WAVE_TICKS, WEAPONS
+from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
+from game.records import FileRecord
 from game.storage import library
 from game.storage.decoding import Count, read_document, reading
 from game.storage.files import is_file
@@ -16,7 +17,6 @@ from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import home
 from game.storage.teams import MAX_BYTES, load_team, write_document
 from game.training.nemesis import WAVES_KEPT, Nemesis
-from game.worlds.levels import FileRecord
 
 FORMAT = 1
 
@@ -51,7 +51,7 @@ def nemesis_path(weapon: str) -> Path:
 
 def new_nemesis(weapon: str, seed: int) -> Nemesis:
     """One that starts as the weapon's built-in squad."""
-    team = load_team(library.built_in_teams()[WEAPONS[weapon].first_squad])
+    team = load_team(library.built_in_teams()[WAVE_KINDS[weapon].first_squad])
     return Nemesis.born(weapon, team, seed)
 
 
@@ -76,7 +76,7 @@ def load_nemesis(path: Path) -> Nemesis:
     """Read one."""
     document = read_document(path, _Nemesis, "nemesis", FORMAT, MAX_BYTES)
     with reading(path):
-        check_choice("weapon", document.weapon, WEAPONS)
+        check_choice("weapon", document.weapon, WAVE_KINDS)
         footage = tuple(map(np.array, document.footage))
         for wave in footage:
             labels = wave[:, VIEW - 1 :]

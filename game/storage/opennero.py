@@ -21,7 +21,7 @@ from game.storage.teams import MAX_BYTES
 from game.training.team import Team
 from game.worlds.arena.opennero import channels
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.arena.units import ACTIONS
+from game.worlds.geometry import ACTIONS
 
 _HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
 _INPUTS = 19  # the last is the bias

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import msgspec
-import tomli_w
+import tomlkit
 
 from evolution.bounds import check_range
 from game.errors import check_choice
+from game.records import FileRecord
 from game.storage.decoding import convert, folded, read_toml, reading
 from game.storage.files import is_file, writing
 from game.storage.places import home
-from game.worlds.levels import FileRecord
 
 FORMAT = 1
 SCALES = (0.7, 1.5)
@@ -67,4 +67,4 @@ def save_preferences(preferences: Preferences) -> None:
     """Write them all, so that the file shows what there is to change."""
     values = msgspec.structs.asdict(preferences) | {"keys": preferences.bindings}
     with writing(preferences_path()) as file:
-        file.write(tomli_w.dumps({"format": FORMAT, **values}))
+        file.write(tomlkit.dumps({"format": FORMAT, **values}))

@@ -11,12 +11,13 @@ import numpy as np
 from game.errors import InputError
 from game.modes.battle import BattleResult
 from game.modes.recording import COLUMNS, Recording
+from game.records import FileRecord
 from game.storage.decoding import read_document, reading
 from game.storage.files import MEGABYTE, free_path, writing_bytes
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import FileRecord
+from game.worlds.levels import ArenaLevel
 
 FORMAT = 1
 SUFFIX = ".replay"
@@ -102,7 +103,8 @@ def load_replay(path: Path) -> Recording:
             raise ValueError("the frames and the result do not agree")
         frames = np.frombuffer(data, "<i2").reshape(shape).cumsum(axis=0, dtype=np.int16)
         with reading("level"):
-            level = level_from(document.level)
+            if not isinstance(level := level_from(document.level), ArenaLevel):
+                raise ValueError("a battle needs an arena")
     return Recording(
         names=document.names,
         level=level,

@@ -8,6 +8,7 @@ import msgspec
 from evolution import Milestone
 from game.errors import InputError
 from game.modes.trials import BOT_SPEEDS
+from game.records import FileRecord
 from game.storage.curriculum_runs import StoredRun, restore_run, store_run
 from game.storage.decoding import Count, convert, read_document, reading
 from game.storage.files import MEGABYTE, writing_bytes
@@ -15,7 +16,7 @@ from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
 from game.storage.levels import level_from
 from game.training.team import SquadMilestone, Team, TrainingSettings
 from game.worlds.arena.senses import SENSE_LABELS
-from game.worlds.levels import SELF_PLAY, FileRecord
+from game.worlds.pieces import SELF_PLAY
 
 FORMAT = 1
 MAX_BYTES = 64 * MEGABYTE
@@ -52,7 +53,7 @@ class _Team(FileRecord, frozen=True, kw_only=True):
     rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
 
 
-class Summary(NamedTuple):
+class TeamSummary(NamedTuple):
     """What a list of teams shows."""
 
     name: str
@@ -76,7 +77,7 @@ def save_team(team: Team, path: Path) -> None:
             team.species_threshold,
             msgspec.to_builtins(team.settings),
             team.stages,
-            store_run(team.climb, team.climbing) if team.climb else None,
+            store_run(run, run is team.run) if (run := team.run or team.past_run) else None,
         ),
         genomes=encode_genomes(team.genomes),
         rivals={name: encode_genomes(genomes) for name, genomes in team.rivals.items()},
@@ -123,8 +124,8 @@ def load_team(path: Path) -> Team:
                 for name in {enemy.team for enemy in each.enemy} - {None, SELF_PLAY, *rivals}:
                     raise ValueError(f"the level {each.name!r} needs the team {name!r}")
         with reading("trainer, run"):
-            run = document.trainer.run
-            climb = restore_run(run) if run else None
+            stored = document.trainer.run
+            run, active = (restore_run(stored), stored.active) if stored else (None, False)
         with reading("trainer, settings"):
             settings = {"population": len(genomes), **document.trainer.settings}
             training = convert(settings, TrainingSettings)
@@ -140,18 +141,20 @@ def load_team(path: Path) -> Team:
             births=document.trainer.births,
             rivals=rivals,
             stages=document.trainer.stages,
-            climb=climb,
-            climbing=bool(run and run.active),
+            run=run if active else None,
+            past_run=None if active else run,
         )
 
 
-def summarise(path: Path) -> Summary:
+def summarise(path: Path) -> TeamSummary:
     """Describe a team file without building its genomes."""
     document = _read(path)
     with reading(path):
         soldiers = check_genomes(document.genomes)
     level = str((document.level or {}).get("name", ""))
-    return Summary(document.name, soldiers, level, len(document.milestones), document.trainer.ticks)
+    return TeamSummary(
+        document.name, soldiers, level, len(document.milestones), document.trainer.ticks
+    )
 
 
 def unknown_senses_warning(team: Team) -> str | None:

@@ -1,12 +1,15 @@
-"""One plain sentence when training cannot work."""
+"""One plain sentence when training cannot work, or when a battle is lost."""
 
 import math
 
+from game.modes.battle import BattleResult
 from game.training.drills.drill import Drill
 from game.worlds.arena.detours import walk_to_flag
-from game.worlds.arena.rules import RULE_SETS, TICKS_PER_SECOND
-from game.worlds.levels import EnemyKind, Level
+from game.worlds.arena.rules import RULE_SETS, SOLDIER
+from game.worlds.levels import ArenaLevel
 from game.worlds.measures import REACH, REWARDS, Needs
+from game.worlds.pieces import EnemyKind
+from game.worlds.world import TICKS_PER_SECOND
 
 _LACKING = {
     Needs.FLAG: "there is no flag",
@@ -19,47 +22,56 @@ _FIXED = (EnemyKind.DUMMY, EnemyKind.TURRET)
 _DAWDLING = 1.15  # nobody starts facing the right way and walks the perfect line
 
 
-def advice(training: Drill) -> str | None:
+def advice(drill: Drill) -> str | None:
     """What is most in the way, if anything is."""
-    level, wanted = training.level, training.rewards
-    if not training.evolving:
+    level, wanted = drill.level, drill.rewards
+    if not drill.evolving:
         return "Evolution is off, so nobody is being replaced."
-    if training.squad.climbing:
+    if not drill.sliders:
         return None
     for name, weight in level.rewards.items():
         needs = REWARDS[name].needs
         if weight and name not in wanted and (not wanted or needs in (Needs.FLAG, Needs.ENEMY)):
             return f"“{REWARDS[name].label}” does nothing, as {_LACKING[needs]}."
     if not wanted:
-        return (
-            f"Nothing is rewarded yet. Drag “{REWARDS[first_reward(training)].label}” to the right."
-        )
+        return f"Nothing is rewarded yet. Drag “{REWARDS[drill.sliders[0]].label}” to the right."
     if wanted.get("hit_target", 0) > 0 > wanted["hit_target"] + wanted.get("fire_rapidly", 0):
         return "Firing is punished more than hitting is rewarded, so they will hold their fire."
-    return None if level.tasks else _out_of_reach(level, wanted, training.intent is not None)
+    return (
+        _out_of_reach(level, wanted, bool(drill.person)) if isinstance(level, ArenaLevel) else None
+    )
 
 
-def first_reward(training: Drill) -> str:
-    """The slider to try, for a start."""
-    return next(name for name, reward in REWARDS.items() if reward.needs in training.features)
+def battle_advice(result: BattleResult, side: int) -> str:
+    """The likeliest thing to train next, for a side that did not win."""
+    shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
+    if not hits:
+        return (
+            "They never landed a shot. Reward “Approach the enemy” and “Hit the enemy” on this map."
+        )
+    if result.friendly_hits[side] > hits / 4:
+        return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
+    if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
+        return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
+    return "They were caught out. Train here against the winners, and punish “Get hit”."
 
 
-def _out_of_reach(level: Level, wanted: dict[str, float], enemy_moves: bool) -> str | None:
+def _out_of_reach(level: ArenaLevel, wanted: dict[str, float], enemy_moves: bool) -> str | None:
     rules, spawn = RULE_SETS[level.rules], level.spawn[0]
-    walks = {}
+    pace, walks = rules.bodies[SOLDIER.body].speed * TICKS_PER_SECOND, {}
     if wanted.get("approach_flag", 0) > 0:
         scatter = max(flag.scatter for flag in level.flag)
         walks["reach the flag"] = walk_to_flag(level, spawn.at) - scatter - REACH
     if not enemy_moves and level.enemy and all(enemy.kind in _FIXED for enemy in level.enemy):
         away = min(math.dist(spawn.at, enemy.at) - enemy.scatter for enemy in level.enemy)
         if wanted.get("hit_target", 0) > 0:
-            walks["get within range of the enemy"] = away - rules.gun_range
+            walks["get within range of the enemy"] = away - rules.weapons[SOLDIER.weapon].range
         elif wanted.get("approach_enemy", 0) > 0:
             walks["reach the enemy"] = away - REACH
     for errand, walk in walks.items():
         if math.isinf(walk):
             return "The walls leave no way from the spawn to the flag."
-        seconds = math.ceil(_DAWDLING * (walk - spawn.scatter) / rules.speed / TICKS_PER_SECOND)
+        seconds = math.ceil(_DAWDLING * (walk - spawn.scatter) / pace)
         if seconds > level.lifetime:
             return f"A life is too short to {errand}. Raise Lifetime to {seconds} s or more."
     return None

@@ -1,4 +1,4 @@
-"""Generational training at Fight or Flight: a population climbs the bot's ladder of speeds."""
+"""The curriculum of Fight or Flight: NSGA-II against a bot that speeds up, stage by stage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,10 +9,10 @@ import numpy as np
 from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import PREFERENCE
+from game.control.brains import MELEE_ACTIONS
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, run_trials
 from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES, STARTING_SENSES
 from game.worlds.melee.state import Task
-from game.worlds.melee.world import ACTIONS
 
 _SIFTING_TRIALS = 20
 _FINALISTS = 4
@@ -21,14 +21,14 @@ _FINAL_TRIALS = 150
 
 @dataclass(frozen=True, kw_only=True)
 class CurriculumMethod:
-    """A way to climb the ladder."""
+    """The settings of one way through the curriculum."""
 
     trials: int = bounded(5, 1, 1_000)  # of each task, for each genome, in each generation
     extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the paper lacks
     dense_start: int = bounded(0, 0, 1)  # 1 starts as a drill does, linked to `STARTING_SENSES`
-    # Above 0, the last rung is passed only when one network beats every goal by this share.
+    # Above 0, the last stage is passed only when one network beats every goal by this share.
     champion_margin: float = bounded(0.0, 0, 10)
-    patience: int = bounded(0, 0, 10_000)  # generations on one rung before starting over; 0 never
+    patience: int = bounded(0, 0, 10_000)  # generations on one stage before starting over; 0 never
     nsga2: Nsga2Settings = field(default_factory=Nsga2Settings)
 
     def __post_init__(self) -> None:
@@ -42,7 +42,7 @@ class CurriculumMethod:
     def recruit(self, rng: np.random.Generator) -> Genome:
         """A starting network."""
         if self.dense_start:
-            return Genome.dense(STARTING_SENSES, ACTIONS, rng)
+            return Genome.dense(STARTING_SENSES, MELEE_ACTIONS, rng)
         return Genome.sparse(self.senses, self.actions, rng)
 
     @property
@@ -53,7 +53,7 @@ class CurriculumMethod:
             self.nsga2.mode_at_random,
             self.nsga2.mode_by_duplication,
         )
-        return [*ACTIONS, *([PREFERENCE] if any(rates) else [])]
+        return [*MELEE_ACTIONS, *([PREFERENCE] if any(rates) else [])]
 
 
 METHODS = {
@@ -98,10 +98,10 @@ class CurriculumRun:
     parents: tuple[Genome, ...]  # the best all-rounder first
     usage: tuple[tuple[int, ...], ...] = ()
     goals: Goals
-    fixed_speed: float | None = None  # a speed set by hand, in place of the ladder
+    fixed_speed: float | None = None  # a speed set by hand, in place of the stages
     stage: int = 0
-    waited: int = 0  # generations since it got to this rung
-    spent: tuple[int, ...] = (0,) * len(BOT_SPEEDS)  # generations on each rung, in all
+    waited: int = 0  # generations since it got to this stage
+    spent: tuple[int, ...] = (0,) * len(BOT_SPEEDS)  # generations on each stage, in all
     won: bool = False
     steps: int = 0
 
@@ -138,47 +138,42 @@ class CurriculumRun:
         return BOT_SPEEDS[self.stage] if self.fixed_speed is None else self.fixed_speed
 
     def at_speed(self, fixed_speed: float | None) -> Self:
-        """The run with the bot's speed set by hand, or with None, back on the ladder."""
+        """The run with the bot's speed set by hand, or with None, back on its stage."""
         if fixed_speed == self.fixed_speed:
             return self
         goals = Goals.unmet(len(self.goals.averages))
         return replace(self, fixed_speed=fixed_speed, goals=goals, waited=0, won=False)
 
     def next_generation(self) -> Self:
-        """Breed, evaluate and select once, and move up a rung if the goals are met."""
+        """Breed, evaluate and select once, and move up a stage if the goals are met."""
         rng = np.random.default_rng([self.seed, self.generation + 1])
         nsga2 = GoalNsga2(self.parents, self.goals, rng, self.method.nsga2, self.usage)
-        verdict = run_trials(nsga2.ask(), self.tasks, self.method.trials, self.bot_speed, rng)
-        nsga2.tell(attainment(verdict.scores, self.tasks), verdict.usage)
-        climb = replace(
+        results = run_trials(nsga2.ask(), self.tasks, self.method.trials, self.bot_speed, rng)
+        nsga2.tell(attainment(results.scores, self.tasks), results.usage)
+        run = replace(
             self,
             parents=tuple(nsga2.parents),
             usage=tuple(map(tuple, nsga2.usage)),
             goals=nsga2.goals,
             waited=self.waited + 1,
             spent=tuple(count + (stage == self.stage) for stage, count in enumerate(self.spent)),
-            steps=self.steps + verdict.steps,
+            steps=self.steps + results.steps,
         )
         if self.won:
-            return climb
-        if all(climb.goals.met):
+            return run
+        if all(run.goals.met):
             if self.fixed_speed is None and self.stage < len(BOT_SPEEDS) - 1:
-                return climb._on_stage(self.stage + 1)
+                return run._on_stage(self.stage + 1)
             margin = self.method.champion_margin
-            if not margin or climb.contest()[1] >= 1 + margin:
-                return replace(climb, won=True)
-        if climb.waited == self.method.patience:
+            if not margin or run.contest()[1] >= 1 + margin:
+                return replace(run, won=True)
+        if run.waited == self.method.patience:
             # A population that has settled on a poor tactic seldom leaves it.
             recruits = tuple(
                 self.method.recruit(rng).aware_of(self.method.senses) for _ in self.parents
             )
-            return replace(climb._on_stage(0), parents=recruits, usage=())
-        return climb
-
-    def next_with_champion(self) -> tuple[Self, tuple[Genome, ...]]:
-        """The next generation and its parents; if it has won, with the champion first."""
-        climb = self.next_generation()
-        return climb, climb.contest()[0] if climb.won else climb.parents
+            return replace(run._on_stage(0), parents=recruits, usage=())
+        return run
 
     def _on_stage(self, stage: int) -> Self:
         return replace(self, stage=stage, waited=0, goals=Goals.unmet(len(self.goals.averages)))

@@ -8,13 +8,15 @@ import numpy as np
 
 from game.control.brains import fill_slots
 from game.modes.battle import Battle, BattleResult
+from game.records import FileRecord
 from game.training.drills.starting import as_drill
 from game.training.evaluation import evaluation_steps
 from game.training.progress import goal_share
 from game.training.team import Rivals, Team
-from game.worlds.levels import Enemy, EnemyKind, FileRecord, Level
+from game.worlds.levels import BattleMap, Level, MeleeLevel
 from game.worlds.measures import SKILLS
 from game.worlds.melee.state import RULES
+from game.worlds.pieces import Enemy, EnemyKind
 
 STARS = 3
 _EXAMINED = 50  # soldiers
@@ -87,7 +89,7 @@ class Mission:
             ours, theirs = self.spec.sides
             standing = f", with {mark:.0%} still standing" * (mark > 0)
             return f"Beat {self.opponent.name}, {ours} against {theirs}{standing}"
-        if self.level.tasks:
+        if isinstance(self.level, MeleeLevel):
             return f"Deal {mark:g} damage in an average trial"
         goals = (level.goal.skills for level in (self.level, *self.also) if level.goal)
         errands = (" and ".join(SKILLS[skill].phrase for skill in skills) for skills in goals)
@@ -96,7 +98,7 @@ class Mission:
     def exam(self, team: Team, rng: np.random.Generator) -> Generator[None, None, MissionScore]:
         """Test a squad off screen, a tick at a time, newborns included."""
         team = replace(team, genomes=tuple(fill_slots(_EXAMINED, team.genomes)))
-        if self.level.tasks:
+        if isinstance(self.level, MeleeLevel):
             lives = yield from evaluation_steps(team, self.level, rng)
             damage = RULES.damage * float(np.mean([life.hits for life in lives]))
             return self._mark(damage, f"They deal {damage:.0f}")
@@ -107,9 +109,9 @@ class Mission:
 
     def battle(self, team: Team, rng: np.random.Generator) -> Battle:
         """A boss battle, with the squad as the first side."""
-        assert self.opponent is not None
+        assert self.opponent is not None and isinstance(self.level, BattleMap)
         ours, theirs = self.spec.sides
-        return Battle(
+        return Battle.between(
             self.level,
             fill_slots(ours, team.genomes),
             fill_slots(theirs, self.opponent.genomes),

@@ -6,25 +6,23 @@ from typing import Self
 
 import numpy as np
 
-from evolution import Genome, GoalNsga2, Goals
+from evolution import Genome
 from evolution.kernels import Floats
 from game.control import imitation
 from game.control.brains import fill_slots
 from game.control.imitation import Footage, Likeness
-from game.modes.waves import HITS, WEAPONS, Wave
-from game.training.curriculum import METHODS
+from game.modes.waves import HITS, WAVE_KINDS, Wave
 from game.training.team import Team, TrainingSettings
 from game.worlds.levels import Level
 
 SQUAD = 12
 WAVES_KEPT = 4
 HEALING = 12  # hits, between waves. A gentle nemesis aims to land just that many
-_BREEDING = replace(METHODS["best"].nsga2, attainment_cap=0.0, mode_by_duplication=0.0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Nemesis:
-    """All that it remembers. It is sent to a worker and back for each generation."""
+    """All that one weapon's nemesis remembers, and the player's present run against it."""
 
     weapon: str
     genomes: tuple[Genome, ...]  # the best against the stand-in first
@@ -52,7 +50,7 @@ class Nemesis:
     def wave(self, rng: np.random.Generator, stand_in: bool = False) -> Wave:
         """The next wave, for the player or for the stand-in."""
         habits, health = (self.habits, HITS) if stand_in else (None, self.health)
-        return WEAPONS[self.weapon](self.genomes, rng, habits, health)
+        return WAVE_KINDS[self.weapon](self.genomes, rng, habits, health)
 
     def after(self, wave: Wave) -> Self:
         """It, having seen a wave that the player has just fought. A lost wave ends the run."""
@@ -73,23 +71,6 @@ class Nemesis:
         *earlier, latest = self.footage
         seen = max(2 * len(latest) // 3, 1)
         return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest[seen:])
-
-    def next_generation(self) -> Self:
-        """Breed, fight the stand-in and select, once."""
-        assert self.habits is not None
-        rng = np.random.default_rng([self.seed, self.generations])
-        breeder = GoalNsga2(self.genomes, Goals.unmet(1), rng, _BREEDING)
-        hits = WEAPONS[self.weapon].judge(asked := breeder.ask(), self.habits, rng)
-        breeder.tell((-np.abs(hits - HEALING) if self.gentle else hits)[:, None])
-        later = replace(
-            self,
-            genomes=tuple(breeder.parents),
-            generations=self.generations + 1,
-            owed=max(self.owed - 1, 0),
-            expected=min(float(hits[asked.index(breeder.parents[0])]), HITS),
-        )
-        vars(later)["habits"] = self.habits  # the footage is the same, so spare the fitting
-        return later
 
     def team(self, name: str) -> Team:
         """The squad as an ordinary team."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.worlds.arena.rules import TICKS_PER_SECOND
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs, rates
+from game.worlds.world import TICKS_PER_SECOND
 
 # No skill shows whether these are working, so their own measure is reported.
 _REWARDS_WITHOUT_SKILL = ("move", "disperse", "fire_rapidly", "hit_friends")

@@ -12,7 +12,6 @@ from game.training.drills.starting import drill_recruits
 from game.training.evaluation import evaluation_steps, run_to_end
 from game.training.progress import mean_rates
 from game.training.team import SquadMilestone, Team, TrainingSettings
-from game.worlds.arena.world import features_of
 from game.worlds.levels import Level
 from game.worlds.measures import SKILLS, Life
 
@@ -82,7 +81,7 @@ class ReportCard:
         """
         level, goal = milestone.level, milestone.level.goal
         veterans = yield from self._test(team, fill_slots(_SAMPLE, milestone.ancestors.pool), level)
-        testable = goal and all(SKILLS[name].needs in features_of(level) for name in goal.skills)
+        testable = goal and all(SKILLS[name].needs in level.features for name in goal.skills)
         if goal and testable and np.mean(list(map(goal.passed_by, veterans))) >= goal.share / 2:
 
             def by_goal(lives: Sequence[Life]) -> Grade:

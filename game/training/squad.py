@@ -13,9 +13,10 @@ from evolution.mutation import change_weights
 from game.control.brains import fill_slots
 from game.training.curriculum import CurriculumRun
 from game.training.team import SquadMilestone, Team, TrainingSettings
-from game.worlds.arena.units import ACTIONS
-from game.worlds.levels import SELF_PLAY, Level
+from game.worlds.geometry import ACTIONS
+from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
+from game.worlds.pieces import SELF_PLAY
 
 _MOST_CHAMPIONS = 100
 
@@ -54,7 +55,7 @@ class Squad:
         self.rivals = dict(team.rivals)
         """The brains of each enemy team, by name. Under `SELF_PLAY` are its own past champions."""
         self.stages = dict(team.stages)
-        self.climb, self.climbing = team.climb, team.climbing
+        self.past_run = team.run or team.past_run
         self.arrivals: list[int] = []
         self._birth_clock = 0.0
         # The order from before the scores were last cleared; a loaded team is best first.
@@ -80,11 +81,6 @@ class Squad:
     def judged(self) -> int:
         """How many have finished a life, and one in each rehearsal."""
         return int(np.count_nonzero(~np.isnan(self.scores())))
-
-    @property
-    def active_climb(self) -> CurriculumRun | None:
-        """The generational run that the squad is on, if it is not on rtNEAT."""
-        return self.climb if self.climbing else None
 
     @property
     def milestones(self) -> tuple[SquadMilestone, ...]:
@@ -156,12 +152,11 @@ class Squad:
             if birth := self._ranked().ask():
                 self._welcome(birth.slot)
 
-    def adopt(self, climb: CurriculumRun, genomes: Sequence[Genome]) -> None:
-        """Become the parents of a generational run, in the given order."""
-        if (before := self.active_climb) and before.seed == climb.seed:
-            self.population.births += len(self) * max(climb.generation - before.generation, 0)
-            self.ticks += max(climb.steps - before.steps, 0) // len(self)
-        self.climb, self.climbing = climb, True
+    def follow(self, run: CurriculumRun, genomes: Sequence[Genome], since: CurriculumRun) -> None:
+        """Become a generational run's parents, best first, and count its work `since` then."""
+        self.population.births += len(self) * (run.generation - since.generation)
+        self.ticks += (run.steps - since.steps) // len(self)
+        self.past_run = run
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.population.replace(slot, genome)
         self.scorecard.clear()
@@ -204,7 +199,7 @@ class Squad:
 
     def refill(self, genomes: Sequence[Genome]) -> list[SoldierSnapshot]:
         """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
-        before, self.climbing = self.snapshots(range(len(self))), False
+        before = self.snapshots(range(len(self)))
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.enlist(slot, genome)
         return before
@@ -232,9 +227,8 @@ class Squad:
             self.arrivals.append(slot)
 
     def set_milestone(self, level: Level) -> SquadMilestone:
-        """Set the best soldiers aside. On rtNEAT, at least one must have been judged."""
-        # A climb has no scores, but its parents stand in order.
-        self.population.tell(-self._seniority.astype(float) if self.climbing else self.scores())
+        """Set the best soldiers aside. If none has a score, the squad's order stands in."""
+        self.population.tell(self.scores() if self.judged else -self._seniority.astype(float))
         settings = self.settings
         ancestors = self.population.add_milestone(
             settings.milestone_pool, settings.milestone_chance
@@ -253,7 +247,7 @@ class Squad:
         """Switch the rehearsal of one milestone on or off."""
         self._revise(index, replace(self.milestones[index], rehearsed=rehearsed))
 
-    def team(self, level: Level) -> Team:
+    def team(self, level: Level | None) -> Team:
         """The squad as it stands, to save."""
         return Team(
             name=self.name,
@@ -267,8 +261,7 @@ class Squad:
             births=self.population.births,
             rivals=dict(self.rivals),
             stages=dict(self.stages),
-            climb=self.climb,
-            climbing=self.climbing,
+            past_run=self.past_run,
         )
 
     def _revise(self, index: int, milestone: SquadMilestone) -> None:

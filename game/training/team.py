@@ -48,6 +48,8 @@ class Team:
     ticks: int = 0  # of training, over its whole history
     births: int = 0
     rivals: Rivals = field(default_factory=dict)  # its levels' enemy teams
-    stages: dict[str, int] = field(default_factory=dict)  # of rtNEAT's ladder, by scenario
-    climb: CurriculumRun | None = None  # its latest generational run
-    climbing: bool = False  # whether `genomes` are that run's parents still
+    stages: dict[str, int] = field(
+        default_factory=dict
+    )  # the bot's speed under rtNEAT, by scenario
+    run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
+    past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from evolution import Activation, Genome, crossover
-from game.control import habits
-from game.control.brains import NO_BRAIN
 from game.control.person import Intent
 from game.modes.battle import Battle
 from game.modes.melee_match import MeleeMatch
 from game.modes.trials import run_trials
-from game.modes.waves import WEAPONS
+from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
 from game.worlds.arena.opennero import channels
-from game.worlds.levels import Enemy, EnemyKind, Flag, Level, Spawn, Wall
+from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
 from game.worlds.melee.senses import CHANNELS
 from game.worlds.melee.state import Task
+from game.worlds.pieces import Enemy, EnemyKind, Flag, Spawn, Wall
 
 STEPS = 6
 
@@ -27,7 +26,7 @@ def warm_up() -> Iterator[str]:
     """Run a tiny drill that uses everything, naming each of the `STEPS` before it starts."""
     rng = np.random.default_rng(0)
     rover = Enemy((60.0, 60.0), kind=EnemyKind.ROVER)
-    level = Level(
+    level = DrillLevel(
         name="Warm-up",
         lifetime=0.1,
         rewards={"move": 1.0},
@@ -40,10 +39,11 @@ def warm_up() -> Iterator[str]:
     squad = drill_recruits("", level, TrainingSettings(population=4), rng).squad
     drill = ArenaDrill(squad, level)
     yield "Wiring senses"
-    drill.perception.read()
+    drill.arena.observe()
     yield "Drilling movement"
-    drill.take_seat()
-    drill.intent = Intent(move=(1.0, 0.0))
+    drill.set_playing(True)
+    assert drill.person is not None
+    drill.person.intent = Intent(move=(1.0, 0.0))
     drill.play()
     yield "Breeding recruits"
     for _ in range(2 * level.life_ticks):
@@ -52,24 +52,28 @@ def warm_up() -> Iterator[str]:
     crossover(squad.genomes[0], squad.genomes[1], rng)
     yield "Handing out bats"
     run_trials([squad.genomes[0].with_senses(CHANNELS, rng)], [Task.FLIGHT], 1, 1.0, rng)
-    MeleeMatch(drill.team(), Task.FIGHT, rng).tick(Intent(attack=True))
+    match = MeleeMatch(squad.genomes[0], Task.FIGHT, rng)
+    match.person.intent = Intent(attack=True)
+    match.tick()
     yield "Reading up on 2011"
     veterans = [
         Genome.dense(list(channels(year)), ["turn"], rng, Activation.OPENNERO)
         for year in (2011, 2014)
     ]
     for rules in ("battle", "nero-2011"):
-        arena = level.changed(scenario="battle", rules=rules, spawn=2 * level.spawn)
+        arena = level.as_kind(BattleMap, rules=rules, spawn=2 * level.spawn)
         modern = veterans[0].with_senses(["friends.in_line", "quarry.aim"], rng)
-        Battle(arena, veterans, [modern], rng).finish()
+        Battle.between(arena, veterans, [modern], rng).finish()
 
 
 def warm_up_nemesis() -> Iterator[str]:
     """The stand-in's kernels, which the rest of the game does not wait for."""
     yield "Studying your habits"
     rng = np.random.default_rng(0)
-    for wave in WEAPONS.values():
-        wave([NO_BRAIN], rng, np.zeros((habits.BANDS, habits.TRAITS))).tick(Intent())
+    for wave in WAVE_KINDS.values():
+        wave([Genome.from_genes([], ["fire"], [], [])], rng, np.zeros(STAND_IN_SHAPE)).tick(
+            Intent()
+        )
 
 
 def ready_for_nemesis() -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from game.play.session import TrainingSession
+from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
 from game.ui.app import App
 from game.ui.screens.battle_setup import BattleSetup
@@ -35,7 +35,7 @@ def at_menu(seed: int = 0) -> App:
 def frame_time(level: Level, seed: int) -> float:
     """The mean milliseconds of a whole frame of the drill screen at 4x, with a brain on show."""
     with _off_screen(seed) as app:
-        session, times = TrainingSession.fresh(level, app.stack.rng), []
+        session, times = TrainingSession(new_squad(level, app.stack.rng)), []
         app.stack.show(DrillScreen(app.stack, session))
         for _ in range(900):
             session.selected = session.squad.ranking()[0]
@@ -48,14 +48,14 @@ def milestone_frame_time(seed: int) -> float:
     """The 99th percentile of a frame at 1x, with four milestones being rehearsed and graded."""
     with _off_screen(seed) as app:
         first, *others = map(built_in_level, ("flag", "enemy", "wall", "range", "turret"))
-        session = TrainingSession.fresh(first, app.stack.rng)
+        session = TrainingSession(new_squad(first, app.stack.rng))
         for level in others:
             for _ in range(2 * level.life_ticks):
                 session.tick()
             session.set_milestone()
             session.switch_to(level)
-        session.pace.choose(1.0)
-        app.stack.show(DrillScreen(app.stack, session))
+        app.stack.show(screen := DrillScreen(app.stack, session))
+        screen.pace.choose(1.0)
         times = [_timed_frame(app) for _ in range(1500)]
         session.close()
     return statistics.quantiles(times, n=100)[-1]

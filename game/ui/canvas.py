@@ -12,8 +12,7 @@ from game.storage.places import bundled
 from game.storage.preferences import Preferences
 from game.ui import theme
 from game.ui.theme import Colour
-
-Point = tuple[float, float]
+from game.worlds.geometry import Point
 
 SMALLEST = (1024, 640)
 """Every screen must fit in this many layout units."""

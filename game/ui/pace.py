@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.world import TICKS_PER_SECOND
 
 FLAT_OUT = math.inf
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)

@@ -3,10 +3,10 @@
 import pygame
 
 from game.control.person import Intent
-from game.ui.canvas import Point
 from game.ui.keys import SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import Camera
+from game.worlds.geometry import Point
 
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 

@@ -13,7 +13,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import Keys
 from game.ui.sound import Sounds
-from game.ui.widgets.layer import Layer
+from game.ui.widgets import Layer
 
 _TOAST_WIDTH = 440
 

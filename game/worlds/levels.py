@@ -1,118 +1,44 @@
-"""A level: what stands where, and what is rewarded. Every instance is valid."""
+"""The kinds of level, which a file tells apart by its `scenario`. Every instance is valid."""
 
-from collections.abc import Iterator
-from enum import StrEnum
-from typing import Self
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Self, TypeVar
 
-import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from evolution.bounds import check_range
 from evolution.kernels import Floats
-from game.control import habits
 from game.errors import check_choice
-from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, TICKS_PER_SECOND
-from game.worlds.measures import REWARDS, SKILLS, Life
+from game.records import FileRecord
+from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, SOLDIER
+from game.worlds.geometry import Point
+from game.worlds.measures import REWARDS, SKILLS, Life, Needs
 from game.worlds.melee.state import RULES, Task
+from game.worlds.pieces import (
+    ENEMY_LOADOUTS,
+    MAX_SIDE,
+    ControlPoint,
+    Enemy,
+    EnemyKind,
+    Flag,
+    Piece,
+    Placement,
+    Sides,
+    Spawn,
+    Wall,
+)
+from game.worlds.world import TICKS_PER_SECOND
 
 MAX_OBJECTS = 2_000
-MAX_SIDE = 10_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # seconds
-_LIFETIME = 10.0
-_TEAM_SIZE = 10
 
-SELF_PLAY = "self"
-"""As an enemy's team: the squad's own earlier champions."""
-
-SCENARIOS: dict[str, tuple[Task, ...]] = {
-    "drill": (),
-    "battle": (),
-    "territory": (),
-    "duel": (),
-    "fight": (Task.FIGHT,),
-    "flight": (Task.FLIGHT,),
-    "fight-or-flight": (Task.FIGHT, Task.FLIGHT),
-}
-"""Each scenario's tasks of Fight or Flight."""
-
-Point = tuple[float, float]
+STAND_IN_SHAPE = (7, 12)
+"""Of a stand-in's habits: its bands of distance, and the traits in each."""
 
 
-class FileRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The base of everything that is stored in a file."""
-
-
-class EnemyKind(StrEnum):
-    """Who gives an enemy its orders."""
-
-    DUMMY = "dummy"
-    RUNNER = "runner"
-    TURRET = "turret"
-    ROVER = "rover"
-    PLAYER = "player"
-    TEAM = "team"
-    STAND_IN = "stand_in"
-
-
-class Post(FileRecord, frozen=True):
-    """Something that stands at a place, or somewhere within `scatter` of it."""
-
-    at: Point
-    scatter: float = 0.0
-
-    def __post_init__(self) -> None:
-        check_range("scatter", self.scatter, 0, MAX_SIDE)
-
-
-class Spawn(Post, frozen=True):
-    """Where soldiers start each life."""
-
-
-class Flag(Post, frozen=True):
-    """A place to run to."""
-
-
-class ControlPoint(Post, frozen=True):
-    """A place to take and hold, in a territory battle."""
-
-
-class Enemy(Post, frozen=True, kw_only=True):
-    """One opponent, or `count` soldiers of a team, and where they start."""
-
-    kind: EnemyKind
-    team: str | None = None  # a name or a path, or SELF_PLAY
-    count: int | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.kind != EnemyKind.TEAM and (self.team, self.count) != (None, None):
-            raise ValueError('team and count are only for kind = "team"')
-        if self.kind == EnemyKind.TEAM and self.team is None:
-            raise ValueError(f'say which team: team = "NAME", or "{SELF_PLAY}" for self-play')
-        check_range("count", self.size, 1, MAX_SOLDIERS)
-
-    @property
-    def size(self) -> int:
-        """How many units it is."""
-        return (
-            (_TEAM_SIZE if self.kind == EnemyKind.TEAM else 1) if self.count is None else self.count
-        )
-
-
-class Wall(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
-    """A straight wall with rounded ends."""
-
-    start: Point
-    end: Point
-
-    def __post_init__(self) -> None:
-        if self.start == self.end:
-            raise ValueError("the wall has no length: from and to are the same point")
-
-
-Piece = Spawn | Flag | ControlPoint | Enemy | Wall
+Kind = TypeVar("Kind", bound="ArenaLevel")
 _GROUPS: dict[type, str] = {
     Spawn: "spawn",
     Flag: "flag",
@@ -140,50 +66,73 @@ class Goal(FileRecord, frozen=True):
         return all(SKILLS[skill].shown_by(life) for skill in self.skills)
 
 
-class Level(FileRecord, frozen=True, kw_only=True):
-    """The fields are the keys of a level file."""
+class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
+    """What every level for a squad has. The fields are the keys of a level file."""
 
     name: str
     about: str = ""
+    rewards: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
+    stand_in: tuple[float, ...] = ()  # the habits of its stand-ins, or of its bot
+
+    def __post_init__(self) -> None:
+        for name, weight in self.rewards.items():
+            check_choice("reward", name, REWARDS)
+            check_range(f"the reward {name}", weight, -1, 1)
+        if self.stand_in:
+            self._check_stand_in()
+
+    @property
+    def scenario(self) -> str:
+        """The word for this kind of level in a file."""
+        return str(self.__struct_config__.tag)
+
+    @property
+    def habits(self) -> Floats:
+        """`stand_in`, as the kernels take it."""
+        return np.array(self.stand_in, float).reshape(STAND_IN_SHAPE)
+
+    def changed(self, **fields: Any) -> Self:
+        """This level with other values in some fields, checked again."""
+        return type(self)(**asdict(self) | fields)
+
+    def _check_stand_in(self) -> None:
+        if len(self.stand_in) != (size := math.prod(STAND_IN_SHAPE)):
+            raise ValueError(f"stand_in must be the {size} numbers that the game fits")
+        for value in self.stand_in:
+            check_range("each number of stand_in", value, -500, 500)
+
+
+class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
+    """A walled arena and what stands in it: a `DrillLevel` or a `BattleMap`."""
+
     size: Point = (800.0, 800.0)
-    scenario: str = "drill"
     rules: str = "drill"
-    lifetime: float = _LIFETIME  # seconds
-    bot_speed: float | None = None  # of Fight or Flight; without it the bot climbs the ladder
-    rewards: dict[str, float] = {}
+    lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
     spawn: tuple[Spawn, ...] = ()
     flag: tuple[Flag, ...] = ()
     point: tuple[ControlPoint, ...] = ()
     enemy: tuple[Enemy, ...] = ()
     wall: tuple[Wall, ...] = ()
-    stand_in: tuple[float, ...] = ()  # the habits of its stand-ins, or of its bot
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for side in self.size:
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
-        check_choice("scenario", self.scenario, SCENARIOS)
         check_choice("rule set", self.rules, RULE_SETS)
         check_range("lifetime", self.lifetime, *LIFETIMES)
-        for name, weight in self.rewards.items():
-            check_choice("reward", name, REWARDS)
-            check_range(f"the reward {name}", weight, -1, 1)
-        self._check_stand_in()
-        if self.tasks or self.scenario == "duel":
-            self._check_bouts()
-        elif self.bot_speed is not None:
-            raise ValueError("bot_speed is only for Fight or Flight")
-        elif not self.spawn:
+        if any(enemy.kind == EnemyKind.STAND_IN for enemy in self.enemy):
+            self._check_stand_in()
+        if not self.spawn:
             raise ValueError("the level needs a [[spawn]]")
-        elif self.two_sided and len(self.spawn) != 2:
+        if isinstance(self, BattleMap) and len(self.spawn) != 2:
             raise ValueError("a battle map needs two [[spawn]] tables, one for each side")
-        elif (self.scenario == "territory") != bool(self.point):
+        if isinstance(self, TerritoryMap) != bool(self.point):
             raise ValueError(
                 'a map has [[point]] tables if, and only if, its scenario is "territory"'
             )
-        check_range(
-            "the number of enemies", sum(enemy.size for enemy in self.enemy), 0, MAX_SOLDIERS
-        )
+        enemies = sum(enemy.size for enemy in self.enemy)
+        check_range("the number of enemies", enemies, 0, MAX_SOLDIERS)
         if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
             raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
         for group in _GROUPS.values():
@@ -191,24 +140,38 @@ class Level(FileRecord, frozen=True, kw_only=True):
                 self._check_inside(f"{group} {number}", piece)
 
     @property
-    def tasks(self) -> tuple[Task, ...]:
-        """The tasks of Fight or Flight that it sets; none for a drill."""
-        return SCENARIOS[self.scenario]
-
-    @property
-    def two_sided(self) -> bool:
-        """Whether it is a map for two teams."""
-        return self.scenario in ("battle", "territory")
-
-    @property
     def life_ticks(self) -> int:
-        """The lifetime in ticks. In Fight or Flight, that of one full trial of each task."""
-        return len(self.tasks) * RULES.time_limit or round(self.lifetime * TICKS_PER_SECOND)
+        """The lifetime in ticks."""
+        return round(self.lifetime * TICKS_PER_SECOND)
 
     @property
-    def habits(self) -> Floats | None:
-        """`stand_in`, as the kernels take it."""
-        return np.array(self.stand_in, float).reshape(habits.BANDS, -1) if self.stand_in else None
+    def features(self) -> Needs:
+        """What the level offers a squad."""
+        return self.features_against(self.sides(0)[1])
+
+    def features_against(self, foes: Sequence[Placement]) -> Needs:
+        """What it offers with `foes` in place of its own enemies."""
+        rules = RULE_SETS[self.rules]
+        armed = any(rules.weapons[foe.loadout.weapon].threatens for foe in foes)
+        present = {
+            Needs.FLAG: self.flag,
+            Needs.ENEMY: foes,
+            Needs.ENEMIES: len(foes) > 1,
+            Needs.FRIENDLY_FIRE: rules.friendly_fire,
+            Needs.DANGER: armed or rules.friendly_fire,
+            Needs.GUNS: True,
+            Needs.COVER: self.wall,
+        }
+        return Needs(sum(feature.value for feature, there in present.items() if there))
+
+    def sides(self, soldiers: int) -> Sides:
+        """So many soldiers at the first spawn, and the level's enemies."""
+        enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.roster()]
+        return [Placement(self.spawn[0], SOLDIER)] * soldiers, enemies
+
+    def as_kind(self, kind: type[Kind], **fields: Any) -> Kind:
+        """This level as another kind of arena, with other values in some fields."""
+        return kind(**asdict(self) | fields)
 
     def pieces(self) -> Iterator[Piece]:
         """Everything that stands in the level."""
@@ -231,28 +194,6 @@ class Level(FileRecord, frozen=True, kw_only=True):
         pieces[index : index + 1] = [] if new is None else [new]
         return self.changed(**{group: tuple(pieces)})
 
-    def changed(self, **fields: object) -> Self:
-        """This level with other values in some fields, checked again."""
-        level = replace(self, **fields)
-        level.__post_init__()
-        return level
-
-    def _check_stand_in(self) -> None:
-        wanted = any(enemy.kind == EnemyKind.STAND_IN for enemy in self.enemy)
-        if (wanted or self.stand_in) and len(self.stand_in) != habits.SIZE:
-            raise ValueError(f"stand_in must be the {habits.SIZE} numbers that the game fits")
-        for value in self.stand_in:
-            check_range("each number of stand_in", value, -500, 500)
-
-    def _check_bouts(self) -> None:
-        if self.bot_speed is not None:
-            check_range("bot_speed", self.bot_speed, 0, 1)
-        if any(self.pieces()) or self.goal or (self.rules, self.lifetime) != ("drill", _LIFETIME):
-            raise ValueError(
-                f"{self.scenario} is played on open ground by the paper's rules, "
-                "so it takes no objects, goal, rules or lifetime"
-            )
-
     def _check_inside(self, label: str, piece: Piece) -> None:
         width, height = self.size
         for x, y in (piece.start, piece.end) if isinstance(piece, Wall) else (piece.at,):
@@ -260,3 +201,74 @@ class Level(FileRecord, frozen=True, kw_only=True):
                 raise ValueError(
                     f"{label}: [{x:g}, {y:g}] is outside the {width:g} by {height:g} arena"
                 )
+
+
+class DrillLevel(ArenaLevel, frozen=True, tag="drill"):
+    """A place for one squad to train."""
+
+
+class BattleMap(ArenaLevel, frozen=True, tag="battle"):
+    """A map with a spawn for each of two teams."""
+
+
+class TerritoryMap(BattleMap, frozen=True, tag="territory"):
+    """A battle map with points to take and hold."""
+
+
+class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
+    """Fight or Flight, on open ground and by the paper's rules. A life is a trial of each task."""
+
+    tasks: ClassVar[tuple[Task, ...]] = (Task.FIGHT, Task.FLIGHT)
+    goal: ClassVar[None] = None  # it has the paper's objectives instead
+    enemy: ClassVar[tuple[Enemy, ...]] = ()
+    bot_speed: float | None = None  # without it, the bot speeds up as the squad improves
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range("bot_speed", 0 if self.bot_speed is None else self.bot_speed, 0, 1)
+
+    @property
+    def life_ticks(self) -> int:
+        """The most that a life can last."""
+        return len(self.tasks) * RULES.time_limit
+
+    @property
+    def features(self) -> Needs:
+        """What the level offers a squad."""
+        return Needs.ENEMY | Needs.BOT | (Needs.DANGER if Task.FIGHT in self.tasks else Needs(0))
+
+
+class FightLevel(MeleeLevel, frozen=True, tag="fight"):
+    """Only the task in which the bot has a bat."""
+
+    tasks = (Task.FIGHT,)
+
+
+class FlightLevel(MeleeLevel, frozen=True, tag="flight"):
+    """Only the task in which the bot runs away."""
+
+    tasks = (Task.FLIGHT,)
+
+
+class DuelLevel(FileRecord, frozen=True, tag_field="scenario", tag="duel"):
+    """Asks `train` for a fighter instead of a squad. The duel has nothing to set."""
+
+    name: str
+    about: str = ""
+
+
+Level = ArenaLevel | MeleeLevel
+"""Any level that a squad can play."""
+
+SCENARIOS: dict[str, type[Level | DuelLevel]] = {
+    str(kind.__struct_config__.tag): kind
+    for kind in (
+        DrillLevel,
+        BattleMap,
+        TerritoryMap,
+        DuelLevel,
+        FightLevel,
+        FlightLevel,
+        MeleeLevel,
+    )
+}

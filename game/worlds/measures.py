@@ -6,7 +6,9 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from evolution.kernels import Floats, Table, kernel
-from game.worlds.arena.units import NOBODY, centre_of, length, nearest_flag, nearest_foe
+from game.worlds.arena.units import centre_of, nearest_flag, nearest_foe
+from game.worlds.geometry import length
+from game.worlds.world import NOBODY
 
 REACH = 30.0
 """A soldier has reached a target once it has come this close."""
@@ -155,7 +157,7 @@ def rates(life: Life) -> list[float]:
 
 @kernel
 def measure(
-    units: Table, lives: Table, split: int, flags: Table, detours: Floats, cell: float, speed: float
+    units: Table, lives: Table, split: int, flags: Table, detours: Floats, cell: float
 ) -> None:
     """Add one tick to the lives of the first side.
 
@@ -168,7 +170,8 @@ def measure(
         life.ticks += 1
         if unit.health > 0:
             life.standing += 1
-            life.moved += min(length(unit.x - unit.last_x, unit.y - unit.last_y) / speed, 1.0)
+            step = length(unit.x - unit.last_x, unit.y - unit.last_y)
+            life.moved += min(step / unit.body.speed, 1.0)
         life.spread += min(length(unit.x - centre_x, unit.y - centre_y) / FULL_SPREAD, 1.0)
         flag = nearest_flag(unit, flags)
         if flag != NOBODY:

@@ -15,7 +15,7 @@ from game.storage.nemeses import load_nemesis
 from game.storage.replays import load_replay
 from game.storage.teams import load_team
 from game.training.evaluation import evaluate
-from game.worlds.levels import Wall
+from game.worlds.pieces import Wall
 from tests.helpers import FIXTURES, share_of
 
 
@@ -78,8 +78,8 @@ def test_settings_mean_the_same():
 
 def test_a_generational_run_carries_on_from_where_it_was():
     team = load_team(FIXTURES / "team-with-run-format-1.json")
-    assert (team.climbing, team.climb.trainer, team.climb.generation) == (True, "mode-mutation", 3)
-    assert team.climb.next_generation().steps == 47430
+    assert (team.past_run, team.run.trainer, team.run.generation) == (None, "mode-mutation", 3)
+    assert team.run.next_generation().steps == 47430
 
 
 def test_a_team_keeps_its_past_champions():

@@ -1,16 +1,19 @@
 """From a person's stick and buttons to the duel's commands."""
 
 from evolution.kernels import Row
+from game.control.controller import Controller
 from game.worlds.duel.moves import FIRST_IN_AIR, NOTHING, Action, MoveSet
 from game.worlds.duel.state import airborne
+from game.worlds.duel.world import DuelWorld
+from game.worlds.world import Observation
 
 BUTTONS = ("light", "heavy", "special", "power", "throw", "super")
 DIRECTIONS = ("up", "down", "left", "right")
 _DOUBLE_TAP = 14  # frames
 
 
-class Pad:
-    """Tell it of presses and releases, and ask it for an `order` each frame."""
+class Pad(Controller[DuelWorld]):
+    """A person's controller for one fighter. Tell it of presses and releases."""
 
     def __init__(self, moves: MoveSet) -> None:
         self._moves = moves
@@ -36,6 +39,9 @@ class Pad:
     def release(self, name: str | None = None) -> None:
         """It came up; or with no name, everything did."""
         self._held = self._held - {name} if name else set()
+
+    def decide(self, seen: Observation) -> None:
+        self.orders["action"] = self.order(seen.units[self.units.start])
 
     def order(self, fighter: Row) -> int:
         """The command for this frame, or NOTHING."""

@@ -1,43 +1,51 @@
 """The drill: a squad lives, is judged and breeds in one arena."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from evolution import Brains, Genome
-from game.control.brains import NO_BRAIN, fires_by_itself
-from game.control.person import orders_for
-from game.training.drills.drill import BrainActivity, Drill
+from evolution import Genome
+from game.control.brains import ArenaBrains, BrainActivity
+from game.control.controller import Controller, Simulation
+from game.control.person import ArenaPerson
+from game.control.scripts import SCRIPTS, ArenaScripts, Script
+from game.control.stand_in import ArenaStandIn
+from game.training.drills.drill import Drill
 from game.training.progress import Reading, readings
 from game.training.squad import Squad
-from game.worlds.arena.senses import Perception, senses_offered
-from game.worlds.arena.units import ACTIONS
+from game.worlds.arena.senses import senses_offered
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import SELF_PLAY, Enemy, EnemyKind, Level
-from game.worlds.measures import REWARDS, Life, Needs
+from game.worlds.events import EventKind, EventReader, of_kind
+from game.worlds.levels import ArenaLevel
+from game.worlds.measures import Life, Needs
+from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 
 
 class ArenaDrill(Drill):
     """The player's seat is the first enemy's, or a new one if there is none."""
 
-    def __init__(self, squad: Squad, level: Level, evolving: bool = True) -> None:
+    level: ArenaLevel
+    brains: ArenaBrains
+
+    def __init__(self, squad: Squad, level: ArenaLevel, evolving: bool = True) -> None:
         super().__init__(squad, level, evolving)
-        self.arena = ArenaWorld(self._fielded(), len(squad), squad.rng)
-        self._life_ticks = level.life_ticks
+        self._luck = int(squad.rng.integers(2**31)) if level.stand_in else 0
+        fielded = self._fielded()
+        self.arena = ArenaWorld(fielded, fielded.sides(len(squad)), squad.rng)
+        self.simulation = Simulation(self.arena, {})
+        self._watch_lives()
         self._judge_afresh()
         self._wire_brains()
         self._apply_rewards()
 
     def play(self) -> None:
-        arena = self.arena
-        self.brains.think(self.perception.read(), arena.controls)
-        if self.intent is not None:
-            arena.orders[self.seat] = orders_for(arena, self.seat, self.intent)
-        arena.step()
-        if self.intent is not None:
-            self.player_kills += arena.life(self.seat).kills
-            self.player_deaths += int(arena.units[self.seat].health <= 0)
-            arena.lives[self.seat].kills = 0
-        for index in arena.fallen_enemies():
-            self._respawn(index)
+        self.simulation.tick()
+        if self.arena.falls:
+            for fall in of_kind(self._events.read(), EventKind.FALL) if self.person else ():
+                self.player_kills += fall.other == self.seat and fall.unit < self.seat
+                self.player_deaths += fall.unit == self.seat
+            for index in self.arena.fallen(self.seat):
+                self._respawn(index)
 
     @property
     def features(self) -> Needs:
@@ -52,59 +60,50 @@ class ArenaDrill(Drill):
         return readings(self.latest_lives(), self.level, self.features)
 
     def activity(self, slot: int) -> BrainActivity:
-        brains = self.brains
-        return BrainActivity(
-            brains.genomes[slot], brains.senses, brains.activity(slot), brains.mode(slot)
-        )
+        return self.brains.activity(slot)
 
-    def edit(self, level: Level) -> None:
-        features, idle, teams = self.features, self._idle_rewards(level), self._teams()
-        self.level, self._life_ticks = level, level.life_ticks
-        self.arena.rearrange(self._fielded())
-        if self._idle_rewards(level) != idle:
-            self._judge_afresh()
-        if self.features != features or self._teams() != teams:
-            self._wire_brains()
-        else:
-            self._watch_arena()
-        self._apply_rewards()
-
-    def set_evolving(self, evolving: bool) -> None:
-        self.evolving = evolving
-        self._wire_brains()
-
-    def take_seat(self) -> None:
-        super().take_seat()
-        self.edit(self.level)
-
-    def leave_seat(self) -> None:
-        super().leave_seat()
-        self.edit(self.level)
-
-    def as_played(self) -> Level:
+    def as_played(self) -> ArenaLevel:
         """A runner stands in for the player."""
-        return (
-            self.level if self.intent is None else _with_first_enemy(self.level, EnemyKind.RUNNER)
-        )
+        return _with_first_enemy(self.level, EnemyKind.RUNNER) if self.person else self.level
 
-    def _fielded(self) -> Level:
+    def _fielded(self) -> ArenaLevel:
         """The level as the arena runs it. A player's place that nobody fills goes to a runner."""
         enemies = tuple(
             replace(enemy, kind=EnemyKind.RUNNER) if enemy.kind == EnemyKind.PLAYER else enemy
             for enemy in self.level.enemy
         )
         level = replace(self.level, enemy=enemies)
-        return level if self.intent is None else _with_first_enemy(level, EnemyKind.PLAYER)
+        return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
-    def _teams(self) -> list[str | None]:
-        """The team of each enemy unit; nothing if there are no teams."""
-        teams = [enemy.team for enemy in self.arena.roster]
-        return teams if any(team is not None for team in teams) else []
+    def _seat_player(self, playing: bool) -> None:
+        self.person, self._events = (
+            ArenaPerson() if playing else None,
+            EventReader(self.arena.events),
+        )
+        self.edit(self.level)
 
-    def _idle_rewards(self, level: Level) -> set[str]:
+    def _follow_level(self) -> None:
+        arena = self.arena
+        before, features, idle = arena.level, arena.features, self._idle_rewards()
+        arena.rearrange(level := self._fielded())
+        self._watch_lives()
+        if self._idle_rewards() != idle:
+            self._judge_afresh()
+        if arena.features != features:
+            self._wire_brains()
+        elif any(
+            getattr(level, key) != getattr(before, key) for key in ("enemy", "stand_in", "size")
+        ):
+            self._seat_everyone()
+
+    def _watch_lives(self) -> None:
+        """Take a fresh view of the arena's table, which an edit may have replaced."""
+        self._life_ticks, self._ages = self.level.life_ticks, self.arena.lives["ticks"][: self.seat]
+        self._next_ending = 0  # no life ends before this tick
+
+    def _idle_rewards(self) -> set[str]:
         """The sliders that are set, but have nothing to measure in the arena as it stands."""
-        rewards = (name for name, weight in level.rewards.items() if weight)
-        return {name for name in rewards if REWARDS[name].needs not in self.features}
+        return {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
 
     def _judge_afresh(self) -> None:
         """Lives without a rewarded target cannot be compared with lives that had one."""
@@ -113,37 +112,43 @@ class ArenaDrill(Drill):
         self.arena.lives[: len(self.squad)] = Life()
 
     def _wire_brains(self) -> None:
-        squad, roster = self.squad, self.arena.roster
         if self.evolving:
-            squad.learn_senses(senses_offered(self.features))
-        names = {enemy.team for enemy in roster if enemy.team is not None}
-        rivals = [genome for name in names for genome in squad.rivals.get(name, ())]
-        wanted = {sense for genome in (*squad.genomes, *rivals) for sense in genome.senses}
-        genomes = squad.genomes + [
-            self._rival(number) for number in range(len(roster) * bool(names))
-        ]
-        self.perception = Perception(self.arena, len(genomes), wanted)
-        self.brains = Brains(genomes, self.perception.channels, ACTIONS)
-        self._watch_arena()
+            self.squad.learn_senses(senses_offered(self.features))
+        self.brains = ArenaBrains(self.squad.genomes)
+        self._seat_everyone()
 
-    def _rival(self, number: int) -> Genome:
-        """A brain for an enemy unit: a team's in order, or for self-play a champion at random."""
-        enemy, squad = self.arena.roster[number], self.squad
-        if enemy.team is None:
-            return NO_BRAIN
+    def _seat_everyone(self) -> None:
+        """Give each enemy the controller that its kind calls for."""
+        level, start = self.arena.level, self.seat
+        self._roster, self._rivals = level.roster(), dict[int, ArenaBrains]()
+        seating: dict[Controller[ArenaWorld], slice] = {self.brains: slice(0, start)}
+        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in self._roster]
+        if any(script != Script() for script in scripts):
+            seating[ArenaScripts(scripts, self.squad.rng)] = slice(start, start + len(scripts))
+        for enemy in level.enemy:
+            units, start = range(start, start + enemy.size), start + enemy.size
+            if enemy.team is not None:
+                team = ArenaBrains(list(map(self._rival, units)), self._pool(enemy.team))
+                seating[team] = slice(units.start, units.stop)
+                self._rivals |= dict.fromkeys(units, team)
+            elif enemy.kind == EnemyKind.STAND_IN:
+                seating[ArenaStandIn(level.habits, self._luck)] = slice(units.start, units.stop)
+        if self.person:
+            seating[self.person] = slice(self.seat, self.seat + 1)
+        self.simulation.seat(seating)
+
+    def _pool(self, team: str) -> Sequence[Genome]:
+        """An enemy team's brains. Self-play meets the squad itself until it has champions."""
+        rivals = self.squad.rivals
+        return rivals.get(SELF_PLAY) or self.squad.genomes if team == SELF_PLAY else rivals[team]
+
+    def _rival(self, index: int) -> Genome:
+        """A brain for a unit of an enemy team: the next in order, or in self-play one at random."""
+        enemy = self._roster[index - self.seat]
+        pool = self._pool(enemy.team or "")
         if enemy.team == SELF_PLAY:
-            pool = squad.rivals.get(SELF_PLAY) or squad.genomes
-            return pool[int(squad.rng.random() * len(pool))]
-        pool = squad.rivals[enemy.team]
-        return pool[(number - self.arena.roster.index(enemy)) % len(pool)]
-
-    def _watch_arena(self) -> None:
-        """Take fresh views of the arena's tables, which an edit may have replaced."""
-        self._ages = self.arena.lives["ticks"][: len(self.squad)]
-        self._next_ending = 0  # no life ends before this tick
-        self._auto_fire = self.arena.units["auto_fire"]
-        self._auto_fire[:] = False
-        self._auto_fire[: len(self.brains)] = list(map(fires_by_itself, self.brains.genomes))
+            return pool[int(self.squad.rng.random() * len(pool))]
+        return pool[(index - self.seat - self._roster.index(enemy)) % len(pool)]
 
     def _breed(self, rehearsal_ticks: int) -> None:
         self.squad.evolve(max(self._life_ticks, rehearsal_ticks))
@@ -162,20 +167,20 @@ class ArenaDrill(Drill):
             arena.scatter()
             if self.learning and any(enemy.team == SELF_PLAY for enemy in arena.level.enemy):
                 self.squad.crown()
-            for number, enemy in enumerate(arena.roster):  # a team's soldiers have a lifetime too
-                if enemy.team is not None:
-                    self._respawn(self.seat + number)
+            for index in self._rivals:  # a team's soldiers have a lifetime too
+                self._respawn(index)
 
-    def _respawn(self, slot: int) -> None:
-        self.arena.respawn(slot)
-        if slot < len(self.brains):
-            if slot >= self.seat:
-                self.brains.install(slot, self._rival(slot - self.seat))
-            self.brains.reset(slot)
-            self._auto_fire[slot] = fires_by_itself(self.brains.genomes[slot])
+    def _start_newcomer(self, slot: int) -> None:
+        self.arena.respawn(slot, EventKind.BIRTH)
+
+    def _respawn(self, index: int) -> None:
+        self.arena.respawn(index)
+        if team := self._rivals.get(index):
+            team.install(index - team.units.start, self._rival(index))
+        self.simulation.reset(index)
 
 
-def _with_first_enemy(level: Level, kind: EnemyKind) -> Level:
+def _with_first_enemy(level: ArenaLevel, kind: EnemyKind) -> ArenaLevel:
     if level.enemy and level.enemy[0].team is None:
         return replace(level, enemy=(replace(level.enemy[0], kind=kind), *level.enemy[1:]))
     (width, height), (x, y) = level.size, level.spawn[0].at

@@ -1,14 +1,16 @@
-"""What every scenario that trains a squad live has in common."""
+"""What every drill has in common: a squad lives, is judged and breeds in a world."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from evolution import Brains, Genome
 from evolution.kernels import Ints
-from game.control.person import Intent
+from game.control.brains import ArenaBrains, BrainActivity, MeleeBrains
+from game.control.controller import Simulation
+from game.control.person import Person
+from game.training.curriculum import CurriculumRun
 from game.training.progress import Reading
 from game.training.squad import Squad
 from game.training.team import Team
@@ -16,19 +18,11 @@ from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, Needs
 
 
-class BrainActivity(NamedTuple):
-    """A brain at one moment."""
-
-    genome: Genome
-    senses: tuple[str, ...]  # those that the scenario supplies
-    values: dict[int, float]  # by node id
-    mode: int
-
-
 class Drill(ABC):
     """Runs a squad on a level. Everything here can be changed between any two ticks."""
 
-    brains: Brains
+    simulation: Simulation[Any]
+    brains: ArenaBrains | MeleeBrains  # the squad's controller; unit or team `n` is slot `n`
 
     def __init__(self, squad: Squad, level: Level, evolving: bool) -> None:
         self.squad = squad
@@ -36,8 +30,8 @@ class Drill(ABC):
         self.evolving = evolving
         self.rewarded = False
         """Whether any slider that applies here is set."""
-        self.intent: Intent | None = None
-        """What the player is doing, while they have the enemy's seat."""
+        self.person: Person[Any] | None = None
+        """The player's controller, while they have the enemy's seat."""
         self.player_kills = self.player_deaths = 0
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
@@ -47,7 +41,7 @@ class Drill(ABC):
         """Runs a tick's worth of rehearsals, and says how many ticks a life in them takes."""
 
     def tick(self) -> None:
-        """Advance by one tick."""
+        """Play one tick, score the lives that end, and breed."""
         self.play()
         self._end_lives()
         if self.learning:
@@ -55,41 +49,53 @@ class Drill(ABC):
             self._breed(self.rehearse())
         self.field_arrivals()
 
-    @abstractmethod
     def play(self) -> None:
-        """The part of a tick that happens in the arena: sense, think, act and measure."""
+        """The part of a tick that happens in the world: sense, think, act and measure."""
+        self.simulation.tick()
 
     @property
-    @abstractmethod
     def features(self) -> Needs:
         """What the level offers now."""
+        return self.level.features
 
-    @abstractmethod
-    def edit(self, level: Level) -> None:
-        """Carry on in a changed level of the same scenario."""
-
-    @abstractmethod
-    def set_evolving(self, evolving: bool) -> None:
-        """Switch evolution on or off."""
-
-    @abstractmethod
-    def readings(self) -> list[Reading]:
-        """How the squad is doing."""
-
-    @abstractmethod
-    def activity(self, slot: int) -> BrainActivity:
-        """What a soldier is thinking."""
+    @property
+    def sliders(self) -> list[str]:
+        """The rewards that have something to measure here."""
+        features = self.features
+        return [name for name, reward in REWARDS.items() if reward.needs in features]
 
     @property
     def rewards(self) -> dict[str, float]:
-        """The sliders that are set and have something to measure here."""
-        sliders = self.level.rewards.items()
-        return {name: w for name, w in sliders if w and REWARDS[name].needs in self.features}
+        """The weight of each of those that is set."""
+        sliders = self.sliders
+        return {name: w for name, w in self.level.rewards.items() if w and name in sliders}
 
     @property
     def learning(self) -> bool:
         """Whether rtNEAT is breeding. With no reward that applies, it would be blind."""
         return self.evolving and self.rewarded
+
+    @property
+    def run(self) -> CurriculumRun | None:
+        """The generational run that is on show, if rtNEAT is not the trainer."""
+        return None
+
+    def edit(self, level: Level) -> None:
+        """Carry on in a changed level of the same scenario."""
+        self.level = level
+        self._follow_level()
+        self._apply_rewards()
+
+    def set_evolving(self, evolving: bool) -> None:
+        """Switch evolution on or off."""
+        self.evolving = evolving
+        self._wire_brains()
+
+    def set_playing(self, playing: bool) -> None:
+        """Give the player the enemy's seat, or hand it back to its script."""
+        if playing:
+            self.player_kills = self.player_deaths = 0
+        self._seat_player(playing)
 
     def field_arrivals(self) -> None:
         """Start the squad's newcomers, in place of those they replace."""
@@ -97,20 +103,23 @@ class Drill(ABC):
             slot = self.squad.arrivals.pop()
             self.brains.install(slot, self.squad.genomes[slot])
             self.newcomers[slot] += 1
-            self._respawn(slot)
+            self._start_newcomer(slot)
 
-    def take_seat(self) -> None:
-        """Let the player be the enemy."""
-        self.intent = Intent()
-        self.player_kills = self.player_deaths = 0
+    def ready_for_milestone(self, after_ticks: int = 0) -> bool:
+        """Whether there is, or will be after so many ticks, a best soldier to keep."""
+        return self.rewarded and (self.squad.judged > 0 or after_ticks >= self.level.life_ticks)
 
-    def leave_seat(self) -> None:
-        """Hand the enemy back to its script."""
-        self.intent = None
+    def best(self) -> int | None:
+        """The slot of the best soldier, once anything tells them apart."""
+        return self.squad.best() if self.rewarded else None
 
-    def as_played(self) -> Level:
-        """The level to remember for a milestone."""
-        return self.level
+    def worst(self) -> int | None:
+        """The slot of the soldier who will be replaced next, if anyone will."""
+        return self.squad.worst() if self.learning else None
+
+    def newborn(self) -> list[bool]:
+        """For each slot, whether its soldier has yet to be judged."""
+        return [not trials for trials in self.squad.scorecard.trials.tolist()]
 
     def latest_lives(self) -> list[Life]:
         """The last finished life of each slot that has had one."""
@@ -120,9 +129,33 @@ class Drill(ABC):
         """The squad and its level, to save."""
         return self.squad.team(self.level)
 
+    @abstractmethod
+    def as_played(self) -> Level:
+        """The level to remember for a milestone."""
+
+    @abstractmethod
+    def readings(self) -> list[Reading]:
+        """How the squad is doing."""
+
+    @abstractmethod
+    def activity(self, slot: int) -> BrainActivity:
+        """What a soldier's network is doing."""
+
     def _apply_rewards(self) -> None:
-        self.squad.set_rewards(self.rewards)
-        self.rewarded = bool(self.rewards)
+        self.squad.set_rewards(rewards := self.rewards)
+        self.rewarded = bool(rewards)
+
+    @abstractmethod
+    def _follow_level(self) -> None:
+        """Bring the world and its controllers into line with `level`."""
+
+    @abstractmethod
+    def _wire_brains(self) -> None:
+        """Give the squad any senses that it should learn, and put it in the world."""
+
+    @abstractmethod
+    def _seat_player(self, playing: bool) -> None:
+        """Set or clear `person`."""
 
     @abstractmethod
     def _end_lives(self) -> None:
@@ -133,5 +166,5 @@ class Drill(ABC):
         """Replace as many soldiers as are due, given how long it takes to rehearse a newborn."""
 
     @abstractmethod
-    def _respawn(self, slot: int) -> None:
-        """Start a slot on a new life."""
+    def _start_newcomer(self, slot: int) -> None:
+        """Start the first life of a slot's new brain."""

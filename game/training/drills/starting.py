@@ -1,21 +1,24 @@
-"""Picks the scenario that a level asks for."""
+"""Picks the drill that a level asks for."""
 
 import math
 from functools import partial
 
 import numpy as np
 
+from game.training.curriculum import CurriculumRun
 from game.training.drills.arena import ArenaDrill
+from game.training.drills.curriculum import CurriculumDrill
 from game.training.drills.drill import Drill
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.rehearsal import Rehearsals
 from game.training.squad import Squad
 from game.training.team import Rivals, TrainingSettings
-from game.worlds.arena.rules import RULE_SETS, TICKS_PER_SECOND
+from game.worlds.arena.rules import RULE_SETS, SOLDIER
 from game.worlds.arena.senses import senses_offered
-from game.worlds.arena.world import features_of
-from game.worlds.levels import SELF_PLAY, Enemy, EnemyKind, Flag, Level
+from game.worlds.levels import BattleMap, DrillLevel, Level, MeleeLevel
 from game.worlds.melee.senses import STARTING_SENSES
+from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind, Flag
+from game.worlds.world import TICKS_PER_SECOND
 
 _RIVALS = 25
 _CROSSING = 1_100  # units: a life lasts long enough to walk this far
@@ -26,13 +29,14 @@ def as_drill(level: Level) -> Level:
 
     Points become flags.
     """
-    if not level.two_sided:
+    if not isinstance(level, BattleMap):
         return level
     ours, theirs = level.spawn
     rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=_RIVALS)
-    lifetime = min(level.lifetime, _CROSSING / RULE_SETS[level.rules].speed / TICKS_PER_SECOND)
-    return level.changed(
-        scenario="drill",
+    speed = RULE_SETS[level.rules].bodies[SOLDIER.body].speed
+    lifetime = min(level.lifetime, _CROSSING / speed / TICKS_PER_SECOND)
+    return level.as_kind(
+        DrillLevel,
         spawn=(ours,),
         flag=level.flag + tuple(Flag(point.at) for point in level.point),
         point=(),
@@ -42,21 +46,26 @@ def as_drill(level: Level) -> Level:
 
 
 def start_drill(
-    squad: Squad, level: Level, evolving: bool = True, rehearsing: bool = True
+    squad: Squad,
+    level: Level,
+    evolving: bool = True,
+    rehearsing: bool = True,
+    run: CurriculumRun | None = None,
 ) -> Drill:
-    """Put a squad on a level. A climb that was for other tasks is set aside."""
-    level = as_drill(level)
-    if squad.climb is None or squad.climb.tasks != level.tasks:
-        squad.climbing = False
+    """Put a squad on a level. If `run` is for that level's tasks, the drill only shows it."""
     squad.rehearse(())
-    training = _scenario(squad, level, evolving)
+    if run and isinstance(level, MeleeLevel) and run.tasks == level.tasks:
+        return CurriculumDrill(squad, level, evolving, run)
+    drill = _drill(squad, as_drill(level), evolving)
     if rehearsing:
-        training.rehearse = Rehearsals(training, partial(_scenario, evolving=False)).tick
-    return training
+        drill.rehearse = Rehearsals(drill, partial(_drill, evolving=False)).tick
+    return drill
 
 
-def _scenario(squad: Squad, level: Level, evolving: bool) -> Drill:
-    return (MeleeDrill if level.tasks else ArenaDrill)(squad, level, evolving)
+def _drill(squad: Squad, level: Level, evolving: bool) -> Drill:
+    if isinstance(level, MeleeLevel):
+        return MeleeDrill(squad, level, evolving)
+    return ArenaDrill(squad, level, evolving)
 
 
 def drill_recruits(
@@ -68,7 +77,7 @@ def drill_recruits(
 ) -> Drill:
     """Put a new squad of random brains on a level."""
     level = as_drill(level)
-    senses = STARTING_SENSES if level.tasks else senses_offered(features_of(level))
+    senses = STARTING_SENSES if isinstance(level, MeleeLevel) else senses_offered(level.features)
     squad = Squad.recruit(name, senses, settings, rng)
     squad.rivals |= rivals or {}
     return start_drill(squad, level)

@@ -1,12 +1,9 @@
-"""Training fighters: the paper's ANNBot, and our coevolved champion.
+"""Training fighters: the paper's ANNBot, and our coevolved champion."""
 
-A dojo is sent to a worker process and back for each generation, so it holds only plain records.
-"""
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -17,10 +14,8 @@ from game.control.brains import fill_slots
 from game.control.duel import annbot, instincts
 from game.control.duel.contenders import Contender, Style
 from game.modes.duel import BOTS, ROUND_FRAMES, FightScore, FightTerms, Pairing
+from game.training.trainers.trainer import Map, Summary, Trainer
 from game.worlds.duel.moves import MoveSet
-
-Map = Callable[[Callable[[Pairing], FightScore], list[Pairing]], Iterable[FightScore]]
-"""`map`, or an executor's."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +29,7 @@ class FighterPopulation:
 
     @property
     def contender(self) -> Contender:
-        """It, ready for the ring."""
+        """The first network as a contender in a duel."""
         return Contender.of(self.genomes[0], self.name)
 
 
@@ -46,12 +41,12 @@ class ScoredFighter(NamedTuple):
     taken: float
 
 
-class DuelTrainer(ABC):
-    """Call `next_generation` again and again. `scored` is the population, best first."""
+class DuelTrainer(Trainer[FighterPopulation]):
+    """Evolves networks of one `style`, new or from `start`. `scored` has them best first."""
 
     style: ClassVar[Style]
     defaults: ClassVar[Any]
-    usual_generations: ClassVar[int]
+    log_columns = ("generation", "evaluations", "dealt", "taken")
 
     def __init__(
         self,
@@ -66,23 +61,27 @@ class DuelTrainer(ABC):
         self.scored: list[ScoredFighter] = []
         self.hall_of_fame = list(start.hall_of_fame if start else ())
         self.evaluations = start.evaluations if start else 0
-        self.generations = self.frames = 0
+        self.frames, self.name, self._earlier = 0, "", self.evaluations
         self._moves, self._rng = moves, np.random.default_rng(seed)
         size = self.settings.population
         self._founders = (
             fill_slots(size, start.genomes) if start else [self._recruit() for _ in range(size)]
         )
 
-    def next_generation(self, map_: Map = map) -> Self:
-        """Breed, fight and select once. Returns itself, for a worker to send back."""
-        self.scored = self._train(map_)
-        self.generations += 1
-        return self
+    def status(self) -> str:
+        return f"the best deals {self.scored[0].dealt:.0f} and takes {self.scored[0].taken:.0f}"
 
-    def fighter(self, name: str) -> FighterPopulation:
-        """The population, to save."""
+    def log_row(self) -> list[object]:
+        _, dealt, taken = self.scored[0]
+        return [self.steps, self.evaluations, round(dealt), round(taken)]
+
+    def summary(self) -> Summary:
+        figures = {"ticks": self.frames, "births": self.evaluations - self._earlier}
+        return super().summary()._replace(figures=figures | {"generations": self.steps})
+
+    def result(self) -> FighterPopulation:
         return FighterPopulation(
-            name=name,
+            name=self.name,
             genomes=tuple([fighter.genome for fighter in self.scored] or self._founders),
             hall_of_fame=tuple(self.hall_of_fame),
             evaluations=self.evaluations,
@@ -91,10 +90,6 @@ class DuelTrainer(ABC):
     @abstractmethod
     def _recruit(self) -> Genome:
         """A random network."""
-
-    @abstractmethod
-    def _train(self, map_: Map) -> list[ScoredFighter]:
-        """One generation."""
 
     def _fight(
         self,
@@ -135,14 +130,14 @@ class AnnBotTrainer(DuelTrainer):
 
     style = Style.ANNBOT
     defaults = AnnBotSettings()
-    usual_generations = 331  # 5,000 evaluations
+    budget = 331  # 5,000 evaluations
     _evolver: NNeat | None = None
 
     def _recruit(self) -> Genome:
         channels = annbot.SENSES, annbot.ACTIONS
         return Genome.dense(*channels, self._rng, Activation.STEEP, strength=2.5, bias=False)
 
-    def _train(self, map_: Map) -> list[ScoredFighter]:
+    def _work(self, map_: Map) -> None:
         settings: AnnBotSettings = self.settings
         evolver = self._evolver = self._evolver or NNeat(self._founders, self._rng, settings.neat)
         searches = [
@@ -154,7 +149,7 @@ class AnnBotTrainer(DuelTrainer):
         self.evaluations += len(scores)
         rows = zip(evolver.genomes, evolver.objectives.tolist(), strict=True)
         by_rounds_won = sorted(rows, key=lambda row: (row[1][0], row[1][1] + row[1][2]))
-        return [
+        self.scored = [
             ScoredFighter(genome, 1_000 * (1 - f[1]), 1_000 * f[2]) for genome, f in by_rounds_won
         ]
 
@@ -185,15 +180,15 @@ class ChampionTrainer(DuelTrainer):
 
     style = Style.INSTINCT
     defaults = ChampionSettings()
-    usual_generations = 80
+    budget = 80
     _CROWNING, _MOST_FAMOUS, _WEAK_SEARCH = 5, 40, 50
 
     def _recruit(self) -> Genome:
         return Genome.dense(instincts.SENSES, instincts.ACTIONS, self._rng, strength=0.3)
 
-    def _train(self, map_: Map) -> list[ScoredFighter]:
+    def _work(self, map_: Map) -> None:
         settings, rng = self.settings, self._rng
-        parents = list(self.fighter("").genomes)
+        parents = list(self.result().genomes)
         pairs = np.sort(rng.integers(len(parents), size=(settings.children, 2))).tolist()
         field = parents + [child_of(parents[a], parents[b], rng, settings.neat) for a, b in pairs]
         self.evaluations += settings.children
@@ -207,11 +202,13 @@ class ChampionTrainer(DuelTrainer):
             if sum(score.dealt - score.taken for score in leaders) < 0:
                 break
             field = field[: max(len(field) // 3 + 2, len(parents))]
-        if self.generations % self._CROWNING == 0:
+        if self.steps % self._CROWNING == 0:
             hall = self.hall_of_fame
             self.hall_of_fame = [*(hall[::2] if len(hall) >= self._MOST_FAMOUS else hall), field[0]]
         means = {g: FightScore._make(np.mean(scores[g], axis=0)) for g in field[: len(parents)]}
-        return [ScoredFighter(genome, mean.dealt, mean.taken) for genome, mean in means.items()]
+        self.scored = [
+            ScoredFighter(genome, mean.dealt, mean.taken) for genome, mean in means.items()
+        ]
 
     def _heats(self) -> list[list[Contender]]:
         hall = self.hall_of_fame or self._founders
@@ -237,3 +234,9 @@ class ChampionTrainer(DuelTrainer):
 
 
 DUEL_TRAINERS: dict[str, type[DuelTrainer]] = {"annbot": AnnBotTrainer, "champion": ChampionTrainer}
+
+
+def trainer_of(fighter: FighterPopulation) -> str:
+    """The name of the trainer that has this fighter's controls."""
+    style = fighter.contender.style
+    return next(name for name, trainer in DUEL_TRAINERS.items() if trainer.style == style)

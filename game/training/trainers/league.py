@@ -4,8 +4,8 @@ A drill scores each soldier by itself, but battles are won by everyone shooting 
 opponents are squads of several temperaments, and the league's own past champions.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,13 @@ from game.modes.battle import SIDE, Battle
 from game.training.drills.arena import ArenaDrill
 from game.training.squad import Squad
 from game.training.team import Team
-from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.training.trainers.trainer import Map, Summary, Trainer
+from game.worlds.arena.rules import SOLDIER
 from game.worlds.arena.senses import senses_offered
-from game.worlds.arena.world import features_of
-from game.worlds.levels import Enemy, EnemyKind, Level, Spawn
+from game.worlds.levels import BattleMap, DrillLevel
 from game.worlds.measures import Needs
+from game.worlds.pieces import Enemy, EnemyKind, Spawn
+from game.worlds.world import TICKS_PER_SECOND
 
 # The sliders of each squad that is schooled. All learn to shoot; the first are the entrants.
 TEMPERAMENTS = (
@@ -34,7 +36,7 @@ TEMPERAMENTS = (
     {"disperse": -0.6},
 )
 # By a drill's rules on any map: its fast target and narrow shots teach a finer aim than 2011's do.
-_TARGET_PRACTICE = Level(
+_TARGET_PRACTICE = DrillLevel(
     name="Target practice",
     size=(1000.0, 700.0),
     spawn=(Spawn((250.0, 350.0), 200.0),),
@@ -69,7 +71,7 @@ class LeagueSettings:
 class LeagueGame(NamedTuple):
     """One battle of an entrant's copies."""
 
-    level: Level
+    level: BattleMap
     entrant: Genome
     opponents: list[Genome]
     side: int  # the entrant's
@@ -79,72 +81,96 @@ class LeagueGame(NamedTuple):
         """A point for a win and up to one more or less for the lead in damage; and the ticks."""
         ours, side = [self.entrant] * len(self.opponents), self.side
         sides = (self.opponents, ours) if side else (ours, self.opponents)
-        battle = Battle(self.level, *sides, np.random.default_rng(self.seed))
+        battle = Battle.between(self.level, *sides, np.random.default_rng(self.seed))
         result = battle.finish()
         lead = result.damage_dealt[side] - result.damage_dealt[1 - side]
-        return (result.winner == side) + lead / (
-            len(ours) * battle.arena.rules.health
-        ), result.ticks
+        health = len(ours) * battle.world.rules.bodies[SOLDIER.body].health
+        return (result.winner == side) + lead / health, result.ticks
 
 
-Play = Callable[[list[LeagueGame]], Iterable[tuple[float, int]]]
-"""Plays fixtures, here or in other processes, and gives their results in order."""
+class LeagueTrainer(Trainer[Team]):
+    """Its first steps school a squad of each temperament, and the rest are generations.
 
+    The entrants are those of `team`, if one is given, and otherwise the first squad schooled.
+    """
 
-class LeagueTrainer:
-    """`school` it, run some `generation`s, and ask for the `champion`."""
-
-    population: RtNeat
+    log_columns = ("generation", "opponents", "best_score")
+    _population: RtNeat
 
     def __init__(
-        self, level: Level, settings: LeagueSettings, rng: np.random.Generator, play: Play
+        self,
+        level: BattleMap,
+        settings: LeagueSettings,
+        rng: np.random.Generator,
+        name: str,
+        team: Team | None,
     ) -> None:
-        self.ticks = 0
+        self.ticks = self.generations = self.births = 0
         self.opponents: list[Sequence[Genome]] = []
-        self._level, self._settings, self._rng, self._play = level, settings, rng, play
-        self._generations = 0
+        self._level, self._settings, self._rng, self._best_score = level, settings, rng, 0.0
+        self._entrants = team.genomes if team else ()
+        self._champion = team.genomes[0] if team else self._recruit(np.random.default_rng(0))
+        self._team = Team(name=name, genomes=())
+        if team:
+            self._team = replace(self._team, milestones=team.milestones, rivals=team.rivals)
 
-    def school(self, entrants: Sequence[Genome] = ()) -> Iterator[None]:
-        """Train a squad of each temperament from random brains, yielding after each."""
-        for number, rewards in enumerate(TEMPERAMENTS):
-            seconds = self._settings.schooling * (1 if entrants else _ENTRANTS_SCHOOLING)
-            self.opponents.append(self._schooled(rewards, seconds))
-            entrants = entrants or self.opponents[0]
-            if number == 0:
-                chosen = fill_slots(self._settings.entrants, entrants)
-                self.population = RtNeat(chosen, self._rng, _BREEDING)
-            yield
+    def finish(self, map_: Map = map) -> None:
+        """Choose among the best of the last generation, by full battles against everyone."""
+        finalists = self._leaders()
+        self._champion = finalists[self._scores(finalists, 2 * self.opponents, SIDE, map_).argmax()]
 
-    def generation(self) -> float:
-        """Judge everyone on the same battles, replace the worse half, and return the best score."""
-        population, count = self.population, min(self._settings.opponents, len(self.opponents))
-        met = [
-            self.opponents[i] for i in self._rng.choice(len(self.opponents), count, replace=False)
-        ]
-        scores = self._scores(population.genomes, met, self._settings.copies)
-        self._generations += 1
-        if self._generations % _CROWNING == 0:
+    def status(self) -> str:
+        return (
+            f"best score {self._best_score:.2f}" if self.generations else "schooling the opponents"
+        )
+
+    def log_row(self) -> list[object] | None:
+        row: list[object] = [self.generations, len(self.opponents), round(self._best_score, 3)]
+        return row if self.generations else None
+
+    def summary(self) -> Summary:
+        figures = {"ticks": self.ticks, "births": self.births, "generations": self.generations}
+        return Summary(figures, f"Bred one champion in {self.generations} generations")
+
+    def result(self) -> Team:
+        return replace(self._team, genomes=(self._champion,), births=self.births)
+
+    def _work(self, map_: Map) -> None:
+        if self.steps >= len(TEMPERAMENTS):
+            self._generation(map_)
+        else:
+            seconds = self._settings.schooling
+            seconds *= 1 if self._entrants or self.steps else _ENTRANTS_SCHOOLING
+            self.opponents.append(self._schooled(TEMPERAMENTS[self.steps], seconds))
+        if self.steps == 0:
+            entrants = fill_slots(self._settings.entrants, self._entrants or self.opponents[0])
+            self._population = RtNeat(entrants, self._rng, _BREEDING)
+        self._champion, self.births = self._leaders()[0], self._population.births
+
+    def _generation(self, map_: Map) -> None:
+        """Judge everyone on the same battles, and replace the worse half."""
+        population, count = self._population, min(self._settings.opponents, len(self.opponents))
+        drawn = self._rng.choice(len(self.opponents), count, replace=False)
+        met = [self.opponents[index] for index in drawn]
+        scores = self._scores(population.genomes, met, self._settings.copies, map_)
+        self.generations, self._best_score = self.generations + 1, float(scores.max())
+        if self.generations % _CROWNING == 0:
             self.opponents.append([population.genomes[scores.argmax()]])
         population.tell(scores)
         for _ in range(len(scores) // 2):
             population.ask()
-        return float(scores.max())
 
-    def champion(self, thorough: bool = True) -> Genome:
-        """The best of the last generation; if `thorough`, after full battles against everyone."""
-        ranked = np.argsort(-self.population.fitness, kind="stable")[:_FINALISTS]
-        finalists: list[Genome] = [self.population.genomes[slot] for slot in ranked.tolist()]
-        if not thorough:
-            return finalists[0]
-        return finalists[int(self._scores(finalists, 2 * self.opponents, SIDE).argmax())]
+    def _leaders(self) -> list[Genome]:
+        ranked = np.argsort(-self._population.fitness, kind="stable")[:_FINALISTS]
+        return [self._population.genomes[slot] for slot in ranked.tolist()]
+
+    def _recruit(self, rng: np.random.Generator) -> Genome:
+        senses = senses_offered(self._level.features | Needs.ENEMY | Needs.ENEMIES)
+        return Genome.dense(_FIRST_SENSES, ["thrust", "turn"], rng).aware_of(senses)
 
     def _schooled(self, rewards: dict[str, float], seconds: int) -> Sequence[Genome]:
         level = _TARGET_PRACTICE.changed(rewards={"hit_target": 1.0, **rewards})
-        senses = senses_offered(features_of(self._level) | Needs.ENEMY | Needs.ENEMIES)
-        recruits = tuple(
-            Genome.dense(_FIRST_SENSES, ["thrust", "turn"], self._rng).aware_of(senses)
-            for _ in range(SIDE)
-        )
+        recruits = tuple(self._recruit(self._rng) for _ in range(SIDE))
         squad = Squad(Team(name="", genomes=recruits), self._rng)
         drill = ArenaDrill(squad, level)
         for _ in range(seconds * TICKS_PER_SECOND):
@@ -153,17 +179,17 @@ class LeagueTrainer:
         return drill.team().genomes
 
     def _scores(
-        self, genomes: Sequence[Genome], opponents: Sequence[Sequence[Genome]], size: int
+        self, genomes: Sequence[Genome], opponents: Sequence[Sequence[Genome]], size: int, map_: Map
     ) -> Floats:
         """Each genome's mean over the same battles."""
-        fixtures, rng = [], self._rng
+        games, rng = [], self._rng
         for number, opponent in enumerate(opponents):
-            theirs, side = fill_slots(size, opponent), (number + self._generations) % 2
+            theirs, side = fill_slots(size, opponent), (number + self.generations) % 2
             for slot in np.flatnonzero(rng.random(size) < _STRAYS):
                 other = self.opponents[rng.integers(len(self.opponents))]
                 theirs[slot] = other[int(rng.integers(len(other)))]
             seed = int(rng.integers(2**31))
-            fixtures += [LeagueGame(self._level, genome, theirs, side, seed) for genome in genomes]
-        scores, ticks = np.array(list(self._play(fixtures))).T
+            games += [LeagueGame(self._level, genome, theirs, side, seed) for genome in genomes]
+        scores, ticks = np.array(list(map_(LeagueGame.play, games))).T
         self.ticks += int(ticks.sum())
         return np.asarray(scores.reshape(len(opponents), -1).mean(axis=0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from evolution.multiobjective.sorters import non_dominated
 from game.control.brains import fill_slots
 from game.training.evaluation import evaluate
 from game.training.team import Team
+from game.training.trainers.trainer import Map, Summary, Trainer
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, rates
 
@@ -43,7 +44,7 @@ class Candidate(NamedTuple):
         return float(self.measures[list(REWARDS).index(reward)])
 
 
-class TradeOffTrainer:
+class TradeOffTrainer(Trainer[Team]):
     """`wishes` gives each reward that matters a sign: above 0 for more, and below for less."""
 
     def __init__(
@@ -52,36 +53,23 @@ class TradeOffTrainer:
         level: Level,
         wishes: Mapping[str, float],
         rng: np.random.Generator,
-        trainer: str = "trade-offs",
+        algorithm: str = "trade-offs",
         settings: NeatSettings = SETTINGS,
     ) -> None:
-        self.level, self.trainer = level, trainer
+        self.level, self.algorithm = level, algorithm
         self.wishes = {name: 1 if wishes[name] > 0 else -1 for name in REWARDS if wishes.get(name)}
         if not self.wishes:
             raise ValueError("choose at least one reward that applies here")
-        self.generations = self.ticks = 0
-        self._team, self._rng = team, rng
+        self.ticks, self.log_columns = 0, ["generation", "front", *self.wishes]
+        self._team, self._rng = replace(team, run=None, past_run=team.run or team.past_run), rng
         founders = fill_slots(max(team.settings.population, 2), team.genomes)
-        self._evolver = EVOLVERS[trainer](founders, rng, settings)
+        self._evolver = EVOLVERS[algorithm](founders, rng, settings)
         self._measures: dict[Genome, Floats] = {}
 
     @property
     def births(self) -> int:
         """Genomes tried, besides the founders."""
         return max(self._evolver.evaluations - self._evolver.size, 0)
-
-    def next_generation(self) -> Self:
-        """Try the next children, and select. Returns itself, for a worker to send back."""
-        evolver, asked = self._evolver, self._evolver.ask()
-        trial = replace(self._team, genomes=tuple(asked), milestones=())
-        lives = [evaluate(trial, self.level, self._rng) for _ in range(_LIVES)]
-        measures = np.mean([list(map(rates, each)) for each in lives], axis=0)
-        evolver.tell(self._objectives(measures))
-        known = self._measures | dict(zip(asked, measures, strict=True))
-        self._measures = {g: known[g] for g in (*evolver.genomes, *evolver.results()[0])}
-        self.generations += 1
-        self.ticks += _LIVES * self.level.life_ticks
-        return self
 
     def candidates(self) -> list[Candidate]:
         """Everyone who has been tried and kept."""
@@ -97,8 +85,22 @@ class TradeOffTrainer:
         shortfall = (best - best.min(axis=0)) / np.maximum(np.ptp(best, axis=0), 1e-9)
         return [everyone[rows[i]] for i in (shortfall**2).sum(axis=1).argsort(kind="stable")]
 
-    def team(self, chosen: Sequence[Genome] | None = None) -> Team:
-        """The `chosen`; by default the whole population, with the front first."""
+    def status(self) -> str:
+        return f"{len(self.front())} on the front"
+
+    def log_row(self) -> list[object]:
+        return [self.steps, len(self.front()), *(round(v, 4) for v in self._extremes().values())]
+
+    def summary(self) -> Summary:
+        front = [{name: each.measure(name) for name in self.wishes} for each in self.front()]
+        figures = {"ticks": self.ticks, "births": self.births, "generations": self.steps}
+        details = [f"The team's first {len(front)} are the front. The best of them at each:"]
+        details += [f"{REWARDS[name].label}: {best:.0%}" for name, best in self._extremes().items()]
+        headline = f"Trained for {self.steps} generations"
+        return Summary({**figures, "front": front}, headline, details if front else ())
+
+    def result(self, chosen: Sequence[Genome] | None = None) -> Team:
+        """A team of the `chosen`; by default of the whole population, with the front first."""
         if chosen is None:
             front = [each.genome for each in self.front()]
             ranked = dict.fromkeys([*front, *(self._evolver.genomes or self._team.genomes)])
@@ -108,10 +110,27 @@ class TradeOffTrainer:
             team,
             genomes=tuple(chosen),
             level=self.level,
-            climbing=False,
             ticks=team.ticks + self.ticks,
             births=team.births + self.births,
         )
+
+    def _work(self, map_: Map) -> None:
+        evolver, asked = self._evolver, self._evolver.ask()
+        trial = replace(self._team, genomes=tuple(asked), milestones=())
+        lives = [evaluate(trial, self.level, self._rng) for _ in range(_LIVES)]
+        measures = np.mean([list(map(rates, each)) for each in lives], axis=0)
+        evolver.tell(self._objectives(measures))
+        known = self._measures | dict(zip(asked, measures, strict=True))
+        self._measures = {g: known[g] for g in (*evolver.genomes, *evolver.results()[0])}
+        self.ticks += _LIVES * self.level.life_ticks
+
+    def _extremes(self) -> dict[str, float]:
+        """The front's best measure for each wish."""
+        front = self.front()
+        return {
+            name: sign * max((sign * each.measure(name) for each in front), default=0.0)
+            for name, sign in self.wishes.items()
+        }
 
     def _objectives(self, measures: Floats) -> Floats:
         columns = [list(REWARDS).index(name) for name in self.wishes]

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
-from game.play.editor import TOOLS, Editor
+from game.play.editor import Editor
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
+from game.ui.editing.toolbar import TOOLS
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import sprite
 from game.ui.views.viewport import ARROWS, Viewport
-from game.ui.widgets.base import Look
-from game.worlds.levels import Wall
+from game.ui.widgets import Look
+from game.worlds.geometry import Point
+from game.worlds.pieces import Wall
 
 _GRAB = 12.0  # layout units
 _CURSOR_STEP = 8.0

@@ -2,40 +2,37 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Protocol
 
 from msgspec.structs import replace
 from pygame import FRect
 
-from game.play.editor import Editor
+from game.play.level_draft import LevelDraft, converted
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, ask_name
-from game.ui.widgets.base import Cutter, Widget, columns, grid
-from game.ui.widgets.controls import Button, Slider, Switch, heading, paragraph, signed
-from game.worlds.levels import ControlPoint, Enemy, Flag, Goal, Level, Spawn
-from game.worlds.measures import REWARDS, SKILLS
-
-BLANK = Level(
-    name="My level",
-    rewards={"approach_flag": 1.0},
-    goal=Goal(("reach_flag",)),
-    spawn=(Spawn((400.0, 650.0)),),
-    flag=(Flag((400.0, 150.0)),),
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Slider,
+    Switch,
+    Widget,
+    columns,
+    grid,
+    heading,
+    paragraph,
 )
+from game.ui.widgets.controls import signed
+from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
+from game.worlds.measures import REWARDS, SKILLS
+from game.worlds.pieces import Enemy, Flag, Spawn
 
-Change = Callable[[str, Callable[[Level], Level]], object]
+Change = Callable[[str, Callable[[ArenaLevel], ArenaLevel]], object]
 """Takes a name for undo, and what to make of the level."""
 
 
-class Draft(Protocol):
-    """A level that is being edited."""
-
-    level: Level
-    editor: Editor
-
-
-def build(column: Cutter, stack: ScreenStack, draft: Draft, change: Change) -> Iterator[Widget]:
+def build(
+    column: Cutter, stack: ScreenStack, draft: LevelDraft, change: Change
+) -> Iterator[Widget]:
     """The panel's widgets."""
 
     def setting(what: str, **fields: object) -> None:
@@ -43,13 +40,14 @@ def build(column: Cutter, stack: ScreenStack, draft: Draft, change: Change) -> I
 
     yield heading(column.top(16, 6), "Kind")
     for cell, kind in zip(columns(column.top(30, 14), 3, 4), _KINDS, strict=True):
-        convert = partial(change, f"making it a {kind}", partial(_as_kind, kind))
-        yield Button(cell, kind.title(), convert, selected=draft.level.scenario == kind)
+        name = str(kind.__struct_config__.tag)
+        convert = partial(change, f"making it a {name}", partial(converted, kind))
+        yield Button(cell, name.title(), convert, selected=type(draft.level) is kind)
     for axis, name in enumerate(("Width", "Height")):
         get = partial(lambda axis: draft.level.size[axis], axis)
         put = partial(lambda axis, side: change("the size", partial(_sized, axis, side)), axis)
         yield Slider(column.top(33, 8), name, get, put, (300, 2_000), 50, "{:g}".format)
-    drill = draft.level.scenario == "drill"
+    drill = isinstance(draft.level, DrillLevel)
     yield Slider(
         column.top(33, 8),
         "Lifetime" if drill else "Time limit",
@@ -72,42 +70,21 @@ def build(column: Cutter, stack: ScreenStack, draft: Draft, change: Change) -> I
         show = partial(lambda dialog: stack.open(dialog()), dialog)
         yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
     column.top(8)
-    yield paragraph(column.rest, _KINDS[draft.level.scenario], theme.SMALL)
+    yield paragraph(column.rest, _KINDS[type(draft.level)], theme.SMALL)
 
 
-_KINDS = {
-    "drill": "A place to train: one spawn, and any flags, enemies and walls.",
-    "battle": "A map for battles and sparring: two spawns, and walls.",
-    "territory": "A map with points to take and hold: two spawns, points and walls.",
+_KINDS: dict[type[ArenaLevel], str] = {
+    DrillLevel: "A place to train: one spawn, and any flags, enemies and walls.",
+    BattleMap: "A map for battles and sparring: two spawns, and walls.",
+    TerritoryMap: "A map with points to take and hold: two spawns, points and walls.",
 }
 
 
-def _as_kind(kind: str, level: Level) -> Level:
-    (width, height), first = level.size, level.spawn[0]
-    if kind == level.scenario:
-        return level
-    if kind == "drill":
-        return level.changed(scenario=kind, spawn=(first,), point=(), rules="drill", lifetime=10.0)
-    opposite = replace(first, at=(width - first.at[0], height - first.at[1]))
-    points = (level.point or (ControlPoint((width / 2, height / 2)),)) * (kind == "territory")
-    return level.changed(
-        scenario=kind,
-        spawn=tuple(replace(s, scatter=s.scatter or 75.0) for s in (*level.spawn, opposite)[:2]),
-        point=points,
-        flag=(),
-        enemy=(),
-        goal=None,
-        rewards={"hit_target": 1.0, "approach_enemy": 0.4},
-        rules="battle",
-        lifetime=max(level.lifetime, 60.0),
-    )
-
-
-def _sized(axis: int, side: float, level: Level) -> Level:
+def _sized(axis: int, side: float, level: ArenaLevel) -> ArenaLevel:
     return level.changed(size=(side, level.size[1]) if axis == 0 else (level.size[0], side))
 
 
-def _scatter_slider(rect: FRect, draft: Draft, change: Change) -> Slider:
+def _scatter_slider(rect: FRect, draft: LevelDraft, change: Change) -> Slider:
     def touched() -> Spawn | Flag | Enemy | None:
         piece = draft.editor.touched
         there = piece in list(draft.level.pieces())
@@ -131,7 +108,7 @@ def _scatter_slider(rect: FRect, draft: Draft, change: Change) -> Slider:
     )
 
 
-def _rewards(draft: Draft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+def _rewards(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
     def put(name: str, weight: float) -> None:
         rewards = draft.level.rewards | {name: weight}
         setting("the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]})
@@ -142,7 +119,7 @@ def _rewards(draft: Draft, setting: Callable[..., None], rect: FRect) -> Iterato
         yield Slider(cell, reward.label, get, partial(put, name), (-1, 1), 0.1, signed)
 
 
-def _goal(draft: Draft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
     def skills() -> tuple[str, ...]:
         return draft.level.goal.skills if draft.level.goal else ()
 

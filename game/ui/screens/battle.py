@@ -7,50 +7,59 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from game.errors import InputError
-from game.modes.battle import Battle
-from game.modes.recording import Playback, Recording
+from game.modes.recording import Playback, Recorder, Recording
 from game.storage import replays
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import status_bar
-from game.ui.screens.dialogs import pick, tell
+from game.ui.screens.chrome import Screen, status_bar
+from game.ui.screens.dialogs import pick, telling
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera
 from game.ui.views.verdict import draw_counts, draw_verdict
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, Slider, label, panel
-from game.ui.widgets.layer import Help, Key, Layer
-from game.ui.widgets.listing import Item
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Item,
+    Key,
+    Picture,
+    Shortcuts,
+    Slider,
+    Widget,
+    columns,
+    label,
+    panel,
+)
 from game.ui.widgets.map_view import MapView
 from game.ui.widgets.transport import time_controls
+from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks
 
 
-class BattleScreen(Layer):
-    """A replay has only a `recording`. A live `battle` adds to it, and may have a `rematch`."""
+class BattleScreen(Screen):
+    """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`."""
 
     def __init__(
         self,
         stack: ScreenStack,
-        recording: Recording,
-        battle: Battle | None = None,
+        source: Recording | Recorder,
         rematch: Callable[[], object] | None = None,
     ) -> None:
-        super().__init__()
-        self.recording = recording
+        super().__init__(stack)
+        self._live = source if isinstance(source, Recorder) else None
+        self.recording = recording = source.recording if isinstance(source, Recorder) else source
         self.playback = Playback(recording)
         self.pace = Pace()
-        self._stack, self._battle, self._rematch = stack, battle, rematch
+        self._rematch = rematch
         self._view = ArenaView(self.playback)
         self._map = MapView(recording.level.size, self._paint_arena, self._follow_nearest)
         self._followed = 0
-        self._saved = battle is None
+        self._saved = self._live is None
         self._built_at_end = False
 
     @property
@@ -69,7 +78,7 @@ class BattleScreen(Layer):
         if self.at_end != self._built_at_end:
             self.rebuild()
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {
             Key(pygame.K_SPACE): self.pace.toggle_pause,
             Key(pygame.K_PERIOD): self._step,
@@ -77,7 +86,7 @@ class BattleScreen(Layer):
             **self._map.viewport.shortcuts(),
             Key(pygame.K_f): self._map.viewport.toggle_following,
             Key(pygame.K_r): self._again,
-            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_ESCAPE): self.leave,
         }
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
@@ -89,7 +98,7 @@ class BattleScreen(Layer):
         yield self._map
         yield from time_controls(strip, self.pace, self._step)
         strip.left(12)
-        length = result.ticks if result else self._battle.time_limit if self._battle else 1
+        length = result.ticks if result else self._live.battle.time_limit if self._live else 1
         yield Slider(
             strip.rest,
             "Time",
@@ -131,7 +140,7 @@ class BattleScreen(Layer):
             self._save,
             enabled=lambda: bool(self.recording.result) and not self._saved,
         )
-        yield Button(leave, "Back", self._stack.go_home)
+        yield Button(leave, "Back", self.leave)
         keys = "Space pauses  ·  1 to 4 set the speed  ·  the wheel zooms  ·  a click follows"
         yield from status_bar(self._stack, status, keys)
 
@@ -153,8 +162,8 @@ class BattleScreen(Layer):
 
     def _tick(self) -> None:
         recording, following = self.recording, self.playback.tick + 1
-        if self._battle and recording.result is None and following == len(recording.frames):
-            recording.extend(self._battle)
+        if self._live and recording.result is None and following == len(recording.frames):
+            self._live.tick()
         if not self.at_end:
             self.playback.seek(following)
 
@@ -173,21 +182,16 @@ class BattleScreen(Layer):
             self.pace.paused = False
 
     def _save(self) -> None:
-        try:
+        with telling(self._stack, "The replay was not saved"):
             replays.save_replay(self.recording, replays.new_replay_path(self.recording))
-        except InputError as error:
-            tell(self._stack, "The replay was not saved", str(error))
-            return
-        self._saved = True
-        self._stack.toast("Saved. It is under Replays on the menu.")
+            self._saved = True
+            self._stack.toast("Saved. It is under Replays on the menu.")
 
 
 def open_replay(stack: ScreenStack, path: Path) -> None:
     """Play a replay file, or say why not."""
-    try:
+    with telling(stack, "That replay cannot be opened"):
         stack.show(BattleScreen(stack, replays.load_replay(path)))
-    except InputError as error:
-        tell(stack, "That replay cannot be opened", str(error))
 
 
 def pick_replay(stack: ScreenStack) -> None:

@@ -1,33 +1,43 @@
 """Setting up a battle of any kind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-import pygame
 from pygame import FRect
 
 from game.control.brains import fill_slots
 from game.modes.battle import SIDE, Battle
-from game.modes.recording import Recording
+from game.modes.recording import Recorder
 from game.modes.sparring import Sparring
 from game.modes.territory import Territory
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
+from game.training.sparring_partners import SparringPartners
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
+from game.ui.screens.chrome import Screen
 from game.ui.screens.sparring import SparringScreen
 from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label
-from game.ui.widgets.layer import Help, Key, Layer
-from game.worlds.levels import Level
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Picture,
+    Slider,
+    Switch,
+    Widget,
+    columns,
+    heading,
+    label,
+)
+from game.worlds.levels import BattleMap, Level
 
 
 class _Mode(NamedTuple):
@@ -63,23 +73,20 @@ _MODES = {
 }
 
 
-class BattleSetup(Layer):
+class BattleSetup(Screen):
     """`mode` is battle, sparring or territory."""
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack, mode: str, level: Level | None = None) -> None:
-        super().__init__()
-        self._stack, self._name, self._mode = stack, mode, _MODES[mode]
+    def __init__(self, stack: ScreenStack, mode: str, level: BattleMap | None = None) -> None:
+        super().__init__(stack)
+        self._name, self._mode = mode, _MODES[mode]
         self._sparring = mode == "sparring"
         self.teams = [load_team(built_in_teams()[name]) for name in self._mode.teams]
         self.counts = list(self._mode.counts)
-        self.level = level or built_in_level(self._mode.level)
+        self._take_map(level or built_in_level(self._mode.level))
         self.evolving = False
         self._ground = Ground()
-
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
@@ -127,7 +134,7 @@ class BattleSetup(Layer):
             ground.rest, lambda canvas, rect: draw_map(canvas, rect, self.level, self._ground)
         )
         yield Button(buttons.left(160, 10), "Start", self.start, primary=True)
-        yield Button(buttons.left(100), "Back", self._stack.go_home)
+        yield Button(buttons.left(100), "Back", self.leave)
 
     def _set_count(self, side: int, count: float) -> None:
         self.counts[side] = int(count)
@@ -143,11 +150,15 @@ class BattleSetup(Layer):
         )
 
     def _pick_map(self) -> None:
-        def take(level: pickers.Chosen) -> None:
-            self.level = level.level
-            self.rebuild()
+        def take(chosen: pickers.Chosen) -> None:
+            self._take_map(chosen.level)
 
         pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
+
+    def _take_map(self, level: Level) -> None:
+        assert isinstance(level, BattleMap)
+        self.level: BattleMap = level
+        self.rebuild()
 
     def start(self) -> None:
         """Begin, with a new draw of luck each time."""
@@ -156,11 +167,13 @@ class BattleSetup(Layer):
         names = one.name, other.name
         sides = fill_slots(count, one.genomes), fill_slots(other_count, other.genomes)
         if self._sparring:
-            match = Sparring(self.level, one, count, rng, other, other_count, self.evolving)
-            stack.show(SparringScreen(stack, match))
+            partners = SparringPartners(one, count, rng, self.evolving)
+            stack.show(
+                SparringScreen(stack, Sparring(self.level, partners, sides[1], rng), partners)
+            )
         elif self._name == "territory":
-            territory = Territory(self.level, *sides, rng, commanded=True)
+            territory = Territory.between(self.level, *sides, rng)
             stack.show(TerritoryScreen(stack, territory, ("You", other.name), self.start))
         else:
-            battle = Battle(self.level, *sides, rng)
-            stack.show(BattleScreen(stack, Recording.of(battle, names), battle, self.start))
+            recorder = Recorder(Battle.between(self.level, *sides, rng), names)
+            stack.show(BattleScreen(stack, recorder, self.start))

@@ -5,23 +5,20 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
 from game.errors import InputError
-from game.play.session import TrainingSession
+from game.play.campaign import MissionSession
 from game.storage import campaign, files, library
 from game.training.missions import STARS, Mission
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import status_bar, top_bar
+from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.mission import MissionScreen, draw_stars
-from game.ui.widgets.base import Cutter, Look, Widget, grid
+from game.ui.widgets import Button, Cutter, Help, Look, Widget, grid, label
 from game.ui.widgets.cards import Card
-from game.ui.widgets.controls import Button, label
-from game.ui.widgets.layer import Help, Key, Layer
 
 _ABOUT = (
     "One squad carries through from mission to mission, and is saved whenever you leave one. Play "
@@ -56,7 +53,7 @@ def start_mission(stack: ScreenStack, mission: Mission) -> None:
     except InputError as error:
         _offer_trash(stack, error, campaign.squad_path(), partial(start_mission, stack, mission))
         return
-    session = TrainingSession.enlisted(team, mission.drill, stack.rng, mission.rivals)
+    session = MissionSession(mission, team, stack.rng)
     later = campaign.missions()[campaign.missions().index(mission) + 1 :]
 
     def move_on() -> None:
@@ -64,7 +61,7 @@ def start_mission(stack: ScreenStack, mission: Mission) -> None:
         if later:
             start_mission(stack, later[0])
 
-    stack.visit(MissionScreen(stack, session, mission, move_on))
+    stack.visit(MissionScreen(stack, session, move_on))
 
 
 def _offer_trash(
@@ -84,18 +81,14 @@ def _offer_trash(
     )
 
 
-class CampaignScreen(Layer):
+class CampaignScreen(Screen):
     """The first mission without a star is the one on offer."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack, stars: dict[str, int]) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.stars = stars
-        self._stack = stack
-
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         return Help(_ABOUT)
@@ -107,7 +100,7 @@ class CampaignScreen(Layer):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page, missions = Cutter(canvas.rect), campaign.missions()
-        row = yield from top_bar(page, self._stack.go_home, "Menu")
+        row = yield from top_bar(page, self.leave, "Menu")
         tip = "Start the missions with recruits. Your stars stay, and the squad goes to the trash."
         yield Button(row.right(110, 12), "New squad", self._ask_new_squad, tip=tip)
         earned = sum(self.stars.get(mission.key, 0) for mission in missions)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
+import pygame
 from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
-from game.ui.widgets.base import Cutter, Live, Picture, Widget
-from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets import Button, Cutter, Key, Layer, Picture, Shortcuts, Widget, label, panel
+from game.ui.widgets.base import Live
 
 _EVERYWHERE = {
     "Tab, arrows": "Move between controls",
@@ -20,6 +21,21 @@ _EVERYWHERE = {
     "F11": "Full screen",
     "F12": "Take a screenshot",
 }
+
+
+class Screen(Layer):
+    """A layer that fills the window. Escape leaves it, unless a subclass has other `shortcuts`."""
+
+    def __init__(self, stack: ScreenStack) -> None:
+        super().__init__()
+        self._stack = stack
+
+    def shortcuts(self) -> Shortcuts:
+        return {Key(pygame.K_ESCAPE): self.leave}
+
+    def leave(self) -> None:
+        """Go back, once nothing would be lost."""
+        self.before_leaving(self._stack.go_home)
 
 
 def top_bar(

@@ -1,21 +1,30 @@
 """Dialogs: a title, some text, perhaps some controls, and a row of buttons."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import pygame
 from pygame import FRect
 
+from game.errors import InputError
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, label, paragraph
-from game.ui.widgets.layer import Key, Layer
-from game.ui.widgets.listing import ROW_HEIGHT, Item, Listing
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Item,
+    Key,
+    Layer,
+    Picture,
+    Shortcuts,
+    Widget,
+    label,
+    paragraph,
+)
+from game.ui.widgets.listing import ROW_HEIGHT, Listing
 from game.ui.widgets.text_field import TextField
-
-Action = Callable[[], object]
 
 
 class Dialog(Layer):
@@ -26,7 +35,7 @@ class Dialog(Layer):
         stack: ScreenStack,
         title: str,
         text: str = "",
-        choices: Mapping[str, Action] | None = None,
+        choices: Mapping[str, Callable[[], object]] | None = None,
         *,
         dismiss: str = "Cancel",
         body: Widget | Callable[[FRect], Iterable[Widget]] | None = None,
@@ -39,7 +48,7 @@ class Dialog(Layer):
         self._choices = {**(choices or {}), dismiss: lambda: None}
         self._body, self._body_height, self._width = body, body_height, width
 
-    def choose(self, action: Action) -> None:
+    def choose(self, action: Callable[[], object]) -> None:
         """Close the dialog, then act."""
         self._stack.close(self)
         action()
@@ -49,7 +58,7 @@ class Dialog(Layer):
         if event.type != pygame.KEYDOWN or event.key != pygame.K_SPACE or self.ring_shown:
             super().handle(event)
 
-    def shortcuts(self) -> dict[Key, Action]:
+    def shortcuts(self) -> Shortcuts:
         return {Key(pygame.K_ESCAPE): lambda: self._stack.close(self)}
 
     def layout(self, canvas: Canvas) -> None:
@@ -82,6 +91,15 @@ class Dialog(Layer):
 def tell(stack: ScreenStack, title: str, text: str) -> None:
     """Show a message that must not be missed."""
     stack.open(Dialog(stack, title, text, dismiss="OK"))
+
+
+@contextlib.contextmanager
+def telling(stack: ScreenStack, title: str, comfort: str = "") -> Iterator[None]:
+    """If the block raises `InputError`, show that under `title`, with a line of `comfort`."""
+    try:
+        yield
+    except InputError as error:
+        tell(stack, title, f"{error}\n{comfort}".strip())
 
 
 def ask_name(

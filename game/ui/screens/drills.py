@@ -1,31 +1,27 @@
 """Free training: any drill, with new recruits or a saved team."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import pygame
 from pygame import FRect
 
-from game.play.session import TrainingSession
-from game.storage.levels import built_in_level
+from game.play.session import TrainingSession, new_squad
 from game.training.team import Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import status_bar, top_bar
+from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.widgets.base import Cutter, Widget, grid
+from game.ui.widgets import Button, Cutter, Help, Key, Shortcuts, Widget, grid, label
 from game.ui.widgets.cards import Card
-from game.ui.widgets.controls import Button, label
-from game.ui.widgets.layer import Help, Key, Layer
-from game.worlds.levels import Level
 
 
 def train_new(stack: ScreenStack, chosen: pickers.Chosen) -> None:
     """Open the drill screen with recruits."""
     stack.show(
-        DrillScreen(stack, TrainingSession.fresh(chosen.level, stack.rng, rivals=chosen.rivals))
+        DrillScreen(stack, TrainingSession(new_squad(chosen.level, stack.rng, chosen.rivals)))
     )
 
 
@@ -33,7 +29,7 @@ def train_saved(stack: ScreenStack, path: Path, recovered: bool = False) -> None
     """Open the drill screen with the team in a file, or say why not."""
 
     def show(team: Team) -> None:
-        session = TrainingSession.resumed(team, built_in_level("flag"), stack.rng, path, recovered)
+        session = TrainingSession.resumed(team, stack.rng, path, recovered)
         stack.show(DrillScreen(stack, session))
 
     pickers.open_team(stack, path, show)
@@ -44,18 +40,18 @@ def choose_saved(stack: ScreenStack) -> None:
     pickers.pick_team(stack, "Load a team", partial(train_saved, stack))
 
 
-class Drills(Layer):
+class Drills(Screen):
     """A card for each built-in drill."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
-        super().__init__()
-        self._stack, self._drills = stack, pickers.built_in_drills()
+        super().__init__(stack)
+        self._drills = pickers.built_in_drills()
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         load = partial(choose_saved, self._stack)
-        return {Key(pygame.K_ESCAPE): self._stack.go_home, Key(pygame.K_o, command=True): load}
+        return {Key(pygame.K_ESCAPE): self.leave, Key(pygame.K_o, command=True): load}
 
     def help(self) -> Help:
         about = "Each drill starts fifty recruits. Once there, its tabs move them to any other."
@@ -72,11 +68,8 @@ class Drills(Layer):
         status, frame = page.bottom(28), FRect(0, 0, 990, 396)
         frame.center = page.rest.center
         for index, (cell, level) in enumerate(zip(grid(frame, 4, 3), self._drills, strict=True)):
-            start = partial(self._start, level, first=index == 0)
+            # The first drill starts unrewarded, as setting its slider is the first thing to learn.
+            chosen = pickers.Chosen(level if index else level.changed(rewards={}), {})
+            start = partial(train_new, stack, chosen)
             yield Card(cell, level.name, level, start, "Start here" * (index == 0))
         yield from status_bar(stack, status, "Tab or the arrows choose  ·  Enter starts")
-
-    def _start(self, level: Level, first: bool) -> None:
-        self._stack.show(
-            DrillScreen(self._stack, TrainingSession.fresh(level, self._stack.rng, first))
-        )

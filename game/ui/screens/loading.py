@@ -8,8 +8,7 @@ from pygame import FRect
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.arena import draw_meter
-from game.ui.widgets.base import Picture, Widget
-from game.ui.widgets.layer import Layer
+from game.ui.widgets import Layer, Picture, Widget
 
 _PATIENCE = 1.5  # seconds; a warm start is over before this
 

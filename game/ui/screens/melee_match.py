@@ -1,6 +1,6 @@
 """Playing Fight or Flight against a team."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import pygame
@@ -16,10 +16,8 @@ from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.hud import draw_banner, draw_hud
 from game.ui.views.melee import MeleeView
+from game.ui.widgets import Button, Cutter, Help, Key, Picture, Shortcuts, Widget, columns, label
 from game.ui.widgets.aiming import AimingField
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, label
-from game.ui.widgets.layer import Help, Key
 from game.worlds.melee.state import NPCS, RULES, Task
 
 _BRIEFS = {
@@ -51,7 +49,8 @@ class MeleeMatchScreen(PlayingScreen):
         return self.match.outcome is not None
 
     def tick(self) -> None:
-        self.match.tick(self.player_input.intent(self.view.camera(self._field)))
+        self.match.person.intent = self.player_input.intent(self.view.camera(self._field))
+        self.match.tick()
 
     def finish(self) -> None:
         match = self.match
@@ -63,19 +62,19 @@ class MeleeMatchScreen(PlayingScreen):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        self.view.update(0, seconds, self._stack.sounds)
+        self.view.update(seconds, self._stack.sounds)
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {
             Key(pygame.K_r): self._retry,
             Key(pygame.K_t): self._switch_task,
             Key(pygame.K_p): self.let_go,
-            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_ESCAPE): self.leave,
         }
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._stack.go_home, "Menu")
+        row = yield from top_bar(page, self.leave, "Menu")
         status = page.bottom(28)
         self._field = page.rest.inflate(-16, -16)
         for task in Task:
@@ -87,9 +86,9 @@ class MeleeMatchScreen(PlayingScreen):
         yield Button(row.right(150), "Change opponent", self._pick_team)
         yield label(row.rest, f"against {self._team.name}", 15, bold=True)
         if self.over:
-            yield Picture(self._field, self._paint_bout)
+            yield Picture(self._field, self._paint_field)
         else:
-            yield AimingField(self._field, self._paint_bout, self.player_input)
+            yield AimingField(self._field, self._paint_field, self.player_input)
         yield Picture(self._field, self._paint_hud)
         if outcome := self.match.outcome:
             yield from self._result(outcome)
@@ -121,25 +120,19 @@ class MeleeMatchScreen(PlayingScreen):
 
     def _paint_hud(self, canvas: Canvas, rect: FRect) -> None:
         match, hud = self.match, FRect(rect.centerx - 200, rect.top + 10, 400, 30)
-        draw_hud(
-            canvas,
-            hud,
-            match.health,
-            RULES.health,
-            f"Score {match.score}  ·  {match.seconds_left} s left",
-        )
+        score = f"Score {match.score}  ·  {match.seconds_left} s left"
+        draw_hud(canvas, hud, match.health, RULES.health, score)
         if self.pace.paused and match.outcome is None:
             draw_banner(canvas, (rect.centerx, rect.top + 52), _BRIEFS[match.task])
-            verb = "go on" if match.trial.tick else "begin"
-            draw_banner(canvas, (rect.centerx, rect.bottom - 60), f"Move to {verb}")
+        self.draw_prompt(canvas, (rect.centerx, rect.bottom - 60), begun=match.trial.tick > 0)
 
     def _start(self, task: Task) -> None:
-        self.match = MeleeMatch(self._team, task, self._stack.rng)
-        self.view = MeleeView(self.match.melee)
+        self.match = MeleeMatch(self._team.genomes[0], task, self._stack.rng)
+        self.view = MeleeView(self.match)
         self.line_up()
 
-    def _paint_bout(self, canvas: Canvas, rect: FRect) -> None:
-        self.view.draw(canvas, rect, self.pace.blend)
+    def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
+        self.view.show(canvas, rect, self.pace.blend)
 
     def _retry(self) -> None:
         self._start(self.match.task)

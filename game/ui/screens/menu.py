@@ -15,6 +15,7 @@ from game.ui.screens import drills, pickers
 from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.campaign import play_on
+from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.level_editor import LevelEditor
@@ -23,9 +24,20 @@ from game.ui.screens.nemesis import open_nemesis
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.backdrop import Backdrop
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, heading, label, paragraph
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Layer,
+    Picture,
+    Shortcuts,
+    Widget,
+    columns,
+    heading,
+    label,
+    paragraph,
+)
 
 _PITCH = "Fifty soldiers, fifty neural networks. You set the rewards, and they evolve."
 _ABOUT = (
@@ -37,14 +49,13 @@ Destination = tuple[str, str, Callable[[], object]]
 """A button's name, its tip and what it does."""
 
 
-class Menu(Layer):
+class Menu(Screen):
     """A battle between built-in teams goes on behind it."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
-        super().__init__()
-        self._stack = stack
+        super().__init__(stack)
         self._backdrop = Backdrop(stack.rng.spawn(1)[0])
         self._orphans = autosave.recoverable()
 
@@ -68,7 +79,7 @@ class Menu(Layer):
         keys = "Tab or the arrows choose  ·  Enter starts  ·  F1 helps"
         yield label(page.bottom(16), keys, theme.SMALL, theme.MUTED)
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._stack)}
 
     def help(self) -> Help:

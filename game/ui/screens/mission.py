@@ -7,15 +7,11 @@ from pathlib import Path
 from pygame import FRect
 
 from game.errors import InputError
-from game.modes.recording import Recording
-from game.play.first_lesson import first_lesson
-from game.play.session import TrainingSession
-from game.storage import campaign
-from game.storage.teams import save_team
-from game.training.missions import STARS, Attempt, Mission
+from game.play.campaign import MissionSession
+from game.training.missions import STARS
 from game.training.team import Team
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
@@ -23,8 +19,8 @@ from game.ui.screens.dialogs import Dialog
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.ground import sprite
-from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button
+from game.ui.widgets import Button, Cutter, Picture, Widget
+from game.worlds.geometry import Point
 
 
 def draw_stars(canvas: Canvas, first: Point, earned: int, size: float) -> None:
@@ -37,37 +33,31 @@ def draw_stars(canvas: Canvas, first: Point, earned: int, size: float) -> None:
 class MissionScreen(DrillScreen):
     """The squad is the campaign's, and is saved on the way out without a question."""
 
+    session: MissionSession
+
     def __init__(
-        self,
-        stack: ScreenStack,
-        session: TrainingSession,
-        mission: Mission,
-        move_on: Callable[[], object],
+        self, stack: ScreenStack, session: MissionSession, move_on: Callable[[], object]
     ) -> None:
         super().__init__(stack, session)
-        self.mission, self._move_on = mission, move_on
-        self.attempt = Attempt(mission, lambda: session.drill.team())
-        self.lesson = first_lesson(session, self.attempt, stack.keys) * mission.spec.lesson
-        self._drills = [mission.drill, *(d for d in self._drills if d.name != mission.level.name)]
-        self._briefed, self._hints, self._awarded = mission.spec.lesson, 0, 0
-        self._battle: Recording | None = None
+        self.mission, self._move_on = session.mission, move_on
+        others = (each for each in self._drills if each.name != self.mission.level.name)
+        self._drills = [self.mission.drill, *others]
+        self._briefed, self._hints = self.mission.spec.lesson, 0
 
     def update(self, seconds: float) -> None:
         if not self._briefed:
             self._brief()
             return
         super().update(seconds)
-        if self.lesson and self.lesson[0].done():
-            del self.lesson[0]
+        if self.session.follow_lesson():
             self._stack.sounds.play("saved")
             self.rebuild()
-        if self.attempt.stars > self._awarded and not self.lesson:
+        if self.session.stars_due:
             self._award()
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        self._count_battle()
         try:
-            self._keep()
+            self.session.keep()
         except InputError as error:
             self._stack.toast(f"The campaign was not saved. {error}")
             super().before_leaving(leave)
@@ -75,20 +65,16 @@ class MissionScreen(DrillScreen):
             self.session.close()
             leave()
 
-    def layout(self, canvas: Canvas) -> None:
-        self._count_battle()
-        super().layout(canvas)
-
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
-        if self.lesson and (control := self.find(self.lesson[0].control)):
+        if self.session.lesson and (control := self.find(self.session.lesson[0].control)):
             canvas.box(control.rect.inflate(12, 8), None, theme.YELLOW, radius=8, weight=3)
 
     def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
         strip = middle.top(72, 8)
         yield Picture(strip, lambda canvas, rect: canvas.box(rect, theme.PANEL, theme.YELLOW, 8))
         inside = Cutter(strip, 8)
-        if self.lesson:
+        if self.session.lesson:
             yield Button(inside.right(56, 8).inflate(0, -26), "Skip", self._skip_lesson)
             yield Picture(inside.rest.inflate(-8, 0), self._paint_instruction)
             return
@@ -99,63 +85,55 @@ class MissionScreen(DrillScreen):
         }
         if self.mission.opponent:
             actions |= {"Army": self._mix_army, "To battle": self._fight}
-        if self._awarded:
+        if self.session.awarded:
             actions["Next"] = partial(self.before_leaving, self._move_on)
-        main = "Next" if self._awarded else "To battle"
+        main = "Next" if self.session.awarded else "To battle"
         for name, action in actions.items():
             yield Button(buttons.left(78, 5), name, action, primary=name == main)
         yield Picture(strip.inflate(-24, -16), self._paint_goal)
 
     def _advice(self) -> str | None:
-        return None if self.lesson else super()._advice()
+        return None if self.session.lesson else super()._advice()
 
     def _paint_instruction(self, canvas: Canvas, rect: FRect) -> None:
-        text = self.lesson[0].text if self.lesson else ""
+        text = "".join(each.text for each in self.session.lesson[:1])
+        text = text.format(moving=self._stack.keys.moving, attack=self._stack.keys.name("attack"))
         spare = rect.height - canvas.paragraph_height(text, rect.width)
         canvas.paragraph(text, rect.move(0, spare / 2), colour=theme.YELLOW)
 
     def _paint_goal(self, canvas: Canvas, rect: FRect) -> None:
-        attempt, y = self.attempt, rect.top + 13
+        attempt, y = self.session.attempt, rect.top + 13
         goal = self.mission.goal(min(attempt.stars + 1, STARS))
         canvas.text(goal, (rect.left, y), bold=True, width=rect.width - 70)
         draw_stars(canvas, (rect.right - 52, y), attempt.stars, 8)
-        if attempt.latest and not (self.mission.opponent and self._awarded):
+        if attempt.latest and not (self.mission.opponent and self.session.awarded):
             at = rect.right, rect.bottom - 13
             canvas.text(attempt.latest.text, at, colour=theme.MUTED, anchor="midright")
 
-    def _tick(self) -> None:
-        super()._tick()
-        self.attempt.tick()
-
     def _skip_lesson(self) -> None:
-        self.lesson = []
+        self.session.lesson.clear()
         self.rebuild()
 
     def _award(self) -> None:
-        first, self._awarded = not self._awarded, self.attempt.stars
+        first = not self.session.awarded
         self._stack.sounds.play("milestone")
         veterans = None
         try:
-            veterans = self._keep()
+            veterans = self.session.award()
         except InputError as error:
             self._stack.toast(f"The campaign was not saved. {error}")
         self.rebuild()
-        stars = pickers.count(self._awarded, "star")
+        stars = pickers.count(self.session.awarded, "star")
         if not first:
             self._stack.toast(f"That is {stars}!")
             return
         text = f"You have {stars}."
-        if self._awarded < STARS:
-            text += f" For another: {self.mission.goal(self._awarded + 1)}."
+        if self.session.awarded < STARS:
+            text += f" For another: {self.mission.goal(self.session.awarded + 1)}."
         if veterans:
             text += f"\nA copy of the squad is under Teams, as “{veterans}”."
         choices = {"Next mission": partial(self.before_leaving, self._move_on)}
         self._stack.open(Dialog(self._stack, "Mission complete", text, choices, dismiss="Stay"))
-
-    def _keep(self) -> str | None:
-        team = self.session.drill.team()
-        save_team(team, campaign.squad_path())
-        return campaign.award(self.mission, self.attempt.stars, team)
 
     def _brief(self) -> None:
         self._briefed, mission = True, self.mission
@@ -175,15 +153,8 @@ class MissionScreen(DrillScreen):
             self._fight()
 
         self._stand_down()
-        team, opponent = self.session.drill.team(), self.mission.opponent
-        battle = self.mission.battle(team, self._stack.rng.spawn(1)[0])
-        self._battle = Recording.of(battle, (team.name, opponent.name if opponent else ""))
-        self._stack.visit(BattleScreen(self._stack, self._battle, battle, again))
-
-    def _count_battle(self) -> None:
-        if self._battle and self._battle.result:
-            self.attempt.record(self.mission.verdict(self._battle.result))
-            self._battle = None
+        recorder = self.session.start_battle(self._stack.rng.spawn(1)[0])
+        self._stack.visit(BattleScreen(self._stack, recorder, again))
 
     def _mix_army(self) -> None:
         def lead(path: Path) -> None:

@@ -1,20 +1,16 @@
 """Nemesis: waves that learn how you play."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pygame
 from pygame import FRect
 
-from game.control import imitation
 from game.errors import InputError
-from game.jobs.background import Stepper
-from game.modes.waves import HITS, WAVE_TICKS, WEAPONS, BatWave, GunWave, Wave
+from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
+from game.play.nemesis import NemesisSession
 from game.storage import library, nemeses
-from game.storage.files import is_file
 from game.training import warmup
 from game.training.nemesis import HEALING, Nemesis
 from game.ui import theme
@@ -26,20 +22,26 @@ from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name
 from game.ui.screens.loading import Loading
 from game.ui.screens.playing import PlayingScreen
-from game.ui.sound import Sounds
 from game.ui.views.arena import ArenaView, draw_meter
-from game.ui.views.ground import Camera
 from game.ui.views.hud import draw_banner, draw_hud
-from game.ui.views.melee import MeleeView
+from game.ui.views.melee import view_of
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Picture,
+    Shortcuts,
+    Switch,
+    Widget,
+    heading,
+    label,
+    panel,
+)
 from game.ui.widgets.aiming import AimingField
-from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, Switch, heading, label, panel
-from game.ui.widgets.layer import Help, Key
-from game.worlds.arena.rules import TICKS_PER_SECOND
 from game.worlds.melee.state import NPCS
+from game.worlds.world import TICKS_PER_SECOND
 
-LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
-_SHORTEST_PAUSE = 6.0  # to see the stand-in
 _ABOUT = (
     "Survive as many waves as you can. Each wave is filmed, a stand-in is fitted to your play, "
     f"and the squad trains against it. So change your habits. You heal {HEALING} between waves."
@@ -71,94 +73,44 @@ def _reset(stack: ScreenStack, weapon: str) -> None:
         _face(stack, weapon)
 
 
-class _WaveView:
-    """The view that suits the weapon."""
-
-    def __init__(self, wave: Wave) -> None:
-        self.wave = wave
-        assert isinstance(wave, BatWave | GunWave)
-        self._view = (
-            MeleeView(wave.melee) if isinstance(wave, BatWave) else ArenaView(wave.battle.arena)
-        )
-
-    def camera(self, rect: FRect) -> Camera:
-        view = self._view
-        if isinstance(view, MeleeView):
-            return view.camera(rect)
-        return Camera.fitting(view.arena.level.size, rect)
-
-    def update(self, seconds: float, sounds: Sounds | None) -> None:
-        if isinstance(self._view, MeleeView):
-            self._view.update(0, seconds, sounds)
-        else:
-            self._view.update(seconds, sounds)
-
-    def draw(self, canvas: Canvas, rect: FRect, blend: float, name: str) -> None:
-        if isinstance(self._view, MeleeView):
-            self._view.draw(canvas, rect, blend)
-        else:
-            self._view.draw(canvas, self.camera(rect), blend, [theme.BLUE] * NPCS)
-            x, y = self._view.place_of(NPCS)
-            canvas.text(name, (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
-
-
 class NemesisScreen(PlayingScreen):
-    """Waves and pauses take turns. The nemesis is saved after each of both."""
-
-    nemesis: Nemesis
-    view: _WaveView
+    """Waves and pauses take turns."""
 
     def __init__(self, stack: ScreenStack, nemesis: Nemesis) -> None:
         super().__init__(stack)
-        self.nemesis = nemesis
-        self.studied: float | None = None
-        """Seconds that the pause has lasted; None during a wave."""
-        self._stepper: Stepper[Nemesis, Nemesis] = Stepper(Nemesis.next_generation)
-        self._stepper.prepare(warmup.ready_for_nemesis)
-        self._field, self._verdict = FRect(), ""
-        self._show_pace = Pace(1.5)
-        self._likeness: imitation.Likeness | None = None
-        self._habit = ""
-        if nemesis.owed:
-            self._study()
-        else:
-            self._next_wave()
+        self.session = NemesisSession(nemesis, stack.rng, stack.toast)
+        self._field, self._verdict, self._show_pace = FRect(), "", Pace(1.5)
+        self._watch_wave()
 
     @property
     def over(self) -> bool:
-        return self.studied is not None or self.view.wave.over
+        return self.session.studied is not None or self._wave.over
 
     def tick(self) -> None:
-        self.view.wave.tick(self.player_input.intent(self.view.camera(self._field)))
+        self._wave.tick(self.player_input.intent(self._view.camera(self._field)))
 
     def finish(self) -> None:
-        wave, before = self.view.wave, self.nemesis
-        self.nemesis = before.after(wave)
-        self._verdict = f"Wave {before.survived + 1} survived"
-        if not self.nemesis.survived:
-            self._verdict = f"They got you. You survived {pickers.count(before.survived, 'wave')}"
-        self._stack.sounds.play("milestone" if self.nemesis.survived else "bell")
-        self._save()
-        self._study()
+        before = self.session.nemesis.survived
+        self.session.end_wave()
+        survived = self.session.nemesis.survived
+        lost = f"They got you. You survived {pickers.count(before, 'wave')}"
+        self._verdict = f"Wave {survived} survived" if survived else lost
+        self._stack.sounds.play("milestone" if survived else "bell")
+        self.rebuild()
 
     def update(self, seconds: float) -> None:
-        if self.studied is None:
+        if self.session.studied is None:
             super().update(seconds)
-            self.view.update(seconds, self._stack.sounds)
-            return
-        self.studied += seconds
-        self._show_pace.run(seconds, self.view.wave.tick)
-        self.view.update(seconds, None)
-        if self.view.wave.over:
-            self.view = _WaveView(self.nemesis.wave(self._stack.rng, stand_in=True))
-        self._train()
-        if self.studied >= (LONGEST_PAUSE if self.nemesis.owed else _SHORTEST_PAUSE):
-            self.nemesis = replace(self.nemesis, owed=0)
-            self._save()
-            self._next_wave()
+            self._view.update(seconds, self._stack.sounds)
+        else:
+            self._show_pace.run(seconds, self._wave.tick)
+            self._view.update(seconds, None)
+            self.session.pause(seconds)
+        if self._wave is not self.session.wave:
+            self._watch_wave()
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_p): self.let_go, Key(pygame.K_ESCAPE): self._leave}
+    def shortcuts(self) -> Shortcuts:
+        return {Key(pygame.K_p): self.let_go, Key(pygame.K_ESCAPE): self.leave}
 
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play)
@@ -168,14 +120,13 @@ class NemesisScreen(PlayingScreen):
         leave()
 
     def rescue(self) -> list[Path]:
-        self._stepper.stop()
-        self._save()
+        self.session.close()
         return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, nemesis = Cutter(canvas.rect), self.nemesis
-        row = yield from top_bar(page, self._leave, "Menu")
-        for weapon in WEAPONS:
+        page, nemesis = Cutter(canvas.rect), self.session.nemesis
+        row = yield from top_bar(page, self.leave, "Menu")
+        for weapon in WAVE_KINDS:
             switch = partial(self.before_leaving, partial(_face, self._stack, weapon))
             tip = "Each weapon has a nemesis of its own."
             current = weapon == nemesis.weapon
@@ -191,16 +142,20 @@ class NemesisScreen(PlayingScreen):
         yield heading(column.top(18, 6), "This run")
         yield Picture(column.rest, self._paint_notes)
         tip = "It trains to hurt you only about as much as you heal."
-        yield Switch(gentle, "Gentle", lambda: self.nemesis.gentle, self._set_gentle, tip=tip)
+        yield Switch(
+            gentle, "Gentle", lambda: self.session.nemesis.gentle, self.session.set_gentle, tip=tip
+        )
         yield Button(save, "Save it as a team", self._save_team)
         yield Button(reset, "Make it forget you", self._ask_reset, enabled=bool(nemesis.waves))
         verb = "swings" if nemesis.weapon == "bat" else "shoots"
         yield from status_bar(self._stack, status, self.hints(verb))
 
     def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
-        wave, studying = self.view.wave, self.studied is not None
+        wave, studying = self._wave, self.session.studied is not None
         blend = (self._show_pace if studying else self.pace).blend
-        self.view.draw(canvas, rect, blend, "YOUR STAND-IN" if studying else "YOU")
+        self._view.show(canvas, rect, blend)
+        if isinstance(self._view, ArenaView):
+            self._view.name_tag(canvas, NPCS, "YOUR STAND-IN" if studying else "YOU")
         if studying:
             draw_banner(
                 canvas, (rect.centerx, rect.top + 12), self._verdict or "It is studying you"
@@ -208,15 +163,13 @@ class NemesisScreen(PlayingScreen):
             draw_banner(canvas, (rect.centerx, rect.bottom - 48), "They practise on your stand-in")
             return
         left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
-        score = f"Wave {self.nemesis.survived + 1}  ·  {left} s left"
+        score = f"Wave {self.session.nemesis.survived + 1}  ·  {left} s left"
         hud = FRect(rect.centerx - 200, rect.top + 10, 400, 30)
         draw_hud(canvas, hud, wave.health - wave.hits, HITS, score)
-        if self.pace.paused:
-            verb = "go on" if wave.ticks else "begin"
-            draw_banner(canvas, (rect.centerx, rect.bottom - 60), f"Move to {verb}")
+        self.draw_prompt(canvas, (rect.centerx, rect.bottom - 60), begun=wave.ticks > 0)
 
     def _paint_notes(self, canvas: Canvas, rect: FRect) -> None:
-        nemesis, rows = self.nemesis, Cutter(rect)
+        nemesis, rows = self.session.nemesis, Cutter(rect)
 
         def meter(title: str, figure: str, share: float, ink: theme.Colour) -> None:
             line = rows.top(20, 2)
@@ -232,58 +185,32 @@ class NemesisScreen(PlayingScreen):
         )
         known = f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"
         canvas.text(known, rows.top(20, 16).midleft, colour=theme.MUTED)
-        if self._likeness is None:
+        if self.session.likeness is None:
             canvas.paragraph(_ABOUT, rows.rest)
             return
-        guessed, blind = self._likeness
+        guessed, blind = self.session.likeness
         meter("Your moves that it predicts", f"{guessed:.0%}", guessed, theme.YELLOW)
         meter("By guessing the commonest", f"{blind:.0%}", blind, theme.MUTED)
         hits = nemesis.expected
         meter("Hits on your stand-in", f"{hits:.0f}", hits / HITS, theme.ORANGE)
-        done = 1 - nemesis.owed / WEAPONS[nemesis.weapon].generations
+        done = 1 - nemesis.owed / WAVE_KINDS[nemesis.weapon].generations
         meter("Training", f"{done:.0%}", done, theme.BLUE)
-        canvas.paragraph(self._habit, rows.rest, colour=theme.TEXT)
+        canvas.paragraph(self.session.habit, rows.rest, colour=theme.TEXT)
 
-    def _study(self) -> None:
-        nemesis, self.studied = self.nemesis, 0.0
-        assert nemesis.habits is not None
-        self._likeness = nemesis.likeness()
-        self._habit = imitation.describe(nemesis.habits, nemesis.footage[-1])
-        self.view = _WaveView(nemesis.wave(self._stack.rng, stand_in=True))
-        self.rebuild()
-
-    def _train(self) -> None:
-        try:
-            if self.nemesis.owed and (later := self._stepper.advance(self.nemesis)):
-                self.nemesis = later
-        except BrokenExecutor:
-            self._stack.toast("The training process died, and is being started again.")
-
-    def _next_wave(self) -> None:
-        self.studied, self.view = None, _WaveView(self.nemesis.wave(self._stack.rng))
-        self.line_up()
-
-    def _set_gentle(self, gentle: bool) -> None:
-        self.nemesis = replace(self.nemesis, gentle=gentle)
-
-    def _save(self) -> None:
-        nemesis = self.nemesis
-        try:
-            if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):
-                nemeses.save_nemesis(nemesis)
-        except InputError as error:
-            self._stack.toast(f"The nemesis will not be remembered. {error}")
+    def _watch_wave(self) -> None:
+        self._wave, self._view = self.session.wave, view_of(self.session.wave.simulation)
+        if self.session.studied is None:
+            self.line_up()
 
     def _save_team(self) -> None:
         def save(name: str) -> None:
-            pickers.save_new(self._stack, self.nemesis.team(name))
+            pickers.save_new(self._stack, self.session.nemesis.team(name))
 
         ask_name(self._stack, "Save it as a team", "", "Nemesis", "Save", save)
 
     def _ask_reset(self) -> None:
-        forget = partial(self.before_leaving, partial(_reset, self._stack, self.nemesis.weapon))
+        forget = partial(
+            self.before_leaving, partial(_reset, self._stack, self.session.nemesis.weapon)
+        )
         text = "It goes to the trash folder with your best score, and a new one takes its place."
         self._stack.open(Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}))
-
-    def _leave(self) -> None:
-        self.before_leaving(self._stack.go_home)

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError
-from game.modes.waves import WEAPONS
+from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
 from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.team import Rivals, Team
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import pick, tell
+from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
-from game.ui.widgets.listing import Item
-from game.worlds.levels import Level
+from game.ui.widgets import Item
+from game.worlds.levels import BattleMap, Level
 
 DRILLS = (
     "flag",
@@ -87,38 +87,29 @@ def describe(entry: library.TeamListing) -> str:
 
 def open_team(stack: ScreenStack, path: Path, then: Callable[[Team], object]) -> None:
     """Load a team of ours or OpenNERO's for `then`, or say why not."""
-    try:
+    with telling(stack, "That team cannot be opened", "The file has not been changed."):
         team, skipped = entries.open_any_team(path)
-    except InputError as error:
-        tell(stack, "That team cannot be opened", f"{error}\nThe file has not been changed.")
-        return
-    then(team)
-    notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
-    if any(notes):
-        tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
+        then(team)
+        notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
+        if any(notes):
+            tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
 
 
 def save_new(stack: ScreenStack, team: Team) -> Path | None:
     """Save a team under its name, with a number if that is taken; or say why not."""
     name = library.free_name(team.name)
-    try:
+    with telling(stack, "The team was not saved"):
         teams.save_team(replace(team, name=name), path := library.free_path(name))
-    except InputError as error:
-        tell(stack, "The team was not saved", str(error))
-        return None
-    stack.toast(f"Saved “{name}”.")
-    return path
+        stack.toast(f"Saved “{name}”.")
+        return path
+    return None
 
 
 def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object]) -> None:
     """Load a level for `then`, or say why not."""
-    try:
+    with telling(stack, "That level cannot be opened"):
         level = levels.load_level(path)
-        chosen = Chosen(level, entries.load_rivals(level, path), path)
-    except InputError as error:
-        tell(stack, "That level cannot be opened", str(error))
-        return
-    then(chosen)
+        then(Chosen(level, entries.load_rivals(level, path), path))
 
 
 def open_dropped(
@@ -176,7 +167,7 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
         then(nemesis)
 
     items = []
-    for weapon in WEAPONS:
+    for weapon in WAVE_KINDS:
         with contextlib.suppress(InputError):  # the Nemesis screen says what is wrong with it
             if (nemesis := nemeses.own_nemesis(weapon)) and nemesis.footage:
                 about = f"Plays as you did in {count(nemesis.waves, 'wave')} of Nemesis."
@@ -203,6 +194,8 @@ def pick_level(
             items.append(Item(path.name, cause, choose, faulty=True))
             continue
         if only in ("", level.scenario):
-            about = "A map for two teams. " * (level.two_sided and not only) + level.about
+            about = (
+                "A map for two teams. " * (isinstance(level, BattleMap) and not only) + level.about
+            )
             items.append(Item(level.name, about or path.name, choose))
     pick(stack, title, items, "", f"Your own level files go in {levels.levels_folder()}")

@@ -2,20 +2,22 @@
 
 import pygame
 
+from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.layer import Layer
+from game.ui.screens.chrome import Screen
+from game.ui.views.hud import draw_banner
+from game.worlds.geometry import Point
 
 
-class PlayingScreen(Layer):
+class PlayingScreen(Screen):
     """A round waits for the first key, and so does a paused one."""
 
     def __init__(self, stack: ScreenStack) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.player_input = PlayerInput(stack)
         self.pace = Pace()
-        self._stack = stack
 
     @property
     def over(self) -> bool:
@@ -34,6 +36,11 @@ class PlayingScreen(Layer):
         keys = self._stack.keys
         attack = [f"{keys.name('attack')} {verb}, with aim assist", "or aim and click"] * bool(verb)
         return "  ·  ".join([keys.moving, *attack, *more, "P pauses"])
+
+    def draw_prompt(self, canvas: Canvas, top: Point, begun: bool) -> None:
+        """Say what a paused round is waiting for."""
+        if self.pace.paused and not self.over:
+            draw_banner(canvas, top, "Move to go on" if begun else "Move to begin")
 
     def tick(self) -> None:
         """Advance a round that is not over."""

@@ -14,11 +14,20 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import SCANCODES, SECOND
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import status_bar, top_bar
+from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
-from game.ui.widgets.base import Cutter, Widget, columns
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label, paragraph
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Slider,
+    Switch,
+    Widget,
+    columns,
+    heading,
+    label,
+    paragraph,
+)
 
 _RESERVED = ("escape", "return", "tab", "f1", "f10", "f11", "f12")
 _SWITCHES = {
@@ -33,22 +42,15 @@ _GAMEPAD = (
 )
 
 
-class SettingsScreen(Layer):
+class SettingsScreen(Screen):
     """Sound and picture on the left, and keys on the right."""
-
-    def __init__(self, stack: ScreenStack) -> None:
-        super().__init__()
-        self._stack = stack
-
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         return Help(f"Settings are kept in {preferences_path()}, which you may also edit.")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._stack.go_home)
+        row = yield from top_bar(page, self.leave)
         yield label(row.rest, "Settings", 15, bold=True)
         status, frame = page.bottom(28), FRect(0, 0, 920, 480)
         frame.center = page.rest.center

@@ -1,12 +1,13 @@
 """Fighting a team by keyboard."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from functools import partial
 
 import pygame
 from pygame import FRect
 
 from game.modes.sparring import Sparring
+from game.training.sparring_partners import SparringPartners
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -16,13 +17,11 @@ from game.ui.screens.dialogs import Dialog
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera
-from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.views.hud import draw_hud
 from game.ui.views.verdict import draw_counts, draw_verdict
+from game.ui.widgets import Button, Cutter, Help, Key, Picture, Shortcuts, Switch, Widget, panel
 from game.ui.widgets.aiming import AimingField
-from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, Switch, panel
-from game.ui.widgets.layer import Help, Key
-from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.world import TICKS_PER_SECOND
 
 _ABOUT = "You are the yellow one. Down them all, or outlast them until the time is up."
 
@@ -30,13 +29,12 @@ _ABOUT = "You are the yellow one. Down them all, or outlast them until the time 
 class SparringScreen(PlayingScreen):
     """The opponents are blue. The player is yellow, and any allies orange."""
 
-    def __init__(self, stack: ScreenStack, sparring: Sparring) -> None:
+    def __init__(self, stack: ScreenStack, sparring: Sparring, partners: SparringPartners) -> None:
         super().__init__(stack)
-        self.sparring = sparring
-        self._names = sparring.squad.name, "You"
-        self._view = ArenaView(sparring.battle.arena)
+        self.sparring, self.partners = sparring, partners
+        self._names = partners.squad.name, "You"
+        self._view = ArenaView(sparring.battle.world)
         self._camera = Camera(FRect(), 1.0)
-        self._saved_births = sparring.squad.population.births
         self.line_up()
 
     @property
@@ -44,7 +42,8 @@ class SparringScreen(PlayingScreen):
         return self.sparring.battle.over
 
     def tick(self) -> None:
-        self.sparring.tick(self.player_input.intent(self._camera))
+        self.sparring.person.intent = self.player_input.intent(self._camera)
+        self.sparring.tick()
 
     def finish(self) -> None:
         self.rebuild()
@@ -55,18 +54,21 @@ class SparringScreen(PlayingScreen):
         self._view.update(seconds, self._stack.sounds)
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        if self.sparring.squad.population.births == self._saved_births:
+        if (team := self.partners.evolved) is None:
             leave()
             return
         text = "They have evolved against you. They can be saved as a new team."
-        choices = {"Save them": lambda: self._keep(leave), "Don't save": leave}
+        choices = {
+            "Save them": lambda: pickers.save_new(self._stack, team) and leave(),
+            "Don't save": leave,
+        }
         self._stack.open(Dialog(self._stack, "Keep your opponents?", text, choices))
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {
             Key(pygame.K_r): self._rematch,
             Key(pygame.K_p): self.let_go,
-            Key(pygame.K_ESCAPE): self._leave,
+            Key(pygame.K_ESCAPE): self.leave,
         }
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
@@ -87,54 +89,35 @@ class SparringScreen(PlayingScreen):
         yield Switch(
             evolving,
             "They evolve",
-            lambda: sparring.evolving,
-            lambda on: setattr(sparring, "evolving", on),
+            lambda: self.partners.evolving,
+            partial(setattr, self.partners, "evolving"),
             tip="Each round fields the children of those who did best against you.",
         )
         yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
-        yield Button(leave, "Menu", self._leave)
+        yield Button(leave, "Menu", self.leave)
         yield from status_bar(self._stack, status, self.hints("shoots"))
 
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
-        sparring, arena = self.sparring, self.sparring.battle.arena
+        sparring, arena = self.sparring, self.sparring.battle.world
         self._view.draw(
             canvas, self._camera, 1.0 if self.over else self.pace.blend, [theme.BLUE] * arena.split
         )
-        (x, y), me = self._view.place_of(arena.split), arena.units[arena.split]
-        canvas.text("YOU", (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
+        self._view.name_tag(canvas, arena.split)
+        me, hud = arena.units[arena.split], FRect(rect.centerx - 200, rect.top + 8, 400, 30)
         left = (sparring.level.life_ticks - arena.tick) // TICKS_PER_SECOND
         score = f"Won {sparring.won}  ·  Lost {sparring.lost}  ·  {left} s"
-        draw_hud(
-            canvas,
-            FRect(rect.centerx - 200, rect.top + 8, 400, 30),
-            me.health,
-            me.full_health,
-            score,
-        )
-        if self.pace.paused and not self.over:
-            draw_banner(
-                canvas,
-                (rect.centerx, rect.bottom - 50),
-                "Move to go on" if arena.tick else "Move to begin",
-            )
+        draw_hud(canvas, hud, me.health, me.full_health, score)
+        self.draw_prompt(canvas, (rect.centerx, rect.bottom - 50), begun=arena.tick > 0)
 
     def _paint_counts(self, canvas: Canvas, rect: FRect) -> None:
         battle = self.sparring.battle
-        sizes = battle.arena.split, len(battle.arena.units) - battle.arena.split
+        sizes = battle.world.split, len(battle.world.units) - battle.world.split
         draw_counts(canvas, rect, self._names, battle.survivors, sizes)
 
     def _rematch(self) -> None:
         self.sparring.next_round()
-        self._view = ArenaView(self.sparring.battle.arena)
+        self._view = ArenaView(self.sparring.battle.world)
         self.line_up()
-
-    def _keep(self, then: Callable[[], object]) -> None:
-        team = replace(self.sparring.squad.team(self.sparring.level), level=None)
-        if pickers.save_new(self._stack, replace(team, name=f"{team.name}, sparred")):
-            then()
-
-    def _leave(self) -> None:
-        self.before_leaving(self._stack.go_home)

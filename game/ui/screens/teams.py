@@ -20,11 +20,24 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.dialogs import ask_name, tell
+from game.ui.screens.chrome import Screen
+from game.ui.screens.dialogs import ask_name, tell, telling
 from game.ui.views.grades import TICKS_A_FRAME, draw_grade
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, Slider, heading, label, panel, paragraph
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Picture,
+    Shortcuts,
+    Slider,
+    Widget,
+    columns,
+    heading,
+    label,
+    panel,
+    paragraph,
+)
 from game.ui.widgets.listing import Listing
 
 _MOST_PARTS = 6
@@ -32,14 +45,14 @@ _CARD_ROWS = 5
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 
 
-class TeamsScreen(Layer):
+class TeamsScreen(Screen):
     """`train` opens the team at a path on the drill screen."""
 
     def __init__(self, stack: ScreenStack, train: Callable[[Path], object]) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.chosen: Path | None = None
         self.parts: list[tuple[Team, int]] = []
-        self._stack, self._train = stack, train
+        self._train = train
         self._deleted: list[tuple[Path, Path]] = []
         self._list = Listing("Teams", [], "")
         self._graded: tuple[Team, ReportCard] | None = None
@@ -59,9 +72,9 @@ class TeamsScreen(Layer):
         about = "Choose a team to see its report card. Add several to an army to mix their best."
         return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {
-            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_ESCAPE): self.leave,
             Key(pygame.K_z, command=True): self._undo,
         }
 
@@ -70,7 +83,7 @@ class TeamsScreen(Layer):
         side = page.right(340)
         left = Cutter(page.rest, 20)
         top = Cutter(left.top(36, 4))
-        yield Button(top.right(80), "Back", self._stack.go_home)
+        yield Button(top.right(80), "Back", self.leave)
         yield label(top.rest, "Teams", 28, bold=True)
         hint = (
             "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."
@@ -179,12 +192,8 @@ class TeamsScreen(Layer):
         if self.chosen:
             pickers.open_team(self._stack, self.chosen, action)
 
-    @contextlib.contextmanager
-    def _telling(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            tell(self._stack, "That did not work", f"{error}\nNothing has been changed.")
+    def _telling(self) -> contextlib.AbstractContextManager[None]:
+        return telling(self._stack, "That did not work", "Nothing has been changed.")
 
     def _add_to_library(self, team: Team) -> None:
         if path := pickers.save_new(self._stack, team):

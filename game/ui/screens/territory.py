@@ -11,16 +11,25 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import status_bar
+from game.ui.screens.chrome import Screen, status_bar
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView, draw_meter
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera, point_name, sprite
 from game.ui.views.hud import draw_banner
 from game.ui.views.verdict import SIDE_COLOURS, draw_counts, draw_verdict
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, heading, panel
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Picture,
+    Shortcuts,
+    Widget,
+    columns,
+    heading,
+    panel,
+)
 from game.ui.widgets.map_view import MapView
 from game.ui.widgets.transport import time_controls
 from game.worlds.measures import POINT_RADIUS
@@ -34,7 +43,7 @@ _ABOUT = (
 )
 
 
-class TerritoryScreen(Layer):
+class TerritoryScreen(Screen):
     """It starts paused, so that the first orders can be given."""
 
     def __init__(
@@ -44,14 +53,14 @@ class TerritoryScreen(Layer):
         names: tuple[str, str],
         rematch: Callable[[], object],
     ) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.battle, self.platoon, self.pace = battle, 0, Pace()
-        self.pace.paused = True
-        self._stack, self._names, self._rematch = stack, names, rematch
-        self._view = ArenaView(battle.arena)
+        self.pace.paused, battle.scripted = True, [1]
+        self._names, self._rematch = names, rematch
+        self._view = ArenaView(battle.world)
         self._view.flags_shown = False
-        self._map = MapView(battle.arena.level.size, self._paint_arena, self._send)
-        platoons = battle.platoons[: battle.arena.split]
+        self._map = MapView(battle.world.level.size, self._paint_arena, self._send)
+        platoons = battle.platoons[: battle.world.split]
         self._colours = [_COLOURS[platoon] for platoon in platoons]
 
     def update(self, seconds: float) -> None:
@@ -62,14 +71,14 @@ class TerritoryScreen(Layer):
                 self._stack.sounds.play("saved")
         self._view.update(seconds, self._stack.sounds if self.pace.speed <= 4 else None)
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         points = enumerate(self.battle.points[:_LETTERED].tolist())
         return {
             **self._map.viewport.shortcuts(),
             **{Key(pygame.K_1 + n): partial(setattr, self, "platoon", n) for n in range(PLATOONS)},
             **{Key(pygame.K_a + n): partial(self._send, at) for n, at in points},
             Key(pygame.K_SPACE): self.pace.toggle_pause,
-            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_ESCAPE): self.leave,
         }
 
     def help(self) -> Help:
@@ -96,7 +105,7 @@ class TerritoryScreen(Layer):
         else:
             yield from self._orders(column)
         yield Button(again, "Rematch", self._rematch, primary=battle.over)
-        yield Button(leave, "Back", self._stack.go_home)
+        yield Button(leave, "Back", self.leave)
         hints = "1 2 3 choose a platoon  ·  click, or a point's letter, sends it  ·  Space pauses"
         yield from status_bar(self._stack, status, hints)
 
@@ -124,7 +133,7 @@ class TerritoryScreen(Layer):
         self._view.effects.ring(at, _COLOURS[self.platoon], 40)
 
     def _title(self) -> str:
-        arena = self.battle.arena
+        arena = self.battle.world
         return f"{arena.level.name}  ·  {clock_time(self.battle.time_limit - arena.tick)} left"
 
     def _paint_score(self, canvas: Canvas, rect: FRect) -> None:
@@ -147,12 +156,12 @@ class TerritoryScreen(Layer):
                     word, ink = ("Yours", "Theirs")[holder], SIDE_COLOURS[holder]
                     canvas.text(word, (x, y + radius + 22), theme.SMALL, ink, anchor="center")
             for platoon, colour in enumerate(_COLOURS):
-                x, y = camera.to_screen(*battle.arena.flags[platoon].item())
+                x, y = camera.to_screen(*battle.world.flags[platoon].item())
                 x += 14 * (platoon - 1)  # apart, when they share a point
                 sprite(canvas, "flag", colour, (x, y - 10), 14 if platoon == self.platoon else 10)
                 canvas.text(
                     str(platoon + 1), (x - 5, y + 16), colour=colour, anchor="center", bold=True
                 )
         if self.pace.paused and not battle.over:
-            text = "Paused" if battle.arena.tick else "Give your orders, then press Space"
+            text = "Paused" if battle.world.tick else "Give your orders, then press Space"
             draw_banner(canvas, (camera.rect.centerx, camera.rect.top + 12), text)

@@ -1,16 +1,13 @@
 """The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
 from evolution import Genome
-from game.jobs.background import Stepper
 from game.training.drills.drill import Drill
 from game.training.team import Team
 from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrainer
@@ -18,11 +15,21 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import dialogs, pickers
+from game.ui.screens.background_training import BackgroundTrainingScreen
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.views.showcase import Showcase
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, heading, label, panel, paragraph
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Picture,
+    Widget,
+    columns,
+    heading,
+    label,
+    panel,
+    paragraph,
+)
 from game.ui.widgets.scatter import Dot, Scatter
 from game.worlds.measures import REWARDS
 
@@ -36,23 +43,17 @@ _HINTS = (
 )
 
 
-class TradeOffScreen(Layer):
+class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
     """Starts from a drill's squad, which it may `refill` on leaving."""
-
-    search: TradeOffTrainer
 
     def __init__(
         self, stack: ScreenStack, drill: Drill, refill: Callable[[Sequence[Genome]], object]
     ) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.chosen: dict[Genome, Candidate] = {}
         self.shown: Candidate | None = None
-        self.paused = False
-        self._stack, self._refill, self._level = stack, refill, drill.as_played()
+        self._refill, self._level = refill, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
-        self._stepper: Stepper[TradeOffTrainer, TradeOffTrainer] = Stepper(
-            TradeOffTrainer.next_generation
-        )
         self._showcase: Showcase | None = None
         self._dots: list[Dot[Candidate]] = []
         self._plot = Scatter(lambda: self._dots, self._axis_titles, self._show, self._choose)
@@ -65,16 +66,7 @@ class TradeOffScreen(Layer):
     def update(self, seconds: float) -> None:
         if self._showcase:
             self._showcase.update(seconds)
-        try:
-            if not self.paused and (search := self._stepper.advance(self.search)):
-                self.search = search
-                self._replot()
-        except BrokenExecutor:
-            self.paused = True
-            self._stack.toast("The training process died. Press Resume to carry on from here.")
-
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._leave, Key(pygame.K_SPACE): self._toggle_pause}
+        super().update(seconds)
 
     def help(self) -> Help:
         keys = {"Click a dot": "Watch that soldier", "Drag, Shift-click": "Choose soldiers"}
@@ -82,7 +74,7 @@ class TradeOffScreen(Layer):
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
         def close(genomes: Sequence[Genome]) -> None:
-            self._stepper.stop()
+            self._runner.stop()
             if genomes:
                 self._refill(genomes)
             leave()
@@ -91,7 +83,7 @@ class TradeOffScreen(Layer):
             close(())
             return
         choices: dict[str, Callable[[], object]] = {
-            "Everyone here": lambda: close(self.search.team().genomes),
+            "Everyone here": lambda: close(self.trainer.result().genomes),
             "My selection": lambda: close(self._selection()),
             "The old squad": lambda: close(()),
         }
@@ -99,20 +91,18 @@ class TradeOffScreen(Layer):
         self._stack.open(dialogs.Dialog(self._stack, "Leave?", text, choices, width=560))
 
     def rescue(self) -> list[Path]:
-        self._stepper.stop()
-        if self.search.births:  # the drill, which is rescued next, then has them
-            self._refill(self.search.team().genomes)
+        self._runner.stop()
+        if self.trainer.births:  # the drill, which is rescued next, then has them
+            self._refill(self.trainer.result().genomes)
         return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._leave)
+        row = yield from top_bar(page, self.leave)
         status, side = page.bottom(28, 1), page.left(262)
-        yield Button(
-            row.right(90, 6), lambda: "Resume" if self.paused else "Pause", self._toggle_pause
-        )
+        yield self._pause_button(row.right(90, 6))
         tip = "The algorithm. Trade-offs is nNEAT; the others are its rivals from the same paper."
-        title = f"Trainer: {self.search.trainer}"
+        title = f"Trainer: {self.trainer.algorithm}"
         yield Button(row.right(170, 12), title, self._next_trainer, tip=tip, name="Trainer")
         yield label(row.right(230), self._totals, theme.SMALL, theme.MUTED, anchor="midright")
         yield label(row.rest, f"Trade-offs on {self._level.name}", 15, bold=True)
@@ -120,7 +110,7 @@ class TradeOffScreen(Layer):
         yield from self._wishes(Cutter(side, theme.PAD + 2))
         left, right = map(Cutter, columns(page.rest.inflate(-20, -20), 2, 10))
         for axis, cell in enumerate(columns(left.bottom(32, 8), 2, 8)):
-            name, enough = ("Change across", "Change up")[axis], len(self.search.wishes) > 2
+            name, enough = ("Change across", "Change up")[axis], len(self.trainer.wishes) > 2
             tip = "With three or more rewards ticked, plot another one on this axis"
             yield Button(cell, name, partial(self._turn_axis, axis), enabled=enough, tip=tip)
         self._plot.rect = left.rest
@@ -137,7 +127,10 @@ class TradeOffScreen(Layer):
             more, less = row.right(50, 3), row.right(50, 3)
             yield label(row.rest, reward.label, tip=reward.tip)
             for cell, word, sign in ((less, "Less", -1), (more, "More", 1)):
-                ticked, tick = self.search.wishes.get(name) == sign, partial(self._tick, name, sign)
+                ticked, tick = (
+                    self.trainer.wishes.get(name) == sign,
+                    partial(self._tick, name, sign),
+                )
                 title = f"{reward.label}: {word.lower()}"
                 yield Button(cell, word, tick, selected=ticked, name=title)
         column.top(10)
@@ -161,39 +154,39 @@ class TradeOffScreen(Layer):
             self._showcase.draw(canvas, rect)
 
     def _restart(self, team: Team, wishes: dict[str, float], trainer: str) -> None:
-        self.search = TradeOffTrainer(
+        self.trainer = TradeOffTrainer(
             team, self._level, wishes, self._stack.rng.spawn(1)[0], trainer
         )
-        self._axes = [*self.search.wishes, *self._offered][:2]
+        self._axes = [*self.trainer.wishes, *self._offered][:2]
         if self._axes[0] == self._axes[1]:
             self._axes[1] = self._offered[1]
         self._replot()
         self.rebuild()
 
     def _tick(self, name: str, sign: int) -> None:
-        wishes: dict[str, float] = {**self.search.wishes}
+        wishes: dict[str, float] = {**self.trainer.wishes}
         wishes[name] = 0 if wishes.get(name) == sign else sign
         if any(wishes.values()):
-            self._restart(self.search.team(), wishes, self.search.trainer)
+            self._restart(self.trainer.result(), wishes, self.trainer.algorithm)
         else:
             self._stack.toast("Something must matter. Tick another reward first.")
 
     def _next_trainer(self) -> None:
         names = list(EVOLVERS)
-        following = names[(names.index(self.search.trainer) + 1) % len(names)]
-        self._restart(self.search.team(), {**self.search.wishes}, following)
+        following = names[(names.index(self.trainer.algorithm) + 1) % len(names)]
+        self._restart(self.trainer.result(), {**self.trainer.wishes}, following)
 
     def _turn_axis(self, axis: int) -> None:
-        free = [name for name in self.search.wishes if name != self._axes[1 - axis]]
+        free = [name for name in self.trainer.wishes if name != self._axes[1 - axis]]
         self._axes[axis] = free[(free.index(self._axes[axis]) + 1) % len(free)]
         self._replot()
 
     def _replot(self) -> None:
         """Those who are chosen or on show stay on the plot, even once the population drops them."""
-        front = self.search.front()
+        front = self.trainer.front()
         if self.shown is None and front:
             self._show(front[0])
-        everyone = [*self.search.candidates(), *self.chosen.values(), *filter(None, [self.shown])]
+        everyone = [*self.trainer.candidates(), *self.chosen.values(), *filter(None, [self.shown])]
         best, (x, y) = {each.genome for each in front}, self._axes
         shown = self.shown.genome if self.shown else None
         self._dots = [
@@ -202,7 +195,7 @@ class TradeOffScreen(Layer):
         ]
 
     def _show(self, candidate: Candidate) -> None:
-        self.shown, team = candidate, self.search.team([candidate.genome])
+        self.shown, team = candidate, self.trainer.result([candidate.genome])
         self._showcase = Showcase(team, self._level, self._stack.rng.spawn(1)[0])
         self._replot()
 
@@ -217,13 +210,13 @@ class TradeOffScreen(Layer):
 
     def _choose_front(self) -> None:
         self.chosen = {}
-        self._choose(self.search.front())
+        self._choose(self.trainer.front())
 
     def _selection(self) -> list[Genome]:
         return list(self.chosen) or [each.genome for each in filter(None, [self.shown])]
 
     def _save(self) -> None:
-        team = self.search.team(self._selection())
+        team = self.trainer.result(self._selection())
 
         def save(name: str) -> None:
             pickers.save_new(self._stack, replace(team, name=name))
@@ -231,23 +224,19 @@ class TradeOffScreen(Layer):
         text = "A battle or a drill fills its places with copies of these."
         dialogs.ask_name(self._stack, "Save the team", text, f"{team.name} picks", "Save", save)
 
-    def _leave(self) -> None:
-        self.before_leaving(self._stack.go_home)
-
-    def _toggle_pause(self) -> None:
-        self.paused = not self.paused
-
     def _axis_titles(self) -> tuple[str, str]:
         words = {1: " (more is better)", -1: " (less is better)", 0: ""}
-        x, y = (REWARDS[name].label + words[self.search.wishes.get(name, 0)] for name in self._axes)
+        x, y = (
+            REWARDS[name].label + words[self.trainer.wishes.get(name, 0)] for name in self._axes
+        )
         return x, y
 
     def _totals(self) -> str:
         front = sum(dot.on_front for dot in self._dots)
-        return f"Generation {self.search.generations}  ·  {front} on the front"
+        return f"Generation {self.trainer.steps}  ·  {front} on the front"
 
     def _description(self) -> str:
         if (shown := self.shown) is None:
             return ""
-        parts = [f"{REWARDS[name].label} {shown.measure(name):.0%}" for name in self.search.wishes]
+        parts = [f"{REWARDS[name].label} {shown.measure(name):.0%}" for name in self.trainer.wishes]
         return "Copies of the ringed soldier:  " + "  ·  ".join(parts)

@@ -10,33 +10,38 @@ from pygame import FRect
 
 from evolution.kernels import Table
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, Ground, draw_flag, sprite
+from game.worlds.arena.rules import PLAYER, SOLDIER
 from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
-from game.worlds.arena.units import NOBODY, Role, Unit, nearest_flag, nearest_foe
-from game.worlds.arena.world import ArenaWorld, Fall
-from game.worlds.levels import Level
+from game.worlds.arena.units import Unit, nearest_flag, nearest_foe
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.events import Event, EventKind, EventLog, EventReader, of_kind
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
+from game.worlds.world import NOBODY
 
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
 _TRAIL_POINTS, _TRAIL_STEP, _TRAIL_BREAK = 6, 3, 12  # the last two are ticks
 _LEAP = 45.0  # a longer step in a trail is a respawn
 _MOST_TRAILS = 150
-_SHAPES = {role.value: role.name.lower() for role in Role}
+_MOST_EFFECTS = 60  # of one kind, in one frame
 
 
 class Scene(Protocol):
     """An arena, or the playback of one."""
 
-    level: Level
+    level: ArenaLevel
     split: int
     tick: int
     units: Table
     flags: Table
-    falls: deque[Fall]
+    bodies: list[str]
+    events: EventLog
 
     @property
     def radius(self) -> float:
@@ -44,39 +49,55 @@ class Scene(Protocol):
 
 
 class ArenaView:
-    """Draws an arena, and notices what has happened in it since the last frame."""
+    """Draws an arena, with an effect and perhaps a sound for each of its events."""
 
     def __init__(self, arena: Scene) -> None:
         self.arena = arena
         self.effects = Effects()
         self._ground = Ground()
-        self._seen = arena.tick
+        self._events = EventReader(arena.events)
         self._places: list[Point] = []
         self._trails: deque[Table] = deque(maxlen=_TRAIL_POINTS)
         self._trailed_at = arena.tick
         self.flags_shown = True
+        self.births_heard = False
+
+    def camera(self, rect: FRect) -> Camera:
+        """The whole arena, as large as fits in `rect`."""
+        return Camera.fitting(self.arena.level.size, rect)
+
+    def show(self, canvas: Canvas, rect: FRect, blend: float) -> None:
+        """`draw` the whole arena in `rect`, with the first side blue."""
+        self.draw(canvas, self.camera(rect), blend, [theme.BLUE] * self.arena.split)
+
+    def name_tag(self, canvas: Canvas, index: int, name: str = "YOU") -> None:
+        """Write a name over where a unit was last drawn."""
+        x, y = self.place_of(index)
+        canvas.text(name, (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
 
     def update(self, seconds: float, sounds: Sounds | None) -> None:
-        """Start an effect, and perhaps a sound, for each new shot, hit and death."""
+        """Let time pass, and take up the events since the last frame."""
         self.effects.update(seconds)
-        units, split, seen = self.arena.units, self.arena.split, self._seen
-        self._seen, heard = self.arena.tick, set()
         self._lay_trails()
-        for index in np.flatnonzero(units["shot_at"] > seen)[-60:].tolist():
-            unit = Unit._make(units[index].item())
-            self._trace(unit, theme.BLUE if index < split else theme.ORANGE)
-            if unit.role == Role.PLAYER:
-                heard.add("shot")
-        for index in np.flatnonzero(units["hurt_at"] > seen)[-60:].tolist():
-            unit = Unit._make(units[index].item())
-            if unit.health > 0:
-                self.effects.sparks((unit.x, unit.y), theme.WHITE, 20)
-                heard.add("hurt" if unit.role == Role.PLAYER else "hit")
-        for fall in self.arena.falls:
-            if fall.tick > seen:
-                colour = theme.BLUE if fall.unit < split else theme.ORANGE
-                self.effects.ring((fall.x, fall.y), colour, 44, 0.5)
-                heard.add("death")
+        events, split, heard = self._events.read(), self.arena.split, set()
+        players = [index for index, body in enumerate(self.arena.bodies) if body == PLAYER.body]
+        for shot in of_kind(events, EventKind.SHOT, _MOST_EFFECTS):
+            self._trace(
+                shot, theme.BLUE if shot.unit < split else theme.ORANGE, shot.unit in players
+            )
+            heard |= {"shot"} if shot.unit in players else set()
+        falls = {fall.unit: fall for fall in of_kind(events, EventKind.FALL, _MOST_EFFECTS)}
+        for hit in of_kind(events, EventKind.HIT, _MOST_EFFECTS):
+            if hit.unit not in falls:
+                self.effects.sparks((hit.x, hit.y), theme.WHITE, 20)
+                heard.add("hurt" if hit.unit in players else "hit")
+        for fall in falls.values():
+            colour = theme.BLUE if fall.unit < split else theme.ORANGE
+            self.effects.ring((fall.x, fall.y), colour, 44, 0.5)
+            heard.add("death")
+        for birth in of_kind(events, EventKind.BIRTH, 3):
+            self.effects.ring((birth.x, birth.y), theme.mix(theme.YOUNG, theme.FLOOR, 0.4), 26)
+            heard |= {"birth"} if self.births_heard else set()
         if sounds:
             for name in heard:
                 sounds.play(name)
@@ -107,15 +128,7 @@ class ArenaView:
             for index in sorted(range(len(units)), key=lambda index: units[index].health > 0):
                 colour = colours[index] if index < arena.split else theme.ORANGE
                 if units[index].health > 0:
-                    self._draw_unit(
-                        canvas,
-                        units[index],
-                        self._places[index],
-                        radius,
-                        colour,
-                        blend,
-                        index >= arena.split,
-                    )
+                    self._draw_unit(canvas, index, units[index], radius, colour, blend)
                 else:
                     faded = colour if mourning else theme.mix(colour, theme.FLOOR, 0.65)
                     sprite(canvas, "cross", faded, self._places[index], radius * 0.8)
@@ -175,30 +188,23 @@ class ArenaView:
             ink = inks[colours[index] if index < self.arena.split else theme.ORANGE]
             canvas.path(paths[index].tolist(), ink, 0.5)
 
-    def _trace(self, unit: Unit, colour: Colour) -> None:
-        start, end = (unit.x, unit.y), (unit.shot_x, unit.shot_y)
-        if unit.shot_victim == NOBODY and unit.role != Role.PLAYER:
+    def _trace(self, shot: Event, colour: Colour, of_player: bool) -> None:
+        start, end = (shot.x, shot.y), (shot.to_x, shot.to_y)
+        if shot.other == NOBODY and not of_player:
             share = min(1.0, _MISS_LENGTH / max(math.dist(start, end), 1.0))
             end = start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
             colour = theme.mix(colour, theme.FLOOR, 0.55)
-        self.effects.tracer(start, end, colour, 2 if unit.role == Role.PLAYER else 1)
+        self.effects.tracer(start, end, colour, 2 if of_player else 1)
 
     def _draw_unit(
-        self,
-        canvas: Canvas,
-        unit: Unit,
-        at: Point,
-        radius: float,
-        colour: Colour,
-        blend: float,
-        hostile: bool,
+        self, canvas: Canvas, index: int, unit: Unit, radius: float, colour: Colour, blend: float
     ) -> None:
+        at, body = self._places[index], self.arena.bodies[index]
         turned = (unit.heading - unit.last_heading + math.pi) % math.tau - math.pi
-        if unit.role == Role.PLAYER:
-            colour = theme.YELLOW
-        if self.arena.tick - unit.hurt_at < _FLASH_TICKS and unit.role != Role.DUMMY:
+        colour = theme.YELLOW if body == PLAYER.body else colour
+        if self.arena.tick - unit.hurt_at < _FLASH_TICKS and body != "dummy":
             colour = theme.mix(colour, theme.WHITE, 0.7)
-        shape = "rival" if hostile and unit.role == Role.SOLDIER else _SHAPES[unit.role]
+        shape = "rival" if index >= self.arena.split and body == SOLDIER.body else body
         sprite(canvas, shape, colour, at, radius, unit.last_heading + turned * blend)
         if unit.shield:
             canvas.disc(at, radius * 2.2, theme.WHITE, weight=1)

@@ -15,12 +15,12 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera
-from game.worlds.levels import Level, Spawn, Wall
+from game.worlds.levels import BattleMap
+from game.worlds.pieces import Spawn, Wall
 
 _SIDE = 24
-_GROUND = Level(
+_GROUND = BattleMap(
     name="Backdrop",
-    scenario="battle",
     rules="battle",
     size=(1100.0, 680.0),
     spawn=(Spawn((380.0, 340.0), 330.0), Spawn((1_000.0, 340.0), 330.0)),
@@ -30,7 +30,7 @@ _GROUND = Level(
 
 
 @cache
-def _cast() -> tuple[Level, list[Genome], list[Genome]]:
+def _cast() -> tuple[BattleMap, list[Genome], list[Genome]]:
     teams = (load_team(built_in_teams()[name]) for name in ("marksmen", "skirmishers"))
     one, other = (fill_slots(_SIDE, team.genomes) for team in teams)
     return _GROUND, one, other
@@ -52,11 +52,11 @@ class Backdrop:
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         """Fill the rectangle."""
-        width, height = self._battle.arena.level.size
+        width, height = self._battle.world.level.size
         zoom = max(rect.width / (width), rect.height / height)
         camera = Camera(rect, zoom, (0.0, (height - rect.height / zoom) / 2))
         self._view.draw(canvas, camera, self._pace.blend, [theme.BLUE] * _SIDE)
 
     def _restart(self) -> None:
-        self._battle = Battle(*_cast(), self._rng)
-        self._view = ArenaView(self._battle.arena)
+        self._battle = Battle.between(*_cast(), self._rng)
+        self._view = ArenaView(self._battle.world)

@@ -7,12 +7,13 @@ from pygame import FRect
 from evolution import Genome
 from evolution.genome import HIDDEN, PREFERENCE, Link
 from evolution.innovation import BIAS, action_id, sense_id
-from game.training.drills.drill import BrainActivity
+from game.control.brains import BrainActivity
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.melee import MODE_COLOURS
 from game.worlds.arena.senses import SENSE_LABELS
+from game.worlds.geometry import Point
 
 _ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire"}
 _MOST_LINKS = 90  # the strongest; more would be a grey smear

@@ -9,7 +9,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.ground import sprite
-from game.worlds.arena.rules import TICKS_PER_SECOND
+from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30

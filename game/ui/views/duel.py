@@ -10,7 +10,7 @@ from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
-from game.ui.views.figure import Figure, pose_of
+from game.ui.views.figure import JointedFigure, pose_of
 from game.ui.views.ground import Camera
 from game.ui.views.verdict import SIDE_COLOURS
 from game.worlds.duel.engine import COMBO_GAP, striking
@@ -25,20 +25,23 @@ from game.worlds.duel.state import (
     Shot,
     tallness,
 )
+from game.worlds.events import Event, EventKind, EventReader
 
 _MARGIN, _APRON = 50, 56  # beside the stage, and below its floor
+_SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hurt"}
+_SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "death"}
 _SKYLINE = (150, 230, 110, 280, 190, 120, 250, 170, 300, 140, 210, 260)
 
 
 class DuelView:
-    """Draws a duel, and notices the blows that have landed since the last frame."""
+    """Draws a duel, with sparks and sounds for its events."""
 
     def __init__(self, duel: Duel) -> None:
         self.duel = duel
         self.show_boxes = False
-        self._figures = [Figure(hue, banded=bool(n)) for n, hue in enumerate(SIDE_COLOURS)]
+        self._figures = [JointedFigure(hue, banded=bool(n)) for n, hue in enumerate(SIDE_COLOURS)]
         self._effects = Effects()
-        self._before = self._fighters()
+        self._events = EventReader(duel.world.events)
         self._trailing = [0.0, 0.0]  # the damage that each bar has caught up with
         self._time = 0.0
 
@@ -46,23 +49,26 @@ class DuelView:
         """Let the poses, the sparks and the bars move on."""
         self._time += seconds
         self._effects.update(seconds)
-        fighters, entries = self._fighters(), self.duel.ring.moves.entries
-        for side, (now, before) in enumerate(zip(fighters, self._before, strict=True)):
-            self._figures[side].update(
-                pose_of(now, entries[Action(now.action)], self._time), seconds
-            )
-            self._trailing[side] = min(now.hurt, self._trailing[side] + 90 * seconds)
-            heard = "shot" if now.shots > before.shots else ""
-            if fighters[1 - side].since_contact < self._before[1 - side].since_contact:
-                heard = self._spark(now, fighters[1 - side], now.hurt - before.hurt)
-            if sounds and heard:
-                sounds.play(heard)
-        self._before = fighters
+        entries = self.duel.world.moves.entries
+        for side, me in enumerate(self.duel.world.fighters()):
+            self._figures[side].update(pose_of(me, entries[Action(me.action)], self._time), seconds)
+            self._trailing[side] = min(me.hurt, self._trailing[side] + 90 * seconds)
+        heard = {}  # one sound for each fighter: a blow drowns a shot, and a fall drowns the blow
+        for event in map(Event._make, self._events.read().tolist()):
+            at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
+            heard[event.unit] = _SOUNDS[event.kind]
+            if event.kind == EventKind.BLOCK:
+                self._effects.ring(at, theme.WHITE, 46, 0.22)
+            elif event.kind == EventKind.HIT:
+                self._effects.sparks(at, theme.YELLOW, 50 + min(event.damage, 50))
+        if sounds:
+            for name in heard.values():
+                sounds.play(name)
 
     def draw(self, canvas: Canvas, room: FRect) -> None:
         """Paint it as large as fits."""
         camera = Camera.fitting((WIDTH + 2 * _MARGIN, HEIGHT + _APRON), room)
-        camera, fighters = camera._replace(origin=(-_MARGIN, 0)), self._fighters()
+        camera, fighters = camera._replace(origin=(-_MARGIN, 0)), self.duel.world.fighters()
         with canvas.clipped(camera.rect):
             _draw_stage(canvas, camera, fighters)
             attacker_last = sorted((0, 1), key=lambda side: -fighters[side].since_contact)
@@ -75,20 +81,8 @@ class DuelView:
             self._effects.draw(canvas, camera)
         self._draw_bars(canvas, camera.rect, fighters)
 
-    def _fighters(self) -> list[Fighter]:
-        return list(map(Fighter._make, self.duel.ring.moment.fighters.tolist()))
-
-    def _spark(self, victim: Fighter, attacker: Fighter, damage: int) -> str:
-        """Show a blow, and name its sound."""
-        at = victim.x + math.copysign(HALF_BODY, attacker.x - victim.x), HEIGHT - victim.y - 120
-        if victim.action == Action.BLOCK:
-            self._effects.ring(at, theme.WHITE, 46, 0.22)
-            return "block"
-        self._effects.sparks(at, theme.YELLOW, 50 + min(damage, 50))
-        return "death" if victim.action in (Action.TOPPLE, Action.THROWN) else "hurt"
-
     def _draw_attacks(self, canvas: Canvas, camera: Camera, side: int, me: Fighter) -> None:
-        ring, hue = self.duel.ring, SIDE_COLOURS[side]
+        world, hue = self.duel.world, SIDE_COLOURS[side]
 
         def box(x: int, y: int, facing: int, edges: tuple[int, int, int, int]) -> FRect:
             near, far, low, high = edges
@@ -96,24 +90,24 @@ class DuelView:
             return FRect(corner, Vector2(far - near, high - low) * camera.zoom)
 
         attacks = []
-        for shot in map(Shot._make, ring.moment.shots[side, : me.shots].tolist()):
+        for shot in map(Shot._make, world.shots[side, : me.shots].tolist()):
             attacks.append(
-                box(shot.x, shot.y, shot.facing, ring.moves.entries[Action(shot.move)].box)
+                box(shot.x, shot.y, shot.facing, world.moves.entries[Action(shot.move)].box)
             )
             _draw_shot(canvas, attacks[-1], shot.facing, hue)
         if self.show_boxes:
-            if striking(ring.moment.fighters[side], ring.moves.table):
+            if striking(world.units[side], world.moves.table):
                 attacks.append(
-                    box(me.x, me.y, me.facing, ring.moves.entries[Action(me.action)].box)
+                    box(me.x, me.y, me.facing, world.moves.entries[Action(me.action)].box)
                 )
-            height = tallness(ring.moment.fighters[side])
+            height = tallness(world.units[side])
             canvas.box(box(me.x, me.y, 1, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.GREEN, 1)
             for attack in attacks:
                 canvas.box(attack, None, theme.PINK, radius=1, weight=3)
 
     def _draw_bars(self, canvas: Canvas, rect: FRect, fighters: list[Fighter]) -> None:
         duel, width = self.duel, rect.width / 2 - 56
-        seconds = math.ceil((duel.terms.frames - duel.ring.frame) / FRAMES_PER_SECOND)
+        seconds = math.ceil((duel.terms.frames - duel.world.tick) / FRAMES_PER_SECOND)
         canvas.text(str(seconds), (rect.centerx, rect.top + 40), 26, anchor="center", bold=True)
         # With no knock-out, the bars are a tug of war.
         full = HEALTH if duel.terms.knock_out else max(HEALTH, *(1.15 * f.hurt for f in fighters))
@@ -135,7 +129,7 @@ class DuelView:
             bar(30, 18, 1, theme.CONTROL)
             bar(30, 18, 1 - self._trailing[side] / full, theme.WHITE)
             bar(30, 18, 1 - me.hurt / full, SIDE_COLOURS[side])
-            charged = me.energy >= duel.ring.moves.entries[Action.NOVA].cost
+            charged = me.energy >= duel.world.moves.entries[Action.NOVA].cost
             bar(52, 7, 0.6, theme.CONTROL)
             bar(52, 7, 0.6 * me.energy / MOST_ENERGY, theme.YELLOW if charged else theme.GREEN)
             energy = f"Energy {me.energy}" + "  ·  Super ready" * charged

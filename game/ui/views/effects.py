@@ -5,9 +5,10 @@ from typing import NamedTuple
 from pygame import Vector2
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.ground import Camera
+from game.worlds.geometry import Point
 
 _MOST = 120
 

@@ -116,7 +116,7 @@ def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
     return struck.towards(rest, ((age - held) / max(entry.frames - held, 1)) if age > held else 0)
 
 
-class Figure:
+class JointedFigure:
     """Eases from pose to pose."""
 
     def __init__(self, colour: Colour, banded: bool) -> None:

@@ -7,15 +7,18 @@ import pygame
 from pygame import FRect, Surface, Vector2
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views import sprites
 from game.worlds.arena.rules import RULE_SETS
-from game.worlds.levels import Level
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel, DrillLevel, Level, MeleeLevel
 from game.worlds.measures import POINT_RADIUS, REACH
 from game.worlds.melee.state import Task
+from game.worlds.pieces import ENEMY_LOADOUTS, Spawn
 
 _GRID_STEP = 50
+_OPEN_GROUND = DrillLevel(name="", spawn=(Spawn((0.0, 0.0)),))
 
 
 class Camera(NamedTuple):
@@ -58,7 +61,7 @@ class Ground:
         self._key: object = None
         self._picture = Surface((1, 1))
 
-    def draw(self, canvas: Canvas, camera: Camera, level: Level) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, level: ArenaLevel, spawns: bool = True) -> None:
         """The floor, the walls and the spawn."""
         area = canvas.pixels(camera.rect)
         if (key := (area.size, camera.zoom, camera.origin, level.size, level.wall)) != self._key:
@@ -66,7 +69,7 @@ class Ground:
             self._key, self._picture = key, picture
         canvas.surface.blit(self._picture, area)
         with canvas.clipped(camera.rect):
-            for spawn, hue in zip(level.spawn, (theme.BLUE, theme.ORANGE), strict=False):
+            for spawn, hue in zip(level.spawn * spawns, (theme.BLUE, theme.ORANGE), strict=False):
                 at = camera.to_screen(*spawn.at)
                 ink = theme.mix(theme.FLOOR, hue, 0.6)
                 sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
@@ -91,14 +94,17 @@ def draw_flag(canvas: Canvas, camera: Camera, x: float, y: float) -> None:
 
 def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
     """A level with nobody in it, for a menu."""
-    camera = Camera.fitting(level.size, room)
-    draw_plan(canvas, camera, level, ground, scatters=False)
-    if level.tasks:
+    arena = _OPEN_GROUND if isinstance(level, MeleeLevel) else level
+    camera = Camera.fitting(arena.size, room)
+    if isinstance(level, MeleeLevel):
+        ground.draw(canvas, camera, arena, spawns=False)
         _draw_line_up(canvas, camera.rect, level)
+    else:
+        draw_plan(canvas, camera, level, ground, scatters=False)
 
 
 def draw_plan(
-    canvas: Canvas, camera: Camera, level: Level, ground: Ground, scatters: bool = True
+    canvas: Canvas, camera: Camera, level: ArenaLevel, ground: Ground, scatters: bool = True
 ) -> None:
     """A level's pieces, each at its post."""
     ground.draw(canvas, camera, level)
@@ -109,11 +115,11 @@ def draw_plan(
     for flag in level.flag:
         sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 1.35 * size)
     for enemy in level.enemy:
-        shape = {"team": "rival", "stand_in": "player"}.get(enemy.kind, enemy.kind)
+        shape = "rival" if enemy.team is not None else ENEMY_LOADOUTS[enemy.kind].body
         sprite(canvas, shape, theme.ORANGE, camera.to_screen(*enemy.at), size, math.pi / 2)
 
 
-def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
+def _draw_line_up(canvas: Canvas, rect: FRect, level: MeleeLevel) -> None:
     """How a bout starts, with a bat for Fight and the escape line for Flight."""
     if Task.FLIGHT in level.tasks:
         canvas.box(rect.scale_by(0.82), None, theme.GREEN, radius=1)
@@ -125,7 +131,7 @@ def _draw_line_up(canvas: Canvas, rect: FRect, level: Level) -> None:
         sprite(canvas, "brawler", theme.BLUE, (x, y), 6, math.radians(degrees))
 
 
-def _floor(size: tuple[int, int], zoom: float, origin: Vector2, level: Level) -> Surface:
+def _floor(size: tuple[int, int], zoom: float, origin: Vector2, level: ArenaLevel) -> Surface:
     surface = Surface(size)
     surface.fill(theme.FLOOR)
     step = _GRID_STEP * zoom

@@ -3,8 +3,9 @@
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.views.arena import draw_meter
+from game.worlds.geometry import Point
 
 
 def draw_hud(canvas: Canvas, rect: FRect, health: int, full_health: int, score: str) -> None:

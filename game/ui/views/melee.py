@@ -1,19 +1,26 @@
 """A bout of Fight or Flight: large, or as a thumbnail."""
 
 import math
+from typing import Any
 
 import numpy as np
 from pygame import FRect
 
+from evolution.kernels import Table
+from game.control.controller import Simulation
+from game.control.person import Person
+from game.control.stand_in import StandIn
+from game.modes.melee import Melee
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
-from game.ui.views.arena import draw_meter
+from game.ui.views.arena import ArenaView, draw_meter
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, sprite
+from game.worlds.events import EventKind, EventReader, of_kind
+from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial
-from game.worlds.melee.world import MeleeWorld
 
 MODE_COLOURS = (theme.BLUE, theme.GREEN, theme.PINK, theme.WHITE)
 
@@ -26,14 +33,14 @@ _TRAIL = 40  # places
 class MeleeView:
     """Follows the bot of one field. The ground is endless, so a grid shows the movement."""
 
-    def __init__(self, melee: MeleeWorld) -> None:
+    def __init__(self, melee: Melee) -> None:
         self.melee = melee
         self.field = 0
+        self._events = EventReader(melee.world.events)
         self._effects = Effects()
         self._centre = np.zeros(2)
-        self._seen = 0
+        self._trailed_at = melee.world.tick
         self._trails: list[list[Point]] = []
-        self._before = melee.fighters[0].copy()
 
     def camera(self, rect: FRect) -> Camera:
         """What `rect` shows."""
@@ -41,26 +48,26 @@ class MeleeView:
         x, y = self._centre - np.array(rect.size) / zoom / 2
         return Camera(rect, zoom, (x, y))
 
-    def update(self, field: int, seconds: float, sounds: Sounds | None) -> None:
-        """Follow `field`, and start an effect for each new hit."""
-        tick, fighters = int(self.melee.trials["tick"][field]), self.melee.fighters[field]
-        bot = np.array([fighters[BOT].x, fighters[BOT].y])
+    def update(self, seconds: float, sounds: Sounds | None, field: int = 0) -> None:
+        """Let time pass, follow `field`, and take up its events since the last frame."""
+        world, events = self.melee.world, self._events.read()
+        events, fighters = events[events["unit"] // (NPCS + 1) == field], world.units[field]
+        bot, spawns = np.array([fighters[BOT].x, fighters[BOT].y]), of_kind(events, EventKind.SPAWN)
         self._effects.update(seconds)
-        if field != self.field or tick < self._seen:
-            self._effects, self._trails, self._centre = Effects(), [], bot
-        elif tick > self._seen:
-            self._notice_hits(sounds)
-            if fighters[BOT].health > self._before[BOT].health:  # everyone has been lined up again
-                self._trails = []
-            self._trails = [*self._trails[-_TRAIL:], fighters[["x", "y"]].tolist()]
-        self.field, self._seen, self._before = field, tick, fighters.copy()
+        if field != self.field or any(spawn.tick == 0 for spawn in spawns):  # another trial
+            self.field, self._effects, self._trails, self._centre = field, Effects(), [], bot
+        elif world.tick > self._trailed_at:
+            self._show_hits(events, sounds)
+            earlier = [] if spawns else self._trails[-_TRAIL:]
+            self._trails = [*earlier, fighters[["x", "y"]].tolist()]
+        self._trailed_at = world.tick
         lag = bot - self._centre
         self._centre = bot - np.clip(lag * math.exp(-_FOLLOWING * seconds), -_SPAN / 4, _SPAN / 4)
 
-    def draw(self, canvas: Canvas, rect: FRect, blend: float, watched: int | None = None) -> None:
+    def show(self, canvas: Canvas, rect: FRect, blend: float, watched: int | None = None) -> None:
         """`watched` is an NPC whose rays are to be shown."""
-        camera, trial = self.camera(rect), self.melee.trial(self.field)
-        fighters = list(map(MeleeUnit._make, self.melee.fighters[self.field].tolist()))
+        camera, trial = self.camera(rect), self.melee.world.trial(self.field)
+        fighters = list(map(MeleeUnit._make, self.melee.world.units[self.field].tolist()))
         blend = blend if trial.live else 1.0
         places = [
             camera.to_screen(
@@ -69,7 +76,8 @@ class MeleeView:
             for f in fighters
         ]
         standing = [npc for npc in range(NPCS) if fighters[npc].health > 0]
-        moded = self.melee.brains.networks.headers["modes"][trial.brain] > 1
+        brains = self.melee.brains
+        moded, modes = len(brains.genomes[trial.team].modes) > 1, brains.modes[self.field].tolist()
         with canvas.clipped(rect):
             _draw_ground(canvas, camera)
             if trial.pen:
@@ -87,19 +95,36 @@ class MeleeView:
             if watched in standing:
                 _draw_rays(canvas, camera, fighters[watched], places[watched])
             for npc in standing:
-                _draw_npc(canvas, camera, fighters[npc], places[npc], moded)
-            _draw_bot(canvas, camera, trial, fighters[BOT], places[BOT])
+                _draw_npc(canvas, camera, fighters[npc], places[npc], modes[npc], moded)
+            _draw_bot(canvas, camera, trial, fighters[BOT], places[BOT], self._bot_name())
         canvas.box(rect, None, theme.LINE, radius=1, weight=2)
 
-    def _notice_hits(self, sounds: Sounds | None) -> None:
-        now, human = self.melee.fighters[self.field], self.melee.trials["human"][self.field]
-        for number in np.flatnonzero(now["hurt_at"] > self._seen).tolist():
-            before = self._before[number]
-            fell = now[number].health <= 0 or now[number].health > before.health
-            hue = theme.ORANGE if number == BOT else theme.WHITE
-            self._effects.ring((before.x, before.y), hue, 55 if fell else 26, 0.6 if fell else 0.3)
+    def _bot_name(self) -> str:
+        bot = self.melee.bot_on(self.field)
+        return (
+            "YOU"
+            if isinstance(bot, Person)
+            else "YOUR STAND-IN"
+            if isinstance(bot, StandIn)
+            else "BOT"
+        )
+
+    def _show_hits(self, events: Table, sounds: Sounds | None) -> None:
+        fallen, human = (
+            {fall.unit for fall in of_kind(events, EventKind.FALL)},
+            self._bot_name() != "BOT",
+        )
+        for hit in of_kind(events, EventKind.HIT, NPCS + 1):
+            fell, of_bot = hit.unit in fallen, hit.unit % (NPCS + 1) == BOT
+            hue = theme.ORANGE if of_bot else theme.WHITE
+            self._effects.ring((hit.x, hit.y), hue, 55 if fell else 26, 0.6 if fell else 0.3)
             if sounds:
-                sounds.play("death" if fell else "hurt" if human and number == BOT else "hit")
+                sounds.play("death" if fell else "hurt" if human and of_bot else "hit")
+
+
+def view_of(simulation: Simulation[Any]) -> ArenaView | MeleeView:
+    """The view that suits a top-down world. Both have `camera`, `update` and `show`."""
+    return MeleeView(simulation) if isinstance(simulation, Melee) else ArenaView(simulation.world)
 
 
 def draw_thumbnail(canvas: Canvas, rect: FRect, fighters: list[list[float]], young: bool) -> None:
@@ -145,8 +170,10 @@ def _draw_rays(canvas: Canvas, camera: Camera, npc: MeleeUnit, at: Point) -> Non
     canvas.disc(at, RULES.radius * camera.zoom + 4, theme.WHITE, weight=2)
 
 
-def _draw_npc(canvas: Canvas, camera: Camera, npc: MeleeUnit, at: Point, moded: bool) -> None:
-    radius, colour = RULES.radius * camera.zoom, MODE_COLOURS[npc.mode % len(MODE_COLOURS)]
+def _draw_npc(
+    canvas: Canvas, camera: Camera, npc: MeleeUnit, at: Point, mode: int, moded: bool
+) -> None:
+    radius, colour = RULES.radius * camera.zoom, MODE_COLOURS[mode % len(MODE_COLOURS)]
     room = camera.rect.inflate(-20, -20)
     if not camera.rect.collidepoint(at):  # an arrow at the edge says where it has gone
         edge = min(max(at[0], room.left), room.right), min(max(at[1], room.top), room.bottom)
@@ -160,22 +187,23 @@ def _draw_npc(canvas: Canvas, camera: Camera, npc: MeleeUnit, at: Point, moded: 
     if moded:
         badge = at[0] + radius, at[1] - radius
         canvas.disc(badge, 8, theme.BACKDROP)
-        canvas.text(str(npc.mode + 1), badge, theme.SMALL, colour, anchor="center", bold=True)
+        canvas.text(str(mode + 1), badge, theme.SMALL, colour, anchor="center", bold=True)
 
 
-def _draw_bot(canvas: Canvas, camera: Camera, trial: Trial, bot: MeleeUnit, at: Point) -> None:
-    radius, colour = RULES.radius * camera.zoom, theme.YELLOW if trial.human else theme.ORANGE
+def _draw_bot(
+    canvas: Canvas, camera: Camera, trial: Trial, bot: MeleeUnit, at: Point, name: str
+) -> None:
+    radius, colour = RULES.radius * camera.zoom, theme.ORANGE if name == "BOT" else theme.YELLOW
     if trial.task == Task.FIGHT:
         grip, tip = (
             (at[0] + along * camera.zoom * trial.bat_x, at[1] + along * camera.zoom * trial.bat_y)
             for along in (RULES.bat_start, RULES.bat_end)
         )
-        ink = theme.TEXT if trial.swinging and not bot.reeling else theme.FAINT
+        ink = theme.FAINT if trial.resting or bot.reeling else theme.TEXT
         canvas.line(grip, tip, ink, 4 * camera.zoom)
         canvas.disc(tip, 3 * camera.zoom, ink)
     flashed = theme.mix(colour, theme.WHITE, 0.7) if bot.reeling else colour
     sprite(canvas, "brawler" if bot.health > 0 else "cross", flashed, at, radius, bot.heading)
     bar = FRect(at[0] - radius, at[1] + radius + 4, 2 * radius, 3)
     draw_meter(canvas, bar, bot.health / (RULES.health + trial.extra_health), colour)
-    name = "YOUR STAND-IN" if trial.stand_in else "YOU" if trial.human else "BOT"
     canvas.text(name, (at[0], at[1] - radius - 10), 10, colour, anchor="center", bold=True)

@@ -8,8 +8,9 @@ import pygame
 from pygame import Surface, Vector2
 
 from game.ui import theme
-from game.ui.canvas import Point, smooth
+from game.ui.canvas import smooth
 from game.ui.theme import Colour
+from game.worlds.geometry import Point
 
 _ANGLES = 64
 _EXTENT = 2.0  # radii from the centre to the edge of a picture

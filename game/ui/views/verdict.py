@@ -3,31 +3,18 @@
 from pygame import FRect
 
 from game.modes.battle import BattleResult
+from game.training.coach import battle_advice
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Cutter, columns
+from game.ui.widgets import Cutter, columns
 
 SIDE_COLOURS = (theme.BLUE, theme.ORANGE)
-
-
-def advice(result: BattleResult, side: int) -> str:
-    """The likeliest thing to train next, for a side that did not win."""
-    shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
-    if not hits:
-        return (
-            "They never landed a shot. Reward “Approach the enemy” and “Hit the enemy” on this map."
-        )
-    if result.friendly_hits[side] > hits / 4:
-        return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
-    if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
-        return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
-    return "They were caught out. Train here against the winners, and punish “Get hit”."
 
 
 def draw_verdict(
     canvas: Canvas, rect: FRect, result: BattleResult, names: tuple[str, str], advised: int | None
 ) -> None:
-    """The winner, both sides' figures, and `advice` for the side `advised`."""
+    """The winner, both sides' figures, and advice for the side `advised`."""
     page = Cutter(rect)
     title, ink = "A tie", theme.TEXT
     if result.winner is not None:
@@ -59,7 +46,7 @@ def draw_verdict(
     page.top(12)
     note = "Crosses mark where soldiers fell."
     if advised is not None:
-        note = f"For {names[advised][:30]}: {advice(result, advised)}\n\n{note}"
+        note = f"For {names[advised][:30]}: {battle_advice(result, advised)}\n\n{note}"
     canvas.paragraph(note, page.rest)
 
 

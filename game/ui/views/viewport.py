@@ -7,9 +7,9 @@ from functools import partial
 import pygame
 from pygame import FRect, Vector2
 
-from game.ui.canvas import Point
 from game.ui.views.ground import Camera
-from game.ui.widgets.layer import Key
+from game.ui.widgets import Key, Shortcuts
+from game.worlds.geometry import Point
 
 ARROWS = {
     pygame.K_LEFT: (-1, 0),
@@ -43,7 +43,7 @@ class Viewport:
         x, y = (max(min(self._centre[i] - half[i], size[i] - 2 * half[i]), 0.0) for i in (0, 1))
         return Camera(rect, zoom, (x, y))
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         """The `KEYS`."""
         steps = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1}
         steps |= {pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1, pygame.K_0: -99}

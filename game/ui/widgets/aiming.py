@@ -5,9 +5,10 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.player_input import PlayerInput
 from game.ui.widgets.base import Look, Widget
+from game.worlds.geometry import Point
 
 
 class AimingField(Widget):

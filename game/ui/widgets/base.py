@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import pygame
 from pygame import FRect
 
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
+from game.worlds.geometry import Point
 
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]

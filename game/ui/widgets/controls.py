@@ -6,9 +6,10 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.widgets.base import ACTIVATE_KEYS, Live, Look, Picture, Widget, now
+from game.worlds.geometry import Point
 
 Icon = Callable[[Canvas, Point, Colour], object]
 

@@ -9,8 +9,9 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.widgets.base import Look, Widget, now
+from game.worlds.geometry import Point
 
 _TIP_DELAY = 0.45  # seconds
 _TIP_WIDTH = 260
@@ -22,6 +23,9 @@ class Key(NamedTuple):
 
     code: int
     command: bool = False
+
+
+Shortcuts = dict[Key, Callable[[], object]]
 
 
 class Help(NamedTuple):
@@ -50,7 +54,7 @@ class Layer:
         """The widgets for a canvas of this size, in drawing and focus order."""
         raise NotImplementedError
 
-    def shortcuts(self) -> Mapping[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         """Keys that work wherever the focus is."""
         return {}
 

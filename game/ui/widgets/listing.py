@@ -7,8 +7,9 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.widgets.base import ACTIVATE_KEYS, Look, Widget
+from game.worlds.geometry import Point
 
 ROW_HEIGHT = 48
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.views.ground import Camera
 from game.ui.views.viewport import ARROWS, Viewport
 from game.ui.widgets.base import Look, Widget
+from game.worlds.geometry import Point
 
 _CLICK = 5.0  # a longer drag pans
 _PAN_STEP = 40.0

@@ -8,8 +8,9 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.widgets.base import ACTIVATE_KEYS, Live, Look, Widget, now
+from game.worlds.geometry import Point
 
 T = TypeVar("T")
 

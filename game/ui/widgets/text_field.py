@@ -7,8 +7,9 @@ from pygame import FRect
 
 from game.errors import printable
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.widgets.base import Look, Widget
+from game.worlds.geometry import Point
 
 _LONGEST = 60
 

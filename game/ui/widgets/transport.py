@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.pace import FLAT_OUT, SPEEDS, Pace
 from game.ui.theme import Colour
 from game.ui.views.ground import sprite
 from game.ui.widgets.base import Cutter, Live, Widget, now
 from game.ui.widgets.controls import Button, Icon
+from game.worlds.geometry import Point
 
 
 def icon(shape: Live[str], colour: Colour | None = None) -> Icon:

@@ -2,33 +2,35 @@
 
 import math
 
-from evolution.kernels import Floats, Row, Table, kernel
+from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.worlds.arena.rules import Rules
-from game.worlds.arena.units import NOBODY, Role, as_seen_by, foes_of, length
+from game.worlds.arena.units import foes_of
+from game.worlds.events import EventKind, emit
+from game.worlds.geometry import as_seen_by, length
+from game.worlds.world import NOBODY
 
 _OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this times its bearing
 
 
 @kernel
-def aim(units: Table, split: int, clear: Floats, packed: Table) -> None:
-    """Find what each unit's shot would hit, given the share of the gun's range that walls leave."""
-    rules = packed[0]
+def aim(units: Table, split: int, clear: Floats, reach: float, radius: float) -> None:
+    """Find what each unit's shot would hit, given the share of `reach` that walls leave it."""
     for index, unit in enumerate(units):
-        unit.target, unit.target_range = NOBODY, clear[index] * rules.gun_range
+        unit.target, unit.target_range = NOBODY, min(clear[index] * reach, unit.weapon.range)
         if unit.health > 0:
             start, stop = foes_of(index, split, len(units))
             unit.target, unit.target_range = first_in_line(
-                units, start, stop, unit, 0.0, unit.target_range, rules.radius
+                units, start, stop, unit, 0.0, unit.target_range, radius
             )
 
 
 @kernel
-def pick_targets(units: Table, split: int, sights: Table, packed: Table) -> None:
+def pick_targets(units: Table, split: int, sights: Table, cone: float) -> None:
     """Aim by cone: at the foe that is nearest and most central, whether or not a wall hides it.
 
     Each row of `sights` becomes the ray to that foe, or is marked as down if there is none.
     """
-    slope = math.tan(packed[0].aim_cone)
+    slope = math.tan(cone)
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
         unit.target, unit.target_range, sight.health = NOBODY, 0.0, 0
@@ -49,68 +51,83 @@ def pick_targets(units: Table, split: int, sights: Table, packed: Table) -> None
 def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
     """A shot at a foe behind a wall is lost: no other target is tried."""
     for index, unit in enumerate(units):
-        if clear[index] * reach < unit.target_range:
-            unit.target, unit.target_range = NOBODY, clear[index] * reach
+        free = min(clear[index] * reach, unit.weapon.range)
+        if free < unit.target_range:
+            unit.target, unit.target_range = NOBODY, free
 
 
 @kernel
 def shoot(
-    units: Table, orders: Table, lives: Table, dice: Floats, split: int, tick: int, packed: Table
+    units: Table,
+    orders: Table,
+    lives: Table,
+    dice: Floats,
+    split: int,
+    tick: int,
+    packed: Table,
+    ring: Table,
+    total: Ints,
 ) -> int:
-    """Fire every gun that is ordered to and loaded, and return how many units fell.
+    """Fire every gun that is ordered to and loaded, log the events, and return how many fell.
 
     All fire at once, so two can kill each other. `dice` has a uniform number for each unit.
     """
-    fallen, rules = 0, packed[0]
+    fallen, rules, log, first_shot = 0, packed[0], (ring, total), total[0]
     for index, unit in enumerate(units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
-        automatic = unit.auto_fire or rules.aim_cone > 0.0
-        wanted = unit.target != NOBODY if automatic else orders[index].fire > 0.0
+        wanted = unit.target != NOBODY if rules.aim_cone > 0.0 else orders[index].fire > 0.0
         if wanted and unit.reloading == 0 and unit.health > 0:
-            unit.reloading = _reload_time(unit, rules)
-            if dice[index] >= (rules.near_accuracy + unit.target_range / rules.gun_range) ** 2:
+            unit.reloading = unit.weapon.reload
+            if dice[index] >= (rules.near_accuracy + unit.target_range / unit.weapon.range) ** 2:
                 unit.target = NOBODY
-            _fire(units, index, lives[index], split, tick, rules)
+            shot = emit(*log, EventKind.SHOT.value, tick, index, NOBODY, unit.x, unit.y)
+            _fire(units, index, lives[index], split, rules, shot)
 
+    shots = range(first_shot, total[0])
     for index, unit in enumerate(units):
         if unit.killer != NOBODY and unit.health > 0:
-            fallen += _land(units, lives, unit.killer, index, split, tick, rules)
-    for index, unit in enumerate(units):
-        if unit.shot_at != tick or unit.shot_victim == NOBODY:
+            fallen += _land(units, lives, unit.killer, index, split, tick, log)
+    for number in shots:
+        shot = ring[number % len(ring)]
+        victim = units[shot.other]
+        if shot.other == NOBODY or victim.shield > 0 or victim.health <= 0:
             continue
-        victim = units[unit.shot_victim]
-        if victim.shield > 0 or victim.health <= 0 or victim.killer != NOBODY:
-            continue
-        if rules.last_stand and victim.health == 1:
-            victim.killer = index
-        else:
-            fallen += _land(units, lives, index, unit.shot_victim, split, tick, rules)
+        if victim.killer == NOBODY and rules.last_stand and victim.health == 1:
+            victim.killer = shot.unit
+        elif victim.killer == NOBODY:
+            fallen += _land(units, lives, shot.unit, shot.other, split, tick, log)
     return fallen
 
 
 @kernel
 def _land(
-    units: Table, lives: Table, shooter: int, victim: int, split: int, tick: int, rules: Rules
+    units: Table,
+    lives: Table,
+    shooter: int,
+    victim: int,
+    split: int,
+    tick: int,
+    log: tuple[Table, Ints],
 ) -> bool:
     """Deal one hit and book it. True if its victim falls."""
-    health = units[victim].health
-    _hurt(units[victim], units[shooter], tick, rules)
+    unit = units[victim]
+    damage = min(units[shooter].weapon.damage, unit.health)
+    unit.health, unit.hurt_at, unit.shield = unit.health - damage, tick, unit.body.grace
+    if not unit.body.anchored:
+        _knock_back(unit, units[shooter])
     lives[victim].wounds += 1
     if (shooter < split) != (victim < split):
-        lives[shooter].damage += health - units[victim].health
-        lives[shooter].kills += units[victim].health == 0
-    return bool(units[victim].health == 0)
+        lives[shooter].damage += damage
+        lives[shooter].kills += unit.health == 0
+    emit(*log, EventKind.HIT.value, tick, victim, shooter, unit.x, unit.y).damage = damage
+    if unit.health == 0:
+        emit(*log, EventKind.FALL.value, tick, victim, shooter, unit.x, unit.y)
+    return bool(unit.health == 0)
 
 
 @kernel
-def _reload_time(unit: Row, rules: Rules) -> int:
-    if unit.role == Role.SOLDIER:
-        return rules.reload
-    return rules.player_reload if unit.role == Role.PLAYER else rules.enemy_reload
-
-
-@kernel
-def _fire(units: Table, index: int, life: Row, split: int, tick: int, rules: Rules) -> None:
+def _fire(units: Table, index: int, life: Row, split: int, rules: Rules, shot: Row) -> None:
+    """Book one shot, and write in its event whom it meets and where it ends."""
     unit = units[index]
     victim, flown = unit.target, unit.target_range
     start, stop = (0, split) if index < split else (split, len(units))
@@ -125,8 +142,8 @@ def _fire(units: Table, index: int, life: Row, split: int, tick: int, rules: Rul
         victim, flown = friend, friend_range
     elif victim != NOBODY:
         life.hits += 1
-    unit.shot_at, unit.shot_victim = tick, victim
-    unit.shot_x, unit.shot_y = unit.x + flown * unit.ahead_x, unit.y + flown * unit.ahead_y
+    shot.other = victim
+    shot.to_x, shot.to_y = unit.x + flown * unit.ahead_x, unit.y + flown * unit.ahead_y
 
 
 @kernel
@@ -143,15 +160,8 @@ def first_in_line(
 
 
 @kernel
-def _hurt(victim: Row, shooter: Row, tick: int, rules: Rules) -> None:
-    damage = rules.player_damage if shooter.role == Role.PLAYER else 1
-    victim.health = max(victim.health - damage, 0)
-    victim.hurt_at = tick
-    if victim.role == Role.PLAYER:
-        victim.shield = rules.player_grace
-    if victim.role in (Role.DUMMY.value, Role.TURRET.value):  # bolted to the floor
-        return
-    x = victim.knock_x + rules.knockback * shooter.ahead_x
-    y = victim.knock_y + rules.knockback * shooter.ahead_y
-    excess = max(1.0, length(x, y) / rules.knockback) if rules.knockback > 0.0 else 1.0
+def _knock_back(victim: Row, shooter: Row) -> None:
+    strength = shooter.weapon.knockback
+    x, y = victim.knock_x + strength * shooter.ahead_x, victim.knock_y + strength * shooter.ahead_y
+    excess = max(1.0, length(x, y) / strength) if strength > 0.0 else 1.0
     victim.knock_x, victim.knock_y = x / excess, y / excess

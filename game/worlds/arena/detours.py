@@ -11,7 +11,8 @@ import numpy as np
 
 from evolution.kernels import Flags, Floats, Table, kernel
 from game.worlds.arena.rules import RULE_SETS
-from game.worlds.levels import Level, Point
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
 
 _SMALLEST_CELL = 8.0  # fine enough that a soldier's cell is always on its own side of a wall
 _MOST_CELLS_ACROSS = 200
@@ -24,7 +25,7 @@ class Detours(NamedTuple):
     cell: float
 
 
-def detours(level: Level, flags: Table) -> Detours:
+def detours(level: ArenaLevel, flags: Table) -> Detours:
     """The detour from every cell to the nearest of `flags`."""
     if not level.wall or not len(flags):
         return Detours(np.zeros((1, 1)), math.inf)
@@ -32,7 +33,7 @@ def detours(level: Level, flags: Table) -> Detours:
     return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
 
 
-def walk_to_flag(level: Level, start: Point) -> float:
+def walk_to_flag(level: ArenaLevel, start: Point) -> float:
     """How far the nearest of the level's flags is on foot; infinite if the walls leave no way."""
     direct = min(math.dist(start, flag.at) for flag in level.flag)
     if not level.wall:
@@ -42,7 +43,7 @@ def walk_to_flag(level: Level, start: Point) -> float:
     return direct + cell * float(walked[here] - straight[here])
 
 
-def _walks(level: Level, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
+def _walks(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
     """Each cell's steps to the nearest of these places, round the walls and through them."""
     cell = max(_SMALLEST_CELL, max(level.size) / _MOST_CELLS_ACROSS)
     shape = int(level.size[0] / cell) + 1, int(level.size[1] / cell) + 1

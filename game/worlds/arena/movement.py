@@ -1,7 +1,7 @@
 """From orders to the velocity that is asked of the physics."""
 
 from evolution.kernels import Table, kernel
-from game.worlds.arena.units import Role, face, length, walk
+from game.worlds.geometry import face, length, walk
 
 
 @kernel
@@ -17,13 +17,13 @@ def drive(units: Table, orders: Table, packed: Table) -> None:
         unit.drive_x, unit.drive_y = unit.knock_x, unit.knock_y
         unit.knock_x = _faded(unit.knock_x, rules.knockback_decay)
         unit.knock_y = _faded(unit.knock_y, rules.knockback_decay)
+        order, body = orders[index], unit.body
+        unit.ignoring_friends = order.ignore_friends > 0.0
         if unit.health <= 0:
             continue
-        order = orders[index]
-        face(unit, unit.heading + rules.turn * min(max(order.turn, -1.0), 1.0))
-        speed = rules.speed * (rules.wall_slide if pressing else 1.0)
-        backing = order.thrust < 0.0 and unit.role == Role.SOLDIER
-        walk(unit, order, speed * (rules.reverse if backing else 1.0))
+        face(unit, unit.heading + body.turn * min(max(order.turn, -1.0), 1.0))
+        speed = body.speed * (rules.wall_slide if pressing else 1.0)
+        walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))
 
 
 @kernel

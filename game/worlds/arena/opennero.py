@@ -7,11 +7,16 @@ y axis points up and ours down, so its soldiers play here as their own mirror im
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from evolution.kernels import Floats, Table, kernel
-from game.worlds.arena.units import NOBODY, angle_of, as_seen_by, centre_of, foes_of, length
-from game.worlds.arena.world import ArenaWorld
+from game.worlds.arena.units import centre_of, foes_of
+from game.worlds.geometry import angle_of, as_seen_by, length
 from game.worlds.physics.sightlines import fan
+from game.worlds.world import NOBODY
+
+if TYPE_CHECKING:
+    from game.worlds.arena.world import ArenaWorld
 
 _RAYS = fan([90, 45, 0, -45, -90])
 _RAY_LENGTH = 50.0
@@ -73,7 +78,7 @@ def _company_2011(units: Table, split: int, out: Floats) -> None:
 
 
 @kernel
-def _company_2014(units: Table, split: int, orders: Table, out: Floats) -> None:
+def _company_2014(units: Table, split: int, out: Floats) -> None:
     """Inputs 16 to 18: the middle of the friends within 25, and a foe within 50 in the sights."""
     for index in range(len(out)):
         unit = units[index]
@@ -81,7 +86,7 @@ def _company_2014(units: Table, split: int, orders: Table, out: Floats) -> None:
         for friend in units[:split] if index < split else units[split:]:
             if friend.health > 0 and length(friend.x - unit.x, friend.y - unit.y) <= 25.0:
                 x, y, count = x + friend.x, y + friend.y, count + 1
-        if count and orders[index].ignore_friends <= 0.0:
+        if count and not unit.ignoring_friends:
             ahead, right = as_seen_by(unit, x / count, y / count)
             out[index, 0] = 1.0 - length(ahead, right) / 25.0
             out[index, 1] = 0.5 + (angle_of(ahead, right) / math.tau if count > 1 else 0.0)
@@ -89,7 +94,7 @@ def _company_2014(units: Table, split: int, orders: Table, out: Floats) -> None:
             out[index, 2] = 5.0 / max(unit.target_range, 5.0)
 
 
-def _read(year: int, arena: ArenaWorld, out: Floats) -> None:
+def _read(year: int, arena: "ArenaWorld", out: Floats) -> None:
     clear = arena.sightlines.cast(arena.units[: len(out)], _RAYS, _RAY_LENGTH).reshape(len(out), -1)
     _radars(arena.units, arena.split, arena.flags, out[:, 5:15])
     if year == 2011:
@@ -97,7 +102,7 @@ def _read(year: int, arena: ArenaWorld, out: Floats) -> None:
         _company_2011(arena.units, arena.split, out[:, 15:])
     else:
         out[:, :5] = (clear < 1.0) * 5.0 / (_RAY_LENGTH * clear).clip(5.0)
-        _company_2014(arena.units, arena.split, arena.orders, out[:, 15:])
+        _company_2014(arena.units, arena.split, out[:, 15:])
 
 
 def channels(year: int) -> dict[str, str]:
@@ -109,6 +114,6 @@ def channels(year: int) -> dict[str, str]:
     return {f"nero{year}.{number}": label for number, label in enumerate(labels, 1)}
 
 
-SENSORS: list[tuple[dict[str, str], Callable[[ArenaWorld, Floats], None]]] = [
+SENSORS: list[tuple[dict[str, str], Callable[["ArenaWorld", Floats], None]]] = [
     (channels(year), partial(_read, year)) for year in (2011, 2014)
 ]

@@ -7,26 +7,22 @@ them with distance, as OpenNERO's radars do, hides far targets and slows learnin
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evolution.kernels import Floats, Ints, Table, kernel
 from game.worlds.arena import opennero
 from game.worlds.arena.combat import first_in_line
-from game.worlds.arena.units import (
-    NOBODY,
-    Role,
-    as_seen_by,
-    bearing_to,
-    centre_of,
-    foes_of,
-    nearest_flag,
-    nearest_foe,
-)
-from game.worlds.arena.world import ArenaWorld
+from game.worlds.arena.units import centre_of, foes_of, nearest_flag, nearest_foe
+from game.worlds.geometry import as_seen_by, bearing_to
 from game.worlds.measures import Needs
 from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
+from game.worlds.world import NOBODY
+
+if TYPE_CHECKING:
+    from game.worlds.arena.world import ArenaWorld
 
 WALL_RAYS = fan([-90, -45, 0, 45, 90])
 WALL_RANGE = 100.0
@@ -40,7 +36,7 @@ class Sensor:
 
     channels: dict[str, str]  # name: label
     needs: Needs
-    read: Callable[[ArenaWorld, Floats], None]
+    read: Callable[["ArenaWorld", Floats], None]
     offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
 
 
@@ -85,7 +81,7 @@ def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
             out[index, 3], out[index, 4] = _off_aim(out[index]), in_sight[index] == NOBODY
 
 
-def _read_quarry(arena: ArenaWorld, out: Floats) -> None:
+def _read_quarry(arena: "ArenaWorld", out: Floats) -> None:
     across = math.hypot(*arena.level.size)
     in_sight = arena.sightlines.nearest_in_sight(arena.units, arena.split, across)
     _quarry(arena.units, arena.split, in_sight, out)
@@ -117,23 +113,21 @@ def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> Non
 
 
 @kernel
-def _line_of_fire(units: Table, split: int, reach: float, out: Floats) -> None:
+def _line_of_fire(units: Table, split: int, out: Floats) -> None:
     """How close the nearest gun's line passes, and which way it runs."""
     for index in range(len(out)):
         unit = units[index]
         start, stop = foes_of(index, split, len(units))
         for foe in units[start : stop if unit.health > 0 else start]:
-            if foe.health <= 0 or foe.role in (Role.DUMMY.value, Role.RUNNER.value):
+            if foe.health <= 0 or not foe.weapon.threatens:
                 continue
             ahead, right = as_seen_by(foe, unit.x, unit.y)
             danger = 1.0 - abs(right) / _LINE_WIDTH
-            if danger > out[index, 0] and 0.0 < ahead < min(reach, foe.target_range + _LINE_WIDTH):
+            reach = min(foe.weapon.range, foe.target_range + _LINE_WIDTH)
+            if danger > out[index, 0] and 0.0 < ahead < reach:
                 along, across = as_seen_by(unit, unit.x + foe.ahead_x, unit.y + foe.ahead_y)
-                out[index, 0], out[index, 1], out[index, 2] = (
-                    danger,
-                    -danger * along,
-                    -danger * across,
-                )
+                out[index, 0] = danger
+                out[index, 1], out[index, 2] = -danger * along, -danger * across
 
 
 SENSORS = (
@@ -209,7 +203,7 @@ SENSORS = (
             "threat.right": "Fire from right",
         },
         Needs.DANGER,
-        lambda arena, out: _line_of_fire(arena.units, arena.split, arena.rules.gun_range, out),
+        lambda arena, out: _line_of_fire(arena.units, arena.split, out),
     ),
 )
 
@@ -230,7 +224,7 @@ def senses_offered(features: Needs) -> list[str]:
 class Perception:
     """Reads the senses of the arena's first `count` units; only those among `wanted`."""
 
-    def __init__(self, arena: ArenaWorld, count: int, wanted: Collection[str]) -> None:
+    def __init__(self, arena: "ArenaWorld", count: int, wanted: Collection[str]) -> None:
         self._arena = arena
         sensors = [
             sensor
@@ -244,7 +238,6 @@ class Perception:
 
     def read(self) -> Floats:
         """(count, channels): what the units perceive now."""
-        self._arena.aim()
         self.values.fill(0.0)
         for sensor, out in self._readers:
             sensor.read(self._arena, out)

@@ -1,204 +1,166 @@
 """The arena: a level with units in it, advanced one tick at a time."""
 
 import math
-from collections import deque
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from evolution.kernels import Floats, Table, table
-from game.control import scripts
-from game.control.habits import room_to_steer
+from evolution.kernels import Table, table
 from game.worlds import measures
 from game.worlds.arena import combat, movement
 from game.worlds.arena.detours import detours
-from game.worlds.arena.rules import RULE_SETS
-from game.worlds.arena.units import FlagPlace, Order, Role, Unit, enlist
-from game.worlds.levels import Enemy, EnemyKind, Level, Point, Post, Spawn
-from game.worlds.measures import Life, Needs
+from game.worlds.arena.rules import RULE_SETS, RuleSet
+from game.worlds.arena.senses import Perception
+from game.worlds.arena.units import FlagPlace, Unit, revive
+from game.worlds.events import EventKind, EventLog
+from game.worlds.geometry import Order, Point
+from game.worlds.levels import ArenaLevel
+from game.worlds.measures import Life
 from game.worlds.physics.bodies import WalledDiscs
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, Sightlines
 from game.worlds.physics.walls import capsules
+from game.worlds.pieces import Enemy, Post, Sides, Spawn
+from game.worlds.world import Observation, World
 
 _SCATTER_TRIES = 20
-_FALLS_KEPT = 64
-_SCRIPTED = (EnemyKind.RUNNER, EnemyKind.TURRET, EnemyKind.ROVER)
+_EVENTS_A_UNIT = 8  # one tick has at most a shot, a hit, a fall and a spawn for each
 
 
-class Fall(NamedTuple):
-    """Where and when a unit went down."""
+class ArenaWorld(World):
+    """Two sides on a level. The first `split` units are the first side, and the rest the second."""
 
-    tick: int
-    unit: int
-    x: float
-    y: float
+    split: int
+    rules: RuleSet
+    sightlines: Sightlines
 
-
-def features_of(level: Level) -> Needs:
-    """What a level has to offer."""
-    roles = {Role[enemy.kind.name] for enemy in level.enemy}
-    present = {
-        Needs.FLAG: bool(level.flag),
-        Needs.ENEMY: bool(level.enemy),
-        Needs.ENEMIES: len(level.roster()) > 1,
-        Needs.FRIENDLY_FIRE: RULE_SETS[level.rules].friendly_fire,
-        Needs.DANGER: bool(roles - {Role.DUMMY, Role.RUNNER})
-        or RULE_SETS[level.rules].friendly_fire,
-        Needs.GUNS: True,
-        Needs.COVER: bool(level.wall),
-    }
-    return Needs(sum(feature.value for feature, there in present.items() if there))
-
-
-class ArenaWorld:
-    """The squad's soldiers are the first `split` units, and the level's enemies follow.
-
-    A tick is `aim`, then whoever commands a unit writes its `orders`, then `step`.
-    """
-
-    def __init__(self, level: Level, soldiers: int, rng: np.random.Generator) -> None:
-        self.split = soldiers
+    def __init__(self, level: ArenaLevel, sides: Sides, rng: np.random.Generator) -> None:
+        self.split = len(sides[0])
         self.tick = 0
-        self.falls: deque[Fall] = deque(maxlen=_FALLS_KEPT)
+        self.falls = 0
+        """How many units fell in the last step."""
+        self.events = EventLog(256)
         self.sightlines = Sightlines()
-        self._rng = rng
-        self.units: Table = table(Unit, 0)
+        self.units = table(Unit, 0)
         self.lives: Table = table(Life, 0)
-        self._adopt(level)
+        self._rng = rng
+        self._adopt(level, sides)
         self._build()
-        self.restart()
+        self._equip(range(len(self.units)))
+        self._plant_flags()
+        for index in range(len(self.units)):
+            self.respawn(index)
+        self.request_senses((), 0)
 
     @property
     def radius(self) -> float:
         """Of every unit."""
         return self.rules.radius
 
-    def restart(self) -> None:
-        """Send every unit back to its start."""
-        self._plant_flags()
-        for index in range(len(self.units)):
-            self.respawn(index)
+    def blank_orders(self) -> Table:
+        return table(Order, len(self.units))
 
-    def rearrange(self, level: Level) -> None:
-        """Change the level round the soldiers, who carry on from where they are."""
-        old, old_roster = self.level, self.roster
-        self._adopt(level)
-        if (len(self.roster), level.size, level.rules) != (len(old_roster), old.size, old.rules):
+    def request_senses(self, names: Collection[str], count: int) -> None:
+        self.perception = Perception(self, count, names)
+
+    def observe(self) -> Observation:
+        """Aim every gun and read the senses: (units, `perception.channels`)."""
+        units, reach, rules = self.units, self._longest_range, self.rules
+        if rules.aim_cone:
+            combat.pick_targets(units, self.split, self._sights, rules.aim_cone)
+            clear = self.sightlines.cast(self._sights, STRAIGHT_AHEAD, reach)
+            combat.drop_hidden_targets(units, clear, reach)
+        else:
+            clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
+            combat.aim(units, self.split, clear, reach, rules.radius)
+        return Observation(units, self.perception.read())
+
+    def step(self, orders: Table) -> None:
+        """Shoot, move, and add the tick to the first side's `lives`."""
+        units, lives, rules, log = self.units, self.lives, self._packed_rules, self.events.arrays
+        self.tick = tick = self.tick + 1
+        if self.rules.near_accuracy < 1.0:
+            self._rng.random(out=self._luck)
+        self.falls = combat.shoot(units, orders, lives, self._luck, self.split, tick, rules, *log)
+        movement.drive(units, orders, rules)
+        self._discs.step(units)
+        measures.measure(units, lives, self.split, self.flags, *self._detours)
+
+    def rearrange(self, level: ArenaLevel) -> None:
+        """Change a drill's level round the soldiers, who carry on from where they are."""
+        old, before = self.level, self.placements
+        self._adopt(level, level.sides(self.split))
+        count = len(self.placements)
+        if (count, level.size, level.rules) != (len(before), old.size, old.rules):
             self._build()
         else:
-            self._bodies.set_walls(capsules(level))
+            self._discs.set_walls(capsules(level))
         if level.flag != old.flag:
             self._plant_flags()
         elif (level.wall, level.size) != (old.wall, old.size):
             self._detours = detours(level, self.flags)
-        for number, enemy in enumerate(self.roster):
-            if old_roster[number : number + 1] != [enemy]:
-                self.respawn(self.split + number)
+        changed = [n for n in range(self.split, count) if before[n : n + 1] != [self.placements[n]]]
+        self._equip(changed if level.rules == old.rules else range(count))
+        for index in changed:
+            self.respawn(index)
 
-    def respawn(self, index: int) -> None:
-        """Start a unit on a new life, facing anywhere."""
-        rules = self.rules
-        post: Post = self.level.spawn[0]
-        role, health = Role.SOLDIER, rules.health
-        if index >= self.split:
-            post = enemy = self.roster[index - self.split]
-            role = Role[enemy.kind.name]
-            health = rules.health if role == Role.SOLDIER else rules.enemy_health
-        x, y = self._draw_place(post)
-        heading = math.tau * (self._rng.random() - 0.5)
-        shield = rules.player_protection if role == Role.PLAYER else 0
-        enlist(self.units, index, int(role), float(x), float(y), heading, health, shield)
+    def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
+        """Start a unit on a new life at its post, facing anywhere. `kind` may also be BIRTH."""
+        x, y = self._draw_place(self.placements[index].post)
+        heading, log = math.tau * (self._rng.random() - 0.5), self.events.arrays
+        revive(self.units, *log, int(kind), self.tick, index, float(x), float(y), heading)
         self._tallies[index] = 0
-        self.controls[index] = 0.0
-        self._bodies.place(index, (x, y))
+        self._discs.place(index, (x, y))
 
     def life(self, index: int) -> Life:
         """A unit's totals since it spawned."""
         return Life._make(self.lives[index].item())
 
-    def aim(self) -> None:
-        """Work out what each gun points at."""
-        units, reach = self.units, self.rules.gun_range
-        if self.rules.aim_cone:
-            combat.pick_targets(units, self.split, self._sights, self._packed_rules)
-            combat.drop_hidden_targets(
-                units, self.sightlines.cast(self._sights, STRAIGHT_AHEAD, reach), reach
-            )
-        else:
-            clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
-            combat.aim(units, self.split, clear, self._packed_rules)
-
-    def step(self) -> None:
-        """Carry out everyone's orders, and measure the result."""
-        units, orders, rules = self.units, self.orders, self._packed_rules
-        self.tick += 1
-        if self._has_bots:
-            dice = self._rng.random((len(units) - self.split, 3))
-            scripts.steer(units, orders, self.split, self._size, dice, rules)
-        for stand_in, room in self._stand_ins.items():
-            state = self._habits, self._size, rules, self._whim, self.tick, room
-            scripts.impersonate(units, orders, self.split, stand_in, *state)
-        if self.rules.near_accuracy < 1.0:
-            self._rng.random(out=self._luck)
-        if combat.shoot(units, orders, self.lives, self._luck, self.split, self.tick, rules):
-            for index in np.flatnonzero((units["hurt_at"] == self.tick) & (units["health"] == 0)):
-                self.falls.append(Fall(self.tick, int(index), units[index].x, units[index].y))
-        movement.drive(units, orders, rules)
-        self._bodies.step(units)
-        measures.measure(
-            units, self.lives, self.split, self.flags, *self._detours, self.rules.speed
-        )
-
     def bare_step(self) -> None:
         """pymunk's part of a step and nothing else, which is the ceiling on a drill's speed."""
-        self._bodies.step(self.units)
+        self._discs.step(self.units)
 
-    def fallen_enemies(self) -> list[int]:
-        """The units of the second side that are down."""
-        healths = self._enemy_health.tolist()
-        if all(healths):
-            return []
-        return [index for index, health in enumerate(healths, self.split) if not health]
+    def fallen(self, start: int = 0) -> list[int]:
+        """The units that are down, from index `start` on."""
+        healths = self.units["health"][start:].tolist()
+        return [index for index, health in enumerate(healths, start) if not health]
 
     def scatter(self) -> None:
-        """Draw new places for the flags and the fixed enemies that have a `scatter`."""
+        """Draw new places for the flags and the anchored units that have a `scatter`."""
         if any(flag.scatter for flag in self.level.flag):
             self._plant_flags()
-        for index, enemy in enumerate(self.roster, self.split):
-            if enemy.scatter and self.units[index].role in (Role.DUMMY, Role.TURRET):
+        for index in np.flatnonzero(self.units["body"]["anchored"]).tolist():
+            if self.placements[index].post.scatter:
                 self.respawn(index)
 
-    def _adopt(self, level: Level) -> None:
+    def _adopt(self, level: ArenaLevel, sides: Sides) -> None:
         self.level = level
-        self.roster = level.roster()
+        self.placements = [*sides[0], *sides[1]]
+        self.bodies = [placement.loadout.body for placement in self.placements]
+        """The name of each unit's body."""
         self.rules = RULE_SETS[level.rules]
-        self._packed_rules = self.rules.packed()
-        self.features = features_of(level)
+        self.features = level.features_against(sides[1])
         self.sightlines.set_walls(capsules(level))
-        self._size = float(level.size[0]), float(level.size[1])
-        self._has_bots = any(enemy.kind in _SCRIPTED for enemy in level.enemy)
-        kinds = enumerate((enemy.kind for enemy in self.roster), self.split)
-        self._stand_ins = {
-            n: room_to_steer(1)[0] for n, kind in kinds if kind == EnemyKind.STAND_IN
-        }
-        if (traits := level.habits) is not None:
-            self._habits, self._whim = traits, int(self._rng.integers(2**31))
+        self._packed_rules = self.rules.packed()
+        self._longest_range = max(weapon.range for weapon in self.rules.weapons.values())
+
+    def _equip(self, indexes: Iterable[int]) -> None:
+        bodies, weapons = self.units["body"], self.units["weapon"]
+        for index in indexes:
+            body, weapon = self.placements[index].loadout
+            bodies[index], weapons[index] = self.rules.bodies[body], self.rules.weapons[weapon]
 
     def _build(self) -> None:
-        """Make tables and bodies for the level's units. Those that remain keep their state."""
-        level, count = self.level, self.split + len(self.roster)
+        """Make tables and discs for the level's units. Those that remain keep their state."""
+        level, count = self.level, len(self.placements)
         units, lives, kept = self.units, self.lives, min(count, len(self.units))
         self.units, self.lives = table(Unit, count), table(Life, count)
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
         self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
-        self.orders: Table = table(Order, count)
-        self.controls: Floats = self.orders.view(np.float64).reshape(count, len(Order._fields))
-        """`orders` as a matrix, for brains to write to."""
         self._sights, self._luck = table(Unit, count), np.zeros(count)
-        self._enemy_health = self.units["health"][self.split :]
-        self._bodies = WalledDiscs(count, self.rules.radius, level.size, capsules(level))
+        self.events.reserve(_EVENTS_A_UNIT * count)
+        self._discs = WalledDiscs(count, self.rules.radius, level.size, capsules(level))
         for index, unit in enumerate(self.units[:kept]):
-            self._bodies.place(index, (unit.x, unit.y))
+            self._discs.place(index, (unit.x, unit.y))
 
     def _plant_flags(self) -> None:
         self.flags: Table = table(FlagPlace, len(self.level.flag))

@@ -1,83 +1,37 @@
 """A bout's tick, before and after pymunk has moved the fighters."""
 
 import math
-from typing import Any
 
-from evolution.brains import Networks, decide, forward_four
-from evolution.kernels import Floats, Ints, Row, Table, kernel
-from game.control import habits
-from game.worlds.arena.units import (
-    NEVER,
-    NOBODY,
-    angle_of,
-    as_seen_by,
-    face,
-    length,
-    turn_towards,
-    walk,
-)
+from evolution.kernels import Ints, Row, Table, kernel
+from game.worlds.events import EventKind, emit
+from game.worlds.geometry import angle_of, as_seen_by, face, length, walk
 from game.worlds.measures import FULL_SPREAD, REACH, closeness
-from game.worlds.melee.state import BAT_ASSIST_REACH, BOT, NPCS, RULES, Task
+from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from game.worlds.world import NEVER, NOBODY
 
 FIELD_SPACING = 20_000.0
 """Nobody can cross half of this in a bout, even under constant knockback."""
 
+_Log = tuple[Table, Ints]  # the arrays of an `EventLog`
 _SIDELINE = 0.45 * FIELD_SPACING  # where the fallen wait, out of everyone's way
 
 
 @kernel
-def think(
-    trials: Table, fighters: Table, memory: Floats, orders: Floats, usage: Ints, *arrays: Any
-) -> None:
-    """Run every NPC's brain, and count in `usage` (brains, modes) which mode acted.
-
-    `arrays` are the fields of `Networks`.
-    """
-    networks = Networks(*arrays)
-    for index, trial in enumerate(trials):
-        if not trial.live:
-            continue
-        forward_four(networks, trial.brain, memory[index])
-        for npc in range(NPCS):
-            fighter = fighters[index, npc]
-            if fighter.health > 0:
-                fighter.mode = decide(
-                    networks, trial.brain, memory[index, :, npc], orders[index, npc]
-                )
-                usage[trial.brain, fighter.mode] += 1
-
-
-@kernel
 def act(trials: Table, fighters: Table, orders: Table) -> None:
-    """Give the scripted bots their orders, then turn everyone's orders into a drive."""
+    """Turn everyone's orders into a drive."""
     for index, trial in enumerate(trials):
         if not trial.live:
             continue
         team = fighters[index]
-        trial.quarry = _quarry(team, trial.task)
-        if not trial.human:
-            _command_bot(team, trial, orders[index, BOT])
-        trial.swinging = trial.task == Task.FIGHT and orders[index, BOT].fire > 0.0
+        trial.quarry = quarry_of(team, trial.task)
+        trial.resting = trial.task != Task.FIGHT or orders[index, BOT].fire <= 0.0
         for npc in range(NPCS):
             _drive(team[npc], orders[index, npc], RULES.speed, RULES.npc_turn)
         _drive(team[BOT], orders[index, BOT], RULES.speed * trial.bot_speed, RULES.bot_turn)
 
 
 @kernel
-def impersonate(
-    trials: Table, fighters: Table, orders: Table, traits: Floats, rooms: Floats
-) -> None:
-    """Give the stand-ins their orders."""
-    limits = RULES.bot_turn, BAT_ASSIST_REACH
-    for index, trial in enumerate(trials):
-        if trial.live and trial.stand_in:
-            team, order = fighters[index], orders[index, BOT]
-            luck, tick, room, home = trial.seed, trial.tick, rooms[index], (0.0, 0.0, trial.pen)
-            habits.steer(team[BOT], team[:NPCS], order, traits, home, limits, luck, tick, room)
-
-
-@kernel
-def settle(trials: Table, fighters: Table, memory: Floats) -> int:
+def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
     """Land the bat and the touches, keep the score, and return how many bouts have just ended."""
     ended = 0
     for index, trial in enumerate(trials):
@@ -91,40 +45,35 @@ def settle(trials: Table, fighters: Table, memory: Floats) -> int:
             bot.x, bot.y = bot.x * back, bot.y * back
         _swing(trial, bot)
         if not bot.reeling:
-            _land_hits(trial, team)
+            _land_hits(trial, team, index, (ring, total))
         standing, outside = _measure(trial, team)
-        trial.escaped = (
-            trial.task == Task.FLIGHT and outside > RULES.escape_margin and bot.health > 0
-        )
-        beaten = bot.health <= 0 and trial.one_life
-        if (
-            beaten
-            or trial.escaped
-            or standing == 0
-            or trial.tick == RULES.time_limit - trial.cut_short
-        ):
+        clear = trial.task == Task.FLIGHT and outside > RULES.escape_margin
+        trial.escaped, beaten = clear and bot.health > 0, bot.health <= 0 and trial.one_life
+        out_of_time = trial.tick == RULES.time_limit - trial.cut_short
+        if beaten or trial.escaped or standing == 0 or out_of_time:
             trial.live, ended = False, ended + 1
             for fighter in team:
                 fighter.drive_x = fighter.drive_y = 0.0
         elif bot.health <= 0:
-            _line_up(trial, team, memory[index])
+            _line_up(trial, team, index, (ring, total))
     return ended
 
 
 @kernel
-def begin(trials: Table, fighters: Table, memory: Floats, index: int) -> None:
+def begin(trials: Table, fighters: Table, ring: Table, total: Ints, index: int) -> None:
     """Start the bout that has just been put in a field."""
     trial, team = trials[index], fighters[index]
     trial.live, trial.phase = True, math.tau * _draw(trial)
     for fighter in team:
-        fighter.health, fighter.mode = RULES.health, 0
-        fighter.hurt_at = fighter.scored_at = NEVER
-    _line_up(trial, team, memory[index])
+        fighter.health, fighter.hurt_at, fighter.scored_at = RULES.health, NEVER, NEVER
+    _line_up(trial, team, index, (ring, total))
 
 
 @kernel
-def refill(trials: Table, fighters: Table, memory: Floats, queue: Table, taken: int) -> int:
-    """Write finished bouts back into `queue`, and start its next ones. Returns the new `taken`."""
+def refill(
+    trials: Table, fighters: Table, ring: Table, total: Ints, queue: Table, taken: int
+) -> int:
+    """The work of `MeleeWorld.refill`."""
     for index in range(len(trials)):
         if trials[index].live:
             continue
@@ -133,7 +82,7 @@ def refill(trials: Table, fighters: Table, memory: Floats, queue: Table, taken: 
         if taken < len(queue):
             trials[index] = queue[taken]
             trials[index].number, taken = taken, taken + 1
-            begin(trials, fighters, memory, index)
+            begin(trials, fighters, ring, total, index)
     return taken
 
 
@@ -145,7 +94,7 @@ def _draw(trial: Row) -> float:
 
 
 @kernel
-def _line_up(trial: Row, team: Table, memory: Floats) -> None:
+def _line_up(trial: Row, team: Table, field: int, log: _Log) -> None:
     """The bot in the middle with full health, and the NPCs round it with their wounds."""
     for number in range(NPCS + 1):
         fighter = team[number]
@@ -156,15 +105,16 @@ def _line_up(trial: Row, team: Table, memory: Floats) -> None:
             face(fighter, math.tau * number / NPCS - math.pi)
             fighter.x = -RULES.start_distance * fighter.ahead_x
             fighter.y = -RULES.start_distance * fighter.ahead_y
-            memory[:, number] = 0.0
         fighter.last_x, fighter.last_y, fighter.last_heading = fighter.x, fighter.y, fighter.heading
-        fighter.reeling = 0
+        fighter.reeling, fighter.born_at, unit = 0, trial.tick, field * len(team) + number
+        if fighter.health > 0:
+            emit(*log, EventKind.SPAWN.value, trial.tick, unit, NOBODY, fighter.x, fighter.y)
     _swing(trial, team[BOT])
-    trial.quarry = _quarry(team, trial.task)
+    trial.quarry = quarry_of(team, trial.task)
 
 
 @kernel
-def _quarry(team: Table, task: int) -> int:
+def quarry_of(team: Table, task: int) -> int:
     """The nearest NPC in the bot's front half. In a fight, failing that, the nearest of all."""
     quarry, least = NOBODY, math.inf
     for npc in range(NPCS):
@@ -174,16 +124,6 @@ def _quarry(team: Table, task: int) -> int:
             if rank < least:
                 quarry, least = npc, rank
     return quarry
-
-
-@kernel
-def _command_bot(team: Table, trial: Row, order: Row) -> None:
-    """It chases its quarry swinging, or backs away facing it."""
-    order.thrust, order.turn = 1.0 if trial.task == Task.FIGHT else -1.0, 0.0
-    order.fire, order.strafe = 1.0, 0.0
-    if trial.quarry != NOBODY:
-        quarry = team[trial.quarry]
-        order.turn = turn_towards(team[BOT], quarry.x, quarry.y, RULES.bot_turn)
 
 
 @kernel
@@ -205,12 +145,12 @@ def _drive(fighter: Row, order: Row, speed: float, top_turn: float) -> None:
 def _swing(trial: Row, bot: Row) -> None:
     if trial.task == Task.FIGHT:
         sweep = math.sin(trial.phase + math.tau * trial.tick / RULES.swing_ticks)
-        angle = bot.heading + (0.0 if trial.human and not trial.swinging else RULES.swing * sweep)
+        angle = bot.heading + (0.0 if trial.resting else RULES.swing * sweep)
         trial.bat_x, trial.bat_y = math.cos(angle), math.sin(angle)
 
 
 @kernel
-def _land_hits(trial: Row, team: Table) -> None:
+def _land_hits(trial: Row, team: Table, field: int, log: _Log) -> None:
     """The bat and a touch land together, so an NPC can trade a blow for a hit."""
     bot, toucher = team[BOT], NOBODY
     for number in range(NPCS):
@@ -221,21 +161,26 @@ def _land_hits(trial: Row, team: Table) -> None:
         if toucher == NOBODY and dx**2 + dy**2 < (2 * RULES.radius) ** 2:
             toucher, npc.scored_at = number, trial.tick
             trial.touches += 1
-            _strike(bot, npc, trial.tick)
+            _strike(team, BOT, number, trial.tick, field, log)
         along = min(max(dx * trial.bat_x + dy * trial.bat_y, RULES.bat_start), RULES.bat_end)
         miss = (dx - along * trial.bat_x) ** 2 + (dy - along * trial.bat_y) ** 2
-        if trial.swinging and miss <= RULES.bat_reach**2:
+        if not trial.resting and miss <= RULES.bat_reach**2:
             trial.blows += 1
-            _strike(npc, bot, trial.tick)
+            _strike(team, number, BOT, trial.tick, field, log)
             if npc.health <= 0:
                 npc.x, npc.y = _SIDELINE, 100.0 * number
 
 
 @kernel
-def _strike(victim: Row, attacker: Row, tick: int) -> None:
+def _strike(team: Table, struck: int, by: int, tick: int, field: int, log: _Log) -> None:
+    victim, attacker, first = team[struck], team[by], field * len(team)
     face(victim, angle_of(attacker.x - victim.x, attacker.y - victim.y))
     victim.health -= RULES.damage
     victim.reeling, victim.hurt_at = RULES.knockback_ticks, tick
+    blow = tick, first + struck, first + by, victim.x, victim.y
+    emit(*log, EventKind.HIT.value, *blow).damage = RULES.damage
+    if victim.health <= 0:
+        emit(*log, EventKind.FALL.value, *blow)
 
 
 @kernel

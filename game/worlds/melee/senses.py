@@ -3,7 +3,7 @@
 import math
 
 from evolution.kernels import Flags, Floats, Ints, Row, Table, kernel
-from game.worlds.arena.units import angle_of, as_seen_by, bearing_to, length, wrapped
+from game.worlds.geometry import angle_of, as_seen_by, bearing_to, length, wrapped
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
 from game.worlds.physics.sightlines import fan
 
@@ -68,25 +68,25 @@ _ENEMY, _FRIENDS = CHANNELS.index("enemy.ahead"), CHANNELS.index("friends.ahead"
 
 @kernel
 def sense(
-    trials: Table, fighters: Table, reads: Flags, memory: Floats, queries: Table, cells: Ints
+    trials: Table, fighters: Table, reads: Flags, senses: Floats, queries: Table, cells: Ints
 ) -> int:
-    """Write each NPC's senses into its memory, and list the rays for pymunk. Returns their count.
+    """Write each NPC's senses into `senses`, and list the rays for pymunk. Returns their count.
 
-    A costly sense is skipped unless `reads` says that the brain has a link from it. The rays all
-    read 0 until `feel_rays` has their answers; `cells` says where in `memory` each belongs.
+    A costly sense is skipped unless `reads` says that its team uses it. The rays all
+    read 0 until `feel_rays` has their answers; `cells` says where in `senses` each belongs.
     """
     count = 0
     for index, trial in enumerate(trials):
         if not trial.live:
             continue
-        team, wanted = fighters[index], reads[trial.brain]
+        team, wanted = fighters[index], reads[trial.team]
         bot = team[BOT]
         hurt = scored = False
         for npc in range(NPCS):
             hurt |= team[npc].hurt_at == trial.tick
             scored |= team[npc].scored_at == trial.tick
         for npc in range(NPCS):
-            me, out = team[npc], memory[index, :, npc]
+            me, out = team[npc], senses[index, :, npc]
             if me.health <= 0:
                 continue
             out[_SELF_HURT], out[_TEAM_HURT] = me.hurt_at == trial.tick, hurt
@@ -96,42 +96,29 @@ def sense(
             _sense_bot(me, bot, wanted, out)
             _sense_team(team, npc, trial.tick, wanted, out)
 
-            first = index * memory.shape[1] * NPCS + npc
+            first = index * senses.shape[1] * NPCS + npc
             for ray in range(_RAY_BOT, _RAY_BAT + len(RAYS)):
                 out[ray] = 0.0
             for other in range(NPCS + 1 + (trial.task == Task.FIGHT)):
                 thing = team[min(other, BOT)]
-                x, y, disc, channel = (
-                    thing.x,
-                    thing.y,
-                    _BODY,
-                    _RAY_MATE if other < BOT else _RAY_BOT,
-                )
+                x, y, disc = thing.x, thing.y, _BODY
+                channel = _RAY_MATE if other < BOT else _RAY_BOT
                 if other > BOT:
                     x, y = x + _BAT_DISC[1] * trial.bat_x, y + _BAT_DISC[1] * trial.bat_y
                     disc, channel = _BAT, _RAY_BAT
                 near = (x - me.x) ** 2 + (y - me.y) ** 2 < (RAY_LENGTH + RULES.radius) ** 2
                 if near and other != npc and thing.health > 0:
-                    count = _aim_rays(
-                        me,
-                        x,
-                        y,
-                        disc,
-                        wanted[channel:],
-                        first + channel * NPCS,
-                        queries,
-                        cells,
-                        count,
-                    )
+                    rays, cell = wanted[channel:], first + channel * NPCS
+                    count = _aim_rays(me, x, y, disc, rays, cell, queries, cells, count)
     return count
 
 
 @kernel
-def feel_rays(clear: Floats, cells: Ints, memory: Floats) -> None:
-    """Switch on the cell of the flattened `memory` for each ray that hit, and reset `clear`."""
+def feel_rays(clear: Floats, cells: Ints, senses: Floats) -> None:
+    """Switch on the cell of the flattened `senses` for each ray that hit, and reset `clear`."""
     for ray in range(len(clear)):
         if clear[ray] < 1.0:
-            memory[cells[ray]], clear[ray] = 1.0, 1.0
+            senses[cells[ray]], clear[ray] = 1.0, 1.0
 
 
 @kernel

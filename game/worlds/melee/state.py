@@ -34,8 +34,6 @@ class MeleeRules(NamedTuple):
 
 
 RULES = MeleeRules()
-BAT_ASSIST_REACH = 90.0
-"""How near an NPC must be for a person's swing to turn to it."""
 
 
 class Task(IntEnum):
@@ -62,19 +60,18 @@ class MeleeUnit(NamedTuple):
     reeling: int  # ticks of knockback left
     hurt_at: int  # the bout's tick
     scored_at: int  # when it last touched the bot
-    mode: int  # of its brain
+    born_at: int  # when it was last lined up
 
 
 class Trial(NamedTuple):
-    """One trial: what is asked for, and then how it stands."""
+    """Four NPCs against the bot on one field: what is asked for, and then how it stands."""
 
-    brain: int  # a slot of the `Brains`; all four NPCs use it
+    team: int  # which of the teams on trial plays; all four NPCs are copies of one
     task: int
     bot_speed: float  # the share of its walking speed
     seed: int
-    human: bool = False  # the bot's orders come from outside
+    resting: bool = False  # the bat is held still. Only the scripted bot starts in mid-swing
     one_life: bool = False  # the bout ends when the bot dies; otherwise it respawns
-    stand_in: bool = False  # the orders for a `human` come from the yard's habits
     extra_health: int = 0  # the bot's
     pen: float = 0.0  # above 0, the bot cannot get farther than this from where it started
     cut_short: int = 0  # ticks off the time limit
@@ -82,7 +79,6 @@ class Trial(NamedTuple):
     number: int = 0  # its place in a queue
     tick: int = 0
     phase: float = 0.0  # of the swing
-    swinging: bool = False
     bat_x: float = 0.0  # the bat's direction
     bat_y: float = 0.0
     quarry: int = 0  # the NPC that the bot is turning to

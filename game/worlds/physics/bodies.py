@@ -9,10 +9,10 @@ import pymunk
 from pymunk import batch
 
 from evolution.kernels import Floats, Table, kernel, table
-from game.worlds.arena.rules import TICKS_PER_SECOND
-from game.worlds.levels import Point
+from game.worlds.geometry import Point
 from game.worlds.physics import native
 from game.worlds.physics.walls import OUTER_RADIUS, Capsule, WallShapes
+from game.worlds.world import TICKS_PER_SECOND
 
 _STEP = 1.0 / TICKS_PER_SECOND
 # Overlapping bodies cost time even when they may not collide, so they are dealt into lanes:

@@ -8,11 +8,12 @@ import numpy as np
 import pymunk
 
 from evolution.kernels import Floats, Ints, Row, Table, kernel, row_dtype, table
-from game.worlds.arena.units import NOBODY, foes_of, length
-from game.worlds.levels import Point
+from game.worlds.arena.units import foes_of
+from game.worlds.geometry import Point, length
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
 from game.worlds.physics.walls import Capsule, WallShapes
+from game.worlds.world import NOBODY
 
 _EVERYTHING = pymunk.ShapeFilter()
 

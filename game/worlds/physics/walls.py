@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pymunk
 
 from game.worlds.arena.rules import RULE_SETS
-from game.worlds.levels import Level, Point
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
 
 # So thick that a wall dragged over a soldier cannot squeeze it out of the arena.
 OUTER_RADIUS = 50.0
@@ -20,7 +21,7 @@ class Capsule(NamedTuple):
     radius: float
 
 
-def capsules(level: Level) -> list[Capsule]:
+def capsules(level: ArenaLevel) -> list[Capsule]:
     """The inner walls, and the four outer ones whose faces are the edges of the arena."""
     rules = RULE_SETS[level.rules]
     (width, height), out = level.size, OUTER_RADIUS - rules.edge

@@ -14,7 +14,7 @@ def test_a_seed_gives_one_result_however_many_jobs(drillyard):
 
 def test_the_champion_beats_lookahead_mostly_up_close(drillyard):
     result = drillyard("duel champion lookahead --fights 6 --seed 0 --json").json
-    assert (result["won"] >= 3, result["close_share"] > 1 / 3) == (True, True)
+    assert (result["won"] == 6, result["close_share"] > 1 / 3) == (True, True)
 
 
 @pytest.mark.parametrize(

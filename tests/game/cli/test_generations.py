@@ -30,7 +30,7 @@ def test_a_team_passes_between_trainers_and_levels(drillyard):
     assert [row["generation"] for row in rows("l")] == ["1", "2"]
     assert drillyard("train fight --from t --seconds 40 --out t --json").json["births"] > 0
     team = load_team(Path("t"))
-    assert (team.climbing, team.climb.generation, len(team.milestones)) == (False, 2, 1)
+    assert (team.run, team.past_run.generation, len(team.milestones)) == (None, 2, 1)
     assert "flag.ahead" in team.genomes[0].senses
 
 

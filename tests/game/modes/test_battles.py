@@ -13,10 +13,11 @@ from game.storage.opennero import import_team
 from game.storage.teams import load_team, save_team
 from game.training.army import mix
 from game.training.drills.arena import ArenaDrill
+from game.training.sparring_partners import SparringPartners
 from game.training.squad import Squad
-from game.worlds.levels import SELF_PLAY, Enemy, EnemyKind
+from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from tests.game.storage.test_opennero import PLAIN
-from tests.helpers import flag_team, new_drill, run_for, shipped, wired
+from tests.helpers import flag_team, new_drill, rivals_in, run_for, shipped, wired
 
 STATUE = wired(fire={"bias": -1.0})
 HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target": -3.0})
@@ -25,7 +26,7 @@ HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target"
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(side, rng):
     sides = [[HUNTER] * 3, [STATUE] * 2][:: 1 - 2 * side]
-    result = Battle(load_level("field"), *sides, rng).finish()
+    result = Battle.between(load_level("field"), *sides, rng).finish()
     assert (result.winner, result.survivors[1 - side], result.shots[1 - side]) == (side, 0, 0)
     assert (result.damage_dealt[side], result.ticks < 1800) == (20, True)
 
@@ -33,21 +34,23 @@ def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(si
 @pytest.mark.parametrize(("name", "winner"), [("field", 1), ("nero-2011", None)])
 def test_at_the_time_limit_most_survivors_win_but_in_2011_most_damage(name, winner, rng):
     level = load_level(name).changed(lifetime=0.1)
-    result = Battle(level, [STATUE], [STATUE] * 2, rng).finish()
+    result = Battle.between(level, [STATUE], [STATUE] * 2, rng).finish()
     assert (result.winner, result.ticks) == (winner, 3)
 
 
-def spar(name, rounds=8, **options):
+def spar(name, rounds=8, allies=(), evolving=False):
     """A scripted player who closes to range and shoots, a quarter of a second late."""
-    sparring = Sparring(load_level("field"), shipped(name), 3, np.random.default_rng(0), **options)
+    partners = SparringPartners(shipped(name), 3, rng := np.random.default_rng(0), evolving)
+    sparring = Sparring(load_level("field"), partners, allies, rng)
     for _ in range(rounds):
-        keys, arena = deque([Intent()] * 8, maxlen=8), sparring.battle.arena
+        keys, arena = deque([Intent()] * 8, maxlen=8), sparring.battle.world
         while not sparring.battle.over:
             foes, me = arena.units[:3][arena.units["health"][:3] > 0], arena.units[3]
             nearest = min(np.column_stack([foes["x"] - me.x, foes["y"] - me.y]), key=np.linalg.norm)
             away = np.linalg.norm(nearest)
             keys.append(Intent(tuple(np.round(nearest / max(away, 1) * (away > 250))), away < 330))
-            sparring.tick(keys[0])
+            sparring.person.intent = keys[0]
+            sparring.tick()
         sparring.next_round()
     return sparring
 
@@ -60,12 +63,12 @@ def test_a_player_with_slow_reactions_beats_the_easy_team_and_loses_to_the_hard_
 
 def test_opponents_evolve_between_rounds_only_if_asked():
     before = shipped("chargers").births
-    assert spar("chargers", 3).squad.population.births == before
-    assert spar("chargers", 3, evolving=True).squad.population.births == before + 6
+    assert spar("chargers", 3).opponents.squad.population.births == before
+    assert spar("chargers", 3, evolving=True).opponents.squad.population.births == before + 6
 
 
 def test_the_player_can_lead_allies():
-    sparring = spar("chargers", 0, allies=shipped("marksmen"), ally_count=4)
+    sparring = spar("chargers", 0, allies=shipped("marksmen").genomes[:4])
     assert sparring.battle.survivors == (3, 5)
 
 
@@ -83,19 +86,19 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
     level = load_level("enemy").changed(enemy=(foes,))
     drill = ArenaDrill(Squad(replace(flag_team(), rivals={"hunters": (HUNTER,)}), rng), level)
     assert sum(life.wounds for life in run_for(drill, 10).latest_lives()) > 10
-    drill.take_seat()
+    drill.set_playing(True)
     assert len(run_for(drill, 1).arena.units) == 55
-    drill.leave_seat()
+    drill.set_playing(False)
     save_team(drill.team(), tmp_path / "t")
     loaded = load_team(tmp_path / "t")
-    assert len(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1).brains) == 54
+    assert len(rivals_in(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1))) == 4
 
 
 def test_self_play_meets_a_growing_pool_of_champions():
     drill = run_for(new_drill("field", population=20), 80)
     champions = drill.squad.rivals[SELF_PLAY]
     assert len(champions) > 2
-    assert set(drill.brains.genomes[20:]) <= set(champions)
+    assert set() < set(rivals_in(drill)) <= set(champions)
 
 
 def test_a_short_team_is_fielded_again_from_the_top():

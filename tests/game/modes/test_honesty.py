@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from evolution import Genome
+from game.control.controller import Controller
 from game.modes.trials import attainment, run_trials
 from game.worlds.melee.senses import PAPER_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
@@ -12,26 +13,27 @@ from tests.helpers import wired
 BOTH = list(Task)
 
 
-def scripted(thrust, facing):
+class Scripted(Controller):
     """NPCs that walk at `thrust`, turning to `facing` radians off the bot; None for no turning."""
 
-    def script(melee):
-        npcs, bot = melee.fighters[:, :NPCS], melee.fighters[:, BOT:]
-        melee.orders["thrust"][:, :NPCS] = thrust
-        if facing is not None:
-            bearing = np.arctan2(bot["y"] - npcs["y"], bot["x"] - npcs["x"]) + facing
-            error = (bearing - npcs["heading"] + np.pi) % (2 * np.pi) - np.pi
-            melee.orders["turn"][:, :NPCS] = np.clip(error / RULES.npc_turn, -1, 1)
+    def __init__(self, thrust, facing):
+        self.thrust, self.facing = thrust, facing
 
-    return script
+    def decide(self, seen):
+        npcs, bot = seen.units[:, :NPCS], seen.units[:, BOT:]
+        self.orders["thrust"][:, :NPCS] = self.thrust
+        if self.facing is not None:
+            bearing = np.arctan2(bot["y"] - npcs["y"], bot["x"] - npcs["x"]) + self.facing
+            error = (bearing - npcs["heading"] + np.pi) % (2 * np.pi) - np.pi
+            self.orders["turn"][:, :NPCS] = np.clip(error / RULES.npc_turn, -1, 1)
 
 
 TACTICS = {
-    "charge": scripted(1, 0),
-    "flee": scripted(1, np.pi),
-    "back away": scripted(-1, 0),
-    "stand still": scripted(0, None),
-    "walk straight": scripted(1, None),
+    "charge": Scripted(1, 0),
+    "flee": Scripted(1, np.pi),
+    "back away": Scripted(-1, 0),
+    "stand still": Scripted(0, None),
+    "walk straight": Scripted(1, None),
 }
 
 

@@ -11,7 +11,9 @@ STATUE = wired(fire={"bias": -1.0})
 
 
 def staged(rng, second=STATUE):
-    return Territory(load_level("three-hills"), [MARCHER] * 6, [second] * 3, rng, commanded=True)
+    battle = Territory.between(load_level("three-hills"), [MARCHER] * 6, [second] * 3, rng)
+    battle.scripted = [1]
+    return battle
 
 
 def test_each_platoon_senses_and_follows_only_its_own_flag(rng):
@@ -21,12 +23,12 @@ def test_each_platoon_senses_and_follows_only_its_own_flag(rng):
     misses = []
     for _ in range(200):
         battle.tick()
-        ours = np.column_stack([battle.arena.units[:6]["x"], battle.arena.units[:6]["y"]])
+        ours = np.column_stack([battle.world.units[:6]["x"], battle.world.units[:6]["y"]])
         misses.append(np.linalg.norm(ours - places * 2, axis=1))
     assert np.min(misses, axis=0).max() < 20 and misses[-1].max() < 140
     battle.send(0, ours[1])  # another platoon's flag, at its feet
     battle.send(1, (900, 100))
-    assert Perception(battle.arena, 2, ["flag.near"]).read()[1, 2] < 0.3
+    assert Perception(battle.world, 2, ["flag.near"]).read()[1, 2] < 0.3
 
 
 def test_holding_points_wins_before_the_time_is_up(rng):
@@ -48,6 +50,6 @@ def test_a_point_goes_to_whoever_has_more_on_it(rng, platoons, holder):
 
 def test_the_fallen_come_back(rng):
     battle = staged(rng)
-    battle.arena.units[0].health = battle.arena.units[0].hurt_at = 0
+    battle.world.units[0].health = battle.world.units[0].hurt_at = 0
     standing = [(battle.tick(), battle.survivors[0])[1] for _ in range(150)]
     assert (standing[-2], standing[-1]) == (5, 6)

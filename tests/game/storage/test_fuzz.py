@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -59,7 +59,7 @@ def test_damaged_bytes(tmp_path, name, data):
 @quick
 @given(data=st.data())
 def test_a_wrong_or_missing_value_anywhere(tmp_path, name, data):
-    reader, writer = (tomllib, tomli_w) if name.endswith(".toml") else (json, json)
+    reader, writer = (tomllib, tomlkit) if name.endswith(".toml") else (json, json)
     value = document = reader.loads((FIXTURES / name).read_text(encoding="utf-8"))
     for _ in range(data.draw(st.integers(1, 6))):
         if value and isinstance(value, dict | list):

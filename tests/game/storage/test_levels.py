@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from game.errors import InputError
-from game.storage.levels import built_in_levels, load_level
-from game.worlds.levels import EnemyKind, Wall
+from game.storage.levels import built_in_levels, find_level, load_any_level, load_level
+from game.worlds.pieces import EnemyKind, Wall
 from tests.helpers import ROOT
 
 CLEAN = """format = 1
@@ -117,7 +117,7 @@ def test_a_bad_level_names_the_file_the_place_and_the_cause(load, tmp_path, old,
 
 @pytest.mark.parametrize("name", built_in_levels())
 def test_every_built_in_level_loads_by_name(name):
-    assert load_level(name.upper(), duel=True).name
+    assert load_any_level(find_level(name.upper())).name
 
 
 def test_a_misspelt_name_gets_a_suggestion():

@@ -8,7 +8,7 @@ import pytest
 from evolution import Brains
 from game.control.brains import fill_slots
 from game.errors import InputError
-from game.jobs.pool import local_pool
+from game.jobs.pool import WorkerPool
 from game.lab.tournament import Tournament
 from game.modes.battle import Battle
 from game.storage.levels import load_level
@@ -119,7 +119,7 @@ def test_an_import_is_saved_whole_and_fights_on_any_map(read, tmp_path, rng):
     team = read(PLAIN + genome_text((19, 20, 9), (19, 23, 9), outputs=range(20, 24))).team
     save_team(team, tmp_path / "t")
     assert all(map(same_genes, load_team(tmp_path / "t").genomes, team.genomes))
-    assert Battle(load_level("gates"), team.genomes, team.genomes, rng).finish().ticks > 0
+    assert Battle.between(load_level("gates"), team.genomes, team.genomes, rng).finish().ticks > 0
 
 
 @needs_real_teams
@@ -165,7 +165,9 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
         fill_slots(50, real_entries()["synth.pop.txt.gz"].genomes),
     )
     level = load_level("nero-2011")
-    assert [Battle(level, *order, rng).finish().winner for order in (sides, sides[::-1])] == [0, 1]
+    assert [
+        Battle.between(level, *order, rng).finish().winner for order in (sides, sides[::-1])
+    ] == [0, 1]
 
 
 @needs_real_teams
@@ -178,8 +180,8 @@ def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
     )
     for team in list(real_entries().values()) * 3:
         theirs = fill_slots(50, team.genomes)
-        wins.append(Battle(level, ours, theirs, rng).finish().winner == 0)
-        wins.append(Battle(level, theirs, ours, rng).finish().winner == 1)
+        wins.append(Battle.between(level, ours, theirs, rng).finish().winner == 0)
+        wins.append(Battle.between(level, theirs, ours, rng).finish().winner == 1)
     print(f"won {sum(wins)} of {len(wins)}")
     assert np.mean(wins) >= 0.8
 
@@ -196,7 +198,7 @@ def test_a_replay_of_the_2011_tournament_picks_the_real_winners():
             for row in csv.DictReader(file, delimiter="\t")
         }
     contest = Tournament(dict(enumerate(entries.values())), load_level("nero-2011"), 5, 50, 0, None)
-    with local_pool(None) as pool:
+    with WorkerPool() as pool:
         contest.play(pool, lambda: None)
     lead = {game: np.subtract(*result.damage_dealt) for game, result in contest.results.items()}
     games = [np.sign(lead[a, b, n]) == np.sign(real[a, b]) for a, b, n in lead]

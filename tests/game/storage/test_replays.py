@@ -5,23 +5,25 @@ import pytest
 
 from game.errors import InputError
 from game.modes.battle import Battle
-from game.modes.recording import Playback, Recording
+from game.modes.recording import Playback, Recorder
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
 from game.worlds.arena import rules
+from game.worlds.events import EventKind, EventReader, of_kind
 from tests.helpers import shipped
 
 
 @pytest.fixture
 def fought(tmp_path, rng):
-    """The path of a replay, and the true units after each tick."""
+    """The path of a replay, and the true units and events of each tick."""
     sides = (shipped(name).genomes[:4] for name in ("marksmen", "chargers"))
-    battle = Battle(load_level("pillars"), *sides, rng)
-    recording, truth = Recording.of(battle, ("A", "B")), [battle.arena.units.copy()]
+    battle = Battle.between(load_level("pillars"), *sides, rng)
+    recorder, events = Recorder(battle, ("A", "B")), EventReader(battle.world.events)
+    truth = [(battle.world.units.copy(), events.read())]
     while not battle.over:
-        recording.extend(battle)
-        truth.append(battle.arena.units.copy())
-    save_replay(recording, tmp_path / "r")
+        recorder.tick()
+        truth.append((battle.world.units.copy(), events.read()))
+    save_replay(recorder.recording, tmp_path / "r")
     return tmp_path / "r", truth
 
 
@@ -31,12 +33,27 @@ def test_a_replay_shows_what_happened_at_any_tick_after_the_rules_change(fought,
     playback = Playback(load_replay(path))
     for tick in np.random.default_rng(0).permutation(len(truth))[:200]:
         playback.seek(tick)
-        shown, real = playback.units, truth[tick]
+        shown, (real, _) = playback.units, truth[tick]
         for column in ("x", "y", "heading", "health"):
             assert shown[column] == pytest.approx(real[column], abs=0.05)
-        assert (shown["shot_at"] == tick).tolist() == (real["shot_at"] == tick).tolist()
     playback.seek(10**6)
     assert playback.survivors == playback.recording.result.survivors != (4, 4)
+
+
+def test_a_replay_has_the_shots_and_falls_of_its_battle(fought):
+    path, truth = fought
+    playback = Playback(load_replay(path))
+    events = EventReader(playback.events)
+    for tick, (_, real) in enumerate(truth):
+        playback.seek(tick)
+        shown = events.read()
+        shots, true_shots = (np.array(of_kind(each, EventKind.SHOT)) for each in (shown, real))
+        assert shots == pytest.approx(true_shots, abs=0.2)
+        falls, true_falls = (
+            {e.unit for e in of_kind(each, EventKind.FALL)} for each in (shown, real)
+        )
+        assert falls == true_falls
+    assert any(of_kind(real, EventKind.FALL) for _, real in truth)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from game.storage.levels import load_level
 from game.training.coach import advice
 from game.ui.screens.pickers import DRILLS
-from game.worlds.levels import Wall
+from game.worlds.pieces import Wall
 from tests.helpers import new_drill
 
 

@@ -9,8 +9,8 @@ from game.training.drills.arena import ArenaDrill
 from game.training.progress import History, mean_rates, readings
 from game.training.squad import Squad
 from game.training.team import Team
-from game.worlds.levels import EnemyKind, Flag, Spawn
 from game.worlds.measures import REWARDS
+from game.worlds.pieces import EnemyKind, Flag, Spawn
 from tests.helpers import enemy, flag_team, level_with, new_drill, run_for, share_of, wired
 
 EVERYTHING = level_with(
@@ -101,7 +101,7 @@ def test_every_target_can_be_removed_during_training_and_its_senses_go_quiet():
     for piece in drill.level.flag + drill.level.enemy:
         drill.edit(drill.level.swap(piece, None))
         run_for(drill, 6)
-    assert {name.split(".")[0] for name in drill.brains.senses} == {"wall", "friends"}
+    assert {name.split(".")[0] for name in drill.activity(0).senses} == {"wall", "friends"}
     assert mean_rates(drill.latest_lives())["approach_enemy"] == 0
     assert drill.learning
 
@@ -168,21 +168,21 @@ def test_a_team_is_best_first_even_just_after_a_switch():
 def test_the_squad_keeps_evolving_against_the_player_who_becomes_a_runner_in_a_milestone():
     drill = run_for(new_drill("enemy"), 90)
     births = drill.squad.population.births
-    drill.take_seat()
-    drill.intent = Intent(attack=True)
+    drill.set_playing(True)
+    drill.person.intent = Intent(attack=True)
     run_for(drill, 30)
     assert drill.squad.population.births - births == 75
     assert drill.player_kills > 0
     assert drill.as_played().enemy[0].kind == EnemyKind.RUNNER
-    drill.leave_seat()
+    drill.set_playing(False)
     assert drill.arena.level == drill.level == load_level("enemy")
 
 
 def test_the_player_gets_a_seat_on_a_level_with_no_enemy():
     drill = new_drill("flag")
-    drill.take_seat()
+    drill.set_playing(True)
     assert len(run_for(drill, 1).arena.units) == 51
-    drill.leave_seat()
+    drill.set_playing(False)
     assert len(run_for(drill, 1).arena.units) == 50
 
 

@@ -41,12 +41,12 @@ def test_half_the_squad_is_young_whatever_the_length_of_a_trial():
 
 
 def test_the_bots_speed_climbs_by_itself_unless_it_is_set_by_hand(rng):
-    team = replace(shipped("wolves"), climbing=False)
+    team = shipped("wolves")
     team = replace(team, settings=replace(team.settings, population=6))
     level = load_level("flight")
     assert run_for(MeleeDrill(Squad(team, rng), level), 200).team().stages["flight"] >= 2
     fixed = run_for(MeleeDrill(Squad(team, rng), level.changed(bot_speed=0.3)), 200)
-    assert (fixed.stage, set(fixed.melee.trials["bot_speed"][:6])) == (0, {0.3})
+    assert (fixed.stage, set(fixed.world.trials["bot_speed"][:6])) == (0, {0.3})
 
 
 def test_sliders_that_do_not_apply_are_ignored():
@@ -57,23 +57,23 @@ def test_sliders_that_do_not_apply_are_ignored():
 
 def test_the_player_gets_trial_after_trial_while_the_squad_evolves(rng):
     drill = MeleeDrill(Squad(shipped("jackals"), rng), load_level("fight-or-flight"))
-    drill.take_seat()
+    drill.set_playing(True)
     births, tasks = drill.squad.population.births, set()
     for _ in range(80):
-        tasks.add(run_for(drill, 1).melee.trial(drill.player_field).task)
+        tasks.add(run_for(drill, 1).world.trial(drill.player_field).task)
     assert (tasks, drill.player_deaths > 0) == (set(Task), True)
     assert drill.squad.population.births > births
 
 
-def test_a_climb_moves_up_a_rung_when_the_goals_are_met_and_wins_at_the_top():
+def test_a_run_moves_up_a_stage_when_the_goals_are_met_and_wins_at_the_top():
     method = replace(METHODS["1mode"], trials=2)
-    climb = CurriculumRun.start("1mode", method, [Task.FLIGHT], 0, shipped("wolves").genomes[:4])
+    run = CurriculumRun.start("1mode", method, [Task.FLIGHT], 0, shipped("wolves").genomes[:4])
     speeds = []
-    while not climb.won and climb.generation < 60:
-        speeds.append(climb.bot_speed)
-        climb = climb.next_generation()
-    assert (climb.won, list(dict.fromkeys(speeds))) == (True, [0, 0.4, 0.8, 1])
-    assert climb.spent == tuple(speeds.count(speed) for speed in (0, 0.4, 0.8, 1))
+    while not run.won and run.generation < 60:
+        speeds.append(run.bot_speed)
+        run = run.next_generation()
+    assert (run.won, list(dict.fromkeys(speeds))) == (True, [0, 0.4, 0.8, 1])
+    assert run.spent == tuple(speeds.count(speed) for speed in (0, 0.4, 0.8, 1))
 
 
 def test_the_papers_methods_see_only_the_papers_senses():
@@ -90,14 +90,18 @@ def test_the_hard_squad_meets_all_four_goals_and_uses_more_than_one_mode(rng):
 
 def play_fight(team, seed):
     """A scripted player who closes on the nearest NPC with the bat out, a quarter second late."""
-    match, keys = MeleeMatch(team, Task.FIGHT, np.random.default_rng(seed)), deque(maxlen=8)
+    match, keys = (
+        MeleeMatch(team.genomes[0], Task.FIGHT, np.random.default_rng(seed)),
+        deque(maxlen=8),
+    )
     while match.outcome is None:
-        npcs, bot = match.melee.fighters[0, :NPCS], match.melee.fighters[0, BOT]
+        npcs, bot = match.world.units[0, :NPCS], match.world.units[0, BOT]
         offsets = np.column_stack([npcs["x"] - bot.x, npcs["y"] - bot.y])[npcs["health"] > 0]
         nearest = min(offsets, key=np.linalg.norm)
         away = np.linalg.norm(nearest)
         keys.append(tuple(np.round(nearest / away * (away > 40))))
-        match.tick(Intent(keys[0], attack=True))
+        match.person.intent = Intent(keys[0], attack=True)
+        match.tick()
     return match
 
 

@@ -11,7 +11,8 @@ from game.storage.levels import load_level
 from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
 from game.storage.teams import load_team, save_team
 from game.training.nemesis import HEALING
-from game.worlds.levels import Enemy, EnemyKind
+from game.training.trainers.nemesis import NemesisTrainer
+from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import new_drill, run_for, same_genes
 
 SCALES = {"bat": 1, "gun": 4}
@@ -50,10 +51,10 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
 
 
 def test_training_hurts_the_stand_in_more_unless_it_is_gentle():
-    fierce = met("charger")
-    gentle = replace(fierce, gentle=True)
-    for _ in range(14):
-        fierce, gentle = fierce.next_generation(), gentle.next_generation()
+    trainers = [NemesisTrainer(replace(met("charger"), gentle=each)) for each in (False, True)]
+    for trainer in trainers * 14:
+        trainer.step()
+    fierce, gentle = (trainer.result() for trainer in trainers)
     assert abs(gentle.expected - HEALING) < 2 < fierce.expected - HEALING
 
 

@@ -9,7 +9,7 @@ from game.training.army import mix
 from game.training.drills.starting import start_drill
 from game.training.report_card import ReportCard
 from game.training.squad import Squad
-from game.worlds.levels import Enemy, EnemyKind
+from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, wired
 
 STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})

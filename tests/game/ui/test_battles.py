@@ -3,9 +3,10 @@ import pygame
 from game.storage import library
 from game.storage.teams import load_team
 from game.ui.screens.menu import Menu
-from game.worlds.levels import SELF_PLAY
+from game.worlds.pieces import SELF_PLAY
 from tests.game.storage.test_opennero import PLAIN
 from tests.game.ui.test_saving import saved_names
+from tests.helpers import rivals_in
 
 
 def test_a_battle_its_result_a_rematch_and_its_replay(player):
@@ -90,4 +91,4 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
     assert len(drilling.drill.arena.units) == 71
     drilling.press("ctrl+z", "ctrl+z")
     drilling.wait(1)
-    assert len(drilling.drill.brains) == 50
+    assert (len(drilling.drill.arena.units), rivals_in(drilling.drill)) == (51, [])

@@ -5,7 +5,7 @@ from tests.game.ui.test_saving import saved_names
 
 def test_the_first_lesson_leads_to_a_star_and_the_squad_goes_on_to_the_next_mission(player):
     player.click("Play")
-    lesson = player.screen.lesson
+    lesson = player.session.lesson
     player.wait(3)
     assert len(lesson) == 5  # it waits for the player
     player.slide("Approach the enemy", 1)

@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
-from game.worlds.levels import Wall
 from game.worlds.measures import REWARDS
+from game.worlds.pieces import Wall
 
 
 def near(point):
@@ -177,10 +177,10 @@ def test_movement_keys_go_by_place_and_are_let_go_when_the_focus_is_lost(drillin
     drilling.press("p")
     drilling.hold("z", scancode=pygame.KSCAN_W)  # a French keyboard
     drilling.wait(0.1)
-    assert drilling.drill.intent.move == (0, -1)
+    assert drilling.drill.person.intent.move == (0, -1)
     drilling.send(pygame.WINDOWFOCUSLOST)
     drilling.wait(0.1)
-    assert drilling.drill.intent.move == (0, 0)
+    assert drilling.drill.person.intent.move == (0, 0)
 
 
 def test_the_mouse_aims_and_a_quick_click_fires(drilling):
@@ -196,7 +196,7 @@ def test_a_held_key_takes_the_seat_only_once(drilling):
     drilling.hold("p")
     assert drilling.screen.playing
     drilling.press("escape")
-    assert (drilling.screen.playing, drilling.session.pace.speed) == (False, 4)
+    assert (drilling.screen.playing, drilling.screen.pace.speed) == (False, 4)
 
 
 def test_undo_reaches_back_past_a_switch_of_tabs(drilling):

@@ -18,7 +18,7 @@ def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
     lobby.pick("A person")
     lobby.click("Fight")
     lobby.hold("left")
-    while np.ptp(lobby.top.duel.ring.moment.fighters["x"]) > 130:
+    while np.ptp(lobby.top.duel.world.units["x"]) > 130:
         lobby.wait(FRAME)
     lobby.let_go("left")
     lobby.press("k")
@@ -35,7 +35,7 @@ def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
 def test_a_fighter_is_trained_saved_and_fought(lobby):
     lobby.click("Train a fighter")
     lobby.pick("Coevolution")
-    lobby.wait_until(lambda: lobby.top.dojo.generations)
+    lobby.wait_until(lambda: lobby.top.trainer.steps)
     lobby.click("Pause")
     lobby.save_as("Pupil")
     lobby.press("escape")
@@ -55,7 +55,7 @@ def test_an_arrow_that_repeats_while_held_guards_and_is_no_double_tap(lobby):
     for _ in range(90):
         lobby.hold("right")
         lobby.wait(FRAME)
-    assert lobby.top.duel.ring.moment.fighters["action"][1] == Action.GUARD
+    assert lobby.top.duel.world.units["action"][1] == Action.GUARD
 
 
 def test_a_fighter_named_like_a_built_in_one_does_not_hide_behind_it():

@@ -6,7 +6,7 @@ import pytest
 
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.menu import Menu
-from game.ui.widgets.layer import Layer
+from game.ui.widgets import Layer
 from tests.game.ui.player import Player
 
 # From the menu: a control to press, or in lower case, a key.
@@ -56,7 +56,9 @@ def test_every_screen_has_a_route():
         return {each for child in kind.__subclasses__() for each in (child, *family(child))}
 
     screens = {kind.__name__ for kind in family(Layer) if not issubclass(kind, Dialog)}
-    assert screens - {"Menu", "Loading", "PlayingScreen"} == {name for name, _ in ROUTES}
+    assert screens - {"Menu", "Loading", "Screen", "PlayingScreen", "BackgroundTrainingScreen"} == {
+        name for name, _ in ROUTES
+    }
 
 
 def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):

@@ -54,12 +54,12 @@ def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
     player.press("p")
     player.hold("a")
     player.wait(0.3)
-    assert player.drill.melee.fighters[player.drill.player_field, BOT].x < -10
+    assert player.drill.world.units[player.drill.player_field, BOT].x < -10
 
 
 def wait_for_generation(player, generation):
-    player.wait_until(lambda: player.session.squad.climb.generation >= generation)
-    assert player.session.squad.climb.generation == generation
+    player.wait_until(lambda: player.drill.run.generation >= generation)
+    assert player.drill.run.generation == generation
 
 
 def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
@@ -70,16 +70,16 @@ def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
     player.click("New brains")
     wait_for_generation(player, 2)
     player.press("e", "b")
-    stopped = player.session.squad.climb
+    stopped = player.drill.run
     player.save_as("Run")
     player.press("ctrl+z")
-    assert (player.session.squad.genomes, player.session.squad.climbing) == (before, False)
+    assert (player.session.squad.genomes, player.drill.run) == (before, None)
 
     player.click("Load")
     player.pick("Run")
     player.click("Don't save")
     wait_for_generation(player, 3)
-    assert player.session.squad.climb.goals == stopped.next_generation().goals
+    assert player.drill.run.goals == stopped.next_generation().goals
 
 
 def test_a_killed_worker_is_reported_and_the_run_carries_on_from_where_it_was(player):
@@ -93,6 +93,6 @@ def test_a_killed_worker_is_reported_and_the_run_carries_on_from_where_it_was(pl
     [worker] = set(multiprocessing.active_children()) - others
     worker.kill()
     player.wait_until(lambda: "The training process died" in player.stack.message)
-    reached = player.session.squad.climb.generation
+    reached = player.drill.run.generation
     player.press("e")
     wait_for_generation(player, reached + 1)

@@ -3,7 +3,7 @@ import shutil
 import pygame
 
 from game.storage.levels import load_level
-from game.worlds.levels import Wall
+from game.worlds.pieces import Wall
 from tests.helpers import FIXTURES
 
 
@@ -17,19 +17,19 @@ def test_a_level_is_drawn_on_the_grid_undone_tested_and_saved_as_plain_toml(play
     editor = player.top
     player.click("Tool: wall")
     draw(player, (103, 196), (297, 254))
-    assert editor.level.wall == (Wall((100, 200), (300, 250)),)
+    assert editor.draft.level.wall == (Wall((100, 200), (300, 250)),)
     player.press("ctrl+z")
-    assert editor.level.wall == ()
+    assert editor.draft.level.wall == ()
     player.press("ctrl+y")
 
     player.click("Test-play")
-    assert player.drill.level.wall == editor.level.wall != ()
+    assert player.drill.level.wall == editor.draft.level.wall != ()
     player.press("escape")
     assert player.top is editor
 
     player.save_as('My "maze" / 1')
-    assert load_level("my-maze-1") == editor.level
-    assert editor.level.name == 'My "maze" / 1'
+    assert load_level("my-maze-1") == editor.draft.level
+    assert editor.draft.level.name == 'My "maze" / 1'
     text = (home / "levels" / "my-maze-1.toml").read_text()
     assert "[[wall]]\nfrom = [100, 200]\nto = [300, 250]\n" in text
 
@@ -45,12 +45,12 @@ def test_leaving_an_unsaved_level_asks_first(player):
 def test_changing_the_kind_puts_down_what_is_in_hand(player):
     player.click("Level editor")
     editor = player.top
-    at = editor.find("Arena").viewport.camera.to_screen(*editor.level.spawn[0].at)
+    at = editor.find("Arena").viewport.camera.to_screen(*editor.draft.level.spawn[0].at)
     player.send(pygame.MOUSEBUTTONDOWN, pos=at, button=1)
     player.send(pygame.MOUSEMOTION, pos=(at[0] + 50, at[1]))
     player.tab_to("Battle")
     player.press("return", "escape")
-    assert len(editor.level.spawn) == 2
+    assert len(editor.draft.level.spawn) == 2
 
 
 def test_a_level_from_elsewhere_still_finds_its_enemy_team_once_saved(player, tmp_path):

@@ -1,6 +1,6 @@
 from game.modes.waves import HITS
+from game.play.nemesis import LONGEST_PAUSE
 from game.storage import nemeses
-from game.ui.screens.nemesis import LONGEST_PAUSE
 from tests.game.ui.test_saving import saved_names
 
 
@@ -8,23 +8,25 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     player.click("Nemesis")
     player.finish_loading()
     player.hold("space")
-    while player.top.studied is None:
+    while player.top.session.studied is None:
         player.wait(0.5)
     player.let_go("space")
-    player.wait_until(lambda: player.top.nemesis.generations or player.top.studied is None)
+    player.wait_until(
+        lambda: player.top.session.nemesis.generations or player.top.session.studied is None
+    )
     player.assert_tidy()
     player.wait(LONGEST_PAUSE)
-    assert player.top.studied is None
+    assert player.top.session.studied is None
     player.press("escape")
 
     player.restart()
     player.click("Nemesis")
     player.finish_loading()
-    assert (player.top.nemesis.waves, len(player.top.nemesis.footage)) == (1, 1)
+    assert (player.top.session.nemesis.waves, len(player.top.session.nemesis.footage)) == (1, 1)
     player.click("Save it as a team")
     player.press("return")
     assert saved_names() == ["Nemesis"]
     player.click("Make it forget you")
     player.click("Forget")
-    assert (player.top.nemesis.waves, player.top.nemesis.health) == (0, HITS)
+    assert (player.top.session.nemesis.waves, player.top.session.nemesis.health) == (0, HITS)
     assert nemeses.load_nemesis(next((home / "trash").iterdir())).waves == 1

@@ -17,7 +17,7 @@ def test_settings_are_kept_and_a_rebound_key_moves_the_player(player):
     for key, move in (("w", (0, 0)), ("q", (0, -1))):
         player.hold(key)
         player.wait(0.1)
-        assert player.drill.intent.move == move
+        assert player.drill.person.intent.move == move
 
 
 def test_binding_a_key_that_is_taken_swaps_the_two(player):
@@ -54,7 +54,7 @@ def test_a_gamepad_works_the_menus_and_moves_the_player(player):
     for value, move in ((30_000, (1, 0)), (0, (0, 0))):
         player.send(pygame.CONTROLLERAXISMOTION, value=value, **tilt)
         player.wait(0.1)
-        assert player.drill.intent.move == move
+        assert player.drill.person.intent.move == move
 
 
 def test_settings_are_saved_again_once_a_faulty_file_is_deleted(player):

@@ -12,7 +12,7 @@ def reading(player, name):
 def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.click("Flag")
     player.wait(5)
-    assert (len(player.session.squad), player.session.pace.speed) == (50, 4)
+    assert (len(player.session.squad), player.screen.pace.speed) == (50, 4)
     assert reading(player, "reach_flag") < 0.2
     assert player.session.squad.population.births == 0
 
@@ -30,7 +30,7 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     assert reading(player, "reach_enemy") > 0.8
 
     player.press("p")
-    assert player.session.pace.speed == 1
+    assert player.screen.pace.speed == 1
     births, start = squad.population.births, player.drill.arena.units[50].y
     player.hold("s")
     player.wait(4)

@@ -11,8 +11,8 @@ def test_tick_rewards_watch_a_point_save_a_selection_and_take_it_back(player, dr
     player.press("t")
     screen = player.screen
     player.click("Spread out: more")
-    assert screen.search.wishes["disperse"] == 1
-    player.wait_until(lambda: screen.search.generations > 1)
+    assert screen.trainer.wishes["disperse"] == 1
+    player.wait_until(lambda: screen.trainer.steps > 1)
     player.click("Pause")
 
     others = [pair for pair in player.top.find("Front").placed() if not pair[0].shown]

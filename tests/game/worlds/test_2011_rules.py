@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from game.worlds.levels import Enemy, EnemyKind, Spawn, Wall
+from game.worlds.pieces import Enemy, EnemyKind, Spawn, Wall
 from tests.game.worlds.staging import arena_with, put, senses, step
 
 WALL = (Wall((302, 400), (498, 400)),)
@@ -30,7 +30,7 @@ def test_accuracy_rises_with_distance(away, chance):
 
 def test_the_target_is_within_two_degrees_and_weighed_by_how_central_it_is():
     arena = tournament((200, 104), (300, 106.5), (320, 100))
-    arena.aim()
+    arena.observe()
     assert arena.units[0].target == 3
 
 
@@ -59,6 +59,7 @@ def test_rays_and_friends_in_both_years():
     assert [read[f"nero2011.{n}"] for n in (1, 5, 16, 17)] == pytest.approx([1, 0.4, 0.4, 0.75])
     assert [read[f"nero2014.{n}"] for n in (1, 5, 16, 17)] == pytest.approx([0, 0.25, 0.76, 0.75])
     arena.orders[0].ignore_friends = 1.0
+    step(arena)
     assert senses(arena)["nero2014.16"] == senses(arena)["nero2014.17"] == 0
 
 

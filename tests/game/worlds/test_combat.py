@@ -2,8 +2,9 @@ import math
 
 import pytest
 
-from game.control.person import Intent, orders_for
-from game.worlds.levels import Flag, Wall
+from game.control.person import ArenaPerson, Intent
+from game.worlds.events import EventKind, EventReader, of_kind
+from game.worlds.pieces import Flag, Wall
 from tests.game.worlds.staging import arena_with, put, step
 from tests.helpers import enemy
 
@@ -47,10 +48,11 @@ def test_a_hit_knocks_its_victim_away_from_the_shooter():
 
 def test_a_turret_kills_and_the_fallen_keep_earning_for_where_they_lie():
     arena = arena_with(enemy=(enemy("turret", 400, 250),), flag=(Flag((400, 650)),))
+    events = EventReader(arena.events)
     step(arena, 120)
     fallen = arena.life(0)
     assert (arena.units[0].health, fallen.wounds, arena.life(1).kills) == (0, 5, 1)
-    assert [fall.unit for fall in arena.falls] == [0]
+    assert [(fall.unit, fall.other) for fall in of_kind(events.read(), EventKind.FALL)] == [(0, 1)]
     assert (arena.units[1].x, arena.units[1].y) == pytest.approx((400, 250))
     arena.orders[0].thrust = arena.orders[0].fire = 1.0
     step(arena, 10)
@@ -63,7 +65,7 @@ def test_a_killed_target_respawns_at_its_post():
     arena = arena_with(enemy=(enemy("runner", 600, 400),))
     step(arena, 50)
     arena.units[1].health = 0
-    arena.respawn(*arena.fallen_enemies())
+    arena.respawn(*arena.fallen())
     assert (arena.units[1].health, arena.units[1].x) == (20, 600)
 
 
@@ -86,10 +88,9 @@ def test_reaching_means_within_thirty_units(x, reached):
 
 
 def drive(arena, intent, ticks):
-    for _ in range(ticks):
-        arena.aim()
-        arena.orders[arena.split] = orders_for(arena, arena.split, intent)
-        arena.step()
+    arena.simulation.seat({(person := ArenaPerson()): slice(arena.split, arena.split + 1)})
+    person.intent = intent
+    step(arena, ticks)
 
 
 def test_the_player_moves_as_the_keys_point_whichever_way_they_face():

@@ -1,31 +1,36 @@
 import numpy as np
 import pytest
 
+from game.control.controller import Simulation
 from game.control.duel import annbot
-from game.control.duel.contenders import Contender, Ring, Style
+from game.control.duel.contenders import Contender, DuelAI, Style
 from game.control.duel.pad import Pad
 from game.modes.duel import BOTS, HEALTH, Duel, FightScore, FightTerms, Pairing
 from game.storage.moves import load_moves
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
 from game.worlds.duel.state import DELAY, MOST_SHOTS
+from game.worlds.duel.world import DuelWorld
 
 MOVES = load_moves()
 PERSON = Contender("", Style.PERSON)
 
 
-def facing_off(apart=90, energy=300, second=PERSON):
-    ring = Ring(MOVES, (PERSON, second), 0)
-    ring.line_up(240 - apart // 2)
-    ring.moment.fighters["energy"] = energy
-    return ring
+def facing_off(apart=90, energy=300, second=PERSON, first=PERSON):
+    duel = Simulation(DuelWorld(MOVES), {DuelAI((first, second), 0): slice(0, 2)})
+    duel.world.line_up(240 - apart // 2)
+    duel.world.units["energy"] = energy
+    return duel
 
 
-def play(ring, frames, first=NOTHING, held=NOTHING):
+def play(duel, frames, first=NOTHING, held=NOTHING):
     """The first side is commanded once, and the second holds its command. Returns both."""
     for frame in range(frames):
-        ring.seats["order"] = first if frame == 0 else NOTHING, held
-        ring.run(1)
-    return ring.moment.fighters
+        duel.decide()
+        for side, action in enumerate((first if frame == 0 else NOTHING, held)):
+            if action != NOTHING:
+                duel.orders[side].action = action
+        duel.world.step(duel.orders)
+    return duel.world.units
 
 
 def test_there_are_25_commands_on_the_ground_and_15_in_the_air():
@@ -41,9 +46,9 @@ def test_there_are_25_commands_on_the_ground_and_15_in_the_air():
     ],
 )
 def test_movements_go_as_far_as_the_spec_says(action, frames, distance, apex):
-    ring = facing_off(480)
-    heights = [play(ring, 1, action if n == 0 else NOTHING)[0].y for n in range(frames)]
-    assert (ring.moment.fighters[0].x - 240, max(heights), heights[-1]) == (distance, apex, 0)
+    duel = facing_off(480)
+    heights = [play(duel, 1, action if n == 0 else NOTHING)[0].y for n in range(frames)]
+    assert (duel.world.units[0].x - 240, max(heights), heights[-1]) == (distance, apex, 0)
 
 
 @pytest.mark.parametrize(
@@ -61,11 +66,11 @@ def test_each_height_beats_its_guards(attack, standing, low):
 
 
 def test_a_blow_lands_after_its_startup_stuns_and_feeds_both_energies():
-    ring, jab = facing_off(energy=0), MOVES.entries[Action.JAB]
-    assert play(ring, jab.startup, Action.JAB)[1].hurt == 0
-    me, foe = play(ring, 1)
+    duel, jab = facing_off(energy=0), MOVES.entries[Action.JAB]
+    assert play(duel, jab.startup, Action.JAB)[1].hurt == 0
+    me, foe = play(duel, 1)
     assert (foe.hurt, me.energy, foe.energy) == (jab.damage, jab.gain[0], jab.gift)
-    assert [play(ring, n)[1].action for n in (26, 1)] == [Action.STUN, Action.STAND]
+    assert [play(duel, n)[1].action for n in (26, 1)] == [Action.STUN, Action.STAND]
 
 
 def test_blows_are_traded():
@@ -77,11 +82,11 @@ def test_a_throw_misses_anyone_in_the_air():
 
 
 def test_the_fallen_are_safe_for_56_frames():
-    ring = facing_off()
-    play(ring, 11, Action.SWEEP)
-    play(ring, 36)
-    assert play(ring, 18, Action.KICK)[1].hurt == MOVES.entries[Action.SWEEP].damage
-    assert [play(ring, n)[1].action for n in (0, 1)] == [Action.RISE, Action.STAND]
+    duel = facing_off()
+    play(duel, 11, Action.SWEEP)
+    play(duel, 36)
+    assert play(duel, 18, Action.KICK)[1].hurt == MOVES.entries[Action.SWEEP].damage
+    assert [play(duel, n)[1].action for n in (0, 1)] == [Action.RISE, Action.STAND]
 
 
 @pytest.mark.parametrize(
@@ -91,21 +96,21 @@ def test_the_fallen_are_safe_for_56_frames():
 def test_a_move_is_cancelled_only_once_it_connects_and_by_a_lower_level(
     apart, following, cancelled
 ):
-    ring = facing_off(apart)
-    play(ring, 8, Action.JAB)
-    assert (play(ring, 3, following)[0].action == following) == cancelled
+    duel = facing_off(apart)
+    play(duel, 8, Action.JAB)
+    assert (play(duel, 3, following)[0].action == following) == cancelled
 
 
 def test_a_command_waits_a_few_frames_for_its_fighter():
     for wait, heard in ((13, True), (5, False)):
-        ring = facing_off(400)
-        play(ring, wait, Action.JAB)
-        assert (play(ring, 20 - wait, Action.KICK)[0].action == Action.KICK) == heard
+        duel = facing_off(400)
+        play(duel, wait, Action.JAB)
+        assert (play(duel, 20 - wait, Action.KICK)[0].action == Action.KICK) == heard
 
 
 def test_a_combo_pays_a_bonus_from_its_fourth_hit():
-    ring = facing_off(60)
-    hurts = [play(ring, 18, Action.JAB)[1].hurt for _ in range(4)]
+    duel = facing_off(60)
+    hurts = [play(duel, 18, Action.JAB)[1].hurt for _ in range(4)]
     assert np.diff([0, *hurts]).tolist() == [5, 5, 5, 10]
 
 
@@ -121,19 +126,19 @@ def test_nobody_can_keep_as_many_shots_in_flight_as_there_is_room_for():
 
 
 def test_random_play_keeps_everyone_on_the_stage():
-    ring = Ring(MOVES, (BOTS["random"], BOTS["random"]), 0)
+    duel = facing_off(480, 0, BOTS["random"], BOTS["random"])
     for _ in range(2_000):
-        ring.run(7)
-        for fighter in ring.moment.fighters:
+        play(duel, 7)
+        for fighter in duel.world.units:
             assert 20 <= fighter.x <= 940 and fighter.y >= 0 and 0 <= fighter.energy <= 300
 
 
 @pytest.mark.parametrize("name", ["script", "mcts", "lookahead", "predictor"])
 def test_a_bot_cannot_react_to_what_it_has_not_yet_seen(name):
-    rings = [facing_off(460, second=BOTS[name]) for _ in range(2)]
-    for ring, action in zip(rings, (Action.NOVA, NOTHING), strict=True):
-        play(ring, DELAY, action)
-    assert rings[0].moment.fighters[1].item() == rings[1].moment.fighters[1].item()
+    duels = [facing_off(460, second=BOTS[name]) for _ in range(2)]
+    for duel, action in zip(duels, (Action.NOVA, NOTHING), strict=True):
+        play(duel, DELAY, action)
+    assert duels[0].world.units[1].item() == duels[1].world.units[1].item()
 
 
 @pytest.mark.parametrize("name", ["mcts", "mcts-ranged", "lookahead", "predictor"])
@@ -146,7 +151,7 @@ def test_a_fight_is_the_same_frame_by_frame_as_in_one_go():
     sides, terms = (BOTS["lookahead"], BOTS["random"]), FightTerms(knock_out=True)
     duel = Duel(MOVES, sides, terms, 4)
     while not duel.over:
-        duel.next_round() if duel.round_over else duel.advance(1)
+        duel.next_round() if duel.round_over else duel.tick()
     assert duel.scores[0] == Pairing(MOVES, *sides, terms, 4).fight()
     assert (duel.scores[0].rounds, duel.scores[0].dealt >= 2 * HEALTH) == (2, True)
 
@@ -172,14 +177,14 @@ def test_the_papers_objectives():
     ],
 )
 def test_annbots_maps(outputs, energy, action):
-    me = facing_off(energy=energy).moment.fighters[0]
+    me = facing_off(energy=energy).world.units[0]
     assert annbot.choose(me, 2 * np.array(outputs, float) - 1, MOVES.table) == action
 
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("action", COMMANDS)
 def test_a_person_can_give_every_command_facing_either_way(action, side):
-    pad, me = Pad(MOVES), facing_off().moment.fighters[side]
+    pad, me = Pad(MOVES), facing_off().world.units[side]
     me.y = 100 * (action >= FIRST_IN_AIR)
     ways = {"forward": ("right", "left")[side], "back": ("left", "right")[side]}
     words = MOVES.entries[action].input.split()

@@ -5,37 +5,38 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evolution import Brains, Genome
-from game.worlds.arena.units import angle_of, face
+from evolution import Genome
+from game.control.brains import MELEE_ACTIONS
+from game.control.scripts import MeleeBot
+from game.modes.melee import Melee
+from game.worlds.geometry import angle_of, face
 from game.worlds.melee.senses import CHANNELS, PAPER_SENSES
 from game.worlds.melee.state import BOT, Task, Trial
-from game.worlds.melee.world import ACTIONS, MeleeWorld
 
 FAR = [(300, 300, 0), (-300, 300, 0), (-300, -300, 0), (300, -300, 0)]
 
 
 def staged(task, npcs=(), bot_speed=0.0, **options):
     """The bot at the origin facing +x, and NPCs at (x, y, degrees); the rest far away."""
-    genome = Genome.dense(CHANNELS, ACTIONS, np.random.default_rng(0))
-    melee = MeleeWorld(1, Brains([genome], CHANNELS, ACTIONS))
+    genome = Genome.dense(CHANNELS, MELEE_ACTIONS, np.random.default_rng(0))
+    melee = Melee([genome], 1)
+    melee.seat({MeleeBot(): slice(0, 1)})
     melee.begin(0, Trial(0, task, bot_speed, 1, **options))
     for fighter, (x, y, degrees) in zip(
-        melee.fighters[0], [*npcs, *FAR[len(npcs) :], (0, 0, 0)], strict=True
+        melee.world.units[0], [*npcs, *FAR[len(npcs) :], (0, 0, 0)], strict=True
     ):
         fighter.x, fighter.y = x, y
         face(fighter, math.radians(degrees))
-    return melee, melee.fighters[0]
+    return melee, melee.world.units[0]
 
 
 def step(melee, ticks=1):
     for _ in range(ticks):
-        melee.step()
+        melee.tick()
 
 
 def senses(melee):
-    melee.think()
-    melee.orders.fill(0)
-    return dict(zip(CHANNELS, melee.memory[0, :, 0].tolist(), strict=False))
+    return dict(zip(CHANNELS, melee.world.observe().senses[0, :, 0].tolist(), strict=True))
 
 
 @given(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
@@ -68,7 +69,7 @@ def test_a_touch_turns_the_bot_round_and_knocks_it_back():
 @pytest.mark.parametrize(("x", "struck"), [(40, True), (43, False)])
 def test_the_bat_reaches_42_and_knocks_an_npc_back(x, struck):
     melee, fighters = staged(Task.FIGHT, [(x, 0, 0)])
-    melee.trials[0].phase = 0.0
+    melee.world.trials[0].phase = 0.0
     step(melee, 24)
     assert (fighters[0].health, fighters[0].x) == ((40, pytest.approx(60)) if struck else (50, x))
 
@@ -78,7 +79,7 @@ def test_five_blows_kill_and_a_dead_team_ends_the_bout():
     fighters["x"][:4] /= 6
     fighters["y"][:4] /= 6
     step(melee, 999)
-    trial = melee.trial(0)
+    trial = melee.world.trial(0)
     assert (trial.live, trial.blows, fighters["health"][:4].tolist()) == (False, 20, [0] * 4)
     assert trial.standing < 4 * trial.tick
 
@@ -96,7 +97,7 @@ def test_a_dead_bot_respawns_and_npc_wounds_remain():
     step(melee)
     assert fighters["health"].tolist() == [50, 30, 50, 50, 50]
     assert np.hypot(fighters["x"], fighters["y"]) == pytest.approx([60] * 4 + [0])
-    assert melee.trial(0).live
+    assert melee.world.trial(0).live
 
 
 def test_the_flight_bot_backs_away_and_escapes_20_outside_the_box():
@@ -104,7 +105,7 @@ def test_the_flight_bot_backs_away_and_escapes_20_outside_the_box():
         Task.FLIGHT, [(50, 0, 0), (-31, 200, 0), (-31, -200, 0), (200, 0, 0)], 1.0
     )
     step(melee, 100)
-    trial = melee.trial(0)
+    trial = melee.world.trial(0)
     assert (trial.escaped, trial.tick, trial.enclosed, fighters[BOT].x) == (
         True,
         26,
@@ -116,7 +117,10 @@ def test_the_flight_bot_backs_away_and_escapes_20_outside_the_box():
 def test_the_fight_bot_turns_to_the_nearest_in_front_at_ten_degrees_a_tick():
     melee, fighters = staged(Task.FIGHT, [(-50, 0, 0), (100, 100, 0)], bot_speed=0.4)
     step(melee)
-    assert (melee.trial(0).quarry, fighters[BOT].heading) == (1, pytest.approx(math.radians(10)))
+    assert (melee.world.trial(0).quarry, fighters[BOT].heading) == (
+        1,
+        pytest.approx(math.radians(10)),
+    )
     assert math.hypot(fighters[BOT].x, fighters[BOT].y) == pytest.approx(0.8)
 
 
@@ -133,6 +137,6 @@ def test_angles_are_signed_shares_of_half_a_turn():
 @pytest.mark.parametrize("task", Task)
 def test_rays_tell_the_bot_a_teammate_and_the_bat_apart(both_ray_paths, task):
     melee, _ = staged(task, [(55, 0, 180), (25, 30, 0)])
-    melee.trials[0].bat_x, melee.trials[0].bat_y = 1.0, 0.0
+    melee.world.trials[0].bat_x, melee.world.trials[0].bat_y = 1.0, 0.0
     on = {name for name, value in senses(melee).items() if name.startswith("ray") and value}
     assert on == {"ray3.bot", "ray1.mate"} | ({"ray3.bat"} if task == Task.FIGHT else set())

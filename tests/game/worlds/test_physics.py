@@ -8,10 +8,10 @@ import pytest
 
 from game.worlds.arena.detours import detours
 from game.worlds.arena.rules import RULE_SETS
-from game.worlds.levels import Flag, Spawn, Wall
 from game.worlds.physics import native
 from game.worlds.physics.sightlines import fan
 from game.worlds.physics.walls import capsules
+from game.worlds.pieces import Flag, Spawn, Wall
 from tests.game.worlds.staging import arena_with, put, step
 
 
@@ -29,7 +29,9 @@ def inside(units, corners):
 
 @pytest.mark.parametrize("rules", RULE_SETS.values())
 def test_no_rule_set_lets_a_body_jump_a_wall(rules):
-    assert rules.speed + rules.knockback < rules.radius + rules.wall_radius
+    speed = max(body.speed for body in rules.bodies.values())
+    knockback = max(weapon.knockback for weapon in rules.weapons.values())
+    assert speed + knockback < rules.radius + rules.wall_radius
 
 
 def test_top_speed_and_top_turn():
@@ -57,9 +59,9 @@ def test_a_crowd_at_top_speed_under_full_knockback_stays_in_a_pen(corners, rng):
         if tick % 60 == 0:
             arena.orders["turn"] = rng.uniform(-0.1, 0.1, 200) * (rng.random(200) < 0.5)
         if tick % 40 < 25:
-            arena.units["knock_x"] = arena.rules.knockback * arena.units["ahead_x"]
-            arena.units["knock_y"] = arena.rules.knockback * arena.units["ahead_y"]
-        arena.step()
+            arena.units["knock_x"] = arena.units["weapon"]["knockback"] * arena.units["ahead_x"]
+            arena.units["knock_y"] = arena.units["weapon"]["knockback"] * arena.units["ahead_y"]
+        step(arena)
         assert inside(arena.units, corners)
 
 
@@ -90,6 +92,7 @@ def test_a_respawn_crosses_walls_and_starts_at_rest():
     arena.orders["thrust"] = 1.0
     step(arena, 5)
     arena.respawn(0)
+    arena.orders["thrust"] = 0.0
     step(arena, 5)
     assert (arena.units[0].x, arena.units[0].y) == pytest.approx((400, 400))
 

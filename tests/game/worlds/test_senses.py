@@ -1,7 +1,7 @@
 import pytest
 
 from game.worlds.arena.senses import Perception
-from game.worlds.levels import Flag, Wall
+from game.worlds.pieces import Flag, Wall
 from tests.game.worlds.staging import arena_with, put, senses
 from tests.helpers import enemy
 

@@ -1,7 +1,7 @@
 """The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,15 +9,15 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.play.editor import TOOLS, Editor
+from game.play.editor import DrillBoard, Editor
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.nemesis import Nemesis
-from game.training.team import Team
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
 from game.ui.editing.input import EditorInput
-from game.ui.editing.toolbar import tool_buttons
+from game.ui.editing.toolbar import TOOLS, tool_buttons
+from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -27,10 +27,9 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
 from game.ui.views.viewport import Viewport
-from game.ui.widgets.base import Look, Widget
-from game.ui.widgets.layer import Key
-from game.ui.widgets.listing import Item
-from game.worlds.levels import SELF_PLAY
+from game.ui.widgets import Item, Key, Look, Shortcuts, Widget
+from game.worlds.geometry import Point
+from game.worlds.pieces import SELF_PLAY
 
 _PICK = 26.0  # layout units; generous, since soldiers do not hold still
 _TOOLS = [name for name in TOOLS if name != "point"]
@@ -39,50 +38,42 @@ _TOOLS = [name for name in TOOLS if name != "point"]
 class ArenaPane(DrillPane):
     """With the focus, the arrows move a cursor and Enter clicks."""
 
+    drill: ArenaDrill
+
     def __init__(
-        self,
-        stack: ScreenStack,
-        session: TrainingSession,
-        player_input: PlayerInput,
-        drill: ArenaDrill,
+        self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
-        super().__init__(stack, session, player_input)
-        self.editor = Editor(session)
+        super().__init__(stack, session, player_input, pace)
+        drill = self.drill
+        self.editor = Editor(DrillBoard(session, drill))
         self.view = ArenaView(drill.arena)
         self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
         self._input = EditorInput(stack, self.editor, self.viewport, self._select_at)
-        self._drill = drill
-        self._born = drill.newcomers.copy()
 
     @property
     def camera(self) -> Camera:
         return self.viewport.camera
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         follow = {Key(pygame.K_f): self.viewport.toggle_following}
         return self.viewport.shortcuts() | follow | {Key(pygame.K_DELETE): self._erase}
 
     def update(self, seconds: float) -> None:
-        drill, speed = self._drill, self._session.pace.speed
+        drill, speed = self.drill, self._pace.speed
+        self.view.births_heard = speed == 1
         self.view.update(seconds, self._stack.sounds if speed <= 4 else None)
-        born = np.flatnonzero(drill.newcomers != self._born)
-        self._born = drill.newcomers.copy()
-        for unit in drill.arena.units[born[:3]]:
-            self.view.effects.ring((unit.x, unit.y), theme.mix(theme.YOUNG, theme.FLOOR, 0.4), 26)
-        if len(born) and speed == 1:
-            self._stack.sounds.play("birth")
         if self.viewport.following:
-            watched = drill.seat if drill.intent is not None else self._session.selected
+            watched = drill.seat if drill.person else self._session.selected
             unit = drill.arena.units[drill.squad.ranking()[0] if watched is None else watched]
             self.viewport.follow((unit.x, unit.y), seconds)
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         return tool_buttons(
-            rect, self.editor, _TOOLS, self._choose_tool, lambda: self._drill.intent is None
+            rect, self.editor, _TOOLS, self._choose_tool, lambda: self.drill.person is None
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:
-        if self._drill.intent is not None:
+        if self.drill.person:
             keys = self._stack.keys
             shooting = f"{keys.name('attack')} shoots, with aim assist"
             return [keys.moving, shooting, "or aim and click", "P stops playing"]
@@ -91,13 +82,7 @@ class ArenaPane(DrillPane):
         if self.editor.tool != "select":
             return [TOOLS[self.editor.tool].hint, "Esc cancels"]
         if self._session.selected is not None:
-            return [
-                "X smites",
-                "C converges",
-                "F follows",
-                "Ctrl+Z undoes",
-                "Esc deselects",
-            ]
+            return ["X smites", "C converges", "F follows", "Ctrl+Z undoes", "Esc deselects"]
         return [
             "Click a soldier",
             "Drag anything else",
@@ -111,39 +96,37 @@ class ArenaPane(DrillPane):
 
     def celebrate(self) -> None:
         """Ring the soldiers that a milestone has just taken."""
-        squad = self._drill.squad
+        squad = self.drill.squad
         for slot in squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]:
-            unit = self._drill.arena.units[slot]
+            unit = self.drill.arena.units[slot]
             self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        camera, squad, selected = self.camera, self._drill.squad, self._session.selected
-        colours = [
-            theme.BLUE if trials else theme.YOUNG for trials in squad.scorecard.trials.tolist()
-        ]
-        self.view.draw(canvas, camera, self._session.pace.blend, colours)
-        radius = max(self._drill.arena.rules.radius * camera.zoom, 2.5)
+        camera, selected = self.camera, self._session.selected
+        colours = [theme.YOUNG if young else theme.BLUE for young in self.drill.newborn()]
+        self.view.draw(canvas, camera, self._pace.blend, colours)
+        radius = max(self.drill.arena.rules.radius * camera.zoom, 2.5)
         with canvas.clipped(camera.rect):
             if selected is not None:
-                self.view.draw_senses(canvas, camera, self._drill.arena, selected)
+                self.view.draw_senses(canvas, camera, self.drill.arena, selected)
                 canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
-            for slot, shape, colour in self._session.marks():
+            for slot, shape, colour in self.marks():
                 x, y = self.view.place_of(slot)
                 canvas.disc((x, y), radius + 2, colour, weight=1.5)
                 sprite(canvas, shape, colour, (x, y - radius - 10), 7)
-        if self._drill.intent is not None:
+        if self.drill.person:
             self._draw_player(canvas, camera)
         else:
             self._input.draw(canvas, look)
 
     def press(self, at: Point, button: int) -> None:
-        if self._drill.intent is None:
+        if self.drill.person is None:
             self._input.press(at, button)
         elif button == pygame.BUTTON_LEFT:
             self._player_input.pull_trigger(at)
 
     def move(self, at: Point, dragging: bool) -> None:
-        if self._drill.intent is None:
+        if self.drill.person is None:
             self._input.move(at, dragging)
         else:
             self._player_input.pointer = at
@@ -159,10 +142,10 @@ class ArenaPane(DrillPane):
         self._input.put_down()
 
     def key(self, event: pygame.Event) -> bool:
-        return self._drill.intent is None and self._input.key(event)
+        return self.drill.person is None and self._input.key(event)
 
     def _erase(self) -> None:
-        if self._drill.intent is None:
+        if self.drill.person is None:
             self._input.erase_at_cursor()
 
     def _choose_tool(self, tool: str) -> None:
@@ -179,16 +162,10 @@ class ArenaPane(DrillPane):
             self._take_up(tool)
 
     def _take_rivals(self, path: Path) -> None:
-        def enlist(team: Team) -> None:
-            rivals = self._drill.squad.rivals
-            name = f"{team.name} ({len(rivals) + 1})"  # apart from any earlier version
-            rivals[name] = team.genomes
-            self._arm(name)
-
-        pickers.open_team(self._stack, path, enlist)
+        pickers.open_team(self._stack, path, lambda team: self._arm(self._session.add_rivals(team)))
 
     def _take_stand_in(self, nemesis: Nemesis) -> None:
-        self._session.edit(nemesis.placed_in(self._session.level))
+        self.drill.edit(nemesis.placed_in(self.drill.level))
         self._arm(None)
 
     def _arm(self, team: str | None) -> None:
@@ -202,14 +179,14 @@ class ArenaPane(DrillPane):
 
     def _select_at(self, at: Point) -> None:
         if self.editor.tool == "select":
-            soldiers = self._drill.arena.units[: self._drill.arena.split]
+            soldiers = self.drill.arena.units[: self.drill.arena.split]
             away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
             self._session.selected = int(away.argmin()) if away.min() < _PICK else None
 
     def _draw_player(self, canvas: Canvas, camera: Camera) -> None:
-        drill = self._drill
-        unit, (x, y) = drill.arena.units[drill.seat], self.view.place_of(drill.seat)
-        canvas.text("YOU", (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
+        drill = self.drill
+        unit, (_, y) = drill.arena.units[drill.seat], self.view.place_of(drill.seat)
+        self.view.name_tag(canvas, drill.seat)
         if self._player_input.pointer:
             canvas.disc(self._player_input.pointer, 7, theme.YELLOW, weight=1)
         hud = FRect(0, 0, 400, 30)

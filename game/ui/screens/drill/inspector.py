@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pygame import FRect
 
 from game.play.session import TrainingSession
+from game.training.drills.melee import MeleeDrill
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screens.drill.selection import Selection
 from game.ui.views.brain import draw_brain
 from game.ui.views.ground import sprite
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, paragraph
+from game.ui.widgets import Button, Cutter, Picture, Widget, columns, paragraph
 from game.worlds.measures import REWARDS
 
 _LEGEND = (
@@ -36,7 +36,7 @@ def build(rect: FRect, session: TrainingSession, selection: Selection) -> Iterat
         if page.rest.height >= 22 * len(_LEGEND):
             yield Picture(page.rest, _paint_legend)
         return
-    if session.squad.climbing:
+    if session.drill.run:
         yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, session))
         return
     left, right = columns(page.bottom(30, 8), 2, 8)
@@ -59,12 +59,9 @@ def _paint_soldier(canvas: Canvas, rect: FRect, session: TrainingSession) -> Non
     if slot is None:
         return
     lives, title = int(squad.scorecard.trials[slot]), page.top(20, 4)
-    canvas.text(
-        f"{'Team' if session.drill.level.tasks else 'Soldier'} {slot + 1}",
-        title.midleft,
-        bold=True,
-    )
-    standing = f"rank {slot + 1} of {len(squad)}" if squad.climbing else "newborn"
+    kind = "Team" if isinstance(session.drill, MeleeDrill) else "Soldier"
+    canvas.text(f"{kind} {slot + 1}", title.midleft, bold=True)
+    standing = f"rank {slot + 1} of {len(squad)}" if session.drill.run else "newborn"
     if lives:
         rank = squad.ranking().index(slot) + 1
         standing = f"rank {rank} of {squad.judged}  ·  {lives} {'life' if lives == 1 else 'lives'}"
@@ -74,7 +71,7 @@ def _paint_soldier(canvas: Canvas, rect: FRect, session: TrainingSession) -> Non
     for reward, weight, score in zip(
         REWARDS.values(), squad.scorecard.weights, scores, strict=True
     ):
-        if weight and not squad.climbing:
+        if weight:
             _paint_score(canvas, page.top(_ROW), reward.label, score if lives else None)
     page.top(6)
     draw_brain(canvas, page.rest, session.drill.activity(slot))

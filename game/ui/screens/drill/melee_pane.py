@@ -10,7 +10,8 @@ from pygame import FRect
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Canvas
+from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick
@@ -20,9 +21,8 @@ from game.ui.screens.pickers import stand_in_items
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
 from game.ui.views.melee import MeleeView, draw_thumbnail
-from game.ui.widgets.base import Cutter, Look, Widget
-from game.ui.widgets.controls import Button
-from game.ui.widgets.listing import Item
+from game.ui.widgets import Button, Cutter, Item, Look, Widget
+from game.worlds.geometry import Point
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
 
 _ACROSS, _MOST_ROWS = 17, 3
@@ -33,16 +33,14 @@ _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -_ACROSS, pygame.K_
 class MeleePane(DrillPane):
     """The large field is the player's, else the selected team's, else the best team's."""
 
+    drill: MeleeDrill
+
     def __init__(
-        self,
-        stack: ScreenStack,
-        session: TrainingSession,
-        player_input: PlayerInput,
-        drill: MeleeDrill,
+        self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
-        super().__init__(stack, session, player_input)
-        self._drill = drill
-        self._view = MeleeView(drill.melee)
+        super().__init__(stack, session, player_input, pace)
+        drill = self.drill
+        self._view = MeleeView(drill.simulation)
         self._featured = 0
         self._featured_tick = 0
         self._shown = min(len(drill.squad), _ACROSS * _MOST_ROWS)
@@ -61,38 +59,38 @@ class MeleePane(DrillPane):
         return FRect(self.rect.left + column * pitch, top, pitch - _GAP, pitch - _GAP)
 
     def update(self, seconds: float) -> None:
-        drill, selected = self._drill, self._session.selected
+        drill, selected = self.drill, self._session.selected
         drill.opponent, self._glow = selected, self._glow - seconds
         # Let a trial play out before moving on to whoever is best now.
-        if drill.melee.trials["tick"][self._featured] < self._featured_tick:
+        if drill.world.trials["tick"][self._featured] < self._featured_tick:
             self._featured = drill.squad.ranking()[0]
-        self._featured_tick = int(drill.melee.trials["tick"][self._featured])
+        self._featured_tick = int(drill.world.trials["tick"][self._featured])
         field = self._featured if selected is None else selected
-        sounds = self._stack.sounds if self._session.pace.speed <= 4 else None
-        self._view.update(field if drill.intent is None else drill.player_field, seconds, sounds)
+        sounds = self._stack.sounds if self._pace.speed <= 4 else None
+        self._view.update(seconds, sounds, drill.player_field if drill.person else field)
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         row = Cutter(rect)
         trainer = row.right(min(0.64 * rect.width, 250), 4)
         yield Button(
             row.right(min(row.rest.width, 130)),
-            lambda: "Stand-in" if self._drill.level.stand_in else "Usual bot",
+            lambda: "Stand-in" if self.drill.level.stand_in else "Usual bot",
             self._choose_bot,
             tip="Who the teams face: the scripted bot, or your stand-in from Nemesis.",
-            enabled=lambda: not self._drill.squad.climbing,
+            enabled=lambda: self.drill.run is None,
             name="Bot",
         )
         yield Button(
             trainer,
             lambda: f"Trainer: {trainers.current(self._session)}",
-            lambda: trainers.choose(self._stack, self._session),
+            lambda: trainers.choose(self._stack, self._session, self.drill.tasks),
             tip="rtNEAT follows your sliders. The paper's methods follow four fixed goals.",
             name="Trainer",
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:
-        if self._drill.intent is not None:
-            fighting = self._drill.melee.trials["task"][self._drill.player_field] == Task.FIGHT
+        if self.drill.person:
+            fighting = self.drill.world.trials["task"][self.drill.player_field] == Task.FIGHT
             keys = self._stack.keys
             aim = f"{keys.name('attack')} swings" if fighting else "Cross the green line"
             return [keys.moving, aim, "P stops playing"]
@@ -103,36 +101,31 @@ class MeleePane(DrillPane):
         self._glow = 1.2
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        drill, session, large = self._drill, self._session, self.camera.rect
+        drill, session, large = self.drill, self._session, self.camera.rect
         watched = drill.watched_npc(self._view.field) if session.selected is not None else None
-        self._view.draw(canvas, large, session.pace.blend, watched)
-        trial = drill.melee.trial(self._view.field)
-        if drill.intent is None:
+        self._view.show(canvas, large, self._pace.blend, watched)
+        trial = drill.world.trial(self._view.field)
+        if drill.person is None:
             caption = f"Team {self._view.field + 1}  ·  {Task(trial.task).name.title()}"
             tally = f"Damage dealt {RULES.damage * trial.touches}"
             y = large.bottom - 16
             canvas.text(caption, (large.left + 12, y), bold=True)
             canvas.text(tally, (large.right - 12, y), anchor="midright")
         else:
-            health = int(drill.melee.fighters["health"][drill.player_field, BOT])
+            health = int(drill.world.units["health"][drill.player_field, BOT])
             score = f"Won {drill.player_kills}  ·  Lost {drill.player_deaths}"
-            draw_hud(
-                canvas,
-                FRect(large.centerx - 200, large.top + 8, 400, 30),
-                health,
-                RULES.health,
-                score,
-            )
+            hud = FRect(large.centerx - 200, large.top + 8, 400, 30)
+            draw_hud(canvas, hud, health, RULES.health, score)
         self._draw_thumbnails(canvas)
 
     def press(self, at: Point, button: int) -> None:
         if button != pygame.BUTTON_LEFT:
             return
-        camera, drill = self.camera, self._drill
-        if drill.intent is not None:
+        camera, drill = self.camera, self.drill
+        if drill.person:
             self._player_input.pull_trigger(at)
         elif camera.rect.collidepoint(at):
-            npcs, (x, y) = drill.melee.fighters[self._view.field, :NPCS], camera.to_world(*at)
+            npcs, (x, y) = drill.world.units[self._view.field, :NPCS], camera.to_world(*at)
             drill.npc = int(np.hypot(npcs["x"] - x, npcs["y"] - y).argmin())
             self._session.selected = min(self._view.field, len(drill.squad) - 1)
         else:
@@ -149,22 +142,22 @@ class MeleePane(DrillPane):
         if event.type != pygame.KEYDOWN or event.key not in (*_STEPS, pygame.K_RETURN):
             return False
         if event.key == pygame.K_RETURN:
-            self._drill.npc = (self._drill.npc + 1) % NPCS
+            self.drill.npc = (self.drill.npc + 1) % NPCS
         slot = self._view.field if self._session.selected is None else self._session.selected
-        self._session.selected = (slot + _STEPS.get(event.key, 0)) % len(self._drill.squad)
+        self._session.selected = (slot + _STEPS.get(event.key, 0)) % len(self.drill.squad)
         return True
 
     def _choose_bot(self) -> None:
         session = self._session
         usual = Item("The usual bot", "The paper's.", lambda: session.change(stand_in=()))
-        own = stand_in_items(lambda each: session.edit(each.placed_in(session.level)))
+        own = stand_in_items(lambda each: self.drill.edit(each.placed_in(self.drill.level)))
         note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
         pick(self._stack, "Whom do they face?", [usual, *own], "", note)
 
     def _draw_thumbnails(self, canvas: Canvas) -> None:
-        squad, fighters = self._drill.squad, self._drill.melee.fighters
+        squad, fighters = self.drill.squad, self.drill.world.units
         dots = np.stack([fighters[key][: self._shown] for key in ("x", "y", "health")], -1).tolist()
-        young = ((squad.scorecard.trials == 0) & (not squad.climbing)).tolist()
+        young = self.drill.newborn()
         for slot in range(self._shown):
             draw_thumbnail(canvas, self.thumbnail(slot), dots[slot], young[slot])
         kept = squad.ranking()[: squad.settings.milestone_pool] if self._glow > 0 else []
@@ -172,7 +165,7 @@ class MeleePane(DrillPane):
         for slot, colour in frames.items():
             if slot < self._shown:
                 canvas.box(self.thumbnail(slot), None, colour, radius=2)
-        for slot, shape, colour in self._session.marks():
+        for slot, shape, colour in self.marks():
             if slot < self._shown:
                 x, y = self.thumbnail(slot).topright
                 sprite(canvas, shape, colour, (x - 6, y + 6), 6)

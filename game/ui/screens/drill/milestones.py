@@ -11,8 +11,18 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.grades import draw_grade
-from game.ui.widgets.base import Cutter, Look, Widget, columns
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label, paragraph
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Look,
+    Slider,
+    Switch,
+    Widget,
+    columns,
+    heading,
+    label,
+    paragraph,
+)
 
 _ROW = 31
 _CHANCE_TIP = "The share of births that take one parent from the milestone's pool."

@@ -1,25 +1,26 @@
 """The middle of the drill screen, which differs with the scenario."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pygame import FRect
 
 from game.play.session import TrainingSession
+from game.ui import theme
+from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import Camera
-from game.ui.widgets.base import Widget
-from game.ui.widgets.layer import Key
+from game.ui.widgets import Shortcuts, Widget
 
 
 class DrillPane(Widget):
     """Shows the workshop's present drill, and takes the mouse for it."""
 
     def __init__(
-        self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput
+        self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
         super().__init__(FRect(), "Arena")
-        self.training = session.drill
+        self.drill, self._pace = session.drill, pace
         self._stack, self._session, self._player_input = stack, session, player_input
 
     @property
@@ -28,7 +29,7 @@ class DrillPane(Widget):
         raise NotImplementedError
 
     def update(self, seconds: float) -> None:
-        """Start the effects for what has happened."""
+        """Let time pass, and take up the drill's events."""
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         """Its own controls, for the toolbar."""
@@ -37,6 +38,13 @@ class DrillPane(Widget):
     def hints(self, by_keyboard: bool) -> list[str]:
         """What can be done in it now. `by_keyboard` is whether it has the focus ring."""
         raise NotImplementedError
+
+    def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
+        """The slots of the next to be replaced and of the best, each with a sprite and a colour."""
+        if (worst := self.drill.worst()) is not None:
+            yield worst, "cross", theme.PINK
+        if (best := self.drill.best()) is not None:
+            yield best, "star", theme.YELLOW
 
     def celebrate(self) -> None:
         """Show that a milestone has been set."""
@@ -48,6 +56,6 @@ class DrillPane(Widget):
         """Back out of a tool or a drag, if there is one."""
         return False
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         """Its own keys."""
         return {}

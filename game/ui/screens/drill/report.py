@@ -11,8 +11,8 @@ from game.training.progress import goal_share, readings
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import heading, label
+from game.ui.widgets import Cutter, Picture, Widget, columns, heading, label
+from game.worlds.levels import MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Life
 
 _COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
@@ -27,9 +27,9 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
     yield heading(title, "Progress", "Counted over the latest life in each of the squad's places.")
     yield label(title, lambda: _goal(session), theme.SMALL, theme.MUTED, anchor="midright")
     if isinstance(drill := session.drill, MeleeDrill):
-        ladder = "The bot's speed goes up a step whenever the squad's average meets its goals."
+        tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
         yield Picture(
-            column.top(22, 6), lambda canvas, rect: _paint_ladder(canvas, rect, drill), ladder
+            column.top(22, 6), lambda canvas, rect: _paint_stages(canvas, rect, drill), tip
         )
         height -= 28
     lines = _LINE * _most_readings(session)
@@ -42,14 +42,14 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
 def _most_readings(session: TrainingSession) -> int:
     """There are none until a life ends, so the room is reckoned from a blank one."""
     drill = session.drill
-    if drill.level.tasks:
-        return len(objectives_of(drill.level.tasks))
+    if isinstance(drill, MeleeDrill):
+        return len(objectives_of(drill.tasks))
     return min(max(len(readings([Life()], drill.level, drill.features)), 1), 4)
 
 
-def _paint_ladder(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
-    by_hand, climb = drill.level.bot_speed is not None, drill.squad.active_climb
-    stage = drill.stage + bool(climb and climb.won)
+def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
+    by_hand, run = drill.level.bot_speed is not None, drill.run
+    stage = drill.stage + bool(run and run.won)
     for number, cell in enumerate(columns(rect, len(BOT_SPEEDS), 4)):
         passed, current = number < stage and not by_hand, number == stage and not by_hand
         canvas.box(cell, theme.CONTROL, theme.BLUE if current else None)
@@ -81,7 +81,7 @@ def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
 
 def _goal(session: TrainingSession) -> str:
     level = session.drill.level
-    if level.tasks:
+    if isinstance(level, MeleeLevel):
         return "Squad's mean per trial"
     if level.goal is None or any(
         SKILLS[s].needs not in session.drill.features for s in level.goal.skills
@@ -94,7 +94,7 @@ def _goal(session: TrainingSession) -> str:
 
 def _totals(session: TrainingSession) -> str:
     squad = session.squad
-    if climb := squad.active_climb:
-        return f"Generation {climb.generation}  ·  {climb.steps / 1e6:.0f} million steps"
+    if run := session.drill.run:
+        return f"Generation {run.generation}  ·  {run.steps / 1e6:.0f} million steps"
     births, species = squad.population.births, len(squad.population.species)
     return f"{clock_time(squad.ticks)} trained  ·  {births:,} born  ·  {species} species"

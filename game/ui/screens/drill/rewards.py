@@ -6,11 +6,11 @@ from functools import partial
 from pygame import FRect
 
 from game.play.session import TrainingSession
-from game.training.coach import first_reward
+from game.training.drills.arena import ArenaDrill
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.widgets.base import Cutter, Widget
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label, panel, signed
+from game.ui.widgets import Button, Cutter, Slider, Switch, Widget, heading, label, panel
+from game.ui.widgets.controls import signed
 from game.worlds.measures import REWARDS, Needs
 
 _WANTS = {
@@ -23,7 +23,7 @@ _WANTS = {
 def suggested_reward(session: TrainingSession) -> str | None:
     """The slider to try, while none that applies is set."""
     drill = session.drill
-    return None if drill.rewarded or session.squad.climbing else first_reward(drill)
+    return None if drill.rewarded else next(iter(drill.sliders), None)
 
 
 def build(
@@ -46,8 +46,8 @@ def build(
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         yield from _bot_controls(slider, switch, session, drill)
-    else:
-        yield from _arena_controls(slider, switch, session)
+    elif isinstance(drill, ArenaDrill):
+        yield from _arena_controls(slider, switch, session, drill)
     yield Switch(
         evolution,
         "Evolution",
@@ -59,11 +59,13 @@ def build(
     yield Button(column.bottom(26), "Trade-offs…", trade_offs, tip=tip)
 
 
-def _arena_controls(slider: FRect, switch: FRect, session: TrainingSession) -> Iterator[Widget]:
+def _arena_controls(
+    slider: FRect, switch: FRect, session: TrainingSession, drill: ArenaDrill
+) -> Iterator[Widget]:
     yield Slider(
         slider,
         "Lifetime",
-        lambda: session.drill.level.lifetime,
+        lambda: drill.level.lifetime,
         lambda seconds: session.change(lifetime=seconds),
         (2.0, 40.0),
         1.0,
@@ -73,7 +75,7 @@ def _arena_controls(slider: FRect, switch: FRect, session: TrainingSession) -> I
     yield Switch(
         switch,
         "Friendly fire",
-        lambda: session.drill.level.rules == "live-fire",
+        lambda: drill.level.rules == "live-fire",
         lambda on: session.change(rules="live-fire" if on else "drill"),
         tip="While on, a friend in the way takes the hit. While off, it is only counted.",
     )
@@ -105,13 +107,13 @@ def _reward_slider(rect: FRect, session: TrainingSession, name: str) -> Slider:
     reward = REWARDS[name]
 
     def idle() -> bool:
-        return reward.needs not in session.drill.features or session.squad.climbing
+        return name not in session.drill.sliders
 
     def tip() -> str:
         remedy = "choose another drill"
-        if session.squad.climbing:
+        if session.drill.run:
             remedy = "choose the rtNEAT trainer"
-        elif not session.drill.level.tasks:
+        elif isinstance(session.drill, ArenaDrill):
             remedy = _WANTS.get(reward.needs, remedy)
         return f"{reward.tip}\nIt does nothing here: {remedy}." if idle() else reward.tip
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from game.errors import InputError
 from game.play.session import TrainingSession
 from game.storage import library
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog, ask_name, tell
+from game.ui.screens.dialogs import Dialog, ask_name, telling
 
 
 def save(
@@ -16,14 +15,11 @@ def save(
     """Ask for a name and save. `then` is called only if that works."""
 
     def write(name: str, path: Path) -> None:
-        try:
+        with telling(stack, "The team was not saved", "The squad is still here."):
             session.save(name, path)
-        except InputError as error:
-            tell(stack, "The team was not saved", f"{error}\nThe squad is still here.")
-            return
-        stack.sounds.play("saved")
-        stack.toast(f"Saved “{name}”.")
-        then()
+            stack.sounds.play("saved")
+            stack.toast(f"Saved “{name}”.")
+            then()
 
     def check(name: str) -> None:
         own = session.path if name.casefold() == session.squad.name.casefold() else None

@@ -1,8 +1,7 @@
-"""The drill screen: lays its parts out, and turns commands into changes to the workshop."""
+"""The drill screen: lays its parts out, and turns commands into changes to the session."""
 
 import contextlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
 from functools import partial
 from pathlib import Path
 
@@ -12,17 +11,16 @@ from pygame import FRect
 from game.errors import InputError
 from game.play.session import TrainingSession
 from game.training import coach
-from game.training.drills.arena import ArenaDrill
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, SPEEDS
+from game.ui.pace import FLAT_OUT, SPEEDS, Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import status_bar
+from game.ui.screens.chrome import Screen, status_bar
 from game.ui.screens.drill import inspector, report, rewards, saving
 from game.ui.screens.drill.arena_pane import ArenaPane
 from game.ui.screens.drill.melee_pane import MeleePane
@@ -34,12 +32,22 @@ from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.views import viewport
 from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, label, panel
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Picture,
+    Shortcuts,
+    Widget,
+    columns,
+    label,
+    panel,
+)
 from game.ui.widgets.transport import icon, time_controls
 from game.worlds.levels import Level
 
+_STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
 _ABOUT = (
     "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
     "replaced by children of the best. Set a milestone to keep a skill, and use the tabs to teach "
@@ -62,14 +70,14 @@ _KEYS = {
 }
 
 
-class DrillScreen(Layer):
+class DrillScreen(Screen):
     """Sliders on the left, the arena in the middle, and progress on the right."""
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
-        super().__init__()
-        self.session = session
+        super().__init__(stack)
+        self.session, session.notify = session, stack.toast
+        self.pace = Pace(_STARTING_SPEED)
         self.player_input = PlayerInput(stack)
-        self._stack = stack
         self.pane = self._new_pane()
         self._selection = Selection(stack, session)
         self._drills = pickers.built_in_drills()
@@ -77,14 +85,13 @@ class DrillScreen(Layer):
         self._page = "Milestones" if session.squad.milestones else "Soldier"
         self._built_for: object = None
         self._followed: tuple[int | None, int] = None, 0
-        self._speed_before_playing = session.pace.speed
-        self._autosave_failed = False
+        self._speed_before_playing = self.pace.speed
         self._advised: tuple[object, str | None] = None, None
 
     @property
     def playing(self) -> bool:
         """Whether the player has the enemy's seat."""
-        return self.session.drill.intent is not None
+        return self.session.drill.person is not None
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.DROPFILE:
@@ -94,23 +101,20 @@ class DrillScreen(Layer):
         self._keep_up()
 
     def layout(self, canvas: Canvas) -> None:
-        if self.pane.training is not self.session.drill:
+        if self.pane.drill is not self.session.drill:
             self.pane, self._followed = self._new_pane(), (None, 0)
         super().layout(canvas)
 
     def update(self, seconds: float) -> None:
         self._keep_up()
-        self.session.pace.run(seconds, self._tick)
-        self._keep_climbing()
+        self.pace.run(seconds, self._tick)
+        if not self.pace.paused and self.session.collect_generation():
+            self._stack.sounds.play("milestone")
+            self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
         if self._page == "Milestones":
             self.session.report_card.work(TICKS_A_FRAME)
-        try:
-            self.session.keep_autosaved(seconds)
-        except InputError as error:
-            if not self._autosave_failed:
-                self._stack.toast(f"Autosave is not working. {error}")
-            self._autosave_failed = True
+        self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
         super().let_go()
@@ -121,21 +125,19 @@ class DrillScreen(Layer):
         saving.before_closing(self._stack, self.session, leave)
 
     def rescue(self) -> list[Path]:
-        self.session.climber.stop()
         with contextlib.suppress(InputError):
-            return [self.session.autosave_now()] if self.session.unsaved else []
+            return self.session.rescue()
         return []
 
     def help(self) -> Help:
         return Help(_ABOUT, _KEYS)
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        session = self.session
+    def shortcuts(self) -> Shortcuts:
         return {
             Key(pygame.K_p): self._toggle_seat,
-            Key(pygame.K_SPACE): session.pace.toggle_pause,
+            Key(pygame.K_SPACE): self.pace.toggle_pause,
             Key(pygame.K_PERIOD): self._step,
-            **{Key(pygame.K_1 + i): partial(session.pace.choose, s) for i, s in enumerate(SPEEDS)},
+            **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
             Key(pygame.K_e): self._toggle_evolution,
             Key(pygame.K_t): self._trade_offs,
             Key(pygame.K_m): self._set_milestone,
@@ -161,7 +163,7 @@ class DrillScreen(Layer):
         yield from self._top_bar(canvas, top)
         yield from rewards.build(left, self.session, self._trade_offs)
         yield from above
-        yield from time_controls(strip, self.session.pace, self._step)
+        yield from time_controls(strip, self.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
         yield from self.pane.tools(strip.rest)
@@ -188,7 +190,7 @@ class DrillScreen(Layer):
         yield panel(rect)
         row = Cutter(rect.inflate(-2 * theme.PAD, -16))
         load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
-        yield Button(row.left(62, 18), "Back", self._leave, tip="Esc")
+        yield Button(row.left(62, 18), "Back", self.leave, tip="Esc")
         row.right(66 + 8)  # room for the last button
         current = self.session.drill.level
         yield from tabs(canvas, row, self._drills, current, self._switch_to)
@@ -227,7 +229,7 @@ class DrillScreen(Layer):
             yield from inspector.build(column.rest, self.session, self._selection)
 
     def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
-        if text := "Paused" if self.session.pace.paused else self._advice():
+        if text := "Paused" if self.pace.paused else self._advice():
             top = rect.centerx, rect.top + (46 if self.playing else 12)
             draw_banner(canvas, top, text, rect.width - 24)
 
@@ -241,21 +243,18 @@ class DrillScreen(Layer):
         return "  ·  ".join(self.pane.hints(self.ring_shown and self.focus is self.pane))
 
     def _name_line(self) -> str:
-        session, pace = self.session, self.session.pace
+        session, pace = self.session, self.pace
         speed = f"{pace.achieved:.0f}×  ·  " if pace.speed == FLAT_OUT and not pace.paused else ""
         return f"{speed}{session.squad.name}{' (unsaved)' * session.unsaved}"
 
     def _new_pane(self) -> DrillPane:
-        parts, drill = (self._stack, self.session, self.player_input), self.session.drill
-        if isinstance(drill, MeleeDrill):
-            return MeleePane(*parts, drill)
-        assert isinstance(drill, ArenaDrill)
-        return ArenaPane(*parts, drill)
+        kind = MeleePane if isinstance(self.session.drill, MeleeDrill) else ArenaPane
+        return kind(self._stack, self.session, self.player_input, self.pace)
 
     def _keep_up(self) -> None:
         """Follow what has changed in the workshop: the drill, the selection, what is reported."""
         session, drill = self.session, self.session.drill
-        if self.pane.training is not drill:
+        if self.pane.drill is not drill:
             self.pane, self._followed = self._new_pane(), (None, 0)
         slot, (followed, occupant) = session.selected, self._followed
         if slot is not None and slot == followed and drill.newcomers[slot] != occupant:
@@ -269,39 +268,26 @@ class DrillScreen(Layer):
             self._built_for = shape
             self.rebuild()
 
-    def _keep_climbing(self) -> None:
-        try:
-            if self.session.keep_climbing():
-                self._stack.sounds.play("milestone")
-                self._stack.toast(
-                    "Every goal is met, so training has stopped. Team 1 is the champion."
-                )
-        except BrokenExecutor:
-            self.session.drill.set_evolving(False)
-            self._stack.toast(
-                "The training process died. Switch Evolution on to carry on from here."
-            )
-
     def _tick(self) -> None:
-        if self.playing:
-            self.session.drill.intent = self.player_input.intent(self.pane.camera)
+        if person := self.session.drill.person:
+            person.intent = self.player_input.intent(self.pane.camera)
         self.session.tick()
 
     def _step(self) -> None:
-        self.session.pace.paused = True
+        self.pace.paused = True
         self._tick()
 
     def _toggle_seat(self) -> None:
-        drill, pace = self.session.drill, self.session.pace
+        drill, pace = self.session.drill, self.pace
         self.let_go()
         if self.playing:
-            drill.leave_seat()
+            drill.set_playing(False)
             pace.speed = self._speed_before_playing
         else:
             self._speed_before_playing = pace.speed
             self.pane.cancel()
             self.player_input.pointer, self.ring_shown = None, False
-            drill.take_seat()
+            drill.set_playing(True)
             pace.choose(1.0)
 
     def _toggle_evolution(self) -> None:
@@ -324,7 +310,7 @@ class DrillScreen(Layer):
 
     def _trade_offs(self) -> None:
         self._stand_down()
-        self.session.climber.stop()
+        self.session.runner.stop()
         refill = partial(self.session.refill, "the trade-offs")
         self._stack.visit(TradeOffScreen(self._stack, self.session.drill, refill))
 
@@ -340,12 +326,11 @@ class DrillScreen(Layer):
 
     def _set_milestone(self) -> None:
         squad = self.session.squad
-        if not squad.climbing and not (squad.judged and self.session.drill.rewarded):
+        if not self.session.set_milestone():
             self._stack.toast(
                 "A milestone keeps the best, so first set a reward and let a life end."
             )
             return
-        self.session.set_milestone()
         self.pane.celebrate()
         self._stack.sounds.play("milestone")
         kept = pickers.count(len(squad.milestones[-1].ancestors.pool), "soldier")
@@ -369,15 +354,12 @@ class DrillScreen(Layer):
 
     def _load_from(self, path: Path) -> None:
         def resume(team: Team) -> None:
-            session = TrainingSession.resumed(team, self._drills[0], self._stack.rng, path)
+            session = TrainingSession.resumed(team, self._stack.rng, path)
             self._stack.show(DrillScreen(self._stack, session))
 
         # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
         reopen = partial(pickers.open_team, self._stack, path, resume)
         pickers.open_team(self._stack, path, lambda _: self.before_leaving(reopen))
-
-    def _leave(self) -> None:
-        self.before_leaving(self._stack.go_home)
 
     def _back_out(self) -> None:
         if self.playing:
@@ -387,4 +369,4 @@ class DrillScreen(Layer):
         elif self.session.selected is not None:
             self.session.selected = None
         else:
-            self._leave()
+            self.leave()

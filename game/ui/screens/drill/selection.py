@@ -1,12 +1,10 @@
 """The selected soldier: choosing one, and what can be done to it."""
 
-from collections.abc import Callable
-
 import pygame
 
 from game.play.session import TrainingSession
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.layer import Key
+from game.ui.widgets import Key, Shortcuts
 
 
 class Selection:
@@ -15,7 +13,7 @@ class Selection:
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         self._stack, self._session = stack, session
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         """A key for each command."""
         return {
             Key(pygame.K_b): self.choose_best,
@@ -48,6 +46,4 @@ class Selection:
             self._stack.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
 
     def _in_hand(self) -> int | None:
-        session = self._session
-        busy = session.drill.intent is not None or session.squad.climbing
-        return None if busy else session.selected
+        return self._session.selected if self._session.can_replace_soldiers else None

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Cutter, Widget
-from game.ui.widgets.controls import Button
+from game.ui.widgets import Button, Cutter, Widget
 from game.worlds.levels import Level
 
 _WIDEST = 150

@@ -6,7 +6,8 @@ from functools import partial
 from game.play.session import TrainingSession
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, pick
-from game.ui.widgets.listing import Item
+from game.ui.widgets import Item
+from game.worlds.melee.state import Task
 
 _LIVE = "rtNEAT, live"
 _METHODS = {
@@ -23,18 +24,18 @@ _METHODS = {
 
 def current(session: TrainingSession) -> str:
     """The name of the trainer in use."""
-    climb = session.squad.active_climb
-    return _LIVE if climb is None else _METHODS.get(climb.trainer, [climb.trainer])[0]
+    run = session.drill.run
+    return _LIVE if run is None else _METHODS.get(run.trainer, [run.trainer])[0]
 
 
-def choose(stack: ScreenStack, session: TrainingSession) -> None:
+def choose(stack: ScreenStack, session: TrainingSession, tasks: tuple[Task, ...]) -> None:
     """Offer the trainers, and the squad's last run if it was for these tasks."""
     about = "Replaces one team at a time, by your sliders and milestones."
-    items = [Item(_LIVE, about, session.stop_climbing)]
-    climb = session.squad.climb
-    if climb and not session.squad.climbing and climb.tasks == session.drill.level.tasks:
-        where = f"Generation {climb.generation}, with the bot at {climb.bot_speed:.0%} speed."
-        items.append(Item("Resume the last run", where, partial(session.climb, climb)))
+    items = [Item(_LIVE, about, partial(session.train_by, None))]
+    run = session.squad.past_run
+    if run and not session.drill.run and run.tasks == tasks:
+        where = f"Generation {run.generation}, with the bot at {run.bot_speed:.0%} speed."
+        items.append(Item("Resume the last run", where, partial(session.train_by, run)))
     items += [
         Item(title, about, partial(_ask_start, stack, session, name))
         for name, (title, about) in _METHODS.items()
@@ -44,8 +45,8 @@ def choose(stack: ScreenStack, session: TrainingSession) -> None:
 
 def _ask_start(stack: ScreenStack, session: TrainingSession, name: str) -> None:
     choices: dict[str, Callable[[], object]] = {
-        "New brains": partial(session.start_climb, name, fresh=True),
-        "This squad": partial(session.start_climb, name, fresh=False),
+        "New brains": partial(session.start_run, name, fresh=True),
+        "This squad": partial(session.start_run, name, fresh=False),
     }
     text = "The paper starts from new brains. Either way, Undo brings the squad back."
     stack.open(Dialog(stack, "Start from what?", text, choices))

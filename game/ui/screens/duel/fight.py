@@ -1,13 +1,13 @@
 """A fight on screen: a person against anyone, two people, or two bots."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import pygame
 from pygame import FRect
 
-from game.control.duel.contenders import Contender, Style
-from game.control.duel.pad import BUTTONS, Pad
+from game.control.duel.contenders import Contender
+from game.control.duel.pad import BUTTONS
 from game.modes.duel import HEALTH, Duel, FightTerms
 from game.storage.moves import load_moves
 from game.ui import theme
@@ -15,14 +15,22 @@ from game.ui.canvas import Canvas
 from game.ui.keys import SECOND
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import status_bar, top_bar
+from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.duel import DuelView
 from game.ui.views.hud import draw_banner
 from game.ui.views.verdict import SIDE_COLOURS
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, label
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Key,
+    Picture,
+    Shortcuts,
+    Widget,
+    columns,
+    label,
+)
 from game.ui.widgets.transport import time_controls
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
 from game.worlds.duel.state import FRAMES_PER_SECOND
@@ -31,15 +39,14 @@ _READY, _BREATHER = 1.2, 2.0  # seconds before a round, and after it
 _ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
 
 
-class FightScreen(Layer):
+class FightScreen(Screen):
     """One person can use either set of keys. Of two, the one on the left has the first."""
 
     def __init__(
         self, stack: ScreenStack, sides: tuple[Contender, Contender], terms: FightTerms
     ) -> None:
-        super().__init__()
-        self._stack, self._sides, self._terms = stack, sides, terms
-        self._pads = {n: Pad(load_moves()) for n in (0, 1) if sides[n].style == Style.PERSON}
+        super().__init__(stack)
+        self._sides, self._terms = sides, terms
         self.pace = Pace(rate=FRAMES_PER_SECOND)
         self._wait = 0.0  # seconds until the round starts, or until the next is called
         self._rematch(show_boxes=False)
@@ -52,10 +59,12 @@ class FightScreen(Layer):
     def handle(self, event: pygame.Event) -> None:
         control = self._stack.keys.control(event)
         name = control.removeprefix(SECOND).replace("attack", "light")
-        if not (control and self._pads) or (self.finished and event.type == pygame.KEYDOWN):
+        if not (control and self.duel.pads) or (self.finished and event.type == pygame.KEYDOWN):
             super().handle(event)
             return
-        pad = self._pads[max(self._pads) if control.startswith(SECOND) else min(self._pads)]
+        pad = self.duel.pads[
+            max(self.duel.pads) if control.startswith(SECOND) else min(self.duel.pads)
+        ]
         if event.type == pygame.KEYUP:
             pad.release(name)
         else:
@@ -77,13 +86,13 @@ class FightScreen(Layer):
 
     def let_go(self) -> None:
         super().let_go()
-        self.pace.paused |= bool(self._pads)
-        for pad in self._pads.values():
+        self.pace.paused |= bool(self.duel.pads)
+        for pad in self.duel.pads.values():
             pad.release()
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
+    def shortcuts(self) -> Shortcuts:
         return {
-            Key(pygame.K_ESCAPE): self._stack.go_home,
+            Key(pygame.K_ESCAPE): self.leave,
             Key(pygame.K_p): self.pace.toggle_pause,
             Key(pygame.K_m): self._show_moves,
             Key(pygame.K_b): self._toggle_boxes,
@@ -98,9 +107,9 @@ class FightScreen(Layer):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._stack.go_home)
+        row = yield from top_bar(page, self.leave)
         status = page.bottom(28)
-        if not self._pads:
+        if not self.duel.pads:
             yield from time_controls(row, self.pace, self._tick, keyed=False)
         yield Button(row.right(110, 6), "Moves (M)", self._show_moves)
         boxes = row.right(120, 6)
@@ -123,18 +132,16 @@ class FightScreen(Layer):
     def _tick(self) -> None:
         if self.duel.round_over:
             return
-        for side, pad in self._pads.items():
-            self.duel.ring.seats[side].order = pad.order(self.duel.ring.moment.fighters[side])
-        self.duel.advance(1)
+        self.duel.tick()
         if self.duel.round_over:
             self._wait = _BREATHER
             self._stack.sounds.play("bell")
 
     def _paint(self, canvas: Canvas, rect: FRect) -> None:
         self.view.draw(canvas, rect)
-        duel, hurt = self.duel, self.duel.ring.moment.fighters["hurt"].tolist()
+        duel, hurt = self.duel, self.duel.world.units["hurt"].tolist()
         if self.pace.paused and not self.finished:
-            draw_banner(canvas, rect.center, "Paused" + ". Move to go on" * bool(self._pads))
+            draw_banner(canvas, rect.center, "Paused" + ". Move to go on" * bool(self.duel.pads))
         elif self._wait > 0:
             call = f"Round {duel.scores[0].rounds + 1}" if self._wait > 0.4 else "Fight!"
             if duel.round_over:
@@ -154,18 +161,18 @@ class FightScreen(Layer):
         yield label(inside.top(22), f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}", 15)
         again, leave = columns(inside.bottom(34), 2, 8)
         yield Button(again, "Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
-        yield Button(leave, "Change fighters", self._stack.go_home)
+        yield Button(leave, "Change fighters", self.leave)
 
     def _hint(self) -> str:
         keys = self._stack.keys
-        if len(self._pads) == 1:
+        if len(self.duel.pads) == 1:
             pairs = (f"{keys.name(name)} or {keys.name(SECOND + name)} {name}" for name in BUTTONS)
             return "  ·  ".join([keys.moving, *pairs])
         sets = [
             f"{side}: {keys.cross(prefix)} and {' '.join(keys.name(prefix + b) for b in BUTTONS)}"
             for side, prefix in (("Left", ""), ("Right", SECOND))
         ]
-        people = [*sets, f"The buttons are {', '.join(BUTTONS)}"] * bool(self._pads)
+        people = [*sets, f"The buttons are {', '.join(BUTTONS)}"] * bool(self.duel.pads)
         return "  ·  ".join([*people, "P pauses"])
 
     def _show_moves(self) -> None:

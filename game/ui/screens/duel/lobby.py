@@ -8,22 +8,30 @@ import pygame
 from pygame import FRect
 
 from game.control.duel.contenders import Contender, Style
-from game.errors import InputError
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
 from game.storage.moves import load_moves
-from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
+from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation, trainer_of
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import pick, tell
+from game.ui.screens.chrome import Screen
+from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.loading import Loading
-from game.ui.widgets.base import Cutter, Widget, columns
-from game.ui.widgets.controls import Button, Slider, Switch, heading, label
-from game.ui.widgets.layer import Help, Key, Layer
-from game.ui.widgets.listing import Item
+from game.ui.widgets import (
+    Button,
+    Cutter,
+    Help,
+    Item,
+    Slider,
+    Switch,
+    Widget,
+    columns,
+    heading,
+    label,
+)
 
 _ABOUT = {
     "random": "Presses buttons. A good first opponent.",
@@ -43,28 +51,26 @@ _TRAINERS = {
 
 def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
-    stack.show(Loading(warm_up_duel(load_moves()), 1, lambda: stack.show(Lobby(stack))))
+    stack.show(
+        Loading(warm_up_duel(load_moves(), watched=True), 1, lambda: stack.show(Lobby(stack)))
+    )
 
 
-class Lobby(Layer):
+class Lobby(Screen):
     """A fighter's file can be dropped on it."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
-        super().__init__()
+        super().__init__(stack)
         self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
         self.knock_out = True
-        self._stack = stack
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.DROPFILE:
             self._open(Path(event.file), lambda fighter: self._choose_side(1, fighter.contender))
         else:
             super().handle(event)
-
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {Key(pygame.K_ESCAPE): self._stack.go_home}
 
     def help(self) -> Help:
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
@@ -100,7 +106,7 @@ class Lobby(Layer):
         yield Switch(scoring, "Knock-outs", lambda: self.knock_out, put, tip=tip)
         yield Button(buttons.left(160, 10), "Fight", self._fight, primary=True)
         yield Button(buttons.left(160, 10), "Train a fighter", self._choose_trainer)
-        yield Button(buttons.left(100), "Back", self._stack.go_home)
+        yield Button(buttons.left(100), "Back", self.leave)
 
     def _choose(self, side: int) -> None:
         choose = partial(self._choose_side, side)
@@ -119,14 +125,10 @@ class Lobby(Layer):
         ]
 
     def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
-        try:
-            fighter = fighters.load_fighter(path)
-        except InputError as error:
-            tell(self._stack, "That fighter cannot be opened", str(error))
-            return
-        then(fighter)
-        if senses := fighters.unknown_senses(fighter):
-            self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
+        with telling(self._stack, "That fighter cannot be opened"):
+            then(fighter := fighters.load_fighter(path))
+            if senses := fighters.unknown_senses(fighter):
+                self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
 
     def _choose_side(self, side: int, contender: Contender) -> None:
         self.sides[side] = contender
@@ -147,12 +149,7 @@ class Lobby(Layer):
 
     def _choose_trainer(self) -> None:
         def further(fighter: FighterPopulation) -> None:
-            [name] = (
-                name
-                for name in DUEL_TRAINERS
-                if DUEL_TRAINERS[name].style == fighter.contender.style
-            )
-            self._train(name, fighter)
+            self._train(trainer_of(fighter), fighter)
 
         items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
         items += [
@@ -161,7 +158,7 @@ class Lobby(Layer):
         pick(self._stack, "Train a fighter", items, "")
 
     def _train(self, trainer: str, start: FighterPopulation | None = None) -> None:
-        dojo = DUEL_TRAINERS[trainer](
+        chosen = DUEL_TRAINERS[trainer](
             load_moves(), int(self._stack.rng.integers(2**31)), start=start
         )
-        self._stack.visit(DuelTrainingScreen(self._stack, dojo, _TRAINERS[trainer][0]))
+        self._stack.visit(DuelTrainingScreen(self._stack, chosen, _TRAINERS[trainer][0]))

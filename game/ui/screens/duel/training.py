@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,6 @@ import pygame
 from evolution.multiobjective.sorters import non_dominated
 from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
-from game.jobs.background import Stepper
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.storage.fighters import new_fighter_path, save_fighter
 from game.storage.moves import load_moves
@@ -20,13 +19,12 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
+from game.ui.screens.background_training import BackgroundTrainingScreen
 from game.ui.screens.chrome import status_bar, top_bar
-from game.ui.screens.dialogs import Dialog, ask_name, tell
+from game.ui.screens.dialogs import Dialog, ask_name, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
-from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, label
-from game.ui.widgets.layer import Help, Key, Layer
+from game.ui.widgets import Button, Cutter, Help, Key, Picture, Shortcuts, Widget, label
 from game.ui.widgets.scatter import Dot, Scatter
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
@@ -35,16 +33,13 @@ _AXES = ("Damage dealt in a round (more is better)", "Damage taken (less is bett
 _HINTS = "Click a dot to watch that network  ·  Space pauses  ·  Ctrl+S saves  ·  Esc goes back"
 
 
-class DuelTrainingScreen(Layer):
+class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
     """The champion is on show, unless the player has picked another."""
 
-    dojo: DuelTrainer
-
-    def __init__(self, stack: ScreenStack, dojo: DuelTrainer, title: str) -> None:
-        super().__init__()
-        self.dojo, self.paused = dojo, False
-        self._stack, self._title = stack, title
-        self._stepper: Stepper[DuelTrainer, DuelTrainer] = Stepper(DuelTrainer.next_generation)
+    def __init__(self, stack: ScreenStack, trainer: DuelTrainer, title: str) -> None:
+        super().__init__(stack)
+        self.trainer = trainer
+        self._title = title
         self._picked: ScoredFighter | None = None
         self._saved_at, self._name = 0, "Fighter"
         self._pace = Pace(rate=FRAMES_PER_SECOND)
@@ -53,25 +48,15 @@ class DuelTrainingScreen(Layer):
         self._exhibit()
 
     def update(self, seconds: float) -> None:
-        self._pace.run(seconds, lambda: self._view.duel.advance(1))
+        self._pace.run(seconds, lambda: self._view.duel.tick())
         self._view.update(seconds, None)
         if self._view.duel.over:
             self._picked = None
             self._exhibit()
-        try:
-            if not self.paused and (dojo := self._stepper.advance(self.dojo)):
-                self.dojo, self.paused = dojo, dojo.generations == dojo.usual_generations
-                self._front = non_dominated(np.array([(-p.dealt, p.taken) for p in dojo.scored]))
-        except BrokenExecutor:
-            self.paused = True
-            self._stack.toast("The training process died. Press Resume to carry on from here.")
+        super().update(seconds)
 
-    def shortcuts(self) -> dict[Key, Callable[[], object]]:
-        return {
-            Key(pygame.K_ESCAPE): self._leave,
-            Key(pygame.K_SPACE): self._toggle_pause,
-            Key(pygame.K_s, command=True): self._save,
-        }
+    def shortcuts(self) -> Shortcuts:
+        return super().shortcuts() | {Key(pygame.K_s, command=True): self._save}
 
     def help(self) -> Help:
         about = (
@@ -82,27 +67,27 @@ class DuelTrainingScreen(Layer):
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
         def close() -> None:
-            self._stepper.stop()
+            self._runner.stop()
             leave()
 
-        if self.dojo.generations == self._saved_at:
+        if self.trainer.steps == self._saved_at:
             close()
             return
         choices = {"Save": lambda: self._save(close), "Don't save": close}
         self._stack.open(Dialog(self._stack, "Save the fighter first?", "", choices))
 
     def rescue(self) -> list[Path]:
-        self._stepper.stop()
+        self._runner.stop()
         with contextlib.suppress(InputError):
-            return [self._write("Rescued")] if self.dojo.generations != self._saved_at else []
+            return [self._write("Rescued")] if self.trainer.steps != self._saved_at else []
         return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self._leave)
+        row = yield from top_bar(page, self.leave)
         status = page.bottom(28)
         save, fight, pause = (row.right(90, 6) for _ in range(3))
-        yield Button(pause, lambda: "Resume" if self.paused else "Pause", self._toggle_pause)
+        yield self._pause_button(pause)
         yield Button(fight, "Fight it", self._fight, primary=True)
         yield Button(save, "Save", self._save)
         yield label(row.right(280, 8), self._totals, theme.SMALL, theme.MUTED, anchor="midright")
@@ -116,14 +101,14 @@ class DuelTrainingScreen(Layer):
     def _contender(self) -> Contender:
         if self._picked:
             return Contender.of(self._picked.genome, "Your pick")
-        return self.dojo.fighter(f"Generation {self.dojo.generations}").contender
+        return Contender.of(self.trainer.result().genomes[0], f"Generation {self.trainer.steps}")
 
     def _exhibit(self) -> None:
         sides, seed = (self._contender(), BOTS["mcts"]), int(self._stack.rng.integers(2**31))
         self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed))
 
     def _dots(self) -> list[Dot[ScoredFighter]]:
-        scored = self.dojo.scored
+        scored = self.trainer.scored
         picked = self._picked and any(p is self._picked for p in scored) and self._picked
         shown = picked or (scored[0] if scored else None)
         return [
@@ -141,27 +126,23 @@ class DuelTrainingScreen(Layer):
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(name: str) -> None:
-            try:
+            with telling(self._stack, "The fighter was not saved", "It is still here."):
                 self._write(name)
-            except InputError as error:
-                tell(self._stack, "The fighter was not saved", f"{error}\nIt is still here.")
-                return
-            self._saved_at, self._name = self.dojo.generations, name
-            self._stack.toast(f"Saved “{name}”.")
-            then()
+                self._saved_at, self._name = self.trainer.steps, name
+                self._stack.toast(f"Saved “{name}”.")
+                then()
 
         text = "The whole population is kept, so it can be trained further."
         ask_name(self._stack, "Save the fighter", text, self._name, "Save", write)
 
     def _write(self, name: str) -> Path:
-        save_fighter(self.dojo.fighter(name), path := new_fighter_path(name))
+        save_fighter(replace(self.trainer.result(), name=name), path := new_fighter_path(name))
         return path
 
     def _totals(self) -> str:
-        return f"Generation {self.dojo.generations}  ·  {self.dojo.evaluations:,} networks tried"
+        return f"Generation {self.trainer.steps}  ·  {self.trainer.evaluations:,} networks tried"
 
-    def _toggle_pause(self) -> None:
-        self.paused = not self.paused
-
-    def _leave(self) -> None:
-        self.before_leaving(self._stack.go_home)
+    def _replot(self) -> None:
+        self._front = non_dominated(
+            np.array([(-each.dealt, each.taken) for each in self.trainer.scored])
+        )

@@ -1,0 +1,188 @@
+"""From the options of `drillyard train` to the trainer that they ask for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.bounds import check_range
+from game.cli.arguments import Settings, assignments, choices, setting_names, with_settings
+from game.cli.output import say
+from game.control.brains import fill_slots
+from game.errors import InputError, check_choice
+from game.modes.duel import warm_up_duel
+from game.storage.decoding import folded, reading
+from game.storage.moves import load_moves
+from game.training.curriculum import METHODS, CurriculumRun
+from game.training.drills.drill import Drill
+from game.training.drills.starting import as_drill, drill_recruits, start_drill
+from game.training.squad import Squad
+from game.training.team import Rivals, Team, TrainingSettings
+from game.training.trainers import trade_offs
+from game.training.trainers.curriculum import CurriculumTrainer
+from game.training.trainers.duel import DUEL_TRAINERS, DuelTrainer, FighterPopulation, trainer_of
+from game.training.trainers.league import TEMPERAMENTS, LeagueSettings, LeagueTrainer
+from game.training.trainers.live import LiveTrainer
+from game.training.trainers.trade_offs import EVOLVERS, TradeOffTrainer
+from game.training.trainers.trainer import Trainer
+from game.worlds.levels import BattleMap, Level, MeleeLevel, TerritoryMap
+from game.worlds.measures import REWARDS
+from game.worlds.world import TICKS_PER_SECOND
+
+_SECONDS = 240
+_GENERATIONS = {"curriculum": 300, "league": 30, "trade-offs": 150}
+
+
+class Request(NamedTuple):
+    """The options that shape a trainer, whatever it trains."""
+
+    trainer: str
+    name: str
+    seconds: float | None
+    generations: int | None
+    rewards: list[str]
+    changes: list[str]
+    milestone: bool
+    rehearsal: bool
+    seed: int
+    seed_given: bool
+
+    def budget(self, usual: float) -> float:
+        """The generations asked for, or else the `usual` number."""
+        return usual if self.generations is None else self.generations
+
+    def settings(self, defaults: Settings, *more: str) -> tuple[Settings, dict[str, float]]:
+        """`defaults` as changed by `--set`, and all its values, which may also name `more`."""
+        values = assignments("--set", self.changes, [*more, *setting_names(defaults)])
+        with reading("--set"):
+            return with_settings(defaults, values), values
+
+
+class Start(NamedTuple):
+    """Where a squad trains, and whom it starts from."""
+
+    level: Level
+    rivals: Rivals
+    team: Team | None
+
+
+def _live(request: Request, start: Start) -> LiveTrainer:
+    if request.generations is not None:
+        raise InputError("--generations: rtNEAT has none. Give --seconds, or another --trainer")
+    seconds = _SECONDS if request.seconds is None else request.seconds
+    with reading("--seconds"):
+        check_range("the time", seconds, 0, 10**9)
+    drill, ticks = _drill(request, start), round(seconds * TICKS_PER_SECOND)
+    if request.milestone and not drill.ready_for_milestone(ticks):
+        life = drill.level.life_ticks / TICKS_PER_SECOND
+        raise InputError(f"--milestone: train with a reward for at least one life, {life:.3g} s")
+    if ticks and not drill.learning:
+        say("Warning: no reward applies on this level, so nothing will be learned. See --reward.")
+    return LiveTrainer(drill, ticks, request.milestone, request.rehearsal)
+
+
+def _drill(request: Request, start: Start) -> Drill:
+    """The drill that the options describe. A level without sliders takes the team's."""
+    level, team, rng = as_drill(start.level), start.team, np.random.default_rng(request.seed)
+    sliders = level.rewards or (team.level.rewards if team and team.level else {})
+    moved = assignments("--reward", request.rewards, REWARDS)
+    with reading("--reward"):
+        level = level.changed(rewards=sliders | moved)
+    of_level = "bot_speed" if isinstance(level, MeleeLevel) else "lifetime"
+    settings, values = request.settings(team.settings if team else TrainingSettings(), of_level)
+    with reading("--set"):
+        level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
+    if team is None:
+        return drill_recruits(request.name, level, settings, rng, start.rivals)
+    team = replace(team, name=request.name, settings=settings, rivals=team.rivals | start.rivals)
+    return start_drill(Squad(team, rng), level, rehearsing=request.rehearsal)
+
+
+def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
+    """Only the signs of the rewards count: each is an objective of its own."""
+    if request.seconds is not None or request.milestone:
+        raise InputError(f"--trainer {request.trainer} takes no --seconds or --milestone")
+    of_drill = "population", "lifetime", "bot_speed"
+    settings, _ = request.settings(trade_offs.SETTINGS, *of_drill)
+    changes = [text for text in request.changes if folded(text.split("=")[0]) in of_drill]
+    drill = _drill(request._replace(changes=changes), start)
+    with reading("--reward"):
+        task = drill.team(), drill.level, drill.rewards
+        trainer = TradeOffTrainer(*task, drill.squad.rng, request.trainer, settings)
+    trainer.budget = request.budget(_GENERATIONS["trade-offs"])
+    return trainer
+
+
+def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
+    """The team's own run if this trainer was on it; else a new one, from any team given."""
+    level, team, name = start.level, start.team, request.trainer
+    if not isinstance(level, MeleeLevel):
+        raise InputError(f"--trainer {name} is only for fight, flight and fight-or-flight")
+    if request.seconds is not None or request.rewards:
+        raise InputError(f"--trainer {name} takes --generations, not --seconds or --reward")
+    run = (
+        team.run
+        if team and team.run and (team.run.trainer, team.run.tasks) == (name, level.tasks)
+        else None
+    )
+    more = ["bot_speed"] if run else ["bot_speed", "population"]
+    method, values = request.settings(run.method if run else METHODS[name], *more)
+    speed = values.get("bot_speed", run.fixed_speed if run else level.bot_speed)
+    with reading("--set"):
+        population = {key: value for key, value in values.items() if key == "population"}
+        settings = with_settings(team.settings if team else TrainingSettings(), population)
+        check_range("bot_speed", speed or 0, 0, 1)
+    if run:
+        run = replace(run, method=method, seed=request.seed if request.seed_given else run.seed)
+    else:
+        parents = fill_slots(settings.population, team.genomes) if team else settings.population
+        run = CurriculumRun.start(name, method, level.tasks, request.seed, parents)
+    team = replace(team or Team(name="", genomes=run.parents), name=request.name, settings=settings)
+    trainer = CurriculumTrainer(run.at_speed(speed), level, team, request.milestone)
+    trainer.budget = request.budget(_GENERATIONS["curriculum"])
+    return trainer
+
+
+def _league(request: Request, start: Start) -> LeagueTrainer:
+    if not isinstance(level := start.level, BattleMap) or isinstance(level, TerritoryMap):
+        raise InputError("--trainer league is only for battle maps")
+    if request.seconds is not None or request.rewards or request.milestone:
+        raise InputError("--trainer league takes no --seconds, --reward or --milestone")
+    (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
+    trainer = LeagueTrainer(level, settings, rng, request.name, start.team)
+    trainer.budget = len(TEMPERAMENTS) + request.budget(_GENERATIONS["league"])
+    return trainer
+
+
+SQUAD_TRAINERS: dict[str, Callable[[Request, Start], Trainer[Team]]] = {
+    "rtneat": _live,
+    "league": _league,
+    **dict.fromkeys(EVOLVERS, _trade_offs),
+    **dict.fromkeys(METHODS, _curriculum),
+}
+
+
+def squad_trainer(request: Request, start: Start) -> Trainer[Team]:
+    """The trainer that was named. If none was, `--generations` resumes the team's run."""
+    run = start.team.run if start.team and request.generations is not None else None
+    name = request.trainer.lower() or (run.trainer if run else "rtneat")
+    with reading("--trainer"):
+        check_choice("trainer", name, SQUAD_TRAINERS)
+    return SQUAD_TRAINERS[name](request._replace(trainer=name), start)
+
+
+def duel_trainer(request: Request, start: FighterPopulation | None) -> DuelTrainer:
+    """The trainer that was named, or else the one with the controls of `start`."""
+    if request.seconds is not None or request.rewards or request.milestone:
+        raise InputError("the duel takes --generations, not --seconds, --reward or --milestone")
+    usual = trainer_of(start) if start else "annbot"
+    [kind] = map(
+        DUEL_TRAINERS.__getitem__, choices("trainer", [request.trainer or usual], DUEL_TRAINERS)
+    )
+    settings, _ = request.settings(kind.defaults)
+    with reading("--from"):
+        trainer = kind(load_moves(), request.seed, settings, start)
+    trainer.name, trainer.budget = request.name, request.budget(kind.budget)
+    list(warm_up_duel(load_moves()))  # compile once, not once in each worker
+    return trainer

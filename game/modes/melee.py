@@ -1,0 +1,73 @@
+"""Fight or Flight: teams of four copies of a network, against the bot, a stand-in or a person."""
+
+import math
+from collections.abc import Sequence
+
+from evolution import Genome
+from evolution.kernels import Table
+from game.control.brains import MeleeBrains
+from game.control.controller import Controller, Simulation
+from game.control.scripts import MeleeBot
+from game.control.stand_in import MeleeStandIn
+from game.worlds.levels import MeleeLevel
+from game.worlds.measures import Life
+from game.worlds.melee.state import NPCS, RULES, Task, Trial
+from game.worlds.melee.world import MeleeWorld
+
+
+class Melee(Simulation[MeleeWorld]):
+    """`brains` commands the NPCs of every field, and `bot` the bots: by default, a script."""
+
+    def __init__(
+        self, genomes: Sequence[Genome], fields: int, bot: Controller[MeleeWorld] | None = None
+    ) -> None:
+        self.brains, everywhere = MeleeBrains(genomes, fields), slice(0, fields)
+        super().__init__(
+            MeleeWorld(fields), {self.brains: everywhere, bot or MeleeBot(): everywhere}
+        )
+
+    def bot_on(self, field: int) -> Controller[MeleeWorld]:
+        """Who has the bot's place on a field."""
+        return [each for each in self.controllers if each.units.start <= field < each.units.stop][
+            -1
+        ]
+
+    def begin(self, field: int, trial: Trial) -> None:
+        """Start a trial on a field."""
+        scripted = isinstance(self.bot_on(field), MeleeBot)
+        self.world.begin(field, trial._replace(resting=not scripted))
+
+    def play_all(self, queue: Table) -> None:
+        """Play every `Trial` in `queue`, writing each back when it ends and refilling its field."""
+        queue["resting"] = not isinstance(self.bot_on(0), MeleeBot)
+        taken, left = self.world.refill(queue, 0), len(queue)
+        while left:
+            self.tick()
+            if self.world.ended:
+                taken, left = self.world.refill(queue, taken), left - self.world.ended
+
+
+def bot_of(level: MeleeLevel) -> Controller[MeleeWorld]:
+    """The level's stand-in if it has one, and otherwise the paper's bot."""
+    return MeleeStandIn(level.habits) if level.stand_in else MeleeBot()
+
+
+def life_of(trials: Sequence[Trial]) -> Life:
+    """One trial of each task as a life. It lasts the full time, so ending early earns nothing."""
+
+    def mean(field: str, per: int = 1) -> float:
+        return sum(getattr(trial, field) for trial in trials) / (per * len(trials))
+
+    fights = [trial for trial in trials if trial.task == Task.FIGHT]
+    return Life(
+        ticks=RULES.time_limit,
+        standing=fights[0].standing // NPCS if fights else RULES.time_limit,
+        moved=mean("moved", NPCS),
+        spread=mean("spread", NPCS),
+        near_enemy=mean("near_bot", NPCS),
+        enclosed=mean("enclosed"),
+        # A geometric mean, or Flight's easy damage would be all that the squad went for.
+        hits=round(math.prod(trial.touches + 1 for trial in trials) ** (1 / len(trials)) - 1),
+        wounds=fights[0].blows if fights else 0,
+        reached_enemy=any(trial.reached_bot for trial in trials),
+    )

@@ -1,0 +1,106 @@
+"""Playing a mission with the campaign's squad."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from game.modes.recording import Recorder
+from game.play.session import TrainingSession, new_squad
+from game.storage import campaign
+from game.storage.teams import save_team
+from game.training.drills.starting import start_drill
+from game.training.missions import Attempt, Mission
+from game.training.squad import Squad
+from game.training.team import Team
+
+_LESSON_KILLS = 20
+
+
+class Instruction(NamedTuple):
+    """One step of the first lesson, which waits until the player has done it."""
+
+    text: str  # with places for the keys that are `moving`, and the one for `attack`
+    control: str  # the name of the one to point at
+    done: Callable[["MissionSession"], object]
+
+
+FIRST_LESSON = (
+    Instruction(
+        "Each soldier has a tiny random brain, so they wander. To tell them what you want, "
+        "drag “Approach the enemy” to the right.",
+        "Approach the enemy",
+        lambda session: session.drill.rewards.get("approach_enemy", 0) > 0,
+    ),
+    Instruction(
+        "Now watch. The worst soldier (the cross) keeps being replaced by a child of the best "
+        "(the star). Nobody tells them how to do it.",
+        "",
+        lambda session: session.attempt.stars,
+    ),
+    Instruction(
+        "They have learned to hunt. Press Save to keep this team.",
+        "Save",
+        lambda session: session.path,
+    ),
+    Instruction(
+        "Now meet what you made. Press “Play the enemy”.",
+        "Play",
+        lambda session: session.drill.person,
+    ),
+    Instruction(
+        f"You are the yellow one. {{moving}}, and {{attack}} shoots. Down {_LESSON_KILLS} of them.",
+        "",
+        lambda session: session.drill.player_kills >= _LESSON_KILLS or session.drill.player_deaths,
+    ),
+)
+
+
+class MissionSession(TrainingSession):
+    """A training session whose squad is examined as it goes. With no `team` it has recruits."""
+
+    def __init__(self, mission: Mission, team: Team | None, rng: np.random.Generator) -> None:
+        if team is None:
+            super().__init__(new_squad(mission.drill, rng, mission.rivals))
+        else:
+            squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng.spawn(1)[0])
+            super().__init__(start_drill(squad, mission.drill))
+        self.mission = mission
+        self.attempt: Attempt = Attempt(mission, lambda: self.drill.team())
+        self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
+        """The instructions that are still to be followed."""
+        self.awarded = 0
+        """The stars that `award` has given so far."""
+
+    def tick(self) -> None:
+        super().tick()
+        self.attempt.tick()
+
+    def follow_lesson(self) -> bool:
+        """Move on if the present instruction has been done, and say whether it had."""
+        if done := bool(self.lesson and self.lesson[0].done(self)):
+            del self.lesson[0]
+        return done
+
+    @property
+    def stars_due(self) -> bool:
+        """Whether there is anything to `award`. Stars wait for the end of the lesson."""
+        return self.attempt.stars > self.awarded and not self.lesson
+
+    def award(self) -> str | None:
+        """Give the stars earned, and `keep` them."""
+        self.awarded = self.attempt.stars
+        return self.keep()
+
+    def keep(self) -> str | None:
+        """Save the squad and the stars, or raise `InputError`. Names any team that a win saved."""
+        save_team(team := self.drill.team(), campaign.squad_path())
+        return campaign.award(self.mission, self.attempt.stars, team)
+
+    def start_battle(self, rng: np.random.Generator) -> Recorder:
+        """A battle against the mission's opponent. It counts as soon as it ends."""
+        team, mission = self.drill.team(), self.mission
+        names = team.name, mission.opponent.name if mission.opponent else ""
+        battle = mission.battle(team, rng)
+        return Recorder(battle, names, lambda result: self.attempt.record(mission.verdict(result)))

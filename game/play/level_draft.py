@@ -1,0 +1,104 @@
+"""A level in the level editor, with its undo, redo and saving."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from game.play.editor import Editor
+from game.storage import entries, levels
+from game.training.team import Rivals
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel, DrillLevel, Goal, TerritoryMap
+from game.worlds.pieces import ControlPoint, Flag, Piece, Spawn
+
+BLANK = DrillLevel(
+    name="My level",
+    rewards={"approach_flag": 1.0},
+    goal=Goal(("reach_flag",)),
+    spawn=(Spawn((400.0, 650.0)),),
+    flag=(Flag((400.0, 150.0)),),
+)
+
+
+class LevelDraft:
+    """The `Board` of its own `editor`. `path` is its file among the player's levels, if any."""
+
+    def __init__(self) -> None:
+        self.past: list[tuple[str, ArenaLevel]] = []
+        self.future: list[tuple[str, ArenaLevel]] = []
+        self.level: ArenaLevel = BLANK
+        self.editor = Editor(self)
+        self.open(BLANK, {})
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether it differs from what was opened or saved."""
+        return self.level != self._saved
+
+    def open(self, level: ArenaLevel, rivals: Rivals, path: Path | None = None) -> None:
+        """Start on another level, which was read from `path`."""
+        self.editor.cancel()
+        self.level = self._saved = level
+        self.rivals = rivals
+        self.path = path if path and path.parent == levels.levels_folder() else None
+        self.past.clear()
+        self.future.clear()
+
+    def edit(self, level: ArenaLevel) -> None:
+        self.level = level
+
+    def remember_layout(self, what: str, before: ArenaLevel) -> None:
+        self.past.append((what, before))
+        self.future.clear()
+
+    def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
+        """Nothing moves here, so every post is where the level says."""
+        return ((post, post.at) for post in self.level.flag + self.level.enemy)
+
+    def change(self, what: str, level: ArenaLevel) -> None:
+        """Take a changed level. Changes of one name in a row, as in a drag, undo as one."""
+        if not (self.past and self.past[-1][0] == what):
+            self.remember_layout(what, self.level)
+        self.level = level
+
+    def travel(self, back: bool) -> None:
+        """Undo one step, or redo one."""
+        self.editor.cancel()
+        source, target = (self.past, self.future) if back else (self.future, self.past)
+        if source:
+            what, level = source.pop()
+            target.append((what, self.level))
+            self.level = level
+
+    def save(self, name: str, copy: bool = False) -> Path:
+        """Write it, or raise `InputError`. A new name, or a `copy`, makes a new file."""
+        same = self.path if name == self._saved.name and not copy else None
+        path = same or levels.new_level_path(name)
+        level = entries.bring_rivals(self.level.changed(name=name), self.rivals, path)
+        levels.save_level(level, path)
+        self.rivals = {**self.rivals, **entries.load_rivals(level, path)}
+        self.level = self._saved = level
+        self.path = path
+        return path
+
+
+def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
+    """A level as another kind, with whatever that needs added and whatever it forbids removed."""
+    (width, height), first = level.size, level.spawn[0]
+    if kind is type(level):
+        return level
+    if kind is DrillLevel:
+        return level.as_kind(kind, spawn=(first,), point=(), rules="drill", lifetime=10.0)
+    opposite = replace(first, at=(width - first.at[0], height - first.at[1]))
+    return level.as_kind(
+        kind,
+        spawn=tuple(replace(s, scatter=s.scatter or 75.0) for s in (*level.spawn, opposite)[:2]),
+        point=(ControlPoint((width / 2, height / 2)),) if kind is TerritoryMap else (),
+        flag=(),
+        enemy=(),
+        goal=None,
+        rewards={"hit_target": 1.0, "approach_enemy": 0.4},
+        rules="battle",
+        lifetime=max(level.lifetime, 60.0),
+    )

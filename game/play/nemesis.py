@@ -1,0 +1,96 @@
+"""An evening with a nemesis: waves, and the pauses in which it trains."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from game.control import imitation
+from game.control.imitation import Likeness
+from game.errors import InputError
+from game.jobs.background import BackgroundRunner
+from game.modes.waves import Wave
+from game.storage import nemeses
+from game.storage.files import is_file
+from game.training import warmup
+from game.training.nemesis import Nemesis
+from game.training.trainers.nemesis import NemesisTrainer
+
+LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
+_SHORTEST_PAUSE = 6.0  # to see the stand-in
+
+
+class NemesisSession:
+    """`wave` is the player's, or in a pause the stand-in's. The nemesis is saved after each.
+
+    `notify` is given anything that the player should be told.
+    """
+
+    wave: Wave
+
+    def __init__(
+        self, nemesis: Nemesis, rng: np.random.Generator, notify: Callable[[str], object]
+    ) -> None:
+        self.studied: float | None = None
+        """Seconds that the pause has lasted; None during a wave."""
+        self.likeness: Likeness | None = None
+        self.habit = ""
+        """What it has noticed about the player."""
+        self._rng, self._notify = rng, notify
+        self._trainer = NemesisTrainer(nemesis)
+        self._runner = BackgroundRunner(
+            lambda: notify("The training process died, and is being started again.")
+        )
+        self._runner.prepare(warmup.ready_for_nemesis)
+        if nemesis.owed:
+            self._study()
+        else:
+            self.wave = nemesis.wave(rng)
+
+    @property
+    def nemesis(self) -> Nemesis:
+        """As trained so far."""
+        return self._trainer.result()
+
+    def end_wave(self) -> None:
+        """Let it see the wave that the player has just finished, and begin the pause."""
+        self._trainer = NemesisTrainer(self.nemesis.after(self.wave))
+        self.save()
+        self._study()
+
+    def pause(self, seconds: float) -> None:
+        """Let real time pass in the pause. When that is over, the next wave is lined up."""
+        self.studied = (self.studied or 0.0) + seconds
+        if self.wave.over:
+            self.wave = self.nemesis.wave(self._rng, stand_in=True)
+        if not self._trainer.finished:
+            self._trainer = self._runner.advance(self._trainer) or self._trainer
+        if self.studied >= (LONGEST_PAUSE if self.nemesis.owed else _SHORTEST_PAUSE):
+            self._trainer = NemesisTrainer(replace(self.nemesis, owed=0))
+            self.save()
+            self.studied, self.wave = None, self.nemesis.wave(self._rng)
+
+    def set_gentle(self, gentle: bool) -> None:
+        """Say whether it trains to hurt only as much as the player heals."""
+        self._trainer = NemesisTrainer(replace(self.nemesis, gentle=gentle))
+
+    def save(self) -> None:
+        """Remember it, unless there is nothing to remember."""
+        nemesis = self.nemesis
+        try:
+            if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):
+                nemeses.save_nemesis(nemesis)
+        except InputError as error:
+            self._notify(f"The nemesis will not be remembered. {error}")
+
+    def close(self) -> None:
+        """Stop the training, and save."""
+        self._runner.stop()
+        self.save()
+
+    def _study(self) -> None:
+        nemesis, self.studied = self.nemesis, 0.0
+        assert nemesis.habits is not None
+        self.likeness = nemesis.likeness()
+        self.habit = imitation.describe(nemesis.habits, nemesis.footage[-1])
+        self.wave = nemesis.wave(self._rng, stand_in=True)

@@ -1,0 +1,45 @@
+"""A team as the opponents in sparring, which may learn from each round."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evolution import Genome
+from game.modes.battle import Battle
+from game.training.squad import Squad
+from game.training.team import Team
+
+_REWARDS = {"hit_target": 1.0, "stay_alive": 0.3, "approach_enemy": 0.2}
+_FEWEST_BRAINS = 6
+
+
+class SparringPartners:
+    """Fields `count` of a team. While `evolving`, they are children of those who have done best."""
+
+    def __init__(self, team: Team, count: int, rng: np.random.Generator, evolving: bool) -> None:
+        settings = replace(team.settings, population=max(2 * count, _FEWEST_BRAINS))
+        self.squad = Squad(replace(team, settings=settings), rng)
+        self.squad.set_rewards(_REWARDS)
+        self.evolving, self._count, self._births = evolving, count, team.births
+
+    @property
+    def evolved(self) -> Team | None:
+        """The team that they have become, if any have been born."""
+        team = self.squad.team(None)
+        return replace(team, name=f"{team.name}, sparred") if team.births > self._births else None
+
+    def line_up(self) -> list[Genome]:
+        """The brains for the next round: the untried, and then the best."""
+        squad = self.squad
+        untried_first = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot] > 0)
+        self._slots = untried_first[: self._count]
+        return [squad.genomes[slot] for slot in self._slots]
+
+    def review(self, battle: Battle) -> None:
+        """Score those who fought, and breed."""
+        for index, slot in enumerate(self._slots if self.evolving else ()):
+            # Every round counts as full length, or dying at once after one hit would score best.
+            self.squad.record(slot, battle.world.life(index)._replace(ticks=battle.time_limit))
+        if self.evolving:
+            self.squad.keep_young()
+            self.squad.arrivals.clear()

@@ -1,0 +1,43 @@
+"""What the screens have in common that show a trainer at work in another process."""
+
+from typing import Generic
+
+import pygame
+from pygame import FRect
+
+from game.jobs.background import BackgroundRunner, SomeTrainer
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.chrome import Screen
+from game.ui.widgets import Button, Key, Shortcuts, Widget
+
+
+class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
+    """Keeps its `trainer` going until it is paused. Put another in its place at any time."""
+
+    trainer: SomeTrainer
+
+    def __init__(self, stack: ScreenStack) -> None:
+        super().__init__(stack)
+        self.paused = False
+        self._runner = BackgroundRunner(self._mourn_worker)
+
+    def update(self, seconds: float) -> None:
+        if not self.paused and (trainer := self._runner.advance(self.trainer)):
+            self.trainer, self.paused = trainer, trainer.steps == trainer.budget
+            self._replot()
+
+    def shortcuts(self) -> Shortcuts:
+        return super().shortcuts() | {Key(pygame.K_SPACE): self._toggle_pause}
+
+    def _pause_button(self, rect: FRect) -> Widget:
+        return Button(rect, lambda: "Resume" if self.paused else "Pause", self._toggle_pause)
+
+    def _replot(self) -> None:
+        """Show the trainer's latest generation."""
+
+    def _toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def _mourn_worker(self) -> None:
+        self.paused = True
+        self._stack.toast("The training process died. Press Resume to carry on from here.")

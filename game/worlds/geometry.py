@@ -1,0 +1,99 @@
+"""Orders, bearings and walking, as both top-down worlds have them.
+
+Headings are radians clockwise from +x, since y points down the screen. A `unit` here is any row
+with `x`, `y`, `heading`, and the heading's cosine and sine as `ahead_x` and `ahead_y`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Floats, Row, Table, kernel
+
+Point = tuple[float, float]
+
+_HALF_NEARNESS = 100.0  # the distance at which a `near` sense reads one half
+_ARCTANGENT = np.array([
+    0.0028662257, -0.0161657367, 0.0429096138, -0.0752896400, 0.1065626393,
+    -0.1420889944, 0.1999355085, -0.3333314528, 1.0,
+])  # fmt: skip
+
+ACTIONS = ("thrust", "turn", "fire", "ignore_friends")
+"""What a brain can drive: the first fields of an `Order`. Recruits have the first three."""
+
+
+class Order(NamedTuple):
+    """What a brain, a bot or a person wants for one tick. Each runs from -1 to 1."""
+
+    thrust: float = 0.0  # backwards to forwards
+    turn: float = 0.0  # left to right
+    fire: float = 0.0  # fires above 0
+    ignore_friends: float = 0.0  # above 0, blanks OpenNERO's friend senses on the next tick
+    strafe: float = 0.0  # left to right; brains cannot
+
+
+def as_matrix(orders: Table) -> Floats:
+    """A view of a table of orders with one more axis, for networks to write to."""
+    return orders.view(np.float64).reshape(*orders.shape, len(Order._fields))
+
+
+@kernel
+def as_seen_by(unit: Row, x: float, y: float) -> tuple[float, float]:
+    """How far the point lies ahead of `unit`, and how far to its right."""
+    dx, dy = x - unit.x, y - unit.y
+    return dx * unit.ahead_x + dy * unit.ahead_y, dy * unit.ahead_x - dx * unit.ahead_y
+
+
+@kernel
+def bearing_to(unit: Row, x: float, y: float, out: Floats) -> None:
+    """Write three senses of a point: how far ahead and right its direction is, and its nearness."""
+    ahead, right = as_seen_by(unit, x, y)
+    away = length(ahead, right)
+    scale = 1.0 / away if away > 1e-6 else 0.0
+    out[0], out[1], out[2] = ahead * scale, right * scale, _HALF_NEARNESS / (_HALF_NEARNESS + away)
+
+
+@kernel
+def angle_of(x: float, y: float) -> float:
+    """`atan2(y, x)` to within 2e-8, several times as fast (Abramowitz and Stegun, 4.4.49)."""
+    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-300)
+    series = 0.0
+    for coefficient in _ARCTANGENT:
+        series = series * ratio**2 + coefficient
+    angle = ratio * series if abs(x) >= abs(y) else math.pi / 2 - ratio * series
+    return math.copysign(angle if x >= 0.0 else math.pi - angle, y)
+
+
+@kernel
+def wrapped(angle: float) -> float:
+    """An angle of less than one and a half turns, brought to between -π and π."""
+    return angle - math.copysign(math.tau, angle) if abs(angle) > math.pi else angle
+
+
+@kernel
+def face(unit: Row, heading: float) -> None:
+    """Set a unit's heading."""
+    unit.heading = wrapped(heading)
+    unit.ahead_x, unit.ahead_y = math.cos(unit.heading), math.sin(unit.heading)
+
+
+@kernel
+def walk(unit: Row, order: Row, speed: float) -> None:
+    """Add the order's thrust and strafe to a unit's drive."""
+    pace = speed / max(1.0, length(order.thrust, order.strafe))
+    unit.drive_x += pace * (order.thrust * unit.ahead_x - order.strafe * unit.ahead_y)
+    unit.drive_y += pace * (order.thrust * unit.ahead_y + order.strafe * unit.ahead_x)
+
+
+@kernel
+def turn_towards(unit: Row, x: float, y: float, top_turn: float) -> float:
+    """The turn order that faces a point as fast as possible without overshooting."""
+    ahead, right = as_seen_by(unit, x, y)
+    return min(max(angle_of(ahead, right) / top_turn, -1.0), 1.0)
+
+
+@kernel
+def length(x: float, y: float) -> float:
+    """`math.hypot` without its slow guard against overflow."""
+    return math.sqrt(x * x + y * y)

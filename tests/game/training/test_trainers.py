@@ -1,0 +1,87 @@
+"""What must hold of every trainer. A new one fails here until it has a case."""
+
+import pickle
+import time
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from game.cli.trainers import Request, Start, duel_trainer, squad_trainer
+from game.jobs.background import BackgroundRunner
+from game.storage.levels import load_level
+from game.training.trainers.nemesis import NemesisTrainer
+from game.training.trainers.trainer import Trainer
+from tests.game.training.test_nemesis import met
+from tests.helpers import same_genes
+
+REQUEST = Request("", "Test", None, 2, [], [], False, True, 0, True)
+LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
+
+
+def for_squad(level, **options):
+    return squad_trainer(REQUEST._replace(**options), Start(load_level(level), {}, None))
+
+
+CASES = {
+    "LiveTrainer": lambda: for_squad("flag", generations=None, seconds=15),
+    "CurriculumTrainer": lambda: for_squad("fight", trainer="best", changes=["population=4"]),
+    "TradeOffTrainer": lambda: for_squad("flag", trainer="mneat", changes=["population=4"]),
+    "LeagueTrainer": lambda: for_squad("field", trainer="league", changes=LEAGUE),
+    "AnnBotTrainer": lambda: duel_trainer(
+        REQUEST._replace(changes=["population=4", "fights=1", "frames=300"]), None
+    ),
+    "ChampionTrainer": lambda: duel_trainer(
+        REQUEST._replace(trainer="champion", changes=["population=2", "children=3"]), None
+    ),
+    "NemesisTrainer": lambda: NemesisTrainer(replace(met("charger", waves=1), owed=2)),
+}
+
+
+@pytest.fixture(scope="module")
+def runner():
+    runner = BackgroundRunner(lambda: pytest.fail("the worker died"))
+    yield runner
+    runner.stop()
+
+
+def eventually(get):
+    """For work in another process. The limit only keeps a fault from hanging the tests."""
+    for _ in range(30_000):
+        if value := get():
+            return value
+        time.sleep(0.01)
+    raise AssertionError("it never happened")
+
+
+def test_every_trainer_has_a_case():
+    def leaves(kind):
+        return {leaf for each in kind.__subclasses__() for leaf in leaves(each)} or {kind}
+
+    ours = {kind.__name__ for kind in leaves(Trainer) if kind.__module__.startswith("game.")}
+    assert ours == set(CASES)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_has_a_result_from_the_start_and_changes_it_within_its_budget(name):
+    trainer = CASES[name]()
+    before = trainer.result().genomes
+    while not trainer.finished:
+        trainer.step()
+        assert len(trainer.log_row() or trainer.log_columns) == len(trainer.log_columns)
+    trainer.finish()
+    assert (type(trainer).__name__, trainer.steps) == (name, trainer.budget)
+    assert not all(map(same_genes, before, trainer.result().genomes))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_background_runner_gets_what_stepping_here_does(name, runner):
+    there = CASES[name]()
+    here = pickle.loads(pickle.dumps(there))
+    while not there.finished:
+        there = eventually(partial(runner.advance, there))
+    while not here.finished:
+        here.step()
+    here.finish()
+    assert there.summary() == here.summary()
+    assert all(map(same_genes, there.result().genomes, here.result().genomes))
