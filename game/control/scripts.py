@@ -74,9 +74,11 @@ class MeleeBot(Controller[MeleeWorld]):
 @kernel
 def _command_bots(trials: Table, units: Table, orders: Table) -> None:
     for field, trial in enumerate(trials):
+        if not trial.live:
+            continue
         order, quarry = orders[field, BOT], quarry_of(units[field], trial.task)
         order.thrust, order.turn, order.fire = 1.0 if trial.task == Task.FIGHT else -1.0, 0.0, 1.0
-        if trial.live and quarry != NOBODY:
+        if quarry != NOBODY:
             npc = units[field, quarry]
             order.turn = turn_towards(units[field, BOT], npc.x, npc.y, RULES.bot_turn)
 

@@ -134,43 +134,22 @@ def _command(history: DuelHistory, moves: Table, minds: _Minds, given: Ints, fra
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             bots.note_attack(oldest, side, moves, minds.memories[side])
         if state.style != Style.PERSON.value and ready(now.fighters[side], moves):
-            memory = minds.memories[side]  # a large copy, so it is not made in every frame
-            if state.resting > 0:
-                given[side] = Action.GUARD.value
-            elif state.style == Style.RANDOM.value:  # it does not look, so it needs no forecast
-                given[side] = bots.at_random(now, side, moves, memory)
-            else:
-                _forecast(history, side, frame, state, moves, minds.forecast)
-                brains = minds.networks, minds.outputs
-                given[side] = _decide(minds.forecast, now, side, state, moves, memory, *brains)
+            given[side] = _choose(history, moves, minds, side, frame)
 
 
 @kernel(inline=False)
-def _forecast(
-    history: DuelHistory, side: int, frame: int, state: Row, moves: Table, view: Moment
-) -> None:
-    """Make `view` what was so a delay ago, run forward with this side's commands and no others."""
-    copy(moment_at(history.moments, (frame - state.delay) % PAST), view)
-    view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
-    stop = 0 if state.style == Style.ANNBOT.value else frame
-    for past in range(max(frame - state.delay, 0), stop):
-        if history.commands[past % PAST, side] != NOTHING:
-            command(view.fighters[side], history.commands[past % PAST, side], moves)
-        simulate(view, moves, history.no_plans, 1)
+def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame: int) -> int:
+    """One side's next action. It reads the present only for what that side is able to do.
 
-
-@kernel(inline=False)
-def _decide(
-    view: Moment,
-    now: Moment,
-    side: int,
-    state: Row,
-    moves: Table,
-    memory: BotMemory,
-    networks: Networks,
-    outputs: Floats,
-) -> int:
-    """`now` is only for what this side is able to do, which it knows without delay."""
+    It is not inlined, as copying out a bot's memory would slow the frames that need none.
+    """
+    now, state, memory = moment_at(history.moments, PAST), minds.states[side], minds.memories[side]
+    if state.resting > 0:
+        return Action.GUARD.value
+    if state.style == Style.RANDOM.value:  # it does not look, so it needs no forecast
+        return bots.at_random(now, side, moves, memory)
+    view, networks, outputs = minds.forecast, minds.networks, minds.outputs
+    _forecast(history, side, frame, state, moves, view)
     if state.style == Style.TURTLE.value:
         return bots.some_guard(memory)
     if state.style == Style.SCRIPT.value:
@@ -192,3 +171,17 @@ def _decide(
     if state.style == Style.ANNBOT.value:
         return annbot.choose(now.fighters[side], outputs, moves)
     return instincts.choose(now.fighters[side], outputs[_PAPER_ACTIONS:], moves)
+
+
+@kernel(inline=False)
+def _forecast(
+    history: DuelHistory, side: int, frame: int, state: Row, moves: Table, view: Moment
+) -> None:
+    """Make `view` what was so a delay ago, run forward with this side's commands and no others."""
+    copy(moment_at(history.moments, (frame - state.delay) % PAST), view)
+    view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
+    stop = 0 if state.style == Style.ANNBOT.value else frame
+    for past in range(max(frame - state.delay, 0), stop):
+        if history.commands[past % PAST, side] != NOTHING:
+            command(view.fighters[side], history.commands[past % PAST, side], moves)
+        simulate(view, moves, history.no_plans, 1)

@@ -60,11 +60,11 @@ def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
 def shoot(
     units: Table,
     orders: Table,
+    packed: Table,
     lives: Table,
     dice: Floats,
     split: int,
     tick: int,
-    packed: Table,
     ring: Table,
     total: Ints,
 ) -> int:

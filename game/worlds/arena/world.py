@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 
-from evolution.kernels import Table, table
+from evolution.kernels import Table, kernel, table
 from game.worlds import measures
 from game.worlds.arena import combat, movement
 from game.worlds.arena.detours import detours
@@ -44,12 +45,12 @@ class ArenaWorld(World):
         self.lives: Table = table(Life, 0)
         self._rng = rng
         self._adopt(level, sides)
+        self.request_senses((), 0)
         self._build()
         self._equip(range(len(self.units)))
         self._plant_flags()
         for index in range(len(self.units)):
             self.respawn(index)
-        self.request_senses((), 0)
 
     @property
     def radius(self) -> float:
@@ -61,6 +62,7 @@ class ArenaWorld(World):
 
     def request_senses(self, names: Collection[str], count: int) -> None:
         self.perception = Perception(self, count, names)
+        self._seen = Observation(self.units, self.perception.values)
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses: (units, `perception.channels`)."""
@@ -72,7 +74,8 @@ class ArenaWorld(World):
         else:
             clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
             combat.aim(units, self.split, clear, reach, rules.radius)
-        return Observation(units, self.perception.read())
+        self.perception.read()
+        return self._seen
 
     def step(self, orders: Table) -> None:
         """Shoot, move, and add the tick to the first side's `lives`."""
@@ -80,8 +83,7 @@ class ArenaWorld(World):
         self.tick = tick = self.tick + 1
         if self.rules.near_accuracy < 1.0:
             self._rng.random(out=self._luck)
-        self.falls = combat.shoot(units, orders, lives, self._luck, self.split, tick, rules, *log)
-        movement.drive(units, orders, rules)
+        self.falls = _act(units, orders, rules, lives, self._luck, self.split, tick, *log)
         self._discs.step(units)
         measures.measure(units, lives, self.split, self.flags, *self._detours)
 
@@ -157,6 +159,7 @@ class ArenaWorld(World):
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
         self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
         self._sights, self._luck = table(Unit, count), np.zeros(count)
+        self._seen = self._seen._replace(units=self.units)
         self.events.reserve(_EVENTS_A_UNIT * count)
         self._discs = WalledDiscs(count, self.rules.radius, level.size, capsules(level))
         for index, unit in enumerate(self.units[:kept]):
@@ -187,3 +190,11 @@ class ArenaWorld(World):
             if not hidden and not self.sightlines.touches_wall(place, margin):
                 return place
         return min(max(x, margin), width - margin), min(max(y, margin), height - margin)
+
+
+@kernel
+def _act(units: Table, orders: Table, rules: Table, *more: Any) -> int:
+    """`shoot` and then `drive`, for the price of one call from Python."""
+    fallen = combat.shoot(units, orders, rules, *more)
+    movement.drive(units, orders, rules)
+    return fallen

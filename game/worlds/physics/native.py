@@ -16,6 +16,7 @@ import numba
 import numpy as np
 import pymunk
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from pymunk import batch
 
@@ -119,30 +120,30 @@ def _checked_address() -> int | None:
     return address if hit and math.isclose(clear[0], hit.alpha) and clear[1] == 1 else None
 
 
-@kernel(allocates=True)
+@kernel
 def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> None:
     """Lower `clear[ray]` to the share of each ray that lies before its shape.
 
     `address` must be an argument: the cache would keep a global's value from an earlier run.
     """
-    info = np.empty(_INFO_WORDS)
     for query in queries:
         start, end = (query.start_x, query.start_y), (query.end_x, query.end_y)
-        if _segment_query(address, shapes[query.shape], *start, *end, 0.0, info.ctypes.data):
-            clear[query.ray] = min(clear[query.ray], info[_ALPHA])
+        share = _clear_share(address, shapes[query.shape], *start, *end)
+        clear[query.ray] = min(clear[query.ray], share)
 
 
-def _typed_call(
-    _context: Any, function: Any, shape: Any, ax: Any, ay: Any, bx: Any, by: Any, r: Any, info: Any
-) -> Any:
-    """`cpBool cpShapeSegmentQuery(cpShape*, cpVect a, cpVect b, cpFloat radius, info*)`."""
+def _typed_call(_context: Any, address: Any, shape: Any, ax: Any, ay: Any, bx: Any, by: Any) -> Any:
+    """Call `cpShapeSegmentQuery(shape, a, b, 0, &info)` and give `info.alpha`: 1 for a miss."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        address, *rest = arguments
-        prototype = ir.FunctionType(ir.IntType(8), [argument.type for argument in rest])
-        return builder.call(builder.inttoptr(address, prototype.as_pointer()), rest)
+        double = ir.DoubleType()
+        info = cgutils.alloca_once(builder, double, size=_INFO_WORDS)
+        passed = [*arguments[1:], double(0), info]
+        prototype = ir.FunctionType(ir.IntType(8), [value.type for value in passed])
+        builder.call(builder.inttoptr(arguments[0], prototype.as_pointer()), passed)
+        return builder.load(builder.gep(info, [ir.IntType(32)(_ALPHA)]))
 
-    return numba.types.uint8(function, shape, ax, ay, bx, by, r, info), generate
+    return numba.types.float64(address, shape, ax, ay, bx, by), generate
 
 
-_segment_query = intrinsic(_typed_call)
+_clear_share = intrinsic(_typed_call)

@@ -56,14 +56,13 @@ class Sightlines:
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
-        clear = np.empty(len(units) * len(directions))
-        caster = self._caster
-        count = _cast(units, directions, reach, self._axes, self._queries, clear, *caster.native)
-        if count > len(self._queries):
+        clear, queries = np.empty(len(units) * len(directions)), self._queries
+        count = _cast(units, directions, reach, self._axes, queries, clear, *self._caster.native)
+        if count > len(queries):
             self._queries = table(native.Query, 2 * count)
             return self.cast(units, directions, reach)
         if count and self._address is None:
-            caster.cast(self._queries[:count], clear)
+            self._caster.cast(queries[:count], clear)
         return clear
 
     def nearest_in_sight(self, units: Table, split: int, reach: float) -> Ints:
@@ -123,7 +122,7 @@ def _sight_foes(units: Table, split: int, axes: Table, foes: Ints, sights: Table
                 sight.ahead_x, sight.ahead_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
 
 
-@kernel(allocates=True)
+@kernel
 def _cast(
     units: Table,
     directions: Floats,
