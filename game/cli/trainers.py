@@ -34,6 +34,14 @@ _SECONDS = 240
 _GENERATIONS = {"curriculum": 300, "league": 30, "trade-offs": 150}
 
 
+class Start(NamedTuple):
+    """Where a squad trains, and whom it starts from."""
+
+    level: Level
+    rivals: Rivals
+    team: Team | None
+
+
 class Request(NamedTuple):
     """The options that shape a trainer, whatever it trains."""
 
@@ -58,13 +66,21 @@ class Request(NamedTuple):
         with reading("--set"):
             return with_settings(defaults, values), values
 
-
-class Start(NamedTuple):
-    """Where a squad trains, and whom it starts from."""
-
-    level: Level
-    rivals: Rivals
-    team: Team | None
+    def drill(self, start: Start) -> Drill:
+        """The drill that the options describe. A level without sliders takes the team's."""
+        level, team, rng = as_drill(start.level), start.team, np.random.default_rng(self.seed)
+        sliders = level.rewards or (team.level.rewards if team and team.level else {})
+        moved = assignments("--reward", self.rewards, REWARDS)
+        with reading("--reward"):
+            level = level.changed(rewards=sliders | moved)
+        of_level = "bot_speed" if isinstance(level, MeleeLevel) else "lifetime"
+        settings, values = self.settings(team.settings if team else TrainingSettings(), of_level)
+        with reading("--set"):
+            level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
+        if team is None:
+            return drill_recruits(self.name, level, settings, rng, start.rivals)
+        team = replace(team, name=self.name, settings=settings, rivals=team.rivals | start.rivals)
+        return start_drill(Squad(team, rng), level, rehearsing=self.rehearsal)
 
 
 def _live(request: Request, start: Start) -> LiveTrainer:
@@ -73,30 +89,13 @@ def _live(request: Request, start: Start) -> LiveTrainer:
     seconds = _SECONDS if request.seconds is None else request.seconds
     with reading("--seconds"):
         check_range("the time", seconds, 0, 10**9)
-    drill, ticks = _drill(request, start), round(seconds * TICKS_PER_SECOND)
+    drill, ticks = request.drill(start), round(seconds * TICKS_PER_SECOND)
     if request.milestone and not drill.ready_for_milestone(ticks):
         life = drill.level.life_ticks / TICKS_PER_SECOND
         raise InputError(f"--milestone: train with a reward for at least one life, {life:.3g} s")
     if ticks and not drill.learning:
         say("Warning: no reward applies on this level, so nothing will be learned. See --reward.")
     return LiveTrainer(drill, ticks, request.milestone, request.rehearsal)
-
-
-def _drill(request: Request, start: Start) -> Drill:
-    """The drill that the options describe. A level without sliders takes the team's."""
-    level, team, rng = as_drill(start.level), start.team, np.random.default_rng(request.seed)
-    sliders = level.rewards or (team.level.rewards if team and team.level else {})
-    moved = assignments("--reward", request.rewards, REWARDS)
-    with reading("--reward"):
-        level = level.changed(rewards=sliders | moved)
-    of_level = "bot_speed" if isinstance(level, MeleeLevel) else "lifetime"
-    settings, values = request.settings(team.settings if team else TrainingSettings(), of_level)
-    with reading("--set"):
-        level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
-    if team is None:
-        return drill_recruits(request.name, level, settings, rng, start.rivals)
-    team = replace(team, name=request.name, settings=settings, rivals=team.rivals | start.rivals)
-    return start_drill(Squad(team, rng), level, rehearsing=request.rehearsal)
 
 
 def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
@@ -106,7 +105,7 @@ def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
     of_drill = "population", "lifetime", "bot_speed"
     settings, _ = request.settings(trade_offs.SETTINGS, *of_drill)
     changes = [text for text in request.changes if folded(text.split("=")[0]) in of_drill]
-    drill = _drill(request._replace(changes=changes), start)
+    drill = request._replace(changes=changes).drill(start)
     with reading("--reward"):
         task = drill.team(), drill.level, drill.rewards
         trainer = TradeOffTrainer(*task, drill.squad.rng, request.trainer, settings)

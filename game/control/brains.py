@@ -21,7 +21,7 @@ MELEE_ACTIONS = ("thrust", "turn")
 
 
 def fill_slots(count: int, genomes: Sequence[Genome]) -> list[Genome]:
-    """That many genomes from the top, starting again if they run out."""
+    """The first `count` genomes, starting again from the top if they run out."""
     return list(itertools.islice(itertools.cycle(genomes), count))
 
 

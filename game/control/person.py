@@ -38,7 +38,7 @@ class Person(Controller[SomeWorld]):
 
 
 class ArenaPerson(Person[ArenaWorld]):
-    """With a gun, on either side."""
+    """A person with a gun, on either side of an arena."""
 
     def decide(self, seen: Observation) -> None:
         arena, intent, unit = self.world, self.intent, seen.units[self.units.start]
@@ -54,7 +54,7 @@ class ArenaPerson(Person[ArenaWorld]):
 
 
 class MeleePerson(Person[MeleeWorld]):
-    """In the bot's place, on one field."""
+    """A person in the bot's place, on one field of a melee."""
 
     def decide(self, seen: Observation) -> None:
         intent, units = self.intent, seen.units[self.units.start]

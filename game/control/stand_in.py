@@ -23,7 +23,7 @@ class StandIn(Controller[SomeWorld]):
 
 
 class ArenaStandIn(StandIn[ArenaWorld]):
-    """With a gun. Like a person's aim assist, it waits to be on target."""
+    """A stand-in with a gun. Like a person's aim assist, it waits to be on target."""
 
     def decide(self, seen: Observation) -> None:
         world, (width, height) = self.world, self.world.level.size
@@ -32,7 +32,7 @@ class ArenaStandIn(StandIn[ArenaWorld]):
 
 
 class MeleeStandIn(StandIn[MeleeWorld]):
-    """In the bot's place. Each trial brings its own luck."""
+    """A stand-in in the bot's place. Each trial brings its own luck."""
 
     def decide(self, seen: Observation) -> None:
         trials, units = self.world.trials[self.units], seen.units[self.units]

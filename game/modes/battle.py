@@ -21,7 +21,7 @@ SIDE = 50
 
 
 class BattleResult(FileRecord, frozen=True):
-    """Each pair is for the first side and the second."""
+    """How a battle ended. Each pair is for the first side and the second."""
 
     winner: int | None
     damage_dealt: tuple[int, int]  # to the other side
@@ -52,7 +52,7 @@ class Group(NamedTuple):
 
 
 class Battle(Simulation[ArenaWorld]):
-    """Each side is any mixture of groups. `tick` it until it is `over`."""
+    """A battle whose sides are any mixture of groups. `tick` it until it is `over`."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A fight: rounds in the ring, and who won."""
+"""A duel: the rounds of one fight between two contenders, and their scores."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ BOTS = {
 
 @dataclass(frozen=True)
 class FightTerms:
-    """By default the paper's: three full rounds, each won by taking less damage."""
+    """A fight's length. The paper's is three full rounds, each won by taking less damage."""
 
     rounds: int = 3
     frames: int = ROUND_FRAMES
@@ -59,7 +59,7 @@ class FightScore(NamedTuple):
         return (self.rounds_won > self.rounds_lost) - (self.rounds_won < self.rounds_lost)
 
     def plus(self, other: "FightScore") -> "FightScore":
-        """The two together."""
+        """The sum of two scores."""
         return FightScore._make(map(sum, zip(self, other, strict=True)))
 
     def objectives(self, frames: int = ROUND_FRAMES) -> tuple[float, float, float, float]:
@@ -74,14 +74,14 @@ class FightScore(NamedTuple):
 
 
 class Duel(Simulation[DuelWorld]):
-    """`tick` it until the round is over, and call `next_round` until the fight is."""
+    """One fight. `tick` it until the round is over, and call `next_round` until the fight is."""
 
     def __init__(
         self, moves: MoveSet, sides: tuple[Contender, Contender], terms: FightTerms, seed: int
     ) -> None:
         self.sides, self.terms = sides, terms
         self.scores = FightScore(), FightScore()
-        """Of the rounds that are over."""
+        """Each side's totals over the finished rounds."""
         self._rng = np.random.default_rng([seed, 1])
         self.pads = {n: Pad(moves) for n in (0, 1) if sides[n].style == Style.PERSON}
         """The controller of each side that is a person."""
@@ -99,7 +99,7 @@ class Duel(Simulation[DuelWorld]):
         return decided or not left
 
     def next_round(self) -> None:
-        """Line both up, a random way apart."""
+        """Line both fighters up, a random distance apart."""
         self.world.line_up(int(self._rng.integers(_MOST_OFFSET)))
         self.round_over = False
         for side in (0, 1):
@@ -151,10 +151,8 @@ class Pairing(NamedTuple):
 
 def tally(scores: Sequence[FightScore]) -> dict[str, Any]:
     """Fights won, tied and lost, the damage in a mean round, and the share of it dealt up close."""
-    outcomes, total = (
-        [score.outcome for score in scores],
-        reduce(FightScore.plus, scores, FightScore()),
-    )
+    outcomes = [score.outcome for score in scores]
+    total = reduce(FightScore.plus, scores, FightScore())
     return {
         "won": outcomes.count(1),
         "tied": outcomes.count(0),

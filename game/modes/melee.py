@@ -22,15 +22,12 @@ class Melee(Simulation[MeleeWorld]):
         self, genomes: Sequence[Genome], fields: int, bot: Controller[MeleeWorld] | None = None
     ) -> None:
         self.brains, everywhere = MeleeBrains(genomes, fields), slice(0, fields)
-        super().__init__(
-            MeleeWorld(fields), {self.brains: everywhere, bot or MeleeBot(): everywhere}
-        )
+        seating = dict.fromkeys([self.brains, bot or MeleeBot()], everywhere)
+        super().__init__(MeleeWorld(fields), seating)
 
     def bot_on(self, field: int) -> Controller[MeleeWorld]:
         """Who has the bot's place on a field."""
-        return [each for each in self.controllers if each.units.start <= field < each.units.stop][
-            -1
-        ]
+        return next(c for c in reversed(self.controllers) if c.units.start <= field < c.units.stop)
 
     def begin(self, field: int, trial: Trial) -> None:
         """Start a trial on a field."""

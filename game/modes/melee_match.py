@@ -1,4 +1,4 @@
-"""A person's single bout against four copies of a team's first brain."""
+"""A person's single trial against four copies of a team's first brain."""
 
 from enum import Enum
 
@@ -29,12 +29,12 @@ class MeleeMatch(Melee):
 
     @property
     def trial(self) -> Trial:
-        """How the bout stands."""
+        """How the trial stands."""
         return self.world.trial(0)
 
     @property
     def health(self) -> int:
-        """The player's."""
+        """The health that the player has left."""
         return int(self.world.units["health"][0, BOT])
 
     @property
@@ -44,12 +44,12 @@ class MeleeMatch(Melee):
 
     @property
     def seconds_left(self) -> int:
-        """Until the time limit."""
+        """The whole seconds until the time limit."""
         return (RULES.time_limit - self.trial.tick) // TICKS_PER_SECOND
 
     @property
     def outcome(self) -> Outcome | None:
-        """None while it is being played."""
+        """How the match ended; None while it is being played."""
         if self.trial.live:
             return None
         if self.health <= 0:

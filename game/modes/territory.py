@@ -21,7 +21,7 @@ _WINNING_SHARE = 0.5  # of all that the points could yield in the time
 
 
 class Territory(Battle):
-    """A held point earns one a second. The fallen come back, so only the score can win.
+    """A battle in which a held point earns one a second, and the fallen come back.
 
     A script moves the flags of the `scripted` sides. Take the first out for a person to command.
     """
@@ -37,13 +37,13 @@ class Territory(Battle):
         super().__init__(level.changed(flag=flags), first, second, rng)
         self.points = np.array([point.at for point in level.point], float)
         self.grip = np.zeros(len(self.points), np.int64)
-        """Of each point: up to `_CAPTURE` for the first side, and down to minus that."""
+        """The hold on each point: from `_CAPTURE` for the first side to minus that."""
         self.holders: list[int | None] = [None] * len(self.points)
         self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
         self._held, self.scripted = [0, 0], [0, 1]
         ours, theirs = np.split(np.arange(len(self.world.units)), [self.world.split])
         self.platoons = np.r_[ours % PLATOONS, PLATOONS + (theirs - len(ours)) % PLATOONS]
-        """Each unit's. The second side's follow the first's."""
+        """Each unit's platoon. The second side's are numbered after the first's."""
         self.world.units["own_flag"] = self.platoons + 1
         for side in (0, 1):
             self._command(side)

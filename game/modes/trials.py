@@ -17,7 +17,7 @@ from game.worlds.melee.world import MeleeWorld
 _FIELDS = 64
 
 FRESH_TRIALS = 200
-"""Of each task, to test a champion."""
+"""The trials of each task that test a champion."""
 
 BOT_SPEEDS = (0.0, 0.4, 0.8, 1.0)
 """The bot's speeds. It moves up one when the goals are met."""
@@ -41,36 +41,19 @@ class Objective(NamedTuple):
     def describe(self, attained: float) -> str:
         """A score in plain words, given as an `attainment`."""
         text = self.phrase.format(abs(self.score(attained)), abs(self.goal))
-        return f"{text} ✓" if attained >= 1 else text
+        return f"{self.task.name.title()}: {text}{' ✓' if attained >= 1 else ''}"
 
 
+_HIT, _HIT_EACH = RULES.damage, RULES.damage / NPCS
 OBJECTIVES = (
+    Objective("fight_dealt", "deals {:.0f} (goal {})", Task.FIGHT, 0, 50, "touches", _HIT),
+    Objective("flight_dealt", "deals {:.0f} (goal {})", Task.FLIGHT, 0, 100, "touches", _HIT),
     Objective(
-        "fight_dealt", "Fight: deals {:.0f} (goal {})", Task.FIGHT, 0, 50, "touches", RULES.damage
+        "fight_received", "takes {:.0f} (at most {})", Task.FIGHT, -50, -20, "blows", -_HIT_EACH
     ),
-    Objective(
-        "flight_dealt",
-        "Flight: deals {:.0f} (goal {})",
-        Task.FLIGHT,
-        0,
-        100,
-        "touches",
-        RULES.damage,
-    ),
-    Objective(
-        "fight_received",
-        "Fight: takes {:.0f} (at most {})",
-        Task.FIGHT,
-        -50,
-        -20,
-        "blows",
-        -RULES.damage / NPCS,
-    ),
-    Objective(
-        "fight_alive", "Fight: lives {:.0f} (goal {})", Task.FIGHT, 0, 800, "standing", 1 / NPCS
-    ),
+    Objective("fight_alive", "lives {:.0f} (goal {})", Task.FIGHT, 0, 800, "standing", 1 / NPCS),
 )
-"""The most important first."""
+"""The paper's four objectives, the most important first."""
 
 
 def objectives_of(tasks: Sequence[Task]) -> list[Objective]:
@@ -79,7 +62,7 @@ def objectives_of(tasks: Sequence[Task]) -> list[Objective]:
 
 
 def scores_of(trials: Table, tasks: Sequence[Task]) -> Floats:
-    """From finished bouts (tasks, trials, ...) to their mean scores (..., objectives)."""
+    """From finished trials (tasks, trials, ...) to their mean scores (..., objectives)."""
     scores = [
         (each.scale * trials[each.tally][tasks.index(each.task)]).mean(axis=0)
         for each in objectives_of(tasks)

@@ -77,23 +77,23 @@ class Wave(ABC):
 
     @property
     def over(self) -> bool:
-        """By time, or because one side is down."""
+        """Whether time is up, or one side is down."""
         return self.ticks >= WAVE_TICKS or self.hits >= self.health or not self.standing
 
     @property
     def standing(self) -> int:
-        """How many of the four are."""
+        """How many of the squad's four are standing."""
         return int(np.count_nonzero(self.sides[1]["health"] > 0))
 
     @property
     @abstractmethod
     def sides(self) -> tuple[Row, Table]:
-        """The one, and the four."""
+        """The lone fighter's row, and the four rows of the squad."""
 
     @property
     @abstractmethod
     def hits(self) -> int:
-        """That the one has taken."""
+        """The hits that the lone fighter has taken."""
 
     @classmethod
     @abstractmethod
@@ -166,7 +166,7 @@ class GunWave(Wave):
 
     @classmethod
     def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
-        """Four at a time, each answering for its own shots, as a battle is dearer than a bout."""
+        """Four at a time, each answering for its own shots, as a battle costs more than a trial."""
         scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
         for group in np.resize(order, (-(-len(genomes) // NPCS), NPCS)):
             wave = cls([genomes[slot] for slot in group], rng, habits)

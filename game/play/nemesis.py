@@ -1,4 +1,4 @@
-"""An evening with a nemesis: waves, and the pauses in which it trains."""
+"""Playing against a nemesis: the waves, and the pauses in which it trains."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -49,11 +49,11 @@ class NemesisSession:
 
     @property
     def nemesis(self) -> Nemesis:
-        """As trained so far."""
+        """The nemesis, as trained so far."""
         return self._trainer.result()
 
     def end_wave(self) -> None:
-        """Let it see the wave that the player has just finished, and begin the pause."""
+        """Let the nemesis see the wave that the player has just finished, and begin the pause."""
         self._trainer = NemesisTrainer(self.nemesis.after(self.wave))
         self.save()
         self._study()
@@ -75,7 +75,7 @@ class NemesisSession:
         self._trainer = NemesisTrainer(replace(self.nemesis, gentle=gentle))
 
     def save(self) -> None:
-        """Remember it, unless there is nothing to remember."""
+        """Save the nemesis, unless it has nothing to remember."""
         nemesis = self.nemesis
         try:
             if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):

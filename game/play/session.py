@@ -1,4 +1,4 @@
-"""One sitting with a squad: its drill, what can be undone and what is unsaved."""
+"""A squad that the player has open: its drill, what can be undone and what is unsaved."""
 
 import itertools
 from collections import deque

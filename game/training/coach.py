@@ -37,9 +37,9 @@ def advice(drill: Drill) -> str | None:
         return f"Nothing is rewarded yet. Drag “{REWARDS[drill.sliders[0]].label}” to the right."
     if wanted.get("hit_target", 0) > 0 > wanted["hit_target"] + wanted.get("fire_rapidly", 0):
         return "Firing is punished more than hitting is rewarded, so they will hold their fire."
-    return (
-        _out_of_reach(level, wanted, bool(drill.person)) if isinstance(level, ArenaLevel) else None
-    )
+    if isinstance(level, ArenaLevel):
+        return _out_of_reach(level, wanted, bool(drill.person))
+    return None
 
 
 def battle_advice(result: BattleResult, side: int) -> str:

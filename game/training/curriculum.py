@@ -48,11 +48,8 @@ class CurriculumMethod:
     @property
     def actions(self) -> list[str]:
         """What its starting networks drive. One that can gain modes starts with a bid."""
-        rates = (
-            self.nsga2.mode_from_previous,
-            self.nsga2.mode_at_random,
-            self.nsga2.mode_by_duplication,
-        )
+        nsga2 = self.nsga2
+        rates = nsga2.mode_from_previous, nsga2.mode_at_random, nsga2.mode_by_duplication
         return [*MELEE_ACTIONS, *([PREFERENCE] if any(rates) else [])]
 
 

@@ -22,7 +22,7 @@ Watch = Callable[[int, Table, Table], None]
 
 
 def bot_speed(level: MeleeLevel) -> float:
-    """A test is at the bot's full speed, unless the level sets a speed."""
+    """The bot's speed in a test: its full speed, unless the level sets another."""
     return 1.0 if level.bot_speed is None else level.bot_speed
 
 

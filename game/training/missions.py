@@ -59,7 +59,7 @@ class MissionScore(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mission:
-    """The goal is always measured on the mission's own level, however the player edits theirs."""
+    """A mission. Its goal is measured on its own level, however the player edits theirs."""
 
     key: str
     level: Level

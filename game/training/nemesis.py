@@ -39,7 +39,7 @@ class Nemesis:
 
     @classmethod
     def born(cls, weapon: str, team: Team, seed: int) -> Self:
-        """One that has never met the player."""
+        """A nemesis that has never met the player."""
         return cls(weapon=weapon, genomes=tuple(fill_slots(SQUAD, team.genomes)), seed=seed)
 
     @cached_property
@@ -53,7 +53,7 @@ class Nemesis:
         return WAVE_KINDS[self.weapon](self.genomes, rng, habits, health)
 
     def after(self, wave: Wave) -> Self:
-        """It, having seen a wave that the player has just fought. A lost wave ends the run."""
+        """The nemesis once it has seen the player fight `wave`. A lost wave ends their run."""
         left = wave.health - wave.hits
         survived = self.survived + 1 if left > 0 else 0
         return replace(

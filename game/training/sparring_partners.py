@@ -37,9 +37,9 @@ class SparringPartners:
 
     def review(self, battle: Battle) -> None:
         """Score those who fought, and breed."""
-        for index, slot in enumerate(self._slots if self.evolving else ()):
-            # Every round counts as full length, or dying at once after one hit would score best.
-            self.squad.record(slot, battle.world.life(index)._replace(ticks=battle.time_limit))
         if self.evolving:
+            for index, slot in enumerate(self._slots):
+                # Every round counts as full length, or dying after one hit would score best.
+                self.squad.record(slot, battle.world.life(index)._replace(ticks=battle.time_limit))
             self.squad.keep_young()
             self.squad.arrivals.clear()

@@ -1,4 +1,4 @@
-"""A squad in training. It knows no arena, so it moves freely from one scenario to the next."""
+"""A squad in training. It knows no arena, so it moves freely from one drill to the next."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -33,7 +33,7 @@ class SoldierSnapshot(NamedTuple):
 class Squad:
     """An rtNEAT population with its scorecard and milestones.
 
-    Whenever a slot gets another genome it is added to `arrivals`, for the scenario to field.
+    Whenever a slot gets another genome it is added to `arrivals`, for the drill to field.
     """
 
     def __init__(self, team: Team, rng: np.random.Generator) -> None:

@@ -1,4 +1,4 @@
-"""A team at rest: everything that a save holds."""
+"""A team: everything about a squad that a save holds."""
 
 from dataclasses import dataclass, field
 
@@ -48,8 +48,6 @@ class Team:
     ticks: int = 0  # of training, over its whole history
     births: int = 0
     rivals: Rivals = field(default_factory=dict)  # its levels' enemy teams
-    stages: dict[str, int] = field(
-        default_factory=dict
-    )  # the bot's speed under rtNEAT, by scenario
+    stages: dict[str, int] = field(default_factory=dict)  # of the bot under rtNEAT, by scenario
     run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
     past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to

@@ -69,11 +69,9 @@ def warm_up() -> Iterator[str]:
 def warm_up_nemesis() -> Iterator[str]:
     """The stand-in's kernels, which the rest of the game does not wait for."""
     yield "Studying your habits"
-    rng = np.random.default_rng(0)
+    rng, idler = np.random.default_rng(0), Genome.from_genes([], ["fire"], [], [])
     for wave in WAVE_KINDS.values():
-        wave([Genome.from_genes([], ["fire"], [], [])], rng, np.zeros(STAND_IN_SHAPE)).tick(
-            Intent()
-        )
+        wave([idler], rng, np.zeros(STAND_IN_SHAPE)).tick(Intent())
 
 
 def ready_for_nemesis() -> None:

@@ -9,7 +9,7 @@ from evolution.kernels import Ints, Row, Table, kernel, table
 
 
 class EventKind(IntEnum):
-    """Each is about the event's `unit`."""
+    """What happened to an event's `unit`."""
 
     SHOT = auto()  # it fired towards (to_x, to_y). `other` is whom the shot meets, or NOBODY
     HIT = auto()  # it took `damage` from `other`

@@ -35,7 +35,7 @@ MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # seconds
 
 STAND_IN_SHAPE = (7, 12)
-"""Of a stand-in's habits: its bands of distance, and the traits in each."""
+"""The shape of a stand-in's habits: its bands of distance, and the traits in each."""
 
 
 Kind = TypeVar("Kind", bound="ArenaLevel")

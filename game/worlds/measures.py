@@ -30,7 +30,7 @@ class Life(NamedTuple):
     near_flag: float = 0.0
     near_enemy: float = 0.0
     holding: int = 0  # ticks standing on a flag
-    enclosed: float = 0.0  # ticks with the bot of a bout surrounded
+    enclosed: float = 0.0  # ticks with the bot of a trial surrounded
     shots: int = 0
     hits: int = 0
     friendly_hits: int = 0

@@ -79,9 +79,8 @@ class Enemy(Post, frozen=True, kw_only=True):
     @property
     def size(self) -> int:
         """How many units it is."""
-        return (
-            (_TEAM_SIZE if self.kind == EnemyKind.TEAM else 1) if self.count is None else self.count
-        )
+        usual = _TEAM_SIZE if self.kind == EnemyKind.TEAM else 1
+        return usual if self.count is None else self.count
 
 
 class Wall(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):

@@ -8,7 +8,7 @@ from evolution.kernels import Table
 from game.worlds.events import EventLog
 
 TICKS_PER_SECOND = 30
-"""Of the top-down worlds. The duel has its own rate."""
+"""The rate of the top-down worlds. The duel has its own."""
 
 NOBODY = -1
 NEVER = -1_000_000  # the tick of something that has not happened

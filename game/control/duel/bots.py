@@ -29,14 +29,14 @@ _HABITS = _values(
 
 @kernel
 def at_random(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
-    """Anything that it can do."""
+    """Any action that the fighter can take now."""
     count = options(moment.fighters[side], moves, memory.options[side])
     return int(memory.options[side, roll(memory, count)])
 
 
 @kernel
 def some_guard(memory: BotMemory) -> int:
-    """Standing or low, as its temper inclines."""
+    """A standing or a low guard, as the bot's temper inclines."""
     return Action.LOW_GUARD.value if roll(memory, 4) < memory.temper else Action.GUARD.value
 
 

@@ -32,7 +32,7 @@ _NO_BRAIN = Genome.from_genes([], [], [], [])
 
 
 class Style(IntEnum):
-    """Who decides."""
+    """How a contender chooses its actions."""
 
     PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
     SENTRY, TURTLE = range(7, 9)  # sparring partners, for training

@@ -37,7 +37,7 @@ class Pad(Controller[DuelWorld]):
         self._pressed.add(name)
 
     def release(self, name: str | None = None) -> None:
-        """It came up; or with no name, everything did."""
+        """A button or direction came up; or with no name, all of them did."""
         self._held = self._held - {name} if name else set()
 
     def decide(self, seen: Observation) -> None:

@@ -38,7 +38,7 @@ class BotMemory(NamedTuple):
 
 
 def new_memory(seed: int) -> BotMemory:
-    """A mind that has seen nothing."""
+    """The memory of a bot that has seen nothing."""
     return BotMemory(
         np.array([seed], np.int64),
         seed % 5,
@@ -61,7 +61,7 @@ def roll(memory: BotMemory, sides: int) -> int:
 
 @kernel
 def play_out(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
-    """The damage that `side` deals less what it takes, if both follow the mind's plans."""
+    """The damage that `side` deals less what it takes, if both follow the memory's plans."""
     copy(moment, memory.trial)
     simulate(memory.trial, moves, memory.plans, HORIZON)
     dealt = memory.trial.fighters[1 - side].hurt - moment.fighters[1 - side].hurt

@@ -22,7 +22,7 @@ from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 
 
 class ArenaDrill(Drill):
-    """The player's seat is the first enemy's, or a new one if there is none."""
+    """A drill in an arena. The player's seat is the first enemy's, or else a new one."""
 
     level: ArenaLevel
     brains: ArenaBrains
@@ -63,7 +63,7 @@ class ArenaDrill(Drill):
         return self.brains.activity(slot)
 
     def as_played(self) -> ArenaLevel:
-        """A runner stands in for the player."""
+        """The level to remember for a milestone, with a runner in the player's seat."""
         return _with_first_enemy(self.level, EnemyKind.RUNNER) if self.person else self.level
 
     def _fielded(self) -> ArenaLevel:
@@ -76,10 +76,8 @@ class ArenaDrill(Drill):
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
     def _seat_player(self, playing: bool) -> None:
-        self.person, self._events = (
-            ArenaPerson() if playing else None,
-            EventReader(self.arena.events),
-        )
+        self.person = ArenaPerson() if playing else None
+        self._events = EventReader(self.arena.events)
         self.edit(self.level)
 
     def _follow_level(self) -> None:
@@ -184,8 +182,5 @@ def _with_first_enemy(level: ArenaLevel, kind: EnemyKind) -> ArenaLevel:
     if level.enemy and level.enemy[0].team is None:
         return replace(level, enemy=(replace(level.enemy[0], kind=kind), *level.enemy[1:]))
     (width, height), (x, y) = level.size, level.spawn[0].at
-    far_corner = (
-        width * (0.15 if x > width / 2 else 0.85),
-        height * (0.15 if y > height / 2 else 0.85),
-    )
-    return replace(level, enemy=(Enemy(far_corner, kind=kind), *level.enemy))
+    far_x, far_y = 0.15 if x > width / 2 else 0.85, 0.15 if y > height / 2 else 0.85
+    return replace(level, enemy=(Enemy((width * far_x, height * far_y), kind=kind), *level.enemy))

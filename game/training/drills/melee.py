@@ -19,7 +19,7 @@ _DAMAGE_GOALS = ("fight_dealt", "flight_dealt")
 
 
 class MeleeDrill(Drill):
-    """Field `n` belongs to slot `n`. One more field is the player's, and is never scored."""
+    """A drill in which slot `n` has field `n`. One more, never scored, is the player's."""
 
     level: MeleeLevel
     simulation: Melee
@@ -58,7 +58,7 @@ class MeleeDrill(Drill):
         return self.squad.stages.get(self.level.scenario, 0)
 
     def as_played(self) -> MeleeLevel:
-        """The bot keeps the speed that it has now."""
+        """The level to remember for a milestone, with the bot at its present speed."""
         return self.level.changed(bot_speed=self.bot_speed)
 
     def readings(self) -> list[Reading]:
@@ -94,9 +94,9 @@ class MeleeDrill(Drill):
             self.world.stop(self.player_field)
 
     def _end_lives(self) -> None:
-        for field in (
-            np.flatnonzero(~self.world.trials["live"]).tolist() if self.world.ended else ()
-        ):
+        if not self.world.ended:
+            return
+        for field in np.flatnonzero(~self.world.trials["live"]).tolist():
             if field != self.player_field:
                 self._end_trial(field, self.world.trial(field))
             elif self.person:

@@ -43,12 +43,8 @@ class CurriculumTrainer(Trainer[Team]):
 
     def log_row(self) -> list[object]:
         run, scores = self.run, map(Objective.score, self._objectives, self.run.goals.averages)
-        return [
-            run.generation,
-            run.bot_speed,
-            len(run.parents[0].modes),
-            *(round(s, 2) for s in scores),
-        ]
+        modes = len(run.parents[0].modes)
+        return [run.generation, run.bot_speed, modes, *(round(score, 2) for score in scores)]
 
     def summary(self) -> Summary:
         run = self.run

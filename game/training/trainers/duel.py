@@ -112,7 +112,7 @@ class DuelTrainer(Trainer[FighterPopulation]):
 
 @dataclass(frozen=True, kw_only=True)
 class AnnBotSettings:
-    """The paper has three rounds of 3,600 frames, and 212 iterations."""
+    """The size of a run. The paper has three rounds of 3,600 frames, and 212 iterations."""
 
     population: int = bounded(50, 2, 2_000)
     fights: int = bounded(5, 1, 1_000)  # against each of the two searches
@@ -172,9 +172,9 @@ class ChampionSettings:
 
 
 class ChampionTrainer(DuelTrainer):
-    """Parents and children race through ever dearer heats, and after each the worst drop out.
+    """Parents and children race through ever costlier heats, and the worst drop out of each.
 
-    Until the leaders are winning one heat, the dearer ones are not held. The predictor is never an
+    Until the leaders are winning one heat, no costlier one is held. The predictor is never an
     opponent: it is kept for testing.
     """
 

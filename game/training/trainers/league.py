@@ -89,7 +89,7 @@ class LeagueGame(NamedTuple):
 
 
 class LeagueTrainer(Trainer[Team]):
-    """Its first steps school a squad of each temperament, and the rest are generations.
+    """A league. Its first steps school a squad of each temperament, and the rest are generations.
 
     The entrants are those of `team`, if one is given, and otherwise the first squad schooled.
     """

@@ -33,9 +33,8 @@ class LiveTrainer(Trainer[Team]):
         self._earlier_births = drill.squad.population.births
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {
-            "drill": (self.drill.team(), self.drill.squad.rng, self.drill.last_lives)
-        }
+        drill = self.drill
+        return vars(self) | {"drill": (drill.team(), drill.squad.rng, drill.last_lives)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         team, rng, last_lives = state["drill"]
@@ -63,12 +62,8 @@ class LiveTrainer(Trainer[Team]):
         shares = [*skill_shares(lives, self.drill.features).values()]
         shares += mean_rates(lives).values() if lives else [None] * len(REWARDS)
         links = round(float(np.mean([len(genome.links) for genome in population.genomes])), 2)
-        counts = (
-            f"{self.ticks / TICKS_PER_SECOND:.10g}",
-            self.births,
-            len(population.species),
-            links,
-        )
+        seconds = f"{self.ticks / TICKS_PER_SECOND:.10g}"
+        counts = seconds, self.births, len(population.species), links
         return [*counts, *(share and round(share, 4) for share in shares)]
 
     def summary(self) -> Summary:

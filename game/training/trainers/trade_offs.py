@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
     measures: Floats
 
     def measure(self, reward: str) -> float:
-        """One of them."""
+        """The measure of one reward."""
         return float(self.measures[list(REWARDS).index(reward)])
 
 

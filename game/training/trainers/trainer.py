@@ -25,7 +25,7 @@ class Trainer(ABC, Generic[Trained]):
     """
 
     steps = 0
-    """Done so far. A step is a generation, or for rtNEAT a game second."""
+    """The steps done so far. A step is a generation, or for rtNEAT a game second."""
     budget: float = math.inf
     steps_a_trip: ClassVar[int] = 1
     """How many steps are worth sending it to a worker for."""
@@ -53,7 +53,7 @@ class Trainer(ABC, Generic[Trained]):
         return None
 
     def summary(self) -> Summary:
-        """All the steps so far."""
+        """What all the steps so far have come to."""
         return Summary({}, f"Trained for {self.steps} generations")
 
     @abstractmethod
@@ -62,4 +62,4 @@ class Trainer(ABC, Generic[Trained]):
 
     @abstractmethod
     def _work(self, map_: Map) -> None:
-        """One step."""
+        """The work of one step."""

@@ -44,19 +44,19 @@ class Unit(NamedTuple):
     ignoring_friends: bool  # as it was last ordered
 
 
+class FlagPlace(NamedTuple):
+    """Where a flag stands now."""
+
+    x: float
+    y: float
+
+
 @kernel
 def revive(
-    units: Table,
-    ring: Table,
-    total: Ints,
-    kind: int,
-    tick: int,
-    index: int,
-    x: float,
-    y: float,
-    heading: float,
+    units: Table, ring: Table, total: Ints, kind: int, tick: int, index: int, *pose: float
 ) -> None:
-    """Put a unit at a place, whole and at rest, and log that as an event of this `kind`."""
+    """Put a unit, whole and at rest, in a `pose` (x, y, heading), and log an event of `kind`."""
+    x, y, heading = pose
     emit(ring, total, kind, tick, index, NOBODY, x, y)
     unit = units[index]
     unit.x, unit.y, unit.last_x, unit.last_y = x, y, x, y
@@ -109,10 +109,3 @@ def centre_of(units: Table) -> tuple[float, float]:
         if unit.health > 0:
             x, y, count = x + unit.x, y + unit.y, count + 1
     return x / max(count, 1.0), y / max(count, 1.0)
-
-
-class FlagPlace(NamedTuple):
-    """Where a flag stands now."""
-
-    x: float
-    y: float

@@ -54,7 +54,7 @@ class ArenaWorld(World):
 
     @property
     def radius(self) -> float:
-        """Of every unit."""
+        """The radius that all units share."""
         return self.rules.radius
 
     def blank_orders(self) -> Table:
@@ -176,11 +176,11 @@ class ArenaWorld(World):
         (width, height), (x, y), margin = self.level.size, post.at, self.rules.radius
         of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
         for _ in range(_SCATTER_TRIES if post.scatter else 0):
-            angle, away = math.tau * self._rng.random(), math.sqrt(self._rng.random())
-            place = (
-                x + post.scatter * away * math.cos(angle),
-                y + post.scatter * away * math.sin(angle),
+            angle, away = (
+                math.tau * self._rng.random(),
+                post.scatter * math.sqrt(self._rng.random()),
             )
+            place = x + away * math.cos(angle), y + away * math.sin(angle)
             if of_soldiers and self.rules.grid_start:
                 dx, dy = np.floor(self._rng.uniform(-post.scatter, post.scatter, 2)).tolist()
                 place = x + dx, y + dy

@@ -23,7 +23,7 @@ class Action(IntEnum):
 
     @property
     def title(self) -> str:
-        """As the move list shows it."""
+        """The action's name, as the move list shows it."""
         return self.name.replace("_", " ").capitalize()
 
 
@@ -33,7 +33,7 @@ COMMANDS = tuple(Action)[FIRST_ON_GROUND:]
 
 
 class Height(StrEnum):
-    """What an attack gets past."""
+    """An attack's height, which decides the guards that it gets past."""
 
     HIGH = auto()  # nothing
     MIDDLE = auto()  # a low guard
@@ -70,7 +70,7 @@ class MoveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
 
 
 class Move(NamedTuple):
-    """An `MoveSpec` as the kernels read it."""
+    """A `MoveSpec` as the kernels read it."""
 
     frames: int
     entry: int

@@ -14,7 +14,7 @@ DELAY = 14  # frames by which what a bot or a network sees is behind
 
 
 class Fighter(NamedTuple):
-    """Heights and upward speeds are from the floor."""
+    """One fighter's state. Heights and upward speeds are from the floor."""
 
     x: int
     y: int  # of the feet
@@ -55,13 +55,13 @@ class Moment(NamedTuple):
 
 
 def new_moments(count: int) -> Moment:
-    """Room for so many moments."""
+    """Blank arrays for `count` moments."""
     return Moment(table(Fighter, (count, 2)), table(Shot, (count, 2, MOST_SHOTS)))
 
 
 @kernel
 def moment_at(moments: Moment, index: int) -> Moment:
-    """A view of one of several."""
+    """A view of one moment among several."""
     return Moment(moments.fighters[index], moments.shots[index])
 
 
@@ -76,25 +76,25 @@ def copy(source: Moment, target: Moment) -> None:
 
 @kernel
 def airborne(fighter: Row) -> bool:
-    """Off the floor, or leaving it."""
+    """Whether a fighter is off the floor, or leaving it."""
     return bool(fighter.y > 0 or fighter.speed_y > 0)
 
 
 @kernel
 def tallness(fighter: Row) -> int:
-    """Of its body's box."""
+    """The height of a fighter's body box."""
     return CROUCHING if fighter.crouched else STANDING
 
 
 @kernel
 def untouchable(fighter: Row) -> bool:
-    """From being knocked down or thrown until it is back on its feet."""
+    """Whether a fighter was knocked down or thrown, and is not yet back on its feet."""
     return bool(Action.TOPPLE.value <= fighter.action <= Action.THROWN.value)
 
 
 @kernel
 def guarding(fighter: Row) -> bool:
-    """In any of the three guards."""
+    """Whether a fighter is in any of the three guards."""
     return fighter.action in (Action.GUARD.value, Action.LOW_GUARD.value, Action.AIR_GUARD.value)
 
 

@@ -50,7 +50,7 @@ class DuelWorld(World):
             self.history.moments.fighters[:, side] = blank._replace(x=x, facing=facing)
 
     def fighters(self) -> list[Fighter]:
-        """A copy of both as they stand."""
+        """A copy of both fighters as they stand."""
         return list(map(Fighter._make, self.units.tolist()))
 
     def blank_orders(self) -> Table:

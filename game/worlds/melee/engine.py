@@ -1,4 +1,4 @@
-"""A bout's tick, before and after pymunk has moved the fighters."""
+"""A trial's tick, before and after pymunk has moved the fighters."""
 
 import math
 
@@ -10,7 +10,7 @@ from game.worlds.melee.state import BOT, NPCS, RULES, Task
 from game.worlds.world import NEVER, NOBODY
 
 FIELD_SPACING = 20_000.0
-"""Nobody can cross half of this in a bout, even under constant knockback."""
+"""Nobody can cross half of this in a trial, even under constant knockback."""
 
 _Log = tuple[Table, Ints]  # the arrays of an `EventLog`
 _SIDELINE = 0.45 * FIELD_SPACING  # where the fallen wait, out of everyone's way
@@ -32,7 +32,7 @@ def act(trials: Table, fighters: Table, orders: Table) -> None:
 
 @kernel
 def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
-    """Land the bat and the touches, keep the score, and return how many bouts have just ended."""
+    """Land the bat and the touches, keep the score, and return how many trials have just ended."""
     ended = 0
     for index, trial in enumerate(trials):
         if not trial.live:
@@ -61,7 +61,7 @@ def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
 
 @kernel
 def begin(trials: Table, fighters: Table, ring: Table, total: Ints, index: int) -> None:
-    """Start the bout that has just been put in a field."""
+    """Start the trial that has just been put in a field."""
     trial, team = trials[index], fighters[index]
     trial.live, trial.phase = True, math.tau * _draw(trial)
     for fighter in team:
@@ -88,7 +88,7 @@ def refill(
 
 @kernel
 def _draw(trial: Row) -> float:
-    """A uniform number from the bout's own generator (Lehmer's), whichever field it is in."""
+    """A uniform number from the trial's own generator (Lehmer's), whichever field it is in."""
     trial.seed = (trial.seed % 2_147_483_646 + 1) * 48_271 % 2_147_483_647
     return float(trial.seed / 2_147_483_647)
 

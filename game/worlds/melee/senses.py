@@ -14,7 +14,7 @@ DISCS = (RULES.radius, _BAT_DISC[0])
 """The shapes that rays are cast at."""
 _BODY, _BAT = 0, 1
 MOST_QUERIES = NPCS * len(RAYS) * (NPCS + 1)
-"""The rays that one bout can need: at the bot, the bat and three teammates."""
+"""The rays that one trial can need: at the bot, the bat and three teammates."""
 
 _MATES = range(1, NPCS + 1)
 PAPER_SENSES = {

@@ -1,4 +1,4 @@
-"""The rules of a bout, and the tables that its kernels share."""
+"""The rules of a trial, and the tables that its kernels share."""
 
 import math
 from enum import IntEnum
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 NPCS = 4
 BOT = NPCS
-"""A bout's fighters are its NPCs, and then the bot."""
+"""A trial's fighters are its NPCs, and then the bot."""
 
 
 class MeleeRules(NamedTuple):
@@ -58,7 +58,7 @@ class MeleeUnit(NamedTuple):
     drive_y: float
     health: int
     reeling: int  # ticks of knockback left
-    hurt_at: int  # the bout's tick
+    hurt_at: int  # the trial's tick
     scored_at: int  # when it last touched the bot
     born_at: int  # when it was last lined up
 
@@ -71,7 +71,7 @@ class Trial(NamedTuple):
     bot_speed: float  # the share of its walking speed
     seed: int
     resting: bool = False  # the bat is held still. Only the scripted bot starts in mid-swing
-    one_life: bool = False  # the bout ends when the bot dies; otherwise it respawns
+    one_life: bool = False  # the trial ends when the bot dies; otherwise it respawns
     extra_health: int = 0  # the bot's
     pen: float = 0.0  # above 0, the bot cannot get farther than this from where it started
     cut_short: int = 0  # ticks off the time limit
