@@ -6,21 +6,28 @@ import numpy as np
 import pytest
 
 import evolution
-from game.cli import lab
+from evolution import mutation
+from game.cli import lab, trainers
 from game.cli.arguments import setting_names
+from game.cli.train import train
+from game.control import scripts
+from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS
 from game.storage.levels import built_in_levels, load_level
 from game.storage.library import built_in_teams
+from game.storage.teams import load_team
 from game.training.curriculum import METHODS, CurriculumMethod
 from game.training.team import TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.duel import DUEL_TRAINERS
 from game.training.trainers.league import LeagueSettings
 from game.worlds import measures
-from game.worlds.arena import senses
+from game.worlds.arena import rules, senses
 from game.worlds.arena.rules import RULE_SETS
+from game.worlds.levels import BattleMap
 from game.worlds.measures import REWARDS, SKILLS
-from tests.helpers import ROOT, new_drill, python, run_for
+from game.worlds.pieces import Spawn
+from tests.helpers import ROOT, new_drill, python, run_for, share_of, wired
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
@@ -37,8 +44,8 @@ def test_a_library_example_solves_its_task_without_the_game(code):
     assert python("-c", f"{code}\n{check}").stdout == "True\nFalse\n"
 
 
-def test_one_definition_each_adds_a_sense_a_reward_and_a_trainer(monkeypatch, rng):
-    sense, reward, trainer = examples("extending", "python")
+def test_one_definition_each_adds_a_sense_a_reward_and_an_algorithm(monkeypatch, rng):
+    sense, reward, *_, trainer = examples("extending", "python")
     monkeypatch.setattr(senses, "SENSORS", (*senses.SENSORS, eval(sense, vars(senses))))
     monkeypatch.setitem(REWARDS, *eval(f"{{{reward}}}", vars(measures)).popitem())
     monkeypatch.setitem(trade_offs.EVOLVERS, *eval(f"{{{trainer}}}", {**vars(evolution)}).popitem())
@@ -51,6 +58,32 @@ def test_one_definition_each_adds_a_sense_a_reward_and_a_trainer(monkeypatch, rn
     assert search.front()[0].measure("waste_shots") == min(wasted) < np.mean(wasted)
 
 
+def test_one_definition_each_adds_a_weapon_and_a_controller(monkeypatch, rng):
+    _, _, weapon, controller, *_ = examples("extending", "python")
+    monkeypatch.setitem(RULE_SETS, *eval(f"{{{weapon}}}", vars(rules)).popitem())
+    exec(controller, names := {**vars(scripts)})
+    spawns = Spawn((100.0, 100.0)), Spawn((550.0, 100.0))
+
+    def damage_dealt(rule_set):
+        level = BattleMap(name="Range", rules=rule_set, spawn=spawns)
+        sides = [Group(names["Sentries"]())], [Group.of([wired()])]
+        return Battle(level, *sides, rng).finish().damage_dealt[0]
+
+    assert (damage_dealt("drill"), damage_dealt("snipers")) == (0, 5)
+
+
+def test_one_class_adds_a_trainer_to_the_command(monkeypatch, tmp_path):
+    names = vars(trainers) | vars(trade_offs) | vars(mutation)
+    exec(examples("extending", "python")[4], names)
+    monkeypatch.setitem(trainers.SQUAD_TRAINERS, "hill", names["HillClimber"])
+    shares = []
+    for generations in (0, 20):
+        out = tmp_path / f"{generations}.json"
+        train("flag", out, trainer="hill", generations=generations, seed=1)
+        shares.append(share_of(load_team(out), load_level("flag"), "reached_flag"))
+    assert shares[1] > shares[0] + 0.1
+
+
 def test_the_level_example_loads(tmp_path):
     (tmp_path / "example.toml").write_text(examples("levels", "toml")[0], encoding="utf-8")
     assert load_level(tmp_path / "example.toml").name == "Crossing"
@@ -61,8 +94,8 @@ def test_every_name_that_a_user_can_type_is_in_the_manual():
     names = [*REWARDS, *SKILLS, *built_in_levels(), *built_in_teams(), *RULE_SETS, *BOTS]
     names += [*METHODS, *trade_offs.EVOLVERS, *DUEL_TRAINERS, *evolution.__all__]
     names += [command.name for command in lab.app.registered_commands]
-    trainers = [trainer.defaults for trainer in DUEL_TRAINERS.values()]
-    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *trainers):
+    duels = [trainer.defaults for trainer in DUEL_TRAINERS.values()]
+    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *duels):
         names += setting_names(settings)
     assert [name for name in names if f"`{name}`" not in manual] == []
 

@@ -40,7 +40,8 @@ TACTICS = {
 @pytest.mark.parametrize("tactic", TACTICS)
 def test_a_simple_tactic_misses_both_damage_goals(tactic, rng):
     scores = run_trials([wired(turn={"bias": 0})], BOTH, 1000, 1.0, rng, TACTICS[tactic]).scores[0]
-    assert max(attainment(scores, BOTH)[:2]) < 1, scores
+    print(tactic, scores.round())
+    assert max(attainment(scores, BOTH)[:2]) < 1
 
 
 @pytest.mark.parametrize("build", [Genome.sparse, Genome.dense])
