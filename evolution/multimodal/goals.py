@@ -19,7 +19,7 @@ class Goals:
 
     @classmethod
     def unmet(cls, objectives: int) -> Self:
-        """The start of a task."""
+        """Goals for so many `objectives`, with every average at its floor."""
         return cls((0.0,) * objectives)
 
     @property

@@ -42,7 +42,7 @@ class Evolver(ABC):
         self._asked = list(founders)
 
     def ask(self) -> list[Genome]:
-        """The genomes to try next. Until they are told of, it gives the same ones."""
+        """The genomes to try next. It gives the same ones again until `tell` is called."""
         self._asked = self._asked or self._breed()
         return list(self._asked)
 
@@ -65,7 +65,7 @@ class Evolver(ABC):
         self._asked = []
 
     def results(self) -> tuple[list[Genome], Floats]:
-        """What it has to show: the population, unless it keeps an archive."""
+        """The best genomes so far and their objectives: the archive if any, else the population."""
         return self.genomes, self.objectives
 
     def front(self) -> list[tuple[Genome, Floats]]:

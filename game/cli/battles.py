@@ -1,6 +1,5 @@
 """`drillyard battle`, `tournament` and `import`."""
 
-from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -9,17 +8,17 @@ import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Out, Seed, TeamName
-from game.cli.output import INTERRUPTED, progress_bar, say, show
-from game.cli.workers import Cluster, Jobs, workers
+from game.cli.output import progress_bar, say, show
+from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.control.brains import fill_slots
 from game.errors import InputError
 from game.jobs.battles import BattleJob, play
 from game.lab.tournament import Tournament
 from game.modes.battle import SIDE
+from game.storage.files import write_file
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
-from game.storage.replays import write_replay
 from game.storage.teams import save_team
 from game.training.team import Team
 from game.training.warmup import warm_up
@@ -48,7 +47,7 @@ def battle(
     sides = fill_slots(size, one.genomes), fill_slots(size, other.genomes)
     result, recorded = play(BattleJob(_battle_map(level), names, sides, (seed,), bool(replay)))
     if replay:
-        write_replay(recorded, replay)
+        write_file(replay, recorded)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
     pairs = result.survivors, result.damage_dealt, result.shots, result.hits, result.friendly_hits
@@ -74,14 +73,9 @@ def tournament(
     paths, teams, rejected = _read_entries(entries)
     arguments.check_outputs([out and out / "standings.csv"], paths)
     seed = arguments.chosen_seed(seed)
-    contest, status = Tournament(teams, battle_map, games, size, seed, out), 0
-    try:
-        with workers(jobs, cluster) as pool, progress_bar("Playing", len(contest.games)) as advance:
-            if cluster is None:
-                list(warm_up())  # compile once, not once in each worker
-            contest.play(pool, advance)
-    except (KeyboardInterrupt, BrokenExecutor) as error:
-        status = INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
+    contest = Tournament(teams, battle_map, games, size, seed, out)
+    bar = progress_bar("Playing", len(contest.games))
+    if status := run_on_workers(contest.play, bar, lambda: list(warm_up()), jobs, cluster):
         kept = f"are saved in {out}" if out else "follow"
         played = f"{len(contest.results)} of {len(contest.games)}"
         say(f"Stopped after {played} games, whose results {kept}")
@@ -138,17 +132,12 @@ def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[s
     paths: list[Path] = []
     teams, rejected = {}, []
     for name in names:
-        folder = Path(name) if arguments.is_folder(name) else None
-        visible = (
-            (p for p in sorted(folder.iterdir()) if p.name[0] != ".")
-            if folder
-            else [find_team(name)]
-        )
-        for path in visible:
+        in_folder = arguments.is_folder(name)
+        for path in sorted(Path(name).glob("[!.]*")) if in_folder else [find_team(name)]:
             try:
                 teams[len(paths)] = arguments.open_team(path)
             except InputError as error:
-                if folder is None:
+                if not in_folder:
                     raise
                 rejected.append(str(error))
                 say(f"Rejected: {error}")

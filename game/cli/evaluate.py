@@ -82,7 +82,7 @@ def evaluate(
 def _champion(
     team: Team, level: MeleeLevel, rng: np.random.Generator, tell: Callable[[str], object]
 ) -> dict[str, Any]:
-    """The first genome, which is the one that people play against, on many more trials."""
+    """Figures for the first genome, which people play against, over many more trials."""
     speed, objectives = evaluation.bot_speed(level), objectives_of(level.tasks)
     verdict = run_trials(team.genomes[:1], level.tasks, FRESH_TRIALS, speed, rng)
     attained = attainment(verdict.scores[0], level.tasks)

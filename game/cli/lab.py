@@ -2,20 +2,19 @@
 
 import inspect
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Out
 from game.cli.output import INTERRUPTED, progress_bar, say, show
-from game.cli.workers import Cluster, Jobs, workers
+from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import Learning
-from game.lab.live_bouts import LiveMeleeStudy
+from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
 from game.lab.nemesis import NemesisStudy
 from game.lab.night import Night
@@ -33,7 +32,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Design = TypeVar("Design", bound=Callable[..., Experiment])
 Seconds = Annotated[int, typer.Option(min=20, help="Game time to train for, on each drill.")]
 
 
@@ -49,6 +47,7 @@ def _conduct(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
+    """Run or resume `experiment`, and report on it. Every subcommand takes these options."""
     for module in ("matplotlib", "neat", "psutil", "scipy"):
         arguments.require_extra("lab", module)
     folder = out or home() / "lab" / experiment.name
@@ -56,27 +55,19 @@ def _conduct(
     study = Study(experiment, range(seed, seed + (runs or experiment.runs)), folder)
     if study.finished:
         say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")
-    try:
-        with (
-            workers(jobs, cluster) as pool,
-            progress_bar(experiment.name, len(study.jobs), study.finished) as advance,
-        ):
-            if cluster is None:
-                experiment.warm_up()  # compile once, not once in each worker
-            study.complete(pool, advance)
-    except (KeyboardInterrupt, BrokenExecutor) as error:
-        stopped = isinstance(error, KeyboardInterrupt)
+    bar = progress_bar(experiment.name, len(study.jobs), study.finished)
+    if status := run_on_workers(study.complete, bar, experiment.warm_up, jobs, cluster):
         say(
-            f"{'Stopped' if stopped else 'The workers were lost'}. {study.finished} of "
-            f"{len(study.jobs)} runs are saved in {folder}; the same command resumes."
+            f"{'Stopped' if status == INTERRUPTED else 'The workers were lost'}. {study.finished} "
+            f"of {len(study.jobs)} runs are saved in {folder}; the same command resumes."
         )
-        raise typer.Exit(INTERRUPTED if stopped else 1) from None
+        raise typer.Exit(status)
     findings = study.report()
     figures = {"runs": len(study.jobs), **findings.figures, "out": str(folder)}
     show(as_json, figures, [*findings.notes, f"Results are in {folder}"], findings.table)
 
 
-def _subcommand(design: Design) -> Design:
+def _subcommand(design: Callable[..., Experiment]) -> None:
     """Make a command that takes the options of `design`, and then those of `_conduct`."""
     own = inspect.signature(design).parameters
     _, *shared = inspect.signature(_conduct).parameters.values()
@@ -86,7 +77,6 @@ def _subcommand(design: Design) -> Design:
 
     vars(command)["__signature__"] = inspect.Signature([*own.values(), *shared])
     app.command(design.__name__.replace("_", "-"), help=design.__doc__)(command)
-    return design
 
 
 @_subcommand

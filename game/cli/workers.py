@@ -1,12 +1,14 @@
-"""The options that say where work is done."""
+"""Runs a command's jobs on local processes or a cluster, as `--jobs` and `--cluster` say."""
 
 import contextlib
-from concurrent.futures import Executor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
 from typing import Annotated
 
 import typer
 
 from game.cli.arguments import require_extra
+from game.cli.output import INTERRUPTED
 from game.errors import InputError
 from game.jobs.cluster import cluster_pool
 from game.jobs.pool import WorkerPool
@@ -17,8 +19,25 @@ Cluster = Annotated[
 ]
 
 
-def workers(jobs: int | None, cluster: str | None) -> contextlib.AbstractContextManager[Executor]:
-    """Local processes, or a cluster's."""
+def run_on_workers(
+    work: Callable[[Executor, Callable[[], object]], None],
+    bar: contextlib.AbstractContextManager[Callable[[], object]],
+    warm_up: Callable[[], object],
+    jobs: int | None,
+    cluster: str | None,
+) -> int:
+    """Call `work` with the workers and the progress `bar`'s advance, and return an exit status."""
+    try:
+        with _workers(jobs, cluster) as pool, bar as advance:
+            if cluster is None:
+                warm_up()  # compile once, not once in each worker
+            work(pool, advance)
+    except (KeyboardInterrupt, BrokenExecutor) as error:
+        return INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
+    return 0
+
+
+def _workers(jobs: int | None, cluster: str | None) -> contextlib.AbstractContextManager[Executor]:
     if cluster is None:
         return WorkerPool(jobs)
     if jobs is not None:

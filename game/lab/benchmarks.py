@@ -20,9 +20,8 @@ from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
-from game.storage.library import built_in_teams
+from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.storage.teams import load_team
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
@@ -49,7 +48,7 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
 
 
 def yardstick_level() -> ArenaLevel:
-    """The workload for the drill's figures."""
+    """The level on which the drill's speed is measured."""
     return built_in_arena("yardstick")
 
 
@@ -114,7 +113,7 @@ def drill_scaling(seed: int) -> dict[str, float]:
 
 def melee_speed(seed: int) -> dict[str, float]:
     """Fight or Flight as a generation is judged: 100 evolved networks, five trials of each task."""
-    genomes, rng = 2 * load_team(built_in_teams()["wolves"]).genomes, np.random.default_rng(seed)
+    genomes, rng = 2 * built_in_team("wolves").genomes, np.random.default_rng(seed)
     start = time.perf_counter()
     steps = sum(run_trials(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
     return {"bout_steps_per_second": steps / (time.perf_counter() - start)}
@@ -122,7 +121,7 @@ def melee_speed(seed: int) -> dict[str, float]:
 
 def battle_speed(seed: int) -> dict[str, float]:
     """Whole battles between built-in teams, set-up included."""
-    one, other = (load_team(built_in_teams()[name]).genomes for name in ("chargers", "marksmen"))
+    one, other = (built_in_team(name).genomes for name in ("chargers", "marksmen"))
     figures, rng, level = {}, np.random.default_rng(seed), built_in_level("pillars")
     assert isinstance(level, BattleMap)
     for size, battles in ((50, 10), (500, 1)):

@@ -1,14 +1,13 @@
 """The duel's standings: are the opponents real, and how do the networks do against them?"""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from game.control.duel.contenders import Contender
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
 from game.storage.fighters import built_in_fighters, find_bot, load_fighter
 from game.storage.moves import load_moves
@@ -39,13 +38,11 @@ class DuelStudy(Experiment):
     """A run is one fight of three timed rounds. Odd seeds change sides."""
 
     name = "duel"
+    conditions = tuple(_PAIRS)
     runs = 200
 
     def warm_up(self) -> None:
         list(warm_up_duel(load_moves()))
-
-    def conditions(self) -> Sequence[str]:
-        return list(_PAIRS)
 
     def options_of(self, condition: str) -> object:
         genes = b"".join(_contender(name).genome.links.tobytes() for name in _PAIRS[condition])
@@ -55,7 +52,7 @@ class DuelStudy(Experiment):
         one, other = map(_contender, _PAIRS[condition])
         return Pairing(load_moves(), one, other, FightTerms(), seed).fight()._asdict()
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         table = [["", "Against", "Won-tied-lost", "Won", "Close damage", "The paper"]]
         objectives = [["Against", "f1 f2 f3 f4", "The paper's opponent", "The paper"]]
         figures = {}
@@ -72,7 +69,7 @@ class DuelStudy(Experiment):
         note = "Our opponents are re-creations of the paper's, and our fighter is our own."
         return Findings({"pairs": figures}, table, [note], [("ANNBot's objectives", objectives)])
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         axes = figure.add_subplot()
         shares = [100 * tally(_scores(group))["won"] / len(group) for group in runs.values()]
         bars = axes.barh([" against ".join(_PAIRS[name]) for name in runs], shares)
@@ -88,5 +85,5 @@ def _contender(name: str) -> Contender:
     return bot or load_fighter(files[name]).contender
 
 
-def _scores(group: Sequence[Run]) -> list[FightScore]:
+def _scores(group: Runs) -> list[FightScore]:
     return [FightScore._make(run[field] for field in FightScore._fields) for run in group]

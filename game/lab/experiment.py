@@ -1,19 +1,51 @@
 """What an experiment is: seeded runs of a few conditions, and what to make of them."""
 
+import math
+import statistics
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import numpy as np
 
 from game.training import warmup
 
+T = TypeVar("T")
 Figure = Any
-"""matplotlib's, which only a report imports."""
+"""A matplotlib figure. Untyped, as only a report imports matplotlib."""
 Run = dict[str, Any]
 """The result of one run, as plain JSON values. Lists stay out of the CSV."""
 
 
+class Runs(list[Run]):
+    """The runs of one condition, with the statistics that reports take of them."""
+
+    def column(self, key: str) -> list[Any]:
+        """Each run's value for `key`."""
+        return [run[key] for run in self]
+
+    def mean(self, key: str) -> float:
+        """The mean of a column."""
+        return float(np.mean(self.column(key)))
+
+    def median(self, key: str) -> float | None:
+        """The median of a column, in which None means "never" and ranks last."""
+        middle = statistics.median(math.inf if v is None else v for v in self.column(key))
+        return middle if middle < math.inf else None
+
+    def successes(self) -> "Runs":
+        """The runs whose `success` is true."""
+        return Runs(run for run in self if run["success"])
+
+    def effort(self) -> dict[str, Any]:
+        """How many runs succeeded, and the mean of their `evaluations`."""
+        solved = self.successes()
+        mean = solved.mean("evaluations") if solved else None
+        return {"successes": len(solved), "mean_evaluations": mean}
+
+
 class Findings(NamedTuple):
-    """A summary for programs, and the same for people."""
+    """An experiment's summary: `figures` for `--json`, and tables and notes for people."""
 
     figures: dict[str, Any]
     table: list[list[str]]  # the first row is the header
@@ -31,6 +63,7 @@ class Experiment(ABC):
         """Compile the kernels that its runs need."""
         list(warmup.warm_up())
 
+    @property
     @abstractmethod
     def conditions(self) -> Sequence[str]:
         """What is compared. Every condition is run with every seed."""
@@ -44,9 +77,14 @@ class Experiment(ABC):
         """One run, in a worker process. It must depend on nothing but its arguments and options."""
 
     @abstractmethod
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         """Sum up the runs of each condition."""
 
     @abstractmethod
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         """Draw the runs of each condition."""
+
+
+def panels(figure: Figure, items: Collection[T]) -> Iterator[tuple[Any, T]]:
+    """A row of plots across `figure`: each item with its own axes."""
+    return zip(figure.subplots(1, len(items), squeeze=False)[0], items, strict=True)

@@ -1,12 +1,11 @@
-"""The experiment of Schrum and Miikkulainen (2009): who climbs the bot's ladder of speeds?"""
+"""The experiment of Schrum and Miikkulainen (2009): which methods beat the bot at every speed?"""
 
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.modes.trials import BOT_SPEEDS, FRESH_TRIALS, OBJECTIVES, attainment, run_trials
 from game.training.curriculum import METHODS, CurriculumRun
 from game.worlds.melee.state import Task
@@ -17,12 +16,13 @@ _STAGES = [f"generations_at_{100 * speed:.0f}" for speed in BOT_SPEEDS]
 
 @dataclass(frozen=True)
 class FightOrFlight(Experiment):
-    """Each run ends when the ladder is won, and its best all-rounder then faces fresh trials."""
+    """A run ends once it has won at every speed. Its best all-rounder then faces fresh trials."""
 
     name = "fight-or-flight"
     methods: tuple[str, ...]
-    generations: int = 300
+    generations: int
 
+    @property
     def conditions(self) -> Sequence[str]:
         return self.methods
 
@@ -50,16 +50,16 @@ class FightOrFlight(Experiment):
             "steps": run.steps,
         }
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         table = [
             ["Method", "Won the ladder", "The paper", "All-round champion", "Median generation won"]
         ]
         methods = {}
         for method, group in runs.items():
-            won = [run["generations"] for run in group if run["success"]]
-            champions = sum(run["champion"] for run in group)
+            won = group.successes()
+            champions = sum(group.column("champion"))
             methods[method] = {"runs": len(group), "successes": len(won), "champions": champions}
-            median = f"{statistics.median(won):g}" if won else ""
+            median = f"{won.median('generations'):g}" if won else ""
             counts = [f"{count} of {len(group)}" for count in (len(won), champions)]
             table.append([method, counts[0], _PAPER.get(method, ""), counts[1], median])
         totals = {
@@ -67,17 +67,16 @@ class FightOrFlight(Experiment):
         }
         return Findings({**totals, "methods": methods}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         shades = ("#c6dbef", "#6baed6", "#2171b5", "#08306b")
-        for column, (method, group) in enumerate(runs.items(), 1):
-            axes = figure.add_subplot(1, len(runs), column)
+        for axes, (method, group) in panels(figure, runs.items()):
             seeds, stacked = [str(run["seed"]) for run in group], np.zeros(len(group))
             for stage, speed, shade in zip(_STAGES, BOT_SPEEDS, shades, strict=True):
-                spent = np.array([run[stage] for run in group])
+                spent = group.column(stage)
                 bars = axes.bar(seeds, spent, bottom=stacked, color=shade, label=f"{speed:.0%}")
                 stacked += spent
             axes.bar_label(bars, ["won" if run["success"] else "" for run in group], fontsize=7)
             axes.set(title=method, xlabel="Seed", ylim=(0, 1.05 * self.generations))
-            if column == 1:
+            if method == self.methods[0]:
                 axes.set_ylabel("Generations at each speed")
                 figure.legend(title="Bot's speed", loc="outside right upper")

@@ -3,20 +3,19 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.drilling import run_for, share_passing
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.storage.levels import built_in_level
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.evaluation import evaluate
 from game.training.progress import goal_share
 from game.training.team import TrainingSettings
-from game.worlds.world import TICKS_PER_SECOND
 
 POOLS = (5, 10, 15, 20, 25)
 CHANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -34,10 +33,11 @@ class MilestoneStudy(Experiment):
     """
 
     name = "milestones"
-    seconds: int = 240
-    pools: tuple[int, ...] = POOLS
-    chances: tuple[float, ...] = CHANCES
+    seconds: int
+    pools: tuple[int, ...]
+    chances: tuple[float, ...]
 
+    @property
     def conditions(self) -> Sequence[str]:
         grid = itertools.product(self.pools, self.chances)
         return [_CONTROL, *(f"m{pool}p{chance:g}" for pool, chance in grid), _REHEARSAL]
@@ -50,12 +50,12 @@ class MilestoneStudy(Experiment):
         flag, enemy = map(built_in_level, ("flag", "enemy"))
         drill = drill_recruits("", flag, _settings(condition), training)
         first, squad = _distances(drill, self.seconds), drill.squad
-        learned = goal_share(flag, evaluate(drill.team(), flag, testing))
+        learned = share_passing(drill.team(), [flag], testing)
         if condition != _CONTROL:
             squad.set_milestone(flag)
         drill = start_drill(squad, enemy, rehearsing=condition == _REHEARSAL)
         second = _distances(drill, self.seconds)
-        hunting = goal_share(enemy, evaluate(drill.team(), enemy, testing))
+        hunting = share_passing(drill.team(), [enemy], testing)
         drill = start_drill(squad, flag, evolving=False)
         third = _distances(drill, self.seconds // 2)
         return {
@@ -67,30 +67,29 @@ class MilestoneStudy(Experiment):
             "curves": [first, second, third],
         }
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         keys = ["flag_kept", "flag_distance", "enemy_reached", "enemy_distance"]
         table = [["Mean", "Still reach the flag", "The paper", "Distance", "p"]]
         table[0] += ["Reach the enemy", "Distance", "p"]
-        figures: dict[str, dict[str, Any]] = {}
+        figures = {}
         for name, group in runs.items():
-            row = figures[name] = {}
-            row |= {key: float(np.mean([run[key] for run in group])) for key in keys}
+            row: dict[str, Any] = {key: group.mean(key) for key in keys}
             cells = []
             for share, distance in (keys[:2], keys[2:]):
-                samples = ([run[distance] for run in each] for each in (group, runs[_CONTROL]))
+                samples = group.column(distance), runs[_CONTROL].column(distance)
                 row[f"{distance}_p"] = p = None if name == _CONTROL else _t_test(*samples)
                 cells += [f"{row[share]:.1%}", f"{row[distance]:.0f}", f"{p:.2g}" if p else ""]
+            figures[name] = row
             table.append([name, cells[0], _PAPER.get(name, ""), *cells[1:]])
         best = _best(figures)
         note = f"The best without a significant loss on the enemy (t-test, p < 0.05) is {best}."
         return Findings({"conditions": figures, "best": best}, table, notes=[note] * bool(best))
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         best = self.summarise(runs).figures["best"]
         shown = dict.fromkeys(name for name in (*_PAPER, best, _REHEARSAL) if name in runs)
         titles = ["I: the flag", "II: the enemy", "III: the flag, with evolution off"]
-        for phase, title in enumerate(titles):
-            axes = figure.add_subplot(1, 3, phase + 1)
+        for phase, (axes, title) in enumerate(panels(figure, titles)):
             for name, style in zip(shown, itertools.cycle(["-", "--", ":"])):
                 curves = [run["curves"][phase] for run in runs[name]]
                 axes.plot(np.mean(curves, axis=0), style, label=name)
@@ -102,7 +101,7 @@ def _settings(condition: str) -> TrainingSettings:
     if condition in (_CONTROL, _REHEARSAL):
         return TrainingSettings()
     pool, chance = condition[1:].split("p")
-    return replace(TrainingSettings(), milestone_pool=int(pool), milestone_chance=float(chance))
+    return TrainingSettings(milestone_pool=int(pool), milestone_chance=float(chance))
 
 
 def _distances(drill: Drill, seconds: int) -> list[float]:
@@ -111,15 +110,14 @@ def _distances(drill: Drill, seconds: int) -> list[float]:
     [(x, y)] = (post.at for post in drill.level.flag + drill.level.enemy)
     curve = []
     for _ in range(seconds):
-        for _ in range(TICKS_PER_SECOND):
-            drill.tick()
+        run_for(drill, 1)
         squad = drill.arena.units[: drill.arena.split]
         curve.append(round(float(np.hypot(squad["x"] - x, squad["y"] - y).mean()), 1))
     return curve
 
 
 def _t_test(first: list[float], second: list[float]) -> float | None:
-    """Student's, two-sided, as in the paper. None if there are too few runs."""
+    """The p of Student's two-sided t-test, as in the paper. None if there are too few runs."""
     from scipy import stats  # needs the `lab` extra
 
     p = float(stats.ttest_ind(first, second).pvalue) if len(first) > 1 else math.nan
@@ -127,7 +125,7 @@ def _t_test(first: list[float], second: list[float]) -> float | None:
 
 
 def _best(figures: dict[str, dict[str, Any]]) -> str | None:
-    """The paper's rule: the closest to the flag, of those that learn the enemy as well as ever."""
+    """The paper's pick: the condition closest to the flag, of those no worse on the enemy."""
     harmless = [
         name
         for name, row in figures.items()

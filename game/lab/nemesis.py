@@ -1,4 +1,4 @@
-"""Does a nemesis learn, and is it that player whom it learns?"""
+"""Does a nemesis improve from wave to wave, and most against the player that it trained on?"""
 
 import math
 from collections import deque
@@ -11,7 +11,7 @@ import numpy as np
 from game.control import imitation
 from game.control.habits import KEYS
 from game.control.person import Intent
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.modes.waves import HITS, Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
@@ -66,12 +66,13 @@ class NemesisStudy(Experiment):
     """A run raises one nemesis for each player, and then swaps them round."""
 
     name = "nemesis"
-    weapon: str = "bat"
+    weapon: str
 
     def warm_up(self) -> None:
         list(warmup.warm_up())
         list(warmup.warm_up_nemesis())
 
+    @property
     def conditions(self) -> Sequence[str]:
         return [self.weapon]
 
@@ -106,25 +107,25 @@ class NemesisStudy(Experiment):
             result[f"{name}_fifth_wave_trained_on_others"] = float(np.mean(others))
         return result
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         shares, damages = ("predicted", "commonest"), ("first_wave", "fifth_wave")
         keys, group = (*shares, *damages, "fifth_wave_trained_on_others"), runs[self.weapon]
         table = [["Mean", "Moves predicted", "By the commonest", "First wave", "Fifth wave"]]
         table[0].append("Fifth, trained on the others")
         players = []
         for name in PLAYERS:
-            means = {key: float(np.mean([run[f"{name}_{key}"] for run in group])) for key in keys}
+            means = {key: group.mean(f"{name}_{key}") for key in keys}
             players.append({"name": name, **means})
             table.append(
                 [name, *(f"{v:.0%}" if k in shares else f"{v:.0f}" for k, v in means.items())]
             )
         return Findings({"players": players}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
-        for column, name in enumerate(PLAYERS, 1):
-            axes, group = figure.add_subplot(1, len(PLAYERS), column), runs[self.weapon]
-            curves = np.array([run[f"{name}_curve"] for run in group])
-            others = np.mean([run[f"{name}_fifth_wave_trained_on_others"] for run in group])
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        group = runs[self.weapon]
+        for axes, name in panels(figure, PLAYERS):
+            curves = np.array(group.column(f"{name}_curve"))
+            others = group.mean(f"{name}_fifth_wave_trained_on_others")
             waves = range(1, _WAVES + 1)
             axes.plot(waves, curves.T, color="0.85")
             axes.plot(waves, curves.mean(axis=0), "o-", label="its own nemesis")

@@ -2,12 +2,11 @@
 
 import itertools
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -32,11 +31,9 @@ class Night(Experiment):
     """
 
     name = "night"
+    conditions = ("night",)
     runs = 1
-    minutes: int = 600
-
-    def conditions(self) -> Sequence[str]:
-        return ["night"]
+    minutes: int
 
     def run(self, condition: str, seed: int) -> Run:
         import psutil  # needs the `lab` extra
@@ -62,7 +59,7 @@ class Night(Experiment):
         curves = dict(zip(_CURVES, np.transpose(samples).tolist(), strict=True))
         return {"births": squad.population.births, "links_at_end": samples[-1][1], "curves": curves}
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         moments = {"first": 0, "a_fifth_in": self.minutes // 5, "half_way": self.minutes // 2}
         moments["last"] = -1
         table, figures = [["Minute", "The first", "A fifth in", "Half way", "The last"]], {}
@@ -72,8 +69,8 @@ class Night(Experiment):
             table.append([title, *(f"{value:,.0f}" for value in figures[key].values())])
         return Findings(figures, table, ["The two in the middle have four rehearsals running."])
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
-        for axes, (key, title) in zip(figure.subplots(1, 3), _CURVES.items(), strict=True):
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        for axes, (key, title) in panels(figure, _CURVES.items()):
             for run in runs["night"]:
                 axes.plot(np.arange(self.minutes) / 60, run["curves"][key])
             axes.set(xlabel="Game hours", title=title)

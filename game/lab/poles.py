@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from evolution.multiobjective.niches import distances
 from evolution.multiobjective.sorters import crowding_distances
 from evolution.tasks import poles
 from game.lab import significance
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 
 ALGORITHMS: dict[str, Callable[..., Evolver]] = {
     "nneat-r2": partial(NNeat, sorter=SORTERS["r2"]),
@@ -59,6 +58,7 @@ class Poles(Experiment):
         for algorithm in self.algorithms:
             Poles((), (), 12).run(f"{algorithm}-4", 0)
 
+    @property
     def conditions(self) -> Sequence[str]:
         return [f"{name}-{size}" for size in self.populations for name in self.algorithms]
 
@@ -89,28 +89,28 @@ class Poles(Experiment):
             "curves": (curves + [_sample(evolver)] * _SAMPLES)[: _SAMPLES + 1],
         }
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         table = [["Algorithm", "Population", "Solved", "Evaluations", "Hypervolume", "The paper"]]
         for size in self.populations:
             for name in self.algorithms:
                 group = runs[f"{name}-{size}"]
                 theirs = dict(zip(POPULATIONS, PAPER.get(name, ()), strict=False)).get(size, "")
-                solved = f"{_totals(group)['successes']} of {len(group)}"
-                volume = f"{np.mean([run['hypervolume'] for run in group]):.3f}"
+                solved = f"{len(group.successes())} of {len(group)}"
+                volume = f"{group.mean('hypervolume'):.3f}"
                 cells = [solved, _spread(group, "evaluations"), volume, theirs * self.velocities]
                 table.append([name, str(size), *cells])
-        figures = _totals([run for group in runs.values() for run in group])
-        figures["conditions"] = {name: _totals(group) for name, group in runs.items()}
+        figures = Runs(run for group in runs.values() for run in group).effort()
+        figures["conditions"] = {name: group.effort() for name, group in runs.items()}
         tests = [(title, self._tests(runs, names)) for title, names in _COMPARED.items()]
         return Findings(figures, table, more_tables=[each for each in tests if each[1][1:]])
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         figure.set_figheight(2.5 * len(_CURVES))
         grid = figure.subplots(len(_CURVES), len(self.populations), squeeze=False, sharey="row")
         spent = np.linspace(0, self.evaluations, _SAMPLES + 1)
         for column, size in enumerate(self.populations):
             for name, marker in zip(self.algorithms, "osD^v<>", strict=False):
-                means = np.mean([run["curves"] for run in runs[f"{name}-{size}"]], axis=0)
+                means = np.mean(runs[f"{name}-{size}"].column("curves"), axis=0)
                 for axes, curve in zip(grid[:, column], means.T, strict=True):
                     axes.plot(spent, curve, marker=marker, markersize=3, label=name)
             grid[0, column].set_title(f"Population {size}")
@@ -119,14 +119,16 @@ class Poles(Experiment):
             axes.set_ylabel(title)
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
-    def _tests(self, runs: dict[str, list[Run]], names: Sequence[str]) -> list[list[str]]:
+    def _tests(self, runs: dict[str, Runs], names: Sequence[str]) -> list[list[str]]:
         """Each measure's mean and deviation, and from whom it differs significantly."""
         names = [name for name in names if name in self.algorithms]
         table = [["Population", "Algorithm", "Solved", *_MEASURES]]
         for size in self.populations if len(names) > 1 else ():
             groups = [runs[f"{name}-{size}"] for name in names]
             tests = {
-                key: significance.compare(np.array([[r[key] for r in g] for g in groups], float).T)
+                key: significance.compare(
+                    np.array([group.column(key) for group in groups], float).T
+                )
                 for key in _MEASURES
             }
             for index, group in enumerate(groups):
@@ -135,7 +137,7 @@ class Poles(Experiment):
                     + "".join(f" ≠ {names[other]}" for other in test.differing_from(index))
                     for key, test in tests.items()
                 ]
-                solved = f"{_totals(group)['successes'] / len(group):.0%}"
+                solved = f"{len(group.successes()) / len(group):.0%}"
                 table.append([str(size), names[index], solved, *cells])
             table.append(["", "Friedman's p", "", *(f"{test.p:.2g}" for test in tests.values())])
         return table
@@ -149,11 +151,6 @@ def _sample(evolver: Evolver) -> list[float]:
     return [hypervolume(objectives), float(genotypes), float(behaviours)]
 
 
-def _totals(group: Sequence[Run]) -> dict[str, Any]:
-    spent = [run["evaluations"] for run in group if run["success"]]
-    return {"successes": len(spent), "mean_evaluations": float(np.mean(spent)) if spent else None}
-
-
-def _spread(group: Sequence[Run], key: str) -> str:
+def _spread(group: Runs, key: str) -> str:
     values, form = [run[key] for run in group if run[key] is not None], _MEASURES[key]
     return f"{form} ± {form}".format(np.mean(values), np.std(values)) if values else ""

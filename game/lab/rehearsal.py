@@ -1,19 +1,17 @@
 """Several skills in a row: how many of the squad still have each at the end?"""
 
-import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.drilling import run_for, share_passing
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.storage.levels import built_in_level
+from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.evaluation import evaluate
-from game.training.progress import goal_share
-from game.training.team import Team, TrainingSettings
+from game.training.team import TrainingSettings
 from game.worlds.levels import Level
-from game.worlds.world import TICKS_PER_SECOND
 
 _COURSE = {"flag": 1, "enemy": 1, "wall": 2, "range": 4}  # the harder drills get more rounds
 _TEST_LIVES = 4
@@ -25,53 +23,44 @@ class RehearsalStudy(Experiment):
     """Each drill ends with a milestone. A test is the level's goal, newborns included."""
 
     name = "rehearsal"
-    seconds: int = 240
-
-    def conditions(self) -> Sequence[str]:
-        return ["rehearsal", "milestones-only"]
+    conditions = ("rehearsal", "milestones-only")
+    seconds: int
 
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
         levels = list(map(built_in_level, _COURSE))
 
-        def share(team: Team, level: Level) -> float | None:
-            lives = [life for _ in range(_TEST_LIVES) for life in evaluate(team, level, testing)]
-            return goal_share(level, lives)
+        def share(drill: Drill, level: Level) -> float:
+            return share_passing(drill.team(), [level] * _TEST_LIVES, testing)
 
         # Recruits for each level, as a squad without its senses would fail for want of them.
         recruits = [drill_recruits("", level, TrainingSettings(), training) for level in levels]
-        tests = [[share(drill.team(), drill.level) for drill in recruits]]
+        tests = [[share(drill, drill.level) for drill in recruits]]
         squad = recruits[0].squad
         for level, rounds in zip(levels, _COURSE.values(), strict=True):
             drill = start_drill(squad, level, rehearsing=condition == "rehearsal")
-            for _ in range(rounds * self.seconds * TICKS_PER_SECOND):
-                drill.tick()
+            run_for(drill, rounds * self.seconds)
             squad.set_milestone(level)
-            tests.append([share(drill.team(), each) for each in levels])
+            tests.append([share(drill, each) for each in levels])
         return {
             f"{moment}_{skill}": share
             for moment, test in zip(_MOMENTS, tests[::2], strict=True)
             for skill, share in zip(_COURSE, test, strict=True)
         } | {"tests": tests}
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
-        table, figures = [["Median share that passes", "", *_COURSE]], {}
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
+        table = [["Median share that passes", "", *_COURSE]]
+        figures: dict[str, Any] = {condition: {} for condition in runs}
         for condition, group in runs.items():
-            figures[condition] = medians = {
-                moment: {
-                    skill: statistics.median(run[f"{moment}_{skill}"] for run in group)
-                    for skill in _COURSE
-                }
-                for moment in _MOMENTS
-            }
             for moment, title in _MOMENTS.items():
-                table.append([condition, title, *(f"{v:.1%}" for v in medians[moment].values())])
+                medians = {skill: group.median(f"{moment}_{skill}") for skill in _COURSE}
+                figures[condition][moment] = medians
+                table.append([condition, title, *(f"{share:.1%}" for share in medians.values())])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
-        for column, (condition, group) in enumerate(runs.items(), 1):
-            axes = figure.add_subplot(1, len(runs), column)
-            medians = 100 * np.median([run["tests"] for run in group], axis=0)
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        for axes, (condition, group) in panels(figure, runs.items()):
+            medians = 100 * np.median(group.column("tests"), axis=0)
             for skill, line, marker in zip(_COURSE, medians.T, "os^D", strict=True):
                 axes.plot(["nothing", *_COURSE], line, marker=marker, label=skill)
             axes.set(

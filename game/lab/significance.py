@@ -19,7 +19,7 @@ class Comparison(NamedTuple):
     pairs: dict[tuple[int, int], float]  # corrected for their number, by Shaffer's method
 
     def differing_from(self, treatment: int) -> list[int]:
-        """Those that differ from it significantly."""
+        """The treatments that differ significantly from `treatment`."""
         found = (pair for pair, p in self.pairs.items() if treatment in pair and p < LEVEL)
         return sorted(sum(pair) - treatment for pair in found) if self.p < LEVEL else []
 

@@ -1,7 +1,6 @@
 """Carries an experiment out. Each finished run is stored at once, so a study can be resumed."""
 
 import hashlib
-import io
 import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, as_completed
@@ -9,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from game.lab.experiment import Experiment, Findings, Run
-from game.storage.files import writing
+from game.lab.experiment import Experiment, Findings, Run, Runs
+from game.storage.files import write_file, writing_bytes
 from game.storage.tables import writing_csv
 
 
@@ -20,7 +19,7 @@ class Study:
     def __init__(self, experiment: Experiment, seeds: Sequence[int], folder: Path) -> None:
         self.experiment = experiment
         self.folder = folder
-        self.jobs = [(condition, seed) for seed in seeds for condition in experiment.conditions()]
+        self.jobs = [(condition, seed) for seed in seeds for condition in experiment.conditions]
         self._done = {job: run for job in self.jobs if (run := self._stored(*job)) is not None}
 
     @property
@@ -29,14 +28,13 @@ class Study:
         return len(self._done)
 
     def complete(self, executor: Executor, on_run: Callable[[], object]) -> None:
-        """Do the runs that are still missing."""
+        """Do the missing runs on `executor`, storing each as it ends and then calling `on_run`."""
         missing = [job for job in self.jobs if job not in self._done]
         futures = {executor.submit(self.experiment.run, *job): job for job in missing}
         for future in as_completed(futures):
             condition, seed = job = futures[future]
             text = json.dumps({"condition": condition, "seed": seed, **future.result()})
-            with writing(self._path(*job)) as file:
-                file.write(text)
+            write_file(self._path(*job), text)
             self._done[job] = json.loads(text)  # exactly what a resumed study would read
             on_run()
 
@@ -44,31 +42,28 @@ class Study:
         """Write `runs.csv`, `summary.md` and `plot.svg`."""
         from matplotlib.figure import Figure  # needs the `lab` extra
 
-        conditions = self.experiment.conditions()
-        runs = {
-            name: [self._done[job] for job in self.jobs if job[0] == name] for name in conditions
-        }
-        rows = [run for condition in conditions for run in runs[condition]]
+        runs = {condition: Runs() for condition in self.experiment.conditions}
+        for condition, seed in self.jobs:
+            runs[condition].append(self._done[condition, seed])
+        rows = [run for group in runs.values() for run in group]
         keys = {key: None for run in rows for key in run if not isinstance(run[key], list | dict)}
         with writing_csv(self.folder / "runs.csv", list(keys)) as add_row:
             for run in rows:
                 add_row(run.get(key) for key in keys)
 
         findings = self.experiment.summarise(runs)
-        with writing(self.folder / "summary.md") as file:
-            parts = [_markdown(findings.table), *findings.notes]
-            parts += [f"## {title}\n\n{_markdown(table)}" for title, table in findings.more_tables]
-            file.write("\n\n".join(parts) + "\n")
+        parts = [_markdown(findings.table), *findings.notes]
+        parts += [f"## {title}\n\n{_markdown(table)}" for title, table in findings.more_tables]
+        write_file(self.folder / "summary.md", "\n\n".join(parts) + "\n")
 
-        figure, picture = Figure(figsize=(10, 4.5), layout="constrained"), io.StringIO()
+        figure = Figure(figsize=(10, 4.5), layout="constrained")
         self.experiment.plot(runs, figure)
-        figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
-        with writing(self.folder / "plot.svg") as file:
-            file.write(picture.getvalue())
+        with writing_bytes(self.folder / "plot.svg") as file:
+            figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
         return findings
 
     def _path(self, condition: str, seed: int) -> Path:
-        """Named after the options too, so that runs with other options are never mixed in."""
+        """A run's file. Its name hashes the options, so runs with others are never mixed in."""
         options = msgspec.json.encode([self.experiment.name, self.experiment.options_of(condition)])
         tag = hashlib.blake2b(options, digest_size=4).hexdigest()
         return self.folder / "runs" / f"{condition}-{seed}-{tag}.json"

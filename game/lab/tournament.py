@@ -11,8 +11,8 @@ import numpy as np
 from game.control.brains import fill_slots
 from game.jobs.battles import BattleJob, play
 from game.modes.battle import BattleResult
-from game.storage.files import file_stem
-from game.storage.replays import SUFFIX, write_replay
+from game.storage.files import file_stem, write_file
+from game.storage.replays import SUFFIX
 from game.storage.tables import writing_csv
 from game.training.team import Team
 from game.worlds.levels import BattleMap
@@ -22,7 +22,7 @@ GameKey = tuple[int, int, int]
 
 
 class Standing(NamedTuple):
-    """One row of the table."""
+    """One team's row in the standings."""
 
     entry: int
     name: str
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 
 class Tournament:
-    """`teams` are keyed by their place among the entries. `results` fills as games end."""
+    """A round robin of `teams`, keyed by entry number. `results` fills as games end."""
 
     def __init__(
         self,
@@ -63,16 +63,16 @@ class Tournament:
             )
 
     def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
-        """Play every game."""
+        """Play every game on `executor`, saving any replay and calling `on_game` after each."""
         futures = {pairing: executor.submit(play, game) for pairing, game in self.games.items()}
         for pairing in self.games:
             self.results[pairing], replay = futures.pop(pairing).result()
             if replay:
-                write_replay(replay, self._replays[pairing])
+                write_file(self._replays[pairing], replay)
             on_game()
 
     def standings(self) -> list[Standing]:
-        """By points, and then by the difference in damage."""
+        """A row for each team, ranked by points and then by the difference in damage."""
         index = {number: row for row, number in enumerate(self.teams)}
         wins, ties, damage = np.zeros((3, len(index), len(index)), np.int64)
         for (a, b, _), result in self.results.items():

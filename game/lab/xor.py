@@ -3,7 +3,6 @@
 import random
 import threading
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from evolution import Neat
 from evolution.tasks import xor
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 
 _POPULATION = 150
 _GLOBAL_RANDOM = threading.Lock()  # neat-python draws from it, and a cluster's worker has threads
@@ -22,14 +21,12 @@ class Xor(Experiment):
     """Both minimise the squared error, and stop at the first network that gets all four right."""
 
     name = "xor"
+    conditions = ("drillyard", "neat-python")
     runs = 100
     evaluations: int = 45_000
 
     def warm_up(self) -> None:
         Xor(2 * _POPULATION).run("drillyard", 0)
-
-    def conditions(self) -> Sequence[str]:
-        return ["drillyard", "neat-python"]
 
     def run(self, condition: str, seed: int) -> Run:
         start = time.thread_time()
@@ -38,21 +35,19 @@ class Xor(Experiment):
         # In a list, so that it stays out of the CSV, which is the same on every machine.
         return {"success": bool(spent), "evaluations": spent, "time": [time.thread_time() - start]}
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         table, figures = [["", "Solved", "Mean evaluations", "Median seconds"]], {}
         for name, group in runs.items():
-            spent = [run["evaluations"] for run in group if run["success"]]
-            mean = float(np.mean(spent)) if spent else None
-            figures[name] = {"runs": len(group), "successes": len(spent), "mean_evaluations": mean}
-            seconds = f"{np.median([run['time'] for run in group]):.2f}"
-            table.append([name, f"{len(spent)} of {len(group)}", f"{mean or 0:,.0f}", seconds])
+            figures[name] = row = {"runs": len(group), **group.effort()}
+            solved, mean = f"{row['successes']} of {len(group)}", row["mean_evaluations"] or 0
+            table.append([name, solved, f"{mean:,.0f}", f"{np.median(group.column('time')):.2f}"])
         table.append(["NEAT in 2002", "100 of 100", "4,755", ""])
         return Findings({**figures["drillyard"], "neat_python": figures["neat-python"]}, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         axes = figure.add_subplot()
         for (name, group), style in zip(runs.items(), ("-", "--"), strict=True):
-            spent = sorted(run["evaluations"] for run in group if run["success"])
+            spent = sorted(group.successes().column("evaluations"))
             shares = 100 * np.arange(len(spent) + 1) / len(group)
             axes.step([0, *spent], shares, style, where="post", label=name)
         axes.set(xlabel="Evaluations", ylabel="% of runs solved")

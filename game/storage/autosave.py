@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from game.errors import InputError
-from game.storage.library import TeamListing, entries
+from game.storage.library import TeamListing, list_teams
 from game.storage.places import files_in, home
 from game.storage.teams import save_team
 from game.training.team import Team
@@ -33,7 +33,7 @@ def recoverable() -> list[TeamListing]:
             continue
         except OSError:  # a read-only folder, where no game can be saving
             orphans.append(path)
-    return entries(orphans)
+    return list_teams(orphans)
 
 
 def discard(path: Path) -> None:
@@ -50,16 +50,15 @@ class Autosave:
     """
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path or _folder() / f"{secrets.token_hex(8)}.json"
-        self._lock = _lock_of(self.path)
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
         if path is not None:
-            try:
+            with contextlib.suppress(OSError):  # another copy of the game recovered it first
+                self.path, self._lock = path, _lock_of(path)
                 self._lock.acquire()
-            except OSError:  # another copy of the game recovered it first
-                self.path = _folder() / f"{secrets.token_hex(8)}.json"
-                self._lock = _lock_of(self.path)
+                return
+        self.path = _folder() / f"{secrets.token_hex(8)}.json"
+        self._lock = _lock_of(self.path)
 
     def save(self, team: Team) -> None:
         """Start writing in the background. Raises `InputError` if the write before it failed."""
@@ -91,7 +90,7 @@ class Autosave:
 
 
 class Presence:
-    """Lets copies of the game notice each other. The system ends it if the game dies."""
+    """A lock held while the game runs. `alone` is false if another copy already holds it."""
 
     def __init__(self) -> None:
         self.alone = True
@@ -104,5 +103,5 @@ class Presence:
             return
 
     def end(self) -> None:
-        """The game is closing."""
+        """Release the lock, as the game is closing."""
         self._lock.release(force=True)

@@ -1,4 +1,4 @@
-"""From parsed TOML or JSON to typed records, with messages that name the place and the cause."""
+"""From TOML or parsed JSON to typed records, with messages that name the place and the cause."""
 
 import contextlib
 import re
@@ -32,13 +32,6 @@ _PLAIN_WORDS = {
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
-class _Envelope(msgspec.Struct):
-    """What every version of the format starts with."""
-
-    format: Any = None
-    kind: Any = None
-
-
 @contextlib.contextmanager
 def reading(place: object) -> Iterator[None]:
     """Turn any complaint about the data into an `InputError` that starts with `place`. Nests."""
@@ -62,33 +55,14 @@ def check_format(version: object, newest: int) -> None:
         )
 
 
-def read_document(path: Path, record: type[T], kind: str, newest: int, limit: int) -> T:
-    """One of our JSON files, whose `format` and `kind` are checked before anything else."""
-    data, what = read_text(path, limit).encode(), "team" if kind == "squad" else kind
-    with reading(path):
-        if not re.match(rb"\s*\{", data):
-            raise ValueError(f"not a Drillyard {what}, which is a JSON object")
-        try:
-            envelope = msgspec.json.decode(data, type=_Envelope)
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError as error:
-            raise ValueError(_syntax_error(data, str(error))) from None
-        if envelope.format is None:
-            raise ValueError(f"not a Drillyard {what}: the key 'format' is missing")
-        check_format(envelope.format, newest)
-        if envelope.kind != kind:
-            raise ValueError(f"kind is {envelope.kind!r:.40}, and only a {kind!r} can be used here")
-        return msgspec.json.decode(data, type=record)
-
-
-def read_toml(path: Path, newest: int) -> dict[str, Any]:
-    """A file that a person may have typed, with `folded` keys, less its `format`."""
+@contextlib.contextmanager
+def reading_toml(path: Path, newest: int) -> Iterator[dict[str, Any]]:
+    """Yields a TOML file's table, with `folded` keys and less its `format`, while `reading` it."""
     text = read_text(path, MEGABYTE)
     with reading(path):
         data = folded_keys(_parse(text))
         check_format(data.pop("format", 1), newest)
-        return data
+        yield data
 
 
 def convert(data: Any, kind: type[T]) -> T:
@@ -97,7 +71,7 @@ def convert(data: Any, kind: type[T]) -> T:
 
 
 def folded(word: str) -> str:
-    """A key or a name, as the program spells it."""
+    """`word` in lower case, with underscores for its hyphens and spaces."""
     return word.strip().lower().replace("-", "_").replace(" ", "_")
 
 
@@ -154,17 +128,6 @@ def _reworded(message: str) -> str:
     place = place.replace("[...]", "").replace(".", ", ").strip()
     cause = cause[0].lower() + cause[1:]
     return f"{place}: {cause}" if place else cause
-
-
-def _syntax_error(data: bytes, message: str) -> str:
-    where = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message)
-    if where is None:
-        return "the file is cut short"
-    offset = int(where[2])
-    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
-    finite = not data.startswith((b"NaN", b"Infinity"), offset)
-    cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
-    return f"line {line}, column {column}: {cause}"
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.storage.decoding import reading
+from game.storage.documents import MAX_BYTES
 from game.storage.files import free_path, is_file, read_text
 from game.storage.library import find_team
 from game.storage.opennero import Imported, import_team
-from game.storage.teams import MAX_BYTES, load_team, save_team
+from game.storage.teams import load_team, save_team
 from game.training.team import Rivals, Team
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
 
 def open_any_team(path: Path) -> Imported:
-    """A Drillyard team, or an OpenNERO one."""
+    """Load the Drillyard or OpenNERO team at `path`, with notes on anything left out of it."""
     try:
         return Imported(load_team(path), [])
     except InputError:

@@ -8,18 +8,16 @@ from game.control.duel import contenders
 from game.control.duel.contenders import Contender
 from game.errors import InputError, unknown
 from game.modes.duel import BOTS
-from game.records import FileRecord
-from game.storage.decoding import Count, read_document, reading
-from game.storage.files import file_stem, free_path, is_file
+from game.storage.decoding import Count, reading
+from game.storage.documents import Document, copy_as, reading_document, write_document
+from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
-from game.storage.places import bundled, files_in, home
-from game.storage.teams import FORMAT, MAX_BYTES, write_document
+from game.storage.places import bundled, files_by_name, home
+from game.storage.teams import FORMAT
 from game.training.trainers.duel import FighterPopulation
 
 
-class _Fighter(FileRecord, frozen=True, kw_only=True):
-    format: int
-    kind: str
+class _Fighter(Document, frozen=True, kw_only=True):
     name: str
     evaluations: Count = 0
     genomes: msgspec.Raw
@@ -33,48 +31,40 @@ def fighters_folder() -> Path:
 
 def built_in_fighters() -> dict[str, Path]:
     """The networks that come with the game, by name."""
-    return {path.stem: path for path in files_in(bundled("assets") / "fighters", ".json")}
+    return files_by_name(bundled("assets") / "fighters", ".json")
 
 
 def saved_fighters() -> dict[str, Path]:
-    """The player's own, by their files' names."""
-    return {path.stem.lower(): path for path in files_in(fighters_folder(), ".json")}
+    """The fighters that the player has saved, by their files' names in lower case."""
+    return files_by_name(fighters_folder(), ".json")
 
 
 def new_fighter_path(name: str) -> Path:
-    """A free file for one of those, which no bot's or built-in network's name would hide."""
-    hidden = file_stem(name) in (*BOTS, *built_in_fighters())
-    return free_path(fighters_folder(), f"my {name}" if hidden else name, ".json")
+    """An unused path for a saved fighter, which no bot's or built-in network's name would hide."""
+    return free_path(fighters_folder(), name, ".json", [*BOTS, *built_in_fighters()])
 
 
 def save_fighter(fighter: FighterPopulation, path: Path) -> None:
     """Write a fighter. If that fails, whatever was at `path` is still there."""
     hall = encode_genomes(fighter.hall_of_fame) if fighter.hall_of_fame else msgspec.Raw(b"null")
-    document = _Fighter(
-        format=FORMAT,
-        kind="fighter",
-        name=fighter.name,
-        evaluations=fighter.evaluations,
-        genomes=encode_genomes(fighter.genomes),
-        hall_of_fame=hall,
+    genomes = encode_genomes(fighter.genomes)
+    document = copy_as(
+        _Fighter, fighter, format=FORMAT, kind="fighter", genomes=genomes, hall_of_fame=hall
     )
     write_document(document, path, "train a smaller population")
 
 
 def load_fighter(path: Path) -> FighterPopulation:
-    """Read a fighter."""
-    document = read_document(path, _Fighter, "fighter", FORMAT, MAX_BYTES)
-    with reading(path):
+    """The fighter in the file at `path`. Raises `InputError` if it cannot be used."""
+    with reading_document(path, _Fighter, "fighter", FORMAT) as document:
         genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
             famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)
-    return FighterPopulation(
-        name=document.name, genomes=genomes, hall_of_fame=famous, evaluations=document.evaluations
-    )
+    return copy_as(FighterPopulation, document, genomes=genomes, hall_of_fame=famous)
 
 
 def unknown_senses(fighter: FighterPopulation) -> list[str]:
-    """Those that this release cannot supply, and which so read 0."""
+    """The fighter's senses that this release cannot supply, and which so read 0."""
     return sorted(set(fighter.genomes[0].senses) - set(contenders.SENSES))
 
 

@@ -11,7 +11,7 @@ import secrets
 import shutil
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -26,15 +26,13 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 def read_text(path: Path, limit: int) -> str:
     """The text of a plain or gzipped file of at most `limit` bytes, with LF line ends."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-        if data.startswith(b"\x1f\x8b") and len(data) <= limit:
+    with _cannot_be("read", path, OSError, ValueError), path.open("rb") as file:
+        data = file.read(limit + 1)
+    if data.startswith(b"\x1f\x8b") and len(data) <= limit:
+        try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: the gzip data is damaged ({error})") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read: {_cause(error)}") from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{path}: the gzip data is damaged ({error})") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
     era = chardet.EncodingEra.MODERN_WEB  # what editors write today, on any system
@@ -49,9 +47,9 @@ def read_text(path: Path, limit: int) -> str:
 
 def check_writable(path: Path) -> None:
     """Refuse now, before the work is done, a path that cannot be written. Changes nothing."""
-    try:
+    with _cannot_be("written", path, OSError, ValueError):
         if path.is_dir():
-            raise InputError(f"{path}: cannot be written: it is a folder")
+            raise IsADirectoryError("it is a folder")
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         if not folder.is_dir():
             raise InputError(f"{path}: cannot be written: {folder} is not a folder")
@@ -59,8 +57,12 @@ def check_writable(path: Path) -> None:
             probe = _temporary_in(folder)
             probe.touch()
             probe.unlink()
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace `path` with `content`, text as UTF-8. If that fails, the old file is left whole."""
+    with writing_bytes(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
 
 
 @contextlib.contextmanager
@@ -72,8 +74,8 @@ def writing(path: Path) -> Iterator[TextIO]:
 
 @contextlib.contextmanager
 def writing_bytes(path: Path) -> Iterator[BinaryIO]:
-    """`writing`, for what is not text."""
-    try:
+    """A binary file that replaces `path` when the block ends well, and vanishes otherwise."""
+    with _cannot_be("written", path, OSError):
         if _is_device(path):
             with path.open("wb") as file:
                 yield file
@@ -91,8 +93,6 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
 
 
 def is_file(path: Path) -> bool:
@@ -116,20 +116,19 @@ def file_stem(name: str) -> str:
     return f"{stem}-team" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
 
-def free_path(folder: Path, name: str, suffix: str) -> Path:
-    """A file in `folder` that does not exist yet, named after `name`."""
+def free_path(folder: Path, name: str, suffix: str, built_in: Collection[str] = ()) -> Path:
+    """An unused path in `folder`, named after `name`, that no `built_in` name would hide."""
+    name = f"my {name}" if file_stem(name) in built_in else name
     numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     paths = (folder / f"{file_stem(name)}{number}{suffix}" for number in numbers)
     return next(path for path in paths if not is_file(path))
 
 
 def move(path: Path, target: Path) -> None:
-    """Rename a file."""
-    try:
+    """Move the file at `path` to `target`, making its folder if need be."""
+    with _cannot_be("moved", path, OSError):
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be moved: {_cause(error)}") from None
 
 
 def _is_device(path: Path) -> bool:
@@ -141,5 +140,11 @@ def _temporary_in(folder: Path) -> Path:
     return folder / f".drillyard-{secrets.token_hex(6)}.tmp"
 
 
-def _cause(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
+@contextlib.contextmanager
+def _cannot_be(done: str, path: Path, *errors: type[Exception]) -> Iterator[None]:
+    """Turn any of `errors` into an `InputError`: "<path>: cannot be <done>"."""
+    try:
+        yield
+    except errors as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"{path}: cannot be {done}: {cause.lower()}") from None

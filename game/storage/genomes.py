@@ -43,26 +43,24 @@ class _Genome(FileRecord, frozen=True):
 
 
 def encode_genomes(genomes: Sequence[Genome]) -> msgspec.Raw:
-    """A JSON list with one genome on each line."""
+    """`genomes` as a JSON list, with one on each line."""
     return msgspec.Raw(b"[\n" + b",\n".join(map(_encode, genomes)) + b"\n]")
-
-
-def check_genomes(raw: msgspec.Raw) -> int:
-    """Count the genomes in a JSON list, and refuse it, quickly, if it is past a limit."""
-    return len(_within_limits(raw))
 
 
 def decode_genomes(raw: msgspec.Raw) -> tuple[Genome, ...]:
     """The genomes of a JSON list."""
     genomes = []
-    for number, entry in enumerate(_within_limits(raw), 1):
+    for number, entry in enumerate(split_genomes(raw), 1):
         with reading(f"genome {number}"):
             genomes.append(_decode(entry))
     return tuple(genomes)
 
 
-def _within_limits(raw: msgspec.Raw) -> list[_Genome]:
-    """Counts punctuation, which is far quicker than parsing millions of entries."""
+def split_genomes(raw: msgspec.Raw) -> list[_Genome]:
+    """The genomes of a JSON list, still unparsed. Raises `ValueError` if one is past a limit.
+
+    It counts punctuation, which is far quicker than parsing millions of entries.
+    """
     check_count(bytes(raw).count(b'"activation"'), MAX_SOLDIERS, "genomes")
     with reading("genomes"):
         entries = msgspec.json.decode(raw, type=list[_Genome])

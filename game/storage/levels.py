@@ -7,28 +7,22 @@ import msgspec
 import tomlkit
 
 from game.errors import InputError, check_choice, unknown
-from game.storage.decoding import convert, folded, folded_keys, read_toml, reading
-from game.storage.files import file_stem, free_path, is_file, writing
-from game.storage.places import bundled, files_in, home
+from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
+from game.storage.files import free_path, is_file, write_file
+from game.storage.places import bundled, files_by_name, files_in, home
 from game.worlds.levels import SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
 
 FORMAT = 1
-# The values of each key that a scenario without it still accepts. Where none is listed, any.
-_IDLE_VALUES: dict[str, list[object]] = {
-    **{key: [[], ()] for key in ("spawn", "flag", "point", "enemy", "wall")},
-    "goal": [None],
-    "rules": ["drill"],
-    "lifetime": [10],
-    "bot_speed": [None],
-    "size": [],
-    "rewards": [],
-    "stand_in": [],
-}
+# Format 1 lets any scenario have any other's keys, so long as they could make no difference.
+_IGNORED_KEYS = {"size", "rewards", "stand_in", "bot_speed"}
+# Fight, Flight and the duel have no arena, so they accept its keys only with these values.
+_OPEN_GROUND: dict[str, object] = {"rules": "drill", "lifetime": 10, "goal": None}
+_OPEN_GROUND |= {pieces: [] for pieces in ("spawn", "flag", "point", "enemy", "wall")}
 
 
 def built_in_levels() -> dict[str, Path]:
     """The levels that come with the game, by name."""
-    return {path.stem: path for path in files_in(bundled("levels"), ".toml")}
+    return files_by_name(bundled("levels"), ".toml")
 
 
 def built_in_level(name: str) -> Level:
@@ -42,26 +36,25 @@ def built_in_arena(name: str) -> ArenaLevel:
 
 
 def levels_folder() -> Path:
-    """Where the player's own are kept."""
+    """The folder for the player's own levels."""
     return home() / "levels"
 
 
 def own_levels() -> list[Path]:
-    """The files there."""
+    """The player's own level files."""
     return files_in(levels_folder(), ".toml")
 
 
 def new_level_path(name: str) -> Path:
-    """A free file there, which no built-in level's name would hide."""
-    hidden = file_stem(name) in built_in_levels()
-    return free_path(levels_folder(), f"my {name}" if hidden else name, ".toml")
+    """An unused path for a player's level, which no built-in level's name would hide."""
+    return free_path(levels_folder(), name, ".toml", built_in_levels())
 
 
 def find_level(name: str) -> Path:
     """The file that a path, or the name of a built-in or the player's own level, stands for."""
     if is_file(Path(name)):
         return Path(name)
-    known = {path.stem.lower(): path for path in own_levels()} | built_in_levels()
+    known = files_by_name(levels_folder(), ".toml") | built_in_levels()
     if name.lower() not in known:
         raise InputError(f"{name}: no such file, and {unknown('level', name, known)}")
     return known[name.lower()]
@@ -77,9 +70,8 @@ def load_level(name: str | Path) -> Level:
 
 def load_any_level(path: Path) -> Level | DuelLevel:
     """Read a level of any scenario, the duel included."""
-    data = read_toml(path, FORMAT)
-    data.pop("mission", None)  # the campaign reads that
-    with reading(path):
+    with reading_toml(path, FORMAT) as data:
+        data.pop("mission", None)  # the campaign reads that
         return _decode({"name": path.stem, **data})
 
 
@@ -108,16 +100,16 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
         goal["skills"] = [folded(skill) if isinstance(skill, str) else skill for skill in skills]
     check_choice("scenario", scenario := str(data.pop("scenario", "drill")), SCENARIOS)
     kind = SCENARIOS[scenario]
-    # Format 1 lets any scenario have any other's keys, so long as they could make no difference.
-    for key in (data.keys() & _IDLE_VALUES.keys()) - set(kind.__struct_fields__):
-        if data.pop(key) not in _IDLE_VALUES[key] and _IDLE_VALUES[key]:
-            if issubclass(kind, ArenaLevel):
-                raise ValueError("bot_speed is only for Fight or Flight")
-            if key != "bot_speed":
-                raise ValueError(
-                    f"{scenario} is played on open ground by the paper's rules, "
-                    "so it takes no objects, goal, rules or lifetime"
-                )
+    if issubclass(kind, ArenaLevel):
+        if data.get("bot_speed") is not None:
+            raise ValueError("bot_speed is only for Fight or Flight")
+    elif any(data.pop(key, value) != value for key, value in _OPEN_GROUND.items()):
+        raise ValueError(
+            f"{scenario} is played on open ground by the paper's rules, "
+            "so it takes no objects, goal, rules or lifetime"
+        )
+    for key in _IGNORED_KEYS.difference(kind.__struct_fields__):
+        data.pop(key, None)
     return convert(data, kind)
 
 
@@ -126,12 +118,11 @@ def save_level(level: ArenaLevel, path: Path) -> None:
     data = {"format": FORMAT, "name": level.name, "size": level.size} | msgspec.to_builtins(level)
     if isinstance(level, DrillLevel):
         del data["scenario"]
-    with writing(path) as file:
-        file.write(tomlkit.dumps(_as_typed(data)))
+    write_file(path, tomlkit.dumps(_as_typed(data)))
 
 
 def _as_typed(value: Any) -> Any:
-    """With 400 for 400.0, at any depth."""
+    """`value` with 400 in place of 400.0, at any depth."""
     if isinstance(value, dict):
         return {key: _as_typed(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

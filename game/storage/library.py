@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from game.errors import InputError, unknown
 from game.storage import files
-from game.storage.places import bundled, files_in, home
-from game.storage.teams import TeamSummary, summarise
+from game.storage.places import bundled, files_by_name, files_in, home
+from game.storage.teams import TeamSummary, load_team, summarise
+from game.training.team import Team
 
 
 class TeamListing(NamedTuple):
@@ -24,8 +25,8 @@ def teams_folder() -> Path:
     return home() / "teams"
 
 
-def entries(paths: list[Path]) -> list[TeamListing]:
-    """Describe each of the files, newest first."""
+def list_teams(paths: list[Path]) -> list[TeamListing]:
+    """A listing for each of the team files at `paths`, newest first."""
     found = []
     for path in paths:
         try:
@@ -41,7 +42,7 @@ def entries(paths: list[Path]) -> list[TeamListing]:
 
 def saved_teams() -> list[TeamListing]:
     """Every file in the teams folder, newest first."""
-    return entries(files_in(teams_folder(), ".json"))
+    return list_teams(files_in(teams_folder(), ".json"))
 
 
 def saved_as(name: str) -> Path | None:
@@ -62,7 +63,12 @@ def free_path(name: str) -> Path:
 
 def built_in_teams() -> dict[str, Path]:
     """The teams that come with the game, by name."""
-    return {path.stem: path for path in files_in(bundled("assets") / "teams", ".json")}
+    return files_by_name(bundled("assets") / "teams", ".json")
+
+
+def built_in_team(name: str) -> Team:
+    """Load a team that comes with the game, even if a file of that name is at hand."""
+    return load_team(built_in_teams()[name])
 
 
 def find_team(name: str) -> Path:
@@ -76,7 +82,7 @@ def find_team(name: str) -> Path:
 
 
 def discard(path: Path) -> Path:
-    """Move a file to the trash folder, and say where it went."""
+    """Move a file to the trash folder, and return its new path."""
     target = files.free_path(home() / "trash", path.stem, path.suffix)
     files.move(path, target)
     return target

@@ -9,13 +9,12 @@ import numpy as np
 from game.control.habits import BANDS, KEYS, VIEW
 from game.errors import check_choice
 from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
-from game.records import FileRecord
-from game.storage import library
-from game.storage.decoding import Count, read_document, reading
+from game.storage.decoding import Count
+from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import is_file
 from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.library import built_in_team
 from game.storage.places import home
-from game.storage.teams import MAX_BYTES, load_team, write_document
 from game.training.nemesis import WAVES_KEPT, Nemesis
 
 FORMAT = 1
@@ -25,9 +24,7 @@ _Moment = Annotated[list[_Number], msgspec.Meta(min_length=VIEW + 2, max_length=
 _Wave = Annotated[list[_Moment], msgspec.Meta(min_length=1, max_length=WAVE_TICKS)]
 
 
-class _Nemesis(FileRecord, frozen=True, kw_only=True):
-    format: int
-    kind: str
+class _Nemesis(Document, frozen=True, kw_only=True):
     weapon: str
     waves: Count
     generations: Count
@@ -41,41 +38,34 @@ class _Nemesis(FileRecord, frozen=True, kw_only=True):
     footage: Annotated[list[_Wave], msgspec.Meta(max_length=WAVES_KEPT)]
 
 
-_PLAIN = ("weapon", "waves", "generations", "owed", "survived", "health", "best", "gentle", "seed")
-
-
 def nemesis_path(weapon: str) -> Path:
-    """Where the player's is kept."""
+    """The file for the player's nemesis with this weapon."""
     return home() / "nemesis" / f"{weapon}.json"
 
 
 def new_nemesis(weapon: str, seed: int) -> Nemesis:
-    """One that starts as the weapon's built-in squad."""
-    team = load_team(library.built_in_teams()[WAVE_KINDS[weapon].first_squad])
-    return Nemesis.born(weapon, team, seed)
+    """A nemesis that has never met the player, made from the weapon's built-in squad."""
+    return Nemesis.born(weapon, built_in_team(WAVE_KINDS[weapon].first_squad), seed)
 
 
 def own_nemesis(weapon: str) -> Nemesis | None:
-    """The player's, if they have one."""
+    """The player's saved nemesis for this weapon, or None if there is none."""
     return load_nemesis(path) if is_file(path := nemesis_path(weapon)) else None
 
 
 def save_nemesis(nemesis: Nemesis) -> None:
-    """Keep it for another evening."""
-    document = _Nemesis(
-        format=FORMAT,
-        kind="nemesis",
-        genomes=encode_genomes(nemesis.genomes),
-        footage=[wave.round(3).tolist() for wave in nemesis.footage],
-        **{name: getattr(nemesis, name) for name in _PLAIN},
+    """Write `nemesis` to its weapon's file in the player's data folder."""
+    genomes = encode_genomes(nemesis.genomes)
+    footage = [wave.round(3).tolist() for wave in nemesis.footage]
+    document = copy_as(
+        _Nemesis, nemesis, format=FORMAT, kind="nemesis", genomes=genomes, footage=footage
     )
     write_document(document, nemesis_path(nemesis.weapon), "reset it")
 
 
 def load_nemesis(path: Path) -> Nemesis:
-    """Read one."""
-    document = read_document(path, _Nemesis, "nemesis", FORMAT, MAX_BYTES)
-    with reading(path):
+    """The nemesis in the file at `path`. Raises `InputError` if it cannot be used."""
+    with reading_document(path, _Nemesis, "nemesis", FORMAT) as document:
         check_choice("weapon", document.weapon, WAVE_KINDS)
         footage = tuple(map(np.array, document.footage))
         for wave in footage:
@@ -84,5 +74,4 @@ def load_nemesis(path: Path) -> Nemesis:
                 raise ValueError("footage: a moment has a band, a move or an attack out of range")
         if document.owed and not footage:
             raise ValueError("it owes training, but has no footage to train on")
-        plain = {name: getattr(document, name) for name in _PLAIN}
-        return Nemesis(genomes=decode_genomes(document.genomes), footage=footage, **plain)
+        return copy_as(Nemesis, document, genomes=decode_genomes(document.genomes), footage=footage)

@@ -25,3 +25,8 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
     except OSError:
         return []
     return [path for path in paths if path.suffix.lower() == suffix and path.name[0] != "."]
+
+
+def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
+    """`files_in`, keyed by their names in lower case and without the suffix."""
+    return {path.stem.lower(): path for path in files_in(folder, suffix)}

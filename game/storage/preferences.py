@@ -8,8 +8,8 @@ import tomlkit
 from evolution.bounds import check_range
 from game.errors import check_choice
 from game.records import FileRecord
-from game.storage.decoding import convert, folded, read_toml, reading
-from game.storage.files import is_file, writing
+from game.storage.decoding import convert, folded, reading_toml
+from game.storage.files import is_file, write_file
 from game.storage.places import home
 
 FORMAT = 1
@@ -26,7 +26,7 @@ DEFAULT_KEYS = {
 
 
 class Preferences(FileRecord, frozen=True):
-    """`keys` has only those that differ from the `DEFAULT_KEYS`."""
+    """The player's settings. `keys` has only the controls that differ from the `DEFAULT_KEYS`."""
 
     volume: float = 0.8  # of shots and blows
     interface_volume: float = 0.8  # of milestones, saves and stars
@@ -50,21 +50,19 @@ class Preferences(FileRecord, frozen=True):
 
 
 def preferences_path() -> Path:
-    """Where they are kept."""
+    """The player's settings file."""
     return home() / "settings.toml"
 
 
 def load_preferences() -> Preferences:
-    """The saved ones, or the defaults if there are none."""
+    """The saved settings, or the defaults if there is no file."""
     if not is_file(path := preferences_path()):
         return Preferences()
-    data = read_toml(path, FORMAT)
-    with reading(path):
+    with reading_toml(path, FORMAT) as data:
         return convert(data, Preferences)
 
 
 def save_preferences(preferences: Preferences) -> None:
-    """Write them all, so that the file shows what there is to change."""
+    """Write every setting, even at its default, so that the file shows what there is to change."""
     values = msgspec.structs.asdict(preferences) | {"keys": preferences.bindings}
-    with writing(preferences_path()) as file:
-        file.write(tomlkit.dumps({"format": FORMAT, **values}))
+    write_file(preferences_path(), tomlkit.dumps({"format": FORMAT, **values}))

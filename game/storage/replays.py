@@ -11,9 +11,9 @@ import numpy as np
 from game.errors import InputError
 from game.modes.battle import BattleResult
 from game.modes.recording import COLUMNS, Recording
-from game.records import FileRecord
-from game.storage.decoding import read_document, reading
-from game.storage.files import MEGABYTE, free_path, writing_bytes
+from game.storage.decoding import reading
+from game.storage.documents import MAX_BYTES, Document, copy_as, reading_document
+from game.storage.files import MEGABYTE, free_path, write_file
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -21,14 +21,11 @@ from game.worlds.levels import ArenaLevel
 
 FORMAT = 1
 SUFFIX = ".replay"
-MAX_BYTES = 64 * MEGABYTE
 _MOST_UNPACKED = 256 * MEGABYTE
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
-class _Replay(FileRecord, frozen=True, kw_only=True):
-    format: int
-    kind: str
+class _Replay(Document, frozen=True, kw_only=True):
     names: tuple[str, str]
     level: dict[str, Any]
     radius: Annotated[float, msgspec.Meta(gt=0, le=100)]
@@ -43,25 +40,25 @@ def replays_folder() -> Path:
 
 
 def saved_replays() -> list[Path]:
-    """The files there, newest first."""
+    """The player's saved replay files, newest first."""
     return files_in(replays_folder(), SUFFIX)[::-1]
 
 
 def new_replay_path(recording: Recording) -> Path:
-    """A free name in that folder."""
+    """An unused path in the replays folder, named after the time and the two teams."""
     name = f"{time.strftime('%Y-%m-%d %H%M')} {recording.names[0][:14]} v {recording.names[1][:14]}"
     return free_path(replays_folder(), name, SUFFIX)
 
 
 def save_replay(recording: Recording, path: Path) -> None:
-    """Write a finished battle."""
+    """Write the recording of a finished battle to `path`."""
     with reading(path):
         data = encode_replay(recording)
-    write_replay(data, path)
+    write_file(path, data)
 
 
 def encode_replay(recording: Recording) -> bytes:
-    """What the file of a finished battle holds."""
+    """The bytes of a finished battle's replay file. Raises `InputError` if there are too many."""
     assert recording.result is not None
     frames = np.array(recording.frames, "<i2")
     frames[1:] -= frames[:-1].copy()
@@ -81,16 +78,9 @@ def encode_replay(recording: Recording) -> bytes:
     return data
 
 
-def write_replay(data: bytes, path: Path) -> None:
-    """Write what `encode_replay` gave."""
-    with writing_bytes(path) as file:
-        file.write(data)
-
-
 def load_replay(path: Path) -> Recording:
-    """Read a replay."""
-    document = read_document(path, _Replay, "replay", FORMAT, MAX_BYTES)
-    with reading(path):
+    """The recording in the file at `path`. Raises `InputError` if it cannot be used."""
+    with reading_document(path, _Replay, "replay", FORMAT) as document:
         shape = document.result.ticks + 1, len(COLUMNS), sum(document.sides)
         size = 2 * shape[0] * shape[1] * shape[2]
         if not 0 < size <= _MOST_UNPACKED:
@@ -105,11 +95,4 @@ def load_replay(path: Path) -> Recording:
         with reading("level"):
             if not isinstance(level := level_from(document.level), ArenaLevel):
                 raise ValueError("a battle needs an arena")
-    return Recording(
-        names=document.names,
-        level=level,
-        radius=document.radius,
-        split=document.sides[0],
-        frames=list(frames),
-        result=document.result,
-    )
+    return copy_as(Recording, document, level=level, split=document.sides[0], frames=list(frames))

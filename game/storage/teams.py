@@ -6,22 +6,17 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from evolution import Milestone
-from game.errors import InputError
-from game.modes.trials import BOT_SPEEDS
 from game.records import FileRecord
-from game.storage.curriculum_runs import StoredRun, restore_run, store_run
-from game.storage.decoding import Count, convert, read_document, reading
-from game.storage.files import MEGABYTE, writing_bytes
-from game.storage.genomes import check_genomes, decode_genomes, encode_genomes
+from game.storage.curriculum_runs import Stage, StoredRun, restore_run, store_run
+from game.storage.decoding import Count, convert, reading
+from game.storage.documents import Document, copy_as, reading_document, write_document
+from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
 from game.storage.levels import level_from
 from game.training.team import SquadMilestone, Team, TrainingSettings
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.pieces import SELF_PLAY
 
 FORMAT = 1
-MAX_BYTES = 64 * MEGABYTE
-
-_Stage = Annotated[int, msgspec.Meta(ge=0, lt=len(BOT_SPEEDS))]
 
 
 class _Milestone(FileRecord, frozen=True):
@@ -37,13 +32,11 @@ class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     births: Count = 0
     species_threshold: Annotated[float, msgspec.Meta(ge=0)] | None = None
     settings: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
-    stages: dict[str, _Stage] = {}  # noqa: RUF012
+    stages: dict[str, Stage] = {}  # noqa: RUF012
     run: StoredRun | None = None
 
 
-class _Team(FileRecord, frozen=True, kw_only=True):
-    format: int
-    kind: str
+class _Team(Document, frozen=True, kw_only=True):
     name: str
     level: dict[str, Any] | None = None
     other_levels: tuple[dict[str, Any], ...] = ()
@@ -54,7 +47,7 @@ class _Team(FileRecord, frozen=True, kw_only=True):
 
 
 class TeamSummary(NamedTuple):
-    """What a list of teams shows."""
+    """The facts about a team file that a list of teams shows."""
 
     name: str
     soldiers: int
@@ -65,20 +58,15 @@ class TeamSummary(NamedTuple):
 
 def save_team(team: Team, path: Path) -> None:
     """Write a team. If that fails, whatever was at `path` is still there."""
+    run = team.run or team.past_run
+    stored = store_run(run, active=run is team.run) if run else None
     document = _Team(
         format=FORMAT,
         kind="squad",
         name=team.name,
         level=msgspec.to_builtins(team.level),
         other_levels=msgspec.to_builtins(team.other_levels),
-        trainer=_Trainer(
-            team.ticks,
-            team.births,
-            team.species_threshold,
-            msgspec.to_builtins(team.settings),
-            team.stages,
-            store_run(run, run is team.run) if (run := team.run or team.past_run) else None,
-        ),
+        trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
         genomes=encode_genomes(team.genomes),
         rivals={name: encode_genomes(genomes) for name, genomes in team.rivals.items()},
         milestones=tuple(
@@ -95,23 +83,12 @@ def save_team(team: Team, path: Path) -> None:
     write_document(document, path, "remove some milestones")
 
 
-def write_document(document: FileRecord, path: Path, remedy: str) -> None:
-    """Write a team or a fighter, unless it would be too large to open again."""
-    data = msgspec.json.encode(document) + b"\n"
-    if len(data) > MAX_BYTES:
-        limit = f"{MAX_BYTES // MEGABYTE} MB"
-        raise InputError(f"{path}: not saved, as it is over the limit of {limit}; {remedy}")
-    with writing_bytes(path) as file:
-        file.write(data)
-
-
 def load_team(path: Path) -> Team:
-    """Read a team. Nothing in the file is run."""
-    document = _read(path)
-    with reading(path):
+    """The team in the file at `path`. Raises `InputError` if it cannot be used. Runs no code."""
+    with reading_document(path, _Team, "squad", FORMAT) as document:
         for number, milestone in enumerate(document.milestones, 1):
             with reading(f"milestone {number}"):
-                check_genomes(milestone.genomes)
+                split_genomes(milestone.genomes)
         genomes = decode_genomes(document.genomes)
         with reading("level"):
             level = None if document.level is None else level_from(document.level)
@@ -129,18 +106,16 @@ def load_team(path: Path) -> Team:
         with reading("trainer, settings"):
             settings = {"population": len(genomes), **document.trainer.settings}
             training = convert(settings, TrainingSettings)
-        return Team(
+        return copy_as(
+            Team,
+            document.trainer,
             name=document.name,
             genomes=genomes,
             level=level,
             other_levels=other_levels,
             milestones=milestones,
             settings=training,
-            species_threshold=document.trainer.species_threshold,
-            ticks=document.trainer.ticks,
-            births=document.trainer.births,
             rivals=rivals,
-            stages=document.trainer.stages,
             run=run if active else None,
             past_run=None if active else run,
         )
@@ -148,9 +123,8 @@ def load_team(path: Path) -> Team:
 
 def summarise(path: Path) -> TeamSummary:
     """Describe a team file without building its genomes."""
-    document = _read(path)
-    with reading(path):
-        soldiers = check_genomes(document.genomes)
+    with reading_document(path, _Team, "squad", FORMAT) as document:
+        soldiers = len(split_genomes(document.genomes))
     level = str((document.level or {}).get("name", ""))
     return TeamSummary(
         document.name, soldiers, level, len(document.milestones), document.trainer.ticks
@@ -171,7 +145,3 @@ def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
         ancestors = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
         with reading("level"):
             return SquadMilestone(ancestors, level_from(entry.level), entry.rehearsed)
-
-
-def _read(path: Path) -> _Team:
-    return read_document(path, _Team, "squad", FORMAT, MAX_BYTES)

@@ -1,20 +1,17 @@
 """How long rtNEAT, with a level's own sliders, takes to meet the damage goal of Fight or Flight."""
 
-import math
-import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run
+from game.lab.drilling import run_for
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
 from game.worlds.levels import MeleeLevel
-from game.worlds.world import TICKS_PER_SECOND
 
 _BOT_SPEED = 0.4
 _FLAG_SECONDS = 120
@@ -25,12 +22,10 @@ _PATIENCE = 40_000_000
 
 @dataclass(frozen=True)
 class LiveMeleeStudy(Experiment):
-    """The test is the mean of the whole squad, newborns included, on fresh trials."""
+    """Train until the whole squad, newborns included, averages the goal on fresh trials."""
 
     name = "live-bouts"
-
-    def conditions(self) -> Sequence[str]:
-        return [f"{task}-{start}" for task in ("fight", "flight") for start in ("fresh", "flag")]
+    conditions = ("fight-fresh", "fight-flag", "flight-fresh", "flight-flag")
 
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
@@ -40,8 +35,7 @@ class LiveMeleeStudy(Experiment):
         first = drill_recruits(
             "", level if start == "fresh" else built_in_level("flag"), TrainingSettings(), training
         )
-        for _ in range(0 if start == "fresh" else _FLAG_SECONDS * TICKS_PER_SECOND):
-            first.tick()
+        run_for(first, 0 if start == "fresh" else _FLAG_SECONDS)
         drill, goal = MeleeDrill(first.squad, level), objectives_of(level.tasks)[0].goal
 
         def damage() -> float:
@@ -63,25 +57,19 @@ class LiveMeleeStudy(Experiment):
             "curve": curve,
         }
 
-    def summarise(self, runs: dict[str, list[Run]]) -> Findings:
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
         table = [["Task and start", "Damage before", "Median steps to the goal", "Slowest"]]
         figures = {}
         for condition, group in runs.items():
-            steps = [math.inf if (n := run["steps_to_goal"]) is None else n for run in group]
-            before = statistics.median(run["damage_before"] for run in group)
-            median = statistics.median(steps)
-            figures[condition] = {"steps_to_goal": median if median < math.inf else None}
-            times = (
-                f"{n / 1e6:g} million" if n < math.inf else "never" for n in (median, max(steps))
-            )
-            table.append([condition, f"{before:.0f}", *times])
+            median, steps = group.median("steps_to_goal"), group.column("steps_to_goal")
+            slowest = None if None in steps else max(steps)
+            figures[condition] = {"steps_to_goal": median}
+            times = ("never" if n is None else f"{n / 1e6:g} million" for n in (median, slowest))
+            table.append([condition, f"{group.median('damage_before'):.0f}", *times])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, list[Run]], figure: Figure) -> None:
-        for column, (condition, group) in enumerate(runs.items(), 1):
-            axes = figure.add_subplot(1, len(runs), column)
-            for run in group:
-                axes.plot(
-                    _TEST_EVERY / 1e6 * np.arange(len(run["curve"])), run["curve"], marker="."
-                )
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        for axes, (condition, group) in panels(figure, runs.items()):
+            for curve in group.column("curve"):
+                axes.plot(_TEST_EVERY / 1e6 * np.arange(len(curve)), curve, marker=".")
             axes.set(title=condition, xlabel="Million steps", ylabel="Damage a trial")

@@ -1,0 +1,82 @@
+"""The game's JSON files: teams, fighters, nemeses, replays and the campaign's progress."""
+
+import contextlib
+import inspect
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from game.errors import InputError
+from game.records import FileRecord
+from game.storage.decoding import check_format, reading
+from game.storage.files import MEGABYTE, read_text, write_file
+
+MAX_BYTES = 64 * MEGABYTE
+
+T = TypeVar("T")
+
+
+class Document(FileRecord, frozen=True):
+    """The keys that every such file starts with."""
+
+    format: int
+    kind: str
+
+
+class _Envelope(msgspec.Struct):
+    """Those keys alone, read leniently so that a wrong one can be explained."""
+
+    format: Any = None
+    kind: Any = None
+
+
+@contextlib.contextmanager
+def reading_document(
+    path: Path, record: type[T], kind: str, newest: int, limit: int = MAX_BYTES
+) -> Iterator[T]:
+    """Yields the file as a `record`, while `reading` it. Checks its `format` and `kind` first."""
+    data, what = read_text(path, limit).encode(), "team" if kind == "squad" else kind
+    with reading(path):
+        if not re.match(rb"\s*\{", data):
+            raise ValueError(f"not a Drillyard {what}, which is a JSON object")
+        try:
+            envelope = msgspec.json.decode(data, type=_Envelope)
+        except msgspec.ValidationError:
+            raise
+        except msgspec.DecodeError as error:
+            raise ValueError(_syntax_error(data, str(error))) from None
+        if envelope.format is None:
+            raise ValueError(f"not a Drillyard {what}: the key 'format' is missing")
+        check_format(envelope.format, newest)
+        if envelope.kind != kind:
+            raise ValueError(f"kind is {envelope.kind!r:.40}, and only a {kind!r} can be used here")
+        yield msgspec.json.decode(data, type=record)
+
+
+def write_document(document: Document, path: Path, remedy: str = "") -> None:
+    """Write `document`, or refuse and suggest `remedy` if it would be too large to open again."""
+    data = msgspec.json.encode(document) + b"\n"
+    if len(data) > MAX_BYTES:
+        limit = f"{MAX_BYTES // MEGABYTE} MB"
+        raise InputError(f"{path}: not saved, as it is over the limit of {limit}; {remedy}")
+    write_file(path, data)
+
+
+def copy_as(record: type[T], source: object, /, **given: Any) -> T:
+    """A `record` with the `given` fields, and any other that `source` has under the same name."""
+    shared = (name for name in inspect.signature(record).parameters if hasattr(source, name))
+    return record(**{name: getattr(source, name) for name in shared} | given)
+
+
+def _syntax_error(data: bytes, message: str) -> str:
+    where = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message)
+    if where is None:
+        return "the file is cut short"
+    offset = int(where[2])
+    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
+    finite = not data.startswith((b"NaN", b"Infinity"), offset)
+    cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
+    return f"line {line}, column {column}: {cause}"
