@@ -3,7 +3,6 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable
 
 import pygame
 from msgspec.structs import replace
@@ -24,6 +23,7 @@ from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
 from game.ui.views import sprites
 from game.ui.views.hud import draw_banner
+from game.ui.widgets.base import Callback
 
 _FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
@@ -111,9 +111,8 @@ class App:
         self.stack.draw()
         self.capture.film(canvas.surface, seconds)
         if self.capture.recording:
-            draw_banner(
-                canvas, (canvas.rect.centerx, canvas.rect.bottom - 34), "Recording. F10 stops"
-            )
+            top = canvas.rect.centerx, canvas.rect.bottom - 34
+            draw_banner(canvas, top, "Recording. F10 stops")
         self.window.flip()
 
     def _toggle_full_screen(self) -> None:
@@ -122,7 +121,7 @@ class App:
             self.stack.change_preferences(replace(preferences, full_screen=not self._full_screen))
 
     def _handle(self, event: pygame.Event) -> None:
-        everywhere: dict[int, Callable[[], object]] = {
+        everywhere: dict[int, Callback] = {
             pygame.K_F1: lambda: show_help(self.stack),
             pygame.K_F10: self.capture.toggle_recording,
             pygame.K_F11: self._toggle_full_screen,

@@ -32,9 +32,8 @@ class Canvas:
         """Whether to leave out whatever moves only for show."""
         width, height = surface.get_size()
         fits = min(width / SMALLEST[0], height / SMALLEST[1])
-        self.scale = min(
-            fits, preferences.scale * max(1.0, min(width / _ROOMY[0], height / _ROOMY[1]))
-        )
+        roomy = max(1.0, min(width / _ROOMY[0], height / _ROOMY[1]))
+        self.scale = min(fits, preferences.scale * roomy)
         self.rect = FRect(0, 0, width / self.scale, height / self.scale)
         # Small type that is snapped to pixels spaces its letters unevenly, so it is drawn large.
         self._text_zoom = 3 if self.scale < 2 else 1
@@ -124,6 +123,10 @@ class Canvas:
         label = self._label(text, size, colour, bold, width and round(width))
         self.surface.blit(label, label.get_rect(**{anchor: self._at(at)}))
 
+    def tag(self, text: str, centre: Point, size: float, colour: Colour) -> None:
+        """A bold word or number, centred on a point."""
+        self.text(text, centre, size, colour, anchor="center", bold=True)
+
     def paragraph(
         self, text: str, rect: FRect, size: float = theme.BODY, colour: Colour = theme.MUTED
     ) -> None:
@@ -144,9 +147,8 @@ class Canvas:
 
     def _load_font(self, size: float, bold: bool) -> pygame.Font:
         name = "Inter-SemiBold.otf" if bold else "Inter-Regular.otf"
-        return pygame.Font(
-            bundled("assets") / "fonts" / name, max(1, round(size * self._text_scale))
-        )
+        path = bundled("assets") / "fonts" / name
+        return pygame.Font(path, max(1, round(size * self._text_scale)))
 
     def _render_label(
         self, text: str, size: float, colour: Colour, bold: bool, width: int | None
@@ -201,16 +203,14 @@ class Canvas:
 
         tile = smooth(2 * corner + 1, paint, outline or fill or theme.PANEL)
         box = Surface(size, pygame.SRCALPHA)
-        spans = [
-            [
-                (0, corner, 0, corner),
-                (corner, 1, corner, side - 2 * corner),
-                (corner + 1, corner, side - corner, corner),
-            ]
-            for side in size
-        ]
-        for from_x, from_w, to_x, to_w in spans[0]:
-            for from_y, from_h, to_y, to_h in spans[1]:
+
+        def spans(side: int) -> list[tuple[int, int, int, int]]:
+            """Start and length in the tile, then in the box: for a corner, the middle, a corner."""
+            middle = corner, 1, corner, side - 2 * corner
+            return [(0, corner, 0, corner), middle, (corner + 1, corner, side - corner, corner)]
+
+        for from_x, from_w, to_x, to_w in spans(size[0]):
+            for from_y, from_h, to_y, to_h in spans(size[1]):
                 piece = tile.subsurface(from_x, from_y, from_w, from_h)
                 box.blit(pygame.transform.scale(piece, (to_w, to_h)), (to_x, to_y))
         return box

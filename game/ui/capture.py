@@ -39,7 +39,7 @@ class Capture:
         self._frames = []
 
     def film(self, surface: Surface, seconds: float) -> None:
-        """Offer it a frame. A GIF ends by itself after twenty seconds."""
+        """Add `surface` to the GIF if a frame is due. A GIF ends after twenty seconds."""
         self._due -= seconds
         if self.recording and self._due <= 0:
             self._due = max(self._due, -_GIF_STEP) + _GIF_STEP

@@ -32,8 +32,7 @@ def last_words(stack: ScreenStack, error: BaseException) -> str:
 
 
 def _log(report: str) -> Path:
-    with writing(
-        path := free_path(home() / "logs", time.strftime("%Y-%m-%d %H%M%S"), ".log")
-    ) as file:
+    path = free_path(home() / "logs", time.strftime("%Y-%m-%d %H%M%S"), ".log")
+    with writing(path) as file:
         file.write(f"{platform.platform()}, Python {sys.version}\n\n{report}")
     return path

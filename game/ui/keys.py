@@ -15,12 +15,14 @@ SCANCODES: dict[str, int] = {
 }
 SECOND = "second_"
 
+_UP, _DOWN = pygame.CONTROLLER_BUTTON_DPAD_UP, pygame.CONTROLLER_BUTTON_DPAD_DOWN
+_LEFT, _RIGHT = pygame.CONTROLLER_BUTTON_DPAD_LEFT, pygame.CONTROLLER_BUTTON_DPAD_RIGHT
 # For each button: the controls that it works in play, and the key that it is in a menu.
 _BUTTONS = {
-    pygame.CONTROLLER_BUTTON_DPAD_UP: ("up", pygame.K_UP),
-    pygame.CONTROLLER_BUTTON_DPAD_DOWN: ("down", pygame.K_DOWN),
-    pygame.CONTROLLER_BUTTON_DPAD_LEFT: ("left", pygame.K_LEFT),
-    pygame.CONTROLLER_BUTTON_DPAD_RIGHT: ("right", pygame.K_RIGHT),
+    _UP: ("up", pygame.K_UP),
+    _DOWN: ("down", pygame.K_DOWN),
+    _LEFT: ("left", pygame.K_LEFT),
+    _RIGHT: ("right", pygame.K_RIGHT),
     pygame.CONTROLLER_BUTTON_A: ("light", pygame.K_RETURN),
     pygame.CONTROLLER_BUTTON_B: ("heavy", pygame.K_ESCAPE),
     pygame.CONTROLLER_BUTTON_X: ("special", pygame.K_UNKNOWN),
@@ -30,21 +32,12 @@ _BUTTONS = {
     pygame.CONTROLLER_BUTTON_START: ("", pygame.K_ESCAPE),
     pygame.CONTROLLER_BUTTON_BACK: ("", pygame.K_F1),
 }
-_AXES = {
-    pygame.CONTROLLER_AXIS_LEFTX: (
-        pygame.CONTROLLER_BUTTON_DPAD_LEFT,
-        pygame.CONTROLLER_BUTTON_DPAD_RIGHT,
-    ),
-    pygame.CONTROLLER_AXIS_LEFTY: (
-        pygame.CONTROLLER_BUTTON_DPAD_UP,
-        pygame.CONTROLLER_BUTTON_DPAD_DOWN,
-    ),
-}
+_AXES = {pygame.CONTROLLER_AXIS_LEFTX: (_LEFT, _RIGHT), pygame.CONTROLLER_AXIS_LEFTY: (_UP, _DOWN)}
 _TILT = 16_000  # of 32,767
 
 
 class Keys:
-    """Raises `ValueError` if a binding names no key."""
+    """Maps keys to controls such as "up" or "attack". Raises `ValueError` for an unknown key."""
 
     def __init__(self, bindings: Mapping[str, str]) -> None:
         for key in bindings.values():
@@ -56,13 +49,12 @@ class Keys:
         """The control that a key event works, or nothing."""
         if event.type not in (pygame.KEYDOWN, pygame.KEYUP):
             return ""
-        shortcut = event.type == pygame.KEYDOWN and event.mod & (
-            pygame.KMOD_CTRL | pygame.KMOD_META
-        )
-        return "" if shortcut else getattr(event, "control", self._controls.get(event.scancode, ""))
+        if event.type == pygame.KEYDOWN and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            return ""  # a shortcut
+        return getattr(event, "control", self._controls.get(event.scancode, ""))
 
     def name(self, control: str) -> str:
-        """Its key, as a hint shows it."""
+        """The name of a control's key, as a hint shows it."""
         return self._bindings[control].replace("_", " ").title()
 
     def cross(self, prefix: str = "") -> str:

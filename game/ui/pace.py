@@ -12,7 +12,7 @@ _FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn rega
 
 
 class Pace:
-    """A speed, a pause, and the part of a tick that is owed."""
+    """A clock that can be paused and sped up. It carries part of a tick between frames."""
 
     def __init__(self, speed: float = 1.0, rate: int = TICKS_PER_SECOND) -> None:
         self.rate = rate  # ticks a second at 1x
@@ -26,6 +26,11 @@ class Pace:
     def blend(self) -> float:
         """How far to draw things between the last tick (0) and this one (1)."""
         return 1.0 if self.paused or self.speed > SPEEDS[1] else self._owed
+
+    @property
+    def audible(self) -> bool:
+        """Whether it is slow enough for sounds to mean anything."""
+        return self.speed <= SPEEDS[1]
 
     def run(self, seconds: float, tick: Callable[[], object]) -> None:
         """Call `tick` as often as `seconds` are worth. Ticks that do not fit are dropped."""

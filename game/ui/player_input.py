@@ -22,7 +22,7 @@ class PlayerInput:
         self._tapped = False  # a press shorter than a tick still attacks
 
     def handle(self, event: pygame.Event) -> str:
-        """Take a key event if it is one of the seat's, and name its control."""
+        """Take a key event that moves or attacks. Returns its control, or "" for any other."""
         control = self._stack.keys.control(event)
         if hasattr(event, "control") and control.endswith("light"):  # a gamepad's first button
             control = "attack"

@@ -13,7 +13,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import Keys
 from game.ui.sound import Sounds
-from game.ui.widgets import Layer
+from game.ui.widgets.layer import Layer
 
 _TOAST_WIDTH = 440
 
@@ -107,6 +107,10 @@ class ScreenStack:
         if (before.scale, before.reduced_motion) != (preferences.scale, preferences.reduced_motion):
             self.resize(self.canvas.surface)
 
+    def new_seed(self) -> int:
+        """A seed drawn from the game's generator."""
+        return int(self.rng.integers(2**31))
+
     def toast(self, message: str) -> None:
         """Show a message for as long as it takes to read."""
         self.message, self._message_left = message, 2.0 + len(message) / 18
@@ -144,6 +148,5 @@ class ScreenStack:
         box = FRect(0, 0, width + 28, canvas.paragraph_height(self.message, width) + 18)
         box.midbottom = canvas.rect.centerx, canvas.rect.bottom - 92
         canvas.box(box, theme.CONTROL, theme.BLUE, radius=8)
-        canvas.paragraph(
-            self.message, FRect(box.left + 14, box.top + 9, width, 0), colour=theme.TEXT
-        )
+        inside = FRect(box.left + 14, box.top + 9, width, 0)
+        canvas.paragraph(self.message, inside, colour=theme.TEXT)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 import pygame
+from pygame import FRect
 
 from game.play.editor import Editor
 from game.ui import theme
@@ -12,7 +13,7 @@ from game.ui.editing.toolbar import TOOLS
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import sprite
 from game.ui.views.viewport import ARROWS, Viewport
-from game.ui.widgets import Look
+from game.ui.widgets.base import Look, Widget
 from game.worlds.geometry import Point
 from game.worlds.pieces import Wall
 
@@ -20,43 +21,42 @@ _GRAB = 12.0  # layout units
 _CURSOR_STEP = 8.0
 
 
-class EditorInput:
-    """A click on nothing goes to `missed`, and a drag from nothing pans the view."""
+class EditorInput(Widget):
+    """Passes clicks and keys to the `editor`, and draws the cursor. Dragging bare ground pans."""
 
-    def __init__(
-        self,
-        stack: ScreenStack,
-        editor: Editor,
-        viewport: Viewport,
-        missed: Callable[[Point], object],
-    ) -> None:
-        self._stack, self._editor, self._viewport, self._missed = stack, editor, viewport, missed
+    def __init__(self, stack: ScreenStack, editor: Editor, viewport: Viewport) -> None:
+        super().__init__(FRect(), "Arena")
+        self.viewport = viewport
+        self.on_ground_click: Callable[[Point], object] = lambda _: None
+        """Called with the world point of a click that the editor has no use for."""
+        self._stack, self._editor = stack, editor
         self._cursor: Point | None = None
         self._by_keyboard = False
 
     def press(self, at: Point, button: int) -> None:
         """Use the tool; or with the right button, delete."""
         self._cursor, self._by_keyboard = at, False
-        camera = self._viewport.camera
+        camera = self.viewport.camera
         world, reach = camera.to_world(*at), _GRAB / camera.zoom
         with self._refusals():
             if button == pygame.BUTTON_RIGHT:
                 self._editor.erase(world, reach)
             elif button == pygame.BUTTON_LEFT and not self._editor.press(world, reach):
-                self._missed(world)
+                self.on_ground_click(world)
 
     def move(self, at: Point, dragging: bool) -> None:
-        """The mouse, or the cursor, has moved."""
         last, self._cursor, self._by_keyboard = self._cursor or at, at, False
         if dragging and self._editor.busy:
             with self._refusals():
-                self._editor.move(self._viewport.camera.to_world(*at))
+                self._editor.move(self.viewport.camera.to_world(*at))
         elif dragging:
-            self._viewport.pan(last[0] - at[0], last[1] - at[1])
+            self.viewport.pan(last[0] - at[0], last[1] - at[1])
 
     def scroll(self, steps: int) -> None:
-        """Zoom about the cursor."""
-        self._viewport.zoom_by(steps, self._cursor)
+        self.viewport.zoom_by(steps, self._cursor)
+
+    def release(self, at: Point) -> None:
+        self.put_down()
 
     def put_down(self) -> None:
         """End any drag."""
@@ -72,13 +72,13 @@ class EditorInput:
         """The arrows move the cursor, Enter clicks and Delete deletes. True if it was one."""
         if event.type != pygame.KEYDOWN:
             return False
-        rect, editor = self._viewport.camera.rect, self._editor
+        rect, editor = self.viewport.camera.rect, self._editor
         x, y = self._cursor or rect.center
         if event.key in ARROWS:
             step = _CURSOR_STEP * (5 if event.mod & pygame.KMOD_SHIFT else 1)
             x, y = x + step * ARROWS[event.key][0], y + step * ARROWS[event.key][1]
             inside = min(max(x, rect.left), rect.right), min(max(y, rect.top), rect.bottom)
-            self._viewport.pan(x - inside[0], y - inside[1])
+            self.viewport.pan(x - inside[0], y - inside[1])
             self.move(inside, dragging=editor.busy)
         elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
             done = editor.busy or editor.tool not in ("select", "wall")
@@ -95,7 +95,7 @@ class EditorInput:
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         """Show what a click would do."""
-        editor, camera, cursor = self._editor, self._viewport.camera, self._cursor
+        editor, camera, cursor = self._editor, self.viewport.camera, self._cursor
         if not cursor or not (look.focused if self._by_keyboard else look.hovered or editor.busy):
             return
         if editor.sketch:

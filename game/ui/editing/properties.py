@@ -9,19 +9,10 @@ from pygame import FRect
 from game.play.level_draft import LevelDraft, converted
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog, ask_name
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Slider,
-    Switch,
-    Widget,
-    columns,
-    grid,
-    heading,
-    paragraph,
-)
-from game.ui.widgets.controls import signed
+from game.ui.screens.dialogs import DialogBody, ask_name, show_sheet
+from game.ui.widgets.base import Cutter, Widget, columns, grid
+from game.ui.widgets.controls import Button, Switch, heading, paragraph
+from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.pieces import Enemy, Flag, Spawn
@@ -33,10 +24,13 @@ Change = Callable[[str, Callable[[ArenaLevel], ArenaLevel]], object]
 def build(
     column: Cutter, stack: ScreenStack, draft: LevelDraft, change: Change
 ) -> Iterator[Widget]:
-    """The panel's widgets."""
+    """The panel's widgets, cut from `column`. Every edit of `draft` goes through `change`."""
 
     def setting(what: str, **fields: object) -> None:
         change(what, lambda level: level.changed(**fields))
+
+    def set_lifetime(seconds: float) -> None:
+        setting("the time", lifetime=seconds)
 
     yield heading(column.top(16, 6), "Kind")
     for cell, kind in zip(columns(column.top(30, 14), 3, 4), _KINDS, strict=True):
@@ -46,17 +40,11 @@ def build(
     for axis, name in enumerate(("Width", "Height")):
         get = partial(lambda axis: draft.level.size[axis], axis)
         put = partial(lambda axis, side: change("the size", partial(_sized, axis, side)), axis)
-        yield Slider(column.top(33, 8), name, get, put, (300, 2_000), 50, "{:g}".format)
+        yield Slider(column.top(33, 8), name, get, put, Scale(300, 2_000, 50))
     drill = isinstance(draft.level, DrillLevel)
-    yield Slider(
-        column.top(33, 8),
-        "Lifetime" if drill else "Time limit",
-        lambda: draft.level.lifetime,
-        lambda seconds: setting("the time", lifetime=seconds),
-        (2, 60) if drill else (10, 300),
-        1 if drill else 5,
-        "{:g} s".format,
-    )
+    name = "Lifetime" if drill else "Time limit"
+    scale = Scale(2, 60, 1, SECONDS) if drill else Scale(10, 300, 5, SECONDS)
+    yield Slider(column.top(33, 8), name, lambda: draft.level.lifetime, set_lifetime, scale)
     yield _scatter_slider(column.top(33, 14), draft, change)
 
     def describe() -> None:
@@ -65,9 +53,9 @@ def build(
 
     yield Button(column.top(30, 6), "Description…", describe)
     rewards, goal = partial(_rewards, draft, setting), partial(_goal, draft, setting)
-    for title, body, height in (("Starting sliders", rewards, 225), ("Goal", goal, 215)):
-        dialog = partial(Dialog, stack, title, dismiss="Close", body=body, body_height=height)
-        show = partial(lambda dialog: stack.open(dialog()), dialog)
+    bodies = {"Starting sliders": DialogBody(rewards, 225), "Goal": DialogBody(goal, 215)}
+    for title, body in bodies.items():
+        show = partial(show_sheet, stack, title, "", body)
         yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
     column.top(8)
     yield paragraph(column.rest, _KINDS[type(draft.level)], theme.SMALL)
@@ -95,17 +83,12 @@ def _scatter_slider(rect: FRect, draft: LevelDraft, change: Change) -> Slider:
             draft.editor.touched = new = replace(old, scatter=scatter)
             change("the scatter", lambda level: level.swap(old, new))
 
-    return Slider(
-        rect,
-        "Scatter",
-        lambda: post.scatter if (post := touched()) else 0.0,
-        put,
-        (0, 400),
-        10,
-        "{:g}".format,
-        tip="Of the spawn, flag or enemy that you last touched: how far off its place is drawn.",
-        enabled=lambda: touched() is not None,
-    )
+    def get() -> float:
+        return piece.scatter if (piece := touched()) else 0.0
+
+    tip = "Of the spawn, flag or enemy that you last touched: how far off its place is drawn."
+    scale = Scale(0, 400, 10)
+    return Slider(rect, "Scatter", get, put, scale, tip=tip, enabled=lambda: touched() is not None)
 
 
 def _rewards(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
@@ -116,7 +99,7 @@ def _rewards(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> It
     cells = grid(rect, 2, -(-len(REWARDS) // 2), 14)
     for cell, (name, reward) in zip(cells, REWARDS.items(), strict=False):
         get = partial(lambda name: draft.level.rewards.get(name, 0.0), name)
-        yield Slider(cell, reward.label, get, partial(put, name), (-1, 1), 0.1, signed)
+        yield Slider(cell, reward.label, get, partial(put, name), WEIGHT)
 
 
 def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
@@ -130,17 +113,12 @@ def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Itera
         chosen = tuple(each for each in SKILLS if (on if each == name else each in skills()))
         setting("the goal", goal=Goal(chosen, share()) if chosen else None)
 
+    def set_share(value: float) -> None:
+        setting("the goal", goal=Goal(skills(), value))
+
     rows = Cutter(rect)
     for name, skill in SKILLS.items():
         wanted = partial(lambda name: name in skills(), name)
         yield Switch(rows.top(30, 4), f"They must {skill.phrase}", wanted, partial(put, name))
-    yield Slider(
-        rows.bottom(33),
-        "Share of the squad",
-        share,
-        lambda value: setting("the goal", goal=Goal(skills(), value)),
-        (0.05, 1),
-        0.05,
-        "{:.0%}".format,
-        enabled=lambda: bool(skills()),
-    )
+    cell, scale = rows.bottom(33), SHARE._replace(low=0.05)
+    yield Slider(cell, "Share of the squad", share, set_share, scale, enabled=lambda: any(skills()))

@@ -1,15 +1,14 @@
 """The buttons for the editor's tools."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from pygame import FRect
 
 from game.play.editor import Editor
 from game.ui import theme
-from game.ui.widgets import Button, Cutter, Widget
-from game.ui.widgets.base import Live
+from game.ui.widgets.base import Cutter, Live, Widget
+from game.ui.widgets.controls import option
 from game.ui.widgets.transport import icon
 
 
@@ -48,19 +47,14 @@ def tool_buttons(
     editor: Editor,
     names: Sequence[str],
     choose: Callable[[str], object],
-    enabled: Live[bool],
+    enabled: Live[bool] = True,
 ) -> Iterator[Widget]:
     """The editor's tools, at the right of `rect`."""
     width = min(34.0, rect.width / len(names))
     row = Cutter(Cutter(rect).right(width * len(names)))
     for name in names:
-        tool = TOOLS[name]
-        yield Button(
-            row.left(width - 2, 2),
-            f"Tool: {name}",
-            partial(choose, name),
-            tip=tool.tip,
-            enabled=enabled,
-            selected=partial(lambda name: editor.tool == name, name),
-            icon=icon(tool.shape, _TOOL_COLOURS.get(name)),
+        face, tip = icon(TOOLS[name].shape, _TOOL_COLOURS.get(name)), TOOLS[name].tip
+        cell, title = row.left(width - 2, 2), f"Tool: {name}"
+        yield option(
+            cell, title, name, lambda: editor.tool, choose, tip=tip, enabled=enabled, icon=face
         )

@@ -2,24 +2,25 @@
 
 from typing import Generic
 
-import pygame
 from pygame import FRect
 
 from game.jobs.background import BackgroundRunner, SomeTrainer
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
-from game.ui.widgets import Button, Key, Shortcuts, Widget
+from game.ui.widgets.base import Widget
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layer import Shortcuts
 
 
 class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
-    """Keeps its `trainer` going until it is paused. Put another in its place at any time."""
+    """Steps its `trainer` in a worker until paused. The trainer can be swapped at any time."""
 
     trainer: SomeTrainer
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self.paused = False
-        self._runner = BackgroundRunner(self._mourn_worker)
+        self._runner = BackgroundRunner(self._on_worker_death)
 
     def update(self, seconds: float) -> None:
         if not self.paused and (trainer := self._runner.advance(self.trainer)):
@@ -27,7 +28,7 @@ class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
             self._replot()
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {Key(pygame.K_SPACE): self._toggle_pause}
+        return super().shortcuts() | {"space": self._toggle_pause}
 
     def _pause_button(self, rect: FRect) -> Widget:
         return Button(rect, lambda: "Resume" if self.paused else "Pause", self._toggle_pause)
@@ -38,6 +39,6 @@ class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
     def _toggle_pause(self) -> None:
         self.paused = not self.paused
 
-    def _mourn_worker(self) -> None:
+    def _on_worker_death(self) -> None:
         self.paused = True
         self._stack.toast("The training process died. Press Resume to carry on from here.")

@@ -1,41 +1,31 @@
 """Watching a battle or a replay. A battle is recorded as it goes, so both can be wound back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pygame
 
 from game.modes.recording import Playback, Recorder, Recording
 from game.storage import replays
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import SPEEDS, Pace
+from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, status_bar
+from game.ui.screens.chrome import Screen, side_panel, status_bar
 from game.ui.screens.dialogs import pick, telling
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera
-from game.ui.views.verdict import draw_counts, draw_verdict
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Item,
-    Key,
-    Picture,
-    Shortcuts,
-    Slider,
-    Widget,
-    columns,
-    label,
-    panel,
-)
+from game.ui.widgets.base import Callback, Cutter, Widget, columns
+from game.ui.widgets.controls import Button, heading
+from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.listing import Item
 from game.ui.widgets.map_view import MapView
-from game.ui.widgets.transport import time_controls
+from game.ui.widgets.scoreboard import tally, verdict
+from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.transport import time_controls, time_keys
 from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks
@@ -45,10 +35,7 @@ class BattleScreen(Screen):
     """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`."""
 
     def __init__(
-        self,
-        stack: ScreenStack,
-        source: Recording | Recorder,
-        rematch: Callable[[], object] | None = None,
+        self, stack: ScreenStack, source: Recording | Recorder, rematch: Callback | None = None
     ) -> None:
         super().__init__(stack)
         self._live = source if isinstance(source, Recorder) else None
@@ -70,7 +57,7 @@ class BattleScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self.pace.run(seconds, self._tick)
-        self._view.update(seconds, self._stack.sounds if self.pace.speed <= 4 else None)
+        self._view.update(seconds, self._stack.sounds if self.pace.audible else None)
         unit, view = self.playback.units[self._followed], self._map.viewport
         if view.following and unit.health <= 0:
             self._follow_nearest((unit.x, unit.y))
@@ -79,19 +66,13 @@ class BattleScreen(Screen):
             self.rebuild()
 
     def shortcuts(self) -> Shortcuts:
-        return {
-            Key(pygame.K_SPACE): self.pace.toggle_pause,
-            Key(pygame.K_PERIOD): self._step,
-            **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
-            **self._map.viewport.shortcuts(),
-            Key(pygame.K_f): self._map.viewport.toggle_following,
-            Key(pygame.K_r): self._again,
-            Key(pygame.K_ESCAPE): self.leave,
-        }
+        own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
+        return time_keys(self.pace, self._step) | self._map.viewport.shortcuts() | own
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         self._built_at_end, page, result = self.at_end, Cutter(canvas.rect), self.recording.result
-        status, side = page.bottom(28, 1), page.right(290)
+        status = page.bottom(28, 1)
+        column = yield from side_panel(page)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(34, 8))
         self._map.rect = middle.rest
@@ -99,47 +80,19 @@ class BattleScreen(Screen):
         yield from time_controls(strip, self.pace, self._step)
         strip.left(12)
         length = result.ticks if result else self._live.battle.time_limit if self._live else 1
-        yield Slider(
-            strip.rest,
-            "Time",
-            lambda: self.playback.tick,
-            self._seek,
-            (0, max(length, 1)),
-            _SEEK_STEP,
-            clock_time,
-        )
-        yield panel(side)
-        column, names = Cutter(side, 16), self.recording.names
-        yield label(
-            column.top(18, 8),
-            self.recording.level.name.upper(),
-            theme.SMALL,
-            theme.MUTED,
-            bold=True,
-        )
+        scale = Scale(0, max(length, 1), _SEEK_STEP, clock_time)
+        yield Slider(strip.rest, "Time", lambda: self.playback.tick, self._seek, scale)
+        names = self.recording.names
+        yield heading(column.top(18, 8), self.recording.level.name)
         sizes = self.playback.split, len(self.playback.units) - self.playback.split
-        yield Picture(
-            column.top(84, 8),
-            lambda canvas, rect: draw_counts(canvas, rect, names, self.playback.survivors, sizes),
-        )
+        yield tally(column.top(84, 8), names, lambda: self.playback.survivors, sizes)
         (save, leave), again = columns(column.bottom(32, 8), 2, 8), column.bottom(32, 8)
         if result and self.at_end:
             loser = 0 if result.winner is None else 1 - result.winner
-            yield Picture(
-                column.rest, lambda canvas, rect: draw_verdict(canvas, rect, result, names, loser)
-            )
-        yield Button(
-            again,
-            "Rematch (R)" if self._rematch else "Watch again (R)",
-            self._again,
-            primary=self.at_end,
-        )
-        yield Button(
-            save,
-            "Save replay",
-            self._save,
-            enabled=lambda: bool(self.recording.result) and not self._saved,
-        )
+            yield from verdict(column.rest, result, names, loser)
+        title = "Rematch (R)" if self._rematch else "Watch again (R)"
+        yield Button(again, title, self._again, primary=self.at_end)
+        yield Button(save, "Save replay", self._save, enabled=self._can_save)
         yield Button(leave, "Back", self.leave)
         keys = "Space pauses  ·  1 to 4 set the speed  ·  the wheel zooms  ·  a click follows"
         yield from status_bar(self._stack, status, keys)
@@ -180,6 +133,9 @@ class BattleScreen(Screen):
         else:
             self.playback.seek(0)
             self.pace.paused = False
+
+    def _can_save(self) -> bool:
+        return self.recording.result is not None and not self._saved
 
     def _save(self) -> None:
         with telling(self._stack, "The replay was not saved"):

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from pygame import FRect
-
 from game.control.brains import fill_slots
 from game.modes.battle import SIDE, Battle
 from game.modes.recording import Recorder
@@ -25,18 +23,10 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.sparring import SparringScreen
 from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Picture,
-    Slider,
-    Switch,
-    Widget,
-    columns,
-    heading,
-    label,
-)
+from game.ui.widgets.base import Cutter, Picture, Widget, centred, columns
+from game.ui.widgets.controls import Button, heading, label, switch_for
+from game.ui.widgets.layer import Help
+from game.ui.widgets.slider import Scale, Slider
 from game.worlds.levels import BattleMap, Level
 
 
@@ -74,7 +64,7 @@ _MODES = {
 
 
 class BattleSetup(Screen):
-    """`mode` is battle, sparring or territory."""
+    """Chooses two teams, their sizes and a map. `mode` is battle, sparring or territory."""
 
     starts_focused = True
 
@@ -92,47 +82,32 @@ class BattleSetup(Screen):
         return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
-        frame = FRect(0, 0, 860, 500)
-        frame.center = canvas.rect.center
-        page = Cutter(frame)
+        page = Cutter(centred(canvas.rect, 860, 500))
         yield label(page.top(44), self._name.title(), 32, bold=True)
         yield label(page.top(24, 18), self._mode.about, 15, theme.MUTED)
         buttons = Cutter(page.bottom(38, 16))
         sides, ground = map(Cutter, columns(page.rest, 2, 40))
+        most = SIDE if self._sparring else 2 * SIDE
         for side, title in enumerate(self._mode.sides):
             yield heading(sides.top(20, 4), title)
-            yield Button(
-                sides.top(36, 8),
-                self.teams[side].name,
-                partial(self._pick_team, side),
-                name=title,
-                tip="Choose a team",
-            )
+            name, choose = self.teams[side].name, partial(self._pick_team, side)
+            yield Button(sides.top(36, 8), name, choose, name=title, tip="Choose a team")
+            fewest = 0 if self._sparring and side else 1
             yield Slider(
                 sides.top(33, 22),
                 "Soldiers",
                 partial(self.counts.__getitem__, side),
                 partial(self._set_count, side),
-                (0 if self._sparring and side else 1, SIDE if self._sparring else 2 * SIDE),
-                1,
-                lambda count: f"{count:g}" if count else "None: you fight alone",
+                Scale(fewest, most, 1, lambda n: f"{n:g}" if n else "None: you fight alone"),
                 name=f"{title}: soldiers",
                 tip="A team with too few brains fields them again from the top.",
             )
         if self._sparring:
-            yield Switch(
-                sides.top(28),
-                "They evolve against you",
-                lambda: self.evolving,
-                partial(setattr, self, "evolving"),
-            )
+            yield switch_for(sides.top(28), "They evolve against you", self, "evolving")
         yield heading(ground.top(20, 4), "Map")
-        yield Button(
-            ground.top(36, 10), self.level.name, self._pick_map, name="Map", tip=self.level.about
-        )
-        yield Picture(
-            ground.rest, lambda canvas, rect: draw_map(canvas, rect, self.level, self._ground)
-        )
+        cell, level = ground.top(36, 10), self.level
+        yield Button(cell, level.name, self._pick_map, name="Map", tip=level.about)
+        yield Picture(ground.rest, partial(draw_map, level=level, ground=self._ground))
         yield Button(buttons.left(160, 10), "Start", self.start, primary=True)
         yield Button(buttons.left(100), "Back", self.leave)
 
@@ -145,9 +120,8 @@ class BattleSetup(Screen):
             self.counts[side] = self.counts[side] or 3
             self.rebuild()
 
-        pickers.pick_team(
-            self._stack, "Choose a team", lambda path: pickers.open_team(self._stack, path, take)
-        )
+        load = partial(pickers.open_team, self._stack, then=take)
+        pickers.pick_team(self._stack, "Choose a team", load)
 
     def _pick_map(self) -> None:
         def take(chosen: pickers.Chosen) -> None:
@@ -168,9 +142,8 @@ class BattleSetup(Screen):
         sides = fill_slots(count, one.genomes), fill_slots(other_count, other.genomes)
         if self._sparring:
             partners = SparringPartners(one, count, rng, self.evolving)
-            stack.show(
-                SparringScreen(stack, Sparring(self.level, partners, sides[1], rng), partners)
-            )
+            sparring = Sparring(self.level, partners, sides[1], rng)
+            stack.show(SparringScreen(stack, sparring, partners))
         elif self._name == "territory":
             territory = Territory.between(self.level, *sides, rng)
             stack.show(TerritoryScreen(stack, territory, ("You", other.name), self.start))

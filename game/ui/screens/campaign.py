@@ -1,11 +1,9 @@
 """The list of missions. None is locked."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-
-from pygame import FRect
 
 from game.errors import InputError
 from game.play.campaign import MissionSession
@@ -15,10 +13,12 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, status_bar, top_bar
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import Dialog, discard, toasting
 from game.ui.screens.mission import MissionScreen, draw_stars
-from game.ui.widgets import Button, Cutter, Help, Look, Widget, grid, label
+from game.ui.widgets.base import Callback, Cutter, Look, Widget, centred, grid
 from game.ui.widgets.cards import Card
+from game.ui.widgets.controls import Button, label
+from game.ui.widgets.layer import Help
 
 _ABOUT = (
     "One squad carries through from mission to mission, and is saved whenever you leave one. Play "
@@ -35,7 +35,7 @@ class _MissionCard(Card):
 
 
 def play_on(stack: ScreenStack) -> None:
-    """The one obvious way in: the first lesson for a newcomer, and the list for anyone else."""
+    """Open the campaign: at its first mission for a newcomer, and at the list for anyone else."""
     try:
         stars = campaign.load_stars()
     except InputError as error:
@@ -47,7 +47,7 @@ def play_on(stack: ScreenStack) -> None:
 
 
 def start_mission(stack: ScreenStack, mission: Mission) -> None:
-    """Take the campaign's squad there."""
+    """Open a mission with the campaign's squad, or say why the squad cannot be loaded."""
     try:
         team = campaign.load_squad()
     except InputError as error:
@@ -64,21 +64,10 @@ def start_mission(stack: ScreenStack, mission: Mission) -> None:
     stack.visit(MissionScreen(stack, session, move_on))
 
 
-def _offer_trash(
-    stack: ScreenStack, error: InputError, path: Path, retry: Callable[[], object]
-) -> None:
-    def set_aside() -> None:
-        try:
-            library.discard(path)
-        except InputError as failure:
-            stack.toast(str(failure))
-        else:
-            retry()
-
+def _offer_trash(stack: ScreenStack, error: InputError, path: Path, retry: Callback) -> None:
     text = f"{error}\nThe file has not been changed. It can be moved to the trash folder."
-    stack.open(
-        Dialog(stack, "The campaign cannot be opened", text, {"Go on without it": set_aside})
-    )
+    choices = {"Go on without it": partial(discard, stack, path, retry)}
+    Dialog(stack, "The campaign cannot be opened", text, choices).show()
 
 
 class CampaignScreen(Screen):
@@ -107,14 +96,12 @@ class CampaignScreen(Screen):
         total = f"{earned} of {STARS * len(missions)} stars"
         yield label(row.right(140), total, colour=theme.YELLOW, anchor="midright", bold=True)
         yield label(row.rest, "Campaign", 15, bold=True)
-        status, frame = page.bottom(28), FRect(0, 0, 990, 530)
-        frame.center = page.rest.center
+        status = page.bottom(28)
+        frame = centred(page.rest, 990, 530)
         upcoming = next((each for each in missions if not self.stars.get(each.key)), None)
         for number, (cell, mission) in enumerate(zip(grid(frame, 4, 4), missions, strict=False), 1):
-            start, title = (
-                partial(start_mission, self._stack, mission),
-                f"{number}. {mission.level.name}",
-            )
+            start = partial(start_mission, self._stack, mission)
+            title = f"{number}. {mission.level.name}"
             card = _MissionCard(cell, title, mission.level, start, "Next" * (mission is upcoming))
             card.stars = self.stars.get(mission.key, 0)
             yield card
@@ -122,12 +109,10 @@ class CampaignScreen(Screen):
 
     def _ask_new_squad(self) -> None:
         def retire() -> None:
-            try:
+            with toasting(self._stack):
                 if files.is_file(campaign.squad_path()):
                     library.discard(campaign.squad_path())
                 self._stack.toast("The next mission will start with recruits.")
-            except InputError as error:
-                self._stack.toast(str(error))
 
         text = "The present one goes to the trash folder. Your stars stay."
-        self._stack.open(Dialog(self._stack, "Start a new squad?", text, {"New squad": retire}))
+        Dialog(self._stack, "Start a new squad?", text, {"New squad": retire}).show()

@@ -1,17 +1,17 @@
 """What every screen has: a bar along the top, a line of hints, and help."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog
-from game.ui.widgets import Button, Cutter, Key, Layer, Picture, Shortcuts, Widget, label, panel
-from game.ui.widgets.base import Live
+from game.ui.screens.dialogs import DialogBody, show_sheet
+from game.ui.widgets.base import Callback, Cutter, Live, Picture, Widget
+from game.ui.widgets.controls import Button, label, panel
+from game.ui.widgets.layer import Layer, Shortcuts
 
 _EVERYWHERE = {
     "Tab, arrows": "Move between controls",
@@ -31,25 +31,29 @@ class Screen(Layer):
         self._stack = stack
 
     def shortcuts(self) -> Shortcuts:
-        return {Key(pygame.K_ESCAPE): self.leave}
+        return {"escape": self.leave}
 
     def leave(self) -> None:
         """Go back, once nothing would be lost."""
         self.before_leaving(self._stack.go_home)
 
 
-def top_bar(
-    page: Cutter, back: Callable[[], object], name: str = "Back"
-) -> Generator[Widget, None, Cutter]:
-    """Cut it from `page`, with its way back. Returns the room that is left in it."""
+def top_bar(page: Cutter, back: Callback, name: str = "Back") -> Generator[Widget, None, Cutter]:
+    """Cut a bar from the top of `page`, with a button for `back`. Returns the room left in it."""
     yield panel(rect := page.top(48, 1))
     row = Cutter(rect.inflate(-2 * theme.PAD, -16))
     yield Button(row.left(62, 18), name, back, tip="Esc")
     return row
 
 
+def side_panel(page: Cutter) -> Generator[Widget, None, Cutter]:
+    """Cut a panel from the right of `page`. Returns the room inside it."""
+    yield panel(rect := page.right(290))
+    return Cutter(rect, 16)
+
+
 def status_bar(stack: ScreenStack, rect: FRect, hints: Live[str]) -> Iterator[Widget]:
-    """The keys that work now, and the way to the rest."""
+    """A line of `hints` about the keys that work now, and the Help button."""
     yield panel(rect)
     line = Cutter(rect.inflate(-2 * theme.PAD, -6))
     yield Button(line.right(76, 10), "Help (F1)", partial(show_help, stack))
@@ -70,7 +74,5 @@ def show_help(stack: ScreenStack) -> None:
             canvas.text(key, (x, y), bold=True, width=122)
             canvas.text(meaning, (x + 128, y), colour=theme.MUTED, width=rect.width / 2 - 136)
 
-    table, height = Picture(FRect(), paint), 25 * rows
-    stack.open(
-        Dialog(stack, "Help", about, dismiss="Close", body=table, body_height=height, width=820)
-    )
+    table = DialogBody(Picture(FRect(), paint), 25 * rows)
+    show_sheet(stack, "Help", about, table, width=820)

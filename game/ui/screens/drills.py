@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
-from pygame import FRect
-
 from game.play.session import TrainingSession, new_squad
 from game.training.team import Team
 from game.ui.canvas import Canvas
@@ -14,15 +11,16 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.widgets import Button, Cutter, Help, Key, Shortcuts, Widget, grid, label
+from game.ui.widgets.base import Cutter, Widget, centred, grid
 from game.ui.widgets.cards import Card
+from game.ui.widgets.controls import Button, label
+from game.ui.widgets.layer import Help, Shortcuts
 
 
 def train_new(stack: ScreenStack, chosen: pickers.Chosen) -> None:
     """Open the drill screen with recruits."""
-    stack.show(
-        DrillScreen(stack, TrainingSession(new_squad(chosen.level, stack.rng, chosen.rivals)))
-    )
+    drill = new_squad(chosen.level, stack.rng, chosen.rivals)
+    stack.show(DrillScreen(stack, TrainingSession(drill)))
 
 
 def train_saved(stack: ScreenStack, path: Path, recovered: bool = False) -> None:
@@ -50,8 +48,7 @@ class Drills(Screen):
         self._drills = pickers.built_in_drills()
 
     def shortcuts(self) -> Shortcuts:
-        load = partial(choose_saved, self._stack)
-        return {Key(pygame.K_ESCAPE): self.leave, Key(pygame.K_o, command=True): load}
+        return super().shortcuts() | {"ctrl+o": partial(choose_saved, self._stack)}
 
     def help(self) -> Help:
         about = "Each drill starts fifty recruits. Once there, its tabs move them to any other."
@@ -65,8 +62,8 @@ class Drills(Screen):
         pick = partial(pickers.pick_level, stack, partial(train_new, stack))
         yield Button(more, "More drills", pick, tip="Your own levels, and self-play on battle maps")
         yield label(row.rest, "Train a new squad", 15, bold=True)
-        status, frame = page.bottom(28), FRect(0, 0, 990, 396)
-        frame.center = page.rest.center
+        status = page.bottom(28)
+        frame = centred(page.rest, 990, 396)
         for index, (cell, level) in enumerate(zip(grid(frame, 4, 3), self._drills, strict=True)):
             # The first drill starts unrewarded, as setting its slider is the first thing to learn.
             chosen = pickers.Chosen(level if index else level.changed(rewards={}), {})

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
-from pygame import FRect
-
 from game.errors import InputError
 from game.play.level_draft import BLANK, LevelDraft
 from game.play.session import TrainingSession, new_squad
@@ -20,24 +17,14 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.chrome import Screen, status_bar, top_bar
-from game.ui.screens.dialogs import Dialog, ask_name, telling
+from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views import viewport
 from game.ui.views.ground import Ground, draw_plan
 from game.ui.views.viewport import Viewport
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Look,
-    Shortcuts,
-    Switch,
-    Widget,
-    label,
-    panel,
-)
-from game.worlds.geometry import Point
+from game.ui.widgets.base import Callback, Cutter, Look, Widget
+from game.ui.widgets.controls import Button, Switch, label, panel
+from game.ui.widgets.layer import Help, Shortcuts
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, MeleeLevel, TerritoryMap
 
 _GRID = 25.0
@@ -47,34 +34,17 @@ _ABOUT = (
 )
 
 
-class _Sheet(Widget):
-    """The level with nobody in it."""
+class _Sheet(EditorInput):
+    """The draft's walls and pieces, with nobody moving among them."""
 
     def __init__(self, stack: ScreenStack, draft: LevelDraft) -> None:
-        super().__init__(FRect(), "Arena")
-        self.viewport = Viewport(lambda: draft.level.size, lambda: self.rect)
-        self.input = EditorInput(stack, draft.editor, self.viewport, lambda _: None)
+        super().__init__(stack, draft.editor, Viewport(lambda: draft.level.size, lambda: self.rect))
         self._draft, self._ground = draft, Ground()
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         with canvas.clipped(self.viewport.camera.rect):
             draw_plan(canvas, self.viewport.camera, self._draft.level, self._ground)
-            self.input.draw(canvas, look)
-
-    def press(self, at: Point, button: int) -> None:
-        self.input.press(at, button)
-
-    def move(self, at: Point, dragging: bool) -> None:
-        self.input.move(at, dragging)
-
-    def release(self, at: Point) -> None:
-        self.input.put_down()
-
-    def scroll(self, steps: int) -> None:
-        self.input.scroll(steps)
-
-    def key(self, event: pygame.Event) -> bool:
-        return self.input.key(event)
+            super().draw(canvas, look)
 
 
 class LevelEditor(Screen):
@@ -87,34 +57,34 @@ class LevelEditor(Screen):
         self.editor.grid = _GRID
         self._sheet = _Sheet(stack, self.draft)
 
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            self._if_saved(partial(pickers.open_level, self._stack, Path(event.file), self._take))
-        else:
-            super().handle(event)
+    def open_file(self, path: Path) -> None:
+        self.before_leaving(partial(pickers.open_level, self._stack, path, self._take))
 
     def let_go(self) -> None:
         super().let_go()
-        self._sheet.input.put_down()
+        self._sheet.put_down()
 
     def shortcuts(self) -> Shortcuts:
         return {
             **self._sheet.viewport.shortcuts(),
-            Key(pygame.K_ESCAPE): lambda: None if self.editor.cancel() else self.leave(),
-            Key(pygame.K_z, command=True): partial(self._travel, True),
-            Key(pygame.K_y, command=True): partial(self._travel, False),
-            Key(pygame.K_s, command=True): self._save,
-            Key(pygame.K_o, command=True): self._open,
-            Key(pygame.K_DELETE): self._sheet.input.erase_at_cursor,
-            Key(pygame.K_t): self._test,
+            "escape": lambda: None if self.editor.cancel() else self.leave(),
+            "ctrl+z": partial(self._travel, True),
+            "ctrl+y": partial(self._travel, False),
+            "ctrl+s": self._save,
+            "ctrl+o": self._open,
+            "delete": self._sheet.erase_at_cursor,
+            "t": self._test,
         }
 
     def help(self) -> Help:
         keys = {"Right-click": "Delete", "Ctrl+Z, Ctrl+Y": "Undo, redo", "T": "Test-play"}
         return Help(_ABOUT, keys | {"Ctrl+S, Ctrl+O": "Save, open"} | viewport.KEYS)
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
-        self._if_saved(leave)
+    def before_leaving(self, leave: Callback) -> None:
+        if self.draft.unsaved:
+            save_first(self._stack, "level", self._save, leave)
+        else:
+            leave()
 
     def rescue(self) -> list[Path]:
         with contextlib.suppress(InputError):
@@ -124,8 +94,8 @@ class LevelEditor(Screen):
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
         row = yield from top_bar(page, self.leave, "Menu")
-        actions: dict[str, Callable[[], object]] = {
-            "New": partial(self._if_saved, partial(self._take, pickers.Chosen(BLANK, {}))),
+        actions: dict[str, Callback] = {
+            "New": partial(self.before_leaving, partial(self._take, pickers.Chosen(BLANK, {}))),
             "Open": self._open,
             "Save": self._save,
             "Test-play": self._test,
@@ -136,9 +106,8 @@ class LevelEditor(Screen):
         yield label(row.rest, self._title, 15, bold=True)
         status, side = page.bottom(28, 1), page.left(262)
         yield panel(side)
-        yield from properties.build(
-            Cutter(side, theme.PAD + 2), self._stack, self.draft, self._change
-        )
+        column = Cutter(side, theme.PAD + 2)
+        yield from properties.build(column, self._stack, self.draft, self._change)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
         for name, steps in (("Undo", self.draft.past), ("Redo", self.draft.future)):
@@ -146,7 +115,7 @@ class LevelEditor(Screen):
             yield Button(strip.left(62, 4), name, travel, enabled=partial(bool, steps))
         strip.left(12)
         yield Switch(strip.left(124), "Snap", lambda: self.editor.grid > 1, self._snap)
-        yield from tool_buttons(strip.rest, self.editor, self._tools(), self._choose_tool, True)
+        yield from tool_buttons(strip.rest, self.editor, self._tools(), self._choose_tool)
         self._sheet.rect = middle.rest
         yield self._sheet
         yield from status_bar(self._stack, status, self._hint)
@@ -165,7 +134,7 @@ class LevelEditor(Screen):
         self.editor.grid = _GRID if on else 1.0
 
     def _change(self, what: str, change: Callable[[ArenaLevel], ArenaLevel]) -> None:
-        self._sheet.input.put_down()
+        self._sheet.put_down()
         try:
             self.draft.change(what, change(self.draft.level))
         except ValueError as error:
@@ -187,7 +156,7 @@ class LevelEditor(Screen):
             stack.visit(DrillScreen(stack, TrainingSession(drill)))
 
     def _open(self) -> None:
-        self._if_saved(partial(pickers.pick_level, self._stack, self._take, "Open a level"))
+        self.before_leaving(partial(pickers.pick_level, self._stack, self._take, "Open a level"))
 
     def _take(self, chosen: pickers.Chosen) -> None:
         if isinstance(chosen.level, MeleeLevel):
@@ -198,7 +167,7 @@ class LevelEditor(Screen):
         self.draft.open(chosen.level, chosen.rivals, chosen.path)
         self.rebuild()
 
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+    def _save(self, then: Callback = lambda: None) -> None:
         def write(name: str) -> None:
             with telling(self._stack, "The level was not saved", "It is still here."):
                 self._stack.toast(f"Saved {self.draft.save(name)}")
@@ -206,16 +175,6 @@ class LevelEditor(Screen):
 
         text = "A new name makes a new file."
         ask_name(self._stack, "Save the level", text, self.draft.level.name, "Save", write)
-
-    def _if_saved(self, then: Callable[[], object]) -> None:
-        if not self.draft.unsaved:
-            then()
-        else:
-            choices: dict[str, Callable[[], object]] = {
-                "Save": partial(self._save, then),
-                "Don't save": then,
-            }
-            self._stack.open(Dialog(self._stack, "Save the level first?", "", choices))
 
     def _title(self) -> str:
         return f"Level editor: {self.draft.level.name}{' (unsaved)' * self.draft.unsaved}"

@@ -1,22 +1,23 @@
 """What is shown while the kernels compile."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.views.arena import draw_meter
-from game.ui.widgets import Layer, Picture, Widget
+from game.ui.views.hud import draw_meter
+from game.ui.widgets.base import Callback, Picture, Widget
+from game.ui.widgets.layer import Layer
 
 _PATIENCE = 1.5  # seconds; a warm start is over before this
 
 
 class Loading(Layer):
-    """Compiles in another thread, so that the window stays alive, and `then` moves on."""
+    """Runs `work`, which names each of its `steps`, in another thread; then calls `then`."""
 
-    def __init__(self, work: Iterator[str], steps: int, then: Callable[[], object]) -> None:
+    def __init__(self, work: Iterator[str], steps: int, then: Callback) -> None:
         super().__init__()
         self._work, self._count, self._then = work, steps, then
         self._steps: list[str] = []
@@ -31,9 +32,8 @@ class Loading(Layer):
     def update(self, seconds: float) -> None:
         self._waited += seconds
         # Creep towards the end of the present step, whose length is not known.
-        self._shown += (len(self._steps) / self._count - self._shown) * min(
-            seconds * self._count / 8, 1.0
-        )
+        lag = len(self._steps) / self._count - self._shown
+        self._shown += lag * min(seconds * self._count / 8, 1.0)
         self._worker.join(0.01)
         if self._error:
             raise self._error

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
 from game.storage import autosave, campaign, files, replays
@@ -24,20 +23,9 @@ from game.ui.screens.nemesis import open_nemesis
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.backdrop import Backdrop
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Layer,
-    Picture,
-    Shortcuts,
-    Widget,
-    columns,
-    heading,
-    label,
-    paragraph,
-)
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, box, heading, label, paragraph
+from game.ui.widgets.layer import Help, Layer, Shortcuts
 
 _PITCH = "Fifty soldiers, fifty neural networks. You set the rewards, and they evolve."
 _ABOUT = (
@@ -45,7 +33,7 @@ _ABOUT = (
     "start. A team, a level or a replay can be opened by dropping its file on this window."
 )
 
-Destination = tuple[str, str, Callable[[], object]]
+Destination = tuple[str, str, Callback]
 """A button's name, its tip and what it does."""
 
 
@@ -63,7 +51,7 @@ class Menu(Screen):
         yield Picture(canvas.rect, self._backdrop.draw)
         frame = FRect(0, 0, 420, 516)
         frame.midleft = max(canvas.rect.width * 0.04, 25), canvas.rect.centery
-        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.BACKDROP, theme.LINE, 16))
+        yield box(frame, theme.BACKDROP, theme.LINE, 16)
         page, stack = Cutter(frame, 26), self._stack
         yield label(page.top(52), "Drillyard", theme.TITLE, bold=True)
         yield paragraph(page.top(44, 12), _PITCH, 15)
@@ -80,40 +68,36 @@ class Menu(Screen):
         yield label(page.bottom(16), keys, theme.SMALL, theme.MUTED)
 
     def shortcuts(self) -> Shortcuts:
-        return {Key(pygame.K_o, command=True): partial(drills.choose_saved, self._stack)}
+        return {"ctrl+o": partial(drills.choose_saved, self._stack)}
 
     def help(self) -> Help:
         return Help(_ABOUT, {"Ctrl+O": "Load a team"})
 
-    def handle(self, event: pygame.Event) -> None:
+    def open_file(self, path: Path) -> None:
         stack = self._stack
-        if event.type == pygame.DROPFILE and event.file.lower().endswith(replays.SUFFIX):
-            open_replay(stack, Path(event.file))
-        elif event.type == pygame.DROPFILE:
-            team, level = partial(drills.train_saved, stack), partial(drills.train_new, stack)
-            pickers.open_dropped(stack, Path(event.file), team, level)
+        if path.name.lower().endswith(replays.SUFFIX):
+            open_replay(stack, path)
         else:
-            super().handle(event)
+            team, level = partial(drills.train_saved, stack), partial(drills.train_new, stack)
+            pickers.open_dropped(stack, path, team, level)
 
     def update(self, seconds: float) -> None:
         if not self._stack.canvas.calm:
             self._backdrop.update(seconds)
         if self._orphans:
             entry = self._orphans.pop(0)
-            choices: dict[str, Callable[[], object]] = {
+            choices: dict[str, Callback] = {
                 "Recover": partial(drills.train_saved, self._stack, entry.path, recovered=True),
                 "Discard": partial(autosave.discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
             text = f"The game ended before “{name}” was saved.\n{pickers.describe(entry)}"
-            self._stack.open(
-                Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later")
-            )
+            Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later").show()
 
     def _places(self) -> dict[str, list[Destination]]:
         stack = self._stack
 
-        def to(screen: Callable[..., Layer], *more: object) -> Callable[[], object]:
+        def to(screen: Callable[..., Layer], *more: object) -> Callback:
             return lambda: stack.show(screen(stack, *more))
 
         train = partial(drills.train_saved, stack)
@@ -129,7 +113,7 @@ class Menu(Screen):
                 ("Spar", "You and a gun against any team", to(BattleSetup, "sparring")),
                 ("Fight or Flight", "You and a bat against four", partial(choose_opponent, stack)),
                 ("Battle", "Watch two teams fight it out", to(BattleSetup, "battle")),
-                ("Territory", "Command platoons to hold points", to(BattleSetup, "territory")),
+                ("Territory", "Callback platoons to hold points", to(BattleSetup, "territory")),
             ],
             "More": [
                 ("Replays", "Saved battles", partial(pick_replay, stack)),

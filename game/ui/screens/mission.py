@@ -1,6 +1,6 @@
 """A mission: the drill screen, with a goal across the top of the arena."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -15,16 +15,17 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import Dialog, toasting
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.ground import sprite
-from game.ui.widgets import Button, Cutter, Picture, Widget
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget
+from game.ui.widgets.controls import Button, box
 from game.worlds.geometry import Point
 
 
 def draw_stars(canvas: Canvas, first: Point, earned: int, size: float) -> None:
-    """Three in a row. Those not earned are also smaller, so that colour is not all."""
+    """A row of three stars from `first`. Unearned ones are smaller as well as grey."""
     for star in range(STARS):
         ink, radius = (theme.YELLOW, size) if star < earned else (theme.HOVER, 0.7 * size)
         sprite(canvas, "star", ink, (first[0] + 2.7 * size * star, first[1]), radius)
@@ -35,9 +36,7 @@ class MissionScreen(DrillScreen):
 
     session: MissionSession
 
-    def __init__(
-        self, stack: ScreenStack, session: MissionSession, move_on: Callable[[], object]
-    ) -> None:
+    def __init__(self, stack: ScreenStack, session: MissionSession, move_on: Callback) -> None:
         super().__init__(stack, session)
         self.mission, self._move_on = session.mission, move_on
         others = (each for each in self._drills if each.name != self.mission.level.name)
@@ -55,7 +54,7 @@ class MissionScreen(DrillScreen):
         if self.session.stars_due:
             self._award()
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         try:
             self.session.keep()
         except InputError as error:
@@ -72,17 +71,14 @@ class MissionScreen(DrillScreen):
 
     def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
         strip = middle.top(72, 8)
-        yield Picture(strip, lambda canvas, rect: canvas.box(rect, theme.PANEL, theme.YELLOW, 8))
+        yield box(strip, theme.PANEL, theme.YELLOW, 8)
         inside = Cutter(strip, 8)
         if self.session.lesson:
             yield Button(inside.right(56, 8).inflate(0, -26), "Skip", self._skip_lesson)
             yield Picture(inside.rest.inflate(-8, 0), self._paint_instruction)
             return
         buttons = Cutter(inside.bottom(26, 2))
-        actions: dict[str, Callable[[], object]] = {
-            "Briefing": self._brief,
-            "Hint": self._hint_dialog,
-        }
+        actions: dict[str, Callback] = {"Briefing": self._brief, "Hint": self._hint_dialog}
         if self.mission.opponent:
             actions |= {"Army": self._mix_army, "To battle": self._fight}
         if self.session.awarded:
@@ -118,10 +114,8 @@ class MissionScreen(DrillScreen):
         first = not self.session.awarded
         self._stack.sounds.play("milestone")
         veterans = None
-        try:
+        with toasting(self._stack, "The campaign was not saved."):
             veterans = self.session.award()
-        except InputError as error:
-            self._stack.toast(f"The campaign was not saved. {error}")
         self.rebuild()
         stars = pickers.count(self.session.awarded, "star")
         if not first:
@@ -133,26 +127,26 @@ class MissionScreen(DrillScreen):
         if veterans:
             text += f"\nA copy of the squad is under Teams, as “{veterans}”."
         choices = {"Next mission": partial(self.before_leaving, self._move_on)}
-        self._stack.open(Dialog(self._stack, "Mission complete", text, choices, dismiss="Stay"))
+        Dialog(self._stack, "Mission complete", text, choices, dismiss="Stay").show()
 
     def _brief(self) -> None:
         self._briefed, mission = True, self.mission
         text = f"{mission.spec.briefing}\n\nGoal: {mission.goal()}."
-        self._stack.open(Dialog(self._stack, mission.level.name, text, dismiss="Go", width=580))
+        Dialog(self._stack, mission.level.name, text, dismiss="Go", width=580).show()
 
     def _hint_dialog(self) -> None:
         hints = self.mission.spec.hints
         self._hints = min(self._hints + 1, len(hints))
         more = {"Another": self._hint_dialog} if self._hints < len(hints) else {}
         text = "\n\n".join(hints[: self._hints])
-        self._stack.open(Dialog(self._stack, "Hints", text, more, dismiss="Close", width=580))
+        Dialog(self._stack, "Hints", text, more, dismiss="Close", width=580).show()
 
     def _fight(self) -> None:
         def again() -> None:
             self._stack.go_home()
             self._fight()
 
-        self._stand_down()
+        self._stop_interacting()
         recorder = self.session.start_battle(self._stack.rng.spawn(1)[0])
         self._stack.visit(BattleScreen(self._stack, recorder, again))
 
@@ -161,7 +155,7 @@ class MissionScreen(DrillScreen):
             self._stack.go_home()
             self._load_from(path)
 
-        self._stand_down()
+        self._stop_interacting()
         self._stack.visit(TeamsScreen(self._stack, lead))
 
     def _load_from(self, path: Path) -> None:

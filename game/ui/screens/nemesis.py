@@ -1,16 +1,16 @@
 """Nemesis: waves that learn how you play."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
+from game.control.person import Intent
 from game.errors import InputError
 from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
 from game.play.nemesis import NemesisSession
-from game.storage import library, nemeses
+from game.storage import nemeses
 from game.training import warmup
 from game.training.nemesis import HEALING, Nemesis
 from game.ui import theme
@@ -18,27 +18,17 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import status_bar, top_bar
-from game.ui.screens.dialogs import Dialog, ask_name
+from game.ui.screens.chrome import side_panel, status_bar, top_bar
+from game.ui.screens.dialogs import Dialog, ask_name, discard
 from game.ui.screens.loading import Loading
 from game.ui.screens.playing import PlayingScreen
-from game.ui.views.arena import ArenaView, draw_meter
-from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.views.arena import ArenaView
+from game.ui.views.hud import draw_banner, draw_hud, draw_meter
 from game.ui.views.melee import view_of
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Picture,
-    Shortcuts,
-    Switch,
-    Widget,
-    heading,
-    label,
-    panel,
-)
 from game.ui.widgets.aiming import AimingField
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget
+from game.ui.widgets.controls import Button, Switch, heading, label
+from game.ui.widgets.layer import Help
 from game.worlds.melee.state import NPCS
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -54,40 +44,35 @@ def open_nemesis(stack: ScreenStack) -> None:
 
 
 def _face(stack: ScreenStack, weapon: str) -> None:
-    fresh = partial(nemeses.new_nemesis, weapon, int(stack.rng.integers(2**31)))
+    fresh = partial(nemeses.new_nemesis, weapon, stack.new_seed())
     try:
         stack.show(NemesisScreen(stack, nemeses.own_nemesis(weapon) or fresh()))
     except InputError as error:
         stack.go_home()
         choices = {"Start a new one": partial(_reset, stack, weapon)}
         text = f"{error}\nA new one would move that file to the trash folder."
-        stack.open(Dialog(stack, "Your nemesis cannot be opened", text, choices))
+        Dialog(stack, "Your nemesis cannot be opened", text, choices).show()
 
 
 def _reset(stack: ScreenStack, weapon: str) -> None:
-    try:
-        library.discard(nemeses.nemesis_path(weapon))
-    except InputError as error:
-        stack.toast(str(error))
-    else:
-        _face(stack, weapon)
+    discard(stack, nemeses.nemesis_path(weapon), partial(_face, stack, weapon))
 
 
 class NemesisScreen(PlayingScreen):
-    """Waves and pauses take turns."""
+    """The player fights a wave, watches the squad train on their stand-in, and fights again."""
 
     def __init__(self, stack: ScreenStack, nemesis: Nemesis) -> None:
         super().__init__(stack)
         self.session = NemesisSession(nemesis, stack.rng, stack.toast)
-        self._field, self._verdict, self._show_pace = FRect(), "", Pace(1.5)
+        self._verdict, self._show_pace = "", Pace(1.5)
         self._watch_wave()
 
     @property
     def over(self) -> bool:
         return self.session.studied is not None or self._wave.over
 
-    def tick(self) -> None:
-        self._wave.tick(self.player_input.intent(self._view.camera(self._field)))
+    def tick(self, intent: Intent) -> None:
+        self._wave.tick(intent)
 
     def finish(self) -> None:
         before = self.session.nemesis.survived
@@ -101,21 +86,17 @@ class NemesisScreen(PlayingScreen):
     def update(self, seconds: float) -> None:
         if self.session.studied is None:
             super().update(seconds)
-            self._view.update(seconds, self._stack.sounds)
         else:
             self._show_pace.run(seconds, self._wave.tick)
-            self._view.update(seconds, None)
+            self.view.update(seconds, None)
             self.session.pause(seconds)
         if self._wave is not self.session.wave:
             self._watch_wave()
 
-    def shortcuts(self) -> Shortcuts:
-        return {Key(pygame.K_p): self.let_go, Key(pygame.K_ESCAPE): self.leave}
-
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play)
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         self.rescue()
         leave()
 
@@ -133,18 +114,17 @@ class NemesisScreen(PlayingScreen):
             yield Button(row.left(64, 4), weapon.title(), switch, selected=current, tip=tip)
         row.left(12)
         yield label(row.rest, "Nemesis", 15, bold=True)
-        status, side = page.bottom(28, 1), page.right(290)
+        status = page.bottom(28, 1)
+        column = yield from side_panel(page)
         self._field = page.rest.inflate(-16, -16)
-        yield AimingField(self._field, self._paint_field, self.player_input)
-        yield panel(side)
-        column = Cutter(side, 16)
+        yield Picture(self._field, self._paint_field)
+        yield AimingField(self._field, self.player_input)
         reset, save, gentle = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
         yield heading(column.top(18, 6), "This run")
         yield Picture(column.rest, self._paint_notes)
         tip = "It trains to hurt you only about as much as you heal."
-        yield Switch(
-            gentle, "Gentle", lambda: self.session.nemesis.gentle, self.session.set_gentle, tip=tip
-        )
+        session = self.session
+        yield Switch(gentle, "Gentle", lambda: session.nemesis.gentle, session.set_gentle, tip)
         yield Button(save, "Save it as a team", self._save_team)
         yield Button(reset, "Make it forget you", self._ask_reset, enabled=bool(nemesis.waves))
         verb = "swings" if nemesis.weapon == "bat" else "shoots"
@@ -153,19 +133,17 @@ class NemesisScreen(PlayingScreen):
     def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
         wave, studying = self._wave, self.session.studied is not None
         blend = (self._show_pace if studying else self.pace).blend
-        self._view.show(canvas, rect, blend)
-        if isinstance(self._view, ArenaView):
-            self._view.name_tag(canvas, NPCS, "YOUR STAND-IN" if studying else "YOU")
+        self.view.show(canvas, rect, blend)
+        if isinstance(self.view, ArenaView):
+            self.view.name_tag(canvas, NPCS, "YOUR STAND-IN" if studying else "YOU")
         if studying:
-            draw_banner(
-                canvas, (rect.centerx, rect.top + 12), self._verdict or "It is studying you"
-            )
+            news = self._verdict or "It is studying you"
+            draw_banner(canvas, (rect.centerx, rect.top + 12), news)
             draw_banner(canvas, (rect.centerx, rect.bottom - 48), "They practise on your stand-in")
             return
         left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
         score = f"Wave {self.session.nemesis.survived + 1}  ·  {left} s left"
-        hud = FRect(rect.centerx - 200, rect.top + 10, 400, 30)
-        draw_hud(canvas, hud, wave.health - wave.hits, HITS, score)
+        draw_hud(canvas, (rect.centerx, rect.top + 10), wave.health - wave.hits, HITS, score)
         self.draw_prompt(canvas, (rect.centerx, rect.bottom - 60), begun=wave.ticks > 0)
 
     def _paint_notes(self, canvas: Canvas, rect: FRect) -> None:
@@ -177,12 +155,8 @@ class NemesisScreen(PlayingScreen):
             canvas.text(figure, line.midright, colour=ink, anchor="midright", bold=True)
             draw_meter(canvas, rows.top(5, 12), share, ink)
 
-        canvas.text(
-            f"{pickers.count(nemesis.survived, 'wave')} survived",
-            rows.top(26).midleft,
-            18,
-            bold=True,
-        )
+        survived = pickers.count(nemesis.survived, "wave")
+        canvas.text(f"{survived} survived", rows.top(26).midleft, 18, bold=True)
         known = f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"
         canvas.text(known, rows.top(20, 16).midleft, colour=theme.MUTED)
         if self.session.likeness is None:
@@ -198,7 +172,7 @@ class NemesisScreen(PlayingScreen):
         canvas.paragraph(self.session.habit, rows.rest, colour=theme.TEXT)
 
     def _watch_wave(self) -> None:
-        self._wave, self._view = self.session.wave, view_of(self.session.wave.simulation)
+        self._wave, self.view = self.session.wave, view_of(self.session.wave.simulation)
         if self.session.studied is None:
             self.line_up()
 
@@ -209,8 +183,7 @@ class NemesisScreen(PlayingScreen):
         ask_name(self._stack, "Save it as a team", "", "Nemesis", "Save", save)
 
     def _ask_reset(self) -> None:
-        forget = partial(
-            self.before_leaving, partial(_reset, self._stack, self.session.nemesis.weapon)
-        )
+        reset = partial(_reset, self._stack, self.session.nemesis.weapon)
+        forget = partial(self.before_leaving, reset)
         text = "It goes to the trash folder with your best score, and a new one takes its place."
-        self._stack.open(Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}))
+        Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}).show()

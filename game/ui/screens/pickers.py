@@ -17,7 +17,7 @@ from game.training.team import Rivals, Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
-from game.ui.widgets import Item
+from game.ui.widgets.listing import Item
 from game.worlds.levels import BattleMap, Level
 
 DRILLS = (
@@ -66,7 +66,7 @@ def built_in_drills() -> list[Level]:
 
 
 def count(number: int, noun: str) -> str:
-    """`1 soldier`, `50 soldiers`."""
+    """A number with its noun, plural if need be: `1 soldier`, `50 soldiers`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
@@ -126,7 +126,7 @@ def open_dropped(
 
 
 def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
-    """A row for each saved team and each built-in one; `for_melee`, their squads come first."""
+    """A row for each saved or built-in team, by file. `for_melee` offers the brawlers first."""
     saved = {
         entry.path: Item(
             entry.summary.name if entry.summary else entry.path.name,
@@ -137,13 +137,14 @@ def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[
         for entry in library.saved_teams()
     }
     paths = library.built_in_teams()
-    soldiers, brawlers = (
-        {
+
+    def built_in(abouts: dict[str, str]) -> dict[Path, Item]:
+        return {
             paths[name]: Item(f"{name.capitalize()} (built in)", about, partial(then, paths[name]))
-            for name, about in group.items()
+            for name, about in abouts.items()
         }
-        for group in (_SOLDIERS, _BRAWLERS)
-    )
+
+    soldiers, brawlers = built_in(_SOLDIERS), built_in(_BRAWLERS)
     return brawlers | saved if for_melee else saved | soldiers | brawlers
 
 
@@ -154,7 +155,7 @@ def pick_team(
     for_melee: bool = False,
     first: Sequence[Item] = (),
 ) -> None:
-    """Offer the teams, after any rows that come `first`."""
+    """Offer the teams after any rows that come `first`, and pass the chosen file to `then`."""
     where = f"Teams that you save appear here, as does any team file in {library.teams_folder()}"
     pick(stack, title, [*first, *team_items(then, for_melee).values()], "", where)
 
@@ -171,9 +172,8 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
         with contextlib.suppress(InputError):  # the Nemesis screen says what is wrong with it
             if (nemesis := nemeses.own_nemesis(weapon)) and nemesis.footage:
                 about = f"Plays as you did in {count(nemesis.waves, 'wave')} of Nemesis."
-                items.append(
-                    Item(f"Your stand-in, with the {weapon}", about, partial(take, nemesis))
-                )
+                title = f"Your stand-in, with the {weapon}"
+                items.append(Item(title, about, partial(take, nemesis)))
     return items
 
 
@@ -194,8 +194,6 @@ def pick_level(
             items.append(Item(path.name, cause, choose, faulty=True))
             continue
         if only in ("", level.scenario):
-            about = (
-                "A map for two teams. " * (isinstance(level, BattleMap) and not only) + level.about
-            )
-            items.append(Item(level.name, about or path.name, choose))
+            preface = "A map for two teams. " * (isinstance(level, BattleMap) and not only)
+            items.append(Item(level.name, preface + level.about or path.name, choose))
     pick(stack, title, items, "", f"Your own level files go in {levels.levels_folder()}")

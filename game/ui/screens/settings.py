@@ -8,26 +8,17 @@ import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
-from game.errors import InputError
 from game.storage.preferences import DEFAULT_KEYS, SCALES, preferences_path
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import SCANCODES, SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, status_bar, top_bar
-from game.ui.screens.dialogs import Dialog
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Slider,
-    Switch,
-    Widget,
-    columns,
-    heading,
-    label,
-    paragraph,
-)
+from game.ui.screens.dialogs import Dialog, toasting
+from game.ui.widgets.base import Cutter, Widget, centred, columns
+from game.ui.widgets.controls import Button, Switch, heading, label, paragraph
+from game.ui.widgets.layer import Help
+from game.ui.widgets.slider import SHARE, Slider
 
 _RESERVED = ("escape", "return", "tab", "f1", "f10", "f11", "f12")
 _SWITCHES = {
@@ -52,8 +43,8 @@ class SettingsScreen(Screen):
         page = Cutter(canvas.rect)
         row = yield from top_bar(page, self.leave)
         yield label(row.rest, "Settings", 15, bold=True)
-        status, frame = page.bottom(28), FRect(0, 0, 920, 480)
-        frame.center = page.rest.center
+        status = page.bottom(28)
+        frame = centred(page.rest, 920, 480)
         left, right = map(Cutter, columns(frame, 2, 70))
         yield heading(left.top(20, 6), "Sound")
         yield self._volume(left.top(33, 12), "Shots and blows", "volume", "hit")
@@ -93,16 +84,14 @@ class SettingsScreen(Screen):
             self._set(field, volume)
             self._stack.sounds.play(sample)
 
-        return Slider(rect, title, partial(self._get, field), put, (0, 1), 0.05, "{:.0%}".format)
+        return Slider(rect, title, partial(self._get, field), put, SHARE)
 
     def _get(self, field: str) -> Any:
         return getattr(self._stack.preferences, field)
 
     def _set(self, field: str, value: object) -> None:
-        try:
+        with toasting(self._stack, "That holds until you quit, but was not saved."):
             self._stack.change_preferences(replace(self._stack.preferences, **{field: value}))
-        except InputError as error:
-            self._stack.toast(f"That holds until you quit, but was not saved. {error}")
         self.rebuild()
 
     def _ask_for_key(self, control: str) -> None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
 from game.errors import InputError
@@ -23,22 +22,11 @@ from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, tell, telling
 from game.ui.views.grades import TICKS_A_FRAME, draw_grade
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Picture,
-    Shortcuts,
-    Slider,
-    Widget,
-    columns,
-    heading,
-    label,
-    panel,
-    paragraph,
-)
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
+from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.listing import Listing
+from game.ui.widgets.slider import Scale, Slider
 
 _MOST_PARTS = 6
 _CARD_ROWS = 5
@@ -46,7 +34,7 @@ _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers 
 
 
 class TeamsScreen(Screen):
-    """`train` opens the team at a path on the drill screen."""
+    """The list of teams, a report card, and an army being mixed. `train` takes a team's file."""
 
     def __init__(self, stack: ScreenStack, train: Callable[[Path], object]) -> None:
         super().__init__(stack)
@@ -58,11 +46,8 @@ class TeamsScreen(Screen):
         self._graded: tuple[Team, ReportCard] | None = None
         self._refresh()
 
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            pickers.open_team(self._stack, Path(event.file), self._add_to_library)
-        else:
-            super().handle(event)
+    def open_file(self, path: Path) -> None:
+        pickers.open_team(self._stack, path, self._add_to_library)
 
     def update(self, seconds: float) -> None:
         if self._graded:
@@ -73,10 +58,7 @@ class TeamsScreen(Screen):
         return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
 
     def shortcuts(self) -> Shortcuts:
-        return {
-            Key(pygame.K_ESCAPE): self.leave,
-            Key(pygame.K_z, command=True): self._undo,
-        }
+        return super().shortcuts() | {"ctrl+z": self._undo}
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
@@ -92,19 +74,13 @@ class TeamsScreen(Screen):
         lower, upper, title = left.bottom(32, 8), left.bottom(32, 6), left.bottom(22, 6)
         self._list.rect = left.rest
         yield self._list
-        yield label(
-            title, self._titles.get(self.chosen, "Click a team, or press Enter on it"), bold=True
-        )
-        chosen, own = (
-            self.chosen is not None,
-            self.chosen is not None and self.chosen.parent == library.teams_folder(),
-        )
-        actions: list[tuple[str, Callable[[], object], bool]] = [
-            (
-                "Add to the army",
-                partial(self._with_team, self._enlist),
-                chosen and len(self.parts) < _MOST_PARTS,
-            ),
+        name = self._titles.get(self.chosen, "Click a team, or press Enter on it")
+        yield label(title, name, bold=True)
+        chosen = self.chosen is not None
+        own = self.chosen is not None and self.chosen.parent == library.teams_folder()
+        can_enlist = chosen and len(self.parts) < _MOST_PARTS
+        actions: list[tuple[str, Callback, bool]] = [
+            ("Add to the army", partial(self._with_team, self._enlist), can_enlist),
             ("Train", lambda: self.chosen and self._train(self.chosen), chosen),
             ("Export", partial(self._with_team, self._export), chosen),
             ("Rename", partial(self._with_team, self._rename), own),
@@ -112,9 +88,8 @@ class TeamsScreen(Screen):
             ("Delete", self._delete, own),
             ("Undo delete", self._undo, bool(self._deleted)),
         ]
-        for cell, (name, action, enabled) in zip(
-            columns(upper, 3, 8) + columns(lower, 4, 8), actions, strict=True
-        ):
+        cells = columns(upper, 3, 8) + columns(lower, 4, 8)
+        for cell, (name, action, enabled) in zip(cells, actions, strict=True):
             yield Button(cell, name, action, enabled=enabled)
         yield panel(side)
         column = Cutter(side, 20)
@@ -132,7 +107,7 @@ class TeamsScreen(Screen):
         cells = [c for _ in range(_CARD_ROWS) for c in columns(column.top(28), min(across, 3), 12)]
         if len(team.milestones) > len(cells):
             note = f"the last {len(cells)} of {len(team.milestones)}"
-            yield label(title, note, theme.SMALL, theme.MUTED, anchor="midright")
+            yield aside(title, note)
 
         def paint(milestone: SquadMilestone, canvas: Canvas, rect: FRect) -> None:
             draw_grade(canvas, rect, milestone.level.name, card.grade(milestone))
@@ -153,25 +128,12 @@ class TeamsScreen(Screen):
         for index, (team, _) in enumerate(self.parts):
             row = Cutter(column.top(34, 14))
             remove = row.right(70, 12)
-            yield Slider(
-                row.rest,
-                f"{index + 1}. {team.name}",
-                partial(lambda index: self.parts[index][1], index),
-                partial(self._set_count, index),
-                (1, 50),
-                1,
-                "{:g}".format,
-            )
-            yield Button(
-                remove, "Remove", partial(self._dismiss, index), name=f"Remove {index + 1}"
-            )
-        yield Button(
-            column.bottom(38),
-            "Save the army",
-            self._name_army,
-            primary=True,
-            enabled=bool(self.parts),
-        )
+            get, put = partial(self._count, index), partial(self._set_count, index)
+            yield Slider(row.rest, f"{index + 1}. {team.name}", get, put, Scale(1, 50))
+            dismiss = partial(self._dismiss, index)
+            yield Button(remove, "Remove", dismiss, name=f"Remove {index + 1}")
+        cell = column.bottom(38)
+        yield Button(cell, "Save the army", self._name_army, primary=True, enabled=bool(self.parts))
 
     def _refresh(self, chosen: Path | None = None) -> None:
         rows = pickers.team_items(self._choose)
@@ -205,22 +167,17 @@ class TeamsScreen(Screen):
             tell(self._stack, "Exported", f"Send this file to a friend:\n{path}")
 
     def _rename(self, team: Team) -> None:
-        def rename(path: Path, name: str) -> None:
+        if (path := self.chosen) is None:
+            return
+
+        def rename(name: str) -> None:
             with self._telling():
                 if library.saved_as(name) not in (None, path):
                     raise InputError(f"You already have a team called “{name}”.")
                 save_team(replace(team, name=name), path)
                 self._refresh(path)
 
-        if self.chosen:
-            ask_name(
-                self._stack,
-                "Rename the team",
-                "",
-                team.name,
-                "Rename",
-                partial(rename, self.chosen),
-            )
+        ask_name(self._stack, "Rename the team", "", team.name, "Rename", rename)
 
     def _delete(self) -> None:
         if self.chosen:
@@ -241,6 +198,9 @@ class TeamsScreen(Screen):
         self.parts.append((team, 25))
         self.rebuild()
 
+    def _count(self, index: int) -> int:
+        return self.parts[index][1]
+
     def _set_count(self, index: int, count: float) -> None:
         self.parts[index] = self.parts[index][0], int(count)
 
@@ -249,12 +209,8 @@ class TeamsScreen(Screen):
         self.rebuild()
 
     def _name_army(self) -> None:
+        def save(name: str) -> None:
+            self._add_to_library(mix(name, self.parts))
+
         text = "It can fight, spar and train on like any other team."
-        ask_name(
-            self._stack,
-            "Save the army",
-            text,
-            "Army",
-            "Save",
-            lambda name: self._add_to_library(mix(name, self.parts)),
-        )
+        ask_name(self._stack, "Save the army", text, "Army", "Save", save)

@@ -1,9 +1,8 @@
 """Commanding three platoons in a territory battle."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from game.modes.territory import PLATOONS, Territory
@@ -11,26 +10,18 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, status_bar
+from game.ui.screens.chrome import Screen, side_panel, status_bar
+from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
-from game.ui.views.arena import ArenaView, draw_meter
+from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera, point_name, sprite
-from game.ui.views.hud import draw_banner
-from game.ui.views.verdict import SIDE_COLOURS, draw_counts, draw_verdict
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Picture,
-    Shortcuts,
-    Widget,
-    columns,
-    heading,
-    panel,
-)
+from game.ui.views.hud import draw_banner, draw_meter
+from game.ui.widgets.base import Callback, Cutter, Widget, columns
+from game.ui.widgets.controls import Button, heading, option
+from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.map_view import MapView
+from game.ui.widgets.scoreboard import tally, verdict
 from game.ui.widgets.transport import time_controls
 from game.worlds.measures import POINT_RADIUS
 
@@ -44,14 +35,10 @@ _ABOUT = (
 
 
 class TerritoryScreen(Screen):
-    """It starts paused, so that the first orders can be given."""
+    """The player moves the first side's flags. It starts paused, for the first orders."""
 
     def __init__(
-        self,
-        stack: ScreenStack,
-        battle: Territory,
-        names: tuple[str, str],
-        rematch: Callable[[], object],
+        self, stack: ScreenStack, battle: Territory, names: tuple[str, str], rematch: Callback
     ) -> None:
         super().__init__(stack)
         self.battle, self.platoon, self.pace = battle, 0, Pace()
@@ -69,16 +56,16 @@ class TerritoryScreen(Screen):
             self.pace.run(seconds, self._tick)
             if holders != self.battle.holders:
                 self._stack.sounds.play("saved")
-        self._view.update(seconds, self._stack.sounds if self.pace.speed <= 4 else None)
+        self._view.update(seconds, self._stack.sounds if self.pace.audible else None)
 
     def shortcuts(self) -> Shortcuts:
         points = enumerate(self.battle.points[:_LETTERED].tolist())
         return {
             **self._map.viewport.shortcuts(),
-            **{Key(pygame.K_1 + n): partial(setattr, self, "platoon", n) for n in range(PLATOONS)},
-            **{Key(pygame.K_a + n): partial(self._send, at) for n, at in points},
-            Key(pygame.K_SPACE): self.pace.toggle_pause,
-            Key(pygame.K_ESCAPE): self.leave,
+            **{str(n + 1): partial(self._choose, n) for n in range(PLATOONS)},
+            **{point_name(n).lower(): partial(self._send, at) for n, at in points},
+            "space": self.pace.toggle_pause,
+            "escape": self.leave,
         }
 
     def help(self) -> Help:
@@ -88,20 +75,18 @@ class TerritoryScreen(Screen):
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page, battle = Cutter(canvas.rect), self.battle
-        status, side = page.bottom(28, 1), page.right(290)
+        status = page.bottom(28, 1)
+        column = yield from side_panel(page)
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
         self._map.rect = middle.rest
         yield self._map
         yield from time_controls(strip, self.pace, self._tick, SPEEDS[:2], keyed=False)
-        yield panel(side)
-        column = Cutter(side, 16)
         yield heading(column.top(18, 8), self._title)
-        yield Picture(column.top(84, 8), self._paint_score)
+        yield tally(column.top(84, 8), self._names, lambda: battle.score, [battle.target] * 2)
         again, leave = columns(column.bottom(32, 8), 2, 8)
         if battle.over:
-            result, names = battle.result(), self._names
-            yield Picture(column.rest, lambda c, rect: draw_verdict(c, rect, result, names, None))
+            yield from verdict(column.rest, battle.result(), self._names)
         else:
             yield from self._orders(column)
         yield Button(again, "Rematch", self._rematch, primary=battle.over)
@@ -112,9 +97,8 @@ class TerritoryScreen(Screen):
     def _orders(self, column: Cutter) -> Iterator[Widget]:
         yield heading(column.top(18, 6), "Platoon")
         for n, cell in enumerate(columns(column.top(40, 14), PLATOONS, 6)):
-            chosen = partial(lambda n: self.platoon == n, n)
-            choose = partial(setattr, self, "platoon", n)
-            yield Button(cell, str(n + 1), choose, selected=chosen, name=f"Platoon {n + 1}")
+            name = f"Platoon {n + 1}"
+            yield option(cell, str(n + 1), n, lambda: self.platoon, self._choose, name=name)
         yield heading(column.top(18, 6), "Send it to")
         points = self.battle.points[:_LETTERED].tolist()
         for n, cell in enumerate(columns(column.top(40), len(points), 6)):
@@ -128,6 +112,9 @@ class TerritoryScreen(Screen):
                 self._stack.sounds.play("bell")
                 self.rebuild()
 
+    def _choose(self, platoon: int) -> None:
+        self.platoon = platoon
+
     def _send(self, at: tuple[float, float]) -> None:
         self.battle.send(self.platoon, at)
         self._view.effects.ring(at, _COLOURS[self.platoon], 40)
@@ -136,21 +123,16 @@ class TerritoryScreen(Screen):
         arena = self.battle.world
         return f"{arena.level.name}  ·  {clock_time(self.battle.time_limit - arena.tick)} left"
 
-    def _paint_score(self, canvas: Canvas, rect: FRect) -> None:
-        draw_counts(canvas, rect, self._names, self.battle.score, (self.battle.target,) * 2)
-
     def _paint_arena(self, canvas: Canvas, camera: Camera) -> None:
         battle = self.battle
         self._view.draw(canvas, camera, 1.0 if battle.over else self.pace.blend, self._colours)
+        points = zip(battle.points, battle.holders, battle.leanings, strict=True)
         radius = POINT_RADIUS * camera.zoom
         with canvas.clipped(camera.rect):
-            for point, holder, lean in zip(
-                battle.points, battle.holders, battle.leanings, strict=True
-            ):
+            for point, holder, lean in points:
                 x, y = camera.to_screen(*point)
-                draw_meter(
-                    canvas, FRect(x - 24, y + radius + 6, 48, 5), abs(lean), SIDE_COLOURS[lean < 0]
-                )
+                bar = FRect(x - 24, y + radius + 6, 48, 5)
+                draw_meter(canvas, bar, abs(lean), SIDE_COLOURS[lean < 0])
                 if holder is not None:
                     canvas.disc((x, y), radius, SIDE_COLOURS[holder], weight=3)
                     word, ink = ("Yours", "Theirs")[holder], SIDE_COLOURS[holder]
@@ -159,9 +141,7 @@ class TerritoryScreen(Screen):
                 x, y = camera.to_screen(*battle.world.flags[platoon].item())
                 x += 14 * (platoon - 1)  # apart, when they share a point
                 sprite(canvas, "flag", colour, (x, y - 10), 14 if platoon == self.platoon else 10)
-                canvas.text(
-                    str(platoon + 1), (x - 5, y + 16), colour=colour, anchor="center", bold=True
-                )
+                canvas.tag(str(platoon + 1), (x - 5, y + 16), theme.BODY, colour)
         if self.pace.paused and not battle.over:
             text = "Paused" if battle.world.tick else "Give your orders, then press Space"
             draw_banner(canvas, (camera.rect.centerx, camera.rect.top + 12), text)

@@ -14,22 +14,14 @@ from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrain
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import dialogs, pickers
+from game.ui.screens import pickers
 from game.ui.screens.background_training import BackgroundTrainingScreen
 from game.ui.screens.chrome import status_bar, top_bar
+from game.ui.screens.dialogs import Dialog, ask_name
 from game.ui.views.showcase import Showcase
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Picture,
-    Widget,
-    columns,
-    heading,
-    label,
-    panel,
-    paragraph,
-)
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
+from game.ui.widgets.layer import Help
 from game.ui.widgets.scatter import Dot, Scatter
 from game.worlds.measures import REWARDS
 
@@ -72,7 +64,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         keys = {"Click a dot": "Watch that soldier", "Drag, Shift-click": "Choose soldiers"}
         return Help(_ABOUT, keys | {"Space": "Pause the training"})
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         def close(genomes: Sequence[Genome]) -> None:
             self._runner.stop()
             if genomes:
@@ -82,13 +74,13 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         if not self._dots:
             close(())
             return
-        choices: dict[str, Callable[[], object]] = {
+        choices: dict[str, Callback] = {
             "Everyone here": lambda: close(self.trainer.result().genomes),
             "My selection": lambda: close(self._selection()),
             "The old squad": lambda: close(()),
         }
         text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
-        self._stack.open(dialogs.Dialog(self._stack, "Leave?", text, choices, width=560))
+        Dialog(self._stack, "Leave?", text, choices, width=560).show()
 
     def rescue(self) -> list[Path]:
         self._runner.stop()
@@ -104,7 +96,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         tip = "The algorithm. Trade-offs is nNEAT; the others are its rivals from the same paper."
         title = f"Trainer: {self.trainer.algorithm}"
         yield Button(row.right(170, 12), title, self._next_trainer, tip=tip, name="Trainer")
-        yield label(row.right(230), self._totals, theme.SMALL, theme.MUTED, anchor="midright")
+        yield aside(row.right(230), self._totals)
         yield label(row.rest, f"Trade-offs on {self._level.name}", 15, bold=True)
         yield panel(side)
         yield from self._wishes(Cutter(side, theme.PAD + 2))
@@ -127,10 +119,8 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             more, less = row.right(50, 3), row.right(50, 3)
             yield label(row.rest, reward.label, tip=reward.tip)
             for cell, word, sign in ((less, "Less", -1), (more, "More", 1)):
-                ticked, tick = (
-                    self.trainer.wishes.get(name) == sign,
-                    partial(self._tick, name, sign),
-                )
+                ticked = self.trainer.wishes.get(name) == sign
+                tick = partial(self._tick, name, sign)
                 title = f"{reward.label}: {word.lower()}"
                 yield Button(cell, word, tick, selected=ticked, name=title)
         column.top(10)
@@ -154,9 +144,8 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             self._showcase.draw(canvas, rect)
 
     def _restart(self, team: Team, wishes: dict[str, float], trainer: str) -> None:
-        self.trainer = TradeOffTrainer(
-            team, self._level, wishes, self._stack.rng.spawn(1)[0], trainer
-        )
+        rng = self._stack.rng.spawn(1)[0]
+        self.trainer = TradeOffTrainer(team, self._level, wishes, rng, trainer)
         self._axes = [*self.trainer.wishes, *self._offered][:2]
         if self._axes[0] == self._axes[1]:
             self._axes[1] = self._offered[1]
@@ -222,7 +211,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             pickers.save_new(self._stack, replace(team, name=name))
 
         text = "A battle or a drill fills its places with copies of these."
-        dialogs.ask_name(self._stack, "Save the team", text, f"{team.name} picks", "Save", save)
+        ask_name(self._stack, "Save the team", text, f"{team.name} picks", "Save", save)
 
     def _axis_titles(self) -> tuple[str, str]:
         words = {1: " (more is better)", -1: " (less is better)", 0: ""}

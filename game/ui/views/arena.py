@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -15,6 +16,7 @@ from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, Ground, draw_flag, sprite
+from game.ui.views.hud import draw_meter
 from game.worlds.arena.rules import PLAYER, SOLDIER
 from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
 from game.worlds.arena.units import Unit, nearest_flag, nearest_foe
@@ -33,7 +35,7 @@ _MOST_EFFECTS = 60  # of one kind, in one frame
 
 
 class Scene(Protocol):
-    """An arena, or the playback of one."""
+    """What an `ArenaView` reads: an arena, or the playback of one."""
 
     level: ArenaLevel
     split: int
@@ -45,7 +47,7 @@ class Scene(Protocol):
 
     @property
     def radius(self) -> float:
-        """Of every unit."""
+        """The radius of every unit, in world units."""
 
 
 class ArenaView:
@@ -73,7 +75,7 @@ class ArenaView:
     def name_tag(self, canvas: Canvas, index: int, name: str = "YOU") -> None:
         """Write a name over where a unit was last drawn."""
         x, y = self.place_of(index)
-        canvas.text(name, (x, y - 22), 10, theme.YELLOW, anchor="center", bold=True)
+        canvas.tag(name, (x, y - 22), 10, theme.YELLOW)
 
     def update(self, seconds: float, sounds: Sounds | None) -> None:
         """Let time pass, and take up the events since the last frame."""
@@ -82,9 +84,8 @@ class ArenaView:
         events, split, heard = self._events.read(), self.arena.split, set()
         players = [index for index, body in enumerate(self.arena.bodies) if body == PLAYER.body]
         for shot in of_kind(events, EventKind.SHOT, _MOST_EFFECTS):
-            self._trace(
-                shot, theme.BLUE if shot.unit < split else theme.ORANGE, shot.unit in players
-            )
+            colour = theme.BLUE if shot.unit < split else theme.ORANGE
+            self._trace(shot, colour, shot.unit in players)
             heard |= {"shot"} if shot.unit in players else set()
         falls = {fall.unit: fall for fall in of_kind(events, EventKind.FALL, _MOST_EFFECTS)}
         for hit in of_kind(events, EventKind.HIT, _MOST_EFFECTS):
@@ -110,17 +111,12 @@ class ArenaView:
         colours: Sequence[Colour],
         mourning: bool = False,
     ) -> None:
-        """`colours` has one for each of the first side. `mourning` makes the fallen stand out."""
+        """Paint the arena, with `colours` for the first side. `mourning` highlights the fallen."""
         arena = self.arena
         self._ground.draw(canvas, camera, arena.level)
         radius = max(arena.radius * camera.zoom, 2.5)
         units = list(map(Unit._make, arena.units.tolist()))
-        self._places = [
-            camera.to_screen(
-                u.last_x + (u.x - u.last_x) * blend, u.last_y + (u.y - u.last_y) * blend
-            )
-            for u in units
-        ]
+        self._places = [camera.place_of(unit, blend) for unit in units]
         with canvas.clipped(camera.rect):
             if not canvas.calm:
                 self._draw_trails(canvas, camera, colours)
@@ -146,12 +142,7 @@ class ArenaView:
         if unit.health <= 0:
             return
 
-        def out_to(ahead: float, right: float) -> Point:
-            x, y = (
-                ahead * unit.ahead_x - right * unit.ahead_y,
-                ahead * unit.ahead_y + right * unit.ahead_x,
-            )
-            return at[0] + x * camera.zoom, at[1] + y * camera.zoom
+        out_to = partial(camera.beside, unit, at)
 
         flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index, arena.split)
         with canvas.clipped(camera.rect):
@@ -211,12 +202,6 @@ class ArenaView:
         if unit.health < unit.full_health:
             bar = FRect(at[0] - 1.4 * radius, at[1] + 1.6 * radius + 1, 2.8 * radius, 2)
             draw_meter(canvas, bar, unit.health / unit.full_health, colour)
-
-
-def draw_meter(canvas: Canvas, rect: FRect, share: float, colour: Colour) -> None:
-    """A bar that is `share` full."""
-    canvas.fill(rect, theme.LINE)
-    canvas.fill(FRect(rect.topleft, (rect.width * min(max(share, 0.0), 1.0), rect.height)), colour)
 
 
 def _dashes(canvas: Canvas, start: Point, end: Point, colour: Colour) -> None:

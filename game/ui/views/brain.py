@@ -22,15 +22,13 @@ _SMALLEST_ROW = 10.5
 
 
 def draw_brain(canvas: Canvas, rect: FRect, activity: BrainActivity) -> None:
-    """Positive values are solid and blue, and negative ones hollow and orange."""
+    """Paint a network in `rect`: positive values solid blue, negative ones hollow orange."""
     canvas.box(rect, theme.BACKDROP)
     genome, values = activity.genome, activity.values
     if len(genome.modes) > 1:
         title = f"Acting in mode {activity.mode + 1} of {len(genome.modes)}"
         ink = MODE_COLOURS[activity.mode % len(MODE_COLOURS)]
-        canvas.text(
-            title, (rect.centerx, rect.top + 12), theme.SMALL, ink, anchor="center", bold=True
-        )
+        canvas.tag(title, (rect.centerx, rect.top + 12), theme.SMALL, ink)
         rect = FRect(rect.left, rect.top + 18, rect.width, rect.height - 18)
     links = [link for link in genome.link_genes() if link.enabled and link.source in values]
     inputs = _inputs(activity, links, int((rect.height - 12) // _SMALLEST_ROW))

@@ -38,9 +38,8 @@ def draw_chart(
     canvas.text(end, (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright")
     for tick in history.marks:
         x = plot.left + plot.width * tick / span
-        canvas.fill(
-            FRect(x, plot.top, 1, plot.height), theme.mix(theme.BACKDROP, theme.YELLOW, 0.5)
-        )
+        ink = theme.mix(theme.BACKDROP, theme.YELLOW, 0.5)
+        canvas.fill(FRect(x, plot.top, 1, plot.height), ink)
         sprite(canvas, "flag", theme.YELLOW, (x + 2, plot.top - 4), 4)
     past = {name: theme.FAINT for _, values in history.samples for name in values}
     numbers = {name: str(number) for number, name in enumerate(colours, 1)}

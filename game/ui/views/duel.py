@@ -1,4 +1,4 @@
-"""A fight: the stage, the two figures, their projectiles and their bars."""
+"""A fight: the scenery, the two figures, their projectiles and their bars."""
 
 import math
 
@@ -8,11 +8,10 @@ from game.modes.duel import HEALTH, Duel
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
-from game.ui.theme import Colour
+from game.ui.theme import SIDE_COLOURS, Colour
 from game.ui.views.effects import Effects
 from game.ui.views.figure import JointedFigure, pose_of
 from game.ui.views.ground import Camera
-from game.ui.views.verdict import SIDE_COLOURS
 from game.worlds.duel.engine import COMBO_GAP, striking
 from game.worlds.duel.moves import Action
 from game.worlds.duel.state import (
@@ -27,7 +26,7 @@ from game.worlds.duel.state import (
 )
 from game.worlds.events import Event, EventKind, EventReader
 
-_MARGIN, _APRON = 50, 56  # beside the stage, and below its floor
+_MARGIN, _APRON = 50, 56  # beside the ring, and below its floor
 _SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hurt"}
 _SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "death"}
 _SKYLINE = (150, 230, 110, 280, 190, 120, 250, 170, 300, 140, 210, 260)
@@ -66,11 +65,11 @@ class DuelView:
                 sounds.play(name)
 
     def draw(self, canvas: Canvas, room: FRect) -> None:
-        """Paint it as large as fits."""
+        """Paint the fight as large as fits in `room`."""
         camera = Camera.fitting((WIDTH + 2 * _MARGIN, HEIGHT + _APRON), room)
         camera, fighters = camera._replace(origin=(-_MARGIN, 0)), self.duel.world.fighters()
         with canvas.clipped(camera.rect):
-            _draw_stage(canvas, camera, fighters)
+            _draw_scenery(canvas, camera, fighters)
             attacker_last = sorted((0, 1), key=lambda side: -fighters[side].since_contact)
             for side in attacker_last:
                 me = fighters[side]
@@ -84,24 +83,21 @@ class DuelView:
     def _draw_attacks(self, canvas: Canvas, camera: Camera, side: int, me: Fighter) -> None:
         world, hue = self.duel.world, SIDE_COLOURS[side]
 
-        def box(x: int, y: int, facing: int, edges: tuple[int, int, int, int]) -> FRect:
+        def box(owner: Fighter | Shot, edges: tuple[int, int, int, int]) -> FRect:
             near, far, low, high = edges
-            corner = camera.to_screen(x + min(facing * near, facing * far), HEIGHT - y - high)
+            left = owner.x + min(owner.facing * near, owner.facing * far)
+            corner = camera.to_screen(left, HEIGHT - owner.y - high)
             return FRect(corner, Vector2(far - near, high - low) * camera.zoom)
 
         attacks = []
         for shot in map(Shot._make, world.shots[side, : me.shots].tolist()):
-            attacks.append(
-                box(shot.x, shot.y, shot.facing, world.moves.entries[Action(shot.move)].box)
-            )
+            attacks.append(box(shot, world.moves.entries[Action(shot.move)].box))
             _draw_shot(canvas, attacks[-1], shot.facing, hue)
         if self.show_boxes:
             if striking(world.units[side], world.moves.table):
-                attacks.append(
-                    box(me.x, me.y, me.facing, world.moves.entries[Action(me.action)].box)
-                )
+                attacks.append(box(me, world.moves.entries[Action(me.action)].box))
             height = tallness(world.units[side])
-            canvas.box(box(me.x, me.y, 1, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.GREEN, 1)
+            canvas.box(box(me, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.GREEN, 1)
             for attack in attacks:
                 canvas.box(attack, None, theme.PINK, radius=1, weight=3)
 
@@ -121,9 +117,8 @@ class DuelView:
 
             won = "  ●" * duel.scores[side].rounds_won
             title = duel.sides[side].name[:24] + won
-            canvas.text(
-                title, (edge, rect.top + 17), 15, SIDE_COLOURS[side], anchor=outer, bold=True
-            )
+            at = edge, rect.top + 17
+            canvas.text(title, at, 15, SIDE_COLOURS[side], anchor=outer, bold=True)
             health = f"{max(HEALTH - me.hurt, 0)}" if duel.terms.knock_out else f"took {me.hurt}"
             canvas.text(health, (edge + way * width, rect.top + 17), anchor=inner)
             bar(30, 18, 1, theme.CONTROL)
@@ -139,7 +134,7 @@ class DuelView:
                 canvas.text(f"{me.combo} hits", at, 22, theme.YELLOW, anchor=outer, bold=True)
 
 
-def _draw_stage(canvas: Canvas, camera: Camera, fighters: list[Fighter]) -> None:
+def _draw_scenery(canvas: Canvas, camera: Camera, fighters: list[Fighter]) -> None:
     def area(x: float, y: float, width: float, height: float) -> FRect:
         return FRect(camera.to_screen(x, y), (width * camera.zoom, height * camera.zoom))
 

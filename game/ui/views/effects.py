@@ -52,10 +52,8 @@ class Effects:
         """Draw them all."""
         for effect in self._effects[-_MOST:]:
             age = (self._time - effect.born) / effect.seconds
-            colour, start = (
-                theme.mix(effect.colour, theme.FLOOR, age),
-                camera.to_screen(*effect.start),
-            )
+            colour = theme.mix(effect.colour, theme.FLOOR, age)
+            start = camera.to_screen(*effect.start)
             radius = effect.size * camera.zoom * (0.6 if canvas.calm else 0.35 + 0.65 * age)
             if effect.sparks and not canvas.calm:
                 for degrees in range(0, 360, 51):

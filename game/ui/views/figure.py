@@ -23,16 +23,15 @@ class Pose(NamedTuple):
 
     hip: Vector2
     neck: Vector2
-    input: Vector2
+    hand: Vector2
     rear_hand: Vector2
     foot: Vector2
     rear_foot: Vector2
 
     def towards(self, other: "Pose", share: float) -> "Pose":
         """Part of the way to another."""
-        return Pose._make(
-            a.lerp(b, min(max(share, 0), 1)) for a, b in zip(self, other, strict=True)
-        )
+        share = min(max(share, 0), 1)
+        return Pose._make(a.lerp(b, share) for a, b in zip(self, other, strict=True))
 
 
 def _pose(*joints: tuple[float, float]) -> Pose:
@@ -70,7 +69,7 @@ def pose_of(fighter: Fighter, entry: MoveSpec, time: float) -> Pose:
     if action in _GUARDS:
         neck = pose.neck + Vector2(-12, -6)
         return pose._replace(
-            neck=neck, input=neck + Vector2(34, 30), rear_hand=neck + Vector2(30, 6)
+            neck=neck, hand=neck + Vector2(34, 30), rear_hand=neck + Vector2(30, 6)
         )
     if action in (Action.WALK, Action.DASH):
         phase = fighter.x * fighter.facing / 24
@@ -89,26 +88,19 @@ def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
         lunge = Vector2(max(target.distance_to(rest.hip) - 2 * _LEG, 0) * 0.8, 0)
         hip = rest.hip + lunge - Vector2(0, min(lunge.x * 0.4, 30))
         neck = hip + Vector2(0, 66).rotate(32 if target.y > 0 else 12)
-        struck = Pose(
-            hip,
-            neck,
-            neck + Vector2(36, -10),
-            neck + Vector2(-36, -30),
-            target,
-            rest.rear_foot + lunge,
-        )
+        hands = neck + Vector2(36, -10), neck + Vector2(-36, -30)
+        struck = Pose(hip, neck, *hands, target, rest.rear_foot + lunge)
         wound = rest._replace(foot=rest.hip + Vector2(22, -46), neck=rest.neck - Vector2(14, 0))
     else:
         reach = target - rest.neck
         neck = rest.neck + reach * max(1 - 2 * _ARM / reach.length(), 0.1)
         hip = neck + (rest.hip - neck).normalize() * 66
         rear = target + Vector2(-4, -16) if entry.limb == "hands" else neck + Vector2(-8, -36)
-        struck = Pose(
-            hip, neck, target, rear, rest.foot + Vector2(hip.x / 2 + 10, 0), rest.rear_foot
-        )
+        foot = rest.foot + Vector2(hip.x / 2 + 10, 0)
+        struck = Pose(hip, neck, target, rear, foot, rest.rear_foot)
         back = rest.neck + Vector2(-26, -34)
         wound = rest._replace(
-            neck=rest.neck - Vector2(12, 2), input=back, rear_hand=back + Vector2(8, -8)
+            neck=rest.neck - Vector2(12, 2), hand=back, rear_hand=back + Vector2(8, -8)
         )
     if age < entry.startup - 2:
         return wound
@@ -129,7 +121,7 @@ class JointedFigure:
         self._pose = self._pose.towards(pose, 1 - math.exp(-_SNAP * seconds))
 
     def draw(self, canvas: Canvas, camera: Camera, spot: Vector2, facing: int, flash: bool) -> None:
-        """`spot` is where it stands, in the camera's world."""
+        """Paint the figure standing on `spot`, a point of the camera's world."""
         pose = self._pose
         near = theme.mix(self.colour, theme.WHITE, 0.7 * flash)
         far = theme.mix(near, theme.BACKDROP, 0.42)
@@ -142,16 +134,13 @@ class JointedFigure:
             for start, end in itertools.pairwise(joints):
                 canvas.capsule(at(start), at(end), radius, colour)
 
-        def limbs(input: Vector2, foot: Vector2, colour: Colour) -> None:
+        def limbs(hand: Vector2, foot: Vector2, colour: Colour) -> None:
             ankle = foot + Vector2(0, 7)
-            bones(
-                [pose.hip, _joint(pose.hip, ankle, _LEG, 1), ankle, ankle + Vector2(12, 0)],
-                15,
-                colour,
-            )
+            knee = _joint(pose.hip, ankle, _LEG, 1)
+            bones([pose.hip, knee, ankle, ankle + Vector2(12, 0)], 15, colour)
             shoulder = pose.neck.lerp(pose.hip, 0.12)
-            bones([shoulder, _joint(shoulder, input, _ARM, -1), input], 12, colour)
-            canvas.disc(at(input), 10 * camera.zoom, theme.mix(colour, theme.WHITE, 0.45))
+            bones([shoulder, _joint(shoulder, hand, _ARM, -1), hand], 12, colour)
+            canvas.disc(at(hand), 10 * camera.zoom, theme.mix(colour, theme.WHITE, 0.45))
 
         limbs(pose.rear_hand, pose.rear_foot, far)
         bones([pose.hip, pose.neck.lerp(pose.hip, 0.15)], 30, theme.mix(near, far, 0.35))
@@ -162,7 +151,7 @@ class JointedFigure:
         if self._banded:
             band = [head + up * 10 + ahead * reach for reach in (15, -16)]
             bones([*band, band[1] - ahead * 18 - up * 12], 5, theme.WHITE)
-        limbs(pose.input, pose.foot, near)
+        limbs(pose.hand, pose.foot, near)
 
 
 def _joint(root: Vector2, tip: Vector2, bone: float, bend: int) -> Vector2:

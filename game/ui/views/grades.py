@@ -5,7 +5,7 @@ from pygame import FRect
 from game.training.report_card import Grade
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.views.arena import draw_meter
+from game.ui.views.hud import draw_meter
 
 TICKS_A_FRAME = 6
 """How much testing a report card gets through: about a millisecond's worth."""

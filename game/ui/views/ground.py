@@ -11,10 +11,11 @@ from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views import sprites
 from game.worlds.arena.rules import RULE_SETS
+from game.worlds.arena.units import Unit
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel, DrillLevel, Level, MeleeLevel
 from game.worlds.measures import POINT_RADIUS, REACH
-from game.worlds.melee.state import Task
+from game.worlds.melee.state import MeleeUnit, Task
 from game.worlds.pieces import ENEMY_LOADOUTS, Spawn
 
 _GRID_STEP = 50
@@ -46,6 +47,17 @@ class Camera(NamedTuple):
         left, top = self.origin
         return left + (x - self.rect.left) / self.zoom, top + (y - self.rect.top) / self.zoom
 
+    def place_of(self, unit: Unit | MeleeUnit, blend: float) -> Point:
+        """Where a unit is drawn, `blend` of the way from its last place to its present one."""
+        x, y = unit.last_x, unit.last_y
+        return self.to_screen(x + (unit.x - x) * blend, y + (unit.y - y) * blend)
+
+    def beside(self, unit: Unit | MeleeUnit, at: Point, ahead: float, right: float) -> Point:
+        """The screen point so many world units `ahead` and `right` of a unit drawn `at`."""
+        x = ahead * unit.ahead_x - right * unit.ahead_y
+        y = ahead * unit.ahead_y + right * unit.ahead_x
+        return at[0] + x * self.zoom, at[1] + y * self.zoom
+
 
 def sprite(
     canvas: Canvas, shape: str, colour: Colour, at: Point, radius: float, heading: float = 0.0
@@ -55,7 +67,7 @@ def sprite(
 
 
 class Ground:
-    """Keeps its picture until the walls or the view change."""
+    """Draws a level's floor and walls, from a picture kept until they or the view change."""
 
     def __init__(self) -> None:
         self._key: object = None
@@ -77,7 +89,7 @@ class Ground:
                 at, radius = camera.to_screen(*point.at), POINT_RADIUS * camera.zoom
                 canvas.disc(at, radius, theme.FAINT, weight=1)
                 size = min(round(radius / 2), 30)
-                canvas.text(point_name(number), at, size, theme.FAINT, anchor="center", bold=True)
+                canvas.tag(point_name(number), at, size, theme.FAINT)
 
 
 def point_name(number: int) -> str:
@@ -120,7 +132,7 @@ def draw_plan(
 
 
 def _draw_line_up(canvas: Canvas, rect: FRect, level: MeleeLevel) -> None:
-    """How a bout starts, with a bat for Fight and the escape line for Flight."""
+    """How a trial starts, with a bat for Fight and the escape line for Flight."""
     if Task.FLIGHT in level.tasks:
         canvas.box(rect.scale_by(0.82), None, theme.GREEN, radius=1)
     if Task.FIGHT in level.tasks:

@@ -1,4 +1,4 @@
-"""A bout of Fight or Flight: large, or as a thumbnail."""
+"""A trial of Fight or Flight: large, or as a thumbnail."""
 
 import math
 from typing import Any
@@ -14,9 +14,10 @@ from game.modes.melee import Melee
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
-from game.ui.views.arena import ArenaView, draw_meter
+from game.ui.views.arena import ArenaView
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, sprite
+from game.ui.views.hud import draw_meter
 from game.worlds.events import EventKind, EventReader, of_kind
 from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
@@ -65,16 +66,11 @@ class MeleeView:
         self._centre = bot - np.clip(lag * math.exp(-_FOLLOWING * seconds), -_SPAN / 4, _SPAN / 4)
 
     def show(self, canvas: Canvas, rect: FRect, blend: float, watched: int | None = None) -> None:
-        """`watched` is an NPC whose rays are to be shown."""
+        """Paint the field in `rect`, with the rays of the NPC `watched` if one is given."""
         camera, trial = self.camera(rect), self.melee.world.trial(self.field)
         fighters = list(map(MeleeUnit._make, self.melee.world.units[self.field].tolist()))
         blend = blend if trial.live else 1.0
-        places = [
-            camera.to_screen(
-                f.last_x + (f.x - f.last_x) * blend, f.last_y + (f.y - f.last_y) * blend
-            )
-            for f in fighters
-        ]
+        places = [camera.place_of(fighter, blend) for fighter in fighters]
         standing = [npc for npc in range(NPCS) if fighters[npc].health > 0]
         brains = self.melee.brains
         moded, modes = len(brains.genomes[trial.team].modes) > 1, brains.modes[self.field].tolist()
@@ -82,9 +78,8 @@ class MeleeView:
             _draw_ground(canvas, camera)
             if trial.pen:
                 edge = (trial.pen + RULES.radius) * camera.zoom
-                canvas.disc(
-                    camera.to_screen(0, 0), edge, theme.mix(theme.YELLOW, theme.FLOOR, 0.5), 2
-                )
+                ink = theme.mix(theme.YELLOW, theme.FLOOR, 0.5)
+                canvas.disc(camera.to_screen(0, 0), edge, ink, 2)
             if trial.task == Task.FLIGHT and standing:
                 _draw_box(canvas, camera, [places[npc] for npc in standing])
             for number in (*standing, BOT) if len(self._trails) > 1 and not canvas.calm else ():
@@ -101,19 +96,13 @@ class MeleeView:
 
     def _bot_name(self) -> str:
         bot = self.melee.bot_on(self.field)
-        return (
-            "YOU"
-            if isinstance(bot, Person)
-            else "YOUR STAND-IN"
-            if isinstance(bot, StandIn)
-            else "BOT"
-        )
+        if isinstance(bot, Person):
+            return "YOU"
+        return "YOUR STAND-IN" if isinstance(bot, StandIn) else "BOT"
 
     def _show_hits(self, events: Table, sounds: Sounds | None) -> None:
-        fallen, human = (
-            {fall.unit for fall in of_kind(events, EventKind.FALL)},
-            self._bot_name() != "BOT",
-        )
+        fallen = {fall.unit for fall in of_kind(events, EventKind.FALL)}
+        human = self._bot_name() != "BOT"
         for hit in of_kind(events, EventKind.HIT, NPCS + 1):
             fell, of_bot = hit.unit in fallen, hit.unit % (NPCS + 1) == BOT
             hue = theme.ORANGE if of_bot else theme.WHITE
@@ -128,7 +117,7 @@ def view_of(simulation: Simulation[Any]) -> ArenaView | MeleeView:
 
 
 def draw_thumbnail(canvas: Canvas, rect: FRect, fighters: list[list[float]], young: bool) -> None:
-    """`fighters` has the x, y and health of each. The bot is in the middle."""
+    """A field as dots around the bot. `fighters` has the x, y and health of each."""
     canvas.fill(rect, theme.FLOOR)
     bot_x, bot_y, _ = fighters[BOT]
     zoom, edge = rect.width / 200, rect.width / 2 - 2
@@ -163,10 +152,8 @@ def _draw_box(canvas: Canvas, camera: Camera, places: list[Point]) -> None:
 
 
 def _draw_rays(canvas: Canvas, camera: Camera, npc: MeleeUnit, at: Point) -> None:
-    reach = RAY_LENGTH * camera.zoom
     for ahead, right in RAYS.tolist():
-        x, y = ahead * npc.ahead_x - right * npc.ahead_y, ahead * npc.ahead_y + right * npc.ahead_x
-        canvas.line(at, (at[0] + reach * x, at[1] + reach * y), theme.FAINT)
+        canvas.line(at, camera.beside(npc, at, ahead * RAY_LENGTH, right * RAY_LENGTH), theme.FAINT)
     canvas.disc(at, RULES.radius * camera.zoom + 4, theme.WHITE, weight=2)
 
 
@@ -187,7 +174,7 @@ def _draw_npc(
     if moded:
         badge = at[0] + radius, at[1] - radius
         canvas.disc(badge, 8, theme.BACKDROP)
-        canvas.text(str(mode + 1), badge, theme.SMALL, colour, anchor="center", bold=True)
+        canvas.tag(str(mode + 1), badge, theme.SMALL, colour)
 
 
 def _draw_bot(
@@ -206,4 +193,4 @@ def _draw_bot(
     sprite(canvas, "brawler" if bot.health > 0 else "cross", flashed, at, radius, bot.heading)
     bar = FRect(at[0] - radius, at[1] + radius + 4, 2 * radius, 3)
     draw_meter(canvas, bar, bot.health / (RULES.health + trial.extra_health), colour)
-    canvas.text(name, (at[0], at[1] - radius - 10), 10, colour, anchor="center", bold=True)
+    canvas.tag(name, (at[0], at[1] - radius - 10), 10, colour)

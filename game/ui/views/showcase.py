@@ -30,5 +30,5 @@ class Showcase:
         self._view.update(seconds, None)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Paint it as large as fits."""
+        """Paint the drill as large as fits in `rect`."""
         self._view.show(canvas, rect, self._pace.blend)

@@ -32,9 +32,13 @@ def _turned(points: Sequence[Point], angle: float) -> list[Point]:
 
 _DISC = _regular(32, 1.0)
 _BARREL = _bar(0.0, 1.75, 0.2)
+_CANNON = _bar(0, 1.9, 0.28)
 _NOSE: list[Point] = [(0.75, 0.0), (-0.35, -0.55), (-0.1, 0.0), (-0.35, 0.55)]
 _STAR = [_regular(10, 1.0 if i % 2 == 0 else 0.45, -math.pi / 2)[i] for i in range(10)]
 _CROSS = [_turned(_bar(-1.0, 1.0, 0.2), angle) for angle in (math.pi / 4, -math.pi / 4)]
+_POLE = [(-0.62, -1.4), (-0.38, -1.4), (-0.38, 1.3), (-0.62, 1.3)]
+_HOOK_OUT = [(-0.4, -0.6), (1.1, -0.6), (1.1, 1.0), (-0.3, 1.0)]  # the undo arrow's outer edge
+_HOOK_IN = [(-0.3, 0.62), (0.72, 0.62), (0.72, -0.2), (-0.4, -0.2)]
 
 # Polygons in units of the radius, facing +x. True is the picture's colour, and False is ink.
 _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
@@ -43,17 +47,10 @@ _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "brawler": [(True, _DISC), (False, _NOSE)],
     "dummy": [(True, _regular(32, 1.2)), (False, _regular(32, 0.8)), (True, _regular(32, 0.45))],
     "runner": [(True, [(1.5, 0), (-1.1, -1.15), (-0.5, 0), (-1.1, 1.15)])],
-    "turret": [
-        (True, _bar(0, 1.9, 0.28)),
-        (True, _bar(-1.1, 1.1, 1.1)),
-        (False, _regular(16, 0.5)),
-    ],
-    "rover": [(True, _bar(0, 1.9, 0.28)), (True, _regular(6, 1.35)), (False, _regular(16, 0.5))],
-    "player": [(True, _bar(0, 1.9, 0.28)), (True, _regular(32, 1.2)), (False, _NOSE)],
-    "flag": [
-        (True, [(-0.62, -1.4), (-0.38, -1.4), (-0.38, 1.3), (-0.62, 1.3)]),
-        (True, [(-0.4, -1.4), (1.3, -0.7), (-0.4, 0.0)]),
-    ],
+    "turret": [(True, _CANNON), (True, _bar(-1.1, 1.1, 1.1)), (False, _regular(16, 0.5))],
+    "rover": [(True, _CANNON), (True, _regular(6, 1.35)), (False, _regular(16, 0.5))],
+    "player": [(True, _CANNON), (True, _regular(32, 1.2)), (False, _NOSE)],
+    "flag": [(True, _POLE), (True, [(-0.4, -1.4), (1.3, -0.7), (-0.4, 0.0)])],
     "spawn": [(True, _regular(4, 1.3)), (False, _regular(4, 0.9)), (True, _regular(4, 0.4))],
     "point": [(True, _regular(32, 1.3)), (False, _regular(32, 1.0)), (True, _regular(3, 0.6))],
     "star": [(True, _STAR)],
@@ -63,22 +60,7 @@ _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "play": [(True, [(1.0, 0), (-0.7, -1.0), (-0.7, 1.0)])],
     "pause": [(True, _bar(-0.8, -0.25, 0.95)), (True, _bar(0.25, 0.8, 0.95))],
     "step": [(True, [(0.5, 0), (-0.9, -0.95), (-0.9, 0.95)]), (True, _bar(0.55, 0.95, 0.95))],
-    "undo": [
-        (True, [(-1.25, -0.4), (-0.35, -1.15), (-0.35, 0.35)]),
-        (
-            True,
-            [
-                (-0.4, -0.6),
-                (1.1, -0.6),
-                (1.1, 1.0),
-                (-0.3, 1.0),
-                (-0.3, 0.62),
-                (0.72, 0.62),
-                (0.72, -0.2),
-                (-0.4, -0.2),
-            ],
-        ),
-    ],
+    "undo": [(True, [(-1.25, -0.4), (-0.35, -1.15), (-0.35, 0.35)]), (True, _HOOK_OUT + _HOOK_IN)],
 }
 
 
@@ -92,11 +74,9 @@ def body(shape: str, colour: Colour, radius: float, heading: float = 0.0) -> Sur
 def _picture(shape: str, colour: Colour, diameter: int, step: int) -> Surface:
     def paint(surface: Surface, zoom: int) -> None:
         centre, size = Vector2(surface.get_rect().center), zoom * diameter / 2
+        angle = math.tau * step / _ANGLES
         polygons = [
-            (
-                coloured,
-                [centre + size * Vector2(p) for p in _turned(points, math.tau * step / _ANGLES)],
-            )
+            (coloured, [centre + size * Vector2(point) for point in _turned(points, angle)])
             for coloured, points in _SHAPES[shape]
         ]
         if shape in ("soldier", "rival", "star", "cross"):  # a rim keeps them apart in a crowd

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect, Vector2
 
 from game.ui.views.ground import Camera
-from game.ui.widgets import Key, Shortcuts
+from game.ui.widgets.layer import Shortcuts
 from game.worlds.geometry import Point
 
 ARROWS = {
@@ -25,7 +25,7 @@ _KEENNESS = 6.0  # how quickly it catches up with what it follows
 
 
 class Viewport:
-    """It starts with the whole world in view, and never shows anything outside it."""
+    """Shows a world of `size` in the screen's `room`: all of it at first, and never beyond it."""
 
     def __init__(self, size: Callable[[], Point], room: Callable[[], FRect]) -> None:
         self.following = False
@@ -44,10 +44,9 @@ class Viewport:
         return Camera(rect, zoom, (x, y))
 
     def shortcuts(self) -> Shortcuts:
-        """The `KEYS`."""
-        steps = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1}
-        steps |= {pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1, pygame.K_0: -99}
-        return {Key(code): partial(self.zoom_by, step) for code, step in steps.items()}
+        """The keys that zoom, which `KEYS` describes for the help."""
+        steps = {"=": 1, "+": 1, "[+]": 1, "-": -1, "[-]": -1, "0": -99}  # brackets: the keypad
+        return {key: partial(self.zoom_by, step) for key, step in steps.items()}
 
     def zoom_by(self, steps: int, about: Point | None = None) -> None:
         """Closer or farther, keeping whatever is at `about` on the screen in its place."""

@@ -1,27 +1,19 @@
-"""A picture of an arena that takes the mouse for a player's aim."""
-
-from collections.abc import Callable
+"""The part of a screen in which the mouse aims the player's attacks."""
 
 import pygame
 from pygame import FRect
 
-from game.ui.canvas import Canvas
 from game.ui.player_input import PlayerInput
-from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.base import Widget
 from game.worlds.geometry import Point
 
 
 class AimingField(Widget):
-    """Moving the mouse over it aims, and the left button attacks."""
+    """Moving the mouse over it aims, and the left button attacks. It draws nothing itself."""
 
-    def __init__(
-        self, rect: FRect, paint: Callable[[Canvas, FRect], object], player_input: PlayerInput
-    ) -> None:
+    def __init__(self, rect: FRect, player_input: PlayerInput) -> None:
         super().__init__(rect, "Arena")
-        self._paint, self._player_input = paint, player_input
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        self._paint(canvas, self.rect)
+        self._player_input = player_input
 
     def press(self, at: Point, button: int) -> None:
         if button == pygame.BUTTON_LEFT:

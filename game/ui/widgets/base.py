@@ -13,6 +13,9 @@ T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]
 """A value, or a function that gives the present one. Controls keep no copy of the game's state."""
 
+Callback: TypeAlias = Callable[[], object]
+"""What a button, a key or a dialog's choice does. Its result is ignored."""
+
 ACTIVATE_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
 
@@ -22,7 +25,7 @@ def now(value: Live[T]) -> T:
 
 
 class Look(NamedTuple):
-    """How the player is attending to a widget."""
+    """Whether the mouse is over a widget, and whether it has the keyboard's focus."""
 
     hovered: bool
     focused: bool
@@ -105,6 +108,11 @@ class Cutter:
         x, y, width, height = self.rest
         self.rest = FRect(x, y, width - size - gap, height)
         return FRect(x + width - size, y, size, height)
+
+
+def centred(room: FRect, width: float, height: float) -> FRect:
+    """A rectangle of this size in the middle of `room`."""
+    return FRect(0, 0, width, height).move_to(center=room.center)
 
 
 def columns(rect: FRect, count: int, gap: float) -> list[FRect]:

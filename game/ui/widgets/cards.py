@@ -1,23 +1,19 @@
 """A button that shows a level's map."""
 
-from collections.abc import Callable
-
 from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets.base import Cutter, Look
+from game.ui.widgets.base import Callback, Cutter, Look
 from game.ui.widgets.controls import Button
 from game.worlds.levels import Level
 
 
 class Card(Button):
-    """One with a `call`, such as "Start here", stands out."""
+    """A level's title, map and description. One with a `call`, such as "Start here", stands out."""
 
-    def __init__(
-        self, rect: FRect, title: str, level: Level, action: Callable[[], object], call: str = ""
-    ) -> None:
+    def __init__(self, rect: FRect, title: str, level: Level, action: Callback, call: str) -> None:
         super().__init__(rect, title, action, primary=bool(call), name=level.name)
         self._title, self._level, self._call = title, level, call
         self._ground = Ground()

@@ -1,7 +1,7 @@
 """A screen or a dialog: widgets with one focus order, tooltips and shortcuts."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Look, Widget, now
+from game.ui.widgets.base import Callback, Look, Widget, now
 from game.worlds.geometry import Point
 
 _TIP_DELAY = 0.45  # seconds
@@ -18,14 +18,8 @@ _TIP_WIDTH = 260
 _FOCUS_KEYS = {pygame.K_DOWN: 1, pygame.K_RIGHT: 1, pygame.K_UP: -1, pygame.K_LEFT: -1}
 
 
-class Key(NamedTuple):
-    """A shortcut. `command` is Ctrl, or Cmd on a Mac."""
-
-    code: int
-    command: bool = False
-
-
-Shortcuts = dict[Key, Callable[[], object]]
+Shortcuts = dict[str, Callback]
+"""Keyed by pygame's name for a key: "r", "escape". In "ctrl+z", Ctrl is Cmd on a Mac."""
 
 
 class Help(NamedTuple):
@@ -65,16 +59,19 @@ class Layer:
     def update(self, seconds: float) -> None:
         """Let time pass. Only the top layer is updated."""
 
+    def open_file(self, path: Path) -> None:
+        """Take a file that was dropped on the window."""
+
     def let_go(self) -> None:
-        """Input is about to go elsewhere, so no key or button will be seen coming up."""
+        """Release held keys and buttons: input is going elsewhere, so their release will too."""
         self._pressed = self._hovered = None
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         """Call `leave` once nothing would be lost by closing this layer."""
         leave()
 
     def rescue(self) -> list[Path]:
-        """The game is about to die: keep whatever can be kept, and say where."""
+        """Save whatever unsaved work can be saved as the game crashes, and return the files."""
         return []
 
     def layout(self, canvas: Canvas) -> None:
@@ -117,6 +114,8 @@ class Layer:
                 pressed.release(event.pos)
         elif event.type == pygame.MOUSEWHEEL and self._hovered:
             self._hovered.scroll(event.y)
+        elif event.type == pygame.DROPFILE:
+            self.open_file(Path(event.file))
 
     def draw(self, canvas: Canvas) -> None:
         """Paint the widgets."""
@@ -136,8 +135,8 @@ class Layer:
         focus = self.focus if self.focus and now(self.focus.enabled) else None
         shortcut = None
         if event.type == pygame.KEYDOWN:
-            command = bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
-            shortcut = self.shortcuts().get(Key(event.key, command))
+            modifier = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) else ""
+            shortcut = self.shortcuts().get(modifier + pygame.key.name(event.key))
         # A control that was merely clicked must not swallow a shortcut such as Space.
         if focus and (self.ring_shown or not shortcut) and focus.key(event):
             self._tip_from = time.monotonic()

@@ -1,6 +1,6 @@
 """A scrolling list to pick from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import ACTIVATE_KEYS, Look, Widget
+from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Look, Widget
 from game.worlds.geometry import Point
 
 ROW_HEIGHT = 48
@@ -19,7 +19,7 @@ class Item(NamedTuple):
 
     title: str
     detail: str
-    pick: Callable[[], object]
+    pick: Callback
     faulty: bool = False
 
 
@@ -57,9 +57,8 @@ class Listing(Widget):
             canvas.paragraph(self._empty, self.rect.inflate(-16, -16))
         for index in range(self._first, min(len(self.items), self._first + self._room)):
             item, row, current = self.items[index], self.row_rect(index), index == self.cursor
-            canvas.box(
-                row, theme.HOVER if current else theme.CONTROL, theme.BLUE if current else None
-            )
+            fill, outline = (theme.HOVER, theme.BLUE) if current else (theme.CONTROL, None)
+            canvas.box(row, fill, outline)
             left, room = row.left + 12, row.width - 24
             canvas.text(item.title, (left, row.top + 14), bold=True, width=room)
             ink = theme.ORANGE if item.faulty else theme.MUTED

@@ -16,7 +16,7 @@ _PAN_STEP = 40.0
 
 
 class MapView(Widget):
-    """A click that is no drag goes to `click`, as a point of the world."""
+    """Shows a world of `size` by calling `paint`. A click passes its world point to `click`."""
 
     def __init__(
         self,

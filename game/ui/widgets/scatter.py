@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 import pygame
 from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import ACTIVATE_KEYS, Live, Look, Widget, now
+from game.ui.widgets.base import ACTIVATE_KEYS, Live, Look, T, Widget, now
 from game.worlds.geometry import Point
-
-T = TypeVar("T")
 
 _REACH = 14.0
 _DRAG = 6.0  # a shorter drag is a click
@@ -31,7 +29,7 @@ class Dot(NamedTuple, Generic[T]):
 
 
 class Scatter(Widget, Generic[T]):
-    """A click calls `show`. Shift and a click, a dragged box, or Enter calls `choose`."""
+    """Plots `dots`. A click passes a subject to `show`; Shift, a box or Enter to `choose`."""
 
     def __init__(
         self,
@@ -110,11 +108,10 @@ class Scatter(Widget, Generic[T]):
             x, y = plot.left + share * plot.width, plot.bottom - share * plot.height
             canvas.fill(FRect(x, plot.top, 1, plot.height), theme.CONTROL)
             canvas.fill(FRect(plot.left, y, plot.width, 1), theme.CONTROL)
-            marks = (
-                self._form.format(a + share * (b - a)) for a, b in ((left, right), (low, high))
-            )
-            canvas.text(next(marks), (x, plot.bottom + 14), 10, theme.MUTED, anchor="center")
-            canvas.text(next(marks), (plot.left - 10, y), 10, theme.MUTED, anchor="midright")
+            mark_x = self._form.format(left + share * (right - left))
+            mark_y = self._form.format(low + share * (high - low))
+            canvas.text(mark_x, (x, plot.bottom + 14), 10, theme.MUTED, anchor="center")
+            canvas.text(mark_y, (plot.left - 10, y), 10, theme.MUTED, anchor="midright")
         canvas.text(f"↑ {up}", (self.rect.left + 12, self.rect.top + 16), width=plot.width)
         at = plot.right, self.rect.bottom - 14
         canvas.text(f"{across} →", at, anchor="midright", width=plot.width)

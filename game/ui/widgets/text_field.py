@@ -1,23 +1,21 @@
 """A line of text to type in."""
 
-from collections.abc import Callable
-
 import pygame
 from pygame import FRect
 
 from game.errors import printable
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.base import Callback, Look, Widget
 from game.worlds.geometry import Point
 
 _LONGEST = 60
 
 
 class TextField(Widget):
-    """It starts with its text selected, so that typing replaces it."""
+    """Editable `text`, selected at first so that typing replaces it. Enter calls `submit`."""
 
-    def __init__(self, name: str, text: str, submit: Callable[[], object]) -> None:
+    def __init__(self, name: str, text: str, submit: Callback) -> None:
         super().__init__(FRect(), name)
         self.text = text
         self._submit = submit

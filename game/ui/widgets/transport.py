@@ -1,6 +1,6 @@
-"""Pause, step and the speeds, and the icons that they wear."""
+"""The buttons and keys that pause, step and speed up a `Pace`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from game.ui import theme
@@ -8,8 +8,9 @@ from game.ui.canvas import Canvas
 from game.ui.pace import FLAT_OUT, SPEEDS, Pace
 from game.ui.theme import Colour
 from game.ui.views.ground import sprite
-from game.ui.widgets.base import Cutter, Live, Widget, now
-from game.ui.widgets.controls import Button, Icon
+from game.ui.widgets.base import Callback, Cutter, Live, Widget, now
+from game.ui.widgets.controls import Button, Icon, option
+from game.ui.widgets.layer import Shortcuts
 from game.worlds.geometry import Point
 
 
@@ -22,32 +23,25 @@ def icon(shape: Live[str], colour: Colour | None = None) -> Icon:
     return paint
 
 
+def time_keys(pace: Pace, step: Callback) -> Shortcuts:
+    """The keys that the tips of `time_controls` name."""
+    speeds = {str(number): partial(pace.choose, speed) for number, speed in enumerate(SPEEDS, 1)}
+    return {"space": pace.toggle_pause, ".": step, **speeds}
+
+
 def time_controls(
-    row: Cutter,
-    pace: Pace,
-    step: Callable[[], object],
-    speeds: Sequence[float] = SPEEDS,
-    keyed: bool = True,
+    row: Cutter, pace: Pace, step: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
 ) -> Iterator[Widget]:
     """Cut pause, step and the speeds from the left of `row`. If `keyed`, tips name their keys."""
-    yield Button(
-        row.left(30, 2),
-        "Pause",
-        pace.toggle_pause,
-        tip="Pause or resume" + " (Space)" * keyed,
-        selected=lambda: pace.paused,
-        icon=icon(lambda: "play" if pace.paused else "pause"),
-    )
-    yield Button(
-        row.left(30, 6), "Step", step, tip="Advance one tick" + " (.)" * keyed, icon=icon("step")
-    )
+    face = icon(lambda: "play" if pace.paused else "pause")
+    tip = "Pause or resume" + " (Space)" * keyed
+    cell = row.left(30, 2)
+    yield Button(cell, "Pause", pace.toggle_pause, tip=tip, selected=lambda: pace.paused, icon=face)
+    tip = "Advance one tick" + " (.)" * keyed
+    yield Button(row.left(30, 6), "Step", step, tip=tip, icon=icon("step"))
     for number, speed in enumerate(speeds, 1):
         name = "Max" if speed == FLAT_OUT else f"{speed:g}×"
         tip = "As fast as this computer can" if speed == FLAT_OUT else f"{name} game speed"
-        yield Button(
-            row.left(40 if speed > 4 else 30, 2),
-            name,
-            partial(pace.choose, speed),
-            tip=tip + f" ({number})" * keyed,
-            selected=partial(lambda speed: pace.speed == speed, speed),
-        )
+        tip += f" ({number})" * keyed
+        cell = row.left(40 if speed > 4 else 30, 2)
+        yield option(cell, name, speed, lambda: pace.speed, pace.choose, tip=tip)

@@ -10,8 +10,8 @@ from game.storage.places import home
 from game.ui.app import App
 from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
-from game.ui.widgets import Button
 from game.ui.widgets.base import now
+from game.ui.widgets.controls import Button
 
 FRAME = 1 / 30
 

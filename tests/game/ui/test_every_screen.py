@@ -6,7 +6,7 @@ import pytest
 
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.menu import Menu
-from game.ui.widgets import Layer
+from game.ui.widgets.layer import Layer
 from tests.game.ui.player import Player
 
 # From the menu: a control to press, or in lower case, a key.

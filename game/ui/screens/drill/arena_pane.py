@@ -27,7 +27,9 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
 from game.ui.views.viewport import Viewport
-from game.ui.widgets import Item, Key, Look, Shortcuts, Widget
+from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.layer import Shortcuts
+from game.ui.widgets.listing import Item
 from game.worlds.geometry import Point
 from game.worlds.pieces import SELF_PLAY
 
@@ -36,7 +38,7 @@ _TOOLS = [name for name in TOOLS if name != "point"]
 
 
 class ArenaPane(DrillPane):
-    """With the focus, the arrows move a cursor and Enter clicks."""
+    """A drill in a walled arena. With the focus, the arrows move a cursor and Enter clicks."""
 
     drill: ArenaDrill
 
@@ -48,20 +50,21 @@ class ArenaPane(DrillPane):
         self.editor = Editor(DrillBoard(session, drill))
         self.view = ArenaView(drill.arena)
         self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
-        self._input = EditorInput(stack, self.editor, self.viewport, self._select_at)
+        self._input = EditorInput(stack, self.editor, self.viewport)
+        self._input.on_ground_click = self._select_at
 
     @property
     def camera(self) -> Camera:
         return self.viewport.camera
 
     def shortcuts(self) -> Shortcuts:
-        follow = {Key(pygame.K_f): self.viewport.toggle_following}
-        return self.viewport.shortcuts() | follow | {Key(pygame.K_DELETE): self._erase}
+        own = {"f": self.viewport.toggle_following, "delete": self._erase}
+        return self.viewport.shortcuts() | own
 
     def update(self, seconds: float) -> None:
-        drill, speed = self.drill, self._pace.speed
-        self.view.births_heard = speed == 1
-        self.view.update(seconds, self._stack.sounds if speed <= 4 else None)
+        drill, pace = self.drill, self._pace
+        self.view.births_heard = pace.speed == 1
+        self.view.update(seconds, self._stack.sounds if pace.audible else None)
         if self.viewport.following:
             watched = drill.seat if drill.person else self._session.selected
             unit = drill.arena.units[drill.squad.ranking()[0] if watched is None else watched]
@@ -83,13 +86,8 @@ class ArenaPane(DrillPane):
             return [TOOLS[self.editor.tool].hint, "Esc cancels"]
         if self._session.selected is not None:
             return ["X smites", "C converges", "F follows", "Ctrl+Z undoes", "Esc deselects"]
-        return [
-            "Click a soldier",
-            "Drag anything else",
-            "Right-click deletes",
-            "P plays",
-            "M sets a milestone",
-        ]
+        mouse = ["Click a soldier", "Drag anything else", "Right-click deletes"]
+        return [*mouse, "P plays", "M sets a milestone"]
 
     def cancel(self) -> bool:
         return self.editor.cancel()
@@ -120,19 +118,15 @@ class ArenaPane(DrillPane):
             self._input.draw(canvas, look)
 
     def press(self, at: Point, button: int) -> None:
-        if self.drill.person is None:
-            self._input.press(at, button)
-        elif button == pygame.BUTTON_LEFT:
-            self._player_input.pull_trigger(at)
+        press = super().press if self.drill.person else self._input.press
+        press(at, button)
 
     def move(self, at: Point, dragging: bool) -> None:
-        if self.drill.person is None:
-            self._input.move(at, dragging)
-        else:
-            self._player_input.pointer = at
+        move = super().move if self.drill.person else self._input.move
+        move(at, dragging)
 
     def release(self, at: Point) -> None:
-        self._player_input.trigger = False
+        super().release(at)
         self.put_down()
 
     def scroll(self, steps: int) -> None:
@@ -151,11 +145,8 @@ class ArenaPane(DrillPane):
     def _choose_tool(self, tool: str) -> None:
         self.put_down()
         if tool == "team":
-            itself = Item(
-                "Its own past champions",
-                "Self-play: the pool grows as the squad trains.",
-                partial(self._arm, SELF_PLAY),
-            )
+            about = "Self-play: the pool grows as the squad trains."
+            itself = Item("Its own past champions", about, partial(self._arm, SELF_PLAY))
             first = [itself, *stand_in_items(self._take_stand_in)]
             pickers.pick_team(self._stack, "Train against whom?", self._take_rivals, first=first)
         else:
@@ -189,9 +180,8 @@ class ArenaPane(DrillPane):
         self.view.name_tag(canvas, drill.seat)
         if self._player_input.pointer:
             canvas.disc(self._player_input.pointer, 7, theme.YELLOW, weight=1)
-        hud = FRect(0, 0, 400, 30)
-        hud.midtop = camera.rect.centerx, camera.rect.top + 8
-        if math.isclose(y, hud.centery, abs_tol=50):  # out of the player's way
-            hud.bottom = camera.rect.bottom - 8
+        top = camera.rect.top + 8
+        if math.isclose(y, top + 15, abs_tol=50):  # out of the player's way
+            top = camera.rect.bottom - 38
         score = f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}"
-        draw_hud(canvas, hud, unit.health, unit.full_health, score)
+        draw_hud(canvas, (camera.rect.centerx, top), unit.health, unit.full_health, score)

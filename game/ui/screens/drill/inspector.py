@@ -1,6 +1,7 @@
-"""The right panel's page about one soldier."""
+"""The right panel's page about one soldier, and the commands that select or replace one."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pygame import FRect
 
@@ -8,10 +9,12 @@ from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.drill.selection import Selection
+from game.ui.screen_stack import ScreenStack
 from game.ui.views.brain import draw_brain
 from game.ui.views.ground import sprite
-from game.ui.widgets import Button, Cutter, Picture, Widget, columns, paragraph
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, paragraph
+from game.ui.widgets.layer import Shortcuts
 from game.worlds.measures import REWARDS
 
 _LEGEND = (
@@ -24,26 +27,53 @@ _ROW = 16
 _FULL_BAR = 3.0  # the largest score that one slider can give
 
 
-def build(rect: FRect, session: TrainingSession, selection: Selection) -> Iterator[Widget]:
-    """The selected soldier, or how to select one."""
-    page = Cutter(rect)
-    if session.selected is None:
-        yield paragraph(
-            page.top(40, 4), "Click a soldier to see what it senses and how its brain works."
-        )
-        tip = "Select the best soldier (B)"
-        yield Button(page.top(30, 14), "Show the best", selection.choose_best, tip=tip)
-        if page.rest.height >= 22 * len(_LEGEND):
-            yield Picture(page.rest, _paint_legend)
-        return
-    if session.drill.run:
-        yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, session))
-        return
-    left, right = columns(page.bottom(30, 8), 2, 8)
-    yield Picture(page.rest, lambda canvas, area: _paint_soldier(canvas, area, session))
-    yield Button(left, "Smite", selection.smite, tip="Replace this soldier with a newborn now (X)")
-    tip = "Replace all the others with variations of this one (C)"
-    yield Button(right, "Converge", selection.converge, tip=tip)
+class Inspector:
+    """Shows the session's `selected` soldier, or how to select one."""
+
+    def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
+        self._stack, self._session = stack, session
+
+    def shortcuts(self) -> Shortcuts:
+        """A key for each command."""
+        return {"b": self._best, "n": self._next, "x": self._smite, "c": self._converge}
+
+    def build(self, rect: FRect) -> Iterator[Widget]:
+        """The page's widgets."""
+        page, session = Cutter(rect), self._session
+        if session.selected is None:
+            text = "Click a soldier to see what it senses and how its brain works."
+            yield paragraph(page.top(40, 4), text)
+            tip = "Select the best soldier (B)"
+            yield Button(page.top(30, 14), "Show the best", self._best, tip=tip)
+            if page.rest.height >= 22 * len(_LEGEND):
+                yield Picture(page.rest, _paint_legend)
+            return
+        if not session.drill.run:
+            left, right = columns(page.bottom(30, 8), 2, 8)
+            tip = "Replace this soldier with a newborn now (X)"
+            yield Button(left, "Smite", self._smite, tip=tip)
+            tip = "Replace all the others with variations of this one (C)"
+            yield Button(right, "Converge", self._converge, tip=tip)
+        yield Picture(page.rest, partial(_paint_soldier, session=session))
+
+    def _best(self) -> None:
+        self._session.selected = self._session.squad.ranking()[0]
+
+    def _next(self) -> None:
+        ranking, selected = self._session.squad.ranking(), self._session.selected
+        place = -1 if selected is None else ranking.index(selected)
+        self._session.selected = ranking[(place + 1) % len(ranking)]
+
+    def _smite(self) -> None:
+        if (slot := self._session.selected) is not None and self._session.can_replace_soldiers:
+            self._session.smite(slot)
+            self._session.selected = None
+            self._stack.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
+
+    def _converge(self) -> None:
+        if (slot := self._session.selected) is not None and self._session.can_replace_soldiers:
+            self._session.converge(slot)
+            self._stack.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
 
 
 def _paint_legend(canvas: Canvas, rect: FRect) -> None:
@@ -68,9 +98,8 @@ def _paint_soldier(canvas: Canvas, rect: FRect, session: TrainingSession) -> Non
     canvas.text(standing, title.midright, theme.SMALL, theme.MUTED, anchor="midright")
 
     scores = squad.scorecard.contributions()[slot].tolist()
-    for reward, weight, score in zip(
-        REWARDS.values(), squad.scorecard.weights, scores, strict=True
-    ):
+    weights = squad.scorecard.weights
+    for reward, weight, score in zip(REWARDS.values(), weights, scores, strict=True):
         if weight:
             _paint_score(canvas, page.top(_ROW), reward.label, score if lives else None)
     page.top(6)

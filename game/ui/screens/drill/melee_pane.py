@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pygame
@@ -21,7 +22,9 @@ from game.ui.screens.pickers import stand_in_items
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_hud
 from game.ui.views.melee import MeleeView, draw_thumbnail
-from game.ui.widgets import Button, Cutter, Item, Look, Widget
+from game.ui.widgets.base import Cutter, Look, Widget
+from game.ui.widgets.controls import Button
+from game.ui.widgets.listing import Item
 from game.worlds.geometry import Point
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
 
@@ -66,27 +69,22 @@ class MeleePane(DrillPane):
             self._featured = drill.squad.ranking()[0]
         self._featured_tick = int(drill.world.trials["tick"][self._featured])
         field = self._featured if selected is None else selected
-        sounds = self._stack.sounds if self._pace.speed <= 4 else None
+        sounds = self._stack.sounds if self._pace.audible else None
         self._view.update(seconds, sounds, drill.player_field if drill.person else field)
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
-        row = Cutter(rect)
+        row, drill = Cutter(rect), self.drill
         trainer = row.right(min(0.64 * rect.width, 250), 4)
-        yield Button(
-            row.right(min(row.rest.width, 130)),
-            lambda: "Stand-in" if self.drill.level.stand_in else "Usual bot",
-            self._choose_bot,
-            tip="Who the teams face: the scripted bot, or your stand-in from Nemesis.",
-            enabled=lambda: self.drill.run is None,
-            name="Bot",
-        )
-        yield Button(
-            trainer,
-            lambda: f"Trainer: {trainers.current(self._session)}",
-            lambda: trainers.choose(self._stack, self._session, self.drill.tasks),
-            tip="rtNEAT follows your sliders. The paper's methods follow four fixed goals.",
-            name="Trainer",
-        )
+        bot = row.right(min(row.rest.width, 130))
+
+        def live() -> bool:
+            return drill.run is None
+
+        tip = "Who the teams face: the scripted bot, or your stand-in from Nemesis."
+        yield Button(bot, self._bot_name, self._choose_bot, tip=tip, enabled=live, name="Bot")
+        tip = "rtNEAT follows your sliders. The paper's methods follow four fixed goals."
+        choose = partial(trainers.choose, self._stack, self._session, drill.tasks)
+        yield Button(trainer, self._trainer_name, choose, tip=tip, name="Trainer")
 
     def hints(self, by_keyboard: bool) -> list[str]:
         if self.drill.person:
@@ -114,8 +112,7 @@ class MeleePane(DrillPane):
         else:
             health = int(drill.world.units["health"][drill.player_field, BOT])
             score = f"Won {drill.player_kills}  ·  Lost {drill.player_deaths}"
-            hud = FRect(large.centerx - 200, large.top + 8, 400, 30)
-            draw_hud(canvas, hud, health, RULES.health, score)
+            draw_hud(canvas, (large.centerx, large.top + 8), health, RULES.health, score)
         self._draw_thumbnails(canvas)
 
     def press(self, at: Point, button: int) -> None:
@@ -123,7 +120,7 @@ class MeleePane(DrillPane):
             return
         camera, drill = self.camera, self.drill
         if drill.person:
-            self._player_input.pull_trigger(at)
+            super().press(at, button)
         elif camera.rect.collidepoint(at):
             npcs, (x, y) = drill.world.units[self._view.field, :NPCS], camera.to_world(*at)
             drill.npc = int(np.hypot(npcs["x"] - x, npcs["y"] - y).argmin())
@@ -131,12 +128,6 @@ class MeleePane(DrillPane):
         else:
             under = (slot for slot in range(self._shown) if self.thumbnail(slot).collidepoint(at))
             self._session.selected = next(under, self._session.selected)
-
-    def move(self, at: Point, dragging: bool) -> None:
-        self._player_input.pointer = at
-
-    def release(self, at: Point) -> None:
-        self._player_input.trigger = False
 
     def key(self, event: pygame.Event) -> bool:
         if event.type != pygame.KEYDOWN or event.key not in (*_STEPS, pygame.K_RETURN):
@@ -146,6 +137,12 @@ class MeleePane(DrillPane):
         slot = self._view.field if self._session.selected is None else self._session.selected
         self._session.selected = (slot + _STEPS.get(event.key, 0)) % len(self.drill.squad)
         return True
+
+    def _bot_name(self) -> str:
+        return "Stand-in" if self.drill.level.stand_in else "Usual bot"
+
+    def _trainer_name(self) -> str:
+        return f"Trainer: {trainers.current(self._session)}"
 
     def _choose_bot(self) -> None:
         session = self._session

@@ -9,23 +9,13 @@ from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import Dialog, DialogBody
 from game.ui.views.grades import draw_grade
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Look,
-    Slider,
-    Switch,
-    Widget,
-    columns,
-    heading,
-    label,
-    paragraph,
-)
+from game.ui.widgets.base import Callback, Cutter, Look, Widget, columns
+from game.ui.widgets.controls import Button, Switch, aside, heading, paragraph
+from game.ui.widgets.slider import SHARE, Scale, Slider
 
 _ROW = 31
-_CHANCE_TIP = "The share of births that take one parent from the milestone's pool."
 _CARD_TIP = "How the squad does each milestone's drill now. It is tested again every few seconds."
 _REHEARSAL_TIP = (
     "While on, every soldier is also tried on this drill off screen, and those who have lost the "
@@ -38,9 +28,7 @@ _EMPTY = (
 
 
 class _GradeRow(Button):
-    def __init__(
-        self, rect: FRect, session: TrainingSession, index: int, action: Callable[[], object]
-    ) -> None:
+    def __init__(self, rect: FRect, session: TrainingSession, index: int, action: Callback) -> None:
         milestone = session.squad.milestones[index]
         self._grade = partial(session.report_card.grade, milestone)
         self._title: Callable[[], str] = lambda: (
@@ -61,14 +49,14 @@ class _GradeRow(Button):
 class MilestonePage:
     """The milestones with their grades, a page at a time, and the settings for the next one.
 
-    `change` is handed anything that may replace the drill, so that the screen can stand down.
+    `change` is handed anything that may replace the drill, so the screen can end any drag first.
     """
 
     def __init__(
         self,
         stack: ScreenStack,
         session: TrainingSession,
-        change: Callable[[Callable[[], object]], object],
+        change: Callable[[Callback], object],
     ) -> None:
         self.page = 0
         self._stack, self._session, self._change = stack, session, change
@@ -96,9 +84,7 @@ class MilestonePage:
             "Soldiers kept",
             lambda: squad.settings.milestone_pool,
             lambda size: session.configure(milestone_pool=int(size)),
-            (1, max(25, len(squad) // 2)),
-            1,
-            "{:g}".format,
+            Scale(1, max(25, len(squad) // 2)),
             tip="The pool size: how many of the best soldiers the milestone keeps.",
         )
         yield _chance_slider(
@@ -138,25 +124,13 @@ class MilestonePage:
         )
         choices = {name: partial(self._change, action) for name, action in actions.items()}
         title = f"Milestone {index + 1}: {milestone.level.name}"
-        self._stack.open(
-            Dialog(
-                self._stack,
-                title,
-                text,
-                choices,
-                dismiss="Close",
-                body=controls,
-                body_height=72,
-                width=620,
-            )
-        )
+        body = DialogBody(controls, 72)
+        Dialog(self._stack, title, text, choices, dismiss="Close", body=body, width=620).show()
 
     def _pager(self, rect: FRect, pages: int) -> Iterator[Widget]:
         earlier, middle, later = columns(rect, 3, 6)
         yield Button(earlier, "Earlier", partial(self._turn, -1), enabled=self.page > 0)
-        yield label(
-            middle, f"{self.page + 1} of {pages}", theme.SMALL, theme.MUTED, anchor="center"
-        )
+        yield aside(middle, f"{self.page + 1} of {pages}", "center")
         yield Button(later, "Later", partial(self._turn, 1), enabled=self.page < pages - 1)
 
     def _turn(self, step: int) -> None:
@@ -165,5 +139,5 @@ class MilestonePage:
 
 
 def _chance_slider(rect: FRect, get: Callable[[], float], put: Callable[[float], object]) -> Slider:
-    name = "Share of births"
-    return Slider(rect, name, get, put, (0.0, 1.0), 0.05, "{:.0%}".format, tip=_CHANCE_TIP)
+    tip = "The share of births that take one parent from the milestone's pool."
+    return Slider(rect, "Share of births", get, put, SHARE, tip=tip)

@@ -10,18 +10,20 @@ from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import Camera
-from game.ui.widgets import Shortcuts, Widget
+from game.ui.widgets.aiming import AimingField
+from game.ui.widgets.base import Widget
+from game.ui.widgets.layer import Shortcuts
 
 
-class DrillPane(Widget):
-    """Shows the workshop's present drill, and takes the mouse for it."""
+class DrillPane(AimingField):
+    """Shows the session's present drill. While the player is in it, the mouse aims."""
 
     def __init__(
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
-        super().__init__(FRect(), "Arena")
+        super().__init__(FRect(), player_input)
         self.drill, self._pace = session.drill, pace
-        self._stack, self._session, self._player_input = stack, session, player_input
+        self._stack, self._session = stack, session
 
     @property
     def camera(self) -> Camera:
@@ -32,11 +34,11 @@ class DrillPane(Widget):
         """Let time pass, and take up the drill's events."""
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
-        """Its own controls, for the toolbar."""
+        """This pane's controls, laid out in the toolbar's `rect`."""
         raise NotImplementedError
 
     def hints(self, by_keyboard: bool) -> list[str]:
-        """What can be done in it now. `by_keyboard` is whether it has the focus ring."""
+        """Phrases for the status bar. `by_keyboard` is whether the pane has the focus ring."""
         raise NotImplementedError
 
     def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
@@ -50,12 +52,12 @@ class DrillPane(Widget):
         """Show that a milestone has been set."""
 
     def put_down(self) -> None:
-        """End any drag."""
+        """End any drag of a piece."""
 
     def cancel(self) -> bool:
         """Back out of a tool or a drag, if there is one."""
         return False
 
     def shortcuts(self) -> Shortcuts:
-        """Its own keys."""
+        """The keys that only this kind of pane has."""
         return {}

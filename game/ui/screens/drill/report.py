@@ -1,6 +1,7 @@
 """The top of the right panel: how the squad is doing."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pygame import FRect
 
@@ -11,7 +12,8 @@ from game.training.progress import goal_share, readings
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
-from game.ui.widgets import Cutter, Picture, Widget, columns, heading, label
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import aside, heading
 from game.worlds.levels import MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Life
 
@@ -25,22 +27,20 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
     """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
     title = column.top(16, 6)
     yield heading(title, "Progress", "Counted over the latest life in each of the squad's places.")
-    yield label(title, lambda: _goal(session), theme.SMALL, theme.MUTED, anchor="midright")
+    yield aside(title, lambda: _goal(session))
     if isinstance(drill := session.drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
-        yield Picture(
-            column.top(22, 6), lambda canvas, rect: _paint_stages(canvas, rect, drill), tip
-        )
+        yield Picture(column.top(22, 6), partial(_paint_stages, drill=drill), tip)
         height -= 28
     lines = _LINE * _most_readings(session)
     height = height if height >= lines + _SMALLEST_CHART else lines
     yield Picture(column.top(height, 4), lambda canvas, rect: _paint(canvas, rect, session))
     tip = "Species are families of similar brains, which compete among themselves."
-    yield label(column.top(18, 8), lambda: _totals(session), theme.SMALL, theme.MUTED, tip=tip)
+    yield aside(column.top(18, 8), lambda: _totals(session), "midleft", tip)
 
 
 def _most_readings(session: TrainingSession) -> int:
-    """There are none until a life ends, so the room is reckoned from a blank one."""
+    """How many lines to leave room for. A blank life stands in until a real one ends."""
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         return len(objectives_of(drill.tasks))
@@ -70,7 +70,7 @@ def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
         key = row.left(14, 6)
         canvas.box(key.inflate(0, -6), _COLOURS[reading.name], radius=4)
         if len(latest) > 1:
-            canvas.text(str(number), key.center, 10, theme.BACKDROP, anchor="center", bold=True)
+            canvas.tag(str(number), key.center, 10, theme.BACKDROP)
         size = 15 if first else theme.BODY
         canvas.text(reading.text, row.rest.midleft, size, bold=first, width=row.rest.width)
     if area.rest.height >= _SMALLEST_CHART:
@@ -83,9 +83,8 @@ def _goal(session: TrainingSession) -> str:
     level = session.drill.level
     if isinstance(level, MeleeLevel):
         return "Squad's mean per trial"
-    if level.goal is None or any(
-        SKILLS[s].needs not in session.drill.features for s in level.goal.skills
-    ):
+    features = session.drill.features
+    if level.goal is None or any(SKILLS[s].needs not in features for s in level.goal.skills):
         return ""
     share = goal_share(level, session.drill.latest_lives()) or 0.0
     goal = f"Goal {level.goal.share:.0%}"

@@ -1,6 +1,6 @@
 """The left panel: the sliders, the lifetime and the switches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from pygame import FRect
@@ -9,8 +9,9 @@ from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.widgets import Button, Cutter, Slider, Switch, Widget, heading, label, panel
-from game.ui.widgets.controls import signed
+from game.ui.widgets.base import Callback, Cutter, Widget
+from game.ui.widgets.controls import Button, Switch, aside, heading, panel
+from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
 from game.worlds.measures import REWARDS, Needs
 
 _WANTS = {
@@ -26,10 +27,8 @@ def suggested_reward(session: TrainingSession) -> str | None:
     return None if drill.rewarded else next(iter(drill.sliders), None)
 
 
-def build(
-    rect: FRect, session: TrainingSession, trade_offs: Callable[[], object]
-) -> Iterator[Widget]:
-    """The panel's widgets."""
+def build(rect: FRect, session: TrainingSession, trade_offs: Callback) -> Iterator[Widget]:
+    """The panel's widgets, in `rect`. `trade_offs` opens that trainer's screen."""
     yield panel(rect)
     column = Cutter(rect, theme.PAD + 2)
     gap = min(max((column.rest.height - 150) / (len(REWARDS) + 1) - 33, 0), 12)
@@ -38,7 +37,7 @@ def build(
         "Each slider weighs one measure of a life. Only the ratios matter. Right-click resets one."
     )
     yield heading(title, "Rewards", tip)
-    yield label(title, "‹ punish   reward ›", theme.SMALL, theme.MUTED, anchor="midright")  # noqa: RUF001
+    yield aside(title, "‹ punish   reward ›")  # noqa: RUF001
     for name in REWARDS:
         yield _reward_slider(column.top(33, gap), session, name)
     column.top(8)
@@ -48,13 +47,8 @@ def build(
         yield from _bot_controls(slider, switch, session, drill)
     elif isinstance(drill, ArenaDrill):
         yield from _arena_controls(slider, switch, session, drill)
-    yield Switch(
-        evolution,
-        "Evolution",
-        lambda: drill.evolving,
-        drill.set_evolving,
-        tip="While on, the trainer keeps replacing the worst with children of the best. (E)",
-    )
+    tip = "While on, the trainer keeps replacing the worst with children of the best. (E)"
+    yield Switch(evolution, "Evolution", lambda: drill.evolving, drill.set_evolving, tip)
     tip = "Train without guessing weights: tick what matters, and pick from the results. (T)"
     yield Button(column.bottom(26), "Trade-offs…", trade_offs, tip=tip)
 
@@ -67,9 +61,7 @@ def _arena_controls(
         "Lifetime",
         lambda: drill.level.lifetime,
         lambda seconds: session.change(lifetime=seconds),
-        (2.0, 40.0),
-        1.0,
-        "{:g} s".format,
+        Scale(2.0, 40.0, 1.0, SECONDS),
         tip="How long a soldier has to prove itself. Short lives breed faster.",
     )
     yield Switch(
@@ -89,9 +81,7 @@ def _bot_controls(
         "Bot's speed",
         lambda: drill.bot_speed,
         lambda speed: session.change(bot_speed=speed),
-        (0.0, 1.0),
-        0.1,
-        "{:.0%}".format,
+        SHARE._replace(step=0.1),
         tip="At 100% it is as fast as your soldiers. Moving this stops the climb.",
     )
     yield Switch(
@@ -122,9 +112,7 @@ def _reward_slider(rect: FRect, session: TrainingSession, name: str) -> Slider:
         reward.label,
         lambda: session.drill.level.rewards.get(name, 0.0),
         partial(session.set_reward, name),
-        (-1.0, 1.0),
-        0.1,
-        signed,
+        WEIGHT,
         tip=tip,
         dimmed=idle,
         beckoning=lambda: suggested_reward(session) == name,

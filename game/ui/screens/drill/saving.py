@@ -1,17 +1,16 @@
-"""The questions that stand between a squad and being lost."""
+"""The dialogs that save a squad, and that ask before an unsaved one is closed."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from game.play.session import TrainingSession
 from game.storage import library
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog, ask_name, telling
+from game.ui.screens.dialogs import Dialog, ask_name, save_first, telling
+from game.ui.widgets.base import Callback
 
 
-def save(
-    stack: ScreenStack, session: TrainingSession, then: Callable[[], object] = lambda: None
-) -> None:
+def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: None) -> None:
     """Ask for a name and save. `then` is called only if that works."""
 
     def write(name: str, path: Path) -> None:
@@ -35,24 +34,21 @@ def save(
             text = f"You already have a team called “{name}”."
             if own:
                 text = f"“{name}” has been saved by another Drillyard since you opened it."
-            stack.open(Dialog(stack, "That name is taken", text, choices))
+            Dialog(stack, "That name is taken", text, choices).show()
 
     text = "Its brains, sliders, milestones and arenas are all kept."
     ask_name(stack, "Save the team", text, session.squad.name, "Save", check)
 
 
-def before_closing(
-    stack: ScreenStack, session: TrainingSession, leave: Callable[[], object]
-) -> None:
-    """Call `leave` once the squad is saved, or the player has given it up."""
+def before_closing(stack: ScreenStack, session: TrainingSession, leave: Callback) -> None:
+    """Close the session and call `leave`, first offering to save any unsaved work."""
 
     def close() -> None:
         session.close()
         leave()
 
-    if not session.unsaved:
+    if session.unsaved:
+        text = f"“{session.squad.name}” has training or changes that are not saved."
+        save_first(stack, "team", partial(save, stack, session), close, text)
+    else:
         close()
-        return
-    choices = {"Save": lambda: save(stack, session, close), "Don't save": close}
-    text = f"“{session.squad.name}” has training or changes that are not saved."
-    stack.open(Dialog(stack, "Save the team first?", text, choices))

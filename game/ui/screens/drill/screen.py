@@ -1,7 +1,7 @@
 """The drill screen: lays its parts out, and turns commands into changes to the session."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,35 +16,26 @@ from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, SPEEDS, Pace
+from game.ui.pace import FLAT_OUT, Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import Screen, status_bar
-from game.ui.screens.drill import inspector, report, rewards, saving
+from game.ui.screens.chrome import Screen, status_bar, top_bar
+from game.ui.screens.drill import report, rewards, saving
 from game.ui.screens.drill.arena_pane import ArenaPane
+from game.ui.screens.drill.inspector import Inspector
 from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
-from game.ui.screens.drill.selection import Selection
 from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.views import viewport
 from game.ui.views.grades import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Picture,
-    Shortcuts,
-    Widget,
-    columns,
-    label,
-    panel,
-)
-from game.ui.widgets.transport import icon, time_controls
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
+from game.ui.widgets.controls import Button, aside, option, panel
+from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.transport import icon, time_controls, time_keys
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
@@ -79,7 +70,7 @@ class DrillScreen(Screen):
         self.pace = Pace(_STARTING_SPEED)
         self.player_input = PlayerInput(stack)
         self.pane = self._new_pane()
-        self._selection = Selection(stack, session)
+        self._inspector = Inspector(stack, session)
         self._drills = pickers.built_in_drills()
         self._milestones = MilestonePage(stack, session, self._change)
         self._page = "Milestones" if session.squad.milestones else "Soldier"
@@ -94,15 +85,15 @@ class DrillScreen(Screen):
         return self.session.drill.person is not None
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            pickers.open_dropped(self._stack, Path(event.file), self._load_from, self._open_level)
-        elif not (self.playing and self.player_input.handle(event)):
+        if not (self.playing and self.player_input.handle(event)):
             super().handle(event)
         self._keep_up()
 
+    def open_file(self, path: Path) -> None:
+        pickers.open_dropped(self._stack, path, self._load_from, self._open_level)
+
     def layout(self, canvas: Canvas) -> None:
-        if self.pane.drill is not self.session.drill:
-            self.pane, self._followed = self._new_pane(), (None, 0)
+        self._match_pane()
         super().layout(canvas)
 
     def update(self, seconds: float) -> None:
@@ -121,7 +112,7 @@ class DrillScreen(Screen):
         self.player_input.release()
         self.pane.put_down()
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         saving.before_closing(self._stack, self.session, leave)
 
     def rescue(self) -> list[Path]:
@@ -134,24 +125,24 @@ class DrillScreen(Screen):
 
     def shortcuts(self) -> Shortcuts:
         return {
-            Key(pygame.K_p): self._toggle_seat,
-            Key(pygame.K_SPACE): self.pace.toggle_pause,
-            Key(pygame.K_PERIOD): self._step,
-            **{Key(pygame.K_1 + i): partial(self.pace.choose, s) for i, s in enumerate(SPEEDS)},
-            Key(pygame.K_e): self._toggle_evolution,
-            Key(pygame.K_t): self._trade_offs,
-            Key(pygame.K_m): self._set_milestone,
-            **self._selection.shortcuts(),
+            "p": self._toggle_seat,
+            **time_keys(self.pace, self._step),
+            "e": self._toggle_evolution,
+            "t": self._trade_offs,
+            "m": self._set_milestone,
+            **self._inspector.shortcuts(),
             **self.pane.shortcuts(),
-            Key(pygame.K_s, command=True): self._save,
-            Key(pygame.K_o, command=True): self._load,
-            Key(pygame.K_z, command=True): self._undo,
-            Key(pygame.K_ESCAPE): self._back_out,
+            "ctrl+s": self._save,
+            "ctrl+o": self._load,
+            "ctrl+z": self._undo,
+            "escape": self._back_out,
         }
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
         page = Cutter(canvas.rect)
-        top, status = page.top(48, 1), page.bottom(28, 1)
+        row = yield from top_bar(page, self.leave)
+        yield from self._top_buttons(canvas, row)
+        status = page.bottom(28, 1)
         spare = page.rest.width - (page.rest.height - 38)  # once a square arena has its share
         left = page.left(min(max(spare * 0.45, 224), 290))
         right = page.right(min(max(spare * 0.55, 252), 380))
@@ -160,50 +151,34 @@ class DrillScreen(Screen):
         above = list(self._above_arena(middle))
         self.pane.rect = middle.rest
 
-        yield from self._top_bar(canvas, top)
         yield from rewards.build(left, self.session, self._trade_offs)
         yield from above
         yield from time_controls(strip, self.pace, self._step)
         undo = strip.right(30, 4)
         strip.left(6)
         yield from self.pane.tools(strip.rest)
-        yield Button(
-            undo,
-            "Undo",
-            self._undo,
-            tip="Undo (Ctrl+Z)",
-            enabled=lambda: bool(self.session.undoable),
-            icon=icon("undo"),
-        )
+        tip, face = "Undo (Ctrl+Z)", icon("undo")
+        yield Button(undo, "Undo", self._undo, tip=tip, enabled=self._can_undo, icon=face)
         yield self.pane
         yield Picture(self.pane.rect, self._paint_banner)
         yield from self._right_panel(right)
         yield from status_bar(self._stack, status, self._hint)
         name = FRect(status.right - 300, status.top, 200, status.height)
-        yield label(name, self._name_line, theme.SMALL, theme.MUTED, anchor="midright")
+        yield aside(name, self._name_line)
 
     def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
-        """What a mission adds, cut from the arena's room."""
+        """Widgets above the arena, cut from `middle`. A mission puts its goal there."""
         return iter(())
 
-    def _top_bar(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
-        yield panel(rect)
-        row = Cutter(rect.inflate(-2 * theme.PAD, -16))
+    def _top_buttons(self, canvas: Canvas, row: Cutter) -> Iterator[Widget]:
         load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
-        yield Button(row.left(62, 18), "Back", self.leave, tip="Esc")
         row.right(66 + 8)  # room for the last button
         current = self.session.drill.level
         yield from tabs(canvas, row, self._drills, current, self._switch_to)
         pick = partial(pickers.pick_level, self._stack, self._open_level)
         yield Button(row.left(66), "More…", pick, tip="Any drill as new, your own included")
-        yield Button(
-            play,
-            lambda: "Stop playing" if self.playing else "Play the enemy",
-            self._toggle_seat,
-            tip="Take or leave the enemy's seat. The squad keeps evolving against you. (P)",
-            primary=True,
-            name="Play",
-        )
+        tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
+        yield Button(play, self._seat_label, self._toggle_seat, tip=tip, primary=True, name="Play")
         tip = "Keep the best soldiers as parents, so that this skill is not forgotten (M)"
         yield Button(milestone, "Milestone", self._set_milestone, tip=tip)
         yield Button(save, "Save", self._save, tip="Save the team (Ctrl+S)")
@@ -217,16 +192,12 @@ class DrillScreen(Screen):
         yield from report.build(column, self.session, height)
         milestones = len(self.session.squad.milestones)
         titles = {"Soldier": "Soldier", "Milestones": f"Milestones ({milestones})"}
-        for cell, (name, title) in zip(
-            columns(column.top(28, 12), 2, 4), titles.items(), strict=True
-        ):
-            yield Button(
-                cell, title, partial(self._show_page, name), selected=self._page == name, name=name
-            )
+        for cell, name in zip(columns(column.top(28, 12), 2, 4), titles, strict=True):
+            yield option(cell, titles[name], name, lambda: self._page, self._show_page, name=name)
         if self._page == "Milestones":
             yield from self._milestones.build(column.rest)
         else:
-            yield from inspector.build(column.rest, self.session, self._selection)
+            yield from self._inspector.build(column.rest)
 
     def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
         if text := "Paused" if self.pace.paused else self._advice():
@@ -251,11 +222,14 @@ class DrillScreen(Screen):
         kind = MeleePane if isinstance(self.session.drill, MeleeDrill) else ArenaPane
         return kind(self._stack, self.session, self.player_input, self.pace)
 
-    def _keep_up(self) -> None:
-        """Follow what has changed in the workshop: the drill, the selection, what is reported."""
-        session, drill = self.session, self.session.drill
-        if self.pane.drill is not drill:
+    def _match_pane(self) -> None:
+        if self.pane.drill is not self.session.drill:
             self.pane, self._followed = self._new_pane(), (None, 0)
+
+    def _keep_up(self) -> None:
+        """Follow what has changed in the session: the drill, the selection, what is reported."""
+        session, drill = self.session, self.session.drill
+        self._match_pane()
         slot, (followed, occupant) = session.selected, self._followed
         if slot is not None and slot == followed and drill.newcomers[slot] != occupant:
             self._stack.toast("The selected soldier has been replaced.")
@@ -277,6 +251,9 @@ class DrillScreen(Screen):
         self.pace.paused = True
         self._tick()
 
+    def _seat_label(self) -> str:
+        return "Stop playing" if self.playing else "Play the enemy"
+
     def _toggle_seat(self) -> None:
         drill, pace = self.session.drill, self.pace
         self.let_go()
@@ -295,27 +272,27 @@ class DrillScreen(Screen):
             self.session.drill.set_evolving(not self.session.drill.evolving)
 
     def _switch_to(self, level: Level, as_left: bool = True) -> None:
-        self._stand_down()
+        self._stop_interacting()
         self.session.switch_to(level, as_left)
 
     def _open_level(self, chosen: pickers.Chosen) -> None:
         self.session.squad.rivals |= chosen.rivals
         self._switch_to(as_drill(chosen.level), as_left=False)
 
-    def _stand_down(self) -> None:
+    def _stop_interacting(self) -> None:
         """Leave the seat and end any drag, as the drill may be about to change."""
         if self.playing:
             self._toggle_seat()
         self.pane.put_down()
 
     def _trade_offs(self) -> None:
-        self._stand_down()
+        self._stop_interacting()
         self.session.runner.stop()
         refill = partial(self.session.refill, "the trade-offs")
         self._stack.visit(TradeOffScreen(self._stack, self.session.drill, refill))
 
-    def _change(self, action: Callable[[], object]) -> None:
-        self._stand_down()
+    def _change(self, action: Callback) -> None:
+        self._stop_interacting()
         action()
         self._keep_up()
         self.rebuild()
@@ -340,8 +317,11 @@ class DrillScreen(Screen):
         self._milestones.page = len(squad.milestones)
         self._show_page("Milestones")
 
+    def _can_undo(self) -> bool:
+        return bool(self.session.undoable)
+
     def _undo(self) -> None:
-        self._stand_down()
+        self._stop_interacting()
         what = self.session.undo()
         self._stack.toast(f"Undid {what}." if what else "There is nothing to undo.")
         self.rebuild()

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from game.ui.canvas import Canvas
-from game.ui.widgets import Button, Cutter, Widget
+from game.ui.widgets.base import Cutter, Widget
+from game.ui.widgets.controls import Button
 from game.worlds.levels import Level
 
 _WIDEST = 150
@@ -26,11 +27,8 @@ def tabs(
         shown.append((level, width))
     order = {level.name: index for index, level in enumerate(levels)}
     for level, width in sorted(shown, key=lambda tab: order.get(tab[0].name, len(order))):
+        action = (lambda: None) if level is current else partial(switch, level)
+        cell, name = row.left(width, 4), f"Tab: {level.name}"
         yield Button(
-            row.left(width, 4),
-            level.name,
-            (lambda: None) if level is current else partial(switch, level),
-            tip=level.about,
-            selected=level is current,
-            name=f"Tab: {level.name}",
+            cell, level.name, action, tip=level.about, selected=level is current, name=name
         )

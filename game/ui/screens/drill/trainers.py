@@ -1,12 +1,12 @@
 """Choosing how a squad is trained at Fight or Flight."""
 
-from collections.abc import Callable
 from functools import partial
 
 from game.play.session import TrainingSession
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, pick
-from game.ui.widgets import Item
+from game.ui.widgets.base import Callback
+from game.ui.widgets.listing import Item
 from game.worlds.melee.state import Task
 
 _LIVE = "rtNEAT, live"
@@ -44,9 +44,9 @@ def choose(stack: ScreenStack, session: TrainingSession, tasks: tuple[Task, ...]
 
 
 def _ask_start(stack: ScreenStack, session: TrainingSession, name: str) -> None:
-    choices: dict[str, Callable[[], object]] = {
+    choices: dict[str, Callback] = {
         "New brains": partial(session.start_run, name, fresh=True),
         "This squad": partial(session.start_run, name, fresh=False),
     }
     text = "The paper starts from new brains. Either way, Undo brings the squad back."
-    stack.open(Dialog(stack, "Start from what?", text, choices))
+    Dialog(stack, "Start from what?", text, choices).show()

@@ -16,23 +16,16 @@ from game.ui.keys import SECOND
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, status_bar, top_bar
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import DialogBody, show_sheet
+from game.ui.theme import SIDE_COLOURS
 from game.ui.views.duel import DuelView
 from game.ui.views.hud import draw_banner
-from game.ui.views.verdict import SIDE_COLOURS
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Key,
-    Picture,
-    Shortcuts,
-    Widget,
-    columns,
-    label,
-)
+from game.ui.widgets.base import Cutter, Picture, Widget, centred, columns
+from game.ui.widgets.controls import Button, heading
+from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.scoreboard import result_card
 from game.ui.widgets.transport import time_controls
-from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
+from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action, MoveSpec
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
 _READY, _BREATHER = 1.2, 2.0  # seconds before a round, and after it
@@ -62,9 +55,8 @@ class FightScreen(Screen):
         if not (control and self.duel.pads) or (self.finished and event.type == pygame.KEYDOWN):
             super().handle(event)
             return
-        pad = self.duel.pads[
-            max(self.duel.pads) if control.startswith(SECOND) else min(self.duel.pads)
-        ]
+        pads = self.duel.pads
+        pad = pads[max(pads) if control.startswith(SECOND) else min(pads)]
         if event.type == pygame.KEYUP:
             pad.release(name)
         else:
@@ -91,12 +83,8 @@ class FightScreen(Screen):
             pad.release()
 
     def shortcuts(self) -> Shortcuts:
-        return {
-            Key(pygame.K_ESCAPE): self.leave,
-            Key(pygame.K_p): self.pace.toggle_pause,
-            Key(pygame.K_m): self._show_moves,
-            Key(pygame.K_b): self._toggle_boxes,
-        }
+        own = {"p": self.pace.toggle_pause, "m": self._show_moves, "b": self._toggle_boxes}
+        return super().shortcuts() | own
 
     def help(self) -> Help:
         about = (
@@ -112,19 +100,15 @@ class FightScreen(Screen):
         if not self.duel.pads:
             yield from time_controls(row, self.pace, self._tick, keyed=False)
         yield Button(row.right(110, 6), "Moves (M)", self._show_moves)
-        boxes = row.right(120, 6)
-        yield Button(
-            boxes, "Hitboxes (B)", self._toggle_boxes, selected=lambda: self.view.show_boxes
-        )
+        cell, title = row.right(120, 6), "Hitboxes (B)"
+        yield Button(cell, title, self._toggle_boxes, selected=lambda: self.view.show_boxes)
         yield Picture(page.rest.inflate(-16, -16), self._paint)
         if self.finished:
             yield from self._result(page.rest)
         yield from status_bar(self._stack, status, self._hint())
 
     def _rematch(self, show_boxes: bool) -> None:
-        self.duel = Duel(
-            load_moves(), self._sides, self._terms, int(self._stack.rng.integers(2**31))
-        )
+        self.duel = Duel(load_moves(), self._sides, self._terms, self._stack.new_seed())
         self.view, self._wait, self.focus = DuelView(self.duel), _READY, None
         self.view.show_boxes, self.ring_shown = show_boxes, False
         self.rebuild()
@@ -147,18 +131,16 @@ class FightScreen(Screen):
             if duel.round_over:
                 call = "K.O." if duel.terms.knock_out and max(hurt) >= HEALTH else "Time"
             at = rect.centerx, rect.centery - 70
-            canvas.text(call, at, theme.TITLE, theme.YELLOW, anchor="center", bold=True)
+            canvas.tag(call, at, theme.TITLE, theme.YELLOW)
 
     def _result(self, room: FRect) -> Iterator[Widget]:
-        score, frame = self.duel.scores[0], FRect(0, 0, 440, 150)
-        frame.center = room.centerx, room.centery - 60
-        yield Picture(frame, lambda canvas, rect: canvas.box(rect, theme.BACKDROP, theme.LINE, 12))
-        inside, winner = Cutter(frame, 20), int(score.outcome < 0)
+        score, frame = self.duel.scores[0], centred(room, 440, 150).move(0, -60)
+        winner = int(score.outcome < 0)
         title = f"{self._sides[winner].name} won" if score.outcome else "A tie"
         ink = SIDE_COLOURS[winner] if score.outcome else theme.TEXT
-        yield label(inside.top(30, 6), title, 22, ink, bold=True)
         rounds = f"Rounds {score.rounds_won}–{score.rounds_lost}"
-        yield label(inside.top(22), f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}", 15)
+        figures = f"{rounds}  ·  damage dealt {score.dealt}–{score.taken}"
+        inside = yield from result_card(frame, theme.BACKDROP, title, ink, figures)
         again, leave = columns(inside.bottom(34), 2, 8)
         yield Button(again, "Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
         yield Button(leave, "Change fighters", self.leave)
@@ -176,39 +158,26 @@ class FightScreen(Screen):
         return "  ·  ".join([*people, "P pauses"])
 
     def _show_moves(self) -> None:
-        entries = load_moves().entries
-        ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
-        groups = {
-            "On the ground": ground[:13],
-            "": ground[13:],
-            "In the air": COMMANDS[len(ground) :],
-        }
-
-        def paint(canvas: Canvas, rect: FRect) -> None:
-            for cell, (title, actions) in zip(columns(rect, 3, 22), groups.items(), strict=True):
-                rows = Cutter(cell)
-                canvas.text(
-                    title.upper(), rows.top(24).midleft, theme.SMALL, theme.MUTED, bold=True
-                )
-                for action in actions:
-                    _paint_move(canvas, rows.top(24), action, entries[action].input)
-
         text = "→ is towards the foe. The figures are damage, and the cost in energy."
-        table = Picture(FRect(), paint)
-        self._stack.open(
-            Dialog(
-                self._stack, "Moves", text, dismiss="Close", body=table, body_height=390, width=960
-            )
-        )
+        show_sheet(self._stack, "Moves", text, DialogBody(_move_list, 390), width=960)
 
     def _toggle_boxes(self) -> None:
         self.view.show_boxes = not self.view.show_boxes
 
 
-def _paint_move(canvas: Canvas, rect: FRect, action: Action, words: str) -> None:
-    entry = load_moves().entries[action]
+def _move_list(rect: FRect) -> Iterator[Widget]:
+    entries = load_moves().entries
+    ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
+    groups = {"On the ground": ground[:13], "": ground[13:], "In the air": COMMANDS[len(ground) :]}
+    for column, title in zip(map(Cutter, columns(rect, 3, 22)), groups, strict=True):
+        yield heading(column.top(24), title)
+        for action in groups[title]:
+            yield Picture(column.top(24), partial(_paint_move, action, entries[action]))
+
+
+def _paint_move(action: Action, entry: MoveSpec, canvas: Canvas, rect: FRect) -> None:
     canvas.text(action.title, rect.midleft, bold=True)
-    keys = " ".join(_ARROWS.get(word, word) for word in words.split())
+    keys = " ".join(_ARROWS.get(word, word) for word in entry.input.split())
     canvas.text(keys, (rect.left + 108, rect.centery), colour=theme.BLUE)
     figures = f"{entry.damage or ''}" + f" / {entry.cost}" * bool(entry.cost)
     canvas.text(figures, rect.midright, theme.SMALL, theme.MUTED, anchor="midright")

@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import pygame
-from pygame import FRect
-
 from game.control.duel.contenders import Contender, Style
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
@@ -20,18 +17,11 @@ from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.loading import Loading
-from game.ui.widgets import (
-    Button,
-    Cutter,
-    Help,
-    Item,
-    Slider,
-    Switch,
-    Widget,
-    columns,
-    heading,
-    label,
-)
+from game.ui.widgets.base import Cutter, Widget, centred, columns
+from game.ui.widgets.controls import Button, heading, label, switch_for
+from game.ui.widgets.layer import Help
+from game.ui.widgets.listing import Item
+from game.ui.widgets.slider import Scale, Slider
 
 _ABOUT = {
     "random": "Presses buttons. A good first opponent.",
@@ -51,13 +41,12 @@ _TRAINERS = {
 
 def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
-    stack.show(
-        Loading(warm_up_duel(load_moves(), watched=True), 1, lambda: stack.show(Lobby(stack)))
-    )
+    work = warm_up_duel(load_moves(), watched=True)
+    stack.show(Loading(work, 1, lambda: stack.show(Lobby(stack))))
 
 
 class Lobby(Screen):
-    """A fighter's file can be dropped on it."""
+    """A button for each side's fighter. A fighter's file dropped here takes the right side."""
 
     starts_focused = True
 
@@ -66,20 +55,15 @@ class Lobby(Screen):
         self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
         self.knock_out = True
 
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            self._open(Path(event.file), lambda fighter: self._choose_side(1, fighter.contender))
-        else:
-            super().handle(event)
+    def open_file(self, path: Path) -> None:
+        self._open(path, lambda fighter: self._choose_side(1, fighter.contender))
 
     def help(self) -> Help:
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
         return Help(f"{about} To fight a friend's network, drop its file on this window.")
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:
-        frame = FRect(0, 0, 760, 380)
-        frame.center = canvas.rect.center
-        page = Cutter(frame)
+        page = Cutter(centred(canvas.rect, 760, 380))
         yield label(page.top(44), "The duel", 32, bold=True)
         yield label(page.top(24, 22), "One against one, over three rounds.", 15, theme.MUTED)
         buttons = Cutter(page.bottom(38, 22))
@@ -95,24 +79,20 @@ class Lobby(Screen):
                     "Iterations",
                     partial(lambda side: self.sides[side].iterations, side),
                     partial(self._set_iterations, side),
-                    (4, 1_000),
-                    4,
-                    "{:g}".format,
+                    Scale(4, 1_000, 4),
                     tip="How many futures it tries before each move. The paper's has 212.",
                     name=f"{title}: iterations",
                 )
         tip = "On: 400 damage ends a round. Off, as in the paper: least damage in 60 s wins it."
-        put = partial(setattr, self, "knock_out")
-        yield Switch(scoring, "Knock-outs", lambda: self.knock_out, put, tip=tip)
+        yield switch_for(scoring, "Knock-outs", self, "knock_out", tip)
         yield Button(buttons.left(160, 10), "Fight", self._fight, primary=True)
         yield Button(buttons.left(160, 10), "Train a fighter", self._choose_trainer)
         yield Button(buttons.left(100), "Back", self.leave)
 
     def _choose(self, side: int) -> None:
         choose = partial(self._choose_side, side)
-        items = [
-            Item("A person", "By keyboard or gamepad.", lambda: choose(Contender("", Style.PERSON)))
-        ]
+        person = partial(choose, Contender("", Style.PERSON))
+        items = [Item("A person", "By keyboard or gamepad.", person)]
         items += [Item(name, _ABOUT[name], partial(choose, bot)) for name, bot in BOTS.items()]
         items += self._networks(lambda fighter: choose(fighter.contender))
         pick(self._stack, "Who fights?", items, "")
@@ -143,9 +123,8 @@ class Lobby(Screen):
 
     def _fight(self) -> None:
         left, right = self.sides
-        self._stack.visit(
-            FightScreen(self._stack, (left, right), FightTerms(knock_out=self.knock_out))
-        )
+        terms = FightTerms(knock_out=self.knock_out)
+        self._stack.visit(FightScreen(self._stack, (left, right), terms))
 
     def _choose_trainer(self) -> None:
         def further(fighter: FighterPopulation) -> None:
@@ -158,7 +137,5 @@ class Lobby(Screen):
         pick(self._stack, "Train a fighter", items, "")
 
     def _train(self, trainer: str, start: FighterPopulation | None = None) -> None:
-        chosen = DUEL_TRAINERS[trainer](
-            load_moves(), int(self._stack.rng.integers(2**31)), start=start
-        )
+        chosen = DUEL_TRAINERS[trainer](load_moves(), self._stack.new_seed(), start=start)
         self._stack.visit(DuelTrainingScreen(self._stack, chosen, _TRAINERS[trainer][0]))

@@ -1,12 +1,11 @@
 """Training a fighter: its population's front, and its latest champion in action."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pygame
 
 from evolution.multiobjective.sorters import non_dominated
 from game.control.duel.contenders import Contender, Style
@@ -15,16 +14,17 @@ from game.modes.duel import BOTS, Duel, FightTerms
 from game.storage.fighters import new_fighter_path, save_fighter
 from game.storage.moves import load_moves
 from game.training.trainers.duel import DuelTrainer, ScoredFighter
-from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.background_training import BackgroundTrainingScreen
 from game.ui.screens.chrome import status_bar, top_bar
-from game.ui.screens.dialogs import Dialog, ask_name, telling
+from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
-from game.ui.widgets import Button, Cutter, Help, Key, Picture, Shortcuts, Widget, label
+from game.ui.widgets.base import Callback, Cutter, Picture, Widget
+from game.ui.widgets.controls import Button, aside, label
+from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.scatter import Dot, Scatter
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
@@ -56,7 +56,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         super().update(seconds)
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {Key(pygame.K_s, command=True): self._save}
+        return super().shortcuts() | {"ctrl+s": self._save}
 
     def help(self) -> Help:
         about = (
@@ -65,16 +65,15 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         )
         return Help(about, {"Space": "Pause the training", "Ctrl+S": "Save the fighter"})
 
-    def before_leaving(self, leave: Callable[[], object]) -> None:
+    def before_leaving(self, leave: Callback) -> None:
         def close() -> None:
             self._runner.stop()
             leave()
 
         if self.trainer.steps == self._saved_at:
             close()
-            return
-        choices = {"Save": lambda: self._save(close), "Don't save": close}
-        self._stack.open(Dialog(self._stack, "Save the fighter first?", "", choices))
+        else:
+            save_first(self._stack, "fighter", self._save, close)
 
     def rescue(self) -> list[Path]:
         self._runner.stop()
@@ -90,7 +89,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         yield self._pause_button(pause)
         yield Button(fight, "Fight it", self._fight, primary=True)
         yield Button(save, "Save", self._save)
-        yield label(row.right(280, 8), self._totals, theme.SMALL, theme.MUTED, anchor="midright")
+        yield aside(row.right(280, 8), self._totals)
         yield label(row.rest, self._title, 15, bold=True)
         body = Cutter(page.rest, 10)
         self._plot.rect = body.left(0.36 * body.rest.width, 10)
@@ -104,7 +103,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         return Contender.of(self.trainer.result().genomes[0], f"Generation {self.trainer.steps}")
 
     def _exhibit(self) -> None:
-        sides, seed = (self._contender(), BOTS["mcts"]), int(self._stack.rng.integers(2**31))
+        sides, seed = (self._contender(), BOTS["mcts"]), self._stack.new_seed()
         self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed))
 
     def _dots(self) -> list[Dot[ScoredFighter]]:
@@ -124,7 +123,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         sides = Contender("You", Style.PERSON), self._contender()
         self._stack.visit(FightScreen(self._stack, sides, FightTerms(knock_out=True)))
 
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+    def _save(self, then: Callback = lambda: None) -> None:
         def write(name: str) -> None:
             with telling(self._stack, "The fighter was not saved", "It is still here."):
                 self._write(name)
@@ -143,6 +142,5 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         return f"Generation {self.trainer.steps}  ·  {self.trainer.evaluations:,} networks tried"
 
     def _replot(self) -> None:
-        self._front = non_dominated(
-            np.array([(-each.dealt, each.taken) for each in self.trainer.scored])
-        )
+        costs = np.array([(-each.dealt, each.taken) for each in self.trainer.scored])
+        self._front = non_dominated(costs)

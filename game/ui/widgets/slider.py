@@ -1,0 +1,110 @@
+"""A slider, and the scales that it runs along."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.widgets.base import Live, Look, Widget, now
+from game.worlds.geometry import Point
+
+
+class Scale(NamedTuple):
+    """The values that a slider can take, and how it writes the present one."""
+
+    low: float
+    high: float
+    step: float = 1
+    caption: Callable[[float], str] = "{:g}".format
+
+
+def _signed(weight: float) -> str:
+    return f"{weight:+.2g}".replace("-", "−") if weight else "0"
+
+
+WEIGHT = Scale(-1.0, 1.0, 0.1, _signed)
+SHARE = Scale(0.0, 1.0, 0.05, "{:.0%}".format)
+SECONDS = "{:g} s".format
+
+
+class Slider(Widget):
+    """A number on a `scale`, read by `get` and written by `put`. It fills outwards from 0."""
+
+    def __init__(
+        self,
+        rect: FRect,
+        label: str,
+        get: Callable[[], float],
+        put: Callable[[float], object],
+        scale: Scale,
+        *,
+        tip: Live[str] = "",
+        enabled: Live[bool] = True,
+        dimmed: Live[bool] = False,
+        beckoning: Live[bool] = False,
+        name: str = "",
+    ) -> None:
+        super().__init__(rect, name or label, tip, enabled)
+        self.label, self.get, self._put = label, get, put
+        self._low, self._high, self._step, self._caption = scale
+        self.dimmed, self._beckoning = dimmed, beckoning
+
+    def point_of(self, value: float) -> Point:
+        """Where the knob is for `value`."""
+        share = min(max((value - self._low) / (self._high - self._low), 0.0), 1.0)
+        return self.rect.left + 7 + share * (self.rect.width - 14), self.rect.top + 24
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        value, rect = self.get(), self.rect
+        live = now(self.enabled) and not now(self.dimmed)
+        if now(self._beckoning):
+            canvas.box(rect.inflate(12, 4), None, theme.YELLOW, weight=2)
+        accent = (theme.BLUE if value >= 0 else theme.ORANGE) if live else theme.FAINT
+        caption = self._caption(value)
+        room = rect.width - canvas.text_width(caption, theme.SMALL) - 6
+        ink = theme.TEXT if live else theme.FAINT
+        canvas.text(self.label, (rect.left, rect.top + 9), colour=ink, width=room)
+        ink = accent if value else theme.FAINT
+        canvas.text(caption, (rect.right, rect.top + 9), theme.SMALL, ink, anchor="midright")
+        (x, y), (zero, _) = self.point_of(value), self.point_of(0.0)
+        canvas.box(FRect(rect.left, y - 2, rect.width, 4), theme.CONTROL, radius=2)
+        if self._low < 0:
+            canvas.fill(FRect(zero - 1, y - 5, 2, 10), theme.HOVER)
+        else:
+            zero = rect.left
+        canvas.fill(FRect(min(x, zero), y - 2, abs(x - zero), 4), accent)
+        knob = theme.TEXT if live and value else theme.MUTED if live else theme.FAINT
+        canvas.disc((x, y), 7 if look.hovered and live else 6, knob)
+
+    def key(self, event: pygame.Event) -> bool:
+        targets = {
+            pygame.K_LEFT: self.get() - self._step,
+            pygame.K_RIGHT: self.get() + self._step,
+            pygame.K_HOME: self._low,
+            pygame.K_END: self._high,
+            pygame.K_BACKSPACE: 0.0,
+        }
+        used = event.type == pygame.KEYDOWN and event.key in targets
+        if used:
+            self._set(targets[event.key])
+        return used
+
+    def press(self, at: Point, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self.move(at, dragging=True)
+        elif button == pygame.BUTTON_RIGHT and self._low < 0:
+            self._set(0.0)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        if dragging:
+            share = (at[0] - self.rect.left - 7) / (self.rect.width - 14)
+            self._set(self._low + share * (self._high - self._low))
+
+    def _set(self, value: float) -> None:
+        snapped = round(round(value / self._step) * self._step, 6)
+        snapped = min(max(snapped, self._low), self._high)
+        if snapped != self.get():
+            self._put(snapped)
