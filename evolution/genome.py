@@ -87,13 +87,8 @@ class Genome:
         activation: Activation = Activation.TANH,
     ) -> Self:
         """A genome with these genes, given in any order."""
-        return cls(
-            tuple(senses),
-            tuple(actions),
-            _sorted(Neuron, neurons),
-            _sorted(Link, links),
-            activation,
-        )
+        genes = _sorted(Neuron, neurons), _sorted(Link, links)
+        return cls(tuple(senses), tuple(actions), *genes, activation)
 
     @classmethod
     def dense(

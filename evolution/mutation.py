@@ -44,14 +44,9 @@ def mutate(genome: Genome, rng: np.random.Generator, settings: MutationSettings)
 def change_weights(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
     """Nudge some of the weights by Gaussian steps."""
     count = len(genome.links)
-    links = _nudged(
-        genome.links,
-        rng.random(count),
-        rng.normal(0.0, settings.weight_step, count),
-        float(settings.weight_share),
-        float(settings.redraw_share),
-        float(settings.weight_limit),
-    )
+    dice, steps = rng.random(count), rng.normal(0.0, settings.weight_step, count)
+    limits = settings.weight_share, settings.redraw_share, settings.weight_limit
+    links = _nudged(genome.links, dice, steps, *map(float, limits))
     return Genome(genome.senses, genome.actions, genome.neurons, links, genome.activation)
 
 

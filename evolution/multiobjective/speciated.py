@@ -26,13 +26,8 @@ class Speciated(Evolver):
         merit = self.sorter(objectives)
         order = best_first(merit)
         self._merit, settings = merit[order], self.settings
-        self.niches = speciate(
-            [genomes[row] for row in order],
-            self.niches,
-            settings.weight_distance,
-            settings.speciation,
-            self._counted,
-        )
+        ranked, distance = [genomes[row] for row in order], settings.weight_distance
+        self.niches = speciate(ranked, self.niches, distance, settings.speciation, self._counted)
         return order
 
     def _stayers(self) -> list[int]:

@@ -10,8 +10,7 @@ from game.cli.output import INTERRUPTED, progress_bar, say, show
 from game.cli.workers import Jobs
 from game.jobs.pool import WorkerPool
 from game.modes.duel import FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import find_bot, find_fighter
-from game.storage.moves import load_moves
+from game.storage.fighters import find_bot, find_fighter, load_moves
 
 FighterName = Annotated[
     str, typer.Argument(metavar="FIGHTER", help="A file, or a built-in or saved fighter's name.")

@@ -13,7 +13,7 @@ from game.control.brains import fill_slots
 from game.errors import InputError, check_choice
 from game.modes.duel import warm_up_duel
 from game.storage.decoding import folded, reading
-from game.storage.moves import load_moves
+from game.storage.fighters import load_moves
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
@@ -120,11 +120,8 @@ def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
         raise InputError(f"--trainer {name} is only for fight, flight and fight-or-flight")
     if request.seconds is not None or request.rewards:
         raise InputError(f"--trainer {name} takes --generations, not --seconds or --reward")
-    run = (
-        team.run
-        if team and team.run and (team.run.trainer, team.run.tasks) == (name, level.tasks)
-        else None
-    )
+    run = team.run if team else None
+    run = run if run and (run.trainer, run.tasks) == (name, level.tasks) else None
     more = ["bot_speed"] if run else ["bot_speed", "population"]
     method, values = request.settings(run.method if run else METHODS[name], *more)
     speed = values.get("bot_speed", run.fixed_speed if run else level.bot_speed)

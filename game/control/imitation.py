@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.kernels import Floats
-from game.control.habits import (
+from game.control.stand_in import (
     ATTACK,
     BANDS,
     DIAGONAL,

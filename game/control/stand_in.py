@@ -1,14 +1,148 @@
-"""A stand-in for a person as a controller. `habits.py` has the model that it plays by."""
+"""A stand-in for a person: it reacts to what it sees as they did.
 
-from evolution.kernels import Floats, Table, kernel
+The model is a pull on the keys. Each of a few directions that a player can see (towards the nearest
+foe, round it, to the middle of the arena...) pulls with a strength that depends on how far off the
+nearest foe is, and a move is the likelier the better it lines up with their sum. It acts as late
+as they did. It is never told the last move, which would predict well and teach nothing.
+"""
+
+import math
+
+import numpy as np
+
+from evolution.kernels import Floats, Row, Table, kernel
 from game.control.controller import Controller, SomeWorld
-from game.control.habits import Home, room_to_steer, steer
 from game.control.person import BAT_ASSIST_REACH
 from game.worlds.arena.units import foes_of
 from game.worlds.arena.world import ArenaWorld
+from game.worlds.geometry import length, turn_towards
+from game.worlds.levels import STAND_IN_SHAPE
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import NOBODY, Observation
+
+KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+"""The nine moves, on the screen."""
+MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
+
+DIRECTIONS = 8  # nearest and round it, middle of the foes and round it, second, home, east, south
+STILL, DIAGONAL, ATTACK, LAG = range(DIRECTIONS, DIRECTIONS + 4)
+LONGEST_LAG = 10  # ticks from seeing to acting
+BANDS, TRAITS = STAND_IN_SHAPE  # each band of distance is 1.6 times as far as the last
+"""Habits are a (BANDS, TRAITS) matrix."""
+VIEW = 2 * DIRECTIONS + 1
+"""What is seen: each direction's x and y, and the band, with a fraction."""
+
+Home = tuple[float, float, float]
+"""The middle of the arena, and how far its edge is from there; 0 if it has none."""
+
+_FIRST_BAND, _BAND_RATIO = 22.0, 1.6
+_WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key down
+
+
+@kernel
+def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
+    """Fill in the `VIEW`, and return the nearest standing foe."""
+    nearest = second = NOBODY
+    least = next_least = math.inf
+    middle_x = middle_y = 0.0
+    for index, foe in enumerate(foes):
+        if foe.health > 0:
+            away = length(foe.x - me.x, foe.y - me.y)
+            middle_x, middle_y = middle_x + foe.x - me.x, middle_y + foe.y - me.y
+            if away < least:
+                nearest, second, least, next_least = index, nearest, away, least
+            elif away < next_least:
+                second, next_least = index, away
+    view[:] = 0.0
+    if nearest != NOBODY:
+        other = foes[nearest if second == NOBODY else second]
+        view[0], view[1] = _unit(foes[nearest].x - me.x, foes[nearest].y - me.y)
+        view[4], view[5] = _unit(middle_x, middle_y)
+        view[8], view[9] = _unit(other.x - me.x, other.y - me.y)
+        view[2], view[3], view[6], view[7] = -view[1], view[0], -view[5], view[4]
+    if home[2] > 0.0:
+        view[10], view[11] = (home[0] - me.x) / home[2], (home[1] - me.y) / home[2]
+    view[12] = view[15] = 1.0
+    view[16] = min(math.log(max(least / _FIRST_BAND, 1.0)) / math.log(_BAND_RATIO), BANDS - 1.0)
+    return nearest
+
+
+@kernel
+def steer(
+    me: Row,
+    foes: Table,
+    order: Row,
+    habits: Floats,
+    home: Home,
+    limits: tuple[float, float],
+    luck: int,
+    tick: int,
+    room: Floats,
+) -> None:
+    """Write a stand-in's `order`. `limits` are its top turn and its aim assist's reach.
+
+    `room` is its own row of `room_to_steer`.
+    """
+    view, chances, decided = room[:VIEW], room[VIEW : VIEW + len(MOVES)], room[VIEW + len(MOVES) :]
+    nearest = observe(me, foes, home, view)
+    pull_x = pull_y = 0.0
+    for direction in range(DIRECTIONS):
+        strength = _trait(habits, view, direction)
+        pull_x += strength * view[2 * direction]
+        pull_y += strength * view[2 * direction + 1]
+    for move in range(len(MOVES)):
+        liking = _trait(habits, view, DIAGONAL) if move % 2 == 0 else 0.0
+        liking = _trait(habits, view, STILL) if move == 0 else liking
+        chances[move] = math.exp(
+            min(liking + MOVES[move, 0] * pull_x + MOVES[move, 1] * pull_y, 99)
+        )
+    move, left = 0, _die(luck, tick // _WHIM) * chances.sum() - chances[0]
+    while left > 0.0 and move < len(MOVES) - 1:
+        move += 1
+        left -= chances[move]
+    attack = _die(luck + 1, tick // _WHIM) * (1 + math.exp(-_trait(habits, view, ATTACK))) < 1.0
+
+    decided[tick % len(decided)] = 2 * move + attack
+    lag = min(max(int(habits[0, LAG]), 0), LONGEST_LAG)
+    move, attacking = divmod(int(decided[(tick - lag) % len(decided)]) * (tick >= lag), 2)
+    attack = attacking == 1
+    move_x, move_y = MOVES[move, 0], MOVES[move, 1]
+    x, y = me.x + move_x, me.y + move_y
+    if attack and nearest != NOBODY:
+        foe = foes[nearest]
+        x, y = (foe.x, foe.y) if length(foe.x - me.x, foe.y - me.y) < limits[1] else (x, y)
+    order.turn = 0.0 if (x, y) == (me.x, me.y) else turn_towards(me, x, y, limits[0])
+    heading = me.heading + order.turn * limits[0]
+    ahead_x, ahead_y = math.cos(heading), math.sin(heading)
+    order.thrust = move_x * ahead_x + move_y * ahead_y
+    order.strafe = move_y * ahead_x - move_x * ahead_y
+    order.fire = 1.0 if attack else -1.0
+
+
+def room_to_steer(stand_ins: int) -> Floats:
+    """A row for each: for its view, each move's chance, and the decisions it has yet to act on."""
+    return np.zeros((stand_ins, VIEW + len(MOVES) + LONGEST_LAG + 1))
+
+
+@kernel
+def _trait(habits: Floats, view: Floats, trait: int) -> float:
+    """Its value between the two bands that the nearest foe is between."""
+    band = min(int(view[VIEW - 1]), BANDS - 2)
+    share = view[VIEW - 1] - band
+    return float((1 - share) * habits[band, trait] + share * habits[band + 1, trait])
+
+
+@kernel
+def _unit(x: float, y: float) -> tuple[float, float]:
+    size = max(length(x, y), 1e-9)
+    return x / size, y / size
+
+
+@kernel
+def _die(luck: int, turn: int) -> float:
+    """A number from 0 to 1 that depends on nothing but these two."""
+    return (math.sin(luck % 65_521 * 12.9898 + turn * 78.233) * 43_758.5453) % 1.0
 
 
 class StandIn(Controller[SomeWorld]):

@@ -16,12 +16,13 @@ import numpy as np
 from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.tasks import poles
 from game.control.brains import fill_slots
+from game.lab import peer
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.trials import run_trials
+from game.storage.fighters import load_moves
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
-from game.storage.moves import load_moves
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings
@@ -135,19 +136,18 @@ def battle_speed(seed: int) -> dict[str, float]:
 
 def pole_speed(seed: int) -> dict[str, float]:
     """The same 50 evolved controllers, here and with neat-python and a Python simulator."""
-    from game.lab import pole_baseline  # needs the `dev` extra
 
     rng, settings = np.random.default_rng(seed), NeatSettings(add_neuron=0, add_link=0)
     evolver = NNeat([poles.founder(rng) for _ in range(50)], rng, settings)
     while evolver.evaluations < 2_000:
         evolver.tell(poles.balance(evolver.ask()))
-    networks = itertools.cycle(map(pole_baseline.network_like, evolver.genomes))
+    networks = itertools.cycle(map(peer.network_like, evolver.genomes))
     ours = (poles.DECISIONS * (1 - evolver.objectives[:, 0])).sum()
     theirs: list[int] = []
     rates = rates_of(
         {
             "ours": lambda: poles.balance(evolver.genomes),
-            "theirs": lambda: theirs.append(pole_baseline.decisions_survived(next(networks))),
+            "theirs": lambda: theirs.append(peer.decisions_survived(next(networks))),
         }
     )
     steps, usual = rates["ours"] * ours, rates["theirs"] * float(np.mean(theirs))

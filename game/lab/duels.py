@@ -9,8 +9,7 @@ import numpy as np
 from game.control.duel.contenders import Contender
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import built_in_fighters, find_bot, load_fighter
-from game.storage.moves import load_moves
+from game.storage.fighters import built_in_fighters, find_bot, load_fighter, load_moves
 
 _BOT_PAIRS = (
     ("mcts", "random"),

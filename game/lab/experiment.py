@@ -9,6 +9,12 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from game.training import warmup
+from game.training.drills.drill import Drill
+from game.training.evaluation import evaluate
+from game.training.progress import goal_share
+from game.training.team import Team
+from game.worlds.levels import Level
+from game.worlds.world import TICKS_PER_SECOND
 
 T = TypeVar("T")
 Figure = Any
@@ -88,3 +94,15 @@ class Experiment(ABC):
 def panels(figure: Figure, items: Collection[T]) -> Iterator[tuple[Any, T]]:
     """A row of plots across `figure`: each item with its own axes."""
     return zip(figure.subplots(1, len(items), squeeze=False)[0], items, strict=True)
+
+
+def run_for(drill: Drill, seconds: int) -> None:
+    """Advance `drill` by so many seconds of game time."""
+    for _ in range(seconds * TICKS_PER_SECOND):
+        drill.tick()
+
+
+def share_passing(team: Team, levels: Sequence[Level], rng: np.random.Generator) -> float:
+    """Give each soldier a life on each of `levels`: the share that meet the first one's goal."""
+    lives = [life for level in levels for life in evaluate(team, level, rng)]
+    return goal_share(levels[0], lives) or 0.0

@@ -6,8 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from game.lab.drilling import run_for, share_passing
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import (
+    Experiment,
+    Figure,
+    Findings,
+    Run,
+    Runs,
+    panels,
+    run_for,
+    share_passing,
+)
 from game.storage.levels import built_in_arena
 from game.training.drills.starting import drill_recruits
 from game.training.team import TrainingSettings

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.drilling import run_for
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels, run_for
 from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
 from game.training.drills.melee import MeleeDrill

@@ -8,8 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.drilling import run_for, share_passing
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import (
+    Experiment,
+    Figure,
+    Findings,
+    Run,
+    Runs,
+    panels,
+    run_for,
+    share_passing,
+)
 from game.storage.levels import built_in_level
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
@@ -126,13 +134,11 @@ def _t_test(first: list[float], second: list[float]) -> float | None:
 
 def _best(figures: dict[str, dict[str, Any]]) -> str | None:
     """The paper's pick: the condition closest to the flag, of those no worse on the enemy."""
+    control = figures[_CONTROL]["enemy_distance"]
     harmless = [
         name
         for name, row in figures.items()
         if name not in (_CONTROL, _REHEARSAL)
-        and (
-            row["enemy_distance"] <= figures[_CONTROL]["enemy_distance"]
-            or (row["enemy_distance_p"] or 1.0) >= _SIGNIFICANT
-        )
+        and (row["enemy_distance"] <= control or (row["enemy_distance_p"] or 1.0) >= _SIGNIFICANT)
     ]
     return min(harmless, key=lambda name: figures[name]["flag_distance"], default=None)

@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from game.control import imitation
-from game.control.habits import KEYS
 from game.control.person import Intent
+from game.control.stand_in import KEYS
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.modes.waves import HITS, Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
-from game.training.nemesis import Nemesis
-from game.training.trainers.nemesis import NemesisTrainer
+from game.training.trainers.nemesis import Nemesis, NemesisTrainer
 from game.worlds.melee.state import RULES
 
 _WAVES = 5

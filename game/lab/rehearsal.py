@@ -5,8 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.drilling import run_for, share_passing
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import (
+    Experiment,
+    Figure,
+    Findings,
+    Run,
+    Runs,
+    panels,
+    run_for,
+    share_passing,
+)
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill

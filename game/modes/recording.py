@@ -11,9 +11,8 @@ from evolution.kernels import Table, table
 from game.modes.battle import Battle, BattleResult
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.arena.units import FlagPlace, Unit
-from game.worlds.events import Event, EventKind, EventLog, EventReader
 from game.worlds.levels import ArenaLevel, DrillLevel, TerritoryMap
-from game.worlds.world import NEVER, NOBODY
+from game.worlds.world import NEVER, NOBODY, Event, EventKind, EventLog, EventReader
 
 Frame = NDArray[np.int16]
 """(COLUMNS, units)."""

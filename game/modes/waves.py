@@ -9,10 +9,9 @@ import numpy as np
 from evolution import Genome
 from evolution.kernels import Floats, Row, Table, table
 from game.control.brains import fill_slots
-from game.control.habits import KEYS, VIEW, Home, observe
 from game.control.imitation import FILMED_EVERY, Footage
 from game.control.person import ArenaPerson, Intent, MeleePerson
-from game.control.stand_in import ArenaStandIn, MeleeStandIn
+from game.control.stand_in import KEYS, VIEW, ArenaStandIn, Home, MeleeStandIn, observe
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee
 from game.worlds.levels import BattleMap

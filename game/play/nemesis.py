@@ -13,8 +13,7 @@ from game.modes.waves import Wave
 from game.storage import nemeses
 from game.storage.files import is_file
 from game.training import warmup
-from game.training.nemesis import Nemesis
-from game.training.trainers.nemesis import NemesisTrainer
+from game.training.trainers.nemesis import Nemesis, NemesisTrainer
 
 LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
 _SHORTEST_PAUSE = 6.0  # to see the stand-in

@@ -17,8 +17,8 @@ from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
 from game.storage.teams import save_team
 from game.training.curriculum import METHODS, CurriculumRun
-from game.training.drills.curriculum import CurriculumDrill
 from game.training.drills.drill import Drill
+from game.training.drills.melee import CurriculumDrill
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.progress import History
 from game.training.report_card import ReportCard

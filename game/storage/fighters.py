@@ -1,5 +1,6 @@
-"""Fighter files: the duel's networks, in the same form as a team."""
+"""The duel's files: its move table, and fighters, which have the same form as a team."""
 
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -8,13 +9,14 @@ from game.control.duel import contenders
 from game.control.duel.contenders import Contender
 from game.errors import InputError, unknown
 from game.modes.duel import BOTS
-from game.storage.decoding import Count, reading
+from game.storage.decoding import Count, reading, reading_toml
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import bundled, files_by_name, home
 from game.storage.teams import FORMAT
 from game.training.trainers.duel import FighterPopulation
+from game.worlds.duel.moves import MoveSet, MoveSpec
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
@@ -90,3 +92,10 @@ def find_bot(name: str) -> Contender | None:
     if not kind.startswith("mcts") or not count.isdecimal() or not 1 <= int(count[:9]) <= 100_000:
         raise InputError(f"{name}: only a search takes a number, of 1 to 100,000 iterations")
     return BOTS[kind]._replace(name=name.lower(), iterations=int(count))
+
+
+@cache
+def load_moves() -> MoveSet:
+    """The fighter's moves, from the table that comes with the game."""
+    with reading_toml(bundled("assets") / "moves.toml", 1) as data:
+        return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

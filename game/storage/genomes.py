@@ -94,14 +94,9 @@ def _encode(genome: Genome) -> bytes:
         (names[link.source], names[link.target], link.weight, link.enabled, link.delayed)
         for link in genome.link_genes()
     ]
-    return msgspec.json.encode(
-        {
-            "activation": genome.activation,
-            "senses": genome.senses,
-            "neurons": {names[neuron.id]: neuron.depth for neuron in neurons},
-            "links": sorted(links),
-        }
-    )
+    depths = {names[neuron.id]: neuron.depth for neuron in neurons}
+    head = {"activation": genome.activation, "senses": genome.senses}
+    return msgspec.json.encode({**head, "neurons": depths, "links": sorted(links)})
 
 
 def _decode(entry: _Genome) -> Genome:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from game.control.habits import BANDS, KEYS, VIEW
+from game.control.stand_in import BANDS, KEYS, VIEW
 from game.errors import check_choice
 from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
 from game.storage.decoding import Count
@@ -15,7 +15,7 @@ from game.storage.files import is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.library import built_in_team
 from game.storage.places import home
-from game.training.nemesis import WAVES_KEPT, Nemesis
+from game.training.trainers.nemesis import WAVES_KEPT, Nemesis
 
 FORMAT = 1
 

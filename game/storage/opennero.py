@@ -134,11 +134,10 @@ def _genome(block: str, first_line: int, origin: int) -> Genome:
     for rank, node in enumerate(node for node in roles if node not in inputs):
         depth = 1.0 + rank  # the order of the file decides how fast neurons wake
         is_output = node in outputs
-        neurons[node] = (
-            Neuron.output(ACTIONS[outputs.index(node)], 0, depth)
-            if is_output
-            else Neuron(hidden_id(origin, node), depth)
-        )
+        if is_output:
+            neurons[node] = Neuron.output(ACTIONS[outputs.index(node)], 0, depth)
+        else:
+            neurons[node] = Neuron(hidden_id(origin, node), depth)
     ids = dict(zip(inputs, [*map(sense_id, senses), BIAS], strict=True))
     ids |= {node: neuron.id for node, neuron in neurons.items()}
 

@@ -110,13 +110,8 @@ class Mission:
     def battle(self, team: Team, rng: np.random.Generator) -> Battle:
         """A boss battle, with the squad as the first side."""
         assert self.opponent is not None and isinstance(self.level, BattleMap)
-        ours, theirs = self.spec.sides
-        return Battle.between(
-            self.level,
-            fill_slots(ours, team.genomes),
-            fill_slots(theirs, self.opponent.genomes),
-            rng,
-        )
+        ours, theirs = map(fill_slots, self.spec.sides, (team.genomes, self.opponent.genomes))
+        return Battle.between(self.level, ours, theirs, rng)
 
     def verdict(self, result: BattleResult) -> MissionScore:
         """The mark for such a battle."""

@@ -24,12 +24,9 @@ class Reading(NamedTuple):
 
 def skill_shares(lives: Sequence[Life], features: Needs) -> dict[str, float | None]:
     """The share of `lives` that show each skill; None where the level cannot test it."""
-    return {
-        name: sum(map(skill.shown_by, lives)) / len(lives)
-        if lives and skill.needs in features
-        else None
-        for name, skill in SKILLS.items()
-    }
+    testable = {name: skill for name, skill in SKILLS.items() if lives and skill.needs in features}
+    shares = {name: sum(map(each.shown_by, lives)) / len(lives) for name, each in testable.items()}
+    return {name: shares.get(name) for name in SKILLS}
 
 
 def mean_rates(lives: Sequence[Life]) -> dict[str, float]:

@@ -98,12 +98,8 @@ class Squad:
         At their full chances, three pools would parent two births in three, and undo the new skill.
         """
         self.rehearsed = cards
-        self.population.milestones = [
-            replace(
-                each.ancestors, chance=each.ancestors.chance / max(len(cards) * each.rehearsed, 1)
-            )
-            for each in self._milestones
-        ]
+        pools = [(each.ancestors, max(len(cards) * each.rehearsed, 1)) for each in self._milestones]
+        self.population.milestones = [replace(pool, chance=pool.chance / n) for pool, n in pools]
 
     def scores(self) -> Floats:
         """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""
@@ -211,13 +207,8 @@ class Squad:
 
     def snapshots(self, slots: Iterable[int]) -> list[SoldierSnapshot]:
         """What `restore` needs to bring these soldiers back."""
-        card = self.scorecard
-        return [
-            SoldierSnapshot(
-                slot, self.genomes[slot], card.measures[slot].copy(), int(card.trials[slot])
-            )
-            for slot in slots
-        ]
+        genomes, measures, trials = self.genomes, self.scorecard.measures, self.scorecard.trials
+        return [SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n])) for n in slots]
 
     def restore(self, snapshots: Iterable[SoldierSnapshot]) -> None:
         """Bring soldiers back, with their scores."""

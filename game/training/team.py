@@ -1,9 +1,11 @@
-"""A team: everything about a squad that a save holds."""
+"""A team: everything about a squad that a save holds. An army is a team mixed from others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
+from game.control.brains import fill_slots
 from game.training.curriculum import CurriculumRun
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import Level
@@ -51,3 +53,24 @@ class Team:
     stages: dict[str, int] = field(default_factory=dict)  # of the bot under rtNEAT, by scenario
     run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
     past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to
+
+
+def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
+    """The best so many of each team, with all their milestones.
+
+    They are interleaved, so that a battle which fields only the first few keeps the proportions.
+    """
+    ranked = [
+        ((rank + 0.5) / count, genome)
+        for team, count in parts
+        for rank, genome in enumerate(fill_slots(count, team.genomes))
+    ]
+    genomes = tuple(genome for _, genome in sorted(ranked, key=lambda pair: pair[0]))
+    milestones = tuple(milestone for team, count in parts if count for milestone in team.milestones)
+    return Team(
+        name=name,
+        genomes=genomes,
+        milestones=milestones,
+        rivals={name: genomes for team, _ in parts for name, genomes in team.rivals.items()},
+        settings=TrainingSettings(population=len(genomes)),
+    )

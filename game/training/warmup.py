@@ -7,7 +7,7 @@ import numpy as np
 from evolution import Activation, Genome, crossover
 from game.control.person import Intent
 from game.modes.battle import Battle
-from game.modes.melee_match import MeleeMatch
+from game.modes.melee import MeleeMatch
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill

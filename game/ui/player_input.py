@@ -1,11 +1,13 @@
 """The keys and mouse of a person who is playing."""
 
 import pygame
+from pygame import FRect
 
 from game.control.person import Intent
 from game.ui.keys import SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import Camera
+from game.ui.widgets.base import Widget
 from game.worlds.geometry import Point
 
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -57,3 +59,21 @@ class PlayerInput:
         attack = self._tapped or self.trigger or "attack" in self._held
         self._tapped = False
         return Intent(move, attack, self.pointer and camera.to_world(*self.pointer))
+
+
+class AimingField(Widget):
+    """Moving the mouse over it aims, and the left button attacks. It draws nothing itself."""
+
+    def __init__(self, rect: FRect, player_input: PlayerInput) -> None:
+        super().__init__(rect, "Arena")
+        self._player_input = player_input
+
+    def press(self, at: Point, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self._player_input.pull_trigger(at)
+
+    def move(self, at: Point, dragging: bool) -> None:
+        self._player_input.pointer = at
+
+    def release(self, at: Point) -> None:
+        self._player_input.trigger = False

@@ -2,16 +2,92 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
-from evolution.kernels import Table
-from game.worlds.events import EventLog
+import numpy as np
+
+from evolution.kernels import Ints, Row, Table, kernel, table
 
 TICKS_PER_SECOND = 30
 """The rate of the top-down worlds. The duel has its own."""
 
 NOBODY = -1
 NEVER = -1_000_000  # the tick of something that has not happened
+
+
+class EventKind(IntEnum):
+    """What happened to an event's `unit`."""
+
+    SHOT = auto()  # it fired towards (to_x, to_y). `other` is whom the shot meets, or NOBODY
+    HIT = auto()  # it took `damage` from `other`
+    BLOCK = auto()  # it guarded against `other`, and took `damage` all the same
+    FALL = auto()  # `other` has just downed it. This follows the HIT
+    SPAWN = auto()  # it started a new life
+    BIRTH = auto()  # a new soldier took its place, and started a life
+
+
+class Event(NamedTuple):
+    """Something that happened at (x, y). Units are counted along the world's flattened table."""
+
+    kind: int
+    tick: int
+    unit: int
+    other: int
+    x: float
+    y: float
+    to_x: float = 0.0
+    to_y: float = 0.0
+    damage: int = 0
+
+
+class EventLog:
+    """The latest events, in a ring that kernels write to with `emit(*log.arrays, ...)`."""
+
+    def __init__(self, capacity: int) -> None:
+        self.arrays: tuple[Table, Ints] = table(Event, capacity), np.zeros(1, np.int64)
+        """The ring, and how many events there have ever been."""
+
+    def reserve(self, capacity: int) -> None:
+        """Make the ring at least that large. Unread events may be lost."""
+        if capacity > len(self.arrays[0]):
+            self.arrays = table(Event, capacity), self.arrays[1]
+
+    def add(self, event: Event) -> None:
+        """Write one event from Python."""
+        ring, total = self.arrays
+        ring[total[0] % len(ring)] = event
+        total += 1
+
+
+class EventReader:
+    """One listener's place in a log. If it falls a whole ring behind, it misses the oldest."""
+
+    def __init__(self, log: EventLog) -> None:
+        self._log, self._read = log, int(log.arrays[1][0])
+
+    def read(self) -> Table:
+        """The events since the last call, oldest first. Call it after a step for that step's."""
+        ring, total = self._log.arrays
+        start, self._read = max(self._read, total[0] - len(ring)), int(total[0])
+        return np.take(ring, np.arange(start, self._read) % len(ring))
+
+
+def of_kind(events: Table, kind: EventKind, most: int = 10**9) -> list[Event]:
+    """The rows of one kind; if there are more than `most`, the latest."""
+    return list(map(Event._make, events[events["kind"] == kind][-most:].tolist()))
+
+
+@kernel
+def emit(
+    ring: Table, total: Ints, kind: int, tick: int, unit: int, other: int, x: float, y: float
+) -> Row:
+    """Add an event, and return its row for any further fields."""
+    event = ring[total[0] % len(ring)]
+    event.kind, event.tick, event.unit, event.other, event.damage = kind, tick, unit, other, 0
+    event.x, event.y, event.to_x, event.to_y = x, y, x, y
+    total[0] += 1
+    return event
 
 
 class Observation(NamedTuple):

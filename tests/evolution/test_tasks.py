@@ -4,7 +4,7 @@ from evolution import Activation, Genome, Neat, NNeat, hypervolume
 from evolution.genome import Link, Neuron
 from evolution.innovation import action_id, sense_id
 from evolution.tasks import poles, xor
-from game.lab import pole_baseline
+from game.lab import peer
 
 BALANCER = (-0.45, -0.24, -3.63, -3.01, 2.52, 0.51)
 
@@ -42,7 +42,7 @@ def test_a_cart_does_as_it_would_alone_and_in_plain_python(rng):
     assert len(set(together[:, 0])) > 4
     for genome, shortfall in zip(genomes, together[:, 0], strict=True):
         if shortfall > 0.99:
-            survived = pole_baseline.decisions_survived(pole_baseline.network_like(genome))
+            survived = peer.decisions_survived(peer.network_like(genome))
             assert survived == round(10_000 * (1 - shortfall))
 
 

@@ -8,9 +8,8 @@ import pytest
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.recording import Playback
 from game.storage import campaign, preferences
-from game.storage.fighters import load_fighter
+from game.storage.fighters import load_fighter, load_moves
 from game.storage.levels import load_level
-from game.storage.moves import load_moves
 from game.storage.nemeses import load_nemesis
 from game.storage.replays import load_replay
 from game.storage.teams import load_team

@@ -19,19 +19,15 @@ def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
     middle = me.y + tallness(me) / 2
     out[0] = (me.x if me.facing > 0 else WIDTH - me.x) / WIDTH
     out[1], out[2] = airborne(me), min(me.energy / moves[Action.NOVA.value].cost, 1.0)
-    out[3], out[4] = (
-        abs(foe.x - me.x) / WIDTH,
-        (1 + (foe.y + tallness(foe) / 2 - middle) / HEIGHT) / 2,
-    )
+    out[3] = abs(foe.x - me.x) / WIDTH
+    out[4] = (1 + (foe.y + tallness(foe) / 2 - middle) / HEIGHT) / 2
     out[5] = out[6] = -1.0
     for shot in moment.shots[1 - side, : foe.shots]:
         move = moves[shot.move]
         away = abs(shot.x + shot.facing * (move.near + move.far) / 2 - me.x) / WIDTH
         if out[5] < 0.0 or away < out[5]:
-            out[5], out[6] = (
-                away,
-                (1 + (shot.y + (move.bottom + move.top) / 2 - middle) / HEIGHT) / 2,
-            )
+            out[5] = away
+            out[6] = (1 + (shot.y + (move.bottom + move.top) / 2 - middle) / HEIGHT) / 2
 
 
 @kernel

@@ -10,17 +10,10 @@ from evolution.brains import Networks, decide, forward
 from evolution.kernels import Floats, Ints, Row, Table, kernel, table
 from game.control.controller import Controller
 from game.control.duel import annbot, bots, instincts, mcts
-from game.control.duel.thinking import BotMemory, new_memory
+from game.control.duel.bots import BotMemory, new_memory
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import NOTHING, Action
-from game.worlds.duel.state import (
-    DELAY,
-    Moment,
-    copy,
-    moment_at,
-    new_moments,
-    ready,
-)
+from game.worlds.duel.state import DELAY, Moment, copy, moment_at, new_moments, ready
 from game.worlds.duel.world import PAST, DuelHistory, DuelWorld, advance, remember
 from game.worlds.world import Observation
 

@@ -3,7 +3,7 @@
 import math
 
 from evolution.kernels import Floats, Table, kernel
-from game.control.duel.thinking import PLAN, BotMemory, play_out, roll
+from game.control.duel.bots import PLAN, BotMemory, play_out, roll
 from game.worlds.duel.moves import END, Action
 from game.worlds.duel.state import WIDTH, Moment, airborne, options
 

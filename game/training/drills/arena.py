@@ -15,10 +15,10 @@ from game.training.progress import Reading, readings
 from game.training.squad import Squad
 from game.worlds.arena.senses import senses_offered
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.events import EventKind, EventReader, of_kind
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Life, Needs
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
+from game.worlds.world import EventKind, EventReader, of_kind
 
 
 class ArenaDrill(Drill):

@@ -7,9 +7,8 @@ import numpy as np
 
 from game.training.curriculum import CurriculumRun
 from game.training.drills.arena import ArenaDrill
-from game.training.drills.curriculum import CurriculumDrill
 from game.training.drills.drill import Drill
-from game.training.drills.melee import MeleeDrill
+from game.training.drills.melee import CurriculumDrill, MeleeDrill
 from game.training.drills.rehearsal import Rehearsals
 from game.training.squad import Squad
 from game.training.team import Rivals, TrainingSettings

@@ -1,16 +1,88 @@
-"""Training a nemesis against its player's stand-in."""
+"""A squad that learns how one person plays, by training against a stand-in for them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from evolution import GoalNsga2, Goals
-from game.modes.waves import HITS, WAVE_KINDS
+from evolution import Genome, GoalNsga2, Goals
+from evolution.kernels import Floats
+from game.control import imitation
+from game.control.brains import fill_slots
+from game.control.imitation import Footage, Likeness
+from game.modes.waves import HITS, WAVE_KINDS, Wave
 from game.training.curriculum import METHODS
-from game.training.nemesis import HEALING, Nemesis
+from game.training.team import Team, TrainingSettings
 from game.training.trainers.trainer import Map, Trainer
+from game.worlds.levels import Level
 
+SQUAD = 12
+WAVES_KEPT = 4
+HEALING = 12  # hits, between waves. A gentle nemesis aims to land just that many
 _BREEDING = replace(METHODS["best"].nsga2, attainment_cap=0.0, mode_by_duplication=0.0)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Nemesis:
+    """All that one weapon's nemesis remembers, and the player's present run against it."""
+
+    weapon: str
+    genomes: tuple[Genome, ...]  # the best against the stand-in first
+    footage: tuple[Footage, ...] = ()  # of the latest waves
+    waves: int = 0  # fought, in all
+    generations: int = 0
+    owed: int = 0  # generations of training, before the next wave
+    expected: float = 0.0  # hits that its best has lately landed on the stand-in
+    survived: int = 0  # waves, in the present run
+    health: int = HITS  # the player's, in that run
+    best: int = 0  # the most in any run
+    gentle: bool = False
+    seed: int = 0
+
+    @classmethod
+    def born(cls, weapon: str, team: Team, seed: int) -> Self:
+        """A nemesis that has never met the player."""
+        return cls(weapon=weapon, genomes=tuple(fill_slots(SQUAD, team.genomes)), seed=seed)
+
+    @cached_property
+    def habits(self) -> Floats | None:
+        """The stand-in, once there is footage."""
+        return imitation.fit(self.footage) if self.footage else None
+
+    def wave(self, rng: np.random.Generator, stand_in: bool = False) -> Wave:
+        """The next wave, for the player or for the stand-in."""
+        habits, health = (self.habits, HITS) if stand_in else (None, self.health)
+        return WAVE_KINDS[self.weapon](self.genomes, rng, habits, health)
+
+    def after(self, wave: Wave) -> Self:
+        """The nemesis once it has seen the player fight `wave`. A lost wave ends their run."""
+        left = wave.health - wave.hits
+        survived = self.survived + 1 if left > 0 else 0
+        return replace(
+            self,
+            footage=(*self.footage, wave.footage)[-WAVES_KEPT:],
+            waves=self.waves + 1,
+            owed=wave.generations,
+            survived=survived,
+            health=min(left + HEALING, HITS) if left > 0 else HITS,
+            best=max(self.best, survived),
+        )
+
+    def likeness(self) -> Likeness:
+        """How well it predicts the last third of the latest wave, when fitted without that."""
+        *earlier, latest = self.footage
+        seen = max(2 * len(latest) // 3, 1)
+        return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest[seen:])
+
+    def team(self, name: str) -> Team:
+        """The squad as an ordinary team."""
+        return Team(name=name, genomes=self.genomes, settings=TrainingSettings())
+
+    def placed_in(self, level: Level) -> Level:
+        """A level whose stand-ins, or whose bot in Fight or Flight, have these habits."""
+        assert self.habits is not None
+        return level.changed(stand_in=tuple(self.habits.ravel().round(4).tolist()))
 
 
 class NemesisTrainer(Trainer[Nemesis]):

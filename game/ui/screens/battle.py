@@ -10,7 +10,7 @@ from game.modes.recording import Playback, Recorder, Recording
 from game.storage import replays
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import Pace
+from game.ui.pace import Pace, time_controls, time_keys
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, side_panel, status_bar
 from game.ui.screens.dialogs import pick, telling
@@ -18,14 +18,13 @@ from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera
+from game.ui.views.hud import tally, verdict
+from game.ui.views.viewport import MapView
 from game.ui.widgets.base import Callback, Cutter, Widget, columns
 from game.ui.widgets.controls import Button, heading
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.listing import Item
-from game.ui.widgets.map_view import MapView
-from game.ui.widgets.scoreboard import tally, verdict
 from game.ui.widgets.slider import Scale, Slider
-from game.ui.widgets.transport import time_controls, time_keys
 from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks

@@ -15,10 +15,9 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.widgets.base import Callback, Cutter, Widget, centred
-from game.ui.widgets.controls import Button, box, label, paragraph
+from game.ui.widgets.controls import Button, TextField, box, label, paragraph
 from game.ui.widgets.layer import Layer, Shortcuts
 from game.ui.widgets.listing import ROW_HEIGHT, Item, Listing
-from game.ui.widgets.text_field import TextField
 
 
 class DialogBody(NamedTuple):

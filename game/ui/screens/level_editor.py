@@ -11,8 +11,7 @@ from game.play.session import TrainingSession, new_squad
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.editing import properties
-from game.ui.editing.input import EditorInput
-from game.ui.editing.toolbar import TOOLS, tool_buttons
+from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle_setup import BattleSetup

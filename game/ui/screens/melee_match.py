@@ -6,21 +6,20 @@ from functools import partial
 from pygame import FRect
 
 from game.control.person import Intent
-from game.modes.melee_match import MeleeMatch, Outcome
+from game.modes.melee import MeleeMatch, Outcome
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.player_input import AimingField
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.playing import PlayingScreen
-from game.ui.views.hud import draw_banner, draw_hud
+from game.ui.views.hud import draw_banner, draw_hud, result_card
 from game.ui.views.melee import MeleeView
-from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, label, option
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.scoreboard import result_card
 from game.worlds.melee.state import NPCS, RULES, Task
 
 _BRIEFS = {

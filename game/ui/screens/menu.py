@@ -22,7 +22,7 @@ from game.ui.screens.melee_match import choose_opponent
 from game.ui.screens.nemesis import open_nemesis
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
-from game.ui.views.backdrop import Backdrop
+from game.ui.views.showcase import Backdrop
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, box, heading, label, paragraph
 from game.ui.widgets.layer import Help, Layer, Shortcuts
@@ -113,7 +113,7 @@ class Menu(Screen):
                 ("Spar", "You and a gun against any team", to(BattleSetup, "sparring")),
                 ("Fight or Flight", "You and a bat against four", partial(choose_opponent, stack)),
                 ("Battle", "Watch two teams fight it out", to(BattleSetup, "battle")),
-                ("Territory", "Callback platoons to hold points", to(BattleSetup, "territory")),
+                ("Territory", "Command platoons to hold points", to(BattleSetup, "territory")),
             ],
             "More": [
                 ("Replays", "Saved battles", partial(pick_replay, stack)),

@@ -12,10 +12,11 @@ from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
 from game.play.nemesis import NemesisSession
 from game.storage import nemeses
 from game.training import warmup
-from game.training.nemesis import HEALING, Nemesis
+from game.training.trainers.nemesis import HEALING, Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
+from game.ui.player_input import AimingField
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import side_panel, status_bar, top_bar
@@ -25,7 +26,6 @@ from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.hud import draw_banner, draw_hud, draw_meter
 from game.ui.views.melee import view_of
-from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, Switch, heading, label
 from game.ui.widgets.layer import Help

@@ -8,18 +8,17 @@ from game.control.person import Intent
 from game.modes.sparring import Sparring
 from game.training.sparring_partners import SparringPartners
 from game.ui.canvas import Canvas
+from game.ui.player_input import AimingField
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import side_panel, status_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
-from game.ui.views.hud import draw_hud
-from game.ui.widgets.aiming import AimingField
+from game.ui.views.hud import draw_hud, tally, verdict
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.scoreboard import tally, verdict
 from game.worlds.world import TICKS_PER_SECOND
 
 _ABOUT = "You are the yellow one. Down them all, or outlast them until the time is up."

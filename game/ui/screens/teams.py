@@ -12,16 +12,15 @@ from game.errors import InputError
 from game.storage import files, library
 from game.storage.places import home
 from game.storage.teams import load_team, save_team
-from game.training.army import mix
 from game.training.report_card import ReportCard
-from game.training.team import SquadMilestone, Team
+from game.training.team import SquadMilestone, Team, mix
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, tell, telling
-from game.ui.views.grades import TICKS_A_FRAME, draw_grade
+from game.ui.views.chart import TICKS_A_FRAME, draw_grade
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
 from game.ui.widgets.layer import Help, Shortcuts

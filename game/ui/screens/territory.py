@@ -8,7 +8,7 @@ from pygame import FRect
 from game.modes.territory import PLATOONS, Territory
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import SPEEDS, Pace
+from game.ui.pace import SPEEDS, Pace, time_controls
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, side_panel, status_bar
 from game.ui.theme import SIDE_COLOURS
@@ -16,13 +16,11 @@ from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.ground import Camera, point_name, sprite
-from game.ui.views.hud import draw_banner, draw_meter
+from game.ui.views.hud import draw_banner, draw_meter, tally, verdict
+from game.ui.views.viewport import MapView
 from game.ui.widgets.base import Callback, Cutter, Widget, columns
 from game.ui.widgets.controls import Button, heading, option
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.map_view import MapView
-from game.ui.widgets.scoreboard import tally, verdict
-from game.ui.widgets.transport import time_controls
 from game.worlds.measures import POINT_RADIUS
 
 _COLOURS = (theme.BLUE, theme.GREEN, theme.YOUNG)

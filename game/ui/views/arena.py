@@ -21,10 +21,9 @@ from game.worlds.arena.rules import PLAYER, SOLDIER
 from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
 from game.worlds.arena.units import Unit, nearest_flag, nearest_foe
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.events import Event, EventKind, EventLog, EventReader, of_kind
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
-from game.worlds.world import NOBODY
+from game.worlds.world import NOBODY, Event, EventKind, EventLog, EventReader, of_kind
 
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything

@@ -1,18 +1,22 @@
-"""A line chart of a squad's progress."""
+"""A squad's progress: its line chart, and the lines of its report card."""
 
 from collections.abc import Mapping
 
 from pygame import FRect
 
 from game.training.progress import History
+from game.training.report_card import Grade
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.ground import sprite
+from game.ui.views.hud import draw_meter
 from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30
+TICKS_A_FRAME = 6
+"""How much testing a report card gets through: about a millisecond's worth."""
 
 
 def clock_time(ticks: float) -> str:
@@ -57,3 +61,13 @@ def draw_chart(
         if runs[-1] and name in numbers and len(colours) > 1:
             x, y = runs[-1][-1]
             canvas.text(numbers[name], (x + 4, y), 10, colour, bold=True)
+
+
+def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> None:
+    """A milestone's name and share, over a bar."""
+    ink = theme.MUTED if grade is None else theme.GREEN if grade.passed else theme.ORANGE
+    mark = f"{'✓ ' * grade.passed}{grade.share:.0%}" if grade else "testing…"
+    y, room = rect.centery - 3, rect.width - canvas.text_width(mark, bold=True) - 8
+    canvas.text(title, (rect.left, y), width=room)
+    canvas.text(mark, (rect.right, y), colour=ink, anchor="midright", bold=True)
+    draw_meter(canvas, FRect(rect.left, y + 9, rect.width, 4), grade.share if grade else 0.0, ink)

@@ -24,7 +24,7 @@ from game.worlds.duel.state import (
     Shot,
     tallness,
 )
-from game.worlds.events import Event, EventKind, EventReader
+from game.worlds.world import Event, EventKind, EventReader
 
 _MARGIN, _APRON = 50, 56  # beside the ring, and below its floor
 _SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hurt"}

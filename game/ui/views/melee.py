@@ -18,10 +18,10 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Camera, sprite
 from game.ui.views.hud import draw_meter
-from game.worlds.events import EventKind, EventReader, of_kind
 from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial
+from game.worlds.world import EventKind, EventReader, of_kind
 
 MODE_COLOURS = (theme.BLUE, theme.GREEN, theme.PINK, theme.WHITE)
 

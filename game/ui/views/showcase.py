@@ -1,19 +1,38 @@
-"""A few soldiers on a level, with evolution off, only to be looked at."""
+"""Soldiers that are only there to be looked at: a sample squad, and the title screen's battle."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from pygame import FRect
 
+from evolution import Genome
+from game.control.brains import fill_slots
+from game.modes.battle import Battle
+from game.storage.library import built_in_teams
+from game.storage.teams import load_team
 from game.training.drills.starting import start_drill
 from game.training.squad import Squad
 from game.training.team import Team
+from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
+from game.ui.views.arena import ArenaView
+from game.ui.views.ground import Camera
 from game.ui.views.melee import view_of
-from game.worlds.levels import Level, MeleeLevel
+from game.worlds.levels import BattleMap, Level, MeleeLevel
+from game.worlds.pieces import Spawn, Wall
 
 _COPIES = 6
+_SIDE = 24
+_GROUND = BattleMap(
+    name="Backdrop",
+    rules="battle",
+    size=(1100.0, 680.0),
+    spawn=(Spawn((380.0, 340.0), 330.0), Spawn((1_000.0, 340.0), 330.0)),
+    lifetime=30.0,
+    wall=(Wall((620.0, 90.0), (720.0, 130.0)), Wall((780.0, 560.0), (880.0, 520.0))),
+)
 
 
 class Showcase:
@@ -32,3 +51,36 @@ class Showcase:
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         """Paint the drill as large as fits in `rect`."""
         self._view.show(canvas, rect, self._pace.blend)
+
+
+@cache
+def _cast() -> tuple[BattleMap, list[Genome], list[Genome]]:
+    teams = (load_team(built_in_teams()[name]) for name in ("marksmen", "skirmishers"))
+    one, other = (fill_slots(_SIDE, team.genomes) for team in teams)
+    return _GROUND, one, other
+
+
+class Backdrop:
+    """One battle after another, in silence."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng, self._pace = rng, Pace(0.7)
+        self._restart()
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._pace.run(seconds, self._battle.tick)
+        self._view.update(seconds, None)
+        if self._battle.over:
+            self._restart()
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        width, height = self._battle.world.level.size
+        zoom = max(rect.width / (width), rect.height / height)
+        camera = Camera(rect, zoom, (0.0, (height - rect.height / zoom) / 2))
+        self._view.draw(canvas, camera, self._pace.blend, [theme.BLUE] * _SIDE)
+
+    def _restart(self) -> None:
+        self._battle = Battle.between(*_cast(), self._rng)
+        self._view = ArenaView(self._battle.world)

@@ -5,9 +5,8 @@ import math
 from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.worlds.arena.rules import Rules
 from game.worlds.arena.units import foes_of
-from game.worlds.events import EventKind, emit
 from game.worlds.geometry import as_seen_by, length
-from game.worlds.world import NOBODY
+from game.worlds.world import NOBODY, EventKind, emit
 
 _OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this times its bearing
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from evolution.kernels import Ints, Row, Table, kernel
 from game.worlds.arena.rules import Body, Weapon
-from game.worlds.events import emit
 from game.worlds.geometry import face
-from game.worlds.world import NEVER, NOBODY
+from game.worlds.world import NEVER, NOBODY, emit
 
 
 class Unit(NamedTuple):

@@ -13,7 +13,6 @@ from game.worlds.arena.detours import detours
 from game.worlds.arena.rules import RULE_SETS, RuleSet
 from game.worlds.arena.senses import Perception
 from game.worlds.arena.units import FlagPlace, Unit, revive
-from game.worlds.events import EventKind, EventLog
 from game.worlds.geometry import Order, Point
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Life
@@ -21,7 +20,7 @@ from game.worlds.physics.bodies import WalledDiscs
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, Sightlines
 from game.worlds.physics.walls import capsules
 from game.worlds.pieces import Enemy, Post, Sides, Spawn
-from game.worlds.world import Observation, World
+from game.worlds.world import EventKind, EventLog, Observation, World
 
 _SCATTER_TRIES = 20
 _EVENTS_A_UNIT = 8  # one tick has at most a shot, a hit, a fall and a spawn for each
@@ -176,10 +175,8 @@ class ArenaWorld(World):
         (width, height), (x, y), margin = self.level.size, post.at, self.rules.radius
         of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
         for _ in range(_SCATTER_TRIES if post.scatter else 0):
-            angle, away = (
-                math.tau * self._rng.random(),
-                post.scatter * math.sqrt(self._rng.random()),
-            )
+            angle = math.tau * self._rng.random()
+            away = post.scatter * math.sqrt(self._rng.random())
             place = x + away * math.cos(angle), y + away * math.sin(angle)
             if of_soldiers and self.rules.grid_start:
                 dx, dy = np.floor(self._rng.uniform(-post.scatter, post.scatter, 2)).tolist()

@@ -8,8 +8,7 @@ from evolution.kernels import Ints, Table, kernel, row_dtype
 from game.worlds.duel.engine import COMBO_GAP, command, simulate
 from game.worlds.duel.moves import NOTHING, Action, MoveSet
 from game.worlds.duel.state import DELAY, WIDTH, Fighter, Moment, copy, moment_at, new_moments
-from game.worlds.events import Event, EventKind, EventLog
-from game.worlds.world import Observation, World
+from game.worlds.world import Event, EventKind, EventLog, Observation, World
 
 PAST = DELAY + 1
 """The moments that are kept, in a ring. The present comes after them."""

@@ -3,11 +3,10 @@
 import math
 
 from evolution.kernels import Ints, Row, Table, kernel
-from game.worlds.events import EventKind, emit
 from game.worlds.geometry import angle_of, as_seen_by, face, length, walk
 from game.worlds.measures import FULL_SPREAD, REACH, closeness
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
-from game.worlds.world import NEVER, NOBODY
+from game.worlds.world import NEVER, NOBODY, EventKind, emit
 
 FIELD_SPACING = 20_000.0
 """Nobody can cross half of this in a trial, even under constant knockback."""

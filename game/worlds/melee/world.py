@@ -3,14 +3,13 @@
 import numpy as np
 
 from evolution.kernels import Flags, Floats, Table, table
-from game.worlds.events import EventLog
 from game.worlds.geometry import Order
 from game.worlds.melee import engine, senses
 from game.worlds.melee.state import NPCS, RULES, MeleeUnit, Trial
 from game.worlds.physics.bodies import OpenDiscs
 from game.worlds.physics.native import Query
 from game.worlds.physics.rays import RayCaster
-from game.worlds.world import Observation, World
+from game.worlds.world import EventLog, Observation, World
 
 
 class MeleeWorld(World):

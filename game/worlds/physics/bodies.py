@@ -169,10 +169,8 @@ def _launch(units: Table, slots: Table, motion: Floats, position: int, velocity:
         slot = slots[index]
         row = slot.row
         motion[row, position], motion[row, position + 1] = unit.x + slot.x, unit.y + slot.y
-        motion[row, velocity], motion[row, velocity + 1] = (
-            unit.drive_x / _STEP,
-            unit.drive_y / _STEP,
-        )
+        motion[row, velocity] = unit.drive_x / _STEP
+        motion[row, velocity + 1] = unit.drive_y / _STEP
 
 
 @kernel

@@ -12,14 +12,14 @@ from game.control.person import ArenaPerson, Intent
 from game.control.scripts import ArenaScripts, Script
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.modes.melee_match import MeleeMatch
+from game.modes.melee import MeleeMatch
+from game.storage.fighters import load_moves
 from game.storage.levels import load_level
-from game.storage.moves import load_moves
-from game.worlds.events import Event, EventKind, EventLog, EventReader, of_kind
 from game.worlds.geometry import Order
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
+from game.worlds.world import Event, EventKind, EventLog, EventReader, of_kind
 from tests.helpers import new_drill, run_for, shipped, wired
 
 STATUE = wired(fire={"bias": -1.0})

@@ -11,10 +11,10 @@ from game.modes.sparring import Sparring
 from game.storage.levels import load_level
 from game.storage.opennero import import_team
 from game.storage.teams import load_team, save_team
-from game.training.army import mix
 from game.training.drills.arena import ArenaDrill
 from game.training.sparring_partners import SparringPartners
 from game.training.squad import Squad
+from game.training.team import mix
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from tests.game.storage.test_opennero import PLAIN
 from tests.helpers import flag_team, new_drill, rivals_in, run_for, shipped, wired

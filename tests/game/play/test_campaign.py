@@ -7,8 +7,8 @@ from game.play.campaign import MissionSession
 from game.storage import campaign, library
 from game.storage.levels import built_in_level
 from game.storage.teams import load_team
-from game.training.army import mix
 from game.training.missions import SolutionStep
+from game.training.team import mix
 from tests.helpers import python
 
 

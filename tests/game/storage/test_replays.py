@@ -9,7 +9,7 @@ from game.modes.recording import Playback, Recorder
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
 from game.worlds.arena import rules
-from game.worlds.events import EventKind, EventReader, of_kind
+from game.worlds.world import EventKind, EventReader, of_kind
 from tests.helpers import shipped
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from game.control.person import Intent
-from game.modes.melee_match import MeleeMatch, Outcome
+from game.modes.melee import MeleeMatch, Outcome
 from game.modes.trials import FRESH_TRIALS, attainment, run_trials
 from game.storage.levels import load_level
 from game.training.curriculum import METHODS, CurriculumRun

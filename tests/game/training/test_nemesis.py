@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from game.control import imitation
-from game.control.habits import LAG
+from game.control.stand_in import LAG
 from game.lab.nemesis import PLAYERS
 from game.modes.waves import HITS
 from game.storage.levels import load_level
 from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
 from game.storage.teams import load_team, save_team
-from game.training.nemesis import HEALING
-from game.training.trainers.nemesis import NemesisTrainer
+from game.training.trainers.nemesis import HEALING, NemesisTrainer
 from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import new_drill, run_for, same_genes
 

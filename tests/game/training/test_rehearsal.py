@@ -5,10 +5,10 @@ import pytest
 
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
-from game.training.army import mix
 from game.training.drills.starting import start_drill
 from game.training.report_card import ReportCard
 from game.training.squad import Squad
+from game.training.team import mix
 from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, wired
 

@@ -1,6 +1,6 @@
 import multiprocessing
 
-from game.modes.melee_match import Outcome
+from game.modes.melee import Outcome
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
 from game.worlds.melee.state import BOT, Task

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from game.control.person import ArenaPerson, Intent
-from game.worlds.events import EventKind, EventReader, of_kind
 from game.worlds.pieces import Flag, Wall
+from game.worlds.world import EventKind, EventReader, of_kind
 from tests.game.worlds.staging import arena_with, put, step
 from tests.helpers import enemy
 

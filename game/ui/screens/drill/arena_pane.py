@@ -12,11 +12,10 @@ from pygame import FRect
 from game.play.editor import DrillBoard, Editor
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
-from game.training.nemesis import Nemesis
+from game.training.trainers.nemesis import Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.editing.input import EditorInput
-from game.ui.editing.toolbar import TOOLS, tool_buttons
+from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack

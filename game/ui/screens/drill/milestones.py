@@ -10,7 +10,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, DialogBody
-from game.ui.views.grades import draw_grade
+from game.ui.views.chart import draw_grade
 from game.ui.widgets.base import Callback, Cutter, Look, Widget, columns
 from game.ui.widgets.controls import Button, Switch, aside, heading, paragraph
 from game.ui.widgets.slider import SHARE, Scale, Slider

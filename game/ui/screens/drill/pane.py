@@ -7,10 +7,9 @@ from pygame import FRect
 from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.pace import Pace
-from game.ui.player_input import PlayerInput
+from game.ui.player_input import AimingField, PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.ground import Camera
-from game.ui.widgets.aiming import AimingField
 from game.ui.widgets.base import Widget
 from game.ui.widgets.layer import Shortcuts
 

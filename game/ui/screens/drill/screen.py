@@ -16,7 +16,7 @@ from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, Pace
+from game.ui.pace import FLAT_OUT, Pace, icon, time_controls, time_keys
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -30,12 +30,11 @@ from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.views import viewport
-from game.ui.views.grades import TICKS_A_FRAME
+from game.ui.views.chart import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, option, panel
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.transport import icon, time_controls, time_keys
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute

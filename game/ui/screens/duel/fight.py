@@ -9,22 +9,20 @@ from pygame import FRect
 from game.control.duel.contenders import Contender
 from game.control.duel.pad import BUTTONS
 from game.modes.duel import HEALTH, Duel, FightTerms
-from game.storage.moves import load_moves
+from game.storage.fighters import load_moves
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import SECOND
-from game.ui.pace import Pace
+from game.ui.pace import Pace, time_controls
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.dialogs import DialogBody, show_sheet
 from game.ui.theme import SIDE_COLOURS
 from game.ui.views.duel import DuelView
-from game.ui.views.hud import draw_banner
+from game.ui.views.hud import draw_banner, result_card
 from game.ui.widgets.base import Cutter, Picture, Widget, centred, columns
 from game.ui.widgets.controls import Button, heading
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.scoreboard import result_card
-from game.ui.widgets.transport import time_controls
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action, MoveSpec
 from game.worlds.duel.state import FRAMES_PER_SECOND
 

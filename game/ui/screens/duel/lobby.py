@@ -7,7 +7,7 @@ from pathlib import Path
 from game.control.duel.contenders import Contender, Style
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
-from game.storage.moves import load_moves
+from game.storage.fighters import load_moves
 from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation, trainer_of
 from game.ui import theme
 from game.ui.canvas import Canvas

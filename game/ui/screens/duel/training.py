@@ -11,8 +11,7 @@ from evolution.multiobjective.sorters import non_dominated
 from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.storage.fighters import new_fighter_path, save_fighter
-from game.storage.moves import load_moves
+from game.storage.fighters import load_moves, new_fighter_path, save_fighter
 from game.training.trainers.duel import DuelTrainer, ScoredFighter
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
