@@ -131,6 +131,12 @@ def move(path: Path, target: Path) -> None:
         path.replace(target)
 
 
+def copy(path: Path, target: Path) -> None:
+    """Copy the file at `path` to `target`, whole or not at all."""
+    with _cannot_be("read", path, OSError), path.open("rb") as old, writing_bytes(target) as new:
+        shutil.copyfileobj(old, new)
+
+
 def _is_device(path: Path) -> bool:
     """A pipe or a device, such as /dev/null, which must not be replaced."""
     return path.is_char_device() or path.is_fifo()

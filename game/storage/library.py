@@ -1,6 +1,7 @@
 """The player's saved teams, known by name. A name is only text: it never becomes a path."""
 
 import itertools
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,10 +82,22 @@ def find_team(name: str) -> Path:
     return known[name.casefold()]
 
 
+def trash_path(name: str, suffix: str = ".json") -> Path:
+    """An unused path in the trash folder. The game never empties that."""
+    return files.free_path(home() / "trash", name, suffix)
+
+
 def discard(path: Path) -> Path:
     """Move a file to the trash folder, and return its new path."""
-    target = files.free_path(home() / "trash", path.stem, path.suffix)
-    files.move(path, target)
+    files.move(path, target := trash_path(path.stem, path.suffix))
+    return target
+
+
+def keep_copy(path: Path) -> Path | None:
+    """Copy a file that is about to be replaced to the trash, and say where. None if it is new."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for an impossible name)
+        return None
+    files.copy(path, target := trash_path(path.stem, path.suffix))
     return target
 
 
