@@ -1,24 +1,82 @@
-"""Where compiled kernels are kept, so that none can go stale.
+"""Keeps compiled kernels between runs. Whatever is wrong with it, the cost is one more compile.
 
-numba notices a change only in a kernel's own file, not in a helper or a constant that it imports.
-So a module's folder is named after its source and that of every module that it draws on.
+It stands in for numba's own cache, which cannot be trusted in three ways. That notices a change
+only in a kernel's own file, so here a module's folder is named after all the source that it draws
+on. Its index can point two processes at one file, so here each signature has a file of its own.
+And it loads whatever it finds, so here each file starts with a checksum.
 """
 
+import contextlib
 import hashlib
+import itertools
 import os
+import pickle
 import re
-import tempfile
+import secrets
+import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numba
 import platformdirs
+from numba.core import bytecode, compiler, serialize
 
+# numba names machine code by two counters that start afresh in each process. Code that was cached
+# by two processes could so share a name, and the linker would then keep only one of the two.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
+
+_CHECKSUM = 16  # bytes
 _IMPORT = re.compile(rb"(?m)^(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
 
+class KernelCache:
+    """The machine code of one function, in the form that numba's dispatcher asks for."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._code = function.__code__
+        self.cache_path = cache_folder(function.__module__, Path(self._code.co_filename))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """The code for these argument types, or None if there is no sound copy of it."""
+        context.refresh()
+        with contextlib.suppress(OSError):
+            data = self._path(signature, context.codegen()).read_bytes()
+            if data[:_CHECKSUM] == _digest(data[_CHECKSUM:]):
+                stored, parts = pickle.loads(data[_CHECKSUM:])
+                if stored == signature:
+                    return compiler.CompileResult._rebuild(context, *parts)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Store newly compiled code, if there is room and it holds no address of this process."""
+        if compiled.library.has_dynamic_globals:
+            return
+        data = serialize.dumps((signature, compiled._reduce()))
+        path = self._path(signature, compiled.codegen)
+        partial = path.with_suffix(f".{secrets.token_hex(4)}")
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                partial.write_bytes(_digest(data) + data)
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        tools = sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple()
+        key = _digest(repr((self._code.co_firstlineno, signature, tools)).encode())
+        return self.cache_path / f"{self._code.co_name}-{key.hex()}.nbc"
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=_CHECKSUM).digest()
+
+
 @cache
-def cache_folder(module: str, source: Path) -> Path | None:
-    """The folder for the kernels of a module, or None if that place is not writable."""
+def cache_folder(module: str, source: Path) -> Path:
+    """The folder for the kernels of a module. It may not exist, or be writable."""
     package = module.partition(".")[0]
     roots = {package: source.parents[module.count(".")], "evolution": Path(__file__).parents[2]}
     digest, waiting, seen = hashlib.blake2b(digest_size=8), [source], {source}
@@ -27,14 +85,8 @@ def cache_folder(module: str, source: Path) -> Path | None:
         digest.update(text)
         waiting += [each for each in imported if each not in seen]
         seen.update(imported)
-    try:
-        root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("drillyard", False)
-        folder = Path(root) / f"{module}-{digest.hexdigest()}"
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
-        return None
-    return folder
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("drillyard", False)
+    return Path(root) / f"{module}-{digest.hexdigest()}"
 
 
 @cache

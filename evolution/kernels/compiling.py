@@ -1,13 +1,13 @@
 """The `kernel` decorator: numba compilation, cached between runs."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
 
-from evolution.kernels.cache import cache_folder
+from evolution.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,11 +25,7 @@ def kernel(function: Any = None, /, *, allocates: bool = False, inline: bool = T
     """
     if function is None:
         return partial(kernel, allocates=allocates, inline=inline)
-    folder = cache_folder(function.__module__, Path(function.__code__.co_filename))
-    # numba reads the folder while decorating, so other users of numba never see ours.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        options = {"error_model": "numpy", "forceinline": inline, "_nrt": allocates}
-        return numba.njit(cache=folder is not None, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = previous
+    compiled = numba.njit(error_model="numpy", forceinline=inline, _nrt=allocates)(function)
+    with contextlib.suppress(RuntimeError):  # the user has no home folder
+        compiled._cache = KernelCache(function)
+    return compiled

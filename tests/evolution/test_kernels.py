@@ -1,4 +1,7 @@
-from evolution.kernels.cache import cache_folder
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
 from tests.helpers import python
 
 PACKAGE = {
@@ -33,10 +36,81 @@ def test_kernels_run_with_no_writable_cache_and_write_nothing_beside_the_code(tm
     assert len(list((tmp_path / "code").rglob("*.*"))) == len(PACKAGE)
 
 
-def test_an_unwritable_place_gives_no_cache_folder(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file"))
-    assert cache_folder("nowhere", tmp_path / "file") is None
+GENERIC = """
+import sys
+import numpy as np
+from evolution.kernels import kernel
+
+@kernel(inline=False)
+def x_of(rows): return rows[0].x
+
+@kernel
+def both(first, second): return 10 * x_of(first) + x_of(second)
+
+def rows(fields):
+    made = np.zeros(1, np.dtype([(field, float) for field in fields], align=True))
+    made["x"], made["y"] = 1, 2
+    return made
+
+print(*(both(rows("xy"), rows("yx")) if w == "both" else x_of(rows(w)) for w in sys.argv[1:]))
+print(sum(x_of.stats.cache_misses.values()))
+"""
+
+
+@pytest.fixture
+def generic(tmp_path):
+    """Runs a kernel on tables of two layouts, and gives its answers and how many it compiled."""
+    (tmp_path / "generic.py").write_text(GENERIC)
+
+    def run(*words):
+        cache = str(tmp_path / "cache")
+        result = python("-m", "generic", *words, PYTHONPATH=str(tmp_path), NUMBA_CACHE_DIR=cache)
+        assert result.stderr == ""
+        return result.stdout.splitlines()
+
+    return run
+
+
+def test_code_that_two_processes_compiled_is_never_mixed_up(generic):
+    with ThreadPoolExecutor() as threads:
+        first = list(threads.map(generic, ["xy", "yx", "xy", "yx"]))
+    assert [answers for answers, _ in first] == ["1.0"] * 4
+    assert generic("both", "xy", "yx") == ["11.0 1.0 1.0", "0"]
+
+
+DAMAGE = {
+    "emptied": lambda path, other: path.write_bytes(b""),
+    "cut short": lambda path, other: path.write_bytes(path.read_bytes()[:-9]),
+    "zeroed inside": lambda path, other: path.write_bytes(path.read_bytes().replace(b"A", b"\0")),
+    "swapped": lambda path, other: path.write_bytes(other.read_bytes()),
+    "unwritable": lambda path, other: (path.unlink(), path.mkdir()),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_compiled_again(generic, tmp_path, damage):
+    assert generic("xy", "yx") == ["1.0 1.0", "2"]
+    DAMAGE[damage](*tmp_path.glob("cache/*/x_of*"))
+    assert generic("xy", "yx") == ["1.0 1.0", "1"]
+    assert generic("xy", "yx") == ["1.0 1.0", "1" if damage == "unwritable" else "0"]
+
+
+@pytest.mark.slow
+def test_the_game_gives_one_result_whatever_happens_to_its_cache(tmp_path):
+    def battle(_=None):
+        line = "run_game.py battle chargers snipers --seed 3 --json"
+        result = python(*line.split(), NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    with ThreadPoolExecutor(4) as threads:
+        results = [*threads.map(battle, range(4)), battle()]
+    for damage in DAMAGE.values():
+        files = sorted(tmp_path.glob("cache/*/*"))
+        for path, other in zip(files, [*files[1:], files[0]], strict=True):
+            damage(path, other)
+        results.append(battle())
+    assert len(set(results)) == 1
 
 
 def test_every_kernel_also_runs_as_plain_python_where_a_bad_index_would_raise():
