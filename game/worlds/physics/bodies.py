@@ -1,6 +1,7 @@
 """Fixed pools of pymunk bodies, moved and read in batches."""
 
 import math
+import weakref
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _MOST_WALL_SHAPES = 20_000  # a level with many walls gets fewer, fuller lanes
 _FORCE, _POSITION = batch.BodyFields.FORCE, batch.BodyFields.POSITION
 _MOTION = _POSITION | batch.BodyFields.VELOCITY
 _GHOSTS = pymunk.ShapeFilter(group=1)  # bodies of one group pass through each other
+_spare_buffers: list[batch.Buffer] = []
 
 
 class BodySlot(NamedTuple):
@@ -42,20 +44,18 @@ class _Pool:
         offsets: Sequence[Point],
         fields: batch.BodyFields,
     ) -> None:
-        ids = batch.Buffer()
-        batch.get_space_bodies(space, batch.BodyFields.BODY_ID, ids)
+        self._sent, self._received = self._borrow_buffer(), self._borrow_buffer()
+        batch.get_space_bodies(space, batch.BodyFields.BODY_ID | fields, self._sent)
         # The order of the rows is pymunk's own, and static bodies may get rows too.
-        rows = {
-            body: row for row, body in enumerate(np.frombuffer(ids.int_buf(), np.uintp).tolist())
-        }
+        ids = np.frombuffer(self._sent.int_buf(), np.uintp).tolist()
+        rows = {body: row for row, body in enumerate(ids)}
         self._space = space
         self.slots = table(BodySlot, len(bodies))
         for index, body in enumerate(bodies):
             self.slots[index] = BodySlot(rows[body.id], *offsets[index])
-        self.outbox: Floats = np.zeros((len(rows), batch.get_body_layout(fields).float_stride))
-        self._sent, self._received = batch.Buffer(), batch.Buffer()
-        self._sent.set_float_buf(self.outbox)
-        # The pool is fixed, so the buffer never grows again and this view of it stays valid.
+        # The pool is fixed, so the buffers never grow again and these views of them stay valid.
+        self.outbox: Floats = np.frombuffer(self._sent.float_buf()).reshape(len(rows), -1)
+        self.outbox[:] = 0.0
         batch.get_space_bodies(space, _POSITION, self._received)
         self._positions = np.frombuffer(self._received.float_buf())
         self._fields = fields
@@ -67,6 +67,13 @@ class _Pool:
         """Set the fields from the `outbox`, step, and write back where the units got to."""
         (self._short_cut or self._step_publicly)()
         _pull(units, self.slots, self._positions)
+
+    def _borrow_buffer(self) -> batch.Buffer:
+        """pymunk never frees a buffer's arrays, so each goes on to a later pool."""
+        buffer = _spare_buffers.pop() if _spare_buffers else batch.Buffer()
+        buffer.clear()
+        weakref.finalize(self, _spare_buffers.append, buffer)
+        return buffer
 
     def _step_publicly(self) -> None:
         batch.set_space_bodies(self._space, self._fields, self._sent)

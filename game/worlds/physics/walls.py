@@ -42,7 +42,10 @@ class WallShapes:
         """Make the space hold exactly `walls`, touching only those that changed."""
         wanted = dict.fromkeys(walls)
         for wall in [wall for wall in self.shapes if wall not in wanted]:
-            self._space.remove(*self.shapes.pop(wall))
+            for shape in self.shapes.pop(wall):
+                self._space.remove(shape)
+                shape.body = None  # or the body would keep it
+        self._space.step(0)  # moves nothing, but only in its `step` does pymunk let them go
         body = self._space.static_body
         for wall in wanted:
             if wall not in self.shapes:
