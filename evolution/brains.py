@@ -2,45 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evolution.genome import HIDDEN, PREFERENCE, Activation, Genome
+from evolution.genome import PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
-from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads, table
+from evolution.kernels import Flags, Floats, kernel, quads, table
+from evolution.networks import ABSENT, NEVER, Header, Networks, time_wakings, wire
 
-_ABSENT = -1
 _STEEPNESS = 4.9
-_NEVER = 2**62
 _MOST_PASSES = 19  # in one tick
-
-
-class Header(NamedTuple):
-    """The size and state of one network."""
-
-    inputs: int  # the senses and the bias
-    neurons: int
-    modes: int
-    mode: int  # which acted last, counted from 0
-    sigmoid: bool
-    recurrent: bool
-    passes: int  # since its memory was cleared
-    all_awake: int  # the pass by which every neuron is awake, and every output
-    outputs_awake: int
-
-
-class Networks(NamedTuple):
-    """A batch of networks as arrays, one row a slot. Kernels pass it to `forward`."""
-
-    headers: Table  # (slots,)
-    link_ends: Ints  # (slots, neurons): where each neuron's incoming links stop
-    sources: NDArray[np.uint32]  # (slots, links): columns of `values`; unsigned indexes faster
-    weights: Floats  # (slots, links)
-    outputs: Ints  # (slots, modes, actions + 1): columns of `values`; the last is the preference
-    wakings: Ints  # (slots, neurons): the pass in which each wakes; 0 but for OpenNERO's
-    values: Floats  # (slots, columns): senses, bias, neurons, then the neurons a tick ago
 
 
 class Brains:
@@ -88,11 +60,11 @@ class Brains:
         sigmoid = genome.activation != Activation.TANH
         gain = _STEEPNESS if genome.activation == Activation.STEEP else 1.0
         genes, channels = (genome.neurons, genome.links, order), (self._input_ids, self._action_ids)
-        if not _compile(self.networks, slot % len(self), *genes, sigmoid, gain, *channels):
+        if not wire(self.networks, slot % len(self), *genes, sigmoid, gain, *channels):
             self._grow()
             self.reset(slot)
         elif genome.activation == Activation.OPENNERO:
-            _time_wakings(self.networks, slot % len(self), genome.neurons, genome.links, order)
+            time_wakings(self.networks, slot % len(self), genome.neurons, genome.links, order)
 
     def reset(self, slot: int) -> None:
         """Clear one network's memory."""
@@ -111,6 +83,11 @@ class Brains:
         used[self.networks.sources[slot, :links]] = True
         return used[: len(self.senses)]
 
+    def cost(self, slot: int) -> int:
+        """The links that one network sums in a tick, once it has settled."""
+        repeats = _MOST_PASSES if self.networks.headers["outputs_awake"][slot] == NEVER else 1
+        return repeats * int(self.genomes[slot].links["enabled"].sum())
+
     def activity(self, slot: int, values: Floats | None = None) -> dict[int, float]:
         """The latest value of each input and neuron by id, from the slot's memory or `values`."""
         values = self.networks.values[slot] if values is None else values
@@ -126,7 +103,7 @@ class Brains:
             np.zeros((slots, neurons), np.int64),
             np.zeros((slots, links), np.uint32),
             np.zeros((slots, links)),
-            np.full((slots, max(modes, 1), len(self._action_ids)), _ABSENT, np.int64),
+            np.full((slots, max(modes, 1), len(self._action_ids)), ABSENT, np.int64),
             np.zeros((slots, neurons), np.int64),
             np.zeros((slots, len(self._input_ids) + 2 * neurons)),
         )
@@ -196,12 +173,12 @@ def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> in
     winner, highest = 0, -math.inf
     for mode in range(header.modes):
         column = networks.outputs[slot, mode, preference]
-        bid = 0.0 if column == _ABSENT else values[column]
+        bid = 0.0 if column == ABSENT else values[column]
         if bid > highest:
             winner, highest = mode, bid
     for action in range(preference):
         column = networks.outputs[slot, winner, action]
-        if column == _ABSENT:
+        if column == ABSENT:
             actions[action] = 0.0
         else:
             actions[action] = 2.0 * values[column] - 1.0 if header.sigmoid else values[column]
@@ -240,95 +217,3 @@ def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
             if header.passes >= header.outputs_awake:
                 break
         header.mode = decide(networks, slot, values, actions[slot])
-
-
-@kernel
-def _position(ids: Ints, wanted: int) -> int:
-    for i in range(len(ids)):
-        if ids[i] == wanted:
-            return i
-    return _ABSENT
-
-
-@kernel(allocates=True)
-def _time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, order: Ints) -> None:
-    """A neuron wakes in the first pass that finds, in order, a link to it from anything awake."""
-    header, wakings = networks.headers[slot], networks.wakings[slot]
-    ids = np.empty(len(neurons), np.int64)
-    for rank in range(len(ids)):
-        ids[rank], wakings[rank] = neurons[order[rank]].id, _NEVER
-    ends = [(_position(ids, k.source), _position(ids, k.target)) for k in links if k.enabled]
-    changed = True
-    while changed:
-        changed = False
-        for source, target in ends:
-            # A source that comes earlier in the order passes its waking on within the same pass.
-            waking = 1 if source == _ABSENT else wakings[source] + (source >= target)
-            if waking < wakings[target]:
-                wakings[target], changed = waking, True
-    for rank in range(len(ids)):
-        header.all_awake = max(header.all_awake, wakings[rank])
-        if neurons[order[rank]].action != HIDDEN:
-            header.outputs_awake = max(header.outputs_awake, wakings[rank])
-
-
-@kernel(allocates=True)
-def _compile(
-    networks: Networks,
-    slot: int,
-    neurons: Table,
-    links: Table,
-    order: Ints,
-    sigmoid: bool,
-    gain: float,
-    input_ids: Ints,
-    action_ids: Ints,
-) -> bool:
-    """Write a genome into a slot, its neurons in `order`. False if the slot is too small."""
-    count, first = len(neurons), len(input_ids)
-    if count > networks.link_ends.shape[1] or len(links) > networks.weights.shape[1]:
-        return False
-    header = networks.headers[slot]
-    header.neurons, header.mode, header.sigmoid, header.recurrent = count, 0, sigmoid, False
-    header.inputs, header.passes, header.all_awake, header.outputs_awake = first, 0, 0, 0
-    networks.values[slot] = 0.0
-
-    neuron_ids = np.empty(count, np.int64)
-    for rank in range(count):
-        neuron_ids[rank] = neurons[order[rank]].id
-    written = 0
-    for rank in range(count):
-        for link in links:
-            if link.target != neuron_ids[rank] or not link.enabled:
-                continue
-            column = _position(input_ids, link.source)
-            if column == _ABSENT:
-                source = _position(neuron_ids, link.source)
-                if source == _ABSENT:
-                    continue  # a sense that this batch lacks
-                column = first + source + (count if link.delayed else 0)
-                header.recurrent |= link.delayed
-            networks.sources[slot, written] = column
-            networks.weights[slot, written] = gain * link.weight
-            written += 1
-        networks.link_ends[slot, rank] = written
-
-    networks.outputs[slot] = _ABSENT
-    header.modes, label = 0, -1
-    while True:  # through the mode labels in rising order; deleted modes leave gaps
-        following = -1
-        for neuron in neurons:
-            later = neuron.action != HIDDEN and neuron.mode > label
-            if later and (following < 0 or neuron.mode < following):
-                following = neuron.mode
-        if following < 0:
-            return True
-        if header.modes == networks.outputs.shape[1]:
-            return False
-        label = following
-        for rank in range(count):
-            neuron = neurons[order[rank]]
-            action = _position(action_ids, neuron.action)
-            if neuron.mode == label and action != _ABSENT:
-                networks.outputs[slot, header.modes, action] = first + rank
-        header.modes += 1

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.brains import Brains, Networks, decide, forward
+from evolution.brains import Brains, decide, forward
 from evolution.genome import Activation, Genome
 from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads, table
 from evolution.kernels.quads import Quad
+from evolution.networks import Networks
 
 SENSES = ("cart", "cart.speed", "long", "long.speed", "short", "short.speed")
 ACTIONS = ("push",)

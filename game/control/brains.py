@@ -1,23 +1,26 @@
 """Evolved networks as controllers."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolution import Brains, Genome
-from evolution.brains import Networks, decide, forward_four
+from evolution import Activation, Brains, Genome
+from evolution.brains import decide, forward_four
 from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads
+from evolution.networks import Networks
 from game.control.controller import Controller
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import ACTIONS, as_matrix
+from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
 from game.worlds.melee.senses import CHANNELS
 from game.worlds.melee.state import BOT, NPCS
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import NOBODY, Observation
 
 MELEE_ACTIONS = ("thrust", "turn")
+_WHIRL_REACH = 300.0
 
 
 def fill_slots(count: int, genomes: Sequence[Genome]) -> list[Genome]:
@@ -37,14 +40,17 @@ class BrainActivity(NamedTuple):
 class ArenaBrains(Controller[ArenaWorld]):
     """One network for each unit. `reserves` are genomes that may be installed later.
 
-    A brain with no `fire` action fires whenever it is on target.
+    A brain with no `fire` action fires whenever it is on target. One of OpenNERO's with all
+    four actions turns at once, as it fires, to the nearest foe in sight.
     """
 
     def __init__(self, genomes: Sequence[Genome], reserves: Sequence[Genome] = ()) -> None:
         self.senses = {sense for genome in (*genomes, *reserves) for sense in genome.senses}
         self.genomes = list(genomes)
-        self._triggerless = np.array(["fire" not in genome.actions for genome in genomes], bool)
-        self._any_triggerless = bool(self._triggerless.any())
+        self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
+        self._any_triggerless = self._any_whirling = False
+        for unit, genome in enumerate(genomes):
+            self._note_controls(unit, genome)
 
     def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
@@ -56,6 +62,11 @@ class ArenaBrains(Controller[ArenaWorld]):
         self._brains.think(seen.senses[self.units], self._actions)
         if self._any_triggerless:
             _fire_on_target(seen.units[self.units], self._triggerless, self.orders)
+        if self._any_whirling:
+            foes = self.world.sightlines.nearest_in_sight(
+                seen.units, self.world.split, _WHIRL_REACH
+            )
+            _whirl_to_foes(seen.units, self.units.start, foes, self._whirling, self.orders)
 
     def reset(self, unit: int) -> None:
         self._brains.reset(unit)
@@ -64,14 +75,20 @@ class ArenaBrains(Controller[ArenaWorld]):
         """Give one unit another network."""
         self._brains.install(unit, genome)
         self.genomes[unit] = genome
-        self._triggerless[unit] = triggerless = "fire" not in genome.actions
-        self._any_triggerless |= triggerless
+        self._note_controls(unit, genome)
 
     def activity(self, unit: int) -> BrainActivity:
         """What one unit's network is doing."""
         brains = self._brains
         values, mode = brains.activity(unit), brains.mode(unit)
         return BrainActivity(self.genomes[unit], brains.senses, values, mode)
+
+    def _note_controls(self, unit: int, genome: Genome) -> None:
+        triggerless = "fire" not in genome.actions
+        whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == {*ACTIONS}
+        self._triggerless[unit], self._whirling[unit] = triggerless, whirling
+        self._any_triggerless |= triggerless
+        self._any_whirling |= whirling
 
 
 class MeleeBrains(Controller[MeleeWorld]):
@@ -126,6 +143,16 @@ def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
     for index, unit in enumerate(units):
         if triggerless[index]:
             orders[index].fire = 1.0 if unit.target != NOBODY else -1.0
+
+
+@kernel
+def _whirl_to_foes(units: Table, first: int, foes: Ints, whirling: Flags, orders: Table) -> None:
+    """`whirling` and `orders` are for the units from `first` on, and `foes` for all."""
+    for number, order in enumerate(orders):
+        order.whirl, foe = 0.0, foes[first + number]
+        if whirling[number] and order.fire > 0.0 and foe != NOBODY:
+            ahead, right = as_seen_by(units[first + number], units[foe].x, units[foe].y)
+            order.turn, order.whirl = 0.0, math.atan2(right, ahead)
 
 
 @kernel

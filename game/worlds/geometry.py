@@ -31,6 +31,7 @@ class Order(NamedTuple):
     fire: float = 0.0  # fires above 0
     ignore_friends: float = 0.0  # above 0, blanks OpenNERO's friend senses on the next tick
     strafe: float = 0.0  # left to right; brains cannot
+    whirl: float = 0.0  # radians, past the body's limit; only for OpenNERO's later soldiers
 
 
 def as_matrix(orders: Table) -> Floats:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from evolution import Activation, Brains, Genome
 from evolution.genome import PREFERENCE, Link, Neuron
-from evolution.innovation import BIAS, action_id, sense_id
+from evolution.innovation import BIAS, action_id, hidden_id, sense_id
 from tests.helpers import grown, python, wired
 
 SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
@@ -92,3 +92,17 @@ def test_the_wrong_shape_is_refused_before_a_kernel_overruns(rng):
 def test_the_library_loads_no_game():
     code = "import evolution, sys; print({'game', 'pygame', 'pymunk'} & set(sys.modules))"
     assert python("-c", code).stdout.strip() == "set()"
+
+
+def test_a_network_repeats_its_passes_only_if_that_can_change_an_output():
+    hidden, turn = Neuron(hidden_id(1, 1), 0.5), Neuron.output("turn", 0, 1.0)
+    neurons = hidden, turn, Neuron.output("thrust", 0, 1.0)  # the last never wakes
+    loop = [Link.between(BIAS, hidden.id, 1.0), Link.between(hidden.id, hidden.id, 1.0, True)]
+    passes = []
+    for source in (BIAS, hidden.id):
+        links = [*loop, Link.between(source, turn.id, 1.0, source != BIAS)]
+        genome = Genome.from_genes([], ["thrust", "turn"], neurons, links, Activation.OPENNERO)
+        brains = Brains([genome], [], ["thrust", "turn"])
+        brains.think(np.zeros((1, 0)))
+        passes.append((brains.networks.headers["passes"][0], brains.cost(0)))
+    assert passes == [(1, 3), (19, 57)]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains, Genome
-from evolution.brains import Networks, decide, forward
+from evolution.brains import decide, forward
 from evolution.kernels import Floats, Ints, Row, Table, kernel, table
+from evolution.networks import Networks
 from game.control.controller import Controller
 from game.control.duel import annbot, bots, instincts, mcts
 from game.control.duel.bots import BotMemory, new_memory

@@ -21,7 +21,7 @@ def drive(units: Table, orders: Table, packed: Table) -> None:
         unit.ignoring_friends = order.ignore_friends > 0.0
         if unit.health <= 0:
             continue
-        face(unit, unit.heading + body.turn * min(max(order.turn, -1.0), 1.0))
+        face(unit, unit.heading + body.turn * min(max(order.turn, -1.0), 1.0) + order.whirl)
         speed = body.speed * (rules.wall_slide if pressing else 1.0)
         walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))
 

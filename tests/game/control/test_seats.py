@@ -6,6 +6,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from evolution import Activation, Genome
+from evolution.genome import Link, Neuron
+from evolution.innovation import BIAS
 from game.control.brains import ArenaBrains
 from game.control.controller import Controller
 from game.control.person import ArenaPerson, Intent
@@ -15,7 +18,7 @@ from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.melee import MeleeMatch
 from game.storage.fighters import load_moves
 from game.storage.levels import load_level
-from game.worlds.geometry import Order
+from game.worlds.geometry import ACTIONS, Order
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
@@ -119,3 +122,25 @@ def test_a_reader_that_falls_behind_gets_the_latest_in_order():
     for tick in range(7):
         log.add(Event(EventKind.HIT, tick, 0, 0, 0.0, 0.0))
     assert (reader.read()["tick"].tolist(), len(reader.read())) == ([3, 4, 5, 6], 0)
+
+
+@pytest.mark.parametrize(
+    ("activation", "trigger", "away", "turns"),
+    [
+        (Activation.OPENNERO, 5.0, 200.0, True),
+        (Activation.OPENNERO, -5.0, 200.0, False),
+        (Activation.OPENNERO, 5.0, 400.0, False),
+        (Activation.TANH, 5.0, 200.0, False),
+    ],
+)
+def test_a_later_opennero_soldier_turns_to_a_near_foe_as_it_fires(
+    activation, trigger, away, turns, rng
+):
+    outputs = [Neuron.output(action, 0, 1.0) for action in ACTIONS]
+    links = [Link.between(BIAS, each.id, trigger * (n == 2)) for n, each in enumerate(outputs)]
+    genome = Genome.from_genes([], ACTIONS, outputs, links, activation)
+    level = BattleMap(name="", spawn=(Spawn((100.0, 100.0)), Spawn((100.0, 100.0 + away))))
+    battle = Battle.between(level, [genome], [wired(fire={"bias": -1})], rng)
+    before = battle.world.units["heading"][0]
+    battle.tick()
+    assert battle.world.units["heading"][0] == pytest.approx(np.pi / 2 if turns else before)
