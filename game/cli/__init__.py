@@ -1,13 +1,16 @@
 """The command line. A command parses its arguments, calls the game and prints the result."""
 
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from game import signals
 from game.cli import battles, bench, duel, evaluate, lab, train
-from game.cli.output import say
+from game.cli.console import say
 from game.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -39,8 +42,12 @@ def window(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit: with status 2 and one message, if its input is bad."""
+    if sys.stdout is None or sys.stderr is None:  # closed, as by `2>&-`
+        nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     try:
-        app(arguments, prog_name="drillyard")
+        with signals.as_ctrl_c():
+            app(arguments, prog_name="drillyard")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(2)

@@ -10,12 +10,11 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from game.cli.output import say
+from game.cli.console import say
 from game.errors import InputError, check_choice, unknown
-from game.storage.decoding import folded, reading
+from game.storage.decoding import folded, reading, typing_hint
 from game.storage.entries import open_any_team
 from game.storage.fighters import load_fighter, unknown_senses
-from game.storage.files import check_writable
 from game.storage.teams import unknown_senses_warning
 from game.training.team import Team
 from game.training.trainers.duel import FighterPopulation
@@ -56,19 +55,15 @@ def open_fighter(path: Path) -> FighterPopulation:
     return fighter
 
 
+def warn(advice: str | None) -> None:
+    """Pass on the coach's sentence, if there is one."""
+    if advice:
+        say(f"Warning: {advice}")
+
+
 def is_folder(name: str) -> bool:
     """Whether a folder of that name is there and can be listed."""
     return os.path.isdir(name) and os.access(name, os.R_OK)  # noqa: PTH112 (Path's can raise)
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work is done, outputs that cannot be written or would destroy a file."""
-    taken = {os.path.realpath(path) for path in inputs if path is not None}
-    for path in filter(None, outputs):
-        check_writable(path)
-        if os.path.realpath(path) in taken:
-            raise InputError(f"{path}: this command already uses that file for something else")
-        taken.add(os.path.realpath(path))
 
 
 def require_extra(extra: str, module: str) -> None:
@@ -101,7 +96,8 @@ def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> di
         try:
             values[folded(name)] = float(number)
         except ValueError:
-            raise InputError(f"{option} {text}: {number!r} is not a number") from None
+            cause = f"{number!r} is not a number{typing_hint(text)}"
+            raise InputError(f"{option} {text}: {cause}") from None
     return values
 
 

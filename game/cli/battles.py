@@ -8,7 +8,8 @@ import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Out, Seed, TeamName
-from game.cli.output import progress_bar, say, show
+from game.cli.console import progress_bar, say, show
+from game.cli.outputs import check_outputs, file_option, keep_any_team
 from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.control.brains import fill_slots
 from game.errors import InputError
@@ -20,6 +21,8 @@ from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
 from game.storage.teams import save_team
+from game.training.coach import level_fault
+from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.training.warmup import warm_up
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -35,18 +38,19 @@ def battle(
     second_team: TeamName,
     level: MapOption = "field",
     size: Size = SIDE,
-    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a replay.")] = None,
+    replay: Annotated[Path | None, file_option("FILE", "Save a replay.")] = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     """Fight one battle between two teams."""
     paths = [find_team(first_team), find_team(second_team)]
     one, other = map(arguments.open_team, paths)
-    arguments.check_outputs([replay], [*paths, find_level(level)])
+    check_outputs([replay], [*paths, find_level(level)])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
     sides = fill_slots(size, one.genomes), fill_slots(size, other.genomes)
     result, recorded = play(BattleJob(_battle_map(level), names, sides, (seed,), bool(replay)))
     if replay:
+        keep_any_team(replay)
         write_file(replay, recorded)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
@@ -71,15 +75,25 @@ def tournament(
     """Play every team against every other in both colours. --out gets the tables and replays."""
     battle_map = _battle_map(level)
     paths, teams, rejected = _read_entries(entries)
-    arguments.check_outputs([out and out / "standings.csv"], paths)
     seed = arguments.chosen_seed(seed)
     contest = Tournament(teams, battle_map, games, size, seed, out)
+    check_outputs(contest.files, [*paths, find_level(level)])
+    for number, links in contest.too_dear().items():
+        arguments.warn(
+            f"{paths[number]}: its games will be slow: a soldier sums {links:,} links a tick"
+        )
     bar = progress_bar("Playing", len(contest.games))
-    if status := run_on_workers(contest.play, bar, lambda: list(warm_up()), jobs, cluster):
-        kept = f"are saved in {out}" if out else "follow"
-        played = f"{len(contest.results)} of {len(contest.games)}"
-        say(f"Stopped after {played} games, whose results {kept}")
-    contest.write_tables()
+    try:
+        if status := run_on_workers(contest.play, bar, lambda: list(warm_up()), jobs, cluster):
+            kept = f"are saved in {out}" if out else "follow"
+            played = f"{len(contest.results)} of {len(contest.games)}"
+            say(f"Stopped after {played} games, whose results {kept}")
+        contest.write_tables()
+    except InputError as error:
+        if not contest.results:
+            raise
+        say(f"Error: {error}. The standings after {len(contest.results)} games follow")
+        status, out = 1, None
 
     standings = contest.standings()
     figures = {
@@ -104,12 +118,13 @@ def tournament(
 
 def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An OpenNERO team.")],
-    out: Annotated[Path, typer.Option(metavar="TEAM", help="The file to save the team in.")],
+    out: Annotated[Path, file_option("TEAM", "The file to save the team in.")],
     as_json: Json = False,
 ) -> None:
     """Turn an OpenNERO team (text, gzip or JSON) into one of ours."""
     team, skipped = import_team(file)
-    arguments.check_outputs([out], [file])
+    check_outputs([out], [file])
+    keep_any_team(out)
     save_team(team, out)
     for reason in skipped:
         say(f"Warning: {file}: skipped {reason}")
@@ -121,6 +136,7 @@ def _battle_map(name: str) -> BattleMap:
     level = load_level(name)
     if not isinstance(level, BattleMap):
         raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
+    arguments.warn(level_fault(level, as_drill(level).features))
     return level
 
 

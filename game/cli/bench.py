@@ -7,7 +7,7 @@ import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json
-from game.cli.output import progress_bar, show
+from game.cli.console import progress_bar, show
 from game.lab import benchmarks
 from game.training.warmup import warm_up
 

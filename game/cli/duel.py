@@ -1,16 +1,20 @@
 """`drillyard duel`."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor
 from typing import Annotated
 
 import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Seed
-from game.cli.output import INTERRUPTED, progress_bar, say, show
-from game.cli.workers import Jobs
-from game.jobs.pool import WorkerPool
-from game.modes.duel import FightTerms, Pairing, tally, warm_up_duel
+from game.cli.console import progress_bar, say, show
+from game.cli.workers import Jobs, run_on_workers
+from game.jobs.pool import result_of
+from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
 from game.storage.fighters import find_bot, find_fighter, load_moves
+
+_FEW = 8  # fights, which are over before workers could start
 
 FighterName = Annotated[
     str, typer.Argument(metavar="FIGHTER", help="A file, or a built-in or saved fighter's name.")
@@ -33,17 +37,18 @@ def duel(
         find_bot(name) or arguments.open_fighter(find_fighter(name)).contender
         for name in (first, second)
     )
-    seed, terms, scores = arguments.chosen_seed(seed), FightTerms(knock_out=knock_out), []
-    pairings = [Pairing(load_moves(), one, other, terms, 2 * seed + n) for n in range(fights)]
-    status = 0
-    try:
-        with progress_bar("Fighting", fights) as advance, WorkerPool(jobs) as pool:
-            list(warm_up_duel(load_moves()))
-            for score in (pool.map if fights > 8 else map)(Pairing.fight, pairings):
-                scores.append(score)
-                advance()
-    except KeyboardInterrupt:
-        status = INTERRUPTED
+    seed, terms, moves = arguments.chosen_seed(seed), FightTerms(knock_out=knock_out), load_moves()
+    scores: list[FightScore] = []
+    pairings = [Pairing(moves, one, other, terms, 2 * seed + n) for n in range(fights)]
+
+    def fight(pool: Executor, advance: Callable[[], object]) -> None:
+        futures = [pool.submit(Pairing.fight, pairing) for pairing in pairings if fights > _FEW]
+        for score in map(result_of, futures) if futures else map(Pairing.fight, pairings):
+            scores.append(score)
+            advance()
+
+    bar = progress_bar("Fighting", fights)
+    if status := run_on_workers(fight, bar, lambda: list(warm_up_duel(moves)), jobs, None):
         say(f"Stopped after {len(scores)} of {fights} fights")
     figures = tally(scores)
     lines = [

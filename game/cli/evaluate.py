@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-import typer
 
 from evolution.kernels import Table
 from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, TeamName
-from game.cli.output import progress_bar, show
+from game.cli.console import progress_bar, show
+from game.cli.outputs import check_outputs, file_option, keep_any_team
 from game.modes.trials import FRESH_TRIALS, attainment, objectives_of, run_trials
-from game.storage.entries import load_rivals
+from game.storage.entries import load_rivals, rival_files
 from game.storage.levels import find_level, load_level
 from game.storage.library import find_team
 from game.storage.tables import writing_csv
 from game.training import evaluation
+from game.training.coach import level_fault
 from game.training.drills.starting import as_drill
 from game.training.progress import goal_share, mean_rates, readings, skill_shares
 from game.training.team import Team
@@ -31,7 +32,7 @@ def evaluate(
     team_name: TeamName,
     level_name: LevelName,
     trace: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Write a row per soldier and tick.")
+        Path | None, file_option("FILE.csv", "Write a row per soldier and tick.")
     ] = None,
     seed: Seed = None,
     as_json: Json = False,
@@ -40,8 +41,10 @@ def evaluate(
     team_path, level_path = find_team(team_name), find_level(level_name)
     team, level = arguments.open_team(team_path), load_level(level_path)
     team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
+    check_outputs([trace], [team_path, level_path, *rival_files(level, level_path).values()])
     level = as_drill(level)
-    arguments.check_outputs([trace], [team_path, level_path])
+    arguments.warn(level_fault(level, level.features))
+    keep_any_team(trace)
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)
 

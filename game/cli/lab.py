@@ -8,7 +8,8 @@ import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, Out
-from game.cli.output import INTERRUPTED, progress_bar, say, show
+from game.cli.console import INTERRUPTED, progress_bar, say, show
+from game.cli.outputs import check_outputs
 from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
@@ -51,7 +52,7 @@ def _conduct(
     for module in ("matplotlib", "neat", "psutil", "scipy"):
         arguments.require_extra("lab", module)
     folder = out or home() / "lab" / experiment.name
-    arguments.check_outputs([folder / "runs.csv"], [])
+    check_outputs([folder / "runs.csv"], [])
     study = Study(experiment, range(seed, seed + (runs or experiment.runs)), folder)
     if study.finished:
         say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")

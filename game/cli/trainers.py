@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.bounds import check_range
-from game.cli.arguments import Settings, assignments, choices, setting_names, with_settings
-from game.cli.output import say
+from game.cli.arguments import Settings, assignments, choices, setting_names, warn, with_settings
 from game.control.brains import fill_slots
 from game.errors import InputError, check_choice
 from game.modes.duel import warm_up_duel
 from game.storage.decoding import folded, reading
 from game.storage.fighters import load_moves
+from game.training import coach
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
@@ -94,8 +94,20 @@ def _live(request: Request, start: Start) -> LiveTrainer:
         life = drill.level.life_ticks / TICKS_PER_SECOND
         raise InputError(f"--milestone: train with a reward for at least one life, {life:.3g} s")
     if ticks and not drill.learning:
-        say("Warning: no reward applies on this level, so nothing will be learned. See --reward.")
+        warn("no reward applies on this level, so nothing will be learned. See --reward.")
+    if ticks:
+        _coach(drill)
     return LiveTrainer(drill, ticks, request.milestone, request.rehearsal)
+
+
+def _coach(drill: Drill) -> None:
+    """Say all that the window would show: its dimmed sliders, and its coach's sentence."""
+    sentences = [
+        *coach.idle_rewards(drill).values(),
+        coach.level_fault(drill.level, drill.features),
+    ]
+    for sentence in dict.fromkeys([*sentences, coach.advice(drill) if drill.rewards else None]):
+        warn(sentence)
 
 
 def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
@@ -109,6 +121,7 @@ def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
     with reading("--reward"):
         task = drill.team(), drill.level, drill.rewards
         trainer = TradeOffTrainer(*task, drill.squad.rng, request.trainer, settings)
+    _coach(drill)
     trainer.budget = request.budget(_GENERATIONS["trade-offs"])
     return trainer
 
@@ -122,8 +135,8 @@ def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
         raise InputError(f"--trainer {name} takes --generations, not --seconds or --reward")
     run = team.run if team else None
     run = run if run and (run.trainer, run.tasks) == (name, level.tasks) else None
-    more = ["bot_speed"] if run else ["bot_speed", "population"]
-    method, values = request.settings(run.method if run else METHODS[name], *more)
+    defaults = run.method if run else METHODS[name]
+    method, values = request.settings(defaults, "bot_speed", "population")
     speed = values.get("bot_speed", run.fixed_speed if run else level.bot_speed)
     with reading("--set"):
         population = {key: value for key, value in values.items() if key == "population"}
@@ -131,6 +144,7 @@ def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
         check_range("bot_speed", speed or 0, 0, 1)
     if run:
         run = replace(run, method=method, seed=request.seed if request.seed_given else run.seed)
+        run = run.resized(settings.population) if population else run
     else:
         parents = fill_slots(settings.population, team.genomes) if team else settings.population
         run = CurriculumRun.start(name, method, level.tasks, request.seed, parents)
@@ -146,6 +160,7 @@ def _league(request: Request, start: Start) -> LeagueTrainer:
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("--trainer league takes no --seconds, --reward or --milestone")
     (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
+    warn(coach.level_fault(level, as_drill(level).features))
     trainer = LeagueTrainer(level, settings, rng, request.name, start.team)
     trainer.budget = len(TEMPERAMENTS) + request.budget(_GENERATIONS["league"])
     return trainer

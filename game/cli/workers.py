@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from game.cli.arguments import require_extra
-from game.cli.output import INTERRUPTED
+from game.cli.console import INTERRUPTED
 from game.errors import InputError
 from game.jobs.cluster import cluster_pool
 from game.jobs.pool import WorkerPool

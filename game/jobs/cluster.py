@@ -1,31 +1,17 @@
 """Dask's distributed scheduler, behind the same interface as a pool of local processes."""
 
 import contextlib
-import hashlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
-import evolution
-import game
 from game.errors import InputError
-from game.storage.places import bundled
+from game.storage.places import fingerprint
 
 T = TypeVar("T")
 
 _PATIENCE = 15  # seconds, for the scheduler to answer and then for a first worker to join
 _REMEDY = "Install this same version of Drillyard wherever the scheduler and the workers run"
-
-
-@cache
-def fingerprint() -> str:
-    """A hash of everything that a result can depend on, whatever the system's line ends."""
-    code = [path for package in (evolution, game) for path in _folder(package).rglob("*.py")]
-    data = [path for name in ("levels", "assets") for path in bundled(name).rglob("*.toml")]
-    texts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in code + data)
-    return hashlib.blake2b(b"".join(texts), digest_size=8).hexdigest()
 
 
 @contextlib.contextmanager
@@ -71,7 +57,3 @@ class _Job:
             raise InputError(f"--cluster: a worker has other code or levels. {_REMEDY}")
         function, args, kwargs = self._call
         return function(*args, **kwargs)
-
-
-def _folder(package: Any) -> Path:
-    return Path(package.__file__).parent

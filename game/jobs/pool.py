@@ -1,19 +1,24 @@
 """Local worker processes, which can be stopped at once and never outlive the program."""
 
+import contextlib
 import multiprocessing
 import os
+import queue
 import signal
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar, cast
 
 import loky
 
+from game import signals
+
 T = TypeVar("T")
 
 _MOST_WORKERS = 60 if os.name == "nt" else 512  # Windows can wait on no more
 _LARGEST_CHUNK = 6
+_LONGEST_WAIT = 0.1  # seconds
 
 
 class WorkerPool(Executor):
@@ -29,7 +34,9 @@ class WorkerPool(Executor):
     def map_in_chunks(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterable[T]:
         """`map`, sending a few jobs at a time when there are many."""
         size = min(1 + len(jobs) // (8 * self._size), _LARGEST_CHUNK)
-        return cast(Iterable[T], self._started().map(function, jobs, chunksize=size))
+        starts = range(0, len(jobs), size)
+        chunks = [self.submit(_run_all, function, jobs[start : start + size]) for start in starts]
+        return [each for chunk in chunks for each in result_of(chunk)]
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """End the workers now, whatever they are doing."""
@@ -41,14 +48,38 @@ class WorkerPool(Executor):
         if self._workers is None:
             # Spawn, not fork: it is all that Windows has, so every system behaves alike.
             context = multiprocessing.get_context("spawn")
-            self._workers = loky.ProcessPoolExecutor(
-                self._size, context=context, initializer=_tie_to_parent
-            )
+            with signals.held_back():  # from the processes that track its locks
+                self._workers = loky.ProcessPoolExecutor(
+                    self._size, context=context, initializer=_tie_to_parent
+                )
+            with signals.held_back():  # from the workers; starting a tracker lets two through
+                self._workers.submit(int)
         return self._workers
 
 
+def as_finished(futures: Collection[Future[T]]) -> Iterator[Future[T]]:
+    """`as_completed`, but waking often: on Windows, Ctrl-C is not heard during a wait."""
+    finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        with contextlib.suppress(queue.Empty):
+            yield finished.get(timeout=_LONGEST_WAIT)
+            left -= 1
+
+
+def result_of(future: Future[T]) -> T:
+    """Wait for one job, as `as_finished` does."""
+    return next(as_finished([future])).result()
+
+
+def _run_all(function: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
+    return list(map(function, jobs))
+
+
 def _tie_to_parent() -> None:
-    """Leave Ctrl-C to the parent, and exit if the parent dies."""
+    """Leave Ctrl-C to the parent on Windows too, and exit if the parent dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow() -> None:

@@ -1,6 +1,5 @@
 """The duel's standings: are the opponents real, and how do the networks do against them?"""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cache
 
@@ -42,10 +41,6 @@ class DuelStudy(Experiment):
 
     def warm_up(self) -> None:
         list(warm_up_duel(load_moves()))
-
-    def options_of(self, condition: str) -> object:
-        genes = b"".join(_contender(name).genome.links.tobytes() for name in _PAIRS[condition])
-        return hashlib.blake2b(genes).hexdigest()
 
     def run(self, condition: str, seed: int) -> Run:
         one, other = map(_contender, _PAIRS[condition])

@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from pathlib import Path
 
 import msgspec
 
+from game.jobs.pool import as_finished
 from game.lab.experiment import Experiment, Findings, Run, Runs
 from game.storage.files import write_file, writing_bytes
+from game.storage.places import fingerprint
 from game.storage.tables import writing_csv
 
 
@@ -31,7 +33,7 @@ class Study:
         """Do the missing runs on `executor`, storing each as it ends and then calling `on_run`."""
         missing = [job for job in self.jobs if job not in self._done]
         futures = {executor.submit(self.experiment.run, *job): job for job in missing}
-        for future in as_completed(futures):
+        for future in as_finished(futures):
             condition, seed = job = futures[future]
             text = json.dumps({"condition": condition, "seed": seed, **future.result()})
             write_file(self._path(*job), text)
@@ -63,9 +65,9 @@ class Study:
         return findings
 
     def _path(self, condition: str, seed: int) -> Path:
-        """A run's file. Its name hashes the options, so runs with others are never mixed in."""
-        options = msgspec.json.encode([self.experiment.name, self.experiment.options_of(condition)])
-        tag = hashlib.blake2b(options, digest_size=4).hexdigest()
+        """A run's file. Its name hashes the code and the options, so no other run is mixed in."""
+        key = fingerprint(), self.experiment.name, self.experiment.options_of(condition)
+        tag = hashlib.blake2b(msgspec.json.encode(key), digest_size=4).hexdigest()
         return self.folder / "runs" / f"{condition}-{seed}-{tag}.json"
 
     def _stored(self, condition: str, seed: int) -> Run | None:

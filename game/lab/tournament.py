@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution import Brains
 from game.control.brains import fill_slots
 from game.jobs.battles import BattleJob, play
+from game.jobs.pool import result_of
 from game.modes.battle import BattleResult
 from game.storage.files import file_stem, write_file
 from game.storage.replays import SUFFIX
 from game.storage.tables import writing_csv
 from game.training.team import Team
 from game.worlds.levels import BattleMap
+
+_DEAR = 5_000  # links; at that, a battle takes several times as long as a usual one
 
 GameKey = tuple[int, int, int]
 """The numbers of the first and the second side, and the round."""
@@ -52,7 +56,9 @@ class Tournament:
         self.games: dict[GameKey, BattleJob] = {}
         self._out = out
         self._replays: dict[GameKey, Path] = {}
-        sides = {number: fill_slots(size, team.genomes) for number, team in teams.items()}
+        self._sides = sides = {
+            number: fill_slots(size, team.genomes) for number, team in teams.items()
+        }
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
             names = teams[a].name, teams[b].name
             stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
@@ -62,11 +68,25 @@ class Tournament:
                 level, names, (sides[a], sides[b]), (seed, a, b, round_), bool(out)
             )
 
+    @property
+    def files(self) -> list[Path]:
+        """All that it will write."""
+        tables = [self._out / "standings.csv", self._out / "games.csv"] if self._out else []
+        return [*tables, *self._replays.values()]
+
+    def too_dear(self) -> dict[int, int]:
+        """The entries that will slow their battles, and the links that a soldier sums in a tick."""
+        costs = {}
+        for number, side in self._sides.items():
+            brains = Brains(side, (), ())
+            costs[number] = sum(map(brains.cost, range(len(side)))) // len(side)
+        return {number: cost for number, cost in costs.items() if cost > _DEAR}
+
     def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
         """Play every game on `executor`, saving any replay and calling `on_game` after each."""
         futures = {pairing: executor.submit(play, game) for pairing, game in self.games.items()}
         for pairing in self.games:
-            self.results[pairing], replay = futures.pop(pairing).result()
+            self.results[pairing], replay = result_of(futures.pop(pairing))
             if replay:
                 write_file(self._replays[pairing], replay)
             on_game()

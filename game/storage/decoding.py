@@ -29,6 +29,12 @@ _PLAIN_WORDS = {
     "Object contains unknown field": "unknown key",
     "`": "'",
 }
+_TYPING_HINTS = {
+    r"[\u2018\u2019\u201c\u201d]": "use straight quotes",
+    r"=\s*[-+]?\d*,\d": "write decimals with a point, as in 0.4, not with a comma",
+    r"[\u2212\u2013\u2014][\d.]": "use a plain hyphen for minus",
+}
+_TRUTH = re.compile(r"(?i)(?<==)\s*(true|false)\b")  # TOML has them only in lower case
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
@@ -73,6 +79,11 @@ def convert(data: Any, kind: type[T]) -> T:
 def folded(word: str) -> str:
     """`word` in lower case, with underscores for its hyphens and spaces."""
     return word.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def typing_hint(line: str) -> str:
+    """A clause about a common slip in a line that did not parse, or else nothing."""
+    return next((f"; {hint}" for slip, hint in _TYPING_HINTS.items() if re.search(slip, line)), "")
 
 
 def folded_keys(table: dict[str, Any], place: str = "") -> dict[str, Any]:
@@ -133,11 +144,15 @@ def _reworded(message: str) -> str:
 def _parse(text: str) -> dict[str, Any]:
     # Web pages and word processors indent with no-break spaces, which TOML forbids.
     text = re.sub(r"(?m)^[^\n\"'#]+", lambda code: code[0].replace("\xa0", " "), text)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        where = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(where[1]) - 1].strip() if where else ""
-        hint = "; use straight quotes" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
-        quoted = f": {line[:80]!r}" if line else ""
-        raise ValueError(f"not valid TOML: {error}{quoted}{hint}") from None
+    while True:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            where, lines = re.search(r"line (\d+)", str(error)), text.split("\n")
+            number = int(where[1]) - 1 if where else len(lines) - 1
+            line, cause = lines[number], f"not valid TOML: {error}"
+        lines[number] = _TRUTH.sub(lambda word: word[0].lower(), line)
+        if lines[number] == line:
+            quoted = f": {line.strip()[:80]!r}" if line.strip() else ""
+            raise ValueError(f"{cause}{quoted}{typing_hint(line)}")
+        text = "\n".join(lines)

@@ -12,6 +12,7 @@ from game.storage.documents import MAX_BYTES
 from game.storage.files import free_path, is_file, read_text
 from game.storage.library import find_team
 from game.storage.opennero import Imported, import_team
+from game.storage.places import files_by_name
 from game.storage.teams import load_team, save_team
 from game.training.team import Rivals, Team
 from game.worlds.levels import ArenaLevel, Level
@@ -28,14 +29,21 @@ def open_any_team(path: Path) -> Imported:
     return import_team(path)
 
 
-def load_rivals(level: Level, path: Path) -> Rivals:
-    """The enemy teams of the level at `path`. A file beside it comes before a team's name."""
-    rivals = {}
+def rival_files(level: Level, path: Path) -> dict[str, Path]:
+    """The enemy teams' files for the level at `path`. One beside it comes before a team's name."""
+    found = {}
     for number, enemy in enumerate(level.enemy, 1):
         if enemy.team is not None and enemy.team != SELF_PLAY:
             with reading(f"{path}: enemy {number}, team"):
-                rivals[enemy.team] = open_any_team(_file_of(enemy.team, path)).team.genomes
-    return rivals
+                found[enemy.team] = _file_of(enemy.team, path)
+    return found
+
+
+def load_rivals(level: Level, path: Path) -> Rivals:
+    """The brains in the `rival_files`."""
+    found = rival_files(level, path)
+    with reading(f"{path}: an enemy's team"):
+        return {name: open_any_team(file).team.genomes for name, file in found.items()}
 
 
 def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
@@ -53,4 +61,6 @@ def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
 
 
 def _file_of(team: str, level_path: Path) -> Path:
-    return beside if is_file(beside := level_path.parent / team) else find_team(team)
+    beside = level_path.parent / team
+    alike = files_by_name(beside.parent, beside.suffix.lower()).get(beside.stem.lower())
+    return beside if is_file(beside) else alike if alike and beside.suffix else find_team(team)

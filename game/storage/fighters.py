@@ -95,7 +95,12 @@ def find_bot(name: str) -> Contender | None:
 
 
 @cache
+def moves_path() -> Path:
+    """The move table that comes with the game."""
+    return bundled("assets") / "moves.toml"
+
+
 def load_moves() -> MoveSet:
-    """The fighter's moves, from the table that comes with the game."""
-    with reading_toml(bundled("assets") / "moves.toml", 1) as data:
+    """The fighter's moves."""
+    with reading_toml(moves_path(), 1) as data:
         return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

@@ -12,7 +12,7 @@ import shutil
 import unicodedata
 import zlib
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO, TextIO, cast
 
 import chardet
@@ -50,13 +50,26 @@ def check_writable(path: Path) -> None:
     with _cannot_be("written", path, OSError, ValueError):
         if path.is_dir():
             raise IsADirectoryError("it is a folder")
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if os.name == "nt":
+            check_windows_name(PureWindowsPath(path))
+        folder = next((parent for parent in path.resolve().parents if parent.exists()), None)
+        if folder is None:
+            raise ValueError("there is no such drive")
         if not folder.is_dir():
             raise InputError(f"{path}: cannot be written: {folder} is not a folder")
-        if not _is_device(path):
+        if not is_device(path):
             probe = _temporary_in(folder)
             probe.touch()
             probe.unlink()
+
+
+def check_windows_name(path: PureWindowsPath) -> None:
+    """Raise `ValueError` for a path that Windows refuses, or takes for something else."""
+    for part in path.parts[bool(path.anchor) :]:
+        if letter := re.search(r'[<>:"|?*\x00-\x1f]', part):
+            raise ValueError(f"a name cannot have {letter[0]!r} in it on this system")
+        if _RESERVED_ON_WINDOWS.fullmatch(part.partition(".")[0].strip().lower()):
+            raise ValueError("this system keeps that name for a device")
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -76,7 +89,7 @@ def writing(path: Path) -> Iterator[TextIO]:
 def writing_bytes(path: Path) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` when the block ends well, and vanishes otherwise."""
     with _cannot_be("written", path, OSError):
-        if _is_device(path):
+        if is_device(path):
             with path.open("wb") as file:
                 yield file
             return
@@ -98,6 +111,14 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
 def is_file(path: Path) -> bool:
     """Whether something other than a folder is there. False too for an impossible name."""
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (Path's raise)
+
+
+def identity(path: Path) -> object:
+    """Something that is equal for all the names of one file, whether or not it exists yet."""
+    with contextlib.suppress(OSError, ValueError):
+        if (status := path.stat()).st_ino:  # some network drives number no file
+            return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def stamp(path: Path | None) -> tuple[int, int] | None:
@@ -137,8 +158,8 @@ def copy(path: Path, target: Path) -> None:
         shutil.copyfileobj(old, new)
 
 
-def _is_device(path: Path) -> bool:
-    """A pipe or a device, such as /dev/null, which must not be replaced."""
+def is_device(path: Path) -> bool:
+    """Whether it is a pipe or a device, such as /dev/null, which must not be replaced."""
     return path.is_char_device() or path.is_fifo()
 
 

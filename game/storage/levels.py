@@ -5,12 +5,14 @@ from typing import Any, cast
 
 import msgspec
 import tomlkit
+from msgspec.structs import replace
 
-from game.errors import InputError, check_choice, unknown
+from game.errors import InputError, check_choice, printable, unknown
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file, write_file
 from game.storage.places import bundled, files_by_name, files_in, home
 from game.worlds.levels import SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
+from game.worlds.pieces import SELF_PLAY
 
 FORMAT = 1
 # Format 1 lets any scenario have any other's keys, so long as they could make no difference.
@@ -72,7 +74,14 @@ def load_any_level(path: Path) -> Level | DuelLevel:
     """Read a level of any scenario, the duel included."""
     with reading_toml(path, FORMAT) as data:
         data.pop("mission", None)  # the campaign reads that
-        return _decode({"name": path.stem, **data})
+        level = _decode({"name": printable(path.stem), **data})
+    if not isinstance(level, ArenaLevel):
+        return level
+    enemies = (
+        replace(each, team=SELF_PLAY) if folded(each.team or "") == SELF_PLAY else each
+        for each in level.enemy
+    )
+    return level.changed(enemy=tuple(enemies))
 
 
 def level_from(data: dict[str, Any]) -> Level:

@@ -1,9 +1,14 @@
 """Where files live."""
 
+import hashlib
+import itertools
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+import evolution
 
 
 def bundled(folder: str) -> Path:
@@ -30,3 +35,14 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
 def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
     """`files_in`, keyed by their names in lower case and without the suffix."""
     return {path.stem.lower(): path for path in files_in(folder, suffix)}
+
+
+@cache
+def fingerprint() -> str:
+    """A hash of all the code and data that a result can depend on, whatever the line ends."""
+    code = Path(evolution.__file__).parent, Path(__file__).parents[1]
+    paths = {path for folder in code for path in folder.rglob("*.py")}
+    for name, suffix in itertools.product(("levels", "assets"), ("toml", "json")):
+        paths.update(bundled(name).rglob(f"*.{suffix}"))
+    texts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
+    return hashlib.blake2b(b"".join(texts), digest_size=8).hexdigest()

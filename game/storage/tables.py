@@ -5,6 +5,7 @@ import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from game.errors import printable
 from game.storage.files import writing
 
 AddRow = Callable[[Iterable[object]], object]
@@ -22,7 +23,15 @@ def writing_csv(path: Path | None, header: Sequence[str]) -> Iterator[AddRow]:
         yield lambda row: writer.writerow(map(_as_text, row))
 
 
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a whole table at once."""
+    with writing_csv(path, header) as add_row:
+        for row in rows:
+            add_row(row)
+
+
 def _as_text(cell: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if formula else cell
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

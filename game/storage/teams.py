@@ -1,5 +1,6 @@
 """Team files: one JSON document that holds a squad and all it needs to train on."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -9,14 +10,16 @@ from evolution import Goals, Milestone
 from game.errors import check_choice
 from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.records import FileRecord
-from game.storage.decoding import Count, convert, reading
+from game.storage.decoding import Count, convert, folded, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
 from game.storage.levels import level_from
 from game.training.curriculum import CurriculumMethod, CurriculumRun
 from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.worlds.arena.rules import RULE_SETS
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.levels import SCENARIOS, MeleeLevel
+from game.worlds.measures import REWARDS
 from game.worlds.pieces import SELF_PLAY
 
 _TASKS = {name: kind.tasks for name, kind in SCENARIOS.items() if issubclass(kind, MeleeLevel)}
@@ -143,6 +146,8 @@ def load_team(path: Path) -> Team:
             with reading(f"milestone {number}"):
                 split_genomes(milestone.genomes)
         genomes = decode_genomes(document.genomes)
+        tables = document.level, *document.other_levels, *(m.level for m in document.milestones)
+        left_out = {name for table in tables for name in _drop_additions(table or {})}
         with reading("level"):
             level = None if document.level is None else level_from(document.level)
         with reading("other_levels"):
@@ -169,6 +174,7 @@ def load_team(path: Path) -> Team:
             milestones=milestones,
             settings=training,
             rivals=rivals,
+            left_out=tuple(sorted(left_out)),
             run=run if active else None,
             past_run=None if active else run,
         )
@@ -185,12 +191,26 @@ def summarise(path: Path) -> TeamSummary:
 
 
 def unknown_senses_warning(team: Team) -> str | None:
-    """A sentence that names the team's senses which this release cannot supply, if any."""
-    names = sorted({sense for genome in team.genomes for sense in genome.senses} - {*SENSE_LABELS})
-    if not names:
-        return None
-    listed = ", ".join(names[:20]) + (f" and {len(names) - 20} more" if names[20:] else "")
-    return f"This Drillyard does not know these senses, so they read 0: {listed}"
+    """Names whatever the team was trained with that this game lacks, if there is anything."""
+
+    def listed(names: Sequence[str]) -> str:
+        return ", ".join(names[:20]) + (f" and {len(names) - 20} more" if names[20:] else "")
+
+    senses = sorted({sense for genome in team.genomes for sense in genome.senses} - {*SENSE_LABELS})
+    clauses = [f"these senses, so they read 0: {listed(senses)}"] * bool(senses)
+    clauses += [f"these, so its drills go without: {listed(team.left_out)}"] * bool(team.left_out)
+    return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
+
+
+def _drop_additions(level: dict[str, Any]) -> Iterator[str]:
+    """Take out of a level's table, and name, any rewards or rules of an extended game."""
+    rewards, rules = level.get("rewards"), level.get("rules")
+    for name in list(rewards) if isinstance(rewards, dict) else ():
+        if folded(name) not in REWARDS:
+            del level["rewards"][name]
+            yield f"the reward {name}"
+    if isinstance(rules, str) and folded(rules) not in map(folded, RULE_SETS):
+        yield f"the rules {level.pop('rules')}"
 
 
 def _milestone(number: int, entry: _Milestone) -> SquadMilestone:

@@ -6,8 +6,10 @@ from game.modes.battle import BattleResult
 from game.training.drills.drill import Drill
 from game.worlds.arena.detours import walk_to_flag
 from game.worlds.arena.rules import RULE_SETS, SOLDIER
-from game.worlds.levels import ArenaLevel
-from game.worlds.measures import REACH, REWARDS, Needs
+from game.worlds.levels import ArenaLevel, Level
+from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
+from game.worlds.physics.sightlines import Sightlines
+from game.worlds.physics.walls import capsules
 from game.worlds.pieces import EnemyKind
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -29,16 +31,41 @@ def advice(drill: Drill) -> str | None:
         return "Evolution is off, so nobody is being replaced."
     if not drill.sliders:
         return None
-    for name, weight in level.rewards.items():
-        needs = REWARDS[name].needs
-        if weight and name not in wanted and (not wanted or needs in (Needs.FLAG, Needs.ENEMY)):
-            return f"“{REWARDS[name].label}” does nothing, as {_LACKING[needs]}."
+    for name, sentence in idle_rewards(drill).items():
+        if not wanted or REWARDS[name].needs in (Needs.FLAG, Needs.ENEMY):
+            return sentence
+    if fault := level_fault(level, drill.features):
+        return fault
     if not wanted:
         return f"Nothing is rewarded yet. Drag “{REWARDS[drill.sliders[0]].label}” to the right."
     if wanted.get("hit_target", 0) > 0 > wanted["hit_target"] + wanted.get("fire_rapidly", 0):
         return "Firing is punished more than hitting is rewarded, so they will hold their fire."
     if isinstance(level, ArenaLevel):
         return _out_of_reach(level, wanted, bool(drill.person))
+    return None
+
+
+def idle_rewards(drill: Drill) -> dict[str, str]:
+    """A sentence for each reward that is set but has nothing to measure."""
+    return {
+        name: f"“{REWARDS[name].label}” does nothing, as {_LACKING[REWARDS[name].needs]}."
+        for name, weight in drill.level.rewards.items()
+        if weight and name not in drill.sliders
+    }
+
+
+def level_fault(level: Level, features: Needs) -> str | None:
+    """What is wrong with a level that offers these `features`, whatever is rewarded in it."""
+    if not isinstance(level, ArenaLevel):
+        return None
+    walls = Sightlines()
+    walls.set_walls(capsules(level)[4:])  # those after the outer ones
+    for name, posts in (("spawn", level.spawn), ("flag", level.flag)):
+        if any(walls.touches_wall(post.at, 0.0) and not post.scatter for post in posts):
+            return f"A {name} is inside a wall. Move one or the other."
+    for skill in map(SKILLS.__getitem__, level.goal.skills if level.goal else ()):
+        if skill.needs not in features and skill.needs != Needs.DANGER:
+            return f"The goal is to {skill.phrase}, but {_LACKING[skill.needs]}."
     return None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import PREFERENCE
-from game.control.brains import MELEE_ACTIONS
+from game.control.brains import MELEE_ACTIONS, fill_slots
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, run_trials
 from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES, STARTING_SENSES
 from game.worlds.melee.state import Task
@@ -140,6 +140,12 @@ class CurriculumRun:
             return self
         goals = Goals.unmet(len(self.goals.averages))
         return replace(self, fixed_speed=fixed_speed, goals=goals, waited=0, won=False)
+
+    def resized(self, population: int) -> Self:
+        """The run with its best parents only, or with them repeated."""
+        if population == len(self.parents):
+            return self
+        return replace(self, parents=tuple(fill_slots(population, self.parents)), usage=())
 
     def next_generation(self) -> Self:
         """Breed, evaluate and select once, and move up a stage if the goals are met."""

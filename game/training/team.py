@@ -53,6 +53,7 @@ class Team:
     stages: dict[str, int] = field(default_factory=dict)  # of the bot under rtNEAT, by scenario
     run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
     past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to
+    left_out: tuple[str, ...] = ()  # of its file, as this game does not know them
 
 
 def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:

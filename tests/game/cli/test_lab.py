@@ -23,6 +23,13 @@ def test_a_study_resumes_and_its_results_do_not_depend_on_jobs(drillyard):
     assert "Game seconds" in Path("two/plot.svg").read_text(encoding="utf-8")
 
 
+def test_runs_of_other_code_are_not_resumed(drillyard, monkeypatch):
+    assert drillyard(f"{STUDY} --jobs 1 --out one").status == 0
+    monkeypatch.setattr("game.lab.study.fingerprint", lambda: "changed")
+    assert "Resuming" not in drillyard(f"{STUDY} --jobs 1 --out one").err
+    assert len(list(Path("one/runs").iterdir())) == 4
+
+
 @pytest.mark.parametrize(("command", "extra"), [("bench", "dev"), ("lab learning", "lab")])
 def test_a_missing_extra_is_named(drillyard, monkeypatch, command, extra):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)

@@ -2,12 +2,12 @@
 
 import contextlib
 import json
-import signal
+import os
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
+import typer
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
@@ -21,7 +21,8 @@ INTERRUPTED = 130
 
 def say(message: str) -> None:
     """Tell the user something that is not the result."""
-    _write(message, sys.stderr)
+    with contextlib.suppress(RuntimeError):  # a signal's handler has broken into another write
+        _ForgivingStream(sys.stderr).write(_encodable(message, sys.stderr) + "\n")
 
 
 def show(
@@ -31,16 +32,18 @@ def show(
     table: Sequence[Sequence[str]] = (),
 ) -> None:
     """Print the result: `figures` for a program, or else a `table` and `lines` for a person."""
-    if as_json:
-        print(json.dumps(figures, allow_nan=False))
-        return
-    if table:
+    out: Any = _ForgivingStream(sys.stdout)
+    if table and not as_json:
         grid = Table(*table[0], box=box.SIMPLE_HEAD)
         for row in table[1:]:
             grid.add_row(*(Text(_encodable(cell, sys.stdout)) for cell in row))
-        Console().print(grid)
-    for line in lines:
-        _write(line, sys.stdout)
+        Console(file=out).print(grid)
+    for line in [json.dumps(figures, allow_nan=False)] if as_json else lines:
+        out.write(_encodable(line, sys.stdout) + "\n")
+    if out.error:
+        if not isinstance(out.error, BrokenPipeError):
+            say(f"Error: the result cannot be printed: {out.error.strerror}")
+        raise typer.Exit(1)
 
 
 @contextlib.contextmanager
@@ -53,7 +56,8 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[.
         progress.TimeRemainingColumn(elapsed_when_finished=True),
         progress.TextColumn("{task.fields[note]}", markup=False),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+    console = Console(file=cast(TextIO, _ForgivingStream(sys.stderr)))
+    with progress.Progress(*columns, console=console, redirect_stdout=False) as bar:
         task = bar.add_task(_encodable(label, sys.stderr), total=total, completed=done, note="")
 
         def advance(steps: float = 1, note: str | None = None) -> None:
@@ -64,21 +68,24 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[.
         yield advance
 
 
-@contextlib.contextmanager
-def deferred_interrupt() -> Iterator[threading.Event]:
-    """Turns Ctrl-C into an event, so that work can stop at a point where it is whole."""
-    interrupted = threading.Event()
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    previous = [signal.signal(number, lambda *_: interrupted.set()) for number in numbers]
-    try:
-        yield interrupted
-    finally:
-        for number, handler in zip(numbers, previous, strict=True):
-            signal.signal(number, handler)
+class _ForgivingStream:
+    """A standard stream whose reader may leave, or whose disk may fill, without ending the work."""
 
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.error: OSError | None = None
 
-def _write(text: str, stream: TextIO) -> None:
-    print(_encodable(text, stream), file=stream)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> None:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError as error:
+            self.error = error
+            # Or Python would try again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
 
 
 def _encodable(text: str, stream: TextIO) -> str:

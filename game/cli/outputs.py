@@ -1,0 +1,92 @@
+"""The files that a command writes: checked before the work, and never at the cost of a team."""
+
+import contextlib
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from game.cli.console import say
+from game.errors import InputError
+from game.storage import files, library
+from game.storage.documents import MAX_BYTES
+from game.storage.places import home
+
+
+def file_option(metavar: str, about: str) -> Any:
+    """An option that names a file to write."""
+
+    def parse(text: str) -> Path:
+        if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119 (Path's drops a last slash)
+            raise InputError(f"{text}: cannot be written: that is a folder, so add a file's name")
+        return Path(text)
+
+    return typer.Option(metavar=metavar, help=about, parser=parse)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work is done, outputs that cannot be written or are among the `inputs`."""
+    taken = {files.identity(path) for path in inputs if path is not None}
+    for path in filter(None, outputs):
+        files.check_writable(path)
+        if files.identity(path) in taken:
+            raise InputError(f"{path}: this command already uses that file for something else")
+        taken.add(files.identity(path))
+
+
+def keep_any_team(path: Path | None) -> None:
+    """If the file that is about to be replaced holds brains, copy it to the trash and say so."""
+    if path is not None and _holds_brains(path):
+        places = library.trash_path(path.stem, path.suffix), _beside(path, "old")
+        copy = _first_that_works(lambda place: files.copy(path, place), places)
+        say(f"{path} held a team. That is being replaced, and a copy of it is in {copy}")
+
+
+def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
+    """`write` finished work to `path`, or else wherever it will go. Returns where it went."""
+
+    def replace(place: Path) -> None:
+        keep_any_team(place)
+        write(place)
+
+    def places() -> Iterator[Path]:
+        yield path
+        if not files.is_device(path):
+            yield _beside(path, "rescued")
+        yield files.free_path(home() / "rescued", path.stem, path.suffix)
+        with contextlib.suppress(OSError):
+            yield files.free_path(
+                Path(tempfile.mkdtemp(prefix="drillyard-")), "rescued", path.suffix
+            )
+
+    return _first_that_works(replace, places())
+
+
+def _holds_brains(path: Path) -> bool:
+    with contextlib.suppress(InputError):
+        text = "" if files.is_device(path) else files.read_text(path, MAX_BYTES)
+        return bool(re.search(r'(?i)"genomes"|genomestart', text))
+    return False
+
+
+def _beside(path: Path, remark: str) -> Path:
+    return files.free_path(path.parent, f"{path.stem} {remark}", path.suffix)
+
+
+def _first_that_works(write: Callable[[Path], object], places: Iterable[Path]) -> Path:
+    """Says why the first of `places` failed if another is used, and raises that if none can be."""
+    errors: list[InputError] = []
+    for place in places:
+        try:
+            write(place)
+        except InputError as error:
+            errors.append(error)
+        else:
+            if errors:
+                say(f"Warning: {errors[0]}. It is saved in {place} instead")
+            return place
+    raise errors[0]
