@@ -9,7 +9,6 @@ import numpy as np
 from game.modes.recording import Recorder
 from game.play.session import TrainingSession, new_squad
 from game.storage import campaign
-from game.storage.teams import save_team
 from game.training.drills.starting import start_drill
 from game.training.missions import Attempt, Mission
 from game.training.squad import Squad
@@ -66,6 +65,7 @@ class MissionSession(TrainingSession):
         else:
             squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng.spawn(1)[0])
             super().__init__(start_drill(squad, mission.drill))
+            self._keeper.own(campaign.squad_path(), trained=team.births > 0)
         self.mission = mission
         self.attempt: Attempt = Attempt(mission, lambda: self.drill.team())
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
@@ -95,7 +95,7 @@ class MissionSession(TrainingSession):
 
     def keep(self) -> str | None:
         """Save the squad and the stars, or raise `InputError`. Names any team that a win saved."""
-        save_team(team := self.drill.team(), campaign.squad_path())
+        self._keeper.save(team := self.drill.team(), campaign.squad_path())
         return campaign.award(self.mission, self.attempt.stars, team)
 
     def start_battle(self, rng: np.random.Generator) -> Recorder:

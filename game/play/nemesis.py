@@ -1,6 +1,5 @@
 """Playing against a nemesis: the waves, and the pauses in which it trains."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +9,8 @@ from game.control.imitation import Likeness
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.waves import Wave
-from game.storage import nemeses
-from game.storage.files import is_file
+from game.play.safekeeping import Notify, set_file_aside
+from game.storage import files, nemeses
 from game.training import warmup
 from game.training.trainers.nemesis import Nemesis, NemesisTrainer
 
@@ -20,16 +19,11 @@ _SHORTEST_PAUSE = 6.0  # to see the stand-in
 
 
 class NemesisSession:
-    """`wave` is the player's, or in a pause the stand-in's. The nemesis is saved after each.
-
-    `notify` is given anything that the player should be told.
-    """
+    """`wave` is the player's, or in a pause the stand-in's. The nemesis is saved after each."""
 
     wave: Wave
 
-    def __init__(
-        self, nemesis: Nemesis, rng: np.random.Generator, notify: Callable[[str], object]
-    ) -> None:
+    def __init__(self, nemesis: Nemesis, rng: np.random.Generator, notify: Notify) -> None:
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
         self.likeness: Likeness | None = None
@@ -37,6 +31,8 @@ class NemesisSession:
         """What it has noticed about the player."""
         self._rng, self._notify = rng, notify
         self._trainer = NemesisTrainer(nemesis)
+        self._path = nemeses.nemesis_path(nemesis.weapon)
+        self._stamp = files.stamp(self._path)
         self._runner = BackgroundRunner(
             lambda: notify("The training process died, and is being started again.")
         )
@@ -77,8 +73,12 @@ class NemesisSession:
         """Save the nemesis, unless it has nothing to remember."""
         nemesis = self.nemesis
         try:
-            if nemesis.waves or nemesis.gentle or is_file(nemeses.nemesis_path(nemesis.weapon)):
+            if nemesis.waves or nemesis.gentle or self._stamp:
+                if files.stamp(self._path) != self._stamp:
+                    what = "the nemesis that another Drillyard saved"
+                    set_file_aside(self._path, self._notify, what)
                 nemeses.save_nemesis(nemesis)
+                self._stamp = files.stamp(self._path)
         except InputError as error:
             self._notify(f"The nemesis will not be remembered. {error}")
 

@@ -12,10 +12,10 @@ import numpy as np
 from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
-from game.storage import files, library
+from game.play.safekeeping import Lineage, Notify, Safekeeper, set_aside
+from game.storage import library
 from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
-from game.storage.teams import save_team
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
@@ -38,15 +38,17 @@ class TrainingSession:
         self.squad = drill.squad
         self.path = path if path and path.parent == library.teams_folder() else None
         """The squad's own file among the saved teams, if it has one."""
-        self.notify: Callable[[str], object] = lambda _: None
-        """Is given anything that the player should be told."""
+        self.notify: Notify = lambda _: None
         self.history = History(drill.run is not None)
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
         self.report_card = ReportCard(lambda: self.drill.team())
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
-        self._stamp = files.stamp(self.path)
+        lineage = Lineage(None if recovered else self.squad.population.births)
+        self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
+        if self.path:
+            self._keeper.own(self.path)
         self._as_opened: Level | None = None if path else drill.level
         self._saved = None if recovered else self._state()
         self._autosaved, self._autosave_failed = self._state(), False
@@ -69,7 +71,7 @@ class TrainingSession:
     @property
     def overtaken(self) -> bool:
         """Whether someone else has rewritten the squad's file since it was loaded or saved."""
-        return files.stamp(self.path) not in (None, self._stamp)
+        return self.path is not None and self._keeper.overtaken(self.path)
 
     @property
     def can_replace_soldiers(self) -> bool:
@@ -118,24 +120,37 @@ class TrainingSession:
 
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
-        self._remember("converge", self.squad.converge(slot))
+        lineage = self._end_lineage()
+        self._remember("converge", self.squad.converge(slot), lineage)
 
     def refill(self, what: str, genomes: Sequence[Genome]) -> None:
         """Replace the whole squad. `what` names that for `undo`."""
-        self._remember(what, self.squad.refill(genomes))
+        lineage = self._end_lineage()
+        self._remember(what, self.squad.refill(genomes), lineage)
         self._restart(self.drill.level, None)
+
+    def end_trade_offs(self, population: Team, taken: Sequence[Genome]) -> None:
+        """Refill the squad with any `taken` from the trade-offs. A copy keeps those left out."""
+        if population.births > self.squad.population.births and {*population.genomes} - {*taken}:
+            set_aside(replace(population, name=f"{population.name}, trade-offs"), self.notify)
+        if taken:
+            self.refill("the trade-offs", taken)
+            self.squad.population.births = population.births
 
     def start_run(self, method: str, fresh: bool) -> None:
         """Start a generational run at Fight or Flight, from new brains or from the squad's."""
         level, seed = self.drill.level, int(self.squad.rng.integers(10**9))
         assert isinstance(level, MeleeLevel)
         parents = len(self.squad) if fresh else self.drill.team().genomes
-        self.train_by(CurriculumRun.start(method, METHODS[method], level.tasks, seed, parents))
+        run = CurriculumRun.start(method, METHODS[method], level.tasks, seed, parents)
+        self.train_by(run, same_brains=not fresh)
 
-    def train_by(self, run: CurriculumRun | None) -> None:
+    def train_by(self, run: CurriculumRun | None, same_brains: bool = False) -> None:
         """Make the squad a run's parents; or with None, go back to rtNEAT as it stands."""
         if run or self.drill.run:
-            self._remember("the change of trainer", self.squad.snapshots(range(len(self.squad))))
+            lineage = self._end_lineage() if run and not same_brains else self._keeper.lineage
+            everyone = self.squad.snapshots(range(len(self.squad)))
+            self._remember("the change of trainer", everyone, lineage)
             if run:
                 self.squad.follow(run, run.parents, run)
             self.drill.evolving = True
@@ -171,6 +186,7 @@ class TrainingSession:
     def remove_milestone(self, index: int) -> None:
         """Drop a milestone."""
         squad, milestone = self.squad, self.squad.milestones[index]
+        self._keeper.give_up_milestone(self.drill.team(), milestone)
         squad.milestones = squad.milestones[:index] + squad.milestones[index + 1 :]
 
         def put_back() -> None:
@@ -193,8 +209,8 @@ class TrainingSession:
 
     def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
-        save_team(replace(self.drill.team(), name=name), path)
-        self.squad.name, self.path, self._stamp = name, path, files.stamp(path)
+        self._keeper.save(replace(self.drill.team(), name=name), path)
+        self.squad.name, self.path = name, path
         self._saved = self._autosaved = self._state()
         self.autosave.clear()
 
@@ -220,9 +236,10 @@ class TrainingSession:
         return [self.autosave.path]
 
     def close(self) -> None:
-        """End the session, whose work is saved or given up."""
+        """End the session. Training that is not saved goes to the trash."""
         self.runner.stop()
-        self.autosave.clear()
+        if self._keeper.give_up(self.drill.team()):
+            self.autosave.clear()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)
@@ -237,11 +254,25 @@ class TrainingSession:
         squad, level = self.squad, self.drill.level
         return tuple(squad.genomes), squad.milestones, squad.settings, level, {**squad.other_levels}
 
-    def _remember(self, what: str, soldiers: list[SoldierSnapshot]) -> None:
-        """Let `undo` bring back these soldiers, and the trainer that they were on."""
+    def _end_lineage(self) -> Lineage:
+        """All the brains are about to be replaced, so keep them. Returns their lineage."""
+        keeper, ended = self._keeper, self._keeper.lineage
+        keeper.give_up(self.drill.team())
+        keeper.lineage = Lineage(self.squad.population.births)
+        return ended
+
+    def _remember(
+        self, what: str, soldiers: list[SoldierSnapshot], lineage: Lineage | None = None
+    ) -> None:
+        """Let `undo` bring back these soldiers, their trainer and a whole squad's `lineage`."""
         squad, run, past_run = self.squad, self.drill.run, self.squad.past_run
+        was_safe = lineage is not None and lineage.safe_at == squad.population.births
 
         def bring_back() -> None:
+            if lineage:  # undoing drops whatever has been learned since
+                self._end_lineage()
+                lineage.safe_at = squad.population.births if was_safe else None
+                self._keeper.lineage = lineage
             squad.restore(soldiers)
             squad.past_run = past_run
             if self.drill.run is not run:

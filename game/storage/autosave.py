@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from game.errors import InputError
-from game.storage.library import TeamListing, list_teams
+from game.storage import library
 from game.storage.places import files_in, home
 from game.storage.teams import save_team
 from game.training.team import Team
@@ -22,7 +22,7 @@ def _lock_of(path: Path) -> FileLock:
     return FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
 
 
-def recoverable() -> list[TeamListing]:
+def recoverable() -> list[library.TeamListing]:
     """The autosaves of games that ended without tidying up, newest first."""
     orphans = []
     for path in files_in(_folder(), ".json"):
@@ -33,11 +33,16 @@ def recoverable() -> list[TeamListing]:
             continue
         except OSError:  # a read-only folder, where no game can be saving
             orphans.append(path)
-    return list_teams(orphans)
+    return library.list_teams(orphans)
 
 
 def discard(path: Path) -> None:
-    """Delete an autosave."""
+    """Move an autosave to the trash. Raises `InputError` if that fails."""
+    library.discard(path)
+    _delete(path)
+
+
+def _delete(path: Path) -> None:
     for file in (path, path.with_suffix(".lock")):
         with contextlib.suppress(OSError):
             file.unlink()
@@ -77,7 +82,7 @@ class Autosave:
         with contextlib.suppress(InputError):
             self.wait()
         self._lock.release(force=True)
-        discard(self.path)
+        _delete(self.path)
 
     def _write(self, team: Team) -> None:
         try:

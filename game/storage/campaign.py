@@ -12,7 +12,7 @@ from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
 from game.storage.places import bundled, files_in, home
-from game.storage.teams import load_team, save_team
+from game.storage.teams import load_team
 from game.training.missions import STARS, Mission, MissionSpec
 from game.training.team import Team
 
@@ -52,8 +52,7 @@ def award(mission: Mission, stars: int, squad: Team) -> str | None:
     known, name = load_stars(), None  # afresh, as another copy of the game may have earned some
     if stars > known.get(mission.key, 0):
         if mission.spec.veterans and not known.get(mission.key):
-            name = library.free_name(mission.spec.veterans)
-            save_team(replace(squad, name=name), library.free_path(name))
+            name, _ = library.add(replace(squad, name=mission.spec.veterans))
         write_document(_Progress(FORMAT, "progress", known | {mission.key: stars}), progress_path())
     return name
 

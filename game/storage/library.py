@@ -1,14 +1,16 @@
 """The player's saved teams, known by name. A name is only text: it never becomes a path."""
 
+import contextlib
 import itertools
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError, unknown
 from game.storage import files
 from game.storage.places import bundled, files_by_name, files_in, home
-from game.storage.teams import TeamSummary, load_team, summarise
+from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
 
 
@@ -62,6 +64,13 @@ def free_path(name: str) -> Path:
     return files.free_path(teams_folder(), name, ".json")
 
 
+def add(team: Team) -> tuple[str, Path]:
+    """Save a new team, with a number after its name if that is taken. Returns its name and file."""
+    name = free_name(team.name)
+    save_team(replace(team, name=name), path := free_path(name))
+    return name, path
+
+
 def built_in_teams() -> dict[str, Path]:
     """The teams that come with the game, by name."""
     return files_by_name(bundled("assets") / "teams", ".json")
@@ -82,14 +91,21 @@ def find_team(name: str) -> Path:
     return known[name.casefold()]
 
 
+def trash_folder() -> Path:
+    """Where whatever is deleted or replaced goes. The game never empties it."""
+    return home() / "trash"
+
+
 def trash_path(name: str, suffix: str = ".json") -> Path:
-    """An unused path in the trash folder. The game never empties that."""
-    return files.free_path(home() / "trash", name, suffix)
+    """An unused path in the trash folder."""
+    return files.free_path(trash_folder(), name, suffix)
 
 
 def discard(path: Path) -> Path:
     """Move a file to the trash folder, and return its new path."""
     files.move(path, target := trash_path(path.stem, path.suffix))
+    with contextlib.suppress(OSError):
+        os.utime(target)  # the trash is listed by when things were put in it
     return target
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from typing import NoReturn
 
 import pygame
 from msgspec.structs import replace
@@ -35,7 +36,7 @@ _REPEATING_KEYS = {
 _INVISIBLE = ("offscreen", "dummy")  # SDL's drivers
 _TWO_COPIES = (
     "Another Drillyard is open. They share your teams, and whichever saves last keeps its "
-    "campaign squad, nemesis and settings."
+    "campaign squad, nemesis and settings. A squad or nemesis that is replaced goes to the trash."
 )
 _NO_DISPLAY = (
     "there is no display to open a window on. To train without one, run: "
@@ -169,20 +170,30 @@ def _latin_key(event: pygame.Event) -> int:
 
 def play(seed: int | None) -> None:
     """Run the game until the player quits."""
-    app, clock = App(seed), pygame.Clock()
-    try:
-        while app.stack.running:
-            app.frame(clock.tick(_FRAME_RATE) / 1000)
-    except BaseException as error:  # Ctrl-C too
-        print(message := crash.last_words(app.stack, error), file=sys.stderr)
-        if not isinstance(error, Exception):
-            raise
-        with contextlib.suppress(pygame.error):
-            if pygame.display.get_driver() not in _INVISIBLE:
-                pygame.display.message_box("Drillyard", message, "error")
-        sys.exit(1)
-    finally:
-        app.close()
+    with crash.noting(*crash.ENDING_SIGNALS) as signals:
+        app, clock = App(seed), pygame.Clock()
+        try:
+            while app.stack.running:
+                if signals:
+                    raise KeyboardInterrupt
+                app.frame(clock.tick(_FRAME_RATE) / 1000)
+        except BaseException as error:  # Ctrl-C too
+            _die(app, error)
+        finally:
+            app.close()
+
+
+def _die(app: App, error: BaseException) -> NoReturn:
+    with crash.noting("SIGINT"):  # a second Ctrl-C must not spoil the rescue
+        message = crash.last_words(app.stack, error)
+    with contextlib.suppress(OSError):  # after a hang-up there is no terminal
+        print(message, file=sys.stderr)
+    if not isinstance(error, Exception):
+        raise error
+    with contextlib.suppress(pygame.error):
+        if pygame.display.get_driver() not in _INVISIBLE:
+            pygame.display.message_box("Drillyard", message, "error")
+    sys.exit(1)
 
 
 def _open_window(size: tuple[int, int] | None) -> pygame.Window:

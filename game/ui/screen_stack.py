@@ -36,6 +36,7 @@ class ScreenStack:
         self._home = home
         self._waiting: list[Layer] = []  # screens to go back to, the latest last
         self._message_left = 0.0
+        self._notices: dict[str, float] = {}  # the seconds that each has left
         self._behind: pygame.Surface | None = None
 
     @property
@@ -113,7 +114,13 @@ class ScreenStack:
 
     def toast(self, message: str) -> None:
         """Show a message for as long as it takes to read."""
-        self.message, self._message_left = message, 2.0 + len(message) / 18
+        self.message = "\n".join([*(each for each in self._notices if each != message), message])
+        self._message_left = max([_reading_time(message), *self._notices.values()])
+
+    def notify(self, message: str) -> None:
+        """A `toast` that later ones join, and do not cut short."""
+        self._notices = dict([*self._notices.items()][-1:]) | {message: _reading_time(message)}
+        self.toast(message)
 
     def resize(self, surface: pygame.Surface) -> None:
         """Move to a surface of another size."""
@@ -124,6 +131,7 @@ class ScreenStack:
     def update(self, seconds: float) -> None:
         """Let time pass."""
         self._message_left -= seconds
+        self._notices = {text: t - seconds for text, t in self._notices.items() if t > seconds}
         self.top.update(seconds)
 
     def draw(self) -> None:
@@ -150,3 +158,7 @@ class ScreenStack:
         canvas.box(box, theme.CONTROL, theme.BLUE, radius=8)
         inside = FRect(box.left + 14, box.top + 9, width, 0)
         canvas.paragraph(self.message, inside, colour=theme.TEXT)
+
+
+def _reading_time(message: str) -> float:
+    return 2.0 + len(message) / 18

@@ -12,6 +12,7 @@ from game.training.missions import STARS, Mission
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
+from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen, status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, discard, toasting
 from game.ui.screens.mission import MissionScreen, draw_stars
@@ -62,6 +63,8 @@ def start_mission(stack: ScreenStack, mission: Mission) -> None:
             start_mission(stack, later[0])
 
     stack.visit(MissionScreen(stack, session, move_on))
+    if team:
+        pickers.warn(stack, team)
 
 
 def _offer_trash(stack: ScreenStack, error: InputError, path: Path, retry: Callback) -> None:
@@ -114,5 +117,5 @@ class CampaignScreen(Screen):
                     library.discard(campaign.squad_path())
                 self._stack.toast("The next mission will start with recruits.")
 
-        text = "The present one goes to the trash folder. Your stars stay."
+        text = "The present one goes to the trash, under Teams. Your stars stay."
         Dialog(self._stack, "Start a new squad?", text, {"New squad": retire}).show()

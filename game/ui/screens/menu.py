@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pygame import FRect
 
+from game.play.safekeeping import WAY_BACK
 from game.storage import autosave, campaign, files, replays
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -15,7 +16,7 @@ from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.campaign import play_on
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import Dialog, toasting
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.level_editor import LevelEditor
 from game.ui.screens.melee_match import choose_opponent
@@ -88,11 +89,16 @@ class Menu(Screen):
             entry = self._orphans.pop(0)
             choices: dict[str, Callback] = {
                 "Recover": partial(drills.train_saved, self._stack, entry.path, recovered=True),
-                "Discard": partial(autosave.discard, entry.path),
+                "Discard": partial(self._discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
             text = f"The game ended before “{name}” was saved.\n{pickers.describe(entry)}"
             Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later").show()
+
+    def _discard(self, path: Path) -> None:
+        with toasting(self._stack):
+            autosave.discard(path)
+            self._stack.toast(f"It is {WAY_BACK}")
 
     def _places(self) -> dict[str, list[Destination]]:
         stack = self._stack

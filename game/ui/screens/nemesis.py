@@ -46,7 +46,8 @@ def open_nemesis(stack: ScreenStack) -> None:
 def _face(stack: ScreenStack, weapon: str) -> None:
     fresh = partial(nemeses.new_nemesis, weapon, stack.new_seed())
     try:
-        stack.show(NemesisScreen(stack, nemeses.own_nemesis(weapon) or fresh()))
+        stack.show(NemesisScreen(stack, nemesis := nemeses.own_nemesis(weapon) or fresh()))
+        pickers.warn(stack, nemesis.team("Nemesis"))
     except InputError as error:
         stack.go_home()
         choices = {"Start a new one": partial(_reset, stack, weapon)}
@@ -63,7 +64,7 @@ class NemesisScreen(PlayingScreen):
 
     def __init__(self, stack: ScreenStack, nemesis: Nemesis) -> None:
         super().__init__(stack)
-        self.session = NemesisSession(nemesis, stack.rng, stack.toast)
+        self.session = NemesisSession(nemesis, stack.rng, stack.notify)
         self._verdict, self._show_pace = "", Pace(1.5)
         self._watch_wave()
 
@@ -185,5 +186,5 @@ class NemesisScreen(PlayingScreen):
     def _ask_reset(self) -> None:
         reset = partial(_reset, self._stack, self.session.nemesis.weapon)
         forget = partial(self.before_leaving, reset)
-        text = "It goes to the trash folder with your best score, and a new one takes its place."
+        text = "It goes to the trash, under Teams, with your best score. A new one takes its place."
         Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}).show()

@@ -3,7 +3,6 @@
 import contextlib
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -80,26 +79,38 @@ def describe(entry: library.TeamListing) -> str:
         summary.level,
         f"trained {clock_time(summary.ticks)}",
         count(summary.milestones, "milestone") if summary.milestones else "",
-        time.strftime("%d %b %Y, %H:%M", time.localtime(max(entry.saved_at, 86_400))),
+        date_of(entry),
     ]
     return "  ·  ".join(filter(None, parts))
 
 
-def open_team(stack: ScreenStack, path: Path, then: Callable[[Team], object]) -> None:
-    """Load a team of ours or OpenNERO's for `then`, or say why not."""
+def date_of(entry: library.TeamListing) -> str:
+    """When a file was saved."""
+    return time.strftime("%d %b %Y, %H:%M", time.localtime(max(entry.saved_at, 86_400)))
+
+
+def open_team(
+    stack: ScreenStack, path: Path, then: Callable[[Team], object], quiet: bool = False
+) -> None:
+    """Load a team of ours or OpenNERO's for `then`, or say why not. Unless `quiet`, `warn`."""
     with telling(stack, "That team cannot be opened", "The file has not been changed."):
         team, skipped = entries.open_any_team(path)
         then(team)
-        notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
-        if any(notes):
-            tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
+        if not quiet:
+            warn(stack, team, skipped)
+
+
+def warn(stack: ScreenStack, team: Team, skipped: Sequence[str] = ()) -> None:
+    """Say what this game cannot use of a team that has just been opened, if anything."""
+    notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
+    if any(notes):
+        tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
 
 
 def save_new(stack: ScreenStack, team: Team) -> Path | None:
     """Save a team under its name, with a number if that is taken; or say why not."""
-    name = library.free_name(team.name)
     with telling(stack, "The team was not saved"):
-        teams.save_team(replace(team, name=name), path := library.free_path(name))
+        name, path = library.add(team)
         stack.toast(f"Saved “{name}”.")
         return path
     return None
@@ -109,7 +120,9 @@ def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object])
     """Load a level for `then`, or say why not."""
     with telling(stack, "That level cannot be opened"):
         level = levels.load_level(path)
-        then(Chosen(level, entries.load_rivals(level, path), path))
+        then(Chosen(level, rivals := entries.load_rivals(level, path), path))
+        for name, genomes in rivals.items():
+            warn(stack, Team(name=name, genomes=genomes))
 
 
 def open_dropped(

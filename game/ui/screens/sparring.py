@@ -1,11 +1,14 @@
 """Fighting a team by keyboard."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from pygame import FRect
 
 from game.control.person import Intent
 from game.modes.sparring import Sparring
+from game.play.safekeeping import set_aside
+from game.storage import library
 from game.training.sparring_partners import SparringPartners
 from game.ui.canvas import Canvas
 from game.ui.player_input import AimingField
@@ -52,12 +55,20 @@ class SparringScreen(PlayingScreen):
         if (team := self.partners.evolved) is None:
             leave()
             return
-        text = "They have evolved against you. They can be saved as a new team."
+
+        def give_up() -> None:
+            set_aside(team, self._stack.notify)
+            leave()
+
+        text = "They have evolved against you. Save them as a new team, or they go to the trash."
         choices = {
             "Save them": lambda: pickers.save_new(self._stack, team) and leave(),
-            "Don't save": leave,
+            "Don't save": give_up,
         }
         Dialog(self._stack, "Keep your opponents?", text, choices).show()
+
+    def rescue(self) -> list[Path]:
+        return [library.add(team)[1]] if (team := self.partners.evolved) else []
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"r": self._rematch}

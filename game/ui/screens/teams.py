@@ -9,9 +9,9 @@ from pathlib import Path
 from pygame import FRect
 
 from game.errors import InputError
-from game.storage import files, library
+from game.storage import files, library, trash
 from game.storage.places import home
-from game.storage.teams import load_team, save_team
+from game.storage.teams import load_team, save_team, unknown_senses_warning
 from game.training.report_card import ReportCard
 from game.training.team import SquadMilestone, Team, mix
 from game.ui import theme
@@ -19,17 +19,22 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import ask_name, tell, telling
+from game.ui.screens.dialogs import ask_name, pick, tell, telling
 from game.ui.views.chart import TICKS_A_FRAME, draw_grade
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.listing import Listing
+from game.ui.widgets.listing import Item, Listing
 from game.ui.widgets.slider import Scale, Slider
 
 _MOST_PARTS = 6
 _CARD_ROWS = 5
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
+_RESTORED = {
+    "squad": "It is among your teams again. In a mission, Load makes it the campaign's squad.",
+    "fighter": "It is among your fighters again, under Duel.",
+    "nemesis": "It is your nemesis again. Any that it replaced is now in the trash.",
+}
 
 
 class TeamsScreen(Screen):
@@ -64,7 +69,9 @@ class TeamsScreen(Screen):
         side = page.right(340)
         left = Cutter(page.rest, 20)
         top = Cutter(left.top(36, 4))
-        yield Button(top.right(80), "Back", self.leave)
+        back, tip = top.right(80, 8), "Bring back what was deleted, replaced or not saved"
+        yield Button(top.right(80), "Trash", self._show_trash, tip=tip)
+        yield Button(back, "Back", self.leave)
         yield label(top.rest, "Teams", 28, bold=True)
         hint = (
             "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."
@@ -147,6 +154,8 @@ class TeamsScreen(Screen):
             if path:
                 team = load_team(path)
                 self._graded = team, ReportCard(lambda: team)
+                if warning := unknown_senses_warning(team):
+                    self._stack.toast(warning)
         self.rebuild()
 
     def _with_team(self, action: Callable[[Team], object]) -> None:
@@ -192,6 +201,24 @@ class TeamsScreen(Screen):
                 files.move(trashed, path := library.free_path(original.stem))
                 self._deleted.pop()
                 self._refresh(path)
+
+    def _show_trash(self) -> None:
+        def row(item: trash.Trashed) -> Item:
+            entry = item.listing
+            other = f"A {item.kind}  ·  {pickers.date_of(entry)}"
+            detail = pickers.describe(entry) if entry.summary else other
+            return Item(item.name, detail, partial(self._restore, item))
+
+        empty = "Nothing yet. Squads, fighters and nemeses come here when deleted or replaced."
+        text = "Choose one to bring it back. The latest is first."
+        pick(self._stack, "Trash", list(map(row, trash.contents())), empty, text)
+
+    def _restore(self, item: trash.Trashed) -> None:
+        with self._telling():
+            path = trash.restore(item)
+            self._deleted = [each for each in self._deleted if each[1] != item.listing.path]
+            self._stack.toast(_RESTORED[item.kind])
+            self._refresh(path if item.kind == "squad" else self.chosen)
 
     def _enlist(self, team: Team) -> None:
         self.parts.append((team, 25))

@@ -1,6 +1,6 @@
 """The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from pygame import FRect
 
 from evolution import Genome
-from game.training.drills.drill import Drill
+from game.play.session import TrainingSession
 from game.training.team import Team
 from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrainer
 from game.ui import theme
@@ -36,15 +36,14 @@ _HINTS = (
 
 
 class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
-    """Starts from a drill's squad, which it may `refill` on leaving."""
+    """Starts from a session's squad, which it may refill on leaving."""
 
-    def __init__(
-        self, stack: ScreenStack, drill: Drill, refill: Callable[[Sequence[Genome]], object]
-    ) -> None:
+    def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
+        drill = session.drill
         self.chosen: dict[Genome, Candidate] = {}
         self.shown: Candidate | None = None
-        self._refill, self._level = refill, drill.as_played()
+        self._session, self._level = session, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
         self._showcase: Showcase | None = None
         self._dots: list[Dot[Candidate]] = []
@@ -67,8 +66,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
     def before_leaving(self, leave: Callback) -> None:
         def close(genomes: Sequence[Genome]) -> None:
             self._runner.stop()
-            if genomes:
-                self._refill(genomes)
+            self._session.end_trade_offs(self.trainer.result(), genomes)
             leave()
 
         if not self._dots:
@@ -79,13 +77,16 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             "My selection": lambda: close(self._selection()),
             "The old squad": lambda: close(()),
         }
-        text = "Who goes back to the drill? There, Ctrl+Z brings the old squad back."
+        text = (
+            "Who goes back to the drill? There, Ctrl+Z brings the old squad back. "
+            "Training that is left behind goes to the trash."
+        )
         Dialog(self._stack, "Leave?", text, choices, width=560).show()
 
     def rescue(self) -> list[Path]:
         self._runner.stop()
-        if self.trainer.births:  # the drill, which is rescued next, then has them
-            self._refill(self.trainer.result().genomes)
+        if (team := self.trainer.result()).births > self._session.squad.population.births:
+            self._session.end_trade_offs(team, team.genomes)  # the drill is rescued next
         return []
 
     def build(self, canvas: Canvas) -> Iterator[Widget]:

@@ -34,6 +34,7 @@ def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: 
             text = f"You already have a team called “{name}”."
             if own:
                 text = f"“{name}” has been saved by another Drillyard since you opened it."
+            text += " If you replace that one, it goes to the trash."
             Dialog(stack, "That name is taken", text, choices).show()
 
     text = "Its brains, sliders, milestones and arenas are all kept."
@@ -48,7 +49,8 @@ def before_closing(stack: ScreenStack, session: TrainingSession, leave: Callback
         leave()
 
     if session.unsaved:
-        text = f"“{session.squad.name}” has training or changes that are not saved."
+        text = f"“{session.squad.name}” has training or changes that are not saved. "
+        text += "Training that you do not save goes to the trash."
         save_first(stack, "team", partial(save, stack, session), close, text)
     else:
         close()

@@ -65,7 +65,7 @@ class DrillScreen(Screen):
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
-        self.session, session.notify = session, stack.toast
+        self.session, session.notify = session, stack.notify
         self.pace = Pace(_STARTING_SPEED)
         self.player_input = PlayerInput(stack)
         self.pane = self._new_pane()
@@ -287,8 +287,7 @@ class DrillScreen(Screen):
     def _trade_offs(self) -> None:
         self._stop_interacting()
         self.session.runner.stop()
-        refill = partial(self.session.refill, "the trade-offs")
-        self._stack.visit(TradeOffScreen(self._stack, self.session.drill, refill))
+        self._stack.visit(TradeOffScreen(self._stack, self.session))
 
     def _change(self, action: Callback) -> None:
         self._stop_interacting()
@@ -338,7 +337,7 @@ class DrillScreen(Screen):
 
         # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
         reopen = partial(pickers.open_team, self._stack, path, resume)
-        pickers.open_team(self._stack, path, lambda _: self.before_leaving(reopen))
+        pickers.open_team(self._stack, path, lambda _: self.before_leaving(reopen), quiet=True)
 
     def _back_out(self) -> None:
         if self.playing:

@@ -11,6 +11,7 @@ from evolution.multiobjective.sorters import non_dominated
 from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
+from game.play.safekeeping import set_aside
 from game.storage.fighters import load_moves, new_fighter_path, save_fighter
 from game.training.trainers.duel import DuelTrainer, ScoredFighter
 from game.ui.canvas import Canvas
@@ -67,12 +68,15 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
     def before_leaving(self, leave: Callback) -> None:
         def close() -> None:
             self._runner.stop()
+            if self.trainer.steps != self._saved_at:
+                set_aside(replace(self.trainer.result(), name=self._name), self._stack.notify)
             leave()
 
         if self.trainer.steps == self._saved_at:
             close()
         else:
-            save_first(self._stack, "fighter", self._save, close)
+            text = "Training that you do not save goes to the trash."
+            save_first(self._stack, "fighter", self._save, close, text)
 
     def rescue(self) -> list[Path]:
         self._runner.stop()

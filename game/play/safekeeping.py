@@ -1,0 +1,98 @@
+"""Decides when trained brains that are being replaced or given up need a copy in the trash."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from evolution import Genome
+from game.errors import InputError
+from game.storage import files, library, trash
+from game.storage.teams import save_team
+from game.training.team import SquadMilestone, Team
+from game.training.trainers.duel import FighterPopulation
+
+Notify = Callable[[str], object]
+"""Is given anything that the player should be told."""
+
+WAY_BACK = "in the trash. To bring it back, press Trash under Teams."
+
+
+def set_aside(brains: Team | FighterPopulation, notify: Notify, what: str = "") -> bool:
+    """Put a copy in the trash and say so, calling it `what`; or say why not, and return False."""
+    what = what or f"“{brains.name}”"
+    try:
+        trash.put(brains)
+    except InputError as error:
+        notify(f"No copy of {what} could be kept. {error}")
+        return False
+    notify(f"A copy of {what} is {WAY_BACK}")
+    return True
+
+
+def set_file_aside(path: Path, notify: Notify, what: str) -> None:
+    """The same for any file at `path`, which is to be replaced. Failure raises `InputError`."""
+    if library.keep_copy(path):
+        notify(f"A copy of {what} is {WAY_BACK}")
+
+
+@dataclass(eq=False)
+class Lineage:
+    """Brains that descend from one another by ordinary training."""
+
+    safe_at: int | None  # the squad's births when they were last on disk, or not worth keeping
+
+
+class _OwnFile(NamedTuple):
+    stamp: object
+    lineage: Lineage | None  # of the squad in it; None if nothing would be lost with that
+
+
+class Safekeeper:
+    """Follows one squad through the replacements of its brains, and the files it is saved in."""
+
+    def __init__(self, lineage: Lineage, notify: Notify) -> None:
+        self.lineage = lineage
+        self._notify = notify
+        self._files: dict[Path, _OwnFile] = {}
+        self._trashed: set[Genome] = set()  # of milestones
+
+    def own(self, path: Path, trained: bool = True) -> None:
+        """Note that the file at `path` holds the squad as it is now."""
+        self._files[path] = _OwnFile(files.stamp(path), self.lineage if trained else None)
+
+    def overtaken(self, path: Path) -> bool:
+        """Whether there is a file at `path` other than the one that the squad was last in."""
+        own = self._files.get(path)
+        return files.stamp(path) not in (None, own.stamp if own else None)
+
+    def save(self, team: Team, path: Path) -> None:
+        """Write the squad, with a copy of the old file unless the squad descends from it."""
+        own = self._files.get(path)
+        if self.overtaken(path):
+            set_file_aside(path, self._notify, "the team that this one replaces")
+        elif own and own.lineage not in (None, self.lineage):
+            set_file_aside(path, self._notify, "the squad as it was last saved")
+        save_team(team, path)
+        self.lineage.safe_at = team.births
+        self.own(path)
+
+    def give_up(self, team: Team) -> bool:
+        """The squad's brains are about to go: keep any training that is new. False on failure."""
+        return team.births == self.lineage.safe_at or self._keep(team)
+
+    def give_up_milestone(self, team: Team, milestone: SquadMilestone) -> None:
+        """A milestone is about to go: keep the squad with it, unless its soldiers live on."""
+        if not set(milestone.ancestors.pool) <= {*team.genomes, *self._trashed}:
+            if not self._keep(team):
+                self.lineage = Lineage(None)  # so its files are not replaced without a copy
+
+    def _keep(self, team: Team) -> bool:
+        if not set_aside(team, self._notify, f"“{team.name}” as it was"):
+            return False
+        self.lineage.safe_at = team.births
+        self._trashed.update(*(each.ancestors.pool for each in team.milestones))
+        for path, own in self._files.items():
+            if own.lineage is self.lineage:  # the copy descends from it
+                self._files[path] = own._replace(lineage=None)
+        return True
