@@ -83,9 +83,9 @@ class Safekeeper:
 
     def give_up_milestone(self, team: Team, milestone: SquadMilestone) -> None:
         """A milestone is about to go: keep the squad with it, unless its soldiers live on."""
-        if not set(milestone.ancestors.pool) <= {*team.genomes, *self._trashed}:
-            if not self._keep(team):
-                self.lineage = Lineage(None)  # so its files are not replaced without a copy
+        lost = set(milestone.ancestors.pool) - {*team.genomes, *self._trashed}
+        if lost and not self._keep(team):
+            self.lineage = Lineage(None)  # so its files are not replaced without a copy
 
     def _keep(self, team: Team) -> bool:
         if not set_aside(team, self._notify, f"“{team.name}” as it was"):

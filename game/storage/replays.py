@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
+from evolution.bounds import check_range
 from game.errors import InputError
 from game.modes.battle import BattleResult
 from game.modes.recording import COLUMNS, Recording
@@ -17,7 +18,8 @@ from game.storage.files import MEGABYTE, free_path, write_file
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import LIFETIMES, ArenaLevel
+from game.worlds.world import TICKS_PER_SECOND
 
 FORMAT = 1
 SUFFIX = ".replay"
@@ -81,6 +83,7 @@ def encode_replay(recording: Recording) -> bytes:
 def load_replay(path: Path) -> Recording:
     """The recording in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Replay, "replay", FORMAT) as document:
+        _check_result(document.result)
         shape = document.result.ticks + 1, len(COLUMNS), sum(document.sides)
         size = 2 * shape[0] * shape[1] * shape[2]
         if not 0 < size <= _MOST_UNPACKED:
@@ -96,3 +99,10 @@ def load_replay(path: Path) -> Recording:
             if not isinstance(level := level_from(document.level), ArenaLevel):
                 raise ValueError("a battle needs an arena")
     return copy_as(Recording, document, level=level, split=document.sides[0], frames=list(frames))
+
+
+def _check_result(result: BattleResult) -> None:
+    check_range("the battle's ticks", result.ticks, 0, LIFETIMES[1] * TICKS_PER_SECOND)
+    for name in ("damage_dealt", "survivors", "shots", "hits", "friendly_hits"):
+        if not all(0 <= count < 2**63 for count in getattr(result, name)):
+            raise ValueError(f"the result's {name} are out of range")

@@ -25,8 +25,11 @@ from game.ui.screens.menu import Menu
 from game.ui.views import sprites
 from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Callback
+from game.ui.widgets.controls import TextField
 
 _FRAME_RATE = 60
+_SMALLEST_WINDOW = (800, 500)
+_DESKTOP_MARGINS = (32, 104)  # it is centred, and must clear a title bar and a task bar
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _REPEATING_KEYS = {
@@ -54,6 +57,7 @@ class App:
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
+        self._typing_in: pygame.Rect | None = None
         self._presence = Presence()
         self._complaint = self._read_settings()
         self.stack.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
@@ -75,6 +79,7 @@ class App:
                     self._handle(each)
         if stack.running:
             stack.update(min(seconds, _LONGEST_FRAME))
+            self._follow_text_field()
         if stack.running and drawn:
             self._draw(seconds)
 
@@ -115,6 +120,21 @@ class App:
             top = canvas.rect.centerx, canvas.rect.bottom - 34
             draw_banner(canvas, top, "Recording. F10 stops")
         self.window.flip()
+
+    def _follow_text_field(self) -> None:
+        """Take text only in a field, as elsewhere an input method would swallow the keys."""
+        focus, area = self.stack.top.focus, None
+        if isinstance(focus, TextField):
+            points = self.window.size[0] / self.stack.canvas.rect.width
+            area = pygame.Rect([round(each * points) for each in focus.rect])
+        if area == self._typing_in:
+            return
+        self._typing_in = area
+        if area:
+            pygame.key.set_text_input_rect(area)
+            pygame.key.start_text_input()
+        else:
+            pygame.key.stop_text_input()
 
     def _toggle_full_screen(self) -> None:
         preferences = self.stack.preferences
@@ -207,11 +227,16 @@ def _open_window(size: tuple[int, int] | None) -> pygame.Window:
         raise InputError(_NO_DISPLAY)
     pygame.font.init()
     pygame.key.set_repeat(350, 45)
-    if size is None:
-        width, height = pygame.display.get_desktop_sizes()[0]
-        tall = max(SMALLEST[1], round(0.85 * height))
-        size = max(SMALLEST[0], min(round(0.92 * width), round(1.6 * tall))), tall
+    size = size or _size_for(*pygame.display.get_desktop_sizes()[0])
     window = pygame.Window("Drillyard", size, resizable=True, allow_high_dpi=True)
-    window.minimum_size = SMALLEST
+    window.minimum_size = min(_SMALLEST_WINDOW[0], size[0]), min(_SMALLEST_WINDOW[1], size[1])
+    pygame.key.stop_text_input()  # SDL starts with it on
     window.set_icon(sprites.body("soldier", theme.BLUE, 16, -0.8))
     return window
+
+
+def _size_for(width: int, height: int) -> tuple[int, int]:
+    """The window's size on a desktop of this size."""
+    tall = max(SMALLEST[1], round(0.85 * height))
+    wide = max(SMALLEST[0], min(round(0.92 * width), round(1.6 * tall)))
+    return min(wide, width - _DESKTOP_MARGINS[0]), min(tall, height - _DESKTOP_MARGINS[1])

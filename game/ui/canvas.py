@@ -1,21 +1,21 @@
 """Anti-aliased drawing in layout units, which a scale turns into the window's pixels."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import pygame
 from pygame import FRect, Surface
 
-from game.errors import printable
-from game.storage.places import bundled
 from game.storage.preferences import Preferences
 from game.ui import theme
+from game.ui.lettering import Lettering
 from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
 SMALLEST = (1024, 640)
-"""Every screen must fit in this many layout units."""
+"""Every screen must fit in this many layout units. A smaller window shrinks them."""
 
 _ROOMY = (1280, 760)  # beyond this, a larger window makes things larger, not more spread out
 _OVERSAMPLING = 4
@@ -38,7 +38,7 @@ class Canvas:
         # Small type that is snapped to pixels spaces its letters unevenly, so it is drawn large.
         self._text_zoom = 3 if self.scale < 2 else 1
         self._text_scale = self.scale * self._text_zoom
-        self._font = lru_cache(64)(self._load_font)
+        self._lettering = Lettering()
         self._label = lru_cache(1024)(self._render_label)
         self._box = lru_cache(256)(self._render_box)
         self.wrap = lru_cache(128)(self._wrap)
@@ -81,7 +81,12 @@ class Canvas:
     def disc(self, centre: Point, radius: float, colour: Colour, weight: float = 0) -> None:
         """A circle: filled, or a ring of the given `weight`."""
         width = max(1, round(weight * self.scale)) if weight else 0
-        pygame.draw.aacircle(self.surface, colour, self._at(centre), radius * self.scale, width)
+        at, radius, view = self._at(centre), radius * self.scale, self.surface.get_clip()
+        # A circle costs as much out of view as in it, and a close zoom makes it huge.
+        if abs(math.dist(at, view.center) - radius) < math.hypot(*view.size) / 2 + width:
+            pygame.draw.aacircle(self.surface, colour, at, radius, width)
+        elif not width and math.dist(at, view.center) < radius:
+            self.surface.fill(colour)
 
     def line(self, start: Point, end: Point, colour: Colour, weight: float = 1) -> None:
         """A straight line."""
@@ -140,15 +145,15 @@ class Canvas:
 
     def text_width(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
         """How wide `text` draws this line."""
-        return self._font(size, bold).size(printable(text[:_LONGEST_TEXT]))[0] / self._text_scale
+        return (
+            self._lettering.width(text[:_LONGEST_TEXT], self._points(size), bold) / self._text_scale
+        )
 
     def _at(self, point: Point) -> Point:
         return point[0] * self.scale, point[1] * self.scale
 
-    def _load_font(self, size: float, bold: bool) -> pygame.Font:
-        name = "Inter-SemiBold.otf" if bold else "Inter-Regular.otf"
-        path = bundled("assets") / "fonts" / name
-        return pygame.Font(path, max(1, round(size * self._text_scale)))
+    def _points(self, size: float) -> int:
+        return max(1, round(size * self._text_scale))
 
     def _render_label(
         self, text: str, size: float, colour: Colour, bold: bool, width: int | None
@@ -156,11 +161,9 @@ class Canvas:
         text = text[:_LONGEST_TEXT]
         if width is not None and self.text_width(text, size, bold) > width + 0.5:
             text = text[: self._fitting(text, width - size, size, bold)].rstrip() + "…"
-        if not self.text_width(text, size, bold):  # pygame refuses to draw text with no width
-            text = ""
-        font, zoom = self._font(size, bold), self._text_zoom
-        large = font.render(printable(text), True, colour)
-        small = large.get_width() // zoom + 1, font.get_height() // zoom + 1
+        large = self._lettering.render(text, self._points(size), bold, colour)
+        zoom = self._text_zoom
+        small = large.get_width() // zoom + 1, large.get_height() // zoom + 1
         padded = Surface((small[0] * zoom, small[1] * zoom), pygame.SRCALPHA)
         padded.fill((*colour, 0))
         padded.blit(large, special_flags=pygame.BLEND_RGBA_MAX)

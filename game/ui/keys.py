@@ -1,5 +1,6 @@
 """Which key works which control, and a gamepad as one more keyboard."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 
 import pygame
@@ -71,39 +72,69 @@ class Keys:
 
 
 class Gamepads:
-    """Turns their events into key events that name a `control`. Pad two is player two."""
+    """Turns their events into key events that name a `control`. Pad two is player two.
+
+    A pad takes a seat when it is first used, and has it back if it is unplugged and returns.
+    """
 
     def __init__(self) -> None:
-        self._open: list[controller.Controller] = []
-        self._order: list[int] = []  # by when each was first used
+        self._open: dict[int, controller.Controller] = {}  # by id, which is new at each plugging in
+        self._models: dict[int, str] = {}
+        self._seats: dict[int, int] = {}
+        self._reserved: dict[int, str] = {}  # the model that left each empty seat
+        self._held: set[tuple[int, int]] = set()
         self._tilted: set[tuple[int, int]] = set()
-        try:
+        with contextlib.suppress(pygame.error):
             controller.init()
-        except pygame.error:
-            return
 
     def translate(self, event: pygame.Event) -> Iterator[pygame.Event]:
         """The key events that stand for this event, if it is a gamepad's."""
         if event.type == pygame.CONTROLLERDEVICEADDED:
-            try:
-                self._open.append(controller.Controller(event.device_index))
-            except pygame.error:  # unplugged again already
-                return
+            with contextlib.suppress(pygame.error):  # unplugged again already
+                stick = (device := controller.Controller(event.device_index)).as_joystick()
+                self._open[stick.get_instance_id()] = device
+                self._welcome(stick.get_instance_id(), stick.get_guid())
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            yield from self._unplug(event.instance_id)
         elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            yield from self._key(event, event.button, event.type == pygame.CONTROLLERBUTTONDOWN)
+            down = event.type == pygame.CONTROLLERBUTTONDOWN
+            yield from self._key(event.instance_id, event.button, down)
         elif event.type == pygame.CONTROLLERAXISMOTION:
             for button, sign in zip(_AXES.get(event.axis, ()), (-1, 1), strict=False):
                 which, tilted = (event.instance_id, button), sign * event.value > _TILT
                 if tilted != (which in self._tilted):
                     self._tilted ^= {which}
-                    yield from self._key(event, button, tilted)
+                    yield from self._key(*which, tilted)
 
-    def _key(self, event: pygame.Event, button: int, down: bool) -> Iterator[pygame.Event]:
-        if event.instance_id not in self._order:
-            self._order.append(event.instance_id)
-        if button in _BUTTONS:
+    def _welcome(self, pad: int, model: str) -> None:
+        if pad not in self._models:
+            self._models[pad] = model
+            if own := [seat for seat, left in self._reserved.items() if left == model]:
+                self._seats[pad] = min(own)
+                del self._reserved[min(own)]
+
+    def _unplug(self, pad: int) -> Iterator[pygame.Event]:
+        for which in [which for which in self._held if which[0] == pad]:
+            yield from self._key(*which, down=False)
+        self._open.pop(pad, None)
+        if pad in self._seats:
+            self._reserved[self._seats.pop(pad)] = self._models[pad]
+
+    def _seat(self, pad: int) -> int:
+        """A newcomer takes a reserved seat only if there is no other."""
+        self._welcome(pad, "")
+        if pad not in self._seats:
+            taken = list(self._seats.values())
+            seat = min((0, 1), key=lambda seat: (taken.count(seat), seat in self._reserved))
+            self._seats[pad] = seat
+            self._reserved.pop(seat, None)
+        return self._seats[pad]
+
+    def _key(self, pad: int, button: int, down: bool) -> Iterator[pygame.Event]:
+        if button in _BUTTONS and (down or (pad, button) in self._held):
+            self._held = self._held | {(pad, button)} if down else self._held - {(pad, button)}
             control, key = _BUTTONS[button]
-            prefix = SECOND * (bool(control) and self._order.index(event.instance_id) % 2)
+            prefix = SECOND * (self._seat(pad) and bool(control))
             mod = pygame.KMOD_LSHIFT * (button == pygame.CONTROLLER_BUTTON_LEFTSHOULDER)
             kind = pygame.KEYDOWN if down else pygame.KEYUP
             yield pygame.Event(kind, key=key, scancode=0, mod=mod, control=prefix + control)

@@ -8,7 +8,7 @@ from functools import partial
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.ground import sprite
+from game.ui.views.sprites import sprite
 from game.ui.widgets.base import Callback, Cutter, Live, Widget, now
 from game.ui.widgets.controls import Button, Icon, option
 from game.ui.widgets.layer import Shortcuts

@@ -12,7 +12,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import icon
 from game.ui.screen_stack import ScreenStack
-from game.ui.views.ground import sprite
+from game.ui.views.sprites import sprite
 from game.ui.views.viewport import ARROWS, Viewport
 from game.ui.widgets.base import Cutter, Live, Look, Widget
 from game.ui.widgets.controls import option

@@ -151,7 +151,6 @@ def ask_name(
     field = TextField("Name", name, lambda: dialog.choose(accept))
     dialog = Dialog(stack, title, text, {verb: accept}, body=DialogBody(field, 36))
     dialog.show()
-    pygame.key.start_text_input()
 
 
 def pick(stack: ScreenStack, title: str, items: Sequence[Item], empty: str, text: str = "") -> None:

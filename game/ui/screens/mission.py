@@ -18,7 +18,7 @@ from game.ui.screens.battle import BattleScreen
 from game.ui.screens.dialogs import Dialog, toasting
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.teams import TeamsScreen
-from game.ui.views.ground import sprite
+from game.ui.views.sprites import sprite
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, box
 from game.worlds.geometry import Point

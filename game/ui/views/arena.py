@@ -15,8 +15,9 @@ from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
-from game.ui.views.ground import Camera, Ground, draw_flag, sprite
+from game.ui.views.ground import Camera, Ground, draw_flag
 from game.ui.views.hud import draw_meter
+from game.ui.views.sprites import sprite
 from game.worlds.arena.rules import PLAYER, SOLDIER
 from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
 from game.worlds.arena.units import Unit, nearest_flag, nearest_foe
@@ -30,6 +31,7 @@ _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide e
 _TRAIL_POINTS, _TRAIL_STEP, _TRAIL_BREAK = 6, 3, 12  # the last two are ticks
 _LEAP = 45.0  # a longer step in a trail is a respawn
 _MOST_TRAILS = 150
+_DEEPEST_PILE = 32  # units that would cover the view more often than this are drawn smaller
 _MOST_EFFECTS = 60  # of one kind, in one frame
 
 
@@ -113,8 +115,9 @@ class ArenaView:
         """Paint the arena, with `colours` for the first side. `mourning` highlights the fallen."""
         arena = self.arena
         self._ground.draw(canvas, camera, arena.level)
-        radius = max(arena.radius * camera.zoom, 2.5)
         units = list(map(Unit._make, arena.units.tolist()))
+        room = math.sqrt(_DEEPEST_PILE * camera.rect.width * camera.rect.height / len(units))
+        radius = max(min(arena.radius * camera.zoom, room / 2, max(camera.rect.size) / 2), 2.5)
         self._places = [camera.place_of(unit, blend) for unit in units]
         with canvas.clipped(camera.rect):
             if not canvas.calm:

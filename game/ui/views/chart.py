@@ -9,8 +9,8 @@ from game.training.report_card import Grade
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.ground import sprite
 from game.ui.views.hud import draw_meter
+from game.ui.views.sprites import sprite
 from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND

@@ -8,8 +8,7 @@ from pygame import FRect, Surface, Vector2
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.theme import Colour
-from game.ui.views import sprites
+from game.ui.views.sprites import sprite
 from game.worlds.arena.rules import RULE_SETS
 from game.worlds.arena.units import Unit
 from game.worlds.geometry import Point
@@ -57,13 +56,6 @@ class Camera(NamedTuple):
         x = ahead * unit.ahead_x - right * unit.ahead_y
         y = ahead * unit.ahead_y + right * unit.ahead_x
         return at[0] + x * self.zoom, at[1] + y * self.zoom
-
-
-def sprite(
-    canvas: Canvas, shape: str, colour: Colour, at: Point, radius: float, heading: float = 0.0
-) -> None:
-    """Draw one of the `sprites`, `radius` layout units in size."""
-    canvas.stamp(sprites.body(shape, colour, radius * canvas.scale, heading), at)
 
 
 class Ground:

@@ -16,8 +16,9 @@ from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.views.arena import ArenaView
 from game.ui.views.effects import Effects
-from game.ui.views.ground import Camera, sprite
+from game.ui.views.ground import Camera
 from game.ui.views.hud import draw_meter
+from game.ui.views.sprites import sprite
 from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial

@@ -8,12 +8,13 @@ import pygame
 from pygame import Surface, Vector2
 
 from game.ui import theme
-from game.ui.canvas import smooth
+from game.ui.canvas import Canvas, smooth
 from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
 _ANGLES = 64
 _EXTENT = 2.0  # radii from the centre to the edge of a picture
+_LARGEST_PICTURE = 40  # pixels of radius. Beyond it, a picture for each angle costs too much
 _INK = theme.BACKDROP
 
 
@@ -70,15 +71,36 @@ def body(shape: str, colour: Colour, radius: float, heading: float = 0.0) -> Sur
     return _picture(shape, colour, max(2, round(2 * radius)), step)
 
 
+def sprite(
+    canvas: Canvas, shape: str, colour: Colour, at: Point, radius: float, heading: float = 0.0
+) -> None:
+    """Draw one of the shapes, `radius` layout units in size."""
+    centre, size = Vector2(at) * canvas.scale, radius * canvas.scale
+    view = canvas.surface.get_clip().inflate(2 * _EXTENT * size + 2, 2 * _EXTENT * size + 2)
+    if not view.collidepoint(centre):
+        return
+    if size <= _LARGEST_PICTURE:
+        canvas.stamp(body(shape, colour, size, heading), at)
+        return
+    for coloured, points in _polygons(shape, centre, size, heading):
+        pygame.draw.polygon(canvas.surface, colour if coloured else _INK, points)
+        pygame.draw.aalines(canvas.surface, _INK, True, points)
+
+
+def _polygons(
+    shape: str, centre: Vector2, radius: float, angle: float
+) -> list[tuple[bool, list[Vector2]]]:
+    return [
+        (coloured, [centre + radius * Vector2(point).rotate_rad(angle) for point in points])
+        for coloured, points in _SHAPES[shape]
+    ]
+
+
 @lru_cache(2048)
 def _picture(shape: str, colour: Colour, diameter: int, step: int) -> Surface:
     def paint(surface: Surface, zoom: int) -> None:
         centre, size = Vector2(surface.get_rect().center), zoom * diameter / 2
-        angle = math.tau * step / _ANGLES
-        polygons = [
-            (coloured, [centre + size * Vector2(point) for point in _turned(points, angle)])
-            for coloured, points in _SHAPES[shape]
-        ]
+        polygons = _polygons(shape, centre, size, math.tau * step / _ANGLES)
         if shape in ("soldier", "rival", "star", "cross"):  # a rim keeps them apart in a crowd
             for _, points in polygons:
                 pygame.draw.polygon(surface, _INK, points, 2 * zoom)

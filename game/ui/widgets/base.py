@@ -51,6 +51,9 @@ class Widget:
         """A key or text event while it has the focus. True if it was used."""
         return False
 
+    def compose(self, text: str) -> None:
+        """An input method has this much of a word so far, while the widget has the focus."""
+
     def press(self, at: Point, button: int) -> None:
         """A mouse button went down on it."""
 

@@ -159,25 +159,33 @@ class TextField(Widget):
         self._submit = submit
         self._caret = len(text)
         self._selected = bool(text)
+        self._composing = ""
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         canvas.box(self.rect, theme.BACKDROP, theme.BLUE if look.focused else theme.LINE)
         inner = self.rect.inflate(-20, -12)
-        caret = canvas.text_width(self.text[: self._caret])
+        before, after = self.text[: self._caret], self.text[self._caret :]
+        if composing := self._composing * look.focused:
+            before, after = (composing, "") if self._selected else (before + composing, after)
+        caret = canvas.text_width(before)
         left = inner.left - max(0.0, caret - inner.width + 2)
-        with canvas.clipped(inner):
-            if self._selected and look.focused:
+        with canvas.clipped(inner.inflate(0, 8)):
+            if self._selected and look.focused and not composing:
                 selection = FRect(left, inner.top, canvas.text_width(self.text), inner.height)
                 canvas.fill(selection, theme.mix(theme.BACKDROP, theme.BLUE, 0.4))
-            canvas.text(self.text, (left, inner.centery))
+            canvas.text(before + after, (left, inner.centery))
             if look.focused:
                 canvas.fill(FRect(left + caret, inner.top, 1.5, inner.height), theme.TEXT)
+
+    def compose(self, text: str) -> None:
+        self._composing = text
 
     def press(self, at: Point, button: int) -> None:
         self._selected = False
 
     def key(self, event: pygame.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
+            self._composing = ""
             self._replace(self._caret, self._caret, event.text)
             return True
         caret, command = self._caret, event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)

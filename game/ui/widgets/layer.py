@@ -102,6 +102,8 @@ class Layer:
         """Pass on an event, whose mouse position is in layout units."""
         if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
             self._key(event)
+        elif event.type == pygame.TEXTEDITING and self.focus:
+            self.focus.compose(event.text)
         elif event.type == pygame.MOUSEMOTION:
             self._hover(event.pos)
             if (target := self._pressed or self._hovered) and now(target.enabled):

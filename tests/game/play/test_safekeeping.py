@@ -9,6 +9,7 @@ from game.play.campaign import MissionSession
 from game.play.nemesis import NemesisSession
 from game.play.session import TrainingSession, new_squad
 from game.storage import campaign, library, nemeses, trash
+from game.storage.genomes import encode_genomes
 from game.storage.levels import built_in_level
 from game.storage.teams import load_team
 from tests.helpers import shipped
@@ -26,7 +27,7 @@ each_replacement = pytest.mark.parametrize("replace_all", REPLACEMENTS.values(),
 
 
 def brains(team):
-    return sorted(genome.to_json() for genome in team.genomes)
+    return sorted(bytes(encode_genomes([genome])) for genome in team.genomes)
 
 
 def trashed():

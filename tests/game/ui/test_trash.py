@@ -30,7 +30,7 @@ def test_the_campaigns_squad_outlives_a_built_in_team_in_its_place(player):
     player.press("escape")
     player.click(campaign.missions()[11].level.name)
     player.click("Go")
-    before = brains(player.drill.team())
+    before = brains(campaign.load_squad())
     player.click("Army")
     player.pick("Chargers (built in)", "Teams")
     player.click("Train")

@@ -23,8 +23,9 @@ from game.ui.screens import pickers
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.pickers import stand_in_items
 from game.ui.views.arena import ArenaView
-from game.ui.views.ground import Camera, sprite
+from game.ui.views.ground import Camera
 from game.ui.views.hud import draw_hud
+from game.ui.views.sprites import sprite
 from game.ui.views.viewport import Viewport
 from game.ui.widgets.base import Look, Widget
 from game.ui.widgets.layer import Shortcuts

@@ -11,7 +11,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.brain import draw_brain
-from game.ui.views.ground import sprite
+from game.ui.views.sprites import sprite
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, paragraph
 from game.ui.widgets.layer import Shortcuts
