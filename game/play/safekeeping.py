@@ -61,6 +61,10 @@ class Safekeeper:
         """Note that the file at `path` holds the squad as it is now."""
         self._files[path] = _OwnFile(files.stamp(path), self.lineage if trained else None)
 
+    def disown(self, path: Path) -> None:
+        """Note that the file at `path` is from now on another team's."""
+        self._files.pop(path, None)
+
     def overtaken(self, path: Path) -> bool:
         """Whether there is a file at `path` other than the one that the squad was last in."""
         own = self._files.get(path)

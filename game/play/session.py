@@ -87,9 +87,11 @@ class TrainingSession:
     def switch_to(self, level: Level, as_left: bool = True) -> None:
         """Move the squad to another level; `as_left`, to the player's version if any."""
         old, others, opened = self.drill.level, dict(self.squad.other_levels), self._as_opened
-        on_run = self.drill.run is not None
+        on_run, births = self.drill.run is not None, self.squad.population.births
 
         def switch_back() -> None:
+            if on_run and not self.drill.run and self.squad.population.births != births:
+                self._end_lineage()  # the run goes on from its own parents
             self.squad.other_levels, self._as_opened = others, opened
             self._restart(old, self.squad.past_run if on_run else None)
 
@@ -210,6 +212,8 @@ class TrainingSession:
     def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
         self._keeper.save(replace(self.drill.team(), name=name), path)
+        if self.path and self.path != path:
+            self._keeper.disown(self.path)
         self.squad.name, self.path = name, path
         self._saved = self._autosaved = self._state()
         self.autosave.clear()

@@ -122,6 +122,10 @@ class ScreenStack:
         self._notices = dict([*self._notices.items()][-1:]) | {message: _reading_time(message)}
         self.toast(message)
 
+    def forget_notices(self) -> None:
+        """Let the next `toast` stand alone."""
+        self._notices = {}
+
     def resize(self, surface: pygame.Surface) -> None:
         """Move to a surface of another size."""
         self.canvas, self._behind = Canvas(surface, self.preferences), None

@@ -217,6 +217,7 @@ class TeamsScreen(Screen):
         with self._telling():
             path = trash.restore(item)
             self._deleted = [each for each in self._deleted if each[1] != item.listing.path]
+            self._stack.forget_notices()
             self._stack.toast(_RESTORED[item.kind])
             self._refresh(path if item.kind == "squad" else self.chosen)
 

@@ -101,6 +101,22 @@ def test_undoing_keeps_what_was_learned_since(session):
     assert trashed() == [learned]
 
 
+def test_going_back_to_a_run_keeps_what_was_learned_away_from_it(session):
+    session.start_run("1mode", fresh=False)
+    session.switch_to(built_in_level("flag"))
+    learned = train(session)
+    session.undo()
+    assert trashed() == [learned]
+
+
+def test_a_version_saved_under_an_earlier_name_is_a_team_of_its_own(session):
+    first, before = session.path, brains(load_team(session.path))
+    session.save("Other", library.free_path("Other"))
+    train(session)
+    session.save("Mine", first)
+    assert trashed() == [before]
+
+
 def test_a_removed_milestone_is_kept(session):
     session.converge(0)
     session.remove_milestone(0)
