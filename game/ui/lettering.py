@@ -50,7 +50,7 @@ _SCRIPTS = {
 }
 
 
-class Style(NamedTuple):
+class Typeface(NamedTuple):
     """How a letter is set. Each stretch of one style is shaped as a whole."""
 
     font: str = _OWN
@@ -64,19 +64,19 @@ class FontFinder:
     def __init__(self) -> None:
         self._fonts: dict[str, str | None] = {chr(code): _OWN for code in range(32, 127)}
 
-    def runs(self, text: str) -> list[tuple[Style, str]]:
+    def runs(self, text: str) -> list[tuple[Typeface, str]]:
         """A line as stretches of one style, from left to right."""
         if text.isascii() and text.isprintable():
-            return [(Style(), text)]
+            return [(Typeface(), text)]
         self._search({*text} - self._fonts.keys())
-        styled: list[tuple[Style, str]] = []
+        styled: list[tuple[Typeface, str]] = []
         for letter in text:
-            last, font = styled[-1][0] if styled else Style(), self._fonts[letter]
+            last, font = styled[-1][0] if styled else Typeface(), self._fonts[letter]
             marks = font == last.font and unicodedata.category(letter).startswith("M")
             if marks or (letter in _JOINERS and last.font != _OWN):
                 styled.append((last, letter))
             elif font is None:
-                styled.append((Style(), f"[{ord(letter):04X}]"))
+                styled.append((Typeface(), f"[{ord(letter):04X}]"))
             else:
                 styled.append((_style(letter, font), letter))
         groups = itertools.groupby(styled, lambda pair: pair[0])
@@ -115,7 +115,7 @@ class Lettering:
 
     def render(self, text: str, size: int, bold: bool, colour: Colour) -> Surface:
         """A picture of a line, whose middle is at the same height in any script."""
-        own, runs = self._font(Style(), size, bold), self._runs(text)
+        own, runs = self._font(Typeface(), size, bold), self._runs(text)
         margin = size // 2 * any(style.font != _OWN for style, _ in runs)  # for taller letters
         area = self.width(text, size, bold), own.get_height() + 2 * margin
         line, x = Surface(area, pygame.SRCALPHA), 0
@@ -152,7 +152,7 @@ def _file(name: str, bold: bool) -> str:
     return str(own if name == _OWN else pygame.font.match_font(name))
 
 
-def _load(style: Style, size: int, bold: bool) -> pygame.Font:
+def _load(style: Typeface, size: int, bold: bool) -> pygame.Font:
     font = pygame.Font(_file(style.font, bold), size)
     if style.font != _OWN:
         font.set_script(style.script)
@@ -160,14 +160,14 @@ def _load(style: Style, size: int, bold: bool) -> pygame.Font:
     return font
 
 
-def _style(letter: str, font: str) -> Style:
+def _style(letter: str, font: str) -> Typeface:
     if font == _OWN:
-        return Style()
-    script = _SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0], Style().script)
-    return Style(font, script, unicodedata.bidirectional(letter) in ("R", "AL"))
+        return Typeface()
+    script = _SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0], Typeface().script)
+    return Typeface(font, script, unicodedata.bidirectional(letter) in ("R", "AL"))
 
 
-def _as_seen(runs: list[tuple[Style, str]]) -> list[tuple[Style, str]]:
+def _as_seen(runs: list[tuple[Typeface, str]]) -> list[tuple[Typeface, str]]:
     """Reverse each phrase of right-to-left words, with the spaces and numbers between them."""
     seen, phrase = list(runs), None  # where the present one starts
     for index, (style, run) in enumerate(runs):

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from game.ui import lettering, theme
-from game.ui.lettering import FontFinder, Lettering, Style
+from game.ui.lettering import FontFinder, Lettering, Typeface
 
 NAMES = [
     "突撃",
@@ -42,17 +42,17 @@ def test_a_letter_is_taken_from_a_font_that_has_it_and_is_otherwise_its_code(mon
     spare.close()
     monkeypatch.setattr(lettering, "system_fonts", lambda: ["broken", "spare"])
     monkeypatch.setattr(pygame.font, "match_font", {"broken": __file__, "spare": spare.name}.get)
-    arabic = Style("spare", "Arab", right_to_left=True)
+    arabic = Typeface("spare", "Arab", right_to_left=True)
     assert FontFinder().runs("A بت حس 突") == [
-        (Style(), "A "),
+        (Typeface(), "A "),
         (arabic, "حس"),
-        (Style(), " "),
+        (Typeface(), " "),
         (arabic, "بت"),
-        (Style(), " [7A81]"),
+        (Typeface(), " [7A81]"),
     ]
 
 
 def test_the_games_own_letters_need_no_list_of_fonts(monkeypatch):
     monkeypatch.setattr(lettering, "system_fonts", None)
     text = "“Équipe”  ·  4×  −  Отряд…"
-    assert FontFinder().runs(text) == [(Style(), text)]
+    assert FontFinder().runs(text) == [(Typeface(), text)]
