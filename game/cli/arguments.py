@@ -15,7 +15,7 @@ from game.errors import InputError, check_choice, unknown
 from game.storage.decoding import folded, reading, typing_hint
 from game.storage.entries import open_any_team
 from game.storage.fighters import load_fighter, unknown_senses
-from game.storage.teams import unknown_senses_warning
+from game.storage.teams import team_warning
 from game.training.team import Team
 from game.training.trainers.duel import FighterPopulation
 
@@ -42,7 +42,7 @@ def open_team(path: Path) -> Team:
     team, skipped = open_any_team(path)
     for reason in skipped:
         say(f"Warning: {path}: skipped {reason}")
-    if warning := unknown_senses_warning(team):
+    if warning := team_warning(team):
         say(f"Warning: {path}: {warning}")
     return team
 

@@ -1,6 +1,6 @@
 """Team files: one JSON document that holds a squad and all it needs to train on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -136,6 +136,9 @@ def save_team(team: Team, path: Path) -> None:
             for milestone in team.milestones
         ),
     )
+    for level, additions in zip(_level_tables(document), team.left_out, strict=False):
+        for key, value in additions.items():
+            level[key] = level.get(key, {}) | value if key == "rewards" else value
     write_document(document, path, "remove some milestones")
 
 
@@ -146,8 +149,7 @@ def load_team(path: Path) -> Team:
             with reading(f"milestone {number}"):
                 split_genomes(milestone.genomes)
         genomes = decode_genomes(document.genomes)
-        tables = document.level, *document.other_levels, *(m.level for m in document.milestones)
-        left_out = {name for table in tables for name in _drop_additions(table or {})}
+        left_out = tuple(map(_take_additions, _level_tables(document)))
         with reading("level"):
             level = None if document.level is None else level_from(document.level)
         with reading("other_levels"):
@@ -174,7 +176,7 @@ def load_team(path: Path) -> Team:
             milestones=milestones,
             settings=training,
             rivals=rivals,
-            left_out=tuple(sorted(left_out)),
+            left_out=left_out,
             run=run if active else None,
             past_run=None if active else run,
         )
@@ -190,27 +192,33 @@ def summarise(path: Path) -> TeamSummary:
     )
 
 
-def unknown_senses_warning(team: Team) -> str | None:
+def team_warning(team: Team) -> str | None:
     """Names whatever the team was trained with that this game lacks, if there is anything."""
 
     def listed(names: Sequence[str]) -> str:
         return ", ".join(names[:20]) + (f" and {len(names) - 20} more" if names[20:] else "")
 
     senses = sorted({sense for genome in team.genomes for sense in genome.senses} - {*SENSE_LABELS})
+    others = [f"the reward {name}" for each in team.left_out for name in each.get("rewards", ())]
+    others += [f"the rules {each['rules']}" for each in team.left_out if "rules" in each]
     clauses = [f"these senses, so they read 0: {listed(senses)}"] * bool(senses)
-    clauses += [f"these, so its drills go without: {listed(team.left_out)}"] * bool(team.left_out)
+    clauses += [f"these, so its drills go without: {listed(sorted({*others}))}"] * bool(others)
     return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
 
 
-def _drop_additions(level: dict[str, Any]) -> Iterator[str]:
-    """Take out of a level's table, and name, any rewards or rules of an extended game."""
-    rewards, rules = level.get("rewards"), level.get("rules")
-    for name in list(rewards) if isinstance(rewards, dict) else ():
-        if folded(name) not in REWARDS:
-            del level["rewards"][name]
-            yield f"the reward {name}"
-    if isinstance(rules, str) and folded(rules) not in map(folded, RULE_SETS):
-        yield f"the rules {level.pop('rules')}"
+def _level_tables(document: _Team) -> list[dict[str, Any]]:
+    return [document.level or {}, *document.other_levels, *(m.level for m in document.milestones)]
+
+
+def _take_additions(level: dict[str, Any]) -> dict[str, Any]:
+    """Take out of a level's table any rewards or rules of an extended game."""
+    additions: dict[str, Any] = {}
+    if isinstance(rewards := level.get("rewards"), dict):
+        for name in [name for name in rewards if folded(name) not in REWARDS]:
+            additions.setdefault("rewards", {})[name] = rewards.pop(name)
+    if isinstance(rules := level.get("rules"), str) and folded(rules) not in map(folded, RULE_SETS):
+        additions["rules"] = level.pop("rules")
+    return additions
 
 
 def _milestone(number: int, entry: _Milestone) -> SquadMilestone:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
@@ -53,7 +54,7 @@ class Team:
     stages: dict[str, int] = field(default_factory=dict)  # of the bot under rtNEAT, by scenario
     run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
     past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to
-    left_out: tuple[str, ...] = ()  # of its file, as this game does not know them
+    left_out: tuple[dict[str, Any], ...] = ()  # of each level in its file, as unknown to this game
 
 
 def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:

@@ -8,6 +8,7 @@ from typing import NoReturn
 import pygame
 from msgspec.structs import replace
 
+from game import signals
 from game.errors import InputError
 from game.storage.autosave import Presence
 from game.storage.decoding import reading
@@ -190,12 +191,10 @@ def _latin_key(event: pygame.Event) -> int:
 
 def play(seed: int | None) -> None:
     """Run the game until the player quits."""
-    with crash.noting(*crash.ENDING_SIGNALS) as signals:
-        app, clock = App(seed), pygame.Clock()
+    app, clock = App(seed), pygame.Clock()
+    with signals.as_ctrl_c():
         try:
             while app.stack.running:
-                if signals:
-                    raise KeyboardInterrupt
                 app.frame(clock.tick(_FRAME_RATE) / 1000)
         except BaseException as error:  # Ctrl-C too
             _die(app, error)
@@ -204,7 +203,7 @@ def play(seed: int | None) -> None:
 
 
 def _die(app: App, error: BaseException) -> NoReturn:
-    with crash.noting("SIGINT"):  # a second Ctrl-C must not spoil the rescue
+    with signals.handling(lambda _: None):  # a second Ctrl-C must not spoil the rescue
         message = crash.last_words(app.stack, error)
     with contextlib.suppress(OSError):  # after a hang-up there is no terminal
         print(message, file=sys.stderr)

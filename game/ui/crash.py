@@ -2,34 +2,15 @@
 
 import contextlib
 import platform
-import signal
 import sys
 import time
 import traceback
-from collections.abc import Iterator
 from pathlib import Path
 
 from game.errors import InputError
 from game.storage.files import free_path, writing
 from game.storage.places import home
 from game.ui.screen_stack import ScreenStack
-
-ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
-
-
-@contextlib.contextmanager
-def noting(*names: str) -> Iterator[list[int]]:
-    """A list to which these signals are added, in place of their usual effect.
-
-    One that this system lacks is left out, as is one that is being ignored, as under `nohup`.
-    """
-    noted: list[int] = []
-    with contextlib.ExitStack() as undo:
-        for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                before = signal.signal(number, lambda number, _: noted.append(number))
-                undo.callback(signal.signal, number, before)
-        yield noted
 
 
 def last_words(stack: ScreenStack, error: BaseException) -> str:

@@ -102,7 +102,7 @@ def open_team(
 
 def warn(stack: ScreenStack, team: Team, skipped: Sequence[str] = ()) -> None:
     """Say what this game cannot use of a team that has just been opened, if anything."""
-    notes = [f"Skipped {reason}." for reason in skipped] + [teams.unknown_senses_warning(team)]
+    notes = [f"Skipped {reason}." for reason in skipped] + [teams.team_warning(team)]
     if any(notes):
         tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
 

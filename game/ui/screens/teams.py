@@ -11,7 +11,7 @@ from pygame import FRect
 from game.errors import InputError
 from game.storage import files, library, trash
 from game.storage.places import home
-from game.storage.teams import load_team, save_team, unknown_senses_warning
+from game.storage.teams import load_team, save_team, team_warning
 from game.training.report_card import ReportCard
 from game.training.team import SquadMilestone, Team, mix
 from game.ui import theme
@@ -154,7 +154,7 @@ class TeamsScreen(Screen):
             if path:
                 team = load_team(path)
                 self._graded = team, ReportCard(lambda: team)
-                if warning := unknown_senses_warning(team):
+                if warning := team_warning(team):
                     self._stack.toast(warning)
         self.rebuild()
 

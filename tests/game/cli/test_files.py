@@ -176,6 +176,8 @@ def test_a_team_from_an_extended_game_fights_with_a_warning(drillyard):
     result = drillyard("battle o.json chargers --size 2")
     assert (result.status, "the reward waste_shots, the rules marksmen" in result.err) == (0, True)
     assert load_team(Path("o.json")).milestones[0].level.rewards == {"approach_flag": 1.0}
+    save_team(load_team(Path("o.json")), Path("copy.json"))
+    assert json.loads(Path("copy.json").read_text(encoding="utf-8")) == team
 
 
 @pytest.mark.parametrize("size", [3, 7])

@@ -1,6 +1,7 @@
 """However `train` ends, with any trainer, the team so far is on disk and opens."""
 
 import errno
+import json
 import os
 import re
 import signal
@@ -141,6 +142,18 @@ def read_until(process, sign):
         more = os.read(process.stderr.fileno(), 4096)
         assert more, seen
         seen += more
+
+
+@posix
+def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
+    line = "train flag --out t.json --seconds 1e6 --log log.csv --json"
+    process = at_work(line, tmp_path, rb"[1-9]\d of 50 reach")
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate(timeout=300)
+    assert (process.returncode, b"saved in t.json" in err) == (130, True)
+    team, rows = load_team(tmp_path / "t.json"), (tmp_path / "log.csv").read_text().splitlines()
+    assert team.births == json.loads(out)["births"] > 0
+    assert team.ticks == 30 * len(rows[1:])
 
 
 @posix

@@ -1,16 +1,11 @@
 import csv
-import json
-import os
-import signal
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from game.storage.teams import load_team
-from tests.helpers import ROOT, python
+from tests.helpers import python
 
 
 def rows(path):
@@ -95,20 +90,6 @@ def test_training_with_no_reward_warns(drillyard):
     result = drillyard("train flag --out t --seconds 11 --reward approach_flag=0 --json")
     assert result.json["births"] == 0
     assert "no reward applies" in result.err
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
-    arguments = ["train", "flag", "--out", "t.json", "--seconds", "1e6", "--log", "log/l", "--json"]
-    command = [sys.executable, ROOT / "run_game.py", *arguments]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as process:
-        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob("log/.*")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=120)
-    assert (process.returncode, "saved in t.json" in err) == (130, True)
-    assert load_team(tmp_path / "t.json").births == json.loads(out)["births"] > 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

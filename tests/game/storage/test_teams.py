@@ -10,7 +10,7 @@ from evolution import Activation
 from game.errors import InputError
 from game.storage import autosave, library
 from game.storage.levels import load_level
-from game.storage.teams import load_team, save_team, unknown_senses_warning
+from game.storage.teams import load_team, save_team, team_warning
 from game.training.drills.arena import ArenaDrill
 from game.training.evaluation import evaluate
 from game.training.squad import Squad
@@ -132,8 +132,8 @@ def test_a_file_that_is_no_team_is_refused(path, content, message):
 
 def test_an_unknown_sense_is_named_and_kept(path):
     save_team(replace(TINY, genomes=(wired(turn={"smell.ahead": 1.0}),)), path)
-    assert "smell.ahead" in unknown_senses_warning(load_team(path))
-    assert unknown_senses_warning(TINY) is None
+    assert "smell.ahead" in team_warning(load_team(path))
+    assert team_warning(TINY) is None
 
 
 def test_a_full_disk_leaves_the_old_file_whole_and_no_litter(path, monkeypatch):
