@@ -4,10 +4,10 @@ This is the one file that touches pymunk's private interface. Each short cut is 
 not known to work, and its user then takes the public way, with the same results.
 """
 
-import math
 import os
 import platform
 import sys
+import sysconfig
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -24,9 +24,11 @@ from evolution.kernels import Floats, Ints, Table, kernel, table
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 
-# On these a cpVect travels as two doubles in registers. Windows passes it by pointer.
+# On these a cpVect travels as two doubles in registers.
 _SYSTEMS = ("linux", "darwin")
 _MACHINES = ("x86_64", "aarch64", "arm64")
+# Here it travels as a pointer. `platform.machine()` would name the hardware under an emulator.
+_BY_POINTER = sysconfig.get_platform() == "win-amd64"
 # A cpSegmentQueryInfo, in 8-byte words: the shape, the point (2), the normal (2), alpha.
 _INFO_WORDS, _ALPHA = 6, 5
 
@@ -92,7 +94,9 @@ def query_address() -> int | None:
 
     From a kernel it takes a twentieth of the time of a Python call.
     """
-    known = sys.platform in _SYSTEMS and platform.machine() in _MACHINES and sys.maxsize > 2**32
+    known = _BY_POINTER or (
+        sys.platform in _SYSTEMS and platform.machine() in _MACHINES and sys.maxsize > 2**32
+    )
     if not known or numba.config.DISABLE_JIT or os.environ.get(PUBLIC_QUERY_SWITCH):
         return None
     return _checked_address()
@@ -117,7 +121,7 @@ def _checked_address() -> int | None:
     queries[0], queries[1] = Query(0, 0, -5, 1, 20, 3), Query(1, 0, -5, 1, -9, 30)
     run_queries(address, shapes, queries, clear)
     hit = wall.segment_query((-5, 1), (20, 3))
-    return address if hit and math.isclose(clear[0], hit.alpha) and clear[1] == 1 else None
+    return address if hit and clear.tolist() == [hit.alpha, 1] else None
 
 
 @kernel
@@ -132,13 +136,25 @@ def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> No
         clear[query.ray] = min(clear[query.ray], share)
 
 
+def _vector(builder: Any, x: Any, y: Any) -> list[Any]:
+    """The arguments that stand for one cpVect in a C call."""
+    if not _BY_POINTER:
+        return [x, y]
+    # The callee may overwrite its copy, so every call fills it again.
+    copy = cgutils.alloca_once(builder, ir.ArrayType(x.type, 2))
+    copy.align = 16
+    builder.store(cgutils.pack_array(builder, [x, y]), copy)
+    return [copy]
+
+
 def _typed_call(_context: Any, address: Any, shape: Any, ax: Any, ay: Any, bx: Any, by: Any) -> Any:
     """Call `cpShapeSegmentQuery(shape, a, b, 0, &info)` and give `info.alpha`: 1 for a miss."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         double = ir.DoubleType()
         info = cgutils.alloca_once(builder, double, size=_INFO_WORDS)
-        passed = [*arguments[1:], double(0), info]
+        start, end = _vector(builder, *arguments[2:4]), _vector(builder, *arguments[4:6])
+        passed = [arguments[1], *start, *end, double(0), info]
         prototype = ir.FunctionType(ir.IntType(8), [value.type for value in passed])
         builder.call(builder.inttoptr(arguments[0], prototype.as_pointer()), passed)
         return builder.load(builder.gep(info, [ir.IntType(32)(_ALPHA)]))

@@ -1,11 +1,14 @@
+import ctypes
 import math
-import platform
 import sys
+import sysconfig
 
+import numba
 import numpy as np
 import pymunk
 import pytest
 
+from evolution.kernels import table
 from game.worlds.arena.detours import detours
 from game.worlds.arena.rules import RULE_SETS
 from game.worlds.physics import native
@@ -132,12 +135,63 @@ def test_rays_match_a_plain_pymunk_query(both_ray_paths, rng):
     assert arena.sightlines.cast(arena.units, fan(degrees), 150.0) == pytest.approx(expected)
 
 
-@pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="unproven")
-def test_the_native_query_is_used_here_but_not_on_windows(monkeypatch):
+@pytest.fixture
+def native_rays(monkeypatch):
+    if sysconfig.get_platform() not in ("linux-x86_64", "win-amd64") or numba.config.DISABLE_JIT:
+        pytest.skip("the native query is unproven here")
     monkeypatch.delenv(native.PUBLIC_QUERY_SWITCH, raising=False)
+
+
+def test_the_native_query_is_used_only_where_the_convention_is_known(native_rays, monkeypatch):
     assert native.query_address()
-    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys, "platform", "win32")  # as on Windows for ARM
+    monkeypatch.setattr(native, "_BY_POINTER", False)
     assert native.query_address() is None
+
+
+def test_a_native_query_that_disagrees_at_start_up_is_not_used(native_rays, monkeypatch):
+    run_queries = native.run_queries
+
+    def a_little_off(address, shapes, queries, clear):
+        run_queries(address, shapes, queries, clear)
+        clear[0] = math.nextafter(clear[0], 0)
+
+    monkeypatch.setattr(native, "run_queries", a_little_off)
+    assert native._checked_address.__wrapped__() is None
+
+
+def test_both_queries_agree_to_the_last_bit(native_rays, monkeypatch):
+    def cast():
+        rng = np.random.default_rng(0)
+        walls = tuple(Wall(*map(tuple, rng.uniform(0, 800, (2, 2)).tolist())) for _ in range(15))
+        arena = arena_with(500, wall=walls)
+        for index in range(500):
+            put(arena, index, *rng.uniform(1, 799, 2), rng.uniform(0, 360))
+        return arena.sightlines.cast(arena.units, fan(range(0, 360, 18)), 150.0).tolist()
+
+    fast = cast()
+    monkeypatch.setenv(native.PUBLIC_QUERY_SWITCH, "1")
+    assert len(set(fast)) > 3000
+    assert fast == cast()
+
+
+def test_windows_gets_a_fresh_aligned_copy_of_each_vector(native_rays, monkeypatch):
+    doubles, calls = ctypes.POINTER(ctypes.c_double), []
+
+    @ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_int64, doubles, doubles, ctypes.c_double, doubles)
+    def query(shape, start, end, radius, info):
+        misaligned = [ctypes.addressof(each.contents) % 16 for each in (start, end)]
+        calls.append((shape, start[:2], end[:2], radius, misaligned))
+        start[0] = end[1] = -1  # the convention lets the callee spoil them
+        info[5] = 0.25
+        return True
+
+    monkeypatch.setattr(native, "_BY_POINTER", True)
+    queries, clear = table(native.Query, 2), np.ones(1)
+    queries[0] = queries[1] = native.Query(0, 0, 1, 2, 3, 4)
+    uncached = numba.njit(native.run_queries.py_func)
+    uncached(ctypes.cast(query, ctypes.c_void_p).value, np.array([7]), queries, clear)
+    assert (calls, clear[0]) == (2 * [(7, [1, 2], [3, 4], 0, [0, 0])], 0.25)
 
 
 def test_the_detour_is_the_extra_walk_round_a_wall():
