@@ -13,6 +13,7 @@ import re
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
@@ -20,6 +21,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 UNFINISHED = VENV / "install-unfinished"  # is there from the start of an install to its end
 OLDEST_PYTHON = (3, 11)
+SAFEST_PYTHON = "3.13"  # the newest for which numba has a wheel on an Intel Mac
+PIP_OPTIONS = ["--disable-pip-version-check", "--no-input"]
 EXTRAS = {  # by the word on the command line that needs them
     "test": ["dev", "lab", "cluster"],
     "bench": ["dev"],
@@ -92,9 +95,10 @@ def in_venv() -> bool:
 
 def venv_is_sound() -> bool:
     """False if it is missing or half built, or if its Python is too old or has gone."""
-    probe = (
-        f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON} or sys.prefix == sys.base_prefix)"
-    )
+    faults = f"sys.version_info < {OLDEST_PYTHON} or sys.prefix == sys.base_prefix"
+    if UNFINISHED.exists():  # the player may have been told to come back with another Python
+        faults += f" or sys.version != {sys.version!r}"
+    probe = f"import sys; sys.exit({faults})"
     try:
         return subprocess.run([venv_python(), "-c", probe], capture_output=True).returncode == 0
     except OSError:
@@ -116,6 +120,29 @@ def succeeds(*module_and_arguments: str) -> bool:
     return subprocess.call([sys.executable, "-m", *module_and_arguments], stdout=sys.stderr) == 0
 
 
+def finds_no_wheel(*wanted: str) -> bool:
+    """Whether pip, kept from building anything, finds no way to install all of these."""
+    trial = ["--dry-run", "--ignore-installed", "--only-binary=:all:", "--retries=0"]
+    command = [sys.executable, "-m", "pip", "install", *PIP_OPTIONS, *trial, *wanted]
+    complaint = subprocess.run(command, capture_output=True).stderr
+    return b"No matching distribution" in complaint or b"ResolutionImpossible" in complaint
+
+
+def remedy(needed: "list[str]") -> str:
+    """What to do about an install that has failed."""
+    if finds_no_wheel("pip"):  # it has one for every system, so the index is out of reach
+        return "Check the connection and start again."
+    if not finds_no_wheel(*needed):
+        return "Start again to try once more."
+    system = sysconfig.get_platform()
+    build = "the x64 build (on ARM too)" if system.startswith("win") else "a 64-bit build"
+    return (
+        f"A dependency has no ready-made package for Python {sys.version.split()[0]} on {system}. "
+        f"Install {build} of Python {SAFEST_PYTHON} from https://www.python.org/downloads/ "
+        "and start run_game.py with that."
+    )
+
+
 def install(needed: "list[str]", missing: "list[str]") -> None:
     """Install into the running `.venv`. What an interrupted install left cannot be trusted."""
     repair = UNFINISHED.exists()
@@ -129,9 +156,10 @@ def install(needed: "list[str]", missing: "list[str]") -> None:
         fail(f"Could not write to {VENV}: {error.strerror}")
     if not installed_version("pip") and not succeeds("ensurepip"):
         fail("This Python cannot set up pip. On Debian and Ubuntu, install python3-venv.")
-    options = ["--disable-pip-version-check", "--no-input"] + ["--ignore-installed"] * repair
+    # An older wheel is better than a newer source, which would need a compiler.
+    options = [*PIP_OPTIONS, "--prefer-binary"] + ["--ignore-installed"] * repair
     if not succeeds("pip", "install", *options, *needed):
-        fail("The install failed; pip's message is above. Check the connection and start again.")
+        fail(f"The install failed; pip's message is above. {remedy(needed)}")
     UNFINISHED.unlink()
     importlib.invalidate_caches()
 
@@ -149,7 +177,7 @@ def run(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         sys.exit(subprocess.call([sys.executable, "-m", "pytest", *arguments[1:]], cwd=ROOT))
     sys.path.insert(0, str(ROOT))
-    from game.cli import main
+    from game.start import main
 
     main(arguments)
 

@@ -1,6 +1,7 @@
 """The launcher, on a stand-in project whose one dependency installs from a local folder."""
 
 import ast
+import functools
 import json
 import os
 import shutil
@@ -35,24 +36,46 @@ def write_wheel(folder, name):
         wheel.writestr(f"{info}/RECORD", "")
 
 
-def test_it_installs_what_is_missing_and_carries_on_also_after_an_interruption(tmp_path):
-    project, wheels = tmp_path / "my game é", tmp_path / "wheels"
+def write_source(folder, name, version):
+    """A release with no wheel, which cannot be built."""
+    with zipfile.ZipFile(folder / f"{name}-{version}.zip", "w") as source:
+        source.writestr(
+            f"{name}-{version}/pyproject.toml",
+            '[build-system]\nrequires = []\nbuild-backend = "a_compiler"\n',
+        )
+
+
+@pytest.fixture
+def wheels(tmp_path):
+    (tmp_path / "wheels").mkdir()
+    return tmp_path / "wheels"
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = tmp_path / "my game é"
     (project / "game").mkdir(parents=True)
-    wheels.mkdir()
-    shutil.copy(ROOT / "run_game.py", project)
+    for file in ("run_game.py", "game/__init__.py", "game/start.py"):
+        shutil.copy(ROOT / file, project / file)
     (project / "pyproject.toml").write_text(PYPROJECT)
-    (project / "game" / "__init__.py").touch()
     (project / "game" / "cli.py").write_text(
         "import stand_in\ndef main(a): print(stand_in.WORD, *a)"
     )
+    return project
+
+
+@pytest.fixture
+def launch(tmp_path, project, wheels):
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
+    return functools.partial(python, project / "run_game.py", cwd=tmp_path, **offline)
+
+
+def test_it_installs_what_is_missing_and_carries_on_also_after_an_interruption(
+    project, wheels, launch
+):
     (project / ".venv" / BIN).mkdir(parents=True)  # interrupted while creating it
-
-    def launch(*arguments):
-        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
-        return python(project / "run_game.py", *arguments, cwd=tmp_path, **offline)
-
     failed = launch()
-    assert (failed.returncode, "The install failed" in failed.stderr) == (1, True)
+    assert (failed.returncode, "Check the connection" in failed.stderr) == (1, True)
     for name in ("stand_in", "stand_in_extra"):
         write_wheel(wheels, name)
     assert launch("train", "a b").stdout == "ready train a b\n"
@@ -63,6 +86,66 @@ def test_it_installs_what_is_missing_and_carries_on_also_after_an_interruption(t
     repaired = launch()
     assert (repaired.stdout, "did not finish" in repaired.stderr) == ("ready\n", True)
     assert "stand-in-extra" in launch("bench").stderr
+
+
+def test_it_names_a_python_where_there_is_no_wheel_and_takes_an_older_wheel(wheels, launch):
+    write_wheel(wheels, "pip")  # so the index is in reach
+    write_source(wheels, "stand_in", "1.5")
+    failed = launch()
+    last_words = failed.stderr.splitlines()[-1]
+    assert (failed.returncode, "connection" in last_words) == (1, False)
+    assert "of Python 3.13 from" in last_words
+    write_wheel(wheels, "stand_in")
+    assert launch().stdout == "ready\n"
+
+
+@pytest.mark.parametrize(
+    ("system", "lacking", "words"),
+    [
+        ("win-arm64", ["numba"], "Install the x64 build"),
+        ("macosx-10.15-universal2", ["numba"], "Install a 64-bit build"),
+        ("win-amd64", [], "Start again"),
+    ],
+)
+def test_the_remedy_for_a_failed_install_fits_its_cause(monkeypatch, system, lacking, words):
+    monkeypatch.setattr(run_game.sysconfig, "get_platform", lambda: system)
+    monkeypatch.setattr(run_game, "finds_no_wheel", lambda name: name in lacking)
+    assert words in run_game.remedy(["numba"])
+
+
+def test_another_python_takes_over_from_one_whose_install_failed(tmp_path, monkeypatch):
+    monkeypatch.setattr(run_game, "VENV", tmp_path / "venv")
+    monkeypatch.setattr(run_game, "UNFINISHED", tmp_path / "unfinished")
+    run_game.build_venv()
+    run_game.UNFINISHED.touch()
+    assert run_game.venv_is_sound()
+    monkeypatch.setattr(sys, "version", "another")
+    assert not run_game.venv_is_sound()
+    run_game.UNFINISHED.unlink()
+    assert run_game.venv_is_sound()
+
+
+BROKEN_WINDOWS = """
+import ctypes, pkgutil, runpy, sys, tomllib
+import run_game  # its imports must not see the pretence
+def load(name):
+    if {missing}:
+        raise FileNotFoundError(name)
+ctypes.CDLL, sys.platform, sys.modules["game.cli"] = load, "win32", None
+"""
+WAYS_IN = {
+    "launcher": "runpy.run_path('run_game.py', run_name='__main__')",
+    "command": "project = tomllib.load(open('pyproject.toml', 'rb'))['project']\n"
+    "pkgutil.resolve_name(project['scripts']['drillyard'])()",
+}
+
+
+@pytest.mark.parametrize("way_in", WAYS_IN)
+@pytest.mark.parametrize("missing", [True, False])
+def test_the_visual_c_runtime_is_named_if_it_is_what_is_missing(way_in, missing):
+    result = python("-c", BROKEN_WINDOWS.format(missing=missing) + WAYS_IN[way_in])
+    assert result.returncode == 1
+    assert ("Visual C++" in result.stderr, "Traceback" in result.stderr) == (missing, not missing)
 
 
 def test_it_parses_on_python_3_9_and_says_what_to_install(monkeypatch, capsys):
