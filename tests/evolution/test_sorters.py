@@ -52,7 +52,7 @@ def test_sorting_by_r2_scales_to_between_1_and_2():
 def test_r2_approaches_the_exact_integral():
     points = np.array([(5.0, 5), (4, 6), (2, 7), (7, 4)])
     assert r2(points) == pytest.approx(2.59435)
-    exact = moocore.r2_exact(points, ref=[0, 0])
+    exact = 2.5941919192  # from `moocore.r2_exact`, which 0.1.9 does not have
     assert r2(points, weight_vectors(2, 10_000)) == pytest.approx(exact, abs=1e-7)
 
 
