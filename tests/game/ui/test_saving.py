@@ -13,7 +13,8 @@ def saved_names():
     return sorted(entry.summary.name for entry in library.saved_teams())
 
 
-def block(home):
+def block(player, home):
+    player.app._presence.end()  # Windows cannot delete a lock that is held
     shutil.rmtree(home)
     home.write_text("a file where the folder should be")
 
@@ -64,7 +65,7 @@ def test_another_teams_name_is_replaced_only_on_request(drilling):
 
 
 def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
-    block(home)
+    block(drilling, home)
     drilling.wait(6)
     drilling.send(pygame.QUIT)
     drilling.click("Save")
@@ -74,7 +75,7 @@ def test_a_failed_save_says_why_and_keeps_the_game_open(drilling, home):
 
 
 def test_a_failing_autosave_is_reported(drilling, home):
-    block(home)
+    block(drilling, home)
     drilling.wait(16)
     assert "Autosave is not working" in drilling.stack.message
 
