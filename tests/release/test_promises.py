@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sysconfig
 
 import pytest
 
@@ -17,7 +18,15 @@ PLAYERS_FILES = ROOT.parent / "shared" / "released" / "home-d90538d.tar.gz"
 
 
 def recorded(part):
-    return [pytest.param(*row, id=row[0]) for each in RELEASES for row in each[part].items()]
+    """The duel is all integers. Other results hang on the last bit of the C library's sines."""
+    elsewhere = pytest.mark.skipif(
+        sysconfig.get_platform() != "linux-x86_64", reason="recorded on x86-64 Linux"
+    )
+    return [
+        pytest.param(command, result, id=command, marks=[] if "duel" in command else elsewhere)
+        for each in RELEASES
+        for command, result in each[part].items()
+    ]
 
 
 def assert_holds(result, released):
