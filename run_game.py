@@ -179,7 +179,7 @@ def run(arguments: "list[str]") -> None:
     sys.path.insert(0, str(ROOT))
     from game.start import main
 
-    main(arguments)
+    main()  # given no arguments it reads sys.argv, and on Windows expands its wildcards
 
 
 def launch(arguments: "list[str]") -> None:

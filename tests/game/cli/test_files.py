@@ -18,6 +18,7 @@ from game.storage.library import built_in_team, built_in_teams
 from game.storage.preferences import load_preferences, preferences_path
 from game.storage.teams import load_team, save_team
 from game.training.team import Team
+from tests.helpers import ROOT, python
 
 FLAG = "[rewards]\napproach_flag=1\n[[spawn]]\nat=[80,300]\n[[flag]]\nat=[720,300]\n"
 VERSUS = FLAG + '[[enemy]]\nkind="team"\nteam="{}"\nat=[400,300]\ncount=1\n'
@@ -112,6 +113,14 @@ def test_windows_refuses_some_names(name):
 def test_on_windows_a_bad_name_is_refused_before_the_training(drillyard, name):
     result = drillyard("train flag --out", name)
     assert (result.status, "Training" in result.err) == (2, False)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere the shell does it")
+def test_on_windows_a_wildcard_is_expanded(veteran, tmp_path):
+    shutil.copy("veteran.json", "twin.json")
+    line = "tournament *.json --size 1 --jobs 1 --json"
+    result = python(ROOT / "run_game.py", *line.split(), cwd=tmp_path)
+    assert sorted(json.loads(result.stdout)["entries"]) == ["twin.json", "veteran.json"]
 
 
 @pytest.mark.parametrize(

@@ -29,14 +29,14 @@ def test_quitting_with_unsaved_work_asks_first(drilling):
     assert (drilling.stack.running, saved_names()) == (False, ["Squad 1"])
 
 
-def test_giving_work_up_leaves_nothing_to_recover(drilling, home):
+def test_giving_work_up_leaves_a_copy_in_the_trash_and_no_autosave(drilling, home):
     drilling.wait(6)
     drilling.session.autosave.wait()
     assert len(list(home.rglob("*.json"))) == 1
     drilling.click("Back")
     drilling.click("Don't save")
     assert isinstance(drilling.top, Menu)
-    assert list(home.rglob("*.json")) == []
+    assert [path.parent.name for path in home.rglob("*.json")] == ["trash"]
 
 
 def test_a_crash_is_recovered_at_the_next_start(drilling):
