@@ -22,7 +22,7 @@ def file_option(metavar: str, about: str) -> Any:
 
     def parse(text: str) -> Path:
         if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119 (Path's drops a last slash)
-            raise InputError(f"{text}: cannot be written: that is a folder, so add a file's name")
+            raise InputError(f"{text}: cannot be written: it is a folder, so add a file's name")
         return Path(text)
 
     return typer.Option(metavar=metavar, help=about, parser=parse)

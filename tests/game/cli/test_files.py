@@ -97,7 +97,7 @@ def test_a_name_that_is_not_valid_text_is_saved(drillyard):
 )
 def test_a_folder_is_not_taken_for_a_file(drillyard, line):
     result = drillyard(line)
-    assert (result.status, "that is a folder" in result.err) == (2, True)
+    assert (result.status, "it is a folder" in result.err) == (2, True)
     assert not list(Path().iterdir())
 
 
