@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from game.errors import InputError
 from game.modes.recording import Recorder
 from game.play.session import TrainingSession, new_squad
 from game.storage import campaign
@@ -65,7 +67,7 @@ class MissionSession(TrainingSession):
         else:
             squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng.spawn(1)[0])
             super().__init__(start_drill(squad, mission.drill))
-            self._keeper.own(campaign.squad_path(), trained=team.births > 0)
+            self._keeper.own(campaign.squad_path(), team.births)
         self.mission = mission
         self.attempt: Attempt = Attempt(mission, lambda: self.drill.team())
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
@@ -95,8 +97,31 @@ class MissionSession(TrainingSession):
 
     def keep(self) -> str | None:
         """Save the squad and the stars, or raise `InputError`. Names any team that a win saved."""
-        self._keeper.save(team := self.drill.team(), campaign.squad_path())
+        self._keeper.save(team := self.drill.team(), campaign.squad_path(), routine=True)
         return campaign.award(self.mission, self.attempt.stars, team)
+
+    def rescue(self) -> list[Path]:
+        """The game is about to die: save as on leaving the mission, or failing that autosave."""
+        try:
+            self.keep()
+        except InputError:
+            return super().rescue()
+        self.close()
+        return [campaign.squad_path()]
+
+    def enlist(self, team: Team) -> None:
+        """Give the squad's places to a team's soldiers, and if it has no milestones, the team's."""
+        squad = self.squad
+        self.refill(f"loading {team.name}", team.genomes)
+        if not squad.milestones:
+            squad.milestones, squad.rivals = team.milestones, team.rivals | squad.rivals
+            what, bring_back = self.undoable.pop()
+
+            def undo() -> None:
+                bring_back()
+                squad.milestones = (m for m in squad.milestones if m not in team.milestones)
+
+            self.undoable.append((what, undo))
 
     def start_battle(self, rng: np.random.Generator) -> Recorder:
         """A battle against the mission's opponent. It counts as soon as it ends."""

@@ -1,7 +1,7 @@
 """Decides when trained brains that are being replaced or given up need a copy in the trash."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +18,9 @@ Notify = Callable[[str], object]
 WAY_BACK = "in the trash. To bring it back, press Trash under Teams."
 
 
-def set_aside(brains: Team | FighterPopulation, notify: Notify, what: str = "") -> bool:
-    """Put a copy in the trash and say so, calling it `what`; or say why not, and return False."""
-    what = what or f"“{brains.name}”"
+def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
+    """Put a copy in the trash and say so; or say why not, and return False."""
+    what = f"“{brains.name}”"
     try:
         trash.put(brains)
     except InputError as error:
@@ -45,7 +45,9 @@ class Lineage:
 
 class _OwnFile(NamedTuple):
     stamp: object
-    lineage: Lineage | None  # of the squad in it; None if nothing would be lost with that
+    lineage: Lineage | None  # of the squad in it; None if that is untrained, or has a copy
+    births: int
+    routine: bool  # the game wrote it unasked, in this session
 
 
 class Safekeeper:
@@ -57,9 +59,11 @@ class Safekeeper:
         self._files: dict[Path, _OwnFile] = {}
         self._trashed: set[Genome] = set()  # of milestones
 
-    def own(self, path: Path, trained: bool = True) -> None:
+    def own(self, path: Path, births: int, routine: bool = False) -> None:
         """Note that the file at `path` holds the squad as it is now."""
-        self._files[path] = _OwnFile(files.stamp(path), self.lineage if trained else None)
+        self._files[path] = _OwnFile(
+            files.stamp(path), self.lineage if births else None, births, routine
+        )
 
     def disown(self, path: Path) -> None:
         """Note that the file at `path` is from now on another team's."""
@@ -70,29 +74,34 @@ class Safekeeper:
         own = self._files.get(path)
         return files.stamp(path) not in (None, own.stamp if own else None)
 
-    def save(self, team: Team, path: Path) -> None:
-        """Write the squad, with a copy of the old file unless the squad descends from it."""
+    def save(self, team: Team, path: Path, routine: bool = False) -> None:
+        """Write the squad, and keep the old file if it has other brains: training can do harm.
+
+        Of a session's `routine` saves, which nobody asked for, only the first keeps an ancestor.
+        """
         own = self._files.get(path)
         if self.overtaken(path):
             set_file_aside(path, self._notify, "the team that this one replaces")
         elif own and own.lineage not in (None, self.lineage):
-            set_file_aside(path, self._notify, "the squad as it was last saved")
+            set_file_aside(path, self._notify, "the last save")
+        elif own and own.births not in (0, team.births) and not own.routine:
+            library.keep_copy(path)
         save_team(team, path)
         self.lineage.safe_at = team.births
-        self.own(path)
+        self.own(path, team.births, routine)
 
-    def give_up(self, team: Team) -> bool:
-        """The squad's brains are about to go: keep any training that is new. False on failure."""
-        return team.births == self.lineage.safe_at or self._keep(team)
+    def give_up(self, team: Team, when: str) -> bool:
+        """The brains are about to go: keep any new training, labelled `when`. False on failure."""
+        return team.births == self.lineage.safe_at or self._keep(team, when)
 
     def give_up_milestone(self, team: Team, milestone: SquadMilestone) -> None:
         """A milestone is about to go: keep the squad with it, unless its soldiers live on."""
         lost = set(milestone.ancestors.pool) - {*team.genomes, *self._trashed}
-        if lost and not self._keep(team):
+        if lost and not self._keep(team, "with a removed milestone"):
             self.lineage = Lineage(None)  # so its files are not replaced without a copy
 
-    def _keep(self, team: Team) -> bool:
-        if not set_aside(team, self._notify, f"“{team.name}” as it was"):
+    def _keep(self, team: Team, when: str) -> bool:
+        if not set_aside(replace(team, name=f"{team.name}, {when}"), self._notify):
             return False
         self.lineage.safe_at = team.births
         self._trashed.update(*(each.ancestors.pool for each in team.milestones))

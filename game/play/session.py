@@ -48,7 +48,7 @@ class TrainingSession:
         lineage = Lineage(None if recovered else self.squad.population.births)
         self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
         if self.path:
-            self._keeper.own(self.path)
+            self._keeper.own(self.path, self.squad.population.births)
         self._as_opened: Level | None = None if path else drill.level
         self._saved = None if recovered else self._state()
         self._autosaved, self._autosave_failed = self._state(), False
@@ -91,7 +91,7 @@ class TrainingSession:
 
         def switch_back() -> None:
             if on_run and not self.drill.run and self.squad.population.births != births:
-                self._end_lineage()  # the run goes on from its own parents
+                self._end_lineage("an undo")  # the run goes on from its own parents
             self.squad.other_levels, self._as_opened = others, opened
             self._restart(old, self.squad.past_run if on_run else None)
 
@@ -122,12 +122,12 @@ class TrainingSession:
 
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
-        lineage = self._end_lineage()
+        lineage = self._end_lineage("converge")
         self._remember("converge", self.squad.converge(slot), lineage)
 
     def refill(self, what: str, genomes: Sequence[Genome]) -> None:
         """Replace the whole squad. `what` names that for `undo`."""
-        lineage = self._end_lineage()
+        lineage = self._end_lineage(what)
         self._remember(what, self.squad.refill(genomes), lineage)
         self._restart(self.drill.level, None)
 
@@ -150,7 +150,8 @@ class TrainingSession:
     def train_by(self, run: CurriculumRun | None, same_brains: bool = False) -> None:
         """Make the squad a run's parents; or with None, go back to rtNEAT as it stands."""
         if run or self.drill.run:
-            lineage = self._end_lineage() if run and not same_brains else self._keeper.lineage
+            replaced = run and not same_brains
+            lineage = self._end_lineage("a new trainer") if replaced else self._keeper.lineage
             everyone = self.squad.snapshots(range(len(self.squad)))
             self._remember("the change of trainer", everyone, lineage)
             if run:
@@ -242,7 +243,7 @@ class TrainingSession:
     def close(self) -> None:
         """End the session. Training that is not saved goes to the trash."""
         self.runner.stop()
-        if self._keeper.give_up(self.drill.team()):
+        if self._keeper.give_up(self.drill.team(), "not saved"):
             self.autosave.clear()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
@@ -258,10 +259,10 @@ class TrainingSession:
         squad, level = self.squad, self.drill.level
         return tuple(squad.genomes), squad.milestones, squad.settings, level, {**squad.other_levels}
 
-    def _end_lineage(self) -> Lineage:
-        """All the brains are about to be replaced, so keep them. Returns their lineage."""
+    def _end_lineage(self, what: str) -> Lineage:
+        """`what` is about to replace all the brains, so keep them. Returns their lineage."""
         keeper, ended = self._keeper, self._keeper.lineage
-        keeper.give_up(self.drill.team())
+        keeper.give_up(self.drill.team(), f"before {what}")
         keeper.lineage = Lineage(self.squad.population.births)
         return ended
 
@@ -274,7 +275,7 @@ class TrainingSession:
 
         def bring_back() -> None:
             if lineage:  # undoing drops whatever has been learned since
-                self._end_lineage()
+                self._end_lineage("an undo")
                 lineage.safe_at = squad.population.births if was_safe else None
                 self._keeper.lineage = lineage
             squad.restore(soldiers)

@@ -122,9 +122,9 @@ class ScreenStack:
         self._notices = dict([*self._notices.items()][-1:]) | {message: _reading_time(message)}
         self.toast(message)
 
-    def forget_notices(self) -> None:
-        """Let the next `toast` stand alone."""
-        self._notices = {}
+    def clear_toast(self) -> None:
+        """Take away the message on show, with any notices in it."""
+        self._notices, self._message_left = {}, 0.0
 
     def resize(self, surface: pygame.Surface) -> None:
         """Move to a surface of another size."""

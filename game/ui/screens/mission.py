@@ -162,7 +162,7 @@ class MissionScreen(DrillScreen):
         """The team's soldiers take the squad's places, and the mission goes on."""
 
         def enlist(team: Team) -> None:
-            self._change(partial(self.session.refill, f"loading {team.name}", team.genomes))
+            self._change(partial(self.session.enlist, team))
             self._stack.toast(f"“{team.name}” is now the squad. Ctrl+Z brings the old one back.")
 
         pickers.open_team(self._stack, path, enlist)

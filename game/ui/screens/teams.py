@@ -31,7 +31,7 @@ _MOST_PARTS = 6
 _CARD_ROWS = 5
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 _RESTORED = {
-    "squad": "It is among your teams again. In a mission, Load makes it the campaign's squad.",
+    "squad": "It is among your teams again. In a mission, Load brings its soldiers in.",
     "fighter": "It is among your fighters again, under Duel.",
     "nemesis": "It is your nemesis again. Any that it replaced is now in the trash.",
 }
@@ -59,6 +59,7 @@ class TeamsScreen(Screen):
 
     def help(self) -> Help:
         about = "Choose a team to see its report card. Add several to an army to mix their best."
+        about += " Trash brings back whatever was deleted, replaced or not saved."
         return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
 
     def shortcuts(self) -> Shortcuts:
@@ -210,6 +211,7 @@ class TeamsScreen(Screen):
             return Item(item.name, detail, partial(self._restore, item))
 
         empty = "Nothing yet. Squads, fighters and nemeses come here when deleted or replaced."
+        self._stack.clear_toast()
         text = "Choose one to bring it back. The latest is first."
         pick(self._stack, "Trash", list(map(row, trash.contents())), empty, text)
 
@@ -217,7 +219,7 @@ class TeamsScreen(Screen):
         with self._telling():
             path = trash.restore(item)
             self._deleted = [each for each in self._deleted if each[1] != item.listing.path]
-            self._stack.forget_notices()
+            self._stack.clear_toast()
             self._stack.toast(_RESTORED[item.kind])
             self._refresh(path if item.kind == "squad" else self.chosen)
 

@@ -57,7 +57,6 @@ def test_unsaved_training_is_kept_once_when_it_is_replaced(session, replace_all)
     before, told = train(session), []
     session.notify = told.append
     replace_all(session)
-    session.save("Mine", session.path)
     session.close()
     assert (trashed(), ["trash" in each for each in told]) == ([before], [True])
 
@@ -80,10 +79,33 @@ def test_a_replacement_that_is_undone_at_once_needs_no_copy(session, replace_all
     assert trashed() == []
 
 
-def test_ordinary_training_and_saving_need_no_copy(session, rng):
+def test_saving_after_more_training_keeps_the_save_before(session):
+    before = brains(load_team(session.path))
     train(session)
-    session.smite(0)
-    session.undo()
+    session.save("Mine", session.path)
+    assert trashed() == [before]
+
+
+def test_a_mission_keeps_only_the_squad_that_it_began_with_and_saves_in_a_crash(rng):
+    mission, versions = campaign.missions()[2], []
+    for _ in range(2):
+        session = MissionSession(mission, campaign.load_squad(), rng)
+        session.set_reward("move", 1)
+        for save in (session.keep, session.rescue):
+            versions.append(train(session))
+            save()
+    assert (trashed(), brains(campaign.load_squad())) == ([versions[1]], versions[3])
+
+
+def test_a_team_brings_its_milestones_to_a_mission_that_has_none(session, rng):
+    mission = MissionSession(campaign.missions()[2], None, rng)
+    mission.enlist(session.drill.team())
+    assert mission.squad.milestones == session.squad.milestones
+    mission.undo()
+    assert mission.squad.milestones == ()
+
+
+def test_what_changes_no_trained_brains_needs_no_copy(session, rng):
     session.start_run("1mode", fresh=False)
     session.save("Mine", session.path)
     session.close()
