@@ -66,7 +66,7 @@ def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
 
 @contextlib.contextmanager
 def public_rays() -> Iterator[None]:
-    """Arenas that are built in this block use pymunk's public ray query, as they do on Windows."""
+    """Arenas that are built in this block use pymunk's public ray query."""
     already = bool(os.environ.get(PUBLIC_QUERY_SWITCH))
     os.environ[PUBLIC_QUERY_SWITCH] = "1"
     try:
