@@ -15,17 +15,20 @@ from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, w
 STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
 
 
-def resumed(level, team=None, **options):
-    return start_drill(Squad(team or flag_team(), np.random.default_rng(0)), level, **options)
+def resumed(level, team=None, seed=0, **options):
+    return start_drill(Squad(team or flag_team(), np.random.default_rng(seed)), level, **options)
 
 
 def test_rehearsal_keeps_a_skill_even_if_the_pool_never_breeds():
-    drills = [resumed(STAND_STILL, rehearsing=on) for on in (True, False)]
-    for drill in drills:
+    def share(seed, rehearsing):
+        drill = resumed(STAND_STILL, seed=seed, rehearsing=rehearsing)
         drill.squad.set_chance(0, 0.0)
-    kept, lost = (run_for(drill, 400).team() for drill in drills)
-    assert share_of(kept, "flag", "reached_flag") > 0.75
-    assert share_of(lost, "flag", "reached_flag") < 0.5
+        return share_of(run_for(drill, 400).team(), "flag", "reached_flag")
+
+    # How much is lost without it varies widely from seed to seed.
+    kept, lost = (np.mean([share(seed, on) for seed in range(5)]) for on in (True, False))
+    assert kept > 0.85
+    assert lost < 0.75
 
 
 def test_each_drill_is_rehearsed_once_and_not_while_it_is_on_screen():

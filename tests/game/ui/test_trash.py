@@ -45,7 +45,7 @@ def test_a_squad_that_was_not_saved_comes_back(drilling):
     drilling.click("Back")
     drilling.click("Don't save")
     bring_back(drilling, "Squad 1, not saved")
-    assert brains(load_team(library.saved_as("Squad 1"))) == before
+    assert brains(load_team(library.saved_as("Squad 1, not saved"))) == before
 
 
 def test_a_replaced_team_comes_back_beside_its_namesake(drilling):
