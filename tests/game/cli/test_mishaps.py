@@ -161,7 +161,9 @@ def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
 def test_a_signal_to_the_whole_group_is_as_ctrl_c(name, tmp_path):
     assert getattr(signal, name) in STOP_SIGNALS
     line = f"train {LINES['league']} --trainer league --generations 9999 --out out.json"
+    earlier = signal.signal(getattr(signal, name), signal.SIG_DFL)  # in case of `nohup`
     process = at_work(line, tmp_path, b"best score")
+    signal.signal(getattr(signal, name), earlier)
     os.killpg(process.pid, getattr(signal, name))
     os.kill(process.pid, getattr(signal, name))  # as `timeout` does
     _, complaints = process.communicate(timeout=300)
