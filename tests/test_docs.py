@@ -7,9 +7,8 @@ import pytest
 
 import evolution
 from evolution import mutation
-from game.cli import lab, trainers
+from game.cli import lab, main, trainers
 from game.cli.arguments import setting_names
-from game.cli.train import train
 from game.control import scripts
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS
@@ -79,7 +78,13 @@ def test_one_class_adds_a_trainer_to_the_command(monkeypatch, tmp_path):
     shares = []
     for generations in (0, 20):
         out = tmp_path / f"{generations}.json"
-        train("flag", out, trainer="hill", generations=generations, seed=1)
+        with pytest.raises(SystemExit, match="0"):
+            main(
+                [
+                    *f"train flag --trainer hill --seed 1 --generations {generations}".split(),
+                    f"--out={out}",
+                ]
+            )
         shares.append(share_of(load_team(out), load_level("flag"), "reached_flag"))
     assert shares[1] > shares[0] + 0.1
 

@@ -59,7 +59,7 @@ def project(tmp_path):
         shutil.copy(ROOT / file, project / file)
     (project / "pyproject.toml").write_text(PYPROJECT)
     (project / "game" / "cli.py").write_text(
-        "import stand_in\ndef main(a): print(stand_in.WORD, *a)"
+        "import sys, stand_in\ndef main(a): print(stand_in.WORD, *a or sys.argv[1:])"
     )
     return project
 
