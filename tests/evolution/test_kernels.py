@@ -98,7 +98,7 @@ def test_a_damaged_file_is_compiled_again(generic, tmp_path, damage):
 @pytest.mark.slow
 def test_the_game_gives_one_result_whatever_happens_to_its_cache(tmp_path):
     def battle(_=None):
-        line = "run_game.py battle chargers snipers --seed 3 --json"
+        line = "run_game.py battle chargers marksmen --seed 3 --json"
         result = python(*line.split(), NUMBA_CACHE_DIR=str(tmp_path / "cache"))
         assert result.returncode == 0, result.stderr
         return result.stdout
