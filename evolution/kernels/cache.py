@@ -41,9 +41,10 @@ class KernelCache:
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The code for these argument types, or None if there is no sound copy of it."""
         context.refresh()
+        path = self._path(signature, context.codegen())
         with contextlib.suppress(OSError):
-            data = self._path(signature, context.codegen()).read_bytes()
-            if data[:_CHECKSUM] == _digest(data[_CHECKSUM:]):
+            data = path.read_bytes()
+            if data[:_CHECKSUM] == _checksum(path, data[_CHECKSUM:]):
                 stored, parts = pickle.loads(data[_CHECKSUM:])
                 if stored == signature:
                     return compiler.CompileResult._rebuild(context, *parts)
@@ -59,7 +60,7 @@ class KernelCache:
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                partial.write_bytes(_digest(data) + data)
+                partial.write_bytes(_checksum(path, data) + data)
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)
@@ -68,6 +69,11 @@ class KernelCache:
         tools = sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple()
         key = _digest(repr((self._code.co_firstlineno, signature, tools)).encode())
         return self.cache_path / f"{self._code.co_name}-{key.hex()}.nbc"
+
+
+def _checksum(path: Path, data: bytes) -> bytes:
+    """It covers the name too, as another kernel's file may be sound and take the same types."""
+    return _digest(f"{path.parent.name}/{path.name}".encode() + data)
 
 
 def _digest(data: bytes) -> bytes:

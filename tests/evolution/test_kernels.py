@@ -110,7 +110,7 @@ def test_the_game_gives_one_result_whatever_happens_to_its_cache(tmp_path):
         for path, other in zip(files, [*files[1:], files[0]], strict=True):
             damage(path, other)
         results.append(battle())
-    assert len(set(results)) == 1
+    assert results == results[:1] * len(results)
 
 
 def test_every_kernel_also_runs_as_plain_python_where_a_bad_index_would_raise():
