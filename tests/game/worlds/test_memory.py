@@ -12,7 +12,8 @@ from tests.helpers import level_with, new_drill
 
 def live(kind):
     gc.collect()
-    return [each for each in gc.get_objects() if isinstance(each, kind)]
+    # Not `isinstance`, which raises for a dead weak proxy.
+    return [each for each in gc.get_objects() if type(each) is kind]
 
 
 def test_a_wall_that_is_moved_leaves_no_shapes_behind():
