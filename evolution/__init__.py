@@ -16,6 +16,7 @@ from evolution.mutation import MutationSettings, mutate
 from evolution.rtneat import Birth, RtNeat, RtNeatSettings
 from evolution.scorecard import Scorecard
 from evolution.species import SpeciesSettings, distance
+from evolution.symmetry import Symmetry
 
 __all__ = [
     "SORTERS",
@@ -40,6 +41,7 @@ __all__ = [
     "Scorecard",
     "Sorter",
     "SpeciesSettings",
+    "Symmetry",
     "crossover",
     "distance",
     "hypervolume",

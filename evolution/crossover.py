@@ -5,14 +5,20 @@ import numpy as np
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Genome
 from evolution.kernels import Floats, Table, kernel
 
-_AVERAGING_SHARE = 0.4  # of crossovers; the rest take each weight from one parent
 _STAYS_DISABLED = 0.75  # the chance that a link which one parent has disabled is passed on so
 
 
-def crossover(fitter: Genome, other: Genome, rng: np.random.Generator, tie: bool = False) -> Genome:
+def crossover(
+    fitter: Genome,
+    other: Genome,
+    rng: np.random.Generator,
+    tie: bool = False,
+    averaging_share: float = 0.4,
+) -> Genome:
     """A child with the structure of `fitter`, and weights from both where the two share a link.
 
     With `tie`, neither counts as fitter, and the child gets the structure of both.
+    `averaging_share` of crossovers average the weights; the rest take each from one parent.
     """
     if fitter.activation != other.activation:
         raise ValueError(
@@ -20,7 +26,7 @@ def crossover(fitter: Genome, other: Genome, rng: np.random.Generator, tie: bool
         )
     frame = _union(fitter, other) if tie else fitter
     dice = rng.random((len(frame.links), 2))
-    links = _crossed(frame.links, other.links, dice, rng.random() < _AVERAGING_SHARE)
+    links = _crossed(frame.links, other.links, dice, rng.random() < averaging_share)
     return Genome(frame.senses, frame.actions, frame.neurons, links, frame.activation)
 
 

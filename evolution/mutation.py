@@ -1,7 +1,8 @@
 """NEAT's mutations. Each returns a new genome, or the same one if it finds nothing to change."""
 
 import itertools
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from evolution.bounds import bounded, check_bounds
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
 from evolution.kernels import Floats, Table, kernel
+from evolution.symmetry import Symmetry
 
 _LINK_TRIES = 20
 
@@ -19,8 +21,11 @@ class MutationSettings:
 
     add_neuron: float = bounded(0.03, 0, 1)
     add_link: float = bounded(0.05, 0, 1)
+    remove_link: float = bounded(0.0, 0, 1)
     change_weights: float = bounded(0.9, 0, 1)
     delayed_share: float = bounded(0.15, 0, 1)  # of new links
+    lopsided_share: float = bounded(0.05, 0, 1)  # of new links, which may break a `Symmetry`
+    new_weight: float = bounded(1.0, 0, 100)  # a new link's lies within ± this
     weight_share: float = bounded(0.4, 0, 1)  # of the links, when weights change
     weight_step: float = bounded(0.3, 0, 100)  # standard deviation
     redraw_share: float = bounded(0.05, 0, 1)  # of changed weights, which start again from 0
@@ -30,12 +35,19 @@ class MutationSettings:
         check_bounds(self)
 
 
-def mutate(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
-    """Add a neuron, or failing that a link, or failing that change weights."""
+def mutate(
+    genome: Genome,
+    rng: np.random.Generator,
+    settings: MutationSettings,
+    symmetry: Symmetry | None = None,
+) -> Genome:
+    """The first of these that comes up: add a neuron, add a link, remove one, change weights."""
     if rng.random() < settings.add_neuron:
         return add_neuron(genome, rng)
     if rng.random() < settings.add_link:
-        return add_link(genome, rng, settings)
+        return add_link(genome, rng, settings, symmetry)
+    if settings.remove_link and rng.random() < settings.remove_link:
+        return remove_link(genome, rng)
     if rng.random() < settings.change_weights:
         return change_weights(genome, rng, settings)
     return genome
@@ -64,14 +76,20 @@ def _nudged(
     return nudged
 
 
-def add_link(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
-    """Join two nodes that have no such link yet."""
+def add_link(
+    genome: Genome,
+    rng: np.random.Generator,
+    settings: MutationSettings,
+    symmetry: Symmetry | None = None,
+) -> Genome:
+    """Join two nodes that have no such link yet, and as a rule in keeping with any `symmetry`."""
     neurons, links = genome.neuron_genes(), genome.link_genes()
     if not neurons or len(links) >= MAX_LINKS:
         return genome
     taken = {link.id for link in links}
     inputs = [*map(sense_id, genome.senses), BIAS]
     delayed = rng.random() < settings.delayed_share
+    signs = symmetry.signs(genome) if symmetry and rng.random() >= settings.lopsided_share else {}
     for _ in range(_LINK_TRIES):
         target = neurons[rng.integers(len(neurons))]
         if delayed:
@@ -79,10 +97,31 @@ def add_link(genome: Genome, rng: np.random.Generator, settings: MutationSetting
         else:
             sources = inputs + [neuron.id for neuron in neurons if neuron.depth < target.depth]
         source = sources[rng.integers(len(sources))]
-        link = Link.between(source, target.id, rng.uniform(-1.0, 1.0), delayed)
-        if link.id not in taken:
+        weight = settings.new_weight * rng.uniform(-1.0, 1.0)
+        link = Link.between(source, target.id, weight, delayed)
+        if link.id not in taken and signs.get(source, 0) * signs.get(target.id, 0) >= 0:
             return genome.with_genes(neurons, [*links, link])
     return genome
+
+
+def remove_link(genome: Genome, rng: np.random.Generator) -> Genome:
+    """Drop the weaker of two links drawn at random, and whatever then leads nowhere."""
+    links = genome.link_genes()
+    if not links:
+        return genome
+    drawn = (links[int(die * len(links))] for die in rng.random(2).tolist())
+    links.remove(min(drawn, key=_strength))
+    return _trimmed(genome, links)
+
+
+def remove_senses(genome: Genome, senses: Collection[str]) -> Genome:
+    """`genome` with no link from any of `senses`, and none for mutation to add."""
+    kept = tuple(sense for sense in genome.senses if sense not in senses)
+    if kept == genome.senses:
+        return genome
+    gone = set(map(sense_id, senses))
+    links = [link for link in genome.link_genes() if link.source not in gone]
+    return replace(genome, senses=kept).with_genes(genome.neuron_genes(), links)
 
 
 def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
@@ -105,10 +144,17 @@ def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
 
 def prune(genome: Genome, most_links: int) -> Genome:
     """Drop disabled links, then the weakest, down to `most_links`; and what leads nowhere."""
-    links = sorted(genome.link_genes(), key=lambda link: (not link.enabled, -abs(link.weight)))
-    if len(links) <= most_links:
-        return genome
-    neurons, links = genome.neuron_genes(), links[:most_links]
+    links = sorted(genome.link_genes(), key=_strength, reverse=True)
+    return genome if len(links) <= most_links else _trimmed(genome, links[:most_links])
+
+
+def _strength(link: Link) -> tuple[bool, float]:
+    return link.enabled, abs(link.weight)
+
+
+def _trimmed(genome: Genome, links: list[Link]) -> Genome:
+    """`genome` with only these links, less the hidden neurons that nothing hears."""
+    neurons = genome.neuron_genes()
     while True:
         heard = {link.source for link in links if link.source != link.target}
         idle = {n.id for n in neurons if n.action == HIDDEN and n.id not in heard}

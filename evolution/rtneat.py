@@ -15,6 +15,7 @@ from evolution.milestones import Milestone, draw_ancestor
 from evolution.mutation import MutationSettings, mutate, prune
 from evolution.selection import roulette, tournament
 from evolution.species import Species, SpeciesSettings
+from evolution.symmetry import Symmetry
 
 # The worst fitness, as a share of the range of scores. At 0, dividing by the size of the species
 # could never save the worst, and sharing would protect nobody.
@@ -29,7 +30,9 @@ class RtNeatSettings:
     tournament: int = bounded(4, 1, 100)  # entrants for each parent; 1 means roulette on fitness
     clone_share: float = bounded(0.25, 0, 1)  # of births: one parent, mutated
     mutate_after_crossover: float = bounded(0.8, 0, 1)
+    extra_mutations: float = bounded(0.0, 0, 100)  # the mean number that follow the first
     interspecies_share: float = bounded(0.001, 0, 1)  # of crossovers
+    averaging_share: float = bounded(0.4, 0, 1)  # of crossovers; the rest pick each weight
     most_links: int = bounded(150, 1, MAX_LINKS)  # a child that outgrows this is pruned
     mutation: MutationSettings = field(default_factory=MutationSettings)
     species: SpeciesSettings = field(default_factory=SpeciesSettings)
@@ -56,12 +59,14 @@ class RtNeat:
         genomes: Sequence[Genome],
         rng: np.random.Generator,
         settings: RtNeatSettings | None = None,
+        symmetry: Symmetry | None = None,
     ) -> None:
         if not genomes:
             raise ValueError("a population needs at least one genome")
         self.genomes = list(genomes)
         self.rng = rng
         self.settings = settings or RtNeatSettings()
+        self.symmetry = symmetry
         self.species = Species(self.genomes, self.settings.species)
         self.milestones: list[Milestone] = []
         self.births = 0
@@ -105,6 +110,17 @@ class RtNeat:
         slot = _lowest_shared(self.fitness, self.species.labels)
         return None if slot < 0 else slot
 
+    def surplus(self) -> list[int]:
+        """The judged slots, worst first, that would have to go for `young_share` to be young.
+
+        It is for a caller that can replace a slot only at certain times, such as between games.
+        """
+        shared = self.fitness / np.bincount(self.species.labels)[self.species.labels]
+        judged = np.count_nonzero(~np.isnan(shared))
+        kept = max(len(shared) - math.ceil(len(shared) * self.settings.young_share), 1)
+        slots: list[int] = shared.argsort(kind="stable")[: max(judged - kept, 0)].tolist()
+        return slots
+
     def add_milestone(self, pool_size: int, chance: float) -> Milestone:
         """Set the fittest judged genomes aside, to parent a share of all later births."""
         judged = np.flatnonzero(~np.isnan(self.fitness))
@@ -129,21 +145,28 @@ class RtNeat:
         ancestor = draw_ancestor(self.milestones, rng)
         if ancestor is not None and ancestor.activation == child.activation:
             # Their fitness comes from different tasks, so neither is the fitter.
-            child = crossover(child, ancestor, rng, tie=True)
+            child = crossover(child, ancestor, rng, True, settings.averaging_share)
         elif len(members) == 1 or rng.random() < settings.clone_share:
-            return mutate(child, rng, settings.mutation)
+            return self._mutate(child)
         else:
             if rng.random() < settings.interspecies_share:
                 members = self._draw_species(without)
             father = self._draw_parent(members)
             if father == mother or self.genomes[father].activation != child.activation:
-                return mutate(child, rng, settings.mutation)
+                return self._mutate(child)
             if self.fitness[father] > self.fitness[mother]:
                 mother, father = father, mother
-            child = crossover(self.genomes[mother], self.genomes[father], rng)
+            parents = self.genomes[mother], self.genomes[father]
+            child = crossover(*parents, rng, averaging_share=settings.averaging_share)
         if rng.random() < settings.mutate_after_crossover:
-            return mutate(child, rng, settings.mutation)
+            return self._mutate(child)
         return child
+
+    def _mutate(self, genome: Genome) -> Genome:
+        extra = self.settings.extra_mutations
+        for _ in range(1 + (self.rng.poisson(extra) if extra else 0)):
+            genome = mutate(genome, self.rng, self.settings.mutation, self.symmetry)
+        return genome
 
     def _draw_species(self, without: int) -> Ints:
         """The judged members of a species drawn by mean fitness; anyone, if none is judged."""

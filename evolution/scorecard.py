@@ -6,7 +6,6 @@ import numpy as np
 
 from evolution.kernels import Floats, Ints, kernel
 
-_MEMORY = 2  # trials: the first two are averaged, and each later one counts half
 _Z_LIMIT = 3.0
 
 
@@ -15,10 +14,13 @@ class Scorecard:
 
     Measures should be rates between about 0 and 1, so that trials of any length compare. A measure
     counts as varying by at least `least_spread`, or its noise would outweigh all the others.
+    A slot's first `memory` trials are averaged, and each later one counts as one of so many.
     """
 
-    def __init__(self, slots: int, measures: int, least_spread: float = 0.01) -> None:
-        self.least_spread = float(least_spread)
+    def __init__(
+        self, slots: int, measures: int, least_spread: float = 0.01, memory: int = 2
+    ) -> None:
+        self.least_spread, self.memory = float(least_spread), memory
         self.weights: Floats = np.zeros(measures)
         self.measures: Floats = np.zeros((slots, measures))
         self.trials: Ints = np.zeros(slots, np.int64)
@@ -26,7 +28,7 @@ class Scorecard:
     def record(self, slot: int, measures: Floats) -> None:
         """Fold in one finished trial."""
         self.trials[slot] += 1
-        _blend(self.measures[slot], measures, 1.0 / min(int(self.trials[slot]), _MEMORY))
+        _blend(self.measures[slot], measures, 1.0 / min(int(self.trials[slot]), self.memory))
 
     def clear(self, slots: int | slice = slice(None)) -> None:
         """Forget the trials of `slots`; by default, of all."""

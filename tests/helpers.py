@@ -4,19 +4,19 @@ import functools
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from evolution import Genome, MutationSettings, mutate
-from evolution.genome import Link, Neuron
-from evolution.innovation import BIAS, action_id, sense_id
+from game.lab.hand_wired import wired as wired
 from game.storage.levels import load_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 from game.training.drills.starting import drill_recruits
 from game.training.evaluation import evaluate
-from game.training.team import TrainingSettings
+from game.training.learners import MIRRORED
 from game.worlds.levels import DrillLevel
 from game.worlds.pieces import Enemy, EnemyKind, Spawn
 
@@ -31,17 +31,6 @@ def grown(rng, steps=30, senses=("a", "b", "c"), actions=("x", "y"), **options):
     for _ in range(steps):
         genome = mutate(genome, rng, RESTLESS)
     return genome
-
-
-def wired(**actions):
-    """A genome written out: `wired(turn={"flag.right": 3, "bias": 0})`."""
-    senses = {sense for weights in actions.values() for sense in weights} - {"bias"}
-    links = [
-        Link.between(BIAS if sense == "bias" else sense_id(sense), action_id(action), weight)
-        for action, weights in actions.items()
-        for sense, weight in weights.items()
-    ]
-    return Genome.from_genes(sorted(senses), actions, map(Neuron.output, actions), links)
 
 
 def same_genes(first, second):
@@ -61,10 +50,10 @@ def enemy(kind, x, y, scatter=0.0):
     return Enemy((float(x), float(y)), scatter, kind=EnemyKind(kind))
 
 
-def new_drill(level, seed=0, **settings):
+def new_drill(level, seed=0, learner=MIRRORED, **settings):
     level = load_level(level) if isinstance(level, str) else level
     rng = np.random.default_rng(seed)
-    return drill_recruits("Test", level, TrainingSettings(**settings), rng)
+    return drill_recruits("Test", level, replace(learner, **settings), rng)
 
 
 def rivals_in(drill):

@@ -10,6 +10,7 @@ from evolution import mutation
 from game.cli import lab, main, trainers
 from game.cli.arguments import setting_names
 from game.control import scripts
+from game.lab.hand_wired import wired
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS
 from game.storage.levels import built_in_levels, load_level
@@ -26,7 +27,7 @@ from game.worlds.arena.rules import RULE_SETS
 from game.worlds.levels import BattleMap
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.pieces import Spawn
-from tests.helpers import ROOT, new_drill, python, run_for, share_of, wired
+from tests.helpers import ROOT, new_drill, python, run_for, share_of
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 

@@ -4,7 +4,7 @@ import dataclasses
 import importlib.util
 import os
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -18,6 +18,8 @@ from game.storage.fighters import load_fighter, unknown_senses
 from game.storage.teams import team_warning
 from game.training.team import Team
 from game.training.trainers.duel import FighterPopulation
+from game.worlds.arena.sense_groups import SENSE_GROUPS
+from game.worlds.levels import Level, MeleeLevel
 
 Settings = TypeVar("Settings")
 
@@ -29,6 +31,18 @@ TeamName = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Shuffle = Annotated[
+    bool | None,
+    typer.Option(
+        "--shuffle/--no-shuffle",
+        help="Redraw the walls and places for each life.",
+        show_default=False,
+    ),
+]
+Without = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SENSES", help=f"Take away a group: {', '.join(SENSE_GROUPS)}."),
+]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the results.")]
 
 
@@ -84,6 +98,32 @@ def choices(what: str, names: Iterable[str], known: Collection[str]) -> tuple[st
     return chosen
 
 
+def with_levers(
+    level: Level, shuffle: bool | None, without: Sequence[str], given: Sequence[str] = ()
+) -> Level:
+    """`level` as `--shuffle`, `--without` and `--with` change it."""
+    if isinstance(level, MeleeLevel):
+        if shuffle or without or given:
+            raise InputError(
+                f"--shuffle, --with and --without are for arenas, not {level.scenario}"
+            )
+        return level
+    taken, added = sense_groups("--without", without), sense_groups("--with", given)
+    for group in set(taken) & set(added):
+        raise InputError(f"{group} is given to both --with and --without")
+    level = level.sensing(taken, False).sensing(added, True)
+    return level if shuffle is None else level.changed(shuffle=shuffle)
+
+
+def sense_groups(option: str, texts: Iterable[str]) -> list[str]:
+    """The groups of senses that were given to `option`, which may be joined by commas."""
+    groups = list(dict.fromkeys(folded(name) for text in texts for name in text.split(",")))
+    with reading(option):
+        for group in groups:
+            check_choice("group of senses", group, SENSE_GROUPS)
+    return groups
+
+
 def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> dict[str, float]:
     """Read each `NAME=NUMBER` that was given to `option`."""
     values = {}
@@ -119,6 +159,8 @@ def with_settings(settings: Settings, values: Mapping[str, float]) -> Settings:
             new: Any = values[field.name]
             if field.type is int and not new.is_integer():
                 raise ValueError(f"{field.name} must be a whole number, not {new}")
-            changes[field.name] = int(new) if field.type is int else new
+            if field.type is bool and new not in (0, 1):
+                raise ValueError(f"{field.name} must be 0 or 1, not {new:g}")
+            changes[field.name] = field.type(new) if field.type in (int, bool) else new
     changed: Settings = dataclasses.replace(current, **changes)
     return changed

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import typer
 
-from evolution.kernels import Table
 from game.cli import arguments
-from game.cli.arguments import Json, LevelName, Seed, TeamName
+from game.cli.arguments import Json, LevelName, Seed, Shuffle, TeamName, Without
 from game.cli.console import progress_bar, show
 from game.cli.outputs import check_outputs, file_option, keep_any_team
+from game.errors import InputError
 from game.modes.trials import FRESH_TRIALS, attainment, objectives_of, run_trials
 from game.storage.entries import load_rivals, rival_files
 from game.storage.levels import find_level, load_level
@@ -20,12 +21,14 @@ from game.storage.tables import writing_csv
 from game.training import evaluation
 from game.training.coach import level_fault
 from game.training.drills.starting import as_drill
-from game.training.progress import goal_share, mean_rates, readings, skill_shares
+from game.training.progress import mean_rates
 from game.training.team import Team
+from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import MeleeLevel
 from game.worlds.melee.state import NPCS
 
 _TRACED = ["x", "y", "heading", "health"]
+_MOST_LIVES = 1_000
 
 
 def evaluate(
@@ -34,49 +37,56 @@ def evaluate(
     trace: Annotated[
         Path | None, file_option("FILE.csv", "Write a row per soldier and tick.")
     ] = None,
+    lives: Annotated[int, typer.Option(min=1, max=_MOST_LIVES, help="For each soldier.")] = 1,
+    size: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_SOLDIERS, help="Field so many at a time; else as it trains."),
+    ] = None,
+    shuffle: Shuffle = None,
+    without: Without = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Give every soldier of a team one life on a level, with evolution off."""
+    """Give every soldier of a team a life or more on a level, with evolution off."""
     team_path, level_path = find_team(team_name), find_level(level_name)
     team, level = arguments.open_team(team_path), load_level(level_path)
     team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
     check_outputs([trace], [team_path, level_path, *rival_files(level, level_path).values()])
-    level = as_drill(level)
+    level = arguments.with_levers(as_drill(level), shuffle, without or ())
+    if size and isinstance(level, MeleeLevel):
+        raise InputError(
+            f"--size: in {level.scenario} each brain plays as {NPCS}, on its own field"
+        )
     arguments.warn(level_fault(level, level.features))
     keep_any_team(trace)
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)
-
+    exam = evaluation.Exam(team, level, rng, lives, size)
     with (
         writing_csv(trace, ["tick", "soldier", *_TRACED]) as add_row,
-        progress_bar(f"Evaluating on {level.name}", level.life_ticks) as advance,
+        progress_bar(f"Evaluating on {level.name}", lives * level.life_ticks) as advance,
     ):
+        shown = 0
+        for _ in exam.ticks:
+            advance(max(exam.tick - shown, 0))
+            shown = max(shown, exam.tick)
+            if trace:
+                numbers, soldiers = exam.in_play()
+                for number, row in zip(numbers, soldiers[_TRACED].tolist(), strict=True):
+                    add_row([exam.tick, number, *(round(value, 5) for value in row)])
 
-        def watch(tick: int, numbers: Table, soldiers: Table) -> None:
-            advance()
-            for number, row in (
-                zip(numbers, soldiers[_TRACED].tolist(), strict=True) if trace else ()
-            ):
-                add_row([tick, number, *(round(value, 5) for value in row)])
-
-        lives = evaluation.evaluate(team, level, rng, watch)
-
-    skills, passed = skill_shares(lives, level.features), goal_share(level, lives)
+    score = exam.score
     figures = {
-        "reached_flag": skills["reach_flag"],
-        "reached_enemy": skills["reach_enemy"],
-        "skills": skills,
-        "passed_goal": passed,
-        "measures": mean_rates(lives),
-        "soldiers": len(lives),
+        "reached_flag": score.skills["reach_flag"],
+        "reached_enemy": score.skills["reach_enemy"],
+        **score.figures(),
+        "measures": mean_rates(score.lives),
+        "hits": float(np.mean([life.hits for life in score.lives])),
+        "soldiers": len(team.genomes),
+        "lives": lives,
         "seed": seed,
     }
-    lines = [f"{team.name} on {level.name}, seed {seed}:"]
-    lines += [each.text for each in readings(lives, level, level.features)]
-    if level.goal and passed is not None:
-        verdict = "met" if passed >= level.goal.share else "missed"
-        lines.append(f"Goal {verdict}: {passed:.0%} pass, and it takes {level.goal.share:.0%}.")
+    lines = [f"{team.name} on {level.name}, seed {seed}:", *score.lines()]
     if isinstance(level, MeleeLevel):
         figures |= _champion(team, level, rng, lines.append)
     show(as_json, figures, lines)

@@ -14,7 +14,7 @@ from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
-from game.lab.learning import Learning
+from game.lab.learning import COURSES, Learning
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
 from game.lab.nemesis import NemesisStudy
@@ -26,6 +26,7 @@ from game.lab.xor import Xor
 from game.modes.waves import WAVE_KINDS
 from game.storage.places import home
 from game.training.curriculum import METHODS
+from game.training.learners import LEARNERS
 
 app = typer.Typer(
     help="Run an experiment on all cores. Run it again to resume it.",
@@ -82,10 +83,19 @@ def _subcommand(design: Callable[..., Experiment]) -> None:
 
 @_subcommand
 def learning(
-    seconds: Annotated[int, typer.Option(min=5, help="Game time to train for.")] = 120,
+    seconds: Annotated[
+        int | None, typer.Option(min=5, help="Train for this long, by default on flag and enemy.")
+    ] = None,
+    drill: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(COURSES)}; may be repeated."),
+    ] = None,
+    learner: Annotated[str, typer.Option(metavar="NAME", help="mirrored or paper.")] = "mirrored",
 ) -> Experiment:
-    """How fast squads learn the flag and enemy drills, and whether the skill travels."""
-    return Learning(seconds)
+    """How fast squads learn each drill, whether the skill travels, and if the panel is right."""
+    usual = ("flag", "enemy") if seconds else COURSES
+    [learner] = arguments.choices("learner", [learner], LEARNERS)
+    return Learning(arguments.choices("drill", drill or usual, COURSES), learner, seconds)
 
 
 @_subcommand
@@ -106,7 +116,7 @@ def milestones(
 
 @_subcommand
 def rehearsal(seconds: Seconds = 240) -> Experiment:
-    """Four skills in a row, with and without rehearsal: how many of the squad keep each?"""
+    """Five skills in a row, with and without rehearsal: how many of the squad keep each?"""
     return RehearsalStudy(seconds)
 
 

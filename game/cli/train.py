@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from game.cli import arguments
-from game.cli.arguments import Json, LevelName, Seed
+from game.cli.arguments import Json, LevelName, Seed, Shuffle, Without
 from game.cli.console import show
 from game.cli.outputs import check_outputs, file_option
 from game.cli.trainers import SQUAD_TRAINERS, Request, Start, duel_trainer, squad_trainer
@@ -19,8 +19,10 @@ from game.storage.files import identity
 from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
 from game.training.report_card import ReportCard
+from game.training.scoreboard import Scoreboard
 from game.training.team import Team
 from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
+from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trainer import Trainer
 from game.worlds.levels import DuelLevel
 
@@ -48,6 +50,17 @@ def train(
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")
     ] = None,
+    learner: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="rtNEAT's set-up: mirrored, as new squads have, or paper."
+        ),
+    ] = "",
+    shuffle: Shuffle = None,
+    without: Without = None,
+    given: Annotated[
+        list[str] | None, typer.Option("--with", metavar="SENSES", help="Give a group of senses.")
+    ] = None,
     log: Annotated[Path | None, file_option("FILE.csv", "A row a second, or a generation.")] = None,
     name: Annotated[str | None, typer.Option(help="The team's name; else the file's.")] = None,
     seed: Seed = None,
@@ -70,6 +83,10 @@ def train(
         generations=generations,
         rewards=reward or [],
         changes=changes or [],
+        learner=learner,
+        shuffle=shuffle,
+        without=without or [],
+        given=given or [],
         milestone=milestone,
         rehearsal=not no_rehearsal,
         seed=arguments.chosen_seed(seed),
@@ -90,8 +107,9 @@ def train(
     figures = {"seed": request.seed, **figures, "team": str(run.out)}
     if isinstance(result := run.result, Team):
         grades = []
+        board = chosen.scoreboard if isinstance(chosen, LiveTrainer) else Scoreboard(lambda: result)
         with contextlib.suppress(KeyboardInterrupt):
-            grades = [] if run.status else ReportCard(lambda: result).complete()
+            grades = [] if run.status else ReportCard(board).complete()
         card = [{"level": each.level.name, **grade._asdict()} for each, grade in grades]
         marks = (f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1))
         figures["report_card"], details = card, [*details, *marks]

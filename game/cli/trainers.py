@@ -7,7 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.bounds import check_range
-from game.cli.arguments import Settings, assignments, choices, setting_names, warn, with_settings
+from game.cli.arguments import (
+    Settings,
+    assignments,
+    choices,
+    sense_groups,
+    setting_names,
+    warn,
+    with_levers,
+    with_settings,
+)
 from game.control.brains import fill_slots
 from game.errors import InputError, check_choice
 from game.modes.duel import warm_up_duel
@@ -17,6 +26,7 @@ from game.training import coach
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
+from game.training.learners import LEARNERS, adopted
 from game.training.squad import Squad
 from game.training.team import Rivals, Team, TrainingSettings
 from game.training.trainers import trade_offs
@@ -51,6 +61,10 @@ class Request(NamedTuple):
     generations: int | None
     rewards: list[str]
     changes: list[str]
+    learner: str
+    shuffle: bool | None
+    without: list[str]
+    given: list[str]
     milestone: bool
     rehearsal: bool
     seed: int
@@ -68,19 +82,35 @@ class Request(NamedTuple):
 
     def drill(self, start: Start) -> Drill:
         """The drill that the options describe. A level without sliders takes the team's."""
-        level, team, rng = as_drill(start.level), start.team, np.random.default_rng(self.seed)
+        level = with_levers(as_drill(start.level), self.shuffle, self.without, self.given)
+        team, rng = start.team, np.random.default_rng(self.seed)
         sliders = level.rewards or (team.level.rewards if team and team.level else {})
         moved = assignments("--reward", self.rewards, REWARDS)
         with reading("--reward"):
             level = level.changed(rewards=sliders | moved)
         of_level = "bot_speed" if isinstance(level, MeleeLevel) else "lifetime"
-        settings, values = self.settings(team.settings if team else TrainingSettings(), of_level)
+        settings, values = self.settings(self._learner(team), of_level)
         with reading("--set"):
             level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
         if team is None:
             return drill_recruits(self.name, level, settings, rng, start.rivals)
         team = replace(team, name=self.name, settings=settings, rivals=team.rivals | start.rivals)
-        return start_drill(Squad(team, rng), level, rehearsing=self.rehearsal)
+        squad = Squad(team, rng)
+        squad.lose_senses(sense_groups("--without", self.without))
+        return start_drill(squad, level, rehearsing=self.rehearsal)
+
+    def refuse_drill_options(self, trainer: str) -> None:
+        """For a trainer that runs no drill."""
+        if self.learner or self.shuffle or self.without or self.given:
+            raise InputError(f"{trainer} takes no --learner, --shuffle, --with or --without")
+
+    def _learner(self, team: Team | None) -> TrainingSettings:
+        """A team keeps its own, unless another is named. The papers' other trainers take theirs."""
+        if team and not self.learner:
+            return team.settings
+        usual = "mirrored" if self.trainer == "rtneat" else "paper"
+        [name] = choices("learner", [self.learner or usual], LEARNERS)
+        return adopted(LEARNERS[name], team.settings) if team else LEARNERS[name]
 
 
 def _live(request: Request, start: Start) -> LiveTrainer:
@@ -133,6 +163,7 @@ def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
         raise InputError(f"--trainer {name} is only for fight, flight and fight-or-flight")
     if request.seconds is not None or request.rewards:
         raise InputError(f"--trainer {name} takes --generations, not --seconds or --reward")
+    request.refuse_drill_options(f"--trainer {name}")
     run = team.run if team else None
     run = run if run and (run.trainer, run.tasks) == (name, level.tasks) else None
     defaults = run.method if run else METHODS[name]
@@ -159,6 +190,7 @@ def _league(request: Request, start: Start) -> LeagueTrainer:
         raise InputError("--trainer league is only for battle maps")
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("--trainer league takes no --seconds, --reward or --milestone")
+    request.refuse_drill_options("--trainer league")
     (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
     warn(coach.level_fault(level, as_drill(level).features))
     trainer = LeagueTrainer(level, settings, rng, request.name, start.team)
@@ -187,6 +219,7 @@ def duel_trainer(request: Request, start: FighterPopulation | None) -> DuelTrain
     """The trainer that was named, or else the one with the controls of `start`."""
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("the duel takes --generations, not --seconds, --reward or --milestone")
+    request.refuse_drill_options("the duel")
     usual = trainer_of(start) if start else "annbot"
     [kind] = map(
         DUEL_TRAINERS.__getitem__, choices("trainer", [request.trainer or usual], DUEL_TRAINERS)

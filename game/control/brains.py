@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,12 +40,19 @@ class BrainActivity(NamedTuple):
 class ArenaBrains(Controller[ArenaWorld]):
     """One network for each unit. `reserves` are genomes that may be installed later.
 
-    A brain with no `fire` action fires whenever it is on target. One of OpenNERO's with all
-    four actions turns at once, as it fires, to the nearest foe in sight.
+    The channels in `blind` read 0 for them. A brain with no `fire` action fires whenever it is on
+    target. One of OpenNERO's with all four actions turns at once, as it fires, to the nearest foe
+    in sight.
     """
 
-    def __init__(self, genomes: Sequence[Genome], reserves: Sequence[Genome] = ()) -> None:
-        self.senses = {sense for genome in (*genomes, *reserves) for sense in genome.senses}
+    def __init__(
+        self,
+        genomes: Sequence[Genome],
+        reserves: Sequence[Genome] = (),
+        blind: Collection[str] = (),
+    ) -> None:
+        self._blind = set(blind)
+        self.senses = {name for each in (*genomes, *reserves) for name in each.senses} - self._blind
         self.genomes = list(genomes)
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
         self._any_triggerless = self._any_whirling = False
@@ -54,7 +61,8 @@ class ArenaBrains(Controller[ArenaWorld]):
 
     def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
-        self._actions, channels = as_matrix(orders), tuple(world.perception.channels)
+        self._actions = as_matrix(orders)
+        channels = tuple("" if name in self._blind else name for name in world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS)
 
@@ -63,9 +71,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         if self._any_triggerless:
             _fire_on_target(seen.units[self.units], self._triggerless, self.orders)
         if self._any_whirling:
-            foes = self.world.sightlines.nearest_in_sight(
-                seen.units, self.world.split, _WHIRL_REACH
-            )
+            foes = self.world.sightlines.nearest_in_sight(seen.units, _WHIRL_REACH)
             _whirl_to_foes(seen.units, self.units.start, foes, self._whirling, self.orders)
 
     def reset(self, unit: int) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from evolution.kernels import Row, Table
 from game.control.controller import Controller, SomeWorld
-from game.worlds.arena.units import foes_of
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Order, Point, turn_towards
 from game.worlds.melee.state import BOT, NPCS, RULES
@@ -42,7 +41,7 @@ class ArenaPerson(Person[ArenaWorld]):
 
     def decide(self, seen: Observation) -> None:
         arena, intent, unit = self.world, self.intent, seen.units[self.units.start]
-        foes = seen.units[slice(*foes_of(self.units.start, arena.split, len(seen.units)))]
+        foes = seen.units[slice(*unit["foes"].item())]
 
         def in_sight(foe: Row) -> bool:
             return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))

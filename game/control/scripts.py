@@ -8,7 +8,6 @@ import numpy as np
 
 from evolution.kernels import Floats, Row, Table, kernel, row_dtype
 from game.control.controller import Controller
-from game.worlds.arena.units import foes_of
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point, as_seen_by, length, turn_towards
 from game.worlds.melee.engine import quarry_of
@@ -56,8 +55,8 @@ class ArenaScripts(Controller[ArenaWorld]):
             self.reset(unit)
 
     def decide(self, seen: Observation) -> None:
-        dice, places = self._rng.random((len(self.orders), 3)), (self.units.start, self.world.split)
-        _follow_scripts(seen.units, *places, self._scripts, self.orders, self._size, dice)
+        dice = self._rng.random((len(self.orders), 3))
+        _follow_scripts(seen.units, self.units.start, self._scripts, self.orders, self._size, dice)
 
     def reset(self, unit: int) -> None:
         script, me = self._scripts[unit], self.world.units[self.units.start + unit]
@@ -85,7 +84,7 @@ def _command_bots(trials: Table, units: Table, orders: Table) -> None:
 
 @kernel
 def _follow_scripts(
-    units: Table, first: int, split: int, scripts: Table, orders: Table, size: Point, dice: Floats
+    units: Table, first: int, scripts: Table, orders: Table, size: Point, dice: Floats
 ) -> None:
     """`scripts`, `orders` and `dice` (three uniform numbers) are for the units from `first` on."""
     for number, script in enumerate(scripts):
@@ -95,8 +94,7 @@ def _follow_scripts(
         elif script.guards:
             order.turn = 0.0
         if script.guards:
-            start, stop = foes_of(first + number, split, len(units))
-            _guard(unit, units[start:stop], order)
+            _guard(unit, units[unit.foes.start : unit.foes.stop], order)
 
 
 @kernel

@@ -13,7 +13,6 @@ import numpy as np
 from evolution.kernels import Floats, Row, Table, kernel
 from game.control.controller import Controller, SomeWorld
 from game.control.person import BAT_ASSIST_REACH
-from game.worlds.arena.units import foes_of
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import length, turn_towards
 from game.worlds.levels import STAND_IN_SHAPE
@@ -162,7 +161,7 @@ class ArenaStandIn(StandIn[ArenaWorld]):
     def decide(self, seen: Observation) -> None:
         world, (width, height) = self.world, self.world.level.size
         state = self._habits, (width / 2, height / 2, width / 2), self._luck, world.tick + 1
-        _shoot(seen.units, self.units.start, world.split, self.orders, self._rooms, *state)
+        _shoot(seen.units, self.units.start, self.orders, self._rooms, *state)
 
 
 class MeleeStandIn(StandIn[MeleeWorld]):
@@ -177,7 +176,6 @@ class MeleeStandIn(StandIn[MeleeWorld]):
 def _shoot(
     units: Table,
     first: int,
-    split: int,
     orders: Table,
     rooms: Floats,
     habits: Floats,
@@ -187,9 +185,10 @@ def _shoot(
 ) -> None:
     for number, order in enumerate(orders):
         index = first + number
-        me, (start, stop) = units[index], foes_of(index, split, len(units))
+        me = units[index]
+        foes = units[me.foes.start : me.foes.stop]
         limits, own_luck = (me.body.turn, me.weapon.range), luck + 2 * index
-        steer(me, units[start:stop], order, habits, home, limits, own_luck, tick, rooms[number])
+        steer(me, foes, order, habits, home, limits, own_luck, tick, rooms[number])
         if me.target == NOBODY:
             order.fire = -1.0
 

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
-from game.training.team import TrainingSettings
+from game.training.learners import PAPER
 from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.melee.state import Task
 from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
@@ -56,7 +57,7 @@ def yardstick_level() -> ArenaLevel:
 def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
     """The yardstick level, run until births have begun."""
     level = yardstick_level()
-    settings = TrainingSettings(population=soldiers)
+    settings = replace(PAPER, population=soldiers)  # dense brains, as the baseline has
     drill = drill_recruits("Yardstick", level, settings, np.random.default_rng(seed))
     assert isinstance(drill, ArenaDrill)
     for _ in range(2 * level.life_ticks):

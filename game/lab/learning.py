@@ -1,86 +1,152 @@
-"""How fast a squad learns the flag and enemy drills, and whether the skill travels."""
+"""How fast squads learn each drill, whether the skill travels, and whether the panel is right."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
-from game.lab.experiment import (
-    Experiment,
-    Figure,
-    Findings,
-    Run,
-    Runs,
-    panels,
-    run_for,
-    share_passing,
-)
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, share_passing
+from game.lab.hand_wired import CHARGER, FLAG_RUNNER
+from game.lab.unseen import moved_target, random_maze
+from game.play.session import TrainingSession
 from game.storage.levels import built_in_arena
 from game.training.drills.starting import drill_recruits
-from game.training.team import TrainingSettings
-from game.worlds.levels import ArenaLevel
+from game.training.evaluation import FULL_TEST, Exam
+from game.training.learners import LEARNERS
+from game.training.score import Score
+from game.training.team import Team
+from game.worlds.levels import ArenaLevel, Goal
+from game.worlds.world import TICKS_PER_SECOND
 
-_TEST_EVERY = 5  # game seconds
-_LEARNED = 0.9
-_NEW_PLACES = 20
-_MARGIN = 40  # from the outer wall
-_APART = 100  # from the spawn and from the place trained on
+_LEARNED, _POOR = 0.9, 0.7
+_NEW_PLACES, _NEW_MAZES = 20, 40
+
+
+class Course(NamedTuple):
+    """How long a drill is trained for, and how often it is tested on the way."""
+
+    seconds: int
+    test_every: int
+
+
+COURSES = {
+    **dict.fromkeys(("flag", "enemy"), Course(120, 5)),
+    "range": Course(120, 20),
+    **dict.fromkeys(("wall", "hold", "yardstick"), Course(240, 40)),
+    **dict.fromkeys(("maze", "gauntlet", "sentry", "crossfire"), Course(480, 60)),
+    **dict.fromkeys(("turret", "two-turrets", "rovers"), Course(240, 60)),
+    "shuffle": Course(960, 240),  # the maze, with Shuffle on
+}
 
 
 @dataclass(frozen=True)
 class Learning(Experiment):
-    """Train random brains, and test the whole squad, newborns included, as it goes."""
+    """Train recruits as the window does, and test the whole squad, newborns included."""
 
     name = "learning"
-    conditions = ("flag", "enemy")
-    seconds: int
+    drills: tuple[str, ...]
+    learner: str
+    seconds: int | None  # in place of each course's own
+
+    @property
+    def conditions(self) -> Sequence[str]:
+        return self.drills
+
+    def options_of(self, condition: str) -> object:
+        return self.learner, self.seconds
 
     def run(self, condition: str, seed: int) -> Run:
-        training, testing = np.random.default_rng(seed).spawn(2)
-        level = built_in_arena(condition)
-        elsewhere = [_moved(level, testing) for _ in range(_NEW_PLACES)]
-        drill = drill_recruits("", level, TrainingSettings(), training)
-        untrained = drill.team()
-        curve = [share_passing(untrained, [level], testing)]
-        for _ in range(self.seconds // _TEST_EVERY):
-            run_for(drill, _TEST_EVERY)
-            curve.append(share_passing(drill.team(), [level], testing))
-        learned = (i * _TEST_EVERY for i, value in enumerate(curve) if value >= _LEARNED)
-        return {
+        training, rng = np.random.default_rng(seed).spawn(2)
+        level, (seconds, every) = _level(condition), self._course(condition)
+        session = TrainingSession(drill_recruits("", level, LEARNERS[self.learner], training))
+        teams = [session.drill.team()]
+        for _ in range(seconds // every):
+            for _ in range(every * TICKS_PER_SECOND):
+                session.tick()
+            teams.append(session.drill.team())
+
+        def test(team: Team, lives: int = FULL_TEST, size: int | None = None) -> Score:
+            return Exam(team, level, rng, lives, size).finish()
+
+        trained, shown = test(teams[-1]), session.score
+        curve = [test(team, 2).share or 0.0 for team in teams]
+        learned = (number * every for number, share in enumerate(curve) if share >= _LEARNED)
+        dumb = Team(
+            name="", genomes=(FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
+        )
+        by_hand = test(dumb)
+        run = {
             "seconds_to_90": next(learned, None),
-            "trained": curve[-1],
-            "trained_elsewhere": share_passing(drill.team(), elsewhere, testing),
-            "untrained_elsewhere": share_passing(untrained, elsewhere, testing),
+            "half_way": test(teams[len(teams) // 2]).share,
+            "trained": trained.share,
+            "panel_gap": abs((shown.share or 0.0) - (trained.share or 0.0)) if shown else None,
+            "pairs_gap": abs((test(teams[-1], size=2).share or 0.0) - (trained.share or 0.0)),
+            "hand_wired": by_hand.share,
             "curve": curve,
         }
+        if condition == "range":
+            run |= {"hits": _hits(trained), "hits_of_hand_wired": _hits(trained) / _hits(by_hand)}
+        if elsewhere := _elsewhere(condition, level, rng):
+            run["trained_elsewhere"] = share_passing(teams[-1], elsewhere, rng)
+            run["untrained_elsewhere"] = share_passing(teams[0], elsewhere, rng)
+        return run
 
     def summarise(self, runs: dict[str, Runs]) -> Findings:
-        shares = ["trained", "trained_elsewhere", "untrained_elsewhere"]
-        end = f"After {self.seconds} s"
-        table = [["Median", "Time to 90%", end, "At new places", "Untrained, at new places"]]
-        figures = {}
-        for condition, group in runs.items():
-            figures[condition] = {key: group.median(key) for key in ("seconds_to_90", *shares)}
-            time, *medians = figures[condition].values()
-            when = "not reached" if time is None else f"{time:g} s"
-            table.append([condition, when, *(f"{value:.1%}" for value in medians)])
-        table.append(["the paper", "trained for 240 s", "94% in one run", "", ""])
-        return Findings(figures, table)
+        shares = {"half_way": "Half way", "trained": "At the end", "hand_wired": "Hand-wired"}
+        shares |= {"trained_elsewhere": "Elsewhere"}
+        table = [["Median", "Trained for", "Time to 90%", *shares.values(), "Under 70%"]]
+        table[0] += ["Panel's gap", "Gap in pairs"]
+        figures: dict[str, Any] = {}
+        for name, group in runs.items():
+            keys = [key for key in group[0] if key not in ("condition", "seed", "curve")]
+            row: dict[str, Any] = {key: group.median(key) for key in keys}
+            row["seeds_below_70"] = sum(share < _POOR for share in group.column("trained"))
+            time, cells = row["seconds_to_90"], [name, f"{self._course(name).seconds} s"]
+            cells += ["" if time is None else f"{time:g} s"]
+            cells += [f"{row[key]:.1%}" if key in row else "" for key in shares]
+            cells += [str(row["seeds_below_70"])]
+            for gap in ("panel_gap", "pairs_gap"):
+                row[f"worst_{gap}"] = worst = max(value or 0.0 for value in group.column(gap))
+                cells += ["" if row[gap] is None else f"{100 * row[gap]:.1f} ({100 * worst:.0f})"]
+            figures[name] = row
+            table.append(cells)
+        notes = ["A gap is in points from the full test, with the worst seed's in brackets."]
+        if row := figures.get("range", {}):
+            share = f"{row['hits_of_hand_wired']:.0%} of the two-link brain's"
+            notes.append(f"On the range a life has {row['hits']:.1f} hits, {share}.")
+        return Findings(figures, table, notes)
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
-        for axes, (condition, group) in panels(figure, runs.items()):
+        rows = 1 + (len(runs) > 4)
+        for number, (name, group) in enumerate(runs.items(), 1):
+            axes = figure.add_subplot(rows, -(-len(runs) // rows), number)
             curves = 100 * np.array(group.column("curve"))
-            seconds = _TEST_EVERY * np.arange(curves.shape[1])
+            seconds = self._course(name).test_every * np.arange(curves.shape[1])
             axes.plot(seconds, curves.T, color="0.8")
             axes.plot(seconds, np.median(curves, axis=0), linewidth=2.5)
-            axes.set(xlabel="Game seconds", ylabel=f"% that reach the {condition}", ylim=(0, 100))
+            axes.set(title=name, ylim=(0, 100))
+        figure.supxlabel("Game seconds")
+        figure.supylabel("% that pass")
+
+    def _course(self, drill: str) -> Course:
+        seconds, every = self.seconds or COURSES[drill].seconds, COURSES[drill].test_every
+        every = min(every, seconds)
+        return Course(seconds - seconds % every, every)
 
 
-def _moved(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
-    """`level` with its one target somewhere new."""
-    [target] = level.flag + level.enemy
-    while True:
-        x, y = (rng.uniform(_MARGIN, side - _MARGIN) for side in level.size)
-        if min(math.dist((x, y), post.at) for post in (target, level.spawn[0])) >= _APART:
-            return level.swap(target, replace(target, at=(x, y)))
+def _level(drill: str) -> ArenaLevel:
+    if drill == "shuffle":
+        return built_in_arena("maze").changed(shuffle=True)
+    level = built_in_arena(drill)
+    return level if level.goal else level.changed(goal=Goal(("reach_flag",)))
+
+
+def _elsewhere(drill: str, level: ArenaLevel, rng: np.random.Generator) -> list[ArenaLevel]:
+    if drill in ("maze", "shuffle"):
+        return [random_maze(level, rng) for _ in range(_NEW_MAZES)]
+    return [moved_target(level, rng) for _ in range(_NEW_PLACES * (drill in ("flag", "enemy")))]
+
+
+def _hits(score: Score) -> float:
+    return float(np.mean([life.hits for life in score.lives]))

@@ -9,7 +9,7 @@ from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.starting import drill_recruits
-from game.training.team import TrainingSettings
+from game.training.learners import MIRRORED
 from game.worlds.levels import MeleeLevel
 
 _BOT_SPEED = 0.4
@@ -32,7 +32,7 @@ class LiveMeleeStudy(Experiment):
         level = built_in_level(task).changed(bot_speed=_BOT_SPEED)
         assert isinstance(level, MeleeLevel)
         first = drill_recruits(
-            "", level if start == "fresh" else built_in_level("flag"), TrainingSettings(), training
+            "", level if start == "fresh" else built_in_level("flag"), MIRRORED, training
         )
         run_for(first, 0 if start == "fresh" else _FLAG_SECONDS)
         drill, goal = MeleeDrill(first.squad, level), objectives_of(level.tasks)[0].goal

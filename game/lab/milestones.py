@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from game.storage.levels import built_in_level
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
+from game.training.learners import PAPER
 from game.training.progress import goal_share
 from game.training.team import TrainingSettings
 
@@ -107,9 +108,9 @@ class MilestoneStudy(Experiment):
 
 def _settings(condition: str) -> TrainingSettings:
     if condition in (_CONTROL, _REHEARSAL):
-        return TrainingSettings()
+        return PAPER
     pool, chance = condition[1:].split("p")
-    return TrainingSettings(milestone_pool=int(pool), milestone_chance=float(chance))
+    return replace(PAPER, milestone_pool=int(pool), milestone_chance=float(chance))
 
 
 def _distances(drill: Drill, seconds: int) -> list[float]:

@@ -10,8 +10,7 @@ from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.progress import History
-from game.training.team import TrainingSettings
+from game.training.learners import MIRRORED
 from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Wall
 from game.worlds.world import TICKS_PER_SECOND
@@ -39,8 +38,8 @@ class Night(Experiment):
         import psutil  # needs the `lab` extra
 
         self.warm_up()
-        rng, flag, history = np.random.default_rng(seed), built_in_level("flag"), History()
-        drill = drill_recruits("", flag, TrainingSettings(), rng.spawn(1)[0])
+        rng, flag = np.random.default_rng(seed), built_in_level("flag")
+        drill = drill_recruits("", flag, MIRRORED, rng.spawn(1)[0])
         squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:
@@ -53,7 +52,7 @@ class Night(Experiment):
                 x, y = rng.uniform(50, 600, 2).tolist()
                 kept = drill.level.wall[:-1] if minute % _STAY else drill.level.wall
                 drill.edit(drill.level.changed(wall=(*kept, Wall((x, y), (x + 60, y + 20)))))
-            rate = _minute(drill, history)
+            rate = _minute(drill)
             links = float(np.mean([len(genome.links) for genome in squad.genomes]))
             samples.append((rate, links, psutil.Process().memory_info().rss / 2**20))
         curves = dict(zip(_CURVES, np.transpose(samples).tolist(), strict=True))
@@ -77,11 +76,9 @@ class Night(Experiment):
             axes.set_ylim(bottom=0)
 
 
-def _minute(drill: Drill, history: History) -> float:
-    """Run a minute as the window would, and return the ticks for a second of processor time."""
+def _minute(drill: Drill) -> float:
+    """Run a minute, and return the ticks for a second of processor time."""
     start = time.thread_time()
     for _ in range(_MINUTE):
         drill.tick()
-        if history.advance():
-            history.add(drill.readings())
     return _MINUTE / (time.thread_time() - start)

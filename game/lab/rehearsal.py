@@ -18,12 +18,12 @@ from game.lab.experiment import (
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.team import TrainingSettings
+from game.training.learners import MIRRORED
 from game.worlds.levels import Level
 
-_COURSE = {"flag": 1, "enemy": 1, "wall": 2, "range": 4}  # the harder drills get more rounds
+_COURSE = ("flag", "enemy", "wall", "maze", "range")
 _TEST_LIVES = 4
-_MOMENTS = {"untrained": "Untrained", "after_two": "After two", "after_four": "After four"}
+_MOMENTS = {"untrained": 0, "after_two": 2, "after_four": 4, "after_five": 5}  # drills done
 
 
 @dataclass(frozen=True)
@@ -42,34 +42,35 @@ class RehearsalStudy(Experiment):
             return share_passing(drill.team(), [level] * _TEST_LIVES, testing)
 
         # Recruits for each level, as a squad without its senses would fail for want of them.
-        recruits = [drill_recruits("", level, TrainingSettings(), training) for level in levels]
+        recruits = [drill_recruits("", level, MIRRORED, training) for level in levels]
         tests = [[share(drill, drill.level) for drill in recruits]]
         squad = recruits[0].squad
-        for level, rounds in zip(levels, _COURSE.values(), strict=True):
+        for level in levels:
             drill = start_drill(squad, level, rehearsing=condition == "rehearsal")
-            run_for(drill, rounds * self.seconds)
+            run_for(drill, self.seconds)
             squad.set_milestone(level)
             tests.append([share(drill, each) for each in levels])
         return {
             f"{moment}_{skill}": share
-            for moment, test in zip(_MOMENTS, tests[::2], strict=True)
-            for skill, share in zip(_COURSE, test, strict=True)
+            for moment, done in _MOMENTS.items()
+            for skill, share in zip(_COURSE, tests[done], strict=True)
         } | {"tests": tests}
 
     def summarise(self, runs: dict[str, Runs]) -> Findings:
         table = [["Median share that passes", "", *_COURSE]]
         figures: dict[str, Any] = {condition: {} for condition in runs}
         for condition, group in runs.items():
-            for moment, title in _MOMENTS.items():
+            for moment in _MOMENTS:
                 medians = {skill: group.median(f"{moment}_{skill}") for skill in _COURSE}
                 figures[condition][moment] = medians
+                title = moment.replace("_", " ").capitalize()
                 table.append([condition, title, *(f"{share:.1%}" for share in medians.values())])
         return Findings(figures, table)
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         for axes, (condition, group) in panels(figure, runs.items()):
             medians = 100 * np.median(group.column("tests"), axis=0)
-            for skill, line, marker in zip(_COURSE, medians.T, "os^D", strict=True):
+            for skill, line, marker in zip(_COURSE, medians.T, "os^Dv", strict=True):
                 axes.plot(["nothing", *_COURSE], line, marker=marker, label=skill)
             axes.set(
                 title=condition, xlabel="After training on", ylabel="% that pass", ylim=(0, 102)

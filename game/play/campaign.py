@@ -13,8 +13,10 @@ from game.play.session import TrainingSession, new_squad
 from game.storage import campaign
 from game.training.drills.starting import start_drill
 from game.training.missions import Attempt, Mission
+from game.training.scoreboard import RollingTest
 from game.training.squad import Squad
 from game.training.team import Team
+from game.worlds.levels import Level
 
 _LESSON_KILLS = 20
 
@@ -69,15 +71,15 @@ class MissionSession(TrainingSession):
             super().__init__(start_drill(squad, mission.drill))
             self._keeper.own(campaign.squad_path(), team.births)
         self.mission = mission
-        self.attempt: Attempt = Attempt(mission, lambda: self.drill.team())
+        self.attempt: Attempt = Attempt(mission, self.scoreboard)
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
         """The instructions that are still to be followed."""
         self.awarded = 0
         """The stars that `award` has given so far."""
 
-    def tick(self) -> None:
-        super().tick()
-        self.attempt.tick()
+    def keep_testing(self, ticks: int) -> None:
+        super().keep_testing(ticks)
+        self.attempt.review()
 
     def follow_lesson(self) -> bool:
         """Move on if the present instruction has been done, and say whether it had."""
@@ -114,7 +116,8 @@ class MissionSession(TrainingSession):
         squad = self.squad
         self.refill(f"loading {team.name}", team.genomes)
         if not squad.milestones:
-            squad.milestones, squad.rivals = team.milestones, team.rivals | squad.rivals
+            squad.milestones = team.milestones
+            squad.rivals |= team.rivals | squad.rivals
             what, bring_back = self.undoable.pop()
 
             def undo() -> None:
@@ -129,3 +132,11 @@ class MissionSession(TrainingSession):
         names = team.name, mission.opponent.name if mission.opponent else ""
         battle = mission.battle(team, rng)
         return Recorder(battle, names, lambda result: self.attempt.record(mission.verdict(result)))
+
+    def _tests(self) -> list[RollingTest]:
+        return super()._tests() + self.attempt.tests
+
+    def _level_to_examine(self) -> Level:
+        """On one of the mission's drills it is the original, as that earns the stars."""
+        present = super()._level_to_examine()
+        return next((each for each in self.mission.tested if each.name == present.name), present)

@@ -9,7 +9,7 @@ from game.play.editor import Editor
 from game.storage import entries, levels
 from game.training.team import Rivals
 from game.worlds.geometry import Point
-from game.worlds.levels import ArenaLevel, DrillLevel, Goal, TerritoryMap
+from game.worlds.levels import NO_LEVERS, ArenaLevel, DrillLevel, Goal, TerritoryMap
 from game.worlds.pieces import ControlPoint, Flag, Piece, Spawn
 
 BLANK = DrillLevel(
@@ -98,6 +98,7 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         flag=(),
         enemy=(),
         goal=None,
+        **NO_LEVERS,
         rewards={"hit_target": 1.0, "approach_enemy": 0.4},
         rules="battle",
         lifetime=max(level.lifetime, 60.0),

@@ -20,14 +20,19 @@ from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.progress import History
+from game.training.evaluation import Exam, full_test
+from game.training.learners import MIRRORED
+from game.training.progress import History, Reading
 from game.training.report_card import ReportCard
+from game.training.score import Score
+from game.training.scoreboard import RollingTest, Scoreboard
 from game.training.squad import SoldierSnapshot, Squad
-from game.training.team import Rivals, SquadMilestone, Team, TrainingSettings
-from game.worlds.levels import Level, MeleeLevel
+from game.training.team import Rivals, SquadMilestone, Team
+from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
+_TESTING_STRIDE = 10  # ticks
 
 
 class TrainingSession:
@@ -43,7 +48,11 @@ class TrainingSession:
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
-        self.report_card = ReportCard(lambda: self.drill.team())
+        self.scoreboard = Scoreboard(lambda: self.drill.team())
+        self.report_card = ReportCard(self.scoreboard)
+        self._test = drill.as_played(), self.scoreboard.test_of(drill.as_played())
+        self._ticks = itertools.count()
+        self._shown: tuple[Score | None, Score | None] = None, None
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         lineage = Lineage(None if recovered else self.squad.population.births)
         self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
@@ -82,7 +91,56 @@ class TrainingSession:
         """Advance by one tick."""
         self.drill.tick()
         if not self.history.generational and self.history.advance():
-            self.history.add(self.drill.readings())
+            self.history.add(self.readings())
+        if next(self._ticks) % _TESTING_STRIDE == 0:
+            self.keep_testing(_TESTING_STRIDE)
+
+    @property
+    def score(self) -> Score | None:
+        """The squad's latest score on the drill as it stands, once there has been time for one."""
+        found, (source, shown) = self._present_test().score, self._shown
+        if found is not source or (shown and shown.level.rewards != self.drill.level.rewards):
+            self._shown = found, found and replace(found, level=self.drill.as_played())
+        return self._shown[1]
+
+    def readings(self) -> list[Reading]:
+        """How the squad is doing."""
+        if isinstance(self.drill, CurriculumDrill):
+            return self.drill.readings()
+        return score.readings if (score := self.score) else []
+
+    def keep_testing(self, ticks: int) -> None:
+        """Test off screen for so many ticks. Training does so too, a tick for a tick."""
+        for test in dict.fromkeys(self._tests()):
+            test.work(ticks)
+
+    def start_exam(self) -> Exam:
+        """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
+        level, rng = self._level_to_examine(), self.scoreboard.rng.spawn(1)[0]
+        return Exam(self.drill.team(), level, rng, full_test(level))
+
+    def end_exam(self, exam: Exam) -> None:
+        """Make a finished test's score the squad's."""
+        self._present_test()
+        self.scoreboard.test_of(exam.level).adopt(exam)
+        self.keep_testing(0)
+
+    def set_sensing(self, group: str, sensing: bool) -> None:
+        """Give the squad a group of senses on this drill, or take it away and cut its links."""
+        before, soldiers = self.drill.level, self.squad.snapshots(range(len(self.squad)))
+        assert isinstance(before, ArenaLevel)
+        if not sensing:
+            self._keeper.give_up(self.drill.team(), "with all its senses")
+            self.squad.lose_senses([group])
+        self.drill.edit(before.sensing([group], sensing))
+
+        def take_back() -> None:
+            self.squad.restore(soldiers)
+            self.change(without=before.without, given=before.given)
+
+        if not sensing:
+            self.undoable.append(("taking the senses away", take_back))
+        self.drill.field_arrivals()
 
     def switch_to(self, level: Level, as_left: bool = True) -> None:
         """Move the squad to another level; `as_left`, to the player's version if any."""
@@ -246,6 +304,17 @@ class TrainingSession:
         if self._keeper.give_up(self.drill.team(), "not saved"):
             self.autosave.clear()
 
+    def _present_test(self) -> RollingTest:
+        if (level := self.drill.as_played()) != self._test[0]:
+            self._test = level, self.scoreboard.test_of(level)
+        return self._test[1]
+
+    def _tests(self) -> list[RollingTest]:
+        return [] if self.drill.run else [self._present_test()]
+
+    def _level_to_examine(self) -> Level:
+        return self.drill.as_played()
+
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)
         if self.history.generational or self.drill.run:
@@ -291,4 +360,4 @@ def new_squad(level: Level, rng: np.random.Generator, rivals: Rivals | None = No
     """Recruits on a level, under a name that no saved team has."""
     taken = {entry.summary.name.casefold() for entry in library.saved_teams() if entry.summary}
     name = next(f"Squad {n}" for n in itertools.count(1) if f"squad {n}" not in taken)
-    return drill_recruits(name, level, TrainingSettings(), rng.spawn(1)[0], rivals)
+    return drill_recruits(name, level, MIRRORED, rng.spawn(1)[0], rivals)

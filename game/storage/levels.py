@@ -14,7 +14,8 @@ from game.storage.places import bundled, files_by_name, files_in, home
 from game.worlds.levels import SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
-FORMAT = 1
+FORMAT = 2
+_SINCE_FORMAT_2 = {"group", "shuffle", "with", "without"}
 # Format 1 lets any scenario have any other's keys, so long as they could make no difference.
 _IGNORED_KEYS = {"size", "rewards", "stand_in", "bot_speed"}
 # Fight, Flight and the duel have no arena, so they accept its keys only with these values.
@@ -104,9 +105,8 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
             data[key] = folded(data[key]).replace("_", "-")
     if isinstance(data.get("goal"), dict):
         goal = data["goal"] = folded_keys(data["goal"])
-        skills = goal.get("skills", [])
-        skills = skills if isinstance(skills, list) else [skills]
-        goal["skills"] = [folded(skill) if isinstance(skill, str) else skill for skill in skills]
+        goal["skills"] = _names(goal.get("skills", []))
+    data |= {key: _names(data[key]) for key in ("with", "without") if key in data}
     check_choice("scenario", scenario := str(data.pop("scenario", "drill")), SCENARIOS)
     kind = SCENARIOS[scenario]
     if issubclass(kind, ArenaLevel):
@@ -122,9 +122,17 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
     return convert(data, kind)
 
 
+def _names(value: object) -> list[object]:
+    """A list of names in any letter case, or one alone."""
+    names = value if isinstance(value, list) else [value]
+    return [folded(name) if isinstance(name, str) else name for name in names]
+
+
 def save_level(level: ArenaLevel, path: Path) -> None:
     """Write a level as a person would: a table for each piece, and each point on one line."""
-    data = {"format": FORMAT, "name": level.name, "size": level.size} | msgspec.to_builtins(level)
+    keys = msgspec.to_builtins(level)
+    oldest = FORMAT if _SINCE_FORMAT_2 & keys.keys() else 1  # that can hold it
+    data = {"format": oldest, "name": level.name, "size": level.size} | keys
     if isinstance(level, DrillLevel):
         del data["scenario"]
     write_file(path, tomlkit.dumps(_as_typed(data)))

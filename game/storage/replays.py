@@ -18,7 +18,7 @@ from game.storage.files import MEGABYTE, free_path, write_file
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import LIFETIMES, ArenaLevel
+from game.worlds.levels import LIFETIMES, NO_LEVERS, ArenaLevel
 from game.worlds.world import TICKS_PER_SECOND
 
 FORMAT = 1
@@ -68,7 +68,7 @@ def encode_replay(recording: Recording) -> bytes:
         format=FORMAT,
         kind="replay",
         names=recording.names,
-        level=msgspec.to_builtins(recording.level),
+        level=msgspec.to_builtins(recording.level.changed(**NO_LEVERS)),
         radius=recording.radius,
         sides=(recording.split, frames.shape[2] - recording.split),
         result=recording.result,

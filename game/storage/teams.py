@@ -26,7 +26,7 @@ _TASKS = {name: kind.tasks for name, kind in SCENARIOS.items() if issubclass(kin
 _KEYS = {"spent": "generations", "stage": "rung", "fixed_speed": "bot_speed", "usage": "mode_usage"}
 
 Stage = Annotated[int, msgspec.Meta(ge=0, lt=len(BOT_SPEEDS))]
-FORMAT = 1
+FORMAT = 2
 
 
 class StoredRun(FileRecord, frozen=True, kw_only=True, rename=_KEYS):

@@ -1,29 +1,40 @@
-"""A test of a team: one life each, with evolution off."""
+"""The test of a team: some lives for each soldier, with evolution off."""
 
-from collections.abc import Callable, Generator
-from dataclasses import replace
+from collections.abc import Generator, Iterator, Sequence
 from typing import TypeVar, cast
 
 import numpy as np
 
-from evolution.kernels import Table
+from evolution import Genome
+from evolution.kernels import Ints, Table, row_dtype
+from game.control.brains import fill_slots
 from game.modes.melee import Melee, bot_of, life_of
-from game.training.drills.arena import ArenaDrill
-from game.training.squad import Squad
+from game.training.drills.field import DrillField, grouping_for, most_copies, without_player
+from game.training.score import Round, Score
 from game.training.team import Team
-from game.worlds.levels import Level, MeleeLevel
+from game.worlds.arena.groups import Grouping
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.shuffling import shuffled
+from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 from game.worlds.measures import Life
 from game.worlds.melee.state import NPCS, RULES, Trial
+from game.worlds.world import TICKS_PER_SECOND
 
 T = TypeVar("T")
 
-Watch = Callable[[int, Table, Table], None]
-"""Called after each tick with its number, and the numbers and rows of the soldiers in play."""
+FULL_TEST = 10  # lives for each soldier
+_LONGEST_TEST = 600 * TICKS_PER_SECOND
+_ON_ONE_LAYOUT = 10  # soldiers. Layouts differ more than soldiers do, so a test needs many
 
 
 def bot_speed(level: MeleeLevel) -> float:
     """The bot's speed in a test: its full speed, unless the level sets another."""
     return 1.0 if level.bot_speed is None else level.bot_speed
+
+
+def full_test(level: Level) -> int:
+    """How many lives each soldier has in a full test. Where they are very long, it has fewer."""
+    return min(max(_LONGEST_TEST // level.life_ticks, 1), FULL_TEST)
 
 
 def run_to_end(steps: Generator[None, None, T]) -> T:
@@ -35,43 +46,113 @@ def run_to_end(steps: Generator[None, None, T]) -> T:
             return cast(T, end.value)
 
 
-def evaluate(
-    team: Team, level: Level, rng: np.random.Generator, watch: Watch = lambda *_: None
-) -> list[Life]:
-    """The life of each of the team's genomes, in order."""
-    return run_to_end(evaluation_steps(team, level, rng, watch))
+def evaluate(team: Team, level: Level, rng: np.random.Generator) -> list[Life]:
+    """One life of each of the team's genomes, in order."""
+    return Exam(team, level, rng).finish().lives
 
 
-def evaluation_steps(
-    team: Team, level: Level, rng: np.random.Generator, watch: Watch = lambda *_: None
-) -> Generator[None, None, list[Life]]:
-    """`evaluate`, a tick at a time."""
-    size = len(team.genomes)
-    if isinstance(level, MeleeLevel):
-        return (yield from _melee_lives(team, level, rng, watch))
-    everyone = replace(team, settings=replace(team.settings, population=size))
-    drill, numbers = ArenaDrill(Squad(everyone, rng), level, evolving=False), np.arange(size)
-    for _ in range(level.life_ticks):
-        yield
-        drill.play()
-        watch(drill.arena.tick, numbers, drill.arena.units[:size])
-    return [drill.arena.life(slot) for slot in range(size)]
+class Exam:
+    """A test that can be watched. `size` fields so many at a time, and not as the team trains.
 
+    Each step of `ticks` plays one tick on the `field`, which may change between them.
+    """
 
-def _melee_lives(
-    team: Team, level: MeleeLevel, rng: np.random.Generator, watch: Watch
-) -> Generator[None, None, list[Life]]:
-    """One trial of each task in turn. Genome `n` plays as soldiers `4n` to `4n + 3`."""
-    slots = range(len(team.genomes))
-    melee = Melee(team.genomes, len(slots), bot_of(level))
-    numbers, by_task = np.arange(len(slots) * NPCS).reshape(-1, NPCS), []
-    for earlier, task in enumerate(level.tasks):
-        for slot in slots:
-            melee.begin(slot, Trial(slot, task, bot_speed(level), int(rng.integers(2**31))))
-        tick = earlier * RULES.time_limit
-        while (live := melee.world.trials["live"].copy()).any():
-            yield
-            melee.tick()
-            watch(tick := tick + 1, numbers[live].ravel(), melee.world.units[live, :NPCS].ravel())
-        by_task.append([melee.world.trial(slot) for slot in slots])
-    return [life_of(trials) for trials in zip(*by_task, strict=True)]
+    field: DrillField | Melee
+
+    def __init__(
+        self,
+        team: Team,
+        level: Level,
+        rng: np.random.Generator,
+        lives: int = 1,
+        size: int | None = None,
+    ) -> None:
+        self.team, self.level, self.lives = team, level, lives
+        self.rounds: list[Round] = []
+        self.tick = 0
+        """Counted from the start of the first round, as if each lasted a whole lifetime."""
+        self.soldiers = range(0)
+        """Which of the team's genomes are on the field, from its first unit on."""
+        self._rng, self._size = rng, size
+        self.ticks: Iterator[None] = self._play()
+
+    @property
+    def score(self) -> Score:
+        """That of the rounds so far."""
+        return Score(self.level, tuple(self.rounds))
+
+    @property
+    def finished(self) -> bool:
+        """Whether every round has been played."""
+        return len(self.rounds) == self.lives
+
+    def finish(self) -> Score:
+        """Play what is left."""
+        for _ in self.ticks:
+            pass
+        return self.score
+
+    def in_play(self) -> tuple[Ints, Table]:
+        """The numbers and the rows of the soldiers that have just moved.
+
+        In Fight or Flight, genome `n` plays as soldiers `4n` to `4n + 3`.
+        """
+        if isinstance(self.field, DrillField):
+            return np.array(self.soldiers), self.field.world.units[: len(self.soldiers)]
+        numbers = np.arange(len(self.soldiers) * NPCS).reshape(-1, NPCS)
+        return numbers[self._live].ravel(), self.field.world.units[self._live, :NPCS].ravel()
+
+    def _play(self) -> Iterator[None]:
+        while not self.finished:
+            level, start = self.level, len(self.rounds) * self.level.life_ticks
+            if isinstance(level, MeleeLevel):
+                self.rounds.append((yield from self._melee_round(level, start)))
+            else:
+                self.rounds.append((yield from self._arena_round(without_player(level), start)))
+
+    def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, Round]:
+        lives: list[Life] = []
+        for soldiers, genomes, grouping in self._sittings(level):
+            layout = shuffled(level, self._rng) if level.shuffle else level
+            field = DrillField(layout, len(genomes), self.team.rivals, self._rng, grouping)
+            field.enlist(genomes)
+            self.field, self.soldiers = field, soldiers
+            for self.tick in range(start + 1, start + level.life_ticks + 1):
+                field.tick()
+                yield
+            lives += map(field.world.life, range(len(soldiers)))
+        return Round(lives)
+
+    def _sittings(
+        self, level: ArenaLevel
+    ) -> Iterator[tuple[range, Sequence[Genome], Grouping | None]]:
+        """Who is tested together, and their brains, with any that only make up a group."""
+        genomes, size = self.team.genomes, self._size
+        count = len(genomes)
+        grouping = Grouping(size, True) if size else grouping_for(level, self.team.settings, count)
+        room = count
+        if size:
+            room = size * min(most_copies(level), MAX_SOLDIERS // size)
+        if level.shuffle and grouping:
+            room = min(room, grouping.size * -(-_ON_ONE_LAYOUT // grouping.size))
+        fielded = fill_slots(count + -count % (size or 1), genomes)
+        for first in range(0, count, room):
+            yield range(count)[first : first + room], fielded[first : first + room], grouping
+
+    def _melee_round(self, level: MeleeLevel, start: int) -> Generator[None, None, Round]:
+        """One trial of each task in turn."""
+        slots = range(len(self.team.genomes))
+        melee = Melee(self.team.genomes, len(slots), bot_of(level))
+        self.field, self.soldiers, by_task = melee, slots, []
+        for earlier, task in enumerate(level.tasks):
+            for slot in slots:
+                seed = int(self._rng.integers(2**31))
+                melee.begin(slot, Trial(slot, task, bot_speed(level), seed))
+            self.tick = start + earlier * RULES.time_limit
+            while (live := melee.world.trials["live"].copy()).any():
+                melee.tick()
+                self.tick, self._live = self.tick + 1, live
+                yield
+            by_task.append([melee.world.trial(slot) for slot in slots])
+        lives = [life_of(trials) for trials in zip(*by_task, strict=True)]
+        return Round(lives, np.array(by_task, row_dtype(Trial)))

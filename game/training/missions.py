@@ -1,7 +1,7 @@
 """Missions: a level, a briefing, a goal that the game measures, and a way to meet it."""
 
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +10,14 @@ from game.control.brains import fill_slots
 from game.modes.battle import Battle, BattleResult
 from game.records import FileRecord
 from game.training.drills.starting import as_drill
-from game.training.evaluation import evaluation_steps
-from game.training.progress import goal_share
+from game.training.score import Score, percent
+from game.training.scoreboard import Scoreboard
 from game.training.team import Rivals, Team
 from game.worlds.levels import BattleMap, Level, MeleeLevel
-from game.worlds.measures import SKILLS
 from game.worlds.melee.state import RULES
 from game.worlds.pieces import Enemy, EnemyKind
 
 STARS = 3
-_EXAMINED = 50  # soldiers
 
 
 class SolutionStep(FileRecord, frozen=True):
@@ -91,21 +89,24 @@ class Mission:
             return f"Beat {self.opponent.name}, {ours} against {theirs}{standing}"
         if isinstance(self.level, MeleeLevel):
             return f"Deal {mark:g} damage in an average trial"
-        goals = (level.goal.skills for level in (self.level, *self.also) if level.goal)
-        errands = (" and ".join(SKILLS[skill].phrase for skill in skills) for skills in goals)
+        errands = (level.goal.phrase for level in self.tested if level.goal)
         return f"{mark:.0%} of the squad must {', and also '.join(errands)}"
 
-    def exam(self, team: Team, rng: np.random.Generator) -> Generator[None, None, MissionScore]:
-        """Test a squad off screen, a tick at a time, newborns included."""
-        team = replace(team, genomes=tuple(fill_slots(_EXAMINED, team.genomes)))
+    @property
+    def tested(self) -> tuple[Level, ...]:
+        """The levels whose tests earn the stars. A battle has none."""
+        return () if self.opponent else (self.level, *self.also)
+
+    def mark(self, scores: Sequence[Score]) -> MissionScore:
+        """The mark for the scores on the `tested` levels."""
         if isinstance(self.level, MeleeLevel):
-            lives = yield from evaluation_steps(team, self.level, rng)
-            damage = RULES.damage * float(np.mean([life.hits for life in lives]))
+            damage = RULES.damage * float(np.mean([life.hits for life in scores[0].lives]))
             return self._mark(damage, f"They deal {damage:.0f}")
-        shares = []
-        for level in (self.level, *self.also):
-            shares.append(goal_share(level, (yield from evaluation_steps(team, level, rng))) or 0.0)
-        return self._mark(min(shares), " and ".join(f"{share:.0%}" for share in shares) + " pass")
+        shares = [score.share or 0.0 for score in scores]
+        others = (
+            f", and {percent(s)} {each.name}" for s, each in zip(shares[1:], self.also, strict=True)
+        )
+        return self._mark(min(shares), f"{percent(shares[0])} pass{''.join(others)}")
 
     def battle(self, team: Team, rng: np.random.Generator) -> Battle:
         """A boss battle, with the squad as the first side."""
@@ -125,23 +126,22 @@ class Mission:
 
 
 class Attempt:
-    """Examines a squad over and over while it trains, and keeps the most stars."""
+    """Follows a squad's scores on a mission's levels, and keeps the most stars."""
 
-    def __init__(self, mission: Mission, team: Callable[[], Team]) -> None:
+    def __init__(self, mission: Mission, scoreboard: Scoreboard) -> None:
         self.mission = mission
         self.stars = 0
         self.latest: MissionScore | None = None
-        self._exams = self._examine(team, np.random.default_rng(0))
+        self.tests = list(map(scoreboard.test_of, mission.tested))
+        self._marked: list[Score] = []
 
-    def tick(self) -> None:
-        """Call it with each tick of training. It has its own generator, and affects nothing."""
-        if self.mission.opponent is None:
-            next(self._exams)
+    def review(self) -> None:
+        """Mark the `tests`, if they have anything new."""
+        scores = [test.score for test in self.tests if test.score]
+        if len(scores) == len(self.tests) and scores != self._marked:
+            self._marked = scores
+            self.record(self.mission.mark(scores))
 
     def record(self, mark: MissionScore) -> None:
-        """Count an exam or a battle."""
+        """Count a test or a battle."""
         self.latest, self.stars = mark, max(self.stars, mark.stars)
-
-    def _examine(self, team: Callable[[], Team], rng: np.random.Generator) -> Iterator[None]:
-        while True:
-            self.record((yield from self.mission.exam(team(), rng)))

@@ -1,16 +1,17 @@
 """How a squad is doing, in plain terms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from game.worlds.levels import Level
+from evolution.kernels import Floats
+from game.modes.trials import objectives_of
+from game.worlds.levels import Goal, Level
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs, rates
+from game.worlds.melee.state import Task
 from game.worlds.world import TICKS_PER_SECOND
 
-# No skill shows whether these are working, so their own measure is reported.
-_REWARDS_WITHOUT_SKILL = ("move", "disperse", "fire_rapidly", "hit_friends")
 _MOST_SAMPLES = 400
 
 
@@ -39,18 +40,23 @@ def goal_share(level: Level, lives: Sequence[Life]) -> float | None:
     return sum(map(level.goal.passed_by, lives)) / len(lives) if level.goal and lives else None
 
 
-def readings(lives: Sequence[Life], level: Level, features: Needs) -> list[Reading]:
-    """What there is to say about the squad's latest `lives`."""
-    result = [
-        Reading(name, share, f"{round(share * len(lives))} of {len(lives)} {SKILLS[name].phrase}")
-        for name, share in skill_shares(lives, features).items()
-        if share is not None and (name != "hold_flag" or (level.goal and name in level.goal.skills))
-    ]
-    extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
-    if lives and extra:
-        means = mean_rates(lives)
-        result += [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
-    return result
+def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, float]) -> float:
+    """How many of `lives` miss what `rewards` are meant to teach; a half if that is unknown.
+
+    That is the level's goal if any of them works towards it, and else the strongest one's skill.
+    """
+    strongest_first = sorted(rewards, key=lambda name: -rewards[name])
+    taught = [skill for n in strongest_first if rewards[n] > 0 and (skill := REWARDS[n].teaches)]
+    if not (taught and lives):
+        return 0.5
+    aim = level.goal if level.goal and {*level.goal.skills} & {*taught} else Goal((taught[0],))
+    return 1.0 - sum(map(aim.passed_by, lives)) / len(lives)
+
+
+def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[Reading]:
+    """A reading for each objective of Fight or Flight, given the share of its goal `attained`."""
+    pairs = zip(objectives_of(tasks), attained.tolist(), strict=True)
+    return [Reading(each.name, min(share, 1.0), each.describe(share)) for each, share in pairs]
 
 
 class History:

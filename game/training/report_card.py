@@ -1,21 +1,20 @@
-"""How well a squad does each milestoned skill now. It only looks, so training never notices."""
+"""How well a squad does each milestoned skill now, by the same test as everything else."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from evolution import Genome
 from game.control.brains import fill_slots
 from game.training.drills.starting import drill_recruits
-from game.training.evaluation import evaluation_steps, run_to_end
+from game.training.evaluation import Exam, run_to_end
 from game.training.progress import mean_rates
-from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.training.score import Score, percent
+from game.training.scoreboard import SAMPLE, RollingTest, Scoreboard, sampled
+from game.training.team import SquadMilestone, Team
 from game.worlds.levels import Level
-from game.worlds.measures import SKILLS, Life
 
-_SAMPLE = 50  # the most soldiers that are tested
 _KEPT = 0.8  # the pass mark of a level without a goal
 _LEAST_LEAD = 0.01  # of a milestone's soldiers over recruits, for a comparison to mean anything
 
@@ -28,50 +27,52 @@ class Grade(NamedTuple):
     text: str
 
 
-Marker = Callable[[Sequence[Life]], Grade]
+Marker = Callable[[Score], Grade]
 _Key = tuple[tuple[Genome, ...], str]
 
 
 class ReportCard:
-    """Grades one milestone after another, a few ticks at a time, whenever the team has changed."""
+    """Keeps the milestones' tests going, one after another and a few ticks at a time."""
 
-    def __init__(self, team: Callable[[], Team], seed: int = 0) -> None:
-        self._team = team
-        self._rng = np.random.default_rng(seed)
-        self._markers: dict[_Key, Marker] = {}
-        self._grades: dict[_Key, tuple[frozenset[Genome], Grade]] = {}
-        self._round: Iterator[None] = iter(())
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._board = scoreboard
+        self._lines: dict[_Key, tuple[RollingTest, Marker]] = {}
+        self._turn: Iterator[None] = iter(())
 
     def grade(self, milestone: SquadMilestone) -> Grade | None:
         """The latest grade, if there has been time for one."""
-        return self._grades.get(_key(milestone), (None, None))[1]
+        test, marker = self._lines.get(_key(milestone), (None, None))
+        return marker(test.score) if test and test.score and marker else None
 
     def work(self, ticks: int) -> None:
         """Go on testing for so many ticks."""
         for _ in range(ticks):
-            if next(self._round, True):
-                self._round = self._grade_all()
+            if next(self._turn, True):
+                self._turn = self._test_each()
                 return
 
     def complete(self) -> list[tuple[SquadMilestone, Grade]]:
-        """Grade everything now."""
-        run_to_end(self._grade_all())
-        return [
-            (milestone, self._grades[_key(milestone)][1]) for milestone in self._team().milestones
-        ]
+        """Grade everything now, by full tests."""
+        milestones = self._board.team().milestones
+        lines = (run_to_end(self._line(milestone)) for milestone in milestones)
+        grades = (marker(test.complete()) for test, marker in lines)
+        return list(zip(milestones, grades, strict=True))
 
-    def _grade_all(self) -> Generator[None, None, None]:
-        milestones = self._team().milestones
-        for gone in self._markers.keys() - set(map(_key, milestones)):
-            del self._markers[gone]
-            self._grades.pop(gone, None)
+    def _test_each(self) -> Iterator[None]:
+        milestones = self._board.team().milestones
+        for gone in self._lines.keys() - set(map(_key, milestones)):
+            del self._lines[gone]
         for milestone in milestones:
-            key, team = _key(milestone), self._team()
-            if key not in self._markers:
-                self._markers[key] = yield from self._marker(team, milestone)
-            if self._grades.get(key, (None,))[0] != (tested := frozenset(team.genomes)):
-                lives = yield from self._test(team, team.genomes, milestone.level)
-                self._grades[key] = tested, self._markers[key](lives)
+            test, _ = yield from self._line(milestone)
+            for _ in range(milestone.level.life_ticks * (1 if test.score else 2) + 1):
+                test.work(1)
+                yield
+
+    def _line(self, milestone: SquadMilestone) -> Generator[None, None, tuple[RollingTest, Marker]]:
+        if (key := _key(milestone)) not in self._lines:
+            marker = yield from self._marker(self._board.team(), milestone)
+            self._lines[key] = self._board.test_of(milestone.level), marker
+        return self._lines[key]
 
     def _marker(self, team: Team, milestone: SquadMilestone) -> Generator[None, None, Marker]:
         """Mark by the level's goal, unless even the milestone's own soldiers never meet it.
@@ -80,38 +81,35 @@ class ReportCard:
         recruits to those soldiers.
         """
         level, goal = milestone.level, milestone.level.goal
-        veterans = yield from self._test(team, fill_slots(_SAMPLE, milestone.ancestors.pool), level)
-        testable = goal and all(SKILLS[name].needs in level.features for name in goal.skills)
-        if goal and testable and np.mean(list(map(goal.passed_by, veterans))) >= goal.share / 2:
+        veterans = yield from self._test(team, fill_slots(SAMPLE, milestone.ancestors.pool), level)
+        if goal and level.goal_applies and (veterans.share or 0.0) >= goal.share / 2:
+            return lambda now: Grade(
+                now.share or 0.0, now.met, f"{percent(now.share or 0.0)} {goal.phrase}"
+            )
 
-            def by_goal(lives: Sequence[Life]) -> Grade:
-                passes = sum(map(goal.passed_by, lives))
-                phrase = " and ".join(SKILLS[name].phrase for name in goal.skills)
-                share = passes / len(lives)
-                return Grade(share, share >= goal.share, f"{passes} of {len(lives)} {phrase}")
-
-            return by_goal
-
-        def score(lives: Sequence[Life]) -> float:
-            means = mean_rates(lives)
+        def worth(score: Score) -> float:
+            means = mean_rates(score.lives)
             return sum(weight * means[name] for name, weight in level.rewards.items())
 
-        recruits = drill_recruits("", level, TrainingSettings(), self._rng, team.rivals).squad
+        settings = replace(team.settings, population=SAMPLE)
+        recruits = drill_recruits("", level, settings, self._board.rng, team.rivals).squad
         yield
-        floor = score((yield from self._test(team, recruits.genomes, level)))
-        lead = max(score(veterans) - floor, _LEAST_LEAD)
+        best, floor = worth(veterans), worth((yield from self._test(team, recruits.genomes, level)))
+        lead = max(best - floor, _LEAST_LEAD)
 
-        def by_score(lives: Sequence[Life]) -> Grade:
-            share = min(max(1 - (score(veterans) - score(lives)) / lead, 0.0), 1.0)
-            return Grade(share, share >= _KEPT, f"{share:.0%} as good as at the milestone")
+        @lru_cache(maxsize=1)  # a grade is asked for in every frame
+        def by_worth(now: Score) -> Grade:
+            share = min(max(1 - (best - worth(now)) / lead, 0.0), 1.0)
+            return Grade(share, share >= _KEPT, f"{percent(share)} as good as at the milestone")
 
-        return by_score
+        return by_worth
 
     def _test(
         self, team: Team, genomes: Sequence[Genome], level: Level
-    ) -> Generator[None, None, list[Life]]:
-        sample = tuple(genomes[:: -(-len(genomes) // _SAMPLE)])
-        return evaluation_steps(replace(team, genomes=sample), level, self._rng)
+    ) -> Generator[None, None, Score]:
+        exam = Exam(replace(team, genomes=sampled(genomes)), level, self._board.rng)
+        yield from exam.ticks
+        return exam.score
 
 
 def _key(milestone: SquadMilestone) -> _Key:

@@ -40,6 +40,8 @@ class SparringPartners:
         if self.evolving:
             for index, slot in enumerate(self._slots):
                 # Every round counts as full length, or dying after one hit would score best.
-                self.squad.record(slot, battle.world.life(index)._replace(ticks=battle.time_limit))
+                self.squad.record(
+                    {slot: battle.world.life(index)._replace(ticks=battle.time_limit)}
+                )
             self.squad.keep_young()
             self.squad.arrivals.clear()

@@ -1,7 +1,7 @@
 """A squad in training. It knows no arena, so it moves freely from one drill to the next."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -9,11 +9,13 @@ import numpy as np
 
 from evolution import Genome, RtNeat, Scorecard
 from evolution.kernels import Floats
-from evolution.mutation import change_weights
+from evolution.mutation import change_weights, remove_senses
 from game.control.brains import fill_slots
 from game.training.curriculum import CurriculumRun
+from game.training.learners import new_brain, spurred, widened, with_trigger
 from game.training.team import SquadMilestone, Team, TrainingSettings
-from game.worlds.geometry import ACTIONS
+from game.worlds.arena.sense_groups import senses_in
+from game.worlds.arena.senses import MIRROR
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
 from game.worlds.pieces import SELF_PLAY
@@ -42,12 +44,15 @@ class Squad:
         self.rng = rng
         self.ticks = team.ticks
         genomes = fill_slots(team.settings.population, team.genomes)
-        self.population = RtNeat(genomes, rng, team.settings.rtneat)
+        self.population = RtNeat(
+            genomes, rng, team.settings.rtneat, MIRROR if team.settings.mirrored else None
+        )
         self.population.births = team.births
+        self.spur(0.5)
         if team.species_threshold is not None:
             self.population.species.threshold = team.species_threshold
             self.population.species.regroup()
-        self.scorecard = Scorecard(len(self), len(REWARDS))
+        self.scorecard = Scorecard(len(self), len(REWARDS), memory=team.settings.lives_remembered)
         self.rehearsed: Sequence[Scorecard] = ()
         """The scores from the milestones' drills, while those are being rehearsed."""
         self.milestones = team.milestones
@@ -66,7 +71,7 @@ class Squad:
         cls, name: str, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
     ) -> Self:
         """A squad of random brains."""
-        genomes = tuple(Genome.dense(senses, ACTIONS[:3], rng) for _ in range(settings.population))
+        genomes = tuple(new_brain(senses, settings, rng) for _ in range(settings.population))
         return cls(Team(name=name, genomes=genomes, settings=settings), rng)
 
     def __len__(self) -> int:
@@ -114,9 +119,13 @@ class Squad:
         """Rank everyone by these weights from now on, their past lives included."""
         self.scorecard.weights[:] = [rewards.get(name, 0.0) for name in REWARDS]
 
-    def record(self, slot: int, life: Life) -> None:
-        """Score a finished life."""
-        self.scorecard.record(slot, np.array(rates(life)))
+    def record(self, lives: Mapping[int, Life], relative: bool = False) -> None:
+        """Score finished lives by slot; if `relative`, by how far each is above their mean."""
+        measures = np.array(list(map(rates, lives.values())))
+        if relative and lives:
+            measures -= measures.mean(axis=0)
+        for slot, row in zip(lives, measures, strict=True):
+            self.scorecard.record(slot, row)
 
     def forget_scores(self) -> None:
         """Start judging afresh, as the old lives say nothing about a new task."""
@@ -126,10 +135,37 @@ class Squad:
     def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
         """Give every brain the senses it lacks; `linked` weakly, as add-link mutations are slow."""
         for slot, genome in enumerate(self.genomes):
-            wider = genome.with_senses(senses, self.rng) if linked else genome.aware_of(senses)
+            wider = (
+                widened(genome, senses, self.settings, self.rng)
+                if linked
+                else genome.aware_of(senses)
+            )
             if wider is not genome:
                 self.population.replace(slot, wider)
         self.population.species.regroup()
+
+    def lose_senses(self, groups: Collection[str]) -> None:
+        """Cut every link from some of the `SENSE_GROUPS`. Whoever had one is judged afresh."""
+        for slot, genome in enumerate(self.genomes):
+            if (blind := remove_senses(genome, senses_in(groups, genome.senses))) is not genome:
+                self.enlist(slot, blind)
+
+    def learn_to_fire(self) -> None:
+        """Give a trigger to every mirrored brain that lacks one, wired to fire as it has done."""
+        for slot, genome in enumerate(self.genomes if self.settings.mirrored else ()):
+            if (armed := with_trigger(genome)) is not genome:
+                self.population.replace(slot, armed)
+
+    def spur(self, failing: float) -> None:
+        """Say what share of the squad fails. The larger it is, the bolder the breeding."""
+        self.population.settings = spurred(self.settings, failing)
+
+    def renew(self, slots: Collection[int]) -> None:
+        """Replace those of `slots` that the law of eligibility has no room for."""
+        for slot in self._ranked().surplus():
+            if slot in slots:
+                self.population.ask(slot)
+                self._welcome(slot)
 
     def evolve(self, life_ticks: int) -> None:
         """Let one tick pass, and replace the worst as often as the law of eligibility allows."""
@@ -143,7 +179,7 @@ class Squad:
 
     def keep_young(self) -> None:
         """The law of eligibility for lives of no set length: breed while too few are young."""
-        young = math.ceil(len(self) * self.settings.rtneat.young_share)
+        young = math.ceil(len(self) * self.population.settings.young_share)
         for _ in range(self.judged - max(len(self) - young, 1)):
             if birth := self._ranked().ask():
                 self._welcome(birth.slot)

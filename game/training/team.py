@@ -1,7 +1,7 @@
 """A team: everything about a squad that a save holds. An army is a team mixed from others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evolution import Genome, Milestone, RtNeatSettings
@@ -22,6 +22,10 @@ class TrainingSettings:
     population: int = bounded(50, 1, MAX_SOLDIERS)
     milestone_pool: int = bounded(20, 1, MAX_SOLDIERS)  # for the next milestone
     milestone_chance: float = bounded(0.3, 0, 1)
+    mirrored: bool = False  # brains start sparse, and their links keep to a mirror's symmetry
+    fair: bool = False  # it trains and is tested in small groups, not as a crowd
+    boldness: float = bounded(0.0, 0, 2)  # how much harder it mutates while it fails
+    lives_remembered: int = bounded(2, 1, 100)  # that a soldier's score is a mean of
     rtneat: RtNeatSettings = field(default_factory=RtNeatSettings)
 
     def __post_init__(self) -> None:
@@ -61,6 +65,7 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     """The best so many of each team, with all their milestones.
 
     They are interleaved, so that a battle which fields only the first few keeps the proportions.
+    The army trains as its first fair part does, and otherwise as the paper's squads do.
     """
     ranked = [
         ((rank + 0.5) / count, genome)
@@ -69,10 +74,13 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     ]
     genomes = tuple(genome for _, genome in sorted(ranked, key=lambda pair: pair[0]))
     milestones = tuple(milestone for team, count in parts if count for milestone in team.milestones)
+    settings = next(
+        (team.settings for team, count in parts if count and team.settings.fair), TrainingSettings()
+    )
     return Team(
         name=name,
         genomes=genomes,
         milestones=milestones,
         rivals={name: genomes for team, _ in parts for name, genomes in team.rivals.items()},
-        settings=TrainingSettings(population=len(genomes)),
+        settings=replace(settings, population=len(genomes)),
     )

@@ -1,6 +1,7 @@
 """Compiles every kernel, or loads it from the cache, so that play never stalls on one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
-from game.training.team import TrainingSettings
+from game.training.learners import MIRRORED
 from game.worlds.arena.opennero import channels
 from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
 from game.worlds.melee.senses import CHANNELS
@@ -36,7 +37,7 @@ def warm_up() -> Iterator[str]:
         wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
     )
     yield "Building brains"
-    squad = drill_recruits("", level, TrainingSettings(population=4), rng).squad
+    squad = drill_recruits("", level, replace(MIRRORED, population=4), rng).squad
     drill = ArenaDrill(squad, level)
     yield "Wiring senses"
     drill.arena.observe()
@@ -46,8 +47,9 @@ def warm_up() -> Iterator[str]:
     drill.person.intent = Intent(move=(1.0, 0.0))
     drill.play()
     yield "Breeding recruits"
-    for _ in range(2 * level.life_ticks):
+    for _ in range(3 * level.life_ticks):
         drill.tick()
+    squad.evolve(1)
     squad.converge(0)
     crossover(squad.genomes[0], squad.genomes[1], rng)
     yield "Handing out bats"
@@ -62,7 +64,7 @@ def warm_up() -> Iterator[str]:
     ]
     for rules in ("battle", "nero-2011"):
         arena = level.as_kind(BattleMap, rules=rules, spawn=2 * level.spawn)
-        modern = veterans[0].with_senses(["friends.in_line", "quarry.aim"], rng)
+        modern = veterans[0].with_senses(["friends.in_line", "friends.near", "quarry.aim"], rng)
         Battle.between(arena, veterans, [modern], rng).finish()
 
 

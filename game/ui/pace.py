@@ -18,6 +18,7 @@ from game.worlds.world import TICKS_PER_SECOND
 FLAT_OUT = math.inf
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
 _FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn regardless
+_SPARE_TIME = 0.002
 
 
 class Pace:
@@ -62,6 +63,14 @@ class Pace:
     def toggle_pause(self) -> None:
         """Pause or resume."""
         self.paused = not self.paused
+
+
+def in_spare_time(work: Callable[[], object]) -> None:
+    """Call `work` for a small part of a frame. It must not affect what is being played."""
+    deadline = time.perf_counter() + _SPARE_TIME
+    work()
+    while time.perf_counter() < deadline:
+        work()
 
 
 def icon(shape: Live[str], colour: Colour | None = None) -> Icon:

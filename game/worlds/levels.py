@@ -12,6 +12,7 @@ from evolution.kernels import Floats
 from game.errors import check_choice
 from game.records import FileRecord
 from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, SOLDIER
+from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.geometry import Point
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
 from game.worlds.melee.state import RULES, Task
@@ -33,6 +34,9 @@ from game.worlds.world import TICKS_PER_SECOND
 MAX_OBJECTS = 2_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # seconds
+
+NO_LEVERS: dict[str, Any] = {"group": None, "shuffle": False, "without": (), "given": ()}
+"""The fields of an arena that only training and tests heed, as they are when unused."""
 
 STAND_IN_SHAPE = (7, 12)
 """The shape of a stand-in's habits: its bands of distance, and the traits in each."""
@@ -60,6 +64,11 @@ class Goal(FileRecord, frozen=True):
             raise ValueError("skills is empty")
         for skill in self.skills:
             check_choice("skill", skill, SKILLS)
+
+    @property
+    def phrase(self) -> str:
+        """What it asks, to follow "80% must"."""
+        return " and ".join(SKILLS[skill].phrase for skill in self.skills)
 
     def passed_by(self, life: Life) -> bool:
         """Whether one life meets the mark."""
@@ -102,13 +111,17 @@ class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
             check_range("each number of stand_in", value, -500, 500)
 
 
-class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
+class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"}):
     """A walled arena and what stands in it: a `DrillLevel` or a `BattleMap`."""
 
     size: Point = (800.0, 800.0)
     rules: str = "drill"
     lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
+    group: int | None = None  # soldiers to each copy of the enemies; without it, the squad's way
+    shuffle: bool = False  # training and tests redraw the walls and the places for each life
+    without: tuple[str, ...] = ()  # groups of senses that read 0 here...
+    given: tuple[str, ...] = ()  # ...and those that a squad learns even if it needs none of them
     spawn: tuple[Spawn, ...] = ()
     flag: tuple[Flag, ...] = ()
     point: tuple[ControlPoint, ...] = ()
@@ -121,6 +134,11 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
         check_choice("rule set", self.rules, RULE_SETS)
         check_range("lifetime", self.lifetime, *LIFETIMES)
+        check_range("group", 1 if self.group is None else self.group, 1, MAX_SOLDIERS)
+        for senses in self.without + self.given:
+            check_choice("group of senses", senses, SENSE_GROUPS)
+        for senses in set(self.without) & set(self.given):
+            raise ValueError(f"{senses!r} is in both with and without")
         if any(enemy.kind == EnemyKind.STAND_IN for enemy in self.enemy):
             self._check_stand_in()
         if not self.spawn:
@@ -149,16 +167,25 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
         """What the level offers a squad."""
         return self.features_against(self.sides(0)[1])
 
+    @property
+    def goal_applies(self) -> bool:
+        """Whether it has a goal, and all that it takes to test it."""
+        return bool(self.goal and all(SKILLS[s].needs in self.features for s in self.goal.skills))
+
+    @property
+    def armed(self) -> bool:
+        """Whether any of its enemies shoots."""
+        return self._any_armed(self.sides(0)[1])
+
     def features_against(self, foes: Sequence[Placement]) -> Needs:
         """What it offers with `foes` in place of its own enemies."""
         rules = RULE_SETS[self.rules]
-        armed = any(rules.weapons[foe.loadout.weapon].threatens for foe in foes)
         present = {
             Needs.FLAG: self.flag,
             Needs.ENEMY: foes,
             Needs.ENEMIES: len(foes) > 1,
             Needs.FRIENDLY_FIRE: rules.friendly_fire,
-            Needs.DANGER: armed or rules.friendly_fire,
+            Needs.DANGER: self._any_armed(foes) or rules.friendly_fire,
             Needs.GUNS: True,
             Needs.COVER: self.wall,
         }
@@ -168,6 +195,14 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
         """So many soldiers at the first spawn, and the level's enemies."""
         enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.roster()]
         return [Placement(self.spawn[0], SOLDIER)] * soldiers, enemies
+
+    def sensing(self, groups: Sequence[str], sensed: bool) -> Self:
+        """This level with some groups of senses given, or taken away."""
+        without, given = (
+            [g for g in each if g not in groups] for each in (self.without, self.given)
+        )
+        (given if sensed else without).extend(groups)
+        return self.changed(without=tuple(without), given=tuple(given))
 
     def as_kind(self, kind: type[Kind], **fields: Any) -> Kind:
         """This level as another kind of arena, with other values in some fields."""
@@ -193,6 +228,9 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True):
         index = len(pieces) if old is None else pieces.index(old)
         pieces[index : index + 1] = [] if new is None else [new]
         return self.changed(**{group: tuple(pieces)})
+
+    def _any_armed(self, foes: Sequence[Placement]) -> bool:
+        return any(RULE_SETS[self.rules].weapons[foe.loadout.weapon].threatens for foe in foes)
 
     def _check_inside(self, label: str, piece: Piece) -> None:
         width, height = self.size
@@ -220,6 +258,7 @@ class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
 
     tasks: ClassVar[tuple[Task, ...]] = (Task.FIGHT, Task.FLIGHT)
     goal: ClassVar[None] = None  # it has the paper's objectives instead
+    goal_applies: ClassVar[bool] = False
     enemy: ClassVar[tuple[Enemy, ...]] = ()
     bot_speed: float | None = None  # without it, the bot speeds up as the squad improves
 

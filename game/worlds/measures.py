@@ -63,6 +63,7 @@ class Reward:
     tip: str
     needs: Needs
     total: Callable[[Life], float]
+    teaches: str | None = None  # the skill that comes of rewarding it
 
 
 _SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
@@ -73,18 +74,21 @@ REWARDS = {
         "Being a short walk from the nearest flag, averaged over a life.",
         Needs.FLAG,
         lambda life: life.near_flag,
+        "reach_flag",
     ),
     "approach_enemy": Reward(
         "Approach the enemy",
         "Being close to the nearest enemy. Punish it to teach running away.",
         Needs.ENEMY,
         lambda life: life.near_enemy,
+        "reach_enemy",
     ),
     "hit_target": Reward(
         "Hit the enemy",
         "Hits that land on an enemy: shots, or in Fight or Flight, touches.",
         Needs.ENEMY,
         lambda life: _SHOT * life.hits,
+        "hit_enemy",
     ),
     "get_hit": Reward(
         "Get hit",
@@ -97,6 +101,7 @@ REWARDS = {
         "The share of a life spent standing.",
         Needs.DANGER,
         lambda life: life.standing,
+        "survive",
     ),
     "surround": Reward(
         "Surround",
@@ -112,7 +117,7 @@ REWARDS = {
     ),
     "disperse": Reward(
         "Spread out",
-        "Distance from the middle of the squad. Punish it to teach sticking together.",
+        "Distance from the middle of its group. Punish it to teach sticking together.",
         Needs.NOTHING,
         lambda life: life.spread,
     ),
@@ -164,9 +169,11 @@ def measure(
     A fallen soldier goes on earning for the place where it lies. Were it to earn nothing, dying
     would be the best way to escape any punishment for being close.
     """
-    centre_x, centre_y = centre_of(units[:split])
+    centre_x = centre_y = 0.0
     for index in range(split):
         unit, life = units[index], lives[index]
+        if index == unit.friends.start:
+            centre_x, centre_y = centre_of(units[unit.friends.start : unit.friends.stop])
         life.ticks += 1
         if unit.health > 0:
             life.standing += 1
@@ -181,7 +188,7 @@ def measure(
             life.near_flag += closeness(away + detours[column, row])
             life.reached_flag |= away <= REACH
             life.holding += away <= POINT_RADIUS and unit.health > 0
-        foe = nearest_foe(units, index, split)
+        foe = nearest_foe(units, index)
         if foe != NOBODY:
             away = length(units[foe].x - unit.x, units[foe].y - unit.y)
             life.near_enemy += closeness(away)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from evolution import Activation, Brains, Genome
 from evolution.genome import PREFERENCE, Link, Neuron
 from evolution.innovation import BIAS, action_id, hidden_id, sense_id
-from tests.helpers import grown, python, wired
+from game.lab.hand_wired import wired
+from tests.helpers import grown, python
 
 SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from evolution import Activation, Brains, Genome, MutationSettings, crossover, mutate
 from evolution.innovation import BIAS, action_id, hidden_id, link_id, sense_id
 from evolution.mutation import add_link, add_neuron, change_weights, prune
-from tests.helpers import RESTLESS, grown, same_genes, wired
+from game.lab.hand_wired import wired
+from tests.helpers import RESTLESS, grown, same_genes
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 

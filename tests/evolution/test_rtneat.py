@@ -16,7 +16,8 @@ from evolution import (
 )
 from evolution.milestones import draw_ancestor
 from evolution.species import Species
-from tests.helpers import grown, wired
+from game.lab.hand_wired import wired
+from tests.helpers import grown
 
 NAN = float("nan")
 

@@ -4,48 +4,52 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from evolution import Genome
 from game.control.brains import ArenaBrains, BrainActivity
-from game.control.controller import Controller, Simulation
 from game.control.person import ArenaPerson
-from game.control.scripts import SCRIPTS, ArenaScripts, Script
-from game.control.stand_in import ArenaStandIn
 from game.training.drills.drill import Drill
-from game.training.progress import Reading, readings
+from game.training.drills.field import DrillField, grouping_for, without_player
+from game.training.drills.schedules import Heats, OneByOne, Rounds, Schedule
+from game.training.learners import senses_to_learn, wants_trigger
+from game.training.progress import share_failing
 from game.training.squad import Squad
+from game.worlds.arena.groups import Grouping
+from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.arena.senses import senses_offered
-from game.worlds.arena.world import ArenaWorld
+from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Life, Needs
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from game.worlds.world import EventKind, EventReader, of_kind
+
+_FEWEST_COMPARED = 5  # on one field. Among fewer, a companion's luck would be most of a score
 
 
 class ArenaDrill(Drill):
     """A drill in an arena. The player's seat is the first enemy's, or else a new one."""
 
     level: ArenaLevel
+    simulation: DrillField
     brains: ArenaBrains
+    _schedule: Schedule
 
     def __init__(self, squad: Squad, level: ArenaLevel, evolving: bool = True) -> None:
         super().__init__(squad, level, evolving)
-        self._luck = int(squad.rng.integers(2**31)) if level.stand_in else 0
-        fielded = self._fielded()
-        self.arena = ArenaWorld(fielded, fielded.sides(len(squad)), squad.rng)
-        self.simulation = Simulation(self.arena, {})
-        self._watch_lives()
+        self._layout, self._scheduled_for = level, object()
+        self.simulation = DrillField(
+            self._fielded(), len(squad), squad.rivals, squad.rng, self._grouping()
+        )
+        self.arena = self.simulation.world
+        self._judged_by = self._yardstick()
         self._judge_afresh()
         self._wire_brains()
         self._apply_rewards()
 
     def play(self) -> None:
         self.simulation.tick()
-        if self.arena.falls:
-            for fall in of_kind(self._events.read(), EventKind.FALL) if self.person else ():
+        if self.person and self.arena.falls:
+            for fall in of_kind(self._events.read(), EventKind.FALL):
                 self.player_kills += fall.other == self.seat and fall.unit < self.seat
                 self.player_deaths += fall.unit == self.seat
-            for index in self.arena.fallen(self.seat):
-                self._respawn(index)
 
     @property
     def features(self) -> Needs:
@@ -56,9 +60,6 @@ class ArenaDrill(Drill):
         """The unit that the player takes over."""
         return self.arena.split
 
-    def readings(self) -> list[Reading]:
-        return readings(self.latest_lives(), self.level, self.features)
-
     def activity(self, slot: int) -> BrainActivity:
         return self.brains.activity(slot)
 
@@ -66,116 +67,128 @@ class ArenaDrill(Drill):
         """The level to remember for a milestone, with a runner in the player's seat."""
         return _with_first_enemy(self.level, EnemyKind.RUNNER) if self.person else self.level
 
+    def sensing(self) -> dict[str, bool]:
+        """Whether the squad has each of the `SENSE_GROUPS` that could tell it anything here."""
+        there = senses_offered(self.features, self.squad.settings.mirrored)
+        known = {sense for genome in self.squad.genomes for sense in genome.senses}
+        known.update(self._wired_for[0])
+        return {
+            name: name not in self.level.without and any(map(group.holds, known))
+            for name, group in SENSE_GROUPS.items()
+            if any(map(group.holds, there))
+        }
+
     def _fielded(self) -> ArenaLevel:
-        """The level as the arena runs it. A player's place that nobody fills goes to a runner."""
-        enemies = tuple(
-            replace(enemy, kind=EnemyKind.RUNNER) if enemy.kind == EnemyKind.PLAYER else enemy
-            for enemy in self.level.enemy
-        )
-        level = replace(self.level, enemy=enemies)
+        """The level as the arena runs it, in its present layout."""
+        level = without_player(self.level.changed(**self._layout.layout()))
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
+    def _grouping(self) -> Grouping | None:
+        """There is only one of the player, so all groups then share the enemies."""
+        grouping = grouping_for(without_player(self.level), self.squad.settings, len(self.squad))
+        return grouping._replace(own_enemies=False) if grouping and self.person else grouping
+
     def _seat_player(self, playing: bool) -> None:
-        self.person = ArenaPerson() if playing else None
+        self.person = self.simulation.person = ArenaPerson() if playing else None
         self._events = EventReader(self.arena.events)
         self.edit(self.level)
 
     def _follow_level(self) -> None:
-        arena = self.arena
-        before, features, idle = arena.level, arena.features, self._idle_rewards()
-        arena.rearrange(level := self._fielded())
-        self._watch_lives()
-        if self._idle_rewards() != idle:
+        if not (self.level.shuffle and self._scheduled_for == self._timing()):
+            self._layout = self.level
+        self._rearrange()
+        if (yardstick := self._yardstick()) != self._judged_by:
+            self._judged_by = yardstick
             self._judge_afresh()
-        if arena.features != features:
+        if self._wired_for != self._wiring():
             self._wire_brains()
-        elif any(
-            getattr(level, key) != getattr(before, key) for key in ("enemy", "stand_in", "size")
-        ):
-            self._seat_everyone()
+        self._reschedule()
 
-    def _watch_lives(self) -> None:
-        """Take a fresh view of the arena's table, which an edit may have replaced."""
-        self._life_ticks, self._ages = self.level.life_ticks, self.arena.lives["ticks"][: self.seat]
-        self._next_ending = 0  # no life ends before this tick
+    def _rearrange(self) -> None:
+        arena = self.arena
+        before, grouping = arena.level, arena.grouping
+        arena.rearrange(level := self._fielded(), self._grouping() or Grouping(len(self.squad)))
+        keys = "enemy", "stand_in", "size", "rules"
+        if arena.grouping != grouping or any(getattr(level, k) != getattr(before, k) for k in keys):
+            self.simulation.reseat()
 
-    def _idle_rewards(self) -> set[str]:
-        """The sliders that are set, but have nothing to measure in the arena as it stands."""
-        return {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
+    def _redraw(self) -> None:
+        self._layout = shuffled(self.level, self.squad.rng)
+        self._rearrange()
+
+    def _yardstick(self) -> object:
+        """Lives can be compared for as long as this stays the same."""
+        idle = {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
+        return idle, self._relative
+
+    @property
+    def _relative(self) -> bool:
+        """Whether scores say how a soldier did beside those who faced the same thing."""
+        size, own_enemies = self.arena.grouping
+        return self.level.shuffle or (
+            own_enemies and min(size, len(self.squad)) >= _FEWEST_COMPARED
+        )
 
     def _judge_afresh(self) -> None:
-        """Lives without a rewarded target cannot be compared with lives that had one."""
         self.squad.forget_scores()
         self.last_lives = [None] * len(self.squad)
         self.arena.lives[: len(self.squad)] = Life()
 
+    def _wiring(self) -> tuple[list[str], bool, object]:
+        level = self.arena.level
+        return (
+            senses_to_learn(level, self.squad.settings),
+            wants_trigger(level.rewards),
+            (level.without, self.features),
+        )
+
     def _wire_brains(self) -> None:
+        self._wired_for = senses, trigger, _ = self._wiring()
         if self.evolving:
-            self.squad.learn_senses(senses_offered(self.features))
-        self.brains = ArenaBrains(self.squad.genomes)
-        self._seat_everyone()
+            self.squad.learn_senses(senses)
+            if trigger:
+                self.squad.learn_to_fire()
+        self.simulation.enlist(self.squad.genomes)
+        self.brains = self.simulation.brains
+        self._reschedule()
 
-    def _seat_everyone(self) -> None:
-        """Give each enemy the controller that its kind calls for."""
-        level, start = self.arena.level, self.seat
-        self._roster, self._rivals = level.roster(), dict[int, ArenaBrains]()
-        seating: dict[Controller[ArenaWorld], slice] = {self.brains: slice(0, start)}
-        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in self._roster]
-        if any(script != Script() for script in scripts):
-            seating[ArenaScripts(scripts, self.squad.rng)] = slice(start, start + len(scripts))
-        for enemy in level.enemy:
-            units, start = range(start, start + enemy.size), start + enemy.size
-            if enemy.team is not None:
-                team = ArenaBrains(list(map(self._rival, units)), self._pool(enemy.team))
-                seating[team] = slice(units.start, units.stop)
-                self._rivals |= dict.fromkeys(units, team)
-            elif enemy.kind == EnemyKind.STAND_IN:
-                seating[ArenaStandIn(level.habits, self._luck)] = slice(units.start, units.stop)
-        if self.person:
-            seating[self.person] = slice(self.seat, self.seat + 1)
-        self.simulation.seat(seating)
+    def _timing(self) -> object:
+        level = self.level
+        return level.life_ticks, self._grouping(), level.shuffle and level.layout(), self.evolving
 
-    def _pool(self, team: str) -> Sequence[Genome]:
-        """An enemy team's brains. Self-play meets the squad itself until it has champions."""
-        rivals = self.squad.rivals
-        return rivals.get(SELF_PLAY) or self.squad.genomes if team == SELF_PLAY else rivals[team]
+    def _reschedule(self) -> None:
+        if (timing := self._timing()) == self._scheduled_for:
+            return
+        self._scheduled_for, self._life_ticks = timing, self.level.life_ticks
+        parts = self.simulation, self.squad, self._life_ticks, self._judge
+        if self.level.shuffle:
+            self._schedule = Rounds(*parts, self._redraw)
+        else:
+            self._schedule = Heats(*parts) if self._grouping() else OneByOne(*parts)
 
-    def _rival(self, index: int) -> Genome:
-        """A brain for a unit of an enemy team: the next in order, or in self-play one at random."""
-        enemy = self._roster[index - self.seat]
-        pool = self._pool(enemy.team or "")
-        if enemy.team == SELF_PLAY:
-            return pool[int(self.squad.rng.random() * len(pool))]
-        return pool[(index - self.seat - self._roster.index(enemy)) % len(pool)]
+    def _judge(self, slots: Sequence[int]) -> None:
+        lives = {slot: self.arena.life(slot) for slot in slots}
+        for slot, life in lives.items():
+            self.last_lives[slot] = life
+        self.squad.record(lives, self._relative)
+        if self.evolving and self.squad.settings.boldness:
+            self.squad.spur(share_failing(self.latest_lives(), self.level, self.rewards))
 
     def _breed(self, rehearsal_ticks: int) -> None:
-        self.squad.evolve(max(self._life_ticks, rehearsal_ticks))
+        self._schedule.breed(rehearsal_ticks)
 
     def _end_lives(self) -> None:
-        arena = self.arena
-        while arena.tick >= self._next_ending:
-            oldest = int(self._ages.argmax())
-            if (left := self._life_ticks - self._ages.item(oldest)) > 0:
-                self._next_ending = arena.tick + left
-            else:
-                self.last_lives[oldest] = life = arena.life(oldest)
-                self.squad.record(oldest, life)
-                self._respawn(oldest)
-        if arena.tick % self._life_ticks == 0:
-            arena.scatter()
-            if self.learning and any(enemy.team == SELF_PLAY for enemy in arena.level.enemy):
+        self._schedule.end_lives()
+        if self.arena.tick % self._life_ticks == 0:
+            if self.learning and any(enemy.team == SELF_PLAY for enemy in self.level.enemy):
                 self.squad.crown()
-            for index in self._rivals:  # a team's soldiers have a lifetime too
-                self._respawn(index)
+            if not self.level.shuffle:
+                self.simulation.renew_shared()
 
     def _start_newcomer(self, slot: int) -> None:
-        self.arena.respawn(slot, EventKind.BIRTH)
-
-    def _respawn(self, index: int) -> None:
-        self.arena.respawn(index)
-        if team := self._rivals.get(index):
-            team.install(index - team.units.start, self._rival(index))
-        self.simulation.reset(index)
+        self._schedule.welcome(slot)
+        if not self.evolving and isinstance(self._schedule, Heats):
+            self._schedule.hurry(slot)
 
 
 def _with_first_enemy(level: ArenaLevel, kind: EnemyKind) -> ArenaLevel:

@@ -11,7 +11,6 @@ from game.control.brains import ArenaBrains, BrainActivity, MeleeBrains
 from game.control.controller import Simulation
 from game.control.person import Person
 from game.training.curriculum import CurriculumRun
-from game.training.progress import Reading
 from game.training.squad import Squad
 from game.training.team import Team
 from game.worlds.levels import Level
@@ -132,10 +131,6 @@ class Drill(ABC):
     @abstractmethod
     def as_played(self) -> Level:
         """The level to remember for a milestone."""
-
-    @abstractmethod
-    def readings(self) -> list[Reading]:
-        """How the squad is doing."""
 
     @abstractmethod
     def activity(self, slot: int) -> BrainActivity:

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from evolution import Goals
-from evolution.kernels import Floats, table
+from evolution.kernels import table
 from game.control.brains import BrainActivity, MeleeBrains
 from game.control.person import MeleePerson
 from game.modes.melee import Melee, bot_of, life_of
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, scores_of
 from game.training.curriculum import CurriculumRun
 from game.training.drills.drill import Drill
-from game.training.progress import Reading
+from game.training.progress import Reading, objective_readings
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.curriculum import CurriculumTrainer
@@ -66,12 +66,6 @@ class MeleeDrill(Drill):
         """The level to remember for a milestone, with the bot at its present speed."""
         return self.level.changed(bot_speed=self.bot_speed)
 
-    def readings(self) -> list[Reading]:
-        if (attained := self._mean_attainment()) is None:
-            return []
-        pairs = zip(objectives_of(self.tasks), attained.tolist(), strict=True)
-        return [Reading(each.name, min(share, 1.0), each.describe(share)) for each, share in pairs]
-
     def watched_npc(self, field: int) -> int:
         """`npc`, or another if that one has fallen on this field."""
         health = self.world.units["health"][field, :NPCS]
@@ -119,7 +113,7 @@ class MeleeDrill(Drill):
 
     def _score_life(self, slot: int, trials: list[Trial]) -> None:
         self.last_lives[slot] = life = life_of(trials)
-        self.squad.record(slot, life)
+        self.squad.record({slot: life})
         self._results[:, slot] = trials
         self._lives += 1
         if self._lives % len(self.squad) == 0:
@@ -140,19 +134,16 @@ class MeleeDrill(Drill):
 
     def _review_stage(self) -> None:
         """Only the damage goals count: the sliders, not the paper, say what else matters here."""
-        attained = self._mean_attainment()
-        if attained is None or self.level.bot_speed is not None or not self.learning:
+        if self.level.bot_speed is not None or not self.learning:
             return
+        judged = self._results[:, self._results["tick"][0] > 0]
+        attained = attainment(scores_of(judged, self.tasks), self.tasks)
         self._goals = self._goals.after(attained)
         met = zip(objectives_of(self.tasks), self._goals.met, strict=True)
         passed = all(done for objective, done in met if objective.name in _DAMAGE_GOALS)
         if passed and self.stage < len(BOT_SPEEDS) - 1:
             self.squad.stages[self.level.scenario] = self.stage + 1
             self._goals = Goals.unmet(len(attained))
-
-    def _mean_attainment(self) -> Floats | None:
-        judged = self._results[:, self._results["tick"][0] > 0]
-        return attainment(scores_of(judged, self.tasks), self.tasks) if judged.size else None
 
     def _breed(self, rehearsal_ticks: int) -> None:
         if self.world.ended:
@@ -198,6 +189,10 @@ class CurriculumDrill(MeleeDrill):
     def stage(self) -> int:
         return self.run.stage
 
+    def readings(self) -> list[Reading]:
+        """The run's own averages, by which its goals are judged."""
+        return objective_readings(np.array(self.run.goals.averages), self.tasks)
+
     def ready_for_milestone(self, after_ticks: int = 0) -> bool:
         return True
 
@@ -218,6 +213,3 @@ class CurriculumDrill(MeleeDrill):
 
     def _score_life(self, slot: int, trials: list[Trial]) -> None:
         pass
-
-    def _mean_attainment(self) -> Floats:
-        return np.array(self.run.goals.averages)

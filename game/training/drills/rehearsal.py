@@ -68,7 +68,10 @@ class Rehearsals:
         rehearsals = [self._rehearsal_of(level) for level in levels[1:]]
         self._rehearsals = [rehearsal for rehearsal in rehearsals if rehearsal.drill.rewarded]
         squad.rehearse([rehearsal.drill.squad.scorecard for rehearsal in self._rehearsals])
-        self._life_ticks, wait = 0, min(drill.level.life_ticks, _LONGEST_WAIT)
+        self._life_ticks, wait = (
+            0,
+            min(drill.level.life_ticks * (0.9 if squad.settings.fair else 1), _LONGEST_WAIT),
+        )
         for rehearsal in self._rehearsals:
             life = rehearsal.drill.level.life_ticks
             rehearsal.pace = min(life / wait, _MOST_HURRY)

@@ -10,10 +10,10 @@ from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill, MeleeDrill
 from game.training.drills.rehearsal import Rehearsals
+from game.training.learners import senses_to_learn
 from game.training.squad import Squad
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.rules import RULE_SETS, SOLDIER
-from game.worlds.arena.senses import senses_offered
 from game.worlds.levels import BattleMap, DrillLevel, Level, MeleeLevel
 from game.worlds.melee.senses import STARTING_SENSES
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind, Flag
@@ -76,7 +76,7 @@ def drill_recruits(
 ) -> Drill:
     """Put a new squad of random brains on a level."""
     level = as_drill(level)
-    senses = STARTING_SENSES if isinstance(level, MeleeLevel) else senses_offered(level.features)
+    senses = STARTING_SENSES if isinstance(level, MeleeLevel) else senses_to_learn(level, settings)
     squad = Squad.recruit(name, senses, settings, rng)
     squad.rivals |= rivals or {}
     return start_drill(squad, level)

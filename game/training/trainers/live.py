@@ -7,12 +7,18 @@ import numpy as np
 
 from game.training.drills.drill import Drill
 from game.training.drills.starting import start_drill
-from game.training.progress import mean_rates, skill_shares
+from game.training.progress import mean_rates
+from game.training.score import PASSED, Score
+from game.training.scoreboard import Scoreboard
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Summary, Trainer
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.world import TICKS_PER_SECOND
+
+# Ticks of testing for each game second: enough for a progress bar, and for a log that is only
+# about a life behind.
+_STATUS_TICKS, _LOG_TICKS = 2, 2 * TICKS_PER_SECOND
 
 
 class LiveTrainer(Trainer[Team]):
@@ -21,7 +27,7 @@ class LiveTrainer(Trainer[Team]):
     A physics space does not pickle, so in a worker the drill starts again, as a loaded team's does.
     """
 
-    log_columns = ("seconds", "births", "species", "mean_links", *SKILLS, *REWARDS)
+    log_columns = ("seconds", "births", "species", "mean_links", *SKILLS, *REWARDS, PASSED)
     steps_a_trip = 120
 
     def __init__(
@@ -31,16 +37,21 @@ class LiveTrainer(Trainer[Team]):
         self.budget = math.ceil(ticks / TICKS_PER_SECOND)
         self._all_ticks, self._milestone, self._rehearsing = ticks, milestone, rehearsing
         self._earlier_births = drill.squad.population.births
+        self._start_testing()
 
     def __getstate__(self) -> dict[str, Any]:
         drill = self.drill
-        return vars(self) | {"drill": (drill.team(), drill.squad.rng, drill.last_lives)}
+        return vars(self) | {
+            "drill": (drill.team(), drill.squad.rng),
+            "scoreboard": None,
+            "_test": None,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        team, rng, last_lives = state["drill"]
+        team, rng = state["drill"]
         drill = start_drill(Squad(team, rng), team.level, rehearsing=state["_rehearsing"])
-        drill.last_lives = last_lives
         vars(self).update(state, drill=drill)
+        self._start_testing()
 
     @property
     def births(self) -> int:
@@ -49,35 +60,46 @@ class LiveTrainer(Trainer[Team]):
 
     def finish(self, map_: Map = map) -> None:
         squad = self.drill.squad
+        self._test.complete()
         if self._milestone:
             if not squad.judged:  # an earlier milestone's long lives are still being rehearsed
                 squad.rehearse(())
             squad.set_milestone(self.drill.as_played())
 
     def status(self) -> str:
-        return next((reading.text for reading in self.drill.readings()), "")
+        score = self._test.score
+        return next((reading.text for reading in (score.readings if score else ())), "")
 
     def log_row(self) -> list[object]:
-        lives, population = self.drill.latest_lives(), self.drill.squad.population
-        shares = [*skill_shares(lives, self.drill.features).values()]
-        shares += mean_rates(lives).values() if lives else [None] * len(REWARDS)
+        """The shares come from a test that runs alongside, and the last from the full one."""
+        self._test.work(_LOG_TICKS)
+        score = self._test.complete() if self.finished else self._test.score
+        shares: list[float | None] = [None] * (len(SKILLS) + len(REWARDS) + 1)
+        if score:
+            shares = [*score.skills.values(), *mean_rates(score.lives).values(), score.share]
+        population = self.drill.squad.population
         links = round(float(np.mean([len(genome.links) for genome in population.genomes])), 2)
         seconds = f"{self.ticks / TICKS_PER_SECOND:.10g}"
         counts = seconds, self.births, len(population.species), links
         return [*counts, *(share and round(share, 4) for share in shares)]
 
     def summary(self) -> Summary:
-        skills = skill_shares(self.drill.latest_lives(), self.drill.features)
+        score = self._test.score or Score(self.drill.level, ())
         return Summary(
-            {"ticks": self.ticks, "births": self.births, "skills": skills},
+            {"ticks": self.ticks, "births": self.births, **score.figures()},
             f"Trained for {self.ticks / TICKS_PER_SECOND:g} s: {self.births:,} births",
-            [reading.text for reading in self.drill.readings()],
+            score.lines() if score.rounds else (),
         )
 
     def result(self) -> Team:
         return self.drill.team()
 
+    def _start_testing(self) -> None:
+        self.scoreboard = Scoreboard(self.drill.team)
+        self._test = self.scoreboard.test_of(self.drill.level)
+
     def _work(self, map_: Map) -> None:
         for _ in range(min(TICKS_PER_SECOND, self._all_ticks - self.ticks)):
             self.drill.tick()
             self.ticks += 1
+        self._test.work(_STATUS_TICKS)

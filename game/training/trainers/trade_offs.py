@@ -11,9 +11,11 @@ from evolution.kernels import Floats
 from evolution.multiobjective.sorters import non_dominated
 from game.control.brains import fill_slots
 from game.training.evaluation import evaluate
+from game.training.learners import wants_trigger, with_trigger
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Summary, Trainer
-from game.worlds.levels import Level
+from game.worlds.arena.shuffling import shuffled
+from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REWARDS, rates
 
 MakeEvolver = Callable[[Sequence[Genome], np.random.Generator, NeatSettings], Evolver]
@@ -63,6 +65,8 @@ class TradeOffTrainer(Trainer[Team]):
         self.ticks, self.log_columns = 0, ["generation", "front", *self.wishes]
         self._team, self._rng = replace(team, run=None, past_run=team.run or team.past_run), rng
         founders = fill_slots(max(team.settings.population, 2), team.genomes)
+        if team.settings.mirrored and wants_trigger(self.wishes):
+            founders = list(map(with_trigger, founders))
         self._evolver = EVOLVERS[algorithm](founders, rng, settings)
         self._measures: dict[Genome, Floats] = {}
 
@@ -117,12 +121,19 @@ class TradeOffTrainer(Trainer[Team]):
     def _work(self, map_: Map) -> None:
         evolver, asked = self._evolver, self._evolver.ask()
         trial = replace(self._team, genomes=tuple(asked), milestones=())
-        lives = [evaluate(trial, self.level, self._rng) for _ in range(_LIVES)]
+        lives = [evaluate(trial, self._layout(), self._rng) for _ in range(_LIVES)]
         measures = np.mean([list(map(rates, each)) for each in lives], axis=0)
         evolver.tell(self._objectives(measures))
         known = self._measures | dict(zip(asked, measures, strict=True))
         self._measures = {g: known[g] for g in (*evolver.genomes, *evolver.results()[0])}
         self.ticks += _LIVES * self.level.life_ticks
+
+    def _layout(self) -> Level:
+        """Under Shuffle, one for everyone, as they are to be compared."""
+        level = self.level
+        if isinstance(level, ArenaLevel) and level.shuffle:
+            return shuffled(level, self._rng).changed(shuffle=False)
+        return level
 
     def _extremes(self) -> dict[str, float]:
         """The front's best measure for each wish."""

@@ -31,6 +31,8 @@ class EditorInput(Widget):
         self.viewport = viewport
         self.on_ground_click: Callable[[Point], object] = lambda _: None
         """Called with the world point of a click that the editor has no use for."""
+        self.locked: Callable[[], bool] = lambda: False
+        """While it is, every click is one on the ground."""
         self._stack, self._editor = stack, editor
         self._cursor: Point | None = None
         self._by_keyboard = False
@@ -41,7 +43,10 @@ class EditorInput(Widget):
         camera = self.viewport.camera
         world, reach = camera.to_world(*at), _GRAB / camera.zoom
         with self._refusals():
-            if button == pygame.BUTTON_RIGHT:
+            if self.locked():
+                if button == pygame.BUTTON_LEFT:
+                    self.on_ground_click(world)
+            elif button == pygame.BUTTON_RIGHT:
                 self._editor.erase(world, reach)
             elif button == pygame.BUTTON_LEFT and not self._editor.press(world, reach):
                 self.on_ground_click(world)
@@ -103,7 +108,7 @@ class EditorInput(Widget):
         if editor.sketch:
             start, end = (camera.to_screen(*point) for point in editor.sketch)
             canvas.line(start, end, theme.WALL, 3)
-        elif editor.tool in ("select", "erase"):
+        elif editor.tool in ("select", "erase") and not self.locked():
             handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
             ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
             if handle and isinstance(handle.piece, Wall):
@@ -111,7 +116,7 @@ class EditorInput(Widget):
                     canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
             elif handle:
                 canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
-        elif editor.tool != "wall":
+        elif editor.tool not in ("wall", "select", "erase"):
             sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
         if self._by_keyboard or editor.tool == "wall":
             x, y = cursor

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game.play.level_draft import LevelDraft, converted
+from game.training.learners import sensed_by_recruits
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import DialogBody, ask_name, show_sheet
+from game.ui.screens.senses import show_senses
 from game.ui.widgets.base import Cutter, Widget, columns, grid
 from game.ui.widgets.controls import Button, Switch, heading, paragraph
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
@@ -19,6 +21,12 @@ from game.worlds.pieces import Enemy, Flag, Spawn
 
 Change = Callable[[str, Callable[[ArenaLevel], ArenaLevel]], object]
 """Takes a name for undo, and what to make of the level."""
+
+SHUFFLE_TIP = (
+    "While on, the walls and places are drawn afresh for every life, so that the squad learns a "
+    "skill and not one route."
+)
+_ABOUT_SENSES = "What a squad can sense on this level, if there is any such thing in it."
 
 
 def build(
@@ -47,6 +55,9 @@ def build(
     yield Slider(column.top(33, 8), name, lambda: draft.level.lifetime, set_lifetime, scale)
     yield _scatter_slider(column.top(33, 14), draft, change)
 
+    def set_sensing(group: str, on: bool) -> None:
+        change("the senses", lambda level: level.sensing([group], on))
+
     def describe() -> None:
         about, text = draft.level.about, "One line, for the lists."
         ask_name(stack, "Description", text, about, "OK", lambda a: setting("the text", about=a))
@@ -57,6 +68,13 @@ def build(
     for title, body in bodies.items():
         show = partial(show_sheet, stack, title, "", body)
         yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
+    senses = partial(
+        show_senses, stack, _ABOUT_SENSES, lambda: sensed_by_recruits(draft.level), set_sensing
+    )
+    yield Button(column.top(30, 6), "Senses…", senses, enabled=drill)
+    if drill:
+        shuffle = column.top(28), "Shuffle", lambda: draft.level.shuffle
+        yield Switch(*shuffle, lambda on: setting("Shuffle", shuffle=on), SHUFFLE_TIP)
     column.top(8)
     yield paragraph(column.rest, _KINDS[type(draft.level)], theme.SMALL)
 

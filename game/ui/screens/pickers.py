@@ -27,10 +27,10 @@ DRILLS = (
     "fight-or-flight",
     "wall",
     "maze",
-    "turret",
-    "two-turrets",
-    "rovers",
     "range",
+    "gauntlet",
+    "sentry",
+    "crossfire",
     "hold",
 )
 """The built-in levels that the window offers; the first are the ones that most need a tab."""

@@ -13,6 +13,7 @@ from game.storage import files, library, trash
 from game.storage.places import home
 from game.storage.teams import load_team, save_team, team_warning
 from game.training.report_card import ReportCard
+from game.training.scoreboard import Scoreboard
 from game.training.team import SquadMilestone, Team, mix
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -20,13 +21,14 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, pick, tell, telling
-from game.ui.views.chart import TICKS_A_FRAME, draw_grade
+from game.ui.views.chart import draw_grade
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.listing import Item, Listing
 from game.ui.widgets.slider import Scale, Slider
 
+_TESTING_TICKS = 100  # in a frame, as nothing else is running here
 _MOST_PARTS = 6
 _CARD_ROWS = 5
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
@@ -55,7 +57,7 @@ class TeamsScreen(Screen):
 
     def update(self, seconds: float) -> None:
         if self._graded:
-            self._graded[1].work(10 * TICKS_A_FRAME)  # nothing else is running here
+            self._graded[1].work(_TESTING_TICKS)
 
     def help(self) -> Help:
         about = "Choose a team to see its report card. Add several to an army to mix their best."
@@ -154,7 +156,7 @@ class TeamsScreen(Screen):
         with contextlib.suppress(InputError):  # its row already says why it does not open
             if path:
                 team = load_team(path)
-                self._graded = team, ReportCard(lambda: team)
+                self._graded = team, ReportCard(Scoreboard(lambda: team))
                 if warning := team_warning(team):
                     self._stack.toast(warning)
         self.rebuild()

@@ -26,6 +26,7 @@ from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 from game.worlds.world import NOBODY, Event, EventKind, EventLog, EventReader, of_kind
 
+_GHOST = theme.mix(theme.ORANGE, theme.FLOOR, 0.72)
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
 _TRAIL_POINTS, _TRAIL_STEP, _TRAIL_BREAK = 6, 3, 12  # the last two are ticks
@@ -64,6 +65,8 @@ class ArenaView:
         self._trailed_at = arena.tick
         self.flags_shown = True
         self.births_heard = False
+        self.watched = 0
+        """A soldier. If its group has its own enemies, the other groups' are drawn faintly."""
 
     def camera(self, rect: FRect) -> Camera:
         """The whole arena, as large as fits in `rect`."""
@@ -119,11 +122,16 @@ class ArenaView:
         room = math.sqrt(_DEEPEST_PILE * camera.rect.width * camera.rect.height / len(units))
         radius = max(min(arena.radius * camera.zoom, room / 2, max(camera.rect.size) / 2), 2.5)
         self._places = [camera.place_of(unit, blend) for unit in units]
+        ghosts = self._ghosts()
         with canvas.clipped(camera.rect):
             if not canvas.calm:
                 self._draw_trails(canvas, camera, colours)
             self.effects.draw(canvas, camera)
-            for index in sorted(range(len(units)), key=lambda index: units[index].health > 0):
+            for index in ghosts:
+                shape, heading = self._shape_of(index), units[index].heading
+                sprite(canvas, shape, _GHOST, self._places[index], radius, heading)
+            solid = (index for index in range(len(units)) if index not in ghosts)
+            for index in sorted(solid, key=lambda index: units[index].health > 0):
                 colour = colours[index] if index < arena.split else theme.ORANGE
                 if units[index].health > 0:
                     self._draw_unit(canvas, index, units[index], radius, colour, blend)
@@ -146,7 +154,7 @@ class ArenaView:
 
         out_to = partial(camera.beside, unit, at)
 
-        flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index, arena.split)
+        flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index)
         with canvas.clipped(camera.rect):
             if flag != NOBODY:
                 _dashes(canvas, at, camera.to_screen(*arena.flags[flag].item()), theme.GREEN)
@@ -160,6 +168,18 @@ class ArenaView:
                 canvas.line(at, end, theme.WHITE if share < 1 else theme.FAINT)
                 if share < 1:
                     canvas.disc(end, 2.5, theme.WHITE)
+
+    def _shape_of(self, index: int) -> str:
+        body = self.arena.bodies[index]
+        return "rival" if index >= self.arena.split and body == SOLDIER.body else body
+
+    def _ghosts(self) -> set[int]:
+        """The enemies that the `watched` soldier cannot meet."""
+        arena = self.arena
+        if not (isinstance(arena, ArenaWorld) and arena.grouping.own_enemies):
+            return set()
+        foes = range(*arena.units[min(self.watched, arena.split - 1)]["foes"].item())
+        return set(range(arena.split, len(arena.units))).difference(foes)
 
     def _lay_trails(self) -> None:
         units, waited = self.arena.units, self.arena.tick - self._trailed_at
@@ -197,8 +217,9 @@ class ArenaView:
         colour = theme.YELLOW if body == PLAYER.body else colour
         if self.arena.tick - unit.hurt_at < _FLASH_TICKS and body != "dummy":
             colour = theme.mix(colour, theme.WHITE, 0.7)
-        shape = "rival" if index >= self.arena.split and body == SOLDIER.body else body
-        sprite(canvas, shape, colour, at, radius, unit.last_heading + turned * blend)
+        sprite(
+            canvas, self._shape_of(index), colour, at, radius, unit.last_heading + turned * blend
+        )
         if unit.shield:
             canvas.disc(at, radius * 2.2, theme.WHITE, weight=1)
         if unit.health < unit.full_health:

@@ -6,6 +6,7 @@ from pygame import FRect
 
 from game.training.progress import History
 from game.training.report_card import Grade
+from game.training.score import percent
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
@@ -15,8 +16,6 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30
-TICKS_A_FRAME = 6
-"""How much testing a report card gets through: about a millisecond's worth."""
 
 
 def clock_time(ticks: float) -> str:
@@ -66,7 +65,7 @@ def draw_chart(
 def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> None:
     """A milestone's name and share, over a bar."""
     ink = theme.MUTED if grade is None else theme.GREEN if grade.passed else theme.ORANGE
-    mark = f"{'✓ ' * grade.passed}{grade.share:.0%}" if grade else "testing…"
+    mark = f"{'✓ ' * grade.passed}{percent(grade.share)}" if grade else "testing…"
     y, room = rect.centery - 3, rect.width - canvas.text_width(mark, bold=True) - 8
     canvas.text(title, (rect.left, y), width=room)
     canvas.text(mark, (rect.right, y), colour=ink, anchor="midright", bold=True)

@@ -4,7 +4,6 @@ import math
 
 from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.worlds.arena.rules import Rules
-from game.worlds.arena.units import foes_of
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.world import NOBODY, EventKind, emit
 
@@ -12,19 +11,18 @@ _OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this ti
 
 
 @kernel
-def aim(units: Table, split: int, clear: Floats, reach: float, radius: float) -> None:
+def aim(units: Table, clear: Floats, reach: float, radius: float) -> None:
     """Find what each unit's shot would hit, given the share of `reach` that walls leave it."""
     for index, unit in enumerate(units):
         unit.target, unit.target_range = NOBODY, min(clear[index] * reach, unit.weapon.range)
         if unit.health > 0:
-            start, stop = foes_of(index, split, len(units))
             unit.target, unit.target_range = first_in_line(
-                units, start, stop, unit, 0.0, unit.target_range, radius
+                units, unit.foes, unit, 0.0, unit.target_range, radius
             )
 
 
 @kernel
-def pick_targets(units: Table, split: int, sights: Table, cone: float) -> None:
+def pick_targets(units: Table, sights: Table, cone: float) -> None:
     """Aim by cone: at the foe that is nearest and most central, whether or not a wall hides it.
 
     Each row of `sights` becomes the ray to that foe, or is marked as down if there is none.
@@ -33,8 +31,7 @@ def pick_targets(units: Table, split: int, sights: Table, cone: float) -> None:
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
         unit.target, unit.target_range, sight.health = NOBODY, 0.0, 0
-        start, stop = foes_of(index, split, len(units))
-        for other in range(start, stop if unit.health > 0 else start):
+        for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
             foe = units[other]
             ahead, right = as_seen_by(unit, foe.x, foe.y)
             if abs(right) <= slope * ahead and ahead > 0.0 and foe.health > 0:
@@ -80,7 +77,7 @@ def shoot(
             if dice[index] >= (rules.near_accuracy + unit.target_range / unit.weapon.range) ** 2:
                 unit.target = NOBODY
             shot = emit(*log, EventKind.SHOT.value, tick, index, NOBODY, unit.x, unit.y)
-            _fire(units, index, lives[index], split, rules, shot)
+            _fire(units, index, lives[index], rules, shot)
 
     shots = range(first_shot, total[0])
     for index, unit in enumerate(units):
@@ -125,15 +122,13 @@ def _land(
 
 
 @kernel
-def _fire(units: Table, index: int, life: Row, split: int, rules: Rules, shot: Row) -> None:
+def _fire(units: Table, index: int, life: Row, rules: Rules, shot: Row) -> None:
     """Book one shot, and write in its event whom it meets and where it ends."""
     unit = units[index]
     victim, flown = unit.target, unit.target_range
-    start, stop = (0, split) if index < split else (split, len(units))
     # Friends pass through each other, and one that overlaps the shooter is behind the muzzle.
-    muzzle = 2.0 * rules.radius
-    stop = start if rules.aim_cone > 0.0 else stop  # an aimed shot ignores friends altogether
-    friend, friend_range = first_in_line(units, start, stop, unit, muzzle, flown, rules.radius)
+    muzzle = flown if rules.aim_cone > 0.0 else 2.0 * rules.radius  # an aimed shot ignores them all
+    friend, friend_range = first_in_line(units, unit.friends, unit, muzzle, flown, rules.radius)
     life.shots += 1
     if friend != NOBODY:
         life.friendly_hits += 1
@@ -147,11 +142,11 @@ def _fire(units: Table, index: int, life: Row, split: int, rules: Rules, shot: R
 
 @kernel
 def first_in_line(
-    units: Table, start: int, stop: int, shooter: Row, near: float, far: float, radius: float
+    units: Table, among: Row, shooter: Row, near: float, far: float, radius: float
 ) -> tuple[int, float]:
-    """The first standing unit on the shooter's line and its range; else NOBODY and `far`."""
+    """The first standing unit of a `Span` on the shooter's line and its range; or NOBODY, `far`."""
     first = NOBODY
-    for index in range(start, stop):
+    for index in range(among.start, among.stop):
         ahead, right = as_seen_by(shooter, units[index].x, units[index].y)
         if abs(right) <= radius and near < ahead < far and units[index].health > 0:
             first, far = index, ahead

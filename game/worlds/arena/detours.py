@@ -5,6 +5,7 @@ The detour goes into their score only: they still have to find the way with thei
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +36,16 @@ def detours(level: ArenaLevel, flags: Table) -> Detours:
 
 def walk_to_flag(level: ArenaLevel, start: Point) -> float:
     """How far the nearest of the level's flags is on foot; infinite if the walls leave no way."""
-    direct = min(math.dist(start, flag.at) for flag in level.flag)
+    return min(walks(level, start, [flag.at for flag in level.flag]))
+
+
+def walks(level: ArenaLevel, start: Point, places: Sequence[Point]) -> list[float]:
+    """How far each of `places` is on foot; infinite if the walls leave no way."""
     if not level.wall:
-        return direct
-    walked, straight, cell = _walks(level, *np.array([flag.at for flag in level.flag], float).T)
-    here = int(start[0] / cell), int(start[1] / cell)
-    return direct + cell * float(walked[here] - straight[here])
+        return [math.dist(start, place) for place in places]
+    walked, straight, cell = _walks(level, *np.array([start], float).T)
+    extra = cell * (walked - straight)
+    return [math.dist(start, (x, y)) + extra.item(int(x / cell), int(y / cell)) for x, y in places]
 
 
 def _walks(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:

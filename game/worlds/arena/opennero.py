@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from evolution.kernels import Floats, Table, kernel
-from game.worlds.arena.units import centre_of, foes_of
+from game.worlds.arena.units import centre_of
 from game.worlds.geometry import angle_of, as_seen_by, length
 from game.worlds.physics.sightlines import fan
 from game.worlds.world import NOBODY
@@ -40,7 +40,7 @@ def _ping(ahead: float, right: float, out: Floats) -> None:
 
 
 @kernel
-def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
+def _radars(units: Table, flags: Table, out: Floats) -> None:
     """Inputs 6 to 15."""
     for index in range(len(out)):
         unit = units[index]
@@ -49,8 +49,7 @@ def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
         for number, flag in enumerate(flags):
             if unit.own_flag in (0, number + 1):
                 _ping(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
-        start, stop = foes_of(index, split, len(units))
-        for foe in units[start:stop]:
+        for foe in units[unit.foes.start : unit.foes.stop]:
             if foe.health > 0:
                 _ping(*as_seen_by(unit, foe.x, foe.y), out[index, 5:])
         for sector in range(10):
@@ -58,19 +57,20 @@ def _radars(units: Table, split: int, flags: Table, out: Floats) -> None:
 
 
 @kernel
-def _company_2011(units: Table, split: int, out: Floats) -> None:
+def _company_2011(units: Table, out: Floats) -> None:
     """Inputs 16 to 18: the middle of the whole team if it is within 15, and a foe dead ahead."""
-    middles = centre_of(units[:split]), centre_of(units[split:])
+    middle = 0.0, 0.0
     for index in range(len(out)):
         unit = units[index]
-        ahead, right = as_seen_by(unit, *middles[int(index >= split)])
+        if index == unit.friends.start:
+            middle = centre_of(units[unit.friends.start : unit.friends.stop])
+        ahead, right = as_seen_by(unit, *middle)
         if length(ahead, right) <= 15.0:
             out[index, 0] = length(ahead, right) / 15.0
             out[index, 1] = 0.5 + (
                 angle_of(ahead, right) / math.tau if out[index, 0] > 1e-9 else 0.0
             )
-        start, stop = foes_of(index, split, len(units))
-        for foe in units[start : stop if unit.health > 0 else start]:
+        for foe in units[unit.foes.start : unit.foes.stop if unit.health > 0 else 0]:
             ahead, right = as_seen_by(unit, foe.x, foe.y)
             if abs(right) <= _ON_TARGET * ahead and foe.health > 0:
                 out[index, 2] = 1.0
@@ -78,12 +78,12 @@ def _company_2011(units: Table, split: int, out: Floats) -> None:
 
 
 @kernel
-def _company_2014(units: Table, split: int, out: Floats) -> None:
+def _company_2014(units: Table, out: Floats) -> None:
     """Inputs 16 to 18: the middle of the friends within 25, and a foe within 50 in the sights."""
     for index in range(len(out)):
         unit = units[index]
         x = y = count = 0.0
-        for friend in units[:split] if index < split else units[split:]:
+        for friend in units[unit.friends.start : unit.friends.stop]:
             if friend.health > 0 and length(friend.x - unit.x, friend.y - unit.y) <= 25.0:
                 x, y, count = x + friend.x, y + friend.y, count + 1
         if count and not unit.ignoring_friends:
@@ -96,13 +96,13 @@ def _company_2014(units: Table, split: int, out: Floats) -> None:
 
 def _read(year: int, arena: "ArenaWorld", out: Floats) -> None:
     clear = arena.sightlines.cast(arena.units[: len(out)], _RAYS, _RAY_LENGTH).reshape(len(out), -1)
-    _radars(arena.units, arena.split, arena.flags, out[:, 5:15])
+    _radars(arena.units, arena.flags, out[:, 5:15])
     if year == 2011:
         out[:, :5] = clear
-        _company_2011(arena.units, arena.split, out[:, 15:])
+        _company_2011(arena.units, out[:, 15:])
     else:
         out[:, :5] = (clear < 1.0) * 5.0 / (_RAY_LENGTH * clear).clip(5.0)
-        _company_2014(arena.units, arena.split, out[:, 15:])
+        _company_2014(arena.units, out[:, 15:])
 
 
 def channels(year: int) -> dict[str, str]:

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from evolution import Symmetry
 from evolution.kernels import Floats, Ints, Table, kernel
 from game.worlds.arena import opennero
 from game.worlds.arena.combat import first_in_line
-from game.worlds.arena.units import centre_of, foes_of, nearest_flag, nearest_foe
+from game.worlds.arena.units import centre_of, nearest_flag, nearest_foe
+from game.worlds.arena.ways import read_ways
 from game.worlds.geometry import as_seen_by, bearing_to
 from game.worlds.measures import Needs
-from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES
+from game.worlds.melee.senses import EXTRA_SENSES, ODD_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
 from game.worlds.world import NOBODY
 
@@ -42,10 +44,14 @@ class Sensor:
 
 @kernel
 def _walls(clear: Floats, out: Floats) -> None:
-    rays = out.shape[1]
+    """The five rays; the sum and difference of each pair; the front one, signed by its slant."""
     for index in range(len(out)):
-        for ray in range(rays):
-            out[index, ray] = 1.0 - clear[index * rays + ray]
+        near = out[index]
+        for ray in range(5):
+            near[ray] = 1.0 - clear[5 * index + ray]
+        near[5], near[6] = near[4] + near[0], near[4] - near[0]
+        near[7], near[8] = near[3] + near[1], near[3] - near[1]
+        near[9] = near[2] * np.sign(near[8])
 
 
 @kernel
@@ -64,18 +70,18 @@ def _off_aim(bearing: Floats) -> float:
 
 
 @kernel
-def _enemy(units: Table, split: int, out: Floats) -> None:
+def _enemy(units: Table, out: Floats) -> None:
     for index in range(len(out)):
-        foe = nearest_foe(units, index, split)
+        foe = nearest_foe(units, index)
         if foe != NOBODY:
             bearing_to(units[index], units[foe].x, units[foe].y, out[index])
         out[index, 3], out[index, 4] = units[index].target != NOBODY, _off_aim(out[index])
 
 
 @kernel
-def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
+def _quarry(units: Table, in_sight: Ints, out: Floats) -> None:
     for index in range(len(out)):
-        foe = nearest_foe(units, index, split) if in_sight[index] == NOBODY else in_sight[index]
+        foe = nearest_foe(units, index) if in_sight[index] == NOBODY else in_sight[index]
         if foe != NOBODY:
             bearing_to(units[index], units[foe].x, units[foe].y, out[index])
             out[index, 3], out[index, 4] = _off_aim(out[index]), in_sight[index] == NOBODY
@@ -83,42 +89,40 @@ def _quarry(units: Table, split: int, in_sight: Ints, out: Floats) -> None:
 
 def _read_quarry(arena: "ArenaWorld", out: Floats) -> None:
     across = math.hypot(*arena.level.size)
-    in_sight = arena.sightlines.nearest_in_sight(arena.units, arena.split, across)
-    _quarry(arena.units, arena.split, in_sight, out)
+    in_sight = arena.sightlines.nearest_in_sight(arena.units, across)
+    _quarry(arena.units, in_sight, out)
 
 
 @kernel
-def _middle(units: Table, split: int, of_friends: bool, out: Floats) -> None:
-    """The centre of each unit's own side, or of the other."""
-    first, second = units[:split], units[split:]
-    for side in range(2):
-        group = first if (side == 0) == of_friends else second
-        standing = 0
-        for unit in group:
-            standing += unit.health > 0
-        if standing > 1:
-            x, y = centre_of(group)
-            start, stop = (0, split) if side == 0 else (split, len(units))
-            for index in range(start, min(stop, len(out))):
-                bearing_to(units[index], x, y, out[index])
-
-
-@kernel
-def _friend_in_line(units: Table, split: int, radius: float, out: Floats) -> None:
+def _middle(units: Table, of_friends: bool, out: Floats) -> None:
+    """The centre of each unit's friends, or of its foes, while there are several."""
+    standing, x, y = 0, 0.0, 0.0
     for index in range(len(out)):
         unit = units[index]
-        start, stop = (0, split) if index < split else (split, len(units))
-        friend, _ = first_in_line(units, start, stop, unit, 2 * radius, unit.target_range, radius)
+        if index == unit.friends.start:  # the rest of its friends see the same
+            span, standing = unit.friends if of_friends else unit.foes, 0
+            group = units[span.start : span.stop]
+            for member in group:
+                standing += member.health > 0
+            x, y = centre_of(group)
+        if standing > 1:
+            bearing_to(unit, x, y, out[index])
+
+
+@kernel
+def _friend_in_line(units: Table, radius: float, out: Floats) -> None:
+    for index in range(len(out)):
+        unit = units[index]
+        friend, _ = first_in_line(units, unit.friends, unit, 2 * radius, unit.target_range, radius)
         out[index, 0] = friend != NOBODY
 
 
 @kernel
-def _line_of_fire(units: Table, split: int, out: Floats) -> None:
+def _line_of_fire(units: Table, out: Floats) -> None:
     """How close the nearest gun's line passes, and which way it runs."""
     for index in range(len(out)):
         unit = units[index]
-        start, stop = foes_of(index, split, len(units))
-        for foe in units[start : stop if unit.health > 0 else start]:
+        for foe in units[unit.foes.start : unit.foes.stop if unit.health > 0 else 0]:
             if foe.health <= 0 or not foe.weapon.threatens:
                 continue
             ahead, right = as_seen_by(foe, unit.x, unit.y)
@@ -130,6 +134,12 @@ def _line_of_fire(units: Table, split: int, out: Floats) -> None:
                 out[index, 1], out[index, 2] = -danger * along, -danger * across
 
 
+@kernel
+def _wounds(units: Table, out: Floats) -> None:
+    for index in range(len(out)):
+        out[index, 0] = 1.0 - units[index].health / units[index].full_health
+
+
 SENSORS = (
     Sensor(
         {
@@ -138,6 +148,11 @@ SENSORS = (
             "wall.front": "Wall ahead",
             "wall.front_right": "Wall half right",
             "wall.right": "Wall right",
+            "wall.beside": "Wall beside",
+            "wall.beside_right": "Wall at right side",
+            "wall.corner": "Wall at a corner",
+            "wall.corner_right": "Wall at right corner",
+            "wall.slant": "Wall slants right",
         },
         Needs.NOTHING,
         lambda arena, out: _walls(
@@ -150,6 +165,12 @@ SENSORS = (
         lambda arena, out: _flag(arena.units, arena.flags, out),
     ),
     Sensor(
+        {"way.blocked": "Way blocked", "way.right": "Way open right"},
+        Needs.FLAG,
+        lambda arena, out: read_ways(arena, WALL_RANGE, out),
+        offered=Needs.COVER,
+    ),
+    Sensor(
         {
             "enemy.ahead": "Enemy ahead",
             "enemy.right": "Enemy right",
@@ -158,7 +179,7 @@ SENSORS = (
             "enemy.aim": "Aim at enemy",
         },
         Needs.ENEMY,
-        lambda arena, out: _enemy(arena.units, arena.split, out),
+        lambda arena, out: _enemy(arena.units, out),
     ),
     Sensor(
         {
@@ -179,7 +200,7 @@ SENSORS = (
             "enemies.near": "Enemies near",
         },
         Needs.ENEMIES,
-        lambda arena, out: _middle(arena.units, arena.split, False, out),
+        lambda arena, out: _middle(arena.units, False, out),
     ),
     Sensor(
         {
@@ -188,12 +209,12 @@ SENSORS = (
             "friends.near": "Friends near",
         },
         Needs.NOTHING,
-        lambda arena, out: _middle(arena.units, arena.split, True, out),
+        lambda arena, out: _middle(arena.units, True, out),
     ),
     Sensor(
         {"friends.in_line": "Friend in line"},
         Needs.FRIENDLY_FIRE,
-        lambda arena, out: _friend_in_line(arena.units, arena.split, arena.rules.radius, out),
+        lambda arena, out: _friend_in_line(arena.units, arena.rules.radius, out),
     ),
     *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
     Sensor(
@@ -203,7 +224,10 @@ SENSORS = (
             "threat.right": "Fire from right",
         },
         Needs.DANGER,
-        lambda arena, out: _line_of_fire(arena.units, arena.split, out),
+        lambda arena, out: _line_of_fire(arena.units, out),
+    ),
+    Sensor(
+        {"self.wounds": "My wounds"}, Needs.DANGER, lambda arena, out: _wounds(arena.units, out)
     ),
 )
 
@@ -211,13 +235,29 @@ SENSE_LABELS = {name: label for sensor in SENSORS for name, label in sensor.chan
 SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
 
 
-def senses_offered(features: Needs) -> list[str]:
-    """The channels that can read anything but 0 in a level with these `features`."""
+# A mirrored brain reads the wall rays in pairs, and has a few senses that the papers' set-up lacks.
+_ONE_SIDED = {"wall.left", "wall.front_left", "wall.front_right", "wall.right"}
+_PAIRED = {"wall.beside", "wall.beside_right", "wall.corner", "wall.corner_right", "wall.slant"}
+_MIRRORED_ONLY = _PAIRED | {"way.blocked", "way.right", "self.wounds"}
+_SIDEWAYS = {name for name in SENSE_LABELS if name.endswith(("right", ".aim", ".slant"))}
+_UNPAIRED = _ONE_SIDED | {name for name in SENSE_LABELS if name.startswith(("ray", "nero"))}
+
+MIRROR = Symmetry(
+    odd=frozenset({"turn", *ODD_SENSES, *_SIDEWAYS} - _UNPAIRED),
+    either=frozenset({"wall.front", *_UNPAIRED}),
+)
+"""How the senses and actions look in a mirror. A wall dead ahead may pick a way round."""
+
+
+def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:
+    """The channels for a kind of brain that can read anything but 0, given a level's `features`."""
+    others = _ONE_SIDED if mirrored else _MIRRORED_ONLY
     return [
         name
         for sensor in SENSORS
         if sensor.offered is not None and (sensor.needs | sensor.offered) in features
         for name in sensor.channels
+        if name not in others
     ]
 
 

@@ -1,6 +1,7 @@
 """The tables that the arena's kernels share.
 
-Units lie in one table: the first side before index `split`, the second from it on.
+Units lie in one table: the first side before index `split`, the second from it on. Each has a
+run of that table as its friends and another as its foes, and is aware of nobody else.
 """
 
 import math
@@ -12,11 +13,20 @@ from game.worlds.geometry import face
 from game.worlds.world import NEVER, NOBODY, emit
 
 
+class Span(NamedTuple):
+    """A run of the table of units."""
+
+    start: int
+    stop: int
+
+
 class Unit(NamedTuple):
     """A soldier or an enemy."""
 
     body: Body  # its rows of the rule set's tables
     weapon: Weapon
+    friends: Span  # itself among them
+    foes: Span
     x: float
     y: float
     heading: float
@@ -68,18 +78,11 @@ def revive(
 
 
 @kernel
-def foes_of(index: int, split: int, count: int) -> tuple[int, int]:
-    """The start and stop indexes of the side that unit `index` fights."""
-    return (split, count) if index < split else (0, split)
-
-
-@kernel
-def nearest_foe(units: Table, index: int, split: int) -> int:
+def nearest_foe(units: Table, index: int) -> int:
     """The closest standing foe of unit `index`, or NOBODY."""
     unit = units[index]
     nearest, least = NOBODY, math.inf
-    start, stop = foes_of(index, split, len(units))
-    for other in range(start, stop):
+    for other in range(unit.foes.start, unit.foes.stop):
         foe = units[other]
         squared = (foe.x - unit.x) ** 2 + (foe.y - unit.y) ** 2
         if foe.health > 0 and squared < least:

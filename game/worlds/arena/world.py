@@ -10,6 +10,7 @@ from evolution.kernels import Table, kernel, table
 from game.worlds import measures
 from game.worlds.arena import combat, movement
 from game.worlds.arena.detours import detours
+from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import RULE_SETS, RuleSet
 from game.worlds.arena.senses import Perception
 from game.worlds.arena.units import FlagPlace, Unit, revive
@@ -27,13 +28,22 @@ _EVENTS_A_UNIT = 8  # one tick has at most a shot, a hit, a fall and a spawn for
 
 
 class ArenaWorld(World):
-    """Two sides on a level. The first `split` units are the first side, and the rest the second."""
+    """Two sides on a level. The first `split` units are the first side, and the rest the second.
+
+    Without a `grouping`, everyone knows everyone.
+    """
 
     split: int
     rules: RuleSet
     sightlines: Sightlines
 
-    def __init__(self, level: ArenaLevel, sides: Sides, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        level: ArenaLevel,
+        sides: Sides,
+        rng: np.random.Generator,
+        grouping: Grouping | None = None,
+    ) -> None:
         self.split = len(sides[0])
         self.tick = 0
         self.falls = 0
@@ -43,9 +53,10 @@ class ArenaWorld(World):
         self.units = table(Unit, 0)
         self.lives: Table = table(Life, 0)
         self._rng = rng
-        self._adopt(level, sides)
+        self._adopt(level, sides, grouping or Grouping(max(self.split, 1)))
         self.request_senses((), 0)
         self._build()
+        self.grouping.introduce(self.units, self.split)
         self._equip(range(len(self.units)))
         self._plant_flags()
         for index in range(len(self.units)):
@@ -67,12 +78,12 @@ class ArenaWorld(World):
         """Aim every gun and read the senses: (units, `perception.channels`)."""
         units, reach, rules = self.units, self._longest_range, self.rules
         if rules.aim_cone:
-            combat.pick_targets(units, self.split, self._sights, rules.aim_cone)
-            clear = self.sightlines.cast(self._sights, STRAIGHT_AHEAD, reach)
+            combat.pick_targets(units, self.sights, rules.aim_cone)
+            clear = self.sightlines.cast(self.sights, STRAIGHT_AHEAD, reach)
             combat.drop_hidden_targets(units, clear, reach)
         else:
             clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
-            combat.aim(units, self.split, clear, reach, rules.radius)
+            combat.aim(units, clear, reach, rules.radius)
         self.perception.read()
         return self._seen
 
@@ -86,15 +97,16 @@ class ArenaWorld(World):
         self._discs.step(units)
         measures.measure(units, lives, self.split, self.flags, *self._detours)
 
-    def rearrange(self, level: ArenaLevel) -> None:
+    def rearrange(self, level: ArenaLevel, grouping: Grouping | None = None) -> None:
         """Change a drill's level round the soldiers, who carry on from where they are."""
         old, before = self.level, self.placements
-        self._adopt(level, level.sides(self.split))
+        self._adopt(level, level.sides(self.split), grouping or self.grouping)
         count = len(self.placements)
         if (count, level.size, level.rules) != (len(before), old.size, old.rules):
             self._build()
         else:
             self._discs.set_walls(capsules(level))
+        self.grouping.introduce(self.units, self.split)
         if level.flag != old.flag:
             self._plant_flags()
         elif (level.wall, level.size) != (old.wall, old.size):
@@ -126,16 +138,16 @@ class ArenaWorld(World):
         return [index for index, health in enumerate(healths, start) if not health]
 
     def scatter(self) -> None:
-        """Draw new places for the flags and the anchored units that have a `scatter`."""
+        """Draw new places for the flags and the shared anchored units that have a `scatter`."""
         if any(flag.scatter for flag in self.level.flag):
             self._plant_flags()
         for index in np.flatnonzero(self.units["body"]["anchored"]).tolist():
-            if self.placements[index].post.scatter:
+            if self.placements[index].post.scatter and not self.grouping.own_enemies:
                 self.respawn(index)
 
-    def _adopt(self, level: ArenaLevel, sides: Sides) -> None:
-        self.level = level
-        self.placements = [*sides[0], *sides[1]]
+    def _adopt(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
+        self.level, self.grouping = level, grouping
+        self.placements = [*sides[0], *list(sides[1]) * grouping.copies(self.split)]
         self.bodies = [placement.loadout.body for placement in self.placements]
         """The name of each unit's body."""
         self.rules = RULE_SETS[level.rules]
@@ -157,7 +169,9 @@ class ArenaWorld(World):
         self.units, self.lives = table(Unit, count), table(Life, count)
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
         self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
-        self._sights, self._luck = table(Unit, count), np.zeros(count)
+        self.sights: Table = table(Unit, count)
+        """Room for a ray from each unit that does not follow its heading."""
+        self._luck = np.zeros(count)
         self._seen = self._seen._replace(units=self.units)
         self.events.reserve(_EVENTS_A_UNIT * count)
         self._discs = WalledDiscs(count, self.rules.radius, level.size, capsules(level))

@@ -52,6 +52,11 @@ DRILL_SENSES = tuple(
 STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
 """The senses that brains get links from at once. Mutation finds the others."""
 
+ODD_SENSES = frozenset(
+    {"bot.sees_me_at", *(name for name in PAPER_SENSES if name.endswith(("heading", "bearing")))}
+)
+"""Its own senses that change sign in a mirror."""
+
 CHANNELS = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
 
 (

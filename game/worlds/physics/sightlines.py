@@ -8,7 +8,6 @@ import numpy as np
 import pymunk
 
 from evolution.kernels import Floats, Ints, Row, Table, kernel, row_dtype, table
-from game.worlds.arena.units import foes_of
 from game.worlds.geometry import Point, length
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
@@ -65,10 +64,10 @@ class Sightlines:
             self._caster.cast(queries[:count], clear)
         return clear
 
-    def nearest_in_sight(self, units: Table, split: int, reach: float) -> Ints:
+    def nearest_in_sight(self, units: Table, reach: float) -> Ints:
         """(units,): each one's nearest foe that no wall hides, or NOBODY."""
         foes, sights = np.empty(len(units), np.int64), np.zeros_like(units)
-        _sight_foes(units, split, self._axes, foes, sights)
+        _sight_foes(units, self._axes, foes, sights)
         clear = self.cast(sights, STRAIGHT_AHEAD, reach)
         return np.where(clear * reach < sights["target_range"], NOBODY, foes)
 
@@ -108,12 +107,11 @@ def _crosses(unit: Row, foe: Row, axes: Table) -> bool:
 
 
 @kernel
-def _sight_foes(units: Table, split: int, axes: Table, foes: Ints, sights: Table) -> None:
+def _sight_foes(units: Table, axes: Table, foes: Ints, sights: Table) -> None:
     """Find each unit's nearest foe that is not plainly hidden, and lay a ray to it for pymunk."""
     for index, unit in enumerate(units):
         foes[index], least, sight = NOBODY, math.inf, sights[index]
-        start, stop = foes_of(index, split, len(units))
-        for other in range(start, stop if unit.health > 0 else start):
+        for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
             foe = units[other]
             away = max(length(foe.x - unit.x, foe.y - unit.y), 1e-9)
             if away < least and foe.health > 0 and not _crosses(unit, foe, axes):

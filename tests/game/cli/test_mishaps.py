@@ -147,7 +147,7 @@ def read_until(process, sign):
 @posix
 def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
     line = "train flag --out t.json --seconds 1e6 --log log.csv --json"
-    process = at_work(line, tmp_path, rb"[1-9]\d of 50 reach")
+    process = at_work(line, tmp_path, rb"[1-9]\d% reach")
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=300)
     assert (process.returncode, b"saved in t.json" in err) == (130, True)

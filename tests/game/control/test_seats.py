@@ -13,6 +13,7 @@ from game.control.brains import ArenaBrains
 from game.control.controller import Controller
 from game.control.person import ArenaPerson, Intent
 from game.control.scripts import ArenaScripts, Script
+from game.lab.hand_wired import wired
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.melee import MeleeMatch
@@ -23,7 +24,7 @@ from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
 from game.worlds.world import Event, EventKind, EventLog, EventReader, of_kind
-from tests.helpers import new_drill, run_for, shipped, wired
+from tests.helpers import new_drill, run_for, shipped
 
 STATUE = wired(fire={"bias": -1.0})
 SPAWNS = Spawn((50.0, 400.0)), Spawn((200.0, 400.0))

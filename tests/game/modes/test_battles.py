@@ -6,6 +6,7 @@ import pytest
 
 from game.control.brains import fill_slots
 from game.control.person import Intent
+from game.lab.hand_wired import wired
 from game.modes.battle import Battle
 from game.modes.sparring import Sparring
 from game.storage.levels import load_level
@@ -17,7 +18,7 @@ from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from tests.game.storage.test_opennero import PLAIN
-from tests.helpers import flag_team, new_drill, rivals_in, run_for, shipped, wired
+from tests.helpers import flag_team, new_drill, rivals_in, run_for, shipped
 
 STATUE = wired(fire={"bias": -1.0})
 HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target": -3.0})
@@ -77,7 +78,7 @@ def test_an_army_keeps_its_proportions_from_the_top_and_trains_on(tmp_path, rng)
     veterans = import_team(tmp_path / "old").team
     army = mix("Army", [(flag_team(), 30), (veterans, 10)])
     assert [genome is veterans.genomes[0] for genome in army.genomes[:8]].count(True) == 2
-    squad = run_for(ArenaDrill(Squad(army, rng), load_level("enemy")), 30).squad
+    squad = run_for(ArenaDrill(Squad(army, rng), load_level("enemy")), 50).squad
     assert (len(squad), len(squad.milestones), squad.population.births > 30) == (40, 1, True)
 
 
@@ -91,7 +92,7 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
     drill.set_playing(False)
     save_team(drill.team(), tmp_path / "t")
     loaded = load_team(tmp_path / "t")
-    assert len(rivals_in(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1))) == 4
+    assert len(rivals_in(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1))) == 4 * 13
 
 
 def test_self_play_meets_a_growing_pool_of_champions():

@@ -5,10 +5,10 @@ import pytest
 
 from evolution import Genome
 from game.control.controller import Controller
+from game.lab.hand_wired import wired
 from game.modes.trials import attainment, run_trials
 from game.worlds.melee.senses import PAPER_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
-from tests.helpers import wired
 
 BOTH = list(Task)
 

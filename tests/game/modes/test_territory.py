@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from game.lab.hand_wired import wired
 from game.modes.territory import Territory
 from game.storage.levels import load_level
 from game.worlds.arena.senses import Perception
-from tests.helpers import wired
 
 MARCHER = wired(turn={"flag.right": 4.0}, thrust={"bias": 2.0}, fire={"bias": -1.0})
 STATUE = wired(fire={"bias": -1.0})

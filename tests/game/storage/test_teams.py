@@ -8,6 +8,7 @@ import pytest
 
 from evolution import Activation
 from game.errors import InputError
+from game.lab.hand_wired import wired
 from game.storage import autosave, library
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team, team_warning
@@ -15,7 +16,7 @@ from game.training.drills.arena import ArenaDrill
 from game.training.evaluation import evaluate
 from game.training.squad import Squad
 from game.training.team import Team
-from tests.helpers import flag_team, grown, python, run_for, same_genes, share_of, wired
+from tests.helpers import flag_team, grown, python, run_for, same_genes, share_of
 
 TINY = Team(name="Tiny", genomes=(wired(turn={"flag.right": 1.0}),))
 
@@ -77,7 +78,7 @@ def with_genome(**changes):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda team: team.update(format=2, future=1), "format 2 is from a newer Drillyard"),
+        (lambda team: team.update(format=3, future=1), "format 3 is from a newer Drillyard"),
         (lambda team: team.update(kind="fighter"), "kind is 'fighter'"),
         (lambda team: team.pop("format"), "not a Drillyard team"),
         (lambda team: team.pop("genomes"), "missing the key 'genomes'"),

@@ -11,6 +11,7 @@ from game.storage.levels import load_level
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.melee import MeleeDrill
 from game.training.drills.starting import start_drill
+from game.training.evaluation import Exam
 from game.training.progress import mean_rates
 from game.training.squad import Squad
 from game.worlds.melee.state import BOT, NPCS, Task
@@ -23,7 +24,7 @@ BOTH = list(Task)
 def test_a_flag_trained_squad_learns_the_task_and_keeps_its_milestone(task, rng):
     level = load_level(task).changed(bot_speed=0.4)
     drill = run_for(start_drill(Squad(flag_team(), rng), level), 700)
-    assert drill.readings()[0].text.endswith("✓")
+    assert Exam(drill.team(), level, rng).finish().readings[0].text.endswith("✓")
     assert share_of(drill.team(), "flag", "reached_flag") > 0.5
 
 

@@ -10,6 +10,7 @@ from game.modes.waves import HITS
 from game.storage.levels import load_level
 from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
 from game.storage.teams import load_team, save_team
+from game.training.learners import PAPER
 from game.training.trainers.nemesis import HEALING, NemesisTrainer
 from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import new_drill, run_for, same_genes
@@ -86,7 +87,8 @@ def test_a_stand_in_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path
 def test_a_stand_in_takes_the_bots_place_in_fight():
     levels = (met(name).placed_in(load_level("fight")) for name in ("charger", "coward"))
     drills = (
-        run_for(new_drill(level.changed(bot_speed=1.0), population=8), 34) for level in levels
+        run_for(new_drill(level.changed(bot_speed=1.0), learner=PAPER, population=8), 34)
+        for level in levels
     )
     charged, avoided = (sum(life.wounds for life in each.latest_lives()) for each in drills)
     assert charged > 2 * avoided

@@ -3,14 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from game.lab.hand_wired import wired
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
 from game.training.drills.starting import start_drill
 from game.training.report_card import ReportCard
+from game.training.scoreboard import Scoreboard
 from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import Enemy, EnemyKind
-from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, wired
+from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of
 
 STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
 
@@ -57,7 +59,7 @@ def test_births_go_on_whichever_scenario_is_rehearsed(before, after):
 
 def test_one_seed_gives_one_run_however_often_the_report_card_looks():
     watched, alone = resumed(STAND_STILL), resumed(STAND_STILL)
-    card = ReportCard(watched.team)
+    card = ReportCard(Scoreboard(watched.team))
     for _ in range(25):
         run_for(watched, 1)
         card.work(200)
@@ -69,13 +71,13 @@ def test_one_seed_gives_one_run_however_often_the_report_card_looks():
 def test_the_report_card_sees_forgetting(level):
     drill = run_for(new_drill(level), 120)
     drill.squad.set_milestone(level)
-    card = ReportCard(drill.team)
+    card = ReportCard(Scoreboard(drill.team))
     [(_, before)] = card.complete()
     for slot in range(40):
         drill.squad.enlist(slot, wired(thrust={"bias": 0.0}))
     [(_, after)] = card.complete()
     assert (before.passed, after.passed, after.share < 0.3) == (True, False, True)
-    assert ("of 50 reach the flag" if level.goal else "as good as") in after.text
+    assert ("% reach the flag" if level.goal else "as good as") in after.text
 
 
 def test_a_milestone_against_a_team_survives_an_army_and_a_save(tmp_path):

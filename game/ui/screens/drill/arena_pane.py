@@ -52,6 +52,7 @@ class ArenaPane(DrillPane):
         self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
         self._input = EditorInput(stack, self.editor, self.viewport)
         self._input.on_ground_click = self._select_at
+        self._input.locked = lambda: drill.level.shuffle
 
     @property
     def camera(self) -> Camera:
@@ -63,6 +64,9 @@ class ArenaPane(DrillPane):
 
     def update(self, seconds: float) -> None:
         drill, pace = self.drill, self._pace
+        if drill.level.shuffle:
+            self.editor.cancel()
+        self.view.watched = self._session.selected or 0
         self.view.births_heard = pace.speed == 1
         self.view.update(seconds, self._stack.sounds if pace.audible else None)
         if self.viewport.following:
@@ -72,7 +76,11 @@ class ArenaPane(DrillPane):
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         return tool_buttons(
-            rect, self.editor, _TOOLS, self._choose_tool, lambda: self.drill.person is None
+            rect,
+            self.editor,
+            _TOOLS,
+            self._choose_tool,
+            lambda: not (self.drill.person or self.drill.level.shuffle),
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:
@@ -86,6 +94,13 @@ class ArenaPane(DrillPane):
             return [TOOLS[self.editor.tool].hint, "Esc cancels"]
         if self._session.selected is not None:
             return ["X smites", "C converges", "F follows", "Ctrl+Z undoes", "Esc deselects"]
+        if self.drill.level.shuffle:
+            return [
+                "Click a soldier",
+                "Switch Shuffle off to edit",
+                "P plays",
+                "M sets a milestone",
+            ]
         mouse = ["Click a soldier", "Drag anything else", "Right-click deletes"]
         return [*mouse, "P plays", "M sets a milestone"]
 
@@ -112,6 +127,19 @@ class ArenaPane(DrillPane):
                 x, y = self.view.place_of(slot)
                 canvas.disc((x, y), radius + 2, colour, weight=1.5)
                 sprite(canvas, shape, colour, (x, y - radius - 10), 7)
+        size, own_enemies = self.drill.arena.grouping
+        if own_enemies and self.drill.level.enemy and size < len(self.drill.squad):
+            who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
+                size, f"Each {size} have their"
+            )
+            at = camera.rect.left + 10, camera.rect.bottom - 14
+            canvas.text(
+                f"{who} own copy of the enemies",
+                at,
+                theme.SMALL,
+                theme.MUTED,
+                width=camera.rect.width - 20,
+            )
         if self.drill.person:
             self._draw_player(canvas, camera)
         else:

@@ -8,7 +8,7 @@ from pygame import FRect
 from game.modes.trials import BOT_SPEEDS, OBJECTIVES, objectives_of
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
-from game.training.progress import goal_share, readings
+from game.training.score import PASSED, Round, Score
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
@@ -19,6 +19,11 @@ from game.worlds.measures import REWARDS, SKILLS, Life
 
 _COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
 _COLOURS |= dict(zip((objective.name for objective in OBJECTIVES), theme.SERIES, strict=False))
+_COLOURS[PASSED] = theme.WHITE
+_TIP = (
+    "The whole squad, newborns included, is tested off screen all the time. "
+    "Press Test to watch that."
+)
 _LINE = 20
 _SMALLEST_CHART = 76
 
@@ -26,7 +31,7 @@ _SMALLEST_CHART = 76
 def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[Widget]:
     """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
     title = column.top(16, 6)
-    yield heading(title, "Progress", "Counted over the latest life in each of the squad's places.")
+    yield heading(title, "Progress", _TIP)
     yield aside(title, lambda: _goal(session))
     if isinstance(drill := session.drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
@@ -40,11 +45,11 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
 
 
 def _most_readings(session: TrainingSession) -> int:
-    """How many lines to leave room for. A blank life stands in until a real one ends."""
+    """How many lines to leave room for. A blank life stands in for the test's."""
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         return len(objectives_of(drill.tasks))
-    return min(max(len(readings([Life()], drill.level, drill.features)), 1), 4)
+    return min(max(len(Score(drill.as_played(), (Round([Life()]),)).readings), 1), 4)
 
 
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
@@ -60,10 +65,9 @@ def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
 
 def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
     area = Cutter(rect)
-    latest = session.drill.readings()[: int(rect.height // _LINE)]
+    latest = session.readings()[: int(rect.height // _LINE)]
     if not latest:
-        judged = session.squad.judged
-        note = "Set a reward to see progress." if judged else "Waiting for the first lives to end…"
+        note = "Set a reward to see progress." if session.score else "Testing…"
         canvas.text(note, area.top(_LINE).midleft, colour=theme.MUTED)
     for number, reading in enumerate(latest, 1):
         row, first = Cutter(area.top(_LINE)), number == 1 and len(latest) < 4
@@ -83,12 +87,10 @@ def _goal(session: TrainingSession) -> str:
     level = session.drill.level
     if isinstance(level, MeleeLevel):
         return "Squad's mean per trial"
-    features = session.drill.features
-    if level.goal is None or any(SKILLS[s].needs not in features for s in level.goal.skills):
+    if level.goal is None or not level.goal_applies:
         return ""
-    share = goal_share(level, session.drill.latest_lives()) or 0.0
-    goal = f"Goal {level.goal.share:.0%}"
-    return f"✓ {goal} met" if share >= level.goal.share else f"{goal}  ·  now {share:.0%}"
+    goal, score = f"Goal {level.goal.share:.0%}", session.score
+    return f"✓ {goal} met" if score and score.met else goal
 
 
 def _totals(session: TrainingSession) -> str:

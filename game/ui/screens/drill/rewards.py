@@ -9,11 +9,18 @@ from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.widgets.base import Callback, Cutter, Widget
+from game.ui.editing.properties import SHUFFLE_TIP
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.senses import show_senses
+from game.ui.widgets.base import Callback, Cutter, Widget, columns
 from game.ui.widgets.controls import Button, Switch, aside, heading, panel
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
 from game.worlds.measures import REWARDS, Needs
 
+_ABOUT_SENSES = (
+    "What the squad can sense in this drill. Taking a group away cuts it out of every brain, which "
+    "Ctrl+Z undoes. Giving one wires it in at random, to be learned."
+)
 _WANTS = {
     Needs.FLAG: "place a flag",
     Needs.ENEMY: "place an enemy",
@@ -27,11 +34,13 @@ def suggested_reward(session: TrainingSession) -> str | None:
     return None if drill.rewarded else next(iter(drill.sliders), None)
 
 
-def build(rect: FRect, session: TrainingSession, trade_offs: Callback) -> Iterator[Widget]:
+def build(
+    rect: FRect, stack: ScreenStack, session: TrainingSession, trade_offs: Callback
+) -> Iterator[Widget]:
     """The panel's widgets, in `rect`. `trade_offs` opens that trainer's screen."""
     yield panel(rect)
     column = Cutter(rect, theme.PAD + 2)
-    gap = min(max((column.rest.height - 150) / (len(REWARDS) + 1) - 33, 0), 12)
+    gap = min(max((column.rest.height - 178) / (len(REWARDS) + 1) - 33, 0), 12)
     title = column.top(16, 8)
     tip = (
         "Each slider weighs one measure of a life. Only the ratios matter. Right-click resets one."
@@ -41,16 +50,27 @@ def build(rect: FRect, session: TrainingSession, trade_offs: Callback) -> Iterat
     for name in REWARDS:
         yield _reward_slider(column.top(33, gap), session, name)
     column.top(8)
-    slider, switch, evolution = column.top(33, gap + 4), column.top(28), column.top(28)
-    drill = session.drill
+    slider, switch = column.top(33, gap + 4), column.top(28)
+    drill, buttons = session.drill, [column.bottom(26)]
     if isinstance(drill, MeleeDrill):
         yield from _bot_controls(slider, switch, session, drill)
     elif isinstance(drill, ArenaDrill):
         yield from _arena_controls(slider, switch, session, drill)
+        yield Switch(
+            column.top(28),
+            "Shuffle",
+            lambda: drill.level.shuffle,
+            lambda on: session.change(shuffle=on),
+            SHUFFLE_TIP,
+        )
+        buttons = list(columns(buttons[0], 2, 6))
     tip = "While on, the trainer keeps replacing the worst with children of the best. (E)"
-    yield Switch(evolution, "Evolution", lambda: drill.evolving, drill.set_evolving, tip)
+    yield Switch(column.top(28), "Evolution", lambda: drill.evolving, drill.set_evolving, tip)
     tip = "Train without guessing weights: tick what matters, and pick from the results. (T)"
-    yield Button(column.bottom(26), "Trade-offs…", trade_offs, tip=tip)
+    yield Button(buttons[0], "Trade-offs…", trade_offs, tip=tip)
+    if isinstance(drill, ArenaDrill):
+        show = partial(show_senses, stack, _ABOUT_SENSES, drill.sensing, session.set_sensing)
+        yield Button(buttons[1], "Senses…", show, tip="Take a group of senses away, or give one")
 
 
 def _arena_controls(

@@ -16,7 +16,7 @@ from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, Pace, icon, time_controls, time_keys
+from game.ui.pace import FLAT_OUT, Pace, icon, in_spare_time, time_controls, time_keys
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -28,9 +28,9 @@ from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.drill.tabs import tabs
+from game.ui.screens.exam import ExamScreen
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.views import viewport
-from game.ui.views.chart import TICKS_A_FRAME
 from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, option, panel
@@ -38,6 +38,7 @@ from game.ui.widgets.layer import Help, Shortcuts
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
+_TESTING_STEP = 3  # ticks
 _ABOUT = (
     "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
     "replaced by children of the best. Set a milestone to keep a skill, and use the tabs to teach "
@@ -49,6 +50,7 @@ _KEYS = {
     "1 2 3 4": "Speed: 1×, 4×, 16×, flat out",
     "E": "Evolution on or off",
     "M": "Set a milestone",
+    "Ctrl+T": "Test the squad, and watch who fails",
     "T": "Trade-offs: train without weights",
     "Ctrl+S, Ctrl+O": "Save, load",
     "B, N": "Select the best, or the next by rank",
@@ -102,8 +104,7 @@ class DrillScreen(Screen):
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        if self._page == "Milestones":
-            self.session.report_card.work(TICKS_A_FRAME)
+        in_spare_time(self._test_a_little)
         self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
@@ -131,6 +132,7 @@ class DrillScreen(Screen):
             "m": self._set_milestone,
             **self._inspector.shortcuts(),
             **self.pane.shortcuts(),
+            "ctrl+t": self._test,
             "ctrl+s": self._save,
             "ctrl+o": self._load,
             "ctrl+z": self._undo,
@@ -150,7 +152,7 @@ class DrillScreen(Screen):
         above = list(self._above_arena(middle))
         self.pane.rect = middle.rest
 
-        yield from rewards.build(left, self.session, self._trade_offs)
+        yield from rewards.build(left, self._stack, self.session, self._trade_offs)
         yield from above
         yield from time_controls(strip, self.pace, self._step)
         undo = strip.right(30, 4)
@@ -170,7 +172,7 @@ class DrillScreen(Screen):
         return iter(())
 
     def _top_buttons(self, canvas: Canvas, row: Cutter) -> Iterator[Widget]:
-        load, save, milestone, play = (row.right(width, 6) for width in (62, 62, 90, 116))
+        load, save, milestone, test, play = (row.right(w, 6) for w in (56, 56, 86, 52, 116))
         row.right(66 + 8)  # room for the last button
         current = self.session.drill.level
         yield from tabs(canvas, row, self._drills, current, self._switch_to)
@@ -178,6 +180,8 @@ class DrillScreen(Screen):
         yield Button(row.left(66), "More…", pick, tip="Any drill as new, your own included")
         tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
         yield Button(play, self._seat_label, self._toggle_seat, tip=tip, primary=True, name="Play")
+        tip = "Watch the squad's test, and see who fails and where (Ctrl+T)"
+        yield Button(test, "Test", self._test, tip=tip)
         tip = "Keep the best soldiers as parents, so that this skill is not forgotten (M)"
         yield Button(milestone, "Milestone", self._set_milestone, tip=tip)
         yield Button(save, "Save", self._save, tip="Save the team (Ctrl+S)")
@@ -288,6 +292,15 @@ class DrillScreen(Screen):
         self._stop_interacting()
         self.session.runner.stop()
         self._stack.visit(TradeOffScreen(self._stack, self.session))
+
+    def _test(self) -> None:
+        self._stop_interacting()
+        self._stack.visit(ExamScreen(self._stack, self.session))
+
+    def _test_a_little(self) -> None:
+        self.session.keep_testing(_TESTING_STEP)
+        if self._page == "Milestones":
+            self.session.report_card.work(_TESTING_STEP)
 
     def _change(self, action: Callback) -> None:
         self._stop_interacting()

@@ -1,0 +1,135 @@
+"""When the lives in an arena begin and end, and so when a soldier can be replaced."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+from game.training.drills.field import DrillField
+from game.training.squad import Squad
+from game.worlds.world import EventKind
+
+Judge = Callable[[Sequence[int]], None]
+"""Scores the lives that these soldiers have just finished side by side."""
+
+
+class Schedule(ABC):
+    """Runs a squad's lives of `life_ticks` on a field. A changed field needs a new one."""
+
+    def __init__(self, field: DrillField, squad: Squad, life_ticks: int, judge: Judge) -> None:
+        self._field, self._squad, self._life_ticks, self._judge = field, squad, life_ticks, judge
+        self._world = field.world
+
+    @abstractmethod
+    def end_lives(self) -> None:
+        """Score the lives that are over, and start the next ones."""
+
+    @abstractmethod
+    def breed(self, rehearsal_ticks: int) -> None:
+        """Replace as many soldiers as are due, given how long it takes to rehearse a newborn."""
+
+    def welcome(self, slot: int) -> None:
+        """Start the first life of a slot's new brain."""
+        self._field.respawn(slot, EventKind.BIRTH)
+
+
+class OneByOne(Schedule):
+    """NERO's way: everyone lives by its own clock, and the worst is cut off in mid-life."""
+
+    _next_ending = 0  # no life ends before this tick
+
+    def end_lives(self) -> None:
+        while self._world.tick >= self._next_ending:
+            ages = self._world.lives["ticks"][: self._world.split]
+            oldest = int(ages.argmax())
+            if (left := self._life_ticks - ages.item(oldest)) > 0:
+                self._next_ending = self._world.tick + left
+            else:
+                self._judge([oldest])
+                self._field.respawn(oldest)
+
+    def breed(self, rehearsal_ticks: int) -> None:
+        self._squad.evolve(max(self._life_ticks, rehearsal_ticks))
+
+
+class Heats(Schedule):
+    """A group starts and ends each life together, as in a test, so nobody has a leader to follow.
+
+    The groups end in turn, every few ticks, and any of the squad's worst among them is replaced.
+    A newcomer that arrives in mid-life is not scored until its group starts again.
+    """
+
+    def __init__(self, field: DrillField, squad: Squad, life_ticks: int, judge: Judge) -> None:
+        super().__init__(field, squad, life_ticks, judge)
+        self._groups = self._world.grouping.groups(len(squad))
+        # On a new field the first lives end together, so that everyone is judged at once.
+        self._in_turn = self._world.tick > 0
+        self._endings = self._staggered() if self._in_turn else [life_ticks] * len(self._groups)
+        self._next_ending = min(self._endings)
+        self._between_lives: list[int] = []
+
+    def end_lives(self) -> None:
+        self._between_lives, tick = [], self._world.tick
+        if tick < self._next_ending:
+            return
+        for number, group in enumerate(self._groups):
+            if self._endings[number] <= tick:
+                self._judge(self._lived_in_full(group))
+                self._restart(number)
+                self._between_lives += group if self._in_turn else ()
+        self._endings = self._endings if self._in_turn else self._staggered()
+        self._in_turn, self._next_ending = True, min(self._endings)
+
+    def breed(self, rehearsal_ticks: int) -> None:
+        if self._between_lives:
+            self._squad.renew(self._between_lives)
+
+    def hurry(self, slot: int) -> None:
+        """Start a newcomer's group again now, unless another's first life would be lost."""
+        number = slot // self._world.grouping.size
+        age = self._life_ticks - (self._endings[number] - self._world.tick)
+        ages, trials = self._world.lives["ticks"], self._squad.scorecard.trials
+        if all(trials[n] or ages[n] < age for n in self._groups[number]):
+            self._restart(number)
+
+    def _staggered(self) -> list[int]:
+        """Endings spread over the next lifetime. A life that they cut short is not scored."""
+        count = len(self._groups)
+        return [self._world.tick + self._life_ticks * number // count for number in range(count)]
+
+    def _lived_in_full(self, soldiers: range) -> list[int]:
+        return [n for n in soldiers if self._world.lives[n].ticks >= self._life_ticks]
+
+    def _restart(self, number: int) -> None:
+        self._field.restart(self._groups[number])
+        self._endings[number] = self._world.tick + self._life_ticks
+
+
+class Rounds(Schedule):
+    """Everyone starts together on a new layout, and the worst are replaced when they finish."""
+
+    def __init__(
+        self,
+        field: DrillField,
+        squad: Squad,
+        life_ticks: int,
+        judge: Judge,
+        redraw: Callable[[], None],
+    ) -> None:
+        super().__init__(field, squad, life_ticks, judge)
+        self._redraw = redraw
+        self._begin()
+
+    def end_lives(self) -> None:
+        if self._world.tick >= self._began + self._life_ticks:
+            ages = self._world.lives["ticks"][: self._world.split].tolist()
+            self._judge([slot for slot, age in enumerate(ages) if age >= self._life_ticks])
+            self._begin()
+
+    def breed(self, rehearsal_ticks: int) -> None:
+        if self._world.tick == self._began:
+            self._squad.renew(range(len(self._squad)))
+
+    def _begin(self) -> None:
+        self._began = self._world.tick
+        self._redraw()
+        for group in self._world.grouping.groups(len(self._squad)):
+            self._field.restart(group)

@@ -1,0 +1,125 @@
+"""The set-ups that a squad can learn by, and what each gives a brain to work with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evolution import Genome, MutationSettings, RtNeatSettings
+from evolution.genome import Link, Neuron
+from evolution.innovation import BIAS, sense_id
+from game.training.team import TrainingSettings
+from game.worlds.arena.sense_groups import SENSE_GROUPS, senses_in
+from game.worlds.arena.senses import MIRROR, senses_offered
+from game.worlds.levels import ArenaLevel
+from game.worlds.measures import Needs
+
+PAPER = TrainingSettings()
+"""NERO's: dense brains that only grow, trained in a crowd. Teams of format 1 have it."""
+
+MIRRORED = TrainingSettings(
+    mirrored=True,
+    fair=True,
+    boldness=1.0,
+    lives_remembered=6,
+    rtneat=RtNeatSettings(
+        young_share=0.3,
+        tournament=5,
+        averaging_share=0.0,
+        mutation=MutationSettings(add_neuron=0.008, add_link=0.1, remove_link=0.08, new_weight=2.0),
+    ),
+)
+"""What new squads have: sparse brains that act the same in a mirror, trained in small groups."""
+
+LEARNERS = {"mirrored": MIRRORED, "paper": PAPER}
+
+# A squad that starts out going backwards, at half speed, often never turns round.
+_MARCH = Link.between(BIAS, Neuron.output("thrust").id, 2.5)
+# When all fail, at a boldness of 1: how much more of the squad is young, how many more mutations
+# a child has, and how much larger are the steps and the chances of a change of shape.
+_MORE_YOUNG, _MORE_MUTATIONS, _MORE_CHANGE = 0.35, 1.2, 1.5
+
+
+def adopted(learner: TrainingSettings, own: TrainingSettings) -> TrainingSettings:
+    """A `learner`, with the size and the milestone settings of a squad's `own`."""
+    kept = "population", "milestone_pool", "milestone_chance"
+    return replace(learner, **{name: getattr(own, name) for name in kept})
+
+
+def new_brain(
+    senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
+) -> Genome:
+    """A random brain. A mirrored one marches forwards, and its gun fires by itself."""
+    if not settings.mirrored:
+        return Genome.dense(senses, ("thrust", "turn", "fire"), rng)
+    genome = MIRROR.recruit(senses, ("thrust", "turn"), rng)
+    links = [link for link in genome.link_genes() if link.id != _MARCH.id]
+    return genome.with_genes(genome.neuron_genes(), [*links, _MARCH])
+
+
+def widened(
+    genome: Genome, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
+) -> Genome:
+    """`genome`, with random links from any of `senses` that are new to it."""
+    return (
+        MIRROR.extend(genome, senses, rng) if settings.mirrored else genome.with_senses(senses, rng)
+    )
+
+
+def with_trigger(genome: Genome) -> Genome:
+    """`genome` with a `fire` action that fires on target, as before, but is easily changed."""
+    if "fire" in genome.actions:
+        return genome
+    fire, sense = Neuron.output("fire"), "enemy.on_target"
+    links = Link.between(sense_id(sense), fire.id, 0.6), Link.between(BIAS, fire.id, -0.2)
+    armed = replace(genome.aware_of([sense]), actions=(*genome.actions, "fire"))
+    return armed.with_genes([*genome.neuron_genes(), fire], [*genome.link_genes(), *links])
+
+
+def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
+    """rtNEAT's settings for a squad of which this share fails.
+
+    One that is stuck tries many wild children, and so finds a way out. One that has the skill
+    tries a few mild ones, so that its newborns have the skill too.
+    """
+    calm, mutation, spur = settings.rtneat, settings.rtneat.mutation, settings.boldness * failing
+    scale = 1.0 + spur * _MORE_CHANGE
+    bold = replace(
+        mutation,
+        weight_step=min(mutation.weight_step * scale, 100.0),
+        add_neuron=min(mutation.add_neuron * scale, 1.0),
+        add_link=min(mutation.add_link * scale, 1.0),
+        remove_link=min(mutation.remove_link * scale, 1.0),
+    )
+    return replace(
+        calm,
+        young_share=min(calm.young_share + spur * _MORE_YOUNG, 0.9),
+        extra_mutations=min(calm.extra_mutations + spur * _MORE_MUTATIONS, 100.0),
+        mutation=bold,
+    )
+
+
+def senses_to_learn(level: ArenaLevel, settings: TrainingSettings) -> list[str]:
+    """The channels that a squad is given on a level."""
+    senses = senses_offered(level.features, settings.mirrored)
+    gone = senses_in(_left_out(level, settings), senses)
+    return [sense for sense in senses if sense not in gone]
+
+
+def sensed_by_recruits(level: ArenaLevel) -> dict[str, bool]:
+    """Whether a level lets a new squad have each of the `SENSE_GROUPS`."""
+    left_out = _left_out(level, MIRRORED)
+    return {name: name not in left_out for name in SENSE_GROUPS}
+
+
+def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
+    """Friends are only a crutch where no slider is about them and there is no team to fight."""
+    rewarded = level.rewards.get("disperse") or level.rewards.get("hit_friends")
+    fighting = any(enemy.team for enemy in level.enemy) or Needs.FRIENDLY_FIRE in level.features
+    wanted = not settings.fair or rewarded or fighting or "friends" in level.given
+    return {*level.without} if wanted else {*level.without, "friends"}
+
+
+def wants_trigger(rewards: Mapping[str, float]) -> bool:
+    """Whether a slider is about firing. Until one is, a mirrored brain's gun fires by itself."""
+    return bool(rewards.get("fire_rapidly") or rewards.get("hit_friends"))

@@ -1,0 +1,126 @@
+"""The one score: what a test found. Panel, mission, report card and commands all show it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Table
+from game.modes.trials import attainment, scores_of
+from game.training.progress import Reading, goal_share, mean_rates, objective_readings, skill_shares
+from game.worlds.levels import Level, MeleeLevel
+from game.worlds.measures import REWARDS, SKILLS, Life
+
+PASSED = "passed_goal"
+"""The name of the share that passes, among readings and in a command's figures."""
+
+# No skill shows whether these are working, so their own measure is reported.
+_REWARDS_WITHOUT_SKILL = ("move", "disperse", "fire_rapidly", "hit_friends")
+_Z = 1.96  # for an interval of 95%
+
+
+class Round(NamedTuple):
+    """One life for each soldier."""
+
+    lives: list[Life]
+    trials: Table | None = None  # in Fight or Flight: (tasks, soldiers)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """Some rounds on a level, with evolution off and the newborns included."""
+
+    level: Level
+    rounds: tuple[Round, ...]
+
+    @cached_property
+    def lives(self) -> list[Life]:
+        """Those of every round."""
+        return [life for each in self.rounds for life in each.lives]
+
+    @cached_property
+    def share(self) -> float | None:
+        """The share of lives that pass the level's goal, if it has one."""
+        return goal_share(self.level, self.lives)
+
+    @property
+    def met(self) -> bool:
+        """Whether that is enough for the goal."""
+        return bool(self.level.goal and (self.share or 0.0) >= self.level.goal.share)
+
+    @cached_property
+    def skills(self) -> dict[str, float | None]:
+        """The share that show each skill; None where the level cannot test it."""
+        return skill_shares(self.lives, self.level.features)
+
+    def interval(self, skill: str | None = None) -> tuple[float, float] | None:
+        """Where the true `share`, or that of a skill, lies with 95% confidence.
+
+        It is Wilson's interval. Lives in one round share their luck, such as where the flag fell,
+        so they count as fewer if the rounds differ by more than chance (Kish's design effect).
+        """
+        if (share := self.skills[skill] if skill else self.share) is None:
+            return None
+        alone = (Score(self.level, (each,)) for each in self.rounds)
+        shares = [(each.skills[skill] if skill else each.share) or 0.0 for each in alone]
+        count = float(len(self.lives))
+        if len(shares) > 1 and (variance := float(np.var(shares, ddof=1)) / len(shares)):
+            count = min(count, max(share * (1 - share) / variance, len(shares)))
+        doubt = _Z**2 / count
+        middle = (share + doubt / 2) / (1 + doubt)
+        half = _Z * math.sqrt((share * (1 - share) + doubt / 4) / count) / (1 + doubt)
+        return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        """What there is to say about the squad. Whatever the goal asks for comes first."""
+        level, goal = self.level, self.level.goal
+        if isinstance(level, MeleeLevel):
+            trials = np.concatenate([each.trials for each in self.rounds], axis=1)
+            return objective_readings(
+                attainment(scores_of(trials, level.tasks), level.tasks), level.tasks
+            )
+        wanted = goal.skills if goal else ()
+        result = [
+            Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
+            for name, share in sorted(self.skills.items(), key=lambda pair: pair[0] not in wanted)
+            if share is not None and (name != "hold_flag" or name in wanted)
+        ]
+        if len(wanted) > 1 and self.share is not None:
+            both = "both" if len(wanted) == 2 else "all"
+            result.insert(
+                0, Reading(PASSED, self.share, f"{percent(self.share)} pass, by doing {both}")
+            )
+        extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
+        means = mean_rates(self.lives) if extra else {}
+        return result + [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
+
+    def verdict(self) -> str | None:
+        """The goal, the share that passes and its interval, in a sentence."""
+        if not (self.level.goal and (interval := self.interval())):
+            return None
+        (low, high), word = interval, "met" if self.met else "missed"
+        doubt = f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
+        share, goal = percent(self.share or 0.0), self.level.goal.share
+        return f"Goal {word}: {share} pass ({doubt}), and it takes {goal:.0%}."
+
+    def lines(self) -> list[str]:
+        """The readings and the verdict, for a command to print."""
+        return [each.text for each in self.readings] + list(filter(None, [self.verdict()]))
+
+    def figures(self) -> dict[str, object]:
+        """The same, for `--json`."""
+        intervals = {name: self.interval(name) for name in SKILLS}
+        return {
+            "skills": self.skills,
+            PASSED: self.share,
+            "interval": self.interval(),
+            "skill_intervals": intervals,
+        }
+
+
+def percent(share: float, up: bool = False) -> str:
+    """Rounded down, so that a share never looks like a mark that it has missed."""
+    return f"{math.ceil(100 * share - 1e-9) if up else math.floor(100 * share + 1e-9)}%"

@@ -1,0 +1,53 @@
+"""The groups of senses that a player can take away or give."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+
+class SenseGroup(NamedTuple):
+    """The channels whose names start with one of `prefixes`, and OpenNERO's `inputs` by number."""
+
+    label: str
+    tip: str
+    prefixes: tuple[str, ...]
+    inputs: Collection[int] = ()
+
+    def holds(self, sense: str) -> bool:
+        """Whether a channel is one of them."""
+        prefix, _, part = sense.partition(".")
+        imported = prefix.startswith("nero") and part in map(str, self.inputs)
+        return imported or prefix in self.prefixes
+
+
+SENSE_GROUPS = {
+    "wall": SenseGroup(
+        "Walls",
+        "Short feelers, some of which look for a way to the flag.",
+        ("wall", "way"),
+        range(1, 6),
+    ),
+    "flag": SenseGroup(
+        "The flag", "Which way it lies, and how far.", ("flag", "way"), range(6, 11)
+    ),
+    "enemy": SenseGroup(
+        "Enemies",
+        "Which way they lie, how far, and how to aim at them.",
+        ("enemy", "enemies", "quarry"),
+        (*range(11, 16), 18),
+    ),
+    "friends": SenseGroup(
+        "Friends",
+        "Where the rest of its group is. A soldier that leans on them is lost alone.",
+        ("friends",),
+        (16, 17),
+    ),
+    "threat": SenseGroup(
+        "Lines of fire", "How near a gun's line passes, and from where.", ("threat",)
+    ),
+    "self": SenseGroup("Its own wounds", "How much health it has lost.", ("self",)),
+}
+
+
+def senses_in(groups: Collection[str], senses: Iterable[str]) -> set[str]:
+    """Those of `senses` that belong to one of the `groups`."""
+    return {sense for sense in senses for name in groups if SENSE_GROUPS[name].holds(sense)}
