@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolution import Genome, MutationSettings, RtNeatSettings
+from evolution import Genome, MutationSettings, RtNeatSettings, Symmetry
 from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS, sense_id
 from game.training.team import TrainingSettings
 from game.worlds.arena.sense_groups import SENSE_GROUPS, senses_in
-from game.worlds.arena.senses import MIRROR, senses_offered
+from game.worlds.arena.senses import SIDEWAYS, UNPAIRED, senses_offered
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Needs
 
@@ -32,6 +32,9 @@ MIRRORED = TrainingSettings(
 """What new squads have: sparse brains that act the same in a mirror, trained in small groups."""
 
 LEARNERS = {"mirrored": MIRRORED, "paper": PAPER}
+
+MIRROR = Symmetry(odd=frozenset({"turn", *SIDEWAYS}), either=frozenset({"wall.front", *UNPAIRED}))
+"""How the senses and actions look in a mirror. A wall dead ahead may pick a way round."""
 
 # A squad that starts out going backwards, at half speed, often never turns round.
 _MARCH = Link.between(BIAS, Neuron.output("thrust").id, 2.5)

@@ -75,18 +75,20 @@ class Score:
 
     @cached_property
     def readings(self) -> list[Reading]:
-        """What there is to say about the squad. Whatever the goal asks for comes first."""
+        """The goal's skills and then the sliders'; without a goal, every skill that is tested."""
         level, goal = self.level, self.level.goal
         if isinstance(level, MeleeLevel):
             trials = np.concatenate([each.trials for each in self.rounds], axis=1)
             return objective_readings(
                 attainment(scores_of(trials, level.tasks), level.tasks), level.tasks
             )
-        wanted = goal.skills if goal else ()
+        wanted = goal.skills if goal and level.goal_applies else ()
+        taught = [REWARDS[name].teaches for name, weight in level.rewards.items() if weight]
+        shown = dict.fromkeys([*wanted, *(taught if wanted else SKILLS.keys() - {"hold_flag"})])
         result = [
             Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
             for name, share in sorted(self.skills.items(), key=lambda pair: pair[0] not in wanted)
-            if share is not None and (name != "hold_flag" or name in wanted)
+            if share is not None and name in shown
         ]
         if len(wanted) > 1 and self.share is not None:
             both = "both" if len(wanted) == 2 else "all"

@@ -12,10 +12,9 @@ from evolution.kernels import Floats
 from evolution.mutation import change_weights, remove_senses
 from game.control.brains import fill_slots
 from game.training.curriculum import CurriculumRun
-from game.training.learners import new_brain, spurred, widened, with_trigger
+from game.training.learners import MIRROR, new_brain, spurred, widened, with_trigger
 from game.training.team import SquadMilestone, Team, TrainingSettings
 from game.worlds.arena.sense_groups import senses_in
-from game.worlds.arena.senses import MIRROR
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
 from game.worlds.pieces import SELF_PLAY

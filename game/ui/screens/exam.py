@@ -20,12 +20,13 @@ from game.ui.views.hud import draw_banner, draw_meter
 from game.ui.views.melee import MeleeView
 from game.ui.views.sprites import sprite
 from game.ui.widgets.base import Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, label
+from game.ui.widgets.controls import Button, aside, label
 from game.ui.widgets.layer import Help, Shortcuts
 from game.worlds.measures import SKILLS
 
 _FIRST_LIFE, _LATER_LIVES = SPEEDS[1], SPEEDS[2]
 _MOST_PATHS, _MOST_CROSSES, _NAMED = 40, 500, 3
+_LEGEND = "Lines are failed lives  ·  A cross is where one ended  ·  A large cross is a fall"
 _ABOUT = (
     "Every soldier, newborns included, has several lives with evolution off. The panel, the "
     "missions and the report card run this same test off screen. Training waits meanwhile."
@@ -70,6 +71,8 @@ class ExamScreen(Screen):
             yield Button(side.bottom(30, 8), "Test again", self._start)
         else:
             yield from time_controls(strip, self.pace, self._step)
+        if exam.finished and self.watched.lacking:
+            yield aside(strip.rest, _LEGEND, "center")
         yield Picture(side.rest, self._paint_score)
         hints = (
             "Esc goes back to training"
@@ -163,11 +166,13 @@ class ExamScreen(Screen):
             say("Who fails most", theme.MUTED)
         for place, count in weakest:
             slot = self._slots[place]
-            say(f"Soldier {slot + 1}{' (newborn)' * self._newborn[slot]}: {count} of {exam.lives}")
+            say(
+                f"Soldier {slot + 1}{' (newborn)' * self._newborn[slot]}: {count} of {max(count, done)}"
+            )
         if weakest and exam.finished:
             rows.top(12)
             say(
-                "A cross is where a failed life ended. A large one is a fall.",
+                "Crosses show where failed lives ended, and large ones are falls.",
                 theme.MUTED,
             )
 

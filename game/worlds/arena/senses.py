@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolution import Symmetry
 from evolution.kernels import Floats, Ints, Table, kernel
 from game.worlds.arena import opennero
 from game.worlds.arena.combat import first_in_line
@@ -239,14 +238,13 @@ SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
 _ONE_SIDED = {"wall.left", "wall.front_left", "wall.front_right", "wall.right"}
 _PAIRED = {"wall.beside", "wall.beside_right", "wall.corner", "wall.corner_right", "wall.slant"}
 _MIRRORED_ONLY = _PAIRED | {"way.blocked", "way.right", "self.wounds"}
-_SIDEWAYS = {name for name in SENSE_LABELS if name.endswith(("right", ".aim", ".slant"))}
-_UNPAIRED = _ONE_SIDED | {name for name in SENSE_LABELS if name.startswith(("ray", "nero"))}
 
-MIRROR = Symmetry(
-    odd=frozenset({"turn", *ODD_SENSES, *_SIDEWAYS} - _UNPAIRED),
-    either=frozenset({"wall.front", *_UNPAIRED}),
-)
-"""How the senses and actions look in a mirror. A wall dead ahead may pick a way round."""
+UNPAIRED = _ONE_SIDED | {name for name in SENSE_LABELS if name.startswith(("ray", "nero"))}
+"""The channels that a mirror turns into other channels."""
+SIDEWAYS = {
+    name for name in SENSE_LABELS if name.endswith(("right", ".aim", ".slant"))
+} - UNPAIRED | ODD_SENSES
+"""Those that change sign in a mirror."""
 
 
 def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:

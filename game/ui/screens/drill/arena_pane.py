@@ -132,7 +132,7 @@ class ArenaPane(DrillPane):
             who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
                 size, f"Each {size} have their"
             )
-            at = camera.rect.left + 10, camera.rect.bottom - 14
+            at = camera.rect.left + 10, camera.rect.top + 14
             canvas.text(
                 f"{who} own copy of the enemies",
                 at,
