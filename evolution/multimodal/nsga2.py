@@ -11,7 +11,7 @@ from evolution.innovation import BIAS, sense_id
 from evolution.kernels import Floats, Ints
 from evolution.multimodal import modes
 from evolution.multimodal.goals import Goals
-from evolution.mutation import MutationSettings, add_link, add_neuron, change_weights
+from evolution.mutation import MutationSettings, add_link, add_neuron, change_weights, remove_link
 
 _PAPER_MUTATION = MutationSettings(
     add_neuron=0.2,
@@ -132,6 +132,8 @@ class GoalNsga2:
             child = change_weights(child, rng, mutation)
         if happens(mutation.add_link):
             child = add_link(child, rng, mutation)
+        if mutation.remove_link and happens(mutation.remove_link):
+            child = remove_link(child, rng)
         if happens(mutation.add_neuron):
             child = add_neuron(child, rng)
         if happens(settings.merge):

@@ -10,7 +10,7 @@ from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.learners import MIRRORED
+from game.training.learners import PAPER
 from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Wall
 from game.worlds.world import TICKS_PER_SECOND
@@ -39,7 +39,7 @@ class Night(Experiment):
 
         self.warm_up()
         rng, flag = np.random.default_rng(seed), built_in_level("flag")
-        drill = drill_recruits("", flag, MIRRORED, rng.spawn(1)[0])
+        drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0])
         squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:

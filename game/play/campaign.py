@@ -81,6 +81,14 @@ class MissionSession(TrainingSession):
         super().keep_testing(ticks)
         self.attempt.review()
 
+    @property
+    def practising(self) -> bool:
+        """Whether the drill on screen is another than those which earn the stars."""
+        return self._present_test() not in self.attempt.tests
+
+    def goal_note(self) -> str:
+        return "Practice only" if self.practising else "Counts for stars"
+
     def follow_lesson(self) -> bool:
         """Move on if the present instruction has been done, and say whether it had."""
         if done := bool(self.lesson and self.lesson[0].done(self)):

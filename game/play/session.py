@@ -50,7 +50,7 @@ class TrainingSession:
         self.runner = BackgroundRunner(self._mourn_worker)
         self.scoreboard = Scoreboard(lambda: self.drill.team())
         self.report_card = ReportCard(self.scoreboard)
-        self._test = drill.as_played(), self.scoreboard.test_of(drill.as_played())
+        self._test = drill.as_tested(), self.scoreboard.test_of(drill.as_tested())
         self._ticks = itertools.count()
         self._shown: tuple[Score | None, Score | None] = None, None
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
@@ -100,7 +100,7 @@ class TrainingSession:
         """The squad's latest score on the drill as it stands, once there has been time for one."""
         found, (source, shown) = self._present_test().score, self._shown
         if found is not source or (shown and shown.level.rewards != self.drill.level.rewards):
-            self._shown = found, found and replace(found, level=self.drill.as_played())
+            self._shown = found, found and replace(found, level=self.drill.as_tested())
         return self._shown[1]
 
     def readings(self) -> list[Reading]:
@@ -108,6 +108,16 @@ class TrainingSession:
         if isinstance(self.drill, CurriculumDrill):
             return self.drill.readings()
         return score.readings if (score := self.score) else []
+
+    def goal_note(self) -> str:
+        """A few words on what the score is held against."""
+        level, score = self.drill.level, self.score
+        if isinstance(level, MeleeLevel):
+            return "Squad's mean per trial"
+        if level.goal is None or not level.goal_applies:
+            return ""
+        goal = f"Goal {level.goal.share:.0%}"
+        return f"✓ {goal} met" if score and score.met else goal
 
     def keep_testing(self, ticks: int) -> None:
         """Test off screen for so many ticks. Training does so too, a tick for a tick."""
@@ -129,17 +139,15 @@ class TrainingSession:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
         before, soldiers = self.drill.level, self.squad.snapshots(range(len(self.squad)))
         assert isinstance(before, ArenaLevel)
-        if not sensing:
-            self._keeper.give_up(self.drill.team(), "with all its senses")
-            self.squad.lose_senses([group])
+        self._keeper.give_up(self.drill.team(), "before its senses changed")
+        self.squad.lose_senses([] if sensing else [group])
         self.drill.edit(before.sensing([group], sensing))
 
         def take_back() -> None:
             self.squad.restore(soldiers)
             self.change(without=before.without, given=before.given)
 
-        if not sensing:
-            self.undoable.append(("taking the senses away", take_back))
+        self.undoable.append(("the change of senses", take_back))
         self.drill.field_arrivals()
 
     def switch_to(self, level: Level, as_left: bool = True) -> None:
@@ -305,7 +313,7 @@ class TrainingSession:
             self.autosave.clear()
 
     def _present_test(self) -> RollingTest:
-        if (level := self.drill.as_played()) != self._test[0]:
+        if (level := self.drill.as_tested()) != self._test[0]:
             self._test = level, self.scoreboard.test_of(level)
         return self._test[1]
 
@@ -313,7 +321,7 @@ class TrainingSession:
         return [] if self.drill.run else [self._present_test()]
 
     def _level_to_examine(self) -> Level:
-        return self.drill.as_played()
+        return self.drill.as_tested()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)

@@ -40,16 +40,27 @@ def goal_share(level: Level, lives: Sequence[Life]) -> float | None:
     return sum(map(level.goal.passed_by, lives)) / len(lives) if level.goal and lives else None
 
 
+def goal_worked_for(level: Level, rewards: Mapping[str, float]) -> Goal | None:
+    """The level's goal, unless `rewards` teach something else."""
+    goal = level.goal if level.goal_applies else None
+    return goal if goal and {*goal.skills} & {*_skills_taught(rewards)} else None
+
+
+def _skills_taught(rewards: Mapping[str, float]) -> list[str]:
+    strongest_first = sorted(rewards, key=lambda name: -rewards[name])
+    return [
+        skill for name in strongest_first if rewards[name] > 0 for skill in REWARDS[name].teaches
+    ]
+
+
 def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, float]) -> float:
     """How many of `lives` miss what `rewards` are meant to teach; a half if that is unknown.
 
     That is the level's goal if any of them works towards it, and else the strongest one's skill.
     """
-    strongest_first = sorted(rewards, key=lambda name: -rewards[name])
-    taught = [skill for n in strongest_first if rewards[n] > 0 and (skill := REWARDS[n].teaches)]
-    if not (taught and lives):
+    if not (lives and (taught := _skills_taught(rewards))):
         return 0.5
-    aim = level.goal if level.goal and {*level.goal.skills} & {*taught} else Goal((taught[0],))
+    aim = goal_worked_for(level, rewards) or Goal((taught[0],))
     return 1.0 - sum(map(aim.passed_by, lives)) / len(lives)
 
 

@@ -9,7 +9,7 @@ from evolution import Genome
 from game.control.brains import fill_slots
 from game.training.drills.starting import drill_recruits
 from game.training.evaluation import Exam, run_to_end
-from game.training.progress import mean_rates
+from game.training.progress import goal_worked_for, mean_rates
 from game.training.score import Score, percent
 from game.training.scoreboard import SAMPLE, RollingTest, Scoreboard, sampled
 from game.training.team import SquadMilestone, Team
@@ -25,6 +25,7 @@ class Grade(NamedTuple):
     share: float  # from 0 to 1
     passed: bool
     text: str
+    measure: str = "pass"  # or "kept", of what its sliders taught
 
 
 Marker = Callable[[Score], Grade]
@@ -75,17 +76,16 @@ class ReportCard:
         return self._lines[key]
 
     def _marker(self, team: Team, milestone: SquadMilestone) -> Generator[None, None, Marker]:
-        """Mark by the level's goal, unless even the milestone's own soldiers never meet it.
+        """Mark by the level's goal, unless the sliders taught something else.
 
-        In that case the sliders taught something else, so their score is marked on a scale from
-        recruits to those soldiers.
+        In that case their score is marked on a scale from recruits to the milestone's soldiers.
         """
-        level, goal = milestone.level, milestone.level.goal
-        veterans = yield from self._test(team, fill_slots(SAMPLE, milestone.ancestors.pool), level)
-        if goal and level.goal_applies and (veterans.share or 0.0) >= goal.share / 2:
+        level = milestone.level
+        if goal := goal_worked_for(level, level.rewards):
             return lambda now: Grade(
                 now.share or 0.0, now.met, f"{percent(now.share or 0.0)} {goal.phrase}"
             )
+        veterans = yield from self._test(team, fill_slots(SAMPLE, milestone.ancestors.pool), level)
 
         def worth(score: Score) -> float:
             means = mean_rates(score.lives)
@@ -100,7 +100,9 @@ class ReportCard:
         @lru_cache(maxsize=1)  # a grade is asked for in every frame
         def by_worth(now: Score) -> Grade:
             share = min(max(1 - (best - worth(now)) / lead, 0.0), 1.0)
-            return Grade(share, share >= _KEPT, f"{percent(share)} as good as at the milestone")
+            return Grade(
+                share, share >= _KEPT, f"{percent(share)} as good as at the milestone", "kept"
+            )
 
         return by_worth
 

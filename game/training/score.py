@@ -83,7 +83,9 @@ class Score:
                 attainment(scores_of(trials, level.tasks), level.tasks), level.tasks
             )
         wanted = goal.skills if goal and level.goal_applies else ()
-        taught = [REWARDS[name].teaches for name, weight in level.rewards.items() if weight]
+        taught = [
+            s for name, weight in level.rewards.items() if weight for s in REWARDS[name].teaches[:1]
+        ]
         shown = dict.fromkeys([*wanted, *(taught if wanted else SKILLS.keys() - {"hold_flag"})])
         result = [
             Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
@@ -91,10 +93,7 @@ class Score:
             if share is not None and name in shown
         ]
         if len(wanted) > 1 and self.share is not None:
-            both = "both" if len(wanted) == 2 else "all"
-            result.insert(
-                0, Reading(PASSED, self.share, f"{percent(self.share)} pass, by doing {both}")
-            )
+            result.insert(0, Reading(PASSED, self.share, f"{percent(self.share)} pass"))
         extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
         means = mean_rates(self.lives) if extra else {}
         return result + [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
@@ -106,7 +105,7 @@ class Score:
         (low, high), word = interval, "met" if self.met else "missed"
         doubt = f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
         share, goal = percent(self.share or 0.0), self.level.goal.share
-        return f"Goal {word}: {share} pass ({doubt}), and it takes {goal:.0%}."
+        return f"Goal {word}: {share} pass ({doubt}), and the goal is {goal:.0%}."
 
     def lines(self) -> list[str]:
         """The readings and the verdict, for a command to print."""

@@ -72,7 +72,8 @@ class RollingTest:
         )
         yield from exam.ticks
         self._rounds = rounds = [*self._rounds, (tested, exam.rounds[0])][-most:]
-        enough = _STILL_SERVING * len(tested)
+        at_rest = len(rounds) > 1 and rounds[-2][0] == tested
+        enough = len(tested) * (1.0 if at_rest else _STILL_SERVING)
         while len(rounds) > _FEWEST_ROUNDS and len(rounds[0][0] & tested) < enough:
             del rounds[0]
         if len(rounds) >= min(_FEWEST_ROUNDS, most):

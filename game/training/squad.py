@@ -132,11 +132,15 @@ class Squad:
         self.scorecard.clear()
 
     def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
-        """Give every brain the senses it lacks; `linked` weakly, as add-link mutations are slow."""
+        """Give every brain the senses it lacks; `linked`, as add-link mutations are slow.
+
+        A mirrored brain's new links are strong enough to spoil a skill, so half go without.
+        """
         for slot, genome in enumerate(self.genomes):
+            spared = self.settings.mirrored and slot % 2
             wider = (
                 widened(genome, senses, self.settings, self.rng)
-                if linked
+                if linked and not spared
                 else genome.aware_of(senses)
             )
             if wider is not genome:

@@ -65,9 +65,9 @@ class Pace:
         self.paused = not self.paused
 
 
-def in_spare_time(work: Callable[[], object]) -> None:
-    """Call `work` for a small part of a frame. It must not affect what is being played."""
-    deadline = time.perf_counter() + _SPARE_TIME
+def in_spare_time(work: Callable[[], object], paused: bool) -> None:
+    """Call `work` for a part of a frame. It must not affect what is being played."""
+    deadline = time.perf_counter() + _SPARE_TIME * (4 if paused else 1)
     work()
     while time.perf_counter() < deadline:
         work()

@@ -63,7 +63,7 @@ class Reward:
     tip: str
     needs: Needs
     total: Callable[[Life], float]
-    teaches: str | None = None  # the skill that comes of rewarding it
+    teaches: tuple[str, ...] = ()  # the skills that come of rewarding it
 
 
 _SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
@@ -74,21 +74,21 @@ REWARDS = {
         "Being a short walk from the nearest flag, averaged over a life.",
         Needs.FLAG,
         lambda life: life.near_flag,
-        "reach_flag",
+        ("reach_flag", "hold_flag"),
     ),
     "approach_enemy": Reward(
         "Approach the enemy",
         "Being close to the nearest enemy. Punish it to teach running away.",
         Needs.ENEMY,
         lambda life: life.near_enemy,
-        "reach_enemy",
+        ("reach_enemy",),
     ),
     "hit_target": Reward(
         "Hit the enemy",
         "Hits that land on an enemy: shots, or in Fight or Flight, touches.",
         Needs.ENEMY,
         lambda life: _SHOT * life.hits,
-        "hit_enemy",
+        ("hit_enemy",),
     ),
     "get_hit": Reward(
         "Get hit",
@@ -101,7 +101,7 @@ REWARDS = {
         "The share of a life spent standing.",
         Needs.DANGER,
         lambda life: life.standing,
-        "survive",
+        ("survive",),
     ),
     "surround": Reward(
         "Surround",

@@ -128,6 +128,10 @@ class Drill(ABC):
         """The squad and its level, to save."""
         return self.squad.team(self.level)
 
+    def as_tested(self) -> Level:
+        """The level on which the squad's score is found."""
+        return self.level
+
     @abstractmethod
     def as_played(self) -> Level:
         """The level to remember for a milestone."""

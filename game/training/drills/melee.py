@@ -66,6 +66,9 @@ class MeleeDrill(Drill):
         """The level to remember for a milestone, with the bot at its present speed."""
         return self.level.changed(bot_speed=self.bot_speed)
 
+    def as_tested(self) -> MeleeLevel:
+        return self.as_played()
+
     def watched_npc(self, field: int) -> int:
         """`npc`, or another if that one has fallen on this field."""
         health = self.world.units["health"][field, :NPCS]

@@ -8,6 +8,7 @@ from pygame import FRect
 from game.play.session import TrainingSession
 from game.play.watched_exam import Failure, WatchedExam
 from game.training.drills.field import DrillField
+from game.training.evaluation import bot_speed
 from game.training.score import percent
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -19,14 +20,16 @@ from game.ui.views.ground import Camera, Ground, draw_plan
 from game.ui.views.hud import draw_banner, draw_meter
 from game.ui.views.melee import MeleeView
 from game.ui.views.sprites import sprite
-from game.ui.widgets.base import Cutter, Picture, Widget
+from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import Button, aside, label
 from game.ui.widgets.layer import Help, Shortcuts
+from game.worlds.levels import MeleeLevel
 from game.worlds.measures import SKILLS
 
 _FIRST_LIFE, _LATER_LIVES = SPEEDS[1], SPEEDS[2]
 _MOST_PATHS, _MOST_CROSSES, _NAMED = 40, 500, 3
-_LEGEND = "Lines are failed lives  ·  A cross is where one ended  ·  A large cross is a fall"
+_LEGEND = "Each line is a failed life, and a cross is where one ended"
+_KILLED = "  ·  A large orange cross is a soldier shot down"
 _ABOUT = (
     "Every soldier, newborns included, has several lives with evolution off. The panel, the "
     "missions and the report card run this same test off screen. Training waits meanwhile."
@@ -49,7 +52,15 @@ class ExamScreen(Screen):
             self.pace.run(seconds, self.watched.tick)
         self._follow_exam()
         sounds = self._stack.sounds if self.pace.audible and not exam.finished else None
-        self._view.update(seconds, sounds)
+        if isinstance(view := self._view, MeleeView):  # on to another trial when this one ends
+            live = view.melee.world.trials["live"]
+            view.update(
+                seconds,
+                sounds,
+                view.field if live[view.field] or not live.any() else int(live.argmax()),
+            )
+        else:
+            view.update(seconds, sounds)
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | time_keys(self.pace, self._step)
@@ -68,11 +79,19 @@ class ExamScreen(Screen):
         yield Picture(middle.rest, self._paint_field)
         if exam.finished:
             yield Button(side.bottom(34, 8), "Back to training", self.leave, primary=True)
-            yield Button(side.bottom(30, 8), "Test again", self._start)
+            again, inspect = columns(side.bottom(30, 8), 2, 6)
+            yield Button(again, "Test again", self._start)
+            tip, failed = (
+                "Go back, with the soldier who fails most selected",
+                bool(self.watched.lacking),
+            )
+            yield Button(inspect, "Show the worst", self._show_worst, tip=tip, enabled=failed)
         else:
             yield from time_controls(strip, self.pace, self._step)
         if exam.finished and self.watched.lacking:
-            yield aside(strip.rest, _LEGEND, "center")
+            yield aside(
+                strip.rest, _LEGEND + _KILLED * ("survive" in self.watched.lacking), "center"
+            )
         yield Picture(side.rest, self._paint_score)
         hints = (
             "Esc goes back to training"
@@ -89,6 +108,11 @@ class ExamScreen(Screen):
         self._field: object = None
         self._follow_exam()
         self.rebuild()
+
+    def _show_worst(self) -> None:
+        [(place, _)] = self.watched.weakest(1)
+        self._session.selected = self._slots[place]
+        self.leave()
 
     def _step(self) -> None:
         self.pace.paused = True
@@ -114,7 +138,12 @@ class ExamScreen(Screen):
         view, evidence = self._view, self.watched.evidence()
         if isinstance(view, MeleeView):
             view.show(canvas, rect, self.pace.blend)
-            draw_banner(canvas, (rect.centerx, rect.top + 12), "The best team's trials", rect.width)
+            draw_banner(
+                canvas,
+                (rect.centerx, rect.top + 12),
+                f"Team {self._slots[view.field] + 1}",
+                rect.width,
+            )
             return
         camera = view.camera(rect)
         if self.watched.exam.finished and evidence:
@@ -153,28 +182,24 @@ class ExamScreen(Screen):
             headline = f"{'✓ ' * score.met}{percent(score.share)} pass"
             canvas.text(headline, rows.top(44, 4).midleft, 30, ink, bold=True)
             say(score.verdict() or "", theme.MUTED, 14)
+        if isinstance(exam.level, MeleeLevel):
+            speed = bot_speed(exam.level)
+            say(f"The squad's mean in a trial, with the bot at {speed:.0%} speed:", theme.MUTED)
         for reading in score.readings:
             say(reading.text)
         rows.top(12)
         for skill, count in self.watched.lacking.most_common():
             say(
-                f"× {count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}",
-                theme.PINK,
+                f"{count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}",
+                theme.ORANGE if skill == "survive" else theme.PINK,
             )
         if weakest := self.watched.weakest(_NAMED):
             rows.top(12)
             say("Who fails most", theme.MUTED)
         for place, count in weakest:
             slot = self._slots[place]
-            say(
-                f"Soldier {slot + 1}{' (newborn)' * self._newborn[slot]}: {count} of {max(count, done)}"
-            )
-        if weakest and exam.finished:
-            rows.top(12)
-            say(
-                "Crosses show where failed lives ended, and large ones are falls.",
-                theme.MUTED,
-            )
+            name = f"Soldier {slot + 1}{' (newborn)' * self._newborn[slot]}"
+            say(f"{name}: {count} of {max(count, done)}")
 
 
 def _draw_failures(canvas: Canvas, camera: Camera, failures: list[Failure], paths: bool) -> None:

@@ -86,6 +86,7 @@ class MissionScreen(DrillScreen):
         main = "Next" if self.session.awarded else "To battle"
         for name, action in actions.items():
             yield Button(buttons.left(78, 5), name, action, primary=name == main)
+        self._buttons_width = 83 * len(actions)
         yield Picture(strip.inflate(-24, -16), self._paint_goal)
 
     def _advice(self) -> str | None:
@@ -104,7 +105,15 @@ class MissionScreen(DrillScreen):
         draw_stars(canvas, (rect.right - 52, y), attempt.stars, 8)
         if attempt.latest and not (self.mission.opponent and self.session.awarded):
             at = rect.right, rect.bottom - 13
-            canvas.text(attempt.latest.text, at, colour=theme.MUTED, anchor="midright")
+            elsewhere = self.session.practising and not self.mission.opponent
+            text = "Mission's arena: " * elsewhere + attempt.latest.text
+            canvas.text(
+                text,
+                at,
+                colour=theme.MUTED,
+                anchor="midright",
+                width=rect.width - self._buttons_width,
+            )
 
     def _skip_lesson(self) -> None:
         self.session.lesson.clear()

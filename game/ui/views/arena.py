@@ -87,8 +87,11 @@ class ArenaView:
         self._lay_trails()
         events, split, heard = self._events.read(), self.arena.split, set()
         players = [index for index, body in enumerate(self.arena.bodies) if body == PLAYER.body]
+        ghosts = self._ghosts()
         for shot in of_kind(events, EventKind.SHOT, _MOST_EFFECTS):
-            colour = theme.BLUE if shot.unit < split else theme.ORANGE
+            colour = (
+                theme.BLUE if shot.unit < split else _GHOST if shot.unit in ghosts else theme.ORANGE
+            )
             self._trace(shot, colour, shot.unit in players)
             heard |= {"shot"} if shot.unit in players else set()
         falls = {fall.unit: fall for fall in of_kind(events, EventKind.FALL, _MOST_EFFECTS)}

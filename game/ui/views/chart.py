@@ -65,7 +65,7 @@ def draw_chart(
 def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> None:
     """A milestone's name and share, over a bar."""
     ink = theme.MUTED if grade is None else theme.GREEN if grade.passed else theme.ORANGE
-    mark = f"{'✓ ' * grade.passed}{percent(grade.share)}" if grade else "testing…"
+    mark = f"{'✓ ' * grade.passed}{percent(grade.share)} {grade.measure}" if grade else "testing…"
     y, room = rect.centery - 3, rect.width - canvas.text_width(mark, bold=True) - 8
     canvas.text(title, (rect.left, y), width=room)
     canvas.text(mark, (rect.right, y), colour=ink, anchor="midright", bold=True)

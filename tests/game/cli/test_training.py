@@ -14,7 +14,9 @@ def rows(path):
 
 
 def test_train_then_evaluate_then_train_on(drillyard):
-    first = drillyard("train flag --out a.json --seconds 120 --seed 0 --milestone --json").json
+    first = drillyard(
+        "train flag --out a.json --seconds 120 --seed 0 --milestone --learner paper --json"
+    ).json
     assert (first["ticks"], first["births"]) == (3600, 276)
     result = drillyard("evaluate a.json flag --seed 1 --json").json
     assert result["reached_flag"] > 0.8
@@ -34,13 +36,53 @@ def test_the_same_seed_writes_the_same_file(drillyard):
 
 
 def test_rewards_settings_and_the_log(drillyard):
-    options = "--reward Move=-0.5 --set population=12 --set add_link=0.2 --set lifetime=2"
+    options = (
+        "--reward Move=-0.5 --set population=12 --set add_link=0.2 --set lifetime=2 --learner paper"
+    )
     assert drillyard(f"train flag --out t --seconds 4 --log log.csv {options}").status == 0
     team, log = load_team(Path("t")), rows("log.csv")
     assert team.level.rewards == {"approach_flag": 1.0, "move": -0.5}
     assert (len(team.genomes), team.settings.rtneat.mutation.add_link) == (12, 0.2)
     assert [row["seconds"] for row in log] == ["1", "2", "3", "4"]
     assert (log[0]["reach_flag"], log[-1]["births"]) == ("", "7")
+
+
+def test_train_its_log_its_report_card_and_evaluate_agree(drillyard):
+    line = "train sentry --out t --seconds 180 --seed 1 --milestone --log log.csv --json"
+    trained = drillyard(line).json
+    tested = drillyard("evaluate t sentry --lives 10 --seed 2 --json").json
+    low, high = tested["interval"]
+    assert 0.1 < low < tested["passed_goal"] < high < low + 0.12
+    assert trained["passed_goal"] == pytest.approx(tested["passed_goal"], abs=0.1)
+    assert float(rows("log.csv")[-1]["passed_goal"]) == pytest.approx(trained["passed_goal"])
+    assert trained["report_card"][0]["share"] == trained["passed_goal"]
+
+
+def test_size_fields_a_released_team_without_its_crowd(drillyard):
+    crowd, pairs = (
+        drillyard(f"evaluate chargers two-turrets --lives 2 --seed 1 --json {size}").json
+        for size in ("", "--size 2")
+    )
+    assert crowd["skills"]["survive"] > pairs["skills"]["survive"] + 0.4
+
+
+def test_the_levers_and_the_learner_are_saved_with_the_team(drillyard):
+    options = "--without Friends,wall --shuffle --learner mirrored"
+    assert drillyard(f"train maze --from marksmen --out t --seconds 31 {options}").status == 0
+    team = load_team(Path("t"))
+    assert (team.level.without, team.level.shuffle) == (("friends", "wall"), True)
+    assert (team.settings.mirrored, team.births > 0) == (True, True)
+    assert {name.split(".")[0] for each in team.genomes for name in each.senses} == {
+        "enemy",
+        "flag",
+    }
+
+
+def test_a_trace_counts_its_ticks_on_through_the_lives(drillyard):
+    drillyard("train flag --out t --seconds 0 --set population=3")
+    drillyard("evaluate t flag --lives 2 --size 2 --trace trace.csv")
+    pairs = [(int(row["tick"]), int(row["soldier"])) for row in rows("trace.csv")]
+    assert pairs == [(tick, soldier) for tick in range(1, 601) for soldier in range(3)]
 
 
 def test_a_trace_has_a_row_for_each_soldier_and_tick(drillyard):
@@ -54,6 +96,13 @@ def test_a_trace_has_a_row_for_each_soldier_and_tick(drillyard):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
+        ("train flag --out old.json --without freinds", "did you mean 'friends'"),
+        ("train flag --out old.json --without wall --with wall", "both --with and --without"),
+        ("train flag --out old.json --learner papre", "did you mean 'paper'"),
+        ("train flag --out old.json --set fair=0.5", "fair must be 0 or 1"),
+        ("train fight --out old.json --shuffle", "are for arenas"),
+        ("train duel --out old.json --learner paper", "the duel takes no --learner"),
+        ("evaluate wolves fight --size 2", "each brain plays as 4"),
         ("train flg --out old.json", "did you mean 'flag'"),
         ("train bad.toml --out old.json", "bad.toml: not valid TOML"),
         ("train flag --from bad.toml --out old.json", "bad.toml: not a Drillyard team"),

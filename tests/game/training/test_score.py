@@ -46,7 +46,7 @@ def test_a_share_is_never_rounded_up_to_a_mark_that_it_missed():
 def test_a_goal_of_two_skills_leads_with_the_share_that_shows_both():
     readings = score_of(40, level=load_level("gauntlet").changed(rewards={"move": 1})).readings
     texts = [reading.text for reading in readings]
-    assert texts[:3] == ["0% pass, by doing both", "80% reach the flag", "0% survive"]
+    assert texts[:3] == ["0% pass", "80% reach the flag", "0% survive"]
     assert texts[-1].startswith("Keep moving: ")
 
 
@@ -129,3 +129,26 @@ def test_taking_senses_away_cuts_their_links_and_can_be_undone():
     assert session.drill.sensing() == {"wall": True, "flag": False, "friends": False}
     session.undo()
     assert (session.squad.genomes, session.drill.level.without) == (before, ())
+
+
+def test_the_report_card_shows_the_share_that_passes_even_for_a_failing_squad():
+    session = TrainingSession(run_for(new_drill("crossfire"), 11))
+    session.set_milestone()
+    [(_, grade)] = session.report_card.complete()
+    assert (grade.share, grade.passed) == (session.score.share, False)
+
+
+def test_an_edited_mission_says_that_its_panel_earns_no_stars(rng):
+    session = MissionSession(campaign.missions()[2], None, rng)
+    session.set_reward("approach_flag", 1.0)
+    assert session.goal_note() == "Counts for stars"
+    session.change(wall=())
+    assert (session.goal_note(), session.start_exam().level.wall != ()) == ("Practice only", True)
+
+
+def test_the_score_stays_that_of_the_drill_while_the_player_is_the_enemy():
+    session = TrainingSession(new_drill("sentry"))
+    session.keep_testing(700)
+    before = session.score
+    session.drill.set_playing(True)
+    assert session.score is before is not None

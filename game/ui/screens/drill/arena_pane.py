@@ -123,6 +123,9 @@ class ArenaPane(DrillPane):
             if selected is not None:
                 self.view.draw_senses(canvas, camera, self.drill.arena, selected)
                 canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
+                group = range(*self.drill.arena.units[selected]["friends"].item())
+                for friend in group if len(group) < len(self.drill.squad) else ():
+                    canvas.disc(self.view.place_of(friend), radius + 5, theme.WHITE, weight=0.8)
             for slot, shape, colour in self.marks():
                 x, y = self.view.place_of(slot)
                 canvas.disc((x, y), radius + 2, colour, weight=1.5)
@@ -132,9 +135,10 @@ class ArenaPane(DrillPane):
             who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
                 size, f"Each {size} have their"
             )
+            hint = ". Click a soldier to see its own" * (selected is None)
             at = camera.rect.left + 10, camera.rect.top + 14
             canvas.text(
-                f"{who} own copy of the enemies",
+                f"{who} own copy of the enemies{hint}",
                 at,
                 theme.SMALL,
                 theme.MUTED,

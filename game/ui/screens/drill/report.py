@@ -14,7 +14,6 @@ from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
 from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import aside, heading
-from game.worlds.levels import MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Life
 
 _COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
@@ -32,7 +31,7 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
     """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
     title = column.top(16, 6)
     yield heading(title, "Progress", _TIP)
-    yield aside(title, lambda: _goal(session))
+    yield aside(title, session.goal_note)
     if isinstance(drill := session.drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
         yield Picture(column.top(22, 6), partial(_paint_stages, drill=drill), tip)
@@ -49,7 +48,7 @@ def _most_readings(session: TrainingSession) -> int:
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         return len(objectives_of(drill.tasks))
-    return min(max(len(Score(drill.as_played(), (Round([Life()]),)).readings), 1), 4)
+    return min(max(len(Score(drill.as_tested(), (Round([Life()]),)).readings), 1), 4)
 
 
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
@@ -81,16 +80,6 @@ def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
         area.top(6)
         current = {reading.name: _COLOURS[reading.name] for reading in latest}
         draw_chart(canvas, area.rest, session.history, current)
-
-
-def _goal(session: TrainingSession) -> str:
-    level = session.drill.level
-    if isinstance(level, MeleeLevel):
-        return "Squad's mean per trial"
-    if level.goal is None or not level.goal_applies:
-        return ""
-    goal, score = f"Goal {level.goal.share:.0%}", session.score
-    return f"✓ {goal} met" if score and score.met else goal
 
 
 def _totals(session: TrainingSession) -> str:

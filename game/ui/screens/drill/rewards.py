@@ -18,8 +18,8 @@ from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
 from game.worlds.measures import REWARDS, Needs
 
 _ABOUT_SENSES = (
-    "What the squad can sense in this drill. Taking a group away cuts it out of every brain, which "
-    "Ctrl+Z undoes. Giving one wires it in at random, to be learned."
+    "What the squad can sense in this drill. Taking a group away cuts it out of every brain. "
+    "Giving one wires it in at random, so the score may dip. Afterwards, Ctrl+Z undoes either."
 )
 _WANTS = {
     Needs.FLAG: "place a flag",

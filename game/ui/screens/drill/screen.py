@@ -42,7 +42,8 @@ _TESTING_STEP = 3  # ticks
 _ABOUT = (
     "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
     "replaced by children of the best. Set a milestone to keep a skill, and use the tabs to teach "
-    "the same squad another."
+    "the same squad another. Soldiers live in small groups, and where something shoots back each "
+    "pair has its own copy of it. Shuffle redraws the arena, and Senses takes senses away."
 )
 _KEYS = {
     "P": "Take or leave the enemy's seat",
@@ -104,7 +105,7 @@ class DrillScreen(Screen):
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        in_spare_time(self._test_a_little)
+        in_spare_time(self._test_a_little, self.pace.paused)
         self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
