@@ -17,6 +17,7 @@ from game.storage.levels import built_in_levels, load_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 from game.training.curriculum import METHODS, CurriculumMethod
+from game.training.learners import PAPER
 from game.training.team import TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.duel import DUEL_TRAINERS
@@ -49,7 +50,9 @@ def test_one_definition_each_adds_a_sense_a_reward_and_an_algorithm(monkeypatch,
     monkeypatch.setattr(senses, "SENSORS", (*senses.SENSORS, eval(sense, vars(senses))))
     monkeypatch.setitem(REWARDS, *eval(f"{{{reward}}}", vars(measures)).popitem())
     monkeypatch.setitem(trade_offs.EVOLVERS, *eval(f"{{{trainer}}}", {**vars(evolution)}).popitem())
-    drill = run_for(new_drill(load_level("turret").changed(rewards={"waste_shots": -1.0})), 15)
+    level = load_level("turret").changed(rewards={"waste_shots": -1.0})
+    assert "fire" in new_drill(level).squad.genomes[0].actions
+    drill = run_for(new_drill(level, learner=PAPER), 15)
     assert "self.health" in drill.squad.genomes[0].senses
     assert drill.squad.population.births > 0
     search = trade_offs.TradeOffTrainer(drill.team(), drill.level, drill.rewards, rng, "crowded")

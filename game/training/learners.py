@@ -12,7 +12,7 @@ from game.training.team import TrainingSettings
 from game.worlds.arena.sense_groups import SENSE_GROUPS, senses_in
 from game.worlds.arena.senses import SIDEWAYS, UNPAIRED, senses_offered
 from game.worlds.levels import ArenaLevel
-from game.worlds.measures import Needs
+from game.worlds.measures import REWARDS, Needs
 
 PAPER = TrainingSettings()
 """NERO's: dense brains that only grow, trained in a crowd. Teams of format 1 have it."""
@@ -125,4 +125,4 @@ def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
 
 def wants_trigger(rewards: Mapping[str, float]) -> bool:
     """Whether a slider is about firing. Until one is, a mirrored brain's gun fires by itself."""
-    return bool(rewards.get("fire_rapidly") or rewards.get("hit_friends"))
+    return any(weight and REWARDS[name].needs == Needs.GUNS for name, weight in rewards.items())

@@ -37,6 +37,7 @@ class LiveTrainer(Trainer[Team]):
         self.budget = math.ceil(ticks / TICKS_PER_SECOND)
         self._all_ticks, self._milestone, self._rehearsing = ticks, milestone, rehearsing
         self._earlier_births = drill.squad.population.births
+        self._final: Score | None = None
         self._start_testing()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -60,7 +61,7 @@ class LiveTrainer(Trainer[Team]):
 
     def finish(self, map_: Map = map) -> None:
         squad = self.drill.squad
-        self._test.complete()
+        self._final_score()
         if self._milestone:
             if not squad.judged:  # an earlier milestone's long lives are still being rehearsed
                 squad.rehearse(())
@@ -73,7 +74,7 @@ class LiveTrainer(Trainer[Team]):
     def log_row(self) -> list[object]:
         """The shares come from a test that runs alongside, and the last from the full one."""
         self._test.work(_LOG_TICKS)
-        score = self._test.complete() if self.finished else self._test.score
+        score = self._final_score() if self.finished else self._test.score
         shares: list[float | None] = [None] * (len(SKILLS) + len(REWARDS) + 1)
         if score:
             shares = [*score.skills.values(), *mean_rates(score.lives).values(), score.share]
@@ -84,7 +85,7 @@ class LiveTrainer(Trainer[Team]):
         return [*counts, *(share and round(share, 4) for share in shares)]
 
     def summary(self) -> Summary:
-        score = self._test.score or Score(self.drill.level, ())
+        score = self._final or self._test.score or Score(self.drill.level, ())
         return Summary(
             {"ticks": self.ticks, "births": self.births, **score.figures()},
             f"Trained for {self.ticks / TICKS_PER_SECOND:g} s: {self.births:,} births",
@@ -93,6 +94,13 @@ class LiveTrainer(Trainer[Team]):
 
     def result(self) -> Team:
         return self.drill.team()
+
+    def _final_score(self) -> Score:
+        """By a new test, so that it does not hang on whether a log was kept."""
+        if self._final is None:
+            self._start_testing()
+            self._final = self._test.complete()
+        return self._final
 
     def _start_testing(self) -> None:
         self.scoreboard = Scoreboard(self.drill.team)

@@ -103,7 +103,8 @@ def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_fig
         texts = session.readings()[0].text, session.attempt.latest.text, grade.text
         return {text.split()[0] for text in texts}
 
-    session.report_card.work(2_000)
+    for _ in range(3):
+        session.report_card.work(1_000)
     assert len(shown()) == 1
     exam = session.start_exam()
     found = exam.finish().share

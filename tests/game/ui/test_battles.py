@@ -88,7 +88,7 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
         drilling.drag_in_arena(place)
     drilling.wait(3)
     assert [enemy.team for enemy in drilling.drill.level.enemy] == [None, "Chargers (1)", SELF_PLAY]
-    assert len(drilling.drill.arena.units) == 71
+    assert len(drilling.drill.arena.units) == 50 + 3 * 21
     drilling.press("ctrl+z", "ctrl+z")
     drilling.wait(1)
     assert (len(drilling.drill.arena.units), rivals_in(drilling.drill)) == (51, [])

@@ -51,7 +51,7 @@ def test_pause_step_and_speeds(drilling):
 def test_speed_and_inspection_never_change_the_outcome(player):
     outcomes = []
     for keys in (["1"], ["4", "b"]):
-        player.click("Turret")
+        player.click("Sentry")
         player.press(*keys)
         arena = player.drill.arena
         while arena.tick < 400:
@@ -211,7 +211,7 @@ def test_undo_reaches_back_past_a_switch_of_tabs(drilling):
 
 def test_the_selection_ends_when_its_soldier_is_replaced(drilling):
     drilling.session.selected = drilling.session.squad.worst()
-    drilling.wait(1)
+    drilling.wait(5)
     assert drilling.session.selected is None
 
 

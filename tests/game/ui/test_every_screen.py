@@ -14,7 +14,8 @@ ROUTES = [
     ("CampaignScreen", ["Play", "escape"]),
     ("MissionScreen", ["Play"]),
     ("Drills", ["Drills"]),
-    ("DrillScreen", ["Drills", "Turret"]),
+    ("DrillScreen", ["Drills", "Sentry"]),
+    ("ExamScreen", ["Drills", "Sentry", "Test"]),
     ("DrillScreen", ["Drills", "Fight or Flight"]),
     ("TradeOffScreen", ["Drills", "Enemy", "t"]),
     ("TeamsScreen", ["Teams"]),
@@ -31,7 +32,18 @@ ROUTES = [
     ("SettingsScreen", ["Settings"]),
 ]
 KEYS = [*"pembnxcswadrtfgh.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
-KEYS += ["up", "down", "left", "right", "ctrl+z", "ctrl+y", "ctrl+s", "ctrl+o", "shift+tab"]
+KEYS += [
+    "up",
+    "down",
+    "left",
+    "right",
+    "ctrl+z",
+    "ctrl+y",
+    "ctrl+s",
+    "ctrl+o",
+    "ctrl+t",
+    "shift+tab",
+]
 
 
 def follow(player, route):

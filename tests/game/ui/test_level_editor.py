@@ -64,4 +64,4 @@ def test_a_level_from_elsewhere_still_finds_its_enemy_team_once_saved(player, tm
     player.click("Open")
     player.pick("Mine")
     player.click("Test-play")
-    assert len(player.drill.arena.units) == 60
+    assert len(player.drill.arena.units) == 50 + 5 * 10

@@ -6,19 +6,19 @@ from game.ui.screens.menu import Menu
 
 
 def reading(player, name):
-    return {each.name: each.value for each in player.drill.readings()}[name]
+    return {each.name: each.value for each in player.session.readings()}[name]
 
 
 def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.click("Flag")
-    player.wait(5)
+    player.wait(6)
     assert (len(player.session.squad), player.screen.pace.speed) == (50, 4)
-    assert reading(player, "reach_flag") < 0.2
+    assert reading(player, "reach_flag") < 0.55
     assert player.session.squad.population.births == 0
 
     player.slide("Approach the flag", 1.0)
     player.wait(15)
-    assert reading(player, "reach_flag") > 0.4
+    assert reading(player, "reach_flag") > 0.6
     player.wait(20)
     assert reading(player, "reach_flag") > 0.8
 

@@ -9,7 +9,7 @@ from tests.game.ui.player import Player
 
 
 def test_a_busy_drill_is_tidy_in_the_smallest_window(player):
-    player.click("Rovers")
+    player.click("Gauntlet")
     for _ in range(450):
         player.session.tick()
     for keys in ([], ["b"], ["m"] * 14, ["p"], ["f1"], ["escape", "ctrl+s"]):
