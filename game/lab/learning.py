@@ -69,7 +69,7 @@ class Learning(Experiment):
         def test(team: Team, lives: int = FULL_TEST, size: int | None = None) -> Score:
             return Exam(team, level, rng, lives, size).finish()
 
-        trained, shown = test(teams[-1]), session.score
+        trained, shown = test(teams[-1]), session.scores.score
         curve = [test(team, 2).share or 0.0 for team in teams]
         learned = (number * every for number, share in enumerate(curve) if share >= _LEARNED)
         dumb = Team(

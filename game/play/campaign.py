@@ -9,14 +9,13 @@ import numpy as np
 
 from game.errors import InputError
 from game.modes.recording import Recorder
+from game.play.scorekeeper import MissionScorekeeper
 from game.play.session import TrainingSession, new_squad
 from game.storage import campaign
 from game.training.drills.starting import start_drill
 from game.training.missions import Attempt, Mission
-from game.training.scoreboard import RollingTest
 from game.training.squad import Squad
 from game.training.team import Team
-from game.worlds.levels import Level
 
 _LESSON_KILLS = 20
 
@@ -71,23 +70,12 @@ class MissionSession(TrainingSession):
             super().__init__(start_drill(squad, mission.drill))
             self._keeper.own(campaign.squad_path(), team.births)
         self.mission = mission
-        self.attempt: Attempt = Attempt(mission, self.scoreboard)
+        self.scores: MissionScorekeeper = MissionScorekeeper(lambda: self.drill, mission)
+        self.attempt: Attempt = self.scores.attempt
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
         """The instructions that are still to be followed."""
         self.awarded = 0
         """The stars that `award` has given so far."""
-
-    def keep_testing(self, ticks: int) -> None:
-        super().keep_testing(ticks)
-        self.attempt.review()
-
-    @property
-    def practising(self) -> bool:
-        """Whether the drill on screen is another than those which earn the stars."""
-        return self._present_test() not in self.attempt.tests
-
-    def goal_note(self) -> str:
-        return "Practice only" if self.practising else "Counts for stars"
 
     def follow_lesson(self) -> bool:
         """Move on if the present instruction has been done, and say whether it had."""
@@ -140,11 +128,3 @@ class MissionSession(TrainingSession):
         names = team.name, mission.opponent.name if mission.opponent else ""
         battle = mission.battle(team, rng)
         return Recorder(battle, names, lambda result: self.attempt.record(mission.verdict(result)))
-
-    def _tests(self) -> list[RollingTest]:
-        return super()._tests() + self.attempt.tests
-
-    def _level_to_examine(self) -> Level:
-        """On one of the mission's drills it is the original, as that earns the stars."""
-        present = super()._level_to_examine()
-        return next((each for each in self.mission.tested if each.name == present.name), present)

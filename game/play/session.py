@@ -13,6 +13,7 @@ from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.play.safekeeping import Lineage, Notify, Safekeeper, set_aside
+from game.play.scorekeeper import Scorekeeper
 from game.storage import library
 from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
@@ -20,12 +21,8 @@ from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.evaluation import Exam, full_test
 from game.training.learners import MIRRORED
-from game.training.progress import History, Reading
-from game.training.report_card import ReportCard
-from game.training.score import Score
-from game.training.scoreboard import RollingTest, Scoreboard
+from game.training.progress import History
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import Rivals, SquadMilestone, Team
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel
@@ -48,11 +45,8 @@ class TrainingSession:
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
-        self.scoreboard = Scoreboard(lambda: self.drill.team())
-        self.report_card = ReportCard(self.scoreboard)
-        self._test = drill.as_tested(), self.scoreboard.test_of(drill.as_tested())
+        self.scores = Scorekeeper(lambda: self.drill)
         self._ticks = itertools.count()
-        self._shown: tuple[Score | None, Score | None] = None, None
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         lineage = Lineage(None if recovered else self.squad.population.births)
         self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
@@ -88,52 +82,12 @@ class TrainingSession:
         return self.drill.person is None and self.drill.run is None
 
     def tick(self) -> None:
-        """Advance by one tick."""
+        """Advance by one tick, and the tests by as much."""
         self.drill.tick()
         if not self.history.generational and self.history.advance():
-            self.history.add(self.readings())
+            self.history.add(self.scores.readings())
         if next(self._ticks) % _TESTING_STRIDE == 0:
-            self.keep_testing(_TESTING_STRIDE)
-
-    @property
-    def score(self) -> Score | None:
-        """The squad's latest score on the drill as it stands, once there has been time for one."""
-        found, (source, shown) = self._present_test().score, self._shown
-        if found is not source or (shown and shown.level.rewards != self.drill.level.rewards):
-            self._shown = found, found and replace(found, level=self.drill.as_tested())
-        return self._shown[1]
-
-    def readings(self) -> list[Reading]:
-        """How the squad is doing."""
-        if isinstance(self.drill, CurriculumDrill):
-            return self.drill.readings()
-        return score.readings if (score := self.score) else []
-
-    def goal_note(self) -> str:
-        """A few words on what the score is held against."""
-        level, score = self.drill.level, self.score
-        if isinstance(level, MeleeLevel):
-            return "Squad's mean per trial"
-        if level.goal is None or not level.goal_applies:
-            return ""
-        goal = f"Goal {level.goal.share:.0%}"
-        return f"✓ {goal} met" if score and score.met else goal
-
-    def keep_testing(self, ticks: int) -> None:
-        """Test off screen for so many ticks. Training does so too, a tick for a tick."""
-        for test in dict.fromkeys(self._tests()):
-            test.work(ticks)
-
-    def start_exam(self) -> Exam:
-        """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
-        level, rng = self._level_to_examine(), self.scoreboard.rng.spawn(1)[0]
-        return Exam(self.drill.team(), level, rng, full_test(level))
-
-    def end_exam(self, exam: Exam) -> None:
-        """Make a finished test's score the squad's."""
-        self._present_test()
-        self.scoreboard.test_of(exam.level).adopt(exam)
-        self.keep_testing(0)
+            self.scores.work(_TESTING_STRIDE)
 
     def set_sensing(self, group: str, sensing: bool) -> None:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
@@ -311,17 +265,6 @@ class TrainingSession:
         self.runner.stop()
         if self._keeper.give_up(self.drill.team(), "not saved"):
             self.autosave.clear()
-
-    def _present_test(self) -> RollingTest:
-        if (level := self.drill.as_tested()) != self._test[0]:
-            self._test = level, self.scoreboard.test_of(level)
-        return self._test[1]
-
-    def _tests(self) -> list[RollingTest]:
-        return [] if self.drill.run else [self._present_test()]
-
-    def _level_to_examine(self) -> Level:
-        return self.drill.as_tested()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)

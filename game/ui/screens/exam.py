@@ -103,7 +103,7 @@ class ExamScreen(Screen):
     def _start(self) -> None:
         self._slots = self._session.squad.ranking()
         self._newborn = self._session.drill.newborn()
-        self.watched, self.pace = WatchedExam(self._session.start_exam()), Pace(_FIRST_LIFE)
+        self.watched, self.pace = WatchedExam(self._session.scores.start_exam()), Pace(_FIRST_LIFE)
         self._score = self.watched.exam.score
         self._field: object = None
         self._follow_exam()
@@ -130,7 +130,7 @@ class ExamScreen(Screen):
         if len(exam.rounds) > len(self._score.rounds):
             self._score = exam.score
             if exam.finished:
-                self._session.end_exam(exam)
+                self._session.scores.end_exam(exam)
                 self._stack.sounds.play("milestone" if self._score.met else "saved")
                 self.rebuild()
 

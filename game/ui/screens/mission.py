@@ -105,7 +105,7 @@ class MissionScreen(DrillScreen):
         draw_stars(canvas, (rect.right - 52, y), attempt.stars, 8)
         if attempt.latest and not (self.mission.opponent and self.session.awarded):
             at = rect.right, rect.bottom - 13
-            elsewhere = self.session.practising and not self.mission.opponent
+            elsewhere = self.session.scores.practising and not self.mission.opponent
             text = "Mission's arena: " * elsewhere + attempt.latest.text
             canvas.text(
                 text,

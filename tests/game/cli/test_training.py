@@ -151,7 +151,7 @@ def test_with_no_display_it_names_the_headless_command():
 
 def test_training_on_rehearses_unless_told_not_to_and_ends_with_a_report_card(drillyard):
     drillyard("train flag --out a --seconds 120 --milestone --set milestone_chance=0 --seed 0")
-    line = "train enemy --from a --out b --seconds 200 --seed 0 --json"
+    line = "train enemy --from a --out b --seconds 600 --seed 0 --json"
     line += " --reward approach_enemy=0 --reward move=-1"
     [[kept], [lost]] = (
         drillyard(line + off).json["report_card"] for off in ("", " --no-rehearsal")

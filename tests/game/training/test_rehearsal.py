@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -90,3 +91,16 @@ def test_a_milestone_against_a_team_survives_an_army_and_a_save(tmp_path):
     army = load_team(tmp_path / "t")
     assert [milestone.rehearsed for milestone in army.milestones] == [False, True]
     assert len(run_for(resumed(STAND_STILL, army), 1).squad.rehearsed) == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), list(itertools.permutations(["flag", "sentry", "shuffle"], 2))
+)
+def test_births_go_on_however_the_drill_and_its_rehearsal_are_grouped(before, after):
+    levels = {name: load_level(name) for name in ("flag", "sentry")}
+    levels["shuffle"] = load_level("wall").changed(shuffle=True)
+    drill = run_for(new_drill(levels[before]), 11)
+    drill.squad.set_milestone(drill.level)
+    births = drill.squad.population.births
+    squad = run_for(start_drill(drill.squad, levels[after]), 80).squad
+    assert (len(squad.rehearsed), squad.population.births - births > 50) == (1, True)

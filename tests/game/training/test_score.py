@@ -64,20 +64,22 @@ def test_the_panel_agrees_with_a_full_test_even_for_a_squad_that_leans_on_its_fr
     session.switch_to(drill.level)
     for _ in range(30 * 240):
         session.tick()
-    assert session.score.share == pytest.approx(session.start_exam().finish().share, abs=0.1)
+    assert session.scores.score.share == pytest.approx(
+        session.scores.start_exam().finish().share, abs=0.1
+    )
 
 
 def test_a_squad_that_stands_still_gets_a_full_test_and_a_replaced_one_a_fresh_score():
     session = TrainingSession(new_drill("flag"))
     session.refill("", [FLAG_RUNNER])
-    session.keep_testing(4_000)
-    settled = session.score
-    session.keep_testing(1_000)
-    assert (len(settled.lives), settled.share, session.score) == (500, 1.0, settled)
+    session.scores.work(4_000)
+    settled = session.scores.score
+    session.scores.work(1_000)
+    assert (len(settled.lives), settled.share, session.scores.score) == (500, 1.0, settled)
     session.drill.set_evolving(False)  # or they would be given the flag's senses
     session.refill("", [IDLER])
-    session.keep_testing(700)
-    assert (len(session.score.lives), session.score.share) == (100, 0.0)
+    session.scores.work(700)
+    assert (len(session.scores.score.lives), session.scores.score.share) == (100, 0.0)
 
 
 def test_testing_never_changes_the_training():
@@ -98,17 +100,17 @@ def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_fig
     [milestone] = session.squad.milestones
 
     def shown():
-        session.keep_testing(0)
-        grade = session.report_card.grade(milestone)
-        texts = session.readings()[0].text, session.attempt.latest.text, grade.text
+        session.scores.work(0)
+        grade = session.scores.report_card.grade(milestone)
+        texts = session.scores.readings()[0].text, session.attempt.latest.text, grade.text
         return {text.split()[0] for text in texts}
 
     for _ in range(3):
-        session.report_card.work(1_000)
+        session.scores.report_card.work(1_000)
     assert len(shown()) == 1
-    exam = session.start_exam()
+    exam = session.scores.start_exam()
     found = exam.finish().share
-    session.end_exam(exam)
+    session.scores.end_exam(exam)
     assert (shown(), 0.2 < found < 1) == ({percent(found)}, True)
 
 
@@ -135,21 +137,24 @@ def test_taking_senses_away_cuts_their_links_and_can_be_undone():
 def test_the_report_card_shows_the_share_that_passes_even_for_a_failing_squad():
     session = TrainingSession(run_for(new_drill("crossfire"), 11))
     session.set_milestone()
-    [(_, grade)] = session.report_card.complete()
-    assert (grade.share, grade.passed) == (session.score.share, False)
+    [(_, grade)] = session.scores.report_card.complete()
+    assert (grade.share, grade.passed) == (session.scores.score.share, False)
 
 
 def test_an_edited_mission_says_that_its_panel_earns_no_stars(rng):
     session = MissionSession(campaign.missions()[2], None, rng)
     session.set_reward("approach_flag", 1.0)
-    assert session.goal_note() == "Counts for stars"
+    assert session.scores.goal_note() == "Counts for stars"
     session.change(wall=())
-    assert (session.goal_note(), session.start_exam().level.wall != ()) == ("Practice only", True)
+    assert (session.scores.goal_note(), session.scores.start_exam().level.wall != ()) == (
+        "Practice only",
+        True,
+    )
 
 
 def test_the_score_stays_that_of_the_drill_while_the_player_is_the_enemy():
     session = TrainingSession(new_drill("sentry"))
-    session.keep_testing(700)
-    before = session.score
+    session.scores.work(700)
+    before = session.scores.score
     session.drill.set_playing(True)
-    assert session.score is before is not None
+    assert session.scores.score is before is not None

@@ -155,7 +155,7 @@ def test_the_player_sees_a_grade_and_returns_to_a_milestone_with_or_without_its_
     drilling.click("Tab: Flag")
     drilling.wait(5)
     [milestone], squad = session.squad.milestones, list(session.squad.genomes)
-    assert session.report_card.grade(milestone) is not None
+    assert session.scores.report_card.grade(milestone) is not None
     for choice, kept in [("Return to its drill", True), ("Bring back its soldiers", False)]:
         drilling.click("Milestone 1")
         drilling.click(choice)

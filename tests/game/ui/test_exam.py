@@ -26,7 +26,7 @@ def test_training_waits_for_the_test_whose_result_becomes_the_score(player, dril
     ticks = player.session.squad.ticks
     exam = watch_the_test(player)
     assert player.session.squad.ticks == ticks
-    assert player.session.readings() == exam.score.readings != []
+    assert player.session.scores.readings() == exam.score.readings != []
 
 
 def test_a_test_that_is_left_early_changes_nothing(drilling):

@@ -6,7 +6,7 @@ from game.ui.screens.menu import Menu
 
 
 def reading(player, name):
-    return {each.name: each.value for each in player.session.readings()}[name]
+    return {each.name: each.value for each in player.session.scores.readings()}[name]
 
 
 def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):

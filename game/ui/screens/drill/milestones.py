@@ -30,7 +30,7 @@ _EMPTY = (
 class _GradeRow(Button):
     def __init__(self, rect: FRect, session: TrainingSession, index: int, action: Callback) -> None:
         milestone = session.squad.milestones[index]
-        self._grade = partial(session.report_card.grade, milestone)
+        self._grade = partial(session.scores.report_card.grade, milestone)
         self._title: Callable[[], str] = lambda: (
             f"{index + 1}. {milestone.level.name}"
             + " (not rehearsed)" * (not session.squad.milestones[index].rehearsed)
@@ -117,7 +117,7 @@ class MilestonePage:
             "Bring back its soldiers": partial(session.recall, milestone),
             "Remove": partial(session.remove_milestone, index),
         }
-        grade = session.report_card.grade(milestone)
+        grade = session.scores.report_card.grade(milestone)
         text = (f"Now: {grade.text}.\n" if grade else "") + (
             f"It keeps the best {len(milestone.ancestors.pool)} of the day, with their drill and "
             "sliders. Bringing them back replaces the squad. Ctrl+Z undoes any of these."

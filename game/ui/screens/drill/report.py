@@ -31,7 +31,7 @@ def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[W
     """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
     title = column.top(16, 6)
     yield heading(title, "Progress", _TIP)
-    yield aside(title, session.goal_note)
+    yield aside(title, session.scores.goal_note)
     if isinstance(drill := session.drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
         yield Picture(column.top(22, 6), partial(_paint_stages, drill=drill), tip)
@@ -64,9 +64,9 @@ def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
 
 def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
     area = Cutter(rect)
-    latest = session.readings()[: int(rect.height // _LINE)]
+    latest = session.scores.readings()[: int(rect.height // _LINE)]
     if not latest:
-        note = "Set a reward to see progress." if session.score else "Testing…"
+        note = "Set a reward to see progress." if session.scores.score else "Testing…"
         canvas.text(note, area.top(_LINE).midleft, colour=theme.MUTED)
     for number, reading in enumerate(latest, 1):
         row, first = Cutter(area.top(_LINE)), number == 1 and len(latest) < 4

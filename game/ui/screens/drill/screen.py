@@ -299,9 +299,9 @@ class DrillScreen(Screen):
         self._stack.visit(ExamScreen(self._stack, self.session))
 
     def _test_a_little(self) -> None:
-        self.session.keep_testing(_TESTING_STEP)
+        self.session.scores.work(_TESTING_STEP)
         if self._page == "Milestones":
-            self.session.report_card.work(_TESTING_STEP)
+            self.session.scores.report_card.work(_TESTING_STEP)
 
     def _change(self, action: Callback) -> None:
         self._stop_interacting()

@@ -1,0 +1,107 @@
+"""A session's tests: those that run off screen while it trains, and the one that is watched."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from game.training.drills.drill import Drill
+from game.training.drills.melee import CurriculumDrill
+from game.training.evaluation import Exam, full_test
+from game.training.missions import Attempt, Mission
+from game.training.progress import Reading
+from game.training.report_card import ReportCard
+from game.training.score import Score
+from game.training.scoreboard import RollingTest, Scoreboard
+from game.worlds.levels import Level, MeleeLevel
+
+
+class Scorekeeper:
+    """Keeps the squad's score on whichever drill `drill` returns."""
+
+    def __init__(self, drill: Callable[[], Drill]) -> None:
+        self._drill = drill
+        self._board = Scoreboard(lambda: drill().team())
+        self.report_card = ReportCard(self._board)
+        self._level = drill().as_tested()
+        self._test = self._board.test_of(self._level)
+        self._found: Score | None = None
+        self._shown: Score | None = None
+
+    @property
+    def score(self) -> Score | None:
+        """The latest on the drill as it stands, once there has been time for one."""
+        found, shown = self._present_test().score, self._shown
+        if found is not self._found or (shown and shown.level is not self._level):
+            # The sliders make no difference to a test, but they say which readings matter.
+            self._found, self._shown = found, found and replace(found, level=self._level)
+        return self._shown
+
+    def readings(self) -> list[Reading]:
+        """How the squad is doing."""
+        if isinstance(drill := self._drill(), CurriculumDrill):
+            return drill.readings()
+        return score.readings if (score := self.score) else []
+
+    def goal_note(self) -> str:
+        """A few words on what the score is held against."""
+        level, score = self._drill().level, self.score
+        if isinstance(level, MeleeLevel):
+            return "Squad's mean per trial"
+        if level.goal is None or not level.goal_applies:
+            return ""
+        goal = f"Goal {level.goal.share:.0%}"
+        return f"✓ {goal} met" if score and score.met else goal
+
+    def work(self, ticks: int) -> None:
+        """Test off screen for so many ticks."""
+        for test in dict.fromkeys(self._tests()):
+            test.work(ticks)
+
+    def start_exam(self) -> Exam:
+        """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
+        level, rng = self._level_to_examine(), self._board.rng.spawn(1)[0]
+        return Exam(self._drill().team(), level, rng, full_test(level))
+
+    def end_exam(self, exam: Exam) -> None:
+        """Make a finished test's score the squad's."""
+        self._present_test()
+        self._board.test_of(exam.level).adopt(exam)
+        self.work(0)
+
+    def _present_test(self) -> RollingTest:
+        if (level := self._drill().as_tested()) != self._level:
+            self._level, self._test = level, self._board.test_of(level)
+        return self._test
+
+    def _tests(self) -> list[RollingTest]:
+        return [] if self._drill().run else [self._present_test()]
+
+    def _level_to_examine(self) -> Level:
+        return self._drill().as_tested()
+
+
+class MissionScorekeeper(Scorekeeper):
+    """It also tests the levels that earn a mission's stars, whatever is on screen."""
+
+    def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
+        super().__init__(drill)
+        self.attempt = Attempt(mission, self._board)
+
+    @property
+    def practising(self) -> bool:
+        """Whether the drill on screen is none of those."""
+        return self._present_test() not in self.attempt.tests
+
+    def goal_note(self) -> str:
+        return "Practice only" if self.practising else "Counts for stars"
+
+    def work(self, ticks: int) -> None:
+        super().work(ticks)
+        self.attempt.review()
+
+    def _tests(self) -> list[RollingTest]:
+        return super()._tests() + self.attempt.tests
+
+    def _level_to_examine(self) -> Level:
+        """On one of the mission's drills it is the original, as that earns the stars."""
+        present, tested = super()._level_to_examine(), self.attempt.mission.tested
+        return next((level for level in tested if level.name == present.name), present)
