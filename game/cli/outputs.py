@@ -67,10 +67,12 @@ def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
 
 
 def _holds_brains(path: Path) -> bool:
-    with contextlib.suppress(InputError):
+    """A file that is damaged or too large to read is taken to, unless it is a table."""
+    try:
         text = "" if files.is_device(path) else files.read_text(path, MAX_BYTES)
-        return bool(re.search(r'(?i)"genomes"|genomestart', text))
-    return False
+    except InputError:
+        return files.is_file(path) and path.suffix.lower() != ".csv"
+    return bool(re.search(r'(?i)"genomes"|genomestart', text))
 
 
 def _beside(path: Path, remark: str) -> Path:

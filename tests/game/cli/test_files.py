@@ -1,6 +1,7 @@
 """What the commands do to the files around them, and say about the files that they read."""
 
 import csv
+import gzip
 import json
 import os
 import shutil
@@ -215,3 +216,9 @@ def test_a_tournament_names_an_entry_that_is_too_dear(drillyard):
         save_team(Team(name=name, genomes=(genome,)), Path(f"{name}.json"))
     result = drillyard("tournament dear.json cheap.json --size 1 --jobs 1")
     assert ("dear.json: its games" in result.err, "cheap.json" in result.err) == (True, False)
+
+
+def test_a_damaged_team_is_copied_before_it_is_replaced(drillyard, home):
+    Path("t.json").write_bytes(damaged := gzip.compress(b'{"genomes": []}' * 99)[:-12])
+    assert drillyard("train flag --out t.json --seconds 0").status == 0
+    assert [path.read_bytes() for path in (home / "trash").iterdir()] == [damaged]
