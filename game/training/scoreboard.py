@@ -18,6 +18,7 @@ SAMPLE = 50
 """The most soldiers that are tested in one round."""
 
 _FEWEST_ROUNDS = 2
+_FEWEST_SHUFFLED = 5  # as the luck of the layouts is most of a round's result
 _STILL_SERVING = 1 / 3  # of those in an older round, for it to say anything about the squad
 _NAP = 30  # ticks between looks at a squad that has not changed
 
@@ -70,11 +71,14 @@ class RollingTest:
             Exam(replace(team, genomes=sample), self.level, self._rng),
             full_test(self.level),
         )
-        yield from exam.ticks
+        for number, _ in enumerate(exam.ticks):  # a tick of a fifth of them counts as a fifth
+            if number % (len(sample) // len(exam.soldiers)) == 0:
+                yield
         self._rounds = rounds = [*self._rounds, (tested, exam.rounds[0])][-most:]
         at_rest = len(rounds) > 1 and rounds[-2][0] == tested
         enough = len(tested) * (1.0 if at_rest else _STILL_SERVING)
-        while len(rounds) > _FEWEST_ROUNDS and len(rounds[0][0] & tested) < enough:
+        fewest = _FEWEST_SHUFFLED if self.level.shuffle and not at_rest else _FEWEST_ROUNDS
+        while len(rounds) > fewest and len(rounds[0][0] & tested) < enough:
             del rounds[0]
         if len(rounds) >= min(_FEWEST_ROUNDS, most):
             self.score = Score(self.level, tuple(each for _, each in rounds))

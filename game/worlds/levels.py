@@ -259,6 +259,7 @@ class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
     tasks: ClassVar[tuple[Task, ...]] = (Task.FIGHT, Task.FLIGHT)
     goal: ClassVar[None] = None  # it has the paper's objectives instead
     goal_applies: ClassVar[bool] = False
+    shuffle: ClassVar[bool] = False
     enemy: ClassVar[tuple[Enemy, ...]] = ()
     bot_speed: float | None = None  # without it, the bot speeds up as the squad improves
 
