@@ -104,7 +104,7 @@ class Mission:
             return self._mark(damage, f"They deal {damage:.0f}")
         shares = [score.share or 0.0 for score in scores]
         others = (
-            f", and {percent(s)} {each.name}" for s, each in zip(shares[1:], self.also, strict=True)
+            f"; on {each.name}, {percent(s)}" for s, each in zip(shares[1:], self.also, strict=True)
         )
         return self._mark(min(shares), f"{percent(shares[0])} pass{''.join(others)}")
 

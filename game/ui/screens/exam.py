@@ -121,7 +121,11 @@ class ExamScreen(Screen):
     def _follow_exam(self) -> None:
         exam = self.watched.exam
         if exam.field is not self._field:
-            if self._field and self.pace.speed == _FIRST_LIFE and len(self.watched.sittings) == 1:
+            if (
+                self._field
+                and self.pace.speed == _FIRST_LIFE
+                and (len(self.watched.sittings) or len(exam.rounds)) == 1
+            ):
                 self.pace.speed = _LATER_LIVES
             self._field = field = exam.field
             self._view = (

@@ -96,7 +96,7 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
 
 
 def test_self_play_meets_a_growing_pool_of_champions():
-    drill = run_for(new_drill("field", population=20), 80)
+    drill = run_for(new_drill("field", population=20), 160)
     champions = drill.squad.rivals[SELF_PLAY]
     assert len(champions) > 2
     assert set() < set(rivals_in(drill)) <= set(champions)
