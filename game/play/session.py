@@ -98,6 +98,7 @@ class TrainingSession:
         self.drill.edit(before.sensing([group], sensing))
 
         def take_back() -> None:
+            self._keeper.give_up(self.drill.team(), "before an undo")
             self.squad.restore(soldiers)
             self.change(without=before.without, given=before.given)
 

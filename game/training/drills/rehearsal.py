@@ -16,6 +16,7 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _LONGEST_WAIT = 10 * TICKS_PER_SECOND  # a rehearsed life is hurried to fit in this, if need be...
 _MOST_HURRY = 4  # ...by up to so many of its ticks to one on screen, so that frames stay even
+_HEAD_START = 0.9  # of a lifetime: a newborn must be judged by the time that its group ends
 # Ten times a drill's. A skill that everyone has then stays out of the ranking, which is left free
 # for the new one, while a soldier who has lost it still falls to the bottom.
 _LEAST_SPREAD = 0.1
@@ -68,10 +69,8 @@ class Rehearsals:
         rehearsals = [self._rehearsal_of(level) for level in levels[1:]]
         self._rehearsals = [rehearsal for rehearsal in rehearsals if rehearsal.drill.rewarded]
         squad.rehearse([rehearsal.drill.squad.scorecard for rehearsal in self._rehearsals])
-        self._life_ticks, wait = (
-            0,
-            min(drill.level.life_ticks * (0.9 if squad.settings.fair else 1), _LONGEST_WAIT),
-        )
+        lifetime = drill.level.life_ticks * (_HEAD_START if squad.settings.fair else 1)
+        self._life_ticks, wait = 0, min(lifetime, _LONGEST_WAIT)
         for rehearsal in self._rehearsals:
             life = rehearsal.drill.level.life_ticks
             rehearsal.pace = min(life / wait, _MOST_HURRY)

@@ -123,7 +123,7 @@ def test_a_watched_test_says_who_failed_and_where(rng):
     assert ends == [pytest.approx(FLAG.spawn[0].at)] * 3
 
 
-def test_taking_senses_away_cuts_their_links_and_can_be_undone():
+def test_taking_senses_away_cuts_their_links_and_can_be_undone(home):
     session = TrainingSession(run_for(new_drill("wall"), 30))
     before = list(session.squad.genomes)
     session.set_sensing("flag", False)
@@ -132,6 +132,7 @@ def test_taking_senses_away_cuts_their_links_and_can_be_undone():
     assert session.drill.sensing() == {"wall": True, "flag": False, "friends": False}
     session.undo()
     assert (session.squad.genomes, session.drill.level.without) == (before, ())
+    assert len(list((home / "trash").iterdir())) == 2  # the squad before each change
 
 
 def test_the_report_card_shows_the_share_that_passes_even_for_a_failing_squad():
