@@ -124,7 +124,8 @@ def test_a_watched_test_says_who_failed_and_where(rng):
 
 
 def test_taking_senses_away_cuts_their_links_and_can_be_undone(home):
-    session = TrainingSession(run_for(new_drill("wall"), 30))
+    session = TrainingSession(new_drill("wall"))
+    run_for(session.drill, 30)
     before = list(session.squad.genomes)
     session.set_sensing("flag", False)
     run_for(session.drill, 30)
