@@ -67,10 +67,8 @@ class RollingTest:
 
     def _round(self, team: Team) -> Generator[None, None, None]:
         sample, tested = sampled(team.genomes, next(self._turns)), frozenset(team.genomes)
-        exam, most = (
-            Exam(replace(team, genomes=sample), self.level, self._rng),
-            full_test(self.level),
-        )
+        exam = Exam(replace(team, genomes=sample), self.level, self._rng)
+        most = full_test(self.level)
         for number, _ in enumerate(exam.ticks):  # a tick of a fifth of them counts as a fifth
             if number % (len(sample) // len(exam.soldiers)) == 0:
                 yield

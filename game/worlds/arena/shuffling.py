@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from evolution.kernels import Floats
 from game.worlds.arena.detours import walks
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Post, Wall
 
 _TRIES = 30
-_DETOUR = 0.3
+_LEAST_DETOUR = 0.3  # of the level's own, as a layout with nothing in the way teaches nothing
 _MARGIN = 30.0  # between a place and any wall
 _STRETCH = (0.85, 1.1)  # of a target's distance from the spawn
 _LONGEST_WALK = 1.2  # times the walk to it in the level as drawn
@@ -24,9 +25,7 @@ def shuffled(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
     One that is too cramped for that comes back as it is.
     """
     spawn, targets = level.spawn[0], level.flag + level.enemy
-    as_drawn = np.array(walks(level, spawn.at, [each.at for each in targets]))
-    limits = _LONGEST_WALK * as_drawn
-    detour = sum(as_drawn) - sum(math.dist(spawn.at, each.at) for each in targets)
+    as_drawn, detour = _walks_and_detour(level)
     for _ in range(_TRIES):
         if not (places := _places(level, rng)):
             break
@@ -41,12 +40,17 @@ def shuffled(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
             enemy=tuple(moved[len(level.flag) :]),
             wall=walls,
         )
-        walked = np.array(walks(redrawn, start, ends))
-        if (walked <= limits).all() and sum(walked) - sum(
-            math.dist(start, end) for end in ends
-        ) >= _DETOUR * detour:
+        walked, new_detour = _walks_and_detour(redrawn)
+        if (walked <= _LONGEST_WALK * as_drawn).all() and new_detour >= _LEAST_DETOUR * detour:
             return redrawn
     return level
+
+
+def _walks_and_detour(level: ArenaLevel) -> tuple[Floats, float]:
+    """The walk from the spawn to each target, and how much the walls add to them in all."""
+    start, ends = level.spawn[0].at, [post.at for post in level.flag + level.enemy]
+    walked = np.array(walks(level, start, ends))
+    return walked, sum(walked) - sum(math.dist(start, end) for end in ends)
 
 
 def _places(level: ArenaLevel, rng: np.random.Generator) -> list[Point]:
