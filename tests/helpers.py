@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from evolution import Genome, MutationSettings, mutate
+from game.control.brains import Soldier
 from game.lab.hand_wired import wired as wired
 from game.storage.levels import load_level
 from game.storage.library import built_in_teams
@@ -54,6 +55,10 @@ def new_drill(level, seed=0, learner=MIRRORED, **settings):
     level = load_level(level) if isinstance(level, str) else level
     rng = np.random.default_rng(seed)
     return drill_recruits("Test", level, replace(learner, **settings), rng)
+
+
+def kitless(genomes):
+    return list(map(Soldier, genomes))
 
 
 def rivals_in(drill):

@@ -28,7 +28,7 @@ from game.worlds.arena.rules import RULE_SETS
 from game.worlds.levels import BattleMap
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.pieces import Spawn
-from tests.helpers import ROOT, new_drill, python, run_for, share_of
+from tests.helpers import ROOT, kitless, new_drill, python, run_for, share_of
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
@@ -69,7 +69,7 @@ def test_one_definition_each_adds_a_weapon_and_a_controller(monkeypatch, rng):
 
     def damage_dealt(rule_set):
         level = BattleMap(name="Range", rules=rule_set, spawn=spawns)
-        sides = [Group(names["Sentries"]())], [Group.of([wired()])]
+        sides = [Group(names["Sentries"]())], [Group.of(kitless([wired()]))]
         return Battle(level, *sides, rng).finish().damage_dealt[0]
 
     assert (damage_dealt("drill"), damage_dealt("snipers")) == (0, 5)

@@ -1,5 +1,6 @@
-"""`drillyard battle`, `tournament` and `import`."""
+"""`drillyard battle`, `tournament`, `army` and `import`."""
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -11,33 +12,54 @@ from game.cli.arguments import Json, Out, Seed, TeamName
 from game.cli.console import progress_bar, say, show
 from game.cli.outputs import check_outputs, file_option, keep_any_team
 from game.cli.workers import Cluster, Jobs, run_on_workers
-from game.control.brains import fill_slots
-from game.errors import InputError
+from game.errors import InputError, check_choice, printable
 from game.jobs.battles import BattleJob, play
 from game.lab.tournament import Tournament
-from game.modes.battle import SIDE
+from game.modes.battle import SIDE, TACTICAL_SIDE, usual_side
+from game.modes.stations import STATIONS
+from game.storage.decoding import folded, reading
 from game.storage.files import write_file
-from game.storage.levels import find_level, load_level
+from game.storage.genomes import check_count
+from game.storage.levels import built_in_levels, find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
 from game.storage.teams import save_team
 from game.training.coach import level_fault
 from game.training.drills.starting import as_drill
-from game.training.team import Team
+from game.training.team import Team, mix
 from game.training.warmup import warm_up
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
-MapOption = Annotated[str, typer.Option("--level", metavar="LEVEL", help="A battle map.")]
-Size = Annotated[int, typer.Option(min=1, max=MAX_SOLDIERS // 2, help="Soldiers a side.")]
+MapOption = Annotated[
+    str,
+    typer.Option(
+        "--level", metavar="LEVEL", help="A battle map; parade, or field if no team has a kit."
+    ),
+]
+Size = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_SOLDIERS // 2,
+        help=f"Soldiers a side; {TACTICAL_SIDE}, or {SIDE} by released rules.",
+    ),
+]
 
 
 def battle(
     first_team: TeamName,
     second_team: TeamName,
-    level: MapOption = "field",
-    size: Size = SIDE,
+    level: MapOption = "",
+    size: Size = None,
+    start: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GROUP=PLACE",
+            help=f"Where a team, or an army's group, starts: {', '.join(STATIONS)}.",
+        ),
+    ] = None,
     replay: Annotated[Path | None, file_option("FILE", "Save a replay.")] = None,
     seed: Seed = None,
     as_json: Json = False,
@@ -45,10 +67,13 @@ def battle(
     """Fight one battle between two teams."""
     paths = [find_team(first_team), find_team(second_team)]
     one, other = map(arguments.open_team, paths)
-    check_outputs([replay], [*paths, find_level(level)])
+    level_path, battle_map = _battle_map(level, [one, other])
+    check_outputs([replay], [*paths, level_path])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
-    sides = fill_slots(size, one.genomes), fill_slots(size, other.genomes)
-    result, recorded = play(BattleJob(_battle_map(level), names, sides, (seed,), bool(replay)))
+    size = size or usual_side(battle_map)
+    sides = one.line_up(size), other.line_up(size)
+    stations = _stations(start or [], {soldier.group for side in sides for soldier in side})
+    result, recorded = play(BattleJob(battle_map, names, sides, (seed,), bool(replay), stations))
     if replay:
         keep_any_team(replay)
         write_file(replay, recorded)
@@ -63,9 +88,9 @@ def battle(
 
 def tournament(
     entries: Annotated[list[str], typer.Argument(metavar="TEAM_OR_FOLDER...")],
-    level: MapOption = "field",
+    level: MapOption = "",
     games: Annotated[int, typer.Option(min=1, max=1_000, help="For each pair in each colour.")] = 1,
-    size: Size = SIDE,
+    size: Size = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     out: Out = None,
@@ -73,11 +98,11 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Play every team against every other in both colours. --out gets the tables and replays."""
-    battle_map = _battle_map(level)
     paths, teams, rejected = _read_entries(entries)
+    level_path, battle_map = _battle_map(level, teams.values())
     seed = arguments.chosen_seed(seed)
-    contest = Tournament(teams, battle_map, games, size, seed, out)
-    check_outputs(contest.files, [*paths, find_level(level)])
+    contest = Tournament(teams, battle_map, games, size or usual_side(battle_map), seed, out)
+    check_outputs(contest.files, [*paths, level_path])
     for number, links in contest.too_dear().items():
         arguments.warn(
             f"{paths[number]}: its games will be slow: a soldier sums {links:,} links a tick"
@@ -132,12 +157,56 @@ def import_(
     show(as_json, figures, [f"Imported {len(team.genomes)} of {team.name}'s genomes to {out}"])
 
 
-def _battle_map(name: str) -> BattleMap:
-    level = load_level(name)
+def army(
+    parts: Annotated[list[str], typer.Argument(metavar="TEAM=COUNT...")],
+    out: Annotated[Path, file_option("TEAM", "The file to save the army in.")],
+    name: Annotated[str | None, typer.Option(help="The army's name; else the file's.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Mix the best so many of some teams into an army. Each soldier keeps its kit."""
+    paths, counts = [], []
+    for part in parts:
+        team, _, count = part.rpartition("=")
+        if not (team and count.isdecimal() and len(count) < 9 and 0 < int(count) <= MAX_SOLDIERS):
+            raise InputError(
+                f"{part}: expected TEAM=COUNT, with a count from 1 to {MAX_SOLDIERS:,}"
+            )
+        paths.append(find_team(team))
+        counts.append(int(count))
+    with reading("the army"):
+        check_count(sum(counts), MAX_SOLDIERS, "soldiers")
+    teams = zip(map(arguments.open_team, paths), counts, strict=True)
+    mixed = mix(printable(out.stem if name is None else name), list(teams))
+    check_outputs([out], paths)
+    keep_any_team(out)
+    save_team(mixed, out)
+    figures = {"genomes": sum(counts), "team": str(out)}
+    show(as_json, figures, [f"Saved {sum(counts)} soldiers to {out}"])
+
+
+def _stations(texts: list[str], groups: Collection[str]) -> dict[str, str]:
+    """Each `GROUP=PLACE` that was given to `--start`, in any letter case."""
+    stations: dict[str, str] = {}
+    for text in texts:
+        group, equals, place = text.rpartition("=")
+        with reading(f"--start {text}"):
+            if not equals:
+                raise ValueError("expected GROUP=PLACE")
+            check_choice("group", folded(group), set(map(folded, groups)))
+            check_choice("place", folded(place), STATIONS)
+        stations |= {name: folded(place) for name in groups if folded(name) == folded(group)}
+    return stations
+
+
+def _battle_map(name: str, teams: Iterable[Team]) -> tuple[Path, BattleMap]:
+    """The map's file, and the map as these teams play it."""
+    kitted = any(team.kit for team in teams)
+    path = find_level(name) if name else built_in_levels()["parade" if kitted else "field"]
+    level = load_level(path)
     if not isinstance(level, BattleMap):
         raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
     arguments.warn(level_fault(level, as_drill(level).features))
-    return level
+    return path, level.under(kitted)
 
 
 def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[str]]:

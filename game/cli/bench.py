@@ -19,6 +19,9 @@ _ROWS = {
     "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
     "bare_steps_per_second": ("Bare pymunk steps a second", "{:,.0f}", ""),
     "share_of_bare_step": ("... the drill's share of that", "{:.0%}", ""),
+    "scrimmage_ticks_per_second": ("Scrimmage on depot, ticks a second", "{:,.0f}", ""),
+    "scrimmage_share_of_drill": ("... as a share of the drill's", "{:.0%}", "at least 33%"),
+    "open_scrimmage_share_of_drill": ("... on parade", "{:.0%}", "at least 33%"),
     "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),
     "soldier_cost_2000": ("... among 2,000", "{:.2f}", "at most 2"),
     "public_rays_soldier_cost_500": ("... 500, with the public ray query", "{:.2f}", ""),
@@ -68,6 +71,7 @@ def bench(
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
+        "scrimmages": lambda: benchmarks.scrimmage_speed(seed),
         "larger squads": lambda: benchmarks.drill_scaling(seed),
         "Fight or Flight": lambda: benchmarks.melee_speed(seed),
         "battles": lambda: benchmarks.battle_speed(seed),

@@ -22,9 +22,11 @@ from game.lab.night import Night
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import RehearsalStudy
 from game.lab.study import Study
+from game.lab.tactics import TacticsStudy
 from game.lab.xor import Xor
 from game.modes.waves import WAVE_KINDS
 from game.storage.places import home
+from game.storage.roster import BATTLE_MAPS
 from game.training.curriculum import METHODS
 from game.training.learners import LEARNERS
 
@@ -118,6 +120,18 @@ def milestones(
 def rehearsal(seconds: Seconds = 240) -> Experiment:
     """Five skills in a row, with and without rehearsal: how many of the squad keep each?"""
     return RehearsalStudy(seconds)
+
+
+@_subcommand
+def tactics(
+    level: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(BATTLE_MAPS)}; may be repeated."),
+    ] = None,
+    seconds: Seconds = 1_200,
+) -> Experiment:
+    """Do trained squads beat trivial brains, do sliders and kits matter, and is sparring fair?"""
+    return TacticsStudy(arguments.choices("level", level or BATTLE_MAPS, BATTLE_MAPS), seconds)
 
 
 @_subcommand

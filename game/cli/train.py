@@ -20,10 +20,11 @@ from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
 from game.training.report_card import ReportCard
 from game.training.scoreboard import Scoreboard
-from game.training.team import Team
+from game.training.team import Team, free_rival_name
 from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trainer import Trainer
+from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.levels import DuelLevel
 
 _NAMES = ", ".join([*SQUAD_TRAINERS, *DUEL_TRAINERS])
@@ -56,6 +57,24 @@ def train(
             metavar="NAME", help="rtNEAT's set-up: mirrored, as new squads have, or paper."
         ),
     ] = "",
+    kit: Annotated[
+        str,
+        typer.Option(
+            "--kit", metavar="KIT", help=f"One of {', '.join(kits())}; a new squad's is {RIFLE}."
+        ),
+    ] = "",
+    rules: Annotated[
+        str,
+        typer.Option(
+            "--rules",
+            metavar="RULES",
+            help="tactics, as new squads have, or a released set: drill.",
+        ),
+    ] = "",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEAM", help="On a battle map, scrimmage against this team too."),
+    ] = None,
     shuffle: Shuffle = None,
     without: Without = None,
     given: Annotated[
@@ -73,9 +92,13 @@ def train(
     read = (
         [moves_path()] if isinstance(level, DuelLevel) else rival_files(level, level_path).values()
     )
+    opposed = {team: find_team(team) for team in against or ()}
     in_place = source_path is not None and identity(source_path) == identity(out)
     check_outputs([out, log], [level_path])
-    check_outputs([log] if in_place else [out, log], [source_path, *read])
+    check_outputs(
+        [log] if in_place else [out, log],
+        [source_path, *read, *(() if in_place else opposed.values())],
+    )
     request = Request(
         trainer=trainer,
         name=printable(out.stem if name is None else name),
@@ -84,6 +107,9 @@ def train(
         rewards=reward or [],
         changes=changes or [],
         learner=learner,
+        kit=kit,
+        rules=rules,
+        against=list(opposed),
         shuffle=shuffle,
         without=without or [],
         given=given or [],
@@ -99,7 +125,11 @@ def train(
         team = arguments.open_team(source_path) if source_path else None
         if name is None and team and in_place:
             request = request._replace(name=team.name)
-        chosen = squad_trainer(request, Start(level, load_rivals(level, level_path), team))
+        rivals, named = load_rivals(level, level_path), []
+        for opponent in map(arguments.open_team, opposed.values()):
+            named.append(free_rival_name(opponent.name, rivals))
+            rivals[named[-1]] = opponent.soldiers
+        chosen = squad_trainer(request._replace(against=named), Start(level, rivals, team))
 
     run = TrainingRun(chosen, out, log)
     run.go(f"Training on {level.name}")

@@ -36,7 +36,16 @@ from game.training.trainers.league import TEMPERAMENTS, LeagueSettings, LeagueTr
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trade_offs import EVOLVERS, TradeOffTrainer
 from game.training.trainers.trainer import Trainer
-from game.worlds.levels import BattleMap, Level, MeleeLevel, TerritoryMap
+from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.rules import RULE_SETS, TACTICS
+from game.worlds.levels import (
+    ArenaLevel,
+    BattleMap,
+    Level,
+    MeleeLevel,
+    ScrimmageLevel,
+    TerritoryMap,
+)
 from game.worlds.measures import REWARDS
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -62,6 +71,9 @@ class Request(NamedTuple):
     rewards: list[str]
     changes: list[str]
     learner: str
+    kit: str
+    rules: str
+    against: list[str]
     shuffle: bool | None
     without: list[str]
     given: list[str]
@@ -82,20 +94,30 @@ class Request(NamedTuple):
 
     def drill(self, start: Start) -> Drill:
         """The drill that the options describe. A level without sliders takes the team's."""
-        level = with_levers(as_drill(start.level), self.shuffle, self.without, self.given)
+        level, kit = self._ruled(start)
+        level = with_levers(
+            as_drill(level, kit is not None), self.shuffle, self.without, self.given
+        )
+        if self.against and not isinstance(level, ScrimmageLevel):
+            raise InputError(
+                f"--against is for a battle map under the {TACTICS} rules, such as parade"
+            )
+        if isinstance(level, ScrimmageLevel) and self.against:
+            level = level.changed(against=tuple(self.against))
         team, rng = start.team, np.random.default_rng(self.seed)
         sliders = level.rewards or (team.level.rewards if team and team.level else {})
         moved = assignments("--reward", self.rewards, REWARDS)
         with reading("--reward"):
             level = level.changed(rewards=sliders | moved)
-        of_level = "bot_speed" if isinstance(level, MeleeLevel) else "lifetime"
-        settings, values = self.settings(self._learner(team), of_level)
+        of_level = ["bot_speed"] if isinstance(level, MeleeLevel) else ["lifetime", "group"]
+        settings, values = self.settings(self._learner(team), *of_level)
         with reading("--set"):
-            level = level.changed(**{of_level: values.get(of_level, getattr(level, of_level))})
+            level = _with_values(level, values)
         if team is None:
-            return drill_recruits(self.name, level, settings, rng, start.rivals)
+            return drill_recruits(self.name, level, settings, rng, start.rivals, kit)
         team = replace(team, name=self.name, settings=settings, rivals=team.rivals | start.rivals)
-        squad = Squad(team, rng)
+        keeps_roles = kit is not None and not self.kit
+        squad = Squad(replace(team, kit=kit, roles=team.roles * keeps_roles), rng)
         squad.lose_senses(sense_groups("--without", self.without))
         return start_drill(squad, level, rehearsing=self.rehearsal)
 
@@ -103,6 +125,27 @@ class Request(NamedTuple):
         """For a trainer that runs no drill."""
         if self.learner or self.shuffle or self.without or self.given:
             raise InputError(f"{trainer} takes no --learner, --shuffle, --with or --without")
+        if self.kit or self.rules or self.against:
+            raise InputError(f"{trainer} takes no --kit, --rules or --against")
+
+    def _ruled(self, start: Start) -> tuple[Level, str | None]:
+        """The level under any rules that were asked for, and the squad's kit."""
+        level, team = start.level, start.team
+        [asked] = choices("kit", [self.kit.replace("_", "-")], kits()) if self.kit else [""]
+        kit = asked or (team.kit if team else RIFLE)
+        if self.rules:
+            [rules] = choices("rules", [self.rules], RULE_SETS)
+            kit = (kit or RIFLE) if RULE_SETS[rules].tactical else None
+            if (
+                isinstance(level, ArenaLevel)
+                and rules != level.under(kit is not None).rule_set_name
+            ):
+                with reading("--rules"):
+                    level = level.changed(rules=rules)
+        kitless = isinstance(level, ArenaLevel) and not level.under(True).rule_set.tactical
+        if asked and (kitless or not kit):
+            raise InputError(f"--kit: only the {TACTICS} rules have kits. Add --rules {TACTICS}")
+        return level, kit
 
     def _learner(self, team: Team | None) -> TrainingSettings:
         """A team keeps its own, unless another is named. The papers' other trainers take theirs."""
@@ -111,6 +154,17 @@ class Request(NamedTuple):
         usual = "mirrored" if self.trainer == "rtneat" else "paper"
         [name] = choices("learner", [self.learner or usual], LEARNERS)
         return adopted(LEARNERS[name], team.settings) if team else LEARNERS[name]
+
+
+def _with_values(level: Level, values: dict[str, float]) -> Level:
+    """`level` with those of the values of `--set` that are its own."""
+    if isinstance(level, MeleeLevel):
+        return level.changed(bot_speed=values.get("bot_speed", level.bot_speed))
+    if (group := values.get("group")) is not None:
+        if not group.is_integer():
+            raise ValueError(f"group must be a whole number, not {group:g}")
+        level = level.in_groups_of(int(group))
+    return level.changed(lifetime=values.get("lifetime", level.lifetime))
 
 
 def _live(request: Request, start: Start) -> LiveTrainer:
@@ -144,7 +198,7 @@ def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
     """Only the signs of the rewards count: each is an objective of its own."""
     if request.seconds is not None or request.milestone:
         raise InputError(f"--trainer {request.trainer} takes no --seconds or --milestone")
-    of_drill = "population", "lifetime", "bot_speed"
+    of_drill = "population", "lifetime", "group", "bot_speed"
     settings, _ = request.settings(trade_offs.SETTINGS, *of_drill)
     changes = [text for text in request.changes if folded(text.split("=")[0]) in of_drill]
     drill = request._replace(changes=changes).drill(start)
@@ -191,6 +245,10 @@ def _league(request: Request, start: Start) -> LeagueTrainer:
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("--trainer league takes no --seconds, --reward or --milestone")
     request.refuse_drill_options("--trainer league")
+    if level.rule_set.tactical:
+        raise InputError(
+            f"--trainer league is for the released maps. On {level.name}, leave it out to scrimmage"
+        )
     (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
     warn(coach.level_fault(level, as_drill(level).features))
     trainer = LeagueTrainer(level, settings, rng, request.name, start.team)

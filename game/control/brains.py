@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,11 +21,23 @@ from game.worlds.world import NOBODY, Observation
 
 MELEE_ACTIONS = ("thrust", "turn")
 _WHIRL_REACH = 300.0
+_WHIRLING = {"thrust", "turn", "fire", "ignore_friends"}
 
 
-def fill_slots(count: int, genomes: Sequence[Genome]) -> list[Genome]:
-    """The first `count` genomes, starting again from the top if they run out."""
-    return list(itertools.islice(itertools.cycle(genomes), count))
+T = TypeVar("T")
+
+
+class Soldier(NamedTuple):
+    """A brain, with what it carries. In an army, its `group` is the team that it came from."""
+
+    genome: Genome
+    kit: str | None = None
+    group: str = ""
+
+
+def fill_slots(count: int, best_first: Sequence[T]) -> list[T]:
+    """The first `count`, starting again from the top if they run out."""
+    return list(itertools.islice(itertools.cycle(best_first), count))
 
 
 class BrainActivity(NamedTuple):
@@ -91,7 +103,7 @@ class ArenaBrains(Controller[ArenaWorld]):
 
     def _note_controls(self, unit: int, genome: Genome) -> None:
         triggerless = "fire" not in genome.actions
-        whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == {*ACTIONS}
+        whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == _WHIRLING
         self._triggerless[unit], self._whirling[unit] = triggerless, whirling
         self._any_triggerless |= triggerless
         self._any_whirling |= whirling

@@ -12,6 +12,7 @@ from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Order, Point, turn_towards
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
+from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
 BAT_ASSIST_REACH = 90.0
@@ -19,6 +20,7 @@ BAT_ASSIST_REACH = 90.0
 
 _MOUSE_ASSIST = math.radians(12)  # either side of the pointer
 _KEYBOARD_ASSIST = math.pi
+_ON_AIM = 0.4  # of a tick's turn
 _RADIAN_COST = 0.4  # of the assist's reach: it takes a foe this much farther off to save a radian
 
 
@@ -37,7 +39,7 @@ class Person(Controller[SomeWorld]):
 
 
 class ArenaPerson(Person[ArenaWorld]):
-    """A person with a gun, on either side of an arena."""
+    """A person with any kit, on either side of an arena. The assist leads a moving foe."""
 
     def decide(self, seen: Observation) -> None:
         arena, intent, unit = self.world, self.intent, seen.units[self.units.start]
@@ -46,10 +48,14 @@ class ArenaPerson(Person[ArenaWorld]):
         def in_sight(foe: Row) -> bool:
             return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
 
-        foe = _assisted_target(unit, foes, intent, unit.weapon.range, in_sight)
-        # Do not waste the shot while the assist is still swinging round.
-        fire = intent.attack and (foe is None or unit.target != NOBODY)
-        self.orders[0] = _orders(unit, intent, foe, unit.body.turn, fire)
+        reach = max(unit.weapon.range, BAT_ASSIST_REACH)
+        foe = _assisted_target(unit, foes, intent, reach, in_sight)
+        at = None if foe is None else intercept(unit, foe, unit.weapon.speed)
+        # Do not waste the attack while the assist is still swinging round.
+        ready = at is None or unit.target != NOBODY
+        if at and unit.weapon.speed:
+            ready = abs(turn_towards(unit, *at, unit.body.turn)) < _ON_AIM
+        self.orders[0] = _orders(unit, intent, at, unit.body.turn, intent.attack and ready)
 
 
 class MeleePerson(Person[MeleeWorld]):
@@ -58,7 +64,8 @@ class MeleePerson(Person[MeleeWorld]):
     def decide(self, seen: Observation) -> None:
         intent, units = self.intent, seen.units[self.units.start]
         foe = _assisted_target(units[BOT], units[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
-        self.orders[0, BOT] = _orders(units[BOT], intent, foe, RULES.bot_turn, intent.attack)
+        at = None if foe is None else (foe.x, foe.y)
+        self.orders[0, BOT] = _orders(units[BOT], intent, at, RULES.bot_turn, intent.attack)
 
 
 def _orders(unit: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool) -> Order:
@@ -78,7 +85,7 @@ def _orders(unit: Row, intent: Intent, foe: Point | None, top_turn: float, fire:
 
 def _assisted_target(
     unit: Row, foes: Table, intent: Intent, reach: float, in_sight: Callable[[Row], bool]
-) -> Point | None:
+) -> Row | None:
     if not intent.attack:
         return None
     dx, dy = foes["x"] - unit.x, foes["y"] - unit.y
@@ -89,4 +96,4 @@ def _assisted_target(
     off = np.abs((np.arctan2(dy, dx) - facing + math.pi) % math.tau - math.pi)
     eligible = np.flatnonzero((foes["health"] > 0) & (away < reach) & (off <= cone))
     handiest_first = foes[eligible[np.argsort((away / reach + _RADIAN_COST * off)[eligible])]]
-    return next(((foe.x, foe.y) for foe in handiest_first if in_sight(foe)), None)
+    return next((foe for foe in handiest_first if in_sight(foe)), None)

@@ -14,6 +14,7 @@ from game.worlds.melee.engine import quarry_of
 from game.worlds.melee.state import BOT, RULES, Task
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.pieces import EnemyKind
+from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
 _ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
@@ -121,5 +122,6 @@ def _guard(unit: Row, foes: Table, order: Row) -> None:
         if foe.health > 0 and 0.0 < away < unit.weapon.range:
             effort = away + _TURNING_COST * (1.0 - ahead / away) + _HEALTH_COST * foe.health
             if effort < least:
-                least, turn = effort, turn_towards(unit, foe.x, foe.y, unit.body.turn)
+                x, y = intercept(unit, foe, unit.weapon.speed)
+                least, turn = effort, turn_towards(unit, x, y, unit.body.turn)
                 order.turn = min(max(turn, -_GUN_TURN), _GUN_TURN)

@@ -18,6 +18,7 @@ from game.worlds.geometry import length, turn_towards
 from game.worlds.levels import STAND_IN_SHAPE
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
+from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
 KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -74,12 +75,12 @@ def steer(
     order: Row,
     habits: Floats,
     home: Home,
-    limits: tuple[float, float],
+    limits: tuple[float, float, float],
     luck: int,
     tick: int,
     room: Floats,
 ) -> None:
-    """Write a stand-in's `order`. `limits` are its top turn and its aim assist's reach.
+    """Write its `order`. `limits` are its top turn, its assist's reach, and its bolts' speed.
 
     `room` is its own row of `room_to_steer`.
     """
@@ -110,7 +111,8 @@ def steer(
     x, y = me.x + move_x, me.y + move_y
     if attack and nearest != NOBODY:
         foe = foes[nearest]
-        x, y = (foe.x, foe.y) if length(foe.x - me.x, foe.y - me.y) < limits[1] else (x, y)
+        if length(foe.x - me.x, foe.y - me.y) < limits[1]:
+            x, y = intercept(me, foe, limits[2])
     order.turn = 0.0 if (x, y) == (me.x, me.y) else turn_towards(me, x, y, limits[0])
     heading = me.heading + order.turn * limits[0]
     ahead_x, ahead_y = math.cos(heading), math.sin(heading)
@@ -187,7 +189,7 @@ def _shoot(
         index = first + number
         me = units[index]
         foes = units[me.foes.start : me.foes.stop]
-        limits, own_luck = (me.body.turn, me.weapon.range), luck + 2 * index
+        limits, own_luck = (me.body.turn, me.weapon.range, me.weapon.speed), luck + 2 * index
         steer(me, foes, order, habits, home, limits, own_luck, tick, rooms[number])
         if me.target == NOBODY:
             order.fire = -1.0
@@ -195,7 +197,7 @@ def _shoot(
 
 @kernel
 def _swing(trials: Table, units: Table, orders: Table, rooms: Floats, habits: Floats) -> None:
-    limits = RULES.bot_turn, BAT_ASSIST_REACH
+    limits = RULES.bot_turn, BAT_ASSIST_REACH, 0.0
     for field, trial in enumerate(trials):
         if trial.live:
             me, foes, order = units[field, BOT], units[field, :NPCS], orders[field, BOT]

@@ -1,11 +1,12 @@
 """One battle as a job."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from evolution import Genome
-from game.modes.battle import BattleResult
+from game.control.brains import Soldier
+from game.modes.battle import BattleResult, Group
 from game.modes.recording import Recorder
 from game.modes.territory import start_battle
 from game.storage.replays import encode_replay
@@ -17,14 +18,16 @@ class BattleJob(NamedTuple):
 
     level: BattleMap
     names: tuple[str, str]
-    sides: tuple[list[Genome], list[Genome]]
+    sides: tuple[list[Soldier], list[Soldier]]
     seed: tuple[int, ...]
     recorded: bool = False
+    stations: Mapping[str, str] | None = None  # by the name of a group, on either side
 
 
 def play(game: BattleJob) -> tuple[BattleResult, bytes]:
     """Fight it to the end. Any replay is handed back, as this may be another machine."""
-    battle = start_battle(game.level, *game.sides, np.random.default_rng(game.seed))
+    first, second = (Group.of(side, game.stations) for side in game.sides)
+    battle = start_battle(game.level, first, second, np.random.default_rng(game.seed))
     if not game.recorded:
         return battle.finish(), b""
     recorder = Recorder(battle, game.names)

@@ -18,6 +18,7 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.tasks import poles
 from game.control.brains import fill_slots
 from game.lab import peer
+from game.lab.experiment import run_for
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.trials import run_trials
@@ -25,8 +26,9 @@ from game.storage.fighters import load_moves
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.training.drills.arena import ArenaDrill
-from game.training.drills.starting import drill_recruits
+from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import PAPER
+from game.training.squad import Squad
 from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.melee.state import Task
 from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
@@ -87,7 +89,7 @@ def drill_speed(seed: int) -> dict[str, float]:
     baseline = BaselineDrill(drill.level, seed)
     for _ in range(drill.level.life_ticks):
         baseline.tick()
-    bare = yardstick_drill(seed).arena.bare_step
+    bare = yardstick_drill(seed).arena.mechanics.bare_step
     rates = rates_of(
         {"drill": drill.tick, "public": public.tick, "baseline": baseline.tick, "bare": bare}
     )
@@ -98,6 +100,21 @@ def drill_speed(seed: int) -> dict[str, float]:
         "public_rays_speedup": rates["public"] / rates["baseline"],
         "bare_steps_per_second": rates["bare"],
         "share_of_bare_step": rates["drill"] / rates["bare"],
+    }
+
+
+def scrimmage_speed(seed: int) -> dict[str, float]:
+    """Scrimmages of trained rifles, births included, beside the yardstick drill."""
+    workloads, team = {"yardstick": yardstick_drill(seed).tick}, built_in_team("rifles")
+    for name in ("parade", "depot"):
+        squad = Squad(replace(team, milestones=()), np.random.default_rng(seed))
+        run_for(drill := start_drill(squad, built_in_level(name)), 60)
+        workloads[name] = drill.tick
+    rates = rates_of(workloads)
+    return {
+        "scrimmage_ticks_per_second": rates["depot"],
+        "scrimmage_share_of_drill": rates["depot"] / rates["yardstick"],
+        "open_scrimmage_share_of_drill": rates["parade"] / rates["yardstick"],
     }
 
 
@@ -123,7 +140,7 @@ def melee_speed(seed: int) -> dict[str, float]:
 
 def battle_speed(seed: int) -> dict[str, float]:
     """Whole battles between built-in teams, set-up included."""
-    one, other = (built_in_team(name).genomes for name in ("chargers", "marksmen"))
+    one, other = (built_in_team(name).soldiers for name in ("chargers", "marksmen"))
     figures, rng, level = {}, np.random.default_rng(seed), built_in_level("pillars")
     assert isinstance(level, BattleMap)
     for size, battles in ((50, 10), (500, 1)):

@@ -72,10 +72,8 @@ class Learning(Experiment):
         trained, shown = test(teams[-1]), session.scores.score
         curve = [test(team, 2).share or 0.0 for team in teams]
         learned = (number * every for number, share in enumerate(curve) if share >= _LEARNED)
-        dumb = Team(
-            name="", genomes=(FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
-        )
-        by_hand = test(dumb)
+        dumb = (FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
+        by_hand = test(Team(name="", genomes=dumb, kit=teams[0].kit))
         run = {
             "seconds_to_90": next(learned, None),
             "half_way": test(teams[len(teams) // 2]).share,

@@ -57,7 +57,7 @@ class MilestoneStudy(Experiment):
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
         flag, enemy = map(built_in_level, ("flag", "enemy"))
-        drill = drill_recruits("", flag, _settings(condition), training)
+        drill = drill_recruits("", flag, _settings(condition), training, kit=None)
         first, squad = _distances(drill, self.seconds), drill.squad
         learned = share_passing(drill.team(), [flag], testing)
         if condition != _CONTROL:

@@ -39,7 +39,7 @@ class Night(Experiment):
 
         self.warm_up()
         rng, flag = np.random.default_rng(seed), built_in_level("flag")
-        drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0])
+        drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0], kit=None)
         squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains
-from game.control.brains import fill_slots
 from game.jobs.battles import BattleJob, play
 from game.jobs.pool import result_of
 from game.modes.battle import BattleResult
@@ -56,9 +55,7 @@ class Tournament:
         self.games: dict[GameKey, BattleJob] = {}
         self._out = out
         self._replays: dict[GameKey, Path] = {}
-        self._sides = sides = {
-            number: fill_slots(size, team.genomes) for number, team in teams.items()
-        }
+        self._sides = sides = {number: team.line_up(size) for number, team in teams.items()}
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
             names = teams[a].name, teams[b].name
             stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
@@ -78,7 +75,7 @@ class Tournament:
         """The entries that will slow their battles, and the links that a soldier sums in a tick."""
         costs = {}
         for number, side in self._sides.items():
-            brains = Brains(side, (), ())
+            brains = Brains([soldier.genome for soldier in side], (), ())
             costs[number] = sum(map(brains.cost, range(len(side)))) // len(side)
         return {number: cost for number, cost in costs.items() if cost > _DEAR}
 

@@ -1,23 +1,28 @@
 """A battle: two sides, one life each, and no learning."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution import Genome
-from game.control.brains import ArenaBrains
+from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller, Simulation
+from game.modes.stations import CENTRE, station_post
 from game.records import FileRecord
-from game.worlds.arena.rules import PLAYER, SOLDIER, Loadout
+from game.worlds.arena.rules import HERO, SOLDIER, Loadout
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import face
 from game.worlds.levels import BattleMap
 from game.worlds.pieces import Placement, Spawn
 
-SIDE = 50
-"""Soldiers a side, unless another size is asked for."""
+SIDE, TACTICAL_SIDE = 50, 12
+
+
+def usual_side(level: BattleMap) -> int:
+    """Soldiers a side, unless another size is asked for."""
+    return TACTICAL_SIDE if level.rule_set.tactical else SIDE
 
 
 class BattleResult(FileRecord, frozen=True):
@@ -36,19 +41,22 @@ class Group(NamedTuple):
     """Some units of one side, and who commands them."""
 
     controller: Controller[ArenaWorld]
-    size: int = 1
-    loadout: Loadout = SOLDIER
-    scattered: bool = True  # round the side's spawn; otherwise on it
+    loadouts: Sequence[Loadout] = (SOLDIER,)
+    stations: Sequence[str | None] = (CENTRE,)  # where each starts; None is on the spawn itself
 
     @classmethod
-    def of(cls, genomes: Sequence[Genome]) -> "Group":
-        """A soldier for each genome."""
-        return cls(ArenaBrains(genomes), len(genomes))
+    def of(cls, soldiers: Sequence[Soldier], stations: Mapping[str, str] | None = None) -> "Group":
+        """These soldiers. `stations` says where each group of an army starts, by its name."""
+        return cls(
+            ArenaBrains([soldier.genome for soldier in soldiers]),
+            [SOLDIER._replace(kit=soldier.kit) for soldier in soldiers],
+            [(stations or {}).get(soldier.group, CENTRE) for soldier in soldiers],
+        )
 
     @classmethod
-    def player(cls, controller: Controller[ArenaWorld]) -> "Group":
-        """One unit with the player's body and gun."""
-        return cls(controller, 1, PLAYER, scattered=False)
+    def player(cls, controller: Controller[ArenaWorld], kit: str | None = None) -> "Group":
+        """One unit with a player's advantages."""
+        return cls(controller, [HERO._replace(kit=kit)], [None])
 
 
 class Battle(Simulation[ArenaWorld]):
@@ -61,13 +69,18 @@ class Battle(Simulation[ArenaWorld]):
         second: Sequence[Group],
         rng: np.random.Generator,
     ) -> None:
+        level = level.under(any(each.kit for group in (*first, *second) for each in group.loadouts))
         sides: tuple[list[Placement], list[Placement]] = [], []
         seating = {}
-        for side, groups, spawn in zip(sides, (first, second), level.spawn, strict=True):
+        for side, groups in enumerate((first, second)):
+            used = {station for group in groups for station in group.stations if station}
+            posts = {station: station_post(level, side, station) for station in used}
             for group in groups:
-                start, post = sum(map(len, sides)), spawn if group.scattered else Spawn(spawn.at)
-                seating[group.controller] = slice(start, start + group.size)
-                side += [Placement(post, group.loadout)] * group.size
+                start, foes_at = sum(map(len, sides)), level.spawn[1 - side].at
+                seating[group.controller] = slice(start, start + len(group.loadouts))
+                for loadout, station in zip(group.loadouts, cycle(group.stations)):
+                    post = posts[station] if station else Spawn(level.spawn[side].at)
+                    sides[side].append(Placement(post, loadout, foes_at))
         super().__init__(ArenaWorld(level, sides, rng), seating)
         self.over = False
         self.time_limit = level.life_ticks
@@ -78,11 +91,11 @@ class Battle(Simulation[ArenaWorld]):
     def between(
         cls,
         level: BattleMap,
-        first: Sequence[Genome],
-        second: Sequence[Genome],
+        first: Sequence[Soldier],
+        second: Sequence[Soldier],
         rng: np.random.Generator,
     ) -> Self:
-        """A battle with a soldier for each genome, and nobody at the keys."""
+        """A battle of these soldiers, with nobody at the keys."""
         return cls(level, [Group.of(first)], [Group.of(second)], rng)
 
     def tick(self) -> None:
@@ -106,6 +119,7 @@ class Battle(Simulation[ArenaWorld]):
         lives, survivors = self.world.lives, self.survivors
         dealt = self._by_side(lives["damage"])
         by_damage = self.world.rules.most_damage_wins and all(survivors)
+        harmless = self.world.rules.tactical and not self.world.rules.friendly_fire
         first, second = dealt if by_damage else survivors
         return BattleResult(
             winner=None if first == second else int(second > first),
@@ -114,7 +128,7 @@ class Battle(Simulation[ArenaWorld]):
             ticks=self.world.tick,
             shots=self._by_side(lives["shots"]),
             hits=self._by_side(lives["hits"]),
-            friendly_hits=self._by_side(lives["friendly_hits"]),
+            friendly_hits=(0, 0) if harmless else self._by_side(lives["friendly_hits"]),
         )
 
     def _by_side(self, values: np.typing.NDArray[np.generic]) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""What happened in a battle, tick by tick. It holds no brains and no rules, so it always plays."""
+"""What happened in a battle, tick by tick. It holds no brains, so it always plays."""
 
 import math
 from collections.abc import Callable
@@ -7,20 +7,31 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.kernels import Table, table
+from evolution.kernels import Floats, Table
 from game.modes.battle import Battle, BattleResult
-from game.worlds.arena.rules import SOLDIER
-from game.worlds.arena.units import FlagPlace, Unit
+from game.worlds.arena.kits import RIFLE
 from game.worlds.levels import ArenaLevel, DrillLevel, TerritoryMap
-from game.worlds.world import NEVER, NOBODY, Event, EventKind, EventLog, EventReader
+from game.worlds.world import Event, EventKind, EventReader
 
 Frame = NDArray[np.int16]
 """(COLUMNS, units)."""
 
 COLUMNS = ("x", "y", "heading", "health", "victim", "shot_length")
 NO_SHOT = -2
-_X, _Y, _HEADING, _HEALTH, _VICTIM, _SHOT_LENGTH = range(len(COLUMNS))
-_STEPS = 16_000  # across the arena's longer side, or round half a circle
+X, Y, HEADING, HEALTH, VICTIM, SHOT_LENGTH = range(len(COLUMNS))
+STEPS = 16_000  # across the arena's longer side, or round half a circle
+ABSENT = -1  # as the x of a bolt that is not in the air, or of a crate that has sunk
+PLACES = ("x", "y", "to_x", "to_y")  # the columns of an event that are scaled
+
+
+@dataclass(kw_only=True)
+class Props:
+    """What a battle under `tactics` has besides its soldiers' frames."""
+
+    kits: tuple[str, ...]  # each unit's
+    bolts: int  # the slots that each unit has for them
+    frames: list[Frame] = field(default_factory=list)  # (x, y, heading) of the bolts, then crates
+    events: list[Frame] = field(default_factory=list)  # (events, `Event` fields), in any batches
 
 
 @dataclass(kw_only=True)
@@ -28,10 +39,11 @@ class Recording:
     """`frames[t]` is the state after `t` ticks. The `result` is there once the battle is over."""
 
     names: tuple[str, str]
-    level: ArenaLevel  # only its name, size, spawns, points and walls matter
+    level: ArenaLevel  # only its name and its ground matter
     radius: float
     split: int
     frames: list[Frame] = field(default_factory=list)
+    props: Props | None = None
     result: BattleResult | None = None
 
 
@@ -49,9 +61,15 @@ class Recorder:
         ground = kind(
             name=level.name, size=level.size, spawn=level.spawn, wall=level.wall, point=level.point
         )
+        props = None
+        if arena.rules.tactical:
+            more = {"crate": level.crate, "pit": level.pit, "lifetime": level.lifetime}
+            ground = ground.changed(rules=level.rule_set_name, closing=level.closes, **more)
+            carried = tuple(loadout.kit or RIFLE for loadout in arena.loadouts)
+            props = Props(kits=carried, bolts=arena.bolts.shape[1])
         self.battle, self._events, self._on_end = battle, EventReader(arena.events), on_end
         self.recording = Recording(
-            names=names, level=ground, radius=arena.radius, split=arena.split
+            names=names, level=ground, radius=arena.radius, split=arena.split, props=props
         )
         self._add_frame()
 
@@ -64,63 +82,30 @@ class Recorder:
             self._on_end(self.recording.result)
 
     def _add_frame(self) -> None:
-        units, scale = self.battle.world.units, _STEPS / max(self.recording.level.size)
+        units, scale = self.battle.world.units, STEPS / max(self.recording.level.size)
         events, frame = self._events.read(), np.zeros((len(COLUMNS), len(units)))
         shots = events[events["kind"] == EventKind.SHOT]
         flown = np.hypot(shots["to_x"] - shots["x"], shots["to_y"] - shots["y"])
-        frame[_X], frame[_Y] = units["x"] * scale, units["y"] * scale
-        frame[_HEADING], frame[_HEALTH] = units["heading"] * (_STEPS / math.pi), units["health"]
-        frame[_VICTIM] = NO_SHOT
-        frame[_VICTIM:, shots["unit"]] = shots["other"], flown * scale
-        self.recording.frames.append(np.rint(frame).astype(np.int16))
+        frame[X], frame[Y] = units["x"] * scale, units["y"] * scale
+        frame[HEADING], frame[HEALTH] = units["heading"] * (STEPS / math.pi), units["health"]
+        frame[VICTIM] = NO_SHOT
+        frame[VICTIM:, shots["unit"]] = shots["other"], flown * scale
+        self.recording.frames.append(_packed(frame))
+        if props := self.recording.props:
+            self._add_props(props, events, scale)
+
+    def _add_props(self, props: Props, events: Table, scale: float) -> None:
+        world, columns = self.battle.world, []
+        bolts, crates = world.bolts.reshape(-1), world.crates[0]
+        for things, there in ((bolts, bolts["left"] > 0), (crates, ~crates["sunk"])):
+            heading = np.arctan2(things["ahead_y"], things["ahead_x"]) * (STEPS / math.pi)
+            x, y = (np.maximum(things[axis], 0) * scale for axis in "xy")
+            columns.append(np.where(there, [x, y, heading], ABSENT))
+        props.frames.append(_packed(np.hstack(columns)))
+        if len(events):
+            rows = [events[name] * (scale if name in PLACES else 1) for name in Event._fields]
+            props.events.append(_packed(np.column_stack(rows)))
 
 
-class Playback:
-    """A recording at one tick, in the form of an arena, for the views."""
-
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
-        self.level, self.radius, self.split = recording.level, recording.radius, recording.split
-        self.flags: Table = table(FlagPlace, 0)
-        self.units: Table = table(Unit, recording.frames[0].shape[1])
-        self.bodies, self.events = [SOLDIER.body] * len(self.units), EventLog(8 * len(self.units))
-        self.units["full_health"] = np.maximum(recording.frames[0][_HEALTH], 1)
-        self.tick = 0
-        self.seek(0)
-
-    @property
-    def survivors(self) -> tuple[int, int]:
-        """How many of each side are standing."""
-        standing = self.units["health"] > 0
-        return int(standing[: self.split].sum()), int(standing[self.split :].sum())
-
-    def seek(self, tick: int) -> None:
-        """Go to a tick, or as near as has been recorded."""
-        frames, units = self.recording.frames, self.units
-        tick = min(max(tick, 0), len(frames) - 1)
-        if tick != self.tick + 1:
-            units["hurt_at"] = NEVER
-        later = tick > self.tick
-        self.tick, now, before = tick, frames[tick], frames[max(tick - 1, 0)]
-        length, angle = max(self.level.size) / _STEPS, math.pi / _STEPS
-        for prefix, frame in (("", now), ("last_", before)):
-            units[f"{prefix}x"], units[f"{prefix}y"] = frame[_X] * length, frame[_Y] * length
-            units[f"{prefix}heading"] = frame[_HEADING] * angle
-        units["health"] = now[_HEALTH]
-        units["hurt_at"][now[_HEALTH] < before[_HEALTH]] = tick
-        if later:
-            self._log_events(now, before[_HEALTH] - now[_HEALTH], length)
-
-    def _log_events(self, frame: Frame, damages: Frame, length: float) -> None:
-        """Unpack one frame's events. A replay does not say who dealt a hit."""
-        for index in np.flatnonzero((frame[_VICTIM] >= NOBODY) | (damages > 0)).tolist():
-            unit, victim = self.units[index], int(frame[_VICTIM, index])
-            if victim >= NOBODY:
-                x, y, flown = unit.last_x, unit.last_y, frame[_SHOT_LENGTH, index] * length
-                end = x + flown * np.cos(unit.last_heading), y + flown * np.sin(unit.last_heading)
-                self.events.add(Event(EventKind.SHOT, self.tick, index, victim, x, y, *end))
-            if (damage := int(damages[index])) > 0:
-                hit = Event(EventKind.HIT, self.tick, index, NOBODY, unit.x, unit.y, damage=damage)
-                self.events.add(hit)
-                if unit.health <= 0:
-                    self.events.add(hit._replace(kind=EventKind.FALL, damage=0))
+def _packed(values: Floats) -> Frame:
+    return np.rint(values).astype(np.int16)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from evolution import Genome
 from game.modes.battle import Battle, BattleResult, Group
 from game.worlds.geometry import Point
 from game.worlds.levels import BattleMap, TerritoryMap
@@ -101,9 +100,7 @@ class Territory(Battle):
             self.send(side * PLATOONS + platoon, tuple(self.points[wanted[platoon % len(wanted)]]))
 
 
-def start_battle(
-    level: BattleMap, first: Sequence[Genome], second: Sequence[Genome], rng: np.random.Generator
-) -> Battle:
+def start_battle(level: BattleMap, first: Group, second: Group, rng: np.random.Generator) -> Battle:
     """The kind of battle that the map is for, with nobody at the keys."""
     kind = Territory if isinstance(level, TerritoryMap) else Battle
-    return kind.between(level, first, second, rng)
+    return kind(level, [first], [second], rng)

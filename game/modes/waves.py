@@ -1,5 +1,6 @@
 """One wave of Nemesis, with the bat or the gun, fought by a person or by their stand-in."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
@@ -8,12 +9,14 @@ import numpy as np
 
 from evolution import Genome
 from evolution.kernels import Floats, Row, Table, table
-from game.control.brains import fill_slots
+from game.control.brains import Soldier, fill_slots
 from game.control.imitation import FILMED_EVERY, Footage
 from game.control.person import ArenaPerson, Intent, MeleePerson
 from game.control.stand_in import KEYS, VIEW, ArenaStandIn, Home, MeleeStandIn, observe
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee
+from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.pieces import Spawn
@@ -27,7 +30,8 @@ _TRIALS = 4
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_MAP = BattleMap(
     name="Nemesis",
-    rules="battle",
+    rules=TACTICS,
+    closing=False,
     size=(800.0, 600.0),
     lifetime=WAVE_TICKS / TICKS_PER_SECOND,
     spawn=(Spawn((180.0, 300.0), 150.0), Spawn((620.0, 300.0))),
@@ -40,6 +44,7 @@ class Wave(ABC):
     first_squad: ClassVar[str]  # a built-in team
     generations: ClassVar[int]  # of training, between two waves
     home: ClassVar[Home]
+    kit: ClassVar[str | None] = None
     simulation: Melee | Battle
     person: MeleePerson | ArenaPerson
 
@@ -147,9 +152,10 @@ def _trial(rng: np.random.Generator, health: int) -> Trial:
 
 
 class GunWave(Wave):
-    """A battle against the first four genomes, on open ground."""
+    """A battle of rifles against the first four genomes, on open ground."""
 
-    first_squad = "chargers"
+    first_squad = "rookies"
+    kit = RIFLE
     generations = 40
     home = (_GUN_MAP.size[0] / 2, _GUN_MAP.size[1] / 2, _GUN_MAP.size[0] / 2)
     simulation: Battle
@@ -161,7 +167,7 @@ class GunWave(Wave):
 
     @property
     def hits(self) -> int:
-        return self.health - int(self.sides[0].health)
+        return self.health - math.ceil(int(self.sides[0].health) / self._hit)
 
     @classmethod
     def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
@@ -171,7 +177,7 @@ class GunWave(Wave):
             wave = cls([genomes[slot] for slot in group], rng, habits)
             ticks, lives = wave.simulation.finish().ticks, wave.simulation.world.lives[:NPCS]
             haste = WAVE_TICKS / ticks if wave.hits >= HITS else 1.0
-            scores[group] = NPCS * haste * (lives["damage"] - lives["friendly_hits"])
+            scores[group] = NPCS * haste * lives["hits"]
         return scores
 
     def _start(
@@ -179,9 +185,10 @@ class GunWave(Wave):
     ) -> None:
         self.person = person = ArenaPerson()
         lone = person if habits is None else ArenaStandIn(habits, int(rng.integers(2**31)))
-        four = Group.of(fill_slots(NPCS, genomes))
+        four = Group.of([Soldier(genome) for genome in fill_slots(NPCS, genomes)])
         self.simulation = Battle(_GUN_MAP, [four], [Group.player(lone)], rng)
-        self.sides[0].health, self.sides[0].full_health = self.health, HITS
+        me, self._hit = self.sides[0], kits()[RIFLE].weapon.damage
+        me.health, me.full_health = self.health * self._hit, HITS * self._hit
 
 
 WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.control.brains import fill_slots
 from game.errors import InputError
 from game.modes.recording import Recorder
 from game.play.scorekeeper import MissionScorekeeper
@@ -109,18 +110,22 @@ class MissionSession(TrainingSession):
 
     def enlist(self, team: Team) -> None:
         """Give the squad's places to a team's soldiers, and if it has no milestones, the team's."""
-        squad = self.squad
+        squad, carried = self.squad, (self.squad.kit, self.squad.roles)
+        if team.kit:
+            squad.kit, squad.roles = team.kit, tuple(fill_slots(len(squad), team.roles))
         self.refill(f"loading {team.name}", team.genomes)
-        if not squad.milestones:
-            squad.milestones = team.milestones
+        lent = () if squad.milestones else team.milestones
+        if lent:
+            squad.milestones = lent
             squad.rivals |= team.rivals | squad.rivals
-            what, bring_back = self.undoable.pop()
+        what, bring_back = self.undoable.pop()
 
-            def undo() -> None:
-                bring_back()
-                squad.milestones = (m for m in squad.milestones if m not in team.milestones)
+        def undo() -> None:
+            bring_back()
+            squad.milestones = (each for each in squad.milestones if each not in lent)
+            self._issue(*carried)
 
-            self.undoable.append((what, undo))
+        self.undoable.append((what, undo))
 
     def start_battle(self, rng: np.random.Generator) -> Recorder:
         """A battle against the mission's opponent. It counts as soon as it ends."""

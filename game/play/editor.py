@@ -11,10 +11,25 @@ from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel, BattleMap
-from game.worlds.pieces import SELF_PLAY, ControlPoint, Enemy, EnemyKind, Flag, Piece, Spawn, Wall
+from game.worlds.pieces import (
+    SELF_PLAY,
+    SMALLEST_PIT,
+    ControlPoint,
+    Crate,
+    Enemy,
+    EnemyKind,
+    Flag,
+    Piece,
+    Pit,
+    Spawn,
+    Wall,
+)
 
 _SHORTEST_WALL = 10.0
 _TEAM_SCATTER = 50.0
+
+DRAWN: dict[str, type[Wall | Pit]] = {"wall": Wall, "pit": Pit}
+"""The tools that are dragged from one point to another, and what they make."""
 
 
 class Handle(NamedTuple):
@@ -39,7 +54,7 @@ class Board(Protocol):
         """Let undo go back to `before`."""
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
-        """Where the flags and the enemies are now, which need not be their posts."""
+        """Where the flags, crates and enemies are now, which need not be their posts."""
 
 
 class DrillBoard:
@@ -47,6 +62,8 @@ class DrillBoard:
 
     def __init__(self, session: TrainingSession, drill: ArenaDrill) -> None:
         self._session, self._drill, self.edit = session, drill, drill.edit
+        self.field = 0
+        """The copy of the level that is on show."""
 
     @property
     def level(self) -> ArenaLevel:
@@ -58,7 +75,9 @@ class DrillBoard:
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         arena = self._drill.arena
         yield from zip(self.level.flag, arena.flags.tolist(), strict=True)
-        places = arena.units[["x", "y"]][arena.split :].tolist()
+        yield from zip(self.level.crate, arena.crates[self.field][["x", "y"]].tolist(), strict=True)
+        enemies = arena.units[arena.split :]
+        places = enemies[enemies["field"] == self.field][["x", "y"]].tolist()
         yield from zip(self.level.roster(), places, strict=False)
 
 
@@ -77,7 +96,7 @@ class Editor:
         self.touched: Piece | None = None
         """The piece that was last placed or moved."""
         self.held: Handle | None = None
-        self.sketch: tuple[Point, Point] | None = None  # a wall that is being drawn
+        self.sketch: tuple[Point, Point] | None = None  # a wall or a pit that is being drawn
         self._board = board
         self._before = board.level
 
@@ -94,7 +113,7 @@ class Editor:
     def press(self, at: Point, reach: float) -> bool:
         """Use the tool. False if it found nothing to do."""
         self._before = level = self._board.level
-        if self.tool == "wall":
+        if self.tool in DRAWN:
             self.sketch = self._snapped(at), self._snapped(at)
         elif self.tool == "select":
             self.held = self.handle_at(at, reach)
@@ -115,10 +134,10 @@ class Editor:
             self.sketch = self.sketch[0], at
         elif self.held and at != self.held.at:
             piece, part, last = self.held
-            if isinstance(piece, Wall) and not part:
+            if isinstance(piece, Wall | Pit) and not part:
                 at, moved = self._slid(piece, last, at)
-            elif isinstance(piece, Wall):
-                if math.dist(at, piece.end if part == "start" else piece.start) < _SHORTEST_WALL:
+            elif isinstance(piece, Wall | Pit):
+                if _too_small(type(piece), at, piece.end if part == "start" else piece.start):
                     return
                 moved = replace(piece, **{part: at})
             else:
@@ -129,8 +148,8 @@ class Editor:
     def release(self) -> None:
         """Put down whatever is held, as one change to undo."""
         sketch, busy, self.sketch, self.held = self.sketch, self.busy, None, None
-        if sketch and math.dist(*sketch) >= _SHORTEST_WALL:
-            self._swap(None, Wall(*sketch))
+        if sketch and not _too_small(kind := DRAWN.get(self.tool, Wall), *sketch):
+            self._swap(None, kind(*sketch))
         if busy and list(self._board.level.pieces()) != list(self._before.pieces()):
             self._board.remember_layout("the edit", self._before)
 
@@ -159,6 +178,8 @@ class Editor:
     def _placed(self, level: ArenaLevel, at: Point) -> tuple[Piece | None, Piece]:
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
+        if self.tool == "crate":
+            return None, Crate(at)
         if self.tool == "point":
             return None, ControlPoint(at)
         if self.tool == "team" and self.team is None:
@@ -167,21 +188,25 @@ class Editor:
             return None, Enemy(at, _TEAM_SCATTER, kind=EnemyKind.TEAM, team=self.team)
         return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
 
-    def _slid(self, wall: Wall, last: Point, at: Point) -> tuple[Point, Piece]:
-        """A whole wall moved by as much of a drag as keeps it in the arena."""
+    def _slid(self, wall: Wall | Pit, last: Point, at: Point) -> tuple[Point, Piece]:
+        """A whole wall or pit moved by as much of a drag as keeps it in the arena."""
         size, shift = self._board.level.size, []
         for axis in (0, 1):
             low, high = sorted((wall.start[axis], wall.end[axis]))
             wanted = round((at[axis] - last[axis]) / self.grid) * self.grid
             shift.append(min(max(wanted, -low), size[axis] - high))
         start, end, held = ((x + shift[0], y + shift[1]) for x, y in (wall.start, wall.end, last))
-        return held, Wall(self._inside(start), self._inside(end))
+        return held, type(wall)(self._inside(start), self._inside(end))
 
     def _handles(self, near: Point) -> Iterator[Handle]:
         for piece in self._board.level.pieces():
-            if isinstance(piece, Wall):
+            if isinstance(piece, Wall | Pit):
                 yield Handle(piece, "start", piece.start)
                 yield Handle(piece, "end", piece.end)
+            if isinstance(piece, Pit):
+                x, y = np.clip(near, piece.bounds[:2], piece.bounds[2:]).tolist()
+                yield Handle(piece, "", (x, y))
+            elif isinstance(piece, Wall):
                 start, span = np.array(piece.start), np.subtract(piece.end, piece.start)
                 x, y = (
                     start + span * np.clip((near - start) @ span / (span @ span), 0, 1)
@@ -202,5 +227,14 @@ class Editor:
         return min(max(x, 0.0), width), min(max(y, 0.0), height)
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
-        self._board.edit(self._board.level.swap(old, new))
+        level = self._board.level
+        if isinstance(new, Crate | Pit) and level.rules and not level.rule_set.tactical:
+            raise ValueError("this level keeps the old rules, which have no crates or pits")
+        self._board.edit(level.swap(old, new))
         self.touched = new
+
+
+def _too_small(kind: type[Wall | Pit], start: Point, end: Point) -> bool:
+    if kind is Pit:
+        return bool(np.abs(np.subtract(start, end)).min() < SMALLEST_PIT)
+    return math.dist(start, end) < _SHORTEST_WALL

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from game.play.editor import Editor
 from game.storage import entries, levels
 from game.training.team import Rivals
+from game.worlds.arena.rules import TACTICS
 from game.worlds.geometry import Point
 from game.worlds.levels import NO_LEVERS, ArenaLevel, DrillLevel, Goal, TerritoryMap
 from game.worlds.pieces import ControlPoint, Flag, Piece, Spawn
@@ -54,7 +55,7 @@ class LevelDraft:
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         """Nothing moves here, so every post is where the level says."""
-        return ((post, post.at) for post in self.level.flag + self.level.enemy)
+        return ((post, post.at) for post in self.level.flag + self.level.enemy + self.level.crate)
 
     def change(self, what: str, level: ArenaLevel) -> None:
         """Take a changed level. Changes of one name in a row, as in a drag, undo as one."""
@@ -89,7 +90,9 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
     if kind is type(level):
         return level
     if kind is DrillLevel:
-        return level.as_kind(kind, spawn=(first,), point=(), rules="drill", lifetime=10.0)
+        return level.as_kind(
+            kind, spawn=(first,), point=(), rules=None, closing=None, against=(), lifetime=10.0
+        )
     opposite = replace(first, at=(width - first.at[0], height - first.at[1]))
     return level.as_kind(
         kind,
@@ -99,7 +102,7 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         enemy=(),
         goal=None,
         **NO_LEVERS,
-        rewards={"hit_target": 1.0, "approach_enemy": 0.4},
-        rules="battle",
+        rewards={"hit_target": 1.0, "get_hit": -0.8},
+        rules=TACTICS,
         lifetime=max(level.lifetime, 60.0),
     )

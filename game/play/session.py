@@ -20,11 +20,11 @@ from game.storage.levels import built_in_level
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
-from game.training.drills.starting import drill_recruits, start_drill
+from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.learners import MIRRORED
 from game.training.progress import History
 from game.training.squad import SoldierSnapshot, Squad
-from game.training.team import Rivals, SquadMilestone, Team
+from game.training.team import Rivals, Role, SquadMilestone, Team, free_rival_name
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 
 _AUTOSAVE_SECONDS = 10.0
@@ -107,6 +107,7 @@ class TrainingSession:
 
     def switch_to(self, level: Level, as_left: bool = True) -> None:
         """Move the squad to another level; `as_left`, to the player's version if any."""
+        level = as_drill(level, self.squad.kit is not None)
         old, others, opened = self.drill.level, dict(self.squad.other_levels), self._as_opened
         on_run, births = self.drill.run is not None, self.squad.population.births
 
@@ -133,9 +134,15 @@ class TrainingSession:
 
     def add_rivals(self, team: Team) -> str:
         """Let the level's enemies be a team. Returns the name that they must give."""
-        name = f"{team.name} ({len(self.squad.rivals) + 1})"  # apart from any earlier version
-        self.squad.rivals[name] = team.genomes
+        name = free_rival_name(team.name, self.squad.rivals)
+        self.squad.rivals[name] = team.soldiers
         return name
+
+    def set_kit(self, kit: str) -> None:
+        """Give the whole squad a kit, and with it the `tactics` rules wherever none are named."""
+        before = self.squad.kit, self.squad.roles
+        self.undoable.append(("the change of kit", lambda: self._issue(*before)))
+        self._issue(kit, ())
 
     def smite(self, slot: int) -> None:
         """Replace one soldier."""
@@ -276,9 +283,13 @@ class TrainingSession:
         self.drill.set_evolving(False)
         self.notify("The training process died. Switch Evolution on to carry on from here.")
 
+    def _issue(self, kit: str | None, roles: tuple[Role, ...]) -> None:
+        self.squad.kit, self.squad.roles = kit, roles
+        self._restart(self.drill.level, self.drill.run)
+
     def _state(self) -> object:
         squad, level = self.squad, self.drill.level
-        return tuple(squad.genomes), squad.milestones, squad.settings, level, {**squad.other_levels}
+        return squad.soldiers, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, what: str) -> Lineage:
         """`what` is about to replace all the brains, so keep them. Returns their lineage."""

@@ -48,7 +48,7 @@ class WatchedExam:
         if next(exam.ticks, True) or not isinstance(exam.field, DrillField):
             return
         world, (_, soldiers) = exam.field.world, exam.in_play()
-        over = world.tick == exam.level.life_ticks
+        over = exam.field.over
         if over or world.tick % self._stride == 1:
             self._points.append(np.column_stack([soldiers["x"], soldiers["y"]]))
         if over:

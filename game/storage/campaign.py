@@ -7,11 +7,12 @@ from typing import Annotated
 
 import msgspec
 
+from game.bundle import bundled
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
-from game.storage.places import bundled, files_in, home
+from game.storage.places import files_in, home
 from game.storage.teams import load_team
 from game.training.missions import STARS, Mission, MissionSpec
 from game.training.team import Team

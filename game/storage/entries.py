@@ -36,28 +36,31 @@ def rival_files(level: Level, path: Path) -> dict[str, Path]:
         if enemy.team is not None and enemy.team != SELF_PLAY:
             with reading(f"{path}: enemy {number}, team"):
                 found[enemy.team] = _file_of(enemy.team, path)
+    with reading(f"{path}: against"):
+        found |= {name: _file_of(name, path) for name in level.teams if name not in found}
     return found
 
 
 def load_rivals(level: Level, path: Path) -> Rivals:
-    """The brains in the `rival_files`."""
+    """The soldiers in the `rival_files`."""
     found = rival_files(level, path)
     with reading(f"{path}: an enemy's team"):
-        return {name: open_any_team(file).team.genomes for name, file in found.items()}
+        return {name: open_any_team(file).team.soldiers for name, file in found.items()}
 
 
 def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
     """The level to save at `path`. Enemy teams that it would not find are written beside it."""
     copies = {}
-    for name in sorted(rivals.keys() & {enemy.team or "" for enemy in level.enemy}):
+    for name in sorted(rivals.keys() & set(level.teams)):
         with contextlib.suppress(InputError):
             _file_of(name, path)
             continue
         copy = free_path(path.parent, Path(name).stem, ".json")
-        save_team(Team(name=copy.stem, genomes=tuple(rivals[name])), copy)
+        save_team(Team.of(copy.stem, rivals[name]), copy)
         copies[name] = copy.name
     enemies = (replace(e, team=copies[e.team]) if e.team in copies else e for e in level.enemy)
-    return level.changed(enemy=tuple(enemies))
+    against = tuple(copies.get(name, name) for name in level.against)
+    return level.changed(enemy=tuple(enemies), against=against)
 
 
 def _file_of(team: str, level_path: Path) -> Path:

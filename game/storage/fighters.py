@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from game.bundle import bundled
 from game.control.duel import contenders
 from game.control.duel.contenders import Contender
 from game.errors import InputError, unknown
@@ -13,7 +14,7 @@ from game.storage.decoding import Count, reading, reading_toml
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
-from game.storage.places import bundled, files_by_name, home
+from game.storage.places import files_by_name, home
 from game.storage.teams import FORMAT
 from game.training.trainers.duel import FighterPopulation
 from game.worlds.duel.moves import MoveSet, MoveSpec

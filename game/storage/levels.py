@@ -7,15 +7,16 @@ import msgspec
 import tomlkit
 from msgspec.structs import replace
 
+from game.bundle import bundled
 from game.errors import InputError, check_choice, printable, unknown
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file, write_file
-from game.storage.places import bundled, files_by_name, files_in, home
-from game.worlds.levels import SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
+from game.storage.places import files_by_name, files_in, home
+from game.worlds.levels import NO_LEVERS, SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
 FORMAT = 2
-_SINCE_FORMAT_2 = {"group", "shuffle", "with", "without"}
+_SINCE_FORMAT_2 = {*NO_LEVERS, "with", "friendly_fire", "closing", "crate", "pit", "against"}
 # Format 1 lets any scenario have any other's keys, so long as they could make no difference.
 _IGNORED_KEYS = {"size", "rewards", "stand_in", "bot_speed"}
 # Fight, Flight and the duel have no arena, so they accept its keys only with these values.
@@ -107,6 +108,8 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
         goal = data["goal"] = folded_keys(data["goal"])
         goal["skills"] = _names(goal.get("skills", []))
     data |= {key: _names(data[key]) for key in ("with", "without") if key in data}
+    if isinstance(data.get("against"), str):
+        data["against"] = [data["against"]]
     check_choice("scenario", scenario := str(data.pop("scenario", "drill")), SCENARIOS)
     kind = SCENARIOS[scenario]
     if issubclass(kind, ArenaLevel):
@@ -131,9 +134,10 @@ def _names(value: object) -> list[object]:
 def save_level(level: ArenaLevel, path: Path) -> None:
     """Write a level as a person would: a table for each piece, and each point on one line."""
     keys = msgspec.to_builtins(level)
-    oldest = FORMAT if _SINCE_FORMAT_2 & keys.keys() else 1  # that can hold it
+    newer = _SINCE_FORMAT_2 & keys.keys() or level.rule_set.tactical
+    oldest = FORMAT if newer else 1  # that can hold it
     data = {"format": oldest, "name": level.name, "size": level.size} | keys
-    if isinstance(level, DrillLevel):
+    if type(level) is DrillLevel:
         del data["scenario"]
     write_file(path, tomlkit.dumps(_as_typed(data)))
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from game.bundle import bundled
 from game.errors import InputError, unknown
 from game.storage import files
-from game.storage.places import bundled, files_by_name, files_in, home
+from game.storage.places import files_by_name, files_in, home
 from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
 

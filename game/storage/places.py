@@ -9,12 +9,7 @@ from pathlib import Path
 import platformdirs
 
 import evolution
-
-
-def bundled(folder: str) -> Path:
-    """`assets` or `levels`: inside the package when installed, beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / folder if (package / folder).is_dir() else package.parent / folder
+from game.bundle import bundled
 
 
 def home() -> Path:

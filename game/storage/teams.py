@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from evolution import Goals, Milestone
+from game.control.brains import Soldier
 from game.errors import check_choice
 from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.records import FileRecord
@@ -15,12 +16,12 @@ from game.storage.documents import Document, copy_as, reading_document, write_do
 from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
 from game.storage.levels import level_from
 from game.training.curriculum import CurriculumMethod, CurriculumRun
-from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.training.team import Role, SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import RULE_SETS
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.levels import SCENARIOS, MeleeLevel
 from game.worlds.measures import REWARDS
-from game.worlds.pieces import SELF_PLAY
 
 _TASKS = {name: kind.tasks for name, kind in SCENARIOS.items() if issubclass(kind, MeleeLevel)}
 _KEYS = {"spent": "generations", "stage": "rung", "fixed_speed": "bot_speed", "usage": "mode_usage"}
@@ -94,12 +95,15 @@ class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
 
 class _Team(Document, frozen=True, kw_only=True):
     name: str
+    kit: str | None = None
+    roles: tuple[Role, ...] = ()
     level: dict[str, Any] | None = None
     other_levels: tuple[dict[str, Any], ...] = ()
     trainer: _Trainer = _Trainer()
     genomes: msgspec.Raw
     milestones: tuple[_Milestone, ...] = ()
     rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
+    rival_kits: dict[str, tuple[str | None, ...]] = {}  # noqa: RUF012
 
 
 class TeamSummary(NamedTuple):
@@ -110,21 +114,30 @@ class TeamSummary(NamedTuple):
     level: str
     milestones: int
     ticks: int
+    kits: tuple[str, ...]
 
 
 def save_team(team: Team, path: Path) -> None:
     """Write a team. If that fails, whatever was at `path` is still there."""
     run = team.run or team.past_run
     stored = store_run(run, active=run is team.run) if run else None
+    rivals = {name: Team.of(name, soldiers) for name, soldiers in team.rivals.items()}
     document = _Team(
         format=FORMAT,
         kind="squad",
         name=team.name,
+        kit=team.kit,
+        roles=team.roles,
         level=msgspec.to_builtins(team.level),
         other_levels=msgspec.to_builtins(team.other_levels),
         trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
         genomes=encode_genomes(team.genomes),
-        rivals={name: encode_genomes(genomes) for name, genomes in team.rivals.items()},
+        rivals={name: encode_genomes(rival.genomes) for name, rival in rivals.items()},
+        rival_kits={
+            name: tuple(each.kit for each in rival.soldiers)
+            for name, rival in rivals.items()
+            if rival.kit
+        },
         milestones=tuple(
             _Milestone(
                 msgspec.to_builtins(milestone.level),
@@ -149,6 +162,7 @@ def load_team(path: Path) -> Team:
             with reading(f"milestone {number}"):
                 split_genomes(milestone.genomes)
         genomes = decode_genomes(document.genomes)
+        _check_kits(document, len(genomes))
         left_out = tuple(map(_take_additions, _level_tables(document)))
         with reading("level"):
             level = None if document.level is None else level_from(document.level)
@@ -156,9 +170,9 @@ def load_team(path: Path) -> Team:
             other_levels = tuple(map(level_from, document.other_levels))
         milestones = tuple(_milestone(*each) for each in enumerate(document.milestones, 1))
         with reading("rivals"):
-            rivals = {name: decode_genomes(genomes) for name, genomes in document.rivals.items()}
+            rivals = {name: _rival(document, name) for name in document.rivals}
             for each in filter(None, (level, *other_levels, *(each.level for each in milestones))):
-                for name in {enemy.team for enemy in each.enemy} - {None, SELF_PLAY, *rivals}:
+                for name in set(each.teams).difference(rivals):
                     raise ValueError(f"the level {each.name!r} needs the team {name!r}")
         with reading("trainer, run"):
             stored = document.trainer.run
@@ -171,6 +185,8 @@ def load_team(path: Path) -> Team:
             document.trainer,
             name=document.name,
             genomes=genomes,
+            kit=document.kit or next((role.kit for role in document.roles if role.kit), None),
+            roles=document.roles,
             level=level,
             other_levels=other_levels,
             milestones=milestones,
@@ -187,8 +203,14 @@ def summarise(path: Path) -> TeamSummary:
     with reading_document(path, _Team, "squad", FORMAT) as document:
         soldiers = len(split_genomes(document.genomes))
     level = str((document.level or {}).get("name", ""))
+    carried = dict.fromkeys([document.kit, *(role.kit for role in document.roles)])
     return TeamSummary(
-        document.name, soldiers, level, len(document.milestones), document.trainer.ticks
+        document.name,
+        soldiers,
+        level,
+        len(document.milestones),
+        document.trainer.ticks,
+        tuple(kit for kit in carried if kit in kits()),
     )
 
 
@@ -204,6 +226,20 @@ def team_warning(team: Team) -> str | None:
     clauses = [f"these senses, so they read 0: {listed(senses)}"] * bool(senses)
     clauses += [f"these, so its drills go without: {listed(sorted({*others}))}"] * bool(others)
     return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
+
+
+def _check_kits(document: _Team, soldiers: int) -> None:
+    if len(document.roles) not in (0, soldiers):
+        raise ValueError(f"roles must have one entry for each of the {soldiers} genomes")
+    of_rivals = (kit for each in document.rival_kits.values() for kit in each)
+    for kit in {document.kit, *(role.kit for role in document.roles), *of_rivals}:
+        if kit is not None:
+            check_choice("kit", kit, kits())
+
+
+def _rival(document: _Team, name: str) -> tuple[Soldier, ...]:
+    roles = [Role(kit, "") for kit in document.rival_kits.get(name, ())]
+    return soldiers_of(decode_genomes(document.rivals[name]), None, roles)
 
 
 def _level_tables(document: _Team) -> list[dict[str, Any]]:

@@ -5,7 +5,8 @@ import math
 from game.modes.battle import BattleResult
 from game.training.drills.drill import Drill
 from game.worlds.arena.detours import walk_to_flag
-from game.worlds.arena.rules import RULE_SETS, SOLDIER
+from game.worlds.arena.kits import outfit
+from game.worlds.arena.rules import SOLDIER
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
 from game.worlds.physics.sightlines import Sightlines
@@ -19,8 +20,12 @@ _LACKING = {
     Needs.DANGER: "nothing here can hurt them",
     Needs.BOT: "that is only for Fight or Flight",
     Needs.GUNS: "they have no guns here",
+    Needs.TACTICS: "they play by the old rules here",
+    Needs.COVER: "there is no wall or crate",
+    Needs.BATTLE: "that is only for a scrimmage",
 }
 _FIXED = (EnemyKind.DUMMY, EnemyKind.TURRET)
+_EASY_MARK = 0.45
 _DAWDLING = 1.15  # nobody starts facing the right way and walks the perfect line
 
 
@@ -41,16 +46,19 @@ def advice(drill: Drill) -> str | None:
     if wanted.get("hit_target", 0) > 0 > wanted["hit_target"] + wanted.get("fire_rapidly", 0):
         return "Firing is punished more than hitting is rewarded, so they will hold their fire."
     if isinstance(level, ArenaLevel):
-        return _out_of_reach(level, wanted, bool(drill.person))
+        if len({soldier.kit for soldier in drill.squad.soldiers}) > 1:
+            return "This army's kits breed together here. Pick one kit, or train its teams apart."
+        kit = drill.squad.kit
+        return _out_of_reach(level.under(kit is not None), kit, wanted, bool(drill.person))
     return None
 
 
 def idle_rewards(drill: Drill) -> dict[str, str]:
     """A sentence for each reward that is set but has nothing to measure."""
     return {
-        name: f"“{REWARDS[name].label}” does nothing, as {_LACKING[REWARDS[name].needs]}."
-        for name, weight in drill.level.rewards.items()
-        if weight and name not in drill.sliders
+        name: f"“{reward.label}” does nothing, as {_lacking(reward.needs, drill.features)}."
+        for name, reward in REWARDS.items()
+        if drill.level.rewards.get(name) and reward.needs not in drill.features
     }
 
 
@@ -63,13 +71,20 @@ def level_fault(level: Level, features: Needs) -> str | None:
     for name, posts in (("spawn", level.spawn), ("flag", level.flag)):
         if any(walls.touches_wall(post.at, 0.0) and not post.scatter for post in posts):
             return f"A {name} is inside a wall. Move one or the other."
+    for name, standing in (
+        ("A spawn", level.spawn),
+        ("A flag", level.flag),
+        ("An enemy", level.enemy),
+    ):
+        if any(level.pit_at(post.at) for post in standing):
+            return f"{name} is in a pit. Move one or the other."
     for skill in map(SKILLS.__getitem__, level.goal.skills if level.goal else ()):
         if skill.needs not in features and skill.needs != Needs.DANGER:
-            return f"The goal is to {skill.phrase}, but {_LACKING[skill.needs]}."
+            return f"The goal is to {skill.phrase}, but {_lacking(skill.needs, features)}."
     return None
 
 
-def battle_advice(result: BattleResult, side: int) -> str:
+def battle_advice(result: BattleResult, side: int, tactical: bool = False) -> str:
     """The likeliest thing to train next, for a side that did not win."""
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
     if not hits:
@@ -78,21 +93,31 @@ def battle_advice(result: BattleResult, side: int) -> str:
         )
     if result.friendly_hits[side] > hits / 4:
         return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
+    if tactical and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
+        return "Most attacks on them landed. Scrimmage against the winners, and punish “Get hit”."
+    if tactical:
+        return "Scrimmage against the winners, or try another kit: each is beaten by one."
     if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
         return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
     return "They were caught out. Train here against the winners, and punish “Get hit”."
 
 
-def _out_of_reach(level: ArenaLevel, wanted: dict[str, float], enemy_moves: bool) -> str | None:
-    rules, spawn = RULE_SETS[level.rules], level.spawn[0]
-    pace, walks = rules.bodies[SOLDIER.body].speed * TICKS_PER_SECOND, {}
+def _lacking(needs: Needs, features: Needs) -> str:
+    return _LACKING[next(iter(needs & ~features))]
+
+
+def _out_of_reach(
+    level: ArenaLevel, kit: str | None, wanted: dict[str, float], enemy_moves: bool
+) -> str | None:
+    (body, weapon), spawn = outfit(level.rule_set, SOLDIER._replace(kit=kit)), level.spawn[0]
+    pace, walks = body.speed * TICKS_PER_SECOND, {}
     if wanted.get("approach_flag", 0) > 0:
         scatter = max(flag.scatter for flag in level.flag)
         walks["reach the flag"] = walk_to_flag(level, spawn.at) - scatter - REACH
     if not enemy_moves and level.enemy and all(enemy.kind in _FIXED for enemy in level.enemy):
         away = min(math.dist(spawn.at, enemy.at) - enemy.scatter for enemy in level.enemy)
         if wanted.get("hit_target", 0) > 0:
-            walks["get within range of the enemy"] = away - rules.weapons[SOLDIER.weapon].range
+            walks["get within range of the enemy"] = away - weapon.range
         elif wanted.get("approach_enemy", 0) > 0:
             walks["reach the enemy"] = away - REACH
     for errand, walk in walks.items():

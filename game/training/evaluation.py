@@ -5,11 +5,11 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from evolution import Genome
 from evolution.kernels import Ints, Table, row_dtype
-from game.control.brains import fill_slots
+from game.control.brains import Soldier
 from game.modes.melee import Melee, bot_of, life_of
 from game.training.drills.field import DrillField, grouping_for, most_copies, without_player
+from game.training.drills.scrimmage import field_kind
 from game.training.score import Round, Score
 from game.training.team import Team
 from game.worlds.arena.groups import Grouping
@@ -108,34 +108,36 @@ class Exam:
             if isinstance(level, MeleeLevel):
                 self.rounds.append((yield from self._melee_round(level, start)))
             else:
-                self.rounds.append((yield from self._arena_round(without_player(level), start)))
+                played = without_player(level).under(self.team.kit is not None)
+                self.rounds.append((yield from self._arena_round(played, start)))
 
     def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, Round]:
         lives: list[Life] = []
-        for soldiers, genomes, grouping in self._sittings(level):
+        for soldiers, fielded, grouping in self._sittings(level):
             layout = shuffled(level, self._rng) if level.shuffle else level
-            field = DrillField(layout, len(genomes), self.team.rivals, self._rng, grouping)
-            field.enlist(genomes)
+            field = field_kind(level)(layout, fielded, self.team.rivals, self._rng, grouping)
+            field.enlist([soldier.genome for soldier in fielded])
             self.field, self.soldiers = field, soldiers
             for self.tick in range(start + 1, start + level.life_ticks + 1):
                 field.tick()
                 yield
+                if field.over:
+                    break
             lives += map(field.world.life, range(len(soldiers)))
         return Round(lives)
 
     def _sittings(
         self, level: ArenaLevel
-    ) -> Iterator[tuple[range, Sequence[Genome], Grouping | None]]:
-        """Who is tested together, and their brains, with any that only make up a group."""
-        genomes, size = self.team.genomes, self._size
-        count = len(genomes)
+    ) -> Iterator[tuple[range, Sequence[Soldier], Grouping | None]]:
+        """Who is tested together, by number and in person, with any that only make up a group."""
+        count, size = len(self.team.genomes), self._size
         grouping = Grouping(size, True) if size else grouping_for(level, self.team.settings, count)
         room = count
         if size:
             room = size * min(most_copies(level), MAX_SOLDIERS // size)
         if level.shuffle and grouping:
             room = min(room, grouping.size * -(-_ON_ONE_LAYOUT // grouping.size))
-        fielded = fill_slots(count + -count % (size or 1), genomes)
+        fielded = self.team.line_up(count + -count % (size or 1))
         for first in range(0, count, room):
             yield range(count)[first : first + room], fielded[first : first + room], grouping
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolution import Genome, MutationSettings, RtNeatSettings, Symmetry
+from evolution import Activation, Genome, MutationSettings, RtNeatSettings, Symmetry
 from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS, sense_id
 from game.training.team import TrainingSettings
 from game.worlds.arena.sense_groups import SENSE_GROUPS, senses_in
 from game.worlds.arena.senses import SIDEWAYS, UNPAIRED, senses_offered
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.measures import REWARDS, Needs
 
 PAPER = TrainingSettings()
@@ -33,11 +33,26 @@ MIRRORED = TrainingSettings(
 
 LEARNERS = {"mirrored": MIRRORED, "paper": PAPER}
 
-MIRROR = Symmetry(odd=frozenset({"turn", *SIDEWAYS}), either=frozenset({"wall.front", *UNPAIRED}))
+MIRROR = Symmetry(
+    odd=frozenset({"turn", "strafe", *SIDEWAYS}), either=frozenset({"wall.front", *UNPAIRED})
+)
 """How the senses and actions look in a mirror. A wall dead ahead may pick a way round."""
 
 # A squad that starts out going backwards, at half speed, often never turns round.
 _MARCH = Link.between(BIAS, Neuron.output("thrust").id, 2.5)
+_SIDESTEP_DENSITY = 0.8
+# Every random link pulls the aim or the footwork off, so only a few recruits start with these.
+_FINER_POINTS = {
+    "foe.reloading",
+    "foe.in_reach",
+    "foe.back_right",
+    "foe.facing",
+    "self.reloading",
+    "self.sliding_right",
+    "floor.ahead",
+    "floor.right",
+}
+_FINER_SHARE = 0.25
 # When all fail, at a boldness of 1: how much more of the squad is young, how many more mutations
 # a child has, and how much larger are the steps and the chances of a change of shape.
 _MORE_YOUNG, _MORE_MUTATIONS, _MORE_CHANGE = 0.35, 1.2, 1.5
@@ -55,7 +70,10 @@ def new_brain(
     """A random brain. A mirrored one marches forwards, and its gun fires by itself."""
     if not settings.mirrored:
         return Genome.dense(senses, ("thrust", "turn", "fire"), rng)
-    genome = MIRROR.recruit(senses, ("thrust", "turn"), rng)
+    linked = [
+        sense for sense in senses if sense not in _FINER_POINTS or rng.random() < _FINER_SHARE
+    ]
+    genome = MIRROR.recruit(linked, ("thrust", "turn"), rng).aware_of(senses)
     links = [link for link in genome.link_genes() if link.id != _MARCH.id]
     return genome.with_genes(genome.neuron_genes(), [*links, _MARCH])
 
@@ -77,6 +95,20 @@ def with_trigger(genome: Genome) -> Genome:
     links = Link.between(sense_id(sense), fire.id, 0.6), Link.between(BIAS, fire.id, -0.2)
     armed = replace(genome.aware_of([sense]), actions=(*genome.actions, "fire"))
     return armed.with_genes([*genome.neuron_genes(), fire], [*genome.link_genes(), *links])
+
+
+def with_sidestep(genome: Genome, rng: np.random.Generator) -> Genome:
+    """`genome` with a `strafe` action, which some of its sideways senses drive at random."""
+    if "strafe" in genome.actions or genome.activation != Activation.TANH:
+        return genome
+    strafe, senses = Neuron.output("strafe"), sorted(SIDEWAYS.intersection(genome.senses))
+    links = [
+        Link.between(sense_id(sense), strafe.id, rng.uniform(-2.0, 2.0))
+        for sense in senses
+        if rng.random() < _SIDESTEP_DENSITY * (_FINER_SHARE if sense in _FINER_POINTS else 1)
+    ]
+    nimble = replace(genome, actions=(*genome.actions, "strafe"))
+    return nimble.with_genes([*genome.neuron_genes(), strafe], [*genome.link_genes(), *links])
 
 
 def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
@@ -116,11 +148,18 @@ def sensed_by_recruits(level: ArenaLevel) -> dict[str, bool]:
 
 
 def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
-    """Friends are only a crutch where no slider is about them and there is no team to fight."""
-    rewarded = level.rewards.get("disperse") or level.rewards.get("hit_friends")
-    fighting = any(enemy.team for enemy in level.enemy) or Needs.FRIENDLY_FIRE in level.features
-    wanted = not settings.fair or rewarded or fighting or "friends" in level.given
-    return {*level.without} if wanted else {*level.without, "friends"}
+    """A fair squad goes without the groups that would only be a crutch, or noise, on a level."""
+    rewarded = {name for name, weight in level.rewards.items() if weight}
+    crowd_fight = any(enemy.team for enemy in level.enemy) and not level.rule_set.tactical
+    wanted = {
+        "friends": rewarded & {"disperse", "hit_friends"}
+        or crowd_fight
+        or level.rule_set.friendly_fire,
+        "cover": "take_cover" in rewarded,
+        "wall": level.flag or not isinstance(level, ScrimmageLevel),  # `foe.aim` leads round them
+    }
+    idle = {name for name in wanted if not wanted[name] and name not in level.given}
+    return {*level.without, *(idle if settings.fair else ())}
 
 
 def wants_trigger(rewards: Mapping[str, float]) -> bool:

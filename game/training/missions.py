@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.control.brains import fill_slots
 from game.modes.battle import Battle, BattleResult
 from game.records import FileRecord
 from game.training.drills.starting import as_drill
 from game.training.score import Score, percent
 from game.training.scoreboard import Scoreboard
 from game.training.team import Rivals, Team
-from game.worlds.levels import BattleMap, Level, MeleeLevel
+from game.worlds.levels import BattleMap, Level, MeleeLevel, ScrimmageLevel
 from game.worlds.melee.state import RULES
 from game.worlds.pieces import Enemy, EnemyKind
 
@@ -69,7 +68,9 @@ class Mission:
     def drill(self) -> Level:
         """Where the squad trains, with every slider at 0."""
         level = as_drill(self.level)
-        if self.opponent:
+        if self.opponent and isinstance(level, ScrimmageLevel):
+            level = level.changed(against=(self.opponent.name,))
+        elif self.opponent:
             [own], name = level.enemy, self.opponent.name
             foes = Enemy(own.at, own.scatter, kind=EnemyKind.TEAM, team=name, count=own.count)
             level = level.changed(enemy=(foes,))
@@ -78,7 +79,7 @@ class Mission:
     @property
     def rivals(self) -> Rivals:
         """The teams in that drill."""
-        return {self.opponent.name: self.opponent.genomes} if self.opponent else {}
+        return {self.opponent.name: self.opponent.soldiers} if self.opponent else {}
 
     def goal(self, stars: int = 1) -> str:
         """What so many stars take, in words."""
@@ -111,7 +112,7 @@ class Mission:
     def battle(self, team: Team, rng: np.random.Generator) -> Battle:
         """A boss battle, with the squad as the first side."""
         assert self.opponent is not None and isinstance(self.level, BattleMap)
-        ours, theirs = map(fill_slots, self.spec.sides, (team.genomes, self.opponent.genomes))
+        ours, theirs = map(Team.line_up, (team, self.opponent), self.spec.sides)
         return Battle.between(self.level, ours, theirs, rng)
 
     def verdict(self, result: BattleResult) -> MissionScore:

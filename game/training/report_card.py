@@ -92,7 +92,7 @@ class ReportCard:
             return sum(weight * means[name] for name, weight in level.rewards.items())
 
         settings = replace(team.settings, population=SAMPLE)
-        recruits = drill_recruits("", level, settings, self._board.rng, team.rivals).squad
+        recruits = drill_recruits("", level, settings, self._board.rng, team.rivals, team.kit).squad
         yield
         best, floor = worth(veterans), worth((yield from self._test(team, recruits.genomes, level)))
         lead = max(best - floor, _LEAST_LEAD)
@@ -109,7 +109,7 @@ class ReportCard:
     def _test(
         self, team: Team, genomes: Sequence[Genome], level: Level
     ) -> Generator[None, None, Score]:
-        exam = Exam(replace(team, genomes=sampled(genomes)), level, self._board.rng)
+        exam = Exam(sampled(replace(team, genomes=tuple(genomes))), level, self._board.rng)
         yield from exam.ticks
         return exam.score
 

@@ -11,13 +11,22 @@ from evolution.kernels import Table
 from game.modes.trials import attainment, scores_of
 from game.training.progress import Reading, goal_share, mean_rates, objective_readings, skill_shares
 from game.worlds.levels import Level, MeleeLevel
-from game.worlds.measures import REWARDS, SKILLS, Life
+from game.worlds.measures import REWARDS, SKILLS, Life, Needs
 
 PASSED = "passed_goal"
 """The name of the share that passes, among readings and in a command's figures."""
+LANDED, DODGED = "landed", "dodged"
+"""The readings of a scrimmage's aim and footwork."""
 
 # No skill shows whether these are working, so their own measure is reported.
-_REWARDS_WITHOUT_SKILL = ("move", "disperse", "fire_rapidly", "hit_friends")
+_REWARDS_WITHOUT_SKILL = (
+    "move",
+    "disperse",
+    "fire_rapidly",
+    "hit_friends",
+    "keep_distance",
+    "take_cover",
+)
 _Z = 1.96  # for an interval of 95%
 
 
@@ -86,7 +95,9 @@ class Score:
         taught = [
             s for name, weight in level.rewards.items() if weight for s in REWARDS[name].teaches[:1]
         ]
-        shown = dict.fromkeys([*wanted, *(taught if wanted else SKILLS.keys() - {"hold_flag"})])
+        if Needs.BATTLE in level.features:
+            wanted, taught = wanted or ("win",), []
+        shown = {*wanted, *taught} if wanted else SKILLS.keys() - {"hold_flag"}
         result = [
             Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
             for name, share in sorted(self.skills.items(), key=lambda pair: pair[0] not in wanted)
@@ -94,9 +105,23 @@ class Score:
         ]
         if len(wanted) > 1 and self.share is not None:
             result.insert(0, Reading(PASSED, self.share, f"{percent(self.share)} pass"))
+        if Needs.BATTLE in level.features:
+            result += self._exchanges()
         extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
         means = mean_rates(self.lives) if extra else {}
         return result + [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
+
+    def _exchanges(self) -> list[Reading]:
+        """How good the squad's aim is, and how good its footwork."""
+        shots, hits, aimed_at, taken = (
+            sum(getattr(life, name) for life in self.lives)
+            for name in ("shots", "hits", "attacked", "struck")
+        )
+        landed, dodged = min(hits / max(shots, 1), 1.0), max(1 - taken / max(aimed_at, 1), 0.0)
+        return [
+            Reading(LANDED, landed, f"{percent(landed)} of their attacks land"),
+            Reading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
+        ]
 
     def verdict(self) -> str | None:
         """The goal, the share that passes and its interval, in a sentence."""

@@ -1,6 +1,6 @@
 """Keeps a squad's score up to date while it trains. It only looks, so training never notices."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from itertools import count, islice, repeat
 from weakref import WeakValueDictionary
@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import msgspec
 import numpy as np
 
-from evolution import Genome
+from game.control.brains import Soldier
 from game.training.evaluation import Exam, full_test, run_to_end
 from game.training.score import Round, Score
 from game.training.team import Team
@@ -33,7 +33,7 @@ class RollingTest:
         self.level = level
         self.score: Score | None = None
         self._team, self._rng = team, rng
-        self._rounds: list[tuple[frozenset[Genome], Round]] = []
+        self._rounds: list[tuple[frozenset[Soldier], Round]] = []
         self._turns = count()
         self._ticks = self._test_forever()
 
@@ -52,7 +52,7 @@ class RollingTest:
 
     def adopt(self, exam: Exam) -> None:
         """Take the rounds of a test that was played elsewhere, in place of its own."""
-        tested = frozenset(exam.team.genomes)
+        tested = frozenset(exam.team.soldiers)
         self._rounds, self.score = [(tested, each) for each in exam.rounds], exam.score
         self._ticks = self._test_forever()
 
@@ -62,15 +62,15 @@ class RollingTest:
             yield from repeat(None, _NAP) if self._settled(team) else self._round(team)
 
     def _settled(self, team: Team) -> bool:
-        whole = [frozenset(team.genomes)] * full_test(self.level)
+        whole = [frozenset(team.soldiers)] * full_test(self.level)
         return [tested for tested, _ in self._rounds] == whole
 
     def _round(self, team: Team) -> Generator[None, None, None]:
-        sample, tested = sampled(team.genomes, next(self._turns)), frozenset(team.genomes)
-        exam = Exam(replace(team, genomes=sample), self.level, self._rng)
+        sample, tested = sampled(team, next(self._turns)), frozenset(team.soldiers)
+        exam = Exam(sample, self.level, self._rng)
         most = full_test(self.level)
         for number, _ in enumerate(exam.ticks):  # a tick of a fifth of them counts as a fifth
-            if number % (len(sample) // len(exam.soldiers)) == 0:
+            if number % (len(sample.genomes) // len(exam.soldiers)) == 0:
                 yield
         self._rounds = rounds = [*self._rounds, (tested, exam.rounds[0])][-most:]
         at_rest = len(rounds) > 1 and rounds[-2][0] == tested
@@ -101,7 +101,8 @@ class Scoreboard:
         return test
 
 
-def sampled(genomes: Sequence[Genome], turn: int = 0) -> tuple[Genome, ...]:
-    """At most `SAMPLE` of them, from all ranks. Each `turn` takes others."""
-    stride = -(-len(genomes) // SAMPLE)
-    return tuple(genomes[turn % stride :: stride])
+def sampled(team: Team, turn: int = 0) -> Team:
+    """At most `SAMPLE` of its soldiers, from all ranks. Each `turn` takes others."""
+    stride = -(-len(team.genomes) // SAMPLE)
+    some = slice(turn % stride, None, stride)
+    return replace(team, genomes=team.genomes[some], roles=team.roles[some])

@@ -10,15 +10,16 @@ import numpy as np
 from evolution import Genome, RtNeat, Scorecard
 from evolution.kernels import Floats
 from evolution.mutation import change_weights, remove_senses
-from game.control.brains import fill_slots
+from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
-from game.training.learners import MIRROR, new_brain, spurred, widened, with_trigger
-from game.training.team import SquadMilestone, Team, TrainingSettings
+from game.training.learners import MIRROR, new_brain, spurred, widened, with_sidestep, with_trigger
+from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
 from game.worlds.pieces import SELF_PLAY
 
+_DOUBT = 4  # in a scrimmage, a good score counts for half after so many lives
 _MOST_CHAMPIONS = 100
 
 
@@ -40,6 +41,9 @@ class Squad:
     def __init__(self, team: Team, rng: np.random.Generator) -> None:
         self.name = team.name
         self.settings = team.settings
+        self.kit = team.kit
+        self.roles = tuple(fill_slots(team.settings.population, team.roles))
+        """In an army, each slot's kit and group, which pass to whoever is born into it."""
         self.rng = rng
         self.ticks = team.ticks
         genomes = fill_slots(team.settings.population, team.genomes)
@@ -57,21 +61,26 @@ class Squad:
         self.milestones = team.milestones
         self.other_levels = {level.name: level for level in team.other_levels}
         self.rivals = dict(team.rivals)
-        """The brains of each enemy team, by name. Under `SELF_PLAY` are its own past champions."""
+        """The soldiers of each enemy team, by name. Under `SELF_PLAY` are its past champions."""
         self.stages = dict(team.stages)
         self.past_run = team.run or team.past_run
         self.arrivals: list[int] = []
-        self._birth_clock = 0.0
+        self._birth_clock, self._in_battle = 0.0, False
         # The order from before the scores were last cleared; a loaded team is best first.
         self._seniority = np.arange(len(self))
 
     @classmethod
     def recruit(
-        cls, name: str, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
+        cls,
+        name: str,
+        senses: Sequence[str],
+        settings: TrainingSettings,
+        rng: np.random.Generator,
+        kit: str | None = None,
     ) -> Self:
         """A squad of random brains."""
         genomes = tuple(new_brain(senses, settings, rng) for _ in range(settings.population))
-        return cls(Team(name=name, genomes=genomes, settings=settings), rng)
+        return cls(Team(name=name, genomes=genomes, kit=kit, settings=settings), rng)
 
     def __len__(self) -> int:
         return len(self.population.genomes)
@@ -80,6 +89,11 @@ class Squad:
     def genomes(self) -> list[Genome]:
         """The brain in each slot."""
         return self.population.genomes
+
+    @property
+    def soldiers(self) -> tuple[Soldier, ...]:
+        """The brain and the kit in each slot."""
+        return soldiers_of(self.genomes, self.kit, self.roles)
 
     @property
     def judged(self) -> int:
@@ -108,7 +122,7 @@ class Squad:
     def scores(self) -> Floats:
         """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""
         if not self.rehearsed:
-            return self.scorecard.scores()
+            return self._proven(self.scorecard.scores())
         cards = [self.scorecard, *self.rehearsed]
         # Each counts alike, however far its sliders were pushed.
         skills = [card.scores() / (np.abs(card.weights).sum() or 1.0) for card in cards]
@@ -118,9 +132,12 @@ class Squad:
         """Rank everyone by these weights from now on, their past lives included."""
         self.scorecard.weights[:] = [rewards.get(name, 0.0) for name in REWARDS]
 
-    def record(self, lives: Mapping[int, Life], relative: bool = False) -> None:
+    def record(
+        self, lives: Mapping[int, Life], relative: bool = False, in_battle: bool = False
+    ) -> None:
         """Score finished lives by slot; if `relative`, by how far each is above their mean."""
-        measures = np.array(list(map(rates, lives.values())))
+        self._in_battle = in_battle
+        measures = np.array([rates(life, in_battle) for life in lives.values()])
         if relative and lives:
             measures -= measures.mean(axis=0)
         for slot, row in zip(lives, measures, strict=True):
@@ -158,6 +175,12 @@ class Squad:
         for slot, genome in enumerate(self.genomes if self.settings.mirrored else ()):
             if (armed := with_trigger(genome)) is not genome:
                 self.population.replace(slot, armed)
+
+    def learn_to_sidestep(self) -> None:
+        """Give `strafe` to every brain that lacks it."""
+        for slot, genome in enumerate(self.genomes):
+            if (nimble := with_sidestep(genome, self.rng)) is not genome:
+                self.population.replace(slot, nimble)
 
     def spur(self, failing: float) -> None:
         """Say what share of the squad fails. The larger it is, the bolder the breeding."""
@@ -199,7 +222,7 @@ class Squad:
 
     def crown(self) -> None:
         """Add the best to the champions. A full pool drops every other one, to span all time."""
-        champions, best = self.rivals.get(SELF_PLAY, ()), self.genomes[self.ranking()[0]]
+        champions, best = self.rivals.get(SELF_PLAY, ()), self.soldiers[self.ranking()[0]]
         if best not in champions:
             kept = champions[::2] if len(champions) >= _MOST_CHAMPIONS else champions
             self.rivals[SELF_PLAY] = (*kept, best)
@@ -279,9 +302,12 @@ class Squad:
 
     def team(self, level: Level | None) -> Team:
         """The squad as it stands, to save."""
+        ranking = self.ranking()
         return Team(
             name=self.name,
-            genomes=tuple(self.genomes[slot] for slot in self.ranking()),
+            genomes=tuple(self.genomes[slot] for slot in ranking),
+            kit=self.kit,
+            roles=tuple(self.roles[slot] for slot in ranking if self.roles),
             level=level,
             other_levels=tuple(self.other_levels.values()),
             milestones=self.milestones,
@@ -293,6 +319,13 @@ class Squad:
             stages=dict(self.stages),
             past_run=self.past_run,
         )
+
+    def _proven(self, scores: Floats) -> Floats:
+        """One battle is mostly luck, so there a good score counts more with each life behind it."""
+        if not self._in_battle:
+            return scores
+        lives = self.scorecard.trials
+        return np.minimum(scores, scores * lives / (lives + _DOUBT))
 
     def _revise(self, index: int, milestone: SquadMilestone) -> None:
         self.milestones = (*self.milestones[:index], milestone, *self.milestones[index + 1 :])

@@ -1,18 +1,20 @@
 """A team: everything about a squad that a save holds. An army is a team mixed from others."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
-from game.control.brains import fill_slots
+from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import Level
+from game.worlds.pieces import SELF_PLAY
 
-Rivals = dict[str, tuple[Genome, ...]]
-"""The brains of a level's enemy teams, by the names that the level gives."""
+Rivals = dict[str, tuple[Soldier, ...]]
+"""The soldiers of a level's enemy teams, by the names that the level gives."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,12 +43,21 @@ class SquadMilestone:
     rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
 
 
+class Role(NamedTuple):
+    """A `Soldier` less its brain."""
+
+    kit: str | None
+    group: str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Team:
     """A squad's brains, best first, and what it needs to train on."""
 
     name: str
     genomes: tuple[Genome, ...]
+    kit: str | None = None  # with one, it plays by the `tactics` rules wherever none are named
+    roles: tuple[Role, ...] = ()  # in an army, one for each genome; `kit` is then the first's
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime
     other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
     milestones: tuple[SquadMilestone, ...] = ()
@@ -60,6 +71,31 @@ class Team:
     past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to
     left_out: tuple[dict[str, Any], ...] = ()  # of each level in its file, as unknown to this game
 
+    @classmethod
+    def of(cls, name: str, soldiers: Sequence[Soldier]) -> Self:
+        """A team of these, with no training behind it."""
+        genomes, roles = zip(*((each.genome, Role(*each[1:])) for each in soldiers), strict=True)
+        kit = next((role.kit for role in roles if role.kit), None)
+        return cls(name=name, genomes=genomes, kit=kit, roles=roles * (len({*roles}) > 1))
+
+    @property
+    def soldiers(self) -> tuple[Soldier, ...]:
+        """Each brain with its kit, best first."""
+        return soldiers_of(self.genomes, self.kit, self.roles)
+
+    def line_up(self, count: int) -> list[Soldier]:
+        """So many for a battle: the best, or all of them over again. Each is in a named group."""
+        named = [each._replace(group=each.group or self.name) for each in self.soldiers]
+        return fill_slots(count, named)
+
+
+def soldiers_of(
+    genomes: Sequence[Genome], kit: str | None, roles: Sequence[Role] = ()
+) -> tuple[Soldier, ...]:
+    """Brains with their `roles`, or if there are none, all with one `kit`."""
+    roles = fill_slots(len(genomes), roles or [Role(kit, "")])
+    return tuple(Soldier(genome, *role) for genome, role in zip(genomes, roles, strict=True))
+
 
 def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     """The best so many of each team, with all their milestones.
@@ -68,19 +104,28 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     The army trains as its first fair part does, and otherwise as the paper's squads do.
     """
     ranked = [
-        ((rank + 0.5) / count, genome)
+        ((rank + 0.5) / count, soldier)
         for team, count in parts
-        for rank, genome in enumerate(fill_slots(count, team.genomes))
+        for rank, soldier in enumerate(team.line_up(count))
     ]
-    genomes = tuple(genome for _, genome in sorted(ranked, key=lambda pair: pair[0]))
+    soldiers = [soldier for _, soldier in sorted(ranked, key=lambda pair: pair[0])]
     milestones = tuple(milestone for team, count in parts if count for milestone in team.milestones)
     settings = next(
         (team.settings for team, count in parts if count and team.settings.fair), TrainingSettings()
     )
-    return Team(
-        name=name,
-        genomes=genomes,
+    return replace(
+        Team.of(name, soldiers),
         milestones=milestones,
-        rivals={name: genomes for team, _ in parts for name, genomes in team.rivals.items()},
-        settings=replace(settings, population=len(genomes)),
+        rivals={name: theirs for team, _ in parts for name, theirs in team.rivals.items()},
+        settings=replace(settings, population=len(soldiers)),
+    )
+
+
+def free_rival_name(name: str, rivals: Rivals) -> str:
+    """`name`, with a number after it if that is needed to keep it apart among the `rivals`."""
+    numbered = (f"{name} ({number})" for number in itertools.count(2))
+    return next(
+        each
+        for each in itertools.chain([name], numbered)
+        if each and each.lower() != SELF_PLAY and each not in rivals
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evolution import Activation, Genome, crossover
+from game.control.brains import Soldier
 from game.control.person import Intent
 from game.modes.battle import Battle
 from game.modes.melee import MeleeMatch
@@ -30,15 +31,17 @@ def warm_up() -> Iterator[str]:
     level = DrillLevel(
         name="Warm-up",
         lifetime=0.1,
-        rewards={"move": 1.0},
+        rewards={"move": 1.0, "take_cover": 1.0},
+        given=("friends",),
         spawn=(Spawn((20.0, 20.0)),),
         flag=(Flag((90.0, 20.0)),),
         enemy=(rover, rover),
         wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
     )
     yield "Building brains"
-    squad = drill_recruits("", level, replace(MIRRORED, population=4), rng).squad
-    drill = ArenaDrill(squad, level)
+    closing = level.changed(closing=True)
+    squad = drill_recruits("", closing, replace(MIRRORED, population=4), rng).squad
+    drill = ArenaDrill(squad, closing)
     yield "Wiring senses"
     drill.arena.observe()
     yield "Drilling movement"
@@ -58,6 +61,8 @@ def warm_up() -> Iterator[str]:
     match.person.intent = Intent(attack=True)
     match.tick()
     yield "Reading up on 2011"
+    old = drill_recruits("", level, replace(MIRRORED, population=4), rng, kit=None)
+    old.tick()
     veterans = [
         Genome.dense(list(channels(year)), ["turn"], rng, Activation.OPENNERO)
         for year in (2011, 2014)
@@ -65,7 +70,7 @@ def warm_up() -> Iterator[str]:
     for rules in ("battle", "nero-2011"):
         arena = level.as_kind(BattleMap, rules=rules, spawn=2 * level.spawn)
         modern = veterans[0].with_senses(["friends.in_line", "friends.near", "quarry.aim"], rng)
-        Battle.between(arena, veterans, [modern], rng).finish()
+        Battle.between(arena, list(map(Soldier, veterans)), [Soldier(modern)], rng).finish()
 
 
 def warm_up_nemesis() -> Iterator[str]:

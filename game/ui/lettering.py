@@ -12,7 +12,7 @@ import pygame
 import pygame.freetype
 from pygame import Surface
 
-from game.storage.places import bundled
+from game.bundle import bundled
 from game.ui.theme import Colour
 
 _OWN = ""  # as a font's name: the one that comes with the game

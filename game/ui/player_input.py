@@ -6,7 +6,7 @@ from pygame import FRect
 from game.control.person import Intent
 from game.ui.keys import SECOND
 from game.ui.screen_stack import ScreenStack
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.ui.widgets.base import Widget
 from game.worlds.geometry import Point
 

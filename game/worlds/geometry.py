@@ -13,14 +13,17 @@ from evolution.kernels import Floats, Row, Table, kernel
 
 Point = tuple[float, float]
 
+FINE_AIM = 0.2
+"""One tick's turn. Senses for aiming are divided by it, so a weight of 1 snaps to the target."""
+
 _HALF_NEARNESS = 100.0  # the distance at which a `near` sense reads one half
 _ARCTANGENT = np.array([
     0.0028662257, -0.0161657367, 0.0429096138, -0.0752896400, 0.1065626393,
     -0.1420889944, 0.1999355085, -0.3333314528, 1.0,
 ])  # fmt: skip
 
-ACTIONS = ("thrust", "turn", "fire", "ignore_friends")
-"""What a brain can drive: the first fields of an `Order`. Recruits have the first three."""
+ACTIONS = ("thrust", "turn", "fire", "ignore_friends", "strafe")
+"""What a brain can drive: the first fields of an `Order`."""
 
 
 class Order(NamedTuple):
@@ -30,7 +33,7 @@ class Order(NamedTuple):
     turn: float = 0.0  # left to right
     fire: float = 0.0  # fires above 0
     ignore_friends: float = 0.0  # above 0, blanks OpenNERO's friend senses on the next tick
-    strafe: float = 0.0  # left to right; brains cannot
+    strafe: float = 0.0  # left to right
     whirl: float = 0.0  # radians, past the body's limit; only for OpenNERO's later soldiers
 
 
@@ -53,6 +56,12 @@ def bearing_to(unit: Row, x: float, y: float, out: Floats) -> None:
     away = length(ahead, right)
     scale = 1.0 / away if away > 1e-6 else 0.0
     out[0], out[1], out[2] = ahead * scale, right * scale, _HALF_NEARNESS / (_HALF_NEARNESS + away)
+
+
+@kernel
+def off_aim(bearing: Floats) -> float:
+    """A bearing's sine, magnified. Aiming by the plain sine takes a weight too large to evolve."""
+    return clamped(bearing[1] / FINE_AIM if bearing[0] >= 0.0 else math.copysign(1.0, bearing[1]))
 
 
 @kernel
@@ -98,3 +107,9 @@ def turn_towards(unit: Row, x: float, y: float, top_turn: float) -> float:
 def length(x: float, y: float) -> float:
     """`math.hypot` without its slow guard against overflow."""
     return math.sqrt(x * x + y * y)
+
+
+@kernel
+def clamped(value: float, limit: float = 1.0) -> float:
+    """`value`, kept within ± `limit`."""
+    return min(max(value, -limit), limit)

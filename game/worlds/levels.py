@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
+from msgspec import structs
 from msgspec.structs import asdict
 
 from evolution.bounds import check_range
 from evolution.kernels import Floats
 from game.errors import check_choice
 from game.records import FileRecord
-from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, SOLDIER
+from game.worlds.arena.kits import outfit
+from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, RULE_SETS, SOLDIER, TACTICS, RuleSet
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.geometry import Point
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
@@ -19,11 +22,14 @@ from game.worlds.melee.state import RULES, Task
 from game.worlds.pieces import (
     ENEMY_LOADOUTS,
     MAX_SIDE,
+    SELF_PLAY,
     ControlPoint,
+    Crate,
     Enemy,
     EnemyKind,
     Flag,
     Piece,
+    Pit,
     Placement,
     Sides,
     Spawn,
@@ -49,6 +55,8 @@ _GROUPS: dict[type, str] = {
     ControlPoint: "point",
     Enemy: "enemy",
     Wall: "wall",
+    Crate: "crate",
+    Pit: "pit",
 }
 
 
@@ -115,7 +123,9 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     """A walled arena and what stands in it: a `DrillLevel` or a `BattleMap`."""
 
     size: Point = (800.0, 800.0)
-    rules: str = "drill"
+    rules: str | None = None  # without it, the squad's
+    friendly_fire: bool | None = None  # without it, as the rules have it
+    closing: bool | None = None  # of the floor; without it, in a battle under `tactical` rules
     lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
     group: int | None = None  # soldiers to each copy of the enemies; without it, the squad's way
@@ -127,12 +137,17 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     point: tuple[ControlPoint, ...] = ()
     enemy: tuple[Enemy, ...] = ()
     wall: tuple[Wall, ...] = ()
+    crate: tuple[Crate, ...] = ()
+    pit: tuple[Pit, ...] = ()
+    against: tuple[str, ...] = ()  # the teams that a scrimmage meets, beside past champions
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for side in self.size:
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
-        check_choice("rule set", self.rules, RULE_SETS)
+        check_choice("rule set", DRILL if self.rules is None else self.rules, RULE_SETS)
+        if self._only_tactical and not self.rule_set.tactical:
+            raise ValueError(f'crates, pits, closing and against need rules = "{TACTICS}"')
         check_range("lifetime", self.lifetime, *LIFETIMES)
         check_range("group", 1 if self.group is None else self.group, 1, MAX_SOLDIERS)
         for senses in self.without + self.given:
@@ -158,6 +173,35 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
                 self._check_inside(f"{group} {number}", piece)
 
     @property
+    def rule_set_name(self) -> str:
+        """That of the rules that it is played by. Use `under` first, to give it its squad's."""
+        return self.rules or (TACTICS if self._only_tactical else DRILL)
+
+    @property
+    def rule_set(self) -> RuleSet:
+        """Those rules, with its own say on friendly fire."""
+        rules = RULE_SETS[self.rule_set_name]
+        wanted = rules.friendly_fire if self.friendly_fire is None else self.friendly_fire
+        return rules if wanted == rules.friendly_fire else replace(rules, friendly_fire=wanted)
+
+    @property
+    def closes(self) -> bool:
+        """Whether the floor closes in, late in a life."""
+        usual = type(self) in (BattleMap, ScrimmageLevel) and self.rule_set.tactical
+        return usual if self.closing is None else self.closing
+
+    @property
+    def barriers(self) -> list[Wall]:
+        """All that a walk has to go round: the walls, and the edges of the pits."""
+        return [*self.wall, *(edge for pit in self.pit for edge in pit.edges)]
+
+    @property
+    def teams(self) -> list[str]:
+        """The teams that it names, apart from the squad itself."""
+        names = [enemy.team for enemy in self.enemy if enemy.team] + list(self.against)
+        return [name for name in dict.fromkeys(names) if name != SELF_PLAY]
+
+    @property
     def life_ticks(self) -> int:
         """The lifetime in ticks."""
         return round(self.lifetime * TICKS_PER_SECOND)
@@ -165,7 +209,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     @property
     def features(self) -> Needs:
         """What the level offers a squad."""
-        return self.features_against(self.sides(0)[1])
+        return self.features_against(self.sides()[1])
 
     @property
     def goal_applies(self) -> bool:
@@ -175,11 +219,11 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     @property
     def armed(self) -> bool:
         """Whether any of its enemies shoots."""
-        return self._any_armed(self.sides(0)[1])
+        return self._any_armed(self.sides()[1])
 
     def features_against(self, foes: Sequence[Placement]) -> Needs:
         """What it offers with `foes` in place of its own enemies."""
-        rules = RULE_SETS[self.rules]
+        rules = self.rule_set
         present = {
             Needs.FLAG: self.flag,
             Needs.ENEMY: foes,
@@ -187,14 +231,26 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
             Needs.FRIENDLY_FIRE: rules.friendly_fire,
             Needs.DANGER: self._any_armed(foes) or rules.friendly_fire,
             Needs.GUNS: True,
-            Needs.COVER: self.wall,
+            Needs.COVER: self.wall or self.crate,
+            Needs.TACTICS: rules.tactical,
+            Needs.CLOSING: self.closes,
+            Needs.BATTLE: isinstance(self, ScrimmageLevel),
         }
         return Needs(sum(feature.value for feature, there in present.items() if there))
 
-    def sides(self, soldiers: int) -> Sides:
-        """So many soldiers at the first spawn, and the level's enemies."""
+    def pit_at(self, place: Point) -> bool:
+        """Whether a place is in a pit."""
+        (x, y), pits = place, (pit.bounds for pit in self.pit)
+        return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in pits)
+
+    def under(self, kitted: bool) -> Self:
+        """This level as a squad with kits plays it, or one without."""
+        return self.changed(rules=TACTICS) if kitted and self.rules is None else self
+
+    def sides(self, kits: Sequence[str | None] = ()) -> Sides:
+        """A soldier for each of `kits` at the first spawn, and the level's enemies."""
         enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.roster()]
-        return [Placement(self.spawn[0], SOLDIER)] * soldiers, enemies
+        return [Placement(self.spawn[0], SOLDIER._replace(kit=kit)) for kit in kits], enemies
 
     def sensing(self, groups: Sequence[str], sensed: bool) -> Self:
         """This level with some groups of senses given, or taken away."""
@@ -203,6 +259,10 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         )
         (given if sensed else without).extend(groups)
         return self.changed(without=tuple(without), given=tuple(given))
+
+    def in_groups_of(self, size: int) -> Self:
+        """This level with so many soldiers to each copy of the enemies."""
+        return self.changed(group=size)
 
     def as_kind(self, kind: type[Kind], **fields: Any) -> Kind:
         """This level as another kind of arena, with other values in some fields."""
@@ -229,12 +289,17 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         pieces[index : index + 1] = [] if new is None else [new]
         return self.changed(**{group: tuple(pieces)})
 
+    @property
+    def _only_tactical(self) -> bool:
+        return bool(self.crate or self.pit or self.closing or self.against)
+
     def _any_armed(self, foes: Sequence[Placement]) -> bool:
-        return any(RULE_SETS[self.rules].weapons[foe.loadout.weapon].threatens for foe in foes)
+        loadouts = {foe.loadout for foe in foes}
+        return any(outfit(self.rule_set, loadout)[1].threatens for loadout in loadouts)
 
     def _check_inside(self, label: str, piece: Piece) -> None:
         width, height = self.size
-        for x, y in (piece.start, piece.end) if isinstance(piece, Wall) else (piece.at,):
+        for x, y in (piece.start, piece.end) if isinstance(piece, Wall | Pit) else (piece.at,):
             if not (0 <= x <= width and 0 <= y <= height):
                 raise ValueError(
                     f"{label}: [{x:g}, {y:g}] is outside the {width:g} by {height:g} arena"
@@ -243,6 +308,29 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
 
 class DrillLevel(ArenaLevel, frozen=True, tag="drill"):
     """A place for one squad to train."""
+
+
+class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
+    """A drill of small battles. Its one enemy team is drawn afresh for each battle."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if [enemy.team for enemy in self.enemy if enemy.team] != [SELF_PLAY]:
+            raise ValueError(f'a scrimmage has one [[enemy]] team, with team = "{SELF_PLAY}"')
+
+    def sides(self, kits: Sequence[str | None] = ()) -> Sides:
+        ours, theirs = super().sides(kits)
+        facing = [each._replace(facing=self.spawn[0].at) for each in theirs]
+        return [each._replace(facing=self.enemy[-1].at) for each in ours], facing
+
+    @property
+    def side(self) -> int:
+        """How many the enemy has in each battle."""
+        return sum(enemy.size for enemy in self.enemy if enemy.team)
+
+    def in_groups_of(self, size: int) -> Self:
+        enemies = (structs.replace(each, count=size) if each.team else each for each in self.enemy)
+        return super().in_groups_of(size).changed(enemy=tuple(enemies))
 
 
 class BattleMap(ArenaLevel, frozen=True, tag="battle"):
@@ -261,6 +349,7 @@ class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
     goal_applies: ClassVar[bool] = False
     shuffle: ClassVar[bool] = False
     enemy: ClassVar[tuple[Enemy, ...]] = ()
+    teams: ClassVar[tuple[str, ...]] = ()
     bot_speed: float | None = None  # without it, the bot speeds up as the squad improves
 
     def __post_init__(self) -> None:
@@ -304,6 +393,7 @@ SCENARIOS: dict[str, type[Level | DuelLevel]] = {
     str(kind.__struct_config__.tag): kind
     for kind in (
         DrillLevel,
+        ScrimmageLevel,
         BattleMap,
         TerritoryMap,
         DuelLevel,

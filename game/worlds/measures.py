@@ -39,6 +39,14 @@ class Life(NamedTuple):
     wounds: int = 0
     reached_flag: bool = False
     reached_enemy: bool = False
+    at_range: float = 0.0  # from 0 to 1 each tick: how near the edge of its range the enemy is
+    covered: int = 0  # ticks
+    from_side: int = 0  # of its hits
+    blunted: float = 0.0  # how many hits' worth the enemy's shields took off its own
+    parried: float = 0.0  # and its own shield off theirs
+    attacked: int = 0  # times, while it was the quarry
+    struck: int = 0  # times by a foe
+    won: bool = False  # its side, in a scrimmage
 
 
 class Needs(Flag):
@@ -52,7 +60,10 @@ class Needs(Flag):
     GUNS = auto()
     FRIENDLY_FIRE = auto()
     BOT = auto()  # of Fight or Flight
-    COVER = auto()  # an inner wall
+    COVER = auto()  # an inner wall, or a crate
+    TACTICS = auto()  # the rules of that name
+    CLOSING = auto()  # a floor that closes in
+    BATTLE = auto()  # that can be won
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,7 @@ class Reward:
     needs: Needs
     total: Callable[[Life], float]
     teaches: tuple[str, ...] = ()  # the skills that come of rewarding it
+    while_standing: bool = False  # in a battle, it is divided only by the ticks before the fall
 
 
 _SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
@@ -87,14 +99,16 @@ REWARDS = {
         "Hit the enemy",
         "Hits that land on an enemy: shots, or in Fight or Flight, touches.",
         Needs.ENEMY,
-        lambda life: _SHOT * life.hits,
+        lambda life: _SHOT * (life.hits - life.blunted),
         ("hit_enemy",),
+        while_standing=True,
     ),
     "get_hit": Reward(
         "Get hit",
         "Hits taken. Punish it to teach dodging and taking cover.",
         Needs.DANGER,
-        lambda life: _SHOT * life.wounds,
+        lambda life: _SHOT * (life.wounds - life.parried),
+        while_standing=True,
     ),
     "stay_alive": Reward(
         "Stay alive",
@@ -114,6 +128,7 @@ REWARDS = {
         "Ground covered. Punish it to teach standing still.",
         Needs.NOTHING,
         lambda life: life.moved,
+        while_standing=True,
     ),
     "disperse": Reward(
         "Spread out",
@@ -126,12 +141,34 @@ REWARDS = {
         "Shots fired, whatever they hit. Punish it to teach holding fire.",
         Needs.GUNS,
         lambda life: _SHOT * life.shots,
+        while_standing=True,
     ),
     "hit_friends": Reward(
         "Hit friends",
         "Shots with a friend in the way. They count even while friendly fire does no harm.",
         Needs.GUNS,
         lambda life: _SHOT * life.friendly_hits,
+    ),
+    "keep_distance": Reward(
+        "Keep your distance",
+        "Time with the nearest enemy only just in range.",
+        Needs.TACTICS | Needs.ENEMY,
+        lambda life: life.at_range,
+        while_standing=True,
+    ),
+    "take_cover": Reward(
+        "Stay in cover",
+        "Time close behind a wall or a crate, with the nearest enemy on its far side.",
+        Needs.TACTICS | Needs.ENEMY | Needs.COVER,
+        lambda life: life.covered,
+        while_standing=True,
+    ),
+    "flank": Reward(
+        "Hit from the side",
+        "Hits on an enemy that is facing another way.",
+        Needs.TACTICS | Needs.DANGER,
+        lambda life: _SHOT * life.from_side,
+        while_standing=True,
     ),
 }
 
@@ -151,13 +188,21 @@ SKILLS = {
     "reach_enemy": Skill("reach the enemy", Needs.ENEMY, lambda life: life.reached_enemy),
     "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
     "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
+    "win": Skill("win their battle", Needs.BATTLE, lambda life: life.won),
 }
 
 
-def rates(life: Life) -> list[float]:
-    """The life's measure for each of the `REWARDS`."""
+def rates(life: Life, in_battle: bool = False) -> list[float]:
+    """The life's measure for each of the `REWARDS`.
+
+    Over a whole battle, every slider would reward lasting long, and all who fell would have been
+    hit alike. So there, most are rates for the time that it stood.
+    """
     ticks = max(life.ticks, 1)
-    return [reward.total(life) / ticks for reward in REWARDS.values()]
+    standing = max(life.standing, 1) if in_battle else ticks
+    return [
+        each.total(life) / (standing if each.while_standing else ticks) for each in REWARDS.values()
+    ]
 
 
 @kernel

@@ -10,6 +10,8 @@ from game.worlds.arena.rules import MAX_SOLDIERS, PLAYER, SOLDIER, Loadout
 from game.worlds.geometry import Point
 
 MAX_SIDE = 10_000
+SMALLEST_PIT = 20
+CRATE_HALF = 15.0  # of a crate's side
 _TEAM_SIZE = 10
 
 SELF_PLAY = "self"
@@ -94,7 +96,37 @@ class Wall(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
             raise ValueError("the wall has no length: from and to are the same point")
 
 
-Piece = Spawn | Flag | ControlPoint | Enemy | Wall
+class Crate(FileRecord, frozen=True):
+    """A box that stops bolts, and slides when it is pushed or hit."""
+
+    at: Point
+
+
+class Pit(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
+    """A hole between two opposite corners. Soldiers stop at its edge unless they are knocked."""
+
+    start: Point
+    end: Point
+
+    def __post_init__(self) -> None:
+        if min(abs(a - b) for a, b in zip(self.start, self.end, strict=True)) < SMALLEST_PIT:
+            raise ValueError(f"a pit must be at least {SMALLEST_PIT} units each way")
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Its left, top, right and bottom."""
+        (left, right), (top, bottom) = map(sorted, zip(self.start, self.end, strict=True))
+        return left, top, right, bottom
+
+    @property
+    def edges(self) -> list[Wall]:
+        """Its four sides, for whatever treats them as walls."""
+        left, top, right, bottom = self.bounds
+        corners = (left, top), (right, top), (right, bottom), (left, bottom)
+        return [Wall(corners[number - 1], corners[number]) for number in range(4)]
+
+
+Piece = Spawn | Flag | ControlPoint | Enemy | Wall | Crate | Pit
 
 
 class Placement(NamedTuple):
@@ -102,6 +134,7 @@ class Placement(NamedTuple):
 
     post: Post
     loadout: Loadout
+    facing: Point | None = None  # at the start of a life; otherwise any way
 
 
 Sides = tuple[Sequence[Placement], Sequence[Placement]]

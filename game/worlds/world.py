@@ -20,11 +20,15 @@ class EventKind(IntEnum):
     """What happened to an event's `unit`."""
 
     SHOT = auto()  # it fired towards (to_x, to_y). `other` is whom the shot meets, or NOBODY
-    HIT = auto()  # it took `damage` from `other`
+    HIT = auto()  # it took `damage` from `other`, or from the closing floor if NOBODY
     BLOCK = auto()  # it guarded against `other`, and took `damage` all the same
     FALL = auto()  # `other` has just downed it. This follows the HIT
     SPAWN = auto()  # it started a new life
     BIRTH = auto()  # a new soldier took its place, and started a life
+    BOLT = auto()  # it fired a bolt towards (to_x, to_y)
+    IMPACT = auto()  # its bolt or its bat struck a wall or a crate
+    SWING = auto()  # it began to swing its bat
+    PLUNGE = auto()  # it went down a pit, at (to_x, to_y). This follows the FALL
 
 
 class Event(NamedTuple):

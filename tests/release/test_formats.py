@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.modes.duel import BOTS, FightTerms, Pairing
-from game.modes.recording import Playback
+from game.modes.playback import Playback
 from game.storage import campaign, preferences
 from game.storage.fighters import load_fighter, load_moves
 from game.storage.levels import load_level

@@ -9,10 +9,13 @@ from game.control.person import ArenaPerson
 from game.training.drills.drill import Drill
 from game.training.drills.field import DrillField, grouping_for, without_player
 from game.training.drills.schedules import Heats, OneByOne, Rounds, Schedule
+from game.training.drills.scrimmage import ScrimmageField, Skirmishes, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
 from game.training.progress import share_failing
 from game.training.squad import Squad
 from game.worlds.arena.groups import Grouping
+from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.rules import PLAYER
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.arena.senses import senses_offered
 from game.worlds.arena.shuffling import shuffled
@@ -21,6 +24,7 @@ from game.worlds.measures import Life, Needs
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from game.worlds.world import EventKind, EventReader, of_kind
 
+_ALWAYS_FAILING = 0.4  # for breeding in a scrimmage, where the opponents improve too
 _FEWEST_COMPARED = 5  # on one field. Among fewer, a companion's luck would be most of a score
 
 
@@ -35,8 +39,10 @@ class ArenaDrill(Drill):
     def __init__(self, squad: Squad, level: ArenaLevel, evolving: bool = True) -> None:
         super().__init__(squad, level, evolving)
         self._layout, self._scheduled_for = level, object()
-        self.simulation = DrillField(
-            self._fielded(), len(squad), squad.rivals, squad.rng, self._grouping()
+        self.player_kit = RIFLE
+        """What a person in the enemy's seat carries. It takes effect at the next `edit`."""
+        self.simulation = field_kind(level)(
+            self._fielded(), squad.soldiers, squad.rivals, squad.rng, self._grouping(), True
         )
         self.arena = self.simulation.world
         self._judged_by = self._yardstick()
@@ -78,14 +84,17 @@ class ArenaDrill(Drill):
             if any(map(group.holds, there))
         }
 
+    def _ruled(self) -> ArenaLevel:
+        return self.level.under(self.squad.kit is not None)
+
     def _fielded(self) -> ArenaLevel:
         """The level as the arena runs it, in its present layout."""
-        level = without_player(self.level.changed(**self._layout.layout()))
+        level = without_player(self._ruled().changed(**self._layout.layout()))
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
     def _grouping(self) -> Grouping | None:
         """There is only one of the player, so all groups then share the enemies."""
-        grouping = grouping_for(without_player(self.level), self.squad.settings, len(self.squad))
+        grouping = grouping_for(without_player(self._ruled()), self.squad.settings, len(self.squad))
         return grouping._replace(own_enemies=False) if grouping and self.person else grouping
 
     def _seat_player(self, playing: bool) -> None:
@@ -107,8 +116,12 @@ class ArenaDrill(Drill):
     def _rearrange(self) -> None:
         arena = self.arena
         before, grouping = arena.level, arena.grouping
-        arena.rearrange(level := self._fielded(), self._grouping() or Grouping(len(self.squad)))
-        keys = "enemy", "stand_in", "size", "rules"
+        level = self._fielded()
+        ours, theirs = level.sides([soldier.kit for soldier in self.squad.soldiers])
+        if self.person:
+            theirs = [theirs[0]._replace(loadout=PLAYER._replace(kit=self.player_kit)), *theirs[1:]]
+        arena.rearrange(level, (ours, theirs), self._grouping() or Grouping(len(self.squad)))
+        keys = "enemy", "stand_in", "size", "rules", "against"
         if arena.grouping != grouping or any(getattr(level, k) != getattr(before, k) for k in keys):
             self.simulation.reseat()
 
@@ -119,7 +132,7 @@ class ArenaDrill(Drill):
     def _yardstick(self) -> object:
         """Lives can be compared for as long as this stays the same."""
         idle = {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
-        return idle, self._relative
+        return idle, self._relative, self.squad.kit
 
     @property
     def _relative(self) -> bool:
@@ -148,6 +161,10 @@ class ArenaDrill(Drill):
             self.squad.learn_senses(senses)
             if trigger:
                 self.squad.learn_to_fire()
+            if Needs.TACTICS | Needs.DANGER in self.features:
+                self.squad.learn_to_sidestep()
+            if Needs.TACTICS in self.features:
+                self.squad.kit = self.squad.kit or RIFLE
         self.simulation.enlist(self.squad.genomes)
         self.brains = self.simulation.brains
         self._reschedule()
@@ -163,6 +180,8 @@ class ArenaDrill(Drill):
         parts = self.simulation, self.squad, self._life_ticks, self._judge
         if self.level.shuffle:
             self._schedule = Rounds(*parts, self._redraw)
+        elif isinstance(self.simulation, ScrimmageField) and not self.person:
+            self._schedule = Skirmishes(self.simulation, *parts[1:])
         else:
             self._schedule = Heats(*parts) if self._grouping() else OneByOne(*parts)
 
@@ -170,9 +189,11 @@ class ArenaDrill(Drill):
         lives = {slot: self.arena.life(slot) for slot in slots}
         for slot, life in lives.items():
             self.last_lives[slot] = life
-        self.squad.record(lives, self._relative)
+        in_battle = Needs.BATTLE in self.features
+        self.squad.record(lives, self._relative, in_battle)
         if self.evolving and self.squad.settings.boldness:
-            self.squad.spur(share_failing(self.latest_lives(), self.level, self.rewards))
+            failing = share_failing(self.latest_lives(), self.level, self.rewards)
+            self.squad.spur(_ALWAYS_FAILING if in_battle else failing)
 
     def _breed(self, rehearsal_ticks: int) -> None:
         self._schedule.breed(rehearsal_ticks)

@@ -1,5 +1,6 @@
 """A squad and a level's enemies in an arena. Training and tests both play on one."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -7,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from evolution import Genome
-from game.control.brains import ArenaBrains
+from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller, Simulation
 from game.control.person import Person
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
@@ -18,7 +19,8 @@ from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, ScrimmageLevel
+from game.worlds.physics.pool import MOST_SHAPES
 from game.worlds.pieces import SELF_PLAY, EnemyKind
 from game.worlds.world import EventKind
 
@@ -30,17 +32,18 @@ def grouping_for(level: ArenaLevel, settings: TrainingSettings, soldiers: int) -
 
     A fair squad meets guns in pairs, and a team man for man, each group with its own copy of them.
     """
-    if level.group is None and not settings.fair:
+    if level.group is None and not (settings.fair or isinstance(level, ScrimmageLevel)):
         return None
-    if level.group is None and not level.armed:
+    if level.group is None and not (level.armed or level.crate):
         return Grouping(_AT_PEACE)
     size = level.group or max(_UNDER_FIRE, sum(enemy.size for enemy in level.enemy if enemy.team))
     return Grouping(max(size, math.ceil(soldiers / most_copies(level))), own_enemies=True)
 
 
 def most_copies(level: ArenaLevel) -> int:
-    """How many copies of the level's enemies fit in one arena."""
-    return MAX_SOLDIERS // max(len(level.roster()), 1)
+    """How many copies of the level's enemies fit in one arena. Solid ones need their own walls."""
+    shapes = len(level.wall) + len(level.crate) + 4 if level.rule_set.tactical else 1
+    return min(MAX_SOLDIERS // max(len(level.roster()), 1), MOST_SHAPES // shapes)
 
 
 def without_player(level: ArenaLevel) -> ArenaLevel:
@@ -63,16 +66,18 @@ class DrillField(Simulation[ArenaWorld]):
     def __init__(
         self,
         level: ArenaLevel,
-        soldiers: int,
+        soldiers: Sequence[Soldier],
         rivals: Rivals,
         rng: np.random.Generator,
         grouping: Grouping | None,
+        training: bool = False,
     ) -> None:
         self._luck = int(rng.integers(2**31)) if level.stand_in else 0
-        self._rivals, self._rng = rivals, rng
+        self._rivals, self._rng, self._training = rivals, rng, training
         self.person: Person[ArenaWorld] | None = None
         """Whoever has the first enemy's seat. It takes effect at the next `reseat`."""
-        super().__init__(ArenaWorld(level, level.sides(soldiers), rng, grouping), {})
+        sides = level.sides([soldier.kit for soldier in soldiers])
+        super().__init__(ArenaWorld(level, sides, rng, grouping), {})
 
     def enlist(self, genomes: Sequence[Genome]) -> None:
         """Give the soldiers these brains."""
@@ -88,17 +93,20 @@ class DrillField(Simulation[ArenaWorld]):
         scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in self._roster] * copies
         if any(script != Script() for script in scripts):
             seating[ArenaScripts(scripts, self._rng)] = slice(start, start + len(scripts))
-        for enemy in level.enemy * copies:
-            units, start = range(start, start + enemy.size), start + enemy.size
-            if enemy.team is not None:
-                team = ArenaBrains(list(map(self._rival, units)), self._pool(enemy.team))
+        for kind, run in itertools.groupby(enemy.kind for enemy in self._roster * copies):
+            units = range(start, start := start + len(list(run)))
+            if kind == EnemyKind.TEAM:
+                reserves = [soldier.genome for soldier in self._reserves()]
+                team = ArenaBrains([self._call_up(index) for index in units], reserves)
                 seating[team] = slice(units.start, units.stop)
                 self._teams |= dict.fromkeys(units, team)
-            elif enemy.kind == EnemyKind.STAND_IN:
+            elif kind == EnemyKind.STAND_IN:
                 seating[ArenaStandIn(level.habits, self._luck)] = slice(units.start, units.stop)
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)
+        for index in self._teams if world.rules.tactical else ():
+            world.respawn(index)  # with the health of the kit that it now has
 
     def tick(self) -> None:
         super().tick()
@@ -106,36 +114,64 @@ class DrillField(Simulation[ArenaWorld]):
             for index in self.world.fallen(self.world.split):
                 self.respawn(index)
 
+    @property
+    def over(self) -> bool:
+        """Whether a life that began with the field has run its course."""
+        return self.world.tick >= self.world.level.life_ticks
+
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
         """Start a unit on a new life, with a clear head."""
-        self.world.respawn(index, kind)
-        if team := self._teams.get(index):
-            team.install(index - team.units.start, self._rival(index))
+        # A kit must be issued before the spawn. The other rules have always drawn after it.
+        team, early = self._teams.get(index), self.world.rules.tactical
+        if not early:
+            self.world.respawn(index, kind)
+        if team:
+            team.install(index - team.units.start, self._call_up(index))
+        if early:
+            self.world.respawn(index, kind)
         self.reset(index)
 
     def restart(self, group: range) -> None:
-        """Start a group on a new life, and with it any enemies that are its own."""
-        own = range(*self.world.units[group.start]["foes"].item())
-        for index in (*group, *(own if self.world.grouping.own_enemies else ())):
+        """Start a group on a new life, and with it any enemies and crates that are its own."""
+        world, first = self.world, self.world.units[group.start]
+        own = range(*first["foes"].item()) if world.grouping.own_enemies else ()
+        if world.grouping.own_enemies:
+            world.mechanics.renew(first.field)
+        for index in (*group, *own):
             self.respawn(index)
 
     def renew_shared(self) -> None:
         """Once a lifetime: scatter what everyone shares, and give a shared team new lives."""
         self.world.scatter()
-        for index in () if self.world.grouping.own_enemies else self._teams:
-            self.respawn(index)
+        if not self.world.grouping.own_enemies:
+            self.world.mechanics.renew(0)
+            for index in self._teams:
+                self.respawn(index)
 
-    def _pool(self, team: str) -> Sequence[Genome]:
-        """An enemy team's brains. Self-play meets the squad itself until it has champions."""
-        if team == SELF_PLAY:
-            return self._rivals.get(SELF_PLAY) or self.brains.genomes
-        return self._rivals[team]
+    def _pool(self, team: str) -> Sequence[Soldier]:
+        """An enemy team's soldiers. Self-play meets the squad itself until it has champions."""
+        if team != SELF_PLAY:
+            return self._rivals[team]
+        kits = (loadout.kit for loadout in self.world.loadouts)
+        return self._rivals.get(SELF_PLAY) or list(map(Soldier, self.brains.genomes, kits))
 
-    def _rival(self, index: int) -> Genome:
-        """A brain for a unit of an enemy team: the next in order, or in self-play one at random."""
-        place = (index - self.world.split) % len(self._roster)
-        enemy = self._roster[place]
-        pool = self._pool(enemy.team or "")
-        if enemy.team == SELF_PLAY:
-            return pool[int(self._rng.random() * len(pool))]
-        return pool[(place - self._roster.index(enemy)) % len(pool)]
+    def _reserves(self) -> Sequence[Soldier]:
+        """All whom an enemy team may field."""
+        teams = (enemy.team for enemy in self.world.level.enemy if enemy.team)
+        return [soldier for team in teams for soldier in self._pool(team)]
+
+    def _team_of(self, index: int) -> str:
+        return self._roster[(index - self.world.split) % len(self._roster)].team or ""
+
+    def _call_up(self, index: int) -> Genome:
+        """Give an enemy team's unit the kit of the next in order, or in self-play of one at random.
+
+        Returns that soldier's brain.
+        """
+        place, team = (index - self.world.split) % len(self._roster), self._team_of(index)
+        pool, rank = self._pool(team), place - self._roster.index(self._roster[place])
+        drawn = int(self._rng.random() * len(pool)) if team == SELF_PLAY else rank % len(pool)
+        soldier = pool[drawn]
+        if (loadout := self.world.loadouts[index]).kit != soldier.kit:
+            self.world.issue(index, loadout._replace(kit=soldier.kit))
+        return soldier.genome

@@ -81,7 +81,7 @@ class Rehearsals:
             if rehearsal.drill.level == level:
                 return rehearsal
         squad = self._drill.squad
-        team = replace(squad.team(level), genomes=tuple(squad.genomes))
+        team = replace(squad.team(level), genomes=tuple(squad.genomes), roles=squad.roles)
         mirror = Squad(team, squad.rng.spawn(1)[0])
         mirror.scorecard.least_spread = _LEAST_SPREAD
         return _Rehearsal(self._start(mirror, level))

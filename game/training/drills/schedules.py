@@ -63,7 +63,7 @@ class Heats(Schedule):
         # On a new field the first lives end together, so that everyone is judged at once.
         self._in_turn = self._world.tick > 0
         self._endings = self._staggered() if self._in_turn else [life_ticks] * len(self._groups)
-        self._next_ending = min(self._endings)
+        self._began, self._next_ending = [0] * len(self._groups), min(self._endings)
         self._between_lives: list[int] = []
 
     def end_lives(self) -> None:
@@ -72,7 +72,7 @@ class Heats(Schedule):
             return
         for number, group in enumerate(self._groups):
             if self._endings[number] <= tick:
-                self._judge(self._lived_in_full(group))
+                self._judge(self._lived_in_full(number))
                 self._restart(number)
                 self._between_lives += group if self._in_turn else ()
         self._endings = self._endings if self._in_turn else self._staggered()
@@ -95,11 +95,12 @@ class Heats(Schedule):
         count = len(self._groups)
         return [self._world.tick + self._life_ticks * number // count for number in range(count)]
 
-    def _lived_in_full(self, soldiers: range) -> list[int]:
-        return [n for n in soldiers if self._world.lives[n].ticks >= self._life_ticks]
+    def _lived_in_full(self, number: int) -> list[int]:
+        return [n for n in self._groups[number] if self._world.lives[n].ticks >= self._life_ticks]
 
     def _restart(self, number: int) -> None:
         self._field.restart(self._groups[number])
+        self._began[number] = self._world.tick
         self._endings[number] = self._world.tick + self._life_ticks
 
 

@@ -13,29 +13,34 @@ from game.training.drills.rehearsal import Rehearsals
 from game.training.learners import senses_to_learn
 from game.training.squad import Squad
 from game.training.team import Rivals, TrainingSettings
-from game.worlds.arena.rules import RULE_SETS, SOLDIER
-from game.worlds.levels import BattleMap, DrillLevel, Level, MeleeLevel
+from game.worlds.arena.kits import RIFLE, outfit
+from game.worlds.arena.rules import SOLDIER
+from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Level, MeleeLevel, ScrimmageLevel
 from game.worlds.melee.senses import STARTING_SENSES
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind, Flag
 from game.worlds.world import TICKS_PER_SECOND
 
 _RIVALS = 25
+_SCRIMMAGE_SIDE, _SCRIMMAGE_SECONDS = 10, 25
 _CROSSING = 1_100  # units: a life lasts long enough to walk this far
 
 
-def as_drill(level: Level) -> Level:
+def as_drill(level: Level, kitted: bool = False) -> Level:
     """A battle map as a place to train: the second side is the squad's own past champions.
 
-    Points become flags.
+    Under `tactics` it is a scrimmage. Points become flags.
     """
     if not isinstance(level, BattleMap):
         return level
-    ours, theirs = level.spawn
-    rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=_RIVALS)
-    speed = RULE_SETS[level.rules].bodies[SOLDIER.body].speed
-    lifetime = min(level.lifetime, _CROSSING / speed / TICKS_PER_SECOND)
+    level = level.under(kitted)
+    (ours, theirs), rules = level.spawn, level.rule_set
+    count = level.group or _SCRIMMAGE_SIDE if rules.tactical else _RIVALS
+    rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=count)
+    crossing = _CROSSING / outfit(rules, SOLDIER)[0].speed / TICKS_PER_SECOND
+    lifetime = min(level.lifetime, _SCRIMMAGE_SECONDS if rules.tactical else crossing)
     return level.as_kind(
-        DrillLevel,
+        ScrimmageLevel if rules.tactical else DrillLevel,
+        closing=False if rules.tactical and not level.closes else level.closing,
         spawn=(ours,),
         flag=level.flag + tuple(Flag(point.at) for point in level.point),
         point=(),
@@ -55,7 +60,7 @@ def start_drill(
     squad.rehearse(())
     if run and isinstance(level, MeleeLevel) and run.tasks == level.tasks:
         return CurriculumDrill(squad, level, evolving, run)
-    drill = _drill(squad, as_drill(level), evolving)
+    drill = _drill(squad, as_drill(level, squad.kit is not None), evolving)
     if rehearsing:
         drill.rehearse = Rehearsals(drill, partial(_drill, evolving=False)).tick
     return drill
@@ -73,10 +78,14 @@ def drill_recruits(
     settings: TrainingSettings,
     rng: np.random.Generator,
     rivals: Rivals | None = None,
+    kit: str | None = RIFLE,
 ) -> Drill:
-    """Put a new squad of random brains on a level."""
-    level = as_drill(level)
-    senses = STARTING_SENSES if isinstance(level, MeleeLevel) else senses_to_learn(level, settings)
-    squad = Squad.recruit(name, senses, settings, rng)
+    """Put a new squad of random brains on a level. Under rules without kits, it has none."""
+    level, senses = as_drill(level, kit is not None), STARTING_SENSES
+    if isinstance(level, ArenaLevel):
+        played = level.under(kit is not None)
+        senses = tuple(senses_to_learn(played, settings))
+        kit = kit if played.rule_set.tactical else None
+    squad = Squad.recruit(name, senses, settings, rng, kit)
     squad.rivals |= rivals or {}
     return start_drill(squad, level)

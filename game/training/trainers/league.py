@@ -13,12 +13,13 @@ import numpy as np
 from evolution import Genome, MutationSettings, RtNeat, RtNeatSettings, SpeciesSettings
 from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats
-from game.control.brains import fill_slots
+from game.control.brains import Soldier, fill_slots
 from game.modes.battle import SIDE, Battle
 from game.training.drills.arena import ArenaDrill
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Summary, Trainer
+from game.worlds.arena.kits import outfit
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.arena.senses import senses_offered
 from game.worlds.levels import BattleMap, DrillLevel
@@ -81,10 +82,11 @@ class LeagueGame(NamedTuple):
         """A point for a win and up to one more or less for the lead in damage; and the ticks."""
         ours, side = [self.entrant] * len(self.opponents), self.side
         sides = (self.opponents, ours) if side else (ours, self.opponents)
-        battle = Battle.between(self.level, *sides, np.random.default_rng(self.seed))
+        first, second = ([Soldier(genome) for genome in genomes] for genomes in sides)
+        battle = Battle.between(self.level, first, second, np.random.default_rng(self.seed))
         result = battle.finish()
         lead = result.damage_dealt[side] - result.damage_dealt[1 - side]
-        health = len(ours) * battle.world.rules.bodies[SOLDIER.body].health
+        health = len(ours) * outfit(battle.world.rules, SOLDIER)[0].health
         return (result.winner == side) + lead / health, result.ticks
 
 

@@ -19,6 +19,7 @@ from game.worlds.world import TICKS_PER_SECOND
 # Ticks of testing for each game second: enough for a progress bar, and for a log that is only
 # about a life behind.
 _STATUS_TICKS, _LOG_TICKS = 2, 2 * TICKS_PER_SECOND
+_SHARES = (*(name for name in SKILLS if name != "win"), *REWARDS, PASSED, "win")  # new ones go last
 
 
 class LiveTrainer(Trainer[Team]):
@@ -27,7 +28,7 @@ class LiveTrainer(Trainer[Team]):
     A physics space does not pickle, so in a worker the drill starts again, as a loaded team's does.
     """
 
-    log_columns = ("seconds", "births", "species", "mean_links", *SKILLS, *REWARDS, PASSED)
+    log_columns = ("seconds", "births", "species", "mean_links", *_SHARES)
     steps_a_trip = 120
 
     def __init__(
@@ -75,9 +76,8 @@ class LiveTrainer(Trainer[Team]):
         """The shares come from a test that runs alongside, and the last from the full one."""
         self._test.work(_LOG_TICKS)
         score = self._final_score() if self.finished else self._test.score
-        shares: list[float | None] = [None] * (len(SKILLS) + len(REWARDS) + 1)
-        if score:
-            shares = [*score.skills.values(), *mean_rates(score.lives).values(), score.share]
+        found = score.skills | mean_rates(score.lives) | {PASSED: score.share} if score else {}
+        shares = map(found.get, _SHARES)
         population = self.drill.squad.population
         links = round(float(np.mean([len(genome.links) for genome in population.genomes])), 2)
         seconds = f"{self.ticks / TICKS_PER_SECOND:.10g}"

@@ -13,13 +13,15 @@ from game.control.brains import fill_slots
 from game.control.imitation import Footage, Likeness
 from game.modes.waves import HITS, WAVE_KINDS, Wave
 from game.training.curriculum import METHODS
-from game.training.team import Team, TrainingSettings
+from game.training.learners import with_sidestep
+from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 from game.worlds.levels import Level
 
 SQUAD = 12
 WAVES_KEPT = 4
 HEALING = 12  # hits, between waves. A gentle nemesis aims to land just that many
+_GUN_SENSES = ("foe.aim", "foe.lead", "foe.far", "bolt.out_ahead", "bolt.out_right")
 _BREEDING = replace(METHODS["best"].nsga2, attainment_cap=0.0, mode_by_duplication=0.0)
 
 
@@ -77,7 +79,7 @@ class Nemesis:
 
     def team(self, name: str) -> Team:
         """The squad as an ordinary team."""
-        return Team(name=name, genomes=self.genomes, settings=TrainingSettings())
+        return Team(name=name, genomes=self.genomes, kit=WAVE_KINDS[self.weapon].kit)
 
     def placed_in(self, level: Level) -> Level:
         """A level whose stand-ins, or whose bot in Fight or Flight, have these habits."""
@@ -98,7 +100,10 @@ class NemesisTrainer(Trainer[Nemesis]):
         nemesis, habits = self._nemesis, self._nemesis.habits
         assert habits is not None
         rng = np.random.default_rng([nemesis.seed, nemesis.generations])
-        breeder = GoalNsga2(nemesis.genomes, Goals.unmet(1), rng, _BREEDING)
+        parents = nemesis.genomes
+        if WAVE_KINDS[nemesis.weapon].kit:  # an older nemesis knows nothing of bolts
+            parents = tuple(with_sidestep(each.aware_of(_GUN_SENSES), rng) for each in parents)
+        breeder = GoalNsga2(parents, Goals.unmet(1), rng, _BREEDING)
         hits = WAVE_KINDS[nemesis.weapon].judge(asked := breeder.ask(), habits, rng)
         breeder.tell((-np.abs(hits - HEALING) if nemesis.gentle else hits)[:, None])
         self._nemesis = replace(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.play.editor import Editor
+from game.play.editor import DRAWN, Editor
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import icon
@@ -17,7 +17,7 @@ from game.ui.views.viewport import ARROWS, Viewport
 from game.ui.widgets.base import Cutter, Live, Look, Widget
 from game.ui.widgets.controls import option
 from game.worlds.geometry import Point
-from game.worlds.pieces import Wall
+from game.worlds.pieces import Pit, Wall
 
 _GRAB = 12.0  # layout units
 _CURSOR_STEP = 8.0
@@ -88,7 +88,7 @@ class EditorInput(Widget):
             self.viewport.pan(x - inside[0], y - inside[1])
             self.move(inside, dragging=editor.busy)
         elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            done = editor.busy or editor.tool not in ("select", "wall")
+            done = editor.busy or editor.tool not in ("select", *DRAWN)
             if not editor.busy:
                 self.press((x, y), pygame.BUTTON_LEFT)
             if done:
@@ -107,18 +107,22 @@ class EditorInput(Widget):
             return
         if editor.sketch:
             start, end = (camera.to_screen(*point) for point in editor.sketch)
-            canvas.line(start, end, theme.WALL, 3)
+            if editor.tool == "pit":
+                (frame := FRect(start, (end[0] - start[0], end[1] - start[1]))).normalize()
+                canvas.box(frame.inflate(2, 2), None, theme.KERB, radius=1)
+            else:
+                canvas.line(start, end, theme.WALL, 3)
         elif editor.tool in ("select", "erase") and not self.locked():
             handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
             ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
-            if handle and isinstance(handle.piece, Wall):
+            if handle and isinstance(handle.piece, Wall | Pit):
                 for end in (handle.piece.start, handle.piece.end):
                     canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
             elif handle:
                 canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
-        elif editor.tool not in ("wall", "select", "erase"):
+        elif editor.tool not in (*DRAWN, "select", "erase"):
             sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
-        if self._by_keyboard or editor.tool == "wall":
+        if self._by_keyboard or editor.tool in DRAWN:
             x, y = cursor
             canvas.line((x - 9, y), (x + 9, y), theme.WHITE)
             canvas.line((x, y - 9), (x, y + 9), theme.WHITE)
@@ -143,6 +147,8 @@ TOOLS = {
     "select": Tool("pointer", "Select a soldier, or drag anything else", ""),
     "flag": Tool("flag", "Place a flag", "Click to place a flag"),
     "wall": Tool("wall", "Draw a wall", "Drag to draw a wall"),
+    "crate": Tool("crate", "Place a crate: it stops bolts, and slides", "Click to place a crate"),
+    "pit": Tool("pit", "Dig a pit: it takes whoever is knocked in", "Drag from corner to corner"),
     "dummy": Tool("dummy", "Place a dummy: it stands still", "Click to place a dummy"),
     "runner": Tool("runner", "Place a runner: it roams, unarmed", "Click to place a runner"),
     "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
@@ -156,9 +162,13 @@ TOOLS = {
     "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
     "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
 }
-_TOOL_COLOURS = {"flag": theme.GREEN, "spawn": theme.BLUE, "wall": theme.WALL} | dict.fromkeys(
-    ("dummy", "runner", "turret", "rover", "team"), theme.ORANGE
-)
+_TOOL_COLOURS = {
+    "flag": theme.GREEN,
+    "spawn": theme.BLUE,
+    "wall": theme.WALL,
+    "crate": theme.WOOD,
+    "pit": theme.KERB,
+} | dict.fromkeys(("dummy", "runner", "turret", "rover", "team"), theme.ORANGE)
 
 
 def tool_buttons(

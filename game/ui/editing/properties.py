@@ -16,7 +16,7 @@ from game.ui.widgets.base import Cutter, Widget, columns, grid
 from game.ui.widgets.controls import Button, Switch, heading, paragraph
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
-from game.worlds.measures import REWARDS, SKILLS
+from game.worlds.measures import REWARDS, SKILLS, Needs
 from game.worlds.pieces import Enemy, Flag, Spawn
 
 Change = Callable[[str, Callable[[ArenaLevel], ArenaLevel]], object]
@@ -26,6 +26,7 @@ SHUFFLE_TIP = (
     "While on, the walls and places are drawn afresh for every life, so that the squad learns a "
     "skill and not one route."
 )
+FRIENDLY_FIRE_TIP = "While on, a friend in the way takes the hit. While off, it is only counted."
 _ABOUT_SENSES = "What a squad can sense on this level, if there is any such thing in it."
 
 
@@ -64,10 +65,10 @@ def build(
 
     yield Button(column.top(30, 6), "Description…", describe)
     rewards, goal = partial(_rewards, draft, setting), partial(_goal, draft, setting)
-    bodies = {"Starting sliders": DialogBody(rewards, 225), "Goal": DialogBody(goal, 215)}
+    bodies = {"Starting sliders": DialogBody(rewards, 315), "Goal": DialogBody(goal, 215)}
     for title, body in bodies.items():
         show = partial(show_sheet, stack, title, "", body)
-        yield Button(column.top(30, 6), f"{title}…", show, enabled=drill)
+        yield Button(column.top(30, 6), f"{title}…", show, enabled=drill or title != "Goal")
     senses = partial(
         show_senses, stack, _ABOUT_SENSES, lambda: sensed_by_recruits(draft.level), set_sensing
     )
@@ -75,13 +76,15 @@ def build(
     if drill:
         shuffle = column.top(28), "Shuffle", lambda: draft.level.shuffle
         yield Switch(*shuffle, lambda on: setting("Shuffle", shuffle=on), SHUFFLE_TIP)
-    column.top(8)
-    yield paragraph(column.rest, _KINDS[type(draft.level)], theme.SMALL)
+    hurts = column.top(28), "Friendly fire", lambda: draft.level.rule_set.friendly_fire
+    yield Switch(*hurts, lambda on: setting("friendly fire", friendly_fire=on), FRIENDLY_FIRE_TIP)
+    column.top(4)
+    yield paragraph(column.rest, _KINDS[DrillLevel if drill else type(draft.level)], theme.SMALL)
 
 
 _KINDS: dict[type[ArenaLevel], str] = {
     DrillLevel: "A place to train: one spawn, and any flags, enemies and walls.",
-    BattleMap: "A map for battles and sparring: two spawns, and walls.",
+    BattleMap: "A map for battles and sparring: two spawns, walls, crates and pits.",
     TerritoryMap: "A map with points to take and hold: two spawns, points and walls.",
 }
 
@@ -136,6 +139,8 @@ def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Itera
 
     rows = Cutter(rect)
     for name, skill in SKILLS.items():
+        if skill.needs == Needs.BATTLE:
+            continue
         wanted = partial(lambda name: name in skills(), name)
         yield Switch(rows.top(30, 4), f"They must {skill.phrase}", wanted, partial(put, name))
     cell, scale = rows.bottom(33), SHARE._replace(low=0.05)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from game.modes.recording import Playback, Recorder, Recording
+from game.modes.playback import Playback
+from game.modes.recording import Recorder, Recording
 from game.storage import replays
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -16,8 +17,8 @@ from game.ui.screens.chrome import Screen, side_panel, status_bar
 from game.ui.screens.dialogs import pick, telling
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
+from game.ui.views.camera import Camera
 from game.ui.views.chart import clock_time
-from game.ui.views.ground import Camera
 from game.ui.views.hud import tally, verdict
 from game.ui.views.viewport import MapView
 from game.ui.widgets.base import Callback, Cutter, Widget, columns
@@ -88,7 +89,7 @@ class BattleScreen(Screen):
         (save, leave), again = columns(column.bottom(32, 8), 2, 8), column.bottom(32, 8)
         if result and self.at_end:
             loser = 0 if result.winner is None else 1 - result.winner
-            yield from verdict(column.rest, result, names, loser)
+            yield from verdict(column.rest, result, names, loser, self.playback.rules.tactical)
         title = "Rematch (R)" if self._rematch else "Watch again (R)"
         yield Button(again, title, self._again, primary=self.at_end)
         yield Button(save, "Save replay", self._save, enabled=self._can_save)

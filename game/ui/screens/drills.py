@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from game.play.session import TrainingSession, new_squad
+from game.storage.levels import built_in_level
+from game.storage.roster import BATTLE_MAPS
 from game.training.team import Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -39,13 +41,15 @@ def choose_saved(stack: ScreenStack) -> None:
 
 
 class Drills(Screen):
-    """A card for each built-in drill."""
+    """A card for each built-in drill, or for a `scrimmage` on each battle map."""
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack) -> None:
+    def __init__(self, stack: ScreenStack, scrimmage: bool = False) -> None:
         super().__init__(stack)
-        self._drills = pickers.built_in_drills()
+        self._scrimmage = scrimmage
+        maps = map(built_in_level, BATTLE_MAPS)
+        self._drills = list(maps) if scrimmage else pickers.built_in_drills()
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"ctrl+o": partial(choose_saved, self._stack)}
@@ -61,12 +65,15 @@ class Drills(Screen):
         yield Button(load, "Load a team", partial(choose_saved, stack))
         pick = partial(pickers.pick_level, stack, partial(train_new, stack))
         yield Button(more, "More drills", pick, tip="Your own levels, and self-play on battle maps")
-        yield label(row.rest, "Train a new squad", 15, bold=True)
+        title = "Train a new squad" + " in small battles" * self._scrimmage
+        yield label(row.rest, title, 15, bold=True)
         status = page.bottom(28)
         frame = centred(page.rest, 990, 396)
-        for index, (cell, level) in enumerate(zip(grid(frame, 4, 3), self._drills, strict=True)):
+        cells = grid(frame, 3, 2) if self._scrimmage else grid(frame, 4, 3)
+        for index, (cell, level) in enumerate(zip(cells, self._drills, strict=True)):
             # The first drill starts unrewarded, as setting its slider is the first thing to learn.
-            chosen = pickers.Chosen(level if index else level.changed(rewards={}), {})
+            first = index == 0 and not self._scrimmage
+            chosen = pickers.Chosen(level.changed(rewards={}) if first else level, {})
             start = partial(train_new, stack, chosen)
             yield Card(cell, level.name, level, start, "Start here" * (index == 0))
         yield from status_bar(stack, status, "Tab or the arrows choose  ·  Enter starts")

@@ -16,7 +16,8 @@ from game.ui.pace import SPEEDS, Pace, time_controls, time_keys
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, side_panel, status_bar, top_bar
 from game.ui.views.arena import ArenaView
-from game.ui.views.ground import Camera, Ground, draw_plan
+from game.ui.views.camera import Camera
+from game.ui.views.ground import Ground, draw_plan
 from game.ui.views.hud import draw_banner, draw_meter
 from game.ui.views.melee import MeleeView
 from game.ui.views.sprites import sprite

@@ -28,8 +28,9 @@ from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, MeleeLevel, Te
 
 _GRID = 25.0
 _ABOUT = (
-    "Pick a tool under the arena, and click to place or drag to draw a wall. Saved levels appear "
-    "under Drills, or among the maps, and work on the command line by their file's name."
+    "Pick a tool under the arena, and click to place or drag to draw a wall or a pit. Saved "
+    "levels appear under Drills, or among the maps, and work on the command line by their "
+    "file's name."
 )
 
 
@@ -122,7 +123,8 @@ class LevelEditor(Screen):
     def _tools(self) -> list[str]:
         if isinstance(self.draft.level, DrillLevel):
             return [name for name in TOOLS if name not in ("team", "point")]
-        return ["select", "wall", *["point"] * isinstance(self.draft.level, TerritoryMap), "erase"]
+        points = ["point"] * isinstance(self.draft.level, TerritoryMap)
+        return ["select", "wall", "crate", "pit", *points, "erase"]
 
     def _choose_tool(self, tool: str) -> None:
         self.editor.tool = tool

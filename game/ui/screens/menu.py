@@ -61,7 +61,8 @@ class Menu(Screen):
         yield Button(page.top(54, 16), title, partial(play_on, stack), primary=True, name="Play")
         for group, places in self._places().items():
             yield heading(page.top(18, 4), group)
-            cells = [c for _ in places[::3] for c in columns(page.top(36, 6), 3, 6)]
+            across = 4 if len(places) == 4 else 3
+            cells = [c for _ in places[::across] for c in columns(page.top(36, 6), across, 6)]
             for cell, (name, tip, action) in zip(cells, places, strict=False):
                 yield Button(cell, name, action, tip=tip)
             page.top(8)
@@ -110,13 +111,14 @@ class Menu(Screen):
         return {
             "Train": [
                 ("Drills", "Train a squad on anything, with no goals", to(drills.Drills)),
+                ("Scrimmage", "Train any kit in small battles", to(drills.Drills, True)),
                 ("Teams", "Your saved teams, and armies mixed from them", to(TeamsScreen, train)),
                 ("Level editor", "Make a drill or a map", to(LevelEditor)),
             ],
             "Fight": [
                 ("Nemesis", "Waves that learn how you play", partial(open_nemesis, stack)),
                 ("Duel", "A one-on-one fighting game", partial(open_duel, stack)),
-                ("Spar", "You and a gun against any team", to(BattleSetup, "sparring")),
+                ("Spar", "You and any kit against any team", to(BattleSetup, "sparring")),
                 ("Fight or Flight", "You and a bat against four", partial(choose_opponent, stack)),
                 ("Battle", "Watch two teams fight it out", to(BattleSetup, "battle")),
                 ("Territory", "Command platoons to hold points", to(BattleSetup, "territory")),

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
+from game.storage.roster import BATTLE_MAPS, TACTICS_TEAMS
 from game.training import warmup
 from game.training.team import Rivals, Team
 from game.training.trainers.nemesis import Nemesis
@@ -17,6 +18,8 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
 from game.ui.widgets.listing import Item
+from game.worlds.arena.kits import kits
+from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap, Level
 
 DRILLS = (
@@ -35,13 +38,14 @@ DRILLS = (
 )
 """The built-in levels that the window offers; the first are the ones that most need a tab."""
 
-MAPS = ("field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges")
+_RELEASED_MAPS = "field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges"
+MAPS = (*BATTLE_MAPS, "outposts", *_RELEASED_MAPS)
 
-_SOLDIERS = {
-    "chargers": "Easy. They run straight at you, firing wildly.",
-    "skirmishers": "Medium. They keep moving, and spread out.",
-    "marksmen": "Hard. They hunt you down, and seldom miss.",
-    "sentinels": "They go to their flag, stay there, and shoot. Made for territory battles.",
+_VETERANS = {
+    "chargers": "Trained before bolts. They run straight at you, firing wildly.",
+    "skirmishers": "Trained before bolts. They keep moving, and spread out.",
+    "marksmen": "Trained before bolts. They hunt you down, but neither lead nor dodge.",
+    "sentinels": "Trained before bolts. They go to their flag, stay there, and shoot.",
     "challenger-2011": "One brain, bred in a league on the 2011 tournament's map.",
 }
 _BRAWLERS = {
@@ -76,6 +80,7 @@ def describe(entry: library.TeamListing) -> str:
     summary = entry.summary
     parts = [
         count(summary.soldiers, "soldier"),
+        ", ".join(kits()[kit].label.lower() for kit in summary.kits),
         summary.level,
         f"trained {clock_time(summary.ticks)}",
         count(summary.milestones, "milestone") if summary.milestones else "",
@@ -121,8 +126,8 @@ def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object])
     with telling(stack, "That level cannot be opened"):
         level = levels.load_level(path)
         then(Chosen(level, rivals := entries.load_rivals(level, path), path))
-        for name, genomes in rivals.items():
-            warn(stack, Team(name=name, genomes=genomes))
+        for name, soldiers in rivals.items():
+            warn(stack, Team.of(name, soldiers))
 
 
 def open_dropped(
@@ -136,6 +141,10 @@ def open_dropped(
         open_level(stack, path, level)
     else:
         team(path)
+
+
+def _built_in_title(name: str) -> str:
+    return f"{name.replace('-', ' ').capitalize()} (built in)"
 
 
 def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
@@ -153,11 +162,11 @@ def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[
 
     def built_in(abouts: dict[str, str]) -> dict[Path, Item]:
         return {
-            paths[name]: Item(f"{name.capitalize()} (built in)", about, partial(then, paths[name]))
+            paths[name]: Item(_built_in_title(name), about, partial(then, paths[name]))
             for name, about in abouts.items()
         }
 
-    soldiers, brawlers = built_in(_SOLDIERS), built_in(_BRAWLERS)
+    soldiers, brawlers = built_in(TACTICS_TEAMS | _VETERANS), built_in(_BRAWLERS)
     return brawlers | saved if for_melee else saved | soldiers | brawlers
 
 
@@ -208,5 +217,7 @@ def pick_level(
             continue
         if only in ("", level.scenario):
             preface = "A map for two teams. " * (isinstance(level, BattleMap) and not only)
+            old = type(level) is BattleMap and level.rules not in (None, TACTICS)
+            preface += "Old rules. " * old
             items.append(Item(level.name, preface + level.about or path.name, choose))
     pick(stack, title, items, "", f"Your own level files go in {levels.levels_folder()}")

@@ -16,15 +16,17 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import side_panel, status_bar
 from game.ui.screens.dialogs import Dialog
+from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.hud import draw_hud, tally, verdict
 from game.ui.widgets.base import Callback, Cutter, Picture, Widget
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
+from game.worlds.arena.kits import kits
 from game.worlds.world import TICKS_PER_SECOND
 
-_ABOUT = "You are the yellow one. Down them all, or outlast them until the time is up."
+_ABOUT = "You are the yellow one. Dodge, and down them all before the floor closes in."
 
 
 class SparringScreen(PlayingScreen):
@@ -83,13 +85,16 @@ class SparringScreen(PlayingScreen):
         sizes = world.split, len(world.units) - world.split
         yield tally(column.top(84, 8), self._names, lambda: sparring.battle.survivors, sizes)
         leave, rematch, evolving = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
+        kit = column.bottom(28, 8)
         if self.over:
             yield from verdict(column.rest, sparring.battle.result(), self._names)
+        yield from kit_buttons(kit, lambda: sparring.kit, self._carry, "Your kit")
         tip = "Each round fields the children of those who did best against you."
         yield switch_for(evolving, "They evolve", self.partners, "evolving", tip)
         yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
         yield Button(leave, "Menu", self.leave)
-        yield from status_bar(self._stack, status, self.hints("shoots"))
+        verb = "swings" if kits()[sparring.kit].weapon.windup else "shoots"
+        yield from status_bar(self._stack, status, self.hints(verb))
 
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
@@ -103,6 +108,10 @@ class SparringScreen(PlayingScreen):
         score = f"Won {sparring.won}  ·  Lost {sparring.lost}  ·  {left} s"
         draw_hud(canvas, (rect.centerx, rect.top + 8), me.health, me.full_health, score)
         self.draw_prompt(canvas, (rect.centerx, rect.bottom - 50), begun=arena.tick > 0)
+
+    def _carry(self, kit: str) -> None:
+        self.sparring.kit = kit
+        self._rematch()
 
     def _rematch(self) -> None:
         self.sparring.next_round()

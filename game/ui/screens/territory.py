@@ -14,8 +14,9 @@ from game.ui.screens.chrome import Screen, side_panel, status_bar
 from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
+from game.ui.views.camera import Camera
 from game.ui.views.chart import clock_time
-from game.ui.views.ground import Camera, point_name
+from game.ui.views.ground import point_name
 from game.ui.views.hud import draw_banner, draw_meter, tally, verdict
 from game.ui.views.sprites import sprite
 from game.ui.views.viewport import MapView

@@ -9,24 +9,28 @@ from typing import Protocol
 import numpy as np
 from pygame import FRect
 
-from evolution.kernels import Table
+from evolution.kernels import Flags, Table
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.theme import Colour
+from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
-from game.ui.views.ground import Camera, Ground, draw_flag
+from game.ui.views.ground import Ground, draw_flag
 from game.ui.views.hud import draw_meter
-from game.ui.views.sprites import sprite
-from game.worlds.arena.rules import PLAYER, SOLDIER
+from game.ui.views.props import draw_bolts, draw_closed_floor, draw_crates
+from game.ui.views.sprites import carrying, sprite
+from game.worlds.arena.rules import HERO, PLAYER, SOLDIER, Loadout
 from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
 from game.worlds.arena.units import Unit, nearest_flag, nearest_foe
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, ScrimmageLevel
+from game.worlds.tactics.ground import Floor
 from game.worlds.world import NOBODY, Event, EventKind, EventLog, EventReader, of_kind
 
 _GHOST = theme.mix(theme.ORANGE, theme.FLOOR, 0.72)
+_PEOPLE = PLAYER.body, HERO.body
 _FLASH_TICKS = 3
 _MISS_LENGTH = 34.0  # a miss is a short streak, or fifty wild guns would hide everything
 _TRAIL_POINTS, _TRAIL_STEP, _TRAIL_BREAK = 6, 3, 12  # the last two are ticks
@@ -44,12 +48,24 @@ class Scene(Protocol):
     tick: int
     units: Table
     flags: Table
-    bodies: list[str]
+    loadouts: list[Loadout]
     events: EventLog
 
     @property
     def radius(self) -> float:
         """The radius of every unit, in world units."""
+
+    @property
+    def bolts(self) -> Table:
+        """(units, slots)."""
+
+    @property
+    def crates(self) -> Table:
+        """(fields, crates)."""
+
+    @property
+    def floors(self) -> Table:
+        """(fields,)."""
 
 
 class ArenaView:
@@ -66,7 +82,20 @@ class ArenaView:
         self.flags_shown = True
         self.births_heard = False
         self.watched = 0
-        """A soldier. If its group has its own enemies, the other groups' are drawn faintly."""
+        """A soldier. If its group has its own enemies, the other groups' are drawn faintly.
+
+        In a scrimmage, the other battles are left out altogether.
+        """
+
+    @property
+    def field(self) -> int:
+        """The copy of the level that the `watched` soldier is on."""
+        return int(self.arena.units["field"][min(self.watched, self.arena.split - 1)])
+
+    def hidden(self) -> Flags:
+        """(units,): which are in another battle than the one on show."""
+        elsewhere: Flags = self.arena.units["field"] != self.field
+        return elsewhere & isinstance(self.arena.level, ScrimmageLevel)
 
     def camera(self, rect: FRect) -> Camera:
         """The whole arena, as large as fits in `rect`."""
@@ -86,8 +115,11 @@ class ArenaView:
         self.effects.update(seconds)
         self._lay_trails()
         events, split, heard = self._events.read(), self.arena.split, set()
-        players = [index for index, body in enumerate(self.arena.bodies) if body == PLAYER.body]
-        ghosts = self._ghosts()
+        hidden, ghosts = self.hidden(), self._ghosts()
+        events = events[events["unit"] < len(hidden)]  # an edit may have just taken some away
+        events = events[~hidden[events["unit"]]]
+        players = [n for n, loadout in enumerate(self.arena.loadouts) if loadout.body in _PEOPLE]
+        heard |= self._show_blows(events, players)
         for shot in of_kind(events, EventKind.SHOT, _MOST_EFFECTS):
             colour = (
                 theme.BLUE if shot.unit < split else _GHOST if shot.unit in ghosts else theme.ORANGE
@@ -125,15 +157,21 @@ class ArenaView:
         room = math.sqrt(_DEEPEST_PILE * camera.rect.width * camera.rect.height / len(units))
         radius = max(min(arena.radius * camera.zoom, room / 2, max(camera.rect.size) / 2), 2.5)
         self._places = [camera.place_of(unit, blend) for unit in units]
-        ghosts = self._ghosts()
+        hidden = self.hidden()
+        unseen = set(np.flatnonzero(hidden | arena.units["sunk"]).tolist())
+        ghosts = self._ghosts() - unseen
         with canvas.clipped(camera.rect):
+            if arena.level.closes:
+                draw_closed_floor(canvas, camera, Floor._make(arena.floors[self.field].item()))
+                self._ground.draw_over(canvas, camera)
             if not canvas.calm:
-                self._draw_trails(canvas, camera, colours)
+                self._draw_trails(canvas, camera, colours, hidden)
+            draw_crates(canvas, camera, arena.crates[self.field], blend)
             self.effects.draw(canvas, camera)
             for index in ghosts:
                 shape, heading = self._shape_of(index), units[index].heading
                 sprite(canvas, shape, _GHOST, self._places[index], radius, heading)
-            solid = (index for index in range(len(units)) if index not in ghosts)
+            solid = sorted(set(range(len(units))) - ghosts - unseen)
             for index in sorted(solid, key=lambda index: units[index].health > 0):
                 colour = colours[index] if index < arena.split else theme.ORANGE
                 if units[index].health > 0:
@@ -141,6 +179,7 @@ class ArenaView:
                 else:
                     faded = colour if mourning else theme.mix(colour, theme.FLOOR, 0.65)
                     sprite(canvas, "cross", faded, self._places[index], radius * 0.8)
+            self._draw_bolts(canvas, camera, hidden, ghosts, blend)
             for x, y in arena.flags.tolist() if self.flags_shown else ():
                 draw_flag(canvas, camera, x, y)
 
@@ -158,6 +197,7 @@ class ArenaView:
         out_to = partial(camera.beside, unit, at)
 
         flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index)
+        foe = foe if unit.quarry == NOBODY else unit.quarry
         with canvas.clipped(camera.rect):
             if flag != NOBODY:
                 _dashes(canvas, at, camera.to_screen(*arena.flags[flag].item()), theme.GREEN)
@@ -165,7 +205,7 @@ class ArenaView:
                 _dashes(canvas, at, self.place_of(foe), theme.ORANGE)
             if unit.target != NOBODY:
                 canvas.line(at, out_to(unit.target_range, 0.0), theme.ORANGE)
-            clear = arena.sightlines.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
+            clear = arena.barriers.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
             for (ahead, right), share in zip(WALL_RAYS.tolist(), clear.tolist(), strict=True):
                 end = out_to(ahead * share * WALL_RANGE, right * share * WALL_RANGE)
                 canvas.line(at, end, theme.WHITE if share < 1 else theme.FAINT)
@@ -173,8 +213,38 @@ class ArenaView:
                     canvas.disc(end, 2.5, theme.WHITE)
 
     def _shape_of(self, index: int) -> str:
-        body = self.arena.bodies[index]
-        return "rival" if index >= self.arena.split and body == SOLDIER.body else body
+        body, _, kit = self.arena.loadouts[index]
+        rival = index >= self.arena.split and body == SOLDIER.body
+        shape = "rival" if rival else PLAYER.body if body in _PEOPLE else body
+        return carrying(shape, kit if self.arena.level.rule_set.tactical else None)
+
+    def _show_blows(self, events: Table, players: Sequence[int]) -> set[str]:
+        """Start an effect for each event that only `tactics` has, and name their sounds."""
+        heard, effects = set(), self.effects
+        for swing in of_kind(events, EventKind.SWING, _MOST_EFFECTS):
+            unit = self.arena.units[swing.unit]
+            colour = theme.SIDE_COLOURS[swing.unit >= self.arena.split]
+            effects.sweep((swing.x, swing.y), unit.heading, colour, unit.weapon.range)
+        for block in of_kind(events, EventKind.BLOCK, _MOST_EFFECTS):
+            effects.ring((block.x, block.y), theme.WHITE, 24, 0.2)
+            heard.add("block")
+        for impact in of_kind(events, EventKind.IMPACT, _MOST_EFFECTS):
+            effects.sparks((impact.x, impact.y), theme.FAINT, 11)
+        for plunge in of_kind(events, EventKind.PLUNGE, _MOST_EFFECTS):
+            effects.ring((plunge.x, plunge.y), theme.KERB, 60, 0.8)
+            heard.add("plunge")
+        attacks = np.isin(events["kind"], (EventKind.BOLT, EventKind.SWING))
+        return heard | ({"shot"} if np.isin(events["unit"][attacks], players).any() else set())
+
+    def _draw_bolts(
+        self, canvas: Canvas, camera: Camera, hidden: Flags, ghosts: set[int], blend: float
+    ) -> None:
+        arena, inks = self.arena, [theme.BLUE, theme.ORANGE, _GHOST]
+        sides = (np.arange(len(hidden)) >= arena.split).astype(int)
+        sides[list(ghosts)] = 2
+        for side, ink in enumerate(inks if arena.bolts.size else ()):
+            owners = (sides == side) & ~hidden
+            draw_bolts(canvas, camera, arena.bolts[owners], arena.units[owners], ink, blend)
 
     def _ghosts(self) -> set[int]:
         """The enemies that the `watched` soldier cannot meet."""
@@ -193,14 +263,16 @@ class ArenaView:
             if len(units) <= _MOST_TRAILS:
                 self._trails.append(np.column_stack([units["x"], units["y"]]))
 
-    def _draw_trails(self, canvas: Canvas, camera: Camera, colours: Sequence[Colour]) -> None:
+    def _draw_trails(
+        self, canvas: Canvas, camera: Camera, colours: Sequence[Colour], hidden: Flags
+    ) -> None:
         if not self._trails or len(self._trails[0]) != len(self._places):
             return
         past = (np.array(self._trails) - camera.origin) * camera.zoom + camera.rect.topleft
         paths = np.concatenate([past, [self._places]]).swapaxes(0, 1)
         leaps = np.abs(np.diff(paths, axis=1)).max(axis=(1, 2)) / camera.zoom
         inks = {hue: theme.mix(hue, theme.FLOOR, 0.78) for hue in {*colours, theme.ORANGE}}
-        for index in np.flatnonzero((leaps > 1) & (leaps < _LEAP)).tolist():
+        for index in np.flatnonzero((leaps > 1) & (leaps < _LEAP) & ~hidden).tolist():
             ink = inks[colours[index] if index < self.arena.split else theme.ORANGE]
             canvas.path(paths[index].tolist(), ink, 0.5)
 
@@ -215,10 +287,10 @@ class ArenaView:
     def _draw_unit(
         self, canvas: Canvas, index: int, unit: Unit, radius: float, colour: Colour, blend: float
     ) -> None:
-        at, body = self._places[index], self.arena.bodies[index]
+        at, body = self._places[index], self.arena.loadouts[index].body
         turned = (unit.heading - unit.last_heading + math.pi) % math.tau - math.pi
-        colour = theme.YELLOW if body == PLAYER.body else colour
-        if self.arena.tick - unit.hurt_at < _FLASH_TICKS and body != "dummy":
+        colour = theme.YELLOW if body in _PEOPLE else colour
+        if self.arena.tick - unit.hurt_at < _FLASH_TICKS and body not in ("dummy", "runner"):
             colour = theme.mix(colour, theme.WHITE, 0.7)
         sprite(
             canvas, self._shape_of(index), colour, at, radius, unit.last_heading + turned * blend

@@ -9,9 +9,9 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.theme import SIDE_COLOURS, Colour
+from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
 from game.ui.views.figure import JointedFigure, pose_of
-from game.ui.views.ground import Camera
 from game.worlds.duel.engine import COMBO_GAP, striking
 from game.worlds.duel.moves import Action
 from game.worlds.duel.state import (

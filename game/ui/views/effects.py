@@ -1,4 +1,4 @@
-"""Tracers, rings and sparks. They fade in real time, so they can be seen at any speed."""
+"""Tracers, rings, sweeps and sparks. They fade in real time, so they can be seen at any speed."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from pygame import Vector2
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.worlds.geometry import Point
 
 _MOST = 120
@@ -21,6 +21,7 @@ class _Effect(NamedTuple):
     born: float
     seconds: float
     sparks: bool = False
+    facing: float | None = None  # a sweep has one
 
 
 class Effects:
@@ -42,6 +43,10 @@ class Effects:
         """An impact: streaks that fly out to `radius`."""
         self._effects.append(_Effect(at, None, colour, radius, self._time, 0.25, sparks=True))
 
+    def sweep(self, at: Point, facing: float, colour: Colour, radius: float) -> None:
+        """The arc of a bat."""
+        self._effects.append(_Effect(at, None, colour, radius, self._time, 0.3, facing=facing))
+
     def update(self, seconds: float) -> None:
         """Let time pass."""
         self._time += seconds
@@ -55,7 +60,14 @@ class Effects:
             colour = theme.mix(effect.colour, theme.FLOOR, age)
             start = camera.to_screen(*effect.start)
             radius = effect.size * camera.zoom * (0.6 if canvas.calm else 0.35 + 0.65 * age)
-            if effect.sparks and not canvas.calm:
+            if effect.facing is not None:
+                way = Vector2(effect.size * camera.zoom, 0).rotate_rad(effect.facing)
+                swept = (
+                    way.rotate(60 - step * min(0.3 + 2 * age, 1)) + start
+                    for step in range(0, 121, 15)
+                )
+                canvas.path([(x, y) for x, y in swept], colour, 2.5)
+            elif effect.sparks and not canvas.calm:
                 for degrees in range(0, 360, 51):
                     way = Vector2(radius, 0).rotate(degrees + 977 * effect.born)
                     inner, outer = way * (0.3 + 0.6 * age) + start, way + start

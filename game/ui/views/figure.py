@@ -9,7 +9,7 @@ from pygame import Vector2
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.worlds.duel.moves import Action, MoveSpec
 from game.worlds.duel.state import Fighter
 

@@ -1,61 +1,22 @@
-"""The floor and walls of a level, and the mapping between its units and the screen's."""
+"""The floor and walls of a level, and its plan."""
 
 import math
-from typing import NamedTuple
 
 import pygame
 from pygame import FRect, Surface, Vector2
 
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.views.camera import Camera
+from game.ui.views.props import paint_pit
 from game.ui.views.sprites import sprite
-from game.worlds.arena.rules import RULE_SETS
-from game.worlds.arena.units import Unit
-from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel, DrillLevel, Level, MeleeLevel
 from game.worlds.measures import POINT_RADIUS, REACH
-from game.worlds.melee.state import MeleeUnit, Task
-from game.worlds.pieces import ENEMY_LOADOUTS, Spawn
+from game.worlds.melee.state import Task
+from game.worlds.pieces import CRATE_HALF, ENEMY_LOADOUTS, Spawn
 
 _GRID_STEP = 50
 _OPEN_GROUND = DrillLevel(name="", spawn=(Spawn((0.0, 0.0)),))
-
-
-class Camera(NamedTuple):
-    """Shows part of a world, whose corner `origin` is at the top left of `rect`."""
-
-    rect: FRect
-    zoom: float
-    origin: Point = (0.0, 0.0)
-
-    @classmethod
-    def fitting(cls, size: Point, room: FRect) -> "Camera":
-        """The whole of a world of this size, as large as fits."""
-        zoom = min(room.width / size[0], room.height / size[1])
-        rect = FRect(0, 0, size[0] * zoom, size[1] * zoom)
-        rect.center = room.center
-        return cls(rect, zoom)
-
-    def to_screen(self, x: float, y: float) -> Point:
-        """Where a point of the world is drawn."""
-        left, top = self.origin
-        return self.rect.left + (x - left) * self.zoom, self.rect.top + (y - top) * self.zoom
-
-    def to_world(self, x: float, y: float) -> Point:
-        """The point of the world that is drawn here."""
-        left, top = self.origin
-        return left + (x - self.rect.left) / self.zoom, top + (y - self.rect.top) / self.zoom
-
-    def place_of(self, unit: Unit | MeleeUnit, blend: float) -> Point:
-        """Where a unit is drawn, `blend` of the way from its last place to its present one."""
-        x, y = unit.last_x, unit.last_y
-        return self.to_screen(x + (unit.x - x) * blend, y + (unit.y - y) * blend)
-
-    def beside(self, unit: Unit | MeleeUnit, at: Point, ahead: float, right: float) -> Point:
-        """The screen point so many world units `ahead` and `right` of a unit drawn `at`."""
-        x = ahead * unit.ahead_x - right * unit.ahead_y
-        y = ahead * unit.ahead_y + right * unit.ahead_x
-        return at[0] + x * self.zoom, at[1] + y * self.zoom
 
 
 class Ground:
@@ -66,9 +27,10 @@ class Ground:
         self._picture = Surface((1, 1))
 
     def draw(self, canvas: Canvas, camera: Camera, level: ArenaLevel, spawns: bool = True) -> None:
-        """The floor, the walls and the spawn."""
+        """The floor, the pits, the walls and the spawn."""
         area = canvas.pixels(camera.rect)
-        if (key := (area.size, camera.zoom, camera.origin, level.size, level.wall)) != self._key:
+        layout = level.size, level.wall, level.pit, level.rules
+        if (key := (area.size, camera.zoom, camera.origin, layout)) != self._key:
             picture = _floor(area.size, camera.zoom * canvas.scale, Vector2(camera.origin), level)
             self._key, self._picture = key, picture
         canvas.surface.blit(self._picture, area)
@@ -82,6 +44,12 @@ class Ground:
                 canvas.disc(at, radius, theme.FAINT, weight=1)
                 size = min(round(radius / 2), 30)
                 canvas.tag(point_name(number), at, size, theme.FAINT)
+
+    def draw_over(self, canvas: Canvas, camera: Camera) -> None:
+        """Draw again all but the bare floor, over whatever has been painted on that since."""
+        self._picture.set_colorkey(theme.FLOOR)
+        canvas.surface.blit(self._picture, canvas.pixels(camera.rect))
+        self._picture.set_colorkey(None)
 
 
 def point_name(number: int) -> str:
@@ -111,7 +79,9 @@ def draw_plan(
     canvas: Canvas, camera: Camera, level: ArenaLevel, ground: Ground, scatters: bool = True
 ) -> None:
     """A level's pieces, each at its post."""
-    ground.draw(canvas, camera, level)
+    ground.draw(canvas, camera, level.under(kitted=True))
+    for crate in level.crate:
+        sprite(canvas, "crate", theme.WOOD, camera.to_screen(*crate.at), CRATE_HALF * camera.zoom)
     for post in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
         if post.scatter:
             canvas.disc(camera.to_screen(*post.at), post.scatter * camera.zoom, theme.HOVER, 1)
@@ -145,7 +115,9 @@ def _floor(size: tuple[int, int], zoom: float, origin: Vector2, level: ArenaLeve
         x, y = (round(i * step - offset * zoom % step) for offset in origin)
         surface.fill(theme.GRID, (x, 0, 1, size[1]))
         surface.fill(theme.GRID, (0, y, size[0], 1))
-    radius = max(RULE_SETS[level.rules].wall_radius * zoom, 0.8)
+    for pit in level.pit:
+        paint_pit(surface, pit, zoom, origin)
+    radius = max(level.rule_set.wall_radius * zoom, 0.8)
     for wall in level.wall:
         start, end = (wall.start - origin) * zoom, (wall.end - origin) * zoom
         pygame.draw.aaline(surface, theme.WALL, start, end, max(1, round(2 * radius)))

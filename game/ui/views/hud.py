@@ -42,7 +42,11 @@ def draw_banner(canvas: Canvas, top: Point, text: str, room: float = 900) -> Non
 
 
 def verdict(
-    rect: FRect, result: BattleResult, names: tuple[str, str], advised: int | None = None
+    rect: FRect,
+    result: BattleResult,
+    names: tuple[str, str],
+    advised: int | None = None,
+    tactical: bool = True,
 ) -> Iterator[Widget]:
     """The winner, a table of both sides' figures, and advice for the side `advised`."""
     page = Cutter(rect)
@@ -54,9 +58,13 @@ def verdict(
         "": names,
         "Survivors": result.survivors,
         "Damage dealt": result.damage_dealt,
-        "Accuracy": [f"{result.hits[side] / max(result.shots[side], 1):.0%}" for side in (0, 1)],
+        "Accuracy": [
+            f"{min(result.hits[side] / max(result.shots[side], 1), 1):.0%}" for side in (0, 1)
+        ],
         "Friends hit": result.friendly_hits,
     }
+    if tactical and not any(result.friendly_hits):
+        del rows["Friends hit"]
     for name, values in rows.items():
         head, *cells = columns(page.top(23), 3, 4)
         yield label(head.union(cells[0]), name, colour=theme.MUTED)
@@ -66,7 +74,7 @@ def verdict(
     page.top(12)
     note = "Crosses mark where soldiers fell."
     if advised is not None:
-        note = f"For {names[advised][:30]}: {battle_advice(result, advised)}\n\n{note}"
+        note = f"For {names[advised][:30]}: {battle_advice(result, advised, tactical)}\n\n{note}"
     yield paragraph(page.rest, note)
 
 

@@ -15,8 +15,8 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.sound import Sounds
 from game.ui.views.arena import ArenaView
+from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
-from game.ui.views.ground import Camera
 from game.ui.views.hud import draw_meter
 from game.ui.views.sprites import sprite
 from game.worlds.geometry import Point

@@ -6,11 +6,9 @@ from functools import cache
 import numpy as np
 from pygame import FRect
 
-from evolution import Genome
-from game.control.brains import fill_slots
+from game.control.brains import Soldier
 from game.modes.battle import Battle
-from game.storage.library import built_in_teams
-from game.storage.teams import load_team
+from game.storage.library import built_in_team
 from game.training.drills.starting import start_drill
 from game.training.squad import Squad
 from game.training.team import Team
@@ -18,20 +16,23 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.views.arena import ArenaView
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.ui.views.melee import view_of
+from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap, Level, MeleeLevel
-from game.worlds.pieces import Spawn, Wall
+from game.worlds.pieces import Crate, Spawn, Wall
 
 _COPIES = 6
-_SIDE = 24
+_SIDE = 12
 _GROUND = BattleMap(
     name="Backdrop",
-    rules="battle",
+    rules=TACTICS,
+    closing=False,
     size=(1100.0, 680.0),
-    spawn=(Spawn((380.0, 340.0), 330.0), Spawn((1_000.0, 340.0), 330.0)),
+    spawn=(Spawn((480.0, 340.0), 200.0), Spawn((1_000.0, 340.0), 200.0)),
     lifetime=30.0,
     wall=(Wall((620.0, 90.0), (720.0, 130.0)), Wall((780.0, 560.0), (880.0, 520.0))),
+    crate=(Crate((760.0, 300.0)), Crate((700.0, 440.0))),
 )
 
 
@@ -54,10 +55,12 @@ class Showcase:
 
 
 @cache
-def _cast() -> tuple[BattleMap, list[Genome], list[Genome]]:
-    teams = (load_team(built_in_teams()[name]) for name in ("marksmen", "skirmishers"))
-    one, other = (fill_slots(_SIDE, team.genomes) for team in teams)
-    return _GROUND, one, other
+def _cast() -> tuple[BattleMap, list[Soldier], list[Soldier]]:
+    stormers, rifles, bats, long_guns = (
+        built_in_team(name).line_up(_SIDE // 2)
+        for name in ("stormers", "rifles", "bats", "long-guns")
+    )
+    return _GROUND, stormers + bats, rifles + long_guns[:2] + bats[2:]
 
 
 class Backdrop:

@@ -13,9 +13,10 @@ from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
 _ANGLES = 64
-_EXTENT = 2.0  # radii from the centre to the edge of a picture
+_EXTENT = 3.0  # radii from the centre to the edge of a picture
 _LARGEST_PICTURE = 40  # pixels of radius. Beyond it, a picture for each angle costs too much
 _INK = theme.BACKDROP
+_RIMMED = "soldier", "rival", "star", "cross"  # a rim keeps them apart in a crowd
 
 
 def _regular(sides: int, radius: float, turn: float = 0.0) -> list[Point]:
@@ -34,6 +35,10 @@ def _turned(points: Sequence[Point], angle: float) -> list[Point]:
 _DISC = _regular(32, 1.0)
 _BARREL = _bar(0.0, 1.75, 0.2)
 _CANNON = _bar(0, 1.9, 0.28)
+_LONG_BARREL = _bar(0.0, 2.9, 0.14)
+_BAT: list[Point] = [(0.1, 0.8), (2.2, 1.25), (2.05, 1.75), (0.0, 1.05)]
+_OUTER, _INNER = (_turned(_regular(24, radius)[:7], -math.pi / 3) for radius in (1.65, 1.25))
+_SHIELD = _OUTER + _INNER[::-1]
 _NOSE: list[Point] = [(0.75, 0.0), (-0.35, -0.55), (-0.1, 0.0), (-0.35, 0.55)]
 _STAR = [_regular(10, 1.0 if i % 2 == 0 else 0.45, -math.pi / 2)[i] for i in range(10)]
 _CROSS = [_turned(_bar(-1.0, 1.0, 0.2), angle) for angle in (math.pi / 4, -math.pi / 4)]
@@ -54,6 +59,13 @@ _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "flag": [(True, _POLE), (True, [(-0.4, -1.4), (1.3, -0.7), (-0.4, 0.0)])],
     "spawn": [(True, _regular(4, 1.3)), (False, _regular(4, 0.9)), (True, _regular(4, 0.4))],
     "point": [(True, _regular(32, 1.3)), (False, _regular(32, 1.0)), (True, _regular(3, 0.6))],
+    "crate": [
+        (True, _bar(-1, 1, 1)),
+        (False, _bar(-0.78, 0.78, 0.78)),
+        (True, _bar(-0.68, 0.68, 0.68)),
+        (False, _turned(_bar(-1.0, 1.0, 0.07), math.pi / 4)),
+    ],
+    "pit": [(True, _bar(-1.3, 1.3, 1.0)), (False, _bar(-1.05, 1.05, 0.75))],
     "star": [(True, _STAR)],
     "cross": [(True, bar) for bar in _CROSS],
     "wall": [(True, _turned(_bar(-1.4, 1.4, 0.25), -math.pi / 4))],
@@ -63,6 +75,17 @@ _SHAPES: dict[str, list[tuple[bool, Sequence[Point]]]] = {
     "step": [(True, [(0.5, 0), (-0.9, -0.95), (-0.9, 0.95)]), (True, _bar(0.55, 0.95, 0.95))],
     "undo": [(True, [(-1.25, -0.4), (-0.35, -1.15), (-0.35, 0.35)]), (True, _HOOK_OUT + _HOOK_IN)],
 }
+_KITS = {"long-gun": [_LONG_BARREL, _bar(2.45, 2.9, 0.3)], "bat": [_BAT, _SHIELD]}
+_SHAPES |= {
+    f"{carrier} {kit}": [*((True, part) for part in parts), *_SHAPES[carrier][1:]]
+    for carrier in ("soldier", "rival", "player")
+    for kit, parts in _KITS.items()
+}
+
+
+def carrying(shape: str, kit: str | None) -> str:
+    """The name of a shape with a kit in its hands. A kit with no picture is drawn as a rifle."""
+    return kitted if (kitted := f"{shape} {kit}") in _SHAPES else shape
 
 
 def body(shape: str, colour: Colour, radius: float, heading: float = 0.0) -> Surface:
@@ -101,7 +124,7 @@ def _picture(shape: str, colour: Colour, diameter: int, step: int) -> Surface:
     def paint(surface: Surface, zoom: int) -> None:
         centre, size = Vector2(surface.get_rect().center), zoom * diameter / 2
         polygons = _polygons(shape, centre, size, math.tau * step / _ANGLES)
-        if shape in ("soldier", "rival", "star", "cross"):  # a rim keeps them apart in a crowd
+        if shape.startswith(_RIMMED):
             for _, points in polygons:
                 pygame.draw.polygon(surface, _INK, points, 2 * zoom)
         for coloured, points in polygons:

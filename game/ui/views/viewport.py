@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect, Vector2
 
 from game.ui.canvas import Canvas
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.ui.widgets.base import Look, Widget
 from game.ui.widgets.layer import Shortcuts
 from game.worlds.geometry import Point

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.kernels import Flags, Floats, Table, kernel
-from game.worlds.arena.rules import RULE_SETS
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
+from game.worlds.pieces import Wall
 
 _SMALLEST_CELL = 8.0  # fine enough that a soldier's cell is always on its own side of a wall
 _MOST_CELLS_ACROSS = 200
@@ -28,7 +28,7 @@ class Detours(NamedTuple):
 
 def detours(level: ArenaLevel, flags: Table) -> Detours:
     """The detour from every cell to the nearest of `flags`."""
-    if not level.wall or not len(flags):
+    if not level.barriers or not len(flags):
         return Detours(np.zeros((1, 1)), math.inf)
     walked, straight, cell = _walks(level, flags["x"], flags["y"])
     return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
@@ -41,7 +41,7 @@ def walk_to_flag(level: ArenaLevel, start: Point) -> float:
 
 def walks(level: ArenaLevel, start: Point, places: Sequence[Point]) -> list[float]:
     """How far each of `places` is on foot; infinite if the walls leave no way."""
-    if not level.wall:
+    if not level.barriers:
         return [math.dist(start, place) for place in places]
     walked, straight, cell = _walks(level, *np.array([start], float).T)
     extra = cell * (walked - straight)
@@ -56,30 +56,40 @@ def _walks(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, f
     starts = (xs / cell).astype(int), (ys / cell).astype(int)
     straight, walked = np.full(shape, math.inf), np.full(shape, math.inf)
     straight[starts] = walked[starts] = 0.0
-    _spread(straight, blocked)
-    ends = np.array([(*wall.start, *wall.end) for wall in level.wall], np.float64)
-    _block(blocked, ends / cell, RULE_SETS[level.rules].wall_radius / cell + math.sqrt(0.5))
+    spread(straight, blocked)
+    block(blocked, level.barriers, level.rule_set.wall_radius, cell)
     blocked[starts] = False
-    _spread(walked, blocked)
+    spread(walked, blocked)
     return walked, straight, cell
+
+
+def block(blocked: Flags, walls: Sequence[Wall], radius: float, cell: float) -> None:
+    """Mark the cells of a grid that walls of this `radius` may touch."""
+    ends = np.array([(*wall.start, *wall.end) for wall in walls], np.float64).reshape(-1, 4)
+    _block(blocked, ends / cell, radius / cell + math.sqrt(0.5))
 
 
 @kernel
 def _block(blocked: Flags, walls: Floats, radius: float) -> None:
     """Mark the cells whose centres are within `radius` of a wall."""
     columns, rows = blocked.shape
+    margin = int(radius) + 1
     for wall in range(len(walls)):
         x0, y0, x1, y1 = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
         dx, dy = x1 - x0, y1 - y0
-        for i in range(max(int(min(x0, x1)) - 2, 0), min(int(max(x0, x1)) + 3, columns)):
-            for j in range(max(int(min(y0, y1)) - 2, 0), min(int(max(y0, y1)) + 3, rows)):
+        for i in range(
+            max(int(min(x0, x1)) - margin, 0), min(int(max(x0, x1)) + margin + 1, columns)
+        ):
+            for j in range(
+                max(int(min(y0, y1)) - margin, 0), min(int(max(y0, y1)) + margin + 1, rows)
+            ):
                 x, y = i + 0.5 - x0, j + 0.5 - y0
                 along = min(max((x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0)
                 blocked[i, j] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 < radius**2
 
 
 @kernel
-def _spread(steps: Floats, blocked: Flags) -> None:
+def spread(steps: Floats, blocked: Flags) -> None:
     """Sweep the grid from each corner in turn until no cell finds a shorter way.
 
     A blocked cell is reached, as a soldier that leans on a wall is in one, but leads nowhere.

@@ -28,4 +28,5 @@ class Grouping(NamedTuple):
             ours, theirs = Span(group.start, group.stop), Span(first, first + enemies)
             soldiers, foes = units[slice(*ours)], units[slice(*theirs)]
             soldiers["friends"], soldiers["foes"] = ours, theirs
+            soldiers["field"] = foes["field"] = number * self.own_enemies
             foes["friends"], foes["foes"] = theirs, ours if self.own_enemies else Span(0, split)

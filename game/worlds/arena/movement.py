@@ -22,6 +22,7 @@ def drive(units: Table, orders: Table, packed: Table) -> None:
         if unit.health <= 0:
             continue
         face(unit, unit.heading + body.turn * min(max(order.turn, -1.0), 1.0) + order.whirl)
+        order.strafe *= body.sidestep
         speed = body.speed * (rules.wall_slide if pressing else 1.0)
         walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))
 

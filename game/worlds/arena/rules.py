@@ -1,12 +1,15 @@
 """Rule sets. Levels name them, so a released one never changes: add a new name instead."""
 
 import math
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from evolution.kernels import Table, table
 
 MAX_SOLDIERS = 2_000
+
+DRILL, TACTICS = "drill", "tactics"
+"""The rules of a level that names none: for a squad without a kit, and for one with a kit."""
 
 
 class Body(NamedTuple):
@@ -15,19 +18,24 @@ class Body(NamedTuple):
     health: int
     speed: float = 3.0
     reverse: float = 1.0  # the share of that speed at which it backs up
+    sidestep: float = 1.0  # and at which it goes sideways
     turn: float = 0.2  # radians
+    mass: float = 1.0  # for being shoved, where bodies are solid
+    guard: int = 0  # above 0, it has a shield, and a hit on that does no more damage than this
     anchored: bool = False  # hits do not move it
     grace: int = 0  # it cannot be hurt for this long after a hit...
     protection: int = 0  # ...or for this long after spawning
 
 
 class Weapon(NamedTuple):
-    """A gun, whose shot is a ray that lands at once."""
+    """A gun or a bat."""
 
     reload: int
     damage: int = 1
     range: float = 300.0
     knockback: float = 4.0  # the speed that a hit gives, and the most that several can
+    speed: float = 0.0  # of its bolts, where the rules have bolts
+    windup: int = 0  # above 0, it is swung, and lands this much later on all who are in reach
     threatens: bool = True  # foes sense its line of fire
 
 
@@ -36,17 +44,32 @@ class Loadout(NamedTuple):
 
     body: str
     weapon: str
+    kit: str | None = None  # takes the place of both, under rules that have kits
 
 
-SOLDIER, PLAYER = Loadout("soldier", "rifle"), Loadout("player", "player_gun")
+class Perk(NamedTuple):
+    """How a kind of unit differs from its kit: by these factors, and in these fields of a body."""
+
+    health: int = 1
+    damage: int = 1
+    reload: float = 1.0
+    body: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+
+
+SOLDIER = Loadout("soldier", "rifle")
+PLAYER = Loadout("player", "player_gun")
+"""A person against a whole squad, in a drill."""
+HERO = Loadout("hero", "player_gun")
+"""A person against a few, in a battle."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """What holds for everyone in an arena."""
 
+    tactical: bool = False  # shots are bolts, and bodies are solid and have momentum
     radius: float = 8.0
-    knockback_decay: float = 0.7  # what is left of it after a tick
+    knockback_decay: float = 0.7  # what is left of it, or of any momentum, after a tick
     friendly_fire: bool = False  # if not, a shot counts the friend it meets and flies on
     wall_radius: float = 3.0  # half an inner wall's thickness
     edge: float = 0.0  # how far the outer wall stands in from the level's size
@@ -69,18 +92,20 @@ class RuleSet(Rules):
 
     bodies: dict[str, Body]
     weapons: dict[str, Weapon]
+    perks: dict[str, Perk] = field(default_factory=dict)  # for the bodies that take a kit
 
     def packed(self) -> Table:
         """The `Rules` as a table of one row, which a kernel takes far faster than a tuple."""
         rows = table(Rules, 1)
-        rows[0] = tuple(getattr(self, field.name) for field in fields(Rules))
+        rows[0] = tuple(getattr(self, each.name) for each in fields(Rules))
         return rows
 
 
 def _bodies(soldier: Body, enemy: Body, **of_player: Any) -> dict[str, Body]:
     fixed = enemy._replace(anchored=True)
     enemies = {"dummy": fixed, "turret": fixed, "runner": enemy, "rover": enemy}
-    return {"soldier": soldier, "player": enemy._replace(**of_player), **enemies}
+    people = dict.fromkeys(("player", "hero"), enemy._replace(**of_player))
+    return {"soldier": soldier._replace(sidestep=0.0), **people, **enemies}
 
 
 def _weapons(rifle: Weapon, enemy_gun: Weapon, player_gun: Weapon) -> dict[str, Weapon]:
@@ -97,9 +122,31 @@ _DRILL = RuleSet(
     weapons=_weapons(Weapon(reload=15), Weapon(reload=5), Weapon(reload=10, damage=5)),
 )
 _BODY_2011, _GUN_2011 = Body(health=20, speed=1.0), Weapon(reload=1, range=1200.0, knockback=0.0)
+# A whole squad shares one target, which must outlast the bolts that are on their way to it.
+_TARGET, _GUNNER = Body(health=4_000, mass=60.0), Body(health=200, mass=3.0)
+_ENEMY_GUN = Weapon(reload=5, damage=20, speed=14.0, knockback=2.0)
+_NIMBLE = {"reverse": 1.0, "sidestep": 1.0}  # keys move a person across the screen, not ahead
 
 RULE_SETS = {
-    "drill": _DRILL,
+    TACTICS: RuleSet(
+        tactical=True,
+        radius=10.0,
+        wall_radius=8.0,
+        knockback_decay=0.72,
+        bodies={
+            "dummy": _TARGET._replace(anchored=True),
+            "runner": _TARGET,
+            "turret": _GUNNER._replace(anchored=True),
+            "rover": _GUNNER,
+        },
+        weapons={"enemy_gun": _ENEMY_GUN, "idle_gun": _ENEMY_GUN._replace(threatens=False)},
+        perks={
+            "soldier": Perk(),
+            "hero": Perk(health=2, reload=0.67, body=_NIMBLE),
+            "player": Perk(2, 10, 0.67, _NIMBLE | {"mass": 4.0, "grace": 8, "protection": 60}),
+        },
+    ),
+    DRILL: _DRILL,
     "live-fire": replace(_DRILL, friendly_fire=True),
     "battle": RuleSet(
         friendly_fire=True,

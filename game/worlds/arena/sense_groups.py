@@ -32,7 +32,7 @@ SENSE_GROUPS = {
     "enemy": SenseGroup(
         "Enemies",
         "Which way they lie, how far, and how to aim at them.",
-        ("enemy", "enemies", "quarry"),
+        ("enemy", "enemies", "quarry", "foe"),
         (*range(11, 16), 18),
     ),
     "friends": SenseGroup(
@@ -42,9 +42,13 @@ SENSE_GROUPS = {
         (16, 17),
     ),
     "threat": SenseGroup(
-        "Lines of fire", "How near a gun's line passes, and from where.", ("threat",)
+        "Incoming fire",
+        "Bolts on their way, or a gun's line, and where is safe.",
+        ("threat", "bolt"),
     ),
-    "self": SenseGroup("Its own wounds", "How much health it has lost.", ("self",)),
+    "self": SenseGroup("Its own state", "Its wounds, its reload, and its slide.", ("self",)),
+    "cover": SenseGroup("Cover", "The spot behind the nearest wall or crate.", ("cover",)),
+    "floor": SenseGroup("The closing floor", "Which way is safe, once it closes.", ("floor",)),
 }
 
 

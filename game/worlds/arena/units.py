@@ -27,6 +27,7 @@ class Unit(NamedTuple):
     weapon: Weapon
     friends: Span  # itself among them
     foes: Span
+    field: int  # which copy of the level it is on
     x: float
     y: float
     heading: float
@@ -41,6 +42,12 @@ class Unit(NamedTuple):
     due_y: float
     knock_x: float
     knock_y: float
+    velocity_x: float  # under `tactical` rules, its next move; the drive is then a change to this
+    velocity_y: float
+    reeling: int  # ticks for which a knock can carry it over the edge of a pit
+    swinging: int  # ticks until its bat lands
+    sunk: bool  # down a pit
+    quarry: int  # the nearest foe in sight, or NOBODY
     health: int  # down at 0
     full_health: int
     shield: int  # ticks of protection left
@@ -49,6 +56,7 @@ class Unit(NamedTuple):
     target_range: float  # how far a shot would fly
     own_flag: int  # counted from 1, the only flag that it senses; or 0, for the nearest
     killer: int  # whose shot it will fall to after its last stand, or NOBODY
+    knocked_by: int  # who hit it last, or NOBODY
     hurt_at: int  # the tick of its latest wound
     ignoring_friends: bool  # as it was last ordered
 
@@ -72,6 +80,9 @@ def revive(
     face(unit, heading)
     unit.last_heading = heading
     unit.drive_x = unit.drive_y = unit.due_x = unit.due_y = unit.knock_x = unit.knock_y = 0.0
+    unit.velocity_x = unit.velocity_y = 0.0
+    unit.reeling, unit.swinging, unit.sunk = 0, 0, False
+    unit.quarry = unit.knocked_by = NOBODY
     unit.health = unit.full_health = unit.body.health
     unit.shield, unit.reloading, unit.ignoring_friends = unit.body.protection, 0, False
     unit.target, unit.target_range, unit.hurt_at, unit.killer = NOBODY, 0.0, NEVER, NOBODY

@@ -19,7 +19,7 @@ _ASIDE = fan(side * degrees for degrees in range(30, 180, 30) for side in (1, -1
 
 def read_ways(arena: "ArenaWorld", reach: float, out: Floats) -> None:
     """Write 1 if the way is blocked within `reach`, and the sine of the open way's bearing."""
-    units, sights, cast = arena.units, arena.sights[: len(out)], arena.sightlines.cast
+    units, sights, cast = arena.units, arena.sights[: len(out)], arena.barriers.cast
     _face_flags(units, arena.flags, sights)
     if _look_straight(units, sights, cast(sights, STRAIGHT_AHEAD, reach), reach, out):
         _look_aside(units, sights, cast(sights, _ASIDE, reach), _ASIDE, out)

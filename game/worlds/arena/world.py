@@ -1,29 +1,30 @@
 """The arena: a level with units in it, advanced one tick at a time."""
 
 import math
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection
 
 import numpy as np
 
-from evolution.kernels import Table, kernel, table
+from evolution.kernels import Table, table
 from game.worlds import measures
-from game.worlds.arena import combat, movement
 from game.worlds.arena.detours import detours
 from game.worlds.arena.groups import Grouping
-from game.worlds.arena.rules import RULE_SETS, RuleSet
+from game.worlds.arena.kits import outfit
+from game.worlds.arena.mechanics import Mechanics, RayMechanics
+from game.worlds.arena.placing import draw_place
+from game.worlds.arena.rules import Loadout, RuleSet
 from game.worlds.arena.senses import Perception
 from game.worlds.arena.units import FlagPlace, Unit, revive
-from game.worlds.geometry import Order, Point
+from game.worlds.geometry import Order
 from game.worlds.levels import ArenaLevel
-from game.worlds.measures import Life
-from game.worlds.physics.bodies import WalledDiscs
-from game.worlds.physics.sightlines import STRAIGHT_AHEAD, Sightlines
-from game.worlds.physics.walls import capsules
-from game.worlds.pieces import Enemy, Post, Sides, Spawn
+from game.worlds.measures import Life, Needs
+from game.worlds.physics.sightlines import Sightlines
+from game.worlds.physics.walls import Capsule, capsules
+from game.worlds.pieces import Sides
+from game.worlds.tactics.mechanics import TacticalMechanics
+from game.worlds.tactics.routes import Routes, routes_round
 from game.worlds.world import EventKind, EventLog, Observation, World
 
-_SCATTER_TRIES = 20
 _EVENTS_A_UNIT = 8  # one tick has at most a shot, a hit, a fall and a spawn for each
 
 
@@ -36,6 +37,9 @@ class ArenaWorld(World):
     split: int
     rules: RuleSet
     sightlines: Sightlines
+    mechanics: Mechanics
+    barriers: Sightlines
+    _routes: Routes | None
 
     def __init__(
         self,
@@ -56,16 +60,38 @@ class ArenaWorld(World):
         self._adopt(level, sides, grouping or Grouping(max(self.split, 1)))
         self.request_senses((), 0)
         self._build()
-        self.grouping.introduce(self.units, self.split)
-        self._equip(range(len(self.units)))
         self._plant_flags()
-        for index in range(len(self.units)):
+        for index, loadout in enumerate(self.loadouts):
+            self.issue(index, loadout)
             self.respawn(index)
 
     @property
     def radius(self) -> float:
         """The radius that all units share."""
         return self.rules.radius
+
+    @property
+    def bolts(self) -> Table:
+        """(units, as many as one can have in the air): see `Bolt`."""
+        return self.mechanics.bolts
+
+    @property
+    def crates(self) -> Table:
+        """(fields, the level's crates): see `CrateState`."""
+        return self.mechanics.crates
+
+    @property
+    def floors(self) -> Table:
+        """(fields,): see `Floor`."""
+        return self.mechanics.floors
+
+    @property
+    def routes(self) -> Routes:
+        """The walks round its walls and pits."""
+        if self._routes is None:
+            level = self.level
+            self._routes = routes_round(tuple(level.barriers), self.rules.wall_radius, level.size)
+        return self._routes
 
     def blank_orders(self) -> Table:
         return table(Order, len(self.units))
@@ -76,61 +102,69 @@ class ArenaWorld(World):
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses: (units, `perception.channels`)."""
-        units, reach, rules = self.units, self._longest_range, self.rules
-        if rules.aim_cone:
-            combat.pick_targets(units, self.sights, rules.aim_cone)
-            clear = self.sightlines.cast(self.sights, STRAIGHT_AHEAD, reach)
-            combat.drop_hidden_targets(units, clear, reach)
-        else:
-            clear = self.sightlines.cast(units, STRAIGHT_AHEAD, reach)
-            combat.aim(units, clear, reach, rules.radius)
+        self.mechanics.look()
         self.perception.read()
         return self._seen
 
     def step(self, orders: Table) -> None:
-        """Shoot, move, and add the tick to the first side's `lives`."""
-        units, lives, rules, log = self.units, self.lives, self._packed_rules, self.events.arrays
-        self.tick = tick = self.tick + 1
-        if self.rules.near_accuracy < 1.0:
-            self._rng.random(out=self._luck)
-        self.falls = _act(units, orders, rules, lives, self._luck, self.split, tick, *log)
-        self._discs.step(units)
-        measures.measure(units, lives, self.split, self.flags, *self._detours)
+        """Attack, move, and add the tick to the first side's `lives`."""
+        self.tick += 1
+        self.falls = self.mechanics.act(orders)
+        measures.measure(self.units, self.lives, self.split, self.flags, *self._detours)
 
-    def rearrange(self, level: ArenaLevel, grouping: Grouping | None = None) -> None:
+    def rearrange(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
         """Change a drill's level round the soldiers, who carry on from where they are."""
-        old, before = self.level, self.placements
-        self._adopt(level, level.sides(self.split), grouping or self.grouping)
-        count = len(self.placements)
-        if (count, level.size, level.rules) != (len(before), old.size, old.rules):
+        old, before, issued, built_for = self.level, self.placements, self.loadouts, self._shape()
+        self._adopt(level, sides, grouping)
+        if rebuilt := self._shape() != built_for:
             self._build()
         else:
-            self._discs.set_walls(capsules(level))
-        self.grouping.introduce(self.units, self.split)
+            self.mechanics.rearrange()
+            self.grouping.introduce(self.units, self.split)
         if level.flag != old.flag:
             self._plant_flags()
-        elif (level.wall, level.size) != (old.wall, old.size):
+        elif (level.barriers, level.size) != (old.barriers, old.size):
             self._detours = detours(level, self.flags)
-        changed = [n for n in range(self.split, count) if before[n : n + 1] != [self.placements[n]]]
-        self._equip(changed if level.rules == old.rules else range(count))
-        for index in changed:
-            self.respawn(index)
+        for index, now in enumerate(self.placements):
+            then = before[index] if index < len(before) else None
+            moved = index >= self.split and now != then
+            refitted = not then or then.loadout != now.loadout or level.rules != old.rules
+            if not refitted:
+                self.loadouts[index] = issued[index]
+            if rebuilt or refitted:
+                self.issue(index, self.loadouts[index])
+            if moved or (refitted and (self.rules.tactical or old.rule_set.tactical)):
+                self.respawn(index)
+        for field in range(len(self.floors)) if level.crate != old.crate else ():
+            self.mechanics.renew(field)
+
+    def issue(self, index: int, loadout: Loadout) -> None:
+        """Give a unit another body and weapon. Its health follows at its next `respawn`."""
+        self.loadouts[index], unit = loadout, self.units[index]
+        unit["body"], unit["weapon"] = outfit(self.rules, loadout)
+        self.mechanics.equip(index)
 
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
-        """Start a unit on a new life at its post, facing anywhere. `kind` may also be BIRTH."""
-        x, y = self._draw_place(self.placements[index].post)
+        """Start a unit on a new life at its post. `kind` may also be BIRTH."""
+        post, _, facing = self.placements[index]
+        x, y = draw_place(self, post, self._rng, index if self.solid else None)
         heading, log = math.tau * (self._rng.random() - 0.5), self.events.arrays
+        if facing and self.rules.tactical:
+            heading = math.atan2(facing[1] - y, facing[0] - x)
         revive(self.units, *log, int(kind), self.tick, index, float(x), float(y), heading)
         self._tallies[index] = 0
-        self._discs.place(index, (x, y))
+        self.mechanics.place(index, (x, y))
 
     def life(self, index: int) -> Life:
         """A unit's totals since it spawned."""
         return Life._make(self.lives[index].item())
 
-    def bare_step(self) -> None:
-        """pymunk's part of a step and nothing else, which is the ceiling on a drill's speed."""
-        self._discs.step(self.units)
+    def crowd_at(self, index: int) -> int:
+        """How many on a unit's field start from its post."""
+        post, friends = self.placements[index].post, slice(*self.units[index]["friends"].item())
+        if not self.grouping.own_enemies and index < self.split:
+            friends = slice(self.split)
+        return sum(each.post is post for each in self.placements[friends])
 
     def fallen(self, start: int = 0) -> list[int]:
         """The units that are down, from index `start` on."""
@@ -146,66 +180,45 @@ class ArenaWorld(World):
                 self.respawn(index)
 
     def _adopt(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
-        self.level, self.grouping = level, grouping
+        self.level, self.grouping, self.rules = level, grouping, level.rule_set
         self.placements = [*sides[0], *list(sides[1]) * grouping.copies(self.split)]
-        self.bodies = [placement.loadout.body for placement in self.placements]
-        """The name of each unit's body."""
-        self.rules = RULE_SETS[level.rules]
+        self.loadouts = [placement.loadout for placement in self.placements]
         self.features = level.features_against(sides[1])
-        self.sightlines.set_walls(capsules(level))
-        self._packed_rules = self.rules.packed()
-        self._longest_range = max(weapon.range for weapon in self.rules.weapons.values())
+        self.solid = self.rules.tactical and bool(Needs.DANGER in self.features or level.crate)
+        """Whether soldiers get in each other's way. At peace, they would only block the flag."""
+        self.sightlines.set_walls(walls := capsules(level))
+        self.barriers = Sightlines() if level.pit else self.sightlines
+        """What stops a walk: the walls, and the edges of the pits."""
+        edges = [Capsule(each.start, each.end, 0.0) for each in level.barriers[len(level.wall) :]]
+        self.barriers.set_walls(walls + edges)
+        self.pit_edges = self.barriers.axes[len(self.sightlines.axes) :]
+        self._routes = None
 
-    def _equip(self, indexes: Iterable[int]) -> None:
-        bodies, weapons = self.units["body"], self.units["weapon"]
-        for index in indexes:
-            body, weapon = self.placements[index].loadout
-            bodies[index], weapons[index] = self.rules.bodies[body], self.rules.weapons[weapon]
+    def _shape(self) -> object:
+        """All that the mechanics are built for."""
+        level, bodies = self.level, {each.body for each in self.loadouts}
+        tactical = self.rules.tactical and (self.grouping, self.solid, len(level.crate), bodies)
+        return len(self.placements), level.size, self.rules, self.grouping.own_enemies, tactical
 
     def _build(self) -> None:
-        """Make tables and discs for the level's units. Those that remain keep their state."""
-        level, count = self.level, len(self.placements)
+        """Make tables and bodies for the level's units. Those that remain keep their state."""
+        count = len(self.placements)
         units, lives, kept = self.units, self.lives, min(count, len(self.units))
         self.units, self.lives = table(Unit, count), table(Life, count)
         self.units[:kept], self.lives[:kept] = units[:kept], lives[:kept]
+        self.grouping.introduce(self.units, self.split)
         self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
         self.sights: Table = table(Unit, count)
         """Room for a ray from each unit that does not follow its heading."""
-        self._luck = np.zeros(count)
         self._seen = self._seen._replace(units=self.units)
         self.events.reserve(_EVENTS_A_UNIT * count)
-        self._discs = WalledDiscs(count, self.rules.radius, level.size, capsules(level))
+        tactical = self.rules.tactical
+        self.mechanics = TacticalMechanics(self) if tactical else RayMechanics(self, self._rng)
         for index, unit in enumerate(self.units[:kept]):
-            self._discs.place(index, (unit.x, unit.y))
+            self.mechanics.place(index, (unit.x, unit.y))
 
     def _plant_flags(self) -> None:
         self.flags: Table = table(FlagPlace, len(self.level.flag))
         for index, flag in enumerate(self.level.flag):
-            self.flags[index] = self._draw_place(flag)
+            self.flags[index] = draw_place(self, flag, self._rng)
         self._detours = detours(self.level, self.flags)
-
-    def _draw_place(self, post: Post) -> Point:
-        """A place in the post's scatter that is clear of walls; for soldiers, also in its sight."""
-        (width, height), (x, y), margin = self.level.size, post.at, self.rules.radius
-        of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
-        for _ in range(_SCATTER_TRIES if post.scatter else 0):
-            angle = math.tau * self._rng.random()
-            away = post.scatter * math.sqrt(self._rng.random())
-            place = x + away * math.cos(angle), y + away * math.sin(angle)
-            if of_soldiers and self.rules.grid_start:
-                dx, dy = np.floor(self._rng.uniform(-post.scatter, post.scatter, 2)).tolist()
-                place = x + dx, y + dy
-            if not (0 < place[0] < width and 0 < place[1] < height):
-                continue
-            hidden = of_soldiers and self.sightlines.blocked(post.at, place)
-            if not hidden and not self.sightlines.touches_wall(place, margin):
-                return place
-        return min(max(x, margin), width - margin), min(max(y, margin), height - margin)
-
-
-@kernel
-def _act(units: Table, orders: Table, rules: Table, *more: Any) -> int:
-    """`shoot` and then `drive`, for the price of one call from Python."""
-    fallen = combat.shoot(units, orders, rules, *more)
-    movement.drive(units, orders, rules)
-    return fallen

@@ -51,12 +51,12 @@ class Sightlines:
         """Replace the walls."""
         self._walls.update(walls)
         self._caster = RayCaster([shape for [shape] in self._walls.shapes.values()], self._address)
-        self._axes = np.array(list(map(_axis_of, self._walls.shapes)), row_dtype(WallAxis))
+        self.axes = np.array(list(map(_axis_of, self._walls.shapes)), row_dtype(WallAxis))
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
         clear, queries = np.empty(len(units) * len(directions)), self._queries
-        count = _cast(units, directions, reach, self._axes, queries, clear, *self._caster.native)
+        count = _cast(units, directions, reach, self.axes, queries, clear, *self._caster.native)
         if count > len(queries):
             self._queries = table(native.Query, 2 * count)
             return self.cast(units, directions, reach)
@@ -67,7 +67,7 @@ class Sightlines:
     def nearest_in_sight(self, units: Table, reach: float) -> Ints:
         """(units,): each one's nearest foe that no wall hides, or NOBODY."""
         foes, sights = np.empty(len(units), np.int64), np.zeros_like(units)
-        _sight_foes(units, self._axes, foes, sights)
+        _sight_foes(units, self.axes, foes, sights)
         clear = self.cast(sights, STRAIGHT_AHEAD, reach)
         return np.where(clear * reach < sights["target_range"], NOBODY, foes)
 
@@ -92,8 +92,8 @@ def _misses(start: float, end: float, low: float, high: float) -> bool:
 
 
 @kernel
-def _crosses(unit: Row, foe: Row, axes: Table) -> bool:
-    """Whether the line between two units cuts the middle line of a wall."""
+def crosses(unit: Row, foe: Row, axes: Table, overhang: float) -> bool:
+    """Whether the line between two units cuts a wall's middle line, drawn longer at both ends."""
     dx, dy = foe.x - unit.x, foe.y - unit.y
     for axis in axes:
         x, y = axis.x - unit.x, axis.y - unit.y
@@ -101,7 +101,7 @@ def _crosses(unit: Row, foe: Row, axes: Table) -> bool:
         if skew == 0.0:
             continue
         way, along = (x * axis.along_y - y * axis.along_x) / skew, (x * dy - y * dx) / skew
-        if 0.0 < way < 1.0 and 0.0 < along < axis.length:
+        if 0.0 < way < 1.0 and -overhang < along < axis.length + overhang:
             return True
     return False
 
@@ -114,7 +114,7 @@ def _sight_foes(units: Table, axes: Table, foes: Ints, sights: Table) -> None:
         for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
             foe = units[other]
             away = max(length(foe.x - unit.x, foe.y - unit.y), 1e-9)
-            if away < least and foe.health > 0 and not _crosses(unit, foe, axes):
+            if away < least and foe.health > 0 and not crosses(unit, foe, axes, 0.0):
                 foes[index], least = other, away
                 sight.x, sight.y, sight.health, sight.target_range = unit.x, unit.y, 1, away
                 sight.ahead_x, sight.ahead_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pymunk
 
-from game.worlds.arena.rules import RULE_SETS
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
@@ -23,7 +22,7 @@ class Capsule(NamedTuple):
 
 def capsules(level: ArenaLevel) -> list[Capsule]:
     """The inner walls, and the four outer ones whose faces are the edges of the arena."""
-    rules = RULE_SETS[level.rules]
+    rules = level.rule_set
     (width, height), out = level.size, OUTER_RADIUS - rules.edge
     corners = [(-out, -out), (width + out, -out), (width + out, height + out), (-out, height + out)]
     outer = [Capsule(corners[i - 1], corners[i], OUTER_RADIUS) for i in range(4)]
@@ -35,6 +34,7 @@ class WallShapes:
 
     def __init__(self, space: pymunk.Space, offsets: Sequence[Point] = ((0.0, 0.0),)) -> None:
         self._space = space
+        self._body = space.static_body  # pymunk adds it on first use, which must come before a Pool
         self._offsets = [pymunk.Vec2d(*offset) for offset in offsets]
         self.shapes: dict[Capsule, list[pymunk.Segment]] = {}
 
@@ -46,11 +46,10 @@ class WallShapes:
                 self._space.remove(shape)
                 shape.body = None  # or the body would keep it
         self._space.step(0)  # moves nothing, but only in its `step` does pymunk let them go
-        body = self._space.static_body
         for wall in wanted:
             if wall not in self.shapes:
                 self.shapes[wall] = [
-                    pymunk.Segment(body, offset + wall.start, offset + wall.end, wall.radius)
+                    pymunk.Segment(self._body, offset + wall.start, offset + wall.end, wall.radius)
                     for offset in self._offsets
                 ]
                 self._space.add(*self.shapes[wall])

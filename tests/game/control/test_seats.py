@@ -19,12 +19,13 @@ from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.melee import MeleeMatch
 from game.storage.fighters import load_moves
 from game.storage.levels import load_level
-from game.worlds.geometry import ACTIONS, Order
+from game.worlds.arena.rules import SOLDIER
+from game.worlds.geometry import Order
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
 from game.worlds.world import Event, EventKind, EventLog, EventReader, of_kind
-from tests.helpers import new_drill, run_for, shipped
+from tests.helpers import kitless, new_drill, run_for, shipped
 
 STATUE = wired(fire={"bias": -1.0})
 SPAWNS = Spawn((50.0, 400.0)), Spawn((200.0, 400.0))
@@ -58,14 +59,14 @@ def attacker():
     ids=["person", "script", "brain"],
 )
 def test_each_kind_of_controller_beats_a_statue_from_either_side(controller, side, rng):
-    sides = [[Group(controller())], [Group.of([STATUE])]][:: 1 - 2 * side]
+    sides = [[Group(controller())], [Group.of(kitless([STATUE]))]][:: 1 - 2 * side]
     assert Battle(CLOSE, *sides, rng).finish().winner == side
 
 
 def test_two_people_and_an_outside_agent_share_a_battle(rng):
     left, right = ArenaPerson(), ArenaPerson()
     left.intent, right.intent = Intent(move=(0.0, -1.0)), Intent(move=(0.0, 1.0))
-    spinner = Group(Agent(Order(turn=1.0)), 2)
+    spinner = Group(Agent(Order(turn=1.0)), [SOLDIER] * 2)
     battle = Battle(CLOSE, [spinner, Group.player(left)], [Group.player(right)], rng)
     before = battle.world.units.copy()
     for _ in range(11):
@@ -76,7 +77,7 @@ def test_two_people_and_an_outside_agent_share_a_battle(rng):
 
 
 def test_the_events_of_a_battle_add_up_to_its_result(rng):
-    sides = (shipped(name).genomes[:6] for name in ("marksmen", "chargers"))
+    sides = (shipped(name).soldiers[:6] for name in ("marksmen", "chargers"))
     battle = Battle.between(load_level("field"), *sides, rng)
     reader, events = EventReader(battle.world.events), []
     while not battle.over:
@@ -137,11 +138,12 @@ def test_a_reader_that_falls_behind_gets_the_latest_in_order():
 def test_a_later_opennero_soldier_turns_to_a_near_foe_as_it_fires(
     activation, trigger, away, turns, rng
 ):
-    outputs = [Neuron.output(action, 0, 1.0) for action in ACTIONS]
+    actions = "thrust", "turn", "fire", "ignore_friends"
+    outputs = [Neuron.output(action, 0, 1.0) for action in actions]
     links = [Link.between(BIAS, each.id, trigger * (n == 2)) for n, each in enumerate(outputs)]
-    genome = Genome.from_genes([], ACTIONS, outputs, links, activation)
+    genome = Genome.from_genes([], actions, outputs, links, activation)
     level = BattleMap(name="", spawn=(Spawn((100.0, 100.0)), Spawn((100.0, 100.0 + away))))
-    battle = Battle.between(level, [genome], [wired(fire={"bias": -1})], rng)
+    battle = Battle.between(level, kitless([genome]), kitless([STATUE]), rng)
     before = battle.world.units["heading"][0]
     battle.tick()
     assert battle.world.units["heading"][0] == pytest.approx(np.pi / 2 if turns else before)

@@ -1,11 +1,10 @@
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from game.control.brains import fill_slots
-from game.control.person import Intent
+from game.lab.dodging_player import DodgingPlayer
 from game.lab.hand_wired import wired
 from game.modes.battle import Battle
 from game.modes.sparring import Sparring
@@ -18,7 +17,7 @@ from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from tests.game.storage.test_opennero import PLAIN
-from tests.helpers import flag_team, new_drill, rivals_in, run_for, shipped
+from tests.helpers import flag_team, kitless, new_drill, rivals_in, run_for, shipped
 
 STATUE = wired(fire={"bias": -1.0})
 HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target": -3.0})
@@ -26,7 +25,7 @@ HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target"
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(side, rng):
-    sides = [[HUNTER] * 3, [STATUE] * 2][:: 1 - 2 * side]
+    sides = [kitless([HUNTER] * 3), kitless([STATUE] * 2)][:: 1 - 2 * side]
     result = Battle.between(load_level("field"), *sides, rng).finish()
     assert (result.winner, result.survivors[1 - side], result.shots[1 - side]) == (side, 0, 0)
     assert (result.damage_dealt[side], result.ticks < 1800) == (20, True)
@@ -35,29 +34,24 @@ def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(si
 @pytest.mark.parametrize(("name", "winner"), [("field", 1), ("nero-2011", None)])
 def test_at_the_time_limit_most_survivors_win_but_in_2011_most_damage(name, winner, rng):
     level = load_level(name).changed(lifetime=0.1)
-    result = Battle.between(level, [STATUE], [STATUE] * 2, rng).finish()
+    result = Battle.between(level, kitless([STATUE]), kitless([STATUE] * 2), rng).finish()
     assert (result.winner, result.ticks) == (winner, 3)
 
 
 def spar(name, rounds=8, allies=(), evolving=False):
-    """A scripted player who closes to range and shoots, a quarter of a second late."""
     partners = SparringPartners(shipped(name), 3, rng := np.random.default_rng(0), evolving)
-    sparring = Sparring(load_level("field"), partners, allies, rng)
+    sparring = Sparring(load_level("parade"), partners, allies, rng)
     for _ in range(rounds):
-        keys, arena = deque([Intent()] * 8, maxlen=8), sparring.battle.world
+        player, arena = DodgingPlayer(), sparring.battle.world
         while not sparring.battle.over:
-            foes, me = arena.units[:3][arena.units["health"][:3] > 0], arena.units[3]
-            nearest = min(np.column_stack([foes["x"] - me.x, foes["y"] - me.y]), key=np.linalg.norm)
-            away = np.linalg.norm(nearest)
-            keys.append(Intent(tuple(np.round(nearest / max(away, 1) * (away > 250))), away < 330))
-            sparring.person.intent = keys[0]
+            sparring.person.intent = player.intent(arena, arena.split)
             sparring.tick()
         sparring.next_round()
     return sparring
 
 
 def test_a_player_with_slow_reactions_beats_the_easy_team_and_loses_to_the_hard_one():
-    easy, hard = spar("chargers"), spar("marksmen")
+    easy, hard = spar("rookies"), spar("rifles")
     assert easy.won > easy.lost
     assert hard.lost > hard.won
 
@@ -69,7 +63,7 @@ def test_opponents_evolve_between_rounds_only_if_asked():
 
 
 def test_the_player_can_lead_allies():
-    sparring = spar("chargers", 0, allies=shipped("marksmen").genomes[:4])
+    sparring = spar("chargers", 0, allies=shipped("marksmen").soldiers[:4])
     assert sparring.battle.survivors == (3, 5)
 
 
@@ -85,7 +79,9 @@ def test_an_army_keeps_its_proportions_from_the_top_and_trains_on(tmp_path, rng)
 def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rng):
     foes = Enemy((100, 100), 40, kind=EnemyKind.TEAM, team="hunters", count=4)
     level = load_level("enemy").changed(enemy=(foes,))
-    drill = ArenaDrill(Squad(replace(flag_team(), rivals={"hunters": (HUNTER,)}), rng), level)
+    drill = ArenaDrill(
+        Squad(replace(flag_team(), rivals={"hunters": kitless([HUNTER])}), rng), level
+    )
     assert sum(life.wounds for life in run_for(drill, 10).latest_lives()) > 10
     drill.set_playing(True)
     assert len(run_for(drill, 1).arena.units) == 55
@@ -99,7 +95,7 @@ def test_self_play_meets_a_growing_pool_of_champions():
     drill = run_for(new_drill("field", population=20), 160)
     champions = drill.squad.rivals[SELF_PLAY]
     assert len(champions) > 2
-    assert set() < set(rivals_in(drill)) <= set(champions)
+    assert set() < set(rivals_in(drill)) <= {each.genome for each in champions}
 
 
 def test_a_short_team_is_fielded_again_from_the_top():

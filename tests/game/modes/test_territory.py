@@ -5,13 +5,16 @@ from game.lab.hand_wired import wired
 from game.modes.territory import Territory
 from game.storage.levels import load_level
 from game.worlds.arena.senses import Perception
+from tests.helpers import kitless
 
 MARCHER = wired(turn={"flag.right": 4.0}, thrust={"bias": 2.0}, fire={"bias": -1.0})
 STATUE = wired(fire={"bias": -1.0})
 
 
 def staged(rng, second=STATUE):
-    battle = Territory.between(load_level("three-hills"), [MARCHER] * 6, [second] * 3, rng)
+    battle = Territory.between(
+        load_level("three-hills"), kitless([MARCHER] * 6), kitless([second] * 3), rng
+    )
     battle.scripted = [1]
     return battle
 

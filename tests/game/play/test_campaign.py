@@ -18,7 +18,7 @@ def play(mission, team, steps, rng, patience=5):
     for step in steps:
         if step.army:
             parts = [(load_team(library.saved_as(name)), n) for name, n in step.army.items()]
-            session.refill("", mix("Army", parts).genomes)
+            session.enlist(mix("Army", parts))
         while step.forget and session.squad.milestones:
             session.remove_milestone(0)
         level = built_in_level(step.drill) if step.drill else mission.drill

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from evolution import Brains
-from game.control.brains import fill_slots
 from game.errors import InputError
 from game.jobs.pool import WorkerPool
 from game.lab.tournament import Tournament
@@ -119,7 +118,7 @@ def test_an_import_is_saved_whole_and_fights_on_any_map(read, tmp_path, rng):
     team = read(PLAIN + genome_text((19, 20, 9), (19, 23, 9), outputs=range(20, 24))).team
     save_team(team, tmp_path / "t")
     assert all(map(same_genes, load_team(tmp_path / "t").genomes, team.genomes))
-    assert Battle.between(load_level("gates"), team.genomes, team.genomes, rng).finish().ticks > 0
+    assert Battle.between(load_level("gates"), team.soldiers, team.soldiers, rng).finish().ticks > 0
 
 
 @needs_real_teams
@@ -161,8 +160,8 @@ def real_entries():
 @needs_real_teams
 def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
     sides = (
-        fill_slots(50, shipped("challenger-2011").genomes),
-        fill_slots(50, real_entries()["synth.pop.txt.gz"].genomes),
+        shipped("challenger-2011").line_up(50),
+        real_entries()["synth.pop.txt.gz"].line_up(50),
     )
     level = load_level("nero-2011")
     assert [
@@ -174,12 +173,12 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
 @pytest.mark.slow
 def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
     ours, level, wins = (
-        fill_slots(50, shipped("challenger-2011").genomes),
+        shipped("challenger-2011").line_up(50),
         load_level("nero-2011"),
         [],
     )
     for team in list(real_entries().values()) * 3:
-        theirs = fill_slots(50, team.genomes)
+        theirs = team.line_up(50)
         wins.append(Battle.between(level, ours, theirs, rng).finish().winner == 0)
         wins.append(Battle.between(level, theirs, ours, rng).finish().winner == 1)
     print(f"won {sum(wins)} of {len(wins)}")

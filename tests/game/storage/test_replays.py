@@ -5,7 +5,8 @@ import pytest
 
 from game.errors import InputError
 from game.modes.battle import Battle
-from game.modes.recording import Playback, Recorder
+from game.modes.playback import Playback
+from game.modes.recording import Recorder
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
 from game.worlds.arena import rules
@@ -16,7 +17,7 @@ from tests.helpers import shipped
 @pytest.fixture
 def fought(tmp_path, rng):
     """The path of a replay, and the true units and events of each tick."""
-    sides = (shipped(name).genomes[:4] for name in ("marksmen", "chargers"))
+    sides = (shipped(name).soldiers[:4] for name in ("marksmen", "chargers"))
     battle = Battle.between(load_level("pillars"), *sides, rng)
     recorder, events = Recorder(battle, ("A", "B")), EventReader(battle.world.events)
     truth = [(battle.world.units.copy(), events.read())]
@@ -68,5 +69,52 @@ def test_a_replay_has_the_shots_and_falls_of_its_battle(fought):
 def test_a_bad_replay_is_refused(fought, change, message):
     path, _ = fought
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
+    with pytest.raises(InputError, match=message):
+        load_replay(path)
+
+
+@pytest.fixture
+def fought_with_kits(tmp_path, rng):
+    """The path of a replay, and the true bolts, crates and events of each tick."""
+    sides = (shipped(name).line_up(6) for name in ("brutes", "stormers"))
+    battle = Battle.between(load_level("lumberyard"), *sides, rng)
+    world, recorder = battle.world, Recorder(battle, ("A", "B"))
+    events, truth = EventReader(world.events), {}
+    while not battle.over:
+        recorder.tick()
+        truth[world.tick] = world.bolts.copy(), world.crates.copy(), events.read()
+    save_replay(recorder.recording, tmp_path / "r")
+    return tmp_path / "r", truth
+
+
+def test_a_replay_has_the_kits_bolts_crates_and_blows_of_its_battle(fought_with_kits):
+    path, truth = fought_with_kits
+    playback = Playback(load_replay(path))
+    assert [each.kit for each in playback.loadouts] == ["bat"] * 6 + ["rifle"] * 6
+    events, first_crates, bolts_seen = EventReader(playback.events), playback.crates.copy(), 0
+    for tick, (bolts, crates, real) in truth.items():
+        playback.seek(tick)
+        flying = bolts["left"] > 0
+        bolts_seen += flying.sum()
+        assert (flying == (playback.bolts["left"] > 0)).all()
+        assert playback.bolts["x"][flying] == pytest.approx(bolts["x"][flying], abs=0.05)
+        assert playback.crates["y"] == pytest.approx(crates["y"], abs=0.05)
+        assert events.read()[["kind", "unit"]].tolist() == real[["kind", "unit"]].tolist()
+    assert bolts_seen > 100 and np.abs(playback.crates["x"] - first_crates["x"]).max() > 3
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"kits": ["bat"]}, "do not agree"),
+        ({"kits": ["spoon"] * 12}, "unknown kit 'spoon'"),
+        ({"bolts": 9}, "do not agree"),
+        ({"events": "AAAA"}, "damaged"),
+    ],
+)
+def test_a_replay_with_bad_props_is_refused(fought_with_kits, change, message):
+    path, _ = fought_with_kits
+    document = json.loads(path.read_bytes())
+    path.write_text(json.dumps(document | {"props": document["props"] | change}))
     with pytest.raises(InputError, match=message):
         load_replay(path)

@@ -12,13 +12,14 @@ from game.training.progress import History, mean_rates
 from game.training.squad import Squad
 from game.training.team import Team
 from game.worlds.measures import REWARDS
-from game.worlds.pieces import EnemyKind, Flag, Spawn
+from game.worlds.pieces import EnemyKind, Flag, Spawn, Wall
 from tests.helpers import enemy, flag_team, level_with, new_drill, run_for, share_of
 
 EVERYTHING = level_with(
     lifetime=5.0,
     spawn=(Spawn((400, 560), 40),),
     flag=(Flag((620, 600)),),
+    wall=(Wall((440, 500), (520, 500)),),
     enemy=(enemy("dummy", 330, 640), *(enemy("turret", x, 250) for x in range(225, 600, 50))),
 )
 
@@ -116,7 +117,7 @@ def test_an_edit_leaves_the_soldiers_where_they_are():
     drill.edit(drill.level.swap(None, enemy("rover", 50, 50)))
     assert drill.arena.units[["x", "y"]][:50].tolist() == before
     assert drill.squad.judged == judged
-    assert all("threat.level" in genome.senses for genome in drill.squad.genomes)
+    assert all("bolt.coming" in genome.senses for genome in drill.squad.genomes)
 
 
 def test_scores_start_afresh_when_a_rewarded_target_appears():
@@ -179,7 +180,8 @@ def test_the_squad_keeps_evolving_against_the_player_who_becomes_a_runner_in_a_m
     assert drill.player_kills > 0
     assert drill.as_played().enemy[0].kind == EnemyKind.RUNNER
     drill.set_playing(False)
-    assert drill.arena.level == drill.level == load_level("enemy")
+    assert drill.level == load_level("enemy")
+    assert drill.arena.level == drill.level.under(kitted=True)
 
 
 def test_the_player_gets_a_seat_on_a_level_with_no_enemy():

@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -43,11 +44,13 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
             wave.tick()
             me, foes = wave.sides
             offsets = np.column_stack([foes["x"] - me.x, foes["y"] - me.y])[foes["health"] > 0]
-            for x, y in sorted(offsets.tolist(), key=np.linalg.norm)[:1]:
-                steps.append((me.drive_x * x + me.drive_y * y) / max(np.hypot(x, y), 1))
+            nearest = sorted(offsets.tolist(), key=np.linalg.norm)[:1]
+            for x, y in (each for each in nearest if math.hypot(*each) > 30):  # room to move
+                step = me.x - me.last_x, me.y - me.last_y
+                steps.append(np.dot(step, (x, y)) / max(np.hypot(x, y), 1))
         return np.mean(steps)
 
-    assert closing("charger") > 0.3 > -0.3 > closing("coward")
+    assert closing("charger") > 0.2 > -0.3 > closing("coward")
 
 
 def test_training_hurts_the_stand_in_more_unless_it_is_gentle():

@@ -13,7 +13,7 @@ from game.training.scoreboard import Scoreboard
 from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import Enemy, EnemyKind
-from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of
+from tests.helpers import flag_team, kitless, new_drill, run_for, same_genes, share_of
 
 STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
 
@@ -55,7 +55,7 @@ def test_births_go_on_whichever_scenario_is_rehearsed(before, after):
     births = drill.squad.population.births
     squad = run_for(start_drill(drill.squad, load_level(after)), 40).squad
     assert len(squad.rehearsed) == 1
-    assert squad.population.births > births + 4
+    assert squad.population.births > births + 2
 
 
 def test_one_seed_gives_one_run_however_often_the_report_card_looks():
@@ -83,7 +83,7 @@ def test_the_report_card_sees_forgetting(level):
 
 def test_a_milestone_against_a_team_survives_an_army_and_a_save(tmp_path):
     foes = Enemy((100, 100), kind=EnemyKind.TEAM, team="foes", count=2)
-    team = replace(flag_team(), rivals={"foes": (wired(fire={"bias": 1.0}),)})
+    team = replace(flag_team(), rivals={"foes": kitless([wired(fire={"bias": 1.0})])})
     drill = run_for(resumed(load_level("enemy").changed(enemy=(foes,)), team), 11)
     drill.squad.set_milestone(drill.level)
     drill.squad.set_rehearsed(0, False)

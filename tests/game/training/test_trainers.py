@@ -15,7 +15,7 @@ from game.training.trainers.trainer import Trainer
 from tests.game.training.test_nemesis import met
 from tests.helpers import same_genes
 
-REQUEST = Request("", "Test", None, 2, [], [], "", None, [], [], False, True, 0, True)
+REQUEST = Request("", "Test", None, 2, [], [], "", "", "", [], None, [], [], False, True, 0, True)
 LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
 
 

@@ -49,7 +49,7 @@ def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
     assert player.top.sparring.won + player.top.sparring.lost == 2
     player.press("escape")
     player.click("Save them")
-    assert (type(player.top), saved_names()) == (Menu, ["Chargers, sparred"])
+    assert (type(player.top), saved_names()) == (Menu, ["Rookies, sparred"])
 
 
 def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
@@ -87,7 +87,7 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
         drilling.pick(row)
         drilling.drag_in_arena(place)
     drilling.wait(3)
-    assert [enemy.team for enemy in drilling.drill.level.enemy] == [None, "Chargers (1)", SELF_PLAY]
+    assert [enemy.team for enemy in drilling.drill.level.enemy] == [None, "Chargers", SELF_PLAY]
     assert len(drilling.drill.arena.units) == 50 + 3 * 21
     drilling.press("ctrl+z", "ctrl+z")
     drilling.wait(1)

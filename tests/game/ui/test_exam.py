@@ -45,7 +45,7 @@ def test_shuffle_redraws_the_arena_which_cannot_be_edited_until_it_is_off(player
     assert player.drill.arena.level.wall != maze.wall
     player.drag_in_arena(maze.wall[0].start, button=3)
     player.click("Shuffle")
-    assert player.drill.arena.level == maze
+    assert player.drill.arena.level == maze.under(kitted=True)
     player.drag_in_arena(maze.wall[0].start, button=3)
     assert len(player.drill.level.wall) == 5
 

@@ -72,9 +72,9 @@ def test_nobody_leaves_the_arena_even_when_a_wall_is_dragged_over_them():
     arena = arena_with(30, spawn=(Spawn((20.0, 400.0)),))
     arena.orders["thrust"] = 0.3
     for x in range(60, -1, -1):
-        arena.rearrange(arena.level.changed(wall=(Wall((x, 0), (x, 800)),)))
+        arena.change(wall=(Wall((x, 0), (x, 800)),))
         step(arena, 3)
-    arena.rearrange(arena.level.changed(wall=()))
+    arena.change(wall=())
     step(arena, 60)
     assert arena.units["x"].min() > 0
 

@@ -51,7 +51,7 @@ def test_a_soldier_feels_a_line_of_fire_unless_a_wall_shelters_it():
     read = senses(arena)
     threat = read["threat.level"], read["threat.ahead"], read["threat.right"]
     assert threat == pytest.approx((0.75, 0, 0.75))
-    arena.rearrange(arena.level.changed(wall=(Wall((300, 500), (500, 500)),)))
+    arena.change(wall=(Wall((300, 500), (500, 500)),))
     assert senses(arena)["threat.level"] == 0
 
 

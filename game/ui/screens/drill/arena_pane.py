@@ -21,16 +21,20 @@ from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.drill.pane import DrillPane
+from game.ui.screens.drill.scrimmage import opponent_buttons, small_battles
+from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.pickers import stand_in_items
 from game.ui.views.arena import ArenaView
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.ui.views.hud import draw_hud
 from game.ui.views.sprites import sprite
 from game.ui.views.viewport import Viewport
-from game.ui.widgets.base import Look, Widget
+from game.ui.widgets.base import Cutter, Look, Widget
+from game.ui.widgets.controls import aside, heading
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.listing import Item
 from game.worlds.geometry import Point
+from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
 _PICK = 26.0  # layout units; generous, since soldiers do not hold still
@@ -47,7 +51,8 @@ class ArenaPane(DrillPane):
     ) -> None:
         super().__init__(stack, session, player_input, pace)
         drill = self.drill
-        self.editor = Editor(DrillBoard(session, drill))
+        self._board = DrillBoard(session, drill)
+        self.editor = Editor(self._board)
         self.view = ArenaView(drill.arena)
         self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
         self._input = EditorInput(stack, self.editor, self.viewport)
@@ -66,13 +71,31 @@ class ArenaPane(DrillPane):
         drill, pace = self.drill, self._pace
         if drill.level.shuffle:
             self.editor.cancel()
-        self.view.watched = self._session.selected or 0
+        if self._session.selected is not None:
+            self.view.watched = self._session.selected
+        self._board.field = self.view.field
         self.view.births_heard = pace.speed == 1
         self.view.update(seconds, self._stack.sounds if pace.audible else None)
         if self.viewport.following:
             watched = drill.seat if drill.person else self._session.selected
-            unit = drill.arena.units[drill.squad.ranking()[0] if watched is None else watched]
+            unit = drill.arena.units[self._best_in_view() if watched is None else watched]
             self.viewport.follow((unit.x, unit.y), seconds)
+
+    def surround(self, middle: Cutter) -> Iterator[Widget]:
+        drill, session, row = self.drill, self._session, Cutter(middle.top(26, 6))
+        if not drill.level.under(kitted=True).rule_set.tactical:
+            yield aside(row.rest, "This level keeps the old rules, which have no kits.", "midleft")
+        elif drill.person and drill.arena.rules.tactical:
+            yield heading(row.left(66), "Your kit")
+            yield from kit_buttons(row.left(228), lambda: drill.player_kit, self._carry, "Your kit")
+        elif not drill.person:
+            yield heading(row.left(30), "Kit", "What they carry. Each wants its own tactics.")
+            yield from kit_buttons(row.left(228, 12), self._kit, session.set_kit)
+            if self._scrimmage:
+                yield from opponent_buttons(row.left(260), self._stack, session, drill)
+                yield from small_battles(middle.bottom(76, 6), drill, self.view, self._show_field)
+            elif session.squad.kit is None:
+                yield aside(row.rest, "No kit yet: the old rules.", "midleft")
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         return tool_buttons(
@@ -124,14 +147,17 @@ class ArenaPane(DrillPane):
                 self.view.draw_senses(canvas, camera, self.drill.arena, selected)
                 canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
                 group = range(*self.drill.arena.units[selected]["friends"].item())
-                for friend in group if len(group) < len(self.drill.squad) else ():
+                among_others = len(group) < len(self.drill.squad) and not self._scrimmage
+                for friend in group if among_others else ():
                     canvas.disc(self.view.place_of(friend), radius + 5, theme.WHITE, weight=0.8)
-            for slot, shape, colour in self.marks():
+            hidden = self.view.hidden()
+            for slot, shape, colour in (mark for mark in self.marks() if not hidden[mark[0]]):
                 x, y = self.view.place_of(slot)
                 canvas.disc((x, y), radius + 2, colour, weight=1.5)
                 sprite(canvas, shape, colour, (x, y - radius - 10), 7)
         size, own_enemies = self.drill.arena.grouping
-        if own_enemies and self.drill.level.enemy and size < len(self.drill.squad):
+        overlaid = own_enemies and size < len(self.drill.squad) and not self._scrimmage
+        if overlaid and self.drill.level.enemy:
             who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
                 size, f"Each {size} have their"
             )
@@ -170,6 +196,26 @@ class ArenaPane(DrillPane):
     def key(self, event: pygame.Event) -> bool:
         return self.drill.person is None and self._input.key(event)
 
+    @property
+    def _scrimmage(self) -> bool:
+        return isinstance(self.drill.level, ScrimmageLevel)
+
+    def _kit(self) -> str | None:
+        """The squad's, unless it is an army of several."""
+        carried = {role.kit for role in self._session.squad.roles}
+        return self._session.squad.kit if len(carried) <= 1 else None
+
+    def _carry(self, kit: str) -> None:
+        self.drill.player_kit = kit
+        self.drill.edit(self.drill.level)
+
+    def _show_field(self, field: int) -> None:
+        self._session.selected, self.view.watched = None, field * self.drill.arena.grouping.size
+
+    def _best_in_view(self) -> int:
+        hidden = self.view.hidden()
+        return next(slot for slot in self.drill.squad.ranking() if not hidden[slot])
+
     def _erase(self) -> None:
         if self.drill.person is None:
             self._input.erase_at_cursor()
@@ -204,6 +250,7 @@ class ArenaPane(DrillPane):
         if self.editor.tool == "select":
             soldiers = self.drill.arena.units[: self.drill.arena.split]
             away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
+            away[self.view.hidden()[: len(away)]] = math.inf
             self._session.selected = int(away.argmin()) if away.min() < _PICK else None
 
     def _draw_player(self, canvas: Canvas, camera: Camera) -> None:

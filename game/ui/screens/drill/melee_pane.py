@@ -19,7 +19,7 @@ from game.ui.screens.dialogs import pick
 from game.ui.screens.drill import trainers
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.pickers import stand_in_items
-from game.ui.views.ground import Camera
+from game.ui.views.camera import Camera
 from game.ui.views.hud import draw_hud
 from game.ui.views.melee import MeleeView, draw_thumbnail
 from game.ui.views.sprites import sprite

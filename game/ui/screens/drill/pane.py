@@ -9,8 +9,8 @@ from game.ui import theme
 from game.ui.pace import Pace
 from game.ui.player_input import AimingField, PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.views.ground import Camera
-from game.ui.widgets.base import Widget
+from game.ui.views.camera import Camera
+from game.ui.widgets.base import Cutter, Widget
 from game.ui.widgets.layer import Shortcuts
 
 
@@ -31,6 +31,10 @@ class DrillPane(AimingField):
 
     def update(self, seconds: float) -> None:
         """Let time pass, and take up the drill's events."""
+
+    def surround(self, middle: Cutter) -> Iterator[Widget]:
+        """Any controls that go round the pane, cut from its room."""
+        return iter(())
 
     def tools(self, rect: FRect) -> Iterator[Widget]:
         """This pane's controls, laid out in the toolbar's `rect`."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 
 from pygame import FRect
 
 from game.modes.trials import BOT_SPEEDS, OBJECTIVES, objectives_of
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
-from game.training.score import PASSED, Round, Score
+from game.training.score import DODGED, LANDED, PASSED, Round, Score
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
@@ -16,9 +17,9 @@ from game.ui.widgets.base import Cutter, Picture, Widget, columns
 from game.ui.widgets.controls import aside, heading
 from game.worlds.measures import REWARDS, SKILLS, Life
 
-_COLOURS = dict(zip([*SKILLS, *REWARDS], theme.SERIES * 3, strict=False))
+_COLOURS = dict(zip([*SKILLS, *REWARDS], cycle(theme.SERIES)))
 _COLOURS |= dict(zip((objective.name for objective in OBJECTIVES), theme.SERIES, strict=False))
-_COLOURS[PASSED] = theme.WHITE
+_COLOURS |= {PASSED: theme.WHITE, LANDED: theme.BLUE, DODGED: theme.ORANGE}
 _TIP = (
     "The whole squad, newborns included, is tested off screen all the time. "
     "Press Test to watch that."

@@ -7,9 +7,10 @@ from pygame import FRect
 
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
+from game.training.drills.drill import Drill
 from game.training.drills.melee import MeleeDrill
 from game.ui import theme
-from game.ui.editing.properties import SHUFFLE_TIP
+from game.ui.editing.properties import FRIENDLY_FIRE_TIP, SHUFFLE_TIP
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.senses import show_senses
 from game.ui.widgets.base import Callback, Cutter, Widget, columns
@@ -21,6 +22,7 @@ _ABOUT_SENSES = (
     "What the squad can sense in this drill. Taking a group away cuts it out of every brain. "
     "Giving one wires it in at random, so the score may dip. Afterwards, Ctrl+Z undoes either."
 )
+_ROOM = 10  # sliders, in the smallest window
 _WANTS = {
     Needs.FLAG: "place a flag",
     Needs.ENEMY: "place an enemy",
@@ -40,17 +42,19 @@ def build(
     """The panel's widgets, in `rect`. `trade_offs` opens that trainer's screen."""
     yield panel(rect)
     column = Cutter(rect, theme.PAD + 2)
-    gap = min(max((column.rest.height - 178) / (len(REWARDS) + 1) - 33, 0), 12)
+    names = _shown(session.drill)
+    pitch = (column.rest.height - 178) / (len(names) + 1)
+    height, gap = min(pitch, 33), min(max(pitch - 33, 0), 12)
     title = column.top(16, 8)
     tip = (
         "Each slider weighs one measure of a life. Only the ratios matter. Right-click resets one."
     )
     yield heading(title, "Rewards", tip)
     yield aside(title, "‹ punish   reward ›")  # noqa: RUF001
-    for name in REWARDS:
-        yield _reward_slider(column.top(33, gap), session, name)
+    for name in names:
+        yield _reward_slider(column.top(height, gap), session, name)
     column.top(8)
-    slider, switch = column.top(33, gap + 4), column.top(28)
+    slider, switch = column.top(height, gap + 4), column.top(28)
     drill, buttons = session.drill, [column.bottom(26)]
     if isinstance(drill, MeleeDrill):
         yield from _bot_controls(slider, switch, session, drill)
@@ -73,6 +77,13 @@ def build(
         yield Button(buttons[1], "Senses…", show, tip="Take a group of senses away, or give one")
 
 
+def _shown(drill: Drill) -> list[str]:
+    """The sliders that apply or are set, and as many of the rest as there is room for."""
+    needed = {*drill.sliders, *(name for name, weight in drill.level.rewards.items() if weight)}
+    spare = [name for name in REWARDS if name not in needed][: max(_ROOM - len(needed), 0)]
+    return [name for name in REWARDS if name in needed or name in spare]
+
+
 def _arena_controls(
     slider: FRect, switch: FRect, session: TrainingSession, drill: ArenaDrill
 ) -> Iterator[Widget]:
@@ -81,15 +92,15 @@ def _arena_controls(
         "Lifetime",
         lambda: drill.level.lifetime,
         lambda seconds: session.change(lifetime=seconds),
-        Scale(2.0, 40.0, 1.0, SECONDS),
+        Scale(2.0, 60.0, 1.0, SECONDS),
         tip="How long a soldier has to prove itself. Short lives breed faster.",
     )
     yield Switch(
         switch,
         "Friendly fire",
-        lambda: drill.level.rules == "live-fire",
-        lambda on: session.change(rules="live-fire" if on else "drill"),
-        tip="While on, a friend in the way takes the hit. While off, it is only counted.",
+        lambda: drill.arena.rules.friendly_fire,
+        lambda on: session.change(friendly_fire=on),
+        tip=FRIENDLY_FIRE_TIP,
     )
 
 

@@ -12,7 +12,6 @@ from game.errors import InputError
 from game.play.session import TrainingSession
 from game.training import coach
 from game.training.drills.melee import MeleeDrill
-from game.training.drills.starting import as_drill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -150,7 +149,7 @@ class DrillScreen(Screen):
         right = page.right(min(max(spare * 0.55, 252), 380))
         middle = Cutter(page.rest, 8)
         strip = Cutter(middle.bottom(30, 8))
-        above = list(self._above_arena(middle))
+        above = [*self._above_arena(middle), *self.pane.surround(middle)]
         self.pane.rect = middle.rest
 
         yield from rewards.build(left, self._stack, self.session, self._trade_offs)
@@ -242,7 +241,8 @@ class DrillScreen(Screen):
             self._page = "Soldier"
         self._followed = slot, 0 if slot is None else int(drill.newcomers[slot])
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
-        if (shape := (self.pane, slot, drill.features, rewards_set)) != self._built_for:
+        shape = self.pane, slot, drill.features, rewards_set, self.playing, drill.level.shuffle
+        if shape != self._built_for:
             self._built_for = shape
             self.rebuild()
 
@@ -281,7 +281,7 @@ class DrillScreen(Screen):
 
     def _open_level(self, chosen: pickers.Chosen) -> None:
         self.session.squad.rivals |= chosen.rivals
-        self._switch_to(as_drill(chosen.level), as_left=False)
+        self._switch_to(chosen.level, as_left=False)
 
     def _stop_interacting(self) -> None:
         """Leave the seat and end any drag, as the drill may be about to change."""

@@ -1,0 +1,216 @@
+"""Whether the `tactics` rules are worth training for. Each run is one map and one seed."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+
+from evolution import Genome
+from game.control.person import Intent
+from game.lab.dodging_player import DodgingPlayer
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, run_for
+from game.lab.hand_wired import TRIVIAL, random_brain
+from game.modes.battle import TACTICAL_SIDE, Battle, BattleResult
+from game.modes.sparring import Sparring
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_team
+from game.storage.roster import BATTLE_MAPS, EASY_TEAM, HARD_TEAMS, TACTICS_TEAMS
+from game.training.drills.starting import drill_recruits
+from game.training.learners import MIRRORED
+from game.training.sparring_partners import SparringPartners
+from game.training.team import Team, mix
+from game.worlds.arena.kits import RIFLE
+from game.worlds.levels import BattleMap
+from game.worlds.world import TICKS_PER_SECOND
+
+_SLIDERS = {"hit_target": 1.0, "get_hit": -1.0}
+_RANDOM_BRAINS = 5  # for each kit in each run
+_REMATCHES = 10  # for a random brain that wins its one battle
+_SPARRING_SIDE = 3
+_PATIENCE = 15  # seconds that a player stands still
+_ARMY = {"rifles": 3, "long-guns": 7, "bats": 2}
+_COUNTERS = ("long-guns", "rifles"), ("rifles", "bats"), ("bats", "long-guns")
+
+Tallies = dict[str, list[float]]
+"""Each figure's observations. A share is the mean of ones and noughts."""
+
+
+@dataclass(frozen=True)
+class TacticsStudy(Experiment):
+    """Trivial brains, sliders, kits, stalling and sparring."""
+
+    name = "tactics"
+    maps: tuple[str, ...]
+    seconds: int
+
+    @property
+    def conditions(self) -> Sequence[str]:
+        return self.maps
+
+    def options_of(self, condition: str) -> object:
+        return self.seconds
+
+    def run(self, condition: str, seed: int) -> Run:
+        trial = _MapTrial(condition, np.random.default_rng([seed, BATTLE_MAPS.index(condition)]))
+        careful = trial.train(_SLIDERS, self.seconds)
+        trial.against_trivial_brains(careful)
+        trial.sliders(careful, trial.train(_SLIDERS | {"get_hit": 0.0}, self.seconds))
+        trial.kits()
+        trial.stalling()
+        trial.sparring()
+        return dict(trial.tallies)
+
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
+        by_map = {name: _pooled(group) for name, group in runs.items()}
+        by_map["all"] = _pooled([run for group in runs.values() for run in group])
+        figures: dict[str, Any] = {name: _figures(tallies) for name, tallies in by_map.items()}
+        table = [["", *by_map]]
+        for key in figures["all"]:
+            form = "{:.1f}" if key.endswith(", s") else "{:.0%}"
+            table.append([key, *(form.format(row[key]) for row in figures.values())])
+        tried = len(by_map["all"]["trained rifles beat random brains"])
+        return Findings(figures, table, [f"{tried} random brains were tried with each kit."])
+
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        axes = figure.add_subplot()
+        axes.boxplot([_pooled(group)["battle, s"] for group in runs.values()], tick_labels=runs)
+        axes.set(ylabel="Seconds that a battle of built-in teams lasts")
+
+
+def _pooled(runs: Sequence[Run]) -> Tallies:
+    keys = [key for key, value in runs[0].items() if isinstance(value, list)]
+    return {key: [value for run in runs for value in run[key]] for key in keys}
+
+
+def _figures(tallies: Tallies) -> dict[str, float]:
+    """The mean of each figure, or its worst case where its name says "most" or "longest"."""
+    worst = ("most", "longest")
+    return {
+        key: max(values) if any(word in key for word in worst) else float(np.mean(values))
+        for key, values in tallies.items()
+    }
+
+
+@cache
+def _team(name: str) -> Team:
+    return built_in_team(name)
+
+
+@cache
+def _map(name: str) -> BattleMap:
+    return cast(BattleMap, built_in_level(name))
+
+
+class _MapTrial:
+    """All the measurements on one map."""
+
+    def __init__(self, name: str, rng: np.random.Generator) -> None:
+        self.tallies: Tallies = defaultdict(list)
+        self._name, self._rng = name, rng
+
+    def train(self, rewards: dict[str, float], seconds: int) -> Team:
+        """Rifles that have met nobody but their own past champions."""
+        level = _map(self._name).changed(rewards=rewards)
+        run_for(drill := drill_recruits("", level, MIRRORED, self._rng.spawn(1)[0]), seconds)
+        return drill.team()
+
+    def against_trivial_brains(self, trained: Team) -> None:
+        """The trained rifles here and elsewhere, and each hard team here."""
+        elsewhere = [name for name in BATTLE_MAPS if name != self._name]
+        for name, brain in TRIVIAL.items():
+            self._note(f"trained rifles beat the {name}", *self._wins(trained, _lone(brain), 2))
+            for other in elsewhere:
+                self._note(
+                    f"... the {name}, on unseen maps", *self._wins(trained, _lone(brain), 1, other)
+                )
+        self._search("trained rifles", trained, RIFLE)
+        for kit, hard in HARD_TEAMS.items():
+            for name, brain in TRIVIAL.items():
+                self._note(
+                    f"the {name} beats `{hard}`", *self._wins(_lone(brain, kit), _team(hard), 2)
+                )
+            self._search(f"`{hard}`", _team(hard), kit)
+
+    def sliders(self, careful: Team, careless: Team) -> None:
+        """The two squads against each other, and each against the same shooters."""
+        self._note("punishing hits wins", *self._wins(careful, careless, 4))
+        for name, team in (("punished", careful), ("not punished", careless)):
+            fought = [
+                self._battle(team, _lone(TRIVIAL[each])) for each in ("statue", "kiter", "circler")
+            ]
+            hits = sum(result.hits[1 - side] for result, side in fought)
+            shots = sum(result.shots[1 - side] for result, side in fought)
+            self._note(f"bolts taken, {name}", hits / max(shots, 1))
+
+    def kits(self) -> None:
+        """The ring of counters, and the mixed army against each of the three."""
+        army = mix("Army", [(_team(name), count) for name, count in _ARMY.items()])
+        for winner, loser in _COUNTERS:
+            self._note(f"`{winner}` beat `{loser}`", *self._wins(_team(winner), _team(loser), 4))
+        for name in HARD_TEAMS.values():
+            self._note(f"a mixed army beats `{name}`", *self._wins(army, _team(name), 4))
+
+    def stalling(self) -> None:
+        """Every pair of built-in teams once, and each team against a player who stands still."""
+        for one, other in itertools.combinations(map(_team, TACTICS_TEAMS), 2):
+            result, _ = self._battle(one, other)
+            self._note(
+                "decided within 60 s", result.winner is not None and not all(result.survivors)
+            )
+            self._note("battle, s", result.ticks / TICKS_PER_SECOND)
+        for name in TACTICS_TEAMS:
+            sparring = self._spar(name)
+            world = sparring.battle.world
+            while not (world.life(world.split).struck or sparring.battle.over):
+                sparring.person.intent = Intent()
+                sparring.tick()
+            found = world.life(world.split).struck and world.tick <= _PATIENCE * TICKS_PER_SECOND
+            self._note(f"a still player is hit within {_PATIENCE} s", found)
+            self._note("... at the longest, s", world.tick / TICKS_PER_SECOND)
+
+    def sparring(self) -> None:
+        """A slow, dodging player with a rifle against the easy team and the hard one."""
+        for name in 2 * (EASY_TEAM, HARD_TEAMS[RIFLE]):
+            sparring, player = self._spar(name), DodgingPlayer()
+            world = sparring.battle.world
+            while not sparring.battle.over:
+                sparring.person.intent = player.intent(world, world.split)
+                sparring.tick()
+            self._note(f"the player beats three `{name}`", sparring.won)
+
+    def _search(self, name: str, team: Team, kit: str) -> None:
+        """Random brains get one battle each, and any that wins it gets more."""
+        best = 0.0
+        for _ in range(_RANDOM_BRAINS):
+            brain = _lone(random_brain(self._rng), kit)
+            result, side = self._battle(team, brain)
+            self._note(f"{name} beat random brains", result.winner == side)
+            if result.winner == 1 - side:
+                best = max(best, float(np.mean(self._wins(brain, team, _REMATCHES))))
+        self._note(f"... most that one wins in rematches with {name}", best)
+
+    def _battle(self, ours: Team, theirs: Team, level: str = "") -> tuple[BattleResult, int]:
+        """A battle in colours drawn at random, and which side was ours."""
+        side, (rng,) = int(self._rng.integers(2)), self._rng.spawn(1)
+        first, second = (team.line_up(TACTICAL_SIDE) for team in [ours, theirs][:: 1 - 2 * side])
+        return Battle.between(_map(level or self._name), first, second, rng).finish(), side
+
+    def _wins(self, ours: Team, theirs: Team, battles: int, level: str = "") -> list[bool]:
+        fought = (self._battle(ours, theirs, level) for _ in range(battles))
+        return [result.winner == side for result, side in fought]
+
+    def _spar(self, name: str) -> Sparring:
+        (rng,) = self._rng.spawn(1)
+        partners = SparringPartners(_team(name), _SPARRING_SIDE, rng, evolving=False)
+        return Sparring(_map(self._name), partners, (), rng)
+
+    def _note(self, figure: str, *values: float) -> None:
+        self.tallies[figure] += map(float, values)
+
+
+def _lone(brain: Genome, kit: str = RIFLE) -> Team:
+    return Team(name="", genomes=(brain,), kit=kit)

@@ -1,0 +1,51 @@
+"""The places from which a group can start a battle. Every map has them, round each spawn."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from game.worlds.arena.detours import walks
+from game.worlds.levels import BattleMap
+from game.worlds.physics.sightlines import Sightlines
+from game.worlds.physics.walls import capsules
+from game.worlds.pieces import Spawn
+
+
+class Station(NamedTuple):
+    """An offset from a side's spawn, as it faces the other, in shares of the way between them."""
+
+    label: str
+    ahead: float = 0.0
+    right: float = 0.0
+
+
+CENTRE = "centre"
+STATIONS = {
+    CENTRE: Station("Start in the centre"),
+    "front": Station("Start in front", ahead=0.16),
+    "back": Station("Start at the back", ahead=-0.1),
+    "left": Station("Start on the left", ahead=0.06, right=-0.32),
+    "right": Station("Start on the right", ahead=0.06, right=0.32),
+}
+_SCATTER, _CLEARANCE = 45.0, 30.0
+
+
+def station_post(level: BattleMap, side: int, station: str) -> Spawn:
+    """Where a station is. It is drawn in towards the spawn until it is on open, reachable floor."""
+    home, other = level.spawn[side], level.spawn[1 - side]
+    _, ahead, right = STATIONS[station]
+    if not (ahead or right):
+        return home
+    dx, dy = np.subtract(other.at, home.at)
+    offset = np.array([ahead * dx - right * dy, ahead * dy + right * dx])
+    margin = min(level.size) / 16
+    tried = home.at + np.linspace(1.0, 0.0, 12)[:, None] * offset
+    places = [(x, y) for x, y in np.clip(tried, margin, np.subtract(level.size, margin)).tolist()]
+    walls = Sightlines()
+    walls.set_walls(capsules(level)[4:])
+    for place, walk in zip(places, walks(level, home.at, places), strict=True):
+        blocked = walls.touches_wall(place, _CLEARANCE) or level.pit_at(place)
+        if math.isfinite(walk) and not blocked:
+            return Spawn(place, min(home.scatter, _SCATTER))
+    return home

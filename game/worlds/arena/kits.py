@@ -1,0 +1,40 @@
+"""The kits: the rows of the `tactics` rules that a soldier can be given, from `kits.toml`."""
+
+import tomllib
+from functools import cache
+from typing import NamedTuple
+
+from game.bundle import bundled
+from game.worlds.arena.rules import Body, Loadout, RuleSet, Weapon
+
+RIFLE = "rifle"
+"""What is issued to a soldier that has no kit."""
+
+
+class Kit(NamedTuple):
+    """A body and a weapon, with a name and a sentence for players."""
+
+    label: str
+    about: str
+    body: Body
+    weapon: Weapon
+
+
+@cache
+def kits() -> dict[str, Kit]:
+    """Every kit, by its name in files and on the command line."""
+    tables = tomllib.loads((bundled("assets") / "kits.toml").read_text("utf-8-sig"))
+    return {
+        name: Kit(kit["label"], kit["about"], Body(**kit["body"]), Weapon(**kit["weapon"]))
+        for name, kit in tables.items()
+    }
+
+
+def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:
+    """The rows that a unit gets. A kit counts only where the rules have a `Perk` for its body."""
+    if (perk := rules.perks.get(loadout.body)) is None:
+        return rules.bodies[loadout.body], rules.weapons[loadout.weapon]
+    _, _, body, weapon = kits()[loadout.kit or RIFLE]
+    body = body._replace(health=perk.health * body.health, **perk.body)
+    reload = round(perk.reload * weapon.reload)
+    return body, weapon._replace(damage=perk.damage * weapon.damage, reload=reload)

@@ -1,0 +1,65 @@
+"""Where in its post's scatter a unit or a flag is set down."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from evolution.kernels import Table, kernel
+from game.worlds.geometry import Point, length
+from game.worlds.pieces import CRATE_HALF, Enemy, Post, Spawn
+
+if TYPE_CHECKING:
+    from game.worlds.arena.world import ArenaWorld
+
+_TRIES = 20
+_ROOM = 1.7  # solid bodies spread over a disc this much wider than one that they would just fill
+
+
+def draw_place(
+    world: "ArenaWorld", post: Post, rng: np.random.Generator, solid: int | None = None
+) -> Point:
+    """A place that is clear of walls and pits; for soldiers, also in sight of the post.
+
+    That of a `solid` unit is clear of the others too, even if that takes a wider scatter.
+    """
+    (width, height), (x, y), margin = world.level.size, post.at, world.rules.radius
+    of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
+    scatter, barriers = post.scatter, world.barriers
+    if solid is not None and of_soldiers and (crowd := world.crowd_at(solid)) > 1:
+        scatter = max(scatter, _ROOM * margin * math.sqrt(crowd))
+    fallback = min(max(x, margin), width - margin), min(max(y, margin), height - margin)
+    for _ in range(_TRIES if scatter else 0):
+        angle = math.tau * rng.random()
+        away = scatter * math.sqrt(rng.random())
+        place = x + away * math.cos(angle), y + away * math.sin(angle)
+        if of_soldiers and world.rules.grid_start:
+            dx, dy = np.floor(rng.uniform(-scatter, scatter, 2)).tolist()
+            place = x + dx, y + dy
+        if not (0 < place[0] < width and 0 < place[1] < height):
+            continue
+        hidden = of_soldiers and barriers.blocked(post.at, place)
+        if hidden or barriers.touches_wall(place, margin) or world.level.pit_at(place):
+            continue
+        if solid is None or _is_free(world.units, world.crates, solid, *place, margin):
+            return place
+        fallback = place  # pymunk will part them
+    return fallback
+
+
+@kernel
+def _is_free(units: Table, crates: Table, index: int, x: float, y: float, radius: float) -> bool:
+    unit = units[index]
+    for among in (unit.friends, unit.foes):
+        for number in range(among.start, among.stop):
+            other = units[number]
+            if (
+                number != index
+                and other.health > 0
+                and length(other.x - x, other.y - y) < 2 * radius
+            ):
+                return False
+    for crate in crates[unit.field]:
+        if length(crate.x - x, crate.y - y) < radius + 1.5 * CRATE_HALF:
+            return False
+    return True

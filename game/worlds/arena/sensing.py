@@ -1,0 +1,113 @@
+"""The kernels of the senses that any soldier can have. `senses.py` names their columns."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from evolution.kernels import Floats, Ints, Table, kernel
+from game.worlds.arena.combat import first_in_line
+from game.worlds.arena.units import centre_of, nearest_flag, nearest_foe
+from game.worlds.geometry import as_seen_by, bearing_to, off_aim
+from game.worlds.world import NOBODY
+
+if TYPE_CHECKING:
+    from game.worlds.arena.world import ArenaWorld
+
+_LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
+
+
+@kernel
+def walls(clear: Floats, out: Floats) -> None:
+    """The five rays; the sum and difference of each pair; the front one, signed by its slant."""
+    for index in range(len(out)):
+        near = out[index]
+        for ray in range(5):
+            near[ray] = 1.0 - clear[5 * index + ray]
+        near[5], near[6] = near[4] + near[0], near[4] - near[0]
+        near[7], near[8] = near[3] + near[1], near[3] - near[1]
+        near[9] = near[2] * np.sign(near[8])
+
+
+@kernel
+def flag(units: Table, flags: Table, out: Floats) -> None:
+    """The bearing of the nearest flag, or of its own."""
+    for index in range(len(out)):
+        flag = nearest_flag(units[index], flags)
+        if flag != NOBODY:
+            bearing_to(units[index], flags[flag].x, flags[flag].y, out[index])
+
+
+@kernel
+def enemy(units: Table, out: Floats) -> None:
+    """The bearing of the nearest foe, and whether any is on target."""
+    for index in range(len(out)):
+        foe = nearest_foe(units, index)
+        if foe != NOBODY:
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
+        out[index, 3], out[index, 4] = units[index].target != NOBODY, off_aim(out[index])
+
+
+@kernel
+def _quarry(units: Table, in_sight: Ints, out: Floats) -> None:
+    for index in range(len(out)):
+        foe = nearest_foe(units, index) if in_sight[index] == NOBODY else in_sight[index]
+        if foe != NOBODY:
+            bearing_to(units[index], units[foe].x, units[foe].y, out[index])
+            out[index, 3], out[index, 4] = off_aim(out[index]), in_sight[index] == NOBODY
+
+
+def quarry(arena: "ArenaWorld", out: Floats) -> None:
+    """The bearing of the nearest foe in sight, or else of the nearest."""
+    across = math.hypot(*arena.level.size)
+    in_sight = arena.sightlines.nearest_in_sight(arena.units, across)
+    _quarry(arena.units, in_sight, out)
+
+
+@kernel
+def middle(units: Table, of_friends: bool, out: Floats) -> None:
+    """The centre of each unit's friends, or of its foes, while there are several."""
+    standing, x, y = 0, 0.0, 0.0
+    for index in range(len(out)):
+        unit = units[index]
+        if index == unit.friends.start:  # the rest of its friends see the same
+            span, standing = unit.friends if of_friends else unit.foes, 0
+            group = units[span.start : span.stop]
+            for member in group:
+                standing += member.health > 0
+            x, y = centre_of(group)
+        if standing > 1:
+            bearing_to(unit, x, y, out[index])
+
+
+@kernel
+def friend_in_line(units: Table, radius: float, out: Floats) -> None:
+    """Whether a friend is in the way of a shot."""
+    for index in range(len(out)):
+        unit = units[index]
+        friend, _ = first_in_line(units, unit.friends, unit, 2 * radius, unit.target_range, radius)
+        out[index, 0] = friend != NOBODY
+
+
+@kernel
+def line_of_fire(units: Table, out: Floats) -> None:
+    """How close the nearest gun's line passes, and which way it runs."""
+    for index in range(len(out)):
+        unit = units[index]
+        for foe in units[unit.foes.start : unit.foes.stop if unit.health > 0 else 0]:
+            if foe.health <= 0 or not foe.weapon.threatens:
+                continue
+            ahead, right = as_seen_by(foe, unit.x, unit.y)
+            danger = 1.0 - abs(right) / _LINE_WIDTH
+            reach = min(foe.weapon.range, foe.target_range + _LINE_WIDTH)
+            if danger > out[index, 0] and 0.0 < ahead < reach:
+                along, across = as_seen_by(unit, unit.x + foe.ahead_x, unit.y + foe.ahead_y)
+                out[index, 0] = danger
+                out[index, 1], out[index, 2] = -danger * along, -danger * across
+
+
+@kernel
+def wounds(units: Table, out: Floats) -> None:
+    """The share of its health that it has lost."""
+    for index in range(len(out)):
+        out[index, 0] = 1.0 - units[index].health / units[index].full_health

@@ -1,0 +1,138 @@
+"""Bodies with mass and momentum, which shove each other: the soldiers and crates of `tactics`."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pymunk
+from pymunk.batch import BodyFields, get_body_layout
+
+from evolution.kernels import Floats, Table, kernel
+from game.worlds.arena.rules import Body, Rules
+from game.worlds.geometry import Point
+from game.worlds.physics.pool import STEP, Pool, lane_offsets, new_space
+from game.worlds.physics.walls import Capsule, WallShapes
+from game.worlds.pieces import CRATE_HALF
+from game.worlds.world import TICKS_PER_SECOND
+
+CRATE_MASS = 2.5
+_CRATE_SIZE = 2 * CRATE_HALF, 2 * CRATE_HALF
+_CRATE_MOMENT = pymunk.moment_for_box(CRATE_MASS, _CRATE_SIZE)
+_ANCHOR = 1e9  # the mass of what must not move
+
+_SENT = BodyFields.FORCE | BodyFields.TORQUE
+_READ = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY
+_FORCE, _TORQUE = (
+    get_body_layout(_SENT)[each][0] for each in (BodyFields.FORCE, BodyFields.TORQUE)
+)
+_POSITION, _ANGLE, _VELOCITY = (
+    get_body_layout(_READ)[each][0]
+    for each in (BodyFields.POSITION, BodyFields.ANGLE, BodyFields.VELOCITY)
+)
+
+# A wall is in every category, and these two keep to one each.
+_SOLID = pymunk.ShapeFilter(categories=0b01)
+_GHOSTLY = pymunk.ShapeFilter(categories=0b10, mask=0b100)
+
+
+class CrateState(NamedTuple):
+    """Where a crate is. It has what `geometry` asks of a unit."""
+
+    x: float
+    y: float
+    heading: float
+    ahead_x: float
+    ahead_y: float
+    last_x: float  # one tick ago
+    last_y: float
+    last_heading: float
+    knock_x: float  # the impulse that it gets at the next step
+    knock_y: float
+    twist: float  # that impulse's moment about its middle
+    sunk: bool  # down a pit
+
+
+class SolidBodies:
+    """A disc for each unit in the lane given, and `crates` in each lane, among copies of the walls.
+
+    Discs that are not `solid` stop only at walls, as do those that have been `cleared`.
+    """
+
+    def __init__(
+        self, lanes: Sequence[int], crates: int, rules: Rules, size: Point, solid: bool
+    ) -> None:
+        space, offsets = new_space(), lane_offsets(max(lanes) + 1, size)
+        space.damping = rules.knockback_decay**TICKS_PER_SECOND
+        self._walls = WallShapes(space, offsets)
+        self._filter = _SOLID if solid else _GHOSTLY
+        discs = [pymunk.Body(1.0, math.inf) for _ in lanes]
+        boxes = [pymunk.Body(CRATE_MASS, _CRATE_MOMENT) for _ in range(crates * len(offsets))]
+        self._bodies = discs + boxes
+        self._shapes: list[pymunk.Shape] = [pymunk.Circle(body, rules.radius) for body in discs]
+        self._shapes += [pymunk.Poly.create_box(body, _CRATE_SIZE) for body in boxes]
+        self._offsets = [offsets[lane] for lane in lanes] + [
+            o for o in offsets for _ in range(crates)
+        ]
+        for index, shape in enumerate(self._shapes):
+            self.place(index, (size[0] / 2, size[1] / 2))
+            space.add(self._bodies[index], shape)
+        self._pool = Pool(space, self._bodies, self._offsets, _SENT, _READ)
+
+    def set_walls(self, walls: Sequence[Capsule]) -> None:
+        """Replace the walls."""
+        self._walls.update(walls)
+
+    def weigh(self, index: int, body: Body) -> None:
+        """Give a unit's disc the mass of a body."""
+        self._bodies[index].mass = _ANCHOR if body.anchored else body.mass
+
+    def place(self, index: int, at: Point) -> None:
+        """Set a body down at rest, square and in the way again. Crates are counted after units."""
+        body, (x, y) = self._bodies[index], self._offsets[index]
+        body.position, body.velocity = (at[0] + x, at[1] + y), (0.0, 0.0)
+        body.angle = body.angular_velocity = 0.0
+        self._shapes[index].filter = self._filter
+
+    def clear(self, index: int) -> None:
+        """Take a fallen unit or a sunken crate out of everyone's way."""
+        self._shapes[index].filter = _GHOSTLY
+
+    def step(self, units: Table, crates: Table) -> None:
+        """Add each drive and knock to its body's velocity, step, and write back the outcome."""
+        pool = self._pool
+        _push(units, crates, pool.slots, pool.outbox)
+        pool.step()
+        _pull(units, crates, pool.slots, pool.inbox)
+
+
+@kernel
+def _push(units: Table, crates: Table, slots: Table, forces: Floats) -> None:
+    """An impulse is a force for one step. Speeds are in units a tick, and pymunk's in seconds."""
+    for index, unit in enumerate(units):
+        force = forces[slots[index].row]
+        force[_FORCE] = unit.body.mass * unit.drive_x / STEP**2
+        force[_FORCE + 1] = unit.body.mass * unit.drive_y / STEP**2
+    for index, crate in enumerate(crates.reshape(-1)):
+        force = forces[slots[len(units) + index].row]
+        force[_FORCE], force[_FORCE + 1] = crate.knock_x / STEP**2, crate.knock_y / STEP**2
+        force[_TORQUE] = crate.twist / STEP**2
+        crate.knock_x = crate.knock_y = crate.twist = 0.0
+
+
+@kernel
+def _pull(units: Table, crates: Table, slots: Table, states: Floats) -> None:
+    for index, unit in enumerate(units):
+        slot = slots[index]
+        state = states[slot.row]
+        unit.velocity_x, unit.velocity_y = state[_VELOCITY] * STEP, state[_VELOCITY + 1] * STEP
+        if not unit.sunk:
+            unit.x, unit.y = state[_POSITION] - slot.x, state[_POSITION + 1] - slot.y
+    for index, crate in enumerate(crates.reshape(-1)):
+        slot = slots[len(units) + index]
+        state = states[slot.row]
+        crate.last_x, crate.last_y, crate.last_heading = crate.x, crate.y, crate.heading
+        if not crate.sunk:
+            crate.x, crate.y = state[_POSITION] - slot.x, state[_POSITION + 1] - slot.y
+            if state[_ANGLE] != crate.heading:
+                crate.heading = state[_ANGLE]
+                crate.ahead_x, crate.ahead_y = math.cos(crate.heading), math.sin(crate.heading)

@@ -1,0 +1,97 @@
+"""What hurts, and what a hurt does: damage, shields, knockback, pits and the closing floor."""
+
+import math
+from typing import NamedTuple
+
+from evolution.kernels import Ints, Row, Table, kernel
+from game.worlds.geometry import length
+from game.worlds.tactics.ground import pit_at
+from game.worlds.world import NOBODY, EventKind, emit
+
+FRONT = math.cos(math.radians(55))
+"""A hit from within this of dead ahead meets a shield, and any other is from the side."""
+
+_REELING = 8  # ticks
+_CREDIT = 45  # ticks after a hit for which a fall into a pit is the hitter's doing
+_BURN_EVERY, _BURNS_TO_FALL = 12, 10
+
+
+class Fray(NamedTuple):
+    """What the kernels of one step share."""
+
+    units: Table
+    lives: Table
+    crates: Table  # (fields, crates)
+    rules: Row
+    tick: int
+    ring: Table
+    total: Ints
+
+
+@kernel
+def log(fray: Fray, kind: int, unit: int, other: int, at: Row) -> Row:
+    """Add an event at the place of a unit or a bolt."""
+    return emit(fray.ring, fray.total, kind, fray.tick, unit, other, at.x, at.y)
+
+
+@kernel(inline=False)
+def strike(fray: Fray, striker: int, victim: int, along_x: float, along_y: float) -> None:
+    """Land a bolt or a bat that is travelling along a unit vector, and book it."""
+    unit, weapon = fray.units[victim], fray.units[striker].weapon
+    life, victims_life = fray.lives[striker], fray.lives[victim]
+    frontal = along_x * unit.ahead_x + along_y * unit.ahead_y < -FRONT
+    guarded = frontal and unit.body.guard > 0
+    damage = min(weapon.damage, unit.body.guard) if guarded else weapon.damage
+    if unit.foes.start <= striker < unit.foes.stop:
+        life.hits, victims_life.struck = life.hits + 1, victims_life.struck + 1
+        life.from_side += not frontal
+        life.blunted += 1.0 - damage / weapon.damage
+    else:
+        life.friendly_hits += 1
+    if unit.shield > 0:
+        return
+    knock = weapon.knockback / unit.body.mass * (0.5 if guarded else 1.0)
+    unit.knock_x, unit.knock_y = unit.knock_x + knock * along_x, unit.knock_y + knock * along_y
+    unit.reeling, unit.knocked_by, unit.shield = _REELING, striker, unit.body.grace
+    victims_life.parried += 1.0 - damage / weapon.damage
+    _hurt(fray, victim, striker, damage, guarded)
+
+
+@kernel
+def strike_crate(crate: Row, x: float, y: float, push_x: float, push_y: float) -> None:
+    """Give a crate an impulse at a point."""
+    crate.knock_x, crate.knock_y = crate.knock_x + push_x, crate.knock_y + push_y
+    crate.twist += (x - crate.x) * push_y - (y - crate.y) * push_x
+
+
+@kernel
+def suffer_the_ground(fray: Fray, pits: Table, floors: Table) -> None:
+    """Sink whoever is over a pit, and burn whoever is off the floor."""
+    for index, unit in enumerate(fray.units):
+        floor, number = floors[unit.field], pit_at(pits, unit.x, unit.y)
+        if not unit.sunk and number != NOBODY:
+            culprit = unit.knocked_by if fray.tick - unit.hurt_at <= _CREDIT else NOBODY
+            if unit.health > 0:
+                _hurt(fray, index, culprit, unit.health, False)
+            unit.sunk, pit = True, pits[number]
+            plunge = log(fray, EventKind.PLUNGE.value, index, culprit, unit)
+            plunge.to_x, plunge.to_y = (pit.left + pit.right) / 2, (pit.top + pit.bottom) / 2
+        burning = floor.age % _BURN_EVERY == 0 and floor.age > floor.closes_from
+        outside = length(unit.x - floor.x, unit.y - floor.y) > floor.radius
+        if burning and outside and unit.health > 0:
+            _hurt(fray, index, NOBODY, -(-unit.full_health // _BURNS_TO_FALL), False)
+
+
+@kernel(inline=False)
+def _hurt(fray: Fray, victim: int, culprit: int, damage: int, guarded: bool) -> None:
+    unit = fray.units[victim]
+    damage = min(damage, unit.health)
+    unit.health, unit.hurt_at = unit.health - damage, fray.tick
+    fray.lives[victim].wounds += 1
+    if unit.foes.start <= culprit < unit.foes.stop:
+        fray.lives[culprit].damage += damage
+        fray.lives[culprit].kills += unit.health == 0
+    kind = EventKind.BLOCK.value if guarded else EventKind.HIT.value
+    log(fray, kind, victim, culprit, unit).damage = damage
+    if unit.health == 0:
+        log(fray, EventKind.FALL.value, victim, culprit, unit)

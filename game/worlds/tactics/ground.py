@@ -1,0 +1,115 @@
+"""What lies on a field besides its walls: crates, pits, and the floor that closes in."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Row, Table, kernel, row_dtype
+from game.worlds.geometry import as_seen_by, length
+from game.worlds.levels import ArenaLevel
+from game.worlds.pieces import CRATE_HALF
+from game.worlds.world import NOBODY
+
+CLOSES_FROM, CLOSED_AT = 0.4, 0.85
+"""The shares of a lifetime between which the floor shrinks from its corners to nothing."""
+
+
+class PitBounds(NamedTuple):
+    """A pit's sides."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Floor(NamedTuple):
+    """The part of one field that is safe to stand on: a disc."""
+
+    x: float
+    y: float
+    radius: float
+    widest: float
+    closes_from: float  # an age in ticks; infinite if it never does
+    closed_at: float
+    age: int
+
+
+def pits_of(level: ArenaLevel) -> Table:
+    """A `PitBounds` for each pit."""
+    return np.array([pit.bounds for pit in level.pit], row_dtype(PitBounds))
+
+
+def floor_of(level: ArenaLevel, age: int = 0) -> Floor:
+    """The floor so many ticks into a life."""
+    (width, height), ticks = level.size, level.life_ticks if level.closes else math.inf
+    widest, times = math.hypot(width, height) / 2, (CLOSES_FROM * ticks, CLOSED_AT * ticks)
+    return Floor(width / 2, height / 2, widest * _left_open(age, *times), widest, *times, age)
+
+
+@kernel
+def close_in(floors: Table) -> None:
+    """Let a tick pass on every field."""
+    for floor in floors:
+        floor.age += 1
+        floor.radius = floor.widest * _left_open(floor.age, floor.closes_from, floor.closed_at)
+
+
+@kernel
+def _left_open(age: int, closes_from: float, closed_at: float) -> float:
+    return 1.0 if age <= closes_from else max((closed_at - age) / (closed_at - closes_from), 0.0)
+
+
+@kernel
+def from_pit(pit: Row, x: float, y: float) -> tuple[float, float]:
+    """The step to a point from the nearest part of a pit: (0, 0) if it is inside."""
+    return x - min(max(x, pit.left), pit.right), y - min(max(y, pit.top), pit.bottom)
+
+
+@kernel
+def pit_at(pits: Table, x: float, y: float) -> int:
+    """The pit that a point is in, or NOBODY."""
+    for index, pit in enumerate(pits):
+        if pit.left <= x <= pit.right and pit.top <= y <= pit.bottom:
+            return index
+    return NOBODY
+
+
+@kernel
+def first_crate(
+    crates: Table, start: Row, along_x: float, along_y: float, far: float
+) -> tuple[int, float]:
+    """The first crate on a line from `start`, and how far off it is; or NOBODY, `far`."""
+    first = NOBODY
+    for index, crate in enumerate(crates):
+        dx, dy = crate.x - start.x, crate.y - start.y
+        if abs(dx * along_y - dy * along_x) > 1.5 * CRATE_HALF or crate.sunk:
+            continue
+        # In the crate's frame, the line is inside while it is between both pairs of sides.
+        u, v = as_seen_by(crate, start.x, start.y)
+        du = along_x * crate.ahead_x + along_y * crate.ahead_y + 1e-12
+        dv = along_y * crate.ahead_x - along_x * crate.ahead_y + 1e-12
+        enters = max(-u / du - CRATE_HALF / abs(du), -v / dv - CRATE_HALF / abs(dv), 0.0)
+        leaves = min(-u / du + CRATE_HALF / abs(du), -v / dv + CRATE_HALF / abs(dv))
+        if enters < min(leaves, far):
+            first, far = index, enters
+    return first, far
+
+
+@kernel
+def nearest_shelter(unit: Row, walls: Table, crates: Table) -> tuple[float, float, float]:
+    """The nearest point along the middle of any inner wall or crate, and half its thickness."""
+    x, y, half, least = 0.0, 0.0, 0.0, math.inf
+    for wall in walls[4:]:
+        along = (unit.x - wall.x) * wall.along_x + (unit.y - wall.y) * wall.along_y
+        along = min(max(along, 0.0), wall.length)
+        at_x, at_y = wall.x + along * wall.along_x, wall.y + along * wall.along_y
+        away = length(at_x - unit.x, at_y - unit.y)
+        if away < least:
+            x, y, half, least = at_x, at_y, wall.radius, away
+    for crate in crates:
+        away = length(crate.x - unit.x, crate.y - unit.y)
+        if away < least and not crate.sunk:
+            x, y, half, least = crate.x, crate.y, CRATE_HALF, away
+    return x, y, half

@@ -1,0 +1,142 @@
+"""How an arena moves and fights under the `tactics` rules."""
+
+from typing import TYPE_CHECKING
+
+from evolution.kernels import Ints, Table, kernel, table
+from game.worlds.arena.kits import kits, outfit
+from game.worlds.arena.mechanics import Mechanics
+from game.worlds.arena.units import nearest_foe
+from game.worlds.geometry import Point, length
+from game.worlds.physics.pool import lanes_for
+from game.worlds.physics.sightlines import STRAIGHT_AHEAD
+from game.worlds.physics.solids import CrateState, SolidBodies
+from game.worlds.physics.walls import capsules
+from game.worlds.tactics import ground, sighting
+from game.worlds.tactics.blows import Fray, suffer_the_ground
+from game.worlds.tactics.movement import drive
+from game.worlds.tactics.weapons import Bolt, attack, most_in_flight
+from game.worlds.world import NOBODY, EventKind
+
+if TYPE_CHECKING:
+    from game.worlds.arena.world import ArenaWorld
+
+_BEST_DISTANCE = 0.85  # of a weapon's range
+_IN_COVER = 40.0  # from the face of a wall or a crate
+
+
+class TacticalMechanics(Mechanics):
+    """Bolts travel, and bodies have momentum. Each field of solid ones is a lane of the space."""
+
+    def __init__(self, world: "ArenaWorld") -> None:
+        super().__init__(world)
+        level, rules, count = world.level, world.rules, len(world.units)
+        lanes, solid = world.units["field"].tolist(), world.solid
+        if not solid:
+            ghost_lanes = lanes_for(count, len(level.wall) + 4)
+            lanes = [index % ghost_lanes for index in range(count)]
+        self._bodies = SolidBodies(lanes, len(level.crate), rules, level.size, solid)
+        loadouts = {each._replace(kit=kit) for each in set(world.loadouts) for kit in kits()}
+        weapons = [outfit(rules, loadout)[1] for loadout in loadouts]
+        self._reach = max(weapon.range for weapon in weapons)
+        self.bolts = table(Bolt, (count, max(map(most_in_flight, weapons))))
+        self.crates = table(CrateState, (len(self.floors), len(level.crate)))
+        self.rearrange()
+        for field in range(len(self.floors)):
+            self.renew(field)
+
+    def rearrange(self) -> None:
+        level = self._world.level
+        self._bodies.set_walls(capsules(level))
+        self._pits = ground.pits_of(level)
+        self.floors[:] = [ground.floor_of(level, age) for age in self.floors["age"].tolist()]
+
+    def renew(self, field: int) -> None:
+        level, crates = self._world.level, self.crates[field]
+        self.floors[field] = ground.floor_of(level)
+        for number, crate in enumerate(level.crate):
+            x, y = crate.at
+            crates[number] = CrateState(x, y, 0.0, 1.0, 0.0, x, y, 0.0, 0.0, 0.0, 0.0, False)
+            self._bodies.place(len(self.bolts) + field * len(crates) + number, crate.at)
+
+    def equip(self, index: int) -> None:
+        world = self._world
+        self._bodies.weigh(index, outfit(world.rules, world.loadouts[index])[0])
+
+    def place(self, index: int, at: Point) -> None:
+        self._bodies.place(index, at)
+        self.bolts[index] = 0
+
+    def look(self) -> None:
+        world, reach = self._world, self._reach
+        self.find_quarries()
+        clear = world.sightlines.cast(world.units, STRAIGHT_AHEAD, reach)
+        sighting.aim(world.units, self.crates, clear, reach, world.rules.radius)
+
+    def act(self, orders: Table) -> int:
+        world, crates, (ring, total) = self._world, self.crates, self._world.events.arrays
+        state = world.units, world.lives, crates, self._rules, world.tick, ring, total
+        before = total.item()
+        falls = _act(*state, orders, self.bolts, self._pits, self.floors)
+        for number in range(before, total.item()) if falls else ():
+            kind, _, unit, *_ = ring[number % len(ring)].item()
+            if kind == EventKind.FALL:
+                self._bodies.clear(unit)
+        self._bodies.step(world.units, crates)
+        walls = world.sightlines.axes
+        sunken = _settle(world.units, world.lives, world.split, walls, crates, self._pits)
+        if sunken != NOBODY:
+            self._bodies.clear(len(self.bolts) + sunken)
+        return falls
+
+    def bare_step(self) -> None:
+        self._bodies.step(self._world.units, self.crates)
+
+
+@kernel
+def _act(
+    units: Table,
+    lives: Table,
+    crates: Table,
+    packed: Table,
+    tick: int,
+    ring: Table,
+    total: Ints,
+    orders: Table,
+    bolts: Table,
+    pits: Table,
+    floors: Table,
+) -> int:
+    """All that comes before the physics. Returns how many fell."""
+    fray, fallen = Fray(units, lives, crates, packed[0], tick, ring, total), 0
+    for unit in units:
+        fallen += unit.health > 0
+    ground.close_in(floors)
+    attack(fray, orders, bolts)
+    suffer_the_ground(fray, pits, floors)
+    drive(units, orders, pits, packed[0])
+    for unit in units:
+        fallen -= unit.health > 0
+    return fallen
+
+
+@kernel
+def _settle(
+    units: Table, lives: Table, split: int, walls: Table, crates: Table, pits: Table
+) -> int:
+    """Measure where the first side stands, and sink a crate. Returns which, or NOBODY."""
+    for index in range(split):
+        unit, other = units[index], nearest_foe(units, index)
+        if unit.health <= 0 or other == NOBODY:
+            continue
+        dx, dy = units[other].x - unit.x, units[other].y - unit.y
+        away, best = length(dx, dy), _BEST_DISTANCE * unit.weapon.range
+        lives[index].at_range += max(1.0 - 2.0 * abs(away - best) / best, 0.0)
+        x, y, half = ground.nearest_shelter(unit, walls, crates[unit.field])
+        gap = length(x - unit.x, y - unit.y)
+        between = (x - unit.x) * dx + (y - unit.y) * dy > 0.4 * gap * away
+        lives[index].covered += half > 0.0 and gap < min(half + _IN_COVER, away) and between
+    for index, crate in enumerate(crates.reshape(-1)):
+        if not crate.sunk and ground.pit_at(pits, crate.x, crate.y) != NOBODY:
+            crate.sunk = True
+            return index
+    return NOBODY

@@ -1,0 +1,51 @@
+"""From orders and knocks to the change of velocity that is asked of the physics."""
+
+from evolution.kernels import Row, Table, kernel
+from game.worlds.geometry import clamped, face, length
+from game.worlds.tactics.ground import from_pit
+
+TOP_SPEED = 15.0
+"""Of a knocked body. It must stay below a soldier's radius plus a wall's, or walls would leak."""
+
+_SHOVED = 1.25  # times its own top speed: only somebody else's knock can have made it go so fast
+
+
+@kernel
+def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
+    """Turn each unit, and have it close part of the gap between its velocity and its order."""
+    kept = rules.knockback_decay
+    for index, unit in enumerate(units):
+        order, body = orders[index], unit.body
+        unit.last_x, unit.last_y, unit.last_heading = unit.x, unit.y, unit.heading
+        unit.ignoring_friends = order.ignore_friends > 0.0
+        unit.reeling = max(unit.reeling - 1, 0)
+        # What its velocity will be, unless it meets something.
+        x, y = kept * unit.velocity_x + unit.knock_x, kept * unit.velocity_y + unit.knock_y
+        unit.knock_x = unit.knock_y = 0.0
+        if unit.health > 0:
+            face(unit, unit.heading + body.turn * clamped(order.turn) + order.whirl)
+            pace = (1.0 - kept) * body.speed / max(1.0, length(order.thrust, order.strafe))
+            ahead = pace * order.thrust * (body.reverse if order.thrust < 0.0 else 1.0)
+            right = pace * order.strafe * body.sidestep
+            x += ahead * unit.ahead_x - right * unit.ahead_y
+            y += ahead * unit.ahead_y + right * unit.ahead_x
+            if not unit.reeling and length(unit.velocity_x, unit.velocity_y) < _SHOVED * body.speed:
+                x, y = _kept_from_pits(unit, x, y, pits, rules.radius)
+        scale = 0.0 if body.anchored else min(1.0, TOP_SPEED / max(length(x, y), 1e-9))
+        unit.drive_x = scale * x - kept * unit.velocity_x
+        unit.drive_y = scale * y - kept * unit.velocity_y
+
+
+@kernel
+def _kept_from_pits(
+    unit: Row, x: float, y: float, pits: Table, radius: float
+) -> tuple[float, float]:
+    """A velocity less whatever would carry a body's edge over a pit's."""
+    for pit in pits:
+        # pymunk moves it by its old velocity first.
+        out_x, out_y = from_pit(pit, unit.x + unit.velocity_x, unit.y + unit.velocity_y)
+        away = max(length(out_x, out_y), 1e-9)
+        needed = min(radius - away, unit.body.speed) - (x * out_x + y * out_y) / away
+        if needed > 0.0:
+            x, y = x + needed * out_x / away, y + needed * out_y / away
+    return x, y

@@ -1,0 +1,78 @@
+"""The way to walk from anywhere to anywhere, round the walls and the pits."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.kernels import Flags, Floats, Row, kernel
+from game.worlds.arena.detours import block, spread
+from game.worlds.geometry import Point
+from game.worlds.pieces import Wall
+
+_SMALLEST_CELL, _MOST_CELLS = 16.0, 4_000
+_LOOKAHEAD = 4  # cells, which smooths a walk of eight directions
+_UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
+
+
+class Routes(NamedTuple):
+    """A grid over an arena. The walks to a cell are worked out when it is first asked for."""
+
+    steps: NDArray[np.int8]  # (columns, rows) of goals, (columns, rows) of starts
+    blocked: Flags
+    room: Floats
+    cell: float
+
+
+@lru_cache(maxsize=6)
+def routes_round(barriers: tuple[Wall, ...], radius: float, size: Point) -> Routes:
+    """Those of a layout. Every battle on it shares them, and so what has been worked out."""
+    cell = max(_SMALLEST_CELL, math.sqrt(size[0] * size[1] / _MOST_CELLS))
+    shape = math.ceil(size[0] / cell), math.ceil(size[1] / cell)
+    blocked = np.zeros(shape, np.bool_)
+    block(blocked, barriers, radius, cell)
+    return Routes(np.zeros((*shape, *shape), np.int8), blocked, np.zeros(shape), cell)
+
+
+@kernel
+def waypoint(routes: Routes, start: Row, goal: Row) -> tuple[float, float]:
+    """A place a little way along the walk between two things; or the goal, if none leads there."""
+    goal_i, goal_j = _cell_of(routes, goal)
+    steps = routes.steps[goal_i, goal_j]
+    if steps[0, 0] == _UNKNOWN:
+        _work_out(routes, goal_i, goal_j)
+    i, j = _cell_of(routes, start)
+    for _ in range(_LOOKAHEAD):
+        step = steps[i, j]
+        if step == _STAY:
+            return goal.x, goal.y
+        i, j = i + (step - 1) // 3 - 1, j + (step - 1) % 3 - 1
+    return (i + 0.5) * routes.cell, (j + 0.5) * routes.cell
+
+
+@kernel
+def _cell_of(routes: Routes, thing: Row) -> tuple[int, int]:
+    columns, rows = routes.blocked.shape
+    i, j = int(thing.x / routes.cell), int(thing.y / routes.cell)
+    return min(max(i, 0), columns - 1), min(max(j, 0), rows - 1)
+
+
+@kernel(inline=False)
+def _work_out(routes: Routes, goal_i: int, goal_j: int) -> None:
+    """Point every cell at the open neighbour from which the walk to the goal is shortest."""
+    steps, blocked, left = routes.steps[goal_i, goal_j], routes.blocked, routes.room
+    columns, rows = blocked.shape
+    by_a_wall, left[:] = blocked[goal_i, goal_j], math.inf
+    blocked[goal_i, goal_j], left[goal_i, goal_j] = False, 0.0
+    spread(left, blocked)
+    for i in range(columns):
+        for j in range(rows):
+            steps[i, j], least = _STAY, math.inf
+            for a in range(max(i - 1, 0), min(i + 2, columns)):
+                for b in range(max(j - 1, 0), min(j + 2, rows)):
+                    walk = left[a, b] + (1.414 if a != i and b != j else 1.0)
+                    if walk < least and left[a, b] < left[i, j] and not blocked[a, b]:
+                        steps[i, j], least = 3 * (a - i + 1) + (b - j + 1) + 1, walk
+    blocked[goal_i, goal_j] = by_a_wall

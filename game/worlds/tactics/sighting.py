@@ -1,0 +1,69 @@
+"""Whom each unit has in sight, and whether it is worth attacking."""
+
+import math
+
+from evolution.kernels import Floats, Table, kernel
+from game.worlds.arena.combat import first_in_line
+from game.worlds.geometry import as_seen_by, length
+from game.worlds.physics.sightlines import STRAIGHT_AHEAD, Sightlines, crosses
+from game.worlds.tactics.ground import first_crate
+from game.worlds.world import NOBODY
+
+_CONE = math.cos(math.radians(32))  # wide enough for any lead
+_EAGERNESS = 12.0  # beyond a weapon's range, as a foe may walk into the attack
+
+
+def find_quarries(units: Table, crates: Table, walls: Sightlines, sights: Table) -> None:
+    """Set each unit's `quarry`. `sights` is room for a ray from each."""
+    if reach := _pick(units, crates, walls.axes, sights):
+        _confirm(units, sights, walls.cast(sights, STRAIGHT_AHEAD, reach), reach)
+
+
+@kernel
+def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> float:
+    """Lay a ray for pymunk to each nearest foe that is not plainly hidden. Returns the longest."""
+    longest, inner = 0.0, walls[4:]
+    for index, unit in enumerate(units):
+        sight, least = sights[index], math.inf
+        unit.quarry, sight.health = NOBODY, 0
+        for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
+            foe = units[other]
+            squared = (foe.x - unit.x) ** 2 + (foe.y - unit.y) ** 2
+            if squared >= least or foe.health <= 0:
+                continue
+            if len(inner) and crosses(unit, foe, inner, inner[0].radius):
+                continue
+            away = max(math.sqrt(squared), 1e-9)
+            along_x, along_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
+            if first_crate(crates[unit.field], unit, along_x, along_y, away)[0] == NOBODY:
+                unit.quarry, least = other, squared
+                sight.x, sight.y, sight.ahead_x, sight.ahead_y = unit.x, unit.y, along_x, along_y
+                sight.health, sight.target_range = 1, away
+        if sight.health and len(inner):
+            longest = max(longest, sight.target_range)
+    return longest
+
+
+@kernel
+def _confirm(units: Table, sights: Table, clear: Floats, reach: float) -> None:
+    for index, unit in enumerate(units):
+        if clear[index] * reach < sights[index].target_range - 1e-6:
+            unit.quarry = NOBODY
+
+
+@kernel
+def aim(units: Table, crates: Table, clear: Floats, reach: float, radius: float) -> None:
+    """Set each `target`: the quarry if it is roughly ahead and in range, or else anyone in line."""
+    for index, unit in enumerate(units):
+        unit.target, unit.target_range = NOBODY, min(clear[index] * reach, unit.weapon.range)
+        if unit.quarry == NOBODY:
+            continue
+        quarry = units[unit.quarry]
+        ahead, right = as_seen_by(unit, quarry.x, quarry.y)
+        away = length(ahead, right)
+        if away < unit.weapon.range + _EAGERNESS and ahead > _CONE * away:
+            unit.target = unit.quarry
+        elif away < unit.weapon.range:
+            field = crates[unit.field]
+            _, free = first_crate(field, unit, unit.ahead_x, unit.ahead_y, unit.target_range)
+            unit.target, _ = first_in_line(units, unit.foes, unit, 0.0, free, radius)

@@ -1,0 +1,144 @@
+"""Guns, whose bolts take time to arrive, and bats, which take time to swing."""
+
+import math
+from typing import NamedTuple
+
+from evolution.kernels import Row, Table, kernel
+from game.worlds.arena.combat import first_in_line
+from game.worlds.arena.rules import Weapon
+from game.worlds.geometry import as_seen_by, length
+from game.worlds.tactics.blows import Fray, log, strike, strike_crate
+from game.worlds.tactics.ground import first_crate
+from game.worlds.world import NOBODY, EventKind
+
+BOLT_RADIUS = 2.0
+SWEEP = math.cos(math.radians(60))
+"""A bat lands on all who are within this of dead ahead."""
+
+
+class Bolt(NamedTuple):
+    """One of a unit's bolts. It has what `geometry` asks of a unit."""
+
+    x: float
+    y: float
+    ahead_x: float
+    ahead_y: float
+    left: float  # how much farther it can fly; 0 if it is not in the air
+    walled: bool  # a wall is what will end its flight
+
+
+def most_in_flight(weapon: Weapon) -> int:
+    """How many of one gun's bolts can be in the air at once."""
+    return int(weapon.range / weapon.speed / weapon.reload) + 1 if weapon.speed else 0
+
+
+@kernel
+def intercept(unit: Row, foe: Row, speed: float) -> tuple[float, float]:
+    """Where to aim for a bolt of this `speed` to meet a foe that keeps going. 0 is at once."""
+    x, y = foe.x, foe.y
+    for _ in range(2 if speed else 0):
+        ticks = length(x - unit.x, y - unit.y) / speed
+        x, y = foe.x + ticks * (foe.x - foe.last_x), foe.y + ticks * (foe.y - foe.last_y)
+    return x, y
+
+
+@kernel
+def attack(fray: Fray, orders: Table, bolts: Table) -> None:
+    """Start the attacks that are ordered, and then land all that arrive, so two can trade falls."""
+    for index, unit in enumerate(fray.units):
+        unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
+        if unit.health <= 0:
+            unit.swinging = 0
+        elif orders[index].fire > 0.0 and unit.reloading == 0:
+            unit.reloading = unit.weapon.reload
+            fray.lives[index].shots += 1
+            if unit.quarry != NOBODY:
+                fray.lives[unit.quarry].attacked += 1
+            if unit.weapon.windup:
+                unit.swinging = unit.weapon.windup + 1
+                log(fray, EventKind.SWING.value, index, NOBODY, unit)
+            else:
+                _fire(fray, index, bolts[index])
+    for index, unit in enumerate(fray.units):
+        if unit.swinging == 1:
+            _land_swing(fray, index)
+        unit.swinging = max(unit.swinging - 1, 0)
+        for bolt in bolts[index]:
+            if bolt.left > 0.0:
+                _fly(fray, index, bolt)
+
+
+@kernel
+def _fire(fray: Fray, index: int, bolts: Table) -> None:
+    unit, radius, spent = fray.units[index], fray.rules.radius, 0
+    for slot, each in enumerate(bolts):
+        spent = slot if each.left < bolts[spent].left else spent
+    bolt, reach = bolts[spent], unit.target_range
+    bolt.x, bolt.y, bolt.ahead_x, bolt.ahead_y = unit.x, unit.y, unit.ahead_x, unit.ahead_y
+    bolt.left, bolt.walled = reach, reach < unit.weapon.range
+    shot = log(fray, EventKind.BOLT.value, index, NOBODY, unit)
+    shot.to_x, shot.to_y = unit.x + reach * unit.ahead_x, unit.y + reach * unit.ahead_y
+    if not fray.rules.friendly_fire:  # it will fly through, but there is a slider for this
+        friend, _ = first_in_line(fray.units, unit.friends, unit, radius, reach, radius)
+        fray.lives[index].friendly_hits += friend != NOBODY
+
+
+@kernel
+def _fly(fray: Fray, owner: int, bolt: Row) -> None:
+    unit = fray.units[owner]
+    crates, step = fray.crates[unit.field], min(unit.weapon.speed, bolt.left)
+    crate, step = first_crate(crates, bolt, bolt.ahead_x, bolt.ahead_y, step)
+    victim, step = _first_met(fray, unit.foes, owner, bolt, NOBODY, step)
+    if fray.rules.friendly_fire:
+        victim, step = _first_met(fray, unit.friends, owner, bolt, victim, step)
+    bolt.x, bolt.y = bolt.x + step * bolt.ahead_x, bolt.y + step * bolt.ahead_y
+    bolt.left = bolt.left - step if victim == crate == NOBODY else 0.0
+    if victim != NOBODY:
+        strike(fray, owner, victim, bolt.ahead_x, bolt.ahead_y)
+    elif crate != NOBODY or (bolt.left <= 0.0 and bolt.walled):
+        log(fray, EventKind.IMPACT.value, owner, NOBODY, bolt)
+        if crate != NOBODY:
+            push = unit.weapon.knockback
+            strike_crate(crates[crate], bolt.x, bolt.y, push * bolt.ahead_x, push * bolt.ahead_y)
+
+
+@kernel
+def _first_met(
+    fray: Fray, among: Row, owner: int, bolt: Row, first: int, far: float
+) -> tuple[int, float]:
+    """The first unit of a `Span` that a bolt touches within `far`, and where; or `first`, `far`."""
+    touching = fray.rules.radius + BOLT_RADIUS
+    for index in range(among.start, among.stop):
+        unit = fray.units[index]
+        ahead, right = as_seen_by(bolt, unit.x, unit.y)
+        if abs(right) < touching and ahead > 0.0 and unit.health > 0 and index != owner:
+            meets = max(ahead - math.sqrt(touching**2 - right**2), 0.0)
+            if meets < far:
+                first, far = index, meets
+    return first, far
+
+
+@kernel
+def _land_swing(fray: Fray, index: int) -> None:
+    unit = fray.units[index]
+    for among in (unit.foes, unit.friends):
+        for other in range(among.start, among.stop):
+            victim = fray.units[other]
+            away = _swept(unit, victim, 0.0)
+            if victim.health > 0 and away:
+                strike(fray, index, other, (victim.x - unit.x) / away, (victim.y - unit.y) / away)
+        if not fray.rules.friendly_fire:
+            break
+    for crate in fray.crates[unit.field]:
+        if not crate.sunk and _swept(unit, crate, fray.rules.radius):
+            log(fray, EventKind.IMPACT.value, index, NOBODY, crate)
+            push = unit.weapon.knockback
+            strike_crate(crate, unit.x, unit.y, push * unit.ahead_x, push * unit.ahead_y)
+
+
+@kernel
+def _swept(unit: Row, thing: Row, extra: float) -> float:
+    """How far off a thing is, if a unit's bat would reach it; else 0."""
+    ahead, right = as_seen_by(unit, thing.x, thing.y)
+    away = length(ahead, right)
+    return away if away < unit.weapon.range + extra and ahead > SWEEP * away else 0.0

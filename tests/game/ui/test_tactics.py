@@ -1,0 +1,64 @@
+"""Kits, scrimmages, crates and pits, by the mouse."""
+
+from game.storage.levels import levels_folder, load_level
+
+
+def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player):
+    player.click("Scrimmage")
+    player.click("Depot")
+    player.click("Kit: bat")
+    player.click("Opponents")
+    player.pick("Long guns (built in)")
+    player.click("Side")
+    player.wait(10)
+    player.click("Battle 3")
+    player.assert_tidy()
+    drill, view = player.drill, player.screen.pane.view
+    assert (drill.team().kit, drill.level.against) == ("bat", ("Long guns",))
+    assert (view.field, (~view.hidden()).sum()) == (2, 10)
+    assert drill.squad.population.births > 0
+
+
+def test_a_crate_and_a_pit_are_placed_in_a_drill_and_undone(drilling):
+    drilling.click("Tool: crate")
+    drilling.drag_in_arena((200, 200))
+    drilling.click("Tool: pit")
+    drilling.drag_in_arena((600, 600), (700, 720))
+    drilling.wait(2)
+    arena = drilling.drill.arena
+    assert arena.crates.size and arena.level.pit_at((650, 650))
+    drilling.press("ctrl+z", "ctrl+z")
+    drilling.wait(1)
+    assert not (arena.crates.size or arena.level.pit)
+
+
+def test_the_level_editor_saves_crates_and_pits(player):
+    player.click("Level editor")
+    camera = player.top.find("Arena").viewport.camera
+    player.click("Tool: crate")
+    player.drag(camera.to_screen(200, 200))
+    player.click("Tool: pit")
+    player.drag(camera.to_screen(600, 300), camera.to_screen(700, 400))
+    player.save_as("Yard")
+    level = load_level(levels_folder() / "yard.toml")
+    assert ([each.at for each in level.crate], level.pit_at((650, 350))) == ([(200, 200)], True)
+
+
+def test_a_group_is_sent_to_another_station_before_a_battle(player):
+    player.click("Battle")
+    player.click("Blue: start 1")
+    player.click("Start")
+    units, [home, _] = player.top.playback.units, player.top.recording.level.spawn
+    assert len(units) == 24 and units["x"][:12].mean() > home.at[0] + 60
+
+
+def test_the_player_spars_with_any_kit(player):
+    player.click("Spar")
+    player.click("Your kit: bat")
+    player.click("Start")
+    assert player.top.sparring.battle.world.loadouts[3].kit == "bat"
+    player.click("Your kit: long-gun")
+    player.hold("space")
+    player.wait(8)
+    me = player.top.sparring.battle.world.units[3]
+    assert me.weapon.range == 500 and player.top.sparring.battle.world.life(3).shots > 0
