@@ -136,10 +136,8 @@ class Request(NamedTuple):
         if self.rules:
             [rules] = choices("rules", [self.rules], RULE_SETS)
             kit = (kit or RIFLE) if RULE_SETS[rules].tactical else None
-            if (
-                isinstance(level, ArenaLevel)
-                and rules != level.under(kit is not None).rule_set_name
-            ):
+            armed = kit is not None
+            if isinstance(level, ArenaLevel) and rules != level.under(armed).rule_set_name:
                 with reading("--rules"):
                     level = level.changed(rules=rules)
         kitless = isinstance(level, ArenaLevel) and not level.under(True).rule_set.tactical

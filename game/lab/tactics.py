@@ -124,15 +124,13 @@ class _MapTrial:
         for name, brain in TRIVIAL.items():
             self._note(f"trained rifles beat the {name}", *self._wins(trained, _lone(brain), 2))
             for other in elsewhere:
-                self._note(
-                    f"... the {name}, on unseen maps", *self._wins(trained, _lone(brain), 1, other)
-                )
+                wins = self._wins(trained, _lone(brain), 1, other)
+                self._note(f"... the {name}, on unseen maps", *wins)
         self._search("trained rifles", trained, RIFLE)
         for kit, hard in HARD_TEAMS.items():
             for name, brain in TRIVIAL.items():
-                self._note(
-                    f"the {name} beats `{hard}`", *self._wins(_lone(brain, kit), _team(hard), 2)
-                )
+                wins = self._wins(_lone(brain, kit), _team(hard), 2)
+                self._note(f"the {name} beats `{hard}`", *wins)
             self._search(f"`{hard}`", _team(hard), kit)
 
     def sliders(self, careful: Team, careless: Team) -> None:
@@ -158,9 +156,8 @@ class _MapTrial:
         """Every pair of built-in teams once, and each team against a player who stands still."""
         for one, other in itertools.combinations(map(_team, TACTICS_TEAMS), 2):
             result, _ = self._battle(one, other)
-            self._note(
-                "decided within 60 s", result.winner is not None and not all(result.survivors)
-            )
+            wiped_out = not all(result.survivors)
+            self._note("decided within 60 s", wiped_out and result.winner is not None)
             self._note("battle, s", result.ticks / TICKS_PER_SECOND)
         for name in TACTICS_TEAMS:
             sparring = self._spar(name)
