@@ -27,10 +27,9 @@ def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
             pace = (1.0 - kept) * body.speed / max(1.0, length(order.thrust, order.strafe))
             ahead = pace * order.thrust * (body.reverse if order.thrust < 0.0 else 1.0)
             right = pace * order.strafe * body.sidestep
-            x += ahead * unit.ahead_x - right * unit.ahead_y
-            y += ahead * unit.ahead_y + right * unit.ahead_x
-            if not unit.reeling and length(unit.velocity_x, unit.velocity_y) < _SHOVED * body.speed:
-                x, y = _kept_from_pits(unit, x, y, pits, rules.radius)
+            step_x = ahead * unit.ahead_x - right * unit.ahead_y
+            step_y = ahead * unit.ahead_y + right * unit.ahead_x
+            x, y = _kept_from_pits(unit, x + step_x, y + step_y, step_x, step_y, pits, rules.radius)
         scale = 0.0 if body.anchored else min(1.0, TOP_SPEED / max(length(x, y), 1e-9))
         unit.drive_x = scale * x - kept * unit.velocity_x
         unit.drive_y = scale * y - kept * unit.velocity_y
@@ -38,14 +37,20 @@ def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
 
 @kernel
 def _kept_from_pits(
-    unit: Row, x: float, y: float, pits: Table, radius: float
+    unit: Row, x: float, y: float, step_x: float, step_y: float, pits: Table, radius: float
 ) -> tuple[float, float]:
-    """A velocity less whatever would carry a body's edge over a pit's."""
+    """A velocity less whatever would carry a body's edge over a pit's.
+
+    One who has been knocked or shoved cannot stop, and only holds back its own step.
+    """
+    shoved = length(unit.velocity_x, unit.velocity_y) >= _SHOVED * unit.body.speed
     for pit in pits:
         # pymunk moves it by its old velocity first.
         out_x, out_y = from_pit(pit, unit.x + unit.velocity_x, unit.y + unit.velocity_y)
         away = max(length(out_x, out_y), 1e-9)
         needed = min(radius - away, unit.body.speed) - (x * out_x + y * out_y) / away
+        if unit.reeling or shoved:
+            needed = min(needed, -(step_x * out_x + step_y * out_y) / away)
         if needed > 0.0:
             x, y = x + needed * out_x / away, y + needed * out_y / away
     return x, y

@@ -134,6 +134,15 @@ def test_nobody_walks_into_a_pit(kit):
     assert arena.damage_taken == [0, 0] and 400 < arena.units[0].x < 420
 
 
+def test_a_graze_does_not_make_a_soldier_walk_into_a_pit():
+    arena = StagedBattle([("rifle", 300, 400, 0)], [RIFLEMAN], pit=(PIT,))
+    arena.orders[0].thrust = 1.0
+    for _ in range(120):
+        arena.units[0].reeling = 5
+        step(arena)
+    assert arena.damage_taken == [0, 0] and arena.units[0].x > 400
+
+
 @pytest.mark.parametrize("gap", range(19, 45, 3))
 def test_no_knock_carries_a_soldier_through_a_wall(gap):
     rules = RULE_SETS["tactics"]
