@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from game import signals
-from game.cli import battles, bench, duel, evaluate, lab, train
+from game.cli import battles, bench, duel, evaluate, lab, pictures, train
 from game.cli.console import say
 from game.errors import InputError
 
@@ -23,6 +23,7 @@ app.command("import")(battles.import_)
 app.command()(duel.duel)
 app.add_typer(lab.app, name="lab")
 app.command()(bench.bench)
+app.command()(pictures.screens)
 
 
 @app.callback(invoke_without_command=True)

@@ -44,6 +44,12 @@ _ROWS = {
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
     "milestone_frame_ms": ("... with four milestones, slowest 1%", "{:.2f}", "under 16.7"),
+    "drill_frame_1080p_ms": ("At 1920 × 1080, a drill's frame, ms", "{:.2f}", "under 8"),
+    "scrimmage_frame_1080p_ms": ("... a scrimmage's", "{:.2f}", "under 8"),
+    "battle_frame_1080p_ms": ("... a battle's", "{:.2f}", "under 8"),
+    "drill_frame_4k_ms": ("At 3840 × 2160, a drill's frame, ms", "{:.2f}", "under 14"),
+    "scrimmage_frame_4k_ms": ("... a scrimmage's", "{:.2f}", "under 14"),
+    "battle_frame_4k_ms": ("... a battle's", "{:.2f}", "under 14"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
     "compile_seconds": ("Compiling at a first start, s", "{:.1f}", "at most 30"),
     "peak_memory_mb": ("Peak memory, MB", "{:.0f}", "under 500"),
@@ -67,6 +73,7 @@ def bench(
             "milestone_frame_ms": window.milestone_frame_time(seed),
             "battle_frame_ms": window.battle_frame_time(seed),
             "public_rays_frame_ms": public,
+            **window.large_frame_times(seed),
         }
 
     parts: dict[str, Callable[[], dict[str, float]]] = {

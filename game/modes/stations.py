@@ -16,17 +16,20 @@ class Station(NamedTuple):
     """An offset from a side's spawn, as it faces the other, in shares of the way between them."""
 
     label: str
+    about: str
     ahead: float = 0.0
     right: float = 0.0
 
 
 CENTRE = "centre"
 STATIONS = {
-    CENTRE: Station("Start in the centre"),
-    "front": Station("Start in front", ahead=0.16),
-    "back": Station("Start at the back", ahead=-0.1),
-    "left": Station("Start on the left", ahead=0.06, right=-0.32),
-    "right": Station("Start on the right", ahead=0.06, right=0.32),
+    CENTRE: Station("Start in the centre", "Round the spawn."),
+    "front": Station("Start in front", "First into the fight, as suits shields.", ahead=0.16),
+    "back": Station("Start at the back", "Behind the others, as suits long guns.", ahead=-0.1),
+    "left": Station(
+        "Start on the left", "Out wide, as they face the enemy.", ahead=0.06, right=-0.32
+    ),
+    "right": Station("Start on the right", "Out wide on the other side.", ahead=0.06, right=0.32),
 }
 _SCATTER, _CLEARANCE = 45.0, 30.0
 
@@ -34,7 +37,7 @@ _SCATTER, _CLEARANCE = 45.0, 30.0
 def station_post(level: BattleMap, side: int, station: str) -> Spawn:
     """Where a station is. It is drawn in towards the spawn until it is on open, reachable floor."""
     home, other = level.spawn[side], level.spawn[1 - side]
-    _, ahead, right = STATIONS[station]
+    *_, ahead, right = STATIONS[station]
     if not (ahead or right):
         return home
     dx, dy = np.subtract(other.at, home.at)

@@ -27,6 +27,7 @@ class Instruction(NamedTuple):
     text: str  # with places for the keys that are `moving`, and the one for `attack`
     control: str  # the name of the one to point at
     done: Callable[["MissionSession"], object]
+    reveals: str = ""  # a part of the screen that has been hidden until now
 
 
 FIRST_LESSON = (
@@ -41,19 +42,23 @@ FIRST_LESSON = (
         "(the star). Nobody tells them how to do it.",
         "",
         lambda session: session.attempt.stars,
+        "Progress",
     ),
     Instruction(
         "They have learned to hunt. Press Save to keep this team.",
         "Save",
         lambda session: session.path,
+        "Save",
     ),
     Instruction(
         "Now meet what you made. Press “Play the enemy”.",
         "Play",
         lambda session: session.drill.person,
+        "Play",
     ),
     Instruction(
-        f"You are the yellow one. {{moving}}, and {{attack}} shoots. Down {_LESSON_KILLS} of them.",
+        f"You are in the yellow ring. {{moving}}, and {{attack}} shoots. "
+        f"Down {_LESSON_KILLS} of them.",
         "",
         lambda session: session.drill.player_kills >= _LESSON_KILLS or session.drill.player_deaths,
     ),
@@ -83,6 +88,11 @@ class MissionSession(TrainingSession):
         if done := bool(self.lesson and self.lesson[0].done(self)):
             del self.lesson[0]
         return done
+
+    def revealed(self, part: str) -> bool:
+        """Whether the lesson has got as far as a part of the screen. At its end, all of it is."""
+        reached = FIRST_LESSON[: len(FIRST_LESSON) - len(self.lesson) + 1]
+        return not self.lesson or any(step.reveals == part for step in reached)
 
     @property
     def stars_due(self) -> bool:

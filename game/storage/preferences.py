@@ -12,7 +12,7 @@ from game.storage.decoding import convert, folded, reading_toml
 from game.storage.files import is_file, write_file
 from game.storage.places import home
 
-FORMAT = 1
+FORMAT = 2  # 1 had no music_volume
 SCALES = (0.7, 1.5)
 
 _CONTROLS = ("up", "down", "left", "right", "light", "heavy", "special", "power", "throw", "super")
@@ -30,6 +30,7 @@ class Preferences(FileRecord, frozen=True):
 
     volume: float = 0.8  # of shots and blows
     interface_volume: float = 0.8  # of milestones, saves and stars
+    music_volume: float = 0.5
     full_screen: bool = False
     scale: float = 1.0
     reduced_motion: bool = False
@@ -39,6 +40,7 @@ class Preferences(FileRecord, frozen=True):
     def __post_init__(self) -> None:
         check_range("volume", self.volume, 0, 1)
         check_range("interface_volume", self.interface_volume, 0, 1)
+        check_range("music_volume", self.music_volume, 0, 1)
         check_range("scale", self.scale, *SCALES)
         for control in self.keys:
             check_choice("control", control, DEFAULT_KEYS)
@@ -59,7 +61,10 @@ def load_preferences() -> Preferences:
     if not is_file(path := preferences_path()):
         return Preferences()
     with reading_toml(path, FORMAT) as data:
-        return convert(data, Preferences)
+        chosen = convert(data, Preferences)
+    if "music_volume" not in data and not chosen.volume:  # a game that was muted stays so
+        return msgspec.structs.replace(chosen, music_volume=0.0)
+    return chosen
 
 
 def save_preferences(preferences: Preferences) -> None:

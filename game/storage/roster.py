@@ -1,20 +1,64 @@
-"""The built-in maps and teams of the `tactics` rules, in the order in which menus offer them."""
+"""The built-in levels and teams, in the order in which menus offer them."""
 
+from typing import NamedTuple
+
+DRILLS = (
+    *("flag", "enemy", "wall", "maze", "range", "gauntlet", "sentry", "crossfire", "hold"),
+    *("fight", "flight", "fight-or-flight"),
+)
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
+"""Those made for the `tactics` rules."""
+MAPS = (
+    *(*BATTLE_MAPS, "outposts"),
+    *("field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges"),
+)
 
 EASY_TEAM = "rookies"
 HARD_TEAMS = {"rifle": "rifles", "long-gun": "long-guns", "bat": "bats"}
 """The strongest with each kit."""
 
+
+class Billing(NamedTuple):
+    """How a menu presents an opponent."""
+
+    rank: str
+    about: str
+
+
 TACTICS_TEAMS = {
-    "rookies": "Easy, rifles. They walk up and shoot, and never step aside.",
-    "brutes": "Easy, bats. They run straight at you.",
-    "stormers": "Medium, rifles. They rush in to point-blank range.",
-    "flankers": "Medium, rifles. They fan out, and come at you from the sides.",
-    "lurkers": "Medium, long guns. They stop at walls and crates, and fire from there.",
-    "kiters": "Hard, rifles. They back away, and keep you at the end of their range.",
-    "rifles": "Hard, rifles. They dodge, and lead their shots. Long guns beat them.",
-    "long-guns": "Hard, long guns. They pick you off from afar. Bats beat them.",
-    "bats": "Hard, bats. They swing, and step back to recover. Rifles beat them.",
-    "wardens": "Rifles. They go to their flag and hold it. Made for territory battles.",
+    "rookies": Billing("Easy", "They walk up and shoot, and never step aside."),
+    "brutes": Billing("Easy", "They run straight at you with bats."),
+    "stormers": Billing("Medium", "They rush in to point-blank range."),
+    "flankers": Billing("Medium", "They fan out, and come at you from the sides."),
+    "lurkers": Billing("Medium", "They stop at walls and crates, and fire from there."),
+    "kiters": Billing("Hard", "They back away, and keep you at the end of their range."),
+    "rifles": Billing("Hard", "They dodge, and lead their shots. Long guns beat them."),
+    "long-guns": Billing("Hard", "They pick you off from afar. Bats beat them."),
+    "bats": Billing("Hard", "They swing, and step back to recover. Rifles beat them."),
+    "wardens": Billing("Territory", "They go to their flag and hold it."),
 }
+VETERANS = {
+    "chargers": Billing("Old rules", "They run straight at you, firing wildly."),
+    "skirmishers": Billing("Old rules", "They keep moving, and spread out."),
+    "marksmen": Billing("Old rules", "They hunt you down, but neither lead nor dodge."),
+    "sentinels": Billing("Old rules", "They go to their flag, stay there, and shoot."),
+    "challenger-2011": Billing("Old rules", "One brain, bred in a league on the 2011 map."),
+}
+PACKS = {
+    "cubs": Billing("Easy pack", "They have only ever met a foe who stands still."),
+    "jackals": Billing("Medium pack", "They rush you, and do not mind being hit."),
+    "wolves": Billing("Hard pack", "One baits you while the others come from behind."),
+}
+"""For Fight or Flight."""
+
+DUELLISTS = {
+    "annbot": ("Novice", Billing("Easy", "A tiny evolved brain that mostly throws fireballs.")),
+    "random": ("Button masher", Billing("Easy", "Presses buttons. A good first opponent.")),
+    "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
+    "predictor": ("Mind reader", Billing("Medium", "Remembers what you did at each distance.")),
+    "mcts": ("Planner", Billing("Medium", "Tries out many futures before each move.")),
+    "mcts-ranged": ("Tactician", Billing("Hard", "Plans by distance, and jumps out of corners.")),
+    "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),
+    "champion": ("Champion", Billing("Hard", "An evolved brain that beats all the bots.")),
+}
+"""The duel's opponents by their names on the command line, each with its name in the window."""

@@ -115,6 +115,7 @@ class TeamSummary(NamedTuple):
     milestones: int
     ticks: int
     kits: tuple[str, ...]
+    rewards: dict[str, float]  # the sliders that it knows, as they were last set
 
 
 def save_team(team: Team, path: Path) -> None:
@@ -203,6 +204,8 @@ def summarise(path: Path) -> TeamSummary:
     with reading_document(path, _Team, "squad", FORMAT) as document:
         soldiers = len(split_genomes(document.genomes))
     level = str((document.level or {}).get("name", ""))
+    rewards = (document.level or {}).get("rewards")
+    weights = rewards.items() if isinstance(rewards, dict) else ()
     carried = dict.fromkeys([document.kit, *(role.kit for role in document.roles)])
     return TeamSummary(
         document.name,
@@ -211,6 +214,11 @@ def summarise(path: Path) -> TeamSummary:
         len(document.milestones),
         document.trainer.ticks,
         tuple(kit for kit in carried if kit in kits()),
+        {
+            name: weight
+            for name, weight in weights
+            if name in REWARDS and isinstance(weight, int | float)
+        },
     )
 
 

@@ -25,6 +25,11 @@ _LACKING = {
     Needs.BATTLE: "that is only for a scrimmage",
 }
 _FIXED = (EnemyKind.DUMMY, EnemyKind.TURRET)
+_COUNTERS = {
+    "rifle": "long guns outrange rifles",
+    "long-gun": "a bat's shield blunts long guns",
+    "bat": "rifles wear bats down",
+}
 _EASY_MARK = 0.45
 _DAWDLING = 1.15  # nobody starts facing the right way and walks the perfect line
 
@@ -84,8 +89,12 @@ def level_fault(level: Level, features: Needs) -> str | None:
     return None
 
 
-def battle_advice(result: BattleResult, side: int, tactical: bool = False) -> str:
-    """The likeliest thing to train next, for a side that did not win."""
+def battle_advice(result: BattleResult, side: int, their_kit: str | None = None) -> str:
+    """The likeliest thing to train next, for a side that did not win.
+
+    Under `tactics`, `their_kit` is what most of the winners carry.
+    """
+    tactical = their_kit is not None
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
     if not hits:
         return (
@@ -94,9 +103,9 @@ def battle_advice(result: BattleResult, side: int, tactical: bool = False) -> st
     if result.friendly_hits[side] > hits / 4:
         return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
     if tactical and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
-        return "Most attacks on them landed. Scrimmage against the winners, and punish “Get hit”."
-    if tactical:
-        return "Scrimmage against the winners, or try another kit: each is beaten by one."
+        return "They were easy to hit. Scrimmage against the winners, and punish “Get hit”."
+    if their_kit:
+        return f"Scrimmage against the winners, or change kit: {_COUNTERS[their_kit]}."
     if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
         return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
     return "They were caught out. Train here against the winners, and punish “Get hit”."

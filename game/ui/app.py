@@ -14,7 +14,7 @@ from game.storage.autosave import Presence
 from game.storage.decoding import reading
 from game.storage.preferences import load_preferences, preferences_path
 from game.training import warmup
-from game.ui import crash, theme
+from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.capture import Capture
 from game.ui.keys import Gamepads
@@ -23,10 +23,10 @@ from game.ui.screens.chrome import show_help
 from game.ui.screens.dialogs import tell
 from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
-from game.ui.views import sprites
-from game.ui.views.hud import draw_banner
 from game.ui.widgets.base import Callback
-from game.ui.widgets.controls import TextField
+from game.ui.widgets.controls import Button
+from game.ui.widgets.listing import Listing
+from game.ui.widgets.text import TextField
 
 _FRAME_RATE = 60
 _SMALLEST_WINDOW = (800, 500)
@@ -106,6 +106,7 @@ class App:
 
     def _start(self) -> None:
         self.stack.go_home()
+        self.stack.sounds.play_music()
         if not self._presence.alone:
             self.stack.toast(_TWO_COPIES)
         if self._complaint:
@@ -118,8 +119,7 @@ class App:
         self.stack.draw()
         self.capture.film(canvas.surface, seconds)
         if self.capture.recording:
-            top = canvas.rect.centerx, canvas.rect.bottom - 34
-            draw_banner(canvas, top, "Recording. F10 stops")
+            canvas.pill("Recording. F10 stops", (canvas.rect.centerx, canvas.rect.bottom - 70))
         self.window.flip()
 
     def _follow_text_field(self) -> None:
@@ -158,7 +158,10 @@ class App:
             # On a dense display the mouse is reported in points, not pixels.
             units = self.stack.canvas.rect.width / self.window.size[0]
             at = event.pos[0] * units, event.pos[1] * units
-            self.stack.top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
+            top = self.stack.top
+            top.handle(pygame.Event(event.type, event.dict | {"pos": at}))
+            if event.type == pygame.MOUSEBUTTONDOWN and isinstance(top.pressed, Button | Listing):
+                self.stack.sounds.play("click")
         elif event.type == pygame.KEYDOWN and (key := _latin_key(event)) != event.key:
             self._handle(pygame.Event(event.type, event.dict | {"key": key}))
         elif self._is_unwanted_repeat(event):
@@ -230,7 +233,7 @@ def _open_window(size: tuple[int, int] | None) -> pygame.Window:
     window = pygame.Window("Drillyard", size, resizable=True, allow_high_dpi=True)
     window.minimum_size = min(_SMALLEST_WINDOW[0], size[0]), min(_SMALLEST_WINDOW[1], size[1])
     pygame.key.stop_text_input()  # SDL starts with it on
-    window.set_icon(sprites.body("soldier", theme.BLUE, 16, -0.8))
+    window.set_icon(art.render("side/head-round", (52, 64)))
     return window
 
 

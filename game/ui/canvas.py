@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import pygame
@@ -19,7 +19,9 @@ SMALLEST = (1024, 640)
 
 _ROOMY = (1280, 760)  # beyond this, a larger window makes things larger, not more spread out
 _OVERSAMPLING = 4
+_LARGEST_SMOOTH = 62  # of a circle's radius. Smoothing a larger one takes milliseconds
 _LONGEST_TEXT = 900
+_SHADOW, _SHADOW_DROP = (20, 14, 8, 70), 3
 
 
 class Canvas:
@@ -40,7 +42,8 @@ class Canvas:
         self._text_scale = self.scale * self._text_zoom
         self._lettering = Lettering()
         self._label = lru_cache(1024)(self._render_label)
-        self._box = lru_cache(256)(self._render_box)
+        self._caps = lru_cache(256)(self._render_caps)
+        self.text_width = lru_cache(2048)(self._text_width)
         self.wrap = lru_cache(128)(self._wrap)
 
     def pixels(self, rect: FRect) -> pygame.Rect:
@@ -61,7 +64,7 @@ class Canvas:
 
     def fill(self, rect: FRect, colour: Colour) -> None:
         """A plain rectangle."""
-        self.surface.fill(colour, self.pixels(rect))
+        self._fill(self.pixels(rect), colour)
 
     def box(
         self,
@@ -73,18 +76,40 @@ class Canvas:
     ) -> None:
         """A rounded rectangle."""
         area = self.pixels(rect)
-        if area.width > 1 and area.height > 1:
-            edge = max(1, round(weight * self.scale))
-            corner = min(max(edge, round(radius * self.scale)), min(area.size) // 2)
-            self.surface.blit(self._box(area.size, corner, edge, fill, outline), area)
+        if area.width < 2 or area.height < 2:
+            return
+        edge = max(1, round(weight * self.scale))
+        corner = min(max(edge, round(radius * self.scale)), min(area.size) // 2)
+        top, bottom = self._caps(area.width, corner, edge, fill, outline)
+        middle = area.inflate(0, -2 * corner)  # which needs no blending, and is most of a panel
+        self.surface.blits(((top, area), (bottom, middle.bottomleft)), doreturn=False)
+        if fill:
+            self._fill(middle, fill)
+        for left in (area.left, area.right - edge) if outline else ():
+            self._fill(pygame.Rect(left, middle.top, edge, middle.height), outline or theme.INK)
+
+    def shadow(self, rect: FRect, radius: float) -> None:
+        """What shows under a `box` that floats over the yard. Draw it first."""
+        area = self.pixels(rect.move(0, _SHADOW_DROP))
+        if (corner := min(round(radius * self.scale), min(area.size) // 2)) > 0:
+            _, bottom = self._caps(area.width, corner, 1, _SHADOW, None)
+            self.surface.blit(bottom, (area.left, area.bottom - corner))
+
+    def meter(self, rect: FRect, share: float, colour: Colour, track: Colour = theme.LINE) -> None:
+        """A bar that is `share` full."""
+        self.fill(rect, track)
+        self.fill(FRect(rect.topleft, (rect.width * min(max(share, 0), 1), rect.height)), colour)
 
     def disc(self, centre: Point, radius: float, colour: Colour, weight: float = 0) -> None:
         """A circle: filled, or a ring of the given `weight`."""
         width = max(1, round(weight * self.scale)) if weight else 0
         at, radius, view = self._at(centre), radius * self.scale, self.surface.get_clip()
+        if radius <= _LARGEST_SMOOTH * self.scale:
+            picture = _circle(round(2 * radius) / 2, width, colour)
+            self.surface.blit(picture, picture.get_rect(center=at))
         # A circle costs as much out of view as in it, and a close zoom makes it huge.
-        if abs(math.dist(at, view.center) - radius) < math.hypot(*view.size) / 2 + width:
-            pygame.draw.aacircle(self.surface, colour, at, radius, width)
+        elif abs(math.dist(at, view.center) - radius) < math.hypot(*view.size) / 2 + width:
+            pygame.draw.circle(self.surface, colour, at, radius, width)
         elif not width and math.dist(at, view.center) < radius:
             self.surface.fill(colour)
 
@@ -93,25 +118,11 @@ class Canvas:
         width = max(1, round(weight * self.scale))
         pygame.draw.aaline(self.surface, colour, self._at(start), self._at(end), width)
 
-    def capsule(self, start: Point, end: Point, radius: float, colour: Colour) -> None:
-        """A thick line with round ends."""
-        a, b = pygame.Vector2(self._at(start)), pygame.Vector2(self._at(end))
-        side = (b - a).rotate(90) * ((radius * self.scale - 0.5) / max(a.distance_to(b), 1e-6))
-        corners = [a + side, b + side, b - side, a - side]
-        pygame.draw.aalines(self.surface, colour, True, corners)
-        pygame.draw.polygon(self.surface, colour, corners)
-        for tip in (start, end):
-            self.disc(tip, radius, colour)
-
     def path(self, points: Sequence[Point], colour: Colour, weight: float = 1) -> None:
         """Joined lines."""
         for offset in range(max(1, round(weight * self.scale))):
             shifted = [(x * self.scale, y * self.scale + offset) for x, y in points]
             pygame.draw.aalines(self.surface, colour, False, shifted)
-
-    def stamp(self, picture: Surface, centre: Point) -> None:
-        """A picture that is already at the window's scale."""
-        self.surface.blit(picture, picture.get_rect(center=self._at(centre)))
 
     def text(
         self,
@@ -132,18 +143,44 @@ class Canvas:
         """A bold word or number, centred on a point."""
         self.text(text, centre, size, colour, anchor="center", bold=True)
 
-    def paragraph(
-        self, text: str, rect: FRect, size: float = theme.BODY, colour: Colour = theme.MUTED
+    def pill(
+        self, text: str, centre: Point, colour: Colour = theme.YELLOW, size: float = theme.SMALL
     ) -> None:
-        """Wrapped text from the top of `rect`."""
-        for row, line in enumerate(self.wrap(text, rect.width, size)):
-            self.text(line, (rect.left, rect.top + (row + 0.5) * line_height(size)), size, colour)
+        """A few words on a dark backing, which can be read over any ground."""
+        rect = FRect(0, 0, self.text_width(text, size, True) + 1.2 * size, 1.7 * size)
+        self.box(rect.move_to(center=centre), theme.PANEL, radius=size)
+        self.tag(text, centre, size, colour)
 
-    def paragraph_height(self, text: str, width: float, size: float = theme.BODY) -> float:
-        """How tall `paragraph` draws this text."""
-        return len(self.wrap(text, width, size)) * line_height(size)
+    def paragraph(
+        self,
+        text: str,
+        rect: FRect,
+        size: float = theme.BODY,
+        colour: Colour = theme.MUTED,
+        *,
+        centred: bool = False,
+        bold: bool = False,
+    ) -> None:
+        """Wrapped text from the top of `rect`. What does not fit gives way to an ellipsis."""
+        lines, step = self.wrap(text, rect.width, size, bold), line_height(size)
+        last = max(round(rect.height / step), 1) - 1
+        x, anchor = (rect.centerx, "center") if centred else (rect.left, "midleft")
+        for row, line in enumerate([*lines[:last], " ".join(lines[last:])]):
+            at = x, rect.top + (row + 0.5) * step
+            self.text(line, at, size, colour, anchor=anchor, bold=bold, width=rect.width + 1)
 
-    def text_width(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
+    def paragraph_size(
+        self, text: str, width: float, size: float = theme.BODY, bold: bool = False
+    ) -> Point:
+        """The room that `paragraph` needs for this text, if it may be `width` wide."""
+        lines = self.wrap(text, width, size, bold)
+        widest = max(self.text_width(line, size, bold) for line in lines)
+        return min(widest + 1, width), len(lines) * line_height(size)
+
+    def _fill(self, area: pygame.Rect, colour: Colour) -> None:
+        self.surface.fill(colour, area.clip(self.surface.get_clip()))
+
+    def _text_width(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
         """How wide `text` draws this line."""
         return (
             self._lettering.width(text[:_LONGEST_TEXT], self._points(size), bold) / self._text_scale
@@ -174,14 +211,14 @@ class Canvas:
         low, high = 1, len(text)
         while low < high:
             middle = (low + high + 1) // 2
-            fits = self.text_width(text[:middle], size, bold) <= width
+            fits = self._text_width(text[:middle], size, bold) <= width
             low, high = (middle, high) if fits else (low, middle - 1)
         return low
 
-    def _wrap(self, text: str, width: float, size: float) -> list[str]:
+    def _wrap(self, text: str, width: float, size: float, bold: bool) -> list[str]:
         lines = []
         for rest in text[:_LONGEST_TEXT].split("\n"):
-            while (count := self._fitting(rest, width, size)) < len(rest):
+            while (count := self._fitting(rest, width, size, bold)) < len(rest):
                 space = rest.rfind(" ", 1, count + 1)
                 cut = space if space > 0 else count
                 lines.append(rest[:cut])
@@ -189,44 +226,39 @@ class Canvas:
             lines.append(rest)
         return lines
 
-    def _render_box(
+    def _render_caps(
         self,
-        size: tuple[int, int],
+        width: int,
         corner: int,
         edge: int,
-        fill: Colour | None,
+        fill: tuple[int, ...] | None,
         outline: Colour | None,
-    ) -> Surface:
-        """Only the corners need smoothing: a tiny box is drawn, and its middle is stretched."""
+    ) -> tuple[Surface, Surface]:
+        """A box's top and bottom, from a tiny box that is drawn large, shrunk and stretched."""
+        side, zoom = 2 * corner + 1, _OVERSAMPLING
+        large = Surface((side * zoom, side * zoom), pygame.SRCALPHA)
+        large.fill((*(outline or fill or theme.PANEL)[:3], 0))  # what the edge's pixels blend with
+        for colour, weight in ((fill, 0), (outline, edge * zoom)):
+            if colour is not None:
+                pygame.draw.rect(large, colour, large.get_rect(), weight, corner * zoom)
+        tile = pygame.transform.smoothscale(large, (side, side))
+        middle = tile.subsurface(corner, 0, 1, side)
+        box = Surface((width, side), pygame.SRCALPHA)
+        box.blit(tile, (0, 0), (0, 0, corner, side))
+        box.blit(pygame.transform.scale(middle, (width - 2 * corner, side)), (corner, 0))
+        box.blit(tile, (width - corner, 0), (corner + 1, 0, corner, side))
+        return box.subsurface(0, 0, width, corner), box.subsurface(0, corner + 1, width, corner)
 
-        def paint(surface: Surface, zoom: int) -> None:
-            for colour, width in ((fill, 0), (outline, edge * zoom)):
-                if colour is not None:
-                    pygame.draw.rect(surface, colour, surface.get_rect(), width, corner * zoom)
 
-        tile = smooth(2 * corner + 1, paint, outline or fill or theme.PANEL)
-        box = Surface(size, pygame.SRCALPHA)
-
-        def spans(side: int) -> list[tuple[int, int, int, int]]:
-            """Start and length in the tile, then in the box: for a corner, the middle, a corner."""
-            middle = corner, 1, corner, side - 2 * corner
-            return [(0, corner, 0, corner), middle, (corner + 1, corner, side - corner, corner)]
-
-        for from_x, from_w, to_x, to_w in spans(size[0]):
-            for from_y, from_h, to_y, to_h in spans(size[1]):
-                piece = tile.subsurface(from_x, from_y, from_w, from_h)
-                box.blit(pygame.transform.scale(piece, (to_w, to_h)), (to_x, to_y))
-        return box
+@lru_cache(256)
+def _circle(radius: float, width: int, colour: Colour) -> Surface:
+    side, zoom = 2 * math.ceil(radius) + 2, _OVERSAMPLING if radius < 24 else 2
+    large = Surface((zoom * side, zoom * side), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.circle(large, colour, large.get_rect().center, zoom * radius, zoom * width)
+    return pygame.transform.smoothscale(large, (side, side))
 
 
 def line_height(size: float) -> float:
     """The distance between lines of a paragraph."""
-    return size * 1.4
-
-
-def smooth(side: int, paint: Callable[[Surface, int], None], fringe: Colour) -> Surface:
-    """A square picture that `paint(surface, zoom)` draws large, shrunk to smooth its edges."""
-    large = Surface((side * _OVERSAMPLING, side * _OVERSAMPLING), pygame.SRCALPHA)
-    large.fill((*fringe, 0))  # what half-covered pixels blend with
-    paint(large, _OVERSAMPLING)
-    return pygame.transform.smoothscale(large, (side, side))
+    return size * 1.38

@@ -1,7 +1,6 @@
 """The keys and mouse of a person who is playing."""
 
 import pygame
-from pygame import FRect
 
 from game.control.person import Intent
 from game.ui.keys import SECOND
@@ -64,8 +63,10 @@ class PlayerInput:
 class AimingField(Widget):
     """Moving the mouse over it aims, and the left button attacks. It draws nothing itself."""
 
-    def __init__(self, rect: FRect, player_input: PlayerInput) -> None:
-        super().__init__(rect, "Arena")
+    underlies = True
+
+    def __init__(self, player_input: PlayerInput) -> None:
+        super().__init__("Arena")
         self._player_input = player_input
 
     def press(self, at: Point, button: int) -> None:

@@ -12,10 +12,13 @@ from game.storage.preferences import Preferences, preferences_path, save_prefere
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import Keys
+from game.ui.pace import Pace
 from game.ui.sound import Sounds
+from game.ui.views.feel import Audience
 from game.ui.widgets.layer import Layer
 
-_TOAST_WIDTH = 440
+_TOAST_WIDTH, _TOAST_TOP = 440, 84  # under a scoreboard or a banner, and clear of every button
+_DUSK = (118, 122, 140)
 
 
 class ScreenStack:
@@ -103,10 +106,14 @@ class ScreenStack:
         """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""
         self.keys, before = Keys(preferences.bindings), self.preferences
         self.preferences = preferences
-        self.sounds.volume = preferences.volume
-        self.sounds.interface_volume = preferences.interface_volume
+        self.sounds.preferences = preferences
+        self.sounds.play_music()
         if (before.scale, before.reduced_motion) != (preferences.scale, preferences.reduced_motion):
             self.resize(self.canvas.surface)
+
+    def audience(self, pace: Pace, fighting: bool = False) -> Audience:
+        """The player, as they watch something at this `pace`."""
+        return Audience(pace, self.sounds, self.canvas.calm, fighting)
 
     def new_seed(self) -> int:
         """A seed drawn from the game's generator."""
@@ -136,19 +143,18 @@ class ScreenStack:
         """Let time pass."""
         self._message_left -= seconds
         self._notices = {text: t - seconds for text, t in self._notices.items() if t > seconds}
+        self.top.animate(seconds)
         self.top.update(seconds)
 
     def draw(self) -> None:
         """Paint a frame. What lies behind a dialog stands still, so it is painted only once."""
         canvas = self.canvas
-        if self._behind is None:
-            canvas.surface.fill(theme.BACKDROP)
-            if len(self.layers) > 1:
-                self.layers[0].draw(canvas)
-                canvas.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
-                self._behind = canvas.surface.copy()
-        else:
+        if self._behind:
             canvas.surface.blit(self._behind)
+        elif len(self.layers) > 1:
+            self.layers[0].draw(canvas)
+            canvas.surface.fill(_DUSK, special_flags=pygame.BLEND_RGB_MULT)
+            self._behind = canvas.surface.copy()
         self.top.draw(canvas)
         if self._message_left > 0:
             self._draw_toast()
@@ -156,12 +162,11 @@ class ScreenStack:
 
     def _draw_toast(self) -> None:
         canvas = self.canvas
-        width = min(_TOAST_WIDTH, canvas.text_width(self.message) + 1)
-        box = FRect(0, 0, width + 28, canvas.paragraph_height(self.message, width) + 18)
-        box.midbottom = canvas.rect.centerx, canvas.rect.bottom - 92
-        canvas.box(box, theme.CONTROL, theme.BLUE, radius=8)
-        inside = FRect(box.left + 14, box.top + 9, width, 0)
-        canvas.paragraph(self.message, inside, colour=theme.TEXT)
+        words = FRect((0, 0), canvas.paragraph_size(self.message, _TOAST_WIDTH))
+        words.midtop = canvas.rect.centerx, _TOAST_TOP
+        canvas.shadow(words.inflate(28, 18), 10)
+        canvas.box(words.inflate(28, 18), theme.TEXT, theme.INK, radius=10, weight=1.5)
+        canvas.paragraph(self.message, words, colour=theme.INK)
 
 
 def _reading_time(message: str) -> float:

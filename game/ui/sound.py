@@ -1,63 +1,66 @@
-"""Short sounds, synthesised at start-up. Without an audio device the game is simply silent."""
+"""Plays the sounds and the music. Without an audio device the game is simply silent."""
 
+import math
 import time
-from typing import NamedTuple
+from collections import Counter
+from functools import cache
 
 import numpy as np
 import pygame
 
-_RATE = 22_050
+from evolution.kernels import Floats
+from game.storage.preferences import Preferences
+from game.ui import synth
 
-
-class _Tone(NamedTuple):
-    pitches: tuple[float, ...]  # hertz, glided through
-    seconds: float
-    volume: float
-    noise: float = 0.0
-
-
-_TONES = {
-    "shot": _Tone((900, 300), 0.06, 0.10, noise=0.4),
-    "hit": _Tone((260, 140), 0.06, 0.10, noise=0.3),
-    "hurt": _Tone((180, 90), 0.12, 0.25, noise=0.4),
-    "death": _Tone((320, 70), 0.25, 0.16, noise=0.2),
-    "plunge": _Tone((700, 500, 300, 90), 0.6, 0.14),
-    "block": _Tone((700, 500), 0.04, 0.14, noise=0.6),
-    "bell": _Tone((880, 878), 0.7, 0.18),
-    "birth": _Tone((620, 880), 0.05, 0.03),
-    "milestone": _Tone((523, 523, 659, 659, 784, 784, 1047, 1047), 0.5, 0.2),
-    "saved": _Tone((660, 660, 990, 990), 0.18, 0.15),
-}
-_INTERFACE = ("milestone", "saved", "bell")
-_REST = 0.12  # seconds before the same sound plays again, or fifty soldiers make a din
+_REST = 0.07  # seconds before the same sound plays again, or fifty soldiers make a din
+_SPEEDS = 1.0, 0.93, 1.08, 0.97, 1.04  # a blow is a little different each time
+_CHANNELS = 24
+_WIDEST = 0.85  # nothing is in one ear alone
 
 
 class Sounds:
-    """Plays sounds by name."""
+    """Plays the sounds of `synth` by name, at the volumes of the `preferences`."""
 
     def __init__(self) -> None:
-        self.volume = self.interface_volume = 1.0
+        self.preferences = Preferences()
         self._played_at: dict[str, float] = {}
+        self._plays = Counter[str]()
+        self._sound = cache(_sound)
+        self._music: pygame.Channel | None = None
         try:
-            pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
-            self._sounds = {name: pygame.Sound(buffer=_wave(tone)) for name, tone in _TONES.items()}
+            pygame.mixer.init(synth.RATE, -16, 2, allowedchanges=0)
         except pygame.error:
-            self._sounds = {}
+            return
+        pygame.mixer.set_num_channels(_CHANNELS)
+        pygame.mixer.set_reserved(1)
+        self._music = pygame.Channel(0)
 
-    def play(self, name: str) -> None:
-        """Play a sound, unless it has only just been played."""
-        now = time.monotonic()
-        volume = self.interface_volume if name in _INTERFACE else self.volume
-        if volume and name in self._sounds and now - self._played_at.get(name, 0.0) > _REST:
-            self._played_at[name] = now
-            self._sounds[name].set_volume(volume)
-            self._sounds[name].play()
+    def play(self, name: str, right: float = 0.0, loudness: float = 1.0) -> None:
+        """Play a sound, unless it has only just been played. `right` places it, from -1 to 1."""
+        now, chime = time.monotonic(), name in synth.CHIMES
+        volume = loudness * (
+            self.preferences.interface_volume if chime else self.preferences.volume
+        )
+        if not (volume and self._music) or now - self._played_at.get(name, 0.0) < _REST:
+            return
+        self._played_at[name] = now
+        self._plays[name] += not chime
+        if channel := self._sound(name, _SPEEDS[self._plays[name] % len(_SPEEDS)]).play():
+            angle = (1 + _WIDEST * min(max(right, -1), 1)) * math.pi / 4
+            channel.set_volume(volume * math.cos(angle), volume * math.sin(angle))
+
+    def play_music(self) -> None:
+        """Start the music if it is wanted, and bring it to its volume."""
+        if self._music:
+            if self.preferences.music_volume and not self._music.get_busy():
+                self._music.play(_from_samples(synth.music()), loops=-1)
+            self._music.set_volume(self.preferences.music_volume)
 
 
-def _wave(tone: _Tone) -> bytes:
-    progress = np.linspace(0.0, 1.0, round(_RATE * tone.seconds))
-    pitch = np.interp(progress, np.linspace(0.0, 1.0, len(tone.pitches)), tone.pitches)
-    hiss = np.random.default_rng(0).uniform(-1.0, 1.0, len(progress))
-    wave = (1 - tone.noise) * np.sin(2 * np.pi * pitch.cumsum() / _RATE) + tone.noise * hiss
-    envelope = np.minimum(progress * 30, 1.0) * (1 - progress) ** 1.5
-    return bytes((32_767 * tone.volume * envelope * wave).astype(np.int16))
+def _sound(name: str, speed: float) -> pygame.Sound:
+    wave = math.sqrt(2) * synth.samples((synth.BLOWS | synth.CHIMES)[name], speed)
+    return _from_samples(np.column_stack([wave, wave]))
+
+
+def _from_samples(stereo: Floats) -> pygame.Sound:
+    return pygame.Sound(buffer=(32_767 * np.clip(stereo, -1, 1)).astype(np.int16).tobytes())

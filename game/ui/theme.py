@@ -1,38 +1,42 @@
-"""The palette and the type sizes. The hues follow Okabe and Ito's set for colour-blind eyes."""
+"""The palette, the type sizes and the spacing: dark panels, over a sunlit yard.
+
+The sides' blue and orange suit colour-blind eyes, and differ in lightness too.
+"""
 
 Colour = tuple[int, int, int]
 
-BACKDROP = (13, 17, 23)
-PANEL = (21, 27, 36)
-CONTROL = (36, 45, 59)
-HOVER = (50, 62, 80)
-LINE = (47, 58, 74)
-FLOOR = (24, 33, 43)
-GRID = (30, 41, 53)
-WALL = (150, 165, 184)
-WOOD = (176, 136, 84)
-PIT = (4, 6, 9)
-KERB = (205, 180, 60)
+INK = (28, 32, 40)  # outlines, and writing on anything light
+BACKDROP = (22, 25, 31)  # a well in a panel
+PANEL = (35, 39, 47)
+CONTROL = (54, 60, 73)
+HOVER = (74, 83, 100)
+LINE = (66, 73, 88)
 
-TEXT = (232, 237, 243)
-MUTED = (150, 162, 178)
-FAINT = (98, 110, 127)
+TEXT = (240, 243, 247)
+MUTED = (170, 179, 193)
+FAINT = (116, 126, 143)
 
-BLUE = (86, 180, 233)
-ORANGE = (240, 130, 50)
-GREEN = (40, 200, 150)
-YELLOW = (240, 228, 66)
-PINK = (214, 135, 180)
-RED = (213, 74, 50)
+BLUE = (110, 182, 255)
+ORANGE = (255, 160, 84)
+GREEN = (72, 214, 156)
+YELLOW = (255, 210, 63)
+PINK = (238, 140, 196)
+RED = (226, 72, 45)
 WHITE = (255, 255, 255)
-YOUNG = (187, 225, 246)  # a soldier who has not been judged
+
+OURS, THEIRS = (30, 106, 214), (255, 146, 43)
+"""Armour. The player's side is the first everywhere."""
+YOUNG = (132, 186, 244)  # a soldier who has not been judged
+FLAG = (22, 178, 118)
 
 SIDE_COLOURS = (BLUE, ORANGE)
-SERIES = (GREEN, ORANGE, PINK, BLUE, YELLOW, WHITE, MUTED, WALL)
+"""The sides on a panel."""
+ARMOUR = (OURS, THEIRS)
+SERIES = (GREEN, ORANGE, PINK, BLUE, YELLOW, WHITE, MUTED, RED)
 
-SMALL, BODY, HEADING, TITLE = 11.5, 13, 17, 44
+SMALL, BODY, HEADING, TITLE = 12, 13.5, 19, 34
 
-PAD = 12
+GAP, PAD = 8, 12
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:

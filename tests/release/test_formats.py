@@ -75,6 +75,12 @@ def test_settings_mean_the_same():
     assert chosen.bindings == preferences.DEFAULT_KEYS | {"up": "q"}
 
 
+@pytest.mark.parametrize(("volume", "music"), [(0.25, 0.5), (0.0, 0.0)])
+def test_settings_from_before_the_music_get_it_unless_they_were_muted(volume, music):
+    preferences.preferences_path().write_text(f"format = 1\nvolume = {volume}")
+    assert preferences.load_preferences().music_volume == music
+
+
 def test_a_generational_run_carries_on_from_where_it_was():
     team = load_team(FIXTURES / "team-with-run-format-1.json")
     assert (team.past_run, team.run.trainer, team.run.generation) == (None, "mode-mutation", 3)

@@ -8,13 +8,12 @@ import pygame
 from pygame import FRect
 
 from game.play.editor import DRAWN, Editor
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
-from game.ui.pace import icon
 from game.ui.screen_stack import ScreenStack
-from game.ui.views.sprites import sprite
+from game.ui.views.robots import draw_ring, portrait
 from game.ui.views.viewport import ARROWS, Viewport
-from game.ui.widgets.base import Cutter, Live, Look, Widget
+from game.ui.widgets.base import Live, Look, Part, Widget
 from game.ui.widgets.controls import option
 from game.worlds.geometry import Point
 from game.worlds.pieces import Pit, Wall
@@ -26,8 +25,10 @@ _CURSOR_STEP = 8.0
 class EditorInput(Widget):
     """Passes clicks and keys to the `editor`, and draws the cursor. Dragging bare ground pans."""
 
+    underlies = True
+
     def __init__(self, stack: ScreenStack, editor: Editor, viewport: Viewport) -> None:
-        super().__init__(FRect(), "Arena")
+        super().__init__("Arena")
         self.viewport = viewport
         self.on_ground_click: Callable[[Point], object] = lambda _: None
         """Called with the world point of a click that the editor has no use for."""
@@ -109,23 +110,24 @@ class EditorInput(Widget):
             start, end = (camera.to_screen(*point) for point in editor.sketch)
             if editor.tool == "pit":
                 (frame := FRect(start, (end[0] - start[0], end[1] - start[1]))).normalize()
-                canvas.box(frame.inflate(2, 2), None, theme.KERB, radius=1)
+                canvas.box(frame.inflate(2, 2), None, theme.INK, radius=1, weight=2)
             else:
-                canvas.line(start, end, theme.WALL, 3)
+                canvas.line(start, end, theme.INK, 5)
         elif editor.tool in ("select", "erase") and not self.locked():
             handle = editor.held or editor.handle_at(camera.to_world(*cursor), _GRAB / camera.zoom)
-            ink = theme.WHITE if editor.tool == "select" else theme.ORANGE
+            ink = theme.WHITE if editor.tool == "select" else theme.RED
             if handle and isinstance(handle.piece, Wall | Pit):
                 for end in (handle.piece.start, handle.piece.end):
-                    canvas.disc(camera.to_screen(*end), 7, ink, weight=1.5)
+                    draw_ring(canvas, camera.to_screen(*end), 7, ink)
             elif handle:
-                canvas.disc(camera.to_screen(*handle.at), _GRAB + 4, ink, weight=1.5)
+                draw_ring(canvas, camera.to_screen(*handle.at), _GRAB + 8, ink)
         elif editor.tool not in (*DRAWN, "select", "erase"):
-            sprite(canvas, TOOLS[editor.tool].shape, theme.MUTED, cursor, 8)
+            drawing, paint, *_ = TOOLS[editor.tool]
+            art.draw(canvas, drawing, cursor, camera.zoom, paint=paint, opacity=0.6)
         if self._by_keyboard or editor.tool in DRAWN:
             x, y = cursor
-            canvas.line((x - 9, y), (x + 9, y), theme.WHITE)
-            canvas.line((x, y - 9), (x, y + 9), theme.WHITE)
+            canvas.line((x - 9, y), (x + 9, y), theme.INK, 2)
+            canvas.line((x, y - 9), (x, y + 9), theme.INK, 2)
 
     @contextlib.contextmanager
     def _refusals(self) -> Iterator[None]:
@@ -138,52 +140,66 @@ class EditorInput(Widget):
 class Tool(NamedTuple):
     """A button on the toolbar."""
 
-    shape: str
+    drawing: str
+    paint: theme.Colour
     tip: str
     hint: str
 
 
+def _enemy(name: str, about: str) -> Tool:
+    drawing = portrait(name, theme.THEIRS)
+    return Tool(drawing, theme.THEIRS, f"Place a {name}: {about}", f"Click to place a {name}")
+
+
 TOOLS = {
-    "select": Tool("pointer", "Select a soldier, or drag anything else", ""),
-    "flag": Tool("flag", "Place a flag", "Click to place a flag"),
-    "wall": Tool("wall", "Draw a wall", "Drag to draw a wall"),
-    "crate": Tool("crate", "Place a crate: it stops bolts, and slides", "Click to place a crate"),
-    "pit": Tool("pit", "Dig a pit: it takes whoever is knocked in", "Drag from corner to corner"),
-    "dummy": Tool("dummy", "Place a dummy: it stands still", "Click to place a dummy"),
-    "runner": Tool("runner", "Place a runner: it roams, unarmed", "Click to place a runner"),
-    "turret": Tool("turret", "Place a turret: it shoots", "Click to place a turret"),
-    "rover": Tool("rover", "Place a rover: it roams and shoots", "Click to place a rover"),
+    "select": Tool("icons/pointer", theme.TEXT, "Select a soldier, or drag anything else", ""),
+    "flag": Tool("yard/flag", theme.FLAG, "Place a flag", "Click to place a flag"),
+    "wall": Tool("icons/wall", theme.TEXT, "Draw a wall", "Drag to draw a wall"),
+    "crate": Tool(
+        "yard/crate",
+        theme.TEXT,
+        "Place a crate: it stops bolts, and slides",
+        "Click to place a crate",
+    ),
+    "pit": Tool(
+        "icons/pit",
+        theme.YELLOW,
+        "Dig a pit: it takes whoever is knocked in",
+        "Drag from corner to corner",
+    ),
+    "dummy": _enemy("dummy", "it stands still"),
+    "runner": _enemy("runner", "it roams, unarmed"),
+    "turret": _enemy("turret", "it shoots"),
+    "rover": _enemy("rover", "it roams and shoots"),
     "team": Tool(
-        "rival",
+        portrait("rifle", theme.THEIRS),
+        theme.THEIRS,
         "Place ten of a team, the squad's past champions, or your stand-in",
         "Click to place it",
     ),
-    "point": Tool("point", "Place a point to take and hold", "Click to place a point"),
-    "spawn": Tool("spawn", "Move the spawn", "Click where soldiers should start"),
-    "erase": Tool("cross", "Delete things (or right-click them)", "Click something to delete it"),
+    "point": Tool(
+        "icons/point", theme.TEXT, "Place a point to take and hold", "Click to place a point"
+    ),
+    "spawn": Tool("yard/spawn", theme.BLUE, "Move the spawn", "Click where soldiers should start"),
+    "erase": Tool(
+        "icons/cross",
+        theme.PINK,
+        "Delete things (or right-click them)",
+        "Click something to delete it",
+    ),
 }
-_TOOL_COLOURS = {
-    "flag": theme.GREEN,
-    "spawn": theme.BLUE,
-    "wall": theme.WALL,
-    "crate": theme.WOOD,
-    "pit": theme.KERB,
-} | dict.fromkeys(("dummy", "runner", "turret", "rover", "team"), theme.ORANGE)
 
 
 def tool_buttons(
-    rect: FRect,
     editor: Editor,
     names: Sequence[str],
     choose: Callable[[str], object],
     enabled: Live[bool] = True,
-) -> Iterator[Widget]:
-    """The editor's tools, at the right of `rect`."""
-    width = min(34.0, rect.width / len(names))
-    row = Cutter(Cutter(rect).right(width * len(names)))
+) -> Iterator[Part]:
+    """A button for each of these tools."""
     for name in names:
-        face, tip = icon(TOOLS[name].shape, _TOOL_COLOURS.get(name)), TOOLS[name].tip
-        cell, title = row.left(width - 2, 2), f"Tool: {name}"
+        drawing, paint, tip, _ = TOOLS[name]
+        face = {"icon": drawing, "paint": paint, "size": "large"}
         yield option(
-            cell, title, name, lambda: editor.tool, choose, tip=tip, enabled=enabled, icon=face
+            f"Tool: {name}", name, lambda: editor.tool, choose, tip=tip, enabled=enabled, **face
         )

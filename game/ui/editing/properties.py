@@ -1,20 +1,20 @@
 """The level editor's panel: everything about a level but where its pieces stand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from pygame import FRect
 
 from game.play.level_draft import LevelDraft, converted
 from game.training.learners import sensed_by_recruits
-from game.ui import theme
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import DialogBody, ask_name, show_sheet
+from game.ui.screens.dialogs import ask_name, show_sheet
 from game.ui.screens.senses import show_senses
-from game.ui.widgets.base import Cutter, Widget, columns, grid
-from game.ui.widgets.controls import Button, Switch, heading, paragraph
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button, Switch
+from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
+from game.ui.widgets.text import note
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
 from game.worlds.measures import REWARDS, SKILLS, Needs
 from game.worlds.pieces import Enemy, Flag, Spawn
@@ -30,56 +30,76 @@ FRIENDLY_FIRE_TIP = "While on, a friend in the way takes the hit. While off, it 
 _ABOUT_SENSES = "What a squad can sense on this level, if there is any such thing in it."
 
 
-def build(
-    column: Cutter, stack: ScreenStack, draft: LevelDraft, change: Change
-) -> Iterator[Widget]:
-    """The panel's widgets, cut from `column`. Every edit of `draft` goes through `change`."""
+def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
+    """The controls. Every edit of `draft` goes through `change`."""
+    drill = isinstance(draft.level, DrillLevel)
 
     def setting(what: str, **fields: object) -> None:
         change(what, lambda level: level.changed(**fields))
 
-    def set_lifetime(seconds: float) -> None:
-        setting("the time", lifetime=seconds)
-
-    yield heading(column.top(16, 6), "Kind")
-    for cell, kind in zip(columns(column.top(30, 14), 3, 4), _KINDS, strict=True):
+    def kind_button(kind: type[ArenaLevel]) -> Part:
         name = str(kind.__struct_config__.tag)
         convert = partial(change, f"making it a {name}", partial(converted, kind))
-        yield Button(cell, name.title(), convert, selected=type(draft.level) is kind)
-    for axis, name in enumerate(("Width", "Height")):
-        get = partial(lambda axis: draft.level.size[axis], axis)
-        put = partial(lambda axis, side: change("the size", partial(_sized, axis, side)), axis)
-        yield Slider(column.top(33, 8), name, get, put, Scale(300, 2_000, 50))
-    drill = isinstance(draft.level, DrillLevel)
-    name = "Lifetime" if drill else "Time limit"
-    scale = Scale(2, 60, 1, SECONDS) if drill else Scale(10, 300, 5, SECONDS)
-    yield Slider(column.top(33, 8), name, lambda: draft.level.lifetime, set_lifetime, scale)
-    yield _scatter_slider(column.top(33, 14), draft, change)
+        return Button(name.title(), convert, selected=type(draft.level) is kind, size="small")
+
+    def size_slider(axis: int, name: str) -> Part:
+        def put(side: float) -> None:
+            change("the size", partial(_sized, axis, side))
+
+        return Slider(name, lambda: draft.level.size[axis], put, Scale(300, 2_000, 50))
 
     def set_sensing(group: str, on: bool) -> None:
         change("the senses", lambda level: level.sensing([group], on))
 
     def describe() -> None:
-        about, text = draft.level.about, "One line, for the lists."
+        about, text = draft.level.about, "One line, for its card."
         ask_name(stack, "Description", text, about, "OK", lambda a: setting("the text", about=a))
 
-    yield Button(column.top(30, 6), "Description…", describe)
-    rewards, goal = partial(_rewards, draft, setting), partial(_goal, draft, setting)
-    bodies = {"Starting sliders": DialogBody(rewards, 315), "Goal": DialogBody(goal, 215)}
-    for title, body in bodies.items():
-        show = partial(show_sheet, stack, title, "", body)
-        yield Button(column.top(30, 6), f"{title}…", show, enabled=drill or title != "Goal")
-    senses = partial(
-        show_senses, stack, _ABOUT_SENSES, lambda: sensed_by_recruits(draft.level), set_sensing
+    sheets: dict[str, Callback] = {
+        "Description…": describe,
+        "Starting sliders…": lambda: show_sheet(
+            stack, "Starting sliders", "", _rewards(draft, setting)
+        ),
+        "Goal…": lambda: show_sheet(stack, "Goal", "", _goal(draft, setting)),
+        "Senses…": partial(
+            show_senses, stack, _ABOUT_SENSES, lambda: sensed_by_recruits(draft.level), set_sensing
+        ),
+    }
+    shuffle = Switch(
+        "Shuffle",
+        lambda: draft.level.shuffle,
+        lambda on: setting("Shuffle", shuffle=on),
+        SHUFFLE_TIP,
     )
-    yield Button(column.top(30, 6), "Senses…", senses, enabled=drill)
-    if drill:
-        shuffle = column.top(28), "Shuffle", lambda: draft.level.shuffle
-        yield Switch(*shuffle, lambda on: setting("Shuffle", shuffle=on), SHUFFLE_TIP)
-    hurts = column.top(28), "Friendly fire", lambda: draft.level.rule_set.friendly_fire
-    yield Switch(*hurts, lambda on: setting("friendly fire", friendly_fire=on), FRIENDLY_FIRE_TIP)
-    column.top(4)
-    yield paragraph(column.rest, _KINDS[DrillLevel if drill else type(draft.level)], theme.SMALL)
+    return Column(
+        Grid(map(kind_button, _KINDS), gap=3),
+        note(_KINDS[DrillLevel if drill else type(draft.level)]),
+        size_slider(0, "Width"),
+        size_slider(1, "Height"),
+        Slider(
+            "Lifetime" if drill else "Time limit",
+            lambda: draft.level.lifetime,
+            lambda seconds: setting("the time", lifetime=seconds),
+            Scale(2, 60, 1, SECONDS) if drill else Scale(10, 300, 5, SECONDS),
+        ),
+        _scatter_slider(draft, change),
+        shuffle if drill else None,
+        Switch(
+            "Friendly fire",
+            lambda: draft.level.rule_set.friendly_fire,
+            lambda on: setting("friendly fire", friendly_fire=on),
+            FRIENDLY_FIRE_TIP,
+        ),
+        Grid(
+            (
+                Button(name, show, size="small")
+                for name, show in [*sheets.items()][: None if drill else 2]
+            ),
+            2,
+            3,
+        ),
+        gap=6,
+    )
 
 
 _KINDS: dict[type[ArenaLevel], str] = {
@@ -93,7 +113,7 @@ def _sized(axis: int, side: float, level: ArenaLevel) -> ArenaLevel:
     return level.changed(size=(side, level.size[1]) if axis == 0 else (level.size[0], side))
 
 
-def _scatter_slider(rect: FRect, draft: LevelDraft, change: Change) -> Slider:
+def _scatter_slider(draft: LevelDraft, change: Change) -> Slider:
     def touched() -> Spawn | Flag | Enemy | None:
         piece = draft.editor.touched
         there = piece in list(draft.level.pieces())
@@ -109,21 +129,26 @@ def _scatter_slider(rect: FRect, draft: LevelDraft, change: Change) -> Slider:
 
     tip = "Of the spawn, flag or enemy that you last touched: how far off its place is drawn."
     scale = Scale(0, 400, 10)
-    return Slider(rect, "Scatter", get, put, scale, tip=tip, enabled=lambda: touched() is not None)
+    return Slider("Scatter", get, put, scale, tip=tip, enabled=lambda: touched() is not None)
 
 
-def _rewards(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> Part:
     def put(name: str, weight: float) -> None:
         rewards = draft.level.rewards | {name: weight}
         setting("the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]})
 
-    cells = grid(rect, 2, -(-len(REWARDS) // 2), 14)
-    for cell, (name, reward) in zip(cells, REWARDS.items(), strict=False):
-        get = partial(lambda name: draft.level.rewards.get(name, 0.0), name)
-        yield Slider(cell, reward.label, get, partial(put, name), WEIGHT)
+    def slider(name: str) -> Part:
+        return Slider(
+            REWARDS[name].label,
+            lambda: draft.level.rewards.get(name, 0.0),
+            partial(put, name),
+            WEIGHT,
+        )
+
+    return Grid(map(slider, REWARDS), 2, 12)
 
 
-def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Iterator[Widget]:
+def _goal(draft: LevelDraft, setting: Callable[..., None]) -> Part:
     def skills() -> tuple[str, ...]:
         return draft.level.goal.skills if draft.level.goal else ()
 
@@ -137,11 +162,14 @@ def _goal(draft: LevelDraft, setting: Callable[..., None], rect: FRect) -> Itera
     def set_share(value: float) -> None:
         setting("the goal", goal=Goal(skills(), value))
 
-    rows = Cutter(rect)
-    for name, skill in SKILLS.items():
-        if skill.needs == Needs.BATTLE:
-            continue
-        wanted = partial(lambda name: name in skills(), name)
-        yield Switch(rows.top(30, 4), f"They must {skill.phrase}", wanted, partial(put, name))
-    cell, scale = rows.bottom(33), SHARE._replace(low=0.05)
-    yield Slider(cell, "Share of the squad", share, set_share, scale, enabled=lambda: any(skills()))
+    def switch(name: str) -> Part:
+        return Switch(
+            f"They must {SKILLS[name].phrase}", lambda: name in skills(), partial(put, name)
+        )
+
+    switches = (switch(name) for name, skill in SKILLS.items() if skill.needs != Needs.BATTLE)
+    scale = SHARE._replace(low=0.05)
+    return Column(
+        *switches,
+        Slider("Share of the squad", share, set_share, scale, enabled=lambda: any(skills())),
+    )

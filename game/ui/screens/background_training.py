@@ -2,8 +2,6 @@
 
 from typing import Generic
 
-from pygame import FRect
-
 from game.jobs.background import BackgroundRunner, SomeTrainer
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
@@ -30,8 +28,10 @@ class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"space": self._toggle_pause}
 
-    def _pause_button(self, rect: FRect) -> Widget:
-        return Button(rect, lambda: "Resume" if self.paused else "Pause", self._toggle_pause)
+    def _pause_button(self) -> Widget:
+        return Button(
+            lambda: "Resume" if self.paused else "Pause", self._toggle_pause, size="small"
+        )
 
     def _replot(self) -> None:
         """Show the trainer's latest generation."""

@@ -1,50 +1,64 @@
 """Watching a battle or a replay. A battle is recorded as it goes, so both can be wound back."""
 
-from collections.abc import Iterator
+import statistics
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from pygame import FRect
 
+from game.modes.battle import BattleResult
+from game.modes.debrief import Chronicle
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
 from game.storage import replays
-from game.ui import theme
+from game.training.coach import battle_advice
 from game.ui.canvas import Canvas
-from game.ui.pace import Pace, time_controls, time_keys
+from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, side_panel, status_bar
+from game.ui.screens.chrome import Screen, over
 from game.ui.screens.dialogs import pick, telling
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
-from game.ui.views.camera import Camera
 from game.ui.views.chart import clock_time
-from game.ui.views.hud import tally, verdict
+from game.ui.views.hud import CLOSING, Banner, overhead, scoreboard
+from game.ui.views.result import battle_summary, result_card
 from game.ui.views.viewport import MapView
-from game.ui.widgets.base import Callback, Cutter, Widget, columns
-from game.ui.widgets.controls import Button, heading
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Layers, Pinned, Stretch, Wide
 from game.ui.widgets.listing import Item
 from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.text import note
+from game.ui.widgets.time_controls import time_controls, time_keys
 from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks
 
 
 class BattleScreen(Screen):
-    """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`."""
+    """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`.
+
+    Unless the player is `neutral`, only the first side's win is a happy ending.
+    """
 
     def __init__(
-        self, stack: ScreenStack, source: Recording | Recorder, rematch: Callback | None = None
+        self,
+        stack: ScreenStack,
+        source: Recording | Recorder,
+        rematch: Callback | None = None,
+        neutral: bool = True,
     ) -> None:
         super().__init__(stack)
+        self._neutral = neutral
         self._live = source if isinstance(source, Recorder) else None
         self.recording = recording = source.recording if isinstance(source, Recorder) else source
         self.playback = Playback(recording)
         self.pace = Pace()
         self._rematch = rematch
-        self._view = ArenaView(self.playback)
-        self._map = MapView(recording.level.size, self._paint_arena, self._follow_nearest)
+        self._view = ArenaView(self.playback, stack.audience(self.pace, fighting=True))
+        self._map = MapView(self._view.viewport, self._paint_arena, self._follow_nearest)
         self._followed = 0
         self._saved = self._live is None
         self._built_at_end = False
@@ -57,54 +71,64 @@ class BattleScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self.pace.run(seconds, self._tick)
-        self._view.update(seconds, self._stack.sounds if self.pace.audible else None)
+        self._view.update(seconds)
         unit, view = self.playback.units[self._followed], self._map.viewport
         if view.following and unit.health <= 0:
             self._follow_nearest((unit.x, unit.y))
         view.follow((unit.x, unit.y), seconds)
         if self.at_end != self._built_at_end:
             self.rebuild()
+            if self.at_end and (result := self.recording.result):
+                self.focus = self.first_choice()
+                self._stack.sounds.play(
+                    "victory" if self._neutral or result.winner == 0 else "defeat"
+                )
 
     def shortcuts(self) -> Shortcuts:
         own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
         return time_keys(self.pace, self._step) | self._map.viewport.shortcuts() | own
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        self._built_at_end, page, result = self.at_end, Cutter(canvas.rect), self.recording.result
-        status = page.bottom(28, 1)
-        column = yield from side_panel(page)
-        middle = Cutter(page.rest, 8)
-        strip = Cutter(middle.bottom(34, 8))
-        self._map.rect = middle.rest
-        yield self._map
-        yield from time_controls(strip, self.pace, self._step)
-        strip.left(12)
+    def build(self, canvas: Canvas) -> Part:
+        self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
         length = result.ticks if result else self._live.battle.time_limit if self._live else 1
         scale = Scale(0, max(length, 1), _SEEK_STEP, clock_time)
-        yield Slider(strip.rest, "Time", lambda: self.playback.tick, self._seek, scale)
+        seek = Slider("Time", lambda: playback.tick, self._seek, scale)
+        sizes = playback.split, len(playback.units) - playback.split
         names = self.recording.names
-        yield heading(column.top(18, 8), self.recording.level.name)
-        sizes = self.playback.split, len(self.playback.units) - self.playback.split
-        yield tally(column.top(84, 8), names, lambda: self.playback.survivors, sizes)
-        (save, leave), again = columns(column.bottom(32, 8), 2, 8), column.bottom(32, 8)
-        if result and self.at_end:
-            loser = 0 if result.winner is None else 1 - result.winner
-            yield from verdict(column.rest, result, names, loser, self.playback.rules.tactical)
-        title = "Rematch (R)" if self._rematch else "Watch again (R)"
-        yield Button(again, title, self._again, primary=self.at_end)
-        yield Button(save, "Save replay", self._save, enabled=self._can_save)
-        yield Button(leave, "Back", self.leave)
-        keys = "Space pauses  ·  1 to 4 set the speed  ·  the wheel zooms  ·  a click follows"
-        yield from status_bar(self._stack, status, keys)
+        board = scoreboard(
+            names, lambda: playback.survivors, sizes, lambda: clock_time(playback.tick)
+        )
+        banner = overhead(Banner(lambda: CLOSING * (self._view.closing and not self.at_end)))
+        card = self._card(result) if result and self.at_end else None
+        again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
+        tools = self.toolbar(time_controls(self.pace, self._step), Wide(220, seek), again)
+        middle = Stretch(Layers(self._view.viewport, banner, card))
+        return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def help(self) -> Help:
         keys = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed", "R": "Again"}
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
         return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
 
-    def _paint_arena(self, canvas: Canvas, camera: Camera) -> None:
-        blend = 1.0 if self.at_end else self.pace.blend
-        self._view.draw(canvas, camera, blend, [theme.BLUE] * self.playback.split, self.at_end)
+    def _card(self, result: BattleResult) -> Part:
+        names, props, winner = self.recording.names, self.recording.props, result.winner
+        summary = battle_summary(result, Chronicle.of(self.recording).debrief(result, names))
+        loser, split = 0 if winner is None else 1 - winner, self.recording.split
+        carried = (props.kits[split:], props.kits[:split])[loser] if props else [None]
+        advice = battle_advice(result, loser, statistics.mode(carried))
+        buttons = [
+            Button(
+                "Rematch (R)" if self._rematch else "Watch again (R)", self._again, primary=True
+            ),
+            Button("Save replay", self._save, enabled=self._can_save),
+            Button("Done", self.leave),
+        ]
+        title = "A tie" if winner is None else f"{names[winner]} won"
+        parts = [*summary, note(f"For {names[loser][:30]}: {advice}")]
+        return result_card(title, winner, parts, buttons, festive=self._neutral)
+
+    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
+        self._view.draw(canvas, rect, self.at_end)
 
     def _follow_nearest(self, at: Point) -> None:
         units = self.playback.units
@@ -153,7 +177,7 @@ def open_replay(stack: ScreenStack, path: Path) -> None:
 def pick_replay(stack: ScreenStack) -> None:
     """Offer the saved replays."""
     items = [
-        Item(path.stem, str(path.parent), partial(open_replay, stack, path))
+        Item(path.stem, "A saved battle", partial(open_replay, stack, path))
         for path in replays.saved_replays()
     ]
     empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."

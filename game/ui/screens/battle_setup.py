@@ -1,8 +1,8 @@
-"""Setting up a battle of any kind."""
+"""Setting up a battle of any kind: a card for each team, and the map between them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from pygame import FRect
@@ -16,6 +16,7 @@ from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.roster import EASY_TEAM
 from game.storage.teams import load_team
+from game.training.coach import level_fault
 from game.training.sparring_partners import SparringPartners
 from game.training.team import Team
 from game.ui import theme
@@ -24,56 +25,94 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen
+from game.ui.screens.dialogs import pick
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.sparring import SparringScreen
 from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.camera import Camera
-from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets.base import Cutter, Picture, Widget, centred, columns, grid
-from game.ui.widgets.controls import Button, heading, label, paragraph, switch_for
-from game.ui.widgets.layer import Help
+from game.ui.views.ground import Ground
+from game.ui.views.props import draw_plan
+from game.ui.views.showcase import team_preview
+from game.ui.views.viewport import MARGIN
+from game.ui.widgets.base import Part
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button, switch_for
+from game.ui.widgets.layer import Help, Layer
+from game.ui.widgets.layout import Column, Grid, Row, Stretch
+from game.ui.widgets.listing import Item
+from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Scale, Slider
-from game.worlds.arena.kits import RIFLE, kits
+from game.ui.widgets.text import Paragraph, heading
+from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICS
+from game.worlds.arena.sense_groups import senses_in
 from game.worlds.geometry import Point
 from game.worlds.levels import BattleMap, Level
-from game.worlds.pieces import Spawn
 
 _MOST_GROUPS = 6
 _OLD_RULES = "It keeps the old rules: shots land at once, and kits count for nothing."
 
 
 class _Mode(NamedTuple):
+    title: str
     about: str
     sides: tuple[str, str]
     teams: tuple[str, str]
     counts: tuple[int, int]
     level: str
+    ours: int = 0
 
 
+_EVEN = TACTICAL_SIDE, TACTICAL_SIDE
 _MODES = {
     "battle": _Mode(
+        "Battle",
         "Two teams, one life each, and no learning.",
         ("Blue", "Orange"),
         ("stormers", "rifles"),
-        (TACTICAL_SIDE, TACTICAL_SIDE),
+        _EVEN,
         "depot",
     ),
     "sparring": _Mode(
+        "Spar",
         "You against a team, alone or with help.",
         ("Opponents", "Your allies"),
         (EASY_TEAM, "rifles"),
         (3, 0),
         "depot",
+        ours=1,
     ),
     "territory": _Mode(
+        "Territory",
         "Move your platoons' flags to take and hold the points.",
         ("Your army", "The enemy"),
         ("wardens", "wardens"),
-        (TACTICAL_SIDE, TACTICAL_SIDE),
+        _EVEN,
         "outposts",
     ),
 }
+
+
+class _Plan(NamedTuple):
+    """A map's preview, with a numbered token where each group starts."""
+
+    level: BattleMap
+    ours: int
+    tokens: tuple[tuple[int, int, Point], ...]  # a side, a number and a place
+    ground: Ground
+
+    def update(self, seconds: float) -> None:
+        """Nothing moves."""
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        camera = Camera.fitting(self.level.size, rect, MARGIN)
+        draw_plan(canvas, camera, self.level, self.ground, ours=self.ours)
+        sharing, placed = Counter(place for *_, place in self.tokens), Counter[Point]()
+        for side, number, place in self.tokens:
+            x, y = camera.to_screen(*place)
+            at = x, y + 22 * (placed[place] - (sharing[place] - 1) / 2)
+            placed[place] += 1
+            canvas.pill(str(number), at, theme.SIDE_COLOURS[side])
 
 
 class BattleSetup(Screen):
@@ -85,7 +124,9 @@ class BattleSetup(Screen):
         super().__init__(stack)
         self._name, self._mode = mode, _MODES[mode]
         self._sparring = mode == "sparring"
-        self.teams = [load_team(built_in_teams()[name]) for name in self._mode.teams]
+        paths = [built_in_teams()[name] for name in self._mode.teams]
+        self.teams = list(map(load_team, paths))
+        self._cards = [self._card(side, path) for side, path in enumerate(paths)]
         self.counts = list(self._mode.counts)
         self.kit = RIFLE
         self.stations: tuple[dict[str, str], dict[str, str]] = {}, {}
@@ -96,61 +137,103 @@ class BattleSetup(Screen):
         self._ground = Ground()
 
     def help(self) -> Help:
-        return Help(f"{self._mode.about} Press a team's or the map's name to change it.")
+        return Help(f"{self._mode.about} Press a card to change that team, or the map.")
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(centred(canvas.rect, 940, 590))
-        yield label(page.top(44), self._name.title(), 32, bold=True)
-        yield label(page.top(24, 18), self._mode.about, 15, theme.MUTED)
-        buttons = Cutter(page.bottom(38, 16))
-        sides, ground = map(Cutter, columns(page.rest, 2, 40))
-        most = SIDE if self._sparring else 2 * SIDE
-        for side, title in enumerate(self._mode.sides):
-            yield heading(sides.top(20, 4), title)
-            name, choose = self._describe(side), partial(self._pick_team, side)
-            yield Button(sides.top(32, 6), name, choose, name=title, tip="Choose a team")
-            fewest = 0 if self._sparring and side else 1
-            yield Slider(
-                sides.top(33, 6),
-                "Soldiers",
+    def build(self, canvas: Canvas) -> Part:
+        level = self._as_played()
+        tokens = tuple(
+            (side, number, station_post(level, side, self._station(side, group)).at)
+            for side in (0, 1)
+            for number, group in enumerate(self._groups(side), 1)
+        )
+        plan = _Plan(level, self._mode.ours, tokens, self._ground)
+        about = f"{level.about} {_OLD_RULES * (not level.rule_set.tactical)}"
+        card = Item(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
+        warning = self._warning(level)
+        start = Button("Start", self.start, primary=True, size="large")
+        launch = Panel(Column(Paragraph(warning, colour=theme.ORANGE) if warning else None, start))
+        middle = Column(Stretch(Gallery("Map", [card], 1, 1)), launch, gap=theme.PAD)
+        body = Row(
+            Stretch(self._side(0)), Stretch(middle, 1.5), Stretch(self._side(1)), gap=theme.PAD
+        )
+        return self.page(
+            self._mode.title, body, hints=f"{self._mode.about} Press a card to change it."
+        )
+
+    def start(self) -> None:
+        """Begin. Going back from there comes here."""
+        self._stack.visit(self._new_fight())
+
+    def _new_fight(self) -> Layer:
+        """With a new draw of luck each time."""
+        stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
+        rng = stack.rng.spawn(1)[0]
+        level, sides = self._as_played(), (one.line_up(count), other.line_up(other_count))
+
+        def again() -> None:
+            stack.show(self._new_fight())
+
+        if self._sparring:
+            partners = SparringPartners(one, count, rng, self.evolving)
+            return SparringScreen(
+                stack, Sparring(level, partners, sides[1], rng, self.kit), partners
+            )
+        if self._name == "territory":
+            return TerritoryScreen(
+                stack, Territory.between(level, *sides, rng), ("You", other.name), again
+            )
+        first, second = map(Group.of, sides, self.stations)
+        recorder = Recorder(Battle(level, [first], [second], rng), (one.name, other.name))
+        return BattleScreen(stack, recorder, again)
+
+    def _card(self, side: int, path: Path) -> Gallery:
+        paint, title = theme.ARMOUR[side != self._mode.ours], self._mode.sides[side]
+        known = pickers.team_items(lambda _: self._pick_team(side))[path]
+        item = known._replace(
+            preview=partial(team_preview, self.teams[side], paint),
+            badge=f"{title}  ·  {known.badge}",
+        )
+        card = Gallery(title, [item], 1, 1)
+        card.paint = paint
+        return card
+
+    def _side(self, side: int) -> Part:
+        fewest, most = 0 if self._sparring and side else 1, SIDE if self._sparring else 2 * SIDE
+        parts: list[Part] = [
+            Slider(
+                "Allies" if fewest == 0 else "Soldiers",
                 partial(self.counts.__getitem__, side),
-                partial(self._set_count, side),
+                lambda count: self.counts.__setitem__(side, int(count)),
                 Scale(fewest, most, 1, lambda n: f"{n:g}" if n else "None: you fight alone"),
-                name=f"{title}: soldiers",
+                name=f"{self._mode.sides[side]}: soldiers",
                 tip="A team with too few brains fields them again from the top.",
             )
-            if self._name == "battle":
-                yield from self._station_buttons(sides.top(88), side)
-            sides.top(10)
-        if self._sparring:
-            yield heading(sides.top(20, 4), "Your kit")
-            carry = partial(setattr, self, "kit")
-            yield from kit_buttons(sides.top(32, 14), lambda: self.kit, carry, "Your kit")
-            yield switch_for(sides.top(28), "They evolve against you", self, "evolving")
-        yield heading(ground.top(20, 4), "Map")
-        cell, level = ground.top(32, 10), self._as_played()
-        yield Button(cell, level.name, self._pick_map, name="Map", tip=level.about)
-        old = "" if level.rule_set.tactical else _OLD_RULES
-        yield paragraph(ground.bottom(54, 8), f"{level.about} {old}")
-        posts = {
-            (side, group): station_post(level, side, self._station(side, group))
-            for side in (0, 1)
-            for group in self._groups(side)
-        }
-        yield Picture(ground.rest, partial(self._paint_map, level, posts))
-        yield Button(buttons.left(160, 10), "Start", self.start, primary=True)
-        yield Button(buttons.left(100), "Back", self.leave)
+        ]
+        if self._sparring and side:
+            parts += [
+                heading("Your own kit"),
+                kit_buttons(lambda: self.kit, partial(setattr, self, "kit"), "Your kit"),
+            ]
+        elif self._sparring:
+            parts.append(switch_for("They evolve against you", self, "evolving"))
+        elif groups := self._groups(side):
+            parts.append(
+                Grid((self._station_button(side, *each) for each in enumerate(groups, 1)), 1, 4)
+            )
+        controls = Panel(Column(*parts), outline=theme.SIDE_COLOURS[side != self._mode.ours])
+        return Column(Stretch(self._cards[side]), controls, gap=theme.PAD)
+
+    def _warning(self, level: BattleMap) -> str | None:
+        for team in self.teams if self._name == "territory" else ():
+            if not any(senses_in(["flag"], genome.senses) for genome in team.genomes):
+                return f"{team.name} cannot sense flags. Train them on Hold, or they ignore orders."
+        return level_fault(level, level.features)
 
     def _as_played(self) -> BattleMap:
         """Only a battle that is watched can be fought by a released map's own rules."""
         if self._name != "battle":
             return self.level.changed(rules=TACTICS)
         return self.level.under(any(team.kit for team in self.teams))
-
-    def _describe(self, side: int) -> str:
-        carried = dict.fromkeys(soldier.kit or RIFLE for soldier in self.teams[side].soldiers)
-        labels = ", ".join(kits()[kit].label.lower() for kit in carried)
-        return self.teams[side].name + f"  ·  {labels}" * self._as_played().rule_set.tactical
 
     def _groups(self, side: int) -> list[str]:
         """Those that can be given a station."""
@@ -161,42 +244,27 @@ class BattleSetup(Screen):
     def _station(self, side: int, group: str) -> str:
         return self.stations[side].get(group, CENTRE)
 
-    def _station_buttons(self, rect: FRect, side: int) -> Iterator[Widget]:
-        def move_on(group: str) -> None:
-            order = [*STATIONS, CENTRE]
-            self.stations[side][group] = order[order.index(self._station(side, group)) + 1]
+    def _station_button(self, side: int, number: int, group: str) -> Part:
+        def move(station: str) -> None:
+            self.stations[side][group] = station
             self.rebuild()
 
-        groups, tip = self._groups(side), "Where this group starts. Press it for the next place."
-        cells = grid(rect, 1 + (len(groups) > 3), 3, 4)
-        for number, (cell, group) in enumerate(zip(cells, groups, strict=False), 1):
-            title = f"{number}. {group[:18]}: {STATIONS[self._station(side, group)].label}"
-            name = f"{self._mode.sides[side]}: start {number}"
-            yield Button(cell, title, partial(move_on, group), tip=tip, name=name)
-
-    def _paint_map(
-        self, level: BattleMap, posts: Mapping[tuple[int, str], Spawn], canvas: Canvas, rect: FRect
-    ) -> None:
-        draw_map(canvas, rect, level, self._ground)
-        camera, sharing = Camera.fitting(level.size, rect), Counter[Point]()
-        for (side, group), post in posts.items():
-            x, y = camera.to_screen(*post.at)
-            at = x, y + 19 * (sharing[post.at] - ([*posts.values()].count(post) - 1) / 2)
-            sharing[post.at] += 1
-            canvas.disc(at, 9, theme.SIDE_COLOURS[side])
-            number = str(self._groups(side).index(group) + 1)
-            canvas.text(number, at, theme.SMALL, theme.BACKDROP, anchor="center", bold=True)
-
-    def _set_count(self, side: int, count: float) -> None:
-        self.counts[side] = int(count)
+        places = [
+            Item(each.label, each.about, partial(move, name)) for name, each in STATIONS.items()
+        ]
+        title = f"{number}. {group[:16]}: {STATIONS[self._station(side, group)].label.lower()}…"
+        choose = partial(pick, self._stack, f"Where does {group} start?", places)
+        return Button(title, choose, size="small", name=f"{self._mode.sides[side]}: start {number}")
 
     def _pick_team(self, side: int) -> None:
-        def take(team: Team) -> None:
-            self.teams[side] = team
-            self.counts[side] = self.counts[side] or 3
+        def take(path: Path, team: Team) -> None:
+            self.teams[side], self.counts[side] = team, self.counts[side] or 3
+            self._cards[side] = self._card(side, path)
             self.rebuild()
 
-        load = partial(pickers.open_team, self._stack, then=take)
+        def load(path: Path) -> None:
+            pickers.open_team(self._stack, path, partial(take, path))
+
         pickers.pick_team(self._stack, "Choose a team", load)
 
     def _pick_map(self) -> None:
@@ -211,21 +279,3 @@ class BattleSetup(Screen):
         if self.counts == [usual, usual]:
             self.counts = [usual_side(self._as_played())] * 2
         self.rebuild()
-
-    def start(self) -> None:
-        """Begin, with a new draw of luck each time."""
-        stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
-        rng = stack.rng.spawn(1)[0]
-        names = one.name, other.name
-        level, sides = self._as_played(), (one.line_up(count), other.line_up(other_count))
-        if self._sparring:
-            partners = SparringPartners(one, count, rng, self.evolving)
-            sparring = Sparring(level, partners, sides[1], rng, self.kit)
-            stack.show(SparringScreen(stack, sparring, partners))
-        elif self._name == "territory":
-            territory = Territory.between(level, *sides, rng)
-            stack.show(TerritoryScreen(stack, territory, ("You", other.name), self.start))
-        else:
-            first, second = map(Group.of, sides, self.stations)
-            recorder = Recorder(Battle(level, [first], [second], rng), names)
-            stack.show(BattleScreen(stack, recorder, self.start))

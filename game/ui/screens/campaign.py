@@ -1,7 +1,6 @@
 """The list of missions. None is locked."""
 
 import contextlib
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,26 +12,19 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import Screen, status_bar, top_bar
+from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, discard, toasting
-from game.ui.screens.mission import MissionScreen, draw_stars
-from game.ui.widgets.base import Callback, Cutter, Look, Widget, centred, grid
-from game.ui.widgets.cards import Card
-from game.ui.widgets.controls import Button, label
+from game.ui.screens.mission import MissionScreen
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
+from game.ui.widgets.text import Label
 
 _ABOUT = (
     "One squad carries through from mission to mission, and is saved whenever you leave one. Play "
     "them in any order, and come back for more stars. Nothing else in the game waits on them."
 )
-
-
-class _MissionCard(Card):
-    stars = 0
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        super().draw(canvas, look)
-        draw_stars(canvas, (self.rect.right - 62, self.rect.bottom - 19), self.stars, 7)
 
 
 def play_on(stack: ScreenStack) -> None:
@@ -62,7 +54,7 @@ def start_mission(stack: ScreenStack, mission: Mission) -> None:
         if later:
             start_mission(stack, later[0])
 
-    stack.visit(MissionScreen(stack, session, move_on))
+    stack.visit(MissionScreen(stack, session, move_on, last=not later))
     if team:
         pickers.warn(stack, team)
 
@@ -89,26 +81,27 @@ class CampaignScreen(Screen):
         with contextlib.suppress(InputError):
             self.stars = campaign.load_stars()
         super().layout(canvas)
+        self._cards.show(self._upcoming)
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, missions = Cutter(canvas.rect), campaign.missions()
-        row = yield from top_bar(page, self.leave, "Menu")
+    def build(self, canvas: Canvas) -> Part:
+        missions, cards = campaign.missions(), []
+        stars = [self.stars.get(mission.key, 0) for mission in missions]
+        upcoming = stars.index(0) if 0 in stars else None
+        for index, mission in enumerate(missions):
+            start, badge = (
+                partial(start_mission, self._stack, mission),
+                "Next" * (index == upcoming),
+            )
+            card = pickers.level_item(mission.level, start, badge, mission.rivals)
+            cards.append(card._replace(title=f"{index + 1}. {card.title}", stars=stars[index]))
+        self._cards = Gallery("List", cards, 5, 3)
+        self._upcoming = upcoming or 0
         tip = "Start the missions with recruits. Your stars stay, and the squad goes to the trash."
-        yield Button(row.right(110, 12), "New squad", self._ask_new_squad, tip=tip)
-        earned = sum(self.stars.get(mission.key, 0) for mission in missions)
-        total = f"{earned} of {STARS * len(missions)} stars"
-        yield label(row.right(140), total, colour=theme.YELLOW, anchor="midright", bold=True)
-        yield label(row.rest, "Campaign", 15, bold=True)
-        status = page.bottom(28)
-        frame = centred(page.rest, 990, 530)
-        upcoming = next((each for each in missions if not self.stars.get(each.key)), None)
-        for number, (cell, mission) in enumerate(zip(grid(frame, 4, 4), missions, strict=False), 1):
-            start = partial(start_mission, self._stack, mission)
-            title = f"{number}. {mission.level.name}"
-            card = _MissionCard(cell, title, mission.level, start, "Next" * (mission is upcoming))
-            card.stars = self.stars.get(mission.key, 0)
-            yield card
-        yield from status_bar(self._stack, status, "Tab or the arrows choose  ·  Enter starts")
+        total = Label(
+            f"{sum(stars)} of {STARS * len(missions)} stars", colour=theme.YELLOW, bold=True
+        )
+        recruit = Button("New squad", self._ask_new_squad, tip=tip, size="small")
+        return self.page("Campaign", self._cards, total, Part(), recruit)
 
     def _ask_new_squad(self) -> None:
         def retire() -> None:

@@ -1,6 +1,5 @@
-"""What every screen has: a bar along the top, a line of hints, and help."""
+"""What screens share: a way back, a header, a line of hints, and help."""
 
-from collections.abc import Generator, Iterator
 from functools import partial
 
 from pygame import FRect
@@ -8,10 +7,16 @@ from pygame import FRect
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import DialogBody, show_sheet
-from game.ui.widgets.base import Callback, Cutter, Live, Picture, Widget
-from game.ui.widgets.controls import Button, label, panel
+from game.ui.screens.dialogs import show_sheet
+from game.ui.views.camera import Camera
+from game.ui.views.ground import Ground
+from game.ui.views.terrain import LAWN, Plot
+from game.ui.widgets.base import Live, Part, Picture
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Layer, Shortcuts
+from game.ui.widgets.layout import Column, Grid, Layers, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, aside, title
 
 _EVERYWHERE = {
     "Tab, arrows": "Move between controls",
@@ -21,6 +26,8 @@ _EVERYWHERE = {
     "F11": "Full screen",
     "F12": "Take a screenshot",
 }
+_KEY_WIDTH = 124
+_ORCHARD = Plot(LAWN, (0.0, 0.0))
 
 
 class Screen(Layer):
@@ -28,7 +35,7 @@ class Screen(Layer):
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
-        self._stack = stack
+        self._stack, self._scenery = stack, Ground()
 
     def shortcuts(self) -> Shortcuts:
         return {"escape": self.leave}
@@ -37,27 +44,38 @@ class Screen(Layer):
         """Go back, once nothing would be lost."""
         self.before_leaving(self._stack.go_home)
 
+    def back_button(self) -> Button:
+        """It does what Escape does."""
+        return Button("Back", self.leave, tip="Back (Esc)", icon="back", size="small")
 
-def top_bar(page: Cutter, back: Callback, name: str = "Back") -> Generator[Widget, None, Cutter]:
-    """Cut a bar from the top of `page`, with a button for `back`. Returns the room left in it."""
-    yield panel(rect := page.top(48, 1))
-    row = Cutter(rect.inflate(-2 * theme.PAD, -16))
-    yield Button(row.left(62, 18), name, back, tip="Esc")
-    return row
+    def help_button(self) -> Button:
+        """It does what F1 does."""
+        show = partial(show_help, self._stack)
+        return Button("?", show, tip="Help, and this screen's keys (F1)", size="small", name="Help")
+
+    def toolbar(self, *parts: Part | None) -> Part:
+        """A slim panel with the way back, these parts, and help."""
+        return Panel(Row(self.back_button(), *parts, self.help_button(), gap=6), 7)
+
+    def page(self, name: Live[str], body: Part, *tools: Part | None, hints: Live[str] = "") -> Part:
+        """A menu on the grass: a header with its name and `tools`, over its `body`."""
+        header = self.toolbar(Stretch(title(name)), *tools)
+        footer = Pinned("midbottom", hint_line(hints)) if hints else None
+        column = Column(header, Stretch(body), footer, gap=theme.PAD)
+        return Layers(Picture(self._paint_scenery), Padded(column, theme.PAD))
+
+    def _paint_scenery(self, canvas: Canvas, rect: FRect) -> None:
+        self._scenery.draw_plot(canvas, Camera(rect, 1.3, (300.0, 200.0)), _ORCHARD)
 
 
-def side_panel(page: Cutter) -> Generator[Widget, None, Cutter]:
-    """Cut a panel from the right of `page`. Returns the room inside it."""
-    yield panel(rect := page.right(290))
-    return Cutter(rect, 16)
+def over(view: Part, *floating: Part | None) -> Part:
+    """A view that fills the window, and a column of parts floating on it."""
+    return Layers(view, Padded(Column(*floating)))
 
 
-def status_bar(stack: ScreenStack, rect: FRect, hints: Live[str]) -> Iterator[Widget]:
-    """A line of `hints` about the keys that work now, and the Help button."""
-    yield panel(rect)
-    line = Cutter(rect.inflate(-2 * theme.PAD, -6))
-    yield Button(line.right(76, 10), "Help (F1)", partial(show_help, stack))
-    yield label(line.rest, hints, theme.SMALL)
+def hint_line(hints: Live[str]) -> Part:
+    """A few words on the keys that work now."""
+    return Panel(Row(Part(), aside(hints, "center"), Part(), gap=6), 4)
 
 
 def show_help(stack: ScreenStack) -> None:
@@ -66,13 +84,11 @@ def show_help(stack: ScreenStack) -> None:
         return
     about, own = stack.top.help()
     keys = {**own, **{key: meaning for key, meaning in _EVERYWHERE.items() if key not in own}}
-    rows = -(-len(keys) // 2)
-
-    def paint(canvas: Canvas, rect: FRect) -> None:
-        for index, (key, meaning) in enumerate(keys.items()):
-            x, y = rect.left + index // rows * rect.width / 2, rect.top + 25 * (index % rows) + 13
-            canvas.text(key, (x, y), bold=True, width=122)
-            canvas.text(meaning, (x + 128, y), colour=theme.MUTED, width=rect.width / 2 - 136)
-
-    table = DialogBody(Picture(FRect(), paint), 25 * rows)
-    show_sheet(stack, "Help", about, table, width=820)
+    rows = [
+        Row(Wide(_KEY_WIDTH, Label(key, bold=True)), Stretch(Label(meaning, colour=theme.MUTED)))
+        for key, meaning in keys.items()
+    ]
+    half = -(-len(rows) // 2)
+    show_sheet(
+        stack, "Help", about, Grid([Column(*rows[:half], gap=6), Column(*rows[half:], gap=6)]), 860
+    )

@@ -1,30 +1,27 @@
 """Dialogs: a title, some text, perhaps some controls, and a row of buttons."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pygame
-from pygame import FRect
 
 from game.errors import InputError
 from game.storage import library
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.base import Callback, Cutter, Widget, centred
-from game.ui.widgets.controls import Button, TextField, box, label, paragraph
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Layer, Shortcuts
-from game.ui.widgets.listing import ROW_HEIGHT, Item, Listing
+from game.ui.widgets.layout import Column, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.listing import Item, Listing
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import TextField, note, title
 
-
-class DialogBody(NamedTuple):
-    """The middle of a dialog: one widget, or a function that lays several out in a rectangle."""
-
-    content: Widget | Callable[[FRect], Iterable[Widget]]
-    height: float
+_CARD = 285  # a width
 
 
 class Dialog(Layer):
@@ -38,7 +35,7 @@ class Dialog(Layer):
         choices: Mapping[str, Callback] | None = None,
         *,
         dismiss: str = "Cancel",
-        body: DialogBody | None = None,
+        body: Part | None = None,
         width: float = 500,
     ) -> None:
         super().__init__()
@@ -68,27 +65,17 @@ class Dialog(Layer):
         super().layout(canvas)
         self.focus = self.focus or next(widget for widget in self.widgets if widget.focusable)
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        text = canvas.paragraph_height(self.text, self._width - 48) + 12 if self.text else 0
-        body = self._body.height + 14 if self._body else 0
-        frame = centred(canvas.rect, self._width, 126 + text + body)
-        yield box(frame, theme.PANEL)
-        inside = Cutter(frame, 24)
-        yield label(inside.top(26, 12), self.title, theme.HEADING, bold=True)
-        yield paragraph(inside.top(text), self.text)
-        if self._body:
-            content, rect = self._body.content, inside.top(self._body.height)
-            if isinstance(content, Widget):
-                content.rect = rect
-                yield content
-            else:
-                yield from content(rect)
-        widths = [max(88, canvas.text_width(name, bold=True) + 28) for name in self._choices]
-        row = Cutter(Cutter(inside.bottom(34)).right(sum(widths) + 8 * (len(widths) - 1)))
-        for index, (name, action) in enumerate(self._choices.items()):
-            primary = index == 0 and len(widths) > 1
-            cell = row.left(widths[index], 8)
-            yield Button(cell, name, partial(self.choose, action), primary=primary)
+    def build(self, canvas: Canvas) -> Part:
+        words = note(self.text, theme.BODY) if self.text else None
+        buttons = Row(Stretch(), *self._buttons())
+        column = Column(title(self.title), words, self._body, buttons, gap=theme.PAD)
+        return Padded(Pinned("center", Wide(self._width, Panel(column, 20, theme.LINE))))
+
+    def _buttons(self) -> list[Part]:
+        return [
+            Button(name, partial(self.choose, action), primary=len(self._choices) > 1 and not index)
+            for index, (name, action) in enumerate(self._choices.items())
+        ]
 
 
 def tell(stack: ScreenStack, title: str, text: str) -> None:
@@ -114,9 +101,7 @@ def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
         stack.toast(f"{preface} {error}".strip())
 
 
-def show_sheet(
-    stack: ScreenStack, title: str, text: str, body: DialogBody, width: int = 500
-) -> None:
+def show_sheet(stack: ScreenStack, title: str, text: str, body: Part, width: int = 500) -> None:
     """Show a table or some controls in a dialog that can only be closed."""
     Dialog(stack, title, text, dismiss="Close", body=body, width=width).show()
 
@@ -149,17 +134,24 @@ def ask_name(
         then(field.text.strip() or name)
 
     field = TextField("Name", name, lambda: dialog.choose(accept))
-    dialog = Dialog(stack, title, text, {verb: accept}, body=DialogBody(field, 36))
+    dialog = Dialog(stack, title, text, {verb: accept}, body=field)
     dialog.show()
 
 
-def pick(stack: ScreenStack, title: str, items: Sequence[Item], empty: str, text: str = "") -> None:
-    """Offer a list. Picking a row closes the dialog first, unless the row is faulty."""
+def pick(
+    stack: ScreenStack, title: str, items: Sequence[Item], empty: str = "", text: str = ""
+) -> None:
+    """Offer a list, as cards if they have previews. Picking one that is not faulty closes it."""
 
     def closing(item: Item) -> Item:
         return item if item.faulty else item._replace(pick=lambda: dialog.choose(item.pick))
 
-    listing = Listing("List", list(map(closing, items)), empty)
-    height = ROW_HEIGHT * min(max(len(items), 2), 8)
-    dialog = Dialog(stack, title, text, body=DialogBody(listing, height), width=600)
+    offered, pictured = list(map(closing, items)), any(item.preview for item in items)
+    across = 3 if len(offered) in (5, 6, 9) else min(len(offered), 4)
+    body = (
+        Gallery("List", offered, across, min(-(-len(offered) // across), 3))
+        if pictured
+        else Listing("List", offered, empty)
+    )
+    dialog = Dialog(stack, title, text, body=body, width=_CARD * across + 40 if pictured else 600)
     dialog.show()

@@ -1,6 +1,6 @@
 """Free training: any drill, with new recruits or a saved team."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +11,14 @@ from game.training.team import Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import Screen, status_bar, top_bar
+from game.ui.screens.chrome import Screen
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.widgets.base import Cutter, Widget, centred, grid
-from game.ui.widgets.cards import Card
-from game.ui.widgets.controls import Button, label
+from game.ui.widgets.base import Part
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.listing import Item
+from game.worlds.levels import Level
 
 
 def train_new(stack: ScreenStack, chosen: pickers.Chosen) -> None:
@@ -41,39 +43,50 @@ def choose_saved(stack: ScreenStack) -> None:
 
 
 class Drills(Screen):
-    """A card for each built-in drill, or for a `scrimmage` on each battle map."""
+    """A card for each built-in drill, for a scrimmage on each battle map, or for every level."""
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack, scrimmage: bool = False) -> None:
+    def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self._scrimmage = scrimmage
-        maps = map(built_in_level, BATTLE_MAPS)
-        self._drills = list(maps) if scrimmage else pickers.built_in_drills()
+        self._open = "Drills"
+
+        def cards(levels: Iterable[Level]) -> list[Item]:
+            starts = (
+                (level, partial(train_new, stack, pickers.Chosen(level, {}))) for level in levels
+            )
+            return [pickers.level_item(*each) for each in starts]
+
+        # The first drill starts unrewarded, as setting its slider is the first thing to learn.
+        first, *rest = pickers.built_in_drills()
+        opener, *drills = cards([first.changed(rewards={}), *rest])
+        self._pages = {
+            "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 4, 3),
+            "Scrimmage": Gallery("List", cards(map(built_in_level, BATTLE_MAPS)), 3, 2),
+            "All levels": Gallery(
+                "List", pickers.level_items(stack, partial(train_new, stack)), 4, 3
+            ),
+        }
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"ctrl+o": partial(choose_saved, self._stack)}
 
     def help(self) -> Help:
-        about = "Each drill starts fifty recruits. Once there, its tabs move them to any other."
+        about = (
+            "Each card starts fifty recruits, who can then be moved to any other. A drill teaches "
+            "one skill. A scrimmage trains them in small battles."
+        )
         return Help(about, {"Ctrl+O": "Load a team"})
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, stack = Cutter(canvas.rect), self._stack
-        row = yield from top_bar(page, stack.go_home, "Menu")
-        more, load = row.right(110, 6), row.right(110, 6)
-        yield Button(load, "Load a team", partial(choose_saved, stack))
-        pick = partial(pickers.pick_level, stack, partial(train_new, stack))
-        yield Button(more, "More drills", pick, tip="Your own levels, and self-play on battle maps")
-        title = "Train a new squad" + " in small battles" * self._scrimmage
-        yield label(row.rest, title, 15, bold=True)
-        status = page.bottom(28)
-        frame = centred(page.rest, 990, 396)
-        cells = grid(frame, 3, 2) if self._scrimmage else grid(frame, 4, 3)
-        for index, (cell, level) in enumerate(zip(cells, self._drills, strict=True)):
-            # The first drill starts unrewarded, as setting its slider is the first thing to learn.
-            first = index == 0 and not self._scrimmage
-            chosen = pickers.Chosen(level.changed(rewards={}) if first else level, {})
-            start = partial(train_new, stack, chosen)
-            yield Card(cell, level.name, level, start, "Start here" * (index == 0))
-        yield from status_bar(stack, status, "Tab or the arrows choose  ·  Enter starts")
+    def build(self, canvas: Canvas) -> Part:
+        tabs = (
+            option(name, name, lambda: self._open, self._turn_to, size="small")
+            for name in self._pages
+        )
+        load = Button("Load a team", partial(choose_saved, self._stack), size="small")
+        title = "Train a new squad" + " in small battles" * (self._open == "Scrimmage")
+        return self.page(title, self._pages[self._open], *tabs, Part(), load)
+
+    def _turn_to(self, page: str) -> None:
+        self._open = page
+        self.rebuild()

@@ -1,18 +1,25 @@
 """A row of buttons, one for each kit."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from pygame import FRect
-
-from game.ui.widgets.base import Widget, columns
+from game.ui.widgets.base import Part
 from game.ui.widgets.controls import option
+from game.ui.widgets.layout import Grid
 from game.worlds.arena.kits import kits
 
 
 def kit_buttons(
-    rect: FRect, get: Callable[[], str | None], put: Callable[[str], object], whose: str = "Kit"
-) -> Iterator[Widget]:
+    get: Callable[[], str | None], put: Callable[[str], object], whose: str = "Kit"
+) -> Part:
     """The one that `get` names is selected."""
-    for cell, (name, kit) in zip(columns(rect, len(kits()), 4), kits().items(), strict=True):
-        title, tip = name.replace("-", " ").capitalize(), f"{kit.label}. {kit.about}"
-        yield option(cell, title, name, lambda: get() or "", put, tip=tip, name=f"{whose}: {name}")
+
+    def button(name: str) -> Part:
+        title, tip = (
+            name.replace("-", " ").capitalize(),
+            f"{whose}: {kits()[name].label}. {kits()[name].about}",
+        )
+        return option(
+            title, name, lambda: get() or "", put, tip=tip, size="small", name=f"{whose}: {name}"
+        )
+
+    return Grid(map(button, kits()), gap=3)

@@ -1,35 +1,41 @@
 """The level editor. It saves the same TOML that people type."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.errors import InputError
 from game.play.level_draft import BLANK, LevelDraft
 from game.play.session import TrainingSession, new_squad
-from game.ui import theme
+from game.training.coach import level_fault
 from game.ui.canvas import Canvas
 from game.ui.editing import properties
 from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle_setup import BattleSetup
-from game.ui.screens.chrome import Screen, status_bar, top_bar
+from game.ui.screens.chrome import Screen, hint_line, over
 from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views import viewport
-from game.ui.views.ground import Ground, draw_plan
+from game.ui.views.ground import Ground
+from game.ui.views.hud import Banner, overhead
+from game.ui.views.props import draw_plan
 from game.ui.views.viewport import Viewport
-from game.ui.widgets.base import Callback, Cutter, Look, Widget
-from game.ui.widgets.controls import Button, Switch, label, panel
+from game.ui.widgets.base import Callback, Look, Part
+from game.ui.widgets.controls import Button, Switch
+from game.ui.widgets.drawer import Drawer
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Column, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import title
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, MeleeLevel, TerritoryMap
 
 _GRID = 25.0
 _ABOUT = (
     "Pick a tool under the arena, and click to place or drag to draw a wall or a pit. Saved "
-    "levels appear under Drills, or among the maps, and work on the command line by their "
+    "levels appear under Train, or among the maps, and work on the command line by their "
     "file's name."
 )
 
@@ -38,13 +44,13 @@ class _Sheet(EditorInput):
     """The draft's walls and pieces, with nobody moving among them."""
 
     def __init__(self, stack: ScreenStack, draft: LevelDraft) -> None:
-        super().__init__(stack, draft.editor, Viewport(lambda: draft.level.size, lambda: self.rect))
+        super().__init__(stack, draft.editor, Viewport(lambda: draft.level.size))
         self._draft, self._ground = draft, Ground()
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        with canvas.clipped(self.viewport.camera.rect):
-            draw_plan(canvas, self.viewport.camera, self._draft.level, self._ground)
-            super().draw(canvas, look)
+        camera = self.viewport.camera.showing(self.rect)
+        draw_plan(canvas, camera, self._draft.level, self._ground, scatters=True)
+        super().draw(canvas, look)
 
 
 class LevelEditor(Screen):
@@ -56,6 +62,8 @@ class LevelEditor(Screen):
         self.editor = self.draft.editor
         self.editor.grid = _GRID
         self._sheet = _Sheet(stack, self.draft)
+        self._drawer = Drawer(self.rebuild, "Level")
+        self._checked: tuple[object, str] = None, ""
 
     def open_file(self, path: Path) -> None:
         self.before_leaving(partial(pickers.open_level, self._stack, path, self._take))
@@ -91,34 +99,48 @@ class LevelEditor(Screen):
             return [self.draft.save(self.draft.level.name, copy=True)] if self.draft.unsaved else []
         return []
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self.leave, "Menu")
+    def build(self, canvas: Canvas) -> Part:
+        draft = self.draft
         actions: dict[str, Callback] = {
             "New": partial(self.before_leaving, partial(self._take, pickers.Chosen(BLANK, {}))),
             "Open": self._open,
             "Save": self._save,
             "Test-play": self._test,
         }
-        cells = [row.right(90, 6) for _ in actions][::-1]
-        for cell, (name, action) in zip(cells, actions.items(), strict=True):
-            yield Button(cell, name, action, primary=name == "Test-play")
-        yield label(row.rest, self._title, 15, bold=True)
-        status, side = page.bottom(28, 1), page.left(262)
-        yield panel(side)
-        column = Cutter(side, theme.PAD + 2)
-        yield from properties.build(column, self._stack, self.draft, self._change)
-        middle = Cutter(page.rest, 8)
-        strip = Cutter(middle.bottom(30, 8))
-        for name, steps in (("Undo", self.draft.past), ("Redo", self.draft.future)):
-            travel = partial(self._travel, name == "Undo")
-            yield Button(strip.left(62, 4), name, travel, enabled=partial(bool, steps))
-        strip.left(12)
-        yield Switch(strip.left(124), "Snap", lambda: self.editor.grid > 1, self._snap)
-        yield from tool_buttons(strip.rest, self.editor, self._tools(), self._choose_tool)
-        self._sheet.rect = middle.rest
-        yield self._sheet
-        yield from status_bar(self._stack, status, self._hint)
+        header = self.toolbar(
+            Stretch(title(self._title)),
+            Switch("Snap", lambda: self.editor.grid > 1, self._snap, "Keep things on a grid"),
+            Button(
+                "Undo", partial(self._travel, True), enabled=lambda: bool(draft.past), size="small"
+            ),
+            Button(
+                "Redo",
+                partial(self._travel, False),
+                enabled=lambda: bool(draft.future),
+                size="small",
+            ),
+            *(
+                Button(name, each, primary=name == "Test-play", size="small")
+                for name, each in actions.items()
+            ),
+        )
+        settings = self._drawer.build(
+            {"Level": partial(properties.page, self._stack, draft, self._change)}
+        )
+        tools = Panel(Row(*tool_buttons(self.editor, self._tools(), self._choose_tool), gap=3), 7)
+        room = Layers(self._sheet.viewport, overhead(Banner(self._fault)))
+        middle = Column(
+            Stretch(room),
+            Pinned("midbottom", tools),
+            Pinned("midbottom", hint_line(self._hint)),
+            gap=4,
+        )
+        return over(self._sheet, header, Stretch(Row(Wide(250, Column(settings)), Stretch(middle))))
+
+    def _fault(self) -> str:
+        if (level := self.draft.level) is not self._checked[0] and not self.editor.busy:
+            self._checked = level, level_fault(level, level.features) or ""
+        return self._checked[1]
 
     def _tools(self) -> list[str]:
         if isinstance(self.draft.level, DrillLevel):
@@ -171,7 +193,7 @@ class LevelEditor(Screen):
     def _save(self, then: Callback = lambda: None) -> None:
         def write(name: str) -> None:
             with telling(self._stack, "The level was not saved", "It is still here."):
-                self._stack.toast(f"Saved {self.draft.save(name)}")
+                self._stack.toast(f"Saved as “{self.draft.save(name).name}”.")
                 then()
 
         text = "A new name makes a new file."

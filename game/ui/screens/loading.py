@@ -5,13 +5,29 @@ from collections.abc import Iterator
 
 from pygame import FRect
 
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
-from game.ui.views.hud import draw_meter
-from game.ui.widgets.base import Callback, Picture, Widget
+from game.ui.views.camera import Camera
+from game.ui.views.ground import Ground
+from game.ui.views.terrain import SAND, Plot
+from game.ui.widgets.base import Callback, Part, Picture
 from game.ui.widgets.layer import Layer
+from game.ui.widgets.layout import Column, Layers, Pinned, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, aside
 
 _PATIENCE = 1.5  # seconds; a warm start is over before this
+_LOGO_WIDTH = 520
+
+
+def logo() -> Part:
+    """The game's name."""
+    height = _LOGO_WIDTH * art.drawing("logo").box.h / art.drawing("logo").box.w
+
+    def paint(canvas: Canvas, rect: FRect) -> None:
+        art.icon(canvas, "./logo", rect.center, _LOGO_WIDTH, theme.OURS)
+
+    return Picture(paint, (_LOGO_WIDTH, height))
 
 
 class Loading(Layer):
@@ -21,13 +37,22 @@ class Loading(Layer):
         super().__init__()
         self._work, self._count, self._then = work, steps, then
         self._steps: list[str] = []
+        self._ground = Ground()
         self._error: Exception | None = None
         self._waited = self._shown = 0.0
         self._worker = threading.Thread(target=self._compile, daemon=True)
         self._worker.start()
 
-    def build(self, canvas: Canvas) -> list[Widget]:
-        return [Picture(canvas.rect, self._paint)]
+    def build(self, canvas: Canvas) -> Part:
+        def excuse() -> str:
+            return "This part is being compiled, so later starts are quick." * (
+                self._waited > _PATIENCE
+            )
+
+        step = Label(lambda: "".join(self._steps[-1:]) + "…", bold=True, anchor="center")
+        bar = Picture(lambda canvas, rect: canvas.meter(rect, self._shown, theme.YELLOW), (0, 8))
+        progress = Pinned("center", Wide(400, Panel(Column(step, bar, aside(excuse, "center")))))
+        return Layers(Picture(self._paint_yard), Pinned("center", Column(logo(), progress, gap=24)))
 
     def update(self, seconds: float) -> None:
         self._waited += seconds
@@ -47,12 +72,5 @@ class Loading(Layer):
         except Exception as error:  # raised again in the main thread
             self._error = error
 
-    def _paint(self, canvas: Canvas, rect: FRect) -> None:
-        x, y = rect.center
-        canvas.text("Drillyard", (x, y - 60), theme.TITLE, anchor="center", bold=True)
-        draw_meter(canvas, FRect(x - 180, y, 360, 6), self._shown, theme.BLUE)
-        if self._steps:
-            canvas.text(f"{self._steps[-1]}…", (x, y + 30), anchor="center")
-        if self._waited > _PATIENCE:
-            note = "The engine is being compiled for this computer. That happens only once."
-            canvas.text(note, (x, y + 56), colour=theme.MUTED, anchor="center")
+    def _paint_yard(self, canvas: Canvas, rect: FRect) -> None:
+        self._ground.draw_plot(canvas, Camera(rect, 1.3), Plot(SAND))

@@ -1,10 +1,7 @@
-"""A mission: the drill screen, with a goal across the top of the arena."""
+"""A mission: the drill screen with a goal, a lesson perhaps, and a celebration."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-
-from pygame import FRect
 
 from game.errors import InputError
 from game.play.campaign import MissionSession
@@ -18,17 +15,27 @@ from game.ui.screens.battle import BattleScreen
 from game.ui.screens.dialogs import Dialog, toasting
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.teams import TeamsScreen
-from game.ui.views.sprites import sprite
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, box
-from game.worlds.geometry import Point
+from game.ui.views.chart import clock_time
+from game.ui.views.result import result_card
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.cards import draw_stars
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Paragraph, heading, note
 
 
-def draw_stars(canvas: Canvas, first: Point, earned: int, size: float) -> None:
-    """A row of three stars from `first`. Unearned ones are smaller as well as grey."""
-    for star in range(STARS):
-        ink, radius = (theme.YELLOW, size) if star < earned else (theme.HOVER, 0.7 * size)
-        sprite(canvas, "star", ink, (first[0] + 2.7 * size * star, first[1]), radius)
+class _Celebration(Dialog):
+    """A dialog with a cheering robot, confetti and the `stars`."""
+
+    stars = 0
+
+    def build(self, canvas: Canvas) -> Part:
+        stars = Picture(
+            lambda canvas, rect: draw_stars(canvas, rect.center, self.stars, 48), (160, 52)
+        )
+        parts = Pinned("midleft", stars), Paragraph(self.text)
+        return result_card(self.title, 0, parts, self._buttons())
 
 
 class MissionScreen(DrillScreen):
@@ -36,9 +43,11 @@ class MissionScreen(DrillScreen):
 
     session: MissionSession
 
-    def __init__(self, stack: ScreenStack, session: MissionSession, move_on: Callback) -> None:
+    def __init__(
+        self, stack: ScreenStack, session: MissionSession, move_on: Callback, last: bool = False
+    ) -> None:
         super().__init__(stack, session)
-        self.mission, self._move_on = session.mission, move_on
+        self.mission, self._move_on, self._last = session.mission, move_on, last
         others = (each for each in self._drills if each.name != self.mission.level.name)
         self._drills = [self.mission.drill, *others]
         self._briefed, self._hints = self.mission.spec.lesson, 0
@@ -69,51 +78,49 @@ class MissionScreen(DrillScreen):
         if self.session.lesson and (control := self.find(self.session.lesson[0].control)):
             canvas.box(control.rect.inflate(12, 8), None, theme.YELLOW, radius=8, weight=3)
 
-    def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
-        strip = middle.top(72, 8)
-        yield box(strip, theme.PANEL, theme.YELLOW, 8)
-        inside = Cutter(strip, 8)
+    def _shows(self, part: str) -> bool:
+        return self.session.revealed(part)
+
+    def _lesson(self) -> Part | None:
+        if not self.session.lesson:
+            return None
+        keys = self._stack.keys
+        text = self.session.lesson[0].text.format(moving=keys.moving, attack=keys.name("attack"))
+        skip = Pinned("center", Button("Skip", self._skip_lesson, size="small"))
+        return Panel(Row(Stretch(Paragraph(text, 15, theme.YELLOW)), skip), outline=theme.YELLOW)
+
+    def _goal(self) -> Part | None:
         if self.session.lesson:
-            yield Button(inside.right(56, 8).inflate(0, -26), "Skip", self._skip_lesson)
-            yield Picture(inside.rest.inflate(-8, 0), self._paint_instruction)
-            return
-        buttons = Cutter(inside.bottom(26, 2))
+            return None
+        attempt = self.session.attempt
         actions: dict[str, Callback] = {"Briefing": self._brief, "Hint": self._hint_dialog}
         if self.mission.opponent:
             actions |= {"Army": self._mix_army, "To battle": self._fight}
         if self.session.awarded:
             actions["Next"] = partial(self.before_leaving, self._move_on)
         main = "Next" if self.session.awarded else "To battle"
-        for name, action in actions.items():
-            yield Button(buttons.left(78, 5), name, action, primary=name == main)
-        self._buttons_width = 83 * len(actions)
-        yield Picture(strip.inflate(-24, -16), self._paint_goal)
+        buttons = [
+            Button(name, action, primary=name == main, size="small")
+            for name, action in actions.items()
+        ]
+        stars = Picture(
+            lambda canvas, rect: draw_stars(canvas, rect.center, attempt.stars, 17), (56, 18)
+        )
+        goal = Paragraph(lambda: self.mission.goal(min(attempt.stars + 1, STARS)), bold=True)
+        title, grid = (
+            Row(Stretch(heading("Mission")), stars),
+            Grid(buttons, 2 + len(buttons) % 2, 3),
+        )
+        return Panel(Column(title, goal, note(self._standing), grid, gap=4), 10, theme.YELLOW)
+
+    def _standing(self) -> str:
+        latest, battle = self.session.attempt.latest, self.mission.opponent is not None
+        if latest is None or (battle and self.session.awarded):
+            return ""
+        return "Mission's arena: " * (self.session.scores.practising and not battle) + latest.text
 
     def _advice(self) -> str | None:
         return None if self.session.lesson else super()._advice()
-
-    def _paint_instruction(self, canvas: Canvas, rect: FRect) -> None:
-        text = "".join(each.text for each in self.session.lesson[:1])
-        text = text.format(moving=self._stack.keys.moving, attack=self._stack.keys.name("attack"))
-        spare = rect.height - canvas.paragraph_height(text, rect.width)
-        canvas.paragraph(text, rect.move(0, spare / 2), colour=theme.YELLOW)
-
-    def _paint_goal(self, canvas: Canvas, rect: FRect) -> None:
-        attempt, y = self.session.attempt, rect.top + 13
-        goal = self.mission.goal(min(attempt.stars + 1, STARS))
-        canvas.text(goal, (rect.left, y), bold=True, width=rect.width - 70)
-        draw_stars(canvas, (rect.right - 52, y), attempt.stars, 8)
-        if attempt.latest and not (self.mission.opponent and self.session.awarded):
-            at = rect.right, rect.bottom - 13
-            elsewhere = self.session.scores.practising and not self.mission.opponent
-            text = "Mission's arena: " * elsewhere + attempt.latest.text
-            canvas.text(
-                text,
-                at,
-                colour=theme.MUTED,
-                anchor="midright",
-                width=rect.width - self._buttons_width,
-            )
 
     def _skip_lesson(self) -> None:
         self.session.lesson.clear()
@@ -121,7 +128,7 @@ class MissionScreen(DrillScreen):
 
     def _award(self) -> None:
         first = not self.session.awarded
-        self._stack.sounds.play("milestone")
+        self._stack.sounds.play("victory" if first else "milestone")
         veterans = None
         with toasting(self._stack, "The campaign was not saved."):
             veterans = self.session.award()
@@ -130,13 +137,21 @@ class MissionScreen(DrillScreen):
         if not first:
             self._stack.toast(f"That is {stars}!")
             return
-        text = f"You have {stars}."
+        squad = self.session.squad
+        work = f"{clock_time(squad.ticks)} of training and {squad.population.births:,} births"
+        text = f"You have {stars}, after {work} in all."
         if self.session.awarded < STARS:
             text += f" For another: {self.mission.goal(self.session.awarded + 1)}."
         if veterans:
             text += f"\nA copy of the squad is under Teams, as “{veterans}”."
-        choices = {"Next mission": partial(self.before_leaving, self._move_on)}
-        Dialog(self._stack, "Mission complete", text, choices, dismiss="Stay").show()
+        title, onwards = "Mission complete", "Next mission"
+        if self._last:
+            title, onwards = "The last boss is beaten!", "To the campaign"
+            text = f"“{squad.name}” began as fifty random brains. {text}"
+        choices = {onwards: partial(self.before_leaving, self._move_on)}
+        celebration = _Celebration(self._stack, title, text, choices, dismiss="Stay")
+        celebration.stars = self.session.awarded
+        celebration.show()
 
     def _brief(self) -> None:
         self._briefed, mission = True, self.mission
@@ -157,7 +172,7 @@ class MissionScreen(DrillScreen):
 
         self._stop_interacting()
         recorder = self.session.start_battle(self._stack.rng.spawn(1)[0])
-        self._stack.visit(BattleScreen(self._stack, recorder, again))
+        self._stack.visit(BattleScreen(self._stack, recorder, again, neutral=False))
 
     def _mix_army(self) -> None:
         def lead(path: Path) -> None:

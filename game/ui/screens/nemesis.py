@@ -1,10 +1,8 @@
 """Nemesis: waves that learn how you play."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-from pygame import FRect
 
 from game.control.person import Intent
 from game.errors import InputError
@@ -16,20 +14,21 @@ from game.training.trainers.nemesis import HEALING, Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
-from game.ui.player_input import AimingField
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import side_panel, status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name, discard
 from game.ui.screens.loading import Loading
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
-from game.ui.views.hud import draw_banner, draw_hud, draw_meter
+from game.ui.views.feel import Audience
+from game.ui.views.hud import vitals
 from game.ui.views.melee import view_of
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, Switch, heading, label
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help
-from game.worlds.melee.state import NPCS
+from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, Paragraph, aside, note, title
 from game.worlds.world import TICKS_PER_SECOND
 
 _ABOUT = (
@@ -40,7 +39,7 @@ _ABOUT = (
 
 def open_nemesis(stack: ScreenStack) -> None:
     """Go to the screen, compiling the stand-in first if this is its first time."""
-    stack.show(Loading(warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
+    stack.visit(Loading(warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
 
 
 def _face(stack: ScreenStack, weapon: str) -> None:
@@ -72,8 +71,14 @@ class NemesisScreen(PlayingScreen):
     def over(self) -> bool:
         return self.session.studied is not None or self._wave.over
 
+    @property
+    def still(self) -> bool:
+        return self.session.studied is None and self._wave.over
+
     def tick(self, intent: Intent) -> None:
         self._wave.tick(intent)
+        if self._wave.ticks == 1:
+            self.rebuild()
 
     def finish(self) -> None:
         before = self.session.nemesis.survived
@@ -81,7 +86,7 @@ class NemesisScreen(PlayingScreen):
         survived = self.session.nemesis.survived
         lost = f"They got you. You survived {pickers.count(before, 'wave')}"
         self._verdict = f"Wave {survived} survived" if survived else lost
-        self._stack.sounds.play("milestone" if survived else "bell")
+        self._stack.sounds.play("victory" if survived else "defeat")
         self.rebuild()
 
     def update(self, seconds: float) -> None:
@@ -89,7 +94,7 @@ class NemesisScreen(PlayingScreen):
             super().update(seconds)
         else:
             self._show_pace.run(seconds, self._wave.tick)
-            self.view.update(seconds, None)
+            self.view.update(seconds)
             self.session.pause(seconds)
         if self._wave is not self.session.wave:
             self._watch_wave()
@@ -105,77 +110,79 @@ class NemesisScreen(PlayingScreen):
         self.session.close()
         return []
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, nemesis = Cutter(canvas.rect), self.session.nemesis
-        row = yield from top_bar(page, self.leave, "Menu")
-        for weapon in WAVE_KINDS:
+    def build(self, canvas: Canvas) -> Part:
+        wave, nemesis, studying = self._wave, self.session.nemesis, self.session.studied is not None
+
+        def caption() -> str:
+            left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
+            return f"Wave {nemesis.survived + 1}  ·  {left} s left"
+
+        top = vitals(lambda: wave.health - wave.hits, HITS, caption)
+        if studying:
+            top = Label(
+                f"{self._verdict or 'It is studying you'}. They practise on your stand-in.",
+                15,
+                theme.YELLOW,
+                bold=True,
+            )
+        notes = (
+            Pinned("midright", Wide(290, Panel(self._notes())))
+            if studying or not wave.ticks
+            else None
+        )
+        return self.field(
+            Panel(top, 10), "swings" if nemesis.weapon == "bat" else "shoots", card=notes
+        )
+
+    def _notes(self) -> Part:
+        """How the run stands, and what can be changed between waves."""
+        session, nemesis = self.session, self.session.nemesis
+
+        def weapon_button(weapon: str) -> Part:
             switch = partial(self.before_leaving, partial(_face, self._stack, weapon))
             tip = "Each weapon has a nemesis of its own."
-            current = weapon == nemesis.weapon
-            yield Button(row.left(64, 4), weapon.title(), switch, selected=current, tip=tip)
-        row.left(12)
-        yield label(row.rest, "Nemesis", 15, bold=True)
-        status = page.bottom(28, 1)
-        column = yield from side_panel(page)
-        self._field = page.rest.inflate(-16, -16)
-        yield Picture(self._field, self._paint_field)
-        yield AimingField(self._field, self.player_input)
-        reset, save, gentle = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
-        yield heading(column.top(18, 6), "This run")
-        yield Picture(column.rest, self._paint_notes)
+            return Button(
+                weapon.title(), switch, selected=weapon == nemesis.weapon, tip=tip, size="small"
+            )
+
+        def trained() -> float:
+            return 1 - session.nemesis.owed / WAVE_KINDS[nemesis.weapon].generations
+
+        findings: list[Part] = [note(_ABOUT)]
+        if likeness := session.likeness:
+            findings = [
+                _gauge("Your moves that it predicts", lambda: likeness[0], theme.YELLOW),
+                _gauge("By guessing the commonest", lambda: likeness[1], theme.MUTED),
+                _gauge(
+                    "Health it takes off your stand-in",
+                    lambda: min(session.nemesis.expected / HITS, 1),
+                    theme.ORANGE,
+                ),
+                _gauge("Training", trained, theme.BLUE),
+                Paragraph(lambda: session.habit),
+            ]
         tip = "It trains to hurt you only about as much as you heal."
-        session = self.session
-        yield Switch(gentle, "Gentle", lambda: session.nemesis.gentle, session.set_gentle, tip)
-        yield Button(save, "Save it as a team", self._save_team)
-        yield Button(reset, "Make it forget you", self._ask_reset, enabled=bool(nemesis.waves))
-        verb = "swings" if nemesis.weapon == "bat" else "shoots"
-        yield from status_bar(self._stack, status, self.hints(verb))
-
-    def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
-        wave, studying = self._wave, self.session.studied is not None
-        blend = (self._show_pace if studying else self.pace).blend
-        self.view.show(canvas, rect, blend)
-        if isinstance(self.view, ArenaView):
-            self.view.name_tag(canvas, NPCS, "YOUR STAND-IN" if studying else "YOU")
-        if studying:
-            news = self._verdict or "It is studying you"
-            draw_banner(canvas, (rect.centerx, rect.top + 12), news)
-            draw_banner(canvas, (rect.centerx, rect.bottom - 48), "They practise on your stand-in")
-            return
-        left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
-        score = f"Wave {self.session.nemesis.survived + 1}  ·  {left} s left"
-        draw_hud(canvas, (rect.centerx, rect.top + 10), wave.health - wave.hits, HITS, score)
-        self.draw_prompt(canvas, (rect.centerx, rect.bottom - 60), begun=wave.ticks > 0)
-
-    def _paint_notes(self, canvas: Canvas, rect: FRect) -> None:
-        nemesis, rows = self.session.nemesis, Cutter(rect)
-
-        def meter(title: str, figure: str, share: float, ink: theme.Colour) -> None:
-            line = rows.top(20, 2)
-            canvas.text(title, line.midleft, width=line.width - 60)
-            canvas.text(figure, line.midright, colour=ink, anchor="midright", bold=True)
-            draw_meter(canvas, rows.top(5, 12), share, ink)
-
-        survived = pickers.count(nemesis.survived, "wave")
-        canvas.text(f"{survived} survived", rows.top(26).midleft, 18, bold=True)
-        known = f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"
-        canvas.text(known, rows.top(20, 16).midleft, colour=theme.MUTED)
-        if self.session.likeness is None:
-            canvas.paragraph(_ABOUT, rows.rest)
-            return
-        guessed, blind = self.session.likeness
-        meter("Your moves that it predicts", f"{guessed:.0%}", guessed, theme.YELLOW)
-        meter("By guessing the commonest", f"{blind:.0%}", blind, theme.MUTED)
-        hits = nemesis.expected
-        meter("Hits on your stand-in", f"{hits:.0f}", hits / HITS, theme.ORANGE)
-        done = 1 - nemesis.owed / WAVE_KINDS[nemesis.weapon].generations
-        meter("Training", f"{done:.0%}", done, theme.BLUE)
-        canvas.paragraph(self.session.habit, rows.rest, colour=theme.TEXT)
+        return Column(
+            title(f"{pickers.count(nemesis.survived, 'wave')} survived"),
+            aside(f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"),
+            *findings,
+            Grid(map(weapon_button, WAVE_KINDS)),
+            Switch("Gentle", lambda: session.nemesis.gentle, session.set_gentle, tip),
+            Button("Save it as a team", self._save_team, size="small"),
+            Button(
+                "Make it forget you", self._ask_reset, enabled=bool(nemesis.waves), size="small"
+            ),
+        )
 
     def _watch_wave(self) -> None:
-        self._wave, self.view = self.session.wave, view_of(self.session.wave.simulation)
-        if self.session.studied is None:
-            self.line_up()
+        self._wave, studying = self.session.wave, self.session.studied is not None
+        audience = (
+            Audience(self._show_pace, calm=self._audience.calm) if studying else self._audience
+        )
+        self.view = view_of(self._wave.simulation, audience, ours=1)
+        if isinstance(self.view, ArenaView) and studying:
+            self.view.person_name = "STAND-IN"
+        self.rebuild() if studying else self.line_up()
 
     def _save_team(self) -> None:
         def save(name: str) -> None:
@@ -188,3 +195,9 @@ class NemesisScreen(PlayingScreen):
         forget = partial(self.before_leaving, reset)
         text = "It goes to the trash, under Teams, with your best score. A new one takes its place."
         Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}).show()
+
+
+def _gauge(name: str, share: Callable[[], float], colour: theme.Colour) -> Part:
+    figure = Label(lambda: f"{share():.0%}", colour=colour, bold=True)
+    bar = Picture(lambda canvas, rect: canvas.meter(rect, share(), colour), (0, 5))
+    return Column(Row(Stretch(Label(name)), figure), bar, gap=2)

@@ -1,58 +1,29 @@
-"""Lists of the teams and levels on disk. A file that does not open is listed with the reason."""
+"""Cards for the teams and levels on disk. A file that does not open is shown with the reason."""
 
 import contextlib
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
-from game.storage.roster import BATTLE_MAPS, TACTICS_TEAMS
+from game.storage.roster import DRILLS, MAPS, PACKS, TACTICS_TEAMS, VETERANS, Billing
 from game.training import warmup
 from game.training.team import Rivals, Team
 from game.training.trainers.nemesis import Nemesis
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
-from game.ui.widgets.listing import Item
+from game.ui.views.showcase import DrillShow, PlanShow, level_preview, team_preview
+from game.ui.widgets.base import Callback
+from game.ui.widgets.listing import Item, Preview
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import TACTICS
-from game.worlds.levels import BattleMap, Level
-
-DRILLS = (
-    "flag",
-    "enemy",
-    "fight",
-    "flight",
-    "fight-or-flight",
-    "wall",
-    "maze",
-    "range",
-    "gauntlet",
-    "sentry",
-    "crossfire",
-    "hold",
-)
-"""The built-in levels that the window offers; the first are the ones that most need a tab."""
-
-_RELEASED_MAPS = "field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges"
-MAPS = (*BATTLE_MAPS, "outposts", *_RELEASED_MAPS)
-
-_VETERANS = {
-    "chargers": "Trained before bolts. They run straight at you, firing wildly.",
-    "skirmishers": "Trained before bolts. They keep moving, and spread out.",
-    "marksmen": "Trained before bolts. They hunt you down, but neither lead nor dodge.",
-    "sentinels": "Trained before bolts. They go to their flag, stay there, and shoot.",
-    "challenger-2011": "One brain, bred in a league on the 2011 tournament's map.",
-}
-_BRAWLERS = {
-    "cubs": "Fight or Flight, easy. They have only ever met a bot that stands still.",
-    "jackals": "Fight or Flight, medium. They rush you, and do not mind being hit.",
-    "wolves": "Fight or Flight, hard. One baits you while the others come from behind.",
-}
+from game.worlds.levels import ArenaLevel, BattleMap, Level
+from game.worlds.measures import REWARDS
 
 
 class Chosen(NamedTuple):
@@ -82,7 +53,7 @@ def describe(entry: library.TeamListing) -> str:
         count(summary.soldiers, "soldier"),
         ", ".join(kits()[kit].label.lower() for kit in summary.kits),
         summary.level,
-        f"trained {clock_time(summary.ticks)}",
+        f"trained {clock_time(summary.ticks)}" * bool(summary.ticks),
         count(summary.milestones, "milestone") if summary.milestones else "",
         date_of(entry),
     ]
@@ -143,31 +114,43 @@ def open_dropped(
         team(path)
 
 
-def _built_in_title(name: str) -> str:
-    return f"{name.replace('-', ' ').capitalize()} (built in)"
+def good_at(summary: teams.TeamSummary) -> str:
+    """What a team was last rewarded for, in words."""
+    strongest = sorted(summary.rewards.items(), key=lambda pair: -abs(pair[1]))[:3]
+    wishes = [
+        f"{'not ' * (weight < 0)}{REWARDS[name].label.lower()}"
+        for name, weight in strongest
+        if weight
+    ]
+    if not summary.ticks:
+        return f"{count(summary.soldiers, 'soldier')}, not trained here."
+    return f"Trained {clock_time(summary.ticks)}" + f" to {', '.join(wishes)}" * bool(wishes) + "."
 
 
 def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
-    """A row for each saved or built-in team, by file. `for_melee` offers the brawlers first."""
-    saved = {
-        entry.path: Item(
-            entry.summary.name if entry.summary else entry.path.name,
-            describe(entry),
-            partial(then, entry.path),
-            faulty=entry.summary is None,
+    """A card for each saved or built-in team, by file. `for_melee` offers the packs first."""
+
+    def card(path: Path, title: str, billing: Billing, carried: tuple[str, ...]) -> Item:
+        preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
+        return Item(
+            title, billing.about, partial(then, path), False, preview, billing.rank, carried
         )
-        for entry in library.saved_teams()
-    }
-    paths = library.built_in_teams()
 
-    def built_in(abouts: dict[str, str]) -> dict[Path, Item]:
-        return {
-            paths[name]: Item(_built_in_title(name), about, partial(then, paths[name]))
-            for name, about in abouts.items()
-        }
+    def saved_card(entry: library.TeamListing) -> Item:
+        if (summary := entry.summary) is None:
+            return Item(entry.path.name, describe(entry), partial(then, entry.path), faulty=True)
+        return card(entry.path, summary.name, Billing("Yours", good_at(summary)), summary.kits)
 
-    soldiers, brawlers = built_in(TACTICS_TEAMS | _VETERANS), built_in(_BRAWLERS)
-    return brawlers | saved if for_melee else saved | soldiers | brawlers
+    def built_in(billings: dict[str, Billing]) -> dict[Path, Item]:
+        named = (
+            (paths[name], name.replace("-", " ").capitalize(), each)
+            for name, each in billings.items()
+        )
+        return {path: card(path, title, each, _kits_of(path)) for path, title, each in named}
+
+    paths, saved = library.built_in_teams(), {e.path: saved_card(e) for e in library.saved_teams()}
+    packs = built_in(PACKS)
+    return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS | VETERANS) | packs
 
 
 def pick_team(
@@ -177,9 +160,24 @@ def pick_team(
     for_melee: bool = False,
     first: Sequence[Item] = (),
 ) -> None:
-    """Offer the teams after any rows that come `first`, and pass the chosen file to `then`."""
-    where = f"Teams that you save appear here, as does any team file in {library.teams_folder()}"
-    pick(stack, title, [*first, *team_items(then, for_melee).values()], "", where)
+    """Offer the teams after any cards that come `first`, and pass the chosen file to `then`."""
+    items = [*first, *team_items(then, for_melee).values()]
+    pick(stack, title, items, text="Teams that you save or import appear here too.")
+
+
+@cache
+def _kits_of(built_in: Path) -> tuple[str, ...]:
+    return teams.summarise(built_in).kits
+
+
+def _team_preview(path: Path, as_pack: bool) -> Preview | None:
+    try:
+        team = teams.load_team(path)
+    except InputError:  # choosing it will say why
+        return None
+    return (
+        DrillShow(team, levels.built_in_level("fight"), ours=1) if as_pack else team_preview(team)
+    )
 
 
 def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
@@ -199,15 +197,17 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
     return items
 
 
-def pick_level(
-    stack: ScreenStack,
-    then: Callable[[Chosen], object],
-    title: str = "Choose a drill",
-    only: str = "",
-) -> None:
-    """Offer the player's own levels and the built-in ones; perhaps `only` one scenario's."""
-    built_in, items = levels.built_in_levels(), []
-    for path in levels.own_levels() + [built_in[name] for name in DRILLS + MAPS]:
+def level_item(level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None) -> Item:
+    """A level's card."""
+    return Item(
+        level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
+    )
+
+
+def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str = "") -> list[Item]:
+    """Cards for the player's own levels and the built-in ones; perhaps `only` one scenario's."""
+    built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
+    for path in own + [built_in[name] for name in DRILLS + MAPS]:
         choose = partial(open_level, stack, path, then)
         try:
             level = levels.load_level(path)
@@ -216,8 +216,23 @@ def pick_level(
             items.append(Item(path.name, cause, choose, faulty=True))
             continue
         if only in ("", level.scenario):
-            preface = "A map for two teams. " * (isinstance(level, BattleMap) and not only)
             old = type(level) is BattleMap and level.rules not in (None, TACTICS)
-            preface += "Old rules. " * old
-            items.append(Item(level.name, preface + level.about or path.name, choose))
-    pick(stack, title, items, "", f"Your own level files go in {levels.levels_folder()}")
+            badges = {
+                "Yours": path in own,
+                "Old rules": old,
+                "Map": isinstance(level, BattleMap) and not only,
+            }
+            card = level_item(level, choose, next(filter(badges.get, badges), ""))
+            items.append(
+                card._replace(preview=partial(PlanShow, level))
+                if path in own and isinstance(level, ArenaLevel)
+                else card
+            )
+    return items
+
+
+def pick_level(
+    stack: ScreenStack, then: Callable[[Chosen], object], title: str, only: str = ""
+) -> None:
+    """Offer the `level_items`."""
+    pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")

@@ -1,19 +1,20 @@
 """The base of the screens on which a person plays rounds in a top-down world."""
 
 import pygame
-from pygame import FRect
 
 from game.control.person import Intent
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
-from game.ui.player_input import PlayerInput
+from game.ui.player_input import AimingField, PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen
+from game.ui.screens.chrome import Screen, over
 from game.ui.views.arena import ArenaView
-from game.ui.views.hud import draw_banner
+from game.ui.views.hud import CLOSING, Banner, overhead
 from game.ui.views.melee import MeleeView
+from game.ui.widgets.base import Live, Look, Part, now
 from game.ui.widgets.layer import Shortcuts
-from game.worlds.geometry import Point
+from game.ui.widgets.layout import Layers, Pinned, Stretch
+from game.ui.widgets.text import aside
 
 
 class PlayingScreen(Screen):
@@ -25,12 +26,18 @@ class PlayingScreen(Screen):
         super().__init__(stack)
         self.player_input = PlayerInput(stack)
         self.pace = Pace()
-        self._field = FRect()  # where the view is shown
+        self._audience = stack.audience(self.pace, fighting=True)
+        self._begun = False
 
     @property
     def over(self) -> bool:
         """Whether the result is on show."""
         raise NotImplementedError
+
+    @property
+    def still(self) -> bool:
+        """Whether the world in the view has stopped."""
+        return self.over
 
     @property
     def keys_of_play(self) -> dict[str, str]:
@@ -39,16 +46,30 @@ class PlayingScreen(Screen):
         moving = {keys.cross(): "Move", keys.name("attack"): "Attack, with aim assist"}
         return moving | {"Click": "Attack where you point", "P": "Pause"}
 
-    def hints(self, verb: str, *more: str) -> str:
-        """The status bar's line. `verb` is what an attack does, or empty if there is none."""
-        keys = self._stack.keys
-        attack = [f"{keys.name('attack')} {verb}, with aim assist", "or aim and click"] * bool(verb)
-        return "  ·  ".join([keys.moving, *attack, *more, "P pauses"])
+    def field(
+        self, top: Part, verb: str, *tools: Part, brief: Live[str] = "", card: Part | None = None
+    ) -> Part:
+        """The view, under a panel at the `top`, a toolbar, and perhaps a `card`.
 
-    def draw_prompt(self, canvas: Canvas, top: Point, begun: bool) -> None:
-        """Say what a paused round is waiting for."""
-        if self.pace.paused and not self.over:
-            draw_banner(canvas, top, "Move to go on" if begun else "Move to begin")
+        `verb` is what an attack does, or empty if there is none. `brief` is shown until the start.
+        """
+        keys = self._stack.keys
+        attack = [f"{keys.name('attack')} or a click {verb}"] * bool(verb)
+        hints = aside("  ·  ".join([keys.moving, *attack, "P pauses"]))
+
+        def banner() -> str:
+            if self.over or not self.pace.paused:
+                return CLOSING * (
+                    isinstance(self.view, ArenaView) and self.view.closing and not self.over
+                )
+            return (
+                "Paused. Move to go on." if self._begun else f"{now(brief)} Move to begin.".strip()
+            )
+
+        middle = Stretch(Layers(self.view.viewport, overhead(Banner(banner)), card))
+        return over(
+            _Field(self), overhead(top), middle, Pinned("midbottom", self.toolbar(*tools, hints))
+        )
 
     def tick(self, intent: Intent) -> None:
         """Advance a round that is not over, with what the player wants to do."""
@@ -69,7 +90,7 @@ class PlayingScreen(Screen):
             self.pace.run(seconds, self._play_tick)
             if self.over:
                 self.finish()
-        self.view.update(seconds, self._stack.sounds)
+        self.view.update(seconds)
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"p": self.let_go}
@@ -82,9 +103,20 @@ class PlayingScreen(Screen):
     def line_up(self) -> None:
         """Wait for a new round to begin."""
         self.focus, self.ring_shown, self.player_input.pointer = None, False, None
+        self._begun = False
         self.let_go()
         self.rebuild()
 
     def _play_tick(self) -> None:
         if not self.over:
-            self.tick(self.player_input.intent(self.view.camera(self._field)))
+            self._begun = True
+            self.tick(self.player_input.intent(self.view.viewport.camera))
+
+
+class _Field(AimingField):
+    def __init__(self, screen: PlayingScreen) -> None:
+        super().__init__(screen.player_input)
+        self._screen = screen
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        self._screen.view.draw(canvas, self.rect, self._screen.still)

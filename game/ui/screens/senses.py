@@ -1,17 +1,15 @@
 """The sheet of switches that give a squad its senses, or take them away."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from pygame import FRect
-
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import DialogBody, show_sheet
-from game.ui.widgets.base import Cutter, Widget
-from game.ui.widgets.controls import Switch, aside
+from game.ui.screens.dialogs import show_sheet
+from game.ui.widgets.base import Part
+from game.ui.widgets.controls import Switch
+from game.ui.widgets.layout import Column
+from game.ui.widgets.text import aside
 from game.worlds.arena.sense_groups import SENSE_GROUPS
-
-_ROW = 50
 
 
 def show_senses(
@@ -21,13 +19,10 @@ def show_senses(
     set_sensing: Callable[[str, bool], object],
 ) -> None:
     """A switch for each group that `sensing` names."""
-    names = list(sensing())
 
-    def switches(rect: FRect) -> Iterator[Widget]:
-        rows = Cutter(rect)
-        for name in names:
-            group, get = SENSE_GROUPS[name], partial(lambda name: sensing().get(name, False), name)
-            yield Switch(rows.top(26), group.label, get, partial(set_sensing, name))
-            yield aside(rows.top(14, _ROW - 40), group.tip, "midleft")
+    def row(name: str) -> Part:
+        group = SENSE_GROUPS[name]
+        switch = Switch(group.label, lambda: sensing().get(name, False), partial(set_sensing, name))
+        return Column(switch, aside(group.tip), gap=0)
 
-    show_sheet(stack, "Senses", text, DialogBody(switches, _ROW * len(names) - 10), width=540)
+    show_sheet(stack, "Senses", text, Column(*map(row, sensing())), width=540)

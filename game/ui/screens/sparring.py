@@ -1,36 +1,35 @@
 """Fighting a team by keyboard."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from pygame import FRect
-
 from game.control.person import Intent
+from game.modes.debrief import Chronicle
 from game.modes.sparring import Sparring
 from game.play.safekeeping import set_aside
 from game.storage import library
 from game.training.sparring_partners import SparringPartners
 from game.ui.canvas import Canvas
-from game.ui.player_input import AimingField
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import side_panel, status_bar
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
-from game.ui.views.hud import draw_hud, tally, verdict
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget
+from game.ui.views.chart import clock_time
+from game.ui.views.hud import scoreboard, vitals
+from game.ui.views.result import battle_summary, result_card
+from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Grid
 from game.worlds.arena.kits import kits
-from game.worlds.world import TICKS_PER_SECOND
+from game.worlds.world import EventReader
 
-_ABOUT = "You are the yellow one. Dodge, and down them all before the floor closes in."
+_ABOUT = "You are in the yellow ring. Dodge, and down them all before the floor closes in."
 
 
 class SparringScreen(PlayingScreen):
-    """The opponents are blue. The player is yellow, and any allies orange."""
+    """The player, with any allies, is the battle's second side."""
 
     view: ArenaView
 
@@ -38,8 +37,8 @@ class SparringScreen(PlayingScreen):
         super().__init__(stack)
         self.sparring, self.partners = sparring, partners
         self._names = partners.squad.name, "You"
-        self.view = ArenaView(sparring.battle.world)
-        self.line_up()
+        self.view = ArenaView(sparring.battle.world, self._audience, ours=1)
+        self._watch()
 
     @property
     def over(self) -> bool:
@@ -48,10 +47,16 @@ class SparringScreen(PlayingScreen):
     def tick(self, intent: Intent) -> None:
         self.sparring.person.intent = intent
         self.sparring.tick()
+        self._chronicle.add(self._events.read().tolist())
+        if self.sparring.battle.world.tick == 1:
+            self.rebuild()  # without the kits, as a click on one would now start again
 
     def finish(self) -> None:
+        self._stack.sounds.play(
+            "victory" if self.sparring.battle.result().winner == 1 else "defeat"
+        )
         self.rebuild()
-        self.focus = self.find("Rematch (R)")
+        self.focus = self.first_choice()
 
     def before_leaving(self, leave: Callback) -> None:
         if (team := self.partners.evolved) is None:
@@ -75,39 +80,47 @@ class SparringScreen(PlayingScreen):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"r": self._rematch}
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, sparring = Cutter(canvas.rect), self.sparring
-        status, world = page.bottom(28, 1), sparring.battle.world
-        column = yield from side_panel(page)
-        self._field = page.rest.inflate(-16, -16)
-        yield Picture(arena := self.view.camera(self._field).rect, self._paint_arena)
-        yield AimingField(arena, self.player_input)
-        sizes = world.split, len(world.units) - world.split
-        yield tally(column.top(84, 8), self._names, lambda: sparring.battle.survivors, sizes)
-        leave, rematch, evolving = column.bottom(32, 8), column.bottom(32, 8), column.bottom(28, 8)
-        kit = column.bottom(28, 8)
-        if self.over:
-            yield from verdict(column.rest, sparring.battle.result(), self._names)
-        yield from kit_buttons(kit, lambda: sparring.kit, self._carry, "Your kit")
-        tip = "Each round fields the children of those who did best against you."
-        yield switch_for(evolving, "They evolve", self.partners, "evolving", tip)
-        yield Button(rematch, "Rematch (R)", self._rematch, primary=self.over)
-        yield Button(leave, "Menu", self.leave)
+    def build(self, canvas: Canvas) -> Part:
+        sparring, world = self.sparring, self.sparring.battle.world
+        me, sizes = world.units[world.split], (len(world.units) - world.split, world.split)
+        board = scoreboard(
+            self._names[::-1],
+            lambda: sparring.battle.survivors[::-1],
+            sizes,
+            lambda: clock_time(sparring.level.life_ticks - world.tick),
+        )
+        health = vitals(
+            lambda: me.health, me.full_health, f"Won {sparring.won}  ·  Lost {sparring.lost}"
+        )
         verb = "swings" if kits()[sparring.kit].weapon.windup else "shoots"
-        yield from status_bar(self._stack, status, self.hints(verb))
+        tools = [health] if world.tick else [health, self._kits()]
+        return self.field(board, verb, *tools, card=self._card() if self.over else None)
 
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
 
-    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
-        sparring, arena = self.sparring, self.sparring.battle.world
-        self.view.show(canvas, self._field, 1.0 if self.over else self.pace.blend)
-        self.view.name_tag(canvas, arena.split)
-        me = arena.units[arena.split]
-        left = (sparring.level.life_ticks - arena.tick) // TICKS_PER_SECOND
-        score = f"Won {sparring.won}  ·  Lost {sparring.lost}  ·  {left} s"
-        draw_hud(canvas, (rect.centerx, rect.top + 8), me.health, me.full_health, score)
-        self.draw_prompt(canvas, (rect.centerx, rect.bottom - 50), begun=arena.tick > 0)
+    def _kits(self) -> Part:
+        return kit_buttons(lambda: self.sparring.kit, self._carry, "Your kit")
+
+    def _card(self) -> Part:
+        battle, won = self.sparring.battle, None
+        if (result := battle.result()).winner is not None:
+            won = 1 - result.winner
+        debrief = self._chronicle.debrief(result, self._names, battle.world.split)
+        tip = "Each round fields the children of those who did best against you."
+        options = Grid(
+            [self._kits(), switch_for("They evolve", self.partners, "evolving", tip)], gap=24
+        )
+        buttons = [Button("Rematch (R)", self._rematch, primary=True), Button("Done", self.leave)]
+        title = "A tie" if won is None else f"{self._names[1 - won]} won"
+        return result_card(title, won, [*battle_summary(result, debrief, ours=1), options], buttons)
+
+    def _watch(self) -> None:
+        world = self.sparring.battle.world
+        self._events = EventReader(world.events)
+        self._chronicle = Chronicle([each.kit for each in world.loadouts], world.split)
+        self.view.watch(world)
+        self.line_up()
 
     def _carry(self, kit: str) -> None:
         self.sparring.kit = kit
@@ -115,5 +128,4 @@ class SparringScreen(PlayingScreen):
 
     def _rematch(self) -> None:
         self.sparring.next_round()
-        self.view = ArenaView(self.sparring.battle.world)
-        self.line_up()
+        self._watch()

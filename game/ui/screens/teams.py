@@ -1,7 +1,7 @@
 """The player's teams: tidy them, pass them on, and mix them into armies."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,15 +22,19 @@ from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, pick, tell, telling
 from game.ui.views.chart import draw_grade
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.listing import Item, Listing
+from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
+from game.ui.widgets.listing import Item
+from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.text import heading, note, title
 
 _TESTING_TICKS = 100  # in a frame, as nothing else is running here
 _MOST_PARTS = 6
-_CARD_ROWS = 5
+_MOST_GRADES = 8
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 _RESTORED = {
     "squad": "It is among your teams again. In a mission, Load brings its soldiers in.",
@@ -48,7 +52,7 @@ class TeamsScreen(Screen):
         self.parts: list[tuple[Team, int]] = []
         self._train = train
         self._deleted: list[tuple[Path, Path]] = []
-        self._list = Listing("Teams", [], "")
+        self._list = Gallery("Teams", [], 3, 3)
         self._graded: tuple[Team, ReportCard] | None = None
         self._refresh()
 
@@ -67,82 +71,98 @@ class TeamsScreen(Screen):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"ctrl+z": self._undo}
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(canvas.rect)
-        side = page.right(340)
-        left = Cutter(page.rest, 20)
-        top = Cutter(left.top(36, 4))
-        back, tip = top.right(80, 8), "Bring back what was deleted, replaced or not saved"
-        yield Button(top.right(80), "Trash", self._show_trash, tip=tip)
-        yield Button(back, "Back", self.leave)
-        yield label(top.rest, "Teams", 28, bold=True)
+    def build(self, canvas: Canvas) -> Part:
+        side = Column(Panel(self._chosen_team()), Stretch(), Panel(self._army()), gap=4)
+        body = Row(Stretch(self._list), Wide(320, side), gap=theme.PAD)
+        undo = Button("Undo delete", self._undo, enabled=bool(self._deleted), size="small")
+        tip = "Bring back what was deleted, replaced or not saved"
         hint = (
             "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."
         )
-        yield label(left.top(22, 8), hint, colour=theme.MUTED)
-        lower, upper, title = left.bottom(32, 8), left.bottom(32, 6), left.bottom(22, 6)
-        self._list.rect = left.rest
-        yield self._list
-        name = self._titles.get(self.chosen, "Click a team, or press Enter on it")
-        yield label(title, name, bold=True)
-        chosen = self.chosen is not None
-        own = self.chosen is not None and self.chosen.parent == library.teams_folder()
-        can_enlist = chosen and len(self.parts) < _MOST_PARTS
+        return self.page(
+            "Teams",
+            body,
+            undo,
+            Button("Trash", self._show_trash, tip=tip, size="small"),
+            hints=hint,
+        )
+
+    def _chosen_team(self) -> Part:
+        if self.chosen is None:
+            return note(
+                "Press a team's card to train it, test it, pass it on or add it to an army.",
+                theme.BODY,
+            )
+        own = self.chosen.parent == library.teams_folder()
         actions: list[tuple[str, Callback, bool]] = [
-            ("Add to the army", partial(self._with_team, self._enlist), can_enlist),
-            ("Train", lambda: self.chosen and self._train(self.chosen), chosen),
-            ("Export", partial(self._with_team, self._export), chosen),
+            (
+                "Add to the army",
+                partial(self._with_team, self._enlist),
+                len(self.parts) < _MOST_PARTS,
+            ),
+            ("Train", partial(self._train, self.chosen), True),
+            ("Export", partial(self._with_team, self._export), True),
             ("Rename", partial(self._with_team, self._rename), own),
-            ("Copy", partial(self._with_team, self._add_to_library), chosen),
+            ("Copy", partial(self._with_team, self._add_to_library), True),
             ("Delete", self._delete, own),
-            ("Undo delete", self._undo, bool(self._deleted)),
         ]
-        cells = columns(upper, 3, 8) + columns(lower, 4, 8)
-        for cell, (name, action, enabled) in zip(cells, actions, strict=True):
-            yield Button(cell, name, action, enabled=enabled)
-        yield panel(side)
-        column = Cutter(side, 20)
-        yield from self._report_card(Cutter(column.top(_CARD_ROWS * 28 + 28, 10)))
-        yield from self._army(column)
+        buttons = [Button(name, action, enabled=can, size="small") for name, action, can in actions]
+        saved = library.list_teams([self.chosen] * own)
+        facts = (note(pickers.describe(entry)) for entry in saved)
+        name = title(self._titles.get(self.chosen, ""))
+        return Column(
+            name,
+            *facts,
+            Grid(buttons[:2], gap=3),
+            Grid(buttons[2:], gap=3),
+            *self._report_card(),
+            gap=4,
+        )
 
-    def _report_card(self, column: Cutter) -> Iterator[Widget]:
-        title = column.top(20, 6)
-        yield heading(title, "Report card", "How the team does each milestone's drill now.")
+    def _report_card(self) -> list[Part]:
         if self._graded is None or not self._graded[0].milestones:
-            note = "This team has no milestones." if self.chosen else "Choose a team to test it."
-            yield paragraph(column.rest, note)
-            return
-        (team, card), across = self._graded, -(-len(self._graded[0].milestones) // _CARD_ROWS)
-        cells = [c for _ in range(_CARD_ROWS) for c in columns(column.top(28), min(across, 3), 12)]
-        if len(team.milestones) > len(cells):
-            note = f"the last {len(cells)} of {len(team.milestones)}"
-            yield aside(title, note)
+            return []
+        team, card = self._graded
 
-        def paint(milestone: SquadMilestone, canvas: Canvas, rect: FRect) -> None:
-            draw_grade(canvas, rect, milestone.level.name, card.grade(milestone))
+        def line(milestone: SquadMilestone) -> Part:
+            def paint(canvas: Canvas, rect: FRect) -> None:
+                draw_grade(canvas, rect, milestone.level.name, card.grade(milestone))
 
-        def tip(milestone: SquadMilestone) -> str:
-            return grade.text if (grade := card.grade(milestone)) else ""
+            return Picture(
+                paint, (0, 26), lambda: grade.text if (grade := card.grade(milestone)) else ""
+            )
 
-        for cell, milestone in zip(cells, team.milestones[-len(cells) :], strict=False):
-            yield Picture(cell, partial(paint, milestone), partial(tip, milestone))
+        shown = team.milestones[-(_MOST_GRADES - len(self.parts)) :]
+        some = f": the last {len(shown)} of {len(team.milestones)}" * (
+            len(shown) < len(team.milestones)
+        )
+        return [
+            heading(f"Report card{some}", "How the team does each milestone's drill now."),
+            *map(line, shown),
+        ]
 
-    def _army(self, column: Cutter) -> Iterator[Widget]:
-        def total() -> int:
-            return sum(count for _, count in self.parts)
-
-        yield heading(column.top(20, 8), lambda: f"A new army: {pickers.count(total(), 'soldier')}")
-        if not self.parts:
-            yield paragraph(column.top(80), _EMPTY_ARMY)
-        for index, (team, _) in enumerate(self.parts):
-            row = Cutter(column.top(34, 14))
-            remove = row.right(70, 12)
+    def _army(self) -> Part:
+        def part(index: int) -> Part:
             get, put = partial(self._count, index), partial(self._set_count, index)
-            yield Slider(row.rest, f"{index + 1}. {team.name}", get, put, Scale(1, 50))
-            dismiss = partial(self._dismiss, index)
-            yield Button(remove, "Remove", dismiss, name=f"Remove {index + 1}")
-        cell = column.bottom(38)
-        yield Button(cell, "Save the army", self._name_army, primary=True, enabled=bool(self.parts))
+            size = Slider(f"{index + 1}. {self.parts[index][0].name}", get, put, Scale(1, 50))
+            return Row(
+                Stretch(size),
+                Button(
+                    f"Remove {index + 1}",
+                    partial(self._dismiss, index),
+                    tip="Remove",
+                    icon="cross",
+                    size="small",
+                ),
+            )
+
+        name = heading(
+            lambda: f"A new army: {pickers.count(sum(n for _, n in self.parts), 'soldier')}"
+        )
+        save = Button("Save the army", self._name_army, primary=True, enabled=bool(self.parts))
+        return Column(
+            name, *(list(map(part, range(len(self.parts)))) or [note(_EMPTY_ARMY)]), save, gap=4
+        )
 
     def _refresh(self, chosen: Path | None = None) -> None:
         rows = pickers.team_items(self._choose)
@@ -153,6 +173,7 @@ class TeamsScreen(Screen):
 
     def _choose(self, path: Path | None) -> None:
         self.chosen, self._graded = path, None
+        self._list.chosen = list(self._titles).index(path) if path in self._titles else None
         with contextlib.suppress(InputError):  # its row already says why it does not open
             if path:
                 team = load_team(path)

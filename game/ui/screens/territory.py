@@ -1,31 +1,34 @@
 """Commanding three platoons in a territory battle."""
 
-from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 from pygame import FRect
 
+from game.modes.debrief import Chronicle
 from game.modes.territory import PLATOONS, Territory
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
-from game.ui.pace import SPEEDS, Pace, time_controls
+from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, side_panel, status_bar
+from game.ui.screens.chrome import Screen, over
 from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
-from game.ui.views.camera import Camera
 from game.ui.views.chart import clock_time
-from game.ui.views.ground import point_name
-from game.ui.views.hud import draw_banner, draw_meter, tally, verdict
-from game.ui.views.sprites import sprite
+from game.ui.views.hud import Banner, overhead, scoreboard
+from game.ui.views.props import point_name
+from game.ui.views.result import battle_summary, result_card
 from game.ui.views.viewport import MapView
-from game.ui.widgets.base import Callback, Cutter, Widget, columns
-from game.ui.widgets.controls import Button, heading, option
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Layers, Pinned, Stretch
+from game.ui.widgets.text import aside, heading
+from game.ui.widgets.time_controls import time_controls
 from game.worlds.measures import POINT_RADIUS
+from game.worlds.world import EventReader
 
-_COLOURS = (theme.BLUE, theme.GREEN, theme.YOUNG)
 _LETTERED = 6  # points that have a key and a button
 _ABOUT = (
     "Each platoon senses only its own flag, so move the flags to move them. Outnumber the enemy on "
@@ -44,11 +47,13 @@ class TerritoryScreen(Screen):
         self.battle, self.platoon, self.pace = battle, 0, Pace()
         self.pace.paused, battle.scripted = True, [1]
         self._names, self._rematch = names, rematch
-        self._view = ArenaView(battle.world)
-        self._view.flags_shown = False
-        self._map = MapView(battle.world.level.size, self._paint_arena, self._send)
-        platoons = battle.platoons[: battle.world.split]
-        self._colours = [_COLOURS[platoon] for platoon in platoons]
+        self._view = view = ArenaView(battle.world, stack.audience(self.pace, fighting=True))
+        view.flags_shown = view.viewport.framing = False  # orders need a map that holds still
+        self._map = MapView(view.viewport, self._paint_arena, self._send)
+        self._events = EventReader(battle.world.events)
+        self._chronicle = Chronicle(
+            [each.kit for each in battle.world.loadouts], battle.world.split
+        )
 
     def update(self, seconds: float) -> None:
         if not self.battle.over:
@@ -56,7 +61,7 @@ class TerritoryScreen(Screen):
             self.pace.run(seconds, self._tick)
             if holders != self.battle.holders:
                 self._stack.sounds.play("saved")
-        self._view.update(seconds, self._stack.sounds if self.pace.audible else None)
+        self._view.update(seconds)
 
     def shortcuts(self) -> Shortcuts:
         points = enumerate(self.battle.points[:_LETTERED].tolist())
@@ -73,43 +78,66 @@ class TerritoryScreen(Screen):
         keys |= {"A, B, C…": "Send it to that point", "Space": "Pause; orders still work"}
         return Help(_ABOUT, keys | viewport.KEYS)
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page, battle = Cutter(canvas.rect), self.battle
-        status = page.bottom(28, 1)
-        column = yield from side_panel(page)
-        middle = Cutter(page.rest, 8)
-        strip = Cutter(middle.bottom(30, 8))
-        self._map.rect = middle.rest
-        yield self._map
-        yield from time_controls(strip, self.pace, self._tick, SPEEDS[:2], keyed=False)
-        yield heading(column.top(18, 8), self._title)
-        yield tally(column.top(84, 8), self._names, lambda: battle.score, [battle.target] * 2)
-        again, leave = columns(column.bottom(32, 8), 2, 8)
-        if battle.over:
-            yield from verdict(column.rest, battle.result(), self._names)
-        else:
-            yield from self._orders(column)
-        yield Button(again, "Rematch", self._rematch, primary=battle.over)
-        yield Button(leave, "Back", self.leave)
-        hints = "1 2 3 choose a platoon  ·  click, or a point's letter, sends it  ·  Space pauses"
-        yield from status_bar(self._stack, status, hints)
+    def build(self, canvas: Canvas) -> Part:
+        battle = self.battle
 
-    def _orders(self, column: Cutter) -> Iterator[Widget]:
-        yield heading(column.top(18, 6), "Platoon")
-        for n, cell in enumerate(columns(column.top(40, 14), PLATOONS, 6)):
-            name = f"Platoon {n + 1}"
-            yield option(cell, str(n + 1), n, lambda: self.platoon, self._choose, name=name)
-        yield heading(column.top(18, 6), "Send it to")
-        points = self.battle.points[:_LETTERED].tolist()
-        for n, cell in enumerate(columns(column.top(40), len(points), 6)):
-            send = partial(self._send, points[n])
-            yield Button(cell, point_name(n), send, name=f"Point {point_name(n)}")
+        def left() -> str:
+            return clock_time(battle.time_limit - battle.world.tick)
+
+        board = scoreboard(self._names, lambda: battle.score, [battle.target] * 2, left)
+        platoons = (
+            option(
+                str(n + 1),
+                n,
+                lambda: self.platoon,
+                self._choose,
+                size="small",
+                name=f"Platoon {n + 1}",
+            )
+            for n in range(PLATOONS)
+        )
+        points = (
+            Button(
+                point_name(n), partial(self._send, at), size="small", name=f"Point {point_name(n)}"
+            )
+            for n, at in enumerate(battle.points[:_LETTERED].tolist())
+        )
+        orders = (
+            heading("Send platoon"),
+            *platoons,
+            heading("to"),
+            *points,
+            aside("or click the ground"),
+        )
+        tools = self.toolbar(
+            time_controls(self.pace, self._tick, SPEEDS[:2], keyed=False), Part(), *orders
+        )
+        card = self._card() if battle.over else None
+        middle = Stretch(Layers(self._view.viewport, overhead(Banner(self._prompt)), card))
+        return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
+
+    def _prompt(self) -> str:
+        if self.battle.over or not self.pace.paused:
+            return ""
+        opening = f"First to {self.battle.target} wins. Give your orders, then press Space."
+        return "Paused" if self.battle.world.tick else opening
+
+    def _card(self) -> Part:
+        result, score = self.battle.result(), self.battle.score
+        title = why = "A tie"
+        if (winner := result.winner) is not None:
+            title = f"{self._names[winner]} won"
+            why = f"The points were held for {score[winner]} s, against {score[1 - winner]} s."
+        debrief = self._chronicle.debrief(result, self._names)._replace(why=why)
+        buttons = [Button("Rematch", self._rematch, primary=True), Button("Done", self.leave)]
+        return result_card(title, winner, battle_summary(result, debrief), buttons)
 
     def _tick(self) -> None:
         if not self.battle.over:
             self.battle.tick()
+            self._chronicle.add(self._events.read().tolist())
             if self.battle.over:
-                self._stack.sounds.play("bell")
+                self._stack.sounds.play("victory" if self.battle.result().winner == 0 else "defeat")
                 self.rebuild()
 
     def _choose(self, platoon: int) -> None:
@@ -117,31 +145,29 @@ class TerritoryScreen(Screen):
 
     def _send(self, at: tuple[float, float]) -> None:
         self.battle.send(self.platoon, at)
-        self._view.effects.ring(at, _COLOURS[self.platoon], 40)
+        self._view.effects.ring(at, theme.WHITE, 40)
 
-    def _title(self) -> str:
-        arena = self.battle.world
-        return f"{arena.level.name}  ·  {clock_time(self.battle.time_limit - arena.tick)} left"
-
-    def _paint_arena(self, canvas: Canvas, camera: Camera) -> None:
-        battle = self.battle
-        self._view.draw(canvas, camera, 1.0 if battle.over else self.pace.blend, self._colours)
-        points = zip(battle.points, battle.holders, battle.leanings, strict=True)
+    def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
+        battle, view = self.battle, self._view
+        view.draw(canvas, rect, battle.over)
+        camera, units = view.viewport.camera, battle.world.units
         radius = POINT_RADIUS * camera.zoom
-        with canvas.clipped(camera.rect):
-            for point, holder, lean in points:
-                x, y = camera.to_screen(*point)
-                bar = FRect(x - 24, y + radius + 6, 48, 5)
-                draw_meter(canvas, bar, abs(lean), SIDE_COLOURS[lean < 0])
-                if holder is not None:
-                    canvas.disc((x, y), radius, SIDE_COLOURS[holder], weight=3)
-                    word, ink = ("Yours", "Theirs")[holder], SIDE_COLOURS[holder]
-                    canvas.text(word, (x, y + radius + 22), theme.SMALL, ink, anchor="center")
-            for platoon, colour in enumerate(_COLOURS):
-                x, y = camera.to_screen(*battle.world.flags[platoon].item())
-                x += 14 * (platoon - 1)  # apart, when they share a point
-                sprite(canvas, "flag", colour, (x, y - 10), 14 if platoon == self.platoon else 10)
-                canvas.tag(str(platoon + 1), (x - 5, y + 16), theme.BODY, colour)
-        if self.pace.paused and not battle.over:
-            text = "Paused" if battle.world.tick else "Give your orders, then press Space"
-            draw_banner(canvas, (camera.rect.centerx, camera.rect.top + 12), text)
+        points = zip(battle.points, battle.holders, battle.leanings, strict=True)
+        for number, (point, holder, lean) in enumerate(points):
+            x, y = camera.to_screen(*point)
+            if holder is not None:
+                canvas.disc((x, y), radius, theme.ARMOUR[holder], weight=5)
+                canvas.pill(("Yours", "Theirs")[holder], (x, y + radius), SIDE_COLOURS[holder])
+            canvas.pill(point_name(number), (x - radius, y), theme.TEXT, 15)
+            if 0 < abs(lean) < 1:
+                bar = FRect(x - 28, y - radius - 4, 56, 8)
+                canvas.meter(bar, abs(lean), SIDE_COLOURS[lean < 0], theme.INK)
+        for index in np.flatnonzero(
+            (battle.platoons == self.platoon) & (units["health"] > 0)
+        ).tolist():
+            canvas.disc(view.place_of(index), 18 * view.robot_zoom, theme.YELLOW, weight=2)
+        for platoon in range(PLATOONS):
+            x, y = camera.to_screen(*battle.world.flags[platoon].item())
+            x, chosen = x + 22 * (platoon - 1), platoon == self.platoon  # apart, if on one point
+            art.draw(canvas, "yard/flag", (x, y), 1.0, paint=theme.YELLOW if chosen else theme.OURS)
+            canvas.pill(str(platoon + 1), (x, y + 14), theme.YELLOW if chosen else theme.BLUE)

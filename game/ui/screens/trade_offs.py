@@ -1,6 +1,6 @@
 """The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,18 +11,19 @@ from evolution import Genome
 from game.play.session import TrainingSession
 from game.training.team import Team
 from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrainer
-from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.background_training import BackgroundTrainingScreen
-from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import Dialog, ask_name
-from game.ui.views.showcase import Showcase
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, aside, heading, label, panel, paragraph
+from game.ui.views.showcase import DrillShow
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
+from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
 from game.ui.widgets.scatter import Dot, Scatter
+from game.ui.widgets.text import Label, Paragraph, aside, heading, note
 from game.worlds.measures import REWARDS
 
 _ABOUT = (
@@ -45,7 +46,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         self.shown: Candidate | None = None
         self._session, self._level = session, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
-        self._showcase: Showcase | None = None
+        self._showcase: DrillShow | None = None
         self._dots: list[Dot[Candidate]] = []
         self._plot = Scatter(lambda: self._dots, self._axis_titles, self._show, self._choose)
         wishes = drill.rewards or {self._offered[0]: 1.0}
@@ -89,56 +90,63 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             self._session.end_trade_offs(team, team.genomes)  # the drill is rescued next
         return []
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self.leave)
-        status, side = page.bottom(28, 1), page.left(262)
-        yield self._pause_button(row.right(90, 6))
+    def build(self, canvas: Canvas) -> Part:
+        tip = "With three or more rewards ticked, plot another one on this axis"
+        axes = (
+            Button(
+                name,
+                partial(self._turn_axis, axis),
+                enabled=len(self.trainer.wishes) > 2,
+                tip=tip,
+                size="small",
+            )
+            for axis, name in enumerate(("Change across", "Change up"))
+        )
+        plot = Column(Stretch(self._plot), Panel(Grid(axes), 7))
+        show = Column(
+            Stretch(Picture(self._paint_showcase)), Paragraph(self._description), self._actions()
+        )
+        wishes = Column(
+            heading("What matters"), *map(self._wish, self._offered), note(_ABOUT), gap=4
+        )
+        body = Row(Wide(262, Column(Panel(wishes))), Stretch(plot), Stretch(Panel(show, 7)))
         tip = "The algorithm. Trade-offs is nNEAT; the others are its rivals from the same paper."
-        title = f"Trainer: {self.trainer.algorithm}"
-        yield Button(row.right(170, 12), title, self._next_trainer, tip=tip, name="Trainer")
-        yield aside(row.right(230), self._totals)
-        yield label(row.rest, f"Trade-offs on {self._level.name}", 15, bold=True)
-        yield panel(side)
-        yield from self._wishes(Cutter(side, theme.PAD + 2))
-        left, right = map(Cutter, columns(page.rest.inflate(-20, -20), 2, 10))
-        for axis, cell in enumerate(columns(left.bottom(32, 8), 2, 8)):
-            name, enough = ("Change across", "Change up")[axis], len(self.trainer.wishes) > 2
-            tip = "With three or more rewards ticked, plot another one on this axis"
-            yield Button(cell, name, partial(self._turn_axis, axis), enabled=enough, tip=tip)
-        self._plot.rect = left.rest
-        yield self._plot
-        yield from self._actions(right.bottom(32, 8))
-        yield paragraph(right.bottom(56, 8), self._description, colour=theme.TEXT)
-        yield Picture(right.rest, self._paint_showcase)
-        yield from status_bar(self._stack, status, _HINTS)
+        trainer = Button(
+            f"Trainer: {self.trainer.algorithm}",
+            self._next_trainer,
+            tip=tip,
+            size="small",
+            name="Trainer",
+        )
+        tools = aside(self._totals), trainer, self._pause_button()
+        return self.page(f"Trade-offs on {self._level.name}", body, *tools, hints=_HINTS)
 
-    def _wishes(self, column: Cutter) -> Iterator[Widget]:
-        yield heading(column.top(16, 8), "What matters")
-        for name in self._offered:
-            row, reward = Cutter(column.top(28, 5)), REWARDS[name]
-            more, less = row.right(50, 3), row.right(50, 3)
-            yield label(row.rest, reward.label, tip=reward.tip)
-            for cell, word, sign in ((less, "Less", -1), (more, "More", 1)):
-                ticked = self.trainer.wishes.get(name) == sign
-                tick = partial(self._tick, name, sign)
-                title = f"{reward.label}: {word.lower()}"
-                yield Button(cell, word, tick, selected=ticked, name=title)
-        column.top(10)
-        yield paragraph(column.rest, _ABOUT, theme.SMALL)
+    def _wish(self, name: str) -> Part:
+        def button(word: str, sign: int) -> Part:
+            ticked, title = self.trainer.wishes.get(name) == sign, f"{reward.label}: {word.lower()}"
+            return Button(
+                word, partial(self._tick, name, sign), selected=ticked, size="small", name=title
+            )
 
-    def _actions(self, rect: FRect) -> Iterator[Widget]:
-        front, clear, save = columns(rect, 3, 6)
-        yield Button(front, "Choose the front", self._choose_front)
-        yield Button(clear, "Choose none", lambda: self._choose(list(self.chosen.values())))
-        yield Button(
-            save,
+        reward = REWARDS[name]
+        return Row(
+            Stretch(Label(reward.label, tip=reward.tip)),
+            button("Less", -1),
+            button("More", 1),
+            gap=3,
+        )
+
+    def _actions(self) -> Part:
+        front = Button("Choose the front", self._choose_front, size="small")
+        none = Button("Choose none", lambda: self._choose(list(self.chosen.values())), size="small")
+        save = Button(
             lambda: f"Save {len(self._selection())} as a team",
             self._save,
             primary=True,
             enabled=lambda: bool(self._selection()),
             name="Save",
         )
+        return Column(Grid([front, none]), save, gap=4)
 
     def _paint_showcase(self, canvas: Canvas, rect: FRect) -> None:
         if self._showcase:
@@ -186,7 +194,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
 
     def _show(self, candidate: Candidate) -> None:
         self.shown, team = candidate, self.trainer.result([candidate.genome])
-        self._showcase = Showcase(team, self._level, self._stack.rng.spawn(1)[0])
+        self._showcase = DrillShow(team, self._level)
         self._replot()
 
     def _choose(self, candidates: list[Candidate]) -> None:

@@ -15,10 +15,10 @@ from game.ui.views.melee import MODE_COLOURS
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.geometry import Point
 
-_ACTION_LABELS = {"thrust": "Walk", "turn": "Turn", "fire": "Fire"}
+_ACTION_LABELS = {"thrust": "Walk", "strafe": "Side", "turn": "Turn", "fire": "Fire"}
 _MOST_LINKS = 90  # the strongest; more would be a grey smear
 _MOST_HIDDEN = 60
-_SMALLEST_ROW = 10.5
+_SMALLEST_ROW = 11.5
 
 
 def draw_brain(canvas: Canvas, rect: FRect, activity: BrainActivity) -> None:
@@ -35,9 +35,9 @@ def draw_brain(canvas: Canvas, rect: FRect, activity: BrainActivity) -> None:
     outputs = _outputs(genome, activity.mode)
 
     area = rect.inflate(-12, -12)
-    size = min(theme.SMALL, area.height / max(len(inputs), len(outputs), 1) - 1)
+    size = min(10.5, area.height / max(len(inputs), len(outputs), 1) - 1)
     size = max(round(2 * size) / 2, 6)
-    left, right = area.left + 8.3 * size + 8, area.right - 3.9 * size - 8
+    left, right = area.left + 9.6 * size + 8, area.right - 2.6 * size - 8
     places = _column(list(inputs), left, area) | _column(list(outputs), right, area)
     layers = defaultdict(list)
     for neuron in [each for each in genome.neuron_genes() if each.action == HIDDEN][:_MOST_HIDDEN]:

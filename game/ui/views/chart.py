@@ -7,11 +7,9 @@ from pygame import FRect
 from game.training.progress import History
 from game.training.report_card import Grade
 from game.training.score import percent
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.hud import draw_meter
-from game.ui.views.sprites import sprite
 from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
@@ -43,7 +41,7 @@ def draw_chart(
         x = plot.left + plot.width * tick / span
         ink = theme.mix(theme.BACKDROP, theme.YELLOW, 0.5)
         canvas.fill(FRect(x, plot.top, 1, plot.height), ink)
-        sprite(canvas, "flag", theme.YELLOW, (x + 2, plot.top - 4), 4)
+        art.icon(canvas, "marker", (x, plot.top - 4), 9, theme.YELLOW)
     past = {name: theme.FAINT for _, values in history.samples for name in values}
     numbers = {name: str(number) for number, name in enumerate(colours, 1)}
     for name, colour in {**past, **colours}.items():
@@ -69,4 +67,4 @@ def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> 
     y, room = rect.centery - 3, rect.width - canvas.text_width(mark, bold=True) - 8
     canvas.text(title, (rect.left, y), width=room)
     canvas.text(mark, (rect.right, y), colour=ink, anchor="midright", bold=True)
-    draw_meter(canvas, FRect(rect.left, y + 9, rect.width, 4), grade.share if grade else 0.0, ink)
+    canvas.meter(FRect(rect.left, y + 9, rect.width, 4), grade.share if grade else 0.0, ink)

@@ -1,160 +1,123 @@
-"""A fight: the scenery, the two figures, their projectiles and their bars."""
+"""A fight: the stage, the two robots and their projectiles."""
 
 import math
+from functools import lru_cache
 
-from pygame import FRect, Vector2
+from pygame import FRect, Surface
 
-from game.modes.duel import HEALTH, Duel
-from game.ui import theme
+from game.modes.duel import Duel
+from game.ui import art, theme
 from game.ui.canvas import Canvas
-from game.ui.sound import Sounds
-from game.ui.theme import SIDE_COLOURS, Colour
 from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
+from game.ui.views.feel import Audience
 from game.ui.views.figure import JointedFigure, pose_of
-from game.worlds.duel.engine import COMBO_GAP, striking
+from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import Action
-from game.worlds.duel.state import (
-    FRAMES_PER_SECOND,
-    HALF_BODY,
-    HEIGHT,
-    MOST_ENERGY,
-    WIDTH,
-    Fighter,
-    Shot,
-    tallness,
-)
+from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Shot, tallness
 from game.worlds.world import Event, EventKind, EventReader
 
-_MARGIN, _APRON = 50, 56  # beside the ring, and below its floor
-_SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hurt"}
-_SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "death"}
-_SKYLINE = (150, 230, 110, 280, 190, 120, 250, 170, 300, 140, 210, 260)
+_STAGE = FRect(-50, 110, WIDTH + 100, HEIGHT - 30)  # what is always in view
+_SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hit"}
+_SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "fall"}
+_HEAVY = 20  # damage
+_LARGER = 3.0  # than from above, for the effects
+
+
+def stage_camera(rect: FRect, part: FRect = _STAGE) -> Camera:
+    """The stage, or a `part` of it, as large as fits and standing on the bottom of `rect`."""
+    zoom = Camera.fitting(part.size, rect).zoom
+    return Camera.on((part.centerx, part.bottom - rect.height / 2 / zoom), zoom, rect)
+
+
+def draw_stage(canvas: Canvas, camera: Camera) -> None:
+    """The scenery, over the whole of the camera's rectangle."""
+    area, seen = canvas.pixels(camera.rect), [side / camera.zoom for side in camera.rect.size]
+    canvas.surface.blit(
+        _scenery(area.size, tuple(round(n, 1) for n in (*camera.origin, *seen))), area
+    )
+
+
+@lru_cache(4)
+def _scenery(size: tuple[int, int], box: tuple[float, ...]) -> Surface:
+    picture = Surface(size)
+    picture.fill((111, 180, 236))  # the sky, in a window that is taller than the drawing
+    picture.blit(art.render("side/stage", size, box=FRect(box)))
+    return picture
 
 
 class DuelView:
-    """Draws a duel, with sparks and sounds for its events."""
+    """Draws a duel, with its sparks and sounds. The side `ours` has the player's colour."""
 
-    def __init__(self, duel: Duel) -> None:
-        self.duel = duel
+    def __init__(self, duel: Duel, audience: Audience, ours: int = 0) -> None:
+        self.duel, self.ours, self._audience = duel, ours, audience
         self.show_boxes = False
-        self._figures = [JointedFigure(hue, banded=bool(n)) for n, hue in enumerate(SIDE_COLOURS)]
-        self._effects = Effects()
+        self._figures = [JointedFigure(theme.ARMOUR[side != ours]) for side in (0, 1)]
+        self._effects = Effects(_LARGER)
         self._events = EventReader(duel.world.events)
-        self._trailing = [0.0, 0.0]  # the damage that each bar has caught up with
         self._time = 0.0
 
-    def update(self, seconds: float, sounds: Sounds | None) -> None:
-        """Let the poses, the sparks and the bars move on."""
+    def update(self, seconds: float) -> None:
+        """Let the poses and the sparks move on."""
         self._time += seconds
         self._effects.update(seconds)
+        self._audience.update(seconds)
         entries = self.duel.world.moves.entries
         for side, me in enumerate(self.duel.world.fighters()):
             self._figures[side].update(pose_of(me, entries[Action(me.action)], self._time), seconds)
-            self._trailing[side] = min(me.hurt, self._trailing[side] + 90 * seconds)
-        heard = {}  # one sound for each fighter: a blow drowns a shot, and a fall drowns the blow
-        for event in map(Event._make, self._events.read().tolist()):
-            at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
-            heard[event.unit] = _SOUNDS[event.kind]
-            if event.kind == EventKind.BLOCK:
-                self._effects.ring(at, theme.WHITE, 46, 0.22)
-            elif event.kind == EventKind.HIT:
-                self._effects.sparks(at, theme.YELLOW, 50 + min(event.damage, 50))
-        if sounds:
-            for name in heard.values():
-                sounds.play(name)
+        events = self._events.read().tolist()
+        for event in map(Event._make, events) if self._audience.pace.watchable else ():
+            self._show(event)
 
-    def draw(self, canvas: Canvas, room: FRect) -> None:
-        """Paint the fight as large as fits in `room`."""
-        camera = Camera.fitting((WIDTH + 2 * _MARGIN, HEIGHT + _APRON), room)
-        camera, fighters = camera._replace(origin=(-_MARGIN, 0)), self.duel.world.fighters()
-        with canvas.clipped(camera.rect):
-            _draw_scenery(canvas, camera, fighters)
-            attacker_last = sorted((0, 1), key=lambda side: -fighters[side].since_contact)
-            for side in attacker_last:
-                me = fighters[side]
+    def draw(self, canvas: Canvas, rect: FRect, part: FRect = _STAGE) -> None:
+        """Fill `rect` with the stage, or with a `part` of it."""
+        steady, fighters = stage_camera(rect, part), self.duel.world.fighters()
+        draw_stage(canvas, steady)
+        camera = self._audience.look(steady)
+        with canvas.clipped(rect):
+            for me in fighters:
+                half = max(56 - me.y / 10, 16)
+                canvas.box(
+                    camera.area(me.x - half, HEIGHT - 5, 2 * half, 12), theme.MUTED, radius=9
+                )
+            for side in sorted((0, 1), key=lambda side: -fighters[side].since_contact):
+                me = fighters[side]  # the attacker is last, and so in front
                 flash = me.action in (Action.STUN, Action.TOPPLE) and me.age < 4
-                spot = Vector2(me.x, HEIGHT - me.y)
-                self._figures[side].draw(canvas, camera, spot, me.facing, flash)
+                spot = camera.to_screen(me.x, HEIGHT - me.y)
+                self._figures[side].draw(canvas, spot, camera.zoom, me.facing, flash)
                 self._draw_attacks(canvas, camera, side, me)
             self._effects.draw(canvas, camera)
-        self._draw_bars(canvas, camera.rect, fighters)
+
+    def _show(self, event: Event) -> None:
+        at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
+        heavy = event.kind == EventKind.HIT and event.damage >= _HEAVY
+        self._audience.hear("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
+        if event.kind == EventKind.BLOCK:
+            self._effects.glint(at)
+        elif event.kind == EventKind.HIT:
+            self._effects.spark(at, heavy)
+            self._audience.jolt(1.0 if heavy else 0.3)
+        elif event.kind == EventKind.FALL:
+            self._effects.dust((event.x, HEIGHT - event.y), 5)
 
     def _draw_attacks(self, canvas: Canvas, camera: Camera, side: int, me: Fighter) -> None:
-        world, hue = self.duel.world, SIDE_COLOURS[side]
+        world = self.duel.world
 
         def box(owner: Fighter | Shot, edges: tuple[int, int, int, int]) -> FRect:
             near, far, low, high = edges
             left = owner.x + min(owner.facing * near, owner.facing * far)
-            corner = camera.to_screen(left, HEIGHT - owner.y - high)
-            return FRect(corner, Vector2(far - near, high - low) * camera.zoom)
+            return camera.area(left, HEIGHT - owner.y - high, far - near, high - low)
 
         attacks = []
         for shot in map(Shot._make, world.shots[side, : me.shots].tolist()):
-            attacks.append(box(shot, world.moves.entries[Action(shot.move)].box))
-            _draw_shot(canvas, attacks[-1], shot.facing, hue)
+            attacks.append(hit := box(shot, world.moves.entries[Action(shot.move)].box))
+            head = hit.centerx + shot.facing * (hit.width - hit.height) / 2, hit.centery
+            paint = self._figures[side].paint
+            art.draw(canvas, "effects/bolt", head, hit.height / 10, paint=paint, facing=shot.facing)
         if self.show_boxes:
             if striking(world.units[side], world.moves.table):
                 attacks.append(box(me, world.moves.entries[Action(me.action)].box))
             height = tallness(world.units[side])
-            canvas.box(box(me, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.GREEN, 1)
+            canvas.box(box(me, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.INK, 1, weight=2)
             for attack in attacks:
-                canvas.box(attack, None, theme.PINK, radius=1, weight=3)
-
-    def _draw_bars(self, canvas: Canvas, rect: FRect, fighters: list[Fighter]) -> None:
-        duel, width = self.duel, rect.width / 2 - 56
-        seconds = math.ceil((duel.terms.frames - duel.world.tick) / FRAMES_PER_SECOND)
-        canvas.text(str(seconds), (rect.centerx, rect.top + 40), 26, anchor="center", bold=True)
-        # With no knock-out, the bars are a tug of war.
-        full = HEALTH if duel.terms.knock_out else max(HEALTH, *(1.15 * f.hurt for f in fighters))
-        for side, me in enumerate(fighters):
-            edge, way = (rect.right - 16, -1) if side else (rect.left + 16, 1)
-            outer, inner = ("midright", "midleft") if side else ("midleft", "midright")
-
-            def bar(top: float, height: float, share: float, colour: Colour) -> None:
-                length = width * min(max(share, 0.0), 1.0)
-                canvas.fill(FRect(edge - side * length, rect.top + top, length, height), colour)  # noqa: B023
-
-            won = "  ●" * duel.scores[side].rounds_won
-            title = duel.sides[side].name[:24] + won
-            at = edge, rect.top + 17
-            canvas.text(title, at, 15, SIDE_COLOURS[side], anchor=outer, bold=True)
-            health = f"{max(HEALTH - me.hurt, 0)}" if duel.terms.knock_out else f"took {me.hurt}"
-            canvas.text(health, (edge + way * width, rect.top + 17), anchor=inner)
-            bar(30, 18, 1, theme.CONTROL)
-            bar(30, 18, 1 - self._trailing[side] / full, theme.WHITE)
-            bar(30, 18, 1 - me.hurt / full, SIDE_COLOURS[side])
-            charged = me.energy >= duel.world.moves.entries[Action.NOVA].cost
-            bar(52, 7, 0.6, theme.CONTROL)
-            bar(52, 7, 0.6 * me.energy / MOST_ENERGY, theme.YELLOW if charged else theme.GREEN)
-            energy = f"Energy {me.energy}" + "  ·  Super ready" * charged
-            canvas.text(energy, (edge, rect.top + 71), theme.SMALL, theme.MUTED, anchor=outer)
-            if me.combo > 1 and me.since_contact <= COMBO_GAP + 20:
-                at = edge, rect.top + 104
-                canvas.text(f"{me.combo} hits", at, 22, theme.YELLOW, anchor=outer, bold=True)
-
-
-def _draw_scenery(canvas: Canvas, camera: Camera, fighters: list[Fighter]) -> None:
-    def area(x: float, y: float, width: float, height: float) -> FRect:
-        return FRect(camera.to_screen(x, y), (width * camera.zoom, height * camera.zoom))
-
-    canvas.fill(camera.rect, theme.PANEL)
-    canvas.disc(camera.to_screen(WIDTH * 0.72, 270), 95 * camera.zoom, theme.GRID)
-    pitch = (WIDTH + 2 * _MARGIN) / len(_SKYLINE)
-    for index, height in enumerate(_SKYLINE):
-        canvas.fill(area(index * pitch - _MARGIN, HEIGHT - height, pitch - 6, height), theme.FLOOR)
-    canvas.fill(area(-_MARGIN, HEIGHT, WIDTH + 2 * _MARGIN, _APRON), theme.CONTROL)
-    for x in (-8, WIDTH):
-        canvas.fill(area(x, HEIGHT - 260, 8, 260), theme.LINE)
-    for fighter in fighters:
-        half = max(52 - fighter.y / 10, 16)
-        canvas.box(area(fighter.x - half, HEIGHT + 3, 2 * half, 9), theme.PANEL, radius=5)
-
-
-def _draw_shot(canvas: Canvas, box: FRect, facing: int, hue: Colour) -> None:
-    radius = box.height / 2
-    head = box.centerx + facing * (box.width / 2 - radius)
-    for tail, fade in ((1.5, 0.75), (0.8, 0.5), (0, 0)):
-        at = head - facing * tail * radius, box.centery
-        canvas.disc(at, radius * (1 - tail / 3), theme.mix(hue, theme.PANEL, fade))
-    canvas.disc((head, box.centery), radius * 0.55, theme.WHITE)
+                canvas.box(attack, None, theme.RED, radius=1, weight=3)

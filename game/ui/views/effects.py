@@ -1,78 +1,148 @@
-"""Tracers, rings, sweeps and sparks. They fade in real time, so they can be seen at any speed."""
+"""Flashes, sparks, dust and rings. They fade in real time, so they can be seen at any speed."""
 
+import math
+import random
 from typing import NamedTuple
 
-from pygame import Vector2
-
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.camera import Camera
 from game.worlds.geometry import Point
 
-_MOST = 120
+_MOST = 140
+_DUST, _SMOKE, _STEEL = (236, 226, 204), (122, 124, 130), (170, 179, 192)
+_RING, _TRACER = "ring", "tracer"
+_STAGES = 5  # of growing or spinning, so that few pictures are needed
 
 
 class _Effect(NamedTuple):
-    start: Point
-    end: Point | None  # a tracer has one, and a ring does not
-    colour: Colour
-    size: float
-    born: float
+    drawing: str
+    at: Point
     seconds: float
-    sparks: bool = False
-    facing: float | None = None  # a sweep has one
+    size: float = 1.0
+    paint: Colour = theme.WHITE
+    angle: float = 0.0
+    travel: Point = (0.0, 0.0)  # in its whole life
+    growth: float = 0.0  # a share of its size
+    spin: float = 0.0
+    born: float = 0.0
 
 
 class Effects:
-    """Whatever is fading away now. Places and sizes are in world units."""
+    """Whatever is fading away now. Places are in world units, and `scale` sizes the drawings."""
 
-    def __init__(self) -> None:
+    def __init__(self, scale: float = 1.0) -> None:
         self._effects: list[_Effect] = []
-        self._time = 0.0
+        self._time, self._scale = 0.0, scale
+        self._dice = random.Random(0)
 
-    def tracer(self, start: Point, end: Point, colour: Colour, weight: float = 1) -> None:
-        """A shot."""
-        self._effects.append(_Effect(start, end, colour, weight, self._time, 0.14))
+    def __len__(self) -> int:
+        return len(self._effects)
+
+    def tracer(self, start: Point, end: Point, colour: Colour) -> None:
+        """A shot that lands at once."""
+        self._add(
+            _Effect(_TRACER, start, 0.14, 2, colour, travel=(end[0] - start[0], end[1] - start[1]))
+        )
 
     def ring(self, at: Point, colour: Colour, radius: float, seconds: float = 0.4) -> None:
         """A ring that grows to `radius`."""
-        self._effects.append(_Effect(at, None, colour, radius, self._time, seconds))
+        self._add(_Effect(_RING, at, seconds, radius, colour))
 
-    def sparks(self, at: Point, colour: Colour, radius: float) -> None:
-        """An impact: streaks that fly out to `radius`."""
-        self._effects.append(_Effect(at, None, colour, radius, self._time, 0.25, sparks=True))
+    def flash(self, at: Point, heading: float, muzzle: float, size: float) -> None:
+        """At the end of a gun."""
+        tip = at[0] + muzzle * math.cos(heading), at[1] + muzzle * math.sin(heading)
+        self._add(_Effect("effects/flash", tip, 0.08, size, angle=heading))
 
-    def sweep(self, at: Point, facing: float, colour: Colour, radius: float) -> None:
-        """The arc of a bat."""
-        self._effects.append(_Effect(at, None, colour, radius, self._time, 0.3, facing=facing))
+    def swoosh(self, at: Point, heading: float) -> None:
+        """The arc of a bat, which shows as the bat comes round."""
+        self._add(_Effect("effects/swoosh", at, 0.18, angle=heading + 0.4, spin=-0.8), delay=0.09)
+
+    def spark(self, at: Point, heavy: bool = False) -> None:
+        """A hit."""
+        self._add(_Effect("effects/spark", at, 0.16, 1.1 if heavy else 0.65, angle=self._any_way()))
+        self._scatter("effects/nut", at, 3 if heavy else 1, 26, 0.7, _STEEL)
+
+    def glint(self, at: Point) -> None:
+        """A hit that was blocked."""
+        self._add(_Effect("effects/glint", at, 0.22, 1.0, theme.BLUE, spin=0.8))
+
+    def dust(self, at: Point, puffs: int = 2) -> None:
+        """Where something has struck a wall or the ground."""
+        self._scatter("effects/puff", at, puffs, 12, 0.45, _DUST)
+
+    def topple(self, at: Point, drawing: str, paint: Colour, heading: float) -> None:
+        """A robot goes over backwards, in smoke and loose nuts."""
+        back = -12 * math.cos(heading), -12 * math.sin(heading)
+        self._scatter("effects/puff", at, 4, 20, 0.8, _SMOKE, 0.7)
+        self._scatter("effects/nut", at, 5, 44, 1.0, paint, 0.6)
+        self._add(_Effect(drawing, at, 0.35, 1.0, paint, heading, back, 0.2, 1.2))
+
+    def plunge(self, at: Point, bottom: Point, drawing: str, paint: Colour, heading: float) -> None:
+        """A robot or a crate tumbles down a pit."""
+        travel = bottom[0] - at[0], bottom[1] - at[1]
+        self._add(_Effect(drawing, at, 0.9, 1.0, paint, heading, travel, -0.8, 3.0))
+
+    def birth(self, at: Point) -> None:
+        """A new soldier."""
+        self.ring(at, theme.WHITE, 30, 0.5)
+        self._scatter("effects/glint", at, 3, 26, 0.5, theme.YELLOW, 0.55)
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Let time pass. If there are too many, the briefest go."""
         self._time += seconds
         alive = [effect for effect in self._effects if self._time - effect.born < effect.seconds]
-        self._effects = sorted(alive, key=lambda effect: effect.seconds)[-_MOST:]
+        crowded = len(alive) > _MOST
+        self._effects = sorted(alive, key=lambda e: e.seconds)[-_MOST:] if crowded else alive
 
     def draw(self, canvas: Canvas, camera: Camera) -> None:
-        """Draw them all."""
+        """Draw them all. With reduced motion they only fade."""
         for effect in self._effects[-_MOST:]:
-            age = (self._time - effect.born) / effect.seconds
-            colour = theme.mix(effect.colour, theme.FLOOR, age)
-            start = camera.to_screen(*effect.start)
-            radius = effect.size * camera.zoom * (0.6 if canvas.calm else 0.35 + 0.65 * age)
-            if effect.facing is not None:
-                way = Vector2(effect.size * camera.zoom, 0).rotate_rad(effect.facing)
-                swept = (
-                    way.rotate(60 - step * min(0.3 + 2 * age, 1)) + start
-                    for step in range(0, 121, 15)
+            name, (x, y), seconds, size, paint, angle, (dx, dy), growth, spin, born = effect
+            if (age := (self._time - born) / seconds) < 0:
+                continue
+            moved = 0.6 if canvas.calm else 1 - (1 - age) ** 2
+            if name == _TRACER:
+                tail = camera.to_screen(x + dx * age, y + dy * age)
+                canvas.line(
+                    tail, camera.to_screen(x + dx, y + dy), paint, size * min(camera.zoom, 1)
                 )
-                canvas.path([(x, y) for x, y in swept], colour, 2.5)
-            elif effect.sparks and not canvas.calm:
-                for degrees in range(0, 360, 51):
-                    way = Vector2(radius, 0).rotate(degrees + 977 * effect.born)
-                    inner, outer = way * (0.3 + 0.6 * age) + start, way + start
-                    canvas.line((inner.x, inner.y), (outer.x, outer.y), colour, 1 + radius / 30)
-            elif effect.end is None:
-                canvas.disc(start, radius, colour, 1.5)
+            elif name == _RING:
+                stage = round(2 * _STAGES * moved) / _STAGES / 2
+                radius = size * camera.zoom * (0.35 + 0.65 * stage)
+                canvas.disc(camera.to_screen(x, y), radius, paint, 3.5 - 3 * stage)
             else:
-                canvas.line(start, camera.to_screen(*effect.end), colour, effect.size)
+                at, stage = (
+                    camera.to_screen(x + dx * moved, y + dy * moved),
+                    round(moved * _STAGES) / _STAGES,
+                )
+                zoom = camera.zoom * self._scale * size * (1 + growth * stage)
+                art.draw(canvas, name, at, zoom, angle + spin * stage, paint, min(2 - 2 * age, 1))
+
+    def _add(self, effect: _Effect, delay: float = 0.0) -> None:
+        self._effects.append(effect._replace(born=self._time + delay))
+
+    def _any_way(self) -> float:
+        return self._dice.randrange(8) * math.tau / 8
+
+    def _scatter(
+        self,
+        name: str,
+        at: Point,
+        count: int,
+        reach: float,
+        size: float,
+        paint: Colour,
+        seconds: float = 0.4,
+    ) -> None:
+        for _ in range(count):
+            way, far = (
+                self._dice.uniform(0, math.tau),
+                self._scale * reach * self._dice.uniform(0.5, 1),
+            )
+            travel, growth = (
+                (far * math.cos(way), far * math.sin(way)),
+                0.7 * (name == "effects/puff"),
+            )
+            self._add(_Effect(name, at, seconds, size, paint, travel=travel, growth=growth))

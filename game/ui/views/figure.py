@@ -1,20 +1,19 @@
-"""The duel's jointed figure. A striking limb reaches for its move's box, so it cannot lie."""
+"""A robot from the side. A striking limb reaches for its move's box, so it cannot lie."""
 
-import itertools
 import math
 from typing import NamedTuple
 
 from pygame import Vector2
 
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.camera import Camera
 from game.worlds.duel.moves import Action, MoveSpec
 from game.worlds.duel.state import Fighter
+from game.worlds.geometry import Point
 
 _ARM, _LEG = 37.0, 53.0  # each of a limb's two bones
-_HEAD = 19.0
+_HEAD = 26.0  # from the neck to its middle
 _SNAP = 32.0  # how quickly a pose is taken up, in shares a second
 
 
@@ -108,50 +107,70 @@ def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
     return struck.towards(rest, ((age - held) / max(entry.frames - held, 1)) if age > held else 0)
 
 
+def cheering(time: float) -> Pose:
+    """Hopping, with both fists up."""
+    hop = abs(math.sin(5 * time))
+    pose = _pose((0, 84), (2, 150), (52, 186), (-48, 186), (24, 0), (-26, 0))
+    return pose.towards(_pose((0, 116), (2, 182), (40, 234), (-36, 234), (16, 20), (-18, 14)), hop)
+
+
+def slumped(time: float) -> Pose:
+    """Sitting on the ground, head hung."""
+    return _pose(
+        (-34, 18), (-12, 80 + 2 * math.sin(2 * time)), (26, 24), (12, 18), (58, 0), (46, 0)
+    )
+
+
+def sparring(time: float) -> Pose:
+    """Bobbing, and now and then a jab."""
+    jab = _pose((6, 94), (24, 158), (96, 150), (30, 128), (36, 0), (-30, 0))
+    return _STAND.towards(_CROUCH, 0.12 + 0.12 * math.sin(7 * time)).towards(
+        jab, 4 * math.sin(3 * time) - 2.8
+    )
+
+
 class JointedFigure:
     """Eases from pose to pose."""
 
-    def __init__(self, colour: Colour, banded: bool) -> None:
-        self.colour = colour
-        self._banded = banded  # a headband, so that colour is not all that tells the two apart
+    def __init__(self, paint: Colour) -> None:
+        self.paint = paint
         self._pose = _STAND
 
     def update(self, pose: Pose, seconds: float) -> None:
         """Move towards `pose`."""
         self._pose = self._pose.towards(pose, 1 - math.exp(-_SNAP * seconds))
 
-    def draw(self, canvas: Canvas, camera: Camera, spot: Vector2, facing: int, flash: bool) -> None:
-        """Paint the figure standing on `spot`, a point of the camera's world."""
-        pose = self._pose
-        near = theme.mix(self.colour, theme.WHITE, 0.7 * flash)
-        far = theme.mix(near, theme.BACKDROP, 0.42)
+    def draw(
+        self, canvas: Canvas, spot: Point, zoom: float, facing: int = 1, flash: bool = False
+    ) -> None:
+        """Paint the figure standing on `spot`, a point of the screen."""
+        pose, up = self._pose, (self._pose.neck - self._pose.hip).normalize()
+        near = theme.mix(self.paint, theme.WHITE, 0.7 * flash)
+        far, shoulder = theme.mix(near, theme.INK, 0.35), pose.neck.lerp(pose.hip, 0.16)
 
-        def at(joint: Vector2) -> tuple[float, float]:
-            return camera.to_screen(spot.x + facing * joint.x, spot.y - joint.y)
+        def part(name: str, root: Vector2, way: Vector2, paint: Colour) -> None:
+            at = spot[0] + facing * root.x * zoom, spot[1] - root.y * zoom
+            art.draw(
+                canvas, f"side/{name}", at, zoom, math.atan2(-way.y, way.x), paint, facing=facing
+            )
 
-        def bones(joints: list[Vector2], thickness: float, colour: Colour) -> None:
-            radius = thickness / 2 * camera.zoom
-            for start, end in itertools.pairwise(joints):
-                canvas.capsule(at(start), at(end), radius, colour)
+        def leg(foot: Vector2, paint: Colour) -> None:
+            knee = _joint(pose.hip, ankle := foot + Vector2(0, 7), _LEG, 1)
+            part("thigh", pose.hip, knee - pose.hip, paint)
+            part("shin", knee, ankle - knee, paint)
 
-        def limbs(hand: Vector2, foot: Vector2, colour: Colour) -> None:
-            ankle = foot + Vector2(0, 7)
-            knee = _joint(pose.hip, ankle, _LEG, 1)
-            bones([pose.hip, knee, ankle, ankle + Vector2(12, 0)], 15, colour)
-            shoulder = pose.neck.lerp(pose.hip, 0.12)
-            bones([shoulder, _joint(shoulder, hand, _ARM, -1), hand], 12, colour)
-            canvas.disc(at(hand), 10 * camera.zoom, theme.mix(colour, theme.WHITE, 0.45))
+        def arm(hand: Vector2, paint: Colour) -> None:
+            elbow = _joint(shoulder, hand, _ARM, -1)
+            part("upper-arm", shoulder, elbow - shoulder, paint)
+            part("forearm", elbow, hand - elbow, paint)
 
-        limbs(pose.rear_hand, pose.rear_foot, far)
-        bones([pose.hip, pose.neck.lerp(pose.hip, 0.15)], 30, theme.mix(near, far, 0.35))
-        up = (pose.neck - pose.hip).normalize()
-        head, ahead = pose.neck + up * (_HEAD + 4), up.rotate(-90)
-        canvas.disc(at(head), _HEAD * camera.zoom, near)
-        bones([head + ahead * 5 + up * 2, head + ahead * 14 + up * 2], 7, theme.BACKDROP)
-        if self._banded:
-            band = [head + up * 10 + ahead * reach for reach in (15, -16)]
-            bones([*band, band[1] - ahead * 18 - up * 12], 5, theme.WHITE)
-        limbs(pose.hand, pose.foot, near)
+        arm(pose.rear_hand, far)
+        leg(pose.rear_foot, far)
+        leg(pose.foot, near)
+        part("torso", pose.hip, up, near)
+        head = "head-square" if self.paint == theme.THEIRS else "head-round"
+        part(head, pose.neck + up * _HEAD, up.rotate(-90), near)
+        arm(pose.hand, near)
 
 
 def _joint(root: Vector2, tip: Vector2, bone: float, bend: int) -> Vector2:

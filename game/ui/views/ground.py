@@ -1,127 +1,158 @@
-"""The floor and walls of a level, and its plan."""
+"""Everything in the yard that stands still, painted once in tiles and then only copied."""
 
+import itertools
 import math
+from collections import deque
+from collections.abc import Callable, Iterator
 
 import pygame
-from pygame import FRect, Surface, Vector2
+from pygame import Surface
 
-from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
-from game.ui.views.props import paint_pit
-from game.ui.views.sprites import sprite
-from game.worlds.levels import ArenaLevel, DrillLevel, Level, MeleeLevel
-from game.worlds.measures import POINT_RADIUS, REACH
-from game.worlds.melee.state import Task
-from game.worlds.pieces import CRATE_HALF, ENEMY_LOADOUTS, Spawn
+from game.ui.views.masonry import paint_outer_wall, paint_pit, paint_walls
+from game.ui.views.terrain import Patch, Plot, paint_plot, terrain_of
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
 
-_GRID_STEP = 50
-_OPEN_GROUND = DrillLevel(name="", spawn=(Spawn((0.0, 0.0)),))
+_TILE = 256  # pixels
+_MOST_STRETCH = 2.2
+_TILES_A_FRAME = 4  # painted for a new zoom, while those of the old one are stretched
+_SETTLED = 5  # frames. A view that has been still for longer is one picture, which is quicker
+_MOST_SCORCHES, _SCORCH_GAP = 80, 16
+
+Cell = tuple[int, int]
+
+
+class _Sheet:
+    """The tiles at one scale. The `bare` ones outlast a change to the walls."""
+
+    def __init__(self, scale: float, plot: Plot, build: Callable[[Patch], None]) -> None:
+        self.scale, self.plot, self._build = scale, plot, build
+        self.bare: dict[Cell, Surface] = {}
+        self.tiles: dict[Cell, Patch] = {}
+
+    def cells(self, camera: Camera) -> list[Cell]:
+        """Those that a camera sees."""
+        ends = zip(camera.origin, camera.to_world(*camera.rect.bottomright), strict=True)
+        unit = self.scale / _TILE
+        across, down = (
+            range(math.floor(a * unit - 0.01), math.ceil(b * unit + 0.01)) for a, b in ends
+        )
+        return list(itertools.product(across, down))
+
+    def tile(self, cell: Cell, like: Surface) -> Surface:
+        """One tile, in the pixel format of `like`."""
+        corner = cell[0] * _TILE, cell[1] * _TILE
+        if cell not in self.bare:
+            patch = Patch(Surface((_TILE, _TILE), 0, like), self.scale, corner)
+            paint_plot(patch, self.plot)
+            if self.plot.size and any(self.plot.size):
+                paint_outer_wall(patch, self.plot.size)
+            self.bare[cell] = patch.surface
+        if cell not in self.tiles:
+            self.tiles[cell] = Patch(self.bare[cell].copy(), self.scale, corner)
+            self._build(self.tiles[cell])
+        return self.tiles[cell].surface
+
+    def keep_near(self, cells: list[Cell]) -> None:
+        """Forget the rest, once there are many."""
+        if len(self.bare) > 2 * len(cells) + 16:
+            self.bare = {cell: self.bare[cell] for cell in cells if cell in self.bare}
+            self.tiles = {cell: self.tiles[cell] for cell in cells if cell in self.tiles}
 
 
 class Ground:
-    """Draws a level's floor and walls, from a picture kept until they or the view change."""
+    """Draws the ground, walls, pits and scorch marks over the whole of a camera's rectangle."""
 
     def __init__(self) -> None:
-        self._key: object = None
-        self._picture = Surface((1, 1))
+        self._level: ArenaLevel | None = None
+        self._layout: object = None
+        self._sheets: list[_Sheet] = []  # the one on show, and any that is being got ready
+        self._scale, self._still_for = 0.0, 0  # the second is in frames
+        self._view: object = None
+        self._whole: Surface | None = None
+        self._scorches: deque[Point] = deque(maxlen=_MOST_SCORCHES)
 
-    def draw(self, canvas: Canvas, camera: Camera, level: ArenaLevel, spawns: bool = True) -> None:
-        """The floor, the pits, the walls and the spawn."""
-        area = canvas.pixels(camera.rect)
-        layout = level.size, level.wall, level.pit, level.rules
-        if (key := (area.size, camera.zoom, camera.origin, layout)) != self._key:
-            picture = _floor(area.size, camera.zoom * canvas.scale, Vector2(camera.origin), level)
-            self._key, self._picture = key, picture
-        canvas.surface.blit(self._picture, area)
+    def draw(self, canvas: Canvas, camera: Camera, level: ArenaLevel) -> None:
+        """A level's."""
+        if (layout := (level.wall, level.pit, level.rules)) != self._layout:
+            self._level, self._layout, self._view = level, layout, None
+            self._scorches.clear()
+            for sheet in self._sheets:
+                sheet.tiles.clear()
+        self.draw_plot(
+            canvas, camera, Plot(terrain_of(level.name), level.size, len(level.spawn) > 1)
+        )
+
+    def draw_plot(self, canvas: Canvas, camera: Camera, plot: Plot) -> None:
+        """Ground with nothing built on it."""
+        sheet = self._sheet_for(canvas, camera, plot)
+        area = canvas.pixels(camera.rect).clip(canvas.surface.get_clip())
+        x, y = (round(each * canvas.scale) for each in camera.to_screen(0, 0))
+        view = sheet, self._scale, area, x, y
+        self._view, self._still_for = view, (self._still_for + 1) * (view == self._view)
+        if self._still_for > _SETTLED and self._whole:
+            canvas.surface.blit(self._whole, area)
+            return
+        side, cells = _TILE * self._scale / sheet.scale, sheet.cells(camera)
         with canvas.clipped(camera.rect):
-            for spawn, hue in zip(level.spawn * spawns, (theme.BLUE, theme.ORANGE), strict=False):
-                at = camera.to_screen(*spawn.at)
-                ink = theme.mix(theme.FLOOR, hue, 0.6)
-                sprite(canvas, "spawn", ink, at, min(max(14 * camera.zoom, 4), 16))
-            for number, point in enumerate(level.point):
-                at, radius = camera.to_screen(*point.at), POINT_RADIUS * camera.zoom
-                canvas.disc(at, radius, theme.FAINT, weight=1)
-                size = min(round(radius / 2), 30)
-                canvas.tag(point_name(number), at, size, theme.FAINT)
+            for column, row in cells:
+                tile = sheet.tile((column, row), canvas.surface)
+                left, top = x + round(column * side), y + round(row * side)
+                right, bottom = x + round(column * side + side), y + round(row * side + side)
+                _copy(tile, canvas.surface, pygame.Rect(left, top, right - left, bottom - top))
+        sheet.keep_near(cells)
+        settled = self._still_for == _SETTLED and area
+        self._whole = canvas.surface.subsurface(area).copy() if settled else None
 
-    def draw_over(self, canvas: Canvas, camera: Camera) -> None:
-        """Draw again all but the bare floor, over whatever has been painted on that since."""
-        self._picture.set_colorkey(theme.FLOOR)
-        canvas.surface.blit(self._picture, canvas.pixels(camera.rect))
-        self._picture.set_colorkey(None)
+    def scorch(self, at: Point) -> None:
+        """Leave a mark, unless there is one already or there are enough."""
+        marks = self._scorches
+        if len(marks) < _MOST_SCORCHES and all(math.dist(at, old) > _SCORCH_GAP for old in marks):
+            marks.append(at)
+            self._view = None
+            for patch in self._patches():
+                if patch.bounds(20).collidepoint(at):
+                    patch.stamp("scorch", at)
+
+    def sweep(self) -> None:
+        """Take the scorch marks away."""
+        if self._scorches:
+            self._layout = None
+
+    def _patches(self) -> Iterator[Patch]:
+        return (patch for sheet in self._sheets for patch in sheet.tiles.values())
+
+    def _sheet_for(self, canvas: Canvas, camera: Camera, plot: Plot) -> _Sheet:
+        """While the zoom glides, the old sheet. Once it rests, a new one is painted bit by bit."""
+        scale, sheets = camera.zoom * canvas.scale, self._sheets
+        resting, self._scale = scale == self._scale, scale
+        stretch = scale / sheets[0].scale if sheets and sheets[0].plot == plot else math.inf
+        if not 1 / _MOST_STRETCH < stretch < _MOST_STRETCH:
+            sheets[:] = [_Sheet(scale, plot, self._build)]
+        elif stretch != 1 and resting:
+            if sheets[-1].scale != scale:
+                sheets[1:] = [_Sheet(scale, plot, self._build)]
+            missing = [cell for cell in sheets[1].cells(camera) if cell not in sheets[1].tiles]
+            for cell in missing[:_TILES_A_FRAME]:
+                sheets[1].tile(cell, canvas.surface)
+            del sheets[: len(missing) <= _TILES_A_FRAME]
+        return sheets[0]
+
+    def _build(self, patch: Patch) -> None:
+        for at in filter(patch.bounds(20).collidepoint, self._scorches):
+            patch.stamp("scorch", at)
+        if level := self._level:
+            for pit in level.pit:
+                paint_pit(patch, pit)
+            paint_walls(patch, level.wall, 2 * level.rule_set.wall_radius)
 
 
-def point_name(number: int) -> str:
-    """A, B, C and so on."""
-    return chr(ord("A") + number) if number < 26 else str(number + 1)
-
-
-def draw_flag(canvas: Canvas, camera: Camera, x: float, y: float) -> None:
-    """A flag, in the ring that counts as reaching it."""
-    at = camera.to_screen(x, y)
-    canvas.disc(at, REACH * camera.zoom, theme.mix(theme.FLOOR, theme.GREEN, 0.55), weight=1)
-    sprite(canvas, "flag", theme.GREEN, at, min(max(14 * camera.zoom, 5), 20))
-
-
-def draw_map(canvas: Canvas, room: FRect, level: Level, ground: Ground) -> None:
-    """A level with nobody in it, for a menu."""
-    arena = _OPEN_GROUND if isinstance(level, MeleeLevel) else level
-    camera = Camera.fitting(arena.size, room)
-    if isinstance(level, MeleeLevel):
-        ground.draw(canvas, camera, arena, spawns=False)
-        _draw_line_up(canvas, camera.rect, level)
+def _copy(tile: Surface, surface: Surface, area: pygame.Rect) -> None:
+    if area.size == tile.get_size():
+        surface.blit(tile, area)
+    elif surface.get_clip().contains(area):
+        pygame.transform.scale(tile, area.size, surface.subsurface(area))
     else:
-        draw_plan(canvas, camera, level, ground, scatters=False)
-
-
-def draw_plan(
-    canvas: Canvas, camera: Camera, level: ArenaLevel, ground: Ground, scatters: bool = True
-) -> None:
-    """A level's pieces, each at its post."""
-    ground.draw(canvas, camera, level.under(kitted=True))
-    for crate in level.crate:
-        sprite(canvas, "crate", theme.WOOD, camera.to_screen(*crate.at), CRATE_HALF * camera.zoom)
-    for post in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
-        if post.scatter:
-            canvas.disc(camera.to_screen(*post.at), post.scatter * camera.zoom, theme.HOVER, 1)
-    size = min(max(10 * camera.zoom, 4.5), 16)
-    for flag in level.flag:
-        sprite(canvas, "flag", theme.GREEN, camera.to_screen(*flag.at), 1.35 * size)
-    for enemy in level.enemy:
-        shape = "rival" if enemy.team is not None else ENEMY_LOADOUTS[enemy.kind].body
-        sprite(canvas, shape, theme.ORANGE, camera.to_screen(*enemy.at), size, math.pi / 2)
-
-
-def _draw_line_up(canvas: Canvas, rect: FRect, level: MeleeLevel) -> None:
-    """How a trial starts, with a bat for Fight and the escape line for Flight."""
-    if Task.FLIGHT in level.tasks:
-        canvas.box(rect.scale_by(0.82), None, theme.GREEN, radius=1)
-    if Task.FIGHT in level.tasks:
-        canvas.line(rect.center, (rect.centerx + 13, rect.centery - 13), theme.TEXT, 3)
-    sprite(canvas, "brawler", theme.ORANGE, rect.center, 6, -math.pi / 4)
-    for degrees in range(0, 360, 90):
-        x, y = Vector2(rect.center) - Vector2(0.29 * rect.width, 0).rotate(degrees)
-        sprite(canvas, "brawler", theme.BLUE, (x, y), 6, math.radians(degrees))
-
-
-def _floor(size: tuple[int, int], zoom: float, origin: Vector2, level: ArenaLevel) -> Surface:
-    surface = Surface(size)
-    surface.fill(theme.FLOOR)
-    step = _GRID_STEP * zoom
-    while step < 16:
-        step *= 2
-    for i in range(1, math.ceil(max(size) / step) + 1):
-        x, y = (round(i * step - offset * zoom % step) for offset in origin)
-        surface.fill(theme.GRID, (x, 0, 1, size[1]))
-        surface.fill(theme.GRID, (0, y, size[0], 1))
-    for pit in level.pit:
-        paint_pit(surface, pit, zoom, origin)
-    radius = max(level.rule_set.wall_radius * zoom, 0.8)
-    for wall in level.wall:
-        start, end = (wall.start - origin) * zoom, (wall.end - origin) * zoom
-        pygame.draw.aaline(surface, theme.WALL, start, end, max(1, round(2 * radius)))
-        for tip in (start, end):
-            pygame.draw.aacircle(surface, theme.WALL, tip, radius - 0.5)
-    pygame.draw.rect(surface, theme.LINE, surface.get_rect(), 2)
-    return surface
+        surface.blit(pygame.transform.scale(tile, area.size), area)

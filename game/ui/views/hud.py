@@ -1,105 +1,97 @@
-"""What is drawn over an arena or beside it: bars, health, banners, the score and the result."""
+"""What floats over a fight: the scoreboard, the player's health, and banners."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from pygame import FRect
 
-from game.modes.battle import BattleResult
-from game.training.coach import battle_advice
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.theme import SIDE_COLOURS, Colour
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import box, label, paragraph
+from game.ui.theme import SIDE_COLOURS
+from game.ui.widgets.base import Live, Look, Part, Picture, now
+from game.ui.widgets.layout import Column, Pinned, Row, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, Paragraph
 from game.worlds.geometry import Point
 
+CLOSING = "The floor is closing in. Red ground hurts."
 
-def draw_meter(canvas: Canvas, rect: FRect, share: float, colour: Colour) -> None:
-    """A bar that is `share` full."""
-    canvas.fill(rect, theme.LINE)
-    canvas.fill(FRect(rect.topleft, (rect.width * min(max(share, 0.0), 1.0), rect.height)), colour)
-
-
-def draw_hud(canvas: Canvas, top: Point, health: int, full_health: int, score: str) -> None:
-    """The player's health and score, in a box whose top is centred on `top`."""
-    rect = FRect(0, 0, 400, 30).move_to(midtop=top)
-    canvas.box(rect, theme.BACKDROP, theme.LINE)
-    canvas.text(f"Health {max(health, 0)}", (rect.left + 10, rect.centery), bold=True)
-    meter = FRect(rect.left + 84, rect.centery - 4, 110, 8)
-    draw_meter(canvas, meter, health / full_health, theme.YELLOW)
-    canvas.text(score, (rect.right - 10, rect.centery), anchor="midright")
+_SIDE, _CLOCK = 190, 92  # widths
+_PIP, _MOST_PIPS = 12, 12
+_BANNER_MARGIN = 28, 14
+_WIDEST_BANNER = 620
 
 
-def draw_banner(canvas: Canvas, top: Point, text: str, room: float = 900) -> None:
-    """An urgent message, wrapped to `room`, in a box whose top is centred on `top`."""
-    lines = canvas.wrap(text, room / 1.06 - 28, theme.BODY)  # bold type is a little wider
-    width = max(canvas.text_width(line, bold=True) for line in lines)
-    box = FRect(0, 0, width + 28, 14 + 18 * len(lines)).move_to(midtop=top)
-    canvas.box(box, theme.BACKDROP, theme.YELLOW, radius=16)
-    for row, line in enumerate(lines):
-        at = box.centerx, box.top + 16 + 18 * row
-        canvas.tag(line, at, theme.BODY, theme.YELLOW)
+def scoreboard(
+    names: Sequence[str],
+    counts: Callable[[], Sequence[int]],
+    totals: Sequence[int],
+    clock: Live[str],
+) -> Part:
+    """Each side's name and its count out of its total, the player's side first."""
+
+    def side(number: int) -> Part:
+        anchor, ink = ("midleft", "midright")[number], SIDE_COLOURS[number]
+        name = Label(names[number], 15, ink, bold=True, anchor=anchor)
+        pips = Picture(
+            partial(_draw_pips, number, counts, totals[number]), (_SIDE, _PIP + 2), every=0.1
+        )
+        return Wide(_SIDE, Column(name, pips, gap=2))
+
+    middle = Wide(_CLOCK, Label(clock, 24, bold=True, anchor="center"))
+    return Panel(Row(side(0), middle, side(1)), 10)
 
 
-def verdict(
-    rect: FRect,
-    result: BattleResult,
-    names: tuple[str, str],
-    advised: int | None = None,
-    tactical: bool = True,
-) -> Iterator[Widget]:
-    """The winner, a table of both sides' figures, and advice for the side `advised`."""
-    page = Cutter(rect)
-    title, ink = "A tie", theme.TEXT
-    if result.winner is not None:
-        title, ink = f"{names[result.winner]} won", SIDE_COLOURS[result.winner]
-    yield label(page.top(28, 8), title, 20, ink, bold=True)
-    rows = {
-        "": names,
-        "Survivors": result.survivors,
-        "Damage dealt": result.damage_dealt,
-        "Accuracy": [
-            f"{min(result.hits[side] / max(result.shots[side], 1), 1):.0%}" for side in (0, 1)
-        ],
-        "Friends hit": result.friendly_hits,
-    }
-    if tactical and not any(result.friendly_hits):
-        del rows["Friends hit"]
-    for name, values in rows.items():
-        head, *cells = columns(page.top(23), 3, 4)
-        yield label(head.union(cells[0]), name, colour=theme.MUTED)
-        for cell, value, colour in zip(cells, values, SIDE_COLOURS, strict=True):
-            ink = theme.TEXT if name else colour
-            yield label(cell, str(value), colour=ink, anchor="midright", bold=not name)
-    page.top(12)
-    note = "Crosses mark where soldiers fell."
-    if advised is not None:
-        note = f"For {names[advised][:30]}: {battle_advice(result, advised, tactical)}\n\n{note}"
-    yield paragraph(page.rest, note)
+def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> Part:
+    """The player's health, beside a `caption` such as the score."""
+
+    def paint(canvas: Canvas, rect: FRect) -> None:
+        canvas.meter(
+            rect.inflate(0, 12 - rect.height), health() / now(full), theme.YELLOW, theme.BACKDROP
+        )
+
+    figure = Wide(84, Label(lambda: f"Health {max(health(), 0)}", bold=True))
+    return Row(figure, Picture(paint, (140, 12)), Label(caption, bold=True), gap=theme.PAD)
 
 
-def tally(
-    rect: FRect, names: tuple[str, str], counts: Callable[[], Sequence[int]], totals: Sequence[int]
-) -> Widget:
-    """Each side's name, its present count out of its total, and a bar for that share."""
-
-    def paint(canvas: Canvas, area: FRect) -> None:
-        rows = Cutter(area)
-        for name, count, total, colour in zip(names, counts(), totals, SIDE_COLOURS, strict=True):
-            line = rows.top(22)
-            canvas.text(name, line.midleft, 15, colour, bold=True, width=line.width - 80)
-            canvas.text(f"{count} of {total}", line.midright, anchor="midright")
-            draw_meter(canvas, rows.top(8, 10), count / total, colour)
-
-    return Picture(rect, paint)
+def overhead(*parts: Part | None) -> Part:
+    """Parts down the middle from the top, each at its own width."""
+    return Pinned("midtop", Column(*(part and Pinned("midtop", part) for part in parts)))
 
 
-def result_card(
-    frame: FRect, fill: theme.Colour, title: str, ink: theme.Colour, score: str
-) -> Generator[Widget, None, Cutter]:
-    """A card with a `title` in `ink` over a line of `score`. Returns the room below them."""
-    yield box(frame, fill)
-    inside = Cutter(frame, 20)
-    yield label(inside.top(30, 6), title, 22, ink, bold=True)
-    yield label(inside.top(22), score, 15)
-    return inside
+class Banner(Paragraph):
+    """An urgent message. With no text, it is not there."""
+
+    def __init__(self, text: Live[str], size: float = theme.BODY) -> None:
+        super().__init__(text, size, theme.YELLOW, bold=True, anchor="center")
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        wide, tall = super().measure(canvas, min(width, _WIDEST_BANNER) - _BANNER_MARGIN[0])
+        return (wide + _BANNER_MARGIN[0], tall + _BANNER_MARGIN[1]) if tall else (0, 0)
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        if text := now(self.text):
+            canvas.shadow(self.rect, 14)
+            canvas.box(self.rect, theme.PANEL, theme.YELLOW, radius=14, weight=1.5)
+            words = self.rect.inflate(-_BANNER_MARGIN[0], -_BANNER_MARGIN[1])
+            canvas.paragraph(text, words, self._size, theme.YELLOW, centred=True, bold=True)
+
+
+def _draw_pips(
+    side: int, counts: Callable[[], Sequence[int]], total: int, canvas: Canvas, rect: FRect
+) -> None:
+    """Round for the player's side and square for the other, like their heads. Many are a bar."""
+    count, colour, way = counts()[side], SIDE_COLOURS[side], 1 - 2 * side
+    edge, anchor = (rect.left, "midleft") if way > 0 else (rect.right, "midright")
+    if total > _MOST_PIPS:
+        track = FRect(0, 0, rect.width - 36, 9).move_to(**{anchor: (edge + way * 36, rect.centery)})
+        canvas.text(str(count), (edge, rect.centery), bold=True, anchor=anchor)
+        canvas.fill(track, theme.BACKDROP)
+        filled = track.scale_by(min(count / total, 1), 1)
+        canvas.fill(filled.move_to(**{anchor: getattr(track, anchor)}), colour)
+        return
+    for number in range(total):
+        at = edge + way * number * rect.width / _MOST_PIPS, rect.centery
+        pip = FRect(0, 0, _PIP, _PIP).move_to(**{anchor: at})
+        fill, outline = (colour, None) if number < count else (None, theme.HOVER)
+        canvas.box(pip, fill, outline, radius=2 if side else _PIP)

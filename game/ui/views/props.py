@@ -1,71 +1,135 @@
-"""What lies or flies in an arena under `tactics`: pits, crates, bolts and the closing floor."""
+"""What stands, lies or flies in an arena beside its robots, and a level's plan."""
 
 import math
 
 import numpy as np
 import pygame
-from pygame import FRect, Vector2
 
 from evolution.kernels import Table
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.camera import Camera
-from game.ui.views.sprites import sprite
+from game.ui.views.ground import Ground
+from game.ui.views.robots import draw_shadow, portrait
+from game.worlds.arena.kits import RIFLE
+from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
+from game.worlds.measures import POINT_RADIUS, REACH
 from game.worlds.physics.solids import CrateState
-from game.worlds.pieces import CRATE_HALF, Pit
+from game.worlds.pieces import ENEMY_LOADOUTS, Enemy
 from game.worlds.tactics.ground import Floor
 
-_TAIL = 1.6  # ticks of a bolt's flight that are drawn behind it
-_HAZARD = theme.mix(theme.FLOOR, theme.RED, 0.3)
-_STRIPE = 14.0  # world units
+SMALLEST_ZOOM = 0.3
+"""Robots and flags are never drawn smaller, however far off the camera is."""
+
+_HAZARD = (255, 168, 150)  # what the closed floor leaves of the light
+_MACHINES = "dummy", "runner", "turret", "rover"
 
 
-def paint_pit(surface: pygame.Surface, pit: Pit, zoom: float, origin: Vector2) -> None:
-    """A hole with a striped edge, on the picture of a floor."""
-    left, top, right, bottom = pit.bounds
-    hole = FRect((Vector2(left, top) - origin) * zoom, Vector2(right - left, bottom - top) * zoom)
-    surface.fill(theme.PIT, hole)
-    for edge in pit.edges:
-        count = 2 * min(round(math.dist(edge.start, edge.end) / _STRIPE / 2), 200) + 2
-        ends = ((np.linspace(edge.start, edge.end, count) - tuple(origin)) * zoom).tolist()
-        for start, end in zip(ends[::2], ends[1::2], strict=True):
-            pygame.draw.line(surface, theme.KERB, start, end, max(round(3 * zoom), 1))
+def point_name(number: int) -> str:
+    """A, B, C and so on."""
+    return chr(ord("A") + number) if number < 26 else str(number + 1)
+
+
+def model_of(body: str, kit: str | None = None) -> str:
+    """The robot that a unit is drawn as."""
+    return body if body in _MACHINES else kit or RIFLE
+
+
+def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int = 0) -> None:
+    """The spawns and the points, which are painted on the ground."""
+    for side, spawn in enumerate(level.spawn):
+        at, paint = camera.to_screen(*spawn.at), theme.ARMOUR[side != ours]
+        art.draw(canvas, "yard/spawn", at, camera.zoom, paint=paint, opacity=0.8)
+    for number, point in enumerate(level.point):
+        at, radius = camera.to_screen(*point.at), POINT_RADIUS * camera.zoom
+        canvas.disc(at, radius, theme.WHITE, 3 * camera.zoom)
+        canvas.tag(point_name(number), at, min(4 * round(radius / 5) + 6, 60), theme.WHITE)
+
+
+def draw_flag(canvas: Canvas, camera: Camera, place: Point) -> None:
+    """A flag, in the ring that counts as reaching it."""
+    at = camera.to_screen(*place)
+    canvas.disc(at, REACH * camera.zoom, theme.WHITE, 2.5 * camera.zoom)
+    art.draw(canvas, "yard/flag", at, max(1.15 * camera.zoom, 0.45), paint=theme.FLAG)
 
 
 def draw_crates(canvas: Canvas, camera: Camera, crates: Table, blend: float) -> None:
     """Those of one field."""
     for crate in map(CrateState._make, crates[~crates["sunk"]].tolist()):
         at = camera.place_of(crate, blend if crate.last_x >= 0 else 1.0)
-        sprite(canvas, "crate", theme.WOOD, at, CRATE_HALF * camera.zoom, crate.heading)
+        _draw_crate(canvas, at, camera.zoom, crate.heading)
 
 
 def draw_bolts(
-    canvas: Canvas, camera: Camera, bolts: Table, owners: Table, colour: Colour, blend: float
+    canvas: Canvas,
+    camera: Camera,
+    bolts: Table,
+    owners: Table,
+    paint: Colour,
+    blend: float,
+    opacity: float = 1.0,
 ) -> None:
-    """The bolts that are in the air, of some units. A heavier one is drawn wider."""
-    hot = theme.mix(colour, theme.WHITE, 0.6)
-    for owner, slot in np.argwhere(bolts["left"] > 0).tolist():
-        x, y, ahead_x, ahead_y, *_ = bolts[owner, slot].item()
-        weapon = owners[owner].weapon
-        head, tail = (
-            camera.to_screen(x - back * ahead_x, y - back * ahead_y)
-            for back in (weapon.speed * (1 - blend), weapon.speed * (1 - blend + _TAIL))
-        )
-        width = max(camera.zoom * (1.2 + weapon.knockback / 3), 1.2)
-        canvas.line(tail, head, colour, width)
-        canvas.disc(head, 0.9 * width, hot)
+    """The bolts that are in the air, of some units. A heavier one is drawn larger."""
+    flying = bolts["left"] > 0
+    weapons = owners["weapon"][flying.nonzero()[0]][["speed", "knockback"]].tolist()
+    for (x, y, ahead_x, ahead_y, *_), (speed, knockback) in zip(
+        bolts[flying].tolist(), weapons, strict=True
+    ):
+        back, zoom = speed * (1 - blend), max(camera.zoom, SMALLEST_ZOOM) * (0.5 + knockback / 14)
+        at = camera.to_screen(x - back * ahead_x, y - back * ahead_y)
+        art.draw(canvas, "effects/bolt", at, zoom, math.atan2(ahead_y, ahead_x), paint, opacity)
 
 
-def draw_closed_floor(canvas: Canvas, camera: Camera, floor: Floor) -> None:
-    """Tint all that is outside the safe disc, once it has begun to shrink."""
+def draw_closed_floor(canvas: Canvas, camera: Camera, floor: Floor, size: Point) -> None:
+    """Tint all of the arena that is outside the safe disc, once that has begun to shrink."""
     if floor.radius >= floor.widest:
         return
-    centre, inner = Vector2(camera.to_screen(floor.x, floor.y)), floor.radius * camera.zoom
-    ways = [Vector2(1, 0).rotate(degrees) for degrees in range(0, 361, 4)]
-    edge = [(centre + inner * way) * canvas.scale for way in ways]
-    beyond = [
-        (centre + 1.1 * floor.widest * camera.zoom * way) * canvas.scale for way in ways[::-10]
-    ]
-    pygame.draw.polygon(canvas.surface, _HAZARD, edge + beyond)
-    pygame.draw.aalines(canvas.surface, theme.RED, False, edge)
+    centre, radius = camera.to_screen(floor.x, floor.y), floor.radius * camera.zoom
+    with canvas.clipped(camera.area(0, 0, *size)):
+        view, step = canvas.surface.get_clip(), max(round(4 * canvas.scale), 1)
+        x, y, reach = (each * canvas.scale for each in (*centre, radius))
+        tops = np.arange(view.top, view.bottom, step)
+        halves = np.sqrt(np.maximum(reach**2 - (tops + step / 2 - y) ** 2, 0))
+        edges = np.clip([x - halves, x + halves], view.left, view.right).astype(int).tolist()
+        for top, left, right in zip(tops.tolist(), *edges, strict=True):
+            for start, stop in ((view.left, left), (right, view.right)):
+                canvas.surface.fill(
+                    _HAZARD, (start, top, stop - start, step), pygame.BLEND_RGB_MULT
+                )
+        canvas.disc(centre, radius + 2.5, theme.RED, 5)
+
+
+def draw_plan(
+    canvas: Canvas,
+    camera: Camera,
+    level: ArenaLevel,
+    ground: Ground,
+    scatters: bool = False,
+    ours: int = 0,
+) -> None:
+    """A level at rest: each piece at its post, and perhaps how far it `scatters`."""
+    ground.draw(canvas, camera, level.under(kitted=True))
+    zoom = max(camera.zoom, SMALLEST_ZOOM)
+    with canvas.clipped(camera.rect):
+        draw_markings(canvas, camera, level, ours)
+        for post in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
+            if post.scatter:
+                canvas.disc(camera.to_screen(*post.at), post.scatter * camera.zoom, theme.HOVER, 1)
+        for crate in level.crate:
+            _draw_crate(canvas, camera.to_screen(*crate.at), camera.zoom, 0.0)
+        for enemy in level.enemy:
+            draw_shadow(canvas, at := camera.to_screen(*enemy.at), zoom)
+            art.draw(canvas, _portrait_of(enemy), at, zoom, math.pi / 2, theme.THEIRS)
+        for flag in level.flag:
+            draw_flag(canvas, camera, flag.at)
+
+
+def _portrait_of(enemy: Enemy) -> str:
+    return portrait(model_of(ENEMY_LOADOUTS[enemy.kind].body), theme.THEIRS)
+
+
+def _draw_crate(canvas: Canvas, at: Point, zoom: float, heading: float) -> None:
+    draw_shadow(canvas, at, 1.45 * zoom)
+    art.draw(canvas, "yard/crate", at, zoom, heading)

@@ -1,89 +1,228 @@
-"""Soldiers that are only there to be looked at: a sample squad, and the title screen's battle."""
+"""Robots that are only there to be looked at: the previews on cards, and the title's battle.
 
+Each has its own generator, so that looking at a menu changes no seeded game.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from pygame import FRect
 
 from game.control.brains import Soldier
+from game.control.duel.contenders import Contender
 from game.modes.battle import Battle
+from game.modes.duel import BOTS, Duel, FightTerms
+from game.modes.territory import Territory
+from game.storage.fighters import load_moves
 from game.storage.library import built_in_team
+from game.storage.roster import EASY_TEAM
 from game.training.drills.starting import start_drill
 from game.training.squad import Squad
-from game.training.team import Team
+from game.training.team import Rivals, Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
-from game.ui.views.melee import view_of
+from game.ui.views.duel import DuelView, draw_stage, stage_camera
+from game.ui.views.feel import Audience
+from game.ui.views.figure import JointedFigure, sparring
+from game.ui.views.ground import Ground
+from game.ui.views.melee import MeleeView, view_of
+from game.ui.views.props import draw_plan
+from game.ui.views.viewport import MARGIN
+from game.ui.widgets.listing import Preview
 from game.worlds.arena.rules import TACTICS
-from game.worlds.levels import BattleMap, Level, MeleeLevel
-from game.worlds.pieces import Crate, Spawn, Wall
+from game.worlds.duel.state import FRAMES_PER_SECOND, HEIGHT, WIDTH
+from game.worlds.levels import ArenaLevel, BattleMap, Level, MeleeLevel, TerritoryMap
+from game.worlds.pieces import Crate, Pit, Spawn, Wall
 
+_RINGSIDE = FRect(WIDTH / 2 - 300, HEIGHT - 290, 600, 360)  # parts of the duel's stage
+_WHOLE_RING = FRect(0, HEIGHT - 290, WIDTH, 380)
+_SHALLOW = 24  # iterations of a search, so that eight cards fit in a frame
 _COPIES = 6
-_SIDE = 12
-_GROUND = BattleMap(
-    name="Backdrop",
+_HEAD_START = 45  # ticks, so that a preview opens on something happening
+_PEN = BattleMap(
+    name="Pen",
+    rules=TACTICS,
+    size=(640.0, 520.0),
+    spawn=(Spawn((110.0, 260.0), 45.0), Spawn((540.0, 260.0), 60.0)),
+    lifetime=30.0,
+    crate=(Crate((250.0, 190.0)), Crate((350.0, 340.0))),
+)
+_PEN_NAMES = {"long-gun": "Range", "bat": "Parade ground"}  # so that each kit has its own ground
+_TITLE_YARD = BattleMap(
+    name="Title",
     rules=TACTICS,
     closing=False,
-    size=(1100.0, 680.0),
-    spawn=(Spawn((480.0, 340.0), 200.0), Spawn((1_000.0, 340.0), 200.0)),
+    size=(960.0, 560.0),
+    spawn=(Spawn((170.0, 280.0), 120.0), Spawn((790.0, 280.0), 120.0)),
     lifetime=30.0,
-    wall=(Wall((620.0, 90.0), (720.0, 130.0)), Wall((780.0, 560.0), (880.0, 520.0))),
-    crate=(Crate((760.0, 300.0)), Crate((700.0, 440.0))),
+    wall=(Wall((270.0, 130.0), (270.0, 210.0)), Wall((690.0, 350.0), (690.0, 430.0))),
+    crate=(Crate((400.0, 340.0)), Crate((590.0, 210.0)), Crate((760.0, 150.0))),
+    pit=(Pit((90.0, 430.0), (190.0, 500.0)),),
 )
 
+extra = cache(built_in_team)
+"""A built-in team, which is loaded only once."""
 
-class Showcase:
-    """Runs the top of a `team` over and over."""
 
-    def __init__(self, team: Team, level: Level, rng: np.random.Generator) -> None:
+class DrillShow:
+    """Runs the top of a `team` through a drill, over and over."""
+
+    def __init__(
+        self, team: Team, level: Level, rivals: Rivals | None = None, ours: int = 0
+    ) -> None:
         few = replace(team.settings, population=1 if isinstance(level, MeleeLevel) else _COPIES)
-        self.drill = start_drill(Squad(replace(team, settings=few), rng), level, False)
-        self._pace, self._view = Pace(2), view_of(self.drill.simulation)
+        team = replace(team, settings=few, milestones=(), rivals=team.rivals | (rivals or {}))
+        self.drill = start_drill(Squad(team, np.random.default_rng(0)), level, False)
+        self._pace = Pace()
+        self._view = view_of(self.drill.simulation, Audience(self._pace), ours)
+        if isinstance(self._view, MeleeView):
+            self._view.viewport.span = 170
+        else:
+            self._view.viewport.framing, self._view.viewport.elbow_room = True, 70
+            self._view.framed = slice(_COPIES)
+        self._view.update(0.0)
 
     def update(self, seconds: float) -> None:
         """Let time pass."""
         self._pace.run(seconds, self.drill.tick)
-        self._view.update(seconds, None)
+        self._view.update(seconds)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Paint the drill as large as fits in `rect`."""
-        self._view.show(canvas, rect, self._pace.blend)
+        """Fill the rectangle."""
+        self._view.show(canvas, rect)
 
 
-@cache
-def _cast() -> tuple[BattleMap, list[Soldier], list[Soldier]]:
-    stormers, rifles, bats, long_guns = (
-        built_in_team(name).line_up(_SIDE // 2)
-        for name in ("stormers", "rifles", "bats", "long-guns")
-    )
-    return _GROUND, stormers + bats, rifles + long_guns[:2] + bats[2:]
+class BattleShow:
+    """One battle after another, in silence. The side `ours` has the player's colour."""
 
-
-class Backdrop:
-    """One battle after another, in silence."""
-
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._pace = rng, Pace(0.7)
-        self._restart()
+    def __init__(
+        self, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
+    ) -> None:
+        kind, rng = (
+            Territory if isinstance(level, TerritoryMap) else Battle,
+            np.random.default_rng(2),
+        )
+        self._begin = partial(kind.between, level, first, second, rng)
+        self._battle, self._pace = self._begin(), Pace()
+        for _ in range(_HEAD_START):
+            self._battle.tick()
+        self.view = ArenaView(self._battle.world, Audience(self._pace), ours)
+        self.view.flags_shown, self.view.viewport.framing = False, True
+        self.view.viewport.elbow_room, self._aimed = 50, False
 
     def update(self, seconds: float) -> None:
         """Let time pass."""
         self._pace.run(seconds, self._battle.tick)
-        self._view.update(seconds, None)
+        self.view.update(seconds)
         if self._battle.over:
-            self._restart()
+            self._battle = self._begin()
+            self.view.watch(self._battle.world)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         """Fill the rectangle."""
-        width, height = self._battle.world.level.size
-        zoom = max(rect.width / (width), rect.height / height)
-        camera = Camera(rect, zoom, (0.0, (height - rect.height / zoom) / 2))
-        self._view.draw(canvas, camera, self._pace.blend, [theme.BLUE] * _SIDE)
+        if not self._aimed:  # open on the action, and not on a long zoom towards it
+            self.view.viewport.room, self._aimed = rect, True
+            self.view.update(60.0)
+        self.view.show(canvas, rect)
 
-    def _restart(self) -> None:
-        self._battle = Battle.between(*_cast(), self._rng)
-        self._view = ArenaView(self._battle.world)
+
+class PlanShow:
+    """A level with nobody moving in it, as a player's own may hold too many to run."""
+
+    def __init__(self, level: ArenaLevel) -> None:
+        self._level, self._ground = level, Ground()
+
+    def update(self, seconds: float) -> None:
+        """Nothing moves."""
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        draw_plan(canvas, Camera.fitting(self._level.size, rect, MARGIN), self._level, self._ground)
+
+
+class SparringShow:
+    """Two robots shadow-box on the duel's stage, which needs none of the duel compiled."""
+
+    def __init__(self, ours: int = 0) -> None:
+        self._figures = [JointedFigure(theme.ARMOUR[side != ours]) for side in (0, 1)]
+        self._time = 0.0
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._time += seconds
+        for side, figure in enumerate(self._figures):
+            figure.update(sparring(self._time + side), seconds)
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        draw_stage(canvas, camera := stage_camera(rect, _RINGSIDE))
+        for figure, facing in zip(self._figures, (1, -1), strict=True):
+            figure.draw(
+                canvas, camera.to_screen(WIDTH / 2 - 80 * facing, HEIGHT), camera.zoom, facing
+            )
+
+
+class DuelShow:
+    """A fighter, on this `side` and in that side's colour, against one that presses buttons."""
+
+    def __init__(self, fighter: Contender, side: int = 1) -> None:
+        fighter = fighter._replace(iterations=min(fighter.iterations, _SHALLOW))
+        self._sides = (BOTS["random"], fighter) if side else (fighter, BOTS["random"])
+        self._pace = Pace(rate=FRAMES_PER_SECOND)
+        self._begin()
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+        self._pace.run(seconds, self._view.duel.tick)
+        self._view.update(seconds)
+        if self._view.duel.over:
+            self._begin()
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        self._view.draw(canvas, rect, _WHOLE_RING)
+
+    def _begin(self) -> None:
+        self._view = DuelView(
+            Duel(load_moves(), self._sides, FightTerms(rounds=1), 0), Audience(self._pace)
+        )
+
+
+def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
+    """Three of a team, in this colour, against three of the easy one."""
+    pen = _PEN.changed(name=_PEN_NAMES.get(team.kit or "", _PEN.name))
+    show = BattleShow(pen, team.line_up(3), extra(EASY_TEAM).line_up(3), paint != theme.OURS)
+    show.view.framed, show.view.viewport.elbow_room = slice(3), 36
+    return show
+
+
+def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = False) -> Preview:
+    """A built-in team that suits the level, at work on it. A map is shown whole, or `close_up`."""
+    if isinstance(level, MeleeLevel):
+        return DrillShow(extra("wolves"), level)
+    if isinstance(level, BattleMap):
+        names = ("wardens", "wardens") if level.point else ("flankers", "rifles")
+        first, second = (extra(name).line_up(6) for name in names)
+        show = BattleShow(level.under(kitted=True), first, second)
+        show.view.viewport.framing = close_up
+        return show
+    return DrillShow(extra("wardens" if level.flag else "stormers"), level, rivals)
+
+
+def title_battle() -> BattleShow:
+    """Two armies of all three kits."""
+    ours, theirs = (
+        [soldier for name, count in army.items() for soldier in extra(name).line_up(count)]
+        for army in (
+            {"flankers": 6, "bats": 2, "long-guns": 3},
+            {"rifles": 5, "brutes": 2, "lurkers": 3},
+        )
+    )
+    show = BattleShow(_TITLE_YARD, ours, theirs)
+    show.view.viewport.framing = False
+    return show

@@ -1,6 +1,6 @@
 """What every control has in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import pygame
@@ -31,18 +31,52 @@ class Look(NamedTuple):
     focused: bool
 
 
-class Widget:
+class Part:
+    """A widget, or an arrangement of widgets: it says how large it is, and is given a place."""
+
+    stretch = 0.0
+    """Its share of what a row or a column has to spare."""
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        """The width and height that its contents need, if it may be `width` wide."""
+        return 0.0, 0.0
+
+    def place(self, canvas: Canvas, rect: FRect) -> Iterator["Widget"]:
+        """Give each of its widgets a `rect`, and yield them in drawing and focus order."""
+        return iter(())
+
+
+class Widget(Part):
     """A rectangle that draws itself and may take input. `name` keeps the focus across layouts."""
 
     focusable = True
+    solid = False
+    """Whether it keeps the mouse from what lies under it, even if it takes no input."""
+    underlies = False
+    """Whether it is a view, over which other controls may float."""
 
-    def __init__(
-        self, rect: FRect, name: str = "", tip: Live[str] = "", enabled: Live[bool] = True
-    ) -> None:
-        self.rect = rect
+    def __init__(self, name: str = "", tip: Live[str] = "", enabled: Live[bool] = True) -> None:
+        self.rect = FRect()
+        self.age = 0.0  # seconds
         self.name = name
         self.tip = tip
         self.enabled = enabled
+
+    def place(self, canvas: Canvas, rect: FRect) -> Iterator["Widget"]:
+        self.rect = rect
+        yield self
+
+    def wording(self) -> str:
+        """The text that its size depends on. When that changes, its layer is measured again."""
+        return ""
+
+    def animate(self, seconds: float) -> None:
+        """Let time pass for whatever it shows that moves."""
+        self.age += seconds
+
+    def appearance(self) -> object:
+        """Something that changes whenever its picture does; or None, to be painted every frame."""
+        return None
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         """Paint the widget."""
@@ -68,63 +102,28 @@ class Widget:
 
 
 class Picture(Widget):
-    """Something to look at, drawn by a function."""
+    """Something to look at, drawn by a function, which needs at least `size`.
+
+    On a panel, one that is slow to paint or seldom changes need only be painted `every` so often.
+    """
 
     focusable = False
 
     def __init__(
-        self, rect: FRect, paint: Callable[[Canvas, FRect], object], tip: Live[str] = ""
+        self,
+        paint: Callable[[Canvas, FRect], object],
+        size: Point = (0, 0),
+        tip: Live[str] = "",
+        every: float = 0.0,
     ) -> None:
-        super().__init__(rect, tip=tip)
-        self._paint = paint
+        super().__init__(tip=tip)
+        self._paint, self._size, self._every = paint, size, every
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return self._size
+
+    def appearance(self) -> object:
+        return self.age // self._every if self._every else None
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         self._paint(canvas, self.rect)
-
-
-class Cutter:
-    """Lays things out by cutting strips off the sides of what is left of a rectangle."""
-
-    def __init__(self, rect: FRect, inset: float = 0) -> None:
-        self.rest = rect.inflate(-2 * inset, -2 * inset)
-
-    def top(self, size: float, gap: float = 0) -> FRect:
-        """Cut a strip off the top, and leave a gap after it."""
-        x, y, width, height = self.rest
-        self.rest = FRect(x, y + size + gap, width, height - size - gap)
-        return FRect(x, y, width, size)
-
-    def bottom(self, size: float, gap: float = 0) -> FRect:
-        """The same from the bottom."""
-        x, y, width, height = self.rest
-        self.rest = FRect(x, y, width, height - size - gap)
-        return FRect(x, y + height - size, width, size)
-
-    def left(self, size: float, gap: float = 0) -> FRect:
-        """The same from the left."""
-        x, y, width, height = self.rest
-        self.rest = FRect(x + size + gap, y, width - size - gap, height)
-        return FRect(x, y, size, height)
-
-    def right(self, size: float, gap: float = 0) -> FRect:
-        """The same from the right."""
-        x, y, width, height = self.rest
-        self.rest = FRect(x, y, width - size - gap, height)
-        return FRect(x + width - size, y, size, height)
-
-
-def centred(room: FRect, width: float, height: float) -> FRect:
-    """A rectangle of this size in the middle of `room`."""
-    return FRect(0, 0, width, height).move_to(center=room.center)
-
-
-def columns(rect: FRect, count: int, gap: float) -> list[FRect]:
-    """`rect` as equal parts side by side."""
-    cutter, width = Cutter(rect), (rect.width - gap * (count - 1)) / count
-    return [cutter.left(width, gap) for _ in range(count)]
-
-
-def grid(rect: FRect, across: int, down: int, gap: float = 12) -> list[FRect]:
-    """`rect` as equal cells, row by row."""
-    rows, height = Cutter(rect), (rect.height - gap * (down - 1)) / down
-    return [cell for _ in range(down) for cell in columns(rows.top(height, gap), across, gap)]

@@ -1,30 +1,118 @@
-"""A button that shows a level's map."""
+"""A list as a wall of cards, each with a live preview."""
+
+from collections.abc import Sequence
 
 from pygame import FRect
 
-from game.ui import theme
-from game.ui.canvas import Canvas
-from game.ui.views.ground import Ground, draw_map
-from game.ui.widgets.base import Callback, Cutter, Look
-from game.ui.widgets.controls import Button
-from game.worlds.levels import Level
+from game.training.missions import STARS
+from game.ui import art, theme
+from game.ui.canvas import Canvas, line_height
+from game.ui.views.robots import portrait
+from game.ui.widgets.base import Look
+from game.ui.widgets.listing import Item, Listing, Preview
+from game.ui.widgets.panel import RADIUS
+from game.worlds.geometry import Point
+
+_TITLE = 15
+_MOST_LINES = 4
+_FRAME = 6  # round the preview
+_SHORTEST = 185  # of a card, unless there is room for only one row
+_KIT = 36  # the side of a kit's picture
 
 
-class Card(Button):
-    """A level's title, map and description. One with a `call`, such as "Start here", stands out."""
+class Gallery(Listing):
+    """Cards in rows of so many `across`, of which at most `down` are in view."""
 
-    def __init__(self, rect: FRect, title: str, level: Level, action: Callback, call: str) -> None:
-        super().__init__(rect, title, action, primary=bool(call), name=level.name)
-        self._title, self._level, self._call = title, level, call
-        self._ground = Ground()
+    gap = theme.PAD
+
+    def __init__(
+        self, name: str, items: Sequence[Item], across: int, down: int, empty: str = ""
+    ) -> None:
+        super().__init__(name, items, empty)
+        self.across, self._down = across, down
+        self.chosen: int | None = None
+        """An item to keep marked."""
+        self.paint = theme.OURS
+        """The colour of the kits."""
+        self._previews: dict[Item, Preview | None] = {}
+        self._lines, self._still = 1, False
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return (
+            (width, self._down * width / self.across)
+            if self.items
+            else super().measure(canvas, width)
+        )
+
+    def animate(self, seconds: float) -> None:
+        for index in () if self._still else self.shown:
+            if preview := self._previews.get(self.items[index]):
+                preview.update(seconds)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        outline = theme.BLUE if self.primary else theme.LINE
-        fill = theme.CONTROL if look.hovered else theme.PANEL
-        canvas.box(self.rect, fill, outline, radius=10, weight=1 + self.primary)
-        inside = Cutter(self.rect, theme.PAD)
-        title = inside.top(16, 8)
-        draw_map(canvas, inside.left(inside.rest.height, 12), self._level, self._ground)
-        canvas.text(self._title, title.midleft, 14, bold=True, width=title.width)
-        canvas.paragraph(self._level.about, inside.rest, theme.SMALL)
-        canvas.text(self._call, inside.bottom(16).midleft, colour=theme.BLUE, bold=True)
+        in_view, self._still = [self.items[index] for index in self.shown], canvas.calm
+        self._previews = {item: each for item, each in self._previews.items() if item in in_view}
+        waiting = (item for item in in_view if item.preview and item not in self._previews)
+        if (item := next(waiting, None)) and item.preview:  # one a frame, as each loads a team
+            self._previews[item] = item.preview()
+        width = self._cells()[0].width - 2 * theme.PAD
+        wrapped = (canvas.wrap(item.detail, width, theme.SMALL, False) for item in in_view)
+        self._lines = min(max(map(len, wrapped), default=1), _MOST_LINES)
+        super().draw(canvas, look)
+
+    def draw_item(self, canvas: Canvas, rect: FRect, index: int, current: bool) -> None:
+        item, chosen = self.items[index], index == self.chosen
+        outline = theme.YELLOW if current else theme.BLUE if chosen else theme.LINE
+        canvas.shadow(rect, RADIUS)
+        fill, weight = (
+            theme.CONTROL if current or chosen else theme.PANEL,
+            1 + 2 * (current or chosen),
+        )
+        canvas.box(rect, fill, outline, RADIUS, weight)
+        detail = rect.inflate(-2 * theme.PAD, 0)
+        detail.height = self._lines * line_height(theme.SMALL)
+        detail.bottom = rect.bottom - theme.GAP
+        name = FRect(detail.left, 0, detail.width, line_height(_TITLE)).move_to(bottom=detail.top)
+        window = rect.inflate(-2 * _FRAME, -2 * _FRAME)
+        window.height = name.top - window.top - _FRAME
+        self._draw_window(canvas, window, item)
+        canvas.text(item.title, name.midleft, _TITLE, bold=True, width=name.width)
+        canvas.paragraph(
+            item.detail, detail, theme.SMALL, theme.ORANGE if item.faulty else theme.MUTED
+        )
+
+    @property
+    def _room(self) -> int:
+        return min(max(int(self.rect.height // _SHORTEST), 1), self._down)
+
+    def _draw_window(self, canvas: Canvas, rect: FRect, item: Item) -> None:
+        if preview := self._previews.get(item):
+            with canvas.clipped(rect):
+                preview.draw(canvas, rect)
+        else:
+            canvas.box(rect, theme.BACKDROP)
+            if not item.preview:
+                art.icon(canvas, "cross" if item.faulty else "star", rect.center, 30, theme.HOVER)
+        if item.badge:
+            half = canvas.text_width(item.badge, theme.SMALL, True) / 2
+            canvas.pill(item.badge, (rect.left + half + 13, rect.top + 16))
+        for number, kit in enumerate(item.kits):
+            token = FRect(0, 0, _KIT, _KIT).move_to(bottomright=rect.bottomright)
+            token.move_ip(-4 - number * (_KIT + 4), -4)
+            canvas.box(token, theme.TEXT, theme.PANEL, _KIT / 2, weight=2)
+            art.icon(
+                canvas, portrait(kit, self.paint), token.center, 0.86 * _KIT, self.paint, -0.78
+            )
+        if item.stars is not None:
+            plate = (
+                FRect(0, 0, 17 * STARS + 8, 21).move_to(bottomright=rect.bottomright).move(-4, -4)
+            )
+            canvas.box(plate, theme.PANEL, radius=13)
+            draw_stars(canvas, plate.center, item.stars, 15)
+
+
+def draw_stars(canvas: Canvas, centre: Point, earned: int, size: float) -> None:
+    """A row of three stars. Unearned ones are smaller as well as grey."""
+    for star in range(STARS):
+        ink, side = (theme.YELLOW, size) if star < earned else (theme.HOVER, 0.75 * size)
+        art.icon(canvas, "star", (centre[0] + 1.1 * size * (star - 1), centre[1]), side, ink)

@@ -1,29 +1,30 @@
-"""Buttons, switches, labels and text fields."""
+"""Buttons and switches."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pygame
 from pygame import FRect
 
-from game.errors import printable
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Live, Look, Picture, T, Widget, now
+from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Live, Look, T, Widget, now
+from game.ui.widgets.text import steady
 from game.worlds.geometry import Point
 
-Icon = Callable[[Canvas, Point, Colour], object]
-_LONGEST = 60
+# For each size of button: its type, and the margins beside and above its label.
+_SIZES = {"small": (theme.SMALL, 7, 8), "usual": (theme.BODY, 13, 9), "large": (17, 34, 14)}
+_LIP = 2  # the dark edge along its bottom
+_TRACK = 32, 18
 
 
 class Button(Widget):
-    """Does something when pressed. With an `icon`, the label is only its name."""
+    """Does something when pressed. With an `icon`, from the art, the label is only its name."""
 
     def __init__(
         self,
-        rect: FRect,
         label: Live[str],
         action: Callback,
         *,
@@ -31,32 +32,54 @@ class Button(Widget):
         enabled: Live[bool] = True,
         selected: Live[bool] = False,
         primary: bool = False,
-        icon: Icon | None = None,
+        icon: Live[str] = "",
+        paint: Colour | None = None,
+        size: Literal["small", "usual", "large"] = "usual",
         name: str = "",
     ) -> None:
-        super().__init__(rect, name or now(label), tip, enabled)
+        super().__init__(name or now(label), tip, enabled)
         self.label = label
         self.action = action
         self.selected = selected
         self.primary = primary
-        self.icon = icon
+        self.icon, self._paint = icon, paint
+        self.type_size, *self._margins = _SIZES[size]
+
+    def wording(self) -> str:
+        return steady(self.label)
+
+    def appearance(self) -> object:
+        return now(self.label), now(self.icon), now(self.enabled), now(self.selected)
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        height = self.type_size + 2 * self._margins[1]
+        wide = canvas.text_width(self.wording(), self.type_size, True) + 2 * self._margins[0]
+        return min(height if self.icon else max(wide, height), width), height
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        enabled, selected = now(self.enabled), now(self.selected)
-        fill, ink = theme.HOVER if look.hovered else theme.CONTROL, theme.TEXT
-        if not enabled:
-            fill, ink = theme.mix(theme.PANEL, theme.CONTROL, 0.5), theme.FAINT
-        elif self.primary:
-            fill, ink = theme.mix(theme.BLUE, theme.WHITE, 0.25 * look.hovered), theme.BACKDROP
-        elif selected:
-            fill = theme.mix(theme.CONTROL, theme.BLUE, 0.22)
-        canvas.box(self.rect, fill, theme.BLUE if selected else None)
+        ink, at = self.draw_face(canvas, look), (self.rect.centerx, self.rect.centery - _LIP / 2)
         if self.icon:
-            self.icon(canvas, self.rect.center, ink)
+            side = min(self.rect.size) * (0.72 if self._paint else 0.5)
+            paint = self._paint if self._paint and now(self.enabled) else ink
+            art.icon(canvas, now(self.icon), at, side, paint)
         else:
-            bold, room = self.primary or selected, self.rect.width - 6
-            label = now(self.label)
-            canvas.text(label, self.rect.center, colour=ink, anchor="center", bold=bold, width=room)
+            label, room = now(self.label), self.rect.width - 6
+            canvas.text(label, at, self.type_size, ink, anchor="center", bold=True, width=room)
+
+    def draw_face(self, canvas: Canvas, look: Look) -> Colour:
+        """Paint the button with nothing on it, and return the ink for whatever will be."""
+        fill, ink, selected = theme.CONTROL, theme.TEXT, now(self.selected)
+        if not now(self.enabled):
+            fill, ink = theme.mix(theme.PANEL, theme.CONTROL, 0.45), theme.FAINT
+        elif self.primary:
+            fill, ink = theme.YELLOW, theme.INK
+        elif selected:
+            fill = theme.mix(theme.CONTROL, theme.OURS, 0.6)
+        fill = theme.mix(fill, theme.WHITE, 0.14 * (look.hovered and now(self.enabled)))
+        face, radius = FRect(self.rect.topleft, self.rect.inflate(0, -_LIP).size), 8
+        canvas.box(self.rect, theme.mix(fill, (0, 0, 0), 0.35), radius=radius)
+        canvas.box(face, fill, theme.BLUE if selected else None, radius, weight=1.5)
+        return ink
 
     def key(self, event: pygame.Event) -> bool:
         used = event.type == pygame.KEYDOWN and event.key in ACTIVATE_KEYS
@@ -70,150 +93,34 @@ class Button(Widget):
 
 
 def option(
-    rect: FRect, text: str, value: T, get: Callable[[], T], put: Callable[[T], object], **more: Any
+    text: str, value: T, get: Callable[[], T], put: Callable[[T], object], **more: Any
 ) -> Button:
     """One of a set of buttons: it `put`s its `value`, and is selected while `get` returns that."""
-    return Button(rect, text, partial(put, value), selected=lambda: get() == value, **more)
+    return Button(text, partial(put, value), selected=lambda: get() == value, **more)
 
 
 class Switch(Button):
     """A setting that is on or off."""
 
     def __init__(
-        self,
-        rect: FRect,
-        label: str,
-        get: Callable[[], bool],
-        put: Callable[[bool], object],
-        tip: str = "",
+        self, label: str, get: Callable[[], bool], put: Callable[[bool], object], tip: str = ""
     ) -> None:
-        super().__init__(rect, label, lambda: put(not get()), tip=tip, selected=get)
+        super().__init__(label, lambda: put(not get()), tip=tip, selected=get)
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        words = canvas.text_width(f"{self.name}   Off")
+        return min(words + theme.GAP + _TRACK[0], width), _TRACK[1] + 6
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         on, y = now(self.selected), self.rect.centery
-        track = FRect(self.rect.right - 32, y - 9, 32, 18)
+        track = FRect((0, 0), _TRACK).move_to(midright=self.rect.midright)
         canvas.text(self.name, self.rect.midleft)
         state = "On" if on else "Off"
         canvas.text(state, (track.left - 8, y), theme.SMALL, theme.MUTED, anchor="midright")
-        canvas.box(track, theme.BLUE if on else theme.HOVER, radius=9)
+        canvas.box(track, theme.OURS if on else theme.HOVER, radius=9)
         canvas.disc((track.right - 9 if on else track.left + 9, y), 6.5, theme.WHITE)
 
 
-def switch_for(rect: FRect, text: str, owner: object, field: str, tip: str = "") -> Switch:
+def switch_for(text: str, owner: object, field: str, tip: str = "") -> Switch:
     """A switch that reads and writes a boolean attribute of `owner`."""
-    return Switch(rect, text, partial(getattr, owner, field), partial(setattr, owner, field), tip)
-
-
-def label(
-    rect: FRect,
-    text: Live[str],
-    size: float = theme.BODY,
-    colour: Colour = theme.TEXT,
-    *,
-    bold: bool = False,
-    anchor: str = "midleft",
-    tip: Live[str] = "",
-) -> Widget:
-    """One line of text."""
-
-    def paint(canvas: Canvas, area: FRect) -> None:
-        at = getattr(area, anchor)
-        canvas.text(now(text), at, size, colour, anchor=anchor, bold=bold, width=area.width)
-
-    return Picture(rect, paint, tip)
-
-
-def heading(rect: FRect, text: Live[str], tip: Live[str] = "") -> Widget:
-    """The title of a part of a panel."""
-    return label(rect, lambda: now(text).upper(), theme.SMALL, theme.MUTED, bold=True, tip=tip)
-
-
-def paragraph(
-    rect: FRect, text: Live[str], size: float = theme.BODY, colour: Colour = theme.MUTED
-) -> Widget:
-    """Wrapped text."""
-    return Picture(rect, lambda canvas, area: canvas.paragraph(now(text), area, size, colour))
-
-
-def panel(rect: FRect) -> Widget:
-    """The backing of a panel."""
-    return Picture(rect, lambda canvas, area: canvas.fill(area, theme.PANEL))
-
-
-def box(rect: FRect, fill: Colour, outline: Colour = theme.LINE, radius: float = 12) -> Widget:
-    """The rounded backing of something that floats over a screen."""
-    return Picture(rect, lambda canvas, area: canvas.box(area, fill, outline, radius))
-
-
-def aside(rect: FRect, text: Live[str], anchor: str = "midright", tip: str = "") -> Widget:
-    """One line of small, quiet text."""
-    return label(rect, text, theme.SMALL, theme.MUTED, anchor=anchor, tip=tip)
-
-
-class TextField(Widget):
-    """Editable `text`, selected at first so that typing replaces it. Enter calls `submit`."""
-
-    def __init__(self, name: str, text: str, submit: Callback) -> None:
-        super().__init__(FRect(), name)
-        self.text = text
-        self._submit = submit
-        self._caret = len(text)
-        self._selected = bool(text)
-        self._composing = ""
-
-    def draw(self, canvas: Canvas, look: Look) -> None:
-        canvas.box(self.rect, theme.BACKDROP, theme.BLUE if look.focused else theme.LINE)
-        inner = self.rect.inflate(-20, -12)
-        before, after = self.text[: self._caret], self.text[self._caret :]
-        if composing := self._composing * look.focused:
-            before, after = (composing, "") if self._selected else (before + composing, after)
-        caret = canvas.text_width(before)
-        left = inner.left - max(0.0, caret - inner.width + 2)
-        with canvas.clipped(inner.inflate(0, 8)):
-            if self._selected and look.focused and not composing:
-                selection = FRect(left, inner.top, canvas.text_width(self.text), inner.height)
-                canvas.fill(selection, theme.mix(theme.BACKDROP, theme.BLUE, 0.4))
-            canvas.text(before + after, (left, inner.centery))
-            if look.focused:
-                canvas.fill(FRect(left + caret, inner.top, 1.5, inner.height), theme.TEXT)
-
-    def compose(self, text: str) -> None:
-        self._composing = text
-
-    def press(self, at: Point, button: int) -> None:
-        self._selected = False
-
-    def key(self, event: pygame.Event) -> bool:
-        if event.type == pygame.TEXTINPUT:
-            self._composing = ""
-            self._replace(self._caret, self._caret, event.text)
-            return True
-        caret, command = self._caret, event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
-        moves = {
-            pygame.K_LEFT: caret - 1,
-            pygame.K_RIGHT: caret + 1,
-            pygame.K_HOME: 0,
-            pygame.K_END: len(self.text),
-        }
-        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._submit()
-        elif event.key == pygame.K_BACKSPACE:
-            self._replace(max(caret - 1, 0), caret)
-        elif event.key == pygame.K_DELETE:
-            self._replace(caret, caret + 1)
-        elif event.key in moves:
-            self._caret, self._selected = min(max(moves[event.key], 0), len(self.text)), False
-        elif command and event.key == pygame.K_a:
-            self._selected = True
-        elif command and event.key == pygame.K_v:
-            self._replace(caret, caret, " ".join(pygame.scrap.get_text().split()))
-        else:
-            return bool(event.key == pygame.K_SPACE)  # it arrives again as text
-        return True
-
-    def _replace(self, start: int, stop: int, new: str = "") -> None:
-        if self._selected:
-            start, stop, self._selected = 0, len(self.text), False
-        new = printable(new)[: max(0, _LONGEST - len(self.text) + stop - start)]
-        self.text = self.text[:start] + new + self.text[stop:]
-        self._caret = start + len(new)
+    return Switch(text, partial(getattr, owner, field), partial(setattr, owner, field), tip)

@@ -1,7 +1,7 @@
 """A screen or a dialog: widgets with one focus order, tooltips and shortcuts."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Callback, Look, Widget, now
+from game.ui.widgets.base import Callback, Look, Part, Widget, now
+from game.ui.widgets.listing import Listing
+from game.ui.widgets.panel import Backing
 from game.worlds.geometry import Point
 
 _TIP_DELAY = 0.45  # seconds
@@ -40,12 +42,14 @@ class Layer:
         self.focus: Widget | None = None
         self.ring_shown = False  # the focus ring appears once the keyboard is used
         self._canvas: Canvas | None = None
+        self._contents = Part()
+        self._wordings: list[str] = []
         self._hovered: Widget | None = None
-        self._pressed: Widget | None = None
+        self.pressed: Widget | None = None
         self._tip_from = 0.0
 
-    def build(self, canvas: Canvas) -> Iterable[Widget]:
-        """The widgets for a canvas of this size, in drawing and focus order."""
+    def build(self, canvas: Canvas) -> Part:
+        """What is on it, for a canvas of this size. A screen paints every pixel of that."""
         raise NotImplementedError
 
     def shortcuts(self) -> Shortcuts:
@@ -64,7 +68,7 @@ class Layer:
 
     def let_go(self) -> None:
         """Release held keys and buttons: input is going elsewhere, so their release will too."""
-        self._pressed = self._hovered = None
+        self.pressed = self._hovered = None
 
     def before_leaving(self, leave: Callback) -> None:
         """Call `leave` once nothing would be lost by closing this layer."""
@@ -76,11 +80,11 @@ class Layer:
 
     def layout(self, canvas: Canvas) -> None:
         """Fit the layer to a canvas."""
-        self._canvas = canvas
-        self.widgets = list(self.build(canvas))
-        self.focus, self._pressed, self._hovered = (
+        self._canvas, self._contents = canvas, self.build(canvas)
+        self._arrange(canvas)
+        self.focus, self.pressed, self._hovered = (
             self.find(widget.name) if widget else None
-            for widget in (self.focus, self._pressed, self._hovered)
+            for widget in (self.focus, self.pressed, self._hovered)
         )
         if self.starts_focused:
             self.focus = self.focus or self.first_choice()
@@ -95,8 +99,19 @@ class Layer:
         return next((each for each in self.widgets if each.focusable and each.name == name), None)
 
     def first_choice(self) -> Widget | None:
-        """The button that stands out, if one does."""
-        return next((each for each in self.widgets if getattr(each, "primary", False)), None)
+        """The button that stands out, or else the first list."""
+        primary = [each for each in self.widgets if getattr(each, "primary", False)]
+        return next(iter(primary + [w for w in self.widgets if isinstance(w, Listing)]), None)
+
+    def animate(self, seconds: float) -> None:
+        """Let time pass for its widgets."""
+        for widget in self.widgets:
+            widget.animate(seconds)
+
+    def refit(self, canvas: Canvas) -> None:
+        """Measure everything again, if any words have changed."""
+        if self._wordings != [widget.wording() for widget in self.widgets]:
+            self._arrange(canvas)
 
     def handle(self, event: pygame.Event) -> None:
         """Pass on an event, whose mouse position is in layout units."""
@@ -106,12 +121,12 @@ class Layer:
             self.focus.compose(event.text)
         elif event.type == pygame.MOUSEMOTION:
             self._hover(event.pos)
-            if (target := self._pressed or self._hovered) and now(target.enabled):
-                target.move(event.pos, dragging=target is self._pressed)
+            if (target := self.pressed or self._hovered) and now(target.enabled):
+                target.move(event.pos, dragging=target is self.pressed)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self._press(event.pos, event.button)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            pressed, self._pressed = self._pressed, None
+            pressed, self.pressed = self.pressed, None
             if pressed and now(pressed.enabled):
                 pressed.release(event.pos)
         elif event.type == pygame.MOUSEWHEEL and self._hovered:
@@ -121,17 +136,32 @@ class Layer:
 
     def draw(self, canvas: Canvas) -> None:
         """Paint the widgets."""
+        self.refit(canvas)
+        painted: set[Widget] = set()
         for widget in self.widgets:
-            widget.draw(canvas, Look(widget is self._hovered, widget is self.focus))
+            if isinstance(widget, Backing):
+                widget.draw_with(canvas, self._look_of)
+                painted.update(widget.steady)
+            elif widget not in painted:
+                widget.draw(canvas, self._look_of(widget))
 
     def draw_attention(self, canvas: Canvas) -> None:
         """Paint the focus ring and a tooltip. Only the top layer has them."""
         if self.ring_shown and self.focus:
-            canvas.box(self.focus.rect.inflate(6, 6), None, theme.WHITE, radius=8, weight=2)
+            ring = self.focus.rect.inflate(8, 8).clip(canvas.rect)
+            canvas.box(ring, None, theme.INK, radius=11, weight=4)  # so that it shows on the ground
+            canvas.box(ring.inflate(-2, -2), None, theme.WHITE, radius=10, weight=2)
         subject = self.focus if self.ring_shown else self._hovered
         waited = time.monotonic() - self._tip_from > _TIP_DELAY
-        if subject and waited and not self._pressed and (tip := now(subject.tip)):
+        if subject and waited and not self.pressed and (tip := now(subject.tip)):
             _draw_tip(canvas, tip, subject.rect)
+
+    def _look_of(self, widget: Widget) -> Look:
+        return Look(widget is self._hovered, widget is self.focus)
+
+    def _arrange(self, canvas: Canvas) -> None:
+        self.widgets = list(self._contents.place(canvas, canvas.rect))
+        self._wordings = [widget.wording() for widget in self.widgets]
 
     def _key(self, event: pygame.Event) -> None:
         focus = self.focus if self.focus and now(self.focus.enabled) else None
@@ -157,7 +187,7 @@ class Layer:
             self.ring_shown, self._tip_from = True, time.monotonic()
 
     def _hover(self, at: Point) -> None:
-        wanted = (w for w in reversed(self.widgets) if w.focusable or w.tip)
+        wanted = (w for w in reversed(self.widgets) if w.focusable or w.tip or w.solid)
         under = next((widget for widget in wanted if widget.rect.collidepoint(at)), None)
         if under is not self._hovered:
             self._hovered, self._tip_from = under, time.monotonic()
@@ -168,13 +198,13 @@ class Layer:
         if (widget := self._hovered) and widget.focusable and now(widget.enabled):
             self.focus = widget
             if button == pygame.BUTTON_LEFT:
-                self._pressed = widget
+                self.pressed = widget
             widget.press(at, button)
 
 
 def _draw_tip(canvas: Canvas, tip: str, subject: FRect) -> None:
-    width = min(_TIP_WIDTH, canvas.text_width(tip, theme.SMALL) + 1)
-    box = FRect(0, 0, width + 20, canvas.paragraph_height(tip, width, theme.SMALL) + 14)
+    words = FRect((0, 0), canvas.paragraph_size(tip, _TIP_WIDTH, theme.SMALL))
+    box = words.inflate(20, 14)
     if subject.width > 150 and subject.right < canvas.rect.centerx:
         box.midleft = subject.right + 16, subject.centery
     elif subject.width > 150 and subject.left > canvas.rect.centerx:
@@ -184,5 +214,5 @@ def _draw_tip(canvas: Canvas, tip: str, subject: FRect) -> None:
     else:
         box.midbottom = subject.centerx, subject.top - 8
     box.clamp_ip(canvas.rect.inflate(-8, -8))
-    canvas.box(box, theme.BACKDROP, theme.FAINT)
-    canvas.paragraph(tip, FRect(box.left + 10, box.top + 7, width, 0), theme.SMALL, theme.TEXT)
+    canvas.box(box, theme.TEXT, theme.INK, radius=8)
+    canvas.paragraph(tip, words.move_to(center=box.center), theme.SMALL, theme.INK)

@@ -1,107 +1,153 @@
 """A scrolling list to pick from."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
 import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, line_height
 from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Look, Widget
+from game.ui.widgets.layout import cells
 from game.worlds.geometry import Point
 
-ROW_HEIGHT = 48
+_SCROLL_BAR = 12
+_MOST_ROWS = 8  # that a list asks for room for
+
+
+class Preview(Protocol):
+    """A moving picture on a card."""
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
 
 
 class Item(NamedTuple):
-    """One row, and what picking it does."""
+    """One row or card, and what picking it does. Only cards show the fields after `faulty`."""
 
     title: str
     detail: str
     pick: Callback
     faulty: bool = False
+    preview: Callable[[], Preview | None] | None = None
+    badge: str = ""  # a word over the preview
+    kits: tuple[str, ...] = ()
+    stars: int | None = None
 
 
 class Listing(Widget):
     """One click, or Enter, picks a row. `empty` says how to fill a list that has none."""
 
-    def __init__(self, name: str, items: Sequence[Item], empty: str) -> None:
-        super().__init__(FRect(), name)
+    across, gap = 1, 4
+    row_height = line_height(theme.BODY) + line_height(theme.SMALL) + theme.GAP
+
+    def __init__(self, name: str, items: Sequence[Item], empty: str = "") -> None:
+        super().__init__(name)
         self.items = items
         self.cursor = 0
         self._empty = empty
-        self._first = 0
+        self._first = 0  # the top row in view
         self._scrolling = False
 
     @property
-    def _room(self) -> int:
-        return max(1, int(self.rect.height // ROW_HEIGHT))
+    def shown(self) -> range:
+        """The indexes of the items in view."""
+        first = self.across * min(self._first, max(self._rows - self._room, 0))
+        return range(first, min(len(self.items), first + self.across * self._room))
 
     def show(self, index: int) -> None:
-        """Put the cursor on a row, and scroll to it."""
-        self.cursor = min(max(index, 0), len(self.items) - 1)
-        self._first = min(max(self._first, self.cursor - self._room + 1), self.cursor)
+        """Put the cursor on an item, and scroll to it."""
+        self.cursor = max(min(index, len(self.items) - 1), 0)
+        row = self.cursor // self.across
+        self._first = min(max(self._first, row - self._room + 1), row)
 
-    def row_rect(self, index: int) -> FRect:
-        """Where a row is drawn."""
-        top = self.rect.top + (index - self._first) * ROW_HEIGHT
-        return FRect(self.rect.left, top, self.rect.width - 12 * self._overflows, ROW_HEIGHT - 4)
+    def rect_of(self, index: int) -> FRect:
+        """Where an item that is in view is drawn."""
+        return self._cells()[index - self.shown.start]
 
-    @property
-    def _overflows(self) -> bool:
-        return len(self.items) > self._room
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        if not self.items:
+            return canvas.paragraph_size(self._empty, width)
+        return 0.0, min(self._rows, _MOST_ROWS) * (self.row_height + self.gap) - self.gap
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         if not self.items:
-            canvas.paragraph(self._empty, self.rect.inflate(-16, -16))
-        for index in range(self._first, min(len(self.items), self._first + self._room)):
-            item, row, current = self.items[index], self.row_rect(index), index == self.cursor
-            fill, outline = (theme.HOVER, theme.BLUE) if current else (theme.CONTROL, None)
-            canvas.box(row, fill, outline)
-            left, room = row.left + 12, row.width - 24
-            canvas.text(item.title, (left, row.top + 14), bold=True, width=room)
-            ink = theme.ORANGE if item.faulty else theme.MUTED
-            canvas.text(item.detail, (left, row.top + 31), theme.SMALL, ink, width=room)
+            canvas.paragraph(self._empty, self.rect)
+        for index, cell in zip(self.shown, self._cells(), strict=False):
+            self.draw_item(canvas, cell, index, index == self.cursor and any(look))
         if self._overflows:
-            unit = self.rect.height / len(self.items)
-            top = self.rect.top + self._first * unit
-            canvas.box(FRect(self.rect.right - 6, top, 6, max(self._room * unit, 6)), theme.FAINT)
+            track = FRect(self.rect.right - 6, self.rect.top, 6, self.rect.height)
+            unit, first = track.height / self._rows, self.shown.start // self.across
+            canvas.box(track, theme.BACKDROP)
+            thumb = FRect(track.left, track.top + first * unit, 6, max(self._room * unit, 6))
+            canvas.box(thumb, theme.MUTED)
+
+    def draw_item(self, canvas: Canvas, rect: FRect, index: int, current: bool) -> None:
+        """Paint one item. The `current` one is what Enter or a click would pick."""
+        item, inside = self.items[index], rect.inflate(-2 * theme.PAD, -theme.GAP)
+        canvas.box(
+            rect, theme.HOVER if current else theme.CONTROL, theme.YELLOW if current else None
+        )
+        upper, lower = cells(inside, 1, 2, 0)
+        canvas.text(item.title, upper.midleft, bold=True, width=inside.width)
+        ink = theme.ORANGE if item.faulty else theme.MUTED
+        canvas.text(item.detail, lower.midleft, theme.SMALL, ink, width=inside.width)
 
     def key(self, event: pygame.Event) -> bool:
         if event.type != pygame.KEYDOWN or not self.items:
             return False
-        steps = {
-            pygame.K_UP: -1,
-            pygame.K_DOWN: 1,
-            pygame.K_PAGEUP: -self._room,
-            pygame.K_PAGEDOWN: self._room,
-        }
+        across, page = self.across, self.across * self._room
+        steps = {pygame.K_UP: -across, pygame.K_DOWN: across}
+        steps |= {pygame.K_PAGEUP: -page, pygame.K_PAGEDOWN: page}
+        steps |= {pygame.K_LEFT: -1, pygame.K_RIGHT: 1} if across > 1 else {}
         if event.key in ACTIVATE_KEYS:
-            self.items[self.cursor].pick()
+            self.items[min(self.cursor, len(self.items) - 1)].pick()
         elif event.key in steps:
             self.show(self.cursor + steps[event.key])
         return event.key in ACTIVATE_KEYS or event.key in steps
 
     def press(self, at: Point, button: int) -> None:
-        self._scrolling = self._overflows and at[0] > self.rect.right - 12
+        self._scrolling = self._overflows and at[0] > self.rect.right - _SCROLL_BAR
         self.move(at, dragging=True)
 
     def move(self, at: Point, dragging: bool) -> None:
         if dragging and self._scrolling:
-            middle = (at[1] - self.rect.top) / self.rect.height * len(self.items)
+            middle = (at[1] - self.rect.top) / self.rect.height * self._rows
             self.scroll(self._first - round(middle - self._room / 2))
-        elif (index := self._row_at(at)) is not None:
+        elif (index := self._item_at(at)) is not None:
             self.cursor = index
 
     def release(self, at: Point) -> None:
-        if not self._scrolling and (index := self._row_at(at)) is not None:
+        if not self._scrolling and (index := self._item_at(at)) is not None:
             self.items[index].pick()
 
     def scroll(self, steps: int) -> None:
-        self._first = max(0, min(self._first - steps, len(self.items) - self._room))
-        self.cursor = min(max(self.cursor, self._first), self._first + self._room - 1)
+        self._first = max(0, min(self._first - steps, self._rows - self._room))
+        self.cursor = min(max(self.cursor, self.shown.start), self.shown.stop - 1)
 
-    def _row_at(self, at: Point) -> int | None:
-        shown = range(self._first, min(len(self.items), self._first + self._room))
-        return next((index for index in shown if self.row_rect(index).collidepoint(at)), None)
+    @property
+    def _rows(self) -> int:
+        return math.ceil(len(self.items) / self.across)
+
+    @property
+    def _room(self) -> int:
+        """How many rows are in view at once."""
+        return max(1, int((self.rect.height + self.gap + 0.5) // (self.row_height + self.gap)))
+
+    @property
+    def _overflows(self) -> bool:
+        return self._rows > self._room
+
+    def _cells(self) -> list[FRect]:
+        width = self.rect.width - _SCROLL_BAR * self._overflows
+        rect = FRect(self.rect.topleft, (width, self.rect.height))
+        return cells(rect, self.across, self._room, self.gap)
+
+    def _item_at(self, at: Point) -> int | None:
+        placed = zip(self.shown, self._cells(), strict=False)
+        return next((index for index, cell in placed if cell.collidepoint(at)), None)

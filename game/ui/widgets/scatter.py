@@ -39,7 +39,7 @@ class Scatter(Widget, Generic[T]):
         choose: Callable[[list[T]], object] = lambda _: None,
         form: str = "{:.0%}",
     ) -> None:
-        super().__init__(FRect(), "Front")
+        super().__init__("Front")
         self._dots, self._axes, self._show, self._choose = dots, axes, show, choose
         self._form = form
         self._box: tuple[Point, Point] | None = None
@@ -54,7 +54,7 @@ class Scatter(Widget, Generic[T]):
         ]
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        canvas.box(self.rect, theme.BACKDROP, theme.LINE)
+        canvas.box(self.rect, theme.PANEL, radius=12)
         self._draw_axes(canvas)
         for dot, at in sorted(self.placed(), key=lambda pair: (pair[0].shown, pair[0].on_front)):
             if dot.on_front:

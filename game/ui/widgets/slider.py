@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, line_height
 from game.ui.widgets.base import Live, Look, Widget, now
 from game.worlds.geometry import Point
 
@@ -28,6 +28,7 @@ def _signed(weight: float) -> str:
 WEIGHT = Scale(-1.0, 1.0, 0.1, _signed)
 SHARE = Scale(0.0, 1.0, 0.05, "{:.0%}".format)
 SECONDS = "{:g} s".format
+_KNOB = 7  # its radius
 
 
 class Slider(Widget):
@@ -35,7 +36,6 @@ class Slider(Widget):
 
     def __init__(
         self,
-        rect: FRect,
         label: str,
         get: Callable[[], float],
         put: Callable[[float], object],
@@ -43,26 +43,36 @@ class Slider(Widget):
         *,
         tip: Live[str] = "",
         enabled: Live[bool] = True,
-        dimmed: Live[bool] = False,
-        beckoning: Live[bool] = False,
+        dimmed: bool = False,
+        beckoning: bool = False,
         name: str = "",
     ) -> None:
-        super().__init__(rect, name or label, tip, enabled)
+        super().__init__(name or label, tip, enabled)
         self.label, self.get, self._put = label, get, put
         self._low, self._high, self._step, self._caption = scale
         self.dimmed, self._beckoning = dimmed, beckoning
 
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        words = canvas.text_width(f"{self.label}    {self._caption(self._high)}")
+        return min(words, width), line_height(theme.BODY) + 2 * _KNOB + 2
+
+    def appearance(self) -> object:
+        value = self.get()
+        return round(self.point_of(value)[0]), self._caption(value), now(self.enabled)
+
     def point_of(self, value: float) -> Point:
         """Where the knob is for `value`."""
         share = min(max((value - self._low) / (self._high - self._low), 0.0), 1.0)
-        return self.rect.left + 7 + share * (self.rect.width - 14), self.rect.top + 24
+        return self.rect.left + _KNOB + share * (
+            self.rect.width - 2 * _KNOB
+        ), self.rect.bottom - _KNOB
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         value, rect = self.get(), self.rect
-        live = now(self.enabled) and not now(self.dimmed)
-        if now(self._beckoning):
-            canvas.box(rect.inflate(12, 4), None, theme.YELLOW, weight=2)
-        accent = (theme.BLUE if value >= 0 else theme.ORANGE) if live else theme.FAINT
+        live = now(self.enabled) and not self.dimmed
+        if self._beckoning:
+            canvas.box(rect.inflate(12, 6), None, theme.YELLOW, weight=2)
+        accent = (theme.YELLOW if value >= 0 else theme.PINK) if live else theme.FAINT
         caption = self._caption(value)
         room = rect.width - canvas.text_width(caption, theme.SMALL) - 6
         ink = theme.TEXT if live else theme.FAINT
@@ -70,14 +80,14 @@ class Slider(Widget):
         ink = accent if value else theme.FAINT
         canvas.text(caption, (rect.right, rect.top + 9), theme.SMALL, ink, anchor="midright")
         (x, y), (zero, _) = self.point_of(value), self.point_of(0.0)
-        canvas.box(FRect(rect.left, y - 2, rect.width, 4), theme.CONTROL, radius=2)
+        canvas.box(FRect(rect.left, y - 3, rect.width, 6), theme.CONTROL, radius=3)
         if self._low < 0:
             canvas.fill(FRect(zero - 1, y - 5, 2, 10), theme.HOVER)
         else:
             zero = rect.left
-        canvas.fill(FRect(min(x, zero), y - 2, abs(x - zero), 4), accent)
+        canvas.fill(FRect(min(x, zero), y - 3, abs(x - zero), 6), accent)
         knob = theme.TEXT if live and value else theme.MUTED if live else theme.FAINT
-        canvas.disc((x, y), 7 if look.hovered and live else 6, knob)
+        canvas.disc((x, y), _KNOB - 0.5 + (look.hovered and live), knob)
 
     def key(self, event: pygame.Event) -> bool:
         targets = {
@@ -100,7 +110,7 @@ class Slider(Widget):
 
     def move(self, at: Point, dragging: bool) -> None:
         if dragging:
-            share = (at[0] - self.rect.left - 7) / (self.rect.width - 14)
+            share = (at[0] - self.rect.left - _KNOB) / (self.rect.width - 2 * _KNOB)
             self._set(self._low + share * (self._high - self._low))
 
     def _set(self, value: float) -> None:

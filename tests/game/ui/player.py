@@ -12,8 +12,12 @@ from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import now
 from game.ui.widgets.controls import Button
+from game.ui.widgets.drawer import Tab
+from game.ui.widgets.panel import Backing
+from game.ui.widgets.text import Label
 
 FRAME = 1 / 30
+FIGHTS = "Battle", "Spar", "Territory", "Nemesis", "Duel"
 
 
 class Player:
@@ -112,15 +116,31 @@ class Player:
         self.send(pygame.MOUSEBUTTONUP, pos=end, button=button)
 
     def click(self, name):
+        """Press a control or a card, by way of whatever door of the menu leads to it."""
         if isinstance(self.top, Menu) and self.top.find(name) is None:
-            self.click("Drills")
-        widget = self.top.find(name)
-        assert widget is not None, f"no {name} on screen"
+            self.click("Fight" if name in FIGHTS else "Train")
+        cards = self.top.find("List")
+        if cards and not self.top.find(name) and name in [item.title for item in cards.items]:
+            self.pick(name)
+            return
+        widget = self.find(name)
         assert now(widget.enabled), f"{name} is disabled"
         self.drag(widget.rect.center)
 
+    def find(self, name):
+        """A control, once any drawer that it is in has been opened."""
+        for tab in [each.name for each in self.top.widgets if isinstance(each, Tab)]:
+            if self.top.find(name) is None and not now(self.top.find(tab).selected):
+                self.click(tab)
+        assert self.top.find(name) is not None, f"no {name} on screen"
+        return self.top.find(name)
+
+    def switch_to(self, drill):
+        self.click("Drill")
+        self.pick(drill)
+
     def slide(self, name, value):
-        slider = self.top.find(name)
+        slider = self.find(name)
         self.drag(slider.point_of(slider.get()), slider.point_of(value))
 
     def drag_in_arena(self, start, end=None, button=1):
@@ -131,7 +151,10 @@ class Player:
         listing = self.top.find(name)
         index = [item.title for item in listing.items].index(title)
         listing.show(index)
-        self.drag(listing.row_rect(index).center)
+        self.drag(listing.rect_of(index).center)
+
+    def words(self):
+        return " ".join(now(each.text) for each in self.top.widgets if isinstance(each, Label))
 
     def save_as(self, name):
         self.click("Save")
@@ -141,11 +164,15 @@ class Player:
     def assert_tidy(self):
         """Every control is inside the window, clear of the others, and wide enough to be read."""
         canvas = self.stack.canvas
-        controls = [widget for widget in self.top.widgets if widget.focusable]
+        self.top.refit(canvas)
+        controls = [each for each in self.top.widgets if each.focusable and not each.underlies]
+        panels = [each for each in self.top.widgets if isinstance(each, Backing)]
+        for one, other in itertools.combinations(panels, 2):
+            assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.rect, other.rect)
         for each in controls:
             assert canvas.rect.inflate(0.1, 0.1).contains(each.rect), each.name
             if type(each) is Button and not each.icon:
-                width = canvas.text_width(now(each.label), bold=True)
+                width = canvas.text_width(now(each.label), each.type_size, bold=True)
                 assert width < each.rect.width - 5, each.name
         for one, other in itertools.combinations(controls, 2):
             assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.name, other.name)

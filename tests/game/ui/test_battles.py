@@ -2,7 +2,7 @@ import pygame
 
 from game.storage import library
 from game.storage.teams import load_team
-from game.ui.screens.menu import Menu
+from game.ui.screens.battle_setup import BattleSetup
 from game.worlds.pieces import SELF_PLAY
 from tests.game.storage.test_opennero import PLAIN
 from tests.game.ui.test_saving import saved_names
@@ -24,7 +24,9 @@ def test_a_battle_its_result_a_rematch_and_its_replay(player):
     player.assert_tidy()
     result = player.top.recording.result
     player.click("Save replay")
-    player.click("Back")
+    player.click("Done")
+    assert player.top.level.name == "Open field"  # the set-up is as it was left
+    player.press("escape", "escape")
 
     player.click("Replays")
     player.press("return", "space")
@@ -49,7 +51,7 @@ def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
     assert player.top.sparring.won + player.top.sparring.lost == 2
     player.press("escape")
     player.click("Save them")
-    assert (type(player.top), saved_names()) == (Menu, ["Rookies, sparred"])
+    assert (type(player.top), saved_names()) == (BattleSetup, ["Rookies, sparred"])
 
 
 def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
@@ -69,7 +71,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     assert load_team(home / "exports" / "veterans-2.json").name == "Veterans 2"
 
     player.click("Add to the army")
-    player.pick("Marksmen (built in)", "Teams")
+    player.pick("Marksmen", "Teams")
     player.click("Add to the army")
     player.slide("1. Veterans 2", 5)
     player.assert_tidy()
@@ -82,7 +84,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
 
 
 def test_a_team_can_be_placed_in_a_drill(drilling):
-    for row, place in (("Chargers (built in)", (700, 700)), ("Its own past champions", (700, 100))):
+    for row, place in (("Chargers", (700, 700)), ("Its own past champions", (700, 100))):
         drilling.click("Tool: team")
         drilling.pick(row)
         drilling.drag_in_arena(place)

@@ -44,7 +44,7 @@ def test_the_window_leaves_room_for_a_title_bar_and_a_task_bar(monkeypatch, desk
     player = Player(size=None)
     width, height = player.app.window.size
     assert (width < desktop[0], (desktop[1] - height) / 2 >= 48) == (True, True)
-    for name in ("Hold", "Help (F1)"):
+    for name in ("Hold", "Help"):
         player.click(name)
         player.assert_tidy()
     player.app.close()

@@ -21,7 +21,7 @@ def test_shown_and_active_weights_agree_after_start_change_switch_and_load(drill
     drilling.slide("Spread out", -0.5)
     assert_sliders_agree(drilling)
     drilling.save_as("Mine")
-    drilling.click("Tab: Flag")
+    drilling.switch_to("Flag")
     assert_sliders_agree(drilling)
     drilling.click("Load")
     drilling.pick("Mine")
@@ -91,6 +91,8 @@ def test_place_drag_delete_and_undo_while_training_runs(drilling):
 
 
 def test_the_arena_can_be_edited_by_keyboard_alone(drilling):
+    drilling.tab_to("Page: Build")
+    drilling.press("return")
     drilling.tab_to("Tool: wall")
     drilling.press("return", "shift+up", "return", "shift+right", "shift+right", "return")
     [wall] = drilling.drill.level.wall
@@ -108,8 +110,8 @@ def test_the_last_spawn_cannot_be_deleted(drilling):
 
 def test_a_tab_remembers_its_edits(drilling):
     drilling.drag_in_arena((160, 200), (700, 700))
-    drilling.click("Tab: Flag")
-    drilling.click("Tab: Enemy")
+    drilling.switch_to("Flag")
+    drilling.switch_to("Enemy")
     assert drilling.drill.level.enemy[0].at == near((700, 700))
 
 
@@ -133,7 +135,7 @@ def test_click_a_soldier_then_smite_or_converge_and_undo(drilling, button, chang
 
 def test_milestones_are_adjustable_listed_and_removable(drilling):
     population = drilling.session.squad.population
-    drilling.click("Milestones")
+    drilling.click("Page: Milestones")
     drilling.slide("Soldiers kept", 5)
     drilling.slide("Share of births", 0.6)
     drilling.press(*["m"] * 9)
@@ -153,7 +155,7 @@ def test_the_player_sees_a_grade_and_returns_to_a_milestone_with_or_without_its_
     session = drilling.session
     drilling.slide("Lifetime", 4)
     drilling.press("m")
-    drilling.click("Tab: Flag")
+    drilling.switch_to("Flag")
     drilling.wait(5)
     [milestone], squad = session.squad.milestones, list(session.squad.genomes)
     assert session.scores.report_card.grade(milestone) is not None
@@ -203,7 +205,7 @@ def test_a_held_key_takes_the_seat_only_once(drilling):
 def test_undo_reaches_back_past_a_switch_of_tabs(drilling):
     builds = [tuple(genome.links["id"]) for genome in drilling.session.squad.genomes]
     drilling.press("space", "b", "c")
-    drilling.click("Tab: Fight")
+    drilling.switch_to("Fight")
     drilling.press("ctrl+z", "ctrl+z")
     restored = [tuple(genome.links["id"]) for genome in drilling.session.squad.genomes]
     assert drilling.drill.level.name == "Enemy"

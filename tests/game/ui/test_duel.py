@@ -34,7 +34,7 @@ def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
 
 def test_a_fighter_is_trained_saved_and_fought(lobby):
     lobby.click("Train a fighter")
-    lobby.pick("Coevolution")
+    lobby.pick("A contender")
     lobby.wait_until(lambda: lobby.top.trainer.steps)
     lobby.click("Pause")
     lobby.save_as("Pupil")

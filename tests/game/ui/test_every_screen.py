@@ -9,26 +9,28 @@ from game.ui.screens.menu import Menu
 from game.ui.widgets.layer import Layer
 from tests.game.ui.player import Player
 
-# From the menu: a control to press, or in lower case, a key.
+# From the menu: a control or a card to press, or in lower case, a key.
 ROUTES = [
     ("CampaignScreen", ["Play", "escape"]),
     ("MissionScreen", ["Play"]),
-    ("Drills", ["Drills"]),
-    ("DrillScreen", ["Drills", "Sentry"]),
-    ("ExamScreen", ["Drills", "Sentry", "Test"]),
-    ("DrillScreen", ["Drills", "Fight or Flight"]),
-    ("TradeOffScreen", ["Drills", "Enemy", "t"]),
+    ("Drills", ["Train"]),
+    ("DrillScreen", ["Train", "Sentry"]),
+    ("DrillScreen", ["Train", "Scrimmage", "Depot"]),
+    ("ExamScreen", ["Train", "Sentry", "Test"]),
+    ("DrillScreen", ["Train", "Fight or Flight"]),
+    ("TradeOffScreen", ["Train", "Enemy", "t"]),
     ("TeamsScreen", ["Teams"]),
     ("LevelEditor", ["Level editor"]),
-    ("NemesisScreen", ["Nemesis"]),
-    ("Lobby", ["Duel"]),
-    ("FightScreen", ["Duel", "Fight"]),
-    ("DuelTrainingScreen", ["Duel", "Train a fighter", "return"]),
-    ("MeleeMatchScreen", ["Fight or Flight", "return"]),
-    ("BattleSetup", ["Spar"]),
-    ("SparringScreen", ["Spar", "Start"]),
-    ("BattleScreen", ["Battle", "Start"]),
-    ("TerritoryScreen", ["Territory", "Start"]),
+    ("Fights", ["Fight"]),
+    ("NemesisScreen", ["Fight", "Nemesis"]),
+    ("Lobby", ["Fight", "Duel"]),
+    ("FightScreen", ["Fight", "Duel", "Fight"]),
+    ("DuelTrainingScreen", ["Fight", "Duel", "Train a fighter", "return"]),
+    ("MeleeMatchScreen", ["Fight", "Fight or Flight", "return"]),
+    ("BattleSetup", ["Fight", "Spar"]),
+    ("SparringScreen", ["Fight", "Spar", "Start"]),
+    ("BattleScreen", ["Fight", "Battle", "Start"]),
+    ("TerritoryScreen", ["Fight", "Territory", "Start"]),
     ("SettingsScreen", ["Settings"]),
 ]
 KEYS = [*"pembnxcswadrtfgh.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
@@ -48,8 +50,11 @@ KEYS += [
 
 def follow(player, route):
     for step in route:
-        if not step.islower():
+        if not step.islower() and player.top.find(step):
             player.tab_to(step)
+        elif not step.islower():
+            player.tab_to("List")
+            player.press(*["right"] * [card.title for card in player.top.focus.items].index(step))
         player.press(step if step.islower() else "return")
         player.finish_loading()
 
@@ -84,7 +89,7 @@ def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):
         back_to_the_menu(player)
 
 
-@pytest.mark.parametrize("size", [(1024, 640), (1366, 768), (1100, 1400), (2560, 1440)])
+@pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1100, 1400), (2560, 1440)])
 def test_no_control_overlaps_another_or_is_cut_off(size):
     player = Player(size)
     player.drawn = False

@@ -10,10 +10,9 @@ from game.errors import InputError
 from game.modes.battle import BattleResult
 from game.modes.recording import COLUMNS, Recording
 from game.storage.replays import load_replay, save_replay
-from game.ui import canvas
+from game.ui import art
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.views import sprites
 from game.worlds.levels import DrillLevel
 from game.worlds.pieces import Spawn
 
@@ -42,15 +41,11 @@ def level(path):
 def test_a_tiny_arena_at_the_closest_zoom_needs_no_huge_picture(
     player, tmp_path, monkeypatch, make, name, screen
 ):
-    def smooth(side, *more):
-        assert side < 200
-        return canvas.smooth(side, *more)
+    def render(name, size, *more, render=art.render, **named):
+        assert max(size) < 2_500
+        return render(name, size, *more, **named)
 
-    def circle(surface, colour, at, radius, width=0):
-        assert radius < 2_000
-
-    monkeypatch.setattr(sprites, "smooth", smooth)
-    monkeypatch.setattr(pygame.draw, "aacircle", circle)
+    monkeypatch.setattr(art, "render", render)
     player.send(pygame.DROPFILE, file=str(make(tmp_path / name)))
     player.press(*"=" * 9)
     assert isinstance(player.top, screen)

@@ -2,14 +2,15 @@ import multiprocessing
 
 from game.modes.melee import Outcome
 from game.ui.screens.menu import Menu
-from game.ui.widgets.base import now
+from game.ui.widgets.slider import Slider
 from game.worlds.melee.state import BOT, Task
 
 
 def test_play_both_tasks_see_the_result_and_retry(player):
     for _ in range(2):
+        player.click("Fight")
         player.click("Fight or Flight")
-        player.pick("Cubs (built in)")
+        player.pick("Cubs")
         player.wait(1)
         assert player.top.match.trial.tick == 0  # it waits for the first key
         player.hold("space")
@@ -30,26 +31,27 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, Outcome.WON)
         player.let_go("d")
         player.let_go("s")
-        player.press("escape")
+        player.press("escape", "escape")
         assert isinstance(player.top, Menu)
 
 
 def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):
     squad = drilling.session.squad
-    drilling.click("Tab: Flight")
-    greyed = {each.name for each in drilling.screen.widgets if now(getattr(each, "dimmed", False))}
-    assert greyed == {"Approach the flag", "Get hit", "Stay alive", "Fire rapidly", "Hit friends"}
+    drilling.switch_to("Flight")
+    shown = {each.name for each in drilling.screen.widgets if isinstance(each, Slider)}
+    assert shown == {"Approach the enemy", "Hit the enemy", "Surround", "Keep moving", "Spread out"}
     drilling.slide("Bot's speed", 0.6)
     drilling.wait(5)
     drilling.press("m", "space")
-    drilling.drag(drilling.screen.pane.thumbnail(20).center)
+    drilling.drag(drilling.screen.pane.thumbnails.cells()[20].center)
     assert (drilling.session.selected, drilling.drill.bot_speed) == (20, 0.6)
     drilling.assert_tidy()
-    drilling.click("Tab: Enemy")
+    drilling.switch_to("Enemy")
     assert (drilling.session.squad, squad.milestones[0].level.bot_speed) == (squad, 0.6)
 
 
 def test_the_player_takes_the_bots_seat_in_the_large_arena(player):
+    player.click("Train")
     player.click("Fight")
     player.press("p")
     player.hold("a")
@@ -66,7 +68,7 @@ def test_a_generational_run_can_be_stopped_saved_resumed_and_undone(player):
     player.click("Flight")
     before = list(player.session.squad.genomes)
     player.click("Trainer")
-    player.pick("Mode mutation")
+    player.pick("Growing modes")
     player.click("New brains")
     wait_for_generation(player, 2)
     player.press("e", "b")

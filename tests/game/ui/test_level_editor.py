@@ -38,7 +38,7 @@ def test_leaving_an_unsaved_level_asks_first(player):
     player.click("Level editor")
     player.click("Tool: wall")
     draw(player, (100, 100), (100, 300))
-    player.click("Menu")
+    player.click("Back")
     assert player.top.title == "Save the level first?"
 
 

@@ -80,7 +80,7 @@ def test_a_failing_autosave_is_reported(drilling, home):
     assert "Autosave is not working" in drilling.stack.message
 
 
-@pytest.mark.parametrize(("button", "file"), [("Load", "teams/x.json"), ("More…", "levels/x.toml")])
+@pytest.mark.parametrize(("button", "file"), [("Load", "teams/x.json"), ("Drill", "levels/x.toml")])
 def test_a_bad_file_is_explained_and_the_squad_stays(drilling, home, button, file):
     (home / file).parent.mkdir(parents=True)
     (home / file).write_text("{")
@@ -118,16 +118,15 @@ def test_saving_again_leaves_a_namesakes_file_alone(drilling, home):
     assert namesake.read_bytes() == before != drilling.session.path.read_bytes()
 
 
-def test_edits_on_other_tabs_are_saved_and_more_gives_the_level_as_new(drilling):
+def test_edits_on_other_drills_are_saved_and_reset_gives_the_level_as_new(drilling):
     drilling.drag_in_arena((160, 200), button=3)
-    drilling.click("Tab: Flag")
+    drilling.switch_to("Flag")
     drilling.save_as("Mine")
     drilling.restart()
     drilling.send(pygame.DROPFILE, file=str(library.saved_as("Mine")))
-    drilling.click("Tab: Enemy")
+    drilling.switch_to("Enemy")
     assert drilling.drill.level.enemy == ()
-    drilling.click("More…")
-    drilling.pick("Enemy")
+    drilling.click("Reset the drill")
     assert len(drilling.drill.level.enemy) == 1
 
 

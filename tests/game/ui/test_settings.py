@@ -11,7 +11,7 @@ def test_settings_are_kept_and_a_rebound_key_moves_the_player(player):
     player.click("Key: up")
     player.press("q")
     player.restart()
-    assert (player.stack.sounds.volume, player.stack.canvas.calm) == (0.25, True)
+    assert (player.stack.sounds.preferences.volume, player.stack.canvas.calm) == (0.25, True)
     player.click("Enemy")
     player.press("p")
     for key, move in (("w", (0, 0)), ("q", (0, -1))):

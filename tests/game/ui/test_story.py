@@ -24,7 +24,7 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
 
     player.click("Milestone")
     squad = player.session.squad
-    player.click("Tab: Enemy")
+    player.switch_to("Enemy")
     assert player.session.squad is squad
     player.wait(35)
     assert reading(player, "reach_enemy") > 0.8

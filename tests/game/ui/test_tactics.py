@@ -8,7 +8,7 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     player.click("Depot")
     player.click("Kit: bat")
     player.click("Opponents")
-    player.pick("Long guns (built in)")
+    player.pick("Long guns")
     player.click("Side")
     player.wait(10)
     player.click("Battle 3")
@@ -47,6 +47,7 @@ def test_the_level_editor_saves_crates_and_pits(player):
 def test_a_group_is_sent_to_another_station_before_a_battle(player):
     player.click("Battle")
     player.click("Blue: start 1")
+    player.pick("Start in front")
     player.click("Start")
     units, [home, _] = player.top.playback.units, player.top.recording.level.spawn
     assert len(units) == 24 and units["x"][:12].mean() > home.at[0] + 60
@@ -62,3 +63,19 @@ def test_the_player_spars_with_any_kit(player):
     player.wait(8)
     me = player.top.sparring.battle.world.units[3]
     assert me.weapon.range == 500 and player.top.sparring.battle.world.life(3).shots > 0
+
+
+def test_a_set_up_warns_of_a_team_that_would_ignore_its_orders(player):
+    player.click("Territory")
+    assert "cannot sense flags" not in player.words()
+    player.click("Your army")
+    player.pick("Rifles")
+    assert "Rifles cannot sense flags" in player.words()
+
+
+def test_the_level_editor_warns_of_a_spawn_in_a_pit(player):
+    player.click("Level editor")
+    camera, (x, y) = player.top.find("Arena").viewport.camera, player.top.draft.level.spawn[0].at
+    player.click("Tool: pit")
+    player.drag(camera.to_screen(x - 75, y - 75), camera.to_screen(x + 75, y + 75))
+    assert "A spawn is in a pit" in player.words()

@@ -28,11 +28,11 @@ def test_the_campaigns_squad_outlives_a_built_in_team_in_its_place(player):
     save_team(replace(shipped("skirmishers"), name="Mine", births=9), campaign.squad_path())
     player.click("Play")
     player.press("escape")
-    player.click(campaign.missions()[11].level.name)
+    player.click("12. Boss: marksmen")
     player.click("Go")
     before = brains(campaign.load_squad())
     player.click("Army")
-    player.pick("Chargers (built in)", "Teams")
+    player.pick("Chargers", "Teams")
     player.click("Train")
     player.click("Back")
     assert "in the trash" in player.stack.message

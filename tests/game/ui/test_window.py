@@ -4,7 +4,6 @@ from PIL import Image
 
 from game.storage import autosave
 from game.ui import app
-from game.ui.sound import Sounds
 from tests.game.ui.player import Player
 
 
@@ -18,6 +17,7 @@ def test_a_busy_drill_is_tidy_in_the_smallest_window(player):
 
 
 def test_resizing_keeps_the_focus_and_the_mouse_true(drilling):
+    drilling.click("Page: Set-up")
     drilling.tab_to("Lifetime")
     drilling.app.window.size = (2560, 1440)
     drilling.press("right")
@@ -34,16 +34,6 @@ def test_the_game_starts_with_an_audio_driver_that_does_not_exist(monkeypatch):
     player.press("m")
     assert (pygame.mixer.get_init(), len(player.session.squad.milestones)) == (None, 1)
     player.app.close()
-
-
-def test_a_sound_plays_unless_switched_off(player):
-    sounds = Sounds()
-    sounds.interface_volume = 0
-    sounds.play("milestone")
-    assert not pygame.mixer.get_busy()
-    sounds.interface_volume = 1
-    sounds.play("milestone")
-    assert pygame.mixer.get_busy()
 
 
 def test_the_camera_zooms_about_the_mouse_follows_and_comes_back(drilling):

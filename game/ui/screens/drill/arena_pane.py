@@ -1,19 +1,17 @@
 """The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
 
 import math
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pygame
-from pygame import FRect
 
 from game.play.editor import DrillBoard, Editor
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.trainers.nemesis import Nemesis
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.pace import Pace
@@ -21,18 +19,18 @@ from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.drill.pane import DrillPane
-from game.ui.screens.drill.scrimmage import opponent_buttons, small_battles
+from game.ui.screens.drill.scrimmage import battle_strip
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.pickers import stand_in_items
 from game.ui.views.arena import ArenaView
-from game.ui.views.camera import Camera
-from game.ui.views.hud import draw_hud
-from game.ui.views.sprites import sprite
-from game.ui.views.viewport import Viewport
-from game.ui.widgets.base import Cutter, Look, Widget
-from game.ui.widgets.controls import aside, heading
+from game.ui.views.hud import CLOSING, vitals
+from game.ui.views.robots import draw_ring
+from game.ui.views.senses import draw_senses
+from game.ui.widgets.base import Look, Part
 from game.ui.widgets.layer import Shortcuts
+from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.listing import Item
+from game.ui.widgets.text import note
 from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
@@ -45,6 +43,7 @@ class ArenaPane(DrillPane):
     """A drill in a walled arena. With the focus, the arrows move a cursor and Enter clicks."""
 
     drill: ArenaDrill
+    view: ArenaView
 
     def __init__(
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
@@ -53,79 +52,91 @@ class ArenaPane(DrillPane):
         drill = self.drill
         self._board = DrillBoard(session, drill)
         self.editor = Editor(self._board)
-        self.view = ArenaView(drill.arena)
-        self.viewport = Viewport(lambda: drill.level.size, lambda: self.rect)
+        self.view = ArenaView(drill.arena, self._audience)
+        self.viewport = self.view.viewport
+        self.viewport.framing = self._scrimmage and not self._audience.calm
         self._input = EditorInput(stack, self.editor, self.viewport)
         self._input.on_ground_click = self._select_at
         self._input.locked = lambda: drill.level.shuffle
-
-    @property
-    def camera(self) -> Camera:
-        return self.viewport.camera
 
     def shortcuts(self) -> Shortcuts:
         own = {"f": self.viewport.toggle_following, "delete": self._erase}
         return self.viewport.shortcuts() | own
 
     def update(self, seconds: float) -> None:
-        drill, pace = self.drill, self._pace
+        drill = self.drill
         if drill.level.shuffle:
             self.editor.cancel()
+        if self.editor.tool != "select" or self.editor.busy:
+            self.viewport.framing = False
         if self._session.selected is not None:
             self.view.watched = self._session.selected
         self._board.field = self.view.field
-        self.view.births_heard = pace.speed == 1
-        self.view.update(seconds, self._stack.sounds if pace.audible else None)
+        super().update(seconds)
         if self.viewport.following:
             watched = drill.seat if drill.person else self._session.selected
             unit = drill.arena.units[self._best_in_view() if watched is None else watched]
             self.viewport.follow((unit.x, unit.y), seconds)
 
-    def surround(self, middle: Cutter) -> Iterator[Widget]:
-        drill, session, row = self.drill, self._session, Cutter(middle.top(26, 6))
+    def kit_choice(self) -> Part | None:
+        drill = self.drill
         if not drill.level.under(kitted=True).rule_set.tactical:
-            yield aside(row.rest, "This level keeps the old rules, which have no kits.", "midleft")
-        elif drill.person and drill.arena.rules.tactical:
-            yield heading(row.left(66), "Your kit")
-            yield from kit_buttons(row.left(228), lambda: drill.player_kit, self._carry, "Your kit")
-        elif not drill.person:
-            yield heading(row.left(30), "Kit", "What they carry. Each wants its own tactics.")
-            yield from kit_buttons(row.left(228, 12), self._kit, session.set_kit)
-            if self._scrimmage:
-                yield from opponent_buttons(row.left(260), self._stack, session, drill)
-                yield from small_battles(middle.bottom(76, 6), drill, self.view, self._show_field)
-            elif session.squad.kit is None:
-                yield aside(row.rest, "No kit yet: the old rules.", "midleft")
+            return note("This level keeps the old rules, which have no kits.")
+        if drill.person:
+            own = kit_buttons(lambda: drill.player_kit, self._carry, "Your kit")
+            return own if drill.arena.rules.tactical else None
+        old = None if self._session.squad.kit else note("No kit yet: the old rules.")
+        return Column(kit_buttons(self._kit, self._session.set_kit), old, gap=4)
 
-    def tools(self, rect: FRect) -> Iterator[Widget]:
-        return tool_buttons(
-            rect,
-            self.editor,
-            _TOOLS,
-            self._choose_tool,
-            lambda: not (self.drill.person or self.drill.level.shuffle),
+    def tools(self) -> Part:
+        def editable() -> bool:
+            return not (self.drill.person or self.drill.level.shuffle)
+
+        def hint() -> str:
+            usual = "Drag anything in the arena to move it. Right-click deletes."
+            return "Switch Shuffle off to build." if self.drill.level.shuffle else usual
+
+        return Column(
+            Grid(tool_buttons(self.editor, _TOOLS, self._choose_tool, editable), 4, 4), note(hint)
+        )
+
+    def footer(self) -> Part | None:
+        if self._scrimmage and not self.drill.person:
+            return battle_strip(self._stack, self._session, self.drill, self.view, self._show_field)
+        return None
+
+    def vitals(self) -> Part:
+        drill = self.drill
+        return vitals(
+            lambda: drill.arena.units[drill.seat].health,
+            lambda: drill.arena.units[drill.seat].full_health,
+            lambda: f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}",
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:
         if self.drill.person:
-            keys = self._stack.keys
-            shooting = f"{keys.name('attack')} shoots, with aim assist"
-            return [keys.moving, shooting, "or aim and click", "P stops playing"]
+            keys, allies = self._stack.keys, ["Orange is your side"] * self._scrimmage
+            return [*allies, keys.moving, f"{keys.name('attack')} or a click attacks", "P stops"]
         if by_keyboard:
             return ["Arrows move the cursor", "Enter clicks, picks up, puts down", "Delete deletes"]
         if self.editor.tool != "select":
             return [TOOLS[self.editor.tool].hint, "Esc cancels"]
         if self._session.selected is not None:
             return ["X smites", "C converges", "F follows", "Ctrl+Z undoes", "Esc deselects"]
-        if self.drill.level.shuffle:
-            return [
-                "Click a soldier",
-                "Switch Shuffle off to edit",
-                "P plays",
-                "M sets a milestone",
-            ]
-        mouse = ["Click a soldier", "Drag anything else", "Right-click deletes"]
-        return [*mouse, "P plays", "M sets a milestone"]
+        if self.view.closing:
+            return [CLOSING]
+        size, own_enemies = self.drill.arena.grouping
+        if (
+            own_enemies
+            and size < len(self.drill.squad)
+            and self.drill.level.enemy
+            and not self._scrimmage
+        ):
+            who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
+                size, f"Each {size} have their"
+            )
+            return [f"{who} own copy of the enemies", "Click a soldier to see its own"]
+        return ["Click a soldier", "The wheel zooms", "H hides the panels"]
 
     def cancel(self) -> bool:
         return self.editor.cancel()
@@ -138,42 +149,28 @@ class ArenaPane(DrillPane):
             self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        camera, selected = self.camera, self._session.selected
-        colours = [theme.YOUNG if young else theme.BLUE for young in self.drill.newborn()]
-        self.view.draw(canvas, camera, self._pace.blend, colours)
-        radius = max(self.drill.arena.rules.radius * camera.zoom, 2.5)
-        with canvas.clipped(camera.rect):
-            if selected is not None:
-                self.view.draw_senses(canvas, camera, self.drill.arena, selected)
-                canvas.disc(self.view.place_of(selected), radius + 5, theme.WHITE, weight=2)
-                group = range(*self.drill.arena.units[selected]["friends"].item())
-                among_others = len(group) < len(self.drill.squad) and not self._scrimmage
-                for friend in group if among_others else ():
-                    canvas.disc(self.view.place_of(friend), radius + 5, theme.WHITE, weight=0.8)
-            hidden = self.view.hidden()
-            for slot, shape, colour in (mark for mark in self.marks() if not hidden[mark[0]]):
-                x, y = self.view.place_of(slot)
-                canvas.disc((x, y), radius + 2, colour, weight=1.5)
-                sprite(canvas, shape, colour, (x, y - radius - 10), 7)
-        size, own_enemies = self.drill.arena.grouping
-        overlaid = own_enemies and size < len(self.drill.squad) and not self._scrimmage
-        if overlaid and self.drill.level.enemy:
-            who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
-                size, f"Each {size} have their"
-            )
-            hint = ". Click a soldier to see its own" * (selected is None)
-            at = camera.rect.left + 10, camera.rect.top + 14
-            canvas.text(
-                f"{who} own copy of the enemies{hint}",
-                at,
-                theme.SMALL,
-                theme.MUTED,
-                width=camera.rect.width - 20,
-            )
-        if self.drill.person:
-            self._draw_player(canvas, camera)
-        else:
+        view, arena, selected = self.view, self.drill.arena, self._session.selected
+        view.paints = [theme.YOUNG if young else theme.OURS for young in self.drill.newborn()]
+        view.person_name = "YOU" if self.drill.person else "STAND-IN"
+        view.draw(canvas, self.rect)
+        radius, hidden = 18 * view.robot_zoom, view.hidden()
+        if selected is not None:
+            draw_senses(canvas, view, arena, selected)
+            group = range(*arena.units[selected]["friends"].item())
+            for friend in (
+                group if len(group) < len(self.drill.squad) and not self._scrimmage else ()
+            ):
+                canvas.disc(view.place_of(friend), radius, theme.WHITE, weight=1)
+            draw_ring(canvas, view.place_of(selected), radius, theme.WHITE)
+        marks = () if self.drill.person else self.marks()
+        for slot, icon, colour in (mark for mark in marks if not hidden[mark[0]]):
+            x, y = view.place_of(slot)
+            canvas.disc((x, y - radius - 9), 10, theme.PANEL)
+            art.icon(canvas, icon, (x, y - radius - 9), 14, colour)
+        if not self.drill.person:
             self._input.draw(canvas, look)
+        elif self._player_input.pointer:
+            draw_ring(canvas, self._player_input.pointer, 7, theme.YELLOW)
 
     def press(self, at: Point, button: int) -> None:
         press = super().press if self.drill.person else self._input.press
@@ -252,15 +249,3 @@ class ArenaPane(DrillPane):
             away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
             away[self.view.hidden()[: len(away)]] = math.inf
             self._session.selected = int(away.argmin()) if away.min() < _PICK else None
-
-    def _draw_player(self, canvas: Canvas, camera: Camera) -> None:
-        drill = self.drill
-        unit, (_, y) = drill.arena.units[drill.seat], self.view.place_of(drill.seat)
-        self.view.name_tag(canvas, drill.seat)
-        if self._player_input.pointer:
-            canvas.disc(self._player_input.pointer, 7, theme.YELLOW, weight=1)
-        top = camera.rect.top + 8
-        if math.isclose(y, top + 15, abs_tol=50):  # out of the player's way
-            top = camera.rect.bottom - 38
-        score = f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}"
-        draw_hud(canvas, (camera.rect.centerx, top), unit.health, unit.full_health, score)

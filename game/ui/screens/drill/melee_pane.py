@@ -1,8 +1,6 @@
 """Fight or Flight on the drill screen: one field large, and the rest as thumbnails."""
 
 import math
-from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 import pygame
@@ -10,27 +8,23 @@ from pygame import FRect
 
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
-from game.ui import theme
+from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import pick
-from game.ui.screens.drill import trainers
 from game.ui.screens.drill.pane import DrillPane
-from game.ui.screens.pickers import stand_in_items
-from game.ui.views.camera import Camera
-from game.ui.views.hud import draw_hud
+from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView, draw_thumbnail
-from game.ui.views.sprites import sprite
-from game.ui.widgets.base import Cutter, Look, Widget
-from game.ui.widgets.controls import Button
-from game.ui.widgets.listing import Item
+from game.ui.widgets.base import Look, Part, Widget
+from game.ui.widgets.layout import cells
+from game.ui.widgets.panel import Panel
 from game.worlds.geometry import Point
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
 
-_ACROSS, _MOST_ROWS = 17, 3
+_ACROSS, _MOST_ROWS = 25, 2
 _GAP = 3
+_REFRESH = 0.07  # seconds
 _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -_ACROSS, pygame.K_DOWN: _ACROSS}
 
 
@@ -38,132 +32,120 @@ class MeleePane(DrillPane):
     """The large field is the player's, else the selected team's, else the best team's."""
 
     drill: MeleeDrill
+    view: MeleeView
 
     def __init__(
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
         super().__init__(stack, session, player_input, pace)
-        drill = self.drill
-        self._view = MeleeView(drill.simulation)
+        self.view = MeleeView(self.drill.simulation, self._audience)
+        self.thumbnails = Thumbnails(self, session)
         self._featured = 0
         self._featured_tick = 0
-        self._shown = min(len(drill.squad), _ACROSS * _MOST_ROWS)
-        self._glow = 0.0
-
-    @property
-    def camera(self) -> Camera:
-        rows = math.ceil(self._shown / _ACROSS)
-        height = self.rect.height - rows * (self.rect.width + _GAP) / _ACROSS - _GAP
-        return self._view.camera(FRect(self.rect.topleft, (self.rect.width, height)))
-
-    def thumbnail(self, slot: int) -> FRect:
-        """Where a slot's small field is drawn."""
-        pitch, (row, column) = (self.rect.width + _GAP) / _ACROSS, divmod(slot, _ACROSS)
-        top = self.rect.bottom - (math.ceil(self._shown / _ACROSS) - row) * pitch + _GAP
-        return FRect(self.rect.left + column * pitch, top, pitch - _GAP, pitch - _GAP)
 
     def update(self, seconds: float) -> None:
         drill, selected = self.drill, self._session.selected
-        drill.opponent, self._glow = selected, self._glow - seconds
+        drill.opponent = selected
         # Let a trial play out before moving on to whoever is best now.
         if drill.world.trials["tick"][self._featured] < self._featured_tick:
             self._featured = drill.squad.ranking()[0]
         self._featured_tick = int(drill.world.trials["tick"][self._featured])
         field = self._featured if selected is None else selected
-        sounds = self._stack.sounds if self._pace.audible else None
-        self._view.update(seconds, sounds, drill.player_field if drill.person else field)
+        self.view.field = drill.player_field if drill.person else field
+        super().update(seconds)
 
-    def tools(self, rect: FRect) -> Iterator[Widget]:
-        row, drill = Cutter(rect), self.drill
-        trainer = row.right(min(0.64 * rect.width, 250), 4)
-        bot = row.right(min(row.rest.width, 130))
+    def footer(self) -> Part:
+        return Panel(self.thumbnails, theme.GAP)
 
-        def live() -> bool:
-            return drill.run is None
-
-        tip = "Who the teams face: the scripted bot, or your stand-in from Nemesis."
-        yield Button(bot, self._bot_name, self._choose_bot, tip=tip, enabled=live, name="Bot")
-        tip = "rtNEAT follows your sliders. The paper's methods follow four fixed goals."
-        choose = partial(trainers.choose, self._stack, self._session, drill.tasks)
-        yield Button(trainer, self._trainer_name, choose, tip=tip, name="Trainer")
+    def vitals(self) -> Part:
+        drill = self.drill
+        return vitals(
+            lambda: int(drill.world.units["health"][drill.player_field, BOT]),
+            RULES.health,
+            lambda: f"Won {drill.player_kills}  ·  Lost {drill.player_deaths}",
+        )
 
     def hints(self, by_keyboard: bool) -> list[str]:
+        trial = self.drill.world.trial(self.view.field)
         if self.drill.person:
-            fighting = self.drill.world.trials["task"][self.drill.player_field] == Task.FIGHT
             keys = self._stack.keys
-            aim = f"{keys.name('attack')} swings" if fighting else "Cross the green line"
-            return [keys.moving, aim, "P stops playing"]
-        choosing = "Arrows choose a team" if by_keyboard else "Click a thumbnail or an NPC"
-        return [choosing, "Space pauses", "P takes the bot's seat", "M sets a milestone"]
+            aim = (
+                f"{keys.name('attack')} swings"
+                if trial.task == Task.FIGHT
+                else "Cross the green line"
+            )
+            return [keys.moving, aim, "P stops"]
+        caption = f"Team {self.view.field + 1} at {Task(trial.task).name.title()}"
+        choosing = "Arrows choose a team" if by_keyboard else "Click a robot or a small field"
+        return [caption, f"Damage dealt {RULES.damage * trial.touches}", choosing]
 
     def celebrate(self) -> None:
-        self._glow = 1.2
+        self.thumbnails.glow = 1.2
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        drill, session, large = self.drill, self._session, self.camera.rect
-        watched = drill.watched_npc(self._view.field) if session.selected is not None else None
-        self._view.show(canvas, large, self._pace.blend, watched)
-        trial = drill.world.trial(self._view.field)
-        if drill.person is None:
-            caption = f"Team {self._view.field + 1}  ·  {Task(trial.task).name.title()}"
-            tally = f"Damage dealt {RULES.damage * trial.touches}"
-            y = large.bottom - 16
-            canvas.text(caption, (large.left + 12, y), bold=True)
-            canvas.text(tally, (large.right - 12, y), anchor="midright")
-        else:
-            health = int(drill.world.units["health"][drill.player_field, BOT])
-            score = f"Won {drill.player_kills}  ·  Lost {drill.player_deaths}"
-            draw_hud(canvas, (large.centerx, large.top + 8), health, RULES.health, score)
-        self._draw_thumbnails(canvas)
+        inspecting = self._session.selected is not None
+        self.view.watched = self.drill.watched_npc(self.view.field) if inspecting else None
+        self.view.draw(canvas, self.rect)
 
     def press(self, at: Point, button: int) -> None:
-        if button != pygame.BUTTON_LEFT:
-            return
-        camera, drill = self.camera, self.drill
+        drill = self.drill
         if drill.person:
             super().press(at, button)
-        elif camera.rect.collidepoint(at):
-            npcs, (x, y) = drill.world.units[self._view.field, :NPCS], camera.to_world(*at)
+        elif button == pygame.BUTTON_LEFT:
+            npcs, (x, y) = drill.world.units[self.view.field, :NPCS], self.camera.to_world(*at)
             drill.npc = int(np.hypot(npcs["x"] - x, npcs["y"] - y).argmin())
-            self._session.selected = min(self._view.field, len(drill.squad) - 1)
-        else:
-            under = (slot for slot in range(self._shown) if self.thumbnail(slot).collidepoint(at))
-            self._session.selected = next(under, self._session.selected)
+            self._session.selected = min(self.view.field, len(drill.squad) - 1)
 
     def key(self, event: pygame.Event) -> bool:
         if event.type != pygame.KEYDOWN or event.key not in (*_STEPS, pygame.K_RETURN):
             return False
         if event.key == pygame.K_RETURN:
             self.drill.npc = (self.drill.npc + 1) % NPCS
-        slot = self._view.field if self._session.selected is None else self._session.selected
+        slot = self.view.field if self._session.selected is None else self._session.selected
         self._session.selected = (slot + _STEPS.get(event.key, 0)) % len(self.drill.squad)
         return True
 
-    def _bot_name(self) -> str:
-        return "Stand-in" if self.drill.level.stand_in else "Usual bot"
 
-    def _trainer_name(self) -> str:
-        return f"Trainer: {trainers.current(self._session)}"
+class Thumbnails(Widget):
+    """A small field for each team. Pressing one selects it."""
 
-    def _choose_bot(self) -> None:
-        session = self._session
-        usual = Item("The usual bot", "The paper's.", lambda: session.change(stand_in=()))
-        own = stand_in_items(lambda each: self.drill.edit(each.placed_in(self.drill.level)))
-        note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
-        pick(self._stack, "Whom do they face?", [usual, *own], "", note)
+    def __init__(self, pane: MeleePane, session: TrainingSession) -> None:
+        super().__init__("Fields")
+        self.glow = 0.0
+        """Seconds for which the teams of a new milestone stay framed."""
+        self._pane, self._session = pane, session
+        self._count = min(len(pane.drill.squad), _ACROSS * _MOST_ROWS)
+        self._rows = math.ceil(self._count / _ACROSS)
 
-    def _draw_thumbnails(self, canvas: Canvas) -> None:
-        squad, fighters = self.drill.squad, self.drill.world.units
-        dots = np.stack([fighters[key][: self._shown] for key in ("x", "y", "health")], -1).tolist()
-        young = self.drill.newborn()
-        for slot in range(self._shown):
-            draw_thumbnail(canvas, self.thumbnail(slot), dots[slot], young[slot])
-        kept = squad.ranking()[: squad.settings.milestone_pool] if self._glow > 0 else []
-        frames = dict.fromkeys(kept, theme.YELLOW) | {self._view.field: theme.WHITE}
-        for slot, colour in frames.items():
-            if slot < self._shown:
-                canvas.box(self.thumbnail(slot), None, colour, radius=2)
-        for slot, shape, colour in self.marks():
-            if slot < self._shown:
-                x, y = self.thumbnail(slot).topright
-                sprite(canvas, shape, colour, (x - 6, y + 6), 6)
+    def cells(self) -> list[FRect]:
+        """Where each slot's is drawn."""
+        return cells(self.rect.inflate(-4, -4), _ACROSS, self._rows, _GAP)[: self._count]
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return width, self._rows * (width + _GAP) / _ACROSS - _GAP
+
+    def animate(self, seconds: float) -> None:
+        super().animate(seconds)
+        self.glow -= seconds
+
+    def appearance(self) -> object:
+        return self.age // _REFRESH
+
+    def press(self, at: Point, button: int) -> None:
+        under = (slot for slot, cell in enumerate(self.cells()) if cell.collidepoint(at))
+        self._session.selected = next(under, self._session.selected)
+
+    def key(self, event: pygame.Event) -> bool:
+        return self._pane.key(event)
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        drill, places = self._pane.drill, self.cells()
+        dots = np.stack([drill.world.units[key][: self._count] for key in ("x", "y", "health")], -1)
+        for cell, fighters, young in zip(places, dots.tolist(), drill.newborn(), strict=False):
+            draw_thumbnail(canvas, cell, fighters, young)
+        kept = drill.squad.ranking()[: drill.squad.settings.milestone_pool] if self.glow > 0 else []
+        for slot in (slot for slot in (*kept, self._pane.view.field) if slot < self._count):
+            canvas.box(places[slot].inflate(4, 4), None, theme.YELLOW, radius=3, weight=2)
+        for slot, icon, colour in (mark for mark in self._pane.marks() if mark[0] < self._count):
+            canvas.disc(corner := places[slot].inflate(-9, -9).topright, 6, theme.PANEL)
+            art.icon(canvas, icon, corner, 9, colour)

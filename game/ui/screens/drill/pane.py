@@ -1,8 +1,6 @@
-"""The middle of the drill screen, which differs with the scenario."""
+"""The view of the drill screen, which differs with the scenario."""
 
 from collections.abc import Iterator
-
-from pygame import FRect
 
 from game.play.session import TrainingSession
 from game.ui import theme
@@ -10,42 +8,55 @@ from game.ui.pace import Pace
 from game.ui.player_input import AimingField, PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
-from game.ui.widgets.base import Cutter, Widget
+from game.ui.views.view import View
+from game.ui.widgets.base import Part
 from game.ui.widgets.layer import Shortcuts
 
 
 class DrillPane(AimingField):
     """Shows the session's present drill. While the player is in it, the mouse aims."""
 
+    view: View
+
     def __init__(
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
-        super().__init__(FRect(), player_input)
-        self.drill, self._pace = session.drill, pace
+        super().__init__(player_input)
+        self.drill, self._audience = session.drill, stack.audience(pace)
         self._stack, self._session = stack, session
 
     @property
     def camera(self) -> Camera:
         """How the world maps to the screen."""
-        raise NotImplementedError
+        return self.view.viewport.camera
 
     def update(self, seconds: float) -> None:
         """Let time pass, and take up the drill's events."""
+        self._audience.fighting = self.drill.person is not None
+        self.view.update(seconds)
 
-    def surround(self, middle: Cutter) -> Iterator[Widget]:
-        """Any controls that go round the pane, cut from its room."""
-        return iter(())
+    def kit_choice(self) -> Part | None:
+        """What the squad or the player carries, if that can be chosen."""
+        return None
 
-    def tools(self, rect: FRect) -> Iterator[Widget]:
-        """This pane's controls, laid out in the toolbar's `rect`."""
+    def tools(self) -> Part | None:
+        """The page for building, if there is anything to build."""
+        return None
+
+    def footer(self) -> Part | None:
+        """The other fields, in small."""
+        return None
+
+    def vitals(self) -> Part:
+        """The health and score of the player, while they are in it."""
         raise NotImplementedError
 
     def hints(self, by_keyboard: bool) -> list[str]:
-        """Phrases for the status bar. `by_keyboard` is whether the pane has the focus ring."""
+        """Phrases on what works now. `by_keyboard` is whether the pane has the focus ring."""
         raise NotImplementedError
 
     def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
-        """The slots of the next to be replaced and of the best, each with a sprite and a colour."""
+        """The slots of the next to be replaced and of the best, each with an icon and a colour."""
         if (worst := self.drill.worst()) is not None:
             yield worst, "cross", theme.PINK
         if (best := self.drill.best()) is not None:

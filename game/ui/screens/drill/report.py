@@ -1,6 +1,5 @@
-"""The top of the right panel: how the squad is doing."""
+"""The panel that says how the squad is doing."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 
@@ -13,8 +12,11 @@ from game.training.score import DODGED, LANDED, PASSED, Round, Score
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
-from game.ui.widgets.base import Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import aside, heading
+from game.ui.widgets.base import Part, Picture
+from game.ui.widgets.layout import Column, Row, Stretch, cells
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Paragraph, aside, heading, note
+from game.worlds.levels import ScrimmageLevel
 from game.worlds.measures import REWARDS, SKILLS, Life
 
 _COLOURS = dict(zip([*SKILLS, *REWARDS], cycle(theme.SERIES)))
@@ -24,24 +26,50 @@ _TIP = (
     "The whole squad, newborns included, is tested off screen all the time. "
     "Press Test to watch that."
 )
-_LINE = 20
-_SMALLEST_CHART = 76
+_MOVING_TARGET = "Against their own champions, who improve too. Add an opponent for a fixed mark."
+_CHART_HEIGHT = 104
+_REFRESH = 0.25  # seconds
 
 
-def build(column: Cutter, session: TrainingSession, height: float) -> Iterator[Widget]:
-    """Cut the report from `column`: the readings, and a chart in what they leave of `height`."""
-    title = column.top(16, 6)
-    yield heading(title, "Progress", _TIP)
-    yield aside(title, session.scores.goal_note)
-    if isinstance(drill := session.drill, MeleeDrill):
+def panel(session: TrainingSession, charted: bool) -> Part:
+    """The latest readings, and perhaps a chart of them."""
+    drill, stages, caveat = session.drill, None, None
+    if isinstance(drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
-        yield Picture(column.top(22, 6), partial(_paint_stages, drill=drill), tip)
-        height -= 28
-    lines = _LINE * _most_readings(session)
-    height = height if height >= lines + _SMALLEST_CHART else lines
-    yield Picture(column.top(height, 4), lambda canvas, rect: _paint(canvas, rect, session))
-    tip = "Species are families of similar brains, which compete among themselves."
-    yield aside(column.top(18, 8), lambda: _totals(session), "midleft", tip)
+        stages = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
+    elif isinstance(drill.level, ScrimmageLevel) and not drill.level.against:
+        caveat = note(_MOVING_TARGET)
+    title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))
+    lines = Column(*(_reading(session, number) for number in range(_most_readings(session))), gap=1)
+
+    def colours() -> dict[str, theme.Colour]:
+        return {reading.name: _COLOURS[reading.name] for reading in session.scores.readings()[:4]}
+
+    chart = Picture(
+        lambda canvas, rect: draw_chart(canvas, rect, session.history, colours()),
+        (0, _CHART_HEIGHT),
+        every=_REFRESH,
+    )
+    totals = aside(
+        partial(_totals, session),
+        tip="A species is a family of similar brains, which compete among themselves.",
+    )
+    return Panel(Column(title, stages, lines, *[chart, caveat] * charted, totals, gap=5), 10)
+
+
+def _reading(session: TrainingSession, number: int) -> Part:
+    def text() -> str:
+        readings = session.scores.readings()
+        waiting = "Set a reward to see progress." if session.scores.score else "Testing…"
+        return readings[number].text if number < len(readings) else waiting * (number == 0)
+
+    def paint_key(canvas: Canvas, rect: FRect) -> None:
+        if number < len(readings := session.scores.readings()):
+            canvas.box(rect.inflate(0, 14 - rect.height), _COLOURS[readings[number].name], radius=4)
+            canvas.tag(str(number + 1), rect.center, 10, theme.BACKDROP)
+
+    words = Paragraph(text, theme.SMALL if number else theme.BODY, bold=number == 0)
+    return Row(Picture(paint_key, (14, 0), every=_REFRESH), Stretch(words), gap=6)
 
 
 def _most_readings(session: TrainingSession) -> int:
@@ -55,32 +83,12 @@ def _most_readings(session: TrainingSession) -> int:
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
     by_hand, run = drill.level.bot_speed is not None, drill.run
     stage = drill.stage + bool(run and run.won)
-    for number, cell in enumerate(columns(rect, len(BOT_SPEEDS), 4)):
+    for number, cell in enumerate(cells(rect, len(BOT_SPEEDS), gap=3)):
         passed, current = number < stage and not by_hand, number == stage and not by_hand
         canvas.box(cell, theme.CONTROL, theme.BLUE if current else None)
         ink = theme.GREEN if passed else theme.TEXT if current else theme.FAINT
-        text = f"{'✓ ' * passed}{BOT_SPEEDS[number]:.0%}"
-        canvas.text(text, cell.center, theme.SMALL, ink, anchor="center", bold=current)
-
-
-def _paint(canvas: Canvas, rect: FRect, session: TrainingSession) -> None:
-    area = Cutter(rect)
-    latest = session.scores.readings()[: int(rect.height // _LINE)]
-    if not latest:
-        note = "Set a reward to see progress." if session.scores.score else "Testing…"
-        canvas.text(note, area.top(_LINE).midleft, colour=theme.MUTED)
-    for number, reading in enumerate(latest, 1):
-        row, first = Cutter(area.top(_LINE)), number == 1 and len(latest) < 4
-        key = row.left(14, 6)
-        canvas.box(key.inflate(0, -6), _COLOURS[reading.name], radius=4)
-        if len(latest) > 1:
-            canvas.tag(str(number), key.center, 10, theme.BACKDROP)
-        size = 15 if first else theme.BODY
-        canvas.text(reading.text, row.rest.midleft, size, bold=first, width=row.rest.width)
-    if area.rest.height >= _SMALLEST_CHART:
-        area.top(6)
-        current = {reading.name: _COLOURS[reading.name] for reading in latest}
-        draw_chart(canvas, area.rest, session.history, current)
+        text = f"{'✓' * passed}{BOT_SPEEDS[number]:.0%}"
+        canvas.text(text, cell.center, 10.5, ink, anchor="center", bold=current)
 
 
 def _totals(session: TrainingSession) -> str:
@@ -88,4 +96,4 @@ def _totals(session: TrainingSession) -> str:
     if run := session.drill.run:
         return f"Generation {run.generation}  ·  {run.steps / 1e6:.0f} million steps"
     births, species = squad.population.births, len(squad.population.species)
-    return f"{clock_time(squad.ticks)} trained  ·  {births:,} born  ·  {species} species"
+    return f"{clock_time(squad.ticks)} · {births:,} born · {species} species"

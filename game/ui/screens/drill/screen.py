@@ -1,12 +1,11 @@
 """The drill screen: lays its parts out, and turns commands into changes to the session."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import pygame
-from pygame import FRect
 
 from game.errors import InputError
 from game.play.session import TrainingSession
@@ -15,55 +14,40 @@ from game.training.drills.melee import MeleeDrill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, Pace, icon, in_spare_time, time_controls, time_keys
+from game.ui.pace import FLAT_OUT, Pace, in_spare_time
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.chrome import Screen, status_bar, top_bar
-from game.ui.screens.drill import report, rewards, saving
+from game.ui.screens.chrome import Screen, hint_line
+from game.ui.screens.dialogs import pick
+from game.ui.screens.drill import report, rewards, saving, setup
 from game.ui.screens.drill.arena_pane import ArenaPane
+from game.ui.screens.drill.help import help_for
 from game.ui.screens.drill.inspector import Inspector
 from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
-from game.ui.screens.drill.tabs import tabs
 from game.ui.screens.exam import ExamScreen
 from game.ui.screens.trade_offs import TradeOffScreen
-from game.ui.views import viewport
-from game.ui.views.hud import draw_banner
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget, columns
-from game.ui.widgets.controls import Button, aside, option, panel
+from game.ui.views.hud import Banner, overhead
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button
+from game.ui.widgets.drawer import Drawer
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Column, Grid, Layers, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, aside
+from game.ui.widgets.time_controls import time_controls, time_keys
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
-_TESTING_STEP = 3  # ticks
-_ABOUT = (
-    "Each soldier lives for the lifetime and is scored by your sliders. The worst keep being "
-    "replaced by children of the best. Set a milestone to keep a skill, and use the tabs to teach "
-    "the same squad another. Soldiers live in small groups, and where something shoots back each "
-    "pair has its own copy of it. Shuffle redraws the arena, and Senses takes senses away."
-)
-_KEYS = {
-    "P": "Take or leave the enemy's seat",
-    "Space, .": "Pause; advance one tick",
-    "1 2 3 4": "Speed: 1×, 4×, 16×, flat out",
-    "E": "Evolution on or off",
-    "M": "Set a milestone",
-    "Ctrl+T": "Test the squad, and watch who fails",
-    "T": "Trade-offs: train without weights",
-    "Ctrl+S, Ctrl+O": "Save, load",
-    "B, N": "Select the best, or the next by rank",
-    "X, C": "Smite, converge",
-    "F": "Follow the selected soldier",
-    "Ctrl+Z": "Undo",
-    "Delete": "Delete what the cursor is on",
-    **viewport.KEYS,
-}
+_TESTING_STEP = 2  # ticks
+_COLUMN = 238  # the width of the panels
+_ROOMY = 740  # a height at which the chart and an open drawer both fit
 
 
 class DrillScreen(Screen):
-    """Sliders on the left, the arena in the middle, and progress on the right."""
+    """The arena, with sliders floating on its left and progress on its right."""
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
@@ -74,7 +58,9 @@ class DrillScreen(Screen):
         self._inspector = Inspector(stack, session)
         self._drills = pickers.built_in_drills()
         self._milestones = MilestonePage(stack, session, self._change)
-        self._page = "Milestones" if session.squad.milestones else "Soldier"
+        self._left = Drawer(self.rebuild, "Rewards")
+        self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
+        self._panels_hidden = False
         self._built_for: object = None
         self._followed: tuple[int | None, int] = None, 0
         self._speed_before_playing = self.pace.speed
@@ -104,7 +90,7 @@ class DrillScreen(Screen):
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        in_spare_time(self._test_a_little, self.pace.paused)
+        in_spare_time(self._test_a_little, self.pace)
         self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
@@ -121,12 +107,13 @@ class DrillScreen(Screen):
         return []
 
     def help(self) -> Help:
-        return Help(_ABOUT, _KEYS)
+        return help_for(self.session.drill.level)
 
     def shortcuts(self) -> Shortcuts:
         return {
             "p": self._toggle_seat,
             **time_keys(self.pace, self._step),
+            "h": self._toggle_panels,
             "e": self._toggle_evolution,
             "t": self._trade_offs,
             "m": self._set_milestone,
@@ -139,73 +126,134 @@ class DrillScreen(Screen):
             "escape": self._back_out,
         }
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self.leave)
-        yield from self._top_buttons(canvas, row)
-        status = page.bottom(28, 1)
-        spare = page.rest.width - (page.rest.height - 38)  # once a square arena has its share
-        left = page.left(min(max(spare * 0.45, 224), 290))
-        right = page.right(min(max(spare * 0.55, 252), 380))
-        middle = Cutter(page.rest, 8)
-        strip = Cutter(middle.bottom(30, 8))
-        above = [*self._above_arena(middle), *self.pane.surround(middle)]
-        self.pane.rect = middle.rest
+    def build(self, canvas: Canvas) -> Part:
+        pane = self.pane
+        news = overhead(
+            Panel(pane.vitals(), theme.GAP) if self.playing else None, Banner(self._news)
+        )
+        room = Stretch(Layers(pane.view.viewport, news))
+        if self._panels_hidden:
+            show = Button("Show the panels (H)", self._toggle_panels, size="small")
+            tools = self.toolbar(time_controls(self.pace, self._step), show)
+            return Layers(pane, Padded(Column(self._lesson(), room, Pinned("midbottom", tools))))
+        hints = (
+            Pinned("midbottom", hint_line(self._hint))
+            if self._shows("everything") or self.playing
+            else None
+        )
+        middle = Stretch(Column(self._lesson(), room, pane.footer(), hints))
+        left, right = Wide(_COLUMN, self._left_column()), Wide(_COLUMN, self._right_column(canvas))
+        return Layers(pane, Padded(Row(left, middle, right)))
 
-        yield from rewards.build(left, self._stack, self.session, self._trade_offs)
-        yield from above
-        yield from time_controls(strip, self.pace, self._step)
-        undo = strip.right(30, 4)
-        strip.left(6)
-        yield from self.pane.tools(strip.rest)
-        tip, face = "Undo (Ctrl+Z)", icon("undo")
-        yield Button(undo, "Undo", self._undo, tip=tip, enabled=self._can_undo, icon=face)
-        yield self.pane
-        yield Picture(self.pane.rect, self._paint_banner)
-        yield from self._right_panel(right)
-        yield from status_bar(self._stack, status, self._hint)
-        name = FRect(status.right - 300, status.top, 200, status.height)
-        yield aside(name, self._name_line)
+    def _shows(self, part: str) -> bool:
+        """Whether a part is on show yet. The first lesson reveals them one by one."""
+        return True
 
-    def _above_arena(self, middle: Cutter) -> Iterator[Widget]:
-        """Widgets above the arena, cut from `middle`. A mission puts its goal there."""
-        return iter(())
+    def _lesson(self) -> Part | None:
+        """What a mission says across the top."""
+        return None
 
-    def _top_buttons(self, canvas: Canvas, row: Cutter) -> Iterator[Widget]:
-        load, save, milestone, test, play = (row.right(w, 6) for w in (56, 56, 86, 52, 116))
-        row.right(66 + 8)  # room for the last button
-        current = self.session.drill.level
-        yield from tabs(canvas, row, self._drills, current, self._switch_to)
-        pick = partial(pickers.pick_level, self._stack, self._open_level)
-        yield Button(row.left(66), "More…", pick, tip="Any drill as new, your own included")
+    def _goal(self) -> Part | None:
+        """A mission's panel."""
+        return None
+
+    def _left_column(self) -> Part:
+        session, level = self.session, self.session.drill.level
+        if not self._shows("everything"):
+            clock = (
+                Panel(time_controls(self.pace, self._step), 7) if self._shows("Progress") else None
+            )
+            slider = Panel(rewards.page(session, only=1))
+            return Column(
+                self.toolbar(Stretch(Label(level.name, bold=True))), slider, Stretch(), clock
+            )
+        tip = f"{level.about}\nPress to move this squad to another drill.".strip()
+        drill = Button(
+            f"Drill: {level.name}" if len(level.name) < 15 else level.name,
+            self._choose_drill,
+            tip=tip,
+            size="small",
+            name="Drill",
+        )
+        header = Row(self.back_button(), Stretch(drill), self.help_button(), gap=3)
+        pages: dict[str, Callable[[], Part]] = {
+            "Rewards": partial(rewards.page, session),
+            "Set-up": partial(setup.page, self._stack, session, self._trade_offs),
+        }
+        if tools := self.pane.tools():
+            pages["Build"] = partial(Column, tools, self._reset_button())
+        clock = Panel(time_controls(self.pace, self._step), 7)
+        top = Panel(Column(header, self.pane.kit_choice(), gap=4), 7)
+        return Column(top, self._left.build(pages), Stretch(), clock, gap=6)
+
+    def _right_column(self, canvas: Canvas) -> Part:
+        pages = {"Soldier": self._inspector.build, "Milestones": self._milestones.build}
+        crowded = self._right.open and (
+            canvas.rect.height < _ROOMY or self.session.selected is not None or self._goal()
+        )
+        progress = report.panel(self.session, not crowded) if self._shows("Progress") else None
+        drawer = self._right.build(pages) if self._shows("everything") else None
+        return Column(self._goal(), progress, drawer, Stretch(), self._actions(), gap=6)
+
+    def _actions(self) -> Part | None:
+        def button(name: str, action: Callback, tip: str) -> Part | None:
+            return Button(name, action, tip=tip, size="small") if self._shows(name) else None
+
         tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
-        yield Button(play, self._seat_label, self._toggle_seat, tip=tip, primary=True, name="Play")
-        tip = "Watch the squad's test, and see who fails and where (Ctrl+T)"
-        yield Button(test, "Test", self._test, tip=tip)
-        tip = "Keep the best soldiers as parents, so that this skill is not forgotten (M)"
-        yield Button(milestone, "Milestone", self._set_milestone, tip=tip)
-        yield Button(save, "Save", self._save, tip="Save the team (Ctrl+S)")
-        yield Button(load, "Load", self._load, tip="Load a team (Ctrl+O)")
+        play = Button(self._seat_label, self._toggle_seat, tip=tip, primary=True, name="Play")
+        undo = Button("Undo", self._undo, tip="Undo (Ctrl+Z)", enabled=self._can_undo, size="small")
+        buttons = [
+            button(
+                "Test", self._test, "Watch the squad's test, and see who fails and where (Ctrl+T)"
+            ),
+            button(
+                "Milestone",
+                self._set_milestone,
+                "Keep the best as parents, so that this skill is not forgotten (M)",
+            ),
+            button("Hide", self._toggle_panels, "Hide the panels (H)"),
+            button("Save", self._save, "Save the team (Ctrl+S)"),
+            button("Load", self._load, "Load a team (Ctrl+O)"),
+            undo if self._shows("Undo") else None,
+        ]
+        if not any(buttons):
+            return None
+        grid = Grid(buttons, 3 if all(buttons) else 1, 3)
+        return Panel(
+            Column(
+                aside(self._name_line, "center"), grid, play if self._shows("Play") else None, gap=4
+            ),
+            7,
+        )
 
-    def _right_panel(self, rect: FRect) -> Iterator[Widget]:
-        yield panel(rect)
-        column = Cutter(rect, theme.PAD + 2)
-        inspecting = self._page == "Soldier" and self.session.selected is not None
-        height = min(column.rest.height - (470 if inspecting else 340), 250)
-        yield from report.build(column, self.session, height)
-        milestones = len(self.session.squad.milestones)
-        titles = {"Soldier": "Soldier", "Milestones": f"Milestones ({milestones})"}
-        for cell, name in zip(columns(column.top(28, 12), 2, 4), titles, strict=True):
-            yield option(cell, titles[name], name, lambda: self._page, self._show_page, name=name)
-        if self._page == "Milestones":
-            yield from self._milestones.build(column.rest)
-        else:
-            yield from self._inspector.build(column.rest)
+    def _reset_button(self) -> Part | None:
+        name = self.session.drill.level.name
+        if fresh := next((level for level in self._drills if level.name == name), None):
+            tip = "Put this drill's arena and sliders back as they came"
+            return Button(
+                "Reset the drill", partial(self._switch_to, fresh, False), tip=tip, size="small"
+            )
+        return None
 
-    def _paint_banner(self, canvas: Canvas, rect: FRect) -> None:
-        if text := "Paused" if self.pace.paused else self._advice():
-            top = rect.centerx, rect.top + (46 if self.playing else 12)
-            draw_banner(canvas, top, text, rect.width - 24)
+    def _toggle_panels(self) -> None:
+        self._panels_hidden = not self._panels_hidden
+        self.rebuild()
+
+    def _choose_drill(self) -> None:
+        """The built-in drills are as the player left them, and anything else is as new."""
+        cards = {
+            each.name: pickers.level_item(
+                each, partial(self._switch_to, each), rivals=self.session.squad.rivals
+            )
+            for each in self._drills
+        }
+        others = pickers.level_items(self._stack, self._open_level)
+        own = [card for card in others if card.badge or card.title not in cards]
+        text = "The same squad goes with you. Set a milestone first, to keep what it knows."
+        pick(self._stack, "Change the drill", [*cards.values(), *own], text=text)
+
+    def _news(self) -> str:
+        return "Paused" if self.pace.paused else self._advice() or ""
 
     def _advice(self) -> str | None:
         drill = self.session.drill
@@ -238,10 +286,11 @@ class DrillScreen(Screen):
             self._stack.toast("The selected soldier has been replaced.")
             slot = session.selected = None
         if slot is not None and slot != followed:
-            self._page = "Soldier"
+            self._right.open = "Soldier"
         self._followed = slot, 0 if slot is None else int(drill.newcomers[slot])
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
-        shape = self.pane, slot, drill.features, rewards_set, self.playing, drill.level.shuffle
+        squad = session.squad.kit, len(session.squad.milestones)
+        shape = self.pane, slot, drill.features, rewards_set, self.playing, drill.level.teams, squad
         if shape != self._built_for:
             self._built_for = shape
             self.rebuild()
@@ -300,17 +349,13 @@ class DrillScreen(Screen):
 
     def _test_a_little(self) -> None:
         self.session.scores.work(_TESTING_STEP)
-        if self._page == "Milestones":
+        if self._right.open == "Milestones":
             self.session.scores.report_card.work(_TESTING_STEP)
 
     def _change(self, action: Callback) -> None:
         self._stop_interacting()
         action()
         self._keep_up()
-        self.rebuild()
-
-    def _show_page(self, page: str) -> None:
-        self._page = page
         self.rebuild()
 
     def _set_milestone(self) -> None:
@@ -327,7 +372,7 @@ class DrillScreen(Screen):
             f"Milestone set with the best {kept}. Try another drill: this one will be rehearsed."
         )
         self._milestones.page = len(squad.milestones)
-        self._show_page("Milestones")
+        self._right.show("Milestones")
 
     def _can_undo(self) -> bool:
         return bool(self.session.undoable)

@@ -1,31 +1,34 @@
 """What a scrimmage adds to the drill screen: its other battles in small, and whom it meets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import cast
-
-from pygame import FRect
 
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.scrimmage import ScrimmageField
 from game.training.team import Team
 from game.ui import theme
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, line_height
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.widgets.base import Cutter, Look, Widget, columns
+from game.ui.widgets.base import Look, Part
 from game.ui.widgets.controls import Button
+from game.ui.widgets.layout import Grid, Row, Stretch
 from game.ui.widgets.listing import Item
+from game.ui.widgets.panel import Panel
+from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
 MOST_SHOWN = 6
-_CAPTION = 16
+_SMALL = 96, 56  # the size of a small battle
+_CAPTION = line_height(10.5)
+_REFRESH = 0.1  # seconds
 _SIDES = 10, 5, 3
 
 
@@ -40,49 +43,46 @@ class SmallBattle(Button):
     """One field as a map with dots on it. Pressing it shows that field large."""
 
     def __init__(
-        self,
-        rect: FRect,
-        drill: ArenaDrill,
-        view: ArenaView,
-        field: int,
-        show: Callable[[int], object],
+        self, drill: ArenaDrill, view: ArenaView, field: int, show: Callable[[int], object]
     ) -> None:
-        def shown() -> bool:
-            return view.field == field
+        tip = f"Show this battle large. There are {len(drill.arena.floors)} in all."
+        super().__init__(f"Battle {field + 1}", partial(show, field), tip=tip)
+        self._drill, self._view, self._field, self._ground = drill, view, field, Ground()
 
-        tip = "Show this battle large"
-        super().__init__(rect, f"Battle {field + 1}", partial(show, field), tip=tip, selected=shown)
-        self._drill, self._field, self._shown, self._ground = drill, field, shown, Ground()
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return _SMALL[0], _SMALL[1] + _CAPTION
+
+    def appearance(self) -> object:
+        return self.age // _REFRESH
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        arena, room = self._drill.arena, self.rect.inflate(-4, -4 - _CAPTION).move(0, -_CAPTION / 2)
+        arena, room = self._drill.arena, self.rect.inflate(0, -_CAPTION).move(0, -_CAPTION / 2)
         camera = Camera.fitting(arena.level.size, room)
-        self._ground.draw(canvas, camera, arena.level, spawns=False)
-        rows = arena.units[["field", "health", "x", "y"]].tolist()
-        for index, (field, health, x, y) in enumerate(rows):
-            if field == self._field and health > 0:
-                canvas.disc(camera.to_screen(x, y), 1.8, theme.SIDE_COLOURS[index >= arena.split])
-        if self._shown() or look.hovered:
-            canvas.box(
-                camera.rect.inflate(4, 4), None, theme.BLUE if self._shown() else theme.MUTED
+        self._ground.draw(canvas, camera, arena.level)
+        here = (arena.units["field"] == self._field) & (arena.units["health"] > 0)
+        for index, place in zip(
+            here.nonzero()[0].tolist(), arena.units[["x", "y"]][here].tolist(), strict=True
+        ):
+            canvas.disc(
+                camera.to_screen(*place), 2, theme.RED if index >= arena.split else theme.OURS
             )
-        at, ink = (self.rect.centerx, self.rect.bottom - _CAPTION / 2), theme.MUTED
-        caption = f"v {opponent_on(self._drill, self._field)}"
-        canvas.text(caption, at, theme.SMALL, ink, anchor="center", width=self.rect.width)
+        if (shown := self._view.field == self._field) or look.hovered:
+            canvas.box(room, None, theme.YELLOW if shown else theme.MUTED, 3, 2)
+        at, caption = (
+            (room.centerx, room.bottom + _CAPTION / 2 + 1),
+            f"v {opponent_on(self._drill, self._field)}",
+        )
+        canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=room.width)
 
 
-def small_battles(
-    rect: FRect, drill: ArenaDrill, view: ArenaView, show: Callable[[int], object]
-) -> Iterator[Widget]:
-    """A row of the first few fields. `show` is given the one that is pressed."""
-    for field, cell in enumerate(columns(rect, min(len(drill.arena.floors), MOST_SHOWN), 6)):
-        yield SmallBattle(cell, drill, view, field, show)
-
-
-def opponent_buttons(
-    rect: FRect, stack: ScreenStack, session: TrainingSession, drill: ArenaDrill
-) -> Iterator[Widget]:
-    """Whom the squad meets, and how many at a time."""
+def battle_strip(
+    stack: ScreenStack,
+    session: TrainingSession,
+    drill: ArenaDrill,
+    view: ArenaView,
+    show: Callable[[int], object],
+) -> Part:
+    """The first few fields, whom the squad meets, and how many at a time. `show` takes a field."""
 
     def level() -> ScrimmageLevel:
         return cast(ScrimmageLevel, drill.level)
@@ -96,11 +96,16 @@ def opponent_buttons(
         session.change(group=resized.group, enemy=resized.enemy)
         stack.top.rebuild()
 
-    row, pick = Cutter(rect), partial(_pick_opponents, stack, session, drill)
+    pick, tip = (
+        partial(_pick_opponents, stack, session, drill),
+        "Pick the teams that they meet, beside their own past champions",
+    )
+    opponents = Button(against, pick, tip=tip, size="small", name="Opponents")
     tip = "Press for another size. Among fewer, nobody can leave the fighting to the others."
-    yield Button(row.right(86, 4), lambda: f"{level().side} a side", resize, tip=tip, name="Side")
-    tip = "Pick the teams that they meet, beside their own past champions"
-    yield Button(row.rest, against, pick, tip=tip, name="Opponents")
+    size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")
+    fields = range(min(len(drill.arena.floors), MOST_SHOWN))
+    battles = Grid(SmallBattle(drill, view, field, show) for field in fields)
+    return Panel(Row(Stretch(battles), Grid([opponents, size], 1)), theme.GAP)
 
 
 def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> None:

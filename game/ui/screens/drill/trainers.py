@@ -9,16 +9,16 @@ from game.ui.widgets.base import Callback
 from game.ui.widgets.listing import Item
 from game.worlds.melee.state import Task
 
-_LIVE = "rtNEAT, live"
+_LIVE = "Live"
 _METHODS = {
-    "best": ("Fastest", "Ours: extra senses, crossover, and selection that favours all-rounders."),
+    "best": ("Fastest", "Extra senses, two parents, and selection that favours all-rounders."),
     "mode-mutation": (
-        "Mode mutation",
-        "The paper's: NSGA-II on four goals, with brains that can grow new modes.",
+        "Growing modes",
+        "Brains can grow a second way to behave, and learn when to switch to it.",
     ),
-    "1mode": ("One mode", "The paper's control: the same, with no new modes."),
-    "mm-d": ("Duplicated modes", "MM(D): a new mode starts as a copy of an old one."),
-    "mm-r": ("Random modes", "MM(R): a new mode starts at random, and idle modes are deleted."),
+    "1mode": ("One mode", "The same, with no new modes, to compare."),
+    "mm-d": ("Duplicated modes", "A new mode starts as a copy of an old one."),
+    "mm-r": ("Random modes", "A new mode starts at random, and idle modes are deleted."),
 }
 
 
@@ -40,7 +40,7 @@ def choose(stack: ScreenStack, session: TrainingSession, tasks: tuple[Task, ...]
         Item(title, about, partial(_ask_start, stack, session, name))
         for name, (title, about) in _METHODS.items()
     ]
-    pick(stack, "Choose a trainer", items, "")
+    pick(stack, "Choose a trainer", items)
 
 
 def _ask_start(stack: ScreenStack, session: TrainingSession, name: str) -> None:
@@ -48,5 +48,5 @@ def _ask_start(stack: ScreenStack, session: TrainingSession, name: str) -> None:
         "New brains": partial(session.start_run, name, fresh=True),
         "This squad": partial(session.start_run, name, fresh=False),
     }
-    text = "The paper starts from new brains. Either way, Undo brings the squad back."
+    text = "Either way, Undo brings the squad back."
     Dialog(stack, "Start from what?", text, choices).show()

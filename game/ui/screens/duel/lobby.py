@@ -1,13 +1,15 @@
 """Choosing who fights a duel, or what to train."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.control.duel.contenders import Contender, Style
+from game.errors import InputError
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
 from game.storage.fighters import load_moves
+from game.storage.roster import DUELLISTS, Billing
 from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation, trainer_of
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -17,42 +19,39 @@ from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.loading import Loading
-from game.ui.widgets.base import Cutter, Widget, centred, columns
-from game.ui.widgets.controls import Button, heading, label, switch_for
+from game.ui.views.showcase import DuelShow, SparringShow
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.cards import Gallery
+from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help
-from game.ui.widgets.listing import Item
+from game.ui.widgets.layout import Column, Grid, Pinned, Stretch, Wide
+from game.ui.widgets.listing import Item, Preview
+from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Scale, Slider
 
-_ABOUT = {
-    "random": "Presses buttons. A good first opponent.",
-    "script": "Jumps in and kicks, always the same way.",
-    "predictor": "Remembers what you did at each distance, and counters it.",
-    "mcts": "Tree search. More iterations make it stronger.",
-    "mcts-ranged": "Tree search that picks its moves by distance, and jumps out of corners.",
-    "lookahead": "Takes every sure hit. Its model beat the paper's bot 198 times in 200.",
-    "annbot": "An evolved network, made as the paper's was.",
-    "champion": "An evolved network with richer senses and no search. The hardest.",
-}
+_PERSON = Billing("A person", "By keyboard or gamepad.")
+_OWN = Billing("Yours", "A network that you trained.")
+_BILLINGS = dict(DUELLISTS.values())
 _TRAINERS = {
-    "annbot": ("The paper's ANNBot", "Seven senses, three outputs, and nNEAT on four objectives."),
-    "champion": ("Coevolution", "Ours: richer senses, against the bots and its own hall of fame."),
+    "annbot": ("A small brain", "Seven senses and three outputs, bred for four goals at once."),
+    "champion": ("A contender", "Richer senses, bred against the bots and its own hall of fame."),
 }
 
 
 def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
     work = warm_up_duel(load_moves(), watched=True)
-    stack.show(Loading(work, 1, lambda: stack.show(Lobby(stack))))
+    stack.visit(Loading(work, 1, lambda: stack.show(Lobby(stack))))
 
 
 class Lobby(Screen):
-    """A button for each side's fighter. A fighter's file dropped here takes the right side."""
+    """A card for each side's fighter. A fighter's file dropped here takes the right side."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self.sides = [Contender("You", Style.PERSON), BOTS["random"]]
+        self.sides = [Contender("You", Style.PERSON), _named(BOTS["random"], "random")]
         self.knock_out = True
 
     def open_file(self, path: Path) -> None:
@@ -62,47 +61,62 @@ class Lobby(Screen):
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
         return Help(f"{about} To fight a friend's network, drop its file on this window.")
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(centred(canvas.rect, 760, 380))
-        yield label(page.top(44), "The duel", 32, bold=True)
-        yield label(page.top(24, 22), "One against one, over three rounds.", 15, theme.MUTED)
-        buttons = Cutter(page.bottom(38, 22))
-        scoring = columns(page.bottom(28), 2, 40)[0]
-        for side, cell in enumerate(map(Cutter, columns(page.rest, 2, 40))):
-            title, contender = ("Left", "Right")[side], self.sides[side]
-            yield heading(cell.top(20, 4), title)
-            yield Button(cell.top(44, 8), contender.name, partial(self._choose, side), name=title)
-            yield label(cell.top(20, 8), _ABOUT.get(contender.name, ""), theme.SMALL, theme.MUTED)
-            if contender.style in (Style.MCTS, Style.RANGED_MCTS):
-                yield Slider(
-                    cell.top(33),
-                    "Iterations",
-                    partial(lambda side: self.sides[side].iterations, side),
-                    partial(self._set_iterations, side),
-                    Scale(4, 1_000, 4),
-                    tip="How many futures it tries before each move. The paper's has 212.",
-                    name=f"{title}: iterations",
-                )
-        tip = "On: 400 damage ends a round. Off, as in the paper: least damage in 60 s wins it."
-        yield switch_for(scoring, "Knock-outs", self, "knock_out", tip)
-        yield Button(buttons.left(160, 10), "Fight", self._fight, primary=True)
-        yield Button(buttons.left(160, 10), "Train a fighter", self._choose_trainer)
-        yield Button(buttons.left(100), "Back", self.leave)
+    def build(self, canvas: Canvas) -> Part:
+        tip = "On: 400 damage ends a round. Off: whoever takes less damage in 60 s wins it."
+        fight = Button("Fight", self._fight, primary=True, size="large")
+        launch = Panel(Column(switch_for("Knock-outs", self, "knock_out", tip), fight))
+        sides = Stretch(Grid(map(self._corner, (0, 1)), gap=theme.PAD))
+        body = Column(sides, Pinned("midbottom", Wide(360, launch)), gap=theme.PAD)
+        train = Button("Train a fighter", self._choose_trainer, size="small")
+        return self.page(
+            "Duel",
+            body,
+            train,
+            hints="One against one, over three rounds. Press a card to change that fighter.",
+        )
+
+    def _corner(self, side: int) -> Part:
+        title, contender = ("Left", "Right")[side], self.sides[side]
+        billing = _BILLINGS.get(contender.name, _OWN)
+        preview: Callable[[], Preview] = partial(DuelShow, contender, side)
+        if contender.style == Style.PERSON:
+            billing, preview = _PERSON, partial(SparringShow, side)
+        card = Item(
+            contender.name, billing.about, partial(self._choose, side), False, preview, billing.rank
+        )
+        depth = None
+        if contender.style in (Style.MCTS, Style.RANGED_MCTS):
+            depth = Slider(
+                "Futures it tries before each move",
+                lambda: self.sides[side].iterations,
+                partial(self._set_iterations, side),
+                Scale(4, 1_000, 4),
+                tip="The iterations of its tree search. More make it stronger.",
+                name=f"{title}: iterations",
+            )
+        return Column(Stretch(Gallery(title, [card], 1, 1)), depth and Panel(depth))
 
     def _choose(self, side: int) -> None:
-        choose = partial(self._choose_side, side)
-        person = partial(choose, Contender("", Style.PERSON))
-        items = [Item("A person", "By keyboard or gamepad.", person)]
-        items += [Item(name, _ABOUT[name], partial(choose, bot)) for name, bot in BOTS.items()]
-        items += self._networks(lambda fighter: choose(fighter.contender))
-        pick(self._stack, "Who fights?", items, "")
+        def take(key: str, contender: Contender) -> None:
+            self._choose_side(side, _named(contender, key))
 
-    def _networks(self, then: Callable[[FighterPopulation], object]) -> list[Item]:
-        files = [*fighters.built_in_fighters().items(), *fighters.saved_fighters().items()]
-        return [
-            Item(name, _ABOUT.get(name, "One of yours."), partial(self._open, path, then))
-            for name, path in files
-        ]
+        person = partial(take, "", Contender("", Style.PERSON))
+        items = {"": Item(*_PERSON, person, preview=SparringShow)}
+        items |= {
+            key: _card(key, partial(take, key, bot), partial(DuelShow, bot))
+            for key, bot in BOTS.items()
+        }
+        items |= self._networks(lambda key, fighter: take(key, fighter.contender))
+        order = ["", *DUELLISTS, *items]
+        pick(self._stack, "Who fights?", [items[key] for key in dict.fromkeys(order)])
+
+    def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, Item]:
+        """A card for each, by a key that no bot has."""
+        own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
+        return {
+            key: _card(key, partial(self._open, path, partial(then, key)), partial(_preview, path))
+            for key, path in (fighters.built_in_fighters() | own).items()
+        }
 
     def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
         with telling(self._stack, "That fighter cannot be opened"):
@@ -127,15 +141,30 @@ class Lobby(Screen):
         self._stack.visit(FightScreen(self._stack, (left, right), terms))
 
     def _choose_trainer(self) -> None:
-        def further(fighter: FighterPopulation) -> None:
+        def further(_: str, fighter: FighterPopulation) -> None:
             self._train(trainer_of(fighter), fighter)
 
         items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
-        items += [
-            each._replace(title=f"Train on: {each.title}") for each in self._networks(further)
-        ]
-        pick(self._stack, "Train a fighter", items, "")
+        cards = self._networks(further).values()
+        items += [each._replace(title=f"Train on: {each.title}", preview=None) for each in cards]
+        pick(self._stack, "Train a fighter", items)
 
     def _train(self, trainer: str, start: FighterPopulation | None = None) -> None:
         chosen = DUEL_TRAINERS[trainer](load_moves(), self._stack.new_seed(), start=start)
         self._stack.visit(DuelTrainingScreen(self._stack, chosen, _TRAINERS[trainer][0]))
+
+
+def _named(contender: Contender, key: str) -> Contender:
+    return contender._replace(name=DUELLISTS[key][0]) if key in DUELLISTS else contender
+
+
+def _card(key: str, then: Callback, preview: Callable[[], Preview | None]) -> Item:
+    name, billing = DUELLISTS.get(key, (key.removesuffix(" (yours)"), _OWN))
+    return Item(name, billing.about, then, preview=preview, badge=billing.rank)
+
+
+def _preview(path: Path) -> Preview | None:
+    try:
+        return DuelShow(fighters.load_fighter(path).contender)
+    except InputError:  # choosing it will say why
+        return None

@@ -1,7 +1,6 @@
 """Training a fighter: its population's front, and its latest champion in action."""
 
 import contextlib
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,18 +13,23 @@ from game.modes.duel import BOTS, Duel, FightTerms
 from game.play.safekeeping import set_aside
 from game.storage.fighters import load_moves, new_fighter_path, save_fighter
 from game.training.trainers.duel import DuelTrainer, ScoredFighter
+from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.background_training import BackgroundTrainingScreen
-from game.ui.screens.chrome import status_bar, top_bar
 from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
-from game.ui.widgets.base import Callback, Cutter, Picture, Widget
-from game.ui.widgets.controls import Button, aside, label
+from game.ui.views.duel_bars import duel_bars
+from game.ui.views.feel import Audience
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
+from game.ui.widgets.layout import Column, Row, Stretch
+from game.ui.widgets.panel import Panel
 from game.ui.widgets.scatter import Dot, Scatter
+from game.ui.widgets.text import aside
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
 _SHOW = FightTerms(rounds=1, frames=15 * FRAMES_PER_SECOND)
@@ -49,7 +53,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
 
     def update(self, seconds: float) -> None:
         self._pace.run(seconds, lambda: self._view.duel.tick())
-        self._view.update(seconds, None)
+        self._view.update(seconds)
         if self._view.duel.over:
             self._picked = None
             self._exhibit()
@@ -61,7 +65,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
     def help(self) -> Help:
         about = (
             "Each dot is a network, and the solid ones are the front. On the right, the latest "
-            "champion spars with MCTS. Training runs in another process, and takes some minutes."
+            "champion spars with the Planner. Training takes some minutes."
         )
         return Help(about, {"Space": "Pause the training", "Ctrl+S": "Save the fighter"})
 
@@ -84,21 +88,17 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
             return [self._write("Rescued")] if self.trainer.steps != self._saved_at else []
         return []
 
-    def build(self, canvas: Canvas) -> Iterator[Widget]:
-        page = Cutter(canvas.rect)
-        row = yield from top_bar(page, self.leave)
-        status = page.bottom(28)
-        save, fight, pause = (row.right(90, 6) for _ in range(3))
-        yield self._pause_button(pause)
-        yield Button(fight, "Fight it", self._fight, primary=True)
-        yield Button(save, "Save", self._save)
-        yield aside(row.right(280, 8), self._totals)
-        yield label(row.rest, self._title, 15, bold=True)
-        body = Cutter(page.rest, 10)
-        self._plot.rect = body.left(0.36 * body.rest.width, 10)
-        yield self._plot
-        yield Picture(body.rest, lambda canvas, rect: self._view.draw(canvas, rect))
-        yield from status_bar(self._stack, status, _HINTS)
+    def build(self, canvas: Canvas) -> Part:
+        stage = Column(duel_bars(self._view), Stretch(Panel(Picture(self._view.draw), 6)))
+        body = Row(Stretch(self._plot), Stretch(stage, 2), gap=theme.PAD)
+        fight = Button("Fight it", self._fight, primary=True, size="small")
+        tools = (
+            aside(self._totals),
+            self._pause_button(),
+            Button("Save", self._save, size="small"),
+            fight,
+        )
+        return self.page(f"Training: {self._title.lower()}", body, *tools, hints=_HINTS)
 
     def _contender(self) -> Contender:
         if self._picked:
@@ -106,8 +106,12 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         return Contender.of(self.trainer.result().genomes[0], f"Generation {self.trainer.steps}")
 
     def _exhibit(self) -> None:
-        sides, seed = (self._contender(), BOTS["mcts"]), self._stack.new_seed()
-        self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed))
+        sides, seed = (
+            (self._contender(), BOTS["mcts"]._replace(name="Planner")),
+            self._stack.new_seed(),
+        )
+        self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed), Audience(self._pace))
+        self.rebuild()
 
     def _dots(self) -> list[Dot[ScoredFighter]]:
         scored = self.trainer.scored

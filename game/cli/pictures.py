@@ -1,0 +1,50 @@
+"""`drillyard screens` and `drillyard trailer`. Neither needs a display."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli import arguments
+from game.cli.arguments import Json
+from game.cli.console import progress_bar, show
+from game.errors import InputError
+
+Seed = Annotated[int, typer.Option(min=0, help="Seeds the games.")]
+_SIZES = "1024x600", "2560x1440"
+_SIDES = range(500, 4_097)
+
+
+def screens(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the pictures.")],
+    size: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WxH", help=f"A window's size. Without it, {' and '.join(_SIZES)}."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Take only this picture.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Save a picture of every screen."""
+    from game.ui import tour  # only now, so that other commands never load pygame
+
+    names = arguments.choices("screen", only or tour.STOPS, tour.STOPS)
+    sizes, saved = list(map(_size, size or _SIZES)), []
+    with progress_bar("Taking pictures", len(names) * len(sizes)) as advance:
+        for each in sizes:
+            for path in tour.photograph(names, each, out, seed):
+                saved.append(str(path))
+                advance(1, path.stem)
+    show(as_json, {"pictures": saved}, [f"Saved {len(saved)} in {out}."])
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.strip().lower())
+    if not match or not all(int(side) in _SIDES for side in match.groups()):
+        raise InputError(
+            f"--size {text}: give two sides from {_SIDES[0]} to {_SIDES[-1]}, as in {_SIZES[0]}"
+        )
+    return int(match[1]), int(match[2])

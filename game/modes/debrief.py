@@ -1,0 +1,150 @@
+"""What decided a battle, and who did most in it, worked out from its events."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+from game.modes.battle import BattleResult
+from game.modes.recording import HEALTH, NO_SHOT, VICTIM, Recording
+from game.worlds.arena.kits import RIFLE
+from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event, EventKind
+
+_DECISIVE = 1 / 3  # of the losers' falls, for one cause to be named
+_SHIELDED = 0.4  # of the hits on the winners
+_OUTNUMBERED = 1.5
+
+
+class BestSoldier(NamedTuple):
+    """The one who did the most damage, among the winners if there are any."""
+
+    side: int
+    name: str
+    kit: str
+    deeds: str
+
+
+class Debrief(NamedTuple):
+    """One sentence on `why` the battle ended as it did, and how many of each side a pit took."""
+
+    why: str
+    best: BestSoldier | None
+    plunges: tuple[int, int]
+
+
+class Chronicle:
+    """Tallies a battle's events. Its units carry `kits`, and the second side starts at `split`."""
+
+    def __init__(self, kits: Sequence[str | None], split: int) -> None:
+        self._kits, self._split = kits, split
+        self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
+        self._suffered = Counter[tuple[int, str]]()  # by side, and what happened to it
+
+    @classmethod
+    def of(cls, recording: Recording) -> Self:
+        """That of a whole recording."""
+        frames, props = recording.frames, recording.props
+        chronicle = cls(props.kits if props else [None] * frames[0].shape[1], recording.split)
+        for batch in props.events if props else ():
+            chronicle.add(batch.tolist())
+        for before, frame in () if props else itertools.pairwise(frames):
+            victims = frame[VICTIM].tolist()
+            for victim in set(victims) - {NOBODY, NO_SHOT}:  # those who hit it share the credit
+                shooters = [unit for unit, each in enumerate(victims) if each == victim]
+                share = int(before[HEALTH, victim] - frame[HEALTH, victim]) // len(shooters)
+                hits = [
+                    Event(EventKind.HIT, 0, victim, each, 0, 0, damage=share) for each in shooters
+                ]
+                fell = bool(before[HEALTH, victim] > 0 >= frame[HEALTH, victim])
+                chronicle.add(hits + [hits[0]._replace(kind=EventKind.FALL)] * fell)
+        return chronicle
+
+    def add(self, events: Iterable[Sequence[float]]) -> None:
+        """Count some more: rows of an `Event`'s fields."""
+        for event in map(Event._make, events):
+            side, by_foe = int(event.unit >= self._split), event.other != NOBODY
+            by_foe &= (event.other >= self._split) != side
+            if event.kind in (EventKind.HIT, EventKind.BLOCK):
+                self._damage[event.other] += event.damage * by_foe
+                self._suffered[side, "block"] += event.kind == EventKind.BLOCK
+            elif event.kind == EventKind.FALL:
+                self._downed[event.other] += by_foe
+                self._suffered[side, "fall"] += 1
+                self._suffered[side, "floor"] += event.other == NOBODY
+            elif event.kind == EventKind.PLUNGE:
+                self._suffered[side, "pit"] += 1
+                self._suffered[side, "floor"] -= event.other == NOBODY
+
+    def debrief(
+        self, result: BattleResult, names: Sequence[str], person: int | None = None
+    ) -> Debrief:
+        """Sum it up. The unit `person` is the player."""
+        plunges = self._suffered[0, "pit"], self._suffered[1, "pit"]
+        return Debrief(self._why(result, names), self._best(result, names, person), plunges)
+
+    def _best(
+        self, result: BattleResult, names: Sequence[str], person: int | None
+    ) -> BestSoldier | None:
+        hitters = [unit for unit, damage in self._damage.items() if damage > 0]
+        winners = [unit for unit in hitters if (unit >= self._split) == result.winner]
+        if (unit := max(winners or hitters, key=self._damage.__getitem__, default=None)) is None:
+            return None
+        side = int(unit >= self._split)
+        name = "you" if unit == person else f"No. {unit - side * self._split + 1} of {names[side]}"
+        deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
+        return BestSoldier(side, name, self._kits[unit] or RIFLE, deeds)
+
+    def _why(self, result: BattleResult, names: Sequence[str]) -> str:
+        if (winner := result.winner) is None:
+            timed_out = all(result.survivors)
+            return (
+                "Time ran out with neither side ahead."
+                if timed_out
+                else "The last of both sides fell together."
+            )
+        loser, suffered, sizes = (
+            1 - winner,
+            self._suffered,
+            (self._split, len(self._kits) - self._split),
+        )
+        won, lost = names[winner], names[loser]
+        if all(result.survivors):
+            by_count = result.survivors[winner] > result.survivors[loser]
+            what, pair = (
+                ("standing", result.survivors) if by_count else ("damage", result.damage_dealt)
+            )
+            return f"Time ran out, and {won} led on {what}: {pair[winner]} to {pair[loser]}."
+        decisive = max(_DECISIVE * suffered[loser, "fall"], 1)
+        if (sunk := suffered[loser, "pit"]) >= decisive:
+            return f"Knockback decided it: {lost} lost {sunk} of {sizes[loser]} down a pit."
+        if (burnt := suffered[loser, "floor"]) >= decisive:
+            return (
+                f"The closing floor decided it: {lost} lost {burnt} of {sizes[loser]} outside it."
+            )
+        if (blocks := suffered[winner, "block"]) >= max(_SHIELDED * result.hits[loser], 3):
+            hits = max(result.hits[loser], blocks)
+            return f"Shields decided it: {won} blocked {blocks} of {hits} hits."
+        if sizes[winner] >= _OUTNUMBERED * sizes[loser] > _OUTNUMBERED:
+            seconds = result.ticks // TICKS_PER_SECOND
+            return f"Numbers decided it: {sizes[winner]} against {sizes[loser]}, in {seconds} s."
+        return _widest_lead(result, winner, won, lost)
+
+
+def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:
+    """Damage is attacks, times the share that land, times what each does. Which differed most?"""
+    order = winner, 1 - winner
+    shots, hits = ([pair[side] for side in order] for pair in (result.shots, result.hits))
+    if not hits[1]:
+        return (
+            f"{lost} never landed a hit, in {shots[1]:,} attacks."
+            if shots[1]
+            else f"{lost} never attacked."
+        )
+    aim = [min(hit / max(shot, 1), 1) for hit, shot in zip(hits, shots, strict=True)]
+    force = [result.damage_dealt[side] / max(hit, 1) for side, hit in zip(order, hits, strict=True)]
+    leads: dict[str, Sequence[float]] = {
+        f"{won} kept up the pressure, with {shots[0]:,} attacks to {shots[1]:,}.": shots,
+        f"{won} aimed and dodged better: {aim[0]:.0%} of attacks hit, to {aim[1]:.0%}.": aim,
+        f"{won} hit harder: {force[0]:.0f} damage a hit, against {force[1]:.0f}.": force,
+    }
+    return max(leads, key=lambda sentence: leads[sentence][0] / max(leads[sentence][1], 1e-9))

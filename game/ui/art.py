@@ -1,0 +1,145 @@
+"""The SVG files of `assets/art`, as pictures of any size, angle and colour.
+
+A file is drawn in world units, facing right, and turns about its origin. Its three blues take
+the colour that it is painted in. A name such as "robot/bat-body+robot/head-round" lays several
+files over one another, and "robot/bat@75" turns one by so many degrees.
+"""
+
+import io
+import itertools
+import math
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect, Surface, Vector2
+
+from game.bundle import bundled
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.theme import Colour
+from game.worlds.geometry import Point
+
+_PAINT, _SHADE, _HIGHLIGHT = "#2f7fe0", "#1b4f96", "#8cc2ff"
+_ANGLES = 64
+_SIZES = 10  # between a size and its double, so that a zoom does not need a picture for each frame
+_SHARP = 3.0  # pixels to a unit. Anything smaller is turned at twice its size, or it would blur
+_FILE = re.compile(r'viewBox="(.*?)">(.*)</svg>', re.DOTALL)
+_WINDOW_FORMAT = Surface((1, 1), pygame.SRCALPHA)  # in SVG's own, a blit takes 30 times as long
+
+
+class Drawing(NamedTuple):
+    """The markup of a file, and the part of the plane that it covers."""
+
+    box: FRect
+    markup: str
+
+
+@cache
+def drawing(name: str) -> Drawing:
+    """One file, or several joined by plus signs."""
+    boxes, markup = [], ""
+    for part in name.split("+"):
+        file, _, degrees = part.partition("@")
+        [(frame, inside)] = _FILE.findall(
+            (bundled("assets") / f"art/{file}.svg").read_text("utf-8")
+        )
+        left, top, width, height = map(float, frame.split())
+        corners = itertools.product((left, left + width), (top, top + height))
+        boxes += [FRect(Vector2(corner).rotate(float(degrees or 0)), (0, 0)) for corner in corners]
+        markup += f'<g transform="rotate({degrees or 0})">{inside}</g>'
+    return Drawing(boxes[0].unionall(boxes), markup)
+
+
+def render(name: str, size: Point, paint: Colour = theme.OURS, box: FRect | None = None) -> Surface:
+    """A drawing, or the part of it in `box`, stretched to so many pixels."""
+    whole, markup = drawing(name)
+    shade, highlight = theme.mix(paint, theme.INK, 0.3), theme.mix(paint, theme.WHITE, 0.5)
+    for blue, colour in ((_PAINT, paint), (_SHADE, shade), (_HIGHLIGHT, highlight)):
+        markup = markup.replace(blue, f"rgb{colour}")
+    width, height = (max(round(side), 1) for side in size)
+    frame = f'width="{width}" height="{height}" viewBox="{" ".join(map(str, box or whole))}"'
+    source = f'<svg {frame} preserveAspectRatio="none">{markup}</svg>'
+    return pygame.image.load(io.BytesIO(source.encode()), ".svg").convert(_WINDOW_FORMAT)
+
+
+def stamp(
+    surface: Surface,
+    name: str,
+    at: Point,
+    zoom: Point,
+    degrees: float = 0.0,
+) -> None:
+    """Put a drawing's origin `at` a pixel, with exactly `zoom` pixels to a unit along each axis."""
+    picture, left, top = _turned(name, zoom, degrees, theme.OURS)
+    surface.blit(picture, (math.floor(at[0] + left), math.floor(at[1] + top)))
+
+
+def draw(
+    canvas: Canvas,
+    name: str,
+    at: Point,
+    zoom: float,
+    angle: float = 0.0,
+    paint: Colour = theme.OURS,
+    opacity: float = 1.0,
+    facing: int = 1,
+) -> None:
+    """Put a drawing's origin `at` a point, at the nearest size and angle of those that are kept.
+
+    A `facing` of -1 mirrors the picture, once it has been turned.
+    """
+    scale = canvas.scale
+    degrees = round(angle * _ANGLES / math.tau) % _ANGLES * (360 / _ANGLES)
+    picture, left, top = _turned(name, _kept_zoom(zoom * scale, facing), degrees, paint)
+    if opacity < 1:
+        picture.set_alpha(round(255 * opacity))
+    canvas.surface.blit(picture, (at[0] * scale + left, at[1] * scale + top))
+    if opacity < 1:
+        picture.set_alpha(255)
+
+
+def icon(
+    canvas: Canvas,
+    name: str,
+    centre: Point,
+    size: float,
+    paint: Colour = theme.TEXT,
+    angle: float = 0.0,
+) -> None:
+    """A drawing in the middle of a square of side `size`. A bare name is one of the icons."""
+    name = name if "/" in name else f"icons/{name}"
+    box = drawing(name).box
+    zoom = size / max(box.size)
+    x, y = centre - zoom * Vector2(box.center).rotate_rad(angle)
+    draw(canvas, name, (x, y), zoom, angle, paint)
+
+
+@lru_cache(256)
+def _kept_zoom(zoom: float, facing: int) -> Point:
+    size = 2 ** (round(_SIZES * math.log2(zoom)) / _SIZES)
+    return facing * size, size
+
+
+@lru_cache(512)
+def _upright(name: str, zoom: Point, paint: Colour) -> Surface:
+    box = drawing(name).box
+    return render(name, (box.width * zoom[0], box.height * zoom[1]), paint)
+
+
+@lru_cache(4096)
+def _turned(name: str, zoom: Point, degrees: float, paint: Colour) -> tuple[Surface, float, float]:
+    """A picture, and where its top left corner is from the drawing's origin."""
+    across, down = abs(zoom[0]), zoom[1]
+    if degrees % 90 == 0:
+        picture = pygame.transform.rotate(_upright(name, (across, down), paint), -degrees)
+    else:
+        larger = 2 if down < _SHARP else 1
+        upright = _upright(name, (larger * across, larger * down), paint)
+        picture = pygame.transform.rotozoom(upright, -degrees, 1 / larger)
+    box = drawing(name).box
+    x, y = Vector2(box.centerx * across, box.centery * down).rotate(degrees)
+    if zoom[0] < 0:
+        picture, x = pygame.transform.flip(picture, True, False), -x
+    return picture, x + 0.5 - picture.get_width() / 2, y + 0.5 - picture.get_height() / 2

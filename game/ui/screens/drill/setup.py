@@ -1,0 +1,100 @@
+"""The page of a drill's settings: all but its rewards, and where things stand in it."""
+
+from functools import partial
+
+from game.play.session import TrainingSession
+from game.training.drills.arena import ArenaDrill
+from game.training.drills.melee import MeleeDrill
+from game.ui.editing.properties import FRIENDLY_FIRE_TIP, SHUFFLE_TIP
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import pick
+from game.ui.screens.drill import trainers
+from game.ui.screens.pickers import stand_in_items
+from game.ui.screens.senses import show_senses
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button, Switch
+from game.ui.widgets.layout import Column
+from game.ui.widgets.listing import Item
+from game.ui.widgets.slider import SECONDS, SHARE, Scale, Slider
+
+_ABOUT_SENSES = (
+    "What the squad can sense in this drill. Taking a group away cuts it out of every brain. "
+    "Giving one wires it in at random, so the score may dip. Afterwards, Ctrl+Z undoes either."
+)
+_EVOLUTION_TIP = "While on, the worst keep being replaced by children of the best. (E)"
+_TRADE_OFFS_TIP = (
+    "Train without guessing weights: tick what matters, and pick from the results. (T)"
+)
+
+
+def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> Part:
+    """`trade_offs` opens that trainer's screen."""
+    drill, own = session.drill, []
+    if isinstance(drill, MeleeDrill):
+        own = _melee_controls(stack, session, drill)
+    elif isinstance(drill, ArenaDrill):
+        own = _arena_controls(stack, session, drill)
+    evolution = Switch("Evolution", lambda: drill.evolving, drill.set_evolving, _EVOLUTION_TIP)
+    return Column(evolution, *own, Button("Trade-offs…", trade_offs, tip=_TRADE_OFFS_TIP))
+
+
+def _arena_controls(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> list[Part]:
+    senses = partial(show_senses, stack, _ABOUT_SENSES, drill.sensing, session.set_sensing)
+    return [
+        Switch(
+            "Shuffle",
+            lambda: drill.level.shuffle,
+            lambda on: session.change(shuffle=on),
+            SHUFFLE_TIP,
+        ),
+        Switch(
+            "Friendly fire",
+            lambda: drill.arena.rules.friendly_fire,
+            lambda on: session.change(friendly_fire=on),
+            FRIENDLY_FIRE_TIP,
+        ),
+        Slider(
+            "Lifetime",
+            lambda: drill.level.lifetime,
+            lambda seconds: session.change(lifetime=seconds),
+            Scale(2.0, 60.0, 1.0, SECONDS),
+            tip="How long a soldier has to prove itself. Short lives breed faster.",
+        ),
+        Button("Senses…", senses, tip="Take a group of senses away, or give one"),
+    ]
+
+
+def _melee_controls(stack: ScreenStack, session: TrainingSession, drill: MeleeDrill) -> list[Part]:
+    def choose_bot() -> None:
+        usual = Item("The usual bot", "It chases, or it runs.", lambda: session.change(stand_in=()))
+        own = stand_in_items(lambda each: drill.edit(each.placed_in(drill.level)))
+        note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
+        pick(stack, "Whom do they face?", [usual, *own], text=note)
+
+    return [
+        Switch(
+            "Speed climbs",
+            lambda: drill.level.bot_speed is None,
+            lambda on: session.change(bot_speed=None if on else drill.bot_speed),
+            "While on, the bot speeds up by itself whenever the squad meets its goals.",
+        ),
+        Slider(
+            "Bot's speed",
+            lambda: drill.bot_speed,
+            lambda speed: session.change(bot_speed=speed),
+            SHARE._replace(step=0.1),
+            tip="At 100% it is as fast as your soldiers. Moving this stops the climb.",
+        ),
+        Button(
+            lambda: "Against your stand-in…" if drill.level.stand_in else "Against the usual bot…",
+            choose_bot,
+            enabled=lambda: drill.run is None,
+            name="Bot",
+        ),
+        Button(
+            lambda: f"Trainer: {trainers.current(session)}…",
+            partial(trainers.choose, stack, session, drill.tasks),
+            tip="Live is rtNEAT, which follows your sliders. The others have four fixed goals.",
+            name="Trainer",
+        ),
+    ]

@@ -1,0 +1,133 @@
+"""Every sound and the music, as samples. A sound is a few layers of tone and noise."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.kernels import Floats
+
+RATE = 22_050
+
+
+class Layer(NamedTuple):
+    """A tone that glides through `hertz`, or noise between two of them. Either dies away."""
+
+    hertz: tuple[float, ...]
+    seconds: float
+    volume: float
+    noise: bool = False
+    delay: float = 0.0
+    overtones: tuple[float, ...] = ()  # multiples of the pitch. Uneven ones sound like metal
+
+
+def _hiss(low: float, high: float, seconds: float, volume: float, delay: float = 0.0) -> Layer:
+    return Layer((low, high), seconds, volume, noise=True, delay=delay)
+
+
+def _clang(hertz: float, seconds: float, volume: float, delay: float = 0.0) -> Layer:
+    return Layer((hertz,), seconds, volume, delay=delay, overtones=(1.59, 2.14, 2.92))
+
+
+def _pitch(semitones: float) -> float:
+    """Counted from middle C."""
+    return float(261.63 * 2 ** (semitones / 12))
+
+
+def _tune(notes: Sequence[int], step: float, ring: float, volume: float) -> tuple[Layer, ...]:
+    return tuple(
+        Layer((_pitch(note),), ring, volume, delay=step * n, overtones=(2, 3))
+        for n, note in enumerate(notes)
+    )
+
+
+BLOWS = {
+    "shot": (Layer((1300, 520, 300), 0.09, 0.09, overtones=(2,)), _hiss(1500, 6000, 0.04, 0.04)),
+    "long shot": (
+        _hiss(700, 7000, 0.06, 0.12),
+        Layer((420, 110, 60), 0.26, 0.2, overtones=(2,)),
+        _hiss(150, 900, 0.4, 0.04, 0.03),
+    ),
+    "swing": (_hiss(300, 900, 0.12, 0.04), _hiss(800, 2400, 0.12, 0.05, 0.06)),
+    "hit": (Layer((230, 120), 0.08, 0.12), _clang(900, 0.07, 0.04), _hiss(900, 4000, 0.03, 0.04)),
+    "heavy hit": (Layer((150, 55), 0.2, 0.3), _clang(430, 0.2, 0.08), _hiss(200, 2500, 0.08, 0.1)),
+    "block": (_clang(1150, 0.24, 0.09), _hiss(2500, 8000, 0.02, 0.06)),
+    "thud": (Layer((170, 110), 0.05, 0.05), _hiss(300, 1500, 0.05, 0.02)),
+    "fall": (
+        Layer((620, 380, 80), 0.36, 0.1, overtones=(2, 3)),
+        Layer((110, 50), 0.2, 0.2, delay=0.2),
+        _clang(700, 0.12, 0.05, 0.22),
+        _clang(980, 0.1, 0.03, 0.34),
+    ),
+    "plunge": (Layer((1100, 800, 260), 0.65, 0.1), Layer((80, 45), 0.3, 0.2, delay=0.66)),
+    "birth": _tune((19, 24), 0.05, 0.12, 0.025),
+}
+CHIMES = {
+    "click": (Layer((900, 700), 0.03, 0.06), _hiss(2000, 6000, 0.01, 0.02)),
+    "bell": (_clang(880, 0.9, 0.14), _clang(880, 0.9, 0.1, 0.16)),
+    "saved": _tune((16, 23), 0.08, 0.25, 0.11),
+    "milestone": _tune((12, 16, 19, 24), 0.09, 0.45, 0.11),
+    "victory": (*_tune((7, 12, 16, 19, 16, 19, 24), 0.11, 0.6, 0.1), Layer((131,), 1.4, 0.1)),
+    "defeat": (*_tune((7, 3, 0, -5), 0.22, 0.7, 0.11), _hiss(80, 300, 0.8, 0.02)),
+}
+
+_BEAT = 0.625  # seconds
+_CHORDS = (0, 7, 16), (-3, 4, 12), (-7, 0, 9), (-5, 2, 11)  # C, A minor, F and G, two bars each
+_MELODY = (  # a note or a rest for each beat
+    *(16, None, 19, 21, 19, None, 16, None, 12, None, 16, 14, 12, None, 9, None),
+    *(9, None, 12, 14, 16, None, 12, None, 14, None, 11, 7, 14, None, None, None),
+)
+
+
+def samples(layers: Sequence[Layer], speed: float = 1.0) -> Floats:
+    """(samples,), from -1 to 1. A higher `speed` raises the pitch."""
+    mixed = np.zeros(round(RATE * max(layer.delay + layer.seconds for layer in layers)) + 2)
+    for layer in layers:
+        wave, start = _wave(layer._replace(delay=0.0), speed), round(RATE * layer.delay)
+        mixed[start : start + len(wave)] += wave
+    return mixed
+
+
+@cache
+def music() -> Floats:
+    """(samples, 2): a loop of slow chords, with a plucked tune over every other round."""
+    beats = 2 * len(_MELODY)
+    loop = np.zeros((round(RATE * _BEAT * beats), 2))
+
+    def pluck(beat: float, note: int, seconds: float, volume: float, right: float) -> None:
+        wave = _wave(Layer((_pitch(note),), seconds, volume, overtones=(2,)), 1.0)
+        places = (round(RATE * _BEAT * beat) + np.arange(len(wave))) % len(loop)
+        loop[places] += np.outer(wave, (1 - right, right))
+
+    for beat in range(beats):
+        chord = _CHORDS[beat // 8 % len(_CHORDS)]
+        if beat % 4 == 0:
+            pluck(beat, chord[0] - 12, 2.6, 0.11, 0.5)
+        pluck(beat + 0.5, chord[beat % 3], 0.9, 0.04, 0.3)
+        if beat >= len(_MELODY) and (note := _MELODY[beat - len(_MELODY)]) is not None:
+            pluck(beat, note, 1.4, 0.06, 0.65)
+    return loop
+
+
+@cache
+def _wave(layer: Layer, speed: float) -> Floats:
+    progress, hertz = (
+        np.linspace(0, 1, round(RATE * layer.seconds)),
+        np.multiply(layer.hertz, speed),
+    )
+    if layer.noise:
+        spectrum = np.fft.rfft(np.random.default_rng(0).normal(size=len(progress)))
+        bands = np.fft.rfftfreq(len(progress), 1 / RATE)
+        wave = np.fft.irfft(spectrum * ((bands >= hertz[0]) & (bands <= hertz[1])), len(progress))
+        wave /= wave.std()
+    else:
+        phase = (
+            2 * np.pi * np.interp(progress, np.linspace(0, 1, len(hertz)), hertz).cumsum() / RATE
+        )
+        wave = np.sin(phase)
+        for number, multiple in enumerate(layer.overtones, 2):
+            wave += np.sin(multiple * phase) * (1 - progress) / number**1.3
+    attack = np.minimum(progress * layer.seconds / 0.004, 1.0)  # or it would start with a click
+    shaped: Floats = layer.volume * attack * (1 - progress) ** 2.5 * wave
+    return shaped

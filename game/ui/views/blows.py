@@ -1,0 +1,121 @@
+"""Turns an arena's events into effects, sounds and jolts."""
+
+import math
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from evolution.kernels import Table
+from game.ui.theme import Colour
+from game.ui.views.effects import Effects
+from game.ui.views.feel import Audience
+from game.ui.views.ground import Ground
+from game.ui.views.robots import MUZZLES, TARGETS, portrait
+from game.worlds.world import NOBODY, Event, EventKind, of_kind
+
+_MOST = 10  # events of one kind that are shown in one frame
+_HEAVY = 25  # damage
+_MUZZLE = 23.0
+_MISS_LENGTH = 70.0  # a miss is a short streak, or fifty wild guns would hide everything
+_CROWD = 0.5  # the loudness of what a person has no part in
+
+
+class Actor(NamedTuple):
+    """How a unit looks."""
+
+    model: str
+    paint: Colour
+    heading: float
+
+
+class Blows(NamedTuple):
+    """Shows events. `actor` describes a unit by its index, and `people` are those at the keys."""
+
+    effects: Effects
+    ground: Ground
+    audience: Audience
+    actor: Callable[[int], Actor]
+    people: Container[int]
+
+    def show(self, events: Table) -> None:
+        """Those of one frame."""
+        sunk = {each.unit for each in of_kind(events, EventKind.PLUNGE)}
+        shows = {
+            EventKind.SHOT: self._shot,
+            EventKind.BOLT: self._bolt,
+            EventKind.SWING: self._swing,
+            EventKind.IMPACT: self._impact,
+            EventKind.HIT: self._hit,
+            EventKind.BLOCK: self._block,
+            EventKind.FALL: lambda fall: fall.unit in sunk or self._fall(fall),
+            EventKind.PLUNGE: self._plunge,
+            EventKind.BIRTH: self._birth,
+        }
+        present = set(events["kind"].tolist())
+        for kind, show in shows.items():
+            for event in of_kind(events, kind, _MOST) if kind in present else ():
+                show(event)
+
+    def _hear(self, name: str, event: Event, loudness: float = 1.0) -> None:
+        self.audience.hear(name, event.x, loudness * (1.0 if self._personal(event) else _CROWD))
+
+    def _personal(self, event: Event) -> bool:
+        return event.unit in self.people or event.other in self.people
+
+    def _shot(self, shot: Event) -> None:
+        share = 1.0
+        if shot.other == NOBODY and shot.unit not in self.people:
+            share = min(
+                share, _MISS_LENGTH / max(math.hypot(shot.to_x - shot.x, shot.to_y - shot.y), 1.0)
+            )
+        end = shot.x + (shot.to_x - shot.x) * share, shot.y + (shot.to_y - shot.y) * share
+        self.effects.tracer((shot.x, shot.y), end, self.actor(shot.unit).paint)
+        self._bolt(shot)
+
+    def _bolt(self, bolt: Event) -> None:
+        model, _, heading = self.actor(bolt.unit)
+        long = model in MUZZLES
+        self.effects.flash((bolt.x, bolt.y), heading, MUZZLES.get(model, _MUZZLE), 0.6 + 0.4 * long)
+        self._hear("long shot" if long else "shot", bolt, 0.7)
+
+    def _swing(self, swing: Event) -> None:
+        self.effects.swoosh((swing.x, swing.y), self.actor(swing.unit).heading)
+        self._hear("swing", swing)
+
+    def _impact(self, impact: Event) -> None:
+        self.effects.dust((impact.x, impact.y))
+        self._hear("thud", impact, 0.5)
+
+    def _hit(self, hit: Event) -> None:
+        at, target = (hit.x, hit.y), self.actor(hit.unit).model in TARGETS
+        heavy = hit.damage >= _HEAVY and not target
+        self.effects.spark(at, heavy)
+        self._hear("heavy hit" if heavy else "hit", hit)
+        if heavy:
+            self.effects.dust(at, 3)
+            self.audience.jolt(1.0 if self._personal(hit) else 0.35)
+        elif hit.unit in self.people:
+            self.audience.jolt(0.5)
+
+    def _block(self, block: Event) -> None:
+        heading = self.actor(block.unit).heading
+        self.effects.glint((block.x + 16 * math.cos(heading), block.y + 16 * math.sin(heading)))
+        self._hear("block", block)
+
+    def _fall(self, fall: Event) -> None:
+        model, paint, heading = self.actor(fall.unit)
+        self.effects.topple((fall.x, fall.y), portrait(model, paint), paint, heading)
+        self.ground.scorch((fall.x, fall.y))
+        self._hear("fall", fall, 1.3)
+        self.audience.jolt(1.0)
+
+    def _plunge(self, plunge: Event) -> None:
+        model, paint, heading = self.actor(plunge.unit)
+        at, bottom = (plunge.x, plunge.y), (plunge.to_x, plunge.to_y)
+        self.effects.plunge(at, bottom, portrait(model, paint), paint, heading)
+        self._hear("plunge", plunge, 1.6)
+        self.audience.jolt(1.0)
+
+    def _birth(self, birth: Event) -> None:
+        self.effects.birth((birth.x, birth.y))
+        if self.audience.pace.speed == 1:
+            self._hear("birth", birth)

@@ -1,0 +1,46 @@
+"""What one soldier perceives, drawn over the arena."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.theme import Colour
+from game.ui.views.arena import ArenaView
+from game.worlds.arena.senses import WALL_RANGE, WALL_RAYS
+from game.worlds.arena.units import nearest_flag, nearest_foe
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.geometry import Point
+from game.worlds.world import NOBODY
+
+_TO_FLAG = theme.mix(theme.FLAG, theme.INK, 0.35)
+
+
+def draw_senses(canvas: Canvas, view: ArenaView, arena: ArenaWorld, index: int) -> None:
+    """One unit's wall rays, its line of fire, and lines to the targets that it senses."""
+    at, unit, camera = view.place_of(index), arena.units[index], view.viewport.camera
+    if unit.health <= 0:
+        return
+    out_to = partial(camera.beside, unit, at)
+    flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index)
+    foe = foe if unit.quarry == NOBODY else unit.quarry
+    if flag != NOBODY:
+        _dashes(canvas, at, camera.to_screen(*arena.flags[flag].item()), _TO_FLAG)
+    if foe != NOBODY:
+        _dashes(canvas, at, view.place_of(foe), theme.RED)
+    if unit.target != NOBODY:
+        canvas.line(at, out_to(unit.target_range, 0.0), theme.RED)
+    clear = arena.barriers.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
+    for (ahead, right), share in zip(WALL_RAYS.tolist(), clear.tolist(), strict=True):
+        end = out_to(ahead * share * WALL_RANGE, right * share * WALL_RANGE)
+        canvas.line(at, end, theme.INK if share < 1 else theme.WHITE)
+        if share < 1:
+            canvas.disc(end, 3, theme.INK)
+
+
+def _dashes(canvas: Canvas, start: Point, end: Point, colour: Colour) -> None:
+    points = np.linspace(start, end, 2 * max(1, round(math.dist(start, end) / 22))).tolist()
+    for first, second in zip(points[::2], points[1::2], strict=True):
+        canvas.line(first, second, colour, 1.5)

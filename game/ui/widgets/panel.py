@@ -1,0 +1,98 @@
+"""The dark, rounded panels that float over the yard."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from pygame import FRect, Rect, Surface
+
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.theme import Colour
+from game.ui.widgets.base import Look, Part, Widget
+from game.ui.widgets.layout import Padded
+
+RADIUS = 12
+_RIM = 4  # so far in from the edge, even the corners are opaque
+
+
+class Panel(Padded):
+    """A part on a `Backing`."""
+
+    def __init__(self, part: Part, pad: float = theme.PAD, outline: Colour | None = None) -> None:
+        super().__init__(part, pad)
+        self._backing = Backing(outline)
+
+    def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
+        contents = list(super().place(canvas, rect))
+        self._backing.hold(contents)
+        yield from self._backing.place(canvas, rect)
+        yield from contents
+
+
+class Backing(Widget):
+    """Keeps a picture of itself and its `steady` widgets, and repaints only those that change."""
+
+    focusable, solid = False, True
+
+    def __init__(self, outline: Colour | None) -> None:
+        super().__init__()
+        self.steady: list[Widget] = []
+        self._outline = outline
+        self._states: list[object] = []
+        self._pieces: list[tuple[Surface, Rect]] = []
+
+    def hold(self, widgets: Iterable[Widget]) -> None:
+        """Take on the painting of those that have an `appearance`. They keep to their rects."""
+        self.steady, self._pieces = [each for each in widgets if each.appearance() is not None], []
+
+    def draw_with(self, canvas: Canvas, look_of: Callable[[Widget], Look]) -> None:
+        """Paint the backing and its steady widgets."""
+        states: list[object] = [(each.appearance(), look_of(each)) for each in self.steady]
+        canvas.shadow(self.rect, RADIUS)
+        if self._pieces:
+            self._restore(canvas)
+            for widget, old, new in zip(self.steady, self._states, states, strict=True):
+                if old != new:
+                    self._repaint(canvas, widget, look_of(widget))
+        else:
+            canvas.box(self.rect, theme.PANEL, self._outline, RADIUS, weight=2)
+            for widget in self.steady:
+                widget.draw(canvas, look_of(widget))
+            self._pieces = [(canvas.surface.subsurface(a).copy(), a) for a in self._opaque(canvas)]
+        self._states = states
+
+    def _restore(self, canvas: Canvas) -> None:
+        square = FRect(0, 0, min(2 * RADIUS, *self.rect.size), min(2 * RADIUS, *self.rect.size))
+        for corner in ("topleft", "topright", "bottomleft", "bottomright"):
+            placed = square.move_to(**{corner: getattr(self.rect, corner)})
+            canvas.box(placed, theme.PANEL, self._outline, RADIUS, weight=2)
+        canvas.surface.blits(self._pieces, doreturn=False)
+
+    def _repaint(self, canvas: Canvas, widget: Widget, look: Look) -> None:
+        canvas.fill(widget.rect, theme.PANEL)
+        with canvas.clipped(widget.rect):
+            widget.draw(canvas, look)
+        for piece, area in self._pieces:
+            if shared := area.clip(canvas.pixels(widget.rect)):
+                piece.blit(canvas.surface, shared.move(-area.x, -area.y), shared)
+
+    def _opaque(self, canvas: Canvas) -> Iterator[Rect]:
+        """All but the corners. The largest starts on a multiple of four pixels, for speed."""
+        whole, inner = (
+            canvas.pixels(self.rect),
+            canvas.pixels(self.rect.inflate(-2 * _RIM, -2 * _RIM)),
+        )
+        across, down = (
+            canvas.pixels(self.rect.inflate(*cut)) for cut in ((-2 * RADIUS, 0), (0, -2 * RADIUS))
+        )
+        start = inner.left + -inner.left % 4
+        pieces = (
+            Rect(start, inner.top, inner.right - start, inner.height),
+            Rect(inner.left, inner.top, start - inner.left, inner.height),
+            Rect(across.left, whole.top, across.width, inner.top - whole.top),
+            Rect(across.left, inner.bottom, across.width, whole.bottom - inner.bottom),
+            Rect(whole.left, down.top, inner.left - whole.left, down.height),
+            Rect(inner.right, down.top, whole.right - inner.right, down.height),
+        )
+        return filter(
+            None, (each.clip(canvas.surface.get_rect()) for each in pieces if min(each.size) > 0)
+        )

@@ -1,0 +1,42 @@
+"""The buttons and keys that work a `Pace`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from game.ui.pace import FLAT_OUT, SPEEDS, Pace
+from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.controls import Button, option
+from game.ui.widgets.layer import Shortcuts
+from game.ui.widgets.layout import Row, Stretch
+
+
+def time_keys(pace: Pace, step: Callback) -> Shortcuts:
+    """The keys that the tips of `time_controls` name."""
+    speeds = {str(number): partial(pace.choose, speed) for number, speed in enumerate(SPEEDS, 1)}
+    return {"space": pace.toggle_pause, ".": step, **speeds}
+
+
+def time_controls(
+    pace: Pace, step: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
+) -> Part:
+    """Pause, step and the speeds. If `keyed`, their tips name their keys."""
+
+    def speed_button(number: int, speed: float) -> Button:
+        name = "Max" if speed == FLAT_OUT else f"{speed:g}×"
+        tip = "As fast as this computer can" if speed == FLAT_OUT else f"{name} game speed"
+        tip += f" ({number})" * keyed
+        return option(name, speed, lambda: pace.speed, pace.choose, tip=tip, size="small")
+
+    pause = Button(
+        "Pause",
+        pace.toggle_pause,
+        tip="Pause or resume" + " (Space)" * keyed,
+        selected=lambda: pace.paused,
+        icon=lambda: "play" if pace.paused else "pause",
+        size="small",
+    )
+    one_tick = Button(
+        "Step", step, tip="Advance one tick" + " (.)" * keyed, icon="step", size="small"
+    )
+    buttons = (speed_button(number, speed) for number, speed in enumerate(speeds, 1))
+    return Row(pause, one_tick, Stretch(), *buttons, gap=3)

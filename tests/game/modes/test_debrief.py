@@ -1,0 +1,68 @@
+"""The sentence on a result fits the battle."""
+
+import numpy as np
+import pytest
+
+from game.modes.battle import Battle, BattleResult
+from game.modes.debrief import Chronicle
+from game.modes.recording import Recorder
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_team
+from game.worlds.world import NOBODY, Event, EventKind
+
+NAMES = "Owls", "Wall"
+
+
+def result(**fields):
+    even = {"damage_dealt": (400, 400), "shots": (100, 100), "hits": (40, 40)}
+    return BattleResult(
+        **{"winner": 0, "survivors": (2, 0), "ticks": 300, "friendly_hits": (0, 0)} | even | fields
+    )
+
+
+def happened(kind, units, other=0):
+    return [Event(kind, 0, unit, other, 0, 0, damage=5) for unit in units]
+
+
+FALLS = happened(EventKind.FALL, range(4, 8))
+
+
+@pytest.mark.parametrize(
+    ("events", "fields", "words"),
+    [
+        (FALLS + happened(EventKind.PLUNGE, [4, 5]), {}, "Wall lost 2 of 4 down a pit"),
+        (happened(EventKind.FALL, range(4, 8), NOBODY), {}, "The closing floor"),
+        (FALLS + happened(EventKind.BLOCK, [0] * 30, 4), {}, "Owls blocked 30 of 40 hits"),
+        (FALLS, {"shots": (100, 400)}, "40% of attacks hit, to 10%"),
+        (
+            FALLS,
+            {"shots": (300, 100), "hits": (120, 40), "damage_dealt": (1200, 400)},
+            "300 attacks to 100",
+        ),
+        (FALLS, {"damage_dealt": (1600, 400)}, "40 damage a hit, against 10"),
+        (FALLS, {"hits": (40, 0)}, "Wall never landed a hit"),
+        ([], {"survivors": (3, 2)}, "Owls led on standing: 3 to 2"),
+        ([], {"survivors": (2, 2), "winner": None}, "neither side ahead"),
+    ],
+)
+def test_the_reason_is_what_differed_most(events, fields, words):
+    chronicle = Chronicle(["rifle"] * 8, 4)
+    chronicle.add(events)
+    assert words in chronicle.debrief(result(**fields), NAMES).why
+
+
+@pytest.mark.parametrize(
+    ("level", "teams"), [("rooftop", ("bats", "rookies")), ("field", ("marksmen", "chargers"))]
+)
+def test_the_best_soldier_of_a_recording_is_the_winner_who_did_most(level, teams):
+    sides = (built_in_team(name).line_up(4) for name in teams)
+    battle = Battle.between(built_in_level(level), *sides, np.random.default_rng(0))
+    recorder = Recorder(battle, NAMES)
+    while not battle.over:
+        recorder.tick()
+    outcome = battle.result()
+    best = Chronicle.of(recorder.recording).debrief(outcome, NAMES).best
+    dealt = battle.world.lives["damage"].reshape(2, 4)[outcome.winner]
+    leaders = np.flatnonzero(dealt == dealt.max())
+    assert best.name in [f"No. {place + 1} of {NAMES[outcome.winner]}" for place in leaders]
+    assert len(leaders) < 4
