@@ -24,6 +24,7 @@ app.command()(duel.duel)
 app.add_typer(lab.app, name="lab")
 app.command()(bench.bench)
 app.command()(pictures.screens)
+app.command()(pictures.trailer)
 
 
 @app.callback(invoke_without_command=True)

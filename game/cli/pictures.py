@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from game.cli import arguments
+from game.cli import arguments, outputs
 from game.cli.arguments import Json
 from game.cli.console import progress_bar, show
 from game.errors import InputError
@@ -39,6 +39,22 @@ def screens(
                 saved.append(str(path))
                 advance(1, path.stem)
     show(as_json, {"pictures": saved}, [f"Saved {len(saved)} in {out}."])
+
+
+def trailer(
+    out: Annotated[Path, outputs.file_option("FILE.gif", "Where the animation goes.")],
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Film a squad learning to dodge."""
+    from game.ui.trailer import film
+
+    if out.suffix.lower() != ".gif":
+        raise InputError(f"{out}: the animation is a GIF, so its name must end in .gif")
+    outputs.check_outputs([out], [])
+    before, after = film(out, seed)
+    line = f"Saved {out}. The share of bolts that miss went from {before:.0%} to {after:.0%}."
+    show(as_json, {"dodged_before": before, "dodged_after": after}, [line])
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -289,7 +289,8 @@ class TrainingSession:
 
     def _state(self) -> object:
         squad, level = self.squad, self.drill.level
-        return squad.soldiers, squad.milestones, squad.settings, level, {**squad.other_levels}
+        soldiers = tuple(squad.genomes), squad.kit, squad.roles
+        return soldiers, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, what: str) -> Lineage:
         """`what` is about to replace all the brains, so keep them. Returns their lineage."""

@@ -11,10 +11,10 @@ from game.errors import InputError
 from game.storage.files import free_path, writing_bytes
 from game.storage.places import home
 
-_GIF_STEP = 0.08  # seconds a frame
+GIF_STEP = 0.08  # seconds a frame
 _GIF_FRAMES = 250
 _GIF_WIDTH = 900
-_GIF_COLOURS = 96
+_GIF_COLOURS = 224
 
 
 class Capture:
@@ -35,14 +35,14 @@ class Capture:
         """Start a GIF, or finish it."""
         self.recording, self._due = not self.recording, 0.0
         if self._frames:
-            self._jobs.append(self._writer.submit(_write_gif, self._frames))
+            self._jobs.append(self._writer.submit(write_gif, self._frames, _new_path(".gif")))
         self._frames = []
 
     def film(self, surface: Surface, seconds: float) -> None:
         """Add `surface` to the GIF if a frame is due. A GIF ends after twenty seconds."""
         self._due -= seconds
         if self.recording and self._due <= 0:
-            self._due = max(self._due, -_GIF_STEP) + _GIF_STEP
+            self._due = max(self._due, -GIF_STEP) + GIF_STEP
             fitted = surface.get_rect().fit((0, 0, _GIF_WIDTH, _GIF_WIDTH)).size
             size = self._frames[0].get_size() if self._frames else fitted
             self._frames.append(pygame.transform.smoothscale(surface, size))
@@ -75,7 +75,8 @@ def _write_png(surface: Surface) -> Path:
     return path
 
 
-def _write_gif(frames: list[Surface]) -> Path:
+def write_gif(frames: list[Surface], path: Path) -> Path:
+    """Save frames of one size, `GIF_STEP` apart, as a loop."""
     from PIL import Image  # here, so that no start waits for it
 
     def picture(frame: Surface) -> Image.Image:
@@ -86,10 +87,8 @@ def _write_gif(frames: list[Surface]) -> Path:
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, frame in enumerate(samples):
         strip.paste(picture(frame), (0, row * height))
-    palette = strip.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = strip.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=4)
     first, *rest = (picture(f).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
-    with writing_bytes(path := _new_path(".gif")) as file:
-        first.save(
-            file, "GIF", save_all=True, append_images=rest, duration=1000 * _GIF_STEP, loop=0
-        )
+    with writing_bytes(path) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=1000 * GIF_STEP, loop=0)
     return path

@@ -13,6 +13,7 @@ from game.ui.theme import Colour
 from game.ui.views import props, robots
 from game.ui.views.blows import Actor, Blows
 from game.ui.views.camera import Camera
+from game.ui.views.effects import Effects
 from game.ui.views.feel import Audience
 from game.ui.views.robots import Stance, portrait
 from game.ui.views.view import View
@@ -89,6 +90,7 @@ class ArenaView(View):
         self.arena, self._events = arena, EventReader(arena.events)
         self._attacked_at: dict[int, int] = {}
         self._places: list[Point] = []
+        self.effects = Effects()
         self.ground.sweep()
 
     @property

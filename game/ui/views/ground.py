@@ -19,7 +19,7 @@ _TILE = 256  # pixels
 _MOST_STRETCH = 2.2
 _TILES_A_FRAME = 4  # painted for a new zoom, while those of the old one are stretched
 _SETTLED = 5  # frames. A view that has been still for longer is one picture, which is quicker
-_MOST_SCORCHES, _SCORCH_GAP = 80, 16
+_MOST_SCORCHES, _SCORCH_GAP = 40, 16
 
 Cell = tuple[int, int]
 
