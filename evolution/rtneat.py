@@ -51,7 +51,8 @@ class Birth(NamedTuple):
 class RtNeat:
     """A population of fixed size. `tell` it the scores; `ask` it to replace its worst member.
 
-    `milestones` is a plain list: add to it and remove from it at any time.
+    `milestones` is a plain list: add to it and remove from it at any time. The slots in the set
+    `spared` are never found `worst`. After a birth, `parents` has the one or two that bred.
     """
 
     def __init__(
@@ -69,6 +70,8 @@ class RtNeat:
         self.symmetry = symmetry
         self.species = Species(self.genomes, self.settings.species)
         self.milestones: list[Milestone] = []
+        self.spared: set[int] = set()
+        self.parents: tuple[Genome, ...] = ()
         self.births = 0
         self.fitness: Floats = np.full(len(self.genomes), np.nan)
 
@@ -107,7 +110,11 @@ class RtNeat:
 
     def worst(self) -> int | None:
         """The judged slot with the lowest fitness when each species shares its fitness out."""
-        slot = _lowest_shared(self.fitness, self.species.labels)
+        fitness = self.fitness
+        if self.spared:
+            fitness = fitness.copy()
+            fitness[list(self.spared)] = np.nan
+        slot = _lowest_shared(fitness, self.species.labels)
         return None if slot < 0 else slot
 
     def surplus(self) -> list[int]:
@@ -116,10 +123,10 @@ class RtNeat:
         It is for a caller that can replace a slot only at certain times, such as between games.
         """
         shared = self.fitness / np.bincount(self.species.labels)[self.species.labels]
-        judged = np.count_nonzero(~np.isnan(shared))
+        judged = int(np.count_nonzero(~np.isnan(shared)))
         kept = max(len(shared) - math.ceil(len(shared) * self.settings.young_share), 1)
-        slots: list[int] = shared.argsort(kind="stable")[: max(judged - kept, 0)].tolist()
-        return slots
+        slots = shared.argsort(kind="stable")[:judged].tolist()
+        return [slot for slot in slots if slot not in self.spared][: max(judged - kept, 0)]
 
     def add_milestone(self, pool_size: int, chance: float) -> Milestone:
         """Set the fittest judged genomes aside, to parent a share of all later births."""
@@ -142,9 +149,11 @@ class RtNeat:
     def _child_of(self, mother: int, members: Ints, without: int) -> Genome:
         settings, rng = self.settings, self.rng
         child = self.genomes[mother]
+        self.parents = (child,)
         ancestor = draw_ancestor(self.milestones, rng)
         if ancestor is not None and ancestor.activation == child.activation:
             # Their fitness comes from different tasks, so neither is the fitter.
+            self.parents = child, ancestor
             child = crossover(child, ancestor, rng, True, settings.averaging_share)
         elif len(members) == 1 or rng.random() < settings.clone_share:
             return self._mutate(child)
@@ -156,7 +165,7 @@ class RtNeat:
                 return self._mutate(child)
             if self.fitness[father] > self.fitness[mother]:
                 mother, father = father, mother
-            parents = self.genomes[mother], self.genomes[father]
+            self.parents = parents = self.genomes[mother], self.genomes[father]
             child = crossover(*parents, rng, averaging_share=settings.averaging_share)
         if rng.random() < settings.mutate_after_crossover:
             return self._mutate(child)

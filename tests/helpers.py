@@ -1,5 +1,6 @@
 """What several test modules share."""
 
+import dataclasses
 import functools
 import os
 import subprocess
@@ -84,6 +85,11 @@ def flag_team():
 @functools.cache
 def shipped(name):
     return load_team(built_in_teams()[name])
+
+
+def own(built_in, **fields):
+    """A built-in team, as if the player had trained it."""
+    return dataclasses.replace(shipped(built_in), borrowed=False, **fields)
 
 
 def share_of(team, level, field):

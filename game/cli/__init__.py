@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from game import signals
-from game.cli import battles, bench, duel, evaluate, lab, pictures, train
+from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, train
 from game.cli.console import say
 from game.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(explain.explain)
 app.command()(battles.battle)
 app.command()(battles.tournament)
 app.command()(battles.army)

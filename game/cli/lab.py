@@ -11,20 +11,24 @@ from game.cli.arguments import Json, Out
 from game.cli.console import INTERRUPTED, progress_bar, say, show
 from game.cli.outputs import check_outputs
 from game.cli.workers import Cluster, Jobs, run_on_workers
+from game.lab.arms_race import ArmsRaceStudy
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
 from game.lab.learning import COURSES, Learning
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
+from game.lab.missions import CampaignStudy
 from game.lab.nemesis import NemesisStudy
 from game.lab.night import Night
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
 from game.lab.rehearsal import RehearsalStudy
 from game.lab.study import Study
 from game.lab.tactics import TacticsStudy
+from game.lab.words import WordsStudy
 from game.lab.xor import Xor
 from game.modes.waves import WAVE_KINDS
+from game.storage.campaign import missions
 from game.storage.places import home
 from game.storage.roster import BATTLE_MAPS
 from game.training.curriculum import METHODS
@@ -132,6 +136,32 @@ def tactics(
 ) -> Experiment:
     """Do trained squads beat trivial brains, do sliders and kits matter, and is sparring fair?"""
     return TacticsStudy(arguments.choices("level", level or BATTLE_MAPS, BATTLE_MAPS), seconds)
+
+
+@_subcommand
+def campaign(
+    mission: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Such as wall; may be repeated.")
+    ] = None,
+    twists: Annotated[bool, typer.Option("--twists", help="Try their solutions too.")] = False,
+) -> Experiment:
+    """Does each mission's stored solution win, and does the one obvious slider fail?"""
+    keys = [each.key for each in missions()]
+    return CampaignStudy(arguments.choices("mission", mission or keys, keys), twists)
+
+
+@_subcommand
+def arms_race(
+    rounds: Annotated[int, typer.Option(min=1, help="Stop a run once it has won so many.")] = 6,
+) -> Experiment:
+    """Does the rival answer the army that beat it, and does a player who answers back win more?"""
+    return ArmsRaceStudy(rounds)
+
+
+@_subcommand
+def words(seconds: Seconds = 300) -> Experiment:
+    """Are a brain's plain words true? Blank the senses that each sentence names, and see."""
+    return WordsStudy(seconds)
 
 
 @_subcommand

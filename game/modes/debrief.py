@@ -37,6 +37,7 @@ class Chronicle:
 
     def __init__(self, kits: Sequence[str | None], split: int) -> None:
         self._kits, self._split = kits, split
+        self._soldiers: dict[int, str] = {}  # the names that are known
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
         self._suffered = Counter[tuple[int, str]]()  # by side, and what happened to it
 
@@ -45,6 +46,7 @@ class Chronicle:
         """That of a whole recording."""
         frames, props = recording.frames, recording.props
         chronicle = cls(props.kits if props else [None] * frames[0].shape[1], recording.split)
+        chronicle._soldiers = dict(enumerate(recording.soldiers))
         for batch in props.events if props else ():
             chronicle.add(batch.tolist())
         for before, frame in () if props else itertools.pairwise(frames):
@@ -90,7 +92,8 @@ class Chronicle:
         if (unit := max(winners or hitters, key=self._damage.__getitem__, default=None)) is None:
             return None
         side = int(unit >= self._split)
-        name = "you" if unit == person else f"No. {unit - side * self._split + 1} of {names[side]}"
+        number = f"No. {unit - side * self._split + 1}"
+        name = "you" if unit == person else f"{self._soldiers.get(unit, number)} of {names[side]}"
         deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
         return BestSoldier(side, name, self._kits[unit] or RIFLE, deeds)
 

@@ -43,6 +43,7 @@ class Recording:
     radius: float
     split: int
     frames: list[Frame] = field(default_factory=list)
+    soldiers: tuple[str, ...] = ()  # each unit's name, if they are known
     props: Props | None = None
     result: BattleResult | None = None
 
@@ -80,6 +81,12 @@ class Recorder:
         if self.battle.over:
             self.recording.result = self.battle.result()
             self._on_end(self.recording.result)
+
+    def finish(self) -> Recording:
+        """Play and record what is left."""
+        while not self.battle.over:
+            self.tick()
+        return self.recording
 
     def _add_frame(self) -> None:
         units, scale = self.battle.world.units, STEPS / max(self.recording.level.size)

@@ -1,87 +1,110 @@
-"""Playing a mission with the campaign's squad."""
+"""Playing a mission, and which missions are open."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from game.control.brains import fill_slots
 from game.errors import InputError
 from game.modes.recording import Recorder
+from game.play.engagement import Engagement
+from game.play.lesson import FIRST_LESSON
 from game.play.scorekeeper import MissionScorekeeper
-from game.play.session import TrainingSession, new_squad
+from game.play.timed import TimedSession
 from game.storage import campaign
-from game.training.drills.starting import start_drill
-from game.training.missions import Attempt, Mission
+from game.training.drills.starting import drill_recruits, start_drill
+from game.training.faults import REMEDIES, faults
+from game.training.learners import MIRRORED
+from game.training.missions import Attempt, Mission, Star
 from game.training.squad import Squad
 from game.training.team import Team
-
-_LESSON_KILLS = 20
-
-
-class Instruction(NamedTuple):
-    """One step of the first lesson, which waits until the player has done it."""
-
-    text: str  # with places for the keys that are `moving`, and the one for `attack`
-    control: str  # the name of the one to point at
-    done: Callable[["MissionSession"], object]
-    reveals: str = ""  # a part of the screen that has been hidden until now
+from game.worlds.levels import BattleMap
 
 
-FIRST_LESSON = (
-    Instruction(
-        "Each soldier has a tiny random brain, so they wander. To tell them what you want, "
-        "drag “Approach the enemy” to the right.",
-        "Approach the enemy",
-        lambda session: session.drill.rewards.get("approach_enemy", 0) > 0,
-    ),
-    Instruction(
-        "Now watch. The worst soldier (the cross) keeps being replaced by a child of the best "
-        "(the star). Nobody tells them how to do it.",
-        "",
-        lambda session: session.attempt.stars,
-        "Progress",
-    ),
-    Instruction(
-        "They have learned to hunt. Press Save to keep this team.",
-        "Save",
-        lambda session: session.path,
-        "Save",
-    ),
-    Instruction(
-        "Now meet what you made. Press “Play the enemy”.",
-        "Play",
-        lambda session: session.drill.person,
-        "Play",
-    ),
-    Instruction(
-        f"You are in the yellow ring. {{moving}}, and {{attack}} shoots. "
-        f"Down {_LESSON_KILLS} of them.",
-        "",
-        lambda session: session.drill.player_kills >= _LESSON_KILLS or session.drill.player_deaths,
-    ),
-)
+def lock_on(mission: Mission, stars: campaign.Stars) -> str | None:
+    """What a mission is waiting for, if anything. None waits behind one that has been won."""
+    missions = campaign.missions()
+    place = missions.index(mission)
+    if any(stars.get(each.key) for each in missions[place:]):
+        return None
+    bosses = [each for each in missions[:place] if each.spec.boss]
+    if bosses and not stars.get(bosses[-1].key):
+        return f"Beat “{bosses[-1].level.name}” to open it."
+    if (lacking := mission.spec.opens_at - sum(map(len, stars.values()))) > 0:
+        return f"Earn {lacking} more star{'s' * (lacking > 1)} to open it."
+    return None
 
 
-class MissionSession(TrainingSession):
-    """A training session whose squad is examined as it goes. With no `team` it has recruits."""
+def next_mission(stars: campaign.Stars, after: Mission | None = None) -> Mission | None:
+    """The first that is open and not yet won, looking first at those `after` one."""
+    missions = campaign.missions()
+    start = missions.index(after) + 1 if after else 0
+    unwon = (each for each in missions[start:] + missions[:start] if not stars.get(each.key))
+    return next((each for each in unwon if not lock_on(each, stars)), None)
 
-    def __init__(self, mission: Mission, team: Team | None, rng: np.random.Generator) -> None:
+
+def check_own(team: Team) -> None:
+    """Raise `InputError` unless the player has raised this team from recruits."""
+    if team.borrowed:
+        raise InputError(
+            f"“{team.name}” comes from a built-in or imported team. "
+            "Only squads that you have trained from recruits can earn stars."
+        )
+
+
+class MissionSession(TimedSession):
+    """A squad that is examined as it trains: a `team`, or else recruits.
+
+    One that is `resumed` is the mission's own, and goes on where it was left.
+    """
+
+    def __init__(
+        self, mission: Mission, team: Team | None, rng: np.random.Generator, resumed: bool = False
+    ) -> None:
+        rng, name = rng.spawn(1)[0], mission.spec.squad
         if team is None:
-            super().__init__(new_squad(mission.drill, rng, mission.rivals))
+            super().__init__(drill_recruits(name, mission.drill, MIRRORED, rng, mission.rivals))
         else:
-            squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng.spawn(1)[0])
-            super().__init__(start_drill(squad, mission.drill))
-            self._keeper.own(campaign.squad_path(), team.births)
-        self.mission = mission
+            check_own(team)
+            squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng)
+            super().__init__(start_drill(squad, (resumed and team.level) or mission.drill))
+        if team and resumed:
+            self._keeper.own(campaign.squad_path(mission), team.births)
+        self.mission: Mission = mission
         self.scores: MissionScorekeeper = MissionScorekeeper(lambda: self.drill, mission)
         self.attempt: Attempt = self.scores.attempt
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
         """The instructions that are still to be followed."""
-        self.awarded = 0
+        self.awarded: set[Star] = set()
         """The stars that `award` has given so far."""
+        if mission.opponent and self.squad.ticks < mission.par_ticks:
+            self.stop_at = mission.par_ticks  # so that the battle can be fought within par
+
+    def credit(self, stars: Collection[Star]) -> None:
+        """Say which stars the player had earned here before."""
+        self.awarded, self.attempt.stars = set(stars), set(stars)
+
+    def tick(self) -> None:
+        super().tick()
+        if self.drill.person:
+            self.attempt.record_play(self.drill.player_kills)
+
+    def hints(self) -> list[tuple[str, str]]:
+        """What the squad is doing wrong for the next star, each with a remedy."""
+        spec, star = self.mission.spec, self.attempt.next_bar
+        bar, tests = self.attempt.bars[star], self.attempt.tests[star]
+        scores = [test.score for test in tests if test.score]
+        found = (
+            faults(self.drill, self.scores.score, bar, scores) if len(scores) == len(tests) else []
+        )
+        return [(each.seen, (REMEDIES | spec.hints)[each.kind]) for each in found]
+
+    def train_on(self) -> None:
+        """Go past par."""
+        self.stop_at = None
+        self.drill.set_evolving(True)
 
     def follow_lesson(self) -> bool:
         """Move on if the present instruction has been done, and say whether it had."""
@@ -95,51 +118,30 @@ class MissionSession(TrainingSession):
         return not self.lesson or any(step.reveals == part for step in reached)
 
     @property
-    def stars_due(self) -> bool:
-        """Whether there is anything to `award`. Stars wait for the end of the lesson."""
-        return self.attempt.stars > self.awarded and not self.lesson
+    def stars_due(self) -> set[Star]:
+        """Those that there are to `award`. They wait for the end of the lesson."""
+        return set() if self.lesson else self.attempt.stars - self.awarded
 
     def award(self) -> str | None:
         """Give the stars earned, and `keep` them."""
-        self.awarded = self.attempt.stars
+        self.awarded = set(self.attempt.stars)
         return self.keep()
 
+    @property
+    def kept_in(self) -> Path:
+        return campaign.squad_path(self.mission)
+
     def keep(self) -> str | None:
-        """Save the squad and the stars, or raise `InputError`. Names any team that a win saved."""
-        self._keeper.save(team := self.drill.team(), campaign.squad_path(), routine=True)
+        """Save the squad, if it has trained, and the stars. Names any team that a win saved."""
+        if (team := self.drill.team()).births:
+            self._keeper.save(team, self.kept_in, routine=True)
         return campaign.award(self.mission, self.attempt.stars, team)
 
-    def rescue(self) -> list[Path]:
-        """The game is about to die: save as on leaving the mission, or failing that autosave."""
-        try:
-            self.keep()
-        except InputError:
-            return super().rescue()
-        self.close()
-        return [campaign.squad_path()]
-
-    def enlist(self, team: Team) -> None:
-        """Give the squad's places to a team's soldiers, and if it has no milestones, the team's."""
-        squad, carried = self.squad, (self.squad.kit, self.squad.roles)
-        if team.kit:
-            squad.kit, squad.roles = team.kit, tuple(fill_slots(len(squad), team.roles))
-        self.refill(f"loading {team.name}", team.genomes)
-        lent = () if squad.milestones else team.milestones
-        if lent:
-            squad.milestones = lent
-            squad.rivals |= team.rivals | squad.rivals
-        what, bring_back = self.undoable.pop()
-
-        def undo() -> None:
-            bring_back()
-            squad.milestones = (each for each in squad.milestones if each not in lent)
-            self._issue(*carried)
-
-        self.undoable.append((what, undo))
-
-    def start_battle(self, rng: np.random.Generator) -> Recorder:
-        """A battle against the mission's opponent. It counts as soon as it ends."""
-        team, mission = self.drill.team(), self.mission
-        names = team.name, mission.opponent.name if mission.opponent else ""
-        battle = mission.battle(team, rng)
-        return Recorder(battle, names, lambda result: self.attempt.record(mission.verdict(result)))
+    def engage(self, army: Team, rng: np.random.Generator) -> tuple[Engagement, Recorder]:
+        """The mission's battle, with `army` as the first side. It counts as soon as it ends."""
+        check_own(army)
+        level, foes = self.mission.level, self.mission.opponent
+        assert foes is not None and isinstance(level, BattleMap)
+        army = self.mission.equipped(army)
+        engagement = Engagement(level, (army, foes), (len(army.genomes), len(foes.genomes)))
+        return engagement, engagement.record(rng, partial(self.attempt.record_battle, army=army))

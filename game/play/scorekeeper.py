@@ -84,12 +84,12 @@ class MissionScorekeeper(Scorekeeper):
 
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
-        self.attempt = Attempt(mission, self._board)
+        self.attempt = Attempt(mission, self._board, lambda: drill().squad.ticks)
 
     @property
     def practising(self) -> bool:
         """Whether the drill on screen is none of those."""
-        return self._present_test() not in self.attempt.tests
+        return self._present_test() not in self.attempt.tests[self.attempt.next_bar]
 
     def goal_note(self) -> str:
         return "Practice only" if self.practising else "Counts for stars"
@@ -99,9 +99,11 @@ class MissionScorekeeper(Scorekeeper):
         self.attempt.review()
 
     def _tests(self) -> list[RollingTest]:
-        return super()._tests() + self.attempt.tests
+        attempt = self.attempt
+        return super()._tests() + [test for star in attempt.wanted for test in attempt.tests[star]]
 
     def _level_to_examine(self) -> Level:
-        """On one of the mission's drills it is the original, as that earns the stars."""
-        present, tested = super()._level_to_examine(), self.attempt.mission.tested
+        """On one of the mission's drills, it is the test that the next star depends on."""
+        present, attempt = super()._level_to_examine(), self.attempt
+        tested = attempt.mission.tested(attempt.bars[attempt.next_bar])
         return next((level for level in tested if level.name == present.name), present)

@@ -7,33 +7,41 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
 import numpy as np
 
 from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
+from game.play.engagement import Situation
 from game.play.safekeeping import Lineage, Notify, Safekeeper, set_aside
 from game.play.scorekeeper import Scorekeeper
 from game.storage import library
 from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
 from game.training.curriculum import METHODS, CurriculumRun
+from game.training.dossiers import LONGEST_NAME, Dossiers
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.learners import MIRRORED
-from game.training.progress import History
+from game.training.progress import History, Reading
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import Rivals, Role, SquadMilestone, Team, free_rival_name
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
+_ONE_FAVOURITE_IN = 5
 _TESTING_STRIDE = 10  # ticks
 
 
 class TrainingSession:
     """Everything that a player does to a squad in a drill goes through here."""
+
+    timed = False
+    """Whether training off the clock, as the trade-offs do, would be cheating."""
+    kit_fixed = False
 
     def __init__(self, drill: Drill, path: Path | None = None, recovered: bool = False) -> None:
         self.drill = drill
@@ -42,6 +50,10 @@ class TrainingSession:
         """The squad's own file among the saved teams, if it has one."""
         self.notify: Notify = lambda _: None
         self.history = History(drill.run is not None)
+        self.families = History()
+        """The share of the squad that each has had."""
+        self.first_team = self.drill.team()
+        """The squad as it was when the session began."""
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
@@ -86,6 +98,9 @@ class TrainingSession:
         self.drill.tick()
         if not self.history.generational and self.history.advance():
             self.history.add(self.scores.readings())
+        if self.drill.learning and self.families.advance():
+            sizes = self.squad.roll.families().items()
+            self.families.add([Reading(name, size / len(self.squad), "") for name, size in sizes])
         if next(self._ticks) % _TESTING_STRIDE == 0:
             self.scores.work(_TESTING_STRIDE)
 
@@ -124,6 +139,14 @@ class TrainingSession:
         self._as_opened = level
         self._restart(own if own and as_left else level, self.drill.run)
 
+    def practise(self, situation: Situation) -> None:
+        """Move the squad to a moment of a battle, with the sliders that it has, if any are set."""
+        name = free_rival_name(situation.name, self.squad.rivals)
+        self.squad.rivals[name], level = situation.foes, situation.level
+        foes = tuple(msgspec.structs.replace(each, team=name) for each in level.enemy)
+        rewards = self.drill.rewards or level.rewards
+        self.switch_to(level.changed(enemy=foes, rewards=rewards), as_left=False)
+
     def change(self, **fields: object) -> None:
         """Change some fields of the level, and carry on in it."""
         self.drill.edit(self.drill.level.changed(**fields))
@@ -148,15 +171,31 @@ class TrainingSession:
         """Replace one soldier."""
         self._remember("smite", self.squad.smite(slot))
 
+    def favour(self, slot: int, favourite: bool) -> None:
+        """Keep a soldier from being replaced, or stop. Raises `InputError` if too many are kept."""
+        most = max(len(self.squad) // _ONE_FAVOURITE_IN, 1)
+        if favourite and len(self.squad.roll.favourites - {slot}) >= most:
+            raise InputError(f"A squad of this size has room for only {most} as favourites.")
+        self.squad.favour(slot, favourite)
+
+    def rename(self, slot: int, name: str) -> None:
+        """Give a soldier a name of the player's, which makes it a favourite."""
+        if any(each.name == name for n, each in enumerate(self.squad.roll.dossiers) if n != slot):
+            raise InputError(f"Another soldier is already called “{name}”.")
+        if len(name) > LONGEST_NAME:
+            raise InputError(f"A name can have at most {LONGEST_NAME} characters.")
+        self.favour(slot, True)
+        self.squad.roll.amend(slot, name=name)
+
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
         lineage = self._end_lineage("converge")
         self._remember("converge", self.squad.converge(slot), lineage)
 
-    def refill(self, what: str, genomes: Sequence[Genome]) -> None:
-        """Replace the whole squad. `what` names that for `undo`."""
+    def refill(self, what: str, genomes: Sequence[Genome], known: Dossiers | None = None) -> None:
+        """Replace the whole squad, some perhaps `known`. `what` names that for `undo`."""
         lineage = self._end_lineage(what)
-        self._remember(what, self.squad.refill(genomes), lineage)
+        self._remember(what, self.squad.refill(genomes, known or {}), lineage)
         self._restart(self.drill.level, None)
 
     def end_trade_offs(self, population: Team, taken: Sequence[Genome]) -> None:
@@ -210,7 +249,7 @@ class TrainingSession:
     def recall(self, milestone: SquadMilestone) -> None:
         """Go back to a milestone's drill, with its soldiers in place of the squad."""
         self.switch_to(milestone.level, as_left=False)
-        self.refill("bringing the soldiers back", milestone.ancestors.pool)
+        self.refill("bringing the soldiers back", milestone.ancestors.pool, milestone.dossiers)
         (_, switch_back), (what, bring_back) = self.undoable[-2], self.undoable.pop()
         self.undoable[-1] = what, lambda: (bring_back(), switch_back())
 
@@ -290,7 +329,8 @@ class TrainingSession:
     def _state(self) -> object:
         squad, level = self.squad, self.drill.level
         soldiers = tuple(squad.genomes), squad.kit, squad.roles
-        return soldiers, squad.milestones, squad.settings, level, {**squad.other_levels}
+        cherished = [squad.roll[slot].name for slot in sorted(squad.population.spared)]
+        return soldiers, cherished, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, what: str) -> Lineage:
         """`what` is about to replace all the brains, so keep them. Returns their lineage."""

@@ -1,6 +1,5 @@
 """The campaign's missions, and how far the player has come."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -14,20 +13,31 @@ from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
 from game.storage.places import files_in, home
 from game.storage.teams import load_team
-from game.training.missions import STARS, Mission, MissionSpec
-from game.training.team import Team
+from game.training.missions import Mission, MissionSpec, Star
+from game.training.team import Team, mix
+from game.worlds.levels import Goal, Level
 
-FORMAT = 1
+FORMAT = 2
+
+Stars = dict[str, set[Star]]
+"""Those that have been earned, by the key of each mission."""
 
 
 class _Progress(Document, frozen=True):
-    stars: dict[str, Annotated[int, msgspec.Meta(ge=0, le=STARS)]]
+    # Format 1 counted them.
+    stars: dict[str, tuple[Star, ...] | Annotated[int, msgspec.Meta(ge=0, le=len(Star))]]
 
 
 @cache
 def missions() -> tuple[Mission, ...]:
-    """The campaign's missions, in the order they are played."""
-    return tuple(map(_mission, files_in(bundled("levels") / "campaign", ".toml")))
+    """The campaign's missions, in the order they are played. Each chapter is a folder."""
+    chapters = sorted((bundled("levels") / "campaign").iterdir())
+    return tuple(_mission(path) for chapter in chapters for path in files_in(chapter, ".toml"))
+
+
+def mission_named(key: str) -> Mission:
+    """One of the `missions`."""
+    return next(mission for mission in missions() if mission.key == key)
 
 
 def progress_path() -> Path:
@@ -35,39 +45,58 @@ def progress_path() -> Path:
     return home() / "campaign" / "progress.json"
 
 
-def squad_path() -> Path:
-    """The file that holds the campaign's squad between missions."""
-    return home() / "campaign" / "squad.json"
+def squad_path(mission: Mission) -> Path:
+    """The file that holds a mission's squad between visits."""
+    return home() / "campaign" / f"squad-{mission.key}.json"
 
 
-def load_stars() -> dict[str, int]:
-    """The most stars that the player has earned on each mission, by the mission's key."""
+def squads() -> list[library.TeamListing]:
+    """Every mission's squad, newest first, and the single one that format 1 kept for them all."""
+    paths = files_in(home() / "campaign", ".json")
+    return library.list_teams([path for path in paths if path.name.startswith("squad")])
+
+
+def load_stars() -> Stars:
+    """All that the player has earned."""
     if not is_file(path := progress_path()):
         return {}
     with reading_document(path, _Progress, "progress", FORMAT, MEGABYTE) as progress:
-        return progress.stars
+        return {
+            key: set(list(Star)[:earned] if isinstance(earned, int) else earned)
+            for key, earned in progress.stars.items()
+        }
 
 
-def award(mission: Mission, stars: int, squad: Team) -> str | None:
-    """Save `stars` if they are a record. Returns the name of any team that a first win saves."""
+def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
+    """Save any of `stars` that are new. Returns the name of any team that a first win saves."""
     known, name = load_stars(), None  # afresh, as another copy of the game may have earned some
-    if stars > known.get(mission.key, 0):
-        if mission.spec.veterans and not known.get(mission.key):
-            name, _ = library.add(replace(squad, name=mission.spec.veterans))
-        write_document(_Progress(FORMAT, "progress", known | {mission.key: stars}), progress_path())
+    if not stars <= (before := known.get(mission.key, set())):
+        if mission.spec.boss and not before:
+            name, _ = library.add(squad)
+        known[mission.key] = before | stars
+        listed = {key: tuple(sorted(earned)) for key, earned in known.items()}
+        write_document(_Progress(FORMAT, "progress", dict(listed)), progress_path())
     return name
 
 
-def load_squad() -> Team | None:
-    """The campaign's squad, if it has begun."""
-    return load_team(squad_path()) if is_file(squad_path()) else None
+def load_squad(mission: Mission) -> Team | None:
+    """The squad that the player left in a mission, if any."""
+    return load_team(path) if is_file(path := squad_path(mission)) else None
 
 
 def _mission(path: Path) -> Mission:
     level = levels.load_level(path)
     with reading_toml(path, levels.FORMAT) as data, reading("mission"):
         spec = convert(data.get("mission"), MissionSpec)
-    opponent = library.built_in_team(spec.opponent) if spec.opponent else None
+    parts = [(library.built_in_team(name.replace("_", "-")), n) for name, n in spec.army.items()]
+    also = tuple(_to_the_mark(levels.built_in_level(name), level) for name in spec.also)
     # The key leaves the number out, so that progress survives a change of order.
-    key, also = path.stem.partition("-")[2], tuple(map(levels.built_in_level, spec.also))
-    return Mission(key, level, spec, also, opponent)
+    key, chapter = (name.partition("-")[2] for name in (path.stem, path.parent.name))
+    title = chapter.replace("-", " ").capitalize()
+    return Mission(key, title, level, spec, also, mix(spec.enemy, parts) if parts else None)
+
+
+def _to_the_mark(drill: Level, mission: Level) -> Level:
+    """A built-in drill with no slider set, in which as many must pass as in the mission."""
+    assert drill.goal is not None and mission.goal is not None
+    return drill.changed(rewards={}, goal=Goal(drill.goal.skills, mission.goal.share))

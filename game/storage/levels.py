@@ -135,6 +135,7 @@ def save_level(level: ArenaLevel, path: Path) -> None:
     """Write a level as a person would: a table for each piece, and each point on one line."""
     keys = msgspec.to_builtins(level)
     newer = _SINCE_FORMAT_2 & keys.keys() or level.rule_set.tactical
+    newer = newer or (level.goal is not None and "hold_fire" in level.goal.skills)
     oldest = FORMAT if newer else 1  # that can hold it
     data = {"format": oldest, "name": level.name, "size": level.size} | keys
     if type(level) is DrillLevel:

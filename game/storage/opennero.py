@@ -67,7 +67,7 @@ def import_team(path: Path) -> Imported:
                 "no OpenNERO genome could be read" + "".join(f"; {s}" for s in skipped[:3])
             )
     name = re.sub(r"(?i)(\.(gz|txt|pop|json))+$", "", path.name)
-    return Imported(Team(name=printable(name), genomes=tuple(genomes)), skipped)
+    return Imported(Team(name=printable(name), genomes=tuple(genomes), borrowed=True), skipped)
 
 
 class _Agent(msgspec.Struct):

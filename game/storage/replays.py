@@ -20,6 +20,7 @@ from game.storage.documents import MAX_BYTES, Document, copy_as, reading_documen
 from game.storage.files import MEGABYTE, free_path, write_file
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
+from game.training.dossiers import LONGEST_NAME
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import LIFETIMES, NO_LEVERS, ArenaLevel
@@ -38,6 +39,7 @@ class _Props(FileRecord, frozen=True, kw_only=True):
     frames: bytes  # as a replay's own: (ticks + 1, 3, units × bolts + crates)
     event_count: Count
     events: bytes  # the same way: (event_count, the fields of an `Event`)
+    soldiers: tuple[Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)], ...] = ()
 
 
 class _Replay(Document, frozen=True, kw_only=True):
@@ -86,7 +88,7 @@ def encode_replay(recording: Recording) -> bytes:
         sides=(recording.split, units - recording.split),
         result=recording.result,
         frames=_pack(recording.frames),
-        props=_pack_props(props) if props else None,
+        props=_pack_props(props, recording.soldiers) if props else None,
     )
     data = msgspec.json.encode(document)
     if len(data) > MAX_BYTES:
@@ -108,8 +110,9 @@ def load_replay(path: Path) -> Recording:
                 raise ValueError("a battle needs an arena")
         with reading("props"):
             props = document.props and _unpack_props(document.props, frames.shape, level)
-    split = document.sides[0]
-    return copy_as(Recording, document, level=level, split=split, frames=list(frames), props=props)
+    split, soldiers = document.sides[0], document.props.soldiers if document.props else ()
+    played = {"frames": list(frames), "props": props, "soldiers": soldiers}
+    return copy_as(Recording, document, level=level, split=split, **played)
 
 
 def _pack(rows: Sequence[Frame]) -> bytes:
@@ -132,10 +135,10 @@ def _unpack(packed: bytes, *shape: int) -> Frame:
     return np.frombuffer(data, "<i2").reshape(shape).cumsum(axis=0, dtype=np.int16)
 
 
-def _pack_props(props: Props) -> _Props:
+def _pack_props(props: Props, soldiers: tuple[str, ...]) -> _Props:
     events = [event for batch in props.events for event in batch]
     packed = {"frames": _pack(props.frames), "events": _pack(events)}
-    return copy_as(_Props, props, event_count=len(events), **packed)
+    return copy_as(_Props, props, event_count=len(events), soldiers=soldiers, **packed)
 
 
 def _unpack_props(stored: _Props, shape: tuple[int, ...], level: ArenaLevel) -> Props:

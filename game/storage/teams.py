@@ -1,79 +1,30 @@
 """Team files: one JSON document that holds a squad and all it needs to train on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from evolution import Goals, Milestone
+from evolution import Activation, Genome, Milestone
+from game.bundle import bundled
 from game.control.brains import Soldier
 from game.errors import check_choice
-from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.records import FileRecord
 from game.storage.decoding import Count, convert, folded, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
 from game.storage.levels import level_from
-from game.training.curriculum import CurriculumMethod, CurriculumRun
+from game.storage.runs import Stage, StoredRun, restore_run, store_run
+from game.training.dossiers import Dossier, Dossiers, Roll
 from game.training.team import Role, SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import RULE_SETS
 from game.worlds.arena.senses import SENSE_LABELS
-from game.worlds.levels import SCENARIOS, MeleeLevel
 from game.worlds.measures import REWARDS
 
-_TASKS = {name: kind.tasks for name, kind in SCENARIOS.items() if issubclass(kind, MeleeLevel)}
-_KEYS = {"spent": "generations", "stage": "rung", "fixed_speed": "bot_speed", "usage": "mode_usage"}
-
-Stage = Annotated[int, msgspec.Meta(ge=0, lt=len(BOT_SPEEDS))]
 FORMAT = 2
-
-
-class StoredRun(FileRecord, frozen=True, kw_only=True, rename=_KEYS):
-    """A `CurriculumRun`. It keeps its parents, as the team's genomes may have trained on since."""
-
-    active: bool
-    trainer: str
-    scenario: str
-    method: dict[str, Any]
-    seed: Annotated[int, msgspec.Meta(ge=0)]
-    spent: Annotated[
-        tuple[Count, ...], msgspec.Meta(min_length=len(BOT_SPEEDS), max_length=len(BOT_SPEEDS))
-    ]
-    stage: Stage
-    waited: Count
-    averages: tuple[float, ...]
-    fixed_speed: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
-    won: bool = False
-    steps: Count = 0
-    usage: tuple[tuple[Count, ...], ...] = ()
-    parents: msgspec.Raw
-
-
-def store_run(run: CurriculumRun, active: bool) -> StoredRun:
-    """`run` as a team file holds it. It is `active` if the team is still training by it."""
-    return copy_as(
-        StoredRun,
-        run,
-        active=active,
-        scenario=next(name for name, tasks in _TASKS.items() if tasks == run.tasks),
-        method=msgspec.to_builtins(run.method),
-        averages=run.goals.averages,
-        parents=encode_genomes(run.parents),
-    )
-
-
-def restore_run(stored: StoredRun) -> CurriculumRun:
-    """The run that `store_run` stored. Raises `ValueError` if its parts do not agree."""
-    check_choice("scenario", stored.scenario, _TASKS)
-    tasks, parents = _TASKS[stored.scenario], decode_genomes(stored.parents)
-    if len(stored.averages) != len(objectives_of(tasks)):
-        raise ValueError("averages must have one number for each objective")
-    if stored.usage and (len(stored.usage) != len(parents) or not all(stored.usage)):
-        raise ValueError("mode_usage must have one list of counts for each parent")
-    method, goals = convert(stored.method, CurriculumMethod), Goals(stored.averages)
-    return copy_as(CurriculumRun, stored, method=method, tasks=tasks, parents=parents, goals=goals)
 
 
 class _Milestone(FileRecord, frozen=True):
@@ -82,6 +33,7 @@ class _Milestone(FileRecord, frozen=True):
     fitness: tuple[float, ...]
     genomes: msgspec.Raw
     rehearsed: bool = True
+    soldiers: tuple[Dossier, ...] = ()
 
 
 class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
@@ -93,14 +45,18 @@ class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     run: StoredRun | None = None
 
 
-class _Team(Document, frozen=True, kw_only=True):
+class StoredTeam(Document, frozen=True, kw_only=True):
+    """A `Team`."""
+
     name: str
     kit: str | None = None
     roles: tuple[Role, ...] = ()
+    borrowed: bool = False
     level: dict[str, Any] | None = None
     other_levels: tuple[dict[str, Any], ...] = ()
     trainer: _Trainer = _Trainer()
     genomes: msgspec.Raw
+    soldiers: tuple[Dossier, ...] = ()  # in the order of the genomes
     milestones: tuple[_Milestone, ...] = ()
     rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
     rival_kits: dict[str, tuple[str | None, ...]] = {}  # noqa: RUF012
@@ -120,15 +76,22 @@ class TeamSummary(NamedTuple):
 
 def save_team(team: Team, path: Path) -> None:
     """Write a team. If that fails, whatever was at `path` is still there."""
+    write_document(store_team(team), path, "remove some milestones")
+
+
+def store_team(team: Team) -> StoredTeam:
+    """`team` as a file holds it."""
     run = team.run or team.past_run
     stored = store_run(run, active=run is team.run) if run else None
     rivals = {name: Team.of(name, soldiers) for name, soldiers in team.rivals.items()}
-    document = _Team(
+    document = StoredTeam(
         format=FORMAT,
         kind="squad",
         name=team.name,
         kit=team.kit,
         roles=team.roles,
+        borrowed=team.borrowed,
+        soldiers=tuple(team.roll_call()),
         level=msgspec.to_builtins(team.level),
         other_levels=msgspec.to_builtins(team.other_levels),
         trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
@@ -146,6 +109,7 @@ def save_team(team: Team, path: Path) -> None:
                 milestone.ancestors.fitness,
                 encode_genomes(milestone.ancestors.pool),
                 milestone.rehearsed,
+                tuple(Roll(milestone.ancestors.pool, milestone.dossiers).dossiers),
             )
             for milestone in team.milestones
         ),
@@ -153,55 +117,64 @@ def save_team(team: Team, path: Path) -> None:
     for level, additions in zip(_level_tables(document), team.left_out, strict=False):
         for key, value in additions.items():
             level[key] = level.get(key, {}) | value if key == "rewards" else value
-    write_document(document, path, "remove some milestones")
+    return document
 
 
 def load_team(path: Path) -> Team:
     """The team in the file at `path`. Raises `InputError` if it cannot be used. Runs no code."""
-    with reading_document(path, _Team, "squad", FORMAT) as document:
-        for number, milestone in enumerate(document.milestones, 1):
-            with reading(f"milestone {number}"):
-                split_genomes(milestone.genomes)
-        genomes = decode_genomes(document.genomes)
-        _check_kits(document, len(genomes))
-        left_out = tuple(map(_take_additions, _level_tables(document)))
-        with reading("level"):
-            level = None if document.level is None else level_from(document.level)
-        with reading("other_levels"):
-            other_levels = tuple(map(level_from, document.other_levels))
-        milestones = tuple(_milestone(*each) for each in enumerate(document.milestones, 1))
-        with reading("rivals"):
-            rivals = {name: _rival(document, name) for name in document.rivals}
-            for each in filter(None, (level, *other_levels, *(each.level for each in milestones))):
-                for name in set(each.teams).difference(rivals):
-                    raise ValueError(f"the level {each.name!r} needs the team {name!r}")
-        with reading("trainer, run"):
-            stored = document.trainer.run
-            run, active = (restore_run(stored), stored.active) if stored else (None, False)
-        with reading("trainer, settings"):
-            settings = {"population": len(genomes), **document.trainer.settings}
-            training = convert(settings, TrainingSettings)
-        return copy_as(
-            Team,
-            document.trainer,
-            name=document.name,
-            genomes=genomes,
-            kit=document.kit or next((role.kit for role in document.roles if role.kit), None),
-            roles=document.roles,
-            level=level,
-            other_levels=other_levels,
-            milestones=milestones,
-            settings=training,
-            rivals=rivals,
-            left_out=left_out,
-            run=run if active else None,
-            past_run=None if active else run,
-        )
+    with reading_document(path, StoredTeam, "squad", FORMAT) as document:
+        team = restore_team(document)
+    built_in = path.resolve().is_relative_to(bundled("assets").resolve())
+    return replace(team, borrowed=True) if built_in else team
+
+
+def restore_team(document: StoredTeam) -> Team:
+    """The team that `store_team` stored. Call it while `reading` the file."""
+    for number, milestone in enumerate(document.milestones, 1):
+        with reading(f"milestone {number}"):
+            split_genomes(milestone.genomes)
+    genomes = decode_genomes(document.genomes)
+    _check_kits(document, len(genomes))
+    left_out = tuple(map(_take_additions, _level_tables(document)))
+    with reading("level"):
+        level = None if document.level is None else level_from(document.level)
+    with reading("other_levels"):
+        other_levels = tuple(map(level_from, document.other_levels))
+    milestones = tuple(_milestone(*each) for each in enumerate(document.milestones, 1))
+    with reading("rivals"):
+        rivals = {name: _rival(document, name) for name in document.rivals}
+        for each in filter(None, (level, *other_levels, *(each.level for each in milestones))):
+            for name in set(each.teams).difference(rivals):
+                raise ValueError(f"the level {each.name!r} needs the team {name!r}")
+    with reading("trainer, run"):
+        stored = document.trainer.run
+        run, active = (restore_run(stored), stored.active) if stored else (None, False)
+    with reading("trainer, settings"):
+        settings = {"population": len(genomes), **document.trainer.settings}
+        training = convert(settings, TrainingSettings)
+    return copy_as(
+        Team,
+        document.trainer,
+        name=document.name,
+        genomes=genomes,
+        kit=document.kit or next((role.kit for role in document.roles if role.kit), None),
+        roles=document.roles,
+        dossiers=_dossiers(genomes, document.soldiers),
+        borrowed=document.borrowed or any(g.activation == Activation.OPENNERO for g in genomes),
+        level=level,
+        other_levels=other_levels,
+        milestones=milestones,
+        settings=training,
+        rivals=rivals,
+        left_out=left_out,
+        run=run if active else None,
+        past_run=None if active else run,
+    )
 
 
 def summarise(path: Path) -> TeamSummary:
     """Describe a team file without building its genomes."""
-    with reading_document(path, _Team, "squad", FORMAT) as document:
+    with reading_document(path, StoredTeam, "squad", FORMAT) as document:
         soldiers = len(split_genomes(document.genomes))
     level = str((document.level or {}).get("name", ""))
     rewards = (document.level or {}).get("rewards")
@@ -236,7 +209,7 @@ def team_warning(team: Team) -> str | None:
     return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
 
 
-def _check_kits(document: _Team, soldiers: int) -> None:
+def _check_kits(document: StoredTeam, soldiers: int) -> None:
     if len(document.roles) not in (0, soldiers):
         raise ValueError(f"roles must have one entry for each of the {soldiers} genomes")
     of_rivals = (kit for each in document.rival_kits.values() for kit in each)
@@ -245,12 +218,12 @@ def _check_kits(document: _Team, soldiers: int) -> None:
             check_choice("kit", kit, kits())
 
 
-def _rival(document: _Team, name: str) -> tuple[Soldier, ...]:
+def _rival(document: StoredTeam, name: str) -> tuple[Soldier, ...]:
     roles = [Role(kit, "") for kit in document.rival_kits.get(name, ())]
     return soldiers_of(decode_genomes(document.rivals[name]), None, roles)
 
 
-def _level_tables(document: _Team) -> list[dict[str, Any]]:
+def _level_tables(document: StoredTeam) -> list[dict[str, Any]]:
     return [document.level or {}, *document.other_levels, *(m.level for m in document.milestones)]
 
 
@@ -269,4 +242,11 @@ def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
     with reading(f"milestone {number}"):
         ancestors = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
         with reading("level"):
-            return SquadMilestone(ancestors, level_from(entry.level), entry.rehearsed)
+            level = level_from(entry.level)
+        dossiers = _dossiers(ancestors.pool, entry.soldiers)
+        return SquadMilestone(ancestors, level, entry.rehearsed, dossiers)
+
+
+def _dossiers(genomes: Sequence[Genome], soldiers: Sequence[Dossier]) -> Dossiers:
+    """A file that has been edited by hand may have more genomes than soldiers, or fewer."""
+    return dict(zip(genomes, soldiers, strict=False))

@@ -5,7 +5,7 @@ import math
 from game.modes.battle import BattleResult
 from game.training.drills.drill import Drill
 from game.worlds.arena.detours import walk_to_flag
-from game.worlds.arena.kits import outfit
+from game.worlds.arena.kits import COUNTERS, outfit
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
@@ -25,7 +25,7 @@ _LACKING = {
     Needs.BATTLE: "that is only for a scrimmage",
 }
 _FIXED = (EnemyKind.DUMMY, EnemyKind.TURRET)
-_COUNTERS = {
+_WHY_COUNTERED = {
     "rifle": "long guns outrange rifles",
     "long-gun": "a bat's shield blunts long guns",
     "bat": "rifles wear bats down",
@@ -89,12 +89,11 @@ def level_fault(level: Level, features: Needs) -> str | None:
     return None
 
 
-def battle_advice(result: BattleResult, side: int, their_kit: str | None = None) -> str:
+def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None = None) -> str:
     """The likeliest thing to train next, for a side that did not win.
 
-    Under `tactics`, `their_kit` is what most of the winners carry.
+    Under `tactics`, `kits` are what most of each side carry.
     """
-    tactical = their_kit is not None
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
     if not hits:
         return (
@@ -102,10 +101,12 @@ def battle_advice(result: BattleResult, side: int, their_kit: str | None = None)
         )
     if result.friendly_hits[side] > hits / 4:
         return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
-    if tactical and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
+    if kits and kits[1 - side] == COUNTERS[kits[side]]:
+        return f"Try another kit, as {_WHY_COUNTERED[kits[side]]}."
+    if kits and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
         return "They were easy to hit. Scrimmage against the winners, and punish “Get hit”."
-    if their_kit:
-        return f"Scrimmage against the winners, or change kit: {_COUNTERS[their_kit]}."
+    if kits:
+        return "Scrimmage against the winners, and reward “Hit the enemy”."
     if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
         return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
     return "They were caught out. Train here against the winners, and punish “Get hit”."

@@ -97,7 +97,7 @@ class Score:
         ]
         if Needs.BATTLE in level.features:
             wanted, taught = wanted or ("win",), []
-        shown = {*wanted, *taught} if wanted else SKILLS.keys() - {"hold_flag"}
+        shown = {*wanted, *taught} if wanted else SKILLS.keys() - {"hold_flag", "hold_fire"}
         result = [
             Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
             for name, share in sorted(self.skills.items(), key=lambda pair: pair[0] not in wanted)

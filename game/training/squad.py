@@ -12,6 +12,7 @@ from evolution.kernels import Floats
 from evolution.mutation import change_weights, remove_senses
 from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
+from game.training.dossiers import Dossier, Dossiers, Roll
 from game.training.learners import MIRROR, new_brain, spurred, widened, with_sidestep, with_trigger
 from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.sense_groups import senses_in
@@ -30,6 +31,7 @@ class SoldierSnapshot(NamedTuple):
     genome: Genome
     measures: Floats
     trials: int
+    dossier: Dossier
 
 
 class Squad:
@@ -41,7 +43,7 @@ class Squad:
     def __init__(self, team: Team, rng: np.random.Generator) -> None:
         self.name = team.name
         self.settings = team.settings
-        self.kit = team.kit
+        self.kit, self.borrowed = team.kit, team.borrowed
         self.roles = tuple(fill_slots(team.settings.population, team.roles))
         """In an army, each slot's kit and group, which pass to whoever is born into it."""
         self.rng = rng
@@ -51,6 +53,7 @@ class Squad:
             genomes, rng, team.settings.rtneat, MIRROR if team.settings.mirrored else None
         )
         self.population.births = team.births
+        self._call_roll(team.dossiers)
         self.spur(0.5)
         if team.species_threshold is not None:
             self.population.species.threshold = team.species_threshold
@@ -94,6 +97,11 @@ class Squad:
     def soldiers(self) -> tuple[Soldier, ...]:
         """The brain and the kit in each slot."""
         return soldiers_of(self.genomes, self.kit, self.roles)
+
+    @property
+    def dossiers(self) -> Dossiers:
+        """Who has each brain."""
+        return self.roll.by_genome(self.genomes)
 
     @property
     def judged(self) -> int:
@@ -142,6 +150,7 @@ class Squad:
             measures -= measures.mean(axis=0)
         for slot, row in zip(lives, measures, strict=True):
             self.scorecard.record(slot, row)
+            self.roll.add_life(slot, lives[slot])
 
     def forget_scores(self) -> None:
         """Start judging afresh, as the old lives say nothing about a new task."""
@@ -190,8 +199,7 @@ class Squad:
         """Replace those of `slots` that the law of eligibility has no room for."""
         for slot in self._ranked().surplus():
             if slot in slots:
-                self.population.ask(slot)
-                self._welcome(slot)
+                self._bear(slot)
 
     def evolve(self, life_ticks: int) -> None:
         """Let one tick pass, and replace the worst as often as the law of eligibility allows."""
@@ -200,23 +208,22 @@ class Squad:
         while self._birth_clock >= interval:
             # A shortened lifetime must not turn the time already waited into a flood of births.
             self._birth_clock = min(self._birth_clock - interval, 1.0)
-            if birth := self._ranked().ask():
-                self._welcome(birth.slot)
+            self._bear(self.worst())
 
     def keep_young(self) -> None:
         """The law of eligibility for lives of no set length: breed while too few are young."""
         young = math.ceil(len(self) * self.population.settings.young_share)
         for _ in range(self.judged - max(len(self) - young, 1)):
-            if birth := self._ranked().ask():
-                self._welcome(birth.slot)
+            self._bear(self.worst())
 
     def follow(self, run: CurriculumRun, genomes: Sequence[Genome], since: CurriculumRun) -> None:
         """Become a generational run's parents, best first, and count its work `since` then."""
         self.population.births += len(self) * (run.generation - since.generation)
         self.ticks += (run.steps - since.steps) // len(self)
-        self.past_run = run
+        self.past_run, known = run, self.dossiers
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.population.replace(slot, genome)
+        self._call_roll(known)
         self.scorecard.clear()
         self._seniority = np.arange(len(self))
 
@@ -243,41 +250,54 @@ class Squad:
     def smite(self, slot: int) -> list[SoldierSnapshot]:
         """Replace one soldier at once. Returns what `restore` needs to undo that."""
         before = self.snapshots([slot])
-        self._ranked().ask(slot)
-        self._welcome(slot)
+        self._ranked()
+        self._bear(slot)
         return before
 
+    def favour(self, slot: int, favourite: bool) -> None:
+        """Keep a soldier from being replaced, or stop doing so."""
+        self.roll.amend(slot, favourite=favourite)
+        self.population.spared = self.roll.favourites
+
     def converge(self, chosen: int) -> list[SoldierSnapshot]:
-        """Replace all the others with variations of one. Returns what `restore` needs."""
-        before = self.snapshots(slot for slot in range(len(self)) if slot != chosen)
+        """Replace all but the favourites with variations of one. Returns what `restore` needs."""
+        kept = {chosen, *self.roll.favourites}
+        before = self.snapshots(slot for slot in range(len(self)) if slot not in kept)
         for slot, *_ in before:
             mutation = self.settings.rtneat.mutation
             self.enlist(slot, change_weights(self.genomes[chosen], self.rng, mutation))
+            self.roll.add_child(slot, self.genomes[slot], [chosen])
         return before
 
-    def refill(self, genomes: Sequence[Genome]) -> list[SoldierSnapshot]:
+    def refill(self, genomes: Sequence[Genome], known: Dossiers) -> list[SoldierSnapshot]:
         """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
-        before = self.snapshots(range(len(self)))
+        before, known = self.snapshots(range(len(self))), {**known, **self.dossiers}
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.enlist(slot, genome)
+        self._call_roll(known)
         return before
 
     def enlist(self, slot: int, genome: Genome) -> None:
-        """Put a genome in a slot, to be judged afresh."""
+        """Give a slot's soldier another genome, to be judged afresh."""
         self.population.replace(slot, genome)
         self._welcome(slot)
 
     def snapshots(self, slots: Iterable[int]) -> list[SoldierSnapshot]:
         """What `restore` needs to bring these soldiers back."""
         genomes, measures, trials = self.genomes, self.scorecard.measures, self.scorecard.trials
-        return [SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n])) for n in slots]
+        return [
+            SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n]), self.roll[n])
+            for n in slots
+        ]
 
     def restore(self, snapshots: Iterable[SoldierSnapshot]) -> None:
         """Bring soldiers back, with their scores."""
-        for slot, genome, measures, trials in snapshots:
+        for slot, genome, measures, trials, dossier in snapshots:
+            self.roll.dossiers[slot] = dossier
             self.population.replace(slot, genome)
             self.scorecard.measures[slot], self.scorecard.trials[slot] = measures, trials
             self.arrivals.append(slot)
+        self.population.spared = self.roll.favourites
 
     def set_milestone(self, level: Level) -> SquadMilestone:
         """Set the best soldiers aside. If none has a score, the squad's order stands in."""
@@ -286,7 +306,8 @@ class Squad:
         ancestors = self.population.add_milestone(
             settings.milestone_pool, settings.milestone_chance
         )
-        self.milestones = (*self.milestones, SquadMilestone(ancestors, level))
+        pool = {genome: each for genome, each in self.dossiers.items() if genome in ancestors.pool}
+        self.milestones = (*self.milestones, SquadMilestone(ancestors, level, dossiers=pool))
         return self.milestones[-1]
 
     def set_chance(self, index: int, chance: float) -> None:
@@ -308,6 +329,8 @@ class Squad:
             genomes=tuple(self.genomes[slot] for slot in ranking),
             kit=self.kit,
             roles=tuple(self.roles[slot] for slot in ranking if self.roles),
+            dossiers=self.dossiers,
+            borrowed=self.borrowed,
             level=level,
             other_levels=tuple(self.other_levels.values()),
             milestones=self.milestones,
@@ -333,6 +356,25 @@ class Squad:
     def _ranked(self) -> RtNeat:
         self.population.tell(self.scores())
         return self.population
+
+    def _call_roll(self, known: Dossiers) -> None:
+        self.roll = Roll(self.genomes, known)
+        self.population.spared = self.roll.favourites
+
+    def _bear(self, slot: int | None) -> None:
+        """Breed a child for a slot, if there is one, by the scores that were last told."""
+        if slot is None:
+            return
+        before = self.genomes.copy()
+        self.population.ask(slot)
+        parents: list[int | Dossier] = []
+        for parent in self.population.parents:
+            if parent in before:
+                parents.append(before.index(parent))
+            else:
+                parents += [m.dossiers[parent] for m in self.milestones if parent in m.dossiers][:1]
+        self.roll.add_child(slot, self.genomes[slot], parents)
+        self._welcome(slot)
 
     def _welcome(self, slot: int) -> None:
         self.scorecard.clear(slot)

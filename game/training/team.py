@@ -9,6 +9,7 @@ from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
 from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
+from game.training.dossiers import Dossier, Dossiers, Roll
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import Level
 from game.worlds.pieces import SELF_PLAY
@@ -41,6 +42,7 @@ class SquadMilestone:
     ancestors: Milestone  # the best soldiers of the day, who go on breeding
     level: Level
     rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
+    dossiers: Dossiers = field(default_factory=dict)  # of its pool
 
 
 class Role(NamedTuple):
@@ -58,6 +60,8 @@ class Team:
     genomes: tuple[Genome, ...]
     kit: str | None = None  # with one, it plays by the `tactics` rules wherever none are named
     roles: tuple[Role, ...] = ()  # in an army, one for each genome; `kit` is then the first's
+    dossiers: Dossiers = field(default_factory=dict)  # a genome without one is a recruit
+    borrowed: bool = False  # it descends from a team that the player did not train
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime
     other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
     milestones: tuple[SquadMilestone, ...] = ()
@@ -88,6 +92,11 @@ class Team:
         named = [each._replace(group=each.group or self.name) for each in self.soldiers]
         return fill_slots(count, named)
 
+    def roll_call(self, count: int | None = None) -> list[Dossier]:
+        """Who they all are, or who is in a `line_up` of so many."""
+        genomes = self.genomes if count is None else fill_slots(count, self.genomes)
+        return Roll(genomes, self.dossiers).dossiers
+
 
 def soldiers_of(
     genomes: Sequence[Genome], kit: str | None, roles: Sequence[Role] = ()
@@ -103,19 +112,20 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     They are interleaved, so that a battle which fields only the first few keeps the proportions.
     The army trains as its first fair part does, and otherwise as the paper's squads do.
     """
+    teams = [team for team, count in parts if count]
     ranked = [
         ((rank + 0.5) / count, soldier)
         for team, count in parts
         for rank, soldier in enumerate(team.line_up(count))
     ]
     soldiers = [soldier for _, soldier in sorted(ranked, key=lambda pair: pair[0])]
-    milestones = tuple(milestone for team, count in parts if count for milestone in team.milestones)
-    settings = next(
-        (team.settings for team, count in parts if count and team.settings.fair), TrainingSettings()
-    )
+    settings = next((team.settings for team in teams if team.settings.fair), TrainingSettings())
     return replace(
         Team.of(name, soldiers),
-        milestones=milestones,
+        dossiers={genome: each for team in teams for genome, each in team.dossiers.items()},
+        borrowed=any(team.borrowed for team in teams),
+        ticks=sum(team.ticks for team in teams),
+        milestones=tuple(milestone for team in teams for milestone in team.milestones),
         rivals={name: theirs for team, _ in parts for name, theirs in team.rivals.items()},
         settings=replace(settings, population=len(soldiers)),
     )

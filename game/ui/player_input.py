@@ -21,6 +21,8 @@ class PlayerInput:
         self._stack = stack
         self._held: set[str] = set()
         self._tapped = False  # a press shorter than a tick still attacks
+        self.active = False
+        """Whether anything has been pressed since it was last told to `wait`."""
 
     def handle(self, event: pygame.Event) -> str:
         """Take a key event that moves or attacks. Returns its control, or "" for any other."""
@@ -32,6 +34,7 @@ class PlayerInput:
         if event.type == pygame.KEYUP:
             self._held.discard(control)
         else:
+            self.active |= control not in self._held
             self._held.add(control)
             if control == "attack":
                 self._tapped, self.pointer = True, None
@@ -40,16 +43,17 @@ class PlayerInput:
     def pull_trigger(self, pointer: Point) -> None:
         """The mouse button went down."""
         self.pointer, self.trigger, self._tapped = pointer, True, True
+        self.active = True
 
     def release(self) -> None:
         """Let go of everything, as the key-up events will go elsewhere."""
         self._held.clear()
-        self.trigger = self._tapped = False
+        self.trigger = False
+        self.wait()
 
-    @property
-    def active(self) -> bool:
-        """Whether anything is being pressed."""
-        return bool(self._held) or self.trigger or self._tapped
+    def wait(self) -> None:
+        """Forget the presses so far. A key that is still down goes on counting as held."""
+        self.active = self._tapped = False
 
     def intent(self, camera: Camera) -> Intent:
         """What the player wants for the next tick."""

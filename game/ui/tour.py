@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 
 import pygame
 
+from game.storage import campaign
 from game.storage.files import writing_bytes
+from game.storage.roster import EASY_TEAM
+from game.training.missions import Star
 from game.ui.off_screen import Autopilot, off_screen
+from game.ui.views.showcase import extra
 from game.worlds.world import TICKS_PER_SECOND
 
 
@@ -35,6 +39,28 @@ def _win_mission(pilot: Autopilot, screen: Any) -> None:
     pilot.wait_until(lambda: pilot.stack.top is not screen)
 
 
+def _with_stars(*presses: str) -> Callable[[Autopilot, Any], None]:
+    """On the campaign's map, as it looks a chapter in."""
+
+    def earn(pilot: Autopilot, screen: Any) -> None:
+        for number, mission in enumerate(campaign.missions()[:6]):
+            campaign.award(mission, set(list(Star)[: 3 - number % 3]), extra(EASY_TEAM))
+        screen.rebuild()
+        pilot.press(*presses)
+
+    return earn
+
+
+def _in_mission(name: str, reward: str, *presses: str) -> Callable[[Autopilot, Any], None]:
+    def play(pilot: Autopilot, screen: Any) -> None:
+        _with_stars(name, "Start with recruits")(pilot, screen)
+        mission: Any = pilot.stack.top
+        mission.session.set_reward(reward, 1.0)
+        _train(150, *presses)(pilot, mission)
+
+    return play
+
+
 def _finish_test(pilot: Autopilot, screen: Any) -> None:
     _train(40, "Test", "4")(pilot, screen)
     test: Any = pilot.stack.top
@@ -58,12 +84,18 @@ STOPS = {
     "help": Stop(("Train", "Flag", "Help")),
     "first-lesson": Stop(("Play",)),
     "mission-complete": Stop(("Play",), _win_mission),
-    "campaign": Stop(("Play", "escape"), seconds=2),
-    "briefing": Stop(("Play", "escape", "3. The wall")),
-    "mission": Stop(("Play", "escape", "12. Boss: marksmen", "Go"), _train(0)),
+    "campaign": Stop(("Play", "escape"), _with_stars()),
+    "briefing": Stop(("Play", "escape"), _with_stars("7. The decoy")),
+    "mission": Stop(("Play", "escape"), _in_mission("4. The gun line", "approach_enemy"), 2),
+    "hint": Stop(("Play", "escape"), _in_mission("7. The decoy", "approach_flag", "Hint")),
+    "muster": Stop(("Play", "escape"), _in_mission("5. The rookies", "hit_target", "Army")),
+    "arms-race": Stop(("Arms race", "OK"), seconds=4),
+    "arms-race-training": Stop(("Arms race", "OK", "Train: long-gun"), seconds=1.5),
     "drills": Stop(("Train",), seconds=2),
     "drill": Stop(("Train", "Maze"), _train(90), 3),
     "drill-soldier": Stop(("Train", "Sentry"), _train(90, "b", "Page: Set-up"), 2.5),
+    "drill-families": Stop(("Train", "Maze"), _train(240, "Page: Families"), 2),
+    "then-and-now": Stop(("Train", "Wall"), _train(150, "y"), 8),
     "drill-milestones": Stop(("Train", "Range"), _train(60, "m", "Page: Build"), 7),
     "drill-playing": Stop(("Train", "Enemy"), _train(60, "Play", "space"), 3),
     "drill-fight-or-flight": Stop(("Train", "Fight or Flight"), _train(60)),
@@ -73,7 +105,7 @@ STOPS = {
     "trade-offs": Stop(("Train", "Range", "t"), _breed, 2),
     "fights": Stop(("Fight",), seconds=2),
     "battle-set-up": Stop(("Fight", "Battle")),
-    "team-picker": Stop(("Fight", "Battle", "Stormers")),
+    "team-picker": Stop(("Fight", "Battle", "Flankers")),
     "map-picker": Stop(("Fight", "Battle", "Depot"), seconds=2),
     "battle": Stop(("Fight", "Battle", "Start"), seconds=6),
     "battle-result": Stop(("Fight", "Battle", "Start"), _until("at_end", "4")),

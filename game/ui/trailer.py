@@ -10,7 +10,8 @@ from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.scrimmage import ScrimmageField
-from game.training.score import DODGED, Reading
+from game.training.progress import Reading
+from game.training.score import DODGED
 from game.ui import theme
 from game.ui.capture import GIF_STEP, write_gif
 from game.ui.off_screen import Autopilot, off_screen

@@ -311,17 +311,30 @@ class DrillLevel(ArenaLevel, frozen=True, tag="drill"):
 
 
 class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
-    """A drill of small battles. Its one enemy team is drawn afresh for each battle."""
+    """A drill of small battles. An enemy team of `SELF_PLAY` is drawn afresh for each.
+
+    If there are several spawns, each group's soldiers take them in turn.
+    """
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if [enemy.team for enemy in self.enemy if enemy.team] != [SELF_PLAY]:
-            raise ValueError(f'a scrimmage has one [[enemy]] team, with team = "{SELF_PLAY}"')
+        if not self.side:
+            raise ValueError(f'a scrimmage needs an [[enemy]] team, such as team = "{SELF_PLAY}"')
 
     def sides(self, kits: Sequence[str | None] = ()) -> Sides:
         ours, theirs = super().sides(kits)
-        facing = [each._replace(facing=self.spawn[0].at) for each in theirs]
-        return [each._replace(facing=self.enemy[-1].at) for each in ours], facing
+        posts = [
+            self.spawn[n % (self.group or self.side) % len(self.spawn)] for n in range(len(ours))
+        ]
+        return (
+            [Placement(p, e.loadout, self.enemy[-1].at) for p, e in zip(posts, ours, strict=True)],
+            [each._replace(facing=self.spawn[0].at) for each in theirs],
+        )
+
+    @property
+    def open_to_all(self) -> bool:
+        """Whether its opponents are drawn afresh, from `against` and the squad's champions."""
+        return any(enemy.team == SELF_PLAY for enemy in self.enemy)
 
     @property
     def side(self) -> int:
@@ -329,7 +342,7 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
         return sum(enemy.size for enemy in self.enemy if enemy.team)
 
     def in_groups_of(self, size: int) -> Self:
-        enemies = (structs.replace(each, count=size) if each.team else each for each in self.enemy)
+        enemies = (structs.replace(e, count=size) if e.team == SELF_PLAY else e for e in self.enemy)
         return super().in_groups_of(size).changed(enemy=tuple(enemies))
 
 

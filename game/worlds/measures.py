@@ -189,6 +189,7 @@ SKILLS = {
     "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
     "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
     "win": Skill("win their battle", Needs.BATTLE, lambda life: life.won),
+    "hold_fire": Skill("hold their fire", Needs.GUNS | Needs.ENEMY, lambda life: not life.shots),
 }
 
 

@@ -14,6 +14,7 @@ from game.storage.nemeses import load_nemesis
 from game.storage.replays import load_replay
 from game.storage.teams import load_team
 from game.training.evaluation import evaluate
+from game.training.missions import Star
 from game.worlds.pieces import Wall
 from tests.helpers import FIXTURES, share_of
 
@@ -64,7 +65,7 @@ def test_a_nemesis_remembers_the_same_player():
 
 def test_progress_still_names_missions():
     install("progress-format-1.json", campaign.progress_path())
-    assert campaign.load_stars() == {"lesson": 3, "flag": 1}
+    assert campaign.load_stars() == {"lesson": set(Star), "flag": {Star.GOAL}}
     assert {"lesson", "flag"} < {mission.key for mission in campaign.missions()}
 
 

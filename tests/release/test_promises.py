@@ -116,9 +116,13 @@ def test_every_file_in_a_players_folder_opens(players_home):
         "Gunners": 50,
         "Pack": 10,
     }
-    assert len(campaign.load_squad().genomes) == 50
+    [veterans] = (load_team(each.path) for each in campaign.squads())
+    assert (len(veterans.genomes), veterans.borrowed) == (50, False)
     stars = campaign.load_stars()
-    assert (sum(stars.values()), stars.keys() - {m.key for m in campaign.missions()}) == (8, set())
+    assert (sum(map(len, stars.values())), stars.keys() - {m.key for m in campaign.missions()}) == (
+        8,
+        set(),
+    )
     assert [load_level(path).name for path in own_levels()] == ["Fixture", "typed"]
     [replay] = map(replays.load_replay, replays.saved_replays())
     assert len(replay.frames) == replay.result.ticks + 1 > 1

@@ -4,9 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from evolution.kernels import Ints
 from game.control.brains import ArenaBrains, BrainActivity, MeleeBrains
 from game.control.controller import Simulation
 from game.control.person import Person
@@ -34,8 +31,6 @@ class Drill(ABC):
         self.player_kills = self.player_deaths = 0
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
-        self.newcomers: Ints = np.zeros(len(squad), np.int64)
-        """How many times each slot has changed hands."""
         self.rehearse: Callable[[], int] = lambda: 0
         """Runs a tick's worth of rehearsals, and says how many ticks a life in them takes."""
 
@@ -101,7 +96,6 @@ class Drill(ABC):
         while self.squad.arrivals:
             slot = self.squad.arrivals.pop()
             self.brains.install(slot, self.squad.genomes[slot])
-            self.newcomers[slot] += 1
             self._start_newcomer(slot)
 
     def ready_for_milestone(self, after_ticks: int = 0) -> bool:

@@ -163,13 +163,17 @@ class DrillField(Simulation[ArenaWorld]):
     def _team_of(self, index: int) -> str:
         return self._roster[(index - self.world.split) % len(self._roster)].team or ""
 
+    def _rank_at(self, place: int) -> int:
+        """Each `[[enemy]]` of a team starts again from its best."""
+        return place - self._roster.index(self._roster[place])
+
     def _call_up(self, index: int) -> Genome:
         """Give an enemy team's unit the kit of the next in order, or in self-play of one at random.
 
         Returns that soldier's brain.
         """
         place, team = (index - self.world.split) % len(self._roster), self._team_of(index)
-        pool, rank = self._pool(team), place - self._roster.index(self._roster[place])
+        pool, rank = self._pool(team), self._rank_at(place)
         drawn = int(self._rng.random() * len(pool)) if team == SELF_PLAY else rank % len(pool)
         soldier = pool[drawn]
         if (loadout := self.world.loadouts[index]).kit != soldier.kit:

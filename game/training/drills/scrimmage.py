@@ -53,17 +53,25 @@ class ScrimmageField(DrillField):
 
     def _draw_opponent(self) -> str:
         """A test meets only the teams that were picked, if any were."""
-        against = self.world.level.against
+        against, teams = (
+            self.world.level.against,
+            [e.team for e in self.world.level.enemy if e.team],
+        )
+        if SELF_PLAY not in teams:
+            return teams[0]
         names = (*against, SELF_PLAY) if self._training or not against else against
         return names[int(self._rng.random() * len(names))]
 
     def _team_of(self, index: int) -> str:
-        return self.opponents[int(self.world.units[index].field)]
+        team = super()._team_of(index)
+        return self.opponents[int(self.world.units[index].field)] if team == SELF_PLAY else team
+
+    def _rank_at(self, place: int) -> int:
+        return sum(each.team == self._roster[place].team for each in self._roster[:place])
 
     def _reserves(self) -> Sequence[Soldier]:
-        return [
-            each for name in (*self.world.level.against, SELF_PLAY) for each in self._pool(name)
-        ]
+        picked = [each for name in self.world.level.against for each in self._pool(name)]
+        return [*picked, *super()._reserves()]
 
 
 class Skirmishes(Heats):

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from game.training.drills.melee import CurriculumDrill, MeleeDrill
 from game.training.drills.rehearsal import Rehearsals
 from game.training.learners import senses_to_learn
 from game.training.squad import Squad
-from game.training.team import Rivals, TrainingSettings
+from game.training.team import Rivals, Team, TrainingSettings
 from game.worlds.arena.kits import RIFLE, outfit
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Level, MeleeLevel, ScrimmageLevel
@@ -47,6 +48,14 @@ def as_drill(level: Level, kitted: bool = False) -> Level:
         enemy=(rivals,),
         lifetime=math.ceil(lifetime),
     )
+
+
+def drill_against(level: BattleMap, foes: Team, side: int) -> ArenaLevel:
+    """A map as the same battle over and over: so many of the squad against all of one team."""
+    drill = cast(ArenaLevel, as_drill(level))
+    [own], count = drill.enemy, len(foes.genomes)
+    enemy = Enemy(own.at, own.scatter, kind=EnemyKind.TEAM, team=foes.name, count=count)
+    return drill.changed(enemy=(enemy,), group=side)
 
 
 def start_drill(

@@ -19,7 +19,8 @@ from game.worlds.world import TICKS_PER_SECOND
 # Ticks of testing for each game second: enough for a progress bar, and for a log that is only
 # about a life behind.
 _STATUS_TICKS, _LOG_TICKS = 2, 2 * TICKS_PER_SECOND
-_SHARES = (*(name for name in SKILLS if name != "win"), *REWARDS, PASSED, "win")  # new ones go last
+_NEWER = "win", "hold_fire"  # they go last, so that a log's older columns stay where they are
+_SHARES = (*(name for name in SKILLS if name not in _NEWER), *REWARDS, PASSED, *_NEWER)
 
 
 class LiveTrainer(Trainer[Team]):

@@ -79,7 +79,7 @@ class Nemesis:
 
     def team(self, name: str) -> Team:
         """The squad as an ordinary team."""
-        return Team(name=name, genomes=self.genomes, kit=WAVE_KINDS[self.weapon].kit)
+        return Team(name=name, genomes=self.genomes, kit=WAVE_KINDS[self.weapon].kit, borrowed=True)
 
     def placed_in(self, level: Level) -> Level:
         """A level whose stand-ins, or whose bot in Fight or Flight, have these habits."""

@@ -1,6 +1,7 @@
 """Watching a battle or a replay. A battle is recorded as it goes, so both can be wound back."""
 
 import statistics
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from game.modes.battle import BattleResult
 from game.modes.debrief import Chronicle
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
+from game.play.engagement import turning_point
 from game.storage import replays
 from game.training.coach import battle_advice
 from game.ui.canvas import Canvas
@@ -35,12 +37,17 @@ from game.ui.widgets.time_controls import time_controls, time_keys
 from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks
+_DRILL_TIP = (
+    "Train on this moment: everyone starts where they stand now (D). Drag Time to choose one. "
+    "At the end, it is the moment before the battle turned."
+)
 
 
 class BattleScreen(Screen):
     """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`.
 
-    Unless the player is `neutral`, only the first side's win is a happy ending.
+    Unless the player is `neutral`, only the first side's win is a happy ending. `drill` is given
+    a moment of the battle, and the side that is to practise it.
     """
 
     def __init__(
@@ -49,9 +56,10 @@ class BattleScreen(Screen):
         source: Recording | Recorder,
         rematch: Callback | None = None,
         neutral: bool = True,
+        drill: Callable[[Playback, int], object] | None = None,
     ) -> None:
         super().__init__(stack)
-        self._neutral = neutral
+        self._neutral, self._drill = neutral, drill
         self._live = source if isinstance(source, Recorder) else None
         self.recording = recording = source.recording if isinstance(source, Recorder) else source
         self.playback = Playback(recording)
@@ -86,6 +94,7 @@ class BattleScreen(Screen):
 
     def shortcuts(self) -> Shortcuts:
         own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
+        own |= {"d": self._drill_this}
         return time_keys(self.pace, self._step) | self._map.viewport.shortcuts() | own
 
     def build(self, canvas: Canvas) -> Part:
@@ -101,12 +110,14 @@ class BattleScreen(Screen):
         banner = overhead(Banner(lambda: CLOSING * (self._view.closing and not self.at_end)))
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
-        tools = self.toolbar(time_controls(self.pace, self._step), Wide(220, seek), again)
+        drill = self._drill and Button("Drill this", self._drill_this, tip=_DRILL_TIP, size="small")
+        tools = self.toolbar(time_controls(self.pace, self._step), Wide(220, seek), again, drill)
         middle = Stretch(Layers(self._view.viewport, banner, card))
         return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def help(self) -> Help:
         keys = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed", "R": "Again"}
+        keys |= {"D": "Drill this: practise this moment"} if self._drill else {}
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
         return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
 
@@ -114,17 +125,18 @@ class BattleScreen(Screen):
         names, props, winner = self.recording.names, self.recording.props, result.winner
         summary = battle_summary(result, Chronicle.of(self.recording).debrief(result, names))
         loser, split = 0 if winner is None else 1 - winner, self.recording.split
-        carried = (props.kits[split:], props.kits[:split])[loser] if props else [None]
-        advice = battle_advice(result, loser, statistics.mode(carried))
+        usual = props and (statistics.mode(props.kits[:split]), statistics.mode(props.kits[split:]))
+        advice = battle_advice(result, loser, usual)
+        lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
         buttons = [
-            Button(
-                "Rematch (R)" if self._rematch else "Watch again (R)", self._again, primary=True
-            ),
+            Button(f"{again} (R)", self._again, primary=self._neutral),
+            *[Button("Drill this (D)", self._drill_this, tip=_DRILL_TIP, primary=not self._neutral)]
+            * bool(lost and self._drill),
             Button("Save replay", self._save, enabled=self._can_save),
-            Button("Done", self.leave),
+            Button("Done", self.leave, primary=not lost),
         ]
         title = "A tie" if winner is None else f"{names[winner]} won"
-        parts = [*summary, note(f"For {names[loser][:30]}: {advice}")]
+        parts = [*summary, note(f"For {names[loser][:30]}: {advice}") if lost else None]
         return result_card(title, winner, parts, buttons, festive=self._neutral)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
@@ -157,6 +169,18 @@ class BattleScreen(Screen):
         else:
             self.playback.seek(0)
             self.pace.paused = False
+
+    def _drill_this(self) -> None:
+        """The side is the player's, or the one that lost or is losing."""
+        if self._drill is None:
+            self._stack.toast("A replay holds no brains, so it cannot be drilled.")
+            return
+        result, (first, second) = self.recording.result, self.playback.survivors
+        behind = result.winner == 0 if result else second < first
+        side = int(self._neutral and behind)
+        if self.at_end or not (first and second):
+            self.playback.seek(turning_point(self.recording, side))
+        self._drill(self.playback, side)
 
     def _can_save(self) -> bool:
         return self.recording.result is not None and not self._saved

@@ -7,17 +7,21 @@ from typing import NamedTuple, cast
 
 from pygame import FRect
 
-from game.modes.battle import SIDE, TACTICAL_SIDE, Battle, Group, usual_side
-from game.modes.recording import Recorder
+from game.modes.battle import SIDE, TACTICAL_SIDE, usual_side
+from game.modes.playback import Playback
 from game.modes.sparring import Sparring
 from game.modes.stations import CENTRE, STATIONS, station_post
 from game.modes.territory import Territory
+from game.play.engagement import Engagement
+from game.play.session import TrainingSession
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.roster import EASY_TEAM
 from game.storage.teams import load_team
 from game.training.coach import level_fault
+from game.training.drills.starting import start_drill
 from game.training.sparring_partners import SparringPartners
+from game.training.squad import Squad
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -26,6 +30,7 @@ from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick
+from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.sparring import SparringScreen
 from game.ui.screens.territory import TerritoryScreen
@@ -69,7 +74,7 @@ _MODES = {
         "Battle",
         "Two teams, one life each, and no learning.",
         ("Blue", "Orange"),
-        ("stormers", "rifles"),
+        ("flankers", "kiters"),
         _EVEN,
         "depot",
     ),
@@ -182,9 +187,18 @@ class BattleSetup(Screen):
             return TerritoryScreen(
                 stack, Territory.between(level, *sides, rng), ("You", other.name), again
             )
-        first, second = map(Group.of, sides, self.stations)
-        recorder = Recorder(Battle(level, [first], [second], rng), (one.name, other.name))
-        return BattleScreen(stack, recorder, again)
+        engagement = Engagement(level, (one, other), (count, other_count), self.stations)
+        drill = partial(self._drill, engagement)
+        return BattleScreen(stack, engagement.record(rng), again, drill=drill)
+
+    def _drill(self, engagement: Engagement, moment: Playback, side: int) -> None:
+        """A copy of that side's team practises a moment. Saving it is up to the player."""
+        stack, situation = self._stack, engagement.situation(moment, side)
+        squad = Squad(engagement.teams[side], stack.rng.spawn(1)[0])
+        session = TrainingSession(start_drill(squad, engagement.level))
+        session.practise(situation)
+        stack.show(DrillScreen(stack, session))
+        stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
 
     def _card(self, side: int, path: Path) -> Gallery:
         paint, title = theme.ARMOUR[side != self._mode.ours], self._mode.sides[side]

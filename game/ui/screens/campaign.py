@@ -1,76 +1,52 @@
-"""The list of missions. None is locked."""
+"""The campaign's map, and the way from there into a mission."""
 
 import contextlib
 from functools import partial
-from pathlib import Path
 
 from game.errors import InputError
-from game.play.campaign import MissionSession
-from game.storage import campaign, files, library
-from game.training.missions import STARS, Mission
+from game.play.campaign import MissionSession, lock_on, next_mission
+from game.storage import campaign
+from game.training.missions import Mission, Star
+from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
+from game.ui.screens.briefing import Briefing
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import Dialog, discard, toasting
-from game.ui.screens.mission import MissionScreen
+from game.ui.screens.dialogs import offer_trash
+from game.ui.screens.mission import MissionScreen, pick_veterans
+from game.ui.views.campaign_map import CampaignMap, Stop
 from game.ui.widgets.base import Callback, Part
-from game.ui.widgets.cards import Gallery
-from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
 from game.ui.widgets.text import Label
 
 _ABOUT = (
-    "One squad carries through from mission to mission, and is saved whenever you leave one. Play "
-    "them in any order, and come back for more stars. Nothing else in the game waits on them."
+    "Each mission is a puzzle, with a star for its goal, one for beating par and one for a twist. "
+    "Stars open more missions, and a boss opens the next chapter. Each mission keeps its squad, "
+    "and you can take any squad of yours into another."
 )
+_DAMAGED = "The campaign cannot be opened"
 
 
 def play_on(stack: ScreenStack) -> None:
-    """Open the campaign: at its first mission for a newcomer, and at the list for anyone else."""
+    """Open the campaign: at its first lesson for a newcomer, and at the map for anyone else."""
     try:
         stars = campaign.load_stars()
     except InputError as error:
-        _offer_trash(stack, error, campaign.progress_path(), partial(play_on, stack))
+        offer_trash(stack, _DAMAGED, error, campaign.progress_path(), partial(play_on, stack))
         return
-    stack.show(CampaignScreen(stack, stars))
+    stack.show(screen := CampaignScreen(stack, stars))
     if not stars:
-        start_mission(stack, campaign.missions()[0])
-
-
-def start_mission(stack: ScreenStack, mission: Mission) -> None:
-    """Open a mission with the campaign's squad, or say why the squad cannot be loaded."""
-    try:
-        team = campaign.load_squad()
-    except InputError as error:
-        _offer_trash(stack, error, campaign.squad_path(), partial(start_mission, stack, mission))
-        return
-    session = MissionSession(mission, team, stack.rng)
-    later = campaign.missions()[campaign.missions().index(mission) + 1 :]
-
-    def move_on() -> None:
-        stack.go_home()
-        if later:
-            start_mission(stack, later[0])
-
-    stack.visit(MissionScreen(stack, session, move_on, last=not later))
-    if team:
-        pickers.warn(stack, team)
-
-
-def _offer_trash(stack: ScreenStack, error: InputError, path: Path, retry: Callback) -> None:
-    text = f"{error}\nThe file has not been changed. It can be moved to the trash folder."
-    choices = {"Go on without it": partial(discard, stack, path, retry)}
-    Dialog(stack, "The campaign cannot be opened", text, choices).show()
+        screen.start(campaign.missions()[0], None)
 
 
 class CampaignScreen(Screen):
-    """The first mission without a star is the one on offer."""
+    """The first mission that is open and not yet won is the one on offer."""
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack, stars: dict[str, int]) -> None:
+    def __init__(self, stack: ScreenStack, stars: campaign.Stars) -> None:
         super().__init__(stack)
         self.stars = stars
 
@@ -78,37 +54,55 @@ class CampaignScreen(Screen):
         return Help(_ABOUT)
 
     def layout(self, canvas: Canvas) -> None:
+        before = self.stars
         with contextlib.suppress(InputError):
             self.stars = campaign.load_stars()
+        if self.stars != before:
+            self.focus = None
         super().layout(canvas)
-        self._cards.show(self._upcoming)
 
     def build(self, canvas: Canvas) -> Part:
-        missions, cards = campaign.missions(), []
-        stars = [self.stars.get(mission.key, 0) for mission in missions]
-        upcoming = stars.index(0) if 0 in stars else None
-        for index, mission in enumerate(missions):
-            start, badge = (
-                partial(start_mission, self._stack, mission),
-                "Next" * (index == upcoming),
-            )
-            card = pickers.level_item(mission.level, start, badge, mission.rivals)
-            cards.append(card._replace(title=f"{index + 1}. {card.title}", stars=stars[index]))
-        self._cards = Gallery("List", cards, 5, 3)
-        self._upcoming = upcoming or 0
-        tip = "Start the missions with recruits. Your stars stay, and the squad goes to the trash."
-        total = Label(
-            f"{sum(stars)} of {STARS * len(missions)} stars", colour=theme.YELLOW, bold=True
-        )
-        recruit = Button("New squad", self._ask_new_squad, tip=tip, size="small")
-        return self.page("Campaign", self._cards, total, Part(), recruit)
+        missions = campaign.missions()
+        stops = [Stop(n, each, self.stars, self.brief) for n, each in enumerate(missions, 1)]
+        earned = sum(len(self.stars.get(each.key, ())) for each in missions)
+        total = Label(f"{earned} of {len(Star) * len(missions)} stars", 15, theme.YELLOW, bold=True)
+        return self.page("Campaign", CampaignMap(stops), total, Part())
 
-    def _ask_new_squad(self) -> None:
-        def retire() -> None:
-            with toasting(self._stack):
-                if files.is_file(campaign.squad_path()):
-                    library.discard(campaign.squad_path())
-                self._stack.toast("The next mission will start with recruits.")
+    def brief(self, mission: Mission) -> None:
+        """Say what a mission asks, and offer the squads that could try it."""
+        stack = self._stack
+        if lock := lock_on(mission, self.stars):
+            stack.toast(lock)
+            return
+        try:
+            squad = campaign.load_squad(mission)
+        except InputError as error:
+            again = partial(self.brief, mission)
+            offer_trash(stack, _DAMAGED, error, campaign.squad_path(mission), again)
+            return
+        choices: dict[str, Callback] = {}
+        if squad:
+            choices["Carry on"] = partial(self.start, mission, squad, resumed=True)
+        choices["Start with recruits"] = partial(self.start, mission, None)
+        choices["Bring veterans"] = partial(pick_veterans, stack, partial(self.start, mission))
+        Briefing(stack, mission, self.stars.get(mission.key, ()), choices).show()
 
-        text = "The present one goes to the trash, under Teams. Your stars stay."
-        Dialog(self._stack, "Start a new squad?", text, {"New squad": retire}).show()
+    def start(self, mission: Mission, team: Team | None, resumed: bool = False) -> None:
+        """Open a mission with a team, or with recruits."""
+        stack = self._stack
+        session = MissionSession(mission, team, stack.rng, resumed)
+        session.credit(self.stars.get(mission.key, ()))
+        if session.awarded or team:
+            session.lesson.clear()
+        stack.visit(MissionScreen(stack, session, self))
+        if team and resumed:
+            pickers.warn(stack, team)
+
+    def move_on(self, after: Mission) -> None:
+        """Brief the next mission, or say what it is waiting for."""
+        if mission := next_mission(self.stars, after):
+            self.brief(mission)
+        elif locks := list(
+            filter(None, (lock_on(each, self.stars) for each in campaign.missions()))
+        ):
+            self._stack.toast(f"The next mission is shut. {locks[0]} Pars and twists count too.")

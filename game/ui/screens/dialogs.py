@@ -125,6 +125,14 @@ def discard(stack: ScreenStack, path: Path, then: Callback) -> None:
         then()
 
 
+def offer_trash(
+    stack: ScreenStack, title: str, error: InputError, path: Path, retry: Callback
+) -> None:
+    """Say why a file of the game's own does not open, and offer to `retry` without it."""
+    text = f"{error}\nThe file has not been changed. It can be moved to the trash folder."
+    Dialog(stack, title, text, {"Go on without it": partial(discard, stack, path, retry)}).show()
+
+
 def ask_name(
     stack: ScreenStack, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
 ) -> None:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
-from game.storage.roster import BATTLE_MAPS
-from game.training.team import Team
+from game.storage.roster import BATTLE_MAPS, EASY_TEAM
+from game.training.team import Rivals, Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.drill.screen import DrillScreen
+from game.ui.views.showcase import extra
 from game.ui.widgets.base import Part
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, option
@@ -51,18 +52,22 @@ class Drills(Screen):
         super().__init__(stack)
         self._open = "Drills"
 
-        def cards(levels: Iterable[Level]) -> list[Item]:
+        def cards(levels: Iterable[Level], rivals: Rivals) -> list[Item]:
             starts = (
-                (level, partial(train_new, stack, pickers.Chosen(level, {}))) for level in levels
+                (level, partial(train_new, stack, pickers.Chosen(level, dict(rivals))))
+                for level in levels
             )
             return [pickers.level_item(*each) for each in starts]
 
         # The first drill starts unrewarded, as setting its slider is the first thing to learn.
         first, *rest = pickers.built_in_drills()
-        opener, *drills = cards([first.changed(rewards={}), *rest])
+        opener, *drills = cards([first.changed(rewards={}), *rest], {})
+        # Against only their own champions, the score would not show that they are learning.
+        easy = extra(EASY_TEAM)
+        maps = (built_in_level(name).changed(against=(easy.name,)) for name in BATTLE_MAPS)
         self._pages = {
             "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 4, 3),
-            "Scrimmage": Gallery("List", cards(map(built_in_level, BATTLE_MAPS)), 3, 2),
+            "Scrimmage": Gallery("List", cards(maps, {easy.name: easy.soldiers}), 3, 2),
             "All levels": Gallery(
                 "List", pickers.level_items(stack, partial(train_new, stack)), 4, 3
             ),

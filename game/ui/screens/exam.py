@@ -177,7 +177,7 @@ class ExamScreen(Screen):
         if weakest := self.watched.weakest(_NAMED):
             yield heading("Who fails most")
         for slot, count in ((self._slots[place], count) for place, count in weakest):
-            name = f"Soldier {slot + 1}{' (newborn)' * self._newborn[slot]}"
+            name = self._session.squad.roll[slot].name + " (newborn)" * self._newborn[slot]
             yield Label(f"{name}: {count} of {max(count, done)}")
 
 

@@ -1,4 +1,4 @@
-"""The title screen: three ways in, over a battle."""
+"""The title screen: four ways in, over a battle."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import drills, pickers
+from game.ui.screens.arms_race import open_race
 from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.campaign import play_on
 from game.ui.screens.chrome import Screen
@@ -57,7 +58,8 @@ class Menu(Screen):
                 "Carry on the campaign" if begun else "Start with a short lesson",
                 partial(play_on, stack),
             ),
-            "Train": ("Any drill, any kit, no goals", to(drills.Drills)),
+            "Arms race": ("A rival that trains against you", partial(open_race, stack)),
+            "Train": ("Any drill, any kit, no clock", to(drills.Drills)),
             "Fight": ("Watch, command or join in", to(Fights)),
         }
         others: dict[str, Callback] = {
@@ -78,7 +80,7 @@ class Menu(Screen):
         small = (Button(name, action, size="small") for name, action in others.items())
         pitch = Label(_PITCH, 15, bold=True, anchor="center")
         ways_in = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
-        column = Column(logo(), Stretch(), Pinned("midbottom", Wide(640, ways_in)))
+        column = Column(logo(), Stretch(), Pinned("midbottom", Wide(780, ways_in)))
         return Layers(Picture(self._paint_battle), Padded(column, 22))
 
     def shortcuts(self) -> Shortcuts:

@@ -1,77 +1,100 @@
-"""A mission: the drill screen with a goal, a lesson perhaps, and a celebration."""
+"""A mission: the drill screen with its stars, its hints, a lesson perhaps, and a celebration."""
 
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from game.errors import InputError
-from game.play.campaign import MissionSession
-from game.training.missions import STARS
-from game.training.team import Team
+from game.modes.playback import Playback
+from game.play.campaign import MissionSession, check_own
+from game.play.engagement import Engagement
+from game.storage import campaign, library
+from game.training.missions import Mission, Star
+from game.training.team import Team, mix
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
-from game.ui.screens.dialogs import Dialog, toasting
-from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.teams import TeamsScreen
+from game.ui.screens.briefing import Briefing, star_line, star_lines, star_terms
+from game.ui.screens.dialogs import Dialog, pick, tell, telling, toasting
+from game.ui.screens.muster import muster_slider, rebalanced
+from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.views.chart import clock_time
 from game.ui.views.result import result_card
-from game.ui.widgets.base import Callback, Part, Picture
-from game.ui.widgets.cards import draw_stars
+from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import Paragraph, heading, note
+from game.ui.widgets.text import Label, Paragraph
+
+if TYPE_CHECKING:
+    from game.ui.screens.campaign import CampaignScreen
+
+_MOST_SQUADS = 5  # in an army
+_MOST_HINTS = 2
+
+
+def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
+    """Offer the campaign's squads and the saved teams, and pass on one that the player raised."""
+
+    load = partial(_open_own, stack, then)
+    entries = [*campaign.squads(), *library.saved_teams()]
+    text = "All the training that they have had counts against par."
+    empty = "None yet. Each mission's squad appears here, and so does any team that you save."
+    pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
+
+
+def _open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> None:
+    def take(team: Team) -> None:
+        with telling(stack, "That team cannot take part"):
+            check_own(team)
+            then(team)
+
+    pickers.open_team(stack, path, take)
 
 
 class _Celebration(Dialog):
-    """A dialog with a cheering robot, confetti and the `stars`."""
+    """A dialog with a cheering robot, confetti, and the stars that have been `earned`."""
 
-    stars = 0
+    mission: Mission
+    earned: Collection[Star]
 
     def build(self, canvas: Canvas) -> Part:
-        stars = Picture(
-            lambda canvas, rect: draw_stars(canvas, rect.center, self.stars, 48), (160, 52)
-        )
-        parts = Pinned("midleft", stars), Paragraph(self.text)
+        parts = Paragraph(self.text), star_lines(self.mission, self.earned)
         return result_card(self.title, 0, parts, self._buttons())
 
 
-class MissionScreen(DrillScreen):
-    """The squad is the campaign's, and is saved on the way out without a question."""
+class MissionScreen(TimedDrillScreen):
+    """The squad is the mission's own."""
 
     session: MissionSession
 
-    def __init__(
-        self, stack: ScreenStack, session: MissionSession, move_on: Callback, last: bool = False
-    ) -> None:
+    def __init__(self, stack: ScreenStack, session: MissionSession, map_: "CampaignScreen") -> None:
         super().__init__(stack, session)
-        self.mission, self._move_on, self._last = session.mission, move_on, last
-        others = (each for each in self._drills if each.name != self.mission.level.name)
-        self._drills = [self.mission.drill, *others]
-        self._briefed, self._hints = self.mission.spec.lesson, 0
+        self.mission, self._map = session.mission, map_
+        own = [self.mission.drill, *self.mission.also]
+        names = {each.name for each in own}
+        self._drills = own + [each for each in self._drills if each.name not in names]
+        self._allies: list[Team] = []
+        self._counts = [self.mission.spec.side]
+        """How many of the squad will go to battle, and then of each of its allies."""
+        self._army: Team | None = None  # of the last battle
+        self._panel_for: object = None
 
     def update(self, seconds: float) -> None:
-        if not self._briefed:
-            self._brief()
-            return
         super().update(seconds)
-        if self.session.follow_lesson():
+        session = self.session
+        if session.follow_lesson():
             self._stack.sounds.play("saved")
             self.rebuild()
-        if self.session.stars_due:
+        if session.stars_due and not self.playing:
             self._award()
-
-    def before_leaving(self, leave: Callback) -> None:
-        try:
-            self.session.keep()
-        except InputError as error:
-            self._stack.toast(f"The campaign was not saved. {error}")
-            super().before_leaving(leave)
-        else:
-            self.session.close()
-            leave()
+        elif session.stars_due and self.mission.spec.lesson:
+            self._stop_interacting()
+        if (state := (session.out_of_time, session.attempt.next_bar)) != self._panel_for:
+            self._panel_for = state
+            self.rebuild()
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
@@ -84,86 +107,167 @@ class MissionScreen(DrillScreen):
     def _lesson(self) -> Part | None:
         if not self.session.lesson:
             return None
-        keys = self._stack.keys
-        text = self.session.lesson[0].text.format(moving=keys.moving, attack=keys.name("attack"))
+        keys, downed = self._stack.keys, self.mission.spec.twist.downed
+        words = self.session.lesson[0].text
+        text = words.format(moving=keys.moving, attack=keys.name("attack"), downed=downed)
         skip = Pinned("center", Button("Skip", self._skip_lesson, size="small"))
         return Panel(Row(Stretch(Paragraph(text, 15, theme.YELLOW)), skip), outline=theme.YELLOW)
 
     def _goal(self) -> Part | None:
-        if self.session.lesson:
+        session, mission = self.session, self.mission
+        if session.lesson:
             return None
-        attempt = self.session.attempt
-        actions: dict[str, Callback] = {"Briefing": self._brief, "Hint": self._hint_dialog}
-        if self.mission.opponent:
-            actions |= {"Army": self._mix_army, "To battle": self._fight}
-        if self.session.awarded:
-            actions["Next"] = partial(self.before_leaving, self._move_on)
-        main = "Next" if self.session.awarded else "To battle"
-        buttons = [
-            Button(name, action, primary=name == main, size="small")
-            for name, action in actions.items()
-        ]
-        stars = Picture(
-            lambda canvas, rect: draw_stars(canvas, rect.center, attempt.stars, 17), (56, 18)
-        )
-        goal = Paragraph(lambda: self.mission.goal(min(attempt.stars + 1, STARS)), bold=True)
-        title, grid = (
-            Row(Stretch(heading("Mission")), stars),
-            Grid(buttons, 2 + len(buttons) % 2, 3),
-        )
-        return Panel(Column(title, goal, note(self._standing), grid, gap=4), 10, theme.YELLOW)
+        actions: dict[str, Callback] = {"Hint": self._hint_dialog, "Briefing": self._brief}
+        actions["Start over"] = self._start_over
+        if mission.opponent:
+            go = self._muster if mission.spec.of_each_kit else self._fight
+            actions |= {"Army": self._muster, "To battle": go}
+            actions |= {"Train on": self._train_on} if session.out_of_time else {}
+        if session.awarded and len(actions) < 6:
+            actions["Next"] = self._move_on
+        main = "Next" if "Next" in actions else "To battle"
+        buttons = (Button(n, do, primary=n == main, size="small") for n, do in actions.items())
+        star = session.attempt.next_bar
+        task = star_line(star_terms(mission)[star], star in session.attempt.stars, theme.SMALL)
+        standing = Paragraph(partial(self._standing, star), bold=True, colour=theme.YELLOW)
+        clock = Label(self._clock, theme.SMALL, self._clock_ink, tip=star_terms(mission)[Star.PAR])
+        return Panel(Column(task, standing, clock, Grid(buttons, 3, 3), gap=4), 8, theme.YELLOW)
 
-    def _standing(self) -> str:
-        latest, battle = self.session.attempt.latest, self.mission.opponent is not None
-        if latest is None or (battle and self.session.awarded):
-            return ""
-        return "Mission's arena: " * (self.session.scores.practising and not battle) + latest.text
+    def _standing(self, star: Star) -> str:
+        mark = self.session.attempt.marks.get(star)
+        tested = bool(self.session.attempt.tests[star])
+        return f"{'In the test: ' * tested}{mark.text}" if mark else "Testing…" * tested
+
+    def _clock(self) -> str:
+        beaten = "  ✓" * (Star.PAR in self.session.attempt.stars)
+        trained, par = self.session.squad.ticks, self.mission.par_ticks
+        return f"Trained {clock_time(trained)}  ·  par {clock_time(par)}{beaten}"
+
+    def _clock_ink(self) -> theme.Colour:
+        if Star.PAR in self.session.attempt.stars:
+            return theme.GREEN
+        return theme.ORANGE if self.session.squad.ticks > self.mission.par_ticks else theme.TEXT
 
     def _advice(self) -> str | None:
-        return None if self.session.lesson else super()._advice()
+        session, drill = self.session, self.session.drill
+        if session.lesson:
+            return None
+        if session.out_of_time:
+            return "That is par, so training has stopped. Press To battle, or Train on."
+        if not (drill.learning or drill.run):
+            return super()._advice()
+        stuck = session.squad.ticks > self.mission.par_ticks and not session.attempt.stars
+        stuck &= not self.mission.opponent
+        return "Par has gone by. Press Hint to see what they are doing wrong." if stuck else None
 
     def _skip_lesson(self) -> None:
         self.session.lesson.clear()
         self.rebuild()
 
+    def _train_on(self) -> None:
+        self.session.train_on()
+
+    def _toggle_evolution(self) -> None:
+        if self.session.out_of_time:
+            self._train_on()
+        else:
+            super()._toggle_evolution()
+
     def _award(self) -> None:
-        first = not self.session.awarded
-        self._stack.sounds.play("victory" if first else "milestone")
-        veterans = None
-        with toasting(self._stack, "The campaign was not saved."):
-            veterans = self.session.award()
+        session, mission = self.session, self.mission
+        first, veterans = not session.awarded, None
+        self._stack.sounds.play("victory")
+        with toasting(self._stack, "Your progress was not saved."):
+            veterans = session.award()
         self.rebuild()
-        stars = pickers.count(self.session.awarded, "star")
-        if not first:
-            self._stack.toast(f"That is {stars}!")
-            return
-        squad = self.session.squad
-        work = f"{clock_time(squad.ticks)} of training and {squad.population.births:,} births"
-        text = f"You have {stars}, after {work} in all."
-        if self.session.awarded < STARS:
-            text += f" For another: {self.mission.goal(self.session.awarded + 1)}."
+        team = self._army or session.drill.team()
+        best = team.roll_call(1)[0].name
+        text = f"It took {clock_time(team.ticks)} of training. Your best soldier is {best}."
         if veterans:
-            text += f"\nA copy of the squad is under Teams, as “{veterans}”."
-        title, onwards = "Mission complete", "Next mission"
-        if self._last:
-            title, onwards = "The last boss is beaten!", "To the campaign"
-            text = f"“{squad.name}” began as fifty random brains. {text}"
-        choices = {onwards: partial(self.before_leaving, self._move_on)}
-        celebration = _Celebration(self._stack, title, text, choices, dismiss="Stay")
-        celebration.stars = self.session.awarded
+            text += f" A copy of the squad is under Teams, as “{veterans}”."
+        title = (
+            "Another star"
+            if not first
+            else "Boss beaten!"
+            if mission.spec.boss
+            else "Mission complete"
+        )
+        if first and mission is campaign.missions()[-1]:
+            title = "The last boss is beaten!"
+        choices: dict[str, Callback] = {"Move on": self._move_on}
+        if Star.PAR not in session.awarded:
+            choices["Try for par"] = partial(self._begin_with, None)
+        stay = "Stay" if Star.TWIST in session.awarded else "Try the twist"
+        celebration = _Celebration(self._stack, title, text, choices, dismiss=stay)
+        celebration.mission, celebration.earned = mission, session.awarded
         celebration.show()
 
+    def _move_on(self) -> None:
+        self._leave_for(partial(self._map.move_on, self.mission))
+
+    def _begin_with(self, team: Team | None) -> None:
+        self._leave_for(partial(self._map.start, self.mission, team))
+
+    def _leave_for(self, then: Callback) -> None:
+        def leave() -> None:
+            self._stack.go_home()
+            then()
+
+        self.before_leaving(leave)
+
+    def _start_over(self) -> None:
+        text = (
+            "The clock starts again with recruits. This squad then goes to the trash, under Teams."
+        )
+        choices = {"Start with recruits": partial(self._begin_with, None)}
+        Dialog(self._stack, "Start over?", text, choices).show()
+
     def _brief(self) -> None:
-        self._briefed, mission = True, self.mission
-        text = f"{mission.spec.briefing}\n\nGoal: {mission.goal()}."
-        Dialog(self._stack, mission.level.name, text, dismiss="Go", width=580).show()
+        Briefing(self._stack, self.mission, self.session.awarded).show()
 
     def _hint_dialog(self) -> None:
-        hints = self.mission.spec.hints
-        self._hints = min(self._hints + 1, len(hints))
-        more = {"Another": self._hint_dialog} if self._hints < len(hints) else {}
-        text = "\n\n".join(hints[: self._hints])
-        Dialog(self._stack, "Hints", text, more, dismiss="Close", width=580).show()
+        hints = self.session.hints()[:_MOST_HINTS]
+        if not hints:
+            tell(
+                self._stack, "No hint yet", "Nothing is going wrong so far. Let them train a while."
+            )
+            return
+        remedies = Column(*(Paragraph(remedy, colour=theme.YELLOW) for _, remedy in hints))
+        dialog = partial(
+            Dialog, self._stack, "What they are doing wrong", dismiss="Close", width=580
+        )
+        seen = "\n\n".join(seen for seen, _ in hints)
+        dialog(seen, {"What should I do?": dialog(seen, body=remedies).show}).show()
+
+    def _muster(self) -> None:
+        def join(team: Team) -> None:
+            self._allies.append(team)
+            counts = [*self._counts, 0]
+            self._counts = rebalanced(counts, len(self._allies), sum(counts) // len(counts))
+            self._muster()
+
+        def put(counts: list[int]) -> None:
+            self._counts = counts
+
+        self._stop_interacting()
+        teams = enumerate([self.session.drill.team(), *self._allies])
+        labels = {
+            n: f"{team.name}, {pickers.kit_and_time(team)}" + " (this squad)" * (n == 0)
+            for n, team in teams
+        }
+        sliders = (
+            muster_slider(label, n, lambda: self._counts, put) for n, label in labels.items()
+        )
+        choices: dict[str, Callback] = {"To battle": self._fight}
+        if len(labels) < _MOST_SQUADS:
+            choices["Call up veterans"] = partial(pick_veterans, self._stack, join)
+        text = "These will fight. All their squads' training counts against par."
+        if most := self.mission.spec.of_each_kit:
+            text += f" There are only {most} of each kit, and any soldier without one stays behind."
+        body = Column(*sliders)
+        Dialog(
+            self._stack, "Your army", text, choices, dismiss="Close", body=body, width=560
+        ).show()
 
     def _fight(self) -> None:
         def again() -> None:
@@ -171,22 +275,21 @@ class MissionScreen(DrillScreen):
             self._fight()
 
         self._stop_interacting()
-        recorder = self.session.start_battle(self._stack.rng.spawn(1)[0])
-        self._stack.visit(BattleScreen(self._stack, recorder, again, neutral=False))
+        teams = zip([self.session.drill.team(), *self._allies], self._counts, strict=True)
+        parts = [(team, count) for team, count in teams if count]
+        self._army = parts[0][0] if len(parts) == 1 else mix("Your army", parts)
+        engagement, recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
+        drill = partial(self._drill_this, engagement)
+        self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
 
-    def _mix_army(self) -> None:
-        def lead(path: Path) -> None:
-            self._stack.go_home()
-            self._load_from(path)
+    def _drill_this(self, engagement: Engagement, moment: Playback, side: int) -> None:
+        self.session.practise(engagement.situation(moment, side))
+        self._train_on()
+        self._stack.go_home()
+        self._stack.toast("They are practising that moment. Ctrl+Z goes back to the whole battle.")
 
-        self._stop_interacting()
-        self._stack.visit(TeamsScreen(self._stack, lead))
+    def _load(self) -> None:
+        pick_veterans(self._stack, self._begin_with)
 
     def _load_from(self, path: Path) -> None:
-        """The team's soldiers take the squad's places, and the mission goes on."""
-
-        def enlist(team: Team) -> None:
-            self._change(partial(self.session.enlist, team))
-            self._stack.toast(f"“{team.name}” is now the squad. Ctrl+Z brings the old one back.")
-
-        pickers.open_team(self._stack, path, enlist)
+        _open_own(self._stack, self._begin_with, path)

@@ -20,7 +20,7 @@ from game.ui.views.chart import clock_time
 from game.ui.views.showcase import DrillShow, PlanShow, level_preview, team_preview
 from game.ui.widgets.base import Callback
 from game.ui.widgets.listing import Item, Preview
-from game.worlds.arena.kits import kits
+from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, BattleMap, Level
 from game.worlds.measures import REWARDS
@@ -127,28 +127,36 @@ def good_at(summary: teams.TeamSummary) -> str:
     return f"Trained {clock_time(summary.ticks)}" + f" to {', '.join(wishes)}" * bool(wishes) + "."
 
 
+def kit_and_time(team: Team) -> str:
+    """What a team carries, and how long it has trained."""
+    carried = dict.fromkeys(soldier.kit or RIFLE for soldier in team.soldiers)
+    return f"{', '.join(kits()[kit].label.lower() for kit in carried)}, {clock_time(team.ticks)}"
+
+
+def saved_item(
+    entry: library.TeamListing, then: Callable[[Path], object], for_melee: bool = False
+) -> Item:
+    """The card of one of the player's files."""
+    choose, summary = partial(then, entry.path), entry.summary
+    if summary is None:
+        return Item(entry.path.name, describe(entry), choose, faulty=True)
+    preview = partial(_team_preview, entry.path, for_melee)
+    return Item(summary.name, good_at(summary), choose, False, preview, "Yours", summary.kits)
+
+
 def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
     """A card for each saved or built-in team, by file. `for_melee` offers the packs first."""
 
-    def card(path: Path, title: str, billing: Billing, carried: tuple[str, ...]) -> Item:
+    def card(path: Path, billing: Billing) -> Item:
         preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
-        return Item(
-            title, billing.about, partial(then, path), False, preview, billing.rank, carried
-        )
-
-    def saved_card(entry: library.TeamListing) -> Item:
-        if (summary := entry.summary) is None:
-            return Item(entry.path.name, describe(entry), partial(then, entry.path), faulty=True)
-        return card(entry.path, summary.name, Billing("Yours", good_at(summary)), summary.kits)
+        title, choose = path.stem.replace("-", " ").capitalize(), partial(then, path)
+        return Item(title, billing.about, choose, False, preview, billing.rank, _kits_of(path))
 
     def built_in(billings: dict[str, Billing]) -> dict[Path, Item]:
-        named = (
-            (paths[name], name.replace("-", " ").capitalize(), each)
-            for name, each in billings.items()
-        )
-        return {path: card(path, title, each, _kits_of(path)) for path, title, each in named}
+        return {paths[name]: card(paths[name], each) for name, each in billings.items()}
 
-    paths, saved = library.built_in_teams(), {e.path: saved_card(e) for e in library.saved_teams()}
+    paths = library.built_in_teams()
+    saved = {each.path: saved_item(each, then, for_melee) for each in library.saved_teams()}
     packs = built_in(PACKS)
     return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS | VETERANS) | packs
 

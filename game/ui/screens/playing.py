@@ -93,7 +93,7 @@ class PlayingScreen(Screen):
         self.view.update(seconds)
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {"p": self.let_go}
+        return super().shortcuts() | {"p": self._pause}
 
     def let_go(self) -> None:
         super().let_go()
@@ -104,8 +104,12 @@ class PlayingScreen(Screen):
         """Wait for a new round to begin."""
         self.focus, self.ring_shown, self.player_input.pointer = None, False, None
         self._begun = False
-        self.let_go()
+        self._pause()
         self.rebuild()
+
+    def _pause(self) -> None:
+        self.player_input.wait()
+        self.pace.paused = True
 
     def _play_tick(self) -> None:
         if not self.over:

@@ -37,7 +37,7 @@ _MOST_PARTS = 6
 _MOST_GRADES = 8
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 _RESTORED = {
-    "squad": "It is among your teams again. In a mission, Load brings its soldiers in.",
+    "squad": "It is among your teams again.",
     "fighter": "It is among your fighters again, under Duel.",
     "nemesis": "It is your nemesis again. Any that it replaced is now in the trash.",
 }

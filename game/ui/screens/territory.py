@@ -152,13 +152,11 @@ class TerritoryScreen(Screen):
         view.draw(canvas, rect, battle.over)
         camera, units = view.viewport.camera, battle.world.units
         radius = POINT_RADIUS * camera.zoom
-        points = zip(battle.points, battle.holders, battle.leanings, strict=True)
-        for number, (point, holder, lean) in enumerate(points):
+        for point, holder, lean in zip(battle.points, battle.holders, battle.leanings, strict=True):
             x, y = camera.to_screen(*point)
             if holder is not None:
                 canvas.disc((x, y), radius, theme.ARMOUR[holder], weight=5)
                 canvas.pill(("Yours", "Theirs")[holder], (x, y + radius), SIDE_COLOURS[holder])
-            canvas.pill(point_name(number), (x - radius, y), theme.TEXT, 15)
             if 0 < abs(lean) < 1:
                 bar = FRect(x - 28, y - radius - 4, 56, 8)
                 canvas.meter(bar, abs(lean), SIDE_COLOURS[lean < 0], theme.INK)

@@ -14,6 +14,7 @@ from game.ui.views import props, robots
 from game.ui.views.blows import Actor, Blows
 from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
+from game.ui.views.families import family_colours
 from game.ui.views.feel import Audience
 from game.ui.views.robots import Stance, portrait
 from game.ui.views.view import View
@@ -32,6 +33,7 @@ _MOST_ANIMATED = 130  # robots in view; in a larger crowd each is one still pict
 _DEEPEST_PILE = 8  # robots that would cover the view more often than this are drawn smaller
 _LEGIBLE = 0.8  # a zoom below which robots are drawn somewhat larger than they are
 _GHOSTLY = 0.22
+_CAP = 3.4  # the radius of the spot on a robot's head that has its family's colour
 
 
 class Scene(Protocol):
@@ -72,6 +74,8 @@ class ArenaView(View):
         self.ours = ours
         self.paints: Sequence[Colour] = ()
         """For the first side's soldiers, if they are not all alike."""
+        self.families: Sequence[str] = ()
+        """Theirs, if they are to wear the colours."""
         self.flags_shown = True
         self.person_name = "YOU"
         self.framed = slice(None)
@@ -182,6 +186,8 @@ class ArenaView(View):
                 since_hurt=now - unit.hurt_at,
             )
             robots.draw_robot(canvas, model, paint, at, zoom, stance)
+            if index < len(self.families):
+                canvas.disc(at, _CAP * zoom, family_colours(self.families[index])[0])
             if unit.shield:
                 canvas.disc(at, 23 * zoom, theme.WHITE, weight=1.5)
             if unit.health < unit.full_health and model not in robots.TARGETS:

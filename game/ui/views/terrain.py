@@ -30,8 +30,8 @@ LAWN = Terrain((168, 200, 124), (122, 162, 92), 80, ("tuft", "tuft", "daisies"),
 CONCRETE = Terrain((190, 193, 194), (196, 174, 130), 100, ("crack", "pebbles"))
 
 _LAID_WITH = {
-    LAWN: "Flag, The flag, Maze, The maze, Hold, Hold the point, Parade ground, Outposts",
-    CONCRETE: "Range, Marksmanship, Sentry, Crossfire, Rooftop, Warren, Gates, Boss: marksmen",
+    LAWN: "Flag, Not a sound, Maze, Any maze, Hold, Hold the point, Parade ground, Outposts",
+    CONCRETE: "Range, The far target, Sentry, Crossfire, Rooftop, Warren, Gates, The marksmen",
 }
 _TERRAINS = {name: kind for kind, names in _LAID_WITH.items() for name in names.split(", ")}
 _SCENERY = "tree", "tree", "tree", "tree", "barrels", "tyres", "cone"

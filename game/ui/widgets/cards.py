@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from game.training.missions import STARS
 from game.ui import art, theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.views.robots import portrait
@@ -103,16 +102,11 @@ class Gallery(Listing):
             art.icon(
                 canvas, portrait(kit, self.paint), token.center, 0.86 * _KIT, self.paint, -0.78
             )
-        if item.stars is not None:
-            plate = (
-                FRect(0, 0, 17 * STARS + 8, 21).move_to(bottomright=rect.bottomright).move(-4, -4)
-            )
-            canvas.box(plate, theme.PANEL, radius=13)
-            draw_stars(canvas, plate.center, item.stars, 15)
 
 
-def draw_stars(canvas: Canvas, centre: Point, earned: int, size: float) -> None:
-    """A row of three stars. Unearned ones are smaller as well as grey."""
-    for star in range(STARS):
-        ink, side = (theme.YELLOW, size) if star < earned else (theme.HOVER, 0.75 * size)
-        art.icon(canvas, "star", (centre[0] + 1.1 * size * (star - 1), centre[1]), side, ink)
+def draw_stars(canvas: Canvas, centre: Point, earned: Sequence[bool], size: float) -> None:
+    """A row of stars. Unearned ones are smaller as well as grey."""
+    for number, won in enumerate(earned):
+        ink, side = (theme.YELLOW, size) if won else (theme.HOVER, 0.75 * size)
+        x = centre[0] + 1.1 * size * (number - (len(earned) - 1) / 2)
+        art.icon(canvas, "star", (x, centre[1]), side, ink)

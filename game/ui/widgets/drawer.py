@@ -5,7 +5,7 @@ from functools import partial
 
 from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.controls import Button
-from game.ui.widgets.layout import Column, Grid, Stretch
+from game.ui.widgets.layout import Column, Row, Stretch
 from game.ui.widgets.panel import Panel
 
 
@@ -22,7 +22,7 @@ class Drawer:
 
     def build(self, pages: Mapping[str, Callable[[], Part]]) -> Part:
         """The panel. `pages` has each tab's title, and what makes its page."""
-        tabs = Grid((self._tab(name) for name in pages), gap=4)
+        tabs = Row(*(Stretch(self._tab(name), len(name) + 3) for name in pages), gap=3)
         page = Stretch(pages[self.open]()) if self.open in pages else None
         return Panel(Column(tabs, page, gap=10), 10)
 

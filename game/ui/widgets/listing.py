@@ -37,7 +37,6 @@ class Item(NamedTuple):
     preview: Callable[[], Preview | None] | None = None
     badge: str = ""  # a word over the preview
     kits: tuple[str, ...] = ()
-    stars: int | None = None
 
 
 class Listing(Widget):

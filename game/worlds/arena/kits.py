@@ -1,6 +1,7 @@
 """The kits: the rows of the `tactics` rules that a soldier can be given, from `kits.toml`."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -28,6 +29,16 @@ def kits() -> dict[str, Kit]:
         name: Kit(kit["label"], kit["about"], Body(**kit["body"]), Weapon(**kit["weapon"]))
         for name, kit in tables.items()
     }
+
+
+COUNTERS = {RIFLE: "long-gun", "long-gun": "bat", "bat": RIFLE}
+"""The kit that beats each, among equals on open ground."""
+
+
+def in_numbers(counts: Mapping[str, int]) -> str:
+    """So many of each kit, in words: `8 rifles and 1 long gun`."""
+    *others, last = (f"{n} {k.replace('-', ' ')}{'s' * (n > 1)}" for k, n in counts.items() if n)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:

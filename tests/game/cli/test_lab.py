@@ -78,3 +78,9 @@ def test_poles_reports_successes_and_writes_the_papers_tables(drillyard):
 def test_xor_runs_the_peer_too(drillyard):
     result = drillyard("lab xor --runs 1 --json").json
     assert (result["successes"], result["neat_python"]["runs"]) == (1, 1)
+
+
+def test_the_campaign_study_counts_seeds(drillyard):
+    result = drillyard("lab campaign --mission lesson --runs 1 --json").json
+    assert result["missions"] == {"lesson": {"goal": 1, "par": 1, "twist": None, "obvious": 1}}
+    assert result["puzzles"] == 0

@@ -1,77 +1,134 @@
 """Plays missions through their session, which is all that a player can reach."""
 
+from dataclasses import replace
+
+import msgspec
 import numpy as np
 import pytest
 
-from game.play.campaign import MissionSession
+from game.errors import InputError
+from game.lab.missions import CampaignStudy, obvious_way, play
+from game.play.campaign import MissionSession, lock_on, next_mission
 from game.storage import campaign, library
-from game.storage.levels import built_in_level
+from game.storage.campaign import mission_named
 from game.storage.teams import load_team
-from game.training.missions import SolutionStep
+from game.training.faults import REMEDIES
+from game.training.missions import SolutionStep, Star
 from game.training.team import mix
-from tests.helpers import python
+from tests.helpers import python, shipped
+
+ALL = set(Star)
+RELEASED = (
+    "lesson flag wall maze marksmanship turrets two-skills fight flight hold army marksmen "
+    "challenger"
+)
 
 
-def play(mission, team, steps, rng, patience=5):
-    """The session at the end. Like a player, it trains on until it has a star, or gives up."""
-    session = MissionSession(mission, team, rng)
-    for step in steps:
-        if step.army:
-            parts = [(load_team(library.saved_as(name)), n) for name, n in step.army.items()]
-            session.enlist(mix("Army", parts))
-        while step.forget and session.squad.milestones:
-            session.remove_milestone(0)
-        level = built_in_level(step.drill) if step.drill else mission.drill
-        if step.erase:
-            walls = tuple(wall for n, wall in enumerate(level.wall, 1) if n not in step.erase)
-            level = level.changed(wall=walls)
-        session.switch_to(level, as_left=False)
-        for name, weight in step.rewards.items():
-            session.set_reward(name, weight)
-        for _ in range(patience if step is steps[-1] else 1):
-            for _ in range(round(30 * step.seconds)):
-                session.tick()
-            if mission.opponent:
-                recorder = session.start_battle(rng)
-                while not recorder.battle.over:
-                    recorder.tick()
-            if session.attempt.stars:
-                break
-        if step.milestone:
-            assert session.set_milestone()
+def ticking(session, seconds):
+    for _ in range(30 * seconds):
+        session.tick()
     return session
 
 
-def idling(mission):
-    [step, *_] = mission.spec.solution
-    return [type(step)(seconds=0 if mission.opponent else 30)]
-
-
-def test_there_are_twelve_missions_or_more_each_complete():
+def test_the_missions_are_in_chapters_that_each_end_with_a_boss():
     missions = campaign.missions()
-    assert len({mission.key for mission in missions}) == len(missions) >= 12
+    assert len({mission.key for mission in missions}) == len(missions) >= 15
+    assert {mission.key for mission in missions} >= set(RELEASED.split())
+    last_of_each = {mission.chapter: mission for mission in missions}
+    assert [mission for mission in missions if mission.spec.boss] == list(last_of_each.values())
     for mission in missions:
-        assert mission.spec.hints and mission.spec.solution
-        assert list(mission.spec.stars) == sorted(set(mission.spec.stars))
-        assert len({mission.goal(stars) for stars in (1, 2, 3)}) == 3
-        assert not mission.drill.rewards
+        assert mission.spec.hints.keys() <= REMEDIES.keys()
+        assert sum(step.seconds for step in mission.spec.goal.solution) <= mission.spec.par
 
 
-def test_the_first_mission_is_won_by_its_solution_and_not_by_waiting(rng):
-    mission = campaign.missions()[0]
-    assert play(mission, None, idling(mission), rng).attempt.stars == 0
-    assert play(mission, None, mission.spec.solution, rng).attempt.stars > 0
+def test_two_stars_a_mission_open_them_all_in_turn_and_one_does_not():
+    def played_with(each):
+        stars = {}
+        while mission := next_mission(stars):
+            stars[mission.key] = each
+        return list(stars)
+
+    assert played_with({Star.GOAL, Star.PAR}) == [mission.key for mission in campaign.missions()]
+    assert played_with({Star.GOAL})[-1] == "turrets"
+
+
+def test_a_boss_shuts_the_next_chapter_but_not_on_a_player_who_is_already_past_it():
+    rich = dict.fromkeys(["lesson", "flag", "marksmanship", "turrets"], ALL)
+    assert lock_on(mission_named("wall"), rich) == "Beat “The rookies” to open it."
+    assert lock_on(mission_named("wall"), {"hold": {Star.GOAL}}) is None
+
+
+def test_a_puzzle_is_won_by_its_solution_and_not_by_the_obvious_slider(rng):
+    mission = mission_named("marksmanship")
+    assert play(mission, obvious_way(mission), rng).attempt.stars == set()
+    assert play(mission, mission.spec.goal.solution, rng).attempt.stars == {Star.GOAL, Star.PAR}
+
+
+def test_veterans_bring_their_training_time_with_them(rng):
+    mission = mission_named("lesson")
+    team = play(mission, mission.spec.goal.solution, rng).drill.team()
+    session = MissionSession(mission, replace(team, ticks=mission.par_ticks + 1), rng)
+    session.set_reward("approach_enemy", 1.0)
+    assert ticking(session, 60).attempt.stars == {Star.GOAL}
+
+
+def test_a_built_in_team_earns_nothing_even_once_trained_saved_or_mixed(rng):
+    mission, own = mission_named("challenger"), MissionSession(mission_named("flag"), None, rng)
+    _, path = library.add(replace(shipped("challenger-2011"), name="Mine", ticks=9))
+    for team in (load_team(path), mix("Army", [(own.drill.team(), 49), (shipped("rifles"), 1)])):
+        with pytest.raises(InputError, match="built-in or imported"):
+            MissionSession(mission, team, rng)
+        with pytest.raises(InputError, match="built-in or imported"):
+            MissionSession(mission, None, rng).engage(team, rng)
+
+
+def test_a_battle_mission_stops_training_at_par(rng):
+    mission = mission_named("rookies")
+    recruits = MissionSession(mission, None, rng).drill.team()
+    session = MissionSession(mission, replace(recruits, ticks=mission.par_ticks - 30), rng)
+    session.set_reward("hit_target", 1.0)
+    assert ticking(session, 3).squad.ticks == mission.par_ticks
+    session.train_on()
+    assert ticking(session, 1).squad.ticks == mission.par_ticks + 30
+
+
+def test_soldiers_for_whom_there_is_no_kit_stay_behind():
+    mission, rifles, bats = mission_named("army"), shipped("rifles"), shipped("bats")
+    assert len(mission.equipped(rifles).genomes) == 6
+    kits = [each.kit for each in mission.equipped(mix("", [(rifles, 8), (bats, 4)])).soldiers]
+    assert sorted(kits) == ["bat"] * 4 + ["rifle"] * 6
+
+
+@pytest.mark.parametrize(
+    ("key", "reward", "seconds", "seen", "remedy"),
+    [
+        ("flag", "move", 0, "Nothing is rewarded", "Drag a slider"),
+        ("flag", "approach_flag", 60, "hold their fire", "Fire rapidly"),
+        ("marksmanship", "hit_target", 45, "Hardly anyone earns", "Approach the enemy"),
+        ("wall", "approach_flag", 40, "ends after 4 s", "Lifetime"),
+        ("decoy", "approach_flag", 200, "turns towards the enemy", "Senses"),
+    ],
+)
+def test_the_first_hint_is_what_this_squad_is_doing_wrong(rng, key, reward, seconds, seen, remedy):
+    step = SolutionStep(rewards={reward: 1.0} if seconds else {}, seconds=seconds)
+    first, *_ = play(mission_named(key), [step], rng).hints()
+    assert (seen in first[0], remedy in first[1]) == (True, True), first
+
+
+def test_a_solution_cannot_do_what_a_player_cannot():
+    with pytest.raises(ValueError, match="a player cannot change size"):
+        SolutionStep(change={"size": [99, 99]})
 
 
 def play_every_mission_briefly():
-    """One saved squad tries each mission's last step for two lives. Prints what it is told."""
-    rng = np.random.default_rng(0)
+    """Each step of both solutions for a second, and then a test or a battle. Prints the marks."""
     for mission in campaign.missions():
-        seconds = 2 * mission.drill.life_ticks / 30 + 1
-        step = SolutionStep(rewards=mission.spec.solution[-1].rewards, seconds=seconds)
-        session = play(mission, campaign.load_squad(), [step], rng, patience=1)
-        session.keep()
-        print(mission.key, session.attempt.latest is not None, session.squad.population.births)
+        for bar in (mission.spec.goal, mission.spec.twist):
+            steps = [msgspec.structs.replace(step, seconds=1) for step in bar.solution]
+            session = play(mission, steps or [SolutionStep()], np.random.default_rng(0))
+        while not (mission.opponent or session.attempt.marks):
+            session.scores.work(100)
+        print(mission.key, Star.GOAL in session.attempt.marks)
 
 
 def test_the_whole_campaign_is_played_with_no_interface_loaded():
@@ -81,25 +138,11 @@ def test_the_whole_campaign_is_played_with_no_interface_loaded():
     )
     *rows, loaded = (line.split() for line in done.stdout.splitlines())
     assert (loaded, done.stderr) == (["[]"], "")
-    assert [row[:2] for row in rows] == [[mission.key, "True"] for mission in campaign.missions()]
-    births = [int(row[2]) for row in rows]
-    assert births == sorted(set(births))  # it is one squad, which learns in every mission
+    assert rows == [[mission.key, "True"] for mission in campaign.missions()]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_one_squad_wins_every_mission_by_the_solutions_and_none_by_doing_nothing(seed):
-    """The idler has the solver's squad as it arrived, or for a battle, as it left the drills.
-
-    A squad that was trained to win one battle does sometimes win the next with no more training.
-    """
-    (rng, idle_rng), team, drilled, wrong = np.random.default_rng(seed).spawn(2), None, None, []
-    for mission in campaign.missions():
-        idle = play(mission, drilled, idling(mission), idle_rng).attempt
-        session = play(mission, team, mission.spec.solution, rng)
-        session.award()
-        solved, team = session.attempt, session.drill.team()
-        drilled = drilled if mission.opponent else team
-        print(f"{mission.key}: {idle.stars} idle, {solved.stars} solved ({solved.latest.text})")
-        wrong += [(mission.key, idle.stars, solved.stars)] * (idle.stars > 0 or solved.stars == 0)
-    assert wrong == []
+@pytest.mark.parametrize("key", [mission.key for mission in campaign.missions()])
+def test_each_solution_wins_within_par_on_most_seeds(key):
+    runs = [CampaignStudy((key,)).run(key, seed) for seed in range(100, 103)]
+    assert sum(run["par"] for run in runs) >= 2

@@ -89,20 +89,12 @@ def test_saving_after_more_training_keeps_the_save_before(session):
 def test_a_mission_keeps_only_the_squad_that_it_began_with_and_saves_in_a_crash(rng):
     mission, versions = campaign.missions()[2], []
     for _ in range(2):
-        session = MissionSession(mission, campaign.load_squad(), rng)
+        session = MissionSession(mission, campaign.load_squad(mission), rng, resumed=True)
         session.set_reward("move", 1)
         for save in (session.keep, session.rescue):
             versions.append(train(session))
             save()
-    assert (trashed(), brains(campaign.load_squad())) == ([versions[1]], versions[3])
-
-
-def test_a_team_brings_its_milestones_to_a_mission_that_has_none(session, rng):
-    mission = MissionSession(campaign.missions()[2], None, rng)
-    mission.enlist(session.drill.team())
-    assert mission.squad.milestones == session.squad.milestones
-    mission.undo()
-    assert mission.squad.milestones == ()
+    assert (trashed(), brains(campaign.load_squad(mission))) == ([versions[1]], versions[3])
 
 
 def test_what_changes_no_trained_brains_needs_no_copy(session, rng):
@@ -175,7 +167,8 @@ def test_two_games_in_the_campaign_lose_neither_squad(rng):
     mission = campaign.missions()[2]
     one, other = (MissionSession(mission, None, rng) for _ in range(2))
     one.set_reward("move", 1)
-    first = train(one)
+    other.set_reward("move", 1)
+    first, _ = train(one), train(other)
     one.keep()
     other.keep()
     other.keep()

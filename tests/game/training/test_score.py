@@ -10,6 +10,7 @@ from game.play.watched_exam import WatchedExam
 from game.storage import campaign
 from game.storage.levels import load_level
 from game.training.evaluation import Exam
+from game.training.missions import Star
 from game.training.score import Round, Score, percent
 from game.training.team import Team
 from game.worlds.measures import Life
@@ -92,8 +93,8 @@ def test_testing_never_changes_the_training():
 
 
 def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_figure(rng):
-    session = MissionSession(campaign.missions()[2], None, rng)
-    session.set_reward("approach_flag", 1.0)
+    session = MissionSession(campaign.mission_named("lesson"), None, rng)
+    session.set_reward("approach_enemy", 1.0)
     for _ in range(30 * 40):
         session.tick()
     session.set_milestone()
@@ -102,7 +103,7 @@ def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_fig
     def shown():
         session.scores.work(0)
         grade = session.scores.report_card.grade(milestone)
-        texts = session.scores.readings()[0].text, session.attempt.latest.text, grade.text
+        texts = session.scores.readings()[0].text, session.attempt.marks[Star.GOAL].text, grade.text
         return {text.split()[0] for text in texts}
 
     for _ in range(3):
@@ -144,11 +145,11 @@ def test_the_report_card_shows_the_share_that_passes_even_for_a_failing_squad():
 
 
 def test_an_edited_mission_says_that_its_panel_earns_no_stars(rng):
-    session = MissionSession(campaign.missions()[2], None, rng)
+    session = MissionSession(campaign.mission_named("flag"), None, rng)
     session.set_reward("approach_flag", 1.0)
     assert session.scores.goal_note() == "Counts for stars"
-    session.change(wall=())
-    assert (session.scores.goal_note(), session.scores.start_exam().level.wall != ()) == (
+    session.change(enemy=())
+    assert (session.scores.goal_note(), session.scores.start_exam().level.enemy != ()) == (
         "Practice only",
         True,
     )

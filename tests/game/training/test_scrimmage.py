@@ -7,9 +7,7 @@ import pytest
 
 from game.lab.hand_wired import TRIVIAL
 from game.modes.battle import Battle
-from game.play.campaign import MissionSession
 from game.play.session import TrainingSession
-from game.storage import campaign
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
@@ -96,11 +94,3 @@ def test_an_army_keeps_each_soldiers_kit_through_training_and_a_save(tmp_path, r
     save_team(drill.team(), tmp_path / "t")
     kits = [soldier.kit for soldier in load_team(tmp_path / "t").soldiers]
     assert sorted(kits) == ["bat"] * 4 + ["long-gun"] * 6
-
-
-def test_a_team_brings_its_kit_to_a_mission_and_undo_takes_it_back(rng):
-    session = MissionSession(campaign.missions()[1], None, rng)
-    session.enlist(shipped("bats"))
-    assert carried(range(50), session.drill.arena) == {"bat"}
-    session.undo()
-    assert carried(range(50), session.drill.arena) == {"rifle"}

@@ -1,10 +1,25 @@
-from game.storage import campaign
-from game.training.missions import MissionScore
+from game.storage import campaign, library
+from game.storage.campaign import mission_named
+from game.storage.teams import save_team
+from game.training.missions import Star
 from game.ui.screens.campaign import CampaignScreen
 from tests.game.ui.test_saving import saved_names
+from tests.helpers import own, shipped
 
 
-def test_the_first_lesson_leads_to_a_star_and_the_squad_goes_on_to_the_next_mission(player):
+def open_map(player):
+    """With every mission open."""
+    campaign.award(mission_named("challenger"), {Star.TWIST}, own("rookies", name="Winners"))
+    player.click("Play")
+
+
+def open_mission(player, name):
+    open_map(player)
+    player.click(name)
+    player.click("Start with recruits")
+
+
+def follow_the_lesson(player):
     player.click("Play")
     lesson = player.session.lesson
     player.wait(3)
@@ -18,52 +33,130 @@ def test_the_first_lesson_leads_to_a_star_and_the_squad_goes_on_to_the_next_miss
     assert {"Save", "Play", "Max"} & controls(player) == {"Save", "Max"}
     player.save_as("First")
     player.click("Play")
+
+
+def test_the_first_lesson_leads_to_three_stars_and_the_next_briefing(player):
+    follow_the_lesson(player)
     player.hold("space")
     for _ in range(120):
         if player.top is player.screen:
             player.wait(1)
     player.let_go("space")
     assert (player.top.title, "First" in saved_names()) == ("Mission complete", True)
-
     births = player.session.squad.population.births
-    player.click("Next mission")
-    assert player.screen.mission is campaign.missions()[1]
-    assert player.session.squad.population.births == births
+    player.click("Move on")
+    assert player.top.title == campaign.missions()[1].level.name
 
     player.restart()
     player.click("Play")
     assert isinstance(player.top, CampaignScreen)
-    assert list(player.top.stars) == [campaign.missions()[0].key]
+    assert player.top.stars == {"lesson": set(Star)}
+    player.click("3. The far target")
+    player.press("escape")
+    player.click("6. The wall")
+    assert player.stack.message == "Beat “The rookies” to open it."
+    player.click("1. First lesson")
+    player.click("Carry on")
+    assert player.session.squad.population.births == births
+
+
+def test_dying_in_the_first_lesson_without_downing_anyone_earns_no_third_star(player):
+    follow_the_lesson(player)
+    player.drawn = False
+    player.wait_until(lambda: player.top is not player.screen)
+    assert campaign.load_stars() == {"lesson": {Star.GOAL, Star.PAR}}
 
 
 def controls(player):
     return {widget.name for widget in player.top.widgets if widget.focusable}
 
 
-def test_the_last_boss_has_an_ending_of_its_own(player):
-    player.click("Play")
-    player.press("escape")
-    player.click("13. Boss: challenger")
-    player.click("Go")
-    player.session.attempt.record(MissionScore(1.0, 3, "Won"))
-    player.wait(0.2)
-    assert (player.top.title, player.top.stars) == ("The last boss is beaten!", 3)
+def test_the_army_that_is_mustered_is_the_one_that_fights(player):
+    for name in ("rifles", "long-guns"):
+        library.add(own(name))
+    open_mission(player, "16. A mixed army")
+    player.click("To battle")
+    for name in ("rifles", "long-guns"):
+        player.click("Call up veterans")
+        player.pick(shipped(name).name)
     player.assert_tidy()
-    player.click("To the campaign")
-    assert player.top.stars == {"challenger": 3}
+    sliders = [each.name for each in player.top.widgets if each.focusable][:3]
+    player.slide(sliders[0], 0)
+    player.slide(sliders[1], 6)
+    player.click("To battle")
+    recording = player.top.recording
+    assert sorted(recording.props.kits[: recording.split]) == ["long-gun"] * 6 + ["rifle"] * 6
+    player.press("4")
+    player.wait_until(lambda: player.top.at_end)
+    player.wait(0.1)
+    player.click("Done")
+    player.wait(0.1)
+    assert (player.top.title, Star.PAR in player.top.earned) == ("Mission complete", False)
+    player.assert_tidy()
 
 
-def test_every_mission_opens_with_its_briefing_and_hints_and_none_is_locked(player):
-    player.drawn = False
+def test_a_lost_battle_is_drilled_with_one_key(player):
+    open_mission(player, "5. The rookies")
+    player.click("To battle")
+    player.press("4")
+    player.wait_until(lambda: player.top.at_end)
+    player.wait(0.1)
+    player.assert_tidy()
+    player.press("d")
+    player.wait(0.5)
+    assert player.drill.level.name.startswith("The rookies at ")
+    assert player.drill.learning
+    player.press("ctrl+z")
+    assert player.drill.level.name == "The rookies"
+
+
+def test_a_built_in_team_is_turned_away_with_the_reason(player):
+    library.add(shipped("challenger-2011"))
+    open_map(player)
+    player.click("17. The challenger")
+    player.click("Bring veterans")
+    player.pick(shipped("challenger-2011").name)
+    assert "trained from recruits" in player.top.text
+
+
+def test_the_released_campaigns_squad_is_offered_as_veterans(player):
+    save_team(
+        own("skirmishers", name="Old hands"), campaign.progress_path().with_name("squad.json")
+    )
+    open_map(player)
+    player.click("6. The wall")
+    player.click("Bring veterans")
+    player.pick("Old hands")
+    assert (player.session.squad.name, player.drill.level.name) == ("Old hands", "The wall")
+
+
+def test_the_last_boss_has_an_ending_of_its_own(player):
+    stars = {each.key: set(Star) for each in campaign.missions()[:-1]}
+    for key, earned in stars.items():
+        campaign.award(mission_named(key), earned, own("rookies"))
     player.click("Play")
-    player.press("escape")
+    player.click("17. The challenger")
+    player.click("Start with recruits")
+    player.session.attempt.stars = {Star.GOAL}
+    player.wait(0.2)
+    assert player.top.title == "The last boss is beaten!"
+    player.assert_tidy()
+    player.click("Move on")
+    assert player.top.stars["challenger"] == {Star.GOAL}
+
+
+def test_every_mission_has_a_tidy_briefing_screen_and_hint(player):
+    player.drawn = False
+    open_map(player)
+    player.assert_tidy()
     for number, mission in enumerate(campaign.missions()[1:], 2):
         player.click(f"{number}. {mission.level.name}")
-        assert mission.spec.briefing in player.top.text
-        player.click("Go")
+        assert player.top.text == mission.spec.briefing
+        player.assert_tidy()
+        player.click("Start with recruits")
         player.assert_tidy()
         player.click("Hint")
-        assert player.top.text == mission.spec.hints[0]
+        assert ("Nothing is rewarded" in player.top.text) != bool(mission.level.rewards)
         player.press("escape", "escape")
 
 

@@ -13,6 +13,9 @@ from tests.game.ui.player import Player
 ROUTES = [
     ("CampaignScreen", ["Play", "escape"]),
     ("MissionScreen", ["Play"]),
+    ("RaceScreen", ["Arms race", "OK"]),
+    ("RaceDrillScreen", ["Arms race", "OK", "Train: bat"]),
+    ("ThenAndNow", ["Train", "Wall", "y"]),
     ("Drills", ["Train"]),
     ("DrillScreen", ["Train", "Sentry"]),
     ("DrillScreen", ["Train", "Scrimmage", "Depot"]),
@@ -33,7 +36,7 @@ ROUTES = [
     ("TerritoryScreen", ["Fight", "Territory", "Start"]),
     ("SettingsScreen", ["Settings"]),
 ]
-KEYS = [*"pembnxcswadrtfgh.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
+KEYS = [*"pembnxcswadrtfghky.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
 KEYS += [
     "up",
     "down",
@@ -73,9 +76,14 @@ def test_every_screen_has_a_route():
         return {each for child in kind.__subclasses__() for each in (child, *family(child))}
 
     screens = {kind.__name__ for kind in family(Layer) if not issubclass(kind, Dialog)}
-    assert screens - {"Menu", "Loading", "Screen", "PlayingScreen", "BackgroundTrainingScreen"} == {
-        name for name, _ in ROUTES
-    }
+    assert screens - {
+        "Menu",
+        "Loading",
+        "Screen",
+        "PlayingScreen",
+        "BackgroundTrainingScreen",
+        "TimedDrillScreen",
+    } == {name for name, _ in ROUTES}
 
 
 def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):

@@ -30,3 +30,18 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     player.click("Forget")
     assert (player.top.session.nemesis.waves, player.top.session.nemesis.health) == (0, HITS)
     assert nemeses.load_nemesis(next((home / "trash").iterdir())).waves == 1
+
+
+def test_space_that_is_held_through_the_pause_attacks_in_the_next_wave(player):
+    player.click("Nemesis")
+    player.finish_loading()
+    player.hold("space")
+    while player.top.session.studied is None:
+        player.wait(0.5)
+    player.drawn = False
+    player.wait(LONGEST_PAUSE + 1)
+    assert player.top.session.wave.ticks == 0  # it waits for a fresh key
+    player.hold("d")
+    player.wait(0.2)
+    assert player.top.session.wave.ticks > 0
+    assert player.top.player_input.intent(player.top.view.viewport.camera).attack

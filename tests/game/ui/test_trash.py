@@ -11,7 +11,7 @@ from game.storage.teams import load_team, save_team
 from game.ui import app
 from game.ui.screens.menu import Menu
 from tests.game.play.test_safekeeping import brains, trashed
-from tests.helpers import shipped
+from tests.helpers import own, shipped
 
 
 def bring_back(player, name):
@@ -24,16 +24,13 @@ def bring_back(player, name):
     assert trash.contents() == []
 
 
-def test_the_campaigns_squad_outlives_a_built_in_team_in_its_place(player):
-    save_team(replace(shipped("skirmishers"), name="Mine", births=9), campaign.squad_path())
+def test_a_missions_squad_outlives_the_recruits_in_its_place(player):
+    lesson = campaign.missions()[0]
+    save_team(own("skirmishers", name="Mine"), campaign.squad_path(lesson))
+    before = brains(campaign.load_squad(lesson))
     player.click("Play")
-    player.press("escape")
-    player.click("12. Boss: marksmen")
-    player.click("Go")
-    before = brains(campaign.load_squad())
-    player.click("Army")
-    player.pick("Chargers", "Teams")
-    player.click("Train")
+    player.slide("Approach the enemy", 1)
+    player.wait(5)
     player.click("Back")
     assert "in the trash" in player.stack.message
     bring_back(player, "Mine")
@@ -112,8 +109,9 @@ def test_an_unknown_sense_is_named_once_however_the_team_is_opened(player, home,
     team = replace(shipped("chargers"), name="Odd", genomes=genomes)
     _, path = library.add(team)
     if way == "campaign":
-        save_team(team, campaign.squad_path())
-        player.click("Play")
+        save_team(replace(team, borrowed=False), campaign.squad_path(campaign.missions()[0]))
+        for step in ("Play", "Back", "1. First lesson", "Carry on"):
+            player.click(step)
     elif way == "teams":
         player.click("Teams")
         player.pick("Odd", "Teams")

@@ -80,6 +80,8 @@ class ArenaPane(DrillPane):
 
     def kit_choice(self) -> Part | None:
         drill = self.drill
+        if self._session.kit_fixed and not drill.person:
+            return None
         if not drill.level.under(kitted=True).rule_set.tactical:
             return note("This level keeps the old rules, which have no kits.")
         if drill.person:
@@ -122,7 +124,7 @@ class ArenaPane(DrillPane):
         if self.editor.tool != "select":
             return [TOOLS[self.editor.tool].hint, "Esc cancels"]
         if self._session.selected is not None:
-            return ["X smites", "C converges", "F follows", "Ctrl+Z undoes", "Esc deselects"]
+            return ["K keeps it", "X smites", "C converges", "F follows", "Esc deselects"]
         if self.view.closing:
             return [CLOSING]
         size, own_enemies = self.drill.arena.grouping
@@ -151,6 +153,7 @@ class ArenaPane(DrillPane):
     def draw(self, canvas: Canvas, look: Look) -> None:
         view, arena, selected = self.view, self.drill.arena, self._session.selected
         view.paints = [theme.YOUNG if young else theme.OURS for young in self.drill.newborn()]
+        view.families = [each.family for each in self.drill.squad.roll.dossiers]
         view.person_name = "YOU" if self.drill.person else "STAND-IN"
         view.draw(canvas, self.rect)
         radius, hidden = 18 * view.robot_zoom, view.hidden()

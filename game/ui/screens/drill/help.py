@@ -28,6 +28,8 @@ _KEYS = {
     "T": "Trade-offs: train without weights",
     "Ctrl+S, Ctrl+O": "Save, load",
     "B, N": "Select the best, or the next by rank",
+    "K, R": "Keep as a favourite; rename",
+    "Y": "Then and now",
     "X, C": "Smite, converge",
     "F": "Follow the selected soldier",
     "Ctrl+Z": "Undo",

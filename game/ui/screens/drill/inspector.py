@@ -5,29 +5,35 @@ from functools import partial
 
 from pygame import FRect
 
+from game.control.reflexes import plain_words
 from game.play.session import TrainingSession
-from game.training.drills.melee import MeleeDrill
+from game.training.dossiers import Dossier
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import ask_name, toasting
 from game.ui.views.brain import draw_brain
+from game.ui.views.families import draw_crest
 from game.ui.views.robots import portrait
 from game.ui.widgets.base import Part, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Column, Grid, Row, Stretch
-from game.ui.widgets.text import Label, aside, note
+from game.ui.widgets.text import Label, Paragraph, aside, note
 from game.worlds.arena.kits import RIFLE
 from game.worlds.measures import REWARDS
 
 _LEGEND = (
     ("star", theme.YELLOW, "The best soldier"),
     ("cross", theme.PINK, "The next to be replaced"),
+    ("heart", theme.PINK, "A favourite, never replaced"),
     (portrait(RIFLE, theme.OURS), theme.YOUNG, "Pale: newborn, not judged yet"),
 )
 _FULL_BAR = 3.0  # the largest score that one slider can give
-_BRAIN_HEIGHT = 300
-_REFRESH = 0.12  # seconds
+_BRAIN_HEIGHT = 230
+_REFRESH = 0.2  # seconds
+_BIRTHS_A_RANKING = 10
+_WORDS_TIP = "Found by probing its network. It says nothing of your sliders."
 
 
 class Inspector:
@@ -35,25 +41,39 @@ class Inspector:
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         self._stack, self._session = stack, session
+        self._told: tuple[object, str] = None, ""
 
     def shortcuts(self) -> Shortcuts:
         """A key for each command."""
-        return {"b": self._best, "n": self._next, "x": self._smite, "c": self._converge}
+        choosing = {"b": self._best, "n": self._next, "k": self._favour, "r": self._rename}
+        return choosing | {"x": self._smite, "c": self._converge}
 
     def build(self) -> Part:
         """The page."""
         session = self._session
         if (slot := session.selected) is None:
-            text = note("Click a soldier to see what it senses and how its brain works.")
+            text = note("Click a soldier to learn who it is, and what its brain does.")
             best = Button(
                 "Show the best", self._best, tip="Select the best soldier (B)", size="small"
             )
             return Column(text, *(_legend_line(*line) for line in _LEGEND), best, gap=6)
-        kind = "Team" if isinstance(session.drill, MeleeDrill) else "Soldier"
-        title = Row(
-            Label(f"{kind} {slot + 1}", bold=True),
-            Stretch(aside(partial(self._standing, slot), "midright")),
+        roll, genome = session.squad.roll, session.squad.genomes[slot]
+        crest = Picture(
+            lambda canvas, rect: draw_crest(canvas, roll[slot].family, rect.center, 9),
+            (18, 18),
+            f"The colours of the {roll[slot].family} family",
+            math.inf,
         )
+        keep = Button(
+            "Favourite",
+            self._favour,
+            tip="A favourite is never replaced (K)",
+            selected=lambda: roll[slot].favourite,
+            icon="heart",
+            paint=theme.PINK,
+            size="small",
+        )
+        title = Row(crest, Stretch(Label(roll[slot].name, bold=True)), keep, gap=5)
         weights = zip(REWARDS.values(), session.squad.scorecard.weights, strict=True)
         scores = (
             Grid(
@@ -75,17 +95,29 @@ class Inspector:
             "Smite", self._smite, tip="Replace this soldier with a newborn now (X)", size="small"
         )
         tip = "Replace all the others with variations of this one (C)"
-        commands = Grid([smite, Button("Converge", self._converge, tip=tip, size="small")])
+        converge = Button("Converge", self._converge, tip=tip, size="small")
+        rename = Button("Rename", self._rename, tip="Name it, and keep it (R)", size="small")
+        commands = Grid([rename, *[smite, converge] * (not session.drill.run)], gap=3)
         return Column(
-            title, Column(*scores, gap=0), brain, None if session.drill.run else commands, gap=5
+            title,
+            Paragraph(plain_words(genome), theme.SMALL, theme.YELLOW, tip=_WORDS_TIP),
+            note(partial(self._story, slot)),
+            Column(*scores, gap=0),
+            brain,
+            commands,
+            gap=4,
         )
 
-    def _standing(self, slot: int) -> str:
+    def _story(self, slot: int) -> str:
+        """Its parents, its rank and its record, which change only when a life ends."""
         squad = self._session.squad
-        if lives := int(squad.scorecard.trials[slot]):
-            rank = squad.ranking().index(slot) + 1
-            return f"rank {rank} of {squad.judged}, {lives} {'life' if lives == 1 else 'lives'}"
-        return f"rank {slot + 1} of {len(squad)}" if self._session.drill.run else "newborn"
+        dossier = squad.roll[slot]
+        if (moment := (dossier, squad.population.births // _BIRTHS_A_RANKING)) != self._told[0]:
+            judged = squad.scorecard.trials[slot] or self._session.drill.run
+            rank = f"Rank {squad.ranking().index(slot) + 1}" if judged else "Not judged yet"
+            origin = f"Child of {' and '.join(dossier.parents)}" if dossier.parents else "A recruit"
+            self._told = moment, f"{origin}. {rank}. {record_of(dossier)}"
+        return self._told[1]
 
     def _paint_score(self, slot: int, reward: int, canvas: Canvas, rect: FRect) -> None:
         """A bar to the right for a score above the squad's mean, and to the left for one below."""
@@ -107,8 +139,28 @@ class Inspector:
         place = -1 if selected is None else ranking.index(selected)
         self._session.selected = ranking[(place + 1) % len(ranking)]
 
+    def _favour(self) -> None:
+        if (slot := self._session.selected) is not None:
+            with toasting(self._stack):
+                dossier = self._session.squad.roll[slot]
+                self._session.favour(slot, not dossier.favourite)
+                fate = "can be replaced again" if dossier.favourite else "will not be replaced"
+                self._stack.toast(f"{dossier.name} {fate}.")
+
+    def _rename(self) -> None:
+        def rename(slot: int, name: str) -> None:
+            with toasting(self._stack):
+                self._session.rename(slot, name)
+                self._stack.top.rebuild()
+
+        if (slot := self._session.selected) is not None and not self._session.drill.person:
+            name, text = self._session.squad.roll[slot].name, "It also becomes a favourite."
+            ask_name(self._stack, "Rename", text, name, "Rename", partial(rename, slot))
+
     def _smite(self) -> None:
-        if (slot := self._session.selected) is not None and self._session.can_replace_soldiers:
+        if (slot := self._session.selected) in self._session.squad.roll.favourites:
+            self._stack.toast("That one is a favourite. Press K first, if you mean it.")
+        elif slot is not None and self._session.can_replace_soldiers:
             self._session.smite(slot)
             self._session.selected = None
             self._stack.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
@@ -116,7 +168,21 @@ class Inspector:
     def _converge(self) -> None:
         if (slot := self._session.selected) is not None and self._session.can_replace_soldiers:
             self._session.converge(slot)
-            self._stack.toast("Everyone is now a variation of this soldier. Ctrl+Z undoes that.")
+            self._stack.toast("The others are now its children. Ctrl+Z undoes that.")
+
+
+def record_of(dossier: Dossier) -> str:
+    """What a soldier has done, in a sentence."""
+    deeds = {
+        ("life", "lives"): dossier.lives,
+        ("flag", "flags"): dossier.flags,
+        ("hit", "hits"): dossier.hits,
+        ("downed", "downed"): dossier.kills,
+        ("battle won", "battles won"): dossier.wins,
+        ("child", "children"): dossier.children,
+    }
+    told = ", ".join(f"{n:,} {nouns[n > 1]}" for nouns, n in deeds.items() if n)
+    return told and f"{told}."
 
 
 def _legend_line(icon: str, colour: theme.Colour, meaning: str) -> Part:

@@ -56,7 +56,9 @@ class DrillPane(AimingField):
         raise NotImplementedError
 
     def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
-        """The slots of the next to be replaced and of the best, each with an icon and a colour."""
+        """The slots of the next to go, the favourites and the best, with an icon and a colour."""
+        for slot in self.drill.squad.population.spared:
+            yield slot, "heart", theme.PINK
         if (worst := self.drill.worst()) is not None:
             yield worst, "cross", theme.PINK
         if (best := self.drill.best()) is not None:

@@ -1,14 +1,13 @@
 """The panel that says how the squad is doing."""
 
 from functools import partial
-from itertools import cycle
 
 from pygame import FRect
 
-from game.modes.trials import BOT_SPEEDS, OBJECTIVES, objectives_of
+from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
-from game.training.score import DODGED, LANDED, PASSED, Round, Score
+from game.training.score import Round, Score
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
@@ -17,16 +16,13 @@ from game.ui.widgets.layout import Column, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Paragraph, aside, heading, note
 from game.worlds.levels import ScrimmageLevel
-from game.worlds.measures import REWARDS, SKILLS, Life
+from game.worlds.measures import Life
 
-_COLOURS = dict(zip([*SKILLS, *REWARDS], cycle(theme.SERIES)))
-_COLOURS |= dict(zip((objective.name for objective in OBJECTIVES), theme.SERIES, strict=False))
-_COLOURS |= {PASSED: theme.WHITE, LANDED: theme.BLUE, DODGED: theme.ORANGE}
 _TIP = (
     "The whole squad, newborns included, is tested off screen all the time. "
     "Press Test to watch that."
 )
-_MOVING_TARGET = "Against their own champions, who improve too. Add an opponent for a fixed mark."
+_MOVING_TARGET = "Their past champions get better too, so this need not rise. Add Opponents."
 _CHART_HEIGHT = 104
 _REFRESH = 0.25  # seconds
 
@@ -37,13 +33,14 @@ def panel(session: TrainingSession, charted: bool) -> Part:
     if isinstance(drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
         stages = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
-    elif isinstance(drill.level, ScrimmageLevel) and not drill.level.against:
-        caveat = note(_MOVING_TARGET)
+    elif isinstance(drill.level, ScrimmageLevel) and drill.level.open_to_all:
+        caveat = None if drill.level.against else note(_MOVING_TARGET)
     title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))
     lines = Column(*(_reading(session, number) for number in range(_most_readings(session))), gap=1)
 
     def colours() -> dict[str, theme.Colour]:
-        return {reading.name: _COLOURS[reading.name] for reading in session.scores.readings()[:4]}
+        names = [reading.name for reading in session.scores.readings()[:4]]
+        return dict(zip(names, theme.SERIES, strict=False))
 
     chart = Picture(
         lambda canvas, rect: draw_chart(canvas, rect, session.history, colours()),
@@ -52,7 +49,7 @@ def panel(session: TrainingSession, charted: bool) -> Part:
     )
     totals = aside(
         partial(_totals, session),
-        tip="A species is a family of similar brains, which compete among themselves.",
+        tip="A species is a group of similar brains, which compete among themselves.",
     )
     return Panel(Column(title, stages, lines, *[chart, caveat] * charted, totals, gap=5), 10)
 
@@ -64,8 +61,8 @@ def _reading(session: TrainingSession, number: int) -> Part:
         return readings[number].text if number < len(readings) else waiting * (number == 0)
 
     def paint_key(canvas: Canvas, rect: FRect) -> None:
-        if number < len(readings := session.scores.readings()):
-            canvas.box(rect.inflate(0, 14 - rect.height), _COLOURS[readings[number].name], radius=4)
+        if number < len(session.scores.readings()):
+            canvas.box(rect.inflate(0, 14 - rect.height), theme.SERIES[number], radius=4)
             canvas.tag(str(number + 1), rect.center, 10, theme.BACKDROP)
 
     words = Paragraph(text, theme.SMALL if number else theme.BODY, bold=number == 0)

@@ -43,5 +43,5 @@ def _slider(session: TrainingSession, name: str) -> Slider:
         WEIGHT,
         tip=reward.tip + f"\nIt does nothing here: {remedy}." * idle,
         dimmed=idle,
-        beckoning=not drill.rewarded and name in drill.sliders[:1],
+        beckoning=not (drill.rewarded or session.timed) and name in drill.sliders[:1],
     )

@@ -20,7 +20,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen, hint_line
 from game.ui.screens.dialogs import pick
-from game.ui.screens.drill import report, rewards, saving, setup
+from game.ui.screens.drill import families, report, rewards, saving, setup
 from game.ui.screens.drill.arena_pane import ArenaPane
 from game.ui.screens.drill.help import help_for
 from game.ui.screens.drill.inspector import Inspector
@@ -28,6 +28,7 @@ from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.exam import ExamScreen
+from game.ui.screens.then_and_now import ThenAndNow
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.views.hud import Banner, overhead
 from game.ui.widgets.base import Callback, Part
@@ -62,7 +63,7 @@ class DrillScreen(Screen):
         self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
         self._panels_hidden = False
         self._built_for: object = None
-        self._followed: tuple[int | None, int] = None, 0
+        self._followed: tuple[int | None, str] = None, ""
         self._speed_before_playing = self.pace.speed
         self._advised: tuple[object, str | None] = None, None
 
@@ -117,6 +118,7 @@ class DrillScreen(Screen):
             "e": self._toggle_evolution,
             "t": self._trade_offs,
             "m": self._set_milestone,
+            "y": self._then_and_now,
             **self._inspector.shortcuts(),
             **self.pane.shortcuts(),
             "ctrl+t": self._test,
@@ -187,7 +189,11 @@ class DrillScreen(Screen):
         return Column(top, self._left.build(pages), Stretch(), clock, gap=6)
 
     def _right_column(self, canvas: Canvas) -> Part:
-        pages = {"Soldier": self._inspector.build, "Milestones": self._milestones.build}
+        pages: dict[str, Callable[[], Part]] = {
+            "Soldier": self._inspector.build,
+            "Families": partial(families.page, self.session, self._then_and_now),
+            "Milestones": self._milestones.build,
+        }
         crowded = self._right.open and (
             canvas.rect.height < _ROOMY or self.session.selected is not None or self._goal()
         )
@@ -267,7 +273,9 @@ class DrillScreen(Screen):
     def _name_line(self) -> str:
         session, pace = self.session, self.pace
         speed = f"{pace.achieved:.0f}×  ·  " if pace.speed == FLAT_OUT and not pace.paused else ""
-        return f"{speed}{session.squad.name}{' (unsaved)' * session.unsaved}"
+        return (
+            f"{speed}{session.squad.name}{' (unsaved)' * (not session.timed and session.unsaved)}"
+        )
 
     def _new_pane(self) -> DrillPane:
         kind = MeleePane if isinstance(self.session.drill, MeleeDrill) else ArenaPane
@@ -275,22 +283,38 @@ class DrillScreen(Screen):
 
     def _match_pane(self) -> None:
         if self.pane.drill is not self.session.drill:
-            self.pane, self._followed = self._new_pane(), (None, 0)
+            self.pane, self._followed = self._new_pane(), (None, "")
 
     def _keep_up(self) -> None:
         """Follow what has changed in the session: the drill, the selection, what is reported."""
         session, drill = self.session, self.session.drill
         self._match_pane()
         slot, (followed, occupant) = session.selected, self._followed
-        if slot is not None and slot == followed and drill.newcomers[slot] != occupant:
-            self._stack.toast("The selected soldier has been replaced.")
+        roll = session.squad.roll
+        if (
+            slot is not None
+            and slot == followed
+            and roll[slot].name != occupant
+            and not roll[slot].favourite
+        ):
+            self._stack.toast(f"{occupant} has been replaced. A favourite (K) never is.")
             slot = session.selected = None
         if slot is not None and slot != followed:
             self._right.open = "Soldier"
-        self._followed = slot, 0 if slot is None else int(drill.newcomers[slot])
+        self._followed = slot, "" if slot is None else roll[slot].name
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
         squad = session.squad.kit, len(session.squad.milestones)
-        shape = self.pane, slot, drill.features, rewards_set, self.playing, drill.level.teams, squad
+        brain = None if slot is None else session.squad.genomes[slot]
+        shape = (
+            self.pane,
+            slot,
+            brain,
+            drill.features,
+            rewards_set,
+            self.playing,
+            drill.level.teams,
+            squad,
+        )
         if shape != self._built_for:
             self._built_for = shape
             self.rebuild()
@@ -338,7 +362,14 @@ class DrillScreen(Screen):
             self._toggle_seat()
         self.pane.put_down()
 
+    def _then_and_now(self) -> None:
+        self._stop_interacting()
+        self._stack.visit(ThenAndNow(self._stack, self.session))
+
     def _trade_offs(self) -> None:
+        if self.session.timed:
+            self._stack.toast("Trade-offs train off the clock, so they are not on offer here.")
+            return
         self._stop_interacting()
         self.session.runner.stop()
         self._stack.visit(TradeOffScreen(self._stack, self.session))

@@ -36,7 +36,7 @@ def opponent_on(drill: ArenaDrill, field: int) -> str:
     """Whom the squad is fighting on one field, for a caption."""
     assert isinstance(drill.simulation, ScrimmageField)
     name = drill.simulation.opponents[min(field, len(drill.simulation.opponents) - 1)]
-    return "past champions" if name == SELF_PLAY else name
+    return "champions" if name == SELF_PLAY else name
 
 
 class SmallBattle(Button):
@@ -105,7 +105,8 @@ def battle_strip(
     size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")
     fields = range(min(len(drill.arena.floors), MOST_SHOWN))
     battles = Grid(SmallBattle(drill, view, field, show) for field in fields)
-    return Panel(Row(Stretch(battles), Grid([opponents, size], 1)), theme.GAP)
+    choices = Grid([opponents, size], 1) if level().open_to_all else None
+    return Panel(Row(Stretch(battles), choices), theme.GAP)
 
 
 def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> None:

@@ -35,7 +35,8 @@ def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> 
     elif isinstance(drill, ArenaDrill):
         own = _arena_controls(stack, session, drill)
     evolution = Switch("Evolution", lambda: drill.evolving, drill.set_evolving, _EVOLUTION_TIP)
-    return Column(evolution, *own, Button("Trade-offs…", trade_offs, tip=_TRADE_OFFS_TIP))
+    other = None if session.timed else Button("Trade-offs…", trade_offs, tip=_TRADE_OFFS_TIP)
+    return Column(evolution, *own, other)
 
 
 def _arena_controls(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> list[Part]:

@@ -1,0 +1,92 @@
+"""Arms race, played by script: does the rival answer, and does answering it pay?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, run_for
+from game.modes.battle import TACTICAL_SIDE
+from game.play.arms_race import Headquarters, RaceSession, new_race
+from game.play.engagement import Engagement
+from game.training.team import Team
+from game.training.trainers.rival import USUAL_SLIDERS
+from game.worlds.arena.kits import COUNTERS
+from game.worlds.world import TICKS_PER_SECOND
+
+_BATTLES = 10
+
+
+@dataclass(frozen=True)
+class ArmsRaceStudy(Experiment):
+    """Both players spend their first budget on the kit that counters the rival's.
+
+    One then keeps that army. The other does the same before every battle.
+    """
+
+    name = "arms-race"
+    conditions = ("keeps", "retrains")
+    rounds: int
+
+    def run(self, condition: str, seed: int) -> Run:
+        headquarters, rng = (
+            Headquarters(new_race(seed), lambda _: None),
+            np.random.default_rng(seed),
+        )
+        before, after = [], []
+        while not headquarters.race.over and headquarters.race.won < self.rounds:
+            race = headquarters.race
+            if trainer := headquarters.rival_trainer():
+                while not trainer.finished:
+                    trainer.step()
+                headquarters.change(race.answered(trainer.result()))
+                if race.rival_side == TACTICAL_SIDE:
+                    before.append(_rival_wins(headquarters, race.rival.army, rng))
+                    after.append(_rival_wins(headquarters, headquarters.race.rival.army, rng))
+            if condition == "retrains" or not race.player.squads:
+                _counter(headquarters, rng)
+            headquarters.settle(headquarters.fight())
+        return {"won": headquarters.race.won, "before": before, "after": after}
+
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
+        figures: dict[str, Any] = {"rounds_won": {n: each.mean("won") for n, each in runs.items()}}
+        table = [["Player", "Mean rounds won", "Fewest", "Most"]]
+        for name, group in runs.items():
+            won = group.column("won")
+            table.append([name, f"{group.mean('won'):.1f}", str(min(won)), str(max(won))])
+        # Both players meet the same first answer, so only one of them is counted.
+        before, after = (
+            np.concatenate(runs["retrains"].column(key)) for key in ("before", "after")
+        )
+        notes = [f"A run is stopped at {self.rounds} rounds won."]
+        if len(after):
+            figures |= {"answers": len(after), "before": before.mean(), "after": after.mean()}
+            notes.append(
+                f"Over {len(after)} answers at equal numbers, the rival beat the army that had "
+                f"just beaten it in {after.mean():.0%} of battles; unchanged, {before.mean():.0%}."
+            )
+        return Findings(figures, table, notes)
+
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        axes = figure.subplots()
+        edges = np.arange(self.rounds + 2) - 0.5
+        axes.hist([group.column("won") for group in runs.values()], edges, label=list(runs))
+        axes.set(xlabel="Rounds won", ylabel="Runs")
+        axes.legend()
+
+
+def _counter(headquarters: Headquarters, rng: np.random.Generator) -> None:
+    kit = COUNTERS[headquarters.race.rival.mainstay]
+    session = RaceSession(headquarters, kit, rng)
+    session.change(rewards=USUAL_SLIDERS[kit])
+    run_for(session.drill, session.time_left // TICKS_PER_SECOND)
+    session.keep()
+    headquarters.pick({kit: TACTICAL_SIDE})
+
+
+def _rival_wins(headquarters: Headquarters, rival: Team, rng: np.random.Generator) -> float:
+    """Against the player's army, on this round's map."""
+    teams = rival, headquarters.race.player.army
+    return Engagement(headquarters.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE)).win_share(
+        rng, _BATTLES
+    )

@@ -1,0 +1,118 @@
+"""Playing a run of Arms race."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from game.modes.battle import TACTICAL_SIDE
+from game.modes.recording import Recording
+from game.play.engagement import Engagement
+from game.play.timed import TimedSession
+from game.storage.arms_race import race_path, save_race
+from game.storage.levels import built_in_level
+from game.storage.library import built_in_team
+from game.storage.roster import BATTLE_MAPS
+from game.training.arms_race import ArmsRace, rival_name
+from game.training.drills.starting import drill_against, drill_recruits, start_drill
+from game.training.forces import Force
+from game.training.learners import MIRRORED
+from game.training.squad import Squad
+from game.training.trainers.rival import RivalTrainer
+from game.worlds.arena.kits import RIFLE
+from game.worlds.levels import BattleMap
+
+_FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
+_BATTLE, _ANSWER = range(2)  # what luck is drawn for
+
+
+def new_race(seed: int, best: int = 0) -> ArmsRace:
+    """The player has nobody yet, and the rival has easy built-in teams."""
+    order = np.random.default_rng(seed).permutation(len(BATTLE_MAPS))
+    squads = {kit: built_in_team(name) for kit, name in _FIRST_RIVALS.items()}
+    return ArmsRace(
+        seed=seed,
+        maps=tuple(BATTLE_MAPS[number] for number in order),
+        player=Force("Your army", {}, {}),
+        rival=Force(rival_name(0), squads, {RIFLE: TACTICAL_SIDE}),
+        best=best,
+    )
+
+
+class Headquarters:
+    """All that a player does in a run goes through here, and each change is passed to `save`."""
+
+    def __init__(self, race: ArmsRace, save: Callable[[ArmsRace], object] = save_race) -> None:
+        self.race, self._save = race, save
+
+    @property
+    def level(self) -> BattleMap:
+        """This round's map."""
+        return cast(BattleMap, built_in_level(self.race.map_name))
+
+    def change(self, race: ArmsRace) -> None:
+        """Move on. If saving raises `InputError`, the run has still moved on."""
+        self.race = race
+        self._save(race)
+
+    def pick(self, counts: dict[str, int]) -> None:
+        """Choose how many of each squad will fight. That is saved with the next change."""
+        self.race = replace(self.race, player=self.race.player.fielding(counts))
+
+    def engagement(self) -> Engagement:
+        """This round's battle, with the armies as they stand."""
+        ours, theirs = self.race.player.army, self.race.rival.army
+        return Engagement(self.level, (ours, theirs), (TACTICAL_SIDE, len(theirs.genomes)))
+
+    def fight(self) -> Recording:
+        """Fight it to the end. Hand the recording to `settle` before anyone has seen it."""
+        return self.engagement().record(self.race.luck(_BATTLE)).finish()
+
+    def settle(self, battle: Recording) -> None:
+        """Count a battle."""
+        self.change(self.race.fought(battle.result is not None and battle.result.winner == 0))
+
+    def rival_trainer(self) -> RivalTrainer | None:
+        """What has to be done before the next round, if the rival has just been beaten."""
+        race = self.race
+        if race.to_answer is None:
+            return None
+        luck = race.luck(_ANSWER)
+        return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, luck)
+
+
+class RaceSession(TimedSession):
+    """One kit's squad, or its recruits, in this round's battle over and over."""
+
+    kit_fixed = True
+
+    def __init__(self, headquarters: Headquarters, kit: str, rng: np.random.Generator) -> None:
+        self._headquarters, self._kit = headquarters, kit
+        race, rng = headquarters.race, rng.spawn(1)[0]
+        team, foes = race.player.squads.get(kit), race.rival.army
+        level = self.this_round = drill_against(headquarters.level, foes, TACTICAL_SIDE)
+        level, rivals = level.changed(rewards={}), {foes.name: foes.soldiers}
+        if team is None:
+            name = f"Your {kit.replace('-', ' ')}s"
+            super().__init__(drill_recruits(name, level, MIRRORED, rng, rivals, kit))
+        else:
+            squad = Squad(replace(team, rivals=team.rivals | rivals), rng)
+            sliders = team.level.rewards if team.level else {}
+            super().__init__(start_drill(squad, level.changed(rewards=sliders)))
+        self.stop_at = self.squad.ticks + race.budget
+
+    @property
+    def time_left(self) -> int:
+        """Of the budget, in ticks."""
+        return max((self.stop_at or 0) - self.squad.ticks, 0)
+
+    @property
+    def kept_in(self) -> Path:
+        return race_path()
+
+    def keep(self) -> None:
+        if (team := self.drill.team()).ticks:
+            self._headquarters.change(self._headquarters.race.trained(self._kit, team))
+        self._keeper.lineage.safe_at = team.births

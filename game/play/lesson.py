@@ -1,0 +1,53 @@
+"""The first lesson, which leads a new player by the hand."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from game.play.campaign import MissionSession
+
+
+class Instruction(NamedTuple):
+    """One step of it, which waits until the player has done it."""
+
+    text: str  # with places for the keys that are `moving`, the one for `attack`, and `downed`
+    control: str  # the name of the one to point at
+    done: Callable[["MissionSession"], object]
+    reveals: str = ""  # a part of the screen that has been hidden until now
+
+
+FIRST_LESSON = (
+    Instruction(
+        "Each soldier has a tiny random brain, so they wander. To tell them what you want, "
+        "drag “Approach the enemy” to the right.",
+        "Approach the enemy",
+        lambda session: session.drill.rewards.get("approach_enemy", 0) > 0,
+    ),
+    Instruction(
+        "Now watch. The worst soldier (the cross) keeps being replaced by a child of the best "
+        "(the star). Nobody tells them how to do it.",
+        "",
+        lambda session: session.attempt.stars,
+        "Progress",
+    ),
+    Instruction(
+        "They have learned to hunt. Press Save to keep this team.",
+        "Save",
+        lambda session: session.path,
+        "Save",
+    ),
+    Instruction(
+        "Now meet what you made. Press “Play the enemy”.",
+        "Play",
+        lambda session: session.drill.person,
+        "Play",
+    ),
+    Instruction(
+        "You are in the yellow ring. {moving}, and {attack} shoots. Down {downed} of them.",
+        "",
+        lambda session: (
+            session.drill.player_kills >= session.mission.spec.twist.downed
+            or session.drill.player_deaths
+        ),
+    ),
+)

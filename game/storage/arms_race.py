@@ -1,0 +1,89 @@
+"""The file that keeps a run of Arms race between evenings."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from game.errors import check_choice
+from game.records import FileRecord
+from game.storage.decoding import Count, reading
+from game.storage.documents import Document, copy_as, reading_document, write_document
+from game.storage.files import is_file
+from game.storage.places import home
+from game.storage.roster import BATTLE_MAPS
+from game.storage.teams import StoredTeam, restore_team, store_team
+from game.training.arms_race import ArmsRace
+from game.training.forces import Force
+from game.worlds.arena.kits import kits
+
+FORMAT = 1
+_Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
+
+
+class _Force(FileRecord, frozen=True):
+    name: str
+    counts: dict[str, Annotated[int, msgspec.Meta(ge=1, le=1_100)]]
+    squads: dict[str, StoredTeam]
+
+
+class _Race(Document, frozen=True, kw_only=True):
+    seed: Count
+    maps: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    won: _Rounds
+    lost: _Rounds
+    best: _Rounds
+    budget: Count
+    changes: tuple[str, ...]
+    player: _Force
+    rival: _Force
+    to_answer: StoredTeam | None = None
+
+
+def race_path() -> Path:
+    """Where the run is kept."""
+    return home() / "arms-race" / "run.json"
+
+
+def save_race(race: ArmsRace) -> None:
+    """Write the run. If that fails, the last save is still there."""
+    document = copy_as(
+        _Race,
+        race,
+        format=FORMAT,
+        kind="arms race",
+        player=_store(race.player),
+        rival=_store(race.rival),
+        to_answer=race.to_answer and store_team(race.to_answer),
+    )
+    write_document(document, race_path(), "remove some milestones")
+
+
+def load_race() -> ArmsRace | None:
+    """The run, if one has begun. Raises `InputError` if it cannot be used."""
+    if not is_file(race_path()):
+        return None
+    with reading_document(race_path(), _Race, "arms race", FORMAT) as document:
+        for name in document.maps:
+            check_choice("map", name, BATTLE_MAPS)
+        if not document.rival.counts:
+            raise ValueError("rival: counts is empty")
+        with reading("player"):
+            player = _restore(document.player)
+        with reading("rival"):
+            rival = _restore(document.rival)
+        with reading("to_answer"):
+            to_answer = document.to_answer and restore_team(document.to_answer)
+        return copy_as(ArmsRace, document, player=player, rival=rival, to_answer=to_answer)
+
+
+def _store(force: Force) -> _Force:
+    return _Force(force.name, force.counts, {k: store_team(s) for k, s in force.squads.items()})
+
+
+def _restore(stored: _Force) -> Force:
+    for kit in stored.squads:
+        check_choice("kit", kit, kits())
+    for kit in stored.counts:
+        check_choice("squad", kit, stored.squads)
+    return Force(stored.name, {k: restore_team(s) for k, s in stored.squads.items()}, stored.counts)

@@ -1,0 +1,263 @@
+"""Arms race between battles: scout the rival, spend the budget, pick twelve and fight."""
+
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from game.control.reflexes import plain_words
+from game.errors import InputError
+from game.jobs.background import BackgroundRunner
+from game.modes.playback import Playback
+from game.play.arms_race import Headquarters, RaceSession, new_race
+from game.play.engagement import Engagement, Situation
+from game.play.safekeeping import set_aside
+from game.storage.arms_race import load_race, race_path
+from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
+from game.ui import art, theme
+from game.ui.canvas import Canvas
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.battle import BattleScreen
+from game.ui.screens.chrome import Screen, over
+from game.ui.screens.dialogs import Dialog, offer_trash, tell, toasting
+from game.ui.screens.muster import muster_slider
+from game.ui.screens.pickers import count
+from game.ui.screens.timed_drill import TimedDrillScreen
+from game.ui.views.chart import clock_time
+from game.ui.views.hud import Banner, overhead
+from game.ui.views.result import result_card
+from game.ui.views.robots import portrait
+from game.ui.views.showcase import BattleShow, extra
+from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layer import Help
+from game.ui.widgets.layout import Column, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
+from game.worlds.arena.kits import in_numbers, kits
+
+_RULES = (
+    f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
+    "each kit. Then you pick twelve and fight. Each time you win, the rival trains against that "
+    f"very army. You have {LIVES} lives, and after round {EVEN_ROUNDS} the rival starts to "
+    "outnumber you. The run is kept when you leave."
+)
+_NOT_SAVED = "The run was not saved."
+_COLUMN = 290
+
+
+def open_race(stack: ScreenStack) -> None:
+    """Go on with the run, or start the first."""
+    try:
+        race = load_race()
+    except InputError as error:
+        offer_trash(
+            stack, "The run cannot be opened", error, race_path(), partial(open_race, stack)
+        )
+        return
+    stack.show(RaceScreen(stack, race or new_race(stack.new_seed())))
+    if race is None:
+        tell(stack, "Arms race", _RULES)
+
+
+class RaceDrillScreen(TimedDrillScreen):
+    """One kit's squad, spending the budget."""
+
+    session: RaceSession
+
+    def __init__(self, stack: ScreenStack, session: RaceSession) -> None:
+        super().__init__(stack, session)
+        self._drills = [session.this_round, *self._drills]
+
+    def _goal(self) -> Part:
+        left = Label(
+            lambda: f"{clock_time(self.session.time_left)} of training left", 15, bold=True
+        )
+        done = Button("Done training", self.leave, primary=True, size="small")
+        return Panel(
+            Column(left, aside("What you do not spend is kept."), done, gap=4), 8, theme.YELLOW
+        )
+
+    def _advice(self) -> str | None:
+        spent = "The budget is spent. Press Done training."
+        return spent if self.session.out_of_time else super()._advice()
+
+    def _load(self) -> None:
+        self._stack.toast("In an arms race, every squad is raised within the budget.")
+
+    def _load_from(self, path: Path) -> None:
+        self._load()
+
+
+class RaceScreen(Screen):
+    """The rival is on the right, the map in the middle, and the player's squads on the left."""
+
+    starts_focused = True
+
+    def __init__(self, stack: ScreenStack, race: ArmsRace) -> None:
+        super().__init__(stack)
+        self.headquarters = Headquarters(race)
+        self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
+        self._trainer = self.headquarters.rival_trainer()
+        self._scout()
+
+    @property
+    def race(self) -> ArmsRace:
+        """The run as it stands."""
+        return self.headquarters.race
+
+    def help(self) -> Help:
+        return Help(_RULES)
+
+    def before_leaving(self, leave: Callback) -> None:
+        self.runner.stop()
+        leave()
+
+    def update(self, seconds: float) -> None:
+        if not self._stack.canvas.calm:
+            self._show.update(seconds)
+        if self._trainer and (trainer := self.runner.advance(self._trainer)):
+            self._trainer = None if trainer.finished else trainer
+            if trainer.finished:
+                self.runner.stop()
+                with toasting(self._stack, _NOT_SAVED):
+                    self.headquarters.change(self.race.answered(trainer.result()))
+                self._stack.sounds.play("milestone")
+                self._scout()
+                self.rebuild()
+
+    def build(self, canvas: Canvas) -> Part:
+        race, level = self.race, self.headquarters.level
+        lives = Picture(self._paint_lives, (22 * LIVES, 20), "Your lives")
+        score = Label(f"Won {race.won}  ·  best {race.best}", 15, theme.YELLOW, bold=True)
+        restart = Button("New run", self._ask_new_run, size="small")
+        if race.over:
+            return self.page("Arms race", self._ending(), score, lives)
+        about = Column(title(level.name, 15), note(level.about), gap=0)
+        scouted = Banner("Scouted: the rival, in orange, in a practice match")
+        field = Layers(self._show.view.viewport, overhead(scouted))
+        ready = bool(race.player.counts) and not self._trainer
+        fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
+        middle = Column(Stretch(field), Panel(Row(Stretch(about), fight)))
+        ours, theirs = (
+            Wide(_COLUMN, Column(p, Stretch())) for p in (self._squads(), self._rival())
+        )
+        header = self.toolbar(
+            Stretch(title(f"Arms race: round {race.won + 1}")), score, lives, restart
+        )
+        return over(
+            Picture(self._show.view.draw), header, Stretch(Row(ours, Stretch(middle), theirs))
+        )
+
+    def _squads(self) -> Part:
+        player = self.race.player
+        raised = [kit for kit in kits() if kit in player.squads]
+
+        def counts() -> list[int]:
+            return [self.race.player.counts.get(kit, 0) for kit in raised]
+
+        def put(picked: list[int]) -> None:
+            self.headquarters.pick(dict(zip(raised, picked, strict=True)))
+
+        def squad(kit: str) -> Part:
+            team, name = player.squads.get(kit), kits()[kit].label
+            trained = f"Trained {clock_time(team.ticks)}" if team else "Recruits"
+            train = Button(
+                "Train",
+                partial(self._train, kit),
+                enabled=not self._trainer,
+                primary=not raised and kit == next(iter(kits())),
+                name=f"Train: {kit}",
+            )
+            words = Column(Label(name, bold=True), aside(trained), gap=0)
+            header = Row(_badge(kit, theme.OURS), Stretch(words), Pinned("center", train))
+            slider = team and muster_slider(
+                f"{kit.replace('-', ' ').capitalize()}s to field", raised.index(kit), counts, put
+            )
+            return Column(header, slider or note(kits()[kit].about), gap=4)
+
+        budget = title(f"{clock_time(self.race.budget)} of training to spend", 15, theme.YELLOW)
+        parts = heading("Your squads"), budget, *map(squad, kits())
+        return Panel(Column(*parts, gap=theme.PAD), outline=theme.BLUE)
+
+    def _rival(self) -> Part:
+        race, trainer = self.race, self._trainer
+        parts: list[Part] = [heading("The rival")]
+        if trainer:
+            status = Paragraph(
+                lambda: self._trainer.status() if self._trainer else "", 15, bold=True
+            )
+            clock = Label(
+                lambda: f"{clock_time(self._trainer.ticks if self._trainer else 0)} so far"
+            )
+            parts += [status, clock, note("It stops once it is sure that it can beat you.")]
+            return Panel(Column(*parts), outline=theme.ORANGE)
+        parts.append(Paragraph(in_numbers(race.rival.counts), 15, theme.ORANGE, bold=True))
+        for kit in race.rival.counts:
+            words = Paragraph(plain_words(race.rival.squads[kit].genomes[0]), theme.SMALL)
+            parts.append(Row(_badge(kit, theme.THEIRS), Stretch(words)))
+        if race.changes:
+            changes = (Paragraph(each, theme.SMALL, theme.YELLOW) for each in race.changes)
+            parts += [heading("What it changed"), *changes]
+        parts.append(note("Long guns beat rifles, rifles beat bats, and bats beat long guns."))
+        return Panel(Column(*parts), outline=theme.ORANGE)
+
+    def _ending(self) -> Part:
+        race = self.race
+        record = "That is your best." if race.won == race.best > 0 else f"Your best is {race.best}."
+        text = Paragraph(f"You won {count(race.won, 'round')}. {record}", 15)
+        buttons = [Button("New run", self._new_run, primary=True), Button("Done", self.leave)]
+        return result_card("The run is over", 1, [text], buttons)
+
+    def _scout(self) -> None:
+        """Show the rival at work on this round's map, against easy game."""
+        rival = self.race.rival.army.soldiers
+        self._show = BattleShow(self.headquarters.level, extra("rookies").line_up(8), rival)
+        self._show.view.viewport.framing = False
+
+    def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
+        for life in range(LIVES):
+            ink, size = (theme.PINK, 19) if life < LIVES - self.race.lost else (theme.HOVER, 13)
+            art.icon(canvas, "heart", (rect.left + 22 * life + 10, rect.centery), size, ink)
+
+    def _train(self, kit: str, situation: Situation | None = None) -> None:
+        session = RaceSession(self.headquarters, kit, self._stack.rng)
+        if situation:
+            session.practise(situation)
+        self._stack.visit(RaceDrillScreen(self._stack, session))
+
+    def _fight(self) -> None:
+        headquarters = self.headquarters
+        engagement, battle = headquarters.engagement(), headquarters.fight()
+        with toasting(self._stack, _NOT_SAVED):
+            headquarters.settle(battle)
+        self._trainer = headquarters.rival_trainer()
+        if self._trainer:
+            self.runner.advance(self._trainer)  # it gets on with that during the battle
+        self._scout()
+        drill = None if self._trainer or self.race.over else partial(self._drill, engagement)
+        self._stack.visit(BattleScreen(self._stack, battle, neutral=False, drill=drill))
+
+    def _drill(self, engagement: Engagement, moment: Playback, side: int) -> None:
+        self._stack.go_home()
+        self._train(self.race.player.mainstay, engagement.situation(moment, side))
+
+    def _ask_new_run(self) -> None:
+        text = "This one ends here. Its squads go to the trash, under Teams."
+        Dialog(self._stack, "Start a new run?", text, {"New run": self._new_run}).show()
+
+    def _new_run(self) -> None:
+        stack = self._stack
+        if all(set_aside(team, stack.toast) for team in self.race.player.squads.values()):
+            self.runner.stop()
+            stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), self.race.best)))
+            with toasting(stack, _NOT_SAVED):
+                screen.headquarters.change(screen.race)
+
+
+def _badge(kit: str, paint: theme.Colour) -> Part:
+    def draw(canvas: Canvas, rect: FRect) -> None:
+        canvas.disc(rect.center, 19, theme.TEXT)
+        art.icon(canvas, portrait(kit, paint), rect.center, 32, paint, -0.78)
+
+    return Pinned("midtop", Picture(draw, (40, 40), every=9))

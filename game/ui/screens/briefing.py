@@ -1,0 +1,102 @@
+"""What a mission asks: its briefing, and what each of its stars takes."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from pygame import FRect
+
+from game.training.missions import Mission, Star
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import Dialog
+from game.ui.views.chart import clock_time
+from game.ui.views.showcase import BattleShow, DrillShow, PlanShow, extra
+from game.ui.widgets.base import Callback, Look, Part, Picture, Widget
+from game.ui.widgets.cards import draw_stars
+from game.ui.widgets.layout import Column, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.listing import Preview
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, Paragraph, heading, note
+from game.worlds.geometry import Point
+from game.worlds.levels import BattleMap, MeleeLevel
+
+
+def star_terms(mission: Mission) -> dict[Star, str]:
+    """What each takes."""
+    return {
+        Star.GOAL: mission.spec.goal.text,
+        Star.PAR: f"Par: do it within {clock_time(mission.par_ticks)} of training.",
+        Star.TWIST: f"Twist: {mission.spec.twist.text}",
+    }
+
+
+def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.BODY) -> Part:
+    """A star, and some words about it."""
+    star = Picture(
+        lambda c, rect: draw_stars(c, rect.center, [earned], 1.4 * size), (20, 18), every=9
+    )
+    return Row(Pinned("midtop", star), Stretch(Paragraph(text, size)), gap=5)
+
+
+def star_lines(mission: Mission, earned: Collection[Star], stars: Iterable[Star] = Star) -> Part:
+    """One for each of the `stars`."""
+    return Column(*(star_line(star_terms(mission)[s], s in earned) for s in stars), gap=4)
+
+
+def _preview_of(mission: Mission) -> Preview:
+    """It shows what there is to be done, and not how."""
+    if isinstance(level := mission.level, MeleeLevel):
+        return DrillShow(extra("cubs"), level)
+    if isinstance(level, BattleMap) and mission.opponent:
+        return BattleShow(level, extra("chargers").line_up(6), mission.opponent.line_up(12))
+    return PlanShow(level)
+
+
+class _Window(Widget):
+    """A view of the mission's arena."""
+
+    focusable = False
+
+    def __init__(self, mission: Mission) -> None:
+        super().__init__()
+        self._preview, self._still = _preview_of(mission), False
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return 330.0, 290.0
+
+    def animate(self, seconds: float) -> None:
+        self._preview.update(0.0 if self._still else seconds)
+
+    def draw(self, canvas: Canvas, look: Look) -> None:
+        self._still = canvas.calm
+        with canvas.clipped(self.rect):
+            self._preview.draw(canvas, FRect(self.rect))
+
+
+class Briefing(Dialog):
+    """A mission beside a view of it."""
+
+    def __init__(
+        self,
+        stack: ScreenStack,
+        mission: Mission,
+        earned: Collection[Star],
+        choices: Mapping[str, Callback] | None = None,
+    ) -> None:
+        dismiss = "Back" if choices else "Close"
+        super().__init__(stack, mission.level.name, mission.spec.briefing, choices, dismiss=dismiss)
+        self._mission, self._earned, self._window = mission, earned, _Window(mission)
+
+    def build(self, canvas: Canvas) -> Part:
+        mission = self._mission
+        words = Column(
+            heading(mission.chapter + "  ·  boss" * mission.spec.boss),
+            Label(self.title, 26, bold=True),
+            Paragraph(mission.spec.idea, 15, theme.YELLOW, bold=True),
+            note(self.text, theme.BODY),
+            star_lines(mission, self._earned),
+            Stretch(),
+            Row(Stretch(), *self._buttons()),
+        )
+        card = Panel(Row(self._window, Stretch(words), gap=20), 20, theme.LINE)
+        return Padded(Pinned("center", Wide(920, card)))

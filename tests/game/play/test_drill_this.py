@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from game.modes.playback import Playback
+from game.play.engagement import Engagement, turning_point
+from game.play.session import TrainingSession
+from game.storage.levels import built_in_level
+from game.storage.replays import load_replay, save_replay
+from game.storage.teams import load_team, save_team
+from game.training.drills.starting import start_drill
+from game.training.evaluation import Exam
+from game.training.squad import Squad
+from game.training.team import mix
+from tests.helpers import run_for, shipped
+
+
+def lost_battle(rng, level="lumberyard", ours="rookies"):
+    foes = mix("Foes", [(shipped("rifles"), 6), (shipped("long-guns"), 3), (shipped("bats"), 3)])
+    engagement = Engagement(built_in_level(level), (shipped(ours), foes), (12, 12))
+    return engagement, Playback(engagement.record(rng).finish())
+
+
+def practising(engagement, moment, side, rng):
+    session = TrainingSession(start_drill(Squad(engagement.teams[side], rng), engagement.level))
+    session.practise(engagement.situation(moment, side))
+    return session
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_everyone_starts_where_they_stood_with_the_kit_that_they_had(rng, side, tmp_path):
+    engagement, moment = lost_battle(rng)
+    while moment.survivors[0] > 7:
+        moment.seek(moment.tick + 1)
+    standing = np.flatnonzero(moment.units["health"])
+    ours, theirs = (standing[(standing >= 12) == each] for each in (side, 1 - side))
+    save_team(practising(engagement, moment, side, rng).drill.team(), tmp_path / "t")
+    team = load_team(tmp_path / "t")
+    arena = start_drill(Squad(team, rng), team.level).arena
+    for field in (0, 1):
+        here = np.flatnonzero(arena.units["field"] == field)
+        now, then = arena.units[here], moment.units[[*ours, *theirs]]
+        assert np.hypot(now["x"] - then["x"], now["y"] - then["y"]).max() < 15
+        kits = [arena.loadouts[n].kit for n in here[len(ours) :]]
+        assert kits == [moment.loadouts[n].kit for n in theirs]
+    assert arena.crates[0]["x"] == pytest.approx(moment.crates[0]["x"], abs=1)
+
+
+def test_the_turning_point_is_before_the_losers_fell_behind(rng):
+    _, moment = lost_battle(rng)
+    moment.seek(tick := turning_point(moment.recording, 0))
+    assert (moment.recording.result.winner, tick > 30, moment.survivors[0] >= 11) == (1, True, True)
+
+
+def test_drilling_a_moment_makes_them_better_at_it(rng):
+    engagement, moment = lost_battle(rng, "parade")
+    moment.seek(turning_point(moment.recording, 0))
+    drill = practising(engagement, moment, 0, rng).drill
+
+    def hits():
+        return sum(life.hits for life in Exam(drill.team(), drill.level, rng, 4).finish().lives)
+
+    before = hits()
+    run_for(drill, 300)
+    assert hits() > 1.15 * before
+
+
+def test_a_battle_under_the_old_rules_can_be_drilled_too(rng):
+    teams = shipped("chargers"), shipped("challenger-2011")
+    engagement = Engagement(built_in_level("nero-2011"), teams, (10, 10))
+    moment = Playback(engagement.record(rng).finish())
+    moment.seek(turning_point(moment.recording, 0))
+    drill = run_for(practising(engagement, moment, 0, rng).drill, 45)
+    assert drill.arena.level.rules == "nero-2011"
+    assert drill.squad.population.births > teams[0].births
+
+
+def test_a_replay_keeps_the_soldiers_names(rng, tmp_path):
+    engagement, moment = lost_battle(rng)
+    save_replay(moment.recording, tmp_path / "r")
+    names = load_replay(tmp_path / "r").soldiers
+    assert names[:12] == tuple(each.name for each in engagement.teams[0].roll_call(12))

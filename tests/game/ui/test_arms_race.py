@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+from game.play.arms_race import new_race
+from game.storage.arms_race import load_race, race_path, save_race
+from game.storage.library import trash_folder
+from game.training.arms_race import ALLOWANCE, LIVES
+from game.ui.widgets.base import now
+from tests.helpers import own
+
+
+def open_with(player, *names, **fields):
+    race = replace(new_race(0), maps=("parade",), **fields)
+    for team in map(own, names):
+        race = replace(race, player=race.player.with_squad(team.kit, team).fielding({team.kit: 12}))
+    save_race(race)
+    player.click("Arms race")
+
+
+def watch_to_the_end(player):
+    player.click("Fight")
+    player.press("4")
+    player.wait_until(lambda: player.top.at_end)
+    player.wait(0.1)
+
+
+def test_a_squad_is_trained_from_the_budget_and_is_there_another_evening(player):
+    player.click("Arms race")
+    player.click("OK")
+    assert not now(player.find("Fight").enabled)
+    player.click("Train: long-gun")
+    player.slide("Hit the enemy", 1)
+    player.wait(1)
+    player.assert_tidy()
+    player.click("Done training")
+    player.restart()
+    player.click("Arms race")
+    race = player.top.race
+    assert race.player.squads["long-gun"].ticks == ALLOWANCE - race.budget > 0
+    assert now(player.find("Fight").enabled)
+
+
+def test_a_win_is_answered_in_the_background_and_the_change_is_shown(player):
+    open_with(player, "rifles", "long-guns")
+    player.slide("Rifles to field", 2)
+    player.assert_tidy()
+    watch_to_the_end(player)
+    assert player.top.recording.props.kits[:12].count("long-gun") == 10
+    player.click("Done")
+    assert not now(player.find("Fight").enabled)
+    player.drawn = False
+    screen = player.top
+    player.wait_until(lambda: screen.race.changes)
+    assert "It trained against your army" in player.words()
+    player.assert_tidy()
+    assert (load_race().won, load_race().changes) == (1, screen.race.changes)
+
+
+def test_a_loss_can_be_drilled_and_the_last_one_ends_the_run(player):
+    open_with(player, "brutes", lost=LIVES - 2, best=4)
+    player.top.headquarters.race = replace(
+        player.top.race, rival=player.top.race.rival.with_squad("rifle", own("rifles"))
+    )
+    watch_to_the_end(player)
+    player.press("d")
+    assert (player.session.squad.kit, " at " in player.drill.level.name) == ("bat", True)
+    player.click("Done training")
+    watch_to_the_end(player)
+    player.click("Done")
+    assert "Your best is 4" in player.words()
+    player.click("New run")
+    assert (load_race().best, load_race().lost, len(list(trash_folder().iterdir()))) == (4, 0, 1)
+
+
+def test_a_damaged_run_is_left_alone_until_the_player_agrees(player, home):
+    race_path().parent.mkdir(parents=True)
+    race_path().write_text("{")
+    player.click("Arms race")
+    player.click("Go on without it")
+    assert [path.read_text() for path in (home / "trash").iterdir()] == ["{"]
