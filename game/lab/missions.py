@@ -46,8 +46,9 @@ def play(
         for name, weight in step.rewards.items():
             session.set_reward(name, weight)
         session.train_on()
+        tick = session.drill.tick if mission.opponent else session.tick  # no test earns its stars
         for _ in range(step.seconds * TICKS_PER_SECOND):
-            session.tick()
+            tick()
             if until in session.attempt.stars:
                 return session
         if step.milestone:

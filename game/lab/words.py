@@ -1,12 +1,15 @@
 """Are the plain words true? Each sentence is put to the test by blanking the senses it names."""
 
+import math
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from evolution.kernels import Floats
+from evolution import Brains
+from evolution.kernels import Flags, Floats
 from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller
 from game.control.cues import CUES, Cue
@@ -30,58 +33,67 @@ _FEWEST_MOMENTS = 30  # ticks of a cue at full strength
 _TALLIES = {
     "told": "Sentences",
     "met": "Whose cue came up",
-    "changed": "Blanking changed it",
-    "as_told": "In the way told",
+    "moments": "True at those moments",
+    "lives": "True over a blanked life",
     "untold": "Pairs not told",
-    "untold_changed": "Blanking changed those",
+    "untold_moments": "Changed at those moments",
 }
 
 
 class _Observer(Controller[ArenaWorld]):
-    """Seated last, it notes what is there to be sensed, and what the brains have ordered."""
+    """It gives no orders, and notes what there is to sense."""
 
     senses = tuple(name for name in SENSE_LABELS if not name.startswith("nero"))
 
     def __init__(self) -> None:
         self.seen: list[Floats] = []
-        self.done: list[Floats] = []
+        self.standing: list[Flags] = []
 
     def decide(self, seen: Observation) -> None:
-        standing = seen.units["health"][self.units] > 0
-        self.seen.append(seen.senses[self.units][standing])
-        self.done.append(np.column_stack([self.orders[a] for a in PROBED_ACTIONS])[standing])
+        self.seen.append(seen.senses[self.units].copy())
+        self.standing.append(seen.units["health"][self.units] > 0)
 
 
-def conduct(
-    soldier: Soldier, drill: Drill, cue: Cue, blind: Collection[str], seed: int
-) -> Floats | None:
-    """(actions,): what copies of a soldier do in a life while a cue is there, if it comes up.
+class Experience:
+    """A life on a drill for some copies of a soldier, to whom the senses in `blind` read 0."""
 
-    For a sided cue, that is towards its side.
-    """
-    assert isinstance(drill.level, ArenaLevel)
-    level, squad, rng = drill.level.under(True), drill.squad, np.random.default_rng(seed)
-    rivals = {SELF_PLAY: squad.soldiers} | squad.rivals
-    grouping = grouping_for(level, squad.settings, _COPIES)
-    field = field_kind(level)(level, [soldier] * _COPIES, rivals, rng, grouping)
-    field.brains = ArenaBrains([soldier.genome] * _COPIES, blind=blind)
-    field.reseat()
-    observer = _Observer()
-    field.seat({each: each.units for each in field.controllers} | {observer: slice(0, _COPIES)})
-    while not field.over:
-        field.tick()
-    channels = field.world.perception.channels
-    pattern = np.array([cue.readings.get(n, 0.0) * (n in soldier.genome.senses) for n in channels])
-    strength = np.vstack(observer.seen) @ pattern / max(pattern @ pattern, 1e-9)
-    strength = strength.clip(-1 if cue.sided else 0, 1) ** 3  # mostly where it is plainly there
-    moments = np.abs(strength).sum()
-    return strength @ np.vstack(observer.done) / moments if moments >= _FEWEST_MOMENTS else None
+    def __init__(self, soldier: Soldier, drill: Drill, blind: Collection[str], seed: int) -> None:
+        assert isinstance(drill.level, ArenaLevel)
+        level, squad, rng = drill.level.under(True), drill.squad, np.random.default_rng(seed)
+        rivals = {SELF_PLAY: squad.soldiers} | squad.rivals
+        grouping = grouping_for(level, squad.settings, _COPIES)
+        field = field_kind(level)(level, [soldier] * _COPIES, rivals, rng, grouping)
+        field.brains = ArenaBrains([soldier.genome] * _COPIES, blind=blind)
+        field.reseat()
+        observer = _Observer()
+        field.seat({each: each.units for each in field.controllers} | {observer: slice(0, _COPIES)})
+        while not field.over:
+            field.tick()
+        self._genome, self._channels = soldier.genome, field.world.perception.channels
+        self._seen, self._standing = np.array(observer.seen), np.array(observer.standing)
+
+    def conduct(self, cue: Cue, blind: Collection[str] = ()) -> Floats | None:
+        """(actions,): the mean of what it does while a cue is there, if that ever comes up.
+
+        For a sided cue, that is towards its side. It goes through the same moments again, `blind`.
+        """
+        known = [name in self._genome.senses for name in self._channels]
+        pattern = np.array([cue.readings.get(name, 0.0) for name in self._channels]) * known
+        strength = self._seen @ pattern / max(pattern @ pattern, 1e-9)
+        strength = self._standing * strength.clip(-1 if cue.sided else 0, 1) ** 3
+        if (moments := np.abs(strength).sum()) < _FEWEST_MOMENTS:
+            return None
+        brains = Brains([self._genome] * _COPIES, self._channels, PROBED_ACTIONS)
+        sensed = self._seen * [name not in blind for name in self._channels]
+        actions = np.array([brains.think(tick) for tick in sensed])
+        return np.asarray(np.tensordot(strength, actions) / moments)
 
 
 @dataclass(frozen=True)
 class WordsStudy(Experiment):
-    """The best soldier of a trained squad lives on its drill, with and without each cue's senses.
+    """The best soldier of a trained squad lives on its drill, and each cue's senses are blanked.
 
+    First that is done in the very moments that it lived through, and then for a whole new life.
     The control is every pair of a cue and an action that its words leave out.
     """
 
@@ -94,22 +106,22 @@ class WordsStudy(Experiment):
         run_for(drill, self.seconds)
         soldier = drill.team().soldiers[0]
         told = {(each.cue.words, each.action): each for each in reflexes(soldier.genome)}
-        tally = dict.fromkeys(_TALLIES, 0) | {"told": len(told)}
-        for cue in (cue for cue in CUES if cue.senses.intersection(soldier.genome.senses)):
-            whole, blind = (conduct(soldier, drill, cue, gone, seed) for gone in ((), cue.senses))
-            if whole is None:
+        life, tally = Experience(soldier, drill, (), seed), Counter(told=len(told))
+        for cue in CUES:
+            whole, blanked = life.conduct(cue), life.conduct(cue, cue.senses)
+            if whole is None or blanked is None:
                 continue
-            changes = whole - (whole if blind is None else blind)
-            for action, change in zip(PROBED_ACTIONS, changes.tolist(), strict=True):
-                changed = blind is None or abs(change) >= _CHANGE  # or it never gets there at all
+            for index, action in enumerate(PROBED_ACTIONS):
+                change = float(whole[index] - blanked[index])
                 if reflex := told.get((cue.words, action)):
-                    tally["met"] += 1
-                    tally["changed"] += changed
-                    tally["as_told"] += changed and change * reflex.effect > 0
+                    way = math.copysign(1, reflex.effect)
+                    other = Experience(soldier, drill, cue.senses, seed).conduct(cue, cue.senses)
+                    lasting = other is not None and way * (whole - other)[index] >= _CHANGE
+                    tally.update(met=1, moments=way * change >= _CHANGE, lives=bool(lasting))
                 elif action in soldier.genome.actions:
-                    tally["untold"] += 1
-                    tally["untold_changed"] += changed
-        return tally | {"words": [each.text for each in told.values()]}
+                    tally.update(untold=1, untold_moments=abs(change) >= _CHANGE)
+        words = [each.text for each in told.values()]
+        return {key: int(tally[key]) for key in _TALLIES} | {"words": words}
 
     def summarise(self, runs: dict[str, Runs]) -> Findings:
         groups = {**runs, "all": Runs(run for group in runs.values() for run in group)}
@@ -122,7 +134,7 @@ class WordsStudy(Experiment):
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         axes, places = figure.subplots(), np.arange(len(runs))
-        bars = (-0.2, "changed", "met", "Told"), (0.2, "untold_changed", "untold", "Not told")
+        bars = (-0.2, "moments", "met", "Told"), (0.2, "untold_moments", "untold", "Not told")
         for offset, part, whole, label in bars:
             shares = [100 * each.mean(part) / max(each.mean(whole), 1e-9) for each in runs.values()]
             axes.bar(places + offset, shares, 0.4, label=label)

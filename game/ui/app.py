@@ -40,7 +40,8 @@ _REPEATING_KEYS = {
 _INVISIBLE = ("offscreen", "dummy")  # SDL's drivers
 _TWO_COPIES = (
     "Another Drillyard is open. They share your teams, and whichever saves last keeps its "
-    "campaign squad, nemesis and settings. A squad or nemesis that is replaced goes to the trash."
+    "mission squads, arms race, nemesis and settings. A squad or nemesis that is replaced goes "
+    "to the trash."
 )
 _NO_DISPLAY = (
     "there is no display to open a window on. To train without one, run: "

@@ -9,6 +9,7 @@ import io
 import itertools
 import math
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -98,6 +99,13 @@ def draw(
     canvas.surface.blit(picture, (at[0] * scale + left, at[1] * scale + top))
     if opacity < 1:
         picture.set_alpha(255)
+
+
+def draw_many(canvas: Canvas, name: str, places: Iterable[Point], zoom: float) -> None:
+    """One drawing, upright, at each of these points."""
+    scale = canvas.scale
+    picture, left, top = _turned(name, _kept_zoom(zoom * scale, 1), 0.0, theme.OURS)
+    canvas.surface.fblits([(picture, (x * scale + left, y * scale + top)) for x, y in places])
 
 
 def icon(

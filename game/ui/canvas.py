@@ -78,8 +78,7 @@ class Canvas:
         area = self.pixels(rect)
         if area.width < 2 or area.height < 2:
             return
-        edge = max(1, round(weight * self.scale))
-        corner = min(max(edge, round(radius * self.scale)), min(area.size) // 2)
+        corner, edge = self._rounding(area, radius, weight)
         top, bottom = self._caps(area.width, corner, edge, fill, outline)
         middle = area.inflate(0, -2 * corner)  # which needs no blending, and is most of a panel
         self.surface.blits(((top, area), (bottom, middle.bottomleft)), doreturn=False)
@@ -87,6 +86,21 @@ class Canvas:
             self._fill(middle, fill)
         for left in (area.left, area.right - edge) if outline else ():
             self._fill(pygame.Rect(left, middle.top, edge, middle.height), outline or theme.INK)
+
+    def corners(
+        self, rect: FRect, fill: Colour, outline: Colour | None, radius: float, weight: float
+    ) -> list[tuple[Surface, pygame.Rect]]:
+        """Those of such a `box`, ready to be blitted. They are all of it that needs blending."""
+        area = self.pixels(rect)
+        if area.width < 2 or area.height < 2:
+            return []
+        corner, edge = self._rounding(area, radius, weight)
+        top, bottom = self._caps(area.width, corner, edge, fill, outline)
+        return [
+            (cap.subsurface(x, 0, corner, corner), pygame.Rect(area.left + x, y, corner, corner))
+            for cap, y in ((top, area.top), (bottom, area.bottom - corner))
+            for x in (0, area.width - corner)
+        ]
 
     def shadow(self, rect: FRect, radius: float) -> None:
         """What shows under a `box` that floats over the yard. Draw it first."""
@@ -176,6 +190,11 @@ class Canvas:
         lines = self.wrap(text, width, size, bold)
         widest = max(self.text_width(line, size, bold) for line in lines)
         return min(widest + 1, width), len(lines) * line_height(size)
+
+    def _rounding(self, area: pygame.Rect, radius: float, weight: float) -> tuple[int, int]:
+        """The pixels of a box's corners, and of its outline."""
+        edge = max(1, round(weight * self.scale))
+        return min(max(edge, round(radius * self.scale)), min(area.size) // 2), edge
 
     def _fill(self, area: pygame.Rect, colour: Colour) -> None:
         self.surface.fill(colour, area.clip(self.surface.get_clip()))

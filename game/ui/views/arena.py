@@ -175,8 +175,7 @@ class ArenaView(View):
             self._draw_plainly(canvas, indexes, zoom)
             return
         now, units = self.arena.tick + blend - 1, self.arena.units[indexes].tolist()
-        for index in indexes:
-            robots.draw_shadow(canvas, self._places[index], zoom)
+        robots.draw_shadows(canvas, [self._places[index] for index in indexes], zoom)
         wounded = []
         for index, unit in zip(indexes, map(Unit._make, units), strict=True):
             (model, paint, _), at = self._actor(index), self._places[index]

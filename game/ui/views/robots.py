@@ -6,6 +6,7 @@ the other side square black ones, so that they differ without colour.
 
 import itertools
 import math
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -67,7 +68,12 @@ def portrait(model: str, paint: Colour) -> str:
 
 def draw_shadow(canvas: Canvas, at: Point, zoom: float) -> None:
     """Under a robot or a crate."""
-    art.draw(canvas, "robot/shadow", (at[0] + 3 * zoom, at[1] + 5 * zoom), zoom)
+    draw_shadows(canvas, [at], zoom)
+
+
+def draw_shadows(canvas: Canvas, places: Iterable[Point], zoom: float) -> None:
+    """Under many at once."""
+    art.draw_many(canvas, "robot/shadow", ((x + 3 * zoom, y + 5 * zoom) for x, y in places), zoom)
 
 
 def draw_robot(

@@ -27,9 +27,9 @@ def draw_senses(canvas: Canvas, view: ArenaView, arena: ArenaWorld, index: int) 
     flag, foe = nearest_flag(unit, arena.flags), nearest_foe(arena.units, index)
     foe = foe if unit.quarry == NOBODY else unit.quarry
     if flag != NOBODY:
-        _dashes(canvas, at, camera.to_screen(*arena.flags[flag].item()), _TO_FLAG)
+        _dotted(canvas, at, camera.to_screen(*arena.flags[flag].item()), _TO_FLAG)
     if foe != NOBODY:
-        _dashes(canvas, at, view.place_of(foe), theme.RED)
+        _dotted(canvas, at, view.place_of(foe), theme.RED)
     if unit.target != NOBODY:
         canvas.line(at, out_to(unit.target_range, 0.0), theme.RED)
     clear = arena.barriers.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
@@ -40,7 +40,7 @@ def draw_senses(canvas: Canvas, view: ArenaView, arena: ArenaWorld, index: int) 
             canvas.disc(end, 3, theme.INK)
 
 
-def _dashes(canvas: Canvas, start: Point, end: Point, colour: Colour) -> None:
-    points = np.linspace(start, end, 2 * max(1, round(math.dist(start, end) / 22))).tolist()
-    for first, second in zip(points[::2], points[1::2], strict=True):
-        canvas.line(first, second, colour, 1.5)
+def _dotted(canvas: Canvas, start: Point, end: Point, colour: Colour) -> None:
+    dots = max(1, round(math.dist(start, end) / 26))
+    for x, y in np.linspace(start, end, dots + 2)[1:-1].tolist():
+        canvas.disc((x, y), 1.6, colour)

@@ -39,6 +39,7 @@ class Backing(Widget):
         self._outline = outline
         self._states: list[object] = []
         self._pieces: list[tuple[Surface, Rect]] = []
+        self._corners: list[tuple[Surface, Rect]] = []
 
     def hold(self, widgets: Iterable[Widget]) -> None:
         """Take on the painting of those that have an `appearance`. They keep to their rects."""
@@ -49,7 +50,7 @@ class Backing(Widget):
         states: list[object] = [(each.appearance(), look_of(each)) for each in self.steady]
         canvas.shadow(self.rect, RADIUS)
         if self._pieces:
-            self._restore(canvas)
+            canvas.surface.blits(self._corners + self._pieces, doreturn=False)
             for widget, old, new in zip(self.steady, self._states, states, strict=True):
                 if old != new:
                     self._repaint(canvas, widget, look_of(widget))
@@ -57,15 +58,9 @@ class Backing(Widget):
             canvas.box(self.rect, theme.PANEL, self._outline, RADIUS, weight=2)
             for widget in self.steady:
                 widget.draw(canvas, look_of(widget))
+            self._corners = canvas.corners(self.rect, theme.PANEL, self._outline, RADIUS, 2)
             self._pieces = [(canvas.surface.subsurface(a).copy(), a) for a in self._opaque(canvas)]
         self._states = states
-
-    def _restore(self, canvas: Canvas) -> None:
-        square = FRect(0, 0, min(2 * RADIUS, *self.rect.size), min(2 * RADIUS, *self.rect.size))
-        for corner in ("topleft", "topright", "bottomleft", "bottomright"):
-            placed = square.move_to(**{corner: getattr(self.rect, corner)})
-            canvas.box(placed, theme.PANEL, self._outline, RADIUS, weight=2)
-        canvas.surface.blits(self._pieces, doreturn=False)
 
     def _repaint(self, canvas: Canvas, widget: Widget, look: Look) -> None:
         canvas.fill(widget.rect, theme.PANEL)

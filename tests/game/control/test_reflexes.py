@@ -65,4 +65,4 @@ def test_every_sense_can_be_spoken_of():
 
 def test_blanking_what_a_sentence_names_changes_an_evolved_brain_more_than_other_senses():
     run = WordsStudy(seconds=90).run("sentry", 0)
-    assert run["as_told"] / run["met"] >= 0.75 > 0.4 > run["untold_changed"] / run["untold"]
+    assert run["moments"] / run["met"] >= 0.75 > 0.5 > run["untold_moments"] / run["untold"]

@@ -9,7 +9,7 @@ from tests.helpers import own, shipped
 
 def open_map(player):
     """With every mission open."""
-    campaign.award(mission_named("challenger"), {Star.TWIST}, own("rookies", name="Winners"))
+    campaign.award(mission_named("old-guard"), {Star.TWIST}, own("rookies", name="Winners"))
     player.click("Play")
 
 
@@ -74,7 +74,7 @@ def controls(player):
 def test_the_army_that_is_mustered_is_the_one_that_fights(player):
     for name in ("rifles", "long-guns"):
         library.add(own(name))
-    open_mission(player, "16. A mixed army")
+    open_mission(player, "17. A mixed army")
     player.click("To battle")
     for name in ("rifles", "long-guns"):
         player.click("Call up veterans")
@@ -113,7 +113,7 @@ def test_a_lost_battle_is_drilled_with_one_key(player):
 def test_a_built_in_team_is_turned_away_with_the_reason(player):
     library.add(shipped("challenger-2011"))
     open_map(player)
-    player.click("17. The challenger")
+    player.click("18. The old guard")
     player.click("Bring veterans")
     player.pick(shipped("challenger-2011").name)
     assert "trained from recruits" in player.top.text
@@ -135,14 +135,14 @@ def test_the_last_boss_has_an_ending_of_its_own(player):
     for key, earned in stars.items():
         campaign.award(mission_named(key), earned, own("rookies"))
     player.click("Play")
-    player.click("17. The challenger")
+    player.click("18. The old guard")
     player.click("Start with recruits")
     player.session.attempt.stars = {Star.GOAL}
     player.wait(0.2)
     assert player.top.title == "The last boss is beaten!"
     player.assert_tidy()
     player.click("Move on")
-    assert player.top.stars["challenger"] == {Star.GOAL}
+    assert player.top.stars["old-guard"] == {Star.GOAL}
 
 
 def test_every_mission_has_a_tidy_briefing_screen_and_hint(player):

@@ -1,6 +1,7 @@
 """The drill screen: lays its parts out, and turns commands into changes to the session."""
 
 import contextlib
+import itertools
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -61,7 +62,7 @@ class DrillScreen(Screen):
         self._milestones = MilestonePage(stack, session, self._change)
         self._left = Drawer(self.rebuild, "Rewards")
         self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
-        self._panels_hidden = False
+        self._panels_hidden, self._frames = False, itertools.count()
         self._built_for: object = None
         self._followed: tuple[int | None, str] = None, ""
         self._speed_before_playing = self.pace.speed
@@ -91,7 +92,9 @@ class DrillScreen(Screen):
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        in_spare_time(self._test_a_little, self.pace)
+        # At 4x, the ticks themselves test nearly fast enough, and a frame has less to spare.
+        if self.pace.paused or self.pace.speed != _STARTING_SPEED or next(self._frames) % 4 == 0:
+            in_spare_time(self._test_a_little, self.pace)
         self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
