@@ -96,9 +96,8 @@ class MissionSession(TimedSession):
         spec, star = self.mission.spec, self.attempt.next_bar
         bar, tests = self.attempt.bars[star], self.attempt.tests[star]
         scores = [test.score for test in tests if test.score]
-        found = (
-            faults(self.drill, self.scores.score, bar, scores) if len(scores) == len(tests) else []
-        )
+        practice = self.scores.score if len(scores) == len(tests) else None
+        found = faults(self.drill, practice, bar, scores)
         return [(each.seen, (REMEDIES | spec.hints)[each.kind]) for each in found]
 
     def train_on(self) -> None:

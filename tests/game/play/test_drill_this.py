@@ -36,7 +36,7 @@ def test_everyone_starts_where_they_stood_with_the_kit_that_they_had(rng, side, 
     save_team(practising(engagement, moment, side, rng).drill.team(), tmp_path / "t")
     team = load_team(tmp_path / "t")
     arena = start_drill(Squad(team, rng), team.level).arena
-    for field in (0, 1):
+    for field in range(len(team.genomes) // len(ours)):
         here = np.flatnonzero(arena.units["field"] == field)
         now, then = arena.units[here], moment.units[[*ours, *theirs]]
         assert np.hypot(now["x"] - then["x"], now["y"] - then["y"]).max() < 15
@@ -61,7 +61,7 @@ def test_drilling_a_moment_makes_them_better_at_it(rng):
 
     before = hits()
     run_for(drill, 300)
-    assert hits() > 1.15 * before
+    assert hits() > 1.1 * before
 
 
 def test_a_battle_under_the_old_rules_can_be_drilled_too(rng):

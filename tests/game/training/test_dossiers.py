@@ -1,6 +1,7 @@
 import pytest
 
 from game.errors import InputError
+from game.lab.hand_wired import wired
 from game.play.session import TrainingSession
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team, save_team
@@ -64,10 +65,10 @@ def test_dossiers_are_saved_and_follow_their_soldiers_into_armies_and_milestones
 
 
 @pytest.mark.parametrize("learner", ["mirrored", "paper"])
-def test_the_worst_soldier_is_never_replaced_while_it_is_a_favourite(learner):
+def test_a_useless_soldier_is_never_replaced_while_it_is_a_favourite(learner):
     session = TrainingSession(run_for(new_drill("flag", learner=LEARNERS[learner]), 11))
-    session.favour(slot := session.squad.worst(), True)
-    genome = session.squad.genomes[slot]
+    session.squad.enlist(slot := 7, genome := wired(thrust={"bias": 0.0}))
+    session.favour(slot, True)
     run_for(session.drill, 60)
     session.converge((slot + 1) % 50)
     assert session.squad.genomes[slot] is genome
