@@ -20,7 +20,7 @@ from game.training.curriculum import METHODS, CurriculumMethod
 from game.training.learners import PAPER
 from game.training.team import TrainingSettings
 from game.training.trainers import trade_offs
-from game.training.trainers.duel import DUEL_TRAINERS
+from game.training.trainers.duel.kinds import DUEL_TRAINERS
 from game.training.trainers.league import LeagueSettings
 from game.worlds import measures
 from game.worlds.arena import rules, senses

@@ -17,7 +17,7 @@ from game.storage.entries import open_any_team
 from game.storage.fighters import load_fighter, unknown_senses
 from game.storage.teams import team_warning
 from game.training.team import Team
-from game.training.trainers.duel import FighterPopulation
+from game.training.trainers.duel.trainer import FighterPopulation
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.levels import Level, MeleeLevel
 

@@ -21,7 +21,8 @@ from game.storage.library import find_team
 from game.training.report_card import ReportCard
 from game.training.scoreboard import Scoreboard
 from game.training.team import Team, free_rival_name
-from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation
+from game.training.trainers.duel.kinds import DUEL_TRAINERS
+from game.training.trainers.duel.trainer import FighterPopulation
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trainer import Trainer
 from game.worlds.arena.kits import RIFLE, kits

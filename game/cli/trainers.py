@@ -31,9 +31,11 @@ from game.training.squad import Squad
 from game.training.team import Rivals, Team, TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.curriculum import CurriculumTrainer
-from game.training.trainers.duel import DUEL_TRAINERS, DuelTrainer, FighterPopulation, trainer_of
+from game.training.trainers.duel.kinds import DUEL_TRAINERS, trainer_of
+from game.training.trainers.duel.trainer import DuelTrainer, FighterPopulation
 from game.training.trainers.league import TEMPERAMENTS, LeagueSettings, LeagueTrainer
 from game.training.trainers.live import LiveTrainer
+from game.training.trainers.pack import PackSettings, PackTrainer
 from game.training.trainers.trade_offs import EVOLVERS, TradeOffTrainer
 from game.training.trainers.trainer import Trainer
 from game.worlds.arena.kits import RIFLE, kits
@@ -47,10 +49,11 @@ from game.worlds.levels import (
     TerritoryMap,
 )
 from game.worlds.measures import REWARDS
+from game.worlds.melee.state import Task
 from game.worlds.world import TICKS_PER_SECOND
 
 _SECONDS = 240
-_GENERATIONS = {"curriculum": 300, "league": 30, "trade-offs": 150}
+_GENERATIONS = {"curriculum": 300, "league": 30, "pack": 300, "trade-offs": 150}
 
 
 class Start(NamedTuple):
@@ -237,6 +240,18 @@ def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
     return trainer
 
 
+def _pack(request: Request, start: Start) -> PackTrainer:
+    if not isinstance(start.level, MeleeLevel) or len(start.level.tasks) < len(Task):
+        raise InputError("--trainer pack is only for fight-or-flight")
+    if request.seconds is not None or request.rewards or request.milestone:
+        raise InputError("--trainer pack takes no --seconds, --reward or --milestone")
+    request.refuse_drill_options("--trainer pack")
+    (settings, _), rng = request.settings(PackSettings()), np.random.default_rng(request.seed)
+    trainer = PackTrainer(settings, rng, request.name, start.team)
+    trainer.budget = request.budget(_GENERATIONS["pack"])
+    return trainer
+
+
 def _league(request: Request, start: Start) -> LeagueTrainer:
     if not isinstance(level := start.level, BattleMap) or isinstance(level, TerritoryMap):
         raise InputError("--trainer league is only for battle maps")
@@ -259,6 +274,7 @@ SQUAD_TRAINERS: dict[str, Callable[[Request, Start], Trainer[Team]]] = {
     "league": _league,
     **dict.fromkeys(EVOLVERS, _trade_offs),
     **dict.fromkeys(METHODS, _curriculum),
+    "pack": _pack,
 }
 
 

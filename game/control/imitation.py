@@ -5,23 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.kernels import Floats
+from evolution.kernels import Floats, Ints
+from game.control import rhythm
+from game.control.person import MOVES
 from game.control.stand_in import (
     ATTACK,
     BANDS,
     DIAGONAL,
     DIRECTIONS,
+    FILMED_EVERY,
     LAG,
     LONGEST_LAG,
-    MOVES,
     STILL,
     VIEW,
+    Habits,
 )
 
 Footage = Floats
 """(moments, VIEW + 2): what was seen, the number of the move, and whether they attacked."""
 
-FILMED_EVERY = 2  # ticks
+_ECHO = ATTACK  # in a fit to the moves, the trait that follows those of a stand-in's pulls
 _FADING = 0.5  # each wave counts this much beside the one after it, so changed habits take hold
 _SHRINKAGE = 0.1  # towards no habit at all
 _SMOOTHING = 1.0  # between neighbouring bands, which fills in distances that never came up
@@ -35,53 +38,45 @@ class Likeness(NamedTuple):
     commonest: float  # by always guessing the move that those same moments have most
 
 
-def fit(waves: Sequence[Footage]) -> Floats:
+def fit(waves: Sequence[Footage]) -> Habits:
     """The likeliest habits, given the footage of some waves, oldest first."""
     ages = np.repeat(np.arange(len(waves))[::-1], [len(wave) for wave in waves])
     weights = np.asarray(_FADING**ages, np.float64)
+    echoes = np.concatenate([rhythm.echoes(m, rhythm.period_of(m)) for m in map(moves_in, waves)])
 
     def moves(lag: int, traits: int, steps: int) -> tuple[Floats, float]:
-        footage = np.concatenate([_lagged(wave, lag) for wave in waves])
-        suited = _traits(footage)[:, :, :traits]
+        footage = np.concatenate([lagged(wave, lag) for wave in waves])
+        suited = _traits(footage, echoes)[:, :, :traits]
         return _logit(_bands(footage), suited, footage[:, VIEW], weights, steps)
 
     # A rough fit to the nearest foe and the middle of the foes is enough to time the reactions.
     lag = max(range(0, LONGEST_LAG + 1, FILMED_EVERY), key=lambda lag: moves(lag, 4, 3)[1])
-    footage = np.concatenate([_lagged(wave, lag) for wave in waves])
+    footage = np.concatenate([lagged(wave, lag) for wave in waves])
     attacks = np.tile([[0.0], [1.0]], (len(footage), 1, 1))
     attacking, _ = _logit(_bands(footage), attacks, footage[:, VIEW + 1], weights, _NEWTON_STEPS)
-    return np.hstack([moves(lag, ATTACK, _NEWTON_STEPS)[0], attacking, np.full((BANDS, 1), lag)])
+    moving, _ = moves(lag, _ECHO + 1, _NEWTON_STEPS)
+    traits = np.hstack([moving[:, :_ECHO], attacking, np.full((BANDS, 1), lag)])
+    return Habits(traits, moving[:, _ECHO].copy(), rhythm.loop_of(moves_in(waves[-1])))
 
 
-def likeness(habits: Floats, footage: Footage) -> Likeness:
-    """How well `habits` predict the moves of footage that they were not fitted to."""
-    if not len(footage):
+def likeness(habits: Habits, footage: Footage, skip: int = 0) -> Likeness:
+    """How well `habits` predict moves that they were not fitted to: all but the first `skip`."""
+    if len(footage) <= skip:
         return Likeness(0.0, 0.0)
-    footage = _lagged(footage, int(habits[0, LAG]))
-    liking = np.einsum("nb,nmt,bt->nm", _bands(footage), _traits(footage), habits[:, :ATTACK])
-    moves = footage[:, VIEW].astype(int)
-    right = float(np.mean(liking.argmax(axis=1) == moves))
-    return Likeness(right, float(np.bincount(moves).max() / len(moves)))
+    footage, moves = lagged(footage, int(habits.traits[0, LAG])), moves_in(footage)
+    traits = _traits(footage, rhythm.echoes(moves, len(habits.loop)))
+    likings = np.column_stack([habits.traits[:, :_ECHO], habits.grip])
+    guesses = np.einsum("nb,nmt,bt->nm", _bands(footage), traits, likings).argmax(axis=1)
+    commonest = np.bincount(moves[skip:]).max() / len(moves[skip:])
+    return Likeness(float(np.mean((guesses == moves)[skip:])), float(commonest))
 
 
-def describe(habits: Floats, footage: Footage) -> str:
-    """The plainest things about a wave's play."""
-    footage = _lagged(footage, int(habits[0, LAG]))
-    moves = MOVES[footage[:, VIEW].astype(int)]
-    closing, circling = ((moves * footage[:, at : at + 2]).sum(axis=1).mean() for at in (0, 2))
-    ways = {
-        "stand your ground": np.mean(footage[:, VIEW] == 0),
-        "go for the nearest": closing,
-        "back away from the nearest": -closing,
-        "circle them anticlockwise": circling,
-        "circle them clockwise": -circling,
-        "keep them guessing": 0.2,
-    }
-    way = max(ways, key=lambda name: float(ways[name]))
-    return f"You {way}, and attack {footage[:, VIEW + 1].mean():.0%} of the time."
+def moves_in(footage: Footage) -> Ints:
+    """The number of each moment's move."""
+    return footage[:, VIEW].astype(np.int64)
 
 
-def _lagged(footage: Footage, lag: int) -> Footage:
+def lagged(footage: Footage, lag: int) -> Footage:
     """Each action, beside what was seen that many ticks before it."""
     earlier = np.maximum(np.arange(len(footage)) - lag // FILMED_EVERY, 0)
     return np.hstack([footage[earlier, :VIEW], footage[:, VIEW:]])
@@ -92,9 +87,10 @@ def _bands(footage: Footage) -> Floats:
     return np.asarray(np.maximum(1 - np.abs(footage[:, VIEW - 1, None] - np.arange(BANDS)), 0))
 
 
-def _traits(footage: Footage) -> Floats:
+def _traits(footage: Footage, echoes: Ints) -> Floats:
     """(moments, moves, traits): how well each move suits each trait."""
-    traits = np.zeros((len(footage), len(MOVES), ATTACK))
+    traits = np.zeros((len(footage), len(MOVES), _ECHO + 1))
+    traits[:, :, _ECHO] = echoes[:, None] == np.arange(len(MOVES))
     directions = footage[:, : VIEW - 1].reshape(-1, DIRECTIONS, 2)
     traits[:, :, :DIRECTIONS] = np.einsum("mx,ndx->nmd", MOVES, directions)
     traits[:, 0, STILL] = traits[:, 2::2, DIAGONAL] = 1.0

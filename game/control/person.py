@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.kernels import Row, Table
+from evolution.kernels import Row, Table, kernel
 from game.control.controller import Controller, SomeWorld
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import Order, Point, turn_towards
+from game.worlds.geometry import Point, turn_towards
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.tactics.weapons import intercept
@@ -17,6 +17,10 @@ from game.worlds.world import NOBODY, Observation
 
 BAT_ASSIST_REACH = 90.0
 """How near an NPC must be for a swing to turn to it."""
+
+KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+"""The nine moves, on the screen: none, and then clockwise from the right."""
+MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
 
 _MOUSE_ASSIST = math.radians(12)  # either side of the pointer
 _KEYBOARD_ASSIST = math.pi
@@ -55,7 +59,7 @@ class ArenaPerson(Person[ArenaWorld]):
         ready = at is None or unit.target != NOBODY
         if at and unit.weapon.speed:
             ready = abs(turn_towards(unit, *at, unit.body.turn)) < _ON_AIM
-        self.orders[0] = _orders(unit, intent, at, unit.body.turn, intent.attack and ready)
+        _obey(unit, self.orders[0], intent, at, unit.body.turn, intent.attack and ready)
 
 
 class MeleePerson(Person[MeleeWorld]):
@@ -65,22 +69,27 @@ class MeleePerson(Person[MeleeWorld]):
         intent, units = self.intent, seen.units[self.units.start]
         foe = _assisted_target(units[BOT], units[:NPCS], intent, BAT_ASSIST_REACH, lambda _: True)
         at = None if foe is None else (foe.x, foe.y)
-        self.orders[0, BOT] = _orders(units[BOT], intent, at, RULES.bot_turn, intent.attack)
+        _obey(units[BOT], self.orders[0, BOT], intent, at, RULES.bot_turn, intent.attack)
 
 
-def _orders(unit: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool) -> Order:
-    """Walk as the keys say. Face the foe if there is one, else the pointer, else the way ahead."""
-    move_x, move_y = intent.move
-    x, y = foe or intent.aim or (unit.x + move_x, unit.y + move_y)
-    turn = 0.0 if (x, y) == (unit.x, unit.y) else turn_towards(unit, x, y, top_turn)
-    heading = unit.heading + turn * top_turn
+def _obey(
+    unit: Row, order: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool
+) -> None:
+    """Face the foe if there is one, else the pointer, else the way ahead."""
+    move_x, move_y = map(float, intent.move)
+    x, y = map(float, foe or intent.aim or (unit.x + move_x, unit.y + move_y))
+    walk_facing(unit, order, (move_x, move_y), (x, y), float(top_turn), bool(fire))
+
+
+@kernel
+def walk_facing(unit: Row, order: Row, move: Point, at: Point, top_turn: float, fire: bool) -> None:
+    """Write the `order` that makes a `move` on the screen, while the unit turns to a point."""
+    order.turn = 0.0 if at == (unit.x, unit.y) else turn_towards(unit, at[0], at[1], top_turn)
+    heading = unit.heading + order.turn * top_turn
     ahead_x, ahead_y = math.cos(heading), math.sin(heading)
-    return Order(
-        thrust=move_x * ahead_x + move_y * ahead_y,
-        turn=turn,
-        fire=1.0 if fire else -1.0,
-        strafe=move_y * ahead_x - move_x * ahead_y,
-    )
+    order.thrust = move[0] * ahead_x + move[1] * ahead_y
+    order.strafe = move[1] * ahead_x - move[0] * ahead_y
+    order.fire = 1.0 if fire else -1.0
 
 
 def _assisted_target(

@@ -3,33 +3,32 @@
 The model is a pull on the keys. Each of a few directions that a player can see (towards the nearest
 foe, round it, to the middle of the arena...) pulls with a strength that depends on how far off the
 nearest foe is, and a move is the likelier the better it lines up with their sum. It acts as late
-as they did. It is never told the last move, which would predict well and teach nothing.
+as they did. Its memory is a loop of moves, which pulls too. It is never told the last move, which
+would predict well and teach nothing.
 """
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution.kernels import Floats, Row, Table, kernel
+from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.control.controller import Controller, SomeWorld
-from game.control.person import BAT_ASSIST_REACH
+from game.control.person import BAT_ASSIST_REACH, MOVES, walk_facing
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import length, turn_towards
+from game.worlds.geometry import length
 from game.worlds.levels import STAND_IN_SHAPE
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
-KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
-"""The nine moves, on the screen."""
-MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
-
 DIRECTIONS = 8  # nearest and round it, middle of the foes and round it, second, home, east, south
 STILL, DIAGONAL, ATTACK, LAG = range(DIRECTIONS, DIRECTIONS + 4)
 LONGEST_LAG = 10  # ticks from seeing to acting
 BANDS, TRAITS = STAND_IN_SHAPE  # each band of distance is 1.6 times as far as the last
-"""Habits are a (BANDS, TRAITS) matrix."""
+FILMED_EVERY = 2  # ticks from one moment of footage, or of a loop, to the next
 VIEW = 2 * DIRECTIONS + 1
 """What is seen: each direction's x and y, and the band, with a fraction."""
 
@@ -38,6 +37,27 @@ Home = tuple[float, float, float]
 
 _FIRST_BAND, _BAND_RATIO = 22.0, 1.6
 _WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key down
+
+
+class Habits(NamedTuple):
+    """All that is fitted to a person."""
+
+    traits: Floats  # (BANDS, TRAITS)
+    grip: Floats  # (BANDS,): the liking for the move that the loop has come to
+    loop: Ints  # a move for each moment. It may be empty
+
+    @classmethod
+    def of(cls, numbers: Sequence[float]) -> Self:
+        """From a level's `stand_in`."""
+        traits, grip, loop = np.split(
+            np.array(numbers, float), [BANDS * TRAITS, BANDS * (TRAITS + 1)]
+        )
+        return cls(traits.reshape(STAND_IN_SHAPE), np.resize(grip, BANDS), loop.astype(np.int64))
+
+    def numbers(self) -> tuple[float, ...]:
+        """As a level's `stand_in`."""
+        rhythm = (self.grip, self.loop) if len(self.loop) else ()
+        return tuple(np.concatenate([self.traits.ravel(), *rhythm]).round(4).tolist())
 
 
 @kernel
@@ -73,7 +93,7 @@ def steer(
     me: Row,
     foes: Table,
     order: Row,
-    habits: Floats,
+    habits: Habits,
     home: Home,
     limits: tuple[float, float, float],
     luck: int,
@@ -86,14 +106,17 @@ def steer(
     """
     view, chances, decided = room[:VIEW], room[VIEW : VIEW + len(MOVES)], room[VIEW + len(MOVES) :]
     nearest = observe(me, foes, home, view)
+    traits, loop = habits.traits, habits.loop
+    looped = loop[(luck + tick // FILMED_EVERY) % len(loop)] if len(loop) else -1
     pull_x = pull_y = 0.0
     for direction in range(DIRECTIONS):
-        strength = _trait(habits, view, direction)
+        strength = _in_band(traits[:, direction], view)
         pull_x += strength * view[2 * direction]
         pull_y += strength * view[2 * direction + 1]
     for move in range(len(MOVES)):
-        liking = _trait(habits, view, DIAGONAL) if move % 2 == 0 else 0.0
-        liking = _trait(habits, view, STILL) if move == 0 else liking
+        liking = _in_band(traits[:, DIAGONAL], view) if move % 2 == 0 else 0.0
+        liking = _in_band(traits[:, STILL], view) if move == 0 else liking
+        liking += _in_band(habits.grip, view) if move == looped else 0.0
         chances[move] = math.exp(
             min(liking + MOVES[move, 0] * pull_x + MOVES[move, 1] * pull_y, 99)
         )
@@ -101,10 +124,11 @@ def steer(
     while left > 0.0 and move < len(MOVES) - 1:
         move += 1
         left -= chances[move]
-    attack = _die(luck + 1, tick // _WHIM) * (1 + math.exp(-_trait(habits, view, ATTACK))) < 1.0
+    readiness = _in_band(traits[:, ATTACK], view)
+    attack = _die(luck + 1, tick // _WHIM) * (1 + math.exp(-readiness)) < 1.0
 
     decided[tick % len(decided)] = 2 * move + attack
-    lag = min(max(int(habits[0, LAG]), 0), LONGEST_LAG)
+    lag = min(max(int(traits[0, LAG]), 0), LONGEST_LAG)
     move, attacking = divmod(int(decided[(tick - lag) % len(decided)]) * (tick >= lag), 2)
     attack = attacking == 1
     move_x, move_y = MOVES[move, 0], MOVES[move, 1]
@@ -113,12 +137,7 @@ def steer(
         foe = foes[nearest]
         if length(foe.x - me.x, foe.y - me.y) < limits[1]:
             x, y = intercept(me, foe, limits[2])
-    order.turn = 0.0 if (x, y) == (me.x, me.y) else turn_towards(me, x, y, limits[0])
-    heading = me.heading + order.turn * limits[0]
-    ahead_x, ahead_y = math.cos(heading), math.sin(heading)
-    order.thrust = move_x * ahead_x + move_y * ahead_y
-    order.strafe = move_y * ahead_x - move_x * ahead_y
-    order.fire = 1.0 if attack else -1.0
+    walk_facing(me, order, (move_x, move_y), (x, y), limits[0], attack)
 
 
 def room_to_steer(stand_ins: int) -> Floats:
@@ -127,11 +146,11 @@ def room_to_steer(stand_ins: int) -> Floats:
 
 
 @kernel
-def _trait(habits: Floats, view: Floats, trait: int) -> float:
-    """Its value between the two bands that the nearest foe is between."""
+def _in_band(values: Floats, view: Floats) -> float:
+    """A trait's value between the two bands that the nearest foe is between."""
     band = min(int(view[VIEW - 1]), BANDS - 2)
     share = view[VIEW - 1] - band
-    return float((1 - share) * habits[band, trait] + share * habits[band + 1, trait])
+    return float((1 - share) * values[band] + share * values[band + 1])
 
 
 @kernel
@@ -149,7 +168,7 @@ def _die(luck: int, turn: int) -> float:
 class StandIn(Controller[SomeWorld]):
     """Plays by `habits` that were fitted to a person. `luck` seeds its dice in an arena."""
 
-    def __init__(self, habits: Floats, luck: int = 0) -> None:
+    def __init__(self, habits: Habits, luck: int = 0) -> None:
         self._habits, self._luck = habits, luck
 
     def take_seat(self, world: SomeWorld, units: slice, orders: Table) -> None:
@@ -180,7 +199,7 @@ def _shoot(
     first: int,
     orders: Table,
     rooms: Floats,
-    habits: Floats,
+    habits: Habits,
     home: Home,
     luck: int,
     tick: int,
@@ -196,7 +215,7 @@ def _shoot(
 
 
 @kernel
-def _swing(trials: Table, units: Table, orders: Table, rooms: Floats, habits: Floats) -> None:
+def _swing(trials: Table, units: Table, orders: Table, rooms: Floats, habits: Habits) -> None:
     limits = RULES.bot_turn, BAT_ASSIST_REACH, 0.0
     for field, trial in enumerate(trials):
         if trial.live:

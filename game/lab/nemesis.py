@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from game.control import imitation
-from game.control.person import Intent
-from game.control.stand_in import KEYS
+from game.control.person import KEYS, Intent
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
-from game.modes.waves import HITS, Wave
+from game.modes.upgrades import HITS
+from game.modes.waves import Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
 from game.training.trainers.nemesis import Nemesis, NemesisTrainer
@@ -21,6 +21,7 @@ from game.worlds.melee.state import RULES
 _WAVES = 5
 _TESTS = 12  # waves that each figure is the mean of; the nemesis sees none of them
 _REACTION = 4  # ticks
+_BEAT = 20  # ticks for which a key of a loop is held, give or take a tenth from wave to wave
 _SLIPS = 0.1  # the share of the time that the fingers are on the wrong keys
 _SCALES = {"bat": 1.0, "gun": 4.0}  # of distances, by weapon
 
@@ -32,10 +33,12 @@ class ScriptedPlayer(NamedTuple):
     when_near: float | None
     when_far: float | None
     attacks_within: float
+    loop: tuple[int, ...] = ()  # moves that it makes in turn instead, whatever it sees
 
     def fight(self, wave: Wave, scale: float, rng: np.random.Generator) -> Wave:
         """Play a wave to its end with eight-way keys, a little late, and with slips."""
         late, slip = deque([Intent()] * _REACTION), None
+        beat = _BEAT * rng.uniform(0.9, 1.1)
         while not wave.over:
             me, foes = wave.sides
             foes = foes[foes["health"] > 0]
@@ -48,6 +51,8 @@ class ScriptedPlayer(NamedTuple):
             move = (
                 0 if angle is None else 1 + round((math.degrees(math.atan2(y, x)) + angle) / 45) % 8
             )
+            if self.loop:
+                move = self.loop[int(wave.ticks / beat) % len(self.loop)]
             late.append(Intent(KEYS[move if slip is None else slip], away < self.attacks_within))
             wave.tick(late.popleft())
         return wave
@@ -57,6 +62,7 @@ PLAYERS = {
     "charger": ScriptedPlayer(near=0, when_near=0, when_far=0, attacks_within=math.inf),
     "coward": ScriptedPlayer(near=70, when_near=180, when_far=None, attacks_within=90),
     "circler": ScriptedPlayer(near=55, when_near=100, when_far=50, attacks_within=70),
+    "looper": ScriptedPlayer(0, None, None, attacks_within=math.inf, loop=(1, 3, 5, 7)),
 }
 
 

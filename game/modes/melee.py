@@ -12,7 +12,7 @@ from game.control.brains import MeleeBrains
 from game.control.controller import Controller, Simulation
 from game.control.person import MeleePerson
 from game.control.scripts import MeleeBot
-from game.control.stand_in import MeleeStandIn
+from game.control.stand_in import Habits, MeleeStandIn
 from game.worlds.levels import MeleeLevel
 from game.worlds.measures import Life
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
@@ -51,7 +51,7 @@ class Melee(Simulation[MeleeWorld]):
 
 def bot_of(level: MeleeLevel) -> Controller[MeleeWorld]:
     """The level's stand-in if it has one, and otherwise the paper's bot."""
-    return MeleeStandIn(level.habits) if level.stand_in else MeleeBot()
+    return MeleeStandIn(Habits.of(level.stand_in)) if level.stand_in else MeleeBot()
 
 
 def life_of(trials: Sequence[Trial]) -> Life:

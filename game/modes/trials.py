@@ -8,6 +8,7 @@ import numpy as np
 from evolution import Genome
 from evolution.kernels import Floats, Ints, Table, table
 from game.control.controller import Controller
+from game.control.melee_habits import MeleeHabit, MeleeHabits
 from game.control.scripts import MeleeBot
 from game.modes.melee import Melee
 from game.worlds.melee.state import NPCS, RULES, Task, Trial
@@ -87,6 +88,18 @@ class TrialResults(NamedTuple):
     def steps(self) -> int:
         """The ticks of all the trials together."""
         return int(self.trials["tick"].sum())
+
+
+def against_habits(
+    genomes: Sequence[Genome], task: Task, habits: Sequence[MeleeHabit], rng: np.random.Generator
+) -> Table:
+    """(habits, genomes): finished trials on a person's terms, with one life and the same luck."""
+    queue = table(Trial, (len(habits), len(genomes)))
+    queue["team"], queue["habit"] = np.arange(len(genomes)), np.arange(len(habits))[:, None]
+    queue["task"], queue["bot_speed"], queue["one_life"] = task, 1.0, True
+    queue["seed"] = rng.integers(2**31, size=(len(habits), 1))
+    Melee(genomes, min(_FIELDS, queue.size), MeleeHabits(habits)).play_all(queue.reshape(-1))
+    return queue
 
 
 def run_trials(

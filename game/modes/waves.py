@@ -10,11 +10,20 @@ import numpy as np
 from evolution import Genome
 from evolution.kernels import Floats, Row, Table, table
 from game.control.brains import Soldier, fill_slots
-from game.control.imitation import FILMED_EVERY, Footage
-from game.control.person import ArenaPerson, Intent, MeleePerson
-from game.control.stand_in import KEYS, VIEW, ArenaStandIn, Home, MeleeStandIn, observe
+from game.control.imitation import Footage
+from game.control.person import KEYS, ArenaPerson, Intent, MeleePerson
+from game.control.stand_in import (
+    FILMED_EVERY,
+    VIEW,
+    ArenaStandIn,
+    Habits,
+    Home,
+    MeleeStandIn,
+    observe,
+)
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee
+from game.modes.upgrades import Gear
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap
@@ -23,10 +32,9 @@ from game.worlds.pieces import Spawn
 from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
-HITS = 50
-"""What the player can take, when whole."""
 
 _TRIALS = 4
+_NO_UPGRADES = Gear()
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_MAP = BattleMap(
     name="Nemesis",
@@ -52,11 +60,12 @@ class Wave(ABC):
         self,
         genomes: Sequence[Genome],
         rng: np.random.Generator,
-        habits: Floats | None = None,
-        health: int = HITS,
+        habits: Habits | None = None,
+        gear: Gear = _NO_UPGRADES,
+        health: int | None = None,
     ) -> None:
-        self.ticks = 0
-        self.health = health
+        self.ticks, self.gear = 0, gear
+        self.health = health or gear.health
         """The hits that the lone fighter can take in this wave."""
         self._film: list[Floats] = []
         self._start(genomes, rng, habits)
@@ -101,12 +110,14 @@ class Wave(ABC):
 
     @classmethod
     @abstractmethod
-    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
-        """The hits that each genome's wave lands on the stand-in; more than `HITS` if early."""
+    def judge(
+        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+    ) -> Floats:
+        """The hits that each genome's wave lands on the stand-in; more than all, if it is soon."""
 
     @abstractmethod
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
     ) -> None: ...
 
 
@@ -128,27 +139,37 @@ class BatWave(Wave):
         return int(self.simulation.world.trials[0].touches)
 
     @classmethod
-    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
+    def judge(
+        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+    ) -> Floats:
         trials = table(Trial, (_TRIALS, len(genomes)))
         for trial in trials:  # the same luck for everyone
-            trial[:] = _trial(rng, HITS)
+            trial[:] = _trial(rng, gear, gear.health)
         trials["team"] = np.arange(len(genomes))
         Melee(genomes, trials.size, MeleeStandIn(habits)).play_all(trials.reshape(-1))
-        haste = np.where(trials["touches"] >= HITS, WAVE_TICKS / trials["tick"], 1.0)
+        haste = np.where(trials["touches"] >= gear.health, WAVE_TICKS / trials["tick"], 1.0)
         return np.asarray((trials["touches"] * haste).mean(axis=0))
 
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
     ) -> None:
         self.person = person = MeleePerson()
         self.simulation = Melee(genomes[:1], 1, person if habits is None else MeleeStandIn(habits))
-        self.simulation.begin(0, _trial(rng, self.health))
+        self.simulation.begin(0, _trial(rng, self.gear, self.health))
 
 
-def _trial(rng: np.random.Generator, health: int) -> Trial:
-    trial = Trial(0, Task.FIGHT, 1.0, int(rng.integers(2**31)), one_life=True, pen=_PEN)
-    extra_health = health * RULES.damage - RULES.health
-    return trial._replace(extra_health=extra_health, cut_short=RULES.time_limit - WAVE_TICKS)
+def _trial(rng: np.random.Generator, gear: Gear, health: int) -> Trial:
+    return Trial(
+        0,
+        Task.FIGHT,
+        gear.speed,
+        int(rng.integers(2**31)),
+        one_life=True,
+        extra_health=health * RULES.damage - RULES.health,
+        pen=_PEN,
+        cut_short=RULES.time_limit - WAVE_TICKS,
+        longer_bat=(gear.reach - 1) * RULES.bat_end,
+    )
 
 
 class GunWave(Wave):
@@ -170,25 +191,29 @@ class GunWave(Wave):
         return self.health - math.ceil(int(self.sides[0].health) / self._hit)
 
     @classmethod
-    def judge(cls, genomes: Sequence[Genome], habits: Floats, rng: np.random.Generator) -> Floats:
+    def judge(
+        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+    ) -> Floats:
         """Four at a time, each answering for its own shots, as a battle costs more than a trial."""
         scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
         for group in np.resize(order, (-(-len(genomes) // NPCS), NPCS)):
-            wave = cls([genomes[slot] for slot in group], rng, habits)
+            wave = cls([genomes[slot] for slot in group], rng, habits, gear)
             ticks, lives = wave.simulation.finish().ticks, wave.simulation.world.lives[:NPCS]
-            haste = WAVE_TICKS / ticks if wave.hits >= HITS else 1.0
+            haste = WAVE_TICKS / ticks if wave.hits >= gear.health else 1.0
             scores[group] = NPCS * haste * lives["hits"]
         return scores
 
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Floats | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
     ) -> None:
         self.person = person = ArenaPerson()
         lone = person if habits is None else ArenaStandIn(habits, int(rng.integers(2**31)))
         four = Group.of([Soldier(genome) for genome in fill_slots(NPCS, genomes)])
         self.simulation = Battle(_GUN_MAP, [four], [Group.player(lone)], rng)
         me, self._hit = self.sides[0], kits()[RIFLE].weapon.damage
-        me.health, me.full_health = self.health * self._hit, HITS * self._hit
+        me.health, me.full_health = self.health * self._hit, self.gear.health * self._hit
+        me.body.speed *= self.gear.speed
+        me.weapon.reload = round(me.weapon.reload * self.gear.reload)
 
 
 WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.control import imitation
 from game.control.imitation import Likeness
+from game.control.tells import tells
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.waves import Wave
@@ -27,17 +27,17 @@ class NemesisSession:
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
         self.likeness: Likeness | None = None
-        self.habit = ""
+        self.noticed: list[str] = []
         """What it has noticed about the player."""
         self._rng, self._notify = rng, notify
-        self._trainer = NemesisTrainer(nemesis)
+        self._carry_on(nemesis)
         self._path = nemeses.nemesis_path(nemesis.weapon)
         self._stamp = files.stamp(self._path)
         self._runner = BackgroundRunner(
             lambda: notify("The training process died, and is being started again.")
         )
         self._runner.prepare(warmup.ready_for_nemesis)
-        if nemesis.owed:
+        if nemesis.owed or (nemesis.offer and nemesis.footage):
             self._study()
         else:
             self.wave = nemesis.wave(rng)
@@ -45,29 +45,37 @@ class NemesisSession:
     @property
     def nemesis(self) -> Nemesis:
         """The nemesis, as trained so far."""
-        return self._trainer.result()
+        trained = self._trainer.result()
+        return trained.upgraded(self._picked) if self._picked else trained
 
     def end_wave(self) -> None:
         """Let the nemesis see the wave that the player has just finished, and begin the pause."""
-        self._trainer = NemesisTrainer(self.nemesis.after(self.wave))
+        self._carry_on(self.nemesis.after(self.wave))
         self.save()
         self._study()
 
     def pause(self, seconds: float) -> None:
-        """Let real time pass in the pause. When that is over, the next wave is lined up."""
+        """Let real time pass in the pause. After the training and the pick, a wave is lined up."""
         self.studied = (self.studied or 0.0) + seconds
         if self.wave.over:
             self.wave = self.nemesis.wave(self._rng, stand_in=True)
         if not self._trainer.finished:
             self._trainer = self._runner.advance(self._trainer) or self._trainer
-        if self.studied >= (LONGEST_PAUSE if self.nemesis.owed else _SHORTEST_PAUSE):
-            self._trainer = NemesisTrainer(replace(self.nemesis, owed=0))
+        if self.nemesis.owed and self.studied >= LONGEST_PAUSE:
+            self._carry_on(replace(self.nemesis, owed=0))
+        if self.studied >= _SHORTEST_PAUSE and not (self.nemesis.owed or self.nemesis.offer):
             self.save()
             self.studied, self.wave = None, self.nemesis.wave(self._rng)
 
+    def upgrade(self, name: str) -> None:
+        """Take one of the upgrades on offer."""
+        if name in self.nemesis.offer:
+            self._picked = name  # a new trainer would lose the work that is under way
+            self.save()
+
     def set_gentle(self, gentle: bool) -> None:
         """Say whether it trains to hurt only as much as the player heals."""
-        self._trainer = NemesisTrainer(replace(self.nemesis, gentle=gentle))
+        self._carry_on(replace(self.nemesis, gentle=gentle))
 
     def save(self) -> None:
         """Save the nemesis, unless it has nothing to remember."""
@@ -87,9 +95,12 @@ class NemesisSession:
         self._runner.stop()
         self.save()
 
+    def _carry_on(self, nemesis: Nemesis) -> None:
+        self._trainer, self._picked = NemesisTrainer(nemesis), ""
+
     def _study(self) -> None:
         nemesis, self.studied = self.nemesis, 0.0
         assert nemesis.habits is not None
         self.likeness = nemesis.likeness()
-        self.habit = imitation.describe(nemesis.habits, nemesis.footage[-1])
+        self.noticed = tells(nemesis.habits, nemesis.footage[-1])
         self.wave = nemesis.wave(self._rng, stand_in=True)

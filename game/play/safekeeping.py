@@ -10,7 +10,7 @@ from game.errors import InputError
 from game.storage import files, library, trash
 from game.storage.teams import save_team
 from game.training.team import SquadMilestone, Team
-from game.training.trainers.duel import FighterPopulation
+from game.training.trainers.duel.trainer import FighterPopulation
 
 Notify = Callable[[str], object]
 """Is given anything that the player should be told."""

@@ -8,6 +8,7 @@ import msgspec
 from game.bundle import bundled
 from game.control.duel import contenders
 from game.control.duel.contenders import Contender
+from game.control.duel.habits import LONGEST_LOOP, DuelHabit
 from game.errors import InputError, unknown
 from game.modes.duel import BOTS
 from game.storage.decoding import Count, reading, reading_toml
@@ -16,8 +17,8 @@ from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import files_by_name, home
 from game.storage.teams import FORMAT
-from game.training.trainers.duel import FighterPopulation
-from game.worlds.duel.moves import MoveSet, MoveSpec
+from game.training.trainers.duel.trainer import FighterPopulation
+from game.worlds.duel.moves import COMMANDS, MoveSet, MoveSpec
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
@@ -84,15 +85,28 @@ def find_fighter(name: str) -> Path:
 
 
 def find_bot(name: str) -> Contender | None:
-    """The bot of that name, if it is one. `mcts:50` is `mcts` with 50 iterations."""
+    """The bot of that name, if it is one. `mcts:50` and `loop:lunge,guard` are too."""
     kind, colon, count = name.lower().partition(":")
-    if kind not in BOTS or is_file(Path(name)):
+    if (kind not in BOTS and kind + colon != "loop:") or is_file(Path(name)):
         return None
+    if kind == "loop":
+        return Contender.with_habit(DuelHabit(_moves_named(count)), name.lower())
     if not colon:
         return BOTS[kind]
     if not kind.startswith("mcts") or not count.isdecimal() or not 1 <= int(count[:9]) <= 100_000:
         raise InputError(f"{name}: only a search takes a number, of 1 to 100,000 iterations")
     return BOTS[kind]._replace(name=name.lower(), iterations=int(count))
+
+
+def _moves_named(names: str) -> tuple[int, ...]:
+    known = {action.name.lower(): action.value for action in COMMANDS}
+    wanted = [name.strip().replace("-", "_").replace(" ", "_") for name in names.split(",")]
+    if len(wanted) > LONGEST_LOOP:
+        raise InputError(f"loop:{names}: a loop has at most {LONGEST_LOOP} moves")
+    for name in wanted:
+        if name not in known:
+            raise InputError(f"loop:{names}: {unknown('move', name, known)}")
+    return tuple(known[name] for name in wanted)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Level files: TOML that a player can type."""
 
+import math
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,7 +13,15 @@ from game.errors import InputError, check_choice, printable, unknown
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file, write_file
 from game.storage.places import files_by_name, files_in, home
-from game.worlds.levels import NO_LEVERS, SCENARIOS, ArenaLevel, DrillLevel, DuelLevel, Level
+from game.worlds.levels import (
+    NO_LEVERS,
+    SCENARIOS,
+    STAND_IN_SHAPE,
+    ArenaLevel,
+    DrillLevel,
+    DuelLevel,
+    Level,
+)
 from game.worlds.pieces import SELF_PLAY
 
 FORMAT = 2
@@ -136,6 +145,7 @@ def save_level(level: ArenaLevel, path: Path) -> None:
     keys = msgspec.to_builtins(level)
     newer = _SINCE_FORMAT_2 & keys.keys() or level.rule_set.tactical
     newer = newer or (level.goal is not None and "hold_fire" in level.goal.skills)
+    newer = newer or len(level.stand_in) > math.prod(STAND_IN_SHAPE)  # it has a rhythm
     oldest = FORMAT if newer else 1  # that can hold it
     data = {"format": oldest, "name": level.name, "size": level.size} | keys
     if type(level) is DrillLevel:

@@ -6,9 +6,12 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from game.control.stand_in import BANDS, KEYS, VIEW
+from evolution.bounds import check_range
+from game.control.person import KEYS
+from game.control.stand_in import BANDS, VIEW
 from game.errors import check_choice
-from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
+from game.modes.upgrades import UPGRADES, Gear
+from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.storage.decoding import Count
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import is_file
@@ -17,7 +20,7 @@ from game.storage.library import built_in_team
 from game.storage.places import home
 from game.training.trainers.nemesis import WAVES_KEPT, Nemesis
 
-FORMAT = 1
+FORMAT = 2  # 1 had no upgrades
 
 _Number = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 _Moment = Annotated[list[_Number], msgspec.Meta(min_length=VIEW + 2, max_length=VIEW + 2)]
@@ -30,7 +33,8 @@ class _Nemesis(Document, frozen=True, kw_only=True):
     generations: Count
     owed: Annotated[int, msgspec.Meta(ge=0, le=1_000)]
     survived: Count
-    health: Annotated[int, msgspec.Meta(ge=1, le=HITS)]
+    health: Annotated[int, msgspec.Meta(ge=1)]
+    upgrades: tuple[str, ...] = ()
     best: Count
     gentle: bool
     seed: Count
@@ -67,6 +71,9 @@ def load_nemesis(path: Path) -> Nemesis:
     """The nemesis in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Nemesis, "nemesis", FORMAT) as document:
         check_choice("weapon", document.weapon, WAVE_KINDS)
+        for upgrade in document.upgrades:
+            check_choice("upgrade", upgrade, UPGRADES)
+        check_range("health", document.health, 1, Gear.of(document.upgrades).health)
         footage = tuple(map(np.array, document.footage))
         for wave in footage:
             labels = wave[:, VIEW - 1 :]

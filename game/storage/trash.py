@@ -13,7 +13,7 @@ from game.storage.documents import MAX_BYTES
 from game.storage.places import files_in
 from game.storage.teams import load_team, save_team
 from game.training.team import Team
-from game.training.trainers.duel import FighterPopulation
+from game.training.trainers.duel.trainer import FighterPopulation
 
 
 class Trashed(NamedTuple):

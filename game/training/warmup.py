@@ -1,5 +1,6 @@
 """Compiles every kernel, or loads it from the cache, so that play never stalls on one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import numpy as np
 from evolution import Activation, Genome, crossover
 from game.control.brains import Soldier
 from game.control.person import Intent
+from game.control.stand_in import Habits
 from game.modes.battle import Battle
 from game.modes.melee import MeleeMatch
 from game.modes.trials import run_trials
@@ -78,7 +80,7 @@ def warm_up_nemesis() -> Iterator[str]:
     yield "Studying your habits"
     rng, idler = np.random.default_rng(0), Genome.from_genes([], ["fire"], [], [])
     for wave in WAVE_KINDS.values():
-        wave([idler], rng, np.zeros(STAND_IN_SHAPE)).tick(Intent())
+        wave([idler], rng, Habits.of([0.0] * math.prod(STAND_IN_SHAPE))).tick(Intent())
 
 
 def ready_for_nemesis() -> None:

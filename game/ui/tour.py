@@ -116,7 +116,7 @@ STOPS = {
     "nemesis": Stop(("Fight", "Nemesis")),
     "fight-or-flight": Stop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
     "duel-set-up": Stop(("Fight", "Duel")),
-    "duel-picker": Stop(("Fight", "Duel", "Button masher")),
+    "duel-picker": Stop(("Fight", "Duel", "You")),
     "duel": Stop(("Fight", "Duel", "You", "Champion", "Fight"), seconds=4),
     "duel-training": Stop(("Fight", "Duel", "Train a fighter", "A small brain"), _breed),
     "teams": Stop(("Teams", "Rifles", "Add to the army", "Bats", "Add to the army")),

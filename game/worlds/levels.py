@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar
 
-import numpy as np
 from msgspec import structs
 from msgspec.structs import asdict
 
 from evolution.bounds import check_range
-from evolution.kernels import Floats
 from game.errors import check_choice
 from game.records import FileRecord
 from game.worlds.arena.kits import outfit
@@ -103,18 +101,14 @@ class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
         """The word for this kind of level in a file."""
         return str(self.__struct_config__.tag)
 
-    @property
-    def habits(self) -> Floats:
-        """`stand_in`, as the kernels take it."""
-        return np.array(self.stand_in, float).reshape(STAND_IN_SHAPE)
-
     def changed(self, **fields: Any) -> Self:
         """This level with other values in some fields, checked again."""
         return type(self)(**asdict(self) | fields)
 
     def _check_stand_in(self) -> None:
-        if len(self.stand_in) != (size := math.prod(STAND_IN_SHAPE)):
-            raise ValueError(f"stand_in must be the {size} numbers that the game fits")
+        extra = len(self.stand_in) - (size := math.prod(STAND_IN_SHAPE))
+        if extra and extra <= STAND_IN_SHAPE[0]:  # a rhythm has a number for each band, and a loop
+            raise ValueError(f"stand_in must be the {size} or more numbers that the game fits")
         for value in self.stand_in:
             check_range("each number of stand_in", value, -500, 500)
 

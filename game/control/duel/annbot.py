@@ -6,9 +6,11 @@ from evolution.kernels import Floats, Row, Table, kernel
 from game.worlds.duel.moves import END, FIRST_IN_AIR, FIRST_ON_GROUND, NOTHING, Action
 from game.worlds.duel.state import HEIGHT, WIDTH, Moment, airborne, allowed, tallness
 
-SENSES = tuple(
-    f"annbot.{name}" for name in ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
-)
+_SEVEN = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
+SENSES = tuple(f"annbot.{name}" for name in _SEVEN)
+"""Of the game as it was a delay ago."""
+FORECAST_SENSES = tuple(f"forecast.{name}" for name in _SEVEN)
+"""The same, of the forecast past the delay that every other opponent gets."""
 ACTIONS = ("stick.x", "stick.y", "stick.attack")
 
 

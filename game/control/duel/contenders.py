@@ -10,17 +10,22 @@ from evolution.brains import decide, forward
 from evolution.kernels import Floats, Ints, Row, Table, kernel, table
 from evolution.networks import Networks
 from game.control.controller import Controller
-from game.control.duel import annbot, bots, instincts, mcts
+from game.control.duel import annbot, bots, habits, instincts, mcts, reading
 from game.control.duel.bots import BotMemory, new_memory
+from game.control.duel.habits import LONGEST_LOOP, DuelHabit, HabitState
+from game.control.duel.reading import Reader, new_reader
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import NOTHING, Action
 from game.worlds.duel.state import DELAY, Moment, copy, moment_at, new_moments, ready
 from game.worlds.duel.world import PAST, DuelHistory, DuelWorld, advance, remember
 from game.worlds.world import Observation
 
-SENSES = annbot.SENSES + instincts.SENSES
+SENSES = annbot.SENSES + annbot.FORECAST_SENSES + instincts.SENSES + reading.SENSES
 ACTIONS = annbot.ACTIONS + instincts.ACTIONS
-_PAPER_SENSES, _PAPER_ACTIONS, _SENSES = len(annbot.SENSES), len(annbot.ACTIONS), len(SENSES)
+_FORECAST, _INSTINCTS, _GAINS = (
+    SENSES.index(senses[0]) for senses in (annbot.FORECAST_SENSES, instincts.SENSES, reading.SENSES)
+)
+_PAPER_ACTIONS, _SENSES = len(annbot.ACTIONS), len(SENSES)
 _LONG_GUARD = 22  # frames, for the ranged search
 _NO_BRAIN = Genome.from_genes([], [], [], [])
 
@@ -30,7 +35,8 @@ class Style(IntEnum):
 
     PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
     SENTRY, TURTLE = range(7, 9)  # sparring partners, for training
-    ANNBOT, INSTINCT = range(9, 11)
+    ANNBOT, INSTINCT, READER = range(9, 12)  # networks
+    HABIT = 12
 
 
 class Contender(NamedTuple):
@@ -41,12 +47,20 @@ class Contender(NamedTuple):
     iterations: int = mcts.ITERATIONS
     genome: Genome = _NO_BRAIN
     delay: int = DELAY  # less only for a sparring partner in training
+    habit: DuelHabit = DuelHabit()
 
     @classmethod
     def of(cls, genome: Genome, name: str = "") -> "Contender":
         """A network, with the controls that its outputs are for."""
-        paper = any(action in genome.actions for action in annbot.ACTIONS)
-        return cls(name, Style.ANNBOT if paper else Style.INSTINCT, genome=genome)
+        if not set(genome.actions).isdisjoint(annbot.ACTIONS):
+            return cls(name, Style.ANNBOT, genome=genome)
+        reads = not set(genome.senses).isdisjoint(reading.SENSES)
+        return cls(name, Style.READER if reads else Style.INSTINCT, genome=genome)
+
+    @classmethod
+    def with_habit(cls, habit: DuelHabit, name: str = "") -> "Contender":
+        """Someone who does nothing but that."""
+        return cls(name, Style.HABIT, habit=habit)
 
 
 class ContenderState(NamedTuple):
@@ -56,13 +70,16 @@ class ContenderState(NamedTuple):
     iterations: int
     delay: int
     resting: int  # frames until it decides again
+    habit: HabitState
 
 
 class _Minds(NamedTuple):
     """All that the kernels need to decide for both sides."""
 
     states: Table
+    loops: Ints  # (2, LONGEST_LOOP): the moves of each side's habit
     memories: tuple[BotMemory, BotMemory]
+    readers: tuple[Reader, Reader]
     networks: Networks
     outputs: Floats
     forecast: Moment
@@ -72,14 +89,18 @@ class DuelAI(Controller[DuelWorld]):
     """Commands both sides, except a person's. Bots keep their memories from round to round."""
 
     def __init__(self, sides: tuple[Contender, Contender], seed: int) -> None:
-        states = table(ContenderState, 2)
-        states[:] = [(side.style, side.iterations, side.delay, 0) for side in sides]
+        states, loops = table(ContenderState, 2), np.zeros((2, LONGEST_LOOP), np.int64)
+        for number, side in enumerate(sides):
+            moves, *timing = side.habit
+            habit, loops[number, : len(moves)] = HabitState(len(moves), *timing), moves
+            states[number] = side.style, side.iterations, side.delay, 0, habit
         first, second = map(
             new_memory, np.random.default_rng(seed).integers(2**62, size=2).tolist()
         )
         networks = Brains([side.genome for side in sides], SENSES, ACTIONS).networks
         forecast = Moment(*(array[0] for array in new_moments(1)))
-        self._minds = _Minds(states, (first, second), networks, np.zeros(len(ACTIONS)), forecast)
+        outputs, readers = np.zeros(len(ACTIONS)), (new_reader(), new_reader())
+        self._minds = _Minds(states, loops, (first, second), readers, networks, outputs, forecast)
 
     def decide(self, seen: Observation) -> None:
         given = self.orders.view(np.int64)
@@ -127,7 +148,12 @@ def _command(history: DuelHistory, moves: Table, minds: _Minds, given: Ints, fra
         if state.style == Style.PREDICTOR.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             bots.note_attack(oldest, side, moves, minds.memories[side])
-        if state.style != Style.PERSON.value and ready(now.fighters[side], moves):
+        elif state.style == Style.READER.value:
+            oldest = moment_at(history.moments, (frame + 1) % PAST)
+            reading.watch(oldest, side, moves, minds.readers[side])
+        if state.style == Style.HABIT.value:
+            given[side] = habits.press(now, side, state.habit, minds.loops[side], moves, frame)
+        elif state.style != Style.PERSON.value and ready(now.fighters[side], moves):
             given[side] = _choose(history, moves, minds, side, frame)
 
 
@@ -158,8 +184,13 @@ def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame:
         state.resting = _LONG_GUARD * (ranged and action == Action.GUARD.value)
         return action
     values = networks.values[side]
-    annbot.sense(view, side, moves, values[:_PAPER_SENSES])
-    instincts.sense(view, side, moves, values[_PAPER_SENSES:_SENSES])
+    late = moment_at(history.moments, (frame - state.delay) % PAST)
+    if state.style == Style.READER.value and frame >= PAST:
+        reader, gains = minds.readers[side], values[_GAINS:_SENSES]
+        reading.sense(history, side, frame, moves, reader, memory, view, gains)
+    annbot.sense(late, side, moves, values)
+    annbot.sense(view, side, moves, values[_FORECAST:])
+    instincts.sense(view, side, moves, values[_INSTINCTS:_GAINS])
     forward(networks, side, values)
     decide(networks, side, values, outputs)
     if state.style == Style.ANNBOT.value:
@@ -174,8 +205,7 @@ def _forecast(
     """Make `view` what was so a delay ago, run forward with this side's commands and no others."""
     copy(moment_at(history.moments, (frame - state.delay) % PAST), view)
     view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
-    stop = 0 if state.style == Style.ANNBOT.value else frame
-    for past in range(max(frame - state.delay, 0), stop):
+    for past in range(max(frame - state.delay, 0), frame):
         if history.commands[past % PAST, side] != NOTHING:
             command(view.fighters[side], history.commands[past % PAST, side], moves)
         simulate(view, moves, history.no_plans, 1)

@@ -12,7 +12,7 @@ from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller, Simulation
 from game.control.person import Person
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
-from game.control.stand_in import ArenaStandIn
+from game.control.stand_in import ArenaStandIn, Habits
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -101,7 +101,9 @@ class DrillField(Simulation[ArenaWorld]):
                 seating[team] = slice(units.start, units.stop)
                 self._teams |= dict.fromkeys(units, team)
             elif kind == EnemyKind.STAND_IN:
-                seating[ArenaStandIn(level.habits, self._luck)] = slice(units.start, units.stop)
+                seating[ArenaStandIn(Habits.of(level.stand_in), self._luck)] = slice(
+                    units.start, units.stop
+                )
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)

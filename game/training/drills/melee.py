@@ -17,7 +17,7 @@ from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.curriculum import CurriculumTrainer
 from game.worlds.levels import MeleeLevel
-from game.worlds.melee.senses import CHANNELS, STARTING_SENSES
+from game.worlds.melee.senses import OFFERED, STARTING_SENSES
 from game.worlds.melee.state import BOT, NPCS, Task, Trial
 
 _DAMAGE_GOALS = ("fight_dealt", "flight_dealt")
@@ -80,7 +80,7 @@ class MeleeDrill(Drill):
     def _wire_brains(self) -> None:
         if self.evolving and self.run is None:
             self.squad.learn_senses(STARTING_SENSES)
-            self.squad.learn_senses(CHANNELS, linked=False)
+            self.squad.learn_senses(OFFERED, linked=False)
 
     def _follow_level(self) -> None:
         own = self.player_field

@@ -7,20 +7,21 @@ from typing import Self
 import numpy as np
 
 from evolution import Genome, GoalNsga2, Goals
-from evolution.kernels import Floats
 from game.control import imitation
 from game.control.brains import fill_slots
 from game.control.imitation import Footage, Likeness
-from game.modes.waves import HITS, WAVE_KINDS, Wave
+from game.control.stand_in import Habits
+from game.modes.upgrades import HITS, Gear, on_offer
+from game.modes.waves import WAVE_KINDS, Wave
 from game.training.curriculum import METHODS
 from game.training.learners import with_sidestep
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 from game.worlds.levels import Level
+from game.worlds.melee.senses import CHASE_SENSES
 
 SQUAD = 12
 WAVES_KEPT = 4
-HEALING = 12  # hits, between waves. A gentle nemesis aims to land just that many
 _GUN_SENSES = ("foe.aim", "foe.lead", "foe.far", "bolt.out_ahead", "bolt.out_right")
 _BREEDING = replace(METHODS["best"].nsga2, attainment_cap=0.0, mode_by_duplication=0.0)
 
@@ -38,8 +39,9 @@ class Nemesis:
     expected: float = 0.0  # hits that its best has lately landed on the stand-in
     survived: int = 0  # waves, in the present run
     health: int = HITS  # the player's, in that run
+    upgrades: tuple[str, ...] = ()  # one for each of those waves, once it is picked
     best: int = 0  # the most in any run
-    gentle: bool = False
+    gentle: bool = False  # it aims to land just as many hits as the player heals
     seed: int = 0
 
     @classmethod
@@ -48,14 +50,32 @@ class Nemesis:
         return cls(weapon=weapon, genomes=tuple(fill_slots(SQUAD, team.genomes)), seed=seed)
 
     @cached_property
-    def habits(self) -> Floats | None:
+    def habits(self) -> Habits | None:
         """The stand-in, once there is footage."""
         return imitation.fit(self.footage) if self.footage else None
 
+    @property
+    def gear(self) -> Gear:
+        """The player's, and so their stand-in's."""
+        return Gear.of(self.upgrades)
+
+    @property
+    def offer(self) -> list[str]:
+        """The upgrades that the player may pick one of now, if any."""
+        rng = np.random.default_rng([self.seed, self.waves, len(self.upgrades)])
+        offer = on_offer(self.weapon, self.upgrades, self.health < self.gear.health, rng)
+        return offer if len(self.upgrades) < self.survived else []
+
+    def upgraded(self, name: str) -> Self:
+        """The run once the player has picked that."""
+        later = replace(self, upgrades=(*self.upgrades, name))
+        missing = 0 if name == "repairs" else self.gear.health - self.health
+        return replace(later, health=later.gear.health - missing)
+
     def wave(self, rng: np.random.Generator, stand_in: bool = False) -> Wave:
         """The next wave, for the player or for the stand-in."""
-        habits, health = (self.habits, HITS) if stand_in else (None, self.health)
-        return WAVE_KINDS[self.weapon](self.genomes, rng, habits, health)
+        habits, health = (self.habits, None) if stand_in else (None, self.health)
+        return WAVE_KINDS[self.weapon](self.genomes, rng, habits, self.gear, health)
 
     def after(self, wave: Wave) -> Self:
         """The nemesis once it has seen the player fight `wave`. A lost wave ends their run."""
@@ -67,7 +87,8 @@ class Nemesis:
             waves=self.waves + 1,
             owed=wave.generations,
             survived=survived,
-            health=min(left + HEALING, HITS) if left > 0 else HITS,
+            health=min(left + self.gear.healing, self.gear.health) if left > 0 else HITS,
+            upgrades=self.upgrades if left > 0 else (),
             best=max(self.best, survived),
         )
 
@@ -75,7 +96,7 @@ class Nemesis:
         """How well it predicts the last third of the latest wave, when fitted without that."""
         *earlier, latest = self.footage
         seen = max(2 * len(latest) // 3, 1)
-        return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest[seen:])
+        return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest, seen)
 
     def team(self, name: str) -> Team:
         """The squad as an ordinary team."""
@@ -84,7 +105,7 @@ class Nemesis:
     def placed_in(self, level: Level) -> Level:
         """A level whose stand-ins, or whose bot in Fight or Flight, have these habits."""
         assert self.habits is not None
-        return level.changed(stand_in=tuple(self.habits.ravel().round(4).tolist()))
+        return level.changed(stand_in=self.habits.numbers())
 
 
 class NemesisTrainer(Trainer[Nemesis]):
@@ -97,20 +118,22 @@ class NemesisTrainer(Trainer[Nemesis]):
         return self._nemesis
 
     def _work(self, map_: Map) -> None:
-        nemesis, habits = self._nemesis, self._nemesis.habits
+        nemesis, habits, gear = self._nemesis, self._nemesis.habits, self._nemesis.gear
         assert habits is not None
         rng = np.random.default_rng([nemesis.seed, nemesis.generations])
         parents = nemesis.genomes
         if WAVE_KINDS[nemesis.weapon].kit:  # an older nemesis knows nothing of bolts
             parents = tuple(with_sidestep(each.aware_of(_GUN_SENSES), rng) for each in parents)
+        else:
+            parents = tuple(each.with_senses(CHASE_SENSES, rng) for each in parents)
         breeder = GoalNsga2(parents, Goals.unmet(1), rng, _BREEDING)
-        hits = WAVE_KINDS[nemesis.weapon].judge(asked := breeder.ask(), habits, rng)
-        breeder.tell((-np.abs(hits - HEALING) if nemesis.gentle else hits)[:, None])
+        hits = WAVE_KINDS[nemesis.weapon].judge(asked := breeder.ask(), habits, gear, rng)
+        breeder.tell((-np.abs(hits - gear.healing) if nemesis.gentle else hits)[:, None])
         self._nemesis = replace(
             nemesis,
             genomes=tuple(breeder.parents),
             generations=nemesis.generations + 1,
             owed=max(nemesis.owed - 1, 0),
-            expected=min(float(hits[asked.index(breeder.parents[0])]), HITS),
+            expected=min(float(hits[asked.index(breeder.parents[0])]), gear.health),
         )
         vars(self._nemesis)["habits"] = habits  # the footage is the same, so spare the fitting

@@ -18,7 +18,6 @@ from game.worlds.arena.kits import in_numbers
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
-LESSON = 200  # game seconds
 USUAL_SLIDERS = {
     "rifle": {"hit_target": 1.0, "get_hit": -0.8},
     "long-gun": {"hit_target": 1.0, "get_hit": -0.8},
@@ -44,7 +43,7 @@ class RivalTrainer(Trainer[Answer]):
     It uses the sliders and the scrimmage that a player has, and stops once it is sure to win.
     """
 
-    budget = _MOST_LESSONS
+    budget, lesson = _MOST_LESSONS, 200  # game seconds each
     steps_a_trip = 3  # the first trip is made while the player watches the battle
 
     def __init__(
@@ -64,13 +63,13 @@ class RivalTrainer(Trainer[Answer]):
     @property
     def ticks(self) -> int:
         """Of training so far."""
-        return self.steps * LESSON * TICKS_PER_SECOND
+        return self.steps * self.lesson * TICKS_PER_SECOND
 
     def status(self) -> str:
         return f"It is training its {self._next_kit().replace('-', ' ')}s against your army."
 
     def result(self) -> Answer:
-        before, after, minutes = self._before, self._best, self.steps * LESSON / 60
+        before, after, minutes = self._before, self._best, self.steps * self.lesson / 60
         changes = [
             f"It trained against your army for {minutes:.0f} minutes. In {_PROOFS} trial battles "
             f"here, it went from {self._won_before} wins to {self._won}."
@@ -112,7 +111,7 @@ class RivalTrainer(Trainer[Answer]):
         drill = start_drill(
             Squad(replace(team, rivals={foes.name: foes.soldiers}), self._rng), level
         )
-        for _ in range(LESSON * TICKS_PER_SECOND):
+        for _ in range(self.lesson * TICKS_PER_SECOND):
             drill.tick()
         self._force = self._force.with_squad(kit, replace(drill.team(), level=None, rivals={}))
         self._lessons[kit] += 1

@@ -125,7 +125,9 @@ class BattleScreen(Screen):
         names, props, winner = self.recording.names, self.recording.props, result.winner
         summary = battle_summary(result, Chronicle.of(self.recording).debrief(result, names))
         loser, split = 0 if winner is None else 1 - winner, self.recording.split
-        usual = props and (statistics.mode(props.kits[:split]), statistics.mode(props.kits[split:]))
+        usual = None
+        if props:
+            usual = statistics.mode(props.kits[:split]), statistics.mode(props.kits[split:])
         advice = battle_advice(result, loser, usual)
         lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
         buttons = [

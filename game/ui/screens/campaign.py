@@ -16,7 +16,7 @@ from game.ui.screens.briefing import Briefing
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import offer_trash
 from game.ui.screens.mission import MissionScreen, pick_veterans
-from game.ui.views.campaign_map import CampaignMap, Stop
+from game.ui.views.campaign_map import CampaignMap, MissionMarker
 from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.layer import Help
 from game.ui.widgets.text import Label
@@ -63,7 +63,9 @@ class CampaignScreen(Screen):
 
     def build(self, canvas: Canvas) -> Part:
         missions = campaign.missions()
-        stops = [Stop(n, each, self.stars, self.brief) for n, each in enumerate(missions, 1)]
+        stops = [
+            MissionMarker(n, each, self.stars, self.brief) for n, each in enumerate(missions, 1)
+        ]
         earned = sum(len(self.stars.get(each.key, ())) for each in missions)
         total = Label(f"{earned} of {len(Star) * len(missions)} stars", 15, theme.YELLOW, bold=True)
         return self.page("Campaign", CampaignMap(stops), total, Part())

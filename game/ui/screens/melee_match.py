@@ -1,14 +1,18 @@
 """Playing Fight or Flight against a team."""
 
 from functools import partial
+from pathlib import Path
 
 from game.control.person import Intent
 from game.modes.melee import MeleeMatch, Outcome
+from game.storage import library
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
+from game.ui.screens.dialogs import pick
+from game.ui.screens.ladder import Ladder
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView
@@ -17,7 +21,7 @@ from game.ui.widgets.base import Part
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import Label, Paragraph, note
+from game.ui.widgets.text import Label, Paragraph
 from game.worlds.melee.state import NPCS, RULES, Task
 
 _BRIEFS = {
@@ -29,12 +33,12 @@ _LOSSES = {Outcome.LOST: "They got you", Outcome.OUT_OF_TIME: "Out of time"}
 
 
 class MeleeMatchScreen(PlayingScreen):
-    """One task against one team, as often as the player likes."""
+    """One task against one team, as often as the player likes. A built-in pack has a `rung`."""
 
-    def __init__(self, stack: ScreenStack, team: Team, task: Task = Task.FIGHT) -> None:
+    def __init__(self, stack: ScreenStack, team: Team, task: Task, rung: str = "") -> None:
         super().__init__(stack)
-        self._team = team
-        self._best: dict[Task, int] = {}
+        self._team, self._rung = team, rung
+        self._ladders = {each: Ladder(stack, each.name.lower()) for each in Task}
         self._start(task)
 
     @property
@@ -47,7 +51,8 @@ class MeleeMatchScreen(PlayingScreen):
 
     def finish(self) -> None:
         match = self.match
-        self._best[match.task] = max(self._best.get(match.task, 0), match.score)
+        if match.outcome == Outcome.WON:
+            self._ladders[match.task].record_win(self._rung, match.score)
         self._stack.sounds.play("victory" if match.outcome == Outcome.WON else "defeat")
         self.rebuild()
         self.focus = self.first_choice()
@@ -92,6 +97,7 @@ class MeleeMatchScreen(PlayingScreen):
     def _card(self, outcome: Outcome) -> Part:
         match, won = self.match, outcome == Outcome.WON
         downed = f"You downed {match.downed} of {NPCS}. " * (match.task == Task.FIGHT)
+        ladder = self._ladders[match.task]
         touches = pickers.count(match.trial.touches, "time")
         parts = [
             Paragraph(
@@ -99,10 +105,17 @@ class MeleeMatchScreen(PlayingScreen):
                 15,
             ),
             Label(f"Score {match.score}", 24, theme.YELLOW, bold=True),
-            note(f"Your best so far: {self._best[match.task]}"),
+            ladder.strip(self._rung, self._climb),
         ]
+        above = ladder.above(self._rung) if won else None
+        onward = (
+            [Button(f"Next: {ladder.rungs[above]}", partial(self._climb, above), primary=True)]
+            if above
+            else []
+        )
         buttons = [
-            Button("Retry (R)", self._retry, primary=True),
+            *onward,
+            Button("Retry (R)", self._retry, primary=not above),
             Button(f"Play {Task(1 - match.task).name.title()} (T)", self._switch_task),
             Button("Done", self.leave),
         ]
@@ -115,6 +128,10 @@ class MeleeMatchScreen(PlayingScreen):
         self.view = MeleeView(self.match, self._audience, ours=1)
         self.line_up()
 
+    def _climb(self, rung: str) -> None:
+        self._team, self._rung = library.built_in_team(rung), rung
+        self._retry()
+
     def _retry(self) -> None:
         self._start(self.match.task)
 
@@ -125,9 +142,17 @@ class MeleeMatchScreen(PlayingScreen):
 def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
     """Ask for a team, and play against it."""
 
-    def play(team: Team) -> None:
+    def play(path: Path, team: Team) -> None:
         go = stack.show if isinstance(stack.layers[0], MeleeMatchScreen) else stack.visit
-        go(MeleeMatchScreen(stack, team, task))
+        go(MeleeMatchScreen(stack, team, task, path.stem * (path in built_in)))
 
-    load = partial(pickers.open_team, stack, then=play)
-    pickers.pick_team(stack, "Choose an opponent", load, for_melee=True)
+    def load(path: Path) -> None:
+        pickers.open_team(stack, path, partial(play, path))
+
+    built_in, cards = library.built_in_teams().values(), pickers.team_items(load, for_melee=True)
+    wins = {each: Ladder(stack, each.name.lower()).best for each in Task}
+    for path in cards.keys() & built_in:
+        if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
+            cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")
+    text = "Beat each pack at Fight and at Flight. Teams that you save appear here too."
+    pick(stack, "Choose an opponent", list(cards.values()), text=text)

@@ -1,16 +1,18 @@
 """Nemesis: waves that learn how you play."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.control.person import Intent
 from game.errors import InputError
-from game.modes.waves import HITS, WAVE_KINDS, WAVE_TICKS
+from game.modes.upgrades import HEALING, OFFERED, UPGRADES
+from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.play.nemesis import NemesisSession
 from game.storage import nemeses
 from game.training import warmup
-from game.training.trainers.nemesis import HEALING, Nemesis
+from game.training.trainers.nemesis import Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
@@ -25,15 +27,15 @@ from game.ui.views.hud import vitals
 from game.ui.views.melee import view_of
 from game.ui.widgets.base import Callback, Part, Picture
 from game.ui.widgets.controls import Button, Switch
-from game.ui.widgets.layer import Help
+from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch, Wide
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import Label, Paragraph, aside, note, title
+from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
 from game.worlds.world import TICKS_PER_SECOND
 
 _ABOUT = (
-    "Survive as many waves as you can. Each wave is filmed, a stand-in is fitted to your play, "
-    f"and the squad trains against it. So change your habits. You heal {HEALING} between waves."
+    "Survive as many waves as you can. After each, the squad practises against a copy of how you "
+    f"move, so change your habits. You heal {HEALING}, and pick an upgrade."
 )
 
 
@@ -99,8 +101,12 @@ class NemesisScreen(PlayingScreen):
         if self._wave is not self.session.wave:
             self._watch_wave()
 
+    def shortcuts(self) -> Shortcuts:
+        picks = {str(number): partial(self._upgrade, number) for number in range(1, OFFERED + 1)}
+        return super().shortcuts() | picks
+
     def help(self) -> Help:
-        return Help(_ABOUT, self.keys_of_play)
+        return Help(_ABOUT, self.keys_of_play | {"1, 2, 3": "Pick an upgrade, between waves"})
 
     def before_leaving(self, leave: Callback) -> None:
         self.rescue()
@@ -117,7 +123,7 @@ class NemesisScreen(PlayingScreen):
             left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
             return f"Wave {nemesis.survived + 1}  ·  {left} s left"
 
-        top = vitals(lambda: wave.health - wave.hits, HITS, caption)
+        top = vitals(lambda: wave.health - wave.hits, wave.gear.health, caption)
         if studying:
             top = Label(
                 f"{self._verdict or 'It is studying you'}. They practise on your stand-in.",
@@ -125,14 +131,34 @@ class NemesisScreen(PlayingScreen):
                 theme.YELLOW,
                 bold=True,
             )
-        notes = (
-            Pinned("midright", Wide(290, Panel(self._notes())))
-            if studying or not wave.ticks
-            else None
-        )
+        notes = None
+        if studying or not wave.ticks:
+            offer = Pinned("midbottom", self._offer()) if studying and nemesis.offer else None
+            notes = Row(
+                Stretch(offer), Wide(290, Pinned("center", Wide(290, Panel(self._notes()))))
+            )
         return self.field(
             Panel(top, 10), "swings" if nemesis.weapon == "bat" else "shoots", card=notes
         )
+
+    def _offer(self) -> Part:
+        nemesis = self.session.nemesis
+
+        def card(number: int, name: str) -> Part:
+            label, about, _ = UPGRADES[name]
+            button = Button(f"{label} ({number})", partial(self._upgrade, number), name=label)
+            return Column(button, note(about), gap=4)
+
+        cards = Grid(card(number, name) for number, name in enumerate(nemesis.offer, 1))
+        health = aside(f"Health {nemesis.health} of {nemesis.gear.health}")
+        head = Row(Stretch(title("Pick one to go on")), health)
+        return Wide(580, Panel(Column(head, cards), outline=theme.YELLOW))
+
+    def _upgrade(self, number: int) -> None:
+        if self.session.studied is not None and number <= len(offer := self.session.nemesis.offer):
+            self.session.upgrade(offer[number - 1])
+            self._stack.sounds.play("milestone")
+            self.rebuild()
 
     def _notes(self) -> Part:
         """How the run stands, and what can be changed between waves."""
@@ -151,20 +177,21 @@ class NemesisScreen(PlayingScreen):
         findings: list[Part] = [note(_ABOUT)]
         if likeness := session.likeness:
             findings = [
-                _gauge("Your moves that it predicts", lambda: likeness[0], theme.YELLOW),
-                _gauge("By guessing the commonest", lambda: likeness[1], theme.MUTED),
+                heading("What it has noticed"),
+                Paragraph(" ".join(session.noticed), colour=theme.YELLOW),
+                _gauge("Your moves that it predicts", lambda: likeness.stand_in, theme.YELLOW),
                 _gauge(
                     "Health it takes off your stand-in",
-                    lambda: min(session.nemesis.expected / HITS, 1),
+                    lambda: min(session.nemesis.expected / session.nemesis.gear.health, 1),
                     theme.ORANGE,
                 ),
                 _gauge("Training", trained, theme.BLUE),
-                Paragraph(lambda: session.habit),
             ]
         tip = "It trains to hurt you only about as much as you heal."
         return Column(
             title(f"{pickers.count(nemesis.survived, 'wave')} survived"),
             aside(f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"),
+            note(f"You have: {_carried(nemesis)}") if _carried(nemesis) else None,
             *findings,
             Grid(map(weapon_button, WAVE_KINDS)),
             Switch("Gentle", lambda: session.nemesis.gentle, session.set_gentle, tip),
@@ -195,6 +222,11 @@ class NemesisScreen(PlayingScreen):
         forget = partial(self.before_leaving, reset)
         text = "It goes to the trash, under Teams, with your best score. A new one takes its place."
         Dialog(self._stack, "Make it forget you?", text, {"Forget": forget}).show()
+
+
+def _carried(nemesis: Nemesis) -> str:
+    counts = Counter(UPGRADES[name].label.lower() for name in nemesis.upgrades if name != "repairs")
+    return ", ".join(label + f" ×{count}" * (count > 1) for label, count in counts.items())
 
 
 def _gauge(name: str, share: Callable[[], float], colour: theme.Colour) -> Part:

@@ -32,7 +32,7 @@ _MARGIN = 150  # from the end of a strip to the middle of its first mission
 _PAVING = 15  # between the stones of the road
 
 
-class Stop(Button):
+class MissionMarker(Button):
     """One mission: a token with what is met there, over its name and stars."""
 
     def __init__(
@@ -79,7 +79,7 @@ class CampaignMap(Widget):
 
     focusable = False
 
-    def __init__(self, stops: Sequence[Stop]) -> None:
+    def __init__(self, stops: Sequence[MissionMarker]) -> None:
         super().__init__()
         chapters = itertools.groupby(stops, lambda stop: stop.mission.chapter)
         self._chapters = {title: list(each) for title, each in chapters}

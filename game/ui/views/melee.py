@@ -119,6 +119,7 @@ class MeleeView(View):
         stance = Stance.of(fighter, blend, trial.tick + blend + 3.7 * number)
         bat = math.atan2(trial.bat_y, trial.bat_x) - fighter.heading if model == "bat" else None
         stance = stance._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
+        stance = stance._replace(reach=1 + trial.longer_bat / RULES.bat_end)
         robots.draw_robot(canvas, model, paint, at, zoom, stance)
         full = RULES.health + trial.extra_health * (number == BOT)
         if fighter.health < full:

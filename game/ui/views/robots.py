@@ -49,6 +49,7 @@ class Stance(NamedTuple):
     since_attack: float = math.inf
     since_hurt: float = math.inf
     bat: float | None = None  # from its heading, where the rules and not the drawing decide that
+    reach: float = 1.0  # of that bat, as a share of the usual
 
     @classmethod
     def of(cls, unit: Unit | MeleeUnit, blend: float, clock: float) -> "Stance":
@@ -107,7 +108,7 @@ def draw_robot(
         return
     if model == "bat":
         bat = _swung(stance.since_attack) if stance.bat is None else stance.bat
-        art.draw(canvas, "robot/bat", at, zoom, heading + bat, paint)
+        art.draw(canvas, "robot/bat", at, zoom * stance.reach, heading + bat, paint)
         twist += 0.25 * (bat - BAT_AT_REST) * (stance.bat is None)
     if stance.bat is None:
         art.draw(canvas, _SOLDIERS[model][1], drawn_back, zoom, heading, paint)

@@ -14,7 +14,7 @@ from evolution.kernels import Floats
 from game.worlds.arena import opennero, sensing
 from game.worlds.arena.ways import read_ways
 from game.worlds.measures import Needs
-from game.worlds.melee.senses import EXTRA_SENSES, ODD_SENSES, PAPER_SENSES
+from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, ODD_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
 from game.worlds.tactics import senses as kitted
 
@@ -179,7 +179,7 @@ SENSORS = (
 )
 
 SENSE_LABELS = {name: label for sensor in SENSORS for name, label in sensor.channels.items()}
-SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES
+SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES | CHASE_SENSES
 
 
 # A mirrored brain reads the wall rays in pairs, and has a few senses that the papers' set-up lacks.

@@ -151,7 +151,7 @@ def _swing(trial: Row, bot: Row) -> None:
 @kernel
 def _land_hits(trial: Row, team: Table, field: int, log: _Log) -> None:
     """The bat and a touch land together, so an NPC can trade a blow for a hit."""
-    bot, toucher = team[BOT], NOBODY
+    bot, toucher, bat_end = team[BOT], NOBODY, RULES.bat_end + trial.longer_bat
     for number in range(NPCS):
         npc = team[number]
         if npc.health <= 0 or npc.reeling:
@@ -161,7 +161,7 @@ def _land_hits(trial: Row, team: Table, field: int, log: _Log) -> None:
             toucher, npc.scored_at = number, trial.tick
             trial.touches += 1
             _strike(team, BOT, number, trial.tick, field, log)
-        along = min(max(dx * trial.bat_x + dy * trial.bat_y, RULES.bat_start), RULES.bat_end)
+        along = min(max(dx * trial.bat_x + dy * trial.bat_y, RULES.bat_start), bat_end)
         miss = (dx - along * trial.bat_x) ** 2 + (dy - along * trial.bat_y) ** 2
         if not trial.resting and miss <= RULES.bat_reach**2:
             trial.blows += 1
@@ -185,7 +185,7 @@ def _strike(team: Table, struck: int, by: int, tick: int, field: int, log: _Log)
 @kernel
 def _measure(trial: Row, team: Table) -> tuple[int, float]:
     """Add a tick to the totals. Returns how many stand, and how far the bot is outside them."""
-    bot, standing = team[BOT], 0
+    bot, standing, farthest = team[BOT], 0, 0.0
     left = top = math.inf
     right = bottom = -math.inf
     for number in range(NPCS):
@@ -195,11 +195,13 @@ def _measure(trial: Row, team: Table) -> tuple[int, float]:
             left, right = min(left, npc.x), max(right, npc.x)
             top, bottom = min(top, npc.y), max(bottom, npc.y)
             away = length(npc.x - bot.x, npc.y - bot.y)
+            farthest = max(farthest, away)
             trial.near_bot += closeness(away)
             trial.reached_bot |= away <= REACH
             trial.moved += min(length(npc.drive_x, npc.drive_y) / RULES.speed, 1.0)
     outside = max(left - bot.x, bot.x - right, top - bot.y, bot.y - bottom)
     trial.standing += standing
+    trial.strayed += farthest > RULES.in_the_bout
     trial.enclosed += outside <= 0.0
     if standing:
         trial.spread += standing * min(length(right - left, bottom - top) / 2 / FULL_SPREAD, 1.0)

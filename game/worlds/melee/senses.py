@@ -44,6 +44,17 @@ EXTRA_SENSES = {
 }
 """Not in the paper. `bot.armed` and `bot.targets_me` tell an NPC which task it is in."""
 
+CHASE_SENSES = {
+    "bot.going_ahead": "Bot moves my way",
+    "bot.going_right": "Bot moves right",
+    "bot.coming": "Bot comes at me",
+    "bot.passing": "Bot passes me",
+    "cut.ahead": "Short cut ahead",
+    "cut.right": "Short cut right",
+    "cut.near": "Short cut is near",
+}
+"""For hunting a person, who need not face the way they run. `cut` is where the bot is heading."""
+
 DRILL_SENSES = tuple(
     f"{what}.{part}" for what in ("enemy", "friends") for part in ("ahead", "right", "near")
 )
@@ -53,11 +64,18 @@ STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
 """The senses that brains get links from at once. Mutation finds the others."""
 
 ODD_SENSES = frozenset(
-    {"bot.sees_me_at", *(name for name in PAPER_SENSES if name.endswith(("heading", "bearing")))}
+    {
+        "bot.sees_me_at",
+        "bot.passing",
+        *(name for name in PAPER_SENSES if name.endswith(("heading", "bearing"))),
+    }
 )
 """Its own senses that change sign in a mirror."""
 
-CHANNELS = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
+OFFERED = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
+"""Those that a squad may link to in a drill, whose bot holds no surprises."""
+
+CHANNELS = (*OFFERED, *CHASE_SENSES)
 
 (
     _BOT_HEADING, _BOT_BEARING, _BOT_REELING, _FACING_ME,
@@ -69,6 +87,8 @@ _MATE_HEADING, _MATE_BEARING, _MATE_SCORED = (
 _RAY_BOT, _RAY_MATE, _RAY_BAT = (CHANNELS.index(f"ray1.{what}") for what in ("bot", "mate", "bat"))
 _CLOSE, _ARMED, _SEES_ME_AT, _ATTENTION, _TARGETS_ME = map(CHANNELS.index, EXTRA_SENSES)
 _ENEMY, _FRIENDS = CHANNELS.index("enemy.ahead"), CHANNELS.index("friends.ahead")
+_GOING_AHEAD, _GOING_RIGHT, _COMING, _PASSING, _CUT, _, _ = map(CHANNELS.index, CHASE_SENSES)
+_LEAD = 0.8  # of the time that an NPC would take to reach the bot: how far ahead of it `cut` lies
 
 
 @kernel
@@ -99,6 +119,7 @@ def sense(
             out[_TARGETS_ME] = trial.task == Task.FIGHT and trial.quarry == npc
             out[_ARMED] = trial.task == Task.FIGHT
             _sense_bot(me, bot, wanted, out)
+            _sense_chase(me, bot, out)
             _sense_team(team, npc, trial.tick, wanted, out)
 
             first = index * senses.shape[1] * NPCS + npc
@@ -142,6 +163,17 @@ def _sense_bot(me: Row, bot: Row, wanted: Flags, out: Floats) -> None:
         out[_CLOSE] = max(-1.0, 1.0 - (length(before_bot, beside_bot) - 20.0) / 60.0)
     if wanted[_ENEMY] or wanted[_ENEMY + 1] or wanted[_ENEMY + 2]:
         bearing_to(me, bot.x, bot.y, out[_ENEMY:])
+
+
+@kernel
+def _sense_chase(me: Row, bot: Row, out: Floats) -> None:
+    x, y = bot.drive_x / RULES.speed, bot.drive_y / RULES.speed
+    to_x, to_y = me.x - bot.x, me.y - bot.y
+    away = max(length(to_x, to_y), 1.0)
+    out[_GOING_AHEAD], out[_GOING_RIGHT] = as_seen_by(me, me.x + x, me.y + y)
+    out[_COMING], out[_PASSING] = (x * to_x + y * to_y) / away, (x * to_y - y * to_x) / away
+    lead = 0.0 if bot.reeling else _LEAD * away
+    bearing_to(me, bot.x + lead * x, bot.y + lead * y, out[_CUT:])
 
 
 @kernel

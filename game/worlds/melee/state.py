@@ -31,6 +31,7 @@ class MeleeRules(NamedTuple):
     swing: float = math.radians(60)  # to each side
     swing_ticks: int = 12
     escape_margin: float = 20.0  # outside the box round the NPCs
+    in_the_bout: float = 140.0  # from the bot. Beyond it, an NPC may be off the screen
 
 
 RULES = MeleeRules()
@@ -75,6 +76,8 @@ class Trial(NamedTuple):
     extra_health: int = 0  # the bot's
     pen: float = 0.0  # above 0, the bot cannot get farther than this from where it started
     cut_short: int = 0  # ticks off the time limit
+    longer_bat: float = 0.0
+    habit: int = 0  # which it has, if the bot plays by some list of habits
     live: bool = False
     number: int = 0  # its place in a queue
     tick: int = 0
@@ -87,6 +90,7 @@ class Trial(NamedTuple):
     blows: int = 0  # of the bat on an NPC
     standing: int = 0  # ticks, summed over the NPCs
     enclosed: int = 0  # ticks with the bot inside the box round the NPCs
+    strayed: int = 0  # ticks with a standing NPC out of the bout
     moved: float = 0.0  # these three are summed over ticks and NPCs, like those of a `Life`
     spread: float = 0.0
     near_bot: float = 0.0

@@ -37,7 +37,7 @@ def test_a_fighter_is_trained_saved_trained_on_and_fought(drillyard, options, se
         ("duel mcts:0 random", "1 to 100,000 iterations"),
         ("duel random:5 random", "only a search takes a number"),
         ("evaluate chargers duel", "the duel is for fighters"),
-        ("train duel --from annbot --trainer champion --out t", "the other trainer"),
+        ("train duel --from annbot --trainer champion --out t", "another trainer"),
         ("train duel --from mcts --out t", "is a bot"),
         ("train duel --seconds 5 --out t", "takes --generations"),
     ],

@@ -17,7 +17,7 @@ from game.cli.trainers import SQUAD_TRAINERS
 from game.signals import STOP_SIGNALS
 from game.storage.fighters import load_fighter
 from game.storage.teams import load_team
-from game.training.trainers.duel import DUEL_TRAINERS
+from game.training.trainers.duel.kinds import DUEL_TRAINERS
 from game.training.trainers.trainer import Trainer
 from tests.helpers import ROOT, same_genes
 

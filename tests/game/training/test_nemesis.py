@@ -5,14 +5,16 @@ import numpy as np
 import pytest
 
 from game.control import imitation
+from game.control.person import Intent
 from game.control.stand_in import LAG
+from game.control.tells import tells
 from game.lab.nemesis import PLAYERS
-from game.modes.waves import HITS
+from game.modes.upgrades import HEALING, HITS
 from game.storage.levels import load_level
 from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
 from game.storage.teams import load_team, save_team
 from game.training.learners import PAPER
-from game.training.trainers.nemesis import HEALING, NemesisTrainer
+from game.training.trainers.nemesis import NemesisTrainer
 from game.worlds.pieces import Enemy, EnemyKind
 from tests.helpers import new_drill, run_for, same_genes
 
@@ -28,12 +30,12 @@ def met(player, weapon="bat", waves=2):
 
 @pytest.mark.parametrize("weapon", SCALES)
 def test_a_stand_in_predicts_its_own_player_and_not_another(weapon):
-    charger, coward = met("charger", weapon, 3), met("coward", weapon)
-    habits = imitation.fit(charger.footage[:2])
-    own = imitation.likeness(habits, charger.footage[2])
+    circler, coward = met("circler", weapon, 3), met("coward", weapon)
+    habits = imitation.fit(circler.footage[:2])
+    own = imitation.likeness(habits, circler.footage[2])
     assert own.stand_in > own.commonest + 0.1
     assert imitation.likeness(habits, coward.footage[0]).stand_in < 0.25
-    assert habits[0, LAG] == 4
+    assert habits.traits[0, LAG] == 4
 
 
 @pytest.mark.parametrize("weapon", SCALES)
@@ -50,12 +52,12 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
                 steps.append(np.dot(step, (x, y)) / max(np.hypot(x, y), 1))
         return np.mean(steps)
 
-    assert closing("charger") > 0.2 > -0.3 > closing("coward")
+    assert closing("charger") > 0.1 > -0.3 > closing("coward")  # bolts knock a charger back
 
 
 def test_training_hurts_the_stand_in_more_unless_it_is_gentle():
     trainers = [NemesisTrainer(replace(met("charger"), gentle=each)) for each in (False, True)]
-    for trainer in trainers * 14:
+    for trainer in trainers * 30:
         trainer.step()
     fierce, gentle = (trainer.result() for trainer in trainers)
     assert abs(gentle.expected - HEALING) < 2 < fierce.expected - HEALING
@@ -76,7 +78,7 @@ def test_it_is_remembered_whole():
     after = own_nemesis("bat")
     assert (own_nemesis("gun"), after.waves, after.owed) == (None, 2, before.owed)
     assert all(map(same_genes, before.genomes, after.genomes))
-    assert after.habits == pytest.approx(before.habits, abs=0.02)
+    assert after.habits.numbers() == pytest.approx(before.habits.numbers(), abs=0.02)
 
 
 def test_a_stand_in_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path):
@@ -95,3 +97,34 @@ def test_a_stand_in_takes_the_bots_place_in_fight():
     )
     charged, avoided = (sum(life.wounds for life in each.latest_lives()) for each in drills)
     assert charged > 2 * avoided
+
+
+def test_a_loop_of_keys_is_found_said_and_predicted_and_a_reflex_is_not_taken_for_one():
+    looper, circler = met("looper"), met("circler")
+    said = tells(looper.habits, looper.footage[-1])[0]
+    assert said.startswith("You repeat ")
+    assert "right, down, left, up" in ", ".join([said[11:].split(" every")[0]] * 2)
+    assert looper.likeness().stand_in > 0.7 > 0.4 > looper.likeness().commonest
+    assert "circle" in tells(circler.habits, circler.footage[-1])[0]
+
+
+def test_each_wave_survived_earns_one_upgrade_which_a_lost_wave_takes_away(rng):
+    nemesis = replace(new_nemesis("bat", 0), health=20, survived=2)
+    assert len(nemesis.offer) == 3
+    plated = nemesis.upgraded("plating")
+    mended = plated.upgraded("repairs")
+    assert (plated.health, mended.health, mended.offer) == (30, HITS + 10, [])
+    frail = replace(mended, health=1)
+    assert frail.after(PLAYERS["charger"].fight(frail.wave(rng), 1, rng)).upgrades == ()
+
+
+@pytest.mark.parametrize("weapon", SCALES)
+def test_quick_boots_carry_the_player_farther(weapon):
+    def walked(*upgrades):
+        wave = replace(new_nemesis(weapon, 0), upgrades=upgrades).wave(np.random.default_rng(0))
+        start = wave.sides[0].y
+        for _ in range(12):
+            wave.tick(Intent((0, 1)))
+        return wave.sides[0].y - start
+
+    assert walked("boots", "boots") / walked() == pytest.approx(1.16, abs=0.03)

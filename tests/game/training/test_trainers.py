@@ -1,29 +1,49 @@
 """What must hold of every trainer. A new one fails here until it has a case."""
 
+import inspect
 import pickle
 import time
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pytest
 
 from game.cli.trainers import Request, Start, duel_trainer, squad_trainer
 from game.jobs.background import BackgroundRunner
+from game.play.arms_race import new_race
 from game.storage.levels import load_level
 from game.training.trainers.nemesis import NemesisTrainer
+from game.training.trainers.rival import RivalTrainer
 from game.training.trainers.trainer import Trainer
 from tests.game.training.test_nemesis import met
-from tests.helpers import same_genes
+from tests.helpers import same_genes, shipped
 
 REQUEST = Request("", "Test", None, 2, [], [], "", "", "", [], None, [], [], False, True, 0, True)
 LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
+PACK = ["population=4", "trials=1", "habits=4", "tries=6"]
 
 
 def for_squad(level, **options):
     return squad_trainer(REQUEST._replace(**options), Start(load_level(level), {}, None))
 
 
+def rival():
+    level, rng = load_level("parade"), np.random.default_rng(0)
+    trainer = RivalTrainer(
+        new_race(0).rival.fielding({"rifle": 3}), shipped("rookies"), level, 3, rng
+    )
+    trainer.budget, trainer.lesson = 3, 30
+    return trainer
+
+
+def genomes_of(trainer):
+    result = trainer.result()
+    return (result.force.squads["rifle"] if isinstance(trainer, RivalTrainer) else result).genomes
+
+
 CASES = {
+    "RivalTrainer": rival,
     "LiveTrainer": lambda: for_squad("flag", generations=None, seconds=15),
     "CurriculumTrainer": lambda: for_squad("fight", trainer="best", changes=["population=4"]),
     "TradeOffTrainer": lambda: for_squad("flag", trainer="mneat", changes=["population=4"]),
@@ -34,6 +54,11 @@ CASES = {
     "ChampionTrainer": lambda: duel_trainer(
         REQUEST._replace(trainer="champion", changes=["population=2", "children=3"]), None
     ),
+    "GrandmasterTrainer": lambda: duel_trainer(
+        REQUEST._replace(trainer="grandmaster", changes=["population=2", "children=3", "tries=6"]),
+        None,
+    ),
+    "PackTrainer": lambda: for_squad("fight-or-flight", trainer="pack", changes=PACK),
     "NemesisTrainer": lambda: NemesisTrainer(replace(met("charger", waves=1), owed=2)),
 }
 
@@ -55,23 +80,24 @@ def eventually(get):
 
 
 def test_every_trainer_has_a_case():
-    def leaves(kind):
-        return {leaf for each in kind.__subclasses__() for leaf in leaves(each)} or {kind}
+    def kinds(kind):
+        return {kind}.union(*map(kinds, kind.__subclasses__()))
 
-    ours = {kind.__name__ for kind in leaves(Trainer) if kind.__module__.startswith("game.")}
+    whole = [kind for kind in kinds(Trainer) if not inspect.isabstract(kind)]
+    ours = {kind.__name__ for kind in whole if kind.__module__.startswith("game.")}
     assert ours == set(CASES)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_it_has_a_result_from_the_start_and_changes_it_within_its_budget(name):
     trainer = CASES[name]()
-    before = trainer.result().genomes
+    before = genomes_of(trainer)
     while not trainer.finished:
         trainer.step()
         assert len(trainer.log_row() or trainer.log_columns) == len(trainer.log_columns)
     trainer.finish()
     assert (type(trainer).__name__, trainer.steps) == (name, trainer.budget)
-    assert not all(map(same_genes, before, trainer.result().genomes))
+    assert not all(map(same_genes, before, genomes_of(trainer)))
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -84,4 +110,4 @@ def test_the_background_runner_gets_what_stepping_here_does(name, runner):
         here.step()
     here.finish()
     assert there.summary() == here.summary()
-    assert all(map(same_genes, there.result().genomes, here.result().genomes))
+    assert all(map(same_genes, genomes_of(there), genomes_of(here)))

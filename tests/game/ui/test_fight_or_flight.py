@@ -7,10 +7,10 @@ from game.worlds.melee.state import BOT, Task
 
 
 def test_play_both_tasks_see_the_result_and_retry(player):
-    for _ in range(2):
+    for card in ("Cubs", "Cubs  ✓ Flight"):
         player.click("Fight")
         player.click("Fight or Flight")
-        player.pick("Cubs")
+        player.pick(card)
         player.wait(1)
         assert player.top.match.trial.tick == 0  # it waits for the first key
         player.hold("space")

@@ -1,4 +1,4 @@
-from game.modes.waves import HITS
+from game.modes.upgrades import HITS
 from game.play.nemesis import LONGEST_PAUSE
 from game.storage import nemeses
 from tests.game.ui.test_saving import saved_names
@@ -16,6 +16,10 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     )
     player.assert_tidy()
     player.wait(LONGEST_PAUSE)
+    assert player.top.session.studied is not None  # it waits for the pick
+    picked = player.top.session.nemesis.offer[1]
+    player.press("2")
+    player.wait(0.1)
     assert player.top.session.studied is None
     player.press("escape")
 
@@ -23,6 +27,7 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     player.click("Nemesis")
     player.finish_loading()
     assert (player.top.session.nemesis.waves, len(player.top.session.nemesis.footage)) == (1, 1)
+    assert player.top.session.nemesis.upgrades == (picked,)
     player.click("Save it as a team")
     player.press("return")
     assert saved_names() == ["Nemesis"]
@@ -38,6 +43,7 @@ def test_space_that_is_held_through_the_pause_attacks_in_the_next_wave(player):
     player.hold("space")
     while player.top.session.studied is None:
         player.wait(0.5)
+    player.press("1")
     player.drawn = False
     player.wait(LONGEST_PAUSE + 1)
     assert player.top.session.wave.ticks == 0  # it waits for a fresh key

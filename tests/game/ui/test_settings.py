@@ -46,7 +46,7 @@ def test_a_gamepad_works_the_menus_and_moves_the_player(player):
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             player.send(kind, instance_id=0, button=button)
 
-    for button in ("DPAD_DOWN", "A", "A"):
+    for button in ("DPAD_RIGHT", "DPAD_RIGHT", "A", "A"):
         push(getattr(pygame, f"CONTROLLER_BUTTON_{button}"))
     assert player.drill.level.name == "Flag"
     player.press("p")

@@ -14,7 +14,7 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     player.click("Battle 3")
     player.assert_tidy()
     drill, view = player.drill, player.screen.pane.view
-    assert (drill.team().kit, drill.level.against) == ("bat", ("Long guns",))
+    assert (drill.team().kit, drill.level.against) == ("bat", ("Rookies", "Long guns"))
     assert (view.field, (~view.hidden()).sum()) == (2, 10)
     assert drill.squad.population.births > 0
 

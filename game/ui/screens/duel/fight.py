@@ -1,5 +1,6 @@
 """A fight on screen: a person against anyone, two people, or two bots."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -36,10 +37,16 @@ class FightScreen(Screen):
     """One person can use either set of keys. Of two, the one on the left has the first."""
 
     def __init__(
-        self, stack: ScreenStack, sides: tuple[Contender, Contender], terms: FightTerms
+        self,
+        stack: ScreenStack,
+        sides: tuple[Contender, Contender],
+        terms: FightTerms,
+        on_win: Callable[[int], Button | None] = lambda lead: None,
     ) -> None:
+        """A lone person's lead in damage goes to `on_win`, which may give a button to go on by."""
         super().__init__(stack)
-        self._sides, self._terms = sides, terms
+        self._sides, self._terms, self._on_win = sides, terms, on_win
+        self._onward: Button | None = None
         self.pace = Pace(rate=FRAMES_PER_SECOND)
         self._wait = 0.0  # seconds until the round starts, or until the next is called
         self._rematch(show_boxes=False)
@@ -67,10 +74,7 @@ class FightScreen(Screen):
         if self._wait > 0 and not self.pace.paused:
             self._wait -= seconds * min(self.pace.speed, 4)
             if self.finished:
-                self.rebuild()
-                self.focus = self.first_choice()
-                lost = len(self.duel.pads) == 1 and self.duel.scores[self.view.ours].outcome < 0
-                self._stack.sounds.play("defeat" if lost else "victory")
+                self._finish()
             elif self._wait <= 0 and self.duel.round_over:
                 self.duel.next_round()
                 self._wait = _READY
@@ -125,6 +129,14 @@ class FightScreen(Screen):
         self.view.show_boxes, self.ring_shown = show_boxes, False
         self.rebuild()
 
+    def _finish(self) -> None:
+        score, alone = self.duel.scores[self.view.ours], len(self.duel.pads) == 1
+        won = alone and score.outcome > 0
+        self._onward = self._on_win(score.dealt - score.taken) if won else None
+        self.rebuild()
+        self.focus = self.first_choice()
+        self._stack.sounds.play("defeat" if alone and score.outcome < 0 else "victory")
+
     def _tick(self) -> None:
         if self.duel.round_over:
             return
@@ -152,11 +164,13 @@ class FightScreen(Screen):
         score, name = self.duel.scores[winner], self._sides[winner].name
         rounds = f"{score.rounds_won}–{score.rounds_lost} in rounds"
         why = f"{rounds}, with {score.dealt} damage dealt and {score.taken} taken."
-        again = Button("Rematch", partial(self._rematch, self.view.show_boxes), primary=True)
+        again = Button(
+            "Rematch", partial(self._rematch, self.view.show_boxes), primary=not self._onward
+        )
         title, won = (
             (f"{name} won", int(winner != self.view.ours)) if score.outcome else ("A tie", None)
         )
-        buttons = [again, Button("Change fighters", self.leave)]
+        buttons = [*filter(None, [self._onward]), again, Button("Change fighters", self.leave)]
         return result_card(title, won, [Paragraph(why, 15)], buttons, len(self.duel.pads) != 1)
 
     def _hint(self) -> str:

@@ -1,7 +1,7 @@
 """Choosing who fights a duel, or what to train."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from game.control.duel.contenders import Contender, Style
@@ -10,7 +10,8 @@ from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
 from game.storage.fighters import load_moves
 from game.storage.roster import DUELLISTS, Billing
-from game.training.trainers.duel import DUEL_TRAINERS, FighterPopulation, trainer_of
+from game.training.trainers.duel.kinds import DUEL_TRAINERS, trainer_of
+from game.training.trainers.duel.trainer import FighterPopulation
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -18,13 +19,14 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
+from game.ui.screens.ladder import Ladder
 from game.ui.screens.loading import Loading
 from game.ui.views.showcase import DuelShow, SparringShow
 from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, Grid, Pinned, Stretch, Wide
+from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
 from game.ui.widgets.listing import Item, Preview
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Scale, Slider
@@ -35,6 +37,7 @@ _BILLINGS = dict(DUELLISTS.values())
 _TRAINERS = {
     "annbot": ("A small brain", "Seven senses and three outputs, bred for four goals at once."),
     "champion": ("A contender", "Richer senses, bred against the bots and its own hall of fame."),
+    "grandmaster": ("A prizefighter", "A contender that also hunts for the habits that beat it."),
 }
 
 
@@ -51,7 +54,8 @@ class Lobby(Screen):
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self.sides = [Contender("You", Style.PERSON), _named(BOTS["random"], "random")]
+        self._ladder = Ladder(stack, "duel")
+        self.sides = [Contender("You", Style.PERSON), _duellist(self._ladder.next_rung)]
         self.knock_out = True
 
     def open_file(self, path: Path) -> None:
@@ -64,15 +68,16 @@ class Lobby(Screen):
     def build(self, canvas: Canvas) -> Part:
         tip = "On: 400 damage ends a round. Off: whoever takes less damage in 60 s wins it."
         fight = Button("Fight", self._fight, primary=True, size="large")
-        launch = Panel(Column(switch_for("Knock-outs", self, "knock_out", tip), fight))
+        launch = Panel(Column(switch_for("Knock-outs", self, "knock_out", tip), Stretch(), fight))
         sides = Stretch(Grid(map(self._corner, (0, 1)), gap=theme.PAD))
-        body = Column(sides, Pinned("midbottom", Wide(360, launch)), gap=theme.PAD)
+        ladder = Panel(self._ladder.strip(self._rung(), self._take_rung))
+        body = Column(sides, Row(Stretch(ladder), Wide(260, launch), gap=theme.PAD), gap=theme.PAD)
         train = Button("Train a fighter", self._choose_trainer, size="small")
         return self.page(
             "Duel",
             body,
             train,
-            hints="One against one, over three rounds. Press a card to change that fighter.",
+            hints="Climb the ladder, or press a card to change a fighter. You score your lead.",
         )
 
     def _corner(self, side: int) -> Part:
@@ -98,7 +103,7 @@ class Lobby(Screen):
 
     def _choose(self, side: int) -> None:
         def take(key: str, contender: Contender) -> None:
-            self._choose_side(side, _named(contender, key))
+            self._choose_side(side, _duellist(key) if key in DUELLISTS else contender)
 
         person = partial(take, "", Contender("", Style.PERSON))
         items = {"": Item(*_PERSON, person, preview=SparringShow)}
@@ -138,7 +143,29 @@ class Lobby(Screen):
     def _fight(self) -> None:
         left, right = self.sides
         terms = FightTerms(knock_out=self.knock_out)
-        self._stack.visit(FightScreen(self._stack, (left, right), terms))
+        self._stack.visit(FightScreen(self._stack, (left, right), terms, self._won))
+
+    def _rung(self) -> str:
+        """The built-in opponent that a person faces at its full strength, if they do."""
+        [person, other] = sorted(self.sides, key=lambda side: side.style != Style.PERSON)
+        rungs = (key for key in DUELLISTS if other == _duellist(key))
+        return next(rungs, "") if person.style == Style.PERSON else ""
+
+    def _take_rung(self, key: str) -> None:
+        self.sides = [Contender("You", Style.PERSON), _duellist(key)]
+        self.rebuild()
+
+    def _won(self, lead: int) -> Button | None:
+        def fight_on(key: str) -> None:
+            self._stack.go_home()
+            self._take_rung(key)
+            self._fight()
+
+        self._ladder.record_win(rung := self._rung(), lead)
+        self.rebuild()
+        if above := self._ladder.above(rung):
+            return Button(f"Next: {DUELLISTS[above][0]}", partial(fight_on, above), primary=True)
+        return None
 
     def _choose_trainer(self) -> None:
         def further(_: str, fighter: FighterPopulation) -> None:
@@ -154,8 +181,10 @@ class Lobby(Screen):
         self._stack.visit(DuelTrainingScreen(self._stack, chosen, _TRAINERS[trainer][0]))
 
 
-def _named(contender: Contender, key: str) -> Contender:
-    return contender._replace(name=DUELLISTS[key][0]) if key in DUELLISTS else contender
+@cache
+def _duellist(key: str) -> Contender:
+    bare = BOTS.get(key) or fighters.load_fighter(fighters.built_in_fighters()[key]).contender
+    return bare._replace(name=DUELLISTS[key][0])
 
 
 def _card(key: str, then: Callback, preview: Callable[[], Preview | None]) -> Item:

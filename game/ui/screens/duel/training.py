@@ -12,7 +12,7 @@ from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.play.safekeeping import set_aside
 from game.storage.fighters import load_moves, new_fighter_path, save_fighter
-from game.training.trainers.duel import DuelTrainer, ScoredFighter
+from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace

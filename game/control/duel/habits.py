@@ -1,0 +1,74 @@
+"""What a person tries first in a duel: the same few moves, over and over."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution.kernels import Ints, Row, Table, kernel
+from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
+from game.worlds.duel.state import WIDTH, Moment, airborne, allowed, ready
+
+LONGEST_LOOP = 4
+_CORNER = 100
+_BEATS = (0, 0, 0, 4, 7, 10, 15, 22, 30, 45)
+_RANGES = (0, 0, 0, 0, 110, 160, 220, WIDTH)
+# A move in the air is of use only after a jump, so it is drawn less often.
+_ODDS = np.array([1.0 if action < FIRST_IN_AIR else 0.3 for action in COMMANDS])
+
+
+class DuelHabit(NamedTuple):
+    """A loop of moves. One that cannot be made just then is skipped."""
+
+    moves: tuple[int, ...] = ()
+    beat: int = 0  # frames between presses, whatever is going on; 0 is as soon as it is able
+    range: int = 0  # it first walks up to this distance; or at `WIDTH`, backs into a corner
+
+    @classmethod
+    def drawn(cls, rng: np.random.Generator) -> Self:
+        """One for training. Loops of one and of two moves are kept for the test."""
+        few = rng.choice(COMMANDS, rng.integers(2, LONGEST_LOOP + 1), p=_ODDS / _ODDS.sum())
+        moves = tuple(rng.choice(few, rng.integers(3, LONGEST_LOOP + 1)).tolist())
+        habit = cls(moves, int(rng.choice(_BEATS)), int(rng.choice(_RANGES)))
+        return cls.drawn(rng) if habit.short else habit
+
+    def varied(self, rng: np.random.Generator) -> Self:
+        """One for training that differs from this in a move, or in its beat and range."""
+        other, moves = self.drawn(rng), list(self.moves)
+        moves[rng.integers(len(moves))] = other.moves[0]
+        habit = (self._replace(moves=tuple(moves)), other._replace(moves=self.moves))[
+            rng.random() < 0.4
+        ]
+        return self.varied(rng) if habit.short else habit
+
+    @property
+    def short(self) -> bool:
+        """Whether it comes to one move repeated, or to two in turn."""
+        return self.moves == self.moves[2:] + self.moves[:2]
+
+
+class HabitState(NamedTuple):
+    """A `DuelHabit` as the kernel reads it, beside its moves."""
+
+    length: int
+    beat: int
+    range: int
+    made: int = 0  # presses of the loop so far
+
+
+@kernel(inline=False)
+def press(now: Moment, side: int, habit: Row, loop: Ints, moves: Table, frame: int) -> int:
+    """This frame's command, or NOTHING."""
+    me, foe = now.fighters[side], now.fighters[1 - side]
+    if frame % habit.beat if habit.beat else not ready(me, moves):
+        return NOTHING
+    behind = me.x if me.facing > 0 else WIDTH - me.x
+    if habit.range == WIDTH and behind > _CORNER and not airborne(me):
+        return Action.BACK_STEP.value
+    if 0 < habit.range < abs(foe.x - me.x) and not airborne(me):
+        return Action.WALK.value
+    for _ in range(habit.length):
+        action = loop[habit.made % habit.length]
+        habit.made += 1
+        if allowed(me, action, moves):
+            return int(action)
+    return NOTHING

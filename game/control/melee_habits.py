@@ -1,0 +1,122 @@
+"""What a person tries first in Fight or Flight, cheap enough to train against."""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from evolution.kernels import Floats, Row, Table, kernel, row_dtype
+from game.control.controller import Controller
+from game.control.person import BAT_ASSIST_REACH, walk_facing
+from game.worlds.geometry import angle_of, length
+from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from game.worlds.melee.world import MeleeWorld
+from game.worlds.world import Observation
+
+_LEAST_SWERVE = math.radians(10)  # so that running straight is kept for the test
+_EIGHTH = math.tau / 8
+
+
+class Manner(IntEnum):
+    """How it picks its way, once a beat."""
+
+    LOOP = 0  # turns by its angle each time
+    WEAVE = 1  # that far to each side of its way, in turn
+    GAP = 2  # for the widest gap, and a tenth of its angle off
+    CIRCLE = 3  # at its angle from the nearest NPC: none charges, and half a turn backs away
+
+
+class MeleeHabit(NamedTuple):
+    """A way of moving, and of using the bat. The default runs straight."""
+
+    manner: int = Manner.LOOP
+    way: float = 0.0  # at the start
+    angle: float = 0.0
+    beat: int = 1  # ticks
+    pace: float = 1.0  # 0 stands its ground
+    keys: bool = False  # it has only eight ways to go
+    aims: bool = False  # it faces the nearest NPC even when it is not swinging
+    swings_within: float = math.inf
+
+    @classmethod
+    def drawn(cls, rng: np.random.Generator) -> Self:
+        """One for training."""
+        side = 1 if rng.random() < 0.5 else -1
+        return cls(
+            manner=int(rng.integers(len(Manner))),
+            way=rng.uniform(0, math.tau),
+            angle=side * (_LEAST_SWERVE + (math.pi - _LEAST_SWERVE) * rng.random() ** 2),
+            beat=int(rng.integers(8, 40)),
+            pace=float(rng.random() < 0.95),
+            keys=rng.random() < 0.5,
+            aims=rng.random() < 0.3,
+            swings_within=float(rng.choice([50, 70, math.inf])),
+        )
+
+    def varied(self, rng: np.random.Generator) -> Self:
+        """One for training that differs from this in a few things."""
+        pairs = zip(self, self.drawn(rng), strict=True)
+        fields: list[Any] = [new if rng.random() < 0.3 else old for old, new in pairs]
+        return type(self)(*fields)
+
+
+class MeleeHabits(Controller[MeleeWorld]):
+    """In the bot's place: whichever of the `habits` a trial names."""
+
+    def __init__(self, habits: Sequence[MeleeHabit]) -> None:
+        self._habits = np.array(list(habits), row_dtype(MeleeHabit))
+
+    def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
+        super().take_seat(world, units, orders)
+        self._ways = np.zeros(len(orders))
+
+    def decide(self, seen: Observation) -> None:
+        trials, units = self.world.trials[self.units], seen.units[self.units]
+        _follow_habits(trials, units, self._habits, self._ways, self.orders)
+
+
+@kernel
+def _follow_habits(trials: Table, units: Table, habits: Table, ways: Floats, orders: Table) -> None:
+    for field, trial in enumerate(trials):
+        if not trial.live:
+            continue
+        habit, me, npcs = habits[trial.habit], units[field, BOT], units[field, :NPCS]
+        nearest, away = npcs[0], math.inf
+        for npc in npcs:
+            if npc.health > 0 and length(npc.x - me.x, npc.y - me.y) < away:
+                nearest, away = npc, length(npc.x - me.x, npc.y - me.y)
+        if trial.tick % habit.beat == 0:
+            way = _way(habit, trial.tick // habit.beat, me, nearest, npcs)
+            ways[field] = _EIGHTH * round(way / _EIGHTH) if habit.keys else way
+        move = habit.pace * math.cos(ways[field]), habit.pace * math.sin(ways[field])
+        swings = trial.task == Task.FIGHT and away < habit.swings_within
+        facing = habit.aims or (swings and away < BAT_ASSIST_REACH)
+        at = (nearest.x, nearest.y) if facing else (me.x + move[0], me.y + move[1])
+        walk_facing(me, orders[field, BOT], move, at, RULES.bot_turn, swings)
+
+
+@kernel
+def _way(habit: Row, beats: int, me: Row, nearest: Row, npcs: Table) -> float:
+    if habit.manner == Manner.LOOP.value:
+        return float(habit.way + beats * habit.angle)
+    if habit.manner == Manner.WEAVE.value:
+        return float(habit.way + (0.5 - beats % 2) * habit.angle)
+    if habit.manner == Manner.CIRCLE.value:
+        return float(_bearing(me, nearest) + habit.angle)
+    middle, widest = 0.0, 0.0
+    for npc in npcs:
+        start, gap = _bearing(me, npc), math.tau
+        for other in npcs:
+            if other.health > 0 and _bearing(me, other) != start:
+                gap = min(gap, (_bearing(me, other) - start) % math.tau)
+        gap += 0.01 * math.cos(start - habit.way)  # of equal gaps, the one on its way
+        if npc.health > 0 and gap > widest:
+            middle, widest = start + gap / 2, gap
+    return float(middle + habit.angle / 10)
+
+
+@kernel
+def _bearing(me: Row, npc: Row) -> float:
+    return angle_of(npc.x - me.x, npc.y - me.y)

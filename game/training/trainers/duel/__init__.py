@@ -1,0 +1,1 @@
+"""Training fighters for the duel."""

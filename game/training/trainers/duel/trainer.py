@@ -1,0 +1,111 @@
+"""What the duel's trainers share: a population of fighters, and their fights."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from evolution import Genome
+from game.control.brains import fill_slots
+from game.control.duel.contenders import Contender, Style
+from game.modes.duel import FightScore, FightTerms, Pairing
+from game.training.trainers.trainer import Map, Summary, Trainer
+from game.worlds.duel.moves import MoveSet
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FighterPopulation:
+    """A population, as a fighter's file holds it. Its first genome is the one that fights."""
+
+    name: str
+    genomes: tuple[Genome, ...]
+    hall_of_fame: tuple[Genome, ...] = ()
+    evaluations: int = 0
+
+    @property
+    def contender(self) -> Contender:
+        """The first network as a contender in a duel."""
+        return Contender.of(self.genomes[0], self.name)
+
+
+class ScoredFighter(NamedTuple):
+    """A network, and how it did in its latest trials."""
+
+    genome: Genome
+    dealt: float  # in a full round
+    taken: float
+
+
+class DuelTrainer(Trainer[FighterPopulation]):
+    """Evolves networks of one `style`, new or from `start`. `scored` has them best first."""
+
+    style: ClassVar[Style]
+    also_takes: ClassVar[tuple[Style, ...]] = ()
+    defaults: ClassVar[Any]
+    log_columns = ("generation", "evaluations", "dealt", "taken")
+
+    def __init__(
+        self,
+        moves: MoveSet,
+        seed: int,
+        settings: Any = None,
+        start: FighterPopulation | None = None,
+    ) -> None:
+        if start and start.contender.style not in (self.style, *self.also_takes):
+            raise ValueError(f"{start.name} has the controls of another trainer")
+        self.settings = settings or self.defaults
+        self.scored: list[ScoredFighter] = []
+        self.hall_of_fame = list(start.hall_of_fame if start else ())
+        self.evaluations = start.evaluations if start else 0
+        self.frames, self.name, self._earlier = 0, "", self.evaluations
+        self._moves, self._rng = moves, np.random.default_rng(seed)
+        size = self.settings.population
+        founders = start.genomes if start else [self._recruit() for _ in range(size)]
+        self._founders = fill_slots(size, list(map(self._equipped, founders)))
+
+    def status(self) -> str:
+        return f"the best deals {self.scored[0].dealt:.0f} and takes {self.scored[0].taken:.0f}"
+
+    def log_row(self) -> list[object]:
+        _, dealt, taken = self.scored[0]
+        return [self.steps, self.evaluations, round(dealt), round(taken)]
+
+    def summary(self) -> Summary:
+        figures = {"ticks": self.frames, "births": self.evaluations - self._earlier}
+        return super().summary()._replace(figures=figures | {"generations": self.steps})
+
+    def result(self) -> FighterPopulation:
+        return FighterPopulation(
+            name=self.name,
+            genomes=tuple([fighter.genome for fighter in self.scored] or self._founders),
+            hall_of_fame=tuple(self.hall_of_fame),
+            evaluations=self.evaluations,
+        )
+
+    @abstractmethod
+    def _recruit(self) -> Genome:
+        """A random network."""
+
+    def _equipped(self, genome: Genome) -> Genome:
+        """A founder, with anything that this trainer's networks need and it lacks."""
+        return genome
+
+    def _fight(
+        self,
+        genomes: Sequence[Genome],
+        opponents: Sequence[Contender],
+        terms: FightTerms,
+        map_: Map,
+    ) -> list[list[FightScore]]:
+        """Each genome's score against each opponent. All get the same seeds."""
+        seeds = self._rng.integers(2**31, size=len(opponents)).tolist()
+        pairings = [
+            Pairing(self._moves, Contender.of(genome), opponent, terms, seed)
+            for genome in genomes
+            for opponent, seed in zip(opponents, seeds, strict=True)
+        ]
+        self.frames += len(pairings) * terms.rounds * terms.frames
+        scores = iter(map_(Pairing.fight, pairings))
+        return [[next(scores) for _ in opponents] for _ in genomes]

@@ -1,0 +1,72 @@
+"""A ladder of opponents, as a row of buttons."""
+
+from collections.abc import Callable
+from functools import partial
+
+from game.errors import InputError
+from game.storage import ladders
+from game.ui import theme
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import offer_trash, toasting
+from game.ui.widgets.base import Part
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layout import Column, Grid
+from game.ui.widgets.text import Label
+
+_ACROSS = 5
+
+
+class Ladder:
+    """Any rung can be fought at any time. `best` has the score of each that has been beaten."""
+
+    def __init__(self, stack: ScreenStack, name: str) -> None:
+        self.rungs, self.best = ladders.RUNGS[name], dict[str, int]()
+        self._stack, self._name, self._trouble = stack, name, None
+        try:
+            self.best = ladders.best_wins(name)
+        except InputError as error:
+            self._trouble = error
+
+    @property
+    def next_rung(self) -> str:
+        """The lowest that is not yet beaten, or else the top."""
+        return next((key for key in self.rungs if key not in self.best), list(self.rungs)[-1])
+
+    def above(self, key: str) -> str | None:
+        """The rung after this one, if it is on the ladder and not at the top."""
+        return dict(zip(self.rungs, list(self.rungs)[1:], strict=False)).get(key)
+
+    def record_win(self, key: str, score: int) -> None:
+        """Keep a win, if it is over one of the rungs."""
+        if key not in self.rungs:
+            return
+        self.best[key] = max(score, self.best.get(key, score))
+        if trouble := self._trouble:
+            retry = partial(ladders.record_win, self._name, key, score)
+            title = "Your best results cannot be opened"
+            offer_trash(self._stack, title, trouble, ladders.ladders_path(), retry)
+        else:
+            with toasting(self._stack, "This win was not saved."):
+                ladders.record_win(self._name, key, score)
+
+    def strip(self, current: str, choose: Callable[[str], object]) -> Part:
+        """Each rung's button, over the best win against it."""
+
+        def rung(number: int, key: str) -> Part:
+            name, best = self.rungs[key], self.best.get(key)
+            press = partial(choose, key)
+            button = Button(
+                f"{number}. {name}",
+                press,
+                selected=key == current,
+                size="small",
+                name=f"Rung: {name}",
+            )
+            words, ink = (
+                ("Not beaten", theme.MUTED) if best is None else (f"✓ Best {best}", theme.GREEN)
+            )
+            return Column(button, Label(words, theme.SMALL, ink, anchor="center"), gap=2)
+
+        cells = [rung(number, key) for number, key in enumerate(self.rungs, 1)]
+        rows = (cells[start : start + _ACROSS] for start in range(0, len(cells), _ACROSS))
+        return Column(*map(Grid, rows), gap=6)
