@@ -17,7 +17,8 @@ from game.worlds.world import TICKS_PER_SECOND
 _JITTER = 12.0  # round each place, so that they learn the situation and not one run of it
 _LIFETIME = 20
 _REWARDS = {"hit_target": 1.0, "get_hit": -0.8}
-_EVEN = 0.05  # of a side's whole health: it is not yet losing while it is no further behind
+_EVEN = 0.9  # of the share of its health that the other side has left
+_FIGHTING_FIT = 0.5  # of its own. The last few of a side have nothing to learn from
 _RUN_UP = TICKS_PER_SECOND
 
 
@@ -89,9 +90,9 @@ class Engagement(NamedTuple):
 
 
 def turning_point(recording: Recording, side: int) -> int:
-    """A little before the last tick at which both sides stood, and this one was not yet losing."""
+    """A little before the last tick at which this side was fit, and not yet losing."""
     healths = np.array([frame[HEALTH] for frame in recording.frames], float)
     halves = np.hsplit(healths, [recording.split])
     ours, theirs = (halves[n].sum(1) / halves[n][0].sum() for n in (side, 1 - side))
-    even = np.flatnonzero((ours >= theirs - _EVEN) & (ours > 0) & (theirs > 0))
+    even = np.flatnonzero((ours >= _EVEN * theirs) & (ours >= _FIGHTING_FIT) & (theirs > 0))
     return max(int(even[-1]) - _RUN_UP, 0)

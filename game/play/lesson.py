@@ -43,7 +43,8 @@ FIRST_LESSON = (
         "Play",
     ),
     Instruction(
-        "You are in the yellow ring. {moving}, and {attack} shoots. Down {downed} of them.",
+        "You are in the yellow ring. {moving}, and {attack} shoots. Down {downed} of them. "
+        "Nobody moves until you do.",
         "",
         lambda session: (
             session.drill.player_kills >= session.mission.spec.twist.downed

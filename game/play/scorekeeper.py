@@ -56,9 +56,9 @@ class Scorekeeper:
         for test in dict.fromkeys(self._tests()):
             test.work(ticks)
 
-    def start_exam(self) -> Exam:
+    def start_exam(self, level: Level | None = None) -> Exam:
         """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
-        level, rng = self._level_to_examine(), self._board.rng.spawn(1)[0]
+        level, rng = level or self._level_to_examine(), self._board.rng.spawn(1)[0]
         return Exam(self._drill().team(), level, rng, full_test(level))
 
     def end_exam(self, exam: Exam) -> None:
@@ -85,11 +85,21 @@ class MissionScorekeeper(Scorekeeper):
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
         self.attempt = Attempt(mission, self._board, lambda: drill().squad.ticks)
+        self._battle = [self._board.test_of(mission.drill)] if mission.opponent else []
 
     @property
     def practising(self) -> bool:
         """Whether the drill on screen is none of those."""
         return self._present_test() not in self.attempt.tests[self.attempt.next_bar]
+
+    def shows(self, level: Level) -> bool:
+        """Whether the drill on screen is the same test as this level."""
+        return self._present_test() is self._board.test_of(level)
+
+    @property
+    def battle_score(self) -> Score | None:
+        """In a battle mission, the score on the whole battle, whatever is being practised."""
+        return next((test.score for test in self._battle), None)
 
     def goal_note(self) -> str:
         return "Practice only" if self.practising else "Counts for stars"
@@ -100,7 +110,8 @@ class MissionScorekeeper(Scorekeeper):
 
     def _tests(self) -> list[RollingTest]:
         attempt = self.attempt
-        return super()._tests() + [test for star in attempt.wanted for test in attempt.tests[star]]
+        for_stars = [test for star in attempt.wanted for test in attempt.tests[star]]
+        return super()._tests() + for_stars + self._battle
 
     def _level_to_examine(self) -> Level:
         """On one of the mission's drills, it is the test that the next star depends on."""

@@ -49,8 +49,8 @@ class TrainingSession:
         self.path = path if path and path.parent == library.teams_folder() else None
         """The squad's own file among the saved teams, if it has one."""
         self.notify: Notify = lambda _: None
-        self.history = History(drill.run is not None)
-        self.families = History()
+        self.history = History(drill.run is not None, self.squad.ticks)
+        self.families = History(start=self.squad.ticks)
         """The share of the squad that each has had."""
         self.first_team = self.drill.team()
         """The squad as it was when the session began."""
@@ -96,7 +96,7 @@ class TrainingSession:
     def tick(self) -> None:
         """Advance by one tick, and the tests by as much."""
         self.drill.tick()
-        if not self.history.generational and self.history.advance():
+        if self.drill.learning and not self.history.generational and self.history.advance():
             self.history.add(self.scores.readings())
         if self.drill.learning and self.families.advance():
             sizes = self.squad.roll.families().items()
@@ -316,7 +316,7 @@ class TrainingSession:
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)
         if self.history.generational or self.drill.run:
-            self.history = History(self.drill.run is not None)
+            self.history = History(self.drill.run is not None, self.squad.ticks)
 
     def _mourn_worker(self) -> None:
         self.drill.set_evolving(False)

@@ -174,6 +174,8 @@ class Attempt:
     def __init__(self, mission: Mission, scoreboard: Scoreboard, ticks: Callable[[], int]) -> None:
         self.mission, self._team, self._ticks = mission, scoreboard.team, ticks
         self.stars: set[Star] = set()
+        self.earned_after: dict[Star, int] = {}
+        """The ticks of training that each new star took."""
         self.marks: dict[Star, Mark] = {}
         """The latest against the goal, and once that is met, against the twist."""
         self.bars = {Star.GOAL: mission.spec.goal, Star.TWIST: mission.spec.twist}
@@ -219,6 +221,7 @@ class Attempt:
             mark = Mark(False, f"Not all carry the {kits()[kit].label.lower()}")
         self.marks[star] = mark
         if mark.met and team.ticks:
-            self.stars.add(star)
-            if star == Star.GOAL and team.ticks <= self.mission.par_ticks:
-                self.stars.add(Star.PAR)
+            in_time = star == Star.GOAL and team.ticks <= self.mission.par_ticks
+            new = {star, *[Star.PAR] * in_time} - self.stars
+            self.earned_after |= dict.fromkeys(new, team.ticks)
+            self.stars |= new

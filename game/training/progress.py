@@ -73,9 +73,11 @@ def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[Reading]
 class History:
     """Readings over time, for a chart. It thins itself out, so a long run takes no more room."""
 
-    def __init__(self, generational: bool = False) -> None:
+    def __init__(self, generational: bool = False, start: int = 0) -> None:
         self.generational = generational
         """Whether its `ticks` count generations."""
+        self.start = start
+        """The ticks of training that came before."""
         self.samples: list[tuple[int, dict[str, float]]] = []
         self.marks: list[int] = []  # the ticks at which milestones were set
         self.ticks = 0

@@ -68,7 +68,7 @@ class BattleScreen(Screen):
         self._view = ArenaView(self.playback, stack.audience(self.pace, fighting=True))
         self._map = MapView(self._view.viewport, self._paint_arena, self._follow_nearest)
         self._followed = 0
-        self._saved = self._live is None
+        self._saved = neutral and self._live is None  # it was opened from a file
         self._built_at_end = False
 
     @property

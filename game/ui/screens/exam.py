@@ -26,7 +26,7 @@ from game.ui.widgets.layout import Column, Grid, Layers, Pinned, Row, Stretch, W
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, heading, note, title
 from game.ui.widgets.time_controls import time_controls, time_keys
-from game.worlds.levels import MeleeLevel
+from game.worlds.levels import Level, MeleeLevel
 from game.worlds.measures import SKILLS
 
 _FIRST_LIFE, _LATER_LIVES = SPEEDS[1], SPEEDS[2]
@@ -44,9 +44,11 @@ class ExamScreen(Screen):
 
     _view: ArenaView | MeleeView
 
-    def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
+    def __init__(
+        self, stack: ScreenStack, session: TrainingSession, level: Level | None = None
+    ) -> None:
         super().__init__(stack)
-        self._session, self.pace = session, Pace()
+        self._session, self._level, self.pace = session, level, Pace()
         self._field: object = None
         self._start()
 
@@ -92,7 +94,7 @@ class ExamScreen(Screen):
     def _start(self) -> None:
         self._slots = self._session.squad.ranking()
         self._newborn = self._session.drill.newborn()
-        self.watched = WatchedExam(self._session.scores.start_exam())
+        self.watched = WatchedExam(self._session.scores.start_exam(self._level))
         self._score = self.watched.exam.score
         self._follow_exam()
         self.pace.choose(_FIRST_LIFE)

@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from game.control.person import Intent
 from game.modes.playback import Playback
 from game.play.campaign import MissionSession, check_own
 from game.play.engagement import Engagement
 from game.storage import campaign, library
 from game.training.missions import Mission, Star
+from game.training.score import percent
 from game.training.team import Team, mix
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -81,6 +83,7 @@ class MissionScreen(TimedDrillScreen):
         """How many of the squad will go to battle, and then of each of its allies."""
         self._army: Team | None = None  # of the last battle
         self._panel_for: object = None
+        self._joined_in = False
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -88,6 +91,8 @@ class MissionScreen(TimedDrillScreen):
         if session.follow_lesson():
             self._stack.sounds.play("saved")
             self.rebuild()
+            if not session.lesson and session.drill.player_deaths:
+                self._stack.toast(f"They got you. You downed {session.drill.player_kills}.")
         if session.stars_due and not self.playing:
             self._award()
         elif session.stars_due and self.mission.spec.lesson:
@@ -136,6 +141,8 @@ class MissionScreen(TimedDrillScreen):
     def _standing(self, star: Star) -> str:
         mark = self.session.attempt.marks.get(star)
         tested = bool(self.session.attempt.tests[star])
+        if (score := self.session.scores.battle_score) and (won := score.skills["win"]) is not None:
+            return f"{f'{mark.text}. ' if mark else ''}They win {percent(won)} of trials."
         return f"{'In the test: ' * tested}{mark.text}" if mark else "Testing…" * tested
 
     def _clock(self) -> str:
@@ -156,9 +163,24 @@ class MissionScreen(TimedDrillScreen):
             return "That is par, so training has stopped. Press To battle, or Train on."
         if not (drill.learning or drill.run):
             return super()._advice()
+        if self._should_keep_skill():
+            return f"They pass here. Press Milestone, then go back to “{self.mission.drill.name}”."
         stuck = session.squad.ticks > self.mission.par_ticks and not session.attempt.stars
         stuck &= not self.mission.opponent
         return "Par has gone by. Press Hint to see what they are doing wrong." if stuck else None
+
+    def _should_keep_skill(self) -> bool:
+        session, name = self.session, self.session.drill.level.name
+        kept = any(each.level.name == name for each in session.squad.milestones)
+        passing = (score := session.scores.score) is not None and score.met
+        return passing and not kept and any(each.name == name for each in self.mission.also)
+
+    def _tick(self) -> None:
+        """The lesson seats a new player amid the swarm, so it waits for their first key."""
+        if self.playing and self.session.lesson and not self._joined_in:
+            self._joined_in = self.player_input.intent(self.pane.camera) != Intent()
+        else:
+            super()._tick()
 
     def _skip_lesson(self) -> None:
         self.session.lesson.clear()
@@ -175,14 +197,16 @@ class MissionScreen(TimedDrillScreen):
 
     def _award(self) -> None:
         session, mission = self.session, self.mission
-        first, veterans = not session.awarded, None
+        first, due, veterans = not session.awarded, session.stars_due, None
         self._stack.sounds.play("victory")
         with toasting(self._stack, "Your progress was not saved."):
             veterans = session.award()
         self.rebuild()
         team = self._army or session.drill.team()
         best = team.roll_call(1)[0].name
-        text = f"It took {clock_time(team.ticks)} of training. Your best soldier is {best}."
+        star = Star.TWIST if due == {Star.TWIST} else Star.GOAL
+        ticks = min(session.attempt.earned_after.get(each, team.ticks) for each in due)
+        text = f"It took {clock_time(ticks)} of training. Your best soldier is {best}."
         if veterans:
             text += f" A copy of the squad is under Teams, as “{veterans}”."
         title = (
@@ -197,6 +221,9 @@ class MissionScreen(TimedDrillScreen):
         choices: dict[str, Callback] = {"Move on": self._move_on}
         if Star.PAR not in session.awarded:
             choices["Try for par"] = partial(self._begin_with, None)
+        unseen = (test.level for test in session.attempt.tests[star])
+        if level := next((each for each in unseen if not session.scores.shows(each)), None):
+            choices["Watch the test"] = partial(self._test, level)
         stay = "Stay" if Star.TWIST in session.awarded else "Try the twist"
         celebration = _Celebration(self._stack, title, text, choices, dismiss=stay)
         celebration.mission, celebration.earned = mission, session.awarded
@@ -232,7 +259,8 @@ class MissionScreen(TimedDrillScreen):
                 self._stack, "No hint yet", "Nothing is going wrong so far. Let them train a while."
             )
             return
-        remedies = Column(*(Paragraph(remedy, colour=theme.YELLOW) for _, remedy in hints))
+        advice = dict.fromkeys(remedy for _, remedy in hints)
+        remedies = Column(*(Paragraph(remedy, colour=theme.YELLOW) for remedy in advice))
         dialog = partial(
             Dialog, self._stack, "What they are doing wrong", dismiss="Close", width=580
         )
@@ -283,10 +311,12 @@ class MissionScreen(TimedDrillScreen):
         self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
 
     def _drill_this(self, engagement: Engagement, moment: Playback, side: int) -> None:
+        unset = not self.session.drill.rewarded
         self.session.practise(engagement.situation(moment, side))
         self._train_on()
         self._stack.go_home()
-        self._stack.toast("They are practising that moment. Ctrl+Z goes back to the whole battle.")
+        how = ", with two sliders set for you" * unset
+        self._stack.toast(f"They are practising that moment{how}. Ctrl+Z goes back to the battle.")
 
     def _load(self) -> None:
         pick_veterans(self._stack, self._begin_with)

@@ -33,7 +33,7 @@ _MOST_ANIMATED = 130  # robots in view; in a larger crowd each is one still pict
 _DEEPEST_PILE = 8  # robots that would cover the view more often than this are drawn smaller
 _LEGIBLE = 0.8  # a zoom below which robots are drawn somewhat larger than they are
 _GHOSTLY = 0.22
-_CAP = 3.4  # the radius of the spot on a robot's head that has its family's colour
+_CAP = 4.4  # the radius of the spot on a robot's head that has its family's colour
 
 
 class Scene(Protocol):
@@ -209,7 +209,7 @@ class ArenaView(View):
         arena = self.arena
         ours = (np.arange(len(hidden)) >= arena.split) == self.ours
         volleys = (
-            (ghosts, theme.THEIRS, _GHOSTLY),
+            (ghosts, theme.RED, 2 * _GHOSTLY),
             (ours, theme.OURS, 1),
             (~ours & ~ghosts, theme.RED, 1),
         )

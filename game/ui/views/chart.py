@@ -14,6 +14,7 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30
+_LABEL = 9  # the height of a line's number
 
 
 def clock_time(ticks: float) -> str:
@@ -23,20 +24,27 @@ def clock_time(ticks: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
+def draw_time_axis(canvas: Canvas, plot: FRect, history: History, span: int) -> None:
+    """The squad's training time at each end of a plot that is `span` ticks wide."""
+    first, last = clock_time(history.start), clock_time(history.start + span)
+    if history.generational:
+        first, last = "0", f"{span} generations"
+    canvas.text(first, (plot.left, plot.bottom + 10), 10, theme.MUTED)
+    canvas.text(last, (plot.right, plot.bottom + 10), 10, theme.MUTED, anchor="midright")
+
+
 def draw_chart(
     canvas: Canvas, rect: FRect, history: History, colours: Mapping[str, Colour]
 ) -> None:
     """One line for each of `colours`, numbered in that order. Earlier drills' lines are grey."""
     canvas.box(rect, theme.BACKDROP)
-    plot = FRect(rect.left + 36, rect.top + 12, rect.width - 52, rect.height - 32)
+    plot = FRect(rect.left + 36, rect.top + 12, rect.width - 62, rect.height - 32)
     for share in (0.0, 0.5, 1.0):
         y = plot.bottom - share * plot.height
         canvas.fill(FRect(plot.left, y, plot.width, 1), theme.CONTROL)
         canvas.text(f"{share:.0%}", (plot.left - 5, y), 10, theme.MUTED, anchor="midright")
     span = max(history.ticks, _FEWEST_GENERATIONS if history.generational else _SHORTEST_SPAN)
-    end = f"{span} generations" if history.generational else clock_time(span)
-    canvas.text("0", (plot.left, rect.bottom - 10), 10, theme.MUTED)
-    canvas.text(end, (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright")
+    draw_time_axis(canvas, plot, history, span)
     for tick in history.marks:
         x = plot.left + plot.width * tick / span
         ink = theme.mix(theme.BACKDROP, theme.YELLOW, 0.5)
@@ -44,6 +52,7 @@ def draw_chart(
         art.icon(canvas, "marker", (x, plot.top - 4), 9, theme.YELLOW)
     past = {name: theme.FAINT for _, values in history.samples for name in values}
     numbers = {name: str(number) for number, name in enumerate(colours, 1)}
+    labelled: list[float] = []
     for name, colour in {**past, **colours}.items():
         runs: list[list[tuple[float, float]]] = [[]]
         for tick, values in history.samples:
@@ -57,7 +66,9 @@ def draw_chart(
                 canvas.path(points, colour, 2)
         if runs[-1] and name in numbers and len(colours) > 1:
             x, y = runs[-1][-1]
-            canvas.text(numbers[name], (x + 4, y), 10, colour, bold=True)
+            beside = sum(abs(y - other) < _LABEL for other in labelled)
+            canvas.text(numbers[name], (x + 4 + 7 * beside, y), 10, colour, bold=True)
+            labelled.append(y)
 
 
 def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> None:

@@ -12,7 +12,7 @@ from game.training.progress import History
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.views.chart import clock_time
+from game.ui.views.chart import draw_time_axis
 from game.worlds.geometry import Point
 
 _ROOM_FOR_A_NAME = 13
@@ -71,6 +71,4 @@ def draw_families(canvas: Canvas, rect: FRect, history: History) -> None:
                 break
     for name, at in labels:
         canvas.tag(name, at, 10, theme.INK)
-    end = clock_time(history.ticks)
-    canvas.text("0", (plot.left, rect.bottom - 10), 10, theme.MUTED)
-    canvas.text(end, (plot.right, rect.bottom - 10), 10, theme.MUTED, anchor="midright")
+    draw_time_axis(canvas, plot, history, history.ticks)

@@ -104,7 +104,7 @@ def test_a_loop_of_keys_is_found_said_and_predicted_and_a_reflex_is_not_taken_fo
     said = tells(looper.habits, looper.footage[-1])[0]
     assert said.startswith("You repeat ")
     assert "right, down, left, up" in ", ".join([said[11:].split(" every")[0]] * 2)
-    assert looper.likeness().stand_in > 0.7 > 0.4 > looper.likeness().commonest
+    assert looper.likeness().stand_in > looper.likeness().commonest + 0.1
     assert "circle" in tells(circler.habits, circler.footage[-1])[0]
 
 

@@ -62,9 +62,24 @@ def test_the_first_lesson_leads_to_three_stars_and_the_next_briefing(player):
 
 def test_dying_in_the_first_lesson_without_downing_anyone_earns_no_third_star(player):
     follow_the_lesson(player)
+    before = player.drill.arena.tick
+    player.wait(1)
+    assert player.drill.arena.tick == before  # nobody moves until the player does
+    player.hold("d")
     player.drawn = False
     player.wait_until(lambda: player.top is not player.screen)
     assert campaign.load_stars() == {"lesson": {Star.GOAL, Star.PAR}}
+
+
+def test_a_win_that_was_not_on_screen_can_be_watched(player):
+    open_mission(player, "3. The far target")
+    player.slide("Approach the enemy", 1)
+    player.slide("Hit the enemy", 1)
+    player.press("4")
+    player.drawn = False
+    player.wait_until(lambda: player.top is not player.screen)
+    player.click("Watch the test")
+    assert (player.top.watched.exam.level.lifetime, player.drill.level.lifetime) == (18, 6)
 
 
 def controls(player):

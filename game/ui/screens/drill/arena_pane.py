@@ -134,10 +134,8 @@ class ArenaPane(DrillPane):
             and self.drill.level.enemy
             and not self._scrimmage
         ):
-            who = {1: "Each soldier has its", 2: "Each pair has its"}.get(
-                size, f"Each {size} have their"
-            )
-            return [f"{who} own copy of the enemies", "Click a soldier to see its own"]
+            how = {1: "alone", 2: "in pairs"}.get(size, f"{size} at a time")
+            return [f"They face the enemies {how}", "Click a soldier to see its own fight"]
         return ["Click a soldier", "The wheel zooms", "H hides the panels"]
 
     def cancel(self) -> bool:

@@ -15,8 +15,8 @@ from game.ui.widgets.layout import Column
 _LISTED = 4
 _REFRESH = 0.5  # seconds
 _TIP = (
-    "A child joins its fitter parent's family, and wears its colours. A family that has grown "
-    "large buds off new ones. Each band is one family's share of the squad, since you opened it."
+    "A child joins its fitter parent's family, and wears its colour on its head. A large "
+    "family buds off new ones. Each band is one family's share of the squad."
 )
 
 

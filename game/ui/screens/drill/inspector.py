@@ -33,6 +33,7 @@ _FULL_BAR = 3.0  # the largest score that one slider can give
 _BRAIN_HEIGHT = 230
 _REFRESH = 0.2  # seconds
 _BIRTHS_A_RANKING = 10
+_SCORE_TIP = "Beside the squad's mean. In a good squad, a good soldier can be below it."
 _WORDS_TIP = "Found by probing its network. It says nothing of your sliders."
 
 
@@ -70,7 +71,7 @@ class Inspector:
             tip="A favourite is never replaced (K)",
             selected=lambda: roll[slot].favourite,
             icon="heart",
-            paint=theme.PINK,
+            paint=theme.PINK if roll[slot].favourite else theme.FAINT,
             size="small",
         )
         title = Row(crest, Stretch(Label(roll[slot].name, bold=True)), keep, gap=5)
@@ -79,7 +80,7 @@ class Inspector:
             Grid(
                 [
                     aside(reward.label),
-                    Picture(partial(self._paint_score, slot, number), every=_REFRESH),
+                    Picture(partial(self._paint_score, slot, number), (0, 0), _SCORE_TIP, _REFRESH),
                 ],
                 gap=0,
             )
@@ -146,12 +147,14 @@ class Inspector:
                 self._session.favour(slot, not dossier.favourite)
                 fate = "can be replaced again" if dossier.favourite else "will not be replaced"
                 self._stack.toast(f"{dossier.name} {fate}.")
+                self._stack.top.rebuild()
 
     def _rename(self) -> None:
         def rename(slot: int, name: str) -> None:
             with toasting(self._stack):
                 self._session.rename(slot, name)
                 self._stack.top.rebuild()
+                self._stack.toast(f"{name} is now a favourite, and will not be replaced.")
 
         if (slot := self._session.selected) is not None and not self._session.drill.person:
             name, text = self._session.squad.roll[slot].name, "It also becomes a favourite."

@@ -197,12 +197,14 @@ class DrillScreen(Screen):
             "Families": partial(families.page, self.session, self._then_and_now),
             "Milestones": self._milestones.build,
         }
-        crowded = self._right.open and (
-            canvas.rect.height < _ROOMY or self.session.selected is not None or self._goal()
-        )
-        progress = report.panel(self.session, not crowded) if self._shows("Progress") else None
+        goal, short = self._goal(), canvas.rect.height < _ROOMY
+        inspecting = self._right.open == "Soldier" and self.session.selected is not None
+        charted = not (self._right.open and (short or inspecting or goal))
+        progress = report.panel(self.session, charted) if self._shows("Progress") else None
+        if inspecting and (short or goal):  # a soldier's page needs the room
+            goal, progress = None if short else goal, None
         drawer = self._right.build(pages) if self._shows("everything") else None
-        return Column(self._goal(), progress, drawer, Stretch(), self._actions(), gap=6)
+        return Column(goal, progress, drawer, Stretch(), self._actions(), gap=6)
 
     def _actions(self) -> Part | None:
         def button(name: str, action: Callback, tip: str) -> Part | None:
@@ -377,9 +379,9 @@ class DrillScreen(Screen):
         self.session.runner.stop()
         self._stack.visit(TradeOffScreen(self._stack, self.session))
 
-    def _test(self) -> None:
+    def _test(self, level: Level | None = None) -> None:
         self._stop_interacting()
-        self._stack.visit(ExamScreen(self._stack, self.session))
+        self._stack.visit(ExamScreen(self._stack, self.session, level))
 
     def _test_a_little(self) -> None:
         self.session.scores.work(_TESTING_STEP)
