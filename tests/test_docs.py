@@ -22,6 +22,7 @@ from game.training.team import TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.duel.kinds import DUEL_TRAINERS
 from game.training.trainers.league import LeagueSettings
+from game.training.trainers.pack import PackSettings
 from game.worlds import measures
 from game.worlds.arena import rules, senses
 from game.worlds.arena.rules import RULE_SETS
@@ -104,7 +105,13 @@ def test_every_name_that_a_user_can_type_is_in_the_manual():
     names += [*METHODS, *trade_offs.EVOLVERS, *DUEL_TRAINERS, *evolution.__all__]
     names += [command.name for command in lab.app.registered_commands]
     duels = [trainer.defaults for trainer in DUEL_TRAINERS.values()]
-    for settings in (TrainingSettings(), CurriculumMethod(), LeagueSettings(), *duels):
+    for settings in (
+        TrainingSettings(),
+        CurriculumMethod(),
+        LeagueSettings(),
+        PackSettings(),
+        *duels,
+    ):
         names += setting_names(settings)
     assert [name for name in names if f"`{name}`" not in manual] == []
 

@@ -11,10 +11,12 @@ from game.cli.arguments import Json, Out
 from game.cli.console import INTERRUPTED, progress_bar, say, show
 from game.cli.outputs import check_outputs
 from game.cli.workers import Cluster, Jobs, run_on_workers
+from game.lab.annbot import VARIANTS, AnnBotStudy
 from game.lab.arms_race import ArmsRaceStudy
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
+from game.lab.habits import OPPONENTS, HabitStudy
 from game.lab.learning import COURSES, Learning
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
@@ -217,10 +219,33 @@ def duel() -> Experiment:
 
 
 @_subcommand
+def habits(
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A built-in pack or fighter; may be repeated."),
+    ] = None,
+) -> Experiment:
+    """Do the packs and the fighters hold up against what a person tries first?"""
+    return HabitStudy(arguments.choices("opponent", opponent or OPPONENTS, OPPONENTS))
+
+
+@_subcommand
+def annbot(
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(VARIANTS)}; may be repeated."),
+    ] = None,
+    generations: Annotated[int, typer.Option(min=1, help="331 is 5,000 evaluations.")] = 331,
+) -> Experiment:
+    """What ANNBot needs in order to win: a forecast past the delay, or the paper's cheap shots."""
+    return AnnBotStudy(arguments.choices("variant", variant or VARIANTS, VARIANTS), generations)
+
+
+@_subcommand
 def nemesis(
     weapon: Annotated[str, typer.Option(metavar="NAME", help="bat or gun.")] = "bat",
 ) -> Experiment:
-    """Five waves against each of three scripted players: does the squad learn that player?"""
+    """Five waves against each of some scripted players: does the squad learn that player?"""
     return NemesisStudy(*arguments.choices("weapon", [weapon], WAVE_KINDS))
 
 

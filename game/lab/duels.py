@@ -43,7 +43,7 @@ class DuelStudy(Experiment):
         list(warm_up_duel(load_moves()))
 
     def run(self, condition: str, seed: int) -> Run:
-        one, other = map(_contender, _PAIRS[condition])
+        one, other = map(contender_named, _PAIRS[condition])
         return Pairing(load_moves(), one, other, FightTerms(), seed).fight()._asdict()
 
     def summarise(self, runs: dict[str, Runs]) -> Findings:
@@ -73,7 +73,8 @@ class DuelStudy(Experiment):
 
 
 @cache
-def _contender(name: str) -> Contender:
+def contender_named(name: str) -> Contender:
+    """A bot, or a built-in fighter."""
     files = built_in_fighters()
     bot = None if name in files else find_bot(name)
     return bot or load_fighter(files[name]).contender

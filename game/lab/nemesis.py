@@ -63,6 +63,7 @@ PLAYERS = {
     "coward": ScriptedPlayer(near=70, when_near=180, when_far=None, attacks_within=90),
     "circler": ScriptedPlayer(near=55, when_near=100, when_far=50, attacks_within=70),
     "looper": ScriptedPlayer(0, None, None, attacks_within=math.inf, loop=(1, 3, 5, 7)),
+    "camper": ScriptedPlayer(0, None, None, attacks_within=math.inf),
 }
 
 
@@ -117,14 +118,16 @@ class NemesisStudy(Experiment):
         keys, group = (*shares, *damages, "fifth_wave_trained_on_others"), runs[self.weapon]
         table = [["Mean", "Moves predicted", "By the commonest", "First wave", "Fifth wave"]]
         table[0].append("Fifth, trained on the others")
+        table[0].append("p")
         players = []
         for name in PLAYERS:
             means = {key: group.mean(f"{name}_{key}") for key in keys}
-            players.append({"name": name, **means})
-            table.append(
-                [name, *(f"{v:.0%}" if k in shares else f"{v:.0f}" for k, v in means.items())]
-            )
-        return Findings({"players": players}, table)
+            p = _paired_p(*(group.column(f"{name}_{key}") for key in keys[-2:]))
+            players.append({"name": name, **means, "p": p})
+            cells = (f"{v:.0%}" if k in shares else f"{v:.0f}" for k, v in means.items())
+            table.append([name, *cells, "" if p is None else f"{p:.2g}"])
+        note = "p is a paired t-test, over the seeds, of the last two columns."
+        return Findings({"players": players}, table, [note])
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         group = runs[self.weapon]
@@ -137,3 +140,10 @@ class NemesisStudy(Experiment):
             axes.plot(_WAVES, others, "x", label="the others'")
             axes.set(title=name, xlabel="Wave", ylabel="Damage", xticks=waves, ylim=(0, 505))
         axes.legend()
+
+
+def _paired_p(ours: list[float], theirs: list[float]) -> float | None:
+    from scipy import stats  # needs the `lab` extra
+
+    varies = len({a - b for a, b in zip(ours, theirs, strict=True)}) > 1
+    return float(stats.ttest_rel(ours, theirs).pvalue) if varies else None

@@ -1,0 +1,80 @@
+"""What does ANNBot need in order to win: a forecast past the delay, or the paper's cheap shots?"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
+from game.modes.duel import BOTS, FightTerms, Pairing, tally, warm_up_duel
+from game.storage.fighters import load_moves
+from game.training.trainers.duel.annbot import AnnBotSettings, AnnBotTrainer
+from game.worlds.duel.moves import Action, MoveSet
+
+VARIANTS = {
+    f"{'forecast' if forecast else 'delayed'}-{'cheap' if cheap else 'dear'}": (forecast, cheap)
+    for cheap, forecast in itertools.product((False, True), (0, 1))
+}
+"""Whether it has the forecast, and whether light shots cost what they did in the paper's game."""
+
+_TESTS = {"random": 100, "mcts": 20}  # full fights
+
+
+def with_cheap_shots(moves: MoveSet) -> MoveSet:
+    """In the paper's game, the light shot paid for itself, and in the air it was free."""
+    entries = dict(moves.entries)
+    entries[Action.SPARK] = replace(entries[Action.SPARK], cost=2, gain=(3, 5))
+    entries[Action.AIR_SPARK] = replace(entries[Action.AIR_SPARK], cost=0)
+    return MoveSet({action.name.lower(): move for action, move in entries.items()})
+
+
+@dataclass(frozen=True)
+class AnnBotStudy(Experiment):
+    """A run trains one ANNBot, on the short fights that are the trainer's default, and tests it."""
+
+    name = "annbot"
+    runs = 3
+    variants: tuple[str, ...]
+    generations: int
+
+    def warm_up(self) -> None:
+        list(warm_up_duel(load_moves()))
+
+    @property
+    def conditions(self) -> Sequence[str]:
+        return self.variants
+
+    def options_of(self, condition: str) -> object:
+        return self.generations
+
+    def run(self, condition: str, seed: int) -> Run:
+        forecast, cheap = VARIANTS[condition]
+        moves = with_cheap_shots(load_moves()) if cheap else load_moves()
+        trainer = AnnBotTrainer(moves, seed, AnnBotSettings(forecast=forecast))
+        for _ in range(self.generations):
+            trainer.step()
+        trainer.finish()
+        fighter, result = trainer.result().contender, Run()
+        for name, count in _TESTS.items():
+            fights = (Pairing(moves, fighter, BOTS[name], FightTerms(), n) for n in range(count))
+            record = tally([each.fight() for each in fights])
+            result |= {name: record["won"] / count, f"close_v_{name}": record["close_share"]}
+        return result
+
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
+        table = [["Fights won by each run", *(f"Against {name}" for name in _TESTS)]]
+        for variant, group in runs.items():
+            shares = (", ".join(map("{:.0%}".format, group.column(name))) for name in _TESTS)
+            table.append([variant, *shares])
+        means = {v: {name: group.mean(name) for name in _TESTS} for v, group in runs.items()}
+        return Findings({"variants": means}, table)
+
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        axes, places = figure.subplots(), np.arange(len(runs))
+        for offset, name in zip((-0.2, 0.2), _TESTS, strict=True):
+            axes.bar(places + offset, [100 * g.mean(name) for g in runs.values()], 0.4, label=name)
+        axes.set_xticks(places, list(runs))
+        axes.set(ylabel="% of fights won")
+        axes.legend()
