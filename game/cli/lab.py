@@ -214,7 +214,7 @@ def xor() -> Experiment:
 
 @_subcommand
 def duel() -> Experiment:
-    """The duel's bots against each other, and the two built-in networks against each bot."""
+    """The duel's bots against each other, and the built-in networks against each bot."""
     return DuelStudy()
 
 

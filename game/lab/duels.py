@@ -1,5 +1,6 @@
 """The duel's standings: are the opponents real, and how do the networks do against them?"""
 
+import itertools
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,6 +18,7 @@ _BOT_PAIRS = (
     ("mcts", "mcts:50"),
     ("lookahead", "mcts"),
 )
+_NETWORKS = ("annbot", "champion", "grandmaster")
 _OPPONENTS = ("random", "script", "predictor", "mcts", "mcts-ranged", "lookahead")
 # The paper's tables 11 and 12, for the bots that ours re-create.
 _PAPER = {
@@ -27,7 +29,7 @@ _PAPER = {
 }
 _PAIRS = {
     f"{one}-v-{other}".replace(":", "-"): (one, other)
-    for one, other in (*_BOT_PAIRS, *((n, o) for n in ("annbot", "champion") for o in _OPPONENTS))
+    for one, other in (*_BOT_PAIRS, *itertools.product(_NETWORKS, _OPPONENTS))
 }
 
 

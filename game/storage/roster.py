@@ -60,5 +60,6 @@ DUELLISTS = {
     "mcts-ranged": ("Tactician", Billing("Hard", "Plans by distance, and jumps out of corners.")),
     "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),
     "champion": ("Champion", Billing("Hard", "An evolved brain that beats all the bots.")),
+    "grandmaster": ("Grandmaster", Billing("Hardest", "Reads your habits. Mix your moves up.")),
 }
 """The duel's opponents by their names on the command line, each with its name in the window."""
