@@ -48,6 +48,7 @@ PACKS = {
     "cubs": Billing("Easy pack", "They have only ever met a foe who stands still."),
     "jackals": Billing("Medium pack", "They rush you, and do not mind being hit."),
     "wolves": Billing("Hard pack", "One baits you while the others come from behind."),
+    "hyenas": Billing("Hardest pack", "They trained against people's tricks, and cut you off."),
 }
 """For Fight or Flight."""
 
