@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, PREFERENCE, Genome, Link, Neuron
-from evolution.innovation import BIAS, action_id, sense_id
+from evolution.innovation import BIAS, action_id, hidden_id, sense_id
+
+_VETO = 100.0  # a weight that outdoes all the others into a bid
 
 
 def add_mode_from_previous(genome: Genome) -> Genome:
@@ -74,6 +76,42 @@ def merge_neurons(genome: Genome, rng: np.random.Generator) -> Genome:
             moved = _rerouted(link, source, target, link.delayed or backwards)
             kept[moved.id] = moved
     return genome.with_genes((neuron for neuron in neurons if neuron.id != gone), kept.values())
+
+
+def join_by_sense(when_on: Genome, when_off: Genome, sense: str) -> Genome:
+    """One network that acts as the first while `sense` reads 1, and as the second while it is 0.
+
+    They must have the same activation.
+    """
+    first, second = _bidding(when_on), _after(_bidding(when_off), when_on)
+    neurons = first.neuron_genes() + second.neuron_genes()
+    links = {link.id: link for link in first.link_genes() + second.link_genes()}
+    for part, bias, slope in ((first, -_VETO, _VETO), (second, 0.0, -_VETO)):
+        for bid in (action_id(PREFERENCE, mode) for mode in part.modes):
+            for link in (Link.between(BIAS, bid, bias), Link.between(sense_id(sense), bid, slope)):
+                old = links.get(link.id)
+                weight = link.weight + (old.weight if old and old.enabled else 0.0)
+                links[link.id] = link._replace(weight=weight)
+    actions = tuple(dict.fromkeys(first.actions + second.actions))
+    joined = replace(first, actions=actions).aware_of((*second.senses, sense))
+    return joined.with_genes(neurons, links.values())
+
+
+def _after(genome: Genome, other: Genome) -> Genome:
+    """The same network, with modes that follow the other's, and none of its hidden neurons."""
+    names, shift = {action_id(action): action for action in genome.actions}, other.modes[-1] + 1
+    moved = {
+        old.id: old._replace(id=hidden_id(old.id, shift))
+        if old.action == HIDDEN
+        else Neuron.output(names[old.action], old.mode + shift, old.depth)
+        for old in genome.neuron_genes()
+    }
+    ids = {old: new.id for old, new in moved.items()}
+    links = (
+        _rerouted(link, ids.get(link.source, link.source), ids[link.target], link.delayed)
+        for link in genome.link_genes()
+    )
+    return genome.with_genes(moved.values(), links)
 
 
 def _bidding(genome: Genome) -> Genome:

@@ -22,6 +22,8 @@ class NemesisSession:
     """`wave` is the player's, or in a pause the stand-in's. The nemesis is saved after each."""
 
     wave: Wave
+    _trainer: NemesisTrainer
+    _picked: str  # an upgrade that its nemesis does not have yet
 
     def __init__(self, nemesis: Nemesis, rng: np.random.Generator, notify: Notify) -> None:
         self.studied: float | None = None

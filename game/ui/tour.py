@@ -75,6 +75,11 @@ def _until(attribute: str, *presses: str) -> Callable[[Autopilot, Any], None]:
     return play_out
 
 
+def _survive_a_wave(pilot: Autopilot, screen: Any) -> None:
+    pilot.press("w")
+    pilot.wait_until(lambda: screen.session.studied is not None)
+
+
 def _breed(pilot: Autopilot, screen: Any) -> None:
     pilot.wait_until(lambda: screen.trainer.steps >= 2)
 
@@ -114,6 +119,8 @@ STOPS = {
     "spar-result": Stop(("Fight", "Spar", "Start"), _until("over", "w")),
     "territory": Stop(("Fight", "Territory", "Start", "space"), seconds=7),
     "nemesis": Stop(("Fight", "Nemesis")),
+    "nemesis-pause": Stop(("Fight", "Nemesis"), _survive_a_wave, 3),
+    "fight-or-flight-result": Stop(("Fight", "Fight or Flight", "Cubs"), _until("over", "w")),
     "fight-or-flight": Stop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
     "duel-set-up": Stop(("Fight", "Duel")),
     "duel-picker": Stop(("Fight", "Duel", "You")),

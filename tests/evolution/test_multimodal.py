@@ -8,6 +8,7 @@ from evolution.genome import PREFERENCE, Link, Neuron
 from evolution.innovation import action_id, sense_id
 from evolution.multimodal import modes
 from evolution.multimodal.nsga2 import select
+from evolution.mutation import MutationSettings, mutate
 from tests.evolution.test_genome import assert_sound, seeds
 from tests.helpers import grown
 
@@ -133,3 +134,17 @@ def test_crossover_brings_in_a_mates_links_up_to_the_cap(rng):
     children = GoalNsga2(parents, Goals.unmet(1), rng, settings).ask()[80:120]
     dense = set(parents[-1].links["weight"])
     assert max(len(dense & set(child.links["weight"])) for child in children) in (3, 4)
+
+
+def test_two_networks_joined_by_a_sense_each_act_as_they_did_alone(rng):
+    senses, actions = ["a", "b", "switch"], ["x", "y"]
+    parts = [modes.duplicate_mode(Genome.dense(senses, actions, rng), rng) for _ in range(2)]
+    grow = MutationSettings(add_neuron=0.5, add_link=0.5)
+    for _ in range(15):
+        parts = [mutate(part, rng, grow) for part in parts]
+    joined = modes.join_by_sense(*parts, "switch")
+    for part, switch in zip(parts, (1.0, 0.0), strict=True):
+        brains = Brains([part, joined], senses, actions)
+        for seen in rng.uniform(-1, 1, (20, 2)):
+            alone, together = brains.think(np.tile([*seen, switch], (2, 1)))
+            assert together == pytest.approx(alone)
