@@ -15,6 +15,7 @@ _WAYS = (
     *("left", "up-left", "up", "up-right"),
 )
 _PLAIN = 0.45  # the least lean that is worth a sentence, where 1 is always and exactly
+_HELD = 0.8  # of the time
 _LEAST_GRIP = 1.5
 _MOST_STEPS = 6  # of a loop that is spelt out
 _HOME = slice(10, 12)  # of a view
@@ -26,7 +27,7 @@ def tells(habits: Habits, footage: Footage) -> list[str]:
     footage = lagged(footage, int(habits.traits[0, LAG]))
     close = footage[:, VIEW - 1] <= np.median(footage[:, VIEW - 1])
     looping = len(habits.loop) and habits.grip.mean() > _LEAST_GRIP
-    moving = _loop(habits.loop) if looping else _reflexes(footage, close)
+    moving = _loop(habits.loop) if looping else _one_way(footage) or _reflexes(footage, close)
     at_edge = np.mean(np.hypot(*footage[:, _HOME].T) > _EDGE) > 0.5
     return [moving, *["You keep to the edge."] * int(at_edge), _attacks(footage, close)]
 
@@ -39,6 +40,12 @@ def _loop(loop: Ints) -> str:
     steps = [_WAYS[move] for move, _ in itertools.groupby(held)]
     what = ", ".join(steps) if 1 < len(steps) <= _MOST_STEPS else "the same moves"
     return f"You repeat {what} every {len(loop) * FILMED_EVERY / TICKS_PER_SECOND:.1f} s."
+
+
+def _one_way(footage: Footage) -> str:
+    shares = np.bincount(moves_in(footage)) / len(footage)
+    held = shares[1:].max(initial=0) > _HELD
+    return f"You keep running {_WAYS[shares.argmax()]}." if held else ""
 
 
 def _reflexes(footage: Footage, close: Flags) -> str:

@@ -72,13 +72,10 @@ class Backing(Widget):
 
     def _opaque(self, canvas: Canvas) -> Iterator[Rect]:
         """All but the corners. The largest starts on a multiple of four pixels, for speed."""
-        whole, inner = (
-            canvas.pixels(self.rect),
-            canvas.pixels(self.rect.inflate(-2 * _RIM, -2 * _RIM)),
-        )
-        across, down = (
-            canvas.pixels(self.rect.inflate(*cut)) for cut in ((-2 * RADIUS, 0), (0, -2 * RADIUS))
-        )
+        whole = canvas.pixels(self.rect)
+        inner = canvas.pixels(self.rect.inflate(-2 * _RIM, -2 * _RIM))
+        corner = max((area.width for _, area in self._corners), default=0)
+        across, down = whole.inflate(-2 * corner, 0), whole.inflate(0, -2 * corner)
         start = inner.left + -inner.left % 4
         pieces = (
             Rect(start, inner.top, inner.right - start, inner.height),

@@ -51,3 +51,16 @@ def test_a_panel_grows_with_its_words(canvas):
     short, wordy, wide = size("Hi", "OK"), size("Hi " * 60, "OK"), size("Hi", "A longer label")
     assert wordy[1] > 2 * short[1] and wordy[0] == 300
     assert wide[0] > short[0] + 40 and wide[1] == short[1]
+
+
+@pytest.mark.parametrize("size", [(1024, 600), (1280, 800), (1366, 768)])
+@pytest.mark.parametrize("left", [10.0, 10.3, 10.6])
+def test_a_panel_that_is_drawn_from_its_kept_picture_has_no_gaps(size, left):
+    canvas, frames = Canvas(pygame.Surface(size)), []
+    backing, *_ = Panel(block(5, 5)).place(canvas, FRect(left, left, 237.6, 80.4))
+    backing.hold([])
+    for _ in range(2):
+        canvas.surface.fill("white")
+        backing.draw_with(canvas, lambda _: None)
+        frames.append(pygame.surfarray.array3d(canvas.surface).astype(int))
+    assert abs(frames[0] - frames[1]).max() < 40
