@@ -1,6 +1,7 @@
 """Neuroevolution that knows no game. The names in `__all__` are the public interface."""
 
 from evolution.brains import Brains
+from evolution.checkpoints import checkpoint, resume
 from evolution.crossover import crossover
 from evolution.genome import Activation, Genome
 from evolution.milestones import Milestone
@@ -42,10 +43,12 @@ __all__ = [
     "Sorter",
     "SpeciesSettings",
     "Symmetry",
+    "checkpoint",
     "crossover",
     "distance",
     "hypervolume",
     "mutate",
     "r2",
     "r2_contributions",
+    "resume",
 ]

@@ -1,10 +1,13 @@
 """Compiled networks: a whole population thinks in one call."""
 
 import math
+import warnings
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evolution.genome import PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
@@ -19,11 +22,20 @@ class Brains:
     """One network for each of `genomes`, wired to the given channels by name.
 
     A sense that is not in `senses` reads 0, and so does an action that a genome does not drive.
+    A name that no genome knows is likely to be a slip, so it gives a warning unless `quiet`.
     """
 
     def __init__(
-        self, genomes: Sequence[Genome], senses: Sequence[str], actions: Sequence[str]
+        self,
+        genomes: Sequence[Genome],
+        senses: Sequence[str],
+        actions: Sequence[str],
+        *,
+        quiet: bool = False,
     ) -> None:
+        if len(genomes) and not quiet:
+            _warn_of_strangers("sense", senses, {name for g in genomes for name in g.senses})
+            _warn_of_strangers("action", actions, {name for g in genomes for name in g.actions})
         self.senses = tuple(senses)
         self.actions = tuple(actions)
         self.genomes = list(genomes)
@@ -38,12 +50,16 @@ class Brains:
     def __len__(self) -> int:
         return len(self.genomes)
 
-    def think(self, senses: Floats, out: Floats | None = None) -> Floats:
+    def think(self, senses: ArrayLike, out: Floats | None = None) -> Floats:
         """Run each network once: (slots, senses) in, (slots, actions) from -1 to 1 out.
 
-        `out` may be larger than that; the rest of it is left alone.
+        `out` may be larger than that; the rest of it is left alone. A lone network also takes
+        (senses,), and then gives (actions,).
         """
         slots, actions = len(self.genomes), len(self.actions)
+        senses = np.asarray(senses, np.float64)
+        if slots == 1 and senses.ndim == 1:
+            return np.asarray(self.think(senses[None], None if out is None else out[None])[0])
         if out is None:
             out = np.empty((slots, actions))
         if senses.shape != (slots, len(self.senses)):
@@ -121,6 +137,12 @@ class Brains:
             kept = len(self._input_ids) + old.headers["neurons"][slot]
             self.networks.values[slot, :kept] = old.values[slot, :kept]
         self.networks.headers["passes"] = old.headers["passes"]
+
+
+def _warn_of_strangers(kind: str, names: Sequence[str], known: set[str]) -> None:
+    for name in (name for name in names if name not in known):
+        guess = "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, 1))
+        warnings.warn(f"no genome knows the {kind} {name!r}{guess}", stacklevel=3)
 
 
 @kernel

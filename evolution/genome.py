@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
+import msgspec
 import numpy as np
 
 from evolution.innovation import BIAS, action_id, link_id, sense_id
@@ -63,7 +64,7 @@ class Link(NamedTuple):
         return cls(link_id(source, target, delayed), source, target, weight, enabled, delayed)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Genome:
     """A neural network that names what it senses and what it drives.
 
@@ -123,6 +124,34 @@ class Genome:
         ]
         return cls.from_genes(senses, actions, outputs, links, activation)
 
+    @staticmethod
+    def from_json(text: str | bytes) -> "Genome":
+        """The genome that `to_json` wrote, or one from a team's file. Raises `ValueError`."""
+        from evolution.genome_text import GenomeRecord, genome_of  # which imports this module
+
+        return genome_of(msgspec.json.decode(text, type=GenomeRecord))
+
+    def to_json(self) -> str:
+        """All of it, with each link's ends by name."""
+        from evolution.genome_text import record_of
+
+        return msgspec.json.format(msgspec.json.encode(record_of(self)), indent=0).decode()
+
+    def to_dot(self) -> str:
+        """A drawing of the network, for Graphviz."""
+        from evolution.genome_text import dot_of
+
+        return dot_of(self)
+
+    def __repr__(self) -> str:
+        sizes = {
+            "hidden": np.count_nonzero(self.neurons["action"] == HIDDEN),
+            "links": np.count_nonzero(self.links["enabled"]),
+            "modes": len(self.modes),
+        }
+        facts = ", ".join(f"{name}={count}" for name, count in sizes.items())
+        return f"<Genome {_few(self.senses)} -> {_few(self.actions)}; {facts}, {self.activation}>"
+
     def neuron_genes(self) -> list[Neuron]:
         """The neurons as plain records."""
         return list(map(Neuron._make, self.neurons.tolist()))
@@ -160,6 +189,23 @@ class Genome:
             return self
         links = self.link_genes() + _full_mesh(map(sense_id, new), outputs, rng, strength)
         return self.with_genes(neurons, links).aware_of(new)
+
+    def with_actions(
+        self, actions: Iterable[str], rng: np.random.Generator, strength: float = 0.5
+    ) -> Self:
+        """This genome, with each of `actions` that is new to it, weakly linked to every input.
+
+        Its old actions stay just as they were.
+        """
+        new = [action for action in dict.fromkeys(actions) if action not in self.actions]
+        outputs = [Neuron.output(action, mode) for action in new for mode in self.modes or [0]]
+        links = _full_mesh([*map(sense_id, self.senses), BIAS], outputs, rng, strength)
+        grown = self.with_genes(self.neuron_genes() + outputs, self.link_genes() + links)
+        return replace(grown, actions=(*self.actions, *new)) if new else self
+
+
+def _few(names: Sequence[str]) -> str:
+    return ", ".join(names if len(names) <= 6 else [*names[:4], f"and {len(names) - 4} more"])
 
 
 def _sorted(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:

@@ -18,6 +18,9 @@ class Evolver(ABC):
     """`ask` for genomes, try each, and `tell` their objectives, which are minimised.
 
     The first `ask` gives the founders. `genomes` and `objectives` are the population, best first.
+
+    On a noisy task, a lucky score would stick. With `reevaluate`, each `ask` starts with the
+    survivors, and their `objectives` are the means of all their `trials`.
     """
 
     default_settings: ClassVar[NeatSettings] = NeatSettings()
@@ -29,6 +32,8 @@ class Evolver(ABC):
         rng: np.random.Generator,
         settings: NeatSettings | None = None,
         sorter: Sorter | None = None,
+        *,
+        reevaluate: bool = False,
     ) -> None:
         if len(founders) < 2:
             raise ValueError("a population needs at least two genomes")
@@ -38,12 +43,16 @@ class Evolver(ABC):
         self.sorter = sorter or self.default_sorter
         self.genomes: list[Genome] = []
         self.objectives: Floats = np.empty((0, 0))
+        self.reevaluate = reevaluate
+        self.trials: list[int] = []
         self.evaluations = 0
         self._asked = list(founders)
 
     def ask(self) -> list[Genome]:
         """The genomes to try next. It gives the same ones again until `tell` is called."""
-        self._asked = self._asked or self._breed()
+        if not self._asked:
+            again = self._stayers() if self.reevaluate else []
+            self._asked = [self.genomes[index] for index in again] + self._breed()
         return list(self._asked)
 
     def tell(self, objectives: ArrayLike) -> None:
@@ -57,10 +66,16 @@ class Evolver(ABC):
         if not np.isfinite(rows).all():
             raise ValueError("objectives must be finite")
         stayers = self._stayers() if self.genomes else []
-        genomes = [self.genomes[index] for index in stayers] + self._asked
-        rows = np.concatenate([self.objectives[stayers], rows]) if stayers else rows
+        again = len(stayers) * self.reevaluate
+        genomes = [self.genomes[index] for index in stayers] + self._asked[again:]
+        trials = [self.trials[index] + self.reevaluate for index in stayers]
+        if stayers:
+            means = self.objectives[stayers]
+            means[:again] += (rows[:again] - means[:again]) / np.c_[trials[:again]]
+            rows = np.concatenate([means, rows[again:]])
         kept = self._select(genomes, rows)
         self.genomes, self.objectives = [genomes[index] for index in kept], rows[kept]
+        self.trials = [trials[index] if index < len(trials) else 1 for index in kept]
         self.evaluations += len(self._asked)
         self._asked = []
 

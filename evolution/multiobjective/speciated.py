@@ -128,7 +128,8 @@ class MNeat(Speciated):
 
     def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
         order = super()._select(genomes, objectives)
-        old, scores = self._archive or ([], objectives[:0])
+        archive = None if self.reevaluate else self._archive  # its scores would be the luckiest
+        old, scores = archive or ([], objectives[:0])
         # In order of age, so that a newcomer which only equals an entry is no progress.
         everyone, scores = old + genomes, np.concatenate([scores, objectives])
         kept = non_dominated(scores)

@@ -76,7 +76,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self._actions = as_matrix(orders)
         channels = tuple("" if name in self._blind else name for name in world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
-            self._brains: Brains = Brains(self.genomes, channels, ACTIONS)
+            self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
 
     def decide(self, seen: Observation) -> None:
         self._brains.think(seen.senses[self.units], self._actions)
@@ -113,7 +113,7 @@ class MeleeBrains(Controller[MeleeWorld]):
     """Commands the NPCs of every field, as four copies of the genome of that trial's `team`."""
 
     def __init__(self, genomes: Sequence[Genome], fields: int) -> None:
-        self._brains = Brains(genomes, CHANNELS, MELEE_ACTIONS)
+        self._brains = Brains(genomes, CHANNELS, MELEE_ACTIONS, quiet=True)
         self.genomes = self._brains.genomes
         self.modes: Ints = np.zeros((fields, NPCS), np.int64)
         """(fields, NPCS): the output mode in which each last acted."""

@@ -62,7 +62,7 @@ class _Probe:
 
     def __init__(self, genome: Genome) -> None:
         self._senses = [name for name in genome.senses if name in SENSE_LABELS]
-        self._brains = Brains([genome] * _BACKGROUNDS, self._senses, PROBED_ACTIONS)
+        self._brains = Brains([genome] * _BACKGROUNDS, self._senses, PROBED_ACTIONS, quiet=True)
         self._linked = {
             n for n, read in zip(self._senses, self._brains.reads(0), strict=True) if read
         }

@@ -83,7 +83,7 @@ class Experience:
         strength = self._standing * strength.clip(-1 if cue.sided else 0, 1) ** 3
         if (moments := np.abs(strength).sum()) < _FEWEST_MOMENTS:
             return None
-        brains = Brains([self._genome] * _COPIES, self._channels, PROBED_ACTIONS)
+        brains = Brains([self._genome] * _COPIES, self._channels, PROBED_ACTIONS, quiet=True)
         sensed = self._seen * [name not in blind for name in self._channels]
         actions = np.array([brains.think(tick) for tick in sensed])
         return np.asarray(np.tensordot(strength, actions) / moments)

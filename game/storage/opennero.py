@@ -12,12 +12,13 @@ import msgspec
 
 from evolution import Activation, Genome
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Link, Neuron
+from evolution.genome_text import MAX_WEIGHT
 from evolution.innovation import BIAS, hidden_id, sense_id
 from game.errors import printable
 from game.storage.decoding import reading
 from game.storage.documents import MAX_BYTES
 from game.storage.files import read_text
-from game.storage.genomes import MAX_WEIGHT, check_count
+from game.storage.genomes import check_count
 from game.training.team import Team
 from game.worlds.arena.opennero import channels
 from game.worlds.arena.rules import MAX_SOLDIERS

@@ -43,7 +43,7 @@ def test_compiled_networks_agree_with_plain_python(seed, activation):
 
 def test_channels_are_wired_by_name_and_missing_ones_read_zero():
     genome = wired(turn={"flag": 1.0, "absent": 9.0})
-    brains = Brains([genome], ["other", "flag"], ["fire", "turn"])
+    brains = Brains([genome], ["other", "flag"], ["fire", "turn"], quiet=True)
     assert brains.think(np.array([[1.0, 0.5]]))[0] == pytest.approx([0.0, math.tanh(0.5)])
 
 

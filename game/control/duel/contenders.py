@@ -97,7 +97,7 @@ class DuelAI(Controller[DuelWorld]):
         first, second = map(
             new_memory, np.random.default_rng(seed).integers(2**62, size=2).tolist()
         )
-        networks = Brains([side.genome for side in sides], SENSES, ACTIONS).networks
+        networks = Brains([side.genome for side in sides], SENSES, ACTIONS, quiet=True).networks
         forecast = Moment(*(array[0] for array in new_moments(1)))
         outputs, readers = np.zeros(len(ACTIONS)), (new_reader(), new_reader())
         self._minds = _Minds(states, loops, (first, second), readers, networks, outputs, forecast)
