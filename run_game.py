@@ -24,9 +24,10 @@ OLDEST_PYTHON = (3, 11)
 SAFEST_PYTHON = "3.13"  # the newest for which numba has a wheel on an Intel Mac
 PIP_OPTIONS = ["--disable-pip-version-check", "--no-input"]
 EXTRAS = {  # by the word on the command line that needs them
-    "test": ["dev", "lab", "cluster"],
+    "test": ["dev", "lab", "envs", "cluster"],
     "bench": ["dev"],
     "lab": ["lab"],
+    "gym": ["envs"],
     "--cluster": ["cluster"],
 }
 

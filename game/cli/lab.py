@@ -16,6 +16,7 @@ from game.lab.arms_race import ArmsRaceStudy
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlight
+from game.lab.gym import TASKS, GymStudy
 from game.lab.habits import OPPONENTS, HabitStudy
 from game.lab.learning import COURSES, Learning
 from game.lab.live_melee import LiveMeleeStudy
@@ -210,6 +211,19 @@ def poles(
 def xor() -> Experiment:
     """How many evaluations our NEAT and neat-python take to solve exclusive or."""
     return Xor()
+
+
+@_subcommand
+def gym(
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(TASKS)}; may be repeated."),
+    ] = None,
+    evaluations: Annotated[int, typer.Option(min=1, help="When to give a run up.")] = 5_000,
+) -> Experiment:
+    """How soon our nNEAT and neat-python solve three of Gymnasium's classic tasks."""
+    arguments.require_extra("envs", "gymnasium")
+    return GymStudy(arguments.choices("task", task or TASKS, TASKS), evaluations)
 
 
 @_subcommand

@@ -1,8 +1,11 @@
 """neat-python, the peer that the lab and the benchmark measure us against."""
 
+import contextlib
 import math
+import random
 import tempfile
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,8 @@ import neat
 from evolution import Genome
 from evolution.innovation import sense_id
 from evolution.tasks import poles
+
+_GLOBAL_RANDOM = threading.Lock()
 
 # The values of neat-python's own XOR example.
 _SECTIONS: dict[str, dict[str, object]] = {
@@ -93,6 +98,14 @@ def config(**changes: object) -> Any:
         settings = neat.Config(neat.DefaultGenome, *parts, str(path))
     settings.genome_config.innovation_tracker = neat.InnovationTracker()
     return settings
+
+
+@contextlib.contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """It draws from the global generator, and a cluster's worker has threads."""
+    with _GLOBAL_RANDOM:
+        random.seed(seed)
+        yield
 
 
 def network_like(genome: Genome) -> Any:

@@ -1,7 +1,5 @@
 """NEAT's first test, for ours and for neat-python."""
 
-import random
-import threading
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +11,6 @@ from evolution.tasks import xor
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 
 _POPULATION = 150
-_GLOBAL_RANDOM = threading.Lock()  # neat-python draws from it, and a cluster's worker has threads
 
 
 @dataclass(frozen=True)
@@ -78,8 +75,7 @@ class Xor(Experiment):
                     genome.fitness = 4 - sum(error**2 for error in errors)
                     solved.append(max(errors) < 0.5)
 
-        with _GLOBAL_RANDOM:
-            random.seed(seed)
+        with peer.seeded(seed):
             population = neat.Population(peer.config(pop_size=_POPULATION))
             while len(solved) < self.evaluations and not any(solved):
                 population.run(judge, 1)

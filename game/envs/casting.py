@@ -1,0 +1,56 @@
+"""From the names that a user gives to a level, with everyone who is in it."""
+
+from os import PathLike, fspath
+
+from game.control.brains import fill_slots
+from game.envs.episodes import Cast
+from game.errors import InputError, check_choice
+from game.modes.battle import usual_side
+from game.storage.entries import load_rivals, open_any_team
+from game.storage.levels import find_level, load_level
+from game.storage.library import find_team
+from game.storage.roster import EASY_TEAM
+from game.worlds.arena.kits import kits
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import BattleMap, MeleeLevel
+from game.worlds.melee.state import NPCS
+from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
+
+Name = str | PathLike[str]
+_OPPONENT = "the opponent"
+_SQUAD = 5  # on a drill that names no group
+
+
+def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | None) -> Cast:
+    """Raises `ValueError`, with a message that names the cause."""
+    try:
+        return _cast(fspath(level), fspath(opponent) if opponent else None, kit, size)
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) -> Cast:
+    level = load_level(path := find_level(name))
+    if kit is not None:
+        check_choice("kit", kit, kits())
+    if size is not None and not 1 <= size <= MAX_SOLDIERS // 2:
+        raise ValueError(f"size must be from 1 to {MAX_SOLDIERS // 2}, not {size}")
+    if isinstance(level, MeleeLevel):
+        if opponent:
+            raise ValueError(f"{name} is played against its bot, so it takes no opponent")
+        return Cast(level, NPCS, None, {})
+    foes = open_any_team(find_team(opponent or EASY_TEAM)).team
+    if isinstance(level, BattleMap):
+        size = size or usual_side(level.under(kit is not None))
+        return Cast(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
+    rivals = {} if opponent else load_rivals(level, path)
+    if opponent:
+        if not level.enemy:
+            raise ValueError(f"{name} has no enemy whose place {opponent} could take")
+        team = (
+            Enemy(each.at, each.scatter, kind=EnemyKind.TEAM, team=_OPPONENT, count=each.size)
+            for each in level.enemy
+        )
+        level = level.changed(enemy=tuple(team), against=())
+    rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.soldiers)
+    return Cast(level, size or level.group or _SQUAD, kit, rivals)

@@ -1,0 +1,195 @@
+"""An episode of each kind of level, with the first side left to an outside agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evolution import Genome
+from evolution.kernels import Flags, Floats, Table
+from game.control.brains import MELEE_ACTIONS, Soldier
+from game.control.controller import Controller, Simulation
+from game.modes.battle import Battle, Group
+from game.modes.melee import Melee, bot_of, life_of
+from game.modes.territory import Territory, start_battle
+from game.training.drills.field import DrillField, without_player
+from game.training.drills.scrimmage import field_kind
+from game.training.evaluation import bot_speed
+from game.training.team import Rivals
+from game.worlds.arena.groups import Grouping
+from game.worlds.arena.sense_groups import senses_in
+from game.worlds.arena.senses import senses_offered
+from game.worlds.arena.shuffling import shuffled
+from game.worlds.geometry import ACTIONS, as_matrix
+from game.worlds.levels import ArenaLevel, BattleMap, Level, MeleeLevel
+from game.worlds.measures import Life, Needs
+from game.worlds.melee.senses import CHANNELS
+from game.worlds.melee.state import NPCS, RULES, Trial
+from game.worlds.world import Observation
+
+_NO_BRAIN = Genome.from_genes([], [], [], [])
+
+
+class Cast(NamedTuple):
+    """Who is in an episode, and where."""
+
+    level: Level
+    size: int
+    kit: str | None
+    rivals: Rivals  # on a battle map, just the other side
+
+
+class Outsiders(Controller[Any]):
+    """Passes on whatever was last put in `wanted`, (soldiers, actions)."""
+
+    def __init__(self, size: int, actions: Sequence[str]) -> None:
+        self.wanted: Floats = np.zeros((size, len(actions)))
+        self._columns = [ACTIONS.index(action) for action in actions]
+
+    def decide(self, seen: Observation) -> None:
+        orders = as_matrix(self.orders.reshape(-1))
+        orders[: len(self.wanted), self._columns] = self.wanted
+
+
+class Episode(ABC):
+    """One life of the cast. Without `senses`, they have all that the level offers."""
+
+    simulation: Simulation[Any]
+    features: Needs
+    senses: tuple[str, ...]
+    actions: tuple[str, ...]
+    outsiders: Outsiders
+
+    @abstractmethod
+    def observe(self) -> Floats:
+        """(soldiers, senses)."""
+
+    @abstractmethod
+    def lives(self) -> list[Life]:
+        """Each soldier's totals so far."""
+
+    @property
+    @abstractmethod
+    def soldiers(self) -> Table:
+        """Their rows."""
+
+    @property
+    @abstractmethod
+    def over(self) -> bool:
+        """Whether it has been decided, or its time is up."""
+
+    @property
+    @abstractmethod
+    def out_of_time(self) -> bool:
+        """Whether it has lasted as long as it may."""
+
+    @property
+    def fallen(self) -> Flags:
+        """(soldiers,): who is down for good. In a battle for territory, the fallen come back."""
+        return np.asarray(
+            (self.soldiers["health"] <= 0) & (not isinstance(self.simulation, Territory))
+        )
+
+    def _take_over(self, units: slice) -> None:
+        """The later of two controllers has the last word."""
+        seated = {each: each.units for each in self.simulation.controllers}
+        self.simulation.seat(seated | {self.outsiders: units})
+
+
+class ArenaEpisode(Episode):
+    """A drill, or a battle."""
+
+    simulation: DrillField | Battle
+
+    def __init__(self, cast: Cast, senses: Sequence[str] | None, rng: np.random.Generator) -> None:
+        level, soldiers = cast.level, [Soldier(_NO_BRAIN, cast.kit)] * cast.size
+        assert isinstance(level, ArenaLevel)
+        if isinstance(level, BattleMap):
+            [foes] = cast.rivals.values()
+            self.simulation = start_battle(level, Group.of(soldiers), Group.of(foes), rng)
+        else:
+            level = without_player(level).under(cast.kit is not None)
+            layout, all_as_one = (
+                shuffled(level, rng) if level.shuffle else level,
+                Grouping(cast.size, True),
+            )
+            field = field_kind(level)(layout, soldiers, cast.rivals, rng, all_as_one)
+            field.enlist([_NO_BRAIN] * cast.size)
+            self.simulation = field
+        world = self._world = self.simulation.world
+        self.features, offered = world.features, senses_offered(world.features, mirrored=True)
+        gone = senses_in(level.without, offered)
+        self.senses = tuple(senses or (name for name in offered if name not in gone))
+        self.actions = ("thrust", "turn", "fire", *["strafe"] * world.rules.tactical)
+        self.outsiders = Outsiders(cast.size, self.actions)
+        self.outsiders.senses = self.senses
+        self._take_over(slice(0, cast.size))
+        read = world.perception.channels
+        self._live = [number for number, name in enumerate(self.senses) if name in read]
+        self._columns = [read.index(self.senses[number]) for number in self._live]
+
+    def observe(self) -> Floats:
+        seen = np.zeros((size := self._world.split, len(self.senses)))
+        seen[:, self._live] = self._world.observe().senses[:size, self._columns]
+        return seen
+
+    def lives(self) -> list[Life]:
+        lives = list(map(self._world.life, range(self._world.split)))
+        if isinstance(battle := self.simulation, Battle) and battle.over:
+            return [life._replace(won=battle.result().winner == 0) for life in lives]
+        return lives
+
+    @property
+    def soldiers(self) -> Table:
+        return self._world.units[: self._world.split]
+
+    @property
+    def over(self) -> bool:
+        return self.simulation.over
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._world.tick >= self._world.level.life_ticks
+
+
+class MeleeEpisode(Episode):
+    """A trial of one of the level's tasks. The four share one record."""
+
+    simulation: Melee
+
+    def __init__(self, cast: Cast, senses: Sequence[str] | None, rng: np.random.Generator) -> None:
+        level = cast.level
+        assert isinstance(level, MeleeLevel)
+        self.features, self.senses, self.actions = (
+            level.features,
+            (*(senses or CHANNELS),),
+            MELEE_ACTIONS,
+        )
+        self.simulation, self.outsiders = (
+            Melee([_NO_BRAIN], 1, bot_of(level)),
+            Outsiders(NPCS, MELEE_ACTIONS),
+        )
+        task, world = level.tasks[rng.integers(len(level.tasks))], self.simulation.world
+        self.simulation.begin(0, Trial(0, task, bot_speed(level), int(rng.integers(2**31))))
+        self._take_over(slice(0, 1))
+        self._world, self._rows = world, [CHANNELS.index(name) for name in self.senses]
+        world.senses_used = np.ones_like(world.senses_used)
+
+    def observe(self) -> Floats:
+        return np.asarray(self._world.observe().senses[0, self._rows].T)
+
+    def lives(self) -> list[Life]:
+        return [life_of([self._world.trial(0)])] * NPCS
+
+    @property
+    def soldiers(self) -> Table:
+        return np.asarray(self._world.units[0, :NPCS])
+
+    @property
+    def over(self) -> bool:
+        return not self._world.trial(0).live
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._world.tick >= RULES.time_limit

@@ -1,0 +1,139 @@
+"""What the two adapters share: a level as arrays in and out, with a row for each soldier."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from numpy.typing import ArrayLike, NDArray
+
+from evolution.kernels import Flags, Floats
+from game.envs.casting import Name, cast_for
+from game.envs.episodes import ArenaEpisode, Episode, MeleeEpisode
+from game.errors import check_choice
+from game.training.trainers.rival import USUAL_SLIDERS
+from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.senses import SENSE_LABELS
+from game.worlds.levels import BattleMap, MeleeLevel
+from game.worlds.measures import REWARDS, SKILLS, Needs
+from game.worlds.melee.senses import CHANNELS
+from game.worlds.world import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from game.ui.spectator import Spectator
+
+Seen = NDArray[np.float32]
+METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": TICKS_PER_SECOND}
+_LIMIT = 2.0  # of any sense
+
+
+class Transition(NamedTuple):
+    """What came of a tick, for each soldier."""
+
+    seen: Seen
+    rewards: Floats
+    terminated: Flags
+    truncated: Flags
+
+
+class SquadTask:
+    """The arguments are those of the manual's page on environments."""
+
+    def __init__(
+        self,
+        level: Name,
+        *,
+        rewards: Mapping[str, float] | None = None,
+        senses: Sequence[str] | None = None,
+        opponent: Name | None = None,
+        kit: str | None = RIFLE,
+        size: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode is not None:
+            check_choice("render_mode", render_mode, METADATA["render_modes"])
+        self._cast = cast = cast_for(level, opponent, kit, size)
+        melee = isinstance(cast.level, MeleeLevel)
+        for name in senses or ():
+            check_choice("sense", name, CHANNELS if melee else SENSE_LABELS)
+        self._kind: type[ArenaEpisode | MeleeEpisode] = MeleeEpisode if melee else ArenaEpisode
+        sample = self._kind(cast, senses, np.random.default_rng(0))
+        self.size, self.senses, self.actions = cast.size, sample.senses, sample.actions
+        self.battle = isinstance(cast.level, BattleMap)
+        self._features = sample.features | (Needs.BATTLE if self.battle else Needs.NOTHING)
+        self.sliders = self._weights(rewards)
+        self._render_mode = render_mode
+        self._episode: Episode | None = None
+        self._spectator: Spectator | None = None
+
+    @property
+    def episode(self) -> Episode:
+        """The one that is being played."""
+        if self._episode is None:
+            raise RuntimeError("call reset() first")
+        return self._episode
+
+    def spaces(self, *rows: int) -> tuple[Space[Any], Space[Any]]:
+        """Of observations and of actions, for one soldier or for so many `rows`."""
+        seen = Box(-_LIMIT, _LIMIT, (*rows, len(self.senses)))
+        return seen, Box(-1.0, 1.0, (*rows, len(self.actions)))
+
+    def reset(self, rng: np.random.Generator) -> Seen:
+        """Start an episode."""
+        self._episode = self._kind(self._cast, self.senses, rng)
+        self._earned = self._totals()
+        return self._look()
+
+    def step(self, actions: ArrayLike) -> Transition:
+        """Play one tick. Actions beyond ±1 are clipped."""
+        episode, actions = self.episode, np.asarray(actions, np.float64)
+        if actions.size != episode.outsiders.wanted.size or np.isnan(actions).any():
+            raise ValueError(f"each soldier needs a number for each of {', '.join(self.actions)}")
+        episode.outsiders.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
+        episode.simulation.tick()
+        before, self._earned = self._earned, self._totals()
+        timed_out = episode.over and episode.out_of_time
+        terminated = episode.fallen | (episode.over and not timed_out)
+        return Transition(self._look(), self._earned - before, terminated, ~terminated & timed_out)
+
+    def skills(self) -> list[dict[str, bool]]:
+        """Which of the skills that the level can test each soldier has shown so far."""
+        tested = {name: each for name, each in SKILLS.items() if each.needs in self._features}
+        return [
+            {name: bool(skill.shown_by(life)) for name, skill in tested.items()}
+            for life in self.episode.lives()
+        ]
+
+    def render(self) -> NDArray[np.uint8] | None:
+        """(height, width, 3), in the mode `rgb_array`."""
+        if self._render_mode is None:
+            return None
+        from game.ui.spectator import Spectator  # pygame is slow to import
+
+        self._spectator = self._spectator or Spectator(windowed=self._render_mode == "human")
+        return self._spectator.show(self.episode.simulation)
+
+    def close(self) -> None:
+        """Shut any window."""
+        if self._spectator:
+            self._spectator.close()
+        self._spectator = None
+
+    def _weights(self, asked: Mapping[str, float] | None) -> dict[str, float]:
+        sliders = [name for name, reward in REWARDS.items() if reward.needs in self._features]
+        for name in asked or ():
+            check_choice("reward for this level", name, sliders)
+        usual = USUAL_SLIDERS[self._cast.kit or RIFLE] if self.battle else {}
+        weights = (self._cast.level.rewards or usual) if asked is None else asked
+        return {name: weight for name, weight in weights.items() if weight and name in sliders}
+
+    def _totals(self) -> Floats:
+        weighted = [(REWARDS[name].total, weight) for name, weight in self.sliders.items()]
+        lives = self.episode.lives()
+        return np.array([sum(w * total(life) for total, w in weighted) for life in lives], float)
+
+    def _look(self) -> Seen:
+        seen = self.episode.observe().clip(-_LIMIT, _LIMIT).astype(np.float32)
+        if self._render_mode == "human":
+            self.render()
+        return seen

@@ -1,0 +1,152 @@
+"""Three of Gymnasium's classic tasks, for our nNEAT and for neat-python."""
+
+import itertools
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evolution import Brains, Genome, NNeat
+from evolution.kernels import Floats
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+
+TASKS = {"cartpole": "CartPole-v1", "acrobot": "Acrobot-v1", "mountaincar": "MountainCar-v0"}
+
+_LIBRARIES = ("drillyard", "neat-python")
+_POPULATION = 50
+_TRAINING, _SCREENING, _TEST = 2, 10, 100  # episodes
+
+Policy = Callable[[Floats], Sequence[float] | Floats]
+"""From what is seen to a number for each action, of which the highest is taken."""
+NewPolicy = Callable[[], Policy]
+"""Gives one with a clear memory."""
+
+
+class _Judge:
+    """Counts evaluations, and tests any network that meets the task's own mark in training."""
+
+    def __init__(self, task: str, seed: int, most: int) -> None:
+        import gymnasium  # needs the `envs` extra
+
+        self._env: Any = gymnasium.make(TASKS[task], disable_env_checker=True)
+        self._env.reset(seed=seed)  # every later episode is a fresh one
+        low, high = self._env.observation_space.low, self._env.observation_space.high
+        bounded = np.abs(high) < 1e6
+        low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)
+        self._middle, self._reach = (high + low) / 2, (high - low) / 2
+        self.senses, self.actions = len(low), int(self._env.action_space.n)
+        self.evaluations, self.solved, self.testing_time = 0, False, 0.0
+        self._most = most
+
+    @property
+    def done(self) -> bool:
+        return self.solved or self.evaluations >= self._most
+
+    def __call__(self, new_policy: NewPolicy) -> float:
+        if self.done:
+            return 0.0
+        self.evaluations += 1
+        score, mark = self._mean(new_policy, _TRAINING), self._env.spec.reward_threshold
+        start = time.thread_time()
+        tests = (self._mean(new_policy, count) >= mark for count in (_SCREENING, _TEST))
+        self.solved = score >= mark and all(tests)
+        self.testing_time += time.thread_time() - start
+        return score
+
+    def _mean(self, new_policy: NewPolicy, episodes: int) -> float:
+        total = 0.0
+        for _ in range(episodes):
+            policy, (seen, _), over = new_policy(), self._env.reset(), False
+            while not over:
+                action = int(np.argmax(policy((seen - self._middle) / self._reach)))
+                seen, reward, terminated, truncated, _ = self._env.step(action)
+                total, over = total + reward, terminated or truncated
+        return total / episodes
+
+
+@dataclass(frozen=True)
+class GymStudy(Experiment):
+    """Both have the same population, episodes and scaled senses, and otherwise their defaults."""
+
+    name = "gym"
+    tasks: tuple[str, ...]
+    evaluations: int
+
+    def warm_up(self) -> None:
+        _ours(_Judge("mountaincar", 0, 2 * _POPULATION), 0)
+
+    @property
+    def conditions(self) -> Sequence[str]:
+        return [f"{task}-{library}" for task, library in itertools.product(self.tasks, _LIBRARIES)]
+
+    def options_of(self, condition: str) -> object:
+        return self.evaluations
+
+    def run(self, condition: str, seed: int) -> Run:
+        task, library = condition.split("-", 1)
+        judge, start = _Judge(task, seed, self.evaluations), time.thread_time()
+        (_ours if library == "drillyard" else _theirs)(judge, seed)
+        seconds = time.thread_time() - start - judge.testing_time
+        spent = judge.evaluations if judge.solved else None
+        # In a list, so that it stays out of the CSV, which is the same on every machine.
+        return {"success": judge.solved, "evaluations": spent, "time": [seconds]}
+
+    def summarise(self, runs: dict[str, Runs]) -> Findings:
+        table = [["Task", "Library", "Solved", "Median evaluations", "Median seconds"]]
+        figures: dict[str, Run] = {task: {} for task in self.tasks}
+        for condition, group in runs.items():
+            (task, library), solved = condition.split("-", 1), len(group.successes())
+            spent, seconds = group.median("evaluations"), float(np.median(group.column("time")))
+            figures[task][library] = {"successes": solved, "evaluations": spent, "seconds": seconds}
+            effort = f"Over {self.evaluations:,}" if spent is None else f"{spent:,.0f}"
+            table.append(
+                [TASKS[task], library, f"{solved} of {len(group)}", effort, f"{seconds:.1f}"]
+            )
+        note = f"An evaluation is {_TRAINING} episodes. Solved is the task's mark over {_TEST} new ones."
+        return Findings({"tasks": figures}, table, [note])
+
+    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+        for axes, task in panels(figure, self.tasks):
+            for library in _LIBRARIES:
+                group = runs[f"{task}-{library}"]
+                spent = sorted(group.successes().column("evaluations"))
+                shares = 100 * np.arange(len(spent) + 1) / len(group)
+                axes.step([0, *spent], shares, where="post", label=library)
+            axes.set(title=TASKS[task], xlabel="Evaluations", ylabel="% of runs solved")
+        axes.legend()
+
+
+def _ours(judge: _Judge, seed: int) -> None:
+    rng = np.random.default_rng(seed)
+    senses, actions = ([str(n) for n in range(count)] for count in (judge.senses, judge.actions))
+    evolver = NNeat([Genome.dense(senses, actions, rng) for _ in range(_POPULATION)], rng)
+
+    def score(genome: Genome) -> float:
+        return judge(lambda: Brains([genome], senses, actions).think)
+
+    while not judge.done:
+        evolver.tell([-score(genome) for genome in evolver.ask()])
+
+
+def _theirs(judge: _Judge, seed: int) -> None:
+    import neat  # needs the `lab` extra
+
+    from game.lab import peer
+
+    def score(genome: Any) -> float:
+        network = neat.nn.FeedForwardNetwork.create(genome, config)
+        return judge(lambda: lambda seen: network.activate(seen.tolist()))
+
+    def score_all(genomes: list[tuple[int, Any]], _: object) -> None:
+        for _, genome in genomes:
+            if genome.fitness is None:  # as with ours, a survivor is not tried again
+                genome.fitness = score(genome)
+
+    with peer.seeded(seed):
+        shape = {"num_inputs": judge.senses, "num_outputs": judge.actions}
+        config = peer.config(pop_size=_POPULATION, reset_on_extinction=True, **shape)
+        population = neat.Population(config)
+        while not judge.done:
+            population.run(score_all, 1)

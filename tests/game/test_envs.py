@@ -1,0 +1,115 @@
+"""The environments: both projects' checkers, and that they are the game and not a likeness."""
+
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from evolution import Brains
+from game.envs import DrillEnv, parallel_env
+from game.modes.battle import Battle
+from game.storage.levels import built_in_levels, load_level
+from tests.helpers import shipped
+
+LEVELS = sorted(set(built_in_levels()) - {"duel"})
+
+
+@pytest.mark.parametrize("level", ["flag", "sentry", "fight-or-flight"])
+def test_gymnasiums_checker_has_nothing_to_say(level, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        check_env(
+            gymnasium.make("Drillyard/Drill-v0", level=level, render_mode="rgb_array").unwrapped
+        )
+
+
+@pytest.mark.parametrize("level", ["maze", "crossfire", "depot", "outposts", "nero-2011", "fight"])
+def test_pettingzoos_checkers_have_nothing_to_say(level):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        parallel_api_test(parallel_env(level=level, size=3), num_cycles=2_000)
+        parallel_seed_test(lambda: parallel_env(level=level, size=3), num_cycles=50)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_opens_with_a_name_for_each_number_and_a_reward(level):
+    env = parallel_env(level=level)
+    seen, _ = env.reset(seed=0)
+    assert seen["soldier_0"].shape == (len(env.observation_names),)
+    assert seen["soldier_0"].any()
+    assert env.sliders
+
+
+def play(env, policy, seed):
+    (seen, _), total, over = env.reset(seed=seed), 0.0, False
+    while not over:
+        seen, reward, terminated, truncated, info = env.step(policy(seen))
+        total, over = total + reward, terminated or truncated
+    return total, info
+
+
+def test_the_names_are_true_and_the_sliders_are_the_reward():
+    def seek(seen):
+        return [1.0, 3 * seen[0], -1.0, 0.0]
+
+    env = DrillEnv("flag", senses=["flag.right"])
+    earned, info = play(env, seek, 1)
+    idled, idle_info = play(env, lambda _: np.zeros(4), 1)
+    assert (info["reach_flag"], idle_info["reach_flag"], earned > idled > 0) == (1, 0, True)
+    punished = DrillEnv("flag", senses=["flag.right"], rewards={"approach_flag": -0.5})
+    assert play(punished, seek, 1)[0] == pytest.approx(-earned / 2)
+
+
+def test_a_teams_brains_fight_the_very_same_battle_through_it():
+    ours, theirs = shipped("rifles").line_up(4), shipped("bats").line_up(4)
+    result = Battle.between(load_level("depot"), ours, theirs, np.random.default_rng(3)).finish()
+    senses = sorted({name for soldier in ours for name in soldier.genome.senses})
+    env = parallel_env(level="depot", opponent="bats", size=4, senses=senses)
+    env.reset(seed=3)
+    task, ticks = env._task, 0  # for the senses at full precision
+    brains = Brains([each.genome for each in ours], senses, env.action_names, quiet=True)
+    while env.agents:
+        acts = brains.think(task.episode.observe())
+        if "fire" not in ours[0].genome.actions:
+            acts[:, 2] = np.where(task.episode.soldiers["target"] >= 0, 1, -1)
+        *_, infos = env.step(dict(zip(env.possible_agents, acts, strict=True)))
+        ticks += 1
+    assert (ticks, next(iter(infos.values()))["win"]) == (result.ticks, result.winner == 0)
+
+
+def test_any_team_can_take_the_place_of_a_drills_dummy():
+    def survives(**options):
+        return play(DrillEnv("enemy", **options), lambda _: np.zeros(4), 0)[1].get("survive")
+
+    assert (survives(), survives(opponent="long-guns")) == (None, 0)
+
+
+def test_the_picture_shows_the_action():
+    env = DrillEnv("flag", render_mode="rgb_array")
+    env.reset(seed=0)
+    first = env.render()
+    for _ in range(20):
+        env.step([1, 0, 0, 0])
+    assert (first.shape, first.dtype) == ((640, 1024, 3), np.uint8)
+    assert 0 < np.mean(env.render() != first) < 0.05
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"level": "flga"}, "did you mean 'flag'"),
+        ({"level": "duel"}, "for fighters"),
+        ({"senses": ["flag.rihgt"]}, "did you mean 'flag.right'"),
+        ({"rewards": {"get_hit": -1}}, "unknown reward for this level"),
+        ({"opponent": "rifles"}, "has no enemy"),
+        ({"kit": "sword"}, "unknown kit"),
+        ({"size": 0}, "size must be"),
+    ],
+)
+def test_bad_options_are_refused_with_the_cause(options, message):
+    with pytest.raises(ValueError, match=message):
+        DrillEnv(**options)
