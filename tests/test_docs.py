@@ -39,11 +39,18 @@ def examples(name, language):
     return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
 
 
-@pytest.mark.parametrize("code", examples("library", "python"), ids=["nneat", "rtneat"])
-def test_a_library_example_solves_its_task_without_the_game(code):
-    assert len(code.splitlines()) < 20
-    check = "import sys; print('game' in sys.modules)"
-    assert python("-c", f"{code}\n{check}").stdout == "True\nFalse\n"
+@pytest.mark.parametrize("code", examples("library", "python"), ids=["nneat", "rtneat", "gym"])
+def test_a_library_example_solves_its_task_without_the_game(code, tmp_path):
+    assert len(code.splitlines()) < 25
+    start = f"import os, sys, evolution; os.chdir({str(tmp_path)!r})"
+    assert python("-c", f"{start}\n{code}\nprint('game' in sys.modules)").stdout == "True\nFalse\n"
+    assert ("to_dot" in code) == (tmp_path / "pole.dot").exists()
+
+
+@pytest.mark.parametrize("code", examples("envs", "python"), ids=["gymnasium", "pettingzoo"])
+def test_an_environment_example_does_what_it_says(code, capsys):
+    exec(code, {})
+    assert capsys.readouterr().out == "True\n"
 
 
 def test_one_definition_each_adds_a_sense_a_reward_and_an_algorithm(monkeypatch, rng):

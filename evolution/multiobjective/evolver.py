@@ -65,17 +65,10 @@ class Evolver(ABC):
             raise ValueError(f"expected {self.objectives.shape[1]} objectives, not {rows.shape[1]}")
         if not np.isfinite(rows).all():
             raise ValueError("objectives must be finite")
-        stayers = self._stayers() if self.genomes else []
-        again = len(stayers) * self.reevaluate
-        genomes = [self.genomes[index] for index in stayers] + self._asked[again:]
-        trials = [self.trials[index] + self.reevaluate for index in stayers]
-        if stayers:
-            means = self.objectives[stayers]
-            means[:again] += (rows[:again] - means[:again]) / np.c_[trials[:again]]
-            rows = np.concatenate([means, rows[again:]])
+        genomes, rows, trials = self._with_stayers(rows)
         kept = self._select(genomes, rows)
         self.genomes, self.objectives = [genomes[index] for index in kept], rows[kept]
-        self.trials = [trials[index] if index < len(trials) else 1 for index in kept]
+        self.trials = [trials[index] for index in kept]
         self.evaluations += len(self._asked)
         self._asked = []
 
@@ -89,6 +82,19 @@ class Evolver(ABC):
         rows = non_dominated(objectives) if genomes else []
         rows.sort(key=lambda row: objectives[row].tolist())
         return [(genomes[row], objectives[row]) for row in rows]
+
+    def _with_stayers(self, told: Floats) -> tuple[list[Genome], Floats, list[int]]:
+        """All who compete for places, with their objectives and trials. The later win ties."""
+        stayers = self._stayers() if self.genomes else []
+        again = len(stayers) * self.reevaluate
+        genomes = [self.genomes[index] for index in stayers] + self._asked[again:]
+        trials = [self.trials[index] + self.reevaluate for index in stayers]
+        trials += [1] * (len(genomes) - len(stayers))
+        means = self.objectives[stayers].reshape(-1, told.shape[1])
+        means[:again] += (told[:again] - means[:again]) / np.c_[trials[:again]]
+        order = np.argsort(trials, kind="stable").tolist()
+        rows = np.concatenate([means, told[again:]])[order]
+        return [genomes[n] for n in order], rows, [trials[n] for n in order]
 
     @abstractmethod
     def _breed(self) -> list[Genome]:

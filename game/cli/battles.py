@@ -14,7 +14,8 @@ from game.cli.outputs import check_outputs, file_option, keep_any_team
 from game.cli.workers import Cluster, Jobs, run_on_workers
 from game.errors import InputError, check_choice, printable
 from game.jobs.battles import BattleJob, play
-from game.lab.tournament import Tournament
+from game.lab.tournament import REPORT, Tournament
+from game.lab.tournament_report import labels, write_report
 from game.modes.battle import SIDE, TACTICAL_SIDE, usual_side
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
@@ -97,7 +98,7 @@ def tournament(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Play every team against every other in both colours. --out gets the tables and replays."""
+    """Play every team against every other in both colours. --out gets a report and replays."""
     paths, teams, rejected = _read_entries(entries)
     level_path, battle_map = _battle_map(level, teams.values())
     seed = arguments.chosen_seed(seed)
@@ -114,13 +115,15 @@ def tournament(
             played = f"{len(contest.results)} of {len(contest.games)}"
             say(f"Stopped after {played} games, whose results {kept}")
         contest.write_tables()
+        if out:
+            write_report(contest, paths, rejected, out / REPORT)
     except InputError as error:
         if not contest.results:
             raise
         say(f"Error: {error}. The standings after {len(contest.results)} games follow")
         status, out = 1, None
 
-    standings = contest.standings()
+    standings, names = contest.standings(), labels(teams, paths)
     figures = {
         "games": [
             msgspec.to_builtins(result) | {"teams": [a, b]}
@@ -134,9 +137,10 @@ def tournament(
     table = [["", "Team", "Rating", "Won", "Tied", "Lost", "Dealt", "Taken"]]
     for rank, row in enumerate(standings, 1):
         counts = row.won, row.tied, row.lost, row.damage_dealt, row.damage_taken
-        table.append([str(rank), row.name, str(row.rating), *(f"{count:,}" for count in counts)])
+        cells = (f"{count:,}" for count in counts)
+        table.append([str(rank), names[row.entry], str(row.rating), *cells])
     lines = [f"Rejected: {reason}" for reason in rejected]
-    lines.append(f"Seed {seed}." + (f" The tables and replays are in {out}" if out else ""))
+    lines.append(f"Seed {seed}." + (f" The report, tables and replays are in {out}" if out else ""))
     show(as_json, figures, lines, table)
     raise typer.Exit(status)
 

@@ -4,7 +4,7 @@ import itertools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class _Judge:
     def __init__(self, task: str, seed: int, most: int) -> None:
         import gymnasium  # needs the `envs` extra
 
-        self._env: Any = gymnasium.make(TASKS[task], disable_env_checker=True)
+        self._env = cast(Any, gymnasium.make(TASKS[task], disable_env_checker=True))
         self._env.reset(seed=seed)  # every later episode is a fresh one
         low, high = self._env.observation_space.low, self._env.observation_space.high
         bounded = np.abs(high) < 1e6
@@ -104,7 +104,9 @@ class GymStudy(Experiment):
             table.append(
                 [TASKS[task], library, f"{solved} of {len(group)}", effort, f"{seconds:.1f}"]
             )
-        note = f"An evaluation is {_TRAINING} episodes. Solved is the task's mark over {_TEST} new ones."
+        note = (
+            f"An evaluation is {_TRAINING} episodes. Solved is the task's mark over {_TEST} more."
+        )
         return Findings({"tasks": figures}, table, [note])
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:

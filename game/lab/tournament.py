@@ -18,6 +18,8 @@ from game.storage.tables import writing_csv
 from game.training.team import Team
 from game.worlds.levels import BattleMap
 
+REPORT = "report.html"
+
 _DEAR = 5_000  # links; at that, a battle takes several times as long as a usual one
 
 GameKey = tuple[int, int, int]
@@ -50,7 +52,7 @@ class Tournament:
         seed: int,
         out: Path | None,
     ) -> None:
-        self.teams = teams
+        self.teams, self.level, self.size, self.seed = teams, level, size, seed
         self.results: dict[GameKey, BattleResult] = {}
         self.games: dict[GameKey, BattleJob] = {}
         self._out = out
@@ -68,7 +70,8 @@ class Tournament:
     @property
     def files(self) -> list[Path]:
         """All that it will write."""
-        tables = [self._out / "standings.csv", self._out / "games.csv"] if self._out else []
+        names = "standings.csv", "games.csv", REPORT
+        tables = [self._out / name for name in names] if self._out else []
         return [*tables, *self._replays.values()]
 
     def too_dear(self) -> dict[int, int]:
@@ -107,6 +110,15 @@ class Tournament:
         ]
         return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
 
+    def record(self, mine: int, theirs: int) -> tuple[int, int, int]:
+        """The games that one entry has won, tied and lost against another."""
+        outcomes = [
+            None if result.winner is None else (a, b)[result.winner]
+            for (a, b, _), result in self.results.items()
+            if {a, b} == {mine, theirs}
+        ]
+        return outcomes.count(mine), outcomes.count(None), outcomes.count(theirs)
+
     def write_tables(self) -> None:
         """Write `standings.csv` and `games.csv`, if there is a folder for them."""
         if self._out is None:
@@ -115,12 +127,15 @@ class Tournament:
             for rank, standing in enumerate(self.standings(), 1):
                 add_row([rank, *standing])
         header = ["first", "second", "winner", "first_damage", "second_damage", "ticks", "replay"]
+        added = itertools.product(("survivors", "friendly_hits", "entry"), ("first", "second"))
+        header += [f"{side}_{what}" for what, side in added]
         with writing_csv(self._out / "games.csv", header) as add_row:
             for pairing, result in self.results.items():
                 game = self.games[pairing]
                 winner = "" if result.winner is None else game.names[result.winner]
                 replay = self._replays[pairing].name
-                add_row([*game.names, winner, *result.damage_dealt, result.ticks, replay])
+                row = [*game.names, winner, *result.damage_dealt, result.ticks, replay]
+                add_row([*row, *result.survivors, *result.friendly_hits, *pairing[:2]])
 
 
 def _ratings(points: np.typing.NDArray[np.floating]) -> list[float]:
