@@ -17,8 +17,8 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _Z = 1.96
 _INTERVALS = (
-    "A win is a point, and a tie is half of one. The bar is the 95% interval of a team's share of "
-    "the points: where two bars overlap much, more games might swap those teams."
+    "A win is a point and a tie half of one; damage decides among equals. The bar is the 95% "
+    "interval of the share of points: where two overlap much, more games might swap them."
 )
 _CAVEAT = (
     "Training time is what each file says, and a file can be edited by hand. "
