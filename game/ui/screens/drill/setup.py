@@ -83,7 +83,7 @@ def _melee_controls(stack: ScreenStack, session: TrainingSession, drill: MeleeDr
             "Bot's speed",
             lambda: drill.bot_speed,
             lambda speed: session.change(bot_speed=speed),
-            SHARE._replace(step=0.05),
+            SHARE._replace(step=0.01),
             tip="At 100% it is as fast as your soldiers. Moving this stops the climb.",
         ),
         Button(
