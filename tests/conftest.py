@@ -18,6 +18,11 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def _silence(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing Gymnasium picks another
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

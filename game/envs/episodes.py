@@ -52,7 +52,7 @@ class Outsiders(Controller[Any]):
         orders[: len(self.wanted), self._columns] = self.wanted
 
 
-class Episode(ABC):
+class SquadEpisode(ABC):
     """One life of the cast. Without `senses`, they have all that the level offers."""
 
     simulation: Simulation[Any]
@@ -97,7 +97,7 @@ class Episode(ABC):
         self.simulation.seat(seated | {self.outsiders: units})
 
 
-class ArenaEpisode(Episode):
+class ArenaEpisode(SquadEpisode):
     """A drill, or a battle."""
 
     simulation: DrillField | Battle
@@ -153,7 +153,7 @@ class ArenaEpisode(Episode):
         return self._world.tick >= self._world.level.life_ticks
 
 
-class MeleeEpisode(Episode):
+class MeleeEpisode(SquadEpisode):
     """A trial of one of the level's tasks. The four share one record."""
 
     simulation: Melee

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evolution.kernels import Flags, Floats
 from game.envs.casting import Name, cast_for
-from game.envs.episodes import ArenaEpisode, Episode, MeleeEpisode
+from game.envs.episodes import ArenaEpisode, MeleeEpisode, SquadEpisode
 from game.errors import check_choice
 from game.training.trainers.rival import USUAL_SLIDERS
 from game.worlds.arena.kits import RIFLE
@@ -63,11 +63,11 @@ class SquadTask:
         self._features = sample.features | (Needs.BATTLE if self.battle else Needs.NOTHING)
         self.sliders = self._weights(rewards)
         self._render_mode = render_mode
-        self._episode: Episode | None = None
+        self._episode: SquadEpisode | None = None
         self._spectator: Spectator | None = None
 
     @property
-    def episode(self) -> Episode:
+    def episode(self) -> SquadEpisode:
         """The one that is being played."""
         if self._episode is None:
             raise RuntimeError("call reset() first")

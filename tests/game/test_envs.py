@@ -18,8 +18,7 @@ LEVELS = sorted(set(built_in_levels()) - {"duel"})
 
 
 @pytest.mark.parametrize("level", ["flag", "sentry", "fight-or-flight"])
-def test_gymnasiums_checker_has_nothing_to_say(level, monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+def test_gymnasiums_checker_has_nothing_to_say(level):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         check_env(

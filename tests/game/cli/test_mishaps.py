@@ -35,6 +35,8 @@ LINES = {
     ),
     "annbot": f"duel {_SMALL} --set fights=1 --set frames=60",
     "champion": "duel --generations 4 --set population=2 --set children=1",
+    "grandmaster": "duel --generations 4 --set population=2 --set children=1 --set tries=6",
+    "pack": f"fight-or-flight {_SMALL} --set trials=1 --set habits=3 --set tries=6",
 }
 
 
@@ -108,7 +110,7 @@ def test_every_trainer_survives_every_mishap(trainer, mishap, tmp_path, monkeypa
 
     monkeypatch.setattr(Trainer, "step", step_with_mishap)
     monkeypatch.setattr(Trainer, "finished", property(lambda self: self.steps == 4))
-    for kind in Trainer.__subclasses__():
+    for kind in (*Trainer.__subclasses__(), *DUEL_TRAINERS.values()):
         monkeypatch.setattr(kind, "finish", Trainer.finish)
     monkeypatch.chdir(tmp_path)
     line = f"train {LINES[trainer]} --trainer {trainer} --out out.json --log log.csv --seed 1"
