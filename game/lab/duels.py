@@ -2,14 +2,12 @@
 
 import itertools
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from game.control.duel.contenders import Contender
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import built_in_fighters, find_bot, load_fighter, load_moves
+from game.storage.fighters import contender_named, load_moves
 
 _BOT_PAIRS = (
     ("mcts", "random"),
@@ -72,14 +70,6 @@ class DuelStudy(Experiment):
         axes.bar_label(bars, fmt="{:.0f}")
         axes.set(xlabel="% of fights won", xlim=(0, 106))
         axes.invert_yaxis()
-
-
-@cache
-def contender_named(name: str) -> Contender:
-    """A bot, or a built-in fighter."""
-    files = built_in_fighters()
-    bot = None if name in files else find_bot(name)
-    return bot or load_fighter(files[name]).contender
 
 
 def _scores(group: Runs) -> list[FightScore]:

@@ -98,6 +98,14 @@ def find_bot(name: str) -> Contender | None:
     return BOTS[kind]._replace(name=name.lower(), iterations=int(count))
 
 
+@cache
+def contender_named(name: str) -> Contender:
+    """A bot, or a built-in fighter."""
+    files = built_in_fighters()
+    bot = None if name in files else find_bot(name)
+    return bot or load_fighter(files[name]).contender
+
+
 def _moves_named(names: str) -> tuple[int, ...]:
     known = {action.name.lower(): action.value for action in COMMANDS}
     wanted = [name.strip().replace("-", "_").replace(" ", "_") for name in names.split(",")]

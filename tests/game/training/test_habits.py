@@ -9,11 +9,10 @@ from game.control.duel.contenders import Contender
 from game.control.duel.habits import DuelHabit
 from game.control.melee_habits import Manner, MeleeHabit
 from game.errors import InputError
-from game.lab.duels import contender_named
 from game.modes.duel import FightTerms, Pairing
 from game.modes.trials import against_habits
 from game.storage import ladders
-from game.storage.fighters import find_bot, load_moves
+from game.storage.fighters import contender_named, find_bot, load_moves
 from game.training.habit_hunt import HabitHunt
 from game.worlds.duel.moves import Action
 from game.worlds.melee.state import Task

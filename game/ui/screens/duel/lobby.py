@@ -1,7 +1,7 @@
 """Choosing who fights a duel, or what to train."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from game.control.duel.contenders import Contender, Style
@@ -181,10 +181,8 @@ class Lobby(Screen):
         self._stack.visit(DuelTrainingScreen(self._stack, chosen, _TRAINERS[trainer][0]))
 
 
-@cache
 def _duellist(key: str) -> Contender:
-    bare = BOTS.get(key) or fighters.load_fighter(fighters.built_in_fighters()[key]).contender
-    return bare._replace(name=DUELLISTS[key][0])
+    return fighters.contender_named(key)._replace(name=DUELLISTS[key][0])
 
 
 def _card(key: str, then: Callback, preview: Callable[[], Preview | None]) -> Item:
