@@ -7,6 +7,7 @@ import numpy as np
 
 from evolution.genome import HIDDEN, MAX_LINKS, Genome, Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
+from evolution.kernels import Flags
 
 _EITHER = 0
 
@@ -42,6 +43,11 @@ class Symmetry:
             signs |= dict(reversed(found))
             unsigned -= dict(found).keys()
         return signs
+
+    def kept_by(self, genome: Genome) -> Flags:
+        """For each link, whether it joins like to like."""
+        signs = self.signs(genome)
+        return np.array([signs[a.source] * signs[a.target] >= 0 for a in genome.link_genes()], bool)
 
     def recruit(
         self,

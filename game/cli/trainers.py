@@ -53,7 +53,7 @@ from game.worlds.melee.state import Task
 from game.worlds.world import TICKS_PER_SECOND
 
 _SECONDS = 240
-_GENERATIONS = {"curriculum": 300, "league": 30, "pack": 300, "trade-offs": 150}
+_GENERATIONS = {"curriculum": 300, "league": 30, "pack": 200, "trade-offs": 150}
 
 
 class Start(NamedTuple):

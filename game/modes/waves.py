@@ -27,13 +27,14 @@ from game.modes.upgrades import Gear
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap
+from game.worlds.melee.senses import CHASE_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.pieces import Spawn
 from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
 
-_TRIALS = 4
+_FIELDS = 32  # few, since most trials end long before the last
 _NO_UPGRADES = Gear()
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_MAP = BattleMap(
@@ -51,6 +52,10 @@ class Wave(ABC):
 
     first_squad: ClassVar[str]  # a built-in team
     generations: ClassVar[int]  # of training, between two waves
+    pairs: ClassVar[int]  # of children, in each of those
+    step: ClassVar[float]  # by which a child's weights differ
+    senses: ClassVar[tuple[str, ...]]  # that its brain is linked to, besides its own
+    actions: ClassVar[tuple[str, ...]] = ()  # likewise
     home: ClassVar[Home]
     kit: ClassVar[str | None] = None
     simulation: Melee | Battle
@@ -126,7 +131,8 @@ class BatWave(Wave):
 
     first_squad = "jackals"
     home = (0.0, 0.0, _PEN)
-    generations = 40
+    generations, pairs, step = 70, 48, 2.0  # smaller steps settle on charging the bat
+    senses = tuple(CHASE_SENSES)
     simulation: Melee
 
     @property
@@ -142,13 +148,15 @@ class BatWave(Wave):
     def judge(
         cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
     ) -> Floats:
-        trials = table(Trial, (_TRIALS, len(genomes)))
-        for trial in trials:  # the same luck for everyone
-            trial[:] = _trial(rng, gear, gear.health)
-        trials["team"] = np.arange(len(genomes))
-        Melee(genomes, trials.size, MeleeStandIn(habits)).play_all(trials.reshape(-1))
+        trials = table(Trial, len(genomes))
+        trials[:] = _trial(rng, gear, gear.health)
+        trials["team"], trials["seed"] = (
+            np.arange(len(trials)),
+            rng.integers(2**31, size=len(trials)),
+        )
+        Melee(genomes, min(_FIELDS, len(trials)), MeleeStandIn(habits)).play_all(trials)
         haste = np.where(trials["touches"] >= gear.health, WAVE_TICKS / trials["tick"], 1.0)
-        return np.asarray((trials["touches"] * haste).mean(axis=0))
+        return np.asarray(trials["touches"] * haste)
 
     def _start(
         self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
@@ -177,7 +185,9 @@ class GunWave(Wave):
 
     first_squad = "rookies"
     kit = RIFLE
-    generations = 40
+    generations, pairs, step = 40, 10, 0.4
+    senses = ("foe.aim", "foe.lead", "foe.far", "bolt.out_ahead", "bolt.out_right")
+    actions = ("strafe",)
     home = (_GUN_MAP.size[0] / 2, _GUN_MAP.size[1] / 2, _GUN_MAP.size[0] / 2)
     simulation: Battle
 

@@ -47,20 +47,32 @@ VETERANS = {
 PACKS = {
     "cubs": Billing("Easy pack", "They have only ever met a foe who stands still."),
     "jackals": Billing("Medium pack", "They rush you, and do not mind being hit."),
-    "wolves": Billing("Hard pack", "One baits you while the others come from behind."),
-    "hyenas": Billing("Hardest pack", "They trained against people's tricks, and cut you off."),
+    "wolves": Billing(
+        "Baiting pack", "One baits you, and the rest come from behind. Easy to outrun."
+    ),
+    "dingoes": Billing("Hard pack", "They back away from a bat, and cut off anyone who runs."),
+    "hyenas": Billing("Hardest pack", "They close in from all sides. No escape is known."),
 }
 """For Fight or Flight."""
 
+PACK_LADDERS = {
+    "fight": ("cubs", "jackals", "dingoes", "hyenas"),
+    "flight": ("cubs", "wolves", "jackals", "dingoes"),
+}
+"""By task, those who can be beaten, easiest first. In Fight, wolves scatter before they fall."""
+
 DUELLISTS = {
     "annbot": ("Novice", Billing("Easy", "A tiny evolved brain that mostly throws fireballs.")),
-    "random": ("Button masher", Billing("Easy", "Presses buttons. A good first opponent.")),
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
+    "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
+    "champion": ("Champion", Billing("Medium", "Beats every bot, but has blind spots. Find one.")),
     "predictor": ("Mind reader", Billing("Medium", "Remembers what you did at each distance.")),
-    "mcts": ("Planner", Billing("Medium", "Tries out many futures before each move.")),
-    "mcts-ranged": ("Tactician", Billing("Hard", "Plans by distance, and jumps out of corners.")),
     "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),
-    "champion": ("Champion", Billing("Hard", "An evolved brain that beats all the bots.")),
+    "mcts": ("Planner", Billing("Hard", "Tries out many futures before each move.")),
+    "mcts-ranged": ("Tactician", Billing("Hard", "Plans by distance, and jumps out of corners.")),
     "grandmaster": ("Grandmaster", Billing("Hardest", "Reads your habits. Mix your moves up.")),
 }
-"""The duel's opponents by their names on the command line, each with its name in the window."""
+"""The duel's opponents by their names on the command line, each with its name in the window.
+
+They are in order of how many of a person's habits they beat.
+"""

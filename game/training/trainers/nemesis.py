@@ -6,24 +6,23 @@ from typing import Self
 
 import numpy as np
 
-from evolution import Genome, GoalNsga2, Goals
+from evolution import Genome
+from evolution.averaging import AveragingSearch
 from game.control import imitation
-from game.control.brains import fill_slots
 from game.control.imitation import Footage, Likeness
 from game.control.stand_in import Habits
 from game.modes.upgrades import HITS, Gear, on_offer
 from game.modes.waves import WAVE_KINDS, Wave
-from game.training.curriculum import METHODS
-from game.training.learners import with_sidestep
+from game.training.learners import MIRROR
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 from game.worlds.levels import Level
-from game.worlds.melee.senses import CHASE_SENSES
+from game.worlds.melee.state import NPCS
 
-SQUAD = 12
 WAVES_KEPT = 4
-_GUN_SENSES = ("foe.aim", "foe.lead", "foe.far", "bolt.out_ahead", "bolt.out_right")
-_BREEDING = replace(METHODS["best"].nsga2, attainment_cap=0.0, mode_by_duplication=0.0)
+_OWN_TRIALS = 4  # in each generation, to tell the player how it is getting on
+_FAINT = 0.1  # the strength of new links
+_LAST_STEP = 0.3  # of the first. Wide steps find a new tactic, and narrow ones polish it
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +30,7 @@ class Nemesis:
     """All that one weapon's nemesis remembers, and the player's present run against it."""
 
     weapon: str
-    genomes: tuple[Genome, ...]  # the best against the stand-in first
+    genomes: tuple[Genome, ...]  # once it has trained, one brain serves all four
     footage: tuple[Footage, ...] = ()  # of the latest waves
     waves: int = 0  # fought, in all
     generations: int = 0
@@ -47,7 +46,7 @@ class Nemesis:
     @classmethod
     def born(cls, weapon: str, team: Team, seed: int) -> Self:
         """A nemesis that has never met the player."""
-        return cls(weapon=weapon, genomes=tuple(fill_slots(SQUAD, team.genomes)), seed=seed)
+        return cls(weapon=weapon, genomes=team.genomes[:NPCS], seed=seed)
 
     @cached_property
     def habits(self) -> Habits | None:
@@ -121,19 +120,22 @@ class NemesisTrainer(Trainer[Nemesis]):
         nemesis, habits, gear = self._nemesis, self._nemesis.habits, self._nemesis.gear
         assert habits is not None
         rng = np.random.default_rng([nemesis.seed, nemesis.generations])
-        parents = nemesis.genomes
-        if WAVE_KINDS[nemesis.weapon].kit:  # an older nemesis knows nothing of bolts
-            parents = tuple(with_sidestep(each.aware_of(_GUN_SENSES), rng) for each in parents)
-        else:
-            parents = tuple(each.with_senses(CHASE_SENSES, rng) for each in parents)
-        breeder = GoalNsga2(parents, Goals.unmet(1), rng, _BREEDING)
-        hits = WAVE_KINDS[nemesis.weapon].judge(asked := breeder.ask(), habits, gear, rng)
-        breeder.tell((-np.abs(hits - gear.healing) if nemesis.gentle else hits)[:, None])
+        kind, brain = WAVE_KINDS[nemesis.weapon], nemesis.genomes[0]
+        # An older nemesis may lack the senses and actions that this game has.
+        brain = brain.with_senses(kind.senses, rng, _FAINT).with_actions(kind.actions, rng, _FAINT)
+        # Wide steps would leave a gentle one much fiercer than the children that it goes by.
+        left = 0.0 if nemesis.gentle else min(nemesis.owed / kind.generations, 1.0)
+        step = kind.step * (_LAST_STEP + (1 - _LAST_STEP) * left)
+        search = AveragingSearch(brain, rng, kind.pairs, step, MIRROR)
+        hits = kind.judge([*[brain] * _OWN_TRIALS, *search.ask()], habits, gear, rng)
+        own, children = hits[:_OWN_TRIALS], hits[_OWN_TRIALS:]
+        search.tell(-np.abs(children - gear.healing) if nemesis.gentle else children)
+        lately = float(np.minimum(own, gear.health).mean())
         self._nemesis = replace(
             nemesis,
-            genomes=tuple(breeder.parents),
+            genomes=(search.centre,),
             generations=nemesis.generations + 1,
             owed=max(nemesis.owed - 1, 0),
-            expected=min(float(hits[asked.index(breeder.parents[0])]), gear.health),
+            expected=(2 * nemesis.expected + lately) / 3 if self.steps else lately,
         )
         vars(self._nemesis)["habits"] = habits  # the footage is the same, so spare the fitting

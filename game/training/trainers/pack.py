@@ -1,24 +1,25 @@
 """A pack for Fight or Flight that meets the paper's goals, and holds up against a person too."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
+from evolution import Genome
+from evolution.averaging import AveragingSearch
 from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats, Table
 from evolution.multimodal.modes import join_by_sense
-from game.control.brains import MELEE_ACTIONS, fill_slots
+from game.control.brains import MELEE_ACTIONS
 from game.control.melee_habits import MeleeHabit
 from game.modes.trials import OBJECTIVES, against_habits, attainment, objectives_of, run_trials
-from game.training.curriculum import METHODS
 from game.training.habit_hunt import HabitHunt
+from game.training.learners import MIRROR
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Summary, Trainer
-from game.worlds.melee.senses import CHANNELS, CHASE_SENSES, STARTING_SENSES
+from game.worlds.melee.senses import CHASE_SENSES, STARTING_SENSES
 from game.worlds.melee.state import NPCS, RULES, Task
 
 _AIMS = {
@@ -26,8 +27,12 @@ _AIMS = {
     Task.FLIGHT: (*(each.name for each in objectives_of([Task.FLIGHT])), "flight_habits"),
 }
 _MARGINS = {"fight_dealt": 1.3, "flight_dealt": 1.3, "fight_received": 1.25, "fight_alive": 1.1}
+_WEIGHTS = {"together": 2.0}
+_FRESHNESS = 0.2  # the latest generation's share in the figures that are shown
+_FAINT = 0.1  # the strength of new links
+_LAST_STEP, _HALVING = 0.2, 60  # steps shrink towards this share, halfway in so many generations
 _TOUCHES = RULES.health // RULES.damage  # that down anyone
-_BATCH = 20  # genomes in one job
+_BATCH = 33  # genomes in one job
 _MOST_HABITS = 60
 
 
@@ -35,11 +40,11 @@ _MOST_HABITS = 60
 class PackSettings:
     """The size of a run."""
 
-    population: int = bounded(20, 2, 2_000)
-    trials: int = bounded(4, 1, 1_000)  # of each task, against the paper's bot
-    habits: int = bounded(36, 3, 1_000)  # in Flight; the longer Fight has a third as many
-    tries: int = bounded(60, 6, 10_000)  # new habits that each generation's best is tried against
-    nsga2: Nsga2Settings = field(default=replace(METHODS["best"].nsga2, attainment_cap=0.0))
+    pairs: int = bounded(32, 1, 1_000)  # of children
+    step: float = bounded(1.5, 0, 100)  # by which their weights differ, at first
+    trials: int = bounded(1, 1, 1_000)  # of each task, against the paper's bot
+    habits: int = bounded(12, 3, 1_000)  # in Flight; the longer Fight has a third as many
+    tries: int = bounded(30, 6, 10_000)  # new habits that each generation's best is tried against
 
     def __post_init__(self) -> None:
         check_bounds(self)
@@ -55,31 +60,29 @@ class _Test(NamedTuple):
 
 
 class _Line:
-    """The specialists at one task, best first. They breed for the aims that they fall short of."""
+    """The specialist at one task. It breeds for the aims that it falls short of."""
 
     def __init__(
-        self, task: Task, founders: list[Genome], settings: PackSettings, rng: np.random.Generator
+        self, task: Task, founder: Genome, settings: PackSettings, rng: np.random.Generator
     ) -> None:
-        self.parents = [g.with_senses(CHASE_SENSES, rng, 0.2).aware_of(CHANNELS) for g in founders]
-        self.attained, self.ticks = np.zeros(len(_AIMS[task])), 0
+        self.brain, self.attained, self.ticks = founder, np.zeros(len(_AIMS[task])), 0
         self._task, self._settings, self._rng = task, settings, rng
         self._hunt = HabitHunt(MeleeHabit, _MOST_HABITS, rng)
 
-    def breed(self, map_: Map) -> None:
+    def breed(self, step: float, map_: Map) -> None:
         self._hunt.search(self._harm, self._settings.tries)
-        breeder = GoalNsga2(self.parents, Goals.unmet(1), self._rng, self._settings.nsga2)
-        attained = self._judge(asked := breeder.ask(), 1, map_)
-        breeder.tell(self._merit(attained)[:, None])
-        self.parents, self.attained = breeder.parents, attained[asked.index(breeder.parents[0])]
+        search = AveragingSearch(self.brain, self._rng, self._settings.pairs, step, MIRROR)
+        attained = self._judge([self.brain, *search.ask()], 1, map_)
+        search.tell(self._merit(attained[1:]))
+        self.brain = search.centre
+        self.attained += _FRESHNESS * (attained[0] - self.attained)
 
-    def rank(self, map_: Map) -> None:
-        """A few trials cannot tell the best from the luckiest."""
-        attained = self._judge(self.parents, 25, map_)
-        order = np.argsort(-self._merit(attained), kind="stable")
-        self.parents, self.attained = [self.parents[n] for n in order], attained[order[0]]
+    def examine(self, map_: Map) -> None:
+        """A generation's few trials say little of how good it is."""
+        [self.attained] = self._judge([self.brain], 50, map_)
 
     def _harm(self, habits: Sequence[MeleeHabit]) -> list[float]:
-        trials = against_habits(self.parents[:1], self._task, habits, self._rng)[:, 0]
+        trials = against_habits([self.brain], self._task, habits, self._rng)[:, 0]
         return list(-_success(trials))
 
     def _judge(self, genomes: Sequence[Genome], times: int, map_: Map) -> Floats:
@@ -96,11 +99,12 @@ class _Line:
 
     def _merit(self, attained: Floats) -> Floats:
         enough = np.array([_MARGINS.get(aim, 1.0) for aim in _AIMS[self._task]])
-        return np.asarray(-(np.maximum(enough - attained, 0) ** 2).sum(axis=1))
+        weights = [_WEIGHTS.get(aim, 1.0) for aim in _AIMS[self._task]]
+        return np.asarray(-(np.maximum(enough - attained, 0) ** 2) @ weights)
 
 
 class PackTrainer(Trainer[Team]):
-    """Breeds a line for each task, and joins them into networks that the bat switches.
+    """Breeds a line for each task, and joins them into one network that the bat switches.
 
     Bred as one, a change that helped in one task was hidden by the luck of the other.
     """
@@ -110,27 +114,23 @@ class PackTrainer(Trainer[Team]):
     def __init__(
         self, settings: PackSettings, rng: np.random.Generator, name: str, start: Team | None
     ) -> None:
-        size = settings.population
-        recruits = [Genome.dense(STARTING_SENSES, MELEE_ACTIONS, rng) for _ in range(size)]
-        veterans = fill_slots(size, start.genomes) if start else recruits
-        # A pack that has only penned in the paper's bot learns to chase more slowly than recruits.
-        chasers = veterans if {*CHASE_SENSES} <= {*veterans[0].senses} else recruits
-        chasers = [replace(each, activation=veterans[0].activation) for each in chasers]
-        self._lines = {
-            Task.FIGHT: _Line(Task.FIGHT, veterans, settings, rng),
-            Task.FLIGHT: _Line(Task.FLIGHT, chasers, settings, rng),
-        }
+        founder = (
+            start.genomes[0] if start else Genome.dense([], MELEE_ACTIONS, rng, strength=_FAINT)
+        )
+        founder = founder.with_senses((*STARTING_SENSES, *CHASE_SENSES), rng, _FAINT)
+        self._lines = {task: _Line(task, founder, settings, rng) for task in Task}
+        self._settings = settings
         self._name, self._borrowed = name, bool(start and start.borrowed)
 
     @property
     def attained(self) -> dict[str, float]:
-        """By the best network, on a scale where each goal is 1."""
+        """On a scale where each goal is 1."""
         figures = np.concatenate([line.attained for line in self._lines.values()])
         return dict(zip(self.log_columns[1:], figures.tolist(), strict=True))
 
     def finish(self, map_: Map = map) -> None:
         for line in self._lines.values() if self.steps else ():
-            line.rank(map_)
+            line.examine(map_)
 
     def status(self) -> str:
         return f"{sum(self.attained[each.name] >= 1 for each in OBJECTIVES)} goals met"
@@ -142,17 +142,18 @@ class PackTrainer(Trainer[Team]):
         details = [each.describe(self.attained[each.name]) for each in OBJECTIVES]
         lines = self._lines.values()
         figures = {"ticks": sum(line.ticks for line in lines), "generations": self.steps}
-        figures["births"] = self.steps * sum(len(line.parents) for line in lines)
+        figures["births"] = self.steps * len(lines) * 2 * self._settings.pairs
         return super().summary()._replace(figures=figures, details=details * bool(self.steps))
 
     def result(self) -> Team:
-        pairs = zip(*(line.parents for line in self._lines.values()), strict=True)
-        genomes = tuple(join_by_sense(fight, flight, "bot.armed") for fight, flight in pairs)
-        return Team(name=self._name, genomes=genomes, borrowed=self._borrowed)
+        fight, flight = (line.brain for line in self._lines.values())
+        joined = join_by_sense(fight, flight, "bot.armed")
+        return Team(name=self._name, genomes=(joined,), borrowed=self._borrowed)
 
     def _work(self, map_: Map) -> None:
+        share = _LAST_STEP + (1 - _LAST_STEP) * 0.5 ** (self.steps / _HALVING)
         for line in self._lines.values():
-            line.breed(map_)
+            line.breed(share * self._settings.step, map_)
 
 
 def _sit(test: _Test, genomes: Sequence[Genome]) -> tuple[Floats, int]:
@@ -162,8 +163,8 @@ def _sit(test: _Test, genomes: Sequence[Genome]) -> tuple[Floats, int]:
     own = against_habits(genomes, test.task, test.habits, rng)
     aims = [attainment(paper.scores, [test.task]), _success(own).mean(axis=0)]
     if test.task == Task.FIGHT:
-        apart = (each["strayed"].sum(0) / each["tick"].sum(0) for each in (own, paper.trials[0]))
-        aims.append(1 - sum(apart) / 2)
+        both = np.concatenate([own, paper.trials[0]])
+        aims.append(1 - both["strayed"].sum(axis=0) / both["tick"].sum(axis=0))
     return np.column_stack(aims), paper.steps + int(own["tick"].sum())
 
 

@@ -154,5 +154,5 @@ def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
     for path in cards.keys() & built_in:
         if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
             cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")
-    text = "Beat each pack at Fight and at Flight. Teams that you save appear here too."
+    text = "Fight and Flight each have a ladder of packs. Teams that you save appear here too."
     pick(stack, "Choose an opponent", list(cards.values()), text=text)

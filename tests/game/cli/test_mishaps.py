@@ -36,7 +36,7 @@ LINES = {
     "annbot": f"duel {_SMALL} --set fights=1 --set frames=60",
     "champion": "duel --generations 4 --set population=2 --set children=1",
     "grandmaster": "duel --generations 4 --set population=2 --set children=1 --set tries=6",
-    "pack": f"fight-or-flight {_SMALL} --set trials=1 --set habits=3 --set tries=6",
+    "pack": "fight-or-flight --generations 4 --set pairs=2 --set habits=3 --set tries=6",
 }
 
 

@@ -75,3 +75,12 @@ def test_a_ladder_keeps_only_the_best_win():
     kept = [ladders.record_win("duel", "mcts", score) for score in (40, 10, 90)]
     assert kept == [True, False, True]
     assert (ladders.best_wins("duel"), ladders.best_wins("fight")) == ({"mcts": 90}, {})
+
+
+def test_the_hyenas_stay_in_the_fight_and_the_wolves_do_not(rng):
+    def strayed(pack):
+        habits = [MeleeHabit.drawn(rng) for _ in range(40)]
+        trials = against_habits(shipped(pack).genomes[:1], Task.FIGHT, habits, rng)
+        return trials["strayed"].sum() / trials["tick"].sum()
+
+    assert strayed("hyenas") < 0.15 < 0.6 < strayed("wolves")

@@ -52,15 +52,23 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
                 steps.append(np.dot(step, (x, y)) / max(np.hypot(x, y), 1))
         return np.mean(steps)
 
-    assert closing("charger") > 0.1 > -0.3 > closing("coward")  # bolts knock a charger back
+    least = {"bat": 0.2, "gun": 0.1}[weapon]  # bolts knock a charger back
+    assert closing("charger") > least > -0.3 > closing("coward")
 
 
-def test_training_hurts_the_stand_in_more_unless_it_is_gentle():
-    trainers = [NemesisTrainer(replace(met("charger"), gentle=each)) for each in (False, True)]
-    for trainer in trainers * 30:
+def trained(nemesis):
+    trainer = NemesisTrainer(nemesis)
+    while not trainer.finished:
         trainer.step()
-    fierce, gentle = (trainer.result() for trainer in trainers)
-    assert abs(gentle.expected - HEALING) < 2 < fierce.expected - HEALING
+    return trainer.result()
+
+
+def test_one_pause_makes_it_far_fiercer_and_gentle_calms_it_again():
+    first = met("charger")
+    untrained, fierce = trained(replace(first, owed=1)), trained(first)
+    gentle = trained(replace(fierce, gentle=True, owed=first.owed))
+    assert fierce.expected > max(2 * untrained.expected, HEALING + 6)
+    assert gentle.expected == pytest.approx(HEALING, abs=5)
 
 
 def test_wounds_carry_over_and_a_lost_wave_ends_the_run(rng):

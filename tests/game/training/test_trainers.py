@@ -21,7 +21,7 @@ from tests.helpers import same_genes, shipped
 
 REQUEST = Request("", "Test", None, 2, [], [], "", "", "", [], None, [], [], False, True, 0, True)
 LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
-PACK = ["population=4", "trials=1", "habits=4", "tries=6"]
+PACK = ["pairs=2", "habits=4", "tries=6"]
 
 
 def for_squad(level, **options):

@@ -21,10 +21,12 @@ class AnnBotSettings:
 
     population: int = bounded(50, 2, 2_000)
     fights: int = bounded(5, 1, 1_000)  # against each of the two searches
+    random_fights: int = bounded(5, 0, 1_000)  # the searches never attack wildly, as people do
     rounds: int = bounded(1, 1, 99)
     frames: int = bounded(ROUND_FRAMES // 2, 60, 10 * ROUND_FRAMES)
     iterations: int = bounded(40, 1, 100_000)
     forecast: int = bounded(1, 0, 1)  # 0 leaves new networks to see the game a delay late
+    steep: int = bounded(0, 0, 1)  # 1 gives new networks the paper's sigmoid
     final: int = bounded(1, 0, 1)  # 1 ranks the last population by fresh fights, as the paper does
     neat: NeatSettings = field(default_factory=NeatSettings)
 
@@ -45,7 +47,9 @@ class AnnBotTrainer(DuelTrainer):
             annbot.FORECAST_SENSES if self.settings.forecast else annbot.SENSES,
             annbot.ACTIONS,
         )
-        return Genome.dense(*channels, self._rng, Activation.STEEP, strength=2.5, bias=False)
+        # Close attacks lie in a middle band of one output, which a steep sigmoid hardly ever gives.
+        activation = Activation.STEEP if self.settings.steep else Activation.SIGMOID
+        return Genome.dense(*channels, self._rng, activation, strength=2.5, bias=False)
 
     def finish(self, map_: Map = map) -> None:
         """Each was judged once, so the leader may only have been lucky."""
@@ -65,7 +69,8 @@ class AnnBotTrainer(DuelTrainer):
             BOTS[n]._replace(iterations=settings.iterations) for n in ("mcts", "mcts-ranged")
         ]
         terms = FightTerms(settings.rounds, settings.frames)
-        scores = self._fight(genomes, searches * settings.fights, terms, map_)
+        opponents = searches * settings.fights + [BOTS["random"]] * settings.random_fights
+        scores = self._fight(genomes, opponents, terms, map_)
         return np.asarray(np.mean([[s.objectives(terms.frames) for s in row] for row in scores], 1))
 
     def _rank(self, genomes: Sequence[Genome], objectives: Floats) -> None:

@@ -112,7 +112,7 @@ class GrandmasterTrainer(ChampionTrainer):
     style, also_takes = Style.READER, (Style.INSTINCT,)
     defaults = GrandmasterSettings()
     budget = 40
-    _MOST_HABITS, _IN_EACH_HEAT = 120, (6, 14, 40)
+    _MOST_HABITS, _IN_EACH_HEAT, _SEARCHES = 120, (6, 14, 40), 8
     _TRUST = 3.0  # the first weight from each move's gain to that move
 
     def finish(self, map_: Map = map) -> None:
@@ -120,7 +120,7 @@ class GrandmasterTrainer(ChampionTrainer):
         if self.scored:
             strays = [DuelHabit.drawn(self._rng) for _ in range(self.settings.tries)]
             habits = list(map(Contender.with_habit, self._hunt.found + strays))
-            genomes, opponents = self.result().genomes, habits + [BOTS["mcts"]] * (len(strays) // 4)
+            genomes, opponents = self.result().genomes, habits + [BOTS["mcts"]] * len(strays)
             rows = self._fight(genomes, opponents, FightTerms(rounds=1), map_)
             losses = [sum(score.outcome <= 0 for score in row) for row in rows]
             self.scored = [self.scored[index] for index in np.argsort(losses, kind="stable")]
@@ -150,9 +150,11 @@ class GrandmasterTrainer(ChampionTrainer):
         super()._work(map_)
 
     def _heats(self) -> list[list[Contender]]:
+        heats = super()._heats()
+        heats[-1] += [BOTS["mcts"]] * self._SEARCHES  # or so many habits would drown it out
         return [
             [*bots, *map(Contender.with_habit, self._hunt.opponents(count))]
-            for bots, count in zip(super()._heats(), self._IN_EACH_HEAT, strict=True)
+            for bots, count in zip(heats, self._IN_EACH_HEAT, strict=True)
         ]
 
 
