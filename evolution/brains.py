@@ -33,6 +33,8 @@ class Brains:
         *,
         quiet: bool = False,
     ) -> None:
+        if isinstance(genomes, Genome):
+            raise TypeError("Brains takes a list of genomes: put one in brackets")
         if len(genomes) and not quiet:
             _warn_of_strangers("sense", senses, {name for g in genomes for name in g.senses})
             _warn_of_strangers("action", actions, {name for g in genomes for name in g.actions})
@@ -63,9 +65,11 @@ class Brains:
         if out is None:
             out = np.empty((slots, actions))
         if senses.shape != (slots, len(self.senses)):
-            raise ValueError(f"senses must have shape {slots, len(self.senses)}: {senses.shape}")
+            raise ValueError(
+                f"senses must have shape {slots, len(self.senses)}, not {senses.shape}"
+            )
         if len(out) < slots or out.shape[1] < actions:
-            raise ValueError(f"out must have at least the shape {slots, actions}: {out.shape}")
+            raise ValueError(f"out must have at least the shape {slots, actions}, not {out.shape}")
         _think(senses, out, *self.networks)
         return out
 

@@ -1,5 +1,6 @@
 """The genome that every algorithm evolves."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -103,6 +104,7 @@ class Genome:
         bias: bool = True,
     ) -> Self:
         """NEAT's starting point: every input linked to every action, within ± `strength`."""
+        _check_names(senses, actions)
         outputs = [Neuron.output(action) for action in actions]
         links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], outputs, rng, strength)
         return cls.from_genes(senses, actions, outputs, links, activation)
@@ -116,6 +118,7 @@ class Genome:
         activation: Activation = Activation.TANH,
     ) -> Self:
         """FS-NEAT's starting point: one random link to each action, so most senses are ignored."""
+        _check_names(senses, actions)
         inputs = [*map(sense_id, senses), BIAS]
         outputs = [Neuron.output(action) for action in actions]
         links = [
@@ -126,7 +129,7 @@ class Genome:
 
     @staticmethod
     def from_json(text: str | bytes) -> "Genome":
-        """The genome that `to_json` wrote, or one from a team's file. Raises `ValueError`."""
+        """The genome in `to_json`'s text, or in part of a team's file. Raises `ValueError`."""
         from evolution.genome_text import GenomeRecord, genome_of  # which imports this module
 
         return genome_of(msgspec.json.decode(text, type=GenomeRecord))
@@ -182,6 +185,7 @@ class Genome:
         At half the strength of a starting link they leave old skills intact, yet give selection
         something to work on at once.
         """
+        _check_names(senses)
         new = [sense for sense in senses if sense not in self.senses]
         neurons = self.neuron_genes()
         outputs = [neuron for neuron in neurons if neuron.action != HIDDEN]
@@ -197,11 +201,18 @@ class Genome:
 
         Its old actions stay just as they were.
         """
+        _check_names(actions)
         new = [action for action in dict.fromkeys(actions) if action not in self.actions]
         outputs = [Neuron.output(action, mode) for action in new for mode in self.modes or [0]]
         links = _full_mesh([*map(sense_id, self.senses), BIAS], outputs, rng, strength)
         grown = self.with_genes(self.neuron_genes() + outputs, self.link_genes() + links)
         return replace(grown, actions=(*self.actions, *new)) if new else self
+
+
+def _check_names(*lists: Iterable[str]) -> None:
+    for names in lists:
+        if isinstance(names, str) and len(names) > 1:
+            warnings.warn(f"each letter of {names!r} is taken as a name: use a list", stacklevel=3)
 
 
 def _few(names: Sequence[str]) -> str:

@@ -37,6 +37,10 @@ class Evolver(ABC):
     ) -> None:
         if len(founders) < 2:
             raise ValueError("a population needs at least two genomes")
+        if isinstance(rng, int):
+            raise TypeError(f"rng must be a generator, such as np.random.default_rng({rng})")
+        if isinstance(sorter, str):
+            raise TypeError(f"sorter must be a Sorter, such as SORTERS[{sorter!r}]")
         self.size = len(founders)
         self.rng = rng
         self.settings = settings or self.default_settings

@@ -108,13 +108,15 @@ def tournament(
         arguments.warn(
             f"{paths[number]}: its games will be slow: a soldier sums {links:,} links a tick"
         )
+    if stale := contest.stale_replays():
+        arguments.warn(f"{stale[0].parent} keeps {len(stale)} replays of another tournament")
     bar = progress_bar("Playing", len(contest.games))
     try:
         if status := run_on_workers(contest.play, bar, lambda: list(warm_up()), jobs, cluster):
             kept = f"are saved in {out}" if out else "follow"
             played = f"{len(contest.results)} of {len(contest.games)}"
             say(f"Stopped after {played} games, whose results {kept}")
-        contest.write_tables()
+        contest.write_tables(paths)
         if out:
             write_report(contest, paths, rejected, out / REPORT)
     except InputError as error:
@@ -224,6 +226,8 @@ def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[s
         in_folder = arguments.is_folder(name)
         for path in sorted(Path(name).glob("[!.]*")) if in_folder else [find_team(name)]:
             try:
+                if in_folder and arguments.is_folder(str(path)):
+                    raise InputError(f"{path}: is a folder. To enter its files, name it too")
                 teams[len(paths)] = arguments.open_team(path)
             except InputError as error:
                 if not in_folder:

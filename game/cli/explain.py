@@ -26,6 +26,8 @@ def explain(
     team = arguments.open_team(path := find_team(team_name))
     if soldier > len(team.genomes):
         raise InputError(f"--soldier: {path} has only {len(team.genomes)}, so none is {soldier}")
+    if out and out.suffix.lower() not in ("", ".svg"):
+        raise InputError(f"--out: the drawing is an SVG, so name it {out.with_suffix('.svg').name}")
     check_outputs([out], [path])
     genome, dossier = team.genomes[soldier - 1], team.roll_call()[soldier - 1]
     title, words = f"{dossier.name} of {team.name}", plain_words(genome)

@@ -43,7 +43,7 @@ def keep_any_team(path: Path | None) -> None:
     if path is not None and _holds_brains(path):
         places = library.trash_path(path.stem, path.suffix), _beside(path, "old")
         copy = _first_that_works(lambda place: files.copy(path, place), places)
-        say(f"{path} held a team. That is being replaced, and a copy of it is in {copy}")
+        say(f"{path} may hold a team. That is being replaced, and a copy of it is in {copy}")
 
 
 def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:

@@ -56,7 +56,7 @@ _NAMED = (
         1.5,
         {
             "strafe": ("steps away from bolts", "steps into bolts"),
-            "turn": ("swerves away from bolts", "swerves into bolts"),
+            "turn": ("turns away from bolts", "turns towards bolts"),
         },
     ),
     Cue(

@@ -52,6 +52,8 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         """Play one tick. An agent with no action stands still."""
         if not self.agents:
             raise RuntimeError("no agent is in play: call reset()")
+        if not isinstance(actions, Mapping):
+            raise TypeError("actions must be a dict, by the names in `agents`")
         idle = np.zeros(len(self.action_names))
         if strangers := actions.keys() - self._rows.keys():
             raise ValueError(f"there is no agent called {min(strangers)!r}")

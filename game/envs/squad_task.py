@@ -1,5 +1,6 @@
 """What the two adapters share: a level as arrays in and out, with a row for each soldier."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -54,6 +55,8 @@ class SquadTask:
             check_choice("render_mode", render_mode, METADATA["render_modes"])
         self._cast = cast = cast_for(level, opponent, kit, size)
         melee = isinstance(cast.level, MeleeLevel)
+        if senses is not None and (isinstance(senses, str) or not len(senses)):
+            raise ValueError(f"senses must be a list of one or more names, not {senses!r}")
         for name in senses or ():
             check_choice("sense", name, CHANNELS if melee else SENSE_LABELS)
         self._kind: type[ArenaEpisode | MeleeEpisode] = MeleeEpisode if melee else ArenaEpisode
@@ -81,19 +84,24 @@ class SquadTask:
     def reset(self, rng: np.random.Generator) -> Seen:
         """Start an episode."""
         self._episode = self._kind(self._cast, self.senses, rng)
-        self._earned = self._totals()
+        self._earned, self._ended = self._totals(), False
         return self._look()
 
     def step(self, actions: ArrayLike) -> Transition:
         """Play one tick. Actions beyond ±1 are clipped."""
         episode, actions = self.episode, np.asarray(actions, np.float64)
-        if actions.size != episode.outsiders.wanted.size or np.isnan(actions).any():
+        if self._ended:
+            raise RuntimeError("the episode is over: call reset()")
+        if np.isnan(actions).any():
+            raise ValueError("an action is NaN")
+        if actions.size != episode.outsiders.wanted.size:
             raise ValueError(f"each soldier needs a number for each of {', '.join(self.actions)}")
         episode.outsiders.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
         episode.simulation.tick()
         before, self._earned = self._earned, self._totals()
         timed_out = episode.over and episode.out_of_time
         terminated = episode.fallen | (episode.over and not timed_out)
+        self._ended = bool(episode.over or terminated.all())
         return Transition(self._look(), self._earned - before, terminated, ~terminated & timed_out)
 
     def skills(self) -> list[dict[str, bool]]:
@@ -121,8 +129,10 @@ class SquadTask:
 
     def _weights(self, asked: Mapping[str, float] | None) -> dict[str, float]:
         sliders = [name for name, reward in REWARDS.items() if reward.needs in self._features]
-        for name in asked or ():
+        for name, weight in (asked or {}).items():
             check_choice("reward for this level", name, sliders)
+            if not math.isfinite(weight):
+                raise ValueError(f"the weight of {name} must be a finite number, not {weight}")
         usual = USUAL_SLIDERS[self._cast.kit or RIFLE] if self.battle else {}
         weights = (self._cast.level.rewards or usual) if asked is None else asked
         return {name: weight for name, weight in weights.items() if weight and name in sliders}

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from evolution import Brains, Genome, NNeat
+from evolution import SORTERS, Brains, Genome, NNeat
 from evolution.kernels import Floats
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 
@@ -123,7 +123,8 @@ class GymStudy(Experiment):
 def _ours(judge: _Judge, seed: int) -> None:
     rng = np.random.default_rng(seed)
     senses, actions = ([str(n) for n in range(count)] for count in (judge.senses, judge.actions))
-    evolver = NNeat([Genome.dense(senses, actions, rng) for _ in range(_POPULATION)], rng)
+    founders = [Genome.dense(senses, actions, rng) for _ in range(_POPULATION)]
+    evolver = NNeat(founders, rng, sorter=SORTERS["ranking"])  # the one for a single objective
 
     def score(genome: Genome) -> float:
         return judge(lambda: Brains([genome], senses, actions).think)

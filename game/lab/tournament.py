@@ -1,7 +1,7 @@
 """A round robin in both colours, and its standings."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +55,7 @@ class Tournament:
         self.teams, self.level, self.size, self.seed = teams, level, size, seed
         self.results: dict[GameKey, BattleResult] = {}
         self.games: dict[GameKey, BattleJob] = {}
-        self._out = out
+        self._out, self._rounds = out, rounds
         self._replays: dict[GameKey, Path] = {}
         self._sides = sides = {number: team.line_up(size) for number, team in teams.items()}
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
@@ -73,6 +73,11 @@ class Tournament:
         names = "standings.csv", "games.csv", REPORT
         tables = [self._out / name for name in names] if self._out else []
         return [*tables, *self._replays.values()]
+
+    def stale_replays(self) -> list[Path]:
+        """Those that an earlier tournament left in its folder, and that it will not replace."""
+        there = (self._out / "replays").glob(f"*{SUFFIX}") if self._out else ()
+        return sorted(set(there) - set(self._replays.values()))
 
     def too_dear(self) -> dict[int, int]:
         """The entries that will slow their battles, and the links that a soldier sums in a tick."""
@@ -113,29 +118,32 @@ class Tournament:
     def record(self, mine: int, theirs: int) -> tuple[int, int, int]:
         """The games that one entry has won, tied and lost against another."""
         outcomes = [
-            None if result.winner is None else (a, b)[result.winner]
-            for (a, b, _), result in self.results.items()
-            if {a, b} == {mine, theirs}
+            None if result.winner is None else sides[result.winner]
+            for sides in ((mine, theirs), (theirs, mine))
+            for round_ in range(self._rounds)
+            if (result := self.results.get((*sides, round_)))
         ]
         return outcomes.count(mine), outcomes.count(None), outcomes.count(theirs)
 
-    def write_tables(self) -> None:
-        """Write `standings.csv` and `games.csv`, if there is a folder for them."""
+    def write_tables(self, files: Sequence[Path]) -> None:
+        """Write `standings.csv` and `games.csv`, if they have a folder. `files` go by entry."""
         if self._out is None:
             return
-        with writing_csv(self._out / "standings.csv", ["rank", *Standing._fields]) as add_row:
+        header = ["rank", *Standing._fields, "file"]
+        with writing_csv(self._out / "standings.csv", header) as add_row:
             for rank, standing in enumerate(self.standings(), 1):
-                add_row([rank, *standing])
+                add_row([rank, *standing, str(files[standing.entry])])
         header = ["first", "second", "winner", "first_damage", "second_damage", "ticks", "replay"]
         added = itertools.product(("survivors", "friendly_hits", "entry"), ("first", "second"))
-        header += [f"{side}_{what}" for what, side in added]
+        header += [f"{side}_{what}" for what, side in added] + ["winner_entry"]
         with writing_csv(self._out / "games.csv", header) as add_row:
             for pairing, result in self.results.items():
                 game = self.games[pairing]
                 winner = "" if result.winner is None else game.names[result.winner]
                 replay = self._replays[pairing].name
                 row = [*game.names, winner, *result.damage_dealt, result.ticks, replay]
-                add_row([*row, *result.survivors, *result.friendly_hits, *pairing[:2]])
+                row += [*result.survivors, *result.friendly_hits, *pairing[:2]]
+                add_row([*row, "" if result.winner is None else pairing[result.winner]])
 
 
 def _ratings(points: np.typing.NDArray[np.floating]) -> list[float]:

@@ -11,14 +11,17 @@ from game.control.reflexes import plain_words
 from game.errors import printable
 from game.lab.tournament import Standing, Tournament
 from game.storage.files import write_file
+from game.storage.library import built_in_teams
 from game.training.team import Team
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.world import TICKS_PER_SECOND
 
 _Z = 1.96
+_BUILT_IN = "built in"
 _INTERVALS = (
-    "A win is a point and a tie half of one; damage decides among equals. The bar is the 95% "
-    "interval of the share of points: where two overlap much, more games might swap them."
+    "A win is a point and a tie half of one. Among equals, the damage dealt less the damage taken "
+    "decides. The bar is the 95% interval of the share of points: where two overlap much, more "
+    "games might swap them. A lead of 400 in rating stands for ten wins to one."
 )
 _CAVEAT = (
     "Training time is what each file says, and a file can be edited by hand. "
@@ -29,13 +32,22 @@ _CAVEAT = (
 def labels(teams: Mapping[int, Team], files: Sequence[Path]) -> dict[int, str]:
     """Each team's name. One that is shared gains the file's name, and then the entry's number."""
     names = {number: team.name for number, team in teams.items()}
-    for suffixes in ([f" ({file.name})" for file in files], [f" #{n}" for n in range(len(files))]):
+    by_file = [f" ({name})" for name in _file_names(files)]
+    for suffixes in (by_file, [f" #{n}" for n in range(len(files))]):
         uses = Counter(" ".join(name.casefold().split()) for name in names.values())
         names = {
             number: name + suffixes[number] * (uses[" ".join(name.casefold().split())] > 1)
             for number, name in names.items()
         }
     return names
+
+
+def _file_names(files: Sequence[Path]) -> list[str]:
+    """With the folder, for a name that is in several: a course's site gives each student one."""
+    uses = Counter(file.name for file in set(files))
+    names = ("/".join(file.parts[-2:]) if uses[file.name] > 1 else file.name for file in files)
+    built_in = set(built_in_teams().values())
+    return [_BUILT_IN if file in built_in else n for file, n in zip(files, names, strict=True)]
 
 
 def interval(points: float, games: int) -> tuple[float, float]:
@@ -60,8 +72,9 @@ def write_report(
     style.text = (bundled("assets") / "report.css").read_text(encoding="utf-8")
     viewport = _tag("meta", name="viewport", content="width=device-width, initial-scale=1")
     head = _tag("head", _tag("meta", charset="utf-8"), viewport, _tag("title", title), style)
+    sources = _file_names(files)
     cards = (
-        _card(rank, names[row.entry], contest, row.entry, files[row.entry])
+        _card(rank, names[row.entry], contest, row.entry, sources[row.entry])
         for rank, row in enumerate(standings, 1)
     )
     left_out = _tag("h2", "Left out"), _tag("ul", *(_tag("li", reason) for reason in rejected))
@@ -109,9 +122,10 @@ def _standings(standings: Sequence[Standing], names: Mapping[int, str]) -> Eleme
                 _tag("td", f"{share:.0%}"),
                 _tag("td", _tag("span", bar, _tag("b", style=f"left: {share:.1%}"), class_="bar")),
                 *(_tag("td", f"{low:.0%} to {high:.0%}"), _tag("td", str(row.rating))),
+                _tag("td", f"{row.damage_dealt - row.damage_taken:+,}"),
             )
         )
-    header = "", "Team", "Won", "Tied", "Lost", "Points", "", "Interval", "Rating"
+    header = "", "Team", "Won", "Tied", "Lost", "Points", "", "Interval", "Rating", "Damage"
     return _table([_tag("th", text) for text in header], rows, "standings")
 
 
@@ -135,16 +149,19 @@ def _grid(contest: Tournament, order: Sequence[int], names: Mapping[int, str]) -
     return _table([_tag("th"), _tag("th", "Team"), *ranks], rows, "grid")
 
 
-def _card(rank: int, name: str, contest: Tournament, entry: int, file: Path) -> Element:
+def _card(rank: int, name: str, contest: Tournament, entry: int, file: str) -> Element:
     team = contest.teams[entry]
     side, issued = team.line_up(contest.size), contest.level.rule_set.tactical
     carried = [kits()[each.kit or RIFLE].label if issued else "The old gun" for each in side]
     minutes, seconds = divmod(team.ticks // TICKS_PER_SECOND, 60)
-    trained = f"{minutes:,} min {seconds} s of game time" if team.ticks else "None recorded"
+    spent = f"{minutes:,} min " * bool(minutes) + f"{seconds} s " * bool(seconds or not minutes)
+    trained = f"{spent}of game time, in a squad of {len(team.genomes):,}"
+    borrowed = team.borrowed and file != _BUILT_IN
     facts = {
-        "File": file.name,
+        "File": file,
         "Kit": ", ".join(f"{kit} × {count}" for kit, count in Counter(carried).items()),
-        "Training": trained + ", from a built-in or imported team" * team.borrowed,
+        "Training": (trained if team.ticks else "None recorded")
+        + ", starting from a built-in or imported team" * borrowed,
     }
     mixed = len(set(carried)) > 1
     does = (

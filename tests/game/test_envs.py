@@ -106,9 +106,20 @@ def test_the_picture_shows_the_action():
         ({"rewards": {"get_hit": -1}}, "unknown reward for this level"),
         ({"opponent": "rifles"}, "has no enemy"),
         ({"kit": "sword"}, "unknown kit"),
+        ({"senses": "flag.right"}, "a list of one or more names"),
+        ({"rewards": {"move": float("nan")}}, "must be a finite number"),
         ({"size": 0}, "size must be"),
     ],
 )
 def test_bad_options_are_refused_with_the_cause(options, message):
     with pytest.raises(ValueError, match=message):
         DrillEnv(**options)
+
+
+def test_a_step_after_the_end_is_refused():
+    env = DrillEnv("flag")
+    env.reset(seed=0)
+    while not any(env.step([0, 0, 0, 0])[2:4]):
+        pass
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.step([0, 0, 0, 0])

@@ -3,6 +3,7 @@
 import csv
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +52,20 @@ def test_the_report_stands_alone_keeps_names_as_text_and_tells_namesakes_apart(d
     records = [text.split("–") for text in page.texts if "–" in text and text[0].isdigit()]
     by_row = [sum(int(won) for won, _ in records[n : n + 2]) for n in (0, 2, 4)]
     assert by_row == [row["won"] for row in found["standings"]]
+
+
+def test_with_a_folder_for_each_student_the_marks_can_be_traced_to_them(drillyard, tmp_path):
+    for student, team in (("first", "rookies"), ("second", "rifles")):
+        (tmp_path / student).mkdir()
+        save_team(replace(shipped(team), name="Owls"), tmp_path / student / "team.json")
+    drillyard("tournament first second --size 3 --seed 1 --jobs 1 --out final")
+    assert "Owls (second/team.json)" in Page(tmp_path / "final" / "report.html").texts
+    standings, games = (
+        list(csv.DictReader((tmp_path / "final" / name).read_text().splitlines()))
+        for name in ("standings.csv", "games.csv")
+    )
+    assert Path(standings[0]["file"]).parent.name == "second"
+    assert {game["winner_entry"] for game in games} == {standings[0]["entry"]}
 
 
 def test_an_honest_entry_is_made_again_byte_for_byte(drillyard, tmp_path):
