@@ -42,7 +42,8 @@ def fit(waves: Sequence[Footage]) -> Habits:
     """The likeliest habits, given the footage of some waves, oldest first."""
     ages = np.repeat(np.arange(len(waves))[::-1], [len(wave) for wave in waves])
     weights = np.asarray(_FADING**ages, np.float64)
-    echoes = np.concatenate([rhythm.echoes(m, rhythm.period_of(m)) for m in map(moves_in, waves)])
+    periods = rhythm.periods_of(made := list(map(moves_in, waves)))
+    echoes = np.concatenate(list(map(rhythm.echoes, made, periods)))
 
     def moves(lag: int, traits: int, steps: int) -> tuple[Floats, float]:
         footage = np.concatenate([lagged(wave, lag) for wave in waves])
@@ -56,7 +57,7 @@ def fit(waves: Sequence[Footage]) -> Habits:
     attacking, _ = _logit(_bands(footage), attacks, footage[:, VIEW + 1], weights, _NEWTON_STEPS)
     moving, _ = moves(lag, _ECHO + 1, _NEWTON_STEPS)
     traits = np.hstack([moving[:, :_ECHO], attacking, np.full((BANDS, 1), lag)])
-    return Habits(traits, moving[:, _ECHO].copy(), rhythm.loop_of(moves_in(waves[-1])))
+    return Habits(traits, moving[:, _ECHO].copy(), rhythm.loop_of(made, periods[-1]))
 
 
 def likeness(habits: Habits, footage: Footage, skip: int = 0) -> Likeness:

@@ -1,5 +1,7 @@
 """Finding a loop in a person's keys. Moves are numbered as the `KEYS` are, one for each moment."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from evolution.kernels import Ints
@@ -7,7 +9,22 @@ from evolution.kernels import Ints
 NO_MOVE = -1
 _LONGEST = 100  # moments
 _LEAST_REBOUND = 0.35
+_TURNS_TO_SHOW = 2.5
+_LEAST_OVERLAP = 10  # moments. A wave with fewer past one turn cannot show that a loop was dropped
+_KEPT_TO = 0.5  # the share of those that must match
 _AS_GOOD = 0.9  # a loop also repeats at twice its length, and may by chance do so a little better
+
+
+def periods_of(waves: Sequence[Ints]) -> list[int]:
+    """For each wave's moves, oldest first. One too short to show a loop may still keep to it."""
+    periods = [0]
+    for moves in waves:
+        known = periods[-1]
+        matches = moves[known:] == moves[: len(moves[known:])]
+        short = len(moves) < _TURNS_TO_SHOW * known
+        kept = short and (len(matches) < _LEAST_OVERLAP or matches.mean() > _KEPT_TO)
+        periods.append(period_of(moves) or (known if kept else 0))
+    return periods[1:]
 
 
 def period_of(moves: Ints) -> int:
@@ -25,10 +42,11 @@ def period_of(moves: Ints) -> int:
     return first + int(rebounds[first : first + first // 2].argmax())
 
 
-def loop_of(moves: Ints) -> Ints:
+def loop_of(waves: Sequence[Ints], period: int) -> Ints:
     """One turn of the loop, or nothing. It is taken where three turns agree best, less slips."""
-    if not (period := period_of(moves)):
+    if not period:
         return np.zeros(0, np.int64)
+    moves = next(moves for moves in reversed(waves) if len(moves) >= period)
     if len(moves) < 3 * period:
         return moves[-period:]
     turns = np.lib.stride_tricks.sliding_window_view(moves, 3 * period).reshape(-1, 3, period)

@@ -39,7 +39,7 @@ def _loop(loop: Ints) -> str:
     held = [move for move, length in runs if 3 * length > longest]  # the rest are slips
     steps = [_WAYS[move] for move, _ in itertools.groupby(held)]
     what = ", ".join(steps) if 1 < len(steps) <= _MOST_STEPS else "the same moves"
-    return f"You repeat {what} every {len(loop) * FILMED_EVERY / TICKS_PER_SECOND:.1f} s."
+    return f"You repeat {what} every {len(loop) * FILMED_EVERY / TICKS_PER_SECOND:.1f} seconds."
 
 
 def _one_way(footage: Footage) -> str:

@@ -19,6 +19,8 @@ from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import TICKS_PER_SECOND
 
+_PATIENCE = 4 * TICKS_PER_SECOND  # with no blow and no touch
+
 
 class Melee(Simulation[MeleeWorld]):
     """`brains` commands the NPCs of every field, and `bot` the bots: by default, a script."""
@@ -84,12 +86,22 @@ class Outcome(Enum):
 
 
 class MeleeMatch(Melee):
-    """Fight is won by downing all four, and Flight by getting clear of their box."""
+    """Fight is won by downing all four, and Flight by getting clear of their box.
+
+    Nobody is faster than anybody, so a last NPC that only backs away is taken to have given up.
+    """
 
     def __init__(self, genome: Genome, task: Task, rng: np.random.Generator) -> None:
-        self.task, self.person = task, MeleePerson()
+        self.task, self.person, self.routed = task, MeleePerson(), False
         super().__init__([genome], 1, self.person)
         self.begin(0, Trial(0, task, 1.0, int(rng.integers(2**31)), one_life=True))
+
+    def tick(self) -> None:
+        super().tick()
+        if self.downed == NPCS - 1 and (trial := self.trial).live:
+            self.routed = trial.tick - self.world.units["hurt_at"].max() > _PATIENCE
+            if self.routed:
+                self.world.stop(0)
 
     @property
     def trial(self) -> Trial:
@@ -118,7 +130,8 @@ class MeleeMatch(Melee):
             return None
         if self.health <= 0:
             return Outcome.LOST
-        return Outcome.WON if self.trial.escaped or self.downed == NPCS else Outcome.OUT_OF_TIME
+        won = self.trial.escaped or self.downed == NPCS or self.routed
+        return Outcome.WON if won else Outcome.OUT_OF_TIME
 
     @property
     def score(self) -> int:

@@ -43,7 +43,7 @@ _GUN_MAP = BattleMap(
     closing=False,
     size=(800.0, 600.0),
     lifetime=WAVE_TICKS / TICKS_PER_SECOND,
-    spawn=(Spawn((180.0, 300.0), 150.0), Spawn((620.0, 300.0))),
+    spawn=(Spawn((500.0, 300.0), 100.0), Spawn((110.0, 300.0))),
 )
 
 

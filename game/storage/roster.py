@@ -65,7 +65,7 @@ DUELLISTS = {
     "annbot": ("Novice", Billing("Easy", "A tiny evolved brain that mostly throws fireballs.")),
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
     "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
-    "champion": ("Champion", Billing("Medium", "Beats every bot, but has blind spots. Find one.")),
+    "champion": ("Champion", Billing("Medium", "Bred against bots, so simple tricks can beat it.")),
     "predictor": ("Mind reader", Billing("Medium", "Remembers what you did at each distance.")),
     "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),
     "mcts": ("Planner", Billing("Hard", "Tries out many futures before each move.")),

@@ -80,6 +80,11 @@ def _survive_a_wave(pilot: Autopilot, screen: Any) -> None:
     pilot.wait_until(lambda: screen.session.studied is not None)
 
 
+def _lose_a_run(pilot: Autopilot, screen: Any) -> None:
+    screen.session.wave.health = 1
+    _survive_a_wave(pilot, screen)
+
+
 def _breed(pilot: Autopilot, screen: Any) -> None:
     pilot.wait_until(lambda: screen.trainer.steps >= 2)
 
@@ -120,6 +125,8 @@ STOPS = {
     "territory": Stop(("Fight", "Territory", "Start", "space"), seconds=7),
     "nemesis": Stop(("Fight", "Nemesis")),
     "nemesis-pause": Stop(("Fight", "Nemesis"), _survive_a_wave, 3),
+    "nemesis-lost": Stop(("Fight", "Nemesis"), _lose_a_run, 1),
+    "nemesis-gun": Stop(("Fight", "Nemesis", "Gun")),
     "fight-or-flight-result": Stop(("Fight", "Fight or Flight", "Cubs"), _until("over", "w")),
     "fight-or-flight": Stop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
     "duel-set-up": Stop(("Fight", "Duel")),

@@ -19,7 +19,7 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside, title
 
 _EVERYWHERE = {
-    "Tab, arrows": "Move between controls",
+    "Tab": "Next control; in menus, arrows too",
     "Enter": "Press one",
     "Esc": "Go back",
     "F10": "Start or stop recording a GIF",

@@ -21,11 +21,12 @@ from game.ui.widgets.base import Part
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import Label, Paragraph
+from game.ui.widgets.text import Label, Paragraph, aside
 from game.worlds.melee.state import NPCS, RULES, Task
+from game.worlds.world import TICKS_PER_SECOND
 
 _BRIEFS = {
-    Task.FIGHT: "Down all four with the bat. Five touches and you are out.",
+    Task.FIGHT: "Down all four: back away as you swing. Five touches and you are out.",
     Task.FLIGHT: "You have no bat. Cross the green line before they touch you five times.",
 }
 _WINS = {Task.FIGHT: "You downed them all", Task.FLIGHT: "You escaped"}
@@ -80,7 +81,7 @@ class MeleeMatchScreen(PlayingScreen):
         )
         change = partial(choose_opponent, self._stack, match.task)
         opponent = Button(
-            f"v {self._team.name[:16]}…", change, size="small", name="Change opponent"
+            f"Against {self._team.name[:16]}", change, size="small", name="Change opponent"
         )
         card, verb = (
             self._card(match.outcome) if match.outcome else None,
@@ -99,12 +100,17 @@ class MeleeMatchScreen(PlayingScreen):
         downed = f"You downed {match.downed} of {NPCS}. " * (match.task == Task.FIGHT)
         ladder = self._ladders[match.task]
         touches = pickers.count(match.trial.touches, "time")
+        seconds, off_ladder = match.trial.tick / TICKS_PER_SECOND, self._rung not in ladder.rungs
+        win = "The last one gave up" if match.routed else _WINS[match.task]
         parts = [
             Paragraph(
-                f"{downed}{self._team.name} touched you {touches}.",
+                f"{downed}{self._team.name} touched you {touches} in {seconds:.1f} seconds.",
                 15,
             ),
             Label(f"Score {match.score}", 24, theme.YELLOW, bold=True),
+            aside(f"They are not on the ladder for {match.task.name.title()}:")
+            if off_ladder
+            else None,
             ladder.strip(self._rung, self._climb),
         ]
         above = ladder.above(self._rung) if won else None
@@ -119,9 +125,7 @@ class MeleeMatchScreen(PlayingScreen):
             Button(f"Play {Task(1 - match.task).name.title()} (T)", self._switch_task),
             Button("Done", self.leave),
         ]
-        return result_card(
-            _WINS[match.task] if won else _LOSSES[outcome], int(not won), parts, buttons
-        )
+        return result_card(win if won else _LOSSES[outcome], int(not won), parts, buttons)
 
     def _start(self, task: Task) -> None:
         self.match = MeleeMatch(self._team.genomes[0], task, self._stack.rng)
@@ -154,5 +158,7 @@ def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
     for path in cards.keys() & built_in:
         if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
             cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")
-    text = "Fight and Flight each have a ladder of packs. Teams that you save appear here too."
+    text = (
+        "Start with the cubs: each win offers the next rung. Teams that you save appear here too."
+    )
     pick(stack, "Choose an opponent", list(cards.values()), text=text)

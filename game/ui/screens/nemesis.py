@@ -25,6 +25,7 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.feel import Audience
 from game.ui.views.hud import vitals
 from game.ui.views.melee import view_of
+from game.ui.views.result import result_card
 from game.ui.widgets.base import Callback, Part, Picture
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help, Shortcuts
@@ -67,15 +68,16 @@ class NemesisScreen(PlayingScreen):
         super().__init__(stack)
         self.session = NemesisSession(nemesis, stack.rng, stack.notify)
         self._verdict, self._show_pace = "", Pace(1.5)
+        self._ended: Nemesis | None = None  # as it was in a run that the player has just lost
         self._watch_wave()
 
     @property
     def over(self) -> bool:
-        return self.session.studied is not None or self._wave.over
+        return self.session.studied is not None or self._wave.over or bool(self._ended)
 
     @property
     def still(self) -> bool:
-        return self.session.studied is None and self._wave.over
+        return self._wave.over and (self.session.studied is None or bool(self._ended))
 
     def tick(self, intent: Intent) -> None:
         self._wave.tick(intent)
@@ -83,13 +85,14 @@ class NemesisScreen(PlayingScreen):
             self.rebuild()
 
     def finish(self) -> None:
-        before = self.session.nemesis.survived
+        before = self.session.nemesis
         self.session.end_wave()
         survived = self.session.nemesis.survived
-        lost = f"They got you. You survived {pickers.count(before, 'wave')}"
-        self._verdict = f"Wave {survived} survived" if survived else lost
+        self._verdict = f"Wave {survived} survived" if survived else ""
+        self._ended = None if survived else before
         self._stack.sounds.play("victory" if survived else "defeat")
         self.rebuild()
+        self.focus = self.first_choice() if self._ended else None
 
     def update(self, seconds: float) -> None:
         if self.session.studied is None:
@@ -98,7 +101,7 @@ class NemesisScreen(PlayingScreen):
             self._show_pace.run(seconds, self._wave.tick)
             self.view.update(seconds)
             self.session.pause(seconds)
-        if self._wave is not self.session.wave:
+        if self._wave is not self.session.wave and not self._ended:
             self._watch_wave()
 
     def shortcuts(self) -> Shortcuts:
@@ -121,10 +124,10 @@ class NemesisScreen(PlayingScreen):
 
         def caption() -> str:
             left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
-            return f"Wave {nemesis.survived + 1}  ·  {left} s left"
+            return f"Wave {(self._ended or nemesis).survived + 1}  ·  {left} s left"
 
         top = vitals(lambda: wave.health - wave.hits, wave.gear.health, caption)
-        if studying:
+        if studying and not self._ended:
             top = Label(
                 f"{self._verdict or 'It is studying you'}. They practise on your stand-in.",
                 15,
@@ -132,7 +135,9 @@ class NemesisScreen(PlayingScreen):
                 bold=True,
             )
         notes = None
-        if studying or not wave.ticks:
+        if self._ended:
+            notes = self._last_words(self._ended)
+        elif studying or not wave.ticks:
             offer = Pinned("midbottom", self._offer()) if studying and nemesis.offer else None
             notes = Row(
                 Stretch(offer), Wide(290, Pinned("center", Wide(290, Panel(self._notes()))))
@@ -140,6 +145,18 @@ class NemesisScreen(PlayingScreen):
         return self.field(
             Panel(top, 10), "swings" if nemesis.weapon == "bat" else "shoots", card=notes
         )
+
+    def _last_words(self, run: Nemesis) -> Part:
+        best = "That is your best." if run.survived == run.best else f"Your best is {run.best}."
+        tally = f"You survived {pickers.count(run.survived, 'wave')}. {best * bool(run.best)}"
+        noticed = f"It will remember this: {' '.join(self.session.noticed)}"
+        parts = [Label(tally, 18, theme.YELLOW, bold=True), Paragraph(noticed, 15)]
+        buttons = [Button("Go again", self._go_again, primary=True), Button("Done", self.leave)]
+        return result_card("They got you", 1, parts, buttons)
+
+    def _go_again(self) -> None:
+        self._ended = self.focus = None
+        self._watch_wave()
 
     def _offer(self) -> Part:
         nemesis = self.session.nemesis
@@ -185,11 +202,15 @@ class NemesisScreen(PlayingScreen):
                     lambda: min(session.nemesis.expected / session.nemesis.gear.health, 1),
                     theme.ORANGE,
                 ),
-                _gauge("Training", trained, theme.BLUE),
+                _gauge("Training for the next wave", trained, theme.BLUE),
             ]
         tip = "It trains to hurt you only about as much as you heal."
         return Column(
-            title(f"{pickers.count(nemesis.survived, 'wave')} survived"),
+            title(
+                f"{pickers.count(nemesis.survived, 'wave')} survived"
+                if nemesis.survived
+                else "A new run"
+            ),
             aside(f"Best {nemesis.best}  ·  it has seen {pickers.count(nemesis.waves, 'wave')}"),
             note(f"You have: {_carried(nemesis)}") if _carried(nemesis) else None,
             *findings,

@@ -17,7 +17,7 @@ from game.worlds.duel.moves import Action
 from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Shot, tallness
 from game.worlds.world import Event, EventKind, EventReader
 
-_STAGE = FRect(-50, 110, WIDTH + 100, HEIGHT - 30)  # what is always in view
+_STAGE = FRect(-90, 110, WIDTH + 180, HEIGHT - 30)  # what is always in view
 _SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hit"}
 _SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "fall"}
 _HEAVY = 20  # damage

@@ -18,7 +18,7 @@ from game.worlds.duel.moves import Action
 from game.worlds.duel.state import FRAMES_PER_SECOND, MOST_ENERGY
 from game.worlds.geometry import Point
 
-_CATCHING_UP = 90  # health a second
+_CATCHING_UP = 90  # health a second, at the least
 
 
 def duel_bars(view: DuelView) -> Part:
@@ -40,7 +40,7 @@ def _corner(view: DuelView, side: int) -> Part:
 
     def figures() -> str:
         me = duel.world.fighters()[side]
-        combo = f"{me.combo} hits!" * (me.combo > 1 and me.since_contact <= COMBO_GAP + 20)
+        combo = f"{me.combo} in a row!" * (me.combo > 1 and me.since_contact <= COMBO_GAP + 20)
         charged = me.energy >= duel.world.moves.entries[Action.NOVA].cost
         health = f"Health {max(HEALTH - me.hurt, 0)}" if duel.terms.knock_out else f"Took {me.hurt}"
         return "  ·  ".join(
@@ -70,7 +70,9 @@ class _Bars(Widget):
 
     def animate(self, seconds: float) -> None:
         hurt = self._duel.world.fighters()[self._side].hurt
-        self._trailing = min(hurt, self._trailing + _CATCHING_UP * seconds)
+        self._trailing = min(
+            hurt, self._trailing + max(_CATCHING_UP, 2 * (hurt - self._trailing)) * seconds
+        )
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         fighters, rect = self._duel.world.fighters(), self.rect

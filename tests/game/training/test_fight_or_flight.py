@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from game.control.person import Intent
+from game.lab.hand_wired import wired
 from game.modes.melee import MeleeMatch, Outcome
 from game.modes.trials import FRESH_TRIALS, attainment, run_trials
 from game.storage.levels import load_level
@@ -113,3 +114,13 @@ def test_the_shipped_squads_run_from_easy_to_hard():
     assert scores == sorted(scores, reverse=True)
     wins = [sum(match.outcome == Outcome.WON for match in matches) for matches in (easy, hard)]
     assert wins[0] > 5 > wins[1]
+
+
+@pytest.mark.parametrize(("downed", "outcome"), [(3, Outcome.WON), (2, None)])
+def test_only_a_last_npc_gives_up_by_keeping_away(downed, outcome, rng):
+    match = MeleeMatch(wired(thrust={"bias": -3.0}), Task.FIGHT, rng)
+    match.world.units["health"][0, :downed] = 0
+    match.world.units["hurt_at"][0, :downed] = 0
+    for _ in range(150):
+        match.tick()
+    assert match.outcome == outcome

@@ -6,6 +6,7 @@ import pytest
 
 from game.control import imitation
 from game.control.person import Intent
+from game.control.rhythm import periods_of
 from game.control.stand_in import LAG
 from game.control.tells import tells
 from game.lab.nemesis import PLAYERS
@@ -114,6 +115,13 @@ def test_a_loop_of_keys_is_found_said_and_predicted_and_a_reflex_is_not_taken_fo
     assert "right, down, left, up" in ", ".join([said[11:].split(" every")[0]] * 2)
     assert looper.likeness().stand_in > looper.likeness().commonest + 0.1
     assert "circle" in tells(circler.habits, circler.footage[-1])[0]
+
+
+def test_a_loop_is_kept_through_a_short_wave_unless_that_breaks_it():
+    loop = np.repeat([1, 3, 5, 7], 12)
+    long, short, broken = np.tile(loop, 5), np.resize(loop, 70), np.repeat([2, 4], 35)
+    assert periods_of([long, short, short[:30]]) == [48, 48, 48]
+    assert periods_of([long, broken, short]) == [48, 0, 0]
 
 
 def test_each_wave_survived_earns_one_upgrade_which_a_lost_wave_takes_away(rng):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from game.modes.upgrades import HITS
 from game.play.nemesis import LONGEST_PAUSE
 from game.storage import nemeses
@@ -51,3 +53,19 @@ def test_space_that_is_held_through_the_pause_attacks_in_the_next_wave(player):
     player.wait(0.2)
     assert player.top.session.wave.ticks > 0
     assert player.top.player_input.intent(player.top.view.viewport.camera).attack
+
+
+def test_a_lost_run_waits_on_its_tally_until_the_player_goes_again(player):
+    run = replace(nemeses.new_nemesis("bat", 0), health=1, survived=3, best=3)
+    nemeses.save_nemesis(replace(run, upgrades=("boots",) * 3))
+    player.click("Nemesis")
+    player.finish_loading()
+    player.hold("d")
+    while player.top.session.studied is None:
+        player.wait(0.5)
+    player.let_go("d")
+    player.drawn = False
+    player.wait(LONGEST_PAUSE + 1)
+    assert "You survived 3 waves. That is your best." in player.words()
+    player.click("Go again")
+    assert "A new run" in player.words()

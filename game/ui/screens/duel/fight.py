@@ -163,7 +163,9 @@ class FightScreen(Screen):
         winner = int(self.duel.scores[0].outcome < 0)
         score, name = self.duel.scores[winner], self._sides[winner].name
         rounds = f"{score.rounds_won}–{score.rounds_lost} in rounds"
-        why = f"{rounds}, with {score.dealt} damage dealt and {score.taken} taken."
+        why = f"{rounds}. {name} dealt {score.dealt} damage, and took {score.taken}."
+        if len(self.duel.pads) == 1 and winner == self.view.ours and score.outcome:
+            why += f" The difference is your score: {score.dealt - score.taken}."
         again = Button(
             "Rematch", partial(self._rematch, self.view.show_boxes), primary=not self._onward
         )
@@ -186,23 +188,30 @@ class FightScreen(Screen):
 
     def _show_moves(self) -> None:
         text = "→ is towards the foe. The figures are damage, and the cost in energy."
-        show_sheet(self._stack, "Moves", text, _move_list(), width=960)
+        keys = {button: self._stack.keys.name(button) for button in BUTTONS}
+        names = _ARROWS | keys if len(self.duel.pads) == 1 else _ARROWS
+        show_sheet(self._stack, "Moves", text, _move_list(names), width=960)
 
     def _toggle_boxes(self) -> None:
         self.view.show_boxes = not self.view.show_boxes
 
 
-def _move_list() -> Part:
+def _move_list(names: dict[str, str]) -> Part:
+    """`names` has what to call any direction or button."""
     ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
     groups = {"On the ground": ground[:13], "": ground[13:], "In the air": COMMANDS[len(ground) :]}
     return Grid(
-        (Column(heading(name), *map(_move, moves), gap=5) for name, moves in groups.items()), gap=22
+        (
+            Column(heading(name), *(_move(move, names) for move in moves), gap=5)
+            for name, moves in groups.items()
+        ),
+        gap=22,
     )
 
 
-def _move(action: Action) -> Part:
+def _move(action: Action, names: dict[str, str]) -> Part:
     entry = load_moves().entries[action]
-    keys = " ".join(_ARROWS.get(word, word) for word in entry.input.split())
+    keys = " ".join(names.get(word, word) for word in entry.input.split())
     figures = f"{entry.damage or ''}" + f" / {entry.cost}" * bool(entry.cost)
     return Row(
         Wide(100, Label(action.title, bold=True)),

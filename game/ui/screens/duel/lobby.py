@@ -77,7 +77,7 @@ class Lobby(Screen):
             "Duel",
             body,
             train,
-            hints="Climb the ladder, or press a card to change a fighter. You score your lead.",
+            hints="Climb the ladder, or press a card to change a fighter.",
         )
 
     def _corner(self, side: int) -> Part:
