@@ -18,6 +18,9 @@ from game.worlds.world import NOBODY, Observation
 BAT_ASSIST_REACH = 90.0
 """How near an NPC must be for a swing to turn to it."""
 
+RADIAN_COST = 0.4
+"""Of the assist's reach: it takes a foe this much farther off, to save turning by a radian."""
+
 KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 """The nine moves, on the screen: none, and then clockwise from the right."""
 MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
@@ -25,7 +28,6 @@ MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
 _MOUSE_ASSIST = math.radians(12)  # either side of the pointer
 _KEYBOARD_ASSIST = math.pi
 _ON_AIM = 0.4  # of a tick's turn
-_RADIAN_COST = 0.4  # of the assist's reach: it takes a foe this much farther off to save a radian
 
 
 class Intent(NamedTuple):
@@ -104,5 +106,5 @@ def _assisted_target(
     away = np.hypot(dx, dy)
     off = np.abs((np.arctan2(dy, dx) - facing + math.pi) % math.tau - math.pi)
     eligible = np.flatnonzero((foes["health"] > 0) & (away < reach) & (off <= cone))
-    handiest_first = foes[eligible[np.argsort((away / reach + _RADIAN_COST * off)[eligible])]]
+    handiest_first = foes[eligible[np.argsort((away / reach + RADIAN_COST * off)[eligible])]]
     return next((foe for foe in handiest_first if in_sight(foe)), None)

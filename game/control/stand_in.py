@@ -15,9 +15,9 @@ import numpy as np
 
 from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.control.controller import Controller, SomeWorld
-from game.control.person import BAT_ASSIST_REACH, MOVES, walk_facing
+from game.control.person import BAT_ASSIST_REACH, MOVES, RADIAN_COST, walk_facing
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import length
+from game.worlds.geometry import angle_of, as_seen_by, length
 from game.worlds.levels import STAND_IN_SHAPE
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
@@ -45,6 +45,7 @@ class Habits(NamedTuple):
     traits: Floats  # (BANDS, TRAITS)
     grip: Floats  # (BANDS,): the liking for the move that the loop has come to
     loop: Ints  # a move for each moment. It may be empty
+    assisted: bool = True  # it picks its target as aim assist does; else it takes the nearest
 
     @classmethod
     def of(cls, numbers: Sequence[float]) -> Self:
@@ -52,11 +53,12 @@ class Habits(NamedTuple):
         traits, grip, loop = np.split(
             np.array(numbers, float), [BANDS * TRAITS, BANDS * (TRAITS + 1)]
         )
-        return cls(traits.reshape(STAND_IN_SHAPE), np.resize(grip, BANDS), loop.astype(np.int64))
+        traits, assisted = traits.reshape(STAND_IN_SHAPE), len(grip) > 0  # format 1 has no grip
+        return cls(traits, np.resize(grip, BANDS), loop.astype(np.int64), assisted)
 
     def numbers(self) -> tuple[float, ...]:
         """As a level's `stand_in`."""
-        rhythm = (self.grip, self.loop) if len(self.loop) else ()
+        rhythm = (self.grip, self.loop) if self.assisted else ()
         return tuple(np.concatenate([self.traits.ravel(), *rhythm]).round(4).tolist())
 
 
@@ -133,8 +135,9 @@ def steer(
     attack = attacking == 1
     move_x, move_y = MOVES[move, 0], MOVES[move, 1]
     x, y = me.x + move_x, me.y + move_y
-    if attack and nearest != NOBODY:
-        foe = foes[nearest]
+    target = _handiest(me, foes, limits[1]) if habits.assisted else nearest
+    if attack and target != NOBODY:
+        foe = foes[target]
         if length(foe.x - me.x, foe.y - me.y) < limits[1]:
             x, y = intercept(me, foe, limits[2])
     walk_facing(me, order, (move_x, move_y), (x, y), limits[0], attack)
@@ -143,6 +146,18 @@ def steer(
 def room_to_steer(stand_ins: int) -> Floats:
     """A row for each: for its view, each move's chance, and the decisions it has yet to act on."""
     return np.zeros((stand_ins, VIEW + len(MOVES) + LONGEST_LAG + 1))
+
+
+@kernel
+def _handiest(me: Row, foes: Table, reach: float) -> int:
+    handiest, least = NOBODY, math.inf
+    for index, foe in enumerate(foes):
+        ahead, right = as_seen_by(me, foe.x, foe.y)
+        away = length(ahead, right) / reach
+        effort = away + RADIAN_COST * abs(angle_of(ahead, right))
+        if foe.health > 0 and away < 1.0 and effort < least:
+            handiest, least = index, effort
+    return handiest
 
 
 @kernel

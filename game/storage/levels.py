@@ -145,7 +145,7 @@ def save_level(level: ArenaLevel, path: Path) -> None:
     keys = msgspec.to_builtins(level)
     newer = _SINCE_FORMAT_2 & keys.keys() or level.rule_set.tactical
     newer = newer or (level.goal is not None and "hold_fire" in level.goal.skills)
-    newer = newer or len(level.stand_in) > math.prod(STAND_IN_SHAPE)  # it has a rhythm
+    newer = newer or len(level.stand_in) > math.prod(STAND_IN_SHAPE)  # a newer kind
     oldest = FORMAT if newer else 1  # that can hold it
     data = {"format": oldest, "name": level.name, "size": level.size} | keys
     if type(level) is DrillLevel:

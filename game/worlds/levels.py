@@ -107,7 +107,7 @@ class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
 
     def _check_stand_in(self) -> None:
         extra = len(self.stand_in) - (size := math.prod(STAND_IN_SHAPE))
-        if extra and extra <= STAND_IN_SHAPE[0]:  # a rhythm has a number for each band, and a loop
+        if extra and extra < STAND_IN_SHAPE[0]:  # a rhythm has a number for each band, and any loop
             raise ValueError(f"stand_in must be the {size} or more numbers that the game fits")
         for value in self.stand_in:
             check_range("each number of stand_in", value, -500, 500)
