@@ -70,7 +70,7 @@ class Brains:
             )
         if len(out) < slots or out.shape[1] < actions:
             raise ValueError(f"out must have at least the shape {slots, actions}, not {out.shape}")
-        _think(senses, out, *self.networks)
+        think_all(senses, out, *self.networks)
         return out
 
     def install(self, slot: int, genome: Genome) -> None:
@@ -226,8 +226,8 @@ def _activate(total: quads.Quad, sigmoid: bool) -> quads.Quad:
 
 
 @kernel
-def _think(senses: Floats, actions: Floats, *arrays: Any) -> None:
-    """Takes the fields of `Networks` one by one, which numba unpacks three times as fast."""
+def think_all(senses: Floats, actions: Floats, *arrays: Any) -> None:
+    """`Brains.think`, unchecked. `arrays` are the fields of `Networks`: a tuple is slower."""
     networks = Networks(*arrays)
     for slot in range(len(senses)):
         values = networks.values[slot]

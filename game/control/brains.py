@@ -2,14 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from evolution import Activation, Brains, Genome
-from evolution.brains import decide, forward_four
-from evolution.kernels import Flags, Floats, Ints, Table, kernel, quads
+from evolution.brains import decide, forward_four, think_all
+from evolution.kernels import Flags, Floats, Ints, Step, Table, kernel, quads, routine
 from evolution.networks import Networks
 from game.control.controller import Controller
 from game.worlds.arena.world import ArenaWorld
@@ -67,7 +68,8 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.senses = {name for each in (*genomes, *reserves) for name in each.senses} - self._blind
         self.genomes = list(genomes)
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
-        self._any_triggerless = self._any_whirling = False
+        self._any_whirling = False
+        self._seen: Observation | None = None  # what its routine was made for
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
@@ -77,23 +79,24 @@ class ArenaBrains(Controller[ArenaWorld]):
         channels = tuple("" if name in self._blind else name for name in world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
+        self._seen = None
 
     def decide(self, seen: Observation) -> None:
-        self._brains.think(seen.senses[self.units], self._actions)
-        if self._any_triggerless:
-            _fire_on_target(seen.units[self.units], self._triggerless, self.orders)
-        if self._any_whirling:
-            foes = self.world.sightlines.nearest_in_sight(seen.units, _WHIRL_REACH)
-            _whirl_to_foes(seen.units, self.units.start, foes, self._whirling, self.orders)
+        if seen is not self._seen:
+            self._seen, self._decide = seen, routine(self._deciding(seen))
+        self._decide()
 
     def reset(self, unit: int) -> None:
         self._brains.reset(unit)
 
     def install(self, unit: int, genome: Genome) -> None:
         """Give one unit another network."""
+        before = self._brains.networks
         self._brains.install(unit, genome)
         self.genomes[unit] = genome
         self._note_controls(unit, genome)
+        if self._brains.networks is not before:
+            self._seen = None
 
     def activity(self, unit: int) -> BrainActivity:
         """What one unit's network is doing."""
@@ -105,8 +108,20 @@ class ArenaBrains(Controller[ArenaWorld]):
         triggerless = "fire" not in genome.actions
         whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == _WHIRLING
         self._triggerless[unit], self._whirling[unit] = triggerless, whirling
-        self._any_triggerless |= triggerless
-        self._any_whirling |= whirling
+        if whirling > self._any_whirling:
+            self._any_whirling, self._seen = True, None
+
+    def _deciding(self, seen: Observation) -> Iterator[Step]:
+        senses = seen.senses[self.units]
+        assert senses.shape == (len(self._brains), len(self._brains.senses))
+        yield partial(think_all, senses, self._actions, *self._brains.networks)
+        yield partial(_fire_on_target, seen.units[self.units], self._triggerless, self.orders)
+        if self._any_whirling:
+            steps, foes = self.world.sightlines.spotting(seen.units, _WHIRL_REACH)
+            yield from steps
+            yield partial(
+                _whirl_to_foes, seen.units, self.units.start, foes, self._whirling, self.orders
+            )
 
 
 class MeleeBrains(Controller[MeleeWorld]):

@@ -1,6 +1,6 @@
 """What does ANNBot need in order to win: a forecast past the delay, or the paper's cheap shots?"""
 
-import itertools
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,11 +13,15 @@ from game.storage.fighters import load_moves
 from game.training.trainers.duel.annbot import AnnBotSettings, AnnBotTrainer
 from game.worlds.duel.moves import Action, MoveSet
 
+_PAPERS = AnnBotSettings(forecast=0, steep=1, random_fights=0)
 VARIANTS = {
-    f"{'forecast' if forecast else 'delayed'}-{'cheap' if cheap else 'dear'}": (forecast, cheap)
-    for cheap, forecast in itertools.product((False, True), (0, 1))
+    "paper": (_PAPERS, False),
+    "forecast": (dataclasses.replace(_PAPERS, forecast=1), False),
+    "cheap-shots": (_PAPERS, True),
+    "both": (dataclasses.replace(_PAPERS, forecast=1), True),
+    "ours": (AnnBotSettings(), False),
 }
-"""Whether it has the forecast, and whether light shots cost what they did in the paper's game."""
+"""How it trains, and whether light shots cost what they did in the paper's game."""
 
 _TESTS = {"random": 100, "mcts": 20}  # full fights
 
@@ -50,9 +54,9 @@ class AnnBotStudy(Experiment):
         return self.generations
 
     def run(self, condition: str, seed: int) -> Run:
-        forecast, cheap = VARIANTS[condition]
+        settings, cheap = VARIANTS[condition]
         moves = with_cheap_shots(load_moves()) if cheap else load_moves()
-        trainer = AnnBotTrainer(moves, seed, AnnBotSettings(forecast=forecast))
+        trainer = AnnBotTrainer(moves, seed, settings)
         for _ in range(self.generations):
             trainer.step()
         trainer.finish()

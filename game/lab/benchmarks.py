@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from evolution import NeatSettings, NNeat, r2_contributions
+from evolution.kernels import routine
 from evolution.tasks import poles
 from game.control.brains import fill_slots
 from game.lab import peer
@@ -89,7 +90,7 @@ def drill_speed(seed: int) -> dict[str, float]:
     baseline = BaselineDrill(drill.level, seed)
     for _ in range(drill.level.life_ticks):
         baseline.tick()
-    bare = yardstick_drill(seed).arena.mechanics.bare_step
+    bare = routine(yardstick_drill(seed).arena.mechanics.moving())
     rates = rates_of(
         {"drill": drill.tick, "public": public.tick, "baseline": baseline.tick, "bare": bare}
     )

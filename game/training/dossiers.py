@@ -83,8 +83,8 @@ class Roll:
     def add_life(self, slot: int, life: Life) -> None:
         """Put a finished life on a soldier's record."""
         past = self.dossiers[slot]
-        self.amend(
-            slot,
+        self.dossiers[slot] = replace(
+            past,
             lives=past.lives + 1,
             flags=past.flags + life.reached_flag,
             hits=past.hits + life.hits,
@@ -100,8 +100,8 @@ class Roll:
                 self.amend(each, children=self.dossiers[each].children + 1)
         family, generation = elders[0].family, elders[0].generation + 1
         if generation >= _GENERATIONS:
-            sizes = self.families()
-            if sizes[family] > _CROWDED * len(self.dossiers):
-                family, generation = family_name(genome, sizes), 0
-        name = soldier_name(genome, family, {each.name for each in self.dossiers})
+            families = [each.family for each in self.dossiers]
+            if families.count(family) > _CROWDED * len(families):
+                family, generation = family_name(genome, families), 0
+        name = soldier_name(genome, family, [each.name for each in self.dossiers])
         self.dossiers[slot] = Dossier(name, family, tuple(e.name for e in elders), generation)

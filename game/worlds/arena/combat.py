@@ -4,6 +4,7 @@ import math
 
 from evolution.kernels import Floats, Ints, Row, Table, kernel
 from game.worlds.arena.rules import Rules
+from game.worlds.arena.units import FALLS, TICK
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.world import NOBODY, EventKind, emit
 
@@ -60,15 +61,16 @@ def shoot(
     lives: Table,
     dice: Floats,
     split: int,
-    tick: int,
+    clock: Ints,
     ring: Table,
     total: Ints,
-) -> int:
-    """Fire every gun that is ordered to and loaded, log the events, and return how many fell.
+) -> None:
+    """Fire every gun that is ordered to and loaded, log the events, and count the falls.
 
     All fire at once, so two can kill each other. `dice` has a uniform number for each unit.
     """
     fallen, rules, log, first_shot = 0, packed[0], (ring, total), total[0]
+    tick = clock[TICK]
     for index, unit in enumerate(units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         wanted = unit.target != NOBODY if rules.aim_cone > 0.0 else orders[index].fire > 0.0
@@ -92,7 +94,7 @@ def shoot(
             victim.killer = shot.unit
         elif victim.killer == NOBODY:
             fallen += _land(units, lives, shot.unit, shot.other, split, tick, log)
-    return fallen
+    clock[FALLS] = fallen
 
 
 @kernel

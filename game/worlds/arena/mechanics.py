@@ -1,11 +1,12 @@
 """The part of an arena that its rules choose: how bodies move, and how they are hit."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolution.kernels import Table, kernel, table
+from evolution.kernels import Step, Table, table
 from game.worlds.arena import combat, movement
 from game.worlds.geometry import Point
 from game.worlds.physics.bodies import WalledDiscs
@@ -13,7 +14,7 @@ from game.worlds.physics.sightlines import STRAIGHT_AHEAD
 from game.worlds.physics.solids import CrateState
 from game.worlds.physics.walls import capsules
 from game.worlds.tactics.ground import Floor
-from game.worlds.tactics.sighting import find_quarries
+from game.worlds.tactics.sighting import finding_quarries
 from game.worlds.tactics.weapons import Bolt
 
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 
 
 class Mechanics(ABC):
-    """Works on a world's tables. Other rules, or another number of anything, need a new one."""
+    """Works on a world's tables. Other rules, or another number of anything, need a new one.
+
+    Its steps are good until the world is rearranged.
+    """
 
     def __init__(self, world: "ArenaWorld") -> None:
         self._world, self._rules = world, world.rules.packed()
@@ -30,10 +34,10 @@ class Mechanics(ABC):
         self.crates: Table = table(CrateState, (fields, 0))
         self.floors: Table = table(Floor, fields)
 
-    def find_quarries(self) -> None:
+    def finding_quarries(self) -> list[Step]:
         """Set each unit's `quarry`."""
         world = self._world
-        find_quarries(world.units, self.crates, world.sightlines, world.sights)
+        return finding_quarries(world.units, self.crates, world.sightlines, world.sights)
 
     def renew(self, field: int) -> None:  # noqa: B027
         """Put one field's crates back, and open its floor."""
@@ -50,16 +54,16 @@ class Mechanics(ABC):
         """Set a unit down at rest."""
 
     @abstractmethod
-    def look(self) -> None:
+    def looking(self) -> list[Step]:
         """Find each unit's target."""
 
     @abstractmethod
-    def act(self, orders: Table) -> int:
-        """Attack, move and step the physics. Returns how many fell."""
+    def acting(self, orders: Table) -> list[Step]:
+        """Attack and move, and put how many fell on the world's clock."""
 
     @abstractmethod
-    def bare_step(self) -> None:
-        """pymunk's part of `act` and nothing else, which is the ceiling on a drill's speed."""
+    def moving(self) -> list[Step]:
+        """pymunk's part of `acting` and nothing else, which is the ceiling on a drill's speed."""
 
 
 class RayMechanics(Mechanics):
@@ -78,33 +82,27 @@ class RayMechanics(Mechanics):
     def place(self, index: int, at: Point) -> None:
         self._discs.place(index, at)
 
-    def look(self) -> None:
+    def looking(self) -> list[Step]:
         world, reach = self._world, self._reach
-        units, rules = world.units, world.rules
-        if rules.aim_cone:
-            combat.pick_targets(units, world.sights, rules.aim_cone)
-            clear = world.sightlines.cast(world.sights, STRAIGHT_AHEAD, reach)
-            combat.drop_hidden_targets(units, clear, reach)
-        else:
-            clear = world.sightlines.cast(units, STRAIGHT_AHEAD, reach)
-            combat.aim(units, clear, reach, rules.radius)
+        units, rules, casting = world.units, world.rules, world.sightlines.casting
+        if not rules.aim_cone:
+            cast, clear = casting(units, STRAIGHT_AHEAD, reach)
+            return [cast, partial(combat.aim, units, clear, reach, rules.radius)]
+        cast, clear = casting(world.sights, STRAIGHT_AHEAD, reach)
+        pick = partial(combat.pick_targets, units, world.sights, rules.aim_cone)
+        return [pick, cast, partial(combat.drop_hidden_targets, units, clear, reach)]
 
-    def act(self, orders: Table) -> int:
-        world = self._world
-        if world.rules.near_accuracy < 1.0:
-            self._rng.random(out=self._luck)
-        more = world.lives, self._luck, world.split, world.tick, *world.events.arrays
-        falls = _act(world.units, orders, self._rules, *more)
-        self._discs.step(world.units)
-        return falls
+    def acting(self, orders: Table) -> list[Step]:
+        world, roll = self._world, partial(self._rng.random, out=self._luck)
+        state, (ring, total) = (world.units, orders, self._rules), world.events.arrays
+        return [
+            *[roll] * (world.rules.near_accuracy < 1.0),
+            partial(
+                combat.shoot, *state, world.lives, self._luck, world.split, world.clock, ring, total
+            ),
+            partial(movement.drive, *state),
+            *self.moving(),
+        ]
 
-    def bare_step(self) -> None:
-        self._discs.step(self._world.units)
-
-
-@kernel
-def _act(units: Table, orders: Table, rules: Table, *more: Any) -> int:
-    """`shoot` and then `drive`, for the price of one call from Python."""
-    fallen = combat.shoot(units, orders, rules, *more)
-    movement.drive(units, orders, rules)
-    return fallen
+    def moving(self) -> list[Step]:
+        return self._discs.stepping(self._world.units)

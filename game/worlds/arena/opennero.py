@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.units import centre_of
 from game.worlds.geometry import angle_of, as_seen_by, length
 from game.worlds.physics.sightlines import fan
@@ -94,15 +94,24 @@ def _company_2014(units: Table, out: Floats) -> None:
             out[index, 2] = 5.0 / max(unit.target_range, 5.0)
 
 
-def _read(year: int, arena: "ArenaWorld", out: Floats) -> None:
-    clear = arena.sightlines.cast(arena.units[: len(out)], _RAYS, _RAY_LENGTH).reshape(len(out), -1)
-    _radars(arena.units, arena.flags, out[:, 5:15])
-    if year == 2011:
-        out[:, :5] = clear
-        _company_2011(arena.units, out[:, 15:])
-    else:
-        out[:, :5] = (clear < 1.0) * 5.0 / (_RAY_LENGTH * clear).clip(5.0)
-        _company_2014(arena.units, out[:, 15:])
+@kernel
+def _walls(clear: Floats, year: int, out: Floats) -> None:
+    """Inputs 1 to 5."""
+    for index in range(len(out)):
+        for ray in range(len(_RAYS)):
+            share = clear[index * len(_RAYS) + ray]
+            nearness = (share < 1.0) * 5.0 / max(_RAY_LENGTH * share, 5.0)
+            out[index, ray] = share if year == 2011 else nearness
+
+
+def _reading(year: int, arena: "ArenaWorld", out: Floats) -> list[Step]:
+    cast, clear = arena.sightlines.casting(arena.units[: len(out)], _RAYS, _RAY_LENGTH)
+    return [
+        cast,
+        partial(_walls, clear, year, out[:, :5]),
+        partial(_radars, arena.units, arena.flags, out[:, 5:15]),
+        partial(_company_2011 if year == 2011 else _company_2014, arena.units, out[:, 15:]),
+    ]
 
 
 def channels(year: int) -> dict[str, str]:
@@ -114,6 +123,6 @@ def channels(year: int) -> dict[str, str]:
     return {f"nero{year}.{number}": label for number, label in enumerate(labels, 1)}
 
 
-SENSORS: list[tuple[dict[str, str], Callable[["ArenaWorld", Floats], None]]] = [
-    (channels(year), partial(_read, year)) for year in (2011, 2014)
+SENSORS: list[tuple[dict[str, str], Callable[["ArenaWorld", Floats], list[Step]]]] = [
+    (channels(year), partial(_reading, year)) for year in (2011, 2014)
 ]

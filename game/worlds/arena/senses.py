@@ -6,13 +6,14 @@ them with distance, as OpenNERO's radars do, hides far targets and slows learnin
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolution.kernels import Floats
+from evolution.kernels import Floats, Step, kernel
 from game.worlds.arena import opennero, sensing
-from game.worlds.arena.ways import read_ways
+from game.worlds.arena.ways import reading_ways
 from game.worlds.measures import Needs
 from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, ODD_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
@@ -27,18 +28,30 @@ WALL_RANGE = 100.0
 
 @dataclass(frozen=True)
 class Sensor:
-    """Channels that are computed together. `read` fills one row a unit, one column a channel."""
+    """Channels that are computed together.
+
+    `reading` gives the steps that fill `out`, which has a row a unit and a column a channel.
+    """
 
     channels: dict[str, str]  # name: label
     needs: Needs
-    read: Callable[["ArenaWorld", Floats], None]
+    reading: Callable[["ArenaWorld", Floats], list[Step]]
     offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
 
 
-def _read_foe(arena: "ArenaWorld", out: Floats) -> None:
-    if not arena.rules.tactical:  # which look for it anyway
-        arena.mechanics.find_quarries()
-    kitted.foe(arena.units, arena.pit_edges, out, *arena.routes)
+def _reading_walls(arena: "ArenaWorld", out: Floats) -> list[Step]:
+    cast, clear = arena.barriers.casting(arena.units[: len(out)], WALL_RAYS, WALL_RANGE)
+    return [cast, partial(sensing.walls, clear, out)]
+
+
+def _reading_quarry(arena: "ArenaWorld", out: Floats) -> list[Step]:
+    steps, in_sight = arena.sightlines.spotting(arena.units)
+    return [*steps, partial(sensing.quarry, arena.units, in_sight, out)]
+
+
+def _reading_foe(arena: "ArenaWorld", out: Floats) -> list[Step]:
+    find = [] if arena.rules.tactical else arena.mechanics.finding_quarries()  # those do it anyway
+    return [*find, partial(kitted.foe, arena.units, arena.pit_edges, out, *arena.routes)]
 
 
 SENSORS = (
@@ -56,19 +69,17 @@ SENSORS = (
             "wall.slant": "Wall slants right",
         },
         Needs.NOTHING,
-        lambda arena, out: sensing.walls(
-            arena.barriers.cast(arena.units[: len(out)], WALL_RAYS, WALL_RANGE), out
-        ),
+        _reading_walls,
     ),
     Sensor(
         {"flag.ahead": "Flag ahead", "flag.right": "Flag right", "flag.near": "Flag near"},
         Needs.FLAG,
-        lambda arena, out: sensing.flag(arena.units, arena.flags, out),
+        lambda arena, out: [partial(sensing.flag, arena.units, arena.flags, out)],
     ),
     Sensor(
         {"way.blocked": "Way blocked", "way.right": "Way open right"},
         Needs.FLAG,
-        lambda arena, out: read_ways(arena, WALL_RANGE, out),
+        lambda arena, out: reading_ways(arena, WALL_RANGE, out),
         offered=Needs.COVER,
     ),
     Sensor(
@@ -80,7 +91,7 @@ SENSORS = (
             "enemy.aim": "Aim at enemy",
         },
         Needs.ENEMY,
-        lambda arena, out: sensing.enemy(arena.units, out),
+        lambda arena, out: [partial(sensing.enemy, arena.units, out)],
     ),
     Sensor(
         {
@@ -91,7 +102,7 @@ SENSORS = (
             "quarry.hidden": "Quarry hidden",
         },
         Needs.ENEMY,
-        sensing.quarry,
+        _reading_quarry,
         offered=Needs.ENEMIES | Needs.COVER,  # elsewhere it is always the nearest enemy
     ),
     Sensor(
@@ -101,7 +112,7 @@ SENSORS = (
             "enemies.near": "Enemies near",
         },
         Needs.ENEMIES,
-        lambda arena, out: sensing.middle(arena.units, False, out),
+        lambda arena, out: [partial(sensing.middle, arena.units, False, out)],
     ),
     Sensor(
         {
@@ -110,12 +121,12 @@ SENSORS = (
             "friends.near": "Friends near",
         },
         Needs.NOTHING,
-        lambda arena, out: sensing.middle(arena.units, True, out),
+        lambda arena, out: [partial(sensing.middle, arena.units, True, out)],
     ),
     Sensor(
         {"friends.in_line": "Friend in line"},
         Needs.FRIENDLY_FIRE,
-        lambda arena, out: sensing.friend_in_line(arena.units, arena.rules.radius, out),
+        lambda arena, out: [partial(sensing.friend_in_line, arena.units, arena.rules.radius, out)],
     ),
     *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
     Sensor(
@@ -125,12 +136,12 @@ SENSORS = (
             "threat.right": "Fire from right",
         },
         Needs.DANGER,
-        lambda arena, out: sensing.line_of_fire(arena.units, out),
+        lambda arena, out: [partial(sensing.line_of_fire, arena.units, out)],
     ),
     Sensor(
         {"self.wounds": "My wounds"},
         Needs.DANGER,
-        lambda arena, out: sensing.wounds(arena.units, out),
+        lambda arena, out: [partial(sensing.wounds, arena.units, out)],
     ),
     Sensor(
         {
@@ -142,7 +153,7 @@ SENSORS = (
             "foe.hidden": "Foe hidden",
         },
         Needs.ENEMY,
-        _read_foe,
+        _reading_foe,
         offered=Needs.TACTICS,
     ),
     Sensor(
@@ -155,7 +166,7 @@ SENSORS = (
             "self.sliding_right": "I slide right",
         },
         Needs.TACTICS | Needs.DANGER,
-        lambda arena, out: kitted.exchange(arena.units, out),
+        lambda arena, out: [partial(kitted.exchange, arena.units, out)],
     ),
     Sensor(
         {
@@ -164,17 +175,21 @@ SENSORS = (
             "bolt.out_right": "Way out right",
         },
         Needs.TACTICS | Needs.DANGER,
-        lambda arena, out: kitted.bolts(arena.units, arena.bolts, out),
+        lambda arena, out: [
+            partial(kitted.bolts, arena.units, arena.bolts, np.zeros(len(out)), out)
+        ],
     ),
     Sensor(
         {"cover.ahead": "Cover ahead", "cover.right": "Cover right", "cover.near": "In cover"},
         Needs.TACTICS | Needs.ENEMY | Needs.COVER,
-        lambda arena, out: kitted.cover(arena.units, arena.sightlines.axes, arena.crates, out),
+        lambda arena, out: [
+            partial(kitted.cover, arena.units, arena.sightlines.axes, arena.crates, out)
+        ],
     ),
     Sensor(
         {"floor.ahead": "Safe floor ahead", "floor.right": "Safe floor right"},
         Needs.CLOSING,
-        lambda arena, out: kitted.floor(arena.units, arena.floors, out),
+        lambda arena, out: [partial(kitted.floor, arena.units, arena.floors, out)],
     ),
 )
 
@@ -225,9 +240,13 @@ class Perception:
         starts = np.cumsum([len(sensor.channels) for sensor in sensors])
         self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))
 
-    def read(self) -> Floats:
-        """(count, channels): what the units perceive now."""
-        self.values.fill(0.0)
-        for sensor, out in self._readers:
-            sensor.read(self._arena, out)
-        return self.values
+    def reading(self) -> list[Step]:
+        """Steps that fill `values`, (count, channels), with what the units perceive."""
+        steps = (step for each, out in self._readers for step in each.reading(self._arena, out))
+        return [partial(_blank, self.values.reshape(-1)), *steps]
+
+
+@kernel
+def _blank(values: Floats) -> None:
+    for index in range(len(values)):
+        values[index] = 0.0

@@ -1,8 +1,5 @@
 """The kernels of the senses that any soldier can have. `senses.py` names their columns."""
 
-import math
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from evolution.kernels import Floats, Ints, Table, kernel
@@ -10,9 +7,6 @@ from game.worlds.arena.combat import first_in_line
 from game.worlds.arena.units import centre_of, nearest_flag, nearest_foe
 from game.worlds.geometry import as_seen_by, bearing_to, off_aim
 from game.worlds.world import NOBODY
-
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
 
 _LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
 
@@ -49,19 +43,13 @@ def enemy(units: Table, out: Floats) -> None:
 
 
 @kernel
-def _quarry(units: Table, in_sight: Ints, out: Floats) -> None:
+def quarry(units: Table, in_sight: Ints, out: Floats) -> None:
+    """The bearing of the nearest foe in sight, or else of the nearest."""
     for index in range(len(out)):
         foe = nearest_foe(units, index) if in_sight[index] == NOBODY else in_sight[index]
         if foe != NOBODY:
             bearing_to(units[index], units[foe].x, units[foe].y, out[index])
             out[index, 3], out[index, 4] = off_aim(out[index]), in_sight[index] == NOBODY
-
-
-def quarry(arena: "ArenaWorld", out: Floats) -> None:
-    """The bearing of the nearest foe in sight, or else of the nearest."""
-    across = math.hypot(*arena.level.size)
-    in_sight = arena.sightlines.nearest_in_sight(arena.units, across)
-    _quarry(arena.units, in_sight, out)
 
 
 @kernel

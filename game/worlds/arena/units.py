@@ -12,6 +12,9 @@ from game.worlds.arena.rules import Body, Weapon
 from game.worlds.geometry import face
 from game.worlds.world import NEVER, NOBODY, emit
 
+TICK, FALLS = range(2)
+"""The places in an arena's `clock`: the present tick, and how many have fallen in it."""
+
 
 class Span(NamedTuple):
     """A run of the table of units."""

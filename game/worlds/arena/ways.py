@@ -4,9 +4,10 @@ They reach no farther than the wall rays and know nothing of the walk, so they l
 """
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.units import nearest_flag
 from game.worlds.geometry import length
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, fan
@@ -17,12 +18,18 @@ if TYPE_CHECKING:
 _ASIDE = fan(side * degrees for degrees in range(30, 180, 30) for side in (1, -1))
 
 
-def read_ways(arena: "ArenaWorld", reach: float, out: Floats) -> None:
+def reading_ways(arena: "ArenaWorld", reach: float, out: Floats) -> list[Step]:
     """Write 1 if the way is blocked within `reach`, and the sine of the open way's bearing."""
-    units, sights, cast = arena.units, arena.sights[: len(out)], arena.barriers.cast
-    _face_flags(units, arena.flags, sights)
-    if _look_straight(units, sights, cast(sights, STRAIGHT_AHEAD, reach), reach, out):
-        _look_aside(units, sights, cast(sights, _ASIDE, reach), _ASIDE, out)
+    units, sights = arena.units, arena.sights[: len(out)]
+    cast_straight, straight = arena.barriers.casting(sights, STRAIGHT_AHEAD, reach)
+    cast_aside, aside = arena.barriers.casting(sights, _ASIDE, reach)
+    return [
+        partial(_face_flags, units, arena.flags, sights),
+        cast_straight,
+        partial(_look_straight, units, sights, straight, reach, out),
+        cast_aside,
+        partial(_look_aside, units, sights, aside, _ASIDE, out),
+    ]
 
 
 @kernel
@@ -36,15 +43,12 @@ def _face_flags(units: Table, flags: Table, sights: Table) -> None:
 
 
 @kernel
-def _look_straight(units: Table, sights: Table, clear: Floats, reach: float, out: Floats) -> bool:
-    """Only the sights that are blocked stay standing, for the rays aside. True if any does."""
-    any_blocked = False
+def _look_straight(units: Table, sights: Table, clear: Floats, reach: float, out: Floats) -> None:
+    """Only the sights that are blocked stay standing, for the rays aside."""
     for index, sight in enumerate(sights):
         unit, blocked = units[index], clear[index] * reach < min(sight.target_range, reach)
         right = sight.ahead_y * unit.ahead_x - sight.ahead_x * unit.ahead_y
         out[index, 0], out[index, 1], sight.health = blocked, 0.0 if blocked else right, blocked
-        any_blocked |= blocked
-    return any_blocked
 
 
 @kernel

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection
+from functools import cached_property, partial
 
 import numpy as np
 
-from evolution.kernels import Table, table
+from evolution.kernels import Ints, Step, Table, routine, table
 from game.worlds import measures
 from game.worlds.arena.detours import detours
 from game.worlds.arena.groups import Grouping
@@ -14,7 +15,7 @@ from game.worlds.arena.mechanics import Mechanics, RayMechanics
 from game.worlds.arena.placing import draw_place
 from game.worlds.arena.rules import Loadout, RuleSet
 from game.worlds.arena.senses import Perception
-from game.worlds.arena.units import FlagPlace, Unit, revive
+from game.worlds.arena.units import FALLS, TICK, FlagPlace, Unit, revive
 from game.worlds.geometry import Order
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Life, Needs
@@ -40,6 +41,7 @@ class ArenaWorld(World):
     mechanics: Mechanics
     barriers: Sightlines
     _routes: Routes | None
+    _orders: Table | None  # that the routine of `step` reads
 
     def __init__(
         self,
@@ -52,6 +54,8 @@ class ArenaWorld(World):
         self.tick = 0
         self.falls = 0
         """How many units fell in the last step."""
+        self.clock: Ints = np.zeros(2, np.int64)
+        """`tick` and `falls`, for the kernels."""
         self.events = EventLog(256)
         self.sightlines = Sightlines()
         self.units = table(Unit, 0)
@@ -98,19 +102,22 @@ class ArenaWorld(World):
 
     def request_senses(self, names: Collection[str], count: int) -> None:
         self.perception = Perception(self, count, names)
-        self._seen = Observation(self.units, self.perception.values)
+        self._forget_routines()
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses: (units, `perception.channels`)."""
-        self.mechanics.look()
-        self.perception.read()
+        self._look()
         return self._seen
 
     def step(self, orders: Table) -> None:
         """Attack, move, and add the tick to the first side's `lives`."""
-        self.tick += 1
-        self.falls = self.mechanics.act(orders)
-        measures.measure(self.units, self.lives, self.split, self.flags, *self._detours)
+        if orders is not self._orders:
+            lives = self.units, self.lives, self.split, self.flags, *self._detours
+            steps = [*self.mechanics.acting(orders), partial(measures.measure, *lives)]
+            self._orders, self._act = orders, routine(steps)
+        self.tick = self.clock[TICK] = self.tick + 1
+        self._act()
+        self.falls = self.clock.item(FALLS)
 
     def rearrange(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
         """Change a drill's level round the soldiers, who carry on from where they are."""
@@ -137,6 +144,7 @@ class ArenaWorld(World):
                 self.respawn(index)
         for field in range(len(self.floors)) if level.crate != old.crate else ():
             self.mechanics.renew(field)
+        self._forget_routines()
 
     def issue(self, index: int, loadout: Loadout) -> None:
         """Give a unit another body and weapon. Its health follows at its next `respawn`."""
@@ -157,7 +165,7 @@ class ArenaWorld(World):
 
     def life(self, index: int) -> Life:
         """A unit's totals since it spawned."""
-        return Life._make(self.lives[index].item())
+        return Life._make(self.lives.item(index))
 
     def crowd_at(self, index: int) -> int:
         """How many on a unit's field start from its post."""
@@ -210,14 +218,24 @@ class ArenaWorld(World):
         self._tallies = self.lives.view(np.uint8).reshape(count, -1)  # to clear a life quickly
         self.sights: Table = table(Unit, count)
         """Room for a ray from each unit that does not follow its heading."""
-        self._seen = self._seen._replace(units=self.units)
         self.events.reserve(_EVENTS_A_UNIT * count)
         tactical = self.rules.tactical
         self.mechanics = TacticalMechanics(self) if tactical else RayMechanics(self, self._rng)
         for index, unit in enumerate(self.units[:kept]):
             self.mechanics.place(index, (unit.x, unit.y))
 
+    @cached_property
+    def _look(self) -> Step:
+        return routine([*self.mechanics.looking(), *self.perception.reading()])
+
+    def _forget_routines(self) -> None:
+        """They hold the arrays that they were made with, so any new one calls for this."""
+        vars(self).pop("_look", None)
+        self._seen = Observation(self.units, self.perception.values)  # a new one, for controllers
+        self._orders = None
+
     def _plant_flags(self) -> None:
+        self._forget_routines()
         self.flags: Table = table(FlagPlace, len(self.level.flag))
         for index, flag in enumerate(self.level.flag):
             self.flags[index] = draw_place(self, flag, self._rng)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evolution.kernels import Flags, Floats, Table, table
+from evolution.kernels import Flags, Floats, Table, routine, table
 from game.worlds.geometry import Order
 from game.worlds.melee import engine, senses
 from game.worlds.melee.state import NPCS, RULES, MeleeUnit, Trial
@@ -26,9 +26,10 @@ class MeleeWorld(World):
         self.senses_used: Flags = np.ones((1, len(senses.CHANNELS)), np.bool_)
         """(teams, channels): a costly sense is skipped for a team that does not use it."""
         self._senses: Floats = np.zeros((fields, len(senses.CHANNELS), NPCS))
-        self._everyone, self._flat_senses = self.units.reshape(-1), self._senses.reshape(-1)
+        self._flat_senses = self._senses.reshape(-1)
         # NPCs are solid to each other. The bot is not: touching it is a hit, not a collision.
         self._discs = OpenDiscs(fields, [*[RULES.radius] * NPCS, None], engine.FIELD_SPACING)
+        self._move = routine(self._discs.stepping(self.units.reshape(-1)))
         self._caster = RayCaster.of_discs(senses.DISCS)
         self._queries = table(Query, fields * senses.MOST_QUERIES)
         self._cells = np.zeros(len(self._queries), np.int64)
@@ -48,7 +49,7 @@ class MeleeWorld(World):
     def step(self, orders: Table) -> None:
         self.tick += 1
         engine.act(self.trials, self.units, orders)
-        self._discs.step(self._everyone)
+        self._move()
         self.ended = engine.settle(self.trials, self.units, *self.events.arrays)
 
     def begin(self, field: int, trial: Trial) -> None:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import pymunk
 from pymunk import batch
 
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.geometry import Point
 from game.worlds.physics.pool import STEP, Pool, lane_offsets, lanes_for, new_space
 from game.worlds.physics.walls import Capsule, WallShapes
@@ -46,14 +47,14 @@ class WalledDiscs:
         body.position = at[0] + x, at[1] + y
         body.velocity = 0.0, 0.0
 
-    def step(self, units: Table) -> None:
+    def stepping(self, units: Table) -> list[Step]:
         """Push each body by its unit's drive, and write back where it got to.
 
         A body's movement lags its drive by one tick.
         """
-        _push(units, self._pool.slots, self._pool.outbox)
-        self._pool.step()
-        _pull(units, self._pool.slots, self._pool.inbox)
+        pool = self._pool
+        push = partial(_push, units, pool.slots, pool.outbox)
+        return pool.stepping(push, partial(_pull, units, pool.slots, pool.inbox))
 
 
 class OpenDiscs:
@@ -77,11 +78,11 @@ class OpenDiscs:
         self._columns = layout[_POSITION][0], layout[batch.BodyFields.VELOCITY][0]
         self._pool = Pool(space, bodies, offsets, _MOTION)
 
-    def step(self, units: Table) -> None:
+    def stepping(self, units: Table) -> list[Step]:
         """Move each body from its unit's place by its drive, and write back where it got to."""
-        _launch(units, self._pool.slots, self._pool.outbox, *self._columns)
-        self._pool.step()
-        _pull(units, self._pool.slots, self._pool.inbox)
+        pool = self._pool
+        launch = partial(_launch, units, pool.slots, pool.outbox, *self._columns)
+        return pool.stepping(launch, partial(_pull, units, pool.slots, pool.inbox))
 
 
 @kernel

@@ -8,7 +8,6 @@ import os
 import platform
 import sys
 import sysconfig
-from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,7 +19,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from pymunk import batch
 
-from evolution.kernels import Floats, Ints, Table, kernel, table
+from evolution.kernels import Floats, Ints, Step, Table, kernel, table
+from evolution.kernels.routines import HeldCall, call_c
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 
@@ -31,6 +31,10 @@ _MACHINES = ("x86_64", "aarch64", "arm64")
 _BY_POINTER = sysconfig.get_platform() == "win-amd64"
 # A cpSegmentQueryInfo, in 8-byte words: the shape, the point (2), the normal (2), alpha.
 _INFO_WORDS, _ALPHA = 6, 5
+_STEPPING = (
+    *("cpSpaceEachBody", "cpSpaceStep"),
+    *("pmSpaceBodySetIteratorFuncBatched", "pmSpaceBodyGetIteratorFuncBatched"),
+)
 
 
 class Query(NamedTuple):
@@ -56,37 +60,46 @@ def batch_stepper(
     seconds: float,
     sent: tuple[batch.BodyFields, batch.Buffer],
     received: tuple[batch.BodyFields, batch.Buffer],
-) -> Callable[[], None] | None:
-    """A batch set, a step and a batch get, with their arguments made once and not at each call.
+) -> Step | None:
+    """A batch set, a step and a batch get, as one kernel.
 
     It skips the bookkeeping for callbacks, so the space must have none.
     """
-    if os.environ.get(PUBLIC_QUERY_SWITCH):
+    if numba.config.DISABLE_JIT or os.environ.get(PUBLIC_QUERY_SWITCH):
         return None
     try:
         from pymunk._chipmunk_cffi import ffi, lib
 
-        each, step, pointer = lib.cpSpaceEachBody, lib.cpSpaceStep, space._space
-        setter = ffi.addressof(lib, "pmSpaceBodySetIteratorFuncBatched")
-        getter = ffi.addressof(lib, "pmSpaceBodyGetIteratorFuncBatched")
-        outgoing, incoming = (
+        batches = [
             ffi.new(
                 "pmBatchedData *",
                 {"fields": fields.value, "floatArray": data._float_arr, "intArray": data._int_arr},
             )
             for fields, data in (sent, received)
-        )
-        written, read = outgoing.floatArray, incoming.floatArray
+        ]
+        counts = [ffi.buffer(ffi.addressof(each.floatArray, "num")) for each in batches]
+        pointers = [*(ffi.addressof(lib, name) for name in _STEPPING), space._space]
+        addresses = tuple(int(ffi.cast("intptr_t", each)) for each in pointers)
     except (ImportError, AttributeError, KeyError, TypeError):
         return None
+    views = [np.frombuffer(each, np.intc) for each in (*map(ffi.buffer, batches), *counts)]
+    return HeldCall.of((space, sent, received), _step, addresses, seconds, *views)
 
-    def run() -> None:
-        written.num = read.num = 0
-        each(pointer, setter, outgoing)
-        step(pointer, seconds)
-        each(pointer, getter, incoming)
 
-    return run
+@kernel
+def _step(
+    addresses: tuple[int, ...],
+    seconds: float,
+    sent: Ints,
+    received: Ints,
+    written: Ints,
+    read: Ints,
+) -> None:
+    each_body, step, setter, getter, space = addresses
+    written[0] = read[0] = 0
+    call_c(each_body, (space, setter, sent.ctypes.data))
+    call_c(step, (space, seconds))
+    call_c(each_body, (space, getter, received.ctypes.data))
 
 
 def query_address() -> int | None:

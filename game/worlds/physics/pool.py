@@ -9,7 +9,7 @@ import numpy as np
 import pymunk
 from pymunk import batch
 
-from evolution.kernels import Floats, table
+from evolution.kernels import Floats, Step, table
 from game.worlds.geometry import Point
 from game.worlds.physics import native
 from game.worlds.physics.walls import OUTER_RADIUS
@@ -63,9 +63,9 @@ class Pool:
             space, STEP, (fields, self._sent), (read, self._received)
         )
 
-    def step(self) -> None:
-        """Set the `fields` from the `outbox`, step, and fill the `inbox` with those to `read`."""
-        (self._short_cut or self._step_publicly)()
+    def stepping(self, push: Step, pull: Step) -> list[Step]:
+        """`push` writes the `fields` to the `outbox`. After a step, `pull` reads the `inbox`."""
+        return [push, self._short_cut or self._step_publicly, pull]
 
     def _borrow_buffer(self) -> batch.Buffer:
         """pymunk never frees a buffer's arrays, so each goes on to a later pool."""

@@ -1,13 +1,16 @@
 """Rays against walls. A kernel discards those that can hit nothing, and pymunk casts the rest."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from evolution.kernels import Floats, Ints, Row, Table, kernel, row_dtype, table
+from evolution.kernels import Floats, Ints, Row, Step, Table, kernel, row_dtype, table
+from evolution.kernels.routines import HeldCall
 from game.worlds.geometry import Point, length
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
@@ -15,6 +18,11 @@ from game.worlds.physics.walls import Capsule, WallShapes
 from game.worlds.world import NOBODY
 
 _EVERYTHING = pymunk.ShapeFilter()
+_single = np.float32
+_VECTOR = 16  # of those in one instruction, at most
+_SKETCHED = 5  # of a ray: x and y of its start and of its run, and its length
+_MASK_BITS = 32
+_SLACK = 0.1  # on a wall's radius, which covers the rounding of single precision
 
 
 class WallAxis(NamedTuple):
@@ -35,6 +43,8 @@ def fan(degrees: Iterable[float]) -> Floats:
 
 
 STRAIGHT_AHEAD = fan([0])
+TO_TARGET = 0.0
+"""As a reach, each unit's own `target_range`."""
 
 
 class Sightlines:
@@ -53,23 +63,32 @@ class Sightlines:
         self._caster = RayCaster([shape for [shape] in self._walls.shapes.values()], self._address)
         self.axes = np.array(list(map(_axis_of, self._walls.shapes)), row_dtype(WallAxis))
 
+    def casting(self, units: Table, directions: Floats, reach: float) -> tuple[Step, Floats]:
+        """A step, which is good until the walls change, and the array that it fills.
+
+        That is (units × rays,): the share of `reach` that is clear along each unit's `fan` of rays.
+        """
+        clear = np.ones(count := len(units) * len(directions))
+        count += -count % _VECTOR
+        sketch, masks = np.zeros((_SKETCHED, count), _single), np.zeros(count, np.uint32)
+        room = table(native.Query, count), sketch, masks
+        rays, caster = (units, directions, float(reach), self.axes, *room, clear), self._caster
+        if self._address is None:
+            return partial(self._cast_publicly, partial(_cast, *rays), clear), clear
+        return HeldCall.of(caster, _cast, *rays, self._queries, *caster.native), clear
+
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
-        """(units × rays,): the share of `reach` that is clear along each unit's `fan` of rays."""
-        clear, queries = np.empty(len(units) * len(directions)), self._queries
-        count = _cast(units, directions, reach, self.axes, queries, clear, *self._caster.native)
-        if count > len(queries):
-            self._queries = table(native.Query, 2 * count)
-            return self.cast(units, directions, reach)
-        if count and self._address is None:
-            self._caster.cast(queries[:count], clear)
+        """`casting`, just once."""
+        step, clear = self.casting(units, directions, reach)
+        step()
         return clear
 
-    def nearest_in_sight(self, units: Table, reach: float) -> Ints:
-        """(units,): each one's nearest foe that no wall hides, or NOBODY."""
-        foes, sights = np.empty(len(units), np.int64), np.zeros_like(units)
-        _sight_foes(units, self.axes, foes, sights)
-        clear = self.cast(sights, STRAIGHT_AHEAD, reach)
-        return np.where(clear * reach < sights["target_range"], NOBODY, foes)
+    def spotting(self, units: Table, reach: float = math.inf) -> tuple[list[Step], Ints]:
+        """Steps that find (units,): each one's nearest foe that no wall hides, or NOBODY."""
+        foes, sights = np.zeros(len(units), np.int64), np.zeros_like(units)
+        cast, clear = self.casting(sights, STRAIGHT_AHEAD, TO_TARGET)
+        lay = partial(_sight_foes, units, self.axes, foes, sights)
+        return [lay, cast, partial(_drop_hidden, foes, sights, clear, reach)], foes
 
     def blocked(self, start: Point, end: Point) -> bool:
         """Whether a wall lies between two points."""
@@ -79,16 +98,16 @@ class Sightlines:
         """Whether a disc overlaps a wall."""
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
+    def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
+        while (count := cast(self._queries, *self._caster.native)) > len(self._queries):
+            self._queries = table(native.Query, 2 * count)
+        self._caster.cast(self._queries[:count], clear)
+
 
 def _axis_of(wall: Capsule) -> WallAxis:
     (x, y), (end_x, end_y) = wall.start, wall.end
     span = math.hypot(end_x - x, end_y - y)
     return WallAxis(x, y, (end_x - x) / span, (end_y - y) / span, span, wall.radius)
-
-
-@kernel
-def _misses(start: float, end: float, low: float, high: float) -> bool:
-    return (start < low and end < low) or (start > high and end > high)
 
 
 @kernel
@@ -121,56 +140,85 @@ def _sight_foes(units: Table, axes: Table, foes: Ints, sights: Table) -> None:
 
 
 @kernel
+def _drop_hidden(foes: Ints, sights: Table, clear: Floats, reach: float) -> None:
+    for index in range(len(foes)):
+        if clear[index] < 1.0 or sights[index].target_range > reach:
+            foes[index] = NOBODY
+
+
+@kernel
 def _cast(
     units: Table,
     directions: Floats,
     reach: float,
     axes: Table,
-    queries: Table,
+    rays: Table,
+    sketch: Table,
+    masks: Table,
     clear: Floats,
+    queries: Table,
     address: int,
     shapes: Ints,
 ) -> int:
-    """`_shortlist`, and in the same call the queries too, if there is an `address` for them."""
-    count = _shortlist(units, directions, reach, axes, queries, clear)
-    if address:
-        native.run_queries(address, shapes, queries[:count], clear)
+    """Cast each ray at the walls that it may hit. With no `address`, list those `queries` instead.
+
+    Returns how many there are, even if they do not fit. `rays` to `masks` are room to work in.
+    """
+    live, count = _lay_rays(units, directions, reach, rays, sketch), 0
+    clear[:] = 1.0
+    for first in range(0, len(axes), _MASK_BITS):
+        _mark_near(sketch, axes[first : first + _MASK_BITS], masks[: live + -live % _VECTOR])
+        for place in range(live):
+            ray, mask = rays[place], np.int64(masks[place])
+            while mask:
+                ray.shape, mask = first + trailing_zeros(mask), mask & (mask - 1)
+                if address:
+                    native.run_queries(address, shapes, rays[place : place + 1], clear)
+                elif count < len(queries):
+                    queries[count] = ray
+                count += 1
     return count
 
 
 @kernel
-def _shortlist(
-    units: Table, directions: Floats, reach: float, axes: Table, queries: Table, clear: Floats
-) -> int:
-    """List the rays that may hit each wall. Returns how many there are, even if they do not fit."""
-    clear[:] = 1.0
-    count = 0
+def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, sketch: Table) -> int:
+    """List the rays of all who stand, and count them. The `sketch` has them again, roughly."""
+    live = 0
     for index, unit in enumerate(units):
-        if unit.health <= 0:
-            continue
-        for wall, axis in enumerate(axes):
-            # In the plank's frame: u runs along it, and v across it.
-            dx, dy = unit.x - axis.x, unit.y - axis.y
-            u, v = dx * axis.along_x + dy * axis.along_y, dy * axis.along_x - dx * axis.along_y
-            margin = reach + axis.radius
-            if abs(v) > margin or u < -margin or u > axis.length + margin:
-                continue
-            ahead_u = unit.ahead_x * axis.along_x + unit.ahead_y * axis.along_y
-            ahead_v = unit.ahead_y * axis.along_x - unit.ahead_x * axis.along_y
-            for ray in range(len(directions)):
-                ahead, right = reach * directions[ray, 0], reach * directions[ray, 1]
-                du, dv = ahead * ahead_u - right * ahead_v, ahead * ahead_v + right * ahead_u
-                if _misses(v, v + dv, -axis.radius, axis.radius):
-                    continue
-                # Both ends of the plank on one side of the ray's line.
-                start_side, width = u * dv - v * du, reach * axis.radius
-                if _misses(start_side, start_side - axis.length * dv, -width, width):
-                    continue
-                if count < len(queries):
-                    query = queries[count]
-                    query.ray, query.shape = index * len(directions) + ray, wall
-                    query.start_x, query.start_y = unit.x, unit.y
-                    query.end_x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
-                    query.end_y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x
-                count += 1
-    return count
+        far = reach or unit.target_range
+        for number in range(len(directions) if unit.health > 0 else 0):
+            ray, ahead, right = rays[live], far * directions[number, 0], far * directions[number, 1]
+            x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
+            y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x
+            ray.ray, ray.end_x, ray.end_y = index * len(directions) + number, x, y
+            ray.start_x, ray.start_y = sketch[0, live], sketch[1, live] = unit.x, unit.y
+            sketch[2, live], sketch[3, live], sketch[4, live] = x - unit.x, y - unit.y, far
+            live += 1
+    return live
+
+
+@kernel
+def _mark_near(sketch: Table, axes: Table, masks: Table) -> None:
+    """Set a ray's bit for each wall that it may hit. Having no branch, it does many at a time."""
+    masks[:] = 0
+    for bit, axis in enumerate(axes):
+        x, y, radius = _single(axis.x), _single(axis.y), _single(axis.radius + _SLACK)
+        along_x, along_y, span = _single(axis.along_x), _single(axis.along_y), _single(axis.length)
+        for ray in range(len(masks)):
+            # In the wall's frame: u runs along it, and v across it.
+            dx, dy = sketch[0, ray] - x, sketch[1, ray] - y
+            run_x, run_y, width = sketch[2, ray], sketch[3, ray], sketch[4, ray] * radius
+            u, v = dx * along_x + dy * along_y, dy * along_x - dx * along_y
+            du, dv = run_x * along_x + run_y * along_y, run_y * along_x - run_x * along_y
+            side = u * dv - v * du  # of the ray's line, where the wall starts
+            near = (
+                _overlaps(v, v + dv, -radius, radius)
+                & _overlaps(u, u + du, -radius, span + radius)
+                & _overlaps(side, side - span * dv, -width, width)
+            )
+            masks[ray] |= np.uint32(1 << bit) * np.uint32(near)
+
+
+@kernel
+def _overlaps(start: Any, end: Any, low: Any, high: Any) -> Any:
+    return ((start >= low) | (end >= low)) & ((start <= high) | (end <= high))

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import pymunk
 from pymunk.batch import BodyFields, get_body_layout
 
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.rules import Body, Rules
 from game.worlds.geometry import Point
 from game.worlds.physics.pool import STEP, Pool, lane_offsets, new_space
@@ -97,12 +98,11 @@ class SolidBodies:
         """Take a fallen unit or a sunken crate out of everyone's way."""
         self._shapes[index].filter = _GHOSTLY
 
-    def step(self, units: Table, crates: Table) -> None:
+    def stepping(self, units: Table, crates: Table) -> list[Step]:
         """Add each drive and knock to its body's velocity, step, and write back the outcome."""
         pool = self._pool
-        _push(units, crates, pool.slots, pool.outbox)
-        pool.step()
-        _pull(units, crates, pool.slots, pool.inbox)
+        push = partial(_push, units, crates, pool.slots, pool.outbox)
+        return pool.stepping(push, partial(_pull, units, crates, pool.slots, pool.inbox))
 
 
 @kernel

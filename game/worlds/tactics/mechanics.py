@@ -1,11 +1,14 @@
 """How an arena moves and fights under the `tactics` rules."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from evolution.kernels import Ints, Table, kernel, table
+import numpy as np
+
+from evolution.kernels import Ints, Step, Table, kernel, table
 from game.worlds.arena.kits import kits, outfit
 from game.worlds.arena.mechanics import Mechanics
-from game.worlds.arena.units import nearest_foe
+from game.worlds.arena.units import FALLS, TICK, nearest_foe
 from game.worlds.geometry import Point, length
 from game.worlds.physics.pool import lanes_for
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD
@@ -40,6 +43,7 @@ class TacticalMechanics(Mechanics):
         self._reach = max(weapon.range for weapon in weapons)
         self.bolts = table(Bolt, (count, max(map(most_in_flight, weapons))))
         self.crates = table(CrateState, (len(self.floors), len(level.crate)))
+        self._fell = np.zeros(count, np.int64)
         self.rearrange()
         for field in range(len(self.floors)):
             self.renew(field)
@@ -66,30 +70,34 @@ class TacticalMechanics(Mechanics):
         self._bodies.place(index, at)
         self.bolts[index] = 0
 
-    def look(self) -> None:
+    def looking(self) -> list[Step]:
         world, reach = self._world, self._reach
-        self.find_quarries()
-        clear = world.sightlines.cast(world.units, STRAIGHT_AHEAD, reach)
-        sighting.aim(world.units, self.crates, clear, reach, world.rules.radius)
+        cast, clear = world.sightlines.casting(world.units, STRAIGHT_AHEAD, reach)
+        aim = partial(sighting.aim, world.units, self.crates, clear, reach, world.rules.radius)
+        return [*self.finding_quarries(), cast, aim]
 
-    def act(self, orders: Table) -> int:
-        world, crates, (ring, total) = self._world, self.crates, self._world.events.arrays
-        state = world.units, world.lives, crates, self._rules, world.tick, ring, total
-        before = total.item()
-        falls = _act(*state, orders, self.bolts, self._pits, self.floors)
-        for number in range(before, total.item()) if falls else ():
-            kind, _, unit, *_ = ring[number % len(ring)].item()
-            if kind == EventKind.FALL:
-                self._bodies.clear(unit)
-        self._bodies.step(world.units, crates)
+    def acting(self, orders: Table) -> list[Step]:
+        world, crates, pits = self._world, self.crates, self._pits
+        state = world.units, world.lives, crates, self._rules, world.clock, *world.events.arrays
         walls = world.sightlines.axes
-        sunken = _settle(world.units, world.lives, world.split, walls, crates, self._pits)
-        if sunken != NOBODY:
-            self._bodies.clear(len(self.bolts) + sunken)
-        return falls
+        return [
+            partial(_act, *state, orders, self.bolts, pits, self.floors, self._fell),
+            self._clear_the_fallen,
+            *self.moving(),
+            partial(_measure, world.units, world.lives, world.split, walls, crates),
+            *[self._sink_a_crate] * bool(len(pits) and crates.size),
+        ]
 
-    def bare_step(self) -> None:
-        self._bodies.step(self._world.units, self.crates)
+    def moving(self) -> list[Step]:
+        return self._bodies.stepping(self._world.units, self.crates)
+
+    def _clear_the_fallen(self) -> None:
+        for place in range(self._world.clock.item(FALLS)):
+            self._bodies.clear(self._fell.item(place))
+
+    def _sink_a_crate(self) -> None:
+        if (sunken := _sink(self.crates, self._pits)) != NOBODY:
+            self._bodies.clear(len(self.bolts) + sunken)
 
 
 @kernel
@@ -98,32 +106,32 @@ def _act(
     lives: Table,
     crates: Table,
     packed: Table,
-    tick: int,
+    clock: Ints,
     ring: Table,
     total: Ints,
     orders: Table,
     bolts: Table,
     pits: Table,
     floors: Table,
-) -> int:
-    """All that comes before the physics. Returns how many fell."""
-    fray, fallen = Fray(units, lives, crates, packed[0], tick, ring, total), 0
-    for unit in units:
-        fallen += unit.health > 0
+    fell: Ints,
+) -> None:
+    """All that comes before the physics. `fell` starts with those who fall."""
+    fray, before = Fray(units, lives, crates, packed[0], clock[TICK], ring, total), total[0]
     ground.close_in(floors)
     attack(fray, orders, bolts)
     suffer_the_ground(fray, pits, floors)
     drive(units, orders, pits, packed[0])
-    for unit in units:
-        fallen -= unit.health > 0
-    return fallen
+    clock[FALLS] = 0
+    for number in range(before, total[0]):
+        event = ring[number % len(ring)]
+        if event.kind == EventKind.FALL.value:
+            fell[clock[FALLS]] = event.unit
+            clock[FALLS] += 1
 
 
 @kernel
-def _settle(
-    units: Table, lives: Table, split: int, walls: Table, crates: Table, pits: Table
-) -> int:
-    """Measure where the first side stands, and sink a crate. Returns which, or NOBODY."""
+def _measure(units: Table, lives: Table, split: int, walls: Table, crates: Table) -> None:
+    """Add where the first side stands to its lives."""
     for index in range(split):
         unit, other = units[index], nearest_foe(units, index)
         if unit.health <= 0 or other == NOBODY:
@@ -135,6 +143,11 @@ def _settle(
         gap = length(x - unit.x, y - unit.y)
         between = (x - unit.x) * dx + (y - unit.y) * dy > 0.4 * gap * away
         lives[index].covered += half > 0.0 and gap < min(half + _IN_COVER, away) and between
+
+
+@kernel
+def _sink(crates: Table, pits: Table) -> int:
+    """Sink one crate that is over a pit. Returns which, or NOBODY."""
     for index, crate in enumerate(crates.reshape(-1)):
         if not crate.sunk and ground.pit_at(pits, crate.x, crate.y) != NOBODY:
             crate.sunk = True

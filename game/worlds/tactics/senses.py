@@ -72,28 +72,33 @@ def exchange(units: Table, out: Floats) -> None:
 
 
 @kernel
-def bolts(units: Table, all_bolts: Table, out: Floats) -> None:
-    """The bolt that is most in the way: how pressing it is, and the shortest way out."""
-    for index in range(len(out)):
-        unit, row, worst = units[index], out[index], 0.0
-        for owner in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
-            for bolt in all_bolts[owner]:
-                if bolt.left <= 0.0:
-                    continue
+def bolts(units: Table, all_bolts: Table, worst: Floats, out: Floats) -> None:
+    """The bolt that is most in the way: how pressing it is, and the shortest way out.
+
+    `worst` is room for a number for each row of `out`.
+    """
+    worst[:] = 0.0
+    for number, owner in enumerate(units):
+        for bolt in all_bolts[number]:
+            aimed_at = min(owner.foes.stop, len(out)) if bolt.left > 0.0 else 0
+            for index in range(owner.foes.start, aimed_at):
+                unit = units[index]
                 ahead, right = as_seen_by(bolt, unit.x, unit.y)
-                wait = ahead / units[owner].weapon.speed
-                if not 0.0 < ahead < bolt.left + _CLOSE_CALL or wait >= _WARNING:
+                if not 0.0 < ahead < bolt.left + _CLOSE_CALL or unit.health <= 0:
                     continue
+                wait = ahead / owner.weapon.speed
                 # Where it will be by then, if it keeps going for a moment.
                 drift = unit.velocity_y * bolt.ahead_x - unit.velocity_x * bolt.ahead_y
                 right += drift * min(wait, 6.0)
+                if wait >= _WARNING or abs(right) >= _CLOSE_CALL:
+                    continue
                 danger = min(2.0 - 2.0 * abs(right) / _CLOSE_CALL, 1.0)
                 danger *= min(2.0 - 2.0 * wait / _WARNING, 1.0)
                 urgency = danger * (2.0 - wait / _WARNING)
-                if urgency > worst:
-                    worst, way = urgency, math.copysign(_LOUD * danger, right)
+                if urgency > worst[index]:
+                    worst[index], way = urgency, math.copysign(_LOUD * danger, right)
                     along, across = as_seen_by(unit, unit.x - bolt.ahead_y, unit.y + bolt.ahead_x)
-                    row[0], row[1], row[2] = danger, way * along, way * across
+                    out[index, 0], out[index, 1], out[index, 2] = danger, way * along, way * across
 
 
 @kernel

@@ -1,11 +1,12 @@
 """Whom each unit has in sight, and whether it is worth attacking."""
 
 import math
+from functools import partial
 
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.combat import first_in_line
 from game.worlds.geometry import as_seen_by, length
-from game.worlds.physics.sightlines import STRAIGHT_AHEAD, Sightlines, crosses
+from game.worlds.physics.sightlines import STRAIGHT_AHEAD, TO_TARGET, Sightlines, crosses
 from game.worlds.tactics.ground import first_crate
 from game.worlds.world import NOBODY
 
@@ -13,16 +14,17 @@ _CONE = math.cos(math.radians(32))  # wide enough for any lead
 _EAGERNESS = 12.0  # beyond a weapon's range, as a foe may walk into the attack
 
 
-def find_quarries(units: Table, crates: Table, walls: Sightlines, sights: Table) -> None:
-    """Set each unit's `quarry`. `sights` is room for a ray from each."""
-    if reach := _pick(units, crates, walls.axes, sights):
-        _confirm(units, sights, walls.cast(sights, STRAIGHT_AHEAD, reach), reach)
+def finding_quarries(units: Table, crates: Table, walls: Sightlines, sights: Table) -> list[Step]:
+    """Steps that set each unit's `quarry`. `sights` is room for a ray from each."""
+    cast, clear = walls.casting(sights, STRAIGHT_AHEAD, TO_TARGET)
+    pick = partial(_pick, units, crates, walls.axes, sights)
+    return [pick, cast, partial(_confirm, units, sights, clear)] if len(walls.axes) > 4 else [pick]
 
 
 @kernel
-def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> float:
-    """Lay a ray for pymunk to each nearest foe that is not plainly hidden. Returns the longest."""
-    longest, inner = 0.0, walls[4:]
+def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> None:
+    """Lay a ray for pymunk to each nearest foe that is not plainly hidden."""
+    inner = walls[4:]
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
         unit.quarry, sight.health = NOBODY, 0
@@ -39,15 +41,12 @@ def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> float:
                 unit.quarry, least = other, squared
                 sight.x, sight.y, sight.ahead_x, sight.ahead_y = unit.x, unit.y, along_x, along_y
                 sight.health, sight.target_range = 1, away
-        if sight.health and len(inner):
-            longest = max(longest, sight.target_range)
-    return longest
 
 
 @kernel
-def _confirm(units: Table, sights: Table, clear: Floats, reach: float) -> None:
+def _confirm(units: Table, sights: Table, clear: Floats) -> None:
     for index, unit in enumerate(units):
-        if clear[index] * reach < sights[index].target_range - 1e-6:
+        if (1.0 - clear[index]) * sights[index].target_range > 1e-6:
             unit.quarry = NOBODY
 
 

@@ -4,7 +4,6 @@ import pytest
 from game.lab.hand_wired import wired
 from game.modes.territory import Territory
 from game.storage.levels import load_level
-from game.worlds.arena.senses import Perception
 from tests.helpers import kitless
 
 MARCHER = wired(turn={"flag.right": 4.0}, thrust={"bias": 2.0}, fire={"bias": -1.0})
@@ -31,7 +30,8 @@ def test_each_platoon_senses_and_follows_only_its_own_flag(rng):
     assert np.min(misses, axis=0).max() < 20 and misses[-1].max() < 140
     battle.send(0, ours[1])  # another platoon's flag, at its feet
     battle.send(1, (900, 100))
-    assert Perception(battle.world, 2, ["flag.near"]).read()[1, 2] < 0.3
+    battle.world.request_senses(["flag.near"], 2)
+    assert battle.world.observe().senses[1, 2] < 0.3
 
 
 def test_holding_points_wins_before_the_time_is_up(rng):

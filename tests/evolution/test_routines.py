@@ -1,0 +1,84 @@
+import copy
+import gc
+import weakref
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from evolution.kernels import kernel, routine, table
+
+
+class Spot(NamedTuple):
+    x: float
+    count: int
+
+
+@kernel
+def mix(spots, grid, scale, flip, pair, *more):
+    for index, spot in enumerate(spots):
+        spot.x = scale * spot.x + grid[index, 1] * (-1 if flip else 1) + pair[0] * more[0]
+        spot.count += pair[1] + more[1][0]
+
+
+@kernel
+def double(values):
+    for index in range(len(values)):
+        values[index] *= 2
+    return len(values)
+
+
+@kernel(allocates=True)
+def refuse(values):
+    if values[0] > 2:
+        raise ValueError
+    return values.copy()[0]
+
+
+@kernel(allocates=True)
+def copied(values):
+    return values.copy()
+
+
+def test_a_routine_does_what_its_steps_do_in_turn():
+    def outcome(join):
+        spots, grid, clock = table(Spot, 3), np.arange(24.0).reshape(6, 4), np.array([0])
+        step = join(
+            [
+                partial(mix, spots, grid[::2, 1:], 0.5, True, (0.25, 2), -3.0, clock),
+                partial(double, grid[0]),
+                lambda: clock.fill(spots["count"].sum()),
+                partial(mix, spots[1:], grid, -1.5, False, (1e-3, -7), 2.0, clock),
+            ]
+        )
+        for _ in range(3):
+            step()
+        return spots.tolist(), grid.tolist()
+
+    assert outcome(routine) == outcome(lambda steps: lambda: [step() for step in steps])
+
+
+def test_a_routine_keeps_its_arrays_alive_and_cannot_be_copied():
+    values = np.ones(2)
+    step, held = routine([partial(double, values)]), weakref.ref(values)
+    del values
+    gc.collect()
+    routine([step, step])()
+    assert held().tolist() == [4, 4]
+    with pytest.raises(TypeError, match="original's memory"):
+        copy.deepcopy(step)
+
+
+def test_an_error_in_a_kernel_stops_its_routine():
+    values = np.ones(1)
+    step = routine([partial(refuse, values), partial(double, values)])
+    with pytest.raises(RuntimeError, match="raised an error"):
+        for _ in range(5):
+            step()
+    assert values[0] == 4
+
+
+def test_a_kernel_that_returns_an_array_has_no_place_in_one():
+    with pytest.raises(TypeError, match="no room"):
+        routine([partial(copied, np.ones(1))])
