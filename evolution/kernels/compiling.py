@@ -11,6 +11,9 @@ from evolution.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Without the lock, the threads that carry work to other processes need not wait for their turn.
+_ALWAYS = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+
 
 @overload
 def kernel(function: Function, /) -> Function: ...
@@ -25,7 +28,7 @@ def kernel(function: Any = None, /, *, allocates: bool = False, inline: bool = T
     """
     if function is None:
         return partial(kernel, allocates=allocates, inline=inline)
-    compiled = numba.njit(error_model="numpy", forceinline=inline, _nrt=allocates)(function)
+    compiled = numba.njit(forceinline=inline, _nrt=allocates, **_ALWAYS)(function)
     with contextlib.suppress(RuntimeError):  # the user has no home folder
         compiled._cache = KernelCache(function)
     return compiled

@@ -10,6 +10,7 @@ from game import signals
 from game.cli.console import INTERRUPTED, progress_bar, say
 from game.cli.outputs import save_somewhere
 from game.errors import InputError
+from game.jobs.helpers import Helpers
 from game.jobs.pool import WorkerPool
 from game.storage.fighters import save_fighter
 from game.storage.tables import write_csv
@@ -18,6 +19,7 @@ from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 
 _STOPPING = "Stopping at the end of this step. Ctrl-C again saves the one before, and quits now."
+_FEW = 60  # errands, which take about a second. Helpers would not be ready for fewer
 
 
 class TrainingRun:
@@ -34,7 +36,7 @@ class TrainingRun:
     def go(self, label: str) -> None:
         """Train and save, and set the exit `status`. An unexpected error is raised after that."""
         whole = False
-        with signals.handling(self._stop), WorkerPool() as pool:
+        with signals.handling(self._stop), WorkerPool() as pool, Helpers(spared=_FEW).at_work():
             try:
                 with self._stop.abandonable():
                     self._train(label, pool.map_in_chunks)

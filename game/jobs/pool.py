@@ -22,9 +22,13 @@ _LONGEST_WAIT = 0.1  # seconds
 
 
 class WorkerPool(Executor):
-    """`jobs` workers, by default one a core. They start with the first job after any `shutdown`."""
+    """`jobs` workers, by default one a core. They start with the first job after any `shutdown`.
 
-    def __init__(self, jobs: int | None = None) -> None:
+    Each calls `prepare` before its first job.
+    """
+
+    def __init__(self, jobs: int | None = None, prepare: Callable[[], object] = int) -> None:
+        self._prepare = prepare
         self._size = min(jobs or loky.cpu_count(), _MOST_WORKERS)
         self._workers: Any = None
 
@@ -50,7 +54,10 @@ class WorkerPool(Executor):
             context = multiprocessing.get_context("spawn")
             with signals.held_back():  # from the processes that track its locks
                 self._workers = loky.ProcessPoolExecutor(
-                    self._size, context=context, initializer=_tie_to_parent
+                    self._size,
+                    context=context,
+                    initializer=_tie_to_parent,
+                    initargs=(self._prepare,),
                 )
             with signals.held_back():  # from the workers; starting a tracker lets two through
                 self._workers.submit(int)
@@ -78,7 +85,7 @@ def _run_all(function: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
     return list(map(function, jobs))
 
 
-def _tie_to_parent() -> None:
+def _tie_to_parent(then: Callable[[], object]) -> None:
     """Leave Ctrl-C to the parent on Windows too, and exit if the parent dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -88,3 +95,4 @@ def _tie_to_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=follow, daemon=True).start()
+    then()

@@ -56,6 +56,18 @@ class Scorekeeper:
         for test in dict.fromkeys(self._tests()):
             test.work(ticks)
 
+    def waiting(self, ticks: int) -> bool:
+        """Whether so much `work` would have to wait for a helper."""
+        return any(test.waiting(ticks) for test in self._tests())
+
+    def hurry(self, ticks: int, milestones: bool = False) -> None:
+        """Test for up to so many ticks, without waiting; if asked, the report card too."""
+        for test in dict.fromkeys(self._tests()):
+            test.hurry(ticks)
+        if milestones:
+            self.report_card.hurry(self._drill().squad.milestones, ticks)
+        self.work(0)
+
     def start_exam(self, level: Level | None = None) -> Exam:
         """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
         level, rng = level or self._level_to_examine(), self._board.rng.spawn(1)[0]

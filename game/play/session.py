@@ -58,7 +58,7 @@ class TrainingSession:
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
         self.scores = Scorekeeper(lambda: self.drill)
-        self._ticks = itertools.count()
+        self._ticks = 0
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         lineage = Lineage(None if recovered else self.squad.population.births)
         self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
@@ -93,6 +93,12 @@ class TrainingSession:
         """Whether `smite` and `converge` are on offer."""
         return self.drill.person is None and self.drill.run is None
 
+    @property
+    def waiting(self) -> bool:
+        """Whether the next `tick` would have to wait for a helper."""
+        testing = self._ticks % _TESTING_STRIDE == 0 and self.scores.waiting(_TESTING_STRIDE)
+        return testing or (self.drill.learning and self.drill.rehearsals.waiting)
+
     def tick(self) -> None:
         """Advance by one tick, and the tests by as much."""
         self.drill.tick()
@@ -101,8 +107,9 @@ class TrainingSession:
         if self.drill.learning and self.families.advance():
             sizes = self.squad.roll.families().items()
             self.families.add([Reading(name, size / len(self.squad), "") for name, size in sizes])
-        if next(self._ticks) % _TESTING_STRIDE == 0:
+        if self._ticks % _TESTING_STRIDE == 0:
             self.scores.work(_TESTING_STRIDE)
+        self._ticks += 1
 
     def set_sensing(self, group: str, sensing: bool) -> None:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""

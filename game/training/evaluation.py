@@ -1,14 +1,19 @@
 """The test of a team: some lives for each soldier, with evolution off."""
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import TypeVar, cast
 
 import numpy as np
 
 from evolution.kernels import Ints, Table, row_dtype
 from game.control.brains import Soldier
 from game.modes.melee import Melee, bot_of, life_of
-from game.training.drills.field import DrillField, grouping_for, most_copies, without_player
+from game.training.drills.field import (
+    DrillField,
+    grouping_for,
+    judged_relatively,
+    most_copies,
+    without_player,
+)
 from game.training.drills.scrimmage import field_kind
 from game.training.score import Round, Score
 from game.training.team import Team
@@ -19,8 +24,6 @@ from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 from game.worlds.measures import Life
 from game.worlds.melee.state import NPCS, RULES, Trial
 from game.worlds.world import TICKS_PER_SECOND
-
-T = TypeVar("T")
 
 FULL_TEST = 10  # lives for each soldier
 _LONGEST_TEST = 600 * TICKS_PER_SECOND
@@ -35,15 +38,6 @@ def bot_speed(level: MeleeLevel) -> float:
 def full_test(level: Level) -> int:
     """How many lives each soldier has in a full test. Where they are very long, it has fewer."""
     return min(max(_LONGEST_TEST // level.life_ticks, 1), FULL_TEST)
-
-
-def run_to_end(steps: Generator[None, None, T]) -> T:
-    """Run a generator to its end, and return its result."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return cast(T, end.value)
 
 
 def evaluate(team: Team, level: Level, rng: np.random.Generator) -> list[Life]:
@@ -73,6 +67,8 @@ class Exam:
         """Counted from the start of the first round, as if each lasted a whole lifetime."""
         self.soldiers = range(0)
         """Which of the team's genomes are on the field, from its first unit on."""
+        self.peers: list[range] = []
+        """The soldiers of the latest round whom a drill would score only beside each other."""
         self._rng, self._size = rng, size
         self.ticks: Iterator[None] = self._play()
 
@@ -113,6 +109,7 @@ class Exam:
 
     def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, Round]:
         lives: list[Life] = []
+        self.peers = []
         for soldiers, fielded, grouping in self._sittings(level):
             layout = shuffled(level, self._rng) if level.shuffle else level
             field = field_kind(level)(layout, fielded, self.team.rivals, self._rng, grouping)
@@ -124,6 +121,13 @@ class Exam:
                 if field.over:
                     break
             lives += map(field.world.life, range(len(soldiers)))
+            if judged_relatively(level, field.world.grouping, len(soldiers)):
+                groups = (
+                    [range(len(soldiers))]
+                    if level.shuffle
+                    else field.world.grouping.groups(len(soldiers))
+                )
+                self.peers += [soldiers[group.start : group.stop] for group in groups]
         return Round(lives)
 
     def _sittings(

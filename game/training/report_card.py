@@ -1,17 +1,20 @@
 """How well a squad does each milestoned skill now, by the same test as everything else."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from evolution import Genome
 from game.control.brains import fill_slots
 from game.training.drills.starting import drill_recruits
-from game.training.evaluation import Exam, run_to_end
+from game.training.errands import Errand
+from game.training.evaluation import Exam
 from game.training.progress import goal_worked_for, mean_rates
 from game.training.score import Score, percent
-from game.training.scoreboard import SAMPLE, RollingTest, Scoreboard, sampled
+from game.training.scoreboard import SAMPLE, Scoreboard
 from game.training.team import SquadMilestone, Team
 from game.worlds.levels import Level
 
@@ -28,90 +31,89 @@ class Grade(NamedTuple):
     measure: str = "pass"  # or "kept", of what its sliders taught
 
 
-Marker = Callable[[Score], Grade]
 _Key = tuple[tuple[Genome, ...], str]
 
 
+class _Line:
+    """Marks by the level's goal, unless the sliders taught something else.
+
+    In that case their score is marked on a scale from recruits to the milestone's soldiers.
+    """
+
+    def __init__(self, board: Scoreboard, milestone: SquadMilestone) -> None:
+        level = milestone.level
+        self.test, self._level = board.test_of(level), level
+        self._goal = goal_worked_for(level, level.rewards)
+        self._graded: tuple[Score, Grade] | None = None
+        if not self._goal:
+            pool = tuple(fill_slots(SAMPLE, milestone.ancestors.pool))
+            veterans = replace(board.team(), genomes=pool).packed_for(level)
+            self._errand = Errand(_worth_of_both, veterans, level, board.rng.spawn(1)[0])
+
+    @property
+    def grade(self) -> Grade | None:
+        """It is asked for in every frame, and so is kept until there is another score."""
+        score = self.test.score
+        if score and (not self._graded or self._graded[0] is not score):
+            self._graded = score, self.mark(score)
+        return self._graded and self._graded[1]
+
+    @cached_property
+    def _scale(self) -> tuple[float, float]:
+        return self._errand.result()
+
+    def mark(self, now: Score) -> Grade:
+        if self._goal:
+            share = now.share or 0.0
+            return Grade(share, now.met, f"{percent(share)} {self._goal.phrase}")
+        floor, best = self._scale
+        lost = (best - _worth(now, self._level)) / max(best - floor, _LEAST_LEAD)
+        share = min(max(1 - lost, 0.0), 1.0)
+        return Grade(share, share >= _KEPT, f"{percent(share)} as good as at the milestone", "kept")
+
+
 class ReportCard:
-    """Keeps the milestones' tests going, one after another and a few ticks at a time."""
+    """Keeps the milestones' tests going."""
 
     def __init__(self, scoreboard: Scoreboard) -> None:
         self._board = scoreboard
-        self._lines: dict[_Key, tuple[RollingTest, Marker]] = {}
-        self._turn: Iterator[None] = iter(())
+        self._lines: dict[_Key, _Line] = {}
 
     def grade(self, milestone: SquadMilestone) -> Grade | None:
         """The latest grade, if there has been time for one."""
-        test, marker = self._lines.get(_key(milestone), (None, None))
-        return marker(test.score) if test and test.score and marker else None
+        line = self._lines.get(_key(milestone))
+        return line.grade if line else None
 
-    def work(self, ticks: int) -> None:
-        """Go on testing for so many ticks."""
-        for _ in range(ticks):
-            if next(self._turn, True):
-                self._turn = self._test_each()
-                return
+    def hurry(self, milestones: Sequence[SquadMilestone], ticks: int) -> None:
+        """Go on testing the squad's `milestones`, for up to so many ticks each."""
+        for line in self._lines_of(milestones):
+            line.test.hurry(ticks)
 
     def complete(self) -> list[tuple[SquadMilestone, Grade]]:
         """Grade everything now, by full tests."""
         milestones = self._board.team().milestones
-        lines = (run_to_end(self._line(milestone)) for milestone in milestones)
-        grades = (marker(test.complete()) for test, marker in lines)
-        return list(zip(milestones, grades, strict=True))
+        lines = zip(milestones, self._lines_of(milestones), strict=True)
+        return [(milestone, line.mark(line.test.complete())) for milestone, line in lines]
 
-    def _test_each(self) -> Iterator[None]:
-        milestones = self._board.team().milestones
-        for gone in self._lines.keys() - set(map(_key, milestones)):
-            del self._lines[gone]
-        for milestone in milestones:
-            test, _ = yield from self._line(milestone)
-            for _ in range(milestone.level.life_ticks * (1 if test.score else 2) + 1):
-                test.work(1)
-                yield
+    def _lines_of(self, milestones: Sequence[SquadMilestone]) -> list[_Line]:
+        keys, known = list(map(_key, milestones)), self._lines
+        pairs = zip(keys, milestones, strict=True)
+        self._lines = {key: known.get(key) or _Line(self._board, each) for key, each in pairs}
+        return [self._lines[key] for key in keys]
 
-    def _line(self, milestone: SquadMilestone) -> Generator[None, None, tuple[RollingTest, Marker]]:
-        if (key := _key(milestone)) not in self._lines:
-            marker = yield from self._marker(self._board.team(), milestone)
-            self._lines[key] = self._board.test_of(milestone.level), marker
-        return self._lines[key]
 
-    def _marker(self, team: Team, milestone: SquadMilestone) -> Generator[None, None, Marker]:
-        """Mark by the level's goal, unless the sliders taught something else.
+def _worth_of_both(veterans: Team, level: Level, rng: np.random.Generator) -> tuple[float, float]:
+    """That of recruits like them, and their own."""
+    settings = replace(veterans.settings, population=SAMPLE)
+    squad = drill_recruits("", level, settings, rng, veterans.rivals, veterans.kit).squad
+    recruits = replace(veterans, genomes=tuple(squad.genomes))
+    floor, best = (_worth(Exam(each, level, rng).finish(), level) for each in (recruits, veterans))
+    return floor, best
 
-        In that case their score is marked on a scale from recruits to the milestone's soldiers.
-        """
-        level = milestone.level
-        if goal := goal_worked_for(level, level.rewards):
-            return lambda now: Grade(
-                now.share or 0.0, now.met, f"{percent(now.share or 0.0)} {goal.phrase}"
-            )
-        veterans = yield from self._test(team, fill_slots(SAMPLE, milestone.ancestors.pool), level)
 
-        def worth(score: Score) -> float:
-            means = mean_rates(score.lives)
-            return sum(weight * means[name] for name, weight in level.rewards.items())
-
-        settings = replace(team.settings, population=SAMPLE)
-        recruits = drill_recruits("", level, settings, self._board.rng, team.rivals, team.kit).squad
-        yield
-        best, floor = worth(veterans), worth((yield from self._test(team, recruits.genomes, level)))
-        lead = max(best - floor, _LEAST_LEAD)
-
-        @lru_cache(maxsize=1)  # a grade is asked for in every frame
-        def by_worth(now: Score) -> Grade:
-            share = min(max(1 - (best - worth(now)) / lead, 0.0), 1.0)
-            return Grade(
-                share, share >= _KEPT, f"{percent(share)} as good as at the milestone", "kept"
-            )
-
-        return by_worth
-
-    def _test(
-        self, team: Team, genomes: Sequence[Genome], level: Level
-    ) -> Generator[None, None, Score]:
-        exam = Exam(sampled(replace(team, genomes=tuple(genomes))), level, self._board.rng)
-        yield from exam.ticks
-        return exam.score
+def _worth(score: Score, level: Level) -> float:
+    means = mean_rates(score.lives)
+    return sum(weight * means[name] for name, weight in level.rewards.items())
 
 
 def _key(milestone: SquadMilestone) -> _Key:

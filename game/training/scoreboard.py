@@ -1,15 +1,16 @@
 """Keeps a squad's score up to date while it trains. It only looks, so training never notices."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import count, islice, repeat
+from itertools import count
 from weakref import WeakValueDictionary
 
 import msgspec
 import numpy as np
 
 from game.control.brains import Soldier
-from game.training.evaluation import Exam, full_test, run_to_end
+from game.training.errands import Errand
+from game.training.evaluation import Exam, full_test
 from game.training.score import Round, Score
 from game.training.team import Team
 from game.worlds.levels import ArenaLevel, Level
@@ -35,18 +36,31 @@ class RollingTest:
         self._team, self._rng = team, rng
         self._rounds: list[tuple[frozenset[Soldier], Round]] = []
         self._turns = count()
-        self._ticks = self._test_forever()
+        self._errand: Errand[tuple[Round, np.random.Generator]] | None = None
+        self._tested = frozenset[Soldier]()  # by that errand
+        self._left = 0  # ticks until it is due, or until the next look at the squad
 
     def work(self, ticks: int) -> None:
-        """Go on testing for so many ticks."""
-        for _ in islice(self._ticks, ticks):
-            pass
+        """Go on testing for so many ticks. A round takes a lifetime."""
+        while ticks > self._left:
+            ticks -= self._left
+            self._take_round()
+            self._start_round()
+        self._left -= ticks
+
+    def waiting(self, ticks: int) -> bool:
+        """Whether so much `work` would have to wait for a helper."""
+        return ticks > self._left and self._errand is not None and self._errand.away
+
+    def hurry(self, ticks: int) -> None:
+        """`work`, unless the round in hand is not done yet. Nobody then has to wait for it."""
+        if not (self._errand and self._errand.away):
+            self.work(min(ticks, self._left + 1))
 
     def complete(self) -> Score:
         """The score of a full test of the squad as it stands."""
-        self._ticks = self._test_forever()
-        while not self._settled(team := self._team()):
-            run_to_end(self._round(team))
+        while self._start_round():
+            self._take_round()
         assert self.score is not None
         return self.score
 
@@ -54,25 +68,26 @@ class RollingTest:
         """Take the rounds of a test that was played elsewhere, in place of its own."""
         tested = frozenset(exam.team.soldiers)
         self._rounds, self.score = [(tested, each) for each in exam.rounds], exam.score
-        self._ticks = self._test_forever()
+        self._errand, self._left = None, 0
 
-    def _test_forever(self) -> Iterator[None]:
-        while True:
-            team = self._team()
-            yield from repeat(None, _NAP) if self._settled(team) else self._round(team)
+    def _start_round(self) -> bool:
+        """False if the squad has had a full test, and is still the same."""
+        team, level = self._team(), self.level
+        self._tested, self._errand, self._left = frozenset(team.soldiers), None, _NAP
+        if [tested for tested, _ in self._rounds] != [self._tested] * full_test(level):
+            sample = sampled(team, next(self._turns)).packed_for(level)
+            self._errand, self._left = Errand(_play, sample, level, self._rng), level.life_ticks
+        return self._errand is not None
 
-    def _settled(self, team: Team) -> bool:
-        whole = [frozenset(team.soldiers)] * full_test(self.level)
-        return [tested for tested, _ in self._rounds] == whole
-
-    def _round(self, team: Team) -> Generator[None, None, None]:
-        sample, tested = sampled(team, next(self._turns)), frozenset(team.soldiers)
-        exam = Exam(sample, self.level, self._rng)
-        most = full_test(self.level)
-        for number, _ in enumerate(exam.ticks):  # a tick of a fifth of them counts as a fifth
-            if number % (len(sample.genomes) // len(exam.soldiers)) == 0:
-                yield
-        self._rounds = rounds = [*self._rounds, (tested, exam.rounds[0])][-most:]
+    def _take_round(self) -> None:
+        if self._errand is None:
+            return
+        (played, self._rng), tested, most = (
+            self._errand.result(),
+            self._tested,
+            full_test(self.level),
+        )
+        self._rounds = rounds = [*self._rounds, (tested, played)][-most:]
         at_rest = len(rounds) > 1 and rounds[-2][0] == tested
         enough = len(tested) * (1.0 if at_rest else _STILL_SERVING)
         fewest = _FEWEST_SHUFFLED if self.level.shuffle and not at_rest else _FEWEST_ROUNDS
@@ -80,6 +95,11 @@ class RollingTest:
             del rounds[0]
         if len(rounds) >= min(_FEWEST_ROUNDS, most):
             self.score = Score(self.level, tuple(each for _, each in rounds))
+
+
+def _play(team: Team, level: Level, rng: np.random.Generator) -> tuple[Round, np.random.Generator]:
+    """In another process, `rng` is a copy, so it is handed back."""
+    return Exam(team, level, rng).finish().rounds[0], rng
 
 
 class Scoreboard:

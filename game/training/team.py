@@ -11,7 +11,7 @@ from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
 from game.training.dossiers import Dossier, Dossiers, Roll
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import Level
+from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
 Rivals = dict[str, tuple[Soldier, ...]]
@@ -91,6 +91,13 @@ class Team:
         """So many for a battle: the best, or all of them over again. Each is in a named group."""
         named = [each._replace(group=each.group or self.name) for each in self.soldiers]
         return fill_slots(count, named)
+
+    def packed_for(self, level: Level) -> "Team":
+        """No more of it than a test on `level` needs, to send to another process."""
+        met = level.rivals if isinstance(level, ArenaLevel) else ()
+        rivals = {name: self.rivals[name] for name in met if name in self.rivals}
+        bare = Team(name=self.name, genomes=self.genomes, kit=self.kit, roles=self.roles)
+        return replace(bare, settings=self.settings, rivals=rivals)
 
     def roll_call(self, count: int | None = None) -> list[Dossier]:
         """Who they all are, or who is in a `line_up` of so many."""

@@ -9,7 +9,7 @@ from game.worlds.world import TICKS_PER_SECOND
 FLAT_OUT = math.inf
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
 _FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn regardless
-_SPARE_TIME = 0.001
+_NAP = 0.0005  # seconds
 
 
 class Pace:
@@ -34,8 +34,13 @@ class Pace:
         """Whether it is slow enough for sounds and effects to mean anything."""
         return self.speed <= SPEEDS[1]
 
-    def run(self, seconds: float, tick: Callable[[], object]) -> None:
-        """Call `tick` as often as `seconds` are worth. Ticks that do not fit are dropped."""
+    def run(
+        self, seconds: float, tick: Callable[[], object], waiting: Callable[[], bool] = bool
+    ) -> None:
+        """Call `tick` as often as `seconds` are worth, but never while something is `waiting`.
+
+        Ticks that do not fit in the frame are dropped.
+        """
         if self.paused or seconds <= 0:
             return
         if self._stopped > 0:
@@ -44,9 +49,12 @@ class Pace:
         self._owed += seconds * self.rate * self.speed
         deadline, done = time.perf_counter() + _FRAME_BUDGET, 0
         while self._owed >= 1.0:
-            tick()
-            self._owed -= 1.0
-            done += 1
+            if waiting():
+                time.sleep(_NAP)
+            else:
+                tick()
+                self._owed -= 1.0
+                done += 1
             if self._owed >= 1.0 and time.perf_counter() > deadline:
                 self._owed = 0.0
         self.achieved += 0.05 * (done / seconds / self.rate - self.achieved)
@@ -62,16 +70,3 @@ class Pace:
     def toggle_pause(self) -> None:
         """Pause or resume."""
         self.paused = not self.paused
-
-
-def in_spare_time(work: Callable[[], object], pace: Pace) -> None:
-    """Call `work` for a part of a frame. It must not affect what is being played.
-
-    It gets more of a fast game's frame, so as not to fall far behind, and most of a paused one's.
-    """
-    deadline = time.perf_counter() + _SPARE_TIME * (
-        8 if pace.paused else 1 if pace.watchable else 2
-    )
-    work()
-    while time.perf_counter() < deadline:
-        work()

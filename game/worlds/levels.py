@@ -190,10 +190,16 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         return [*self.wall, *(edge for pit in self.pit for edge in pit.edges)]
 
     @property
+    def rivals(self) -> list[str]:
+        """The teams that it names."""
+        return list(
+            dict.fromkeys([*(each.team for each in self.enemy if each.team), *self.against])
+        )
+
+    @property
     def teams(self) -> list[str]:
-        """The teams that it names, apart from the squad itself."""
-        names = [enemy.team for enemy in self.enemy if enemy.team] + list(self.against)
-        return [name for name in dict.fromkeys(names) if name != SELF_PLAY]
+        """Those apart from the squad itself."""
+        return [name for name in self.rivals if name != SELF_PLAY]
 
     @property
     def life_ticks(self) -> int:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from game.control.brains import ArenaBrains, BrainActivity
 from game.control.person import ArenaPerson
 from game.training.drills.drill import Drill
-from game.training.drills.field import DrillField, grouping_for, without_player
+from game.training.drills.field import DrillField, grouping_for, judged_relatively, without_player
 from game.training.drills.schedules import Heats, OneByOne, Rounds, Schedule
 from game.training.drills.scrimmage import ScrimmageField, Skirmishes, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
@@ -25,7 +25,6 @@ from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from game.worlds.world import EventKind, EventReader, of_kind
 
 _ALWAYS_FAILING = 0.4  # for breeding in a scrimmage, where the opponents improve too
-_FEWEST_COMPARED = 5  # on one field. Among fewer, a companion's luck would be most of a score
 
 
 class ArenaDrill(Drill):
@@ -136,11 +135,7 @@ class ArenaDrill(Drill):
 
     @property
     def _relative(self) -> bool:
-        """Whether scores say how a soldier did beside those who faced the same thing."""
-        size, own_enemies = self.arena.grouping
-        return self.level.shuffle or (
-            own_enemies and min(size, len(self.squad)) >= _FEWEST_COMPARED
-        )
+        return judged_relatively(self.level, self.arena.grouping, len(self.squad))
 
     def _judge_afresh(self) -> None:
         self.squad.forget_scores()

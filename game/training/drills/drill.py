@@ -1,13 +1,13 @@
 """What every drill has in common: a squad lives, is judged and breeds in a world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 from game.control.brains import ArenaBrains, BrainActivity, MeleeBrains
 from game.control.controller import Simulation
 from game.control.person import Person
 from game.training.curriculum import CurriculumRun
+from game.training.drills.rehearsal import Rehearsals
 from game.training.squad import Squad
 from game.training.team import Team
 from game.worlds.levels import Level
@@ -31,8 +31,7 @@ class Drill(ABC):
         self.player_kills = self.player_deaths = 0
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
-        self.rehearse: Callable[[], int] = lambda: 0
-        """Runs a tick's worth of rehearsals, and says how many ticks a life in them takes."""
+        self.rehearsals = Rehearsals(self)
 
     def tick(self) -> None:
         """Play one tick, score the lives that end, and breed."""
@@ -40,7 +39,7 @@ class Drill(ABC):
         self._end_lives()
         if self.learning:
             self.squad.ticks += 1
-            self._breed(self.rehearse())
+            self._breed(self.rehearsals.tick())
         self.field_arrivals()
 
     def play(self) -> None:

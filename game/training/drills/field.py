@@ -25,6 +25,7 @@ from game.worlds.pieces import SELF_PLAY, EnemyKind
 from game.worlds.world import EventKind
 
 _UNDER_FIRE, _AT_PEACE = 2, 5  # soldiers in a group
+_FEWEST_COMPARED = 5  # on one field. Among fewer, a companion's luck would be most of a score
 
 
 def grouping_for(level: ArenaLevel, settings: TrainingSettings, soldiers: int) -> Grouping | None:
@@ -38,6 +39,12 @@ def grouping_for(level: ArenaLevel, settings: TrainingSettings, soldiers: int) -
         return Grouping(_AT_PEACE)
     size = level.group or max(_UNDER_FIRE, sum(enemy.size for enemy in level.enemy if enemy.team))
     return Grouping(max(size, math.ceil(soldiers / most_copies(level))), own_enemies=True)
+
+
+def judged_relatively(level: ArenaLevel, grouping: Grouping, soldiers: int) -> bool:
+    """Whether scores say how a soldier did beside those who faced the same thing."""
+    compared = min(grouping.size, soldiers) if grouping.own_enemies else 0
+    return level.shuffle or compared >= _FEWEST_COMPARED
 
 
 def most_copies(level: ArenaLevel) -> int:

@@ -1,62 +1,126 @@
-"""Rehearsal: while a squad trains, every soldier also lives through its milestones' drills unseen.
+"""Rehearsal: while a squad trains, its newborns also live through its milestones' drills unseen.
 
 The paper's milestones only breed old genes back in, and selection then wears them away again.
 Here a child that has lost an old skill is found out within its first life.
 """
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from game.training.drills.drill import Drill
+import numpy as np
+
+from evolution import Genome, Scorecard
+from evolution.kernels import Floats
+from game.training.drills.field import grouping_for, without_player
+from game.training.errands import Errand
+from game.training.evaluation import Exam
 from game.training.squad import Squad
-from game.training.team import SquadMilestone
-from game.worlds.levels import Level
+from game.training.team import SquadMilestone, Team
+from game.worlds.levels import ArenaLevel, Level
+from game.worlds.measures import REWARDS, Needs, rates
 from game.worlds.world import TICKS_PER_SECOND
 
-_LONGEST_WAIT = 10 * TICKS_PER_SECOND  # a rehearsed life is hurried to fit in this, if need be...
-_MOST_HURRY = 4  # ...by up to so many of its ticks to one on screen, so that frames stay even
-_HEAD_START = 0.9  # of a lifetime: a newborn must be judged by the time that its group ends
+if TYPE_CHECKING:
+    from game.training.drills.drill import Drill
+
+_LONGEST_WAIT = 10 * TICKS_PER_SECOND  # from a birth to its scores, unless that would take...
+_MOST_HURRY = 4  # ...more than so many rehearsed ticks to one on screen
+_VETERANS = 0.25  # for each newborn in a class, so that a lucky score does not last
 # Ten times a drill's. A skill that everyone has then stays out of the ranking, which is left free
 # for the new one, while a soldier who has lost it still falls to the bottom.
 _LEAST_SPREAD = 0.1
 
 
-@dataclass
 class _Rehearsal:
-    """One drill off screen. Its squad is a mirror of the real one, with scores of its own."""
+    """One drill off screen. A class goes to it as an errand, whenever the last is due back."""
 
-    drill: Drill
-    pace: float = 1.0
-    owed: float = 0.0  # ticks
+    def __init__(self, squad: Squad, level: Level) -> None:
+        self.level, self._squad, self._rng = level, squad, squad.rng.spawn(1)[0]
+        self.card = Scorecard(len(squad), len(REWARDS), _LEAST_SPREAD, squad.scorecard.memory)
+        self.term = self.left = 0
+        """The ticks that a class is away for, and how many of them are left."""
+        self._class: dict[int, Genome] = {}
+        self._errand: Errand[Floats] | None = None
+        self._group = 1
+        if isinstance(level, ArenaLevel):
+            level = without_player(level).under(squad.kit is not None)
+            if grouping := grouping_for(level, squad.settings, len(squad)):
+                self._group = grouping.size
+        features = level.features
+        self.card.weights[:] = [
+            level.rewards.get(name, 0.0) * (reward.needs in features)
+            for name, reward in REWARDS.items()
+        ]
+
+    @property
+    def waiting(self) -> bool:
+        return self.left <= 1 and self._errand is not None and self._errand.away
+
+    def change_classes(self) -> None:
+        squad, errand = self._squad, self._errand
+        marks = errand.result() if errand else ()
+        for (slot, genome), measures in zip(self._class.items(), marks, strict=True):
+            if genome is squad.genomes[slot]:
+                self.card.record(slot, measures)
+        self._class, self._errand, self.left = {}, None, self.term
+        if newborns := int(np.count_nonzero(self.card.trials == 0)):
+            size = -(-round(newborns * (1 + _VETERANS)) // self._group) * self._group
+            slots = self.card.trials.argsort(kind="stable")[:size].tolist()
+            self._class = {slot: squad.genomes[slot] for slot in slots}
+            self._errand = Errand(_rehearse, self._team(slots), self.level, self._rng.spawn(1)[0])
+
+    def _team(self, slots: list[int]) -> Team:
+        squad = self._squad
+        soldiers = squad.soldiers
+        team = Team.of("", [soldiers[slot] for slot in slots])
+        return replace(team, settings=squad.settings, rivals=squad.rivals).packed_for(self.level)
+
+
+def _rehearse(team: Team, level: Level, rng: np.random.Generator) -> Floats:
+    """(soldiers, rewards): the measures of one life each, as a drill would score them."""
+    exam, in_battle = Exam(team, level, rng), Needs.BATTLE in level.features
+    measures = np.array([rates(life, in_battle) for life in exam.finish().lives])
+    for peers in exam.peers:
+        measures[peers] -= measures[peers].mean(axis=0)
+    return measures
 
 
 class Rehearsals:
-    """Keeps one drill going for each rehearsed milestone, in step with the `drill` on screen."""
+    """Keeps one going for each rehearsed milestone, in step with the `drill` on screen."""
 
-    def __init__(self, drill: Drill, start: Callable[[Squad, Level], Drill]) -> None:
-        self._drill, self._start = drill, start
+    def __init__(self, drill: "Drill") -> None:
+        self.wanted = False
+        """Whether there are to be any. Set it before the first tick."""
+        self._drill = drill
         self._rehearsals: list[_Rehearsal] = []
-        self._life_ticks = 0
         self._started_for: tuple[tuple[SquadMilestone, ...], Level] | None = None
+        self._genomes = drill.squad.genomes.copy()  # those that the scores are of
+        self._wait = 0
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the next `tick` would have to wait for a helper."""
+        return any(rehearsal.waiting for rehearsal in self._rehearsals)
 
     def tick(self) -> int:
-        """Advance them all. Returns the ticks on screen that the slowest takes over a life."""
+        """Let a tick pass. Returns the most ticks that it takes to judge a newborn."""
         squad = self._drill.squad
         if self._started_for != (squad.milestones, self._drill.level):
             self._restart()
+        if self._rehearsals and self._genomes != squad.genomes:
+            self._forget_the_replaced()
         for rehearsal in self._rehearsals:
-            mirror = rehearsal.drill.squad
-            if mirror.genomes != squad.genomes:
-                for slot, genome in enumerate(squad.genomes):
-                    if genome is not mirror.genomes[slot]:
-                        mirror.enlist(slot, genome)
-                rehearsal.drill.field_arrivals()
-            rehearsal.owed += rehearsal.pace
-            while rehearsal.owed >= 1.0:
-                rehearsal.owed -= 1.0
-                rehearsal.drill.tick()
-        return self._life_ticks
+            rehearsal.left -= 1
+            if rehearsal.left <= 0:
+                rehearsal.change_classes()
+        return self._wait
+
+    def _forget_the_replaced(self) -> None:
+        for slot, genome in enumerate(self._drill.squad.genomes):
+            if genome is not self._genomes[slot]:
+                self._genomes[slot] = genome
+                for rehearsal in self._rehearsals:
+                    rehearsal.card.clear(slot)
 
     def _restart(self) -> None:
         """A drill is rehearsed once however many milestones it has, and not while on screen."""
@@ -64,24 +128,18 @@ class Rehearsals:
         self._started_for = squad.milestones, drill.level
         levels = [drill.as_played()]
         for milestone in squad.milestones:
-            if milestone.rehearsed and milestone.level not in levels:
+            if self.wanted and milestone.rehearsed and milestone.level not in levels:
                 levels.append(milestone.level)
-        rehearsals = [self._rehearsal_of(level) for level in levels[1:]]
-        self._rehearsals = [rehearsal for rehearsal in rehearsals if rehearsal.drill.rewarded]
-        squad.rehearse([rehearsal.drill.squad.scorecard for rehearsal in self._rehearsals])
-        lifetime = drill.level.life_ticks * (_HEAD_START if squad.settings.fair else 1)
-        self._life_ticks, wait = 0, min(lifetime, _LONGEST_WAIT)
-        for rehearsal in self._rehearsals:
-            life = rehearsal.drill.level.life_ticks
-            rehearsal.pace = min(life / wait, _MOST_HURRY)
-            self._life_ticks = max(self._life_ticks, math.ceil(life / rehearsal.pace))
+        rehearsals = map(self._rehearsal_of, levels[1:])
+        self._rehearsals = [each for each in rehearsals if each.card.weights.any()]
+        squad.rehearse([each.card for each in self._rehearsals])
+        for (
+            each
+        ) in self._rehearsals:  # a newborn waits up to a term for a class, and is away for one
+            wait = min(drill.level.life_ticks, _LONGEST_WAIT)
+            each.term = max(max(wait, each.level.life_ticks // _MOST_HURRY) // 2, 1)
+        self._wait = max((2 * each.term for each in self._rehearsals), default=0)
 
     def _rehearsal_of(self, level: Level) -> _Rehearsal:
-        for rehearsal in self._rehearsals:
-            if rehearsal.drill.level == level:
-                return rehearsal
-        squad = self._drill.squad
-        team = replace(squad.team(level), genomes=tuple(squad.genomes), roles=squad.roles)
-        mirror = Squad(team, squad.rng.spawn(1)[0])
-        mirror.scorecard.least_spread = _LEAST_SPREAD
-        return _Rehearsal(self._start(mirror, level))
+        known = (each for each in self._rehearsals if each.level == level)
+        return next(known, None) or _Rehearsal(self._drill.squad, level)

@@ -1,7 +1,6 @@
 """Picks the drill that a level asks for."""
 
 import math
-from functools import partial
 from typing import cast
 
 import numpy as np
@@ -10,7 +9,6 @@ from game.training.curriculum import CurriculumRun
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill, MeleeDrill
-from game.training.drills.rehearsal import Rehearsals
 from game.training.learners import senses_to_learn
 from game.training.squad import Squad
 from game.training.team import Rivals, Team, TrainingSettings
@@ -69,16 +67,14 @@ def start_drill(
     squad.rehearse(())
     if run and isinstance(level, MeleeLevel) and run.tasks == level.tasks:
         return CurriculumDrill(squad, level, evolving, run)
-    drill = _drill(squad, as_drill(level, squad.kit is not None), evolving)
-    if rehearsing:
-        drill.rehearse = Rehearsals(drill, partial(_drill, evolving=False)).tick
+    level = as_drill(level, squad.kit is not None)
+    drill = (
+        MeleeDrill(squad, level, evolving)
+        if isinstance(level, MeleeLevel)
+        else ArenaDrill(squad, level, evolving)
+    )
+    drill.rehearsals.wanted = rehearsing
     return drill
-
-
-def _drill(squad: Squad, level: Level, evolving: bool) -> Drill:
-    if isinstance(level, MeleeLevel):
-        return MeleeDrill(squad, level, evolving)
-    return ArenaDrill(squad, level, evolving)
 
 
 def drill_recruits(

@@ -61,7 +61,7 @@ class TeamsScreen(Screen):
 
     def update(self, seconds: float) -> None:
         if self._graded:
-            self._graded[1].work(_TESTING_TICKS)
+            self._graded[1].hurry(self._graded[0].milestones, _TESTING_TICKS)
 
     def help(self) -> Help:
         about = "Choose a team to see its report card. Add several to an army to mix their best."

@@ -113,8 +113,8 @@ class ArenaWorld(World):
         """Attack, move, and add the tick to the first side's `lives`."""
         if orders is not self._orders:
             lives = self.units, self.lives, self.split, self.flags, *self._detours
-            steps = [*self.mechanics.acting(orders), partial(measures.measure, *lives)]
-            self._orders, self._act = orders, routine(steps)
+            measure: Step = partial(measures.measure, *lives)
+            self._orders, self._act = orders, routine([*self.mechanics.acting(orders), measure])
         self.tick = self.clock[TICK] = self.tick + 1
         self._act()
         self.falls = self.clock.item(FALLS)

@@ -82,7 +82,7 @@ class TacticalMechanics(Mechanics):
         walls = world.sightlines.axes
         return [
             partial(_act, *state, orders, self.bolts, pits, self.floors, self._fell),
-            self._clear_the_fallen,
+            *[self._clear_the_fallen] * world.solid,
             *self.moving(),
             partial(_measure, world.units, world.lives, world.split, walls, crates),
             *[self._sink_a_crate] * bool(len(pits) and crates.size),

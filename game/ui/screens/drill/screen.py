@@ -1,7 +1,6 @@
 """The drill screen: lays its parts out, and turns commands into changes to the session."""
 
 import contextlib
-import itertools
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from game.training.drills.melee import MeleeDrill
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.pace import FLAT_OUT, Pace, in_spare_time
+from game.ui.pace import FLAT_OUT, Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -43,7 +42,7 @@ from game.ui.widgets.time_controls import time_controls, time_keys
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
-_TESTING_STEP = 2  # ticks
+_TESTING_MEANWHILE, _TESTING_PAUSED = 8, 80  # ticks a frame, beyond those that keep pace
 _COLUMN = 238  # the width of the panels
 _ROOMY = 740  # a height at which the chart and an open drawer both fit
 
@@ -62,7 +61,7 @@ class DrillScreen(Screen):
         self._milestones = MilestonePage(stack, session, self._change)
         self._left = Drawer(self.rebuild, "Rewards")
         self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
-        self._panels_hidden, self._frames = False, itertools.count()
+        self._panels_hidden = False
         self._built_for: object = None
         self._followed: tuple[int | None, str] = None, ""
         self._speed_before_playing = self.pace.speed
@@ -87,14 +86,13 @@ class DrillScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self._keep_up()
-        self.pace.run(seconds, self._tick)
+        self.pace.run(seconds, self._tick, lambda: self.session.waiting)
         if not self.pace.paused and self.session.collect_generation():
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        # At 4x, the ticks themselves test nearly fast enough, and a frame has less to spare.
-        if self.pace.paused or self.pace.speed != _STARTING_SPEED or next(self._frames) % 4 == 0:
-            in_spare_time(self._test_a_little, self.pace)
+        haste = _TESTING_PAUSED if self.pace.paused else _TESTING_MEANWHILE
+        self.session.scores.hurry(haste, milestones=self._right.open == "Milestones")
         self.session.keep_autosaved(seconds)
 
     def let_go(self) -> None:
@@ -382,11 +380,6 @@ class DrillScreen(Screen):
     def _test(self, level: Level | None = None) -> None:
         self._stop_interacting()
         self._stack.visit(ExamScreen(self._stack, self.session, level))
-
-    def _test_a_little(self) -> None:
-        self.session.scores.work(_TESTING_STEP)
-        if self._right.open == "Milestones":
-            self.session.scores.report_card.work(_TESTING_STEP)
 
     def _change(self, action: Callback) -> None:
         self._stop_interacting()

@@ -1,0 +1,59 @@
+"""Work that another core can do while training goes on.
+
+An errand's result depends on its arguments alone, and is taken at a tick that was fixed when it was
+sent. So a seed gives one run, whoever does the work and however long they take.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Helpers(Protocol):
+    """Whoever runs errands."""
+
+    def take(self, work: Callable[[], T]) -> Future[T] | None:
+        """Start on `work`, or decline it."""
+
+
+_helpers = ContextVar[Helpers | None]("helpers", default=None)
+
+
+@contextlib.contextmanager
+def run_by(helpers: Helpers) -> Iterator[None]:
+    """Offer them the errands that are sent in this block."""
+    token = _helpers.set(helpers)
+    try:
+        yield
+    finally:
+        _helpers.reset(token)
+
+
+class Errand(Generic[T]):
+    """A call of a function that pickles. If no helper has it, it is made when its result is due."""
+
+    def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
+        self._work, self._future = partial(function, *arguments), None
+        if helpers := _helpers.get():
+            self._future = helpers.take(self._work)
+
+    def __del__(self) -> None:
+        if self._future:
+            self._future.cancel()
+
+    @property
+    def away(self) -> bool:
+        """Whether `result` would have to wait for a helper."""
+        return self._future is not None and not self._future.done()
+
+    def result(self) -> T:
+        """Take it, once."""
+        with contextlib.suppress(BrokenExecutor):  # the helper has died
+            if self._future:
+                return self._future.result()
+        return self._work()
