@@ -14,7 +14,8 @@ import pickle
 import re
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,8 +28,24 @@ from numba.core import bytecode, compiler, serialize
 # by two processes could so share a name, and the linker would then keep only one of the two.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
+_only_loading = ContextVar("only_loading", default=False)
+
 _CHECKSUM = 16  # bytes
 _IMPORT = re.compile(rb"(?m)^(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
+
+
+class NotCompiledError(Exception):
+    """A kernel is not in the cache, and is not to be compiled now."""
+
+
+@contextlib.contextmanager
+def only_loading() -> Iterator[None]:
+    """In this block, a kernel that would have to be compiled raises `NotCompiledError`."""
+    token = _only_loading.set(True)
+    try:
+        yield
+    finally:
+        _only_loading.reset(token)
 
 
 class KernelCache:
@@ -48,6 +65,8 @@ class KernelCache:
                 stored, parts = pickle.loads(data[_CHECKSUM:])
                 if stored == signature:
                     return compiler.CompileResult._rebuild(context, *parts)
+        if _only_loading.get():
+            raise NotCompiledError(self._code.co_name)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -22,6 +22,8 @@ _ROWS = {
     "scrimmage_ticks_per_second": ("Scrimmage on depot, ticks a second", "{:,.0f}", ""),
     "scrimmage_share_of_drill": ("... as a share of the drill's", "{:.0%}", "at least 33%"),
     "open_scrimmage_share_of_drill": ("... on parade", "{:.0%}", "at least 33%"),
+    "milestone_cost": ("Cost of four milestones, beside none", "{:.1f}", "at most 4"),
+    "milestone_cost_on_one_core": ("... on one core", "{:.1f}", ""),
     "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),
     "soldier_cost_2000": ("... among 2,000", "{:.2f}", "at most 2"),
     "public_rays_soldier_cost_500": ("... 500, with the public ray query", "{:.2f}", ""),
@@ -44,6 +46,8 @@ _ROWS = {
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
     "milestone_frame_ms": ("... with four milestones, slowest 1%", "{:.2f}", "under 16.7"),
+    "milestone_max_frame_ms": ("... the mean at Max", "{:.2f}", "under 16.7"),
+    "milestone_max_slowest_frame_ms": ("... the slowest 1% at Max", "{:.2f}", ""),
     "drill_frame_1080p_ms": ("At 1920 × 1080, a drill's frame, ms", "{:.2f}", "under 8"),
     "scrimmage_frame_1080p_ms": ("... a scrimmage's", "{:.2f}", "under 8"),
     "battle_frame_1080p_ms": ("... a battle's", "{:.2f}", "under 8"),
@@ -51,7 +55,9 @@ _ROWS = {
     "scrimmage_frame_4k_ms": ("... a scrimmage's", "{:.2f}", "under 14"),
     "battle_frame_4k_ms": ("... a battle's", "{:.2f}", "under 14"),
     "warm_start_seconds": ("Warm start to the menu, s", "{:.2f}", "under 2"),
-    "compile_seconds": ("Compiling at a first start, s", "{:.1f}", "at most 30"),
+    "first_menu_seconds": ("First start to the menu, s", "{:.1f}", "at most 5"),
+    "first_lesson_seconds": ("... to the first lesson", "{:.1f}", "at most 15"),
+    "compile_seconds": ("... to all but the duel and Nemesis", "{:.1f}", "at most 30"),
     "peak_memory_mb": ("Peak memory before the large windows, MB", "{:.0f}", "under 500"),
 }
 
@@ -60,7 +66,7 @@ def bench(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the workloads.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Measure the game's speed on this machine, on one core."""
+    """Measure the game's speed on this machine."""
     arguments.require_extra("dev", "neat")
     from game.ui import benchmark as window
 
@@ -70,7 +76,7 @@ def bench(
             public = window.frame_time(level, seed)
         return {
             "frame_ms": window.frame_time(level, seed),
-            "milestone_frame_ms": window.milestone_frame_time(seed),
+            **window.milestone_frame_times(seed),
             "battle_frame_ms": window.battle_frame_time(seed),
             "public_rays_frame_ms": public,
         }
@@ -78,6 +84,7 @@ def bench(
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "the drill": lambda: benchmarks.drill_speed(seed),
         "scrimmages": lambda: benchmarks.scrimmage_speed(seed),
+        "milestones": lambda: benchmarks.milestone_cost(seed),
         "larger squads": lambda: benchmarks.drill_scaling(seed),
         "Fight or Flight": lambda: benchmarks.melee_speed(seed),
         "battles": lambda: benchmarks.battle_speed(seed),
@@ -86,8 +93,7 @@ def bench(
         "frames": frames,
         "memory": benchmarks.peak_memory,
         "large frames": lambda: window.large_frame_times(seed),
-        "a warm start": lambda: {"warm_start_seconds": window.start_time()},
-        "a first start": benchmarks.compile_time,
+        "starting": window.start_times,
     }
     figures: dict[str, float] = {}
     with progress_bar("Measuring", len(parts)) as advance:

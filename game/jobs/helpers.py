@@ -1,50 +1,57 @@
-"""The worker processes that run a training's errands: its rehearsals and its tests."""
+"""The worker processes that compile the kernels, and then run training's errands."""
 
 import contextlib
+import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import loky
 
 from game.jobs.pool import WorkerPool
-from game.training import errands
-from game.training.warmup import warm_up
+from game.training import errands, warmup
 
 T = TypeVar("T")
+Part = Callable[[], object]
 
 _MOST = 6  # each holds 200 MB, and a squad seldom has more errands out
 _NICENESS = 10  # so that the window comes first
 
 
 class Helpers:
-    """They decline all work until they have started, which takes a few seconds.
+    """They decline errands until they have loaded or compiled the kernels, which takes a while.
 
-    They start at the errand after the first `spared`, so that a short run never pays for them.
+    Unless told to `start`, they do so after `spared` errands, so a short run never pays for them.
     """
 
     def __init__(self, count: int | None = None, spared: int = 0) -> None:
-        self._pool = WorkerPool(count or min(loky.cpu_count(), _MOST), _get_ready)
+        self._pool = WorkerPool(count or min(loky.cpu_count(), _MOST), _stand_back)
         self._spared = spared
-        self._started: Future[int] | None = None
+        self._compiling: dict[Part, Future[None]] = {}
 
     @property
     def ready(self) -> bool:
-        """Whether they take work."""
-        return self._started is not None and self._started.done()
+        """Whether they take errands."""
+        return bool(self._compiling) and all(each.done() for each in self._compiling.values())
 
-    def start(self) -> None:
-        """Have them get ready now, unless they have."""
-        self._started = self._started or self._pool.submit(int)
+    def start(self, more: Iterable[Part] = ()) -> None:
+        """Have them run the parts of the warm-up, and then some `more`."""
+        parts = *warmup.MOST_MODES.values(), *more
+        self._compiling = {part: self._pool.submit(_compile, part) for part in parts}
+
+    def wait_for(self, part: Part) -> None:
+        """Until they have put its kernels in the cache, or failed to."""
+        if future := self._compiling.get(part):
+            future.exception()
 
     def take(self, work: Callable[[], T]) -> Future[T] | None:
-        """Start on `work`, if they are `ready`."""
+        """Start on an errand, if they are `ready`."""
         try:
             if self.ready:
                 return self._pool.submit(work)
             self._spared -= 1
-            if self._spared < 0:
+            if self._spared < 0 and not self._compiling:
                 self.start()
         except BrokenExecutor:
             self.stop()
@@ -52,11 +59,11 @@ class Helpers:
 
     def stop(self) -> None:
         """End them now. Whatever they had in hand is then done by whoever sent it."""
-        self._started = None
+        self._compiling = {}
         self._pool.shutdown()
 
     @contextlib.contextmanager
-    def at_work(self) -> Iterator["Helpers"]:
+    def at_work(self) -> Iterator[Self]:
         """A block whose errands they run."""
         try:
             with errands.run_by(self):
@@ -65,7 +72,14 @@ class Helpers:
             self.stop()
 
 
-def _get_ready() -> None:
+def _stand_back() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    list(warm_up())
+
+
+def _compile(part: Part) -> None:
+    gc.disable()  # a compiler makes a great many objects, and keeps most of them
+    try:
+        part()
+    finally:
+        gc.enable()

@@ -3,14 +3,11 @@
 import contextlib
 import itertools
 import os
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,6 +15,7 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import routine
 from evolution.tasks import poles
 from game.control.brains import fill_slots
+from game.jobs.helpers import Helpers
 from game.lab import peer
 from game.lab.experiment import run_for
 from game.modes.battle import Battle
@@ -26,16 +24,21 @@ from game.modes.trials import run_trials
 from game.storage.fighters import load_moves
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
+from game.training import warmup
 from game.training.drills.arena import ArenaDrill
+from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
-from game.training.learners import PAPER
+from game.training.learners import MIRRORED, PAPER
 from game.training.squad import Squad
+from game.training.team import Team
 from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.melee.state import Task
 from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
+from game.worlds.world import TICKS_PER_SECOND
 
 _ROUNDS = 8
 _ROUND_SECONDS = 0.4
+_LONG_RUN, _TURN = 1_500 * TICKS_PER_SECOND, 1_500  # ticks
 
 
 def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
@@ -50,6 +53,18 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
                 calls[name] += 1
             seconds[name] += spent
     return {name: calls[name] / seconds[name] for name in workloads}
+
+
+def rates_over(ticks: int, workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """The same, for workloads that change as they go. Each is called so many times."""
+    seconds = dict.fromkeys(workloads, 0.0)
+    for _ in range(ticks // _TURN):
+        for name, work in workloads.items():
+            start = time.perf_counter()
+            for _ in range(_TURN):
+                work()
+            seconds[name] += time.perf_counter() - start
+    return {name: ticks / spent for name, spent in seconds.items()}
 
 
 def yardstick_level() -> ArenaLevel:
@@ -81,19 +96,24 @@ def public_rays() -> Iterator[None]:
 
 
 def drill_speed(seed: int) -> dict[str, float]:
-    """The whole drill, births included, beside the same drill written the usual way."""
+    """A long run of the whole drill, births included, beside the same written the usual way.
+
+    Brains grow, so the first minutes would flatter it.
+    """
     from game.lab.baseline import BaselineDrill  # needs the `dev` extra
 
     drill = yardstick_drill(seed)
     with public_rays():
         public = yardstick_drill(seed)
     baseline = BaselineDrill(drill.level, seed)
-    for _ in range(drill.level.life_ticks):
-        baseline.tick()
     bare = routine(yardstick_drill(seed).arena.mechanics.moving())
-    rates = rates_of(
-        {"drill": drill.tick, "public": public.tick, "baseline": baseline.tick, "bare": bare}
-    )
+    workloads = {
+        "drill": drill.tick,
+        "public": public.tick,
+        "baseline": baseline.tick,
+        "bare": bare,
+    }
+    rates = rates_over(_LONG_RUN, workloads)
     return {
         "drill_ticks_per_second": rates["drill"],
         "baseline_ticks_per_second": rates["baseline"],
@@ -102,6 +122,45 @@ def drill_speed(seed: int) -> dict[str, float]:
         "bare_steps_per_second": rates["bare"],
         "share_of_bare_step": rates["drill"] / rates["bare"],
     }
+
+
+def with_four_milestones(seed: int, rehearsing: bool = True) -> Drill:
+    """A squad that has had two minutes and a milestone on each of four drills, now on a fifth."""
+    squad = Squad(_schooled(seed), np.random.default_rng(seed))
+    return start_drill(squad, built_in_level("maze"), rehearsing=rehearsing)
+
+
+@cache
+def _schooled(seed: int) -> Team:
+    levels = list(map(built_in_level, ("flag", "enemy", "range", "turret")))
+    squad = drill_recruits("", levels[0], MIRRORED, np.random.default_rng(seed)).squad
+    for level in levels:
+        run_for(start_drill(squad, level), 120)
+        squad.set_milestone(level)
+    return squad.team(None)
+
+
+@contextlib.contextmanager
+def ready_helpers() -> Iterator[None]:
+    """A block whose errands go to the other cores from the first."""
+    with Helpers().at_work() as helpers:
+        helpers.start()
+        for part in warmup.MOST_MODES.values():
+            helpers.wait_for(part)
+        yield
+
+
+def milestone_cost(seed: int) -> dict[str, float]:
+    """Flat-out training's time with four milestones, beside none: on all cores, and on one."""
+
+    def cost() -> float:
+        drills = {"four": with_four_milestones(seed), "none": with_four_milestones(seed, False)}
+        rates = rates_over(_LONG_RUN // 5, {name: drill.tick for name, drill in drills.items()})
+        return rates["none"] / rates["four"]
+
+    with ready_helpers():
+        helped = cost()
+    return {"milestone_cost": helped, "milestone_cost_on_one_core": cost()}
 
 
 def scrimmage_speed(seed: int) -> dict[str, float]:
@@ -188,16 +247,6 @@ def duel_speed(seed: int) -> dict[str, float]:
     fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
     fight()
     return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * FightTerms().frames}
-
-
-def compile_time() -> dict[str, float]:
-    """What a first start spends before its menu: a new process, with an empty cache."""
-    code = "from game.training.warmup import warm_up; list(warm_up())"
-    with tempfile.TemporaryDirectory() as empty:
-        start, root = time.perf_counter(), Path(__file__).parents[2]
-        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
-        subprocess.run([sys.executable, "-c", code], cwd=root, env=environment, check=True)
-        return {"compile_seconds": time.perf_counter() - start}
 
 
 def peak_memory() -> dict[str, float]:

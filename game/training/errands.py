@@ -6,7 +6,7 @@ sent. So a seed gives one run, whoever does the work and however long they take.
 
 import contextlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
@@ -53,7 +53,7 @@ class Errand(Generic[T]):
 
     def result(self) -> T:
         """Take it, once."""
-        with contextlib.suppress(BrokenExecutor):  # the helper has died
+        with contextlib.suppress(BrokenExecutor, CancelledError):  # the helper has died
             if self._future:
                 return self._future.result()
         return self._work()

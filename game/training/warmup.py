@@ -1,13 +1,15 @@
 """Compiles every kernel, or loads it from the cache, so that play never stalls on one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from evolution import Activation, Genome, crossover
-from game.control.brains import Soldier
+from game.control.brains import ArenaBrains, Soldier
+from game.control.controller import Simulation
 from game.control.person import Intent
 from game.control.stand_in import Habits
 from game.modes.battle import Battle
@@ -16,63 +18,131 @@ from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.starting import drill_recruits
-from game.training.learners import MIRRORED
+from game.training.learners import MIRRORED, senses_to_learn
+from game.training.squad import Squad
+from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.opennero import channels
+from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
+from game.worlds.measures import Life
 from game.worlds.melee.senses import CHANNELS
 from game.worlds.melee.state import Task
-from game.worlds.pieces import Enemy, EnemyKind, Flag, Spawn, Wall
+from game.worlds.pieces import Crate, Enemy, EnemyKind, Flag, Pit, Spawn, Wall
+from game.worlds.world import Observation
 
-STEPS = 6
+_FEW = replace(MIRRORED, population=4)
+_ROVER = Enemy((60.0, 60.0), kind=EnemyKind.ROVER)
+_PIT = Pit((300.0, 300.0), (350.0, 350.0))
+_BARE = DrillLevel(
+    name="Warm-up",
+    size=(400.0, 400.0),
+    lifetime=0.1,
+    spawn=(Spawn((20.0, 20.0)),),
+    enemy=(Enemy((60.0, 60.0), kind=EnemyKind.DUMMY),),
+)
+_FULL = _BARE.changed(
+    rewards={"move": 1.0, "take_cover": 1.0},
+    given=("friends",),
+    flag=(Flag((90.0, 20.0)),),
+    enemy=(_ROVER, _ROVER),
+    wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
+)
 
 
-def warm_up() -> Iterator[str]:
-    """Run a tiny drill that uses everything, naming each of the `STEPS` before it starts."""
-    rng = np.random.default_rng(0)
-    rover = Enemy((60.0, 60.0), kind=EnemyKind.ROVER)
-    level = DrillLevel(
-        name="Warm-up",
-        lifetime=0.1,
-        rewards={"move": 1.0, "take_cover": 1.0},
-        given=("friends",),
-        spawn=(Spawn((20.0, 20.0)),),
-        flag=(Flag((90.0, 20.0)),),
-        enemy=(rover, rover),
-        wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
-    )
-    yield "Building brains"
-    closing = level.changed(closing=True)
-    squad = drill_recruits("", closing, replace(MIRRORED, population=4), rng).squad
-    drill = ArenaDrill(squad, closing)
-    yield "Wiring senses"
-    drill.arena.observe()
-    yield "Drilling movement"
-    drill.set_playing(True)
-    assert drill.person is not None
-    drill.person.intent = Intent(move=(1.0, 0.0))
-    drill.play()
-    yield "Breeding recruits"
-    for _ in range(3 * level.life_ticks):
-        drill.tick()
+def _dice() -> np.random.Generator:
+    return np.random.default_rng(0)
+
+
+def _bare_arena() -> ArenaWorld:
+    return ArenaWorld(level := _BARE.under(True), level.sides([RIFLE] * 2), _dice())
+
+
+@cache
+def _move() -> None:
+    arena = _bare_arena()
+    arena.step(arena.blank_orders())
+
+
+@cache
+def _sense() -> None:
+    arena = _bare_arena()
+    arena.request_senses(senses_to_learn(arena.level, _FEW), 2)
+    arena.observe()
+
+
+@cache
+def _think() -> None:
+    arena = _bare_arena()
+    brains = ArenaBrains([Genome.dense(["wall.front", "foe.aim"], ["turn"], _dice())] * 2)
+    Simulation(arena, {brains: slice(2)})
+    brains.decide(Observation(arena.units, arena.perception.values))
+
+
+@cache
+def _breed() -> None:
+    squad = Squad.recruit("", ["foe.aim"], _FEW, _dice())
+    squad.record(dict.fromkeys(range(len(squad)), Life()))
     squad.evolve(1)
     squad.converge(0)
-    crossover(squad.genomes[0], squad.genomes[1], rng)
-    yield "Handing out bats"
-    run_trials([squad.genomes[0].with_senses(CHANNELS, rng)], [Task.FLIGHT], 1, 1.0, rng)
-    match = MeleeMatch(squad.genomes[0], Task.FIGHT, rng)
+    crossover(squad.genomes[0], squad.genomes[1], _dice())
+
+
+@cache
+def _fight() -> None:
+    level = _FULL.changed(closing=True, crate=(Crate((200.0, 200.0)),), pit=(_PIT,))
+    drill = ArenaDrill(drill_recruits("", level, _FEW, _dice()).squad, level)
+    drill.set_playing(True)
+    assert drill.person is not None
+    drill.person.intent = Intent(move=(1.0, 0.0), attack=True)
+    for _ in range(3 * level.life_ticks):
+        drill.tick()
+
+
+@cache
+def _swing() -> None:
+    rng = _dice()
+    genome = Genome.dense(CHANNELS, ["turn"], rng)
+    run_trials([genome], [Task.FLIGHT], 1, 1.0, rng)
+    match = MeleeMatch(genome, Task.FIGHT, rng)
     match.person.intent = Intent(attack=True)
     match.tick()
-    yield "Reading up on 2011"
-    old = drill_recruits("", level, replace(MIRRORED, population=4), rng, kit=None)
-    old.tick()
+
+
+@cache
+def _go_back() -> None:
+    rng = _dice()
+    drill_recruits("", _FULL, _FEW, rng, kit=None).tick()
     veterans = [
         Genome.dense(list(channels(year)), ["turn"], rng, Activation.OPENNERO)
         for year in (2011, 2014)
     ]
     for rules in ("battle", "nero-2011"):
-        arena = level.as_kind(BattleMap, rules=rules, spawn=2 * level.spawn)
+        arena = _FULL.as_kind(BattleMap, rules=rules, spawn=2 * _FULL.spawn)
         modern = veterans[0].with_senses(["friends.in_line", "friends.near", "quarry.aim"], rng)
         Battle.between(arena, list(map(Soldier, veterans)), [Soldier(modern)], rng).finish()
+
+
+FIRST_LESSON: dict[str, Callable[[], None]] = {
+    "Drilling movement": _move,
+    "Wiring senses": _sense,
+    "Building brains": _think,
+    "Breeding recruits": _breed,
+}
+"""Parts that share few kernels, so that processes can compile them side by side."""
+
+MOST_MODES = FIRST_LESSON | {
+    "Issuing kits": _fight,
+    "Handing out bats": _swing,
+    "Reading up on 2011": _go_back,
+}
+"""All but the duel and Nemesis."""
+
+
+def warm_up() -> Iterator[str]:
+    """Run the parts for `MOST_MODES`, naming each before it starts."""
+    for name, part in MOST_MODES.items():
+        yield name
+        part()
 
 
 def warm_up_nemesis() -> Iterator[str]:

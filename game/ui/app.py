@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import time
 from typing import NoReturn
 
 import pygame
@@ -10,25 +11,25 @@ from msgspec.structs import replace
 
 from game import signals
 from game.errors import InputError
+from game.jobs.helpers import Helpers
+from game.jobs.preparation import Preparation
 from game.storage.autosave import Presence
 from game.storage.decoding import reading
 from game.storage.preferences import load_preferences, preferences_path
-from game.training import warmup
 from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.capture import Capture
 from game.ui.keys import Gamepads
+from game.ui.pace import FRAME_RATE
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import show_help
 from game.ui.screens.dialogs import tell
-from game.ui.screens.loading import Loading
 from game.ui.screens.menu import Menu
 from game.ui.widgets.base import Callback
 from game.ui.widgets.controls import Button
 from game.ui.widgets.listing import Listing
 from game.ui.widgets.text import TextField
 
-_FRAME_RATE = 60
 _SMALLEST_WINDOW = (800, 500)
 _DESKTOP_MARGINS = (32, 104)  # it is centred, and must clear a title bar and a task bar
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
@@ -52,17 +53,22 @@ _NO_DISPLAY = (
 class App:
     """Owns the window, and feeds its events to the `stack`."""
 
-    def __init__(self, seed: int | None = None, size: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        seed: int | None = None,
+        size: tuple[int, int] | None = None,
+        helpers: Helpers | None = None,
+    ) -> None:
         self.window = _open_window(size)
-        self.stack = ScreenStack(Canvas(self.window.get_surface()), seed, Menu)
+        canvas = Canvas(self.window.get_surface())
+        self.stack = ScreenStack(canvas, seed, Menu, Preparation(helpers))
         self.capture = Capture()
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
         self._typing_in: pygame.Rect | None = None
         self._presence = Presence()
-        self._complaint = self._read_settings()
-        self.stack.show(Loading(warmup.warm_up(), warmup.STEPS, self._start))
+        self._start(self._read_settings())
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
         """Handle the waiting events, let `seconds` pass, and draw."""
@@ -84,6 +90,7 @@ class App:
             self._follow_text_field()
         if stack.running and drawn:
             self._draw(seconds)
+        stack.preparation.begin()  # only now, so as not to hold up the first frame
 
     def close(self) -> None:
         """Close the window."""
@@ -105,16 +112,16 @@ class App:
             return f"{error}\nThe defaults are in use. Changing one moves that file to the trash."
         return ""
 
-    def _start(self) -> None:
+    def _start(self, complaint: str) -> None:
         self.stack.go_home()
         self.stack.sounds.play_music()
         if not self._presence.alone:
             self.stack.toast(_TWO_COPIES)
-        if self._complaint:
-            tell(self.stack, "Your settings cannot be read", self._complaint)
+        if complaint:
+            tell(self.stack, "Your settings cannot be read", complaint)
 
     def _draw(self, seconds: float) -> None:
-        canvas = self.stack.canvas
+        canvas, start = self.stack.canvas, time.perf_counter()
         if news := self.capture.news():
             self.stack.toast(news)
         self.stack.draw()
@@ -122,6 +129,7 @@ class App:
         if self.capture.recording:
             canvas.pill("Recording. F10 stops", (canvas.rect.centerx, canvas.rect.bottom - 70))
         self.window.flip()
+        self.stack.drawing_time += 0.1 * (time.perf_counter() - start - self.stack.drawing_time)
 
     def _follow_text_field(self) -> None:
         """Take text only in a field, as elsewhere an input method would swallow the keys."""
@@ -195,11 +203,11 @@ def _latin_key(event: pygame.Event) -> int:
 
 def play(seed: int | None) -> None:
     """Run the game until the player quits."""
-    app, clock = App(seed), pygame.Clock()
-    with signals.as_ctrl_c():
+    with signals.as_ctrl_c(), Helpers().at_work() as helpers:
+        app, clock = App(seed, helpers=helpers), pygame.Clock()
         try:
             while app.stack.running:
-                app.frame(clock.tick(_FRAME_RATE) / 1000)
+                app.frame(clock.tick(FRAME_RATE) / 1000)
         except BaseException as error:  # Ctrl-C too
             _die(app, error)
         finally:

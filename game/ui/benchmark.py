@@ -1,16 +1,24 @@
 """How long the window takes to start and to draw. It draws off screen, so it needs no display."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
+import pygame
+
+from game.jobs.helpers import Helpers
+from game.lab.benchmarks import ready_helpers, with_four_milestones
 from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
+from game.ui.app import App
 from game.ui.off_screen import DRIVERS, FRAME, Autopilot, off_screen
+from game.ui.pace import FLAT_OUT
 from game.ui.screens.drill.screen import DrillScreen
 from game.worlds.levels import Level
 from game.worlds.world import TICKS_PER_SECOND
@@ -24,7 +32,7 @@ def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained:
 
     The squad has first `trained` for so many seconds.
     """
-    with off_screen(seed, size) as pilot:
+    with off_screen(seed, size) as pilot, ready_helpers():
         session, times = TrainingSession(new_squad(level, pilot.stack.rng)), []
         for _ in range(trained * TICKS_PER_SECOND):
             session.tick()
@@ -36,20 +44,20 @@ def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained:
     return statistics.fmean(times[300:])
 
 
-def milestone_frame_time(seed: int) -> float:
-    """The 99th percentile of a frame at 1x, with four milestones being rehearsed and graded."""
-    with off_screen(seed) as pilot:
-        first, *others = map(built_in_level, ("flag", "enemy", "wall", "range", "turret"))
-        session = TrainingSession(new_squad(first, pilot.stack.rng))
-        for level in others:
-            for _ in range(2 * level.life_ticks):
-                session.tick()
-            session.set_milestone()
-            session.switch_to(level)
+def milestone_frame_times(seed: int) -> dict[str, float]:
+    """With four milestones being rehearsed and graded: a frame at 1x, and at Max."""
+    with off_screen(seed) as pilot, ready_helpers():
+        session = TrainingSession(with_four_milestones(seed))
         pilot.stack.show(screen := DrillScreen(pilot.stack, session))
-        screen.pace.choose(1.0)
-        times = [_timed_frame(pilot) for _ in range(1500)]
-    return statistics.quantiles(times, n=100)[-1]
+        times = {}
+        for speed in (1.0, FLAT_OUT):
+            screen.pace.choose(speed)
+            times[speed] = [_timed_frame(pilot) for _ in range(1500)]
+    return {
+        "milestone_frame_ms": statistics.quantiles(times[1.0], n=100)[-1],
+        "milestone_max_frame_ms": statistics.fmean(times[FLAT_OUT]),
+        "milestone_max_slowest_frame_ms": statistics.quantiles(times[FLAT_OUT], n=100)[-1],
+    }
 
 
 def battle_frame_time(seed: int, size: tuple[int, int] = _USUAL) -> float:
@@ -75,20 +83,44 @@ def _timed_frame(pilot: Autopilot) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def start_time() -> float:
-    """The median seconds that a new process takes to reach the menu, with its kernels cached."""
-    code = f"import game.cli, {__name__} as window; window.Autopilot(); print(flush=True)"
-    times = []
+def start_times() -> dict[str, float]:
+    """The seconds that a new process takes: with its kernels cached, and with none."""
+    warm = statistics.median(_timed_start({})[0] for _ in range(3))
+    with tempfile.TemporaryDirectory() as empty:
+        menu, lesson, compiled = _timed_start({"NUMBA_CACHE_DIR": empty})
+    return {
+        "warm_start_seconds": warm,
+        "first_menu_seconds": menu,
+        "first_lesson_seconds": lesson,
+        "compile_seconds": compiled,
+    }
+
+
+def _timed_start(settings: dict[str, str]) -> list[float]:
+    code = f"import game.cli, {__name__} as window; window.start_playing()"
     with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | DRIVERS | {"DRILLYARD_HOME": home}
-        root = Path(__file__).parents[2]
-        for _ in range(3):
-            start = time.perf_counter()
-            command = [sys.executable, "-c", code]
-            with subprocess.Popen(
-                command, cwd=root, env=environment, stdout=subprocess.PIPE
-            ) as game:
-                if game.stdout is None or not game.stdout.readline():
-                    raise RuntimeError("the game did not reach its menu")
-                times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        environment = os.environ | DRIVERS | settings | {"DRILLYARD_HOME": home}
+        start, root = time.perf_counter(), Path(__file__).parents[2]
+        command = [sys.executable, "-c", code]
+        with subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE) as game:
+            times = [time.perf_counter() - start for line in game.stdout or () if line.isspace()]
+    if game.returncode:
+        raise RuntimeError("the game did not start")
+    return times
+
+
+def start_playing() -> None:
+    """Print a blank line at the menu, once the first lesson runs, and once all else can."""
+    with Helpers().at_work() as helpers, contextlib.closing(app := App(0, _USUAL, helpers)):
+        clock, stack = pygame.Clock(), app.stack
+
+        def play_until(done: Callable[[], object]) -> None:
+            while not done():
+                app.frame(clock.tick(60) / 1000)
+            app.frame(FRAME)
+            print(flush=True)
+
+        play_until(lambda: True)
+        stack.top.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, scancode=0, mod=0))
+        play_until(lambda: isinstance(stack.top, DrillScreen))
+        play_until(stack.preparation.has)

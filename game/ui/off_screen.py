@@ -23,7 +23,9 @@ class Autopilot:
     def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 800)) -> None:
         self.app = App(seed, size)
         self.stack = self.app.stack
-        self._finish_loading()
+        self.stack.preparation.begin()
+        list(self.stack.preparation.until())
+        self.app.frame(0.0, drawn=False)
 
     def press(self, *names: str) -> None:
         """Press buttons or cards by name, or keys by their names in lower case."""

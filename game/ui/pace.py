@@ -8,7 +8,9 @@ from game.worlds.world import TICKS_PER_SECOND
 
 FLAT_OUT = math.inf
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
-_FRAME_BUDGET = 0.012  # seconds of ticking, after which the frame is drawn regardless
+FRAME_RATE = 60
+_MOST_TICKING, _LEAST_TICKING = 0.012, 0.004  # seconds of a frame
+_ODD_JOBS = 0.002  # those that are neither ticking nor drawing
 _NAP = 0.0005  # seconds
 
 
@@ -21,6 +23,7 @@ class Pace:
         self.paused = False
         self.achieved = 1.0
         """The speed that the machine is really managing, smoothed."""
+        self._budget = _MOST_TICKING
         self._owed = 0.0
         self._stopped = 0.0  # seconds left of a `stop`
 
@@ -47,7 +50,7 @@ class Pace:
             self._stopped -= seconds
             return
         self._owed += seconds * self.rate * self.speed
-        deadline, done = time.perf_counter() + _FRAME_BUDGET, 0
+        deadline, done = time.perf_counter() + self._budget, 0
         while self._owed >= 1.0:
             if waiting():
                 time.sleep(_NAP)
@@ -58,6 +61,10 @@ class Pace:
             if self._owed >= 1.0 and time.perf_counter() > deadline:
                 self._owed = 0.0
         self.achieved += 0.05 * (done / seconds / self.rate - self.achieved)
+
+    def leave_time_for(self, drawing: float) -> None:
+        """Tick for no longer than lets a frame that takes so many seconds to draw be on time."""
+        self._budget = min(max(1 / FRAME_RATE - drawing - _ODD_JOBS, _LEAST_TICKING), _MOST_TICKING)
 
     def stop(self, seconds: float) -> None:
         """Stand still for a moment, to give a blow its weight."""

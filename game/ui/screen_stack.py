@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.jobs.preparation import Preparation
 from game.storage import library
 from game.storage.files import is_file
 from game.storage.preferences import Preferences, preferences_path, save_preferences
@@ -25,9 +26,13 @@ class ScreenStack:
     """One screen, and any dialogs on top of it. `home` makes the screen to go back to."""
 
     def __init__(
-        self, canvas: Canvas, seed: int | None, home: Callable[["ScreenStack"], Layer]
+        self,
+        canvas: Canvas,
+        seed: int | None,
+        home: Callable[["ScreenStack"], Layer],
+        preparation: Preparation,
     ) -> None:
-        self.canvas = canvas
+        self.canvas, self.preparation = canvas, preparation
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
         self.preferences = Preferences()
@@ -36,6 +41,8 @@ class ScreenStack:
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
+        self.drawing_time = 0.0
+        """The seconds that a frame has lately taken to draw."""
         self._home = home
         self._waiting: list[Layer] = []  # screens to go back to, the latest last
         self._message_left = 0.0

@@ -1,17 +1,19 @@
 """What is shown while the kernels compile."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pygame import FRect
 
+from game.training import warmup
 from game.ui import art, theme
 from game.ui.canvas import Canvas
+from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.views.terrain import SAND, Plot
 from game.ui.widgets.base import Callback, Part, Picture
-from game.ui.widgets.layer import Layer
+from game.ui.widgets.layer import Layer, Shortcuts
 from game.ui.widgets.layout import Column, Layers, Pinned, Wide
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
@@ -30,14 +32,41 @@ def logo() -> Part:
     return Picture(paint, (_LOGO_WIDTH, height))
 
 
+def once_ready(
+    stack: ScreenStack, then: Callback, parts: Collection[str] = warmup.MOST_MODES
+) -> None:
+    """Call `then` as soon as those parts of the warm-up are done, on the screen that is on show."""
+
+    def go_on() -> None:
+        stack.go_home()
+        then()
+
+    if stack.preparation.has(parts):
+        then()
+    else:
+        stack.visit(Loading(stack, stack.preparation.until(parts), len(parts), go_on))
+
+
+class EmptyYard:
+    """What is behind the logo until there can be a battle."""
+
+    def __init__(self) -> None:
+        self._ground = Ground()
+
+    def draw(self, canvas: Canvas, rect: FRect) -> None:
+        """Fill the rectangle."""
+        self._ground.draw_plot(canvas, Camera(rect, 1.3), Plot(SAND))
+
+
 class Loading(Layer):
     """Runs `work`, which names each of its `steps`, in another thread; then calls `then`."""
 
-    def __init__(self, work: Iterator[str], steps: int, then: Callback) -> None:
+    def __init__(self, stack: ScreenStack, work: Iterator[str], steps: int, then: Callback) -> None:
         super().__init__()
+        self._stack = stack
         self._work, self._count, self._then = work, steps, then
         self._steps: list[str] = []
-        self._ground = Ground()
+        self._yard = EmptyYard()
         self._error: Exception | None = None
         self._waited = self._shown = 0.0
         self._worker = threading.Thread(target=self._compile, daemon=True)
@@ -45,14 +74,17 @@ class Loading(Layer):
 
     def build(self, canvas: Canvas) -> Part:
         def excuse() -> str:
-            return "This part is being compiled, so later starts are quick." * (
+            return "This part is being compiled, so later starts are quick. Esc goes back." * (
                 self._waited > _PATIENCE
             )
 
         step = Label(lambda: "".join(self._steps[-1:]) + "…", bold=True, anchor="center")
         bar = Picture(lambda canvas, rect: canvas.meter(rect, self._shown, theme.YELLOW), (0, 8))
-        progress = Pinned("center", Wide(400, Panel(Column(step, bar, aside(excuse, "center")))))
-        return Layers(Picture(self._paint_yard), Pinned("center", Column(logo(), progress, gap=24)))
+        progress = Pinned("center", Wide(480, Panel(Column(step, bar, aside(excuse, "center")))))
+        return Layers(Picture(self._yard.draw), Pinned("center", Column(logo(), progress, gap=24)))
+
+    def shortcuts(self) -> Shortcuts:
+        return {"escape": self._stack.go_home}
 
     def update(self, seconds: float) -> None:
         self._waited += seconds
@@ -71,6 +103,3 @@ class Loading(Layer):
                 self._steps.append(step)
         except Exception as error:  # raised again in the main thread
             self._error = error
-
-    def _paint_yard(self, canvas: Canvas, rect: FRect) -> None:
-        self._ground.draw_plot(canvas, Camera(rect, 1.3), Plot(SAND))

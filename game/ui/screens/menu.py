@@ -8,6 +8,7 @@ from pygame import FRect
 
 from game.play.safekeeping import WAY_BACK
 from game.storage import autosave, campaign, files, replays
+from game.training import warmup
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -19,10 +20,10 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, toasting
 from game.ui.screens.fights import Fights
 from game.ui.screens.level_editor import LevelEditor
-from game.ui.screens.loading import logo
+from game.ui.screens.loading import EmptyYard, logo, once_ready
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
-from game.ui.views.showcase import title_battle
+from game.ui.views.showcase import BattleShow, title_battle
 from game.ui.widgets.base import Callback, Part, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Layer, Shortcuts
@@ -44,7 +45,7 @@ class Menu(Screen):
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self._battle = title_battle()
+        self._yard, self._battle = EmptyYard(), self._start_battle()
         self._orphans = autosave.recoverable()
 
     def build(self, canvas: Canvas) -> Part:
@@ -52,6 +53,13 @@ class Menu(Screen):
 
         def to(screen: Callable[..., Layer], *more: object) -> Callback:
             return lambda: stack.show(screen(stack, *more))
+
+        def opening(name: str, action: Callback) -> Callback:
+            if name in ("Settings", "Quit"):
+                return action
+            lesson = name == "Play" and not begun
+            parts = warmup.FIRST_LESSON if lesson else warmup.MOST_MODES
+            return partial(once_ready, stack, action, parts)
 
         doors: dict[str, tuple[str, Callback]] = {
             "Play": (
@@ -71,20 +79,22 @@ class Menu(Screen):
         }
         large = (
             Column(
-                Button(name, action, primary=name == "Play", size="large"),
+                Button(name, opening(name, action), primary=name == "Play", size="large"),
                 aside(about, "center"),
                 gap=4,
             )
             for name, (about, action) in doors.items()
         )
-        small = (Button(name, action, size="small") for name, action in others.items())
+        small = (Button(name, opening(name, act), size="small") for name, act in others.items())
         pitch = Label(_PITCH, 15, bold=True, anchor="center")
         ways_in = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
         column = Column(logo(), Stretch(), Pinned("midbottom", Wide(780, ways_in)))
         return Layers(Picture(self._paint_battle), Padded(column, 22))
 
     def shortcuts(self) -> Shortcuts:
-        return {"ctrl+o": partial(drills.choose_saved, self._stack)}
+        return {
+            "ctrl+o": partial(once_ready, self._stack, partial(drills.choose_saved, self._stack))
+        }
 
     def help(self) -> Help:
         return Help(_ABOUT, {"Ctrl+O": "Load a team"})
@@ -92,25 +102,33 @@ class Menu(Screen):
     def open_file(self, path: Path) -> None:
         stack = self._stack
         if path.name.lower().endswith(replays.SUFFIX):
-            open_replay(stack, path)
+            once_ready(stack, partial(open_replay, stack, path))
         else:
             team, level = partial(drills.train_saved, stack), partial(drills.train_new, stack)
-            pickers.open_dropped(stack, path, team, level)
+            once_ready(stack, partial(pickers.open_dropped, stack, path, team, level))
 
     def update(self, seconds: float) -> None:
-        if not self._stack.canvas.calm:
+        self._battle = self._battle or self._start_battle()
+        if self._battle and not self._stack.canvas.calm:
             self._battle.update(seconds)
         if self._orphans:
             entry = self._orphans.pop(0)
+            recover = partial(drills.train_saved, self._stack, entry.path, recovered=True)
             choices: dict[str, Callback] = {
-                "Recover": partial(drills.train_saved, self._stack, entry.path, recovered=True),
+                "Recover": partial(once_ready, self._stack, recover),
                 "Discard": partial(self._discard, entry.path),
             }
             name = entry.summary.name if entry.summary else entry.path.name
             text = f"The game ended before “{name}” was saved.\n{pickers.describe(entry)}"
             Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later").show()
 
+    def _start_battle(self) -> BattleShow | None:
+        return title_battle() if self._stack.preparation.has() else None
+
     def _paint_battle(self, canvas: Canvas, rect: FRect) -> None:
+        if not self._battle:
+            self._yard.draw(canvas, rect)
+            return
         view = self._battle.view
         view.viewport.room = rect.scale_by(1.22)  # which puts its walls out of sight
         view.draw(canvas, rect)

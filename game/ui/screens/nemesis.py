@@ -42,7 +42,7 @@ _ABOUT = (
 
 def open_nemesis(stack: ScreenStack) -> None:
     """Go to the screen, compiling the stand-in first if this is its first time."""
-    stack.visit(Loading(warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
+    stack.visit(Loading(stack, warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
 
 
 def _face(stack: ScreenStack, weapon: str) -> None:

@@ -63,7 +63,7 @@ def test_one_seed_gives_one_run_however_often_the_report_card_looks():
     card = ReportCard(Scoreboard(watched.team))
     for _ in range(25):
         run_for(watched, 1)
-        card.work(200)
+        card.hurry(watched.squad.milestones, 200)
     assert card.grade(watched.squad.milestones[0]) is not None
     assert all(map(same_genes, watched.squad.genomes, run_for(alone, 25).squad.genomes))
 

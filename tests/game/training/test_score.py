@@ -107,7 +107,7 @@ def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_fig
         return {text.split()[0] for text in texts}
 
     for _ in range(3):
-        session.scores.report_card.work(1_000)
+        session.scores.hurry(1_000, milestones=True)
     assert len(shown()) == 1
     exam = session.scores.start_exam()
     found = exam.finish().share

@@ -86,6 +86,7 @@ class DrillScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self._keep_up()
+        self.pace.leave_time_for(self._stack.drawing_time)
         self.pace.run(seconds, self._tick, lambda: self.session.waiting)
         if not self.pace.paused and self.session.collect_generation():
             self._stack.sounds.play("milestone")

@@ -44,7 +44,7 @@ _TRAINERS = {
 def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
     work = warm_up_duel(load_moves(), watched=True)
-    stack.visit(Loading(work, 1, lambda: stack.show(Lobby(stack))))
+    stack.visit(Loading(stack, work, 1, lambda: stack.show(Lobby(stack))))
 
 
 class Lobby(Screen):

@@ -1,0 +1,64 @@
+"""Gets the kernels ready behind the menu."""
+
+import threading
+from collections.abc import Collection, Iterator
+
+from evolution.kernels.cache import NotCompiledError, only_loading
+from game.jobs.helpers import Helpers, Part
+from game.modes.duel import warm_up_duel
+from game.storage.fighters import load_moves
+from game.training import warmup
+
+
+class Preparation:
+    """A thread loads each part of the warm-up in turn, once any `helpers` have compiled it.
+
+    Compiling in that thread would hold Python's lock, and make the window stutter.
+    """
+
+    def __init__(self, helpers: Helpers | None = None) -> None:
+        self._helpers = helpers
+        self._loaded = {name: threading.Event() for name in warmup.MOST_MODES}
+        self._error: Exception | None = None
+        self._thread = threading.Thread(target=self._load_each, daemon=True)
+
+    def begin(self) -> None:
+        """Unless it has begun."""
+        if self._thread.ident is None:
+            if self._helpers:
+                self._helpers.start([warmup.ready_for_nemesis, _ready_for_the_duel])
+            self._thread.start()
+
+    def has(self, parts: Collection[str] = warmup.MOST_MODES) -> bool:
+        """Whether these are ready. Raises whatever has gone wrong with any."""
+        if self._error:
+            raise self._error
+        return all(self._loaded[name].is_set() for name in parts)
+
+    def until(self, parts: Collection[str] = warmup.MOST_MODES) -> Iterator[str]:
+        """Name each of these, and then wait for it."""
+        for name in parts:
+            yield name
+            self._loaded[name].wait()
+        self.has(parts)
+
+    def _load_each(self) -> None:
+        for name, part in warmup.MOST_MODES.items():
+            try:
+                self._load(part)
+            except Exception as error:  # raised again in the main thread
+                self._error = self._error or error
+            self._loaded[name].set()
+
+    def _load(self, part: Part) -> None:
+        try:
+            with only_loading():
+                part()
+        except NotCompiledError:
+            if self._helpers:
+                self._helpers.wait_for(part)
+            part()
+
+
+def _ready_for_the_duel() -> None:
+    list(warm_up_duel(load_moves(), watched=True))
