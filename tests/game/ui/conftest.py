@@ -1,12 +1,10 @@
 import pytest
 
-from game.ui import pace
 from tests.game.ui.player import Player
 
 
 @pytest.fixture
-def player(monkeypatch):
-    monkeypatch.setattr(pace, "_SPARE_TIME", 0.0)  # or what a frame does would hang on the machine
+def player():
     player = Player()
     yield player
     for screen in player.stack.screens:

@@ -1,0 +1,75 @@
+import threading
+
+import pytest
+
+from evolution.kernels.cache import NotCompiledError
+from game.jobs.preparation import Preparation
+from game.training import warmup
+from game.ui.app import App
+from tests.game.ui.player import Player
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """For each part of the warm-up, an event without which it never ends."""
+    events = {name: threading.Event() for name in warmup.MOST_MODES}
+    for name, event in events.items():
+        monkeypatch.setitem(warmup.MOST_MODES, name, event.wait)
+    yield events
+    for event in events.values():
+        event.set()
+
+
+class Newcomer(Player):
+    def start(self, size):
+        self.app = App(seed=1, size=size)
+        self.stack = self.app.stack
+        self.wait(0.1)
+
+    def tap(self, name):
+        self.top.find(name).action()
+        self.wait(0.1)
+        return type(self.top).__name__
+
+
+def test_the_menu_comes_first_and_each_door_waits_only_for_what_it_needs(compiled):
+    player = Newcomer()
+    assert player.tap("Settings") == "SettingsScreen"
+    player.stack.go_home()
+    assert player.tap("Train") == "Loading"
+    player.top.shortcuts()["escape"]()
+    assert player.tap("Play") == "Loading"
+    for name in warmup.FIRST_LESSON:
+        compiled[name].set()
+    player.finish_loading()
+    assert type(player.top).__name__ == "MissionScreen"
+    assert not player.stack.preparation.has()
+    player.screen.rescue()
+    player.app.close()
+
+
+def test_a_part_that_is_not_in_the_cache_is_left_to_the_helpers(monkeypatch):
+    class Compilers:
+        def start(self, more):
+            calls.append("started")
+
+        def wait_for(self, part):
+            calls.append("waited")
+
+    def part():
+        calls.append("tried")
+        if "waited" not in calls:
+            raise NotCompiledError
+
+    calls = []
+    monkeypatch.setattr(warmup, "MOST_MODES", {"Only": part})
+    (preparation := Preparation(Compilers())).begin()
+    assert list(preparation.until(["Only"])) == ["Only"]
+    assert calls == ["started", "tried", "waited", "tried"]
+
+
+def test_a_fault_behind_the_menu_is_raised_in_front_of_it(monkeypatch):
+    monkeypatch.setitem(warmup.MOST_MODES, "Wiring senses", lambda: 1 / 0)
+    (preparation := Preparation()).begin()
+    with pytest.raises(ZeroDivisionError):
+        list(preparation.until())
