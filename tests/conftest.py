@@ -1,10 +1,15 @@
 import os
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+# Many tests start a process, which would otherwise parse the whole game again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # The first example may have to compile a kernel, so there is no deadline.
 settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from evolution import Genome, MutationSettings, mutate
 from game.control.brains import Soldier
@@ -103,3 +104,14 @@ def python(*arguments, cwd=ROOT, **environment):
     merged = {k: v for k, v in (os.environ | environment).items() if v is not None}
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=merged, capture_output=True, text=True, timeout=600)
+
+
+def slow_but_for(quick, cases):
+    """Parameters for a test, of which only the `quick` ones run unless `-m slow` is given."""
+    return [
+        pytest.param(
+            *(case if isinstance(case, tuple) else [case]),
+            marks=[pytest.mark.slow] * (case not in quick),
+        )
+        for case in cases
+    ]

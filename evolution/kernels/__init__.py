@@ -1,7 +1,7 @@
-"""What compiled code is written with: the `kernel` decorator, array types, tables and routines."""
+"""What compiled code is written with: the `kernel` decorator, array types, tables and `fuse`."""
 
 from evolution.kernels.compiling import kernel
-from evolution.kernels.routines import Step, routine
+from evolution.kernels.fusing import Step, fuse
 from evolution.kernels.tables import Flags, Floats, Ints, Row, Table, row_dtype, table
 
 __all__ = [
@@ -11,8 +11,8 @@ __all__ = [
     "Row",
     "Step",
     "Table",
+    "fuse",
     "kernel",
-    "routine",
     "row_dtype",
     "table",
 ]

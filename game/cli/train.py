@@ -10,7 +10,8 @@ from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, Shuffle, Without
 from game.cli.console import show
 from game.cli.outputs import check_outputs, file_option
-from game.cli.trainers import SQUAD_TRAINERS, Request, Start, duel_trainer, squad_trainer
+from game.cli.request import Request, Start
+from game.cli.trainers import SQUAD_TRAINERS, duel_trainer, squad_trainer
 from game.cli.training_run import TrainingRun
 from game.errors import printable
 from game.storage.entries import load_rivals, rival_files

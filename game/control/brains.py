@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution import Activation, Brains, Genome
 from evolution.brains import decide, forward_four, think_all
-from evolution.kernels import Flags, Floats, Ints, Step, Table, kernel, quads, routine
+from evolution.kernels import Flags, Floats, Ints, Step, Table, fuse, kernel, quads
 from evolution.networks import Networks
 from game.control.controller import Controller
 from game.worlds.arena.world import ArenaWorld
@@ -69,7 +69,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.genomes = list(genomes)
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
         self._any_whirling = False
-        self._seen: Observation | None = None  # what its routine was made for
+        self._seen: Observation | None = None  # what its fused step was made for
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
@@ -83,7 +83,7 @@ class ArenaBrains(Controller[ArenaWorld]):
 
     def decide(self, seen: Observation) -> None:
         if seen is not self._seen:
-            self._seen, self._decide = seen, routine(self._deciding(seen))
+            self._seen, self._decide = seen, fuse(self._deciding(seen))
         self._decide()
 
     def reset(self, unit: int) -> None:

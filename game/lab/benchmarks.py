@@ -12,7 +12,7 @@ from functools import cache, partial
 import numpy as np
 
 from evolution import NeatSettings, NNeat, r2_contributions
-from evolution.kernels import routine
+from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.control.brains import fill_slots
 from game.jobs.helpers import Helpers
@@ -106,7 +106,7 @@ def drill_speed(seed: int) -> dict[str, float]:
     with public_rays():
         public = yardstick_drill(seed)
     baseline = BaselineDrill(drill.level, seed)
-    bare = routine(yardstick_drill(seed).arena.mechanics.moving())
+    bare = fuse(yardstick_drill(seed).arena.mechanics.moving())
     workloads = {
         "drill": drill.tick,
         "public": public.tick,

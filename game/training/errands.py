@@ -14,18 +14,18 @@ from typing import Any, Generic, Protocol, TypeVar
 T = TypeVar("T")
 
 
-class Helpers(Protocol):
-    """Whoever runs errands."""
+class ErrandRunner(Protocol):
+    """The helpers, as training sees them."""
 
     def take(self, work: Callable[[], T]) -> Future[T] | None:
         """Start on `work`, or decline it."""
 
 
-_helpers = ContextVar[Helpers | None]("helpers", default=None)
+_helpers = ContextVar[ErrandRunner | None]("helpers", default=None)
 
 
 @contextlib.contextmanager
-def run_by(helpers: Helpers) -> Iterator[None]:
+def run_by(helpers: ErrandRunner) -> Iterator[None]:
     """Offer them the errands that are sent in this block."""
     token = _helpers.set(helpers)
     try:

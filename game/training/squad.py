@@ -1,7 +1,7 @@
 """A squad in training. It knows no arena, so it moves freely from one drill to the next."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -162,15 +162,13 @@ class Squad:
 
         A mirrored brain's new links are strong enough to spoil a skill, so half go without.
         """
-        for slot, genome in enumerate(self.genomes):
-            spared = self.settings.mirrored and slot % 2
-            wider = (
-                widened(genome, senses, self.settings, self.rng)
-                if linked and not spared
-                else genome.aware_of(senses)
-            )
-            if wider is not genome:
-                self.population.replace(slot, wider)
+
+        def wider(slot: int, genome: Genome) -> Genome:
+            if not linked or (self.settings.mirrored and slot % 2):
+                return genome.aware_of(senses)
+            return widened(genome, senses, self.settings, self.rng)
+
+        self._rewire(wider)
         self.population.species.regroup()
 
     def lose_senses(self, groups: Collection[str]) -> None:
@@ -181,15 +179,12 @@ class Squad:
 
     def learn_to_fire(self) -> None:
         """Give a trigger to every mirrored brain that lacks one, wired to fire as it has done."""
-        for slot, genome in enumerate(self.genomes if self.settings.mirrored else ()):
-            if (armed := with_trigger(genome)) is not genome:
-                self.population.replace(slot, armed)
+        if self.settings.mirrored:
+            self._rewire(lambda _, genome: with_trigger(genome))
 
     def learn_to_sidestep(self) -> None:
         """Give `strafe` to every brain that lacks it."""
-        for slot, genome in enumerate(self.genomes):
-            if (nimble := with_sidestep(genome, self.rng)) is not genome:
-                self.population.replace(slot, nimble)
+        self._rewire(lambda _, genome: with_sidestep(genome, self.rng))
 
     def spur(self, failing: float) -> None:
         """Say what share of the squad fails. The larger it is, the bolder the breeding."""
@@ -342,6 +337,12 @@ class Squad:
             stages=dict(self.stages),
             past_run=self.past_run,
         )
+
+    def _rewire(self, change: Callable[[int, Genome], Genome]) -> None:
+        """Change each slot's brain. It is the same soldier, and keeps its scores."""
+        for slot, genome in enumerate(self.genomes):
+            if (changed := change(slot, genome)) is not genome:
+                self.population.replace(slot, changed)
 
     def _proven(self, scores: Floats) -> Floats:
         """One battle is mostly luck, so there a good score counts more with each life behind it."""

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.helpers import python
+from tests.helpers import python, slow_but_for
 
 PACKAGE = {
     "code_/far/away/helper.py": "VALUE = {value}",
@@ -87,7 +87,7 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("damage", slow_but_for([*DAMAGE][:1], DAMAGE))
 def test_a_damaged_file_is_compiled_again(generic, tmp_path, damage):
     assert generic("xy", "yx") == ["1.0 1.0", "2"]
     DAMAGE[damage](*tmp_path.glob("cache/*/x_of*"))

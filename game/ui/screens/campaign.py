@@ -15,7 +15,8 @@ from game.ui.screens import pickers
 from game.ui.screens.briefing import Briefing
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import offer_trash
-from game.ui.screens.mission import MissionScreen, pick_veterans
+from game.ui.screens.mission import MissionScreen
+from game.ui.screens.veterans import pick_veterans
 from game.ui.views.campaign_map import CampaignMap, MissionMarker
 from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.layer import Help

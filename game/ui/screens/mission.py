@@ -1,27 +1,26 @@
 """A mission: the drill screen with its stars, its hints, a lesson perhaps, and a celebration."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.control.person import Intent
 from game.modes.playback import Playback
-from game.play.campaign import MissionSession, check_own
+from game.play.campaign import MissionSession
 from game.play.engagement import Engagement
-from game.storage import campaign, library
+from game.storage import campaign
 from game.training.missions import Mission, Star
 from game.training.score import percent
-from game.training.team import Team, mix
+from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.briefing import Briefing, star_line, star_lines, star_terms
-from game.ui.screens.dialogs import Dialog, pick, tell, telling, toasting
-from game.ui.screens.muster import muster_slider, rebalanced
+from game.ui.screens.dialogs import Dialog, tell, toasting
 from game.ui.screens.timed_drill import TimedDrillScreen
+from game.ui.screens.veterans import Muster, open_own, pick_veterans
 from game.ui.views.chart import clock_time
 from game.ui.views.result import result_card
 from game.ui.widgets.base import Callback, Part
@@ -33,27 +32,7 @@ from game.ui.widgets.text import Label, Paragraph
 if TYPE_CHECKING:
     from game.ui.screens.campaign import CampaignScreen
 
-_MOST_SQUADS = 5  # in an army
 _MOST_HINTS = 2
-
-
-def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
-    """Offer the campaign's squads and the saved teams, and pass on one that the player raised."""
-
-    load = partial(_open_own, stack, then)
-    entries = [*campaign.squads(), *library.saved_teams()]
-    text = "All the training that they have had counts against par."
-    empty = "None yet. Each mission's squad appears here, and so does any team that you save."
-    pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
-
-
-def _open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> None:
-    def take(team: Team) -> None:
-        with telling(stack, "That team cannot take part"):
-            check_own(team)
-            then(team)
-
-    pickers.open_team(stack, path, take)
 
 
 class _Celebration(Dialog):
@@ -78,9 +57,7 @@ class MissionScreen(TimedDrillScreen):
         own = [self.mission.drill, *self.mission.also]
         names = {each.name for each in own}
         self._drills = own + [each for each in self._drills if each.name not in names]
-        self._allies: list[Team] = []
-        self._counts = [self.mission.spec.side]
-        """How many of the squad will go to battle, and then of each of its allies."""
+        self._ranks = Muster(stack, self.mission, lambda: session.drill.team())
         self._army: Team | None = None  # of the last battle
         self._panel_for: object = None
         self._joined_in = False
@@ -268,34 +245,8 @@ class MissionScreen(TimedDrillScreen):
         dialog(seen, {"What should I do?": dialog(seen, body=remedies).show}).show()
 
     def _muster(self) -> None:
-        def join(team: Team) -> None:
-            self._allies.append(team)
-            counts = [*self._counts, 0]
-            self._counts = rebalanced(counts, len(self._allies), sum(counts) // len(counts))
-            self._muster()
-
-        def put(counts: list[int]) -> None:
-            self._counts = counts
-
         self._stop_interacting()
-        teams = enumerate([self.session.drill.team(), *self._allies])
-        labels = {
-            n: f"{team.name}, {pickers.kit_and_time(team)}" + " (this squad)" * (n == 0)
-            for n, team in teams
-        }
-        sliders = (
-            muster_slider(label, n, lambda: self._counts, put) for n, label in labels.items()
-        )
-        choices: dict[str, Callback] = {"To battle": self._fight}
-        if len(labels) < _MOST_SQUADS:
-            choices["Call up veterans"] = partial(pick_veterans, self._stack, join)
-        text = "These will fight. All their squads' training counts against par."
-        if most := self.mission.spec.of_each_kit:
-            text += f" There are only {most} of each kit, and any soldier without one stays behind."
-        body = Column(*sliders)
-        Dialog(
-            self._stack, "Your army", text, choices, dismiss="Close", body=body, width=560
-        ).show()
+        self._ranks.show(self._fight)
 
     def _fight(self) -> None:
         def again() -> None:
@@ -303,9 +254,7 @@ class MissionScreen(TimedDrillScreen):
             self._fight()
 
         self._stop_interacting()
-        teams = zip([self.session.drill.team(), *self._allies], self._counts, strict=True)
-        parts = [(team, count) for team, count in teams if count]
-        self._army = parts[0][0] if len(parts) == 1 else mix("Your army", parts)
+        self._army = self._ranks.army()
         engagement, recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, engagement)
         self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
@@ -322,4 +271,4 @@ class MissionScreen(TimedDrillScreen):
         pick_veterans(self._stack, self._begin_with)
 
     def _load_from(self, path: Path) -> None:
-        _open_own(self._stack, self._begin_with, path)
+        open_own(self._stack, self._begin_with, path)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from evolution.kernels import Ints, Step, Table, routine, table
+from evolution.kernels import Ints, Step, Table, fuse, table
 from game.worlds import measures
 from game.worlds.arena.detours import detours
 from game.worlds.arena.groups import Grouping
@@ -41,7 +41,7 @@ class ArenaWorld(World):
     mechanics: Mechanics
     barriers: Sightlines
     _routes: Routes | None
-    _orders: Table | None  # that the routine of `step` reads
+    _orders: Table | None  # that the fused `step` reads
 
     def __init__(
         self,
@@ -102,7 +102,7 @@ class ArenaWorld(World):
 
     def request_senses(self, names: Collection[str], count: int) -> None:
         self.perception = Perception(self, count, names)
-        self._forget_routines()
+        self._forget_steps()
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses: (units, `perception.channels`)."""
@@ -114,7 +114,7 @@ class ArenaWorld(World):
         if orders is not self._orders:
             lives = self.units, self.lives, self.split, self.flags, *self._detours
             measure: Step = partial(measures.measure, *lives)
-            self._orders, self._act = orders, routine([*self.mechanics.acting(orders), measure])
+            self._orders, self._act = orders, fuse([*self.mechanics.acting(orders), measure])
         self.tick = self.clock[TICK] = self.tick + 1
         self._act()
         self.falls = self.clock.item(FALLS)
@@ -144,7 +144,7 @@ class ArenaWorld(World):
                 self.respawn(index)
         for field in range(len(self.floors)) if level.crate != old.crate else ():
             self.mechanics.renew(field)
-        self._forget_routines()
+        self._forget_steps()
 
     def issue(self, index: int, loadout: Loadout) -> None:
         """Give a unit another body and weapon. Its health follows at its next `respawn`."""
@@ -226,16 +226,16 @@ class ArenaWorld(World):
 
     @cached_property
     def _look(self) -> Step:
-        return routine([*self.mechanics.looking(), *self.perception.reading()])
+        return fuse([*self.mechanics.looking(), *self.perception.reading()])
 
-    def _forget_routines(self) -> None:
+    def _forget_steps(self) -> None:
         """They hold the arrays that they were made with, so any new one calls for this."""
         vars(self).pop("_look", None)
         self._seen = Observation(self.units, self.perception.values)  # a new one, for controllers
         self._orders = None
 
     def _plant_flags(self) -> None:
-        self._forget_routines()
+        self._forget_steps()
         self.flags: Table = table(FlagPlace, len(self.level.flag))
         for index, flag in enumerate(self.level.flag):
             self.flags[index] = draw_place(self, flag, self._rng)

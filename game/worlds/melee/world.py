@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evolution.kernels import Flags, Floats, Table, routine, table
+from evolution.kernels import Flags, Floats, Table, fuse, table
 from game.worlds.geometry import Order
 from game.worlds.melee import engine, senses
 from game.worlds.melee.state import NPCS, RULES, MeleeUnit, Trial
@@ -29,7 +29,7 @@ class MeleeWorld(World):
         self._flat_senses = self._senses.reshape(-1)
         # NPCs are solid to each other. The bot is not: touching it is a hit, not a collision.
         self._discs = OpenDiscs(fields, [*[RULES.radius] * NPCS, None], engine.FIELD_SPACING)
-        self._move = routine(self._discs.stepping(self.units.reshape(-1)))
+        self._move = fuse(self._discs.stepping(self.units.reshape(-1)))
         self._caster = RayCaster.of_discs(senses.DISCS)
         self._queries = table(Query, fields * senses.MOST_QUERIES)
         self._cells = np.zeros(len(self._queries), np.int64)

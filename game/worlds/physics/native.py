@@ -20,7 +20,7 @@ from numba.extending import intrinsic
 from pymunk import batch
 
 from evolution.kernels import Floats, Ints, Step, Table, kernel, table
-from evolution.kernels.routines import HeldCall, call_c
+from evolution.kernels.fusing import HeldCall, call_c
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from evolution.kernels import Floats, Ints, Row, Step, Table, kernel, row_dtype, table
-from evolution.kernels.routines import HeldCall
+from evolution.kernels.fusing import HeldCall
 from game.worlds.geometry import Point, length
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
@@ -171,7 +170,8 @@ def _cast(
         for place in range(live):
             ray, mask = rays[place], np.int64(masks[place])
             while mask:
-                ray.shape, mask = first + trailing_zeros(mask), mask & (mask - 1)
+                lowest = mask & -mask
+                ray.shape, mask = first + int(math.log2(lowest)), mask - lowest
                 if address:
                     native.run_queries(address, shapes, rays[place : place + 1], clear)
                 elif count < len(queries):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from game.cli import main
+from game.jobs.pool import WorkerPool
 
 
 class Result(NamedTuple):
@@ -28,3 +29,10 @@ def drillyard(capsys, tmp_path, monkeypatch):
         return Result(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _spare_the_workers(request, monkeypatch):
+    """They take longer to start than these trainers take to finish."""
+    if not request.node.get_closest_marker("workers"):
+        monkeypatch.setattr(WorkerPool, "map_in_chunks", lambda _, *work: list(map(*work)))

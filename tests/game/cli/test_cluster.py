@@ -28,6 +28,7 @@ def cluster():
         yield cluster
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_mid_run_loses_no_run_and_doubles_none(drillyard, cluster):
     killed = []
 

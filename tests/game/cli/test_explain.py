@@ -29,7 +29,7 @@ def test_any_kind_of_brain_is_explained(drillyard, name):
 
 def test_bad_input_is_refused_and_the_team_is_not_drawn_over(drillyard):
     Path("t.json").write_bytes(before := built_in_teams()["bats"].read_bytes())
-    for line, cause in (("--soldier 51", "has only 50"), ("--out t.json", "already uses")):
+    for line, cause in (("--soldier 51", "has only 50"), ("--out t.json", ".svg")):
         result = drillyard(f"explain t.json {line}")
         assert (result.status, cause in result.err) == (2, True)
     assert Path("t.json").read_bytes() == before

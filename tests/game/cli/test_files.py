@@ -19,6 +19,8 @@ from game.storage.library import built_in_team, built_in_teams
 from game.storage.preferences import load_preferences, preferences_path
 from game.storage.teams import load_team, save_team
 from game.training.team import Team
+from game.training.trainers.live import LiveTrainer
+from game.training.trainers.trainer import Trainer
 from tests.helpers import ROOT, python
 
 FLAG = "[rewards]\napproach_flag=1\n[[spawn]]\nat=[80,300]\n[[flag]]\nat=[720,300]\n"
@@ -143,7 +145,8 @@ def test_the_coach_speaks_on_the_command_line(drillyard, text, options, sentence
     assert (sentence in drillyard("evaluate o.json level.toml").err) == (not options)
 
 
-def test_the_coach_has_nothing_to_say_of_a_built_in_level(drillyard):
+def test_the_coach_has_nothing_to_say_of_a_built_in_level(drillyard, monkeypatch):
+    monkeypatch.setattr(LiveTrainer, "finish", Trainer.finish)  # which is a full test
     for name in built_in_levels().keys() - {"duel"}:
         assert "Warning" not in drillyard(f"train {name} --seconds 0.1 --out {name}.json").err
 

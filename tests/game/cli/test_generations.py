@@ -41,6 +41,7 @@ def test_evaluate_reports_the_first_genomes_objectives(drillyard):
     assert len({row["soldier"] for row in rows("t.csv")}) == 200
 
 
+@pytest.mark.slow
 def test_the_lab_counts_successes_and_champions(drillyard):
     result = drillyard(
         "lab fight-or-flight --method best --runs 1 --generations 1 --jobs 1 --out o --json"

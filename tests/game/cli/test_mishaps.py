@@ -1,6 +1,7 @@
 """However `train` ends, with any trainer, the team so far is on disk and opens."""
 
 import errno
+import itertools
 import json
 import os
 import re
@@ -19,7 +20,7 @@ from game.storage.fighters import load_fighter
 from game.storage.teams import load_team
 from game.training.trainers.duel.kinds import DUEL_TRAINERS
 from game.training.trainers.trainer import Trainer
-from tests.helpers import ROOT, same_genes
+from tests.helpers import ROOT, same_genes, slow_but_for
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 
@@ -96,8 +97,17 @@ def test_every_trainer_has_a_line():
     assert {*LINES} == {*SQUAD_TRAINERS, *DUEL_TRAINERS}
 
 
-@pytest.mark.parametrize("mishap", MISHAPS)
-@pytest.mark.parametrize("trainer", LINES)
+# They all share one loop, so the quick run has each trainer once, and each mishap with two files.
+QUICK = [
+    *zip(LINES, itertools.cycle(MISHAPS[:4])),
+    *itertools.product(["rtneat", "annbot"], MISHAPS),
+]
+
+
+@pytest.mark.workers
+@pytest.mark.parametrize(
+    ("trainer", "mishap"), slow_but_for(QUICK, itertools.product(LINES, MISHAPS))
+)
 def test_every_trainer_survives_every_mishap(trainer, mishap, tmp_path, monkeypatch):
     scene, step, results = Scene(monkeypatch), Trainer.step, []
 
@@ -159,7 +169,9 @@ def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
 
 
 @posix
-@pytest.mark.parametrize("name", ["SIGHUP", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGXCPU"])
+@pytest.mark.parametrize(
+    "name", slow_but_for(["SIGTERM"], ["SIGHUP", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGXCPU"])
+)
 def test_a_signal_to_the_whole_group_is_as_ctrl_c(name, tmp_path):
     assert getattr(signal, name) in STOP_SIGNALS
     line = f"train {LINES['league']} --trainer league --generations 9999 --out out.json"

@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 
 from game.storage.teams import load_team, save_team
-from tests.helpers import FIXTURES, python
+from tests.helpers import FIXTURES, python, slow_but_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they need fork and rlimits")
 
@@ -40,10 +40,11 @@ def complaints(setup, action, *paths):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_being_killed_while_saving_200_times_always_leaves_a_whole_file(tmp_path, rng):
+@pytest.mark.parametrize("kills", slow_but_for([30], [30, 200]))
+def test_being_killed_while_saving_always_leaves_a_whole_file(kills, tmp_path, rng):
     team, path, names = load_team(TEAM), tmp_path / "team.json", set()
     save_team(team, path)
-    for attempt in range(200):
+    for attempt in range(kills):
         listening, saving = os.pipe()
         if (child := os.fork()) == 0:
             try:

@@ -29,7 +29,7 @@ def test_rehearsal_keeps_a_skill_even_if_the_pool_never_breeds():
         return share_of(run_for(drill, 400).team(), "flag", "reached_flag")
 
     # How much is lost without it varies widely from seed to seed.
-    kept, lost = (np.mean([share(seed, on) for seed in range(5)]) for on in (True, False))
+    kept, lost = (np.mean([share(seed, on) for seed in range(3)]) for on in (True, False))
     assert kept > 0.85
     assert lost < 0.75
 

@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from game.cli.trainers import Request, Start, duel_trainer, squad_trainer
+from game.cli.request import Request, Start
+from game.cli.trainers import duel_trainer, squad_trainer
 from game.jobs.background import BackgroundRunner
 from game.play.arms_race import new_race
 from game.storage.levels import load_level
@@ -17,7 +18,7 @@ from game.training.trainers.nemesis import NemesisTrainer
 from game.training.trainers.rival import RivalTrainer
 from game.training.trainers.trainer import Trainer
 from tests.game.training.test_nemesis import met
-from tests.helpers import same_genes, shipped
+from tests.helpers import same_genes, shipped, slow_but_for
 
 REQUEST = Request("", "Test", None, 2, [], [], "", "", "", [], None, [], [], False, True, 0, True)
 LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
@@ -100,7 +101,7 @@ def test_it_has_a_result_from_the_start_and_changes_it_within_its_budget(name):
     assert not all(map(same_genes, before, genomes_of(trainer)))
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", slow_but_for(["LiveTrainer", "TradeOffTrainer"], CASES))
 def test_the_background_runner_gets_what_stepping_here_does(name, runner):
     there = CASES[name]()
     here = pickle.loads(pickle.dumps(there))

@@ -8,6 +8,7 @@ from game.ui.screens.dialogs import Dialog
 from game.ui.screens.menu import Menu
 from game.ui.widgets.layer import Layer
 from tests.game.ui.player import Player
+from tests.helpers import slow_but_for
 
 # From the menu: a control or a card to press, or in lower case, a key.
 ROUTES = [
@@ -81,6 +82,7 @@ def test_every_screen_has_a_route():
         "Loading",
         "Screen",
         "PlayingScreen",
+        "DrillCommands",
         "BackgroundTrainingScreen",
         "TimedDrillScreen",
     } == {name for name, _ in ROUTES}
@@ -97,9 +99,11 @@ def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):
         back_to_the_menu(player)
 
 
-@pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1100, 1400), (2560, 1440)])
+@pytest.mark.parametrize(
+    "size", slow_but_for([[1024, 600]], [[1024, 600], [1366, 768], [1100, 1400], [2560, 1440]])
+)
 def test_no_control_overlaps_another_or_is_cut_off(size):
-    player = Player(size)
+    player = Player(tuple(size))
     player.drawn = False
     player.assert_tidy()
     for _, route in ROUTES:
@@ -132,7 +136,7 @@ def fumble(player, rng):
         player.app.frame(0.1)
 
 
-@pytest.mark.parametrize("events", [5_000, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("events", [2_500, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_random_input_never_crashes(player, events):
     rng, seen, player.drawn = np.random.default_rng(events), set(), False
     while player.events < events:

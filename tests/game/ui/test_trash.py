@@ -93,7 +93,7 @@ def test_a_signal_to_end_rescues_the_squad(drilling, monkeypatch, capsys, name):
 
     number = getattr(signal, name)
     before = signal.signal(number, unheard)
-    monkeypatch.setattr(app, "App", lambda seed: drilling.app)
+    monkeypatch.setattr(app, "App", lambda seed, helpers: drilling.app)
     monkeypatch.setattr(drilling.session, "tick", lambda: signal.raise_signal(number))
     with pytest.raises(KeyboardInterrupt):
         app.play(None)

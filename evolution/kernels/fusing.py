@@ -41,7 +41,7 @@ class HeldCall(partial[Any]):
         raise TypeError("a copy of this call would still point into the original's memory")
 
 
-def routine(steps: Iterable[Step]) -> Step:
+def fuse(steps: Iterable[Step]) -> Step:
     """A step that takes these in order. Any that is a `partial` of a kernel never enters Python.
 
     Such a step's arguments are fixed for good, so a number that changes must be in an array.
@@ -76,7 +76,7 @@ def _replay(words: Ints) -> None:
     at = 0
     while at < len(words):
         if call_c(words[at + 1], (words[at + 2], words[at + 3 :].ctypes.data)) not in _RETURNED:
-            raise RuntimeError("a kernel in a routine raised an error")
+            raise RuntimeError("a kernel in a fused step raised an error")
         at += words[at]
 
 
@@ -115,7 +115,7 @@ def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
         compiled = function.overloads[types]
         result = compiled.signature.return_type
         if not isinstance(result, numba.types.NoneType | numba.types.Number | numba.types.Boolean):
-            raise TypeError(f"a routine has no room for the {result} that {function} returns")
+            raise TypeError(f"a fused step has no room for the {result} that {function} returns")
         prototype = compiled.target_context.call_conv.get_function_type(result, types)
         code = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         kinds = tuple(ir.IntType(64) if each.is_pointer else each for each in prototype.args[2:])

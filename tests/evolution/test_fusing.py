@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import kernel, routine, table
+from evolution.kernels import fuse, kernel, table
 
 
 class Spot(NamedTuple):
@@ -41,7 +41,7 @@ def copied(values):
     return values.copy()
 
 
-def test_a_routine_does_what_its_steps_do_in_turn():
+def test_a_fused_step_does_what_its_steps_do_in_turn():
     def outcome(join):
         spots, grid, clock = table(Spot, 3), np.arange(24.0).reshape(6, 4), np.array([0])
         step = join(
@@ -56,23 +56,23 @@ def test_a_routine_does_what_its_steps_do_in_turn():
             step()
         return spots.tolist(), grid.tolist()
 
-    assert outcome(routine) == outcome(lambda steps: lambda: [step() for step in steps])
+    assert outcome(fuse) == outcome(lambda steps: lambda: [step() for step in steps])
 
 
-def test_a_routine_keeps_its_arrays_alive_and_cannot_be_copied():
+def test_a_fused_step_keeps_its_arrays_alive_and_cannot_be_copied():
     values = np.ones(2)
-    step, held = routine([partial(double, values)]), weakref.ref(values)
+    step, held = fuse([partial(double, values)]), weakref.ref(values)
     del values
     gc.collect()
-    routine([step, step])()
+    fuse([step, step])()
     assert held().tolist() == [4, 4]
     with pytest.raises(TypeError, match="original's memory"):
         copy.deepcopy(step)
 
 
-def test_an_error_in_a_kernel_stops_its_routine():
+def test_an_error_in_a_kernel_stops_its_fused_step():
     values = np.ones(1)
-    step = routine([partial(refuse, values), partial(double, values)])
+    step = fuse([partial(refuse, values), partial(double, values)])
     with pytest.raises(RuntimeError, match="raised an error"):
         for _ in range(5):
             step()
@@ -81,4 +81,4 @@ def test_an_error_in_a_kernel_stops_its_routine():
 
 def test_a_kernel_that_returns_an_array_has_no_place_in_one():
     with pytest.raises(TypeError, match="no room"):
-        routine([partial(copied, np.ones(1))])
+        fuse([partial(copied, np.ones(1))])

@@ -1,0 +1,81 @@
+"""The squads that a player brings to a mission, and the army that is made of them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from game.play.campaign import check_own
+from game.storage import campaign, library
+from game.training.missions import Mission
+from game.training.team import Team, mix
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens import pickers
+from game.ui.screens.dialogs import Dialog, pick, telling
+from game.ui.screens.muster import muster_slider, rebalanced
+from game.ui.widgets.base import Callback
+from game.ui.widgets.layout import Column
+
+_MOST_SQUADS = 5  # in an army
+
+
+def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
+    """Offer the campaign's squads and the saved teams, and pass on one that the player raised."""
+    load = partial(open_own, stack, then)
+    entries = [*campaign.squads(), *library.saved_teams()]
+    text = "All the training that they have had counts against par."
+    empty = "None yet. Each mission's squad appears here, and so does any team that you save."
+    pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
+
+
+def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> None:
+    """Pass on the team in a file, if the player raised it."""
+
+    def take(team: Team) -> None:
+        with telling(stack, "That team cannot take part"):
+            check_own(team)
+            then(team)
+
+    pickers.open_team(stack, path, take)
+
+
+class Muster:
+    """Who will go to a mission's battle: some of its `squad`, and some of each of its allies."""
+
+    def __init__(self, stack: ScreenStack, mission: Mission, squad: Callable[[], Team]) -> None:
+        self._stack, self._mission, self._squad = stack, mission, squad
+        self._allies: list[Team] = []
+        self._counts = [mission.spec.side]
+
+    def army(self) -> Team:
+        """As it stands."""
+        teams = zip([self._squad(), *self._allies], self._counts, strict=True)
+        parts = [(team, count) for team, count in teams if count]
+        return parts[0][0] if len(parts) == 1 else mix("Your army", parts)
+
+    def show(self, fight: Callback) -> None:
+        """Let the player change it, and then `fight`."""
+
+        def join(team: Team) -> None:
+            self._allies.append(team)
+            counts = [*self._counts, 0]
+            self._counts = rebalanced(counts, len(self._allies), sum(counts) // len(counts))
+            self.show(fight)
+
+        def put(counts: list[int]) -> None:
+            self._counts = counts
+
+        labels = {
+            n: f"{team.name}, {pickers.kit_and_time(team)}" + " (this squad)" * (n == 0)
+            for n, team in enumerate([self._squad(), *self._allies])
+        }
+        body = Column(*(muster_slider(s, n, lambda: self._counts, put) for n, s in labels.items()))
+        choices: dict[str, Callback] = {"To battle": fight}
+        if len(labels) < _MOST_SQUADS:
+            choices["Call up veterans"] = partial(pick_veterans, self._stack, join)
+        text = "These will fight. All their squads' training counts against par."
+        if most := self._mission.spec.of_each_kit:
+            text += f" There are only {most} of each kit, and any soldier without one stays behind."
+        dialog = Dialog(
+            self._stack, "Your army", text, choices, dismiss="Close", body=body, width=560
+        )
+        dialog.show()
