@@ -8,7 +8,7 @@ from game.errors import InputError, check_choice
 from game.modes.battle import usual_side
 from game.storage.entries import load_rivals, open_any_team
 from game.storage.levels import find_level, load_level
-from game.storage.library import find_team
+from game.storage.library import built_in_team, find_team
 from game.storage.roster import EASY_TEAM
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -39,7 +39,7 @@ def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) ->
         if opponent:
             raise ValueError(f"{name} is played against its bot, so it takes no opponent")
         return Cast(level, NPCS, None, {})
-    foes = open_any_team(find_team(opponent or EASY_TEAM)).team
+    foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
         size = size or usual_side(level.under(kit is not None))
         return Cast(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})

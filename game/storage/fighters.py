@@ -15,7 +15,7 @@ from game.storage.decoding import Count, reading, reading_toml
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
-from game.storage.places import files_by_name, home
+from game.storage.places import file_named, files_by_name, home
 from game.storage.teams import FORMAT
 from game.training.trainers.duel.trainer import FighterPopulation
 from game.worlds.duel.moves import COMMANDS, MoveSet, MoveSpec
@@ -78,10 +78,7 @@ def find_fighter(name: str) -> Path:
         return Path(name)
     if find_bot(name):
         raise InputError(f"{name} is a bot, which has no network to train")
-    known = saved_fighters() | built_in_fighters()
-    if name.lower() not in known:
-        raise InputError(f"{name}: no such file, and {unknown('fighter', name, [*BOTS, *known])}")
-    return known[name.lower()]
+    return file_named("fighter", name, saved_fighters(), built_in_fighters(), BOTS)
 
 
 def find_bot(name: str) -> Contender | None:

@@ -9,10 +9,10 @@ import tomlkit
 from msgspec.structs import replace
 
 from game.bundle import bundled
-from game.errors import InputError, check_choice, printable, unknown
+from game.errors import check_choice, printable
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file, write_file
-from game.storage.places import files_by_name, files_in, home
+from game.storage.places import file_named, files_by_name, files_in, home
 from game.worlds.levels import (
     NO_LEVERS,
     SCENARIOS,
@@ -67,10 +67,7 @@ def find_level(name: str) -> Path:
     """The file that a path, or the name of a built-in or the player's own level, stands for."""
     if is_file(Path(name)):
         return Path(name)
-    known = files_by_name(levels_folder(), ".toml") | built_in_levels()
-    if name.lower() not in known:
-        raise InputError(f"{name}: no such file, and {unknown('level', name, known)}")
-    return known[name.lower()]
+    return file_named("level", name, files_by_name(levels_folder(), ".toml"), built_in_levels())
 
 
 def load_level(name: str | Path) -> Level:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.bundle import bundled
-from game.errors import InputError, unknown
+from game.errors import InputError
 from game.storage import files
-from game.storage.places import files_by_name, files_in, home
+from game.storage.places import file_named, files_by_name, files_in, home
 from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
 
@@ -86,10 +86,7 @@ def find_team(name: str) -> Path:
     """The file that a path, or the name of a built-in or saved team, stands for."""
     if files.is_file(Path(name)):
         return Path(name)
-    known = _by_name() | built_in_teams()
-    if name.casefold() not in known:
-        raise InputError(f"{name}: no such file, and {unknown('team', name, known)}")
-    return known[name.casefold()]
+    return file_named("team", name, _by_name(), built_in_teams())
 
 
 def trash_folder() -> Path:

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import os
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,15 @@ import platformdirs
 
 import evolution
 from game.bundle import bundled
+from game.errors import InputError, unknown
+
+_RESERVED = {
+    "fighter": "annbot champion",
+    "team": "challenger-2011 chargers cubs jackals marksmen sentinels skirmishers wolves",
+    "level": "bridges crossroads duel enemy field fight fight-or-flight flag flight gates hold maze"
+    " nero-2011 pillars range rovers three-hills turret two-turrets wall yardstick",
+}
+"""These have always meant the built-in one. Any other may have been the player's name first."""
 
 
 def home() -> Path:
@@ -30,6 +40,16 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
 def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
     """`files_in`, keyed by their names in lower case and without the suffix."""
     return {path.stem.lower(): path for path in files_in(folder, suffix)}
+
+
+def file_named(
+    kind: str, name: str, own: dict[str, Path], built_in: dict[str, Path], also: Iterable[str] = ()
+) -> Path:
+    """The player's or the game's file of that name. An error may `also` suggest other names."""
+    known = built_in | own | {key: built_in[key] for key in _RESERVED[kind].split()}
+    if found := known.get(name.lower()) or known.get(name.casefold()):
+        return found
+    raise InputError(f"{name}: no such file, and {unknown(kind, name, [*also, *known])}")
 
 
 @cache

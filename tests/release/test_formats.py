@@ -1,13 +1,14 @@
 """A file of each format, as a player stored it. They must open whole for ever: never edit one."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.playback import Playback
-from game.storage import campaign, files, preferences
+from game.storage import campaign, fighters, files, levels, library, preferences
 from game.storage.fighters import load_fighter, load_moves
 from game.storage.levels import load_level
 from game.storage.nemeses import load_nemesis
@@ -92,3 +93,13 @@ def test_a_team_keeps_its_past_champions():
     team = load_team(FIXTURES / "team-with-rivals-format-1.json")
     assert (team.level.name, team.level.enemy[0].team) == ("Pillars", "self")
     assert len(team.rivals["self"]) == 1
+
+
+def test_a_newer_built_in_name_does_not_hide_the_players_file():
+    install("level-format-1.toml", level := levels.levels_folder() / "Depot.toml")
+    install("fighter-format-1.json", fighter := fighters.fighters_folder() / "grandmaster.json")
+    team = load_team(FIXTURES / "team-format-1.json")
+    (_, rifles), _ = (library.add(replace(team, name=name)) for name in ("Rifles", "Wolves"))
+    assert (levels.find_level("depot"), fighters.find_fighter("Grandmaster")) == (level, fighter)
+    assert library.find_team("rifles") == rifles
+    assert library.find_team("wolves") == library.built_in_teams()["wolves"]

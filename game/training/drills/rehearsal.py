@@ -133,10 +133,9 @@ class Rehearsals:
         rehearsals = map(self._rehearsal_of, levels[1:])
         self._rehearsals = [each for each in rehearsals if each.card.weights.any()]
         squad.rehearse([each.card for each in self._rehearsals])
-        for (
-            each
-        ) in self._rehearsals:  # a newborn waits up to a term for a class, and is away for one
-            wait = min(drill.level.life_ticks, _LONGEST_WAIT)
+        wait = min(drill.level.life_ticks, _LONGEST_WAIT)
+        for each in self._rehearsals:
+            # A newborn waits up to a term for a class, and is then away for one.
             each.term = max(max(wait, each.level.life_ticks // _MOST_HURRY) // 2, 1)
         self._wait = max((2 * each.term for each in self._rehearsals), default=0)
 

@@ -84,14 +84,13 @@ class MeleeView(View):
                 robots.draw_wreck(canvas, self._actor(number).paint, at, zoom, fighter.heading)
         if self.watched is not None and self.watched in standing:
             _draw_rays(canvas, camera, fighters[self.watched], places[self.watched])
+        bot = self.melee.bot_on(self.field)
+        if isinstance(bot, Person | StandIn) and BOT in standing:  # first, or it would hide a foe
+            name = "YOU" if isinstance(bot, Person) else "STAND-IN"
+            robots.draw_person(canvas, places[BOT], zoom, name)
         for number in standing:
             self._draw_fighter(canvas, zoom, trial, number, fighters[number], places[number], blend)
         self.effects.draw(canvas, camera)
-        bot = self.melee.bot_on(self.field)
-        if isinstance(bot, Person | StandIn) and BOT in standing:
-            robots.draw_person(
-                canvas, places[BOT], zoom, "YOU" if isinstance(bot, Person) else "STAND-IN"
-            )
 
     def _draw_fighter(
         self,
@@ -104,9 +103,8 @@ class MeleeView(View):
         blend: float,
     ) -> None:
         (model, paint, _), room = self._actor(number), self.viewport.room
-        if not room.inflate(20 * zoom, 20 * zoom).collidepoint(
-            at
-        ):  # an arrow says where it has gone
+        if not room.inflate(20 * zoom, 20 * zoom).collidepoint(at):
+            # An arrow says where it has gone.
             edge = FRect(at, (0, 0)).clamp(room.inflate(-28, -28)).center
             art.icon(
                 canvas,
