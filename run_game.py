@@ -46,7 +46,8 @@ def requirements(*arguments: str) -> "list[str]":
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    words = [*arguments[:1], *(word.partition("=")[0] for word in arguments if word[:2] == "--")]
+    command = arguments[: 2 if arguments[:1] == ("lab",) else 1]
+    words = [*command, *(word.partition("=")[0] for word in arguments if word[:2] == "--")]
     names = [name for word in words for name in EXTRAS.get(word, [])]
     extras = [project["optional-dependencies"][name] for name in names]
     return [line for group in [project["dependencies"], *extras] for line in group]

@@ -8,7 +8,7 @@ import pytest
 import evolution
 from evolution import mutation
 from game.cli import lab, main, trainers
-from game.cli.arguments import setting_names
+from game.cli.settings import setting_names
 from game.control import scripts
 from game.lab.hand_wired import wired
 from game.modes.battle import Battle, Group

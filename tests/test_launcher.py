@@ -185,3 +185,22 @@ def test_an_installed_copy_runs_from_any_folder(tmp_path, source):
     assert json.loads(subprocess.check_output(command, cwd=tmp_path))["ticks"] == 330
     window = "from game.ui.benchmark import at_menu; at_menu()"
     subprocess.run([pip.with_name("python"), "-c", window], cwd=tmp_path, check=True)
+
+
+def test_a_study_can_need_an_extra_of_its_own():
+    extra = set(run_game.requirements("lab", "gym")) - set(run_game.requirements("lab", "xor"))
+    assert {run_game.name_of(line) for line in extra} == {"gymnasium", "pettingzoo"}
+
+
+def test_the_commands_and_the_window_start_without_any_extra():
+    loaded = python("-c", "import sys, game.cli, game.ui.app; print(*sys.modules)").stdout.split()
+    extras = {
+        "neat",
+        "scipy.stats",
+        "matplotlib",
+        "gymnasium",
+        "pettingzoo",
+        "distributed",
+        "pytest",
+    }
+    assert "game.ui.app" in loaded and not extras & set(loaded)

@@ -12,7 +12,8 @@ from game.cli.console import progress_bar, say, show
 from game.cli.workers import Jobs, run_on_workers
 from game.jobs.pool import result_of
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import find_bot, find_fighter, load_moves
+from game.storage.fighters import find_bot, find_fighter
+from game.storage.moves import load_moves
 
 _FEW = 8  # fights, which are over before workers could start
 

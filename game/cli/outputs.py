@@ -71,7 +71,7 @@ def _holds_brains(path: Path) -> bool:
     try:
         text = "" if files.is_device(path) else files.read_text(path, MAX_BYTES)
     except InputError:
-        return files.is_file(path) and path.suffix.lower() != ".csv"
+        return files.is_file(path) and path.stat().st_size > 0 and path.suffix.lower() != ".csv"
     return bool(re.search(r'(?i)"genomes"|genomestart', text))
 
 

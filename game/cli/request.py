@@ -5,15 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.cli.arguments import (
-    Settings,
-    assignments,
-    choices,
-    sense_groups,
-    setting_names,
-    with_levers,
-    with_settings,
-)
+from game.cli.arguments import Settings, choices, sense_groups, with_levers
+from game.cli.settings import assignments, setting_names, with_settings
 from game.errors import InputError
 from game.storage.decoding import reading
 from game.training.drills.drill import Drill
@@ -82,7 +75,7 @@ class Request(NamedTuple):
                 f"--against is for a battle map under the {TACTICS} rules, such as parade"
             )
         if isinstance(level, ScrimmageLevel) and self.against:
-            level = level.changed(against=tuple(self.against))
+            level = level.changed(against=(*level.against, *self.against))
         team, rng = start.team, np.random.default_rng(self.seed)
         sliders = level.rewards or (team.level.rewards if team and team.level else {})
         moved = assignments("--reward", self.rewards, REWARDS)

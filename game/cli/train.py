@@ -15,10 +15,11 @@ from game.cli.trainers import SQUAD_TRAINERS, duel_trainer, squad_trainer
 from game.cli.training_run import TrainingRun
 from game.errors import printable
 from game.storage.entries import load_rivals, rival_files
-from game.storage.fighters import find_fighter, moves_path
+from game.storage.fighters import find_fighter
 from game.storage.files import identity
 from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
+from game.storage.moves import moves_path
 from game.training.report_card import ReportCard
 from game.training.scoreboard import Scoreboard
 from game.training.team import Team, free_rival_name
@@ -27,6 +28,7 @@ from game.training.trainers.duel.trainer import FighterPopulation
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trainer import Trainer
 from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.rules import RULE_SETS, TACTICS
 from game.worlds.levels import DuelLevel
 
 _NAMES = ", ".join([*SQUAD_TRAINERS, *DUEL_TRAINERS])
@@ -70,7 +72,7 @@ def train(
         typer.Option(
             "--rules",
             metavar="RULES",
-            help="tactics, as new squads have, or a released set: drill.",
+            help=f"One of {', '.join(RULE_SETS)}; a new squad's is {TACTICS}.",
         ),
     ] = "",
     against: Annotated[
@@ -97,10 +99,7 @@ def train(
     opposed = {team: find_team(team) for team in against or ()}
     in_place = source_path is not None and identity(source_path) == identity(out)
     check_outputs([out, log], [level_path])
-    check_outputs(
-        [log] if in_place else [out, log],
-        [source_path, *read, *(() if in_place else opposed.values())],
-    )
+    check_outputs([log] if in_place else [out, log], [source_path, *read, *opposed.values()])
     request = Request(
         trainer=trainer,
         name=printable(out.stem if name is None else name),

@@ -6,17 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from evolution.bounds import check_range
-from game.cli.arguments import (
-    choices,
-    warn,
-    with_settings,
-)
+from game.cli.arguments import choices, warn
 from game.cli.request import Request, Start
+from game.cli.settings import with_settings
 from game.control.brains import fill_slots
 from game.errors import InputError, check_choice
 from game.modes.duel import warm_up_duel
 from game.storage.decoding import folded, reading
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.training import coach
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill

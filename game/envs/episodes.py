@@ -110,10 +110,8 @@ class ArenaEpisode(SquadEpisode):
             self.simulation = start_battle(level, Group.of(soldiers), Group.of(foes), rng)
         else:
             level = without_player(level).under(cast.kit is not None)
-            layout, all_as_one = (
-                shuffled(level, rng) if level.shuffle else level,
-                Grouping(cast.size, True),
-            )
+            layout = shuffled(level, rng) if level.shuffle else level
+            all_as_one = Grouping(cast.size, own_enemies=True)
             field = field_kind(level)(layout, soldiers, cast.rivals, rng, all_as_one)
             field.enlist([_NO_BRAIN] * cast.size)
             self.simulation = field
@@ -161,15 +159,10 @@ class MeleeEpisode(SquadEpisode):
     def __init__(self, cast: Cast, senses: Sequence[str] | None, rng: np.random.Generator) -> None:
         level = cast.level
         assert isinstance(level, MeleeLevel)
-        self.features, self.senses, self.actions = (
-            level.features,
-            (*(senses or CHANNELS),),
-            MELEE_ACTIONS,
-        )
-        self.simulation, self.outsiders = (
-            Melee([_NO_BRAIN], 1, bot_of(level)),
-            Outsiders(NPCS, MELEE_ACTIONS),
-        )
+        self.features, self.actions = level.features, MELEE_ACTIONS
+        self.senses = (*(senses or CHANNELS),)
+        self.simulation = Melee([_NO_BRAIN], 1, bot_of(level))
+        self.outsiders = Outsiders(NPCS, MELEE_ACTIONS)
         task, world = level.tasks[rng.integers(len(level.tasks))], self.simulation.world
         self.simulation.begin(0, Trial(0, task, bot_speed(level), int(rng.integers(2**31))))
         self._take_over(slice(0, 1))

@@ -44,9 +44,8 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self.agents = list(self._rows)
-        return self._by_agent(list(self._task.reset(self._rng))), self._by_agent(
-            self._task.skills()
-        )
+        seen = list(self._task.reset(self._rng))
+        return self._by_agent(seen), self._by_agent(self._task.skills())
 
     def step(self, actions: Mapping[str, Seen]) -> tuple[ByAgent, ...]:
         """Play one tick. An agent with no action stands still."""

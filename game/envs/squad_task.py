@@ -97,12 +97,14 @@ class SquadTask:
         if actions.size != episode.outsiders.wanted.size:
             raise ValueError(f"each soldier needs a number for each of {', '.join(self.actions)}")
         episode.outsiders.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
+        standing = ~episode.fallen
         episode.simulation.tick()
         before, self._earned = self._earned, self._totals()
         timed_out = episode.over and episode.out_of_time
         terminated = episode.fallen | (episode.over and not timed_out)
         self._ended = bool(episode.over or terminated.all())
-        return Transition(self._look(), self._earned - before, terminated, ~terminated & timed_out)
+        rewards = (self._earned - before) * standing
+        return Transition(self._look(), rewards, terminated, ~terminated & timed_out)
 
     def skills(self) -> list[dict[str, bool]]:
         """Which of the skills that the level can test each soldier has shown so far."""
@@ -133,8 +135,8 @@ class SquadTask:
             check_choice("reward for this level", name, sliders)
             if not math.isfinite(weight):
                 raise ValueError(f"the weight of {name} must be a finite number, not {weight}")
-        usual = USUAL_SLIDERS[self._cast.kit or RIFLE] if self.battle else {}
-        weights = (self._cast.level.rewards or usual) if asked is None else asked
+        usual = USUAL_SLIDERS[self._cast.kit or RIFLE] if self.battle else self._cast.level.rewards
+        weights = usual if asked is None else asked
         return {name: weight for name, weight in weights.items() if weight and name in sliders}
 
     def _totals(self) -> Floats:

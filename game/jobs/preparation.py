@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from evolution.kernels.cache import NotCompiledError, only_loading
 from game.jobs.helpers import Helpers, Part
 from game.modes.duel import warm_up_duel
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.training import warmup
 
 

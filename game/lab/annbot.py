@@ -4,12 +4,11 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import replace
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs
 from game.modes.duel import BOTS, FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.training.trainers.duel.annbot import AnnBotSettings, AnnBotTrainer
 from game.worlds.duel.moves import Action, MoveSet
 
@@ -76,9 +75,5 @@ class AnnBotStudy(Experiment):
         return Findings({"variants": means}, table)
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
-        axes, places = figure.subplots(), np.arange(len(runs))
-        for offset, name in zip((-0.2, 0.2), _TESTS, strict=True):
-            axes.bar(places + offset, [100 * g.mean(name) for g in runs.values()], 0.4, label=name)
-        axes.set_xticks(places, list(runs))
-        axes.set(ylabel="% of fights won")
-        axes.legend()
+        shares = {name: [group.mean(name) for group in runs.values()] for name in _TESTS}
+        plot_pairs(figure, runs, shares, "of fights won")

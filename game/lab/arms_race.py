@@ -29,10 +29,8 @@ class ArmsRaceStudy(Experiment):
     rounds: int
 
     def run(self, condition: str, seed: int) -> Run:
-        headquarters, rng = (
-            Headquarters(new_race(seed), lambda _: None),
-            np.random.default_rng(seed),
-        )
+        headquarters = Headquarters(new_race(seed), lambda _: None)
+        rng = np.random.default_rng(seed)
         before, after = [], []
         while not headquarters.race.over and headquarters.race.won < self.rounds:
             race = headquarters.race
@@ -87,6 +85,5 @@ def _counter(headquarters: Headquarters, rng: np.random.Generator) -> None:
 def _rival_wins(headquarters: Headquarters, rival: Team, rng: np.random.Generator) -> float:
     """Against the player's army, on this round's map."""
     teams = rival, headquarters.race.player.army
-    return Engagement(headquarters.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE)).win_share(
-        rng, _BATTLES
-    )
+    engagement = Engagement(headquarters.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE))
+    return engagement.win_share(rng, _BATTLES)

@@ -16,14 +16,13 @@ from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.control.brains import fill_slots
 from game.jobs.helpers import Helpers
-from game.lab import peer
 from game.lab.experiment import run_for
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.trials import run_trials
-from game.storage.fighters import load_moves
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
+from game.storage.moves import load_moves
 from game.training import warmup
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
@@ -214,6 +213,7 @@ def battle_speed(seed: int) -> dict[str, float]:
 
 def pole_speed(seed: int) -> dict[str, float]:
     """The same 50 evolved controllers, here and with neat-python and a Python simulator."""
+    from game.lab import peer  # needs the `dev` extra
 
     rng, settings = np.random.default_rng(seed), NeatSettings(add_neuron=0, add_link=0)
     evolver = NNeat([poles.founder(rng) for _ in range(50)], rng, settings)

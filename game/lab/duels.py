@@ -7,7 +7,8 @@ import numpy as np
 
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
 from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
-from game.storage.fighters import contender_named, load_moves
+from game.storage.fighters import contender_named
+from game.storage.moves import load_moves
 
 _BOT_PAIRS = (
     ("mcts", "random"),

@@ -3,7 +3,7 @@
 import math
 import statistics
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
@@ -94,6 +94,28 @@ class Experiment(ABC):
 def panels(figure: Figure, items: Collection[T]) -> Iterator[tuple[Any, T]]:
     """A row of plots across `figure`: each item with its own axes."""
     return zip(figure.subplots(1, len(items), squeeze=False)[0], items, strict=True)
+
+
+def plot_solved(axes: Any, groups: Mapping[str, Runs]) -> None:
+    """How many of each group's runs have succeeded, by the evaluations spent."""
+    for (name, group), style in zip(groups.items(), ("-", "--"), strict=True):
+        spent = sorted(group.successes().column("evaluations"))
+        shares = 100 * np.arange(len(spent) + 1) / len(group)
+        axes.step([0, *spent], shares, style, where="post", label=name)
+    axes.set(xlabel="Evaluations", ylabel="% of runs solved")
+    axes.legend()
+
+
+def plot_pairs(
+    figure: Figure, names: Collection[str], shares: Mapping[str, Sequence[float]], of: str
+) -> None:
+    """A pair of bars for each name, from two labelled lists of shares."""
+    axes, places = figure.subplots(), np.arange(len(names))
+    for offset, (label, values) in zip((-0.2, 0.2), shares.items(), strict=True):
+        axes.bar(places + offset, 100 * np.array(values), 0.4, label=label)
+    axes.set_xticks(places, list(names), rotation=45, ha="right")
+    axes.set(ylabel=f"% {of}")
+    axes.legend()
 
 
 def run_for(drill: Drill, seconds: int) -> None:

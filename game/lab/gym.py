@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution import SORTERS, Brains, Genome, NNeat
 from evolution.kernels import Floats
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels, plot_solved
 
 TASKS = {"cartpole": "CartPole-v1", "acrobot": "Acrobot-v1", "mountaincar": "MountainCar-v0"}
 
@@ -111,13 +111,8 @@ class GymStudy(Experiment):
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
         for axes, task in panels(figure, self.tasks):
-            for library in _LIBRARIES:
-                group = runs[f"{task}-{library}"]
-                spent = sorted(group.successes().column("evaluations"))
-                shares = 100 * np.arange(len(spent) + 1) / len(group)
-                axes.step([0, *spent], shares, where="post", label=library)
-            axes.set(title=TASKS[task], xlabel="Evaluations", ylabel="% of runs solved")
-        axes.legend()
+            plot_solved(axes, {library: runs[f"{task}-{library}"] for library in _LIBRARIES})
+            axes.set(title=TASKS[task])
 
 
 def _ours(judge: _Judge, seed: int) -> None:

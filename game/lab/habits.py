@@ -13,8 +13,9 @@ from game.control.melee_habits import MeleeHabit
 from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
 from game.modes.duel import FightTerms, Pairing, warm_up_duel
 from game.modes.trials import OBJECTIVES, against_habits, run_trials
-from game.storage.fighters import contender_named, load_moves
+from game.storage.fighters import contender_named
 from game.storage.library import built_in_team
+from game.storage.moves import load_moves
 from game.storage.roster import DUELLISTS, PACKS
 from game.worlds.duel.moves import COMMANDS, Action
 from game.worlds.melee.state import RULES, Task

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs
 from game.play.campaign import MissionSession
 from game.storage import campaign
 from game.training.missions import Mission, SolutionStep, Star, revised
@@ -108,13 +108,10 @@ class CampaignStudy(Experiment):
         return Findings({"missions": missions, "puzzles": puzzles}, table, [note])
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
-        axes, places = figure.subplots(), np.arange(len(runs))
-        for offset, name in ((-0.2, "goal"), (0.2, "obvious")):
-            shares = [100 * group.mean(name) for group in runs.values()]
-            axes.bar(places + offset, shares, 0.4, label=_COLUMNS[name])
-        axes.set_xticks(places, list(runs), rotation=45, ha="right")
-        axes.set(ylabel="% of seeds")
-        axes.legend()
+        shares = {
+            _COLUMNS[key]: [g.mean(key) for g in runs.values()] for key in ("goal", "obvious")
+        }
+        plot_pairs(figure, runs, shares, "of seeds")
 
 
 def _last_mark(session: MissionSession) -> str:

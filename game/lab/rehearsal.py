@@ -21,7 +21,7 @@ from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import MIRRORED
 from game.worlds.levels import Level
 
-_COURSE = ("flag", "enemy", "wall", "maze", "range")
+_COURSE = ("flag", "enemy", "wall", "range", "maze")
 _TEST_LIVES = 4
 _MOMENTS = {"untrained": 0, "after_two": 2, "after_four": 4, "after_five": 5}  # drills done
 

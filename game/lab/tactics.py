@@ -23,7 +23,7 @@ from game.training.drills.starting import drill_recruits
 from game.training.learners import MIRRORED
 from game.training.sparring_partners import SparringPartners
 from game.training.team import Team, mix
-from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.kits import COUNTERS, RIFLE
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -33,7 +33,7 @@ _REMATCHES = 10  # for a random brain that wins its one battle
 _SPARRING_SIDE = 3
 _PATIENCE = 15  # seconds that a player stands still
 _ARMY = {"rifles": 3, "long-guns": 7, "bats": 2}
-_COUNTERS = ("long-guns", "rifles"), ("rifles", "bats"), ("bats", "long-guns")
+_COUNTERS = [(HARD_TEAMS[COUNTERS[kit]], HARD_TEAMS[kit]) for kit in (RIFLE, "bat", "long-gun")]
 
 Tallies = dict[str, list[float]]
 """Each figure's observations. A share is the mean of ones and noughts."""

@@ -1,6 +1,5 @@
 """A tournament as one web page, to hand to a class."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,11 +11,11 @@ from game.errors import printable
 from game.lab.tournament import Standing, Tournament
 from game.storage.files import write_file
 from game.storage.library import built_in_teams
+from game.training.score import wilson
 from game.training.team import Team
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.world import TICKS_PER_SECOND
 
-_Z = 1.96
 _BUILT_IN = "built in"
 _INTERVALS = (
     "A win is a point and a tie half of one. Among equals, the damage dealt less the damage taken "
@@ -48,16 +47,6 @@ def _file_names(files: Sequence[Path]) -> list[str]:
     names = ("/".join(file.parts[-2:]) if uses[file.name] > 1 else file.name for file in files)
     built_in = set(built_in_teams().values())
     return [_BUILT_IN if file in built_in else n for file, n in zip(files, names, strict=True)]
-
-
-def interval(points: float, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share of the points."""
-    if not games:
-        return 0.0, 1.0
-    share, prior = points / games, _Z**2 / games
-    middle = (share + prior / 2) / (1 + prior)
-    reach = _Z * math.sqrt((share * (1 - share) + prior / 4) / games) / (1 + prior)
-    return max(middle - reach, 0.0), min(middle + reach, 1.0)
 
 
 def write_report(
@@ -112,7 +101,7 @@ def _standings(standings: Sequence[Standing], names: Mapping[int, str]) -> Eleme
     rows = []
     for rank, row in enumerate(standings, 1):
         games = row.won + row.tied + row.lost
-        share, (low, high) = row.points / max(games, 1), interval(row.points, games)
+        low, high = wilson(share := row.points / max(games, 1), games)
         bar = _tag("i", style=f"left: {low:.1%}; right: {1 - high:.1%}")
         counts = (_tag("td", f"{n:,}") for n in (row.won, row.tied, row.lost))
         rows.append(

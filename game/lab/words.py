@@ -14,7 +14,7 @@ from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller
 from game.control.cues import CUES, Cue
 from game.control.reflexes import PROBED_ACTIONS, reflexes
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, run_for
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs, run_for
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.field import grouping_for
@@ -133,11 +133,9 @@ class WordsStudy(Experiment):
         return Findings(figures, [["Drill", *_TALLIES.values()], *rows])
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
-        axes, places = figure.subplots(), np.arange(len(runs))
-        bars = (-0.2, "moments", "met", "Told"), (0.2, "untold_moments", "untold", "Not told")
-        for offset, part, whole, label in bars:
-            shares = [100 * each.mean(part) / max(each.mean(whole), 1e-9) for each in runs.values()]
-            axes.bar(places + offset, shares, 0.4, label=label)
-        axes.set_xticks(places, list(runs))
-        axes.set(ylabel="% that blanking changed")
-        axes.legend()
+        bars = {"Told": ("moments", "met"), "Not told": ("untold_moments", "untold")}
+        shares = {
+            label: [each.mean(part) / max(each.mean(whole), 1e-9) for each in runs.values()]
+            for label, (part, whole) in bars.items()
+        }
+        plot_pairs(figure, runs, shares, "that blanking changed")

@@ -8,7 +8,7 @@ import numpy as np
 
 from evolution import Neat
 from evolution.tasks import xor
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
+from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_solved
 
 _POPULATION = 150
 
@@ -42,13 +42,7 @@ class Xor(Experiment):
         return Findings({**figures["drillyard"], "neat_python": figures["neat-python"]}, table)
 
     def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
-        axes = figure.add_subplot()
-        for (name, group), style in zip(runs.items(), ("-", "--"), strict=True):
-            spent = sorted(group.successes().column("evaluations"))
-            shares = 100 * np.arange(len(spent) + 1) / len(group)
-            axes.step([0, *spent], shares, style, where="post", label=name)
-        axes.set(xlabel="Evaluations", ylabel="% of runs solved")
-        axes.legend()
+        plot_solved(figure.add_subplot(), runs)
 
     def _ours(self, seed: int) -> list[bool]:
         rng = np.random.default_rng(seed)

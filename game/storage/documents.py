@@ -1,4 +1,4 @@
-"""The game's JSON files: teams, fighters, nemeses, replays and the campaign's progress."""
+"""What the game's JSON files share: a format, a kind and a limit on their size."""
 
 import contextlib
 import inspect

@@ -1,4 +1,4 @@
-"""The duel's files: its move table, and fighters, which have the same form as a team."""
+"""The duel's fighters: their files, and their names."""
 
 from functools import cache
 from pathlib import Path
@@ -11,14 +11,15 @@ from game.control.duel.contenders import Contender
 from game.control.duel.habits import LONGEST_LOOP, DuelHabit
 from game.errors import InputError, unknown
 from game.modes.duel import BOTS
-from game.storage.decoding import Count, reading, reading_toml
+from game.storage.decoding import Count, folded, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.places import file_named, files_by_name, home
-from game.storage.teams import FORMAT
 from game.training.trainers.duel.trainer import FighterPopulation
-from game.worlds.duel.moves import COMMANDS, MoveSet, MoveSpec
+from game.worlds.duel.moves import COMMANDS
+
+FORMAT = 1
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
@@ -105,22 +106,10 @@ def contender_named(name: str) -> Contender:
 
 def _moves_named(names: str) -> tuple[int, ...]:
     known = {action.name.lower(): action.value for action in COMMANDS}
-    wanted = [name.strip().replace("-", "_").replace(" ", "_") for name in names.split(",")]
+    wanted = list(map(folded, names.split(",")))
     if len(wanted) > LONGEST_LOOP:
         raise InputError(f"loop:{names}: a loop has at most {LONGEST_LOOP} moves")
     for name in wanted:
         if name not in known:
             raise InputError(f"loop:{names}: {unknown('move', name, known)}")
     return tuple(known[name] for name in wanted)
-
-
-@cache
-def moves_path() -> Path:
-    """The move table that comes with the game."""
-    return bundled("assets") / "moves.toml"
-
-
-def load_moves() -> MoveSet:
-    """The fighter's moves."""
-    with reading_toml(moves_path(), 1) as data:
-        return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

@@ -19,7 +19,7 @@ _RESERVED = {
     "level": "bridges crossroads duel enemy field fight fight-or-flight flag flight gates hold maze"
     " nero-2011 pillars range rovers three-hills turret two-turrets wall yardstick",
 }
-"""These have always meant the built-in one. Any other may have been the player's name first."""
+"""These always mean the built-in one. Any other may have been the player's name before ours."""
 
 
 def home() -> Path:

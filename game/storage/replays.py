@@ -23,7 +23,7 @@ from game.storage.places import files_in, home
 from game.training.dossiers import LONGEST_NAME
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
-from game.worlds.levels import LIFETIMES, NO_LEVERS, ArenaLevel
+from game.worlds.levels import LIFETIMES, ArenaLevel
 from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event
 
 FORMAT = 2  # only with props
@@ -83,7 +83,7 @@ def encode_replay(recording: Recording) -> bytes:
         format=FORMAT if props else 1,
         kind="replay",
         names=recording.names,
-        level=msgspec.to_builtins(recording.level.changed(**NO_LEVERS)),
+        level=msgspec.to_builtins(recording.level),
         radius=recording.radius,
         sides=(recording.split, units - recording.split),
         result=recording.result,

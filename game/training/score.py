@@ -30,6 +30,16 @@ _REWARDS_WITHOUT_SKILL = (
 _Z = 1.96  # for an interval of 95%
 
 
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Wilson's 95% interval for a share of so many tries."""
+    if not count:
+        return 0.0, 1.0
+    doubt = _Z**2 / count
+    middle = (share + doubt / 2) / (1 + doubt)
+    half = _Z * math.sqrt((share * (1 - share) + doubt / 4) / count) / (1 + doubt)
+    return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
+
+
 class Round(NamedTuple):
     """One life for each soldier."""
 
@@ -67,7 +77,7 @@ class Score:
     def interval(self, skill: str | None = None) -> tuple[float, float] | None:
         """Where the true `share`, or that of a skill, lies with 95% confidence.
 
-        It is Wilson's interval. Lives in one round share their luck, such as where the flag fell,
+        Lives in one round share their luck, such as where the flag fell,
         so they count as fewer if the rounds differ by more than chance (Kish's design effect).
         """
         if (share := self.skills[skill] if skill else self.share) is None:
@@ -77,10 +87,7 @@ class Score:
         count = float(len(self.lives))
         if len(shares) > 1 and (variance := float(np.var(shares, ddof=1)) / len(shares)):
             count = min(count, max(share * (1 - share) / variance, len(shares)))
-        doubt = _Z**2 / count
-        middle = (share + doubt / 2) / (1 + doubt)
-        half = _Z * math.sqrt((share * (1 - share) + doubt / 4) / count) / (1 + doubt)
-        return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
+        return wilson(share, count)
 
     @cached_property
     def readings(self) -> list[Reading]:

@@ -63,6 +63,18 @@ def test_the_names_are_true_and_the_sliders_are_the_reward():
     assert play(punished, seek, 1)[0] == pytest.approx(-earned / 2)
 
 
+def test_the_fallen_earn_no_more():
+    env = DrillEnv("flag", size=2)
+    env.reset(seed=0)
+    env._task.episode.soldiers["health"][0] = 0
+    fallen, standing = env._task.step(np.zeros((2, 4)))[1]
+    assert fallen == 0 < standing
+
+
+def test_a_battle_is_rewarded_as_suits_the_kit():
+    assert "approach_enemy" in DrillEnv("depot", kit="bat").sliders
+
+
 def test_a_teams_brains_fight_the_very_same_battle_through_it():
     ours, theirs = shipped("rifles").line_up(4), shipped("bats").line_up(4)
     result = Battle.between(load_level("depot"), ours, theirs, np.random.default_rng(3)).finish()

@@ -9,8 +9,9 @@ import pytest
 from game.modes.duel import BOTS, FightTerms, Pairing
 from game.modes.playback import Playback
 from game.storage import campaign, fighters, files, levels, library, preferences
-from game.storage.fighters import load_fighter, load_moves
+from game.storage.fighters import load_fighter
 from game.storage.levels import load_level
+from game.storage.moves import load_moves
 from game.storage.nemeses import load_nemesis
 from game.storage.replays import load_replay
 from game.storage.teams import load_team

@@ -15,8 +15,8 @@ from game.control.duel.contenders import Contender
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.territory import Territory
-from game.storage.fighters import load_moves
 from game.storage.library import built_in_team
+from game.storage.moves import load_moves
 from game.storage.roster import EASY_TEAM
 from game.training.drills.starting import start_drill
 from game.training.squad import Squad

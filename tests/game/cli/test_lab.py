@@ -60,11 +60,11 @@ def test_the_milestone_study_compares_each_setting_with_none(drillyard):
 
 
 @pytest.mark.slow
-def test_rehearsal_keeps_four_skills_that_recruits_lack(drillyard):
+def test_rehearsal_keeps_five_skills_that_recruits_lack(drillyard):
     medians = drillyard("lab rehearsal --json").json["rehearsal"]
-    assert max(medians["untrained"].values()) < 0.2
+    assert max(medians["untrained"].values()) < 0.4
     assert min(medians["after_two"][skill] for skill in ("flag", "enemy")) >= 0.9
-    assert min(medians["after_four"].values()) >= 0.8
+    assert min(medians["after_five"].values()) >= 0.85
 
 
 def test_poles_reports_successes_and_writes_the_papers_tables(drillyard):

@@ -5,9 +5,6 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
-import pytest
-
-from game.lab.tournament_report import interval
 from game.storage.teams import save_team
 from tests.helpers import shipped
 
@@ -74,8 +71,3 @@ def test_an_honest_entry_is_made_again_byte_for_byte(drillyard, tmp_path):
         drillyard(f"{line} --seed {seed} --out {file}.json")
     first, again, other = ((tmp_path / f"{file}.json").read_bytes() for file in "abc")
     assert first == again != other
-
-
-def test_the_interval_is_wilsons():
-    assert interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
-    assert interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)

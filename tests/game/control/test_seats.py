@@ -17,8 +17,8 @@ from game.lab.hand_wired import wired
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.melee import MeleeMatch
-from game.storage.fighters import load_moves
 from game.storage.levels import load_level
+from game.storage.moves import load_moves
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.geometry import Order
 from game.worlds.levels import BattleMap

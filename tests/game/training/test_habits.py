@@ -12,7 +12,8 @@ from game.errors import InputError
 from game.modes.duel import FightTerms, Pairing
 from game.modes.trials import against_habits
 from game.storage import ladders
-from game.storage.fighters import contender_named, find_bot, load_moves
+from game.storage.fighters import contender_named, find_bot
+from game.storage.moves import load_moves
 from game.training.habit_hunt import HabitHunt
 from game.worlds.duel.moves import Action
 from game.worlds.melee.state import Task

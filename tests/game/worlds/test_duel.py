@@ -6,7 +6,7 @@ from game.control.duel import annbot
 from game.control.duel.contenders import Contender, DuelAI, Style
 from game.control.duel.pad import Pad
 from game.modes.duel import BOTS, HEALTH, Duel, FightScore, FightTerms, Pairing
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
 from game.worlds.duel.state import DELAY, MOST_SHOTS
 from game.worlds.duel.world import DuelWorld

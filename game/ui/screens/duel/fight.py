@@ -8,7 +8,7 @@ import pygame
 from game.control.duel.contenders import Contender
 from game.control.duel.pad import BUTTONS
 from game.modes.duel import HEALTH, Duel, FightTerms
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import SECOND

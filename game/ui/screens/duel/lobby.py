@@ -8,7 +8,7 @@ from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
-from game.storage.fighters import load_moves
+from game.storage.moves import load_moves
 from game.storage.roster import DUELLISTS, Billing
 from game.training.trainers.duel.kinds import DUEL_TRAINERS, trainer_of
 from game.training.trainers.duel.trainer import FighterPopulation

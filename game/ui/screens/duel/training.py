@@ -11,7 +11,8 @@ from game.control.duel.contenders import Contender, Style
 from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.play.safekeeping import set_aside
-from game.storage.fighters import load_moves, new_fighter_path, save_fighter
+from game.storage.fighters import new_fighter_path, save_fighter
+from game.storage.moves import load_moves
 from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
 from game.ui import theme
 from game.ui.canvas import Canvas
