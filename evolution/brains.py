@@ -138,7 +138,7 @@ class Brains:
         )
         for slot, genome in enumerate(self.genomes):
             self.install(slot, genome)
-            kept = len(self._input_ids) + old.headers["neurons"][slot]
+            kept = len(self._input_ids) + min(old.headers["neurons"][slot], len(genome.neurons))
             self.networks.values[slot, :kept] = old.values[slot, :kept]
         self.networks.headers["passes"] = old.headers["passes"]
 
@@ -184,9 +184,8 @@ def forward_four(networks: Networks, slot: int, values: Floats) -> None:
         stop = networks.link_ends[slot, neuron]
         total = quads.zeros()
         for link in range(np.uint64(start), np.uint64(stop)):  # unsigned indexes need no check
-            total = total + networks.weights[slot, link] * quads.load(
-                values, networks.sources[slot, link]
-            )
+            source = quads.load(values, networks.sources[slot, link])
+            total = total + networks.weights[slot, link] * source
         quads.store(values, header.inputs + neuron, _activate(total, header.sigmoid))
         start = stop
 

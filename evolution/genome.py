@@ -174,7 +174,7 @@ class Genome:
 
     def aware_of(self, senses: Iterable[str]) -> Self:
         """This genome with `senses` for mutation to link to."""
-        new = tuple(sense for sense in senses if sense not in self.senses)
+        new = tuple(sense for sense in dict.fromkeys(senses) if sense not in self.senses)
         return replace(self, senses=self.senses + new) if new else self
 
     def with_senses(
@@ -186,7 +186,7 @@ class Genome:
         something to work on at once.
         """
         _check_names(senses)
-        new = [sense for sense in senses if sense not in self.senses]
+        new = [sense for sense in dict.fromkeys(senses) if sense not in self.senses]
         neurons = self.neuron_genes()
         outputs = [neuron for neuron in neurons if neuron.action != HIDDEN]
         if not new or len(self.links) + len(new) * len(outputs) > MAX_LINKS:

@@ -117,6 +117,12 @@ class RtNeat:
         slot = _lowest_shared(fitness, self.species.labels)
         return None if slot < 0 else slot
 
+    @property
+    def most_judged(self) -> int:
+        """How many can be judged while `young_share` of the population is still young."""
+        size = len(self.fitness)
+        return max(size - math.ceil(size * self.settings.young_share), 1)
+
     def surplus(self) -> list[int]:
         """The judged slots, worst first, that would have to go for `young_share` to be young.
 
@@ -124,9 +130,10 @@ class RtNeat:
         """
         shared = self.fitness / np.bincount(self.species.labels)[self.species.labels]
         judged = int(np.count_nonzero(~np.isnan(shared)))
-        kept = max(len(shared) - math.ceil(len(shared) * self.settings.young_share), 1)
         slots = shared.argsort(kind="stable")[:judged].tolist()
-        return [slot for slot in slots if slot not in self.spared][: max(judged - kept, 0)]
+        return [slot for slot in slots if slot not in self.spared][
+            : max(judged - self.most_judged, 0)
+        ]
 
     def add_milestone(self, pool_size: int, chance: float) -> Milestone:
         """Set the fittest judged genomes aside, to parent a share of all later births."""

@@ -96,9 +96,8 @@ def _teach(operation: Callable[..., Any], instruction: str) -> None:
         def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
             return getattr(builder, instruction)(*(_widened(builder, value) for value in values))
 
-        return _QUAD(
-            *(kind if kind == _QUAD else types.float64 for kind in (left, right))
-        ), generate
+        kinds = (kind if kind == _QUAD else types.float64 for kind in (left, right))
+        return _QUAD(*kinds), generate
 
     apply = intrinsic(typed)
     overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if _QUAD in (a, b) else None)

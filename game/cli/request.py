@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.cli.arguments import Settings, choices, sense_groups, with_levers
-from game.cli.settings import assignments, setting_names, with_settings
+from game.cli.arguments import choices, sense_groups, with_levers
+from game.cli.settings import Settings, assignments, setting_names, with_settings
 from game.errors import InputError
 from game.storage.decoding import reading
 from game.training.drills.drill import Drill

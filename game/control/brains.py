@@ -1,26 +1,21 @@
-"""Evolved networks as controllers."""
+"""Evolved networks as the soldiers of an arena."""
 
 import itertools
 import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from evolution import Activation, Brains, Genome
-from evolution.brains import decide, forward_four, think_all
-from evolution.kernels import Flags, Floats, Ints, Step, Table, fuse, kernel, quads
-from evolution.networks import Networks
+from evolution.brains import think_all
+from evolution.kernels import Flags, Ints, Step, Table, fuse, kernel
 from game.control.controller import Controller
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
-from game.worlds.melee.senses import CHANNELS
-from game.worlds.melee.state import BOT, NPCS
-from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import NOBODY, Observation
 
-MELEE_ACTIONS = ("thrust", "turn")
 _WHIRL_REACH = 300.0
 _WHIRLING = {"thrust", "turn", "fire", "ignore_friends"}
 
@@ -124,53 +119,6 @@ class ArenaBrains(Controller[ArenaWorld]):
             )
 
 
-class MeleeBrains(Controller[MeleeWorld]):
-    """Commands the NPCs of every field, as four copies of the genome of that trial's `team`."""
-
-    def __init__(self, genomes: Sequence[Genome], fields: int) -> None:
-        self._brains = Brains(genomes, CHANNELS, MELEE_ACTIONS, quiet=True)
-        self.genomes = self._brains.genomes
-        self.modes: Ints = np.zeros((fields, NPCS), np.int64)
-        """(fields, NPCS): the output mode in which each last acted."""
-        self.usage: Ints = np.zeros((len(genomes), 0), np.int64)
-        """(teams, modes): the NPC-ticks for which each mode has acted."""
-        self._memory: Floats = np.zeros((fields, 0, NPCS))
-        self._reads = np.array([self._brains.reads(team) for team in range(len(genomes))])
-        self._make_room()
-
-    def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
-        super().take_seat(world, units, orders)
-        self._actions, world.senses_used = as_matrix(orders), self._reads
-
-    def decide(self, seen: Observation) -> None:
-        state = self._memory, self._actions, self.modes, self.usage
-        _think(self.world.trials, seen.units, seen.senses, *state, *self._networks)
-
-    def install(self, team: int, genome: Genome) -> None:
-        """Give one team another network."""
-        self._brains.install(team, genome)
-        self._reads[team] = self._brains.reads(team)
-        if self._brains.networks is not self._networks:
-            self._make_room()
-
-    def activity(self, field: int, npc: int) -> BrainActivity:
-        """What one NPC's network is doing."""
-        team = self.world.trial(field).team
-        values = self._brains.activity(team, self._memory[field, :, npc])
-        return BrainActivity(self.genomes[team], CHANNELS, values, int(self.modes[field, npc]))
-
-    def _make_room(self) -> None:
-        """Widen the arrays for networks that have grown. A row's layout does not depend on that."""
-        self._networks = networks = self._brains.networks
-        self._memory = _widened(self._memory, networks.values.shape[1])
-        self.usage = _widened(self.usage, networks.outputs.shape[1])
-
-
-def _widened(array: Table, width: int) -> Table:
-    extra = max(0, width - array.shape[1])
-    return np.pad(array, [(0, 0), (0, extra)] + [(0, 0)] * (array.ndim - 2))
-
-
 @kernel
 def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
     for index, unit in enumerate(units):
@@ -186,33 +134,3 @@ def _whirl_to_foes(units: Table, first: int, foes: Ints, whirling: Flags, orders
         if whirling[number] and order.fire > 0.0 and foe != NOBODY:
             ahead, right = as_seen_by(units[first + number], units[foe].x, units[foe].y)
             order.turn, order.whirl = 0.0, math.atan2(right, ahead)
-
-
-@kernel
-def _think(
-    trials: Table,
-    units: Table,
-    senses: Floats,
-    memory: Floats,
-    actions: Floats,
-    modes: Ints,
-    usage: Ints,
-    *arrays: Any,
-) -> None:
-    """Run every NPC's network. `arrays` are the fields of `Networks`."""
-    networks = Networks(*arrays)
-    for field, trial in enumerate(trials):
-        if not trial.live:
-            continue
-        values = memory[field]
-        if units[field, BOT].born_at == trial.tick:  # everyone has just been lined up
-            values[:] = 0.0
-        for channel in range(senses.shape[1]):
-            quads.store(values, channel, quads.load(senses[field], channel))
-        forward_four(networks, trial.team, values)
-        for npc in range(NPCS):
-            if units[field, npc].health > 0:
-                modes[field, npc] = decide(
-                    networks, trial.team, values[:, npc], actions[field, npc]
-                )
-                usage[trial.team, modes[field, npc]] += 1

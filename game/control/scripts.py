@@ -9,7 +9,7 @@ import numpy as np
 from evolution.kernels import Floats, Row, Table, kernel, row_dtype
 from game.control.controller import Controller
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import Point, as_seen_by, length, turn_towards
+from game.worlds.geometry import Point, as_seen_by, clamped, length, turn_towards
 from game.worlds.melee.engine import quarry_of
 from game.worlds.melee.state import BOT, RULES, Task
 from game.worlds.melee.world import MeleeWorld
@@ -124,4 +124,4 @@ def _guard(unit: Row, foes: Table, order: Row) -> None:
             if effort < least:
                 x, y = intercept(unit, foe, unit.weapon.speed)
                 least, turn = effort, turn_towards(unit, x, y, unit.body.turn)
-                order.turn = min(max(turn, -_GUN_TURN), _GUN_TURN)
+                order.turn = clamped(turn, _GUN_TURN)

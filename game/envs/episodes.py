@@ -8,8 +8,9 @@ import numpy as np
 
 from evolution import Genome
 from evolution.kernels import Flags, Floats, Table
-from game.control.brains import MELEE_ACTIONS, Soldier
+from game.control.brains import Soldier
 from game.control.controller import Controller, Simulation
+from game.control.melee_brains import MELEE_ACTIONS
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee, bot_of, life_of
 from game.modes.territory import Territory, start_battle

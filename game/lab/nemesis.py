@@ -15,7 +15,8 @@ from game.modes.upgrades import HITS
 from game.modes.waves import Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
-from game.training.trainers.nemesis import Nemesis, NemesisTrainer
+from game.training.nemesis import Nemesis
+from game.training.trainers.nemesis import NemesisTrainer
 from game.worlds.melee.state import RULES
 
 _WAVES = 5

@@ -105,11 +105,8 @@ class Chronicle:
                 if timed_out
                 else "The last of both sides fell together."
             )
-        loser, suffered, sizes = (
-            1 - winner,
-            self._suffered,
-            (self._split, len(self._kits) - self._split),
-        )
+        loser, suffered = 1 - winner, self._suffered
+        sizes = self._split, len(self._kits) - self._split
         won, lost = names[winner], names[loser]
         if all(result.survivors):
             by_count = result.survivors[winner] > result.survivors[loser]

@@ -8,8 +8,8 @@ import numpy as np
 
 from evolution import Genome
 from evolution.kernels import Table
-from game.control.brains import MeleeBrains
 from game.control.controller import Controller, Simulation
+from game.control.melee_brains import MeleeBrains
 from game.control.person import MeleePerson
 from game.control.scripts import MeleeBot
 from game.control.stand_in import Habits, MeleeStandIn

@@ -7,8 +7,7 @@ import numpy as np
 
 from game.worlds.arena.detours import walks
 from game.worlds.levels import BattleMap
-from game.worlds.physics.sightlines import Sightlines
-from game.worlds.physics.walls import capsules
+from game.worlds.physics.sightlines import inner_sightlines
 from game.worlds.pieces import Spawn
 
 
@@ -45,8 +44,7 @@ def station_post(level: BattleMap, side: int, station: str) -> Spawn:
     margin = min(level.size) / 16
     tried = home.at + np.linspace(1.0, 0.0, 12)[:, None] * offset
     places = [(x, y) for x, y in np.clip(tried, margin, np.subtract(level.size, margin)).tolist()]
-    walls = Sightlines()
-    walls.set_walls(capsules(level)[4:])
+    walls = inner_sightlines(level)
     for place, walk in zip(places, walks(level, home.at, places), strict=True):
         blocked = walls.touches_wall(place, _CLEARANCE) or level.pit_at(place)
         if math.isfinite(walk) and not blocked:

@@ -30,6 +30,7 @@ from game.worlds.levels import BattleMap
 from game.worlds.melee.senses import CHASE_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.pieces import Spawn
+from game.worlds.tactics.mechanics import TacticalMechanics
 from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
@@ -150,10 +151,8 @@ class BatWave(Wave):
     ) -> Floats:
         trials = table(Trial, len(genomes))
         trials[:] = _trial(rng, gear, gear.health)
-        trials["team"], trials["seed"] = (
-            np.arange(len(trials)),
-            rng.integers(2**31, size=len(trials)),
-        )
+        trials["team"] = np.arange(len(trials))
+        trials["seed"] = rng.integers(2**31, size=len(trials))
         Melee(genomes, min(_FIELDS, len(trials)), MeleeStandIn(habits)).play_all(trials)
         haste = np.where(trials["touches"] >= gear.health, WAVE_TICKS / trials["tick"], 1.0)
         return np.asarray(trials["touches"] * haste)
@@ -223,7 +222,9 @@ class GunWave(Wave):
         me, self._hit = self.sides[0], kits()[RIFLE].weapon.damage
         me.health, me.full_health = self.health * self._hit, self.gear.health * self._hit
         me.body.speed *= self.gear.speed
-        me.weapon.reload = round(me.weapon.reload * self.gear.reload)
+        mechanics = self.simulation.world.mechanics
+        assert isinstance(mechanics, TacticalMechanics)
+        mechanics.hasten(NPCS, self.gear.reload)
 
 
 WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

@@ -21,7 +21,7 @@ from game.training.forces import Force
 from game.training.learners import MIRRORED
 from game.training.squad import Squad
 from game.training.trainers.rival import RivalTrainer
-from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.kits import RIFLE, kit_noun
 from game.worlds.levels import BattleMap
 
 _FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
@@ -95,7 +95,7 @@ class RaceSession(TimedSession):
         level = self.this_round = drill_against(headquarters.level, foes, TACTICAL_SIDE)
         level, rivals = level.changed(rewards={}), {foes.name: foes.soldiers}
         if team is None:
-            name = f"Your {kit.replace('-', ' ')}s"
+            name = f"Your {kit_noun(kit)}s"
             super().__init__(drill_recruits(name, level, MIRRORED, rng, rivals, kit))
         else:
             squad = Squad(replace(team, rivals=team.rivals | rivals), rng)

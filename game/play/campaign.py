@@ -14,10 +14,11 @@ from game.play.lesson import FIRST_LESSON
 from game.play.scorekeeper import MissionScorekeeper
 from game.play.timed import TimedSession
 from game.storage import campaign
+from game.training.attempts import Attempt
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.faults import REMEDIES, faults
 from game.training.learners import MIRRORED
-from game.training.missions import Attempt, Mission, Star
+from game.training.missions import Mission, Star
 from game.training.squad import Squad
 from game.training.team import Team
 from game.worlds.levels import BattleMap

@@ -12,7 +12,8 @@ from game.modes.waves import Wave
 from game.play.safekeeping import Notify, set_file_aside
 from game.storage import files, nemeses
 from game.training import warmup
-from game.training.trainers.nemesis import Nemesis, NemesisTrainer
+from game.training.nemesis import Nemesis
+from game.training.trainers.nemesis import NemesisTrainer
 
 LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
 _SHORTEST_PAUSE = 6.0  # to see the stand-in

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from game.training.attempts import Attempt
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.evaluation import Exam, full_test
-from game.training.missions import Attempt, Mission
+from game.training.missions import Mission
 from game.training.progress import Reading
 from game.training.report_card import ReportCard
 from game.training.score import Score

@@ -18,7 +18,7 @@ from game.storage.files import is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.library import built_in_team
 from game.storage.places import home
-from game.training.trainers.nemesis import WAVES_KEPT, Nemesis
+from game.training.nemesis import WAVES_KEPT, Nemesis
 
 FORMAT = 2  # 1 had no upgrades
 

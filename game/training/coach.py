@@ -9,8 +9,7 @@ from game.worlds.arena.kits import COUNTERS, outfit
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
-from game.worlds.physics.sightlines import Sightlines
-from game.worlds.physics.walls import capsules
+from game.worlds.physics.sightlines import inner_sightlines
 from game.worlds.pieces import EnemyKind
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -71,8 +70,7 @@ def level_fault(level: Level, features: Needs) -> str | None:
     """What is wrong with a level that offers these `features`, whatever is rewarded in it."""
     if not isinstance(level, ArenaLevel):
         return None
-    walls = Sightlines()
-    walls.set_walls(capsules(level)[4:])  # those after the outer ones
+    walls = inner_sightlines(level)
     for name, posts in (("spawn", level.spawn), ("flag", level.flag)):
         if any(walls.touches_wall(post.at, 0.0) and not post.scatter for post in posts):
             return f"A {name} is inside a wall. Move one or the other."
@@ -101,7 +99,7 @@ def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None 
         )
     if result.friendly_hits[side] > hits / 4:
         return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
-    if kits and kits[1 - side] == COUNTERS[kits[side]]:
+    if kits and kits[1 - side] == COUNTERS.get(kits[side]):
         return f"Try another kit, as {_WHY_COUNTERED[kits[side]]}."
     if kits and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
         return "They were easy to hit. Scrimmage against the winners, and punish “Get hit”."

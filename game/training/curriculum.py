@@ -9,7 +9,8 @@ import numpy as np
 from evolution import Genome, GoalNsga2, Goals, Nsga2Settings
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import PREFERENCE
-from game.control.brains import MELEE_ACTIONS, fill_slots
+from game.control.brains import fill_slots
+from game.control.melee_brains import MELEE_ACTIONS
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, run_trials
 from game.worlds.melee.senses import EXTRA_SENSES, PAPER_SENSES, STARTING_SENSES
 from game.worlds.melee.state import Task

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from game.control.reflexes import plain_words
+from game.training.attempts import damage_in
 from game.training.drills.drill import Drill
-from game.training.missions import Bar, damage_in
+from game.training.missions import Bar
 from game.training.progress import mean_rates
 from game.training.score import Score, percent
 from game.worlds.levels import ArenaLevel, MeleeLevel

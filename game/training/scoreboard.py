@@ -82,11 +82,8 @@ class RollingTest:
     def _take_round(self) -> None:
         if self._errand is None:
             return
-        (played, self._rng), tested, most = (
-            self._errand.result(),
-            self._tested,
-            full_test(self.level),
-        )
+        played, self._rng = self._errand.result()
+        tested, most = self._tested, full_test(self.level)
         self._rounds = rounds = [*self._rounds, (tested, played)][-most:]
         at_rest = len(rounds) > 1 and rounds[-2][0] == tested
         enough = len(tested) * (1.0 if at_rest else _STILL_SERVING)

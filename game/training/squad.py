@@ -1,6 +1,5 @@
 """A squad in training. It knows no arena, so it moves freely from one drill to the next."""
 
-import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
@@ -207,8 +206,7 @@ class Squad:
 
     def keep_young(self) -> None:
         """The law of eligibility for lives of no set length: breed while too few are young."""
-        young = math.ceil(len(self) * self.population.settings.young_share)
-        for _ in range(self.judged - max(len(self) - young, 1)):
+        for _ in range(self.judged - self.population.most_judged):
             self._bear(self.worst())
 
     def follow(self, run: CurriculumRun, genomes: Sequence[Genome], since: CurriculumRun) -> None:

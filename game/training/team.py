@@ -59,7 +59,7 @@ class Team:
     name: str
     genomes: tuple[Genome, ...]
     kit: str | None = None  # with one, it plays by the `tactics` rules wherever none are named
-    roles: tuple[Role, ...] = ()  # in an army, one for each genome; `kit` is then the first's
+    roles: tuple[Role, ...] = ()  # in an army, one for each genome; `kit` is then any one's
     dossiers: Dossiers = field(default_factory=dict)  # a genome without one is a recruit
     borrowed: bool = False  # it descends from a team that the player did not train
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime

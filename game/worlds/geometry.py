@@ -100,7 +100,7 @@ def walk(unit: Row, order: Row, speed: float) -> None:
 def turn_towards(unit: Row, x: float, y: float, top_turn: float) -> float:
     """The turn order that faces a point as fast as possible without overshooting."""
     ahead, right = as_seen_by(unit, x, y)
-    return min(max(angle_of(ahead, right) / top_turn, -1.0), 1.0)
+    return clamped(angle_of(ahead, right) / top_turn)
 
 
 @kernel

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from evolution import Activation, Brains, Genome
 from evolution.genome import PREFERENCE, Link, Neuron
 from evolution.innovation import BIAS, action_id, hidden_id, sense_id
+from evolution.mutation import add_neuron
 from game.lab.hand_wired import wired
 from tests.helpers import grown, python
 
@@ -55,6 +56,16 @@ def test_installing_a_larger_genome_leaves_the_others_memory_alone(rng):
         if tick == 3:
             brains.install(1, grown(rng, 400))
         assert brains.think(inputs[[tick, tick]])[0] == pytest.approx(expected)
+
+
+def test_a_genome_with_more_links_can_replace_one_with_more_neurons(rng):
+    senses = [str(number) for number in range(30)]
+    deep, dense = Genome.sparse(senses, ["x"], rng), Genome.dense(senses, ["x"], rng)
+    for _ in range(4):
+        deep = add_neuron(deep, rng)
+    brains, seen = Brains([deep], senses, ["x"]), np.ones((1, 30))
+    brains.install(0, dense)
+    assert brains.think(seen) == pytest.approx(Brains([dense], senses, ["x"]).think(seen))
 
 
 def test_reset_clears_a_networks_memory(rng):

@@ -127,6 +127,12 @@ def test_new_senses_change_nothing_while_they_read_zero(rng):
     assert loud[0] != pytest.approx(loud[1])
 
 
+def test_a_sense_that_is_named_twice_is_added_once(rng):
+    genome = Genome.dense(["a"], ["x"], rng)
+    twice = genome.aware_of(["b", "b"]), genome.with_senses(["b", "b"], rng)
+    assert [Genome.from_json(each.to_json()).senses for each in twice] == [("a", "b")] * 2
+
+
 def test_settings_out_of_range_are_refused_by_name():
     with pytest.raises(ValueError, match="add_link must be from 0 to 1, not nan"):
         MutationSettings(add_link=float("nan"))

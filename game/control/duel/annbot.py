@@ -4,7 +4,7 @@ import math
 
 from evolution.kernels import Floats, Row, Table, kernel
 from game.worlds.duel.moves import END, FIRST_IN_AIR, FIRST_ON_GROUND, NOTHING, Action
-from game.worlds.duel.state import HEIGHT, WIDTH, Moment, airborne, allowed, tallness
+from game.worlds.duel.state import HEIGHT, WIDTH, Moment, airborne, allowed, room_behind, tallness
 
 _SEVEN = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
 SENSES = tuple(f"annbot.{name}" for name in _SEVEN)
@@ -19,7 +19,7 @@ def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
     """Write the `SENSES`."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     middle = me.y + tallness(me) / 2
-    out[0] = (me.x if me.facing > 0 else WIDTH - me.x) / WIDTH
+    out[0] = room_behind(me) / WIDTH
     out[1], out[2] = airborne(me), min(me.energy / moves[Action.NOVA.value].cost, 1.0)
     out[3] = abs(foe.x - me.x) / WIDTH
     out[4] = (1 + (foe.y + tallness(foe) / 2 - middle) / HEIGHT) / 2

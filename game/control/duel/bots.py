@@ -14,7 +14,7 @@ from game.worlds.duel.state import (
     airborne,
     allowed,
     copy,
-    new_moments,
+    new_moment,
     options,
 )
 
@@ -51,7 +51,7 @@ def new_memory(seed: int) -> BotMemory:
     return BotMemory(
         np.array([seed], np.int64),
         seed % 5,
-        Moment(*(array[0] for array in new_moments(1))),
+        new_moment(),
         np.full((2, PLAN + 1), NOTHING, np.int64),
         np.zeros((2, END), np.int64),
         np.zeros((END, END + 1)),

@@ -16,7 +16,7 @@ from game.control.duel.habits import LONGEST_LOOP, DuelHabit, HabitState
 from game.control.duel.reading import Reader, new_reader
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import NOTHING, Action
-from game.worlds.duel.state import DELAY, Moment, copy, moment_at, new_moments, ready
+from game.worlds.duel.state import DELAY, Moment, copy, moment_at, new_moment, ready
 from game.worlds.duel.world import PAST, DuelHistory, DuelWorld, advance, remember
 from game.worlds.world import Observation
 
@@ -98,7 +98,7 @@ class DuelAI(Controller[DuelWorld]):
             new_memory, np.random.default_rng(seed).integers(2**62, size=2).tolist()
         )
         networks = Brains([side.genome for side in sides], SENSES, ACTIONS, quiet=True).networks
-        forecast = Moment(*(array[0] for array in new_moments(1)))
+        forecast = new_moment()
         outputs, readers = np.zeros(len(ACTIONS)), (new_reader(), new_reader())
         self._minds = _Minds(states, loops, (first, second), readers, networks, outputs, forecast)
 

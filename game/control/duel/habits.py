@@ -6,7 +6,7 @@ import numpy as np
 
 from evolution.kernels import Ints, Row, Table, kernel
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
-from game.worlds.duel.state import WIDTH, Moment, airborne, allowed, ready
+from game.worlds.duel.state import WIDTH, Moment, airborne, allowed, ready, room_behind
 
 LONGEST_LOOP = 4
 _CORNER = 100
@@ -35,9 +35,8 @@ class DuelHabit(NamedTuple):
         """One for training that differs from this in a move, or in its beat and range."""
         other, moves = self.drawn(rng), list(self.moves)
         moves[rng.integers(len(moves))] = other.moves[0]
-        habit = (self._replace(moves=tuple(moves)), other._replace(moves=self.moves))[
-            rng.random() < 0.4
-        ]
+        new_beat, new_move = other._replace(moves=self.moves), self._replace(moves=tuple(moves))
+        habit = new_beat if rng.random() < 0.4 else new_move
         return self.varied(rng) if habit.short else habit
 
     @property
@@ -61,7 +60,7 @@ def press(now: Moment, side: int, habit: Row, loop: Ints, moves: Table, frame: i
     me, foe = now.fighters[side], now.fighters[1 - side]
     if frame % habit.beat if habit.beat else not ready(me, moves):
         return NOTHING
-    behind = me.x if me.facing > 0 else WIDTH - me.x
+    behind = room_behind(me)
     if habit.range == WIDTH and behind > _CORNER and not airborne(me):
         return Action.BACK_STEP.value
     if 0 < habit.range < abs(foe.x - me.x) and not airborne(me):

@@ -8,7 +8,14 @@ import math
 
 from evolution.kernels import Floats, Row, Table, kernel
 from game.worlds.duel.moves import COMMANDS, FIRST_ON_GROUND
-from game.worlds.duel.state import WIDTH, Moment, airborne, allowed, guarding, untouchable
+from game.worlds.duel.state import (
+    Moment,
+    airborne,
+    allowed,
+    guarding,
+    room_behind,
+    untouchable,
+)
 
 _BANDS = (80, 125, 170, 225, 300, 450)  # the far edge of each range but the last
 _LULL = 120  # frames
@@ -52,7 +59,7 @@ def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
             16 <= impact < 40,
             me.speed_y < 0,
             0 < me.y < 170,
-            (me.x if me.facing > 0 else WIDTH - me.x) < 100,
+            room_behind(me) < 100,
             foe.hurt > me.hurt,
             foe.hurt <= me.hurt and min(me.since_contact, foe.since_contact) > _LULL,
         )

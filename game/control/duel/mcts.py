@@ -5,7 +5,7 @@ import math
 from evolution.kernels import Floats, Table, kernel
 from game.control.duel.bots import PLAN, BotMemory, play_out, roll
 from game.worlds.duel.moves import END, Action
-from game.worlds.duel.state import WIDTH, Moment, airborne, options
+from game.worlds.duel.state import Moment, airborne, options, room_behind
 
 ITERATIONS = 212
 _EXPLORATION = 3.0
@@ -23,7 +23,7 @@ def search(
     mine, theirs = memory.options[side], memory.options[1 - side]
     count, replies = options(me, moves, mine), options(foe, moves, theirs)
     if ranged:
-        behind = me.x if me.facing > 0 else WIDTH - me.x
+        behind = room_behind(me)
         if behind < _CORNER and not airborne(me) and roll(memory, 3) == 0:
             return Action.JUMP_FORWARD.value
         count = _suited(abs(foe.x - me.x) > _REACH, moves, mine, count)

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from game.control.brains import ArenaBrains, BrainActivity, MeleeBrains
+from game.control.brains import ArenaBrains, BrainActivity
 from game.control.controller import Simulation
+from game.control.melee_brains import MeleeBrains
 from game.control.person import Person
 from game.training.curriculum import CurriculumRun
 from game.training.drills.rehearsal import Rehearsals

@@ -21,6 +21,7 @@ from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.physics.pool import MOST_SHAPES
+from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.pieces import SELF_PLAY, EnemyKind
 from game.worlds.world import EventKind
 
@@ -49,7 +50,7 @@ def judged_relatively(level: ArenaLevel, grouping: Grouping, soldiers: int) -> b
 
 def most_copies(level: ArenaLevel) -> int:
     """How many copies of the level's enemies fit in one arena. Solid ones need their own walls."""
-    shapes = len(level.wall) + len(level.crate) + 4 if level.rule_set.tactical else 1
+    shapes = len(level.wall) + len(level.crate) + OUTER_WALLS if level.rule_set.tactical else 1
     return min(MAX_SOLDIERS // max(len(level.roster()), 1), MOST_SHAPES // shapes)
 
 
@@ -102,15 +103,14 @@ class DrillField(Simulation[ArenaWorld]):
             seating[ArenaScripts(scripts, self._rng)] = slice(start, start + len(scripts))
         for kind, run in itertools.groupby(enemy.kind for enemy in self._roster * copies):
             units = range(start, start := start + len(list(run)))
+            seats = slice(units.start, units.stop)
             if kind == EnemyKind.TEAM:
                 reserves = [soldier.genome for soldier in self._reserves()]
                 team = ArenaBrains([self._call_up(index) for index in units], reserves)
-                seating[team] = slice(units.start, units.stop)
+                seating[team] = seats
                 self._teams |= dict.fromkeys(units, team)
             elif kind == EnemyKind.STAND_IN:
-                seating[ArenaStandIn(Habits.of(level.stand_in), self._luck)] = slice(
-                    units.start, units.stop
-                )
+                seating[ArenaStandIn(Habits.of(level.stand_in), self._luck)] = seats
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)
@@ -120,8 +120,7 @@ class DrillField(Simulation[ArenaWorld]):
     def tick(self) -> None:
         super().tick()
         if self.world.falls:
-            for index in self.world.fallen(self.world.split):
-                self.respawn(index)
+            self._after_falls()
 
     @property
     def over(self) -> bool:
@@ -156,6 +155,10 @@ class DrillField(Simulation[ArenaWorld]):
             self.world.mechanics.renew(0)
             for index in self._teams:
                 self.respawn(index)
+
+    def _after_falls(self) -> None:
+        for index in self.world.fallen(self.world.split):
+            self.respawn(index)
 
     def _pool(self, team: str) -> Sequence[Soldier]:
         """An enemy team's soldiers. Self-play meets the squad itself until it has champions."""

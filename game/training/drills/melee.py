@@ -6,7 +6,8 @@ import numpy as np
 
 from evolution import Goals
 from evolution.kernels import table
-from game.control.brains import BrainActivity, MeleeBrains
+from game.control.brains import BrainActivity
+from game.control.melee_brains import MeleeBrains
 from game.control.person import MeleePerson
 from game.modes.melee import Melee, bot_of, life_of
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, scores_of

@@ -16,12 +16,11 @@ class ScrimmageField(DrillField):
     """The fallen stay down on both sides, and each battle is against one team, drawn afresh."""
 
     def tick(self) -> None:
-        self.decide()
-        self.world.step(self.orders)
         self.decided: list[int] = []
         """The fields on which a side has just been wiped out."""
-        if not self.world.falls:
-            return
+        super().tick()
+
+    def _after_falls(self) -> None:
         if self.person and not self.world.units[self.world.split].health:
             self.respawn(self.world.split)
         world = self.world
@@ -53,10 +52,8 @@ class ScrimmageField(DrillField):
 
     def _draw_opponent(self) -> str:
         """A test meets only the teams that were picked, if any were."""
-        against, teams = (
-            self.world.level.against,
-            [e.team for e in self.world.level.enemy if e.team],
-        )
+        against = self.world.level.against
+        teams = [enemy.team for enemy in self.world.level.enemy if enemy.team]
         if SELF_PLAY not in teams:
             return teams[0]
         names = (*against, SELF_PLAY) if self._training or not against else against

@@ -114,7 +114,9 @@ class LeagueTrainer(Trainer[Team]):
         self._champion = team.genomes[0] if team else self._recruit(np.random.default_rng(0))
         self._team = Team(name=name, genomes=())
         if team:
-            self._team = replace(self._team, milestones=team.milestones, rivals=team.rivals)
+            self._team = replace(
+                self._team, milestones=team.milestones, rivals=team.rivals, borrowed=team.borrowed
+            )
 
     def finish(self, map_: Map = map) -> None:
         """Choose among the best of the last generation, by full battles against everyone."""

@@ -12,7 +12,7 @@ from evolution.averaging import AveragingSearch
 from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats, Table
 from evolution.multimodal.modes import join_by_sense
-from game.control.brains import MELEE_ACTIONS
+from game.control.melee_brains import MELEE_ACTIONS
 from game.control.melee_habits import MeleeHabit
 from game.modes.trials import OBJECTIVES, against_habits, attainment, objectives_of, run_trials
 from game.training.habit_hunt import HabitHunt

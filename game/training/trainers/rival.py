@@ -14,7 +14,7 @@ from game.training.forces import Force
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
-from game.worlds.arena.kits import in_numbers
+from game.worlds.arena.kits import in_numbers, kit_noun
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -66,7 +66,7 @@ class RivalTrainer(Trainer[Answer]):
         return self.steps * self.lesson * TICKS_PER_SECOND
 
     def status(self) -> str:
-        return f"It is training its {self._next_kit().replace('-', ' ')}s against your army."
+        return f"It is training its {kit_noun(self._next_kit())}s against your army."
 
     def result(self) -> Answer:
         before, after, minutes = self._before, self._best, self.steps * self.lesson / 60
@@ -84,7 +84,7 @@ class RivalTrainer(Trainer[Answer]):
                 for force in (before, after)
             )
             if learned := [text for text in new if text not in old][:2]:
-                changes.append(f"Its best {kit.replace('-', ' ')} now {' and '.join(learned)}.")
+                changes.append(f"Its best {kit_noun(kit)} now {' and '.join(learned)}.")
         return Answer(replace(after, squads=self._force.squads | _fielded(after)), tuple(changes))
 
     def _work(self, map_: Map) -> None:

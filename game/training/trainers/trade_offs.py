@@ -113,6 +113,7 @@ class TradeOffTrainer(Trainer[Team]):
         return replace(
             team,
             genomes=tuple(chosen),
+            roles=tuple(fill_slots(len(chosen), team.roles)),
             level=self.level,
             ticks=team.ticks + self.ticks,
             births=team.births + self.births,

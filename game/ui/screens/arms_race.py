@@ -34,7 +34,7 @@ from game.ui.widgets.layer import Help
 from game.ui.widgets.layout import Column, Layers, Pinned, Row, Stretch, Wide
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
-from game.worlds.arena.kits import in_numbers, kits
+from game.worlds.arena.kits import in_numbers, kit_noun, kits
 
 _RULES = (
     f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
@@ -172,7 +172,7 @@ class RaceScreen(Screen):
             words = Column(Label(name, bold=True), aside(trained), gap=0)
             header = Row(_badge(kit, theme.OURS), Stretch(words), Pinned("center", train))
             slider = team and muster_slider(
-                f"{kit.replace('-', ' ').capitalize()}s to field", raised.index(kit), counts, put
+                f"{kit_noun(kit).capitalize()}s to field", raised.index(kit), counts, put
             )
             return Column(header, slider or note(kits()[kit].about), gap=4)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from game.ui.widgets.base import Part
 from game.ui.widgets.controls import option
 from game.ui.widgets.layout import Grid
-from game.worlds.arena.kits import kits
+from game.worlds.arena.kits import kit_noun, kits
 
 
 def kit_buttons(
@@ -15,7 +15,7 @@ def kit_buttons(
 
     def button(name: str) -> Part:
         title, tip = (
-            name.replace("-", " ").capitalize(),
+            kit_noun(name).capitalize(),
             f"{whose}: {kits()[name].label}. {kits()[name].about}",
         )
         return option(

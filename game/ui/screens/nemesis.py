@@ -12,7 +12,7 @@ from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.play.nemesis import NemesisSession
 from game.storage import nemeses
 from game.training import warmup
-from game.training.trainers.nemesis import Nemesis
+from game.training.nemesis import Nemesis
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace

@@ -12,8 +12,8 @@ from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
 from game.storage.roster import DRILLS, MAPS, PACKS, TACTICS_TEAMS, VETERANS, Billing
 from game.training import warmup
+from game.training.nemesis import Nemesis
 from game.training.team import Rivals, Team
-from game.training.trainers.nemesis import Nemesis
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time

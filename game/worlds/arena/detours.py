@@ -77,12 +77,10 @@ def _block(blocked: Flags, walls: Floats, radius: float) -> None:
     for wall in range(len(walls)):
         x0, y0, x1, y1 = walls[wall, 0], walls[wall, 1], walls[wall, 2], walls[wall, 3]
         dx, dy = x1 - x0, y1 - y0
-        for i in range(
-            max(int(min(x0, x1)) - margin, 0), min(int(max(x0, x1)) + margin + 1, columns)
-        ):
-            for j in range(
-                max(int(min(y0, y1)) - margin, 0), min(int(max(y0, y1)) + margin + 1, rows)
-            ):
+        left, right = int(min(x0, x1)) - margin, int(max(x0, x1)) + margin
+        top, bottom = int(min(y0, y1)) - margin, int(max(y0, y1)) + margin
+        for i in range(max(left, 0), min(right + 1, columns)):
+            for j in range(max(top, 0), min(bottom + 1, rows)):
                 x, y = i + 0.5 - x0, j + 0.5 - y0
                 along = min(max((x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0)
                 blocked[i, j] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 < radius**2

@@ -35,9 +35,14 @@ COUNTERS = {RIFLE: "long-gun", "long-gun": "bat", "bat": RIFLE}
 """The kit that beats each, among equals on open ground."""
 
 
+def kit_noun(kit: str) -> str:
+    """A kit's name in a sentence."""
+    return kit.replace("-", " ")
+
+
 def in_numbers(counts: Mapping[str, int]) -> str:
     """So many of each kit, in words: `8 rifles and 1 long gun`."""
-    *others, last = (f"{n} {k.replace('-', ' ')}{'s' * (n > 1)}" for k, n in counts.items() if n)
+    *others, last = (f"{n} {kit_noun(k)}{'s' * (n > 1)}" for k, n in counts.items() if n)
     return f"{', '.join(others)} and {last}" if others else last
 
 

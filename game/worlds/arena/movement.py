@@ -1,7 +1,7 @@
 """From orders to the velocity that is asked of the physics."""
 
 from evolution.kernels import Table, kernel
-from game.worlds.geometry import face, length, walk
+from game.worlds.geometry import clamped, face, length, walk
 
 
 @kernel
@@ -21,7 +21,7 @@ def drive(units: Table, orders: Table, packed: Table) -> None:
         unit.ignoring_friends = order.ignore_friends > 0.0
         if unit.health <= 0:
             continue
-        face(unit, unit.heading + body.turn * min(max(order.turn, -1.0), 1.0) + order.whirl)
+        face(unit, unit.heading + body.turn * clamped(order.turn) + order.whirl)
         order.strafe *= body.sidestep
         speed = body.speed * (rules.wall_slide if pressing else 1.0)
         walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))

@@ -61,10 +61,8 @@ def _places(level: ArenaLevel, rng: np.random.Generator) -> list[Point]:
     distances = np.array([math.dist(level.spawn[0].at, post.at) for post in posts])
     for _ in range(_TRIES):
         start, shape = rng.uniform(low, high), (len(posts), _TRIES)
-        angles, away = (
-            rng.uniform(0, math.tau, shape),
-            distances[:, None] * rng.uniform(*_STRETCH, shape),
-        )
+        angles = rng.uniform(0, math.tau, shape)
+        away = distances[:, None] * rng.uniform(*_STRETCH, shape)
         tried = start + away[..., None] * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
         inside = ((low <= tried) & (tried <= high)).all(axis=-1)
         if inside.any(axis=1).all():

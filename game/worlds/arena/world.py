@@ -26,7 +26,7 @@ from game.worlds.tactics.mechanics import TacticalMechanics
 from game.worlds.tactics.routes import Routes, routes_round
 from game.worlds.world import EventKind, EventLog, Observation, World
 
-_EVENTS_A_UNIT = 8  # one tick has at most a shot, a hit, a fall and a spawn for each
+_EVENTS_A_UNIT = 8  # room for a busy tick
 
 
 class ArenaWorld(World):

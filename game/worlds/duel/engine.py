@@ -101,9 +101,8 @@ def _touches(move: Row, x: int, y: int, facing: int, victim: Row) -> bool:
     """Whether the move's box, made by someone standing at (x, y), meets the victim's body."""
     ahead, above = (victim.x - x) * facing, victim.y - y
     level = above <= move.top and above + tallness(victim) >= move.bottom
-    return bool(move.near - HALF_BODY <= ahead <= move.far + HALF_BODY and level) and not (
-        untouchable(victim)
-    )
+    within = move.near - HALF_BODY <= ahead <= move.far + HALF_BODY
+    return bool(within and level) and not untouchable(victim)
 
 
 @kernel

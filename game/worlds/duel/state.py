@@ -59,6 +59,17 @@ def new_moments(count: int) -> Moment:
     return Moment(table(Fighter, (count, 2)), table(Shot, (count, 2, MOST_SHOTS)))
 
 
+def new_moment() -> Moment:
+    """A blank one."""
+    return Moment(table(Fighter, 2), table(Shot, (2, MOST_SHOTS)))
+
+
+@kernel
+def room_behind(fighter: Row) -> int:
+    """From its back to the edge of the stage."""
+    return int(fighter.x if fighter.facing > 0 else WIDTH - fighter.x)
+
+
 @kernel
 def moment_at(moments: Moment, index: int) -> Moment:
     """A view of one moment among several."""

@@ -201,7 +201,7 @@ def _measure(trial: Row, team: Table) -> tuple[int, float]:
             trial.moved += min(length(npc.drive_x, npc.drive_y) / RULES.speed, 1.0)
     outside = max(left - bot.x, bot.x - right, top - bot.y, bot.y - bottom)
     trial.standing += standing
-    trial.strayed += farthest > RULES.in_the_bout
+    trial.strayed += farthest > RULES.stray_distance
     trial.enclosed += outside <= 0.0
     if standing:
         trial.spread += standing * min(length(right - left, bottom - top) / 2 / FULL_SPREAD, 1.0)

@@ -31,14 +31,14 @@ class MeleeRules(NamedTuple):
     swing: float = math.radians(60)  # to each side
     swing_ticks: int = 12
     escape_margin: float = 20.0  # outside the box round the NPCs
-    in_the_bout: float = 140.0  # from the bot. Beyond it, an NPC may be off the screen
+    stray_distance: float = 140.0  # from the bot. Beyond it, an NPC may be off the screen
 
 
 RULES = MeleeRules()
 
 
 class Task(IntEnum):
-    """What the bot is up to. The NPCs are not told."""
+    """What the bot is up to. The paper's senses do not tell the NPCs."""
 
     FIGHT = 0
     FLIGHT = 1

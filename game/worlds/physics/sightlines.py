@@ -11,9 +11,10 @@ import pymunk
 from evolution.kernels import Floats, Ints, Row, Step, Table, kernel, row_dtype, table
 from evolution.kernels.fusing import HeldCall
 from game.worlds.geometry import Point, length
+from game.worlds.levels import ArenaLevel
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
-from game.worlds.physics.walls import Capsule, WallShapes
+from game.worlds.physics.walls import OUTER_WALLS, Capsule, WallShapes, capsules
 from game.worlds.world import NOBODY
 
 _EVERYTHING = pymunk.ShapeFilter()
@@ -107,6 +108,13 @@ def _axis_of(wall: Capsule) -> WallAxis:
     (x, y), (end_x, end_y) = wall.start, wall.end
     span = math.hypot(end_x - x, end_y - y)
     return WallAxis(x, y, (end_x - x) / span, (end_y - y) / span, span, wall.radius)
+
+
+def inner_sightlines(level: ArenaLevel) -> Sightlines:
+    """For asking about a level's inner walls, outside any world."""
+    walls = Sightlines()
+    walls.set_walls(capsules(level)[OUTER_WALLS:])
+    return walls
 
 
 @kernel

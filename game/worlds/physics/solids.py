@@ -71,9 +71,8 @@ class SolidBodies:
         self._bodies = discs + boxes
         self._shapes: list[pymunk.Shape] = [pymunk.Circle(body, rules.radius) for body in discs]
         self._shapes += [pymunk.Poly.create_box(body, _CRATE_SIZE) for body in boxes]
-        self._offsets = [offsets[lane] for lane in lanes] + [
-            o for o in offsets for _ in range(crates)
-        ]
+        self._offsets = [offsets[lane] for lane in lanes]
+        self._offsets += [offset for offset in offsets for _ in range(crates)]
         for index, shape in enumerate(self._shapes):
             self.place(index, (size[0] / 2, size[1] / 2))
             space.add(self._bodies[index], shape)

@@ -10,6 +10,8 @@ from game.worlds.levels import ArenaLevel
 
 # So thick that a wall dragged over a soldier cannot squeeze it out of the arena.
 OUTER_RADIUS = 50.0
+OUTER_WALLS = 4
+"""So many come first in a list of walls."""
 
 
 class Capsule(NamedTuple):
@@ -21,11 +23,11 @@ class Capsule(NamedTuple):
 
 
 def capsules(level: ArenaLevel) -> list[Capsule]:
-    """The inner walls, and the four outer ones whose faces are the edges of the arena."""
+    """The outer walls, whose faces are the edges of the arena, and then the inner ones."""
     rules = level.rule_set
     (width, height), out = level.size, OUTER_RADIUS - rules.edge
     corners = [(-out, -out), (width + out, -out), (width + out, height + out), (-out, height + out)]
-    outer = [Capsule(corners[i - 1], corners[i], OUTER_RADIUS) for i in range(4)]
+    outer = [Capsule(corners[i - 1], corners[i], OUTER_RADIUS) for i in range(OUTER_WALLS)]
     return outer + [Capsule(wall.start, wall.end, rules.wall_radius) for wall in level.wall]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from evolution.kernels import Row, Table, kernel, row_dtype
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.levels import ArenaLevel
+from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.pieces import CRATE_HALF
 from game.worlds.world import NOBODY
 
@@ -101,7 +102,7 @@ def first_crate(
 def nearest_shelter(unit: Row, walls: Table, crates: Table) -> tuple[float, float, float]:
     """The nearest point along the middle of any inner wall or crate, and half its thickness."""
     x, y, half, least = 0.0, 0.0, 0.0, math.inf
-    for wall in walls[4:]:
+    for wall in walls[OUTER_WALLS:]:
         along = (unit.x - wall.x) * wall.along_x + (unit.y - wall.y) * wall.along_y
         along = min(max(along, 0.0), wall.length)
         at_x, at_y = wall.x + along * wall.along_x, wall.y + along * wall.along_y

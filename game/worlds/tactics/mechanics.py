@@ -13,7 +13,7 @@ from game.worlds.geometry import Point, length
 from game.worlds.physics.pool import lanes_for
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD
 from game.worlds.physics.solids import CrateState, SolidBodies
-from game.worlds.physics.walls import capsules
+from game.worlds.physics.walls import OUTER_WALLS, capsules
 from game.worlds.tactics import ground, sighting
 from game.worlds.tactics.blows import Fray, suffer_the_ground
 from game.worlds.tactics.movement import drive
@@ -35,7 +35,7 @@ class TacticalMechanics(Mechanics):
         level, rules, count = world.level, world.rules, len(world.units)
         lanes, solid = world.units["field"].tolist(), world.solid
         if not solid:
-            ghost_lanes = lanes_for(count, len(level.wall) + 4)
+            ghost_lanes = lanes_for(count, len(level.wall) + OUTER_WALLS)
             lanes = [index % ghost_lanes for index in range(count)]
         self._bodies = SolidBodies(lanes, len(level.crate), rules, level.size, solid)
         loadouts = {each._replace(kit=kit) for each in set(world.loadouts) for kit in kits()}
@@ -47,6 +47,13 @@ class TacticalMechanics(Mechanics):
         self.rearrange()
         for field in range(len(self.floors)):
             self.renew(field)
+
+    def hasten(self, index: int, share: float) -> None:
+        """Before the first tick: let a unit reload in that share of the time."""
+        weapon = self._world.units[index].weapon
+        weapon.reload = round(weapon.reload * share)
+        count, room = self.bolts.shape
+        self.bolts = table(Bolt, (count, max(room, most_in_flight(weapon))))
 
     def rearrange(self) -> None:
         level = self._world.level

@@ -7,6 +7,7 @@ from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.combat import first_in_line
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, TO_TARGET, Sightlines, crosses
+from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.tactics.ground import first_crate
 from game.worlds.world import NOBODY
 
@@ -18,13 +19,17 @@ def finding_quarries(units: Table, crates: Table, walls: Sightlines, sights: Tab
     """Steps that set each unit's `quarry`. `sights` is room for a ray from each."""
     cast, clear = walls.casting(sights, STRAIGHT_AHEAD, TO_TARGET)
     pick = partial(_pick, units, crates, walls.axes, sights)
-    return [pick, cast, partial(_confirm, units, sights, clear)] if len(walls.axes) > 4 else [pick]
+    return (
+        [pick, cast, partial(_confirm, units, sights, clear)]
+        if len(walls.axes) > OUTER_WALLS
+        else [pick]
+    )
 
 
 @kernel
 def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> None:
     """Lay a ray for pymunk to each nearest foe that is not plainly hidden."""
-    inner = walls[4:]
+    inner = walls[OUTER_WALLS:]
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
         unit.quarry, sight.health = NOBODY, 0

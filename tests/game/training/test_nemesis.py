@@ -134,6 +134,16 @@ def test_each_wave_survived_earns_one_upgrade_which_a_lost_wave_takes_away(rng):
     assert frail.after(PLAYERS["charger"].fight(frail.wave(rng), 1, rng)).upgrades == ()
 
 
+def test_a_quick_trigger_keeps_more_bolts_in_the_air(rng):
+    def room(*upgrades):
+        wave = replace(new_nemesis("gun", 0), upgrades=upgrades).wave(rng)
+        wave.tick(Intent((0, 0)))
+        gun = wave.sides[0].weapon
+        return wave.simulation.world.bolts.shape[1] * gun.reload * gun.speed / gun.range
+
+    assert min(room(), room(*["trigger"] * 3)) >= 1
+
+
 @pytest.mark.parametrize("weapon", SCALES)
 def test_quick_boots_carry_the_player_farther(weapon):
     def walked(*upgrades):

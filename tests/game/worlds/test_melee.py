@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evolution import Genome
-from game.control.brains import MELEE_ACTIONS
+from game.control.melee_brains import MELEE_ACTIONS
 from game.control.scripts import MeleeBot
 from game.modes.melee import Melee
 from game.worlds.geometry import angle_of, face

@@ -10,7 +10,7 @@ import pygame
 from game.play.editor import DrillBoard, Editor
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
-from game.training.trainers.nemesis import Nemesis
+from game.training.nemesis import Nemesis
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
