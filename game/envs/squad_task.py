@@ -12,8 +12,7 @@ from evolution.kernels import Flags, Floats
 from game.envs.casting import Name, cast_for
 from game.envs.episodes import ArenaEpisode, MeleeEpisode, SquadEpisode
 from game.errors import check_choice
-from game.training.trainers.rival import USUAL_SLIDERS
-from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.levels import BattleMap, MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Needs

@@ -10,8 +10,7 @@ from game.modes.battle import TACTICAL_SIDE
 from game.play.arms_race import Headquarters, RaceSession, new_race
 from game.play.engagement import Engagement
 from game.training.team import Team
-from game.training.trainers.rival import USUAL_SLIDERS
-from game.worlds.arena.kits import COUNTERS
+from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
 from game.worlds.world import TICKS_PER_SECOND
 
 _BATTLES = 10

@@ -80,7 +80,7 @@ class MissionSession(TimedSession):
         """The instructions that are still to be followed."""
         self.awarded: set[Star] = set()
         """The stars that `award` has given so far."""
-        if mission.opponent and self.squad.ticks < mission.par_ticks:
+        if mission.opponent and self.squad.ticks <= mission.par_ticks:
             self.stop_at = mission.par_ticks  # so that the battle can be fought within par
 
     def credit(self, stars: Collection[Star]) -> None:
@@ -100,6 +100,11 @@ class MissionSession(TimedSession):
         practice = self.scores.score if len(scores) == len(tests) else None
         found = faults(self.drill, practice, bar, scores)
         return [(each.seen, (REMEDIES | spec.hints)[each.kind]) for each in found]
+
+    def set_evolving(self, evolving: bool) -> None:
+        if evolving and self.out_of_time:
+            self.train_on()
+        super().set_evolving(evolving)
 
     def train_on(self) -> None:
         """Go past par."""

@@ -10,13 +10,13 @@ from game.modes.battle import Battle, BattleResult, Group
 from game.modes.playback import Playback
 from game.modes.recording import HEALTH, Recorder, Recording
 from game.training.team import Team
+from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.levels import BattleMap, ScrimmageLevel
 from game.worlds.pieces import Crate, Enemy, EnemyKind, Spawn
 from game.worlds.world import TICKS_PER_SECOND
 
 _JITTER = 12.0  # round each place, so that they learn the situation and not one run of it
 _LIFETIME = 20
-_REWARDS = {"hit_target": 1.0, "get_hit": -0.8}
 _EVEN = 0.9  # of the share of its health that the other side has left
 _FIGHTING_FIT = 0.5  # of its own. The last few of a side have nothing to learn from
 _RUN_UP = TICKS_PER_SECOND
@@ -75,7 +75,7 @@ class Engagement(NamedTuple):
             ScrimmageLevel,
             name=f"{self.level.name} at {seconds} s",
             about=f"{len(ours)} against {len(theirs)}, from a battle that was lost.",
-            rewards=_REWARDS,
+            rewards=USUAL_SLIDERS[RIFLE],
             lifetime=_LIFETIME,
             closing=False,
             group=len(ours),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from game.play.editor import Editor
 from game.storage import entries, levels
 from game.training.team import Rivals
+from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICS
 from game.worlds.geometry import Point
 from game.worlds.levels import NO_LEVERS, ArenaLevel, DrillLevel, Goal, TerritoryMap
@@ -60,7 +61,8 @@ class LevelDraft:
     def change(self, what: str, level: ArenaLevel) -> None:
         """Take a changed level. Changes of one name in a row, as in a drag, undo as one."""
         if not (self.past and self.past[-1][0] == what):
-            self.remember_layout(what, self.level)
+            self.past.append((what, self.level))
+        self.future.clear()
         self.level = level
 
     def travel(self, back: bool) -> None:
@@ -70,7 +72,7 @@ class LevelDraft:
         if source:
             what, level = source.pop()
             target.append((what, self.level))
-            self.level = level
+            self.level = level.changed(name=self.level.name)
 
     def save(self, name: str, copy: bool = False) -> Path:
         """Write it, or raise `InputError`. A new name, or a `copy`, makes a new file."""
@@ -102,7 +104,7 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         enemy=(),
         goal=None,
         **NO_LEVERS,
-        rewards={"hit_target": 1.0, "get_hit": -0.8},
+        rewards=USUAL_SLIDERS[RIFLE],
         rules=TACTICS,
         lifetime=max(level.lifetime, 60.0),
     )

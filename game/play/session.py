@@ -28,7 +28,7 @@ from game.training.learners import MIRRORED
 from game.training.progress import History, Reading
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import Rivals, Role, SquadMilestone, Team, free_rival_name
-from game.worlds.levels import ArenaLevel, Level, MeleeLevel
+from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
@@ -111,6 +111,10 @@ class TrainingSession:
             self.scores.work(_TESTING_STRIDE)
         self._ticks += 1
 
+    def set_evolving(self, evolving: bool) -> None:
+        """Switch evolution on or off."""
+        self.drill.set_evolving(evolving)
+
     def set_sensing(self, group: str, sensing: bool) -> None:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
         before, soldiers = self.drill.level, self.squad.snapshots(range(len(self.squad)))
@@ -157,6 +161,17 @@ class TrainingSession:
     def change(self, **fields: object) -> None:
         """Change some fields of the level, and carry on in it."""
         self.drill.edit(self.drill.level.changed(**fields))
+
+    def resize(self, side: int) -> None:
+        """Hold a scrimmage's battles with so many a side."""
+        before = self.drill.level
+        assert isinstance(before, ScrimmageLevel)
+
+        def size_as(level: ScrimmageLevel) -> None:
+            self.change(group=level.group, enemy=level.enemy)
+
+        self.undoable.append(("the change of size", lambda: size_as(before)))
+        size_as(before.in_groups_of(side))
 
     def set_reward(self, name: str, weight: float) -> None:
         """Move one slider."""

@@ -19,7 +19,7 @@ from game.storage.preferences import load_preferences, preferences_path
 from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.capture import Capture
-from game.ui.keys import Gamepads
+from game.ui.gamepads import Gamepads
 from game.ui.pace import FRAME_RATE
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import show_help
@@ -194,8 +194,8 @@ class App:
 
 def _latin_key(event: pygame.Event) -> int:
     """The key, or where a layout has no Latin letter or digit there, what an American one has."""
-    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_9:
-        return int(pygame.K_1 + event.scancode - pygame.KSCAN_1)
+    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_0 and event.key != pygame.K_MINUS:
+        return ord("1234567890"[event.scancode - pygame.KSCAN_1])
     if pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z and not 0 < event.key < 128:
         return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
     return int(event.key)

@@ -74,6 +74,11 @@ class Pace:
         """Run at this speed, even if paused."""
         self.speed, self.paused = speed, False
 
+    def step(self, tick: Callable[[], object]) -> None:
+        """Pause, and advance by one tick."""
+        self.paused = True
+        tick()
+
     def toggle_pause(self) -> None:
         """Pause or resume."""
         self.paused = not self.paused

@@ -112,10 +112,8 @@ def music() -> Floats:
 
 @cache
 def _wave(layer: Voice, speed: float) -> Floats:
-    progress, hertz = (
-        np.linspace(0, 1, round(RATE * layer.seconds)),
-        np.multiply(layer.hertz, speed),
-    )
+    progress = np.linspace(0, 1, round(RATE * layer.seconds))
+    hertz = np.multiply(layer.hertz, speed)
     if layer.noise:
         spectrum = np.fft.rfft(np.random.default_rng(0).normal(size=len(progress)))
         bands = np.fft.rfftfreq(len(progress), 1 / RATE)

@@ -14,16 +14,9 @@ from game.training.forces import Force
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
-from game.worlds.arena.kits import in_numbers, kit_noun
+from game.worlds.arena.kits import USUAL_SLIDERS, in_numbers, kit_noun
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
-
-USUAL_SLIDERS = {
-    "rifle": {"hit_target": 1.0, "get_hit": -0.8},
-    "long-gun": {"hit_target": 1.0, "get_hit": -0.8},
-    "bat": {"hit_target": 1.0, "get_hit": -0.3, "approach_enemy": 0.3},
-}
-"""A sound way to train each kit for battle."""
 
 _MOST_LESSONS = 15
 _TRIALS, _PROOFS, _ENOUGH = 3, 10, 9  # battles to compare armies; to prove one; and to win of those

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from game.play.level_draft import LevelDraft, converted
 from game.training.learners import sensed_by_recruits
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import ask_name, show_sheet
+from game.ui.screens.dialogs import Dialog, show_sheet
 from game.ui.screens.senses import show_senses
 from game.ui.widgets.base import Callback, Part
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
-from game.ui.widgets.text import note
+from game.ui.widgets.text import TextField, note
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
 from game.worlds.measures import REWARDS, SKILLS, Needs
 from game.worlds.pieces import Enemy, Flag, Spawn
@@ -52,8 +52,12 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
         change("the senses", lambda level: level.sensing([group], on))
 
     def describe() -> None:
-        about, text = draft.level.about, "One line, for its card."
-        ask_name(stack, "Description", text, about, "OK", lambda a: setting("the text", about=a))
+        def accept() -> None:
+            setting("the text", about=field.text.strip())
+
+        field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 160)
+        dialog = Dialog(stack, "Description", "One line, for its card.", {"OK": accept}, body=field)
+        dialog.show()
 
     sheets: dict[str, Callback] = {
         "Description…": describe,

@@ -1,7 +1,6 @@
 """Arms race between battles: scout the rival, spend the budget, pick twelve and fight."""
 
 from functools import partial
-from pathlib import Path
 
 from pygame import FRect
 
@@ -22,11 +21,11 @@ from game.ui.screens.chrome import Screen, over
 from game.ui.screens.dialogs import Dialog, offer_trash, tell, toasting
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.pickers import count
-from game.ui.screens.timed_drill import TimedDrillScreen
+from game.ui.screens.race_drill import RaceDrillScreen
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.result import result_card
-from game.ui.views.robots import portrait
+from game.ui.views.robots import draw_badge
 from game.ui.views.showcase import BattleShow, extra
 from game.ui.widgets.base import Callback, Part, Picture
 from game.ui.widgets.controls import Button
@@ -60,35 +59,6 @@ def open_race(stack: ScreenStack) -> None:
         tell(stack, "Arms race", _RULES)
 
 
-class RaceDrillScreen(TimedDrillScreen):
-    """One kit's squad, spending the budget."""
-
-    session: RaceSession
-
-    def __init__(self, stack: ScreenStack, session: RaceSession) -> None:
-        super().__init__(stack, session)
-        self._drills = [session.this_round, *self._drills]
-
-    def _goal(self) -> Part:
-        left = Label(
-            lambda: f"{clock_time(self.session.time_left)} of training left", 15, bold=True
-        )
-        done = Button("Done training", self.leave, primary=True, size="small")
-        return Panel(
-            Column(left, aside("What you do not spend is kept."), done, gap=4), 8, theme.YELLOW
-        )
-
-    def _advice(self) -> str | None:
-        spent = "The budget is spent. Press Done training."
-        return spent if self.session.out_of_time else super()._advice()
-
-    def _load(self) -> None:
-        self._stack.toast("In an arms race, every squad is raised within the budget.")
-
-    def _load_from(self, path: Path) -> None:
-        self._load()
-
-
 class RaceScreen(Screen):
     """The rival is on the right, the map in the middle, and the player's squads on the left."""
 
@@ -111,6 +81,8 @@ class RaceScreen(Screen):
 
     def before_leaving(self, leave: Callback) -> None:
         self.runner.stop()
+        with toasting(self._stack, _NOT_SAVED):
+            self.headquarters.change(self.race)  # with the army that has been picked
         leave()
 
     def update(self, seconds: float) -> None:
@@ -257,7 +229,6 @@ class RaceScreen(Screen):
 
 def _badge(kit: str, paint: theme.Colour) -> Part:
     def draw(canvas: Canvas, rect: FRect) -> None:
-        canvas.disc(rect.center, 19, theme.TEXT)
-        art.icon(canvas, portrait(kit, paint), rect.center, 32, paint, -0.78)
+        draw_badge(canvas, kit, paint, rect.center, 19)
 
     return Pinned("midtop", Picture(draw, (40, 40), every=9))

@@ -33,7 +33,7 @@ from game.ui.widgets.layout import Layers, Pinned, Stretch, Wide
 from game.ui.widgets.listing import Item
 from game.ui.widgets.slider import Scale, Slider
 from game.ui.widgets.text import note
-from game.ui.widgets.time_controls import time_controls, time_keys
+from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.geometry import Point
 
 _SEEK_STEP = 15  # ticks
@@ -95,7 +95,7 @@ class BattleScreen(Screen):
     def shortcuts(self) -> Shortcuts:
         own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
         own |= {"d": self._drill_this}
-        return time_keys(self.pace, self._step) | self._map.viewport.shortcuts() | own
+        return time_keys(self.pace, self._tick) | self._map.viewport.shortcuts() | own
 
     def build(self, canvas: Canvas) -> Part:
         self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
@@ -111,12 +111,12 @@ class BattleScreen(Screen):
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
         drill = self._drill and Button("Drill this", self._drill_this, tip=_DRILL_TIP, size="small")
-        tools = self.toolbar(time_controls(self.pace, self._step), Wide(220, seek), again, drill)
+        tools = self.toolbar(time_controls(self.pace, self._tick), Wide(220, seek), again, drill)
         middle = Stretch(Layers(self._view.viewport, banner, card))
         return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def help(self) -> Help:
-        keys = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed", "R": "Again"}
+        keys = TIME_KEYS | {"R": "Again"}
         keys |= {"D": "Drill this: practise this moment"} if self._drill else {}
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
         return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
@@ -158,10 +158,6 @@ class BattleScreen(Screen):
         if not self.at_end:
             self.playback.seek(following)
 
-    def _step(self) -> None:
-        self.pace.paused = True
-        self._tick()
-
     def _seek(self, tick: float) -> None:
         self.playback.seek(int(tick))
 
@@ -175,7 +171,7 @@ class BattleScreen(Screen):
     def _drill_this(self) -> None:
         """The side is the player's, or the one that lost or is losing."""
         if self._drill is None:
-            self._stack.toast("A replay holds no brains, so it cannot be drilled.")
+            self._stack.toast("A replay, or a battle that settles a round, cannot be drilled.")
             return
         result, (first, second) = self.recording.result, self.playback.survivors
         behind = result.winner == 0 if result else second < first

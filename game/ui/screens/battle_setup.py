@@ -26,7 +26,7 @@ from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import pickers
+from game.ui.screens import level_pickers, pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick
@@ -282,10 +282,10 @@ class BattleSetup(Screen):
         pickers.pick_team(self._stack, "Choose a team", load)
 
     def _pick_map(self) -> None:
-        def take(chosen: pickers.Chosen) -> None:
+        def take(chosen: level_pickers.Chosen) -> None:
             self._take_map(chosen.level)
 
-        pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
+        level_pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
 
     def _take_map(self, level: Level) -> None:
         assert isinstance(level, BattleMap)

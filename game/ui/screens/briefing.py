@@ -1,6 +1,6 @@
 """What a mission asks: its briefing, and what each of its stars takes."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from pygame import FRect
 
@@ -38,9 +38,9 @@ def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.B
     return Row(Pinned("midtop", star), Stretch(Paragraph(text, size)), gap=5)
 
 
-def star_lines(mission: Mission, earned: Collection[Star], stars: Iterable[Star] = Star) -> Part:
-    """One for each of the `stars`."""
-    return Column(*(star_line(star_terms(mission)[s], s in earned) for s in stars), gap=4)
+def star_lines(mission: Mission, earned: Collection[Star]) -> Part:
+    """One for each star."""
+    return Column(*(star_line(star_terms(mission)[s], s in earned) for s in Star), gap=4)
 
 
 def _preview_of(mission: Mission) -> Preview:

@@ -10,7 +10,7 @@ from game.storage.roster import BATTLE_MAPS, EASY_TEAM
 from game.training.team import Rivals, Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import pickers
+from game.ui.screens import level_pickers, pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views.showcase import extra
@@ -22,7 +22,7 @@ from game.ui.widgets.listing import Item
 from game.worlds.levels import Level
 
 
-def train_new(stack: ScreenStack, chosen: pickers.Chosen) -> None:
+def train_new(stack: ScreenStack, chosen: level_pickers.Chosen) -> None:
     """Open the drill screen with recruits."""
     drill = new_squad(chosen.level, stack.rng, chosen.rivals)
     stack.show(DrillScreen(stack, TrainingSession(drill)))
@@ -54,13 +54,13 @@ class Drills(Screen):
 
         def cards(levels: Iterable[Level], rivals: Rivals) -> list[Item]:
             starts = (
-                (level, partial(train_new, stack, pickers.Chosen(level, dict(rivals))))
+                (level, partial(train_new, stack, level_pickers.Chosen(level, dict(rivals))))
                 for level in levels
             )
-            return [pickers.level_item(*each) for each in starts]
+            return [level_pickers.level_item(*each) for each in starts]
 
         # The first drill starts unrewarded, as setting its slider is the first thing to learn.
-        first, *rest = pickers.built_in_drills()
+        first, *rest = level_pickers.built_in_drills()
         opener, *drills = cards([first.changed(rewards={}), *rest], {})
         # Against only their own champions, the score would not show that they are learning.
         easy = extra(EASY_TEAM)
@@ -69,7 +69,7 @@ class Drills(Screen):
             "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 4, 3),
             "Scrimmage": Gallery("List", cards(maps, {easy.name: easy.soldiers}), 3, 2),
             "All levels": Gallery(
-                "List", pickers.level_items(stack, partial(train_new, stack)), 4, 3
+                "List", level_pickers.level_items(stack, partial(train_new, stack)), 4, 3
             ),
         }
 

@@ -25,7 +25,7 @@ from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, Grid, Layers, Pinned, Row, Stretch, Wide
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, heading, note, title
-from game.ui.widgets.time_controls import time_controls, time_keys
+from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.levels import Level, MeleeLevel
 from game.worlds.measures import SKILLS
 
@@ -64,14 +64,14 @@ class ExamScreen(Screen):
         view.update(seconds)
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | time_keys(self.pace, self._step)
+        return super().shortcuts() | time_keys(self.pace, self.watched.tick)
 
     def help(self) -> Help:
-        return Help(_ABOUT, {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed"})
+        return Help(_ABOUT, TIME_KEYS)
 
     def build(self, canvas: Canvas) -> Part:
         exam, lacking = self.watched.exam, self.watched.lacking
-        tools: Part = time_controls(self.pace, self._step)
+        tools: Part = time_controls(self.pace, self.watched.tick)
         if exam.finished:
             tip = "Go back, with the soldier who fails most selected"
             worst = Button("Show the worst", self._show_worst, tip=tip, enabled=bool(lacking))
@@ -104,10 +104,6 @@ class ExamScreen(Screen):
         [(place, _)] = self.watched.weakest(1)
         self._session.selected = self._slots[place]
         self.leave()
-
-    def _step(self) -> None:
-        self.pace.paused = True
-        self.watched.tick()
 
     def _follow_exam(self) -> None:
         exam = self.watched.exam

@@ -14,10 +14,8 @@ def kit_buttons(
     """The one that `get` names is selected."""
 
     def button(name: str) -> Part:
-        title, tip = (
-            kit_noun(name).capitalize(),
-            f"{whose}: {kits()[name].label}. {kits()[name].about}",
-        )
+        title = kit_noun(name).capitalize()
+        tip = f"{whose}: {kits()[name].label}. {kits()[name].about}"
         return option(
             title, name, lambda: get() or "", put, tip=tip, size="small", name=f"{whose}: {name}"
         )

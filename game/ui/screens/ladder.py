@@ -1,5 +1,6 @@
 """A ladder of opponents, as a row of buttons."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 
@@ -21,11 +22,9 @@ class Ladder:
 
     def __init__(self, stack: ScreenStack, name: str) -> None:
         self.rungs, self.best = ladders.RUNGS[name], dict[str, int]()
-        self._stack, self._name, self._trouble = stack, name, None
-        try:
+        self._stack, self._name = stack, name
+        with contextlib.suppress(InputError):  # a win will bring that up
             self.best = ladders.best_wins(name)
-        except InputError as error:
-            self._trouble = error
 
     @property
     def next_rung(self) -> str:
@@ -41,7 +40,9 @@ class Ladder:
         if key not in self.rungs:
             return
         self.best[key] = max(score, self.best.get(key, score))
-        if trouble := self._trouble:
+        try:
+            ladders.best_wins(self._name)
+        except InputError as trouble:
             retry = partial(ladders.record_win, self._name, key, score)
             title = "Your best results cannot be opened"
             offer_trash(self._stack, title, trouble, ladders.ladders_path(), retry)

@@ -13,7 +13,7 @@ from game.ui.canvas import Canvas
 from game.ui.editing import properties
 from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import pickers
+from game.ui.screens import level_pickers
 from game.ui.screens.battle_setup import BattleSetup
 from game.ui.screens.chrome import Screen, hint_line, over
 from game.ui.screens.dialogs import ask_name, save_first, telling
@@ -66,7 +66,7 @@ class LevelEditor(Screen):
         self._checked: tuple[object, str] = None, ""
 
     def open_file(self, path: Path) -> None:
-        self.before_leaving(partial(pickers.open_level, self._stack, path, self._take))
+        self.before_leaving(partial(level_pickers.open_level, self._stack, path, self._take))
 
     def let_go(self) -> None:
         super().let_go()
@@ -102,7 +102,9 @@ class LevelEditor(Screen):
     def build(self, canvas: Canvas) -> Part:
         draft = self.draft
         actions: dict[str, Callback] = {
-            "New": partial(self.before_leaving, partial(self._take, pickers.Chosen(BLANK, {}))),
+            "New": partial(
+                self.before_leaving, partial(self._take, level_pickers.Chosen(BLANK, {}))
+            ),
             "Open": self._open,
             "Save": self._save,
             "Test-play": self._test,
@@ -179,9 +181,11 @@ class LevelEditor(Screen):
             stack.visit(DrillScreen(stack, TrainingSession(drill)))
 
     def _open(self) -> None:
-        self.before_leaving(partial(pickers.pick_level, self._stack, self._take, "Open a level"))
+        self.before_leaving(
+            partial(level_pickers.pick_level, self._stack, self._take, "Open a level")
+        )
 
-    def _take(self, chosen: pickers.Chosen) -> None:
+    def _take(self, chosen: level_pickers.Chosen) -> None:
         if isinstance(chosen.level, MeleeLevel):
             self._stack.toast(
                 "Fight or Flight is played on open ground, so it has nothing to edit."

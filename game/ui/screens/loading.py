@@ -74,9 +74,8 @@ class Loading(Layer):
 
     def build(self, canvas: Canvas) -> Part:
         def excuse() -> str:
-            return "This part is being compiled, so later starts are quick. Esc goes back." * (
-                self._waited > _PATIENCE
-            )
+            words = "This part is being compiled, so later starts are quick. Esc goes back."
+            return words if self._waited > _PATIENCE else ""
 
         step = Label(lambda: "".join(self._steps[-1:]) + "…", bold=True, anchor="center")
         bar = Picture(lambda canvas, rect: canvas.meter(rect, self._shown, theme.YELLOW), (0, 8))

@@ -83,10 +83,8 @@ class MeleeMatchScreen(PlayingScreen):
         opponent = Button(
             f"Against {self._team.name[:16]}", change, size="small", name="Change opponent"
         )
-        card, verb = (
-            self._card(match.outcome) if match.outcome else None,
-            "swings" * (match.task == Task.FIGHT),
-        )
+        card = self._card(match.outcome) if match.outcome else None
+        verb = "swings" * (match.task == Task.FIGHT)
         return self.field(
             Panel(health, 10), verb, *tasks, opponent, brief=_BRIEFS[match.task], card=card
         )

@@ -12,7 +12,7 @@ from game.training import warmup
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import drills, pickers
+from game.ui.screens import drills, level_pickers, pickers
 from game.ui.screens.arms_race import open_race
 from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.campaign import play_on
@@ -105,7 +105,7 @@ class Menu(Screen):
             once_ready(stack, partial(open_replay, stack, path))
         else:
             team, level = partial(drills.train_saved, stack), partial(drills.train_new, stack)
-            once_ready(stack, partial(pickers.open_dropped, stack, path, team, level))
+            once_ready(stack, partial(level_pickers.open_dropped, stack, path, team, level))
 
     def update(self, seconds: float) -> None:
         self._battle = self._battle or self._start_battle()

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.control.person import Intent
 from game.modes.playback import Playback
 from game.play.campaign import MissionSession
 from game.play.engagement import Engagement
@@ -104,7 +103,7 @@ class MissionScreen(TimedDrillScreen):
         if mission.opponent:
             go = self._muster if mission.spec.of_each_kit else self._fight
             actions |= {"Army": self._muster, "To battle": go}
-            actions |= {"Train on": self._train_on} if session.out_of_time else {}
+            actions |= {"Train on": session.train_on} if session.out_of_time else {}
         if session.awarded and len(actions) < 6:
             actions["Next"] = self._move_on
         main = "Next" if "Next" in actions else "To battle"
@@ -155,22 +154,13 @@ class MissionScreen(TimedDrillScreen):
     def _tick(self) -> None:
         """The lesson seats a new player amid the swarm, so it waits for their first key."""
         if self.playing and self.session.lesson and not self._joined_in:
-            self._joined_in = self.player_input.intent(self.pane.camera) != Intent()
+            self._joined_in = self.player_input.active
         else:
             super()._tick()
 
     def _skip_lesson(self) -> None:
         self.session.lesson.clear()
         self.rebuild()
-
-    def _train_on(self) -> None:
-        self.session.train_on()
-
-    def _toggle_evolution(self) -> None:
-        if self.session.out_of_time:
-            self._train_on()
-        else:
-            super()._toggle_evolution()
 
     def _award(self) -> None:
         session, mission = self.session, self.mission
@@ -186,15 +176,10 @@ class MissionScreen(TimedDrillScreen):
         text = f"It took {clock_time(ticks)} of training. Your best soldier is {best}."
         if veterans:
             text += f" A copy of the squad is under Teams, as “{veterans}”."
-        title = (
-            "Another star"
-            if not first
-            else "Boss beaten!"
-            if mission.spec.boss
-            else "Mission complete"
-        )
-        if first and mission is campaign.missions()[-1]:
-            title = "The last boss is beaten!"
+        title = "Mission complete" if first else "Another star"
+        if first and mission.spec.boss:
+            last = mission is campaign.missions()[-1]
+            title = "The last boss is beaten!" if last else "Boss beaten!"
         choices: dict[str, Callback] = {"Move on": self._move_on}
         if Star.PAR not in session.awarded:
             choices["Try for par"] = partial(self._begin_with, None)
@@ -262,7 +247,6 @@ class MissionScreen(TimedDrillScreen):
     def _drill_this(self, engagement: Engagement, moment: Playback, side: int) -> None:
         unset = not self.session.drill.rewarded
         self.session.practise(engagement.situation(moment, side))
-        self._train_on()
         self._stack.go_home()
         how = ", with two sliders set for you" * unset
         self._stack.toast(f"They are practising that moment{how}. Ctrl+Z goes back to the battle.")

@@ -1,42 +1,25 @@
-"""Cards for the teams and levels on disk. A file that does not open is shown with the reason."""
+"""Cards for the teams on disk. A file that does not open is shown with the reason."""
 
 import contextlib
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
-from game.storage.roster import DRILLS, MAPS, PACKS, TACTICS_TEAMS, VETERANS, Billing
+from game.storage.roster import PACKS, TACTICS_TEAMS, VETERANS, Billing
 from game.training import warmup
 from game.training.nemesis import Nemesis
-from game.training.team import Rivals, Team
+from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
-from game.ui.views.showcase import DrillShow, PlanShow, level_preview, team_preview
-from game.ui.widgets.base import Callback
+from game.ui.views.showcase import DrillShow, team_preview
 from game.ui.widgets.listing import Item, Preview
 from game.worlds.arena.kits import RIFLE, kits
-from game.worlds.arena.rules import TACTICS
-from game.worlds.levels import ArenaLevel, BattleMap, Level
 from game.worlds.measures import REWARDS
-
-
-class Chosen(NamedTuple):
-    """A level, with the brains of any teams in it."""
-
-    level: Level
-    rivals: Rivals
-    path: Path | None = None
-
-
-def built_in_drills() -> list[Level]:
-    """The `DRILLS`, loaded."""
-    return list(map(levels.built_in_level, DRILLS))
 
 
 def count(number: int, noun: str) -> str:
@@ -92,28 +75,6 @@ def save_new(stack: ScreenStack, team: Team) -> Path | None:
     return None
 
 
-def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object]) -> None:
-    """Load a level for `then`, or say why not."""
-    with telling(stack, "That level cannot be opened"):
-        level = levels.load_level(path)
-        then(Chosen(level, rivals := entries.load_rivals(level, path), path))
-        for name, soldiers in rivals.items():
-            warn(stack, Team.of(name, soldiers))
-
-
-def open_dropped(
-    stack: ScreenStack,
-    path: Path,
-    team: Callable[[Path], object],
-    level: Callable[[Chosen], object],
-) -> None:
-    """Take a file that was dropped on the window as a level or as a team."""
-    if path.suffix.lower() == ".toml":
-        open_level(stack, path, level)
-    else:
-        team(path)
-
-
 def good_at(summary: teams.TeamSummary) -> str:
     """What a team was last rewarded for, in words."""
     strongest = sorted(summary.rewards.items(), key=lambda pair: -abs(pair[1]))[:3]
@@ -165,11 +126,10 @@ def pick_team(
     stack: ScreenStack,
     title: str,
     then: Callable[[Path], object],
-    for_melee: bool = False,
     first: Sequence[Item] = (),
 ) -> None:
     """Offer the teams after any cards that come `first`, and pass the chosen file to `then`."""
-    items = [*first, *team_items(then, for_melee).values()]
+    items = [*first, *team_items(then).values()]
     pick(stack, title, items, text="Teams that you save or import appear here too.")
 
 
@@ -203,44 +163,3 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
                 title = f"Your stand-in, with the {weapon}"
                 items.append(Item(title, about, partial(take, nemesis)))
     return items
-
-
-def level_item(level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None) -> Item:
-    """A level's card."""
-    return Item(
-        level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
-    )
-
-
-def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str = "") -> list[Item]:
-    """Cards for the player's own levels and the built-in ones; perhaps `only` one scenario's."""
-    built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
-    for path in own + [built_in[name] for name in DRILLS + MAPS]:
-        choose = partial(open_level, stack, path, then)
-        try:
-            level = levels.load_level(path)
-        except InputError as error:
-            cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
-            items.append(Item(path.name, cause, choose, faulty=True))
-            continue
-        if only in ("", level.scenario):
-            old = type(level) is BattleMap and level.rules not in (None, TACTICS)
-            badges = {
-                "Yours": path in own,
-                "Old rules": old,
-                "Map": isinstance(level, BattleMap) and not only,
-            }
-            card = level_item(level, choose, next(filter(badges.get, badges), ""))
-            items.append(
-                card._replace(preview=partial(PlanShow, level))
-                if path in own and isinstance(level, ArenaLevel)
-                else card
-            )
-    return items
-
-
-def pick_level(
-    stack: ScreenStack, then: Callable[[Chosen], object], title: str, only: str = ""
-) -> None:
-    """Offer the `level_items`."""
-    pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")

@@ -133,9 +133,8 @@ class TeamsScreen(Screen):
             )
 
         shown = team.milestones[-(_MOST_GRADES - len(self.parts)) :]
-        some = f": the last {len(shown)} of {len(team.milestones)}" * (
-            len(shown) < len(team.milestones)
-        )
+        total = len(team.milestones)
+        some = f": the last {len(shown)} of {total}" if len(shown) < total else ""
         return [
             heading(f"Report card{some}", "How the team does each milestone's drill now."),
             *map(line, shown),

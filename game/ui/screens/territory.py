@@ -139,6 +139,7 @@ class TerritoryScreen(Screen):
             if self.battle.over:
                 self._stack.sounds.play("victory" if self.battle.result().winner == 0 else "defeat")
                 self.rebuild()
+                self.focus = self.first_choice()
 
     def _choose(self, platoon: int) -> None:
         self.platoon = platoon

@@ -29,7 +29,7 @@ from game.ui.widgets.layout import Column, Grid, Stretch
 from game.ui.widgets.listing import Item
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, note
-from game.ui.widgets.time_controls import time_controls, time_keys
+from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.levels import Level
 
 
@@ -98,7 +98,7 @@ class ThenAndNow(Screen):
 
     def help(self) -> Help:
         about = "Both take the same test, with the same luck and with evolution off."
-        return Help(about, {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed"})
+        return Help(about, TIME_KEYS)
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | time_keys(self.pace, self._tick)

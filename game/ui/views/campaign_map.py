@@ -15,7 +15,7 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.robots import portrait
+from game.ui.views.robots import POSE, portrait
 from game.ui.views.terrain import CONCRETE, LAWN, SAND, Plot
 from game.ui.widgets.base import Look, Widget
 from game.ui.widgets.cards import draw_stars
@@ -132,9 +132,9 @@ def _emblem(mission: Mission) -> tuple[str, float]:
     """A drawing, and how to turn it."""
     level = mission.level
     if mission.opponent:
-        return portrait(mission.opponent.kit or RIFLE, theme.THEIRS), -0.78
+        return portrait(mission.opponent.kit or RIFLE, theme.THEIRS), POSE
     if not isinstance(level, ArenaLevel):
-        return portrait("bat" if level.scenario == "fight" else "fists", theme.THEIRS), -0.78
+        return portrait("bat" if level.scenario == "fight" else "fists", theme.THEIRS), POSE
     if level.armed or not level.flag:
-        return portrait(level.enemy[0].kind.value, theme.THEIRS), -0.78
+        return portrait(level.enemy[0].kind.value, theme.THEIRS), POSE
     return "yard/flag", 0.0

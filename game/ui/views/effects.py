@@ -113,10 +113,8 @@ class Effects:
                 radius = size * camera.zoom * (0.35 + 0.65 * stage)
                 canvas.disc(camera.to_screen(x, y), radius, paint, 3.5 - 3 * stage)
             else:
-                at, stage = (
-                    camera.to_screen(x + dx * moved, y + dy * moved),
-                    round(moved * _STAGES) / _STAGES,
-                )
+                at = camera.to_screen(x + dx * moved, y + dy * moved)
+                stage = round(moved * _STAGES) / _STAGES
                 zoom = camera.zoom * self._scale * size * (1 + growth * stage)
                 art.draw(canvas, name, at, zoom, angle + spin * stage, paint, min(2 - 2 * age, 1))
 
@@ -137,12 +135,8 @@ class Effects:
         seconds: float = 0.4,
     ) -> None:
         for _ in range(count):
-            way, far = (
-                self._dice.uniform(0, math.tau),
-                self._scale * reach * self._dice.uniform(0.5, 1),
-            )
-            travel, growth = (
-                (far * math.cos(way), far * math.sin(way)),
-                0.7 * (name == "effects/puff"),
-            )
+            way = self._dice.uniform(0, math.tau)
+            far = self._scale * reach * self._dice.uniform(0.5, 1)
+            travel = (far * math.cos(way), far * math.sin(way))
+            growth = 0.7 * (name == "effects/puff")
             self._add(_Effect(name, at, seconds, size, paint, travel=travel, growth=growth))

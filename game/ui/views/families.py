@@ -44,10 +44,8 @@ def draw_families(canvas: Canvas, rect: FRect, history: History) -> None:
         )
         return
     names = list(dict.fromkeys(name for _, shares in history.samples for name in shares))
-    rows, shares = (
-        {n: row for row, n in enumerate(names)},
-        np.zeros((len(names), len(history.samples))),
-    )
+    rows = {n: row for row, n in enumerate(names)}
+    shares = np.zeros((len(names), len(history.samples)))
     for column, (_, sample) in enumerate(history.samples):
         shares[[rows[name] for name in sample], column] = list(sample.values())
     across, tops = np.linspace(plot.left, plot.right, shares.shape[1]), shares.cumsum(axis=0)

@@ -40,14 +40,10 @@ class MeleeView(View):
     def __init__(self, melee: Melee, audience: Audience, ours: int = 0) -> None:
         super().__init__(audience)
         self.viewport, self.ours = Chase(), ours
-        self.field = self._shown = 0
+        self.field, self._shown = 0, -1
         self.watched: int | None = None
         """An NPC, whose rays are drawn."""
-        self.watch(melee)
-
-    def watch(self, melee: Melee) -> None:
-        """Move on to another match."""
-        self.melee, self._events, self._shown = melee, EventReader(melee.world.events), -1
+        self.melee, self._events = melee, EventReader(melee.world.events)
 
     def update(self, seconds: float) -> None:
         super().update(seconds)

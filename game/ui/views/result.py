@@ -13,7 +13,7 @@ from game.ui.canvas import Canvas
 from game.ui.theme import SIDE_COLOURS, Colour
 from game.ui.views.duel import draw_stage, stage_camera
 from game.ui.views.figure import JointedFigure, cheering, slumped
-from game.ui.views.robots import portrait
+from game.ui.views.robots import draw_badge
 from game.ui.widgets.base import Look, Part, Picture, Widget
 from game.ui.widgets.layout import Column, Grid, Layers, Pinned, Row, Stretch, Wide
 from game.ui.widgets.panel import Panel
@@ -68,8 +68,7 @@ def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> lis
         paint = theme.ARMOUR[best.side != ours]
 
         def badge(canvas: Canvas, rect: FRect) -> None:
-            canvas.disc(rect.center, 21, theme.YELLOW)
-            art.icon(canvas, portrait(best.kit, paint), rect.center, 36, paint, -math.pi / 4)
+            draw_badge(canvas, best.kit, paint, rect.center, 21, theme.YELLOW)
 
         words = Column(Label(f"Best soldier: {best.name}", bold=True), aside(best.deeds), gap=0)
         parts.append(Row(Picture(badge, (42, 42)), Stretch(Pinned("midleft", words))))

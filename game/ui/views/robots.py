@@ -19,6 +19,8 @@ from game.worlds.arena.units import Unit
 from game.worlds.geometry import Point
 from game.worlds.melee.state import MeleeUnit
 
+POSE = -math.pi / 4
+"""The heading of a portrait."""
 RADIUS = 11.8
 """The radius that a drawing stands for. Its shoulders reach only a little beyond."""
 BAT_AT_REST = math.radians(75)
@@ -65,6 +67,14 @@ def portrait(model: str, paint: Colour) -> str:
     if model not in _SOLDIERS:
         return f"robot/{model}" + "+robot/cannon" * (model in _GUN_CARRIAGES)
     return "robot/bat@75+" * (model == "bat") + f"{_SOLDIERS[model][1]}+{_trunk(model, paint)}"
+
+
+def draw_badge(
+    canvas: Canvas, kit: str, paint: Colour, at: Point, radius: float, ground: Colour = theme.TEXT
+) -> None:
+    """A kit's portrait on a disc."""
+    canvas.disc(at, radius, ground)
+    art.icon(canvas, portrait(kit, paint), at, 1.7 * radius, paint, POSE)
 
 
 def draw_shadow(canvas: Canvas, at: Point, zoom: float) -> None:

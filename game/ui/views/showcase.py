@@ -12,9 +12,9 @@ from pygame import FRect
 
 from game.control.brains import Soldier
 from game.control.duel.contenders import Contender
-from game.modes.battle import Battle
+from game.modes.battle import Group
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.modes.territory import Territory
+from game.modes.territory import start_battle
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
 from game.storage.roster import EASY_TEAM
@@ -36,7 +36,7 @@ from game.ui.views.viewport import MARGIN
 from game.ui.widgets.listing import Preview
 from game.worlds.arena.rules import TACTICS
 from game.worlds.duel.state import FRAMES_PER_SECOND, HEIGHT, WIDTH
-from game.worlds.levels import ArenaLevel, BattleMap, Level, MeleeLevel, TerritoryMap
+from game.worlds.levels import ArenaLevel, BattleMap, Level, MeleeLevel
 from game.worlds.pieces import Crate, Pit, Spawn, Wall
 
 _RINGSIDE = FRect(WIDTH / 2 - 300, HEIGHT - 290, 600, 360)  # parts of the duel's stage
@@ -103,11 +103,8 @@ class BattleShow:
     def __init__(
         self, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
     ) -> None:
-        kind, rng = (
-            Territory if isinstance(level, TerritoryMap) else Battle,
-            np.random.default_rng(2),
-        )
-        self._begin = partial(kind.between, level, first, second, rng)
+        sides = Group.of(first), Group.of(second)
+        self._begin = partial(start_battle, level, *sides, np.random.default_rng(2))
         self._battle, self._pace = self._begin(), Pace()
         for _ in range(_HEAD_START):
             self._battle.tick()

@@ -76,9 +76,8 @@ class Patch(NamedTuple):
 
     def pixel(self, at: Point) -> tuple[int, int]:
         """Where a point of the world falls."""
-        return round(at[0] * self.scale) - self.corner[0], round(at[1] * self.scale) - self.corner[
-            1
-        ]
+        (x, y), (left, top) = at, self.corner
+        return round(x * self.scale) - left, round(y * self.scale) - top
 
     def fill(self, area: FRect, colour: Colour, flags: int = 0) -> None:
         """A rectangle, at least a pixel thick."""

@@ -25,16 +25,7 @@ MARGIN = 16.0  # round an arena, for its outer wall
 
 _STEP, _CLOSEST, _LARGEST = 1.25, 6.0, 5.0  # the last is layout units to a world unit
 _FOLLOWING_ZOOM = 2.0
-_FRAMINGS = (
-    1.0,
-    1.25,
-    1.55,
-    1.9,
-    2.4,
-    3.0,
-    3.8,
-    4.8,
-)  # few, as the ground is painted afresh for each
+_FRAMINGS = (1.0, 1.25, 1.55, 1.9, 2.4, 3.0, 3.8, 4.8)  # few, as each has its own painted ground
 _TIGHTEST = 2.0  # layout units to a world unit
 _SLACK = 1.12  # how much more than fits there must be before it closes in
 _PATIENCE = 0.8  # seconds, for which there must be

@@ -6,7 +6,7 @@ from pygame import FRect
 
 from game.ui import art, theme
 from game.ui.canvas import Canvas, line_height
-from game.ui.views.robots import portrait
+from game.ui.views.robots import draw_badge
 from game.ui.widgets.base import Look
 from game.ui.widgets.listing import Item, Listing, Preview
 from game.ui.widgets.panel import RADIUS
@@ -24,10 +24,8 @@ class Gallery(Listing):
 
     gap = theme.PAD
 
-    def __init__(
-        self, name: str, items: Sequence[Item], across: int, down: int, empty: str = ""
-    ) -> None:
-        super().__init__(name, items, empty)
+    def __init__(self, name: str, items: Sequence[Item], across: int, down: int) -> None:
+        super().__init__(name, items)
         self.across, self._down = across, down
         self.chosen: int | None = None
         """An item to keep marked."""
@@ -63,10 +61,8 @@ class Gallery(Listing):
         item, chosen = self.items[index], index == self.chosen
         outline = theme.YELLOW if current else theme.BLUE if chosen else theme.LINE
         canvas.shadow(rect, RADIUS)
-        fill, weight = (
-            theme.CONTROL if current or chosen else theme.PANEL,
-            1 + 2 * (current or chosen),
-        )
+        fill = theme.CONTROL if current or chosen else theme.PANEL
+        weight = 1 + 2 * (current or chosen)
         canvas.box(rect, fill, outline, RADIUS, weight)
         detail = rect.inflate(-2 * theme.PAD, 0)
         detail.height = self._lines * line_height(theme.SMALL)
@@ -98,10 +94,8 @@ class Gallery(Listing):
         for number, kit in enumerate(item.kits):
             token = FRect(0, 0, _KIT, _KIT).move_to(bottomright=rect.bottomright)
             token.move_ip(-4 - number * (_KIT + 4), -4)
-            canvas.box(token, theme.TEXT, theme.PANEL, _KIT / 2, weight=2)
-            art.icon(
-                canvas, portrait(kit, self.paint), token.center, 0.86 * _KIT, self.paint, -0.78
-            )
+            canvas.disc(token.center, _KIT / 2, theme.PANEL)
+            draw_badge(canvas, kit, self.paint, token.center, _KIT / 2 - 2)
 
 
 def draw_stars(canvas: Canvas, centre: Point, earned: Sequence[bool], size: float) -> None:

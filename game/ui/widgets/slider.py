@@ -63,9 +63,8 @@ class Slider(Widget):
     def point_of(self, value: float) -> Point:
         """Where the knob is for `value`."""
         share = min(max((value - self._low) / (self._high - self._low), 0.0), 1.0)
-        return self.rect.left + _KNOB + share * (
-            self.rect.width - 2 * _KNOB
-        ), self.rect.bottom - _KNOB
+        travel = self.rect.width - 2 * _KNOB
+        return self.rect.left + _KNOB + share * travel, self.rect.bottom - _KNOB
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         value, rect = self.get(), self.rect

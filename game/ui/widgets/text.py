@@ -10,7 +10,7 @@ from game.ui.theme import Colour
 from game.ui.widgets.base import Callback, Live, Look, Widget, now
 from game.worlds.geometry import Point
 
-_LONGEST = 60
+_LONGEST_NAME = 60
 _WIDEST_DIGITS = str.maketrans("0123456789", "4" * 10)
 
 
@@ -89,10 +89,12 @@ def note(text: Live[str], size: float = theme.SMALL) -> Paragraph:
 class TextField(Widget):
     """Editable `text`, selected at first so that typing replaces it. Enter calls `submit`."""
 
-    def __init__(self, name: str, text: str, submit: Callback) -> None:
+    def __init__(
+        self, name: str, text: str, submit: Callback, longest: int = _LONGEST_NAME
+    ) -> None:
         super().__init__(name)
         self.text = text
-        self._submit = submit
+        self._submit, self._longest = submit, longest
         self._caret = len(text)
         self._selected = bool(text)
         self._composing = ""
@@ -153,6 +155,6 @@ class TextField(Widget):
     def _replace(self, start: int, stop: int, new: str = "") -> None:
         if self._selected:
             start, stop, self._selected = 0, len(self.text), False
-        new = printable(new)[: max(0, _LONGEST - len(self.text) + stop - start)]
+        new = printable(new)[: max(0, self._longest - len(self.text) + stop - start)]
         self.text = self.text[:start] + new + self.text[stop:]
         self._caret = start + len(new)

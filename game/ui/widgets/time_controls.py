@@ -9,15 +9,18 @@ from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Row, Stretch
 
+TIME_KEYS = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed: 1×, 4×, 16×, flat out"}
+"""For a screen's help."""
 
-def time_keys(pace: Pace, step: Callback) -> Shortcuts:
+
+def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
     """The keys that the tips of `time_controls` name."""
     speeds = {str(number): partial(pace.choose, speed) for number, speed in enumerate(SPEEDS, 1)}
-    return {"space": pace.toggle_pause, ".": step, **speeds}
+    return {"space": pace.toggle_pause, ".": partial(pace.step, tick), **speeds}
 
 
 def time_controls(
-    pace: Pace, step: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
+    pace: Pace, tick: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
 ) -> Part:
     """Pause, step and the speeds. If `keyed`, their tips name their keys."""
 
@@ -36,7 +39,11 @@ def time_controls(
         size="small",
     )
     one_tick = Button(
-        "Step", step, tip="Advance one tick" + " (.)" * keyed, icon="step", size="small"
+        "Step",
+        partial(pace.step, tick),
+        tip="Advance one tick" + " (.)" * keyed,
+        icon="step",
+        size="small",
     )
     buttons = (speed_button(number, speed) for number, speed in enumerate(speeds, 1))
     return Row(pause, one_tick, Stretch(), *buttons, gap=3)

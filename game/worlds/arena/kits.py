@@ -33,6 +33,12 @@ def kits() -> dict[str, Kit]:
 
 COUNTERS = {RIFLE: "long-gun", "long-gun": "bat", "bat": RIFLE}
 """The kit that beats each, among equals on open ground."""
+USUAL_SLIDERS = {
+    "rifle": {"hit_target": 1.0, "get_hit": -0.8},
+    "long-gun": {"hit_target": 1.0, "get_hit": -0.8},
+    "bat": {"hit_target": 1.0, "get_hit": -0.3, "approach_enemy": 0.3},
+}
+"""A sound way to train each kit for battle."""
 
 
 def kit_noun(kit: str) -> str:

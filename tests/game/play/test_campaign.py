@@ -88,7 +88,9 @@ def test_a_battle_mission_stops_training_at_par(rng):
     session = MissionSession(mission, replace(recruits, ticks=mission.par_ticks - 30), rng)
     session.set_reward("hit_target", 1.0)
     assert ticking(session, 3).squad.ticks == mission.par_ticks
-    session.train_on()
+    session = MissionSession(mission, session.drill.team(), rng, resumed=True)
+    assert ticking(session, 1).squad.ticks == mission.par_ticks
+    session.set_evolving(True)
     assert ticking(session, 1).squad.ticks == mission.par_ticks + 30
 
 

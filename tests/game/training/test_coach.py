@@ -1,8 +1,8 @@
 import pytest
 
 from game.storage.levels import load_level
+from game.storage.roster import DRILLS
 from game.training.coach import advice
-from game.ui.screens.pickers import DRILLS
 from game.worlds.pieces import Wall
 from tests.helpers import new_drill
 

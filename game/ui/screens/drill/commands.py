@@ -14,7 +14,7 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens import pickers
+from game.ui.screens import level_pickers, pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick
 from game.ui.screens.drill import saving
@@ -47,7 +47,7 @@ class DrillCommands(Screen):
         self.player_input = PlayerInput(stack)
         self.pane = self._new_pane()
         self._inspector = Inspector(stack, session)
-        self._drills = pickers.built_in_drills()
+        self._drills = level_pickers.built_in_drills()
         self._milestones = MilestonePage(stack, session, self._change)
         self._left = Drawer(self.rebuild, "Rewards")
         self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
@@ -68,7 +68,7 @@ class DrillCommands(Screen):
         self._keep_up()
 
     def open_file(self, path: Path) -> None:
-        pickers.open_dropped(self._stack, path, self._load_from, self._open_level)
+        level_pickers.open_dropped(self._stack, path, self._load_from, self._open_level)
 
     def layout(self, canvas: Canvas) -> None:
         self._match_pane()
@@ -100,12 +100,12 @@ class DrillCommands(Screen):
         return []
 
     def help(self) -> Help:
-        return help_for(self.session.drill.level)
+        return help_for(self.session)
 
     def shortcuts(self) -> Shortcuts:
         return {
             "p": self._toggle_seat,
-            **time_keys(self.pace, self._step),
+            **time_keys(self.pace, self._tick),
             "h": self._toggle_panels,
             "e": self._toggle_evolution,
             "t": self._trade_offs,
@@ -127,12 +127,12 @@ class DrillCommands(Screen):
     def _choose_drill(self) -> None:
         """The built-in drills are as the player left them, and anything else is as new."""
         cards = {
-            each.name: pickers.level_item(
+            each.name: level_pickers.level_item(
                 each, partial(self._switch_to, each), rivals=self.session.squad.rivals
             )
             for each in self._drills
         }
-        others = pickers.level_items(self._stack, self._open_level)
+        others = level_pickers.level_items(self._stack, self._open_level)
         own = [card for card in others if card.badge or card.title not in cards]
         text = "The same squad goes with you. Set a milestone first, to keep what it knows."
         pick(self._stack, "Change the drill", [*cards.values(), *own], text=text)
@@ -184,10 +184,6 @@ class DrillCommands(Screen):
             person.intent = self.player_input.intent(self.pane.camera)
         self.session.tick()
 
-    def _step(self) -> None:
-        self.pace.paused = True
-        self._tick()
-
     def _seat_label(self) -> str:
         return "Stop playing" if self.playing else "Play the enemy"
 
@@ -206,13 +202,13 @@ class DrillCommands(Screen):
 
     def _toggle_evolution(self) -> None:
         if not self.playing:  # E is a slip of the finger away from W and D
-            self.session.drill.set_evolving(not self.session.drill.evolving)
+            self.session.set_evolving(not self.session.drill.evolving)
 
     def _switch_to(self, level: Level, as_left: bool = True) -> None:
         self._stop_interacting()
         self.session.switch_to(level, as_left)
 
-    def _open_level(self, chosen: pickers.Chosen) -> None:
+    def _open_level(self, chosen: level_pickers.Chosen) -> None:
         self.session.squad.rivals |= chosen.rivals
         self._switch_to(chosen.level, as_left=False)
 

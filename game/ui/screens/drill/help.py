@@ -1,8 +1,10 @@
 """What F1 says of the drill screen."""
 
+from game.play.session import TrainingSession
 from game.ui.views import viewport
 from game.ui.widgets.layer import Help
-from game.worlds.levels import Level, ScrimmageLevel
+from game.ui.widgets.time_controls import TIME_KEYS
+from game.worlds.levels import MeleeLevel, ScrimmageLevel
 
 _TRAINING = (
     "Each soldier's life is scored by your sliders, and the worst keep being replaced by children "
@@ -17,10 +19,10 @@ _SCRIMMAGE = (
     "In a scrimmage a life is one small battle, and several go on at once. They meet their own "
     "past champions, and any teams that you add under Opponents."
 )
+_MELEE = "Here each brain commands a team of four, and a life is one trial against the bot."
 _KEYS = {
     "P": "Take or leave the enemy's seat",
-    "Space, .": "Pause; advance one tick",
-    "1 2 3 4": "Speed: 1×, 4×, 16×, flat out",
+    **TIME_KEYS,
     "H": "Hide or show the panels",
     "E": "Evolution on or off",
     "M": "Set a milestone",
@@ -31,13 +33,20 @@ _KEYS = {
     "K, R": "Keep as a favourite; rename",
     "Y": "Then and now",
     "X, C": "Smite, converge",
-    "F": "Follow the selected soldier",
     "Ctrl+Z": "Undo",
+}
+_ARENA_KEYS = {
+    "F": "Follow the selected soldier",
     "Delete": "Delete what the cursor is on",
     **viewport.KEYS,
 }
 
 
-def help_for(level: Level) -> Help:
-    """On this level."""
-    return Help(_TRAINING + (_SCRIMMAGE if isinstance(level, ScrimmageLevel) else _DRILL), _KEYS)
+def help_for(session: TrainingSession) -> Help:
+    """With only the keys that work in its present drill."""
+    level = session.drill.level
+    keys = {key: does for key, does in _KEYS.items() if not (key == "T" and session.timed)}
+    if isinstance(level, MeleeLevel):
+        return Help(_TRAINING + _MELEE, keys)
+    about = _SCRIMMAGE if isinstance(level, ScrimmageLevel) else _DRILL
+    return Help(_TRAINING + about, keys | _ARENA_KEYS)

@@ -34,7 +34,7 @@ class DrillScreen(DrillCommands):
         room = Stretch(Layers(pane.view.viewport, news))
         if self._panels_hidden:
             show = Button("Show the panels (H)", self._toggle_panels, size="small")
-            tools = self.toolbar(time_controls(self.pace, self._step), show)
+            tools = self.toolbar(time_controls(self.pace, self._tick), show)
             return Layers(pane, Padded(Column(self._lesson(), room, Pinned("midbottom", tools))))
         hints = (
             Pinned("midbottom", hint_line(self._hint))
@@ -61,7 +61,7 @@ class DrillScreen(DrillCommands):
         session, level = self.session, self.session.drill.level
         if not self._shows("everything"):
             clock = (
-                Panel(time_controls(self.pace, self._step), 7) if self._shows("Progress") else None
+                Panel(time_controls(self.pace, self._tick), 7) if self._shows("Progress") else None
             )
             slider = Panel(rewards.page(session, only=1))
             return Column(
@@ -82,7 +82,7 @@ class DrillScreen(DrillCommands):
         }
         if tools := self.pane.tools():
             pages["Build"] = partial(Column, tools, self._reset_button())
-        clock = Panel(time_controls(self.pace, self._step), 7)
+        clock = Panel(time_controls(self.pace, self._tick), 7)
         top = Panel(Column(header, self.pane.kit_choice(), gap=4), 7)
         return Column(top, self._left.build(pages), Stretch(), clock, gap=6)
 

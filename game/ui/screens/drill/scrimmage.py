@@ -68,10 +68,8 @@ class SmallBattle(Button):
             )
         if (shown := self._view.field == self._field) or look.hovered:
             canvas.box(room, None, theme.YELLOW if shown else theme.MUTED, 3, 2)
-        at, caption = (
-            (room.centerx, room.bottom + _CAPTION / 2 + 1),
-            f"v {opponent_on(self._drill, self._field)}",
-        )
+        at = (room.centerx, room.bottom + _CAPTION / 2 + 1)
+        caption = f"v {opponent_on(self._drill, self._field)}"
         canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=room.width)
 
 
@@ -88,18 +86,14 @@ def battle_strip(
         return cast(ScrimmageLevel, drill.level)
 
     def against() -> str:
-        [first, *more] = level().against or [""]
-        return f"v {first[:12]}{f' +{len(more)}' * bool(more)}…" if first else "Opponents…"
+        return f"Opponents: {len(level().against)}" if level().against else "Opponents…"
 
     def resize() -> None:
-        resized = level().in_groups_of(next((n for n in _SIDES if n < level().side), _SIDES[0]))
-        session.change(group=resized.group, enemy=resized.enemy)
+        session.resize(next((n for n in _SIDES if n < level().side), _SIDES[0]))
         stack.top.rebuild()
 
-    pick, tip = (
-        partial(_pick_opponents, stack, session, drill),
-        "Pick the teams that they meet, beside their own past champions",
-    )
+    pick = partial(_pick_opponents, stack, session, drill)
+    tip = "Pick the teams that they meet, beside their own past champions"
     opponents = Button(against, pick, tip=tip, size="small", name="Opponents")
     tip = "Press for another size. Among fewer, nobody can leave the fighting to the others."
     size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")

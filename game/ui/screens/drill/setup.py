@@ -34,7 +34,7 @@ def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> 
         own = _melee_controls(stack, session, drill)
     elif isinstance(drill, ArenaDrill):
         own = _arena_controls(stack, session, drill)
-    evolution = Switch("Evolution", lambda: drill.evolving, drill.set_evolving, _EVOLUTION_TIP)
+    evolution = Switch("Evolution", lambda: drill.evolving, session.set_evolving, _EVOLUTION_TIP)
     other = None if session.timed else Button("Trade-offs…", trade_offs, tip=_TRADE_OFFS_TIP)
     return Column(evolution, *own, other)
 

@@ -121,10 +121,8 @@ class FightScreen(Screen):
 
     def _rematch(self, show_boxes: bool) -> None:
         self.duel = Duel(load_moves(), self._sides, self._terms, self._stack.new_seed())
-        audience, ours = (
-            self._stack.audience(self.pace, fighting=True),
-            min(self.duel.pads, default=0),
-        )
+        audience = self._stack.audience(self.pace, fighting=True)
+        ours = min(self.duel.pads, default=0)
         self.view, self._wait, self.focus = DuelView(self.duel, audience, ours), _READY, None
         self.view.show_boxes, self.ring_shown = show_boxes, False
         self.rebuild()

@@ -107,10 +107,8 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         return Contender.of(self.trainer.result().genomes[0], f"Generation {self.trainer.steps}")
 
     def _exhibit(self) -> None:
-        sides, seed = (
-            (self._contender(), BOTS["mcts"]._replace(name="Planner")),
-            self._stack.new_seed(),
-        )
+        sides = (self._contender(), BOTS["mcts"]._replace(name="Planner"))
+        seed = self._stack.new_seed()
         self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed), Audience(self._pace))
         self.rebuild()
 

@@ -1,0 +1,95 @@
+"""Cards for the levels on disk. A file that does not open is shown with the reason."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from game.errors import InputError
+from game.storage import entries, levels
+from game.storage.roster import DRILLS, MAPS
+from game.training.team import Rivals, Team
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.dialogs import pick, telling
+from game.ui.screens.pickers import warn
+from game.ui.views.showcase import PlanShow, level_preview
+from game.ui.widgets.base import Callback
+from game.ui.widgets.listing import Item
+from game.worlds.arena.rules import TACTICS
+from game.worlds.levels import ArenaLevel, BattleMap, Level
+
+
+class Chosen(NamedTuple):
+    """A level, with the brains of any teams in it."""
+
+    level: Level
+    rivals: Rivals
+    path: Path | None = None
+
+
+def built_in_drills() -> list[Level]:
+    """The `DRILLS`, loaded."""
+    return list(map(levels.built_in_level, DRILLS))
+
+
+def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object]) -> None:
+    """Load a level for `then`, or say why not."""
+    with telling(stack, "That level cannot be opened"):
+        level = levels.load_level(path)
+        then(Chosen(level, rivals := entries.load_rivals(level, path), path))
+        for name, soldiers in rivals.items():
+            warn(stack, Team.of(name, soldiers))
+
+
+def open_dropped(
+    stack: ScreenStack,
+    path: Path,
+    team: Callable[[Path], object],
+    level: Callable[[Chosen], object],
+) -> None:
+    """Take a file that was dropped on the window as a level or as a team."""
+    if path.suffix.lower() == ".toml":
+        open_level(stack, path, level)
+    else:
+        team(path)
+
+
+def level_item(level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None) -> Item:
+    """A level's card."""
+    return Item(
+        level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
+    )
+
+
+def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str = "") -> list[Item]:
+    """Cards for the player's own levels and the built-in ones; perhaps `only` one scenario's."""
+    built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
+    for path in own + [built_in[name] for name in DRILLS + MAPS]:
+        choose = partial(open_level, stack, path, then)
+        try:
+            level = levels.load_level(path)
+        except InputError as error:
+            cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
+            items.append(Item(path.name, cause, choose, faulty=True))
+            continue
+        if only in ("", level.scenario):
+            old = type(level) is BattleMap and level.rules not in (None, TACTICS)
+            badges = {
+                "Yours": path in own,
+                "Old rules": old,
+                "Map": isinstance(level, BattleMap) and not only,
+            }
+            card = level_item(level, choose, next(filter(badges.get, badges), ""))
+            items.append(
+                card._replace(preview=partial(PlanShow, level))
+                if path in own and isinstance(level, ArenaLevel)
+                else card
+            )
+    return items
+
+
+def pick_level(
+    stack: ScreenStack, then: Callable[[Chosen], object], title: str, only: str = ""
+) -> None:
+    """Offer the `level_items`."""
+    pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")

@@ -1,0 +1,43 @@
+"""The drill screen in an arms race."""
+
+from pathlib import Path
+
+from game.play.arms_race import RaceSession
+from game.ui import theme
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.timed_drill import TimedDrillScreen
+from game.ui.views.chart import clock_time
+from game.ui.widgets.base import Part
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layout import Column
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.text import Label, aside
+
+
+class RaceDrillScreen(TimedDrillScreen):
+    """One kit's squad, spending the budget."""
+
+    session: RaceSession
+
+    def __init__(self, stack: ScreenStack, session: RaceSession) -> None:
+        super().__init__(stack, session)
+        self._drills = [session.this_round, *self._drills]
+
+    def _goal(self) -> Part:
+        left = Label(
+            lambda: f"{clock_time(self.session.time_left)} of training left", 15, bold=True
+        )
+        done = Button("Done training", self.leave, primary=True, size="small")
+        return Panel(
+            Column(left, aside("What you do not spend is kept."), done, gap=4), 8, theme.YELLOW
+        )
+
+    def _advice(self) -> str | None:
+        spent = "The budget is spent. Press Done training."
+        return spent if self.session.out_of_time else super()._advice()
+
+    def _load(self) -> None:
+        self._stack.toast("In an arms race, every squad is raised within the budget.")
+
+    def _load_from(self, path: Path) -> None:
+        self._load()
