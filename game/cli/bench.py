@@ -76,7 +76,7 @@ def bench(
             public = window.frame_time(level, seed)
         return {
             "frame_ms": window.frame_time(level, seed),
-            **window.milestone_frame_times(seed),
+            **window.milestone_frame_times(benchmarks.with_four_milestones(seed), seed),
             "battle_frame_ms": window.battle_frame_time(seed),
             "public_rays_frame_ms": public,
         }

@@ -83,3 +83,13 @@ def _compile(part: Part) -> None:
         part()
     finally:
         gc.enable()
+
+
+@contextlib.contextmanager
+def ready_helpers() -> Iterator[None]:
+    """A block whose errands go to the other cores from the first."""
+    with Helpers().at_work() as helpers:
+        helpers.start()
+        for part in warmup.MOST_MODES.values():
+            helpers.wait_for(part)
+        yield

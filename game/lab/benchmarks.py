@@ -15,7 +15,7 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.control.brains import fill_slots
-from game.jobs.helpers import Helpers
+from game.jobs.helpers import ready_helpers
 from game.lab.experiment import run_for
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
@@ -23,7 +23,6 @@ from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.training import warmup
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -137,16 +136,6 @@ def _schooled(seed: int) -> Team:
         run_for(start_drill(squad, level), 120)
         squad.set_milestone(level)
     return squad.team(None)
-
-
-@contextlib.contextmanager
-def ready_helpers() -> Iterator[None]:
-    """A block whose errands go to the other cores from the first."""
-    with Helpers().at_work() as helpers:
-        helpers.start()
-        for part in warmup.MOST_MODES.values():
-            helpers.wait_for(part)
-        yield
 
 
 def milestone_cost(seed: int) -> dict[str, float]:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pygame
 
-from game.jobs.helpers import Helpers
-from game.lab.benchmarks import ready_helpers, with_four_milestones
+from game.jobs.helpers import Helpers, ready_helpers
 from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
+from game.training.drills.drill import Drill
 from game.ui.app import App
 from game.ui.off_screen import DRIVERS, FRAME, Autopilot, off_screen
 from game.ui.pace import FLAT_OUT
@@ -44,10 +44,10 @@ def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained:
     return statistics.fmean(times[300:])
 
 
-def milestone_frame_times(seed: int) -> dict[str, float]:
-    """With four milestones being rehearsed and graded: a frame at 1x, and at Max."""
+def milestone_frame_times(drill: Drill, seed: int) -> dict[str, float]:
+    """With its milestones being rehearsed and graded: a frame at 1x, and at Max."""
     with off_screen(seed) as pilot, ready_helpers():
-        session = TrainingSession(with_four_milestones(seed))
+        session = TrainingSession(drill)
         pilot.stack.show(screen := DrillScreen(pilot.stack, session))
         times = {}
         for speed in (1.0, FLAT_OUT):

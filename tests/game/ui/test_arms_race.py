@@ -39,6 +39,13 @@ def test_a_squad_is_trained_from_the_budget_and_is_there_another_evening(player)
     assert now(player.find("Fight").enabled)
 
 
+def test_the_army_that_was_picked_is_kept_on_leaving(player):
+    open_with(player, "rifles", "long-guns")
+    player.slide("Rifles to field", 2)
+    player.press("escape")
+    assert load_race().player.counts == {"rifle": 2, "long-gun": 10}
+
+
 def test_a_win_is_answered_in_the_background_and_the_change_is_shown(player):
     open_with(player, "rifles", "long-guns")
     player.slide("Rifles to field", 2)

@@ -19,6 +19,16 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     assert drill.squad.population.births > 0
 
 
+def test_undo_keeps_the_sides_of_a_scrimmage_even(player):
+    player.click("Scrimmage")
+    player.click("Depot")
+    player.click("Tool: crate")
+    player.drag_in_arena((200, 200))
+    player.click("Side")
+    player.press("ctrl+z")
+    assert (player.drill.level.side, len(player.drill.level.roster())) == (10, 10)
+
+
 def test_a_crate_and_a_pit_are_placed_in_a_drill_and_undone(drilling):
     drilling.click("Tool: crate")
     drilling.drag_in_arena((200, 200))
