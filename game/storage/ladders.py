@@ -5,12 +5,12 @@ from pathlib import Path
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
 from game.storage.places import home
-from game.storage.roster import DUELLISTS, PACK_LADDERS
+from game.storage.roster import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 
 FORMAT = 1
 
 RUNGS = {
-    "duel": {key: name for key, (name, _) in DUELLISTS.items()},
+    "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},
     **{task: {key: key.capitalize() for key in packs} for task, packs in PACK_LADDERS.items()},
 }
 """For each ladder, its opponents from the easiest up, with their names in the window."""

@@ -62,7 +62,6 @@ PACK_LADDERS = {
 """By task, those who can be beaten, easiest first. In Fight, wolves scatter before they fall."""
 
 DUELLISTS = {
-    "annbot": ("Novice", Billing("Easy", "A tiny evolved brain that mostly throws fireballs.")),
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
     "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
     "champion": ("Champion", Billing("Medium", "Bred against bots, so simple tricks can beat it.")),
@@ -71,8 +70,12 @@ DUELLISTS = {
     "mcts": ("Planner", Billing("Hard", "Tries out many futures before each move.")),
     "mcts-ranged": ("Tactician", Billing("Hard", "Plans by distance, and jumps out of corners.")),
     "grandmaster": ("Grandmaster", Billing("Hardest", "Reads your habits. Mix your moves up.")),
+    "annbot": (
+        "Novice",
+        Billing("Practice", "A tiny brain that was stopped early. It is no threat."),
+    ),
 }
-"""The duel's opponents by their names on the command line, each with its name in the window.
+"""The duel's opponents by their names on the command line, each with its name in the window."""
 
-They are in order of how many of a person's habits they beat.
-"""
+DUEL_LADDER = tuple(key for key in DUELLISTS if key != "annbot")
+"""In order of how many of a person's habits they beat."""

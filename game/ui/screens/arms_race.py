@@ -69,6 +69,7 @@ class RaceScreen(Screen):
         self.headquarters = Headquarters(race)
         self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
         self._trainer = self.headquarters.rival_trainer()
+        self._picked = False  # whether the player has moved the army's sliders
         self._scout()
 
     @property
@@ -81,8 +82,9 @@ class RaceScreen(Screen):
 
     def before_leaving(self, leave: Callback) -> None:
         self.runner.stop()
-        with toasting(self._stack, _NOT_SAVED):
-            self.headquarters.change(self.race)  # with the army that has been picked
+        if self._picked:
+            with toasting(self._stack, _NOT_SAVED):
+                self.headquarters.change(self.race)
         leave()
 
     def update(self, seconds: float) -> None:
@@ -130,6 +132,7 @@ class RaceScreen(Screen):
 
         def put(picked: list[int]) -> None:
             self.headquarters.pick(dict(zip(raised, picked, strict=True)))
+            self._picked = True
 
         def squad(kit: str) -> Part:
             team, name = player.squads.get(kit), kits()[kit].label

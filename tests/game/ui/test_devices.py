@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pygame
 import pytest
 
-from game.ui import keys
+from game.ui import gamepads
 from tests.game.ui.player import Player
 
 
@@ -58,8 +58,8 @@ class Pads:
             stick = SimpleNamespace(get_instance_id=lambda: index, get_guid=lambda: index // 10)
             return SimpleNamespace(as_joystick=lambda: stick)
 
-        monkeypatch.setattr(keys.controller, "Controller", device)
-        self._pads = keys.Gamepads()
+        monkeypatch.setattr(gamepads.controller, "Controller", device)
+        self._pads = gamepads.Gamepads()
 
     def send(self, kind, **fields):
         event = pygame.Event(getattr(pygame, f"CONTROLLER{kind}"), fields)
