@@ -131,9 +131,8 @@ class RtNeat:
         shared = self.fitness / np.bincount(self.species.labels)[self.species.labels]
         judged = int(np.count_nonzero(~np.isnan(shared)))
         slots = shared.argsort(kind="stable")[:judged].tolist()
-        return [slot for slot in slots if slot not in self.spared][
-            : max(judged - self.most_judged, 0)
-        ]
+        too_many = max(judged - self.most_judged, 0)
+        return [slot for slot in slots if slot not in self.spared][:too_many]
 
     def add_milestone(self, pool_size: int, chance: float) -> Milestone:
         """Set the fittest judged genomes aside, to parent a share of all later births."""
