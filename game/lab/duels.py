@@ -17,7 +17,7 @@ _BOT_PAIRS = (
     ("mcts", "mcts:50"),
     ("lookahead", "mcts"),
 )
-_NETWORKS = ("annbot", "champion", "grandmaster")
+_NETWORKS = ("annbot", "brawler", "champion", "grandmaster")
 _OPPONENTS = ("random", "script", "predictor", "mcts", "mcts-ranged", "lookahead")
 # The paper's tables 11 and 12, for the bots that ours re-create.
 _PAPER = {
@@ -54,11 +54,11 @@ class DuelStudy(Experiment):
         for condition, group in runs.items():
             (one, other), scores = _PAIRS[condition], _scores(group)
             figures[condition] = row = tally(scores)
-            theirs = _PAPER.get(other, ("", "", "")) if one == "annbot" else ("", "", "")
+            theirs = _PAPER.get(other, ("", "", "")) if one == "brawler" else ("", "", "")
             record = "{won}-{tied}-{lost}".format(**row)
             shares = f"{row['won'] / len(group):.1%}", f"{row['close_share']:.0%}"
             table.append([one, other, record, *shares, theirs[1]])
-            if one == "annbot":
+            if one == "brawler":
                 means = np.mean([score.objectives() for score in scores], axis=0)
                 objectives.append([other, " ".join(map("{:.3f}".format, means)), *theirs[::2]])
         note = "Our opponents are re-creations of the paper's, and our fighter is our own."

@@ -64,6 +64,7 @@ PACK_LADDERS = {
 DUELLISTS = {
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
     "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
+    "brawler": ("Brawler", Billing("Easy", "A tiny evolved brain that fights at close quarters.")),
     "champion": ("Champion", Billing("Medium", "Bred against bots, so simple tricks can beat it.")),
     "predictor": ("Mind reader", Billing("Medium", "Remembers what you did at each distance.")),
     "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),

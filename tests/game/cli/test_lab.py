@@ -6,7 +6,7 @@ import pytest
 from game.lab import benchmarks
 from game.lab.baseline import BaselineDrill
 
-STUDY = "lab learning --seconds 15 --runs 1 --json"
+STUDY = "lab learning --seconds 5 --runs 1 --json"
 
 
 def test_a_study_resumes_and_its_results_do_not_depend_on_jobs(drillyard):

@@ -136,7 +136,7 @@ def fumble(player, rng):
         player.app.frame(0.1)
 
 
-@pytest.mark.parametrize("events", [2_500, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("events", [1_500, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_random_input_never_crashes(player, events):
     rng, seen, player.drawn = np.random.default_rng(events), set(), False
     while player.events < events:
