@@ -20,6 +20,7 @@ from game.training.trainers.duel.trainer import FighterPopulation
 from game.worlds.duel.moves import COMMANDS
 
 FORMAT = 1
+_NEWEST_READ = 2  # it has the same keys
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
@@ -61,7 +62,7 @@ def save_fighter(fighter: FighterPopulation, path: Path) -> None:
 
 def load_fighter(path: Path) -> FighterPopulation:
     """The fighter in the file at `path`. Raises `InputError` if it cannot be used."""
-    with reading_document(path, _Fighter, "fighter", FORMAT) as document:
+    with reading_document(path, _Fighter, "fighter", _NEWEST_READ) as document:
         genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
             famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)

@@ -62,9 +62,9 @@ PACK_LADDERS = {
 """By task, those who can be beaten, easiest first. In Fight, wolves scatter before they fall."""
 
 DUELLISTS = {
+    "brawler": ("Brawler", Billing("Easy", "A tiny evolved brain that fights at close quarters.")),
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
     "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
-    "brawler": ("Brawler", Billing("Easy", "A tiny evolved brain that fights at close quarters.")),
     "champion": ("Champion", Billing("Medium", "Bred against bots, so simple tricks can beat it.")),
     "predictor": ("Mind reader", Billing("Medium", "Remembers what you did at each distance.")),
     "lookahead": ("Punisher", Billing("Hard", "Takes every sure hit that you offer.")),
