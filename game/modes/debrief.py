@@ -93,7 +93,8 @@ class Chronicle:
             return None
         side = int(unit >= self._split)
         number = f"No. {unit - side * self._split + 1}"
-        name = "you" if unit == person else f"{self._soldiers.get(unit, number)} of {names[side]}"
+        team = "your side" if names[side] == "You" else names[side]
+        name = "you" if unit == person else f"{self._soldiers.get(unit, number)} of {team}"
         deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
         return BestSoldier(side, name, self._kits[unit] or RIFLE, deeds)
 

@@ -18,7 +18,7 @@ class Instruction(NamedTuple):
 
 FIRST_LESSON = (
     Instruction(
-        "Each soldier has a tiny random brain, so they wander. To tell them what you want, "
+        "Each soldier has a tiny random brain, so only some find the enemy. To teach the rest, "
         "drag “Approach the enemy” to the right.",
         "Approach the enemy",
         lambda session: session.drill.rewards.get("approach_enemy", 0) > 0,

@@ -7,7 +7,7 @@ from game.training.attempts import Attempt
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.evaluation import Exam, full_test
-from game.training.missions import Mission
+from game.training.missions import Mission, Star
 from game.training.progress import Reading
 from game.training.report_card import ReportCard
 from game.training.score import Score
@@ -102,8 +102,9 @@ class MissionScorekeeper(Scorekeeper):
 
     @property
     def practising(self) -> bool:
-        """Whether the drill on screen is none of those."""
-        return self._present_test() not in self.attempt.tests[self.attempt.next_bar]
+        """Whether the drill on screen is none of the tests for the next star."""
+        tests = self.attempt.tests
+        return self._present_test() not in (tests[self.attempt.next_bar] or tests[Star.GOAL])
 
     def shows(self, level: Level) -> bool:
         """Whether the drill on screen is the same test as this level."""

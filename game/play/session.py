@@ -173,6 +173,15 @@ class TrainingSession:
         self.undoable.append(("the change of size", lambda: size_as(before)))
         size_as(before.in_groups_of(side))
 
+    def meet(self, against: tuple[str, ...]) -> None:
+        """Set the teams that a scrimmage meets, beside the squad's past champions."""
+        before = self.drill.level
+        assert isinstance(before, ScrimmageLevel)
+        self.undoable.append(
+            ("the change of opponents", lambda: self.change(against=before.against))
+        )
+        self.change(against=against)
+
     def set_reward(self, name: str, weight: float) -> None:
         """Move one slider."""
         self.change(rewards=self.drill.level.rewards | {name: weight})

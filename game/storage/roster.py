@@ -62,7 +62,7 @@ PACK_LADDERS = {
 """By task, those who can be beaten, easiest first. In Fight, wolves scatter before they fall."""
 
 DUELLISTS = {
-    "brawler": ("Brawler", Billing("Easy", "A tiny evolved brain that fights at close quarters.")),
+    "brawler": ("Brawler", Billing("Easy", "A tiny brain that crouches and waits. Walk up to it.")),
     "script": ("Jumper", Billing("Easy", "Jumps in and kicks, always the same way.")),
     "random": ("Button masher", Billing("Easy", "Presses buttons. Guard, and then hit back.")),
     "champion": ("Champion", Billing("Medium", "Bred against bots, so simple tricks can beat it.")),

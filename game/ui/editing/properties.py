@@ -55,7 +55,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
         def accept() -> None:
             setting("the text", about=field.text.strip())
 
-        field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 160)
+        field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 80)
         dialog = Dialog(stack, "Description", "One line, for its card.", {"OK": accept}, body=field)
         dialog.show()
 

@@ -54,9 +54,17 @@ def open_race(stack: ScreenStack) -> None:
             stack, "The run cannot be opened", error, race_path(), partial(open_race, stack)
         )
         return
-    stack.show(RaceScreen(stack, race or new_race(stack.new_seed())))
-    if race is None:
+    if race:
+        stack.show(RaceScreen(stack, race))
+    else:
+        _begin_race(stack, best=0)
         tell(stack, "Arms race", _RULES)
+
+
+def _begin_race(stack: ScreenStack, best: int) -> None:
+    stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), best)))
+    with toasting(stack, _NOT_SAVED):
+        screen.headquarters.change(screen.race)
 
 
 class RaceScreen(Screen):
@@ -225,9 +233,7 @@ class RaceScreen(Screen):
         stack = self._stack
         if all(set_aside(team, stack.toast) for team in self.race.player.squads.values()):
             self.runner.stop()
-            stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), self.race.best)))
-            with toasting(stack, _NOT_SAVED):
-                screen.headquarters.change(screen.race)
+            _begin_race(stack, self.race.best)
 
 
 def _badge(kit: str, paint: theme.Colour) -> Part:

@@ -127,7 +127,9 @@ class TerritoryScreen(Screen):
         title = why = "A tie"
         if (winner := result.winner) is not None:
             title = f"{self._names[winner]} won"
-            why = f"The points were held for {score[winner]} s, against {score[1 - winner]} s."
+            why = (
+                f"Added up over the points: {score[winner]} s held, against {score[1 - winner]} s."
+            )
         debrief = self._chronicle.debrief(result, self._names)._replace(why=why)
         buttons = [Button("Rematch", self._rematch, primary=True), Button("Done", self.leave)]
         return result_card(title, winner, battle_summary(result, debrief), buttons)

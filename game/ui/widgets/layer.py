@@ -129,8 +129,8 @@ class Layer:
             pressed, self.pressed = self.pressed, None
             if pressed and now(pressed.enabled):
                 pressed.release(event.pos)
-        elif event.type == pygame.MOUSEWHEEL and self._hovered:
-            self._hovered.scroll(event.y)
+        elif event.type == pygame.MOUSEWHEEL and (target := self._hovered or self.focus):
+            target.scroll(event.y)
         elif event.type == pygame.DROPFILE:
             self.open_file(Path(event.file))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
+from game.storage.arms_race import race_path
 from game.ui.screens.dialogs import Dialog
 from game.ui.screens.menu import Menu
 from game.ui.widgets.layer import Layer
@@ -64,6 +65,7 @@ def follow(player, route):
 
 
 def back_to_the_menu(player):
+    race_path().unlink(missing_ok=True)  # so that each route is a newcomer's
     for _ in range(12):
         if isinstance(player.top, Menu):
             return

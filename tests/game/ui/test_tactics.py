@@ -17,6 +17,8 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     assert (drill.team().kit, drill.level.against) == ("bat", ("Rookies", "Long guns"))
     assert (view.field, (~view.hidden()).sum()) == (2, 10)
     assert drill.squad.population.births > 0
+    player.press("ctrl+z", "ctrl+z")
+    assert (player.drill.level.side, player.drill.level.against) == (10, ("Rookies",))
 
 
 def test_undo_keeps_the_sides_of_a_scrimmage_even(player):

@@ -19,7 +19,10 @@ _SCRIMMAGE = (
     "In a scrimmage a life is one small battle, and several go on at once. They meet their own "
     "past champions, and any teams that you add under Opponents."
 )
-_MELEE = "Here each brain commands a team of four, and a life is one trial against the bot."
+_MELEE = (
+    "Here each brain commands a team of four against the bot. In Fight it swings a bat, and in "
+    "Flight it tries to get away. The row under Progress is its speed, which rises as they improve."
+)
 _KEYS = {
     "P": "Take or leave the enemy's seat",
     **TIME_KEYS,

@@ -12,7 +12,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
 from game.ui.widgets.base import Part, Picture
-from game.ui.widgets.layout import Column, Row, Stretch, cells
+from game.ui.widgets.layout import Column, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Paragraph, aside, heading, note
 from game.worlds.levels import ScrimmageLevel
@@ -32,7 +32,8 @@ def panel(session: TrainingSession, charted: bool) -> Part:
     drill, stages, caveat = session.drill, None, None
     if isinstance(drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
-        stages = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
+        steps = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
+        stages = Row(Pinned("center", aside("Bot")), Stretch(steps), gap=4)
     elif isinstance(drill.level, ScrimmageLevel) and drill.level.open_to_all:
         caveat = None if drill.level.against else note(_MOVING_TARGET)
     title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))

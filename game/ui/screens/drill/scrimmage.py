@@ -107,10 +107,10 @@ def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
     """Offer to drop each team that the scrimmage meets, or to add another."""
 
     def drop(name: str) -> None:
-        session.change(against=tuple(each for each in drill.level.against if each != name))
+        session.meet(tuple(each for each in drill.level.against if each != name))
 
     def add(team: Team) -> None:
-        session.change(against=(*drill.level.against, session.add_rivals(team)))
+        session.meet((*drill.level.against, session.add_rivals(team)))
         stack.toast(f"They now meet {team.name}, as well as their own past champions.")
 
     def take(path: Path) -> None:
@@ -120,4 +120,4 @@ def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
         Item(f"Stop meeting {name}", "It is one of the opponents now.", partial(drop, name))
         for name in drill.level.against
     ]
-    pickers.pick_team(stack, "Add an opponent", take, first=met)
+    pickers.pick_team(stack, "Add or drop an opponent", take, first=met)
