@@ -104,7 +104,8 @@ class MissionSession(TimedSession):
     def set_evolving(self, evolving: bool) -> None:
         if evolving and self.out_of_time:
             self.train_on()
-        super().set_evolving(evolving)
+        else:
+            super().set_evolving(evolving)
 
     def train_on(self) -> None:
         """Go past par."""

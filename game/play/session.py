@@ -28,7 +28,7 @@ from game.training.learners import MIRRORED
 from game.training.progress import History, Reading
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import Rivals, Role, SquadMilestone, Team, free_rival_name
-from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
+from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
@@ -162,25 +162,11 @@ class TrainingSession:
         """Change some fields of the level, and carry on in it."""
         self.drill.edit(self.drill.level.changed(**fields))
 
-    def resize(self, side: int) -> None:
-        """Hold a scrimmage's battles with so many a side."""
-        before = self.drill.level
-        assert isinstance(before, ScrimmageLevel)
-
-        def size_as(level: ScrimmageLevel) -> None:
-            self.change(group=level.group, enemy=level.enemy)
-
-        self.undoable.append(("the change of size", lambda: size_as(before)))
-        size_as(before.in_groups_of(side))
-
-    def meet(self, against: tuple[str, ...]) -> None:
-        """Set the teams that a scrimmage meets, beside the squad's past champions."""
-        before = self.drill.level
-        assert isinstance(before, ScrimmageLevel)
-        self.undoable.append(
-            ("the change of opponents", lambda: self.change(against=before.against))
-        )
-        self.change(against=against)
+    def change_undoably(self, what: str, **fields: object) -> None:
+        """The same, for a change that `undo` knows as `what`."""
+        before = {name: getattr(self.drill.level, name) for name in fields}
+        self.undoable.append((what, lambda: self.change(**before)))
+        self.change(**fields)
 
     def set_reward(self, name: str, weight: float) -> None:
         """Move one slider."""

@@ -73,7 +73,7 @@ DUELLISTS = {
     "grandmaster": ("Grandmaster", Billing("Hardest", "Reads your habits. Mix your moves up.")),
     "annbot": (
         "Novice",
-        Billing("Practice", "A tiny brain that was stopped early. It is no threat."),
+        Billing("Practice", "A tiny brain that never learned to fight."),
     ),
 }
 """The duel's opponents by their names on the command line, each with its name in the window."""

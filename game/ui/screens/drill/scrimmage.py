@@ -89,7 +89,8 @@ def battle_strip(
         return f"Opponents: {len(level().against)}" if level().against else "Opponents…"
 
     def resize() -> None:
-        session.resize(next((n for n in _SIDES if n < level().side), _SIDES[0]))
+        resized = level().in_groups_of(next((n for n in _SIDES if n < level().side), _SIDES[0]))
+        session.change_undoably("the change of size", group=resized.group, enemy=resized.enemy)
         stack.top.rebuild()
 
     pick = partial(_pick_opponents, stack, session, drill)
@@ -106,11 +107,14 @@ def battle_strip(
 def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> None:
     """Offer to drop each team that the scrimmage meets, or to add another."""
 
+    def meet(*names: str) -> None:
+        session.change_undoably("the change of opponents", against=names)
+
     def drop(name: str) -> None:
-        session.meet(tuple(each for each in drill.level.against if each != name))
+        meet(*(each for each in drill.level.against if each != name))
 
     def add(team: Team) -> None:
-        session.meet((*drill.level.against, session.add_rivals(team)))
+        meet(*drill.level.against, session.add_rivals(team))
         stack.toast(f"They now meet {team.name}, as well as their own past champions.")
 
     def take(path: Path) -> None:
