@@ -14,7 +14,7 @@ from game.control.melee_brains import MELEE_ACTIONS
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee, bot_of, life_of
 from game.modes.territory import Territory, start_battle
-from game.training.drills.field import DrillField, without_player
+from game.training.drills.field import DrillField, unattended
 from game.training.drills.scrimmage import field_kind
 from game.training.evaluation import bot_speed
 from game.training.team import Rivals
@@ -110,7 +110,7 @@ class ArenaEpisode(SquadEpisode):
             [foes] = cast.rivals.values()
             self.simulation = start_battle(level, Group.of(soldiers), Group.of(foes), rng)
         else:
-            level = without_player(level).under(cast.kit is not None)
+            level = unattended(level, cast.kit)
             layout = shuffled(level, rng) if level.shuffle else level
             all_as_one = Grouping(cast.size, own_enemies=True)
             field = field_kind(level)(layout, soldiers, cast.rivals, rng, all_as_one)

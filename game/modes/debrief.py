@@ -78,23 +78,29 @@ class Chronicle:
                 self._suffered[side, "floor"] -= event.other == NOBODY
 
     def debrief(
-        self, result: BattleResult, names: Sequence[str], person: int | None = None
+        self,
+        result: BattleResult,
+        names: Sequence[str],
+        own: int | None = None,
+        leads: bool = False,
     ) -> Debrief:
-        """Sum it up. The unit `person` is the player."""
+        """Sum it up. The player has the side `own`, and if they lead it, is its first unit."""
         plunges = self._suffered[0, "pit"], self._suffered[1, "pit"]
-        return Debrief(self._why(result, names), self._best(result, names, person), plunges)
+        return Debrief(self._why(result, names), self._best(result, names, own, leads), plunges)
 
     def _best(
-        self, result: BattleResult, names: Sequence[str], person: int | None
+        self, result: BattleResult, names: Sequence[str], own: int | None, leads: bool
     ) -> BestSoldier | None:
         hitters = [unit for unit, damage in self._damage.items() if damage > 0]
         winners = [unit for unit in hitters if (unit >= self._split) == result.winner]
         if (unit := max(winners or hitters, key=self._damage.__getitem__, default=None)) is None:
             return None
         side = int(unit >= self._split)
-        number = f"No. {unit - side * self._split + 1}"
-        team = "your side" if names[side] == "You" else names[side]
-        name = "you" if unit == person else f"{self._soldiers.get(unit, number)} of {team}"
+        number = unit - side * self._split + 1
+        soldier = self._soldiers.get(unit, f"No. {number}")
+        name = f"{soldier} of {'your side' if side == own else names[side]}"
+        if side == own and leads and number == 1:
+            name = "you"
         deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
         return BestSoldier(side, name, self._kits[unit] or RIFLE, deeds)
 

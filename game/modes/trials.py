@@ -52,7 +52,9 @@ OBJECTIVES = (
     Objective(
         "fight_received", "takes {:.0f} (at most {})", Task.FIGHT, -50, -20, "blows", -_HIT_EACH
     ),
-    Objective("fight_alive", "lives {:.0f} (goal {})", Task.FIGHT, 0, 800, "standing", 1 / NPCS),
+    Objective(
+        "fight_alive", "lasts {:.0f} ticks (goal {})", Task.FIGHT, 0, 800, "standing", 1 / NPCS
+    ),
 )
 """The paper's four objectives, the most important first."""
 

@@ -46,6 +46,7 @@ class Headquarters:
 
     def __init__(self, race: ArmsRace, save: Callable[[ArmsRace], object] = save_race) -> None:
         self.race, self._save = race, save
+        self._picked = False  # since the last change
 
     @property
     def level(self) -> BattleMap:
@@ -54,12 +55,17 @@ class Headquarters:
 
     def change(self, race: ArmsRace) -> None:
         """Move on. If saving raises `InputError`, the run has still moved on."""
-        self.race = race
+        self.race, self._picked = race, False
         self._save(race)
 
     def pick(self, counts: dict[str, int]) -> None:
         """Choose how many of each squad will fight. That is saved with the next change."""
-        self.race = replace(self.race, player=self.race.player.fielding(counts))
+        self.race, self._picked = replace(self.race, player=self.race.player.fielding(counts)), True
+
+    def close(self) -> None:
+        """Save any pick that no change has followed."""
+        if self._picked:
+            self.change(self.race)
 
     def engagement(self) -> Engagement:
         """This round's battle, with the armies as they stand."""

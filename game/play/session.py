@@ -27,7 +27,7 @@ from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.learners import MIRRORED
 from game.training.progress import History, Reading
 from game.training.squad import SoldierSnapshot, Squad
-from game.training.team import Rivals, Role, SquadMilestone, Team, free_rival_name
+from game.training.team import Rivals, Role, SquadMilestone, Team, enter_rivals, free_rival_name
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel
 
 _AUTOSAVE_SECONDS = 10.0
@@ -174,9 +174,7 @@ class TrainingSession:
 
     def add_rivals(self, team: Team) -> str:
         """Let the level's enemies be a team. Returns the name that they must give."""
-        name = free_rival_name(team.name, self.squad.rivals)
-        self.squad.rivals[name] = team.soldiers
-        return name
+        return enter_rivals(team, self.squad.rivals)
 
     def set_kit(self, kit: str) -> None:
         """Give the whole squad a kit, and with it the `tactics` rules wherever none are named."""

@@ -133,5 +133,7 @@ def _out_of_reach(
             return "The walls leave no way from the spawn to the flag."
         seconds = math.ceil(_DAWDLING * (walk - spawn.scatter) / pace)
         if seconds > level.lifetime:
-            return f"A life is too short to {errand}. Raise Lifetime to {seconds} s or more."
+            return (
+                f"A life is too short for most to {errand}. Raise Lifetime to {seconds} s or more."
+            )
     return None

@@ -12,7 +12,7 @@ from game.training.drills.field import (
     grouping_for,
     judged_relatively,
     most_copies,
-    without_player,
+    unattended,
 )
 from game.training.drills.scrimmage import field_kind
 from game.training.score import Round, Score
@@ -104,7 +104,7 @@ class Exam:
             if isinstance(level, MeleeLevel):
                 self.rounds.append((yield from self._melee_round(level, start)))
             else:
-                played = without_player(level).under(self.team.kit is not None)
+                played = unattended(level, self.team.kit)
                 self.rounds.append((yield from self._arena_round(played, start)))
 
     def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, Round]:

@@ -138,6 +138,21 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     )
 
 
+def enter_rivals(team: Team, rivals: dict[str, tuple[Soldier, ...]]) -> str:
+    """Put a team among the `rivals`, unless its soldiers are there. Returns their name there."""
+    build = list(map(_build_of, team.soldiers))
+    for name, soldiers in rivals.items():
+        if name != SELF_PLAY and list(map(_build_of, soldiers)) == build:
+            return name
+    rivals[name := free_rival_name(team.name, rivals)] = team.soldiers
+    return name
+
+
+def _build_of(soldier: Soldier) -> object:
+    """It is equal for two that were read from one file."""
+    return soldier.kit, soldier.genome.neuron_genes(), soldier.genome.link_genes()
+
+
 def free_rival_name(name: str, rivals: Rivals) -> str:
     """`name`, with a number after it if that is needed to keep it apart among the `rivals`."""
     numbered = (f"{name} ({number})" for number in itertools.count(2))

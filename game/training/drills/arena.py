@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from game.control.brains import ArenaBrains, BrainActivity
 from game.control.person import ArenaPerson
 from game.training.drills.drill import Drill
-from game.training.drills.field import DrillField, grouping_for, judged_relatively, without_player
+from game.training.drills.field import DrillField, grouping_for, judged_relatively, unattended
 from game.training.drills.schedules import Heats, OneByOne, Rounds, Schedule
 from game.training.drills.scrimmage import ScrimmageField, Skirmishes, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
@@ -83,17 +83,15 @@ class ArenaDrill(Drill):
             if any(map(group.holds, there))
         }
 
-    def _ruled(self) -> ArenaLevel:
-        return self.level.under(self.squad.kit is not None)
-
     def _fielded(self) -> ArenaLevel:
         """The level as the arena runs it, in its present layout."""
-        level = without_player(self._ruled().changed(**self._layout.layout()))
+        level = unattended(self.level.changed(**self._layout.layout()), self.squad.kit)
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
     def _grouping(self) -> Grouping | None:
         """There is only one of the player, so all groups then share the enemies."""
-        grouping = grouping_for(without_player(self._ruled()), self.squad.settings, len(self.squad))
+        squad = self.squad
+        grouping = grouping_for(unattended(self.level, squad.kit), squad.settings, len(squad))
         return grouping._replace(own_enemies=False) if grouping and self.person else grouping
 
     def _seat_player(self, playing: bool) -> None:

@@ -54,13 +54,13 @@ def most_copies(level: ArenaLevel) -> int:
     return min(MAX_SOLDIERS // max(len(level.roster()), 1), MOST_SHAPES // shapes)
 
 
-def without_player(level: ArenaLevel) -> ArenaLevel:
-    """A player's place that nobody fills goes to a runner."""
+def unattended(level: ArenaLevel, kit: str | None) -> ArenaLevel:
+    """A level as a squad with this kit meets it, with a runner in any place for a player."""
     enemies = tuple(
         replace(enemy, kind=EnemyKind.RUNNER) if enemy.kind == EnemyKind.PLAYER else enemy
         for enemy in level.enemy
     )
-    return replace(level, enemy=enemies)
+    return replace(level, enemy=enemies).under(kit is not None)
 
 
 class DrillField(Simulation[ArenaWorld]):

@@ -11,7 +11,7 @@ import numpy as np
 
 from evolution import Genome, Scorecard
 from evolution.kernels import Floats
-from game.training.drills.field import grouping_for, without_player
+from game.training.drills.field import grouping_for, unattended
 from game.training.errands import Errand
 from game.training.evaluation import Exam
 from game.training.squad import Squad
@@ -43,7 +43,7 @@ class _Rehearsal:
         self._errand: Errand[Floats] | None = None
         self._group = 1
         if isinstance(level, ArenaLevel):
-            level = without_player(level).under(squad.kit is not None)
+            level = unattended(level, squad.kit)
             if grouping := grouping_for(level, squad.settings, len(squad)):
                 self._group = grouping.size
         features = level.features

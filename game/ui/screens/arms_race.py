@@ -77,7 +77,6 @@ class RaceScreen(Screen):
         self.headquarters = Headquarters(race)
         self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
         self._trainer = self.headquarters.rival_trainer()
-        self._picked = False  # whether the player has moved the army's sliders
         self._scout()
 
     @property
@@ -90,9 +89,8 @@ class RaceScreen(Screen):
 
     def before_leaving(self, leave: Callback) -> None:
         self.runner.stop()
-        if self._picked:
-            with toasting(self._stack, _NOT_SAVED):
-                self.headquarters.change(self.race)
+        with toasting(self._stack, _NOT_SAVED):
+            self.headquarters.close()
         leave()
 
     def update(self, seconds: float) -> None:
@@ -140,7 +138,6 @@ class RaceScreen(Screen):
 
         def put(picked: list[int]) -> None:
             self.headquarters.pick(dict(zip(raised, picked, strict=True)))
-            self._picked = True
 
         def squad(kit: str) -> Part:
             team, name = player.squads.get(kit), kits()[kit].label

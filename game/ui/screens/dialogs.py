@@ -147,9 +147,17 @@ def ask_name(
 
 
 def pick(
-    stack: ScreenStack, title: str, items: Sequence[Item], empty: str = "", text: str = ""
+    stack: ScreenStack,
+    title: str,
+    items: Sequence[Item],
+    empty: str = "",
+    text: str = "",
+    start: int = 0,
 ) -> None:
-    """Offer a list, as cards if they have previews. Picking one that is not faulty closes it."""
+    """Offer a list, as cards if they have previews, with the cursor on the item at `start`.
+
+    Picking one that is not faulty closes it.
+    """
 
     def closing(item: Item) -> Item:
         return item if item.faulty else item._replace(pick=lambda: dialog.choose(item.pick))
@@ -163,3 +171,4 @@ def pick(
     )
     dialog = Dialog(stack, title, text, body=body, width=_CARD * across + 40 if pictured else 600)
     dialog.show()
+    body.show(start)

@@ -122,9 +122,9 @@ class MissionScreen(TimedDrillScreen):
         return f"{'In the test: ' * tested}{mark.text}" if mark else "Testing…" * tested
 
     def _clock(self) -> str:
-        beaten = "  ✓" * (Star.PAR in self.session.attempt.stars)
-        trained, par = self.session.squad.ticks, self.mission.par_ticks
-        return f"Trained {clock_time(trained)}  ·  par {clock_time(par)}{beaten}"
+        met = Star.PAR in self.session.attempt.stars
+        par = "won within par ✓" if met else f"par {clock_time(self.mission.par_ticks)}"
+        return f"Trained {clock_time(self.session.squad.ticks)}  ·  {par}"
 
     def _clock_ink(self) -> theme.Colour:
         if Star.PAR in self.session.attempt.stars:

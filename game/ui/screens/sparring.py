@@ -106,7 +106,7 @@ class SparringScreen(PlayingScreen):
         battle, won = self.sparring.battle, None
         if (result := battle.result()).winner is not None:
             won = 1 - result.winner
-        debrief = self._chronicle.debrief(result, self._names, battle.world.split)
+        debrief = self._chronicle.debrief(result, self._names, own=1, leads=True)
         tip = "Each round fields the children of those who did best against you."
         options = Grid(
             [self._kits(), switch_for("They evolve", self.partners, "evolving", tip)], gap=24

@@ -130,7 +130,7 @@ class TerritoryScreen(Screen):
             why = (
                 f"Added up over the points: {score[winner]} s held, against {score[1 - winner]} s."
             )
-        debrief = self._chronicle.debrief(result, self._names)._replace(why=why)
+        debrief = self._chronicle.debrief(result, self._names, own=0)._replace(why=why)
         buttons = [Button("Rematch", self._rematch, primary=True), Button("Done", self.leave)]
         return result_card(title, winner, battle_summary(result, debrief), buttons)
 

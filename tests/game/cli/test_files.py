@@ -133,7 +133,7 @@ def test_on_windows_a_wildcard_is_expanded(veteran, tmp_path):
         (FLAG + "[[wall]]\nfrom=[80,200]\nto=[80,400]", "", "A spawn is inside a wall"),
         (FLAG, "--reward hit_target=1", "does nothing, as there is no enemy"),
         (FLAG, "--reward get_hit=-1", "does nothing, as nothing here can hurt them"),
-        (FLAG, "--set lifetime=2", "A life is too short to reach the flag"),
+        (FLAG, "--set lifetime=2", "A life is too short for most to reach the flag"),
     ],
 )
 def test_the_coach_speaks_on_the_command_line(drillyard, text, options, sentence):

@@ -66,3 +66,13 @@ def test_the_best_soldier_of_a_recording_is_the_winner_who_did_most(level, teams
     leaders = np.flatnonzero(dealt == dealt.max())
     assert best.name in [f"No. {place + 1} of {NAMES[outcome.winner]}" for place in leaders]
     assert len(leaders) < 4
+
+
+@pytest.mark.parametrize(
+    ("player", "name"),
+    [({}, "No. 1 of You"), ({"own": 0}, "No. 1 of your side"), ({"own": 0, "leads": True}, "you")],
+)
+def test_only_the_players_own_side_is_called_theirs(player, name):
+    chronicle = Chronicle(["rifle"] * 8, 4)
+    chronicle.add([Event(EventKind.HIT, 0, 4, 0, 0, 0, damage=10)])
+    assert chronicle.debrief(result(), ("You", "Wall"), **player).best.name == name

@@ -41,8 +41,11 @@ def test_a_fighter_is_trained_saved_and_fought(lobby):
     lobby.press("escape")
     assert fighters.load_fighter(fighters.saved_fighters()["pupil"]).evaluations > 0
     lobby.click("Right")
-    lobby.pick("pupil")
-    assert lobby.top.sides[1].name == "Pupil"
+    lobby.pick("Pupil")
+    lobby.click("Right")
+    cards = lobby.top.find("List")
+    assert cards.items[cards.cursor].title == lobby.screen.sides[1].name == "Pupil"
+    lobby.press("escape")
     lobby.click("Fight")
     lobby.wait(3)
     assert type(lobby.top).__name__ == "FightScreen"

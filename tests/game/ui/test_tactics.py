@@ -7,8 +7,9 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     player.click("Scrimmage")
     player.click("Depot")
     player.click("Kit: bat")
-    player.click("Opponents")
-    player.pick("Long guns")
+    for name in "Long guns", "Long guns", "Rookies":
+        player.click("Opponents")
+        player.pick(name)
     player.click("Side")
     player.wait(10)
     player.click("Battle 3")

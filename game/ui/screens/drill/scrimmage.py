@@ -114,8 +114,11 @@ def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
         meet(*(each for each in drill.level.against if each != name))
 
     def add(team: Team) -> None:
-        meet(*drill.level.against, session.add_rivals(team))
-        stack.toast(f"They now meet {team.name}, as well as their own past champions.")
+        if (name := session.add_rivals(team)) in drill.level.against:
+            stack.toast(f"They already meet {name}.")
+        else:
+            meet(*drill.level.against, name)
+            stack.toast(f"They now meet {name}, as well as their own past champions.")
 
     def take(path: Path) -> None:
         pickers.open_team(stack, path, add)

@@ -108,18 +108,23 @@ class Lobby(Screen):
         person = partial(take, "", Contender("", Style.PERSON))
         items = {"": Item(*_PERSON, person, preview=SparringShow)}
         items |= {
-            key: _card(key, partial(take, key, bot), partial(DuelShow, bot))
+            key: _card(DUELLISTS[key], partial(take, key, bot), partial(DuelShow, bot))
             for key, bot in BOTS.items()
         }
         items |= self._networks(lambda key, fighter: take(key, fighter.contender))
-        order = ["", *DUELLISTS, *items]
-        pick(self._stack, "Who fights?", [items[key] for key in dict.fromkeys(order)])
+        cards = [items[key] for key in dict.fromkeys(["", *DUELLISTS, *items])]
+        present = (n for n, card in enumerate(cards) if card.title == self.sides[side].name)
+        pick(self._stack, "Who fights?", cards, start=next(present, 0))
 
     def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, Item]:
         """A card for each, by a key that no bot has."""
         own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
         return {
-            key: _card(key, partial(self._open, path, partial(then, key)), partial(_preview, path))
+            key: _card(
+                DUELLISTS.get(key) or _own_billing(path),
+                partial(self._open, path, partial(then, key)),
+                partial(_preview, path),
+            )
             for key, path in (fighters.built_in_fighters() | own).items()
         }
 
@@ -185,8 +190,19 @@ def _duellist(key: str) -> Contender:
     return fighters.contender_named(key)._replace(name=DUELLISTS[key][0])
 
 
-def _card(key: str, then: Callback, preview: Callable[[], Preview | None]) -> Item:
-    name, billing = DUELLISTS.get(key, (key.removesuffix(" (yours)"), _OWN))
+def _own_billing(path: Path) -> tuple[str, Billing]:
+    """Two may have one name, so it says how far each was trained."""
+    try:
+        fighter = fighters.load_fighter(path)
+    except InputError:  # choosing it will say why
+        return path.stem, _OWN
+    return fighter.name, _OWN._replace(about=f"The best of {fighter.evaluations:,} networks tried.")
+
+
+def _card(
+    billed: tuple[str, Billing], then: Callback, preview: Callable[[], Preview | None]
+) -> Item:
+    name, billing = billed
     return Item(name, billing.about, then, preview=preview, badge=billing.rank)
 
 
