@@ -38,6 +38,7 @@ def veteran(drillyard):
     [
         "train vs.toml --out o.json --log veteran.json",
         "train vs.toml --out veteran.json",
+        "train depot --against veteran.json --out o.json --log twin.json",
         "train flag --from veteran.json --out o.json --log twin.json",
         "evaluate chargers vs.toml --trace veteran.json",
         "battle veteran.json chargers --replay twin.json",

@@ -14,6 +14,7 @@ from game.cli.trainers import duel_trainer, squad_trainer
 from game.jobs.background import BackgroundRunner
 from game.play.arms_race import new_race
 from game.storage.levels import load_level
+from game.training.team import mix
 from game.training.trainers.nemesis import NemesisTrainer
 from game.training.trainers.rival import RivalTrainer
 from game.training.trainers.trainer import Trainer
@@ -112,3 +113,22 @@ def test_the_background_runner_gets_what_stepping_here_does(name, runner):
     here.finish()
     assert there.summary() == here.summary()
     assert all(map(same_genes, genomes_of(there), genomes_of(here)))
+
+
+@pytest.mark.parametrize(
+    ("level", "trainer", "changes"), [("field", "league", LEAGUE), ("flag", "mneat", [])]
+)
+def test_a_borrowed_team_stays_borrowed(level, trainer, changes):
+    start = Start(load_level(level), {}, replace(shipped("chargers"), borrowed=True))
+    request = REQUEST._replace(trainer=trainer, changes=changes)
+    assert squad_trainer(request, start).result().borrowed
+
+
+def test_an_army_keeps_a_kit_for_each_soldier_through_the_trade_offs():
+    army = mix("Army", [(shipped("rifles"), 3), (shipped("bats"), 3)])
+    request = REQUEST._replace(trainer="mneat", changes=["population=4"])
+    trainer = squad_trainer(request, Start(load_level("flag"), {}, army))
+    trainer.step()
+    team = trainer.result()
+    assert len(team.roles) == len(team.genomes)
+    assert {soldier.kit for soldier in team.soldiers} == {"rifle", "bat"}

@@ -230,3 +230,14 @@ def test_escape_puts_a_dragged_piece_back(drilling):
 def test_shortcuts_work_on_a_russian_keyboard(drilling):
     drilling.send(pygame.KEYDOWN, key=0x437, scancode=pygame.KSCAN_P, mod=0)
     assert drilling.screen.playing
+
+
+def test_the_top_row_of_a_french_keyboard_gives_its_digits(drilling):
+    viewport = drilling.screen.pane.viewport
+    whole = viewport.camera.zoom
+    viewport.zoom_by(2)
+    drilling.wait(1)
+    assert viewport.camera.zoom > whole
+    drilling.send(pygame.KEYDOWN, key=ord("à"), scancode=pygame.KSCAN_0, mod=0)
+    drilling.wait(2)
+    assert viewport.camera.zoom == pytest.approx(whole, rel=0.01)

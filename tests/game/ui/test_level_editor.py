@@ -2,6 +2,7 @@ import shutil
 
 import pygame
 
+from game.play.level_draft import BLANK, LevelDraft
 from game.storage.levels import load_level
 from game.worlds.pieces import Wall
 from tests.helpers import FIXTURES
@@ -65,3 +66,15 @@ def test_a_level_from_elsewhere_still_finds_its_enemy_team_once_saved(player, tm
     player.pick("Mine")
     player.click("Test-play")
     assert len(player.drill.arena.units) == 50 + 5 * 10
+
+
+def test_undo_keeps_the_name_that_was_saved_and_a_change_ends_the_redo():
+    draft = LevelDraft()
+    for what, change in ("life", {"lifetime": 20.0}), ("size", {"size": (900.0, 900.0)}):
+        draft.change(what, draft.level.changed(**change))
+    draft.save("Mine")
+    draft.travel(back=True)
+    assert (draft.level.name, draft.level.size) == ("Mine", BLANK.size)
+    draft.change("life", draft.level.changed(lifetime=30.0))
+    draft.travel(back=False)
+    assert (draft.level.lifetime, draft.level.size) == (30.0, BLANK.size)
