@@ -43,7 +43,7 @@ def _union(first: Genome, second: Genome) -> Genome:
 
 def _merged(first: Table, second: Table) -> Table:
     genes = np.concatenate([first, second], dtype=first.dtype)
-    return genes[np.unique(genes["id"], return_index=True)[1]]
+    return genes.take(np.unique(genes["id"], return_index=True)[1])
 
 
 @kernel(allocates=True)

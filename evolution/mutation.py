@@ -9,7 +9,7 @@ import numpy as np
 from evolution.bounds import bounded, check_bounds
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, Genome, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
-from evolution.kernels import Floats, Table, kernel
+from evolution.kernels import Floats, Ints, Table, kernel
 from evolution.symmetry import Symmetry
 
 _LINK_TRIES = 20
@@ -106,12 +106,11 @@ def add_link(
 
 def remove_link(genome: Genome, rng: np.random.Generator) -> Genome:
     """Drop the weaker of two links drawn at random, and whatever then leads nowhere."""
-    links = genome.link_genes()
-    if not links:
+    if not len(links := genome.links):
         return genome
-    drawn = (links[int(die * len(links))] for die in rng.random(2).tolist())
-    links.remove(min(drawn, key=_strength))
-    return _trimmed(genome, links)
+    drawn = (int(die * len(links)) for die in rng.random(2).tolist())
+    weaker = min(drawn, key=lambda n: (links["enabled"][n], abs(links["weight"][n])))
+    return _trimmed(genome, np.delete(np.arange(len(links)), weaker))
 
 
 def remove_senses(genome: Genome, senses: Collection[str]) -> Genome:
@@ -144,21 +143,18 @@ def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
 
 def prune(genome: Genome, most_links: int) -> Genome:
     """Drop disabled links, then the weakest, down to `most_links`; and what leads nowhere."""
-    links = sorted(genome.link_genes(), key=_strength, reverse=True)
-    return genome if len(links) <= most_links else _trimmed(genome, links[:most_links])
+    if len(links := genome.links) <= most_links:
+        return genome
+    strongest = np.lexsort((-np.abs(links["weight"]), ~links["enabled"]))[:most_links]
+    return _trimmed(genome, np.sort(strongest))
 
 
-def _strength(link: Link) -> tuple[bool, float]:
-    return link.enabled, abs(link.weight)
-
-
-def _trimmed(genome: Genome, links: list[Link]) -> Genome:
-    """`genome` with only these links, less the hidden neurons that nothing hears."""
-    neurons = genome.neuron_genes()
-    while True:
-        heard = {link.source for link in links if link.source != link.target}
-        idle = {n.id for n in neurons if n.action == HIDDEN and n.id not in heard}
-        if not idle:
-            return genome.with_genes(neurons, links)
-        neurons = [neuron for neuron in neurons if neuron.id not in idle]
-        links = [link for link in links if link.target not in idle]
+def _trimmed(genome: Genome, places: Ints) -> Genome:
+    """`genome` with only the links at these places, less the hidden neurons that nothing hears."""
+    neurons, links = genome.neurons, genome.links.take(places)
+    hidden = set(neurons["id"][neurons["action"] == HIDDEN].tolist())
+    while idle := hidden.difference(links["source"][links["source"] != links["target"]].tolist()):
+        hidden -= idle
+        neurons = neurons.compress([each not in idle for each in neurons["id"].tolist()])
+        links = links.compress([each not in idle for each in links["target"].tolist()])
+    return replace(genome, neurons=neurons, links=links)

@@ -9,14 +9,17 @@ from typing import Any, TextIO, cast
 
 import typer
 from rich import box, progress
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from game.errors import printable
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
+
+_LONGEST_WORD = 20  # that a table keeps on one line
 
 
 def say(message: str) -> None:
@@ -34,16 +37,22 @@ def show(
     """Print the result: `figures` for a program, or else a `table` and `lines` for a person."""
     out: Any = _ForgivingStream(sys.stdout)
     if table and not as_json:
-        grid = Table(*table[0], box=box.SIMPLE_HEAD)
+        grid = Table(*map(_column_for, zip(*table, strict=True)), box=box.SIMPLE_HEAD)
         for row in table[1:]:
             grid.add_row(*(Text(_encodable(cell, sys.stdout)) for cell in row))
-        Console(file=out).print(grid)
+        Console(file=out).print(grid, crop=False)
     for line in [json.dumps(figures, allow_nan=False)] if as_json else lines:
         out.write(_encodable(line, sys.stdout) + "\n")
     if out.error:
         if not isinstance(out.error, BrokenPipeError):
             say(f"Error: the result cannot be printed: {out.error.strerror}")
         raise typer.Exit(1)
+
+
+def _column_for(cells: Sequence[str]) -> Column:
+    """A table that is too wide for the terminal must not lose digits."""
+    longest = max(map(cell_len, " ".join(cells).split()), default=0)
+    return Column(cells[0], overflow="fold", min_width=min(longest, _LONGEST_WORD))
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from game.cli.console import show
 from game.lab import benchmarks
 from game.lab.baseline import BaselineDrill
 
@@ -84,3 +85,10 @@ def test_the_campaign_study_counts_seeds(drillyard):
     result = drillyard("lab campaign --mission lesson --runs 1 --json").json
     assert result["missions"] == {"lesson": {"goal": 1, "par": 1, "twist": None, "obvious": 1}}
     assert result["puzzles"] == 0
+
+
+def test_a_table_too_wide_for_the_terminal_loses_no_digit(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    shares = [f"{share}.5%" for share in range(100, 110)]
+    show(False, {}, table=[["Time to 90%"] * 10, shares])
+    assert shares in [line.split() for line in capsys.readouterr().out.splitlines()]
