@@ -23,6 +23,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import bytecode, compiler, serialize
+from numba.core.runtime import rtsys
 
 # numba names machine code by two counters that start afresh in each process. Code that was cached
 # by two processes could so share a name, and the linker would then keep only one of the two.
@@ -57,7 +58,7 @@ class KernelCache:
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The code for these argument types, or None if there is no sound copy of it."""
-        context.refresh()
+        rtsys.initialize(context)  # numba would also import its whole compiler, for half a second
         path = self._path(signature, context.codegen())
         with contextlib.suppress(OSError):
             data = path.read_bytes()

@@ -4,6 +4,8 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
 
 import pygame
 from pygame import Surface
@@ -16,6 +18,7 @@ from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
 _TILE = 256  # pixels
+_MOST_BARE = 200  # tiles, which is 50 MB. A 4K window shows up to 160
 _MOST_STRETCH = 2.2
 _TILES_A_FRAME = 4  # painted for a new zoom, while those of the old one are stretched
 _SETTLED = 5  # frames. A view that has been still for longer is one picture, which is quicker
@@ -24,12 +27,21 @@ _MOST_SCORCHES, _SCORCH_GAP = 40, 16
 Cell = tuple[int, int]
 
 
+@lru_cache(_MOST_BARE)
+def _bare_tile(plot: Plot, scale: float, cell: Cell, depth: int, masks: Any) -> Patch:
+    """With nothing built on it, so it outlasts a change to the walls, and the screen itself."""
+    corner = cell[0] * _TILE, cell[1] * _TILE
+    paint_plot(patch := Patch(Surface((_TILE, _TILE), 0, depth, masks), scale, corner), plot)
+    if plot.size and any(plot.size):
+        paint_outer_wall(patch, plot.size)
+    return patch
+
+
 class _Sheet:
-    """The tiles at one scale. The `bare` ones outlast a change to the walls."""
+    """The tiles at one scale."""
 
     def __init__(self, scale: float, plot: Plot, build: Callable[[Patch], None]) -> None:
         self.scale, self.plot, self._build = scale, plot, build
-        self.bare: dict[Cell, Surface] = {}
         self.tiles: dict[Cell, Patch] = {}
 
     def cells(self, camera: Camera) -> list[Cell]:
@@ -43,22 +55,15 @@ class _Sheet:
 
     def tile(self, cell: Cell, like: Surface) -> Surface:
         """One tile, in the pixel format of `like`."""
-        corner = cell[0] * _TILE, cell[1] * _TILE
-        if cell not in self.bare:
-            patch = Patch(Surface((_TILE, _TILE), 0, like), self.scale, corner)
-            paint_plot(patch, self.plot)
-            if self.plot.size and any(self.plot.size):
-                paint_outer_wall(patch, self.plot.size)
-            self.bare[cell] = patch.surface
         if cell not in self.tiles:
-            self.tiles[cell] = Patch(self.bare[cell].copy(), self.scale, corner)
+            bare = _bare_tile(self.plot, self.scale, cell, like.get_bitsize(), like.get_masks())
+            self.tiles[cell] = bare._replace(surface=bare.surface.copy())
             self._build(self.tiles[cell])
         return self.tiles[cell].surface
 
     def keep_near(self, cells: list[Cell]) -> None:
         """Forget the rest, once there are many."""
-        if len(self.bare) > 2 * len(cells) + 16:
-            self.bare = {cell: self.bare[cell] for cell in cells if cell in self.bare}
+        if len(self.tiles) > 2 * len(cells) + 16:
             self.tiles = {cell: self.tiles[cell] for cell in cells if cell in self.tiles}
 
 
