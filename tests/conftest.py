@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -10,6 +11,8 @@ os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 # Many tests start a process, which would otherwise parse the whole game again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+gc.set_threshold(20_000)  # a compiler makes a great many objects, and keeps most of them
 
 # The first example may have to compile a kernel, so there is no deadline.
 settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)

@@ -31,6 +31,12 @@ def drillyard(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def short_contest(monkeypatch):
+    """For a run whose last ranking is beside the point, and would take most of its time."""
+    monkeypatch.setattr("game.training.curriculum._FINAL_TRIALS", 10)
+
+
 @pytest.fixture(autouse=True)
 def _spare_the_workers(request, monkeypatch):
     """They take longer to start than these trainers take to finish."""

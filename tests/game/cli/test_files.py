@@ -195,7 +195,7 @@ def test_a_team_from_an_extended_game_fights_with_a_warning(drillyard):
 
 
 @pytest.mark.parametrize("size", [3, 7])
-def test_a_run_can_be_resumed_at_another_size(drillyard, size):
+def test_a_run_can_be_resumed_at_another_size(drillyard, short_contest, size):
     drillyard("train fight --trainer best --generations 1 --set population=5 --out run.json")
     drillyard(f"train fight --from run.json --generations 1 --set population={size} --out o.json")
     team = load_team(Path("o.json"))

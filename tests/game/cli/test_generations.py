@@ -10,7 +10,7 @@ SMALL = "--set population=4 --set trials=1 --name T --json"
 
 
 @pytest.mark.parametrize("trainer", ["mode-mutation", "mm-r", "best"])
-def test_n_then_m_generations_equal_n_plus_m(drillyard, trainer):
+def test_n_then_m_generations_equal_n_plus_m(drillyard, short_contest, trainer):
     rates = "--set delete_mode=0.3 --set mode_at_random=0.5"
     start = f"train fight-or-flight --trainer {trainer} --seed 3 {rates} {SMALL}"
     whole = drillyard(f"{start} --generations 5 --out whole").json

@@ -7,10 +7,10 @@ from game.cli.console import show
 from game.lab import benchmarks
 from game.lab.baseline import BaselineDrill
 
-STUDY = "lab learning --seconds 5 --runs 1 --json"
+STUDY = "lab learning --drill wall --seconds 5 --runs 2 --json"
 
 
-def test_a_study_resumes_and_its_results_do_not_depend_on_jobs(drillyard):
+def test_a_study_of_this_code_resumes_and_its_results_do_not_depend_on_jobs(drillyard, monkeypatch):
     assert drillyard(f"{STUDY} --jobs 1 --out one").json["runs"] == 2
     kept, lost = sorted(Path("one/runs").iterdir())
     Path("two/runs").mkdir(parents=True)
@@ -23,9 +23,6 @@ def test_a_study_resumes_and_its_results_do_not_depend_on_jobs(drillyard):
         assert Path("one", name).read_bytes() == Path("two", name).read_bytes()
     assert "Game seconds" in Path("two/plot.svg").read_text(encoding="utf-8")
 
-
-def test_runs_of_other_code_are_not_resumed(drillyard, monkeypatch):
-    assert drillyard(f"{STUDY} --jobs 1 --out one").status == 0
     monkeypatch.setattr("game.lab.study.fingerprint", lambda: "changed")
     assert "Resuming" not in drillyard(f"{STUDY} --jobs 1 --out one").err
     assert len(list(Path("one/runs").iterdir())) == 4
@@ -85,6 +82,12 @@ def test_the_campaign_study_counts_seeds(drillyard):
     result = drillyard("lab campaign --mission lesson --runs 1 --json").json
     assert result["missions"] == {"lesson": {"goal": 1, "par": 1, "twist": None, "obvious": 1}}
     assert result["puzzles"] == 0
+
+
+def test_seconds_alone_gives_the_two_drills_that_it_always_has(drillyard):
+    result = drillyard("lab learning --seconds 5 --runs 1 --jobs 1 --json").json
+    assert all(result[drill]["trained_elsewhere"] > 0 for drill in ("flag", "enemy"))
+    assert result["runs"] == 2
 
 
 def test_a_table_too_wide_for_the_terminal_loses_no_digit(capsys, monkeypatch):

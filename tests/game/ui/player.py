@@ -64,10 +64,10 @@ class Player:
     def drill(self):
         return self.session.drill
 
-    def send(self, kind, **fields):
+    def send(self, kind, drawn=True, **fields):
         self.events += 1
         pygame.event.post(pygame.Event(kind, fields))
-        self.app.frame(0.0, self.drawn)
+        self.app.frame(0.0, drawn and self.drawn)
 
     def wait(self, seconds):
         """Let real time pass, drawing only now and then. No tick is dropped, however slow it is."""
@@ -79,16 +79,17 @@ class Player:
 
     def wait_until(self, done):
         """For work in another process. The limit only keeps a fault from hanging the tests."""
-        for _ in range(12_000):
+        for frame in range(12_000):
             if done():
                 return
-            self.app.frame(0.01)
+            self.app.frame(0.01, drawn=frame % 10 == 0)
             time.sleep(0.01)
         raise AssertionError("it never happened")
 
     def hold(self, name, mod=0, kind=pygame.KEYDOWN, scancode=None):
         scancode = scancode or getattr(pygame, f"KSCAN_{name.upper()}", 0)
-        self.send(kind, key=pygame.key.key_code(name), scancode=scancode, mod=mod)
+        key, drawn = pygame.key.key_code(name), kind == pygame.KEYDOWN
+        self.send(kind, drawn, key=key, scancode=scancode, mod=mod)
 
     def let_go(self, name):
         self.hold(name, kind=pygame.KEYUP)
@@ -112,9 +113,9 @@ class Player:
     def drag(self, start, end=None, button=1):
         scale = self.stack.canvas.scale
         start, end = ((x * scale, y * scale) for x, y in (start, end or start))
-        self.send(pygame.MOUSEMOTION, pos=start)
-        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
-        self.send(pygame.MOUSEMOTION, pos=end)
+        self.send(pygame.MOUSEMOTION, drawn=False, pos=start)
+        self.send(pygame.MOUSEBUTTONDOWN, drawn=False, pos=start, button=button)
+        self.send(pygame.MOUSEMOTION, drawn=start != end, pos=end)
         self.send(pygame.MOUSEBUTTONUP, pos=end, button=button)
 
     def click(self, name):

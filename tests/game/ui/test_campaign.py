@@ -66,8 +66,9 @@ def test_dying_in_the_first_lesson_without_downing_anyone_earns_no_third_star(pl
     player.wait(1)
     assert player.drill.arena.tick == before  # nobody moves until the player does
     player.hold("d")
-    player.drawn = False
-    player.wait_until(lambda: player.top is not player.screen)
+    for _ in range(120):
+        player.wait(1 * (player.top is player.screen))
+    assert player.top is not player.screen
     assert campaign.load_stars() == {"lesson": {Star.GOAL, Star.PAR}}
 
 
