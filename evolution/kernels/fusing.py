@@ -7,6 +7,7 @@ written down once, with its arguments as machine words, and one kernel then repl
 import itertools
 import struct
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple, NoReturn, Self
 
@@ -21,7 +22,7 @@ from evolution.kernels.tables import Ints
 
 Step = Callable[[], object]
 
-_HEADER = 4  # words before a call's arguments: its length, its thunk, its code, and its result
+_LENGTH, _THUNK, _CODE, _ALERTS, _RESULT, _HEADER = range(6)  # the words before a call's arguments
 _RETURNED = RETCODE_OK.constant, RETCODE_NONE.constant
 
 
@@ -41,43 +42,92 @@ class HeldCall(partial[Any]):
         raise TypeError("a copy of this call would still point into the original's memory")
 
 
+@dataclass(frozen=True)
+class Alert:
+    """A step that seldom needs Python: only when `call` returns a whole number other than 0."""
+
+    call: Callable[[], int]
+    answer: Callable[[int], object]  # is given that number
+
+    def __call__(self) -> None:
+        if number := self.call():
+            self.answer(number)
+
+
 def fuse(steps: Iterable[Step]) -> Step:
     """A step that takes these in order. Any that is a `partial` of a kernel never enters Python.
 
     Such a step's arguments are fixed for good, so a number that changes must be in an array.
     """
     parts: list[Step] = []
-    for compiled, group in itertools.groupby(steps, _is_kernel_call):
+    for compiled, group in itertools.groupby(steps, _is_compiled):
         run = list(group)
-        parts += [HeldCall.of(run, _replay, _written_down(run))] if compiled else run
+        parts += [_Tape(run).once] if compiled else run
     return parts[0] if len(parts) == 1 else partial(_take_each, parts)
 
 
-def _is_kernel_call(step: Step) -> bool:
-    return isinstance(step, partial) and is_jitted(step.func) and not step.keywords
+def looped(steps: Iterable[Step]) -> Callable[[int], None]:
+    """`fuse`, for taking them so many times over without a return to Python between."""
+    run = list(steps)
+    return _Tape(run).play if all(map(_is_compiled, run)) else partial(_take_each, [fuse(run)])
 
 
-def _take_each(steps: list[Step]) -> None:
-    for step in steps:
+def _call_of(step: Step) -> Any:
+    return step.call if isinstance(step, Alert) else step
+
+
+def _is_compiled(step: Step) -> bool:
+    call = _call_of(step)
+    return isinstance(call, partial) and is_jitted(call.func) and not call.keywords
+
+
+def _take_each(steps: list[Step], times: int = 1) -> None:
+    for step in steps * times:
         step()
 
 
-def _written_down(calls: list[Any]) -> Ints:
-    words = []
-    for call in calls:
-        entry, arguments = _entry_of(call.func, call.args), list(_words_of(call.args))
-        assert len(arguments) == entry.words, f"numba passes {call.func} other arguments"
-        words += [_HEADER + len(arguments), entry.thunk, entry.code, 0, *arguments]
-    return np.array(words, np.int64)
+class _Tape:
+    """Compiled steps, written down."""
+
+    def __init__(self, steps: list[Any]) -> None:
+        words: list[int] = []
+        self._answers = {}  # by the place of their calls
+        for step in steps:
+            call, alerts = _call_of(step), isinstance(step, Alert)
+            if alerts:
+                self._answers[len(words)] = step.answer
+            entry, arguments = _entry_of(call.func, call.args), list(_words_of(call.args))
+            assert len(arguments) == entry.words, f"numba passes {call.func} other arguments"
+            words += [_HEADER + len(arguments), entry.thunk, entry.code, alerts, 0, *arguments]
+        self._words = np.array(words, np.int64)
+        self._replay = HeldCall.of(steps, _replay, self._words)
+
+    @property
+    def once(self) -> Step:
+        return self.play if self._answers else partial(self._replay, 0, len(self._words))
+
+    def play(self, times: int = 1) -> None:
+        words, at = self._words, 0
+        stop = times * len(words)
+        while (at := self._replay(at, stop)) < stop:
+            call = at % len(words)
+            self._answers[call](words.item(call + _RESULT))
+            at += words.item(call + _LENGTH)
 
 
 @kernel
-def _replay(words: Ints) -> None:
-    at = 0
-    while at < len(words):
-        if call_c(words[at + 1], (words[at + 2], words[at + 3 :].ctypes.data)) not in _RETURNED:
+def _replay(words: Ints, at: int, stop: int) -> int:
+    """Go round and round the words, until `stop` or an alert. Returns how far it has got."""
+    lap = at - at % len(words)
+    while at < stop:
+        lap += len(words) * (at - lap == len(words))
+        call = words[at - lap :]
+        if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _RETURNED:
             raise RuntimeError("a kernel in a fused step raised an error")
-        at += words[at]
+        if call[_ALERTS] and call[_RESULT]:
+            break
+        at += call[_LENGTH]
+    return at
 
 
 def _words_of(values: Iterable[Any]) -> Iterator[int]:

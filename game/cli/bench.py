@@ -22,6 +22,7 @@ _ROWS = {
     "scrimmage_ticks_per_second": ("Scrimmage on depot, ticks a second", "{:,.0f}", ""),
     "scrimmage_share_of_drill": ("... as a share of the drill's", "{:.0%}", "at least 33%"),
     "open_scrimmage_share_of_drill": ("... on parade", "{:.0%}", "at least 33%"),
+    "scrimmage_speedup_on_all_cores": ("... depot on all cores, times on one", "{:.2f}", ""),
     "milestone_cost": ("Cost of four milestones, beside none", "{:.1f}", "at most 4"),
     "milestone_cost_on_one_core": ("... on one core", "{:.1f}", ""),
     "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),
@@ -48,6 +49,7 @@ _ROWS = {
     "milestone_frame_ms": ("... with four milestones, slowest 1%", "{:.2f}", "under 16.7"),
     "milestone_max_frame_ms": ("... the mean at Max", "{:.2f}", "under 16.7"),
     "milestone_max_slowest_frame_ms": ("... the slowest 1% at Max", "{:.2f}", ""),
+    "scrimmage_max_frame_ms": ("... a scrimmage's mean at Max", "{:.2f}", "under 16.7"),
     "drill_frame_1080p_ms": ("At 1920 × 1080, a drill's frame, ms", "{:.2f}", "under 8"),
     "scrimmage_frame_1080p_ms": ("... a scrimmage's", "{:.2f}", "under 8"),
     "battle_frame_1080p_ms": ("... a battle's", "{:.2f}", "under 8"),
@@ -74,9 +76,11 @@ def bench(
         level = benchmarks.yardstick_level()
         with benchmarks.public_rays():
             public = window.frame_time(level, seed)
+        scrimmage = benchmarks.scrimmage("depot", seed)
         return {
             "frame_ms": window.frame_time(level, seed),
             **window.milestone_frame_times(benchmarks.with_four_milestones(seed), seed),
+            "scrimmage_max_frame_ms": window.max_frame_time(scrimmage, seed),
             "battle_frame_ms": window.battle_frame_time(seed),
             "public_rays_frame_ms": public,
         }

@@ -82,6 +82,7 @@ class Request(NamedTuple):
         with reading("--reward"):
             level = level.changed(rewards=sliders | moved)
         of_level = ["bot_speed"] if isinstance(level, MeleeLevel) else ["lifetime", "group"]
+        of_level += ["apart"] * isinstance(level, ScrimmageLevel)
         settings, values = self.settings(self._learner(team), *of_level)
         with reading("--set"):
             level = _with_values(level, values)
@@ -134,4 +135,8 @@ def _with_values(level: Level, values: dict[str, float]) -> Level:
         if not group.is_integer():
             raise ValueError(f"group must be a whole number, not {group:g}")
         level = level.in_groups_of(int(group))
+    if (apart := values.get("apart")) is not None:
+        if apart not in (0, 1):
+            raise ValueError(f"apart must be 0 or 1, not {apart:g}")
+        level = level.changed(apart=bool(apart))
     return level.changed(lifetime=values.get("lifetime", level.lifetime))

@@ -12,6 +12,7 @@ from evolution import Activation, Brains, Genome
 from evolution.brains import think_all
 from evolution.kernels import Flags, Ints, Step, Table, fuse, kernel
 from game.control.controller import Controller
+from game.worlds.arena.wards import Ward
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
 from game.worlds.world import NOBODY, Observation
@@ -65,21 +66,29 @@ class ArenaBrains(Controller[ArenaWorld]):
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
         self._any_whirling = False
         self._seen: Observation | None = None  # what its fused step was made for
+        self.rewirings = 0
+        """How often its steps have gone out of date."""
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
     def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
-        self._actions = as_matrix(orders)
         channels = tuple("" if name in self._blind else name for name in world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
-        self._seen = None
+        self._rewire()
 
     def decide(self, seen: Observation) -> None:
         if seen is not self._seen:
-            self._seen, self._decide = seen, fuse(self._deciding(seen))
+            steps = self._deciding(seen, self.units, self.orders, slice(None))
+            self._seen, self._decide = seen, fuse(steps)
         self._decide()
+
+    def deciding_in(self, ward: Ward) -> Iterator[Step]:
+        """The steps of `decide`, for those of its units that are on one field."""
+        for units, seats in ward.seats_of(self.units):
+            slots = slice(units.start - self.units.start, units.stop - self.units.start)
+            yield from self._deciding(ward.world.seen, seats, ward.orders[seats], slots)
 
     def reset(self, unit: int) -> None:
         self._brains.reset(unit)
@@ -91,7 +100,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.genomes[unit] = genome
         self._note_controls(unit, genome)
         if self._brains.networks is not before:
-            self._seen = None
+            self._rewire()
 
     def activity(self, unit: int) -> BrainActivity:
         """What one unit's network is doing."""
@@ -104,19 +113,25 @@ class ArenaBrains(Controller[ArenaWorld]):
         whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == _WHIRLING
         self._triggerless[unit], self._whirling[unit] = triggerless, whirling
         if whirling > self._any_whirling:
-            self._any_whirling, self._seen = True, None
+            self._any_whirling = True
+            self._rewire()
 
-    def _deciding(self, seen: Observation) -> Iterator[Step]:
-        senses = seen.senses[self.units]
-        assert senses.shape == (len(self._brains), len(self._brains.senses))
-        yield partial(think_all, senses, self._actions, *self._brains.networks)
-        yield partial(_fire_on_target, seen.units[self.units], self._triggerless, self.orders)
+    def _rewire(self) -> None:
+        self._seen, self.rewirings = None, self.rewirings + 1
+
+    def _deciding(
+        self, seen: Observation, seats: slice, orders: Table, slots: slice
+    ) -> Iterator[Step]:
+        """The networks in `slots` give the `orders` of the units in those `seats`."""
+        senses, networks = seen.senses[seats], [each[slots] for each in self._brains.networks]
+        assert senses.shape == (len(networks[0]), len(self._brains.senses))
+        yield partial(think_all, senses, as_matrix(orders), *networks)
+        yield partial(_fire_on_target, seen.units[seats], self._triggerless[slots], orders)
         if self._any_whirling:
             steps, foes = self.world.sightlines.spotting(seen.units, _WHIRL_REACH)
             yield from steps
-            yield partial(
-                _whirl_to_foes, seen.units, self.units.start, foes, self._whirling, self.orders
-            )
+            whirling = self._whirling[slots]
+            yield partial(_whirl_to_foes, seen.units, seats.start, foes, whirling, orders)
 
 
 @kernel

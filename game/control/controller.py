@@ -62,6 +62,9 @@ class Simulation(Generic[SomeWorld]):
         self.decide()
         self.world.step(self.orders)
 
+    def catch_up(self) -> None:
+        """Play any ticks that have been put off."""
+
     def reset(self, unit: int) -> None:
         """Tell a unit's controller that it has started a new life."""
         for controller in self.controllers:

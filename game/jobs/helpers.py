@@ -3,8 +3,8 @@
 import contextlib
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Self, TypeVar
 
 import loky
@@ -26,7 +26,9 @@ class Helpers:
     """
 
     def __init__(self, count: int | None = None, spared: int = 0) -> None:
-        self._pool = WorkerPool(count or min(loky.cpu_count(), _MOST), _stand_back)
+        self._count = count or min(loky.cpu_count(), _MOST)
+        self._pool = WorkerPool(self._count, _stand_back)
+        self._threads = ThreadPoolExecutor(self._count)
         self._spared = spared
         self._compiling: dict[Part, Future[None]] = {}
 
@@ -57,6 +59,22 @@ class Helpers:
             self.stop()
         return None
 
+    def share(self, works: Sequence[Part]) -> None:
+        """This thread and some others each take the next, so none waits for a core that is busy."""
+        left = iter(works)
+
+        def work() -> None:
+            for each in left:
+                each()
+
+        others = [self._threads.submit(work) for _ in range(min(len(works), self._count) - 1)]
+        try:
+            work()
+        finally:
+            for other in others:
+                if not other.cancel():
+                    other.result()
+
     def stop(self) -> None:
         """End them now. Whatever they had in hand is then done by whoever sent it."""
         self._compiling = {}
@@ -70,6 +88,7 @@ class Helpers:
                 yield self
         finally:
             self.stop()
+            self._threads.shutdown()
 
 
 def _stand_back() -> None:

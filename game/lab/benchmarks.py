@@ -15,7 +15,7 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.control.brains import fill_slots
-from game.jobs.helpers import ready_helpers
+from game.jobs.helpers import Helpers, ready_helpers
 from game.lab.experiment import run_for
 from game.modes.battle import Battle
 from game.modes.duel import BOTS, FightTerms, Pairing
@@ -23,6 +23,7 @@ from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
+from game.training import errands
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -151,18 +152,30 @@ def milestone_cost(seed: int) -> dict[str, float]:
     return {"milestone_cost": helped, "milestone_cost_on_one_core": cost()}
 
 
+def scrimmage(battle_map: str, seed: int) -> Drill:
+    """Trained rifles, a minute into training on that map."""
+    squad = Squad(replace(built_in_team("rifles"), milestones=()), np.random.default_rng(seed))
+    run_for(drill := start_drill(squad, built_in_level(battle_map)), 60)
+    return drill
+
+
 def scrimmage_speed(seed: int) -> dict[str, float]:
-    """Scrimmages of trained rifles, births included, beside the yardstick drill."""
-    workloads, team = {"yardstick": yardstick_drill(seed).tick}, built_in_team("rifles")
-    for name in ("parade", "depot"):
-        squad = Squad(replace(team, milestones=()), np.random.default_rng(seed))
-        run_for(drill := start_drill(squad, built_in_level(name)), 60)
-        workloads[name] = drill.tick
-    rates = rates_of(workloads)
+    """Scrimmages, births included: on one core beside the yardstick drill, and then on all."""
+    drills = {name: scrimmage(name, seed) for name in ("parade", "depot")}
+    drills["yardstick"] = yardstick_drill(seed)
+    workloads = {name: partial(run_for, drill, 1) for name, drill in drills.items()}
+    twin, helpers = scrimmage("depot", seed), Helpers()
+
+    def shared() -> None:
+        with errands.run_by(helpers):
+            run_for(twin, 1)
+
+    rates = rates_of({**workloads, "shared": shared})
     return {
-        "scrimmage_ticks_per_second": rates["depot"],
+        "scrimmage_ticks_per_second": rates["depot"] * TICKS_PER_SECOND,
         "scrimmage_share_of_drill": rates["depot"] / rates["yardstick"],
         "open_scrimmage_share_of_drill": rates["parade"] / rates["yardstick"],
+        "scrimmage_speedup_on_all_cores": rates["shared"] / rates["depot"],
     }
 
 

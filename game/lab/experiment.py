@@ -120,8 +120,7 @@ def plot_pairs(
 
 def run_for(drill: Drill, seconds: int) -> None:
     """Advance `drill` by so many seconds of game time."""
-    for _ in range(seconds * TICKS_PER_SECOND):
-        drill.tick()
+    drill.tick_for(seconds * TICKS_PER_SECOND)
 
 
 def share_passing(team: Team, levels: Sequence[Level], rng: np.random.Generator) -> float:

@@ -47,10 +47,11 @@ def play(
             session.set_reward(name, weight)
         session.train_on()
         tick = session.drill.tick if mission.opponent else session.tick  # no test earns its stars
-        for _ in range(step.seconds * TICKS_PER_SECOND):
-            tick()
-            if until in session.attempt.stars:
-                return session
+        with session.drill.unwatched():
+            for _ in range(step.seconds * TICKS_PER_SECOND):
+                tick()
+                if until in session.attempt.stars:
+                    return session
         if step.milestone:
             session.set_milestone()
     army = session.drill.team()

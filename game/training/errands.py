@@ -5,7 +5,7 @@ sent. So a seed gives one run, whoever does the work and however long they take.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextvars import ContextVar
 from functools import partial
@@ -20,6 +20,9 @@ class ErrandRunner(Protocol):
     def take(self, work: Callable[[], T]) -> Future[T] | None:
         """Start on `work`, or decline it."""
 
+    def share(self, works: Sequence[Callable[[], object]]) -> None:
+        """Make these calls in this process, on as many cores as will have them."""
+
 
 _helpers = ContextVar[ErrandRunner | None]("helpers", default=None)
 
@@ -32,6 +35,15 @@ def run_by(helpers: ErrandRunner) -> Iterator[None]:
         yield
     finally:
         _helpers.reset(token)
+
+
+def side_by_side(works: Sequence[Callable[[], object]]) -> None:
+    """Make calls of kernels that touch nothing in common, in any order, and wait for them all."""
+    if helpers := _helpers.get():
+        helpers.share(works)
+    else:
+        for work in works:
+            work()
 
 
 class Errand(Generic[T]):

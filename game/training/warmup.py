@@ -96,6 +96,8 @@ def _fight() -> None:
     drill.person.intent = Intent(move=(1.0, 0.0), attack=True)
     for _ in range(3 * level.life_ticks):
         drill.tick()
+    battle = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2)
+    drill_recruits("", battle, _FEW, _dice()).tick_for(2)
 
 
 @cache

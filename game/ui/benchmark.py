@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pygame
@@ -46,18 +46,27 @@ def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained:
 
 def milestone_frame_times(drill: Drill, seed: int) -> dict[str, float]:
     """With its milestones being rehearsed and graded: a frame at 1x, and at Max."""
-    with off_screen(seed) as pilot, ready_helpers():
-        session = TrainingSession(drill)
-        pilot.stack.show(screen := DrillScreen(pilot.stack, session))
-        times = {}
-        for speed in (1.0, FLAT_OUT):
-            screen.pace.choose(speed)
-            times[speed] = [_timed_frame(pilot) for _ in range(1500)]
+    usual, flat_out = _frames_at((1.0, FLAT_OUT), drill, seed)
     return {
-        "milestone_frame_ms": statistics.quantiles(times[1.0], n=100)[-1],
-        "milestone_max_frame_ms": statistics.fmean(times[FLAT_OUT]),
-        "milestone_max_slowest_frame_ms": statistics.quantiles(times[FLAT_OUT], n=100)[-1],
+        "milestone_frame_ms": statistics.quantiles(usual, n=100)[-1],
+        "milestone_max_frame_ms": statistics.fmean(flat_out),
+        "milestone_max_slowest_frame_ms": statistics.quantiles(flat_out, n=100)[-1],
     }
+
+
+def max_frame_time(drill: Drill, seed: int) -> float:
+    """The mean at Max."""
+    return statistics.fmean(*_frames_at((FLAT_OUT,), drill, seed))
+
+
+def _frames_at(speeds: Iterable[float], drill: Drill, seed: int) -> list[list[float]]:
+    with off_screen(seed) as pilot, ready_helpers():
+        pilot.stack.show(screen := DrillScreen(pilot.stack, TrainingSession(drill)))
+        times = []
+        for speed in speeds:
+            screen.pace.choose(speed)
+            times.append([_timed_frame(pilot) for _ in range(1500)])
+    return times
 
 
 def battle_frame_time(seed: int, size: tuple[int, int] = _USUAL) -> float:

@@ -266,7 +266,8 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
 
     def as_kind(self, kind: type[Kind], **fields: Any) -> Kind:
         """This level as another kind of arena, with other values in some fields."""
-        return kind(**asdict(self) | fields)
+        shared = {name: getattr(self, name) for name in ArenaLevel.__struct_fields__}
+        return kind(**shared | fields)
 
     def pieces(self) -> Iterator[Piece]:
         """Everything that stands in the level."""
@@ -315,6 +316,9 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
 
     If there are several spawns, each group's soldiers take them in turn.
     """
+
+    apart: bool = True
+    """Whether each battle has a physics space of its own, so that cores can share them out."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

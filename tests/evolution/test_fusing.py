@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import fuse, kernel, table
+from evolution.kernels import Alert, fuse, kernel, looped, table
 
 
 class Spot(NamedTuple):
@@ -27,6 +27,11 @@ def double(values):
     for index in range(len(values)):
         values[index] *= 2
     return len(values)
+
+
+@kernel
+def excess(values):
+    return max(int(values[0]) - 5, 0)
 
 
 @kernel(allocates=True)
@@ -57,6 +62,21 @@ def test_a_fused_step_does_what_its_steps_do_in_turn():
         return spots.tolist(), grid.tolist()
 
     assert outcome(fuse) == outcome(lambda steps: lambda: [step() for step in steps])
+
+
+@pytest.mark.parametrize("more", [[], [int]], ids=["compiled", "with Python"])
+def test_a_loop_answers_each_alert_before_its_next_step(more):
+    values, heard = np.ones(1), []
+
+    def answer(number):
+        heard.append(number)
+        values[0] = 1.0
+
+    doubling = partial(double, values)
+    loop = looped([doubling, Alert(partial(excess, values), answer), doubling, *more])
+    loop(0)
+    loop(5)
+    assert heard == [3, 11] and values.tolist() == [8]
 
 
 def test_a_fused_step_keeps_its_arrays_alive_and_cannot_be_copied():

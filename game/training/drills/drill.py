@@ -1,6 +1,8 @@
 """What every drill has in common: a squad lives, is judged and breeds in a world."""
 
+import contextlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
 
 from game.control.brains import ArenaBrains, BrainActivity
@@ -33,6 +35,7 @@ class Drill(ABC):
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
         self.rehearsals = Rehearsals(self)
+        self._watched = True
 
     def tick(self) -> None:
         """Play one tick, score the lives that end, and breed."""
@@ -42,6 +45,22 @@ class Drill(ABC):
             self.squad.ticks += 1
             self._breed(self.rehearsals.tick())
         self.field_arrivals()
+
+    def tick_for(self, ticks: int) -> None:
+        """`tick` so often, `unwatched`."""
+        with self.unwatched():
+            for _ in range(ticks):
+                self.tick()
+
+    @contextlib.contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """A block in which nobody looks at the world, so it may lag. The run is the same."""
+        self._watched = False
+        try:
+            yield
+        finally:
+            self._watched = True
+            self.simulation.catch_up()
 
     def play(self) -> None:
         """The part of a tick that happens in the world: sense, think, act and measure."""
@@ -76,12 +95,14 @@ class Drill(ABC):
 
     def edit(self, level: Level) -> None:
         """Carry on in a changed level of the same scenario."""
+        self.simulation.catch_up()
         self.level = level
         self._follow_level()
         self._apply_rewards()
 
     def set_evolving(self, evolving: bool) -> None:
         """Switch evolution on or off."""
+        self.simulation.catch_up()
         self.evolving = evolving
         self._wire_brains()
 
@@ -94,6 +115,7 @@ class Drill(ABC):
     def field_arrivals(self) -> None:
         """Start the squad's newcomers, in place of those they replace."""
         while self.squad.arrivals:
+            self.simulation.catch_up()
             slot = self.squad.arrivals.pop()
             self.brains.install(slot, self.squad.genomes[slot])
             self._start_newcomer(slot)

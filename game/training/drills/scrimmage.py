@@ -1,11 +1,15 @@
 """A scrimmage: a squad in small battles, each on a field of its own."""
 
+import math
 from collections.abc import Sequence
+from functools import partial
 
-from game.control.brains import Soldier
+from game.control.brains import ArenaBrains, Soldier
 from game.training.drills.field import DrillField
 from game.training.drills.schedules import Heats, Judge
+from game.training.errands import side_by_side
 from game.training.squad import Squad
+from game.worlds.arena.units import TICK
 from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
@@ -15,37 +19,68 @@ _PAUSE = 12  # ticks from a battle's last fall to the next battle, so that the e
 class ScrimmageField(DrillField):
     """The fallen stay down on both sides, and each battle is against one team, drawn afresh."""
 
-    def tick(self) -> None:
-        self.decided: list[int] = []
-        """The fields on which a side has just been wiped out."""
-        super().tick()
+    _wards_made_for: object = None
+
+    @property
+    def can_put_off(self) -> bool:
+        """Whether its fields can be played side by side. A script's dice would tie them."""
+        return self.world.apart and len(self._minds) == len(self.controllers)
+
+    @property
+    def behind(self) -> int:
+        """How many ticks have been put off."""
+        return self.world.tick - self.world.clock.item(TICK)
+
+    def put_off_tick(self) -> None:
+        """Count a tick, and leave it for `catch_up` to play."""
+        self.world.tick += 1
+
+    def catch_up(self) -> None:
+        if not (ticks := self.behind):
+            return
+        wards = self.world.wards
+        if (made_for := (wards, [each.rewirings for each in self._minds])) != self._wards_made_for:
+            self._wards_made_for = made_for
+            for ward in wards:
+                ward.obey([step for each in self._minds for step in each.deciding_in(ward)])
+        side_by_side([partial(ward.play, ticks) for ward in wards])
+        for ward in wards:
+            ward.report()
+        self.world.clock[TICK] = self.world.tick
+        self._after_falls()
+
+    def renew_shared(self) -> None:
+        self.catch_up()
+        super().renew_shared()
 
     def _after_falls(self) -> None:
         if self.person and not self.world.units[self.world.split].health:
             self.respawn(self.world.split)
         world = self.world
-        healths = world.units["health"].tolist()
+        healths, hurt_at = world.units["health"].tolist(), world.units["hurt_at"].tolist()
         for number, group in enumerate(world.grouping.groups(world.split)):
-            foes = slice(*world.units[group.start]["foes"].item())
-            ours, theirs = any(healths[group.start : group.stop]), any(healths[foes])
-            if not (ours and theirs) and number not in self._over:
-                world.lives["won"][group.start : group.stop] = ours
-                self._over.add(number)
-                self.decided.append(number)
+            sides = slice(group.start, group.stop), slice(*world.units[group.start]["foes"].item())
+            ours, theirs = (math.inf if any(healths[s]) else max(hurt_at[s]) for s in sides)
+            if min(ours, theirs) < math.inf and number not in self.decided:
+                world.lives["won"][sides[0]] = ours > theirs
+                self.decided[number] = int(min(ours, theirs))
 
     @property
     def over(self) -> bool:
-        return super().over or len(self._over) == len(self.world.grouping.groups(self.world.split))
+        groups = self.world.grouping.groups(self.world.split)
+        return super().over or len(self.decided) == len(groups)
 
     def reseat(self) -> None:
         copies = self.world.grouping.copies(self.world.split)
-        self._over: set[int] = set()
+        self.decided: dict[int, int] = {}
+        """The fields on which a side has been wiped out, and at which tick."""
         self.opponents = [self._draw_opponent() for _ in range(copies)]
         """The name of the team on each field."""
         super().reseat()
+        self._minds = [each for each in self.controllers if isinstance(each, ArenaBrains)]
 
     def restart(self, group: range) -> None:
-        self._over.discard(group.start // self.world.grouping.size)
+        self.decided.pop(group.start // self.world.grouping.size, None)
         if self.world.grouping.own_enemies:
             self.opponents[self.world.units[group.start].field] = self._draw_opponent()
         super().restart(group)
@@ -82,9 +117,19 @@ class Skirmishes(Heats):
         for number in range(len(self._groups)):
             self._restart(number)
 
+    def play(self, watched: bool) -> None:
+        """Nothing passes between fields until a heat ends, and the pause gives warning of that."""
+        field = self._field
+        if watched or not field.can_put_off:
+            field.tick()
+            return
+        field.put_off_tick()
+        if field.behind == _PAUSE or self._world.tick >= self._next_ending:
+            field.catch_up()
+
     def end_lives(self) -> None:
-        for number in self._field.decided:
-            self._endings[number] = min(self._endings[number], self._world.tick + _PAUSE)
+        for number, tick in self._field.decided.items():
+            self._endings[number] = min(self._endings[number], tick + _PAUSE)
         self._next_ending = min(self._endings)
         super().end_lives()
 

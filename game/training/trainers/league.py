@@ -177,8 +177,7 @@ class LeagueTrainer(Trainer[Team]):
         recruits = tuple(self._recruit(self._rng) for _ in range(SIDE))
         squad = Squad(Team(name="", genomes=recruits), self._rng)
         drill = ArenaDrill(squad, level)
-        for _ in range(seconds * TICKS_PER_SECOND):
-            drill.tick()
+        drill.tick_for(seconds * TICKS_PER_SECOND)
         self.ticks += seconds * TICKS_PER_SECOND
         return drill.team().genomes
 

@@ -108,7 +108,6 @@ class LiveTrainer(Trainer[Team]):
         self._test = self.scoreboard.test_of(self.drill.level)
 
     def _work(self, map_: Map) -> None:
-        for _ in range(min(TICKS_PER_SECOND, self._all_ticks - self.ticks)):
-            self.drill.tick()
-            self.ticks += 1
+        self.drill.tick_for(ticks := min(TICKS_PER_SECOND, self._all_ticks - self.ticks))
+        self.ticks += ticks
         self._test.work(_STATUS_TICKS)

@@ -104,8 +104,7 @@ class RivalTrainer(Trainer[Answer]):
         drill = start_drill(
             Squad(replace(team, rivals={foes.name: foes.soldiers}), self._rng), level
         )
-        for _ in range(self.lesson * TICKS_PER_SECOND):
-            drill.tick()
+        drill.tick_for(self.lesson * TICKS_PER_SECOND)
         self._force = self._force.with_squad(kit, replace(drill.team(), level=None, rivals={}))
         self._lessons[kit] += 1
         alone = self._force.fielding({kit: self._side})

@@ -16,8 +16,9 @@ from game.worlds.arena.placing import draw_place
 from game.worlds.arena.rules import Loadout, RuleSet
 from game.worlds.arena.senses import Perception
 from game.worlds.arena.units import FALLS, TICK, FlagPlace, Unit, revive
+from game.worlds.arena.wards import Ward
 from game.worlds.geometry import Order
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.measures import Life, Needs
 from game.worlds.physics.sightlines import Sightlines
 from game.worlds.physics.walls import Capsule, capsules
@@ -97,6 +98,11 @@ class ArenaWorld(World):
             self._routes = routes_round(tuple(level.barriers), self.rules.wall_radius, level.size)
         return self._routes
 
+    @cached_property
+    def wards(self) -> list[Ward]:
+        """One for each field, if they are `apart`. They are good for as long as its steps are."""
+        return [Ward(self, field) for field in range(len(self.floors) * self.apart)]
+
     def blank_orders(self) -> Table:
         return table(Order, len(self.units))
 
@@ -107,17 +113,24 @@ class ArenaWorld(World):
     def observe(self) -> Observation:
         """Aim every gun and read the senses: (units, `perception.channels`)."""
         self._look()
-        return self._seen
+        return self.seen
 
     def step(self, orders: Table) -> None:
         """Attack, move, and add the tick to the first side's `lives`."""
         if orders is not self._orders:
-            lives = self.units, self.lives, self.split, self.flags, *self._detours
-            measure: Step = partial(measures.measure, *lives)
-            self._orders, self._act = orders, fuse([*self.mechanics.acting(orders), measure])
+            self._orders, self._act = orders, fuse(self.acting(orders))
         self.tick = self.clock[TICK] = self.tick + 1
         self._act()
         self.falls = self.clock.item(FALLS)
+
+    def looking(self) -> list[Step]:
+        """The steps of `observe`, which fill `seen`."""
+        return [*self.mechanics.looking(), *self.perception.reading()]
+
+    def acting(self, orders: Table) -> list[Step]:
+        """The steps of `step`, once the clock has been moved on."""
+        lives = self.units, self.lives, self.split, self.flags, *self._detours
+        return [*self.mechanics.acting(orders), partial(measures.measure, *lives)]
 
     def rearrange(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
         """Change a drill's level round the soldiers, who carry on from where they are."""
@@ -194,6 +207,9 @@ class ArenaWorld(World):
         self.features = level.features_against(sides[1])
         self.solid = self.rules.tactical and bool(Needs.DANGER in self.features or level.crate)
         """Whether soldiers get in each other's way. At peace, they would only block the flag."""
+        wanted = isinstance(level, ScrimmageLevel) and level.apart
+        self.apart = wanted and self.solid and grouping.own_enemies
+        """Whether each field has a physics space of its own."""
         self.sightlines.set_walls(walls := capsules(level))
         self.barriers = Sightlines() if level.pit else self.sightlines
         """What stops a walk: the walls, and the edges of the pits."""
@@ -205,7 +221,8 @@ class ArenaWorld(World):
     def _shape(self) -> object:
         """All that the mechanics are built for."""
         level, bodies = self.level, {each.body for each in self.loadouts}
-        tactical = self.rules.tactical and (self.grouping, self.solid, len(level.crate), bodies)
+        solids = self.solid, self.apart, len(level.crate), bodies
+        tactical = self.rules.tactical and (self.grouping, solids)
         return len(self.placements), level.size, self.rules, self.grouping.own_enemies, tactical
 
     def _build(self) -> None:
@@ -226,12 +243,13 @@ class ArenaWorld(World):
 
     @cached_property
     def _look(self) -> Step:
-        return fuse([*self.mechanics.looking(), *self.perception.reading()])
+        return fuse(self.looking())
 
     def _forget_steps(self) -> None:
         """They hold the arrays that they were made with, so any new one calls for this."""
-        vars(self).pop("_look", None)
-        self._seen = Observation(self.units, self.perception.values)  # a new one, for controllers
+        for made in ("_look", "wards"):
+            vars(self).pop(made, None)
+        self.seen = Observation(self.units, self.perception.values)  # a new one, for controllers
         self._orders = None
 
     def _plant_flags(self) -> None:

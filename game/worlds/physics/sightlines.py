@@ -54,7 +54,6 @@ class Sightlines:
         self._space = pymunk.Space()
         self._walls = WallShapes(self._space)
         self._address = native.query_address()
-        self._queries = table(native.Query, 0)
         self.set_walls([])
 
     def set_walls(self, walls: Iterable[Capsule]) -> None:
@@ -75,7 +74,7 @@ class Sightlines:
         rays, caster = (units, directions, float(reach), self.axes, *room, clear), self._caster
         if self._address is None:
             return partial(self._cast_publicly, partial(_cast, *rays), clear), clear
-        return HeldCall.of(caster, _cast, *rays, self._queries, *caster.native), clear
+        return HeldCall.of(caster, _cast, *rays, table(native.Query, 0), *caster.native), clear
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """`casting`, just once."""
@@ -99,9 +98,10 @@ class Sightlines:
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
     def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
-        while (count := cast(self._queries, *self._caster.native)) > len(self._queries):
-            self._queries = table(native.Query, 2 * count)
-        self._caster.cast(self._queries[:count], clear)
+        queries = table(native.Query, len(clear))  # its own, as several threads may be casting
+        while (count := cast(queries, *self._caster.native)) > len(queries):
+            queries = table(native.Query, count)
+        self._caster.cast(queries[:count], clear)
 
 
 def _axis_of(wall: Capsule) -> WallAxis:

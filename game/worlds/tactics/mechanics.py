@@ -1,18 +1,19 @@
 """How an arena moves and fights under the `tactics` rules."""
 
+import copy
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from evolution.kernels import Ints, Step, Table, kernel, table
+from evolution.kernels import Alert, Ints, Step, Table, kernel, table
 from game.worlds.arena.kits import kits, outfit
 from game.worlds.arena.mechanics import Mechanics
 from game.worlds.arena.units import FALLS, TICK, nearest_foe
 from game.worlds.geometry import Point, length
 from game.worlds.physics.pool import lanes_for
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD
-from game.worlds.physics.solids import CrateState, SolidBodies
+from game.worlds.physics.solids import BodiesApart, CrateState, SolidBodies
 from game.worlds.physics.walls import OUTER_WALLS, capsules
 from game.worlds.tactics import ground, sighting
 from game.worlds.tactics.blows import Fray, suffer_the_ground
@@ -28,7 +29,9 @@ _IN_COVER = 40.0  # from the face of a wall or a crate
 
 
 class TacticalMechanics(Mechanics):
-    """Bolts travel, and bodies have momentum. Each field of solid ones is a lane of the space."""
+    """Bolts travel, and bodies have momentum. Each field of solid ones is a lane."""
+
+    _bodies: SolidBodies | BodiesApart
 
     def __init__(self, world: "ArenaWorld") -> None:
         super().__init__(world)
@@ -37,7 +40,8 @@ class TacticalMechanics(Mechanics):
         if not solid:
             ghost_lanes = lanes_for(count, len(level.wall) + OUTER_WALLS)
             lanes = [index % ghost_lanes for index in range(count)]
-        self._bodies = SolidBodies(lanes, len(level.crate), rules, level.size, solid)
+        made = lanes, len(level.crate), rules, level.size
+        self._bodies = BodiesApart(*made) if world.apart else SolidBodies(*made, solid)
         loadouts = {each._replace(kit=kit) for each in set(world.loadouts) for kit in kits()}
         weapons = [outfit(rules, loadout)[1] for loadout in loadouts]
         self._reach = max(weapon.range for weapon in weapons)
@@ -47,6 +51,15 @@ class TacticalMechanics(Mechanics):
         self.rearrange()
         for field in range(len(self.floors)):
             self.renew(field)
+
+    def of_ward(self, world: "ArenaWorld", field: int) -> Self:
+        """For a world of one of its fields. They have that field's bodies, crates and floor."""
+        assert isinstance(self._bodies, BodiesApart)
+        own, count = copy.copy(self), len(world.units)
+        own._world, own._bodies = world, self._bodies.lanes[field]
+        own.crates, own.floors = self.crates[field : field + 1], self.floors[field : field + 1]
+        own.bolts, own._fell = np.zeros_like(self.bolts[:count]), np.zeros(count, np.int64)
+        return own
 
     def hasten(self, index: int, share: float) -> None:
         """Before the first tick: let a unit reload in that share of the time."""
@@ -87,24 +100,24 @@ class TacticalMechanics(Mechanics):
         world, crates, pits = self._world, self.crates, self._pits
         state = world.units, world.lives, crates, self._rules, world.clock, *world.events.arrays
         walls = world.sightlines.axes
+        act = partial(_act, *state, orders, self.bolts, pits, self.floors, self._fell)
+        sink = Alert(partial(_sink, crates, pits), self._clear_a_crate)
         return [
-            partial(_act, *state, orders, self.bolts, pits, self.floors, self._fell),
-            *[self._clear_the_fallen] * world.solid,
+            Alert(act, self._clear_the_fallen) if world.solid else act,
             *self.moving(),
             partial(_measure, world.units, world.lives, world.split, walls, crates),
-            *[self._sink_a_crate] * bool(len(pits) and crates.size),
+            *[sink] * bool(len(pits) and crates.size),
         ]
 
     def moving(self) -> list[Step]:
         return self._bodies.stepping(self._world.units, self.crates)
 
-    def _clear_the_fallen(self) -> None:
-        for place in range(self._world.clock.item(FALLS)):
-            self._bodies.clear(self._fell.item(place))
+    def _clear_the_fallen(self, count: int) -> None:
+        for index in self._fell[:count].tolist():
+            self._bodies.clear(index)
 
-    def _sink_a_crate(self) -> None:
-        if (sunken := _sink(self.crates, self._pits)) != NOBODY:
-            self._bodies.clear(len(self.bolts) + sunken)
+    def _clear_a_crate(self, number: int) -> None:
+        self._bodies.clear(len(self.bolts) + number - 1)
 
 
 @kernel
@@ -121,8 +134,8 @@ def _act(
     pits: Table,
     floors: Table,
     fell: Ints,
-) -> None:
-    """All that comes before the physics. `fell` starts with those who fall."""
+) -> int:
+    """All that comes before the physics. Returns how many fall; `fell` starts with them."""
     fray, before = Fray(units, lives, crates, packed[0], clock[TICK], ring, total), total[0]
     ground.close_in(floors)
     attack(fray, orders, bolts)
@@ -134,6 +147,7 @@ def _act(
         if event.kind == EventKind.FALL.value:
             fell[clock[FALLS]] = event.unit
             clock[FALLS] += 1
+    return int(clock[FALLS])
 
 
 @kernel
@@ -154,9 +168,9 @@ def _measure(units: Table, lives: Table, split: int, walls: Table, crates: Table
 
 @kernel
 def _sink(crates: Table, pits: Table) -> int:
-    """Sink one crate that is over a pit. Returns which, or NOBODY."""
+    """Sink one crate that is over a pit. Returns which, counted from 1; or 0."""
     for index, crate in enumerate(crates.reshape(-1)):
         if not crate.sunk and ground.pit_at(pits, crate.x, crate.y) != NOBODY:
             crate.sunk = True
-            return index
-    return NOBODY
+            return index + 1
+    return 0

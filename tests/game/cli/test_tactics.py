@@ -22,11 +22,11 @@ def test_a_released_team_gets_a_kit_only_if_asked(drillyard):
 
 
 def test_a_scrimmage_keeps_the_teams_that_it_was_against(drillyard):
-    line = "train depot --against brutes --against chargers --seconds 2 --set group=3"
+    line = "train depot --against brutes --against chargers --seconds 2 --set group=3 --set apart=0"
     assert drillyard(f"{line} --out t --json").json["skills"]["win"] is not None
     team = load_team(Path("t"))
     assert (team.level.against, team.level.side) == (("Brutes", "Chargers"), 3)
-    assert team.rivals["Brutes"][0].kit == "bat"
+    assert team.rivals["Brutes"][0].kit == "bat" and not team.level.apart
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,7 @@ def test_an_army_mixes_kits_and_its_groups_start_where_they_are_told(drillyard):
         ("train parade --out t --trainer league", "leave it out to scrimmage"),
         ("train parade --out t --set group=2.5", "whole number"),
         ("train parade --out t --set group=0", "group must be from 1"),
+        ("train parade --out t --set apart=2", "apart must be 0 or 1"),
         ("train duel --out t --kit bat", "takes no --kit"),
         ("battle bats rifles --start bats=roof", "unknown place 'roof'"),
         ("battle bats rifles --start cats=left", "unknown group 'cats'"),

@@ -77,7 +77,8 @@ class DrillCommands(Screen):
     def update(self, seconds: float) -> None:
         self._keep_up()
         self.pace.leave_time_for(self._stack.drawing_time)
-        self.pace.run(seconds, self._tick, lambda: self.session.waiting)
+        with contextlib.nullcontext() if self.pace.watchable else self.session.drill.unwatched():
+            self.pace.run(seconds, self._tick, lambda: self.session.waiting)
         if not self.pace.paused and self.session.collect_generation():
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
