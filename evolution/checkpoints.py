@@ -201,7 +201,7 @@ def checkpoint(algorithm: Algorithm) -> str:
             state = _Nsga2State.of(algorithm, shelf)
     luck, genomes = dict(algorithm.rng.bit_generator.state), list(map(record_of, shelf.genomes))
     saved = _Checkpoint(FORMAT, luck, state, genomes)
-    return msgspec.json.encode(saved, enc_hook=lambda x: x.tolist()).decode()
+    return msgspec.json.encode(saved, enc_hook=lambda x: x.tolist(), order="deterministic").decode()
 
 
 def resume(text: str | bytes, sorter: Sorter | None = None) -> Any:

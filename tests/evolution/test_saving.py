@@ -38,6 +38,12 @@ def founders(rng):
     return [Genome.dense(["a", "b"], ["y", "x"], rng) for _ in range(12)]
 
 
+def test_a_checkpoint_lists_names_in_one_order(rng):
+    names = list("abcdefghijxy")
+    saved = checkpoint(RtNeat(founders(rng), rng, symmetry=Symmetry(frozenset(names))))
+    assert json.loads(saved)["state"]["symmetry"]["odd"] == names
+
+
 def judge(genomes, rng):
     acts = Brains(genomes, ["a", "b"], ["y", "x"]).think([[0.3, -0.8]] * len(genomes))
     return abs(acts - 0.5) + 0.05 * rng.random(acts.shape)
