@@ -6,6 +6,7 @@ import os
 import queue
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar, cast
@@ -19,6 +20,9 @@ T = TypeVar("T")
 _MOST_WORKERS = 60 if os.name == "nt" else 512  # Windows can wait on no more
 _LARGEST_CHUNK = 6
 _LONGEST_WAIT = 0.1  # seconds
+
+# loky takes a compiler's memory for a leak. It replaces that worker, and loses no job.
+warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
 
 class WorkerPool(Executor):

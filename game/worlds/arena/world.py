@@ -41,7 +41,6 @@ class ArenaWorld(World):
     sightlines: Sightlines
     mechanics: Mechanics
     barriers: Sightlines
-    _routes: Routes | None
     _orders: Table | None  # that the fused `step` reads
 
     def __init__(
@@ -92,11 +91,8 @@ class ArenaWorld(World):
 
     @property
     def routes(self) -> Routes:
-        """The walks round its walls and pits."""
-        if self._routes is None:
-            level = self.level
-            self._routes = routes_round(tuple(level.barriers), self.rules.wall_radius, level.size)
-        return self._routes
+        """The walks round its walls and pits, with room of their own to work in."""
+        return routes_round(tuple(self.level.barriers), self.rules.wall_radius, self.level.size)
 
     @cached_property
     def wards(self) -> list[Ward]:
@@ -216,7 +212,6 @@ class ArenaWorld(World):
         edges = [Capsule(each.start, each.end, 0.0) for each in level.barriers[len(level.wall) :]]
         self.barriers.set_walls(walls + edges)
         self.pit_edges = self.barriers.axes[len(self.sightlines.axes) :]
-        self._routes = None
 
     def _shape(self) -> object:
         """All that the mechanics are built for."""

@@ -18,7 +18,10 @@ _UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
 
 
 class Routes(NamedTuple):
-    """A grid over an arena. The walks to a cell are worked out when it is first asked for."""
+    """A grid over an arena. The walks to a cell are worked out when it is first asked for.
+
+    Threads may share `steps`, as each goes from unknown to its one value, but not the other arrays.
+    """
 
     steps: NDArray[np.int8]  # (columns, rows) of goals, (columns, rows) of starts
     blocked: Flags
@@ -26,14 +29,21 @@ class Routes(NamedTuple):
     cell: float
 
 
-@lru_cache(maxsize=6)
 def routes_round(barriers: tuple[Wall, ...], radius: float, size: Point) -> Routes:
-    """Those of a layout. Every battle on it shares them, and so what has been worked out."""
+    """Those of a layout. Every battle on it shares what has been worked out."""
+    steps, blocked, cell = _grid(barriers, radius, size)
+    return Routes(steps, blocked.copy(), np.zeros(blocked.shape), cell)
+
+
+@lru_cache(maxsize=6)
+def _grid(
+    barriers: tuple[Wall, ...], radius: float, size: Point
+) -> tuple[NDArray[np.int8], Flags, float]:
     cell = max(_SMALLEST_CELL, math.sqrt(size[0] * size[1] / _MOST_CELLS))
     shape = math.ceil(size[0] / cell), math.ceil(size[1] / cell)
     blocked = np.zeros(shape, np.bool_)
     block(blocked, barriers, radius, cell)
-    return Routes(np.zeros((*shape, *shape), np.int8), blocked, np.zeros(shape), cell)
+    return np.zeros((*shape, *shape), np.int8), blocked, cell
 
 
 @kernel
@@ -41,10 +51,10 @@ def waypoint(routes: Routes, start: Row, goal: Row) -> tuple[float, float]:
     """A place a little way along the walk between two things; or the goal, if none leads there."""
     goal_i, goal_j = _cell_of(routes, goal)
     steps = routes.steps[goal_i, goal_j]
-    if steps[0, 0] == _UNKNOWN:
-        _work_out(routes, goal_i, goal_j)
     i, j = _cell_of(routes, start)
     for _ in range(_LOOKAHEAD):
+        if steps[i, j] == _UNKNOWN:
+            _work_out(routes, goal_i, goal_j)
         step = steps[i, j]
         if step == _STAY:
             return goal.x, goal.y
@@ -69,10 +79,11 @@ def _work_out(routes: Routes, goal_i: int, goal_j: int) -> None:
     spread(left, blocked)
     for i in range(columns):
         for j in range(rows):
-            steps[i, j], least = _STAY, math.inf
+            step, least = _STAY, math.inf
             for a in range(max(i - 1, 0), min(i + 2, columns)):
                 for b in range(max(j - 1, 0), min(j + 2, rows)):
                     walk = left[a, b] + (1.414 if a != i and b != j else 1.0)
                     if walk < least and left[a, b] < left[i, j] and not blocked[a, b]:
-                        steps[i, j], least = 3 * (a - i + 1) + (b - j + 1) + 1, walk
+                        step, least = 3 * (a - i + 1) + (b - j + 1) + 1, walk
+            steps[i, j] = step
     blocked[goal_i, goal_j] = by_a_wall

@@ -61,6 +61,7 @@ def test_a_seed_gives_one_run_tick_by_tick_and_on_any_number_of_cores(name, sigh
     assert not strides
     assert outcome(scrimmage(name), watched=False) == watched
     assert sum(strides) == drill.arena.tick * len(drill.arena.floors) and max(strides) == 12
+    drill.arena.routes.steps[:] = 0  # so that the threads work them out at the same time
     with Helpers(3).at_work():
         assert outcome(scrimmage(name), watched=False) == watched
 
