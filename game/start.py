@@ -1,6 +1,7 @@
 """The way in, for `run_game.py` and the installed command. It imports the game only when called."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +13,8 @@ _NO_RUNTIME = (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line, or say what the system lacks for it."""
+    # The game shares out the cores itself, and numpy's own threads would wait on the busy ones.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from game import cli
     except (ImportError, OSError):  # OSError: from llvmlite

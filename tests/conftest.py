@@ -2,6 +2,8 @@ import gc
 import os
 import sys
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the game; numpy reads it when it is imported
+
 import numpy as np
 import pytest
 from hypothesis import settings

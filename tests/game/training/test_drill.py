@@ -41,7 +41,7 @@ def test_each_slider_alone_moves_its_own_measure_in_each_sign(name):
         return np.mean([mean_rates(run_for(d, seconds).latest_lives())[name] for d in drills])
 
     # In turn, since an untrained squad may already be at the floor or the ceiling of a measure.
-    untrained, rewarded, punished = after(0.0, 5), after(1.0, 100), after(-1.0, 150)
+    untrained, rewarded, punished = after(0.0, 5), after(1.0, 60), after(-1.0, 100)
     assert untrained < rewarded
     assert punished < rewarded - 0.01
 

@@ -1,3 +1,4 @@
+import functools
 import math
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from tests.helpers import new_drill, run_for, same_genes
 SCALES = {"bat": 1, "gun": 4}
 
 
+@functools.cache
 def met(player, weapon="bat", waves=2):
     rng, nemesis = np.random.default_rng(0), new_nemesis(weapon, 0)
     for _ in range(waves):

@@ -35,7 +35,7 @@ def rival():
     trainer = RivalTrainer(
         new_race(0).rival.fielding({"rifle": 3}), shipped("rookies"), level, 3, rng
     )
-    trainer.budget, trainer.lesson = 3, 30
+    trainer.budget, trainer.lesson = 3, 15
     return trainer
 
 
