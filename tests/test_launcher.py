@@ -88,6 +88,7 @@ def test_it_installs_what_is_missing_and_carries_on_also_after_an_interruption(
     assert "stand-in-extra" in launch("bench").stderr
 
 
+@pytest.mark.slow
 def test_it_names_a_python_where_there_is_no_wheel_and_takes_an_older_wheel(wheels, launch):
     write_wheel(wheels, "pip")  # so the index is in reach
     write_source(wheels, "stand_in", "1.5")

@@ -7,7 +7,7 @@ from game.cli.console import show
 from game.lab import benchmarks
 from game.lab.baseline import BaselineDrill
 
-STUDY = "lab learning --drill wall --seconds 5 --runs 2 --json"
+STUDY = "lab poles --algorithm nneat --population 50 --until-solved --runs 2 --json"
 
 
 def test_a_study_of_this_code_resumes_and_its_results_do_not_depend_on_jobs(drillyard, monkeypatch):
@@ -21,7 +21,7 @@ def test_a_study_of_this_code_resumes_and_its_results_do_not_depend_on_jobs(dril
     assert Path("two/runs", kept.name).stat().st_mtime_ns == stamp
     for name in ("runs.csv", "summary.md"):
         assert Path("one", name).read_bytes() == Path("two", name).read_bytes()
-    assert "Game seconds" in Path("two/plot.svg").read_text(encoding="utf-8")
+    assert "Evaluations" in Path("two/plot.svg").read_text(encoding="utf-8")
 
     monkeypatch.setattr("game.lab.study.fingerprint", lambda: "changed")
     assert "Resuming" not in drillyard(f"{STUDY} --jobs 1 --out one").err

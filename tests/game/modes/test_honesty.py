@@ -9,6 +9,7 @@ from game.lab.hand_wired import wired
 from game.modes.trials import attainment, run_trials
 from game.worlds.melee.senses import PAPER_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from tests.helpers import slow_but_for
 
 BOTH = list(Task)
 
@@ -37,9 +38,11 @@ TACTICS = {
 }
 
 
+@pytest.mark.parametrize("trials", slow_but_for([200], [200, 1000]))
 @pytest.mark.parametrize("tactic", TACTICS)
-def test_a_simple_tactic_misses_both_damage_goals(tactic, rng):
-    scores = run_trials([wired(turn={"bias": 0})], BOTH, 1000, 1.0, rng, TACTICS[tactic]).scores[0]
+def test_a_simple_tactic_misses_both_damage_goals(tactic, trials, rng):
+    unused = [wired(turn={"bias": 0})]
+    scores = run_trials(unused, BOTH, trials, 1.0, rng, TACTICS[tactic]).scores[0]
     print(tactic, scores.round())
     assert max(attainment(scores, BOTH)[:2]) < 1
 

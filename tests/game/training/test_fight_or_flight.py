@@ -16,12 +16,12 @@ from game.training.evaluation import Exam
 from game.training.progress import mean_rates
 from game.training.squad import Squad
 from game.worlds.melee.state import BOT, NPCS, Task
-from tests.helpers import flag_team, new_drill, run_for, share_of, shipped
+from tests.helpers import flag_team, new_drill, run_for, share_of, shipped, slow_but_for
 
 BOTH = list(Task)
 
 
-@pytest.mark.parametrize("task", ["fight", "flight"])
+@pytest.mark.parametrize("task", slow_but_for(["fight"], ["fight", "flight"]))
 def test_a_flag_trained_squad_learns_the_task_and_keeps_its_milestone(task, rng):
     level = load_level(task).changed(bot_speed=0.4)
     drill = run_for(start_drill(Squad(flag_team(), rng), level), 700)

@@ -90,7 +90,10 @@ def test_every_trainer_has_a_case():
     assert ours == set(CASES)
 
 
-@pytest.mark.parametrize("name", CASES)
+LONGEST = {"LeagueTrainer", "GrandmasterTrainer"}  # the command line's tests also step these
+
+
+@pytest.mark.parametrize("name", slow_but_for(CASES.keys() - LONGEST, CASES))
 def test_it_has_a_result_from_the_start_and_changes_it_within_its_budget(name):
     trainer = CASES[name]()
     before = genomes_of(trainer)
