@@ -28,7 +28,7 @@ class Grade(NamedTuple):
     share: float  # from 0 to 1
     passed: bool
     text: str
-    measure: str = "pass"  # or "kept", of what its sliders taught
+    measure: str = "pass"  # or "as good", at what its sliders taught
 
 
 _Key = tuple[tuple[Genome, ...], str]
@@ -69,7 +69,8 @@ class _Line:
         floor, best = self._scale
         lost = (best - _worth(now, self._level)) / max(best - floor, _LEAST_LEAD)
         share = min(max(1 - lost, 0.0), 1.0)
-        return Grade(share, share >= _KEPT, f"{percent(share)} as good as at the milestone", "kept")
+        text = f"{percent(share)} as good as the milestone's own soldiers"
+        return Grade(share, share >= _KEPT, text, "as good")
 
 
 class ReportCard:

@@ -130,12 +130,18 @@ class Score:
             Reading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
         ]
 
+    def doubt(self, skill: str | None = None) -> str | None:
+        """The `interval`, in words."""
+        if not (interval := self.interval(skill)):
+            return None
+        low, high = interval
+        return f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
+
     def verdict(self) -> str | None:
         """The goal, the share that passes and its interval, in a sentence."""
-        if not (self.level.goal and (interval := self.interval())):
+        if not (self.level.goal and (doubt := self.doubt())):
             return None
-        (low, high), word = interval, "met" if self.met else "missed"
-        doubt = f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
+        word = "met" if self.met else "missed"
         share, goal = percent(self.share or 0.0), self.level.goal.share
         return f"Goal {word}: {share} pass ({doubt}), and the goal is {goal:.0%}."
 

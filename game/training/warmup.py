@@ -11,6 +11,7 @@ from evolution import Activation, Genome, crossover
 from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Simulation
 from game.control.person import Intent
+from game.control.reflexes import plain_words
 from game.control.stand_in import Habits
 from game.modes.battle import Battle
 from game.modes.melee import MeleeMatch
@@ -73,9 +74,11 @@ def _sense() -> None:
 @cache
 def _think() -> None:
     arena = _bare_arena()
-    brains = ArenaBrains([Genome.dense(["wall.front", "foe.aim"], ["turn"], _dice())] * 2)
+    genome = Genome.dense(["wall.front", "foe.aim"], ["turn"], _dice())
+    brains = ArenaBrains([genome] * 2)
     Simulation(arena, {brains: slice(2)})
     brains.decide(Observation(arena.units, arena.perception.values))
+    plain_words(genome)
 
 
 @cache

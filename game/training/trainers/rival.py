@@ -65,7 +65,7 @@ class RivalTrainer(Trainer[Answer]):
         before, after, minutes = self._before, self._best, self.steps * self.lesson / 60
         changes = [
             f"It trained against your army for {minutes:.0f} minutes. In {_PROOFS} trial battles "
-            f"here, it went from {self._won_before} wins to {self._won}."
+            f"here, its wins went from {self._won_before} to {self._won}."
         ]
         if after.counts != before.counts:
             changes.append(

@@ -53,7 +53,8 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
 
     def describe() -> None:
         def accept() -> None:
-            setting("the text", about=field.text.strip())
+            text = field.text.strip()
+            setting(f"the text “{text}”", about=text)
 
         field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 80)
         dialog = Dialog(stack, "Description", "One line, for its card.", {"OK": accept}, body=field)

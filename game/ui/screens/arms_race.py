@@ -160,6 +160,10 @@ class RaceScreen(Screen):
         parts = heading("Your squads"), budget, *map(squad, kits())
         return Panel(Column(*parts, gap=theme.PAD), outline=theme.BLUE)
 
+    def _rivals_time(self) -> str:
+        ticks = self._trainer.ticks if self._trainer else 0
+        return f"{clock_time(ticks)} so far" if ticks else "Its first lessons are under way"
+
     def _rival(self) -> Part:
         race, trainer = self.race, self._trainer
         parts: list[Part] = [heading("The rival")]
@@ -167,9 +171,7 @@ class RaceScreen(Screen):
             status = Paragraph(
                 lambda: self._trainer.status() if self._trainer else "", 15, bold=True
             )
-            clock = Label(
-                lambda: f"{clock_time(self._trainer.ticks if self._trainer else 0)} so far"
-            )
+            clock = Label(self._rivals_time)
             parts += [status, clock, note("It stops once it is sure that it can beat you.")]
             return Panel(Column(*parts), outline=theme.ORANGE)
         parts.append(Paragraph(in_numbers(race.rival.counts), 15, theme.ORANGE, bold=True))

@@ -76,7 +76,8 @@ class ExamScreen(Screen):
             tip = "Go back, with the soldier who fails most selected"
             worst = Button("Show the worst", self._show_worst, tip=tip, enabled=bool(lacking))
             back = Button("Back to training", self.leave, primary=True)
-            tools = Column(Grid([Button("Test again", self._start), worst]), back)
+            again = Button("Test again", self._start)
+            tools = Column(Grid([again, worst]) if exam.level.goal else again, back)
         legend = (
             hint_line(_LEGEND + _KILLED * ("survive" in lacking))
             if exam.finished and lacking
@@ -169,6 +170,8 @@ class ExamScreen(Screen):
                 f"The squad's mean in a trial, with the bot at {bot_speed(exam.level):.0%} speed:"
             )
         yield from (Paragraph(reading.text) for reading in score.readings)
+        if score.share is None and (doubt := score.doubt("win")):
+            yield note(f"The share that win is most likely {doubt}.")
         for skill, count in self.watched.lacking.most_common():
             text = f"{count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}"
             yield Paragraph(text, colour=theme.PINK)

@@ -68,6 +68,18 @@ def test_a_level_from_elsewhere_still_finds_its_enemy_team_once_saved(player, tm
     assert len(player.drill.arena.units) == 50 + 5 * 10
 
 
+def test_each_description_is_undone_by_itself(player):
+    player.click("Level editor")
+    draft = player.top.draft
+    for text in "first", "second":
+        player.click("Description…")
+        player.press("ctrl+a")
+        player.type(text)
+        player.press("return")
+    player.press("ctrl+z")
+    assert draft.level.about == "first"
+
+
 def test_undo_keeps_the_name_that_was_saved_and_a_change_ends_the_redo():
     draft = LevelDraft()
     for what, change in ("life", {"lifetime": 20.0}), ("size", {"size": (900.0, 900.0)}):

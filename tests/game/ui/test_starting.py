@@ -7,6 +7,7 @@ from game.jobs.preparation import Preparation
 from game.training import warmup
 from game.ui.app import App
 from tests.game.ui.player import Player
+from tests.helpers import python
 
 
 @pytest.fixture
@@ -66,6 +67,23 @@ def test_a_part_that_is_not_in_the_cache_is_left_to_the_helpers(monkeypatch):
     (preparation := Preparation(Compilers())).begin()
     assert list(preparation.until(["Only"])) == ["Only"]
     assert calls == ["started", "tried", "waited", "tried"]
+
+
+FIRST_CLICK = """
+import numpy as np
+from evolution import Genome
+from evolution.kernels.cache import KernelCache
+from game.control.reflexes import plain_words
+from game.training import warmup
+for part in warmup.FIRST_LESSON.values():
+    part()
+KernelCache.load_overload = None
+plain_words(Genome.dense(["flag.bearing", "wall.front"], ["turn"], np.random.default_rng(0)))
+"""
+
+
+def test_the_first_click_on_a_soldier_needs_no_kernel_that_the_lesson_did_not_wait_for():
+    assert python("-c", FIRST_CLICK).stderr == ""
 
 
 def test_a_fault_behind_the_menu_is_raised_in_front_of_it(monkeypatch):

@@ -22,6 +22,19 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     assert (player.drill.level.side, player.drill.level.against) == (10, ("Rookies",))
 
 
+def test_a_milestone_rings_only_the_soldiers_of_the_field_on_show(player, monkeypatch):
+    player.click("Scrimmage")
+    player.click("Depot")
+    player.drill.tick_for(1200)
+    player.press("space")
+    player.wait(0.1)
+    view, rings = player.screen.pane.view, []
+    monkeypatch.setattr(view.effects, "ring", lambda at, *_: rings.append(at))
+    player.press("m")
+    on_show = player.drill.arena.units[["x", "y"]][~view.hidden()].tolist()
+    assert rings and set(rings) <= set(on_show)
+
+
 def test_undo_keeps_the_sides_of_a_scrimmage_even(player):
     player.click("Scrimmage")
     player.click("Depot")

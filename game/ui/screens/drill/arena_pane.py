@@ -142,9 +142,10 @@ class ArenaPane(DrillPane):
         return self.editor.cancel()
 
     def celebrate(self) -> None:
-        """Ring the soldiers that a milestone has just taken."""
-        squad = self.drill.squad
-        for slot in squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]:
+        """Ring the soldiers on show that a milestone has just taken."""
+        squad, hidden = self.drill.squad, self.view.hidden()
+        taken = squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]
+        for slot in (each for each in taken if not hidden[each]):
             unit = self.drill.arena.units[slot]
             self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
 

@@ -116,13 +116,14 @@ class Thumbnails(Widget):
         self._pane, self._session = pane, session
         self._count = min(len(pane.drill.squad), _ACROSS * _MOST_ROWS)
         self._rows = math.ceil(self._count / _ACROSS)
+        self._across = min(max(self._count, _ACROSS // 2), _ACROSS)  # a few are drawn larger
 
     def cells(self) -> list[FRect]:
         """Where each slot's is drawn."""
-        return cells(self.rect.inflate(-4, -4), _ACROSS, self._rows, _GAP)[: self._count]
+        return cells(self.rect.inflate(-4, -4), self._across, self._rows, _GAP)[: self._count]
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        return width, self._rows * (width + _GAP) / _ACROSS - _GAP
+        return width, self._rows * (width + _GAP) / self._across - _GAP
 
     def animate(self, seconds: float) -> None:
         super().animate(seconds)

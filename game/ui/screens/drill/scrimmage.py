@@ -118,7 +118,7 @@ def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
             stack.toast(f"They already meet {name}.")
         else:
             meet(*drill.level.against, name)
-            stack.toast(f"They now meet {name}, as well as their own past champions.")
+            stack.toast(f"They now meet {', '.join(drill.level.against)} and their own champions.")
 
     def take(path: Path) -> None:
         pickers.open_team(stack, path, add)
