@@ -28,7 +28,7 @@ from game.training.learners import MIRRORED
 from game.training.progress import History, Reading
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import Rivals, Role, SquadMilestone, Team, enter_rivals, free_rival_name
-from game.worlds.levels import ArenaLevel, Level, MeleeLevel
+from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
@@ -149,6 +149,15 @@ class TrainingSession:
         own = self.squad.other_levels.pop(level.name, None)
         self._as_opened = level
         self._restart(own if own and as_left else level, self.drill.run)
+
+    def open_level(self, level: Level, rivals: Rivals) -> None:
+        """Move the squad to a level as new. A scrimmage that names no opponents keeps the last."""
+        self.squad.rivals |= rivals
+        old, level = self.drill.level, as_drill(level, self.squad.kit is not None)
+        if isinstance(old, ScrimmageLevel) and isinstance(level, ScrimmageLevel):
+            kept = old.against if level.open_to_all and level.rule_set.tactical else ()
+            level = level.changed(against=level.against or kept)
+        self.switch_to(level, as_left=False)
 
     def practise(self, situation: Situation) -> None:
         """Move the squad to a moment of a battle, with the sliders that it has, if any are set."""

@@ -29,7 +29,7 @@ class Nemesis:
     waves: int = 0  # fought, in all
     generations: int = 0
     owed: int = 0  # generations of training, before the next wave
-    expected: float = 0.0  # hits that its best has lately landed on the stand-in
+    expected: float | None = None  # hits lately landed on the stand-in, once it has trained
     survived: int = 0  # waves, in the present run
     health: int = HITS  # the player's, in that run
     upgrades: tuple[str, ...] = ()  # one for each of those waves, once it is picked

@@ -39,11 +39,13 @@ class NemesisTrainer(Trainer[Nemesis]):
         own, children = hits[:_OWN_TRIALS], hits[_OWN_TRIALS:]
         search.tell(-np.abs(children - gear.healing) if nemesis.gentle else children)
         lately = float(np.minimum(own, gear.health).mean())
+        if self.steps and nemesis.expected is not None:
+            lately = (2 * nemesis.expected + lately) / 3
         self._nemesis = replace(
             nemesis,
             genomes=(search.centre,),
             generations=nemesis.generations + 1,
             owed=max(nemesis.owed - 1, 0),
-            expected=(2 * nemesis.expected + lately) / 3 if self.steps else lately,
+            expected=lately,
         )
         vars(self._nemesis)["habits"] = habits  # the footage is the same, so spare the fitting

@@ -136,7 +136,7 @@ class ExamScreen(Screen):
     def _paint_field(self, canvas: Canvas, rect: FRect) -> None:
         view, evidence, finished = self._view, self.watched.evidence(), self.watched.exam.finished
         camera = view.viewport.camera.showing(rect)
-        if finished and evidence:
+        if finished and evidence and evidence.level.goal:
             draw_plan(canvas, camera, evidence.level, view.ground)
             _draw_failures(canvas, camera, evidence.failures, paths=True)
             return

@@ -191,17 +191,17 @@ class NemesisScreen(PlayingScreen):
         def trained() -> float:
             return 1 - session.nemesis.owed / WAVE_KINDS[nemesis.weapon].generations
 
+        def harm() -> float | None:
+            now = session.nemesis
+            return None if now.expected is None else min(now.expected / now.gear.health, 1)
+
         findings: list[Part] = [note(_ABOUT)]
         if likeness := session.likeness:
             findings = [
                 heading("What it has noticed"),
                 Paragraph(" ".join(session.noticed), colour=theme.YELLOW),
                 _gauge("Your moves that it predicts", lambda: likeness.stand_in, theme.YELLOW),
-                _gauge(
-                    "Health it takes off your stand-in",
-                    lambda: min(session.nemesis.expected / session.nemesis.gear.health, 1),
-                    theme.ORANGE,
-                ),
+                _gauge("Health it takes off your stand-in", harm, theme.ORANGE),
                 _gauge("Training for the next wave", trained, theme.BLUE),
             ]
         tip = "It trains to hurt you only about as much as you heal."
@@ -250,7 +250,7 @@ def _carried(nemesis: Nemesis) -> str:
     return ", ".join(label + f" ×{count}" * (count > 1) for label, count in counts.items())
 
 
-def _gauge(name: str, share: Callable[[], float], colour: theme.Colour) -> Part:
-    figure = Label(lambda: f"{share():.0%}", colour=colour, bold=True)
-    bar = Picture(lambda canvas, rect: canvas.meter(rect, share(), colour), (0, 5))
+def _gauge(name: str, share: Callable[[], float | None], colour: theme.Colour) -> Part:
+    figure = Label(lambda: "–" if share() is None else f"{share():.0%}", colour=colour, bold=True)
+    bar = Picture(lambda canvas, rect: canvas.meter(rect, share() or 0, colour), (0, 5))
     return Column(Row(Stretch(Label(name)), figure), bar, gap=2)

@@ -4,6 +4,7 @@ from game.modes.upgrades import HITS
 from game.play.nemesis import LONGEST_PAUSE
 from game.storage import nemeses
 from tests.game.ui.test_saving import saved_names
+from tests.helpers import FIXTURES
 
 
 def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home):
@@ -37,6 +38,14 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     player.click("Forget")
     assert (player.top.session.nemesis.waves, player.top.session.nemesis.health) == (0, HITS)
     assert nemeses.load_nemesis(next((home / "trash").iterdir())).waves == 1
+
+
+def test_a_pause_that_is_come_back_to_gives_no_figure_that_it_has_not_measured(player):
+    released = nemeses.load_nemesis(FIXTURES / "nemesis-format-1.json")
+    nemeses.save_nemesis(replace(released, owed=0, survived=1))
+    player.click("Nemesis")
+    player.finish_loading()
+    assert "your stand-in –" in player.words()
 
 
 def test_space_that_is_held_through_the_pause_attacks_in_the_next_wave(player):

@@ -22,6 +22,13 @@ def test_a_scrimmage_with_a_kit_an_opponent_and_another_field_shown_large(player
     assert (player.drill.level.side, player.drill.level.against) == (10, ("Rookies",))
 
 
+def test_the_opponents_go_with_the_squad_to_another_map(player):
+    player.click("Scrimmage")
+    player.click("Depot")
+    player.switch_to("Parade ground")
+    assert (player.drill.level.name, player.drill.level.against) == ("Parade ground", ("Rookies",))
+
+
 def test_a_milestone_rings_only_the_soldiers_of_the_field_on_show(player, monkeypatch):
     player.click("Scrimmage")
     player.click("Depot")

@@ -210,8 +210,8 @@ class DrillCommands(Screen):
         self.session.switch_to(level, as_left)
 
     def _open_level(self, chosen: level_pickers.Chosen) -> None:
-        self.session.squad.rivals |= chosen.rivals
-        self._switch_to(chosen.level, as_left=False)
+        self._stop_interacting()
+        self.session.open_level(chosen.level, chosen.rivals)
 
     def _stop_interacting(self) -> None:
         """Leave the seat and end any drag, as the drill may be about to change."""
