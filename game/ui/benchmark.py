@@ -109,6 +109,7 @@ def _timed_start(settings: dict[str, str]) -> list[float]:
     code = f"import game.cli, {__name__} as window; window.start_playing()"
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | DRIVERS | settings | {"DRILLYARD_HOME": home}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or no start would be warm
         start, root = time.perf_counter(), Path(__file__).parents[2]
         command = [sys.executable, "-c", code]
         with subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE) as game:
