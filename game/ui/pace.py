@@ -24,6 +24,7 @@ class Pace:
         self.achieved = 1.0
         """The speed that the machine is really managing, smoothed."""
         self._budget = _MOST_TICKING
+        self._overrun = 0.0  # how long the last tick of a frame has lately run past the deadline
         self._owed = 0.0
         self._stopped = 0.0  # seconds left of a `stop`
 
@@ -60,11 +61,13 @@ class Pace:
                 done += 1
             if self._owed >= 1.0 and time.perf_counter() > deadline:
                 self._owed = 0.0
+        self._overrun += 0.05 * (max(time.perf_counter() - deadline, 0.0) - self._overrun)
         self.achieved += 0.05 * (done / seconds / self.rate - self.achieved)
 
     def leave_time_for(self, drawing: float) -> None:
         """Tick for no longer than lets a frame that takes so many seconds to draw be on time."""
-        self._budget = min(max(1 / FRAME_RATE - drawing - _ODD_JOBS, _LEAST_TICKING), _MOST_TICKING)
+        spare = 1 / FRAME_RATE - drawing - self._overrun - _ODD_JOBS
+        self._budget = min(max(spare, _LEAST_TICKING), _MOST_TICKING)
 
     def stop(self, seconds: float) -> None:
         """Stand still for a moment, to give a blow its weight."""
