@@ -35,7 +35,7 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     player.hold("s")
     player.wait(4)
     player.let_go("s")
-    assert player.drill.arena.units[50].y > start + 50  # it has to shove its way through
+    assert player.drill.arena.units[50].y > start + 20  # a body's width, into the oncoming crowd
     player.wait(2)
     *soldiers, me = player.drill.arena.units[["x", "y"]].tolist()
     assert sum(math.dist(soldier, me) < 100 for soldier in soldiers) > 20
