@@ -10,8 +10,8 @@ from game.cli import arguments
 from game.cli.arguments import Json, Seed
 from game.cli.console import progress_bar, say, show
 from game.cli.workers import Jobs, run_on_workers
-from game.jobs.pool import result_of
-from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
+from game.jobs.processes import result_of
+from game.modes.duel import DuelJob, FightScore, FightTerms, tally, warm_up_duel
 from game.storage.fighters import find_bot, find_fighter
 from game.storage.moves import load_moves
 
@@ -40,11 +40,11 @@ def duel(
     )
     seed, terms, moves = arguments.chosen_seed(seed), FightTerms(knock_out=knock_out), load_moves()
     scores: list[FightScore] = []
-    pairings = [Pairing(moves, one, other, terms, 2 * seed + n) for n in range(fights)]
+    pairings = [DuelJob(moves, one, other, terms, 2 * seed + n) for n in range(fights)]
 
     def fight(pool: Executor, advance: Callable[[], object]) -> None:
-        futures = [pool.submit(Pairing.fight, pairing) for pairing in pairings if fights > _FEW]
-        for score in map(result_of, futures) if futures else map(Pairing.fight, pairings):
+        futures = [pool.submit(DuelJob.fight, pairing) for pairing in pairings if fights > _FEW]
+        for score in map(result_of, futures) if futures else map(DuelJob.fight, pairings):
             scores.append(score)
             advance()
 

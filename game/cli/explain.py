@@ -29,8 +29,8 @@ def explain(
     if out and out.suffix.lower() not in ("", ".svg"):
         raise InputError(f"--out: the drawing is an SVG, so name it {out.with_suffix('.svg').name}")
     check_outputs([out], [path])
-    genome, dossier = team.genomes[soldier - 1], team.roll_call()[soldier - 1]
-    title, words = f"{dossier.name} of {team.name}", plain_words(genome)
+    genome, profile = team.genomes[soldier - 1], team.profiles_in_order()[soldier - 1]
+    title, words = f"{profile.name} of {team.name}", plain_words(genome)
     if out:
         keep_any_team(out)
         save_drawing(genome, title, words, out)
@@ -43,5 +43,5 @@ def explain(
         }
         for each in reflexes(genome)
     ]
-    figures = {"soldier": msgspec.structs.asdict(dossier), "words": words, "reflexes": found}
+    figures = {"soldier": msgspec.structs.asdict(profile), "words": words, "reflexes": found}
     show(as_json, figures, [f"{title}:", words, *[f"Its network is drawn in {out}"] * bool(out)])

@@ -15,25 +15,25 @@ from game.lab.annbot import VARIANTS, AnnBotStudy
 from game.lab.arms_race import ArmsRaceStudy
 from game.lab.duels import DuelStudy
 from game.lab.experiment import Experiment
-from game.lab.fight_or_flight import FightOrFlight
+from game.lab.fight_or_flight import FightOrFlightStudy
 from game.lab.gym import TASKS, GymStudy
 from game.lab.habits import OPPONENTS, HabitStudy
-from game.lab.learning import COURSES, Learning
+from game.lab.learning import COURSES, LearningStudy
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
 from game.lab.missions import CampaignStudy
 from game.lab.nemesis import NemesisStudy
-from game.lab.night import Night
-from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, Poles
+from game.lab.night import NightStudy
+from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, PoleStudy
 from game.lab.rehearsal import RehearsalStudy
-from game.lab.study import Study
+from game.lab.study import ExperimentRunner
 from game.lab.tactics import TacticsStudy
 from game.lab.words import WordsStudy
-from game.lab.xor import Xor
+from game.lab.xor import XorStudy
 from game.modes.waves import WAVE_KINDS
 from game.storage.campaign import missions
+from game.storage.catalogue import BATTLE_MAPS
 from game.storage.places import home
-from game.storage.roster import BATTLE_MAPS
 from game.training.curriculum import METHODS
 from game.training.learners import LEARNERS
 
@@ -63,7 +63,7 @@ def _conduct(
         arguments.require_extra("lab", module)
     folder = out or home() / "lab" / experiment.name
     check_outputs([folder / "runs.csv"], [])
-    study = Study(experiment, range(seed, seed + (runs or experiment.runs)), folder)
+    study = ExperimentRunner(experiment, range(seed, seed + (runs or experiment.runs)), folder)
     if study.finished:
         say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")
     bar = progress_bar(experiment.name, len(study.jobs), study.finished)
@@ -104,7 +104,7 @@ def learning(
     """How fast squads learn each drill, whether the skill travels, and if the panel is right."""
     usual = ("flag", "enemy") if seconds else COURSES
     [learner] = arguments.choices("learner", [learner], LEARNERS)
-    return Learning(arguments.choices("drill", drill or usual, COURSES), learner, seconds)
+    return LearningStudy(arguments.choices("drill", drill or usual, COURSES), learner, seconds)
 
 
 @_subcommand
@@ -177,7 +177,7 @@ def fight_or_flight(
 ) -> Experiment:
     """Which methods beat the bot at full speed. By default 1mode, mode-mutation and best."""
     chosen = method or ["1mode", "mode-mutation", "best"]
-    return FightOrFlight(arguments.choices("method", chosen, METHODS), generations)
+    return FightOrFlightStudy(arguments.choices("method", chosen, METHODS), generations)
 
 
 @_subcommand
@@ -204,13 +204,13 @@ def poles(
     """The multi-objective NEAT paper's study. By default its six algorithms and three sizes."""
     names = arguments.choices("algorithm", algorithm or PAPER, ALGORITHMS)
     sizes = tuple(sorted({*(population or POPULATIONS)}))
-    return Poles(names, sizes, evaluations, velocities, until_solved)
+    return PoleStudy(names, sizes, evaluations, velocities, until_solved)
 
 
 @_subcommand
 def xor() -> Experiment:
     """How many evaluations our NEAT and neat-python take to solve exclusive or."""
-    return Xor()
+    return XorStudy()
 
 
 @_subcommand
@@ -268,4 +268,4 @@ def night(
     minutes: Annotated[int, typer.Option(min=2, help="Game minutes.")] = 600,
 ) -> Experiment:
     """Ten game hours of switches, edits and milestones: memory, network size and tick rate."""
-    return Night(minutes)
+    return NightStudy(minutes)

@@ -21,7 +21,7 @@ from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
 from game.storage.moves import moves_path
 from game.training.report_card import ReportCard
-from game.training.scoreboard import Scoreboard
+from game.training.rolling_exams import ExamRegistry
 from game.training.team import Team, free_rival_name
 from game.training.trainers.duel.kinds import DUEL_TRAINERS
 from game.training.trainers.duel.trainer import FighterPopulation
@@ -138,7 +138,7 @@ def train(
     figures = {"seed": request.seed, **figures, "team": str(run.out)}
     if isinstance(result := run.result, Team):
         grades = []
-        board = chosen.scoreboard if isinstance(chosen, LiveTrainer) else Scoreboard(lambda: result)
+        board = chosen.exams if isinstance(chosen, LiveTrainer) else ExamRegistry(lambda: result)
         with contextlib.suppress(KeyboardInterrupt):
             grades = [] if run.status else ReportCard(board).complete()
         card = [{"level": each.level.name, **grade._asdict()} for each, grade in grades]

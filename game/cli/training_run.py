@@ -10,8 +10,8 @@ from game import signals
 from game.cli.console import INTERRUPTED, progress_bar, say
 from game.cli.outputs import save_somewhere
 from game.errors import InputError
-from game.jobs.helpers import Helpers
-from game.jobs.pool import WorkerPool
+from game.jobs.processes import ProcessPool
+from game.jobs.workers import WorkerPool
 from game.storage.fighters import save_fighter
 from game.storage.tables import write_csv
 from game.storage.teams import save_team
@@ -36,7 +36,7 @@ class TrainingRun:
     def go(self, label: str) -> None:
         """Train and save, and set the exit `status`. An unexpected error is raised after that."""
         whole = False
-        with signals.handling(self._stop), WorkerPool() as pool, Helpers(spared=_FEW).at_work():
+        with signals.handling(self._stop), ProcessPool() as pool, WorkerPool(spared=_FEW).at_work():
             try:
                 with self._stop.abandonable():
                     self._train(label, pool.map_in_chunks)

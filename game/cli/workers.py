@@ -11,7 +11,7 @@ from game.cli.arguments import require_extra
 from game.cli.console import INTERRUPTED
 from game.errors import InputError
 from game.jobs.cluster import cluster_pool
-from game.jobs.pool import WorkerPool
+from game.jobs.processes import ProcessPool
 
 Jobs = Annotated[int | None, typer.Option(min=1, max=512, help="Processes; else one a core.")]
 Cluster = Annotated[
@@ -39,7 +39,7 @@ def run_on_workers(
 
 def _workers(jobs: int | None, cluster: str | None) -> contextlib.AbstractContextManager[Executor]:
     if cluster is None:
-        return WorkerPool(jobs)
+        return ProcessPool(jobs)
     if jobs is not None:
         raise InputError("--jobs is for this machine; with --cluster, all its workers are used")
     require_extra("cluster", "distributed")

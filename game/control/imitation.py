@@ -18,7 +18,7 @@ from game.control.stand_in import (
     LONGEST_LAG,
     STILL,
     VIEW,
-    Habits,
+    PlayerModel,
 )
 
 Footage = Floats
@@ -31,14 +31,14 @@ _SMOOTHING = 1.0  # between neighbouring bands, which fills in distances that ne
 _NEWTON_STEPS = 12
 
 
-class Likeness(NamedTuple):
+class ImitationAccuracy(NamedTuple):
     """The shares of unseen moves that were guessed right."""
 
     stand_in: float
     commonest: float  # by always guessing the move that those same moments have most
 
 
-def fit(waves: Sequence[Footage]) -> Habits:
+def fit(waves: Sequence[Footage]) -> PlayerModel:
     """The likeliest habits, given the footage of some waves, oldest first."""
     ages = np.repeat(np.arange(len(waves))[::-1], [len(wave) for wave in waves])
     weights = np.asarray(_FADING**ages, np.float64)
@@ -57,19 +57,19 @@ def fit(waves: Sequence[Footage]) -> Habits:
     attacking, _ = _logit(_bands(footage), attacks, footage[:, VIEW + 1], weights, _NEWTON_STEPS)
     moving, _ = moves(lag, _ECHO + 1, _NEWTON_STEPS)
     traits = np.hstack([moving[:, :_ECHO], attacking, np.full((BANDS, 1), lag)])
-    return Habits(traits, moving[:, _ECHO].copy(), rhythm.loop_of(made, periods[-1]))
+    return PlayerModel(traits, moving[:, _ECHO].copy(), rhythm.loop_of(made, periods[-1]))
 
 
-def likeness(habits: Habits, footage: Footage, skip: int = 0) -> Likeness:
+def likeness(habits: PlayerModel, footage: Footage, skip: int = 0) -> ImitationAccuracy:
     """How well `habits` predict moves that they were not fitted to: all but the first `skip`."""
     if len(footage) <= skip:
-        return Likeness(0.0, 0.0)
+        return ImitationAccuracy(0.0, 0.0)
     footage, moves = lagged(footage, int(habits.traits[0, LAG])), moves_in(footage)
     traits = _traits(footage, rhythm.echoes(moves, len(habits.loop)))
     likings = np.column_stack([habits.traits[:, :_ECHO], habits.grip])
     guesses = np.einsum("nb,nmt,bt->nm", _bands(footage), traits, likings).argmax(axis=1)
     commonest = np.bincount(moves[skip:]).max() / len(moves[skip:])
-    return Likeness(float(np.mean((guesses == moves)[skip:])), float(commonest))
+    return ImitationAccuracy(float(np.mean((guesses == moves)[skip:])), float(commonest))
 
 
 def moves_in(footage: Footage) -> Ints:

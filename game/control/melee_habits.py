@@ -19,7 +19,7 @@ _LEAST_SWERVE = math.radians(10)  # so that running straight is kept for the tes
 _EIGHTH = math.tau / 8
 
 
-class Manner(IntEnum):
+class MovementStyle(IntEnum):
     """How it picks its way, once a beat."""
 
     LOOP = 0  # turns by its angle each time
@@ -31,7 +31,7 @@ class Manner(IntEnum):
 class MeleeHabit(NamedTuple):
     """A way of moving, and of using the bat. The default runs straight."""
 
-    manner: int = Manner.LOOP
+    manner: int = MovementStyle.LOOP
     way: float = 0.0  # at the start
     angle: float = 0.0
     beat: int = 1  # ticks
@@ -45,7 +45,7 @@ class MeleeHabit(NamedTuple):
         """One for training."""
         side = 1 if rng.random() < 0.5 else -1
         return cls(
-            manner=int(rng.integers(len(Manner))),
+            manner=int(rng.integers(len(MovementStyle))),
             way=rng.uniform(0, math.tau),
             angle=side * (_LEAST_SWERVE + (math.pi - _LEAST_SWERVE) * rng.random() ** 2),
             beat=int(rng.integers(8, 40)),
@@ -99,11 +99,11 @@ def _follow_habits(trials: Table, units: Table, habits: Table, ways: Floats, ord
 
 @kernel
 def _way(habit: Row, beats: int, me: Row, nearest: Row, npcs: Table) -> float:
-    if habit.manner == Manner.LOOP.value:
+    if habit.manner == MovementStyle.LOOP.value:
         return float(habit.way + beats * habit.angle)
-    if habit.manner == Manner.WEAVE.value:
+    if habit.manner == MovementStyle.WEAVE.value:
         return float(habit.way + (0.5 - beats % 2) * habit.angle)
-    if habit.manner == Manner.CIRCLE.value:
+    if habit.manner == MovementStyle.CIRCLE.value:
         return float(_bearing(me, nearest) + habit.angle)
     middle, widest = 0.0, 0.0
     for npc in npcs:

@@ -30,7 +30,7 @@ _KEYBOARD_ASSIST = math.pi
 _ON_AIM = 0.4  # of a tick's turn
 
 
-class Intent(NamedTuple):
+class PlayerIntent(NamedTuple):
     """What the person in a seat is doing."""
 
     move: Point = (0.0, 0.0)  # on the screen, each from -1 to 1
@@ -41,7 +41,7 @@ class Intent(NamedTuple):
 class Person(Controller[SomeWorld]):
     """Commands one unit, with aim assist. Set `intent` whenever the keys or the mouse change."""
 
-    intent = Intent()
+    intent = PlayerIntent()
 
 
 class ArenaPerson(Person[ArenaWorld]):
@@ -75,7 +75,7 @@ class MeleePerson(Person[MeleeWorld]):
 
 
 def _obey(
-    unit: Row, order: Row, intent: Intent, foe: Point | None, top_turn: float, fire: bool
+    unit: Row, order: Row, intent: PlayerIntent, foe: Point | None, top_turn: float, fire: bool
 ) -> None:
     """Face the foe if there is one, else the pointer, else the way ahead."""
     move_x, move_y = map(float, intent.move)
@@ -95,7 +95,7 @@ def walk_facing(unit: Row, order: Row, move: Point, at: Point, top_turn: float, 
 
 
 def _assisted_target(
-    unit: Row, foes: Table, intent: Intent, reach: float, in_sight: Callable[[Row], bool]
+    unit: Row, foes: Table, intent: PlayerIntent, reach: float, in_sight: Callable[[Row], bool]
 ) -> Row | None:
     if not intent.attack:
         return None

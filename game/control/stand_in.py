@@ -39,7 +39,7 @@ _FIRST_BAND, _BAND_RATIO = 22.0, 1.6
 _WHIM = 6  # ticks for which it keeps the same luck, as a person keeps a key down
 
 
-class Habits(NamedTuple):
+class PlayerModel(NamedTuple):
     """All that is fitted to a person."""
 
     traits: Floats  # (BANDS, TRAITS)
@@ -95,7 +95,7 @@ def steer(
     me: Row,
     foes: Table,
     order: Row,
-    habits: Habits,
+    habits: PlayerModel,
     home: Home,
     limits: tuple[float, float, float],
     luck: int,
@@ -183,7 +183,7 @@ def _die(luck: int, turn: int) -> float:
 class StandIn(Controller[SomeWorld]):
     """Plays by `habits` that were fitted to a person. `luck` seeds its dice in an arena."""
 
-    def __init__(self, habits: Habits, luck: int = 0) -> None:
+    def __init__(self, habits: PlayerModel, luck: int = 0) -> None:
         self._habits, self._luck = habits, luck
 
     def take_seat(self, world: SomeWorld, units: slice, orders: Table) -> None:
@@ -214,7 +214,7 @@ def _shoot(
     first: int,
     orders: Table,
     rooms: Floats,
-    habits: Habits,
+    habits: PlayerModel,
     home: Home,
     luck: int,
     tick: int,
@@ -230,7 +230,7 @@ def _shoot(
 
 
 @kernel
-def _swing(trials: Table, units: Table, orders: Table, rooms: Floats, habits: Habits) -> None:
+def _swing(trials: Table, units: Table, orders: Table, rooms: Floats, habits: PlayerModel) -> None:
     limits = RULES.bot_turn, BAT_ASSIST_REACH, 0.0
     for field, trial in enumerate(trials):
         if trial.live:

@@ -7,7 +7,7 @@ import numpy as np
 from evolution.kernels import Flags, Ints
 from game.control.imitation import Footage, lagged, moves_in
 from game.control.person import MOVES
-from game.control.stand_in import FILMED_EVERY, LAG, VIEW, Habits
+from game.control.stand_in import FILMED_EVERY, LAG, VIEW, PlayerModel
 from game.worlds.world import TICKS_PER_SECOND
 
 _WAYS = (
@@ -22,7 +22,7 @@ _HOME = slice(10, 12)  # of a view
 _EDGE = 0.85  # of the way out from the middle
 
 
-def tells(habits: Habits, footage: Footage) -> list[str]:
+def tells(habits: PlayerModel, footage: Footage) -> list[str]:
     """A sentence for each plain habit in a wave."""
     footage = lagged(footage, int(habits.traits[0, LAG]))
     close = footage[:, VIEW - 1] <= np.median(footage[:, VIEW - 1])

@@ -3,13 +3,13 @@
 from os import PathLike, fspath
 
 from game.control.brains import fill_slots
-from game.envs.episodes import Cast
+from game.envs.episodes import EpisodeSpec
 from game.errors import InputError, check_choice
 from game.modes.battle import usual_side
+from game.storage.catalogue import EASY_TEAM
 from game.storage.entries import load_rivals, open_any_team
 from game.storage.levels import find_level, load_level
 from game.storage.library import built_in_team, find_team
-from game.storage.roster import EASY_TEAM
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import BattleMap, MeleeLevel
@@ -21,7 +21,7 @@ _OPPONENT = "the opponent"
 _SQUAD = 5  # on a drill that names no group
 
 
-def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | None) -> Cast:
+def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | None) -> EpisodeSpec:
     """Raises `ValueError`, with a message that names the cause."""
     try:
         return _cast(fspath(level), fspath(opponent) if opponent else None, kit, size)
@@ -29,7 +29,7 @@ def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | No
         raise ValueError(str(error)) from None
 
 
-def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) -> Cast:
+def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) -> EpisodeSpec:
     level = load_level(path := find_level(name))
     if kit is not None:
         check_choice("kit", kit, kits())
@@ -38,11 +38,11 @@ def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) ->
     if isinstance(level, MeleeLevel):
         if opponent:
             raise ValueError(f"{name} is played against its bot, so it takes no opponent")
-        return Cast(level, NPCS, None, {})
+        return EpisodeSpec(level, NPCS, None, {})
     foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
         size = size or usual_side(level.under(kit is not None))
-        return Cast(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
+        return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
     rivals = {} if opponent else load_rivals(level, path)
     if opponent:
         if not level.enemy:
@@ -53,4 +53,4 @@ def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) ->
         )
         level = level.changed(enemy=tuple(team), against=())
     rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.soldiers)
-    return Cast(level, size or level.group or _SQUAD, kit, rivals)
+    return EpisodeSpec(level, size or level.group or _SQUAD, kit, rivals)

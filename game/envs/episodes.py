@@ -32,7 +32,7 @@ from game.worlds.world import Observation
 _NO_BRAIN = Genome.from_genes([], [], [], [])
 
 
-class Cast(NamedTuple):
+class EpisodeSpec(NamedTuple):
     """Who is in an episode, and where."""
 
     level: Level
@@ -41,7 +41,7 @@ class Cast(NamedTuple):
     rivals: Rivals  # on a battle map, just the other side
 
 
-class Outsiders(Controller[Any]):
+class AgentController(Controller[Any]):
     """Passes on whatever was last put in `wanted`, (soldiers, actions)."""
 
     def __init__(self, size: int, actions: Sequence[str]) -> None:
@@ -60,7 +60,7 @@ class SquadEpisode(ABC):
     features: Needs
     senses: tuple[str, ...]
     actions: tuple[str, ...]
-    outsiders: Outsiders
+    agent_controller: AgentController
 
     @abstractmethod
     def observe(self) -> Floats:
@@ -95,7 +95,7 @@ class SquadEpisode(ABC):
     def _take_over(self, units: slice) -> None:
         """The later of two controllers has the last word."""
         seated = {each: each.units for each in self.simulation.controllers}
-        self.simulation.seat(seated | {self.outsiders: units})
+        self.simulation.seat(seated | {self.agent_controller: units})
 
 
 class ArenaEpisode(SquadEpisode):
@@ -103,7 +103,9 @@ class ArenaEpisode(SquadEpisode):
 
     simulation: DrillField | Battle
 
-    def __init__(self, cast: Cast, senses: Sequence[str] | None, rng: np.random.Generator) -> None:
+    def __init__(
+        self, cast: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
+    ) -> None:
         level, soldiers = cast.level, [Soldier(_NO_BRAIN, cast.kit)] * cast.size
         assert isinstance(level, ArenaLevel)
         if isinstance(level, BattleMap):
@@ -121,8 +123,8 @@ class ArenaEpisode(SquadEpisode):
         gone = senses_in(level.without, offered)
         self.senses = tuple(senses or (name for name in offered if name not in gone))
         self.actions = ("thrust", "turn", "fire", *["strafe"] * world.rules.tactical)
-        self.outsiders = Outsiders(cast.size, self.actions)
-        self.outsiders.senses = self.senses
+        self.agent_controller = AgentController(cast.size, self.actions)
+        self.agent_controller.senses = self.senses
         self._take_over(slice(0, cast.size))
         read = world.perception.channels
         self._live = [number for number, name in enumerate(self.senses) if name in read]
@@ -157,13 +159,15 @@ class MeleeEpisode(SquadEpisode):
 
     simulation: Melee
 
-    def __init__(self, cast: Cast, senses: Sequence[str] | None, rng: np.random.Generator) -> None:
+    def __init__(
+        self, cast: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
+    ) -> None:
         level = cast.level
         assert isinstance(level, MeleeLevel)
         self.features, self.actions = level.features, MELEE_ACTIONS
         self.senses = (*(senses or CHANNELS),)
         self.simulation = Melee([_NO_BRAIN], 1, bot_of(level))
-        self.outsiders = Outsiders(NPCS, MELEE_ACTIONS)
+        self.agent_controller = AgentController(NPCS, MELEE_ACTIONS)
         task, world = level.tasks[rng.integers(len(level.tasks))], self.simulation.world
         self.simulation.begin(0, Trial(0, task, bot_speed(level), int(rng.integers(2**31))))
         self._take_over(slice(0, 1))

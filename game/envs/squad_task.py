@@ -93,9 +93,9 @@ class SquadTask:
             raise RuntimeError("the episode is over: call reset()")
         if np.isnan(actions).any():
             raise ValueError("an action is NaN")
-        if actions.size != episode.outsiders.wanted.size:
+        if actions.size != episode.agent_controller.wanted.size:
             raise ValueError(f"each soldier needs a number for each of {', '.join(self.actions)}")
-        episode.outsiders.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
+        episode.agent_controller.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
         standing = ~episode.fallen
         episode.simulation.tick()
         before, self._earned = self._earned, self._totals()

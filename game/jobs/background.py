@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar, cast
 
-from game.jobs.pool import WorkerPool
+from game.jobs.processes import ProcessPool
 from game.training.trainers.trainer import Trainer
 
 SomeTrainer = TypeVar("SomeTrainer", bound=Trainer[Any])
@@ -17,7 +17,7 @@ class BackgroundRunner:
     """
 
     def __init__(self, on_death: Callable[[], object]) -> None:
-        self._on_death, self._pool = on_death, WorkerPool(1)
+        self._on_death, self._pool = on_death, ProcessPool(1)
         self._sent: object = None
         self._trip: Future[Any] | None = None
 

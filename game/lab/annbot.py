@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs
-from game.modes.duel import BOTS, FightTerms, Pairing, tally, warm_up_duel
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_pairs
+from game.modes.duel import BOTS, DuelJob, FightTerms, tally, warm_up_duel
 from game.storage.moves import load_moves
 from game.training.trainers.duel.annbot import AnnBotSettings, AnnBotTrainer
 from game.worlds.duel.moves import Action, MoveSet
@@ -61,12 +61,12 @@ class AnnBotStudy(Experiment):
         trainer.finish()
         fighter, result = trainer.result().contender, Run()
         for name, count in _TESTS.items():
-            fights = (Pairing(moves, fighter, BOTS[name], FightTerms(), n) for n in range(count))
+            fights = (DuelJob(moves, fighter, BOTS[name], FightTerms(), n) for n in range(count))
             record = tally([each.fight() for each in fights])
             result |= {name: record["won"] / count, f"close_v_{name}": record["close_share"]}
         return result
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["Fights won by each run", *(f"Against {name}" for name in _TESTS)]]
         for variant, group in runs.items():
             shares = (", ".join(map("{:.0%}".format, group.column(name))) for name in _TESTS)
@@ -74,6 +74,6 @@ class AnnBotStudy(Experiment):
         means = {v: {name: group.mean(name) for name in _TESTS} for v, group in runs.items()}
         return Findings({"variants": means}, table)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         shares = {name: [group.mean(name) for group in runs.values()] for name in _TESTS}
         plot_pairs(figure, runs, shares, "of fights won")

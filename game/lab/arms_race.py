@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, run_for
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
 from game.modes.battle import TACTICAL_SIDE
-from game.play.arms_race import Headquarters, RaceSession, new_race
+from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
 from game.play.engagement import Engagement
 from game.training.team import Team
 from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
@@ -28,24 +28,24 @@ class ArmsRaceStudy(Experiment):
     rounds: int
 
     def run(self, condition: str, seed: int) -> Run:
-        headquarters = Headquarters(new_race(seed), lambda _: None)
+        race_session = ArmsRaceSession(new_race(seed), lambda _: None)
         rng = np.random.default_rng(seed)
         before, after = [], []
-        while not headquarters.race.over and headquarters.race.won < self.rounds:
-            race = headquarters.race
-            if trainer := headquarters.rival_trainer():
+        while not race_session.race.over and race_session.race.won < self.rounds:
+            race = race_session.race
+            if trainer := race_session.rival_trainer():
                 while not trainer.finished:
                     trainer.step()
-                headquarters.change(race.answered(trainer.result()))
+                race_session.change(race.answered(trainer.result()))
                 if race.rival_side == TACTICAL_SIDE:
-                    before.append(_rival_wins(headquarters, race.rival.army, rng))
-                    after.append(_rival_wins(headquarters, headquarters.race.rival.army, rng))
+                    before.append(_rival_wins(race_session, race.rival.army, rng))
+                    after.append(_rival_wins(race_session, race_session.race.rival.army, rng))
             if condition == "retrains" or not race.player.squads:
-                _counter(headquarters, rng)
-            headquarters.settle(headquarters.fight())
-        return {"won": headquarters.race.won, "before": before, "after": after}
+                _counter(race_session, rng)
+            race_session.settle(race_session.fight())
+        return {"won": race_session.race.won, "before": before, "after": after}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         figures: dict[str, Any] = {"rounds_won": {n: each.mean("won") for n, each in runs.items()}}
         table = [["Player", "Mean rounds won", "Fewest", "Most"]]
         for name, group in runs.items():
@@ -64,7 +64,7 @@ class ArmsRaceStudy(Experiment):
             )
         return Findings(figures, table, notes)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         axes = figure.subplots()
         edges = np.arange(self.rounds + 2) - 0.5
         axes.hist([group.column("won") for group in runs.values()], edges, label=list(runs))
@@ -72,17 +72,17 @@ class ArmsRaceStudy(Experiment):
         axes.legend()
 
 
-def _counter(headquarters: Headquarters, rng: np.random.Generator) -> None:
-    kit = COUNTERS[headquarters.race.rival.mainstay]
-    session = RaceSession(headquarters, kit, rng)
+def _counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
+    kit = COUNTERS[race_session.race.rival.mainstay]
+    session = RaceTrainingSession(race_session, kit, rng)
     session.change(rewards=USUAL_SLIDERS[kit])
     run_for(session.drill, session.time_left // TICKS_PER_SECOND)
     session.keep()
-    headquarters.pick({kit: TACTICAL_SIDE})
+    race_session.pick({kit: TACTICAL_SIDE})
 
 
-def _rival_wins(headquarters: Headquarters, rival: Team, rng: np.random.Generator) -> float:
+def _rival_wins(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
     """Against the player's army, on this round's map."""
-    teams = rival, headquarters.race.player.army
-    engagement = Engagement(headquarters.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE))
+    teams = rival, race_session.race.player.army
+    engagement = Engagement(race_session.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE))
     return engagement.win_share(rng, _BATTLES)

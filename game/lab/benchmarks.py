@@ -15,15 +15,15 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.control.brains import fill_slots
-from game.jobs.helpers import Helpers, ready_helpers
+from game.jobs.workers import WorkerPool, ready_workers
 from game.lab.experiment import run_for
 from game.modes.battle import Battle
-from game.modes.duel import BOTS, FightTerms, Pairing
+from game.modes.duel import BOTS, DuelJob, FightTerms
 from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.training import errands
+from game.training import scheduled_jobs
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -147,7 +147,7 @@ def milestone_cost(seed: int) -> dict[str, float]:
         rates = rates_over(_LONG_RUN // 5, {name: drill.tick for name, drill in drills.items()})
         return rates["none"] / rates["four"]
 
-    with ready_helpers():
+    with ready_workers():
         helped = cost()
     return {"milestone_cost": helped, "milestone_cost_on_one_core": cost()}
 
@@ -164,10 +164,10 @@ def scrimmage_speed(seed: int) -> dict[str, float]:
     drills = {name: scrimmage(name, seed) for name in ("parade", "depot")}
     drills["yardstick"] = yardstick_drill(seed)
     workloads = {name: partial(run_for, drill, 1) for name, drill in drills.items()}
-    twin, helpers = scrimmage("depot", seed), Helpers()
+    twin, workers = scrimmage("depot", seed), WorkerPool()
 
     def shared() -> None:
-        with errands.run_by(helpers):
+        with scheduled_jobs.run_by(workers):
             run_for(twin, 1)
 
     rates = rates_of({**workloads, "shared": shared})
@@ -246,7 +246,7 @@ def r2_growth(seed: int) -> dict[str, float]:
 
 def duel_speed(seed: int) -> dict[str, float]:
     """Whole rounds of random play, with the delay's history kept and every decision made."""
-    fight = Pairing(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
+    fight = DuelJob(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
     fight()
     return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * FightTerms().frames}
 

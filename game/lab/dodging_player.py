@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.worlds.arena.units import nearest_foe
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point
@@ -21,14 +21,14 @@ class DodgingPlayer:
     """Holds the attack key, keeps its range, and steps out of the way of bolts; all of it late."""
 
     def __init__(self) -> None:
-        self._decided = deque([Intent()] * math.ceil(REACTION * TICKS_PER_SECOND))
+        self._decided = deque([PlayerIntent()] * math.ceil(REACTION * TICKS_PER_SECOND))
 
-    def intent(self, world: ArenaWorld, index: int) -> Intent:
+    def intent(self, world: ArenaWorld, index: int) -> PlayerIntent:
         """The keys that are down on this tick, given what was seen a moment ago."""
         x, y = _dodge(world, index) or _approach(world, index)
         least = math.hypot(x, y) * math.sin(math.pi / 8)  # for a key to be one of the nearest eight
         keys = math.copysign(abs(x) > least, x), math.copysign(abs(y) > least, y)
-        self._decided.append(Intent(keys, attack=world.units[index].quarry != NOBODY))
+        self._decided.append(PlayerIntent(keys, attack=world.units[index].quarry != NOBODY))
         return self._decided.popleft()
 
 

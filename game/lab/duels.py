@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
-from game.modes.duel import FightScore, FightTerms, Pairing, tally, warm_up_duel
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
+from game.modes.duel import DuelJob, FightScore, FightTerms, tally, warm_up_duel
 from game.storage.fighters import contender_named
 from game.storage.moves import load_moves
 
@@ -45,9 +45,9 @@ class DuelStudy(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         one, other = map(contender_named, _PAIRS[condition])
-        return Pairing(load_moves(), one, other, FightTerms(), seed).fight()._asdict()
+        return DuelJob(load_moves(), one, other, FightTerms(), seed).fight()._asdict()
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["", "Against", "Won-tied-lost", "Won", "Close damage", "The paper"]]
         objectives = [["Against", "f1 f2 f3 f4", "The paper's opponent", "The paper"]]
         figures = {}
@@ -64,7 +64,7 @@ class DuelStudy(Experiment):
         note = "Our opponents are re-creations of the paper's, and our fighter is our own."
         return Findings({"pairs": figures}, table, [note], [("ANNBot's objectives", objectives)])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         axes = figure.add_subplot()
         shares = [100 * tally(_scores(group))["won"] / len(group) for group in runs.values()]
         bars = axes.barh([" against ".join(_PAIRS[name]) for name in runs], shares)
@@ -73,5 +73,5 @@ class DuelStudy(Experiment):
         axes.invert_yaxis()
 
 
-def _scores(group: Runs) -> list[FightScore]:
+def _scores(group: ConditionRuns) -> list[FightScore]:
     return [FightScore._make(run[field] for field in FightScore._fields) for run in group]

@@ -23,7 +23,7 @@ Run = dict[str, Any]
 """The result of one run, as plain JSON values. Lists stay out of the CSV."""
 
 
-class Runs(list[Run]):
+class ConditionRuns(list[Run]):
     """The runs of one condition, with the statistics that reports take of them."""
 
     def column(self, key: str) -> list[Any]:
@@ -39,9 +39,9 @@ class Runs(list[Run]):
         middle = statistics.median(math.inf if v is None else v for v in self.column(key))
         return middle if middle < math.inf else None
 
-    def successes(self) -> "Runs":
+    def successes(self) -> "ConditionRuns":
         """The runs whose `success` is true."""
-        return Runs(run for run in self if run["success"])
+        return ConditionRuns(run for run in self if run["success"])
 
     def effort(self) -> dict[str, Any]:
         """How many runs succeeded, and the mean of their `evaluations`."""
@@ -83,11 +83,11 @@ class Experiment(ABC):
         """One run, in a worker process. It must depend on nothing but its arguments and options."""
 
     @abstractmethod
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         """Sum up the runs of each condition."""
 
     @abstractmethod
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         """Draw the runs of each condition."""
 
 
@@ -96,7 +96,7 @@ def panels(figure: Figure, items: Collection[T]) -> Iterator[tuple[Any, T]]:
     return zip(figure.subplots(1, len(items), squeeze=False)[0], items, strict=True)
 
 
-def plot_solved(axes: Any, groups: Mapping[str, Runs]) -> None:
+def plot_solved(axes: Any, groups: Mapping[str, ConditionRuns]) -> None:
     """How many of each group's runs have succeeded, by the evaluations spent."""
     for (name, group), style in zip(groups.items(), ("-", "--"), strict=True):
         spent = sorted(group.successes().column("evaluations"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels
 from game.modes.trials import BOT_SPEEDS, FRESH_TRIALS, OBJECTIVES, attainment, run_trials
 from game.training.curriculum import METHODS, CurriculumRun
 from game.worlds.melee.state import Task
@@ -15,7 +15,7 @@ _STAGES = [f"generations_at_{100 * speed:.0f}" for speed in BOT_SPEEDS]
 
 
 @dataclass(frozen=True)
-class FightOrFlight(Experiment):
+class FightOrFlightStudy(Experiment):
     """A run ends once it has won at every speed. Its best all-rounder then faces fresh trials."""
 
     name = "fight-or-flight"
@@ -50,7 +50,7 @@ class FightOrFlight(Experiment):
             "steps": run.steps,
         }
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [
             ["Method", "Won the ladder", "The paper", "All-round champion", "Median generation won"]
         ]
@@ -67,7 +67,7 @@ class FightOrFlight(Experiment):
         }
         return Findings({**totals, "methods": methods}, table)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         shades = ("#c6dbef", "#6baed6", "#2171b5", "#08306b")
         for axes, (method, group) in panels(figure, runs.items()):
             seeds, stacked = [str(run["seed"]) for run in group], np.zeros(len(group))

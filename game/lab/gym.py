@@ -10,7 +10,15 @@ import numpy as np
 
 from evolution import SORTERS, Brains, Genome, NNeat
 from evolution.kernels import Floats
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels, plot_solved
+from game.lab.experiment import (
+    ConditionRuns,
+    Experiment,
+    Figure,
+    Findings,
+    Run,
+    panels,
+    plot_solved,
+)
 
 TASKS = {"cartpole": "CartPole-v1", "acrobot": "Acrobot-v1", "mountaincar": "MountainCar-v0"}
 
@@ -93,7 +101,7 @@ class GymStudy(Experiment):
         # In a list, so that it stays out of the CSV, which is the same on every machine.
         return {"success": judge.solved, "evaluations": spent, "time": [seconds]}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["Task", "Library", "Solved", "Median evaluations", "Median seconds"]]
         figures: dict[str, Run] = {task: {} for task in self.tasks}
         for condition, group in runs.items():
@@ -109,7 +117,7 @@ class GymStudy(Experiment):
         )
         return Findings({"tasks": figures}, table, [note])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         for axes, task in panels(figure, self.tasks):
             plot_solved(axes, {library: runs[f"{task}-{library}"] for library in _LIBRARIES})
             axes.set(title=TASKS[task])

@@ -10,13 +10,13 @@ import numpy as np
 from game.control.duel.contenders import Contender
 from game.control.duel.habits import DuelHabit
 from game.control.melee_habits import MeleeHabit
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
-from game.modes.duel import FightTerms, Pairing, warm_up_duel
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels
+from game.modes.duel import DuelJob, FightTerms, warm_up_duel
 from game.modes.trials import OBJECTIVES, against_habits, run_trials
+from game.storage.catalogue import DUELLISTS, PACKS
 from game.storage.fighters import contender_named
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.storage.roster import DUELLISTS, PACKS
 from game.worlds.duel.moves import COMMANDS, Action
 from game.worlds.melee.state import RULES, Task
 
@@ -51,7 +51,7 @@ class HabitStudy(Experiment):
         test = _test_pack if condition in PACKS else _test_fighter
         return test(condition, np.random.default_rng(seed))
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         packs = {name: _of_pack(group) for name, group in runs.items() if name in PACKS}
         fighters = {name: _of_fighter(group) for name, group in runs.items() if name not in PACKS}
         table = [["", "Beats any habit", "Habits kept out of training", "Also"]]
@@ -74,7 +74,7 @@ class HabitStudy(Experiment):
         note = "A loop is beaten if most of the fights against it are won."
         return Findings({"packs": packs, "fighters": fighters}, table, [note])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         for axes, key in panels(figure, ("fight", "flight", "any")):
             shares = {name: 100 * g.mean(key) for name, g in runs.items() if key in g[0]}
             axes.barh(list(shares), list(shares.values()))
@@ -102,7 +102,7 @@ def _test_fighter(name: str, rng: np.random.Generator) -> Run:
 
     def beats(habit: DuelHabit) -> bool:
         opponent, seed = Contender.with_habit(habit), int(rng.integers(2**31))
-        return Pairing(moves, fighter, opponent, _AS_A_PERSON_PLAYS, seed).fight().outcome > 0
+        return DuelJob(moves, fighter, opponent, _AS_A_PERSON_PLAYS, seed).fight().outcome > 0
 
     run: Run = {"any": sum(beats(DuelHabit.drawn(rng)) for _ in range(_ANY_HABITS)) / _ANY_HABITS}
     if name in _THOROUGH:
@@ -114,14 +114,14 @@ def _short_loops() -> list[tuple[Action, ...]]:
     return [*itertools.combinations(COMMANDS, 1), *itertools.combinations(COMMANDS, 2)]
 
 
-def _of_pack(group: Runs) -> Run:
+def _of_pack(group: ConditionRuns) -> Run:
     by_way = np.mean(group.column("downed_by_way"), axis=0)
     keys = ("fight", "flight", "strayed", *(each.name for each in OBJECTIVES))
     means = {key: group.mean(key) for key in keys}
     return means | {"runners": float(by_way.mean()), "worst_way": float(by_way.min())}
 
 
-def _of_fighter(group: Runs) -> Run:
+def _of_fighter(group: ConditionRuns) -> Run:
     figures: Run = {"any": group.mean("any")}
     if "won" in group[0]:
         beaten = np.mean(group.column("won"), axis=0) > 0.5

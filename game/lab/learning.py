@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, share_passing
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, share_passing
 from game.lab.hand_wired import CHARGER, FLAG_RUNNER
 from game.lab.unseen import moved_target, random_maze
 from game.play.session import TrainingSession
 from game.storage.levels import built_in_arena
 from game.training.drills.starting import drill_recruits
 from game.training.evaluation import FULL_TEST, Exam
+from game.training.exam_results import ExamResult
 from game.training.learners import LEARNERS
-from game.training.score import Score
 from game.training.team import Team
 from game.worlds.levels import ArenaLevel, Goal
 from game.worlds.world import TICKS_PER_SECOND
@@ -23,7 +23,7 @@ _LEARNED, _POOR = 0.9, 0.7
 _NEW_PLACES, _NEW_MAZES = 20, 40
 
 
-class Course(NamedTuple):
+class TrainingPlan(NamedTuple):
     """How long a drill is trained for, and how often it is tested on the way."""
 
     seconds: int
@@ -31,17 +31,17 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    **dict.fromkeys(("flag", "enemy"), Course(120, 5)),
-    "range": Course(120, 20),
-    **dict.fromkeys(("wall", "hold", "yardstick"), Course(240, 40)),
-    **dict.fromkeys(("maze", "gauntlet", "sentry", "crossfire"), Course(480, 60)),
-    **dict.fromkeys(("turret", "two-turrets", "rovers"), Course(240, 60)),
-    "shuffle": Course(960, 240),  # the maze, with Shuffle on
+    **dict.fromkeys(("flag", "enemy"), TrainingPlan(120, 5)),
+    "range": TrainingPlan(120, 20),
+    **dict.fromkeys(("wall", "hold", "yardstick"), TrainingPlan(240, 40)),
+    **dict.fromkeys(("maze", "gauntlet", "sentry", "crossfire"), TrainingPlan(480, 60)),
+    **dict.fromkeys(("turret", "two-turrets", "rovers"), TrainingPlan(240, 60)),
+    "shuffle": TrainingPlan(960, 240),  # the maze, with Shuffle on
 }
 
 
 @dataclass(frozen=True)
-class Learning(Experiment):
+class LearningStudy(Experiment):
     """Train recruits as the window does, and test the whole squad, newborns included."""
 
     name = "learning"
@@ -66,7 +66,7 @@ class Learning(Experiment):
                 session.tick()
             teams.append(session.drill.team())
 
-        def test(team: Team, lives: int = FULL_TEST, size: int | None = None) -> Score:
+        def test(team: Team, lives: int = FULL_TEST, size: int | None = None) -> ExamResult:
             return Exam(team, level, rng, lives, size).finish()
 
         trained, shown = test(teams[-1]), session.scores.score
@@ -90,7 +90,7 @@ class Learning(Experiment):
             run["untrained_elsewhere"] = share_passing(teams[0], elsewhere, rng)
         return run
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         shares = {"half_way": "Half way", "trained": "At the end", "hand_wired": "Hand-wired"}
         shares |= {"trained_elsewhere": "Elsewhere"}
         table = [["Median", "Trained for", "Time to 90%", *shares.values(), "Under 70%"]]
@@ -115,7 +115,7 @@ class Learning(Experiment):
             notes.append(f"On the range a life has {row['hits']:.1f} hits, {share}.")
         return Findings(figures, table, notes)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         rows = 1 + (len(runs) > 4)
         for number, (name, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(rows, -(-len(runs) // rows), number)
@@ -127,10 +127,10 @@ class Learning(Experiment):
         figure.supxlabel("Game seconds")
         figure.supylabel("% that pass")
 
-    def _course(self, drill: str) -> Course:
+    def _course(self, drill: str) -> TrainingPlan:
         seconds, every = self.seconds or COURSES[drill].seconds, COURSES[drill].test_every
         every = min(every, seconds)
-        return Course(seconds - seconds % every, every)
+        return TrainingPlan(seconds - seconds % every, every)
 
 
 def _level(drill: str) -> ArenaLevel:
@@ -146,5 +146,5 @@ def _elsewhere(drill: str, level: ArenaLevel, rng: np.random.Generator) -> list[
     return [moved_target(level, rng) for _ in range(_NEW_PLACES * (drill in ("flag", "enemy")))]
 
 
-def _hits(score: Score) -> float:
+def _hits(score: ExamResult) -> float:
     return float(np.mean([life.hits for life in score.lives]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels, run_for
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels, run_for
 from game.modes.trials import objectives_of, run_trials
 from game.storage.levels import built_in_level
 from game.training.drills.melee import MeleeDrill
@@ -56,7 +56,7 @@ class LiveMeleeStudy(Experiment):
             "curve": curve,
         }
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["Task and start", "Damage before", "Median steps to the goal", "Slowest"]]
         figures = {}
         for condition, group in runs.items():
@@ -67,7 +67,7 @@ class LiveMeleeStudy(Experiment):
             table.append([condition, f"{group.median('damage_before'):.0f}", *times])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         for axes, (condition, group) in panels(figure, runs.items()):
             for curve in group.column("curve"):
                 axes.plot(_TEST_EVERY / 1e6 * np.arange(len(curve)), curve, marker=".")

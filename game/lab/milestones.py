@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from game.lab.experiment import (
+    ConditionRuns,
     Experiment,
     Figure,
     Findings,
     Run,
-    Runs,
     panels,
     run_for,
     share_passing,
@@ -76,7 +76,7 @@ class MilestoneStudy(Experiment):
             "curves": [first, second, third],
         }
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         keys = ["flag_kept", "flag_distance", "enemy_reached", "enemy_distance"]
         table = [["Mean", "Still reach the flag", "The paper", "Distance", "p"]]
         table[0] += ["Reach the enemy", "Distance", "p"]
@@ -94,7 +94,7 @@ class MilestoneStudy(Experiment):
         note = f"The best without a significant loss on the enemy (t-test, p < 0.05) is {best}."
         return Findings({"conditions": figures, "best": best}, table, notes=[note] * bool(best))
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         best = self.summarise(runs).figures["best"]
         shown = dict.fromkeys(name for name in (*_PAPER, best, _REHEARSAL) if name in runs)
         titles = ["I: the flag", "II: the enemy", "III: the flag, with evolution off"]

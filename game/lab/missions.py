@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_pairs
 from game.play.campaign import MissionSession
 from game.storage import campaign
 from game.training.missions import Mission, SolutionStep, Star, revised
@@ -96,7 +96,7 @@ class CampaignStudy(Experiment):
             "last_marks": [_last_mark(each) for each in (solved, twisted, obvious) if each],
         }
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         missions: dict[str, Any] = {}
         table = [["Seeds, of so many", *_COLUMNS.values()]]
         for key, group in runs.items():
@@ -108,7 +108,7 @@ class CampaignStudy(Experiment):
         note = f"In {puzzles} of {len(runs)} missions, the obvious slider never earned a star."
         return Findings({"missions": missions, "puzzles": puzzles}, table, [note])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         shares = {
             _COLUMNS[key]: [g.mean(key) for g in runs.values()] for key in ("goal", "obvious")
         }

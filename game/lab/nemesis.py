@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.control import imitation
-from game.control.person import KEYS, Intent
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.control.person import KEYS, PlayerIntent
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels
 from game.modes.upgrades import HITS
 from game.modes.waves import Wave
 from game.storage.nemeses import new_nemesis
@@ -38,7 +38,7 @@ class ScriptedPlayer(NamedTuple):
 
     def fight(self, wave: Wave, scale: float, rng: np.random.Generator) -> Wave:
         """Play a wave to its end with eight-way keys, a little late, and with slips."""
-        late, slip = deque([Intent()] * _REACTION), None
+        late, slip = deque([PlayerIntent()] * _REACTION), None
         beat = _BEAT * rng.uniform(0.9, 1.1)
         while not wave.over:
             me, foes = wave.sides
@@ -54,7 +54,9 @@ class ScriptedPlayer(NamedTuple):
             )
             if self.loop:
                 move = self.loop[int(wave.ticks / beat) % len(self.loop)]
-            late.append(Intent(KEYS[move if slip is None else slip], away < self.attacks_within))
+            late.append(
+                PlayerIntent(KEYS[move if slip is None else slip], away < self.attacks_within)
+            )
             wave.tick(late.popleft())
         return wave
 
@@ -114,7 +116,7 @@ class NemesisStudy(Experiment):
             result[f"{name}_fifth_wave_trained_on_others"] = float(np.mean(others))
         return result
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         shares, damages = ("predicted", "commonest"), ("first_wave", "fifth_wave")
         keys, group = (*shares, *damages, "fifth_wave_trained_on_others"), runs[self.weapon]
         table = [["Mean", "Moves predicted", "By the commonest", "First wave", "Fifth wave"]]
@@ -130,7 +132,7 @@ class NemesisStudy(Experiment):
         note = "p is a paired t-test, over the seeds, of the last two columns."
         return Findings({"players": players}, table, [note])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         group = runs[self.weapon]
         for axes, name in panels(figure, PLAYERS):
             curves = np.array(group.column(f"{name}_curve"))

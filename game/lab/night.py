@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, panels
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -22,7 +22,7 @@ _CURVES = {"rate": "Ticks a second", "links": "Mean links", "memory": "Memory, M
 
 
 @dataclass(frozen=True)
-class Night(Experiment):
+class NightStudy(Experiment):
     """The squad goes round ten drills, with a wall redrawn each minute and a milestone on each.
 
     It keeps its latest four milestones. A rehearsal is a whole drill more, so to compare like with
@@ -58,7 +58,7 @@ class Night(Experiment):
         curves = dict(zip(_CURVES, np.transpose(samples).tolist(), strict=True))
         return {"births": squad.population.births, "links_at_end": samples[-1][1], "curves": curves}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         moments = {"first": 0, "a_fifth_in": self.minutes // 5, "half_way": self.minutes // 2}
         moments["last"] = -1
         table, figures = [["Minute", "The first", "A fifth in", "Half way", "The last"]], {}
@@ -68,7 +68,7 @@ class Night(Experiment):
             table.append([title, *(f"{value:,.0f}" for value in figures[key].values())])
         return Findings(figures, table, ["The two in the middle have four rehearsals running."])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         for axes, (key, title) in panels(figure, _CURVES.items()):
             for run in runs["night"]:
                 axes.plot(np.arange(self.minutes) / 60, run["curves"][key])

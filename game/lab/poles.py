@@ -11,7 +11,7 @@ from evolution.multiobjective.niches import distances
 from evolution.multiobjective.sorters import crowding_distances
 from evolution.tasks import poles
 from game.lab import significance
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
 
 ALGORITHMS: dict[str, Callable[..., Evolver]] = {
     "nneat-r2": partial(NNeat, sorter=SORTERS["r2"]),
@@ -43,7 +43,7 @@ _MOST_COMPARED = 500  # genomes, of an archive that may hold thousands
 
 
 @dataclass(frozen=True)
-class Poles(Experiment):
+class PoleStudy(Experiment):
     """A run goes on after it has solved the task, unless it is only `until_solved`."""
 
     name = "poles"
@@ -56,7 +56,7 @@ class Poles(Experiment):
 
     def warm_up(self) -> None:
         for algorithm in self.algorithms:
-            Poles((), (), 12).run(f"{algorithm}-4", 0)
+            PoleStudy((), (), 12).run(f"{algorithm}-4", 0)
 
     @property
     def conditions(self) -> Sequence[str]:
@@ -89,7 +89,7 @@ class Poles(Experiment):
             "curves": (curves + [_sample(evolver)] * _SAMPLES)[: _SAMPLES + 1],
         }
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["Algorithm", "Population", "Solved", "Evaluations", "Hypervolume", "The paper"]]
         for size in self.populations:
             for name in self.algorithms:
@@ -99,12 +99,12 @@ class Poles(Experiment):
                 volume = f"{group.mean('hypervolume'):.3f}"
                 cells = [solved, _spread(group, "evaluations"), volume, theirs * self.velocities]
                 table.append([name, str(size), *cells])
-        figures = Runs(run for group in runs.values() for run in group).effort()
+        figures = ConditionRuns(run for group in runs.values() for run in group).effort()
         figures["conditions"] = {name: group.effort() for name, group in runs.items()}
         tests = [(title, self._tests(runs, names)) for title, names in _COMPARED.items()]
         return Findings(figures, table, more_tables=[each for each in tests if each[1][1:]])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         figure.set_figheight(2.5 * len(_CURVES))
         grid = figure.subplots(len(_CURVES), len(self.populations), squeeze=False, sharey="row")
         spent = np.linspace(0, self.evaluations, _SAMPLES + 1)
@@ -119,7 +119,7 @@ class Poles(Experiment):
             axes.set_ylabel(title)
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
-    def _tests(self, runs: dict[str, Runs], names: Sequence[str]) -> list[list[str]]:
+    def _tests(self, runs: dict[str, ConditionRuns], names: Sequence[str]) -> list[list[str]]:
         """Each measure's mean and deviation, and from whom it differs significantly."""
         names = [name for name in names if name in self.algorithms]
         table = [["Population", "Algorithm", "Solved", *_MEASURES]]
@@ -151,6 +151,6 @@ def _sample(evolver: Evolver) -> list[float]:
     return [hypervolume(objectives), float(genotypes), float(behaviours)]
 
 
-def _spread(group: Runs, key: str) -> str:
+def _spread(group: ConditionRuns, key: str) -> str:
     values, form = [run[key] for run in group if run[key] is not None], _MEASURES[key]
     return f"{form} ± {form}".format(np.mean(values), np.std(values)) if values else ""

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from game.lab.experiment import (
+    ConditionRuns,
     Experiment,
     Figure,
     Findings,
     Run,
-    Runs,
     panels,
     run_for,
     share_passing,
@@ -56,7 +56,7 @@ class RehearsalStudy(Experiment):
             for skill, share in zip(_COURSE, tests[done], strict=True)
         } | {"tests": tests}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table = [["Median share that passes", "", *_COURSE]]
         figures: dict[str, Any] = {condition: {} for condition in runs}
         for condition, group in runs.items():
@@ -67,7 +67,7 @@ class RehearsalStudy(Experiment):
                 table.append([condition, title, *(f"{share:.1%}" for share in medians.values())])
         return Findings(figures, table)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         for axes, (condition, group) in panels(figure, runs.items()):
             medians = 100 * np.median(group.column("tests"), axis=0)
             for skill, line, marker in zip(_COURSE, medians.T, "os^Dv", strict=True):

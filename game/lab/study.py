@@ -8,14 +8,14 @@ from pathlib import Path
 
 import msgspec
 
-from game.jobs.pool import as_finished
-from game.lab.experiment import Experiment, Findings, Run, Runs
+from game.jobs.processes import as_finished
+from game.lab.experiment import ConditionRuns, Experiment, Findings, Run
 from game.storage.files import write_file, writing_bytes
 from game.storage.places import fingerprint
 from game.storage.tables import writing_csv
 
 
-class Study:
+class ExperimentRunner:
     """An experiment, its seeds and the folder for its results."""
 
     def __init__(self, experiment: Experiment, seeds: Sequence[int], folder: Path) -> None:
@@ -44,7 +44,7 @@ class Study:
         """Write `runs.csv`, `summary.md` and `plot.svg`."""
         from matplotlib.figure import Figure  # needs the `lab` extra
 
-        runs = {condition: Runs() for condition in self.experiment.conditions}
+        runs = {condition: ConditionRuns() for condition in self.experiment.conditions}
         for condition, seed in self.jobs:
             runs[condition].append(self._done[condition, seed])
         rows = [run for group in runs.values() for run in group]

@@ -10,15 +10,15 @@ from typing import Any, cast
 import numpy as np
 
 from evolution import Genome
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.lab.dodging_player import DodgingPlayer
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, run_for
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
 from game.lab.hand_wired import TRIVIAL, random_brain
 from game.modes.battle import TACTICAL_SIDE, Battle, BattleResult
 from game.modes.sparring import Sparring
+from game.storage.catalogue import BATTLE_MAPS, EASY_TEAM, HARD_TEAMS, TACTICS_TEAMS
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
-from game.storage.roster import BATTLE_MAPS, EASY_TEAM, HARD_TEAMS, TACTICS_TEAMS
 from game.training.drills.starting import drill_recruits
 from game.training.learners import MIRRORED
 from game.training.sparring_partners import SparringPartners
@@ -64,7 +64,7 @@ class TacticsStudy(Experiment):
         trial.sparring()
         return dict(trial.tallies)
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         by_map = {name: _pooled(group) for name, group in runs.items()}
         by_map["all"] = _pooled([run for group in runs.values() for run in group])
         figures: dict[str, Any] = {name: _figures(tallies) for name, tallies in by_map.items()}
@@ -75,7 +75,7 @@ class TacticsStudy(Experiment):
         tried = len(by_map["all"]["trained rifles beat random brains"])
         return Findings(figures, table, [f"{tried} random brains were tried with each kit."])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         axes = figure.add_subplot()
         axes.boxplot([_pooled(group)["battle, s"] for group in runs.values()], tick_labels=runs)
         axes.set(ylabel="Seconds that a battle of built-in teams lasts")
@@ -163,7 +163,7 @@ class _MapTrial:
             sparring = self._spar(name)
             world = sparring.battle.world
             while not (world.life(world.split).struck or sparring.battle.over):
-                sparring.person.intent = Intent()
+                sparring.person.intent = PlayerIntent()
                 sparring.tick()
             found = world.life(world.split).struck and world.tick <= _PATIENCE * TICKS_PER_SECOND
             self._note(f"a still player is hit within {_PATIENCE} s", found)

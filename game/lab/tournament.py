@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution import Brains
 from game.jobs.battles import BattleJob, play
-from game.jobs.pool import result_of
+from game.jobs.processes import result_of
 from game.modes.battle import BattleResult
 from game.storage.files import file_stem, write_file
 from game.storage.replays import SUFFIX

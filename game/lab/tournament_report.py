@@ -11,7 +11,7 @@ from game.errors import printable
 from game.lab.tournament import Standing, Tournament
 from game.storage.files import write_file
 from game.storage.library import built_in_teams
-from game.training.score import wilson
+from game.training.exam_results import wilson
 from game.training.team import Team
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.world import TICKS_PER_SECOND

@@ -14,7 +14,15 @@ from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller
 from game.control.cues import CUES, Cue
 from game.control.reflexes import PROBED_ACTIONS, reflexes
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_pairs, run_for
+from game.lab.experiment import (
+    ConditionRuns,
+    Experiment,
+    Figure,
+    Findings,
+    Run,
+    plot_pairs,
+    run_for,
+)
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.field import grouping_for
@@ -54,7 +62,7 @@ class _Observer(Controller[ArenaWorld]):
         self.standing.append(seen.units["health"][self.units] > 0)
 
 
-class Experience:
+class BlindedLife:
     """A life on a drill for some copies of a soldier, to whom the senses in `blind` read 0."""
 
     def __init__(self, soldier: Soldier, drill: Drill, blind: Collection[str], seed: int) -> None:
@@ -106,7 +114,7 @@ class WordsStudy(Experiment):
         run_for(drill, self.seconds)
         soldier = drill.team().soldiers[0]
         told = {(each.cue.words, each.action): each for each in reflexes(soldier.genome)}
-        life, tally = Experience(soldier, drill, (), seed), Counter(told=len(told))
+        life, tally = BlindedLife(soldier, drill, (), seed), Counter(told=len(told))
         for cue in CUES:
             whole, blanked = life.conduct(cue), life.conduct(cue, cue.senses)
             if whole is None or blanked is None:
@@ -115,7 +123,7 @@ class WordsStudy(Experiment):
                 change = float(whole[index] - blanked[index])
                 if reflex := told.get((cue.words, action)):
                     way = math.copysign(1, reflex.effect)
-                    other = Experience(soldier, drill, cue.senses, seed).conduct(cue, cue.senses)
+                    other = BlindedLife(soldier, drill, cue.senses, seed).conduct(cue, cue.senses)
                     lasting = other is not None and way * (whole - other)[index] >= _CHANGE
                     tally.update(met=1, moments=way * change >= _CHANGE, lives=bool(lasting))
                 elif action in soldier.genome.actions:
@@ -123,8 +131,8 @@ class WordsStudy(Experiment):
         words = [each.text for each in told.values()]
         return {key: int(tally[key]) for key in _TALLIES} | {"words": words}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
-        groups = {**runs, "all": Runs(run for group in runs.values() for run in group)}
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
+        groups = {**runs, "all": ConditionRuns(run for group in runs.values() for run in group)}
         figures: dict[str, Any] = {
             name: {key: sum(group.column(key)) for key in _TALLIES}
             for name, group in groups.items()
@@ -132,7 +140,7 @@ class WordsStudy(Experiment):
         rows = [[name, *map(str, counts.values())] for name, counts in figures.items()]
         return Findings(figures, [["Drill", *_TALLIES.values()], *rows])
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         bars = {"Told": ("moments", "met"), "Not told": ("untold_moments", "untold")}
         shares = {
             label: [each.mean(part) / max(each.mean(whole), 1e-9) for each in runs.values()]

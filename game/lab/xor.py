@@ -8,13 +8,13 @@ import numpy as np
 
 from evolution import Neat
 from evolution.tasks import xor
-from game.lab.experiment import Experiment, Figure, Findings, Run, Runs, plot_solved
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_solved
 
 _POPULATION = 150
 
 
 @dataclass(frozen=True)
-class Xor(Experiment):
+class XorStudy(Experiment):
     """Both minimise the squared error, and stop at the first network that gets all four right."""
 
     name = "xor"
@@ -23,7 +23,7 @@ class Xor(Experiment):
     evaluations: int = 45_000
 
     def warm_up(self) -> None:
-        Xor(2 * _POPULATION).run("drillyard", 0)
+        XorStudy(2 * _POPULATION).run("drillyard", 0)
 
     def run(self, condition: str, seed: int) -> Run:
         start = time.thread_time()
@@ -32,7 +32,7 @@ class Xor(Experiment):
         # In a list, so that it stays out of the CSV, which is the same on every machine.
         return {"success": bool(spent), "evaluations": spent, "time": [time.thread_time() - start]}
 
-    def summarise(self, runs: dict[str, Runs]) -> Findings:
+    def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
         table, figures = [["", "Solved", "Mean evaluations", "Median seconds"]], {}
         for name, group in runs.items():
             figures[name] = row = {"runs": len(group), **group.effort()}
@@ -41,7 +41,7 @@ class Xor(Experiment):
         table.append(["NEAT in 2002", "100 of 100", "4,755", ""])
         return Findings({**figures["drillyard"], "neat_python": figures["neat-python"]}, table)
 
-    def plot(self, runs: dict[str, Runs], figure: Figure) -> None:
+    def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         plot_solved(figure.add_subplot(), runs)
 
     def _ours(self, seed: int) -> list[bool]:

@@ -32,7 +32,7 @@ class Debrief(NamedTuple):
     plunges: tuple[int, int]
 
 
-class Chronicle:
+class BattleTally:
     """Tallies a battle's events. Its units carry `kits`, and the second side starts at `split`."""
 
     def __init__(self, kits: Sequence[str | None], split: int) -> None:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.control.controller import Seating, Simulation
-from game.control.duel.contenders import Contender, DuelAI, Style
-from game.control.duel.pad import Pad
+from game.control.duel.contenders import Contender, ContenderKind, DuelAI
+from game.control.duel.pad import FighterInput
 from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import MoveSet
 from game.worlds.duel.state import FRAMES_PER_SECOND, airborne, tallness
@@ -23,12 +23,12 @@ _FULL_DAMAGE = 1_000  # in a round, for the paper's objectives
 BOTS = {
     name: Contender(name, style)
     for name, style in {
-        "random": Style.RANDOM,
-        "script": Style.SCRIPT,
-        "predictor": Style.PREDICTOR,
-        "mcts": Style.MCTS,
-        "mcts-ranged": Style.RANGED_MCTS,
-        "lookahead": Style.LOOKAHEAD,
+        "random": ContenderKind.RANDOM,
+        "script": ContenderKind.SCRIPT,
+        "predictor": ContenderKind.PREDICTOR,
+        "mcts": ContenderKind.MCTS,
+        "mcts-ranged": ContenderKind.RANGED_MCTS,
+        "lookahead": ContenderKind.LOOKAHEAD,
     }.items()
 }
 
@@ -83,7 +83,9 @@ class Duel(Simulation[DuelWorld]):
         self.scores = FightScore(), FightScore()
         """Each side's totals over the finished rounds."""
         self._rng = np.random.default_rng([seed, 1])
-        self.pads = {n: Pad(moves) for n in (0, 1) if sides[n].style == Style.PERSON}
+        self.pads = {
+            n: FighterInput(moves) for n in (0, 1) if sides[n].style == ContenderKind.PERSON
+        }
         """The controller of each side that is a person."""
         self._ai = DuelAI(sides, seed)
         self._health = HEALTH if terms.knock_out else 2**31
@@ -131,7 +133,7 @@ class Duel(Simulation[DuelWorld]):
         return self.scores[side].plus(latest)
 
 
-class Pairing(NamedTuple):
+class DuelJob(NamedTuple):
     """One fight as a job. With an odd seed, the two change sides."""
 
     moves: MoveSet

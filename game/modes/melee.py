@@ -12,7 +12,7 @@ from game.control.controller import Controller, Simulation
 from game.control.melee_brains import MeleeBrains
 from game.control.person import MeleePerson
 from game.control.scripts import MeleeBot
-from game.control.stand_in import Habits, MeleeStandIn
+from game.control.stand_in import MeleeStandIn, PlayerModel
 from game.worlds.levels import MeleeLevel
 from game.worlds.measures import Life
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
@@ -53,7 +53,7 @@ class Melee(Simulation[MeleeWorld]):
 
 def bot_of(level: MeleeLevel) -> Controller[MeleeWorld]:
     """The level's stand-in if it has one, and otherwise the paper's bot."""
-    return MeleeStandIn(Habits.of(level.stand_in)) if level.stand_in else MeleeBot()
+    return MeleeStandIn(PlayerModel.of(level.stand_in)) if level.stand_in else MeleeBot()
 
 
 def life_of(trials: Sequence[Trial]) -> Life:
@@ -77,7 +77,7 @@ def life_of(trials: Sequence[Trial]) -> Life:
     )
 
 
-class Outcome(Enum):
+class MeleeOutcome(Enum):
     """How a match ended for the player."""
 
     WON = "won"
@@ -85,7 +85,7 @@ class Outcome(Enum):
     OUT_OF_TIME = "out of time"
 
 
-class MeleeMatch(Melee):
+class PlayerMelee(Melee):
     """Fight is won by downing all four, and Flight by getting clear of their box.
 
     Nobody is faster than anybody, so a last NPC that only backs away is taken to have given up.
@@ -124,17 +124,17 @@ class MeleeMatch(Melee):
         return (RULES.time_limit - self.trial.tick) // TICKS_PER_SECOND
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> MeleeOutcome | None:
         """How the match ended; None while it is being played."""
         if self.trial.live:
             return None
         if self.health <= 0:
-            return Outcome.LOST
+            return MeleeOutcome.LOST
         won = self.trial.escaped or self.downed == NPCS or self.routed
-        return Outcome.WON if won else Outcome.OUT_OF_TIME
+        return MeleeOutcome.WON if won else MeleeOutcome.OUT_OF_TIME
 
     @property
     def score(self) -> int:
         """The damage dealt, and for a win also the health and the seconds left."""
-        bonus = self.health + self.seconds_left if self.outcome == Outcome.WON else 0
+        bonus = self.health + self.seconds_left if self.outcome == MeleeOutcome.WON else 0
         return RULES.damage * self.trial.blows + bonus

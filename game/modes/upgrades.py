@@ -30,7 +30,7 @@ UPGRADES = {
 }
 
 
-class Gear(NamedTuple):
+class UpgradeEffects(NamedTuple):
     """What some upgrades come to."""
 
     health: int = HITS

@@ -11,19 +11,19 @@ from evolution import Genome
 from evolution.kernels import Floats, Row, Table, table
 from game.control.brains import Soldier, fill_slots
 from game.control.imitation import Footage
-from game.control.person import KEYS, ArenaPerson, Intent, MeleePerson
+from game.control.person import KEYS, ArenaPerson, MeleePerson, PlayerIntent
 from game.control.stand_in import (
     FILMED_EVERY,
     VIEW,
     ArenaStandIn,
-    Habits,
     Home,
     MeleeStandIn,
+    PlayerModel,
     observe,
 )
 from game.modes.battle import Battle, Group
 from game.modes.melee import Melee
-from game.modes.upgrades import Gear
+from game.modes.upgrades import UpgradeEffects
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap
@@ -36,7 +36,7 @@ from game.worlds.world import TICKS_PER_SECOND
 WAVE_TICKS = 20 * TICKS_PER_SECOND
 
 _FIELDS = 32  # few, since most trials end long before the last
-_NO_UPGRADES = Gear()
+_NO_UPGRADES = UpgradeEffects()
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_MAP = BattleMap(
     name="Nemesis",
@@ -66,8 +66,8 @@ class Wave(ABC):
         self,
         genomes: Sequence[Genome],
         rng: np.random.Generator,
-        habits: Habits | None = None,
-        gear: Gear = _NO_UPGRADES,
+        habits: PlayerModel | None = None,
+        gear: UpgradeEffects = _NO_UPGRADES,
         health: int | None = None,
     ) -> None:
         self.ticks, self.gear = 0, gear
@@ -76,7 +76,7 @@ class Wave(ABC):
         self._film: list[Floats] = []
         self._start(genomes, rng, habits)
 
-    def tick(self, intent: Intent | None = None) -> None:
+    def tick(self, intent: PlayerIntent | None = None) -> None:
         """Advance by one tick, unless it is over. A person's `intent` is filmed."""
         if self.over:
             return
@@ -117,13 +117,17 @@ class Wave(ABC):
     @classmethod
     @abstractmethod
     def judge(
-        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+        cls,
+        genomes: Sequence[Genome],
+        habits: PlayerModel,
+        gear: UpgradeEffects,
+        rng: np.random.Generator,
     ) -> Floats:
         """The hits that each genome's wave lands on the stand-in; more than all, if it is soon."""
 
     @abstractmethod
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: PlayerModel | None
     ) -> None: ...
 
 
@@ -147,7 +151,11 @@ class BatWave(Wave):
 
     @classmethod
     def judge(
-        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+        cls,
+        genomes: Sequence[Genome],
+        habits: PlayerModel,
+        gear: UpgradeEffects,
+        rng: np.random.Generator,
     ) -> Floats:
         trials = table(Trial, len(genomes))
         trials[:] = _trial(rng, gear, gear.health)
@@ -158,14 +166,14 @@ class BatWave(Wave):
         return np.asarray(trials["touches"] * haste)
 
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: PlayerModel | None
     ) -> None:
         self.person = person = MeleePerson()
         self.simulation = Melee(genomes[:1], 1, person if habits is None else MeleeStandIn(habits))
         self.simulation.begin(0, _trial(rng, self.gear, self.health))
 
 
-def _trial(rng: np.random.Generator, gear: Gear, health: int) -> Trial:
+def _trial(rng: np.random.Generator, gear: UpgradeEffects, health: int) -> Trial:
     return Trial(
         0,
         Task.FIGHT,
@@ -201,7 +209,11 @@ class GunWave(Wave):
 
     @classmethod
     def judge(
-        cls, genomes: Sequence[Genome], habits: Habits, gear: Gear, rng: np.random.Generator
+        cls,
+        genomes: Sequence[Genome],
+        habits: PlayerModel,
+        gear: UpgradeEffects,
+        rng: np.random.Generator,
     ) -> Floats:
         """Four at a time, each answering for its own shots, as a battle costs more than a trial."""
         scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
@@ -213,7 +225,7 @@ class GunWave(Wave):
         return scores
 
     def _start(
-        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: Habits | None
+        self, genomes: Sequence[Genome], rng: np.random.Generator, habits: PlayerModel | None
     ) -> None:
         self.person = person = ArenaPerson()
         lone = person if habits is None else ArenaStandIn(habits, int(rng.integers(2**31)))

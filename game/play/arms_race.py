@@ -12,12 +12,12 @@ from game.modes.recording import Recording
 from game.play.engagement import Engagement
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
+from game.storage.catalogue import BATTLE_MAPS
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
-from game.storage.roster import BATTLE_MAPS
+from game.training.armies import Army
 from game.training.arms_race import ArmsRace, rival_name
 from game.training.drills.starting import drill_against, drill_recruits, start_drill
-from game.training.forces import Force
 from game.training.learners import MIRRORED
 from game.training.squad import Squad
 from game.training.trainers.rival import RivalTrainer
@@ -35,13 +35,13 @@ def new_race(seed: int, best: int = 0) -> ArmsRace:
     return ArmsRace(
         seed=seed,
         maps=tuple(BATTLE_MAPS[number] for number in order),
-        player=Force("Your army", {}, {}),
-        rival=Force(rival_name(0), squads, {RIFLE: TACTICAL_SIDE}),
+        player=Army("Your army", {}, {}),
+        rival=Army(rival_name(0), squads, {RIFLE: TACTICAL_SIDE}),
         best=best,
     )
 
 
-class Headquarters:
+class ArmsRaceSession:
     """All that a player does in a run goes through here, and each change is passed to `save`."""
 
     def __init__(self, race: ArmsRace, save: Callable[[ArmsRace], object] = save_race) -> None:
@@ -89,16 +89,16 @@ class Headquarters:
         return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, luck)
 
 
-class RaceSession(TimedSession):
+class RaceTrainingSession(TimedSession):
     """One kit's squad, or its recruits, in this round's battle over and over."""
 
     kit_fixed = True
 
-    def __init__(self, headquarters: Headquarters, kit: str, rng: np.random.Generator) -> None:
-        self._headquarters, self._kit = headquarters, kit
-        race, rng = headquarters.race, rng.spawn(1)[0]
+    def __init__(self, race_session: ArmsRaceSession, kit: str, rng: np.random.Generator) -> None:
+        self._race_session, self._kit = race_session, kit
+        race, rng = race_session.race, rng.spawn(1)[0]
         team, foes = race.player.squads.get(kit), race.rival.army
-        level = self.this_round = drill_against(headquarters.level, foes, TACTICAL_SIDE)
+        level = self.this_round = drill_against(race_session.level, foes, TACTICAL_SIDE)
         level, rivals = level.changed(rewards={}), {foes.name: foes.soldiers}
         if team is None:
             name = f"Your {kit_noun(kit)}s"
@@ -120,5 +120,5 @@ class RaceSession(TimedSession):
 
     def keep(self) -> None:
         if (team := self.drill.team()).ticks:
-            self._headquarters.change(self._headquarters.race.trained(self._kit, team))
+            self._race_session.change(self._race_session.race.trained(self._kit, team))
         self._keeper.lineage.safe_at = team.births

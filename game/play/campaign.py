@@ -10,11 +10,11 @@ import numpy as np
 from game.errors import InputError
 from game.modes.recording import Recorder
 from game.play.engagement import Engagement
+from game.play.examiner import MissionExaminer
 from game.play.lesson import FIRST_LESSON
-from game.play.scorekeeper import MissionScorekeeper
 from game.play.timed import TimedSession
 from game.storage import campaign
-from game.training.attempts import Attempt
+from game.training.attempts import MissionAttempt
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.faults import REMEDIES, faults
 from game.training.learners import MIRRORED
@@ -74,8 +74,8 @@ class MissionSession(TimedSession):
         if team and resumed:
             self._keeper.own(campaign.squad_path(mission), team.births)
         self.mission: Mission = mission
-        self.scores: MissionScorekeeper = MissionScorekeeper(lambda: self.drill, mission)
-        self.attempt: Attempt = self.scores.attempt
+        self.scores: MissionExaminer = MissionExaminer(lambda: self.drill, mission)
+        self.attempt: MissionAttempt = self.scores.attempt
         self.lesson = list(FIRST_LESSON if mission.spec.lesson else ())
         """The instructions that are still to be followed."""
         self.awarded: set[Star] = set()

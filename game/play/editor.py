@@ -32,7 +32,7 @@ DRAWN: dict[str, type[Wall | Pit]] = {"wall": Wall, "pit": Pit}
 """The tools that are dragged from one point to another, and what they make."""
 
 
-class Handle(NamedTuple):
+class DragHandle(NamedTuple):
     """A place by which a piece can be held. `part` is the field that it moves; "" is all of it."""
 
     piece: Piece
@@ -40,7 +40,7 @@ class Handle(NamedTuple):
     at: Point
 
 
-class Board(Protocol):
+class EditableLevel(Protocol):
     """What an editor works on."""
 
     @property
@@ -57,8 +57,8 @@ class Board(Protocol):
         """Where the flags, crates and enemies are now, which need not be their posts."""
 
 
-class DrillBoard:
-    """A running drill as a `Board`. Its changes go among those that the session can undo."""
+class EditableDrill:
+    """Lets the piece editor change a running drill. The session can undo each change."""
 
     def __init__(self, session: TrainingSession, drill: ArenaDrill) -> None:
         self._session, self._drill, self.edit = session, drill, drill.edit
@@ -78,16 +78,16 @@ class DrillBoard:
         yield from zip(self.level.crate, arena.crates[self.field][["x", "y"]].tolist(), strict=True)
         enemies = arena.units[arena.split :]
         places = enemies[enemies["field"] == self.field][["x", "y"]].tolist()
-        yield from zip(self.level.roster(), places, strict=False)
+        yield from zip(self.level.enemy_units(), places, strict=False)
 
 
-class Editor:
+class PieceEditor:
     """Takes presses and moves in world units, whether from the mouse or the keyboard's cursor.
 
     Its methods raise `ValueError`, with a message for the player, if a change is not allowed.
     """
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: EditableLevel) -> None:
         self.tool = "select"
         self.team: str | None = SELF_PLAY
         """What the team tool places. None is the level's stand-in."""
@@ -95,7 +95,7 @@ class Editor:
         """What places snap to."""
         self.touched: Piece | None = None
         """The piece that was last placed or moved."""
-        self.held: Handle | None = None
+        self.held: DragHandle | None = None
         self.sketch: tuple[Point, Point] | None = None  # a wall or a pit that is being drawn
         self._board = board
         self._before = board.level
@@ -105,7 +105,7 @@ class Editor:
         """Whether something is being dragged or drawn."""
         return self.held is not None or self.sketch is not None
 
-    def handle_at(self, at: Point, reach: float) -> Handle | None:
+    def handle_at(self, at: Point, reach: float) -> DragHandle | None:
         """The nearest handle. A wall's side is held only if nothing smaller is in `reach`."""
         near = [handle for handle in self._handles(at) if math.dist(handle.at, at) <= reach]
         return min(near, key=lambda h: (h.part == "", math.dist(h.at, at)), default=None)
@@ -124,7 +124,7 @@ class Editor:
         else:
             old, new = self._placed(level, at := self._snapped(at))
             self._swap(old, new)
-            self.held, self.tool = Handle(new, "at", at), "select"
+            self.held, self.tool = DragHandle(new, "at", at), "select"
         return True
 
     def move(self, at: Point) -> None:
@@ -143,7 +143,7 @@ class Editor:
             else:
                 moved = replace(piece, at=at)
             self._swap(piece, moved)
-            self.held = Handle(moved, part, at)
+            self.held = DragHandle(moved, part, at)
 
     def release(self) -> None:
         """Put down whatever is held, as one change to undo."""
@@ -198,24 +198,24 @@ class Editor:
         start, end, held = ((x + shift[0], y + shift[1]) for x, y in (wall.start, wall.end, last))
         return held, type(wall)(self._inside(start), self._inside(end))
 
-    def _handles(self, near: Point) -> Iterator[Handle]:
+    def _handles(self, near: Point) -> Iterator[DragHandle]:
         for piece in self._board.level.pieces():
             if isinstance(piece, Wall | Pit):
-                yield Handle(piece, "start", piece.start)
-                yield Handle(piece, "end", piece.end)
+                yield DragHandle(piece, "start", piece.start)
+                yield DragHandle(piece, "end", piece.end)
             if isinstance(piece, Pit):
                 x, y = np.clip(near, piece.bounds[:2], piece.bounds[2:]).tolist()
-                yield Handle(piece, "", (x, y))
+                yield DragHandle(piece, "", (x, y))
             elif isinstance(piece, Wall):
                 start, span = np.array(piece.start), np.subtract(piece.end, piece.start)
                 x, y = (
                     start + span * np.clip((near - start) @ span / (span @ span), 0, 1)
                 ).tolist()
-                yield Handle(piece, "", (x, y))
+                yield DragHandle(piece, "", (x, y))
             elif isinstance(piece, Spawn | ControlPoint):
-                yield Handle(piece, "at", piece.at)
+                yield DragHandle(piece, "at", piece.at)
         for piece, place in self._board.whereabouts():
-            yield Handle(piece, "at", place)
+            yield DragHandle(piece, "at", place)
 
     def _snapped(self, at: Point) -> Point:
         x, y = (round(value / self.grid) * self.grid for value in at)

@@ -22,7 +22,7 @@ _FIGHTING_FIT = 0.5  # of its own. The last few of a side have nothing to learn 
 _RUN_UP = TICKS_PER_SECOND
 
 
-class Situation(NamedTuple):
+class MomentDrill(NamedTuple):
     """A moment as a drill. Its enemies are one team, `foes`, which has that `name` in it."""
 
     level: ScrimmageLevel
@@ -50,15 +50,15 @@ class Engagement(NamedTuple):
         """Such a battle, to watch."""
         first, second = self.teams
         recorder = Recorder(self.battle(rng), (first.name, second.name), on_end)
-        rolls = map(Team.roll_call, self.teams, self.counts)
-        recorder.recording.soldiers = tuple(each.name for roll in rolls for each in roll)
+        rosters = map(Team.profiles_in_order, self.teams, self.counts)
+        recorder.recording.soldiers = tuple(each.name for roster in rosters for each in roster)
         return recorder
 
     def win_share(self, rng: np.random.Generator, battles: int) -> float:
         """The first side's, over so many."""
         return sum(self.battle(rng).finish().winner == 0 for _ in range(battles)) / battles
 
-    def situation(self, moment: Playback, side: int) -> Situation:
+    def situation(self, moment: Playback, side: int) -> MomentDrill:
         """Everyone who is standing starts where they stood, and so do the crates."""
         units, split = moment.units, moment.split
         standing = np.flatnonzero(units["health"] > 0).tolist()
@@ -86,7 +86,7 @@ class Engagement(NamedTuple):
             ),
             crate=tuple(map(Crate, places(moment.crates[0][~moment.crates[0]["sunk"]]))),
         )
-        return Situation(drill, name, tuple(soldiers[n] for n in theirs))
+        return MomentDrill(drill, name, tuple(soldiers[n] for n in theirs))
 
 
 def turning_point(recording: Recording, side: int) -> int:

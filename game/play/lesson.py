@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from game.play.campaign import MissionSession
 
 
-class Instruction(NamedTuple):
+class LessonStep(NamedTuple):
     """One step of it, which waits until the player has done it."""
 
     text: str  # with places for the keys that are `moving`, the one for `attack`, and `downed`
@@ -17,32 +17,32 @@ class Instruction(NamedTuple):
 
 
 FIRST_LESSON = (
-    Instruction(
+    LessonStep(
         "Each soldier has a tiny random brain, so only some find the enemy. To teach the rest, "
         "drag “Approach the enemy” to the right.",
         "Approach the enemy",
         lambda session: session.drill.rewards.get("approach_enemy", 0) > 0,
     ),
-    Instruction(
+    LessonStep(
         "Now watch. The worst soldier (the cross) keeps being replaced by a child of the best "
         "(the star). Nobody tells them how to do it.",
         "",
         lambda session: session.attempt.stars,
         "Progress",
     ),
-    Instruction(
+    LessonStep(
         "They have learned to hunt. Press Save to keep this team.",
         "Save",
         lambda session: session.path,
         "Save",
     ),
-    Instruction(
+    LessonStep(
         "Now meet what you made. Press “Play the enemy”.",
         "Play",
         lambda session: session.drill.person,
         "Play",
     ),
-    Instruction(
+    LessonStep(
         "You are in the yellow ring. {moving}, and {attack} shoots. Down {downed} of them. "
         "Nobody moves until you do.",
         "",

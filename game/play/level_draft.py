@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from game.play.editor import Editor
+from game.play.editor import PieceEditor
 from game.storage import entries, levels
 from game.training.team import Rivals
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
@@ -24,13 +24,13 @@ BLANK = DrillLevel(
 
 
 class LevelDraft:
-    """The `Board` of its own `editor`. `path` is its file among the player's levels, if any."""
+    """A level that is open in the editor. `path` is its file among the player's levels, if any."""
 
     def __init__(self) -> None:
         self.past: list[tuple[str, ArenaLevel]] = []
         self.future: list[tuple[str, ArenaLevel]] = []
         self.level: ArenaLevel = BLANK
-        self.editor = Editor(self)
+        self.editor = PieceEditor(self)
         self.open(BLANK, {})
 
     @property

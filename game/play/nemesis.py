@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.control.imitation import Likeness
+from game.control.imitation import ImitationAccuracy
 from game.control.tells import tells
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.waves import Wave
-from game.play.safekeeping import Notify, set_file_aside
+from game.play.backups import Notify, set_file_aside
 from game.storage import files, nemeses
 from game.training import warmup
 from game.training.nemesis import Nemesis
@@ -29,7 +29,7 @@ class NemesisSession:
     def __init__(self, nemesis: Nemesis, rng: np.random.Generator, notify: Notify) -> None:
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
-        self.likeness: Likeness | None = None
+        self.likeness: ImitationAccuracy | None = None
         self.noticed: list[str] = []
         """What it has noticed about the player."""
         self._rng, self._notify = rng, notify

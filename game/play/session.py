@@ -13,21 +13,28 @@ import numpy as np
 from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
-from game.play.engagement import Situation
-from game.play.safekeeping import Lineage, Notify, Safekeeper, set_aside
-from game.play.scorekeeper import Scorekeeper
+from game.play.backups import Lineage, Notify, SquadBackups, set_aside
+from game.play.engagement import MomentDrill
+from game.play.examiner import SessionExaminer
 from game.storage import library
 from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
 from game.training.curriculum import METHODS, CurriculumRun
-from game.training.dossiers import LONGEST_NAME, Dossiers
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.learners import MIRRORED
-from game.training.progress import History, Reading
+from game.training.profiles import LONGEST_NAME, Profiles
+from game.training.progress import ChartReading, ProgressHistory
 from game.training.squad import SoldierSnapshot, Squad
-from game.training.team import Rivals, Role, SquadMilestone, Team, enter_rivals, free_rival_name
+from game.training.team import (
+    Rivals,
+    SoldierRole,
+    SquadMilestone,
+    Team,
+    enter_rivals,
+    free_rival_name,
+)
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
@@ -49,19 +56,19 @@ class TrainingSession:
         self.path = path if path and path.parent == library.teams_folder() else None
         """The squad's own file among the saved teams, if it has one."""
         self.notify: Notify = lambda _: None
-        self.history = History(drill.run is not None, self.squad.ticks)
-        self.families = History(start=self.squad.ticks)
+        self.history = ProgressHistory(drill.run is not None, self.squad.ticks)
+        self.families = ProgressHistory(start=self.squad.ticks)
         """The share of the squad that each has had."""
         self.first_team = self.drill.team()
         """The squad as it was when the session began."""
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._mourn_worker)
-        self.scores = Scorekeeper(lambda: self.drill)
+        self.scores = SessionExaminer(lambda: self.drill)
         self._ticks = 0
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         lineage = Lineage(None if recovered else self.squad.population.births)
-        self._keeper = Safekeeper(lineage, lambda message: self.notify(message))
+        self._keeper = SquadBackups(lineage, lambda message: self.notify(message))
         if self.path:
             self._keeper.own(self.path, self.squad.population.births)
         self._as_opened: Level | None = None if path else drill.level
@@ -105,8 +112,10 @@ class TrainingSession:
         if self.drill.learning and not self.history.generational and self.history.advance():
             self.history.add(self.scores.readings())
         if self.drill.learning and self.families.advance():
-            sizes = self.squad.roll.families().items()
-            self.families.add([Reading(name, size / len(self.squad), "") for name, size in sizes])
+            sizes = self.squad.roster.families().items()
+            self.families.add(
+                [ChartReading(name, size / len(self.squad), "") for name, size in sizes]
+            )
         if self._ticks % _TESTING_STRIDE == 0:
             self.scores.work(_TESTING_STRIDE)
         self._ticks += 1
@@ -159,7 +168,7 @@ class TrainingSession:
             level = level.changed(against=level.against or kept)
         self.switch_to(level, as_left=False)
 
-    def practise(self, situation: Situation) -> None:
+    def practise(self, situation: MomentDrill) -> None:
         """Move the squad to a moment of a battle, with the sliders that it has, if any are set."""
         name = free_rival_name(situation.name, self.squad.rivals)
         self.squad.rivals[name], level = situation.foes, situation.level
@@ -198,25 +207,25 @@ class TrainingSession:
     def favour(self, slot: int, favourite: bool) -> None:
         """Keep a soldier from being replaced, or stop. Raises `InputError` if too many are kept."""
         most = max(len(self.squad) // _ONE_FAVOURITE_IN, 1)
-        if favourite and len(self.squad.roll.favourites - {slot}) >= most:
+        if favourite and len(self.squad.roster.favourites - {slot}) >= most:
             raise InputError(f"A squad of this size has room for only {most} as favourites.")
         self.squad.favour(slot, favourite)
 
     def rename(self, slot: int, name: str) -> None:
         """Give a soldier a name of the player's, which makes it a favourite."""
-        if any(each.name == name for n, each in enumerate(self.squad.roll.dossiers) if n != slot):
+        if any(each.name == name for n, each in enumerate(self.squad.roster.profiles) if n != slot):
             raise InputError(f"Another soldier is already called “{name}”.")
         if len(name) > LONGEST_NAME:
             raise InputError(f"A name can have at most {LONGEST_NAME} characters.")
         self.favour(slot, True)
-        self.squad.roll.amend(slot, name=name)
+        self.squad.roster.amend(slot, name=name)
 
     def converge(self, slot: int) -> None:
         """Refill the squad with variations of one soldier."""
         lineage = self._end_lineage("converge")
         self._remember("converge", self.squad.converge(slot), lineage)
 
-    def refill(self, what: str, genomes: Sequence[Genome], known: Dossiers | None = None) -> None:
+    def refill(self, what: str, genomes: Sequence[Genome], known: Profiles | None = None) -> None:
         """Replace the whole squad, some perhaps `known`. `what` names that for `undo`."""
         lineage = self._end_lineage(what)
         self._remember(what, self.squad.refill(genomes, known or {}), lineage)
@@ -273,7 +282,7 @@ class TrainingSession:
     def recall(self, milestone: SquadMilestone) -> None:
         """Go back to a milestone's drill, with its soldiers in place of the squad."""
         self.switch_to(milestone.level, as_left=False)
-        self.refill("bringing the soldiers back", milestone.ancestors.pool, milestone.dossiers)
+        self.refill("bringing the soldiers back", milestone.ancestors.pool, milestone.profiles)
         (_, switch_back), (what, bring_back) = self.undoable[-2], self.undoable.pop()
         self.undoable[-1] = what, lambda: (bring_back(), switch_back())
 
@@ -340,20 +349,20 @@ class TrainingSession:
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)
         if self.history.generational or self.drill.run:
-            self.history = History(self.drill.run is not None, self.squad.ticks)
+            self.history = ProgressHistory(self.drill.run is not None, self.squad.ticks)
 
     def _mourn_worker(self) -> None:
         self.drill.set_evolving(False)
         self.notify("The training process died. Switch Evolution on to carry on from here.")
 
-    def _issue(self, kit: str | None, roles: tuple[Role, ...]) -> None:
+    def _issue(self, kit: str | None, roles: tuple[SoldierRole, ...]) -> None:
         self.squad.kit, self.squad.roles = kit, roles
         self._restart(self.drill.level, self.drill.run)
 
     def _state(self) -> object:
         squad, level = self.squad, self.drill.level
         soldiers = tuple(squad.genomes), squad.kit, squad.roles
-        cherished = [squad.roll[slot].name for slot in sorted(squad.population.spared)]
+        cherished = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
         return soldiers, cherished, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, what: str) -> Lineage:

@@ -15,7 +15,7 @@ _STRIDE = 5  # ticks between the points of a path
 _MOST_POINTS = 120
 
 
-class Failure(NamedTuple):
+class FailedLife(NamedTuple):
     """A life that missed the goal."""
 
     soldier: int  # its place in the team
@@ -23,11 +23,11 @@ class Failure(NamedTuple):
     fell: bool
 
 
-class Sitting(NamedTuple):
+class FieldOutcome(NamedTuple):
     """One run of a field: its layout, and those who failed on it."""
 
     level: ArenaLevel
-    failures: list[Failure]
+    failures: list[FailedLife]
 
 
 class WatchedExam:
@@ -35,7 +35,7 @@ class WatchedExam:
 
     def __init__(self, exam: Exam) -> None:
         self.exam = exam
-        self.sittings: list[Sitting] = []
+        self.sittings: list[FieldOutcome] = []
         self.lacking = Counter[str]()
         """How many lives lacked each skill of the goal."""
         self._points: list[Floats] = []
@@ -62,7 +62,7 @@ class WatchedExam:
             bool(goal and goal.passed_by(field.world.life(n))) for n in range(field.world.split)
         ]
 
-    def evidence(self) -> Sitting | None:
+    def evidence(self) -> FieldOutcome | None:
         """Where they failed: every failure so far, or under Shuffle those of the worst layout."""
         if not self.sittings:
             return None
@@ -85,5 +85,5 @@ class WatchedExam:
                 s for s in (goal.skills if goal else ()) if not SKILLS[s].shown_by(life)
             ]:
                 self.lacking.update(lacking)
-                failures.append(Failure(soldier, paths[unit], life.standing < life.ticks))
-        self.sittings.append(Sitting(world.level, failures))
+                failures.append(FailedLife(soldier, paths[unit], life.standing < life.ticks))
+        self.sittings.append(FieldOutcome(world.level, failures))

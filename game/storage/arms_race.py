@@ -7,21 +7,21 @@ import msgspec
 
 from game.errors import check_choice
 from game.records import FileRecord
+from game.storage.catalogue import BATTLE_MAPS
 from game.storage.decoding import Count, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import is_file
 from game.storage.places import home
-from game.storage.roster import BATTLE_MAPS
 from game.storage.teams import StoredTeam, restore_team, store_team
+from game.training.armies import Army
 from game.training.arms_race import ArmsRace
-from game.training.forces import Force
 from game.worlds.arena.kits import kits
 
 FORMAT = 1
 _Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
 
 
-class _Force(FileRecord, frozen=True):
+class _StoredArmy(FileRecord, frozen=True):
     name: str
     counts: dict[str, Annotated[int, msgspec.Meta(ge=1, le=1_100)]]
     squads: dict[str, StoredTeam]
@@ -35,8 +35,8 @@ class _Race(Document, frozen=True, kw_only=True):
     best: _Rounds
     budget: Count
     changes: tuple[str, ...]
-    player: _Force
-    rival: _Force
+    player: _StoredArmy
+    rival: _StoredArmy
     to_answer: StoredTeam | None = None
 
 
@@ -77,13 +77,15 @@ def load_race() -> ArmsRace | None:
         return copy_as(ArmsRace, document, player=player, rival=rival, to_answer=to_answer)
 
 
-def _store(force: Force) -> _Force:
-    return _Force(force.name, force.counts, {k: store_team(s) for k, s in force.squads.items()})
+def _store(force: Army) -> _StoredArmy:
+    return _StoredArmy(
+        force.name, force.counts, {k: store_team(s) for k, s in force.squads.items()}
+    )
 
 
-def _restore(stored: _Force) -> Force:
+def _restore(stored: _StoredArmy) -> Army:
     for kit in stored.squads:
         check_choice("kit", kit, kits())
     for kit in stored.counts:
         check_choice("squad", kit, stored.squads)
-    return Force(stored.name, {k: restore_team(s) for k, s in stored.squads.items()}, stored.counts)
+    return Army(stored.name, {k: restore_team(s) for k, s in stored.squads.items()}, stored.counts)

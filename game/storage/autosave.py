@@ -94,7 +94,7 @@ class Autosave:
         save_team(team, self.path)
 
 
-class Presence:
+class RunningLock:
     """A lock held while the game runs. `alone` is false if another copy already holds it."""
 
     def __init__(self) -> None:

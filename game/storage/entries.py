@@ -11,7 +11,7 @@ from game.storage.decoding import reading
 from game.storage.documents import MAX_BYTES
 from game.storage.files import free_path, is_file, read_text
 from game.storage.library import find_team
-from game.storage.opennero import Imported, import_team
+from game.storage.opennero import ImportedTeam, import_team
 from game.storage.places import files_by_name
 from game.storage.teams import load_team, save_team
 from game.training.team import Rivals, Team
@@ -19,10 +19,10 @@ from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
 
-def open_any_team(path: Path) -> Imported:
+def open_any_team(path: Path) -> ImportedTeam:
     """Load the Drillyard or OpenNERO team at `path`, with notes on anything left out of it."""
     try:
-        return Imported(load_team(path), [])
+        return ImportedTeam(load_team(path), [])
     except InputError:
         if not re.search(r"(?i)genomestart", read_text(path, MAX_BYTES)):
             raise

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
 from game.storage.places import home
-from game.storage.roster import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 
 FORMAT = 1
 

@@ -10,7 +10,7 @@ from evolution.bounds import check_range
 from game.control.person import KEYS
 from game.control.stand_in import BANDS, VIEW
 from game.errors import check_choice
-from game.modes.upgrades import UPGRADES, Gear
+from game.modes.upgrades import UPGRADES, UpgradeEffects
 from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.storage.decoding import Count
 from game.storage.documents import Document, copy_as, reading_document, write_document
@@ -73,7 +73,7 @@ def load_nemesis(path: Path) -> Nemesis:
         check_choice("weapon", document.weapon, WAVE_KINDS)
         for upgrade in document.upgrades:
             check_choice("upgrade", upgrade, UPGRADES)
-        check_range("health", document.health, 1, Gear.of(document.upgrades).health)
+        check_range("health", document.health, 1, UpgradeEffects.of(document.upgrades).health)
         footage = tuple(map(np.array, document.footage))
         for wave in footage:
             labels = wave[:, VIEW - 1 :]

@@ -31,14 +31,14 @@ _KINDS = {2: (2011, 0.3), 4: (2014, 1.0)}  # by outputs: the year of its senses,
 _START = re.compile(r"genomestart\b", re.IGNORECASE)
 
 
-class Imported(NamedTuple):
+class ImportedTeam(NamedTuple):
     """A team, and a sentence for each thing that was left out of it."""
 
     team: Team
     skipped: list[str]
 
 
-def import_team(path: Path) -> Imported:
+def import_team(path: Path) -> ImportedTeam:
     """Read a team. A damaged genome is skipped and named; only a file with none is refused."""
     text = read_text(path, MAX_BYTES)
     skipped: list[str] = []
@@ -68,7 +68,7 @@ def import_team(path: Path) -> Imported:
                 "no OpenNERO genome could be read" + "".join(f"; {s}" for s in skipped[:3])
             )
     name = re.sub(r"(?i)(\.(gz|txt|pop|json))+$", "", path.name)
-    return Imported(Team(name=printable(name), genomes=tuple(genomes), borrowed=True), skipped)
+    return ImportedTeam(Team(name=printable(name), genomes=tuple(genomes), borrowed=True), skipped)
 
 
 class _Agent(msgspec.Struct):

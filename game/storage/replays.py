@@ -20,7 +20,7 @@ from game.storage.documents import MAX_BYTES, Document, copy_as, reading_documen
 from game.storage.files import MEGABYTE, free_path, write_file
 from game.storage.levels import level_from
 from game.storage.places import files_in, home
-from game.training.dossiers import LONGEST_NAME
+from game.training.profiles import LONGEST_NAME
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import LIFETIMES, ArenaLevel

@@ -17,8 +17,8 @@ from game.storage.documents import Document, copy_as, reading_document, write_do
 from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
 from game.storage.levels import level_from
 from game.storage.runs import Stage, StoredRun, restore_run, store_run
-from game.training.dossiers import Dossier, Dossiers, Roll
-from game.training.team import Role, SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.training.profiles import Profiles, SoldierProfile, SquadRoster
+from game.training.team import SoldierRole, SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import RULE_SETS
 from game.worlds.arena.senses import SENSE_LABELS
@@ -33,7 +33,7 @@ class _Milestone(FileRecord, frozen=True):
     fitness: tuple[float, ...]
     genomes: msgspec.Raw
     rehearsed: bool = True
-    soldiers: tuple[Dossier, ...] = ()
+    soldiers: tuple[SoldierProfile, ...] = ()
 
 
 class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
@@ -50,13 +50,13 @@ class StoredTeam(Document, frozen=True, kw_only=True):
 
     name: str
     kit: str | None = None
-    roles: tuple[Role, ...] = ()
+    roles: tuple[SoldierRole, ...] = ()
     borrowed: bool = False
     level: dict[str, Any] | None = None
     other_levels: tuple[dict[str, Any], ...] = ()
     trainer: _Trainer = _Trainer()
     genomes: msgspec.Raw
-    soldiers: tuple[Dossier, ...] = ()  # in the order of the genomes
+    soldiers: tuple[SoldierProfile, ...] = ()  # in the order of the genomes
     milestones: tuple[_Milestone, ...] = ()
     rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
     rival_kits: dict[str, tuple[str | None, ...]] = {}  # noqa: RUF012
@@ -91,7 +91,7 @@ def store_team(team: Team) -> StoredTeam:
         kit=team.kit,
         roles=team.roles,
         borrowed=team.borrowed,
-        soldiers=tuple(team.roll_call()),
+        soldiers=tuple(team.profiles_in_order()),
         level=msgspec.to_builtins(team.level),
         other_levels=msgspec.to_builtins(team.other_levels),
         trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
@@ -109,7 +109,7 @@ def store_team(team: Team) -> StoredTeam:
                 milestone.ancestors.fitness,
                 encode_genomes(milestone.ancestors.pool),
                 milestone.rehearsed,
-                tuple(Roll(milestone.ancestors.pool, milestone.dossiers).dossiers),
+                tuple(SquadRoster(milestone.ancestors.pool, milestone.profiles).profiles),
             )
             for milestone in team.milestones
         ),
@@ -159,7 +159,7 @@ def restore_team(document: StoredTeam) -> Team:
         genomes=genomes,
         kit=document.kit or next((role.kit for role in document.roles if role.kit), None),
         roles=document.roles,
-        dossiers=_dossiers(genomes, document.soldiers),
+        profiles=_profiles(genomes, document.soldiers),
         borrowed=document.borrowed or any(g.activation == Activation.OPENNERO for g in genomes),
         level=level,
         other_levels=other_levels,
@@ -219,7 +219,7 @@ def _check_kits(document: StoredTeam, soldiers: int) -> None:
 
 
 def _rival(document: StoredTeam, name: str) -> tuple[Soldier, ...]:
-    roles = [Role(kit, "") for kit in document.rival_kits.get(name, ())]
+    roles = [SoldierRole(kit, "") for kit in document.rival_kits.get(name, ())]
     return soldiers_of(decode_genomes(document.rivals[name]), None, roles)
 
 
@@ -243,10 +243,10 @@ def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
         ancestors = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
         with reading("level"):
             level = level_from(entry.level)
-        dossiers = _dossiers(ancestors.pool, entry.soldiers)
-        return SquadMilestone(ancestors, level, entry.rehearsed, dossiers)
+        profiles = _profiles(ancestors.pool, entry.soldiers)
+        return SquadMilestone(ancestors, level, entry.rehearsed, profiles)
 
 
-def _dossiers(genomes: Sequence[Genome], soldiers: Sequence[Dossier]) -> Dossiers:
+def _profiles(genomes: Sequence[Genome], soldiers: Sequence[SoldierProfile]) -> Profiles:
     """A file that has been edited by hand may have more genomes than soldiers, or fewer."""
     return dict(zip(genomes, soldiers, strict=False))

@@ -16,7 +16,7 @@ from game.training.team import Team
 from game.training.trainers.duel.trainer import FighterPopulation
 
 
-class Trashed(NamedTuple):
+class TrashItem(NamedTuple):
     """A squad, a fighter or a nemesis in the trash. Only a squad's `listing` has a summary."""
 
     kind: str
@@ -39,21 +39,21 @@ def put(brains: Team | FighterPopulation) -> None:
         fighters.save_fighter(brains, path)
 
 
-def contents() -> list[Trashed]:
+def contents() -> list[TrashItem]:
     """Whatever in the trash has brains, the latest first."""
     found = []
     for entry in library.list_teams(files_in(library.trash_folder(), ".json")):
         if entry.summary:
-            found.append(Trashed("squad", entry.summary.name, entry))
+            found.append(TrashItem("squad", entry.summary.name, entry))
             continue
         with contextlib.suppress(InputError, msgspec.DecodeError):
             label = msgspec.json.decode(files.read_text(entry.path, MAX_BYTES), type=_Label)
             if label.kind in ("fighter", "nemesis"):
-                found.append(Trashed(label.kind, label.name or label.weapon, entry))
+                found.append(TrashItem(label.kind, label.name or label.weapon, entry))
     return found
 
 
-def restore(item: Trashed) -> Path:
+def restore(item: TrashItem) -> Path:
     """Move it to where its kind is kept, and return its file. Raises `InputError` if that fails.
 
     A team gets a name that is free. A nemesis changes places with the present one.

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from game.modes.battle import TACTICAL_SIDE
-from game.training.forces import Force
+from game.training.armies import Army
 from game.training.team import Team
-from game.training.trainers.rival import Answer
+from game.training.trainers.rival import RivalUpdate
 from game.worlds.world import TICKS_PER_SECOND
 
 LIVES = 3
@@ -24,8 +24,8 @@ class ArmsRace:
 
     seed: int
     maps: tuple[str, ...]  # built-in ones, taken in turn
-    player: Force
-    rival: Force
+    player: Army
+    rival: Army
     won: int = 0
     lost: int = 0
     best: int = 0  # the most rounds that any run has won
@@ -67,7 +67,7 @@ class ArmsRace:
         score = self.won + 1
         return replace(race, won=score, best=max(self.best, score), to_answer=self.player.army)
 
-    def answered(self, answer: Answer) -> Self:
+    def answered(self, answer: RivalUpdate) -> Self:
         """With the rival's new army."""
         rival = replace(answer.force, name=rival_name(self.won))
         return replace(self, rival=rival, changes=answer.changes, to_answer=None)

@@ -128,12 +128,10 @@ def _out_of_reach(
             walks["get within range of the enemy"] = away - weapon.range
         elif wanted.get("approach_enemy", 0) > 0:
             walks["reach the enemy"] = away - REACH
-    for errand, walk in walks.items():
+    for job, walk in walks.items():
         if math.isinf(walk):
             return "The walls leave no way from the spawn to the flag."
         seconds = math.ceil(_DAWDLING * (walk - spawn.scatter) / pace)
         if seconds > level.lifetime:
-            return (
-                f"A life is too short for most to {errand}. Raise Lifetime to {seconds} s or more."
-            )
+            return f"A life is too short for most to {job}. Raise Lifetime to {seconds} s or more."
     return None

@@ -15,7 +15,7 @@ from game.training.drills.field import (
     unattended,
 )
 from game.training.drills.scrimmage import field_kind
-from game.training.score import Round, Score
+from game.training.exam_results import ExamResult, ExamRound
 from game.training.team import Team
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -62,7 +62,7 @@ class Exam:
         size: int | None = None,
     ) -> None:
         self.team, self.level, self.lives = team, level, lives
-        self.rounds: list[Round] = []
+        self.rounds: list[ExamRound] = []
         self.tick = 0
         """Counted from the start of the first round, as if each lasted a whole lifetime."""
         self.soldiers = range(0)
@@ -73,16 +73,16 @@ class Exam:
         self.ticks: Iterator[None] = self._play()
 
     @property
-    def score(self) -> Score:
+    def score(self) -> ExamResult:
         """That of the rounds so far."""
-        return Score(self.level, tuple(self.rounds))
+        return ExamResult(self.level, tuple(self.rounds))
 
     @property
     def finished(self) -> bool:
         """Whether every round has been played."""
         return len(self.rounds) == self.lives
 
-    def finish(self) -> Score:
+    def finish(self) -> ExamResult:
         """Play what is left."""
         for _ in self.ticks:
             pass
@@ -107,7 +107,7 @@ class Exam:
                 played = unattended(level, self.team.kit)
                 self.rounds.append((yield from self._arena_round(played, start)))
 
-    def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, Round]:
+    def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, ExamRound]:
         lives: list[Life] = []
         self.peers = []
         for soldiers, fielded, grouping in self._sittings(level):
@@ -128,7 +128,7 @@ class Exam:
                     else field.world.grouping.groups(len(soldiers))
                 )
                 self.peers += [soldiers[group.start : group.stop] for group in groups]
-        return Round(lives)
+        return ExamRound(lives)
 
     def _sittings(
         self, level: ArenaLevel
@@ -145,7 +145,7 @@ class Exam:
         for first in range(0, count, room):
             yield range(count)[first : first + room], fielded[first : first + room], grouping
 
-    def _melee_round(self, level: MeleeLevel, start: int) -> Generator[None, None, Round]:
+    def _melee_round(self, level: MeleeLevel, start: int) -> Generator[None, None, ExamRound]:
         """One trial of each task in turn."""
         slots = range(len(self.team.genomes))
         melee = Melee(self.team.genomes, len(slots), bot_of(level))
@@ -161,4 +161,4 @@ class Exam:
                 yield
             by_task.append([melee.world.trial(slot) for slot in slots])
         lives = [life_of(trials) for trials in zip(*by_task, strict=True)]
-        return Round(lives, np.array(by_task, row_dtype(Trial)))
+        return ExamRound(lives, np.array(by_task, row_dtype(Trial)))

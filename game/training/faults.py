@@ -6,9 +6,9 @@ from typing import NamedTuple
 from game.control.reflexes import plain_words
 from game.training.attempts import damage_in
 from game.training.drills.drill import Drill
-from game.training.missions import Bar
+from game.training.exam_results import ExamResult, percent
+from game.training.missions import StarGoal
 from game.training.progress import mean_rates
-from game.training.score import Score, percent
 from game.worlds.levels import ArenaLevel, MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Needs
 
@@ -38,17 +38,19 @@ _UNEARNED = 0.01  # of a reward's measure
 _EASY_MARK, _SURE = 0.4, 0.75  # shares of the enemy's attacks that land, and of battles won
 
 
-class Fault(NamedTuple):
+class TrainingFault(NamedTuple):
     """Its `kind` is one of the `REMEDIES`."""
 
     kind: str
     seen: str
 
 
-def faults(drill: Drill, practice: Score | None, bar: Bar, tests: Sequence[Score]) -> list[Fault]:
+def faults(
+    drill: Drill, practice: ExamResult | None, bar: StarGoal, tests: Sequence[ExamResult]
+) -> list[TrainingFault]:
     """Most pressing first, given the score on the drill as it stands, and on the bar's `tests`."""
     if not (drill.rewarded or drill.run):
-        return [Fault("unrewarded", "Nothing is rewarded, so nobody is being replaced.")]
+        return [TrainingFault("unrewarded", "Nothing is rewarded, so nobody is being replaced.")]
     if practice is None:
         return []
     found = [] if all(test.met for test in tests) and tests else list(_unearned(drill, practice))
@@ -59,64 +61,82 @@ def faults(drill: Drill, practice: Score | None, bar: Bar, tests: Sequence[Score
     return found + list(_in_drills(drill, practice, tests))
 
 
-def _unearned(drill: Drill, practice: Score) -> Iterator[Fault]:
+def _unearned(drill: Drill, practice: ExamResult) -> Iterator[TrainingFault]:
     wanted, earned = [n for n, w in drill.rewards.items() if w > 0], mean_rates(practice.lives)
     if wanted and all(earned[name] < _UNEARNED for name in wanted):
-        yield Fault(
+        yield TrainingFault(
             "unearned",
             f"Hardly anyone earns anything from “{REWARDS[wanted[0]].label}” here, "
             "so the better soldiers cannot be told from the worse.",
         )
 
 
-def _in_drills(drill: Drill, practice: Score, tests: Sequence[Score]) -> Iterator[Fault]:
+def _in_drills(
+    drill: Drill, practice: ExamResult, tests: Sequence[ExamResult]
+) -> Iterator[TrainingFault]:
     test, *others = tests
     passing, lifetime = percent(test.share or 0.0), drill.level.life_ticks
     if not test.met and drill.level.name == test.level.name:
         if lifetime < test.level.life_ticks and not practice.met:
             assert isinstance(drill.level, ArenaLevel) and isinstance(test.level, ArenaLevel)
             here, there = drill.level.lifetime, test.level.lifetime
-            yield Fault(
+            yield TrainingFault(
                 "hurried", f"A life here ends after {here:g} s. The test lasts {there:g} s."
             )
         if practice.met:
             words = plain_words(drill.squad.genomes[drill.squad.ranking()[0]])
             seen = f"{percent(practice.share or 0.0)} pass here, but only {passing} in the test."
-            yield Fault("overfit", f"{seen} Your best soldier {words[0].lower()}{words[1:]}")
+            yield TrainingFault(
+                "overfit", f"{seen} Your best soldier {words[0].lower()}{words[1:]}"
+            )
     skills = test.level.goal.skills if test.level.goal and not test.met else ()
     for skill in sorted(skills, key=lambda name: test.skills[name] or 0.0):
         if (share := test.skills[skill] or 0.0) < 1:
-            yield Fault(skill, f"In the test, only {percent(share)} {SKILLS[skill].phrase}.")
+            yield TrainingFault(
+                skill, f"In the test, only {percent(share)} {SKILLS[skill].phrase}."
+            )
     for other in (each for each in others if not each.met):
         kept = any(each.level.name == other.level.name for each in drill.squad.milestones)
         seen = f"On {other.level.name}, only {percent(other.share or 0.0)} pass"
-        yield Fault("elsewhere", seen + ("." if kept else ", and no milestone keeps that skill."))
+        yield TrainingFault(
+            "elsewhere", seen + ("." if kept else ", and no milestone keeps that skill.")
+        )
 
 
-def _in_melee(test: Score, bar: Bar) -> Iterator[Fault]:
+def _in_melee(test: ExamResult, bar: StarGoal) -> Iterator[TrainingFault]:
     dealt, taken = damage_in(test)
     if dealt < bar.dealt:
-        yield Fault("timid", f"They deal only {dealt:.0f} of the {bar.dealt:g} that it takes.")
+        yield TrainingFault(
+            "timid", f"They deal only {dealt:.0f} of the {bar.dealt:g} that it takes."
+        )
     if bar.taken is not None and taken > bar.taken:
-        yield Fault("reckless", f"They take {taken:.0f} damage, and may take {bar.taken:g}.")
+        yield TrainingFault(
+            "reckless", f"They take {taken:.0f} damage, and may take {bar.taken:g}."
+        )
 
 
-def _in_battle(practice: Score) -> Iterator[Fault]:
+def _in_battle(practice: ExamResult) -> Iterator[TrainingFault]:
     shots, hits, friendly, attacked, struck = (
         sum(getattr(life, name) for life in practice.lives)
         for name in ("shots", "hits", "friendly_hits", "attacked", "struck")
     )
     won = practice.skills["win"]
     if won is not None and won >= _SURE:
-        yield Fault("ready", f"They win {percent(won)} of their practice battles.")
+        yield TrainingFault("ready", f"They win {percent(won)} of their practice battles.")
         return
     if Needs.FRIENDLY_FIRE in practice.level.features and friendly > hits / 8:
-        yield Fault("friendly", f"{percent(friendly / max(shots, 1))} of their shots hit a friend.")
+        yield TrainingFault(
+            "friendly", f"{percent(friendly / max(shots, 1))} of their shots hit a friend."
+        )
     if hits < struck / 2:
-        yield Fault("outranged", f"They land {hits / struck:.1f} hits for each that they take.")
+        yield TrainingFault(
+            "outranged", f"They land {hits / struck:.1f} hits for each that they take."
+        )
     if struck > _EASY_MARK * attacked > 0:
-        yield Fault("sitting", f"{percent(min(struck / attacked, 1))} of the enemy's attacks land.")
+        yield TrainingFault(
+            "sitting", f"{percent(min(struck / attacked, 1))} of the enemy's attacks land."
+        )
     if won is not None:
-        yield Fault("losing", f"They win only {percent(won)} of their practice battles.")
+        yield TrainingFault("losing", f"They win only {percent(won)} of their practice battles.")
     else:
-        yield Fault("losing", f"They land {hits:,} hits, and take {struck:,}.")
+        yield TrainingFault("losing", f"They land {hits:,} hits, and take {struck:,}.")

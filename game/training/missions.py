@@ -45,7 +45,7 @@ class SolutionStep(FileRecord, frozen=True):
             raise ValueError(f"a player cannot change {key}")
 
 
-class Bar(FileRecord, frozen=True, kw_only=True):
+class StarGoal(FileRecord, frozen=True, kw_only=True):
     """What a star takes, beyond the level's own goal. In a battle, that is a win."""
 
     text: str
@@ -66,8 +66,8 @@ class MissionSpec(FileRecord, frozen=True, kw_only=True):
     briefing: str
     par: int  # game seconds
     obvious: str  # the slider that anyone would try first
-    goal: Bar
-    twist: Bar
+    goal: StarGoal
+    twist: StarGoal
     hints: dict[str, str]  # the remedy here for each of some faults
     opens_at: int = 0  # stars
     lesson: bool = False  # the game leads the player by the hand
@@ -115,9 +115,9 @@ class Mission:
             if carried[kit] <= (self.spec.of_each_kit or self.spec.side):
                 soldiers.append(soldier)
         fielded = Team.of(army.name, soldiers)
-        return replace(fielded, dossiers=army.dossiers, ticks=army.ticks)
+        return replace(fielded, profiles=army.profiles, ticks=army.ticks)
 
-    def tested(self, bar: Bar) -> tuple[Level, ...]:
+    def tested(self, bar: StarGoal) -> tuple[Level, ...]:
         """The levels whose tests say if a bar is met. A battle has none."""
         return () if self.opponent or bar.downed else (revised(self.level, bar.test), *self.also)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from evolution import Genome
 from game.control import imitation
-from game.control.imitation import Footage, Likeness
-from game.control.stand_in import Habits
-from game.modes.upgrades import HITS, Gear, on_offer
+from game.control.imitation import Footage, ImitationAccuracy
+from game.control.stand_in import PlayerModel
+from game.modes.upgrades import HITS, UpgradeEffects, on_offer
 from game.modes.waves import WAVE_KINDS, Wave
 from game.training.team import Team
 from game.worlds.levels import Level
@@ -43,14 +43,14 @@ class Nemesis:
         return cls(weapon=weapon, genomes=team.genomes[:NPCS], seed=seed)
 
     @cached_property
-    def habits(self) -> Habits | None:
+    def habits(self) -> PlayerModel | None:
         """The stand-in, once there is footage."""
         return imitation.fit(self.footage) if self.footage else None
 
     @property
-    def gear(self) -> Gear:
+    def gear(self) -> UpgradeEffects:
         """The player's, and so their stand-in's."""
-        return Gear.of(self.upgrades)
+        return UpgradeEffects.of(self.upgrades)
 
     @property
     def offer(self) -> list[str]:
@@ -85,7 +85,7 @@ class Nemesis:
             best=max(self.best, survived),
         )
 
-    def likeness(self) -> Likeness:
+    def likeness(self) -> ImitationAccuracy:
         """How well it predicts the last third of the latest wave, when fitted without that."""
         *earlier, latest = self.footage
         seen = max(2 * len(latest) // 3, 1)

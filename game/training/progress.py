@@ -15,7 +15,7 @@ from game.worlds.world import TICKS_PER_SECOND
 _MOST_SAMPLES = 400
 
 
-class Reading(NamedTuple):
+class ChartReading(NamedTuple):
     """One figure about a squad."""
 
     name: str  # of a skill or a reward
@@ -64,13 +64,13 @@ def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, flo
     return 1.0 - sum(map(aim.passed_by, lives)) / len(lives)
 
 
-def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[Reading]:
+def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[ChartReading]:
     """A reading for each objective of Fight or Flight, given the share of its goal `attained`."""
     pairs = zip(objectives_of(tasks), attained.tolist(), strict=True)
-    return [Reading(each.name, min(share, 1.0), each.describe(share)) for each, share in pairs]
+    return [ChartReading(each.name, min(share, 1.0), each.describe(share)) for each, share in pairs]
 
 
-class History:
+class ProgressHistory:
     """Readings over time, for a chart. It thins itself out, so a long run takes no more room."""
 
     def __init__(self, generational: bool = False, start: int = 0) -> None:
@@ -88,12 +88,12 @@ class History:
         self.ticks += 1
         return self.ticks % self._spacing == 0
 
-    def add_generation(self, latest: Sequence[Reading]) -> None:
+    def add_generation(self, latest: Sequence[ChartReading]) -> None:
         """Count one generation, and record it if it is time."""
         if self.advance():
             self.add(latest)
 
-    def add(self, latest: Sequence[Reading]) -> None:
+    def add(self, latest: Sequence[ChartReading]) -> None:
         """Record the present."""
         self.samples.append((self.ticks, {reading.name: reading.value for reading in latest}))
         if len(self.samples) >= _MOST_SAMPLES:

@@ -10,11 +10,11 @@ import numpy as np
 from evolution import Genome
 from game.control.brains import fill_slots
 from game.training.drills.starting import drill_recruits
-from game.training.errands import Errand
 from game.training.evaluation import Exam
+from game.training.exam_results import ExamResult, percent
 from game.training.progress import goal_worked_for, mean_rates
-from game.training.score import Score, percent
-from game.training.scoreboard import SAMPLE, Scoreboard
+from game.training.rolling_exams import SAMPLE, ExamRegistry
+from game.training.scheduled_jobs import ScheduledJob
 from game.training.team import SquadMilestone, Team
 from game.worlds.levels import Level
 
@@ -22,7 +22,7 @@ _KEPT = 0.8  # the pass mark of a level without a goal
 _LEAST_LEAD = 0.01  # of a milestone's soldiers over recruits, for a comparison to mean anything
 
 
-class Grade(NamedTuple):
+class MilestoneGrade(NamedTuple):
     """One line of the card."""
 
     share: float  # from 0 to 1
@@ -40,18 +40,18 @@ class _Line:
     In that case their score is marked on a scale from recruits to the milestone's soldiers.
     """
 
-    def __init__(self, board: Scoreboard, milestone: SquadMilestone) -> None:
+    def __init__(self, board: ExamRegistry, milestone: SquadMilestone) -> None:
         level = milestone.level
         self.test, self._level = board.test_of(level), level
         self._goal = goal_worked_for(level, level.rewards)
-        self._graded: tuple[Score, Grade] | None = None
+        self._graded: tuple[ExamResult, MilestoneGrade] | None = None
         if not self._goal:
             pool = tuple(fill_slots(SAMPLE, milestone.ancestors.pool))
             veterans = replace(board.team(), genomes=pool).packed_for(level)
-            self._errand = Errand(_worth_of_both, veterans, level, board.rng.spawn(1)[0])
+            self._job = ScheduledJob(_worth_of_both, veterans, level, board.rng.spawn(1)[0])
 
     @property
-    def grade(self) -> Grade | None:
+    def grade(self) -> MilestoneGrade | None:
         """It is asked for in every frame, and so is kept until there is another score."""
         score = self.test.score
         if score and (not self._graded or self._graded[0] is not score):
@@ -60,27 +60,27 @@ class _Line:
 
     @cached_property
     def _scale(self) -> tuple[float, float]:
-        return self._errand.result()
+        return self._job.result()
 
-    def mark(self, now: Score) -> Grade:
+    def mark(self, now: ExamResult) -> MilestoneGrade:
         if self._goal:
             share = now.share or 0.0
-            return Grade(share, now.met, f"{percent(share)} {self._goal.phrase}")
+            return MilestoneGrade(share, now.met, f"{percent(share)} {self._goal.phrase}")
         floor, best = self._scale
         lost = (best - _worth(now, self._level)) / max(best - floor, _LEAST_LEAD)
         share = min(max(1 - lost, 0.0), 1.0)
         text = f"{percent(share)} as good as the milestone's own soldiers"
-        return Grade(share, share >= _KEPT, text, "as good")
+        return MilestoneGrade(share, share >= _KEPT, text, "as good")
 
 
 class ReportCard:
     """Keeps the milestones' tests going."""
 
-    def __init__(self, scoreboard: Scoreboard) -> None:
-        self._board = scoreboard
+    def __init__(self, exams: ExamRegistry) -> None:
+        self._board = exams
         self._lines: dict[_Key, _Line] = {}
 
-    def grade(self, milestone: SquadMilestone) -> Grade | None:
+    def grade(self, milestone: SquadMilestone) -> MilestoneGrade | None:
         """The latest grade, if there has been time for one."""
         line = self._lines.get(_key(milestone))
         return line.grade if line else None
@@ -90,7 +90,7 @@ class ReportCard:
         for line in self._lines_of(milestones):
             line.test.hurry(ticks)
 
-    def complete(self) -> list[tuple[SquadMilestone, Grade]]:
+    def complete(self) -> list[tuple[SquadMilestone, MilestoneGrade]]:
         """Grade everything now, by full tests."""
         milestones = self._board.team().milestones
         lines = zip(milestones, self._lines_of(milestones), strict=True)
@@ -112,7 +112,7 @@ def _worth_of_both(veterans: Team, level: Level, rng: np.random.Generator) -> tu
     return floor, best
 
 
-def _worth(score: Score, level: Level) -> float:
+def _worth(score: ExamResult, level: Level) -> float:
     means = mean_rates(score.lives)
     return sum(weight * means[name] for name, weight in level.rewards.items())
 

@@ -11,8 +11,8 @@ from evolution.kernels import Floats
 from evolution.mutation import change_weights, remove_senses
 from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
-from game.training.dossiers import Dossier, Dossiers, Roll
 from game.training.learners import MIRROR, new_brain, spurred, widened, with_sidestep, with_trigger
+from game.training.profiles import Profiles, SoldierProfile, SquadRoster
 from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import Level
@@ -30,7 +30,7 @@ class SoldierSnapshot(NamedTuple):
     genome: Genome
     measures: Floats
     trials: int
-    dossier: Dossier
+    profile: SoldierProfile
 
 
 class Squad:
@@ -52,7 +52,7 @@ class Squad:
             genomes, rng, team.settings.rtneat, MIRROR if team.settings.mirrored else None
         )
         self.population.births = team.births
-        self._call_roll(team.dossiers)
+        self._rebuild_roster(team.profiles)
         self.spur(0.5)
         if team.species_threshold is not None:
             self.population.species.threshold = team.species_threshold
@@ -98,9 +98,9 @@ class Squad:
         return soldiers_of(self.genomes, self.kit, self.roles)
 
     @property
-    def dossiers(self) -> Dossiers:
+    def profiles(self) -> Profiles:
         """Who has each brain."""
-        return self.roll.by_genome(self.genomes)
+        return self.roster.by_genome(self.genomes)
 
     @property
     def judged(self) -> int:
@@ -149,7 +149,7 @@ class Squad:
             measures -= measures.mean(axis=0)
         for slot, row in zip(lives, measures, strict=True):
             self.scorecard.record(slot, row)
-            self.roll.add_life(slot, lives[slot])
+            self.roster.add_life(slot, lives[slot])
 
     def forget_scores(self) -> None:
         """Start judging afresh, as the old lives say nothing about a new task."""
@@ -213,10 +213,10 @@ class Squad:
         """Become a generational run's parents, best first, and count its work `since` then."""
         self.population.births += len(self) * (run.generation - since.generation)
         self.ticks += (run.steps - since.steps) // len(self)
-        self.past_run, known = run, self.dossiers
+        self.past_run, known = run, self.profiles
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.population.replace(slot, genome)
-        self._call_roll(known)
+        self._rebuild_roster(known)
         self.scorecard.clear()
         self._seniority = np.arange(len(self))
 
@@ -249,25 +249,25 @@ class Squad:
 
     def favour(self, slot: int, favourite: bool) -> None:
         """Keep a soldier from being replaced, or stop doing so."""
-        self.roll.amend(slot, favourite=favourite)
-        self.population.spared = self.roll.favourites
+        self.roster.amend(slot, favourite=favourite)
+        self.population.spared = self.roster.favourites
 
     def converge(self, chosen: int) -> list[SoldierSnapshot]:
         """Replace all but the favourites with variations of one. Returns what `restore` needs."""
-        kept = {chosen, *self.roll.favourites}
+        kept = {chosen, *self.roster.favourites}
         before = self.snapshots(slot for slot in range(len(self)) if slot not in kept)
         for slot, *_ in before:
             mutation = self.settings.rtneat.mutation
             self.enlist(slot, change_weights(self.genomes[chosen], self.rng, mutation))
-            self.roll.add_child(slot, self.genomes[slot], [chosen])
+            self.roster.add_child(slot, self.genomes[slot], [chosen])
         return before
 
-    def refill(self, genomes: Sequence[Genome], known: Dossiers) -> list[SoldierSnapshot]:
+    def refill(self, genomes: Sequence[Genome], known: Profiles) -> list[SoldierSnapshot]:
         """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
-        before, known = self.snapshots(range(len(self))), {**known, **self.dossiers}
+        before, known = self.snapshots(range(len(self))), {**known, **self.profiles}
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.enlist(slot, genome)
-        self._call_roll(known)
+        self._rebuild_roster(known)
         return before
 
     def enlist(self, slot: int, genome: Genome) -> None:
@@ -279,18 +279,18 @@ class Squad:
         """What `restore` needs to bring these soldiers back."""
         genomes, measures, trials = self.genomes, self.scorecard.measures, self.scorecard.trials
         return [
-            SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n]), self.roll[n])
+            SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n]), self.roster[n])
             for n in slots
         ]
 
     def restore(self, snapshots: Iterable[SoldierSnapshot]) -> None:
         """Bring soldiers back, with their scores."""
-        for slot, genome, measures, trials, dossier in snapshots:
-            self.roll.dossiers[slot] = dossier
+        for slot, genome, measures, trials, profile in snapshots:
+            self.roster.profiles[slot] = profile
             self.population.replace(slot, genome)
             self.scorecard.measures[slot], self.scorecard.trials[slot] = measures, trials
             self.arrivals.append(slot)
-        self.population.spared = self.roll.favourites
+        self.population.spared = self.roster.favourites
 
     def set_milestone(self, level: Level) -> SquadMilestone:
         """Set the best soldiers aside. If none has a score, the squad's order stands in."""
@@ -299,8 +299,8 @@ class Squad:
         ancestors = self.population.add_milestone(
             settings.milestone_pool, settings.milestone_chance
         )
-        pool = {genome: each for genome, each in self.dossiers.items() if genome in ancestors.pool}
-        self.milestones = (*self.milestones, SquadMilestone(ancestors, level, dossiers=pool))
+        pool = {genome: each for genome, each in self.profiles.items() if genome in ancestors.pool}
+        self.milestones = (*self.milestones, SquadMilestone(ancestors, level, profiles=pool))
         return self.milestones[-1]
 
     def set_chance(self, index: int, chance: float) -> None:
@@ -322,7 +322,7 @@ class Squad:
             genomes=tuple(self.genomes[slot] for slot in ranking),
             kit=self.kit,
             roles=tuple(self.roles[slot] for slot in ranking if self.roles),
-            dossiers=self.dossiers,
+            profiles=self.profiles,
             borrowed=self.borrowed,
             level=level,
             other_levels=tuple(self.other_levels.values()),
@@ -356,9 +356,9 @@ class Squad:
         self.population.tell(self.scores())
         return self.population
 
-    def _call_roll(self, known: Dossiers) -> None:
-        self.roll = Roll(self.genomes, known)
-        self.population.spared = self.roll.favourites
+    def _rebuild_roster(self, known: Profiles) -> None:
+        self.roster = SquadRoster(self.genomes, known)
+        self.population.spared = self.roster.favourites
 
     def _bear(self, slot: int | None) -> None:
         """Breed a child for a slot, if there is one, by the scores that were last told."""
@@ -366,13 +366,13 @@ class Squad:
             return
         before = self.genomes.copy()
         self.population.ask(slot)
-        parents: list[int | Dossier] = []
+        parents: list[int | SoldierProfile] = []
         for parent in self.population.parents:
             if parent in before:
                 parents.append(before.index(parent))
             else:
-                parents += [m.dossiers[parent] for m in self.milestones if parent in m.dossiers][:1]
-        self.roll.add_child(slot, self.genomes[slot], parents)
+                parents += [m.profiles[parent] for m in self.milestones if parent in m.profiles][:1]
+        self.roster.add_child(slot, self.genomes[slot], parents)
         self._welcome(slot)
 
     def _welcome(self, slot: int) -> None:

@@ -9,7 +9,7 @@ from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
 from game.control.brains import Soldier, fill_slots
 from game.training.curriculum import CurriculumRun
-from game.training.dossiers import Dossier, Dossiers, Roll
+from game.training.profiles import Profiles, SoldierProfile, SquadRoster
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
@@ -42,10 +42,10 @@ class SquadMilestone:
     ancestors: Milestone  # the best soldiers of the day, who go on breeding
     level: Level
     rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
-    dossiers: Dossiers = field(default_factory=dict)  # of its pool
+    profiles: Profiles = field(default_factory=dict)  # of its pool
 
 
-class Role(NamedTuple):
+class SoldierRole(NamedTuple):
     """A `Soldier` less its brain."""
 
     kit: str | None
@@ -59,8 +59,8 @@ class Team:
     name: str
     genomes: tuple[Genome, ...]
     kit: str | None = None  # with one, it plays by the `tactics` rules wherever none are named
-    roles: tuple[Role, ...] = ()  # in an army, one for each genome; `kit` is then any one's
-    dossiers: Dossiers = field(default_factory=dict)  # a genome without one is a recruit
+    roles: tuple[SoldierRole, ...] = ()  # in an army, one for each genome; `kit` is then any one's
+    profiles: Profiles = field(default_factory=dict)  # a genome without one is a recruit
     borrowed: bool = False  # it descends from a team that the player did not train
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime
     other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
@@ -78,7 +78,9 @@ class Team:
     @classmethod
     def of(cls, name: str, soldiers: Sequence[Soldier]) -> Self:
         """A team of these, with no training behind it."""
-        genomes, roles = zip(*((each.genome, Role(*each[1:])) for each in soldiers), strict=True)
+        genomes, roles = zip(
+            *((each.genome, SoldierRole(*each[1:])) for each in soldiers), strict=True
+        )
         kit = next((role.kit for role in roles if role.kit), None)
         return cls(name=name, genomes=genomes, kit=kit, roles=roles * (len({*roles}) > 1))
 
@@ -99,17 +101,17 @@ class Team:
         bare = Team(name=self.name, genomes=self.genomes, kit=self.kit, roles=self.roles)
         return replace(bare, settings=self.settings, rivals=rivals)
 
-    def roll_call(self, count: int | None = None) -> list[Dossier]:
+    def profiles_in_order(self, count: int | None = None) -> list[SoldierProfile]:
         """Who they all are, or who is in a `line_up` of so many."""
         genomes = self.genomes if count is None else fill_slots(count, self.genomes)
-        return Roll(genomes, self.dossiers).dossiers
+        return SquadRoster(genomes, self.profiles).profiles
 
 
 def soldiers_of(
-    genomes: Sequence[Genome], kit: str | None, roles: Sequence[Role] = ()
+    genomes: Sequence[Genome], kit: str | None, roles: Sequence[SoldierRole] = ()
 ) -> tuple[Soldier, ...]:
     """Brains with their `roles`, or if there are none, all with one `kit`."""
-    roles = fill_slots(len(genomes), roles or [Role(kit, "")])
+    roles = fill_slots(len(genomes), roles or [SoldierRole(kit, "")])
     return tuple(Soldier(genome, *role) for genome, role in zip(genomes, roles, strict=True))
 
 
@@ -129,7 +131,7 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     settings = next((team.settings for team in teams if team.settings.fair), TrainingSettings())
     return replace(
         Team.of(name, soldiers),
-        dossiers={genome: each for team in teams for genome, each in team.dossiers.items()},
+        profiles={genome: each for team in teams for genome, each in team.profiles.items()},
         borrowed=any(team.borrowed for team in teams),
         ticks=sum(team.ticks for team in teams),
         milestones=tuple(milestone for team in teams for milestone in team.milestones),

@@ -10,11 +10,11 @@ import numpy as np
 from evolution import Activation, Genome, crossover
 from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Simulation
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.control.reflexes import plain_words
-from game.control.stand_in import Habits
+from game.control.stand_in import PlayerModel
 from game.modes.battle import Battle
-from game.modes.melee import MeleeMatch
+from game.modes.melee import PlayerMelee
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill
@@ -96,7 +96,7 @@ def _fight() -> None:
     drill = ArenaDrill(drill_recruits("", level, _FEW, _dice()).squad, level)
     drill.set_playing(True)
     assert drill.person is not None
-    drill.person.intent = Intent(move=(1.0, 0.0), attack=True)
+    drill.person.intent = PlayerIntent(move=(1.0, 0.0), attack=True)
     for _ in range(3 * level.life_ticks):
         drill.tick()
     battle = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2)
@@ -108,8 +108,8 @@ def _swing() -> None:
     rng = _dice()
     genome = Genome.dense(CHANNELS, ["turn"], rng)
     run_trials([genome], [Task.FLIGHT], 1, 1.0, rng)
-    match = MeleeMatch(genome, Task.FIGHT, rng)
-    match.person.intent = Intent(attack=True)
+    match = PlayerMelee(genome, Task.FIGHT, rng)
+    match.person.intent = PlayerIntent(attack=True)
     match.tick()
 
 
@@ -155,7 +155,7 @@ def warm_up_nemesis() -> Iterator[str]:
     yield "Studying your habits"
     rng, idler = np.random.default_rng(0), Genome.from_genes([], ["fire"], [], [])
     for wave in WAVE_KINDS.values():
-        wave([idler], rng, Habits.of([0.0] * math.prod(STAND_IN_SHAPE))).tick(Intent())
+        wave([idler], rng, PlayerModel.of([0.0] * math.prod(STAND_IN_SHAPE))).tick(PlayerIntent())
 
 
 def ready_for_nemesis() -> None:

@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from game import signals
 from game.errors import InputError
-from game.jobs.helpers import Helpers
-from game.jobs.preparation import Preparation
-from game.storage.autosave import Presence
+from game.jobs.kernel_loader import KernelLoader
+from game.jobs.workers import WorkerPool
+from game.storage.autosave import RunningLock
 from game.storage.decoding import reading
 from game.storage.preferences import load_preferences, preferences_path
 from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
-from game.ui.capture import Capture
+from game.ui.capture import ScreenCapture
 from game.ui.gamepads import Gamepads
 from game.ui.pace import FRAME_RATE
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import show_help
 from game.ui.screens.dialogs import tell
-from game.ui.screens.menu import Menu
+from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.base import Callback
 from game.ui.widgets.controls import Button
 from game.ui.widgets.listing import Listing
@@ -57,17 +57,17 @@ class App:
         self,
         seed: int | None = None,
         size: tuple[int, int] | None = None,
-        helpers: Helpers | None = None,
+        workers: WorkerPool | None = None,
     ) -> None:
         self.window = _open_window(size)
         canvas = Canvas(self.window.get_surface())
-        self.stack = ScreenStack(canvas, seed, Menu, Preparation(helpers))
-        self.capture = Capture()
+        self.stack = ScreenStack(canvas, seed, MenuScreen, KernelLoader(workers))
+        self.capture = ScreenCapture()
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
         self._typing_in: pygame.Rect | None = None
-        self._presence = Presence()
+        self._presence = RunningLock()
         self._start(self._read_settings())
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
@@ -203,8 +203,8 @@ def _latin_key(event: pygame.Event) -> int:
 
 def play(seed: int | None) -> None:
     """Run the game until the player quits."""
-    with signals.as_ctrl_c(), Helpers().at_work() as helpers:
-        app, clock = App(seed, helpers=helpers), pygame.Clock()
+    with signals.as_ctrl_c(), WorkerPool().at_work() as workers:
+        app, clock = App(seed, workers=workers), pygame.Clock()
         try:
             while app.stack.running:
                 app.frame(clock.tick(FRAME_RATE) / 1000)

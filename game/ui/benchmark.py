@@ -12,12 +12,12 @@ from pathlib import Path
 
 import pygame
 
-from game.jobs.helpers import Helpers, ready_helpers
+from game.jobs.workers import WorkerPool, ready_workers
 from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.ui.app import App
-from game.ui.off_screen import DRIVERS, FRAME, Autopilot, off_screen
+from game.ui.off_screen import DRIVERS, FRAME, OffScreenGame, off_screen
 from game.ui.pace import FLAT_OUT
 from game.ui.screens.drill.screen import DrillScreen
 from game.worlds.levels import Level
@@ -32,7 +32,7 @@ def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained:
 
     The squad has first `trained` for so many seconds.
     """
-    with off_screen(seed, size) as pilot, ready_helpers():
+    with off_screen(seed, size) as pilot, ready_workers():
         session, times = TrainingSession(new_squad(level, pilot.stack.rng)), []
         for _ in range(trained * TICKS_PER_SECOND):
             session.tick()
@@ -60,7 +60,7 @@ def max_frame_time(drill: Drill, seed: int) -> float:
 
 
 def _frames_at(speeds: Iterable[float], drill: Drill, seed: int) -> list[list[float]]:
-    with off_screen(seed) as pilot, ready_helpers():
+    with off_screen(seed) as pilot, ready_workers():
         pilot.stack.show(screen := DrillScreen(pilot.stack, TrainingSession(drill)))
         times = []
         for speed in speeds:
@@ -86,7 +86,7 @@ def large_frame_times(seed: int) -> dict[str, float]:
     return figures
 
 
-def _timed_frame(pilot: Autopilot) -> float:
+def _timed_frame(pilot: OffScreenGame) -> float:
     start = time.perf_counter()
     pilot.app.frame(FRAME)
     return 1000 * (time.perf_counter() - start)
@@ -121,7 +121,7 @@ def _timed_start(settings: dict[str, str]) -> list[float]:
 
 def start_playing() -> None:
     """Print a blank line at the menu, once the first lesson runs, and once all else can."""
-    with Helpers().at_work() as helpers, contextlib.closing(app := App(0, _USUAL, helpers)):
+    with WorkerPool().at_work() as workers, contextlib.closing(app := App(0, _USUAL, workers)):
         clock, stack = pygame.Clock(), app.stack
 
         def play_until(done: Callable[[], object]) -> None:

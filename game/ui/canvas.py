@@ -10,7 +10,7 @@ from pygame import FRect, Surface
 
 from game.storage.preferences import Preferences
 from game.ui import theme
-from game.ui.lettering import Lettering
+from game.ui.lettering import TextRenderer
 from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
@@ -40,7 +40,7 @@ class Canvas:
         # Small type that is snapped to pixels spaces its letters unevenly, so it is drawn large.
         self._text_zoom = 3 if self.scale < 2 else 1
         self._text_scale = self.scale * self._text_zoom
-        self._lettering = Lettering()
+        self._lettering = TextRenderer()
         self._label = lru_cache(1024)(self._render_label)
         self._caps = lru_cache(256)(self._render_caps)
         self.text_width = lru_cache(2048)(self._text_width)

@@ -17,7 +17,7 @@ _GIF_WIDTH = 900
 _GIF_COLOURS = 224
 
 
-class Capture:
+class ScreenCapture:
     """Pictures are encoded and written in the background. `news` says how that went."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ SCANCODES: dict[str, int] = {
 SECOND = "second_"
 
 
-class Keys:
+class KeyBindings:
     """Maps keys to controls such as "up" or "attack". Raises `ValueError` for an unknown key."""
 
     def __init__(self, bindings: Mapping[str, str]) -> None:

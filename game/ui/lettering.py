@@ -102,7 +102,7 @@ class FontFinder:
         return found
 
 
-class Lettering:
+class TextRenderer:
     """Measures and draws lines at a size in pixels."""
 
     def __init__(self, finder: FontFinder | None = None) -> None:

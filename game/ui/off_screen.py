@@ -9,7 +9,7 @@ from unittest import mock
 import pygame
 
 from game.ui.app import App
-from game.ui.screens.loading import Loading
+from game.ui.screens.loading import LoadingScreen
 from game.ui.widgets.controls import Button
 from game.ui.widgets.listing import Listing
 
@@ -17,7 +17,7 @@ DRIVERS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 FRAME = 1 / 60
 
 
-class Autopilot:
+class OffScreenGame:
     """Starts a game, and waits for its menu."""
 
     def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 800)) -> None:
@@ -54,16 +54,16 @@ class Autopilot:
             self.app.frame(2 * FRAME, drawn=False)
 
     def _finish_loading(self) -> None:
-        self.wait_until(lambda: not isinstance(self.stack.top, Loading))
+        self.wait_until(lambda: not isinstance(self.stack.top, LoadingScreen))
 
 
 @contextlib.contextmanager
-def off_screen(seed: int, size: tuple[int, int] = (1280, 800)) -> Iterator[Autopilot]:
+def off_screen(seed: int, size: tuple[int, int] = (1280, 800)) -> Iterator[OffScreenGame]:
     """Such a game, at its menu."""
     with (
         tempfile.TemporaryDirectory() as home,
         mock.patch.dict(os.environ, DRIVERS, DRILLYARD_HOME=home),
-        contextlib.closing((pilot := Autopilot(seed, size)).app),
+        contextlib.closing((pilot := OffScreenGame(seed, size)).app),
     ):
         try:
             yield pilot

@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.ui.keys import SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
@@ -55,13 +55,13 @@ class PlayerInput:
         """Forget the presses so far. A key that is still down goes on counting as held."""
         self.active = self._tapped = False
 
-    def intent(self, camera: Camera) -> Intent:
+    def intent(self, camera: Camera) -> PlayerIntent:
         """What the player wants for the next tick."""
         steps = {_DIRECTIONS[each.removeprefix(SECOND)] for each in self._held - {"attack"}}
         move = float(sum(x for x, _ in steps)), float(sum(y for _, y in steps))
         attack = self._tapped or self.trigger or "attack" in self._held
         self._tapped = False
-        return Intent(move, attack, self.pointer and camera.to_world(*self.pointer))
+        return PlayerIntent(move, attack, self.pointer and camera.to_world(*self.pointer))
 
 
 class AimingField(Widget):

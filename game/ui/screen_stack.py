@@ -6,16 +6,16 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.jobs.preparation import Preparation
+from game.jobs.kernel_loader import KernelLoader
 from game.storage import library
 from game.storage.files import is_file
 from game.storage.preferences import Preferences, preferences_path, save_preferences
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.keys import Keys
+from game.ui.keys import KeyBindings
 from game.ui.pace import Pace
 from game.ui.sound import Sounds
-from game.ui.views.feel import Audience
+from game.ui.views.motion_policy import MotionPolicy
 from game.ui.widgets.layer import Layer
 
 _TOAST_WIDTH, _TOAST_TOP = 440, 84  # under a scoreboard or a banner, and clear of every button
@@ -30,14 +30,14 @@ class ScreenStack:
         canvas: Canvas,
         seed: int | None,
         home: Callable[["ScreenStack"], Layer],
-        preparation: Preparation,
+        preparation: KernelLoader,
     ) -> None:
         self.canvas, self.preparation = canvas, preparation
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
         self.preferences = Preferences()
         self.settings_unread = False
-        self.keys = Keys(self.preferences.bindings)
+        self.keys = KeyBindings(self.preferences.bindings)
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
@@ -111,16 +111,16 @@ class ScreenStack:
 
     def prefer(self, preferences: Preferences) -> None:
         """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""
-        self.keys, before = Keys(preferences.bindings), self.preferences
+        self.keys, before = KeyBindings(preferences.bindings), self.preferences
         self.preferences = preferences
         self.sounds.preferences = preferences
         self.sounds.play_music()
         if (before.scale, before.reduced_motion) != (preferences.scale, preferences.reduced_motion):
             self.resize(self.canvas.surface)
 
-    def audience(self, pace: Pace, fighting: bool = False) -> Audience:
+    def motion_policy(self, pace: Pace, fighting: bool = False) -> MotionPolicy:
         """The player, as they watch something at this `pace`."""
-        return Audience(pace, self.sounds, self.canvas.calm, fighting)
+        return MotionPolicy(pace, self.sounds, self.canvas.calm, fighting)
 
     def new_seed(self) -> int:
         """A seed drawn from the game's generator."""

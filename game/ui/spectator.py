@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from game.control.controller import Simulation
 from game.ui.canvas import SMALLEST, Canvas
 from game.ui.pace import Pace
-from game.ui.views.feel import Audience
 from game.ui.views.melee import view_of
+from game.ui.views.motion_policy import MotionPolicy
 from game.worlds.world import TICKS_PER_SECOND
 
 
@@ -29,7 +29,7 @@ class Spectator:
         if simulation is not self._watched:
             pace = Pace()
             pace.paused = True  # so that this very tick is drawn
-            self._watched, self._view = simulation, view_of(simulation, Audience(pace))
+            self._watched, self._view = simulation, view_of(simulation, MotionPolicy(pace))
         self._view.update(1 / TICKS_PER_SECOND)
         self._view.show(self._canvas, self._canvas.rect)
         if self._window is None:

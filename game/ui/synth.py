@@ -11,7 +11,7 @@ from evolution.kernels import Floats
 RATE = 22_050
 
 
-class Voice(NamedTuple):
+class SynthVoice(NamedTuple):
     """A tone that glides through `hertz`, or noise between two of them. Either dies away."""
 
     hertz: tuple[float, ...]
@@ -22,12 +22,12 @@ class Voice(NamedTuple):
     overtones: tuple[float, ...] = ()  # multiples of the pitch. Uneven ones sound like metal
 
 
-def _hiss(low: float, high: float, seconds: float, volume: float, delay: float = 0.0) -> Voice:
-    return Voice((low, high), seconds, volume, noise=True, delay=delay)
+def _hiss(low: float, high: float, seconds: float, volume: float, delay: float = 0.0) -> SynthVoice:
+    return SynthVoice((low, high), seconds, volume, noise=True, delay=delay)
 
 
-def _clang(hertz: float, seconds: float, volume: float, delay: float = 0.0) -> Voice:
-    return Voice((hertz,), seconds, volume, delay=delay, overtones=(1.59, 2.14, 2.92))
+def _clang(hertz: float, seconds: float, volume: float, delay: float = 0.0) -> SynthVoice:
+    return SynthVoice((hertz,), seconds, volume, delay=delay, overtones=(1.59, 2.14, 2.92))
 
 
 def _pitch(semitones: float) -> float:
@@ -35,40 +35,51 @@ def _pitch(semitones: float) -> float:
     return float(261.63 * 2 ** (semitones / 12))
 
 
-def _tune(notes: Sequence[int], step: float, ring: float, volume: float) -> tuple[Voice, ...]:
+def _tune(notes: Sequence[int], step: float, ring: float, volume: float) -> tuple[SynthVoice, ...]:
     return tuple(
-        Voice((_pitch(note),), ring, volume, delay=step * n, overtones=(2, 3))
+        SynthVoice((_pitch(note),), ring, volume, delay=step * n, overtones=(2, 3))
         for n, note in enumerate(notes)
     )
 
 
 BLOWS = {
-    "shot": (Voice((1300, 520, 300), 0.09, 0.09, overtones=(2,)), _hiss(1500, 6000, 0.04, 0.04)),
+    "shot": (
+        SynthVoice((1300, 520, 300), 0.09, 0.09, overtones=(2,)),
+        _hiss(1500, 6000, 0.04, 0.04),
+    ),
     "long shot": (
         _hiss(700, 7000, 0.06, 0.12),
-        Voice((420, 110, 60), 0.26, 0.2, overtones=(2,)),
+        SynthVoice((420, 110, 60), 0.26, 0.2, overtones=(2,)),
         _hiss(150, 900, 0.4, 0.04, 0.03),
     ),
     "swing": (_hiss(300, 900, 0.12, 0.04), _hiss(800, 2400, 0.12, 0.05, 0.06)),
-    "hit": (Voice((230, 120), 0.08, 0.12), _clang(900, 0.07, 0.04), _hiss(900, 4000, 0.03, 0.04)),
-    "heavy hit": (Voice((150, 55), 0.2, 0.3), _clang(430, 0.2, 0.08), _hiss(200, 2500, 0.08, 0.1)),
+    "hit": (
+        SynthVoice((230, 120), 0.08, 0.12),
+        _clang(900, 0.07, 0.04),
+        _hiss(900, 4000, 0.03, 0.04),
+    ),
+    "heavy hit": (
+        SynthVoice((150, 55), 0.2, 0.3),
+        _clang(430, 0.2, 0.08),
+        _hiss(200, 2500, 0.08, 0.1),
+    ),
     "block": (_clang(1150, 0.24, 0.09), _hiss(2500, 8000, 0.02, 0.06)),
-    "thud": (Voice((170, 110), 0.05, 0.05), _hiss(300, 1500, 0.05, 0.02)),
+    "thud": (SynthVoice((170, 110), 0.05, 0.05), _hiss(300, 1500, 0.05, 0.02)),
     "fall": (
-        Voice((620, 380, 80), 0.36, 0.1, overtones=(2, 3)),
-        Voice((110, 50), 0.2, 0.2, delay=0.2),
+        SynthVoice((620, 380, 80), 0.36, 0.1, overtones=(2, 3)),
+        SynthVoice((110, 50), 0.2, 0.2, delay=0.2),
         _clang(700, 0.12, 0.05, 0.22),
         _clang(980, 0.1, 0.03, 0.34),
     ),
-    "plunge": (Voice((1100, 800, 260), 0.65, 0.1), Voice((80, 45), 0.3, 0.2, delay=0.66)),
+    "plunge": (SynthVoice((1100, 800, 260), 0.65, 0.1), SynthVoice((80, 45), 0.3, 0.2, delay=0.66)),
     "birth": _tune((19, 24), 0.05, 0.12, 0.025),
 }
 CHIMES = {
-    "click": (Voice((900, 700), 0.03, 0.06), _hiss(2000, 6000, 0.01, 0.02)),
+    "click": (SynthVoice((900, 700), 0.03, 0.06), _hiss(2000, 6000, 0.01, 0.02)),
     "bell": (_clang(880, 0.9, 0.14), _clang(880, 0.9, 0.1, 0.16)),
     "saved": _tune((16, 23), 0.08, 0.25, 0.11),
     "milestone": _tune((12, 16, 19, 24), 0.09, 0.45, 0.11),
-    "victory": (*_tune((7, 12, 16, 19, 16, 19, 24), 0.11, 0.6, 0.1), Voice((131,), 1.4, 0.1)),
+    "victory": (*_tune((7, 12, 16, 19, 16, 19, 24), 0.11, 0.6, 0.1), SynthVoice((131,), 1.4, 0.1)),
     "defeat": (*_tune((7, 3, 0, -5), 0.22, 0.7, 0.11), _hiss(80, 300, 0.8, 0.02)),
 }
 
@@ -80,7 +91,7 @@ _MELODY = (  # a note or a rest for each beat
 )
 
 
-def samples(layers: Sequence[Voice], speed: float = 1.0) -> Floats:
+def samples(layers: Sequence[SynthVoice], speed: float = 1.0) -> Floats:
     """(samples,), from -1 to 1. A higher `speed` raises the pitch."""
     mixed = np.zeros(round(RATE * max(layer.delay + layer.seconds for layer in layers)) + 2)
     for layer in layers:
@@ -96,7 +107,7 @@ def music() -> Floats:
     loop = np.zeros((round(RATE * _BEAT * beats), 2))
 
     def pluck(beat: float, note: int, seconds: float, volume: float, right: float) -> None:
-        wave = _wave(Voice((_pitch(note),), seconds, volume, overtones=(2,)), 1.0)
+        wave = _wave(SynthVoice((_pitch(note),), seconds, volume, overtones=(2,)), 1.0)
         places = (round(RATE * _BEAT * beat) + np.arange(len(wave))) % len(loop)
         loop[places] += np.outer(wave, (1 - right, right))
 
@@ -111,7 +122,7 @@ def music() -> Floats:
 
 
 @cache
-def _wave(layer: Voice, speed: float) -> Floats:
+def _wave(layer: SynthVoice, speed: float) -> Floats:
     progress = np.linspace(0, 1, round(RATE * layer.seconds))
     hertz = np.multiply(layer.hertz, speed)
     if layer.noise:

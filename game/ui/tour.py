@@ -7,24 +7,24 @@ from typing import Any, NamedTuple
 import pygame
 
 from game.storage import campaign
+from game.storage.catalogue import EASY_TEAM
 from game.storage.files import writing_bytes
-from game.storage.roster import EASY_TEAM
 from game.training.missions import Star
-from game.ui.off_screen import Autopilot, off_screen
+from game.ui.off_screen import OffScreenGame, off_screen
 from game.ui.views.showcase import extra
 from game.worlds.world import TICKS_PER_SECOND
 
 
-class Stop(NamedTuple):
+class TourStop(NamedTuple):
     """One picture: what to press from the menu, what to do there, and then how long to watch."""
 
     route: tuple[str, ...]
-    then: Callable[[Autopilot, Any], object] = lambda pilot, screen: None
+    then: Callable[[OffScreenGame, Any], object] = lambda pilot, screen: None
     seconds: float = 1.0
 
 
-def _train(seconds: int, *presses: str) -> Callable[[Autopilot, Any], None]:
-    def train(pilot: Autopilot, screen: Any) -> None:
+def _train(seconds: int, *presses: str) -> Callable[[OffScreenGame, Any], None]:
+    def train(pilot: OffScreenGame, screen: Any) -> None:
         for _ in range(seconds * TICKS_PER_SECOND):
             screen.session.tick()
             screen.session.scores.work(2)
@@ -33,16 +33,16 @@ def _train(seconds: int, *presses: str) -> Callable[[Autopilot, Any], None]:
     return train
 
 
-def _win_mission(pilot: Autopilot, screen: Any) -> None:
+def _win_mission(pilot: OffScreenGame, screen: Any) -> None:
     screen.session.set_reward("approach_enemy", 1.0)
     pilot.press("Skip", "4")
     pilot.wait_until(lambda: pilot.stack.top is not screen)
 
 
-def _with_stars(*presses: str) -> Callable[[Autopilot, Any], None]:
+def _with_stars(*presses: str) -> Callable[[OffScreenGame, Any], None]:
     """On the campaign's map, as it looks a chapter in."""
 
-    def earn(pilot: Autopilot, screen: Any) -> None:
+    def earn(pilot: OffScreenGame, screen: Any) -> None:
         for number, mission in enumerate(campaign.missions()[:6]):
             campaign.award(mission, set(list(Star)[: 3 - number % 3]), extra(EASY_TEAM))
         screen.rebuild()
@@ -51,8 +51,8 @@ def _with_stars(*presses: str) -> Callable[[Autopilot, Any], None]:
     return earn
 
 
-def _in_mission(name: str, reward: str, *presses: str) -> Callable[[Autopilot, Any], None]:
-    def play(pilot: Autopilot, screen: Any) -> None:
+def _in_mission(name: str, reward: str, *presses: str) -> Callable[[OffScreenGame, Any], None]:
+    def play(pilot: OffScreenGame, screen: Any) -> None:
         _with_stars(name, "Start with recruits")(pilot, screen)
         mission: Any = pilot.stack.top
         mission.session.set_reward(reward, 1.0)
@@ -61,81 +61,81 @@ def _in_mission(name: str, reward: str, *presses: str) -> Callable[[Autopilot, A
     return play
 
 
-def _finish_test(pilot: Autopilot, screen: Any) -> None:
+def _finish_test(pilot: OffScreenGame, screen: Any) -> None:
     _train(40, "Test", "4")(pilot, screen)
     test: Any = pilot.stack.top
     pilot.wait_until(lambda: test.watched.exam.finished)
 
 
-def _until(attribute: str, *presses: str) -> Callable[[Autopilot, Any], None]:
-    def play_out(pilot: Autopilot, screen: Any) -> None:
+def _until(attribute: str, *presses: str) -> Callable[[OffScreenGame, Any], None]:
+    def play_out(pilot: OffScreenGame, screen: Any) -> None:
         pilot.press(*presses)
         pilot.wait_until(lambda: getattr(screen, attribute))
 
     return play_out
 
 
-def _survive_a_wave(pilot: Autopilot, screen: Any) -> None:
+def _survive_a_wave(pilot: OffScreenGame, screen: Any) -> None:
     pilot.press("w")
     pilot.wait_until(lambda: screen.session.studied is not None)
 
 
-def _lose_a_run(pilot: Autopilot, screen: Any) -> None:
+def _lose_a_run(pilot: OffScreenGame, screen: Any) -> None:
     screen.session.wave.health = 1
     _survive_a_wave(pilot, screen)
 
 
-def _breed(pilot: Autopilot, screen: Any) -> None:
+def _breed(pilot: OffScreenGame, screen: Any) -> None:
     pilot.wait_until(lambda: screen.trainer.steps >= 2)
 
 
 STOPS = {
-    "title": Stop((), seconds=3),
-    "help": Stop(("Train", "Flag", "Help")),
-    "first-lesson": Stop(("Play",)),
-    "mission-complete": Stop(("Play",), _win_mission),
-    "campaign": Stop(("Play", "escape"), _with_stars()),
-    "briefing": Stop(("Play", "escape"), _with_stars("7. The decoy")),
-    "mission": Stop(("Play", "escape"), _in_mission("4. The gun line", "approach_enemy"), 2),
-    "hint": Stop(("Play", "escape"), _in_mission("7. The decoy", "approach_flag", "Hint")),
-    "muster": Stop(("Play", "escape"), _in_mission("5. The rookies", "hit_target", "Army")),
-    "arms-race": Stop(("Arms race", "OK"), seconds=4),
-    "arms-race-training": Stop(("Arms race", "OK", "Train: long-gun"), seconds=1.5),
-    "drills": Stop(("Train",), seconds=2),
-    "drill": Stop(("Train", "Maze"), _train(90), 3),
-    "drill-soldier": Stop(("Train", "Sentry"), _train(90, "b", "Page: Set-up"), 2.5),
-    "drill-families": Stop(("Train", "Maze"), _train(240, "Page: Families"), 2),
-    "then-and-now": Stop(("Train", "Wall"), _train(150, "y"), 8),
-    "drill-milestones": Stop(("Train", "Range"), _train(60, "m", "Page: Build"), 7),
-    "drill-playing": Stop(("Train", "Enemy"), _train(60, "Play", "space"), 3),
-    "drill-fight-or-flight": Stop(("Train", "Fight or Flight"), _train(60)),
-    "scrimmages": Stop(("Train", "Scrimmage"), seconds=2),
-    "scrimmage": Stop(("Train", "Scrimmage", "Depot"), _train(104), 2),
-    "test": Stop(("Train", "Wall"), _finish_test),
-    "trade-offs": Stop(("Train", "Range", "t"), _breed, 2),
-    "fights": Stop(("Fight",), seconds=2),
-    "battle-set-up": Stop(("Fight", "Battle")),
-    "team-picker": Stop(("Fight", "Battle", "Flankers")),
-    "map-picker": Stop(("Fight", "Battle", "Depot"), seconds=2),
-    "battle": Stop(("Fight", "Battle", "Start"), seconds=6),
-    "battle-result": Stop(("Fight", "Battle", "Start"), _until("at_end", "4")),
-    "spar-set-up": Stop(("Fight", "Spar")),
-    "spar": Stop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
-    "spar-result": Stop(("Fight", "Spar", "Start"), _until("over", "w")),
-    "territory": Stop(("Fight", "Territory", "Start", "space"), seconds=7),
-    "nemesis": Stop(("Fight", "Nemesis")),
-    "nemesis-pause": Stop(("Fight", "Nemesis"), _survive_a_wave, 3),
-    "nemesis-lost": Stop(("Fight", "Nemesis"), _lose_a_run, 1),
-    "nemesis-gun": Stop(("Fight", "Nemesis", "Gun")),
-    "fight-or-flight-result": Stop(("Fight", "Fight or Flight", "Cubs"), _until("over", "w")),
-    "fight-or-flight": Stop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
-    "duel-set-up": Stop(("Fight", "Duel")),
-    "duel-picker": Stop(("Fight", "Duel", "You")),
-    "duel": Stop(("Fight", "Duel", "You", "Champion", "Fight"), seconds=4),
-    "duel-training": Stop(("Fight", "Duel", "Train a fighter", "A small brain"), _breed),
-    "teams": Stop(("Teams", "Rifles", "Add to the army", "Bats", "Add to the army")),
-    "level-editor": Stop(("Level editor", "Open", "Gauntlet")),
-    "settings": Stop(("Settings",)),
+    "title": TourStop((), seconds=3),
+    "help": TourStop(("Train", "Flag", "Help")),
+    "first-lesson": TourStop(("Play",)),
+    "mission-complete": TourStop(("Play",), _win_mission),
+    "campaign": TourStop(("Play", "escape"), _with_stars()),
+    "briefing": TourStop(("Play", "escape"), _with_stars("7. The decoy")),
+    "mission": TourStop(("Play", "escape"), _in_mission("4. The gun line", "approach_enemy"), 2),
+    "hint": TourStop(("Play", "escape"), _in_mission("7. The decoy", "approach_flag", "Hint")),
+    "muster": TourStop(("Play", "escape"), _in_mission("5. The rookies", "hit_target", "Army")),
+    "arms-race": TourStop(("Arms race", "OK"), seconds=4),
+    "arms-race-training": TourStop(("Arms race", "OK", "Train: long-gun"), seconds=1.5),
+    "drills": TourStop(("Train",), seconds=2),
+    "drill": TourStop(("Train", "Maze"), _train(90), 3),
+    "drill-soldier": TourStop(("Train", "Sentry"), _train(90, "b", "Page: Set-up"), 2.5),
+    "drill-families": TourStop(("Train", "Maze"), _train(240, "Page: Families"), 2),
+    "then-and-now": TourStop(("Train", "Wall"), _train(150, "y"), 8),
+    "drill-milestones": TourStop(("Train", "Range"), _train(60, "m", "Page: Build"), 7),
+    "drill-playing": TourStop(("Train", "Enemy"), _train(60, "Play", "space"), 3),
+    "drill-fight-or-flight": TourStop(("Train", "Fight or Flight"), _train(60)),
+    "scrimmages": TourStop(("Train", "Scrimmage"), seconds=2),
+    "scrimmage": TourStop(("Train", "Scrimmage", "Depot"), _train(104), 2),
+    "test": TourStop(("Train", "Wall"), _finish_test),
+    "trade-offs": TourStop(("Train", "Range", "t"), _breed, 2),
+    "fights": TourStop(("Fight",), seconds=2),
+    "battle-set-up": TourStop(("Fight", "Battle")),
+    "team-picker": TourStop(("Fight", "Battle", "Flankers")),
+    "map-picker": TourStop(("Fight", "Battle", "Depot"), seconds=2),
+    "battle": TourStop(("Fight", "Battle", "Start"), seconds=6),
+    "battle-result": TourStop(("Fight", "Battle", "Start"), _until("at_end", "4")),
+    "spar-set-up": TourStop(("Fight", "Spar")),
+    "spar": TourStop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
+    "spar-result": TourStop(("Fight", "Spar", "Start"), _until("over", "w")),
+    "territory": TourStop(("Fight", "Territory", "Start", "space"), seconds=7),
+    "nemesis": TourStop(("Fight", "Nemesis")),
+    "nemesis-pause": TourStop(("Fight", "Nemesis"), _survive_a_wave, 3),
+    "nemesis-lost": TourStop(("Fight", "Nemesis"), _lose_a_run, 1),
+    "nemesis-gun": TourStop(("Fight", "Nemesis", "Gun")),
+    "fight-or-flight-result": TourStop(("Fight", "Fight or Flight", "Cubs"), _until("over", "w")),
+    "fight-or-flight": TourStop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
+    "duel-set-up": TourStop(("Fight", "Duel")),
+    "duel-picker": TourStop(("Fight", "Duel", "You")),
+    "duel": TourStop(("Fight", "Duel", "You", "Champion", "Fight"), seconds=4),
+    "duel-training": TourStop(("Fight", "Duel", "Train a fighter", "A small brain"), _breed),
+    "teams": TourStop(("Teams", "Rifles", "Add to the army", "Bats", "Add to the army")),
+    "level-editor": TourStop(("Level editor", "Open", "Gauntlet")),
+    "settings": TourStop(("Settings",)),
 }
 
 

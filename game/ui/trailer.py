@@ -10,11 +10,11 @@ from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.scrimmage import ScrimmageField
-from game.training.progress import Reading
-from game.training.score import DODGED
+from game.training.exam_results import DODGED
+from game.training.progress import ChartReading
 from game.ui import theme
 from game.ui.capture import GIF_STEP, write_gif
-from game.ui.off_screen import Autopilot, off_screen
+from game.ui.off_screen import OffScreenGame, off_screen
 from game.ui.screens.drill.arena_pane import ArenaPane
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views.robots import draw_ring
@@ -47,7 +47,7 @@ def film(path: Path, seed: int) -> tuple[float, float]:
 class _Shoot:
     """A new squad in a scrimmage against the rookies, and the frames taken of it so far."""
 
-    def __init__(self, pilot: Autopilot) -> None:
+    def __init__(self, pilot: OffScreenGame) -> None:
         self.frames: list[pygame.Surface] = []
         self._pilot = pilot
         self._session = TrainingSession(new_squad(built_in_level("parade"), pilot.stack.rng))
@@ -102,7 +102,7 @@ class _Shoot:
         flying = drill.arena.bolts[here]["left"].any()
         return field.opponents[0] == self._rivals and bool(unhurt and flying)
 
-    def _dodged(self) -> Reading:
+    def _dodged(self) -> ChartReading:
         exam = self._session.scores.start_exam()
         exam.finish()
         self._session.scores.end_exam(exam)

@@ -23,10 +23,10 @@ _ARCTANGENT = np.array([
 ])  # fmt: skip
 
 ACTIONS = ("thrust", "turn", "fire", "ignore_friends", "strafe")
-"""What a brain can drive: the first fields of an `Order`."""
+"""What a brain can drive: the first fields of an `UnitOrder`."""
 
 
-class Order(NamedTuple):
+class UnitOrder(NamedTuple):
     """What a brain, a bot or a person wants for one tick. Each runs from -1 to 1."""
 
     thrust: float = 0.0  # backwards to forwards
@@ -39,7 +39,7 @@ class Order(NamedTuple):
 
 def as_matrix(orders: Table) -> Floats:
     """A view of a table of orders with one more axis, for networks to write to."""
-    return orders.view(np.float64).reshape(*orders.shape, len(Order._fields))
+    return orders.view(np.float64).reshape(*orders.shape, len(UnitOrder._fields))
 
 
 @kernel

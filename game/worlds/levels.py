@@ -249,7 +249,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
 
     def sides(self, kits: Sequence[str | None] = ()) -> Sides:
         """A soldier for each of `kits` at the first spawn, and the level's enemies."""
-        enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.roster()]
+        enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.enemy_units()]
         return [Placement(self.spawn[0], SOLDIER._replace(kit=kit)) for kit in kits], enemies
 
     def sensing(self, groups: Sequence[str], sensed: bool) -> Self:
@@ -274,7 +274,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         for group in _GROUPS.values():
             yield from getattr(self, group)
 
-    def roster(self) -> list[Enemy]:
+    def enemy_units(self) -> list[Enemy]:
         """An entry for each enemy unit, so a team is there several times."""
         return [enemy for enemy in self.enemy for _ in range(enemy.size)]
 

@@ -41,7 +41,7 @@ ENEMY_LOADOUTS = {
 }
 
 
-class Post(FileRecord, frozen=True):
+class ScatteredPoint(FileRecord, frozen=True):
     """Something that stands at a place, or somewhere within `scatter` of it."""
 
     at: Point
@@ -51,19 +51,19 @@ class Post(FileRecord, frozen=True):
         check_range("scatter", self.scatter, 0, MAX_SIDE)
 
 
-class Spawn(Post, frozen=True):
+class Spawn(ScatteredPoint, frozen=True):
     """Where soldiers start each life."""
 
 
-class Flag(Post, frozen=True):
+class Flag(ScatteredPoint, frozen=True):
     """A place to run to."""
 
 
-class ControlPoint(Post, frozen=True):
+class ControlPoint(ScatteredPoint, frozen=True):
     """A place to take and hold, in a territory battle."""
 
 
-class Enemy(Post, frozen=True, kw_only=True):
+class Enemy(ScatteredPoint, frozen=True, kw_only=True):
     """One opponent, or `count` soldiers of a team, and where they start."""
 
     kind: EnemyKind
@@ -132,7 +132,7 @@ Piece = Spawn | Flag | ControlPoint | Enemy | Wall | Crate | Pit
 class Placement(NamedTuple):
     """One unit of an arena: where it starts, and what it is."""
 
-    post: Post
+    post: ScatteredPoint
     loadout: Loadout
     facing: Point | None = None  # at the start of a life; otherwise any way
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.modes.duel import BOTS, FightTerms, Pairing
+from game.modes.duel import BOTS, DuelJob, FightTerms
 from game.modes.playback import Playback
 from game.storage import campaign, fighters, files, levels, library, preferences
 from game.storage.fighters import load_fighter
@@ -54,7 +54,7 @@ def test_a_replay_shows_the_same():
 def test_a_fighter_fights_the_same():
     fighter = load_fighter(FIXTURES / "fighter-format-1.json")
     assert (len(fighter.genomes), len(fighter.hall_of_fame), fighter.evaluations) == (2, 1, 5_000)
-    score = Pairing(load_moves(), fighter.contender, BOTS["random"], FightTerms(), 0).fight()
+    score = DuelJob(load_moves(), fighter.contender, BOTS["random"], FightTerms(), 0).fight()
     assert (score.dealt, score.taken) == (160, 240)
 
 

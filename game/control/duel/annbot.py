@@ -4,7 +4,15 @@ import math
 
 from evolution.kernels import Floats, Row, Table, kernel
 from game.worlds.duel.moves import END, FIRST_IN_AIR, FIRST_ON_GROUND, NOTHING, Action
-from game.worlds.duel.state import HEIGHT, WIDTH, Moment, airborne, allowed, room_behind, tallness
+from game.worlds.duel.state import (
+    HEIGHT,
+    WIDTH,
+    DuelState,
+    airborne,
+    allowed,
+    room_behind,
+    tallness,
+)
 
 _SEVEN = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
 SENSES = tuple(f"annbot.{name}" for name in _SEVEN)
@@ -15,7 +23,7 @@ ACTIONS = ("stick.x", "stick.y", "stick.attack")
 
 
 @kernel
-def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
+def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
     """Write the `SENSES`."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     middle = me.y + tallness(me) / 2

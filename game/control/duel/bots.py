@@ -10,7 +10,7 @@ from game.worlds.duel.engine import simulate
 from game.worlds.duel.moves import END, NOTHING, Action
 from game.worlds.duel.state import (
     MOST_ENERGY,
-    Moment,
+    DuelState,
     airborne,
     allowed,
     copy,
@@ -23,7 +23,7 @@ PLAN = 5  # actions
 MOST_SIGHTINGS = 1_000
 
 
-class Sighting(NamedTuple):
+class ObservedAttack(NamedTuple):
     """An attack that the foe began, and where the foe was then."""
 
     situation: int  # who was in the air
@@ -37,7 +37,7 @@ class BotMemory(NamedTuple):
 
     dice: Ints  # (1,): the state of its random numbers
     temper: int  # from 0 to 4, for the whole fight
-    trial: Moment
+    trial: DuelState
     plans: Ints  # (2, PLAN + 1)
     options: Ints  # (2, actions): its own, and its foe's
     visits: Floats  # (actions, actions + 1): the last column is the first move's own
@@ -56,7 +56,7 @@ def new_memory(seed: int) -> BotMemory:
         np.zeros((2, END), np.int64),
         np.zeros((END, END + 1)),
         np.zeros((END, END + 1)),
-        table(Sighting, MOST_SIGHTINGS),
+        table(ObservedAttack, MOST_SIGHTINGS),
         np.zeros(1, np.int64),
     )
 
@@ -69,7 +69,7 @@ def roll(memory: BotMemory, sides: int) -> int:
 
 
 @kernel
-def play_out(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
+def play_out(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
     """The damage that `side` deals less what it takes, if both follow the memory's plans."""
     copy(moment, memory.trial)
     simulate(memory.trial, moves, memory.plans, HORIZON)
@@ -79,7 +79,7 @@ def play_out(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
 
 @kernel
 def exchange(
-    moment: Moment, side: int, mine: int, theirs: int, moves: Table, memory: BotMemory
+    moment: DuelState, side: int, mine: int, theirs: int, moves: Table, memory: BotMemory
 ) -> int:
     """`play_out` with one action each, or NOTHING."""
     memory.plans[side, 0], memory.plans[1 - side, 0] = mine, theirs
@@ -107,7 +107,7 @@ _HABITS = _values(
 
 
 @kernel
-def at_random(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
+def at_random(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
     """Any action that the fighter can take now."""
     count = options(moment.fighters[side], moves, memory.options[side])
     return int(memory.options[side, roll(memory, count)])
@@ -120,7 +120,7 @@ def some_guard(memory: BotMemory) -> int:
 
 
 @kernel
-def by_script(moment: Moment, side: int, moves: Table) -> int:
+def by_script(moment: DuelState, side: int, moves: Table) -> int:
     """Jump in, and then the biggest thing that fits."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     away = abs(foe.x - me.x)
@@ -139,7 +139,7 @@ def by_script(moment: Moment, side: int, moves: Table) -> int:
 
 
 @kernel(inline=False)
-def look_ahead(moment: Moment, side: int, moves: Table, memory: BotMemory, waits: bool) -> int:
+def look_ahead(moment: DuelState, side: int, moves: Table, memory: BotMemory, waits: bool) -> int:
     """After Thunder: take a sure hit if there is one, and otherwise close in safely.
 
     One that `waits` is a sparring partner: it guards instead.
@@ -177,7 +177,7 @@ def look_ahead(moment: Moment, side: int, moves: Table, memory: BotMemory, waits
 
 
 @kernel(inline=False)
-def _at_worst(moment: Moment, side: int, action: int, moves: Table, memory: BotMemory) -> int:
+def _at_worst(moment: DuelState, side: int, action: int, moves: Table, memory: BotMemory) -> int:
     worst = 2**31
     for reply in _FEARED:
         if reply == NOTHING or allowed(moment.fighters[1 - side], reply, moves):
@@ -186,13 +186,13 @@ def _at_worst(moment: Moment, side: int, action: int, moves: Table, memory: BotM
 
 
 @kernel
-def _situation(moment: Moment, side: int) -> tuple[int, int, int]:
+def _situation(moment: DuelState, side: int) -> tuple[int, int, int]:
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     return 2 * airborne(me) + airborne(foe), (foe.x - me.x) * me.facing, foe.y - me.y
 
 
 @kernel
-def note_attack(seen: Moment, side: int, moves: Table, memory: BotMemory) -> None:
+def note_attack(seen: DuelState, side: int, moves: Table, memory: BotMemory) -> None:
     """Call it every frame for the predictor: it remembers each attack that the foe begins."""
     foe = seen.fighters[1 - side]
     if foe.age == 1 and moves[foe.action].damage > 0:
@@ -203,7 +203,7 @@ def note_attack(seen: Moment, side: int, moves: Table, memory: BotMemory) -> Non
 
 
 @kernel(inline=False)
-def predict(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
+def predict(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
     """After JerryMizunoAI: guess the attack from the nearest remembered ones, and answer it."""
     me, foe, mine = moment.fighters[side], moment.fighters[1 - side], memory.options[side]
     votes = memory.scores[0]
@@ -226,7 +226,7 @@ def predict(moment: Moment, side: int, moves: Table, memory: BotMemory) -> int:
 
 
 @kernel
-def _poll(moment: Moment, side: int, memory: BotMemory, votes: Table) -> tuple[int, float]:
+def _poll(moment: DuelState, side: int, memory: BotMemory, votes: Table) -> tuple[int, float]:
     """Let the nearest sightings vote. Returns how many are of this situation, and the top vote."""
     situation, ahead, above = _situation(moment, side)
     sightings, known = memory.sightings[: memory.sighted[0]], 0

@@ -13,10 +13,10 @@ from game.control.controller import Controller
 from game.control.duel import annbot, bots, habits, instincts, mcts, reading
 from game.control.duel.bots import BotMemory, new_memory
 from game.control.duel.habits import LONGEST_LOOP, DuelHabit, HabitState
-from game.control.duel.reading import Reader, new_reader
+from game.control.duel.reading import OpponentMemory, new_reader
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import NOTHING, Action
-from game.worlds.duel.state import DELAY, Moment, copy, moment_at, new_moment, ready
+from game.worlds.duel.state import DELAY, DuelState, copy, moment_at, new_moment, ready
 from game.worlds.duel.world import PAST, DuelHistory, DuelWorld, advance, remember
 from game.worlds.world import Observation
 
@@ -30,7 +30,7 @@ _LONG_GUARD = 22  # frames, for the ranged search
 _NO_BRAIN = Genome.from_genes([], [], [], [])
 
 
-class Style(IntEnum):
+class ContenderKind(IntEnum):
     """How a contender chooses its actions."""
 
     PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
@@ -43,7 +43,7 @@ class Contender(NamedTuple):
     """A person, a bot or a network."""
 
     name: str
-    style: Style
+    style: ContenderKind
     iterations: int = mcts.ITERATIONS
     genome: Genome = _NO_BRAIN
     delay: int = DELAY  # less only for a sparring partner in training
@@ -53,14 +53,14 @@ class Contender(NamedTuple):
     def of(cls, genome: Genome, name: str = "") -> "Contender":
         """A network, with the controls that its outputs are for."""
         if not set(genome.actions).isdisjoint(annbot.ACTIONS):
-            return cls(name, Style.ANNBOT, genome=genome)
+            return cls(name, ContenderKind.ANNBOT, genome=genome)
         reads = not set(genome.senses).isdisjoint(reading.SENSES)
-        return cls(name, Style.READER if reads else Style.INSTINCT, genome=genome)
+        return cls(name, ContenderKind.READER if reads else ContenderKind.INSTINCT, genome=genome)
 
     @classmethod
     def with_habit(cls, habit: DuelHabit, name: str = "") -> "Contender":
         """Someone who does nothing but that."""
-        return cls(name, Style.HABIT, habit=habit)
+        return cls(name, ContenderKind.HABIT, habit=habit)
 
 
 class ContenderState(NamedTuple):
@@ -79,10 +79,10 @@ class _Minds(NamedTuple):
     states: Table
     loops: Ints  # (2, LONGEST_LOOP): the moves of each side's habit
     memories: tuple[BotMemory, BotMemory]
-    readers: tuple[Reader, Reader]
+    readers: tuple[OpponentMemory, OpponentMemory]
     networks: Networks
     outputs: Floats
-    forecast: Moment
+    forecast: DuelState
 
 
 class DuelAI(Controller[DuelWorld]):
@@ -145,15 +145,15 @@ def _command(history: DuelHistory, moves: Table, minds: _Minds, given: Ints, fra
     for side in range(2):
         state = states[side]
         given[side], state.resting = NOTHING, state.resting - 1
-        if state.style == Style.PREDICTOR.value:
+        if state.style == ContenderKind.PREDICTOR.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             bots.note_attack(oldest, side, moves, minds.memories[side])
-        elif state.style == Style.READER.value:
+        elif state.style == ContenderKind.READER.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             reading.watch(oldest, side, moves, minds.readers[side])
-        if state.style == Style.HABIT.value:
+        if state.style == ContenderKind.HABIT.value:
             given[side] = habits.press(now, side, state.habit, minds.loops[side], moves, frame)
-        elif state.style != Style.PERSON.value and ready(now.fighters[side], moves):
+        elif state.style != ContenderKind.PERSON.value and ready(now.fighters[side], moves):
             given[side] = _choose(history, moves, minds, side, frame)
 
 
@@ -166,26 +166,26 @@ def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame:
     now, state, memory = moment_at(history.moments, PAST), minds.states[side], minds.memories[side]
     if state.resting > 0:
         return Action.GUARD.value
-    if state.style == Style.RANDOM.value:  # it does not look, so it needs no forecast
+    if state.style == ContenderKind.RANDOM.value:  # it does not look, so it needs no forecast
         return bots.at_random(now, side, moves, memory)
     view, networks, outputs = minds.forecast, minds.networks, minds.outputs
     _forecast(history, side, frame, state, moves, view)
-    if state.style == Style.TURTLE.value:
+    if state.style == ContenderKind.TURTLE.value:
         return bots.some_guard(memory)
-    if state.style == Style.SCRIPT.value:
+    if state.style == ContenderKind.SCRIPT.value:
         return bots.by_script(view, side, moves)
-    if state.style == Style.PREDICTOR.value:
+    if state.style == ContenderKind.PREDICTOR.value:
         return bots.predict(view, side, moves, memory)
-    if state.style in (Style.LOOKAHEAD.value, Style.SENTRY.value):
-        return bots.look_ahead(view, side, moves, memory, state.style == Style.SENTRY.value)
-    if state.style in (Style.MCTS.value, Style.RANGED_MCTS.value):
-        ranged = state.style == Style.RANGED_MCTS.value
+    if state.style in (ContenderKind.LOOKAHEAD.value, ContenderKind.SENTRY.value):
+        return bots.look_ahead(view, side, moves, memory, state.style == ContenderKind.SENTRY.value)
+    if state.style in (ContenderKind.MCTS.value, ContenderKind.RANGED_MCTS.value):
+        ranged = state.style == ContenderKind.RANGED_MCTS.value
         action = mcts.search(view, side, moves, memory, state.iterations, ranged)
         state.resting = _LONG_GUARD * (ranged and action == Action.GUARD.value)
         return action
     values = networks.values[side]
     late = moment_at(history.moments, (frame - state.delay) % PAST)
-    if state.style == Style.READER.value and frame >= PAST:
+    if state.style == ContenderKind.READER.value and frame >= PAST:
         reader, gains = minds.readers[side], values[_GAINS:_SENSES]
         reading.sense(history, side, frame, moves, reader, memory, view, gains)
     annbot.sense(late, side, moves, values)
@@ -193,14 +193,14 @@ def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame:
     instincts.sense(view, side, moves, values[_INSTINCTS:_GAINS])
     forward(networks, side, values)
     decide(networks, side, values, outputs)
-    if state.style == Style.ANNBOT.value:
+    if state.style == ContenderKind.ANNBOT.value:
         return annbot.choose(now.fighters[side], outputs, moves)
     return instincts.choose(now.fighters[side], outputs[_PAPER_ACTIONS:], moves)
 
 
 @kernel(inline=False)
 def _forecast(
-    history: DuelHistory, side: int, frame: int, state: Row, moves: Table, view: Moment
+    history: DuelHistory, side: int, frame: int, state: Row, moves: Table, view: DuelState
 ) -> None:
     """Make `view` what was so a delay ago, run forward with this side's commands and no others."""
     copy(moment_at(history.moments, (frame - state.delay) % PAST), view)

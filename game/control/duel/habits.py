@@ -6,7 +6,7 @@ import numpy as np
 
 from evolution.kernels import Ints, Row, Table, kernel
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
-from game.worlds.duel.state import WIDTH, Moment, airborne, allowed, ready, room_behind
+from game.worlds.duel.state import WIDTH, DuelState, airborne, allowed, ready, room_behind
 
 LONGEST_LOOP = 4
 _CORNER = 100
@@ -55,7 +55,7 @@ class HabitState(NamedTuple):
 
 
 @kernel(inline=False)
-def press(now: Moment, side: int, habit: Row, loop: Ints, moves: Table, frame: int) -> int:
+def press(now: DuelState, side: int, habit: Row, loop: Ints, moves: Table, frame: int) -> int:
     """This frame's command, or NOTHING."""
     me, foe = now.fighters[side], now.fighters[1 - side]
     if frame % habit.beat if habit.beat else not ready(me, moves):

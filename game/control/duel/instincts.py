@@ -9,7 +9,7 @@ import math
 from evolution.kernels import Floats, Row, Table, kernel
 from game.worlds.duel.moves import COMMANDS, FIRST_ON_GROUND
 from game.worlds.duel.state import (
-    Moment,
+    DuelState,
     airborne,
     allowed,
     guarding,
@@ -33,7 +33,7 @@ ACTIONS = tuple(f"move.{action.name.lower()}" for action in COMMANDS)
 
 
 @kernel
-def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
+def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
     """Write the `SENSES`."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     out[:] = 0.0
@@ -68,7 +68,7 @@ def sense(moment: Moment, side: int, moves: Table, out: Floats) -> None:
 
 
 @kernel
-def _frames_to_impact(moment: Moment, side: int, moves: Table) -> float:
+def _frames_to_impact(moment: DuelState, side: int, moves: Table) -> float:
     soonest = math.inf
     for shot in moment.shots[1 - side, : moment.fighters[1 - side].shots]:
         move, ahead = moves[shot.move], (moment.fighters[side].x - shot.x) * shot.facing

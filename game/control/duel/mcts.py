@@ -5,7 +5,7 @@ import math
 from evolution.kernels import Floats, Table, kernel
 from game.control.duel.bots import PLAN, BotMemory, play_out, roll
 from game.worlds.duel.moves import END, Action
-from game.worlds.duel.state import Moment, airborne, options, room_behind
+from game.worlds.duel.state import DuelState, airborne, options, room_behind
 
 ITERATIONS = 212
 _EXPLORATION = 3.0
@@ -16,7 +16,7 @@ _REACH = 260  # beyond this, the ranged variant considers no close attack that s
 
 @kernel(inline=False)
 def search(
-    moment: Moment, side: int, moves: Table, memory: BotMemory, iterations: int, ranged: bool
+    moment: DuelState, side: int, moves: Table, memory: BotMemory, iterations: int, ranged: bool
 ) -> int:
     """The most visited first move. The `ranged` variant picks its options by distance."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]

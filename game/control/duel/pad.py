@@ -12,7 +12,7 @@ DIRECTIONS = ("up", "down", "left", "right")
 _DOUBLE_TAP = 14  # frames
 
 
-class Pad(Controller[DuelWorld]):
+class FighterInput(Controller[DuelWorld]):
     """A person's controller for one fighter. Tell it of presses and releases."""
 
     def __init__(self, moves: MoveSet) -> None:

@@ -12,7 +12,7 @@ from evolution.kernels import Floats, Ints, Table, kernel, table
 from game.control.duel.bots import PLAN, BotMemory, play_out
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import COMMANDS, FIRST_ON_GROUND, NOTHING, Action
-from game.worlds.duel.state import Moment, allowed, copy, moment_at, ready
+from game.worlds.duel.state import DuelState, allowed, copy, moment_at, ready
 from game.worlds.duel.world import PAST, DuelHistory
 
 SENSES = tuple(f"gain.{action.name.lower()}" for action in COMMANDS)
@@ -26,7 +26,7 @@ _IDLE = 90  # frames without a move, after which doing nothing is the habit
 _FULL_GAIN = 10.0
 
 
-class Notes(NamedTuple):
+class ReadingProgress(NamedTuple):
     """How far the reading of a foe has got."""
 
     noted: int  # moves
@@ -35,20 +35,20 @@ class Notes(NamedTuple):
     trust: float
 
 
-class Reader(NamedTuple):
+class OpponentMemory(NamedTuple):
     """One side's memory of its foe."""
 
     seen: Ints  # a ring of moves
     notes: Table  # (1,)
 
 
-def new_reader() -> Reader:
+def new_reader() -> OpponentMemory:
     """One that has seen nothing."""
-    return Reader(np.full(_KEPT, NOTHING, np.int64), table(Notes, 1))
+    return OpponentMemory(np.full(_KEPT, NOTHING, np.int64), table(ReadingProgress, 1))
 
 
 @kernel
-def watch(late: Moment, side: int, moves: Table, reader: Reader) -> None:
+def watch(late: DuelState, side: int, moves: Table, reader: OpponentMemory) -> None:
     """Call it every frame. A walk or a guard that is held counts again each time it runs out."""
     foe, notes = late.fighters[1 - side], reader.notes[0]
     move = moves[foe.action]
@@ -59,7 +59,7 @@ def watch(late: Moment, side: int, moves: Table, reader: Reader) -> None:
 
 
 @kernel(inline=False)
-def _note(action: int, reader: Reader) -> None:
+def _note(action: int, reader: OpponentMemory) -> None:
     notes = reader.notes[0]
     notes.trust += _FORGETTING * ((action == _expected(reader, 0)) - notes.trust)
     reader.seen[notes.noted % _KEPT] = action
@@ -73,12 +73,12 @@ def _note(action: int, reader: Reader) -> None:
 
 
 @kernel
-def _back(reader: Reader, moves_ago: int) -> int:
+def _back(reader: OpponentMemory, moves_ago: int) -> int:
     return int(reader.seen[(reader.notes[0].noted - moves_ago) % _KEPT])
 
 
 @kernel
-def _expected(reader: Reader, ahead: int) -> int:
+def _expected(reader: OpponentMemory, ahead: int) -> int:
     """The foe's next move, or one so many after that."""
     notes = reader.notes[0]
     if notes.noted == 0 or notes.since > _IDLE:
@@ -92,9 +92,9 @@ def sense(
     side: int,
     frame: int,
     moves: Table,
-    reader: Reader,
+    reader: OpponentMemory,
     memory: BotMemory,
-    view: Moment,
+    view: DuelState,
     out: Floats,
 ) -> None:
     """Write the `SENSES`. If the foe has a habit, `view` becomes a forecast that allows for it."""

@@ -8,8 +8,13 @@ from game.control.brains import ArenaBrains, BrainActivity
 from game.control.person import ArenaPerson
 from game.training.drills.drill import Drill
 from game.training.drills.field import DrillField, grouping_for, judged_relatively, unattended
-from game.training.drills.schedules import Heats, OneByOne, Rounds, Schedule
-from game.training.drills.scrimmage import ScrimmageField, Skirmishes, field_kind
+from game.training.drills.schedules import (
+    GroupSchedule,
+    IndividualSchedule,
+    LifeSchedule,
+    ShuffleSchedule,
+)
+from game.training.drills.scrimmage import ScrimmageField, ScrimmageSchedule, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
 from game.training.progress import share_failing
 from game.training.squad import Squad
@@ -33,7 +38,7 @@ class ArenaDrill(Drill):
     level: ArenaLevel
     simulation: DrillField
     brains: ArenaBrains
-    _schedule: Schedule
+    _schedule: LifeSchedule
 
     def __init__(self, squad: Squad, level: ArenaLevel, evolving: bool = True) -> None:
         super().__init__(squad, level, evolving)
@@ -172,11 +177,13 @@ class ArenaDrill(Drill):
         self._scheduled_for, self._life_ticks = timing, self.level.life_ticks
         parts = self.simulation, self.squad, self._life_ticks, self._judge
         if self.level.shuffle:
-            self._schedule = Rounds(*parts, self._redraw)
+            self._schedule = ShuffleSchedule(*parts, self._redraw)
         elif isinstance(self.simulation, ScrimmageField) and not self.person:
-            self._schedule = Skirmishes(self.simulation, *parts[1:])
+            self._schedule = ScrimmageSchedule(self.simulation, *parts[1:])
         else:
-            self._schedule = Heats(*parts) if self._grouping() else OneByOne(*parts)
+            self._schedule = (
+                GroupSchedule(*parts) if self._grouping() else IndividualSchedule(*parts)
+            )
 
     def _judge(self, slots: Sequence[int]) -> None:
         lives = {slot: self.arena.life(slot) for slot in slots}
@@ -201,7 +208,7 @@ class ArenaDrill(Drill):
 
     def _start_newcomer(self, slot: int) -> None:
         self._schedule.welcome(slot)
-        if not self.evolving and isinstance(self._schedule, Heats):
+        if not self.evolving and isinstance(self._schedule, GroupSchedule):
             self._schedule.hurry(slot)
 
 

@@ -12,7 +12,7 @@ from game.control.brains import ArenaBrains, Soldier
 from game.control.controller import Controller, Simulation
 from game.control.person import Person
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
-from game.control.stand_in import ArenaStandIn, Habits
+from game.control.stand_in import ArenaStandIn, PlayerModel
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -51,7 +51,7 @@ def judged_relatively(level: ArenaLevel, grouping: Grouping, soldiers: int) -> b
 def most_copies(level: ArenaLevel) -> int:
     """How many copies of the level's enemies fit in one arena. Solid ones need their own walls."""
     shapes = len(level.wall) + len(level.crate) + OUTER_WALLS if level.rule_set.tactical else 1
-    return min(MAX_SOLDIERS // max(len(level.roster()), 1), MOST_SHAPES // shapes)
+    return min(MAX_SOLDIERS // max(len(level.enemy_units()), 1), MOST_SHAPES // shapes)
 
 
 def unattended(level: ArenaLevel, kit: str | None) -> ArenaLevel:
@@ -96,12 +96,12 @@ class DrillField(Simulation[ArenaWorld]):
         """Give each enemy the controller that its kind calls for."""
         world = self.world
         level, start, copies = world.level, world.split, world.grouping.copies(world.split)
-        self._roster, self._teams = level.roster(), dict[int, ArenaBrains]()
+        self._enemy_units, self._teams = level.enemy_units(), dict[int, ArenaBrains]()
         seating: dict[Controller[ArenaWorld], slice] = {self.brains: slice(0, start)}
-        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in self._roster] * copies
+        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in self._enemy_units] * copies
         if any(script != Script() for script in scripts):
             seating[ArenaScripts(scripts, self._rng)] = slice(start, start + len(scripts))
-        for kind, run in itertools.groupby(enemy.kind for enemy in self._roster * copies):
+        for kind, run in itertools.groupby(enemy.kind for enemy in self._enemy_units * copies):
             units = range(start, start := start + len(list(run)))
             seats = slice(units.start, units.stop)
             if kind == EnemyKind.TEAM:
@@ -110,7 +110,7 @@ class DrillField(Simulation[ArenaWorld]):
                 seating[team] = seats
                 self._teams |= dict.fromkeys(units, team)
             elif kind == EnemyKind.STAND_IN:
-                seating[ArenaStandIn(Habits.of(level.stand_in), self._luck)] = seats
+                seating[ArenaStandIn(PlayerModel.of(level.stand_in), self._luck)] = seats
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)
@@ -173,18 +173,18 @@ class DrillField(Simulation[ArenaWorld]):
         return [soldier for team in teams for soldier in self._pool(team)]
 
     def _team_of(self, index: int) -> str:
-        return self._roster[(index - self.world.split) % len(self._roster)].team or ""
+        return self._enemy_units[(index - self.world.split) % len(self._enemy_units)].team or ""
 
     def _rank_at(self, place: int) -> int:
         """Each `[[enemy]]` of a team starts again from its best."""
-        return place - self._roster.index(self._roster[place])
+        return place - self._enemy_units.index(self._enemy_units[place])
 
     def _call_up(self, index: int) -> Genome:
         """Give an enemy team's unit the kit of the next in order, or in self-play of one at random.
 
         Returns that soldier's brain.
         """
-        place, team = (index - self.world.split) % len(self._roster), self._team_of(index)
+        place, team = (index - self.world.split) % len(self._enemy_units), self._team_of(index)
         pool, rank = self._pool(team), self._rank_at(place)
         drawn = int(self._rng.random() * len(pool)) if team == SELF_PLAY else rank % len(pool)
         soldier = pool[drawn]

@@ -13,7 +13,7 @@ from game.modes.melee import Melee, bot_of, life_of
 from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, scores_of
 from game.training.curriculum import CurriculumRun
 from game.training.drills.drill import Drill
-from game.training.progress import Reading, objective_readings
+from game.training.progress import ChartReading, objective_readings
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.curriculum import CurriculumTrainer
@@ -193,7 +193,7 @@ class CurriculumDrill(MeleeDrill):
     def stage(self) -> int:
         return self.run.stage
 
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[ChartReading]:
         """The run's own averages, by which its goals are judged."""
         return objective_readings(np.array(self.run.goals.averages), self.tasks)
 

@@ -12,8 +12,8 @@ import numpy as np
 from evolution import Genome, Scorecard
 from evolution.kernels import Floats
 from game.training.drills.field import grouping_for, unattended
-from game.training.errands import Errand
 from game.training.evaluation import Exam
+from game.training.scheduled_jobs import ScheduledJob
 from game.training.squad import Squad
 from game.training.team import SquadMilestone, Team
 from game.worlds.levels import ArenaLevel, Level
@@ -40,7 +40,7 @@ class _Rehearsal:
         self.term = self.left = 0
         """The ticks that a class is away for, and how many of them are left."""
         self._class: dict[int, Genome] = {}
-        self._errand: Errand[Floats] | None = None
+        self._job: ScheduledJob[Floats] | None = None
         self._group = 1
         if isinstance(level, ArenaLevel):
             level = unattended(level, squad.kit)
@@ -54,20 +54,22 @@ class _Rehearsal:
 
     @property
     def waiting(self) -> bool:
-        return self.left <= 1 and self._errand is not None and self._errand.away
+        return self.left <= 1 and self._job is not None and self._job.away
 
     def change_classes(self) -> None:
-        squad, errand = self._squad, self._errand
-        marks = errand.result() if errand else ()
+        squad, job = self._squad, self._job
+        marks = job.result() if job else ()
         for (slot, genome), measures in zip(self._class.items(), marks, strict=True):
             if genome is squad.genomes[slot]:
                 self.card.record(slot, measures)
-        self._class, self._errand, self.left = {}, None, self.term
+        self._class, self._job, self.left = {}, None, self.term
         if newborns := int(np.count_nonzero(self.card.trials == 0)):
             size = -(-round(newborns * (1 + _VETERANS)) // self._group) * self._group
             slots = self.card.trials.argsort(kind="stable")[:size].tolist()
             self._class = {slot: squad.genomes[slot] for slot in slots}
-            self._errand = Errand(_rehearse, self._team(slots), self.level, self._rng.spawn(1)[0])
+            self._job = ScheduledJob(
+                _rehearse, self._team(slots), self.level, self._rng.spawn(1)[0]
+            )
 
     def _team(self, slots: list[int]) -> Team:
         squad = self._squad

@@ -11,7 +11,7 @@ Judge = Callable[[Sequence[int]], None]
 """Scores the lives that these soldiers have just finished side by side."""
 
 
-class Schedule(ABC):
+class LifeSchedule(ABC):
     """Runs a squad's lives of `life_ticks` on a field. A changed field needs a new one."""
 
     def __init__(self, field: DrillField, squad: Squad, life_ticks: int, judge: Judge) -> None:
@@ -35,7 +35,7 @@ class Schedule(ABC):
         self._field.respawn(slot, EventKind.BIRTH)
 
 
-class OneByOne(Schedule):
+class IndividualSchedule(LifeSchedule):
     """NERO's way: everyone lives by its own clock, and the worst is cut off in mid-life."""
 
     _next_ending = 0  # no life ends before this tick
@@ -54,7 +54,7 @@ class OneByOne(Schedule):
         self._squad.evolve(max(self._life_ticks, rehearsal_ticks))
 
 
-class Heats(Schedule):
+class GroupSchedule(LifeSchedule):
     """A group starts and ends each life together, as in a test, so nobody has a leader to follow.
 
     The groups end in turn, every few ticks, and any of the squad's worst among them is replaced.
@@ -108,7 +108,7 @@ class Heats(Schedule):
         self._endings[number] = self._world.tick + self._life_ticks
 
 
-class Rounds(Schedule):
+class ShuffleSchedule(LifeSchedule):
     """Everyone starts together on a new layout, and the worst are replaced when they finish."""
 
     def __init__(

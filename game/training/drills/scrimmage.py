@@ -6,8 +6,8 @@ from functools import partial
 
 from game.control.brains import ArenaBrains, Soldier
 from game.training.drills.field import DrillField
-from game.training.drills.schedules import Heats, Judge
-from game.training.errands import side_by_side
+from game.training.drills.schedules import GroupSchedule, Judge
+from game.training.scheduled_jobs import side_by_side
 from game.training.squad import Squad
 from game.worlds.arena.units import TICK
 from game.worlds.levels import ArenaLevel, ScrimmageLevel
@@ -99,14 +99,14 @@ class ScrimmageField(DrillField):
         return self.opponents[int(self.world.units[index].field)] if team == SELF_PLAY else team
 
     def _rank_at(self, place: int) -> int:
-        return sum(each.team == self._roster[place].team for each in self._roster[:place])
+        return sum(each.team == self._enemy_units[place].team for each in self._enemy_units[:place])
 
     def _reserves(self) -> Sequence[Soldier]:
         picked = [each for name in self.world.level.against for each in self._pool(name)]
         return [*picked, *super()._reserves()]
 
 
-class Skirmishes(Heats):
+class ScrimmageSchedule(GroupSchedule):
     """Heats that end as soon as one side is down. They soon fall out of step by themselves."""
 
     _field: ScrimmageField

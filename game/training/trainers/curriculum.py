@@ -8,7 +8,7 @@ from game.modes.trials import Objective, objectives_of
 from game.training.curriculum import CurriculumRun
 from game.training.squad import Squad
 from game.training.team import Team
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.levels import MeleeLevel
 
 
@@ -46,7 +46,7 @@ class CurriculumTrainer(Trainer[Team]):
         modes = len(run.parents[0].modes)
         return [run.generation, run.bot_speed, modes, *(round(score, 2) for score in scores)]
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         run = self.run
         figures = {"ticks": run.steps - self._start.steps, "births": self.steps * len(run.parents)}
         state = {"generations": self.steps, "bot_speed": run.bot_speed, "won": run.won}
@@ -54,7 +54,7 @@ class CurriculumTrainer(Trainer[Team]):
         details = [f"{standing} with the bot at {run.bot_speed:.0%} speed."]
         details += map(Objective.describe, self._objectives, run.goals.averages)
         headline = f"Trained for {self.steps} generations, {run.generation} in all"
-        return Summary({**figures, **state, "seed": run.seed}, headline, details)
+        return TrainingSummary({**figures, **state, "seed": run.seed}, headline, details)
 
     def result(self) -> Team:
         squad = Squad(self._team, np.random.default_rng(0))

@@ -18,7 +18,7 @@ from game.modes.battle import SIDE, Battle
 from game.training.drills.arena import ArenaDrill
 from game.training.squad import Squad
 from game.training.team import Team
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.arena.kits import outfit
 from game.worlds.arena.rules import SOLDIER
 from game.worlds.arena.senses import senses_offered
@@ -132,9 +132,9 @@ class LeagueTrainer(Trainer[Team]):
         row: list[object] = [self.generations, len(self.opponents), round(self._best_score, 3)]
         return row if self.generations else None
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         figures = {"ticks": self.ticks, "births": self.births, "generations": self.generations}
-        return Summary(figures, f"Bred one champion in {self.generations} generations")
+        return TrainingSummary(figures, f"Bred one champion in {self.generations} generations")
 
     def result(self) -> Team:
         return replace(self._team, genomes=(self._champion,), births=self.births)

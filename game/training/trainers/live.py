@@ -7,12 +7,12 @@ import numpy as np
 
 from game.training.drills.drill import Drill
 from game.training.drills.starting import start_drill
+from game.training.exam_results import PASSED, ExamResult
 from game.training.progress import mean_rates
-from game.training.score import PASSED, Score
-from game.training.scoreboard import Scoreboard
+from game.training.rolling_exams import ExamRegistry
 from game.training.squad import Squad
 from game.training.team import Team
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -39,14 +39,14 @@ class LiveTrainer(Trainer[Team]):
         self.budget = math.ceil(ticks / TICKS_PER_SECOND)
         self._all_ticks, self._milestone, self._rehearsing = ticks, milestone, rehearsing
         self._earlier_births = drill.squad.population.births
-        self._final: Score | None = None
+        self._final: ExamResult | None = None
         self._start_testing()
 
     def __getstate__(self) -> dict[str, Any]:
         drill = self.drill
         return vars(self) | {
             "drill": (drill.team(), drill.squad.rng),
-            "scoreboard": None,
+            "exams": None,
             "_test": None,
         }
 
@@ -85,9 +85,9 @@ class LiveTrainer(Trainer[Team]):
         counts = seconds, self.births, len(population.species), links
         return [*counts, *(share and round(share, 4) for share in shares)]
 
-    def summary(self) -> Summary:
-        score = self._final or self._test.score or Score(self.drill.level, ())
-        return Summary(
+    def summary(self) -> TrainingSummary:
+        score = self._final or self._test.score or ExamResult(self.drill.level, ())
+        return TrainingSummary(
             {"ticks": self.ticks, "births": self.births, **score.figures()},
             f"Trained for {self.ticks / TICKS_PER_SECOND:g} s: {self.births:,} births",
             score.lines() if score.rounds else (),
@@ -96,7 +96,7 @@ class LiveTrainer(Trainer[Team]):
     def result(self) -> Team:
         return self.drill.team()
 
-    def _final_score(self) -> Score:
+    def _final_score(self) -> ExamResult:
         """By a new test, so that it does not hang on whether a log was kept."""
         if self._final is None:
             self._start_testing()
@@ -104,8 +104,8 @@ class LiveTrainer(Trainer[Team]):
         return self._final
 
     def _start_testing(self) -> None:
-        self.scoreboard = Scoreboard(self.drill.team)
-        self._test = self.scoreboard.test_of(self.drill.level)
+        self.exams = ExamRegistry(self.drill.team)
+        self._test = self.exams.test_of(self.drill.level)
 
     def _work(self, map_: Map) -> None:
         self.drill.tick_for(ticks := min(TICKS_PER_SECOND, self._all_ticks - self.ticks))

@@ -15,10 +15,10 @@ from evolution.multimodal.modes import join_by_sense
 from game.control.melee_brains import MELEE_ACTIONS
 from game.control.melee_habits import MeleeHabit
 from game.modes.trials import OBJECTIVES, against_habits, attainment, objectives_of, run_trials
-from game.training.habit_hunt import HabitHunt
+from game.training.habit_search import HabitSearch
 from game.training.learners import MIRROR
 from game.training.team import Team
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.melee.senses import CHASE_SENSES, STARTING_SENSES
 from game.worlds.melee.state import NPCS, RULES, Task
 
@@ -67,7 +67,7 @@ class _Line:
     ) -> None:
         self.brain, self.attained, self.ticks = founder, np.zeros(len(_AIMS[task])), 0
         self._task, self._settings, self._rng = task, settings, rng
-        self._hunt = HabitHunt(MeleeHabit, _MOST_HABITS, rng)
+        self._hunt = HabitSearch(MeleeHabit, _MOST_HABITS, rng)
 
     def breed(self, step: float, map_: Map) -> None:
         self._hunt.search(self._harm, self._settings.tries)
@@ -138,7 +138,7 @@ class PackTrainer(Trainer[Team]):
     def log_row(self) -> list[object]:
         return [self.steps, *(round(each, 2) for each in self.attained.values())]
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         details = [each.describe(self.attained[each.name]) for each in OBJECTIVES]
         lines = self._lines.values()
         figures = {"ticks": sum(line.ticks for line in lines), "generations": self.steps}

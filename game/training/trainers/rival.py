@@ -9,8 +9,8 @@ import numpy as np
 
 from game.control.reflexes import reflexes
 from game.modes.battle import Battle
+from game.training.armies import Army
 from game.training.drills.starting import drill_against, start_drill
-from game.training.forces import Force
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
@@ -23,14 +23,14 @@ _TRIALS, _PROOFS, _ENOUGH = 3, 10, 9  # battles to compare armies; to prove one;
 _FATIGUE = 0.08  # of a lead, for each lesson that a kit has had, so that others get their turn
 
 
-class Answer(NamedTuple):
+class RivalUpdate(NamedTuple):
     """The rival as it has become, and what it changed, in sentences."""
 
-    force: Force
+    force: Army
     changes: tuple[str, ...]
 
 
-class RivalTrainer(Trainer[Answer]):
+class RivalTrainer(Trainer[RivalUpdate]):
     """A step is one lesson for one kit. Each kit has one, and then the likeliest have more.
 
     It uses the sliders and the scrimmage that a player has, and stops once it is sure to win.
@@ -40,7 +40,7 @@ class RivalTrainer(Trainer[Answer]):
     steps_a_trip = 3  # the first trip is made while the player watches the battle
 
     def __init__(
-        self, force: Force, foes: Team, level: BattleMap, side: int, rng: np.random.Generator
+        self, force: Army, foes: Team, level: BattleMap, side: int, rng: np.random.Generator
     ) -> None:
         self._before = self._force = self._best = force
         self._foes, self._level, self._side, self._rng = foes, level, side, rng
@@ -61,7 +61,7 @@ class RivalTrainer(Trainer[Answer]):
     def status(self) -> str:
         return f"It is training its {kit_noun(self._next_kit())}s against your army."
 
-    def result(self) -> Answer:
+    def result(self) -> RivalUpdate:
         before, after, minutes = self._before, self._best, self.steps * self.lesson / 60
         changes = [
             f"It trained against your army for {minutes:.0f} minutes. In {_PROOFS} trial battles "
@@ -78,7 +78,9 @@ class RivalTrainer(Trainer[Answer]):
             )
             if learned := [text for text in new if text not in old][:2]:
                 changes.append(f"Its best {kit_noun(kit)} now {' and '.join(learned)}.")
-        return Answer(replace(after, squads=self._force.squads | _fielded(after)), tuple(changes))
+        return RivalUpdate(
+            replace(after, squads=self._force.squads | _fielded(after)), tuple(changes)
+        )
 
     def _work(self, map_: Map) -> None:
         if not self.steps:
@@ -110,14 +112,14 @@ class RivalTrainer(Trainer[Answer]):
         alone = self._force.fielding({kit: self._side})
         self._leads[kit] = float(np.mean(self._leads_of(alone, _TRIALS)))
 
-    def _armies(self) -> list[Force]:
+    def _armies(self) -> list[Army]:
         """Its best kit, with a third of the places for each other in turn; or alone."""
         best, *others = sorted(self._leads, key=lambda kit: -self._leads[kit])
         third = self._side // 3
         mixes = [{best: self._side - third, other: third} for other in others]
         return [self._force.fielding(counts) for counts in (*mixes, {best: self._side})]
 
-    def _leads_of(self, force: Force, battles: int) -> list[float]:
+    def _leads_of(self, force: Army, battles: int) -> list[float]:
         """In each battle, the share of its health that it keeps, less that which the foes keep."""
         sides, leads = (force.army.soldiers, self._foes.soldiers), []
         for _ in range(battles):
@@ -133,5 +135,5 @@ class RivalTrainer(Trainer[Answer]):
         return sum(lead > 0 for lead in leads)
 
 
-def _fielded(force: Force) -> dict[str, Team]:
+def _fielded(force: Army) -> dict[str, Team]:
     return {kit: force.squads[kit] for kit in force.counts}

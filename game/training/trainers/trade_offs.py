@@ -13,7 +13,7 @@ from game.control.brains import fill_slots
 from game.training.evaluation import evaluate
 from game.training.learners import wants_trigger, with_trigger
 from game.training.team import Team
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REWARDS, rates
@@ -35,7 +35,7 @@ SETTINGS = NeatSettings(weight_range=0.8, weight_share=0.3)
 _LIVES = 4  # for each genome. It is judged only once, so one lucky life must not be enough
 
 
-class Candidate(NamedTuple):
+class ScoredSoldier(NamedTuple):
     """A soldier, and its measure for each of the `REWARDS`."""
 
     genome: Genome
@@ -75,11 +75,11 @@ class TradeOffTrainer(Trainer[Team]):
         """Genomes tried, besides the founders."""
         return max(self._evolver.evaluations - self._evolver.size, 0)
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[ScoredSoldier]:
         """Everyone who has been tried and kept."""
-        return [Candidate(*each) for each in self._measures.items()]
+        return [ScoredSoldier(*each) for each in self._measures.items()]
 
-    def front(self) -> list[Candidate]:
+    def front(self) -> list[ScoredSoldier]:
         """Those whom nobody beats at everything, the best all-rounder first."""
         if not (everyone := self.candidates()):
             return []
@@ -95,13 +95,13 @@ class TradeOffTrainer(Trainer[Team]):
     def log_row(self) -> list[object]:
         return [self.steps, len(self.front()), *(round(v, 4) for v in self._extremes().values())]
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         front = [{name: each.measure(name) for name in self.wishes} for each in self.front()]
         figures = {"ticks": self.ticks, "births": self.births, "generations": self.steps}
         details = [f"The team's first {len(front)} are the front. The best of them at each:"]
         details += [f"{REWARDS[name].label}: {best:.0%}" for name, best in self._extremes().items()]
         headline = f"Trained for {self.steps} generations"
-        return Summary({**figures, "front": front}, headline, details if front else ())
+        return TrainingSummary({**figures, "front": front}, headline, details if front else ())
 
     def result(self, chosen: Sequence[Genome] | None = None) -> Team:
         """A team of the `chosen`; by default of the whole population, with the front first."""

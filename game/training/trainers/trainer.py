@@ -10,7 +10,7 @@ Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 """`map`, or a worker pool's: how a trainer has its games played."""
 
 
-class Summary(NamedTuple):
+class TrainingSummary(NamedTuple):
     """What training has done, for a program and for a person."""
 
     figures: dict[str, Any]
@@ -52,9 +52,9 @@ class Trainer(ABC, Generic[Trained]):
         """The `log_columns` for the latest step, if it has any."""
         return None
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         """What all the steps so far have come to."""
-        return Summary({}, f"Trained for {self.steps} generations")
+        return TrainingSummary({}, f"Trained for {self.steps} generations")
 
     @abstractmethod
     def result(self) -> Trained:

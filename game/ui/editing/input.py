@@ -1,4 +1,4 @@
-"""Works an `Editor`: by its toolbar, by mouse, or by a cursor that the arrows move."""
+"""Works an `PieceEditor`: by its toolbar, by mouse, or by a cursor that the arrows move."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
@@ -7,13 +7,13 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.play.editor import DRAWN, Editor
+from game.play.editor import DRAWN, PieceEditor
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.robots import draw_ring, portrait
 from game.ui.views.viewport import ARROWS, Viewport
-from game.ui.widgets.base import Live, Look, Part, Widget
+from game.ui.widgets.base import LayoutPart, Live, Widget, WidgetState
 from game.ui.widgets.controls import option
 from game.worlds.geometry import Point
 from game.worlds.pieces import Pit, Wall
@@ -27,7 +27,7 @@ class EditorInput(Widget):
 
     underlies = True
 
-    def __init__(self, stack: ScreenStack, editor: Editor, viewport: Viewport) -> None:
+    def __init__(self, stack: ScreenStack, editor: PieceEditor, viewport: Viewport) -> None:
         super().__init__("Arena")
         self.viewport = viewport
         self.on_ground_click: Callable[[Point], object] = lambda _: None
@@ -101,7 +101,7 @@ class EditorInput(Widget):
         self._by_keyboard = True
         return True
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         """Show what a click would do."""
         editor, camera, cursor = self._editor, self.viewport.camera, self._cursor
         if not cursor or not (look.focused if self._by_keyboard else look.hovered or editor.busy):
@@ -137,7 +137,7 @@ class EditorInput(Widget):
             self._stack.toast(f"Not possible: {error}.")
 
 
-class Tool(NamedTuple):
+class EditorTool(NamedTuple):
     """A button on the toolbar."""
 
     drawing: str
@@ -146,22 +146,24 @@ class Tool(NamedTuple):
     hint: str
 
 
-def _enemy(name: str, about: str) -> Tool:
+def _enemy(name: str, about: str) -> EditorTool:
     drawing = portrait(name, theme.THEIRS)
-    return Tool(drawing, theme.THEIRS, f"Place a {name}: {about}", f"Click to place a {name}")
+    return EditorTool(drawing, theme.THEIRS, f"Place a {name}: {about}", f"Click to place a {name}")
 
 
 TOOLS = {
-    "select": Tool("icons/pointer", theme.TEXT, "Select a soldier, or drag anything else", ""),
-    "flag": Tool("yard/flag", theme.FLAG, "Place a flag", "Click to place a flag"),
-    "wall": Tool("icons/wall", theme.TEXT, "Draw a wall", "Drag to draw a wall"),
-    "crate": Tool(
+    "select": EditorTool(
+        "icons/pointer", theme.TEXT, "Select a soldier, or drag anything else", ""
+    ),
+    "flag": EditorTool("yard/flag", theme.FLAG, "Place a flag", "Click to place a flag"),
+    "wall": EditorTool("icons/wall", theme.TEXT, "Draw a wall", "Drag to draw a wall"),
+    "crate": EditorTool(
         "yard/crate",
         theme.TEXT,
         "Place a crate: it stops bolts, and slides",
         "Click to place a crate",
     ),
-    "pit": Tool(
+    "pit": EditorTool(
         "icons/pit",
         theme.YELLOW,
         "Dig a pit: it takes whoever is knocked in",
@@ -171,17 +173,19 @@ TOOLS = {
     "runner": _enemy("runner", "it roams, unarmed"),
     "turret": _enemy("turret", "it shoots"),
     "rover": _enemy("rover", "it roams and shoots"),
-    "team": Tool(
+    "team": EditorTool(
         portrait("rifle", theme.THEIRS),
         theme.THEIRS,
         "Place ten of a team, the squad's past champions, or your stand-in",
         "Click to place it",
     ),
-    "point": Tool(
+    "point": EditorTool(
         "icons/point", theme.TEXT, "Place a point to take and hold", "Click to place a point"
     ),
-    "spawn": Tool("yard/spawn", theme.BLUE, "Move the spawn", "Click where soldiers should start"),
-    "erase": Tool(
+    "spawn": EditorTool(
+        "yard/spawn", theme.BLUE, "Move the spawn", "Click where soldiers should start"
+    ),
+    "erase": EditorTool(
         "icons/cross",
         theme.PINK,
         "Delete things (or right-click them)",
@@ -191,11 +195,11 @@ TOOLS = {
 
 
 def tool_buttons(
-    editor: Editor,
+    editor: PieceEditor,
     names: Sequence[str],
     choose: Callable[[str], object],
     enabled: Live[bool] = True,
-) -> Iterator[Part]:
+) -> Iterator[LayoutPart]:
     """A button for each of these tools."""
     for name in names:
         drawing, paint, tip, _ = TOOLS[name]

@@ -10,10 +10,10 @@ from game.training.learners import sensed_by_recruits
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, show_sheet
 from game.ui.screens.senses import show_senses
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layout import Column, Grid
-from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Scale, Slider
+from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Slider, SliderScale
 from game.ui.widgets.text import TextField, note
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
 from game.worlds.measures import REWARDS, SKILLS, Needs
@@ -30,23 +30,23 @@ FRIENDLY_FIRE_TIP = "While on, a friend in the way takes the hit. While off, it 
 _ABOUT_SENSES = "What a squad can sense on this level, if there is any such thing in it."
 
 
-def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
+def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
     """The controls. Every edit of `draft` goes through `change`."""
     drill = isinstance(draft.level, DrillLevel)
 
     def setting(what: str, **fields: object) -> None:
         change(what, lambda level: level.changed(**fields))
 
-    def kind_button(kind: type[ArenaLevel]) -> Part:
+    def kind_button(kind: type[ArenaLevel]) -> LayoutPart:
         name = str(kind.__struct_config__.tag)
         convert = partial(change, f"making it a {name}", partial(converted, kind))
         return Button(name.title(), convert, selected=type(draft.level) is kind, size="small")
 
-    def size_slider(axis: int, name: str) -> Part:
+    def size_slider(axis: int, name: str) -> LayoutPart:
         def put(side: float) -> None:
             change("the size", partial(_sized, axis, side))
 
-        return Slider(name, lambda: draft.level.size[axis], put, Scale(300, 2_000, 50))
+        return Slider(name, lambda: draft.level.size[axis], put, SliderScale(300, 2_000, 50))
 
     def set_sensing(group: str, on: bool) -> None:
         change("the senses", lambda level: level.sensing([group], on))
@@ -85,7 +85,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> Part:
             "Lifetime" if drill else "Time limit",
             lambda: draft.level.lifetime,
             lambda seconds: setting("the time", lifetime=seconds),
-            Scale(2, 60, 1, SECONDS) if drill else Scale(10, 300, 5, SECONDS),
+            SliderScale(2, 60, 1, SECONDS) if drill else SliderScale(10, 300, 5, SECONDS),
         ),
         _scatter_slider(draft, change),
         shuffle if drill else None,
@@ -133,16 +133,16 @@ def _scatter_slider(draft: LevelDraft, change: Change) -> Slider:
         return piece.scatter if (piece := touched()) else 0.0
 
     tip = "Of the spawn, flag or enemy that you last touched: how far off its place is drawn."
-    scale = Scale(0, 400, 10)
+    scale = SliderScale(0, 400, 10)
     return Slider("Scatter", get, put, scale, tip=tip, enabled=lambda: touched() is not None)
 
 
-def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> Part:
+def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
     def put(name: str, weight: float) -> None:
         rewards = draft.level.rewards | {name: weight}
         setting("the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]})
 
-    def slider(name: str) -> Part:
+    def slider(name: str) -> LayoutPart:
         return Slider(
             REWARDS[name].label,
             lambda: draft.level.rewards.get(name, 0.0),
@@ -153,7 +153,7 @@ def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> Part:
     return Grid(map(slider, REWARDS), 2, 12)
 
 
-def _goal(draft: LevelDraft, setting: Callable[..., None]) -> Part:
+def _goal(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
     def skills() -> tuple[str, ...]:
         return draft.level.goal.skills if draft.level.goal else ()
 
@@ -167,7 +167,7 @@ def _goal(draft: LevelDraft, setting: Callable[..., None]) -> Part:
     def set_share(value: float) -> None:
         setting("the goal", goal=Goal(skills(), value))
 
-    def switch(name: str) -> Part:
+    def switch(name: str) -> LayoutPart:
         return Switch(
             f"They must {SKILLS[name].phrase}", lambda: name in skills(), partial(put, name)
         )

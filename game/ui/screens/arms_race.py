@@ -8,9 +8,9 @@ from game.control.reflexes import plain_words
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.playback import Playback
-from game.play.arms_race import Headquarters, RaceSession, new_race
-from game.play.engagement import Engagement, Situation
-from game.play.safekeeping import set_aside
+from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
+from game.play.backups import set_aside
+from game.play.engagement import Engagement, MomentDrill
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
 from game.ui import art, theme
@@ -27,10 +27,10 @@ from game.ui.views.hud import Banner, overhead
 from game.ui.views.result import result_card
 from game.ui.views.robots import draw_badge
 from game.ui.views.showcase import BattleShow, extra
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
 from game.worlds.arena.kits import in_numbers, kit_noun, kits
@@ -64,7 +64,7 @@ def open_race(stack: ScreenStack) -> None:
 def _begin_race(stack: ScreenStack, best: int) -> None:
     stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), best)))
     with toasting(stack, _NOT_SAVED):
-        screen.headquarters.change(screen.race)
+        screen.race_session.change(screen.race)
 
 
 class RaceScreen(Screen):
@@ -74,15 +74,15 @@ class RaceScreen(Screen):
 
     def __init__(self, stack: ScreenStack, race: ArmsRace) -> None:
         super().__init__(stack)
-        self.headquarters = Headquarters(race)
+        self.race_session = ArmsRaceSession(race)
         self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
-        self._trainer = self.headquarters.rival_trainer()
+        self._trainer = self.race_session.rival_trainer()
         self._scout()
 
     @property
     def race(self) -> ArmsRace:
         """The run as it stands."""
-        return self.headquarters.race
+        return self.race_session.race
 
     def help(self) -> Help:
         return Help(_RULES)
@@ -90,7 +90,7 @@ class RaceScreen(Screen):
     def before_leaving(self, leave: Callback) -> None:
         self.runner.stop()
         with toasting(self._stack, _NOT_SAVED):
-            self.headquarters.close()
+            self.race_session.close()
         leave()
 
     def update(self, seconds: float) -> None:
@@ -101,13 +101,13 @@ class RaceScreen(Screen):
             if trainer.finished:
                 self.runner.stop()
                 with toasting(self._stack, _NOT_SAVED):
-                    self.headquarters.change(self.race.answered(trainer.result()))
+                    self.race_session.change(self.race.answered(trainer.result()))
                 self._stack.sounds.play("milestone")
                 self._scout()
                 self.rebuild()
 
-    def build(self, canvas: Canvas) -> Part:
-        race, level = self.race, self.headquarters.level
+    def build(self, canvas: Canvas) -> LayoutPart:
+        race, level = self.race, self.race_session.level
         lives = Picture(self._paint_lives, (22 * LIVES, 20), "Your lives")
         score = Label(f"Won {race.won}  ·  best {race.best}", 15, theme.YELLOW, bold=True)
         restart = Button("New run", self._ask_new_run, size="small")
@@ -115,12 +115,12 @@ class RaceScreen(Screen):
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
         scouted = Banner("Scouted: the rival, in orange, in a practice match")
-        field = Layers(self._show.view.viewport, overhead(scouted))
+        field = Overlay(self._show.view.viewport, overhead(scouted))
         ready = bool(race.player.counts) and not self._trainer
         fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
         middle = Column(Stretch(field), Panel(Row(Stretch(about), fight)))
         ours, theirs = (
-            Wide(_COLUMN, Column(p, Stretch())) for p in (self._squads(), self._rival())
+            FixedWidth(_COLUMN, Column(p, Stretch())) for p in (self._squads(), self._rival())
         )
         header = self.toolbar(
             Stretch(title(f"Arms race: round {race.won + 1}")), score, lives, restart
@@ -129,7 +129,7 @@ class RaceScreen(Screen):
             Picture(self._show.view.draw), header, Stretch(Row(ours, Stretch(middle), theirs))
         )
 
-    def _squads(self) -> Part:
+    def _squads(self) -> LayoutPart:
         player = self.race.player
         raised = [kit for kit in kits() if kit in player.squads]
 
@@ -137,9 +137,9 @@ class RaceScreen(Screen):
             return [self.race.player.counts.get(kit, 0) for kit in raised]
 
         def put(picked: list[int]) -> None:
-            self.headquarters.pick(dict(zip(raised, picked, strict=True)))
+            self.race_session.pick(dict(zip(raised, picked, strict=True)))
 
-        def squad(kit: str) -> Part:
+        def squad(kit: str) -> LayoutPart:
             team, name = player.squads.get(kit), kits()[kit].label
             trained = f"Trained {clock_time(team.ticks)}" if team else "Recruits"
             train = Button(
@@ -164,9 +164,9 @@ class RaceScreen(Screen):
         ticks = self._trainer.ticks if self._trainer else 0
         return f"{clock_time(ticks)} so far" if ticks else "Its first lessons are under way"
 
-    def _rival(self) -> Part:
+    def _rival(self) -> LayoutPart:
         race, trainer = self.race, self._trainer
-        parts: list[Part] = [heading("The rival")]
+        parts: list[LayoutPart] = [heading("The rival")]
         if trainer:
             status = Paragraph(
                 lambda: self._trainer.status() if self._trainer else "", 15, bold=True
@@ -184,7 +184,7 @@ class RaceScreen(Screen):
         parts.append(note("Long guns beat rifles, rifles beat bats, and bats beat long guns."))
         return Panel(Column(*parts), outline=theme.ORANGE)
 
-    def _ending(self) -> Part:
+    def _ending(self) -> LayoutPart:
         race = self.race
         record = "That is your best." if race.won == race.best > 0 else f"Your best is {race.best}."
         text = Paragraph(f"You won {count(race.won, 'round')}. {record}", 15)
@@ -194,7 +194,7 @@ class RaceScreen(Screen):
     def _scout(self) -> None:
         """Show the rival at work on this round's map, against easy game."""
         rival = self.race.rival.army.soldiers
-        self._show = BattleShow(self.headquarters.level, extra("rookies").line_up(8), rival)
+        self._show = BattleShow(self.race_session.level, extra("rookies").line_up(8), rival)
         self._show.view.viewport.framing = False
 
     def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
@@ -202,18 +202,18 @@ class RaceScreen(Screen):
             ink, size = (theme.PINK, 19) if life < LIVES - self.race.lost else (theme.HOVER, 13)
             art.icon(canvas, "heart", (rect.left + 22 * life + 10, rect.centery), size, ink)
 
-    def _train(self, kit: str, situation: Situation | None = None) -> None:
-        session = RaceSession(self.headquarters, kit, self._stack.rng)
+    def _train(self, kit: str, situation: MomentDrill | None = None) -> None:
+        session = RaceTrainingSession(self.race_session, kit, self._stack.rng)
         if situation:
             session.practise(situation)
         self._stack.visit(RaceDrillScreen(self._stack, session))
 
     def _fight(self) -> None:
-        headquarters = self.headquarters
-        engagement, battle = headquarters.engagement(), headquarters.fight()
+        race_session = self.race_session
+        engagement, battle = race_session.engagement(), race_session.fight()
         with toasting(self._stack, _NOT_SAVED):
-            headquarters.settle(battle)
-        self._trainer = headquarters.rival_trainer()
+            race_session.settle(battle)
+        self._trainer = race_session.rival_trainer()
         if self._trainer:
             self.runner.advance(self._trainer)  # it gets on with that during the battle
         self._scout()
@@ -235,7 +235,7 @@ class RaceScreen(Screen):
             _begin_race(stack, self.race.best)
 
 
-def _badge(kit: str, paint: theme.Colour) -> Part:
+def _badge(kit: str, paint: theme.Colour) -> LayoutPart:
     def draw(canvas: Canvas, rect: FRect) -> None:
         draw_badge(canvas, kit, paint, rect.center, 19)
 

@@ -9,7 +9,7 @@ import numpy as np
 from pygame import FRect
 
 from game.modes.battle import BattleResult
-from game.modes.debrief import Chronicle
+from game.modes.debrief import BattleTally
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
 from game.play.engagement import turning_point
@@ -26,12 +26,12 @@ from game.ui.views.chart import clock_time
 from game.ui.views.hud import CLOSING, Banner, overhead, scoreboard
 from game.ui.views.result import battle_summary, result_card
 from game.ui.views.viewport import MapView
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Layers, Pinned, Stretch, Wide
-from game.ui.widgets.listing import Item
-from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.layout import FixedWidth, Overlay, Pinned, Stretch
+from game.ui.widgets.listing import ListItem
+from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import note
 from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.geometry import Point
@@ -65,7 +65,7 @@ class BattleScreen(Screen):
         self.playback = Playback(recording)
         self.pace = Pace()
         self._rematch = rematch
-        self._view = ArenaView(self.playback, stack.audience(self.pace, fighting=True))
+        self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True))
         self._map = MapView(self._view.viewport, self._paint_arena, self._follow_nearest)
         self._followed = 0
         self._saved = neutral and self._live is None  # it was opened from a file
@@ -97,10 +97,10 @@ class BattleScreen(Screen):
         own |= {"d": self._drill_this}
         return time_keys(self.pace, self._tick) | self._map.viewport.shortcuts() | own
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
         length = result.ticks if result else self._live.battle.time_limit if self._live else 1
-        scale = Scale(0, max(length, 1), _SEEK_STEP, clock_time)
+        scale = SliderScale(0, max(length, 1), _SEEK_STEP, clock_time)
         seek = Slider("Time", lambda: playback.tick, self._seek, scale)
         sizes = playback.split, len(playback.units) - playback.split
         names = self.recording.names
@@ -111,8 +111,10 @@ class BattleScreen(Screen):
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
         drill = self._drill and Button("Drill this", self._drill_this, tip=_DRILL_TIP, size="small")
-        tools = self.toolbar(time_controls(self.pace, self._tick), Wide(220, seek), again, drill)
-        middle = Stretch(Layers(self._view.viewport, banner, card))
+        tools = self.toolbar(
+            time_controls(self.pace, self._tick), FixedWidth(220, seek), again, drill
+        )
+        middle = Stretch(Overlay(self._view.viewport, banner, card))
         return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def help(self) -> Help:
@@ -121,9 +123,9 @@ class BattleScreen(Screen):
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
         return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
 
-    def _card(self, result: BattleResult) -> Part:
+    def _card(self, result: BattleResult) -> LayoutPart:
         names, props, winner = self.recording.names, self.recording.props, result.winner
-        summary = battle_summary(result, Chronicle.of(self.recording).debrief(result, names))
+        summary = battle_summary(result, BattleTally.of(self.recording).debrief(result, names))
         loser, split = 0 if winner is None else 1 - winner, self.recording.split
         usual = None
         if props:
@@ -199,7 +201,7 @@ def open_replay(stack: ScreenStack, path: Path) -> None:
 def pick_replay(stack: ScreenStack) -> None:
     """Offer the saved replays."""
     items = [
-        Item(path.stem, "A saved battle", partial(open_replay, stack, path))
+        ListItem(path.stem, "A saved battle", partial(open_replay, stack, path))
         for path in replays.saved_replays()
     ]
     empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."

@@ -14,9 +14,9 @@ from game.modes.stations import CENTRE, STATIONS, station_post
 from game.modes.territory import Territory
 from game.play.engagement import Engagement
 from game.play.session import TrainingSession
+from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
-from game.storage.roster import EASY_TEAM
 from game.storage.teams import load_team
 from game.training.coach import level_fault
 from game.training.drills.starting import start_drill
@@ -39,14 +39,14 @@ from game.ui.views.ground import Ground
 from game.ui.views.props import draw_plan
 from game.ui.views.showcase import team_preview
 from game.ui.views.viewport import MARGIN
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Layer
 from game.ui.widgets.layout import Column, Grid, Row, Stretch
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import Paragraph, heading
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICS
@@ -120,7 +120,7 @@ class _Plan(NamedTuple):
             canvas.pill(str(number), at, theme.SIDE_COLOURS[side])
 
 
-class BattleSetup(Screen):
+class BattleSetupScreen(Screen):
     """Chooses two teams, their sizes and a map. `mode` is battle, sparring or territory."""
 
     starts_focused = True
@@ -144,7 +144,7 @@ class BattleSetup(Screen):
     def help(self) -> Help:
         return Help(f"{self._mode.about} Press a card to change that team, or the map.")
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         level = self._as_played()
         tokens = tuple(
             (side, number, station_post(level, side, self._station(side, group)).at)
@@ -153,7 +153,7 @@ class BattleSetup(Screen):
         )
         plan = _Plan(level, self._mode.ours, tokens, self._ground)
         about = f"{level.about} {_OLD_RULES * (not level.rule_set.tactical)}"
-        card = Item(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
+        card = ListItem(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
         warning = self._warning(level)
         start = Button("Start", self.start, primary=True, size="large")
         launch = Panel(Column(Paragraph(warning, colour=theme.ORANGE) if warning else None, start))
@@ -211,14 +211,14 @@ class BattleSetup(Screen):
         card.paint = paint
         return card
 
-    def _side(self, side: int) -> Part:
+    def _side(self, side: int) -> LayoutPart:
         fewest, most = 0 if self._sparring and side else 1, SIDE if self._sparring else 2 * SIDE
-        parts: list[Part] = [
+        parts: list[LayoutPart] = [
             Slider(
                 "Allies" if fewest == 0 else "Soldiers",
                 partial(self.counts.__getitem__, side),
                 lambda count: self.counts.__setitem__(side, int(count)),
-                Scale(fewest, most, 1, lambda n: f"{n:g}" if n else "None: you fight alone"),
+                SliderScale(fewest, most, 1, lambda n: f"{n:g}" if n else "None: you fight alone"),
                 name=f"{self._mode.sides[side]}: soldiers",
                 tip="A team with too few brains fields them again from the top.",
             )
@@ -258,13 +258,13 @@ class BattleSetup(Screen):
     def _station(self, side: int, group: str) -> str:
         return self.stations[side].get(group, CENTRE)
 
-    def _station_button(self, side: int, number: int, group: str) -> Part:
+    def _station_button(self, side: int, number: int, group: str) -> LayoutPart:
         def move(station: str) -> None:
             self.stations[side][group] = station
             self.rebuild()
 
         places = [
-            Item(each.label, each.about, partial(move, name)) for name, each in STATIONS.items()
+            ListItem(each.label, each.about, partial(move, name)) for name, each in STATIONS.items()
         ]
         title = f"{number}. {group[:16]}: {STATIONS[self._station(side, group)].label.lower()}…"
         choose = partial(pick, self._stack, f"Where does {group} start?", places)
@@ -282,7 +282,7 @@ class BattleSetup(Screen):
         pickers.pick_team(self._stack, "Choose a team", load)
 
     def _pick_map(self) -> None:
-        def take(chosen: level_pickers.Chosen) -> None:
+        def take(chosen: level_pickers.ChosenLevel) -> None:
             self._take_map(chosen.level)
 
         level_pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)

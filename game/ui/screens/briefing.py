@@ -11,9 +11,9 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.chart import clock_time
 from game.ui.views.showcase import BattleShow, DrillShow, PlanShow, extra
-from game.ui.widgets.base import Callback, Look, Part, Picture, Widget
+from game.ui.widgets.base import Callback, LayoutPart, Picture, Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
-from game.ui.widgets.layout import Column, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Padded, Pinned, Row, Stretch
 from game.ui.widgets.listing import Preview
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, heading, note
@@ -30,7 +30,7 @@ def star_terms(mission: Mission) -> dict[Star, str]:
     }
 
 
-def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.BODY) -> Part:
+def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.BODY) -> LayoutPart:
     """A star, and some words about it."""
     star = Picture(
         lambda c, rect: draw_stars(c, rect.center, [earned], 1.4 * size), (20, 18), every=9
@@ -38,7 +38,7 @@ def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.B
     return Row(Pinned("midtop", star), Stretch(Paragraph(text, size)), gap=5)
 
 
-def star_lines(mission: Mission, earned: Collection[Star]) -> Part:
+def star_lines(mission: Mission, earned: Collection[Star]) -> LayoutPart:
     """One for each star."""
     return Column(*(star_line(star_terms(mission)[s], s in earned) for s in Star), gap=4)
 
@@ -67,13 +67,13 @@ class _Window(Widget):
     def animate(self, seconds: float) -> None:
         self._preview.update(0.0 if self._still else seconds)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         self._still = canvas.calm
         with canvas.clipped(self.rect):
             self._preview.draw(canvas, FRect(self.rect))
 
 
-class Briefing(Dialog):
+class BriefingScreen(Dialog):
     """A mission beside a view of it."""
 
     def __init__(
@@ -87,7 +87,7 @@ class Briefing(Dialog):
         super().__init__(stack, mission.level.name, mission.spec.briefing, choices, dismiss=dismiss)
         self._mission, self._earned, self._window = mission, earned, _Window(mission)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         mission = self._mission
         words = Column(
             heading(mission.chapter + "  ·  boss" * mission.spec.boss),
@@ -99,4 +99,4 @@ class Briefing(Dialog):
             Row(Stretch(), *self._buttons()),
         )
         card = Panel(Row(self._window, Stretch(words), gap=20), 20, theme.LINE)
-        return Padded(Pinned("center", Wide(920, card)))
+        return Padded(Pinned("center", FixedWidth(920, card)))

@@ -12,13 +12,13 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.briefing import Briefing
+from game.ui.screens.briefing import BriefingScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import offer_trash
 from game.ui.screens.mission import MissionScreen
 from game.ui.screens.veterans import pick_veterans
 from game.ui.views.campaign_map import CampaignMap, MissionMarker
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.layer import Help
 from game.ui.widgets.text import Label
 
@@ -62,14 +62,14 @@ class CampaignScreen(Screen):
             self.focus = None
         super().layout(canvas)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         missions = campaign.missions()
         stops = [
             MissionMarker(n, each, self.stars, self.brief) for n, each in enumerate(missions, 1)
         ]
         earned = sum(len(self.stars.get(each.key, ())) for each in missions)
         total = Label(f"{earned} of {len(Star) * len(missions)} stars", 15, theme.YELLOW, bold=True)
-        return self.page("Campaign", CampaignMap(stops), total, Part())
+        return self.page("Campaign", CampaignMap(stops), total, LayoutPart())
 
     def brief(self, mission: Mission) -> None:
         """Say what a mission asks, and offer the squads that could try it."""
@@ -88,7 +88,7 @@ class CampaignScreen(Screen):
             choices["Carry on"] = partial(self.start, mission, squad, resumed=True)
         choices["Start with recruits"] = partial(self.start, mission, None)
         choices["Bring veterans"] = partial(pick_veterans, stack, partial(self.start, mission))
-        Briefing(stack, mission, self.stars.get(mission.key, ()), choices).show()
+        BriefingScreen(stack, mission, self.stars.get(mission.key, ()), choices).show()
 
     def start(self, mission: Mission, team: Team | None, resumed: bool = False) -> None:
         """Open a mission with a team, or with recruits."""

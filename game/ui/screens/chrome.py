@@ -10,11 +10,11 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import show_sheet
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.terrain import LAWN, Plot
-from game.ui.widgets.base import Live, Part, Picture
+from game.ui.views.terrain import LAWN, GroundPlot
+from game.ui.widgets.base import LayoutPart, Live, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Layer, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Layers, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside, title
 
@@ -27,7 +27,7 @@ _EVERYWHERE = {
     "F12": "Take a screenshot",
 }
 _KEY_WIDTH = 124
-_ORCHARD = Plot(LAWN, (0.0, 0.0))
+_ORCHARD = GroundPlot(LAWN, (0.0, 0.0))
 
 
 class Screen(Layer):
@@ -53,29 +53,31 @@ class Screen(Layer):
         show = partial(show_help, self._stack)
         return Button("?", show, tip="Help, and this screen's keys (F1)", size="small", name="Help")
 
-    def toolbar(self, *parts: Part | None) -> Part:
+    def toolbar(self, *parts: LayoutPart | None) -> LayoutPart:
         """A slim panel with the way back, these parts, and help."""
         return Panel(Row(self.back_button(), *parts, self.help_button(), gap=6), 7)
 
-    def page(self, name: Live[str], body: Part, *tools: Part | None, hints: Live[str] = "") -> Part:
+    def page(
+        self, name: Live[str], body: LayoutPart, *tools: LayoutPart | None, hints: Live[str] = ""
+    ) -> LayoutPart:
         """A menu on the grass: a header with its name and `tools`, over its `body`."""
         header = self.toolbar(Stretch(title(name)), *tools)
         footer = Pinned("midbottom", hint_line(hints)) if hints else None
         column = Column(header, Stretch(body), footer, gap=theme.PAD)
-        return Layers(Picture(self._paint_scenery), Padded(column, theme.PAD))
+        return Overlay(Picture(self._paint_scenery), Padded(column, theme.PAD))
 
     def _paint_scenery(self, canvas: Canvas, rect: FRect) -> None:
         self._scenery.draw_plot(canvas, Camera(rect, 1.3, (300.0, 200.0)), _ORCHARD)
 
 
-def over(view: Part, *floating: Part | None) -> Part:
+def over(view: LayoutPart, *floating: LayoutPart | None) -> LayoutPart:
     """A view that fills the window, and a column of parts floating on it."""
-    return Layers(view, Padded(Column(*floating)))
+    return Overlay(view, Padded(Column(*floating)))
 
 
-def hint_line(hints: Live[str]) -> Part:
+def hint_line(hints: Live[str]) -> LayoutPart:
     """A few words on the keys that work now."""
-    return Panel(Row(Part(), aside(hints, "center"), Part(), gap=6), 4)
+    return Panel(Row(LayoutPart(), aside(hints, "center"), LayoutPart(), gap=6), 4)
 
 
 def show_help(stack: ScreenStack) -> None:
@@ -85,7 +87,10 @@ def show_help(stack: ScreenStack) -> None:
     about, own = stack.top.help()
     keys = {**own, **{key: meaning for key, meaning in _EVERYWHERE.items() if key not in own}}
     rows = [
-        Row(Wide(_KEY_WIDTH, Label(key, bold=True)), Stretch(Label(meaning, colour=theme.MUTED)))
+        Row(
+            FixedWidth(_KEY_WIDTH, Label(key, bold=True)),
+            Stretch(Label(meaning, colour=theme.MUTED)),
+        )
         for key, meaning in keys.items()
     ]
     half = -(-len(rows) // 2)

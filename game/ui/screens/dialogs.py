@@ -12,12 +12,12 @@ from game.storage import library
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Layer, Shortcuts
-from game.ui.widgets.layout import Column, Padded, Pinned, Row, Stretch, Wide
-from game.ui.widgets.listing import Item, Listing
+from game.ui.widgets.layout import Column, FixedWidth, Padded, Pinned, Row, Stretch
+from game.ui.widgets.listing import Listing, ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import TextField, note, title
 
@@ -35,7 +35,7 @@ class Dialog(Layer):
         choices: Mapping[str, Callback] | None = None,
         *,
         dismiss: str = "Cancel",
-        body: Part | None = None,
+        body: LayoutPart | None = None,
         width: float = 500,
     ) -> None:
         super().__init__()
@@ -65,13 +65,13 @@ class Dialog(Layer):
         super().layout(canvas)
         self.focus = self.focus or next(widget for widget in self.widgets if widget.focusable)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         words = note(self.text, theme.BODY) if self.text else None
         buttons = Row(Stretch(), *self._buttons())
         column = Column(title(self.title), words, self._body, buttons, gap=theme.PAD)
-        return Padded(Pinned("center", Wide(self._width, Panel(column, 20, theme.LINE))))
+        return Padded(Pinned("center", FixedWidth(self._width, Panel(column, 20, theme.LINE))))
 
-    def _buttons(self) -> list[Part]:
+    def _buttons(self) -> list[LayoutPart]:
         return [
             Button(name, partial(self.choose, action), primary=len(self._choices) > 1 and not index)
             for index, (name, action) in enumerate(self._choices.items())
@@ -101,7 +101,9 @@ def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
         stack.toast(f"{preface} {error}".strip())
 
 
-def show_sheet(stack: ScreenStack, title: str, text: str, body: Part, width: int = 500) -> None:
+def show_sheet(
+    stack: ScreenStack, title: str, text: str, body: LayoutPart, width: int = 500
+) -> None:
     """Show a table or some controls in a dialog that can only be closed."""
     Dialog(stack, title, text, dismiss="Close", body=body, width=width).show()
 
@@ -149,7 +151,7 @@ def ask_name(
 def pick(
     stack: ScreenStack,
     title: str,
-    items: Sequence[Item],
+    items: Sequence[ListItem],
     empty: str = "",
     text: str = "",
     start: int = 0,
@@ -159,7 +161,7 @@ def pick(
     Picking one that is not faulty closes it.
     """
 
-    def closing(item: Item) -> Item:
+    def closing(item: ListItem) -> ListItem:
         return item if item.faulty else item._replace(pick=lambda: dialog.choose(item.pick))
 
     offered, pictured = list(map(closing, items)), any(item.preview for item in items)

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from game.play.session import TrainingSession, new_squad
+from game.storage.catalogue import BATTLE_MAPS, EASY_TEAM
 from game.storage.levels import built_in_level
-from game.storage.roster import BATTLE_MAPS, EASY_TEAM
 from game.training.team import Rivals, Team
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -14,15 +14,15 @@ from game.ui.screens import level_pickers, pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views.showcase import extra
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.worlds.levels import Level
 
 
-def train_new(stack: ScreenStack, chosen: level_pickers.Chosen) -> None:
+def train_new(stack: ScreenStack, chosen: level_pickers.ChosenLevel) -> None:
     """Open the drill screen with recruits."""
     drill = new_squad(chosen.level, stack.rng, chosen.rivals)
     stack.show(DrillScreen(stack, TrainingSession(drill)))
@@ -43,7 +43,7 @@ def choose_saved(stack: ScreenStack) -> None:
     pickers.pick_team(stack, "Load a team", partial(train_saved, stack))
 
 
-class Drills(Screen):
+class DrillMenu(Screen):
     """A card for each built-in drill, for a scrimmage on each battle map, or for every level."""
 
     starts_focused = True
@@ -52,9 +52,9 @@ class Drills(Screen):
         super().__init__(stack)
         self._open = "Drills"
 
-        def cards(levels: Iterable[Level], rivals: Rivals) -> list[Item]:
+        def cards(levels: Iterable[Level], rivals: Rivals) -> list[ListItem]:
             starts = (
-                (level, partial(train_new, stack, level_pickers.Chosen(level, dict(rivals))))
+                (level, partial(train_new, stack, level_pickers.ChosenLevel(level, dict(rivals))))
                 for level in levels
             )
             return [level_pickers.level_item(*each) for each in starts]
@@ -83,14 +83,14 @@ class Drills(Screen):
         )
         return Help(about, {"Ctrl+O": "Load a team"})
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         tabs = (
             option(name, name, lambda: self._open, self._turn_to, size="small")
             for name in self._pages
         )
         load = Button("Load a team", partial(choose_saved, self._stack), size="small")
         title = "Train a new squad" + " in small battles" * (self._open == "Scrimmage")
-        return self.page(title, self._pages[self._open], *tabs, Part(), load)
+        return self.page(title, self._pages[self._open], *tabs, LayoutPart(), load)
 
     def _turn_to(self, page: str) -> None:
         self._open = page

@@ -6,9 +6,9 @@ import numpy as np
 from pygame import FRect
 
 from game.play.session import TrainingSession
-from game.play.watched_exam import Failure, WatchedExam
+from game.play.watched_exam import FailedLife, WatchedExam
 from game.training.evaluation import bot_speed
-from game.training.score import percent
+from game.training.exam_results import percent
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
@@ -19,10 +19,10 @@ from game.ui.views.camera import Camera
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.melee import MeleeView, view_of
 from game.ui.views.props import draw_plan
-from game.ui.widgets.base import Part, Picture
+from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, heading, note, title
 from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
@@ -69,9 +69,9 @@ class ExamScreen(Screen):
     def help(self) -> Help:
         return Help(_ABOUT, TIME_KEYS)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         exam, lacking = self.watched.exam, self.watched.lacking
-        tools: Part = time_controls(self.pace, self.watched.tick)
+        tools: LayoutPart = time_controls(self.pace, self.watched.tick)
         if exam.finished:
             tip = "Go back, with the soldier who fails most selected"
             worst = Button("Show the worst", self._show_worst, tip=tip, enabled=bool(lacking))
@@ -83,14 +83,14 @@ class ExamScreen(Screen):
             if exam.finished and lacking
             else None
         )
-        room = Layers(
+        room = Overlay(
             self._view.viewport, overhead(Banner(self._caption)), Pinned("midbottom", legend)
         )
         header = self.toolbar(Stretch(title(f"Test on {exam.level.name}", 15)))
         side = Column(
             header, Panel(Column(*self._findings(), gap=5)), Stretch(), Panel(tools, theme.GAP)
         )
-        return over(Picture(self._paint_field), Stretch(Row(Stretch(room), Wide(290, side))))
+        return over(Picture(self._paint_field), Stretch(Row(Stretch(room), FixedWidth(290, side))))
 
     def _start(self) -> None:
         self._slots = self._session.squad.ranking()
@@ -109,7 +109,7 @@ class ExamScreen(Screen):
     def _follow_exam(self) -> None:
         exam = self.watched.exam
         if exam.field and exam.field is not self._field:
-            view = view_of(exam.field, self._stack.audience(self.pace))
+            view = view_of(exam.field, self._stack.motion_policy(self.pace))
             if self._field:
                 view.ground, view.viewport.room = self._view.ground, self._view.viewport.room
                 second = (len(self.watched.sittings) or len(exam.rounds)) == 1
@@ -148,7 +148,7 @@ class ExamScreen(Screen):
         if evidence and not evidence.level.shuffle:
             _draw_failures(canvas, camera, evidence.failures, paths=False)
 
-    def _findings(self) -> Iterator[Part]:
+    def _findings(self) -> Iterator[LayoutPart]:
         exam, score, done = self.watched.exam, self._score, len(self._score.rounds)
         yield heading(
             f"{exam.lives} lives each" if exam.finished else f"Life {done + 1} of {exam.lives}"
@@ -178,12 +178,12 @@ class ExamScreen(Screen):
         if weakest := self.watched.weakest(_NAMED):
             yield heading("Who fails most")
         for slot, count in ((self._slots[place], count) for place, count in weakest):
-            name = self._session.squad.roll[slot].name + " (newborn)" * self._newborn[slot]
+            name = self._session.squad.roster[slot].name + " (newborn)" * self._newborn[slot]
             yield Label(f"{name}: {count} of {max(count, done)}")
 
 
-def _draw_failures(canvas: Canvas, camera: Camera, failures: list[Failure], paths: bool) -> None:
-    def spread(most: int) -> list[Failure]:
+def _draw_failures(canvas: Canvas, camera: Camera, failures: list[FailedLife], paths: bool) -> None:
+    def spread(most: int) -> list[FailedLife]:
         return failures[:: max(1, -(-len(failures) // most))]
 
     for failure in spread(_MOST_PATHS) if paths else ():

@@ -7,19 +7,19 @@ from game.storage.levels import built_in_level
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.battle_setup import BattleSetup
+from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.melee_match import choose_opponent
 from game.ui.screens.nemesis import open_nemesis
 from game.ui.views.showcase import DrillShow, SparringShow, extra, level_preview, team_preview
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.layer import Help
-from game.ui.widgets.listing import Item, Preview
+from game.ui.widgets.listing import ListItem, Preview
 
 
-class Fights(Screen):
+class FightMenu(Screen):
     """A card for each mode."""
 
     starts_focused = True
@@ -28,7 +28,7 @@ class Fights(Screen):
         super().__init__(stack)
 
         def set_up(mode: str) -> Callback:
-            return lambda: stack.visit(BattleSetup(stack, mode))
+            return lambda: stack.visit(BattleSetupScreen(stack, mode))
 
         def on(level: str) -> Callable[[], Preview]:
             return lambda: level_preview(built_in_level(level), close_up=True)
@@ -78,12 +78,13 @@ class Fights(Screen):
             ),
         ]
         cards = [
-            Item(name, about, go, preview=show, badge=role) for name, role, about, go, show in modes
+            ListItem(name, about, go, preview=show, badge=role)
+            for name, role, about, go, show in modes
         ]
         self._cards = Gallery("List", cards, 3, 2)
 
     def help(self) -> Help:
         return Help("Any team that you have trained and saved can take part in all but the duel.")
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         return self.page("Fight", self._cards)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import option
 from game.ui.widgets.layout import Grid
 from game.worlds.arena.kits import kit_noun, kits
@@ -10,10 +10,10 @@ from game.worlds.arena.kits import kit_noun, kits
 
 def kit_buttons(
     get: Callable[[], str | None], put: Callable[[str], object], whose: str = "Kit"
-) -> Part:
+) -> LayoutPart:
     """The one that `get` names is selected."""
 
-    def button(name: str) -> Part:
+    def button(name: str) -> LayoutPart:
         title = kit_noun(name).capitalize()
         tip = f"{whose}: {kits()[name].label}. {kits()[name].about}"
         return option(

@@ -9,7 +9,7 @@ from game.storage import ladders
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import offer_trash, toasting
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.text import Label
@@ -17,7 +17,7 @@ from game.ui.widgets.text import Label
 _ACROSS = 5
 
 
-class Ladder:
+class LadderScreen:
     """Any rung can be fought at any time. `best` has the score of each that has been beaten."""
 
     def __init__(self, stack: ScreenStack, name: str) -> None:
@@ -50,10 +50,10 @@ class Ladder:
             with toasting(self._stack, "This win was not saved."):
                 ladders.record_win(self._name, key, score)
 
-    def strip(self, current: str, choose: Callable[[str], object]) -> Part:
+    def strip(self, current: str, choose: Callable[[str], object]) -> LayoutPart:
         """Each rung's button, over the best win against it."""
 
-        def rung(number: int, key: str) -> Part:
+        def rung(number: int, key: str) -> LayoutPart:
             name, best = self.rungs[key], self.best.get(key)
             press = partial(choose, key)
             button = Button(

@@ -14,7 +14,7 @@ from game.ui.editing import properties
 from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers
-from game.ui.screens.battle_setup import BattleSetup
+from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.chrome import Screen, hint_line, over
 from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.drill.screen import DrillScreen
@@ -23,11 +23,11 @@ from game.ui.views.ground import Ground
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.props import draw_plan
 from game.ui.views.viewport import Viewport
-from game.ui.widgets.base import Callback, Look, Part
+from game.ui.widgets.base import Callback, LayoutPart, WidgetState
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.drawer import Drawer
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import title
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, MeleeLevel, TerritoryMap
@@ -47,7 +47,7 @@ class _Sheet(EditorInput):
         super().__init__(stack, draft.editor, Viewport(lambda: draft.level.size))
         self._draft, self._ground = draft, Ground()
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         camera = self.viewport.camera.showing(self.rect)
         draw_plan(canvas, camera, self._draft.level, self._ground, scatters=True)
         super().draw(canvas, look)
@@ -99,11 +99,11 @@ class LevelEditor(Screen):
             return [self.draft.save(self.draft.level.name, copy=True)] if self.draft.unsaved else []
         return []
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         draft = self.draft
         actions: dict[str, Callback] = {
             "New": partial(
-                self.before_leaving, partial(self._take, level_pickers.Chosen(BLANK, {}))
+                self.before_leaving, partial(self._take, level_pickers.ChosenLevel(BLANK, {}))
             ),
             "Open": self._open,
             "Save": self._save,
@@ -130,14 +130,16 @@ class LevelEditor(Screen):
             {"Level": partial(properties.page, self._stack, draft, self._change)}
         )
         tools = Panel(Row(*tool_buttons(self.editor, self._tools(), self._choose_tool), gap=3), 7)
-        room = Layers(self._sheet.viewport, overhead(Banner(self._fault)))
+        room = Overlay(self._sheet.viewport, overhead(Banner(self._fault)))
         middle = Column(
             Stretch(room),
             Pinned("midbottom", tools),
             Pinned("midbottom", hint_line(self._hint)),
             gap=4,
         )
-        return over(self._sheet, header, Stretch(Row(Wide(250, Column(settings)), Stretch(middle))))
+        return over(
+            self._sheet, header, Stretch(Row(FixedWidth(250, Column(settings)), Stretch(middle)))
+        )
 
     def _fault(self) -> str:
         if (level := self.draft.level) is not self._checked[0] and not self.editor.busy:
@@ -175,7 +177,7 @@ class LevelEditor(Screen):
     def _test(self) -> None:
         stack, level = self._stack, self.draft.level
         if isinstance(level, BattleMap):
-            stack.visit(BattleSetup(stack, level.scenario, level))
+            stack.visit(BattleSetupScreen(stack, level.scenario, level))
         else:
             drill = new_squad(level, stack.rng, self.draft.rivals)
             stack.visit(DrillScreen(stack, TrainingSession(drill)))
@@ -185,7 +187,7 @@ class LevelEditor(Screen):
             partial(level_pickers.pick_level, self._stack, self._take, "Open a level")
         )
 
-    def _take(self, chosen: level_pickers.Chosen) -> None:
+    def _take(self, chosen: level_pickers.ChosenLevel) -> None:
         if isinstance(chosen.level, MeleeLevel):
             self._stack.toast(
                 "Fight or Flight is played on open ground, so it has nothing to edit."

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from game.errors import InputError
 from game.storage import entries, levels
-from game.storage.roster import DRILLS, MAPS
+from game.storage.catalogue import DRILLS, MAPS
 from game.training.team import Rivals, Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.pickers import warn
 from game.ui.views.showcase import PlanShow, level_preview
 from game.ui.widgets.base import Callback
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, BattleMap, Level
 
 
-class Chosen(NamedTuple):
+class ChosenLevel(NamedTuple):
     """A level, with the brains of any teams in it."""
 
     level: Level
@@ -32,11 +32,11 @@ def built_in_drills() -> list[Level]:
     return list(map(levels.built_in_level, DRILLS))
 
 
-def open_level(stack: ScreenStack, path: Path, then: Callable[[Chosen], object]) -> None:
+def open_level(stack: ScreenStack, path: Path, then: Callable[[ChosenLevel], object]) -> None:
     """Load a level for `then`, or say why not."""
     with telling(stack, "That level cannot be opened"):
         level = levels.load_level(path)
-        then(Chosen(level, rivals := entries.load_rivals(level, path), path))
+        then(ChosenLevel(level, rivals := entries.load_rivals(level, path), path))
         for name, soldiers in rivals.items():
             warn(stack, Team.of(name, soldiers))
 
@@ -45,7 +45,7 @@ def open_dropped(
     stack: ScreenStack,
     path: Path,
     team: Callable[[Path], object],
-    level: Callable[[Chosen], object],
+    level: Callable[[ChosenLevel], object],
 ) -> None:
     """Take a file that was dropped on the window as a level or as a team."""
     if path.suffix.lower() == ".toml":
@@ -54,14 +54,18 @@ def open_dropped(
         team(path)
 
 
-def level_item(level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None) -> Item:
+def level_item(
+    level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None
+) -> ListItem:
     """A level's card."""
-    return Item(
+    return ListItem(
         level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
     )
 
 
-def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str = "") -> list[Item]:
+def level_items(
+    stack: ScreenStack, then: Callable[[ChosenLevel], object], only: str = ""
+) -> list[ListItem]:
     """Cards for the player's own levels and the built-in ones; perhaps `only` one scenario's."""
     built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
     for path in own + [built_in[name] for name in DRILLS + MAPS]:
@@ -70,7 +74,7 @@ def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str 
             level = levels.load_level(path)
         except InputError as error:
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
-            items.append(Item(path.name, cause, choose, faulty=True))
+            items.append(ListItem(path.name, cause, choose, faulty=True))
             continue
         if only in ("", level.scenario):
             old = type(level) is BattleMap and level.rules not in (None, TACTICS)
@@ -89,7 +93,7 @@ def level_items(stack: ScreenStack, then: Callable[[Chosen], object], only: str 
 
 
 def pick_level(
-    stack: ScreenStack, then: Callable[[Chosen], object], title: str, only: str = ""
+    stack: ScreenStack, then: Callable[[ChosenLevel], object], title: str, only: str = ""
 ) -> None:
     """Offer the `level_items`."""
     pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")

@@ -11,10 +11,10 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.terrain import SAND, Plot
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.views.terrain import SAND, GroundPlot
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.layer import Layer, Shortcuts
-from game.ui.widgets.layout import Column, Layers, Pinned, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 
@@ -22,7 +22,7 @@ _PATIENCE = 1.5  # seconds; a warm start is over before this
 _LOGO_WIDTH = 520
 
 
-def logo() -> Part:
+def logo() -> LayoutPart:
     """The game's name."""
     height = _LOGO_WIDTH * art.drawing("logo").box.h / art.drawing("logo").box.w
 
@@ -44,7 +44,7 @@ def once_ready(
     if stack.preparation.has(parts):
         then()
     else:
-        stack.visit(Loading(stack, stack.preparation.until(parts), len(parts), go_on))
+        stack.visit(LoadingScreen(stack, stack.preparation.until(parts), len(parts), go_on))
 
 
 class EmptyYard:
@@ -55,10 +55,10 @@ class EmptyYard:
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         """Fill the rectangle."""
-        self._ground.draw_plot(canvas, Camera(rect, 1.3), Plot(SAND))
+        self._ground.draw_plot(canvas, Camera(rect, 1.3), GroundPlot(SAND))
 
 
-class Loading(Layer):
+class LoadingScreen(Layer):
     """Runs `work`, which names each of its `steps`, in another thread; then calls `then`."""
 
     def __init__(self, stack: ScreenStack, work: Iterator[str], steps: int, then: Callback) -> None:
@@ -72,15 +72,17 @@ class Loading(Layer):
         self._worker = threading.Thread(target=self._compile, daemon=True)
         self._worker.start()
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         def excuse() -> str:
             words = "This part is being compiled, so later starts are quick. Esc goes back."
             return words if self._waited > _PATIENCE else ""
 
         step = Label(lambda: "".join(self._steps[-1:]) + "…", bold=True, anchor="center")
         bar = Picture(lambda canvas, rect: canvas.meter(rect, self._shown, theme.YELLOW), (0, 8))
-        progress = Pinned("center", Wide(480, Panel(Column(step, bar, aside(excuse, "center")))))
-        return Layers(Picture(self._yard.draw), Pinned("center", Column(logo(), progress, gap=24)))
+        progress = Pinned(
+            "center", FixedWidth(480, Panel(Column(step, bar, aside(excuse, "center"))))
+        )
+        return Overlay(Picture(self._yard.draw), Pinned("center", Column(logo(), progress, gap=24)))
 
     def shortcuts(self) -> Shortcuts:
         return {"escape": self._stack.go_home}

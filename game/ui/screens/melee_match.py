@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from game.control.person import Intent
-from game.modes.melee import MeleeMatch, Outcome
+from game.control.person import PlayerIntent
+from game.modes.melee import MeleeOutcome, PlayerMelee
 from game.storage import library
 from game.training.team import Team
 from game.ui import theme
@@ -12,12 +12,12 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import pick
-from game.ui.screens.ladder import Ladder
+from game.ui.screens.ladder import LadderScreen
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView
 from game.ui.views.result import result_card
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.panel import Panel
@@ -30,7 +30,7 @@ _BRIEFS = {
     Task.FLIGHT: "You have no bat. Cross the green line before they touch you five times.",
 }
 _WINS = {Task.FIGHT: "You downed them all", Task.FLIGHT: "You escaped"}
-_LOSSES = {Outcome.LOST: "They got you", Outcome.OUT_OF_TIME: "Out of time"}
+_LOSSES = {MeleeOutcome.LOST: "They got you", MeleeOutcome.OUT_OF_TIME: "Out of time"}
 
 
 class MeleeMatchScreen(PlayingScreen):
@@ -39,29 +39,29 @@ class MeleeMatchScreen(PlayingScreen):
     def __init__(self, stack: ScreenStack, team: Team, task: Task, rung: str = "") -> None:
         super().__init__(stack)
         self._team, self._rung = team, rung
-        self._ladders = {each: Ladder(stack, each.name.lower()) for each in Task}
+        self._ladders = {each: LadderScreen(stack, each.name.lower()) for each in Task}
         self._start(task)
 
     @property
     def over(self) -> bool:
         return self.match.outcome is not None
 
-    def tick(self, intent: Intent) -> None:
+    def tick(self, intent: PlayerIntent) -> None:
         self.match.person.intent = intent
         self.match.tick()
 
     def finish(self) -> None:
         match = self.match
-        if match.outcome == Outcome.WON:
+        if match.outcome == MeleeOutcome.WON:
             self._ladders[match.task].record_win(self._rung, match.score)
-        self._stack.sounds.play("victory" if match.outcome == Outcome.WON else "defeat")
+        self._stack.sounds.play("victory" if match.outcome == MeleeOutcome.WON else "defeat")
         self.rebuild()
         self.focus = self.first_choice()
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"r": self._retry, "t": self._switch_task}
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         match = self.match
         health = vitals(
             lambda: match.health,
@@ -93,8 +93,8 @@ class MeleeMatchScreen(PlayingScreen):
         more = {"R": "Retry", "T": "Switch between Fight and Flight"}
         return Help(_BRIEFS[self.match.task], self.keys_of_play | more)
 
-    def _card(self, outcome: Outcome) -> Part:
-        match, won = self.match, outcome == Outcome.WON
+    def _card(self, outcome: MeleeOutcome) -> LayoutPart:
+        match, won = self.match, outcome == MeleeOutcome.WON
         downed = f"You downed {match.downed} of {NPCS}. " * (match.task == Task.FIGHT)
         ladder = self._ladders[match.task]
         touches = pickers.count(match.trial.touches, "time")
@@ -126,8 +126,8 @@ class MeleeMatchScreen(PlayingScreen):
         return result_card(win if won else _LOSSES[outcome], int(not won), parts, buttons)
 
     def _start(self, task: Task) -> None:
-        self.match = MeleeMatch(self._team.genomes[0], task, self._stack.rng)
-        self.view = MeleeView(self.match, self._audience, ours=1)
+        self.match = PlayerMelee(self._team.genomes[0], task, self._stack.rng)
+        self.view = MeleeView(self.match, self._motion_policy, ours=1)
         self.line_up()
 
     def _climb(self, rung: str) -> None:
@@ -152,7 +152,7 @@ def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
         pickers.open_team(stack, path, partial(play, path))
 
     built_in, cards = library.built_in_teams().values(), pickers.team_items(load, for_melee=True)
-    wins = {each: Ladder(stack, each.name.lower()).best for each in Task}
+    wins = {each: LadderScreen(stack, each.name.lower()).best for each in Task}
     for path in cards.keys() & built_in:
         if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
             cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pygame import FRect
 
-from game.play.safekeeping import WAY_BACK
+from game.play.backups import WAY_BACK
 from game.storage import autosave, campaign, files, replays
 from game.training import warmup
 from game.ui import theme
@@ -18,16 +18,16 @@ from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.campaign import play_on
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, toasting
-from game.ui.screens.fights import Fights
+from game.ui.screens.fights import FightMenu
 from game.ui.screens.level_editor import LevelEditor
 from game.ui.screens.loading import EmptyYard, logo, once_ready
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.showcase import BattleShow, title_battle
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Layer, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Layers, Padded, Pinned, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pinned, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 
@@ -38,7 +38,7 @@ _ABOUT = (
 )
 
 
-class Menu(Screen):
+class MenuScreen(Screen):
     """A battle between built-in teams goes on behind it."""
 
     starts_focused = True
@@ -48,7 +48,7 @@ class Menu(Screen):
         self._yard, self._battle = EmptyYard(), self._start_battle()
         self._orphans = autosave.recoverable()
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         stack, begun = self._stack, files.is_file(campaign.progress_path())
 
         def to(screen: Callable[..., Layer], *more: object) -> Callback:
@@ -67,8 +67,8 @@ class Menu(Screen):
                 partial(play_on, stack),
             ),
             "Arms race": ("A rival that trains against you", partial(open_race, stack)),
-            "Train": ("Any drill, any kit, no clock", to(drills.Drills)),
-            "Fight": ("Watch, command or join in", to(Fights)),
+            "Train": ("Any drill, any kit, no clock", to(drills.DrillMenu)),
+            "Fight": ("Watch, command or join in", to(FightMenu)),
         }
         others: dict[str, Callback] = {
             "Teams": to(TeamsScreen, partial(drills.train_saved, stack)),
@@ -88,8 +88,8 @@ class Menu(Screen):
         small = (Button(name, opening(name, act), size="small") for name, act in others.items())
         pitch = Label(_PITCH, 15, bold=True, anchor="center")
         ways_in = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
-        column = Column(logo(), Stretch(), Pinned("midbottom", Wide(780, ways_in)))
-        return Layers(Picture(self._paint_battle), Padded(column, 22))
+        column = Column(logo(), Stretch(), Pinned("midbottom", FixedWidth(780, ways_in)))
+        return Overlay(Picture(self._paint_battle), Padded(column, 22))
 
     def shortcuts(self) -> Shortcuts:
         return {

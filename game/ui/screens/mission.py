@@ -9,20 +9,20 @@ from game.modes.playback import Playback
 from game.play.campaign import MissionSession
 from game.play.engagement import Engagement
 from game.storage import campaign
+from game.training.exam_results import percent
 from game.training.missions import Mission, Star
-from game.training.score import percent
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
-from game.ui.screens.briefing import Briefing, star_line, star_lines, star_terms
+from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
 from game.ui.screens.dialogs import Dialog, tell, toasting
 from game.ui.screens.timed_drill import TimedDrillScreen
-from game.ui.screens.veterans import Muster, open_own, pick_veterans
+from game.ui.screens.veterans import ArmyDraft, open_own, pick_veterans
 from game.ui.views.chart import clock_time
 from game.ui.views.result import result_card
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
@@ -40,7 +40,7 @@ class _Celebration(Dialog):
     mission: Mission
     earned: Collection[Star]
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         parts = Paragraph(self.text), star_lines(self.mission, self.earned)
         return result_card(self.title, 0, parts, self._buttons())
 
@@ -56,7 +56,7 @@ class MissionScreen(TimedDrillScreen):
         own = [self.mission.drill, *self.mission.also]
         names = {each.name for each in own}
         self._drills = own + [each for each in self._drills if each.name not in names]
-        self._ranks = Muster(stack, self.mission, lambda: session.drill.team())
+        self._ranks = ArmyDraft(stack, self.mission, lambda: session.drill.team())
         self._army: Team | None = None  # of the last battle
         self._panel_for: object = None
         self._joined_in = False
@@ -85,7 +85,7 @@ class MissionScreen(TimedDrillScreen):
     def _shows(self, part: str) -> bool:
         return self.session.revealed(part)
 
-    def _lesson(self) -> Part | None:
+    def _lesson(self) -> LayoutPart | None:
         if not self.session.lesson:
             return None
         keys, downed = self._stack.keys, self.mission.spec.twist.downed
@@ -94,7 +94,7 @@ class MissionScreen(TimedDrillScreen):
         skip = Pinned("center", Button("Skip", self._skip_lesson, size="small"))
         return Panel(Row(Stretch(Paragraph(text, 15, theme.YELLOW)), skip), outline=theme.YELLOW)
 
-    def _goal(self) -> Part | None:
+    def _goal(self) -> LayoutPart | None:
         session, mission = self.session, self.mission
         if session.lesson:
             return None
@@ -170,7 +170,7 @@ class MissionScreen(TimedDrillScreen):
             veterans = session.award()
         self.rebuild()
         team = self._army or session.drill.team()
-        best = team.roll_call(1)[0].name
+        best = team.profiles_in_order(1)[0].name
         star = Star.TWIST if due == {Star.TWIST} else Star.GOAL
         ticks = min(session.attempt.earned_after.get(each, team.ticks) for each in due)
         text = f"It took {clock_time(ticks)} of training. Your best soldier is {best}."
@@ -212,7 +212,7 @@ class MissionScreen(TimedDrillScreen):
         Dialog(self._stack, "Start over?", text, choices).show()
 
     def _brief(self) -> None:
-        Briefing(self._stack, self.mission, self.session.awarded).show()
+        BriefingScreen(self._stack, self.mission, self.session.awarded).show()
 
     def _hint_dialog(self) -> None:
         hints = self.session.hints()[:_MOST_HINTS]

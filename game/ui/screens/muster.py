@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from game.ui.widgets.base import Part
-from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.base import LayoutPart
+from game.ui.widgets.slider import Slider, SliderScale
 
 
 def rebalanced(counts: Sequence[int], index: int, wanted: int) -> list[int]:
@@ -18,12 +18,12 @@ def rebalanced(counts: Sequence[int], index: int, wanted: int) -> list[int]:
 
 def muster_slider(
     label: str, index: int, get: Callable[[], Sequence[int]], put: Callable[[list[int]], object]
-) -> Part:
+) -> LayoutPart:
     """For one of the counts that `get` returns."""
     size = sum(get())
 
     def move(index: int, wanted: float) -> None:
         put(rebalanced(get(), index, int(wanted)))
 
-    scale = Scale(0, size, 1, lambda count: f"{count:g} of {size}")
+    scale = SliderScale(0, size, 1, lambda count: f"{count:g} of {size}")
     return Slider(label, lambda: get()[index], partial(move, index), scale, enabled=len(get()) > 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.errors import InputError
 from game.modes.upgrades import HEALING, OFFERED, UPGRADES
 from game.modes.waves import WAVE_KINDS, WAVE_TICKS
@@ -19,17 +19,17 @@ from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import Dialog, ask_name, discard
-from game.ui.screens.loading import Loading
+from game.ui.screens.loading import LoadingScreen
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
-from game.ui.views.feel import Audience
 from game.ui.views.hud import vitals
 from game.ui.views.melee import view_of
+from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.result import result_card
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
 from game.worlds.world import TICKS_PER_SECOND
@@ -42,7 +42,7 @@ _ABOUT = (
 
 def open_nemesis(stack: ScreenStack) -> None:
     """Go to the screen, compiling the stand-in first if this is its first time."""
-    stack.visit(Loading(stack, warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
+    stack.visit(LoadingScreen(stack, warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
 
 
 def _face(stack: ScreenStack, weapon: str) -> None:
@@ -79,7 +79,7 @@ class NemesisScreen(PlayingScreen):
     def still(self) -> bool:
         return self._wave.over and (self.session.studied is None or bool(self._ended))
 
-    def tick(self, intent: Intent) -> None:
+    def tick(self, intent: PlayerIntent) -> None:
         self._wave.tick(intent)
         if self._wave.ticks == 1:
             self.rebuild()
@@ -119,7 +119,7 @@ class NemesisScreen(PlayingScreen):
         self.session.close()
         return []
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         wave, nemesis, studying = self._wave, self.session.nemesis, self.session.studied is not None
 
         def caption() -> str:
@@ -140,13 +140,14 @@ class NemesisScreen(PlayingScreen):
         elif studying or not wave.ticks:
             offer = Pinned("midbottom", self._offer()) if studying and nemesis.offer else None
             notes = Row(
-                Stretch(offer), Wide(290, Pinned("center", Wide(290, Panel(self._notes()))))
+                Stretch(offer),
+                FixedWidth(290, Pinned("center", FixedWidth(290, Panel(self._notes())))),
             )
         return self.field(
             Panel(top, 10), "swings" if nemesis.weapon == "bat" else "shoots", card=notes
         )
 
-    def _last_words(self, run: Nemesis) -> Part:
+    def _last_words(self, run: Nemesis) -> LayoutPart:
         best = "That is your best." if run.survived == run.best else f"Your best is {run.best}."
         tally = f"You survived {pickers.count(run.survived, 'wave')}. {best * bool(run.best)}"
         noticed = f"It will remember this: {' '.join(self.session.noticed)}"
@@ -158,10 +159,10 @@ class NemesisScreen(PlayingScreen):
         self._ended = self.focus = None
         self._watch_wave()
 
-    def _offer(self) -> Part:
+    def _offer(self) -> LayoutPart:
         nemesis = self.session.nemesis
 
-        def card(number: int, name: str) -> Part:
+        def card(number: int, name: str) -> LayoutPart:
             label, about, _ = UPGRADES[name]
             button = Button(f"{label} ({number})", partial(self._upgrade, number), name=label)
             return Column(button, note(about), gap=4)
@@ -169,7 +170,7 @@ class NemesisScreen(PlayingScreen):
         cards = Grid(card(number, name) for number, name in enumerate(nemesis.offer, 1))
         health = aside(f"Health {nemesis.health} of {nemesis.gear.health}")
         head = Row(Stretch(title("Pick one to go on")), health)
-        return Wide(580, Panel(Column(head, cards), outline=theme.YELLOW))
+        return FixedWidth(580, Panel(Column(head, cards), outline=theme.YELLOW))
 
     def _upgrade(self, number: int) -> None:
         if self.session.studied is not None and number <= len(offer := self.session.nemesis.offer):
@@ -177,11 +178,11 @@ class NemesisScreen(PlayingScreen):
             self._stack.sounds.play("milestone")
             self.rebuild()
 
-    def _notes(self) -> Part:
+    def _notes(self) -> LayoutPart:
         """How the run stands, and what can be changed between waves."""
         session, nemesis = self.session, self.session.nemesis
 
-        def weapon_button(weapon: str) -> Part:
+        def weapon_button(weapon: str) -> LayoutPart:
             switch = partial(self.before_leaving, partial(_face, self._stack, weapon))
             tip = "Each weapon has a nemesis of its own."
             return Button(
@@ -195,7 +196,7 @@ class NemesisScreen(PlayingScreen):
             now = session.nemesis
             return None if now.expected is None else min(now.expected / now.gear.health, 1)
 
-        findings: list[Part] = [note(_ABOUT)]
+        findings: list[LayoutPart] = [note(_ABOUT)]
         if likeness := session.likeness:
             findings = [
                 heading("What it has noticed"),
@@ -224,10 +225,12 @@ class NemesisScreen(PlayingScreen):
 
     def _watch_wave(self) -> None:
         self._wave, studying = self.session.wave, self.session.studied is not None
-        audience = (
-            Audience(self._show_pace, calm=self._audience.calm) if studying else self._audience
+        motion_policy = (
+            MotionPolicy(self._show_pace, calm=self._motion_policy.calm)
+            if studying
+            else self._motion_policy
         )
-        self.view = view_of(self._wave.simulation, audience, ours=1)
+        self.view = view_of(self._wave.simulation, motion_policy, ours=1)
         if isinstance(self.view, ArenaView) and studying:
             self.view.person_name = "STAND-IN"
         self.rebuild() if studying else self.line_up()
@@ -250,7 +253,7 @@ def _carried(nemesis: Nemesis) -> str:
     return ", ".join(label + f" ×{count}" * (count > 1) for label, count in counts.items())
 
 
-def _gauge(name: str, share: Callable[[], float | None], colour: theme.Colour) -> Part:
+def _gauge(name: str, share: Callable[[], float | None], colour: theme.Colour) -> LayoutPart:
     figure = Label(lambda: "–" if share() is None else f"{share():.0%}", colour=colour, bold=True)
     bar = Picture(lambda canvas, rect: canvas.meter(rect, share() or 0, colour), (0, 5))
     return Column(Row(Stretch(Label(name)), figure), bar, gap=2)

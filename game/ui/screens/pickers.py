@@ -9,7 +9,7 @@ from pathlib import Path
 from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
-from game.storage.roster import PACKS, TACTICS_TEAMS, VETERANS, Billing
+from game.storage.catalogue import PACKS, TACTICS_TEAMS, VETERANS, OpponentLabel
 from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.team import Team
@@ -17,7 +17,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
 from game.ui.views.showcase import DrillShow, team_preview
-from game.ui.widgets.listing import Item, Preview
+from game.ui.widgets.listing import ListItem, Preview
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.measures import REWARDS
 
@@ -96,24 +96,24 @@ def kit_and_time(team: Team) -> str:
 
 def saved_item(
     entry: library.TeamListing, then: Callable[[Path], object], for_melee: bool = False
-) -> Item:
+) -> ListItem:
     """The card of one of the player's files."""
     choose, summary = partial(then, entry.path), entry.summary
     if summary is None:
-        return Item(entry.path.name, describe(entry), choose, faulty=True)
+        return ListItem(entry.path.name, describe(entry), choose, faulty=True)
     preview = partial(_team_preview, entry.path, for_melee)
-    return Item(summary.name, good_at(summary), choose, False, preview, "Yours", summary.kits)
+    return ListItem(summary.name, good_at(summary), choose, False, preview, "Yours", summary.kits)
 
 
-def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, Item]:
+def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, ListItem]:
     """A card for each saved or built-in team, by file. `for_melee` offers the packs first."""
 
-    def card(path: Path, billing: Billing) -> Item:
+    def card(path: Path, billing: OpponentLabel) -> ListItem:
         preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
         title, choose = path.stem.replace("-", " ").capitalize(), partial(then, path)
-        return Item(title, billing.about, choose, False, preview, billing.rank, _kits_of(path))
+        return ListItem(title, billing.about, choose, False, preview, billing.rank, _kits_of(path))
 
-    def built_in(billings: dict[str, Billing]) -> dict[Path, Item]:
+    def built_in(billings: dict[str, OpponentLabel]) -> dict[Path, ListItem]:
         return {paths[name]: card(paths[name], each) for name, each in billings.items()}
 
     paths = library.built_in_teams()
@@ -126,7 +126,7 @@ def pick_team(
     stack: ScreenStack,
     title: str,
     then: Callable[[Path], object],
-    first: Sequence[Item] = (),
+    first: Sequence[ListItem] = (),
 ) -> None:
     """Offer the teams after any cards that come `first`, and pass the chosen file to `then`."""
     items = [*first, *team_items(then).values()]
@@ -148,7 +148,7 @@ def _team_preview(path: Path, as_pack: bool) -> Preview | None:
     )
 
 
-def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
+def stand_in_items(then: Callable[[Nemesis], object]) -> list[ListItem]:
     """A row for each stand-in that the player has left in Nemesis."""
 
     def take(nemesis: Nemesis) -> None:
@@ -161,5 +161,5 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[Item]:
             if (nemesis := nemeses.own_nemesis(weapon)) and nemesis.footage:
                 about = f"Plays as you did in {count(nemesis.waves, 'wave')} of Nemesis."
                 title = f"Your stand-in, with the {weapon}"
-                items.append(Item(title, about, partial(take, nemesis)))
+                items.append(ListItem(title, about, partial(take, nemesis)))
     return items

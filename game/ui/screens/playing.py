@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.player_input import AimingField, PlayerInput
@@ -11,9 +11,9 @@ from game.ui.screens.chrome import Screen, over
 from game.ui.views.arena import ArenaView
 from game.ui.views.hud import CLOSING, Banner, overhead
 from game.ui.views.melee import MeleeView
-from game.ui.widgets.base import Live, Look, Part, now
+from game.ui.widgets.base import LayoutPart, Live, WidgetState, now
 from game.ui.widgets.layer import Shortcuts
-from game.ui.widgets.layout import Layers, Pinned, Stretch
+from game.ui.widgets.layout import Overlay, Pinned, Stretch
 from game.ui.widgets.text import aside
 
 
@@ -26,7 +26,7 @@ class PlayingScreen(Screen):
         super().__init__(stack)
         self.player_input = PlayerInput(stack)
         self.pace = Pace()
-        self._audience = stack.audience(self.pace, fighting=True)
+        self._motion_policy = stack.motion_policy(self.pace, fighting=True)
         self._begun = False
 
     @property
@@ -47,8 +47,13 @@ class PlayingScreen(Screen):
         return moving | {"Click": "Attack where you point", "P": "Pause"}
 
     def field(
-        self, top: Part, verb: str, *tools: Part, brief: Live[str] = "", card: Part | None = None
-    ) -> Part:
+        self,
+        top: LayoutPart,
+        verb: str,
+        *tools: LayoutPart,
+        brief: Live[str] = "",
+        card: LayoutPart | None = None,
+    ) -> LayoutPart:
         """The view, under a panel at the `top`, a toolbar, and perhaps a `card`.
 
         `verb` is what an attack does, or empty if there is none. `brief` is shown until the start.
@@ -66,12 +71,12 @@ class PlayingScreen(Screen):
                 "Paused. Move to go on." if self._begun else f"{now(brief)} Move to begin.".strip()
             )
 
-        middle = Stretch(Layers(self.view.viewport, overhead(Banner(banner)), card))
+        middle = Stretch(Overlay(self.view.viewport, overhead(Banner(banner)), card))
         return over(
             _Field(self), overhead(top), middle, Pinned("midbottom", self.toolbar(*tools, hints))
         )
 
-    def tick(self, intent: Intent) -> None:
+    def tick(self, intent: PlayerIntent) -> None:
         """Advance a round that is not over, with what the player wants to do."""
         raise NotImplementedError
 
@@ -122,5 +127,5 @@ class _Field(AimingField):
         super().__init__(screen.player_input)
         self._screen = screen
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         self._screen.view.draw(canvas, self.rect, self._screen.still)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from game.play.arms_race import RaceSession
+from game.play.arms_race import RaceTrainingSession
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.views.chart import clock_time
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column
 from game.ui.widgets.panel import Panel
@@ -17,13 +17,13 @@ from game.ui.widgets.text import Label, aside
 class RaceDrillScreen(TimedDrillScreen):
     """One kit's squad, spending the budget."""
 
-    session: RaceSession
+    session: RaceTrainingSession
 
-    def __init__(self, stack: ScreenStack, session: RaceSession) -> None:
+    def __init__(self, stack: ScreenStack, session: RaceTrainingSession) -> None:
         super().__init__(stack, session)
         self._drills = [session.this_round, *self._drills]
 
-    def _goal(self) -> Part:
+    def _goal(self) -> LayoutPart:
         left = Label(
             lambda: f"{clock_time(self.session.time_left)} of training left", 15, bold=True
         )

@@ -5,7 +5,7 @@ from functools import partial
 
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import show_sheet
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Switch
 from game.ui.widgets.layout import Column
 from game.ui.widgets.text import aside
@@ -20,7 +20,7 @@ def show_senses(
 ) -> None:
     """A switch for each group that `sensing` names."""
 
-    def row(name: str) -> Part:
+    def row(name: str) -> LayoutPart:
         group = SENSE_GROUPS[name]
         switch = Switch(group.label, lambda: sensing().get(name, False), partial(set_sensing, name))
         return Column(switch, aside(group.tip), gap=0)

@@ -14,10 +14,10 @@ from game.ui.keys import SCANCODES, SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, toasting
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import SHARE, Slider
 from game.ui.widgets.text import Label, heading, note
@@ -44,7 +44,7 @@ class SettingsScreen(Screen):
     def help(self) -> Help:
         return Help(f"Settings are kept in {preferences_path()}, which you may also edit.")
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         sound = Column(
             heading("Sound"),
             self._volume("Shots and blows", "volume", "hit"),
@@ -57,13 +57,15 @@ class SettingsScreen(Screen):
         )
         picture = Column(heading("Picture and controls"), self._scale(), *switches, note(_GAMEPAD))
         left = Column(Panel(sound, 18), Stretch(Panel(picture, 18)), gap=theme.PAD)
-        body = Pinned("center", Wide(940, Grid([left, Panel(self._keys(), 18)], gap=theme.PAD)))
+        body = Pinned(
+            "center", FixedWidth(940, Grid([left, Panel(self._keys(), 18)], gap=theme.PAD))
+        )
         return self.page("Settings", body, hints="Press a key's button, and then the new key")
 
-    def _scale(self) -> Part:
+    def _scale(self) -> LayoutPart:
         scale = self._stack.preferences.scale
 
-        def button(name: str, wanted: float) -> Part:
+        def button(name: str, wanted: float) -> LayoutPart:
             possible = SCALES[0] <= wanted <= SCALES[1]
             return Button(name, partial(self._set, "scale", wanted), enabled=possible, size="small")
 
@@ -75,14 +77,14 @@ class SettingsScreen(Screen):
             button("Larger", round(scale + 0.1, 1)),
         )
 
-    def _keys(self) -> Part:
-        def button(bound: str) -> Part:
+    def _keys(self) -> LayoutPart:
+        def button(bound: str) -> LayoutPart:
             if bound not in DEFAULT_KEYS:
-                return Part()
+                return LayoutPart()
             ask = partial(self._ask_for_key, bound)
             return Button(self._stack.keys.name(bound), ask, size="small", name=f"Key: {bound}")
 
-        table: list[Part] = list(map(heading, ("Keys", "First set", "Second set")))
+        table: list[LayoutPart] = list(map(heading, ("Keys", "First set", "Second set")))
         for control in (each for each in DEFAULT_KEYS if not each.startswith(SECOND)):
             in_duel = control not in ("attack", "up", "down", "left", "right")
             name = Label(f"Duel: {control}" if in_duel else control.capitalize())

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from game.control.person import Intent
-from game.modes.debrief import Chronicle
+from game.control.person import PlayerIntent
+from game.modes.debrief import BattleTally
 from game.modes.sparring import Sparring
-from game.play.safekeeping import set_aside
+from game.play.backups import set_aside
 from game.storage import library
 from game.training.sparring_partners import SparringPartners
 from game.ui.canvas import Canvas
@@ -18,7 +18,7 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import scoreboard, vitals
 from game.ui.views.result import battle_summary, result_card
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Grid
@@ -37,14 +37,14 @@ class SparringScreen(PlayingScreen):
         super().__init__(stack)
         self.sparring, self.partners = sparring, partners
         self._names = partners.squad.name, "You"
-        self.view = ArenaView(sparring.battle.world, self._audience, ours=1)
+        self.view = ArenaView(sparring.battle.world, self._motion_policy, ours=1)
         self._watch()
 
     @property
     def over(self) -> bool:
         return self.sparring.battle.over
 
-    def tick(self, intent: Intent) -> None:
+    def tick(self, intent: PlayerIntent) -> None:
         self.sparring.person.intent = intent
         self.sparring.tick()
         self._chronicle.add(self._events.read().tolist())
@@ -80,7 +80,7 @@ class SparringScreen(PlayingScreen):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"r": self._rematch}
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         sparring, world = self.sparring, self.sparring.battle.world
         me, sizes = world.units[world.split], (len(world.units) - world.split, world.split)
         board = scoreboard(
@@ -99,10 +99,10 @@ class SparringScreen(PlayingScreen):
     def help(self) -> Help:
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
 
-    def _kits(self) -> Part:
+    def _kits(self) -> LayoutPart:
         return kit_buttons(lambda: self.sparring.kit, self._carry, "Your kit")
 
-    def _card(self) -> Part:
+    def _card(self) -> LayoutPart:
         battle, won = self.sparring.battle, None
         if (result := battle.result()).winner is not None:
             won = 1 - result.winner
@@ -118,7 +118,7 @@ class SparringScreen(PlayingScreen):
     def _watch(self) -> None:
         world = self.sparring.battle.world
         self._events = EventReader(world.events)
-        self._chronicle = Chronicle([each.kit for each in world.loadouts], world.split)
+        self._chronicle = BattleTally([each.kit for each in world.loadouts], world.split)
         self.view.watch(world)
         self.line_up()
 

@@ -13,7 +13,7 @@ from game.storage import files, library, trash
 from game.storage.places import home
 from game.storage.teams import load_team, save_team, team_warning
 from game.training.report_card import ReportCard
-from game.training.scoreboard import Scoreboard
+from game.training.rolling_exams import ExamRegistry
 from game.training.team import SquadMilestone, Team, mix
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -22,14 +22,14 @@ from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, pick, tell, telling
 from game.ui.views.chart import draw_grade
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
-from game.ui.widgets.listing import Item
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
+from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import heading, note, title
 
 _TESTING_TICKS = 100  # in a frame, as nothing else is running here
@@ -71,9 +71,9 @@ class TeamsScreen(Screen):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"ctrl+z": self._undo}
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         side = Column(Panel(self._chosen_team()), Stretch(), Panel(self._army()), gap=4)
-        body = Row(Stretch(self._list), Wide(320, side), gap=theme.PAD)
+        body = Row(Stretch(self._list), FixedWidth(320, side), gap=theme.PAD)
         undo = Button("Undo delete", self._undo, enabled=bool(self._deleted), size="small")
         tip = "Bring back what was deleted, replaced or not saved"
         hint = (
@@ -87,7 +87,7 @@ class TeamsScreen(Screen):
             hints=hint,
         )
 
-    def _chosen_team(self) -> Part:
+    def _chosen_team(self) -> LayoutPart:
         if self.chosen is None:
             return note(
                 "Press a team's card to train it, test it, pass it on or add it to an army.",
@@ -119,12 +119,12 @@ class TeamsScreen(Screen):
             gap=4,
         )
 
-    def _report_card(self) -> list[Part]:
+    def _report_card(self) -> list[LayoutPart]:
         if self._graded is None or not self._graded[0].milestones:
             return []
         team, card = self._graded
 
-        def line(milestone: SquadMilestone) -> Part:
+        def line(milestone: SquadMilestone) -> LayoutPart:
             def paint(canvas: Canvas, rect: FRect) -> None:
                 draw_grade(canvas, rect, milestone.level.name, card.grade(milestone))
 
@@ -140,10 +140,10 @@ class TeamsScreen(Screen):
             *map(line, shown),
         ]
 
-    def _army(self) -> Part:
-        def part(index: int) -> Part:
+    def _army(self) -> LayoutPart:
+        def part(index: int) -> LayoutPart:
             get, put = partial(self._count, index), partial(self._set_count, index)
-            size = Slider(f"{index + 1}. {self.parts[index][0].name}", get, put, Scale(1, 50))
+            size = Slider(f"{index + 1}. {self.parts[index][0].name}", get, put, SliderScale(1, 50))
             return Row(
                 Stretch(size),
                 Button(
@@ -176,7 +176,7 @@ class TeamsScreen(Screen):
         with contextlib.suppress(InputError):  # its row already says why it does not open
             if path:
                 team = load_team(path)
-                self._graded = team, ReportCard(Scoreboard(lambda: team))
+                self._graded = team, ReportCard(ExamRegistry(lambda: team))
                 if warning := team_warning(team):
                     self._stack.toast(warning)
         self.rebuild()
@@ -226,18 +226,18 @@ class TeamsScreen(Screen):
                 self._refresh(path)
 
     def _show_trash(self) -> None:
-        def row(item: trash.Trashed) -> Item:
+        def row(item: trash.TrashItem) -> ListItem:
             entry = item.listing
             other = f"A {item.kind}  ·  {pickers.date_of(entry)}"
             detail = pickers.describe(entry) if entry.summary else other
-            return Item(item.name, detail, partial(self._restore, item))
+            return ListItem(item.name, detail, partial(self._restore, item))
 
         empty = "Nothing yet. Squads, fighters and nemeses come here when deleted or replaced."
         self._stack.clear_toast()
         text = "Choose one to bring it back. The latest is first."
         pick(self._stack, "Trash", list(map(row, trash.contents())), empty, text)
 
-    def _restore(self, item: trash.Trashed) -> None:
+    def _restore(self, item: trash.TrashItem) -> None:
         with self._telling():
             path = trash.restore(item)
             self._deleted = [each for each in self._deleted if each[1] != item.listing.path]

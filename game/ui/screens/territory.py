@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from game.modes.debrief import Chronicle
+from game.modes.debrief import BattleTally
 from game.modes.territory import PLATOONS, Territory
 from game.ui import art, theme
 from game.ui.canvas import Canvas
@@ -20,10 +20,10 @@ from game.ui.views.hud import Banner, overhead, scoreboard
 from game.ui.views.props import point_name
 from game.ui.views.result import battle_summary, result_card
 from game.ui.views.viewport import MapView
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Layers, Pinned, Stretch
+from game.ui.widgets.layout import Overlay, Pinned, Stretch
 from game.ui.widgets.text import aside, heading
 from game.ui.widgets.time_controls import time_controls
 from game.worlds.measures import POINT_RADIUS
@@ -47,11 +47,11 @@ class TerritoryScreen(Screen):
         self.battle, self.platoon, self.pace = battle, 0, Pace()
         self.pace.paused, battle.scripted = True, [1]
         self._names, self._rematch = names, rematch
-        self._view = view = ArenaView(battle.world, stack.audience(self.pace, fighting=True))
+        self._view = view = ArenaView(battle.world, stack.motion_policy(self.pace, fighting=True))
         view.flags_shown = view.viewport.framing = False  # orders need a map that holds still
         self._map = MapView(view.viewport, self._paint_arena, self._send)
         self._events = EventReader(battle.world.events)
-        self._chronicle = Chronicle(
+        self._chronicle = BattleTally(
             [each.kit for each in battle.world.loadouts], battle.world.split
         )
 
@@ -78,7 +78,7 @@ class TerritoryScreen(Screen):
         keys |= {"A, B, C…": "Send it to that point", "Space": "Pause; orders still work"}
         return Help(_ABOUT, keys | viewport.KEYS)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         battle = self.battle
 
         def left() -> str:
@@ -110,10 +110,10 @@ class TerritoryScreen(Screen):
             aside("or click the ground"),
         )
         tools = self.toolbar(
-            time_controls(self.pace, self._tick, SPEEDS[:2], keyed=False), Part(), *orders
+            time_controls(self.pace, self._tick, SPEEDS[:2], keyed=False), LayoutPart(), *orders
         )
         card = self._card() if battle.over else None
-        middle = Stretch(Layers(self._view.viewport, overhead(Banner(self._prompt)), card))
+        middle = Stretch(Overlay(self._view.viewport, overhead(Banner(self._prompt)), card))
         return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def _prompt(self) -> str:
@@ -122,7 +122,7 @@ class TerritoryScreen(Screen):
         opening = f"First to {self.battle.target} wins. Give your orders, then press Space."
         return "Paused" if self.battle.world.tick else opening
 
-    def _card(self) -> Part:
+    def _card(self) -> LayoutPart:
         result, score = self.battle.result(), self.battle.score
         title = why = "A tie"
         if (winner := result.winner) is not None:

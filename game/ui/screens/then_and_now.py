@@ -11,7 +11,7 @@ from game.control.brains import fill_slots
 from game.control.reflexes import plain_words
 from game.play.session import TrainingSession
 from game.training.evaluation import Exam, full_test
-from game.training.scoreboard import sampled
+from game.training.rolling_exams import sampled
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
@@ -20,13 +20,13 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick
 from game.ui.views.arena import ArenaView
-from game.ui.views.feel import Audience
 from game.ui.views.melee import MeleeView, view_of
-from game.ui.widgets.base import Part, Picture
+from game.ui.views.motion_policy import MotionPolicy
+from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, Grid, Stretch
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, note
 from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
@@ -44,8 +44,8 @@ class _Half:
 
     view: ArenaView | MeleeView
 
-    def __init__(self, team: Team, level: Level, audience: Audience, seed: int) -> None:
-        self.team, self._audience, self.reading = team, audience, "Testing…"
+    def __init__(self, team: Team, level: Level, motion_policy: MotionPolicy, seed: int) -> None:
+        self.team, self._motion_policy, self.reading = team, motion_policy, "Testing…"
         self._level, self._seed = level, seed
         self._exam, self._rounds = self._begin(), 0
         self._field: object = None
@@ -61,12 +61,12 @@ class _Half:
             self._rounds, readings = len(exam.rounds), exam.score.readings
             self.reading = readings[0].text if readings else ""
         if exam.field is not self._field:
-            view = view_of(exam.field, self._audience)
+            view = view_of(exam.field, self._motion_policy)
             if self._field:
                 view.ground = self.view.ground
             if isinstance(view, ArenaView):
-                roll = exam.team.roll_call()
-                view.families = [roll[number].family for number in exam.soldiers]
+                roster = exam.team.profiles_in_order()
+                view.families = [roster[number].family for number in exam.soldiers]
             self._field, self.view = exam.field, view
 
     def _begin(self) -> Exam:
@@ -79,7 +79,7 @@ class _Half:
         canvas.box(rect, None, theme.PANEL, 0, 3)
 
 
-class ThenAndNow(Screen):
+class ThenAndNowScreen(Screen):
     """The earlier squad is a milestone's soldiers, or the squad as it was opened."""
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
@@ -92,7 +92,7 @@ class ThenAndNow(Screen):
         ]
         for number, milestone in enumerate(now.milestones, 1):
             genomes = tuple(fill_slots(len(now.genomes), milestone.ancestors.pool))
-            team = replace(now, genomes=genomes, dossiers=milestone.dossiers)
+            team = replace(now, genomes=genomes, profiles=milestone.profiles)
             self._pasts.append(_Past(f"at milestone {number}", team, milestone.level))
         self._compare(self._pasts[-1], self._today)
 
@@ -108,7 +108,7 @@ class ThenAndNow(Screen):
         for half in self.halves:
             half.view.update(seconds)
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         titles = f"Then: {self._past.title}", "Now"
         panels = Grid(map(_caption, titles, self.halves), gap=theme.PAD)
         views = Grid((Picture(half.paint) for half in self.halves), gap=theme.PAD)
@@ -123,22 +123,24 @@ class ThenAndNow(Screen):
 
     def _compare(self, past: _Past, level: Level) -> None:
         self._past, self._level, seed = past, level, self._now.births
-        audiences = Audience(self.pace), self._stack.audience(self.pace)
+        audiences = MotionPolicy(self.pace), self._stack.motion_policy(self.pace)
         teams = zip((past.team, self._now), audiences, strict=True)
-        self.halves = [_Half(team, level, audience, seed) for team, audience in teams]
+        self.halves = [_Half(team, level, motion_policy, seed) for team, motion_policy in teams]
         self.rebuild()
 
     def _choose(self) -> None:
         items = [
-            Item(f"The squad {past.title}", f"On {level.name}", partial(self._compare, past, level))
+            ListItem(
+                f"The squad {past.title}", f"On {level.name}", partial(self._compare, past, level)
+            )
             for past in reversed(self._pasts)
             for level in [self._today, *[past.level] * (past.level.name != self._today.name)]
         ]
         pick(self._stack, "Compare today's squad with", items)
 
 
-def _caption(title: str, half: _Half) -> Part:
-    words = f"{half.team.roll_call(1)[0].name}: {plain_words(half.team.genomes[0])}"
+def _caption(title: str, half: _Half) -> LayoutPart:
+    words = f"{half.team.profiles_in_order(1)[0].name}: {plain_words(half.team.genomes[0])}"
     score = Paragraph(lambda: half.reading, 15, theme.YELLOW, bold=True)
     return Panel(
         Column(Label(title, theme.HEADING, bold=True), score, note(words, theme.BODY), gap=3)

@@ -10,19 +10,19 @@ from pygame import FRect
 from evolution import Genome
 from game.play.session import TrainingSession
 from game.training.team import Team
-from game.training.trainers.trade_offs import EVOLVERS, Candidate, TradeOffTrainer
+from game.training.trainers.trade_offs import EVOLVERS, ScoredSoldier, TradeOffTrainer
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.background_training import BackgroundTrainingScreen
 from game.ui.screens.dialogs import Dialog, ask_name
 from game.ui.views.showcase import DrillShow
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.scatter import Dot, Scatter
+from game.ui.widgets.scatter import Scatter, ScatterPoint
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note
 from game.worlds.measures import REWARDS
 
@@ -42,12 +42,12 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
         drill = session.drill
-        self.chosen: dict[Genome, Candidate] = {}
-        self.shown: Candidate | None = None
+        self.chosen: dict[Genome, ScoredSoldier] = {}
+        self.shown: ScoredSoldier | None = None
         self._session, self._level = session, drill.as_played()
         self._offered = [name for name in REWARDS if REWARDS[name].needs in drill.features]
         self._showcase: DrillShow | None = None
-        self._dots: list[Dot[Candidate]] = []
+        self._dots: list[ScatterPoint[ScoredSoldier]] = []
         self._plot = Scatter(lambda: self._dots, self._axis_titles, self._show, self._choose)
         wishes = drill.rewards or {self._offered[0]: 1.0}
         if len(wishes) < 2:  # one objective has no trade-off to show
@@ -90,7 +90,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             self._session.end_trade_offs(team, team.genomes)  # the drill is rescued next
         return []
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         tip = "With three or more rewards ticked, plot another one on this axis"
         axes = (
             Button(
@@ -109,7 +109,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         wishes = Column(
             heading("What matters"), *map(self._wish, self._offered), note(_ABOUT), gap=4
         )
-        body = Row(Wide(262, Column(Panel(wishes))), Stretch(plot), Stretch(Panel(show, 7)))
+        body = Row(FixedWidth(262, Column(Panel(wishes))), Stretch(plot), Stretch(Panel(show, 7)))
         tip = "The algorithm. Trade-offs is nNEAT; the others are its rivals from the same paper."
         trainer = Button(
             f"Trainer: {self.trainer.algorithm}",
@@ -121,8 +121,8 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         tools = aside(self._totals), trainer, self._pause_button()
         return self.page(f"Trade-offs on {self._level.name}", body, *tools, hints=_HINTS)
 
-    def _wish(self, name: str) -> Part:
-        def button(word: str, sign: int) -> Part:
+    def _wish(self, name: str) -> LayoutPart:
+        def button(word: str, sign: int) -> LayoutPart:
             ticked, title = self.trainer.wishes.get(name) == sign, f"{reward.label}: {word.lower()}"
             return Button(
                 word, partial(self._tick, name, sign), selected=ticked, size="small", name=title
@@ -136,7 +136,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
             gap=3,
         )
 
-    def _actions(self) -> Part:
+    def _actions(self) -> LayoutPart:
         front = Button("Choose the front", self._choose_front, size="small")
         none = Button("Choose none", lambda: self._choose(list(self.chosen.values())), size="small")
         save = Button(
@@ -188,16 +188,18 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         best, (x, y) = {each.genome for each in front}, self._axes
         shown = self.shown.genome if self.shown else None
         self._dots = [
-            Dot(each, each.measure(x), each.measure(y), g in best, g in self.chosen, g is shown)
+            ScatterPoint(
+                each, each.measure(x), each.measure(y), g in best, g in self.chosen, g is shown
+            )
             for g, each in {each.genome: each for each in everyone}.items()
         ]
 
-    def _show(self, candidate: Candidate) -> None:
+    def _show(self, candidate: ScoredSoldier) -> None:
         self.shown, team = candidate, self.trainer.result([candidate.genome])
         self._showcase = DrillShow(team, self._level)
         self._replot()
 
-    def _choose(self, candidates: list[Candidate]) -> None:
+    def _choose(self, candidates: list[ScoredSoldier]) -> None:
         """Add them; or if all are chosen already, take them out."""
         these = {each.genome: each for each in candidates}
         if these.keys() <= self.chosen.keys():

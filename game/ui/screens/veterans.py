@@ -38,7 +38,7 @@ def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> 
     pickers.open_team(stack, path, take)
 
 
-class Muster:
+class ArmyDraft:
     """Who will go to a mission's battle: some of its `squad`, and some of each of its allies."""
 
     def __init__(self, stack: ScreenStack, mission: Mission, squad: Callable[[], Team]) -> None:

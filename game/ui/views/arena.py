@@ -11,12 +11,12 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views import props, robots
-from game.ui.views.blows import Actor, Blows
 from game.ui.views.camera import Camera
+from game.ui.views.combat_effects import CombatEffects, UnitLook
 from game.ui.views.effects import Effects
 from game.ui.views.families import family_colours
-from game.ui.views.feel import Audience
-from game.ui.views.robots import Stance, portrait
+from game.ui.views.motion_policy import MotionPolicy
+from game.ui.views.robots import RobotPose, portrait
 from game.ui.views.view import View
 from game.ui.views.viewport import Viewport
 from game.worlds.arena.rules import HERO, PLAYER, Loadout
@@ -69,8 +69,8 @@ class ArenaView(View):
 
     viewport: Viewport
 
-    def __init__(self, arena: Scene, audience: Audience, ours: int = 0) -> None:
-        super().__init__(audience)
+    def __init__(self, arena: Scene, motion_policy: MotionPolicy, ours: int = 0) -> None:
+        super().__init__(motion_policy)
         self.ours = ours
         self.paints: Sequence[Colour] = ()
         """For the first side's soldiers, if they are not all alike."""
@@ -87,7 +87,7 @@ class ArenaView(View):
         """
         self.watch(arena)
         self.viewport = Viewport(lambda: self.arena.level.size)
-        self.viewport.framing = audience.fighting and not audience.calm
+        self.viewport.framing = motion_policy.fighting and not motion_policy.calm
 
     def watch(self, arena: Scene) -> None:
         """Move on to another arena, such as the next round's."""
@@ -129,16 +129,16 @@ class ArenaView(View):
         faint = self.hidden() | self._ghosts()
         standing = units[self.framed][((units["health"] > 0) & ~faint)[self.framed]]
         self.viewport.frame(np.column_stack([standing["x"], standing["y"]]), seconds)
-        if not (len(events) and self.audience.pace.watchable):
+        if not (len(events) and self.motion_policy.pace.watchable):
             return
         events = events[events["unit"] < len(units)]  # an edit may have just taken some away
         events = events[~faint[events["unit"]]]
         burns = (events["kind"] == EventKind.HIT) & (events["other"] == NOBODY) & self.closing
         attacks = events[_IS_ATTACK[events["kind"]]]
         self._attacked_at.update(attacks[["unit", "tick"]].tolist())
-        Blows(self.effects, self.ground, self.audience, self._actor, self._people()).show(
-            events[~burns]
-        )
+        CombatEffects(
+            self.effects, self.ground, self.motion_policy, self._actor, self._people()
+        ).show(events[~burns])
 
     def _paint(self, canvas: Canvas, camera: Camera, blend: float) -> None:
         arena, hidden, ghosts = self.arena, self.hidden(), self._ghosts()
@@ -171,7 +171,7 @@ class ArenaView(View):
                 robots.draw_person(canvas, self._places[index], zoom, self.person_name)
 
     def _draw_standing(self, canvas: Canvas, indexes: list[int], zoom: float, blend: float) -> None:
-        if len(indexes) > _MOST_ANIMATED or not self.audience.pace.watchable:
+        if len(indexes) > _MOST_ANIMATED or not self.motion_policy.pace.watchable:
             self._draw_plainly(canvas, indexes, zoom)
             return
         now, units = self.arena.tick + blend - 1, self.arena.units[indexes].tolist()
@@ -180,7 +180,7 @@ class ArenaView(View):
         for index, unit in zip(indexes, map(Unit._make, units), strict=True):
             (model, paint, _), at = self._actor(index), self._places[index]
             attacked = self._attacked_at.get(index, NEVER)
-            stance = Stance.of(unit, blend, now + 3.7 * index)._replace(
+            stance = RobotPose.of(unit, blend, now + 3.7 * index)._replace(
                 since_attack=max(now - attacked, 0) if attacked <= self.arena.tick else math.inf,
                 since_hurt=now - unit.hurt_at,
             )
@@ -219,13 +219,13 @@ class ArenaView(View):
                     canvas, camera, arena.bolts[owners], arena.units[owners], paint, blend, opacity
                 )
 
-    def _actor(self, index: int) -> Actor:
+    def _actor(self, index: int) -> UnitLook:
         arena = self.arena
         body, _, kit = arena.loadouts[index]
         paint = theme.ARMOUR[(index >= arena.split) != self.ours]
         paint = self.paints[index] if index < min(len(self.paints), arena.split) else paint
         model = props.model_of(body, kit if arena.bolts.size else None)
-        return Actor(model, paint, float(arena.units["heading"][index]))
+        return UnitLook(model, paint, float(arena.units["heading"][index]))
 
     def _people(self) -> list[int]:
         theirs = enumerate(self.arena.loadouts[self.arena.split :], self.arena.split)

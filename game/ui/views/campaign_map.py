@@ -16,8 +16,8 @@ from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.views.robots import POSE, portrait
-from game.ui.views.terrain import CONCRETE, LAWN, SAND, Plot
-from game.ui.widgets.base import Look, Widget
+from game.ui.views.terrain import CONCRETE, LAWN, SAND, GroundPlot
+from game.ui.widgets.base import Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import cells
@@ -51,7 +51,7 @@ class MissionMarker(Button):
     def appearance(self) -> object:
         return None
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         (x, y), boss = self.centre, self.mission.spec.boss
         radius = self.rect.height * (0.33 if boss else 0.27) * (1 + 0.08 * look.hovered)
         if self.primary:
@@ -98,11 +98,11 @@ class CampaignMap(Widget):
                 middle = x, strip.centery + sway * (-1) ** number
                 yield from stop.place(canvas, FRect((0, 0), size).move_to(center=middle))
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         for row, (strip, title) in enumerate(zip(self._strips, self._chapters, strict=True)):
             kind = row % len(_TERRAINS)
             camera = Camera(strip, 1.0, (2_000.0, 700.0 * row))  # far from the painted rings
-            self._grounds[row].draw_plot(canvas, camera, Plot(_TERRAINS[kind]))
+            self._grounds[row].draw_plot(canvas, camera, GroundPlot(_TERRAINS[kind]))
             near_end = strip.centerx - (-1) ** row * (strip.width / 2 - 40)
             art.icon(canvas, f"yard/{_SCENERY[kind]}", (near_end, strip.bottom - 32), 46)
             canvas.box(strip, None, theme.PANEL, 4, 3)

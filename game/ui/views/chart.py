@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pygame import FRect
 
-from game.training.progress import History
-from game.training.report_card import Grade
-from game.training.score import percent
+from game.training.exam_results import percent
+from game.training.progress import ProgressHistory
+from game.training.report_card import MilestoneGrade
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
@@ -24,7 +24,7 @@ def clock_time(ticks: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-def draw_time_axis(canvas: Canvas, plot: FRect, history: History, span: int) -> None:
+def draw_time_axis(canvas: Canvas, plot: FRect, history: ProgressHistory, span: int) -> None:
     """The squad's training time at each end of a plot that is `span` ticks wide."""
     first, last = clock_time(history.start), clock_time(history.start + span)
     if history.generational:
@@ -34,7 +34,7 @@ def draw_time_axis(canvas: Canvas, plot: FRect, history: History, span: int) -> 
 
 
 def draw_chart(
-    canvas: Canvas, rect: FRect, history: History, colours: Mapping[str, Colour]
+    canvas: Canvas, rect: FRect, history: ProgressHistory, colours: Mapping[str, Colour]
 ) -> None:
     """One line for each of `colours`, numbered in that order. Earlier drills' lines are grey."""
     canvas.box(rect, theme.BACKDROP)
@@ -71,7 +71,7 @@ def draw_chart(
             labelled.append(y)
 
 
-def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: Grade | None) -> None:
+def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: MilestoneGrade | None) -> None:
     """A milestone's name and share, over a bar."""
     ink = theme.MUTED if grade is None else theme.GREEN if grade.passed else theme.ORANGE
     mark = f"{'✓ ' * grade.passed}{percent(grade.share)} {grade.measure}" if grade else "testing…"

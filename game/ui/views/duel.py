@@ -10,11 +10,11 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.effects import Effects
-from game.ui.views.feel import Audience
 from game.ui.views.figure import JointedFigure, pose_of
+from game.ui.views.motion_policy import MotionPolicy
 from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import Action
-from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Shot, tallness
+from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Projectile, tallness
 from game.worlds.world import Event, EventKind, EventReader
 
 _STAGE = FRect(-90, 110, WIDTH + 180, HEIGHT - 30)  # what is always in view
@@ -49,8 +49,8 @@ def _scenery(size: tuple[int, int], box: tuple[float, ...]) -> Surface:
 class DuelView:
     """Draws a duel, with its sparks and sounds. The side `ours` has the player's colour."""
 
-    def __init__(self, duel: Duel, audience: Audience, ours: int = 0) -> None:
-        self.duel, self.ours, self._audience = duel, ours, audience
+    def __init__(self, duel: Duel, motion_policy: MotionPolicy, ours: int = 0) -> None:
+        self.duel, self.ours, self._motion_policy = duel, ours, motion_policy
         self.show_boxes = False
         self._figures = [JointedFigure(theme.ARMOUR[side != ours]) for side in (0, 1)]
         self._effects = Effects(_LARGER)
@@ -61,19 +61,19 @@ class DuelView:
         """Let the poses and the sparks move on."""
         self._time += seconds
         self._effects.update(seconds)
-        self._audience.update(seconds)
+        self._motion_policy.update(seconds)
         entries = self.duel.world.moves.entries
         for side, me in enumerate(self.duel.world.fighters()):
             self._figures[side].update(pose_of(me, entries[Action(me.action)], self._time), seconds)
         events = self._events.read().tolist()
-        for event in map(Event._make, events) if self._audience.pace.watchable else ():
+        for event in map(Event._make, events) if self._motion_policy.pace.watchable else ():
             self._show(event)
 
     def draw(self, canvas: Canvas, rect: FRect, part: FRect = _STAGE) -> None:
         """Fill `rect` with the stage, or with a `part` of it."""
         steady, fighters = stage_camera(rect, part), self.duel.world.fighters()
         draw_stage(canvas, steady)
-        camera = self._audience.look(steady)
+        camera = self._motion_policy.look(steady)
         with canvas.clipped(rect):
             for me in fighters:
                 half = max(56 - me.y / 10, 16)
@@ -91,25 +91,25 @@ class DuelView:
     def _show(self, event: Event) -> None:
         at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
         heavy = event.kind == EventKind.HIT and event.damage >= _HEAVY
-        self._audience.hear("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
+        self._motion_policy.hear("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
         if event.kind == EventKind.BLOCK:
             self._effects.glint(at)
         elif event.kind == EventKind.HIT:
             self._effects.spark(at, heavy)
-            self._audience.jolt(1.0 if heavy else 0.3)
+            self._motion_policy.jolt(1.0 if heavy else 0.3)
         elif event.kind == EventKind.FALL:
             self._effects.dust((event.x, HEIGHT - event.y), 5)
 
     def _draw_attacks(self, canvas: Canvas, camera: Camera, side: int, me: Fighter) -> None:
         world = self.duel.world
 
-        def box(owner: Fighter | Shot, edges: tuple[int, int, int, int]) -> FRect:
+        def box(owner: Fighter | Projectile, edges: tuple[int, int, int, int]) -> FRect:
             near, far, low, high = edges
             left = owner.x + min(owner.facing * near, owner.facing * far)
             return camera.area(left, HEIGHT - owner.y - high, far - near, high - low)
 
         attacks = []
-        for shot in map(Shot._make, world.shots[side, : me.shots].tolist()):
+        for shot in map(Projectile._make, world.shots[side, : me.shots].tolist()):
             attacks.append(hit := box(shot, world.moves.entries[Action(shot.move)].box))
             head = hit.centerx + shot.facing * (hit.width - hit.height) / 2, hit.centery
             paint = self._figures[side].paint

@@ -9,8 +9,8 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.duel import DuelView
-from game.ui.widgets.base import Look, Part, Widget
-from game.ui.widgets.layout import Column, Row, Stretch, Wide
+from game.ui.widgets.base import LayoutPart, Widget, WidgetState
+from game.ui.widgets.layout import Column, FixedWidth, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label
 from game.worlds.duel.engine import COMBO_GAP
@@ -21,18 +21,18 @@ from game.worlds.geometry import Point
 _CATCHING_UP = 90  # health a second, at the least
 
 
-def duel_bars(view: DuelView) -> Part:
+def duel_bars(view: DuelView) -> LayoutPart:
     """A panel with both fighters' bars, and the clock between them."""
     duel = view.duel
 
     def seconds() -> str:
         return str(math.ceil((duel.terms.frames - duel.world.tick) / FRAMES_PER_SECOND))
 
-    clock = Wide(56, Label(seconds, 28, bold=True, anchor="center"))
+    clock = FixedWidth(56, Label(seconds, 28, bold=True, anchor="center"))
     return Panel(Row(Stretch(_corner(view, 0)), clock, Stretch(_corner(view, 1))), theme.GAP)
 
 
-def _corner(view: DuelView, side: int) -> Part:
+def _corner(view: DuelView, side: int) -> LayoutPart:
     duel, colour = view.duel, theme.SIDE_COLOURS[side != view.ours]
 
     def name() -> str:
@@ -74,7 +74,7 @@ class _Bars(Widget):
             hurt, self._trailing + max(_CATCHING_UP, 2 * (hurt - self._trailing)) * seconds
         )
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         fighters, rect = self._duel.world.fighters(), self.rect
         me = fighters[self._side]
         # With no knock-out, the bars are a tug of war.

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.training.progress import History
+from game.training.progress import ProgressHistory
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
@@ -34,7 +34,7 @@ def draw_crest(canvas: Canvas, family: str, at: Point, radius: float) -> None:
     canvas.disc(at, 0.4 * radius, spot)
 
 
-def draw_families(canvas: Canvas, rect: FRect, history: History) -> None:
+def draw_families(canvas: Canvas, rect: FRect, history: ProgressHistory) -> None:
     """A band for each, as thick as its share of the squad. The oldest is at the bottom."""
     canvas.box(rect, theme.BACKDROP)
     plot = FRect(rect.left + 4, rect.top + 4, rect.width - 8, rect.height - 22)

@@ -13,7 +13,7 @@ from pygame import Surface
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.masonry import paint_outer_wall, paint_pit, paint_walls
-from game.ui.views.terrain import Patch, Plot, paint_plot, terrain_of
+from game.ui.views.terrain import GroundPlot, GroundTile, paint_plot, terrain_of
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
@@ -28,10 +28,10 @@ Cell = tuple[int, int]
 
 
 @lru_cache(_MOST_BARE)
-def _bare_tile(plot: Plot, scale: float, cell: Cell, depth: int, masks: Any) -> Patch:
+def _bare_tile(plot: GroundPlot, scale: float, cell: Cell, depth: int, masks: Any) -> GroundTile:
     """With nothing built on it, so it outlasts a change to the walls, and the screen itself."""
     corner = cell[0] * _TILE, cell[1] * _TILE
-    paint_plot(patch := Patch(Surface((_TILE, _TILE), 0, depth, masks), scale, corner), plot)
+    paint_plot(patch := GroundTile(Surface((_TILE, _TILE), 0, depth, masks), scale, corner), plot)
     if plot.size and any(plot.size):
         paint_outer_wall(patch, plot.size)
     return patch
@@ -40,9 +40,9 @@ def _bare_tile(plot: Plot, scale: float, cell: Cell, depth: int, masks: Any) -> 
 class _Sheet:
     """The tiles at one scale."""
 
-    def __init__(self, scale: float, plot: Plot, build: Callable[[Patch], None]) -> None:
+    def __init__(self, scale: float, plot: GroundPlot, build: Callable[[GroundTile], None]) -> None:
         self.scale, self.plot, self._build = scale, plot, build
-        self.tiles: dict[Cell, Patch] = {}
+        self.tiles: dict[Cell, GroundTile] = {}
 
     def cells(self, camera: Camera) -> list[Cell]:
         """Those that a camera sees."""
@@ -87,10 +87,10 @@ class Ground:
             for sheet in self._sheets:
                 sheet.tiles.clear()
         self.draw_plot(
-            canvas, camera, Plot(terrain_of(level.name), level.size, len(level.spawn) > 1)
+            canvas, camera, GroundPlot(terrain_of(level.name), level.size, len(level.spawn) > 1)
         )
 
-    def draw_plot(self, canvas: Canvas, camera: Camera, plot: Plot) -> None:
+    def draw_plot(self, canvas: Canvas, camera: Camera, plot: GroundPlot) -> None:
         """Ground with nothing built on it."""
         sheet = self._sheet_for(canvas, camera, plot)
         area = canvas.pixels(camera.rect).clip(canvas.surface.get_clip())
@@ -126,10 +126,10 @@ class Ground:
         if self._scorches:
             self._layout = None
 
-    def _patches(self) -> Iterator[Patch]:
+    def _patches(self) -> Iterator[GroundTile]:
         return (patch for sheet in self._sheets for patch in sheet.tiles.values())
 
-    def _sheet_for(self, canvas: Canvas, camera: Camera, plot: Plot) -> _Sheet:
+    def _sheet_for(self, canvas: Canvas, camera: Camera, plot: GroundPlot) -> _Sheet:
         """While the zoom glides, the old sheet. Once it rests, a new one is painted bit by bit."""
         scale, sheets = camera.zoom * canvas.scale, self._sheets
         resting, self._scale = scale == self._scale, scale
@@ -145,7 +145,7 @@ class Ground:
             del sheets[: len(missing) <= _TILES_A_FRAME]
         return sheets[0]
 
-    def _build(self, patch: Patch) -> None:
+    def _build(self, patch: GroundTile) -> None:
         for at in filter(patch.bounds(20).collidepoint, self._scorches):
             patch.stamp("scorch", at)
         if level := self._level:

@@ -8,8 +8,8 @@ from pygame import FRect
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import SIDE_COLOURS
-from game.ui.widgets.base import Live, Look, Part, Picture, now
-from game.ui.widgets.layout import Column, Pinned, Row, Wide
+from game.ui.widgets.base import LayoutPart, Live, Picture, WidgetState, now
+from game.ui.widgets.layout import Column, FixedWidth, Pinned, Row
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph
 from game.worlds.geometry import Point
@@ -27,22 +27,22 @@ def scoreboard(
     counts: Callable[[], Sequence[int]],
     totals: Sequence[int],
     clock: Live[str],
-) -> Part:
+) -> LayoutPart:
     """Each side's name and its count out of its total, the player's side first."""
 
-    def side(number: int) -> Part:
+    def side(number: int) -> LayoutPart:
         anchor, ink = ("midleft", "midright")[number], SIDE_COLOURS[number]
         name = Label(names[number], 15, ink, bold=True, anchor=anchor)
         pips = Picture(
             partial(_draw_pips, number, counts, totals[number]), (_SIDE, _PIP + 2), every=0.1
         )
-        return Wide(_SIDE, Column(name, pips, gap=2))
+        return FixedWidth(_SIDE, Column(name, pips, gap=2))
 
-    middle = Wide(_CLOCK, Label(clock, 24, bold=True, anchor="center"))
+    middle = FixedWidth(_CLOCK, Label(clock, 24, bold=True, anchor="center"))
     return Panel(Row(side(0), middle, side(1)), 10)
 
 
-def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> Part:
+def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> LayoutPart:
     """The player's health, beside a `caption` such as the score."""
 
     def paint(canvas: Canvas, rect: FRect) -> None:
@@ -50,11 +50,11 @@ def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> Pa
             rect.inflate(0, 12 - rect.height), health() / now(full), theme.YELLOW, theme.BACKDROP
         )
 
-    figure = Wide(84, Label(lambda: f"Health {max(health(), 0)}", bold=True))
+    figure = FixedWidth(84, Label(lambda: f"Health {max(health(), 0)}", bold=True))
     return Row(figure, Picture(paint, (140, 12)), Label(caption, bold=True), gap=theme.PAD)
 
 
-def overhead(*parts: Part | None) -> Part:
+def overhead(*parts: LayoutPart | None) -> LayoutPart:
     """Parts down the middle from the top, each at its own width."""
     return Pinned("midtop", Column(*(part and Pinned("midtop", part) for part in parts)))
 
@@ -69,7 +69,7 @@ class Banner(Paragraph):
         wide, tall = super().measure(canvas, min(width, _WIDEST_BANNER) - _BANNER_MARGIN[0])
         return (wide + _BANNER_MARGIN[0], tall + _BANNER_MARGIN[1]) if tall else (0, 0)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         if text := now(self.text):
             canvas.shadow(self.rect, 14)
             canvas.box(self.rect, theme.PANEL, theme.YELLOW, radius=14, weight=1.5)

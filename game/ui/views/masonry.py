@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pygame
 from pygame import FRect, Vector2
 
-from game.ui.views.terrain import Patch
+from game.ui.views.terrain import GroundTile
 from game.worlds.geometry import Point
 from game.worlds.pieces import Pit, Wall
 
@@ -19,14 +19,14 @@ _PLAIN = (88, 96, 110)
 _DEPTHS = (74, 68, 66), (52, 48, 50), (36, 34, 38), (24, 24, 29), (16, 17, 21)
 
 
-def paint_outer_wall(patch: Patch, size: Point) -> None:
+def paint_outer_wall(patch: GroundTile, size: Point) -> None:
     """Just outside an arena of this size."""
     line = FRect((0, 0), size).inflate(_OUTER, _OUTER)
     corners = line.topleft, line.topright, line.bottomright, line.bottomleft
     paint_walls(patch, [Wall(corners[n - 1], corners[n]) for n in (0, 2, 1, 3)], _OUTER)
 
 
-def paint_walls(patch: Patch, walls: Sequence[Wall], thickness: float) -> None:
+def paint_walls(patch: GroundTile, walls: Sequence[Wall], thickness: float) -> None:
     """Walls, with their shadows."""
     thickness = max(thickness, _THINNEST)
     around = patch.bounds(_BLOCK[0] + 2 * thickness)
@@ -42,7 +42,7 @@ def paint_walls(patch: Patch, walls: Sequence[Wall], thickness: float) -> None:
             _lay(patch, name, wall, thickness, Vector2(offset) * thickness)
 
 
-def paint_pit(patch: Patch, pit: Pit) -> None:
+def paint_pit(patch: GroundTile, pit: Pit) -> None:
     """A hole, with a striped kerb round it."""
     left, top, right, bottom = pit.bounds
     hole = FRect(left, top, right - left, bottom - top)
@@ -55,7 +55,7 @@ def paint_pit(patch: Patch, pit: Pit) -> None:
         _lay(patch, "kerb", edge, _KERB - 1, Vector2())
 
 
-def _lay(patch: Patch, name: str, wall: Wall, thickness: float, offset: Vector2) -> None:
+def _lay(patch: GroundTile, name: str, wall: Wall, thickness: float, offset: Vector2) -> None:
     """A whole number of one drawing along a wall and its rounded ends, stretched to fit."""
     start, end = map(Vector2, sorted((wall.start, wall.end), key=sum))
     way, length = (end - start).normalize(), start.distance_to(end) + thickness

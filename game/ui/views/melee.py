@@ -14,14 +14,14 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.views import robots
 from game.ui.views.arena import ArenaView
-from game.ui.views.blows import Actor, Blows
 from game.ui.views.camera import Camera
+from game.ui.views.combat_effects import CombatEffects, UnitLook
 from game.ui.views.effects import Effects
-from game.ui.views.feel import Audience
-from game.ui.views.robots import Stance
-from game.ui.views.terrain import LAWN, SAND, Plot
+from game.ui.views.motion_policy import MotionPolicy
+from game.ui.views.robots import RobotPose
+from game.ui.views.terrain import LAWN, SAND, GroundPlot
 from game.ui.views.view import View
-from game.ui.views.viewport import Chase
+from game.ui.views.viewport import ChaseCamera
 from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial
@@ -35,11 +35,11 @@ _ESCAPE = theme.mix(theme.FLAG, theme.INK, 0.25)
 class MeleeView(View):
     """Follows the bot of one `field`. `ours` is 0 for the team's side, and 1 for the bot's."""
 
-    viewport: Chase
+    viewport: ChaseCamera
 
-    def __init__(self, melee: Melee, audience: Audience, ours: int = 0) -> None:
-        super().__init__(audience)
-        self.viewport, self.ours = Chase(), ours
+    def __init__(self, melee: Melee, motion_policy: MotionPolicy, ours: int = 0) -> None:
+        super().__init__(motion_policy)
+        self.viewport, self.ours = ChaseCamera(), ours
         self.field, self._shown = 0, -1
         self.watched: int | None = None
         """An NPC, whose rays are drawn."""
@@ -54,10 +54,12 @@ class MeleeView(View):
         if fresh or self.field != self._shown:  # another trial
             self._shown, self.effects, self.viewport.centre = self.field, Effects(), Vector2(bot)
             self.ground.sweep()
-        elif len(events) and self.audience.pace.watchable:
+        elif len(events) and self.motion_policy.pace.watchable:
             person = isinstance(self.melee.bot_on(self.field), Person)
             people = [self.field * (NPCS + 1) + BOT] * person
-            Blows(self.effects, self.ground, self.audience, self._actor, people).show(events)
+            CombatEffects(self.effects, self.ground, self.motion_policy, self._actor, people).show(
+                events
+            )
         self.viewport.follow(bot, seconds)
 
     def _paint(self, canvas: Canvas, camera: Camera, blend: float) -> None:
@@ -67,7 +69,7 @@ class MeleeView(View):
         places = [camera.place_of(fighter, blend) for fighter in fighters]
         standing = [number for number, fighter in enumerate(fighters) if fighter.health > 0]
         self.ground.draw_plot(
-            canvas, camera, Plot(LAWN if trial.task == Task.FLIGHT and self.ours else SAND)
+            canvas, camera, GroundPlot(LAWN if trial.task == Task.FLIGHT and self.ours else SAND)
         )
         if trial.pen:
             _draw_pen(canvas, camera, trial.pen + RULES.radius)
@@ -110,7 +112,7 @@ class MeleeView(View):
                 paint,
                 math.atan2(at[1] - edge[1], at[0] - edge[0]) - math.pi / 2,
             )
-        stance = Stance.of(fighter, blend, trial.tick + blend + 3.7 * number)
+        stance = RobotPose.of(fighter, blend, trial.tick + blend + 3.7 * number)
         bat = math.atan2(trial.bat_y, trial.bat_x) - fighter.heading if model == "bat" else None
         stance = stance._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
         stance = stance._replace(reach=1 + trial.longer_bat / RULES.bat_end)
@@ -124,22 +126,22 @@ class MeleeView(View):
             badge = at[0] + 13 * zoom, at[1] - 13 * zoom
             canvas.pill(str(mode + 1), badge, MODE_COLOURS[mode % len(MODE_COLOURS)], 10)
 
-    def _actor(self, unit: int) -> Actor:
+    def _actor(self, unit: int) -> UnitLook:
         world, number = self.melee.world, unit % (NPCS + 1)
         armed = number == BOT and world.trials["task"][self.field] == Task.FIGHT
         heading = float(world.units["heading"][self.field, number])
-        return Actor(
+        return UnitLook(
             "bat" if armed else "fists", theme.ARMOUR[(number == BOT) != self.ours], heading
         )
 
 
 def view_of(
-    simulation: Simulation[Any], audience: Audience, ours: int = 0
+    simulation: Simulation[Any], motion_policy: MotionPolicy, ours: int = 0
 ) -> ArenaView | MeleeView:
     """The view that suits a top-down world."""
     if isinstance(simulation, Melee):
-        return MeleeView(simulation, audience, ours)
-    return ArenaView(simulation.world, audience, ours)
+        return MeleeView(simulation, motion_policy, ours)
+    return ArenaView(simulation.world, motion_policy, ours)
 
 
 def draw_thumbnail(canvas: Canvas, rect: FRect, fighters: list[list[float]], young: bool) -> None:

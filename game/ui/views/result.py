@@ -14,8 +14,8 @@ from game.ui.theme import SIDE_COLOURS, Colour
 from game.ui.views.duel import draw_stage, stage_camera
 from game.ui.views.figure import JointedFigure, cheering, slumped
 from game.ui.views.robots import draw_badge
-from game.ui.widgets.base import Look, Part, Picture, Widget
-from game.ui.widgets.layout import Column, Grid, Layers, Pinned, Row, Stretch, Wide
+from game.ui.widgets.base import LayoutPart, Picture, Widget, WidgetState
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside
 from game.worlds.duel.state import HEIGHT, WIDTH
@@ -30,10 +30,10 @@ _PAPERS = theme.YELLOW, theme.PINK, theme.GREEN, theme.WHITE
 def result_card(
     title: str,
     won: int | None,
-    parts: Sequence[Part | None],
-    buttons: Sequence[Part],
+    parts: Sequence[LayoutPart | None],
+    buttons: Sequence[LayoutPart],
     festive: bool = False,
-) -> Part:
+) -> LayoutPart:
     """A card in the middle. `won` is 0 for the player's side, 1 for the other, or None.
 
     There is confetti if the player's side won, or if it is `festive` anyway.
@@ -42,10 +42,10 @@ def result_card(
     words = Column(Label(title, 30, ink, bold=True), *parts, Stretch(), Grid(buttons), gap=10)
     card = Panel(Row(_Mascot(won), Stretch(words), gap=20), 20, ink)
     confetti = _Confetti(theme.ARMOUR[won]) if won == 0 or (festive and won) else None
-    return Layers(confetti, Pinned("center", Wide(_WIDTH, card)))
+    return Overlay(confetti, Pinned("center", FixedWidth(_WIDTH, card)))
 
 
-def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> list[Part]:
+def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> list[LayoutPart]:
     """Why it ended so, the best soldier, and both sides' figures with the player's first."""
     rows: dict[str, Sequence[object]] = {
         "Standing": result.survivors,
@@ -57,13 +57,13 @@ def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> lis
     extras = {"Friends hit": result.friendly_hits, "Lost to pits": debrief.plunges}
     rows |= {name: pair for name, pair in extras.items() if any(pair)}
 
-    def cell(name: str, pair: Sequence[object]) -> Part:
+    def cell(name: str, pair: Sequence[object]) -> LayoutPart:
         first, second = (
             Label(str(pair[n != ours]), 15, SIDE_COLOURS[n], bold=True) for n in (0, 1)
         )
         return Column(aside(name), Row(first, aside("to"), second, gap=5), gap=0)
 
-    parts: list[Part] = [Paragraph(debrief.why, 15)]
+    parts: list[LayoutPart] = [Paragraph(debrief.why, 15)]
     if best := debrief.best:
         paint = theme.ARMOUR[best.side != ours]
 
@@ -93,7 +93,7 @@ class _Mascot(Widget):
         self._time += seconds * (not self._still)
         self._figure.update(self._pose(self._time), seconds)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         self._still, camera = canvas.calm, stage_camera(self.rect, _PODIUM)
         draw_stage(canvas, camera)
         with canvas.clipped(self.rect):
@@ -117,7 +117,7 @@ class _Confetti(Widget):
     def animate(self, seconds: float) -> None:
         self._time += seconds
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         for across, late, speed, paper in (
             () if canvas.calm or self._time > _FALLING else self._pieces
         ):

@@ -42,7 +42,7 @@ _STRIDE, _CADENCE = 9.0, 0.6  # how far a foot reaches, and radians a tick
 _SOOT = (74, 74, 78)
 
 
-class Stance(NamedTuple):
+class RobotPose(NamedTuple):
     """What a robot is doing. Times are ticks."""
 
     heading: float
@@ -54,7 +54,7 @@ class Stance(NamedTuple):
     reach: float = 1.0  # of that bat, as a share of the usual
 
     @classmethod
-    def of(cls, unit: Unit | MeleeUnit, blend: float, clock: float) -> "Stance":
+    def of(cls, unit: Unit | MeleeUnit, blend: float, clock: float) -> "RobotPose":
         """A unit on its way from the last tick to this one."""
         turned = (unit.heading - unit.last_heading + math.pi) % math.tau - math.pi
         step = unit.x - unit.last_x, unit.y - unit.last_y
@@ -88,7 +88,7 @@ def draw_shadows(canvas: Canvas, places: Iterable[Point], zoom: float) -> None:
 
 
 def draw_robot(
-    canvas: Canvas, model: str, paint: Colour, at: Point, zoom: float, stance: Stance
+    canvas: Canvas, model: str, paint: Colour, at: Point, zoom: float, stance: RobotPose
 ) -> None:
     """A robot that walks, recoils, swings and flinches. `zoom` is layout units to a world unit."""
     heading, (x, y) = stance.heading, at

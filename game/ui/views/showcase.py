@@ -15,9 +15,9 @@ from game.control.duel.contenders import Contender
 from game.modes.battle import Group
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.territory import start_battle
+from game.storage.catalogue import EASY_TEAM
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.storage.roster import EASY_TEAM
 from game.training.drills.starting import start_drill
 from game.training.squad import Squad
 from game.training.team import Rivals, Team
@@ -27,10 +27,10 @@ from game.ui.pace import Pace
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.ui.views.duel import DuelView, draw_stage, stage_camera
-from game.ui.views.feel import Audience
 from game.ui.views.figure import JointedFigure, sparring
 from game.ui.views.ground import Ground
 from game.ui.views.melee import MeleeView, view_of
+from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.props import draw_plan
 from game.ui.views.viewport import MARGIN
 from game.ui.widgets.listing import Preview
@@ -79,7 +79,7 @@ class DrillShow:
         team = replace(team, settings=few, milestones=(), rivals=team.rivals | (rivals or {}))
         self.drill = start_drill(Squad(team, np.random.default_rng(0)), level, False)
         self._pace = Pace()
-        self._view = view_of(self.drill.simulation, Audience(self._pace), ours)
+        self._view = view_of(self.drill.simulation, MotionPolicy(self._pace), ours)
         if isinstance(self._view, MeleeView):
             self._view.viewport.span = 170
         else:
@@ -108,7 +108,7 @@ class BattleShow:
         self._battle, self._pace = self._begin(), Pace()
         for _ in range(_HEAD_START):
             self._battle.tick()
-        self.view = ArenaView(self._battle.world, Audience(self._pace), ours)
+        self.view = ArenaView(self._battle.world, MotionPolicy(self._pace), ours)
         self.view.flags_shown, self.view.viewport.framing = False, True
         self.view.viewport.elbow_room, self._aimed = 50, False
 
@@ -186,7 +186,7 @@ class DuelShow:
 
     def _begin(self) -> None:
         self._view = DuelView(
-            Duel(load_moves(), self._sides, FightTerms(rounds=1), 0), Audience(self._pace)
+            Duel(load_moves(), self._sides, FightTerms(rounds=1), 0), MotionPolicy(self._pace)
         )
 
 

@@ -54,7 +54,7 @@ def terrain_of(level_name: str) -> Terrain:
     return _TERRAINS.get(level_name, SAND)
 
 
-class Plot(NamedTuple):
+class GroundPlot(NamedTuple):
     """A piece of ground. With no `size` it is endless, and with a size of 0 it is all verge."""
 
     terrain: Terrain
@@ -62,7 +62,7 @@ class Plot(NamedTuple):
     halved: bool = False  # it has a centre line
 
 
-class Patch(NamedTuple):
+class GroundTile(NamedTuple):
     """A square of the yard's picture, painted in world units."""
 
     surface: Surface
@@ -91,7 +91,7 @@ class Patch(NamedTuple):
         art.stamp(self.surface, f"yard/{name}", self.pixel(at), zoom, degrees)
 
 
-def paint_plot(patch: Patch, plot: Plot) -> None:
+def paint_plot(patch: GroundTile, plot: GroundPlot) -> None:
     """All that lies under the walls."""
     terrain, around = plot.terrain, patch.bounds(8)
     arena = FRect((0, 0), plot.size) if plot.size else around
@@ -116,7 +116,7 @@ def paint_plot(patch: Patch, plot: Plot) -> None:
             patch.stamp(dice.choice(_SCENERY), at, (size := dice.choice((1.0, 1.25)), size))
 
 
-def _paint_seams(patch: Patch, terrain: Terrain, area: FRect) -> None:
+def _paint_seams(patch: GroundTile, terrain: Terrain, area: FRect) -> None:
     slab = terrain.slab
     while slab * patch.scale < 12:
         slab *= 2
@@ -132,7 +132,7 @@ def _paint_seams(patch: Patch, terrain: Terrain, area: FRect) -> None:
         patch.fill(strip, (247, 249, 244) if terrain.mown else _SEAM, pygame.BLEND_RGB_MULT)
 
 
-def _paint_lines(patch: Patch, arena: FRect, chalk: Colour, halved: bool) -> None:
+def _paint_lines(patch: GroundTile, arena: FRect, chalk: Colour, halved: bool) -> None:
     weight, pitch = _LINE, arena.inflate(-56, -56)
     uprights = pitch.left, pitch.right, *[arena.centerx] * halved
     for x in uprights:
@@ -143,7 +143,7 @@ def _paint_lines(patch: Patch, arena: FRect, chalk: Colour, halved: bool) -> Non
         _paint_ring(patch, arena.center, 0.2 * min(arena.size), chalk)
 
 
-def _paint_ring(patch: Patch, centre: Point, radius: float, chalk: Colour) -> None:
+def _paint_ring(patch: GroundTile, centre: Point, radius: float, chalk: Colour) -> None:
     if abs(math.dist(patch.bounds().center, centre) - radius) < patch.bounds().width:
         thickness = max(round(_LINE * patch.scale), 1)
         at, pixels = patch.pixel(centre), radius * patch.scale
@@ -151,7 +151,7 @@ def _paint_ring(patch: Patch, centre: Point, radius: float, chalk: Colour) -> No
         circle(patch.surface, chalk, at, pixels, thickness)
 
 
-def _mottle(patch: Patch) -> None:
+def _mottle(patch: GroundTile) -> None:
     """Shade it by a sum of waves, which has no seam and never repeats."""
     side = patch.surface.get_width()
     x, y = (np.arange(start, start + side + 1, _SAMPLE) / patch.scale for start in patch.corner)

@@ -10,7 +10,7 @@ from pygame import FRect, Vector2
 from evolution.kernels import Floats
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
-from game.ui.widgets.base import Look, Part, Widget
+from game.ui.widgets.base import LayoutPart, Widget, WidgetState
 from game.ui.widgets.layer import Shortcuts
 from game.worlds.geometry import Point
 
@@ -37,7 +37,7 @@ _CLICK = 5.0  # a longer drag pans
 _PAN_STEP = 40.0
 
 
-class Lens(Part):
+class Framing(LayoutPart):
     """Takes a `room` in a layout, and keeps what matters inside that. It draws nothing."""
 
     stretch = 1.0
@@ -55,7 +55,7 @@ class Lens(Part):
         return iter(())
 
 
-class Chase(Lens):
+class ChaseCamera(Framing):
     """Trails a point over endless ground."""
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class Chase(Lens):
         self.centre = target - (lag.clamp_magnitude(self.span / 4) if lag.length() > 1 else lag)
 
 
-class Viewport(Lens):
+class Viewport(Framing):
     """Shows a world of `size`: all of it at first, and never much beyond it."""
 
     def __init__(self, size: Callable[[], Point]) -> None:
@@ -179,7 +179,7 @@ class MapView(Widget):
         self._pointer: Point | None = None
         self._dragged = 0.0
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         self._paint(canvas, self.rect)
 
     def press(self, at: Point, button: int) -> None:

@@ -24,14 +24,14 @@ def now(value: Live[T]) -> T:
     return value() if callable(value) else value
 
 
-class Look(NamedTuple):
+class WidgetState(NamedTuple):
     """Whether the mouse is over a widget, and whether it has the keyboard's focus."""
 
     hovered: bool
     focused: bool
 
 
-class Part:
+class LayoutPart:
     """A widget, or an arrangement of widgets: it says how large it is, and is given a place."""
 
     stretch = 0.0
@@ -46,7 +46,7 @@ class Part:
         return iter(())
 
 
-class Widget(Part):
+class Widget(LayoutPart):
     """A rectangle that draws itself and may take input. `name` keeps the focus across layouts."""
 
     focusable = True
@@ -78,7 +78,7 @@ class Widget(Part):
         """Something that changes whenever its picture does; or None, to be painted every frame."""
         return None
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         """Paint the widget."""
 
     def key(self, event: pygame.Event) -> bool:
@@ -125,5 +125,5 @@ class Picture(Widget):
     def appearance(self) -> object:
         return self.age // self._every if self._every else None
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         self._paint(canvas, self.rect)

@@ -7,8 +7,8 @@ from pygame import FRect
 from game.ui import art, theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.views.robots import draw_badge
-from game.ui.widgets.base import Look
-from game.ui.widgets.listing import Item, Listing, Preview
+from game.ui.widgets.base import WidgetState
+from game.ui.widgets.listing import Listing, ListItem, Preview
 from game.ui.widgets.panel import RADIUS
 from game.worlds.geometry import Point
 
@@ -24,14 +24,14 @@ class Gallery(Listing):
 
     gap = theme.PAD
 
-    def __init__(self, name: str, items: Sequence[Item], across: int, down: int) -> None:
+    def __init__(self, name: str, items: Sequence[ListItem], across: int, down: int) -> None:
         super().__init__(name, items)
         self.across, self._down = across, down
         self.chosen: int | None = None
         """An item to keep marked."""
         self.paint = theme.OURS
         """The colour of the kits."""
-        self._previews: dict[Item, Preview | None] = {}
+        self._previews: dict[ListItem, Preview | None] = {}
         self._lines, self._still = 1, False
 
     def measure(self, canvas: Canvas, width: float) -> Point:
@@ -46,7 +46,7 @@ class Gallery(Listing):
             if preview := self._previews.get(self.items[index]):
                 preview.update(seconds)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         in_view, self._still = [self.items[index] for index in self.shown], canvas.calm
         self._previews = {item: each for item, each in self._previews.items() if item in in_view}
         waiting = (item for item in in_view if item.preview and item not in self._previews)
@@ -80,7 +80,7 @@ class Gallery(Listing):
     def _room(self) -> int:
         return min(max(int(self.rect.height // _SHORTEST), 1), self._down)
 
-    def _draw_window(self, canvas: Canvas, rect: FRect, item: Item) -> None:
+    def _draw_window(self, canvas: Canvas, rect: FRect, item: ListItem) -> None:
         if preview := self._previews.get(item):
             with canvas.clipped(rect):
                 preview.draw(canvas, rect)

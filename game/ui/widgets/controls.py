@@ -10,7 +10,7 @@ from pygame import FRect
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Live, Look, T, Widget, now
+from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Live, T, Widget, WidgetState, now
 from game.ui.widgets.text import steady
 from game.worlds.geometry import Point
 
@@ -56,7 +56,7 @@ class Button(Widget):
         wide = canvas.text_width(self.wording(), self.type_size, True) + 2 * self._margins[0]
         return min(height if self.icon else max(wide, height), width), height
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         ink, at = self.draw_face(canvas, look), (self.rect.centerx, self.rect.centery - _LIP / 2)
         if self.icon:
             side = min(self.rect.size) * (0.72 if self._paint else 0.5)
@@ -66,7 +66,7 @@ class Button(Widget):
             label, room = now(self.label), self.rect.width - 6
             canvas.text(label, at, self.type_size, ink, anchor="center", bold=True, width=room)
 
-    def draw_face(self, canvas: Canvas, look: Look) -> Colour:
+    def draw_face(self, canvas: Canvas, look: WidgetState) -> Colour:
         """Paint the button with nothing on it, and return the ink for whatever will be."""
         fill, ink, selected = theme.CONTROL, theme.TEXT, now(self.selected)
         if not now(self.enabled):
@@ -111,7 +111,7 @@ class Switch(Button):
         words = canvas.text_width(f"{self.name}   Off")
         return min(words + theme.GAP + _TRACK[0], width), _TRACK[1] + 6
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         on, y = now(self.selected), self.rect.centery
         track = FRect((0, 0), _TRACK).move_to(midright=self.rect.midright)
         canvas.text(self.name, self.rect.midleft)

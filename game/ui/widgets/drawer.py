@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Row, Stretch
 from game.ui.widgets.panel import Panel
@@ -20,7 +20,7 @@ class Drawer:
         self.open = page
         self._rebuild = rebuild
 
-    def build(self, pages: Mapping[str, Callable[[], Part]]) -> Part:
+    def build(self, pages: Mapping[str, Callable[[], LayoutPart]]) -> LayoutPart:
         """The panel. `pages` has each tab's title, and what makes its page."""
         tabs = Row(*(Stretch(self._tab(name), len(name) + 3) for name in pages), gap=3)
         page = Stretch(pages[self.open]()) if self.open in pages else None

@@ -10,9 +10,9 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Callback, Look, Part, Widget, now
+from game.ui.widgets.base import Callback, LayoutPart, Widget, WidgetState, now
 from game.ui.widgets.listing import Listing
-from game.ui.widgets.panel import Backing
+from game.ui.widgets.panel import PanelBackground
 from game.worlds.geometry import Point
 
 _TIP_DELAY = 0.45  # seconds
@@ -42,13 +42,13 @@ class Layer:
         self.focus: Widget | None = None
         self.ring_shown = False  # the focus ring appears once the keyboard is used
         self._canvas: Canvas | None = None
-        self._contents = Part()
+        self._contents = LayoutPart()
         self._wordings: list[str] = []
         self._hovered: Widget | None = None
         self.pressed: Widget | None = None
         self._tip_from = 0.0
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         """What is on it, for a canvas of this size. A screen paints every pixel of that."""
         raise NotImplementedError
 
@@ -139,7 +139,7 @@ class Layer:
         self.refit(canvas)
         painted: set[Widget] = set()
         for widget in self.widgets:
-            if isinstance(widget, Backing):
+            if isinstance(widget, PanelBackground):
                 widget.draw_with(canvas, self._look_of)
                 painted.update(widget.steady)
             elif widget not in painted:
@@ -156,8 +156,8 @@ class Layer:
         if subject and waited and not self.pressed and (tip := now(subject.tip)):
             _draw_tip(canvas, tip, subject.rect)
 
-    def _look_of(self, widget: Widget) -> Look:
-        return Look(widget is self._hovered, widget is self.focus)
+    def _look_of(self, widget: Widget) -> WidgetState:
+        return WidgetState(widget is self._hovered, widget is self.focus)
 
     def _arrange(self, canvas: Canvas) -> None:
         self.widgets = list(self._contents.place(canvas, canvas.rect))

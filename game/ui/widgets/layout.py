@@ -10,14 +10,14 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import Part, Widget
+from game.ui.widgets.base import LayoutPart, Widget
 from game.worlds.geometry import Point
 
 
-class Layers(Part):
+class Overlay(LayoutPart):
     """Parts over one another, the last on top."""
 
-    def __init__(self, *parts: Part | None) -> None:
+    def __init__(self, *parts: LayoutPart | None) -> None:
         self.parts = [part for part in parts if part is not None]
 
     def measure(self, canvas: Canvas, width: float) -> Point:
@@ -29,10 +29,10 @@ class Layers(Part):
             yield from part.place(canvas, rect)
 
 
-class _Line(Layers):
+class _Line(Overlay):
     """Parts one after another, with a `gap` between them."""
 
-    def __init__(self, *parts: Part | None, gap: float = theme.GAP) -> None:
+    def __init__(self, *parts: LayoutPart | None, gap: float = theme.GAP) -> None:
         super().__init__(*parts)
         self.gap = gap
 
@@ -85,10 +85,10 @@ class Column(_Line):
             top += height + self.gap
 
 
-class Grid(Layers):
+class Grid(Overlay):
     """Equal cells, row by row. Unless `across` is given, there is one row."""
 
-    def __init__(self, parts: Iterable[Part | None], across: int = 0, gap: float = 6) -> None:
+    def __init__(self, parts: Iterable[LayoutPart | None], across: int = 0, gap: float = 6) -> None:
         super().__init__(*parts)
         self._across, self._gap = across or max(len(self.parts), 1), gap
         self._down = max(math.ceil(len(self.parts) / self._across), 1)
@@ -105,18 +105,18 @@ class Grid(Layers):
             yield from part.place(canvas, cell)
 
 
-class Stretch(Layers):
+class Stretch(Overlay):
     """Takes a `share` of the room to spare in a row or a column. Empty, it pushes parts apart."""
 
-    def __init__(self, part: Part | None = None, share: float = 1.0) -> None:
+    def __init__(self, part: LayoutPart | None = None, share: float = 1.0) -> None:
         super().__init__(part)
         self.stretch = share
 
 
-class Wide(Layers):
+class FixedWidth(Overlay):
     """A part of a set width, such as a panel whose text wraps."""
 
-    def __init__(self, width: float, part: Part) -> None:
+    def __init__(self, width: float, part: LayoutPart) -> None:
         super().__init__(part)
         self._width = width
 
@@ -125,10 +125,10 @@ class Wide(Layers):
         return width, super().measure(canvas, width)[1]
 
 
-class Pinned(Layers):
+class Pinned(Overlay):
     """A part at its own size, at one of the named points of a rectangle, such as "midtop"."""
 
-    def __init__(self, anchor: str, part: Part | None) -> None:
+    def __init__(self, anchor: str, part: LayoutPart | None) -> None:
         super().__init__(part)
         self._anchor = anchor
 
@@ -138,10 +138,10 @@ class Pinned(Layers):
         return super().place(canvas, own.move_to(**{self._anchor: getattr(rect, self._anchor)}))
 
 
-class Padded(Layers):
+class Padded(Overlay):
     """A part with a margin all round."""
 
-    def __init__(self, part: Part | None, margin: float = theme.GAP) -> None:
+    def __init__(self, part: LayoutPart | None, margin: float = theme.GAP) -> None:
         super().__init__(part)
         self._both = 2 * margin
 

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
-from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Look, Widget
+from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Widget, WidgetState
 from game.ui.widgets.layout import cells
 from game.worlds.geometry import Point
 
@@ -27,7 +27,7 @@ class Preview(Protocol):
         """Fill the rectangle."""
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """One row or card, and what picking it does. Only cards show the fields after `faulty`."""
 
     title: str
@@ -45,7 +45,7 @@ class Listing(Widget):
     across, gap = 1, 4
     row_height = line_height(theme.BODY) + line_height(theme.SMALL) + theme.GAP
 
-    def __init__(self, name: str, items: Sequence[Item], empty: str = "") -> None:
+    def __init__(self, name: str, items: Sequence[ListItem], empty: str = "") -> None:
         super().__init__(name)
         self.items = items
         self.cursor = 0
@@ -74,7 +74,7 @@ class Listing(Widget):
             return canvas.paragraph_size(self._empty, width)
         return 0.0, min(self._rows, _MOST_ROWS) * (self.row_height + self.gap) - self.gap
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         if not self.items:
             canvas.paragraph(self._empty, self.rect)
         for index, cell in zip(self.shown, self._cells(), strict=False):

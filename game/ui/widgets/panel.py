@@ -7,7 +7,7 @@ from pygame import FRect, Rect, Surface
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
-from game.ui.widgets.base import Look, Part, Widget
+from game.ui.widgets.base import LayoutPart, Widget, WidgetState
 from game.ui.widgets.layout import Padded
 
 RADIUS = 12
@@ -15,11 +15,13 @@ _RIM = 4  # so far in from the edge, even the corners are opaque
 
 
 class Panel(Padded):
-    """A part on a `Backing`."""
+    """A part on a `PanelBackground`."""
 
-    def __init__(self, part: Part, pad: float = theme.PAD, outline: Colour | None = None) -> None:
+    def __init__(
+        self, part: LayoutPart, pad: float = theme.PAD, outline: Colour | None = None
+    ) -> None:
         super().__init__(part, pad)
-        self._backing = Backing(outline)
+        self._backing = PanelBackground(outline)
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
         contents = list(super().place(canvas, rect))
@@ -28,7 +30,7 @@ class Panel(Padded):
         yield from contents
 
 
-class Backing(Widget):
+class PanelBackground(Widget):
     """Keeps a picture of itself and its `steady` widgets, and repaints only those that change."""
 
     focusable, solid = False, True
@@ -45,7 +47,7 @@ class Backing(Widget):
         """Take on the painting of those that have an `appearance`. They keep to their rects."""
         self.steady, self._pieces = [each for each in widgets if each.appearance() is not None], []
 
-    def draw_with(self, canvas: Canvas, look_of: Callable[[Widget], Look]) -> None:
+    def draw_with(self, canvas: Canvas, look_of: Callable[[Widget], WidgetState]) -> None:
         """Paint the backing and its steady widgets."""
         states: list[object] = [(each.appearance(), look_of(each)) for each in self.steady]
         canvas.shadow(self.rect, RADIUS)
@@ -62,7 +64,7 @@ class Backing(Widget):
             self._pieces = [(canvas.surface.subsurface(a).copy(), a) for a in self._opaque(canvas)]
         self._states = states
 
-    def _repaint(self, canvas: Canvas, widget: Widget, look: Look) -> None:
+    def _repaint(self, canvas: Canvas, widget: Widget, look: WidgetState) -> None:
         canvas.fill(widget.rect, theme.PANEL)
         with canvas.clipped(widget.rect):
             widget.draw(canvas, look)

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.widgets.base import ACTIVATE_KEYS, Live, Look, T, Widget, now
+from game.ui.widgets.base import ACTIVATE_KEYS, Live, T, Widget, WidgetState, now
 from game.worlds.geometry import Point
 
 _REACH = 14.0
@@ -17,7 +17,7 @@ _DRAG = 6.0  # a shorter drag is a click
 _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
-class Dot(NamedTuple, Generic[T]):
+class ScatterPoint(NamedTuple, Generic[T]):
     """One point, and what it stands for."""
 
     subject: T
@@ -33,7 +33,7 @@ class Scatter(Widget, Generic[T]):
 
     def __init__(
         self,
-        dots: Callable[[], Sequence[Dot[T]]],
+        dots: Callable[[], Sequence[ScatterPoint[T]]],
         axes: Live[tuple[str, str]],
         show: Callable[[T], object],
         choose: Callable[[list[T]], object] = lambda _: None,
@@ -44,7 +44,7 @@ class Scatter(Widget, Generic[T]):
         self._form = form
         self._box: tuple[Point, Point] | None = None
 
-    def placed(self) -> list[tuple[Dot[T], Point]]:
+    def placed(self) -> list[tuple[ScatterPoint[T], Point]]:
         """Each dot, and where it is drawn."""
         dots, plot = self._dots(), self._plot
         (left, right), (low, high) = _span([d.x for d in dots]), _span([d.y for d in dots])
@@ -53,7 +53,7 @@ class Scatter(Widget, Generic[T]):
             (d, (plot.left + (d.x - left) * across, plot.bottom - (d.y - low) * up)) for d in dots
         ]
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         canvas.box(self.rect, theme.PANEL, radius=12)
         self._draw_axes(canvas)
         for dot, at in sorted(self.placed(), key=lambda pair: (pair[0].shown, pair[0].on_front)):

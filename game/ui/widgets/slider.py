@@ -8,11 +8,11 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
-from game.ui.widgets.base import Live, Look, Widget, now
+from game.ui.widgets.base import Live, Widget, WidgetState, now
 from game.worlds.geometry import Point
 
 
-class Scale(NamedTuple):
+class SliderScale(NamedTuple):
     """The values that a slider can take, and how it writes the present one."""
 
     low: float
@@ -25,8 +25,8 @@ def _signed(weight: float) -> str:
     return f"{weight:+.2g}".replace("-", "−") if weight else "0"
 
 
-WEIGHT = Scale(-1.0, 1.0, 0.1, _signed)
-SHARE = Scale(0.0, 1.0, 0.05, "{:.0%}".format)
+WEIGHT = SliderScale(-1.0, 1.0, 0.1, _signed)
+SHARE = SliderScale(0.0, 1.0, 0.05, "{:.0%}".format)
 SECONDS = "{:g} s".format
 _KNOB = 7  # its radius
 
@@ -39,7 +39,7 @@ class Slider(Widget):
         label: str,
         get: Callable[[], float],
         put: Callable[[float], object],
-        scale: Scale,
+        scale: SliderScale,
         *,
         tip: Live[str] = "",
         enabled: Live[bool] = True,
@@ -66,7 +66,7 @@ class Slider(Widget):
         travel = self.rect.width - 2 * _KNOB
         return self.rect.left + _KNOB + share * travel, self.rect.bottom - _KNOB
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         value, rect = self.get(), self.rect
         live = now(self.enabled) and not self.dimmed
         if self._beckoning:

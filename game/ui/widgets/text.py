@@ -7,7 +7,7 @@ from game.errors import printable
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.theme import Colour
-from game.ui.widgets.base import Callback, Live, Look, Widget, now
+from game.ui.widgets.base import Callback, Live, Widget, WidgetState, now
 from game.worlds.geometry import Point
 
 _LONGEST_NAME = 60
@@ -48,7 +48,7 @@ class Label(Widget):
         wide = canvas.text_width(self.wording(), self._size, self._bold) + 1
         return min(wide, width), line_height(self._size)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         at, ink, room = getattr(self.rect, self._anchor), now(self._colour), self.rect.width
         text, bold = now(self.text), self._bold
         canvas.text(text, at, self._size, ink, anchor=self._anchor, bold=bold, width=room)
@@ -61,7 +61,7 @@ class Paragraph(Label):
         text = self.wording()
         return canvas.paragraph_size(text, width, self._size, self._bold) if text else (0, 0)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         text, ink, centred = now(self.text), now(self._colour), self._anchor == "center"
         canvas.paragraph(text, self.rect, self._size, ink, centred=centred, bold=self._bold)
 
@@ -102,7 +102,7 @@ class TextField(Widget):
     def measure(self, canvas: Canvas, width: float) -> Point:
         return 0.0, 2 * line_height(theme.BODY)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         canvas.box(self.rect, theme.BACKDROP, theme.BLUE if look.focused else theme.LINE)
         inner = self.rect.inflate(-20, -12)
         before, after = self.text[: self._caret], self.text[self._caret :]

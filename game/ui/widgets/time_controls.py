@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from game.ui.pace import FLAT_OUT, SPEEDS, Pace
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Row, Stretch
@@ -21,7 +21,7 @@ def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
 
 def time_controls(
     pace: Pace, tick: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
-) -> Part:
+) -> LayoutPart:
     """Pause, step and the speeds. If `keyed`, their tips name their keys."""
 
     def speed_button(number: int, speed: float) -> Button:

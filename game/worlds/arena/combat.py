@@ -146,7 +146,7 @@ def _fire(units: Table, index: int, life: Row, rules: Rules, shot: Row) -> None:
 def first_in_line(
     units: Table, among: Row, shooter: Row, near: float, far: float, radius: float
 ) -> tuple[int, float]:
-    """The first standing unit of a `Span` on the shooter's line and its range; or NOBODY, `far`."""
+    """The first standing unit on the shooter's line, and its distance; else NOBODY and `far`."""
     first = NOBODY
     for index in range(among.start, among.stop):
         ahead, right = as_seen_by(shooter, units[index].x, units[index].y)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evolution.kernels import Table
-from game.worlds.arena.units import Span
+from game.worlds.arena.units import UnitRange
 
 
 class Grouping(NamedTuple):
@@ -25,8 +25,11 @@ class Grouping(NamedTuple):
         enemies = (len(units) - split) // self.copies(split)
         for number, group in enumerate(self.groups(split)):
             first = split + number * enemies * self.own_enemies
-            ours, theirs = Span(group.start, group.stop), Span(first, first + enemies)
+            ours, theirs = UnitRange(group.start, group.stop), UnitRange(first, first + enemies)
             soldiers, foes = units[slice(*ours)], units[slice(*theirs)]
             soldiers["friends"], soldiers["foes"] = ours, theirs
             soldiers["field"] = foes["field"] = number * self.own_enemies
-            foes["friends"], foes["foes"] = theirs, ours if self.own_enemies else Span(0, split)
+            foes["friends"], foes["foes"] = (
+                theirs,
+                ours if self.own_enemies else UnitRange(0, split),
+            )

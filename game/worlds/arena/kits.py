@@ -53,10 +53,10 @@ def in_numbers(counts: Mapping[str, int]) -> str:
 
 
 def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:
-    """The rows that a unit gets. A kit counts only where the rules have a `Perk` for its body."""
-    if (perk := rules.perks.get(loadout.body)) is None:
+    """The body and the weapon that a loadout stands for under these rules."""
+    if (modifier := rules.kit_modifiers.get(loadout.body)) is None:
         return rules.bodies[loadout.body], rules.weapons[loadout.weapon]
     _, _, body, weapon = kits()[loadout.kit or RIFLE]
-    body = body._replace(health=perk.health * body.health, **perk.body)
-    reload = round(perk.reload * weapon.reload)
-    return body, weapon._replace(damage=perk.damage * weapon.damage, reload=reload)
+    body = body._replace(health=modifier.health * body.health, **modifier.body)
+    reload = round(modifier.reload * weapon.reload)
+    return body, weapon._replace(damage=modifier.damage * weapon.damage, reload=reload)

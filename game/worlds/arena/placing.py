@@ -7,7 +7,7 @@ import numpy as np
 
 from evolution.kernels import Table, kernel
 from game.worlds.geometry import Point, length
-from game.worlds.pieces import CRATE_HALF, Enemy, Post, Spawn
+from game.worlds.pieces import CRATE_HALF, Enemy, ScatteredPoint, Spawn
 
 if TYPE_CHECKING:
     from game.worlds.arena.world import ArenaWorld
@@ -17,7 +17,7 @@ _ROOM = 1.7  # solid bodies spread over a disc this much wider than one that the
 
 
 def draw_place(
-    world: "ArenaWorld", post: Post, rng: np.random.Generator, solid: int | None = None
+    world: "ArenaWorld", post: ScatteredPoint, rng: np.random.Generator, solid: int | None = None
 ) -> Point:
     """A place that is clear of walls and pits; for soldiers, also in sight of the post.
 

@@ -47,7 +47,7 @@ class Loadout(NamedTuple):
     kit: str | None = None  # takes the place of both, under rules that have kits
 
 
-class Perk(NamedTuple):
+class KitModifier(NamedTuple):
     """How a kind of unit differs from its kit: by these factors, and in these fields of a body."""
 
     health: int = 1
@@ -92,7 +92,9 @@ class RuleSet(Rules):
 
     bodies: dict[str, Body]
     weapons: dict[str, Weapon]
-    perks: dict[str, Perk] = field(default_factory=dict)  # for the bodies that take a kit
+    kit_modifiers: dict[str, KitModifier] = field(
+        default_factory=dict
+    )  # for the bodies that take a kit
 
     def packed(self) -> Table:
         """The `Rules` as a table of one row, which a kernel takes far faster than a tuple."""
@@ -140,10 +142,12 @@ RULE_SETS = {
             "rover": _GUNNER,
         },
         weapons={"enemy_gun": _ENEMY_GUN, "idle_gun": _ENEMY_GUN._replace(threatens=False)},
-        perks={
-            "soldier": Perk(),
-            "hero": Perk(health=2, reload=0.67, body=_NIMBLE),
-            "player": Perk(2, 10, 0.67, _NIMBLE | {"mass": 4.0, "grace": 8, "protection": 60}),
+        kit_modifiers={
+            "soldier": KitModifier(),
+            "hero": KitModifier(health=2, reload=0.67, body=_NIMBLE),
+            "player": KitModifier(
+                2, 10, 0.67, _NIMBLE | {"mass": 4.0, "grace": 8, "protection": 60}
+            ),
         },
     ),
     DRILL: _DRILL,

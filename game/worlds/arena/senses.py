@@ -225,7 +225,7 @@ def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:
     ]
 
 
-class Perception:
+class SenseReader:
     """Reads the senses of the arena's first `count` units; only those among `wanted`."""
 
     def __init__(self, arena: "ArenaWorld", count: int, wanted: Collection[str]) -> None:

@@ -10,7 +10,7 @@ from evolution.kernels import Floats
 from game.worlds.arena.detours import walks
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
-from game.worlds.pieces import Post, Wall
+from game.worlds.pieces import ScatteredPoint, Wall
 
 _TRIES = 30
 _LEAST_DETOUR = 0.3  # of the level's own, as a layout with nothing in the way teaches nothing
@@ -57,7 +57,7 @@ def _places(level: ArenaLevel, rng: np.random.Generator) -> list[Point]:
     """For the spawn and then each target; none if they would not fit."""
     margin = min(_MARGIN, min(level.size) / 4)
     low, high = np.full(2, margin), np.array(level.size) - margin
-    posts: Sequence[Post] = level.flag + level.enemy
+    posts: Sequence[ScatteredPoint] = level.flag + level.enemy
     distances = np.array([math.dist(level.spawn[0].at, post.at) for post in posts])
     for _ in range(_TRIES):
         start, shape = rng.uniform(low, high), (len(posts), _TRIES)

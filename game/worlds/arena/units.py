@@ -16,7 +16,7 @@ TICK, FALLS = range(2)
 """The places in an arena's `clock`: the present tick, and how many have fallen in it."""
 
 
-class Span(NamedTuple):
+class UnitRange(NamedTuple):
     """A run of the table of units."""
 
     start: int
@@ -28,8 +28,8 @@ class Unit(NamedTuple):
 
     body: Body  # its rows of the rule set's tables
     weapon: Weapon
-    friends: Span  # itself among them
-    foes: Span
+    friends: UnitRange  # itself among them
+    foes: UnitRange
     field: int  # which copy of the level it is on
     x: float
     y: float

@@ -9,7 +9,7 @@ import numpy as np
 
 from evolution.kernels import Ints, Step, Table, fuse, kernel, looped
 from game.worlds.arena.groups import Grouping
-from game.worlds.arena.units import TICK, Span
+from game.worlds.arena.units import TICK, UnitRange
 from game.worlds.tactics.mechanics import TacticalMechanics
 from game.worlds.world import NOBODY, EventLog
 
@@ -24,14 +24,14 @@ class _Rows(NamedTuple):
     lives: Table
     bolts: Table
     clock: Ints
-    ours: Span
-    theirs: Span
+    ours: UnitRange
+    theirs: UnitRange
     field: int
 
     @classmethod
     def of(cls, world: "ArenaWorld", field: int) -> "_Rows":
         first = world.units[field * world.grouping.size]
-        ours, theirs = (Span(*first[side].item()) for side in ("friends", "foes"))
+        ours, theirs = (UnitRange(*first[side].item()) for side in ("friends", "foes"))
         return cls(world.units, world.lives, world.bolts, world.clock, ours, theirs, field)
 
 

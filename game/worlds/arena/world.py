@@ -14,10 +14,10 @@ from game.worlds.arena.kits import outfit
 from game.worlds.arena.mechanics import Mechanics, RayMechanics
 from game.worlds.arena.placing import draw_place
 from game.worlds.arena.rules import Loadout, RuleSet
-from game.worlds.arena.senses import Perception
+from game.worlds.arena.senses import SenseReader
 from game.worlds.arena.units import FALLS, TICK, FlagPlace, Unit, revive
 from game.worlds.arena.wards import Ward
-from game.worlds.geometry import Order
+from game.worlds.geometry import UnitOrder
 from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.measures import Life, Needs
 from game.worlds.physics.sightlines import Sightlines
@@ -100,10 +100,10 @@ class ArenaWorld(World):
         return [Ward(self, field) for field in range(len(self.floors) * self.apart)]
 
     def blank_orders(self) -> Table:
-        return table(Order, len(self.units))
+        return table(UnitOrder, len(self.units))
 
     def request_senses(self, names: Collection[str], count: int) -> None:
-        self.perception = Perception(self, count, names)
+        self.perception = SenseReader(self, count, names)
         self._forget_steps()
 
     def observe(self) -> Observation:

@@ -7,7 +7,7 @@ from game.worlds.duel.state import (
     MOST_ENERGY,
     MOST_SHOTS,
     WIDTH,
-    Moment,
+    DuelState,
     airborne,
     allowed,
     guarding,
@@ -30,7 +30,7 @@ def command(fighter: Row, action: int, moves: Table) -> None:
 
 
 @kernel(inline=False)
-def simulate(moment: Moment, moves: Table, plans: Ints, frames: int) -> None:
+def simulate(moment: DuelState, moves: Table, plans: Ints, frames: int) -> None:
     """Run some frames. Each side's row of `plans` is carried out in turn, up to a NOTHING."""
     first, second = moment.fighters[0], moment.fighters[1]
     first_step = second_step = 0
@@ -122,7 +122,7 @@ def _strikes(fighter: Row, victim: Row, moves: Table) -> bool:
 
 
 @kernel
-def _fly(moment: Moment, side: int, moves: Table) -> None:
+def _fly(moment: DuelState, side: int, moves: Table) -> None:
     owner, victim = moment.fighters[side], moment.fighters[1 - side]
     for index in range(owner.shots - 1, -1, -1):
         shot = moment.shots[side, index]
@@ -172,7 +172,7 @@ def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -
 
 
 @kernel
-def _advance(moment: Moment, side: int, moves: Table) -> None:
+def _advance(moment: DuelState, side: int, moves: Table) -> None:
     fighter = moment.fighters[side]
     move = moves[fighter.action]
     fighter.x += fighter.speed_x

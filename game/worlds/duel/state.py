@@ -37,7 +37,7 @@ class Fighter(NamedTuple):
     close_damage: int  # dealt this round
 
 
-class Shot(NamedTuple):
+class Projectile(NamedTuple):
     """A projectile. Its box is its move's, about where its owner stood."""
 
     move: int
@@ -47,21 +47,21 @@ class Shot(NamedTuple):
     life: int
 
 
-class Moment(NamedTuple):
+class DuelState(NamedTuple):
     """One moment of a round; or with a leading axis, several."""
 
     fighters: Table  # (2,)
     shots: Table  # (2, MOST_SHOTS)
 
 
-def new_moments(count: int) -> Moment:
+def new_moments(count: int) -> DuelState:
     """Blank arrays for `count` moments."""
-    return Moment(table(Fighter, (count, 2)), table(Shot, (count, 2, MOST_SHOTS)))
+    return DuelState(table(Fighter, (count, 2)), table(Projectile, (count, 2, MOST_SHOTS)))
 
 
-def new_moment() -> Moment:
+def new_moment() -> DuelState:
     """A blank one."""
-    return Moment(table(Fighter, 2), table(Shot, (2, MOST_SHOTS)))
+    return DuelState(table(Fighter, 2), table(Projectile, (2, MOST_SHOTS)))
 
 
 @kernel
@@ -71,13 +71,13 @@ def room_behind(fighter: Row) -> int:
 
 
 @kernel
-def moment_at(moments: Moment, index: int) -> Moment:
+def moment_at(moments: DuelState, index: int) -> DuelState:
     """A view of one moment among several."""
-    return Moment(moments.fighters[index], moments.shots[index])
+    return DuelState(moments.fighters[index], moments.shots[index])
 
 
 @kernel
-def copy(source: Moment, target: Moment) -> None:
+def copy(source: DuelState, target: DuelState) -> None:
     """Make `target` the same moment as `source`."""
     for side in range(2):
         target.fighters[side] = source.fighters[side]

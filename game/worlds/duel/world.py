@@ -7,14 +7,14 @@ import numpy as np
 from evolution.kernels import Ints, Table, kernel, row_dtype
 from game.worlds.duel.engine import COMBO_GAP, command, simulate
 from game.worlds.duel.moves import NOTHING, Action, MoveSet
-from game.worlds.duel.state import DELAY, WIDTH, Fighter, Moment, copy, moment_at, new_moments
+from game.worlds.duel.state import DELAY, WIDTH, DuelState, Fighter, copy, moment_at, new_moments
 from game.worlds.world import Event, EventKind, EventLog, Observation, World
 
 PAST = DELAY + 1
 """The moments that are kept, in a ring. The present comes after them."""
 
 
-class Command(NamedTuple):
+class FighterOrder(NamedTuple):
     """A fighter's order for one frame."""
 
     action: int  # or NOTHING
@@ -23,7 +23,7 @@ class Command(NamedTuple):
 class DuelHistory(NamedTuple):
     """The last `PAST` frames. Frame `n` is at index `n % PAST`."""
 
-    moments: Moment  # as each frame began; and at index `PAST`, the present
+    moments: DuelState  # as each frame began; and at index `PAST`, the present
     commands: Ints  # (PAST, 2)
     no_plans: Ints  # for `simulate`, when nobody is following one
 
@@ -53,7 +53,7 @@ class DuelWorld(World):
         return list(map(Fighter._make, self.units.tolist()))
 
     def blank_orders(self) -> Table:
-        return np.full(2, NOTHING, row_dtype(Command))
+        return np.full(2, NOTHING, row_dtype(FighterOrder))
 
     def observe(self) -> Observation:
         """The senses are the `DuelHistory`, of which a fair opponent reads the oldest frame."""

@@ -3,11 +3,11 @@
 import numpy as np
 
 from evolution.kernels import Flags, Floats, Table, fuse, table
-from game.worlds.geometry import Order
+from game.worlds.geometry import UnitOrder
 from game.worlds.melee import engine, senses
 from game.worlds.melee.state import NPCS, RULES, MeleeUnit, Trial
 from game.worlds.physics.bodies import OpenDiscs
-from game.worlds.physics.native import Query
+from game.worlds.physics.native import RayQuery
 from game.worlds.physics.rays import RayCaster
 from game.worlds.world import EventLog, Observation, World
 
@@ -31,12 +31,12 @@ class MeleeWorld(World):
         self._discs = OpenDiscs(fields, [*[RULES.radius] * NPCS, None], engine.FIELD_SPACING)
         self._move = fuse(self._discs.stepping(self.units.reshape(-1)))
         self._caster = RayCaster.of_discs(senses.DISCS)
-        self._queries = table(Query, fields * senses.MOST_QUERIES)
+        self._queries = table(RayQuery, fields * senses.MOST_QUERIES)
         self._cells = np.zeros(len(self._queries), np.int64)
         self._clear = np.ones(len(self._queries))
 
     def blank_orders(self) -> Table:
-        return table(Order, self.units.shape)
+        return table(UnitOrder, self.units.shape)
 
     def observe(self) -> Observation:
         """The senses are (fields, `CHANNELS`, NPCS)."""

@@ -9,7 +9,7 @@ from pymunk import batch
 
 from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.geometry import Point
-from game.worlds.physics.pool import STEP, Pool, lane_offsets, lanes_for, new_space
+from game.worlds.physics.pool import STEP, BodyPool, lane_offsets, lanes_for, new_space
 from game.worlds.physics.walls import Capsule, WallShapes
 
 _FORCE, _POSITION = batch.BodyFields.FORCE, batch.BodyFields.POSITION
@@ -35,7 +35,7 @@ class WalledDiscs:
             disc = pymunk.Circle(body, radius)
             disc.filter = _GHOSTS
             space.add(body, disc)
-        self._pool = Pool(space, self._bodies, self._offsets, _FORCE)
+        self._pool = BodyPool(space, self._bodies, self._offsets, _FORCE)
 
     def set_walls(self, walls: Sequence[Capsule]) -> None:
         """Replace the walls."""
@@ -76,7 +76,7 @@ class OpenDiscs:
                 space.add(body, *([] if radius is None else [pymunk.Circle(body, radius)]))
         layout = batch.get_body_layout(_MOTION)
         self._columns = layout[_POSITION][0], layout[batch.BodyFields.VELOCITY][0]
-        self._pool = Pool(space, bodies, offsets, _MOTION)
+        self._pool = BodyPool(space, bodies, offsets, _MOTION)
 
     def stepping(self, units: Table) -> list[Step]:
         """Move each body from its unit's place by its drive, and write back where it got to."""

@@ -37,7 +37,7 @@ _STEPPING = (
 )
 
 
-class Query(NamedTuple):
+class RayQuery(NamedTuple):
     """One ray against one shape."""
 
     ray: int
@@ -130,8 +130,8 @@ def _checked_address() -> int | None:
         return None
     if layout != (8 * _INFO_WORDS, 8 * _ALPHA):
         return None
-    queries, clear = table(Query, 2), np.ones(2)
-    queries[0], queries[1] = Query(0, 0, -5, 1, 20, 3), Query(1, 0, -5, 1, -9, 30)
+    queries, clear = table(RayQuery, 2), np.ones(2)
+    queries[0], queries[1] = RayQuery(0, 0, -5, 1, 20, 3), RayQuery(1, 0, -5, 1, -9, 30)
     run_queries(address, shapes, queries, clear)
     hit = wall.segment_query((-5, 1), (20, 3))
     return address if hit and clear.tolist() == [hit.alpha, 1] else None

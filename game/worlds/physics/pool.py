@@ -33,7 +33,7 @@ class BodySlot(NamedTuple):
     y: float
 
 
-class Pool:
+class BodyPool:
     """Bodies in a space, each offset from its unit's place, and the batches that move them."""
 
     def __init__(

@@ -10,7 +10,7 @@ from game.worlds.physics import native
 
 
 class RayCaster:
-    """Runs tables of `native.Query`, by the C function at `address` or else by the public query."""
+    """Casts a table of rays, by the C function at `address` or else by the public query."""
 
     def __init__(self, shapes: Sequence[pymunk.Shape], address: int | None) -> None:
         self._shapes = shapes

@@ -70,11 +70,11 @@ class Sightlines:
         clear = np.ones(count := len(units) * len(directions))
         count += -count % _VECTOR
         sketch, masks = np.zeros((_SKETCHED, count), _single), np.zeros(count, np.uint32)
-        room = table(native.Query, count), sketch, masks
+        room = table(native.RayQuery, count), sketch, masks
         rays, caster = (units, directions, float(reach), self.axes, *room, clear), self._caster
         if self._address is None:
             return partial(self._cast_publicly, partial(_cast, *rays), clear), clear
-        return HeldCall.of(caster, _cast, *rays, table(native.Query, 0), *caster.native), clear
+        return HeldCall.of(caster, _cast, *rays, table(native.RayQuery, 0), *caster.native), clear
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
         """`casting`, just once."""
@@ -98,9 +98,9 @@ class Sightlines:
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
     def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
-        queries = table(native.Query, len(clear))  # its own, as several threads may be casting
+        queries = table(native.RayQuery, len(clear))  # its own, as several threads may be casting
         while (count := cast(queries, *self._caster.native)) > len(queries):
-            queries = table(native.Query, count)
+            queries = table(native.RayQuery, count)
         self._caster.cast(queries[:count], clear)
 
 

@@ -12,7 +12,7 @@ from pymunk.batch import BodyFields, get_body_layout
 from evolution.kernels import Floats, Ints, Step, Table, kernel
 from game.worlds.arena.rules import Body, Rules
 from game.worlds.geometry import Point
-from game.worlds.physics.pool import STEP, Pool, lane_offsets, new_space
+from game.worlds.physics.pool import STEP, BodyPool, lane_offsets, new_space
 from game.worlds.physics.walls import Capsule, WallShapes
 from game.worlds.pieces import CRATE_HALF
 from game.worlds.world import TICKS_PER_SECOND
@@ -77,7 +77,7 @@ class SolidBodies:
         for index, shape in enumerate(self._shapes):
             self.place(index, (size[0] / 2, size[1] / 2))
             space.add(self._bodies[index], shape)
-        self._pool = Pool(space, self._bodies, self._offsets, _SENT, _READ)
+        self._pool = BodyPool(space, self._bodies, self._offsets, _SENT, _READ)
 
     def set_walls(self, walls: Sequence[Capsule]) -> None:
         """Replace the walls."""

@@ -16,7 +16,7 @@ from game.worlds.physics.sightlines import STRAIGHT_AHEAD
 from game.worlds.physics.solids import BodiesApart, CrateState, SolidBodies
 from game.worlds.physics.walls import OUTER_WALLS, capsules
 from game.worlds.tactics import ground, sighting
-from game.worlds.tactics.blows import Fray, suffer_the_ground
+from game.worlds.tactics.damage import CombatState, suffer_the_ground
 from game.worlds.tactics.movement import drive
 from game.worlds.tactics.weapons import Bolt, attack, most_in_flight
 from game.worlds.world import NOBODY, EventKind
@@ -136,10 +136,13 @@ def _act(
     fell: Ints,
 ) -> int:
     """All that comes before the physics. Returns how many fall; `fell` starts with them."""
-    fray, before = Fray(units, lives, crates, packed[0], clock[TICK], ring, total), total[0]
+    combat, before = (
+        CombatState(units, lives, crates, packed[0], clock[TICK], ring, total),
+        total[0],
+    )
     ground.close_in(floors)
-    attack(fray, orders, bolts)
-    suffer_the_ground(fray, pits, floors)
+    attack(combat, orders, bolts)
+    suffer_the_ground(combat, pits, floors)
     drive(units, orders, pits, packed[0])
     clock[FALLS] = 0
     for number in range(before, total[0]):

@@ -7,7 +7,7 @@ from evolution.kernels import Row, Table, kernel
 from game.worlds.arena.combat import first_in_line
 from game.worlds.arena.rules import Weapon
 from game.worlds.geometry import as_seen_by, length
-from game.worlds.tactics.blows import Fray, log, strike, strike_crate
+from game.worlds.tactics.damage import CombatState, log, strike, strike_crate
 from game.worlds.tactics.ground import first_crate
 from game.worlds.world import NOBODY, EventKind
 
@@ -43,60 +43,60 @@ def intercept(unit: Row, foe: Row, speed: float) -> tuple[float, float]:
 
 
 @kernel
-def attack(fray: Fray, orders: Table, bolts: Table) -> None:
+def attack(combat: CombatState, orders: Table, bolts: Table) -> None:
     """Start the attacks that are ordered, and then land all that arrive, so two can trade falls."""
-    for index, unit in enumerate(fray.units):
+    for index, unit in enumerate(combat.units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         if unit.health <= 0:
             unit.swinging = 0
         elif orders[index].fire > 0.0 and unit.reloading == 0:
             unit.reloading = unit.weapon.reload
-            fray.lives[index].shots += 1
+            combat.lives[index].shots += 1
             if unit.quarry != NOBODY:
-                fray.lives[unit.quarry].attacked += 1
+                combat.lives[unit.quarry].attacked += 1
             if unit.weapon.windup:
                 unit.swinging = unit.weapon.windup + 1
-                log(fray, EventKind.SWING.value, index, NOBODY, unit)
+                log(combat, EventKind.SWING.value, index, NOBODY, unit)
             else:
-                _fire(fray, index, bolts[index])
-    for index, unit in enumerate(fray.units):
+                _fire(combat, index, bolts[index])
+    for index, unit in enumerate(combat.units):
         if unit.swinging == 1:
-            _land_swing(fray, index)
+            _land_swing(combat, index)
         unit.swinging = max(unit.swinging - 1, 0)
         for bolt in bolts[index]:
             if bolt.left > 0.0:
-                _fly(fray, index, bolt)
+                _fly(combat, index, bolt)
 
 
 @kernel
-def _fire(fray: Fray, index: int, bolts: Table) -> None:
-    unit, radius, spent = fray.units[index], fray.rules.radius, 0
+def _fire(combat: CombatState, index: int, bolts: Table) -> None:
+    unit, radius, spent = combat.units[index], combat.rules.radius, 0
     for slot, each in enumerate(bolts):
         spent = slot if each.left < bolts[spent].left else spent
     bolt, reach = bolts[spent], unit.target_range
     bolt.x, bolt.y, bolt.ahead_x, bolt.ahead_y = unit.x, unit.y, unit.ahead_x, unit.ahead_y
     bolt.left, bolt.walled = reach, reach < unit.weapon.range
-    shot = log(fray, EventKind.BOLT.value, index, NOBODY, unit)
+    shot = log(combat, EventKind.BOLT.value, index, NOBODY, unit)
     shot.to_x, shot.to_y = unit.x + reach * unit.ahead_x, unit.y + reach * unit.ahead_y
-    if not fray.rules.friendly_fire:  # it will fly through, but there is a slider for this
-        friend, _ = first_in_line(fray.units, unit.friends, unit, radius, reach, radius)
-        fray.lives[index].friendly_hits += friend != NOBODY
+    if not combat.rules.friendly_fire:  # it will fly through, but there is a slider for this
+        friend, _ = first_in_line(combat.units, unit.friends, unit, radius, reach, radius)
+        combat.lives[index].friendly_hits += friend != NOBODY
 
 
 @kernel
-def _fly(fray: Fray, owner: int, bolt: Row) -> None:
-    unit = fray.units[owner]
-    crates, step = fray.crates[unit.field], min(unit.weapon.speed, bolt.left)
+def _fly(combat: CombatState, owner: int, bolt: Row) -> None:
+    unit = combat.units[owner]
+    crates, step = combat.crates[unit.field], min(unit.weapon.speed, bolt.left)
     crate, step = first_crate(crates, bolt, bolt.ahead_x, bolt.ahead_y, step)
-    victim, step = _first_met(fray, unit.foes, owner, bolt, NOBODY, step)
-    if fray.rules.friendly_fire:
-        victim, step = _first_met(fray, unit.friends, owner, bolt, victim, step)
+    victim, step = _first_met(combat, unit.foes, owner, bolt, NOBODY, step)
+    if combat.rules.friendly_fire:
+        victim, step = _first_met(combat, unit.friends, owner, bolt, victim, step)
     bolt.x, bolt.y = bolt.x + step * bolt.ahead_x, bolt.y + step * bolt.ahead_y
     bolt.left = bolt.left - step if victim == crate == NOBODY else 0.0
     if victim != NOBODY:
-        strike(fray, owner, victim, bolt.ahead_x, bolt.ahead_y)
+        strike(combat, owner, victim, bolt.ahead_x, bolt.ahead_y)
     elif crate != NOBODY or (bolt.left <= 0.0 and bolt.walled):
-        log(fray, EventKind.IMPACT.value, owner, NOBODY, bolt)
+        log(combat, EventKind.IMPACT.value, owner, NOBODY, bolt)
         if crate != NOBODY:
             push = unit.weapon.knockback
             strike_crate(crates[crate], bolt.x, bolt.y, push * bolt.ahead_x, push * bolt.ahead_y)
@@ -104,12 +104,12 @@ def _fly(fray: Fray, owner: int, bolt: Row) -> None:
 
 @kernel
 def _first_met(
-    fray: Fray, among: Row, owner: int, bolt: Row, first: int, far: float
+    combat: CombatState, among: Row, owner: int, bolt: Row, first: int, far: float
 ) -> tuple[int, float]:
-    """The first unit of a `Span` that a bolt touches within `far`, and where; or `first`, `far`."""
-    touching = fray.rules.radius + BOLT_RADIUS
+    """The first unit that a bolt touches within `far`, and its distance; else `first` and `far`."""
+    touching = combat.rules.radius + BOLT_RADIUS
     for index in range(among.start, among.stop):
-        unit = fray.units[index]
+        unit = combat.units[index]
         ahead, right = as_seen_by(bolt, unit.x, unit.y)
         if abs(right) < touching and ahead > 0.0 and unit.health > 0 and index != owner:
             meets = max(ahead - math.sqrt(touching**2 - right**2), 0.0)
@@ -119,19 +119,19 @@ def _first_met(
 
 
 @kernel
-def _land_swing(fray: Fray, index: int) -> None:
-    unit = fray.units[index]
+def _land_swing(combat: CombatState, index: int) -> None:
+    unit = combat.units[index]
     for among in (unit.foes, unit.friends):
         for other in range(among.start, among.stop):
-            victim = fray.units[other]
+            victim = combat.units[other]
             away = _swept(unit, victim, 0.0)
             if victim.health > 0 and away:
-                strike(fray, index, other, (victim.x - unit.x) / away, (victim.y - unit.y) / away)
-        if not fray.rules.friendly_fire:
+                strike(combat, index, other, (victim.x - unit.x) / away, (victim.y - unit.y) / away)
+        if not combat.rules.friendly_fire:
             break
-    for crate in fray.crates[unit.field]:
-        if not crate.sunk and _swept(unit, crate, fray.rules.radius):
-            log(fray, EventKind.IMPACT.value, index, NOBODY, crate)
+    for crate in combat.crates[unit.field]:
+        if not crate.sunk and _swept(unit, crate, combat.rules.radius):
+            log(combat, EventKind.IMPACT.value, index, NOBODY, crate)
             push = unit.weapon.knockback
             strike_crate(crate, unit.x, unit.y, push * unit.ahead_x, push * unit.ahead_y)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from game.cli import main
-from game.jobs.pool import WorkerPool
+from game.jobs.processes import ProcessPool
 
 
 class Result(NamedTuple):
@@ -41,4 +41,4 @@ def short_contest(monkeypatch):
 def _spare_the_workers(request, monkeypatch):
     """They take longer to start than these trainers take to finish."""
     if not request.node.get_closest_marker("workers"):
-        monkeypatch.setattr(WorkerPool, "map_in_chunks", lambda _, *work: list(map(*work)))
+        monkeypatch.setattr(ProcessPool, "map_in_chunks", lambda _, *work: list(map(*work)))

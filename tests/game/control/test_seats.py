@@ -11,16 +11,16 @@ from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS
 from game.control.brains import ArenaBrains
 from game.control.controller import Controller
-from game.control.person import ArenaPerson, Intent
+from game.control.person import ArenaPerson, PlayerIntent
 from game.control.scripts import ArenaScripts, Script
 from game.lab.hand_wired import wired
 from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.modes.melee import MeleeMatch
+from game.modes.melee import PlayerMelee
 from game.storage.levels import load_level
 from game.storage.moves import load_moves
 from game.worlds.arena.rules import SOLDIER
-from game.worlds.geometry import Order
+from game.worlds.geometry import UnitOrder
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
@@ -44,7 +44,7 @@ class Agent(Controller):
 
 def attacker():
     person = ArenaPerson()
-    person.intent = Intent(attack=True)
+    person.intent = PlayerIntent(attack=True)
     return person
 
 
@@ -65,8 +65,8 @@ def test_each_kind_of_controller_beats_a_statue_from_either_side(controller, sid
 
 def test_two_people_and_an_outside_agent_share_a_battle(rng):
     left, right = ArenaPerson(), ArenaPerson()
-    left.intent, right.intent = Intent(move=(0.0, -1.0)), Intent(move=(0.0, 1.0))
-    spinner = Group(Agent(Order(turn=1.0)), [SOLDIER] * 2)
+    left.intent, right.intent = PlayerIntent(move=(0.0, -1.0)), PlayerIntent(move=(0.0, 1.0))
+    spinner = Group(Agent(UnitOrder(turn=1.0)), [SOLDIER] * 2)
     battle = Battle(CLOSE, [spinner, Group.player(left)], [Group.player(right)], rng)
     before = battle.world.units.copy()
     for _ in range(11):
@@ -98,8 +98,12 @@ def test_a_drill_logs_each_birth():
 
 
 def test_the_events_of_a_melee_add_up_to_its_trial(rng):
-    match = MeleeMatch(shipped("jackals").genomes[0], Task.FIGHT, rng)
-    match.person.intent, reader, hits = Intent(attack=True), EventReader(match.world.events), []
+    match = PlayerMelee(shipped("jackals").genomes[0], Task.FIGHT, rng)
+    match.person.intent, reader, hits = (
+        PlayerIntent(attack=True),
+        EventReader(match.world.events),
+        [],
+    )
     while match.outcome is None:
         match.tick()
         hits += of_kind(reader.read(), EventKind.HIT)

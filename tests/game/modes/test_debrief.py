@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.modes.battle import Battle, BattleResult
-from game.modes.debrief import Chronicle
+from game.modes.debrief import BattleTally
 from game.modes.recording import Recorder
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
@@ -46,7 +46,7 @@ FALLS = happened(EventKind.FALL, range(4, 8))
     ],
 )
 def test_the_reason_is_what_differed_most(events, fields, words):
-    chronicle = Chronicle(["rifle"] * 8, 4)
+    chronicle = BattleTally(["rifle"] * 8, 4)
     chronicle.add(events)
     assert words in chronicle.debrief(result(**fields), NAMES).why
 
@@ -61,7 +61,7 @@ def test_the_best_soldier_of_a_recording_is_the_winner_who_did_most(level, teams
     while not battle.over:
         recorder.tick()
     outcome = battle.result()
-    best = Chronicle.of(recorder.recording).debrief(outcome, NAMES).best
+    best = BattleTally.of(recorder.recording).debrief(outcome, NAMES).best
     dealt = battle.world.lives["damage"].reshape(2, 4)[outcome.winner]
     leaders = np.flatnonzero(dealt == dealt.max())
     assert best.name in [f"No. {place + 1} of {NAMES[outcome.winner]}" for place in leaders]
@@ -73,6 +73,6 @@ def test_the_best_soldier_of_a_recording_is_the_winner_who_did_most(level, teams
     [({}, "No. 1 of You"), ({"own": 0}, "No. 1 of your side"), ({"own": 0, "leads": True}, "you")],
 )
 def test_only_the_players_own_side_is_called_theirs(player, name):
-    chronicle = Chronicle(["rifle"] * 8, 4)
+    chronicle = BattleTally(["rifle"] * 8, 4)
     chronicle.add([Event(EventKind.HIT, 0, 4, 0, 0, 0, damage=10)])
     assert chronicle.debrief(result(), ("You", "Wall"), **player).best.name == name

@@ -8,8 +8,8 @@ import pytest
 from game.lab.hand_wired import TRIVIAL
 from game.modes.battle import Battle, Group
 from game.modes.stations import STATIONS, station_post
+from game.storage.catalogue import BATTLE_MAPS, HARD_TEAMS
 from game.storage.levels import load_level
-from game.storage.roster import BATTLE_MAPS, HARD_TEAMS
 from game.training.team import Team, mix
 from game.worlds.arena.detours import walks
 from tests.helpers import shipped

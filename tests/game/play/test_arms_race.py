@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from game.errors import InputError
-from game.play.arms_race import Headquarters, RaceSession, new_race
+from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
 from game.play.engagement import Engagement
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES
@@ -13,13 +13,13 @@ from tests.helpers import same_genes, shipped
 def with_army(name, **fields):
     team, race = shipped(name), replace(new_race(0), maps=("parade",), **fields)
     player = race.player.with_squad(team.kit, team).fielding({team.kit: 12})
-    return Headquarters(replace(race, player=player))
+    return ArmsRaceSession(replace(race, player=player))
 
 
 def test_training_stops_when_the_budget_is_spent_and_is_charged_only_once(rng):
-    headquarters = Headquarters(replace(new_race(0), budget=90))
+    race_session = ArmsRaceSession(replace(new_race(0), budget=90))
     for kit, ticks in (("bat", 60), ("rifle", 200)):
-        session = RaceSession(headquarters, kit, rng)
+        session = RaceTrainingSession(race_session, kit, rng)
         session.set_reward("hit_target", 1.0)
         for _ in range(ticks):
             session.drill.evolving = True
@@ -35,18 +35,18 @@ def test_training_stops_when_the_budget_is_spent_and_is_charged_only_once(rng):
 
 
 def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
-    headquarters = with_army("long-guns")
-    headquarters.settle(headquarters.fight())
-    headquarters = Headquarters(race := load_race())
+    race_session = with_army("long-guns")
+    race_session.settle(race_session.fight())
+    race_session = ArmsRaceSession(race := load_race())
     assert (race.won, race.best, race.lost, race.budget) == (1, 1, 0, 2 * ALLOWANCE)
     assert all(map(same_genes, race.to_answer.genomes, shipped("long-guns").genomes))
-    trainer = headquarters.rival_trainer()
+    trainer = race_session.rival_trainer()
     while not trainer.finished:
         trainer.step()
-    headquarters.change(race.answered(trainer.result()))
+    race_session.change(race.answered(trainer.result()))
 
     def wins(rival):
-        return Engagement(headquarters.level, (rival.army, race.to_answer), (12, 12)).win_share(
+        return Engagement(race_session.level, (rival.army, race.to_answer), (12, 12)).win_share(
             rng, 5
         )
 
@@ -57,13 +57,13 @@ def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
 
 
 def test_a_run_ends_with_its_last_life_and_a_battle_cannot_be_rerolled():
-    headquarters = with_army("brutes")
-    headquarters.race = replace(headquarters.race, rival=with_army("rifles").race.player)
-    assert headquarters.fight().result == headquarters.fight().result
+    race_session = with_army("brutes")
+    race_session.race = replace(race_session.race, rival=with_army("rifles").race.player)
+    assert race_session.fight().result == race_session.fight().result
     for _ in range(LIVES):
-        assert not headquarters.race.over
-        headquarters.settle(headquarters.fight())
-    assert (load_race().over, load_race().won, headquarters.rival_trainer()) == (True, 0, None)
+        assert not race_session.race.over
+        race_session.settle(race_session.fight())
+    assert (load_race().over, load_race().won, race_session.rival_trainer()) == (True, 0, None)
 
 
 def test_the_rival_outnumbers_the_player_only_in_later_rounds():
@@ -81,8 +81,8 @@ def test_the_rival_outnumbers_the_player_only_in_later_rounds():
     ],
 )
 def test_a_damaged_run_is_refused_with_the_cause(old, new, cause):
-    headquarters = with_army("bats")
-    headquarters.change(headquarters.race)
+    race_session = with_army("bats")
+    race_session.change(race_session.race)
     race_path().write_text(race_path().read_text("utf-8").replace(old, new, 1), "utf-8")
     with pytest.raises(InputError, match=cause):
         load_race()

@@ -78,4 +78,4 @@ def test_a_replay_keeps_the_soldiers_names(rng, tmp_path):
     engagement, moment = lost_battle(rng)
     save_replay(moment.recording, tmp_path / "r")
     names = load_replay(tmp_path / "r").soldiers
-    assert names[:12] == tuple(each.name for each in engagement.teams[0].roll_call(12))
+    assert names[:12] == tuple(each.name for each in engagement.teams[0].profiles_in_order(12))

@@ -7,7 +7,7 @@ import pytest
 
 from evolution import Brains
 from game.errors import InputError
-from game.jobs.pool import WorkerPool
+from game.jobs.processes import ProcessPool
 from game.lab.tournament import Tournament
 from game.modes.battle import Battle
 from game.storage.levels import load_level
@@ -197,7 +197,7 @@ def test_a_replay_of_the_2011_tournament_picks_the_real_winners():
             for row in csv.DictReader(file, delimiter="\t")
         }
     contest = Tournament(dict(enumerate(entries.values())), load_level("nero-2011"), 5, 50, 0, None)
-    with WorkerPool() as pool:
+    with ProcessPool() as pool:
         contest.play(pool, lambda: None)
     lead = {game: np.subtract(*result.damage_dealt) for game, result in contest.results.items()}
     games = [np.sign(lead[a, b, n]) == np.sign(real[a, b]) for a, b, n in lead]

@@ -1,7 +1,7 @@
 import pytest
 
+from game.storage.catalogue import DRILLS
 from game.storage.levels import load_level
-from game.storage.roster import DRILLS
 from game.training.coach import advice
 from game.worlds.pieces import Wall
 from tests.helpers import new_drill

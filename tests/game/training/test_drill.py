@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.lab.hand_wired import wired
 from game.storage.levels import load_level
 from game.training.drills.arena import ArenaDrill
 from game.training.learners import PAPER
-from game.training.progress import History, mean_rates
+from game.training.progress import ProgressHistory, mean_rates
 from game.training.squad import Squad
 from game.training.team import Team
 from game.worlds.measures import REWARDS
@@ -174,7 +174,7 @@ def test_the_squad_keeps_evolving_against_the_player_who_becomes_a_runner_in_a_m
     drill = run_for(new_drill("enemy"), 90)
     births = drill.squad.population.births
     drill.set_playing(True)
-    drill.person.intent = Intent(attack=True)
+    drill.person.intent = PlayerIntent(attack=True)
     run_for(drill, 30)
     assert drill.squad.population.births - births > 30
     assert drill.player_kills > 0
@@ -207,7 +207,7 @@ def test_a_milestone_keeps_a_skill_that_the_next_drill_would_erase():
 
 
 def test_a_long_history_stays_small_and_covers_the_whole_run():
-    history = History()
+    history = ProgressHistory()
     for _ in range(300_000):
         if history.advance():
             history.add([])

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.lab.hand_wired import wired
-from game.modes.melee import MeleeMatch, Outcome
+from game.modes.melee import MeleeOutcome, PlayerMelee
 from game.modes.trials import FRESH_TRIALS, attainment, run_trials
 from game.storage.levels import load_level
 from game.training.curriculum import METHODS, CurriculumRun
@@ -93,7 +93,7 @@ def test_the_hard_squad_meets_all_four_goals_and_uses_more_than_one_mode(rng):
 def play_fight(team, seed):
     """A scripted player who closes on the nearest NPC with the bat out, a quarter second late."""
     match, keys = (
-        MeleeMatch(team.genomes[0], Task.FIGHT, np.random.default_rng(seed)),
+        PlayerMelee(team.genomes[0], Task.FIGHT, np.random.default_rng(seed)),
         deque(maxlen=8),
     )
     while match.outcome is None:
@@ -102,7 +102,7 @@ def play_fight(team, seed):
         nearest = min(offsets, key=np.linalg.norm)
         away = np.linalg.norm(nearest)
         keys.append(tuple(np.round(nearest / away * (away > 40))))
-        match.person.intent = Intent(keys[0], attack=True)
+        match.person.intent = PlayerIntent(keys[0], attack=True)
         match.tick()
     return match
 
@@ -112,13 +112,13 @@ def test_the_shipped_squads_run_from_easy_to_hard():
     easy, medium, hard = ([play_fight(team, seed) for seed in range(10)] for team in teams)
     scores = [sum(match.score for match in matches) for matches in (easy, medium, hard)]
     assert scores == sorted(scores, reverse=True)
-    wins = [sum(match.outcome == Outcome.WON for match in matches) for matches in (easy, hard)]
+    wins = [sum(match.outcome == MeleeOutcome.WON for match in matches) for matches in (easy, hard)]
     assert wins[0] > 5 > wins[1]
 
 
-@pytest.mark.parametrize(("downed", "outcome"), [(3, Outcome.WON), (2, None)])
+@pytest.mark.parametrize(("downed", "outcome"), [(3, MeleeOutcome.WON), (2, None)])
 def test_only_a_last_npc_gives_up_by_keeping_away(downed, outcome, rng):
-    match = MeleeMatch(wired(thrust={"bias": -3.0}), Task.FIGHT, rng)
+    match = PlayerMelee(wired(thrust={"bias": -3.0}), Task.FIGHT, rng)
     match.world.units["health"][0, :downed] = 0
     match.world.units["hurt_at"][0, :downed] = 0
     for _ in range(150):

@@ -7,14 +7,14 @@ import pytest
 
 from game.control.duel.contenders import Contender
 from game.control.duel.habits import DuelHabit
-from game.control.melee_habits import Manner, MeleeHabit
+from game.control.melee_habits import MeleeHabit, MovementStyle
 from game.errors import InputError
-from game.modes.duel import FightTerms, Pairing
+from game.modes.duel import DuelJob, FightTerms
 from game.modes.trials import against_habits
 from game.storage import ladders
 from game.storage.fighters import contender_named, find_bot
 from game.storage.moves import load_moves
-from game.training.habit_hunt import HabitHunt
+from game.training.habit_search import HabitSearch
 from game.worlds.duel.moves import Action
 from game.worlds.melee.state import Task
 from tests.helpers import shipped
@@ -29,7 +29,7 @@ def test_the_habits_that_are_kept_for_the_test_never_come_up_in_training(rng):
 
 
 def test_a_hunt_closes_in_on_the_worst_habit_and_keeps_what_it_found(rng):
-    hunt = HabitHunt(MeleeHabit, 60, rng)
+    hunt = HabitSearch(MeleeHabit, 60, rng)
     for _ in range(8):
         hunt.search(lambda habits: [-abs(h.angle - 2) - abs(h.beat - 30) for h in habits], 60)
     worst = hunt.found[0]
@@ -51,7 +51,7 @@ def test_running_straight_escapes_the_wolves_and_not_the_hyenas():
 
 
 def test_running_for_a_gap_does_better_than_standing_still():
-    assert downed("wolves", [MeleeHabit(Manner.GAP, beat=10)] * 20) < 0.3
+    assert downed("wolves", [MeleeHabit(MovementStyle.GAP, beat=10)] * 20) < 0.3
     assert downed("wolves", [MeleeHabit(pace=0.0)] * 20) > 0.7
 
 
@@ -59,7 +59,7 @@ def test_running_for_a_gap_does_better_than_standing_still():
 def test_the_grandmaster_beats_the_loops_that_beat_the_champion(loop):
     def outcomes(name):
         sides, terms = (contender_named(name), find_bot(f"loop:{loop}")), FightTerms(knock_out=True)
-        return sum(Pairing(load_moves(), *sides, terms, seed).fight().outcome for seed in range(5))
+        return sum(DuelJob(load_moves(), *sides, terms, seed).fight().outcome for seed in range(5))
 
     assert outcomes("champion") < 0 < outcomes("grandmaster")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.control import imitation
-from game.control.person import Intent
+from game.control.person import PlayerIntent
 from game.control.rhythm import periods_of
 from game.control.stand_in import LAG
 from game.control.tells import tells
@@ -139,7 +139,7 @@ def test_each_wave_survived_earns_one_upgrade_which_a_lost_wave_takes_away(rng):
 def test_a_quick_trigger_keeps_more_bolts_in_the_air(rng):
     def room(*upgrades):
         wave = replace(new_nemesis("gun", 0), upgrades=upgrades).wave(rng)
-        wave.tick(Intent((0, 0)))
+        wave.tick(PlayerIntent((0, 0)))
         gun = wave.sides[0].weapon
         return wave.simulation.world.bolts.shape[1] * gun.reload * gun.speed / gun.range
 
@@ -152,7 +152,7 @@ def test_quick_boots_carry_the_player_farther(weapon):
         wave = replace(new_nemesis(weapon, 0), upgrades=upgrades).wave(np.random.default_rng(0))
         start = wave.sides[0].y
         for _ in range(12):
-            wave.tick(Intent((0, 1)))
+            wave.tick(PlayerIntent((0, 1)))
         return wave.sides[0].y - start
 
     assert walked("boots", "boots") / walked() == pytest.approx(1.16, abs=0.03)

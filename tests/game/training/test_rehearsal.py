@@ -9,7 +9,7 @@ from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
 from game.training.drills.starting import start_drill
 from game.training.report_card import ReportCard
-from game.training.scoreboard import Scoreboard
+from game.training.rolling_exams import ExamRegistry
 from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import Enemy, EnemyKind
@@ -60,7 +60,7 @@ def test_births_go_on_whichever_scenario_is_rehearsed(before, after):
 
 def test_one_seed_gives_one_run_however_often_the_report_card_looks():
     watched, alone = resumed(STAND_STILL), resumed(STAND_STILL)
-    card = ReportCard(Scoreboard(watched.team))
+    card = ReportCard(ExamRegistry(watched.team))
     for _ in range(25):
         run_for(watched, 1)
         card.hurry(watched.squad.milestones, 200)
@@ -72,7 +72,7 @@ def test_one_seed_gives_one_run_however_often_the_report_card_looks():
 def test_the_report_card_sees_forgetting(level):
     drill = run_for(new_drill(level), 120)
     drill.squad.set_milestone(level)
-    card = ReportCard(Scoreboard(drill.team))
+    card = ReportCard(ExamRegistry(drill.team))
     [(_, before)] = card.complete()
     for slot in range(40):
         drill.squad.enlist(slot, wired(thrust={"bias": 0.0}))

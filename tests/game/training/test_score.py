@@ -10,8 +10,8 @@ from game.play.watched_exam import WatchedExam
 from game.storage import campaign
 from game.storage.levels import load_level
 from game.training.evaluation import Exam
+from game.training.exam_results import ExamResult, ExamRound, percent
 from game.training.missions import Star
-from game.training.score import Round, Score, percent
 from game.training.team import Team
 from game.worlds.measures import Life
 from tests.helpers import new_drill, run_for, same_genes, shipped
@@ -21,8 +21,10 @@ IDLER = wired(thrust={"bias": 0})
 
 
 def score_of(*passes, level=FLAG):
-    rounds = (Round([Life(ticks=1, reached_flag=n < count) for n in range(50)]) for count in passes)
-    return Score(level, tuple(rounds))
+    rounds = (
+        ExamRound([Life(ticks=1, reached_flag=n < count) for n in range(50)]) for count in passes
+    )
+    return ExamResult(level, tuple(rounds))
 
 
 def test_the_interval_of_one_round_is_wilsons():

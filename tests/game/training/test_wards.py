@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.jobs.helpers import Helpers
+from game.jobs.workers import WorkerPool
 from game.storage.levels import load_level
 from game.training.drills.starting import as_drill, start_drill
 from game.training.squad import Squad
@@ -62,14 +62,14 @@ def test_a_seed_gives_one_run_tick_by_tick_and_on_any_number_of_cores(name, sigh
     assert outcome(scrimmage(name), watched=False) == watched
     assert sum(strides) == drill.arena.tick * len(drill.arena.floors) and max(strides) == 12
     drill.arena.routes.steps[:] = 0  # so that the threads work them out at the same time
-    with Helpers(3).at_work():
+    with WorkerPool(3).at_work():
         assert outcome(scrimmage(name), watched=False) == watched
 
 
 def test_the_public_ray_query_gives_that_run_too(monkeypatch):
     watched = outcome(scrimmage("warren"), watched=True, ticks=300)
     monkeypatch.setenv("DRILLYARD_PUBLIC_RAYS", "1")
-    with Helpers(3).at_work():
+    with WorkerPool(3).at_work():
         assert outcome(scrimmage("warren"), watched=False, ticks=300) == watched
 
 

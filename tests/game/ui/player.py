@@ -8,12 +8,12 @@ import pygame
 
 from game.storage.places import home
 from game.ui.app import App
-from game.ui.screens.loading import Loading
-from game.ui.screens.menu import Menu
+from game.ui.screens.loading import LoadingScreen
+from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.base import now
 from game.ui.widgets.controls import Button
 from game.ui.widgets.drawer import Tab
-from game.ui.widgets.panel import Backing
+from game.ui.widgets.panel import PanelBackground
 from game.ui.widgets.text import Label
 
 FRAME = 1 / 30
@@ -33,7 +33,7 @@ class Player:
         self.finish_loading()
 
     def finish_loading(self):
-        while isinstance(self.top, Loading):
+        while isinstance(self.top, LoadingScreen):
             self.app.frame(FRAME, drawn=False)
         self.app.frame(FRAME)
 
@@ -120,7 +120,7 @@ class Player:
 
     def click(self, name):
         """Press a control or a card, by way of whatever door of the menu leads to it."""
-        if isinstance(self.top, Menu) and self.top.find(name) is None:
+        if isinstance(self.top, MenuScreen) and self.top.find(name) is None:
             self.click("Fight" if name in FIGHTS else "Train")
         cards = self.top.find("List")
         if cards and not self.top.find(name) and name in [item.title for item in cards.items]:
@@ -169,7 +169,7 @@ class Player:
         canvas = self.stack.canvas
         self.top.refit(canvas)
         controls = [each for each in self.top.widgets if each.focusable and not each.underlies]
-        panels = [each for each in self.top.widgets if isinstance(each, Backing)]
+        panels = [each for each in self.top.widgets if isinstance(each, PanelBackground)]
         for one, other in itertools.combinations(panels, 2):
             assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.rect, other.rect)
         for each in controls:

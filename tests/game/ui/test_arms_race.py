@@ -64,7 +64,7 @@ def test_a_win_is_answered_in_the_background_and_the_change_is_shown(player):
 
 def test_a_loss_can_be_drilled_and_the_last_one_ends_the_run(player):
     open_with(player, "brutes", lost=LIVES - 2, best=4)
-    player.top.headquarters.race = replace(
+    player.top.race_session.race = replace(
         player.top.race, rival=player.top.race.rival.with_squad("rifle", own("rifles"))
     )
     watch_to_the_end(player)

@@ -2,7 +2,7 @@ import pygame
 
 from game.storage import library
 from game.storage.teams import load_team
-from game.ui.screens.battle_setup import BattleSetup
+from game.ui.screens.battle_setup import BattleSetupScreen
 from game.worlds.pieces import SELF_PLAY
 from tests.game.storage.test_opennero import PLAIN
 from tests.game.ui.test_saving import saved_names
@@ -51,7 +51,7 @@ def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
     assert player.top.sparring.won + player.top.sparring.lost == 2
     player.press("escape")
     player.click("Save them")
-    assert (type(player.top), saved_names()) == (BattleSetup, ["Rookies, sparred"])
+    assert (type(player.top), saved_names()) == (BattleSetupScreen, ["Rookies, sparred"])
 
 
 def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):

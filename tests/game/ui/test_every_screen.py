@@ -6,7 +6,7 @@ import pytest
 
 from game.storage.arms_race import race_path
 from game.ui.screens.dialogs import Dialog
-from game.ui.screens.menu import Menu
+from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.layer import Layer
 from tests.game.ui.player import Player
 from tests.helpers import slow_but_for
@@ -67,7 +67,7 @@ def follow(player, route):
 def back_to_the_menu(player):
     race_path().unlink(missing_ok=True)  # so that each route is a newcomer's
     for _ in range(12):
-        if isinstance(player.top, Menu):
+        if isinstance(player.top, MenuScreen):
             return
         way_out = next(filter(player.top.find, ("Don't save", "The old squad")), None)
         follow(player, [way_out or "escape"])

@@ -1,7 +1,7 @@
 import multiprocessing
 
-from game.modes.melee import Outcome
-from game.ui.screens.menu import Menu
+from game.modes.melee import MeleeOutcome
+from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.slider import Slider
 from game.worlds.melee.state import BOT, Task
 
@@ -28,11 +28,11 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         player.hold("d")
         player.hold("s")
         player.wait(10)
-        assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, Outcome.WON)
+        assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, MeleeOutcome.WON)
         player.let_go("d")
         player.let_go("s")
         player.press("escape", "escape")
-        assert isinstance(player.top, Menu)
+        assert isinstance(player.top, MenuScreen)
 
 
 def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):

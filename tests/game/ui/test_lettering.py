@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from game.ui import lettering, theme
-from game.ui.lettering import FontFinder, Lettering, Typeface
+from game.ui.lettering import FontFinder, TextRenderer, Typeface
 
 NAMES = [
     "突撃",
@@ -32,7 +32,7 @@ def picture(letters, text):
 @pytest.mark.parametrize("installed", [lettering.system_fonts, list], ids=["system's", "none"])
 def test_no_two_names_look_alike_whatever_fonts_there_are(monkeypatch, installed):
     monkeypatch.setattr(lettering, "system_fonts", installed)
-    letters = Lettering(FontFinder())
+    letters = TextRenderer(FontFinder())
     assert len({picture(letters, name) for name in NAMES}) == len(NAMES)
 
 

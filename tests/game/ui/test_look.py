@@ -14,7 +14,7 @@ from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.views.robots import portrait
 from game.ui.views.terrain import CONCRETE, LAWN, SAND
-from game.ui.widgets.panel import Backing
+from game.ui.widgets.panel import PanelBackground
 from game.worlds.arena.kits import kits
 from tests.game.ui.player import Player
 
@@ -68,7 +68,7 @@ def test_the_arena_is_most_of_the_window(route, least):
         player.finish_loading()
     player.hold("w")
     player.wait(0.2)
-    covered = sum(w.rect.w * w.rect.h for w in player.top.widgets if isinstance(w, Backing))
+    covered = sum(w.rect.w * w.rect.h for w in player.top.widgets if isinstance(w, PanelBackground))
     assert 1 - covered / (1280 * 800) >= least
     player.screen.rescue()
     player.app.close()

@@ -6,7 +6,7 @@ import pytest
 
 from game.storage import autosave, library
 from game.storage.teams import load_team, save_team
-from game.ui.screens.menu import Menu
+from game.ui.screens.menu import MenuScreen
 
 
 def saved_names():
@@ -35,7 +35,7 @@ def test_giving_work_up_leaves_a_copy_in_the_trash_and_no_autosave(drilling, hom
     assert len(list(home.rglob("*.json"))) == 1
     drilling.click("Back")
     drilling.click("Don't save")
-    assert isinstance(drilling.top, Menu)
+    assert isinstance(drilling.top, MenuScreen)
     assert [path.parent.name for path in home.rglob("*.json")] == ["trash"]
 
 
@@ -132,7 +132,7 @@ def test_edits_on_other_drills_are_saved_and_reset_gives_the_level_as_new(drilli
 
 def test_a_second_copy_of_the_game_says_so(player):
     player.app.close()
-    first = autosave.Presence()
+    first = autosave.RunningLock()
     player.start()
     assert "Another Drillyard is open" in player.stack.message
     first.end()

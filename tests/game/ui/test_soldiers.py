@@ -1,12 +1,12 @@
 from game.control.reflexes import plain_words
-from game.ui.screens.then_and_now import ThenAndNow
+from game.ui.screens.then_and_now import ThenAndNowScreen
 
 
 def test_a_selected_soldier_is_explained_renamed_and_then_kept(drilling):
     player = drilling
     player.press("space", "b")
     slot, squad = player.session.selected, player.session.squad
-    assert squad.roll[slot].name in player.words()
+    assert squad.roster[slot].name in player.words()
     assert plain_words(squad.genomes[slot]) in player.words()
     player.click("Rename")
     player.type("Sir Bolt")
@@ -35,7 +35,7 @@ def test_then_and_now_shows_the_milestone_beside_a_squad_that_has_changed(drilli
     for _ in range(30 * 120):
         player.session.tick()
     player.click("Then and now")
-    assert isinstance(player.top, ThenAndNow)
+    assert isinstance(player.top, ThenAndNowScreen)
     player.press("4")
     player.wait_until(lambda: "%" in player.top.halves[1].reading)
     then, now = (int(half.reading.partition("%")[0]) for half in player.top.halves)

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from evolution.kernels.cache import NotCompiledError
-from game.jobs.preparation import Preparation
+from game.jobs.kernel_loader import KernelLoader
 from game.training import warmup
 from game.ui.app import App
 from tests.game.ui.player import Player
@@ -64,7 +64,7 @@ def test_a_part_that_is_not_in_the_cache_is_left_to_the_helpers(monkeypatch):
 
     calls = []
     monkeypatch.setattr(warmup, "MOST_MODES", {"Only": part})
-    (preparation := Preparation(Compilers())).begin()
+    (preparation := KernelLoader(Compilers())).begin()
     assert list(preparation.until(["Only"])) == ["Only"]
     assert calls == ["started", "tried", "waited", "tried"]
 
@@ -88,6 +88,6 @@ def test_the_first_click_on_a_soldier_needs_no_kernel_that_the_lesson_did_not_wa
 
 def test_a_fault_behind_the_menu_is_raised_in_front_of_it(monkeypatch):
     monkeypatch.setitem(warmup.MOST_MODES, "Wiring senses", lambda: 1 / 0)
-    (preparation := Preparation()).begin()
+    (preparation := KernelLoader()).begin()
     with pytest.raises(ZeroDivisionError):
         list(preparation.until())

@@ -2,7 +2,7 @@ import math
 
 import pygame
 
-from game.ui.screens.menu import Menu
+from game.ui.screens.menu import MenuScreen
 
 
 def reading(player, name):
@@ -53,7 +53,7 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     assert not player.stack.running
 
     player.restart()
-    assert isinstance(player.top, Menu)
+    assert isinstance(player.top, MenuScreen)
     player.click("Load a team")
     player.pick("The Hunters")
     squad = player.session.squad

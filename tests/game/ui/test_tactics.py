@@ -49,7 +49,7 @@ def test_undo_keeps_the_sides_of_a_scrimmage_even(player):
     player.drag_in_arena((200, 200))
     player.click("Side")
     player.press("ctrl+z")
-    assert (player.drill.level.side, len(player.drill.level.roster())) == (10, 10)
+    assert (player.drill.level.side, len(player.drill.level.enemy_units())) == (10, 10)
 
 
 def test_a_crate_and_a_pit_are_placed_in_a_drill_and_undone(drilling):

@@ -9,13 +9,13 @@ import pytest
 from game.storage import autosave, campaign, fighters, library, trash
 from game.storage.teams import load_team, save_team
 from game.ui import app
-from game.ui.screens.menu import Menu
+from game.ui.screens.menu import MenuScreen
 from tests.game.play.test_safekeeping import brains, trashed
 from tests.helpers import own, shipped
 
 
 def bring_back(player, name):
-    while not isinstance(player.top, Menu):
+    while not isinstance(player.top, MenuScreen):
         player.press("escape")
     player.click("Teams")
     player.click("Trash")

@@ -21,7 +21,7 @@ class StagedArena(ArenaWorld):
         soldiers = len(kits)
         rng = np.random.default_rng(0)
         super().__init__(level, level.sides(kits), rng)
-        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in level.roster()]
+        scripts = [SCRIPTS.get(enemy.kind, Script()) for enemy in level.enemy_units()]
         seating = {ArenaScripts(scripts, rng): slice(soldiers, len(self.units))}
         self.simulation = Simulation(self, seating if scripts else {})
 

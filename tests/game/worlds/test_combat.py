@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from game.control.person import ArenaPerson, Intent
+from game.control.person import ArenaPerson, PlayerIntent
 from game.worlds.pieces import Flag, Wall
 from game.worlds.world import EventKind, EventReader, of_kind
 from tests.game.worlds.staging import arena_with, put, step
@@ -95,7 +95,7 @@ def drive(arena, intent, ticks):
 
 def test_the_player_moves_as_the_keys_point_whichever_way_they_face():
     arena = arena_with(enemy=(enemy("player", 100, 100),))
-    drive(arena, Intent(move=(0.0, 1.0), aim=(700.0, 0.0)), 21)
+    drive(arena, PlayerIntent(move=(0.0, 1.0), aim=(700.0, 0.0)), 21)
     assert (arena.units[1].x, arena.units[1].y) == pytest.approx((100, 160))
     assert arena.units[1].ahead_x > 0.9
 
@@ -105,7 +105,7 @@ def test_aim_assist_hits_a_soldier_behind_the_player_but_not_one_behind_a_wall()
     put(arena, 0, 300, 420)
     put(arena, 1, 480, 300)
     put(arena, 2, 400, 300)
-    drive(arena, Intent(attack=True), 40)
+    drive(arena, PlayerIntent(attack=True), 40)
     assert arena.units["health"].tolist() == [0, 5, 20]
 
 

@@ -3,16 +3,16 @@ import pytest
 
 from game.control.controller import Simulation
 from game.control.duel import annbot
-from game.control.duel.contenders import Contender, DuelAI, Style
-from game.control.duel.pad import Pad
-from game.modes.duel import BOTS, HEALTH, Duel, FightScore, FightTerms, Pairing
+from game.control.duel.contenders import Contender, ContenderKind, DuelAI
+from game.control.duel.pad import FighterInput
+from game.modes.duel import BOTS, HEALTH, Duel, DuelJob, FightScore, FightTerms
 from game.storage.moves import load_moves
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
 from game.worlds.duel.state import DELAY, MOST_SHOTS
 from game.worlds.duel.world import DuelWorld
 
 MOVES = load_moves()
-PERSON = Contender("", Style.PERSON)
+PERSON = Contender("", ContenderKind.PERSON)
 
 
 def facing_off(apart=90, energy=300, second=PERSON, first=PERSON):
@@ -143,7 +143,7 @@ def test_a_bot_cannot_react_to_what_it_has_not_yet_seen(name):
 
 @pytest.mark.parametrize("name", ["mcts", "mcts-ranged", "lookahead", "predictor"])
 def test_the_searching_bots_beat_random_from_either_side(name):
-    fights = [Pairing(MOVES, BOTS[name], BOTS["random"], FightTerms(), seed) for seed in (0, 1)]
+    fights = [DuelJob(MOVES, BOTS[name], BOTS["random"], FightTerms(), seed) for seed in (0, 1)]
     assert [fight.fight().outcome for fight in fights] == [1, 1]
 
 
@@ -152,7 +152,7 @@ def test_a_fight_is_the_same_frame_by_frame_as_in_one_go():
     duel = Duel(MOVES, sides, terms, 4)
     while not duel.over:
         duel.next_round() if duel.round_over else duel.tick()
-    assert duel.scores[0] == Pairing(MOVES, *sides, terms, 4).fight()
+    assert duel.scores[0] == DuelJob(MOVES, *sides, terms, 4).fight()
     assert (duel.scores[0].rounds, duel.scores[0].dealt >= 2 * HEALTH) == (2, True)
 
 
@@ -184,7 +184,7 @@ def test_annbots_maps(outputs, energy, action):
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("action", COMMANDS)
 def test_a_person_can_give_every_command_facing_either_way(action, side):
-    pad, me = Pad(MOVES), facing_off().world.units[side]
+    pad, me = FighterInput(MOVES), facing_off().world.units[side]
     me.y = 100 * (action >= FIRST_IN_AIR)
     ways = {"forward": ("right", "left")[side], "back": ("left", "right")[side]}
     words = MOVES.entries[action].input.split()

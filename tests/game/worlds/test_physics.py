@@ -187,8 +187,8 @@ def test_windows_gets_a_fresh_aligned_copy_of_each_vector(native_rays, monkeypat
         return True
 
     monkeypatch.setattr(native, "_BY_POINTER", True)
-    queries, clear = table(native.Query, 2), np.ones(1)
-    queries[0] = queries[1] = native.Query(0, 0, 1, 2, 3, 4)
+    queries, clear = table(native.RayQuery, 2), np.ones(1)
+    queries[0] = queries[1] = native.RayQuery(0, 0, 1, 2, 3, 4)
     uncached = numba.njit(native.run_queries.py_func)
     uncached(ctypes.cast(query, ctypes.c_void_p).value, np.array([7]), queries, clear)
     assert (calls, clear[0]) == (2 * [(7, [1, 2], [3, 4], 0, [0, 0])], 0.25)

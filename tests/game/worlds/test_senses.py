@@ -1,6 +1,6 @@
 import pytest
 
-from game.worlds.arena.senses import Perception
+from game.worlds.arena.senses import SenseReader
 from game.worlds.pieces import Flag, Wall
 from tests.game.worlds.staging import arena_with, put, senses
 from tests.helpers import enemy
@@ -57,7 +57,7 @@ def test_a_soldier_feels_a_line_of_fire_unless_a_wall_shelters_it():
 
 def test_only_the_senses_that_are_wanted_and_offered_are_computed():
     arena = arena_with(flag=(Flag((1, 1)),))
-    perception = Perception(arena, 1, {"flag.ahead", "enemy.ahead"})
+    perception = SenseReader(arena, 1, {"flag.ahead", "enemy.ahead"})
     assert {name.split(".")[0] for name in perception.channels} == {"flag"}
 
 

@@ -9,7 +9,7 @@ from evolution import Activation, Genome, NeatSettings, NNeat
 from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats
 from game.control.duel import annbot
-from game.control.duel.contenders import Style
+from game.control.duel.contenders import ContenderKind
 from game.modes.duel import BOTS, ROUND_FRAMES, FightTerms
 from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
 from game.training.trainers.trainer import Map
@@ -37,7 +37,7 @@ class AnnBotSettings:
 class AnnBotTrainer(DuelTrainer):
     """nNEAT with QD on the paper's four objectives, against two variants of MCTS."""
 
-    style = Style.ANNBOT
+    style = ContenderKind.ANNBOT
     defaults = AnnBotSettings()
     budget = 331  # 5,000 evaluations
     _evolver: NNeat | None = None

@@ -12,10 +12,10 @@ from evolution.genome import Link
 from evolution.innovation import action_id, sense_id
 from evolution.multiobjective.variation import child_of
 from game.control.duel import instincts, reading
-from game.control.duel.contenders import Contender, Style
+from game.control.duel.contenders import Contender, ContenderKind
 from game.control.duel.habits import DuelHabit
 from game.modes.duel import BOTS, FightScore, FightTerms
-from game.training.habit_hunt import HabitHunt
+from game.training.habit_search import HabitSearch
 from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
 from game.training.trainers.trainer import Map
 
@@ -44,7 +44,7 @@ class ChampionTrainer(DuelTrainer):
     opponent: it is kept for testing.
     """
 
-    style = Style.INSTINCT
+    style = ContenderKind.INSTINCT
     defaults = ChampionSettings()
     budget = 80
     _CROWNING, _MOST_FAMOUS, _WEAK_SEARCH = 5, 40, 50
@@ -82,9 +82,11 @@ class ChampionTrainer(DuelTrainer):
         lookahead, full, ranged = BOTS["lookahead"], BOTS["mcts"], BOTS["mcts-ranged"]
         weak = [search._replace(iterations=self._WEAK_SEARCH) for search in (full, ranged)]
         # Networks are predictable, so they also meet partners who see each move as it begins.
-        sentry = Contender("sentry", Style.SENTRY)
+        sentry = Contender("sentry", ContenderKind.SENTRY)
         quick, quick_sentry = lookahead._replace(delay=0), sentry._replace(delay=0)
-        turtle = Contender("turtle", Style.TURTLE)  # or waiting for the foe would always pay
+        turtle = Contender(
+            "turtle", ContenderKind.TURTLE
+        )  # or waiting for the foe would always pay
         return [
             [BOTS["random"], famous[0], turtle, lookahead, sentry, quick_sentry],
             [BOTS["script"], *famous[1:], turtle, quick, sentry, quick_sentry, *weak],
@@ -109,7 +111,7 @@ class GrandmasterSettings(ChampionSettings):
 class GrandmasterTrainer(ChampionTrainer):
     """Networks that can read a habit. Each heat also holds habits that have beaten the best."""
 
-    style, also_takes = Style.READER, (Style.INSTINCT,)
+    style, also_takes = ContenderKind.READER, (ContenderKind.INSTINCT,)
     defaults = GrandmasterSettings()
     budget = 40
     _MOST_HABITS, _IN_EACH_HEAT, _SEARCHES = 120, (6, 14, 40), 8
@@ -135,8 +137,8 @@ class GrandmasterTrainer(ChampionTrainer):
         return linked.aware_of(reading.SENSES)
 
     @cached_property
-    def _hunt(self) -> HabitHunt[DuelHabit]:
-        return HabitHunt(DuelHabit, self._MOST_HABITS, self._rng)
+    def _hunt(self) -> HabitSearch[DuelHabit]:
+        return HabitSearch(DuelHabit, self._MOST_HABITS, self._rng)
 
     def _work(self, map_: Map) -> None:
         best = self.result().genomes[:1]

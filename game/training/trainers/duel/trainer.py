@@ -9,9 +9,9 @@ import numpy as np
 
 from evolution import Genome
 from game.control.brains import fill_slots
-from game.control.duel.contenders import Contender, Style
-from game.modes.duel import FightScore, FightTerms, Pairing
-from game.training.trainers.trainer import Map, Summary, Trainer
+from game.control.duel.contenders import Contender, ContenderKind
+from game.modes.duel import DuelJob, FightScore, FightTerms
+from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.duel.moves import MoveSet
 
 
@@ -41,8 +41,8 @@ class ScoredFighter(NamedTuple):
 class DuelTrainer(Trainer[FighterPopulation]):
     """Evolves networks of one `style`, new or from `start`. `scored` has them best first."""
 
-    style: ClassVar[Style]
-    also_takes: ClassVar[tuple[Style, ...]] = ()
+    style: ClassVar[ContenderKind]
+    also_takes: ClassVar[tuple[ContenderKind, ...]] = ()
     defaults: ClassVar[Any]
     log_columns = ("generation", "evaluations", "dealt", "taken")
 
@@ -72,7 +72,7 @@ class DuelTrainer(Trainer[FighterPopulation]):
         _, dealt, taken = self.scored[0]
         return [self.steps, self.evaluations, round(dealt), round(taken)]
 
-    def summary(self) -> Summary:
+    def summary(self) -> TrainingSummary:
         figures = {"ticks": self.frames, "births": self.evaluations - self._earlier}
         return super().summary()._replace(figures=figures | {"generations": self.steps})
 
@@ -102,10 +102,10 @@ class DuelTrainer(Trainer[FighterPopulation]):
         """Each genome's score against each opponent. All get the same seeds."""
         seeds = self._rng.integers(2**31, size=len(opponents)).tolist()
         pairings = [
-            Pairing(self._moves, Contender.of(genome), opponent, terms, seed)
+            DuelJob(self._moves, Contender.of(genome), opponent, terms, seed)
             for genome in genomes
             for opponent, seed in zip(opponents, seeds, strict=True)
         ]
         self.frames += len(pairings) * terms.rounds * terms.frames
-        scores = iter(map_(Pairing.fight, pairings))
+        scores = iter(map_(DuelJob.fight, pairings))
         return [[next(scores) for _ in opponents] for _ in genomes]

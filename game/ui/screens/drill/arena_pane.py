@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from game.play.editor import DrillBoard, Editor
+from game.play.editor import EditableDrill, PieceEditor
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.nemesis import Nemesis
@@ -26,10 +26,10 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.hud import CLOSING, vitals
 from game.ui.views.robots import draw_ring
 from game.ui.views.senses import draw_senses
-from game.ui.widgets.base import Look, Part
+from game.ui.widgets.base import LayoutPart, WidgetState
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Column, Grid
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.ui.widgets.text import note
 from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
@@ -50,11 +50,11 @@ class ArenaPane(DrillPane):
     ) -> None:
         super().__init__(stack, session, player_input, pace)
         drill = self.drill
-        self._board = DrillBoard(session, drill)
-        self.editor = Editor(self._board)
-        self.view = ArenaView(drill.arena, self._audience)
+        self._board = EditableDrill(session, drill)
+        self.editor = PieceEditor(self._board)
+        self.view = ArenaView(drill.arena, self._motion_policy)
         self.viewport = self.view.viewport
-        self.viewport.framing = self._scrimmage and not self._audience.calm
+        self.viewport.framing = self._scrimmage and not self._motion_policy.calm
         self._input = EditorInput(stack, self.editor, self.viewport)
         self._input.on_ground_click = self._select_at
         self._input.locked = lambda: drill.level.shuffle
@@ -78,7 +78,7 @@ class ArenaPane(DrillPane):
             unit = drill.arena.units[self._best_in_view() if watched is None else watched]
             self.viewport.follow((unit.x, unit.y), seconds)
 
-    def kit_choice(self) -> Part | None:
+    def kit_choice(self) -> LayoutPart | None:
         drill = self.drill
         if self._session.kit_fixed and not drill.person:
             return None
@@ -90,7 +90,7 @@ class ArenaPane(DrillPane):
         old = None if self._session.squad.kit else note("No kit yet: the old rules.")
         return Column(kit_buttons(self._kit, self._session.set_kit), old, gap=4)
 
-    def tools(self) -> Part:
+    def tools(self) -> LayoutPart:
         def editable() -> bool:
             return not (self.drill.person or self.drill.level.shuffle)
 
@@ -102,12 +102,12 @@ class ArenaPane(DrillPane):
             Grid(tool_buttons(self.editor, _TOOLS, self._choose_tool, editable), 4, 4), note(hint)
         )
 
-    def footer(self) -> Part | None:
+    def footer(self) -> LayoutPart | None:
         if self._scrimmage and not self.drill.person:
             return battle_strip(self._stack, self._session, self.drill, self.view, self._show_field)
         return None
 
-    def vitals(self) -> Part:
+    def vitals(self) -> LayoutPart:
         drill = self.drill
         return vitals(
             lambda: drill.arena.units[drill.seat].health,
@@ -149,10 +149,10 @@ class ArenaPane(DrillPane):
             unit = self.drill.arena.units[slot]
             self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         view, arena, selected = self.view, self.drill.arena, self._session.selected
         view.paints = [theme.YOUNG if young else theme.OURS for young in self.drill.newborn()]
-        view.families = [each.family for each in self.drill.squad.roll.dossiers]
+        view.families = [each.family for each in self.drill.squad.roster.profiles]
         view.person_name = "YOU" if self.drill.person else "STAND-IN"
         view.draw(canvas, self.rect)
         radius, hidden = 18 * view.robot_zoom, view.hidden()
@@ -223,7 +223,7 @@ class ArenaPane(DrillPane):
         self.put_down()
         if tool == "team":
             about = "Self-play: the pool grows as the squad trains."
-            itself = Item("Its own past champions", about, partial(self._arm, SELF_PLAY))
+            itself = ListItem("Its own past champions", about, partial(self._arm, SELF_PLAY))
             first = [itself, *stand_in_items(self._take_stand_in)]
             pickers.pick_team(self._stack, "Train against whom?", self._take_rivals, first=first)
         else:

@@ -25,7 +25,7 @@ from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.exam import ExamScreen
-from game.ui.screens.then_and_now import ThenAndNow
+from game.ui.screens.then_and_now import ThenAndNowScreen
 from game.ui.screens.trade_offs import TradeOffScreen
 from game.ui.widgets.base import Callback
 from game.ui.widgets.drawer import Drawer
@@ -151,18 +151,18 @@ class DrillCommands(Screen):
         session, drill = self.session, self.session.drill
         self._match_pane()
         slot, (followed, occupant) = session.selected, self._followed
-        roll = session.squad.roll
+        roster = session.squad.roster
         if (
             slot is not None
             and slot == followed
-            and roll[slot].name != occupant
-            and not roll[slot].favourite
+            and roster[slot].name != occupant
+            and not roster[slot].favourite
         ):
             self._stack.toast(f"{occupant} has been replaced. A favourite (K) never is.")
             slot = session.selected = None
         if slot is not None and slot != followed:
             self._right.open = "Soldier"
-        self._followed = slot, "" if slot is None else roll[slot].name
+        self._followed = slot, "" if slot is None else roster[slot].name
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
         squad = session.squad.kit, len(session.squad.milestones)
         brain = None if slot is None else session.squad.genomes[slot]
@@ -209,7 +209,7 @@ class DrillCommands(Screen):
         self._stop_interacting()
         self.session.switch_to(level, as_left)
 
-    def _open_level(self, chosen: level_pickers.Chosen) -> None:
+    def _open_level(self, chosen: level_pickers.ChosenLevel) -> None:
         self._stop_interacting()
         self.session.open_level(chosen.level, chosen.rivals)
 
@@ -221,7 +221,7 @@ class DrillCommands(Screen):
 
     def _then_and_now(self) -> None:
         self._stop_interacting()
-        self._stack.visit(ThenAndNow(self._stack, self.session))
+        self._stack.visit(ThenAndNowScreen(self._stack, self.session))
 
     def _trade_offs(self) -> None:
         if self.session.timed:

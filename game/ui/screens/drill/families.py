@@ -8,7 +8,7 @@ from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.views.families import draw_crest, draw_families
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column
 
@@ -20,7 +20,7 @@ _TIP = (
 )
 
 
-def page(session: TrainingSession, then_and_now: Callback) -> Part:
+def page(session: TrainingSession, then_and_now: Callback) -> LayoutPart:
     """Their chart, and the largest by name."""
     chart = Picture(
         lambda c, rect: draw_families(c, rect, session.families), (0, 150), _TIP, _REFRESH
@@ -34,7 +34,7 @@ def page(session: TrainingSession, then_and_now: Callback) -> Part:
 
 
 def _paint_largest(session: TrainingSession, canvas: Canvas, rect: FRect) -> None:
-    for row, (name, size) in enumerate(session.squad.roll.families().most_common(_LISTED)):
+    for row, (name, size) in enumerate(session.squad.roster.families().most_common(_LISTED)):
         y = rect.top + (row + 0.5) * rect.height / _LISTED
         draw_crest(canvas, name, (rect.left + 7, y), 6)
         canvas.text(name, (rect.left + 20, y), width=rect.width - 60)

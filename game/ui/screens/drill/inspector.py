@@ -7,7 +7,7 @@ from pygame import FRect
 
 from game.control.reflexes import plain_words
 from game.play.session import TrainingSession
-from game.training.dossiers import Dossier
+from game.training.profiles import SoldierProfile
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -15,7 +15,7 @@ from game.ui.screens.dialogs import ask_name, toasting
 from game.ui.views.brain import draw_brain
 from game.ui.views.families import draw_crest
 from game.ui.views.robots import portrait
-from game.ui.widgets.base import Part, Picture
+from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Column, Grid, Row, Stretch
@@ -49,7 +49,7 @@ class Inspector:
         choosing = {"b": self._best, "n": self._next, "k": self._favour, "r": self._rename}
         return choosing | {"x": self._smite, "c": self._converge}
 
-    def build(self) -> Part:
+    def build(self) -> LayoutPart:
         """The page."""
         session = self._session
         if (slot := session.selected) is None:
@@ -58,23 +58,23 @@ class Inspector:
                 "Show the best", self._best, tip="Select the best soldier (B)", size="small"
             )
             return Column(text, *(_legend_line(*line) for line in _LEGEND), best, gap=6)
-        roll, genome = session.squad.roll, session.squad.genomes[slot]
+        roster, genome = session.squad.roster, session.squad.genomes[slot]
         crest = Picture(
-            lambda canvas, rect: draw_crest(canvas, roll[slot].family, rect.center, 9),
+            lambda canvas, rect: draw_crest(canvas, roster[slot].family, rect.center, 9),
             (18, 18),
-            f"The colours of the {roll[slot].family} family",
+            f"The colours of the {roster[slot].family} family",
             math.inf,
         )
         keep = Button(
             "Favourite",
             self._favour,
             tip="A favourite is never replaced (K)",
-            selected=lambda: roll[slot].favourite,
+            selected=lambda: roster[slot].favourite,
             icon="heart",
-            paint=theme.PINK if roll[slot].favourite else theme.FAINT,
+            paint=theme.PINK if roster[slot].favourite else theme.FAINT,
             size="small",
         )
-        title = Row(crest, Stretch(Label(roll[slot].name, bold=True)), keep, gap=5)
+        title = Row(crest, Stretch(Label(roster[slot].name, bold=True)), keep, gap=5)
         weights = zip(REWARDS.values(), session.squad.scorecard.weights, strict=True)
         scores = (
             Grid(
@@ -112,12 +112,12 @@ class Inspector:
     def _story(self, slot: int) -> str:
         """Its parents, its rank and its record, which change only when a life ends."""
         squad = self._session.squad
-        dossier = squad.roll[slot]
-        if (moment := (dossier, squad.population.births // _BIRTHS_A_RANKING)) != self._told[0]:
+        profile = squad.roster[slot]
+        if (moment := (profile, squad.population.births // _BIRTHS_A_RANKING)) != self._told[0]:
             judged = squad.scorecard.trials[slot] or self._session.drill.run
             rank = f"Rank {squad.ranking().index(slot) + 1}" if judged else "Not judged yet"
-            origin = f"Child of {' and '.join(dossier.parents)}" if dossier.parents else "A recruit"
-            self._told = moment, f"{origin}. {rank}. {record_of(dossier)}"
+            origin = f"Child of {' and '.join(profile.parents)}" if profile.parents else "A recruit"
+            self._told = moment, f"{origin}. {rank}. {record_of(profile)}"
         return self._told[1]
 
     def _paint_score(self, slot: int, reward: int, canvas: Canvas, rect: FRect) -> None:
@@ -143,10 +143,10 @@ class Inspector:
     def _favour(self) -> None:
         if (slot := self._session.selected) is not None:
             with toasting(self._stack):
-                dossier = self._session.squad.roll[slot]
-                self._session.favour(slot, not dossier.favourite)
-                fate = "can be replaced again" if dossier.favourite else "will not be replaced"
-                self._stack.toast(f"{dossier.name} {fate}.")
+                profile = self._session.squad.roster[slot]
+                self._session.favour(slot, not profile.favourite)
+                fate = "can be replaced again" if profile.favourite else "will not be replaced"
+                self._stack.toast(f"{profile.name} {fate}.")
                 self._stack.top.rebuild()
 
     def _rename(self) -> None:
@@ -157,11 +157,11 @@ class Inspector:
                 self._stack.toast(f"{name} is now a favourite, and will not be replaced.")
 
         if (slot := self._session.selected) is not None and not self._session.drill.person:
-            name, text = self._session.squad.roll[slot].name, "It also becomes a favourite."
+            name, text = self._session.squad.roster[slot].name, "It also becomes a favourite."
             ask_name(self._stack, "Rename", text, name, "Rename", partial(rename, slot))
 
     def _smite(self) -> None:
-        if (slot := self._session.selected) in self._session.squad.roll.favourites:
+        if (slot := self._session.selected) in self._session.squad.roster.favourites:
             self._stack.toast("That one is a favourite. Press K first, if you mean it.")
         elif slot is not None and self._session.can_replace_soldiers:
             self._session.smite(slot)
@@ -174,21 +174,21 @@ class Inspector:
             self._stack.toast("The others are now its children. Ctrl+Z undoes that.")
 
 
-def record_of(dossier: Dossier) -> str:
+def record_of(profile: SoldierProfile) -> str:
     """What a soldier has done, in a sentence."""
     deeds = {
-        ("life", "lives"): dossier.lives,
-        ("flag", "flags"): dossier.flags,
-        ("hit", "hits"): dossier.hits,
-        ("downed", "downed"): dossier.kills,
-        ("battle won", "battles won"): dossier.wins,
-        ("child", "children"): dossier.children,
+        ("life", "lives"): profile.lives,
+        ("flag", "flags"): profile.flags,
+        ("hit", "hits"): profile.hits,
+        ("downed", "downed"): profile.kills,
+        ("battle won", "battles won"): profile.wins,
+        ("child", "children"): profile.children,
     }
     told = ", ".join(f"{n:,} {nouns[n > 1]}" for nouns, n in deeds.items() if n)
     return told and f"{told}."
 
 
-def _legend_line(icon: str, colour: theme.Colour, meaning: str) -> Part:
+def _legend_line(icon: str, colour: theme.Colour, meaning: str) -> LayoutPart:
     sign = Picture(
         lambda canvas, rect: art.icon(canvas, icon, rect.center, 16, colour),
         (18, 18),

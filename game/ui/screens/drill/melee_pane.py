@@ -16,7 +16,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView, draw_thumbnail
-from game.ui.widgets.base import Look, Part, Widget
+from game.ui.widgets.base import LayoutPart, Widget, WidgetState
 from game.ui.widgets.layout import cells
 from game.ui.widgets.panel import Panel
 from game.worlds.geometry import Point
@@ -38,7 +38,7 @@ class MeleePane(DrillPane):
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
         super().__init__(stack, session, player_input, pace)
-        self.view = MeleeView(self.drill.simulation, self._audience)
+        self.view = MeleeView(self.drill.simulation, self._motion_policy)
         self.thumbnails = Thumbnails(self, session)
         self._featured = 0
         self._featured_tick = 0
@@ -54,10 +54,10 @@ class MeleePane(DrillPane):
         self.view.field = drill.player_field if drill.person else field
         super().update(seconds)
 
-    def footer(self) -> Part:
+    def footer(self) -> LayoutPart:
         return Panel(self.thumbnails, theme.GAP)
 
-    def vitals(self) -> Part:
+    def vitals(self) -> LayoutPart:
         drill = self.drill
         return vitals(
             lambda: int(drill.world.units["health"][drill.player_field, BOT]),
@@ -82,7 +82,7 @@ class MeleePane(DrillPane):
     def celebrate(self) -> None:
         self.thumbnails.glow = 1.2
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         inspecting = self._session.selected is not None
         self.view.watched = self.drill.watched_npc(self.view.field) if inspecting else None
         self.view.draw(canvas, self.rect)
@@ -139,7 +139,7 @@ class Thumbnails(Widget):
     def key(self, event: pygame.Event) -> bool:
         return self._pane.key(event)
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         drill, places = self._pane.drill, self.cells()
         dots = np.stack([drill.world.units[key][: self._count] for key in ("x", "y", "health")], -1)
         for cell, fighters, young in zip(places, dots.tolist(), drill.newborn(), strict=False):

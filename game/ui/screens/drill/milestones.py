@@ -9,10 +9,10 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.chart import draw_grade
-from game.ui.widgets.base import Callback, Look, Part
+from game.ui.widgets.base import Callback, LayoutPart, WidgetState
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layout import Column, Grid
-from game.ui.widgets.slider import SHARE, Scale, Slider
+from game.ui.widgets.slider import SHARE, Slider, SliderScale
 from game.ui.widgets.text import aside, heading, note
 
 _PAGE = 4  # milestones
@@ -40,7 +40,7 @@ class _GradeRow(Button):
     def appearance(self) -> object:
         return self._title(), self._grade()
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         canvas.box(self.rect, theme.HOVER if look.hovered else theme.CONTROL)
         draw_grade(canvas, self.rect.inflate(-16, 0), self._title(), self._grade())
 
@@ -64,7 +64,7 @@ class MilestonePage:
         self.page = 0
         self._stack, self._session, self._change = stack, session, change
 
-    def build(self) -> Part:
+    def build(self) -> LayoutPart:
         """The page."""
         session, squad = self._session, self._session.squad
         pages = -(-len(squad.milestones) // _PAGE)
@@ -75,7 +75,7 @@ class MilestonePage:
             "Soldiers kept",
             lambda: squad.settings.milestone_pool,
             lambda size: session.configure(milestone_pool=int(size)),
-            Scale(1, max(25, len(squad) // 2)),
+            SliderScale(1, max(25, len(squad) // 2)),
             tip="The pool size: how many of the best soldiers the milestone keeps.",
         )
         chance = _chance_slider(
@@ -114,7 +114,7 @@ class MilestonePage:
         body = Column(rehearse, chance)
         Dialog(self._stack, title, text, choices, dismiss="Close", body=body, width=620).show()
 
-    def _pager(self, pages: int) -> Part:
+    def _pager(self, pages: int) -> LayoutPart:
         earlier = Button("Earlier", partial(self._turn, -1), enabled=self.page > 0, size="small")
         later = Button("Later", partial(self._turn, 1), enabled=self.page < pages - 1, size="small")
         return Grid([earlier, aside(f"{self.page + 1} of {pages}", "center"), later])

@@ -9,7 +9,7 @@ from game.ui.player_input import AimingField, PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
 from game.ui.views.view import View
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.layer import Shortcuts
 
 
@@ -22,7 +22,7 @@ class DrillPane(AimingField):
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
     ) -> None:
         super().__init__(player_input)
-        self.drill, self._audience = session.drill, stack.audience(pace)
+        self.drill, self._motion_policy = session.drill, stack.motion_policy(pace)
         self._stack, self._session = stack, session
 
     @property
@@ -32,22 +32,22 @@ class DrillPane(AimingField):
 
     def update(self, seconds: float) -> None:
         """Let time pass, and take up the drill's events."""
-        self._audience.fighting = self.drill.person is not None
+        self._motion_policy.fighting = self.drill.person is not None
         self.view.update(seconds)
 
-    def kit_choice(self) -> Part | None:
+    def kit_choice(self) -> LayoutPart | None:
         """What the squad or the player carries, if that can be chosen."""
         return None
 
-    def tools(self) -> Part | None:
+    def tools(self) -> LayoutPart | None:
         """The page for building, if there is anything to build."""
         return None
 
-    def footer(self) -> Part | None:
+    def footer(self) -> LayoutPart | None:
         """The other fields, in small."""
         return None
 
-    def vitals(self) -> Part:
+    def vitals(self) -> LayoutPart:
         """The health and score of the player, while they are in it."""
         raise NotImplementedError
 

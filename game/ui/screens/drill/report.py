@@ -7,11 +7,11 @@ from pygame import FRect
 from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
-from game.training.score import Round, Score
+from game.training.exam_results import ExamResult, ExamRound
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.views.chart import clock_time, draw_chart
-from game.ui.widgets.base import Part, Picture
+from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.layout import Column, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Paragraph, aside, heading, note
@@ -27,7 +27,7 @@ _CHART_HEIGHT = 104
 _REFRESH = 0.25  # seconds
 
 
-def panel(session: TrainingSession, charted: bool) -> Part:
+def panel(session: TrainingSession, charted: bool) -> LayoutPart:
     """The latest readings, and perhaps a chart of them."""
     drill, stages, caveat = session.drill, None, None
     if isinstance(drill, MeleeDrill):
@@ -55,7 +55,7 @@ def panel(session: TrainingSession, charted: bool) -> Part:
     return Panel(Column(title, stages, lines, *[chart, caveat] * charted, totals, gap=5), 10)
 
 
-def _reading(session: TrainingSession, number: int) -> Part:
+def _reading(session: TrainingSession, number: int) -> LayoutPart:
     def text() -> str:
         readings = session.scores.readings()
         waiting = "Set a reward to see progress." if session.scores.score else "Testing…"
@@ -75,7 +75,7 @@ def _most_readings(session: TrainingSession) -> int:
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         return len(objectives_of(drill.tasks))
-    return min(max(len(Score(drill.as_tested(), (Round([Life()]),)).readings), 1), 4)
+    return min(max(len(ExamResult(drill.as_tested(), (ExamRound([Life()]),)).readings), 1), 4)
 
 
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:

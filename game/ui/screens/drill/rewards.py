@@ -4,7 +4,7 @@ from functools import partial
 
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
-from game.ui.widgets.base import Part
+from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.slider import WEIGHT, Slider
 from game.ui.widgets.text import aside, note
@@ -19,7 +19,7 @@ _WANTS = {
 }
 
 
-def page(session: TrainingSession, only: int | None = None) -> Part:
+def page(session: TrainingSession, only: int | None = None) -> LayoutPart:
     """The sliders that apply here, or `only` the first few; and any that is set, to take it off."""
     drill = session.drill
     if drill.run:

@@ -12,9 +12,9 @@ from game.ui.screens.chrome import hint_line
 from game.ui.screens.drill import families, report, rewards, setup
 from game.ui.screens.drill.commands import DrillCommands
 from game.ui.views.hud import Banner, overhead
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
-from game.ui.widgets.layout import Column, Grid, Layers, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 from game.ui.widgets.time_controls import time_controls
@@ -26,38 +26,41 @@ _ROOMY = 740  # a height at which the chart and an open drawer both fit
 class DrillScreen(DrillCommands):
     """The arena, with sliders floating on its left and progress on its right."""
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         pane = self.pane
         news = overhead(
             Panel(pane.vitals(), theme.GAP) if self.playing else None, Banner(self._news)
         )
-        room = Stretch(Layers(pane.view.viewport, news))
+        room = Stretch(Overlay(pane.view.viewport, news))
         if self._panels_hidden:
             show = Button("Show the panels (H)", self._toggle_panels, size="small")
             tools = self.toolbar(time_controls(self.pace, self._tick), show)
-            return Layers(pane, Padded(Column(self._lesson(), room, Pinned("midbottom", tools))))
+            return Overlay(pane, Padded(Column(self._lesson(), room, Pinned("midbottom", tools))))
         hints = (
             Pinned("midbottom", hint_line(self._hint))
             if self._shows("everything") or self.playing
             else None
         )
         middle = Stretch(Column(self._lesson(), room, pane.footer(), hints))
-        left, right = Wide(_COLUMN, self._left_column()), Wide(_COLUMN, self._right_column(canvas))
-        return Layers(pane, Padded(Row(left, middle, right)))
+        left, right = (
+            FixedWidth(_COLUMN, self._left_column()),
+            FixedWidth(_COLUMN, self._right_column(canvas)),
+        )
+        return Overlay(pane, Padded(Row(left, middle, right)))
 
     def _shows(self, part: str) -> bool:
         """Whether a part is on show yet. The first lesson reveals them one by one."""
         return True
 
-    def _lesson(self) -> Part | None:
+    def _lesson(self) -> LayoutPart | None:
         """What a mission says across the top."""
         return None
 
-    def _goal(self) -> Part | None:
+    def _goal(self) -> LayoutPart | None:
         """A mission's panel."""
         return None
 
-    def _left_column(self) -> Part:
+    def _left_column(self) -> LayoutPart:
         session, level = self.session, self.session.drill.level
         if not self._shows("everything"):
             clock = (
@@ -76,7 +79,7 @@ class DrillScreen(DrillCommands):
             name="Drill",
         )
         header = Row(self.back_button(), Stretch(drill), self.help_button(), gap=3)
-        pages: dict[str, Callable[[], Part]] = {
+        pages: dict[str, Callable[[], LayoutPart]] = {
             "Rewards": partial(rewards.page, session),
             "Set-up": partial(setup.page, self._stack, session, self._trade_offs),
         }
@@ -86,8 +89,8 @@ class DrillScreen(DrillCommands):
         top = Panel(Column(header, self.pane.kit_choice(), gap=4), 7)
         return Column(top, self._left.build(pages), Stretch(), clock, gap=6)
 
-    def _right_column(self, canvas: Canvas) -> Part:
-        pages: dict[str, Callable[[], Part]] = {
+    def _right_column(self, canvas: Canvas) -> LayoutPart:
+        pages: dict[str, Callable[[], LayoutPart]] = {
             "Soldier": self._inspector.build,
             "Families": partial(families.page, self.session, self._then_and_now),
             "Milestones": self._milestones.build,
@@ -101,8 +104,8 @@ class DrillScreen(DrillCommands):
         drawer = self._right.build(pages) if self._shows("everything") else None
         return Column(goal, progress, drawer, Stretch(), self._actions(), gap=6)
 
-    def _actions(self) -> Part | None:
-        def button(name: str, action: Callback, tip: str) -> Part | None:
+    def _actions(self) -> LayoutPart | None:
+        def button(name: str, action: Callback, tip: str) -> LayoutPart | None:
             return Button(name, action, tip=tip, size="small") if self._shows(name) else None
 
         tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
@@ -132,7 +135,7 @@ class DrillScreen(DrillCommands):
             7,
         )
 
-    def _reset_button(self) -> Part | None:
+    def _reset_button(self) -> LayoutPart | None:
         name = self.session.drill.level.name
         if fresh := next((level for level in self._drills if level.name == name), None):
             tip = "Put this drill's arena and sliders back as they came"

@@ -16,10 +16,10 @@ from game.ui.screens import pickers
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.widgets.base import Look, Part
+from game.ui.widgets.base import LayoutPart, WidgetState
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Grid, Row, Stretch
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
@@ -55,7 +55,7 @@ class SmallBattle(Button):
     def appearance(self) -> object:
         return self.age // _REFRESH
 
-    def draw(self, canvas: Canvas, look: Look) -> None:
+    def draw(self, canvas: Canvas, look: WidgetState) -> None:
         arena, room = self._drill.arena, self.rect.inflate(0, -_CAPTION).move(0, -_CAPTION / 2)
         camera = Camera.fitting(arena.level.size, room)
         self._ground.draw(canvas, camera, arena.level)
@@ -79,7 +79,7 @@ def battle_strip(
     drill: ArenaDrill,
     view: ArenaView,
     show: Callable[[int], object],
-) -> Part:
+) -> LayoutPart:
     """The first few fields, whom the squad meets, and how many at a time. `show` takes a field."""
 
     def level() -> ScrimmageLevel:
@@ -124,7 +124,7 @@ def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
         pickers.open_team(stack, path, add)
 
     met = [
-        Item(f"Stop meeting {name}", "It is one of the opponents now.", partial(drop, name))
+        ListItem(f"Stop meeting {name}", "It is one of the opponents now.", partial(drop, name))
         for name in drill.level.against
     ]
     pickers.pick_team(stack, "Add or drop an opponent", take, first=met)

@@ -11,11 +11,11 @@ from game.ui.screens.dialogs import pick
 from game.ui.screens.drill import trainers
 from game.ui.screens.pickers import stand_in_items
 from game.ui.screens.senses import show_senses
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layout import Column
-from game.ui.widgets.listing import Item
-from game.ui.widgets.slider import SECONDS, SHARE, Scale, Slider
+from game.ui.widgets.listing import ListItem
+from game.ui.widgets.slider import SECONDS, SHARE, Slider, SliderScale
 
 _ABOUT_SENSES = (
     "What the squad can sense in this drill. Taking a group away cuts it out of every brain. "
@@ -27,7 +27,7 @@ _TRADE_OFFS_TIP = (
 )
 
 
-def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> Part:
+def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> LayoutPart:
     """`trade_offs` opens that trainer's screen."""
     drill, own = session.drill, []
     if isinstance(drill, MeleeDrill):
@@ -39,7 +39,9 @@ def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> 
     return Column(evolution, *own, other)
 
 
-def _arena_controls(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> list[Part]:
+def _arena_controls(
+    stack: ScreenStack, session: TrainingSession, drill: ArenaDrill
+) -> list[LayoutPart]:
     senses = partial(show_senses, stack, _ABOUT_SENSES, drill.sensing, session.set_sensing)
     return [
         Switch(
@@ -58,16 +60,20 @@ def _arena_controls(stack: ScreenStack, session: TrainingSession, drill: ArenaDr
             "Lifetime",
             lambda: drill.level.lifetime,
             lambda seconds: session.change(lifetime=seconds),
-            Scale(2.0, 60.0, 1.0, SECONDS),
+            SliderScale(2.0, 60.0, 1.0, SECONDS),
             tip="How long a soldier has to prove itself. Short lives breed faster.",
         ),
         Button("Senses…", senses, tip="Take a group of senses away, or give one"),
     ]
 
 
-def _melee_controls(stack: ScreenStack, session: TrainingSession, drill: MeleeDrill) -> list[Part]:
+def _melee_controls(
+    stack: ScreenStack, session: TrainingSession, drill: MeleeDrill
+) -> list[LayoutPart]:
     def choose_bot() -> None:
-        usual = Item("The usual bot", "It chases, or it runs.", lambda: session.change(stand_in=()))
+        usual = ListItem(
+            "The usual bot", "It chases, or it runs.", lambda: session.change(stand_in=())
+        )
         own = stand_in_items(lambda each: drill.edit(each.placed_in(drill.level)))
         note = "" if own else "Play a wave of Nemesis, and your stand-in appears here."
         pick(stack, "Whom do they face?", [usual, *own], text=note)

@@ -6,7 +6,7 @@ from game.play.session import TrainingSession
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog, pick
 from game.ui.widgets.base import Callback
-from game.ui.widgets.listing import Item
+from game.ui.widgets.listing import ListItem
 from game.worlds.melee.state import Task
 
 _LIVE = "Live"
@@ -31,13 +31,13 @@ def current(session: TrainingSession) -> str:
 def choose(stack: ScreenStack, session: TrainingSession, tasks: tuple[Task, ...]) -> None:
     """Offer the trainers, and the squad's last run if it was for these tasks."""
     about = "Replaces one team at a time, by your sliders and milestones."
-    items = [Item(_LIVE, about, partial(session.train_by, None))]
+    items = [ListItem(_LIVE, about, partial(session.train_by, None))]
     run = session.squad.past_run
     if run and not session.drill.run and run.tasks == tasks:
         where = f"Generation {run.generation}, with the bot at {run.bot_speed:.0%} speed."
-        items.append(Item("Resume the last run", where, partial(session.train_by, run)))
+        items.append(ListItem("Resume the last run", where, partial(session.train_by, run)))
     items += [
-        Item(title, about, partial(_ask_start, stack, session, name))
+        ListItem(title, about, partial(_ask_start, stack, session, name))
         for name, (title, about) in _METHODS.items()
     ]
     pick(stack, "Choose a trainer", items)

@@ -20,10 +20,10 @@ from game.ui.views.duel import DuelView
 from game.ui.views.duel_bars import duel_bars
 from game.ui.views.hud import Banner
 from game.ui.views.result import result_card
-from game.ui.widgets.base import Part, Picture
+from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, Grid, Padded, Pinned, Row, Stretch, Wide
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Padded, Pinned, Row, Stretch
 from game.ui.widgets.text import Label, Paragraph, aside, heading
 from game.ui.widgets.time_controls import time_controls
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
@@ -99,7 +99,7 @@ class FightScreen(Screen):
         )
         return Help(about, {"M": "The move list", "B": "Show the hitboxes", "P": "Pause"})
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         view = self.view
         tools = self.toolbar(
             aside(self._hint())
@@ -121,9 +121,9 @@ class FightScreen(Screen):
 
     def _rematch(self, show_boxes: bool) -> None:
         self.duel = Duel(load_moves(), self._sides, self._terms, self._stack.new_seed())
-        audience = self._stack.audience(self.pace, fighting=True)
+        motion_policy = self._stack.motion_policy(self.pace, fighting=True)
         ours = min(self.duel.pads, default=0)
-        self.view, self._wait, self.focus = DuelView(self.duel, audience, ours), _READY, None
+        self.view, self._wait, self.focus = DuelView(self.duel, motion_policy, ours), _READY, None
         self.view.show_boxes, self.ring_shown = show_boxes, False
         self.rebuild()
 
@@ -157,7 +157,7 @@ class FightScreen(Screen):
             )
         return f"Round {duel.scores[0].rounds + 1}" if self._wait > 0.4 else "Fight!"
 
-    def _card(self) -> Part:
+    def _card(self) -> LayoutPart:
         winner = int(self.duel.scores[0].outcome < 0)
         score, name = self.duel.scores[winner], self._sides[winner].name
         rounds = f"{score.rounds_won}–{score.rounds_lost} in rounds"
@@ -194,7 +194,7 @@ class FightScreen(Screen):
         self.view.show_boxes = not self.view.show_boxes
 
 
-def _move_list(names: dict[str, str]) -> Part:
+def _move_list(names: dict[str, str]) -> LayoutPart:
     """`names` has what to call any direction or button."""
     ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
     groups = {"On the ground": ground[:13], "": ground[13:], "In the air": COMMANDS[len(ground) :]}
@@ -207,12 +207,12 @@ def _move_list(names: dict[str, str]) -> Part:
     )
 
 
-def _move(action: Action, names: dict[str, str]) -> Part:
+def _move(action: Action, names: dict[str, str]) -> LayoutPart:
     entry = load_moves().entries[action]
     keys = " ".join(names.get(word, word) for word in entry.input.split())
     figures = f"{entry.damage or ''}" + f" / {entry.cost}" * bool(entry.cost)
     return Row(
-        Wide(100, Label(action.title, bold=True)),
+        FixedWidth(100, Label(action.title, bold=True)),
         Stretch(Label(keys, colour=theme.BLUE)),
         aside(figures),
     )

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from game.control.duel.contenders import Contender, Style
+from game.control.duel.contenders import Contender, ContenderKind
 from game.errors import InputError
 from game.modes.duel import BOTS, FightTerms, warm_up_duel
 from game.storage import fighters
+from game.storage.catalogue import DUELLISTS, OpponentLabel
 from game.storage.moves import load_moves
-from game.storage.roster import DUELLISTS, Billing
 from game.training.trainers.duel.kinds import DUEL_TRAINERS, trainer_of
 from game.training.trainers.duel.trainer import FighterPopulation
 from game.ui import theme
@@ -19,20 +19,20 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
-from game.ui.screens.ladder import Ladder
-from game.ui.screens.loading import Loading
+from game.ui.screens.ladder import LadderScreen
+from game.ui.screens.loading import LoadingScreen
 from game.ui.views.showcase import DuelShow, SparringShow
-from game.ui.widgets.base import Callback, Part
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, Grid, Row, Stretch, Wide
-from game.ui.widgets.listing import Item, Preview
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
+from game.ui.widgets.listing import ListItem, Preview
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.slider import Scale, Slider
+from game.ui.widgets.slider import Slider, SliderScale
 
-_PERSON = Billing("A person", "By keyboard or gamepad.")
-_OWN = Billing("Yours", "A network that you trained.")
+_PERSON = OpponentLabel("A person", "By keyboard or gamepad.")
+_OWN = OpponentLabel("Yours", "A network that you trained.")
 _BILLINGS = dict(DUELLISTS.values())
 _TRAINERS = {
     "annbot": ("A small brain", "Seven senses and three outputs, bred for four goals at once."),
@@ -44,18 +44,18 @@ _TRAINERS = {
 def open_duel(stack: ScreenStack) -> None:
     """Go to the lobby, compiling the duel first if this is its first time."""
     work = warm_up_duel(load_moves(), watched=True)
-    stack.visit(Loading(stack, work, 1, lambda: stack.show(Lobby(stack))))
+    stack.visit(LoadingScreen(stack, work, 1, lambda: stack.show(DuelLobby(stack))))
 
 
-class Lobby(Screen):
+class DuelLobby(Screen):
     """A card for each side's fighter. A fighter's file dropped here takes the right side."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self._ladder = Ladder(stack, "duel")
-        self.sides = [Contender("You", Style.PERSON), _duellist(self._ladder.next_rung)]
+        self._ladder = LadderScreen(stack, "duel")
+        self.sides = [Contender("You", ContenderKind.PERSON), _duellist(self._ladder.next_rung)]
         self.knock_out = True
 
     def open_file(self, path: Path) -> None:
@@ -65,13 +65,15 @@ class Lobby(Screen):
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
         return Help(f"{about} To fight a friend's network, drop its file on this window.")
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         tip = "On: 400 damage ends a round. Off: whoever takes less damage in 60 s wins it."
         fight = Button("Fight", self._fight, primary=True, size="large")
         launch = Panel(Column(switch_for("Knock-outs", self, "knock_out", tip), Stretch(), fight))
         sides = Stretch(Grid(map(self._corner, (0, 1)), gap=theme.PAD))
         ladder = Panel(self._ladder.strip(self._rung(), self._take_rung))
-        body = Column(sides, Row(Stretch(ladder), Wide(260, launch), gap=theme.PAD), gap=theme.PAD)
+        body = Column(
+            sides, Row(Stretch(ladder), FixedWidth(260, launch), gap=theme.PAD), gap=theme.PAD
+        )
         train = Button("Train a fighter", self._choose_trainer, size="small")
         return self.page(
             "Duel",
@@ -80,22 +82,22 @@ class Lobby(Screen):
             hints="Climb the ladder, or press a card to change a fighter.",
         )
 
-    def _corner(self, side: int) -> Part:
+    def _corner(self, side: int) -> LayoutPart:
         title, contender = ("Left", "Right")[side], self.sides[side]
         billing = _BILLINGS.get(contender.name, _OWN)
         preview: Callable[[], Preview] = partial(DuelShow, contender, side)
-        if contender.style == Style.PERSON:
+        if contender.style == ContenderKind.PERSON:
             billing, preview = _PERSON, partial(SparringShow, side)
-        card = Item(
+        card = ListItem(
             contender.name, billing.about, partial(self._choose, side), False, preview, billing.rank
         )
         depth = None
-        if contender.style in (Style.MCTS, Style.RANGED_MCTS):
+        if contender.style in (ContenderKind.MCTS, ContenderKind.RANGED_MCTS):
             depth = Slider(
                 "Futures it tries before each move",
                 lambda: self.sides[side].iterations,
                 partial(self._set_iterations, side),
-                Scale(4, 1_000, 4),
+                SliderScale(4, 1_000, 4),
                 tip="The iterations of its tree search. More make it stronger.",
                 name=f"{title}: iterations",
             )
@@ -105,8 +107,8 @@ class Lobby(Screen):
         def take(key: str, contender: Contender) -> None:
             self._choose_side(side, _duellist(key) if key in DUELLISTS else contender)
 
-        person = partial(take, "", Contender("", Style.PERSON))
-        items = {"": Item(*_PERSON, person, preview=SparringShow)}
+        person = partial(take, "", Contender("", ContenderKind.PERSON))
+        items = {"": ListItem(*_PERSON, person, preview=SparringShow)}
         items |= {
             key: _card(DUELLISTS[key], partial(take, key, bot), partial(DuelShow, bot))
             for key, bot in BOTS.items()
@@ -116,7 +118,7 @@ class Lobby(Screen):
         present = (n for n, card in enumerate(cards) if card.title == self.sides[side].name)
         pick(self._stack, "Who fights?", cards, start=next(present, 0))
 
-    def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, Item]:
+    def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, ListItem]:
         """A card for each, by a key that no bot has."""
         own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
         return {
@@ -136,7 +138,7 @@ class Lobby(Screen):
 
     def _choose_side(self, side: int, contender: Contender) -> None:
         self.sides[side] = contender
-        people = [n for n in (0, 1) if self.sides[n].style == Style.PERSON]
+        people = [n for n in (0, 1) if self.sides[n].style == ContenderKind.PERSON]
         for n in people:
             name = f"Player {n + 1}" if len(people) > 1 else "You"
             self.sides[n] = self.sides[n]._replace(name=name)
@@ -152,12 +154,12 @@ class Lobby(Screen):
 
     def _rung(self) -> str:
         """The built-in opponent that a person faces at its full strength, if they do."""
-        [person, other] = sorted(self.sides, key=lambda side: side.style != Style.PERSON)
+        [person, other] = sorted(self.sides, key=lambda side: side.style != ContenderKind.PERSON)
         rungs = (key for key in DUELLISTS if other == _duellist(key))
-        return next(rungs, "") if person.style == Style.PERSON else ""
+        return next(rungs, "") if person.style == ContenderKind.PERSON else ""
 
     def _take_rung(self, key: str) -> None:
-        self.sides = [Contender("You", Style.PERSON), _duellist(key)]
+        self.sides = [Contender("You", ContenderKind.PERSON), _duellist(key)]
         self.rebuild()
 
     def _won(self, lead: int) -> Button | None:
@@ -176,7 +178,7 @@ class Lobby(Screen):
         def further(_: str, fighter: FighterPopulation) -> None:
             self._train(trainer_of(fighter), fighter)
 
-        items = [Item(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
+        items = [ListItem(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
         cards = self._networks(further).values()
         items += [each._replace(title=f"Train on: {each.title}", preview=None) for each in cards]
         pick(self._stack, "Train a fighter", items)
@@ -190,7 +192,7 @@ def _duellist(key: str) -> Contender:
     return fighters.contender_named(key)._replace(name=DUELLISTS[key][0])
 
 
-def _own_billing(path: Path) -> tuple[str, Billing]:
+def _own_billing(path: Path) -> tuple[str, OpponentLabel]:
     """Two may have one name, so it says how far each was trained."""
     try:
         fighter = fighters.load_fighter(path)
@@ -200,10 +202,10 @@ def _own_billing(path: Path) -> tuple[str, Billing]:
 
 
 def _card(
-    billed: tuple[str, Billing], then: Callback, preview: Callable[[], Preview | None]
-) -> Item:
+    billed: tuple[str, OpponentLabel], then: Callback, preview: Callable[[], Preview | None]
+) -> ListItem:
     name, billing = billed
-    return Item(name, billing.about, then, preview=preview, badge=billing.rank)
+    return ListItem(name, billing.about, then, preview=preview, badge=billing.rank)
 
 
 def _preview(path: Path) -> Preview | None:

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from evolution.multiobjective.sorters import non_dominated
-from game.control.duel.contenders import Contender, Style
+from game.control.duel.contenders import Contender, ContenderKind
 from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.play.safekeeping import set_aside
+from game.play.backups import set_aside
 from game.storage.fighters import new_fighter_path, save_fighter
 from game.storage.moves import load_moves
 from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
@@ -23,13 +23,13 @@ from game.ui.screens.dialogs import ask_name, save_first, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
 from game.ui.views.duel_bars import duel_bars
-from game.ui.views.feel import Audience
-from game.ui.widgets.base import Callback, Part, Picture
+from game.ui.views.motion_policy import MotionPolicy
+from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, Row, Stretch
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.scatter import Dot, Scatter
+from game.ui.widgets.scatter import Scatter, ScatterPoint
 from game.ui.widgets.text import aside
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
@@ -89,7 +89,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
             return [self._write("Rescued")] if self.trainer.steps != self._saved_at else []
         return []
 
-    def build(self, canvas: Canvas) -> Part:
+    def build(self, canvas: Canvas) -> LayoutPart:
         stage = Column(duel_bars(self._view), Stretch(Panel(Picture(self._view.draw), 6)))
         body = Row(Stretch(self._plot), Stretch(stage, 2), gap=theme.PAD)
         fight = Button("Fight it", self._fight, primary=True, size="small")
@@ -109,15 +109,17 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
     def _exhibit(self) -> None:
         sides = (self._contender(), BOTS["mcts"]._replace(name="Planner"))
         seed = self._stack.new_seed()
-        self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed), Audience(self._pace))
+        self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed), MotionPolicy(self._pace))
         self.rebuild()
 
-    def _dots(self) -> list[Dot[ScoredFighter]]:
+    def _dots(self) -> list[ScatterPoint[ScoredFighter]]:
         scored = self.trainer.scored
         picked = self._picked and any(p is self._picked for p in scored) and self._picked
         shown = picked or (scored[0] if scored else None)
         return [
-            Dot(fighter, fighter.dealt, fighter.taken, index in self._front, shown=fighter is shown)
+            ScatterPoint(
+                fighter, fighter.dealt, fighter.taken, index in self._front, shown=fighter is shown
+            )
             for index, fighter in enumerate(scored)
         ]
 
@@ -126,7 +128,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         self._exhibit()
 
     def _fight(self) -> None:
-        sides = Contender("You", Style.PERSON), self._contender()
+        sides = Contender("You", ContenderKind.PERSON), self._contender()
         self._stack.visit(FightScreen(self._stack, sides, FightTerms(knock_out=True)))
 
     def _save(self, then: Callback = lambda: None) -> None:

@@ -12,7 +12,7 @@ _SETTLING = 11.0  # how quickly a shake dies away
 _IN_TRAINING = 0.45  # the loudness of blows, beside a fight's
 
 
-class Audience:
+class MotionPolicy:
     """Whoever watches at a `pace`. Only in a fight do blows stop and shake the picture."""
 
     def __init__(

@@ -12,15 +12,15 @@ from tests.helpers import new_drill, run_for, shipped
 
 
 def names(squad):
-    return [each.name for each in squad.roll.dossiers]
+    return [each.name for each in squad.roster.profiles]
 
 
 def test_a_child_is_named_for_its_family_and_its_parents_were_in_the_squad():
     drill, born = new_drill("flag"), 0
     for _ in range(30 * 40):
-        before = {each.name: each for each in drill.squad.roll.dossiers}
+        before = {each.name: each for each in drill.squad.roster.profiles}
         drill.tick()
-        for child in (each for each in drill.squad.roll.dossiers if each.name not in before):
+        for child in (each for each in drill.squad.roster.profiles if each.name not in before):
             born += 1
             assert child.parents and set(child.parents) <= before.keys()
             assert child.name.endswith(child.family)
@@ -31,10 +31,10 @@ def test_a_child_is_named_for_its_family_and_its_parents_were_in_the_squad():
 
 def test_families_die_out_and_new_ones_rise():
     session = TrainingSession(new_drill("flag"))
-    founders = set(session.squad.roll.families())
+    founders = set(session.squad.roster.families())
     for _ in range(30 * 400):
         session.tick()
-    living = set(session.squad.roll.families())
+    living = set(session.squad.roster.families())
     assert (len(founders), len(living & founders) < 5, bool(living - founders)) == (50, True, True)
     assert {round(sum(shares.values()), 6) for _, shares in session.families.samples} == {1}
 
@@ -42,11 +42,11 @@ def test_families_die_out_and_new_ones_rise():
 def test_a_record_counts_what_the_soldier_did():
     drill = run_for(new_drill("range"), 10)
     assert (
-        sum(each.hits for each in drill.squad.roll.dossiers)
+        sum(each.hits for each in drill.squad.roster.profiles)
         == sum(life.hits for life in drill.latest_lives())
         > 0
     )
-    assert {each.lives for each in drill.squad.roll.dossiers} == {1}
+    assert {each.lives for each in drill.squad.roster.profiles} == {1}
 
 
 def test_dossiers_are_saved_and_follow_their_soldiers_into_armies_and_milestones(rng, tmp_path):
@@ -55,12 +55,17 @@ def test_dossiers_are_saved_and_follow_their_soldiers_into_armies_and_milestones
     session.set_milestone()
     save_team(session.drill.team(), tmp_path / "t")
     team = load_team(tmp_path / "t")
-    assert team.roll_call() == [session.squad.roll[slot] for slot in session.squad.ranking()]
-    assert mix("", [(team, 2), (shipped("bats"), 2)]).roll_call()[0] == session.squad.roll[best]
+    assert team.profiles_in_order() == [
+        session.squad.roster[slot] for slot in session.squad.ranking()
+    ]
+    assert (
+        mix("", [(team, 2), (shipped("bats"), 2)]).profiles_in_order()[0]
+        == session.squad.roster[best]
+    )
     squad = Squad(team, rng)
     assert squad.population.spared == {0}
     squad.refill(shipped("bats").genomes, {})
-    squad.refill(team.milestones[0].ancestors.pool, team.milestones[0].dossiers)
+    squad.refill(team.milestones[0].ancestors.pool, team.milestones[0].profiles)
     assert (names(squad)[0], len(set(names(squad)))) == ("Żółw <b>", 50)
 
 
@@ -90,8 +95,8 @@ def test_too_many_favourites_and_a_taken_name_are_refused():
 
 def test_a_team_from_before_there_were_names_has_the_same_ones_each_time():
     path = built_in_teams()["marksmen"]
-    assert load_team(path).roll_call() == load_team(path).roll_call()
+    assert load_team(path).profiles_in_order() == load_team(path).profiles_in_order()
 
 
 def test_two_thousand_copies_of_one_brain_have_two_thousand_names():
-    assert len({each.name for each in shipped("challenger-2011").roll_call(2_000)}) == 2_000
+    assert len({each.name for each in shipped("challenger-2011").profiles_in_order(2_000)}) == 2_000

@@ -4,20 +4,20 @@ import threading
 from collections.abc import Collection, Iterator
 
 from evolution.kernels.cache import NotCompiledError, only_loading
-from game.jobs.helpers import Helpers, Part
+from game.jobs.workers import WarmUpPart, WorkerPool
 from game.modes.duel import warm_up_duel
 from game.storage.moves import load_moves
 from game.training import warmup
 
 
-class Preparation:
-    """A thread loads each part of the warm-up in turn, once any `helpers` have compiled it.
+class KernelLoader:
+    """A thread loads each part of the warm-up in turn, once any `workers` have compiled it.
 
     Compiling in that thread would hold Python's lock, and make the window stutter.
     """
 
-    def __init__(self, helpers: Helpers | None = None) -> None:
-        self._helpers = helpers
+    def __init__(self, workers: WorkerPool | None = None) -> None:
+        self._workers = workers
         self._loaded = {name: threading.Event() for name in warmup.MOST_MODES}
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._load_each, daemon=True)
@@ -25,8 +25,8 @@ class Preparation:
     def begin(self) -> None:
         """Unless it has begun."""
         if self._thread.ident is None:
-            if self._helpers:
-                self._helpers.start([warmup.ready_for_nemesis, _ready_for_the_duel])
+            if self._workers:
+                self._workers.start([warmup.ready_for_nemesis, _ready_for_the_duel])
             self._thread.start()
 
     def has(self, parts: Collection[str] = warmup.MOST_MODES) -> bool:
@@ -50,13 +50,13 @@ class Preparation:
                 self._error = self._error or error
             self._loaded[name].set()
 
-    def _load(self, part: Part) -> None:
+    def _load(self, part: WarmUpPart) -> None:
         try:
             with only_loading():
                 part()
         except NotCompiledError:
-            if self._helpers:
-                self._helpers.wait_for(part)
+            if self._workers:
+                self._workers.wait_for(part)
             part()
 
 

@@ -22,7 +22,7 @@ _Name = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
 _Tally = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
-class Dossier(FileRecord, frozen=True):
+class SoldierProfile(FileRecord, frozen=True):
     """One soldier. Its record is of the lives that it has finished in training."""
 
     name: _Name
@@ -38,52 +38,52 @@ class Dossier(FileRecord, frozen=True):
     children: _Tally = 0
 
 
-Dossiers = Mapping[Genome, Dossier]
+Profiles = Mapping[Genome, SoldierProfile]
 
 
-class Roll:
-    """The `dossiers` of a squad, by slot. No two have the same name, unless a player says so."""
+class SquadRoster:
+    """The `profiles` of a squad, by slot. No two have the same name, unless a player says so."""
 
-    def __init__(self, genomes: Sequence[Genome], known: Dossiers) -> None:
+    def __init__(self, genomes: Sequence[Genome], known: Profiles) -> None:
         """Those who are not `known` found families, and a second copy of a brain joins its own."""
-        self.dossiers: list[Dossier] = []
-        first: dict[Genome, Dossier] = {}
+        self.profiles: list[SoldierProfile] = []
+        first: dict[Genome, SoldierProfile] = {}
         names, families = set[str](), {each.family for each in known.values()}
         for genome in genomes:
-            dossier = first.get(genome) or known.get(genome)
-            if dossier is None or genome in first or dossier.name in names:
-                family = dossier.family if dossier else family_name(genome, families)
-                dossier = Dossier(soldier_name(genome, family, names), family)
-            self.dossiers.append(dossier)
-            first.setdefault(genome, dossier)
-            names.add(dossier.name)
-            families.add(dossier.family)
+            profile = first.get(genome) or known.get(genome)
+            if profile is None or genome in first or profile.name in names:
+                family = profile.family if profile else family_name(genome, families)
+                profile = SoldierProfile(soldier_name(genome, family, names), family)
+            self.profiles.append(profile)
+            first.setdefault(genome, profile)
+            names.add(profile.name)
+            families.add(profile.family)
 
-    def __getitem__(self, slot: int) -> Dossier:
-        return self.dossiers[slot]
+    def __getitem__(self, slot: int) -> SoldierProfile:
+        return self.profiles[slot]
 
     @property
     def favourites(self) -> set[int]:
         """Their slots."""
-        return {slot for slot, each in enumerate(self.dossiers) if each.favourite}
+        return {slot for slot, each in enumerate(self.profiles) if each.favourite}
 
     def families(self) -> Counter[str]:
         """The size of each."""
-        return Counter(each.family for each in self.dossiers)
+        return Counter(each.family for each in self.profiles)
 
-    def by_genome(self, genomes: Sequence[Genome]) -> Dossiers:
+    def by_genome(self, genomes: Sequence[Genome]) -> Profiles:
         """Given each slot's genome. Where slots share one, a favourite speaks for it."""
-        pairs = list(zip(genomes, self.dossiers, strict=True))
+        pairs = list(zip(genomes, self.profiles, strict=True))
         return dict(reversed(pairs)) | {genome: each for genome, each in pairs if each.favourite}
 
     def amend(self, slot: int, **fields: object) -> None:
         """Change some fields of one dossier."""
-        self.dossiers[slot] = replace(self.dossiers[slot], **fields)
+        self.profiles[slot] = replace(self.profiles[slot], **fields)
 
     def add_life(self, slot: int, life: Life) -> None:
         """Put a finished life on a soldier's record."""
-        past = self.dossiers[slot]
-        self.dossiers[slot] = replace(
+        past = self.profiles[slot]
+        self.profiles[slot] = replace(
             past,
             lives=past.lives + 1,
             flags=past.flags + life.reached_flag,
@@ -92,16 +92,18 @@ class Roll:
             wins=past.wins + life.won,
         )
 
-    def add_child(self, slot: int, genome: Genome, parents: Sequence[int | Dossier]) -> None:
+    def add_child(self, slot: int, genome: Genome, parents: Sequence[int | SoldierProfile]) -> None:
         """Christen a newborn, in its first parent's family. A parent in the squad is its slot."""
-        elders = [self.dossiers[each] if isinstance(each, int) else each for each in parents]
+        elders = [self.profiles[each] if isinstance(each, int) else each for each in parents]
         for each in parents:
             if isinstance(each, int):
-                self.amend(each, children=self.dossiers[each].children + 1)
+                self.amend(each, children=self.profiles[each].children + 1)
         family, generation = elders[0].family, elders[0].generation + 1
         if generation >= _GENERATIONS:
-            families = [each.family for each in self.dossiers]
+            families = [each.family for each in self.profiles]
             if families.count(family) > _CROWDED * len(families):
                 family, generation = family_name(genome, families), 0
-        name = soldier_name(genome, family, [each.name for each in self.dossiers])
-        self.dossiers[slot] = Dossier(name, family, tuple(e.name for e in elders), generation)
+        name = soldier_name(genome, family, [each.name for each in self.profiles])
+        self.profiles[slot] = SoldierProfile(
+            name, family, tuple(e.name for e in elders), generation
+        )

@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 from game.control.brains import Soldier
-from game.training.errands import Errand
 from game.training.evaluation import Exam, full_test
-from game.training.score import Round, Score
+from game.training.exam_results import ExamResult, ExamRound
+from game.training.scheduled_jobs import ScheduledJob
 from game.training.team import Team
 from game.worlds.levels import ArenaLevel, Level
 
@@ -24,7 +24,7 @@ _STILL_SERVING = 1 / 3  # of those in an older round, for it to say anything abo
 _NAP = 30  # ticks between looks at a squad that has not changed
 
 
-class RollingTest:
+class RollingExam:
     """The test of one level, over and over. Its score is of the rounds that are still current.
 
     Those are few while the squad changes fast, and a full test's worth when it stands still.
@@ -32,11 +32,11 @@ class RollingTest:
 
     def __init__(self, team: Callable[[], Team], level: Level, rng: np.random.Generator) -> None:
         self.level = level
-        self.score: Score | None = None
+        self.score: ExamResult | None = None
         self._team, self._rng = team, rng
-        self._rounds: list[tuple[frozenset[Soldier], Round]] = []
+        self._rounds: list[tuple[frozenset[Soldier], ExamRound]] = []
         self._turns = count()
-        self._errand: Errand[tuple[Round, np.random.Generator]] | None = None
+        self._job: ScheduledJob[tuple[ExamRound, np.random.Generator]] | None = None
         self._tested = frozenset[Soldier]()  # by that errand
         self._left = 0  # ticks until it is due, or until the next look at the squad
 
@@ -50,14 +50,14 @@ class RollingTest:
 
     def waiting(self, ticks: int) -> bool:
         """Whether so much `work` would have to wait for a helper."""
-        return ticks > self._left and self._errand is not None and self._errand.away
+        return ticks > self._left and self._job is not None and self._job.away
 
     def hurry(self, ticks: int) -> None:
         """`work`, unless the round in hand is not done yet. Nobody then has to wait for it."""
-        if not (self._errand and self._errand.away):
+        if not (self._job and self._job.away):
             self.work(min(ticks, self._left + 1))
 
-    def complete(self) -> Score:
+    def complete(self) -> ExamResult:
         """The score of a full test of the squad as it stands."""
         while self._start_round():
             self._take_round()
@@ -68,21 +68,21 @@ class RollingTest:
         """Take the rounds of a test that was played elsewhere, in place of its own."""
         tested = frozenset(exam.team.soldiers)
         self._rounds, self.score = [(tested, each) for each in exam.rounds], exam.score
-        self._errand, self._left = None, 0
+        self._job, self._left = None, 0
 
     def _start_round(self) -> bool:
         """False if the squad has had a full test, and is still the same."""
         team, level = self._team(), self.level
-        self._tested, self._errand, self._left = frozenset(team.soldiers), None, _NAP
+        self._tested, self._job, self._left = frozenset(team.soldiers), None, _NAP
         if [tested for tested, _ in self._rounds] != [self._tested] * full_test(level):
             sample = sampled(team, next(self._turns)).packed_for(level)
-            self._errand, self._left = Errand(_play, sample, level, self._rng), level.life_ticks
-        return self._errand is not None
+            self._job, self._left = ScheduledJob(_play, sample, level, self._rng), level.life_ticks
+        return self._job is not None
 
     def _take_round(self) -> None:
-        if self._errand is None:
+        if self._job is None:
             return
-        played, self._rng = self._errand.result()
+        played, self._rng = self._job.result()
         tested, most = self._tested, full_test(self.level)
         self._rounds = rounds = [*self._rounds, (tested, played)][-most:]
         at_rest = len(rounds) > 1 and rounds[-2][0] == tested
@@ -91,30 +91,32 @@ class RollingTest:
         while len(rounds) > fewest and len(rounds[0][0] & tested) < enough:
             del rounds[0]
         if len(rounds) >= min(_FEWEST_ROUNDS, most):
-            self.score = Score(self.level, tuple(each for _, each in rounds))
+            self.score = ExamResult(self.level, tuple(each for _, each in rounds))
 
 
-def _play(team: Team, level: Level, rng: np.random.Generator) -> tuple[Round, np.random.Generator]:
+def _play(
+    team: Team, level: Level, rng: np.random.Generator
+) -> tuple[ExamRound, np.random.Generator]:
     """In another process, `rng` is a copy, so it is handed back."""
     return Exam(team, level, rng).finish().rounds[0], rng
 
 
-class Scoreboard:
+class ExamRegistry:
     """Hands everyone who asks about a level the same test, so that they cannot disagree."""
 
     def __init__(self, team: Callable[[], Team], seed: int = 0) -> None:
         self.team = team
         self.rng = np.random.default_rng(seed)
-        self._tests = WeakValueDictionary[bytes, RollingTest]()
+        self._tests = WeakValueDictionary[bytes, RollingExam]()
 
-    def test_of(self, level: Level) -> RollingTest:
+    def test_of(self, level: Level) -> RollingExam:
         """The test of `level`, whatever its sliders. It lasts for as long as anyone holds it."""
         bare = msgspec.structs.replace(level, name="", about="", rewards={})
         if isinstance(bare, ArenaLevel):
             bare = msgspec.structs.replace(bare, given=())
         key = msgspec.json.encode(bare)
         if (test := self._tests.get(key)) is None:
-            test = self._tests[key] = RollingTest(self.team, level, self.rng.spawn(1)[0])
+            test = self._tests[key] = RollingExam(self.team, level, self.rng.spawn(1)[0])
         return test
 
 

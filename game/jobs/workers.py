@@ -9,17 +9,17 @@ from typing import Self, TypeVar
 
 import loky
 
-from game.jobs.pool import WorkerPool
-from game.training import errands, warmup
+from game.jobs.processes import ProcessPool
+from game.training import scheduled_jobs, warmup
 
 T = TypeVar("T")
-Part = Callable[[], object]
+WarmUpPart = Callable[[], object]
 
 _MOST = 6  # each holds 200 MB, and a squad seldom has more errands out
 _NICENESS = 10  # so that the window comes first
 
 
-class Helpers:
+class WorkerPool:
     """They decline errands until they have loaded or compiled the kernels, which takes a while.
 
     Unless told to `start`, they do so after `spared` errands, so a short run never pays for them.
@@ -27,22 +27,22 @@ class Helpers:
 
     def __init__(self, count: int | None = None, spared: int = 0) -> None:
         self._count = count or min(loky.cpu_count(), _MOST)
-        self._pool = WorkerPool(self._count, _stand_back)
+        self._pool = ProcessPool(self._count, _stand_back)
         self._threads = ThreadPoolExecutor(self._count)
         self._spared = spared
-        self._compiling: dict[Part, Future[None]] = {}
+        self._compiling: dict[WarmUpPart, Future[None]] = {}
 
     @property
     def ready(self) -> bool:
         """Whether they take errands."""
         return bool(self._compiling) and all(each.done() for each in self._compiling.values())
 
-    def start(self, more: Iterable[Part] = ()) -> None:
+    def start(self, more: Iterable[WarmUpPart] = ()) -> None:
         """Have them run the parts of the warm-up, and then some `more`."""
         parts = *warmup.MOST_MODES.values(), *more
         self._compiling = {part: self._pool.submit(_compile, part) for part in parts}
 
-    def wait_for(self, part: Part) -> None:
+    def wait_for(self, part: WarmUpPart) -> None:
         """Until they have put its kernels in the cache, or failed to."""
         if future := self._compiling.get(part):
             future.exception()
@@ -59,7 +59,7 @@ class Helpers:
             self.stop()
         return None
 
-    def share(self, works: Sequence[Part]) -> None:
+    def share(self, works: Sequence[WarmUpPart]) -> None:
         """This thread and some others each take the next, so none waits for a core that is busy."""
         left = iter(works)
 
@@ -84,7 +84,7 @@ class Helpers:
     def at_work(self) -> Iterator[Self]:
         """A block whose errands they run."""
         try:
-            with errands.run_by(self):
+            with scheduled_jobs.run_by(self):
                 yield self
         finally:
             self.stop()
@@ -96,7 +96,7 @@ def _stand_back() -> None:
         os.nice(_NICENESS)
 
 
-def _compile(part: Part) -> None:
+def _compile(part: WarmUpPart) -> None:
     gc.disable()  # a compiler makes a great many objects, and keeps most of them
     try:
         part()
@@ -105,10 +105,10 @@ def _compile(part: Part) -> None:
 
 
 @contextlib.contextmanager
-def ready_helpers() -> Iterator[None]:
+def ready_workers() -> Iterator[None]:
     """A block whose errands go to the other cores from the first."""
-    with Helpers().at_work() as helpers:
-        helpers.start()
+    with WorkerPool().at_work() as workers:
+        workers.start()
         for part in warmup.MOST_MODES.values():
-            helpers.wait_for(part)
+            workers.wait_for(part)
         yield

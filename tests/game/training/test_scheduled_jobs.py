@@ -9,12 +9,12 @@ import numpy as np
 import psutil
 import pytest
 
-from game.jobs.helpers import Helpers
+from game.jobs.workers import WorkerPool
 from game.play.session import TrainingSession
 from game.storage.levels import load_level
-from game.training import errands
+from game.training import scheduled_jobs
 from game.training.drills.starting import start_drill
-from game.training.errands import Errand
+from game.training.scheduled_jobs import ScheduledJob
 from game.training.squad import Squad
 from tests.helpers import flag_team
 
@@ -55,11 +55,11 @@ def outcome(session, between=lambda: None):
 
 def test_a_seed_gives_one_run_with_helpers_without_them_and_if_they_die():
     alone, others = outcome(rehearsing()), set(psutil.Process().children())
-    with Helpers(2).at_work() as helpers:
+    with WorkerPool(2).at_work() as helpers:
         helpers.start()
         while not helpers.ready:
             time.sleep(0.05)
-        worker = Errand(os.getpid).result()
+        worker = ScheduledJob(os.getpid).result()
         assert worker in {each.pid for each in set(psutil.Process().children()) - others}
         assert outcome(rehearsing()) == alone
         ticks = iter(range(900))
@@ -75,19 +75,19 @@ def test_a_session_says_when_its_next_tick_would_have_to_wait():
             waits.append(session.squad.ticks - flag_team().ticks)
             idlers.catch_up()
 
-    with errands.run_by(idlers):  # a tick that waits unannounced would wait for ever
+    with scheduled_jobs.run_by(idlers):  # a tick that waits unannounced would wait for ever
         assert outcome(session, catch_up_if_need_be) == outcome_alone()
     assert waits[0] == 150 and len(waits) < 10
 
 
 def outcome_alone():
-    with errands.run_by(Helpers(spared=10**6)):
+    with scheduled_jobs.run_by(WorkerPool(spared=10**6)):
         return outcome(rehearsing())
 
 
 def test_an_errand_that_nobody_wants_any_more_is_called_off():
-    with errands.run_by(idlers := Idlers()):
-        kept, _ = Errand(int), Errand(int)
+    with scheduled_jobs.run_by(idlers := Idlers()):
+        kept, _ = ScheduledJob(int), ScheduledJob(int)
         del _
     assert [future.cancelled() for future, _ in idlers.taken] == [False, True]
     assert kept.away
@@ -101,11 +101,11 @@ def test_calls_that_are_made_side_by_side_overlap_and_an_error_reaches_the_calle
         if threading.current_thread() is not main:
             raise ValueError("far away")
 
-    with Helpers(2).at_work(), pytest.raises(ValueError, match="far away"):
-        errands.side_by_side([fail_elsewhere] * 2)
+    with WorkerPool(2).at_work(), pytest.raises(ValueError, match="far away"):
+        scheduled_jobs.side_by_side([fail_elsewhere] * 2)
 
 
 def test_an_errand_fails_where_its_result_is_taken():
-    errand = Errand(int, "many")
+    job = ScheduledJob(int, "many")
     with pytest.raises(ValueError, match="many"):
-        errand.result()
+        job.result()

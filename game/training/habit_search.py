@@ -23,7 +23,7 @@ class Habit(Protocol):
 SomeHabit = TypeVar("SomeHabit", bound=Habit)
 
 
-class HabitHunt(Generic[SomeHabit]):
+class HabitSearch(Generic[SomeHabit]):
     """`found` has every habit that was ever among the worst for a champion, today's worst first."""
 
     def __init__(self, family: type[SomeHabit], most: int, rng: np.random.Generator) -> None:

@@ -16,7 +16,7 @@ _CREDIT = 45  # ticks after a hit for which a fall into a pit is the hitter's do
 _BURN_EVERY, _BURNS_TO_FALL = 12, 10
 
 
-class Fray(NamedTuple):
+class CombatState(NamedTuple):
     """What the kernels of one step share."""
 
     units: Table
@@ -29,16 +29,16 @@ class Fray(NamedTuple):
 
 
 @kernel
-def log(fray: Fray, kind: int, unit: int, other: int, at: Row) -> Row:
+def log(combat: CombatState, kind: int, unit: int, other: int, at: Row) -> Row:
     """Add an event at the place of a unit or a bolt."""
-    return emit(fray.ring, fray.total, kind, fray.tick, unit, other, at.x, at.y)
+    return emit(combat.ring, combat.total, kind, combat.tick, unit, other, at.x, at.y)
 
 
 @kernel(inline=False)
-def strike(fray: Fray, striker: int, victim: int, along_x: float, along_y: float) -> None:
+def strike(combat: CombatState, striker: int, victim: int, along_x: float, along_y: float) -> None:
     """Land a bolt or a bat that is travelling along a unit vector, and book it."""
-    unit, weapon = fray.units[victim], fray.units[striker].weapon
-    life, victims_life = fray.lives[striker], fray.lives[victim]
+    unit, weapon = combat.units[victim], combat.units[striker].weapon
+    life, victims_life = combat.lives[striker], combat.lives[victim]
     frontal = along_x * unit.ahead_x + along_y * unit.ahead_y < -FRONT
     guarded = frontal and unit.body.guard > 0
     damage = min(weapon.damage, unit.body.guard) if guarded else weapon.damage
@@ -54,7 +54,7 @@ def strike(fray: Fray, striker: int, victim: int, along_x: float, along_y: float
     unit.knock_x, unit.knock_y = unit.knock_x + knock * along_x, unit.knock_y + knock * along_y
     unit.reeling, unit.knocked_by, unit.shield = _REELING, striker, unit.body.grace
     victims_life.parried += 1.0 - damage / weapon.damage
-    _hurt(fray, victim, striker, damage, guarded)
+    _hurt(combat, victim, striker, damage, guarded)
 
 
 @kernel
@@ -65,33 +65,33 @@ def strike_crate(crate: Row, x: float, y: float, push_x: float, push_y: float) -
 
 
 @kernel
-def suffer_the_ground(fray: Fray, pits: Table, floors: Table) -> None:
+def suffer_the_ground(combat: CombatState, pits: Table, floors: Table) -> None:
     """Sink whoever is over a pit, and burn whoever is off the floor."""
-    for index, unit in enumerate(fray.units):
+    for index, unit in enumerate(combat.units):
         floor, number = floors[unit.field], pit_at(pits, unit.x, unit.y)
         if not unit.sunk and number != NOBODY:
-            culprit = unit.knocked_by if fray.tick - unit.hurt_at <= _CREDIT else NOBODY
+            culprit = unit.knocked_by if combat.tick - unit.hurt_at <= _CREDIT else NOBODY
             if unit.health > 0:
-                _hurt(fray, index, culprit, unit.health, False)
+                _hurt(combat, index, culprit, unit.health, False)
             unit.sunk, pit = True, pits[number]
-            plunge = log(fray, EventKind.PLUNGE.value, index, culprit, unit)
+            plunge = log(combat, EventKind.PLUNGE.value, index, culprit, unit)
             plunge.to_x, plunge.to_y = (pit.left + pit.right) / 2, (pit.top + pit.bottom) / 2
         burning = floor.age % _BURN_EVERY == 0 and floor.age > floor.closes_from
         outside = length(unit.x - floor.x, unit.y - floor.y) > floor.radius
         if burning and outside and unit.health > 0:
-            _hurt(fray, index, NOBODY, -(-unit.full_health // _BURNS_TO_FALL), False)
+            _hurt(combat, index, NOBODY, -(-unit.full_health // _BURNS_TO_FALL), False)
 
 
 @kernel(inline=False)
-def _hurt(fray: Fray, victim: int, culprit: int, damage: int, guarded: bool) -> None:
-    unit = fray.units[victim]
+def _hurt(combat: CombatState, victim: int, culprit: int, damage: int, guarded: bool) -> None:
+    unit = combat.units[victim]
     damage = min(damage, unit.health)
-    unit.health, unit.hurt_at = unit.health - damage, fray.tick
-    fray.lives[victim].wounds += 1
+    unit.health, unit.hurt_at = unit.health - damage, combat.tick
+    combat.lives[victim].wounds += 1
     if unit.foes.start <= culprit < unit.foes.stop:
-        fray.lives[culprit].damage += damage
-        fray.lives[culprit].kills += unit.health == 0
+        combat.lives[culprit].damage += damage
+        combat.lives[culprit].kills += unit.health == 0
     kind = EventKind.BLOCK.value if guarded else EventKind.HIT.value
-    log(fray, kind, victim, culprit, unit).damage = damage
+    log(combat, kind, victim, culprit, unit).damage = damage
     if unit.health == 0:
-        log(fray, EventKind.FALL.value, victim, culprit, unit)
+        log(combat, EventKind.FALL.value, victim, culprit, unit)

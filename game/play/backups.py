@@ -50,7 +50,7 @@ class _OwnFile(NamedTuple):
     routine: bool  # the game wrote it unasked, in this session
 
 
-class Safekeeper:
+class SquadBackups:
     """Follows one squad through the replacements of its brains, and the files it is saved in."""
 
     def __init__(self, lineage: Lineage, notify: Notify) -> None:

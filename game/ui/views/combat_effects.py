@@ -7,8 +7,8 @@ from typing import NamedTuple
 from evolution.kernels import Table
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
-from game.ui.views.feel import Audience
 from game.ui.views.ground import Ground
+from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.robots import MUZZLES, TARGETS, portrait
 from game.worlds.world import NOBODY, Event, EventKind, of_kind
 
@@ -19,7 +19,7 @@ _MISS_LENGTH = 70.0  # a miss is a short streak, or fifty wild guns would hide e
 _CROWD = 0.5  # the loudness of what a person has no part in
 
 
-class Actor(NamedTuple):
+class UnitLook(NamedTuple):
     """How a unit looks."""
 
     model: str
@@ -27,13 +27,13 @@ class Actor(NamedTuple):
     heading: float
 
 
-class Blows(NamedTuple):
+class CombatEffects(NamedTuple):
     """Shows events. `actor` describes a unit by its index, and `people` are those at the keys."""
 
     effects: Effects
     ground: Ground
-    audience: Audience
-    actor: Callable[[int], Actor]
+    motion_policy: MotionPolicy
+    actor: Callable[[int], UnitLook]
     people: Container[int]
 
     def show(self, events: Table) -> None:
@@ -56,7 +56,9 @@ class Blows(NamedTuple):
                 show(event)
 
     def _hear(self, name: str, event: Event, loudness: float = 1.0) -> None:
-        self.audience.hear(name, event.x, loudness * (1.0 if self._personal(event) else _CROWD))
+        self.motion_policy.hear(
+            name, event.x, loudness * (1.0 if self._personal(event) else _CROWD)
+        )
 
     def _personal(self, event: Event) -> bool:
         return event.unit in self.people or event.other in self.people
@@ -92,9 +94,9 @@ class Blows(NamedTuple):
         self._hear("heavy hit" if heavy else "hit", hit)
         if heavy:
             self.effects.dust(at, 3)
-            self.audience.jolt(1.0 if self._personal(hit) else 0.35)
+            self.motion_policy.jolt(1.0 if self._personal(hit) else 0.35)
         elif hit.unit in self.people:
-            self.audience.jolt(0.5)
+            self.motion_policy.jolt(0.5)
 
     def _block(self, block: Event) -> None:
         heading = self.actor(block.unit).heading
@@ -106,16 +108,16 @@ class Blows(NamedTuple):
         self.effects.topple((fall.x, fall.y), portrait(model, paint), paint, heading)
         self.ground.scorch((fall.x, fall.y))
         self._hear("fall", fall, 1.3)
-        self.audience.jolt(1.0)
+        self.motion_policy.jolt(1.0)
 
     def _plunge(self, plunge: Event) -> None:
         model, paint, heading = self.actor(plunge.unit)
         at, bottom = (plunge.x, plunge.y), (plunge.to_x, plunge.to_y)
         self.effects.plunge(at, bottom, portrait(model, paint), paint, heading)
         self._hear("plunge", plunge, 1.6)
-        self.audience.jolt(1.0)
+        self.motion_policy.jolt(1.0)
 
     def _birth(self, birth: Event) -> None:
         self.effects.birth((birth.x, birth.y))
-        if self.audience.pace.speed == 1:
+        if self.motion_policy.pace.speed == 1:
             self._hear("birth", birth)

@@ -7,7 +7,7 @@ from game.training.team import Team, mix
 
 
 @dataclass(frozen=True)
-class Force:
+class Army:
     """Its `squads`, and the `counts` of them that it fields, are by kit."""
 
     name: str

@@ -14,7 +14,7 @@ from typing import Any, Generic, Protocol, TypeVar
 T = TypeVar("T")
 
 
-class ErrandRunner(Protocol):
+class JobRunner(Protocol):
     """The helpers, as training sees them."""
 
     def take(self, work: Callable[[], T]) -> Future[T] | None:
@@ -24,35 +24,35 @@ class ErrandRunner(Protocol):
         """Make these calls in this process, on as many cores as will have them."""
 
 
-_helpers = ContextVar[ErrandRunner | None]("helpers", default=None)
+_workers = ContextVar[JobRunner | None]("helpers", default=None)
 
 
 @contextlib.contextmanager
-def run_by(helpers: ErrandRunner) -> Iterator[None]:
+def run_by(workers: JobRunner) -> Iterator[None]:
     """Offer them the errands that are sent in this block."""
-    token = _helpers.set(helpers)
+    token = _workers.set(workers)
     try:
         yield
     finally:
-        _helpers.reset(token)
+        _workers.reset(token)
 
 
 def side_by_side(works: Sequence[Callable[[], object]]) -> None:
     """Make calls of kernels that touch nothing in common, in any order, and wait for them all."""
-    if helpers := _helpers.get():
-        helpers.share(works)
+    if workers := _workers.get():
+        workers.share(works)
     else:
         for work in works:
             work()
 
 
-class Errand(Generic[T]):
+class ScheduledJob(Generic[T]):
     """A call of a function that pickles. If no helper has it, it is made when its result is due."""
 
     def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
         self._work, self._future = partial(function, *arguments), None
-        if helpers := _helpers.get():
-            self._future = helpers.take(self._work)
+        if workers := _workers.get():
+            self._future = workers.take(self._work)
 
     def __del__(self) -> None:
         if self._future:

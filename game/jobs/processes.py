@@ -25,7 +25,7 @@ _LONGEST_WAIT = 0.1  # seconds
 warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
 
-class WorkerPool(Executor):
+class ProcessPool(Executor):
     """`jobs` workers, by default one a core. They start with the first job after any `shutdown`.
 
     Each calls `prepare` before its first job.

@@ -9,7 +9,13 @@ import numpy as np
 
 from evolution.kernels import Table
 from game.modes.trials import attainment, scores_of
-from game.training.progress import Reading, goal_share, mean_rates, objective_readings, skill_shares
+from game.training.progress import (
+    ChartReading,
+    goal_share,
+    mean_rates,
+    objective_readings,
+    skill_shares,
+)
 from game.worlds.levels import Level, MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
 
@@ -40,7 +46,7 @@ def wilson(share: float, count: float) -> tuple[float, float]:
     return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
 
 
-class Round(NamedTuple):
+class ExamRound(NamedTuple):
     """One life for each soldier."""
 
     lives: list[Life]
@@ -48,11 +54,11 @@ class Round(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class ExamResult:
     """Some rounds on a level, with evolution off and the newborns included."""
 
     level: Level
-    rounds: tuple[Round, ...]
+    rounds: tuple[ExamRound, ...]
 
     @cached_property
     def lives(self) -> list[Life]:
@@ -82,7 +88,7 @@ class Score:
         """
         if (share := self.skills[skill] if skill else self.share) is None:
             return None
-        alone = (Score(self.level, (each,)) for each in self.rounds)
+        alone = (ExamResult(self.level, (each,)) for each in self.rounds)
         shares = [(each.skills[skill] if skill else each.share) or 0.0 for each in alone]
         count = float(len(self.lives))
         if len(shares) > 1 and (variance := float(np.var(shares, ddof=1)) / len(shares)):
@@ -90,7 +96,7 @@ class Score:
         return wilson(share, count)
 
     @cached_property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[ChartReading]:
         """The goal's skills and then the sliders'; without a goal, every skill that is tested."""
         level, goal = self.level, self.level.goal
         if isinstance(level, MeleeLevel):
@@ -106,19 +112,21 @@ class Score:
             wanted, taught = wanted or ("win",), []
         shown = {*wanted, *taught} if wanted else SKILLS.keys() - {"hold_flag", "hold_fire"}
         result = [
-            Reading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
+            ChartReading(name, share, f"{percent(share)} {SKILLS[name].phrase}")
             for name, share in sorted(self.skills.items(), key=lambda pair: pair[0] not in wanted)
             if share is not None and name in shown
         ]
         if len(wanted) > 1 and self.share is not None:
-            result.insert(0, Reading(PASSED, self.share, f"{percent(self.share)} pass"))
+            result.insert(0, ChartReading(PASSED, self.share, f"{percent(self.share)} pass"))
         if Needs.BATTLE in level.features:
             result += self._exchanges()
         extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
         means = mean_rates(self.lives) if extra else {}
-        return result + [Reading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra]
+        return result + [
+            ChartReading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra
+        ]
 
-    def _exchanges(self) -> list[Reading]:
+    def _exchanges(self) -> list[ChartReading]:
         """How good the squad's aim is, and how good its footwork."""
         shots, hits, aimed_at, taken = (
             sum(getattr(life, name) for life in self.lives)
@@ -126,8 +134,8 @@ class Score:
         )
         landed, dodged = min(hits / max(shots, 1), 1.0), max(1 - taken / max(aimed_at, 1), 0.0)
         return [
-            Reading(LANDED, landed, f"{percent(landed)} of their attacks land"),
-            Reading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
+            ChartReading(LANDED, landed, f"{percent(landed)} of their attacks land"),
+            ChartReading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
         ]
 
     def doubt(self, skill: str | None = None) -> str | None:

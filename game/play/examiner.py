@@ -3,32 +3,32 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from game.training.attempts import Attempt
+from game.training.attempts import MissionAttempt
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.evaluation import Exam, full_test
+from game.training.exam_results import ExamResult
 from game.training.missions import Mission, Star
-from game.training.progress import Reading
+from game.training.progress import ChartReading
 from game.training.report_card import ReportCard
-from game.training.score import Score
-from game.training.scoreboard import RollingTest, Scoreboard
+from game.training.rolling_exams import ExamRegistry, RollingExam
 from game.worlds.levels import Level, MeleeLevel
 
 
-class Scorekeeper:
+class SessionExaminer:
     """Keeps the squad's score on whichever drill `drill` returns."""
 
     def __init__(self, drill: Callable[[], Drill]) -> None:
         self._drill = drill
-        self._board = Scoreboard(lambda: drill().team())
+        self._board = ExamRegistry(lambda: drill().team())
         self.report_card = ReportCard(self._board)
         self._level = drill().as_tested()
         self._test = self._board.test_of(self._level)
-        self._found: Score | None = None
-        self._shown: Score | None = None
+        self._found: ExamResult | None = None
+        self._shown: ExamResult | None = None
 
     @property
-    def score(self) -> Score | None:
+    def score(self) -> ExamResult | None:
         """The latest on the drill as it stands, once there has been time for one."""
         found, shown = self._present_test().score, self._shown
         if found is not self._found or (shown and shown.level is not self._level):
@@ -36,7 +36,7 @@ class Scorekeeper:
             self._found, self._shown = found, found and replace(found, level=self._level)
         return self._shown
 
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[ChartReading]:
         """How the squad is doing."""
         if isinstance(drill := self._drill(), CurriculumDrill):
             return drill.readings()
@@ -80,24 +80,24 @@ class Scorekeeper:
         self._board.test_of(exam.level).adopt(exam)
         self.work(0)
 
-    def _present_test(self) -> RollingTest:
+    def _present_test(self) -> RollingExam:
         if (level := self._drill().as_tested()) != self._level:
             self._level, self._test = level, self._board.test_of(level)
         return self._test
 
-    def _tests(self) -> list[RollingTest]:
+    def _tests(self) -> list[RollingExam]:
         return [] if self._drill().run else [self._present_test()]
 
     def _level_to_examine(self) -> Level:
         return self._drill().as_tested()
 
 
-class MissionScorekeeper(Scorekeeper):
+class MissionExaminer(SessionExaminer):
     """It also tests the levels that earn a mission's stars, whatever is on screen."""
 
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
-        self.attempt = Attempt(mission, self._board, lambda: drill().squad.ticks)
+        self.attempt = MissionAttempt(mission, self._board, lambda: drill().squad.ticks)
         self._battle = [self._board.test_of(mission.drill)] if mission.opponent else []
 
     @property
@@ -111,7 +111,7 @@ class MissionScorekeeper(Scorekeeper):
         return self._present_test() is self._board.test_of(level)
 
     @property
-    def battle_score(self) -> Score | None:
+    def battle_score(self) -> ExamResult | None:
         """In a battle mission, the score on the whole battle, whatever is being practised."""
         return next((test.score for test in self._battle), None)
 
@@ -122,7 +122,7 @@ class MissionScorekeeper(Scorekeeper):
         super().work(ticks)
         self.attempt.review()
 
-    def _tests(self) -> list[RollingTest]:
+    def _tests(self) -> list[RollingExam]:
         attempt = self.attempt
         for_stars = [test for star in attempt.wanted for test in attempt.tests[star]]
         return super()._tests() + for_stars + self._battle
