@@ -11,8 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from evolution.genome import Genome
-from evolution.genome_text import GenomeRecord, genome_of, record_of
+from evolution.genome import Genome, GenomeRecord, genome_of, record_of
 from evolution.milestones import Milestone
 from evolution.multimodal.goals import Goals
 from evolution.multimodal.nsga2 import GoalNsga2, Nsga2Settings

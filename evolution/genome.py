@@ -4,22 +4,39 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 import numpy as np
 
-from evolution.innovation import BIAS, action_id, link_id, sense_id
+from evolution.gene_text import (
+    LinkRecord,
+    Weight,
+    actions_among,
+    decode_genes,
+    dot_of,
+    encode_genes,
+)
+from evolution.genes import HIDDEN, PREFERENCE, Link, Neuron
+from evolution.innovation import BIAS, sense_id
 from evolution.kernels import Table, row_dtype
+
+__all__ = [
+    "HIDDEN",
+    "MAX_LINKS",
+    "MAX_NEURONS",
+    "PREFERENCE",
+    "Activation",
+    "Genome",
+    "GenomeRecord",
+    "Link",
+    "Neuron",
+    "genome_of",
+    "record_of",
+]
 
 MAX_NEURONS = 2_000
 MAX_LINKS = 20_000
-
-PREFERENCE = "preference"
-"""The action that bids for its mode: the mode whose bid is highest acts."""
-
-HIDDEN = 0
-"""The `action` of a neuron that is no output."""
 
 
 class Activation(StrEnum):
@@ -31,38 +48,6 @@ class Activation(StrEnum):
     # A sigmoid, under OpenNERO's rule: a neuron stays at 0 until a signal has reached it, and a
     # tick is repeated until one has reached every output.
     OPENNERO = "opennero"
-
-
-class Neuron(NamedTuple):
-    """A hidden or output node. Inputs need no genes: `Genome.senses` names them."""
-
-    id: int
-    depth: float  # shallow neurons update first; inputs lie at 0 and the first outputs at 1
-    action: int = HIDDEN  # for an output, the `action_id` of its action
-    mode: int = 0
-
-    @classmethod
-    def output(cls, action: str, mode: int = 0, depth: float = 1.0) -> Self:
-        """The neuron that drives `action` in `mode`."""
-        return cls(action_id(action, mode), depth, action_id(action), mode)
-
-
-class Link(NamedTuple):
-    """A weighted connection from an input or neuron to a neuron."""
-
-    id: int
-    source: int
-    target: int
-    weight: float
-    enabled: bool
-    delayed: bool  # reads the value that its source neuron had one tick ago
-
-    @classmethod
-    def between(
-        cls, source: int, target: int, weight: float, delayed: bool = False, enabled: bool = True
-    ) -> Self:
-        """The link from node `source` to neuron `target`."""
-        return cls(link_id(source, target, delayed), source, target, weight, enabled, delayed)
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -130,21 +115,15 @@ class Genome:
     @staticmethod
     def from_json(text: str | bytes) -> "Genome":
         """The genome in `to_json`'s text, or in part of a team's file. Raises `ValueError`."""
-        from evolution.genome_text import GenomeRecord, genome_of  # which imports this module
-
         return genome_of(msgspec.json.decode(text, type=GenomeRecord))
 
     def to_json(self) -> str:
         """All of it, with each link's ends by name."""
-        from evolution.genome_text import record_of
-
         return msgspec.json.format(msgspec.json.encode(record_of(self)), indent=0).decode()
 
     def to_dot(self) -> str:
         """A drawing of the network, for Graphviz."""
-        from evolution.genome_text import dot_of
-
-        return dot_of(self)
+        return dot_of(self.senses, self.actions, self.neuron_genes(), self.link_genes())
 
     def __repr__(self) -> str:
         sizes = {
@@ -207,6 +186,30 @@ class Genome:
         links = _full_mesh([*map(sense_id, self.senses), BIAS], outputs, rng, strength)
         grown = self.with_genes(self.neuron_genes() + outputs, self.link_genes() + links)
         return replace(grown, actions=(*self.actions, *new)) if new else self
+
+
+class GenomeRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A genome as plain data. Without `actions`, they are read off the `neurons`."""
+
+    activation: Activation
+    senses: list[str]
+    neurons: dict[str, Weight]  # their depths
+    links: list[LinkRecord]
+    actions: list[str] | None = None
+
+
+def record_of(genome: Genome) -> GenomeRecord:
+    """Return the genome as plain data. Raises `ValueError` if two neurons would share a name."""
+    senses, actions = list(genome.senses), list(genome.actions)
+    depths, links = encode_genes(senses, actions, genome.neuron_genes(), genome.link_genes())
+    return GenomeRecord(genome.activation, senses, depths, links, actions)
+
+
+def genome_of(record: GenomeRecord) -> Genome:
+    """Build the genome that `record` describes. Raises `ValueError` if it is inconsistent."""
+    actions = actions_among(record.neurons) if record.actions is None else record.actions
+    neurons, links = decode_genes(record.senses, actions, record.neurons, record.links)
+    return Genome.from_genes(record.senses, actions, neurons, links, record.activation)
 
 
 def _check_names(*lists: Iterable[str]) -> None:
