@@ -46,7 +46,7 @@ def mutate(
         return add_neuron(genome, rng)
     if rng.random() < settings.add_link:
         return add_link(genome, rng, settings, symmetry)
-    if settings.remove_link and rng.random() < settings.remove_link:
+    if rng.random() < settings.remove_link:
         return remove_link(genome, rng)
     if rng.random() < settings.change_weights:
         return change_weights(genome, rng, settings)

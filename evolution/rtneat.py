@@ -178,8 +178,7 @@ class RtNeat:
         return child
 
     def _mutate(self, genome: Genome) -> Genome:
-        extra = self.settings.extra_mutations
-        for _ in range(1 + (self.rng.poisson(extra) if extra else 0)):
+        for _ in range(1 + self.rng.poisson(self.settings.extra_mutations)):
             genome = mutate(genome, self.rng, self.settings.mutation, self.symmetry)
         return genome
 

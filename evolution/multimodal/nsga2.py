@@ -132,7 +132,7 @@ class GoalNsga2:
             child = change_weights(child, rng, mutation)
         if happens(mutation.add_link):
             child = add_link(child, rng, mutation)
-        if mutation.remove_link and happens(mutation.remove_link):
+        if happens(mutation.remove_link):
             child = remove_link(child, rng)
         if happens(mutation.add_neuron):
             child = add_neuron(child, rng)
