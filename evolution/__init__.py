@@ -1,4 +1,9 @@
-"""Neuroevolution that knows no game. The names in `__all__` are the public interface."""
+"""A neuroevolution library that is independent of the game.
+
+The names in `__all__` are the public interface. A `Genome` describes a network, and `Brains` runs a
+batch of them. `RtNeat`, `GoalNsga2` and the subclasses of `Evolver` evolve genomes through `ask`
+and `tell`, and leave the loop and the random generator to the caller.
+"""
 
 from evolution.brains import Brains
 from evolution.checkpoints import checkpoint, resume

@@ -1,4 +1,4 @@
-"""Settings that carry their own valid range."""
+"""Range checks for the fields of settings dataclasses."""
 
 from dataclasses import field, fields
 from typing import Any, TypeVar
@@ -7,7 +7,7 @@ Number = TypeVar("Number", int, float)
 
 
 def bounded(default: Number, low: float, high: float) -> Number:
-    """A dataclass field that must lie between `low` and `high`, both included."""
+    """Declare a dataclass field that `check_bounds` holds to `low <= value <= high`."""
     return field(default=default, metadata={"bounds": (low, high)})
 
 
@@ -19,6 +19,6 @@ def check_bounds(settings: Any) -> None:
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:
-    """Raise `ValueError` unless `low <= value <= high`. NaN is in no range."""
+    """Raise `ValueError` unless `low <= value <= high`. NaN always fails."""
     if not low <= value <= high:
         raise ValueError(f"{name} must be from {low:,} to {high:,}, not {value}")

@@ -1,4 +1,4 @@
-"""Compiled networks: a whole population thinks in one call."""
+"""Runs genomes as compiled networks, a whole population in one call."""
 
 import math
 import warnings
@@ -14,15 +14,20 @@ from evolution.innovation import BIAS, action_id, sense_id
 from evolution.kernels import Flags, Floats, kernel, quads, table
 from evolution.networks import ABSENT, NEVER, Header, Networks, time_wakings, wire
 
-_STEEPNESS = 4.9
-_MOST_PASSES = 19  # in one tick
+_STEEPNESS = 4.9  # of `Activation.STEEP`, relative to the plain sigmoid
+_MOST_PASSES = 19  # the most updates of an `Activation.OPENNERO` network in one tick
 
 
 class Brains:
-    """One network for each of `genomes`, wired to the given channels by name.
+    """A batch of runnable networks, one for each of `genomes`. A slot is an index into the batch.
 
-    A sense that is not in `senses` reads 0, and so does an action that a genome does not drive.
-    A name that no genome knows is likely to be a slip, so it gives a warning unless `quiet`.
+    `senses` names the columns that `think` takes, and `actions` names the columns that it returns.
+    They are matched to each genome by name. A genome's sense that is not in `senses` reads 0, and
+    an action that a genome lacks comes out as 0. A name that no genome knows is probably a typing
+    mistake, so it gives a warning unless `quiet` is set.
+
+    Each network remembers its neurons' values from one call of `think` to the next, for its delayed
+    links to read. Raises `TypeError` if `genomes` is one genome and not a sequence.
     """
 
     def __init__(
@@ -36,8 +41,8 @@ class Brains:
         if isinstance(genomes, Genome):
             raise TypeError("Brains takes a list of genomes: put one in brackets")
         if len(genomes) and not quiet:
-            _warn_of_strangers("sense", senses, {name for g in genomes for name in g.senses})
-            _warn_of_strangers("action", actions, {name for g in genomes for name in g.actions})
+            _warn_of_unknown_names("sense", senses, {name for g in genomes for name in g.senses})
+            _warn_of_unknown_names("action", actions, {name for g in genomes for name in g.actions})
         self.senses = tuple(senses)
         self.actions = tuple(actions)
         self.genomes = list(genomes)
@@ -53,10 +58,14 @@ class Brains:
         return len(self.genomes)
 
     def think(self, senses: ArrayLike, out: Floats | None = None) -> Floats:
-        """Run each network once: (slots, senses) in, (slots, actions) from -1 to 1 out.
+        """Run every network for one tick, and return the actions, each from -1 to 1.
 
-        `out` may be larger than that; the rest of it is left alone. A lone network also takes
-        (senses,), and then gives (actions,).
+        `senses` has shape (slots, senses), and the result has shape (slots, actions). A batch of
+        one network also takes shape (senses,), and then returns shape (actions,).
+
+        If `out` is given, the actions are written to it and it is returned. It may have extra rows
+        and columns, which are left alone. Raises `ValueError` if `senses` has the wrong shape or
+        `out` is too small.
         """
         slots, actions = len(self.genomes), len(self.actions)
         senses = np.asarray(senses, np.float64)
@@ -74,7 +83,7 @@ class Brains:
         return out
 
     def install(self, slot: int, genome: Genome) -> None:
-        """Replace one network. The others keep their memory."""
+        """Put `genome` in `slot`, with an empty memory. The other networks keep their memory."""
         self.genomes[slot] = genome
         order = genome.neurons["depth"].argsort(kind="stable")
         sigmoid = genome.activation != Activation.TANH
@@ -87,16 +96,16 @@ class Brains:
             time_wakings(self.networks, slot % len(self), genome.neurons, genome.links, order)
 
     def reset(self, slot: int) -> None:
-        """Clear one network's memory."""
+        """Clear the memory of the network in `slot`, as for the start of an episode."""
         self.networks.values[slot] = 0.0
         self.networks.headers["passes"][slot] = 0
 
     def mode(self, slot: int) -> int:
-        """Which of the genome's `modes` acted last, counted from 0."""
+        """Return which mode (set of outputs) of `slot` acted last, as an index into its `modes`."""
         return int(self.networks.headers["mode"][slot])
 
     def reads(self, slot: int) -> Flags:
-        """(senses,): which of them one network has a live link from."""
+        """Return whether `slot` has an enabled link from each sense, with shape (senses,)."""
         neurons = self.networks.headers["neurons"][slot]
         links = self.networks.link_ends[slot, neurons - 1] if neurons else 0
         used = np.zeros(self.networks.values.shape[1], np.bool_)
@@ -104,12 +113,20 @@ class Brains:
         return used[: len(self.senses)]
 
     def cost(self, slot: int) -> int:
-        """The links that one network sums in a tick, once it has settled."""
+        """Return the number of links that the network in `slot` evaluates in a typical tick.
+
+        That is its number of enabled links, unless it is an OpenNERO network that has to repeat its
+        update in every tick because no signal ever reaches one of its outputs.
+        """
         repeats = _MOST_PASSES if self.networks.headers["outputs_awake"][slot] == NEVER else 1
         return repeats * int(self.genomes[slot].links["enabled"].sum())
 
     def activity(self, slot: int, values: Floats | None = None) -> dict[int, float]:
-        """The latest value of each input and neuron by id, from the slot's memory or `values`."""
+        """Return the latest value of each input and neuron of the network in `slot`, by node id.
+
+        The values are read from the slot's own memory, or from `values` if it is given. `values`
+        must be laid out like a row of `networks.values`.
+        """
         values = self.networks.values[slot] if values is None else values
         neurons = self.genomes[slot].neurons
         ordered = neurons["id"][neurons["depth"].argsort(kind="stable")]
@@ -117,6 +134,7 @@ class Brains:
         return dict(zip(ids, values.tolist(), strict=False))
 
     def _allocate(self, neurons: int, links: int, modes: int) -> Networks:
+        """Return empty arrays in which every slot can hold a network of this size."""
         slots = len(self.genomes)
         return Networks(
             table(Header, slots),
@@ -129,7 +147,7 @@ class Brains:
         )
 
     def _grow(self) -> None:
-        """Make room for the largest genome, with some to spare, and rebuild every network."""
+        """Enlarge the arrays past the largest genome, and rebuild every network with its memory."""
         old = self.networks
         self.networks = self._allocate(
             neurons=max(len(genome.neurons) for genome in self.genomes) * 3 // 2,
@@ -143,7 +161,7 @@ class Brains:
         self.networks.headers["passes"] = old.headers["passes"]
 
 
-def _warn_of_strangers(kind: str, names: Sequence[str], known: set[str]) -> None:
+def _warn_of_unknown_names(kind: str, names: Sequence[str], known: set[str]) -> None:
     for name in (name for name in names if name not in known):
         guess = "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, 1))
         warnings.warn(f"no genome knows the {kind} {name!r}{guess}", stacklevel=3)
@@ -151,10 +169,10 @@ def _warn_of_strangers(kind: str, names: Sequence[str], known: set[str]) -> None
 
 @kernel
 def forward(networks: Networks, slot: int, values: Floats) -> None:
-    """Update one network's neurons in order. `decide` then reads off its actions.
+    """Update the neurons of the network in `slot` once, in order. `decide` then reads the actions.
 
-    `values` is the memory of whoever is thinking, laid out like a row of `networks.values`, with
-    the senses already in place.
+    `values` is the memory to update, so several bodies can share one network. It is laid out like a
+    row of `networks.values`, and the senses must already be in place.
     """
     header = networks.headers[slot]
     values[header.inputs - 1] = 1.0
@@ -171,9 +189,9 @@ def forward(networks: Networks, slot: int, values: Floats) -> None:
 
 @kernel
 def forward_four(networks: Networks, slot: int, values: Floats) -> None:
-    """`forward` for four bodies that share a network, one in each column of `values`.
+    """Do what `forward` does for four bodies that share a network. `values` has shape (columns, 4).
 
-    It takes little longer than one, since each sum is a single vector instruction.
+    Four bodies take little longer than one, since each sum is a single vector instruction.
     """
     header = networks.headers[slot]
     quads.store(values, header.inputs - 1, quads.zeros() + 1.0)
@@ -192,15 +210,18 @@ def forward_four(networks: Networks, slot: int, values: Floats) -> None:
 
 @kernel
 def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> int:
-    """Write the `actions` of the mode with the highest bid, and return that mode."""
+    """Write the outputs of the mode with the highest preference to `actions`, and return its index.
+
+    `values` is the memory that `forward` has just updated. Actions run from -1 to 1.
+    """
     header = networks.headers[slot]
     preference = networks.outputs.shape[2] - 1
     winner, highest = 0, -math.inf
     for mode in range(header.modes):
         column = networks.outputs[slot, mode, preference]
-        bid = 0.0 if column == ABSENT else values[column]
-        if bid > highest:
-            winner, highest = mode, bid
+        value = 0.0 if column == ABSENT else values[column]
+        if value > highest:
+            winner, highest = mode, value
     for action in range(preference):
         column = networks.outputs[slot, winner, action]
         if column == ABSENT:
@@ -212,21 +233,24 @@ def decide(networks: Networks, slot: int, values: Floats, actions: Floats) -> in
 
 @kernel
 def _activate(total: quads.Quad, sigmoid: bool) -> quads.Quad:
-    """The sigmoid or tanh of `total`, to within 1e-10, without the slow call to `exp`.
+    """Return the sigmoid or tanh of `total`, to within 1e-10, without the slow call to `exp`.
 
-    Padé's approximation gives exp(z) as up / down for a small z, and squaring scales z back up.
+    Padé's approximation gives exp(z) as a fraction for a small z, and each squaring doubles z.
     """
     z = quads.clipped(total * (1 / 32 if sigmoid else 1 / 16), 1.25)
     even, odd = 1.0 + z * z * (1 / 10), z * (1 / 2 + z * z * (1 / 120))
-    up, down = even + odd, even - odd
+    numerator, denominator = even + odd, even - odd
     for _ in range(5):
-        up, down = up * up, down * down
-    return (up if sigmoid else up - down) / (up + down)
+        numerator, denominator = numerator * numerator, denominator * denominator
+    return (numerator if sigmoid else numerator - denominator) / (numerator + denominator)
 
 
 @kernel
 def think_all(senses: Floats, actions: Floats, *arrays: Any) -> None:
-    """`Brains.think`, unchecked. `arrays` are the fields of `Networks`: a tuple is slower."""
+    """Do the work of `Brains.think`, without checking shapes.
+
+    `arrays` are the fields of a `Networks`. Passing them as one tuple would be slower.
+    """
     networks = Networks(*arrays)
     for slot in range(len(senses)):
         values = networks.values[slot]

@@ -5,7 +5,7 @@ import numpy as np
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Genome
 from evolution.kernels import Floats, Table, kernel
 
-_STAYS_DISABLED = 0.75  # the chance that a link which one parent has disabled is passed on so
+_STAYS_DISABLED = 0.75  # the chance that a link disabled in one parent is disabled in the child
 
 
 def crossover(
@@ -15,23 +15,33 @@ def crossover(
     tie: bool = False,
     averaging_share: float = 0.4,
 ) -> Genome:
-    """A child with the structure of `fitter`, and weights from both where the two share a link.
+    """Return a child with the structure of `fitter` and weights from both parents.
 
-    With `tie`, neither counts as fitter, and the child gets the structure of both.
-    `averaging_share` of crossovers average the weights; the rest take each from one parent.
+    With `tie`, neither parent counts as fitter, and the child gets the neurons, links, senses and
+    actions of both, unless that would take it past the size limits of a genome.
+
+    Only the links that both parents have are mixed. With the chance `averaging_share`, all of those
+    get the mean of the two weights. Otherwise each takes its weight from a random parent.
+
+    Raises `ValueError` if the parents have different activation functions.
     """
     if fitter.activation != other.activation:
         raise ValueError(
             f"a {fitter.activation} genome cannot mate with a {other.activation} genome"
         )
-    frame = _union(fitter, other) if tie else fitter
-    dice = rng.random((len(frame.links), 2))
-    links = _crossed(frame.links, other.links, dice, rng.random() < averaging_share)
-    return Genome(frame.senses, frame.actions, frame.neurons, links, frame.activation)
+    structure = _union(fitter, other) if tie else fitter
+    draws = rng.random((len(structure.links), 2))
+    links = _crossed(structure.links, other.links, draws, rng.random() < averaging_share)
+    return Genome(
+        structure.senses, structure.actions, structure.neurons, links, structure.activation
+    )
 
 
 def _union(first: Genome, second: Genome) -> Genome:
-    """The genes of both, with `first`'s where they share one. Just `first` if that is too many."""
+    """Return a genome with the genes of both parents, or `first` if that would be too large.
+
+    A gene that both have is taken from `first`.
+    """
     neurons = _merged(first.neurons, second.neurons)
     links = _merged(first.links, second.links)
     if len(neurons) > MAX_NEURONS or len(links) > MAX_LINKS:
@@ -42,12 +52,17 @@ def _union(first: Genome, second: Genome) -> Genome:
 
 
 def _merged(first: Table, second: Table) -> Table:
+    """Return the genes of both tables, sorted by id. A shared id is taken from `first`."""
     genes = np.concatenate([first, second], dtype=first.dtype)
     return genes.take(np.unique(genes["id"], return_index=True)[1])
 
 
 @kernel(allocates=True)
-def _crossed(own: Table, other: Table, dice: Floats, average: bool) -> Table:
+def _crossed(own: Table, other: Table, draws: Floats, average: bool) -> Table:
+    """Return a copy of `own` in which each link that `other` also has is mixed with its match.
+
+    `draws` holds uniform random numbers, with shape (len(own), 2).
+    """
     links = own.copy()
     j = 0
     for i, link in enumerate(links):
@@ -58,8 +73,8 @@ def _crossed(own: Table, other: Table, dice: Floats, average: bool) -> Table:
         match = other[j]
         if average:
             link.weight = (link.weight + match.weight) / 2
-        elif dice[i, 0] < 0.5:
+        elif draws[i, 0] < 0.5:
             link.weight = match.weight
         if link.enabled != match.enabled:
-            link.enabled = dice[i, 1] >= _STAYS_DISABLED
+            link.enabled = draws[i, 1] >= _STAYS_DISABLED
     return links

@@ -13,7 +13,7 @@ import msgspec
 from evolution.genes import HIDDEN, Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
 
-# Far above any real weight, and low enough that no sum of them overflows.
+# The limit is far above any real weight, and low enough that no sum of weights overflows.
 MAX_WEIGHT = 1e12
 Weight = Annotated[float, msgspec.Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
@@ -22,7 +22,7 @@ _HIDDEN = re.compile(r"#([0-7][0-9a-f]{15})")
 
 
 class LinkRecord(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
-    """A link, by the names of its ends."""
+    """A link as JSON stores it, with names in place of the ids of its source and target."""
 
     source: str
     target: str
@@ -43,7 +43,7 @@ def encode_genes(
     depths = {names[neuron.id]: neuron.depth for neuron in neurons}
     if len(depths) < len(neurons):
         raise ValueError("an action's name is that of another action in a later mode")
-    names |= {node: name for name, node in _inputs(senses, depths).items()}
+    names |= {node: name for name, node in _input_ids(senses, depths).items()}
     rows = sorted(
         (names[link.source], names[link.target], link.weight, link.enabled, link.delayed)
         for link in links
@@ -69,8 +69,8 @@ def decode_genes(
     """
     if len(set(senses)) < len(senses):
         raise ValueError("two of its senses have the same name")
-    neurons = {name: _neuron(name, depth, actions) for name, depth in depths.items()}
-    ids = _inputs(senses, neurons) | {name: each.id for name, each in neurons.items()}
+    neurons = {name: _parse_neuron(name, depth, actions) for name, depth in depths.items()}
+    ids = _input_ids(senses, neurons) | {name: each.id for name, each in neurons.items()}
     links: dict[int, Link] = {}
     for number, link in enumerate(records, 1):
         if link.source not in ids:
@@ -115,6 +115,7 @@ def dot_of(
 
 
 def _neuron_names(neurons: Iterable[Neuron], actions: Iterable[str]) -> dict[int, str]:
+    """Return the name that each neuron has in JSON, by the neuron's id."""
     action_names = {action_id(action): action for action in actions}
     return {
         neuron.id: f"#{neuron.id:016x}"
@@ -124,8 +125,11 @@ def _neuron_names(neurons: Iterable[Neuron], actions: Iterable[str]) -> dict[int
     }
 
 
-def _inputs(senses: Sequence[str], neurons: Collection[str]) -> dict[str, int]:
-    """By their names in links. One whose own name is taken, as by an action, gains a prime."""
+def _input_ids(senses: Sequence[str], neurons: Collection[str]) -> dict[str, int]:
+    """Return the id of each input (the bias and the senses), by the name that links use for it.
+
+    If a neuron or an earlier input already has that name, apostrophes are added until it is unique.
+    """
     inputs: dict[str, int] = {}
     for name, node in (("bias", BIAS), *((sense, sense_id(sense)) for sense in senses)):
         while name in inputs or name in neurons:
@@ -134,7 +138,8 @@ def _inputs(senses: Sequence[str], neurons: Collection[str]) -> dict[str, int]:
     return inputs
 
 
-def _neuron(name: str, depth: float, actions: Collection[str]) -> Neuron:
+def _parse_neuron(name: str, depth: float, actions: Collection[str]) -> Neuron:
+    """Return the neuron that has this name in JSON. Raises `ValueError` if none could."""
     if name in actions:
         return Neuron.output(name, 0, depth)
     if hidden := _HIDDEN.fullmatch(name):
@@ -145,4 +150,5 @@ def _neuron(name: str, depth: float, actions: Collection[str]) -> Neuron:
 
 
 def _quoted(text: str) -> str:
+    """Return `text` as a DOT string that Graphviz displays unchanged."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'

@@ -1,4 +1,4 @@
-"""The genome that every algorithm evolves."""
+"""The genome that every algorithm evolves, and the record that it is saved as."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -40,28 +40,39 @@ MAX_LINKS = 20_000
 
 
 class Activation(StrEnum):
-    """A neuron's response to its summed input. Either way, an action runs from -1 to 1."""
+    """The function that a neuron applies to its summed input.
+
+    Actions run from -1 to 1 with all of them, because a sigmoid's output is rescaled to that range.
+    """
 
     TANH = "tanh"
     SIGMOID = "sigmoid"
-    STEEP = "steep"  # NEAT's sigmoid, 4.9 times as steep
+    STEEP = "steep"  # the sigmoid of the NEAT paper, which is 4.9 times as steep as SIGMOID
     # A sigmoid, under OpenNERO's rule: a neuron stays at 0 until a signal has reached it, and a
-    # tick is repeated until one has reached every output.
+    # network's update is repeated within the tick until a signal has reached every output.
     OPENNERO = "opennero"
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Genome:
-    """A neural network that names what it senses and what it drives.
+    """The genes of one neural network, with names for its inputs and outputs.
 
-    A genome is a value: operators return new genomes, which may share arrays with their parents.
-    Never write to `neurons` or `links`.
+    Make a genome with `dense`, `sparse`, `from_genes` or `from_json`, and run it with `Brains`.
+    Genomes are immutable: operators return new genomes, which may share arrays with their parents,
+    so never write to `neurons` or `links`. A genome is equal only to itself. To compare the
+    contents of two, compare their `to_json()`.
+
+    - `senses`: the names of the inputs. There is also a bias input, which always reads 1.
+    - `actions`: the names of the outputs.
+    - `neurons`: a record array with the fields of `Neuron`, sorted by id.
+    - `links`: a record array with the fields of `Link`, sorted by id.
+    - `activation`: the activation function of every neuron.
     """
 
     senses: tuple[str, ...]
     actions: tuple[str, ...]
-    neurons: Table  # of `Neuron`, sorted by id
-    links: Table  # of `Link`, sorted by id
+    neurons: Table
+    links: Table
     activation: Activation = Activation.TANH
 
     @classmethod
@@ -73,8 +84,8 @@ class Genome:
         links: Iterable[Link],
         activation: Activation = Activation.TANH,
     ) -> Self:
-        """A genome with these genes, given in any order."""
-        genes = _sorted(Neuron, neurons), _sorted(Link, links)
+        """Build a genome from genes in any order. The genes are not checked for consistency."""
+        genes = _sorted_table(Neuron, neurons), _sorted_table(Link, links)
         return cls(tuple(senses), tuple(actions), *genes, activation)
 
     @classmethod
@@ -88,8 +99,12 @@ class Genome:
         strength: float = 1.0,
         bias: bool = True,
     ) -> Self:
-        """NEAT's starting point: every input linked to every action, within ± `strength`."""
-        _check_names(senses, actions)
+        """Return NEAT's starting network, in which every sense is linked to every action.
+
+        There are no hidden neurons, and weights are uniform within ± `strength`. The bias input is
+        linked to every action too, unless `bias` is false.
+        """
+        _warn_of_bare_strings(senses, actions)
         outputs = [Neuron.output(action) for action in actions]
         links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], outputs, rng, strength)
         return cls.from_genes(senses, actions, outputs, links, activation)
@@ -102,8 +117,11 @@ class Genome:
         rng: np.random.Generator,
         activation: Activation = Activation.TANH,
     ) -> Self:
-        """FS-NEAT's starting point: one random link to each action, so most senses are ignored."""
-        _check_names(senses, actions)
+        """Return FS-NEAT's starting network, which ignores most senses.
+
+        Each action gets one link, from a random sense or the bias, with a weight within ± 1.
+        """
+        _warn_of_bare_strings(senses, actions)
         inputs = [*map(sense_id, senses), BIAS]
         outputs = [Neuron.output(action) for action in actions]
         links = [
@@ -114,15 +132,26 @@ class Genome:
 
     @staticmethod
     def from_json(text: str | bytes) -> "Genome":
-        """The genome in `to_json`'s text, or in part of a team's file. Raises `ValueError`."""
+        """Parse the text that `to_json` returns, or one genome from a team file.
+
+        Raises `ValueError` if the text is not JSON or does not describe a consistent genome.
+        """
         return genome_of(msgspec.json.decode(text, type=GenomeRecord))
 
     def to_json(self) -> str:
-        """All of it, with each link's ends by name."""
+        """Return the whole genome as one line of JSON, in which links name their ends.
+
+        Raises `ValueError` if two outputs would get the same name, as the action `turn/2` and the
+        action `turn` in mode 2 would.
+        """
         return msgspec.json.format(msgspec.json.encode(record_of(self)), indent=0).decode()
 
     def to_dot(self) -> str:
-        """A drawing of the network, for Graphviz."""
+        """Return a drawing of the network in Graphviz's DOT language.
+
+        Senses are on the left and actions on the right. A link is blue if its weight is positive,
+        orange if it is negative, and dashed if the link is delayed. Disabled links are left out.
+        """
         return dot_of(self.senses, self.actions, self.neuron_genes(), self.link_genes())
 
     def __repr__(self) -> str:
@@ -132,39 +161,48 @@ class Genome:
             "modes": len(self.modes),
         }
         facts = ", ".join(f"{name}={count}" for name, count in sizes.items())
-        return f"<Genome {_few(self.senses)} -> {_few(self.actions)}; {facts}, {self.activation}>"
+        senses, actions = _abbreviated(self.senses), _abbreviated(self.actions)
+        return f"<Genome {senses} -> {actions}; {facts}, {self.activation}>"
 
     def neuron_genes(self) -> list[Neuron]:
-        """The neurons as plain records."""
+        """Return the neurons as a new list of named tuples, sorted by id."""
         return list(map(Neuron._make, self.neurons.tolist()))
 
     def link_genes(self) -> list[Link]:
-        """The links as plain records."""
+        """Return all the links, even disabled ones, as a new list of named tuples, sorted by id."""
         return list(map(Link._make, self.links.tolist()))
 
     @property
     def modes(self) -> list[int]:
-        """The labels of the output modes, oldest first."""
+        """The numbers of the genome's modes, oldest first. Deleted modes leave gaps.
+
+        A mode is one full set of output neurons, and only one mode acts in each tick. Most genomes
+        have only mode 0.
+        """
         return sorted({neuron.mode for neuron in self.neuron_genes() if neuron.action != HIDDEN})
 
     def with_genes(self, neurons: Iterable[Neuron], links: Iterable[Link]) -> Self:
-        """This genome with other genes."""
-        return replace(self, neurons=_sorted(Neuron, neurons), links=_sorted(Link, links))
+        """Return a copy of this genome with `neurons` and `links` in place of its own."""
+        return replace(
+            self, neurons=_sorted_table(Neuron, neurons), links=_sorted_table(Link, links)
+        )
 
     def aware_of(self, senses: Iterable[str]) -> Self:
-        """This genome with `senses` for mutation to link to."""
+        """Return this genome with `senses` added but not linked, so that mutation can link them."""
         new = tuple(sense for sense in dict.fromkeys(senses) if sense not in self.senses)
         return replace(self, senses=self.senses + new) if new else self
 
     def with_senses(
         self, senses: Iterable[str], rng: np.random.Generator, strength: float = 0.5
     ) -> Self:
-        """This genome, with weak links to every output from each of `senses` that is new to it.
+        """Return this genome with `senses` added, each weakly linked to every output.
 
-        At half the strength of a starting link they leave old skills intact, yet give selection
-        something to work on at once.
+        Senses that it already has are skipped. The new weights are uniform within ± `strength`. The
+        default, half the strength of a starting link, leaves old skills intact, yet gives selection
+        something to work on at once. If the new links would take the genome past `MAX_LINKS`, it is
+        returned unchanged.
         """
-        _check_names(senses)
+        _warn_of_bare_strings(senses)
         new = [sense for sense in dict.fromkeys(senses) if sense not in self.senses]
         neurons = self.neuron_genes()
         outputs = [neuron for neuron in neurons if neuron.action != HIDDEN]
@@ -176,11 +214,12 @@ class Genome:
     def with_actions(
         self, actions: Iterable[str], rng: np.random.Generator, strength: float = 0.5
     ) -> Self:
-        """This genome, with each of `actions` that is new to it, weakly linked to every input.
+        """Return this genome with `actions` added to each mode, weakly linked from every input.
 
-        Its old actions stay just as they were.
+        Actions that it already has are skipped, and behave exactly as before. The new weights are
+        uniform within ± `strength`.
         """
-        _check_names(actions)
+        _warn_of_bare_strings(actions)
         new = [action for action in dict.fromkeys(actions) if action not in self.actions]
         outputs = [Neuron.output(action, mode) for action in new for mode in self.modes or [0]]
         links = _full_mesh([*map(sense_id, self.senses), BIAS], outputs, rng, strength)
@@ -189,11 +228,11 @@ class Genome:
 
 
 class GenomeRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A genome as plain data. Without `actions`, they are read off the `neurons`."""
+    """A genome as JSON stores it. If `actions` is None, the names of the `neurons` imply them."""
 
     activation: Activation
     senses: list[str]
-    neurons: dict[str, Weight]  # their depths
+    neurons: dict[str, Weight]  # each neuron's depth, by its name
     links: list[LinkRecord]
     actions: list[str] | None = None
 
@@ -212,23 +251,25 @@ def genome_of(record: GenomeRecord) -> Genome:
     return Genome.from_genes(record.senses, actions, neurons, links, record.activation)
 
 
-def _check_names(*lists: Iterable[str]) -> None:
+def _warn_of_bare_strings(*lists: Iterable[str]) -> None:
+    """Warn if the caller passed one string where a list of names was expected."""
     for names in lists:
         if isinstance(names, str) and len(names) > 1:
             warnings.warn(f"each letter of {names!r} is taken as a name: use a list", stacklevel=3)
 
 
-def _few(names: Sequence[str]) -> str:
+def _abbreviated(names: Sequence[str]) -> str:
     return ", ".join(names if len(names) <= 6 else [*names[:4], f"and {len(names) - 4} more"])
 
 
-def _sorted(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:
+def _sorted_table(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:
     return np.array(sorted(genes), row_dtype(row))
 
 
 def _full_mesh(
     sources: Iterable[int], targets: Sequence[Neuron], rng: np.random.Generator, strength: float
 ) -> list[Link]:
+    """Return a link from every source to every target, with weights within ± `strength`."""
     return [
         Link.between(source, target.id, strength * (2.0 * rng.random() - 1.0))
         for source in sources

@@ -1,4 +1,4 @@
-"""Milestoning (D'Silva et al., 2005): ancestors that keep a skill alive by breeding on."""
+"""Milestoning (D'Silva et al., 2005): saved genomes keep breeding, to preserve an old skill."""
 
 import math
 from collections.abc import Sequence
@@ -13,11 +13,19 @@ from evolution.selection import roulette
 
 @dataclass(frozen=True, eq=False)
 class Milestone:
-    """A pool of genomes with the fitness they had when they were set aside."""
+    """A pool of saved genomes that are parents to some of `RtNeat`'s later children.
+
+    - `pool`: the saved genomes.
+    - `fitness`: the fitness of each when it was saved. Parents are drawn in proportion to it.
+    - `chance`: the chance that a child has one parent from the pool.
+
+    Raises `ValueError` if the pool is empty, if `fitness` has another length or a value outside 0
+    to 1e15, or if `chance` is not from 0 to 1.
+    """
 
     pool: tuple[Genome, ...]
     fitness: tuple[float, ...]
-    chance: float  # that a birth takes one parent from the pool
+    chance: float
 
     def __post_init__(self) -> None:
         if not self.pool or len(self.pool) != len(self.fitness):
@@ -28,9 +36,10 @@ class Milestone:
 
 
 def draw_ancestor(milestones: Sequence[Milestone], rng: np.random.Generator) -> Genome | None:
-    """A parent from one of the pools, or None for an ordinary birth.
+    """Draw a parent from one of the milestones' pools, or return None for an ordinary birth.
 
-    Each milestone has its own chance to claim the birth, so adding one never makes it certain.
+    The milestones' chances are independent and do not add up, so having many milestones does not
+    make it certain that one is used.
     """
     if not milestones or rng.random() < math.prod(1.0 - each.chance for each in milestones):
         return None

@@ -1,4 +1,4 @@
-"""NEAT's mutations. Each returns a new genome, or the same one if it finds nothing to change."""
+"""NEAT's mutations. Each returns a new genome, or the given genome if it cannot be applied."""
 
 import itertools
 from collections.abc import Collection
@@ -17,18 +17,32 @@ _LINK_TRIES = 20
 
 @dataclass(frozen=True, kw_only=True)
 class MutationSettings:
-    """How often and how hard genomes mutate."""
+    """How often each kind of mutation happens, and how large it is.
+
+    - `add_neuron`, `add_link`, `remove_link`, `change_weights`: the chance of each mutation.
+      `mutate` tries them in this order, and applies only the first that is drawn.
+    - `delayed_share`: the share of new links that read their source's value from one tick ago.
+    - `lopsided_share`: the share of new links that are allowed to break a `Symmetry`.
+    - `new_weight`: a new link's weight is uniform within ± this value.
+    - `weight_share`: the share of the links that change when weights mutate.
+    - `weight_step`: the standard deviation of the Gaussian step that is added to a weight.
+    - `redraw_share`: the share of changed weights that are reset to 0 before the step.
+    - `weight_limit`: changed weights are clamped to ± this value. A weight that is already past the
+      limit only stops growing.
+
+    Raises `ValueError` if a setting is out of its range.
+    """
 
     add_neuron: float = bounded(0.03, 0, 1)
     add_link: float = bounded(0.05, 0, 1)
     remove_link: float = bounded(0.0, 0, 1)
     change_weights: float = bounded(0.9, 0, 1)
-    delayed_share: float = bounded(0.15, 0, 1)  # of new links
-    lopsided_share: float = bounded(0.05, 0, 1)  # of new links, which may break a `Symmetry`
-    new_weight: float = bounded(1.0, 0, 100)  # a new link's lies within ± this
-    weight_share: float = bounded(0.4, 0, 1)  # of the links, when weights change
-    weight_step: float = bounded(0.3, 0, 100)  # standard deviation
-    redraw_share: float = bounded(0.05, 0, 1)  # of changed weights, which start again from 0
+    delayed_share: float = bounded(0.15, 0, 1)
+    lopsided_share: float = bounded(0.05, 0, 1)
+    new_weight: float = bounded(1.0, 0, 100)
+    weight_share: float = bounded(0.4, 0, 1)
+    weight_step: float = bounded(0.3, 0, 100)
+    redraw_share: float = bounded(0.05, 0, 1)
     weight_limit: float = bounded(5.0, 0.1, 1_000)
 
     def __post_init__(self) -> None:
@@ -41,7 +55,13 @@ def mutate(
     settings: MutationSettings,
     symmetry: Symmetry | None = None,
 ) -> Genome:
-    """The first of these that comes up: add a neuron, add a link, remove one, change weights."""
+    """Return `genome` with at most one random mutation. `genome` itself is not changed.
+
+    The mutations are tried in this order, each with its chance in `settings`, and the first that is
+    drawn is applied: add a neuron, add a link, remove a link, change weights. If none is drawn, or
+    the drawn mutation is not possible, the result is `genome` itself. With a `symmetry`, new links
+    respect it, apart from `settings.lopsided_share` of them.
+    """
     if rng.random() < settings.add_neuron:
         return add_neuron(genome, rng)
     if rng.random() < settings.add_link:
@@ -54,26 +74,27 @@ def mutate(
 
 
 def change_weights(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
-    """Nudge some of the weights by Gaussian steps."""
+    """Add a Gaussian step to a random share of the weights."""
     count = len(genome.links)
-    dice, steps = rng.random(count), rng.normal(0.0, settings.weight_step, count)
+    draws, steps = rng.random(count), rng.normal(0.0, settings.weight_step, count)
     limits = settings.weight_share, settings.redraw_share, settings.weight_limit
-    links = _nudged(genome.links, dice, steps, *map(float, limits))
+    links = _perturbed_links(genome.links, draws, steps, *map(float, limits))
     return Genome(genome.senses, genome.actions, genome.neurons, links, genome.activation)
 
 
 @kernel(allocates=True)
-def _nudged(
-    links: Table, dice: Floats, steps: Floats, share: float, redraw_share: float, limit: float
+def _perturbed_links(
+    links: Table, draws: Floats, steps: Floats, share: float, redraw_share: float, limit: float
 ) -> Table:
-    nudged = links.copy()
-    for i, link in enumerate(nudged):
-        if dice[i] < share:
-            start = 0.0 if dice[i] < share * redraw_share else link.weight
+    """Return a copy of `links`, with `steps` added where the uniform `draws` are below `share`."""
+    perturbed = links.copy()
+    for i, link in enumerate(perturbed):
+        if draws[i] < share:
+            start = 0.0 if draws[i] < share * redraw_share else link.weight
             # An imported weight may be far past the limit, and clamping would wreck its network.
-            reach = max(limit, abs(link.weight))
-            link.weight = min(max(start + steps[i], -reach), reach)
-    return nudged
+            bound = max(limit, abs(link.weight))
+            link.weight = min(max(start + steps[i], -bound), bound)
+    return perturbed
 
 
 def add_link(
@@ -82,7 +103,10 @@ def add_link(
     settings: MutationSettings,
     symmetry: Symmetry | None = None,
 ) -> Genome:
-    """Join two nodes that have no such link yet, and as a rule in keeping with any `symmetry`."""
+    """Add a random link that the genome lacks, or give up after `_LINK_TRIES` tries.
+
+    The link respects `symmetry`, except with the chance `settings.lopsided_share`.
+    """
     neurons, links = genome.neuron_genes(), genome.link_genes()
     if not neurons or len(links) >= MAX_LINKS:
         return genome
@@ -105,16 +129,16 @@ def add_link(
 
 
 def remove_link(genome: Genome, rng: np.random.Generator) -> Genome:
-    """Drop the weaker of two links drawn at random, and whatever then leads nowhere."""
+    """Remove the weaker of two random links, and any hidden neurons that then feed nothing."""
     if not len(links := genome.links):
         return genome
-    drawn = (int(die * len(links)) for die in rng.random(2).tolist())
+    drawn = (int(draw * len(links)) for draw in rng.random(2).tolist())
     weaker = min(drawn, key=lambda n: (links["enabled"][n], abs(links["weight"][n])))
     return _trimmed(genome, np.delete(np.arange(len(links)), weaker))
 
 
 def remove_senses(genome: Genome, senses: Collection[str]) -> Genome:
-    """`genome` with no link from any of `senses`, and none for mutation to add."""
+    """Remove `senses` and their links, so that mutation cannot link them again."""
     kept = tuple(sense for sense in genome.senses if sense not in senses)
     if kept == genome.senses:
         return genome
@@ -124,7 +148,11 @@ def remove_senses(genome: Genome, senses: Collection[str]) -> Genome:
 
 
 def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
-    """Split a link in two with a new neuron: weight 1 into it, and the old weight out of it."""
+    """Split a random enabled link with a new hidden neuron.
+
+    The old link is disabled. The link into the neuron has weight 1, and the link out of it has the
+    old weight.
+    """
     neurons, links = genome.neuron_genes(), genome.link_genes()
     enabled = [i for i, link in enumerate(links) if link.enabled]
     if not enabled or len(neurons) >= MAX_NEURONS or len(links) + 2 > MAX_LINKS:
@@ -142,19 +170,24 @@ def add_neuron(genome: Genome, rng: np.random.Generator) -> Genome:
 
 
 def prune(genome: Genome, most_links: int) -> Genome:
-    """Drop disabled links, then the weakest, down to `most_links`; and what leads nowhere."""
+    """Cut the genome down to at most `most_links` links.
+
+    Disabled links go first, then the weakest. Hidden neurons that then feed nothing go too.
+    """
     if len(links := genome.links) <= most_links:
         return genome
     strongest = np.lexsort((-np.abs(links["weight"]), ~links["enabled"]))[:most_links]
     return _trimmed(genome, np.sort(strongest))
 
 
-def _trimmed(genome: Genome, places: Ints) -> Genome:
-    """`genome` with only the links at these places, less the hidden neurons that nothing hears."""
-    neurons, links = genome.neurons, genome.links.take(places)
+def _trimmed(genome: Genome, indices: Ints) -> Genome:
+    """Keep only the links at `indices`, then drop the hidden neurons that feed no other neuron."""
+    neurons, links = genome.neurons, genome.links.take(indices)
     hidden = set(neurons["id"][neurons["action"] == HIDDEN].tolist())
-    while idle := hidden.difference(links["source"][links["source"] != links["target"]].tolist()):
-        hidden -= idle
-        neurons = neurons.compress([each not in idle for each in neurons["id"].tolist()])
-        links = links.compress([each not in idle for each in links["target"].tolist()])
+    while dead_ends := hidden.difference(
+        links["source"][links["source"] != links["target"]].tolist()
+    ):
+        hidden -= dead_ends
+        neurons = neurons.compress([each not in dead_ends for each in neurons["id"].tolist()])
+        links = links.compress([each not in dead_ends for each in links["target"].tolist()])
     return replace(genome, neurons=neurons, links=links)

@@ -1,4 +1,4 @@
-"""A batch of networks as arrays, and how a genome is wired into them."""
+"""The arrays that hold a batch of networks, and the kernels that write a genome into them."""
 
 from typing import NamedTuple
 
@@ -8,33 +8,42 @@ from numpy.typing import NDArray
 from evolution.genome import HIDDEN
 from evolution.kernels import Floats, Ints, Table, kernel
 
-ABSENT = -1
-NEVER = 2**62
+ABSENT = -1  # in place of an index: there is no such node
+NEVER = 2**62  # in place of a pass number: the neuron never wakes
 
 
 class Header(NamedTuple):
-    """The size and state of one network."""
+    """The size and state of one network.
 
-    inputs: int  # the senses and the bias
+    A pass is one update of every neuron. Under `Activation.OPENNERO`, a neuron stays at 0 until a
+    signal reaches it and it "wakes". With other activations, every neuron is awake from the start.
+    """
+
+    inputs: int  # the number of senses, plus 1 for the bias
     neurons: int
     modes: int
-    mode: int  # which acted last, counted from 0
+    mode: int  # the index of the mode that acted last
     sigmoid: bool
-    recurrent: bool
-    passes: int  # since its memory was cleared
-    all_awake: int  # the pass by which every neuron is awake, and every output
-    outputs_awake: int
+    recurrent: bool  # whether any delayed link reads a neuron
+    passes: int  # the number of passes since the memory was cleared
+    all_awake: int  # the pass by which every neuron is awake
+    outputs_awake: int  # the pass by which every output is awake; 0 if repeats would not matter
 
 
 class Networks(NamedTuple):
-    """A batch of networks as arrays, one row a slot. Kernels pass it to `forward`."""
+    """A batch of networks as arrays, with one row for each slot. Kernels pass it to `forward`.
 
-    headers: Table  # (slots,)
+    Neurons are stored in update order, and links are grouped by the neuron that they feed.
+    """
+
+    headers: Table  # (slots,): a `Header` for each network
     link_ends: Ints  # (slots, neurons): where each neuron's incoming links stop
-    sources: NDArray[np.uint32]  # (slots, links): columns of `values`; unsigned indexes faster
+    # (slots, links): the column of `values` that each link reads. Unsigned indices are faster.
+    sources: NDArray[np.uint32]
     weights: Floats  # (slots, links)
-    outputs: Ints  # (slots, modes, actions + 1): columns of `values`; the last is the preference
-    wakings: Ints  # (slots, neurons): the pass in which each wakes; 0 but for OpenNERO's
+    # (slots, modes, actions + 1): the column of `values` for each action, then for the preference.
+    outputs: Ints
+    wakings: Ints  # (slots, neurons): the pass in which each neuron wakes; only for OpenNERO
     values: Floats  # (slots, columns): senses, bias, neurons, then the neurons a tick ago
 
 
@@ -48,6 +57,7 @@ def _position(ids: Ints, wanted: int) -> int:
 
 @kernel(allocates=True)
 def _ranks(order: Ints) -> Ints:
+    """Return the position of each index in `order`, which is the inverse permutation."""
     ranks = np.empty(len(order), np.int64)
     for rank, index in enumerate(order):
         ranks[index] = rank
@@ -56,7 +66,10 @@ def _ranks(order: Ints) -> Ints:
 
 @kernel
 def _rank_of(wanted: int, neurons: Table, ranks: Ints) -> int:
-    """A neuron's place in the order of updating, by bisection, as genes are sorted by id."""
+    """Return the position in the update order of the neuron with id `wanted`, or `ABSENT`.
+
+    `neurons` is sorted by id, so a binary search finds it.
+    """
     low, high = 0, len(neurons)
     while low < high:
         middle = (low + high) // 2
@@ -66,10 +79,14 @@ def _rank_of(wanted: int, neurons: Table, ranks: Ints) -> int:
 
 @kernel(allocates=True)
 def time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, order: Ints) -> None:
-    """A neuron wakes in the first pass that finds, in order, a link to it from anything awake."""
+    """Work out the pass in which each neuron of an OpenNERO network wakes, and store it in `slot`.
+
+    A neuron wakes when its turn comes in the update `order` and it has an enabled link from an
+    input or from a neuron that is awake.
+    """
     header, wakings = networks.headers[slot], networks.wakings[slot]
     wakings[: len(neurons)], ranks = NEVER, _ranks(order)
-    ends = [
+    connections = [
         (_rank_of(link.source, neurons, ranks), _rank_of(link.target, neurons, ranks))
         for link in links
         if link.enabled
@@ -77,8 +94,8 @@ def time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, or
     changed = True
     while changed:
         changed = False
-        for source, target in ends:
-            # A source that comes earlier in the order passes its waking on within the same pass.
+        for source, target in connections:
+            # A source that comes earlier in the order wakes its target within the same pass.
             waking = 1 if source == ABSENT else wakings[source] + (source >= target)
             if waking < wakings[target]:
                 wakings[target], changed = waking, True
@@ -86,8 +103,8 @@ def time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, or
         header.all_awake = max(header.all_awake, wakings[rank])
         if neurons[order[rank]].action != HIDDEN:
             header.outputs_awake = max(header.outputs_awake, wakings[rank])
-    # Repeats change nothing unless some output hears from a neuron that wakes.
-    for source, target in ends:
+    # Repeating a pass changes nothing unless some output has a link from a neuron that wakes.
+    for source, target in connections:
         to_output = neurons[order[target]].action != HIDDEN
         if to_output and source != ABSENT and wakings[source] < NEVER:
             return
@@ -106,7 +123,12 @@ def wire(
     input_ids: Ints,
     action_ids: Ints,
 ) -> bool:
-    """Write a genome into a slot, its neurons in `order`. False if the slot is too small."""
+    """Write a genome's genes into `slot`, and clear its memory. Return False if they do not fit.
+
+    `order` lists the indices of `neurons` in update order, and `gain` multiplies every weight.
+    `input_ids` has the ids of the batch's senses and then of the bias. `action_ids` has the ids of
+    its actions and then of the preference.
+    """
     count, first = len(neurons), len(input_ids)
     if count > networks.link_ends.shape[1] or len(links) > networks.weights.shape[1]:
         return False
@@ -115,33 +137,33 @@ def wire(
     header.inputs, header.passes, header.all_awake, header.outputs_awake = first, 0, 0, 0
     networks.values[slot] = 0.0
 
-    ranks, ends = _ranks(order), networks.link_ends[slot]
+    ranks, link_ends = _ranks(order), networks.link_ends[slot]
     columns, targets = np.empty(len(links), np.int64), np.empty(len(links), np.int64)
-    ends[:] = 0
+    link_ends[:] = 0
     for number, link in enumerate(links):
         column, target = _position(input_ids, link.source), _rank_of(link.target, neurons, ranks)
         source = _rank_of(link.source, neurons, ranks)
         if column == ABSENT and source != ABSENT:
             column = first + source + (count if link.delayed else 0)
-        if not link.enabled or column == ABSENT:  # a sense that this batch lacks
+        if not link.enabled or column == ABSENT:  # ABSENT: a sense that this batch lacks
             target = ABSENT
         columns[number], targets[number] = column, target
         if target != ABSENT:
-            ends[target] += 1
+            link_ends[target] += 1
             header.recurrent |= link.delayed and column >= first
     written = 0
-    for rank in range(count):  # from how many links each neuron has, to where they start
-        ends[rank], written = written, written + ends[rank]
+    for rank in range(count):  # turn each neuron's link count into the index of its first link
+        link_ends[rank], written = written, written + link_ends[rank]
     for number in range(len(links)):
         target = targets[number]
         if target != ABSENT:
-            networks.sources[slot, ends[target]] = columns[number]
-            networks.weights[slot, ends[target]] = gain * links[number].weight
-            ends[target] += 1
+            networks.sources[slot, link_ends[target]] = columns[number]
+            networks.weights[slot, link_ends[target]] = gain * links[number].weight
+            link_ends[target] += 1
 
     networks.outputs[slot] = ABSENT
     header.modes, label = 0, -1
-    while True:  # through the mode labels in rising order; deleted modes leave gaps
+    while True:  # visit the mode numbers in rising order; deleted modes leave gaps
         following = -1
         for neuron in neurons:
             later = neuron.action != HIDDEN and neuron.mode > label

@@ -17,23 +17,39 @@ from evolution.selection import roulette, tournament
 from evolution.species import Species, SpeciesSettings
 from evolution.symmetry import Symmetry
 
-# The worst fitness, as a share of the range of scores. At 0, dividing by the size of the species
-# could never save the worst, and sharing would protect nobody.
+# The fitness of the worst genome, as a share of the range of scores. If it were 0, that genome
+# would stay the worst whatever the size of its species, and fitness sharing would protect nobody.
 _FITNESS_FLOOR = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
 class RtNeatSettings:
-    """The constants of rtNEAT."""
+    """The settings of `RtNeat`.
 
-    young_share: float = bounded(0.5, 0.01, 0.9)  # of the population: too young to judge
-    tournament: int = bounded(4, 1, 100)  # entrants for each parent; 1 means roulette on fitness
-    clone_share: float = bounded(0.25, 0, 1)  # of births: one parent, mutated
+    - `young_share`: the share of the population that should be too young to judge at any time. It
+      sets the birth rate: see `RtNeat.interval`.
+    - `tournament`: the size of the tournament that picks each parent. At 1, parents are drawn in
+      proportion to fitness instead.
+    - `clone_share`: the share of children that are mutated copies of one parent.
+    - `mutate_after_crossover`: the chance that a child of two parents is also mutated.
+    - `extra_mutations`: the mean number of further mutations that follow a child's first.
+    - `interspecies_share`: the share of crossovers whose second parent may be from any species.
+    - `averaging_share`: the share of crossovers that average the parents' weights. The others take
+      each weight from one parent.
+    - `most_links`: a child with more links than this is pruned.
+    - `mutation`, `species`: the settings of mutation and of speciation.
+
+    Raises `ValueError` if a setting is out of its range.
+    """
+
+    young_share: float = bounded(0.5, 0.01, 0.9)
+    tournament: int = bounded(4, 1, 100)
+    clone_share: float = bounded(0.25, 0, 1)
     mutate_after_crossover: float = bounded(0.8, 0, 1)
-    extra_mutations: float = bounded(0.0, 0, 100)  # the mean number that follow the first
-    interspecies_share: float = bounded(0.001, 0, 1)  # of crossovers
-    averaging_share: float = bounded(0.4, 0, 1)  # of crossovers; the rest pick each weight
-    most_links: int = bounded(150, 1, MAX_LINKS)  # a child that outgrows this is pruned
+    extra_mutations: float = bounded(0.0, 0, 100)
+    interspecies_share: float = bounded(0.001, 0, 1)
+    averaging_share: float = bounded(0.4, 0, 1)
+    most_links: int = bounded(150, 1, MAX_LINKS)
     mutation: MutationSettings = field(default_factory=MutationSettings)
     species: SpeciesSettings = field(default_factory=SpeciesSettings)
 
@@ -42,17 +58,30 @@ class RtNeatSettings:
 
 
 class Birth(NamedTuple):
-    """A new genome and the slot that it takes."""
+    """The result of `RtNeat.ask`: a new genome, and its slot (index) in the population."""
 
     slot: int
     genome: Genome
 
 
 class RtNeat:
-    """A population of fixed size. `tell` it the scores; `ask` it to replace its worst member.
+    """Real-time NEAT: a population of fixed size, in which one genome is replaced at a time.
 
-    `milestones` is a plain list: add to it and remove from it at any time. The slots in the set
-    `spared` are never found `worst`. After a birth, `parents` has the one or two that bred.
+    Call `tell` with the current scores, then `ask` to replace the worst genome with a child. A slot
+    is an index into the population, and it is "judged" once `tell` has given it a score other than
+    NaN. With a `symmetry`, mutation mostly adds links that respect it.
+
+    The attributes are:
+
+    - `genomes`: the genome in each slot.
+    - `fitness`: the latest scores, shifted to be positive, with shape (slots,). NaN if unjudged.
+    - `species`: the species of each slot.
+    - `milestones`: a plain list of `Milestone`, which the caller may change at any time.
+    - `spared`: a set, which the caller may change, of slots that `worst` and `surplus` never pick.
+    - `parents`: the one or two parents of the latest child.
+    - `births`: the number of children so far.
+
+    Raises `ValueError` if `genomes` is empty.
     """
 
     def __init__(
@@ -76,40 +105,55 @@ class RtNeat:
         self.fitness: Floats = np.full(len(self.genomes), np.nan)
 
     def interval(self, minimum_age: float) -> float:
-        """The law of eligibility: the ticks between births that keep `young_share` too young."""
+        """Return the number of ticks to wait between births, by the paper's law of eligibility.
+
+        `minimum_age` is the number of ticks that a genome must live before it is judged. At this
+        birth rate, `young_share` of the population is younger than that.
+        """
         return minimum_age / (len(self.genomes) * self.settings.young_share)
 
     def tell(self, scores: Floats) -> None:
-        """Set every slot's score, higher being better. NaN marks those too young to judge."""
+        """Set the score of every slot, replacing all earlier scores.
+
+        `scores` has shape (slots,), and higher is better. NaN marks a genome that is too young to
+        judge. Raises `ValueError` if the shape is wrong or a score is infinite.
+        """
         scores = np.asarray(scores, np.float64)
         if scores.shape != self.fitness.shape:
             raise ValueError(f"expected {len(self.genomes)} scores, not shape {scores.shape}")
-        if not _shift(scores, self.fitness):
+        if not _shift_scores(scores, self.fitness):
             raise ValueError("scores must be finite, or NaN for those too young to judge")
 
     def ask(self, slot: int | None = None) -> Birth | None:
-        """Replace `slot`, by default the `worst`, with a child. None while nobody is judged."""
+        """Breed a child, put it in `slot`, and return both. The default slot is `worst()`.
+
+        The child is unjudged until a later `tell` scores it. If no slot is given and `worst` finds
+        none, nothing is bred and the result is None.
+        """
         if slot is None and (slot := self.worst()) is None:
             return None
         self.fitness[slot] = np.nan
-        self.replace(slot, self._breed(without=slot))
+        self.replace(slot, self._breed(replaced=slot))
         self.births += 1
         if self.births % max(1, len(self.genomes) // 10) == 0:
             self.species.adapt()
         return Birth(slot, self.genomes[slot])
 
     def replace(self, slot: int, genome: Genome) -> None:
-        """Put `genome`, as yet unjudged, in `slot`."""
+        """Put `genome` in `slot`, assign it to a species, and mark the slot as unjudged."""
         self.genomes[slot] = genome
         self.fitness[slot] = np.nan
         self.species.place(slot, genome)
 
     def best(self) -> int | None:
-        """The judged slot with the highest fitness."""
+        """Return the slot with the highest fitness, or None if no slot is judged."""
         return None if np.isnan(self.fitness).all() else int(np.nanargmax(self.fitness))
 
     def worst(self) -> int | None:
-        """The judged slot with the lowest fitness when each species shares its fitness out."""
+        """Return the slot with the lowest shared fitness: fitness divided by the species' size.
+
+        Unjudged and `spared` slots are skipped. If that leaves none, the result is None.
+        """
         fitness = self.fitness
         if self.spared:
             fitness = fitness.copy()
@@ -119,14 +163,15 @@ class RtNeat:
 
     @property
     def most_judged(self) -> int:
-        """How many can be judged while `young_share` of the population is still young."""
+        """The most slots that can be judged while `young_share` are still young. At least 1."""
         size = len(self.fitness)
         return max(size - math.ceil(size * self.settings.young_share), 1)
 
     def surplus(self) -> list[int]:
-        """The judged slots, worst first, that would have to go for `young_share` to be young.
+        """Return the slots to replace, worst first, so that only `most_judged` stay judged.
 
-        It is for a caller that can replace a slot only at certain times, such as between games.
+        This is for a caller that can replace genomes only at certain times, such as between games,
+        and then calls `ask` for each of these slots. `spared` slots are never included.
         """
         shared = self.fitness / np.bincount(self.species.labels)[self.species.labels]
         judged = int(np.count_nonzero(~np.isnan(shared)))
@@ -135,24 +180,36 @@ class RtNeat:
         return [slot for slot in slots if slot not in self.spared][:too_many]
 
     def add_milestone(self, pool_size: int, chance: float) -> Milestone:
-        """Set the fittest judged genomes aside, to parent a share of all later births."""
+        """Save the `pool_size` fittest judged genomes as a new milestone, and return it.
+
+        The milestone is appended to `milestones`. `chance` is the chance that a later child has one
+        parent from it. Raises `ValueError` if the pool would be empty, as it is when no slot is
+        judged, or if `chance` is not from 0 to 1.
+        """
         judged = np.flatnonzero(~np.isnan(self.fitness))
         slots = judged[np.argsort(-self.fitness[judged], kind="stable")][:pool_size]
         pool = tuple(self.genomes[slot] for slot in slots)
         self.milestones.append(Milestone(pool, tuple(self.fitness[slots].tolist()), chance))
         return self.milestones[-1]
 
-    def _breed(self, without: int) -> Genome:
-        """Nothing else in NEAT removes a gene, so a long run would slow down without end."""
-        members = self._draw_species(without)
+    def _breed(self, replaced: int) -> Genome:
+        """Return a child for the slot `replaced`, pruned if it has too many links.
+
+        NEAT's genomes tend to grow, so without pruning a long run would slow down without end.
+        """
+        members = self._draw_species(replaced)
         mother = self._draw_parent(members)
-        child = self._child_of(mother, members, without)
+        child = self._child_of(mother, members, replaced)
         if len(child.links) <= self.settings.most_links:
             return child
         # An imported network may be far larger, and cutting it down at once would wreck it.
         return prune(child, max(self.settings.most_links, len(self.genomes[mother].links) - 1))
 
-    def _child_of(self, mother: int, members: Ints, without: int) -> Genome:
+    def _child_of(self, mother: int, members: Ints, replaced: int) -> Genome:
+        """Return a child of the slot `mother`, and set `parents`.
+
+        The other parent, if any, comes from a milestone or usually from `members`, her species.
+        """
         settings, rng = self.settings, self.rng
         child = self.genomes[mother]
         self.parents = (child,)
@@ -165,7 +222,7 @@ class RtNeat:
             return self._mutate(child)
         else:
             if rng.random() < settings.interspecies_share:
-                members = self._draw_species(without)
+                members = self._draw_species(replaced)
             father = self._draw_parent(members)
             if father == mother or self.genomes[father].activation != child.activation:
                 return self._mutate(child)
@@ -182,13 +239,16 @@ class RtNeat:
             genome = mutate(genome, self.rng, self.settings.mutation, self.symmetry)
         return genome
 
-    def _draw_species(self, without: int) -> Ints:
-        """The judged members of a species drawn by mean fitness; anyone, if none is judged."""
+    def _draw_species(self, replaced: int) -> Ints:
+        """Draw a species in proportion to its mean fitness, and return its judged slots.
+
+        If no slot is judged, return every slot but `replaced`, unless that is the only slot.
+        """
         labels = self.species.labels
         members = _judged_members(self.fitness, labels, self.rng.random())
         if len(members) == 0:
-            others = np.flatnonzero(np.arange(len(labels)) != without)
-            return others if len(others) else np.array([without])
+            others = np.flatnonzero(np.arange(len(labels)) != replaced)
+            return others if len(others) else np.array([replaced])
         return members
 
     def _draw_parent(self, members: Ints) -> int:
@@ -199,8 +259,11 @@ class RtNeat:
 
 
 @kernel
-def _shift(scores: Floats, fitness: Floats) -> bool:
-    """Make scores positive, as sharing and roulettes need. False if one is infinite."""
+def _shift_scores(scores: Floats, fitness: Floats) -> bool:
+    """Write `scores` to `fitness`, shifted to be positive. Return False if a score is infinite.
+
+    Fitness sharing and roulette selection both need positive values.
+    """
     lowest, highest = math.inf, -math.inf
     for score in scores:
         if math.isinf(score):
@@ -215,6 +278,7 @@ def _shift(scores: Floats, fitness: Floats) -> bool:
 
 @kernel(allocates=True)
 def _lowest_shared(fitness: Floats, labels: Ints) -> int:
+    """Return the slot with the lowest fitness over its species' size, or -1 if all are NaN."""
     sizes = np.zeros(len(labels))
     for label in labels:
         sizes[label] += 1
@@ -227,8 +291,11 @@ def _lowest_shared(fitness: Floats, labels: Ints) -> int:
 
 
 @kernel(allocates=True)
-def _judged_members(fitness: Floats, labels: Ints, die: float) -> Ints:
-    """A roulette over the species' mean fitness, spun by `die`; the winner's judged slots."""
+def _judged_members(fitness: Floats, labels: Ints, draw: float) -> Ints:
+    """Draw a species in proportion to its mean fitness, and return its judged slots.
+
+    `labels` is the species of each slot, and `draw` is a uniform random number from 0 to 1.
+    """
     sums, counts = np.zeros(len(labels)), np.zeros(len(labels))
     for slot, label in enumerate(labels):
         if not math.isnan(fitness[slot]):
@@ -237,7 +304,7 @@ def _judged_members(fitness: Floats, labels: Ints, die: float) -> Ints:
     total = 0.0
     for label in range(len(labels)):
         total += sums[label] / max(counts[label], 1.0)
-    winner, left = -1, die * total
+    winner, left = -1, draw * total
     for label in range(len(labels)):
         if counts[label] > 0 and left >= 0.0:
             winner, left = label, left - sums[label] / counts[label]

@@ -1,4 +1,4 @@
-"""Weighted rewards, as NERO's sliders define them."""
+"""Combines several measures into one score, as the reward sliders of the game NERO do."""
 
 import math
 
@@ -10,11 +10,21 @@ _Z_LIMIT = 3.0
 
 
 class Scorecard:
-    """Each slot's raw measures, from which any `weights` give scores at once.
+    """Keeps raw measures for each slot of a population, and turns them into weighted scores.
 
-    Measures should be rates between about 0 and 1, so that trials of any length compare. A measure
-    counts as varying by at least `least_spread`, or its noise would outweigh all the others.
-    A slot's first `memory` trials are averaged, and each later one counts as one of so many.
+    `slots` is the size of the population, and `measures` is the number of values that each trial
+    (evaluation) yields. The raw values are kept, so new `weights` change the scores at once.
+
+    Measures should be rates between about 0 and 1, so that trials of any length can be compared. A
+    measure's standard deviation is taken to be at least `least_spread`, or the noise in a nearly
+    constant measure would outweigh all the others. A slot's first `memory` trials are averaged
+    equally, and each later trial moves the average by 1 / `memory` of the difference.
+
+    The attributes are:
+
+    - `weights`: the weight of each measure, with shape (measures,). All are 0 until you set them.
+    - `measures`: each slot's running averages, with shape (slots, measures).
+    - `trials`: the number of trials recorded for each slot, with shape (slots,).
     """
 
     def __init__(
@@ -26,26 +36,34 @@ class Scorecard:
         self.trials: Ints = np.zeros(slots, np.int64)
 
     def record(self, slot: int, measures: Floats) -> None:
-        """Fold in one finished trial."""
+        """Add one finished trial to the averages of `slot`. `measures` has shape (measures,)."""
         self.trials[slot] += 1
         _blend(self.measures[slot], measures, 1.0 / min(int(self.trials[slot]), self.memory))
 
     def clear(self, slots: int | slice = slice(None)) -> None:
-        """Forget the trials of `slots`; by default, of all."""
+        """Forget the trials of one slot or a slice of slots, or by default of every slot."""
         self.trials[slots] = 0
         self.measures[slots] = 0.0
 
     def scores(self) -> Floats:
-        """(slots,): the sum of each slot's `contributions`. NaN until its first trial ends."""
+        """Return each slot's score, the sum of its `contributions`, with shape (slots,).
+
+        A slot that has no trial yet scores NaN.
+        """
         return _row_sums(self.contributions())
 
     def contributions(self) -> Floats:
-        """(slots, measures): each weight times the measure's z-score among the judged slots."""
+        """Return what each measure adds to each slot's score, with shape (slots, measures).
+
+        A contribution is the measure's weight times its z-score among the slots that have a trial.
+        The z-score is clipped to ±3. The row of a slot that has no trial yet is NaN.
+        """
         return _weighted_z_scores(self.measures, self.trials, self.weights, self.least_spread)
 
 
 @kernel
 def _blend(average: Floats, latest: Floats, share: float) -> None:
+    """Move `average` towards `latest`, in place, by `share` of the difference."""
     for i in range(min(len(average), len(latest))):
         average[i] += share * (latest[i] - average[i])
 

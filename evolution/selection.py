@@ -1,4 +1,4 @@
-"""Ways to draw a parent."""
+"""Methods of selecting parents at random."""
 
 import numpy as np
 
@@ -6,24 +6,25 @@ from evolution.kernels import Floats, Ints
 
 
 def roulette(weights: Floats, rng: np.random.Generator) -> int:
-    """An index, drawn in proportion to `weights`; uniformly if they are all 0."""
-    running = weights.cumsum()
-    if running[-1] <= 0.0:
+    """Draw an index with a chance in proportion to `weights`, or uniformly if they are all 0."""
+    cumulative = weights.cumsum()
+    if cumulative[-1] <= 0.0:
         return int(rng.integers(len(weights)))
-    return int(running.searchsorted(rng.random() * running[-1], "right"))
+    return int(cumulative.searchsorted(rng.random() * cumulative[-1], "right"))
 
 
 def tournament(fitness: Floats, size: int, rng: np.random.Generator) -> int:
-    """The index of the fittest among `size` entrants, drawn with replacement."""
-    entrants = [int(die * len(fitness)) for die in rng.random(size).tolist()]
+    """Draw `size` indices with replacement, and return the index with the highest `fitness`."""
+    entrants = [int(draw * len(fitness)) for draw in rng.random(size).tolist()]
     return max(entrants, key=fitness.item)
 
 
 def universal_ranks(size: int, count: int, pressure: float, rng: np.random.Generator) -> Ints:
-    """`count` ranks out of `size`, shuffled, by stochastic universal sampling of a linear ranking.
+    """Draw `count` ranks from `range(size)`, and return them in random order.
 
-    The best, rank 0, is drawn `pressure` times as often as the middle one.
+    This is stochastic universal sampling of a linear ranking. The best rank, 0, is drawn `pressure`
+    times as often as the middle rank.
     """
-    running = np.linspace(pressure, 2 - pressure, size).cumsum()
-    pointers = (rng.random() + np.arange(count)) * (running[-1] / count)
-    return rng.permutation(np.minimum(running.searchsorted(pointers, "right"), size - 1))
+    cumulative = np.linspace(pressure, 2 - pressure, size).cumsum()
+    pointers = (rng.random() + np.arange(count)) * (cumulative[-1] / count)
+    return rng.permutation(np.minimum(cumulative.searchsorted(pointers, "right"), size - 1))

@@ -1,4 +1,4 @@
-"""Speciation: genomes of similar build compete among themselves, which shelters innovations."""
+"""Speciation: similar genomes compete among themselves, which protects new structures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +15,23 @@ _ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activati
 
 @dataclass(frozen=True, kw_only=True)
 class SpeciesSettings:
-    """How genomes are compared, and how the threshold steers the number of species."""
+    """How `RtNeat` divides its population into species.
+
+    A genome joins the first species whose first member is at a `distance` below a threshold. The
+    threshold moves during the run, to steer the number of species.
+
+    - `target_species`: the number of species to steer towards.
+    - `weight_distance`: how much a mean weight difference of 1 adds to the distance. A link that
+      only one of the two genomes has adds 1.
+    - `first_threshold`: the threshold at the start.
+    - `threshold_step`: how far the threshold moves at each adjustment.
+    - `lowest_threshold`: the floor for those adjustments.
+
+    Raises `ValueError` if a setting is out of its range.
+    """
 
     target_species: int = bounded(4, 1, 100)
-    weight_distance: float = bounded(0.4, 0, 100)  # an unmatched link counts 1
+    weight_distance: float = bounded(0.4, 0, 100)
     first_threshold: float = bounded(4.0, 0, 100_000)
     threshold_step: float = bounded(0.1, 0, 100)
     lowest_threshold: float = bounded(0.3, 0, 100)
@@ -28,17 +41,19 @@ class SpeciesSettings:
 
 
 class Member(NamedTuple):
-    """What speciation knows of one slot, besides its links."""
+    """What speciation stores about one genome, besides its links."""
 
     link_count: int
-    activation: int
+    activation: int  # a value of `_ACTIVATION_CODES`
 
 
 def distance(first: Genome, second: Genome, weight_distance: float = 0.4) -> float:
-    """NEAT's compatibility distance: unmatched links, plus the scaled mean weight difference.
+    """Return NEAT's compatibility distance between two genomes.
 
-    Ids are hashes, so excess and disjoint genes count alike. Genomes with different activation
-    functions are infinitely far apart.
+    The distance is the number of links that only one genome has, plus `weight_distance` times the
+    mean absolute weight difference of the links that both have. Ids are hashes, so excess and
+    disjoint genes count alike. Genomes with different activation functions are infinitely far
+    apart.
     """
     if first.activation != second.activation:
         return np.inf
@@ -46,9 +61,10 @@ def distance(first: Genome, second: Genome, weight_distance: float = 0.4) -> flo
 
 
 class Species:
-    """The species of every slot in a population of fixed size.
+    """The division of a population of fixed size into species.
 
-    `labels` numbers the species from 0. The numbers change when species come and go.
+    `labels` holds the species number of each slot (index in the population), counted from 0. The
+    numbers change when species come and go. `len()` gives the number of species.
     """
 
     def __init__(self, genomes: Sequence[Genome], settings: SpeciesSettings) -> None:
@@ -65,7 +81,7 @@ class Species:
         return len(set(self.labels.tolist()))
 
     def place(self, slot: int, genome: Genome) -> None:
-        """Put `genome` in `slot`, and in the first species that it fits, or a new one."""
+        """Put `genome` in `slot`, and in the first species that is close enough, or a new one."""
         self._store(slot, genome)
         self._assign(slot, slot + 1)
 
@@ -78,7 +94,7 @@ class Species:
         self.regroup()
 
     def regroup(self) -> None:
-        """Assign every slot afresh."""
+        """Assign every slot to a species again, using the current threshold."""
         self._assign(0, len(self.labels))
 
     def _assign(self, start: int, stop: int) -> None:
@@ -86,10 +102,11 @@ class Species:
         _assign(self.labels, self._members, self._links, start, stop, threshold, scale)
 
     def _store(self, slot: int, genome: Genome) -> None:
-        count, room = len(genome.links), self._links.shape[1]
-        if count > room:
+        """Copy the genome's links into the table that the kernels read, widening it if needed."""
+        count, capacity = len(genome.links), self._links.shape[1]
+        if count > capacity:
             wider = table(Link, (len(self.labels), 2 * count))
-            wider[:, :room] = self._links
+            wider[:, :capacity] = self._links
             self._links = wider
         self._members[slot] = count, _ACTIVATION_CODES[genome.activation]
         _copy(genome.links, self._links[slot])
@@ -97,7 +114,7 @@ class Species:
 
 @kernel
 def _copy(links: Table, row: Table) -> None:
-    """Ten times as fast as numpy, which copies records field by field."""
+    """Copy `links` into `row`. numpy copies records field by field, and takes ten times as long."""
     for i in range(len(links)):
         row[i] = links[i]
 
@@ -110,7 +127,11 @@ def _distance(first: Table, second: Table, scale: float) -> float:
 
 @kernel
 def compare(first: Table, second: Table) -> tuple[int, int, float]:
-    """How many links only one has, how many both have, and the summed difference of those."""
+    """Compare two tables of links that are sorted by id.
+
+    Return the number of links that only one table has, the number that both have, and the sum of
+    the absolute weight differences of the shared links.
+    """
     i = j = matches = 0
     difference = 0.0
     while i < len(first) and j < len(second):
@@ -136,9 +157,14 @@ def _assign(
     threshold: float,
     scale: float,
 ) -> None:
-    """Give each slot from `start` to `stop` the first species whose first member is close."""
+    """Update the species `labels` of the slots in `range(start, stop)`, then renumber all species.
+
+    A slot joins the first species whose leader (first member) is closer than `threshold`, or else
+    starts a new species.
+    """
     size = len(labels)
-    newcomer = start if stop - start == 1 else -1  # its old label stands for nobody
+    # A single slot holds a new genome, which must not lead the species of the one it replaced.
+    newcomer = start if stop - start == 1 else -1
     first_of_label = np.full(size, -1)
     for slot in range(size - 1, -1, -1):
         if slot != newcomer:

@@ -1,4 +1,4 @@
-"""Mirror symmetry, which halves a search: what is learned turning left holds turning right."""
+"""Mirror symmetry, which halves a search: what is learned turning left also holds turning right."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,21 +14,25 @@ _EITHER = 0
 
 @dataclass(frozen=True)
 class Symmetry:
-    """How a task's senses and actions look in a mirror.
+    """How a task's senses and actions change when left and right are swapped.
 
-    The `odd` ones change sign, as a turn or a bearing does. Those in `either` may be linked to
-    anything, which lets a network choose a side. All others stay the same, as does the bias.
-    A tanh network whose links all join like to like acts the same in the mirror.
+    - `odd`: the names of the senses and actions that change sign, as a turn or a bearing does.
+    - `either`: the names that may be linked to anything, which lets a network choose a side.
+
+    All other names are even: they stay the same, as the bias does. A link respects the symmetry
+    unless it joins an odd node and an even node. If all of a tanh network's links join odd to odd
+    or even to even, it answers mirrored senses with mirrored actions.
     """
 
     odd: frozenset[str] = frozenset()
     either: frozenset[str] = frozenset()
 
     def signs(self, genome: Genome) -> dict[int, int]:
-        """By node id: -1 if it is odd, 1 if it is even, and 0 if it may be either.
+        """Return the sign of each node of `genome`, by id: -1 for odd, 1 for even, 0 for either.
 
-        A hidden neuron takes the sign of its strongest link to a node that has one, so one that
-        splits a link carries on that link's side.
+        A hidden neuron takes the sign of the odd or even node that it drives most strongly, or
+        failing that, of the node that drives it most strongly. A neuron that splits a link
+        therefore keeps that link's sign.
         """
         signs = {BIAS: 1} | {sense_id(name): self._sign(name) for name in genome.senses}
         actions = {action_id(name): self._sign(name) for name in genome.actions}
@@ -38,14 +42,14 @@ class Symmetry:
         unsigned = {neuron.id for neuron in genome.neuron_genes() if neuron.action == HIDDEN}
         links = sorted(genome.link_genes() if unsigned else [], key=lambda link: -abs(link.weight))
         ends = [(link.source, link.target) for link in links]
-        ends += [pair[::-1] for pair in ends]  # what it drives counts before what drives it
+        ends += [pair[::-1] for pair in ends]  # outgoing links count before incoming links
         while found := [(a, signs[b]) for a, b in ends if a in unsigned and signs.get(b)]:
             signs |= dict(reversed(found))
             unsigned -= dict(found).keys()
         return signs
 
     def kept_by(self, genome: Genome) -> Flags:
-        """For each link, whether it joins like to like."""
+        """Return whether each link of `genome` respects the symmetry, with shape (links,)."""
         signs = self.signs(genome)
         return np.array([signs[a.source] * signs[a.target] >= 0 for a in genome.link_genes()], bool)
 
@@ -57,9 +61,14 @@ class Symmetry:
         density: float = 0.7,
         strength: float = 2.0,
     ) -> Genome:
-        """A genome with about `density` of the links that keep the symmetry, in ± `strength`."""
+        """Return a random starting genome that respects the symmetry.
+
+        The genome uses tanh and has no hidden neurons. Each link that the symmetry allows, from a
+        sense or the bias to an action, is present with the chance `density`. Weights are uniform
+        within ± `strength`.
+        """
         bare = Genome.from_genes(senses, actions, map(Neuron.output, actions), [])
-        return self._linked(bare, [*map(sense_id, senses), BIAS], rng, density, strength)
+        return self._with_random_links(bare, [*map(sense_id, senses), BIAS], rng, density, strength)
 
     def extend(
         self,
@@ -69,13 +78,18 @@ class Symmetry:
         density: float = 0.7,
         strength: float = 2.0,
     ) -> Genome:
-        """`genome`, with links like a recruit's from each of `senses` that is new to it."""
+        """Return `genome` with `senses` added, and linked to its outputs as `recruit` links them.
+
+        Senses that the genome already has are skipped.
+        """
         new = [sense for sense in senses if sense not in genome.senses]
         if not new:
             return genome
-        return self._linked(genome.aware_of(new), list(map(sense_id, new)), rng, density, strength)
+        return self._with_random_links(
+            genome.aware_of(new), list(map(sense_id, new)), rng, density, strength
+        )
 
-    def _linked(
+    def _with_random_links(
         self,
         genome: Genome,
         sources: Sequence[int],

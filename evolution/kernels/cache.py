@@ -1,9 +1,11 @@
-"""Keeps compiled kernels between runs. Whatever is wrong with it, the cost is one more compile.
+"""A disk cache of compiled kernels. Any fault in it only costs one more compilation.
 
-It stands in for numba's own cache, which cannot be trusted in three ways. That notices a change
-only in a kernel's own file, so here a module's folder is named after all the source that it draws
-on. Its index can point two processes at one file, so here each signature has a file of its own.
-And it loads whatever it finds, so here each file starts with a checksum.
+It replaces numba's own cache, which is unreliable in three ways:
+
+- numba notices a change only in a kernel's own file. Here, a module's folder is named after a hash
+  of its source and all the project's source that it imports.
+- numba's index can point two processes at one file. Here, each signature has its own file.
+- numba loads whatever it finds. Here, each file starts with a checksum.
 """
 
 import contextlib
@@ -25,23 +27,24 @@ import platformdirs
 from numba.core import bytecode, compiler, serialize
 from numba.core.runtime import rtsys
 
-# numba names machine code by two counters that start afresh in each process. Code that was cached
-# by two processes could so share a name, and the linker would then keep only one of the two.
+# numba names machine code after two counters that restart in each process. Functions cached by two
+# processes could therefore share a name, and the linker would keep only one. A random start for
+# one of the counters prevents that.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
 _only_loading = ContextVar("only_loading", default=False)
 
-_CHECKSUM = 16  # bytes
+_CHECKSUM_BYTES = 16
 _IMPORT = re.compile(rb"(?m)^(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
 
 class NotCompiledError(Exception):
-    """A kernel is not in the cache, and is not to be compiled now."""
+    """Raised inside `only_loading` when a kernel is not in the cache."""
 
 
 @contextlib.contextmanager
 def only_loading() -> Iterator[None]:
-    """In this block, a kernel that would have to be compiled raises `NotCompiledError`."""
+    """Make any kernel that is not cached raise `NotCompiledError`, instead of compiling."""
     token = _only_loading.set(True)
     try:
         yield
@@ -50,20 +53,23 @@ def only_loading() -> Iterator[None]:
 
 
 class KernelCache:
-    """The machine code of one function, in the form that numba's dispatcher asks for."""
+    """The cached machine code of one function, with the methods that numba's dispatcher calls."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._code = function.__code__
         self.cache_path = cache_folder(function.__module__, Path(self._code.co_filename))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """The code for these argument types, or None if there is no sound copy of it."""
-        rtsys.initialize(context)  # numba would also import its whole compiler, for half a second
+        """Return the cached code for these argument types, or None if it is missing or damaged.
+
+        Inside `only_loading`, raise `NotCompiledError` instead of returning None.
+        """
+        rtsys.initialize(context)  # numba's way also imports its compiler, which takes 0.5 s
         path = self._path(signature, context.codegen())
         with contextlib.suppress(OSError):
             data = path.read_bytes()
-            if data[:_CHECKSUM] == _checksum(path, data[_CHECKSUM:]):
-                stored, parts = pickle.loads(data[_CHECKSUM:])
+            if data[:_CHECKSUM_BYTES] == _checksum(path, data[_CHECKSUM_BYTES:]):
+                stored, parts = pickle.loads(data[_CHECKSUM_BYTES:])
                 if stored == signature:
                     return compiler.CompileResult._rebuild(context, *parts)
         if _only_loading.get():
@@ -71,7 +77,10 @@ class KernelCache:
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        """Store newly compiled code, if there is room and it holds no address of this process."""
+        """Store newly compiled code, and ignore any failure to write it.
+
+        Code that holds a memory address of this process is not stored.
+        """
         if compiled.library.has_dynamic_globals:
             return
         data = serialize.dumps((signature, compiled._reduce()))
@@ -92,22 +101,29 @@ class KernelCache:
 
 
 def _checksum(path: Path, data: bytes) -> bytes:
-    """It covers the name too, as another kernel's file may be sound and take the same types."""
+    """Return a checksum of a cache file's name and contents.
+
+    The name is included because another kernel's file may be intact and take the same types.
+    """
     return _digest(f"{path.parent.name}/{path.name}".encode() + data)
 
 
 def _digest(data: bytes) -> bytes:
-    return hashlib.blake2b(data, digest_size=_CHECKSUM).digest()
+    return hashlib.blake2b(data, digest_size=_CHECKSUM_BYTES).digest()
 
 
 @cache
 def cache_folder(module: str, source: Path) -> Path:
-    """The folder for the kernels of a module. It may not exist, or be writable."""
+    """Return the folder for the kernels of a module. The folder may be missing or read-only.
+
+    Its name changes whenever `source` does, or any file that `source` imports, directly or not,
+    from its own package or from `evolution`.
+    """
     package = module.partition(".")[0]
     roots = {package: source.parents[module.count(".")], "evolution": Path(__file__).parents[2]}
     digest, waiting, seen = hashlib.blake2b(digest_size=8), [source], {source}
     for path in waiting:
-        text, imported = _read(path, *roots.items())
+        text, imported = _read_with_imports(path, *roots.items())
         digest.update(text)
         waiting += [each for each in imported if each not in seen]
         seen.update(imported)
@@ -116,8 +132,11 @@ def cache_folder(module: str, source: Path) -> Path:
 
 
 @cache
-def _read(source: Path, *roots: tuple[str, Path]) -> tuple[bytes, list[Path]]:
-    """A file's bytes, and the files that it imports from the packages under these `roots`."""
+def _read_with_imports(source: Path, *roots: tuple[str, Path]) -> tuple[bytes, list[Path]]:
+    """Return a file's bytes, and the files that it imports from the packages in `roots`.
+
+    Each root is a package's name and the folder that contains the package.
+    """
     text, packages, imported = source.read_bytes(), dict(roots), set()
     for origin, names in _IMPORT.findall(text):
         for name in re.findall(rb"[\w.]+", names):

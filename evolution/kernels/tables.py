@@ -21,12 +21,15 @@ _COLUMN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
 
 @cache
 def row_dtype(row: type) -> np.dtype[Any]:
-    """The dtype of a table with the fields of the class `row`: numbers, or other such classes."""
+    """Return the dtype of a table whose records have the annotated fields of the class `row`.
+
+    Each field must be an `int`, a `float`, a `bool` or another such class.
+    """
     hints = get_type_hints(row).items()
     fields = [(name, _COLUMN_TYPES.get(kind) or row_dtype(kind)) for name, kind in hints]
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
 def table(row: type, shape: int | tuple[int, ...]) -> Table:
-    """A table of zeros with the fields of `row`."""
+    """Return an array of zeroed records that have the fields of the class `row`."""
     return np.zeros(shape, row_dtype(row))

@@ -1,1 +1,1 @@
-"""Evolving several modes of behaviour at once (Schrum and Miikkulainen, 2009)."""
+"""Evolves networks that have several modes of behaviour (Schrum and Miikkulainen, 2009)."""

@@ -1,4 +1,8 @@
-"""Mutations that add and remove output modes, and the merge that keeps networks small."""
+"""Mutations that add and remove output modes, and the merge that keeps networks small.
+
+A mode is one full set of output neurons, plus a preference neuron. In each tick, the mode whose
+preference neuron has the highest value acts. MM stands for mode mutation.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,27 +12,30 @@ import numpy as np
 from evolution.genome import HIDDEN, MAX_LINKS, MAX_NEURONS, PREFERENCE, Genome, Link, Neuron
 from evolution.innovation import BIAS, action_id, hidden_id, sense_id
 
-_VETO = 100.0  # a weight that outdoes all the others into a bid
+_SWITCH_WEIGHT = 100.0  # large enough to outweigh all other links into a preference neuron
 
 
 def add_mode_from_previous(genome: Genome) -> Genome:
-    """MM(P), the paper's: each new output is fed by the newest mode's, with weight 1."""
-    genome = _bidding(genome)
-    pairs = _next_outputs(genome, genome.modes[-1], deeper=1.0)
-    return _extended(genome, pairs, [Link.between(old.id, new.id, 1.0) for old, new in pairs])
+    """Add a mode whose outputs are each fed, with weight 1, by that output of the newest mode.
+
+    This is MM(P), the mutation of Schrum and Miikkulainen (2009).
+    """
+    genome = _with_preferences(genome)
+    pairs = _new_mode_outputs(genome, genome.modes[-1], deeper=1.0)
+    return _with_new_mode(genome, pairs, [Link.between(old.id, new.id, 1.0) for old, new in pairs])
 
 
 def add_random_mode(genome: Genome, rng: np.random.Generator) -> Genome:
-    """MM(R): each new output gets one random link."""
-    genome = _bidding(genome)
-    pairs = _next_outputs(genome, genome.modes[0])
-    return _extended(genome, pairs, [_random_link(genome, new, rng) for _, new in pairs])
+    """Add a mode whose outputs each get one random link. This is MM(R)."""
+    genome = _with_preferences(genome)
+    pairs = _new_mode_outputs(genome, genome.modes[0])
+    return _with_new_mode(genome, pairs, [_random_link(genome, new, rng) for _, new in pairs])
 
 
 def duplicate_mode(genome: Genome, rng: np.random.Generator) -> Genome:
-    """MM(D): the new mode acts just like an old one, but makes its own bid."""
-    genome = _bidding(genome)
-    pairs = _next_outputs(genome, genome.modes[rng.integers(len(genome.modes))])
+    """Add a copy of a random mode, with a new random link to its preference. This is MM(D)."""
+    genome = _with_preferences(genome)
+    pairs = _new_mode_outputs(genome, genome.modes[rng.integers(len(genome.modes))])
     links = []
     for old, new in pairs:
         if new.action == action_id(PREFERENCE):
@@ -36,17 +43,22 @@ def duplicate_mode(genome: Genome, rng: np.random.Generator) -> Genome:
         else:
             incoming = (link for link in genome.link_genes() if link.target == old.id)
             links += [_rerouted(link, link.source, new.id, link.delayed) for link in incoming]
-    return _extended(genome, pairs, links)
+    return _with_new_mode(genome, pairs, links)
 
 
 def delete_mode(genome: Genome, usage: Sequence[int]) -> Genome:
-    """Remove the mode that acted least, unless it is the only one. `usage` has a count for each."""
+    """Remove the mode that acted least, unless it is the only mode.
+
+    `usage` counts how often each mode acted, in the order of `genome.modes`.
+    """
     modes = genome.modes
     if len(modes) < 2:
         return genome
-    idlest = modes[int(np.argmin(usage[: len(modes)]))]
+    least_used = modes[int(np.argmin(usage[: len(modes)]))]
     neurons = genome.neuron_genes()
-    gone = {neuron.id for neuron in neurons if neuron.action != HIDDEN and neuron.mode == idlest}
+    gone = {
+        neuron.id for neuron in neurons if neuron.action != HIDDEN and neuron.mode == least_used
+    }
     return genome.with_genes(
         (neuron for neuron in neurons if neuron.id not in gone),
         (link for link in genome.link_genes() if not {link.source, link.target} & gone),
@@ -54,7 +66,10 @@ def delete_mode(genome: Genome, usage: Sequence[int]) -> Genome:
 
 
 def merge_neurons(genome: Genome, rng: np.random.Generator) -> Genome:
-    """Fold a hidden neuron into one that feeds it, which takes over the links it lacks."""
+    """Merge a random hidden neuron into a hidden neuron that feeds it.
+
+    The neuron that remains takes over the other's links, except where it has such a link already.
+    """
     neurons, links = genome.neuron_genes(), genome.link_genes()
     hidden = {neuron.id for neuron in neurons if neuron.action == HIDDEN}
     joins = [
@@ -79,16 +94,25 @@ def merge_neurons(genome: Genome, rng: np.random.Generator) -> Genome:
 
 
 def join_by_sense(when_on: Genome, when_off: Genome, sense: str) -> Genome:
-    """One network that acts as the first while `sense` reads 1, and as the second while it is 0.
+    """Return a network that acts as `when_on` while `sense` is 1, and as `when_off` while it is 0.
 
-    They must have the same activation.
+    The two genomes must have the same activation function.
     """
-    first, second = _bidding(when_on), _after(_bidding(when_off), when_on)
+    first, second = (
+        _with_preferences(when_on),
+        _renumbered_after(_with_preferences(when_off), when_on),
+    )
     neurons = first.neuron_genes() + second.neuron_genes()
     links = {link.id: link for link in first.link_genes() + second.link_genes()}
-    for part, bias, slope in ((first, -_VETO, _VETO), (second, 0.0, -_VETO)):
-        for bid in (action_id(PREFERENCE, mode) for mode in part.modes):
-            for link in (Link.between(BIAS, bid, bias), Link.between(sense_id(sense), bid, slope)):
+    for part, bias, slope in (
+        (first, -_SWITCH_WEIGHT, _SWITCH_WEIGHT),
+        (second, 0.0, -_SWITCH_WEIGHT),
+    ):
+        for preference in (action_id(PREFERENCE, mode) for mode in part.modes):
+            for link in (
+                Link.between(BIAS, preference, bias),
+                Link.between(sense_id(sense), preference, slope),
+            ):
                 old = links.get(link.id)
                 weight = link.weight + (old.weight if old and old.enabled else 0.0)
                 links[link.id] = link._replace(weight=weight)
@@ -97,8 +121,11 @@ def join_by_sense(when_on: Genome, when_off: Genome, sense: str) -> Genome:
     return joined.with_genes(neurons, links.values())
 
 
-def _after(genome: Genome, other: Genome) -> Genome:
-    """The same network, with modes that follow the other's, and none of its hidden neurons."""
+def _renumbered_after(genome: Genome, other: Genome) -> Genome:
+    """Return `genome` with new neuron ids, so that it can share a network with `other`.
+
+    Its modes are numbered after those of `other`, and its hidden neurons get ids of their own.
+    """
     names, shift = {action_id(action): action for action in genome.actions}, other.modes[-1] + 1
     moved = {
         old.id: old._replace(id=hidden_id(old.id, shift))
@@ -114,32 +141,36 @@ def _after(genome: Genome, other: Genome) -> Genome:
     return genome.with_genes(moved.values(), links)
 
 
-def _bidding(genome: Genome) -> Genome:
-    """The genome with a preference neuron in each mode. With no links, a new one bids 0."""
+def _with_preferences(genome: Genome) -> Genome:
+    """Return `genome` with a preference neuron in each mode. A new preference has no links."""
     if PREFERENCE in genome.actions:
         return genome
-    bids = [Neuron.output(PREFERENCE, mode) for mode in genome.modes or [0]]
-    bidding = genome.with_genes(genome.neuron_genes() + bids, genome.link_genes())
-    return replace(bidding, actions=(*genome.actions, PREFERENCE))
+    preferences = [Neuron.output(PREFERENCE, mode) for mode in genome.modes or [0]]
+    extended = genome.with_genes(genome.neuron_genes() + preferences, genome.link_genes())
+    return replace(extended, actions=(*genome.actions, PREFERENCE))
 
 
-def _next_outputs(genome: Genome, model: int, deeper: float = 0.0) -> list[tuple[Neuron, Neuron]]:
-    """Each output of the mode `model`, paired with its like in a new mode."""
+def _new_mode_outputs(
+    genome: Genome, template: int, deeper: float = 0.0
+) -> list[tuple[Neuron, Neuron]]:
+    """Pair each output of the mode `template` with a matching output for a new mode."""
     names, mode = {action_id(action): action for action in genome.actions}, genome.modes[-1] + 1
     return [
         (old, Neuron.output(names[old.action], mode, old.depth + deeper))
         for old in genome.neuron_genes()
-        if old.action != HIDDEN and old.mode == model
+        if old.action != HIDDEN and old.mode == template
     ]
 
 
-def _extended(genome: Genome, pairs: list[tuple[Neuron, Neuron]], links: list[Link]) -> Genome:
+def _with_new_mode(genome: Genome, pairs: list[tuple[Neuron, Neuron]], links: list[Link]) -> Genome:
+    """Add the new outputs in `pairs` and their `links`, unless the genome would grow too large."""
     neurons, links = genome.neuron_genes() + [new for _, new in pairs], genome.link_genes() + links
     fits = len(neurons) <= MAX_NEURONS and len(links) <= MAX_LINKS
     return genome.with_genes(neurons, links) if fits else genome
 
 
 def _random_link(genome: Genome, target: Neuron, rng: np.random.Generator) -> Link:
+    """Return a link to `target` from a random input or shallower neuron."""
     earlier = [neuron.id for neuron in genome.neuron_genes() if neuron.depth < target.depth]
     sources = [*map(sense_id, genome.senses), BIAS, *earlier]
     return Link.between(sources[rng.integers(len(sources))], target.id, rng.uniform(-1.0, 1.0))

@@ -1,4 +1,4 @@
-"""The paper's (mu + lambda) NSGA-II, steered by goals."""
+"""The (mu + lambda) NSGA-II of Schrum and Miikkulainen (2009), which is steered by goals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,21 +26,35 @@ _PAPER_MUTATION = MutationSettings(
 
 @dataclass(frozen=True, kw_only=True)
 class Nsga2Settings:
-    """The chance of each change to a child. Unlike NEAT's, they are independent of each other.
+    """The settings of `GoalNsga2`. The defaults are the paper's, for networks with one mode.
 
-    The defaults are the paper's with one mode.
+    A mode is one full set of output neurons. Each change to a child has its own independent chance,
+    including those in `mutation`, so one child may get several.
+
+    - `mutation`: the chances and sizes of the changes to weights, links and neurons.
+    - `merge`: the chance of merging two hidden neurons.
+    - `mode_from_previous`: the chance of adding a mode that the newest mode feeds, MM(P).
+    - `mode_at_random`: the chance of adding a mode with random links, MM(R).
+    - `mode_by_duplication`: the chance of adding a copy of a mode, MM(D).
+    - `delete_mode`: the chance of deleting the least used mode. It needs `GoalNsga2.usage`.
+    - `most_modes`: a genome with this many modes gains no more.
+    - `crossover`: the chance of copying links from a second, random parent.
+    - `crossover_links`: a child with this many links gains no more from crossover.
+    - `attainment_cap`: at 0, selection ignores an objective while its goal is met. Above 0, every
+      objective always counts, but scores are capped at this value.
+
+    Raises `ValueError` if a setting is out of its range.
     """
 
     mutation: MutationSettings = field(default=_PAPER_MUTATION)
     merge: float = bounded(0.1, 0, 1)
-    mode_from_previous: float = bounded(0.0, 0, 1)  # MM(P)
-    mode_at_random: float = bounded(0.0, 0, 1)  # MM(R)
-    mode_by_duplication: float = bounded(0.0, 0, 1)  # MM(D)
+    mode_from_previous: float = bounded(0.0, 0, 1)
+    mode_at_random: float = bounded(0.0, 0, 1)
+    mode_by_duplication: float = bounded(0.0, 0, 1)
     delete_mode: float = bounded(0.0, 0, 1)
     most_modes: int = bounded(10, 1, 100)
     crossover: float = bounded(0.0, 0, 1)
-    crossover_links: int = bounded(120, 1, 20_000)  # a child gains no links from a mate past this
-    # Above 0, all objectives stay on, but attainment past this counts for no more.
+    crossover_links: int = bounded(120, 1, 20_000)
     attainment_cap: float = bounded(0.0, 0, 100)
 
     def __post_init__(self) -> None:
@@ -48,34 +62,43 @@ class Nsga2Settings:
 
 
 def select(scores: Floats, count: int, rng: np.random.Generator) -> list[int]:
-    """The best `count` rows of `scores`, by Pareto front. Higher is better.
+    """Return the indices of the best `count` rows of `scores`, taking whole Pareto fronts first.
 
-    A front that does not fit is sorted again without the last objective, and so on; in the end
-    chance decides. So list the most important objective first.
+    `scores` has shape (genomes, objectives), and higher is better. A front that does not fit is
+    sorted again without the last objective, and so on, and any ties that remain are broken at
+    random. List the most important objective first.
     """
-    import moocore  # here, since it adds a twentieth of a second to every start
+    import moocore  # at the top of the file, this would add 50 ms to every start-up
 
     chosen: list[int] = []
-    left = rng.permutation(len(scores))
+    remaining = rng.permutation(len(scores))
     for objectives in range(scores.shape[1], 0, -1):
-        ranks = moocore.pareto_rank(scores[left, :objectives], maximise=True)
+        ranks = moocore.pareto_rank(scores[remaining, :objectives], maximise=True)
         for rank in np.unique(ranks):
-            front = left[ranks == rank]
+            front = remaining[ranks == rank]
             if len(chosen) + len(front) > count:
-                left = front
+                remaining = front
                 break
             chosen += front.tolist()
         else:
             return chosen
-    chosen += left[: count - len(chosen)].tolist()
+    chosen += remaining[: count - len(chosen)].tolist()
     return chosen
 
 
 class GoalNsga2:
-    """`ask` for genomes, evaluate them all, and `tell` their scores.
+    """NSGA-II that concentrates on the objectives whose goals are not yet met.
 
-    Scores are attainments: each objective on a scale where its floor is 0 and its goal is 1.
-    `usage` says how often each parent's modes acted, for `delete_mode`.
+    In each generation, call `ask`, evaluate every genome, and pass the scores to `tell`. Scores are
+    maximised, and each objective must be scaled so that 0 is its floor and 1 is its goal. List the
+    most important objective first. A new run starts with `Goals.unmet(objectives)`.
+
+    The attributes are:
+
+    - `parents`: the current population, whose size never changes.
+    - `goals`: the progress towards each goal, which `tell` updates.
+    - `usage`: for each parent, how often each of its modes (sets of outputs) acted. While it is
+      empty, no mode is deleted.
     """
 
     def __init__(
@@ -94,20 +117,31 @@ class GoalNsga2:
         self._asked: list[Genome] = []
 
     def ask(self) -> list[Genome]:
-        """The parents, since noisy scores must be earned again, and then a child of each."""
+        """Return the genomes to evaluate: the parents, followed by one new child of each.
+
+        The parents are evaluated again because scores are noisy. Each call breeds new children.
+        """
         self._asked = self.parents + [self._child(index) for index in range(len(self.parents))]
         return list(self._asked)
 
     def tell(self, scores: Floats, usage: Ints | None = None) -> Floats:
-        """Keep the better half, best all-rounder first, and return their scores."""
+        """Keep the better half of the genomes from the latest `ask` as the new `parents`.
+
+        `scores` has shape (genomes, objectives). `usage`, if given, has shape (genomes, modes), and
+        counts how often each mode of each genome acted.
+
+        Return the scores of the new parents, with shape (parents, objectives). The parents are
+        sorted by their worst objective, so the best all-rounder comes first. Raises `ValueError` if
+        `scores` has the wrong shape.
+        """
         if scores.shape != (len(self._asked), len(self.goals.averages)):
             raise ValueError("expected a score for each objective of each genome from `ask`")
         if self.settings.attainment_cap:
-            judged = np.minimum(scores, self.settings.attainment_cap)
-        else:  # an objective rests while its goal is met
+            compared = np.minimum(scores, self.settings.attainment_cap)
+        else:  # ignore each objective whose goal is met, unless all are met
             wanted = np.logical_not(self.goals.met)
-            judged = scores[:, wanted] if wanted.any() else scores
-        kept = select(judged, len(self.parents), self.rng)
+            compared = scores[:, wanted] if wanted.any() else scores
+        kept = select(compared, len(self.parents), self.rng)
         kept.sort(key=lambda index: (-scores[index].min(), -scores[index].sum(), index))
         self.parents = [self._asked[index] for index in kept]
         self.usage = () if usage is None else usage[kept].tolist()
@@ -147,7 +181,7 @@ class GoalNsga2:
         return child
 
     def _crossed(self, child: Genome, mate: Genome) -> Genome:
-        """Take half of the mate's links that fit between the child's own nodes.
+        """Copy into `child` about half of the mate's links whose ends the child also has.
 
         NEAT's crossover would pass on little here, as sparse networks share few links.
         """
@@ -157,8 +191,8 @@ class GoalNsga2:
         targets = {neuron.id for neuron in neurons}
         sources = targets | {BIAS, *map(sense_id, child.senses)}
         links = {link.id: link for link in child.link_genes()}
-        for link, die in zip(mate.link_genes(), self.rng.random(len(mate.links)), strict=True):
-            room = link.id in links or len(links) < self.settings.crossover_links
-            if die < 0.5 and room and link.source in sources and link.target in targets:
+        for link, draw in zip(mate.link_genes(), self.rng.random(len(mate.links)), strict=True):
+            fits = link.id in links or len(links) < self.settings.crossover_links
+            if draw < 0.5 and fits and link.source in sources and link.target in targets:
                 links[link.id] = link
         return child.with_genes(neurons, links.values())

@@ -1,4 +1,4 @@
-"""nNEAT: NEAT's genomes in the steady-state frame of SMS-EMOA, with no species."""
+"""nNEAT: NEAT's genomes with the steady-state selection of SMS-EMOA, and no species."""
 
 from evolution.genome import Genome
 from evolution.kernels import Floats
@@ -6,7 +6,11 @@ from evolution.multiobjective.evolver import Evolver, best_first
 
 
 class NNeat(Evolver):
-    """A few children are born, everyone is sorted, and as many of the worst are dropped."""
+    """nNEAT (Künzel and Meyer-Nieberg, 2020), an `Evolver` without species.
+
+    Each generation breeds `replacement_rate` times the population's size in children, sorts them
+    together with the population, and drops as many of the worst. The default sorter is `qd`.
+    """
 
     def _breed(self) -> list[Genome]:
         count = max(1, round(self.settings.replacement_rate * self.size))

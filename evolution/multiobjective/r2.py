@@ -13,7 +13,10 @@ DIRECTIONS = 100
 
 @cache
 def weight_vectors(objectives: int, count: int = DIRECTIONS) -> Floats:
-    """(count, objectives): a Hammersley design, mapped evenly onto the simplex."""
+    """Return `count` evenly spread weight vectors that each sum to 1, as (count, objectives).
+
+    The vectors are a Hammersley design, mapped onto the simplex.
+    """
     primes = (n for n in itertools.count(2) if all(n % d for d in range(2, n)))
     numbers = np.arange(1, count + 1)
     weights, left = np.empty((count, objectives)), np.ones(count)
@@ -26,34 +29,48 @@ def weight_vectors(objectives: int, count: int = DIRECTIONS) -> Floats:
 
 
 def r2(points: Floats, weights: Floats | None = None) -> float:
-    """The mean, over the weight vectors, of the least weighted Tchebycheff distance of a point."""
+    """Return the R2 indicator of `points`, which has shape (points, objectives). Lower is better.
+
+    For each weight vector, R2 takes the smallest weighted Tchebycheff distance from the origin to
+    any point. The result is the mean of those distances. `weights` has shape (vectors, objectives),
+    and by default holds 100 evenly spread vectors.
+    """
     weights = weight_vectors(points.shape[1]) if weights is None else weights
     return float(np.abs(points[:, None] * weights).max(axis=2).min(axis=0).mean())
 
 
 def r2_contributions(points: Floats, weights: Floats | None = None) -> Floats:
-    """(points,): how much worse `r2` would be without each. Exact, in one pass (appendix 1)."""
+    """Return how much `r2` would rise if each point were left out, with shape (points,).
+
+    `points` has shape (points, objectives), and `weights` is the same as for `r2`. A lone point
+    gets 0. The result is exact and takes one pass (Künzel and Meyer-Nieberg, 2020, appendix 1).
+    """
     weights = weight_vectors(points.shape[1]) if weights is None else weights
     return _contributions(np.ascontiguousarray(points, np.float64), weights.T.copy())
 
 
 def rescaled_contributions(points: Floats) -> Floats:
-    """`r2_contributions` once each objective is scaled to run from 1 to 2."""
+    """Return `r2_contributions` after scaling each objective to run from 1 to 2."""
     return _contributions(_rescaled(points), _by_objective(points.shape[1]))
 
 
 def r2_layers(points: Floats) -> Floats:
-    """Iterative R2: peel off those that contribute, again and again. Earlier layers are higher."""
+    """Return each point's iterative R2 value, where higher is better.
+
+    The points that contribute to R2 form the first layer. They are removed, and the rest are
+    measured again, and so on. Every point in an earlier layer gets a higher value.
+    """
     return _layers(points, _by_objective(points.shape[1]))
 
 
 @cache
 def _by_objective(objectives: int) -> Floats:
+    """Return the default weight vectors, transposed to shape (objectives, directions)."""
     return weight_vectors(objectives).T.copy()
 
 
 def _radical_inverse(numbers: Ints, base: int) -> Floats:
-    """Each number's digits, mirrored about the point."""
+    """Mirror each number's digits in `base` about the radix point: in base 10, 123 gives 0.321."""
     inverse, scale = np.zeros(len(numbers)), 1.0
     while numbers.any():
         scale /= base
@@ -64,6 +81,7 @@ def _radical_inverse(numbers: Ints, base: int) -> Floats:
 
 @kernel(allocates=True)
 def _rescaled(points: Floats) -> Floats:
+    """Scale each objective to run from 1 to 2. An objective that does not vary becomes 1."""
     scaled = np.ones(points.shape)
     for axis in range(points.shape[1]):
         low, high = points[:, axis].min(), points[:, axis].max()
@@ -74,13 +92,13 @@ def _rescaled(points: Floats) -> Floats:
 
 @kernel(allocates=True)
 def _contributions(points: Floats, weights: Floats) -> Floats:
-    """Along each direction, the nearest point earns its lead over the second nearest.
+    """Return each point's R2 contribution: its lead over the runner-up wherever it is nearest.
 
-    `weights` is (objectives, directions), so that the inner loops are vectorised.
+    `weights` has shape (objectives, directions), so that the inner loops are vectorised.
     """
     directions = weights.shape[1]
     nearest, second = np.full(directions, math.inf), np.full(directions, math.inf)
-    holders, distances = np.zeros(directions, np.int64), np.empty(directions)
+    nearest_rows, distances = np.zeros(directions, np.int64), np.empty(directions)
     for row in range(len(points)):
         distances[:] = 0.0
         for axis in range(len(weights)):
@@ -88,12 +106,12 @@ def _contributions(points: Floats, weights: Floats) -> Floats:
             for i in range(directions):
                 distances[i] = max(distances[i], weights[axis, i] * size)
         for i in range(directions):
-            holders[i] = row if distances[i] < nearest[i] else holders[i]
+            nearest_rows[i] = row if distances[i] < nearest[i] else nearest_rows[i]
             second[i] = min(second[i], max(nearest[i], distances[i]))
             nearest[i] = min(nearest[i], distances[i])
     contributions = np.zeros(len(points))
     for i in range(directions if len(points) > 1 else 0):
-        contributions[holders[i]] += (second[i] - nearest[i]) / directions
+        contributions[nearest_rows[i]] += (second[i] - nearest[i]) / directions
     return contributions
 
 

@@ -1,4 +1,7 @@
-"""Ways to put points in order of merit, any of which can break the ties of any other."""
+"""Sorters, which rank points by several objectives. Any sorter can break the ties of another.
+
+Throughout, `points` has shape (points, objectives), and lower objectives are better.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,22 +12,29 @@ import numpy as np
 from evolution.kernels import Floats, kernel
 from evolution.multiobjective import r2
 
-_TIE_ROOM = 0.25  # of the gap to the next value on each side, so tied groups never overlap
-_REFERENCE = 1.1  # of the hypervolume, where objectives run from 0 to 1
+# Tied points are spread over this share of the gap to the next merit on each side, so that two
+# groups of tied points never overlap.
+_TIE_SPREAD = 0.25
+_REFERENCE = 1.1  # the hypervolume's reference point on each axis, for objectives from 0 to 1
 
 
 @dataclass(frozen=True)
 class Sorter:
-    """Call it with (points, objectives) for each point's merit, from 0 (worst) to 1 (best).
+    """Gives each of a set of points a merit from 0 (worst) to 1 (best). `SORTERS` has seven.
 
-    `measure` may be on any scale on which higher is better.
+    Call a sorter with an array of shape (points, objectives), in which lower is better. It returns
+    the merits with shape (points,). If all points are tied, each gets 0.5.
+
+    - `measure`: a function from that array to one value for each point. The values may be on any
+      scale on which higher is better.
+    - `tie_break`: an optional sorter for the points that `measure` gives equal values.
     """
 
     measure: Callable[[Floats], Floats]
     tie_break: "Sorter | None" = None
 
     def then(self, tie_break: "Sorter") -> Self:
-        """This sorter, with `tie_break` to order the points that it cannot."""
+        """Return a copy of this sorter that uses `tie_break` for any points that are still tied."""
         last = self.tie_break.then(tie_break) if self.tie_break else tie_break
         return replace(self, tie_break=last)
 
@@ -37,41 +47,49 @@ class Sorter:
         levels, starts, sizes = np.unique(merit[order], return_index=True, return_counts=True)
         if len(levels) == 1:
             return self.tie_break(points)
-        room = _TIE_ROOM * np.diff(levels, prepend=levels[0], append=levels[-1])
+        spread = _TIE_SPREAD * np.diff(levels, prepend=levels[0], append=levels[-1])
         for level in np.flatnonzero(sizes > 1).tolist():
             tied = order[starts[level] :][: sizes[level]]
-            below, above = room[level], room[level + 1]
+            below, above = spread[level], spread[level + 1]
             merit[tied] += self.tie_break(points[tied]) * (below + above) - below
         return _scaled(merit)
 
 
 @kernel(allocates=True)
 def _scaled(values: Floats) -> Floats:
-    """From 0 to 1; all a half if they are all the same."""
+    """Rescale `values` to run from 0 to 1. If they are all equal, each becomes 0.5."""
     low, high = values.min(), values.max()
     return (values - low) / (high - low) if high > low else np.full(len(values), 0.5)
 
 
-def _fronts(points: Floats) -> Floats:
-    import moocore  # here, since it adds a twentieth of a second to every start
+def _negated_ranks(points: Floats) -> Floats:
+    """Return a value for each point that is equal within a Pareto front, and higher if better."""
+    import moocore  # at the top of the file, this would add 50 ms to every start-up
 
     return -np.asarray(moocore.pareto_rank(points) if points.shape[1] > 1 else points[:, 0], float)
 
 
 def crowding_distances(points: Floats) -> Floats:
-    """The room round each point, summed over the objectives. An extreme has 1, not infinity."""
-    room = np.full(len(points), float(len(points) < 3))
+    """Return the gap between each point's two neighbours, summed over the objectives.
+
+    Each gap is a share of that objective's range. An extreme point counts 1, not infinity.
+    """
+    distances = np.full(len(points), float(len(points) < 3))
     for values in points.T if len(points) >= 3 else ():
         order = values.argsort(kind="stable")
         if span := values[order[-1]] - values[order[0]]:
-            room[order[1:-1]] += (values[order[2:]] - values[order[:-2]]) / span
-            room[order[[0, -1]]] += 1.0
-    return room
+            distances[order[1:-1]] += (values[order[2:]] - values[order[:-2]]) / span
+            distances[order[[0, -1]]] += 1.0
+    return distances
 
 
 @kernel(allocates=True)
 def _strengths(points: Floats) -> Floats:
-    """SPEA2's raw fitness, inverted: a point suffers for the strength of all that dominate it."""
+    """Return 1 / (1 + SPEA2's raw fitness) for each point.
+
+    A point's strength is the number of points that it dominates. Its raw fitness is the total
+    strength of the points that dominate it.
+    """
     count = len(points)
     dominates, strength = np.zeros((count, count), np.bool_), np.zeros(count)
     for i in range(count):
@@ -82,14 +100,15 @@ def _strengths(points: Floats) -> Floats:
                 worse |= points[i, axis] > points[j, axis]
             dominates[i, j] = better and not worse
             strength[i] += dominates[i, j]
-    burden = np.zeros(count)
+    raw_fitness = np.zeros(count)
     for i in range(count):
         for j in range(count):
-            burden[j] += strength[i] * dominates[i, j]
-    return 1.0 / (1.0 + burden)
+            raw_fitness[j] += strength[i] * dominates[i, j]
+    return 1.0 / (1.0 + raw_fitness)
 
 
-def _volumes(points: Floats) -> Floats:
+def _hypervolume_contributions(points: Floats) -> Floats:
+    """Return the volume that only each point dominates, with objectives scaled from 0 to 1."""
     import moocore
 
     if points.shape[1] == 1:
@@ -99,15 +118,19 @@ def _volumes(points: Floats) -> Floats:
 
 
 def hypervolume(points: Floats) -> float:
-    """The share that `points` dominate of the box from the origin to 1.1 on every axis."""
+    """Return the share of the box from the origin to 1.1 on every axis that `points` dominate.
+
+    `points` has shape (points, objectives). The objectives are minimised, and should be scaled to
+    run from 0 to 1. A higher result is better.
+    """
     import moocore
 
     return float(moocore.hypervolume(points, ref=_REFERENCE) / _REFERENCE ** points.shape[1])
 
 
 def non_dominated(points: Floats) -> list[int]:
-    """The rows that no other beats in every respect; of several that are equal, one."""
-    fronts = _fronts(points)
+    """Return the indices of the points on the Pareto front. Of equal points, the first is kept."""
+    fronts = _negated_ranks(points)
     best = np.flatnonzero(fronts == fronts.max())
     firsts: list[int] = np.sort(
         best[np.unique(points[best], axis=0, return_index=True)[1]]
@@ -119,10 +142,10 @@ def _quality_times_diversity(points: Floats) -> Floats:
     return RANKING.then(R2)(points) * CROWDING(points)
 
 
-RANKING = Sorter(_fronts)
+RANKING = Sorter(_negated_ranks)
 CROWDING = Sorter(crowding_distances)
 STRENGTH = Sorter(_strengths)
-HYPERVOLUME = Sorter(_volumes)
+HYPERVOLUME = Sorter(_hypervolume_contributions)
 R2 = Sorter(r2.rescaled_contributions)
 ITERATIVE_R2 = Sorter(r2.r2_layers)
 QD = Sorter(_quality_times_diversity)
@@ -136,3 +159,13 @@ SORTERS = {
     "iterative-r2": ITERATIVE_R2,
     "qd": QD,
 }
+"""The built-in sorters, by name. Each prefers the points that:
+
+- `ranking`: lie on an earlier Pareto front.
+- `crowding`: are furthest from their neighbours.
+- `strength`: are least dominated, by SPEA2's raw fitness.
+- `hypervolume`: add most to the hypervolume.
+- `r2`: add most to the R2 indicator.
+- `iterative-r2`: add most to R2, with those that add nothing ranked again among themselves.
+- `qd`: have the highest quality (`ranking`, then `r2`) times diversity (`crowding`).
+"""

@@ -16,53 +16,71 @@ from evolution.multiobjective.variation import NeatSettings
 
 
 class Speciated(Evolver):
-    """Generational: each niche keeps only its leader, and has children as it has earned."""
+    """An `Evolver` that divides its population into species, called `niches`.
+
+    By default only the best member of each species survives a generation, and each species has
+    children in proportion to the total merit of its members.
+    """
 
     niches: Sequence[Niche] = ()
-    _counted: ClassVar[bool] = False  # whether the threshold aims at a number of niches
-    _merit: Floats
+    _aims_at_species_count: ClassVar[bool] = False  # see `speciate`
+    _merit: Floats  # the sorter's merit for each of `genomes`
 
     def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
         merit = self.sorter(objectives)
         order = best_first(merit)
         self._merit, settings = merit[order], self.settings
         ranked, distance = [genomes[row] for row in order], settings.weight_distance
-        self.niches = speciate(ranked, self.niches, distance, settings.speciation, self._counted)
+        self.niches = speciate(
+            ranked, self.niches, distance, settings.speciation, self._aims_at_species_count
+        )
         return order
 
-    def _stayers(self) -> list[int]:
+    def _survivors(self) -> list[int]:
         return [niche.members[0] for niche in self.niches][: self.size // 2]
 
     def _breed(self) -> list[Genome]:
-        return self._allot(self.size - len(self._stayers()), self.settings.interspecies_share)
+        return self._breed_by_species(
+            self.size - len(self._survivors()), self.settings.interspecies_share
+        )
 
-    def _claims(self) -> Floats:
-        """Each niche's claim to children."""
+    def _breeding_weights(self) -> Floats:
+        """Return a weight for each species, in proportion to which it has children."""
         return np.array([self._merit[niche.members].sum() for niche in self.niches])
 
-    def _allot(self, count: int, strays: float) -> list[Genome]:
-        claims = self._claims()
-        shares = claims / claims.sum() if claims.any() else np.full(len(claims), 1 / len(claims))
+    def _breed_by_species(self, count: int, interspecies_share: float) -> list[Genome]:
+        """Share `count` children out among the species, and breed each from its best members."""
+        weights = self._breeding_weights()
+        shares = (
+            weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+        )
         counts = np.floor(count * shares).astype(int)
         counts += self.rng.multinomial(count - counts.sum(), shares)
         children = []
         for niche, share in zip(self.niches, counts.tolist(), strict=True):
             parents = max(1, math.ceil(self.settings.survival_share * len(niche.members)))
-            children += self._children(niche.members[:parents], share, strays) if share else []
+            children += (
+                self._children(niche.members[:parents], share, interspecies_share) if share else []
+            )
         return children
 
-    def _if_thriving(self, claims: list[float]) -> Floats:
-        """A niche that has made no progress lately loses its claim, unless it is the best."""
-        thriving = [niche.stalled < self.settings.stagnation for niche in self.niches[1:]]
-        return np.where([True, *thriving], claims, 0.0)
+    def _unless_stagnant(self, weights: list[float]) -> Floats:
+        """Return `weights` with 0 for each species that has stagnated, except the best species."""
+        improving = [niche.stalled < self.settings.stagnation for niche in self.niches[1:]]
+        return np.where([True, *improving], weights, 0.0)
 
 
-def _less_in_total(objectives: Floats) -> Floats:
+def _negated_sum(objectives: Floats) -> Floats:
     return np.asarray(-objectives.sum(axis=1))
 
 
 class Neat(Speciated):
-    """Stanley and Miikkulainen's (2002). With several objectives, it minimises their sum."""
+    """Generational NEAT (Stanley and Miikkulainen, 2002). `Evolver` describes how to use it.
+
+    With several objectives, it minimises their sum. Each species has children in proportion to its
+    mean merit, and none once it has stagnated. The default settings differ from `NeatSettings()`:
+    mutation is more frequent, and changes weights by smaller steps.
+    """
 
     default_settings = NeatSettings(
         weight_range=1.0,
@@ -72,33 +90,41 @@ class Neat(Speciated):
         loop_share=0.0,
         mutation=0.8,
     )
-    default_sorter = Sorter(_less_in_total)
-    _counted = True
+    default_sorter = Sorter(_negated_sum)
+    _aims_at_species_count = True
 
-    def _claims(self) -> Floats:
+    def _breeding_weights(self) -> Floats:
         for niche in self.niches:
             if (best := self.objectives[niche.members[0]].sum()) < niche.record:
                 niche.record, niche.stalled = best, 0
-        return self._if_thriving([self._merit[niche.members].mean() for niche in self.niches])
+        return self._unless_stagnant([self._merit[niche.members].mean() for niche in self.niches])
 
 
 class NeatPs(Speciated):
-    """NEAT-PS (van Willigen et al., 2013): NEAT, with Pareto strength as the fitness."""
+    """NEAT-PS (van Willigen et al., 2013): NEAT with SPEA2's Pareto strength as the fitness.
+
+    Each species has children in proportion to its total merit. `Evolver` describes how to use it.
+    """
 
     default_sorter = STRENGTH
 
 
 class NeatMods(Speciated):
-    """NEAT-MODS (Abramovich and Moshaiov, 2016): the best species take turns to pick survivors."""
+    """NEAT-MODS (Abramovich and Moshaiov, 2016). `Evolver` describes how to use it.
+
+    Each generation breeds as many children as there are parents, and all compete. The best species
+    then take turns to add their best remaining member to the next population. The default sorter is
+    `ranking`, with ties broken by `crowding`.
+    """
 
     default_sorter = RANKING.then(CROWDING)
-    _counted = True
+    _aims_at_species_count = True
 
-    def _stayers(self) -> list[int]:
+    def _survivors(self) -> list[int]:
         return list(range(self.size))
 
     def _breed(self) -> list[Genome]:
-        return self._allot(self.size, strays=0.0)
+        return self._breed_by_species(self.size, interspecies_share=0.0)
 
     def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
         order, chosen = super()._select(genomes, objectives), []
@@ -119,7 +145,12 @@ class NeatMods(Speciated):
 
 
 class MNeat(Speciated):
-    """mNEAT: the size of a genome's species is one more objective, and the best are archived."""
+    """mNEAT: multi-objective NEAT with an archive. `Evolver` describes how to use it.
+
+    When children are shared out, the size of a genome's species is one more objective to minimise.
+    `results` returns the archive, which is the Pareto front of every genome evaluated so far. With
+    `reevaluate`, it is the front of the current population only.
+    """
 
     _archive: tuple[list[Genome], Floats] | None = None
 
@@ -128,9 +159,10 @@ class MNeat(Speciated):
 
     def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
         order = super()._select(genomes, objectives)
-        archive = None if self.reevaluate else self._archive  # its scores would be the luckiest
+        # On a noisy task, an archive would only collect the luckiest scores.
+        archive = None if self.reevaluate else self._archive
         old, scores = archive or ([], objectives[:0])
-        # In order of age, so that a newcomer which only equals an entry is no progress.
+        # The archive comes first, so a new genome that only equals an entry is not progress.
         everyone, scores = old + genomes, np.concatenate([scores, objectives])
         kept = non_dominated(scores)
         self._archive = [everyone[row] for row in kept], scores[kept]
@@ -140,12 +172,14 @@ class MNeat(Speciated):
                 niche.stalled = 0
         return order
 
-    def _claims(self) -> Floats:
+    def _breeding_weights(self) -> Floats:
         settings = self.settings
-        judged = np.column_stack([self.objectives, np.zeros(self.size)])
+        adjusted = np.column_stack([self.objectives, np.zeros(self.size)])
         for niche in self.niches:
             seniority = (niche.age > settings.old_age) - (niche.age < settings.young_age)
-            judged[niche.members] += seniority * settings.age_bonus * np.abs(judged[niche.members])
-            judged[niche.members, -1] = len(niche.members) / self.size
-        merit = self.sorter(judged)
-        return self._if_thriving([merit[niche.members].sum() for niche in self.niches])
+            adjusted[niche.members] += (
+                seniority * settings.age_bonus * np.abs(adjusted[niche.members])
+            )
+            adjusted[niche.members, -1] = len(niche.members) / self.size
+        merit = self.sorter(adjusted)
+        return self._unless_stagnant([merit[niche.members].sum() for niche in self.niches])

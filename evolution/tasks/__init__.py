@@ -1,1 +1,1 @@
-"""Benchmark tasks. Each turns a list of genomes into a matrix of objectives to minimise."""
+"""Benchmark tasks. Each turns a list of genomes into an array of objectives to minimise."""

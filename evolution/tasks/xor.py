@@ -13,12 +13,12 @@ CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}
 
 
 def founder(rng: np.random.Generator) -> Genome:
-    """A network with no hidden neuron."""
+    """Return a random starting network, which has no hidden neuron."""
     return Genome.dense(SENSES, ACTIONS, rng, Activation.STEEP)
 
 
 def errors(genomes: Sequence[Genome]) -> Floats:
-    """(genomes, 4): how far each output, from 0 to 1, is from the truth."""
+    """Return each genome's absolute error, from 0 to 1, in each case, with shape (genomes, 4)."""
     brains, outputs = Brains(genomes, SENSES, ACTIONS), []
     for case in CASES:
         brains.networks.values[:] = 0.0  # or a network could answer from the order of the cases
@@ -27,5 +27,5 @@ def errors(genomes: Sequence[Genome]) -> Floats:
 
 
 def solved(errors: Floats) -> Flags:
-    """Which have all four outputs on the right side of a half."""
+    """Return whether each row of `errors` has all four cases right: every error is below 0.5."""
     return np.asarray((errors < 0.5).all(axis=1))

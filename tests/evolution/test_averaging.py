@@ -10,7 +10,7 @@ def search_from(genome, rng):
     return AveragingSearch(genome, rng, 20, 0.5, MIRROR)
 
 
-def test_it_climbs_through_noise_that_hides_which_child_is_best(rng):
+def test_the_search_improves_through_noise_that_hides_which_child_is_best(rng):
     genome = Genome.dense(["ahead", "near"], ["thrust"], rng)
     for _ in range(60):
         search = search_from(genome, rng)
@@ -20,7 +20,7 @@ def test_it_climbs_through_noise_that_hides_which_child_is_best(rng):
     assert np.abs(genome.links["weight"] - 4).max() < 1
 
 
-def test_equal_scores_leave_it_where_it_is(rng):
+def test_equal_scores_leave_the_centre_where_it_is(rng):
     search = search_from(genome := Genome.dense(["ahead"], ["thrust"], rng), rng)
     search.tell(np.zeros(len(search.ask())))
     assert np.allclose(search.centre.links["weight"], genome.links["weight"])

@@ -15,8 +15,8 @@ from tests.helpers import grown, python
 SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
 
 
-def by_the_book(genome, inputs):
-    """The same network in plain Python."""
+def reference_outputs(genome, inputs):
+    """Yield the network's actions for each row of `inputs`, computed in plain Python."""
     sigmoid = genome.activation == Activation.SIGMOID
     values = {neuron.id: 0.0 for neuron in genome.neuron_genes()}
     for row in inputs:
@@ -38,7 +38,7 @@ def test_compiled_networks_agree_with_plain_python(seed, activation):
     rng = np.random.default_rng(seed)
     genome, inputs = grown(rng, activation=activation), rng.uniform(-1, 1, (5, 3))
     brains = Brains([genome], SENSES, ACTIONS)
-    for row, expected in zip(inputs, by_the_book(genome, inputs), strict=True):
+    for row, expected in zip(inputs, reference_outputs(genome, inputs), strict=True):
         assert brains.think(row[None])[0] == pytest.approx(expected, abs=1e-9)
 
 
@@ -52,7 +52,7 @@ def test_installing_a_larger_genome_leaves_the_others_memory_alone(rng):
     keeper, inputs = grown(rng, 60), rng.uniform(-1, 1, (6, 3))
     assert (keeper.links["delayed"] & keeper.links["enabled"]).any()
     brains = Brains([keeper, grown(rng, 0)], SENSES, ACTIONS)
-    for tick, expected in enumerate(by_the_book(keeper, inputs)):
+    for tick, expected in enumerate(reference_outputs(keeper, inputs)):
         if tick == 3:
             brains.install(1, grown(rng, 400))
         assert brains.think(inputs[[tick, tick]])[0] == pytest.approx(expected)
@@ -75,7 +75,7 @@ def test_reset_clears_a_networks_memory(rng):
     assert first.tolist() == brains.think(senses).tolist() != second.tolist()
 
 
-def test_the_mode_with_the_highest_bid_acts():
+def test_the_mode_with_the_highest_preference_acts():
     neurons = [Neuron.output(action, mode) for action in ("x", PREFERENCE) for mode in (0, 7)]
     links = [
         Link.between(BIAS, action_id("x", 0), 9.0),
@@ -108,7 +108,7 @@ def test_the_library_loads_no_game():
 
 def test_a_network_repeats_its_passes_only_if_that_can_change_an_output():
     hidden, turn = Neuron(hidden_id(1, 1), 0.5), Neuron.output("turn", 0, 1.0)
-    neurons = hidden, turn, Neuron.output("thrust", 0, 1.0)  # the last never wakes
+    neurons = hidden, turn, Neuron.output("thrust", 0, 1.0)  # no signal ever reaches "thrust"
     loop = [Link.between(BIAS, hidden.id, 1.0), Link.between(hidden.id, hidden.id, 1.0, True)]
     passes = []
     for source in (BIAS, hidden.id):

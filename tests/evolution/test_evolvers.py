@@ -31,20 +31,20 @@ def started(algorithm, size=30, seed=0, **options):
     return algorithm([Genome.dense(["a"], ["x", "y"], rng) for _ in range(size)], rng, **options)
 
 
-def misses(genomes):
-    """Two objectives that conflict over x, and agree that y should be 0.9."""
+def objectives_of(genomes):
+    """Return two objectives that conflict over the output x, and agree that y should be 0.9."""
     x, y = Brains(genomes, ["a"], ["x", "y"]).think(np.ones((len(genomes), 1))).T
     return np.column_stack([abs(x - 0.5), abs(x + 0.5)]) + 2 * abs(y - 0.9)[:, None]
 
 
-def run(evolver, generations, task=misses):
+def run(evolver, generations, task=objectives_of):
     for _ in range(generations):
         evolver.tell(task(evolver.ask()))
     return evolver
 
 
 @every_algorithm
-def test_it_finds_the_front(algorithm):
+def test_every_algorithm_finds_the_front(algorithm):
     evolver = run(started(algorithm), 1)
     assert np.median(evolver.objectives.sum(axis=1)) > 2
     front = np.array([scores for _, scores in run(evolver, 40).front()])
@@ -55,7 +55,7 @@ def test_it_finds_the_front(algorithm):
 @every_algorithm
 @pytest.mark.parametrize("size", [2, 7])
 @pytest.mark.parametrize("value", [0.0, -3.0, None])
-def test_any_scores_keep_the_exact_size(algorithm, size, value, rng):
+def test_the_population_keeps_its_size_whatever_the_scores(algorithm, size, value, rng):
     def task(genomes):
         return rng.normal(size=len(genomes)) if value is None else np.full((len(genomes), 3), value)
 
@@ -68,7 +68,7 @@ def test_any_scores_keep_the_exact_size(algorithm, size, value, rng):
 def test_each_genome_keeps_its_own_objectives(algorithm):
     evolver = run(started(algorithm), 8)
     for genomes, objectives in (evolver.results(), (evolver.genomes, evolver.objectives)):
-        assert objectives == pytest.approx(misses(genomes))
+        assert objectives == pytest.approx(objectives_of(genomes))
 
 
 @every_algorithm
@@ -79,7 +79,7 @@ def test_a_run_that_is_copied_midway_ends_like_an_unbroken_one(algorithm):
 
 @every_algorithm
 @pytest.mark.parametrize("sorter", SORTERS.values())
-def test_it_works_with_any_sorter(algorithm, sorter):
+def test_every_algorithm_works_with_any_sorter(algorithm, sorter):
     assert len(run(started(algorithm, 8, sorter=sorter), 4).genomes) == 8
 
 
@@ -96,7 +96,7 @@ def test_bad_scores_are_refused_and_change_nothing(algorithm):
 def test_mneat_never_loses_a_point_of_its_front():
     evolver, seen = started(MNeat), []
     for _ in range(15):
-        seen += (scores := misses(evolver.ask())).tolist()
+        seen += (scores := objectives_of(evolver.ask())).tolist()
         evolver.tell(scores)
     assert all((evolver.results()[1] <= point).all(axis=1).any() for point in seen)
 

@@ -14,7 +14,8 @@ from tests.helpers import RESTLESS, grown, same_genes
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
 
-def assert_sound(genome):
+def assert_consistent(genome):
+    """Check that ids are sorted, unique and correct, and that undelayed links run deeper."""
     neurons, links = genome.neuron_genes(), genome.link_genes()
     for genes in (neurons, links):
         assert [gene.id for gene in genes] == sorted({gene.id for gene in genes})
@@ -40,14 +41,14 @@ def test_a_dense_genome_links_every_sense_and_the_bias_to_every_action(rng):
     genome = Genome.dense(["a", "b"], ["x", "y", "z"], rng)
     assert len(genome.links) == 9
     assert np.abs(genome.links["weight"]).max() <= 1
-    assert_sound(genome)
+    assert_consistent(genome)
 
 
 @given(seeds)
-def test_mutation_and_crossover_keep_genomes_sound(rng):
+def test_mutation_and_crossover_keep_genomes_consistent(rng):
     first, second = grown(rng), grown(rng, senses=("c", "d"))
     for child in (first, crossover(first, second, rng), crossover(first, second, rng, tie=True)):
-        assert_sound(child)
+        assert_consistent(child)
 
 
 @given(seeds)
@@ -139,10 +140,10 @@ def test_settings_out_of_range_are_refused_by_name():
 
 
 @given(seeds, st.integers(1, 12))
-def test_pruning_leaves_a_sound_genome_of_the_strongest_links(rng, most):
+def test_pruning_leaves_a_consistent_genome_of_the_strongest_links(rng, most):
     genome = grown(rng, 40)
     pruned = prune(genome, most)
-    assert_sound(pruned)
+    assert_consistent(pruned)
     ranked = sorted(genome.link_genes(), key=lambda link: (link.enabled, abs(link.weight)))
     assert len(pruned.links) <= most
     assert min(((k.enabled, abs(k.weight)) for k in pruned.link_genes()), default=(2, 0)) >= (

@@ -59,7 +59,10 @@ print(sum(x_of.stats.cache_misses.values()))
 
 @pytest.fixture
 def generic(tmp_path):
-    """Runs a kernel on tables of two layouts, and gives its answers and how many it compiled."""
+    """A function that runs `GENERIC` in a new process, on tables with the given field orders.
+
+    It returns two lines: the kernel's answers, and how many times the kernel was compiled.
+    """
     (tmp_path / "generic.py").write_text(GENERIC)
 
     def run(*words):

@@ -9,7 +9,7 @@ from evolution.innovation import action_id, sense_id
 from evolution.multimodal import modes
 from evolution.multimodal.nsga2 import select
 from evolution.mutation import MutationSettings, mutate
-from tests.evolution.test_genome import assert_sound, seeds
+from tests.evolution.test_genome import assert_consistent, seeds
 from tests.helpers import grown
 
 SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
@@ -70,7 +70,7 @@ def test_the_least_used_mode_is_deleted_but_never_the_last(rng):
     assert genome.modes == [0, 2]
     genome = modes.delete_mode(genome, [1, 9])
     assert modes.delete_mode(genome, [0]).modes == [2]
-    assert_sound(genome)
+    assert_consistent(genome)
 
 
 def test_a_merge_moves_the_links_that_the_keeper_lacks(rng):
@@ -86,12 +86,12 @@ def test_a_merge_moves_the_links_that_the_keeper_lacks(rng):
     assert len(merged.neurons) == 3
 
 
-def test_every_mutation_together_keeps_genomes_sound_and_within_the_mode_cap(rng):
+def test_every_mutation_together_keeps_genomes_consistent_and_within_the_mode_cap(rng):
     nsga2 = GoalNsga2([grown(rng, 0)] * 10, Goals.unmet(2), rng, EVERYTHING)
     for _ in range(60):
         nsga2.tell(rng.random((len(nsga2.ask()), 2)))
         for genome in nsga2.parents:
-            assert_sound(genome)
+            assert_consistent(genome)
     assert (len(nsga2.parents), max(len(genome.modes) for genome in nsga2.parents)) == (10, 4)
 
 

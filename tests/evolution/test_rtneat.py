@@ -42,7 +42,7 @@ def test_the_worst_judged_genome_is_replaced_and_the_young_are_safe(rng):
     assert rtneat.worst() == 3
 
 
-def test_sharing_shelters_a_lone_innovator(rng):
+def test_fitness_sharing_protects_a_species_of_one(rng):
     common, odd = wired(x={"a": 1.0}), wired(x=dict.fromkeys("bcdefg", 1.0))
     rtneat = RtNeat([odd] + [common] * 9, rng)
     rtneat.tell([0.0, 0.1] + [1.0] * 8)
@@ -60,7 +60,7 @@ def test_constant_zero_and_negative_scores_keep_the_exact_size(rng, score, tourn
 
 
 @pytest.mark.parametrize("tournament", [1, 4])
-def test_it_climbs(rng, tournament):
+def test_the_mean_score_rises(rng, tournament):
     rtneat = population(rng, tournament=tournament)
     for _ in range(600):
         scores = np.array([genome.links["weight"].mean() for genome in rtneat.genomes])
@@ -151,7 +151,7 @@ def test_several_milestones_share_births_by_chance_and_their_members_by_fitness(
     assert shares == pytest.approx([0.25, 0.28125, 0.09375, 0.375], abs=0.02)
 
 
-def test_the_scorecard_takes_a_true_mean_and_then_halves():
+def test_the_scorecard_averages_two_trials_and_then_counts_each_new_one_as_half():
     card, seen = Scorecard(1, 1), []
     for value in (4.0, 2.0, 7.0):
         card.record(0, np.array([value]))

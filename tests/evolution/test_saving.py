@@ -1,4 +1,4 @@
-"""Networks and algorithms as text."""
+"""Saving genomes as JSON and DOT, and algorithms as checkpoints."""
 
 import json
 import shutil
@@ -44,24 +44,25 @@ def test_a_checkpoint_lists_names_in_one_order(rng):
     assert json.loads(saved)["state"]["symmetry"]["odd"] == names
 
 
-def judge(genomes, rng):
+def noisy_objectives(genomes, rng):
     acts = Brains(genomes, ["a", "b"], ["y", "x"]).think([[0.3, -0.8]] * len(genomes))
     return abs(acts - 0.5) + 0.05 * rng.random(acts.shape)
 
 
 def step(algorithm):
+    """Run one generation of any algorithm, or one birth of an `RtNeat`."""
     rng = algorithm.rng
     if isinstance(algorithm, RtNeat):
-        algorithm.tell(-judge(algorithm.genomes, rng).sum(axis=1))
+        algorithm.tell(-noisy_objectives(algorithm.genomes, rng).sum(axis=1))
         if algorithm.births == 5:
             algorithm.add_milestone(3, 0.5)
             algorithm.spared.add(2)
         algorithm.ask()
     elif isinstance(algorithm, GoalNsga2):
         asked = algorithm.ask()
-        algorithm.tell(1 - judge(asked, rng), rng.integers(9, size=(len(asked), 10)))
+        algorithm.tell(1 - noisy_objectives(asked, rng), rng.integers(9, size=(len(asked), 10)))
     else:
-        algorithm.tell(judge(algorithm.ask(), rng))
+        algorithm.tell(noisy_objectives(algorithm.ask(), rng))
 
 
 MODES = Nsga2Settings(mode_by_duplication=0.3, delete_mode=0.2)
@@ -88,7 +89,7 @@ def test_a_resumed_run_goes_on_exactly_as_the_first_does(name, steps, rng):
 
 
 @pytest.mark.parametrize("bits", ["MT19937", "Philox", "SFC64"])
-def test_it_can_be_saved_between_ask_and_tell_with_any_generator(bits, rng):
+def test_an_evolver_can_be_saved_between_ask_and_tell_with_any_generator(bits, rng):
     first = NNeat(founders(rng), np.random.Generator(getattr(np.random, bits)(1)))
     step(first)
     asked, second = first.ask(), resume(checkpoint(first))
@@ -104,7 +105,7 @@ def test_a_checkpoint_of_the_first_format_still_resumes():
     assert evolver.evaluations > before > 12
 
 
-def test_a_sorter_of_ones_own_must_be_handed_back(rng):
+def test_a_custom_sorter_must_be_passed_to_resume(rng):
     mine = Sorter(lambda points: -points.max(axis=1))
     text = checkpoint(NNeat(founders(rng), rng, sorter=mine))
     with pytest.raises(ValueError, match="sorter of your own"):
@@ -123,6 +124,7 @@ def test_a_bad_checkpoint_is_refused(change, message, rng):
 
 
 def awkward(rng):
+    """Return a genome with two modes, whose names clash or need escaping."""
     return duplicate_mode(add_neuron(Genome.dense(*AWKWARD, rng), rng), rng)
 
 
@@ -169,7 +171,7 @@ def test_a_name_that_no_genome_knows_gives_a_warning(rng):
 
 
 @pytest.mark.parametrize("kind", EVOLVERS)
-def test_luck_wears_off_only_if_survivors_are_tried_again(kind, rng):
+def test_a_lucky_score_fades_only_if_survivors_are_reevaluated(kind, rng):
     def best_after_one_fluke(reevaluate):
         evolver, tries = kind(founders(rng), rng, reevaluate=reevaluate), count()
         for _ in range(30):

@@ -57,7 +57,7 @@ def test_r2_approaches_the_exact_integral():
 
 
 @given(point_sets)
-def test_one_pass_equals_leaving_each_out(points):
+def test_r2_contributions_equal_the_effect_of_leaving_each_point_out(points):
     without = [r2(np.delete(points, row, axis=0)) - r2(points) for row in range(len(points))]
     assert r2_contributions(points) == pytest.approx(without, abs=1e-12)
 
@@ -78,7 +78,7 @@ def test_merits_worked_by_hand(name, merits):
     assert SORTERS[name](A) == pytest.approx(np.array(merits) / max(merits))
 
 
-def test_crowding_gives_an_extreme_1_and_the_rest_their_room():
+def test_crowding_gives_an_extreme_1_and_the_rest_the_gap_between_their_neighbours():
     assert SORTERS["crowding"].measure(np.array([[0, 5.0], [1, 5], [3, 5], [10, 5]])) == close(
         [1, 0.3, 0.9, 1]
     )
