@@ -1,4 +1,4 @@
-"""`drillyard duel`."""
+"""The `drillyard duel` command."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -15,7 +15,8 @@ from game.modes.duel import DuelJob, FightScore, FightTerms, tally, warm_up_duel
 from game.storage.fighters import find_bot, find_fighter
 from game.storage.moves import load_moves
 
-_FEW = 8  # fights, which are over before workers could start
+# Up to this many fights run in this process, as they are over before worker processes could start.
+_FEW_FIGHTS = 8
 
 FighterName = Annotated[
     str, typer.Argument(metavar="FIGHTER", help="A file, or a built-in or saved fighter's name.")
@@ -43,7 +44,9 @@ def duel(
     pairings = [DuelJob(moves, one, other, terms, 2 * seed + n) for n in range(fights)]
 
     def fight(pool: Executor, advance: Callable[[], object]) -> None:
-        futures = [pool.submit(DuelJob.fight, pairing) for pairing in pairings if fights > _FEW]
+        futures = [
+            pool.submit(DuelJob.fight, pairing) for pairing in pairings if fights > _FEW_FIGHTS
+        ]
         for score in map(result_of, futures) if futures else map(DuelJob.fight, pairings):
             scores.append(score)
             advance()

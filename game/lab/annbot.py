@@ -1,4 +1,8 @@
-"""What does ANNBot need in order to win: a forecast past the delay, or the paper's cheap shots?"""
+"""An experiment on what ANNBot, the fighting network of a 2020 paper, needs in order to win.
+
+It compares a forecast that makes up for the delay in its senses with the cheap projectiles of the
+paper's game.
+"""
 
 import dataclasses
 from collections.abc import Sequence
@@ -12,21 +16,24 @@ from game.storage.moves import load_moves
 from game.training.trainers.duel.annbot import AnnBotSettings, AnnBotTrainer
 from game.worlds.duel.moves import Action, MoveSet
 
-_PAPERS = AnnBotSettings(forecast=0, steep=1, random_fights=0)
+_PAPER_SETTINGS = AnnBotSettings(forecast=0, steep=1, random_fights=0)
 VARIANTS = {
-    "paper": (_PAPERS, False),
-    "forecast": (dataclasses.replace(_PAPERS, forecast=1), False),
-    "cheap-shots": (_PAPERS, True),
-    "both": (dataclasses.replace(_PAPERS, forecast=1), True),
+    "paper": (_PAPER_SETTINGS, False),
+    "forecast": (dataclasses.replace(_PAPER_SETTINGS, forecast=1), False),
+    "cheap-shots": (_PAPER_SETTINGS, True),
+    "both": (dataclasses.replace(_PAPER_SETTINGS, forecast=1), True),
     "ours": (AnnBotSettings(), False),
 }
-"""How it trains, and whether light shots cost what they did in the paper's game."""
+"""Each variant's training settings, and whether light projectiles are as cheap as in the paper."""
 
-_TESTS = {"random": 100, "mcts": 20}  # full fights
+_TESTS = {"random": 100, "mcts": 20}  # the number of full-length test fights against each bot
 
 
 def with_cheap_shots(moves: MoveSet) -> MoveSet:
-    """In the paper's game, the light shot paid for itself, and in the air it was free."""
+    """Return a copy of `moves` in which light projectiles cost what they did in the paper's game.
+
+    There, the light projectile earned back its energy, and in the air it was free.
+    """
     entries = dict(moves.entries)
     entries[Action.SPARK] = replace(entries[Action.SPARK], cost=2, gain=(3, 5))
     entries[Action.AIR_SPARK] = replace(entries[Action.AIR_SPARK], cost=0)
@@ -35,7 +42,10 @@ def with_cheap_shots(moves: MoveSet) -> MoveSet:
 
 @dataclass(frozen=True)
 class AnnBotStudy(Experiment):
-    """A run trains one ANNBot, on the short fights that are the trainer's default, and tests it."""
+    """An experiment in which each run trains one ANNBot, and then tests it.
+
+    Training uses the short fights that are the trainer's default.
+    """
 
     name = "annbot"
     runs = 3

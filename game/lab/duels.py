@@ -1,4 +1,4 @@
-"""The duel's standings: are the opponents real, and how do the networks do against them?"""
+"""The duel's standings: how strong the bots are, and how the networks do against them."""
 
 import itertools
 from dataclasses import dataclass
@@ -19,7 +19,8 @@ _BOT_PAIRS = (
 )
 _NETWORKS = ("annbot", "brawler", "champion", "grandmaster")
 _OPPONENTS = ("random", "script", "predictor", "mcts", "mcts-ranged", "lookahead")
-# The paper's tables 11 and 12, for the bots that ours re-create.
+# From tables 11 and 12 of the ANNBot paper. For each of our bots: the bot that it re-creates,
+# ANNBot's fights won, tied and lost against that bot, and ANNBot's four objectives.
 _PAPER = {
     "predictor": ("JerryMizunoAI", "199-0-1", "0.043 0.758 0.147 0.975"),
     "mcts": ("MctsAi", "192-0-8", "0.115 0.712 0.136 0.673"),
@@ -34,7 +35,7 @@ _PAIRS = {
 
 @dataclass(frozen=True)
 class DuelStudy(Experiment):
-    """A run is one fight of three timed rounds. Odd seeds change sides."""
+    """An experiment in which each run is one fight of three timed rounds. Odd seeds swap sides."""
 
     name = "duel"
     conditions = tuple(_PAIRS)

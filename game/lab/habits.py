@@ -1,4 +1,8 @@
-"""Do the hard opponents hold up against habits that they never trained on?"""
+"""An experiment on whether the hard opponents beat habits that they never trained against.
+
+A habit is a simple, repetitive way to play. The opponents are the duel's fighters and the packs
+(teams of NPCs) of Fight or Flight.
+"""
 
 import itertools
 import math
@@ -22,15 +26,20 @@ from game.worlds.melee.state import RULES, Task
 
 OPPONENTS = (*PACKS, *DUELLISTS)
 
-_DIRECTIONS, _TRIES = 16, 20
-_PAPER_TRIALS, _ANY_HABITS = 40, 20
-_THOROUGH = ("champion", "grandmaster")  # who also meet every short loop
+_DIRECTIONS, _TRIES = 16, 20  # directions in which to run from a pack, and trials of each
+_PAPER_TRIALS = 40  # trials of each task against the Fight or Flight paper's bot
+_RANDOM_HABITS = 20  # random habits that a fighter meets in a run; a pack meets five times as many
+_THOROUGH = ("champion", "grandmaster")  # these fighters also meet every loop of one or two moves
 _AS_A_PERSON_PLAYS = FightTerms(knock_out=True)
 
 
 @dataclass(frozen=True)
 class HabitStudy(Experiment):
-    """A run is one fight against each habit, or some tries in each direction."""
+    """An experiment in which each run tests one fighter or one pack against many habits.
+
+    A fighter has one fight against each habit. A pack also has several trials against a player who
+    runs straight, in each of several directions.
+    """
 
     name = "habits"
     runs = 5
@@ -52,8 +61,10 @@ class HabitStudy(Experiment):
         return test(condition, np.random.default_rng(seed))
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
-        packs = {name: _of_pack(group) for name, group in runs.items() if name in PACKS}
-        fighters = {name: _of_fighter(group) for name, group in runs.items() if name not in PACKS}
+        packs = {name: _summarise_pack(group) for name, group in runs.items() if name in PACKS}
+        fighters = {
+            name: _summarise_fighter(group) for name, group in runs.items() if name not in PACKS
+        }
         table = [["", "Beats any habit", "Habits kept out of training", "Also"]]
         for name, f in packs.items():
             goals = ", ".join(f"{abs(f[each.name]):.0f}" for each in OBJECTIVES)
@@ -82,15 +93,16 @@ class HabitStudy(Experiment):
 
 
 def _test_pack(name: str, rng: np.random.Generator) -> Run:
+    """Test a pack against straight runners, random habits and the paper's bot."""
     leader, run = built_in_team(name).genomes[:1], Run()
     ways = [MeleeHabit(way=n * math.tau / _DIRECTIONS) for n in range(_DIRECTIONS)]
-    downing = RULES.health // RULES.damage
+    touches_to_down = RULES.health // RULES.damage
     flights = against_habits(leader, Task.FLIGHT, ways * _TRIES, rng).reshape(_TRIES, -1)
-    run["downed_by_way"] = (flights["touches"] >= downing).mean(axis=0).tolist()
+    run["downed_by_way"] = (flights["touches"] >= touches_to_down).mean(axis=0).tolist()
     for task in Task:
-        habits = [MeleeHabit.drawn(rng) for _ in range(_ANY_HABITS * 5)]
+        habits = [MeleeHabit.drawn(rng) for _ in range(_RANDOM_HABITS * 5)]
         trials = against_habits(leader, task, habits, rng)
-        run[task.name.lower()] = float(np.mean(trials["touches"] >= downing))
+        run[task.name.lower()] = float(np.mean(trials["touches"] >= touches_to_down))
         if task == Task.FIGHT:
             run["strayed"] = float(trials["strayed"].sum() / trials["tick"].sum())
     [scores] = run_trials(leader, tuple(Task), _PAPER_TRIALS, 1.0, rng).scores.tolist()
@@ -98,30 +110,36 @@ def _test_pack(name: str, rng: np.random.Generator) -> Run:
 
 
 def _test_fighter(name: str, rng: np.random.Generator) -> Run:
+    """Test a duel fighter against random habits and, if it is in `_THOROUGH`, every short loop."""
     moves, fighter = load_moves(), contender_named(name)
 
     def beats(habit: DuelHabit) -> bool:
         opponent, seed = Contender.with_habit(habit), int(rng.integers(2**31))
         return DuelJob(moves, fighter, opponent, _AS_A_PERSON_PLAYS, seed).fight().outcome > 0
 
-    run: Run = {"any": sum(beats(DuelHabit.drawn(rng)) for _ in range(_ANY_HABITS)) / _ANY_HABITS}
+    run: Run = {
+        "any": sum(beats(DuelHabit.drawn(rng)) for _ in range(_RANDOM_HABITS)) / _RANDOM_HABITS
+    }
     if name in _THOROUGH:
         run["won"] = [beats(DuelHabit(loop)) for loop in _short_loops()]
     return run
 
 
 def _short_loops() -> list[tuple[Action, ...]]:
+    """Return every loop of one move, followed by every loop of two different moves."""
     return [*itertools.combinations(COMMANDS, 1), *itertools.combinations(COMMANDS, 2)]
 
 
-def _of_pack(group: ConditionRuns) -> Run:
+def _summarise_pack(group: ConditionRuns) -> Run:
+    """Return a pack's figures, averaged over its runs."""
     by_way = np.mean(group.column("downed_by_way"), axis=0)
     keys = ("fight", "flight", "strayed", *(each.name for each in OBJECTIVES))
     means = {key: group.mean(key) for key in keys}
     return means | {"runners": float(by_way.mean()), "worst_way": float(by_way.min())}
 
 
-def _of_fighter(group: ConditionRuns) -> Run:
+def _summarise_fighter(group: ConditionRuns) -> Run:
+    """Return a fighter's figures over its runs, with the short loops that it did not beat."""
     figures: Run = {"any": group.mean("any")}
     if "won" in group[0]:
         beaten = np.mean(group.column("won"), axis=0) > 0.5

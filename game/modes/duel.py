@@ -15,10 +15,10 @@ from game.worlds.duel.moves import MoveSet
 from game.worlds.duel.state import FRAMES_PER_SECOND, airborne, tallness
 from game.worlds.duel.world import DuelWorld
 
-HEALTH = 400
+HEALTH = 400  # the damage that knocks a fighter out
 ROUND_FRAMES = 60 * FRAMES_PER_SECOND
-_MOST_OFFSET = 130
-_FULL_DAMAGE = 1_000  # in a round, for the paper's objectives
+_MOST_OFFSET = 130  # each fighter starts a round up to this many pixels nearer the middle
+_FULL_DAMAGE = 1_000  # the damage in a full round at which `FightScore.objectives` are capped
 
 BOTS = {
     name: Contender(name, style)
@@ -35,35 +35,43 @@ BOTS = {
 
 @dataclass(frozen=True)
 class FightTerms:
-    """A fight's length. The paper's is three full rounds, each won by taking less damage."""
+    """The length of a fight, and whether it has knock-outs.
+
+    The defaults are the ANNBot paper's: three full rounds, each won by taking less damage.
+    """
 
     rounds: int = 3
-    frames: int = ROUND_FRAMES
-    knock_out: bool = False  # a round ends at `HEALTH` damage, and the fight once it is decided
+    frames: int = ROUND_FRAMES  # in each round
+    # If true, a round ends at `HEALTH` damage, and the fight ends as soon as its winner is certain.
+    knock_out: bool = False
 
 
 class FightScore(NamedTuple):
-    """One side's part in a fight. Scores add up over several fights."""
+    """One side's totals in a fight. The scores of several fights can be added with `plus`."""
 
     rounds: int = 0
     rounds_won: int = 0
     rounds_lost: int = 0
-    dealt: int = 0
-    taken: int = 0
+    dealt: int = 0  # damage dealt
+    taken: int = 0  # damage taken
     close_damage: int = 0
     close_attacks: int = 0
 
     @property
     def outcome(self) -> int:
-        """1 for a win, 0 for a tie and -1 for a loss."""
+        """The fight's result by rounds: 1 for a win, 0 for a tie and -1 for a loss."""
         return (self.rounds_won > self.rounds_lost) - (self.rounds_won < self.rounds_lost)
 
     def plus(self, other: "FightScore") -> "FightScore":
-        """The sum of two scores."""
+        """Return the sum of the two scores, field by field."""
         return FightScore._make(map(sum, zip(self, other, strict=True)))
 
     def objectives(self, frames: int = ROUND_FRAMES) -> tuple[float, float, float, float]:
-        """The paper's four, all minimised: rounds, damage dealt, damage taken, close attacks."""
+        """Return the ANNBot paper's four objectives, for rounds that are `frames` long.
+
+        They measure rounds won, damage dealt, damage taken and close attacks. Each runs from 0 to
+        1, and lower is better.
+        """
         full = self.rounds * _FULL_DAMAGE * frames / ROUND_FRAMES
         return (
             1.0 if self.outcome < 0 else 1 - self.rounds_won / self.rounds,
@@ -74,7 +82,7 @@ class FightScore(NamedTuple):
 
 
 class Duel(Simulation[DuelWorld]):
-    """One fight. `tick` it until the round is over, and call `next_round` until the fight is."""
+    """One fight. Call `tick` until `round_over`, then `next_round`, and repeat until `over`."""
 
     def __init__(
         self, moves: MoveSet, sides: tuple[Contender, Contender], terms: FightTerms, seed: int
@@ -95,7 +103,7 @@ class Duel(Simulation[DuelWorld]):
 
     @property
     def over(self) -> bool:
-        """Whether no round is left that could matter."""
+        """Whether the fight has ended: all rounds are played, or with knock-outs it is decided."""
         score, left = self.scores[0], self.terms.rounds - self.scores[0].rounds
         decided = self.terms.knock_out and abs(score.rounds_won - score.rounds_lost) > left
         return decided or not left
@@ -114,19 +122,21 @@ class Duel(Simulation[DuelWorld]):
             self._judge_round()
 
     def finish(self) -> None:
-        """Play the whole fight at once. No person can take part, and there are no events."""
+        """Play the whole fight at once. No person can take part, and no events are logged."""
         while not self.over:
             self._ai.play(self.terms.frames, self._health)
             self._judge_round()
             self.next_round()
 
     def _judge_round(self) -> None:
+        """Set `round_over`, and add the round to the scores if it has ended."""
         knocked_out = self.world.units["hurt"].max() >= self._health
         self.round_over = self.world.tick >= self.terms.frames or bool(knocked_out)
         if self.round_over:
             self.scores = self._with_round(0), self._with_round(1)
 
     def _with_round(self, side: int) -> FightScore:
+        """Return one side's score with the present round added."""
         me, foe = self.world.fighters()[:: 1 - 2 * side]
         won, lost = me.hurt < foe.hurt, me.hurt > foe.hurt
         latest = FightScore(1, won, lost, foe.hurt, me.hurt, me.close_damage, me.close_attacks)
@@ -134,7 +144,7 @@ class Duel(Simulation[DuelWorld]):
 
 
 class DuelJob(NamedTuple):
-    """One fight as a job. With an odd seed, the two change sides."""
+    """A fight that can be sent to a worker process. An odd seed puts `contender` on the right."""
 
     moves: MoveSet
     contender: Contender
@@ -143,7 +153,7 @@ class DuelJob(NamedTuple):
     seed: int
 
     def fight(self) -> FightScore:
-        """The contender's score."""
+        """Play the fight, and return the score of `contender`."""
         side = self.seed % 2
         sides = (self.opponent, self.contender) if side else (self.contender, self.opponent)
         duel = Duel(self.moves, sides, self.terms, self.seed)
@@ -152,7 +162,11 @@ class DuelJob(NamedTuple):
 
 
 def tally(scores: Sequence[FightScore]) -> dict[str, Any]:
-    """Fights won, tied and lost, the damage in a mean round, and the share of it dealt up close."""
+    """Summarise several fights.
+
+    Return the numbers won, tied and lost, the mean damage dealt and taken in a round, and the share
+    of the damage dealt that came from close attacks.
+    """
     outcomes = [score.outcome for score in scores]
     total = reduce(FightScore.plus, scores, FightScore())
     return {
@@ -166,9 +180,13 @@ def tally(scores: Sequence[FightScore]) -> dict[str, Any]:
 
 
 def warm_up_duel(moves: MoveSet, watched: bool = False) -> Iterator[str]:
-    """Compile the duel's kernels: for whole fights, or for those that are `watched`."""
+    """Compile the duel's kernels, after yielding a caption for the loading screen.
+
+    With `watched`, compile those for fights that are ticked and drawn in the window. Otherwise
+    compile those for fights that are played all at once.
+    """
     yield "Chalking the ring"
     duel = Duel(moves, (BOTS["random"], BOTS["random"]), FightTerms(1, 1), 0)
     duel.tick() if watched else duel.finish()
-    for fighter in duel.world.units if watched else ():  # what the window asks about them
+    for fighter in duel.world.units if watched else ():  # the window calls these kernels directly
         airborne(fighter), tallness(fighter), striking(fighter, moves.table)

@@ -1,1 +1,1 @@
-"""Who gives the orders in a duel."""
+"""The controllers of a duel's fighters: people, bots and networks."""

@@ -1,4 +1,7 @@
-"""The paper's ANNBot: seven senses, and three outputs that work like a joystick and a button."""
+"""The controls of ANNBot, the fighting network of Künzel and Meyer-Nieberg's paper (2020).
+
+It has seven senses, and three outputs that work like a joystick and a button.
+"""
 
 import math
 
@@ -14,17 +17,20 @@ from game.worlds.duel.state import (
     tallness,
 )
 
-_SEVEN = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
-SENSES = tuple(f"annbot.{name}" for name in _SEVEN)
-"""Of the game as it was a delay ago."""
-FORECAST_SENSES = tuple(f"forecast.{name}" for name in _SEVEN)
-"""The same, of the forecast past the delay that every other opponent gets."""
+_SENSE_NAMES = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
+SENSES = tuple(f"annbot.{name}" for name in _SENSE_NAMES)
+"""The paper's senses, which describe the game as it was `DELAY` frames ago."""
+FORECAST_SENSES = tuple(f"forecast.{name}" for name in _SENSE_NAMES)
+"""The seven senses, read from the forecast of the present that every other opponent is given."""
 ACTIONS = ("stick.x", "stick.y", "stick.attack")
 
 
 @kernel
 def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
-    """Write the `SENSES`."""
+    """Write the seven `SENSES` of `side` to the start of `out`.
+
+    The last two locate the foe's nearest projectile, and are -1 if there is none.
+    """
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     middle = me.y + tallness(me) / 2
     out[0] = room_behind(me) / WIDTH
@@ -42,7 +48,10 @@ def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
 
 @kernel
 def choose(me: Row, outputs: Floats, moves: Table) -> int:
-    """The action for three outputs from -1 to 1. The paper's run from 0 to 1, and down is more."""
+    """Return the action for the network's three outputs, each of which runs from -1 to 1.
+
+    They are first rescaled to the paper's range of 0 to 1. A larger `stick.y` means further down.
+    """
     across, down, force = (outputs[0] + 1) / 2, (outputs[1] + 1) / 2, (outputs[2] + 1) / 2
     attack = _attack(me, across, down, force > 0.75, moves) if force > 0.5 else NOTHING
     if attack != NOTHING:
@@ -60,7 +69,12 @@ def choose(me: Row, outputs: Floats, moves: Table) -> int:
 
 @kernel
 def _attack(me: Row, across: float, down: float, far: bool, moves: Table) -> int:
-    """Of the boxes under the stick, the hardest hitting; if there is none, the nearest."""
+    """Return the attack that the stick points at, or NOTHING if no attack is allowed.
+
+    `far` chooses between projectiles and close attacks. The stick picks a point in the area that
+    their hitboxes span. The most damaging attack whose hitbox covers that point wins, or failing
+    that, the attack with the nearest hitbox.
+    """
     start, stop = (FIRST_IN_AIR, END) if airborne(me) else (FIRST_ON_GROUND, FIRST_IN_AIR)
     left, right, bottom, top = math.inf, -math.inf, math.inf, -math.inf
     for move in moves[start:stop]:
@@ -75,7 +89,7 @@ def _attack(me: Row, across: float, down: float, far: bool, moves: Table) -> int
             off_x = ((move.near + move.far) / 2 - x) / (right - left)
             off_y = ((move.bottom + move.top) / 2 - y) / (top - bottom)
             under = move.near <= x <= move.far and move.bottom <= y <= move.top
-            claim = float(move.damage) if under else -(off_x**2) - off_y**2
-            if claim > highest:
-                best, highest = action, claim
+            priority = float(move.damage) if under else -(off_x**2) - off_y**2
+            if priority > highest:
+                best, highest = action, priority
     return best

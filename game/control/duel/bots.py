@@ -1,4 +1,7 @@
-"""What the bots share, and those that need no tree. Each is shown a forecast of the present."""
+"""The code that the duel's bots share, and the bots that need no search tree.
+
+Bots see the game late, so the `moment` that they choose from is a forecast of the present.
+"""
 
 import math
 from typing import NamedTuple
@@ -18,36 +21,38 @@ from game.worlds.duel.state import (
     options,
 )
 
-HORIZON = 60  # frames that a plan is tried for
-PLAN = 5  # actions
-MOST_SIGHTINGS = 1_000
+HORIZON = 60  # frames for which a plan is simulated
+PLAN = 5  # actions in a plan
+MOST_SIGHTINGS = 1_000  # attacks that the predictor bot remembers
 
 
 class ObservedAttack(NamedTuple):
     """An attack that the foe began, and where the foe was then."""
 
-    situation: int  # who was in the air
-    ahead: int
-    above: int
+    situation: int  # who was in the air: 2 for the bot, plus 1 for the foe
+    ahead: int  # pixels in front of the bot
+    above: int  # pixels above the bot
     action: int
 
 
 class BotMemory(NamedTuple):
-    """One bot's memory."""
+    """One bot's random generator, scratch arrays and record of its foe's attacks."""
 
-    dice: Ints  # (1,): the state of its random numbers
-    temper: int  # from 0 to 4, for the whole fight
-    trial: DuelState
-    plans: Ints  # (2, PLAN + 1)
-    options: Ints  # (2, actions): its own, and its foe's
-    visits: Floats  # (actions, actions + 1): the last column is the first move's own
-    scores: Floats
-    sightings: Table
-    sighted: Ints  # (1,)
+    rng_state: Ints  # shape (1,): the state of the random generator
+    low_guard_bias: int  # how many guards in 4 are low ones, from 0 to 4; fixed for the whole fight
+    scratch: DuelState  # the copy of the game in which plans are simulated
+    plans: Ints  # shape (2, PLAN + 1): each side's planned actions, ending with NOTHING
+    options: Ints  # shape (2, actions): each side's allowed commands
+    # The search tree's visit counts and summed scores, of shape (actions, actions + 1). Rows are
+    # first moves and columns second moves. The last column holds the first move's own totals.
+    visits: Floats
+    scores: Floats  # bots with no tree use row 0 as a scratch array
+    sightings: Table  # a ring buffer of `ObservedAttack` rows
+    sighted: Ints  # shape (1,): the number of attacks seen so far
 
 
 def new_memory(seed: int) -> BotMemory:
-    """The memory of a bot that has seen nothing."""
+    """Return the memory of a bot that has seen nothing yet."""
     return BotMemory(
         np.array([seed], np.int64),
         seed % 5,
@@ -62,26 +67,32 @@ def new_memory(seed: int) -> BotMemory:
 
 
 @kernel
-def roll(memory: BotMemory, sides: int) -> int:
-    """A number below `sides`, from the top bits of Knuth's linear congruential generator."""
-    memory.dice[0] = memory.dice[0] * 6364136223846793005 + 1442695040888963407
-    return int((((memory.dice[0] >> 32) & 0xFFFFFFFF) * sides) >> 32)
+def random_below(memory: BotMemory, limit: int) -> int:
+    """Return a random integer from 0 to `limit` - 1.
+
+    It comes from the top bits of Knuth's linear congruential generator.
+    """
+    memory.rng_state[0] = memory.rng_state[0] * 6364136223846793005 + 1442695040888963407
+    return int((((memory.rng_state[0] >> 32) & 0xFFFFFFFF) * limit) >> 32)
 
 
 @kernel
 def play_out(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
-    """The damage that `side` deals less what it takes, if both follow the memory's plans."""
-    copy(moment, memory.trial)
-    simulate(memory.trial, moves, memory.plans, HORIZON)
-    dealt = memory.trial.fighters[1 - side].hurt - moment.fighters[1 - side].hurt
-    return int(dealt - memory.trial.fighters[side].hurt + moment.fighters[side].hurt)
+    """Simulate `memory.plans` for `HORIZON` frames on a copy of `moment`.
+
+    Return the damage that `side` deals in that time, less the damage that it takes.
+    """
+    copy(moment, memory.scratch)
+    simulate(memory.scratch, moves, memory.plans, HORIZON)
+    dealt = memory.scratch.fighters[1 - side].hurt - moment.fighters[1 - side].hurt
+    return int(dealt - memory.scratch.fighters[side].hurt + moment.fighters[side].hurt)
 
 
 @kernel
 def exchange(
     moment: DuelState, side: int, mine: int, theirs: int, moves: Table, memory: BotMemory
 ) -> int:
-    """`play_out` with one action each, or NOTHING."""
+    """Return the result of `play_out` when each side plans just one action, or NOTHING."""
     memory.plans[side, 0], memory.plans[1 - side, 0] = mine, theirs
     memory.plans[0, 1] = memory.plans[1, 1] = NOTHING
     return play_out(moment, side, moves, memory)
@@ -91,14 +102,17 @@ def _values(*actions: Action) -> tuple[int, ...]:
     return tuple(action.value for action in actions)
 
 
+# The attacks that `look_ahead` prefers, in order, if they are sure to hit and safe.
 _FAVOURITES = _values(Action.NOVA, Action.KICK, Action.SWEEP, Action.SLIDE, Action.UPPERCUT)
+# The foe's replies against which `look_ahead` checks an action.
 _FEARED = (NOTHING, *_values(Action.SPARK, Action.BOLT, Action.NOVA, Action.AIR_BOLT))
-_KNOCK_DOWN_WORTH = 30
-_JUMPING_RANGE = 300
-_SAFE_LEAD = 100
-_NEIGHBOURHOOD = 50
-# The predictor's rules: three attacks each for near and far, against the ground and the air.
-_HABITS = _values(
+_KNOCK_DOWN_WORTH = 30  # a knock-down counts as this much damage
+_JUMPING_RANGE = 300  # pixels; any closer, `look_ahead` jumps in instead of walking
+_SAFE_LEAD = 100  # with a lead of more damage than this, `look_ahead` backs away
+_NEIGHBOURHOOD = 50  # pixels; only attacks remembered from within this distance get a vote
+# The predictor's attacks for when it makes no prediction. The four rows are for a foe who is near
+# on the ground, near in the air, far on the ground and far in the air.
+_FALLBACK_ATTACKS = _values(
     *(Action.KICK, Action.SWEEP, Action.JAB),
     *(Action.RISING_PALM, Action.UPPERCUT, Action.AXE_KICK),
     *(Action.LUNGE, Action.SPARK, Action.LONG_KICK),
@@ -108,20 +122,24 @@ _HABITS = _values(
 
 @kernel
 def at_random(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
-    """Any action that the fighter can take now."""
+    """Return a random action from those that the fighter can take now."""
     count = options(moment.fighters[side], moves, memory.options[side])
-    return int(memory.options[side, roll(memory, count)])
+    return int(memory.options[side, random_below(memory, count)])
 
 
 @kernel
 def some_guard(memory: BotMemory) -> int:
-    """A standing or a low guard, as the bot's temper inclines."""
-    return Action.LOW_GUARD.value if roll(memory, 4) < memory.temper else Action.GUARD.value
+    """Return a standing or a low guard at random, with odds set by the bot's `low_guard_bias`."""
+    return (
+        Action.LOW_GUARD.value
+        if random_below(memory, 4) < memory.low_guard_bias
+        else Action.GUARD.value
+    )
 
 
 @kernel
 def by_script(moment: DuelState, side: int, moves: Table) -> int:
-    """Jump in, and then the biggest thing that fits."""
+    """Return the scripted bot's action: jump in, then use the biggest attack that suits."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     away = abs(foe.x - me.x)
     if airborne(me):
@@ -140,19 +158,20 @@ def by_script(moment: DuelState, side: int, moves: Table) -> int:
 
 @kernel(inline=False)
 def look_ahead(moment: DuelState, side: int, moves: Table, memory: BotMemory, waits: bool) -> int:
-    """After Thunder: take a sure hit if there is one, and otherwise close in safely.
+    """Return an attack that is sure to hit if there is one, or else a safe way to close in.
 
-    One that `waits` is a sparring partner: it guards instead.
+    This re-creates the FightingICE bot Thunder. With `waits`, it is a sparring partner for
+    training, which guards instead of closing in.
     """
     me, foe, mine = moment.fighters[side], moment.fighters[1 - side], memory.options[side]
     gains, best, highest = memory.scores[0], NOTHING, -math.inf
     gains[:] = 0.0
-    # A projectile that is already on its way is no credit to the move.
-    anyway = max(exchange(moment, side, NOTHING, NOTHING, moves, memory), 0)
+    # Damage from a projectile that is already in flight must not be credited to the move.
+    baseline = max(exchange(moment, side, NOTHING, NOTHING, moves, memory), 0)
     for action in mine[: options(me, moves, mine)]:
         move = moves[action]
         if move.damage > 0:
-            gains[action] = exchange(moment, side, action, NOTHING, moves, memory) - anyway
+            gains[action] = exchange(moment, side, action, NOTHING, moves, memory) - baseline
             worth = gains[action] + _KNOCK_DOWN_WORTH * move.knocks_down - 0.01 * move.startup
             if gains[action] > 0 and worth > highest:
                 best, highest = action, worth
@@ -178,6 +197,7 @@ def look_ahead(moment: DuelState, side: int, moves: Table, memory: BotMemory, wa
 
 @kernel(inline=False)
 def _at_worst(moment: DuelState, side: int, action: int, moves: Table, memory: BotMemory) -> int:
+    """Return the lowest net damage that `action` scores against any of the `_FEARED` replies."""
     worst = 2**31
     for reply in _FEARED:
         if reply == NOTHING or allowed(moment.fighters[1 - side], reply, moves):
@@ -187,13 +207,14 @@ def _at_worst(moment: DuelState, side: int, action: int, moves: Table, memory: B
 
 @kernel
 def _situation(moment: DuelState, side: int) -> tuple[int, int, int]:
+    """Return the `situation`, `ahead` and `above` of an `ObservedAttack` at this moment."""
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     return 2 * airborne(me) + airborne(foe), (foe.x - me.x) * me.facing, foe.y - me.y
 
 
 @kernel
 def note_attack(seen: DuelState, side: int, moves: Table, memory: BotMemory) -> None:
-    """Call it every frame for the predictor: it remembers each attack that the foe begins."""
+    """Record the foe's attack if it has just begun. The predictor bot needs this every frame."""
     foe = seen.fighters[1 - side]
     if foe.age == 1 and moves[foe.action].damage > 0:
         sighting = memory.sightings[memory.sighted[0] % MOST_SIGHTINGS]
@@ -204,21 +225,26 @@ def note_attack(seen: DuelState, side: int, moves: Table, memory: BotMemory) -> 
 
 @kernel(inline=False)
 def predict(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> int:
-    """After JerryMizunoAI: guess the attack from the nearest remembered ones, and answer it."""
+    """Guess the foe's attack from those remembered in similar positions, and return an answer.
+
+    This re-creates the FightingICE bot JerryMizunoAI. The fewer attacks it remembers, the more
+    often it falls back on fixed rules.
+    """
     me, foe, mine = moment.fighters[side], moment.fighters[1 - side], memory.options[side]
     votes = memory.scores[0]
-    known, most = _poll(moment, side, memory, votes)
-    if roll(memory, 10) >= known - 5:
+    known, top_votes = _count_votes(moment, side, memory, votes)
+    if random_below(memory, 10) >= known - 5:
         if airborne(me):
             return Action.AIR_KICK.value
-        far = roll(memory, 40) < abs(foe.x - me.x) - 80  # from the gap between their bodies
-        habit = _HABITS[6 * far + 3 * airborne(foe) + roll(memory, 3)]
-        return habit if allowed(me, habit, moves) else Action.DASH.value
+        # The wider the gap between their bodies, the likelier the foe is to count as far.
+        far = random_below(memory, 40) < abs(foe.x - me.x) - 80
+        attack = _FALLBACK_ATTACKS[6 * far + 3 * airborne(foe) + random_below(memory, 3)]
+        return attack if allowed(me, attack, moves) else Action.DASH.value
     best, highest = Action.AIR_GUARD.value if airborne(me) else Action.LOW_GUARD.value, 0
     for action in mine[: options(me, moves, mine)]:
-        total = exchange(moment, side, action, NOTHING, moves, memory) if most == 0 else 0
-        for guess in range(len(moves) if most > 0 else 0):
-            if votes[guess] == most:
+        total = exchange(moment, side, action, NOTHING, moves, memory) if top_votes == 0 else 0
+        for guess in range(len(moves) if top_votes > 0 else 0):
+            if votes[guess] == top_votes:
                 total += exchange(moment, side, action, guess, moves, memory)
         if total > highest:
             best, highest = action, total
@@ -226,22 +252,27 @@ def predict(moment: DuelState, side: int, moves: Table, memory: BotMemory) -> in
 
 
 @kernel
-def _poll(moment: DuelState, side: int, memory: BotMemory, votes: Table) -> tuple[int, float]:
-    """Let the nearest sightings vote. Returns how many are of this situation, and the top vote."""
+def _count_votes(
+    moment: DuelState, side: int, memory: BotMemory, votes: Table
+) -> tuple[int, float]:
+    """Fill `votes`, by action, from up to three remembered attacks nearest to this position.
+
+    Return the number of remembered attacks with this `situation`, and the highest vote count.
+    """
     situation, ahead, above = _situation(moment, side)
     sightings, known = memory.sightings[: memory.sighted[0]], 0
     for sighting in sightings:
         known += sighting.situation == situation
     votes[:] = 0.0
-    most, passed = 0.0, (-1, 0)
+    top_votes, previous = 0.0, (-1, 0)
     for _ in range(min(3, int(0.3 * known + 1))):
         nearest = (_NEIGHBOURHOOD**2, len(sightings))
         for index, sighting in enumerate(sightings):
             away = ((sighting.ahead - ahead) ** 2 + (sighting.above - above) ** 2, index)
-            if sighting.situation == situation and passed < away < nearest:
+            if sighting.situation == situation and previous < away < nearest:
                 nearest = away
         if nearest[1] < len(sightings):
-            passed, action = nearest, sightings[nearest[1]].action
+            previous, action = nearest, sightings[nearest[1]].action
             votes[action] += 1
-            most = max(most, votes[action])
-    return known, most
+            top_votes = max(top_votes, votes[action])
+    return known, top_votes

@@ -13,7 +13,7 @@ from game.control.controller import Controller
 from game.control.duel import annbot, bots, habits, instincts, mcts, reading
 from game.control.duel.bots import BotMemory, new_memory
 from game.control.duel.habits import LONGEST_LOOP, DuelHabit, HabitState
-from game.control.duel.reading import OpponentMemory, new_reader
+from game.control.duel.reading import OpponentMemory, new_opponent_memory
 from game.worlds.duel.engine import command, simulate
 from game.worlds.duel.moves import NOTHING, Action
 from game.worlds.duel.state import DELAY, DuelState, copy, moment_at, new_moment, ready
@@ -26,32 +26,34 @@ _FORECAST, _INSTINCTS, _GAINS = (
     SENSES.index(senses[0]) for senses in (annbot.FORECAST_SENSES, instincts.SENSES, reading.SENSES)
 )
 _PAPER_ACTIONS, _SENSES = len(annbot.ACTIONS), len(SENSES)
-_LONG_GUARD = 22  # frames, for the ranged search
-_NO_BRAIN = Genome.from_genes([], [], [], [])
+_LONG_GUARD = 22  # frames for which the ranged tree search keeps guarding once it has chosen to
+_NO_BRAIN = Genome.from_genes([], [], [], [])  # the genome of a contender that is not a network
 
 
 class ContenderKind(IntEnum):
     """How a contender chooses its actions."""
 
     PERSON, RANDOM, SCRIPT, MCTS, RANGED_MCTS, PREDICTOR, LOOKAHEAD = range(7)
-    SENTRY, TURTLE = range(7, 9)  # sparring partners, for training
-    ANNBOT, INSTINCT, READER = range(9, 12)  # networks
-    HABIT = 12
+    # Sparring partners for training. A sentry guards until it has a sure hit; a turtle only guards.
+    SENTRY, TURTLE = range(7, 9)
+    # Networks, with the controls in `annbot`, in `instincts`, or in `instincts` and `reading`.
+    ANNBOT, INSTINCT, READER = range(9, 12)
+    HABIT = 12  # repeats a fixed loop of moves
 
 
 class Contender(NamedTuple):
-    """A person, a bot or a network."""
+    """Whoever plays one side of a duel: a person, a bot or a network."""
 
     name: str
     style: ContenderKind
-    iterations: int = mcts.ITERATIONS
+    iterations: int = mcts.ITERATIONS  # of a tree search, for each decision
     genome: Genome = _NO_BRAIN
-    delay: int = DELAY  # less only for a sparring partner in training
+    delay: int = DELAY  # frames by which it sees the game late; less only for a sparring partner
     habit: DuelHabit = DuelHabit()
 
     @classmethod
     def of(cls, genome: Genome, name: str = "") -> "Contender":
-        """A network, with the controls that its outputs are for."""
+        """Return a contender for a network, whose actions and senses decide its controls."""
         if not set(genome.actions).isdisjoint(annbot.ACTIONS):
             return cls(name, ContenderKind.ANNBOT, genome=genome)
         reads = not set(genome.senses).isdisjoint(reading.SENSES)
@@ -59,34 +61,34 @@ class Contender(NamedTuple):
 
     @classmethod
     def with_habit(cls, habit: DuelHabit, name: str = "") -> "Contender":
-        """Someone who does nothing but that."""
+        """Return a contender that does nothing but repeat `habit`."""
         return cls(name, ContenderKind.HABIT, habit=habit)
 
 
 class ContenderState(NamedTuple):
-    """A contender as the kernel reads it."""
+    """A contender's settings and counters, as the table row that the kernels read."""
 
     style: int
     iterations: int
     delay: int
-    resting: int  # frames until it decides again
+    resting: int  # frames for which the contender keeps guarding before it decides again
     habit: HabitState
 
 
-class _Minds(NamedTuple):
-    """All that the kernels need to decide for both sides."""
+class _AIState(NamedTuple):
+    """Everything that the kernels need in order to decide for both sides."""
 
-    states: Table
-    loops: Ints  # (2, LONGEST_LOOP): the moves of each side's habit
+    states: Table  # a `ContenderState` row for each side
+    loops: Ints  # shape (2, LONGEST_LOOP): the moves of each side's habit
     memories: tuple[BotMemory, BotMemory]
     readers: tuple[OpponentMemory, OpponentMemory]
     networks: Networks
-    outputs: Floats
-    forecast: DuelState
+    outputs: Floats  # a scratch array for a network's outputs
+    forecast: DuelState  # a scratch state for a side's forecast of the present
 
 
 class DuelAI(Controller[DuelWorld]):
-    """Commands both sides, except a person's. Bots keep their memories from round to round."""
+    """The controller of every side that is not a person. Bots keep their memory between rounds."""
 
     def __init__(self, sides: tuple[Contender, Contender], seed: int) -> None:
         states, loops = table(ContenderState, 2), np.zeros((2, LONGEST_LOOP), np.int64)
@@ -99,23 +101,25 @@ class DuelAI(Controller[DuelWorld]):
         )
         networks = Brains([side.genome for side in sides], SENSES, ACTIONS, quiet=True).networks
         forecast = new_moment()
-        outputs, readers = np.zeros(len(ACTIONS)), (new_reader(), new_reader())
-        self._minds = _Minds(states, loops, (first, second), readers, networks, outputs, forecast)
+        outputs, readers = np.zeros(len(ACTIONS)), (new_opponent_memory(), new_opponent_memory())
+        self._ai_state = _AIState(
+            states, loops, (first, second), readers, networks, outputs, forecast
+        )
 
     def decide(self, seen: Observation) -> None:
         given = self.orders.view(np.int64)
-        _command(seen.senses, self.world.moves.table, self._minds, given, self.world.tick)
+        _command(seen.senses, self.world.moves.table, self._ai_state, given, self.world.tick)
 
     def reset(self, unit: int) -> None:
-        self._minds.states["resting"][unit] = 0
+        self._ai_state.states["resting"][unit] = 0
 
     def play(self, stop: int, health: int) -> None:
-        """Play up to frame `stop`, or until someone has lost `health`, without leaving the kernel.
+        """Play up to frame `stop`, or until a fighter has taken `health` damage, in one kernel.
 
-        It is the same fight as ticking gives, a hundred times as fast, and with no events.
+        This gives the same fight as ticking does, a hundred times as fast, but logs no events.
         """
         world, given = self.world, self.orders.view(np.int64)
-        state = world.history, world.moves.table, self._minds, given
+        state = world.history, world.moves.table, self._ai_state, given
         world.tick = _play(*state, world.tick, stop, health)
 
 
@@ -123,52 +127,55 @@ class DuelAI(Controller[DuelWorld]):
 def _play(
     history: DuelHistory,
     moves: Table,
-    minds: _Minds,
+    ai: _AIState,
     given: Ints,
     start: int,
     stop: int,
     health: int,
 ) -> int:
+    """Play the frames for `DuelAI.play`, and return the frame at which play stopped."""
     fighters = history.moments.fighters[PAST]
     for frame in range(start, stop):
         if max(fighters[0].hurt, fighters[1].hurt) >= health:
             return frame
         remember(history, frame)
-        _command(history, moves, minds, given, frame)
+        _command(history, moves, ai, given, frame)
         advance(history, moves, given, frame)
     return stop
 
 
 @kernel
-def _command(history: DuelHistory, moves: Table, minds: _Minds, given: Ints, frame: int) -> None:
-    now, states = moment_at(history.moments, PAST), minds.states
+def _command(history: DuelHistory, moves: Table, ai: _AIState, given: Ints, frame: int) -> None:
+    """Write each side's command for this frame, or NOTHING, into `given`."""
+    now, states = moment_at(history.moments, PAST), ai.states
     for side in range(2):
         state = states[side]
         given[side], state.resting = NOTHING, state.resting - 1
         if state.style == ContenderKind.PREDICTOR.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
-            bots.note_attack(oldest, side, moves, minds.memories[side])
+            bots.note_attack(oldest, side, moves, ai.memories[side])
         elif state.style == ContenderKind.READER.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
-            reading.watch(oldest, side, moves, minds.readers[side])
+            reading.watch(oldest, side, moves, ai.readers[side])
         if state.style == ContenderKind.HABIT.value:
-            given[side] = habits.press(now, side, state.habit, minds.loops[side], moves, frame)
+            given[side] = habits.press(now, side, state.habit, ai.loops[side], moves, frame)
         elif state.style != ContenderKind.PERSON.value and ready(now.fighters[side], moves):
-            given[side] = _choose(history, moves, minds, side, frame)
+            given[side] = _choose(history, moves, ai, side, frame)
 
 
 @kernel(inline=False)
-def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame: int) -> int:
-    """One side's next action. It reads the present only for what that side is able to do.
+def _choose(history: DuelHistory, moves: Table, ai: _AIState, side: int, frame: int) -> int:
+    """Return the next action of one side's bot or network.
 
-    It is not inlined, as copying out a bot's memory would slow the frames that need none.
+    The true present is read only to see which actions that side can take. This kernel is not
+    inlined, because unpacking a bot's memory would then slow the frames that do not need it.
     """
-    now, state, memory = moment_at(history.moments, PAST), minds.states[side], minds.memories[side]
+    now, state, memory = moment_at(history.moments, PAST), ai.states[side], ai.memories[side]
     if state.resting > 0:
         return Action.GUARD.value
-    if state.style == ContenderKind.RANDOM.value:  # it does not look, so it needs no forecast
+    if state.style == ContenderKind.RANDOM.value:  # it ignores the foe, so it needs no forecast
         return bots.at_random(now, side, moves, memory)
-    view, networks, outputs = minds.forecast, minds.networks, minds.outputs
+    view, networks, outputs = ai.forecast, ai.networks, ai.outputs
     _forecast(history, side, frame, state, moves, view)
     if state.style == ContenderKind.TURTLE.value:
         return bots.some_guard(memory)
@@ -184,11 +191,11 @@ def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame:
         state.resting = _LONG_GUARD * (ranged and action == Action.GUARD.value)
         return action
     values = networks.values[side]
-    late = moment_at(history.moments, (frame - state.delay) % PAST)
+    delayed = moment_at(history.moments, (frame - state.delay) % PAST)
     if state.style == ContenderKind.READER.value and frame >= PAST:
-        reader, gains = minds.readers[side], values[_GAINS:_SENSES]
+        reader, gains = ai.readers[side], values[_GAINS:_SENSES]
         reading.sense(history, side, frame, moves, reader, memory, view, gains)
-    annbot.sense(late, side, moves, values)
+    annbot.sense(delayed, side, moves, values)
     annbot.sense(view, side, moves, values[_FORECAST:])
     instincts.sense(view, side, moves, values[_INSTINCTS:_GAINS])
     forward(networks, side, values)
@@ -202,9 +209,13 @@ def _choose(history: DuelHistory, moves: Table, minds: _Minds, side: int, frame:
 def _forecast(
     history: DuelHistory, side: int, frame: int, state: Row, moves: Table, view: DuelState
 ) -> None:
-    """Make `view` what was so a delay ago, run forward with this side's commands and no others."""
+    """Write one side's forecast of the present into `view`.
+
+    The forecast starts from the delayed state that this side can see, and replays the side's own
+    commands since then. It assumes that the foe gave no commands.
+    """
     copy(moment_at(history.moments, (frame - state.delay) % PAST), view)
-    view.fighters[1 - side].pending = NOTHING  # keys that are being pressed cannot be seen
+    view.fighters[1 - side].pending = NOTHING  # a command that the foe is entering cannot be seen
     for past in range(max(frame - state.delay, 0), frame):
         if history.commands[past % PAST, side] != NOTHING:
             command(view.fighters[side], history.commands[past % PAST, side], moves)

@@ -1,38 +1,45 @@
-"""Monte Carlo tree search, after FightingICE's sample bot: open-loop UCT over its own moves."""
+"""A Monte Carlo tree search bot, modelled on FightingICE's sample bot.
+
+It runs open-loop UCT over its own first two moves. Its later moves and the foe's are random.
+"""
 
 import math
 
 from evolution.kernels import Floats, Table, kernel
-from game.control.duel.bots import PLAN, BotMemory, play_out, roll
+from game.control.duel.bots import PLAN, BotMemory, play_out, random_below
 from game.worlds.duel.moves import END, Action
 from game.worlds.duel.state import DuelState, airborne, options, room_behind
 
 ITERATIONS = 212
 _EXPLORATION = 3.0
-_EXPANSION = 10  # visits, after which a first move gets second moves of its own
-_CORNER = 90
-_REACH = 260  # beyond this, the ranged variant considers no close attack that stays put
+_EXPANSION = 10  # visits to a first move, after which the second moves below it are searched too
+_CORNER = 90  # pixels from the edge behind it, within which the ranged variant may jump out
+_REACH = 260  # pixels; further from the foe, the ranged variant considers only attacks that travel
 
 
 @kernel(inline=False)
 def search(
     moment: DuelState, side: int, moves: Table, memory: BotMemory, iterations: int, ranged: bool
 ) -> int:
-    """The most visited first move. The `ranged` variant picks its options by distance."""
+    """Search for `iterations` iterations, and return the most visited first move.
+
+    The `ranged` variant considers only the attacks that suit its distance from the foe, and
+    sometimes jumps out of a corner without searching.
+    """
     me, foe = moment.fighters[side], moment.fighters[1 - side]
     mine, theirs = memory.options[side], memory.options[1 - side]
     count, replies = options(me, moves, mine), options(foe, moves, theirs)
     if ranged:
         behind = room_behind(me)
-        if behind < _CORNER and not airborne(me) and roll(memory, 3) == 0:
+        if behind < _CORNER and not airborne(me) and random_below(memory, 3) == 0:
             return Action.JUMP_FORWARD.value
-        count = _suited(abs(foe.x - me.x) > _REACH, moves, mine, count)
+        count = _keep_suited(abs(foe.x - me.x) > _REACH, moves, mine, count)
     visits, scores = memory.visits, memory.scores
     visits[:count], scores[:count] = 0.0, 0.0
     for done in range(iterations):
         for step in range(PLAN):
-            memory.plans[side, step] = mine[roll(memory, count)]
-            memory.plans[1 - side, step] = theirs[roll(memory, replies)]
+            memory.plans[side, step] = mine[random_below(memory, count)]
+            memory.plans[1 - side, step] = theirs[random_below(memory, replies)]
         first, second = _select(visits[:count, END], scores[:count, END], done, memory), END
         memory.plans[side, 0] = mine[first]
         if visits[first, END] >= _EXPANSION:
@@ -55,22 +62,28 @@ def search(
 
 @kernel
 def _select(visits: Floats, scores: Floats, total: float, memory: BotMemory) -> int:
-    """An unvisited child at random, or else the one with the highest upper bound."""
-    start, best, highest = roll(memory, len(visits)), 0, -math.inf
-    curiosity = _EXPLORATION * math.sqrt(2.0 * math.log(max(total, 1.0)))
+    """Return the index of a random unvisited child, or else of the one with the highest UCB.
+
+    `total` is the parent's visit count, and UCB is the upper confidence bound on a child's score.
+    """
+    start, best, highest = random_below(memory, len(visits)), 0, -math.inf
+    exploration = _EXPLORATION * math.sqrt(2.0 * math.log(max(total, 1.0)))
     for offset in range(len(visits)):
         child = start + offset - len(visits) * (start + offset >= len(visits))
         if visits[child] == 0:
             return child
-        bound = scores[child] / visits[child] + curiosity / math.sqrt(visits[child])
+        bound = scores[child] / visits[child] + exploration / math.sqrt(visits[child])
         if bound > highest:
             best, highest = child, bound
     return best
 
 
 @kernel
-def _suited(far: bool, moves: Table, actions: Table, count: int) -> int:
-    """Keep only the attacks for this range, and every movement."""
+def _keep_suited(far: bool, moves: Table, actions: Table, count: int) -> int:
+    """Filter the first `count` of `actions` in place, and return how many are kept.
+
+    Attacks are kept if they suit the distance, and all other actions are always kept.
+    """
     kept = 0
     for action in actions[:count]:
         move = moves[action]

@@ -1,7 +1,7 @@
-"""Reading a foe's habit: senses that say what each move would gain if the foe keeps to it.
+"""Senses that say what each move would gain if the foe keeps to its habit, a loop of moves.
 
-They are all 0 until the foe's last few moves have been guessed right, so mixing moves up blinds
-them. The foe's moves are seen a delay late, like everything else.
+The senses are all 0 until the foe's last few moves have been guessed right, so a foe who mixes its
+moves up switches them off. The foe's moves are seen `DELAY` frames late, like everything else.
 """
 
 from typing import NamedTuple
@@ -16,74 +16,81 @@ from game.worlds.duel.state import DuelState, allowed, copy, moment_at, ready
 from game.worlds.duel.world import PAST, DuelHistory
 
 SENSES = tuple(f"gain.{action.name.lower()}" for action in COMMANDS)
-"""In the order of the `instincts.ACTIONS`."""
+"""One sense for each move, in the order of `instincts.ACTIONS`."""
 
-_KEPT = 48  # of the foe's moves
-_CONTEXT = 6  # the most of them that a match takes into account
-_FORGETTING = 0.2  # the weight of the latest guess in the trust
-_TRUSTED = 0.6
-_IDLE = 90  # frames without a move, after which doing nothing is the habit
-_FULL_GAIN = 10.0
+_KEPT = 48  # how many of the foe's moves are remembered
+_CONTEXT = 6  # the most moves that are compared when looking for a repeat
+_FORGETTING = 0.2  # the weight of the latest guess in the running average `trust`
+_TRUSTED = 0.6  # the `trust` from which the foe is taken to have a habit
+_IDLE = 90  # frames without a move, after which the foe is expected to keep doing nothing
+_FULL_GAIN = 10.0  # the net damage that gives a sense the value 1
 
 
 class ReadingProgress(NamedTuple):
-    """How far the reading of a foe has got."""
+    """What has been learned so far about the foe's habit."""
 
-    noted: int  # moves
-    since: int  # frames since the latest, in which the foe could have moved
-    period: int  # how many moves ago it was last in this place in its habit
-    trust: float
+    noted: int  # moves recorded so far
+    since: int  # frames since the latest move, counting only those in which the foe could act
+    period: int  # the estimated length of the foe's loop, in moves
+    trust: float  # a running average of how often the foe's next move was guessed right
 
 
 class OpponentMemory(NamedTuple):
     """One side's memory of its foe."""
 
-    seen: Ints  # a ring of moves
-    notes: Table  # (1,)
+    seen: Ints  # a ring buffer of the foe's moves
+    notes: Table  # a single `ReadingProgress` row
 
 
-def new_reader() -> OpponentMemory:
-    """One that has seen nothing."""
+def new_opponent_memory() -> OpponentMemory:
+    """Return the memory of a side that has seen none of its foe's moves."""
     return OpponentMemory(np.full(_KEPT, NOTHING, np.int64), table(ReadingProgress, 1))
 
 
 @kernel
-def watch(late: DuelState, side: int, moves: Table, reader: OpponentMemory) -> None:
-    """Call it every frame. A walk or a guard that is held counts again each time it runs out."""
-    foe, notes = late.fighters[1 - side], reader.notes[0]
+def watch(delayed: DuelState, side: int, moves: Table, reader: OpponentMemory) -> None:
+    """Record the foe's move if one has just begun in the `delayed` state. Call this every frame.
+
+    A walk or a guard that is held counts as a new move each time that it runs out.
+    """
+    foe, notes = delayed.fighters[1 - side], reader.notes[0]
     move = moves[foe.action]
     notes.since += move.control
-    held = move.control and foe.action == _back(reader, 1) and notes.since < move.frames - 1
+    held = move.control and foe.action == _past_move(reader, 1) and notes.since < move.frames - 1
     if foe.age == 1 and foe.action >= FIRST_ON_GROUND and not held:
         _note(foe.action, reader)
 
 
 @kernel(inline=False)
 def _note(action: int, reader: OpponentMemory) -> None:
+    """Record a move, update the trust, and find the period that best fits the latest moves."""
     notes = reader.notes[0]
     notes.trust += _FORGETTING * ((action == _expected(reader, 0)) - notes.trust)
     reader.seen[notes.noted % _KEPT] = action
     notes.noted, notes.since, notes.period, longest = notes.noted + 1, 0, 1, 0
     for period in range(1, min(notes.noted, _KEPT - _CONTEXT)):
         alike = 0
-        while alike < _CONTEXT and _back(reader, 1 + alike) == _back(reader, 1 + alike + period):
+        while alike < _CONTEXT and _past_move(reader, 1 + alike) == _past_move(
+            reader, 1 + alike + period
+        ):
             alike += 1
         if alike > longest:
             notes.period, longest = period, alike
 
 
 @kernel
-def _back(reader: OpponentMemory, moves_ago: int) -> int:
+def _past_move(reader: OpponentMemory, moves_ago: int) -> int:
+    """Return one of the foe's recorded moves. A `moves_ago` of 1 is the latest."""
     return int(reader.seen[(reader.notes[0].noted - moves_ago) % _KEPT])
 
 
 @kernel
 def _expected(reader: OpponentMemory, ahead: int) -> int:
-    """The foe's next move, or one so many after that."""
+    """Predict the foe's move `ahead` moves after its next one. Return NOTHING for an idle foe."""
     notes = reader.notes[0]
     if notes.noted == 0 or notes.since > _IDLE:
         return NOTHING
-    return _back(reader, notes.period - ahead % notes.period)
+    return _past_move(reader, notes.period - ahead % notes.period)
 
 
 @kernel(inline=False)
@@ -97,7 +104,11 @@ def sense(
     view: DuelState,
     out: Floats,
 ) -> None:
-    """Write the `SENSES`. If the foe has a habit, `view` becomes a forecast that allows for it."""
+    """Write the `SENSES` into `out`: each move's simulated net damage against the foe's habit.
+
+    If the foe has a habit, `view` is also overwritten with a forecast of the present in which the
+    foe has kept to it. Otherwise the senses are 0, and `view` is left alone.
+    """
     out[:] = 0.0
     if reader.notes[0].trust < _TRUSTED and reader.notes[0].since <= _IDLE:
         return

@@ -1,4 +1,4 @@
-"""A fight: the stage, the two robots and their projectiles."""
+"""The drawing of a fight: the stage, the two robots and their projectiles."""
 
 import math
 from functools import lru_cache
@@ -17,21 +17,21 @@ from game.worlds.duel.moves import Action
 from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Projectile, tallness
 from game.worlds.world import Event, EventKind, EventReader
 
-_STAGE = FRect(-90, 110, WIDTH + 180, HEIGHT - 30)  # what is always in view
+_STAGE = FRect(-90, 110, WIDTH + 180, HEIGHT - 30)  # the part of the stage that is always in view
 _SOUNDS: dict[int, str] = {EventKind.SHOT: "shot", EventKind.HIT: "hit"}
 _SOUNDS |= {EventKind.BLOCK: "block", EventKind.FALL: "fall"}
-_HEAVY = 20  # damage
-_LARGER = 3.0  # than from above, for the effects
+_HEAVY = 20  # the damage from which a hit looks and sounds heavy
+_EFFECT_SCALE = 3.0  # effects are drawn this many times as large as in the top-down views
 
 
 def stage_camera(rect: FRect, part: FRect = _STAGE) -> Camera:
-    """The stage, or a `part` of it, as large as fits and standing on the bottom of `rect`."""
+    """Return a camera that fits `part` of the stage into `rect`, with their bottom edges level."""
     zoom = Camera.fitting(part.size, rect).zoom
     return Camera.on((part.centerx, part.bottom - rect.height / 2 / zoom), zoom, rect)
 
 
 def draw_stage(canvas: Canvas, camera: Camera) -> None:
-    """The scenery, over the whole of the camera's rectangle."""
+    """Draw the scenery over the whole of the camera's rectangle."""
     area, seen = canvas.pixels(camera.rect), [side / camera.zoom for side in camera.rect.size]
     canvas.surface.blit(
         _scenery(area.size, tuple(round(n, 1) for n in (*camera.origin, *seen))), area
@@ -47,18 +47,18 @@ def _scenery(size: tuple[int, int], box: tuple[float, ...]) -> Surface:
 
 
 class DuelView:
-    """Draws a duel, with its sparks and sounds. The side `ours` has the player's colour."""
+    """A view that draws a duel and plays its sounds. The side `ours` has the player's colour."""
 
     def __init__(self, duel: Duel, motion_policy: MotionPolicy, ours: int = 0) -> None:
         self.duel, self.ours, self._motion_policy = duel, ours, motion_policy
         self.show_boxes = False
         self._figures = [JointedFigure(theme.ARMOUR[side != ours]) for side in (0, 1)]
-        self._effects = Effects(_LARGER)
+        self._effects = Effects(_EFFECT_SCALE)
         self._events = EventReader(duel.world.events)
         self._time = 0.0
 
     def update(self, seconds: float) -> None:
-        """Let the poses and the sparks move on."""
+        """Advance the poses and effects by `seconds`, and show the world's new events."""
         self._time += seconds
         self._effects.update(seconds)
         self._motion_policy.update(seconds)
@@ -81,7 +81,7 @@ class DuelView:
                     camera.area(me.x - half, HEIGHT - 5, 2 * half, 12), theme.MUTED, radius=9
                 )
             for side in sorted((0, 1), key=lambda side: -fighters[side].since_contact):
-                me = fighters[side]  # the attacker is last, and so in front
+                me = fighters[side]  # the latest attacker is drawn last, and so in front
                 flash = me.action in (Action.STUN, Action.TOPPLE) and me.age < 4
                 spot = camera.to_screen(me.x, HEIGHT - me.y)
                 self._figures[side].draw(canvas, spot, camera.zoom, me.facing, flash)
@@ -89,6 +89,7 @@ class DuelView:
             self._effects.draw(canvas, camera)
 
     def _show(self, event: Event) -> None:
+        """Play the sound and start the effects for one event."""
         at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
         heavy = event.kind == EventKind.HIT and event.damage >= _HEAVY
         self._motion_policy.hear("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
@@ -101,6 +102,7 @@ class DuelView:
             self._effects.dust((event.x, HEIGHT - event.y), 5)
 
     def _draw_attacks(self, canvas: Canvas, camera: Camera, side: int, me: Fighter) -> None:
+        """Draw one side's projectiles and, with `show_boxes`, outline its body and hitboxes."""
         world = self.duel.world
 
         def box(owner: Fighter | Projectile, edges: tuple[int, int, int, int]) -> FRect:

@@ -18,21 +18,24 @@ from game.worlds.duel.moves import Action
 from game.worlds.duel.state import FRAMES_PER_SECOND, MOST_ENERGY
 from game.worlds.geometry import Point
 
-_CATCHING_UP = 90  # health a second, at the least
+_TRAIL_SPEED = 90  # the least speed, in health a second, at which a bar's white trail shrinks
 
 
 def duel_bars(view: DuelView) -> LayoutPart:
-    """A panel with both fighters' bars, and the clock between them."""
+    """Return a panel with both fighters' bars, and the clock between them."""
     duel = view.duel
 
     def seconds() -> str:
         return str(math.ceil((duel.terms.frames - duel.world.tick) / FRAMES_PER_SECOND))
 
     clock = FixedWidth(56, Label(seconds, 28, bold=True, anchor="center"))
-    return Panel(Row(Stretch(_corner(view, 0)), clock, Stretch(_corner(view, 1))), theme.GAP)
+    return Panel(
+        Row(Stretch(_side_status(view, 0)), clock, Stretch(_side_status(view, 1))), theme.GAP
+    )
 
 
-def _corner(view: DuelView, side: int) -> LayoutPart:
+def _side_status(view: DuelView, side: int) -> LayoutPart:
+    """Return one side's name, figures and bars."""
     duel, colour = view.duel, theme.SIDE_COLOURS[side != view.ours]
 
     def name() -> str:
@@ -56,14 +59,14 @@ def _corner(view: DuelView, side: int) -> LayoutPart:
 
 
 class _Bars(Widget):
-    """Health over energy. They empty towards the clock."""
+    """One fighter's health bar above its energy bar. Both empty from the end nearest the clock."""
 
     focusable = False
 
     def __init__(self, view: DuelView, side: int, colour: Colour) -> None:
         super().__init__()
         self._duel, self._side, self._colour = view.duel, side, colour
-        self._trailing = 0.0  # the damage that the bar has caught up with
+        self._trailing = 0.0  # lags behind the damage taken, and the gap is drawn in white
 
     def measure(self, canvas: Canvas, width: float) -> Point:
         return 0.0, 22.0
@@ -71,13 +74,13 @@ class _Bars(Widget):
     def animate(self, seconds: float) -> None:
         hurt = self._duel.world.fighters()[self._side].hurt
         self._trailing = min(
-            hurt, self._trailing + max(_CATCHING_UP, 2 * (hurt - self._trailing)) * seconds
+            hurt, self._trailing + max(_TRAIL_SPEED, 2 * (hurt - self._trailing)) * seconds
         )
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
         fighters, rect = self._duel.world.fighters(), self.rect
         me = fighters[self._side]
-        # With no knock-out, the bars are a tug of war.
+        # Without knock-outs, the scale grows with the damage, so the bars only show who is ahead.
         full = (
             HEALTH
             if self._duel.terms.knock_out

@@ -1,4 +1,7 @@
-"""A robot from the side. A striking limb reaches for its move's box, so it cannot lie."""
+"""A jointed robot seen from the side.
+
+A striking limb reaches for its move's hitbox, so the picture matches what the move can hit.
+"""
 
 import math
 from typing import NamedTuple
@@ -12,13 +15,13 @@ from game.worlds.duel.moves import Action, MoveSpec
 from game.worlds.duel.state import Fighter
 from game.worlds.geometry import Point
 
-_ARM, _LEG = 37.0, 53.0  # each of a limb's two bones
-_HEAD = 26.0  # from the neck to its middle
-_SNAP = 32.0  # how quickly a pose is taken up, in shares a second
+_ARM, _LEG = 37.0, 53.0  # the length of each of a limb's two bones
+_HEAD = 26.0  # the distance from the neck to the middle of the head
+_EASING_RATE = 32.0  # the rate, per second, of the exponential easing towards a new pose
 
 
 class Pose(NamedTuple):
-    """Joints, forwards and up from the spot that the fighter stands on."""
+    """The positions of a figure's joints, measured forwards and up from the spot it stands on."""
 
     hip: Vector2
     neck: Vector2
@@ -28,7 +31,7 @@ class Pose(NamedTuple):
     rear_foot: Vector2
 
     def towards(self, other: "Pose", share: float) -> "Pose":
-        """Part of the way to another."""
+        """Return the pose that is `share` of the way to `other`. `share` is clamped to 0 to 1."""
         share = min(max(share, 0), 1)
         return Pose._make(a.lerp(b, share) for a, b in zip(self, other, strict=True))
 
@@ -56,7 +59,10 @@ _GUARDS = (Action.GUARD, Action.LOW_GUARD, Action.AIR_GUARD, Action.BLOCK)
 
 
 def pose_of(fighter: Fighter, entry: MoveSpec, time: float) -> Pose:
-    """How the fighter should look in this frame."""
+    """Return the fighter's pose in this frame.
+
+    `entry` defines its present action, and `time`, in seconds, drives its breathing.
+    """
     action = Action(fighter.action)
     rest = _AIR if fighter.y > 0 else _CROUCH if fighter.crouched else _STAND
     pose = _POSES.get(action, rest)
@@ -81,6 +87,7 @@ def pose_of(fighter: Fighter, entry: MoveSpec, time: float) -> Pose:
 
 
 def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
+    """Return the pose at frame `age` of an attack: winding up, striking, or returning to `rest`."""
     near, far, low, high = entry.box
     target = Vector2(near if any(entry.shot) else far - 10, (low + high) / 2)
     if entry.limb == "foot":
@@ -89,7 +96,7 @@ def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
         neck = hip + Vector2(0, 66).rotate(32 if target.y > 0 else 12)
         hands = neck + Vector2(36, -10), neck + Vector2(-36, -30)
         struck = Pose(hip, neck, *hands, target, rest.rear_foot + lunge)
-        wound = rest._replace(foot=rest.hip + Vector2(22, -46), neck=rest.neck - Vector2(14, 0))
+        wound_up = rest._replace(foot=rest.hip + Vector2(22, -46), neck=rest.neck - Vector2(14, 0))
     else:
         reach = target - rest.neck
         neck = rest.neck + reach * max(1 - 2 * _ARM / reach.length(), 0.1)
@@ -98,31 +105,31 @@ def _attacking(rest: Pose, entry: MoveSpec, age: int) -> Pose:
         foot = rest.foot + Vector2(hip.x / 2 + 10, 0)
         struck = Pose(hip, neck, target, rear, foot, rest.rear_foot)
         back = rest.neck + Vector2(-26, -34)
-        wound = rest._replace(
+        wound_up = rest._replace(
             neck=rest.neck - Vector2(12, 2), hand=back, rear_hand=back + Vector2(8, -8)
         )
     if age < entry.startup - 2:
-        return wound
+        return wound_up
     held = entry.startup + (12 if any(entry.shot) else entry.active + 2)
     return struck.towards(rest, ((age - held) / max(entry.frames - held, 1)) if age > held else 0)
 
 
 def cheering(time: float) -> Pose:
-    """Hopping, with both fists up."""
+    """Return the pose, at `time` seconds, of a figure that hops with both fists up."""
     hop = abs(math.sin(5 * time))
     pose = _pose((0, 84), (2, 150), (52, 186), (-48, 186), (24, 0), (-26, 0))
     return pose.towards(_pose((0, 116), (2, 182), (40, 234), (-36, 234), (16, 20), (-18, 14)), hop)
 
 
 def slumped(time: float) -> Pose:
-    """Sitting on the ground, head hung."""
+    """Return the pose, at `time` seconds, of a figure that sits with its head hung."""
     return _pose(
         (-34, 18), (-12, 80 + 2 * math.sin(2 * time)), (26, 24), (12, 18), (58, 0), (46, 0)
     )
 
 
 def sparring(time: float) -> Pose:
-    """Bobbing, and now and then a jab."""
+    """Return the pose, at `time` seconds, of a figure that bobs and now and then jabs."""
     jab = _pose((6, 94), (24, 158), (96, 150), (30, 128), (36, 0), (-30, 0))
     return _STAND.towards(_CROUCH, 0.12 + 0.12 * math.sin(7 * time)).towards(
         jab, 4 * math.sin(3 * time) - 2.8
@@ -130,20 +137,20 @@ def sparring(time: float) -> Pose:
 
 
 class JointedFigure:
-    """Eases from pose to pose."""
+    """A drawable robot that eases from one pose to the next."""
 
     def __init__(self, paint: Colour) -> None:
         self.paint = paint
         self._pose = _STAND
 
     def update(self, pose: Pose, seconds: float) -> None:
-        """Move towards `pose`."""
-        self._pose = self._pose.towards(pose, 1 - math.exp(-_SNAP * seconds))
+        """Ease the figure towards `pose` for `seconds`."""
+        self._pose = self._pose.towards(pose, 1 - math.exp(-_EASING_RATE * seconds))
 
     def draw(
         self, canvas: Canvas, spot: Point, zoom: float, facing: int = 1, flash: bool = False
     ) -> None:
-        """Paint the figure standing on `spot`, a point of the screen."""
+        """Draw the figure standing on `spot`, a point on the screen. `flash` whitens it."""
         pose, up = self._pose, (self._pose.neck - self._pose.hip).normalize()
         near = theme.mix(self.paint, theme.WHITE, 0.7 * flash)
         far, shoulder = theme.mix(near, theme.INK, 0.35), pose.neck.lerp(pose.hip, 0.16)
@@ -174,7 +181,11 @@ class JointedFigure:
 
 
 def _joint(root: Vector2, tip: Vector2, bone: float, bend: int) -> Vector2:
-    """Where a knee or an elbow must be."""
+    """Return the position of the knee or elbow of a limb that runs from `root` to `tip`.
+
+    `bone` is the length of each half of the limb, and `bend` (1 or -1) is the side that it bends
+    to.
+    """
     span = tip - root
     bulge = math.sqrt(max(bone**2 - span.length_squared() / 4, 0.0))
     return root + span / 2 + span.rotate(90) * (bend * bulge / max(span.length(), 1e-6))

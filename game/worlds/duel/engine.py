@@ -16,38 +16,42 @@ from game.worlds.duel.state import (
     untouchable,
 )
 
-BUFFER = 8  # frames for which a command waits for its fighter to be able
-COMBO_GAP = 30
-_COMBO_FROM, _COMBO_BONUS = 4, 20  # the nth hit from the fourth on does 20 / n more
-_THROW_LIFT, _THROW_RECOIL = 25, 8
-_SHOVE = 2
+BUFFER = 8  # frames for which an entered command is kept while its fighter cannot act on it
+COMBO_GAP = 30  # the most frames between two hits or blocks of one combo
+_COMBO_FROM, _COMBO_BONUS = 4, 20  # from the fourth on, a combo's nth hit does 20 / n extra damage
+_THROW_LIFT, _THROW_RECOIL = 25, 8  # pixels a frame: the victim's speed up, and the thrower's back
+_SHOVE = 2  # pixels a frame by which each of two overlapping fighters is moved away
 
 
 @kernel
 def command(fighter: Row, action: int, moves: Table) -> None:
-    """Start entering a command, in place of any other."""
+    """Make the fighter start entering the command for `action`, replacing any pending command."""
     fighter.pending, fighter.entering = action, moves[action].entry
 
 
 @kernel(inline=False)
 def simulate(moment: DuelState, moves: Table, plans: Ints, frames: int) -> None:
-    """Run some frames. Each side's row of `plans` is carried out in turn, up to a NOTHING."""
+    """Advance `moment` in place by `frames` frames.
+
+    `plans` has shape (2, steps): for each side, a list of actions that ends with NOTHING. A fighter
+    takes up its next action whenever it is `ready`.
+    """
     first, second = moment.fighters[0], moment.fighters[1]
     first_step = second_step = 0
     for _ in range(frames):
-        first_step += _follow(first, plans[0, first_step], moves)
-        second_step += _follow(second, plans[1, second_step], moves)
+        first_step += _follow_plan(first, plans[0, first_step], moves)
+        second_step += _follow_plan(second, plans[1, second_step], moves)
         for side in range(2):
-            _obey(moment.fighters[side], moves)
+            _run_pending_command(moment.fighters[side], moves)
         for side in range(2):
-            _fly(moment, side, moves)
-        # Both are judged before either lands, so blows can be traded.
+            _move_shots(moment, side, moves)
+        # Both attacks are tested before either is applied, so two fighters can hit each other.
         mine, theirs = first.action, second.action
         struck, countered = _strikes(first, second, moves), _strikes(second, first, moves)
         if struck:
-            _land(first, second, moves[mine], first.facing, moves)
+            _apply_hit(first, second, moves[mine], first.facing, moves)
         if countered:
-            _land(second, first, moves[theirs], second.facing, moves)
+            _apply_hit(second, first, moves[theirs], second.facing, moves)
         for side in range(2):
             _advance(moment, side, moves)
         _face(first, second, moves)
@@ -58,8 +62,11 @@ def simulate(moment: DuelState, moves: Table, plans: Ints, frames: int) -> None:
 
 
 @kernel
-def _follow(fighter: Row, planned: int, moves: Table) -> int:
-    """1 if the next step of a plan has been taken up, or dropped as impossible."""
+def _follow_plan(fighter: Row, planned: int, moves: Table) -> int:
+    """Command the `planned` action if the fighter is ready for it.
+
+    Return 1 if that step of the plan was taken up or dropped as impossible, and otherwise 0.
+    """
     if planned == NOTHING or not ready(fighter, moves):
         return 0
     if allowed(fighter, planned, moves):
@@ -68,7 +75,8 @@ def _follow(fighter: Row, planned: int, moves: Table) -> int:
 
 
 @kernel
-def _obey(fighter: Row, moves: Table) -> None:
+def _run_pending_command(fighter: Row, moves: Table) -> None:
+    """Count down the fighter's pending command, and start its action as soon as the rules allow."""
     if fighter.pending == NOTHING:
         return
     fighter.entering -= 1
@@ -98,7 +106,10 @@ def _begin(fighter: Row, action: int, moves: Table) -> None:
 
 @kernel
 def _touches(move: Row, x: int, y: int, facing: int, victim: Row) -> bool:
-    """Whether the move's box, made by someone standing at (x, y), meets the victim's body."""
+    """Return whether the move's hitbox, for an attacker at (x, y), overlaps the victim's body.
+
+    A victim who is `untouchable` is never touched.
+    """
     ahead, above = (victim.x - x) * facing, victim.y - y
     level = above <= move.top and above + tallness(victim) >= move.bottom
     within = move.near - HALF_BODY <= ahead <= move.far + HALF_BODY
@@ -107,7 +118,7 @@ def _touches(move: Row, x: int, y: int, facing: int, victim: Row) -> bool:
 
 @kernel
 def striking(fighter: Row, moves: Table) -> bool:
-    """Whether it has the box of a close attack out."""
+    """Return whether the fighter's close attack has an active hitbox and has not yet connected."""
     move = moves[fighter.action]
     live = move.startup <= fighter.age <= move.startup + move.active
     return bool(live and move.damage > 0 and move.shot_x == 0 and not fighter.connected)
@@ -115,6 +126,7 @@ def striking(fighter: Row, moves: Table) -> bool:
 
 @kernel
 def _strikes(fighter: Row, victim: Row, moves: Table) -> bool:
+    """Return whether the fighter's close attack connects with the victim in this frame."""
     move = moves[fighter.action]
     if not striking(fighter, moves) or (move.throw and airborne(victim)):
         return False
@@ -122,13 +134,14 @@ def _strikes(fighter: Row, victim: Row, moves: Table) -> bool:
 
 
 @kernel
-def _fly(moment: DuelState, side: int, moves: Table) -> None:
+def _move_shots(moment: DuelState, side: int, moves: Table) -> None:
+    """Move one side's projectiles, apply their hits, and remove those that hit or ran out."""
     owner, victim = moment.fighters[side], moment.fighters[1 - side]
     for index in range(owner.shots - 1, -1, -1):
         shot = moment.shots[side, index]
         move = moves[shot.move]
         if _touches(move, shot.x, shot.y, shot.facing, victim):
-            _land(owner, victim, move, shot.facing, moves)
+            _apply_hit(owner, victim, move, shot.facing, moves)
             shot.life = 0
         shot.x += move.shot_x * shot.facing
         shot.y += move.shot_y
@@ -139,7 +152,8 @@ def _fly(moment: DuelState, side: int, moves: Table) -> None:
 
 
 @kernel(inline=False)
-def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -> None:
+def _apply_hit(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -> None:
+    """Apply the damage, energy and knockback of an attack that has hit or been blocked."""
     exposed = move.throw or (move.overhead if victim.crouched else move.low)
     blocked = victim.action == Action.BLOCK.value or (guarding(victim) and not exposed)
     attacker.combo = attacker.combo + 1 if attacker.since_contact <= COMBO_GAP else 1
@@ -162,7 +176,7 @@ def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -
     if move.throw:
         _begin(victim, Action.THROWN.value, moves)
         victim.speed_y, victim.crouched = _THROW_LIFT, False
-        if moves[attacker.action].throw:  # and not felled by a blow in the same frame
+        if moves[attacker.action].throw:  # false if the attacker was hit in this same frame
             _begin(attacker, Action.THROWING.value, moves)
             attacker.speed_x = -direction * _THROW_RECOIL
     elif move.knocks_down:
@@ -173,6 +187,7 @@ def _land(attacker: Row, victim: Row, move: Row, direction: int, moves: Table) -
 
 @kernel
 def _advance(moment: DuelState, side: int, moves: Table) -> None:
+    """Move one fighter and play a frame of its action, firing a projectile if one is due."""
     fighter = moment.fighters[side]
     move = moves[fighter.action]
     fighter.x += fighter.speed_x
@@ -184,7 +199,7 @@ def _advance(moment: DuelState, side: int, moves: Table) -> None:
             if fighter.action >= FIRST_IN_AIR or fighter.action == Action.FALL.value:
                 _begin(fighter, Action.LAND.value, moves)
                 fighter.speed_x, fighter.age, move = 0, -1, moves[Action.LAND.value]
-    elif not (move.control and move.speed_x != 0):  # a walk or a dash keeps its pace
+    elif not (move.control and move.speed_x != 0):  # friction does not slow a walk or a dash
         fighter.speed_x -= (fighter.speed_x > 0) - (fighter.speed_x < 0)
     fighter.age += 1
     fighter.since_contact += 1
@@ -199,6 +214,7 @@ def _advance(moment: DuelState, side: int, moves: Table) -> None:
 
 @kernel
 def _finish(fighter: Row, moves: Table) -> None:
+    """Put a fighter whose action has run out into the state that follows it."""
     if fighter.action == Action.TOPPLE.value:
         if not airborne(fighter):
             _begin(fighter, Action.DOWN.value, moves)
@@ -211,12 +227,14 @@ def _finish(fighter: Row, moves: Table) -> None:
 
 @kernel
 def _face(fighter: Row, foe: Row, moves: Table) -> None:
+    """Turn the fighter towards its foe, unless it is in an action that cannot be broken off."""
     if moves[fighter.action].control and foe.x != fighter.x:
         fighter.facing = 1 if foe.x > fighter.x else -1
 
 
 @kernel
 def _push(first: Row, second: Row) -> None:
+    """Push the two fighters apart if their bodies overlap."""
     level = first.y < second.y + tallness(second) and second.y < first.y + tallness(first)
     if abs(first.x - second.x) >= 2 * HALF_BODY or not level:
         return
@@ -232,6 +250,7 @@ def _push(first: Row, second: Row) -> None:
 
 @kernel
 def _confine(fighter: Row) -> None:
+    """Keep the fighter on the stage. A fighter who was knocked down bounces off the edge."""
     inside = min(max(fighter.x, HALF_BODY), WIDTH - HALF_BODY)
     if inside != fighter.x and Action.TOPPLE.value <= fighter.action <= Action.DOWN.value:
         fighter.speed_x = int(-fighter.speed_x / 2)

@@ -27,50 +27,53 @@ class Action(IntEnum):
         return self.name.replace("_", " ").capitalize()
 
 
-NOTHING = -1
+NOTHING = -1  # in place of an action: no command
 FIRST_ON_GROUND, FIRST_IN_AIR, END = Action.WALK.value, Action.AIR_GUARD.value, len(Action)
-COMMANDS = tuple(Action)[FIRST_ON_GROUND:]
+COMMANDS = tuple(Action)[FIRST_ON_GROUND:]  # the 40 moves, without states such as STAND and STUN
 
 
 class Height(StrEnum):
     """An attack's height, which decides the guards that it gets past."""
 
-    HIGH = auto()  # nothing
-    MIDDLE = auto()  # a low guard
-    LOW = auto()  # a standing guard
-    THROW = auto()  # any guard, but it misses anyone in the air
+    HIGH = auto()  # gets past no guard
+    MIDDLE = auto()  # gets past a low guard
+    LOW = auto()  # gets past a standing guard
+    THROW = auto()  # gets past any guard, but misses anyone in the air
 
 
 class MoveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """One move as the file has it."""
+    """One state or move, as `assets/moves.toml` has it. Lengths are pixels and times are frames."""
 
     frames: int
-    input: str = ""
+    input: str = ""  # the directions and button that make the move, such as "down back"
     entry: int = 1  # frames to enter the command
-    control: bool = False  # it can be broken off at any time
+    control: bool = False  # the move can be broken off at any time
     crouching: bool = False
     speed: tuple[int, int] = (0, 0)  # forwards and up
-    limb: str = ""  # what strikes, for the pose
+    limb: str = ""  # the part of the body that strikes, which decides the pose that is drawn
     height: Height = Height.HIGH
-    startup: int = 0
-    active: int = 0
-    box: tuple[int, int, int, int] = (0, 0, 0, 0)  # near, far, low, high: from the body's foot
+    startup: int = 0  # frames before the hitbox or projectile appears
+    active: int = 0  # frames for which the hitbox or projectile lasts
+    # The hitbox's near, far, low and high edges, measured from the fighter's feet.
+    box: tuple[int, int, int, int] = (0, 0, 0, 0)
     shot: tuple[int, int] = (0, 0)  # the speed of a projectile
     damage: int = 0
     chip: int = 0  # damage through a guard
     knockback: tuple[int, int] = (0, 0)
     knocks_down: bool = False
-    guard_stun: int = 0
-    cost: int = 0
-    gain: tuple[int, int] = (0, 0)  # energy for a hit, and for a block
-    gift: int = 0  # energy for the victim
+    guard_stun: int = 0  # frames for which a victim who blocks cannot act
+    cost: int = 0  # in energy
+    gain: tuple[int, int] = (0, 0)  # energy earned when the move hits, and when it is blocked
+    gift: int = 0  # energy given to the victim
     level: int = 10
-    cancel_level: int = 0  # moves up to this level can cut it short, once it has connected...
-    cancel_from: int = 0  # ...and this many frames have passed
+    # Once this move has connected and has lasted `cancel_from` frames, any move whose `level` is
+    # at most `cancel_level` can cut it short.
+    cancel_level: int = 0
+    cancel_from: int = 0
 
 
 class Move(NamedTuple):
-    """A `MoveSpec` as the kernels read it."""
+    """A `MoveSpec` flattened into numbers: one row of the move table that the kernels read."""
 
     frames: int
     entry: int
@@ -105,11 +108,15 @@ class Move(NamedTuple):
 
 
 class MoveSet:
-    """The `entries` by action, and the same as a `table`."""
+    """The definitions of all actions: `entries` for Python code, and `table` for the kernels.
+
+    Both are indexed by `Action`. The constructor takes entries by lower-case action name, and
+    raises ValueError if a name is missing or unknown.
+    """
 
     def __init__(self, entries: Mapping[str, MoveSpec]) -> None:
-        if odd := entries.keys() ^ {action.name.lower() for action in Action}:
-            raise ValueError(f"these moves are missing or unknown: {', '.join(sorted(odd))}")
+        if wrong := entries.keys() ^ {action.name.lower() for action in Action}:
+            raise ValueError(f"these moves are missing or unknown: {', '.join(sorted(wrong))}")
         self.entries = {action: entries[action.name.lower()] for action in Action}
         self.table: Table = table(Move, len(Action))
         for action, e in self.entries.items():

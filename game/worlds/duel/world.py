@@ -11,7 +11,7 @@ from game.worlds.duel.state import DELAY, WIDTH, DuelState, Fighter, copy, momen
 from game.worlds.world import Event, EventKind, EventLog, Observation, World
 
 PAST = DELAY + 1
-"""The moments that are kept, in a ring. The present comes after them."""
+"""The number of past moments in the history's ring buffer. The present is stored after them."""
 
 
 class FighterOrder(NamedTuple):
@@ -21,15 +21,15 @@ class FighterOrder(NamedTuple):
 
 
 class DuelHistory(NamedTuple):
-    """The last `PAST` frames. Frame `n` is at index `n % PAST`."""
+    """A ring buffer of the last `PAST` frames. Frame `n` is at index `n % PAST`."""
 
-    moments: DuelState  # as each frame began; and at index `PAST`, the present
-    commands: Ints  # (PAST, 2)
-    no_plans: Ints  # for `simulate`, when nobody is following one
+    moments: DuelState  # the state at the start of each frame, and at index `PAST` the present
+    commands: Ints  # shape (PAST, 2): each side's command in each frame, or NOTHING
+    no_plans: Ints  # empty plans, to pass to `simulate` when neither side is following a plan
 
 
 class DuelWorld(World):
-    """Two fighters. A tick is a frame, and `line_up` starts the count again."""
+    """The world of two fighters. A tick is one frame, and `line_up` resets the tick count."""
 
     def __init__(self, moves: MoveSet) -> None:
         self.moves = moves
@@ -40,7 +40,7 @@ class DuelWorld(World):
         self.line_up(0)
 
     def line_up(self, closer: int) -> None:
-        """Start a round, with both standing that much nearer the middle."""
+        """Start a round, with each fighter `closer` pixels nearer the middle than usual."""
         self.tick, self.history.commands[:] = 0, NOTHING
         blank = Fighter._make([0] * len(Fighter._fields))
         blank = blank._replace(action=Action.STAND, pending=NOTHING, since_contact=COMBO_GAP + 1)
@@ -49,19 +49,26 @@ class DuelWorld(World):
             self.history.moments.fighters[:, side] = blank._replace(x=x, facing=facing)
 
     def fighters(self) -> list[Fighter]:
-        """A copy of both fighters as they stand."""
+        """Return a copy of both fighters' present state."""
         return list(map(Fighter._make, self.units.tolist()))
 
     def blank_orders(self) -> Table:
         return np.full(2, NOTHING, row_dtype(FighterOrder))
 
     def observe(self) -> Observation:
-        """The senses are the `DuelHistory`, of which a fair opponent reads the oldest frame."""
+        """Record the present in the history, and return the whole `DuelHistory` as the senses.
+
+        To play fair, a bot or a network looks at its foe only in the oldest frame.
+        """
         remember(self.history, self.tick)
         return Observation(self.units, self.history)
 
     def step(self, orders: Table) -> None:
-        """Play one frame. Searches run the same engine, so it is here that events are logged."""
+        """Play one frame and log its events.
+
+        Events are logged here and not in the engine, because the bots' searches also run the
+        engine.
+        """
         hurt = self.units["hurt"].tolist()
         advance(self.history, self.moves.table, orders.view(np.int64), self.tick)
         self.tick += 1
@@ -80,13 +87,13 @@ class DuelWorld(World):
 
 @kernel
 def remember(history: DuelHistory, frame: int) -> None:
-    """Put the present in the ring, as the start of `frame`."""
+    """Copy the present into the ring buffer, as the state at the start of `frame`."""
     copy(moment_at(history.moments, PAST), moment_at(history.moments, frame % PAST))
 
 
 @kernel
 def advance(history: DuelHistory, moves: Table, given: Ints, frame: int) -> None:
-    """Play `frame`, in which each side is `given` a command or NOTHING."""
+    """Record and play `frame`. `given` has shape (2,), and holds each side's command or NOTHING."""
     now = moment_at(history.moments, PAST)
     for side in range(2):
         history.commands[frame % PAST, side] = given[side]

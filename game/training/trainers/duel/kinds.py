@@ -12,6 +12,6 @@ DUEL_TRAINERS: dict[str, type[DuelTrainer]] = {
 
 
 def trainer_of(fighter: FighterPopulation) -> str:
-    """The name of the trainer that has this fighter's controls."""
+    """Return the name of the trainer whose networks have the same controls as this fighter."""
     style = fighter.contender.style
     return next(name for name, trainer in DUEL_TRAINERS.items() if trainer.style == style)

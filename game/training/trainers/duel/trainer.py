@@ -1,4 +1,4 @@
-"""What the duel's trainers share: a population of fighters, and their fights."""
+"""The base class of the duel's trainers, and the population of fighters that they produce."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -31,19 +31,23 @@ class FighterPopulation:
 
 
 class ScoredFighter(NamedTuple):
-    """A network, and how it did in its latest trials."""
+    """A network, and how it did in its latest fights."""
 
     genome: Genome
-    dealt: float  # in a full round
-    taken: float
+    dealt: float  # the mean damage dealt in a full round
+    taken: float  # the mean damage taken in a full round
 
 
 class DuelTrainer(Trainer[FighterPopulation]):
-    """Evolves networks of one `style`, new or from `start`. `scored` has them best first."""
+    """A trainer that evolves networks of one `style`, from random genomes or from `start`.
+
+    After each step, `scored` holds the population, best first. The constructor raises ValueError if
+    the style of `start` is neither `style` nor in `also_takes`.
+    """
 
     style: ClassVar[ContenderKind]
     also_takes: ClassVar[tuple[ContenderKind, ...]] = ()
-    defaults: ClassVar[Any]
+    defaults: ClassVar[Any]  # the settings to use if none are given
     log_columns = ("generation", "evaluations", "dealt", "taken")
 
     def __init__(
@@ -59,11 +63,11 @@ class DuelTrainer(Trainer[FighterPopulation]):
         self.scored: list[ScoredFighter] = []
         self.hall_of_fame = list(start.hall_of_fame if start else ())
         self.evaluations = start.evaluations if start else 0
-        self.frames, self.name, self._earlier = 0, "", self.evaluations
+        self.frames, self.name, self._starting_evaluations = 0, "", self.evaluations
         self._moves, self._rng = moves, np.random.default_rng(seed)
         size = self.settings.population
-        founders = start.genomes if start else [self._recruit() for _ in range(size)]
-        self._founders = fill_slots(size, list(map(self._equipped, founders)))
+        founders = start.genomes if start else [self._random_genome() for _ in range(size)]
+        self._founders = fill_slots(size, list(map(self._with_needed_senses, founders)))
 
     def status(self) -> str:
         return f"the best deals {self.scored[0].dealt:.0f} and takes {self.scored[0].taken:.0f}"
@@ -73,7 +77,7 @@ class DuelTrainer(Trainer[FighterPopulation]):
         return [self.steps, self.evaluations, round(dealt), round(taken)]
 
     def summary(self) -> TrainingSummary:
-        figures = {"ticks": self.frames, "births": self.evaluations - self._earlier}
+        figures = {"ticks": self.frames, "births": self.evaluations - self._starting_evaluations}
         return super().summary()._replace(figures=figures | {"generations": self.steps})
 
     def result(self) -> FighterPopulation:
@@ -85,11 +89,11 @@ class DuelTrainer(Trainer[FighterPopulation]):
         )
 
     @abstractmethod
-    def _recruit(self) -> Genome:
-        """A random network."""
+    def _random_genome(self) -> Genome:
+        """Return a random genome for the first population."""
 
-    def _equipped(self, genome: Genome) -> Genome:
-        """A founder, with anything that this trainer's networks need and it lacks."""
+    def _with_needed_senses(self, genome: Genome) -> Genome:
+        """Return a starting genome, adding any senses that this trainer needs and it lacks."""
         return genome
 
     def _fight(
@@ -99,7 +103,10 @@ class DuelTrainer(Trainer[FighterPopulation]):
         terms: FightTerms,
         map_: Map,
     ) -> list[list[FightScore]]:
-        """Each genome's score against each opponent. All get the same seeds."""
+        """Fight each genome against each opponent, and return a row of scores for each genome.
+
+        Every genome gets the same seeds.
+        """
         seeds = self._rng.integers(2**31, size=len(opponents)).tolist()
         pairings = [
             DuelJob(self._moves, Contender.of(genome), opponent, terms, seed)

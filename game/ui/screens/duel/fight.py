@@ -29,12 +29,15 @@ from game.ui.widgets.time_controls import time_controls
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
-_READY, _BREATHER = 1.2, 2.0  # seconds before a round, and after it
+_PAUSE_BEFORE, _PAUSE_AFTER = 1.2, 2.0  # seconds of pause before a round, and after it
 _ARROWS = {"up": "↑", "down": "↓", "forward": "→", "back": "←"}
 
 
 class FightScreen(Screen):
-    """One person can use either set of keys. Of two, the one on the left has the first."""
+    """The screen on which a duel is played or watched.
+
+    A lone person can use either set of keys. With two people, the left one has the first set.
+    """
 
     def __init__(
         self,
@@ -43,17 +46,21 @@ class FightScreen(Screen):
         terms: FightTerms,
         on_win: Callable[[int], Button | None] = lambda lead: None,
     ) -> None:
-        """A lone person's lead in damage goes to `on_win`, which may give a button to go on by."""
+        """Set up the fight.
+
+        If a lone person wins, `on_win` is called with their lead in damage. It may return a button
+        for the result card, such as one that starts the next fight.
+        """
         super().__init__(stack)
         self._sides, self._terms, self._on_win = sides, terms, on_win
-        self._onward: Button | None = None
+        self._next_button: Button | None = None
         self.pace = Pace(rate=FRAMES_PER_SECOND)
-        self._wait = 0.0  # seconds until the round starts, or until the next is called
+        self._wait = 0.0  # seconds left of the pause before or after a round
         self._rematch(show_boxes=False)
 
     @property
     def finished(self) -> bool:
-        """Whether the result is on show."""
+        """Whether the fight is over and its result is being shown."""
         return self.duel.over and self._wait <= 0
 
     def handle(self, event: pygame.Event) -> None:
@@ -77,7 +84,7 @@ class FightScreen(Screen):
                 self._finish()
             elif self._wait <= 0 and self.duel.round_over:
                 self.duel.next_round()
-                self._wait = _READY
+                self._wait = _PAUSE_BEFORE
         elif not self.duel.over:
             self.pace.run(seconds, self._tick)
         self.view.update(seconds)
@@ -111,9 +118,9 @@ class FightScreen(Screen):
             ),
         )
         middle = (
-            self._card()
+            self._result_card()
             if self.finished
-            else Pinned("midtop", Padded(Banner(self._call, theme.TITLE), 60))
+            else Pinned("midtop", Padded(Banner(self._banner_text, theme.TITLE), 60))
         )
         return over(
             Picture(view.draw), duel_bars(view), Stretch(middle), Pinned("midbottom", tools)
@@ -123,14 +130,18 @@ class FightScreen(Screen):
         self.duel = Duel(load_moves(), self._sides, self._terms, self._stack.new_seed())
         motion_policy = self._stack.motion_policy(self.pace, fighting=True)
         ours = min(self.duel.pads, default=0)
-        self.view, self._wait, self.focus = DuelView(self.duel, motion_policy, ours), _READY, None
+        self.view, self._wait, self.focus = (
+            DuelView(self.duel, motion_policy, ours),
+            _PAUSE_BEFORE,
+            None,
+        )
         self.view.show_boxes, self.ring_shown = show_boxes, False
         self.rebuild()
 
     def _finish(self) -> None:
         score, alone = self.duel.scores[self.view.ours], len(self.duel.pads) == 1
         won = alone and score.outcome > 0
-        self._onward = self._on_win(score.dealt - score.taken) if won else None
+        self._next_button = self._on_win(score.dealt - score.taken) if won else None
         self.rebuild()
         self.focus = self.first_choice()
         self._stack.sounds.play("defeat" if alone and score.outcome < 0 else "victory")
@@ -140,10 +151,11 @@ class FightScreen(Screen):
             return
         self.duel.tick()
         if self.duel.round_over:
-            self._wait = _BREATHER
+            self._wait = _PAUSE_AFTER
             self._stack.sounds.play("bell")
 
-    def _call(self) -> str:
+    def _banner_text(self) -> str:
+        """Return the banner's text, such as "Round 2" or "K.O.". It is empty during play."""
         duel = self.duel
         if self.pace.paused:
             return "Paused" + ". Move to go on" * bool(duel.pads)
@@ -157,7 +169,7 @@ class FightScreen(Screen):
             )
         return f"Round {duel.scores[0].rounds + 1}" if self._wait > 0.4 else "Fight!"
 
-    def _card(self) -> LayoutPart:
+    def _result_card(self) -> LayoutPart:
         winner = int(self.duel.scores[0].outcome < 0)
         score, name = self.duel.scores[winner], self._sides[winner].name
         rounds = f"{score.rounds_won}–{score.rounds_lost} in rounds"
@@ -165,15 +177,16 @@ class FightScreen(Screen):
         if len(self.duel.pads) == 1 and winner == self.view.ours and score.outcome:
             why += f" The difference is your score: {score.dealt - score.taken}."
         again = Button(
-            "Rematch", partial(self._rematch, self.view.show_boxes), primary=not self._onward
+            "Rematch", partial(self._rematch, self.view.show_boxes), primary=not self._next_button
         )
         title, won = (
             (f"{name} won", int(winner != self.view.ours)) if score.outcome else ("A tie", None)
         )
-        buttons = [*filter(None, [self._onward]), again, Button("Change fighters", self.leave)]
+        buttons = [*filter(None, [self._next_button]), again, Button("Change fighters", self.leave)]
         return result_card(title, won, [Paragraph(why, 15)], buttons, len(self.duel.pads) != 1)
 
     def _hint(self) -> str:
+        """Return the line that tells the people playing which keys to use."""
         keys = self._stack.keys
         if len(self.duel.pads) == 1:
             pairs = (f"{keys.name(name)} {name}" for name in BUTTONS)
@@ -195,19 +208,19 @@ class FightScreen(Screen):
 
 
 def _move_list(names: dict[str, str]) -> LayoutPart:
-    """`names` has what to call any direction or button."""
+    """Return a grid of all the moves. `names` maps directions and buttons to the text to show."""
     ground = [action for action in COMMANDS if action < FIRST_IN_AIR]
     groups = {"On the ground": ground[:13], "": ground[13:], "In the air": COMMANDS[len(ground) :]}
     return Grid(
         (
-            Column(heading(name), *(_move(move, names) for move in moves), gap=5)
+            Column(heading(name), *(_move_row(move, names) for move in moves), gap=5)
             for name, moves in groups.items()
         ),
         gap=22,
     )
 
 
-def _move(action: Action, names: dict[str, str]) -> LayoutPart:
+def _move_row(action: Action, names: dict[str, str]) -> LayoutPart:
     entry = load_moves().entries[action]
     keys = " ".join(names.get(word, word) for word in entry.input.split())
     figures = f"{entry.damage or ''}" + f" / {entry.cost}" * bool(entry.cost)

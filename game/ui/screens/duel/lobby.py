@@ -1,4 +1,4 @@
-"""Choosing who fights a duel, or what to train."""
+"""The duel's lobby, where the player chooses who fights, or which fighter to train."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ from game.ui.widgets.slider import Slider, SliderScale
 
 _PERSON = OpponentLabel("A person", "By keyboard or gamepad.")
 _OWN = OpponentLabel("Yours", "A network that you trained.")
-_BILLINGS = dict(DUELLISTS.values())
+_LABELS = dict(DUELLISTS.values())
 _TRAINERS = {
     "annbot": ("A small brain", "Seven senses and three outputs, bred for four goals at once."),
     "champion": ("A contender", "Richer senses, bred against the bots and its own hall of fame."),
@@ -42,13 +42,16 @@ _TRAINERS = {
 
 
 def open_duel(stack: ScreenStack) -> None:
-    """Go to the lobby, compiling the duel first if this is its first time."""
+    """Go to the lobby by way of a loading screen, which compiles the duel's kernels if need be."""
     work = warm_up_duel(load_moves(), watched=True)
     stack.visit(LoadingScreen(stack, work, 1, lambda: stack.show(DuelLobby(stack))))
 
 
 class DuelLobby(Screen):
-    """A card for each side's fighter. A fighter's file dropped here takes the right side."""
+    """The screen that sets up a duel, with a card for each side's fighter.
+
+    A fighter's file that is dropped on the window becomes the fighter on the right.
+    """
 
     starts_focused = True
 
@@ -69,7 +72,7 @@ class DuelLobby(Screen):
         tip = "On: 400 damage ends a round. Off: whoever takes less damage in 60 s wins it."
         fight = Button("Fight", self._fight, primary=True, size="large")
         launch = Panel(Column(switch_for("Knock-outs", self, "knock_out", tip), Stretch(), fight))
-        sides = Stretch(Grid(map(self._corner, (0, 1)), gap=theme.PAD))
+        sides = Stretch(Grid(map(self._side_card, (0, 1)), gap=theme.PAD))
         ladder = Panel(self._ladder.strip(self._rung(), self._take_rung))
         body = Column(
             sides, Row(Stretch(ladder), FixedWidth(260, launch), gap=theme.PAD), gap=theme.PAD
@@ -82,18 +85,19 @@ class DuelLobby(Screen):
             hints="Climb the ladder, or press a card to change a fighter.",
         )
 
-    def _corner(self, side: int) -> LayoutPart:
+    def _side_card(self, side: int) -> LayoutPart:
+        """Return one side's card, with a slider for the iterations if it is a tree search bot."""
         title, contender = ("Left", "Right")[side], self.sides[side]
-        billing = _BILLINGS.get(contender.name, _OWN)
+        label = _LABELS.get(contender.name, _OWN)
         preview: Callable[[], Preview] = partial(DuelShow, contender, side)
         if contender.style == ContenderKind.PERSON:
-            billing, preview = _PERSON, partial(SparringShow, side)
+            label, preview = _PERSON, partial(SparringShow, side)
         card = ListItem(
-            contender.name, billing.about, partial(self._choose, side), False, preview, billing.rank
+            contender.name, label.about, partial(self._choose, side), False, preview, label.rank
         )
-        depth = None
+        slider = None
         if contender.style in (ContenderKind.MCTS, ContenderKind.RANGED_MCTS):
-            depth = Slider(
+            slider = Slider(
                 "Futures it tries before each move",
                 lambda: self.sides[side].iterations,
                 partial(self._set_iterations, side),
@@ -101,9 +105,11 @@ class DuelLobby(Screen):
                 tip="The iterations of its tree search. More make it stronger.",
                 name=f"{title}: iterations",
             )
-        return Column(Stretch(Gallery(title, [card], 1, 1)), depth and Panel(depth))
+        return Column(Stretch(Gallery(title, [card], 1, 1)), slider and Panel(slider))
 
     def _choose(self, side: int) -> None:
+        """Open the dialog that picks the fighter for one side."""
+
         def take(key: str, contender: Contender) -> None:
             self._choose_side(side, _duellist(key) if key in DUELLISTS else contender)
 
@@ -119,11 +125,14 @@ class DuelLobby(Screen):
         pick(self._stack, "Who fights?", cards, start=next(present, 0))
 
     def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, ListItem]:
-        """A card for each, by a key that no bot has."""
+        """Return a card for each built-in or saved network, under a key that no bot has.
+
+        Choosing a card calls `then` with its key and the loaded fighter.
+        """
         own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
         return {
             key: _card(
-                DUELLISTS.get(key) or _own_billing(path),
+                DUELLISTS.get(key) or _own_label(path),
                 partial(self._open, path, partial(then, key)),
                 partial(_preview, path),
             )
@@ -131,6 +140,7 @@ class DuelLobby(Screen):
         }
 
     def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
+        """Load a fighter's file and pass the fighter to `then`, or show why that failed."""
         with telling(self._stack, "That fighter cannot be opened"):
             then(fighter := fighters.load_fighter(path))
             if senses := fighters.unknown_senses(fighter):
@@ -153,7 +163,11 @@ class DuelLobby(Screen):
         self._stack.visit(FightScreen(self._stack, (left, right), terms, self._won))
 
     def _rung(self) -> str:
-        """The built-in opponent that a person faces at its full strength, if they do."""
+        """Return the key of the built-in opponent that a person is set to fight.
+
+        The key is empty if no person plays, or if the opponent is not a built-in one at its
+        standard strength.
+        """
         [person, other] = sorted(self.sides, key=lambda side: side.style != ContenderKind.PERSON)
         rungs = (key for key in DUELLISTS if other == _duellist(key))
         return next(rungs, "") if person.style == ContenderKind.PERSON else ""
@@ -163,6 +177,8 @@ class DuelLobby(Screen):
         self.rebuild()
 
     def _won(self, lead: int) -> Button | None:
+        """Record a win on the ladder, and return a button for the next opponent if there is one."""
+
         def fight_on(key: str) -> None:
             self._stack.go_home()
             self._take_rung(key)
@@ -189,27 +205,31 @@ class DuelLobby(Screen):
 
 
 def _duellist(key: str) -> Contender:
+    """Return a built-in opponent, under the name that the window shows for it."""
     return fighters.contender_named(key)._replace(name=DUELLISTS[key][0])
 
 
-def _own_billing(path: Path) -> tuple[str, OpponentLabel]:
-    """Two may have one name, so it says how far each was trained."""
+def _own_label(path: Path) -> tuple[str, OpponentLabel]:
+    """Return a saved fighter's name and label.
+
+    Two fighters may have the same name, so the label says how far this one was trained.
+    """
     try:
         fighter = fighters.load_fighter(path)
-    except InputError:  # choosing it will say why
+    except InputError:  # the error is shown if the player chooses this fighter
         return path.stem, _OWN
     return fighter.name, _OWN._replace(about=f"The best of {fighter.evaluations:,} networks tried.")
 
 
 def _card(
-    billed: tuple[str, OpponentLabel], then: Callback, preview: Callable[[], Preview | None]
+    name_and_label: tuple[str, OpponentLabel], then: Callback, preview: Callable[[], Preview | None]
 ) -> ListItem:
-    name, billing = billed
-    return ListItem(name, billing.about, then, preview=preview, badge=billing.rank)
+    name, label = name_and_label
+    return ListItem(name, label.about, then, preview=preview, badge=label.rank)
 
 
 def _preview(path: Path) -> Preview | None:
     try:
         return DuelShow(fighters.load_fighter(path).contender)
-    except InputError:  # choosing it will say why
+    except InputError:  # the error is shown if the player chooses this fighter
         return None

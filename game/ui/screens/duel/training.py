@@ -1,4 +1,4 @@
-"""Training a fighter: its population's front, and its latest champion in action."""
+"""The screen for training a fighter: a plot of its population, and its best network sparring."""
 
 import contextlib
 from dataclasses import replace
@@ -33,13 +33,16 @@ from game.ui.widgets.scatter import Scatter, ScatterPoint
 from game.ui.widgets.text import aside
 from game.worlds.duel.state import FRAMES_PER_SECOND
 
-_SHOW = FightTerms(rounds=1, frames=15 * FRAMES_PER_SECOND)
+_DEMO_TERMS = FightTerms(rounds=1, frames=15 * FRAMES_PER_SECOND)
 _AXES = ("Damage dealt in a round (more is better)", "Damage taken (less is better)")
 _HINTS = "Click a dot to watch that network  ·  Space pauses  ·  Ctrl+S saves  ·  Esc goes back"
 
 
 class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
-    """The champion is on show, unless the player has picked another."""
+    """A screen that plots each network's damage dealt and taken, and marks the Pareto front.
+
+    Beside the plot, the best network fights a demonstration, unless the player has picked another.
+    """
 
     def __init__(self, stack: ScreenStack, trainer: DuelTrainer, title: str) -> None:
         super().__init__(stack)
@@ -50,14 +53,14 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         self._pace = Pace(rate=FRAMES_PER_SECOND)
         self._plot = Scatter(self._dots, _AXES, self._pick, form="{:.0f}")
         self._front: list[int] = []
-        self._exhibit()
+        self._start_demo()
 
     def update(self, seconds: float) -> None:
         self._pace.run(seconds, lambda: self._view.duel.tick())
         self._view.update(seconds)
         if self._view.duel.over:
             self._picked = None
-            self._exhibit()
+            self._start_demo()
         super().update(seconds)
 
     def shortcuts(self) -> Shortcuts:
@@ -102,14 +105,18 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         return self.page(f"Training: {self._title.lower()}", body, *tools, hints=_HINTS)
 
     def _contender(self) -> Contender:
+        """Return the network that the player picked, or else the best one so far."""
         if self._picked:
             return Contender.of(self._picked.genome, "Your pick")
         return Contender.of(self.trainer.result().genomes[0], f"Generation {self.trainer.steps}")
 
-    def _exhibit(self) -> None:
+    def _start_demo(self) -> None:
+        """Start a new demonstration fight against the tree search bot."""
         sides = (self._contender(), BOTS["mcts"]._replace(name="Planner"))
         seed = self._stack.new_seed()
-        self._view = DuelView(Duel(load_moves(), sides, _SHOW, seed), MotionPolicy(self._pace))
+        self._view = DuelView(
+            Duel(load_moves(), sides, _DEMO_TERMS, seed), MotionPolicy(self._pace)
+        )
         self.rebuild()
 
     def _dots(self) -> list[ScatterPoint[ScoredFighter]]:
@@ -125,7 +132,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
 
     def _pick(self, fighter: ScoredFighter) -> None:
         self._picked = fighter
-        self._exhibit()
+        self._start_demo()
 
     def _fight(self) -> None:
         sides = Contender("You", ContenderKind.PERSON), self._contender()
