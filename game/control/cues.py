@@ -1,4 +1,4 @@
-"""The things that a soldier can notice, each as some senses and some plain words."""
+"""Cues: the things that a soldier can notice, each with its sense readings and its wording."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,13 +7,17 @@ from game.worlds.arena.senses import SENSE_LABELS, SIDEWAYS
 
 
 class Cue(NamedTuple):
-    """What some senses read while something is so. A `sided` one is for a thing on the right."""
+    """Something that a soldier can notice, and what its senses read while it does.
 
-    words: str  # a thing if it is sided, and otherwise a clause
+    A `sided` cue is a thing that can be on either side. Its `readings` are for the right side.
+    """
+
+    words: str  # a noun phrase if the cue is sided, and otherwise a "when" clause
     readings: Mapping[str, float]
     sided: bool = False
-    weight: float = 1.0  # how much of a life it matters for, beside the others
-    idioms: Mapping[str, tuple[str, str]] = {}  # by action: for going to the right, and the left
+    weight: float = 1.0  # how much of the time the cue matters, relative to the other cues
+    # Special wording, by action: a phrase for a response to the right, and one for the left.
+    idioms: Mapping[str, tuple[str, str]] = {}
 
     @property
     def mirrored(self) -> dict[str, float]:
@@ -27,17 +31,18 @@ class Cue(NamedTuple):
 
     @property
     def senses(self) -> set[str]:
-        """All that it is noticed by."""
+        """The names of all the senses that the cue involves, on either side."""
         return {*self.readings, *(self.mirrored if self.sided else ())}
 
 
 def _of_enemy(part: str, value: float) -> dict[str, float]:
+    """Return a reading of `value` for every enemy sense that ends in `part`, such as `foe.aim`."""
     names = (f"{subject}.{part}" for subject in ("foe", "enemy", "quarry", "enemies"))
     return {name: value for name in names if name in SENSE_LABELS}
 
 
 _WALL_AT_RIGHT = ("beside_right", "corner_right", "slant", "right", "front_right")
-_NAMED = (
+_WRITTEN_CUES = (
     Cue(
         "the enemy", _of_enemy("aim", 0.8) | _of_enemy("right", 0.6) | {"bot.bearing": 0.3}, True, 2
     ),
@@ -110,11 +115,11 @@ _NAMED = (
     Cue("when the enemy is after it", {"bot.targets_me": 1.0}),
     Cue("when the enemy is reeling", {"bot.reeling": 1.0}, weight=0.7),
 )
-_WORDED = {sense for cue in _NAMED for sense in cue.senses}
+_COVERED_SENSES = {sense for cue in _WRITTEN_CUES for sense in cue.senses}
 
-CUES = _NAMED + tuple(
+CUES = _WRITTEN_CUES + tuple(
     Cue(f"when “{label}” is high", {name: 0.8}, weight=0.5)
     for name, label in SENSE_LABELS.items()
-    if name not in _WORDED
+    if name not in _COVERED_SENSES
 )
-"""Every sense is in at least one."""
+"""All the cues. A sense that no written cue covers gets a cue made from its label."""

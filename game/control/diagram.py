@@ -1,4 +1,4 @@
-"""Where a picture of a network has each node: senses on the left, and actions on the right."""
+"""Lays out a picture of a network, with senses on the left and actions on the right."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,7 +15,10 @@ _MOST_HIDDEN = 60
 
 
 class Diagram(NamedTuple):
-    """The nodes' `places` are in a unit square. The `inputs` and `outputs` have labels."""
+    """The layout of a network. Its dictionaries are keyed by node id.
+
+    `places` are positions in a unit square. `inputs` and `outputs` hold the labels of those nodes.
+    """
 
     places: dict[int, Point]
     inputs: dict[int, str]
@@ -24,9 +27,10 @@ class Diagram(NamedTuple):
 
 
 def diagram(genome: Genome, senses: Collection[str], rows: int, mode: int | None = None) -> Diagram:
-    """With the `senses` that have links, or the heaviest so many `rows` of them.
+    """Lay out a genome's network, showing only those of the `senses` that have links.
 
-    It shows the actions of every mode, or only those of one, counted from 0.
+    At most `rows` inputs are shown: those with the greatest total link weight. The actions of every
+    output mode are shown, unless `mode` picks one, counting from 0.
     """
     links = [link for link in genome.link_genes() if link.enabled]
     inputs, outputs = _inputs(senses, links, rows), _outputs(genome, mode)
@@ -50,7 +54,10 @@ def _inputs(senses: Collection[str], links: list[Link], rows: int) -> dict[int, 
 
 
 def _outputs(genome: Genome, only: int | None) -> dict[int, str]:
-    """Where there are several modes, each one's bid is there too."""
+    """Return the labels of the output nodes, with the actions of mode `only` or of every mode.
+
+    If there are several modes, each mode's bid is included. The highest bid decides which acts.
+    """
     modes, outputs = genome.modes, dict[int, str]()
     for number, mode in enumerate(modes):
         suffix = f" {number + 1}" * (only is None and len(modes) > 1)

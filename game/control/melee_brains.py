@@ -21,18 +21,18 @@ MELEE_ACTIONS = ("thrust", "turn")
 
 
 class MeleeBrains(Controller[MeleeWorld]):
-    """Commands the NPCs of every field, as four copies of the genome of that trial's `team`."""
+    """Controls the NPCs of every field. All four NPCs in a trial run `genomes[trial.team]`."""
 
     def __init__(self, genomes: Sequence[Genome], fields: int) -> None:
         self._brains = Brains(genomes, CHANNELS, MELEE_ACTIONS, quiet=True)
         self.genomes = self._brains.genomes
         self.modes: Ints = np.zeros((fields, NPCS), np.int64)
-        """(fields, NPCS): the output mode in which each last acted."""
+        """The output mode in which each NPC last acted, as (fields, NPCS)."""
         self.usage: Ints = np.zeros((len(genomes), 0), np.int64)
-        """(teams, modes): the NPC-ticks for which each mode has acted."""
+        """The ticks for which each mode has acted, summed over the NPCs, as (teams, modes)."""
         self._memory: Floats = np.zeros((fields, 0, NPCS))
         self._reads = np.array([self._brains.reads(team) for team in range(len(genomes))])
-        self._make_room()
+        self._grow_arrays()
 
     def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
@@ -43,26 +43,27 @@ class MeleeBrains(Controller[MeleeWorld]):
         _think(self.world.trials, seen.units, seen.senses, *state, *self._networks)
 
     def install(self, team: int, genome: Genome) -> None:
-        """Give one team another network."""
+        """Replace one team's genome."""
         self._brains.install(team, genome)
         self._reads[team] = self._brains.reads(team)
         if self._brains.networks is not self._networks:
-            self._make_room()
+            self._grow_arrays()
 
     def activity(self, field: int, npc: int) -> BrainActivity:
-        """What one NPC's network is doing."""
+        """Return the present neuron values and output mode of one NPC's network."""
         team = self.world.trial(field).team
         values = self._brains.activity(team, self._memory[field, :, npc])
         return BrainActivity(self.genomes[team], CHANNELS, values, int(self.modes[field, npc]))
 
-    def _make_room(self) -> None:
-        """Widen the arrays for networks that have grown. A row's layout does not depend on that."""
+    def _grow_arrays(self) -> None:
+        """Widen the arrays to fit networks that have grown. Existing values keep their indices."""
         self._networks = networks = self._brains.networks
         self._memory = _widened(self._memory, networks.values.shape[1])
         self.usage = _widened(self.usage, networks.outputs.shape[1])
 
 
 def _widened(array: Table, width: int) -> Table:
+    """Return `array`, padded with zeros along its second axis to at least `width`."""
     extra = max(0, width - array.shape[1])
     return np.pad(array, [(0, 0), (0, extra)] + [(0, 0)] * (array.ndim - 2))
 
@@ -84,7 +85,7 @@ def _think(
         if not trial.live:
             continue
         values = memory[field]
-        if units[field, BOT].born_at == trial.tick:  # everyone has just been lined up
+        if units[field, BOT].born_at == trial.tick:  # the bot has just spawned or respawned
             values[:] = 0.0
         for channel in range(senses.shape[1]):
             quads.store(values, channel, quads.load(senses[field], channel))

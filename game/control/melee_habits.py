@@ -1,4 +1,4 @@
-"""What a person tries first in Fight or Flight, cheap enough to train against."""
+"""Scripts for the tactics that people try first in Fight or Flight, cheap to train against."""
 
 import math
 from collections.abc import Sequence
@@ -15,34 +15,34 @@ from game.worlds.melee.state import BOT, NPCS, RULES, Task
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import Observation
 
-_LEAST_SWERVE = math.radians(10)  # so that running straight is kept for the test
+_LEAST_SWERVE = math.radians(10)  # keeps running straight out of training, so it can be a test
 _EIGHTH = math.tau / 8
 
 
 class MovementStyle(IntEnum):
-    """How it picks its way, once a beat."""
+    """The rule by which a `MeleeHabit` picks its direction, once every `beat` ticks."""
 
-    LOOP = 0  # turns by its angle each time
-    WEAVE = 1  # that far to each side of its way, in turn
-    GAP = 2  # for the widest gap, and a tenth of its angle off
-    CIRCLE = 3  # at its angle from the nearest NPC: none charges, and half a turn backs away
+    LOOP = 0  # turns by `angle` each time
+    WEAVE = 1  # goes half of `angle` to the left and to the right of `way`, in turn
+    GAP = 2  # runs for the widest gap between the NPCs, off its middle by a tenth of `angle`
+    CIRCLE = 3  # moves at `angle` to the nearest NPC's direction: 0 charges, and π backs away
 
 
 class MeleeHabit(NamedTuple):
-    """A way of moving, and of using the bat. The default runs straight."""
+    """A scripted way of moving and of using the bat. The default habit runs straight."""
 
     manner: int = MovementStyle.LOOP
-    way: float = 0.0  # at the start
-    angle: float = 0.0
-    beat: int = 1  # ticks
-    pace: float = 1.0  # 0 stands its ground
-    keys: bool = False  # it has only eight ways to go
+    way: float = 0.0  # the direction at the start, in radians
+    angle: float = 0.0  # in radians; `MovementStyle` says how each style uses it
+    beat: int = 1  # ticks between choices of direction
+    pace: float = 1.0  # a share of full speed; 0 stands still
+    keys: bool = False  # it moves only in the eight directions of a keyboard
     aims: bool = False  # it faces the nearest NPC even when it is not swinging
-    swings_within: float = math.inf
+    swings_within: float = math.inf  # it swings while an NPC is nearer than this
 
     @classmethod
     def drawn(cls, rng: np.random.Generator) -> Self:
-        """One for training."""
+        """Return a random habit to train against."""
         side = 1 if rng.random() < 0.5 else -1
         return cls(
             manner=int(rng.integers(len(MovementStyle))),
@@ -56,25 +56,25 @@ class MeleeHabit(NamedTuple):
         )
 
     def varied(self, rng: np.random.Generator) -> Self:
-        """One for training that differs from this in a few things."""
+        """Return a copy in which each field has a 30% chance of being drawn again at random."""
         pairs = zip(self, self.drawn(rng), strict=True)
         fields: list[Any] = [new if rng.random() < 0.3 else old for old, new in pairs]
         return type(self)(*fields)
 
 
 class MeleeHabits(Controller[MeleeWorld]):
-    """In the bot's place: whichever of the `habits` a trial names."""
+    """Controls the bot of each trial by the habit `habits[trial.habit]`."""
 
     def __init__(self, habits: Sequence[MeleeHabit]) -> None:
         self._habits = np.array(list(habits), row_dtype(MeleeHabit))
 
     def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
-        self._ways = np.zeros(len(orders))
+        self._directions = np.zeros(len(orders))
 
     def decide(self, seen: Observation) -> None:
         trials, units = self.world.trials[self.units], seen.units[self.units]
-        _follow_habits(trials, units, self._habits, self._ways, self.orders)
+        _follow_habits(trials, units, self._habits, self._directions, self.orders)
 
 
 @kernel
@@ -88,7 +88,7 @@ def _follow_habits(trials: Table, units: Table, habits: Table, ways: Floats, ord
             if npc.health > 0 and length(npc.x - me.x, npc.y - me.y) < away:
                 nearest, away = npc, length(npc.x - me.x, npc.y - me.y)
         if trial.tick % habit.beat == 0:
-            way = _way(habit, trial.tick // habit.beat, me, nearest, npcs)
+            way = _choose_direction(habit, trial.tick // habit.beat, me, nearest, npcs)
             ways[field] = _EIGHTH * round(way / _EIGHTH) if habit.keys else way
         move = habit.pace * math.cos(ways[field]), habit.pace * math.sin(ways[field])
         swings = trial.task == Task.FIGHT and away < habit.swings_within
@@ -98,7 +98,8 @@ def _follow_habits(trials: Table, units: Table, habits: Table, ways: Floats, ord
 
 
 @kernel
-def _way(habit: Row, beats: int, me: Row, nearest: Row, npcs: Table) -> float:
+def _choose_direction(habit: Row, beats: int, me: Row, nearest: Row, npcs: Table) -> float:
+    """Return the direction to move in, in radians, once `beats` whole beats have passed."""
     if habit.manner == MovementStyle.LOOP.value:
         return float(habit.way + beats * habit.angle)
     if habit.manner == MovementStyle.WEAVE.value:
@@ -111,7 +112,7 @@ def _way(habit: Row, beats: int, me: Row, nearest: Row, npcs: Table) -> float:
         for other in npcs:
             if other.health > 0 and _bearing(me, other) != start:
                 gap = min(gap, (_bearing(me, other) - start) % math.tau)
-        gap += 0.01 * math.cos(start - habit.way)  # of equal gaps, the one on its way
+        gap += 0.01 * math.cos(start - habit.way)  # ties go to the gap nearest `way`
         if npc.health > 0 and gap > widest:
             middle, widest = start + gap / 2, gap
     return float(middle + habit.angle / 10)

@@ -1,4 +1,4 @@
-"""What a brain does, in plain words. It is found by probing the network, and nothing else."""
+"""Describes in plain words what a brain does, purely by feeding test inputs to its network."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -13,18 +13,21 @@ from game.worlds.arena.senses import SENSE_LABELS, SIDEWAYS
 
 PROBED_ACTIONS = ("thrust", "turn", "strafe", "fire")
 
-_BACKGROUNDS = 48
-_SETTLING = 3  # ticks, for a signal to pass through delayed links
-_NOTICEABLE = 0.25  # of an action, which runs from -1 to 1
-_MOST = 4
-# The share of backgrounds in which each subject of the senses is there at all.
+_BACKGROUNDS = 48  # the number of random situations over which a response is averaged
+_SETTLING_TICKS = 3  # long enough for a signal to pass through delayed links
+_NOTICEABLE = 0.25  # the smallest effect worth reporting; an action runs from -1 to 1
+_MOST_REFLEXES = 4
+# The share of backgrounds in which each thing that can be sensed is present at all.
 _USUALLY_THERE = dict.fromkeys(("foe", "enemy", "enemies", "quarry", "flag", "bot", "friends"), 0.7)
 _SELDOM_THERE = 0.25
 _VERBS = {"turn": "turns", "strafe": "steps"}
 
 
 class Reflex(NamedTuple):
-    """A `cue` moves an `action` by `effect`. If the cue is sided, that is towards its side."""
+    """A brain's response to something that it notices: the `cue` changes `action` by `effect`.
+
+    For a sided cue, a positive turn or sidestep is towards the side that the cue is on.
+    """
 
     text: str
     cue: Cue
@@ -34,17 +37,20 @@ class Reflex(NamedTuple):
 
 @lru_cache(256)
 def reflexes(genome: Genome) -> tuple[Reflex, ...]:
-    """Its few strongest, strongest first. Of those of one sense and action, only one is told."""
+    """Return the genome's few strongest reflexes, strongest first.
+
+    Where several reflexes have the same senses and the same action, only the strongest is kept.
+    """
     told: list[Reflex] = []
     for new in sorted(_Probe(genome).reflexes(), key=lambda r: -abs(r.effect) * r.cue.weight):
         if not any(old.action == new.action and old.cue.senses == new.cue.senses for old in told):
             told.append(new)
-    return tuple(told[:_MOST])
+    return tuple(told[:_MOST_REFLEXES])
 
 
 @lru_cache(256)
 def plain_words(genome: Genome) -> str:
-    """Its `reflexes`, and what it does while it senses nothing."""
+    """Describe the genome's `reflexes`, and what it does when it senses nothing, in a sentence."""
     idle = dict(zip(PROBED_ACTIONS, _Probe(genome).idle().tolist(), strict=True))
     pace = "marches on" if idle["thrust"] > 0 else "walks backwards"
     habits = [pace] * (abs(idle["thrust"]) > _NOTICEABLE) + [
@@ -58,7 +64,7 @@ def plain_words(genome: Genome) -> str:
 
 
 class _Probe:
-    """Copies of a network, each in another plausible situation."""
+    """Runs copies of one network, each on a different background of plausible random readings."""
 
     def __init__(self, genome: Genome) -> None:
         self._senses = [name for name in genome.senses if name in SENSE_LABELS]
@@ -75,11 +81,11 @@ class _Probe:
             self._backgrounds[:, self._senses.index(name)] = there[subject] * values
 
     def idle(self) -> Floats:
-        """(actions,): with every sense at 0."""
+        """Return the value of each of the `PROBED_ACTIONS` while every sense reads 0."""
         return self._respond(dict.fromkeys(self._senses, 0.0))
 
     def reflexes(self) -> Iterator[Reflex]:
-        """All that can be noticed."""
+        """Yield every reflex whose effect is large enough to notice."""
         for cue in (cue for cue in CUES if cue.senses & self._linked):
             blank = dict.fromkeys(cue.senses, 0.0)
             off, on = self._respond(blank), self._respond(blank | dict(cue.readings))
@@ -91,14 +97,14 @@ class _Probe:
                     yield Reflex(_sentence(cue, action, effect, level), cue, action, effect)
 
     def _respond(self, readings: Mapping[str, float]) -> Floats:
-        """(actions,): the mean over the backgrounds, with these readings in all of them."""
+        """Return each action's mean over the backgrounds, with `readings` set in all of them."""
         seen = self._backgrounds.copy()
         for column, name in enumerate(self._senses):
             if name in readings:
                 seen[:, column] = readings[name]
         for slot in range(_BACKGROUNDS):
             self._brains.reset(slot)
-        for _ in range(_SETTLING):
+        for _ in range(_SETTLING_TICKS):
             actions = self._brains.think(seen)
         return np.asarray(actions.mean(axis=0))
 
@@ -114,14 +120,14 @@ def _side(value: float) -> str:
 
 
 def _sentence(cue: Cue, action: str, effect: float, level: float) -> str:
-    """`level` is what the action comes to while the cue is there."""
+    """Return the wording of a reflex. `level` is the action's value while the cue is present."""
     if action in cue.idioms:
         return cue.idioms[action][effect < 0]
     if cue.sided and action in _VERBS:
         return f"{_VERBS[action]} {'towards' if effect > 0 else 'away from'} {cue.words}"
     when = f"with {cue.words} on its right" if cue.sided else cue.words
     if action in _VERBS:
-        against = effect * level < 0  # it only takes something off a turn the other way
+        against = effect * level < 0  # the cue only weakens a movement in the other direction
         return f"{_VERBS[action]} {'less ' * against}to the {_side(level)} {when}"
     if action == "fire":
         return f"{'fires' if effect > 0 else 'holds its fire'} {when}"

@@ -1,4 +1,4 @@
-"""What an experiment is: seeded runs of a few conditions, and what to make of them."""
+"""The interface of an experiment, which compares conditions over seeded runs, and shared tools."""
 
 import math
 import statistics
@@ -18,33 +18,33 @@ from game.worlds.world import TICKS_PER_SECOND
 
 T = TypeVar("T")
 Figure = Any
-"""A matplotlib figure. Untyped, as only a report imports matplotlib."""
+"""A matplotlib figure. It is untyped because matplotlib is imported only to write a report."""
 Run = dict[str, Any]
 """The result of one run, as plain JSON values. Lists stay out of the CSV."""
 
 
 class ConditionRuns(list[Run]):
-    """The runs of one condition, with the statistics that reports take of them."""
+    """The runs of one condition, with the statistics that reports need."""
 
     def column(self, key: str) -> list[Any]:
-        """Each run's value for `key`."""
+        """Return each run's value for `key`."""
         return [run[key] for run in self]
 
     def mean(self, key: str) -> float:
-        """The mean of a column."""
+        """Return the mean of the runs' values for `key`."""
         return float(np.mean(self.column(key)))
 
     def median(self, key: str) -> float | None:
-        """The median of a column, in which None means "never" and ranks last."""
+        """Return the median of the values for `key`, where None means "never" and ranks last."""
         middle = statistics.median(math.inf if v is None else v for v in self.column(key))
         return middle if middle < math.inf else None
 
     def successes(self) -> "ConditionRuns":
-        """The runs whose `success` is true."""
+        """Return the runs whose `success` is true."""
         return ConditionRuns(run for run in self if run["success"])
 
     def effort(self) -> dict[str, Any]:
-        """How many runs succeeded, and the mean of their `evaluations`."""
+        """Return how many runs succeeded, and the mean `evaluations` of those that did."""
         solved = self.successes()
         mean = solved.mean("evaluations") if solved else None
         return {"successes": len(solved), "mean_evaluations": mean}
@@ -60,27 +60,27 @@ class Findings(NamedTuple):
 
 
 class Experiment(ABC):
-    """Subclasses are frozen dataclasses whose fields are the experiment's options."""
+    """A comparison of conditions. Each subclass is a frozen dataclass of its options."""
 
     name: ClassVar[str]
-    runs: ClassVar[int] = 10  # of each condition, unless another number is asked for
+    runs: ClassVar[int] = 10  # the default number of runs of each condition
 
     def warm_up(self) -> None:
-        """Compile the kernels that its runs need."""
+        """Compile the kernels that the experiment's runs need."""
         list(warmup.warm_up())
 
     @property
     @abstractmethod
     def conditions(self) -> Sequence[str]:
-        """What is compared. Every condition is run with every seed."""
+        """The names of the conditions to compare. Every condition is run with every seed."""
 
     def options_of(self, condition: str) -> object:
-        """All that a run of this condition depends on, besides its seed."""
+        """Return the options that a run of `condition` depends on. They key its stored result."""
         return self
 
     @abstractmethod
     def run(self, condition: str, seed: int) -> Run:
-        """One run, in a worker process. It must depend on nothing but its arguments and options."""
+        """Do one run, in a worker process. Only the arguments and options may affect it."""
 
     @abstractmethod
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
@@ -92,12 +92,12 @@ class Experiment(ABC):
 
 
 def panels(figure: Figure, items: Collection[T]) -> Iterator[tuple[Any, T]]:
-    """A row of plots across `figure`: each item with its own axes."""
+    """Add a row of plots to `figure`, one for each item, and return the (axes, item) pairs."""
     return zip(figure.subplots(1, len(items), squeeze=False)[0], items, strict=True)
 
 
 def plot_solved(axes: Any, groups: Mapping[str, ConditionRuns]) -> None:
-    """How many of each group's runs have succeeded, by the evaluations spent."""
+    """Plot the percentage of runs solved against the evaluations spent, for exactly two groups."""
     for (name, group), style in zip(groups.items(), ("-", "--"), strict=True):
         spent = sorted(group.successes().column("evaluations"))
         shares = 100 * np.arange(len(spent) + 1) / len(group)
@@ -109,7 +109,10 @@ def plot_solved(axes: Any, groups: Mapping[str, ConditionRuns]) -> None:
 def plot_pairs(
     figure: Figure, names: Collection[str], shares: Mapping[str, Sequence[float]], of: str
 ) -> None:
-    """A pair of bars for each name, from two labelled lists of shares."""
+    """Plot two bars for each name, from the two labelled lists in `shares`.
+
+    The shares run from 0 to 1 and are drawn as percentages. `of` ends the y axis's label.
+    """
     axes, places = figure.subplots(), np.arange(len(names))
     for offset, (label, values) in zip((-0.2, 0.2), shares.items(), strict=True):
         axes.bar(places + offset, 100 * np.array(values), 0.4, label=label)
@@ -119,11 +122,11 @@ def plot_pairs(
 
 
 def run_for(drill: Drill, seconds: int) -> None:
-    """Advance `drill` by so many seconds of game time."""
+    """Advance `drill` by `seconds` of game time."""
     drill.tick_for(seconds * TICKS_PER_SECOND)
 
 
 def share_passing(team: Team, levels: Sequence[Level], rng: np.random.Generator) -> float:
-    """Give each soldier a life on each of `levels`: the share that meet the first one's goal."""
+    """Play each soldier once on each level. Return the share that pass the first level's goal."""
     lives = [life for level in levels for life in evaluate(team, level, rng)]
     return goal_share(levels[0], lives) or 0.0

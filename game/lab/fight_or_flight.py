@@ -16,7 +16,10 @@ _STAGES = [f"generations_at_{100 * speed:.0f}" for speed in BOT_SPEEDS]
 
 @dataclass(frozen=True)
 class FightOrFlightStudy(Experiment):
-    """A run ends once it has won at every speed. Its best all-rounder then faces fresh trials."""
+    """Trains with each method until it wins at every bot speed, or runs out of `generations`.
+
+    The run's best all-round network is then tested on new trials against the bot at full speed.
+    """
 
     name = "fight-or-flight"
     methods: tuple[str, ...]

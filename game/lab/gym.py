@@ -1,4 +1,4 @@
-"""Three of Gymnasium's classic tasks, for our nNEAT and for neat-python."""
+"""Three of Gymnasium's classic tasks, run with both our nNEAT and neat-python."""
 
 import itertools
 import time
@@ -24,51 +24,56 @@ TASKS = {"cartpole": "CartPole-v1", "acrobot": "Acrobot-v1", "mountaincar": "Mou
 
 _LIBRARIES = ("drillyard", "neat-python")
 _POPULATION = 50
-_TRAINING, _SCREENING, _TEST = 2, 10, 100  # episodes
+# Episodes in an evaluation, a quick check and the full test.
+_TRAINING, _SCREENING, _TEST = 2, 10, 100
 
 Policy = Callable[[Floats], Sequence[float] | Floats]
-"""From what is seen to a number for each action, of which the highest is taken."""
+"""A function from an observation to a value for each action. The top-valued action is taken."""
 NewPolicy = Callable[[], Policy]
-"""Gives one with a clear memory."""
+"""A function that returns a policy with its memory cleared, for a new episode."""
 
 
 class _Judge:
-    """Counts evaluations, and tests any network that meets the task's own mark in training."""
+    """Evaluates policies on one task, and counts the evaluations.
 
-    def __init__(self, task: str, seed: int, most: int) -> None:
+    A policy that reaches the task's reward threshold is tested on more episodes. The task is
+    `solved` if the policy reaches the threshold on those too.
+    """
+
+    def __init__(self, task: str, seed: int, budget: int) -> None:
         import gymnasium  # needs the `envs` extra
 
         self._env = cast(Any, gymnasium.make(TASKS[task], disable_env_checker=True))
-        self._env.reset(seed=seed)  # every later episode is a fresh one
+        self._env.reset(seed=seed)  # seeded only once, so that every episode differs
         low, high = self._env.observation_space.low, self._env.observation_space.high
         bounded = np.abs(high) < 1e6
         low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)
-        self._middle, self._reach = (high + low) / 2, (high - low) / 2
+        self._middle, self._half_range = (high + low) / 2, (high - low) / 2
         self.senses, self.actions = len(low), int(self._env.action_space.n)
         self.evaluations, self.solved, self.testing_time = 0, False, 0.0
-        self._most = most
+        self._budget = budget
 
     @property
     def done(self) -> bool:
-        return self.solved or self.evaluations >= self._most
+        return self.solved or self.evaluations >= self._budget
 
     def __call__(self, new_policy: NewPolicy) -> float:
         if self.done:
             return 0.0
         self.evaluations += 1
-        score, mark = self._mean(new_policy, _TRAINING), self._env.spec.reward_threshold
+        score, threshold = self._mean_return(new_policy, _TRAINING), self._env.spec.reward_threshold
         start = time.thread_time()
-        tests = (self._mean(new_policy, count) >= mark for count in (_SCREENING, _TEST))
-        self.solved = score >= mark and all(tests)
+        tests = (self._mean_return(new_policy, count) >= threshold for count in (_SCREENING, _TEST))
+        self.solved = score >= threshold and all(tests)
         self.testing_time += time.thread_time() - start
         return score
 
-    def _mean(self, new_policy: NewPolicy, episodes: int) -> float:
+    def _mean_return(self, new_policy: NewPolicy, episodes: int) -> float:
         total = 0.0
         for _ in range(episodes):
             policy, (seen, _), over = new_policy(), self._env.reset(), False
             while not over:
-                action = int(np.argmax(policy((seen - self._middle) / self._reach)))
+                action = int(np.argmax(policy((seen - self._middle) / self._half_range)))
                 seen, reward, terminated, truncated, _ = self._env.step(action)
                 total, over = total + reward, terminated or truncated
         return total / episodes
@@ -76,14 +81,18 @@ class _Judge:
 
 @dataclass(frozen=True)
 class GymStudy(Experiment):
-    """Both have the same population, episodes and scaled senses, and otherwise their defaults."""
+    """Compares how many evaluations the two libraries need to solve each task.
+
+    Both get the same population size, episodes and scaled observations, and otherwise use their
+    default settings.
+    """
 
     name = "gym"
     tasks: tuple[str, ...]
     evaluations: int
 
     def warm_up(self) -> None:
-        _ours(_Judge("mountaincar", 0, 2 * _POPULATION), 0)
+        _run_drillyard(_Judge("mountaincar", 0, 2 * _POPULATION), 0)
 
     @property
     def conditions(self) -> Sequence[str]:
@@ -95,10 +104,10 @@ class GymStudy(Experiment):
     def run(self, condition: str, seed: int) -> Run:
         task, library = condition.split("-", 1)
         judge, start = _Judge(task, seed, self.evaluations), time.thread_time()
-        (_ours if library == "drillyard" else _theirs)(judge, seed)
+        (_run_drillyard if library == "drillyard" else _run_neat_python)(judge, seed)
         seconds = time.thread_time() - start - judge.testing_time
         spent = judge.evaluations if judge.solved else None
-        # In a list, so that it stays out of the CSV, which is the same on every machine.
+        # The time is in a list to keep it out of the CSV, which must be the same on every machine.
         return {"success": judge.solved, "evaluations": spent, "time": [seconds]}
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
@@ -123,11 +132,11 @@ class GymStudy(Experiment):
             axes.set(title=TASKS[task])
 
 
-def _ours(judge: _Judge, seed: int) -> None:
+def _run_drillyard(judge: _Judge, seed: int) -> None:
     rng = np.random.default_rng(seed)
     senses, actions = ([str(n) for n in range(count)] for count in (judge.senses, judge.actions))
     founders = [Genome.dense(senses, actions, rng) for _ in range(_POPULATION)]
-    evolver = NNeat(founders, rng, sorter=SORTERS["ranking"])  # the one for a single objective
+    evolver = NNeat(founders, rng, sorter=SORTERS["ranking"])  # the sorter for one objective
 
     def score(genome: Genome) -> float:
         return judge(lambda: Brains([genome], senses, actions).think)
@@ -136,7 +145,7 @@ def _ours(judge: _Judge, seed: int) -> None:
         evolver.tell([-score(genome) for genome in evolver.ask()])
 
 
-def _theirs(judge: _Judge, seed: int) -> None:
+def _run_neat_python(judge: _Judge, seed: int) -> None:
     import neat  # needs the `lab` extra
 
     from game.lab import peer
@@ -147,7 +156,7 @@ def _theirs(judge: _Judge, seed: int) -> None:
 
     def score_all(genomes: list[tuple[int, Any]], _: object) -> None:
         for _, genome in genomes:
-            if genome.fitness is None:  # as with ours, a survivor is not tried again
+            if genome.fitness is None:  # as in our nNEAT, a survivor is not evaluated again
                 genome.fitness = score(genome)
 
     with peer.seeded(seed):

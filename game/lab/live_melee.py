@@ -1,4 +1,4 @@
-"""How long rtNEAT, with a level's own sliders, takes to meet the damage goal of Fight or Flight."""
+"""Measures how long rtNEAT takes to meet Fight or Flight's damage goal, with a level's rewards."""
 
 from dataclasses import dataclass
 
@@ -14,14 +14,17 @@ from game.worlds.levels import MeleeLevel
 
 _BOT_SPEED = 0.4
 _FLAG_SECONDS = 120
-_TEST_EVERY = 250_000  # steps
-_TEST_TRIALS = 4  # for each genome
-_PATIENCE = 40_000_000
+_TEST_EVERY = 250_000  # steps, which are ticks summed over all the finished trials
+_TEST_TRIALS = 4  # trials for each genome in a test
+_MOST_STEPS = 40_000_000
 
 
 @dataclass(frozen=True)
 class LiveMeleeStudy(Experiment):
-    """Train until the whole squad, newborns included, averages the goal on fresh trials."""
+    """Trains until the whole squad, newborns included, averages the goal on new trials.
+
+    A `fresh` squad starts untrained, and a `flag` squad first trains on the flag level.
+    """
 
     name = "live-bouts"
     conditions = ("fight-fresh", "fight-flag", "flight-fresh", "flight-flag")
@@ -44,7 +47,7 @@ class LiveMeleeStudy(Experiment):
             return float(verdict.scores[:, 0].mean())
 
         curve = [damage()]
-        while curve[-1] < goal and drill.steps < _PATIENCE:
+        while curve[-1] < goal and drill.steps < _MOST_STEPS:
             while drill.steps < len(curve) * _TEST_EVERY:
                 drill.tick()
             curve.append(damage())

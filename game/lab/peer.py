@@ -1,4 +1,4 @@
-"""neat-python, the peer that the lab and the benchmark measure us against."""
+"""Sets up neat-python, the library that the experiments and benchmarks compare ours with."""
 
 import contextlib
 import math
@@ -64,7 +64,7 @@ _SECTIONS: dict[str, dict[str, object]] = {
 def gene(
     name: str, mean: float, spread: float, limit: float, rate: float, step: float, redraw: float
 ) -> dict[str, object]:
-    """The settings of a genome's `weight`, `bias` or `response`."""
+    """Return neat-python's settings for the attribute `name`: "weight", "bias" or "response"."""
     values = {
         "init_type": "gaussian",
         "init_mean": mean,
@@ -86,7 +86,7 @@ _SECTIONS["DefaultGenome"] |= (
 
 
 def config(**changes: object) -> Any:
-    """Its settings, with some of them changed."""
+    """Return a `neat.Config` with the settings of neat-python's XOR example, plus `changes`."""
     lines = []
     for section, values in _SECTIONS.items():
         lines += [f"[{section}]", *(f"{k} = {changes.pop(k, v)}" for k, v in values.items())]
@@ -102,23 +102,26 @@ def config(**changes: object) -> Any:
 
 @contextlib.contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """It draws from the global generator, and a cluster's worker has threads."""
+    """Seed Python's global random generator, which neat-python uses, and hold a lock on it.
+
+    The lock is needed because a cluster's worker may run several jobs on threads.
+    """
     with _GLOBAL_RANDOM:
         random.seed(seed)
         yield
 
 
 def network_like(genome: Genome) -> Any:
-    """neat-python's form of a network that has no hidden neuron."""
+    """Convert a pole-balancing genome that has no hidden neurons to a neat-python network."""
     weights = {link.source: link.weight for link in genome.link_genes()}
     links = [(-1 - i, weights[sense_id(sense)]) for i, sense in enumerate(poles.SENSES)]
-    steepness = 4.9 / 5  # its sigmoid multiplies by 5
+    steepness = 4.9 / 5  # neat-python's sigmoid multiplies its input by 5
     output = (0, neat.activations.sigmoid_activation, sum, 0.0, steepness, links)
     return neat.nn.FeedForwardNetwork([key for key, _ in links], [0], [output])
 
 
 def decisions_survived(network: Any) -> int:
-    """One episode."""
+    """Play one pole-balancing episode in plain Python, and return how many decisions it lasts."""
     state: Sequence[float] = poles.START
     for decision in range(poles.DECISIONS):
         [output] = network.activate(
@@ -132,6 +135,7 @@ def decisions_survived(network: Any) -> int:
 
 
 def _step(state: Sequence[float], force: float) -> list[float]:
+    """Return the state of the cart and poles after one fourth-order Runge-Kutta step."""
     slopes = [_slopes(state, force)]
     for reach in (0.5, 0.5, 1.0):
         probe = [s + poles.STEP * reach * k for s, k in zip(state, slopes[-1], strict=True)]
@@ -143,6 +147,7 @@ def _step(state: Sequence[float], force: float) -> list[float]:
 
 
 def _slopes(state: Sequence[float], force: float) -> list[float]:
+    """Return the time derivative of each value in `state`."""
     mass, terms = poles.CART_MASS, []
     for (weight, half), (angle, spin) in ((poles.LONG, state[2:4]), (poles.SHORT, state[4:])):
         sine, cosine = math.sin(angle), math.cos(angle)

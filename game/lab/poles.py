@@ -39,12 +39,15 @@ _COMPARED = {
 _MEASURES = {"evaluations": "{:,.0f}", "f1": "{:.3f}", "f2": "{:.3f}", "f3": "{:.3f}"}
 _CURVES = ("Hypervolume", "Genotype diversity", "Behaviour diversity")
 _SAMPLES = 15
-_MOST_COMPARED = 500  # genomes, of an archive that may hold thousands
+_MOST_COMPARED = 500  # the most genomes used to measure diversity; an archive may hold thousands
 
 
 @dataclass(frozen=True)
 class PoleStudy(Experiment):
-    """A run goes on after it has solved the task, unless it is only `until_solved`."""
+    """Compares algorithms at double pole balancing, at each population size.
+
+    A run uses all its `evaluations` even after it solves the task, unless `until_solved` is set.
+    """
 
     name = "poles"
     runs = 50
@@ -78,15 +81,16 @@ class PoleStudy(Experiment):
                 solved_at = evolver.evaluations + int(solved.argmax()) + 1
             evolver.tell(objectives)
             if (due := evolver.evaluations * _SAMPLES // self.evaluations + 1 - len(curves)) > 0:
-                curves += [_sample(evolver)] * due
-        # By time in balance first: a network that does nothing is nearly perfect at the others.
+                curves += [_curve_values(evolver)] * due
+        # Rank by balancing time first: a network that does nothing is nearly perfect at the other
+        # two objectives.
         best = min(evolver.results()[1].tolist(), key=lambda row: (row[0], sum(row)))
         return {
             "success": solved_at is not None,
             "evaluations": solved_at,
             **dict(zip(("f1", "f2", "f3"), best, strict=True)),
             "hypervolume": hypervolume(evolver.results()[1]),
-            "curves": (curves + [_sample(evolver)] * _SAMPLES)[: _SAMPLES + 1],
+            "curves": (curves + [_curve_values(evolver)] * _SAMPLES)[: _SAMPLES + 1],
         }
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
@@ -97,11 +101,18 @@ class PoleStudy(Experiment):
                 theirs = dict(zip(POPULATIONS, PAPER.get(name, ()), strict=False)).get(size, "")
                 solved = f"{len(group.successes())} of {len(group)}"
                 volume = f"{group.mean('hypervolume'):.3f}"
-                cells = [solved, _spread(group, "evaluations"), volume, theirs * self.velocities]
+                cells = [
+                    solved,
+                    _mean_and_deviation(group, "evaluations"),
+                    volume,
+                    theirs * self.velocities,
+                ]
                 table.append([name, str(size), *cells])
         figures = ConditionRuns(run for group in runs.values() for run in group).effort()
         figures["conditions"] = {name: group.effort() for name, group in runs.items()}
-        tests = [(title, self._tests(runs, names)) for title, names in _COMPARED.items()]
+        tests = [
+            (title, self._significance_table(runs, names)) for title, names in _COMPARED.items()
+        ]
         return Findings(figures, table, more_tables=[each for each in tests if each[1][1:]])
 
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
@@ -119,8 +130,10 @@ class PoleStudy(Experiment):
             axes.set_ylabel(title)
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
-    def _tests(self, runs: dict[str, ConditionRuns], names: Sequence[str]) -> list[list[str]]:
-        """Each measure's mean and deviation, and from whom it differs significantly."""
+    def _significance_table(
+        self, runs: dict[str, ConditionRuns], names: Sequence[str]
+    ) -> list[list[str]]:
+        """Return a table of each algorithm's measures, marking the significant differences."""
         names = [name for name in names if name in self.algorithms]
         table = [["Population", "Algorithm", "Solved", *_MEASURES]]
         for size in self.populations if len(names) > 1 else ():
@@ -133,7 +146,7 @@ class PoleStudy(Experiment):
             }
             for index, group in enumerate(groups):
                 cells = [
-                    _spread(group, key)
+                    _mean_and_deviation(group, key)
                     + "".join(f" ≠ {names[other]}" for other in test.differing_from(index))
                     for key, test in tests.items()
                 ]
@@ -143,7 +156,8 @@ class PoleStudy(Experiment):
         return table
 
 
-def _sample(evolver: Evolver) -> list[float]:
+def _curve_values(evolver: Evolver) -> list[float]:
+    """Return the present value of each of the `_CURVES`."""
     genomes, objectives = evolver.results()
     apart = distances(genomes[:: -(-len(genomes) // _MOST_COMPARED)])
     genotypes = apart.sum() / max(apart.size - len(apart), 1)
@@ -151,6 +165,6 @@ def _sample(evolver: Evolver) -> list[float]:
     return [hypervolume(objectives), float(genotypes), float(behaviours)]
 
 
-def _spread(group: ConditionRuns, key: str) -> str:
+def _mean_and_deviation(group: ConditionRuns, key: str) -> str:
     values, form = [run[key] for run in group if run[key] is not None], _MEASURES[key]
     return f"{form} ± {form}".format(np.mean(values), np.std(values)) if values else ""

@@ -9,23 +9,23 @@ import numpy as np
 
 from evolution.kernels import Floats
 
-LEVEL = 0.05
+LEVEL = 0.05  # the significance level
 
 
 class Comparison(NamedTuple):
-    """Whether any treatments differ, and which."""
+    """The p-values for whether any of the treatments differ, and for each pair of treatments."""
 
     p: float
-    pairs: dict[tuple[int, int], float]  # corrected for their number, by Shaffer's method
+    pairs: dict[tuple[int, int], float]  # corrected for multiple tests by Shaffer's method
 
     def differing_from(self, treatment: int) -> list[int]:
-        """The treatments that differ significantly from `treatment`."""
+        """Return the indices of the treatments that differ significantly from `treatment`."""
         found = (pair for pair, p in self.pairs.items() if treatment in pair and p < LEVEL)
         return sorted(sum(pair) - treatment for pair in found) if self.p < LEVEL else []
 
 
 def compare(results: Floats) -> Comparison:
-    """Friedman's test of (seeds, treatments), and post hoc tests of each pair.
+    """Run Friedman's test on `results` (seeds, treatments), and a post hoc test on each pair.
 
     NaN marks a missing result, and the test is then Skillings and Mack's generalisation.
     """
@@ -38,7 +38,7 @@ def compare(results: Floats) -> Comparison:
         if (size := len(present)) > 1:
             ranks = math.sqrt(12 / (size + 1)) * (stats.rankdata(row[present]) - (size + 1) / 2)
             sums[present] += ranks
-            # The ranks' own variance, which allows for ties.
+            # Using the observed variance of the ranks allows for ties.
             covariance[np.ix_(present, present)] += (np.eye(size) - 1 / size) * ranks.var(ddof=1)
     freedom = np.linalg.matrix_rank(covariance)
     p = float(stats.chi2.sf(sums @ np.linalg.pinv(covariance) @ sums, freedom)) if freedom else 1.0
@@ -50,7 +50,11 @@ def compare(results: Floats) -> Comparison:
 
 
 def _shaffer(raw: dict[tuple[int, int], float], count: int) -> dict[tuple[int, int], float]:
-    """Holm's steps, each multiplied only by how many equalities could still all be true."""
+    """Correct the `raw` p-values of all pairs of `count` treatments by Shaffer's method.
+
+    As in Holm's method, the smallest goes first. But each is multiplied only by the number of null
+    hypotheses that could still be true together.
+    """
     corrected, highest = {}, 0.0
     for rejected, pair in enumerate(sorted(raw, key=raw.__getitem__)):
         possible = max(n for n in _true_counts(count) if n <= len(raw) - rejected)
@@ -60,7 +64,7 @@ def _shaffer(raw: dict[tuple[int, int], float], count: int) -> dict[tuple[int, i
 
 @cache
 def _true_counts(treatments: int) -> frozenset[int]:
-    """How many pairs can be equal, over every way to sort the treatments into equal groups."""
+    """Return every number of pairs that can be equal at once, among this many treatments."""
     groups = range(1, treatments + 1)
     counts = {math.comb(n, 2) + rest for n in groups for rest in _true_counts(treatments - n)}
     return frozenset(counts or {0})

@@ -1,4 +1,4 @@
-"""Carries an experiment out. Each finished run is stored at once, so a study can be resumed."""
+"""Runs an experiment. Each finished run is stored at once, so a study can be resumed."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ from game.storage.tables import writing_csv
 
 
 class ExperimentRunner:
-    """An experiment, its seeds and the folder for its results."""
+    """Runs an experiment with each seed, and keeps its results and report in `folder`."""
 
     def __init__(self, experiment: Experiment, seeds: Sequence[int], folder: Path) -> None:
         self.experiment = experiment
@@ -41,7 +41,7 @@ class ExperimentRunner:
             on_run()
 
     def report(self) -> Findings:
-        """Write `runs.csv`, `summary.md` and `plot.svg`."""
+        """Write `runs.csv`, `summary.md` and `plot.svg`, and return the experiment's summary."""
         from matplotlib.figure import Figure  # needs the `lab` extra
 
         runs = {condition: ConditionRuns() for condition in self.experiment.conditions}
@@ -65,7 +65,11 @@ class ExperimentRunner:
         return findings
 
     def _path(self, condition: str, seed: int) -> Path:
-        """A run's file. Its name hashes the code and the options, so no other run is mixed in."""
+        """Return the path of a run's file.
+
+        The name includes a hash of the code and the options, so a run that was made with other code
+        or options is never reused.
+        """
         key = fingerprint(), self.experiment.name, self.experiment.options_of(condition)
         tag = hashlib.blake2b(msgspec.json.encode(key), digest_size=4).hexdigest()
         return self.folder / "runs" / f"{condition}-{seed}-{tag}.json"

@@ -1,4 +1,4 @@
-"""NEAT's first test, for ours and for neat-python."""
+"""Exclusive or, the first test of NEAT, run with both our NEAT and neat-python."""
 
 import time
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ _POPULATION = 150
 
 @dataclass(frozen=True)
 class XorStudy(Experiment):
-    """Both minimise the squared error, and stop at the first network that gets all four right."""
+    """Compares how many evaluations the two libraries need to solve exclusive or.
+
+    Both minimise the squared error, and stop at the first network that gets all four cases right.
+    """
 
     name = "xor"
     conditions = ("drillyard", "neat-python")
@@ -27,9 +30,9 @@ class XorStudy(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         start = time.thread_time()
-        solved = (self._ours if condition == "drillyard" else self._theirs)(seed)
+        solved = (self._run_drillyard if condition == "drillyard" else self._run_neat_python)(seed)
         spent = solved.index(True) + 1 if any(solved[: self.evaluations]) else None
-        # In a list, so that it stays out of the CSV, which is the same on every machine.
+        # The time is in a list to keep it out of the CSV, which must be the same on every machine.
         return {"success": bool(spent), "evaluations": spent, "time": [time.thread_time() - start]}
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
@@ -44,7 +47,8 @@ class XorStudy(Experiment):
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         plot_solved(figure.add_subplot(), runs)
 
-    def _ours(self, seed: int) -> list[bool]:
+    def _run_drillyard(self, seed: int) -> list[bool]:
+        """Run our NEAT, and return whether each evaluated network solved the task, in order."""
         rng = np.random.default_rng(seed)
         solved: list[bool] = []
         neat = Neat([xor.founder(rng) for _ in range(_POPULATION)], rng)
@@ -54,7 +58,8 @@ class XorStudy(Experiment):
             neat.tell((errors**2).sum(axis=1))
         return solved
 
-    def _theirs(self, seed: int) -> list[bool]:
+    def _run_neat_python(self, seed: int) -> list[bool]:
+        """Run neat-python, and return whether each evaluated network solved the task, in order."""
         import neat  # needs the `lab` extra
 
         from game.lab import peer
@@ -63,7 +68,7 @@ class XorStudy(Experiment):
 
         def judge(genomes: list[tuple[int, Any]], config: Any) -> None:
             for _, genome in genomes:
-                if genome.fitness is None:  # as with ours, a survivor is not counted again
+                if genome.fitness is None:  # as in our NEAT, a survivor is not evaluated again
                     network = neat.nn.FeedForwardNetwork.create(genome, config)
                     errors = [abs(network.activate(c)[0] - truth) for c, truth in xor.CASES.items()]
                     genome.fitness = 4 - sum(error**2 for error in errors)

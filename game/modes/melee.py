@@ -19,11 +19,16 @@ from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import TICKS_PER_SECOND
 
-_PATIENCE = 4 * TICKS_PER_SECOND  # with no blow and no touch
+# The last NPC gives up after this many ticks with no hit by anyone.
+_PATIENCE = 4 * TICKS_PER_SECOND
 
 
 class Melee(Simulation[MeleeWorld]):
-    """`brains` commands the NPCs of every field, and `bot` the bots: by default, a script."""
+    """A simulation of Fight or Flight on several fields, each of which holds one trial at a time.
+
+    `brains` controls the NPCs of every field. `bot` controls their opponents, and defaults to the
+    paper's scripted bot.
+    """
 
     def __init__(
         self, genomes: Sequence[Genome], fields: int, bot: Controller[MeleeWorld] | None = None
@@ -33,7 +38,7 @@ class Melee(Simulation[MeleeWorld]):
         super().__init__(MeleeWorld(fields), seating)
 
     def bot_on(self, field: int) -> Controller[MeleeWorld]:
-        """Who has the bot's place on a field."""
+        """Return the controller of the bot on a field."""
         return next(c for c in reversed(self.controllers) if c.units.start <= field < c.units.stop)
 
     def begin(self, field: int, trial: Trial) -> None:
@@ -42,7 +47,7 @@ class Melee(Simulation[MeleeWorld]):
         self.world.begin(field, trial._replace(resting=not scripted))
 
     def play_all(self, queue: Table) -> None:
-        """Play every `Trial` in `queue`, writing each back when it ends and refilling its field."""
+        """Play every `Trial` in `queue`, and overwrite each with its final state."""
         queue["resting"] = not isinstance(self.bot_on(0), MeleeBot)
         taken, left = self.world.refill(queue, 0), len(queue)
         while left:
@@ -52,12 +57,15 @@ class Melee(Simulation[MeleeWorld]):
 
 
 def bot_of(level: MeleeLevel) -> Controller[MeleeWorld]:
-    """The level's stand-in if it has one, and otherwise the paper's bot."""
+    """Return the bot's controller: the level's model of a player, or else the paper's script."""
     return MeleeStandIn(PlayerModel.of(level.stand_in)) if level.stand_in else MeleeBot()
 
 
 def life_of(trials: Sequence[Trial]) -> Life:
-    """One trial of each task as a life. It lasts the full time, so ending early earns nothing."""
+    """Combine one trial of each task into a `Life`, the totals that the rewards score.
+
+    The life always counts as lasting the full time limit, so ending a trial early earns nothing.
+    """
 
     def mean(field: str, per: int = 1) -> float:
         return sum(getattr(trial, field) for trial in trials) / (per * len(trials))
@@ -70,7 +78,7 @@ def life_of(trials: Sequence[Trial]) -> Life:
         spread=mean("spread", NPCS),
         near_enemy=mean("near_bot", NPCS),
         enclosed=mean("enclosed"),
-        # A geometric mean, or Flight's easy damage would be all that the squad went for.
+        # The mean is geometric, as otherwise the squad would go only for Flight's easy damage.
         hits=round(math.prod(trial.touches + 1 for trial in trials) ** (1 / len(trials)) - 1),
         wounds=fights[0].blows if fights else 0,
         reached_enemy=any(trial.reached_bot for trial in trials),
@@ -86,9 +94,11 @@ class MeleeOutcome(Enum):
 
 
 class PlayerMelee(Melee):
-    """Fight is won by downing all four, and Flight by getting clear of their box.
+    """One trial in which a person takes the bot's place against four copies of a genome.
 
-    Nobody is faster than anybody, so a last NPC that only backs away is taken to have given up.
+    The player wins Fight by downing all four NPCs, and Flight by getting clear of their bounding
+    box. Everyone has the same speed, so a last NPC that only backs away could never be caught. It
+    is taken to have given up (`routed`), and the player wins.
     """
 
     def __init__(self, genome: Genome, task: Task, rng: np.random.Generator) -> None:
@@ -105,7 +115,7 @@ class PlayerMelee(Melee):
 
     @property
     def trial(self) -> Trial:
-        """How the trial stands."""
+        """The present state of the trial."""
         return self.world.trial(0)
 
     @property
@@ -135,6 +145,6 @@ class PlayerMelee(Melee):
 
     @property
     def score(self) -> int:
-        """The damage dealt, and for a win also the health and the seconds left."""
+        """The damage that the player dealt, plus, for a win, the health and the seconds left."""
         bonus = self.health + self.seconds_left if self.outcome == MeleeOutcome.WON else 0
         return RULES.damage * self.trial.blows + bonus

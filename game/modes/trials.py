@@ -1,4 +1,8 @@
-"""Judging genomes at Fight or Flight: batches of trials, and the paper's four objectives."""
+"""Evaluates genomes at Fight or Flight, in batches of trials.
+
+A trial is one game of four copies of a genome against the bot. The four objectives are those of the
+paper, Schrum and Miikkulainen (2009).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,33 +18,37 @@ from game.modes.melee import Melee
 from game.worlds.melee.state import NPCS, RULES, Task, Trial
 from game.worlds.melee.world import MeleeWorld
 
-# Never more for a faster machine: a trial's outcome can depend on which field it gets.
+# The number of trials that are played at once. It must be the same on every machine, because a
+# trial's outcome can depend on which field it gets.
 _FIELDS = 64
 
 FRESH_TRIALS = 200
-"""The trials of each task that test a champion."""
+"""The number of new trials of each task on which a champion is tested."""
 
 BOT_SPEEDS = (0.0, 0.4, 0.8, 1.0)
-"""The bot's speeds. It moves up one when the goals are met."""
+"""The bot's speed at each stage of training, as a share of full speed.
+
+Training moves on to the next stage when the goals are met.
+"""
 
 
 class Objective(NamedTuple):
-    """Something to maximise, and the level that counts as good enough."""
+    """A score to maximise. Its `floor` counts as no progress, and its `goal` as good enough."""
 
     name: str
-    phrase: str  # with places for the score and the goal
+    phrase: str  # a format string that takes the score and the goal
     task: Task
     floor: float
     goal: float
-    tally: str  # a field of `Trial`...
-    scale: float  # ...and what turns it into the paper's units
+    tally: str  # the name of the field of `Trial` that is measured
+    scale: float  # the factor that converts that field to the paper's units
 
     def score(self, attained: float) -> float:
-        """An `attainment` in the paper's units."""
+        """Convert an attainment (0 at the floor, 1 at the goal) to the paper's units."""
         return self.floor + attained * (self.goal - self.floor)
 
     def describe(self, attained: float) -> str:
-        """A score in plain words, given as an `attainment`."""
+        """Return a line for the player about an attainment (0 at the floor, 1 at the goal)."""
         text = self.phrase.format(abs(self.score(attained)), abs(self.goal))
         return f"{self.task.name.title()}: {text}{' ✓' if attained >= 1 else ''}"
 
@@ -60,12 +68,12 @@ OBJECTIVES = (
 
 
 def objectives_of(tasks: Sequence[Task]) -> list[Objective]:
-    """The objectives that these tasks measure."""
+    """Return the objectives that these tasks measure."""
     return [objective for objective in OBJECTIVES if objective.task in tasks]
 
 
 def scores_of(trials: Table, tasks: Sequence[Task]) -> Floats:
-    """From finished trials (tasks, trials, ...) to their mean scores (..., objectives)."""
+    """Return the mean scores (..., objectives) of finished `trials` (tasks, trials, ...)."""
     scores = [
         (each.scale * trials[each.tally][tasks.index(each.task)]).mean(axis=0)
         for each in objectives_of(tasks)
@@ -74,7 +82,7 @@ def scores_of(trials: Table, tasks: Sequence[Task]) -> Floats:
 
 
 def attainment(scores: Floats, tasks: Sequence[Task]) -> Floats:
-    """`scores` (..., objectives) on a scale where the floor is 0 and the goal is 1."""
+    """Rescale `scores` (..., objectives) so that each objective's floor is 0 and its goal is 1."""
     floors, goals = np.array([(each.floor, each.goal) for each in objectives_of(tasks)]).T
     return np.asarray((scores - floors) / (goals - floors))
 
@@ -83,8 +91,8 @@ class TrialResults(NamedTuple):
     """The outcome of a batch of trials."""
 
     scores: Floats  # (genomes, objectives): means over the trials
-    usage: Ints  # (genomes, modes)
-    trials: Table  # (tasks, trials, genomes)
+    usage: Ints  # (genomes, modes): the ticks for which each output mode acted
+    trials: Table  # (tasks, trials, genomes): the finished `Trial` rows
 
     @property
     def steps(self) -> int:
@@ -95,7 +103,10 @@ class TrialResults(NamedTuple):
 def against_habits(
     genomes: Sequence[Genome], task: Task, habits: Sequence[MeleeHabit], rng: np.random.Generator
 ) -> Table:
-    """(habits, genomes): finished trials on a person's terms, with one life and the same luck."""
+    """Play each genome against each habit, and return the finished trials as (habits, genomes).
+
+    The bot has one life and full speed, as a person does. All the trials of a habit share one seed.
+    """
     queue = table(Trial, (len(habits), len(genomes)))
     queue["team"], queue["habit"] = np.arange(len(genomes)), np.arange(len(habits))[:, None]
     queue["task"], queue["bot_speed"], queue["one_life"] = task, 1.0, True
@@ -112,7 +123,10 @@ def run_trials(
     rng: np.random.Generator,
     npcs: Controller[MeleeWorld] | None = None,
 ) -> TrialResults:
-    """Play `trials` fresh trials of each task with four copies of each genome, or with `npcs`."""
+    """Play `trials` new trials of each task for each genome, against the scripted bot.
+
+    If `npcs` is given, that controller plays the NPCs in place of the genomes.
+    """
     queue = table(Trial, (len(tasks), trials, len(genomes)))
     queue["team"], queue["bot_speed"] = np.arange(len(genomes)), bot_speed
     queue["task"] = np.array(tasks)[:, None, None]

@@ -1,4 +1,4 @@
-"""What the player can pick between the waves of Nemesis. It lasts until the run ends."""
+"""The upgrades that the player picks between the waves of Nemesis. They last until the run ends."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -6,14 +6,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 HITS = 50
-"""What the player can take, when whole and with no plating."""
-HEALING = 12  # hits, between waves
-OFFERED = 3
-_MOST = 3  # of each that lasts
+"""The number of hits that the player can take, at full health and with no upgrades."""
+HEALING = 12  # the hits that are healed between waves
+OFFERED = 3  # how many upgrades the player chooses from
+_MOST_PICKS = 3  # how often each upgrade can be picked in a run, apart from repairs
 
 
 class Upgrade(NamedTuple):
-    """A name and a sentence for the player."""
+    """An upgrade's name and description as the player sees them, and the weapons that it suits."""
 
     label: str
     about: str
@@ -31,17 +31,18 @@ UPGRADES = {
 
 
 class UpgradeEffects(NamedTuple):
-    """What some upgrades come to."""
+    """The player's health, healing and other abilities, once their upgrades are applied."""
 
     health: int = HITS
     healing: int = HEALING
-    speed: float = 1.0  # these three are shares of the usual
+    # Speed, reach and reload time are multiples of their usual values.
+    speed: float = 1.0
     reach: float = 1.0
     reload: float = 1.0
 
     @classmethod
     def of(cls, upgrades: Sequence[str]) -> Self:
-        """With all of these."""
+        """Return the combined effects of the named upgrades. A name may occur more than once."""
         count = upgrades.count
         return cls(
             health=HITS + 10 * count("plating"),
@@ -53,10 +54,11 @@ class UpgradeEffects(NamedTuple):
 
 
 def on_offer(weapon: str, taken: Sequence[str], hurt: bool, rng: np.random.Generator) -> list[str]:
-    """A few that would do the player some good. There may be none."""
+    """Return the names of up to `OFFERED` random upgrades that would help. There may be none."""
     useful = [
         name
         for name, upgrade in UPGRADES.items()
-        if weapon in upgrade.weapons and (hurt if name == "repairs" else taken.count(name) < _MOST)
+        if weapon in upgrade.weapons
+        and (hurt if name == "repairs" else taken.count(name) < _MOST_PICKS)
     ]
     return [useful[index] for index in sorted(rng.permutation(len(useful))[:OFFERED])]

@@ -22,14 +22,16 @@ _FINAL_TRIALS = 150
 
 @dataclass(frozen=True, kw_only=True)
 class CurriculumMethod:
-    """The settings of one way through the curriculum."""
+    """The settings of one method of training through the curriculum."""
 
-    trials: int = bounded(5, 1, 1_000)  # of each task, for each genome, in each generation
+    trials: int = bounded(5, 1, 1_000)  # trials of each task, per genome and generation
     extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the paper lacks
-    dense_start: int = bounded(0, 0, 1)  # 1 starts as a drill does, linked to `STARTING_SENSES`
-    # Above 0, the last stage is passed only when one network beats every goal by this share.
+    # 1 starts with networks that are fully linked to `STARTING_SENSES`, as a drill does.
+    dense_start: int = bounded(0, 0, 1)
+    # If above 0, the last stage also needs one network that beats every goal by this share.
     champion_margin: float = bounded(0.0, 0, 10)
-    patience: int = bounded(0, 0, 10_000)  # generations on one stage before starting over; 0 never
+    # The run starts over after this many generations on one stage. 0 means never.
+    patience: int = bounded(0, 0, 10_000)
     nsga2: Nsga2Settings = field(default_factory=Nsga2Settings)
 
     def __post_init__(self) -> None:
@@ -37,18 +39,21 @@ class CurriculumMethod:
 
     @property
     def senses(self) -> list[str]:
-        """What its networks may link to."""
+        """The senses that this method's networks may link to."""
         return [*PAPER_SENSES, *(EXTRA_SENSES if self.extra_senses else ())]
 
     def recruit(self, rng: np.random.Generator) -> Genome:
-        """A starting network."""
+        """Return a random genome for the first generation."""
         if self.dense_start:
             return Genome.dense(STARTING_SENSES, MELEE_ACTIONS, rng)
         return Genome.sparse(self.senses, self.actions, rng)
 
     @property
     def actions(self) -> list[str]:
-        """What its starting networks drive. One that can gain modes starts with a bid."""
+        """The outputs of a sparse starting network.
+
+        If mutation can add output modes, they include the bid that decides which mode acts.
+        """
         nsga2 = self.nsga2
         rates = nsga2.mode_from_previous, nsga2.mode_at_random, nsga2.mode_by_duplication
         return [*MELEE_ACTIONS, *([PREFERENCE] if any(rates) else [])]
@@ -86,22 +91,22 @@ METHODS = {
 class CurriculumRun:
     """The whole state of a run between two generations.
 
-    Each generation draws from its own generator, so stopping and resuming changes nothing.
+    Each generation seeds its own random generator, so stopping and resuming changes nothing.
     """
 
-    trainer: str  # the name of the method that it began with
+    trainer: str  # the name of the method that the run began with
     method: CurriculumMethod
     tasks: tuple[Task, ...]
     seed: int
     parents: tuple[Genome, ...]  # the best all-rounder first
-    usage: tuple[tuple[int, ...], ...] = ()
+    usage: tuple[tuple[int, ...], ...] = ()  # for each parent, the ticks that each mode acted
     goals: Goals
-    fixed_speed: float | None = None  # a speed set by hand, in place of the stages
+    fixed_speed: float | None = None  # a bot speed set by the user, which overrides the stage's
     stage: int = 0
-    waited: int = 0  # generations since it got to this stage
-    spent: tuple[int, ...] = (0,) * len(BOT_SPEEDS)  # generations on each stage, in all
+    waited: int = 0  # generations since the run reached this stage
+    spent: tuple[int, ...] = (0,) * len(BOT_SPEEDS)  # generations on each stage, over all restarts
     won: bool = False
-    steps: int = 0
+    steps: int = 0  # the ticks of every generation's trials together
 
     @classmethod
     def start(
@@ -112,7 +117,7 @@ class CurriculumRun:
         seed: int,
         parents: Sequence[Genome] | int = 50,
     ) -> Self:
-        """A run from the given genomes, or from that many new ones."""
+        """Return a new run. `parents` is either the first genomes, or how many to create."""
         rng = np.random.default_rng([seed, 0])
         if isinstance(parents, int):
             parents = [method.recruit(rng) for _ in range(parents)]
@@ -132,24 +137,24 @@ class CurriculumRun:
 
     @property
     def bot_speed(self) -> float:
-        """The speed that the next generation will face."""
+        """The speed of the bot that the next generation will face."""
         return BOT_SPEEDS[self.stage] if self.fixed_speed is None else self.fixed_speed
 
     def at_speed(self, fixed_speed: float | None) -> Self:
-        """The run with the bot's speed set by hand, or with None, back on its stage."""
+        """Return the run with the bot's speed fixed, or following the stages if it is None."""
         if fixed_speed == self.fixed_speed:
             return self
         goals = Goals.unmet(len(self.goals.averages))
         return replace(self, fixed_speed=fixed_speed, goals=goals, waited=0, won=False)
 
     def resized(self, population: int) -> Self:
-        """The run with its best parents only, or with them repeated."""
+        """Return the run with `population` parents, by dropping the worst or by repeating some."""
         if population == len(self.parents):
             return self
         return replace(self, parents=tuple(fill_slots(population, self.parents)), usage=())
 
     def next_generation(self) -> Self:
-        """Breed, evaluate and select once, and move up a stage if the goals are met."""
+        """Return the run one generation later, and a stage higher if the goals are met."""
         rng = np.random.default_rng([self.seed, self.generation + 1])
         nsga2 = GoalNsga2(self.parents, self.goals, rng, self.method.nsga2, self.usage)
         results = run_trials(nsga2.ask(), self.tasks, self.method.trials, self.bot_speed, rng)
@@ -183,9 +188,10 @@ class CurriculumRun:
         return replace(self, stage=stage, waited=0, goals=Goals.unmet(len(self.goals.averages)))
 
     def contest(self) -> tuple[tuple[Genome, ...], float]:
-        """The parents, best all-rounder first after many more trials, and its worst attainment.
+        """Rank the parents by many more trials, since a generation's few trials reward luck.
 
-        Five trials are too few to tell a good network from a lucky one.
+        A parent is judged by its attainment on its weakest objective, where the goal is 1. Return
+        the parents, best first, and that attainment for the best.
         """
         rng = np.random.default_rng([self.seed, self.generation, 1])
 

@@ -1,4 +1,4 @@
-"""The one score: what a test found. Panel, mission, report card and commands all show it."""
+"""The result of testing a team. The panel, missions, report card and commands all show it."""
 
 import math
 from dataclasses import dataclass
@@ -20,11 +20,11 @@ from game.worlds.levels import Level, MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
 
 PASSED = "passed_goal"
-"""The name of the share that passes, among readings and in a command's figures."""
+"""The key for the share of lives that pass the goal, in readings and in a command's JSON."""
 LANDED, DODGED = "landed", "dodged"
-"""The readings of a scrimmage's aim and footwork."""
+"""The names of the readings for the squad's attacks that land, and the enemy's that miss."""
 
-# No skill shows whether these are working, so their own measure is reported.
+# No skill shows whether these rewards are working, so each reward's own measure is reported.
 _REWARDS_WITHOUT_SKILL = (
     "move",
     "disperse",
@@ -33,36 +33,36 @@ _REWARDS_WITHOUT_SKILL = (
     "keep_distance",
     "take_cover",
 )
-_Z = 1.96  # for an interval of 95%
+_Z = 1.96  # the normal quantile for a 95% interval
 
 
 def wilson(share: float, count: float) -> tuple[float, float]:
-    """Wilson's 95% interval for a share of so many tries."""
+    """Return Wilson's 95% confidence interval for a `share` of successes in `count` tries."""
     if not count:
         return 0.0, 1.0
-    doubt = _Z**2 / count
-    middle = (share + doubt / 2) / (1 + doubt)
-    half = _Z * math.sqrt((share * (1 - share) + doubt / 4) / count) / (1 + doubt)
+    correction = _Z**2 / count
+    middle = (share + correction / 2) / (1 + correction)
+    half = _Z * math.sqrt((share * (1 - share) + correction / 4) / count) / (1 + correction)
     return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
 
 
 class ExamRound(NamedTuple):
-    """One life for each soldier."""
+    """One round of a test, in which each soldier plays one life."""
 
     lives: list[Life]
-    trials: Table | None = None  # in Fight or Flight: (tasks, soldiers)
+    trials: Table | None = None  # the `Trial` rows as (tasks, soldiers); only in Fight or Flight
 
 
 @dataclass(frozen=True, eq=False)
 class ExamResult:
-    """Some rounds on a level, with evolution off and the newborns included."""
+    """The rounds of a test on one level. Evolution is off in a test, and newborns take part."""
 
     level: Level
     rounds: tuple[ExamRound, ...]
 
     @cached_property
     def lives(self) -> list[Life]:
-        """Those of every round."""
+        """The lives from all the rounds."""
         return [life for each in self.rounds for life in each.lives]
 
     @cached_property
@@ -72,19 +72,19 @@ class ExamResult:
 
     @property
     def met(self) -> bool:
-        """Whether that is enough for the goal."""
+        """Whether enough lives pass to meet the level's goal. False if the level has no goal."""
         return bool(self.level.goal and (self.share or 0.0) >= self.level.goal.share)
 
     @cached_property
     def skills(self) -> dict[str, float | None]:
-        """The share that show each skill; None where the level cannot test it."""
+        """The share of lives that show each skill; None where the level cannot test the skill."""
         return skill_shares(self.lives, self.level.features)
 
     def interval(self, skill: str | None = None) -> tuple[float, float] | None:
-        """Where the true `share`, or that of a skill, lies with 95% confidence.
+        """Return the 95% confidence interval of `share`, or of a skill's share; None if untested.
 
-        Lives in one round share their luck, such as where the flag fell,
-        so they count as fewer if the rounds differ by more than chance (Kish's design effect).
+        Lives in one round share its random events, such as where the flag fell. So they count as
+        fewer lives if the rounds differ by more than chance (Kish's design effect).
         """
         if (share := self.skills[skill] if skill else self.share) is None:
             return None
@@ -97,7 +97,11 @@ class ExamResult:
 
     @cached_property
     def readings(self) -> list[ChartReading]:
-        """The goal's skills and then the sliders'; without a goal, every skill that is tested."""
+        """The figures to show: the goal's skills, and then the skills that the rewards teach.
+
+        Without a goal, nearly every skill that the level tests is shown. In Fight or Flight the
+        readings are the objectives.
+        """
         level, goal = self.level, self.level.goal
         if isinstance(level, MeleeLevel):
             trials = np.concatenate([each.trials for each in self.rounds], axis=1)
@@ -119,15 +123,15 @@ class ExamResult:
         if len(wanted) > 1 and self.share is not None:
             result.insert(0, ChartReading(PASSED, self.share, f"{percent(self.share)} pass"))
         if Needs.BATTLE in level.features:
-            result += self._exchanges()
+            result += self._combat_readings()
         extra = [name for name in _REWARDS_WITHOUT_SKILL if level.rewards.get(name)]
         means = mean_rates(self.lives) if extra else {}
         return result + [
             ChartReading(n, means[n], f"{REWARDS[n].label}: {means[n]:.0%}") for n in extra
         ]
 
-    def _exchanges(self) -> list[ChartReading]:
-        """How good the squad's aim is, and how good its footwork."""
+    def _combat_readings(self) -> list[ChartReading]:
+        """Return the share of the squad's attacks that land, and of the enemy's that miss."""
         shots, hits, aimed_at, taken = (
             sum(getattr(life, name) for life in self.lives)
             for name in ("shots", "hits", "attacked", "struck")
@@ -139,14 +143,14 @@ class ExamResult:
         ]
 
     def doubt(self, skill: str | None = None) -> str | None:
-        """The `interval`, in words."""
+        """Return the confidence `interval` in words, such as "70% to 85%, over 100 lives"."""
         if not (interval := self.interval(skill)):
             return None
         low, high = interval
         return f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
 
     def verdict(self) -> str | None:
-        """The goal, the share that passes and its interval, in a sentence."""
+        """Return a sentence on whether the goal was met, or None if there is no goal to judge."""
         if not (self.level.goal and (doubt := self.doubt())):
             return None
         word = "met" if self.met else "missed"
@@ -154,11 +158,11 @@ class ExamResult:
         return f"Goal {word}: {share} pass ({doubt}), and the goal is {goal:.0%}."
 
     def lines(self) -> list[str]:
-        """The readings and the verdict, for a command to print."""
+        """Return the readings and the verdict as lines for a command to print."""
         return [each.text for each in self.readings] + list(filter(None, [self.verdict()]))
 
     def figures(self) -> dict[str, object]:
-        """The same, for `--json`."""
+        """Return the shares and their confidence intervals, for a command's `--json` output."""
         intervals = {name: self.interval(name) for name in SKILLS}
         return {
             "skills": self.skills,
@@ -169,5 +173,8 @@ class ExamResult:
 
 
 def percent(share: float, up: bool = False) -> str:
-    """Rounded down, so that a share never looks like a mark that it has missed."""
+    """Format a share as a whole percentage, rounded down unless `up` is set.
+
+    Rounding down means that a share never seems to reach a pass mark that it has missed.
+    """
     return f"{math.ceil(100 * share - 1e-9) if up else math.floor(100 * share + 1e-9)}%"

@@ -1,4 +1,4 @@
-"""Names for soldiers and their families. They are drawn without touching any seeded generator."""
+"""Names for soldiers and families. No random generator is used, so seeded runs are unaffected."""
 
 import itertools
 import zlib
@@ -11,7 +11,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-_GIVEN = _words("""
+_GIVEN_NAMES = _words("""
     Acorn Amp Axle Bean Beep Biscuit Blink Bobbin Boop Bramble Bubble Buckle Button Chip Cinder
     Clank Clip Cocoa Comet Cork Crumb Dial Dimple Dot Dynamo Echo Ember Fern Fidget Fig Fizz Flint
     Fudge Fuse Gadget Gasket Ginger Gizmo Glint Grit Hinge Hoop Inky Jam Jolt Juno Kazoo Kelp Kiwi
@@ -32,17 +32,21 @@ _FAMILIES = tuple(stem + end for stem in _STEMS for end in _ENDS)
 
 
 def family_name(founder: Genome, taken: Container[str]) -> str:
-    """One for a new family."""
+    """Return a name for a new family that is not among those `taken`."""
     return _first_free(_FAMILIES, founder, taken)
 
 
 def soldier_name(genome: Genome, family: str, taken: Container[str]) -> str:
-    """A given name, and then the family's."""
-    return _first_free(_GIVEN, genome, taken, f" {family}")
+    """Return a full name, a given name followed by `family`, that is not among those `taken`."""
+    return _first_free(_GIVEN_NAMES, genome, taken, f" {family}")
 
 
 def _first_free(names: Sequence[str], genome: Genome, taken: Container[str], end: str = "") -> str:
-    """The genome's weights say where to start looking. Once all are taken, they are numbered."""
+    """Return the first of `names` that is not `taken` once `end` is appended.
+
+    A hash of the genome's weights decides where the search starts. If every name is taken, a number
+    is appended too.
+    """
     start = zlib.crc32(genome.links["weight"].tobytes())
     for tried in itertools.count():
         lap = tried // len(names)

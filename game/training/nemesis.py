@@ -1,4 +1,7 @@
-"""A squad that learns how one person plays, and that person's run against it."""
+"""The state of Nemesis: a squad that learns how one person plays, and their run against it.
+
+Between waves the squad trains against a stand-in, which is a model fitted to the person's play.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,57 +24,57 @@ WAVES_KEPT = 4
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Nemesis:
-    """All that one weapon's nemesis remembers, and the player's present run against it."""
+    """Everything that one weapon's nemesis remembers, and the player's present run against it."""
 
     weapon: str
-    genomes: tuple[Genome, ...]  # once it has trained, one brain serves all four
-    footage: tuple[Footage, ...] = ()  # of the latest waves
-    waves: int = 0  # fought, in all
+    genomes: tuple[Genome, ...]  # after any training there is one genome, which all four use
+    footage: tuple[Footage, ...] = ()  # recordings of the player in the latest waves
+    waves: int = 0  # waves fought, over all runs
     generations: int = 0
-    owed: int = 0  # generations of training, before the next wave
-    expected: float | None = None  # hits lately landed on the stand-in, once it has trained
-    survived: int = 0  # waves, in the present run
-    health: int = HITS  # the player's, in that run
-    upgrades: tuple[str, ...] = ()  # one for each of those waves, once it is picked
-    best: int = 0  # the most in any run
-    gentle: bool = False  # it aims to land just as many hits as the player heals
+    owed: int = 0  # generations still to train before the next wave
+    expected: float | None = None  # recent mean hits on the stand-in in a wave; None if untrained
+    survived: int = 0  # waves that the player has survived in the present run
+    health: int = HITS  # hits that the player can still take in the present run
+    upgrades: tuple[str, ...] = ()  # the player's picks, one for each wave survived
+    best: int = 0  # the most waves survived in any run
+    gentle: bool = False  # it trains to land only as many hits as the player heals
     seed: int = 0
 
     @classmethod
     def born(cls, weapon: str, team: Team, seed: int) -> Self:
-        """A nemesis that has never met the player."""
+        """Return a nemesis that has never met the player, made from the first genomes of `team`."""
         return cls(weapon=weapon, genomes=team.genomes[:NPCS], seed=seed)
 
     @cached_property
     def habits(self) -> PlayerModel | None:
-        """The stand-in, once there is footage."""
+        """The model of the player that is fitted to the footage; None if there is no footage."""
         return imitation.fit(self.footage) if self.footage else None
 
     @property
     def gear(self) -> UpgradeEffects:
-        """The player's, and so their stand-in's."""
+        """The effects of the player's upgrades, which their stand-in also gets."""
         return UpgradeEffects.of(self.upgrades)
 
     @property
     def offer(self) -> list[str]:
-        """The upgrades that the player may pick one of now, if any."""
+        """The upgrades from which the player may pick now; empty if no pick is due."""
         rng = np.random.default_rng([self.seed, self.waves, len(self.upgrades)])
         offer = on_offer(self.weapon, self.upgrades, self.health < self.gear.health, rng)
         return offer if len(self.upgrades) < self.survived else []
 
     def upgraded(self, name: str) -> Self:
-        """The run once the player has picked that."""
+        """Return the state after the player has picked the upgrade `name`."""
         later = replace(self, upgrades=(*self.upgrades, name))
         missing = 0 if name == "repairs" else self.gear.health - self.health
         return replace(later, health=later.gear.health - missing)
 
     def wave(self, rng: np.random.Generator, stand_in: bool = False) -> Wave:
-        """The next wave, for the player or for the stand-in."""
+        """Return the next wave, to be fought by the player or, with `stand_in`, by their model."""
         habits, health = (self.habits, None) if stand_in else (None, self.health)
         return WAVE_KINDS[self.weapon](self.genomes, rng, habits, self.gear, health)
 
     def after(self, wave: Wave) -> Self:
-        """The nemesis once it has seen the player fight `wave`. A lost wave ends their run."""
+        """Return the state after the player has fought `wave`. A lost wave ends their run."""
         left = wave.health - wave.hits
         survived = self.survived + 1 if left > 0 else 0
         return replace(
@@ -86,16 +89,16 @@ class Nemesis:
         )
 
     def likeness(self) -> ImitationAccuracy:
-        """How well it predicts the last third of the latest wave, when fitted without that."""
+        """Fit a stand-in without the latest wave's last third, and score it on that third."""
         *earlier, latest = self.footage
         seen = max(2 * len(latest) // 3, 1)
         return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest, seen)
 
     def team(self, name: str) -> Team:
-        """The squad as an ordinary team."""
+        """Return the squad as an ordinary team."""
         return Team(name=name, genomes=self.genomes, kit=WAVE_KINDS[self.weapon].kit, borrowed=True)
 
     def placed_in(self, level: Level) -> Level:
-        """A level whose stand-ins, or whose bot in Fight or Flight, have these habits."""
+        """Return a copy of `level` whose stand-ins, or whose bot, imitate the player."""
         assert self.habits is not None
         return level.changed(stand_in=self.habits.numbers())

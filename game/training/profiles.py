@@ -14,27 +14,28 @@ from game.worlds.measures import Life
 
 LONGEST_NAME = 60
 
-# Selection soon leaves one family, so a large one buds: this many generations from its founder,
-# a child of a family with more than this share of the squad founds another.
-_GENERATIONS, _CROWDED = 6, 0.4
+# Selection would soon leave only one family, so large families split. A child founds a new family
+# if it is at least this many generations from the founder, and its family has more than this share
+# of the squad.
+_SPLIT_GENERATION, _SPLIT_SHARE = 6, 0.4
 
 _Name = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
 _Tally = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
 class SoldierProfile(FileRecord, frozen=True):
-    """One soldier. Its record is of the lives that it has finished in training."""
+    """One soldier's name, ancestry and totals over the lives that it has finished in training."""
 
     name: _Name
     family: _Name
-    parents: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=2)] = ()  # none for a recruit
+    parents: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=2)] = ()  # empty if not bred
     generation: _Tally = 0  # counted from the family's founder
-    favourite: bool = False  # so it is never replaced
+    favourite: bool = False  # evolution never replaces a favourite
     lives: _Tally = 0
-    flags: _Tally = 0  # the lives in which it reached one
+    flags: _Tally = 0  # lives in which it reached a flag
     hits: _Tally = 0
     kills: _Tally = 0
-    wins: _Tally = 0  # of battles
+    wins: _Tally = 0  # battles won
     children: _Tally = 0
 
 
@@ -42,10 +43,16 @@ Profiles = Mapping[Genome, SoldierProfile]
 
 
 class SquadRoster:
-    """The `profiles` of a squad, by slot. No two have the same name, unless a player says so."""
+    """The profiles of a squad's soldiers, indexed by slot (a soldier's place in the squad).
+
+    No two soldiers have the same name, unless the player renames one.
+    """
 
     def __init__(self, genomes: Sequence[Genome], known: Profiles) -> None:
-        """Those who are not `known` found families, and a second copy of a brain joins its own."""
+        """Give each genome its `known` profile, or else a new profile in a new family.
+
+        A repeated genome, or one whose name is already in use, gets a new profile in its family.
+        """
         self.profiles: list[SoldierProfile] = []
         first: dict[Genome, SoldierProfile] = {}
         names, families = set[str](), {each.family for each in known.values()}
@@ -64,24 +71,27 @@ class SquadRoster:
 
     @property
     def favourites(self) -> set[int]:
-        """Their slots."""
+        """The slots of the soldiers that are marked as favourites."""
         return {slot for slot, each in enumerate(self.profiles) if each.favourite}
 
     def families(self) -> Counter[str]:
-        """The size of each."""
+        """Return the number of soldiers in each family."""
         return Counter(each.family for each in self.profiles)
 
     def by_genome(self, genomes: Sequence[Genome]) -> Profiles:
-        """Given each slot's genome. Where slots share one, a favourite speaks for it."""
+        """Return the profiles keyed by genome, given the genome in each slot.
+
+        Where several slots share a genome, a favourite's profile is used, or else the first slot's.
+        """
         pairs = list(zip(genomes, self.profiles, strict=True))
         return dict(reversed(pairs)) | {genome: each for genome, each in pairs if each.favourite}
 
     def amend(self, slot: int, **fields: object) -> None:
-        """Change some fields of one dossier."""
+        """Change some fields of one soldier's profile."""
         self.profiles[slot] = replace(self.profiles[slot], **fields)
 
     def add_life(self, slot: int, life: Life) -> None:
-        """Put a finished life on a soldier's record."""
+        """Add a finished life to a soldier's totals."""
         past = self.profiles[slot]
         self.profiles[slot] = replace(
             past,
@@ -93,17 +103,22 @@ class SquadRoster:
         )
 
     def add_child(self, slot: int, genome: Genome, parents: Sequence[int | SoldierProfile]) -> None:
-        """Christen a newborn, in its first parent's family. A parent in the squad is its slot."""
-        elders = [self.profiles[each] if isinstance(each, int) else each for each in parents]
+        """Give the newborn in `slot` a profile, normally in its first parent's family.
+
+        Each parent is given as its slot if it is in the squad, and otherwise as its profile.
+        """
+        parent_profiles = [
+            self.profiles[each] if isinstance(each, int) else each for each in parents
+        ]
         for each in parents:
             if isinstance(each, int):
                 self.amend(each, children=self.profiles[each].children + 1)
-        family, generation = elders[0].family, elders[0].generation + 1
-        if generation >= _GENERATIONS:
+        family, generation = parent_profiles[0].family, parent_profiles[0].generation + 1
+        if generation >= _SPLIT_GENERATION:
             families = [each.family for each in self.profiles]
-            if families.count(family) > _CROWDED * len(families):
+            if families.count(family) > _SPLIT_SHARE * len(families):
                 family, generation = family_name(genome, families), 0
         name = soldier_name(genome, family, [each.name for each in self.profiles])
         self.profiles[slot] = SoldierProfile(
-            name, family, tuple(e.name for e in elders), generation
+            name, family, tuple(e.name for e in parent_profiles), generation
         )

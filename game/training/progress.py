@@ -1,4 +1,7 @@
-"""How a squad is doing, in plain terms."""
+"""Figures that tell the player how a squad is doing, and their history for the chart.
+
+Most are computed from lives. A `Life` holds one soldier's totals from one spawn to the next.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -16,37 +19,38 @@ _MOST_SAMPLES = 400
 
 
 class ChartReading(NamedTuple):
-    """One figure about a squad."""
+    """One figure about a squad, with the words that show it to the player."""
 
-    name: str  # of a skill or a reward
+    name: str  # what is measured, such as a skill or a reward
     value: float  # from 0 to 1
     text: str
 
 
 def skill_shares(lives: Sequence[Life], features: Needs) -> dict[str, float | None]:
-    """The share of `lives` that show each skill; None where the level cannot test it."""
+    """Return the share of `lives` that show each skill, or None if `features` cannot test it."""
     testable = {name: skill for name, skill in SKILLS.items() if lives and skill.needs in features}
     shares = {name: sum(map(each.shown_by, lives)) / len(lives) for name, each in testable.items()}
     return {name: shares.get(name) for name in SKILLS}
 
 
 def mean_rates(lives: Sequence[Life]) -> dict[str, float]:
-    """The mean measure of each reward."""
+    """Return each reward's measure per tick, averaged over `lives`."""
     return dict(zip(REWARDS, np.mean(list(map(rates, lives)), axis=0).tolist(), strict=True))
 
 
 def goal_share(level: Level, lives: Sequence[Life]) -> float | None:
-    """The share of `lives` that pass the level's goal, if it has one."""
+    """Return the share of `lives` that pass the level's goal, or None without a goal or lives."""
     return sum(map(level.goal.passed_by, lives)) / len(lives) if level.goal and lives else None
 
 
 def goal_worked_for(level: Level, rewards: Mapping[str, float]) -> Goal | None:
-    """The level's goal, unless `rewards` teach something else."""
+    """Return the level's goal if it can be tested and `rewards` teach any of its skills."""
     goal = level.goal if level.goal_applies else None
     return goal if goal and {*goal.skills} & {*_skills_taught(rewards)} else None
 
 
 def _skills_taught(rewards: Mapping[str, float]) -> list[str]:
+    """Return the skills that the positive `rewards` teach, those of the strongest reward first."""
     strongest_first = sorted(rewards, key=lambda name: -rewards[name])
     return [
         skill for name in strongest_first if rewards[name] > 0 for skill in REWARDS[name].teaches
@@ -54,9 +58,10 @@ def _skills_taught(rewards: Mapping[str, float]) -> list[str]:
 
 
 def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, float]) -> float:
-    """How many of `lives` miss what `rewards` are meant to teach; a half if that is unknown.
+    """Return the share of `lives` that fail at what `rewards` teach, or 0.5 if that is unknown.
 
-    That is the level's goal if any of them works towards it, and else the strongest one's skill.
+    Lives are judged by the level's goal if any reward works towards it, and otherwise by the skill
+    that the strongest reward teaches.
     """
     if not (lives and (taught := _skills_taught(rewards))):
         return 0.5
@@ -65,36 +70,36 @@ def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, flo
 
 
 def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[ChartReading]:
-    """A reading for each objective of Fight or Flight, given the share of its goal `attained`."""
+    """Return a reading for each Fight or Flight objective, given the share of its goal attained."""
     pairs = zip(objectives_of(tasks), attained.tolist(), strict=True)
     return [ChartReading(each.name, min(share, 1.0), each.describe(share)) for each, share in pairs]
 
 
 class ProgressHistory:
-    """Readings over time, for a chart. It thins itself out, so a long run takes no more room."""
+    """Readings over time, for a chart. Samples are thinned out to keep their number bounded."""
 
     def __init__(self, generational: bool = False, start: int = 0) -> None:
         self.generational = generational
-        """Whether its `ticks` count generations."""
+        """Whether `ticks` counts generations instead of game ticks."""
         self.start = start
-        """The ticks of training that came before."""
+        """The ticks for which the squad had trained before this history began."""
         self.samples: list[tuple[int, dict[str, float]]] = []
         self.marks: list[int] = []  # the ticks at which milestones were set
         self.ticks = 0
         self._spacing = 1 if generational else TICKS_PER_SECOND
 
     def advance(self) -> bool:
-        """Count one tick. True if it is time to `add` a sample."""
+        """Count one tick, and return whether it is time to `add` a sample."""
         self.ticks += 1
         return self.ticks % self._spacing == 0
 
     def add_generation(self, latest: Sequence[ChartReading]) -> None:
-        """Count one generation, and record it if it is time."""
+        """Count one generation, and record the `latest` readings if a sample is due."""
         if self.advance():
             self.add(latest)
 
     def add(self, latest: Sequence[ChartReading]) -> None:
-        """Record the present."""
+        """Record the `latest` readings at the present tick."""
         self.samples.append((self.ticks, {reading.name: reading.value for reading in latest}))
         if len(self.samples) >= _MOST_SAMPLES:
             self._spacing *= 2

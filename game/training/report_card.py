@@ -1,4 +1,8 @@
-"""How well a squad does each milestoned skill now, by the same test as everything else."""
+"""Grades how well a squad still does what it had learnt at each of its milestones.
+
+A milestone is the best soldiers of an earlier drill, kept together with that drill's level. The
+grades come from the same tests as every other score.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,41 +22,44 @@ from game.training.scheduled_jobs import ScheduledJob
 from game.training.team import SquadMilestone, Team
 from game.worlds.levels import Level
 
-_KEPT = 0.8  # the pass mark of a level without a goal
-_LEAST_LEAD = 0.01  # of a milestone's soldiers over recruits, for a comparison to mean anything
+_PASS_MARK = 0.8  # the passing grade for a milestone that is graded by its rewards
+# The lead of a milestone's soldiers over untrained recruits is counted as at least this much,
+# because a comparison with a smaller lead would mean nothing.
+_LEAST_LEAD = 0.01
 
 
 class MilestoneGrade(NamedTuple):
-    """One line of the card."""
+    """The squad's grade at one milestone, which is one line of the report card."""
 
     share: float  # from 0 to 1
     passed: bool
     text: str
-    measure: str = "pass"  # or "as good", at what its sliders taught
+    measure: str = "pass"  # the words after the percentage: "as good" if graded by rewards
 
 
 _Key = tuple[tuple[Genome, ...], str]
 
 
-class _Line:
-    """Marks by the level's goal, unless the sliders taught something else.
+class _MilestoneGrader:
+    """Grades the squad at one milestone, by the level's goal if the rewards worked towards it.
 
-    In that case their score is marked on a scale from recruits to the milestone's soldiers.
+    Otherwise it grades the squad's mean reward, on a scale from untrained recruits (0) to the
+    milestone's own soldiers (1).
     """
 
-    def __init__(self, board: ExamRegistry, milestone: SquadMilestone) -> None:
+    def __init__(self, registry: ExamRegistry, milestone: SquadMilestone) -> None:
         level = milestone.level
-        self.test, self._level = board.test_of(level), level
+        self.test, self._level = registry.test_of(level), level
         self._goal = goal_worked_for(level, level.rewards)
         self._graded: tuple[ExamResult, MilestoneGrade] | None = None
         if not self._goal:
             pool = tuple(fill_slots(SAMPLE, milestone.ancestors.pool))
-            veterans = replace(board.team(), genomes=pool).packed_for(level)
-            self._job = ScheduledJob(_worth_of_both, veterans, level, board.rng.spawn(1)[0])
+            veterans = replace(registry.team(), genomes=pool).packed_for(level)
+            self._job = ScheduledJob(_reference_rewards, veterans, level, registry.rng.spawn(1)[0])
 
     @property
     def grade(self) -> MilestoneGrade | None:
-        """It is asked for in every frame, and so is kept until there is another score."""
+        """The latest grade, if any. Every frame reads it, so it is cached until the next score."""
         score = self.test.score
         if score and (not self._graded or self._graded[0] is not score):
             self._graded = score, self.mark(score)
@@ -67,56 +74,64 @@ class _Line:
             share = now.share or 0.0
             return MilestoneGrade(share, now.met, f"{percent(share)} {self._goal.phrase}")
         floor, best = self._scale
-        lost = (best - _worth(now, self._level)) / max(best - floor, _LEAST_LEAD)
+        lost = (best - _mean_reward(now, self._level)) / max(best - floor, _LEAST_LEAD)
         share = min(max(1 - lost, 0.0), 1.0)
         text = f"{percent(share)} as good as the milestone's own soldiers"
-        return MilestoneGrade(share, share >= _KEPT, text, "as good")
+        return MilestoneGrade(share, share >= _PASS_MARK, text, "as good")
 
 
 class ReportCard:
-    """Keeps the milestones' tests going."""
+    """Keeps a test running for each of a squad's milestones, and grades the results."""
 
     def __init__(self, exams: ExamRegistry) -> None:
-        self._board = exams
-        self._lines: dict[_Key, _Line] = {}
+        self._exams = exams
+        self._graders: dict[_Key, _MilestoneGrader] = {}
 
     def grade(self, milestone: SquadMilestone) -> MilestoneGrade | None:
-        """The latest grade, if there has been time for one."""
-        line = self._lines.get(_key(milestone))
-        return line.grade if line else None
+        """Return the latest grade at a milestone, or None if its test has no result yet."""
+        grader = self._graders.get(_key(milestone))
+        return grader.grade if grader else None
 
     def hurry(self, milestones: Sequence[SquadMilestone], ticks: int) -> None:
-        """Go on testing the squad's `milestones`, for up to so many ticks each."""
-        for line in self._lines_of(milestones):
-            line.test.hurry(ticks)
+        """Advance the test of each of the `milestones` by up to `ticks` ticks."""
+        for grader in self._graders_of(milestones):
+            grader.test.hurry(ticks)
 
     def complete(self) -> list[tuple[SquadMilestone, MilestoneGrade]]:
-        """Grade everything now, by full tests."""
-        milestones = self._board.team().milestones
-        lines = zip(milestones, self._lines_of(milestones), strict=True)
-        return [(milestone, line.mark(line.test.complete())) for milestone, line in lines]
+        """Run a full test for every milestone now, and return each milestone with its grade."""
+        milestones = self._exams.team().milestones
+        graders = zip(milestones, self._graders_of(milestones), strict=True)
+        return [(milestone, grader.mark(grader.test.complete())) for milestone, grader in graders]
 
-    def _lines_of(self, milestones: Sequence[SquadMilestone]) -> list[_Line]:
-        keys, known = list(map(_key, milestones)), self._lines
+    def _graders_of(self, milestones: Sequence[SquadMilestone]) -> list[_MilestoneGrader]:
+        """Return a grader for each of the `milestones`, and drop the graders of any others."""
+        keys, known = list(map(_key, milestones)), self._graders
         pairs = zip(keys, milestones, strict=True)
-        self._lines = {key: known.get(key) or _Line(self._board, each) for key, each in pairs}
-        return [self._lines[key] for key in keys]
+        self._graders = {
+            key: known.get(key) or _MilestoneGrader(self._exams, each) for key, each in pairs
+        }
+        return [self._graders[key] for key in keys]
 
 
-def _worth_of_both(veterans: Team, level: Level, rng: np.random.Generator) -> tuple[float, float]:
-    """That of recruits like them, and their own."""
+def _reference_rewards(
+    veterans: Team, level: Level, rng: np.random.Generator
+) -> tuple[float, float]:
+    """Return the mean reward of recruits with the same kit as `veterans`, and of `veterans`."""
     settings = replace(veterans.settings, population=SAMPLE)
     squad = drill_recruits("", level, settings, rng, veterans.rivals, veterans.kit).squad
     recruits = replace(veterans, genomes=tuple(squad.genomes))
-    floor, best = (_worth(Exam(each, level, rng).finish(), level) for each in (recruits, veterans))
+    floor, best = (
+        _mean_reward(Exam(each, level, rng).finish(), level) for each in (recruits, veterans)
+    )
     return floor, best
 
 
-def _worth(score: ExamResult, level: Level) -> float:
+def _mean_reward(score: ExamResult, level: Level) -> float:
+    """Return the mean reward per tick in a test, weighted by the level's rewards."""
     means = mean_rates(score.lives)
     return sum(weight * means[name] for name, weight in level.rewards.items())
 
 
 def _key(milestone: SquadMilestone) -> _Key:
-    """What stays the same when a milestone's chance or rehearsal is changed."""
+    """Return a key that stays equal if a milestone's breeding chance or rehearsal is changed."""
     return milestone.ancestors.pool, milestone.level.name

@@ -13,7 +13,11 @@ from game.worlds.levels import MeleeLevel
 
 
 class CurriculumTrainer(Trainer[Team]):
-    """Carries a run on until it is won. The result keeps all but the genomes of any `team`."""
+    """Continues a `CurriculumRun` until it is won.
+
+    If a `team` is given, the result is that team with the run's genomes in place of its own. With
+    `milestone`, the result also gains a milestone once `finish` has been called.
+    """
 
     def __init__(
         self,

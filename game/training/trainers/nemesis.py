@@ -1,4 +1,4 @@
-"""Training a nemesis between waves, against a stand-in for the player."""
+"""Trains a nemesis between waves, against a stand-in: a model of how the player plays."""
 
 from dataclasses import replace
 
@@ -10,13 +10,15 @@ from game.training.learners import MIRROR
 from game.training.nemesis import Nemesis
 from game.training.trainers.trainer import Map, Trainer
 
-_OWN_TRIALS = 4  # in each generation, to tell the player how it is getting on
-_FAINT = 0.1  # the strength of new links
-_LAST_STEP = 0.3  # of the first. Wide steps find a new tactic, and narrow ones polish it
+_PARENT_TRIALS = 4  # trials of the unmutated brain in each generation, to show its progress
+_NEW_LINK_STRENGTH = 0.1
+# The last mutation step, as a share of the first. Wide steps find a new tactic, and narrow steps
+# polish it.
+_LAST_STEP = 0.3
 
 
 class NemesisTrainer(Trainer[Nemesis]):
-    """Works off the generations that a nemesis is `owed` after a wave."""
+    """Trains a nemesis for the `owed` generations that are due after a wave."""
 
     def __init__(self, nemesis: Nemesis) -> None:
         self._nemesis, self.budget = nemesis, nemesis.owed
@@ -29,23 +31,25 @@ class NemesisTrainer(Trainer[Nemesis]):
         assert habits is not None
         rng = np.random.default_rng([nemesis.seed, nemesis.generations])
         kind, brain = WAVE_KINDS[nemesis.weapon], nemesis.genomes[0]
-        # An older nemesis may lack the senses and actions that this game has.
-        brain = brain.with_senses(kind.senses, rng, _FAINT).with_actions(kind.actions, rng, _FAINT)
-        # Wide steps would leave a gentle one much fiercer than the children that it goes by.
-        left = 0.0 if nemesis.gentle else min(nemesis.owed / kind.generations, 1.0)
-        step = kind.step * (_LAST_STEP + (1 - _LAST_STEP) * left)
+        # The brain may lack some of the senses and actions that this kind of wave uses.
+        brain = brain.with_senses(kind.senses, rng, _NEW_LINK_STRENGTH)
+        brain = brain.with_actions(kind.actions, rng, _NEW_LINK_STRENGTH)
+        # A gentle nemesis takes only narrow steps. It is tuned by its children's hits, and with
+        # wide steps it would be much fiercer than they are.
+        share_left = 0.0 if nemesis.gentle else min(nemesis.owed / kind.generations, 1.0)
+        step = kind.step * (_LAST_STEP + (1 - _LAST_STEP) * share_left)
         search = AveragingSearch(brain, rng, kind.pairs, step, MIRROR)
-        hits = kind.judge([*[brain] * _OWN_TRIALS, *search.ask()], habits, gear, rng)
-        own, children = hits[:_OWN_TRIALS], hits[_OWN_TRIALS:]
+        hits = kind.judge([*[brain] * _PARENT_TRIALS, *search.ask()], habits, gear, rng)
+        parent, children = hits[:_PARENT_TRIALS], hits[_PARENT_TRIALS:]
         search.tell(-np.abs(children - gear.healing) if nemesis.gentle else children)
-        lately = float(np.minimum(own, gear.health).mean())
+        recent_hits = float(np.minimum(parent, gear.health).mean())
         if self.steps and nemesis.expected is not None:
-            lately = (2 * nemesis.expected + lately) / 3
+            recent_hits = (2 * nemesis.expected + recent_hits) / 3
         self._nemesis = replace(
             nemesis,
             genomes=(search.centre,),
             generations=nemesis.generations + 1,
             owed=max(nemesis.owed - 1, 0),
-            expected=lately,
+            expected=recent_hits,
         )
-        vars(self._nemesis)["habits"] = habits  # the footage is the same, so spare the fitting
+        vars(self._nemesis)["habits"] = habits  # same footage, so reuse the cached fit

@@ -1,4 +1,4 @@
-"""A pack for Fight or Flight that meets the paper's goals, and holds up against a person too."""
+"""Trains a pack: a Fight or Flight team that meets the paper's goals and can face a person."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,36 +22,42 @@ from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.melee.senses import CHASE_SENSES, STARTING_SENSES
 from game.worlds.melee.state import NPCS, RULES, Task
 
+# What each task's network is bred for: the paper's objectives, beating scripted habits of play, and
+# in Fight, keeping all four NPCs near the bot. Each aim is scaled so that its goal is 1.
 _AIMS = {
     Task.FIGHT: (*(each.name for each in objectives_of([Task.FIGHT])), "fight_habits", "together"),
     Task.FLIGHT: (*(each.name for each in objectives_of([Task.FLIGHT])), "flight_habits"),
 }
+# Breeding pushes these aims past their goals, up to these values.
 _MARGINS = {"fight_dealt": 1.3, "flight_dealt": 1.3, "fight_received": 1.25, "fight_alive": 1.1}
 _WEIGHTS = {"together": 2.0}
-_FRESHNESS = 0.2  # the latest generation's share in the figures that are shown
-_FAINT = 0.1  # the strength of new links
-_LAST_STEP, _HALVING = 0.2, 60  # steps shrink towards this share, halfway in so many generations
-_TOUCHES = RULES.health // RULES.damage  # that down anyone
-_BATCH = 33  # genomes in one job
+_LATEST_WEIGHT = 0.2  # the latest generation's weight in the running averages that are shown
+_NEW_LINK_STRENGTH = 0.1
+# The mutation step shrinks towards `_LAST_STEP` times its first size. The remaining gap halves
+# every `_HALVING` generations.
+_LAST_STEP, _HALVING = 0.2, 60
+_TOUCHES_TO_DOWN = RULES.health // RULES.damage
+_BATCH = 33  # genomes in one job for a worker process
 _MOST_HABITS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
 class PackSettings:
-    """The size of a run."""
+    """How much work each generation of pack training does, and how far it mutates."""
 
-    pairs: int = bounded(32, 1, 1_000)  # of children
-    step: float = bounded(1.5, 0, 100)  # by which their weights differ, at first
-    trials: int = bounded(1, 1, 1_000)  # of each task, against the paper's bot
-    habits: int = bounded(12, 3, 1_000)  # in Flight; the longer Fight has a third as many
-    tries: int = bounded(30, 6, 10_000)  # new habits that each generation's best is tried against
+    pairs: int = bounded(32, 1, 1_000)  # pairs of children in each generation
+    step: float = bounded(1.5, 0, 100)  # how far a child's weights are mutated, at the start
+    trials: int = bounded(1, 1, 1_000)  # trials of each task against the paper's bot
+    # The habits that each network meets in Flight. Fight takes longer, so it has a third as many.
+    habits: int = bounded(12, 3, 1_000)
+    tries: int = bounded(30, 6, 10_000)  # new habits tried against each generation's network
 
     def __post_init__(self) -> None:
         check_bounds(self)
 
 
-class _Test(NamedTuple):
-    """What every genome of one generation faces."""
+class _Evaluation(NamedTuple):
+    """The trials that every genome of one generation plays."""
 
     task: Task
     trials: int
@@ -59,26 +65,27 @@ class _Test(NamedTuple):
     seed: int
 
 
-class _Line:
-    """The specialist at one task. It breeds for the aims that it falls short of."""
+class _Specialist:
+    """The network for one task, and the search that improves it on the aims that it misses."""
 
     def __init__(
         self, task: Task, founder: Genome, settings: PackSettings, rng: np.random.Generator
     ) -> None:
         self.brain, self.attained, self.ticks = founder, np.zeros(len(_AIMS[task])), 0
         self._task, self._settings, self._rng = task, settings, rng
-        self._hunt = HabitSearch(MeleeHabit, _MOST_HABITS, rng)
+        self._habit_search = HabitSearch(MeleeHabit, _MOST_HABITS, rng)
 
     def breed(self, step: float, map_: Map) -> None:
-        self._hunt.search(self._harm, self._settings.tries)
+        """Run one generation: search for harmful habits, then move to the best children's mean."""
+        self._habit_search.search(self._harm, self._settings.tries)
         search = AveragingSearch(self.brain, self._rng, self._settings.pairs, step, MIRROR)
         attained = self._judge([self.brain, *search.ask()], 1, map_)
-        search.tell(self._merit(attained[1:]))
+        search.tell(self._fitness(attained[1:]))
         self.brain = search.centre
-        self.attained += _FRESHNESS * (attained[0] - self.attained)
+        self.attained += _LATEST_WEIGHT * (attained[0] - self.attained)
 
     def examine(self, map_: Map) -> None:
-        """A generation's few trials say little of how good it is."""
+        """Measure `attained` on 50 times the usual trials, as one generation's are too few."""
         [self.attained] = self._judge([self.brain], 50, map_)
 
     def _harm(self, habits: Sequence[MeleeHabit]) -> list[float]:
@@ -86,27 +93,31 @@ class _Line:
         return list(-_success(trials))
 
     def _judge(self, genomes: Sequence[Genome], times: int, map_: Map) -> Floats:
-        """The worst habits may be past beating for now, so half are any of the family."""
+        """Return the attainments (genomes, aims) on `times` as many trials as one generation has.
+
+        Half of the habits are random, because the most harmful may be too hard to beat yet.
+        """
         count = times * self._settings.habits // (3 if self._task == Task.FIGHT else 1)
         habits = [MeleeHabit.drawn(self._rng) for _ in range(count // 2)]
-        habits += self._hunt.opponents(count - len(habits))
+        habits += self._habit_search.opponents(count - len(habits))
         trials, seed = times * self._settings.trials, int(self._rng.integers(2**31))
         batches = [genomes[start : start + _BATCH] for start in range(0, len(genomes), _BATCH)]
-        sat = map_(partial(_sit, _Test(self._task, trials, habits, seed)), batches)
-        attained, ticks = zip(*sat, strict=True)
+        results = map_(partial(_evaluate, _Evaluation(self._task, trials, habits, seed)), batches)
+        attained, ticks = zip(*results, strict=True)
         self.ticks += sum(ticks)
         return np.concatenate(attained)
 
-    def _merit(self, attained: Floats) -> Floats:
+    def _fitness(self, attained: Floats) -> Floats:
+        """Return each genome's fitness: minus the weighted sum of its squared shortfalls."""
         enough = np.array([_MARGINS.get(aim, 1.0) for aim in _AIMS[self._task]])
         weights = [_WEIGHTS.get(aim, 1.0) for aim in _AIMS[self._task]]
         return np.asarray(-(np.maximum(enough - attained, 0) ** 2) @ weights)
 
 
 class PackTrainer(Trainer[Team]):
-    """Breeds a line for each task, and joins them into one network that the bat switches.
+    """Trains a network for each task, and joins the two into one that switches on `bot.armed`.
 
-    Bred as one, a change that helped in one task was hidden by the luck of the other.
+    If one network were trained for both, noise in one task's score would hide gains in the other.
     """
 
     log_columns = ("generation", *_AIMS[Task.FIGHT], *_AIMS[Task.FLIGHT])
@@ -115,22 +126,24 @@ class PackTrainer(Trainer[Team]):
         self, settings: PackSettings, rng: np.random.Generator, name: str, start: Team | None
     ) -> None:
         founder = (
-            start.genomes[0] if start else Genome.dense([], MELEE_ACTIONS, rng, strength=_FAINT)
+            start.genomes[0]
+            if start
+            else Genome.dense([], MELEE_ACTIONS, rng, strength=_NEW_LINK_STRENGTH)
         )
-        founder = founder.with_senses((*STARTING_SENSES, *CHASE_SENSES), rng, _FAINT)
-        self._lines = {task: _Line(task, founder, settings, rng) for task in Task}
+        founder = founder.with_senses((*STARTING_SENSES, *CHASE_SENSES), rng, _NEW_LINK_STRENGTH)
+        self._specialists = {task: _Specialist(task, founder, settings, rng) for task in Task}
         self._settings = settings
         self._name, self._borrowed = name, bool(start and start.borrowed)
 
     @property
     def attained(self) -> dict[str, float]:
-        """On a scale where each goal is 1."""
-        figures = np.concatenate([line.attained for line in self._lines.values()])
+        """The attainment of each aim, by name, on a scale where the aim's goal is 1."""
+        figures = np.concatenate([specialist.attained for specialist in self._specialists.values()])
         return dict(zip(self.log_columns[1:], figures.tolist(), strict=True))
 
     def finish(self, map_: Map = map) -> None:
-        for line in self._lines.values() if self.steps else ():
-            line.examine(map_)
+        for specialist in self._specialists.values() if self.steps else ():
+            specialist.examine(map_)
 
     def status(self) -> str:
         return f"{sum(self.attained[each.name] >= 1 for each in OBJECTIVES)} goals met"
@@ -140,37 +153,45 @@ class PackTrainer(Trainer[Team]):
 
     def summary(self) -> TrainingSummary:
         details = [each.describe(self.attained[each.name]) for each in OBJECTIVES]
-        lines = self._lines.values()
-        figures = {"ticks": sum(line.ticks for line in lines), "generations": self.steps}
-        figures["births"] = self.steps * len(lines) * 2 * self._settings.pairs
+        specialists = self._specialists.values()
+        figures = {
+            "ticks": sum(specialist.ticks for specialist in specialists),
+            "generations": self.steps,
+        }
+        figures["births"] = self.steps * len(specialists) * 2 * self._settings.pairs
         return super().summary()._replace(figures=figures, details=details * bool(self.steps))
 
     def result(self) -> Team:
-        fight, flight = (line.brain for line in self._lines.values())
+        fight, flight = (specialist.brain for specialist in self._specialists.values())
         joined = join_by_sense(fight, flight, "bot.armed")
         return Team(name=self._name, genomes=(joined,), borrowed=self._borrowed)
 
     def _work(self, map_: Map) -> None:
         share = _LAST_STEP + (1 - _LAST_STEP) * 0.5 ** (self.steps / _HALVING)
-        for line in self._lines.values():
-            line.breed(share * self._settings.step, map_)
+        for specialist in self._specialists.values():
+            specialist.breed(share * self._settings.step, map_)
 
 
-def _sit(test: _Test, genomes: Sequence[Genome]) -> tuple[Floats, int]:
-    """(genomes, aims): how much of each they attain; and the ticks that it took to find out."""
-    rng = np.random.default_rng(test.seed)
-    paper = run_trials(genomes, [test.task], test.trials, 1.0, rng)
-    own = against_habits(genomes, test.task, test.habits, rng)
-    aims = [attainment(paper.scores, [test.task]), _success(own).mean(axis=0)]
-    if test.task == Task.FIGHT:
-        both = np.concatenate([own, paper.trials[0]])
+def _evaluate(evaluation: _Evaluation, genomes: Sequence[Genome]) -> tuple[Floats, int]:
+    """Play the trials, and return the attainments (genomes, aims) and the total ticks played."""
+    rng = np.random.default_rng(evaluation.seed)
+    bot_results = run_trials(genomes, [evaluation.task], evaluation.trials, 1.0, rng)
+    habit_trials = against_habits(genomes, evaluation.task, evaluation.habits, rng)
+    aims = [attainment(bot_results.scores, [evaluation.task]), _success(habit_trials).mean(axis=0)]
+    if evaluation.task == Task.FIGHT:
+        both = np.concatenate([habit_trials, bot_results.trials[0]])
         aims.append(1 - both["strayed"].sum(axis=0) / both["tick"].sum(axis=0))
-    return np.column_stack(aims), paper.steps + int(own["tick"].sum())
+    return np.column_stack(aims), bot_results.steps + int(habit_trials["tick"].sum())
 
 
 def _success(trials: Table) -> Floats:
-    """Up to 1, for downing the player unhurt. Penning them in for a while is a start."""
+    """Return the NPCs' score in each trial, which is 1 if they down the player and take no blows.
+
+    Touches earn part of the score, and in Flight so does surrounding the player for a while.
+    """
     penned = np.minimum(trials["enclosed"] / 100, 1) * (trials["task"] == Task.FLIGHT)
-    touched = (trials["touches"] + penned) / (_TOUCHES + (trials["task"] == Task.FLIGHT))
-    hurt = trials["blows"] / (_TOUCHES * NPCS)
-    return np.asarray(np.where(trials["touches"] >= _TOUCHES, 1, 0.8 * touched) - 0.3 * hurt)
+    touched = (trials["touches"] + penned) / (_TOUCHES_TO_DOWN + (trials["task"] == Task.FLIGHT))
+    hurt = trials["blows"] / (_TOUCHES_TO_DOWN * NPCS)
+    return np.asarray(
+        np.where(trials["touches"] >= _TOUCHES_TO_DOWN, 1, 0.8 * touched) - 0.3 * hurt
+    )

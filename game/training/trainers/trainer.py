@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 Trained = TypeVar("Trained")
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
-"""`map`, or a worker pool's: how a trainer has its games played."""
+"""The built-in `map` or a worker pool's `map`. A trainer runs its evaluations through it."""
 
 
 class TrainingSummary(NamedTuple):
-    """What training has done, for a program and for a person."""
+    """What a training run achieved: `figures` for programs, and text for people."""
 
     figures: dict[str, Any]
     headline: str  # with no full stop
@@ -19,21 +19,22 @@ class TrainingSummary(NamedTuple):
 
 
 class Trainer(ABC, Generic[Trained]):
-    """`step` it until it is `finished`, and then let it `finish`. Its `result` is always whole.
+    """A training algorithm. Call `step` until `finished` is true, and then call `finish`.
 
-    Between steps it can be pickled, and so sent to a worker.
+    Between any two steps `result` gives something complete enough to save, and the trainer can be
+    pickled and sent to a worker process.
     """
 
     steps = 0
     """The steps done so far. A step is a generation, or for rtNEAT a game second."""
     budget: float = math.inf
     steps_a_trip: ClassVar[int] = 1
-    """How many steps are worth sending it to a worker for."""
+    """How many steps to run each time that the trainer is sent to a worker process."""
     log_columns: Sequence[str] = ()
 
     @property
     def finished(self) -> bool:
-        """Whether it has spent its `budget` of steps, or has nothing left to learn."""
+        """Whether the trainer has used its `budget` of steps, or has nothing left to learn."""
         return self.steps >= self.budget
 
     def step(self, map_: Map = map) -> None:
@@ -42,24 +43,24 @@ class Trainer(ABC, Generic[Trained]):
         self.steps += 1
 
     def finish(self, map_: Map = map) -> None:
-        """Do what is left for a run that was not cut short, such as choosing a champion."""
+        """Do the final work of a run that was not cut short, such as choosing a champion."""
 
     def status(self) -> str:
-        """A few words on how the latest step went."""
+        """Return a few words on how the latest step went."""
         return ""
 
     def log_row(self) -> Sequence[object] | None:
-        """The `log_columns` for the latest step, if it has any."""
+        """Return the latest step's values for the `log_columns`, or None if it has none."""
         return None
 
     def summary(self) -> TrainingSummary:
-        """What all the steps so far have come to."""
+        """Return a summary of all the steps so far."""
         return TrainingSummary({}, f"Trained for {self.steps} generations")
 
     @abstractmethod
     def result(self) -> Trained:
-        """What there is to save so far."""
+        """Return what has been trained so far, ready to be saved."""
 
     @abstractmethod
     def _work(self, map_: Map) -> None:
-        """The work of one step."""
+        """Do the work of one step. `step` calls this method and counts the step."""

@@ -1,4 +1,9 @@
-"""A trial's tick, before and after pymunk has moved the fighters."""
+"""The kernels that play one tick of Fight or Flight, before and after pymunk moves the fighters.
+
+A field is the ground of one trial. `trials` has a `Trial` row for each field, and `fighters` is a
+(fields, NPCS + 1) table of `MeleeUnit`. A `team` is one field's fighters, with the bot last. `ring`
+and `total` are the arrays of the world's `EventLog`.
+"""
 
 import math
 
@@ -9,15 +14,15 @@ from game.worlds.melee.state import BOT, NPCS, RULES, Task
 from game.worlds.world import NEVER, NOBODY, EventKind, emit
 
 FIELD_SPACING = 20_000.0
-"""Nobody can cross half of this in a trial, even under constant knockback."""
+"""The distance between fields. Nobody can cover half of it in a trial, even if knocked along."""
 
 _Log = tuple[Table, Ints]  # the arrays of an `EventLog`
-_SIDELINE = 0.45 * FIELD_SPACING  # where the fallen wait, out of everyone's way
+_SIDELINE = 0.45 * FIELD_SPACING  # the x at which fallen NPCs wait, out of everyone's way
 
 
 @kernel
 def act(trials: Table, fighters: Table, orders: Table) -> None:
-    """Turn everyone's orders into a drive."""
+    """Turn each fighter and set its velocity, as `orders` (fields, NPCS + 1) ask."""
     for index, trial in enumerate(trials):
         if not trial.live:
             continue
@@ -31,7 +36,7 @@ def act(trials: Table, fighters: Table, orders: Table) -> None:
 
 @kernel
 def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
-    """Land the bat and the touches, keep the score, and return how many trials have just ended."""
+    """Apply the hits after a move, update each trial's totals, and return how many trials ended."""
     ended = 0
     for index, trial in enumerate(trials):
         if not trial.live:
@@ -60,9 +65,9 @@ def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
 
 @kernel
 def begin(trials: Table, fighters: Table, ring: Table, total: Ints, index: int) -> None:
-    """Start the trial that has just been put in a field."""
+    """Start the trial that has just been written to `trials[index]`."""
     trial, team = trials[index], fighters[index]
-    trial.live, trial.phase = True, math.tau * _draw(trial)
+    trial.live, trial.phase = True, math.tau * _next_random(trial)
     for fighter in team:
         fighter.health, fighter.hurt_at, fighter.scored_at = RULES.health, NEVER, NEVER
     _line_up(trial, team, index, (ring, total))
@@ -72,7 +77,10 @@ def begin(trials: Table, fighters: Table, ring: Table, total: Ints, index: int) 
 def refill(
     trials: Table, fighters: Table, ring: Table, total: Ints, queue: Table, taken: int
 ) -> int:
-    """The work of `MeleeWorld.refill`."""
+    """Write finished trials back to `queue`, and start the next trials on the free fields.
+
+    `taken` is the number of queued trials that have been started. Return its new value.
+    """
     for index in range(len(trials)):
         if trials[index].live:
             continue
@@ -86,20 +94,23 @@ def refill(
 
 
 @kernel
-def _draw(trial: Row) -> float:
-    """A uniform number from the trial's own generator (Lehmer's), whichever field it is in."""
+def _next_random(trial: Row) -> float:
+    """Return a uniform number between 0 and 1, and advance the trial's seed.
+
+    Each trial has its own Lehmer generator, so its numbers do not depend on the field that it gets.
+    """
     trial.seed = (trial.seed % 2_147_483_646 + 1) * 48_271 % 2_147_483_647
     return float(trial.seed / 2_147_483_647)
 
 
 @kernel
 def _line_up(trial: Row, team: Table, field: int, log: _Log) -> None:
-    """The bot in the middle with full health, and the NPCs round it with their wounds."""
+    """Put the bot in the middle at full health, and the living NPCs round it without healing."""
     for number in range(NPCS + 1):
         fighter = team[number]
         if number == BOT:
             fighter.health, fighter.x, fighter.y = RULES.health + trial.extra_health, 0.0, 0.0
-            face(fighter, math.tau * _draw(trial))
+            face(fighter, math.tau * _next_random(trial))
         elif fighter.health > 0:
             face(fighter, math.tau * number / NPCS - math.pi)
             fighter.x = -RULES.start_distance * fighter.ahead_x
@@ -114,7 +125,10 @@ def _line_up(trial: Row, team: Table, field: int, log: _Log) -> None:
 
 @kernel
 def quarry_of(team: Table, task: int) -> int:
-    """The nearest NPC in the bot's front half. In a fight, failing that, the nearest of all."""
+    """Return the index of the NPC that the bot goes for: the nearest living NPC in front of it.
+
+    If none is in front, return the nearest of all in Fight, and `NOBODY` in Flight.
+    """
     quarry, least = NOBODY, math.inf
     for npc in range(NPCS):
         ahead, right = as_seen_by(team[BOT], team[npc].x, team[npc].y)
@@ -127,6 +141,7 @@ def quarry_of(team: Table, task: int) -> int:
 
 @kernel
 def _drive(fighter: Row, order: Row, speed: float, top_turn: float) -> None:
+    """Set one fighter's heading and velocity. During knockback its order is ignored."""
     fighter.last_x, fighter.last_y, fighter.last_heading = fighter.x, fighter.y, fighter.heading
     fighter.drive_x = fighter.drive_y = 0.0
     if fighter.health <= 0:
@@ -142,6 +157,7 @@ def _drive(fighter: Row, order: Row, speed: float, top_turn: float) -> None:
 
 @kernel
 def _swing(trial: Row, bot: Row) -> None:
+    """Set the bat's direction for this tick."""
     if trial.task == Task.FIGHT:
         sweep = math.sin(trial.phase + math.tau * trial.tick / RULES.swing_ticks)
         angle = bot.heading + (0.0 if trial.resting else RULES.swing * sweep)
@@ -150,7 +166,10 @@ def _swing(trial: Row, bot: Row) -> None:
 
 @kernel
 def _land_hits(trial: Row, team: Table, field: int, log: _Log) -> None:
-    """The bat and a touch land together, so an NPC can trade a blow for a hit."""
+    """Apply the NPCs' touches on the bot, and the bat's blows on the NPCs.
+
+    Both can land in the same tick, so an NPC can take a blow in exchange for a touch.
+    """
     bot, toucher, bat_end = team[BOT], NOBODY, RULES.bat_end + trial.longer_bat
     for number in range(NPCS):
         npc = team[number]
@@ -172,6 +191,7 @@ def _land_hits(trial: Row, team: Table, field: int, log: _Log) -> None:
 
 @kernel
 def _strike(team: Table, struck: int, by: int, tick: int, field: int, log: _Log) -> None:
+    """Damage fighter `struck`, start its knockback away from fighter `by`, and log the hit."""
     victim, attacker, first = team[struck], team[by], field * len(team)
     face(victim, angle_of(attacker.x - victim.x, attacker.y - victim.y))
     victim.health -= RULES.damage
@@ -184,7 +204,11 @@ def _strike(team: Table, struck: int, by: int, tick: int, field: int, log: _Log)
 
 @kernel
 def _measure(trial: Row, team: Table) -> tuple[int, float]:
-    """Add a tick to the totals. Returns how many stand, and how far the bot is outside them."""
+    """Add this tick to the trial's totals.
+
+    Return the number of living NPCs, and how far the bot is outside their bounding box. That
+    distance is negative when the bot is inside.
+    """
     bot, standing, farthest = team[BOT], 0, 0.0
     left = top = math.inf
     right = bottom = -math.inf

@@ -1,4 +1,7 @@
-"""What an NPC perceives. Saved brains name these channels, so a released one never changes."""
+"""The senses of an NPC in Fight or Flight, and the kernels that compute them.
+
+Saved brains refer to senses by name, so a released sense must never change.
+"""
 
 import math
 
@@ -9,12 +12,12 @@ from game.worlds.physics.sightlines import fan
 
 RAYS = fan([-45, -22.5, 0, 22.5, 45])
 RAY_LENGTH = 50.0
-_BAT_DISC = (9.0, 21.0)  # how the rays see the bat: a radius, and a distance along it
+_BAT_DISC = (9.0, 21.0)  # the bat as a disc for the rays: its radius, and distance from the bot
 DISCS = (RULES.radius, _BAT_DISC[0])
-"""The shapes that rays are cast at."""
+"""The radii of the discs that rays are cast at: a body, and the bat."""
 _BODY, _BAT = 0, 1
 MOST_QUERIES = NPCS * len(RAYS) * (NPCS + 1)
-"""The rays that one trial can need: at the bot, the bat and three teammates."""
+"""The most ray queries in one trial: each NPC's rays, at the bot, the bat and three teammates."""
 
 _MATES = range(1, NPCS + 1)
 PAPER_SENSES = {
@@ -42,7 +45,7 @@ EXTRA_SENSES = {
     "bot.attention": "Bot looks at me",
     "bot.targets_me": "Bot wants me",
 }
-"""Not in the paper. `bot.armed` and `bot.targets_me` tell an NPC which task it is in."""
+"""Senses that are not in the paper. `bot.armed` and `bot.targets_me` give away the task."""
 
 CHASE_SENSES = {
     "bot.going_ahead": "Bot moves my way",
@@ -53,15 +56,18 @@ CHASE_SENSES = {
     "cut.right": "Short cut right",
     "cut.near": "Short cut is near",
 }
-"""For hunting a person, who need not face the way they run. `cut` is where the bot is heading."""
+"""Senses for chasing a person, who need not face the way they run.
+
+The `cut` senses locate a point ahead of the bot, where an NPC could cut it off.
+"""
 
 DRILL_SENSES = tuple(
     f"{what}.{part}" for what in ("enemy", "friends") for part in ("ahead", "right", "near")
 )
-"""Those of a drill that mean the same here, with the bot as the enemy."""
+"""The senses of the arena's drills that mean the same here, with the bot as the enemy."""
 
 STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
-"""The senses that brains get links from at once. Mutation finds the others."""
+"""The senses that a brain is linked to from the start. Mutation can link the others."""
 
 ODD_SENSES = frozenset(
     {
@@ -70,10 +76,10 @@ ODD_SENSES = frozenset(
         *(name for name in PAPER_SENSES if name.endswith(("heading", "bearing"))),
     }
 )
-"""Its own senses that change sign in a mirror."""
+"""The senses of Fight or Flight that change sign when left and right are swapped."""
 
 OFFERED = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
-"""Those that a squad may link to in a drill, whose bot holds no surprises."""
+"""The senses that a squad may link to in a drill. A scripted bot calls for no chase senses."""
 
 CHANNELS = (*OFFERED, *CHASE_SENSES)
 
@@ -88,17 +94,20 @@ _RAY_BOT, _RAY_MATE, _RAY_BAT = (CHANNELS.index(f"ray1.{what}") for what in ("bo
 _CLOSE, _ARMED, _SEES_ME_AT, _ATTENTION, _TARGETS_ME = map(CHANNELS.index, EXTRA_SENSES)
 _ENEMY, _FRIENDS = CHANNELS.index("enemy.ahead"), CHANNELS.index("friends.ahead")
 _GOING_AHEAD, _GOING_RIGHT, _COMING, _PASSING, _CUT, _, _ = map(CHANNELS.index, CHASE_SENSES)
-_LEAD = 0.8  # of the time that an NPC would take to reach the bot: how far ahead of it `cut` lies
+# The `cut` point is where the bot will be after this share of the time that the NPC would need to
+# reach the bot's present position.
+_LEAD = 0.8
 
 
 @kernel
 def sense(
     trials: Table, fighters: Table, reads: Flags, senses: Floats, queries: Table, cells: Ints
 ) -> int:
-    """Write each NPC's senses into `senses`, and list the rays for pymunk. Returns their count.
+    """Fill in `senses` (fields, channels, NPCS), and return the number of ray queries listed.
 
-    A costly sense is skipped unless `reads` says that its team uses it. The rays all
-    read 0 until `feel_rays` has their answers; `cells` says where in `senses` each belongs.
+    A costly sense is skipped unless `reads` (teams, channels) says that the trial's team uses it.
+    The rays for pymunk to cast go in `queries`, and `cells` gets each ray's index in the flattened
+    `senses`. Every ray sense reads 0 until `feel_rays` writes the results.
     """
     count = 0
     for index, trial in enumerate(trials):
@@ -141,7 +150,11 @@ def sense(
 
 @kernel
 def feel_rays(clear: Floats, cells: Ints, senses: Floats) -> None:
-    """Switch on the cell of the flattened `senses` for each ray that hit, and reset `clear`."""
+    """Set the sense of each ray that hit to 1, and reset `clear` to 1 for the next tick.
+
+    `clear` is the share of each ray's length that was unobstructed, and `cells` is each ray's index
+    in `senses`, which is flat here.
+    """
     for ray in range(len(clear)):
         if clear[ray] < 1.0:
             senses[cells[ray]], clear[ray] = 1.0, 1.0
@@ -209,7 +222,10 @@ def _aim_rays(
     cells: Ints,
     count: int,
 ) -> int:
-    """Add the rays that pass near a disc, with the disc as the origin and `me` facing +x."""
+    """Add a query for each wanted ray that passes near the disc at (x, y). Return the new `count`.
+
+    A query's coordinates have the disc at the origin, and `me` facing +x.
+    """
     radius = DISCS[disc]
     ahead, right = as_seen_by(me, x, y)
     for ray in range(len(RAYS)):

@@ -13,7 +13,11 @@ from game.worlds.world import EventLog, Observation, World
 
 
 class MeleeWorld(World):
-    """`units` is (fields, NPCS + 1), with each field's bot last. `begin` starts a field's trial."""
+    """A world of separate fields, each of which holds one trial at a time.
+
+    `units` has the shape (fields, NPCS + 1), with each field's bot last. A field is idle until
+    `begin` or `refill` starts a trial on it.
+    """
 
     def __init__(self, fields: int) -> None:
         self.tick = 0
@@ -22,9 +26,9 @@ class MeleeWorld(World):
         self.events = EventLog(64 * fields)
         self.trials: Table = table(Trial, fields)
         self.units = table(MeleeUnit, (fields, NPCS + 1))
-        self.units["x"] = 100.0 * np.arange(NPCS + 1)  # apart, while a field is unused
+        self.units["x"] = 100.0 * np.arange(NPCS + 1)  # keeps an idle field's bodies apart
         self.senses_used: Flags = np.ones((1, len(senses.CHANNELS)), np.bool_)
-        """(teams, channels): a costly sense is skipped for a team that does not use it."""
+        """Which senses each team reads, as (teams, channels). Unread costly senses are skipped."""
         self._senses: Floats = np.zeros((fields, len(senses.CHANNELS), NPCS))
         self._flat_senses = self._senses.reshape(-1)
         # NPCs are solid to each other. The bot is not: touching it is a hit, not a collision.
@@ -39,7 +43,7 @@ class MeleeWorld(World):
         return table(UnitOrder, self.units.shape)
 
     def observe(self) -> Observation:
-        """The senses are (fields, `CHANNELS`, NPCS)."""
+        """Return the units and the NPCs' senses, which have the shape (fields, channels, NPCS)."""
         trials, units, out = self.trials, self.units, self._senses
         rays = senses.sense(trials, units, self.senses_used, out, self._queries, self._cells)
         self._caster.cast(self._queries[:rays], self._clear)
@@ -58,9 +62,9 @@ class MeleeWorld(World):
         engine.begin(self.trials, self.units, *self.events.arrays, field)
 
     def refill(self, queue: Table, taken: int) -> int:
-        """Write finished trials back into `queue`, and start those after the first `taken`.
+        """Write finished trials back to `queue`, and start the next trials on the free fields.
 
-        Returns how many have been taken now.
+        `taken` is the number of queued trials that have been started. Return its new value.
         """
         return engine.refill(self.trials, self.units, *self.events.arrays, queue, taken)
 
@@ -70,5 +74,5 @@ class MeleeWorld(World):
         self.units["drive_x"][field] = self.units["drive_y"][field] = 0.0
 
     def trial(self, field: int) -> Trial:
-        """How a field's trial stands."""
+        """Return a copy of the present state of a field's trial."""
         return Trial._make(self.trials[field].item())
