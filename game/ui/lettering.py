@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 import unicodedata
 import warnings
 from collections.abc import Collection
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import pygame
 import pygame.freetype
+from bidi import get_display
 from pygame import Surface
 
 from game.bundle import bundled
@@ -48,6 +50,23 @@ _SCRIPTS = {
     "HANGUL": "Hang",
     "MONGOLIAN": "Mong",
 }
+_RTL = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+# A right-to-left name in a line of English. Without quotation marks its end has to be guessed: a
+# lower-case word is taken to be the game's own, as in "NAME v NAME" or "NAME (unsaved)".
+_RTL_NAME = re.compile(
+    rf"""
+    (?<=“) [^“”]* {_RTL} [^“”]* (?=”)              # a quoted name, or
+    | {_RTL} (?:                                    # a right-to-left letter, and any number of:
+        [^\w“”·()\[\]]* {_RTL}                      # more such letters,
+        | [ -]? [^\W_a-z] (?: [^\s()\[\]]* [\w%] )? # numbers and capitalised words,
+        | [ ]? [(\[] [^a-z)\]] [^)\]]* [)\]]        # and those in brackets
+    )*
+    """,
+    re.VERBOSE,
+)
+_ISOLATED = "\u2068\\g<0>\u2069"  # a match between Unicode's isolates, which order it on its own
+_TAG = "\u200b"  # a zero-width space, which takes the direction of the character before it
+_END = "\u200e"  # a left-to-right mark, without which the last tag would count as trailing space
 
 
 class Typeface(NamedTuple):
@@ -69,6 +88,17 @@ class FontFinder:
         if text.isascii() and text.isprintable():
             return [(Typeface(), text)]
         self._search({*text} - self._fonts.keys())
+        # Control characters become codes here, so a name cannot reorder the line around it.
+        missing = {each for each in text if self._fonts[each] is None and each not in _JOINERS}
+        shown = "".join(_code(each) if each in missing else each for each in text)
+        runs = []
+        for right_to_left, stretch in _directional_stretches(shown):
+            parts = self._split_by_typeface(stretch, right_to_left)
+            runs += reversed(parts) if right_to_left else parts
+        return runs
+
+    def _split_by_typeface(self, text: str, right_to_left: bool) -> list[tuple[Typeface, str]]:
+        """Split text of one direction into runs of one typeface, in reading order."""
         styled: list[tuple[Typeface, str]] = []
         for letter in text:
             last, font = styled[-1][0] if styled else Typeface(), self._fonts[letter]
@@ -76,11 +106,11 @@ class FontFinder:
             if marks or (letter in _JOINERS and last.font != _OWN):
                 styled.append((last, letter))
             elif font is None:
-                styled.append((Typeface(), f"[{ord(letter):04X}]"))
+                styled.append((Typeface(), _code(letter)))
             else:
-                styled.append((_style(letter, font), letter))
+                styled.append((_style(letter, font, right_to_left), letter))
         groups = itertools.groupby(styled, lambda pair: pair[0])
-        return _as_seen([(style, "".join(each for _, each in group)) for style, group in groups])
+        return [(style, "".join(each for _, each in group)) for style, group in groups]
 
     def _search(self, letters: set[str]) -> None:
         self._fonts |= dict.fromkeys(letters)
@@ -154,26 +184,38 @@ def _file(name: str, bold: bool) -> str:
 
 def _load(style: Typeface, size: int, bold: bool) -> pygame.Font:
     font = pygame.Font(_file(style.font, bold), size)
-    if style.font != _OWN:
+    if style != Typeface():
         font.set_script(style.script)
         font.set_direction(pygame.DIRECTION_RTL if style.right_to_left else pygame.DIRECTION_LTR)
     return font
 
 
-def _style(letter: str, font: str) -> Typeface:
+def _style(letter: str, font: str, right_to_left: bool) -> Typeface:
     if font == _OWN:
-        return Typeface()
+        return Typeface(right_to_left=right_to_left)
     script = _SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0], Typeface().script)
-    return Typeface(font, script, unicodedata.bidirectional(letter) in ("R", "AL"))
+    return Typeface(font, script, right_to_left)
 
 
-def _as_seen(runs: list[tuple[Typeface, str]]) -> list[tuple[Typeface, str]]:
-    """Reverse each phrase of right-to-left words, with the spaces and numbers between them."""
-    seen, phrase = list(runs), None  # where the present one starts
-    for index, (style, run) in enumerate(runs):
-        if style.right_to_left:
-            phrase = index if phrase is None else phrase
-            seen[phrase : index + 1] = reversed(runs[phrase : index + 1])
-        elif any(unicodedata.bidirectional(letter) == "L" for letter in run):
-            phrase = None
-    return seen
+def _code(letter: str) -> str:
+    return f"[{ord(letter):04X}]"
+
+
+def _directional_stretches(text: str) -> list[tuple[bool, str]]:
+    """Split a line into (is right-to-left, text) stretches, listed from left to right.
+
+    The text of each stretch stays in reading order, which the font needs in order to join Arabic
+    letters and mirror brackets. `text` must hold no control characters other than joiners.
+    """
+    sentence, names = _RTL_NAME.subn("", text)
+    only_names = names and not any(map(str.isalpha, sentence))
+    # python-bidi returns the reordered characters, but not their directions. So a tag is put after
+    # each character, and comes back in front of it wherever the text was reversed.
+    tagged = "".join(letter + _TAG for letter in _RTL_NAME.sub(_ISOLATED, text))
+    shown = get_display(tagged + _END, base_dir="R" if only_names else "L").replace(_END, "")
+    pairs = (pair for pair in re.findall("..", shown) if pair.strip(_TAG + "\u2068\u2069"))
+    stretches = []
+    for right_to_left, group in itertools.groupby(pairs, lambda pair: pair[0] == _TAG):
+        letters = "".join(group).replace(_TAG, "")
+        stretches.append((right_to_left, letters[::-1] if right_to_left else letters))
+    return stretches
