@@ -1,8 +1,9 @@
-"""The SVG files of `assets/art`, as pictures of any size, angle and colour.
+"""Renders the SVG files of `assets/art` at any size, angle and colour.
 
-A file is drawn in world units, facing right, and turns about its origin. Its three blues take
-the colour that it is painted in. A name such as "robot/bat-body+robot/head-round" lays several
-files over one another, and "robot/bat@75" turns one by so many degrees.
+Each file is drawn in world units, faces right, and rotates about its origin. Three particular blues
+in it are replaced by the `paint` colour, a shade of it and a highlight. A name such as
+"robot/bat-body+robot/head-round" lays several files over one another, and "robot/bat@75" rotates a
+file by 75 degrees.
 """
 
 import io
@@ -23,15 +24,18 @@ from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
 _PAINT, _SHADE, _HIGHLIGHT = "#2f7fe0", "#1b4f96", "#8cc2ff"
-_ANGLES = 64
-_SIZES = 10  # between a size and its double, so that a zoom does not need a picture for each frame
-_SHARP = 3.0  # pixels to a unit. Anything smaller is turned at twice its size, or it would blur
+_ANGLES = 64  # the number of angles at which a drawing is cached
+# The number of cached sizes per doubling, so that zooming does not render on every frame.
+_SIZES = 10
+# Below this many pixels per unit, a picture is rotated at twice its size, or it would blur.
+_SHARP = 3.0
 _FILE = re.compile(r'viewBox="(.*?)">(.*)</svg>', re.DOTALL)
-_WINDOW_FORMAT = Surface((1, 1), pygame.SRCALPHA)  # in SVG's own, a blit takes 30 times as long
+# Pictures are converted to this pixel format. In the SVG loader's, a blit takes 30 times as long.
+_WINDOW_FORMAT = Surface((1, 1), pygame.SRCALPHA)
 
 
 class Drawing(NamedTuple):
-    """The markup of a file, and the part of the plane that it covers."""
+    """The SVG markup of a drawing, and its bounding box in world units."""
 
     box: FRect
     markup: str
@@ -39,7 +43,7 @@ class Drawing(NamedTuple):
 
 @cache
 def drawing(name: str) -> Drawing:
-    """One file, or several joined by plus signs."""
+    """Load the named file, or several files whose names are joined by plus signs."""
     boxes, markup = [], ""
     for part in name.split("+"):
         file, _, degrees = part.partition("@")
@@ -54,7 +58,7 @@ def drawing(name: str) -> Drawing:
 
 
 def render(name: str, size: Point, paint: Colour = theme.OURS, box: FRect | None = None) -> Surface:
-    """A drawing, or the part of it in `box`, stretched to so many pixels."""
+    """Return a picture of a drawing, or of the part in `box`, stretched to `size` pixels."""
     whole, markup = drawing(name)
     shade, highlight = theme.mix(paint, theme.INK, 0.3), theme.mix(paint, theme.WHITE, 0.5)
     for blue, colour in ((_PAINT, paint), (_SHADE, shade), (_HIGHLIGHT, highlight)):
@@ -72,8 +76,8 @@ def stamp(
     zoom: Point,
     degrees: float = 0.0,
 ) -> None:
-    """Put a drawing's origin `at` a pixel, with exactly `zoom` pixels to a unit along each axis."""
-    picture, left, top = _turned(name, zoom, degrees, theme.OURS)
+    """Draw with the origin at the pixel `at`, and exactly `zoom` pixels per unit on each axis."""
+    picture, left, top = _rotated(name, zoom, degrees, theme.OURS)
     surface.blit(picture, (math.floor(at[0] + left), math.floor(at[1] + top)))
 
 
@@ -87,13 +91,14 @@ def draw(
     opacity: float = 1.0,
     facing: int = 1,
 ) -> None:
-    """Put a drawing's origin `at` a point, at the nearest size and angle of those that are kept.
+    """Draw with the drawing's origin at `at`, rounding to the nearest cached size and angle.
 
-    A `facing` of -1 mirrors the picture, once it has been turned.
+    `zoom` is layout units per world unit, and `angle` is in radians, clockwise. A `facing` of -1
+    mirrors the picture after it has been rotated.
     """
     scale = canvas.scale
     degrees = round(angle * _ANGLES / math.tau) % _ANGLES * (360 / _ANGLES)
-    picture, left, top = _turned(name, _kept_zoom(zoom * scale, facing), degrees, paint)
+    picture, left, top = _rotated(name, _rounded_zoom(zoom * scale, facing), degrees, paint)
     if opacity < 1:
         picture.set_alpha(round(255 * opacity))
     canvas.surface.blit(picture, (at[0] * scale + left, at[1] * scale + top))
@@ -102,9 +107,9 @@ def draw(
 
 
 def draw_many(canvas: Canvas, name: str, places: Iterable[Point], zoom: float) -> None:
-    """One drawing, upright, at each of these points."""
+    """Draw the same drawing, unrotated, at each of `places`."""
     scale = canvas.scale
-    picture, left, top = _turned(name, _kept_zoom(zoom * scale, 1), 0.0, theme.OURS)
+    picture, left, top = _rotated(name, _rounded_zoom(zoom * scale, 1), 0.0, theme.OURS)
     canvas.surface.fblits([(picture, (x * scale + left, y * scale + top)) for x, y in places])
 
 
@@ -116,7 +121,7 @@ def icon(
     paint: Colour = theme.TEXT,
     angle: float = 0.0,
 ) -> None:
-    """A drawing in the middle of a square of side `size`. A bare name is one of the icons."""
+    """Draw a drawing, fitted to a square of side `size`. A name with no folder is in "icons"."""
     name = name if "/" in name else f"icons/{name}"
     box = drawing(name).box
     zoom = size / max(box.size)
@@ -125,7 +130,8 @@ def icon(
 
 
 @lru_cache(256)
-def _kept_zoom(zoom: float, facing: int) -> Point:
+def _rounded_zoom(zoom: float, facing: int) -> Point:
+    """Round `zoom` to the nearest cached size. Return it for x and y, with x negative to mirror."""
     size = 2 ** (round(_SIZES * math.log2(zoom)) / _SIZES)
     return facing * size, size
 
@@ -137,8 +143,8 @@ def _upright(name: str, zoom: Point, paint: Colour) -> Surface:
 
 
 @lru_cache(4096)
-def _turned(name: str, zoom: Point, degrees: float, paint: Colour) -> tuple[Surface, float, float]:
-    """A picture, and where its top left corner is from the drawing's origin."""
+def _rotated(name: str, zoom: Point, degrees: float, paint: Colour) -> tuple[Surface, float, float]:
+    """Return a rotated picture, and the offset of its top left corner from the drawing's origin."""
     across, down = abs(zoom[0]), zoom[1]
     if degrees % 90 == 0:
         picture = pygame.transform.rotate(_upright(name, (across, down), paint), -degrees)

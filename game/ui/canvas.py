@@ -1,4 +1,4 @@
-"""Anti-aliased drawing in layout units, which a scale turns into the window's pixels."""
+"""Anti-aliased drawing in layout units, which are scaled to the window's pixels."""
 
 import contextlib
 import math
@@ -15,29 +15,33 @@ from game.ui.theme import Colour
 from game.worlds.geometry import Point
 
 SMALLEST = (1024, 640)
-"""Every screen must fit in this many layout units. A smaller window shrinks them."""
+"""Every screen must fit in this many layout units. A smaller window shrinks the units."""
 
-_ROOMY = (1280, 760)  # beyond this, a larger window makes things larger, not more spread out
+# Beyond this size in pixels, a larger window makes things larger instead of more spread out.
+_ROOMY = (1280, 760)
 _OVERSAMPLING = 4
-_LARGEST_SMOOTH = 62  # of a circle's radius. Smoothing a larger one takes milliseconds
-_LONGEST_TEXT = 900
+_LARGEST_SMOOTH = 62  # a radius; anti-aliasing a larger circle takes milliseconds
+_LONGEST_TEXT = 900  # characters
 _SHADOW, _SHADOW_DROP = (20, 14, 8, 70), 3
 
 
 class Canvas:
-    """The window's surface, with its fonts and caches."""
+    """The window's surface, with its fonts and caches.
+
+    Positions and sizes are in layout units, and `scale` is the number of pixels in one unit.
+    """
 
     def __init__(self, surface: Surface, preferences: Preferences | None = None) -> None:
         self.surface = surface
         preferences = preferences or Preferences()
         self.calm = preferences.reduced_motion
-        """Whether to leave out whatever moves only for show."""
+        """Whether the player wants reduced motion, so that decorative animation is left out."""
         width, height = surface.get_size()
         fits = min(width / SMALLEST[0], height / SMALLEST[1])
         roomy = max(1.0, min(width / _ROOMY[0], height / _ROOMY[1]))
         self.scale = min(fits, preferences.scale * roomy)
         self.rect = FRect(0, 0, width / self.scale, height / self.scale)
-        # Small type that is snapped to pixels spaces its letters unevenly, so it is drawn large.
+        # Small text is drawn large and shrunk, as snapping to pixels would space it unevenly.
         self._text_zoom = 3 if self.scale < 2 else 1
         self._text_scale = self.scale * self._text_zoom
         self._lettering = TextRenderer()
@@ -47,14 +51,14 @@ class Canvas:
         self.wrap = lru_cache(128)(self._wrap)
 
     def pixels(self, rect: FRect) -> pygame.Rect:
-        """The pixels that `rect` covers."""
+        """Return the rectangle of pixels that `rect` covers."""
         left, top = round(rect.left * self.scale), round(rect.top * self.scale)
         right, bottom = round(rect.right * self.scale), round(rect.bottom * self.scale)
         return pygame.Rect(left, top, right - left, bottom - top)
 
     @contextlib.contextmanager
     def clipped(self, rect: FRect) -> Iterator[None]:
-        """Draw only inside `rect`."""
+        """Limit drawing to `rect` for the length of a `with` block."""
         outer = self.surface.get_clip()
         self.surface.set_clip(self.pixels(rect).clip(outer))
         try:
@@ -63,7 +67,7 @@ class Canvas:
             self.surface.set_clip(outer)
 
     def fill(self, rect: FRect, colour: Colour) -> None:
-        """A plain rectangle."""
+        """Draw a plain, filled rectangle."""
         self._fill(self.pixels(rect), colour)
 
     def box(
@@ -74,13 +78,13 @@ class Canvas:
         radius: float = 6,
         weight: float = 1,
     ) -> None:
-        """A rounded rectangle."""
+        """Draw a rounded rectangle. `weight` is the thickness of its outline."""
         area = self.pixels(rect)
         if area.width < 2 or area.height < 2:
             return
         corner, edge = self._rounding(area, radius, weight)
         top, bottom = self._caps(area.width, corner, edge, fill, outline)
-        middle = area.inflate(0, -2 * corner)  # which needs no blending, and is most of a panel
+        middle = area.inflate(0, -2 * corner)  # most of a panel; it needs no blending
         self.surface.blits(((top, area), (bottom, middle.bottomleft)), doreturn=False)
         if fill:
             self._fill(middle, fill)
@@ -90,7 +94,10 @@ class Canvas:
     def corners(
         self, rect: FRect, fill: Colour, outline: Colour | None, radius: float, weight: float
     ) -> list[tuple[Surface, pygame.Rect]]:
-        """Those of such a `box`, ready to be blitted. They are all of it that needs blending."""
+        """Return the four corners that `box` would draw, as (picture, position) pairs to blit.
+
+        The corners are the only parts of a box that need alpha blending.
+        """
         area = self.pixels(rect)
         if area.width < 2 or area.height < 2:
             return []
@@ -103,37 +110,40 @@ class Canvas:
         ]
 
     def shadow(self, rect: FRect, radius: float) -> None:
-        """What shows under a `box` that floats over the yard. Draw it first."""
+        """Draw the shadow under a floating `box`. Call this before drawing the box."""
         area = self.pixels(rect.move(0, _SHADOW_DROP))
         if (corner := min(round(radius * self.scale), min(area.size) // 2)) > 0:
             _, bottom = self._caps(area.width, corner, 1, _SHADOW, None)
             self.surface.blit(bottom, (area.left, area.bottom - corner))
 
     def meter(self, rect: FRect, share: float, colour: Colour, track: Colour = theme.LINE) -> None:
-        """A bar that is `share` full."""
+        """Draw a horizontal bar that is `share` full, from 0 to 1."""
         self.fill(rect, track)
         self.fill(FRect(rect.topleft, (rect.width * min(max(share, 0), 1), rect.height)), colour)
 
     def disc(self, centre: Point, radius: float, colour: Colour, weight: float = 0) -> None:
-        """A circle: filled, or a ring of the given `weight`."""
+        """Draw a filled circle, or a ring if `weight` gives its thickness."""
         width = max(1, round(weight * self.scale)) if weight else 0
-        at, radius, view = self._at(centre), radius * self.scale, self.surface.get_clip()
+        at, radius, view = self._to_pixels(centre), radius * self.scale, self.surface.get_clip()
         if radius <= _LARGEST_SMOOTH * self.scale:
             picture = _circle(round(2 * radius) / 2, width, colour)
             self.surface.blit(picture, picture.get_rect(center=at))
-        # A circle costs as much out of view as in it, and a close zoom makes it huge.
+        # Draw a large circle only if its edge may be in view. It takes as long to draw out of
+        # view, and a close zoom makes it huge.
         elif abs(math.dist(at, view.center) - radius) < math.hypot(*view.size) / 2 + width:
             pygame.draw.circle(self.surface, colour, at, radius, width)
         elif not width and math.dist(at, view.center) < radius:
             self.surface.fill(colour)
 
     def line(self, start: Point, end: Point, colour: Colour, weight: float = 1) -> None:
-        """A straight line."""
+        """Draw a straight line that is `weight` thick."""
         width = max(1, round(weight * self.scale))
-        pygame.draw.aaline(self.surface, colour, self._at(start), self._at(end), width)
+        pygame.draw.aaline(
+            self.surface, colour, self._to_pixels(start), self._to_pixels(end), width
+        )
 
     def path(self, points: Sequence[Point], colour: Colour, weight: float = 1) -> None:
-        """Joined lines."""
+        """Draw straight lines that join the points in order."""
         for offset in range(max(1, round(weight * self.scale))):
             shifted = [(x * self.scale, y * self.scale + offset) for x, y in points]
             pygame.draw.aalines(self.surface, colour, False, shifted)
@@ -149,18 +159,21 @@ class Canvas:
         bold: bool = False,
         width: float | None = None,
     ) -> None:
-        """One line, with its `anchor` point `at`, cut short with an ellipsis beyond `width`."""
+        """Draw one line of text. If it is wider than `width`, it ends in an ellipsis.
+
+        `anchor` names the point of the text's rectangle that is placed at `at`.
+        """
         label = self._label(text, size, colour, bold, width and round(width))
-        self.surface.blit(label, label.get_rect(**{anchor: self._at(at)}))
+        self.surface.blit(label, label.get_rect(**{anchor: self._to_pixels(at)}))
 
     def tag(self, text: str, centre: Point, size: float, colour: Colour) -> None:
-        """A bold word or number, centred on a point."""
+        """Draw a bold word or number, centred on a point."""
         self.text(text, centre, size, colour, anchor="center", bold=True)
 
     def pill(
         self, text: str, centre: Point, colour: Colour = theme.YELLOW, size: float = theme.SMALL
     ) -> None:
-        """A few words on a dark backing, which can be read over any ground."""
+        """Draw a few words on a dark background, so that they can be read over any ground."""
         rect = FRect(0, 0, self.text_width(text, size, True) + 1.2 * size, 1.7 * size)
         self.box(rect.move_to(center=centre), theme.PANEL, radius=size)
         self.tag(text, centre, size, colour)
@@ -175,7 +188,7 @@ class Canvas:
         centred: bool = False,
         bold: bool = False,
     ) -> None:
-        """Wrapped text from the top of `rect`. What does not fit gives way to an ellipsis."""
+        """Draw wrapped text from the top of `rect`, ending in an ellipsis if it does not fit."""
         lines, step = self.wrap(text, rect.width, size, bold), line_height(size)
         last = max(round(rect.height / step), 1) - 1
         x, anchor = (rect.centerx, "center") if centred else (rect.left, "midleft")
@@ -186,13 +199,13 @@ class Canvas:
     def paragraph_size(
         self, text: str, width: float, size: float = theme.BODY, bold: bool = False
     ) -> Point:
-        """The room that `paragraph` needs for this text, if it may be `width` wide."""
+        """Return the width and height that `paragraph` needs for text wrapped to `width`."""
         lines = self.wrap(text, width, size, bold)
         widest = max(self.text_width(line, size, bold) for line in lines)
         return min(widest + 1, width), len(lines) * line_height(size)
 
     def _rounding(self, area: pygame.Rect, radius: float, weight: float) -> tuple[int, int]:
-        """The pixels of a box's corners, and of its outline."""
+        """Return a box's corner radius and outline thickness, in pixels."""
         edge = max(1, round(weight * self.scale))
         return min(max(edge, round(radius * self.scale)), min(area.size) // 2), edge
 
@@ -200,15 +213,16 @@ class Canvas:
         self.surface.fill(colour, area.clip(self.surface.get_clip()))
 
     def _text_width(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
-        """How wide `text` draws this line."""
+        """Return the width of one line of text, in layout units."""
         return (
-            self._lettering.width(text[:_LONGEST_TEXT], self._points(size), bold) / self._text_scale
+            self._lettering.width(text[:_LONGEST_TEXT], self._font_size(size), bold)
+            / self._text_scale
         )
 
-    def _at(self, point: Point) -> Point:
+    def _to_pixels(self, point: Point) -> Point:
         return point[0] * self.scale, point[1] * self.scale
 
-    def _points(self, size: float) -> int:
+    def _font_size(self, size: float) -> int:
         return max(1, round(size * self._text_scale))
 
     def _render_label(
@@ -216,8 +230,8 @@ class Canvas:
     ) -> Surface:
         text = text[:_LONGEST_TEXT]
         if width is not None and self.text_width(text, size, bold) > width + 0.5:
-            text = text[: self._fitting(text, width - size, size, bold)].rstrip() + "…"
-        large = self._lettering.render(text, self._points(size), bold, colour)
+            text = text[: self._letters_that_fit(text, width - size, size, bold)].rstrip() + "…"
+        large = self._lettering.render(text, self._font_size(size), bold, colour)
         zoom = self._text_zoom
         small = large.get_width() // zoom + 1, large.get_height() // zoom + 1
         padded = Surface((small[0] * zoom, small[1] * zoom), pygame.SRCALPHA)
@@ -225,8 +239,8 @@ class Canvas:
         padded.blit(large, special_flags=pygame.BLEND_RGBA_MAX)
         return pygame.transform.smoothscale(padded, small)
 
-    def _fitting(self, text: str, width: float, size: float, bold: bool = False) -> int:
-        """How many letters fit, and at least one."""
+    def _letters_that_fit(self, text: str, width: float, size: float, bold: bool = False) -> int:
+        """Return how many of the first letters of `text` fit in `width`, but at least 1."""
         low, high = 1, len(text)
         while low < high:
             middle = (low + high + 1) // 2
@@ -237,7 +251,7 @@ class Canvas:
     def _wrap(self, text: str, width: float, size: float, bold: bool) -> list[str]:
         lines = []
         for rest in text[:_LONGEST_TEXT].split("\n"):
-            while (count := self._fitting(rest, width, size, bold)) < len(rest):
+            while (count := self._letters_that_fit(rest, width, size, bold)) < len(rest):
                 space = rest.rfind(" ", 1, count + 1)
                 cut = space if space > 0 else count
                 lines.append(rest[:cut])
@@ -253,10 +267,15 @@ class Canvas:
         fill: tuple[int, ...] | None,
         outline: Colour | None,
     ) -> tuple[Surface, Surface]:
-        """A box's top and bottom, from a tiny box that is drawn large, shrunk and stretched."""
+        """Return the top and bottom strips of a box, which hold its rounded corners.
+
+        A tiny box is drawn enlarged, shrunk to smooth its edges, and then stretched to `width`. All
+        sizes are in pixels.
+        """
         side, zoom = 2 * corner + 1, _OVERSAMPLING
         large = Surface((side * zoom, side * zoom), pygame.SRCALPHA)
-        large.fill((*(outline or fill or theme.PANEL)[:3], 0))  # what the edge's pixels blend with
+        # The transparent background has the edge's colour, because the edge blends with it.
+        large.fill((*(outline or fill or theme.PANEL)[:3], 0))
         for colour, weight in ((fill, 0), (outline, edge * zoom)):
             if colour is not None:
                 pygame.draw.rect(large, colour, large.get_rect(), weight, corner * zoom)
@@ -279,5 +298,5 @@ def _circle(radius: float, width: int, colour: Colour) -> Surface:
 
 
 def line_height(size: float) -> float:
-    """The distance between lines of a paragraph."""
+    """Return the distance between the lines of a paragraph whose text is of this size."""
     return size * 1.38

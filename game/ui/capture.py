@@ -11,14 +11,14 @@ from game.errors import InputError
 from game.storage.files import free_path, writing_bytes
 from game.storage.places import home
 
-GIF_STEP = 0.08  # seconds a frame
+GIF_STEP = 0.08  # seconds per frame
 _GIF_FRAMES = 250
 _GIF_WIDTH = 900
 _GIF_COLOURS = 224
 
 
 class ScreenCapture:
-    """Pictures are encoded and written in the background. `news` says how that went."""
+    """Takes screenshots and records GIFs. A thread writes the files, and `news` reports on them."""
 
     def __init__(self) -> None:
         self.recording = False
@@ -28,18 +28,21 @@ class ScreenCapture:
         self._jobs: list[Future[Path]] = []
 
     def screenshot(self, surface: Surface) -> None:
-        """Save what is on the surface now."""
+        """Save the surface's current picture as a PNG file."""
         self._jobs.append(self._writer.submit(_write_png, surface.copy()))
 
     def toggle_recording(self) -> None:
-        """Start a GIF, or finish it."""
+        """Start recording a GIF, or stop and save the current recording."""
         self.recording, self._due = not self.recording, 0.0
         if self._frames:
             self._jobs.append(self._writer.submit(write_gif, self._frames, _new_path(".gif")))
         self._frames = []
 
     def film(self, surface: Surface, seconds: float) -> None:
-        """Add `surface` to the GIF if a frame is due. A GIF ends after twenty seconds."""
+        """Add `surface` to the GIF if a frame is due. `seconds` is the time since the last call.
+
+        A recording stops by itself after twenty seconds.
+        """
         self._due -= seconds
         if self.recording and self._due <= 0:
             self._due = max(self._due, -GIF_STEP) + GIF_STEP
@@ -50,7 +53,7 @@ class ScreenCapture:
                 self.toggle_recording()
 
     def news(self) -> str | None:
-        """Where a picture has just been saved, or why not."""
+        """Return a message about the next finished save, or None if no save has finished."""
         if not (self._jobs and self._jobs[0].done()):
             return None
         try:
@@ -59,7 +62,7 @@ class ScreenCapture:
             return f"The picture was not saved. {error}"
 
     def close(self) -> None:
-        """Finish whatever is being recorded or written."""
+        """Stop any recording, and wait until every file is written."""
         if self.recording:
             self.toggle_recording()
         self._writer.shutdown()
@@ -76,13 +79,13 @@ def _write_png(surface: Surface) -> Path:
 
 
 def write_gif(frames: list[Surface], path: Path) -> Path:
-    """Save frames of one size, `GIF_STEP` apart, as a loop."""
-    from PIL import Image  # here, so that no start waits for it
+    """Save frames of equal size as a looping GIF, `GIF_STEP` seconds apart, and return `path`."""
+    from PIL import Image  # imported here, so that it does not slow the game's start
 
     def picture(frame: Surface) -> Image.Image:
         return Image.frombytes("RGB", frame.get_size(), pygame.image.tobytes(frame, "RGB"))
 
-    # One palette for all, so that whatever stands still is stored once.
+    # All frames share one palette, so that the parts that do not move are stored only once.
     samples, (width, height) = frames[:: len(frames) // 6 + 1], frames[0].get_size()
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, frame in enumerate(samples):

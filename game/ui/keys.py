@@ -1,4 +1,4 @@
-"""Which key works which control."""
+"""The bindings of keys to the game's controls."""
 
 from collections.abc import Mapping
 
@@ -6,13 +6,13 @@ import pygame
 
 from game.errors import check_choice
 
-# Scancodes are places on the keyboard, so WASD is a cross on a French one too.
+# Scancodes are physical positions, so the WASD keys keep their shape on a French keyboard too.
 SCANCODES: dict[str, int] = {
     name.removeprefix("KSCAN_").lower(): code
     for name, code in vars(pygame).items()
     if name.startswith("KSCAN_") and code
 }
-SECOND = "second_"
+SECOND = "second_"  # the prefix of the second player's controls
 
 
 class KeyBindings:
@@ -25,19 +25,19 @@ class KeyBindings:
         self._controls = {SCANCODES[key]: control for control, key in bindings.items()}
 
     def control(self, event: pygame.Event) -> str:
-        """The control that a key event works, or nothing."""
+        """Return the control that a key event is bound to, or "" if there is none."""
         if event.type not in (pygame.KEYDOWN, pygame.KEYUP):
             return ""
         if event.type == pygame.KEYDOWN and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            return ""  # a shortcut
+            return ""  # a key pressed with Ctrl or Cmd is a shortcut
         return getattr(event, "control", self._controls.get(event.scancode, ""))
 
     def name(self, control: str) -> str:
-        """The name of a control's key, as a hint shows it."""
+        """Return the name of a control's key, as it is shown in a hint."""
         return self._bindings[control].replace("_", " ").title()
 
     def cross(self, prefix: str = "") -> str:
-        """The four keys that move: `WASD`, or `arrows`."""
+        """Return a short name for the four movement keys, such as "WASD" or "arrows"."""
         names = [self.name(prefix + way) for way in ("up", "left", "down", "right")]
         if names == ["Up", "Left", "Down", "Right"]:
             return "arrows"
@@ -45,5 +45,5 @@ class KeyBindings:
 
     @property
     def moving(self) -> str:
-        """The hint for one player, who can use either set."""
+        """The hint on how to move for a lone player, who can use either set of keys."""
         return f"{self.cross()} or {self.cross(SECOND)} move"

@@ -1,4 +1,8 @@
-"""Text in any script. A letter comes from the game's font, else the system's, else is its code."""
+"""Measures and draws text in any script.
+
+Each letter comes from the game's font if that has it, and otherwise from a system font. A letter
+that no font has is shown as its code, such as "[7A81]".
+"""
 
 import contextlib
 import itertools
@@ -17,15 +21,18 @@ from pygame import Surface
 from game.bundle import bundled
 from game.ui.theme import Colour
 
-_OWN = ""  # as a font's name: the one that comes with the game
-_PREFERRED = (  # the interface fonts of Windows, macOS and Linux, by the starts of their names
+_OWN = ""  # the font name that stands for the game's bundled font
+_PREFERRED = (  # the interface fonts of Windows, macOS and Linux, as prefixes of their names
     *("segoeui", "microsoftyahei", "yugothic", "malgungothic", "leelawadee", "nirmala"),
     *("pingfang", "hiraginosans", "applesdgothic", "thonburi", "geezapro", "notosans"),
 )
-_PLACEHOLDERS = ("lastresort", "adobeblank", "adobenotdef")  # they draw one box for many letters
-_UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")  # Unicode's categories
-_JOINERS = "\u200c\u200d\ufe0e\ufe0f"  # unseen too, but they shape the letter before them
-# The scripts that must be named to be joined up: Unicode's word for each, and its ISO 15924 code.
+# These fonts draw the same box for many letters, so they are never used.
+_PLACEHOLDERS = ("lastresort", "adobeblank", "adobenotdef")
+_INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")  # the Unicode categories of invisible characters
+# These are invisible too, but they change the shape of the letter before them.
+_JOINERS = "\u200c\u200d\ufe0e\ufe0f"
+# The scripts whose letters a font joins only if it is told the script. Each key is the first word
+# of the letters' Unicode names, and each value is the script's ISO 15924 code.
 _SCRIPTS = {
     "ARABIC": "Arab",
     "HEBREW": "Hebr",
@@ -70,28 +77,31 @@ _END = "\u200e"  # a left-to-right mark, without which the last tag would count 
 
 
 class Typeface(NamedTuple):
-    """How a letter is set. Each stretch of one style is shaped as a whole."""
+    """The font, script and direction of some text. A run of one typeface is shaped as a whole."""
 
     font: str = _OWN
-    script: str = "Zyyy"  # any
+    script: str = "Zyyy"  # the ISO 15924 code for no particular script
     right_to_left: bool = False
 
 
 class FontFinder:
-    """Finds the font for each letter. The system's are listed only once one is needed."""
+    """Finds a font for each letter. The system's fonts are listed only once one is needed."""
 
     def __init__(self) -> None:
         self._fonts: dict[str, str | None] = {chr(code): _OWN for code in range(32, 127)}
 
     def runs(self, text: str) -> list[tuple[Typeface, str]]:
-        """A line as stretches of one style, from left to right."""
+        """Split a line into runs of one typeface, listed from left to right as they are drawn.
+
+        The text within a run is in reading order, even if the run is right-to-left.
+        """
         if text.isascii() and text.isprintable():
             return [(Typeface(), text)]
         self._search({*text} - self._fonts.keys())
         # Control characters become codes here, so a name cannot reorder the line around it.
         missing = {each for each in text if self._fonts[each] is None and each not in _JOINERS}
         shown = "".join(_code(each) if each in missing else each for each in text)
-        runs = []
+        runs: list[tuple[Typeface, str]] = []
         for right_to_left, stretch in _directional_stretches(shown):
             parts = self._split_by_typeface(stretch, right_to_left)
             runs += reversed(parts) if right_to_left else parts
@@ -108,45 +118,46 @@ class FontFinder:
             elif font is None:
                 styled.append((Typeface(), _code(letter)))
             else:
-                styled.append((_style(letter, font, right_to_left), letter))
+                styled.append((_typeface_of(letter, font, right_to_left), letter))
         groups = itertools.groupby(styled, lambda pair: pair[0])
         return [(style, "".join(each for _, each in group)) for style, group in groups]
 
     def _search(self, letters: set[str]) -> None:
+        """Record the first font that has each letter, or None if no font has it."""
         self._fonts |= dict.fromkeys(letters)
-        wanted = {each for each in letters if unicodedata.category(each) not in _UNSEEN}
+        wanted = {each for each in letters if unicodedata.category(each) not in _INVISIBLE}
         wanted -= {*_JOINERS}
         wanted -= self._claim(_OWN, wanted)
         for name in system_fonts() if wanted else ():
             wanted -= self._claim(name, wanted)
 
     def _claim(self, name: str, letters: Collection[str]) -> set[str]:
-        """Give the font those of the letters that it has, and return them."""
+        """Assign the named font to whichever of `letters` it has, and return those letters."""
         found: set[str] = set()
-        with contextlib.suppress(OSError, pygame.error):  # a damaged font, or one of bitmaps
+        with contextlib.suppress(OSError, pygame.error):  # a damaged font, or a bitmap font
             if letters:
                 pygame.freetype.init()
-                font = pygame.freetype.Font(_file(name, False), 12)
+                font = pygame.freetype.Font(_font_path(name, False), 12)
                 found = {letter for letter in letters if font.get_metrics(letter)[0]}
         self._fonts |= dict.fromkeys(found, name)
         return found
 
 
 class TextRenderer:
-    """Measures and draws lines at a size in pixels."""
+    """Measures and draws single lines of text. Sizes are in pixels."""
 
     def __init__(self, finder: FontFinder | None = None) -> None:
         self._runs = lru_cache(1024)((finder or _shared_finder()).runs)
-        self._font = lru_cache(64)(_load)
+        self._font = lru_cache(64)(_load_font)
 
     def width(self, text: str, size: int, bold: bool) -> int:
-        """How many pixels wide a line is."""
+        """Return the width of a line in pixels."""
         return sum(self._font(style, size, bold).size(run)[0] for style, run in self._runs(text))
 
     def render(self, text: str, size: int, bold: bool, colour: Colour) -> Surface:
-        """A picture of a line, whose middle is at the same height in any script."""
+        """Return a picture of a line. The text's middle is at the same height in any script."""
         own, runs = self._font(Typeface(), size, bold), self._runs(text)
-        margin = size // 2 * any(style.font != _OWN for style, _ in runs)  # for taller letters
+        margin = size // 2 * any(style.font != _OWN for style, _ in runs)  # for tall scripts
         area = self.width(text, size, bold), own.get_height() + 2 * margin
         line, x = Surface(area, pygame.SRCALPHA), 0
         line.fill((*colour, 0))
@@ -161,12 +172,12 @@ class TextRenderer:
 
 @cache
 def system_fonts() -> list[str]:
-    """The names of the installed fonts, those that suit an interface first."""
+    """Return the names of the installed fonts, starting with those that suit an interface."""
 
     def rank(name: str) -> tuple[bool, bool, int, str]:
         return not name.startswith(_PREFERRED), "sans" not in name, len(name), name
 
-    with warnings.catch_warnings(action="ignore"):  # of a system with no list of fonts
+    with warnings.catch_warnings(action="ignore"):  # pygame warns if it cannot list the fonts
         names = pygame.font.get_fonts()
     return sorted((name for name in names if name and not name.startswith(_PLACEHOLDERS)), key=rank)
 
@@ -176,21 +187,21 @@ def _shared_finder() -> FontFinder:
     return FontFinder()
 
 
-def _file(name: str, bold: bool) -> str:
+def _font_path(name: str, bold: bool) -> str:
     own = bundled("assets") / "fonts" / ("Inter-SemiBold.otf" if bold else "Inter-Regular.otf")
-    # Always the regular weight of a system's font, as its bold may have fewer letters.
+    # A system font is always used in its regular weight, as its bold may have fewer letters.
     return str(own if name == _OWN else pygame.font.match_font(name))
 
 
-def _load(style: Typeface, size: int, bold: bool) -> pygame.Font:
-    font = pygame.Font(_file(style.font, bold), size)
+def _load_font(style: Typeface, size: int, bold: bool) -> pygame.Font:
+    font = pygame.Font(_font_path(style.font, bold), size)
     if style != Typeface():
         font.set_script(style.script)
         font.set_direction(pygame.DIRECTION_RTL if style.right_to_left else pygame.DIRECTION_LTR)
     return font
 
 
-def _style(letter: str, font: str, right_to_left: bool) -> Typeface:
+def _typeface_of(letter: str, font: str, right_to_left: bool) -> Typeface:
     if font == _OWN:
         return Typeface(right_to_left=right_to_left)
     script = _SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0], Typeface().script)

@@ -1,4 +1,4 @@
-"""A game with no display and an empty data folder, worked by the names of its controls."""
+"""Runs the game with no display and an empty data folder, pressing its controls by name."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ FRAME = 1 / 60
 
 
 class OffScreenGame:
-    """Starts a game, and waits for its menu."""
+    """A game that is driven by code. The constructor returns once the main menu is showing."""
 
     def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 800)) -> None:
         self.app = App(seed, size)
@@ -28,14 +28,14 @@ class OffScreenGame:
         self.app.frame(0.0, drawn=False)
 
     def press(self, *names: str) -> None:
-        """Press buttons or cards by name, or keys by their names in lower case."""
+        """Press the named buttons or cards in turn. A name in lower case is a key."""
         for name in names:
             top = self.stack.top
             lists = (widget for widget in top.widgets if isinstance(widget, Listing))
             cards = {item.title: item.pick for each in lists for item in each.items}
             if name == name.lower():
-                code, place = pygame.key.key_code(name), getattr(pygame, f"KSCAN_{name.upper()}")
-                top.handle(pygame.Event(pygame.KEYDOWN, key=code, scancode=place, mod=0))
+                code, scancode = pygame.key.key_code(name), getattr(pygame, f"KSCAN_{name.upper()}")
+                top.handle(pygame.Event(pygame.KEYDOWN, key=code, scancode=scancode, mod=0))
             elif isinstance(button := top.find(name), Button):
                 button.action()
             else:
@@ -44,12 +44,12 @@ class OffScreenGame:
             self._finish_loading()
 
     def wait(self, seconds: float) -> None:
-        """Let time pass, drawing every frame."""
+        """Run `seconds` worth of frames, drawing each one."""
         for _ in range(round(seconds / FRAME)):
             self.app.frame(FRAME)
 
     def wait_until(self, done: Callable[[], object]) -> None:
-        """Let time pass, drawing nothing."""
+        """Run frames without drawing them until `done` returns a true value."""
         while not done():
             self.app.frame(2 * FRAME, drawn=False)
 
@@ -59,14 +59,14 @@ class OffScreenGame:
 
 @contextlib.contextmanager
 def off_screen(seed: int, size: tuple[int, int] = (1280, 800)) -> Iterator[OffScreenGame]:
-    """Such a game, at its menu."""
+    """Yield a game at its main menu, with no display or sound, and a temporary data folder."""
     with (
         tempfile.TemporaryDirectory() as home,
         mock.patch.dict(os.environ, DRIVERS, DRILLYARD_HOME=home),
-        contextlib.closing((pilot := OffScreenGame(seed, size)).app),
+        contextlib.closing((game := OffScreenGame(seed, size)).app),
     ):
         try:
-            yield pilot
+            yield game
         finally:
-            for screen in pilot.stack.screens:
-                screen.rescue()  # which also stops its workers
+            for screen in game.stack.screens:
+                screen.rescue()  # this also stops the screen's worker processes

@@ -1,4 +1,4 @@
-"""Turns real time into ticks. Speed changes how many ticks a frame gets, never what they do."""
+"""Turns real time into ticks. The speed changes how many ticks a frame runs, not what they do."""
 
 import math
 import time
@@ -9,72 +9,74 @@ from game.worlds.world import TICKS_PER_SECOND
 FLAT_OUT = math.inf
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
 FRAME_RATE = 60
-_MOST_TICKING, _LEAST_TICKING = 0.012, 0.004  # seconds of a frame
-_ODD_JOBS = 0.002  # those that are neither ticking nor drawing
-_NAP = 0.0005  # seconds
+_MOST_TICKING, _LEAST_TICKING = 0.012, 0.004  # limits on the seconds per frame spent on ticks
+_OTHER_WORK = 0.002  # seconds per frame for work other than ticks and drawing
+_NAP = 0.0005  # seconds to sleep while a tick has to wait
 
 
 class Pace:
-    """A clock that can be paused and sped up. It carries part of a tick between frames."""
+    """A game clock that can be paused and sped up. Part of a tick carries over between frames."""
 
     def __init__(self, speed: float = 1.0, rate: int = TICKS_PER_SECOND) -> None:
-        self.rate = rate  # ticks a second at 1x
+        self.rate = rate  # ticks per second at 1x
         self.speed = speed
         self.paused = False
         self.achieved = 1.0
-        """The speed that the machine is really managing, smoothed."""
+        """The speed that the machine really reaches, as a moving average."""
         self._budget = _MOST_TICKING
-        self._overrun = 0.0  # how long the last tick of a frame has lately run past the deadline
-        self._owed = 0.0
+        # A moving average of the seconds by which a frame's last tick runs past the deadline.
+        self._overrun = 0.0
+        self._ticks_due = 0.0
         self._stopped = 0.0  # seconds left of a `stop`
 
     @property
     def blend(self) -> float:
-        """How far to draw things between the last tick (0) and this one (1)."""
-        return 1.0 if self.paused or self.speed > SPEEDS[1] else self._owed
+        """How far to interpolate drawing between the previous tick (0) and the latest one (1)."""
+        return 1.0 if self.paused or self.speed > SPEEDS[1] else self._ticks_due
 
     @property
     def watchable(self) -> bool:
-        """Whether it is slow enough for sounds and effects to mean anything."""
+        """Whether the speed is low enough for sounds and effects to be worth playing."""
         return self.speed <= SPEEDS[1]
 
     def run(
         self, seconds: float, tick: Callable[[], object], waiting: Callable[[], bool] = bool
     ) -> None:
-        """Call `tick` as often as `seconds` are worth, but never while something is `waiting`.
+        """Call `tick` once for each tick that is due in `seconds` of real time.
 
-        Ticks that do not fit in the frame are dropped.
+        No tick runs while `waiting` returns True. Ticks that do not fit in the frame's time budget
+        are dropped.
         """
         if self.paused or seconds <= 0:
             return
         if self._stopped > 0:
             self._stopped -= seconds
             return
-        self._owed += seconds * self.rate * self.speed
+        self._ticks_due += seconds * self.rate * self.speed
         deadline, done = time.perf_counter() + self._budget, 0
-        while self._owed >= 1.0:
+        while self._ticks_due >= 1.0:
             if waiting():
                 time.sleep(_NAP)
             else:
                 tick()
-                self._owed -= 1.0
+                self._ticks_due -= 1.0
                 done += 1
-            if self._owed >= 1.0 and time.perf_counter() > deadline:
-                self._owed = 0.0
+            if self._ticks_due >= 1.0 and time.perf_counter() > deadline:
+                self._ticks_due = 0.0
         self._overrun += 0.05 * (max(time.perf_counter() - deadline, 0.0) - self._overrun)
         self.achieved += 0.05 * (done / seconds / self.rate - self.achieved)
 
     def leave_time_for(self, drawing: float) -> None:
-        """Tick for no longer than lets a frame that takes so many seconds to draw be on time."""
-        spare = 1 / FRAME_RATE - drawing - self._overrun - _ODD_JOBS
+        """Set the time budget for ticks, so that a frame has `drawing` seconds left to draw."""
+        spare = 1 / FRAME_RATE - drawing - self._overrun - _OTHER_WORK
         self._budget = min(max(spare, _LEAST_TICKING), _MOST_TICKING)
 
     def stop(self, seconds: float) -> None:
-        """Stand still for a moment, to give a blow its weight."""
+        """Freeze the game for a moment, so that a hit feels heavy."""
         self._stopped = seconds
 
     def choose(self, speed: float) -> None:
-        """Run at this speed, even if paused."""
+        """Set the speed, and resume if paused."""
         self.speed, self.paused = speed, False
 
     def step(self, tick: Callable[[], object]) -> None:

@@ -1,4 +1,4 @@
-"""The keys and mouse of a person who is playing."""
+"""Keyboard and mouse input from a person who is controlling a unit."""
 
 import pygame
 
@@ -13,19 +13,22 @@ _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 class PlayerInput:
-    """Collects input between ticks. Space leaves aiming to the assist; a click aims by mouse."""
+    """Collects the player's input between ticks.
+
+    An attack by key leaves the aiming to the aim assist. An attack by click aims at the pointer.
+    """
 
     def __init__(self, stack: ScreenStack) -> None:
-        self.pointer: Point | None = None  # on the screen, while the mouse is aiming
-        self.trigger = False  # the mouse button
+        self.pointer: Point | None = None  # the screen position, while the mouse is aiming
+        self.trigger = False  # whether the left mouse button is down
         self._stack = stack
         self._held: set[str] = set()
         self._tapped = False  # a press shorter than a tick still attacks
         self.active = False
-        """Whether anything has been pressed since it was last told to `wait`."""
+        """Whether anything has been pressed since the last call of `wait`."""
 
     def handle(self, event: pygame.Event) -> str:
-        """Take a key event that moves or attacks. Returns its control, or "" for any other."""
+        """Record a key event that moves or attacks, and return its control. Otherwise return ""."""
         control = self._stack.keys.control(event)
         if hasattr(event, "control") and control.endswith("light"):  # a gamepad's first button
             control = "attack"
@@ -41,22 +44,22 @@ class PlayerInput:
         return control
 
     def pull_trigger(self, pointer: Point) -> None:
-        """The mouse button went down."""
+        """Record that the left mouse button went down at `pointer`."""
         self.pointer, self.trigger, self._tapped = pointer, True, True
         self.active = True
 
     def release(self) -> None:
-        """Let go of everything, as the key-up events will go elsewhere."""
+        """Release every key and button, because their release events will go to another layer."""
         self._held.clear()
         self.trigger = False
         self.wait()
 
     def wait(self) -> None:
-        """Forget the presses so far. A key that is still down goes on counting as held."""
+        """Forget the presses so far. A key that is still down still counts as held."""
         self.active = self._tapped = False
 
     def intent(self, camera: Camera) -> PlayerIntent:
-        """What the player wants for the next tick."""
+        """Return the player's movement, attack and aim for the next tick."""
         steps = {_DIRECTIONS[each.removeprefix(SECOND)] for each in self._held - {"attack"}}
         move = float(sum(x for x, _ in steps)), float(sum(y for _, y in steps))
         attack = self._tapped or self.trigger or "attack" in self._held
@@ -65,7 +68,7 @@ class PlayerInput:
 
 
 class AimingField(Widget):
-    """Moving the mouse over it aims, and the left button attacks. It draws nothing itself."""
+    """An invisible widget in which moving the mouse aims and the left button attacks."""
 
     underlies = True
 

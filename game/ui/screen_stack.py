@@ -18,12 +18,12 @@ from game.ui.sound import Sounds
 from game.ui.views.motion_policy import MotionPolicy
 from game.ui.widgets.layer import Layer
 
-_TOAST_WIDTH, _TOAST_TOP = 440, 84  # under a scoreboard or a banner, and clear of every button
-_DUSK = (118, 122, 140)
+_TOAST_WIDTH, _TOAST_TOP = 440, 84  # below a scoreboard or banner, and clear of every button
+_DIMMING = (118, 122, 140)  # the screen behind a dialog is multiplied by this colour
 
 
 class ScreenStack:
-    """One screen, and any dialogs on top of it. `home` makes the screen to go back to."""
+    """The current screen, and any dialogs on top of it. `home` builds the main menu."""
 
     def __init__(
         self,
@@ -36,17 +36,18 @@ class ScreenStack:
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
         self.preferences = Preferences()
-        self.settings_unread = False
+        self.settings_unread = False  # whether the settings file failed to load
         self.keys = KeyBindings(self.preferences.bindings)
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
         self.drawing_time = 0.0
-        """The seconds that a frame has lately taken to draw."""
+        """A moving average of the seconds that a frame takes to draw."""
         self._home = home
-        self._waiting: list[Layer] = []  # screens to go back to, the latest last
+        self._suspended: list[Layer] = []  # screens to go back to, the latest last
         self._message_left = 0.0
-        self._notices: dict[str, float] = {}  # the seconds that each has left
+        self._notices: dict[str, float] = {}  # the seconds left for each `notify` message
+        # The dimmed picture of the screen under a dialog.
         self._behind: pygame.Surface | None = None
 
     @property
@@ -56,23 +57,23 @@ class ScreenStack:
 
     @property
     def screens(self) -> list[Layer]:
-        """The screen on show, and those that are waiting."""
-        return [*self.layers[:1], *self._waiting]
+        """The current screen, and the screens that `go_home` will return to."""
+        return [*self.layers[:1], *self._suspended]
 
     def show(self, screen: Layer) -> None:
-        """Replace everything with `screen`."""
+        """Replace the current screen and its dialogs with `screen`."""
         self.layers.clear()
         self.open(screen)
 
     def visit(self, screen: Layer) -> None:
-        """Show `screen`, and let `go_home` come back to the present one."""
+        """Show `screen`, and keep the current screen for `go_home` to return to."""
         self.layers[0].let_go()
-        self._waiting.append(self.layers[0])
+        self._suspended.append(self.layers[0])
         self.show(screen)
 
     def go_home(self) -> None:
-        """Show the screen that is waiting, or else the menu."""
-        self.show(self._waiting.pop() if self._waiting else self._home(self))
+        """Return to the screen that `visit` last left, or else to the main menu."""
+        self.show(self._suspended.pop() if self._suspended else self._home(self))
 
     def open(self, layer: Layer) -> None:
         """Put `layer` on top."""
@@ -83,16 +84,16 @@ class ScreenStack:
         layer.layout(self.canvas)
 
     def close(self, layer: Layer) -> None:
-        """Take a dialog away."""
+        """Remove a dialog, if it is open."""
         if layer in self.layers[1:]:
             self.layers.remove(layer)
             self._behind = None
 
     def quit(self) -> None:
-        """End the game, once no screen has anything to lose."""
+        """End the game, after giving each screen the chance to save its work or to cancel."""
 
         def leave() -> None:
-            if self._waiting:
+            if self._suspended:
                 self.go_home()
                 self.quit()
             else:
@@ -102,15 +103,16 @@ class ScreenStack:
         self.top.before_leaving(leave)
 
     def change_preferences(self, preferences: Preferences) -> None:
-        """Put settings into effect, and save them. Raises `InputError` if they were not saved."""
+        """Apply settings and save them. Raises `InputError` if they cannot be saved."""
         self.prefer(preferences)
-        if self.settings_unread and is_file(preferences_path()):  # theirs, with a mistake in it
+        # A file that failed to load is the player's work, so trash it instead of overwriting it.
+        if self.settings_unread and is_file(preferences_path()):
             library.discard(preferences_path())
         self.settings_unread = False
         save_preferences(preferences)
 
     def prefer(self, preferences: Preferences) -> None:
-        """Put settings into effect. Raises `ValueError`, changing nothing, if a key is unknown."""
+        """Apply settings without saving. An unknown key raises `ValueError` and changes nothing."""
         self.keys, before = KeyBindings(preferences.bindings), self.preferences
         self.preferences = preferences
         self.sounds.preferences = preferences
@@ -119,11 +121,11 @@ class ScreenStack:
             self.resize(self.canvas.surface)
 
     def motion_policy(self, pace: Pace, fighting: bool = False) -> MotionPolicy:
-        """The player, as they watch something at this `pace`."""
+        """Return a `MotionPolicy` for a view at this `pace`, following the player's settings."""
         return MotionPolicy(pace, self.sounds, self.canvas.calm, fighting)
 
     def new_seed(self) -> int:
-        """A seed drawn from the game's generator."""
+        """Return a seed drawn from the game's random generator."""
         return int(self.rng.integers(2**31))
 
     def toast(self, message: str) -> None:
@@ -132,35 +134,35 @@ class ScreenStack:
         self._message_left = max([_reading_time(message), *self._notices.values()])
 
     def notify(self, message: str) -> None:
-        """A `toast` that later ones join, and do not cut short."""
+        """Show a `toast` that stays for its full time. Later messages are added below it."""
         self._notices = dict([*self._notices.items()][-1:]) | {message: _reading_time(message)}
         self.toast(message)
 
     def clear_toast(self) -> None:
-        """Take away the message on show, with any notices in it."""
+        """Hide the current message, including any from `notify`."""
         self._notices, self._message_left = {}, 0.0
 
     def resize(self, surface: pygame.Surface) -> None:
-        """Move to a surface of another size."""
+        """Switch to a surface of another size, and lay out every layer again."""
         self.canvas, self._behind = Canvas(surface, self.preferences), None
         for layer in self.layers:
             layer.layout(self.canvas)
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the messages and the top layer by `seconds`."""
         self._message_left -= seconds
         self._notices = {text: t - seconds for text, t in self._notices.items() if t > seconds}
         self.top.animate(seconds)
         self.top.update(seconds)
 
     def draw(self) -> None:
-        """Paint a frame. What lies behind a dialog stands still, so it is painted only once."""
+        """Draw a frame. The screen behind a dialog is still, so it is drawn once and copied."""
         canvas = self.canvas
         if self._behind:
             canvas.surface.blit(self._behind)
         elif len(self.layers) > 1:
             self.layers[0].draw(canvas)
-            canvas.surface.fill(_DUSK, special_flags=pygame.BLEND_RGB_MULT)
+            canvas.surface.fill(_DIMMING, special_flags=pygame.BLEND_RGB_MULT)
             self._behind = canvas.surface.copy()
         self.top.draw(canvas)
         if self._message_left > 0:

@@ -12,10 +12,10 @@ from evolution.kernels import Floats
 from game.storage.preferences import Preferences
 from game.ui import synth
 
-_REST = 0.07  # seconds before the same sound plays again, or fifty soldiers make a din
-_SPEEDS = 1.0, 0.93, 1.08, 0.97, 1.04  # a blow is a little different each time
+_REPEAT_GAP = 0.07  # seconds before a sound may repeat; otherwise fifty soldiers make a din
+_SPEEDS = 1.0, 0.93, 1.08, 0.97, 1.04  # pitches, so that a combat sound varies each time
 _CHANNELS = 24
-_WIDEST = 0.85  # nothing is in one ear alone
+_WIDEST_PAN = 0.85  # the limit of stereo panning, so that no sound is in one ear alone
 
 
 class Sounds:
@@ -36,21 +36,21 @@ class Sounds:
         self._music = pygame.Channel(0)
 
     def play(self, name: str, right: float = 0.0, loudness: float = 1.0) -> None:
-        """Play a sound, unless it has only just been played. `right` places it, from -1 to 1."""
+        """Play a sound, unless it was played a moment ago. `right` pans it, from -1 (left) to 1."""
         now, chime = time.monotonic(), name in synth.CHIMES
         volume = loudness * (
             self.preferences.interface_volume if chime else self.preferences.volume
         )
-        if not (volume and self._music) or now - self._played_at.get(name, 0.0) < _REST:
+        if not (volume and self._music) or now - self._played_at.get(name, 0.0) < _REPEAT_GAP:
             return
         self._played_at[name] = now
         self._plays[name] += not chime
         if channel := self._sound(name, _SPEEDS[self._plays[name] % len(_SPEEDS)]).play():
-            angle = (1 + _WIDEST * min(max(right, -1), 1)) * math.pi / 4
+            angle = (1 + _WIDEST_PAN * min(max(right, -1), 1)) * math.pi / 4
             channel.set_volume(volume * math.cos(angle), volume * math.sin(angle))
 
     def play_music(self) -> None:
-        """Start the music if it is wanted, and bring it to its volume."""
+        """Start the music unless it is muted or already playing, and set its volume."""
         if self._music:
             if self.preferences.music_volume and not self._music.get_busy():
                 self._music.play(_from_samples(synth.music()), loops=-1)

@@ -1,4 +1,4 @@
-"""Every sound and the music, as samples. A sound is a few layers of tone and noise."""
+"""Synthesises every sound and the music. A sound is a mix of a few voices of tone and noise."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,18 +8,22 @@ import numpy as np
 
 from evolution.kernels import Floats
 
-RATE = 22_050
+RATE = 22_050  # samples per second
 
 
 class SynthVoice(NamedTuple):
-    """A tone that glides through `hertz`, or noise between two of them. Either dies away."""
+    """One part of a sound, which fades out over `seconds`.
+
+    A tone glides through the frequencies in `hertz`. With `noise`, the voice is instead noise in
+    the band between the two frequencies.
+    """
 
     hertz: tuple[float, ...]
     seconds: float
     volume: float
     noise: bool = False
     delay: float = 0.0
-    overtones: tuple[float, ...] = ()  # multiples of the pitch. Uneven ones sound like metal
+    overtones: tuple[float, ...] = ()  # multiples of the pitch; fractional ones sound metallic
 
 
 def _hiss(low: float, high: float, seconds: float, volume: float, delay: float = 0.0) -> SynthVoice:
@@ -31,17 +35,19 @@ def _clang(hertz: float, seconds: float, volume: float, delay: float = 0.0) -> S
 
 
 def _pitch(semitones: float) -> float:
-    """Counted from middle C."""
+    """Return the frequency in hertz of the note that is `semitones` above middle C."""
     return float(261.63 * 2 ** (semitones / 12))
 
 
 def _tune(notes: Sequence[int], step: float, ring: float, volume: float) -> tuple[SynthVoice, ...]:
+    """Return voices that play `notes` `step` seconds apart, each lasting `ring` seconds."""
     return tuple(
         SynthVoice((_pitch(note),), ring, volume, delay=step * n, overtones=(2, 3))
         for n, note in enumerate(notes)
     )
 
 
+# The sounds of events in a world.
 BLOWS = {
     "shot": (
         SynthVoice((1300, 520, 300), 0.09, 0.09, overtones=(2,)),
@@ -74,6 +80,7 @@ BLOWS = {
     "plunge": (SynthVoice((1100, 800, 260), 0.65, 0.1), SynthVoice((80, 45), 0.3, 0.2, delay=0.66)),
     "birth": _tune((19, 24), 0.05, 0.12, 0.025),
 }
+# The sounds of the interface, which have their own volume setting.
 CHIMES = {
     "click": (SynthVoice((900, 700), 0.03, 0.06), _hiss(2000, 6000, 0.01, 0.02)),
     "bell": (_clang(880, 0.9, 0.14), _clang(880, 0.9, 0.1, 0.16)),
@@ -92,7 +99,7 @@ _MELODY = (  # a note or a rest for each beat
 
 
 def samples(layers: Sequence[SynthVoice], speed: float = 1.0) -> Floats:
-    """(samples,), from -1 to 1. A higher `speed` raises the pitch."""
+    """Mix voices into a wave of shape (samples,), from -1 to 1. A higher `speed` raises pitch."""
     mixed = np.zeros(round(RATE * max(layer.delay + layer.seconds for layer in layers)) + 2)
     for layer in layers:
         wave, start = _wave(layer._replace(delay=0.0), speed), round(RATE * layer.delay)
@@ -102,7 +109,10 @@ def samples(layers: Sequence[SynthVoice], speed: float = 1.0) -> Floats:
 
 @cache
 def music() -> Floats:
-    """(samples, 2): a loop of slow chords, with a plucked tune over every other round."""
+    """Return the music as a stereo loop of shape (samples, 2).
+
+    Slow chords are played twice, with a plucked tune over them the second time.
+    """
     beats = 2 * len(_MELODY)
     loop = np.zeros((round(RATE * _BEAT * beats), 2))
 
@@ -137,6 +147,7 @@ def _wave(layer: SynthVoice, speed: float) -> Floats:
         wave = np.sin(phase)
         for number, multiple in enumerate(layer.overtones, 2):
             wave += np.sin(multiple * phase) * (1 - progress) / number**1.3
-    attack = np.minimum(progress * layer.seconds / 0.004, 1.0)  # or it would start with a click
+    # Fade in briefly, or the sound would start with a click.
+    attack = np.minimum(progress * layer.seconds / 0.004, 1.0)
     shaped: Floats = layer.volume * attack * (1 - progress) ** 2.5 * wave
     return shaped

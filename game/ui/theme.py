@@ -1,12 +1,12 @@
-"""The palette, the type sizes and the spacing: dark panels, over a sunlit yard.
+"""The colours, text sizes and spacing of the interface: dark panels over a sunlit yard.
 
-The sides' blue and orange suit colour-blind eyes, and differ in lightness too.
+The two sides are blue and orange, which suit colour-blind players and also differ in lightness.
 """
 
 Colour = tuple[int, int, int]
 
-INK = (28, 32, 40)  # outlines, and writing on anything light
-BACKDROP = (22, 25, 31)  # a well in a panel
+INK = (28, 32, 40)  # outlines, and text on a light background
+BACKDROP = (22, 25, 31)  # a sunken area in a panel, such as a chart
 PANEL = (35, 39, 47)
 CONTROL = (54, 60, 73)
 HOVER = (74, 83, 100)
@@ -25,12 +25,12 @@ RED = (226, 72, 45)
 WHITE = (255, 255, 255)
 
 OURS, THEIRS = (30, 106, 214), (255, 146, 43)
-"""Armour. The player's side is the first everywhere."""
-YOUNG = (132, 186, 244)  # a soldier who has not been judged
+"""The colours of the two sides' armour. The player's side always comes first."""
+YOUNG = (132, 186, 244)  # a newborn soldier who has not been evaluated yet
 FLAG = (22, 178, 118)
 
 SIDE_COLOURS = (BLUE, ORANGE)
-"""The sides on a panel."""
+"""The colours that stand for the two sides on a dark panel."""
 ARMOUR = (OURS, THEIRS)
 SERIES = (GREEN, ORANGE, PINK, BLUE, YELLOW, WHITE, MUTED, RED)
 
@@ -40,6 +40,6 @@ GAP, PAD = 8, 12
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:
-    """`first`, moved `share` of the way to `second`."""
+    """Return the colour that is `share` (0 to 1) of the way from `first` to `second`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
     return red, green, blue

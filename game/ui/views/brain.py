@@ -1,4 +1,4 @@
-"""A network at work: senses on the left, actions on the right."""
+"""Draws a running neural network, with its senses on the left and its actions on the right."""
 
 from pygame import FRect
 
@@ -9,12 +9,12 @@ from game.ui.canvas import Canvas
 from game.ui.theme import Colour
 from game.ui.views.melee import MODE_COLOURS
 
-_MOST_LINKS = 90  # the strongest; more would be a grey smear
+_MOST_LINKS = 90  # only the strongest are drawn, as more would be a grey smear
 _SMALLEST_ROW = 11.5
 
 
 def draw_brain(canvas: Canvas, rect: FRect, activity: BrainActivity) -> None:
-    """Paint a network in `rect`: positive values solid blue, negative ones hollow orange."""
+    """Draw a network in `rect`. Positive values are solid blue, and negative ones hollow orange."""
     canvas.box(rect, theme.BACKDROP)
     genome, values = activity.genome, activity.values
     if len(genome.modes) > 1:

@@ -1,4 +1,4 @@
-"""The mapping between a world's units and the screen's."""
+"""The mapping between world coordinates and screen coordinates."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,10 @@ from game.worlds.physics.solids import CrateState
 
 
 class Camera(NamedTuple):
-    """Shows part of a world, whose point `origin` is at the top left of `rect`."""
+    """Shows part of a world in `rect`, with the world point `origin` at its top left.
+
+    `zoom` is the number of layout units per world unit.
+    """
 
     rect: FRect
     zoom: float
@@ -19,47 +22,47 @@ class Camera(NamedTuple):
 
     @classmethod
     def on(cls, centre: Point, zoom: float, rect: FRect) -> "Camera":
-        """With this point of the world in the middle."""
+        """Return a camera that shows the world point `centre` in the middle of `rect`."""
         return cls(rect, zoom, (centre[0] - rect.w / 2 / zoom, centre[1] - rect.h / 2 / zoom))
 
     @classmethod
     def fitting(cls, size: Point, rect: FRect, margin: float = 0.0) -> "Camera":
-        """The whole of a world of this size and a `margin` round it, as large as fits."""
+        """Return the closest camera that shows a whole world of this size, plus a `margin`."""
         zoom = min(max(rect.size[axis], 1) / (size[axis] + 2 * margin) for axis in (0, 1))
         return cls.on((size[0] / 2, size[1] / 2), zoom, rect)
 
     def showing(self, rect: FRect) -> "Camera":
-        """The same mapping, over another part of the screen."""
+        """Return a camera with the same mapping that covers another rectangle of the screen."""
         return Camera(rect, self.zoom, self.to_world(*rect.topleft))
 
     def aligned(self, step: float) -> "Camera":
-        """Moved sideways, so that the world's origin is drawn at a multiple of `step`."""
+        """Return a camera shifted sideways to draw the world's origin at a multiple of `step`."""
         x, _ = self.to_screen(0, 0)
         return self._replace(
             origin=(self.origin[0] + (x - round(x / step) * step) / self.zoom, self.origin[1])
         )
 
     def to_screen(self, x: float, y: float) -> Point:
-        """Where a point of the world is drawn."""
+        """Convert a world point to a screen point."""
         left, top = self.origin
         return self.rect.left + (x - left) * self.zoom, self.rect.top + (y - top) * self.zoom
 
     def to_world(self, x: float, y: float) -> Point:
-        """The point of the world that is drawn here."""
+        """Convert a screen point to a world point."""
         left, top = self.origin
         return left + (x - self.rect.left) / self.zoom, top + (y - self.rect.top) / self.zoom
 
     def area(self, x: float, y: float, width: float, height: float) -> FRect:
-        """Where a rectangle of the world is drawn."""
+        """Convert a world rectangle to a screen rectangle."""
         return FRect(self.to_screen(x, y), (width * self.zoom, height * self.zoom))
 
     def place_of(self, unit: Unit | MeleeUnit | CrateState, blend: float) -> Point:
-        """Where a unit is drawn, `blend` of the way from its last place to its present one."""
+        """Return a unit's screen point, `blend` of the way from its last position to its latest."""
         x, y = unit.last_x, unit.last_y
         return self.to_screen(x + (unit.x - x) * blend, y + (unit.y - y) * blend)
 
     def beside(self, unit: Unit | MeleeUnit, at: Point, ahead: float, right: float) -> Point:
-        """The screen point so many world units `ahead` and `right` of a unit drawn `at`."""
+        """Return the screen point `ahead` and `right` (in world units) of a unit drawn at `at`."""
         x = ahead * unit.ahead_x - right * unit.ahead_y
         y = ahead * unit.ahead_y + right * unit.ahead_x
         return at[0] + x * self.zoom, at[1] + y * self.zoom

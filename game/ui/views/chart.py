@@ -1,4 +1,4 @@
-"""A squad's progress: its line chart, and the lines of its report card."""
+"""Draws a squad's progress chart, and the rows of its report card."""
 
 from collections.abc import Mapping
 
@@ -14,18 +14,18 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _SHORTEST_SPAN = 120 * TICKS_PER_SECOND
 _FEWEST_GENERATIONS = 30
-_LABEL = 9  # the height of a line's number
+_LABEL = 9  # the height of the number that labels a line
 
 
 def clock_time(ticks: float) -> str:
-    """Game time as m:ss, or h:mm:ss."""
+    """Format a number of ticks as m:ss or h:mm:ss of game time."""
     minutes, seconds = divmod(int(ticks / TICKS_PER_SECOND), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def draw_time_axis(canvas: Canvas, plot: FRect, history: ProgressHistory, span: int) -> None:
-    """The squad's training time at each end of a plot that is `span` ticks wide."""
+    """Label both ends of a plot with the training time. It spans `span` ticks or generations."""
     first, last = clock_time(history.start), clock_time(history.start + span)
     if history.generational:
         first, last = "0", f"{span} generations"
@@ -36,7 +36,10 @@ def draw_time_axis(canvas: Canvas, plot: FRect, history: ProgressHistory, span: 
 def draw_chart(
     canvas: Canvas, rect: FRect, history: ProgressHistory, colours: Mapping[str, Colour]
 ) -> None:
-    """One line for each of `colours`, numbered in that order. Earlier drills' lines are grey."""
+    """Draw a line for each reading that `colours` names, numbered in that order.
+
+    Any other readings in the history are from earlier drills, and are drawn in grey.
+    """
     canvas.box(rect, theme.BACKDROP)
     plot = FRect(rect.left + 36, rect.top + 12, rect.width - 62, rect.height - 32)
     for share in (0.0, 0.5, 1.0):
@@ -72,7 +75,7 @@ def draw_chart(
 
 
 def draw_grade(canvas: Canvas, rect: FRect, title: str, grade: MilestoneGrade | None) -> None:
-    """A milestone's name and share, over a bar."""
+    """Draw a milestone's title and score above a bar. `grade` is None while it is being tested."""
     ink = theme.MUTED if grade is None else theme.GREEN if grade.passed else theme.ORANGE
     mark = f"{'✓ ' * grade.passed}{percent(grade.share)} {grade.measure}" if grade else "testing…"
     y, room = rect.centery - 3, rect.width - canvas.text_width(mark, bold=True) - 8

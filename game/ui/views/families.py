@@ -1,4 +1,4 @@
-"""Families: their colours, and the chart of their rise and fall."""
+"""Draws the crests of soldiers' families, and the chart of each family's share of the squad."""
 
 import colorsys
 import zlib
@@ -15,27 +15,30 @@ from game.ui.theme import Colour
 from game.ui.views.chart import draw_time_axis
 from game.worlds.geometry import Point
 
-_ROOM_FOR_A_NAME = 13
+_ROOM_FOR_A_NAME = 13  # the least height of a band that can hold a label
 
 
 @lru_cache(1024)
 def family_colours(family: str) -> tuple[Colour, Colour]:
-    """A field, and a light or dark spot for it. They go by the name, so they never change."""
+    """Return a family's main colour, and a light or dark colour for the spot on its crest.
+
+    Both come from a hash of the family's name, so they never change.
+    """
     hue, shade, spot, _ = zlib.crc32(family.encode(errors="replace")).to_bytes(4)
     red, green, blue = colorsys.hls_to_rgb(hue / 256, 0.5 + 0.25 * shade / 256, 0.72)
-    field = round(255 * red), round(255 * green), round(255 * blue)
-    return field, (theme.WHITE, theme.INK, theme.YELLOW, theme.RED)[spot % 4]
+    main = round(255 * red), round(255 * green), round(255 * blue)
+    return main, (theme.WHITE, theme.INK, theme.YELLOW, theme.RED)[spot % 4]
 
 
 def draw_crest(canvas: Canvas, family: str, at: Point, radius: float) -> None:
-    """A roundel in the family's colours."""
-    field, spot = family_colours(family)
-    canvas.disc(at, radius, field)
+    """Draw a family's crest: a disc with a spot in the middle."""
+    main, spot = family_colours(family)
+    canvas.disc(at, radius, main)
     canvas.disc(at, 0.4 * radius, spot)
 
 
 def draw_families(canvas: Canvas, rect: FRect, history: ProgressHistory) -> None:
-    """A band for each, as thick as its share of the squad. The oldest is at the bottom."""
+    """Draw a band for each family, as thick as its share of the squad, with the oldest lowest."""
     canvas.box(rect, theme.BACKDROP)
     plot = FRect(rect.left + 4, rect.top + 4, rect.width - 8, rect.height - 22)
     if len(history.samples) < 2:

@@ -1,4 +1,4 @@
-"""What floats over a fight: the scoreboard, the player's health, and banners."""
+"""The heads-up display over a fight: the scoreboard, the player's health, and banners."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,7 +28,10 @@ def scoreboard(
     totals: Sequence[int],
     clock: Live[str],
 ) -> LayoutPart:
-    """Each side's name and its count out of its total, the player's side first."""
+    """Return a panel with a clock between the two sides' names and their `counts` out of `totals`.
+
+    Each sequence has the player's side first.
+    """
 
     def side(number: int) -> LayoutPart:
         anchor, ink = ("midleft", "midright")[number], SIDE_COLOURS[number]
@@ -43,7 +46,7 @@ def scoreboard(
 
 
 def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> LayoutPart:
-    """The player's health, beside a `caption` such as the score."""
+    """Return a row with the player's health, beside a `caption` such as the score."""
 
     def paint(canvas: Canvas, rect: FRect) -> None:
         canvas.meter(
@@ -55,12 +58,12 @@ def vitals(health: Callable[[], int], full: Live[int], caption: Live[str]) -> La
 
 
 def overhead(*parts: LayoutPart | None) -> LayoutPart:
-    """Parts down the middle from the top, each at its own width."""
+    """Return a layout that stacks `parts` at the top centre, each at its own width."""
     return Pinned("midtop", Column(*(part and Pinned("midtop", part) for part in parts)))
 
 
 class Banner(Paragraph):
-    """An urgent message. With no text, it is not there."""
+    """An urgent message. While its text is empty, it is hidden and takes no space."""
 
     def __init__(self, text: Live[str], size: float = theme.BODY) -> None:
         super().__init__(text, size, theme.YELLOW, bold=True, anchor="center")
@@ -80,7 +83,10 @@ class Banner(Paragraph):
 def _draw_pips(
     side: int, counts: Callable[[], Sequence[int]], total: int, canvas: Canvas, rect: FRect
 ) -> None:
-    """Round for the player's side and square for the other, like their heads. Many are a bar."""
+    """Draw a side's count as a row of markers, or as a bar if `total` is too large for that.
+
+    The markers are round for the player's side and square for the other, like the robots' heads.
+    """
     count, colour, way = counts()[side], SIDE_COLOURS[side], 1 - 2 * side
     edge, anchor = (rect.left, "midleft") if way > 0 else (rect.right, "midright")
     if total > _MOST_PIPS:

@@ -1,4 +1,4 @@
-"""What the player hears and feels of the blows in a view."""
+"""Decides how the hits in a view are heard, and whether they shake or freeze the picture."""
 
 import math
 
@@ -6,14 +6,18 @@ from game.ui.pace import Pace
 from game.ui.sound import Sounds
 from game.ui.views.camera import Camera
 
-_STOP, _STOP_EVERY = 0.06, 0.6  # seconds
-_SHAKE = 4.0  # layout units, for the heaviest blow
-_SETTLING = 11.0  # how quickly a shake dies away
-_IN_TRAINING = 0.45  # the loudness of blows, beside a fight's
+_STOP, _STOP_EVERY = 0.06, 0.6  # seconds that a freeze lasts, and the least between freezes
+_SHAKE = 4.0  # layout units, for the heaviest hit
+_SETTLING = 11.0  # the rate, per second, at which a shake dies away
+_IN_TRAINING = 0.45  # the loudness of hits in training, relative to a fight
 
 
 class MotionPolicy:
-    """Whoever watches at a `pace`. Only in a fight do blows stop and shake the picture."""
+    """Plays the sounds of a view that runs at `pace`, and shakes or freezes it on heavy hits.
+
+    The picture shakes and freezes only if `fighting`, at normal speed, and never if `calm` (the
+    reduced motion setting).
+    """
 
     def __init__(
         self, pace: Pace, sounds: Sounds | None = None, calm: bool = False, fighting: bool = False
@@ -25,18 +29,18 @@ class MotionPolicy:
         self._stopped_at = -math.inf
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance by `seconds`, so that any shake dies away."""
         self._time += seconds
         self._shake *= math.exp(-_SETTLING * seconds)
 
     def hear(self, name: str, x: float, loudness: float = 1.0) -> None:
-        """A sound from this far across the world, placed where that is on the screen."""
+        """Play a sound, panned to where the world coordinate `x` is on the screen."""
         if self._sounds and (camera := self._camera) and self.pace.watchable:
             right = (camera.to_screen(x, 0)[0] - camera.rect.centerx) / (camera.rect.width / 2)
             self._sounds.play(name, right, loudness * (1.0 if self.fighting else _IN_TRAINING))
 
     def jolt(self, strength: float) -> None:
-        """A heavy blow. One of full `strength`, 1, also stops the game for a moment."""
+        """Shake the picture for a heavy hit. A `strength` of 1 also freezes the game briefly."""
         if self.fighting and self.pace.speed == 1 and not self.calm:
             self._shake = max(self._shake, _SHAKE * strength)
             if strength >= 1 and self._time - self._stopped_at > _STOP_EVERY:
@@ -44,7 +48,7 @@ class MotionPolicy:
                 self.pace.stop(_STOP)
 
     def look(self, camera: Camera) -> Camera:
-        """The camera to draw this frame with, shaken if need be."""
+        """Return `camera` with any shake applied, and remember it for panning sounds."""
         self._camera, (x, y) = camera, camera.origin
         if self._shake < 0.3:
             return camera

@@ -1,4 +1,4 @@
-"""What the views of the top-down worlds have in common."""
+"""The base class for views of the top-down worlds."""
 
 from pygame import FRect
 
@@ -9,12 +9,13 @@ from game.ui.views.ground import Ground
 from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.viewport import Framing
 
-# SDL copies a third faster to a multiple of four pixels. On a dense display nobody sees the step.
+# SDL blits a third faster to an x that is a multiple of four pixels. The camera is snapped to that
+# only on a dense display (this many pixels per layout unit), where the steps are too small to see.
 _ALIGNMENT, _DENSE = 4, 2.5
 
 
 class View:
-    """A picture of a world for an `motion_policy`. Give its `viewport` a place in a layout."""
+    """Draws a world, with its ground and effects. The view's `viewport` must be put in a layout."""
 
     viewport: Framing
 
@@ -22,12 +23,15 @@ class View:
         self.motion_policy, self.effects, self.ground = motion_policy, Effects(), Ground()
 
     def update(self, seconds: float) -> None:
-        """Let time pass, and take up the events since the last frame."""
+        """Advance by `seconds`, and turn the world's events since the last frame into effects."""
         self.motion_policy.update(seconds)
         self.effects.update(seconds)
 
     def draw(self, canvas: Canvas, rect: FRect, still: bool = False) -> None:
-        """Fill `rect`, which may reach beyond the viewport. A world that has stopped is `still`."""
+        """Draw the world over `rect`, which may be larger than the viewport.
+
+        Pass `still` for a world that has stopped, so that it is not interpolated between ticks.
+        """
         camera = self.motion_policy.look(self.viewport.camera).showing(rect)
         if canvas.scale >= _DENSE:
             camera = camera.aligned(_ALIGNMENT / canvas.scale)
@@ -35,7 +39,7 @@ class View:
             self._paint(canvas, camera, 1.0 if still else self.motion_policy.pace.blend)
 
     def show(self, canvas: Canvas, rect: FRect) -> None:
-        """Fit the world in `rect`, and `draw` it there."""
+        """Make `rect` the viewport's whole space, and `draw` the world there."""
         self.viewport.room = rect
         self.draw(canvas, rect)
 

@@ -1,4 +1,4 @@
-"""Cameras that move: one that frames an arena or is panned and zoomed, and one that gives chase."""
+"""Moving cameras: one that pans and zooms over an arena, and one that follows a point."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -21,24 +21,32 @@ ARROWS = {
     pygame.K_DOWN: (0, 1),
 }
 KEYS = {"Wheel, + and −": "Zoom; drag the ground to pan", "0": "The whole arena, or the action"}
-MARGIN = 16.0  # round an arena, for its outer wall
+MARGIN = 16.0  # world units shown round an arena, for its outer wall
 
-_STEP, _CLOSEST, _LARGEST = 1.25, 6.0, 5.0  # the last is layout units to a world unit
+# The factor of one zoom step, and two limits on zooming by hand: as a multiple of the zoom at which
+# the whole world fits, and in layout units per world unit.
+_STEP, _CLOSEST, _LARGEST = 1.25, 6.0, 5.0
 _FOLLOWING_ZOOM = 2.0
-_FRAMINGS = (1.0, 1.25, 1.55, 1.9, 2.4, 3.0, 3.8, 4.8)  # few, as each has its own painted ground
-_TIGHTEST = 2.0  # layout units to a world unit
-_SLACK = 1.12  # how much more than fits there must be before it closes in
-_PATIENCE = 0.8  # seconds, for which there must be
-_DEAD_ZONE = 0.3  # of the elbow room. The action may stray so far, and the camera stays put
-_SLOWEST_GLIDE = 0.35  # zooms a second
-_KEENNESS, _DRIFT = 6.0, 2.5  # how quickly it catches up with a soldier, and with the action
-_CHASE_SPAN = 320.0  # world units across the shorter side
+# The zooms that automatic framing can choose. They are few, as the ground is painted for each.
+_AUTOMATIC_ZOOMS = (1.0, 1.25, 1.55, 1.9, 2.4, 3.0, 3.8, 4.8)
+_TIGHTEST = 2.0  # the closest automatic zoom, in layout units per world unit
+_SLACK = 1.12  # the action must fit with this factor to spare before the camera zooms in
+_PATIENCE = 0.8  # seconds for which the action must fit like that before the camera zooms in
+# How far the action may stray before the camera follows, as a fraction of `elbow_room`.
+_DEAD_ZONE = 0.3
+_SLOWEST_GLIDE = 0.35  # the least change of zoom per second, while the zoom is changing
+# The rates, per second, at which the camera catches up with one soldier and with the whole action.
+_FOLLOW_RATE, _FRAME_EASE_RATE = 6.0, 2.5
+_CHASE_SPAN = 320.0  # world units across the shorter side of a chase camera's view
 _CLICK = 5.0  # a longer drag pans
 _PAN_STEP = 40.0
 
 
 class Framing(LayoutPart):
-    """Takes a `room` in a layout, and keeps what matters inside that. It draws nothing."""
+    """A layout part that draws nothing, but gives a camera for the space that it is placed in.
+
+    That space is `room`. The camera keeps the action inside it, clear of the panels.
+    """
 
     stretch = 1.0
 
@@ -47,7 +55,7 @@ class Framing(LayoutPart):
 
     @property
     def camera(self) -> Camera:
-        """What is in view now."""
+        """The camera for the current frame."""
         raise NotImplementedError
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
@@ -56,7 +64,7 @@ class Framing(LayoutPart):
 
 
 class ChaseCamera(Framing):
-    """Trails a point over endless ground."""
+    """A camera that trails a moving point over endless ground."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,101 +78,118 @@ class ChaseCamera(Framing):
         )
 
     def follow(self, target: Point, seconds: float) -> None:
-        """Drift after it, and never fall far behind."""
-        lag = (target - self.centre) * math.exp(-_KEENNESS * seconds / 1.5)
+        """Ease towards the world point `target`, lagging by at most a quarter of `span`."""
+        lag = (target - self.centre) * math.exp(-_FOLLOW_RATE * seconds / 1.5)
         self.centre = target - (lag.clamp_magnitude(self.span / 4) if lag.length() > 1 else lag)
 
 
 class Viewport(Framing):
-    """Shows a world of `size`: all of it at first, and never much beyond it."""
+    """A camera that pans and zooms over a world of `size`, and never shows much beyond its edge.
+
+    It starts with the whole world in view. It can also follow one point, or frame a group of points
+    automatically.
+    """
 
     def __init__(self, size: Callable[[], Point]) -> None:
         super().__init__()
         self.following = False
         self.framing = False
-        """Whether `frame` may move it. Zooming or panning by hand ends that."""
+        """Whether `frame` moves the camera. Zooming or panning by hand turns this off."""
         self.elbow_room = 85.0
-        """World units between the outermost of those that it frames and the edge of the view."""
+        """The margin, in world units, between the framed points and the edge of the view."""
         self._size = size
-        self._zoom = self._aim = 1.0  # beside the zoom at which the world just fits
-        self._roomy_for = 0.0
+        # Both are multiples of the zoom at which the whole world just fits.
+        self._zoom = self._target_zoom = 1.0
+        self._could_zoom_for = 0.0  # seconds for which a closer zoom would have fitted
         self._centre = Vector2(size()) / 2
 
     @property
     def camera(self) -> Camera:
-        size, zoom = self._size(), self._fit * self._zoom
-        play = (max((size[i] - self.room.size[i] / zoom) / 2 + MARGIN, 0.0) for i in (0, 1))
+        size, zoom = self._size(), self._fitting_zoom * self._zoom
+        pan_limits = (max((size[i] - self.room.size[i] / zoom) / 2 + MARGIN, 0.0) for i in (0, 1))
         x, y = (
             pygame.math.clamp(self._centre[i], size[i] / 2 - each, size[i] / 2 + each)
-            for i, each in enumerate(play)
+            for i, each in enumerate(pan_limits)
         )
         return Camera.on((x, y), zoom, self.room)
 
     def shortcuts(self) -> Shortcuts:
-        """The keys that zoom, which `KEYS` describes for the help."""
-        steps = {"=": 1, "+": 1, "[+]": 1, "-": -1, "[-]": -1}  # brackets: the keypad
+        """Return the shortcuts that zoom, which `KEYS` describes for the help."""
+        steps = {"=": 1, "+": 1, "[+]": 1, "-": -1, "[-]": -1}  # "[+]" is on the keypad
         return {key: partial(self.zoom_by, step) for key, step in steps.items()} | {"0": self.reset}
 
     def reset(self) -> None:
-        """Show the whole world; or if that is on show and still, start framing."""
+        """Show the whole world. If it is already shown and framing is off, turn framing on."""
         self.framing = self._zoom == 1 and not self.framing
-        self._zoom, self._aim, self.following = 1.0, 1.0, False
+        self._zoom, self._target_zoom, self.following = 1.0, 1.0, False
 
     def zoom_by(self, steps: int, about: Point | None = None) -> None:
-        """Closer or farther, keeping whatever is at `about` on the screen in its place."""
+        """Zoom in by `steps` (out if negative), keeping the screen point `about` fixed."""
         before = self.camera
-        about, closest = about or before.rect.center, min(_CLOSEST, _LARGEST / self._fit)
+        about, closest = about or before.rect.center, min(_CLOSEST, _LARGEST / self._fitting_zoom)
         self._zoom = max(min(self._zoom * _STEP ** min(max(steps, -99), 99), closest), 1.0)
         offset = (Vector2(about) - before.rect.center) / self.camera.zoom
         self._centre = before.to_world(*about) - offset
         self.following, self.framing = self.following and self._zoom > 1, False
 
     def pan(self, right: float, down: float) -> None:
-        """Move the view by so many layout units."""
+        """Move the view `right` and `down`, in layout units."""
         x, y = self.room.center
         self._centre = Vector2(self.camera.to_world(x + right, y + down))
         if math.hypot(right, down) >= 2:
             self.following = self.framing = False
 
     def toggle_following(self) -> None:
-        """Start or stop following, closing in if the whole world is in view."""
+        """Start following and zoom in if necessary, or stop following and show the whole world."""
         self.following, self.framing = not self.following, False
         self._zoom = max(self._zoom, _FOLLOWING_ZOOM) if self.following else 1.0
 
     def follow(self, target: Point, seconds: float) -> None:
-        """Drift towards a point of the world, if it is following."""
+        """Ease towards the world point `target`, if `following` is on."""
         if self.following:
-            self._centre = self._centre.lerp(target, 1 - math.exp(-_KEENNESS * seconds))
+            self._centre = self._centre.lerp(target, 1 - math.exp(-_FOLLOW_RATE * seconds))
 
     def frame(self, places: Floats, seconds: float) -> None:
-        """Glide towards the closest view of all the `places`, (points, 2), if it is framing."""
-        if not (self.framing and len(places)) or self.room.width <= 1:  # it has no place yet
+        """Ease towards the closest view that shows all of `places`, if `framing` is on.
+
+        `places` holds world points, with shape (points, 2).
+        """
+        if not (self.framing and len(places)) or self.room.width <= 1:  # not laid out yet
             return
         low, high = places.min(0), places.max(0)
-        fits = min(*self.room.size / (high - low + 2 * self.elbow_room), _TIGHTEST) / self._fit
-        aim = _framing(fits / _SLACK)
-        self._roomy_for = self._roomy_for + seconds if aim > self._aim else 0.0
-        if self._roomy_for > _PATIENCE or fits < self._aim:
-            self._aim = aim
-        ease = 1 - math.exp(-_DRIFT * seconds)
-        astray = Vector2(((low + high) / 2).tolist()) - self._centre
-        if (excess := astray.length() - _DEAD_ZONE * self.elbow_room) > 2:
-            self._centre += astray.normalize() * excess * ease
-        gap = self._aim - self._zoom
+        fits = (
+            min(*self.room.size / (high - low + 2 * self.elbow_room), _TIGHTEST)
+            / self._fitting_zoom
+        )
+        aim = _automatic_zoom(fits / _SLACK)
+        self._could_zoom_for = self._could_zoom_for + seconds if aim > self._target_zoom else 0.0
+        if self._could_zoom_for > _PATIENCE or fits < self._target_zoom:
+            self._target_zoom = aim
+        ease = 1 - math.exp(-_FRAME_EASE_RATE * seconds)
+        offset = Vector2(((low + high) / 2).tolist()) - self._centre
+        if (excess := offset.length() - _DEAD_ZONE * self.elbow_room) > 2:
+            self._centre += offset.normalize() * excess * ease
+        gap = self._target_zoom - self._zoom
         step = max(abs(gap) * ease, _SLOWEST_GLIDE * seconds)
-        self._zoom = self._aim if step >= abs(gap) else self._zoom + math.copysign(step, gap)
+        self._zoom = (
+            self._target_zoom if step >= abs(gap) else self._zoom + math.copysign(step, gap)
+        )
 
     @property
-    def _fit(self) -> float:
+    def _fitting_zoom(self) -> float:
         return Camera.fitting(self._size(), self.room, MARGIN).zoom
 
 
-def _framing(most: float) -> float:
-    return max((zoom for zoom in _FRAMINGS if zoom <= most), default=1.0)
+def _automatic_zoom(most: float) -> float:
+    """Return the largest automatic zoom that does not exceed `most`, but at least 1."""
+    return max((zoom for zoom in _AUTOMATIC_ZOOMS if zoom <= most), default=1.0)
 
 
 class MapView(Widget):
-    """Calls `paint`, lets the player move a `viewport`, and gives `click` a world point."""
+    """A widget that shows a world by calling `paint`, and lets the player pan and zoom `viewport`.
+
+    A click calls `click` with the world point under the mouse.
+    """
 
     underlies = True
 

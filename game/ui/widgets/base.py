@@ -1,4 +1,4 @@
-"""What every control has in common."""
+"""The base classes of all widgets and layouts."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -11,16 +11,16 @@ from game.worlds.geometry import Point
 
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]
-"""A value, or a function that gives the present one. Controls keep no copy of the game's state."""
+"""A value, or a function that returns the current value, so that a widget need not keep a copy."""
 
 Callback: TypeAlias = Callable[[], object]
-"""What a button, a key or a dialog's choice does. Its result is ignored."""
+"""The function that a button, a key or a dialog's choice calls. Its result is ignored."""
 
 ACTIVATE_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
 
 def now(value: Live[T]) -> T:
-    """The present value of something `Live`."""
+    """Return the current value of a `Live`, calling it if it is a function."""
     return value() if callable(value) else value
 
 
@@ -32,28 +32,31 @@ class WidgetState(NamedTuple):
 
 
 class LayoutPart:
-    """A widget, or an arrangement of widgets: it says how large it is, and is given a place."""
+    """A widget or an arrangement of widgets, which can be measured and then placed."""
 
     stretch = 0.0
-    """Its share of what a row or a column has to spare."""
+    """This part's share of the spare space in a row or a column."""
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        """The width and height that its contents need, if it may be `width` wide."""
+        """Return the width and height that the contents need, given at most `width`."""
         return 0.0, 0.0
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator["Widget"]:
-        """Give each of its widgets a `rect`, and yield them in drawing and focus order."""
+        """Lay the part out in `rect`, and yield its widgets in drawing and focus order."""
         return iter(())
 
 
 class Widget(LayoutPart):
-    """A rectangle that draws itself and may take input. `name` keeps the focus across layouts."""
+    """A rectangle that draws itself and may take input.
+
+    When a layer is rebuilt, the focus passes to the new widget that has the same `name`.
+    """
 
     focusable = True
     solid = False
-    """Whether it keeps the mouse from what lies under it, even if it takes no input."""
+    """Whether the widget blocks the mouse from the widgets under it, even if it takes no input."""
     underlies = False
-    """Whether it is a view, over which other controls may float."""
+    """Whether the widget is a view of a world, which other controls may overlap."""
 
     def __init__(self, name: str = "", tip: Live[str] = "", enabled: Live[bool] = True) -> None:
         self.rect = FRect()
@@ -67,44 +70,48 @@ class Widget(LayoutPart):
         yield self
 
     def wording(self) -> str:
-        """The text that its size depends on. When that changes, its layer is measured again."""
+        """Return the text that the widget's size depends on. A change triggers a new layout."""
         return ""
 
     def animate(self, seconds: float) -> None:
-        """Let time pass for whatever it shows that moves."""
+        """Advance the widget's animation by `seconds`."""
         self.age += seconds
 
     def appearance(self) -> object:
-        """Something that changes whenever its picture does; or None, to be painted every frame."""
+        """Return a value that changes whenever the widget's picture does.
+
+        A panel repaints the widget only when this value changes. None means on every frame.
+        """
         return None
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
         """Paint the widget."""
 
     def key(self, event: pygame.Event) -> bool:
-        """A key or text event while it has the focus. True if it was used."""
+        """Handle a key or text event while the widget has the focus. Return True if it was used."""
         return False
 
     def compose(self, text: str) -> None:
-        """An input method has this much of a word so far, while the widget has the focus."""
+        """Receive the unfinished text of an input method (IME), while the widget has the focus."""
 
     def press(self, at: Point, button: int) -> None:
-        """A mouse button went down on it."""
+        """Handle a mouse button going down on the widget."""
 
     def move(self, at: Point, dragging: bool) -> None:
-        """The mouse moved over it, or anywhere while `dragging` from it."""
+        """Handle the mouse moving over the widget, or anywhere while `dragging` from it."""
 
     def release(self, at: Point) -> None:
-        """The left button, pressed on it, came up."""
+        """Handle the release of the left button, after it was pressed on the widget."""
 
     def scroll(self, steps: int) -> None:
-        """The wheel turned over it; positive is up."""
+        """Handle the mouse wheel turning. Positive `steps` are upwards."""
 
 
 class Picture(Widget):
-    """Something to look at, drawn by a function, which needs at least `size`.
+    """A widget that takes no input, is drawn by the function `paint`, and needs at least `size`.
 
-    On a panel, one that is slow to paint or seldom changes need only be painted `every` so often.
+    On a panel, a picture that is slow to paint or seldom changes can set `every` to the seconds
+    between repaints. With 0 it is painted on every frame.
     """
 
     focusable = False

@@ -1,4 +1,4 @@
-"""A list as a wall of cards, each with a live preview."""
+"""A list shown as a grid of cards, each with an animated preview."""
 
 from collections.abc import Sequence
 
@@ -12,15 +12,15 @@ from game.ui.widgets.listing import Listing, ListItem, Preview
 from game.ui.widgets.panel import RADIUS
 from game.worlds.geometry import Point
 
-_TITLE = 15
+_TITLE = 15  # text size
 _MOST_LINES = 4
-_FRAME = 6  # round the preview
-_SHORTEST = 185  # of a card, unless there is room for only one row
+_FRAME = 6  # the margin round the preview
+_SHORTEST_CARD = 185  # the least height of a card, unless even one row does not fit
 _KIT = 36  # the side of a kit's picture
 
 
 class Gallery(Listing):
-    """Cards in rows of so many `across`, of which at most `down` are in view."""
+    """A grid of cards with `across` columns, of which at most `down` rows are in view."""
 
     gap = theme.PAD
 
@@ -28,9 +28,9 @@ class Gallery(Listing):
         super().__init__(name, items)
         self.across, self._down = across, down
         self.chosen: int | None = None
-        """An item to keep marked."""
+        """The index of an item that stays highlighted."""
         self.paint = theme.OURS
-        """The colour of the kits."""
+        """The armour colour of the kit badges on the cards."""
         self._previews: dict[ListItem, Preview | None] = {}
         self._lines, self._still = 1, False
 
@@ -50,7 +50,8 @@ class Gallery(Listing):
         in_view, self._still = [self.items[index] for index in self.shown], canvas.calm
         self._previews = {item: each for item, each in self._previews.items() if item in in_view}
         waiting = (item for item in in_view if item.preview and item not in self._previews)
-        if (item := next(waiting, None)) and item.preview:  # one a frame, as each loads a team
+        # Start only one preview per frame, because each one loads a team.
+        if (item := next(waiting, None)) and item.preview:
             self._previews[item] = item.preview()
         width = self._cells()[0].width - 2 * theme.PAD
         wrapped = (canvas.wrap(item.detail, width, theme.SMALL, False) for item in in_view)
@@ -70,17 +71,17 @@ class Gallery(Listing):
         name = FRect(detail.left, 0, detail.width, line_height(_TITLE)).move_to(bottom=detail.top)
         window = rect.inflate(-2 * _FRAME, -2 * _FRAME)
         window.height = name.top - window.top - _FRAME
-        self._draw_window(canvas, window, item)
+        self._draw_preview(canvas, window, item)
         canvas.text(item.title, name.midleft, _TITLE, bold=True, width=name.width)
         canvas.paragraph(
             item.detail, detail, theme.SMALL, theme.ORANGE if item.faulty else theme.MUTED
         )
 
     @property
-    def _room(self) -> int:
-        return min(max(int(self.rect.height // _SHORTEST), 1), self._down)
+    def _visible_rows(self) -> int:
+        return min(max(int(self.rect.height // _SHORTEST_CARD), 1), self._down)
 
-    def _draw_window(self, canvas: Canvas, rect: FRect, item: ListItem) -> None:
+    def _draw_preview(self, canvas: Canvas, rect: FRect, item: ListItem) -> None:
         if preview := self._previews.get(item):
             with canvas.clipped(rect):
                 preview.draw(canvas, rect)
@@ -99,7 +100,7 @@ class Gallery(Listing):
 
 
 def draw_stars(canvas: Canvas, centre: Point, earned: Sequence[bool], size: float) -> None:
-    """A row of stars. Unearned ones are smaller as well as grey."""
+    """Draw a row of stars. A star that is not earned is smaller as well as grey."""
     for number, won in enumerate(earned):
         ink, side = (theme.YELLOW, size) if won else (theme.HOVER, 0.75 * size)
         x = centre[0] + 1.1 * size * (number - (len(earned) - 1) / 2)

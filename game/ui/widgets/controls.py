@@ -14,14 +14,17 @@ from game.ui.widgets.base import ACTIVATE_KEYS, Callback, Live, T, Widget, Widge
 from game.ui.widgets.text import steady
 from game.worlds.geometry import Point
 
-# For each size of button: its type, and the margins beside and above its label.
+# For each size of button: its text size, and the margins beside and above its label.
 _SIZES = {"small": (theme.SMALL, 7, 8), "usual": (theme.BODY, 13, 9), "large": (17, 34, 14)}
-_LIP = 2  # the dark edge along its bottom
-_TRACK = 32, 18
+_LIP = 2  # the height of the dark edge along a button's bottom
+_TRACK = 32, 18  # the width and height of a switch's track
 
 
 class Button(Widget):
-    """Does something when pressed. With an `icon`, from the art, the label is only its name."""
+    """A button that calls `action` when it is pressed.
+
+    If `icon` names a drawing, that is shown instead of the label, which then only names the button.
+    """
 
     def __init__(
         self,
@@ -67,7 +70,7 @@ class Button(Widget):
             canvas.text(label, at, self.type_size, ink, anchor="center", bold=True, width=room)
 
     def draw_face(self, canvas: Canvas, look: WidgetState) -> Colour:
-        """Paint the button with nothing on it, and return the ink for whatever will be."""
+        """Draw the button without its label or icon, and return the colour to draw those in."""
         fill, ink, selected = theme.CONTROL, theme.TEXT, now(self.selected)
         if not now(self.enabled):
             fill, ink = theme.mix(theme.PANEL, theme.CONTROL, 0.45), theme.FAINT
@@ -95,12 +98,12 @@ class Button(Widget):
 def option(
     text: str, value: T, get: Callable[[], T], put: Callable[[T], object], **more: Any
 ) -> Button:
-    """One of a set of buttons: it `put`s its `value`, and is selected while `get` returns that."""
+    """Return a radio button, which calls `put(value)` and is selected while `get()` is `value`."""
     return Button(text, partial(put, value), selected=lambda: get() == value, **more)
 
 
 class Switch(Button):
-    """A setting that is on or off."""
+    """An on/off switch, whose value is read by `get` and written by `put`."""
 
     def __init__(
         self, label: str, get: Callable[[], bool], put: Callable[[bool], object], tip: str = ""
@@ -122,5 +125,5 @@ class Switch(Button):
 
 
 def switch_for(text: str, owner: object, field: str, tip: str = "") -> Switch:
-    """A switch that reads and writes a boolean attribute of `owner`."""
+    """Return a switch that reads and writes the boolean attribute `field` of `owner`."""
     return Switch(text, partial(getattr, owner, field), partial(setattr, owner, field), tip)

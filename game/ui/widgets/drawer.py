@@ -1,4 +1,4 @@
-"""A panel with tabs, which folds away to just those."""
+"""A panel with tabs, which can be folded away so that only the tabs show."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,24 +10,27 @@ from game.ui.widgets.panel import Panel
 
 
 class Tab(Button):
-    """Opens a page of a `Drawer`, or folds the drawer if that is the one open."""
+    """A button that opens a page of a `Drawer`, or folds the drawer if that page is open."""
 
 
 class Drawer:
-    """Remembers which page is `open`, if any. It calls `rebuild` when the player changes that."""
+    """The state of a tabbed panel. `open` is the title of the open page, or "" if it is folded.
+
+    The drawer calls `rebuild` whenever the player opens a page or folds it.
+    """
 
     def __init__(self, rebuild: Callback, page: str = "") -> None:
         self.open = page
         self._rebuild = rebuild
 
     def build(self, pages: Mapping[str, Callable[[], LayoutPart]]) -> LayoutPart:
-        """The panel. `pages` has each tab's title, and what makes its page."""
+        """Return the panel. `pages` maps each tab's title to a function that builds its page."""
         tabs = Row(*(Stretch(self._tab(name), len(name) + 3) for name in pages), gap=3)
         page = Stretch(pages[self.open]()) if self.open in pages else None
         return Panel(Column(tabs, page, gap=10), 10)
 
     def show(self, page: str) -> None:
-        """Open a page, or with "", fold the drawer."""
+        """Open the page with this title, or fold the drawer if `page` is ""."""
         self.open = page
         self._rebuild()
 

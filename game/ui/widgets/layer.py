@@ -21,21 +21,21 @@ _FOCUS_KEYS = {pygame.K_DOWN: 1, pygame.K_RIGHT: 1, pygame.K_UP: -1, pygame.K_LE
 
 
 Shortcuts = dict[str, Callback]
-"""Keyed by pygame's name for a key: "r", "escape". In "ctrl+z", Ctrl is Cmd on a Mac."""
+"""Callbacks by pygame's name for a key, such as "r" or "ctrl+z". On a Mac, "ctrl+" is also Cmd."""
 
 
 class Help(NamedTuple):
-    """What F1 says of a screen: what it is for, and its own keys."""
+    """The help that F1 shows for a screen: what the screen is for, and what its own keys do."""
 
     about: str
     keys: Mapping[str, str] = {}
 
 
 class Layer:
-    """Subclasses say what is on it in `build`, and call `rebuild` when that changes."""
+    """A screen or a dialog. Subclasses define `build`, and call `rebuild` to change contents."""
 
     starts_focused = False
-    """Whether its `first_choice` has the focus until something else does, so that Enter works."""
+    """Whether `first_choice` gets the focus when no widget has it, so that Enter works at once."""
 
     def __init__(self) -> None:
         self.widgets: list[Widget] = []
@@ -46,28 +46,28 @@ class Layer:
         self._wordings: list[str] = []
         self._hovered: Widget | None = None
         self.pressed: Widget | None = None
-        self._tip_from = 0.0
+        self._tip_timer_start = 0.0
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        """What is on it, for a canvas of this size. A screen paints every pixel of that."""
+        """Return the layer's contents for this canvas. On a screen, they must cover it all."""
         raise NotImplementedError
 
     def shortcuts(self) -> Shortcuts:
-        """Keys that work wherever the focus is."""
+        """Return the keys that work whichever widget has the focus."""
         return {}
 
     def help(self) -> Help:
-        """What it is for, and its own keys."""
+        """Return the help that F1 shows for this layer."""
         return Help("")
 
     def update(self, seconds: float) -> None:
-        """Let time pass. Only the top layer is updated."""
+        """Advance the layer by `seconds`. Only the top layer is updated."""
 
     def open_file(self, path: Path) -> None:
-        """Take a file that was dropped on the window."""
+        """Handle a file that was dropped on the window."""
 
     def let_go(self) -> None:
-        """Release held keys and buttons: input is going elsewhere, so their release will too."""
+        """Release held keys and buttons, because their release events will go elsewhere."""
         self.pressed = self._hovered = None
 
     def before_leaving(self, leave: Callback) -> None:
@@ -75,11 +75,11 @@ class Layer:
         leave()
 
     def rescue(self) -> list[Path]:
-        """Save whatever unsaved work can be saved as the game crashes, and return the files."""
+        """Save any unsaved work that can be saved during a crash, and return the files written."""
         return []
 
     def layout(self, canvas: Canvas) -> None:
-        """Fit the layer to a canvas."""
+        """Build the layer's contents and arrange them on `canvas`."""
         self._canvas, self._contents = canvas, self.build(canvas)
         self._arrange(canvas)
         self.focus, self.pressed, self._hovered = (
@@ -95,26 +95,26 @@ class Layer:
             self.layout(self._canvas)
 
     def find(self, name: str) -> Widget | None:
-        """The control with this name."""
+        """Return the focusable widget with this name, or None."""
         return next((each for each in self.widgets if each.focusable and each.name == name), None)
 
     def first_choice(self) -> Widget | None:
-        """The button that stands out, or else the first list."""
+        """Return the primary button, or else the first list, or None if there is neither."""
         primary = [each for each in self.widgets if getattr(each, "primary", False)]
         return next(iter(primary + [w for w in self.widgets if isinstance(w, Listing)]), None)
 
     def animate(self, seconds: float) -> None:
-        """Let time pass for its widgets."""
+        """Advance the animation of every widget by `seconds`."""
         for widget in self.widgets:
             widget.animate(seconds)
 
     def refit(self, canvas: Canvas) -> None:
-        """Measure everything again, if any words have changed."""
+        """Arrange the widgets again if the `wording` of any of them has changed."""
         if self._wordings != [widget.wording() for widget in self.widgets]:
             self._arrange(canvas)
 
     def handle(self, event: pygame.Event) -> None:
-        """Pass on an event, whose mouse position is in layout units."""
+        """Send an event to the right widget or shortcut. Mouse positions are in layout units."""
         if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
             self._key(event)
         elif event.type == pygame.TEXTEDITING and self.focus:
@@ -140,23 +140,24 @@ class Layer:
         painted: set[Widget] = set()
         for widget in self.widgets:
             if isinstance(widget, PanelBackground):
-                widget.draw_with(canvas, self._look_of)
+                widget.draw_with(canvas, self._state_of)
                 painted.update(widget.steady)
             elif widget not in painted:
-                widget.draw(canvas, self._look_of(widget))
+                widget.draw(canvas, self._state_of(widget))
 
     def draw_attention(self, canvas: Canvas) -> None:
-        """Paint the focus ring and a tooltip. Only the top layer has them."""
+        """Draw the focus ring and any tooltip. This is called only for the top layer."""
         if self.ring_shown and self.focus:
             ring = self.focus.rect.inflate(8, 8).clip(canvas.rect)
-            canvas.box(ring, None, theme.INK, radius=11, weight=4)  # so that it shows on the ground
+            # A dark outline makes the white ring visible over light ground.
+            canvas.box(ring, None, theme.INK, radius=11, weight=4)
             canvas.box(ring.inflate(-2, -2), None, theme.WHITE, radius=10, weight=2)
         subject = self.focus if self.ring_shown else self._hovered
-        waited = time.monotonic() - self._tip_from > _TIP_DELAY
+        waited = time.monotonic() - self._tip_timer_start > _TIP_DELAY
         if subject and waited and not self.pressed and (tip := now(subject.tip)):
             _draw_tip(canvas, tip, subject.rect)
 
-    def _look_of(self, widget: Widget) -> WidgetState:
+    def _state_of(self, widget: Widget) -> WidgetState:
         return WidgetState(widget is self._hovered, widget is self.focus)
 
     def _arrange(self, canvas: Canvas) -> None:
@@ -171,7 +172,7 @@ class Layer:
             shortcut = self.shortcuts().get(modifier + pygame.key.name(event.key))
         # A control that was merely clicked must not swallow a shortcut such as Space.
         if focus and (self.ring_shown or not shortcut) and focus.key(event):
-            self._tip_from = time.monotonic()
+            self._tip_timer_start = time.monotonic()
         elif shortcut:
             shortcut()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
@@ -184,17 +185,17 @@ class Layer:
         if order:
             here = order.index(self.focus) if self.focus in order else min(-step, 0)
             self.focus = order[(here + step) % len(order)]
-            self.ring_shown, self._tip_from = True, time.monotonic()
+            self.ring_shown, self._tip_timer_start = True, time.monotonic()
 
     def _hover(self, at: Point) -> None:
         wanted = (w for w in reversed(self.widgets) if w.focusable or w.tip or w.solid)
         under = next((widget for widget in wanted if widget.rect.collidepoint(at)), None)
         if under is not self._hovered:
-            self._hovered, self._tip_from = under, time.monotonic()
+            self._hovered, self._tip_timer_start = under, time.monotonic()
 
     def _press(self, at: Point, button: int) -> None:
         self._hover(at)
-        self.ring_shown, self._tip_from = False, float("inf")
+        self.ring_shown, self._tip_timer_start = False, float("inf")
         if (widget := self._hovered) and widget.focusable and now(widget.enabled):
             self.focus = widget
             if button == pygame.BUTTON_LEFT:

@@ -1,6 +1,6 @@
-"""Rows, columns and the like, which take their sizes from their contents.
+"""Rows, columns and other layouts, which take their sizes from their contents.
 
-Wherever parts are listed, None stands for one that does not apply, and is left out.
+Wherever a layout takes several parts, any that are None are left out.
 """
 
 import math
@@ -15,7 +15,7 @@ from game.worlds.geometry import Point
 
 
 class Overlay(LayoutPart):
-    """Parts over one another, the last on top."""
+    """A layout that gives all its parts the same rectangle. The last part is drawn on top."""
 
     def __init__(self, *parts: LayoutPart | None) -> None:
         self.parts = [part for part in parts if part is not None]
@@ -30,7 +30,7 @@ class Overlay(LayoutPart):
 
 
 class _Line(Overlay):
-    """Parts one after another, with a `gap` between them."""
+    """The base of `Row` and `Column`: parts in sequence, with a `gap` between them."""
 
     def __init__(self, *parts: LayoutPart | None, gap: float = theme.GAP) -> None:
         super().__init__(*parts)
@@ -40,39 +40,46 @@ class _Line(Overlay):
     def _gaps(self) -> float:
         return self.gap * max(len(self.parts) - 1, 0)
 
-    def _share(self, needs: Sequence[float], room: float) -> list[float]:
-        """Each part's length. Those that stretch take the rest; with none, the longest give way."""
-        room, stretches = max(room - self._gaps, 0.0), [part.stretch for part in self.parts]
+    def _lengths(self, needs: Sequence[float], available: float) -> list[float]:
+        """Divide the `available` length between the parts, given the length that each needs.
+
+        Parts that stretch share what the others leave. If the others do not fit, the longest of
+        them are shortened to an equal length.
+        """
+        available, stretches = (
+            max(available - self._gaps, 0.0),
+            [part.stretch for part in self.parts],
+        )
         fixed = [0.0 if stretch else need for need, stretch in zip(needs, stretches, strict=True)]
-        if (spare := room - sum(fixed)) >= 0:
+        if (spare := available - sum(fixed)) >= 0:
             unit = spare / (sum(stretches) or 1)
             return [need + unit * stretch for need, stretch in zip(fixed, stretches, strict=True)]
         ordered = sorted(fixed)
-        most = max((room - sum(ordered[:n])) / (len(fixed) - n) for n in range(len(fixed)))
+        most = max((available - sum(ordered[:n])) / (len(fixed) - n) for n in range(len(fixed)))
         return [min(need, most) for need in fixed]
 
 
 class Row(_Line):
-    """Parts side by side, each as tall as the row."""
+    """A layout of parts side by side, each as tall as the row."""
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        needs = self._needs(canvas, width)
-        widths = zip(self.parts, self._share(needs, width), strict=True)
+        needs = self._needed_widths(canvas, width)
+        widths = zip(self.parts, self._lengths(needs, width), strict=True)
         height = max((part.measure(canvas, each)[1] for part, each in widths), default=0.0)
         return min(sum(needs) + self._gaps, width), height
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
-        left, widths = rect.left, self._share(self._needs(canvas, rect.width), rect.width)
+        left, widths = rect.left, self._lengths(self._needed_widths(canvas, rect.width), rect.width)
         for part, width in zip(self.parts, widths, strict=True):
             yield from part.place(canvas, FRect(left, rect.top, width, rect.height))
             left += width + self.gap
 
-    def _needs(self, canvas: Canvas, width: float) -> list[float]:
+    def _needed_widths(self, canvas: Canvas, width: float) -> list[float]:
         return [part.measure(canvas, width)[0] for part in self.parts]
 
 
 class Column(_Line):
-    """Parts from the top down, each as wide as the column."""
+    """A layout of parts from the top down, each as wide as the column."""
 
     def measure(self, canvas: Canvas, width: float) -> Point:
         widths, heights = zip((0, 0), *(p.measure(canvas, width) for p in self.parts), strict=True)
@@ -80,13 +87,13 @@ class Column(_Line):
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
         top, needs = rect.top, [part.measure(canvas, rect.width)[1] for part in self.parts]
-        for part, height in zip(self.parts, self._share(needs, rect.height), strict=True):
+        for part, height in zip(self.parts, self._lengths(needs, rect.height), strict=True):
             yield from part.place(canvas, FRect(rect.left, top, rect.width, height))
             top += height + self.gap
 
 
 class Grid(Overlay):
-    """Equal cells, row by row. Unless `across` is given, there is one row."""
+    """A layout of equal cells, filled row by row, in `across` columns or else in one row."""
 
     def __init__(self, parts: Iterable[LayoutPart | None], across: int = 0, gap: float = 6) -> None:
         super().__init__(*parts)
@@ -106,7 +113,7 @@ class Grid(Overlay):
 
 
 class Stretch(Overlay):
-    """Takes a `share` of the room to spare in a row or a column. Empty, it pushes parts apart."""
+    """A part that takes a `share` of a row's or column's spare space. If empty, it is a spacer."""
 
     def __init__(self, part: LayoutPart | None = None, share: float = 1.0) -> None:
         super().__init__(part)
@@ -126,7 +133,7 @@ class FixedWidth(Overlay):
 
 
 class Pinned(Overlay):
-    """A part at its own size, at one of the named points of a rectangle, such as "midtop"."""
+    """A part that keeps its own size, and is aligned to an `anchor` of its space, like "midtop"."""
 
     def __init__(self, anchor: str, part: LayoutPart | None) -> None:
         super().__init__(part)
@@ -143,18 +150,18 @@ class Padded(Overlay):
 
     def __init__(self, part: LayoutPart | None, margin: float = theme.GAP) -> None:
         super().__init__(part)
-        self._both = 2 * margin
+        self._both_margins = 2 * margin
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        wide, tall = super().measure(canvas, max(width - self._both, 0.0))
-        return wide + self._both, tall + self._both
+        wide, tall = super().measure(canvas, max(width - self._both_margins, 0.0))
+        return wide + self._both_margins, tall + self._both_margins
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
-        return super().place(canvas, rect.inflate(-self._both, -self._both))
+        return super().place(canvas, rect.inflate(-self._both_margins, -self._both_margins))
 
 
 def cells(rect: FRect, across: int, down: int = 1, gap: float = 6) -> list[FRect]:
-    """`rect` as equal cells, row by row."""
+    """Divide `rect` into `across` by `down` equal cells, and return them row by row."""
     x, y = (rect.width + gap) / across, (rect.height + gap) / down
     first = FRect(rect.topleft, (x - gap, y - gap))
     return [first.move(column * x, row * y) for row in range(down) for column in range(across)]

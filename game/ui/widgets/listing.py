@@ -14,21 +14,21 @@ from game.ui.widgets.layout import cells
 from game.worlds.geometry import Point
 
 _SCROLL_BAR = 12
-_MOST_ROWS = 8  # that a list asks for room for
+_MOST_ROWS = 8  # the most rows that a list asks the layout to make space for
 
 
 class Preview(Protocol):
     """A moving picture on a card."""
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the animation by `seconds`."""
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the preview so that it fills `rect`."""
 
 
 class ListItem(NamedTuple):
-    """One row or card, and what picking it does. Only cards show the fields after `faulty`."""
+    """One row or card. Picking it calls `pick`. Only cards show the fields after `faulty`."""
 
     title: str
     detail: str
@@ -40,7 +40,10 @@ class ListItem(NamedTuple):
 
 
 class Listing(Widget):
-    """One click, or Enter, picks a row. `empty` says how to fill a list that has none."""
+    """A scrolling list, in which a click or Enter picks a row.
+
+    `empty` is shown when there are no items, and should tell the player how to get some.
+    """
 
     across, gap = 1, 4
     row_height = line_height(theme.BODY) + line_height(theme.SMALL) + theme.GAP
@@ -50,23 +53,23 @@ class Listing(Widget):
         self.items = items
         self.cursor = 0
         self._empty = empty
-        self._first = 0  # the top row in view
+        self._top_row = 0  # the top row in view
         self._scrolling = False
 
     @property
     def shown(self) -> range:
         """The indexes of the items in view."""
-        first = self.across * min(self._first, max(self._rows - self._room, 0))
-        return range(first, min(len(self.items), first + self.across * self._room))
+        first = self.across * min(self._top_row, max(self._rows - self._visible_rows, 0))
+        return range(first, min(len(self.items), first + self.across * self._visible_rows))
 
     def show(self, index: int) -> None:
         """Put the cursor on an item, and scroll to it."""
         self.cursor = max(min(index, len(self.items) - 1), 0)
         row = self.cursor // self.across
-        self._first = min(max(self._first, row - self._room + 1), row)
+        self._top_row = min(max(self._top_row, row - self._visible_rows + 1), row)
 
     def rect_of(self, index: int) -> FRect:
-        """Where an item that is in view is drawn."""
+        """Return the rectangle of an item, which must be in view."""
         return self._cells()[index - self.shown.start]
 
     def measure(self, canvas: Canvas, width: float) -> Point:
@@ -83,11 +86,13 @@ class Listing(Widget):
             track = FRect(self.rect.right - 6, self.rect.top, 6, self.rect.height)
             unit, first = track.height / self._rows, self.shown.start // self.across
             canvas.box(track, theme.BACKDROP)
-            thumb = FRect(track.left, track.top + first * unit, 6, max(self._room * unit, 6))
+            thumb = FRect(
+                track.left, track.top + first * unit, 6, max(self._visible_rows * unit, 6)
+            )
             canvas.box(thumb, theme.MUTED)
 
     def draw_item(self, canvas: Canvas, rect: FRect, index: int, current: bool) -> None:
-        """Paint one item. The `current` one is what Enter or a click would pick."""
+        """Draw one item. `current` is True for the item that Enter or a click would pick."""
         item, inside = self.items[index], rect.inflate(-2 * theme.PAD, -theme.GAP)
         canvas.box(
             rect, theme.HOVER if current else theme.CONTROL, theme.YELLOW if current else None
@@ -100,7 +105,7 @@ class Listing(Widget):
     def key(self, event: pygame.Event) -> bool:
         if event.type != pygame.KEYDOWN or not self.items:
             return False
-        across, page = self.across, self.across * self._room
+        across, page = self.across, self.across * self._visible_rows
         steps = {pygame.K_UP: -across, pygame.K_DOWN: across}
         steps |= {pygame.K_PAGEUP: -page, pygame.K_PAGEDOWN: page}
         steps |= {pygame.K_LEFT: -1, pygame.K_RIGHT: 1} if across > 1 else {}
@@ -117,7 +122,7 @@ class Listing(Widget):
     def move(self, at: Point, dragging: bool) -> None:
         if dragging and self._scrolling:
             middle = (at[1] - self.rect.top) / self.rect.height * self._rows
-            self.scroll(self._first - round(middle - self._room / 2))
+            self.scroll(self._top_row - round(middle - self._visible_rows / 2))
         elif (index := self._item_at(at)) is not None:
             self.cursor = index
 
@@ -126,7 +131,7 @@ class Listing(Widget):
             self.items[index].pick()
 
     def scroll(self, steps: int) -> None:
-        self._first = max(0, min(self._first - steps, self._rows - self._room))
+        self._top_row = max(0, min(self._top_row - steps, self._rows - self._visible_rows))
         self.cursor = min(max(self.cursor, self.shown.start), self.shown.stop - 1)
 
     @property
@@ -134,18 +139,18 @@ class Listing(Widget):
         return math.ceil(len(self.items) / self.across)
 
     @property
-    def _room(self) -> int:
-        """How many rows are in view at once."""
+    def _visible_rows(self) -> int:
+        """The number of rows that are in view at once."""
         return max(1, int((self.rect.height + self.gap + 0.5) // (self.row_height + self.gap)))
 
     @property
     def _overflows(self) -> bool:
-        return self._rows > self._room
+        return self._rows > self._visible_rows
 
     def _cells(self) -> list[FRect]:
         width = self.rect.width - _SCROLL_BAR * self._overflows
         rect = FRect(self.rect.topleft, (width, self.rect.height))
-        return cells(rect, self.across, self._room, self.gap)
+        return cells(rect, self.across, self._visible_rows, self.gap)
 
     def _item_at(self, at: Point) -> int | None:
         placed = zip(self.shown, self._cells(), strict=False)

@@ -11,27 +11,31 @@ from game.ui.widgets.base import LayoutPart, Widget, WidgetState
 from game.ui.widgets.layout import Padded
 
 RADIUS = 12
-_RIM = 4  # so far in from the edge, even the corners are opaque
+_RIM = 4  # this far in from a panel's edge, even its corners are opaque
 
 
 class Panel(Padded):
-    """A part on a `PanelBackground`."""
+    """A dark, rounded panel with `part` inside it."""
 
     def __init__(
         self, part: LayoutPart, pad: float = theme.PAD, outline: Colour | None = None
     ) -> None:
         super().__init__(part, pad)
-        self._backing = PanelBackground(outline)
+        self._background = PanelBackground(outline)
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
         contents = list(super().place(canvas, rect))
-        self._backing.hold(contents)
-        yield from self._backing.place(canvas, rect)
+        self._background.hold(contents)
+        yield from self._background.place(canvas, rect)
         yield from contents
 
 
 class PanelBackground(Widget):
-    """Keeps a picture of itself and its `steady` widgets, and repaints only those that change."""
+    """A panel's background, which caches a picture of itself and the widgets on it.
+
+    The cached widgets are listed in `steady`. Each is repainted only when its appearance or state
+    changes.
+    """
 
     focusable, solid = False, True
 
@@ -44,24 +48,26 @@ class PanelBackground(Widget):
         self._corners: list[tuple[Surface, Rect]] = []
 
     def hold(self, widgets: Iterable[Widget]) -> None:
-        """Take on the painting of those that have an `appearance`. They keep to their rects."""
+        """Take over drawing the widgets that have an `appearance`. Each must stay in its rect."""
         self.steady, self._pieces = [each for each in widgets if each.appearance() is not None], []
 
-    def draw_with(self, canvas: Canvas, look_of: Callable[[Widget], WidgetState]) -> None:
-        """Paint the backing and its steady widgets."""
-        states: list[object] = [(each.appearance(), look_of(each)) for each in self.steady]
+    def draw_with(self, canvas: Canvas, state_of: Callable[[Widget], WidgetState]) -> None:
+        """Draw the background and its `steady` widgets. `state_of` gives each widget's state."""
+        states: list[object] = [(each.appearance(), state_of(each)) for each in self.steady]
         canvas.shadow(self.rect, RADIUS)
         if self._pieces:
             canvas.surface.blits(self._corners + self._pieces, doreturn=False)
             for widget, old, new in zip(self.steady, self._states, states, strict=True):
                 if old != new:
-                    self._repaint(canvas, widget, look_of(widget))
+                    self._repaint(canvas, widget, state_of(widget))
         else:
             canvas.box(self.rect, theme.PANEL, self._outline, RADIUS, weight=2)
             for widget in self.steady:
-                widget.draw(canvas, look_of(widget))
+                widget.draw(canvas, state_of(widget))
             self._corners = canvas.corners(self.rect, theme.PANEL, self._outline, RADIUS, 2)
-            self._pieces = [(canvas.surface.subsurface(a).copy(), a) for a in self._opaque(canvas)]
+            self._pieces = [
+                (canvas.surface.subsurface(a).copy(), a) for a in self._opaque_areas(canvas)
+            ]
         self._states = states
 
     def _repaint(self, canvas: Canvas, widget: Widget, look: WidgetState) -> None:
@@ -72,8 +78,11 @@ class PanelBackground(Widget):
             if shared := area.clip(canvas.pixels(widget.rect)):
                 piece.blit(canvas.surface, shared.move(-area.x, -area.y), shared)
 
-    def _opaque(self, canvas: Canvas) -> Iterator[Rect]:
-        """All but the corners. The largest starts on a multiple of four pixels, for speed."""
+    def _opaque_areas(self, canvas: Canvas) -> Iterator[Rect]:
+        """Return rectangles of pixels that cover the panel, except for its rounded corners.
+
+        The largest rectangle starts at a multiple of four pixels, which makes it faster to copy.
+        """
         whole = canvas.pixels(self.rect)
         inner = canvas.pixels(self.rect.inflate(-2 * _RIM, -2 * _RIM))
         corner = max((area.width for _, area in self._corners), default=0)

@@ -12,24 +12,28 @@ from game.ui.canvas import Canvas
 from game.ui.widgets.base import ACTIVATE_KEYS, Live, T, Widget, WidgetState, now
 from game.worlds.geometry import Point
 
-_REACH = 14.0
+_REACH = 14.0  # how near to a point a click must be, in layout units
 _DRAG = 6.0  # a shorter drag is a click
 _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
 class ScatterPoint(NamedTuple, Generic[T]):
-    """One point, and what it stands for."""
+    """One point of a scatter plot. `subject` is the thing that the point stands for."""
 
     subject: T
     x: float
     y: float
-    on_front: bool
-    chosen: bool = False
-    shown: bool = False
+    on_front: bool  # whether the point is on the Pareto front
+    chosen: bool = False  # marked with a green square
+    shown: bool = False  # marked with a yellow ring
 
 
 class Scatter(Widget, Generic[T]):
-    """Plots `dots`. A click passes a subject to `show`; Shift, a box or Enter to `choose`."""
+    """A scatter plot of the points that `dots` returns. `form` formats the numbers on the axes.
+
+    A click or an arrow key passes a point's subject to `show`. Shift-click, dragging a box or Enter
+    passes a list of subjects to `choose`.
+    """
 
     def __init__(
         self,
@@ -45,7 +49,7 @@ class Scatter(Widget, Generic[T]):
         self._box: tuple[Point, Point] | None = None
 
     def placed(self) -> list[tuple[ScatterPoint[T], Point]]:
-        """Each dot, and where it is drawn."""
+        """Return each point with its position on the screen."""
         dots, plot = self._dots(), self._plot
         (left, right), (low, high) = _span([d.x for d in dots]), _span([d.y for d in dots])
         across, up = plot.width / (right - left), plot.height / (high - low)

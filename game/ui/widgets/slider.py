@@ -1,4 +1,4 @@
-"""A slider, and the scales that it runs along."""
+"""A slider, and the ranges of values that sliders use."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from game.worlds.geometry import Point
 
 
 class SliderScale(NamedTuple):
-    """The values that a slider can take, and how it writes the present one."""
+    """The range and step of a slider. `caption` formats the current value."""
 
     low: float
     high: float
@@ -28,11 +28,15 @@ def _signed(weight: float) -> str:
 WEIGHT = SliderScale(-1.0, 1.0, 0.1, _signed)
 SHARE = SliderScale(0.0, 1.0, 0.05, "{:.0%}".format)
 SECONDS = "{:g} s".format
-_KNOB = 7  # its radius
+_KNOB = 7  # the knob's radius
 
 
 class Slider(Widget):
-    """A number on a `scale`, read by `get` and written by `put`. It fills outwards from 0."""
+    """A slider for a number on `scale`, which is read by `get` and written by `put`.
+
+    The track is filled from 0 to the value. A `dimmed` slider looks disabled but still works, and a
+    `beckoning` one has a yellow outline to draw the eye.
+    """
 
     def __init__(
         self,
@@ -61,7 +65,7 @@ class Slider(Widget):
         return round(self.point_of(value)[0]), self._caption(value), now(self.enabled)
 
     def point_of(self, value: float) -> Point:
-        """Where the knob is for `value`."""
+        """Return the position of the knob for `value`."""
         share = min(max((value - self._low) / (self._high - self._low), 0.0), 1.0)
         travel = self.rect.width - 2 * _KNOB
         return self.rect.left + _KNOB + share * travel, self.rect.bottom - _KNOB

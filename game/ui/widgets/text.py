@@ -1,4 +1,4 @@
-"""Words on the screen: labels, paragraphs and a field to type in."""
+"""Text widgets: labels, paragraphs and a field to type in."""
 
 import pygame
 from pygame import FRect
@@ -15,12 +15,15 @@ _WIDEST_DIGITS = str.maketrans("0123456789", "4" * 10)
 
 
 def steady(text: Live[str]) -> str:
-    """The text as it is measured, so that nothing moves while a number runs."""
+    """Return `text` with each digit replaced by the widest digit, for measuring.
+
+    This keeps the layout still while a number changes.
+    """
     return now(text).translate(_WIDEST_DIGITS)
 
 
 class Label(Widget):
-    """One line of text. In too little room it ends in an ellipsis."""
+    """One line of text, which ends in an ellipsis if it does not fit."""
 
     focusable = False
 
@@ -55,7 +58,7 @@ class Label(Widget):
 
 
 class Paragraph(Label):
-    """Wrapped text, which takes no room while it is empty. Its anchor may be "center"."""
+    """Wrapped text, which takes no space while it is empty. An `anchor` of "center" centres it."""
 
     def measure(self, canvas: Canvas, width: float) -> Point:
         text = self.wording()
@@ -67,27 +70,30 @@ class Paragraph(Label):
 
 
 def title(text: Live[str], size: float = theme.HEADING, colour: Colour = theme.TEXT) -> Label:
-    """The name of a screen, a dialog or a card."""
+    """Return a bold label for the name of a screen, a dialog or a card."""
     return Label(text, size, colour, bold=True)
 
 
 def heading(text: Live[str], tip: Live[str] = "") -> Label:
-    """The name of a part of a panel."""
+    """Return a small label in capitals, for the name of a section of a panel."""
     return Label(lambda: now(text).upper(), theme.SMALL, theme.MUTED, bold=True, tip=tip)
 
 
 def aside(text: Live[str], anchor: str = "midleft", tip: str = "") -> Label:
-    """One line of small, quiet text."""
+    """Return one line of small, grey text."""
     return Label(text, theme.SMALL, theme.MUTED, anchor=anchor, tip=tip)
 
 
 def note(text: Live[str], size: float = theme.SMALL) -> Paragraph:
-    """Some lines of quiet text."""
+    """Return a paragraph of grey text."""
     return Paragraph(text, size, theme.MUTED)
 
 
 class TextField(Widget):
-    """Editable `text`, selected at first so that typing replaces it. Enter calls `submit`."""
+    """A one-line text box. Enter calls `submit`.
+
+    The initial `text` starts selected, so that typing replaces it.
+    """
 
     def __init__(
         self, name: str, text: str, submit: Callback, longest: int = _LONGEST_NAME
@@ -149,7 +155,7 @@ class TextField(Widget):
         elif command and event.key == pygame.K_v:
             self._replace(caret, caret, " ".join(pygame.scrap.get_text().split()))
         else:
-            return bool(event.key == pygame.K_SPACE)  # it arrives again as text
+            return bool(event.key == pygame.K_SPACE)  # a space also arrives as a text event
         return True
 
     def _replace(self, start: int, stop: int, new: str = "") -> None:

@@ -1,4 +1,4 @@
-"""The buttons and keys that work a `Pace`."""
+"""The buttons and keys that pause, step and set the speed of a `Pace`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,11 +10,11 @@ from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Row, Stretch
 
 TIME_KEYS = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed: 1×, 4×, 16×, flat out"}
-"""For a screen's help."""
+"""The descriptions of `time_keys`, for a screen's help."""
 
 
 def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
-    """The keys that the tips of `time_controls` name."""
+    """Return the shortcuts that pause, advance by one tick and choose a speed."""
     speeds = {str(number): partial(pace.choose, speed) for number, speed in enumerate(SPEEDS, 1)}
     return {"space": pace.toggle_pause, ".": partial(pace.step, tick), **speeds}
 
@@ -22,7 +22,7 @@ def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
 def time_controls(
     pace: Pace, tick: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
 ) -> LayoutPart:
-    """Pause, step and the speeds. If `keyed`, their tips name their keys."""
+    """Return a row of pause, step and speed buttons. If `keyed`, their tooltips name their keys."""
 
     def speed_button(number: int, speed: float) -> Button:
         name = "Max" if speed == FLAT_OUT else f"{speed:g}×"
