@@ -14,6 +14,8 @@ import pytest
 from evolution import Genome, MutationSettings, mutate
 from game.control.brains import Soldier
 from game.lab.hand_wired import wired as wired
+from game.modes.match import Match
+from game.modes.spec import MatchSpec, Side, draw_seed
 from game.storage.levels import load_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
@@ -59,8 +61,14 @@ def new_drill(level, seed=0, learner=MIRRORED, **settings):
     return drill_recruits("Test", level, replace(learner, **settings), rng)
 
 
-def kitless(genomes):
+def with_rifles(genomes):
     return list(map(Soldier, genomes))
+
+
+def match_of(level, first, second, rng):
+    """A battle between two lists of soldiers, who have no names of their own."""
+    sides = Side("A", tuple(first)), Side("B", tuple(second))
+    return Match(MatchSpec(level, sides, draw_seed(rng)))
 
 
 def rivals_in(drill):

@@ -1,6 +1,7 @@
 """The manual's examples are run, and its tables are held to the code."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,6 @@ from game.cli import lab, main, trainers
 from game.cli.settings import setting_names
 from game.control import scripts
 from game.lab.hand_wired import wired
-from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS
 from game.storage.levels import built_in_levels, load_level
 from game.storage.library import built_in_teams
@@ -29,7 +29,7 @@ from game.worlds.arena.rules import RULE_SETS
 from game.worlds.levels import BattleMap
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.pieces import Spawn
-from tests.helpers import ROOT, kitless, new_drill, python, run_for, share_of
+from tests.helpers import ROOT, match_of, new_drill, python, run_for, share_of, with_rifles
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
@@ -71,14 +71,17 @@ def test_one_definition_each_adds_a_sense_a_reward_and_an_algorithm(monkeypatch,
 
 def test_one_definition_each_adds_a_weapon_and_a_controller(monkeypatch, rng):
     _, _, weapon, controller, *_ = examples("extending", "python")
-    monkeypatch.setitem(RULE_SETS, *eval(f"{{{weapon}}}", vars(rules)).popitem())
+    monkeypatch.setitem(
+        RULE_SETS, *eval(f"{{{weapon}}}", {"replace": replace, **vars(rules)}).popitem()
+    )
     exec(controller, names := {**vars(scripts)})
     spawns = Spawn((100.0, 100.0)), Spawn((550.0, 100.0))
 
     def damage_dealt(rule_set):
         level = BattleMap(name="Range", rules=rule_set, spawn=spawns)
-        sides = [Group(names["Sentries"]())], [Group.of(kitless([wired()]))]
-        return Battle(level, *sides, rng).finish().damage_dealt[0]
+        match = match_of(level, *[with_rifles([wired()])] * 2, rng)
+        match.take_over(names["Sentries"](), slice(0, 1))
+        return match.finish().damage_dealt[0]
 
     assert (damage_dealt("drill"), damage_dealt("snipers")) == (0, 5)
 

@@ -1,20 +1,20 @@
 """What compiled code is written with: the `kernel` decorator, array types, tables and `fuse`."""
 
 from evolution.kernels.compiling import kernel
-from evolution.kernels.fusing import Alert, Step, fuse, looped
+from evolution.kernels.fusing import Alert, FusedSteps, Step, fuse
 from evolution.kernels.tables import Flags, Floats, Ints, Row, Table, row_dtype, table
 
 __all__ = [
     "Alert",
     "Flags",
     "Floats",
+    "FusedSteps",
     "Ints",
     "Row",
     "Step",
     "Table",
     "fuse",
     "kernel",
-    "looped",
     "row_dtype",
     "table",
 ]

@@ -5,6 +5,7 @@ written down once, with its arguments as machine words, and one kernel then repl
 """
 
 import itertools
+import operator
 import struct
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -62,14 +63,25 @@ def fuse(steps: Iterable[Step]) -> Step:
     parts: list[Step] = []
     for compiled, group in itertools.groupby(steps, _is_compiled):
         run = list(group)
-        parts += [_Tape(run).once] if compiled else run
+        parts += [_Tape(run).step] if compiled else run
     return parts[0] if len(parts) == 1 else partial(_take_each, parts)
 
 
-def looped(steps: Iterable[Step]) -> Callable[[int], None]:
-    """`fuse`, for taking them so many times over without a return to Python between."""
-    run = list(steps)
-    return _Tape(run).play if all(map(_is_compiled, run)) else partial(_take_each, [fuse(run)])
+class FusedSteps:
+    """Runs the steps that `make(*inputs)` returns, and fuses them again when an input is replaced.
+
+    A fused step holds the addresses of its arrays, so it is stale once one of them is swapped for
+    another. That cannot go unnoticed if `make` takes all its arrays from immutable `inputs`.
+    """
+
+    def __init__(self, make: Callable[..., Iterable[Step]]) -> None:
+        self._make = make
+        self._inputs: tuple[object, ...] = (object(),)  # matches no call, so the first one fuses
+
+    def __call__(self, *inputs: object) -> None:
+        if not all(map(operator.is_, inputs, self._inputs)):
+            self._step, self._inputs = fuse(self._make(*inputs)), inputs
+        self._step()
 
 
 def _call_of(step: Step) -> Any:
@@ -81,8 +93,8 @@ def _is_compiled(step: Step) -> bool:
     return isinstance(call, partial) and is_jitted(call.func) and not call.keywords
 
 
-def _take_each(steps: list[Step], times: int = 1) -> None:
-    for step in steps * times:
+def _take_each(steps: list[Step]) -> None:
+    for step in steps:
         step()
 
 
@@ -103,25 +115,21 @@ class _Tape:
         self._replay = HeldCall.of(steps, _replay, self._words)
 
     @property
-    def once(self) -> Step:
-        return self.play if self._answers else partial(self._replay, 0, len(self._words))
+    def step(self) -> Step:
+        return self._play if self._answers else partial(self._replay, 0)
 
-    def play(self, times: int = 1) -> None:
+    def _play(self) -> None:
         words, at = self._words, 0
-        stop = times * len(words)
-        while (at := self._replay(at, stop)) < stop:
-            call = at % len(words)
-            self._answers[call](words.item(call + _RESULT))
-            at += words.item(call + _LENGTH)
+        while (at := self._replay(at)) < len(words):
+            self._answers[at](words.item(at + _RESULT))
+            at += words.item(at + _LENGTH)
 
 
 @kernel
-def _replay(words: Ints, at: int, stop: int) -> int:
-    """Go round and round the words, until `stop` or an alert. Returns how far it has got."""
-    lap = at - at % len(words)
-    while at < stop:
-        lap += len(words) * (at - lap == len(words))
-        call = words[at - lap :]
+def _replay(words: Ints, at: int) -> int:
+    """Make the calls from word `at` on. Return where an alert stopped them, or else the end."""
+    while at < len(words):
+        call = words[at:]
         if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _RETURNED:
             raise RuntimeError("a kernel in a fused step raised an error")
         if call[_ALERTS] and call[_RESULT]:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from game import signals
+from game import logs, signals
 from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, train
 from game.cli.console import say
 from game.errors import InputError
@@ -50,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     try:
-        with signals.as_ctrl_c():
+        with signals.as_ctrl_c(), logs.to_terminal(say):
             app(arguments, prog_name="drillyard")
     except InputError as error:
         say(f"Error: {error}")

@@ -1,6 +1,7 @@
 """Arguments that several commands share, and how they are read."""
 
 import importlib.util
+import logging
 import os
 import secrets
 from collections.abc import Collection, Iterable, Sequence
@@ -9,7 +10,6 @@ from typing import Annotated
 
 import typer
 
-from game.cli.console import say
 from game.errors import InputError, check_choice
 from game.storage.decoding import folded, reading
 from game.storage.entries import open_any_team
@@ -19,6 +19,8 @@ from game.training.team import Team
 from game.training.trainers.duel.trainer import FighterPopulation
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.levels import Level, MeleeLevel
+
+_log = logging.getLogger(__name__)
 
 LevelName = Annotated[
     str, typer.Argument(metavar="LEVEL", help="A level file, or the name of a built-in level.")
@@ -52,9 +54,9 @@ def open_team(path: Path) -> Team:
     """Load a team of ours or OpenNERO's, and warn of anything in it that cannot be used."""
     team, skipped = open_any_team(path)
     for reason in skipped:
-        say(f"Warning: {path}: skipped {reason}")
+        warn(f"{path}: skipped {reason}")
     if warning := team_warning(team):
-        say(f"Warning: {path}: {warning}")
+        warn(f"{path}: {warning}")
     return team
 
 
@@ -62,14 +64,14 @@ def open_fighter(path: Path) -> FighterPopulation:
     """Load a fighter, and warn of any senses in it that cannot be supplied."""
     fighter = load_fighter(path)
     if senses := unknown_senses(fighter):
-        say(f"Warning: {path}: these senses are unknown, and read 0: {', '.join(senses[:20])}")
+        warn(f"{path}: these senses are unknown, and read 0: {', '.join(senses[:20])}")
     return fighter
 
 
 def warn(advice: str | None) -> None:
-    """Pass on the coach's sentence, if there is one."""
+    """Log a warning, which the terminal shows, unless `advice` is None."""
     if advice:
-        say(f"Warning: {advice}")
+        _log.warning("%s", advice)
 
 
 def is_folder(name: str) -> bool:

@@ -12,11 +12,11 @@ from game.cli.arguments import Json, Out, Seed, TeamName
 from game.cli.console import progress_bar, say, show
 from game.cli.outputs import check_outputs, file_option, keep_any_team
 from game.cli.workers import Cluster, Jobs, run_on_workers
+from game.competition.report import labels, write_report
+from game.competition.series import play
+from game.competition.tournament import REPORT, Tournament
 from game.errors import InputError, check_choice, printable
-from game.jobs.battles import BattleJob, play
-from game.lab.tournament import REPORT, Tournament
-from game.lab.tournament_report import labels, write_report
-from game.modes.battle import SIDE, TACTICAL_SIDE, usual_side
+from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, battle_map
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
 from game.storage.files import write_file
@@ -25,27 +25,21 @@ from game.storage.levels import built_in_levels, find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
 from game.storage.teams import save_team
-from game.training.coach import level_fault
-from game.training.drills.starting import as_drill
+from game.training.coach import battle_warning
 from game.training.team import Team, mix
 from game.training.warmup import warm_up
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
+_USUAL_MAP = "parade"
+
 MapOption = Annotated[
-    str,
-    typer.Option(
-        "--level", metavar="LEVEL", help="A battle map; parade, or field if no team has a kit."
-    ),
+    str, typer.Option("--level", metavar="LEVEL", help=f"A battle map; usually {_USUAL_MAP}.")
 ]
 Size = Annotated[
     int | None,
-    typer.Option(
-        min=1,
-        max=MAX_SOLDIERS // 2,
-        help=f"Soldiers a side; {TACTICAL_SIDE}, or {SIDE} by released rules.",
-    ),
+    typer.Option(min=1, max=MAX_SIDE_SIZE, help="Soldiers a side; 12, or 50 on nero-2011."),
 ]
 
 
@@ -68,13 +62,14 @@ def battle(
     """Fight one battle between two teams."""
     paths = [find_team(first_team), find_team(second_team)]
     one, other = map(arguments.open_team, paths)
-    level_path, battle_map = _battle_map(level, [one, other])
+    level_path, chosen_map = _battle_map(level, [one, other])
     check_outputs([replay], [*paths, level_path])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
-    size = size or usual_side(battle_map)
-    sides = one.line_up(size), other.line_up(size)
-    stations = _stations(start or [], {soldier.group for side in sides for soldier in side})
-    result, recorded = play(BattleJob(battle_map, names, sides, (seed,), bool(replay), stations))
+    size = size or chosen_map.rule_set.usual_side
+    groups = {soldier.group for team in (one, other) for soldier in team.line_up(size)}
+    stations = _stations(start or [], groups)
+    spec = MatchSpec(chosen_map, (one.side(size, stations), other.side(size, stations)), seed)
+    result, recorded = play(spec, recorded=bool(replay))
     if replay:
         keep_any_team(replay)
         write_file(replay, recorded)
@@ -100,9 +95,10 @@ def tournament(
 ) -> None:
     """Play every team against every other in both colours. --out gets a report and replays."""
     paths, teams, rejected = _read_entries(entries)
-    level_path, battle_map = _battle_map(level, teams.values())
+    level_path, chosen_map = _battle_map(level, teams.values())
     seed = arguments.chosen_seed(seed)
-    contest = Tournament(teams, battle_map, games, size or usual_side(battle_map), seed, out)
+    size = size or chosen_map.rule_set.usual_side
+    contest = Tournament(teams, chosen_map, games, size, seed, out)
     check_outputs(contest.files, [*paths, level_path])
     for number, links in contest.too_dear().items():
         arguments.warn(
@@ -158,7 +154,7 @@ def import_(
     keep_any_team(out)
     save_team(team, out)
     for reason in skipped:
-        say(f"Warning: {file}: skipped {reason}")
+        arguments.warn(f"{file}: skipped {reason}")
     figures = {"genomes": len(team.genomes), "skipped": skipped, "team": str(out)}
     show(as_json, figures, [f"Imported {len(team.genomes)} of {team.name}'s genomes to {out}"])
 
@@ -205,14 +201,12 @@ def _stations(texts: list[str], groups: Collection[str]) -> dict[str, str]:
 
 
 def _battle_map(name: str, teams: Iterable[Team]) -> tuple[Path, BattleMap]:
-    """The map's file, and the map as these teams play it."""
-    kitted = any(team.kit for team in teams)
-    path = find_level(name) if name else built_in_levels()["parade" if kitted else "field"]
-    level = load_level(path)
-    if not isinstance(level, BattleMap):
-        raise InputError(f'{name}: not a battle map, which has scenario = "battle" and two spawns')
-    arguments.warn(level_fault(level, as_drill(level).features))
-    return path, level.under(kitted)
+    """Return a map's file and the map, after warning of anything that would spoil the battles."""
+    level = load_level(path := find_level(name) if name else built_in_levels()[_USUAL_MAP])
+    with reading(name):
+        level = battle_map(level)
+    arguments.warn(battle_warning(level, teams))
+    return path, level
 
 
 def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[str]]:

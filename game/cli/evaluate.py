@@ -52,7 +52,7 @@ def evaluate(
     team, level = arguments.open_team(team_path), load_level(level_path)
     team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
     check_outputs([trace], [team_path, level_path, *rival_files(level, level_path).values()])
-    level = arguments.with_levers(as_drill(level, team.kit is not None), shuffle, without or ())
+    level = arguments.with_levers(as_drill(level), shuffle, without or ())
     if size and isinstance(level, MeleeLevel):
         raise InputError(
             f"--size: in {level.scenario} each brain plays as {NPCS}, on its own field"

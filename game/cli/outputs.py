@@ -1,6 +1,7 @@
 """The files that a command writes: checked before the work, and never at the cost of a team."""
 
 import contextlib
+import logging
 import os
 import re
 import tempfile
@@ -15,6 +16,8 @@ from game.errors import InputError
 from game.storage import files, library
 from game.storage.documents import MAX_BYTES
 from game.storage.places import home
+
+_log = logging.getLogger(__name__)
 
 
 def file_option(metavar: str, about: str) -> Any:
@@ -89,6 +92,6 @@ def _first_that_works(write: Callable[[Path], object], places: Iterable[Path]) -
             errors.append(error)
         else:
             if errors:
-                say(f"Warning: {errors[0]}. It is saved in {place} instead")
+                _log.warning("%s. It is saved in %s instead", errors[0], place)
             return place
     raise errors[0]

@@ -10,14 +10,16 @@ from game.cli.settings import Settings, assignments, setting_names, with_setting
 from game.errors import InputError
 from game.storage.decoding import reading
 from game.training.drills.drill import Drill
+from game.training.drills.field import as_fielded
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.learners import LEARNERS, adopted
 from game.training.squad import Squad
 from game.training.team import Rivals, Team, TrainingSettings
 from game.worlds.arena.kits import RIFLE, kits
-from game.worlds.arena.rules import RULE_SETS, TACTICS
+from game.worlds.arena.rules import DRILL, RULE_SETS, TACTICS
 from game.worlds.levels import (
     ArenaLevel,
+    BattleMap,
     Level,
     MeleeLevel,
     ScrimmageLevel,
@@ -66,10 +68,9 @@ class Request(NamedTuple):
 
     def drill(self, start: Start) -> Drill:
         """The drill that the options describe. A level without sliders takes the team's."""
-        level, kit = self._ruled(start)
-        level = with_levers(
-            as_drill(level, kit is not None), self.shuffle, self.without, self.given
-        )
+        level, rules = self._level_and_rules(start)
+        level = with_levers(as_drill(level), self.shuffle, self.without, self.given)
+        kit = self._kit(start.team, level, rules)
         if self.against and not isinstance(level, ScrimmageLevel):
             raise InputError(
                 f"--against is for a battle map under the {TACTICS} rules, such as parade"
@@ -82,15 +83,14 @@ class Request(NamedTuple):
         with reading("--reward"):
             level = level.changed(rewards=sliders | moved)
         of_level = ["bot_speed"] if isinstance(level, MeleeLevel) else ["lifetime", "group"]
-        of_level += ["apart"] * isinstance(level, ScrimmageLevel)
         settings, values = self.settings(self._learner(team), *of_level)
         with reading("--set"):
             level = _with_values(level, values)
         if team is None:
-            return drill_recruits(self.name, level, settings, rng, start.rivals, kit)
+            return drill_recruits(self.name, level, settings, rng, start.rivals, kit, rules)
         team = replace(team, name=self.name, settings=settings, rivals=team.rivals | start.rivals)
-        keeps_roles = kit is not None and not self.kit
-        squad = Squad(replace(team, kit=kit, roles=team.roles * keeps_roles), rng)
+        roles = () if self.kit else team.roles
+        squad = Squad(replace(team, kit=kit, rules=rules, roles=roles), rng)
         squad.lose_senses(sense_groups("--without", self.without))
         return start_drill(squad, level, rehearsing=self.rehearsal)
 
@@ -101,22 +101,29 @@ class Request(NamedTuple):
         if self.kit or self.rules or self.against:
             raise InputError(f"{trainer} takes no --kit, --rules or --against")
 
-    def _ruled(self, start: Start) -> tuple[Level, str | None]:
-        """The level under any rules that were asked for, and the squad's kit."""
+    def _level_and_rules(self, start: Start) -> tuple[Level, str]:
+        """Return the level to train on, and the rules that the squad drills by from now on."""
         level, team = start.level, start.team
-        [asked] = choices("kit", [self.kit.replace("_", "-")], kits()) if self.kit else [""]
-        kit = asked or (team.kit if team else RIFLE)
-        if self.rules:
-            [rules] = choices("rules", [self.rules], RULE_SETS)
-            kit = (kit or RIFLE) if RULE_SETS[rules].tactical else None
-            armed = kit is not None
-            if isinstance(level, ArenaLevel) and rules != level.under(armed).rule_set_name:
-                with reading("--rules"):
-                    level = level.changed(rules=rules)
-        kitless = isinstance(level, ArenaLevel) and not level.under(True).rule_set.tactical
-        if asked and (kitless or not kit):
-            raise InputError(f"--kit: only the {TACTICS} rules have kits. Add --rules {TACTICS}")
-        return level, kit
+        if not self.rules:
+            in_papers_set_up = team.rules == DRILL if team else self.learner.lower() == "paper"
+            return level, DRILL if in_papers_set_up and not self.kit else TACTICS
+        [asked] = choices("rules", [self.rules], RULE_SETS)
+        rules = TACTICS if asked == TACTICS else DRILL
+        if isinstance(level, ArenaLevel) and as_fielded(level, rules).rules != asked:
+            with reading("--rules"):
+                if isinstance(level, BattleMap):
+                    raise ValueError(f"a battle map names its own rules, here {level.rules}")
+                level = level.changed(rules=asked)
+        return level, rules
+
+    def _kit(self, team: Team | None, level: Level, rules: str) -> str:
+        """Return the kit that was asked for, or else the one that the team has."""
+        if not self.kit:
+            return team.kit if team else RIFLE
+        [kit] = choices("kit", [self.kit.replace("_", "-")], kits())
+        if isinstance(level, ArenaLevel) and (played := as_fielded(level, rules).rules) != TACTICS:
+            raise InputError(f"--kit: only the {TACTICS} rules have kits, and these are {played}")
+        return kit
 
     def _learner(self, team: Team | None) -> TrainingSettings:
         """A team keeps its own, unless another is named. The papers' other trainers take theirs."""
@@ -135,8 +142,4 @@ def _with_values(level: Level, values: dict[str, float]) -> Level:
         if not group.is_integer():
             raise ValueError(f"group must be a whole number, not {group:g}")
         level = level.in_groups_of(int(group))
-    if (apart := values.get("apart")) is not None:
-        if apart not in (0, 1):
-            raise ValueError(f"apart must be 0 or 1, not {apart:g}")
-        level = level.changed(apart=bool(apart))
     return level.changed(lifetime=values.get("lifetime", level.lifetime))

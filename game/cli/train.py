@@ -72,7 +72,7 @@ def train(
         typer.Option(
             "--rules",
             metavar="RULES",
-            help=f"One of {', '.join(RULE_SETS)}; a new squad's is {TACTICS}.",
+            help=f"On a drill, one of {', '.join(RULE_SETS)}; usually {TACTICS}.",
         ),
     ] = "",
     against: Annotated[

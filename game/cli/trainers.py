@@ -130,10 +130,6 @@ def _league(request: Request, start: Start) -> LeagueTrainer:
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("--trainer league takes no --seconds, --reward or --milestone")
     request.refuse_drill_options("--trainer league")
-    if level.rule_set.tactical:
-        raise InputError(
-            f"--trainer league is for the released maps. On {level.name}, leave it out to scrimmage"
-        )
     (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
     warn(coach.level_fault(level, as_drill(level).features))
     trainer = LeagueTrainer(level, settings, rng, request.name, start.team)

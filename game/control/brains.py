@@ -10,9 +10,11 @@ import numpy as np
 
 from evolution import Activation, Brains, Genome
 from evolution.brains import think_all
-from evolution.kernels import Flags, Ints, Step, Table, fuse, kernel
+from evolution.kernels import Flags, Floats, FusedSteps, Ints, Step, Table, kernel
+from evolution.networks import Networks
 from game.control.controller import Controller
-from game.worlds.arena.wards import Ward
+from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
 from game.worlds.world import NOBODY, Observation
@@ -28,7 +30,7 @@ class Soldier(NamedTuple):
     """A brain, with what it carries. In an army, its `group` is the team that it came from."""
 
     genome: Genome
-    kit: str | None = None
+    kit: str = RIFLE
     group: str = ""
 
 
@@ -65,9 +67,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.genomes = list(genomes)
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
         self._any_whirling = False
-        self._seen: Observation | None = None  # what its fused step was made for
-        self.rewirings = 0
-        """How often its steps have gone out of date."""
+        self._decide = FusedSteps(_deciding)
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
@@ -76,31 +76,22 @@ class ArenaBrains(Controller[ArenaWorld]):
         channels = tuple("" if name in self._blind else name for name in world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
-        self._rewire()
 
     def decide(self, seen: Observation) -> None:
-        if seen is not self._seen:
-            steps = self._deciding(seen, self.units, self.orders, slice(None))
-            self._seen, self._decide = seen, fuse(steps)
-        self._decide()
-
-    def deciding_in(self, ward: Ward) -> Iterator[Step]:
-        """The steps of `decide`, for those of its units that are on one field."""
-        for units, seats in ward.seats_of(self.units):
-            slots = slice(units.start - self.units.start, units.stop - self.units.start)
-            yield from self._deciding(ward.world.seen, seats, ward.orders[seats], slots)
+        tables, networks = self.world.tables, self._brains.networks
+        whirling = self._whirling if self._any_whirling else None
+        self._decide(
+            tables, seen.senses, self.units, self.orders, networks, self._triggerless, whirling
+        )
 
     def reset(self, unit: int) -> None:
         self._brains.reset(unit)
 
     def install(self, unit: int, genome: Genome) -> None:
         """Give one unit another network."""
-        before = self._brains.networks
         self._brains.install(unit, genome)
         self.genomes[unit] = genome
         self._note_controls(unit, genome)
-        if self._brains.networks is not before:
-            self._rewire()
 
     def activity(self, unit: int) -> BrainActivity:
         """What one unit's network is doing."""
@@ -112,26 +103,25 @@ class ArenaBrains(Controller[ArenaWorld]):
         triggerless = "fire" not in genome.actions
         whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == _WHIRLING
         self._triggerless[unit], self._whirling[unit] = triggerless, whirling
-        if whirling > self._any_whirling:
-            self._any_whirling = True
-            self._rewire()
+        self._any_whirling |= whirling
 
-    def _rewire(self) -> None:
-        self._seen, self.rewirings = None, self.rewirings + 1
 
-    def _deciding(
-        self, seen: Observation, seats: slice, orders: Table, slots: slice
-    ) -> Iterator[Step]:
-        """The networks in `slots` give the `orders` of the units in those `seats`."""
-        senses, networks = seen.senses[seats], [each[slots] for each in self._brains.networks]
-        assert senses.shape == (len(networks[0]), len(self._brains.senses))
-        yield partial(think_all, senses, as_matrix(orders), *networks)
-        yield partial(_fire_on_target, seen.units[seats], self._triggerless[slots], orders)
-        if self._any_whirling:
-            steps, foes = self.world.sightlines.spotting(seen.units, _WHIRL_REACH)
-            yield from steps
-            whirling = self._whirling[slots]
-            yield partial(_whirl_to_foes, seen.units, seats.start, foes, whirling, orders)
+def _deciding(
+    tables: ArenaTables,
+    senses: Floats,
+    units: slice,
+    orders: Table,
+    networks: Networks,
+    triggerless: Flags,
+    whirling: Flags | None,
+) -> Iterator[Step]:
+    """Yield the steps by which `networks` turn the senses of `units` into their `orders`."""
+    yield partial(think_all, senses[units], as_matrix(orders), *networks)
+    yield partial(_fire_on_target, tables.units[units], triggerless, orders)
+    if whirling is not None:
+        steps, foes = tables.plan.sightlines.spotting(tables.units, _WHIRL_REACH)
+        yield from steps
+        yield partial(_whirl_to_foes, tables.units, units.start, foes, whirling, orders)
 
 
 @kernel

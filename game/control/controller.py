@@ -62,8 +62,9 @@ class Simulation(Generic[SomeWorld]):
         self.decide()
         self.world.step(self.orders)
 
-    def catch_up(self) -> None:
-        """Play any ticks that have been put off."""
+    def take_over(self, controller: Controller[SomeWorld], units: slice) -> None:
+        """Let another controller command some units, overruling whoever commanded them."""
+        self.seat({each: each.units for each in self.controllers} | {controller: units})
 
     def reset(self, unit: int) -> None:
         """Tell a unit's controller that it has started a new life."""

@@ -76,7 +76,7 @@ def fit(waves: Sequence[Footage]) -> PlayerModel:
     )
 
 
-def likeness(habits: PlayerModel, footage: Footage, skip: int = 0) -> ImitationAccuracy:
+def prediction_accuracy(habits: PlayerModel, footage: Footage, skip: int = 0) -> ImitationAccuracy:
     """Return how well `habits` predict the moves in `footage`.
 
     The first `skip` moments are not scored. Use that to leave out what the model was fitted to.

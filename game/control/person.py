@@ -52,7 +52,7 @@ class ArenaPerson(Person[ArenaWorld]):
         foes = seen.units[slice(*unit["foes"].item())]
 
         def in_sight(foe: Row) -> bool:
-            return not arena.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
+            return not arena.tables.plan.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
 
         reach = max(unit.weapon.range, BAT_ASSIST_REACH)
         foe = _assisted_target(unit, foes, intent, reach, in_sight)

@@ -45,7 +45,6 @@ class PlayerModel(NamedTuple):
     traits: Floats  # (BANDS, TRAITS)
     grip: Floats  # (BANDS,): the liking for the move that the loop has come to
     loop: Ints  # a move for each moment. It may be empty
-    assisted: bool = True  # it picks its target as aim assist does; else it takes the nearest
 
     @classmethod
     def of(cls, numbers: Sequence[float]) -> Self:
@@ -53,18 +52,16 @@ class PlayerModel(NamedTuple):
         traits, grip, loop = np.split(
             np.array(numbers, float), [BANDS * TRAITS, BANDS * (TRAITS + 1)]
         )
-        traits, assisted = traits.reshape(STAND_IN_SHAPE), len(grip) > 0  # format 1 has no grip
-        return cls(traits, np.resize(grip, BANDS), loop.astype(np.int64), assisted)
+        return cls(traits.reshape(STAND_IN_SHAPE), grip, loop.astype(np.int64))
 
     def numbers(self) -> tuple[float, ...]:
         """As a level's `stand_in`."""
-        rhythm = (self.grip, self.loop) if self.assisted else ()
-        return tuple(np.concatenate([self.traits.ravel(), *rhythm]).round(4).tolist())
+        return tuple(np.concatenate([self.traits.ravel(), self.grip, self.loop]).round(4).tolist())
 
 
 @kernel
-def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
-    """Fill in the `VIEW`, and return the nearest standing foe."""
+def observe(me: Row, foes: Table, home: Home, view: Floats) -> None:
+    """Fill in `view`, which has the layout that `VIEW` describes."""
     nearest = second = NOBODY
     least = next_least = math.inf
     middle_x = middle_y = 0.0
@@ -87,7 +84,6 @@ def observe(me: Row, foes: Table, home: Home, view: Floats) -> int:
         view[10], view[11] = (home[0] - me.x) / home[2], (home[1] - me.y) / home[2]
     view[12] = view[15] = 1.0
     view[16] = min(math.log(max(least / _FIRST_BAND, 1.0)) / math.log(_BAND_RATIO), BANDS - 1.0)
-    return nearest
 
 
 @kernel
@@ -107,7 +103,7 @@ def steer(
     `room` is its own row of `room_to_steer`.
     """
     view, chances, decided = room[:VIEW], room[VIEW : VIEW + len(MOVES)], room[VIEW + len(MOVES) :]
-    nearest = observe(me, foes, home, view)
+    observe(me, foes, home, view)
     traits, loop = habits.traits, habits.loop
     looped = loop[(luck + tick // FILMED_EVERY) % len(loop)] if len(loop) else -1
     pull_x = pull_y = 0.0
@@ -135,7 +131,7 @@ def steer(
     attack = attacking == 1
     move_x, move_y = MOVES[move, 0], MOVES[move, 1]
     x, y = me.x + move_x, me.y + move_y
-    target = _handiest(me, foes, limits[1]) if habits.assisted else nearest
+    target = _handiest(me, foes, limits[1])
     if attack and target != NOBODY:
         foe = foes[target]
         if length(foe.x - me.x, foe.y - me.y) < limits[1]:

@@ -5,13 +5,14 @@ from os import PathLike, fspath
 from game.control.brains import fill_slots
 from game.envs.episodes import EpisodeSpec
 from game.errors import InputError, check_choice
-from game.modes.battle import usual_side
+from game.modes.spec import MAX_SIDE_SIZE
 from game.storage.catalogue import EASY_TEAM
 from game.storage.entries import load_rivals, open_any_team
 from game.storage.levels import find_level, load_level
 from game.storage.library import built_in_team, find_team
-from game.worlds.arena.kits import kits
-from game.worlds.arena.rules import MAX_SOLDIERS
+from game.training.drills.field import as_fielded
+from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.rules import DRILL, TACTICS
 from game.worlds.levels import BattleMap, MeleeLevel
 from game.worlds.melee.state import NPCS
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
@@ -31,17 +32,18 @@ def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | No
 
 def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) -> EpisodeSpec:
     level = load_level(path := find_level(name))
-    if kit is not None:
-        check_choice("kit", kit, kits())
-    if size is not None and not 1 <= size <= MAX_SOLDIERS // 2:
-        raise ValueError(f"size must be from 1 to {MAX_SOLDIERS // 2}, not {size}")
+    # The manual's `kit=None` asks for the papers' set-up.
+    kit, rules = (RIFLE, DRILL) if kit is None else (kit, TACTICS)
+    check_choice("kit", kit, kits())
+    if size is not None and not 1 <= size <= MAX_SIDE_SIZE:
+        raise ValueError(f"size must be from 1 to {MAX_SIDE_SIZE}, not {size}")
     if isinstance(level, MeleeLevel):
         if opponent:
             raise ValueError(f"{name} is played against its bot, so it takes no opponent")
-        return EpisodeSpec(level, NPCS, None, {})
+        return EpisodeSpec(level, NPCS, kit, {})
     foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
-        size = size or usual_side(level.under(kit is not None))
+        size = size or level.rule_set.usual_side
         return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
     rivals = {} if opponent else load_rivals(level, path)
     if opponent:
@@ -53,4 +55,4 @@ def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) ->
         )
         level = level.changed(enemy=tuple(team), against=())
     rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.soldiers)
-    return EpisodeSpec(level, size or level.group or _SQUAD, kit, rivals)
+    return EpisodeSpec(as_fielded(level, rules), size or level.group or _SQUAD, kit, rivals)

@@ -11,10 +11,10 @@ from evolution.kernels import Flags, Floats, Table
 from game.control.brains import Soldier
 from game.control.controller import Controller, Simulation
 from game.control.melee_brains import MELEE_ACTIONS
-from game.modes.battle import Battle, Group
+from game.modes.match import Match
 from game.modes.melee import Melee, bot_of, life_of
-from game.modes.territory import Territory, start_battle
-from game.training.drills.field import DrillField, unattended
+from game.modes.spec import MatchSpec, Side, draw_seed
+from game.training.drills.field import DrillField
 from game.training.drills.scrimmage import field_kind
 from game.training.evaluation import bot_speed
 from game.training.team import Rivals
@@ -37,7 +37,7 @@ class EpisodeSpec(NamedTuple):
 
     level: Level
     size: int
-    kit: str | None
+    kit: str
     rivals: Rivals  # on a battle map, just the other side
 
 
@@ -88,20 +88,14 @@ class SquadEpisode(ABC):
     @property
     def fallen(self) -> Flags:
         """(soldiers,): who is down for good. In a battle for territory, the fallen come back."""
-        return np.asarray(
-            (self.soldiers["health"] <= 0) & (not isinstance(self.simulation, Territory))
-        )
-
-    def _take_over(self, units: slice) -> None:
-        """The later of two controllers has the last word."""
-        seated = {each: each.units for each in self.simulation.controllers}
-        self.simulation.seat(seated | {self.agent_controller: units})
+        come_back = isinstance(self.simulation, Match) and self.simulation.territory is not None
+        return np.asarray((self.soldiers["health"] <= 0) & (not come_back))
 
 
 class ArenaEpisode(SquadEpisode):
     """A drill, or a battle."""
 
-    simulation: DrillField | Battle
+    simulation: DrillField | Match
 
     def __init__(
         self, cast: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
@@ -110,9 +104,9 @@ class ArenaEpisode(SquadEpisode):
         assert isinstance(level, ArenaLevel)
         if isinstance(level, BattleMap):
             [foes] = cast.rivals.values()
-            self.simulation = start_battle(level, Group.of(soldiers), Group.of(foes), rng)
+            sides = Side("Agents", tuple(soldiers)), Side("Opponents", foes)
+            self.simulation = Match(MatchSpec(level, sides, draw_seed(rng)))
         else:
-            level = unattended(level, cast.kit)
             layout = shuffled(level, rng) if level.shuffle else level
             all_as_one = Grouping(cast.size, own_enemies=True)
             field = field_kind(level)(layout, soldiers, cast.rivals, rng, all_as_one)
@@ -125,7 +119,7 @@ class ArenaEpisode(SquadEpisode):
         self.actions = ("thrust", "turn", "fire", *["strafe"] * world.rules.tactical)
         self.agent_controller = AgentController(cast.size, self.actions)
         self.agent_controller.senses = self.senses
-        self._take_over(slice(0, cast.size))
+        self.simulation.take_over(self.agent_controller, slice(0, cast.size))
         read = world.perception.channels
         self._live = [number for number, name in enumerate(self.senses) if name in read]
         self._columns = [read.index(self.senses[number]) for number in self._live]
@@ -137,7 +131,7 @@ class ArenaEpisode(SquadEpisode):
 
     def lives(self) -> list[Life]:
         lives = list(map(self._world.life, range(self._world.split)))
-        if isinstance(battle := self.simulation, Battle) and battle.over:
+        if isinstance(battle := self.simulation, Match) and battle.over:
             return [life._replace(won=battle.result().winner == 0) for life in lives]
         return lives
 
@@ -170,7 +164,7 @@ class MeleeEpisode(SquadEpisode):
         self.agent_controller = AgentController(NPCS, MELEE_ACTIONS)
         task, world = level.tasks[rng.integers(len(level.tasks))], self.simulation.world
         self.simulation.begin(0, Trial(0, task, bot_speed(level), int(rng.integers(2**31))))
-        self._take_over(slice(0, 1))
+        self.simulation.take_over(self.agent_controller, slice(0, 1))
         self._world, self._rows = world, [CHANNELS.index(name) for name in self.senses]
         world.senses_used = np.ones_like(world.senses_used)
 

@@ -134,7 +134,7 @@ class SquadTask:
             check_choice("reward for this level", name, sliders)
             if not math.isfinite(weight):
                 raise ValueError(f"the weight of {name} must be a finite number, not {weight}")
-        for_kit = USUAL_SLIDERS.get(self._cast.kit or RIFLE, USUAL_SLIDERS[RIFLE])
+        for_kit = USUAL_SLIDERS.get(self._cast.kit, USUAL_SLIDERS[RIFLE])
         usual = for_kit if self.battle else self._cast.level.rewards
         weights = usual if asked is None else asked
         return {name: weight for name, weight in weights.items() if weight and name in sliders}

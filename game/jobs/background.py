@@ -1,11 +1,14 @@
 """Runs any trainer in a worker process, so that the window never waits for it."""
 
+import logging
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar, cast
 
 from game.jobs.processes import ProcessPool
 from game.training.trainers.trainer import Trainer
+
+_log = logging.getLogger(__name__)
 
 SomeTrainer = TypeVar("SomeTrainer", bound=Trainer[Any])
 
@@ -33,7 +36,8 @@ class BackgroundRunner:
             if self._trip is None or self._sent is not trainer:
                 self._sent, self._trip = trainer, self._pool.submit(_work, trainer)
             return cast(SomeTrainer, self._trip.result()) if self._trip.done() else None
-        except BrokenExecutor:
+        except BrokenExecutor as error:
+            _log.info("The training process has died: %s", error)
             self.stop()
             self._on_death()
             return None
@@ -45,7 +49,7 @@ class BackgroundRunner:
 
 
 def _work(trainer: SomeTrainer) -> SomeTrainer:
-    for _ in range(trainer.steps_a_trip):
+    for _ in range(trainer.steps_per_job):
         trainer.step()
         if trainer.finished:
             trainer.finish()

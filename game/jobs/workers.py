@@ -2,15 +2,18 @@
 
 import contextlib
 import gc
+import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
 from typing import Self, TypeVar
 
 import loky
 
 from game.jobs.processes import ProcessPool
 from game.training import scheduled_jobs, warmup
+
+_log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 WarmUpPart = Callable[[], object]
@@ -26,9 +29,7 @@ class WorkerPool:
     """
 
     def __init__(self, count: int | None = None, spared: int = 0) -> None:
-        self._count = count or min(loky.cpu_count(), _MOST)
-        self._pool = ProcessPool(self._count, _stand_back)
-        self._threads = ThreadPoolExecutor(self._count)
+        self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST), _stand_back)
         self._spared = spared
         self._compiling: dict[WarmUpPart, Future[None]] = {}
 
@@ -55,25 +56,10 @@ class WorkerPool:
             self._spared -= 1
             if self._spared < 0 and not self._compiling:
                 self.start()
-        except BrokenExecutor:
+        except BrokenExecutor as error:
+            _log.info("A worker has died, so its jobs are done in this process: %s", error)
             self.stop()
         return None
-
-    def share(self, works: Sequence[WarmUpPart]) -> None:
-        """This thread and some others each take the next, so none waits for a core that is busy."""
-        left = iter(works)
-
-        def work() -> None:
-            for each in left:
-                each()
-
-        others = [self._threads.submit(work) for _ in range(min(len(works), self._count) - 1)]
-        try:
-            work()
-        finally:
-            for other in others:
-                if not other.cancel():
-                    other.result()
 
     def stop(self) -> None:
         """End them now. Whatever they had in hand is then done by whoever sent it."""
@@ -88,7 +74,6 @@ class WorkerPool:
                 yield self
         finally:
             self.stop()
-            self._threads.shutdown()
 
 
 def _stand_back() -> None:

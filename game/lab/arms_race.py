@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from game.competition.series import win_share
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
-from game.modes.battle import TACTICAL_SIDE
 from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
-from game.play.engagement import Engagement
 from game.training.team import Team
 from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.world import TICKS_PER_SECOND
 
 _BATTLES = 10
@@ -83,6 +83,5 @@ def _counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
 
 def _rival_wins(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
     """Against the player's army, on this round's map."""
-    teams = rival, race_session.race.player.army
-    engagement = Engagement(race_session.level, teams, (TACTICAL_SIDE, TACTICAL_SIDE))
-    return engagement.win_share(rng, _BATTLES)
+    sides = rival.side(TACTICAL_SIDE), race_session.race.player.army.side(TACTICAL_SIDE)
+    return win_share(race_session.level, sides, _BATTLES, rng)

@@ -14,10 +14,9 @@ import numpy as np
 from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import fuse
 from evolution.tasks import poles
-from game.control.brains import fill_slots
+from game.competition.series import series
 from game.jobs.workers import WorkerPool, ready_workers
 from game.lab.experiment import run_for
-from game.modes.battle import Battle
 from game.modes.duel import BOTS, DuelJob, FightTerms
 from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
@@ -105,7 +104,8 @@ def drill_speed(seed: int) -> dict[str, float]:
     with public_rays():
         public = yardstick_drill(seed)
     baseline = BaselineDrill(drill.level, seed)
-    bare = fuse(yardstick_drill(seed).arena.mechanics.moving())
+    arena = yardstick_drill(seed).arena
+    bare = fuse(arena.mechanics.moving(arena.tables))
     workloads = {
         "drill": drill.tick,
         "public": public.tick,
@@ -201,14 +201,12 @@ def melee_speed(seed: int) -> dict[str, float]:
 
 def battle_speed(seed: int) -> dict[str, float]:
     """Whole battles between built-in teams, set-up included."""
-    one, other = (built_in_team(name).soldiers for name in ("chargers", "marksmen"))
+    one, other = map(built_in_team, ("chargers", "marksmen"))
     figures, rng, level = {}, np.random.default_rng(seed), built_in_level("pillars")
     assert isinstance(level, BattleMap)
     for size, battles in ((50, 10), (500, 1)):
-        start, ticks = time.perf_counter(), 0
-        for _ in range(battles):
-            sides = fill_slots(size, one), fill_slots(size, other)
-            ticks += Battle.between(level, *sides, rng).finish().ticks
+        sides, start = (one.side(size), other.side(size)), time.perf_counter()
+        ticks = sum(result.ticks for result in series(level, sides, battles, rng))
         figures[f"battle_{size}_ticks_per_second"] = ticks / (time.perf_counter() - start)
     return figures
 

@@ -54,6 +54,6 @@ def _approach(world: ArenaWorld, index: int) -> Point:
     foe = world.units[other]
     share = math.hypot(foe.x - me.x, foe.y - me.y) / me.weapon.range
     if me.quarry == NOBODY or share > _TOO_FAR:
-        x, y = waypoint(world.routes, me, foe)
+        x, y = waypoint(world.tables.plan.routes, me, foe)
         return x - me.x, y - me.y
     return (me.x - foe.x, me.y - foe.y) if share < _TOO_NEAR else (0.0, 0.0)

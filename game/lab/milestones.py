@@ -25,6 +25,7 @@ from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import PAPER
 from game.training.progress import goal_share
 from game.training.team import TrainingSettings
+from game.worlds.arena.rules import DRILL
 
 POOLS = (5, 10, 15, 20, 25)
 CHANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -57,7 +58,7 @@ class MilestoneStudy(Experiment):
     def run(self, condition: str, seed: int) -> Run:
         training, testing = np.random.default_rng(seed).spawn(2)
         flag, enemy = map(built_in_level, ("flag", "enemy"))
-        drill = drill_recruits("", flag, _settings(condition), training, kit=None)
+        drill = drill_recruits("", flag, _settings(condition), training, rules=DRILL)
         first, squad = _distances(drill, self.seconds), drill.squad
         learned = share_passing(drill.team(), [flag], testing)
         if condition != _CONTROL:

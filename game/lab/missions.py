@@ -47,18 +47,17 @@ def play(
             session.set_reward(name, weight)
         session.train_on()
         tick = session.drill.tick if mission.opponent else session.tick  # no test earns its stars
-        with session.drill.unwatched():
-            for _ in range(step.seconds * TICKS_PER_SECOND):
-                tick()
-                if until in session.attempt.stars:
-                    return session
+        for _ in range(step.seconds * TICKS_PER_SECOND):
+            tick()
+            if until in session.attempt.stars:
+                return session
         if step.milestone:
             session.set_milestone()
     army = session.drill.team()
     if counts := steps[-1].army:
         army = mix("Army", list(zip([*squads, army], counts, strict=True)))
     for _ in range(battles if mission.opponent else 0):
-        session.engage(army, rng)[1].finish()
+        session.engage(army, rng).finish()
     return session
 
 

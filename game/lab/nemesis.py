@@ -11,7 +11,7 @@ import numpy as np
 from game.control import imitation
 from game.control.person import KEYS, PlayerIntent
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, panels
-from game.modes.upgrades import HITS
+from game.modes.upgrades import STARTING_HEALTH
 from game.modes.waves import Wave
 from game.storage.nemeses import new_nemesis
 from game.training import warmup
@@ -100,9 +100,9 @@ class NemesisStudy(Experiment):
                 curve.append(damage(nemesis, player))
                 wave = player.fight(nemesis.wave(rng), scale, rng)
                 if nemesis.habits is not None:
-                    guesses.append(imitation.likeness(nemesis.habits, wave.footage))
+                    guesses.append(imitation.prediction_accuracy(nemesis.habits, wave.footage))
                 if number < _WAVES:  # healed in full, so that every wave can do the same harm
-                    nemesis = replace(nemesis.after(wave), health=HITS)
+                    nemesis = replace(nemesis.after(wave), health=STARTING_HEALTH)
                 trainer = NemesisTrainer(nemesis)
                 while not trainer.finished:
                     trainer.step()

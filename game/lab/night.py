@@ -11,6 +11,7 @@ from game.storage.levels import built_in_level
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import PAPER
+from game.worlds.arena.rules import DRILL
 from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Wall
 from game.worlds.world import TICKS_PER_SECOND
@@ -39,7 +40,7 @@ class NightStudy(Experiment):
 
         self.warm_up()
         rng, flag = np.random.default_rng(seed), built_in_level("flag")
-        drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0], kit=None)
+        drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0], rules=DRILL)
         squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:

@@ -14,8 +14,9 @@ from game.control.person import PlayerIntent
 from game.lab.dodging_player import DodgingPlayer
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
 from game.lab.hand_wired import TRIVIAL, random_brain
-from game.modes.battle import TACTICAL_SIDE, Battle, BattleResult
+from game.modes.match import BattleResult, Match
 from game.modes.sparring import Sparring
+from game.modes.spec import MatchSpec, draw_seed
 from game.storage.catalogue import BATTLE_MAPS, EASY_TEAM, HARD_TEAMS, TACTICS_TEAMS
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
@@ -24,6 +25,7 @@ from game.training.learners import MIRRORED
 from game.training.sparring_partners import SparringPartners
 from game.training.team import Team, mix
 from game.worlds.arena.kits import COUNTERS, RIFLE
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -161,8 +163,8 @@ class _MapTrial:
             self._note("battle, s", result.ticks / TICKS_PER_SECOND)
         for name in TACTICS_TEAMS:
             sparring = self._spar(name)
-            world = sparring.battle.world
-            while not (world.life(world.split).struck or sparring.battle.over):
+            world = sparring.match.world
+            while not (world.life(world.split).struck or sparring.match.over):
                 sparring.person.intent = PlayerIntent()
                 sparring.tick()
             found = world.life(world.split).struck and world.tick <= _PATIENCE * TICKS_PER_SECOND
@@ -173,8 +175,8 @@ class _MapTrial:
         """A slow, dodging player with a rifle against the easy team and the hard one."""
         for name in 2 * (EASY_TEAM, HARD_TEAMS[RIFLE]):
             sparring, player = self._spar(name), DodgingPlayer()
-            world = sparring.battle.world
-            while not sparring.battle.over:
+            world = sparring.match.world
+            while not sparring.match.over:
                 sparring.person.intent = player.intent(world, world.split)
                 sparring.tick()
             self._note(f"the player beats three `{name}`", sparring.won)
@@ -192,9 +194,9 @@ class _MapTrial:
 
     def _battle(self, ours: Team, theirs: Team, level: str = "") -> tuple[BattleResult, int]:
         """A battle in colours drawn at random, and which side was ours."""
-        side, (rng,) = int(self._rng.integers(2)), self._rng.spawn(1)
-        first, second = (team.line_up(TACTICAL_SIDE) for team in [ours, theirs][:: 1 - 2 * side])
-        return Battle.between(_map(level or self._name), first, second, rng).finish(), side
+        side, seed = int(self._rng.integers(2)), draw_seed(self._rng)
+        first, second = (team.side(TACTICAL_SIDE) for team in [ours, theirs][:: 1 - 2 * side])
+        return Match(MatchSpec(_map(level or self._name), (first, second), seed)).finish(), side
 
     def _wins(self, ours: Team, theirs: Team, battles: int, level: str = "") -> list[bool]:
         fought = (self._battle(ours, theirs, level) for _ in range(battles))

@@ -41,7 +41,6 @@ def random_maze(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
         walls = tuple(Wall(tuple(first), tuple(second)) for first, second in ends)
         maze = level.changed(spawn=(Spawn(start),), flag=(Flag(end),), wall=walls, shuffle=False)
         if _WALKS[0] <= walk_to_flag(maze, start) <= _WALKS[1]:
-            sightlines = Sightlines()
-            sightlines.set_walls(capsules(maze))
+            sightlines = Sightlines(capsules(maze))
             if not any(sightlines.touches_wall(place, _CLEARANCE) for place in (start, end)):
                 return maze

@@ -67,7 +67,7 @@ class BlindedLife:
 
     def __init__(self, soldier: Soldier, drill: Drill, blind: Collection[str], seed: int) -> None:
         assert isinstance(drill.level, ArenaLevel)
-        level, squad, rng = drill.level.under(True), drill.squad, np.random.default_rng(seed)
+        level, squad, rng = drill.level, drill.squad, np.random.default_rng(seed)
         rivals = {SELF_PLAY: squad.soldiers} | squad.rivals
         grouping = grouping_for(level, squad.settings, _COPIES)
         field = field_kind(level)(level, [soldier] * _COPIES, rivals, rng, grouping)

@@ -1,18 +1,19 @@
 """What decided a battle, and who did most in it, worked out from its events."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from game.modes.battle import BattleResult
-from game.modes.recording import HEALTH, NO_SHOT, VICTIM, Recording
-from game.worlds.arena.kits import RIFLE
+import numpy as np
+
+from game.modes.match import BattleResult
+from game.modes.recording import Recording
 from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event, EventKind
 
 _DECISIVE = 1 / 3  # of the losers' falls, for one cause to be named
 _SHIELDED = 0.4  # of the hits on the winners
 _OUTNUMBERED = 1.5
+_TALLIED = EventKind.HIT, EventKind.BLOCK, EventKind.FALL, EventKind.PLUNGE
 
 
 class BestSoldier(NamedTuple):
@@ -35,7 +36,7 @@ class Debrief(NamedTuple):
 class BattleTally:
     """Tallies a battle's events. Its units carry `kits`, and the second side starts at `split`."""
 
-    def __init__(self, kits: Sequence[str | None], split: int) -> None:
+    def __init__(self, kits: Sequence[str], split: int) -> None:
         self._kits, self._split = kits, split
         self._soldiers: dict[int, str] = {}  # the names that are known
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
@@ -43,23 +44,11 @@ class BattleTally:
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
-        """That of a whole recording."""
-        frames, props = recording.frames, recording.props
-        chronicle = cls(props.kits if props else [None] * frames[0].shape[1], recording.split)
-        chronicle._soldiers = dict(enumerate(recording.soldiers))
-        for batch in props.events if props else ():
-            chronicle.add(batch.tolist())
-        for before, frame in () if props else itertools.pairwise(frames):
-            victims = frame[VICTIM].tolist()
-            for victim in set(victims) - {NOBODY, NO_SHOT}:  # those who hit it share the credit
-                shooters = [unit for unit, each in enumerate(victims) if each == victim]
-                share = int(before[HEALTH, victim] - frame[HEALTH, victim]) // len(shooters)
-                hits = [
-                    Event(EventKind.HIT, 0, victim, each, 0, 0, damage=share) for each in shooters
-                ]
-                fell = bool(before[HEALTH, victim] > 0 >= frame[HEALTH, victim])
-                chronicle.add(hits + [hits[0]._replace(kind=EventKind.FALL)] * fell)
-        return chronicle
+        """Return the tally of a whole recording."""
+        tally, events = cls(recording.kits, recording.split), np.concatenate(recording.events)
+        tally._soldiers = dict(enumerate(recording.soldier_names))
+        tally.add(events[np.isin(events[:, Event._fields.index("kind")], _TALLIED)].tolist())
+        return tally
 
     def add(self, events: Iterable[Sequence[float]]) -> None:
         """Count some more: rows of an `Event`'s fields."""
@@ -102,7 +91,7 @@ class BattleTally:
         if side == own and leads and number == 1:
             name = "you"
         deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
-        return BestSoldier(side, name, self._kits[unit] or RIFLE, deeds)
+        return BestSoldier(side, name, self._kits[unit], deeds)
 
     def _why(self, result: BattleResult, names: Sequence[str]) -> str:
         if (winner := result.winner) is None:

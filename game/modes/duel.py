@@ -12,7 +12,7 @@ from game.control.duel.contenders import Contender, ContenderKind, DuelAI
 from game.control.duel.pad import FighterInput
 from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import MoveSet
-from game.worlds.duel.state import FRAMES_PER_SECOND, airborne, tallness
+from game.worlds.duel.state import FRAMES_PER_SECOND, airborne, body_height
 from game.worlds.duel.world import DuelWorld
 
 HEALTH = 400  # the damage that knocks a fighter out
@@ -189,4 +189,4 @@ def warm_up_duel(moves: MoveSet, watched: bool = False) -> Iterator[str]:
     duel = Duel(moves, (BOTS["random"], BOTS["random"]), FightTerms(1, 1), 0)
     duel.tick() if watched else duel.finish()
     for fighter in duel.world.units if watched else ():  # the window calls these kernels directly
-        airborne(fighter), tallness(fighter), striking(fighter, moves.table)
+        airborne(fighter), body_height(fighter), striking(fighter, moves.table)

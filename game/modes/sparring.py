@@ -1,4 +1,4 @@
-"""A person against a team, round after round. It is under `tactics` on any map."""
+"""A person against a team, round after round."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -7,19 +7,19 @@ import numpy as np
 
 from game.control.brains import Soldier
 from game.control.person import ArenaPerson
-from game.modes.battle import Battle, Group
+from game.modes.match import Match
+from game.modes.spec import MatchSpec, Side, draw_seed
 from game.worlds.arena.kits import RIFLE
-from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import BattleMap
 
 
 class Opponents(Protocol):
     """Whoever supplies the other side."""
 
-    def line_up(self) -> Sequence[Soldier]:
-        """The soldiers for the next round."""
+    def line_up(self) -> Side:
+        """Return the side that fights the next round."""
 
-    def review(self, battle: Battle) -> None:
+    def review(self, match: Match) -> None:
         """Look at a round that those have just finished."""
 
 
@@ -34,7 +34,7 @@ class Sparring:
         rng: np.random.Generator,
         kit: str = RIFLE,
     ) -> None:
-        self.level, self.person = level.changed(rules=TACTICS), ArenaPerson()
+        self.level, self.person = level, ArenaPerson()
         self.kit = kit
         """The person's, from the next round on."""
         self.won = self.lost = 0
@@ -43,16 +43,15 @@ class Sparring:
 
     def next_round(self) -> None:
         """Line everyone up again."""
-        allies = [Group.of(self._allies)] if self._allies else []
-        ours = [Group.player(self.person, self.kit), *allies]
-        self.battle = Battle(self.level, [Group.of(self.opponents.line_up())], ours, self._rng)
+        sides = self.opponents.line_up(), Side("You", tuple(self._allies), player_kit=self.kit)
+        self.match = Match(MatchSpec(self.level, sides, draw_seed(self._rng)), self.person)
 
     def tick(self) -> None:
         """Advance the round by one tick, unless it is over."""
-        if self.battle.over:
+        if self.match.over:
             return
-        self.battle.tick()
-        if self.battle.over:
-            winner = self.battle.result().winner
+        self.match.tick()
+        if self.match.over:
+            winner = self.match.result().winner
             self.won, self.lost = self.won + (winner == 1), self.lost + (winner == 0)
-            self.opponents.review(self.battle)
+            self.opponents.review(self.match)

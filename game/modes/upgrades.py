@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-HITS = 50
+STARTING_HEALTH = 50
 """The number of hits that the player can take, at full health and with no upgrades."""
 HEALING = 12  # the hits that are healed between waves
-OFFERED = 3  # how many upgrades the player chooses from
+UPGRADES_OFFERED = 3  # how many upgrades the player chooses from
 _MOST_PICKS = 3  # how often each upgrade can be picked in a run, apart from repairs
 
 
@@ -33,7 +33,7 @@ UPGRADES = {
 class UpgradeEffects(NamedTuple):
     """The player's health, healing and other abilities, once their upgrades are applied."""
 
-    health: int = HITS
+    health: int = STARTING_HEALTH
     healing: int = HEALING
     # Speed, reach and reload time are multiples of their usual values.
     speed: float = 1.0
@@ -45,7 +45,7 @@ class UpgradeEffects(NamedTuple):
         """Return the combined effects of the named upgrades. A name may occur more than once."""
         count = upgrades.count
         return cls(
-            health=HITS + 10 * count("plating"),
+            health=STARTING_HEALTH + 10 * count("plating"),
             healing=HEALING + 5 * count("field-kit"),
             speed=1 + 0.08 * count("boots"),
             reach=1 + 0.2 * count("long-bat"),
@@ -54,11 +54,11 @@ class UpgradeEffects(NamedTuple):
 
 
 def on_offer(weapon: str, taken: Sequence[str], hurt: bool, rng: np.random.Generator) -> list[str]:
-    """Return the names of up to `OFFERED` random upgrades that would help. There may be none."""
+    """Return the names of a few random upgrades that would help. There may be none."""
     useful = [
         name
         for name, upgrade in UPGRADES.items()
         if weapon in upgrade.weapons
         and (hurt if name == "repairs" else taken.count(name) < _MOST_PICKS)
     ]
-    return [useful[index] for index in sorted(rng.permutation(len(useful))[:OFFERED])]
+    return [useful[index] for index in sorted(rng.permutation(len(useful))[:UPGRADES_OFFERED])]

@@ -21,16 +21,16 @@ from game.control.stand_in import (
     PlayerModel,
     observe,
 )
-from game.modes.battle import Battle, Group
+from game.modes.match import Match
 from game.modes.melee import Melee
+from game.modes.spec import MatchSpec, Side, draw_seed
 from game.modes.upgrades import UpgradeEffects
 from game.worlds.arena.kits import RIFLE, kits
-from game.worlds.arena.rules import TACTICS
+from game.worlds.arena.rules import Weapon
 from game.worlds.levels import BattleMap
 from game.worlds.melee.senses import CHASE_SENSES
 from game.worlds.melee.state import BOT, NPCS, RULES, Task, Trial
 from game.worlds.pieces import Spawn
-from game.worlds.tactics.mechanics import TacticalMechanics
 from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
@@ -40,7 +40,6 @@ _NO_UPGRADES = UpgradeEffects()
 _PEN = 150.0  # on endless ground, running straight ahead would survive every wave
 _GUN_MAP = BattleMap(
     name="Nemesis",
-    rules=TACTICS,
     closing=False,
     size=(800.0, 600.0),
     lifetime=WAVE_TICKS / TICKS_PER_SECOND,
@@ -58,8 +57,7 @@ class Wave(ABC):
     senses: ClassVar[tuple[str, ...]]  # that its brain is linked to, besides its own
     actions: ClassVar[tuple[str, ...]] = ()  # likewise
     home: ClassVar[Home]
-    kit: ClassVar[str | None] = None
-    simulation: Melee | Battle
+    simulation: Melee | Match
     person: MeleePerson | ArenaPerson
 
     def __init__(
@@ -191,12 +189,11 @@ class GunWave(Wave):
     """A battle of rifles against the first four genomes, on open ground."""
 
     first_squad = "rookies"
-    kit = RIFLE
     generations, pairs, step = 40, 10, 0.4
     senses = ("foe.aim", "foe.lead", "foe.far", "bolt.out_ahead", "bolt.out_right")
     actions = ("strafe",)
     home = (_GUN_MAP.size[0] / 2, _GUN_MAP.size[1] / 2, _GUN_MAP.size[0] / 2)
-    simulation: Battle
+    simulation: Match
 
     @property
     def sides(self) -> tuple[Row, Table]:
@@ -229,14 +226,15 @@ class GunWave(Wave):
     ) -> None:
         self.person = person = ArenaPerson()
         lone = person if habits is None else ArenaStandIn(habits, int(rng.integers(2**31)))
-        four = Group.of([Soldier(genome) for genome in fill_slots(NPCS, genomes)])
-        self.simulation = Battle(_GUN_MAP, [four], [Group.player(lone)], rng)
+        four = Side("Nemesis", tuple(map(Soldier, fill_slots(NPCS, genomes))))
+        spec = MatchSpec(_GUN_MAP, (four, Side("You", (), player_kit=RIFLE)), draw_seed(rng))
+        self.simulation = Match(spec, lone)
         me, self._hit = self.sides[0], kits()[RIFLE].weapon.damage
         me.health, me.full_health = self.health * self._hit, self.gear.health * self._hit
         me.body.speed *= self.gear.speed
-        mechanics = self.simulation.world.mechanics
-        assert isinstance(mechanics, TacticalMechanics)
-        mechanics.hasten(NPCS, self.gear.reload)
+        weapon = Weapon(*me.weapon.item())
+        faster = weapon._replace(reload=round(weapon.reload * self.gear.reload))
+        self.simulation.world.arm(NPCS, faster)
 
 
 WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}

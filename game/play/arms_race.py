@@ -7,9 +7,9 @@ from typing import cast
 
 import numpy as np
 
-from game.modes.battle import TACTICAL_SIDE
-from game.modes.recording import Recording
-from game.play.engagement import Engagement
+from game.modes.match import Match
+from game.modes.recording import Recorder, Recording
+from game.modes.spec import MatchSpec, draw_seed
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
 from game.storage.catalogue import BATTLE_MAPS
@@ -22,6 +22,7 @@ from game.training.learners import MIRRORED
 from game.training.squad import Squad
 from game.training.trainers.rival import RivalTrainer
 from game.worlds.arena.kits import RIFLE, kit_noun
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 
 _FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
@@ -67,14 +68,15 @@ class ArmsRaceSession:
         if self._picked:
             self.change(self.race)
 
-    def engagement(self) -> Engagement:
+    def match_spec(self) -> MatchSpec:
         """This round's battle, with the armies as they stand."""
         ours, theirs = self.race.player.army, self.race.rival.army
-        return Engagement(self.level, (ours, theirs), (TACTICAL_SIDE, len(theirs.genomes)))
+        sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
+        return MatchSpec(self.level, sides, draw_seed(self.race.luck(_BATTLE)))
 
     def fight(self) -> Recording:
         """Fight it to the end. Hand the recording to `settle` before anyone has seen it."""
-        return self.engagement().record(self.race.luck(_BATTLE)).finish()
+        return Recorder(Match(self.match_spec())).finish()
 
     def settle(self, battle: Recording) -> None:
         """Count a battle."""

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from game.errors import InputError
+from game.modes.match import Match
 from game.modes.recording import Recorder
-from game.play.engagement import Engagement
+from game.modes.spec import MatchSpec, draw_seed
 from game.play.examiner import MissionExaminer
 from game.play.lesson import FIRST_LESSON
 from game.play.timed import TimedSession
@@ -143,11 +144,12 @@ class MissionSession(TimedSession):
             self._keeper.save(team, self.kept_in, routine=True)
         return campaign.award(self.mission, self.attempt.stars, team)
 
-    def engage(self, army: Team, rng: np.random.Generator) -> tuple[Engagement, Recorder]:
+    def engage(self, army: Team, rng: np.random.Generator) -> Recorder:
         """The mission's battle, with `army` as the first side. It counts as soon as it ends."""
         check_own(army)
         level, foes = self.mission.level, self.mission.opponent
         assert foes is not None and isinstance(level, BattleMap)
         army = self.mission.equipped(army)
-        engagement = Engagement(level, (army, foes), (len(army.genomes), len(foes.genomes)))
-        return engagement, engagement.record(rng, partial(self.attempt.record_battle, army=army))
+        sides = army.side(len(army.genomes)), foes.side(len(foes.genomes))
+        match = Match(MatchSpec(level, sides, draw_seed(rng)))
+        return Recorder(match, partial(self.attempt.record_battle, army=army))

@@ -228,8 +228,10 @@ class PieceEditor:
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
         level = self._board.level
-        if isinstance(new, Crate | Pit) and level.rules and not level.rule_set.tactical:
-            raise ValueError("this level keeps the old rules, which have no crates or pits")
+        if isinstance(new, Crate | Pit) and not level.rule_set.tactical:
+            raise ValueError(
+                "this level is played by the papers' rules, which have no crates or pits"
+            )
         self._board.edit(level.swap(old, new))
         self.touched = new
 

@@ -1,10 +1,21 @@
 """The first lesson, which leads a new player by the hand."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from game.play.campaign import MissionSession
+from game.training.attempts import MissionAttempt
+from game.training.drills.drill import Drill
+from game.training.missions import Mission
+
+
+class LessonSession(Protocol):
+    """The parts of a mission's session that the lesson watches."""
+
+    drill: Drill
+    mission: Mission
+    attempt: MissionAttempt
+    path: Path | None
 
 
 class LessonStep(NamedTuple):
@@ -12,7 +23,7 @@ class LessonStep(NamedTuple):
 
     text: str  # with places for the keys that are `moving`, the one for `attack`, and `downed`
     control: str  # the name of the one to point at
-    done: Callable[["MissionSession"], object]
+    done: Callable[[LessonSession], object]
     reveals: str = ""  # a part of the screen that has been hidden until now
 
 

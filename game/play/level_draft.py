@@ -93,7 +93,7 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         return level
     if kind is DrillLevel:
         return level.as_kind(
-            kind, spawn=(first,), point=(), rules=None, closing=None, against=(), lifetime=10.0
+            kind, spawn=(first,), point=(), rules=TACTICS, closing=None, against=(), lifetime=10.0
         )
     opposite = replace(first, at=(width - first.at[0], height - first.at[1]))
     return level.as_kind(

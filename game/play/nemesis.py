@@ -29,7 +29,7 @@ class NemesisSession:
     def __init__(self, nemesis: Nemesis, rng: np.random.Generator, notify: Notify) -> None:
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
-        self.likeness: ImitationAccuracy | None = None
+        self.prediction_accuracy: ImitationAccuracy | None = None
         self.noticed: list[str] = []
         """What it has noticed about the player."""
         self._rng, self._notify = rng, notify
@@ -104,6 +104,6 @@ class NemesisSession:
     def _study(self) -> None:
         nemesis, self.studied = self.nemesis, 0.0
         assert nemesis.habits is not None
-        self.likeness = nemesis.likeness()
+        self.prediction_accuracy = nemesis.prediction_accuracy()
         self.noticed = tells(nemesis.habits, nemesis.footage[-1])
         self.wave = nemesis.wave(self._rng, stand_in=True)

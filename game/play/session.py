@@ -14,8 +14,8 @@ from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.play.backups import Lineage, Notify, SquadBackups, set_aside
-from game.play.engagement import MomentDrill
 from game.play.examiner import SessionExaminer
+from game.play.moments import MomentDrill
 from game.storage import library
 from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
@@ -35,6 +35,7 @@ from game.training.team import (
     enter_rivals,
     free_rival_name,
 )
+from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
@@ -142,7 +143,7 @@ class TrainingSession:
 
     def switch_to(self, level: Level, as_left: bool = True) -> None:
         """Move the squad to another level; `as_left`, to the player's version if any."""
-        level = as_drill(level, self.squad.kit is not None)
+        level = as_drill(level)
         old, others, opened = self.drill.level, dict(self.squad.other_levels), self._as_opened
         on_run, births = self.drill.run is not None, self.squad.population.births
 
@@ -162,7 +163,7 @@ class TrainingSession:
     def open_level(self, level: Level, rivals: Rivals) -> None:
         """Move the squad to a level as new. A scrimmage that names no opponents keeps the last."""
         self.squad.rivals |= rivals
-        old, level = self.drill.level, as_drill(level, self.squad.kit is not None)
+        old, level = self.drill.level, as_drill(level)
         if isinstance(old, ScrimmageLevel) and isinstance(level, ScrimmageLevel):
             kept = old.against if level.open_to_all and level.rule_set.tactical else ()
             level = level.changed(against=level.against or kept)
@@ -195,10 +196,10 @@ class TrainingSession:
         return enter_rivals(team, self.squad.rivals)
 
     def set_kit(self, kit: str) -> None:
-        """Give the whole squad a kit, and with it the `tactics` rules wherever none are named."""
-        before = self.squad.kit, self.squad.roles
+        """Give the whole squad a kit. A squad from the papers' set-up moves to `tactics` too."""
+        before = self.squad.kit, self.squad.roles, self.squad.rules
         self.undoable.append(("the change of kit", lambda: self._issue(*before)))
-        self._issue(kit, ())
+        self._issue(kit, (), TACTICS)
 
     def smite(self, slot: int) -> None:
         """Replace one soldier."""
@@ -355,13 +356,13 @@ class TrainingSession:
         self.drill.set_evolving(False)
         self.notify("The training process died. Switch Evolution on to carry on from here.")
 
-    def _issue(self, kit: str | None, roles: tuple[SoldierRole, ...]) -> None:
-        self.squad.kit, self.squad.roles = kit, roles
+    def _issue(self, kit: str, roles: tuple[SoldierRole, ...], rules: str) -> None:
+        self.squad.kit, self.squad.roles, self.squad.rules = kit, roles, rules
         self._restart(self.drill.level, self.drill.run)
 
     def _state(self) -> object:
         squad, level = self.squad, self.drill.level
-        soldiers = tuple(squad.genomes), squad.kit, squad.roles
+        soldiers = tuple(squad.genomes), squad.kit, squad.roles, squad.rules
         cherished = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
         return soldiers, cherished, squad.milestones, squad.settings, level, {**squad.other_levels}
 

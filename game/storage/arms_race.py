@@ -11,20 +11,21 @@ from game.storage.catalogue import BATTLE_MAPS
 from game.storage.decoding import Count, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import is_file
+from game.storage.migrations import ARMS_RACE_FORMAT
 from game.storage.places import home
-from game.storage.teams import StoredTeam, restore_team, store_team
+from game.storage.teams import decode_team, encode_team
 from game.training.armies import Army
 from game.training.arms_race import ArmsRace
 from game.worlds.arena.kits import kits
 
-FORMAT = 1
+_NOBODY = msgspec.Raw(b"null")
 _Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
 
 
 class _StoredArmy(FileRecord, frozen=True):
     name: str
     counts: dict[str, Annotated[int, msgspec.Meta(ge=1, le=1_100)]]
-    squads: dict[str, StoredTeam]
+    squads: dict[str, msgspec.Raw]  # each is a whole team document
 
 
 class _Race(Document, frozen=True, kw_only=True):
@@ -37,7 +38,7 @@ class _Race(Document, frozen=True, kw_only=True):
     changes: tuple[str, ...]
     player: _StoredArmy
     rival: _StoredArmy
-    to_answer: StoredTeam | None = None
+    to_answer: msgspec.Raw = _NOBODY
 
 
 def race_path() -> Path:
@@ -50,11 +51,11 @@ def save_race(race: ArmsRace) -> None:
     document = copy_as(
         _Race,
         race,
-        format=FORMAT,
-        kind="arms race",
+        format=ARMS_RACE_FORMAT.version,
+        kind=ARMS_RACE_FORMAT.kind,
         player=_store(race.player),
         rival=_store(race.rival),
-        to_answer=race.to_answer and store_team(race.to_answer),
+        to_answer=encode_team(race.to_answer) if race.to_answer else _NOBODY,
     )
     write_document(document, race_path(), "remove some milestones")
 
@@ -63,7 +64,7 @@ def load_race() -> ArmsRace | None:
     """The run, if one has begun. Raises `InputError` if it cannot be used."""
     if not is_file(race_path()):
         return None
-    with reading_document(race_path(), _Race, "arms race", FORMAT) as document:
+    with reading_document(race_path(), _Race, ARMS_RACE_FORMAT) as document:
         for name in document.maps:
             check_choice("map", name, BATTLE_MAPS)
         if not document.rival.counts:
@@ -73,13 +74,13 @@ def load_race() -> ArmsRace | None:
         with reading("rival"):
             rival = _restore(document.rival)
         with reading("to_answer"):
-            to_answer = document.to_answer and restore_team(document.to_answer)
+            to_answer = None if document.to_answer == _NOBODY else decode_team(document.to_answer)
         return copy_as(ArmsRace, document, player=player, rival=rival, to_answer=to_answer)
 
 
 def _store(force: Army) -> _StoredArmy:
     return _StoredArmy(
-        force.name, force.counts, {k: store_team(s) for k, s in force.squads.items()}
+        force.name, force.counts, {k: encode_team(s) for k, s in force.squads.items()}
     )
 
 
@@ -88,4 +89,4 @@ def _restore(stored: _StoredArmy) -> Army:
         check_choice("kit", kit, kits())
     for kit in stored.counts:
         check_choice("squad", kit, stored.squads)
-    return Army(stored.name, {k: restore_team(s) for k, s in stored.squads.items()}, stored.counts)
+    return Army(stored.name, {k: decode_team(s) for k, s in stored.squads.items()}, stored.counts)

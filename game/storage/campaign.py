@@ -2,30 +2,25 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated
-
-import msgspec
 
 from game.bundle import bundled
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
+from game.storage.migrations import PROGRESS_FORMAT
 from game.storage.places import files_in, home
 from game.storage.teams import load_team
 from game.training.missions import Mission, MissionSpec, Star
 from game.training.team import Team, mix
 from game.worlds.levels import Goal, Level
 
-FORMAT = 2
-
 Stars = dict[str, set[Star]]
 """Those that have been earned, by the key of each mission."""
 
 
 class _Progress(Document, frozen=True):
-    # Format 1 counted them.
-    stars: dict[str, tuple[Star, ...] | Annotated[int, msgspec.Meta(ge=0, le=len(Star))]]
+    stars: dict[str, tuple[Star, ...]]
 
 
 @cache
@@ -51,7 +46,7 @@ def squad_path(mission: Mission) -> Path:
 
 
 def squads() -> list[library.TeamListing]:
-    """Every mission's squad, newest first, and the single one that format 1 kept for them all."""
+    """Every mission's squad, newest first."""
     paths = files_in(home() / "campaign", ".json")
     return library.list_teams([path for path in paths if path.name.startswith("squad")])
 
@@ -60,11 +55,8 @@ def load_stars() -> Stars:
     """All that the player has earned."""
     if not is_file(path := progress_path()):
         return {}
-    with reading_document(path, _Progress, "progress", FORMAT, MEGABYTE) as progress:
-        return {
-            key: set(list(Star)[:earned] if isinstance(earned, int) else earned)
-            for key, earned in progress.stars.items()
-        }
+    with reading_document(path, _Progress, PROGRESS_FORMAT, MEGABYTE) as progress:
+        return {key: set(earned) for key, earned in progress.stars.items()}
 
 
 def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
@@ -75,7 +67,9 @@ def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
             name, _ = library.add(squad)
         known[mission.key] = before | stars
         listed = {key: tuple(sorted(earned)) for key, earned in known.items()}
-        write_document(_Progress(FORMAT, "progress", dict(listed)), progress_path())
+        write_document(
+            _Progress(PROGRESS_FORMAT.version, PROGRESS_FORMAT.kind, listed), progress_path()
+        )
     return name
 
 
@@ -86,7 +80,7 @@ def load_squad(mission: Mission) -> Team | None:
 
 def _mission(path: Path) -> Mission:
     level = levels.load_level(path)
-    with reading_toml(path, levels.FORMAT) as data, reading("mission"):
+    with reading_toml(path) as data, reading("mission"):
         spec = convert(data.get("mission"), MissionSpec)
     parts = [(library.built_in_team(name.replace("_", "-")), n) for name, n in spec.army.items()]
     also = tuple(_to_the_mark(levels.built_in_level(name), level) for name in spec.also)

@@ -7,10 +7,10 @@ DRILLS = (
     *("fight", "flight", "fight-or-flight"),
 )
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
-"""Those made for the `tactics` rules."""
+"""The maps that Arms race and `lab tactics` go round."""
 MAPS = (
-    *(*BATTLE_MAPS, "outposts"),
-    *("field", "pillars", "gates", "crossroads", "nero-2011", "three-hills", "bridges"),
+    *(*BATTLE_MAPS, "field", "pillars", "gates", "crossroads"),
+    *("outposts", "three-hills", "bridges", "nero-2011"),
 )
 
 EASY_TEAM = "rookies"
@@ -36,13 +36,11 @@ TACTICS_TEAMS = {
     "long-guns": OpponentLabel("Hard", "They pick you off from afar. Bats beat them."),
     "bats": OpponentLabel("Hard", "They swing, and step back to recover. Rifles beat them."),
     "wardens": OpponentLabel("Territory", "They go to their flag and hold it."),
-}
-VETERANS = {
-    "chargers": OpponentLabel("Old rules", "They run straight at you, firing wildly."),
-    "skirmishers": OpponentLabel("Old rules", "They keep moving, and spread out."),
-    "marksmen": OpponentLabel("Old rules", "They hunt you down, but neither lead nor dodge."),
-    "sentinels": OpponentLabel("Old rules", "They go to their flag, stay there, and shoot."),
-    "challenger-2011": OpponentLabel("Old rules", "One brain, bred in a league on the 2011 map."),
+    "chargers": OpponentLabel("Easy", "They run straight at you, firing wildly."),
+    "skirmishers": OpponentLabel("Medium", "They keep moving, and spread out."),
+    "marksmen": OpponentLabel("Easy", "They hunt you down, but neither lead nor dodge."),
+    "sentinels": OpponentLabel("Territory", "They go to their flag, stay there, and shoot."),
+    "challenger-2011": OpponentLabel("2011 rules", "One brain, bred in a league on the 2011 map."),
 }
 PACKS = {
     "cubs": OpponentLabel("Easy pack", "They have only ever met a foe who stands still."),

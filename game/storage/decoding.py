@@ -51,24 +51,12 @@ def reading(place: object) -> Iterator[None]:
         raise InputError(f"{place}: the brackets are nested too deeply") from None
 
 
-def check_format(version: object, newest: int) -> None:
-    """Refuse a format version that this release does not know."""
-    if type(version) is not int or version < 1:
-        raise ValueError(f"format must be a whole number from 1 up, not {version!r:.40}")
-    if version > newest:
-        raise ValueError(
-            f"format {version} is from a newer Drillyard; this one reads up to format {newest}"
-        )
-
-
 @contextlib.contextmanager
-def reading_toml(path: Path, newest: int) -> Iterator[dict[str, Any]]:
-    """Yields a TOML file's table, with `folded` keys and less its `format`, while `reading` it."""
+def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
+    """Yield a TOML file's table, with its keys `folded`, while `reading` the file."""
     text = read_text(path, MEGABYTE)
     with reading(path):
-        data = folded_keys(_parse(text))
-        check_format(data.pop("format", 1), newest)
-        yield data
+        yield folded_keys(_parse(text))
 
 
 def convert(data: Any, kind: type[T]) -> T:

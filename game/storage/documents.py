@@ -11,8 +11,9 @@ import msgspec
 
 from game.errors import InputError
 from game.records import FileRecord
-from game.storage.decoding import check_format, reading
+from game.storage.decoding import reading
 from game.storage.files import MEGABYTE, read_text, write_file
+from game.storage.migrations.chain import Format, Keys
 
 MAX_BYTES = 64 * MEGABYTE
 
@@ -35,25 +36,35 @@ class _Envelope(msgspec.Struct):
 
 @contextlib.contextmanager
 def reading_document(
-    path: Path, record: type[T], kind: str, newest: int, limit: int = MAX_BYTES
+    path: Path, record: type[T], form: Format, limit: int = MAX_BYTES
 ) -> Iterator[T]:
-    """Yields the file as a `record`, while `reading` it. Checks its `format` and `kind` first."""
-    data, what = read_text(path, limit).encode(), "team" if kind == "squad" else kind
+    """Yield a JSON file of any released version as today's `record`, while `reading` it."""
+    data = read_text(path, limit).encode()
     with reading(path):
-        if not re.match(rb"\s*\{", data):
-            raise ValueError(f"not a Drillyard {what}, which is a JSON object")
-        try:
-            envelope = msgspec.json.decode(data, type=_Envelope)
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError as error:
-            raise ValueError(_syntax_error(data, str(error))) from None
-        if envelope.format is None:
-            raise ValueError(f"not a Drillyard {what}: the key 'format' is missing")
-        check_format(envelope.format, newest)
-        if envelope.kind != kind:
-            raise ValueError(f"kind is {envelope.kind!r:.40}, and only a {kind!r} can be used here")
-        yield msgspec.json.decode(data, type=record)
+        yield decode_document(data, record, form)
+
+
+def decode_document(data: bytes, record: type[T], form: Format) -> T:
+    """Return JSON of any released version as today's `record`. Raises `ValueError` if it is not."""
+    if not re.match(rb"\s*\{", data):
+        raise ValueError(f"not a Drillyard {form.noun}, which is a JSON object")
+    try:
+        envelope = msgspec.json.decode(data, type=_Envelope)
+    except msgspec.ValidationError:
+        raise
+    except msgspec.DecodeError as error:
+        raise ValueError(_syntax_error(data, str(error))) from None
+    if envelope.format is None:
+        raise ValueError(f"not a Drillyard {form.noun}: the key 'format' is missing")
+    if envelope.kind != form.kind:
+        raise ValueError(
+            f"kind is {envelope.kind!r:.40}, and only a {form.kind!r} can be used here"
+        )
+    if form.check(envelope.format) < form.version:
+        keys: Keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+        form.upgrade(keys, envelope.format)
+        data = msgspec.json.encode(keys)
+    return msgspec.json.decode(data, type=record)
 
 
 def write_document(document: Document, path: Path, remedy: str = "") -> None:

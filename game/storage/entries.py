@@ -14,7 +14,7 @@ from game.storage.library import find_team
 from game.storage.opennero import ImportedTeam, import_team
 from game.storage.places import files_by_name
 from game.storage.teams import load_team, save_team
-from game.training.team import Rivals, Team
+from game.training.team import Rivals, Team, same_soldiers
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
@@ -49,12 +49,13 @@ def load_rivals(level: Level, path: Path) -> Rivals:
 
 
 def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
-    """The level to save at `path`. Enemy teams that it would not find are written beside it."""
+    """The level to save at `path`. A team that its name would not find is written beside it."""
     copies = {}
     for name in sorted(rivals.keys() & set(level.teams)):
         with contextlib.suppress(InputError):
-            _file_of(name, path)
-            continue
+            found = open_any_team(_file_of(name, path)).team
+            if same_soldiers(found.soldiers, rivals[name]):
+                continue
         copy = free_path(path.parent, Path(name).stem, ".json")
         save_team(Team.of(copy.stem, rivals[name]), copy)
         copies[name] = copy.name

@@ -15,12 +15,10 @@ from game.storage.decoding import Count, folded, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
 from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.migrations import FIGHTER_FORMAT
 from game.storage.places import file_named, files_by_name, home
 from game.training.trainers.duel.trainer import FighterPopulation
 from game.worlds.duel.moves import COMMANDS
-
-FORMAT = 1
-_NEWEST_READ = 2  # it has the same keys
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
@@ -55,14 +53,19 @@ def save_fighter(fighter: FighterPopulation, path: Path) -> None:
     hall = encode_genomes(fighter.hall_of_fame) if fighter.hall_of_fame else msgspec.Raw(b"null")
     genomes = encode_genomes(fighter.genomes)
     document = copy_as(
-        _Fighter, fighter, format=FORMAT, kind="fighter", genomes=genomes, hall_of_fame=hall
+        _Fighter,
+        fighter,
+        format=FIGHTER_FORMAT.version,
+        kind=FIGHTER_FORMAT.kind,
+        genomes=genomes,
+        hall_of_fame=hall,
     )
     write_document(document, path, "train a smaller population")
 
 
 def load_fighter(path: Path) -> FighterPopulation:
     """The fighter in the file at `path`. Raises `InputError` if it cannot be used."""
-    with reading_document(path, _Fighter, "fighter", _NEWEST_READ) as document:
+    with reading_document(path, _Fighter, FIGHTER_FORMAT) as document:
         genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
             famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)

@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import io
 import itertools
+import logging
 import os
 import re
 import secrets
@@ -18,6 +19,8 @@ from typing import BinaryIO, TextIO, cast
 import chardet
 
 from game.errors import InputError
+
+_log = logging.getLogger(__name__)
 
 MEGABYTE = 1024 * 1024
 
@@ -104,6 +107,7 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, temporary)
             temporary.replace(target)
+            _log.debug("Wrote %s", target)
         finally:
             temporary.unlink(missing_ok=True)
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import msgspec
 
 from evolution import Activation, Genome
-from evolution.genome import MAX_LINKS, MAX_NEURONS
-from evolution.genome_text import GenomeRecord, LinkRecord, Weight, genome_of, record_of
+from evolution.gene_text import LinkRecord, Weight
+from evolution.genome import MAX_LINKS, MAX_NEURONS, GenomeRecord, genome_of, record_of
 from game.records import FileRecord
 from game.storage.decoding import reading
 from game.worlds.arena.rules import MAX_SOLDIERS

@@ -5,9 +5,8 @@ from pathlib import Path
 from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import MEGABYTE, is_file
+from game.storage.migrations import LADDERS_FORMAT
 from game.storage.places import home
-
-FORMAT = 1
 
 RUNGS = {
     "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},
@@ -35,12 +34,12 @@ def record_win(ladder: str, opponent: str, score: int) -> bool:
     best = _load()  # afresh, as another copy of the game may have added to it
     if better := score > best.setdefault(ladder, {}).get(opponent, score - 1):
         best[ladder][opponent] = score
-        write_document(_Ladders(FORMAT, "ladders", best), ladders_path())
+        write_document(_Ladders(LADDERS_FORMAT.version, LADDERS_FORMAT.kind, best), ladders_path())
     return better
 
 
 def _load() -> dict[str, dict[str, int]]:
     if not is_file(path := ladders_path()):
         return {}
-    with reading_document(path, _Ladders, "ladders", FORMAT, MEGABYTE) as ladders:
+    with reading_document(path, _Ladders, LADDERS_FORMAT, MEGABYTE) as ladders:
         return ladders.best

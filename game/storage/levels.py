@@ -1,6 +1,5 @@
 """Level files: TOML that a player can type."""
 
-import math
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,25 +11,19 @@ from game.bundle import bundled
 from game.errors import check_choice, printable
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file, write_file
+from game.storage.migrations import LEVEL_FORMAT
 from game.storage.places import file_named, files_by_name, files_in, home
 from game.worlds.levels import (
-    NO_LEVERS,
     SCENARIOS,
-    STAND_IN_SHAPE,
     ArenaLevel,
+    BattleMap,
     DrillLevel,
     DuelLevel,
     Level,
 )
 from game.worlds.pieces import SELF_PLAY
 
-FORMAT = 2
-_SINCE_FORMAT_2 = {*NO_LEVERS, "with", "friendly_fire", "closing", "crate", "pit", "against"}
-# Format 1 lets any scenario have any other's keys, so long as they could make no difference.
-_IGNORED_KEYS = {"size", "rewards", "stand_in", "bot_speed"}
-# Fight, Flight and the duel have no arena, so they accept its keys only with these values.
-_OPEN_GROUND: dict[str, object] = {"rules": "drill", "lifetime": 10, "goal": None}
-_OPEN_GROUND |= {pieces: [] for pieces in ("spawn", "flag", "point", "enemy", "wall")}
+_ONLY_IN_ARENAS = {"rules", "lifetime", "goal", "spawn", "flag", "point", "enemy", "wall"}
 
 
 def built_in_levels() -> dict[str, Path]:
@@ -80,7 +73,7 @@ def load_level(name: str | Path) -> Level:
 
 def load_any_level(path: Path) -> Level | DuelLevel:
     """Read a level of any scenario, the duel included."""
-    with reading_toml(path, FORMAT) as data:
+    with reading_toml(path) as data:
         data.pop("mission", None)  # the campaign reads that
         level = _decode({"name": printable(path.stem), **data})
     if not isinstance(level, ArenaLevel):
@@ -105,11 +98,25 @@ def _for_squads(level: Level | DuelLevel) -> Level:
     return level
 
 
-def _decode(data: dict[str, Any]) -> Level | DuelLevel:
-    data = folded_keys(data)
+def level_table(level: Level) -> dict[str, Any]:
+    """Return the table that a file holds for a level, which `level_from` reads."""
+    return {"format": LEVEL_FORMAT.version, **msgspec.to_builtins(level)}
+
+
+def upgrade_level(data: dict[str, Any]) -> None:
+    """Bring a level's table of any released version, in place, to today's version and spelling."""
+    tidy = folded_keys(data)
     for key in ("scenario", "rules"):
-        if isinstance(data.get(key), str):
-            data[key] = folded(data[key]).replace("_", "-")
+        if isinstance(tidy.get(key), str):
+            tidy[key] = folded(tidy[key]).replace("_", "-")
+    LEVEL_FORMAT.upgrade(tidy, tidy.get("format", 1))
+    data.clear()
+    data |= tidy | {"format": LEVEL_FORMAT.version}
+
+
+def _decode(data: dict[str, Any]) -> Level | DuelLevel:
+    upgrade_level(data := dict(data))
+    del data["format"]
     if isinstance(data.get("goal"), dict):
         goal = data["goal"] = folded_keys(data["goal"])
         goal["skills"] = _names(goal.get("skills", []))
@@ -118,16 +125,13 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
         data["against"] = [data["against"]]
     check_choice("scenario", scenario := str(data.pop("scenario", "drill")), SCENARIOS)
     kind = SCENARIOS[scenario]
-    if issubclass(kind, ArenaLevel):
-        if data.get("bot_speed") is not None:
-            raise ValueError("bot_speed is only for Fight or Flight")
-    elif any(data.pop(key, value) != value for key, value in _OPEN_GROUND.items()):
+    if issubclass(kind, ArenaLevel) and "bot_speed" in data:
+        raise ValueError("bot_speed is only for Fight or Flight")
+    if not issubclass(kind, ArenaLevel) and data.keys() & _ONLY_IN_ARENAS:
         raise ValueError(
             f"{scenario} is played on open ground by the paper's rules, "
             "so it takes no objects, goal, rules or lifetime"
         )
-    for key in _IGNORED_KEYS.difference(kind.__struct_fields__):
-        data.pop(key, None)
     return convert(data, kind)
 
 
@@ -139,12 +143,11 @@ def _names(value: object) -> list[object]:
 
 def save_level(level: ArenaLevel, path: Path) -> None:
     """Write a level as a person would: a table for each piece, and each point on one line."""
-    keys = msgspec.to_builtins(level)
-    newer = _SINCE_FORMAT_2 & keys.keys() or level.rule_set.tactical
-    newer = newer or (level.goal is not None and "hold_fire" in level.goal.skills)
-    newer = newer or len(level.stand_in) > math.prod(STAND_IN_SHAPE)  # a newer kind
-    oldest = FORMAT if newer else 1  # that can hold it
-    data = {"format": oldest, "name": level.name, "size": level.size} | keys
+    data = {"format": LEVEL_FORMAT.version, "name": level.name, "size": level.size} | level_table(
+        level
+    )
+    if isinstance(level, BattleMap):
+        data["rules"] = level.rules
     if type(level) is DrillLevel:
         del data["scenario"]
     write_file(path, tomlkit.dumps(_as_typed(data)))

@@ -18,5 +18,5 @@ def moves_path() -> Path:
 @cache
 def load_moves() -> MoveSet:
     """The fighter's moves."""
-    with reading_toml(moves_path(), 1) as data:
+    with reading_toml(moves_path()) as data:
         return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

@@ -17,10 +17,9 @@ from game.storage.documents import Document, copy_as, reading_document, write_do
 from game.storage.files import is_file
 from game.storage.genomes import decode_genomes, encode_genomes
 from game.storage.library import built_in_team
+from game.storage.migrations import NEMESIS_FORMAT
 from game.storage.places import home
 from game.training.nemesis import WAVES_KEPT, Nemesis
-
-FORMAT = 2  # 1 had no upgrades
 
 _Number = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 _Moment = Annotated[list[_Number], msgspec.Meta(min_length=VIEW + 2, max_length=VIEW + 2)]
@@ -62,14 +61,19 @@ def save_nemesis(nemesis: Nemesis) -> None:
     genomes = encode_genomes(nemesis.genomes)
     footage = [wave.round(3).tolist() for wave in nemesis.footage]
     document = copy_as(
-        _Nemesis, nemesis, format=FORMAT, kind="nemesis", genomes=genomes, footage=footage
+        _Nemesis,
+        nemesis,
+        format=NEMESIS_FORMAT.version,
+        kind=NEMESIS_FORMAT.kind,
+        genomes=genomes,
+        footage=footage,
     )
     write_document(document, nemesis_path(nemesis.weapon), "reset it")
 
 
 def load_nemesis(path: Path) -> Nemesis:
     """The nemesis in the file at `path`. Raises `InputError` if it cannot be used."""
-    with reading_document(path, _Nemesis, "nemesis", FORMAT) as document:
+    with reading_document(path, _Nemesis, NEMESIS_FORMAT) as document:
         check_choice("weapon", document.weapon, WAVE_KINDS)
         for upgrade in document.upgrades:
             check_choice("upgrade", upgrade, UPGRADES)

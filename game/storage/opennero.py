@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from evolution import Activation, Genome
+from evolution.gene_text import MAX_WEIGHT
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Link, Neuron
-from evolution.genome_text import MAX_WEIGHT
 from evolution.innovation import BIAS, hidden_id, sense_id
 from game.errors import printable
 from game.storage.decoding import reading
@@ -21,7 +21,7 @@ from game.storage.files import read_text
 from game.storage.genomes import check_count
 from game.training.team import Team
 from game.worlds.arena.opennero import channels
-from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.rules import DRILL, MAX_SOLDIERS
 from game.worlds.geometry import ACTIONS
 
 _HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
@@ -68,7 +68,8 @@ def import_team(path: Path) -> ImportedTeam:
                 "no OpenNERO genome could be read" + "".join(f"; {s}" for s in skipped[:3])
             )
     name = re.sub(r"(?i)(\.(gz|txt|pop|json))+$", "", path.name)
-    return ImportedTeam(Team(name=printable(name), genomes=tuple(genomes), borrowed=True), skipped)
+    team = Team(name=printable(name), genomes=tuple(genomes), rules=DRILL, borrowed=True)
+    return ImportedTeam(team, skipped)
 
 
 class _Agent(msgspec.Struct):

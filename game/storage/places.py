@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import logging
 import os
 from collections.abc import Iterable
 from functools import cache
@@ -13,13 +14,7 @@ import evolution
 from game.bundle import bundled
 from game.errors import InputError, unknown
 
-_RESERVED = {
-    "fighter": "annbot champion",
-    "team": "challenger-2011 chargers cubs jackals marksmen sentinels skirmishers wolves",
-    "level": "bridges crossroads duel enemy field fight fight-or-flight flag flight gates hold maze"
-    " nero-2011 pillars range rovers three-hills turret two-turrets wall yardstick",
-}
-"""These always mean the built-in one. Any other may have been the player's name before ours."""
+_log = logging.getLogger(__name__)
 
 
 def home() -> Path:
@@ -45,11 +40,18 @@ def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
 def file_named(
     kind: str, name: str, own: dict[str, Path], built_in: dict[str, Path], also: Iterable[str] = ()
 ) -> Path:
-    """The player's or the game's file of that name. An error may `also` suggest other names."""
-    known = built_in | own | {key: built_in[key] for key in _RESERVED[kind].split()}
-    if found := known.get(name.lower()) or known.get(name.casefold()):
+    """Return the built-in file of that name, or else the player's own.
+
+    Raises `InputError` if there is neither, and the message may `also` suggest other names.
+    """
+    ours, theirs = (
+        files.get(name.lower()) or files.get(name.casefold()) for files in (built_in, own)
+    )
+    if ours and theirs:
+        _log.warning("%s is the built-in %s. For your own, give its path: %s", name, kind, theirs)
+    if found := ours or theirs:
         return found
-    raise InputError(f"{name}: no such file, and {unknown(kind, name, [*also, *known])}")
+    raise InputError(f"{name}: no such file, and {unknown(kind, name, [*also, *built_in, *own])}")
 
 
 @cache

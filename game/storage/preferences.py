@@ -10,9 +10,9 @@ from game.errors import check_choice
 from game.records import FileRecord
 from game.storage.decoding import convert, folded, reading_toml
 from game.storage.files import is_file, write_file
+from game.storage.migrations import SETTINGS_FORMAT
 from game.storage.places import home
 
-FORMAT = 2  # 1 had no music_volume
 SCALES = (0.7, 1.5)
 
 _CONTROLS = ("up", "down", "left", "right", "light", "heavy", "special", "power", "throw", "super")
@@ -60,14 +60,12 @@ def load_preferences() -> Preferences:
     """The saved settings, or the defaults if there is no file."""
     if not is_file(path := preferences_path()):
         return Preferences()
-    with reading_toml(path, FORMAT) as data:
-        chosen = convert(data, Preferences)
-    if "music_volume" not in data and not chosen.volume:  # a game that was muted stays so
-        return msgspec.structs.replace(chosen, music_volume=0.0)
-    return chosen
+    with reading_toml(path) as data:
+        SETTINGS_FORMAT.upgrade(data, data.pop("format", 1))
+        return convert(data, Preferences)
 
 
 def save_preferences(preferences: Preferences) -> None:
     """Write every setting, even at its default, so that the file shows what there is to change."""
     values = msgspec.structs.asdict(preferences) | {"keys": preferences.bindings}
-    write_file(preferences_path(), tomlkit.dumps({"format": FORMAT, **values}))
+    write_file(preferences_path(), tomlkit.dumps({"format": SETTINGS_FORMAT.version, **values}))

@@ -13,18 +13,23 @@ from game.control.brains import Soldier
 from game.errors import check_choice
 from game.records import FileRecord
 from game.storage.decoding import Count, convert, folded, reading
-from game.storage.documents import Document, copy_as, reading_document, write_document
+from game.storage.documents import (
+    Document,
+    copy_as,
+    decode_document,
+    reading_document,
+    write_document,
+)
 from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
-from game.storage.levels import level_from
+from game.storage.levels import level_from, level_table, upgrade_level
+from game.storage.migrations import TEAM_FORMAT
 from game.storage.runs import Stage, StoredRun, restore_run, store_run
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
 from game.training.team import SoldierRole, SquadMilestone, Team, TrainingSettings, soldiers_of
-from game.worlds.arena.kits import kits
-from game.worlds.arena.rules import RULE_SETS
+from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.rules import DRILL, RULE_SETS, TACTICS
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.measures import REWARDS
-
-FORMAT = 2
 
 
 class _Milestone(FileRecord, frozen=True):
@@ -45,11 +50,12 @@ class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     run: StoredRun | None = None
 
 
-class StoredTeam(Document, frozen=True, kw_only=True):
+class _StoredTeam(Document, frozen=True, kw_only=True):
     """A `Team`."""
 
     name: str
-    kit: str | None = None
+    kit: str
+    rules: str
     roles: tuple[SoldierRole, ...] = ()
     borrowed: bool = False
     level: dict[str, Any] | None = None
@@ -59,7 +65,7 @@ class StoredTeam(Document, frozen=True, kw_only=True):
     soldiers: tuple[SoldierProfile, ...] = ()  # in the order of the genomes
     milestones: tuple[_Milestone, ...] = ()
     rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
-    rival_kits: dict[str, tuple[str | None, ...]] = {}  # noqa: RUF012
+    rival_kits: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
 
 
 class TeamSummary(NamedTuple):
@@ -76,35 +82,42 @@ class TeamSummary(NamedTuple):
 
 def save_team(team: Team, path: Path) -> None:
     """Write a team. If that fails, whatever was at `path` is still there."""
-    write_document(store_team(team), path, "remove some milestones")
+    write_document(_store(team), path, "remove some milestones")
 
 
-def store_team(team: Team) -> StoredTeam:
-    """`team` as a file holds it."""
+def encode_team(team: Team) -> msgspec.Raw:
+    """Return a team as a JSON document, to go inside another file."""
+    return msgspec.Raw(msgspec.json.encode(_store(team)))
+
+
+def decode_team(document: msgspec.Raw) -> Team:
+    """Return the team in a JSON document of any released version. Call it while `reading`."""
+    return _restore(decode_document(bytes(document), _StoredTeam, TEAM_FORMAT))
+
+
+def _store(team: Team) -> _StoredTeam:
     run = team.run or team.past_run
     stored = store_run(run, active=run is team.run) if run else None
-    rivals = {name: Team.of(name, soldiers) for name, soldiers in team.rivals.items()}
-    document = StoredTeam(
-        format=FORMAT,
-        kind="squad",
+    document = _StoredTeam(
+        format=TEAM_FORMAT.version,
+        kind=TEAM_FORMAT.kind,
         name=team.name,
         kit=team.kit,
+        rules=team.rules,
         roles=team.roles,
         borrowed=team.borrowed,
         soldiers=tuple(team.profiles_in_order()),
-        level=msgspec.to_builtins(team.level),
-        other_levels=msgspec.to_builtins(team.other_levels),
+        level=level_table(team.level) if team.level else None,
+        other_levels=tuple(map(level_table, team.other_levels)),
         trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
         genomes=encode_genomes(team.genomes),
-        rivals={name: encode_genomes(rival.genomes) for name, rival in rivals.items()},
-        rival_kits={
-            name: tuple(each.kit for each in rival.soldiers)
-            for name, rival in rivals.items()
-            if rival.kit
+        rivals={
+            name: encode_genomes([s.genome for s in each]) for name, each in team.rivals.items()
         },
+        rival_kits={name: tuple(s.kit for s in each) for name, each in team.rivals.items()},
         milestones=tuple(
             _Milestone(
-                msgspec.to_builtins(milestone.level),
+                level_table(milestone.level),
                 milestone.ancestors.chance,
                 milestone.ancestors.fitness,
                 encode_genomes(milestone.ancestors.pool),
@@ -122,20 +135,20 @@ def store_team(team: Team) -> StoredTeam:
 
 def load_team(path: Path) -> Team:
     """The team in the file at `path`. Raises `InputError` if it cannot be used. Runs no code."""
-    with reading_document(path, StoredTeam, "squad", FORMAT) as document:
-        team = restore_team(document)
+    with reading_document(path, _StoredTeam, TEAM_FORMAT) as document:
+        team = _restore(document)
     built_in = path.resolve().is_relative_to(bundled("assets").resolve())
     return replace(team, borrowed=True) if built_in else team
 
 
-def restore_team(document: StoredTeam) -> Team:
-    """The team that `store_team` stored. Call it while `reading` the file."""
+def _restore(document: _StoredTeam) -> Team:
     for number, milestone in enumerate(document.milestones, 1):
         with reading(f"milestone {number}"):
             split_genomes(milestone.genomes)
     genomes = decode_genomes(document.genomes)
-    _check_kits(document, len(genomes))
-    left_out = tuple(map(_take_additions, _level_tables(document)))
+    _check_equipment(document, len(genomes))
+    with reading("level"):
+        left_out = tuple(map(_take_additions, _level_tables(document)))
     with reading("level"):
         level = None if document.level is None else level_from(document.level)
     with reading("other_levels"):
@@ -157,7 +170,8 @@ def restore_team(document: StoredTeam) -> Team:
         document.trainer,
         name=document.name,
         genomes=genomes,
-        kit=document.kit or next((role.kit for role in document.roles if role.kit), None),
+        kit=document.kit,
+        rules=document.rules,
         roles=document.roles,
         profiles=_profiles(genomes, document.soldiers),
         borrowed=document.borrowed or any(g.activation == Activation.OPENNERO for g in genomes),
@@ -174,7 +188,7 @@ def restore_team(document: StoredTeam) -> Team:
 
 def summarise(path: Path) -> TeamSummary:
     """Describe a team file without building its genomes."""
-    with reading_document(path, StoredTeam, "squad", FORMAT) as document:
+    with reading_document(path, _StoredTeam, TEAM_FORMAT) as document:
         soldiers = len(split_genomes(document.genomes))
     level = str((document.level or {}).get("name", ""))
     rewards = (document.level or {}).get("rewards")
@@ -209,31 +223,33 @@ def team_warning(team: Team) -> str | None:
     return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
 
 
-def _check_kits(document: StoredTeam, soldiers: int) -> None:
+def _check_equipment(document: _StoredTeam, soldiers: int) -> None:
+    check_choice("rule set for a squad", document.rules, (TACTICS, DRILL))
     if len(document.roles) not in (0, soldiers):
         raise ValueError(f"roles must have one entry for each of the {soldiers} genomes")
     of_rivals = (kit for each in document.rival_kits.values() for kit in each)
     for kit in {document.kit, *(role.kit for role in document.roles), *of_rivals}:
-        if kit is not None:
-            check_choice("kit", kit, kits())
+        check_choice("kit", kit, kits())
 
 
-def _rival(document: StoredTeam, name: str) -> tuple[Soldier, ...]:
+def _rival(document: _StoredTeam, name: str) -> tuple[Soldier, ...]:
     roles = [SoldierRole(kit, "") for kit in document.rival_kits.get(name, ())]
-    return soldiers_of(decode_genomes(document.rivals[name]), None, roles)
+    return soldiers_of(decode_genomes(document.rivals[name]), RIFLE, roles)
 
 
-def _level_tables(document: StoredTeam) -> list[dict[str, Any]]:
+def _level_tables(document: _StoredTeam) -> list[dict[str, Any]]:
     return [document.level or {}, *document.other_levels, *(m.level for m in document.milestones)]
 
 
 def _take_additions(level: dict[str, Any]) -> dict[str, Any]:
-    """Take out of a level's table any rewards or rules of an extended game."""
+    """Remove from a level's table, and return, any rewards or rules of an extended game."""
+    if level:
+        upgrade_level(level)
     additions: dict[str, Any] = {}
     if isinstance(rewards := level.get("rewards"), dict):
         for name in [name for name in rewards if folded(name) not in REWARDS]:
             additions.setdefault("rewards", {})[name] = rewards.pop(name)
-    if isinstance(rules := level.get("rules"), str) and folded(rules) not in map(folded, RULE_SETS):
+    if isinstance(rules := level.get("rules"), str) and rules not in RULE_SETS:
         additions["rules"] = level.pop("rules")
     return additions
 

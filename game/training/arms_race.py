@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from game.modes.battle import TACTICAL_SIDE
 from game.training.armies import Army
 from game.training.team import Team
 from game.training.trainers.rival import RivalUpdate
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.world import TICKS_PER_SECOND
 
 LIVES = 3

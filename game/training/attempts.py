@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.modes.battle import BattleResult
+from game.modes.match import BattleResult
 from game.training.exam_results import ExamResult, percent
 from game.training.missions import Mission, Star, StarGoal
 from game.training.rolling_exams import ExamRegistry

@@ -1,13 +1,17 @@
 """One plain sentence when training cannot work, or when a battle is lost."""
 
 import math
+from collections.abc import Iterable
 
-from game.modes.battle import BattleResult
+from game.modes.match import BattleResult
 from game.training.drills.drill import Drill
+from game.training.drills.field import as_fielded
+from game.training.drills.starting import as_drill
+from game.training.team import Team
 from game.worlds.arena.detours import walk_to_flag
-from game.worlds.arena.kits import COUNTERS, outfit
-from game.worlds.arena.rules import SOLDIER
-from game.worlds.levels import ArenaLevel, Level
+from game.worlds.arena.kits import COUNTERS, SOLDIER, outfit
+from game.worlds.arena.sense_groups import senses_in
+from game.worlds.levels import ArenaLevel, BattleMap, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
 from game.worlds.physics.sightlines import inner_sightlines
 from game.worlds.pieces import EnemyKind
@@ -19,7 +23,7 @@ _LACKING = {
     Needs.DANGER: "nothing here can hurt them",
     Needs.BOT: "that is only for Fight or Flight",
     Needs.GUNS: "they have no guns here",
-    Needs.TACTICS: "they play by the old rules here",
+    Needs.TACTICS: "they play by the papers' rules here",
     Needs.COVER: "there is no wall or crate",
     Needs.BATTLE: "that is only for a scrimmage",
 }
@@ -52,8 +56,8 @@ def advice(drill: Drill) -> str | None:
     if isinstance(level, ArenaLevel):
         if len({soldier.kit for soldier in drill.squad.soldiers}) > 1:
             return "This army's kits breed together here. Pick one kit, or train its teams apart."
-        kit = drill.squad.kit
-        return _out_of_reach(level.under(kit is not None), kit, wanted, bool(drill.person))
+        fielded = as_fielded(level, drill.squad.rules)
+        return _out_of_reach(fielded, drill.squad.kit, wanted, bool(drill.person))
     return None
 
 
@@ -87,6 +91,14 @@ def level_fault(level: Level, features: Needs) -> str | None:
     return None
 
 
+def battle_warning(level: BattleMap, teams: Iterable[Team]) -> str | None:
+    """Return a sentence about anything that would spoil a battle of these teams on this map."""
+    for team in teams if level.point else ():
+        if not any(senses_in(["flag"], genome.senses) for genome in team.genomes):
+            return f"{team.name} cannot sense flags. Train them on Hold, or they ignore orders."
+    return level_fault(level, as_drill(level).features)
+
+
 def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None = None) -> str:
     """The likeliest thing to train next, for a side that did not win.
 
@@ -115,7 +127,7 @@ def _lacking(needs: Needs, features: Needs) -> str:
 
 
 def _out_of_reach(
-    level: ArenaLevel, kit: str | None, wanted: dict[str, float], enemy_moves: bool
+    level: ArenaLevel, kit: str, wanted: dict[str, float], enemy_moves: bool
 ) -> str | None:
     (body, weapon), spawn = outfit(level.rule_set, SOLDIER._replace(kit=kit)), level.spawn[0]
     pace, walks = body.speed * TICKS_PER_SECOND, {}

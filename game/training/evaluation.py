@@ -9,10 +9,10 @@ from game.control.brains import Soldier
 from game.modes.melee import Melee, bot_of, life_of
 from game.training.drills.field import (
     DrillField,
+    as_fielded,
     grouping_for,
     judged_relatively,
     most_copies,
-    unattended,
 )
 from game.training.drills.scrimmage import field_kind
 from game.training.exam_results import ExamResult, ExamRound
@@ -104,7 +104,7 @@ class Exam:
             if isinstance(level, MeleeLevel):
                 self.rounds.append((yield from self._melee_round(level, start)))
             else:
-                played = unattended(level, self.team.kit)
+                played = as_fielded(level, self.team.rules)
                 self.rounds.append((yield from self._arena_round(played, start)))
 
     def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, ExamRound]:

@@ -142,7 +142,7 @@ class ExamResult:
             ChartReading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
         ]
 
-    def doubt(self, skill: str | None = None) -> str | None:
+    def interval_text(self, skill: str | None = None) -> str | None:
         """Return the confidence `interval` in words, such as "70% to 85%, over 100 lives"."""
         if not (interval := self.interval(skill)):
             return None
@@ -151,11 +151,11 @@ class ExamResult:
 
     def verdict(self) -> str | None:
         """Return a sentence on whether the goal was met, or None if there is no goal to judge."""
-        if not (self.level.goal and (doubt := self.doubt())):
+        if not (self.level.goal and (interval_text := self.interval_text())):
             return None
         word = "met" if self.met else "missed"
         share, goal = percent(self.share or 0.0), self.level.goal.share
-        return f"Goal {word}: {share} pass ({doubt}), and the goal is {goal:.0%}."
+        return f"Goal {word}: {share} pass ({interval_text}), and the goal is {goal:.0%}."
 
     def lines(self) -> list[str]:
         """Return the readings and the verdict as lines for a command to print."""

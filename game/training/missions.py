@@ -11,7 +11,6 @@ import msgspec
 from game.records import FileRecord
 from game.training.drills.starting import drill_against
 from game.training.team import Rivals, Team
-from game.worlds.arena.kits import RIFLE
 from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -111,7 +110,7 @@ class Mission:
         """Those of an army who go to battle: the best, for as long as there are kits for them."""
         carried, soldiers = Counter[str](), []
         for soldier in army.line_up(self.spec.side):
-            carried[kit := soldier.kit or RIFLE] += 1
+            carried[kit := soldier.kit] += 1
             if carried[kit] <= (self.spec.of_each_kit or self.spec.side):
                 soldiers.append(soldier)
         fielded = Team.of(army.name, soldiers)

@@ -13,7 +13,7 @@ from evolution import Genome
 from game.control import imitation
 from game.control.imitation import Footage, ImitationAccuracy
 from game.control.stand_in import PlayerModel
-from game.modes.upgrades import HITS, UpgradeEffects, on_offer
+from game.modes.upgrades import STARTING_HEALTH, UpgradeEffects, on_offer
 from game.modes.waves import WAVE_KINDS, Wave
 from game.training.team import Team
 from game.worlds.levels import Level
@@ -34,7 +34,7 @@ class Nemesis:
     owed: int = 0  # generations still to train before the next wave
     expected: float | None = None  # recent mean hits on the stand-in in a wave; None if untrained
     survived: int = 0  # waves that the player has survived in the present run
-    health: int = HITS  # hits that the player can still take in the present run
+    health: int = STARTING_HEALTH  # hits that the player can still take in the present run
     upgrades: tuple[str, ...] = ()  # the player's picks, one for each wave survived
     best: int = 0  # the most waves survived in any run
     gentle: bool = False  # it trains to land only as many hits as the player heals
@@ -83,20 +83,20 @@ class Nemesis:
             waves=self.waves + 1,
             owed=wave.generations,
             survived=survived,
-            health=min(left + self.gear.healing, self.gear.health) if left > 0 else HITS,
+            health=min(left + self.gear.healing, self.gear.health) if left > 0 else STARTING_HEALTH,
             upgrades=self.upgrades if left > 0 else (),
             best=max(self.best, survived),
         )
 
-    def likeness(self) -> ImitationAccuracy:
+    def prediction_accuracy(self) -> ImitationAccuracy:
         """Fit a stand-in without the latest wave's last third, and score it on that third."""
         *earlier, latest = self.footage
         seen = max(2 * len(latest) // 3, 1)
-        return imitation.likeness(imitation.fit([*earlier, latest[:seen]]), latest, seen)
+        return imitation.prediction_accuracy(imitation.fit([*earlier, latest[:seen]]), latest, seen)
 
     def team(self, name: str) -> Team:
         """Return the squad as an ordinary team."""
-        return Team(name=name, genomes=self.genomes, kit=WAVE_KINDS[self.weapon].kit, borrowed=True)
+        return Team(name=name, genomes=self.genomes, borrowed=True)
 
     def placed_in(self, level: Level) -> Level:
         """Return a copy of `level` whose stand-ins, or whose bot, imitate the player."""

@@ -5,7 +5,7 @@ sent. So a seed gives one run, whoever does the work and however long they take.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextvars import ContextVar
 from functools import partial
@@ -20,9 +20,6 @@ class JobRunner(Protocol):
     def take(self, work: Callable[[], T]) -> Future[T] | None:
         """Start on `work`, or decline it."""
 
-    def share(self, works: Sequence[Callable[[], object]]) -> None:
-        """Make these calls in this process, on as many cores as will have them."""
-
 
 _workers = ContextVar[JobRunner | None]("helpers", default=None)
 
@@ -35,15 +32,6 @@ def run_by(workers: JobRunner) -> Iterator[None]:
         yield
     finally:
         _workers.reset(token)
-
-
-def side_by_side(works: Sequence[Callable[[], object]]) -> None:
-    """Make calls of kernels that touch nothing in common, in any order, and wait for them all."""
-    if workers := _workers.get():
-        workers.share(works)
-    else:
-        for work in works:
-            work()
 
 
 class ScheduledJob(Generic[T]):

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.control.brains import Soldier
-from game.modes.battle import Battle
+from game.modes.match import Match
+from game.modes.spec import Side
 from game.training.squad import Squad
 from game.training.team import Team
-from game.worlds.arena.kits import RIFLE
 
 _REWARDS = {"hit_target": 1.0, "stay_alive": 0.3, "approach_enemy": 0.2}
 _FEWEST_BRAINS = 6
@@ -20,7 +19,6 @@ class SparringPartners:
     def __init__(self, team: Team, count: int, rng: np.random.Generator, evolving: bool) -> None:
         settings = replace(team.settings, population=max(2 * count, _FEWEST_BRAINS))
         self.squad = Squad(replace(team, settings=settings), rng)
-        self.squad.kit = team.kit or RIFLE
         self.squad.set_rewards(_REWARDS)
         self.evolving, self._count, self._births = evolving, count, team.births
 
@@ -30,20 +28,18 @@ class SparringPartners:
         team = self.squad.team(None)
         return replace(team, name=f"{team.name}, sparred") if team.births > self._births else None
 
-    def line_up(self) -> list[Soldier]:
+    def line_up(self) -> Side:
         """The soldiers for the next round: the untried, and then the best."""
         squad = self.squad
         untried_first = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot] > 0)
         self._slots = untried_first[: self._count]
-        return [squad.soldiers[slot] for slot in self._slots]
+        return Side(squad.name, tuple(squad.soldiers[slot] for slot in self._slots))
 
-    def review(self, battle: Battle) -> None:
+    def review(self, match: Match) -> None:
         """Score those who fought, and breed."""
         if self.evolving:
             for index, slot in enumerate(self._slots):
                 # Every round counts as full length, or dying after one hit would score best.
-                self.squad.record(
-                    {slot: battle.world.life(index)._replace(ticks=battle.time_limit)}
-                )
+                self.squad.record({slot: match.world.life(index)._replace(ticks=match.time_limit)})
             self.squad.keep_young()
             self.squad.arrivals.clear()

@@ -14,6 +14,8 @@ from game.training.curriculum import CurriculumRun
 from game.training.learners import MIRROR, new_brain, spurred, widened, with_sidestep, with_trigger
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
 from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.rules import TACTICS
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
@@ -42,7 +44,7 @@ class Squad:
     def __init__(self, team: Team, rng: np.random.Generator) -> None:
         self.name = team.name
         self.settings = team.settings
-        self.kit, self.borrowed = team.kit, team.borrowed
+        self.kit, self.rules, self.borrowed = team.kit, team.rules, team.borrowed
         self.roles = tuple(fill_slots(team.settings.population, team.roles))
         """In an army, each slot's kit and group, which pass to whoever is born into it."""
         self.rng = rng
@@ -78,11 +80,12 @@ class Squad:
         senses: Sequence[str],
         settings: TrainingSettings,
         rng: np.random.Generator,
-        kit: str | None = None,
+        kit: str = RIFLE,
+        rules: str = TACTICS,
     ) -> Self:
         """A squad of random brains."""
         genomes = tuple(new_brain(senses, settings, rng) for _ in range(settings.population))
-        return cls(Team(name=name, genomes=genomes, kit=kit, settings=settings), rng)
+        return cls(Team(name=name, genomes=genomes, kit=kit, rules=rules, settings=settings), rng)
 
     def __len__(self) -> int:
         return len(self.population.genomes)
@@ -321,6 +324,7 @@ class Squad:
             name=self.name,
             genomes=tuple(self.genomes[slot] for slot in ranking),
             kit=self.kit,
+            rules=self.rules,
             roles=tuple(self.roles[slot] for slot in ranking if self.roles),
             profiles=self.profiles,
             borrowed=self.borrowed,

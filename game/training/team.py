@@ -1,16 +1,18 @@
 """A team: everything about a squad that a save holds. An army is a team mixed from others."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds
 from game.control.brains import Soldier, fill_slots
+from game.modes.spec import Side
 from game.training.curriculum import CurriculumRun
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
-from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.kits import RIFLE
+from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, TACTICS
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
@@ -48,7 +50,7 @@ class SquadMilestone:
 class SoldierRole(NamedTuple):
     """A `Soldier` less its brain."""
 
-    kit: str | None
+    kit: str
     group: str
 
 
@@ -58,7 +60,8 @@ class Team:
 
     name: str
     genomes: tuple[Genome, ...]
-    kit: str | None = None  # with one, it plays by the `tactics` rules wherever none are named
+    kit: str = RIFLE
+    rules: str = TACTICS  # that it drills by; `DRILL` if it was raised in the papers' set-up
     roles: tuple[SoldierRole, ...] = ()  # in an army, one for each genome; `kit` is then any one's
     profiles: Profiles = field(default_factory=dict)  # a genome without one is a recruit
     borrowed: bool = False  # it descends from a team that the player did not train
@@ -81,8 +84,7 @@ class Team:
         genomes, roles = zip(
             *((each.genome, SoldierRole(*each[1:])) for each in soldiers), strict=True
         )
-        kit = next((role.kit for role in roles if role.kit), None)
-        return cls(name=name, genomes=genomes, kit=kit, roles=roles * (len({*roles}) > 1))
+        return cls(name=name, genomes=genomes, kit=roles[0].kit, roles=roles * (len({*roles}) > 1))
 
     @property
     def soldiers(self) -> tuple[Soldier, ...]:
@@ -94,12 +96,17 @@ class Team:
         named = [each._replace(group=each.group or self.name) for each in self.soldiers]
         return fill_slots(count, named)
 
+    def side(self, count: int, stations: Mapping[str, str] | None = None) -> Side:
+        """Return the team's entry in a battle, with a `line_up` of `count` soldiers."""
+        names = tuple(profile.name for profile in self.profiles_in_order(count))
+        return Side(self.name, tuple(self.line_up(count)), names, dict(stations or {}))
+
     def packed_for(self, level: Level) -> "Team":
         """No more of it than a test on `level` needs, to send to another process."""
         met = level.rivals if isinstance(level, ArenaLevel) else ()
         rivals = {name: self.rivals[name] for name in met if name in self.rivals}
         bare = Team(name=self.name, genomes=self.genomes, kit=self.kit, roles=self.roles)
-        return replace(bare, settings=self.settings, rivals=rivals)
+        return replace(bare, rules=self.rules, settings=self.settings, rivals=rivals)
 
     def profiles_in_order(self, count: int | None = None) -> list[SoldierProfile]:
         """Who they all are, or who is in a `line_up` of so many."""
@@ -108,7 +115,7 @@ class Team:
 
 
 def soldiers_of(
-    genomes: Sequence[Genome], kit: str | None, roles: Sequence[SoldierRole] = ()
+    genomes: Sequence[Genome], kit: str, roles: Sequence[SoldierRole] = ()
 ) -> tuple[Soldier, ...]:
     """Brains with their `roles`, or if there are none, all with one `kit`."""
     roles = fill_slots(len(genomes), roles or [SoldierRole(kit, "")])
@@ -131,6 +138,7 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     settings = next((team.settings for team in teams if team.settings.fair), TrainingSettings())
     return replace(
         Team.of(name, soldiers),
+        rules=DRILL if all(team.rules == DRILL for team in teams) else TACTICS,
         profiles={genome: each for team in teams for genome, each in team.profiles.items()},
         borrowed=any(team.borrowed for team in teams),
         ticks=sum(team.ticks for team in teams),
@@ -142,16 +150,19 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
 
 def enter_rivals(team: Team, rivals: dict[str, tuple[Soldier, ...]]) -> str:
     """Put a team among the `rivals`, unless its soldiers are there. Returns their name there."""
-    build = list(map(_build_of, team.soldiers))
     for name, soldiers in rivals.items():
-        if name != SELF_PLAY and list(map(_build_of, soldiers)) == build:
+        if name != SELF_PLAY and same_soldiers(soldiers, team.soldiers):
             return name
     rivals[name := free_rival_name(team.name, rivals)] = team.soldiers
     return name
 
 
-def _build_of(soldier: Soldier) -> object:
-    """It is equal for two that were read from one file."""
+def same_soldiers(first: Sequence[Soldier], second: Sequence[Soldier]) -> bool:
+    """Return whether two line-ups have the same kits and the same genes, in the same order."""
+    return list(map(_kit_and_genes, first)) == list(map(_kit_and_genes, second))
+
+
+def _kit_and_genes(soldier: Soldier) -> object:
     return soldier.kit, soldier.genome.neuron_genes(), soldier.genome.link_genes()
 
 

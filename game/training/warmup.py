@@ -13,8 +13,9 @@ from game.control.controller import Simulation
 from game.control.person import PlayerIntent
 from game.control.reflexes import plain_words
 from game.control.stand_in import PlayerModel
-from game.modes.battle import Battle
+from game.modes.match import Match
 from game.modes.melee import PlayerMelee
+from game.modes.spec import MatchSpec, Side
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.arena import ArenaDrill
@@ -23,6 +24,7 @@ from game.training.learners import MIRRORED, senses_to_learn
 from game.training.squad import Squad
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.opennero import channels
+from game.worlds.arena.rules import DRILL
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
 from game.worlds.measures import Life
@@ -50,12 +52,12 @@ _FULL = _BARE.changed(
 )
 
 
-def _dice() -> np.random.Generator:
+def _generator() -> np.random.Generator:
     return np.random.default_rng(0)
 
 
 def _bare_arena() -> ArenaWorld:
-    return ArenaWorld(level := _BARE.under(True), level.sides([RIFLE] * 2), _dice())
+    return ArenaWorld(_BARE, _BARE.sides([RIFLE] * 2), _generator())
 
 
 @cache
@@ -74,7 +76,7 @@ def _sense() -> None:
 @cache
 def _think() -> None:
     arena = _bare_arena()
-    genome = Genome.dense(["wall.front", "foe.aim"], ["turn"], _dice())
+    genome = Genome.dense(["wall.front", "foe.aim"], ["turn"], _generator())
     brains = ArenaBrains([genome] * 2)
     Simulation(arena, {brains: slice(2)})
     brains.decide(Observation(arena.units, arena.perception.values))
@@ -83,29 +85,29 @@ def _think() -> None:
 
 @cache
 def _breed() -> None:
-    squad = Squad.recruit("", ["foe.aim"], _FEW, _dice())
+    squad = Squad.recruit("", ["foe.aim"], _FEW, _generator())
     squad.record(dict.fromkeys(range(len(squad)), Life()))
     squad.evolve(1)
     squad.converge(0)
-    crossover(squad.genomes[0], squad.genomes[1], _dice())
+    crossover(squad.genomes[0], squad.genomes[1], _generator())
 
 
 @cache
 def _fight() -> None:
     level = _FULL.changed(closing=True, crate=(Crate((200.0, 200.0)),), pit=(_PIT,))
-    drill = ArenaDrill(drill_recruits("", level, _FEW, _dice()).squad, level)
+    drill = ArenaDrill(drill_recruits("", level, _FEW, _generator()).squad, level)
     drill.set_playing(True)
     assert drill.person is not None
     drill.person.intent = PlayerIntent(move=(1.0, 0.0), attack=True)
     for _ in range(3 * level.life_ticks):
         drill.tick()
     battle = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2)
-    drill_recruits("", battle, _FEW, _dice()).tick_for(2)
+    drill_recruits("", battle, _FEW, _generator()).tick_for(2)
 
 
 @cache
 def _swing() -> None:
-    rng = _dice()
+    rng = _generator()
     genome = Genome.dense(CHANNELS, ["turn"], rng)
     run_trials([genome], [Task.FLIGHT], 1, 1.0, rng)
     match = PlayerMelee(genome, Task.FIGHT, rng)
@@ -114,17 +116,18 @@ def _swing() -> None:
 
 
 @cache
-def _go_back() -> None:
-    rng = _dice()
-    drill_recruits("", _FULL, _FEW, rng, kit=None).tick()
+def _play_by_the_papers_rules() -> None:
+    rng = _generator()
+    drill_recruits("", _FULL, _FEW, rng, rules=DRILL).tick()
     veterans = [
         Genome.dense(list(channels(year)), ["turn"], rng, Activation.OPENNERO)
         for year in (2011, 2014)
     ]
-    for rules in ("battle", "nero-2011"):
-        arena = _FULL.as_kind(BattleMap, rules=rules, spawn=2 * _FULL.spawn)
+    for rules in (DRILL, "nero-2011"):
+        arena = _FULL.as_kind(BattleMap, rules=rules, friendly_fire=True, spawn=2 * _FULL.spawn)
         modern = veterans[0].with_senses(["friends.in_line", "friends.near", "quarry.aim"], rng)
-        Battle.between(arena, list(map(Soldier, veterans)), [Soldier(modern)], rng).finish()
+        sides = Side("", tuple(map(Soldier, veterans))), Side("", (Soldier(modern),))
+        Match(MatchSpec(arena, sides, 0)).finish()
 
 
 FIRST_LESSON: dict[str, Callable[[], None]] = {
@@ -138,7 +141,7 @@ FIRST_LESSON: dict[str, Callable[[], None]] = {
 MOST_MODES = FIRST_LESSON | {
     "Issuing kits": _fight,
     "Handing out bats": _swing,
-    "Reading up on 2011": _go_back,
+    "Reading up on 2011": _play_by_the_papers_rules,
 }
 """All but the duel and Nemesis."""
 

@@ -1,20 +1,24 @@
 """The window and its loop."""
 
 import contextlib
+import logging
 import os
+import platform
 import sys
 import time
+from pathlib import Path
 from typing import NoReturn
 
 import pygame
 from msgspec.structs import replace
 
-from game import signals
+from game import logs, signals
 from game.errors import InputError
 from game.jobs.kernel_loader import KernelLoader
 from game.jobs.workers import WorkerPool
 from game.storage.autosave import RunningLock
 from game.storage.decoding import reading
+from game.storage.places import home
 from game.storage.preferences import load_preferences, preferences_path
 from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
@@ -29,6 +33,8 @@ from game.ui.widgets.base import Callback
 from game.ui.widgets.controls import Button
 from game.ui.widgets.listing import Listing
 from game.ui.widgets.text import TextField
+
+_log = logging.getLogger(__name__)
 
 _SMALLEST_WINDOW = (800, 500)
 _DESKTOP_MARGINS = (32, 104)  # it is centred, and must clear a title bar and a task bar
@@ -106,7 +112,7 @@ class App:
         try:
             preferences = load_preferences()
             with reading(f"{preferences_path()}: keys"):
-                self.stack.prefer(preferences)
+                self.stack.apply_preferences(preferences)
         except InputError as error:
             self.stack.settings_unread = True
             return f"{error}\nThe defaults are in use. Changing one moves that file to the trash."
@@ -162,7 +168,7 @@ class App:
             self.stack.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._held.clear()
-            self.stack.top.let_go()
+            self.stack.top.release_input()
         elif event.type in _MOUSE_EVENTS:
             # On a dense display the mouse is reported in points, not pixels.
             units = self.stack.canvas.rect.width / self.window.size[0]
@@ -203,20 +209,25 @@ def _latin_key(event: pygame.Event) -> int:
 
 def play(seed: int | None) -> None:
     """Run the game until the player quits."""
-    with signals.as_ctrl_c(), WorkerPool().at_work() as workers:
+    with (
+        logs.to_file(home() / "logs" / "drillyard.log") as log_path,
+        signals.as_ctrl_c(),
+        WorkerPool().at_work() as workers,
+    ):
+        _log.info("Starting on %s with Python %s", platform.platform(), platform.python_version())
         app, clock = App(seed, workers=workers), pygame.Clock()
         try:
             while app.stack.running:
                 app.frame(clock.tick(FRAME_RATE) / 1000)
         except BaseException as error:  # Ctrl-C too
-            _die(app, error)
+            _die(app, error, log_path)
         finally:
             app.close()
 
 
-def _die(app: App, error: BaseException) -> NoReturn:
+def _die(app: App, error: BaseException, log_path: Path | None) -> NoReturn:
     with signals.handling(lambda _: None):  # a second Ctrl-C must not spoil the rescue
-        message = crash.last_words(app.stack, error)
+        message = crash.last_words(app.stack, error, log_path)
     with contextlib.suppress(OSError):  # after a hang-up there is no terminal
         print(message, file=sys.stderr)
     if not isinstance(error, Exception):

@@ -67,10 +67,10 @@ class PlayerInput:
         return PlayerIntent(move, attack, self.pointer and camera.to_world(*self.pointer))
 
 
-class AimingField(Widget):
+class AimingArea(Widget):
     """An invisible widget in which moving the mouse aims and the left button attacks."""
 
-    underlies = True
+    is_world_view = True
 
     def __init__(self, player_input: PlayerInput) -> None:
         super().__init__("Arena")

@@ -67,7 +67,7 @@ class ScreenStack:
 
     def visit(self, screen: Layer) -> None:
         """Show `screen`, and keep the current screen for `go_home` to return to."""
-        self.layers[0].let_go()
+        self.layers[0].release_input()
         self._suspended.append(self.layers[0])
         self.show(screen)
 
@@ -78,7 +78,7 @@ class ScreenStack:
     def open(self, layer: Layer) -> None:
         """Put `layer` on top."""
         if self.layers:
-            self.top.let_go()
+            self.top.release_input()
         self.layers.append(layer)
         self._behind = None
         layer.layout(self.canvas)
@@ -104,14 +104,14 @@ class ScreenStack:
 
     def change_preferences(self, preferences: Preferences) -> None:
         """Apply settings and save them. Raises `InputError` if they cannot be saved."""
-        self.prefer(preferences)
+        self.apply_preferences(preferences)
         # A file that failed to load is the player's work, so trash it instead of overwriting it.
         if self.settings_unread and is_file(preferences_path()):
             library.discard(preferences_path())
         self.settings_unread = False
         save_preferences(preferences)
 
-    def prefer(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         """Apply settings without saving. An unknown key raises `ValueError` and changes nothing."""
         self.keys, before = KeyBindings(preferences.bindings), self.preferences
         self.preferences = preferences
@@ -167,7 +167,7 @@ class ScreenStack:
         self.top.draw(canvas)
         if self._message_left > 0:
             self._draw_toast()
-        self.top.draw_attention(canvas)
+        self.top.draw_focus_and_tip(canvas)
 
     def _draw_toast(self) -> None:
         canvas = self.canvas

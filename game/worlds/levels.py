@@ -1,6 +1,5 @@
 """The kinds of level, which a file tells apart by its `scenario`. Every instance is valid."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar
@@ -11,8 +10,8 @@ from msgspec.structs import asdict
 from evolution.bounds import check_range
 from game.errors import check_choice
 from game.records import FileRecord
-from game.worlds.arena.kits import outfit
-from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, RULE_SETS, SOLDIER, TACTICS, RuleSet
+from game.worlds.arena.kits import SOLDIER, outfit
+from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, TACTICS, RuleSet
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.geometry import Point
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
@@ -106,8 +105,8 @@ class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
         return type(self)(**asdict(self) | fields)
 
     def _check_stand_in(self) -> None:
-        extra = len(self.stand_in) - (size := math.prod(STAND_IN_SHAPE))
-        if extra and extra < STAND_IN_SHAPE[0]:  # a rhythm has a number for each band, and any loop
+        bands, traits = STAND_IN_SHAPE
+        if len(self.stand_in) < (size := bands * (traits + 1)):  # any loop of moves follows these
             raise ValueError(f"stand_in must be the {size} or more numbers that the game fits")
         for value in self.stand_in:
             check_range("each number of stand_in", value, -500, 500)
@@ -117,8 +116,8 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     """A walled arena and what stands in it: a `DrillLevel` or a `BattleMap`."""
 
     size: Point = (800.0, 800.0)
-    rules: str | None = None  # without it, the squad's
-    friendly_fire: bool | None = None  # without it, as the rules have it
+    rules: str = TACTICS
+    friendly_fire: bool = False
     closing: bool | None = None  # of the floor; without it, in a battle under `tactical` rules
     lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
@@ -139,8 +138,8 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         super().__post_init__()
         for side in self.size:
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
-        check_choice("rule set", DRILL if self.rules is None else self.rules, RULE_SETS)
-        if self._only_tactical and not self.rule_set.tactical:
+        check_choice("rule set", self.rules, RULE_SETS)
+        if self.needs_tactics and not self.rule_set.tactical:
             raise ValueError(f'crates, pits, closing and against need rules = "{TACTICS}"')
         check_range("lifetime", self.lifetime, *LIFETIMES)
         check_range("group", 1 if self.group is None else self.group, 1, MAX_SOLDIERS)
@@ -167,16 +166,15 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
                 self._check_inside(f"{group} {number}", piece)
 
     @property
-    def rule_set_name(self) -> str:
-        """That of the rules that it is played by. Use `under` first, to give it its squad's."""
-        return self.rules or (TACTICS if self._only_tactical else DRILL)
+    def rule_set(self) -> RuleSet:
+        """The rule set that the level names, with friendly fire on if the level asks for it."""
+        rules = RULE_SETS[self.rules]
+        return replace(rules, friendly_fire=True) if self.friendly_fire else rules
 
     @property
-    def rule_set(self) -> RuleSet:
-        """Those rules, with its own say on friendly fire."""
-        rules = RULE_SETS[self.rule_set_name]
-        wanted = rules.friendly_fire if self.friendly_fire is None else self.friendly_fire
-        return rules if wanted == rules.friendly_fire else replace(rules, friendly_fire=wanted)
+    def needs_tactics(self) -> bool:
+        """Whether the level has something that exists only under the `tactics` rules."""
+        return bool(self.crate or self.pit or self.closing or self.against)
 
     @property
     def closes(self) -> bool:
@@ -243,11 +241,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         (x, y), pits = place, (pit.bounds for pit in self.pit)
         return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in pits)
 
-    def under(self, kitted: bool) -> Self:
-        """This level as a squad with kits plays it, or one without."""
-        return self.changed(rules=TACTICS) if kitted and self.rules is None else self
-
-    def sides(self, kits: Sequence[str | None] = ()) -> Sides:
+    def sides(self, kits: Sequence[str] = ()) -> Sides:
         """A soldier for each of `kits` at the first spawn, and the level's enemies."""
         enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.enemy_units()]
         return [Placement(self.spawn[0], SOLDIER._replace(kit=kit)) for kit in kits], enemies
@@ -290,10 +284,6 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         pieces[index : index + 1] = [] if new is None else [new]
         return self.changed(**{group: tuple(pieces)})
 
-    @property
-    def _only_tactical(self) -> bool:
-        return bool(self.crate or self.pit or self.closing or self.against)
-
     def _any_armed(self, foes: Sequence[Placement]) -> bool:
         loadouts = {foe.loadout for foe in foes}
         return any(outfit(self.rule_set, loadout)[1].threatens for loadout in loadouts)
@@ -317,15 +307,12 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
     If there are several spawns, each group's soldiers take them in turn.
     """
 
-    apart: bool = True
-    """Whether each battle has a physics space of its own, so that cores can share them out."""
-
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.side:
             raise ValueError(f'a scrimmage needs an [[enemy]] team, such as team = "{SELF_PLAY}"')
 
-    def sides(self, kits: Sequence[str | None] = ()) -> Sides:
+    def sides(self, kits: Sequence[str] = ()) -> Sides:
         ours, theirs = super().sides(kits)
         posts = [
             self.spawn[n % (self.group or self.side) % len(self.spawn)] for n in range(len(ours))

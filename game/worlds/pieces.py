@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from evolution.bounds import check_range
 from game.records import FileRecord
-from game.worlds.arena.rules import MAX_SOLDIERS, PLAYER, SOLDIER, Loadout
+from game.worlds.arena.kits import PLAYER, SOLDIER, Loadout
+from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.geometry import Point
 
 MAX_SIDE = 10_000

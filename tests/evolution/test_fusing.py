@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import Alert, fuse, kernel, looped, table
+from evolution.kernels import Alert, FusedSteps, fuse, kernel, table
 
 
 class Spot(NamedTuple):
@@ -65,7 +65,7 @@ def test_a_fused_step_does_what_its_steps_do_in_turn():
 
 
 @pytest.mark.parametrize("more", [[], [int]], ids=["compiled", "with Python"])
-def test_a_loop_answers_each_alert_before_its_next_step(more):
+def test_an_alert_is_answered_before_the_next_step(more):
     values, heard = np.ones(1), []
 
     def answer(number):
@@ -73,10 +73,23 @@ def test_a_loop_answers_each_alert_before_its_next_step(more):
         values[0] = 1.0
 
     doubling = partial(double, values)
-    loop = looped([doubling, Alert(partial(excess, values), answer), doubling, *more])
-    loop(0)
-    loop(5)
+    step = fuse([doubling, Alert(partial(excess, values), answer), doubling, *more])
+    for _ in range(5):
+        step()
     assert heard == [3, 11] and values.tolist() == [8]
+
+
+def test_fused_steps_follow_an_input_that_is_replaced_and_are_fused_only_then():
+    old, new, made_for = np.ones(1), np.ones(1), []
+
+    def make(values):
+        made_for.append(values)
+        return [partial(double, values)]
+
+    steps = FusedSteps(make)
+    for values in (old, old, new, new, new):
+        steps(values)
+    assert (old.item(), new.item(), len(made_for)) == (4, 8, 2)
 
 
 def test_a_fused_step_keeps_its_arrays_alive_and_cannot_be_copied():

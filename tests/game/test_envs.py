@@ -9,10 +9,10 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from evolution import Brains
-from game.envs import DrillEnv, parallel_env
-from game.modes.battle import Battle
+from game.envs import parallel_env
+from game.envs.gym import DrillEnv
 from game.storage.levels import built_in_levels, load_level
-from tests.helpers import shipped
+from tests.helpers import match_of, shipped
 
 LEVELS = sorted(set(built_in_levels()) - {"duel"})
 
@@ -77,7 +77,7 @@ def test_a_battle_is_rewarded_as_suits_the_kit():
 
 def test_a_teams_brains_fight_the_very_same_battle_through_it():
     ours, theirs = shipped("rifles").line_up(4), shipped("bats").line_up(4)
-    result = Battle.between(load_level("depot"), ours, theirs, np.random.default_rng(3)).finish()
+    result = match_of(load_level("depot"), ours, theirs, np.random.default_rng(3)).finish()
     senses = sorted({name for soldier in ours for name in soldier.genome.senses})
     env = parallel_env(level="depot", opponent="bats", size=4, senses=senses)
     env.reset(seed=3)

@@ -1,66 +1,18 @@
-"""Records what a released checkout does, for the tests beside this file to hold us to.
+"""Records the public names of a released checkout, which every later release must keep.
 
-    python tests/release/record.py CHECKOUT COMMIT [FOLDER_OF_PLAYERS_FILES]
+    python tests/release/record.py CHECKOUT
 
-It writes COMMIT.json here. Only the checkout's public interface is used.
+It replaces `interface.json` beside this file.
 """
 
-import contextlib
 import dataclasses
 import enum
 import inspect
-import io
 import json
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-FIXTURES = HERE.parent / "fixtures"
-
-_DRILLS = ["flag", "enemy", "wall", "maze", "turret", "two-turrets", "rovers", "range", "hold"]
-# `@name` is a file among the fixtures.
-COMMANDS = [
-    *(f"evaluate marksmen {level}" for level in [*_DRILLS, "yardstick", "gates", "bridges"]),
-    "evaluate sentinels hold",
-    "evaluate challenger-2011 nero-2011",
-    "evaluate wolves fight-or-flight",
-    "evaluate jackals fight",
-    "evaluate cubs flight",
-    "evaluate jackals @level-with-stand-in-format-1.toml",
-    "evaluate skirmishers @level-with-every-enemy-format-1.toml",
-    "evaluate chargers @level-2011-rules-format-1.toml",
-    "evaluate @team-format-1.json @level-format-1.toml",
-    "evaluate @team-with-run-format-1.json fight",
-    "evaluate @team-with-rivals-format-1.json pillars",
-    *(f"battle chargers marksmen --level {level}" for level in ("field", "pillars", "gates")),
-    "battle skirmishers challenger-2011 --level crossroads --size 12",
-    "battle challenger-2011 marksmen --level nero-2011",
-    "battle sentinels marksmen --level three-hills --size 24",
-    "battle wolves @team-format-1.json --size 5",
-    *(f"duel champion {bot} --fights 2" for bot in ("lookahead", "mcts:20", "predictor")),
-    "duel annbot script --fights 2",
-    "duel mcts-ranged:20 random --knock-out",
-    "duel @fighter-format-1.json champion",
-]
-# Here `@name` is a file in the data folder of shared/released.
-PLAYERS_COMMANDS = [
-    "evaluate @teams/eclaireurs.json @levels/typed.toml",
-    "evaluate @teams/gunners.json @levels/crossing.toml",
-    "evaluate @teams/pack.json fight-or-flight",
-    "evaluate @campaign/squad.json wall",
-    "battle @teams/army.json @teams/gunners.json",
-    "duel @fighters/pupil.json random --fights 2",
-]
-
-
-def result_of(command, folder):
-    """The JSON that a command prints with seed 7."""
-    from game.cli import main
-
-    words = [str(folder / word[1:]) if word[0] == "@" else word for word in command.split()]
-    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
-        main([*words, "--seed", "7", "--json"])
-    return json.loads(out.getvalue())
+RECORD = Path(__file__).resolve().with_name("interface.json")
 
 
 def library():
@@ -70,7 +22,7 @@ def library():
     names = {}
     for name in evolution.__all__:
         thing = getattr(evolution, name)
-        names[name] = _described(thing) | {"module": getattr(thing, "__module__", None)}
+        names[name] = _described(thing)
         if isinstance(thing, dict):
             names |= {f"{name}[{key}]": {} for key in thing}
         elif isinstance(thing, type):
@@ -111,22 +63,12 @@ def _described(thing):
 
 
 if __name__ == "__main__":
-    checkout, commit, *players = sys.argv[1:]
-    sys.path.insert(0, checkout)
-    record = {
-        "library": library(),
-        "commands": commands(),
-        "results": {command: result_of(command, FIXTURES) for command in COMMANDS},
-        "players_results": {
-            command: result_of(command, Path(folder))
-            for folder in players
-            for command in PLAYERS_COMMANDS
-        },
-    }
+    sys.path.insert(0, sys.argv[1])
+    record = {"library": library(), "commands": commands()}
     parts = (
         f'"{part}": {{\n'
         + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in rows.items())
         + "\n}"
         for part, rows in record.items()
     )
-    (HERE / f"{commit}.json").write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
+    RECORD.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")

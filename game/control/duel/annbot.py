@@ -13,8 +13,8 @@ from game.worlds.duel.state import (
     DuelState,
     airborne,
     allowed,
-    room_behind,
-    tallness,
+    body_height,
+    distance_behind,
 )
 
 _SENSE_NAMES = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
@@ -32,11 +32,11 @@ def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
     The last two locate the foe's nearest projectile, and are -1 if there is none.
     """
     me, foe = moment.fighters[side], moment.fighters[1 - side]
-    middle = me.y + tallness(me) / 2
-    out[0] = room_behind(me) / WIDTH
+    middle = me.y + body_height(me) / 2
+    out[0] = distance_behind(me) / WIDTH
     out[1], out[2] = airborne(me), min(me.energy / moves[Action.NOVA.value].cost, 1.0)
     out[3] = abs(foe.x - me.x) / WIDTH
-    out[4] = (1 + (foe.y + tallness(foe) / 2 - middle) / HEIGHT) / 2
+    out[4] = (1 + (foe.y + body_height(foe) / 2 - middle) / HEIGHT) / 2
     out[5] = out[6] = -1.0
     for shot in moment.shots[1 - side, : foe.shots]:
         move = moves[shot.move]

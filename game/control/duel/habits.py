@@ -6,7 +6,7 @@ import numpy as np
 
 from evolution.kernels import Ints, Row, Table, kernel
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, NOTHING, Action
-from game.worlds.duel.state import WIDTH, DuelState, airborne, allowed, ready, room_behind
+from game.worlds.duel.state import WIDTH, DuelState, airborne, allowed, distance_behind, ready
 
 LONGEST_LOOP = 4
 _CORNER = 100  # a fighter within this many pixels of the edge behind it is in the corner
@@ -64,7 +64,7 @@ def press(now: DuelState, side: int, habit: Row, loop: Ints, moves: Table, frame
     me, foe = now.fighters[side], now.fighters[1 - side]
     if frame % habit.beat if habit.beat else not ready(me, moves):
         return NOTHING
-    behind = room_behind(me)
+    behind = distance_behind(me)
     if habit.range == WIDTH and behind > _CORNER and not airborne(me):
         return Action.BACK_STEP.value
     if 0 < habit.range < abs(foe.x - me.x) and not airborne(me):

@@ -13,8 +13,8 @@ from game.worlds.duel.state import (
     DuelState,
     airborne,
     allowed,
+    distance_behind,
     guarding,
-    room_behind,
     untouchable,
 )
 
@@ -62,7 +62,7 @@ def sense(moment: DuelState, side: int, moves: Table, out: Floats) -> None:
             16 <= impact < 40,
             me.speed_y < 0,
             0 < me.y < 170,
-            room_behind(me) < 100,
+            distance_behind(me) < 100,
             foe.hurt > me.hurt,
             foe.hurt <= me.hurt and min(me.since_contact, foe.since_contact) > _LULL,
         )

@@ -8,7 +8,7 @@ import math
 from evolution.kernels import Floats, Table, kernel
 from game.control.duel.bots import PLAN, BotMemory, play_out, random_below
 from game.worlds.duel.moves import END, Action
-from game.worlds.duel.state import DuelState, airborne, options, room_behind
+from game.worlds.duel.state import DuelState, airborne, distance_behind, options
 
 ITERATIONS = 212
 _EXPLORATION = 3.0
@@ -30,7 +30,7 @@ def search(
     mine, theirs = memory.options[side], memory.options[1 - side]
     count, replies = options(me, moves, mine), options(foe, moves, theirs)
     if ranged:
-        behind = room_behind(me)
+        behind = distance_behind(me)
         if behind < _CORNER and not airborne(me) and random_below(memory, 3) == 0:
             return Action.JUMP_FORWARD.value
         count = _keep_suited(abs(foe.x - me.x) > _REACH, moves, mine, count)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from game.control.brains import ArenaBrains, BrainActivity
 from game.control.person import ArenaPerson
 from game.training.drills.drill import Drill
-from game.training.drills.field import DrillField, grouping_for, judged_relatively, unattended
+from game.training.drills.field import DrillField, as_fielded, grouping_for, judged_relatively
 from game.training.drills.schedules import (
     GroupSchedule,
     IndividualSchedule,
@@ -19,8 +19,7 @@ from game.training.learners import senses_to_learn, wants_trigger
 from game.training.progress import share_failing
 from game.training.squad import Squad
 from game.worlds.arena.groups import Grouping
-from game.worlds.arena.kits import RIFLE
-from game.worlds.arena.rules import PLAYER
+from game.worlds.arena.kits import PLAYER, RIFLE
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.arena.senses import senses_offered
 from game.worlds.arena.shuffling import shuffled
@@ -55,7 +54,7 @@ class ArenaDrill(Drill):
         self._apply_rewards()
 
     def play(self) -> None:
-        self._schedule.play(self._watched)
+        super().play()
         if self.person and self.arena.falls:
             for fall in of_kind(self._events.read(), EventKind.FALL):
                 self.player_kills += fall.other == self.seat and fall.unit < self.seat
@@ -90,13 +89,13 @@ class ArenaDrill(Drill):
 
     def _fielded(self) -> ArenaLevel:
         """The level as the arena runs it, in its present layout."""
-        level = unattended(self.level.changed(**self._layout.layout()), self.squad.kit)
+        level = as_fielded(self.level.changed(**self._layout.layout()), self.squad.rules)
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
     def _grouping(self) -> Grouping | None:
         """There is only one of the player, so all groups then share the enemies."""
         squad = self.squad
-        grouping = grouping_for(unattended(self.level, squad.kit), squad.settings, len(squad))
+        grouping = grouping_for(as_fielded(self.level, squad.rules), squad.settings, len(squad))
         return grouping._replace(own_enemies=False) if grouping and self.person else grouping
 
     def _seat_player(self, playing: bool) -> None:
@@ -134,7 +133,7 @@ class ArenaDrill(Drill):
     def _yardstick(self) -> object:
         """Lives can be compared for as long as this stays the same."""
         idle = {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
-        return idle, self._relative, self.squad.kit
+        return idle, self._relative, self.squad.kit, self.squad.rules
 
     @property
     def _relative(self) -> bool:
@@ -161,8 +160,6 @@ class ArenaDrill(Drill):
                 self.squad.learn_to_fire()
             if Needs.TACTICS | Needs.DANGER in self.features:
                 self.squad.learn_to_sidestep()
-            if Needs.TACTICS in self.features:
-                self.squad.kit = self.squad.kit or RIFLE
         self.simulation.enlist(self.squad.genomes)
         self.brains = self.simulation.brains
         self._reschedule()

@@ -1,8 +1,6 @@
 """What every drill has in common: a squad lives, is judged and breeds in a world."""
 
-import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import Any
 
 from game.control.brains import ArenaBrains, BrainActivity
@@ -34,8 +32,7 @@ class Drill(ABC):
         self.player_kills = self.player_deaths = 0
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
-        self.rehearsals = Rehearsals(self)
-        self._watched = True
+        self.rehearsals = Rehearsals(squad, self.as_played)
 
     def tick(self) -> None:
         """Play one tick, score the lives that end, and breed."""
@@ -43,24 +40,13 @@ class Drill(ABC):
         self._end_lives()
         if self.learning:
             self.squad.ticks += 1
-            self._breed(self.rehearsals.tick())
+            self._breed(self.rehearsals.tick(self.level))
         self.field_arrivals()
 
     def tick_for(self, ticks: int) -> None:
-        """`tick` so often, `unwatched`."""
-        with self.unwatched():
-            for _ in range(ticks):
-                self.tick()
-
-    @contextlib.contextmanager
-    def unwatched(self) -> Iterator[None]:
-        """A block in which nobody looks at the world, so it may lag. The run is the same."""
-        self._watched = False
-        try:
-            yield
-        finally:
-            self._watched = True
-            self.simulation.catch_up()
+        """Play a number of ticks."""
+        for _ in range(ticks):
+            self.tick()
 
     def play(self) -> None:
         """The part of a tick that happens in the world: sense, think, act and measure."""
@@ -95,14 +81,12 @@ class Drill(ABC):
 
     def edit(self, level: Level) -> None:
         """Carry on in a changed level of the same scenario."""
-        self.simulation.catch_up()
         self.level = level
         self._follow_level()
         self._apply_rewards()
 
     def set_evolving(self, evolving: bool) -> None:
         """Switch evolution on or off."""
-        self.simulation.catch_up()
         self.evolving = evolving
         self._wire_brains()
 
@@ -115,7 +99,6 @@ class Drill(ABC):
     def field_arrivals(self) -> None:
         """Start the squad's newcomers, in place of those they replace."""
         while self.squad.arrivals:
-            self.simulation.catch_up()
             slot = self.squad.arrivals.pop()
             self.brains.install(slot, self.squad.genomes[slot])
             self._start_newcomer(slot)

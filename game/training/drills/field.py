@@ -15,11 +15,11 @@ from game.control.scripts import SCRIPTS, ArenaScripts, Script
 from game.control.stand_in import ArenaStandIn, PlayerModel
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.groups import Grouping
-from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.rules import MAX_SOLDIERS, TACTICS
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import ArenaLevel, ScrimmageLevel
+from game.worlds.levels import ArenaLevel, DrillLevel, ScrimmageLevel
 from game.worlds.physics.pool import MOST_SHAPES
 from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.pieces import SELF_PLAY, EnemyKind
@@ -54,13 +54,18 @@ def most_copies(level: ArenaLevel) -> int:
     return min(MAX_SOLDIERS // max(len(level.enemy_units()), 1), MOST_SHAPES // shapes)
 
 
-def unattended(level: ArenaLevel, kit: str | None) -> ArenaLevel:
-    """A level as a squad with this kit meets it, with a runner in any place for a player."""
+def as_fielded(level: ArenaLevel, squad_rules: str) -> ArenaLevel:
+    """Return a level as a squad plays it alone, with a runner in any place meant for a player.
+
+    This is the one place where a squad has a say in the rules: a plain drill is played by
+    `squad_rules`, which are the papers' for a squad that was raised in their set-up.
+    """
+    plain = type(level) is DrillLevel and level.rules == TACTICS and not level.needs_tactics
     enemies = tuple(
         replace(enemy, kind=EnemyKind.RUNNER) if enemy.kind == EnemyKind.PLAYER else enemy
         for enemy in level.enemy
     )
-    return replace(level, enemy=enemies).under(kit is not None)
+    return level.changed(enemy=enemies, rules=squad_rules if plain else level.rules)
 
 
 class DrillField(Simulation[ArenaWorld]):
@@ -114,7 +119,7 @@ class DrillField(Simulation[ArenaWorld]):
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)
-        for index in self._teams if world.rules.tactical else ():
+        for index in self._teams:
             world.respawn(index)  # with the health of the kit that it now has
 
     def tick(self) -> None:
@@ -129,14 +134,9 @@ class DrillField(Simulation[ArenaWorld]):
 
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
         """Start a unit on a new life, with a clear head."""
-        # A kit must be issued before the spawn. The other rules have always drawn after it.
-        team, early = self._teams.get(index), self.world.rules.tactical
-        if not early:
-            self.world.respawn(index, kind)
-        if team:
+        if team := self._teams.get(index):  # first, since the new life's health depends on the kit
             team.install(index - team.units.start, self._call_up(index))
-        if early:
-            self.world.respawn(index, kind)
+        self.world.respawn(index, kind)
         self.reset(index)
 
     def restart(self, group: range) -> None:
@@ -144,7 +144,7 @@ class DrillField(Simulation[ArenaWorld]):
         world, first = self.world, self.world.units[group.start]
         own = range(*first["foes"].item()) if world.grouping.own_enemies else ()
         if world.grouping.own_enemies:
-            world.mechanics.renew(first.field)
+            world.renew_field(first.field)
         for index in (*group, *own):
             self.respawn(index)
 
@@ -152,7 +152,7 @@ class DrillField(Simulation[ArenaWorld]):
         """Once a lifetime: scatter what everyone shares, and give a shared team new lives."""
         self.world.scatter()
         if not self.world.grouping.own_enemies:
-            self.world.mechanics.renew(0)
+            self.world.renew_field(0)
             for index in self._teams:
                 self.respawn(index)
 

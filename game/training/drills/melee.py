@@ -18,7 +18,7 @@ from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.curriculum import CurriculumTrainer
 from game.worlds.levels import MeleeLevel
-from game.worlds.melee.senses import OFFERED, STARTING_SENSES
+from game.worlds.melee.senses import OFFERED_SENSES, STARTING_SENSES
 from game.worlds.melee.state import BOT, NPCS, Task, Trial
 
 _DAMAGE_GOALS = ("fight_dealt", "flight_dealt")
@@ -81,7 +81,7 @@ class MeleeDrill(Drill):
     def _wire_brains(self) -> None:
         if self.evolving and self.run is None:
             self.squad.learn_senses(STARTING_SENSES)
-            self.squad.learn_senses(OFFERED, linked=False)
+            self.squad.learn_senses(OFFERED_SENSES, linked=False)
 
     def _follow_level(self) -> None:
         own = self.player_field

@@ -4,14 +4,14 @@ The paper's milestones only breed old genes back in, and selection then wears th
 Here a child that has lost an old skill is found out within its first life.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evolution import Genome, Scorecard
 from evolution.kernels import Floats
-from game.training.drills.field import grouping_for, unattended
+from game.training.drills.field import as_fielded, grouping_for
 from game.training.evaluation import Exam
 from game.training.scheduled_jobs import ScheduledJob
 from game.training.squad import Squad
@@ -19,9 +19,6 @@ from game.training.team import SquadMilestone, Team
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REWARDS, Needs, rates
 from game.worlds.world import TICKS_PER_SECOND
-
-if TYPE_CHECKING:
-    from game.training.drills.drill import Drill
 
 _LONGEST_WAIT = 10 * TICKS_PER_SECOND  # from a birth to its scores, unless that would take...
 _MOST_HURRY = 4  # ...more than so many rehearsed ticks to one on screen
@@ -43,7 +40,7 @@ class _Rehearsal:
         self._job: ScheduledJob[Floats] | None = None
         self._group = 1
         if isinstance(level, ArenaLevel):
-            level = unattended(level, squad.kit)
+            level = as_fielded(level, squad.rules)
             if grouping := grouping_for(level, squad.settings, len(squad)):
                 self._group = grouping.size
         features = level.features
@@ -75,7 +72,8 @@ class _Rehearsal:
         squad = self._squad
         soldiers = squad.soldiers
         team = Team.of("", [soldiers[slot] for slot in slots])
-        return replace(team, settings=squad.settings, rivals=squad.rivals).packed_for(self.level)
+        team = replace(team, rules=squad.rules, settings=squad.settings, rivals=squad.rivals)
+        return team.packed_for(self.level)
 
 
 def _rehearse(team: Team, level: Level, rng: np.random.Generator) -> Floats:
@@ -88,15 +86,18 @@ def _rehearse(team: Team, level: Level, rng: np.random.Generator) -> Floats:
 
 
 class Rehearsals:
-    """Keeps one going for each rehearsed milestone, in step with the `drill` on screen."""
+    """Keeps a rehearsal going for each of a squad's rehearsed milestones.
 
-    def __init__(self, drill: "Drill") -> None:
+    `on_screen` returns the level that the squad is training on, which needs no rehearsal.
+    """
+
+    def __init__(self, squad: Squad, on_screen: Callable[[], Level]) -> None:
         self.wanted = False
         """Whether there are to be any. Set it before the first tick."""
-        self._drill = drill
+        self._squad, self._on_screen = squad, on_screen
         self._rehearsals: list[_Rehearsal] = []
         self._started_for: tuple[tuple[SquadMilestone, ...], Level] | None = None
-        self._genomes = drill.squad.genomes.copy()  # those that the scores are of
+        self._genomes = squad.genomes.copy()  # those that the scores are of
         self._wait = 0
 
     @property
@@ -104,11 +105,11 @@ class Rehearsals:
         """Whether the next `tick` would have to wait for a helper."""
         return any(rehearsal.waiting for rehearsal in self._rehearsals)
 
-    def tick(self) -> int:
+    def tick(self, level: Level) -> int:
         """Let a tick pass. Returns the most ticks that it takes to judge a newborn."""
-        squad = self._drill.squad
-        if self._started_for != (squad.milestones, self._drill.level):
-            self._restart()
+        squad = self._squad
+        if self._started_for != (squad.milestones, level):
+            self._restart(level)
         if self._rehearsals and self._genomes != squad.genomes:
             self._forget_the_replaced()
         for rehearsal in self._rehearsals:
@@ -118,24 +119,24 @@ class Rehearsals:
         return self._wait
 
     def _forget_the_replaced(self) -> None:
-        for slot, genome in enumerate(self._drill.squad.genomes):
+        for slot, genome in enumerate(self._squad.genomes):
             if genome is not self._genomes[slot]:
                 self._genomes[slot] = genome
                 for rehearsal in self._rehearsals:
                     rehearsal.card.clear(slot)
 
-    def _restart(self) -> None:
+    def _restart(self, level: Level) -> None:
         """A drill is rehearsed once however many milestones it has, and not while on screen."""
-        drill, squad = self._drill, self._drill.squad
-        self._started_for = squad.milestones, drill.level
-        levels = [drill.as_played()]
+        squad = self._squad
+        self._started_for = squad.milestones, level
+        levels = [self._on_screen()]
         for milestone in squad.milestones:
             if self.wanted and milestone.rehearsed and milestone.level not in levels:
                 levels.append(milestone.level)
         rehearsals = map(self._rehearsal_of, levels[1:])
         self._rehearsals = [each for each in rehearsals if each.card.weights.any()]
         squad.rehearse([each.card for each in self._rehearsals])
-        wait = min(drill.level.life_ticks, _LONGEST_WAIT)
+        wait = min(level.life_ticks, _LONGEST_WAIT)
         for each in self._rehearsals:
             # A newborn waits up to a term for a class, and is then away for one.
             each.term = max(max(wait, each.level.life_ticks // _MOST_HURRY) // 2, 1)
@@ -143,4 +144,4 @@ class Rehearsals:
 
     def _rehearsal_of(self, level: Level) -> _Rehearsal:
         known = (each for each in self._rehearsals if each.level == level)
-        return next(known, None) or _Rehearsal(self._drill.squad, level)
+        return next(known, None) or _Rehearsal(self._squad, level)

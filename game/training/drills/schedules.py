@@ -18,10 +18,6 @@ class LifeSchedule(ABC):
         self._field, self._squad, self._life_ticks, self._judge = field, squad, life_ticks, judge
         self._world = field.world
 
-    def play(self, watched: bool) -> None:
-        """Let a tick pass on the field. Unless it is `watched`, it may be played later."""
-        self._field.tick()
-
     @abstractmethod
     def end_lives(self) -> None:
         """Score the lives that are over, and start the next ones."""

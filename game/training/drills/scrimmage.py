@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
-from game.control.brains import ArenaBrains, Soldier
+from game.control.brains import Soldier
 from game.training.drills.field import DrillField
 from game.training.drills.schedules import GroupSchedule, Judge
-from game.training.scheduled_jobs import side_by_side
 from game.training.squad import Squad
-from game.worlds.arena.units import TICK
 from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
@@ -18,40 +15,6 @@ _PAUSE = 12  # ticks from a battle's last fall to the next battle, so that the e
 
 class ScrimmageField(DrillField):
     """The fallen stay down on both sides, and each battle is against one team, drawn afresh."""
-
-    _wards_made_for: object = None
-
-    @property
-    def can_put_off(self) -> bool:
-        """Whether its fields can be played side by side. A script's dice would tie them."""
-        return self.world.apart and len(self._minds) == len(self.controllers)
-
-    @property
-    def behind(self) -> int:
-        """How many ticks have been put off."""
-        return self.world.tick - self.world.clock.item(TICK)
-
-    def put_off_tick(self) -> None:
-        """Count a tick, and leave it for `catch_up` to play."""
-        self.world.tick += 1
-
-    def catch_up(self) -> None:
-        if not (ticks := self.behind):
-            return
-        wards = self.world.wards
-        if (made_for := (wards, [each.rewirings for each in self._minds])) != self._wards_made_for:
-            self._wards_made_for = made_for
-            for ward in wards:
-                ward.obey([step for each in self._minds for step in each.deciding_in(ward)])
-        side_by_side([partial(ward.play, ticks) for ward in wards])
-        for ward in wards:
-            ward.report()
-        self.world.clock[TICK] = self.world.tick
-        self._after_falls()
-
-    def renew_shared(self) -> None:
-        self.catch_up()
-        super().renew_shared()
 
     def _after_falls(self) -> None:
         if self.person and not self.world.units[self.world.split].health:
@@ -77,7 +40,6 @@ class ScrimmageField(DrillField):
         self.opponents = [self._draw_opponent() for _ in range(copies)]
         """The name of the team on each field."""
         super().reseat()
-        self._minds = [each for each in self.controllers if isinstance(each, ArenaBrains)]
 
     def restart(self, group: range) -> None:
         self.decided.pop(group.start // self.world.grouping.size, None)
@@ -116,16 +78,6 @@ class ScrimmageSchedule(GroupSchedule):
         self._in_turn = True
         for number in range(len(self._groups)):
             self._restart(number)
-
-    def play(self, watched: bool) -> None:
-        """Nothing passes between fields until a heat ends, and the pause gives warning of that."""
-        field = self._field
-        if watched or not field.can_put_off:
-            field.tick()
-            return
-        field.put_off_tick()
-        if field.behind == _PAUSE or self._world.tick >= self._next_ending:
-            field.catch_up()
 
     def end_lives(self) -> None:
         for number, tick in self._field.decided.items():

@@ -8,12 +8,13 @@ import numpy as np
 from game.training.curriculum import CurriculumRun
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
+from game.training.drills.field import as_fielded
 from game.training.drills.melee import CurriculumDrill, MeleeDrill
 from game.training.learners import senses_to_learn
 from game.training.squad import Squad
 from game.training.team import Rivals, Team, TrainingSettings
-from game.worlds.arena.kits import RIFLE, outfit
-from game.worlds.arena.rules import SOLDIER
+from game.worlds.arena.kits import RIFLE, SOLDIER, outfit
+from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Level, MeleeLevel, ScrimmageLevel
 from game.worlds.melee.senses import STARTING_SENSES
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind, Flag
@@ -24,14 +25,13 @@ _SCRIMMAGE_SIDE, _SCRIMMAGE_SECONDS = 10, 25
 _CROSSING = 1_100  # units: a life lasts long enough to walk this far
 
 
-def as_drill(level: Level, kitted: bool = False) -> Level:
+def as_drill(level: Level) -> Level:
     """A battle map as a place to train: the second side is the squad's own past champions.
 
     Under `tactics` it is a scrimmage. Points become flags.
     """
     if not isinstance(level, BattleMap):
         return level
-    level = level.under(kitted)
     (ours, theirs), rules = level.spawn, level.rule_set
     count = level.group or _SCRIMMAGE_SIDE if rules.tactical else _RIVALS
     rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=count)
@@ -67,7 +67,7 @@ def start_drill(
     squad.rehearse(())
     if run and isinstance(level, MeleeLevel) and run.tasks == level.tasks:
         return CurriculumDrill(squad, level, evolving, run)
-    level = as_drill(level, squad.kit is not None)
+    level = as_drill(level)
     drill = (
         MeleeDrill(squad, level, evolving)
         if isinstance(level, MeleeLevel)
@@ -83,14 +83,13 @@ def drill_recruits(
     settings: TrainingSettings,
     rng: np.random.Generator,
     rivals: Rivals | None = None,
-    kit: str | None = RIFLE,
+    kit: str = RIFLE,
+    rules: str = TACTICS,
 ) -> Drill:
-    """Put a new squad of random brains on a level. Under rules without kits, it has none."""
-    level, senses = as_drill(level, kit is not None), STARTING_SENSES
+    """Put a new squad of random brains on a level. `rules` are those that it is to drill by."""
+    level, senses = as_drill(level), STARTING_SENSES
     if isinstance(level, ArenaLevel):
-        played = level.under(kit is not None)
-        senses = tuple(senses_to_learn(played, settings))
-        kit = kit if played.rule_set.tactical else None
-    squad = Squad.recruit(name, senses, settings, rng, kit)
+        senses = tuple(senses_to_learn(as_fielded(level, rules), settings))
+    squad = Squad.recruit(name, senses, settings, rng, kit, rules)
     squad.rivals |= rivals or {}
     return start_drill(squad, level)

@@ -14,13 +14,15 @@ from evolution import Genome, MutationSettings, RtNeat, RtNeatSettings, SpeciesS
 from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats
 from game.control.brains import Soldier, fill_slots
-from game.modes.battle import SIDE, Battle
+from game.modes.match import Match
+from game.modes.spec import MatchSpec, Side
 from game.training.drills.arena import ArenaDrill
+from game.training.learners import PAPER
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer, TrainingSummary
-from game.worlds.arena.kits import outfit
-from game.worlds.arena.rules import SOLDIER
+from game.worlds.arena.kits import SOLDIER, outfit
+from game.worlds.arena.rules import DRILL
 from game.worlds.arena.senses import senses_offered
 from game.worlds.levels import BattleMap, DrillLevel
 from game.worlds.measures import Needs
@@ -39,6 +41,7 @@ TEMPERAMENTS = (
 # By a drill's rules on any map: its fast target and narrow shots teach a finer aim than 2011's do.
 _TARGET_PRACTICE = DrillLevel(
     name="Target practice",
+    rules=DRILL,
     size=(1000.0, 700.0),
     spawn=(Spawn((250.0, 350.0), 200.0),),
     enemy=(Enemy((750.0, 350.0), 200.0, kind=EnemyKind.RUNNER),),
@@ -82,8 +85,8 @@ class LeagueGame(NamedTuple):
         """A point for a win and up to one more or less for the lead in damage; and the ticks."""
         ours, side = [self.entrant] * len(self.opponents), self.side
         sides = (self.opponents, ours) if side else (ours, self.opponents)
-        first, second = ([Soldier(genome) for genome in genomes] for genomes in sides)
-        battle = Battle.between(self.level, first, second, np.random.default_rng(self.seed))
+        first, second = (Side("", tuple(map(Soldier, genomes))) for genomes in sides)
+        battle = Match(MatchSpec(self.level, (first, second), self.seed))
         result = battle.finish()
         lead = result.damage_dealt[side] - result.damage_dealt[1 - side]
         health = len(ours) * outfit(battle.world.rules, SOLDIER)[0].health
@@ -112,7 +115,7 @@ class LeagueTrainer(Trainer[Team]):
         self._level, self._settings, self._rng, self._best_score = level, settings, rng, 0.0
         self._entrants = team.genomes if team else ()
         self._champion = team.genomes[0] if team else self._recruit(np.random.default_rng(0))
-        self._team = Team(name=name, genomes=())
+        self._team = Team(name=name, genomes=(), rules=DRILL)
         if team:
             self._team = replace(
                 self._team, milestones=team.milestones, rivals=team.rivals, borrowed=team.borrowed
@@ -120,8 +123,8 @@ class LeagueTrainer(Trainer[Team]):
 
     def finish(self, map_: Map = map) -> None:
         """Choose among the best of the last generation, by full battles against everyone."""
-        finalists = self._leaders()
-        self._champion = finalists[self._scores(finalists, 2 * self.opponents, SIDE, map_).argmax()]
+        finalists, size = self._leaders(), self._level.rule_set.usual_side
+        self._champion = finalists[self._scores(finalists, 2 * self.opponents, size, map_).argmax()]
 
     def status(self) -> str:
         return (
@@ -174,7 +177,7 @@ class LeagueTrainer(Trainer[Team]):
 
     def _schooled(self, rewards: dict[str, float], seconds: int) -> Sequence[Genome]:
         level = _TARGET_PRACTICE.changed(rewards={"hit_target": 1.0, **rewards})
-        recruits = tuple(self._recruit(self._rng) for _ in range(SIDE))
+        recruits = tuple(self._recruit(self._rng) for _ in range(PAPER.population))
         squad = Squad(Team(name="", genomes=recruits), self._rng)
         drill = ArenaDrill(squad, level)
         drill.tick_for(seconds * TICKS_PER_SECOND)

@@ -30,7 +30,7 @@ class LiveTrainer(Trainer[Team]):
     """
 
     log_columns = ("seconds", "births", "species", "mean_links", *_SHARES)
-    steps_a_trip = 120
+    steps_per_job = 120
 
     def __init__(
         self, drill: Drill, ticks: int, milestone: bool = False, rehearsing: bool = True

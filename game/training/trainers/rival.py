@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.control.reflexes import reflexes
-from game.modes.battle import Battle
+from game.modes.match import Match
+from game.modes.spec import MatchSpec, Side, draw_seed
 from game.training.armies import Army
 from game.training.drills.starting import drill_against, start_drill
 from game.training.squad import Squad
@@ -37,7 +38,7 @@ class RivalTrainer(Trainer[RivalUpdate]):
     """
 
     budget, lesson = _MOST_LESSONS, 200  # game seconds each
-    steps_a_trip = 3  # the first trip is made while the player watches the battle
+    steps_per_job = 3  # the first trip is made while the player watches the battle
 
     def __init__(
         self, force: Army, foes: Team, level: BattleMap, side: int, rng: np.random.Generator
@@ -121,9 +122,10 @@ class RivalTrainer(Trainer[RivalUpdate]):
 
     def _leads_of(self, force: Army, battles: int) -> list[float]:
         """In each battle, the share of its health that it keeps, less that which the foes keep."""
-        sides, leads = (force.army.soldiers, self._foes.soldiers), []
+        sides = Side("", force.army.soldiers), Side("", self._foes.soldiers)
+        leads = []
         for _ in range(battles):
-            battle = Battle.between(self._level, *sides, self._rng)
+            battle = Match(MatchSpec(self._level, sides, draw_seed(self._rng)))
             winner, units = battle.finish().winner, battle.world.units
             ours, theirs = np.split(units["health"] / units["full_health"], [battle.world.split])
             lead = abs(float(ours.mean() - theirs.mean()))

@@ -28,7 +28,7 @@ class Trainer(ABC, Generic[Trained]):
     steps = 0
     """The steps done so far. A step is a generation, or for rtNEAT a game second."""
     budget: float = math.inf
-    steps_a_trip: ClassVar[int] = 1
+    steps_per_job: ClassVar[int] = 1
     """How many steps to run each time that the trainer is sent to a worker process."""
     log_columns: Sequence[str] = ()
 

@@ -25,7 +25,7 @@ _CURSOR_STEP = 8.0
 class EditorInput(Widget):
     """Passes clicks and keys to the `editor`, and draws the cursor. Dragging bare ground pans."""
 
-    underlies = True
+    is_world_view = True
 
     def __init__(self, stack: ScreenStack, editor: PieceEditor, viewport: Viewport) -> None:
         super().__init__("Arena")

@@ -8,9 +8,10 @@ from game.control.reflexes import plain_words
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.playback import Playback
+from game.modes.spec import MatchSpec
 from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
 from game.play.backups import set_aside
-from game.play.engagement import Engagement, MomentDrill
+from game.play.moments import MomentDrill, drill_of_moment
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
 from game.ui import art, theme
@@ -210,19 +211,19 @@ class RaceScreen(Screen):
 
     def _fight(self) -> None:
         race_session = self.race_session
-        engagement, battle = race_session.engagement(), race_session.fight()
+        spec, battle = race_session.match_spec(), race_session.fight()
         with toasting(self._stack, _NOT_SAVED):
             race_session.settle(battle)
         self._trainer = race_session.rival_trainer()
         if self._trainer:
             self.runner.advance(self._trainer)  # it gets on with that during the battle
         self._scout()
-        drill = None if self._trainer or self.race.over else partial(self._drill, engagement)
+        drill = None if self._trainer or self.race.over else partial(self._drill, spec)
         self._stack.visit(BattleScreen(self._stack, battle, neutral=False, drill=drill))
 
-    def _drill(self, engagement: Engagement, moment: Playback, side: int) -> None:
+    def _drill(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         self._stack.go_home()
-        self._train(self.race.player.mainstay, engagement.situation(moment, side))
+        self._train(self.race.player.mainstay, drill_of_moment(spec, moment, side))
 
     def _ask_new_run(self) -> None:
         text = "This one ends here. Its squads go to the trash, under Teams."

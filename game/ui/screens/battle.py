@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from pygame import FRect
 
-from game.modes.battle import BattleResult
 from game.modes.debrief import BattleTally
+from game.modes.match import BattleResult
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
-from game.play.engagement import turning_point
+from game.play.moments import turning_point
 from game.storage import replays
 from game.training.coach import battle_advice
 from game.ui.canvas import Canvas
@@ -68,7 +68,8 @@ class BattleScreen(Screen):
         self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True))
         self._map = MapView(self._view.viewport, self._paint_arena, self._follow_nearest)
         self._followed = 0
-        self._saved = neutral and self._live is None  # it was opened from a file
+        from_a_file = neutral and self._live is None
+        self._saver = ReplaySaver(stack, recording, saved=from_a_file)
         self._built_at_end = False
 
     @property
@@ -99,7 +100,7 @@ class BattleScreen(Screen):
 
     def build(self, canvas: Canvas) -> LayoutPart:
         self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
-        length = result.ticks if result else self._live.battle.time_limit if self._live else 1
+        length = result.ticks if result else self._live.match.time_limit if self._live else 1
         scale = SliderScale(0, max(length, 1), _SEEK_STEP, clock_time)
         seek = Slider("Time", lambda: playback.tick, self._seek, scale)
         sizes = playback.split, len(playback.units) - playback.split
@@ -121,22 +122,24 @@ class BattleScreen(Screen):
         keys = TIME_KEYS | {"R": "Again"}
         keys |= {"D": "Drill this: practise this moment"} if self._drill else {}
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
-        return Help("Two teams, one life each, and no learning. Drag Time to go back.", keys)
+        seed = self.recording.seed
+        about = f"Drag Time to go back.{'' if seed is None else f' The seed is {seed}.'}"
+        return Help(f"Two teams fight, and nobody learns. {about}", keys)
 
     def _card(self, result: BattleResult) -> LayoutPart:
-        names, props, winner = self.recording.names, self.recording.props, result.winner
+        names, kits, winner = self.recording.names, self.recording.kits, result.winner
         summary = battle_summary(result, BattleTally.of(self.recording).debrief(result, names))
         loser, split = 0 if winner is None else 1 - winner, self.recording.split
         usual = None
-        if props:
-            usual = statistics.mode(props.kits[:split]), statistics.mode(props.kits[split:])
+        if self.recording.level.rule_set.tactical:
+            usual = statistics.mode(kits[:split]), statistics.mode(kits[split:])
         advice = battle_advice(result, loser, usual)
         lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
         buttons = [
             Button(f"{again} (R)", self._again, primary=self._neutral),
             *[Button("Drill this (D)", self._drill_this, tip=_DRILL_TIP, primary=not self._neutral)]
             * bool(lost and self._drill),
-            Button("Save replay", self._save, enabled=self._can_save),
+            self._saver.button(),
             Button("Done", self.leave, primary=not lost),
         ]
         title = "A tie" if winner is None else f"{names[winner]} won"
@@ -182,12 +185,20 @@ class BattleScreen(Screen):
             self.playback.seek(turning_point(self.recording, side))
         self._drill(self.playback, side)
 
-    def _can_save(self) -> bool:
-        return self.recording.result is not None and not self._saved
+
+class ReplaySaver:
+    """Offers to save a recording, once, when its battle is over."""
+
+    def __init__(self, stack: ScreenStack, recording: Recording, saved: bool = False) -> None:
+        self._stack, self._recording, self._saved = stack, recording, saved
+
+    def button(self) -> Button:
+        """Return the button for a result card."""
+        return Button("Save replay", self._save, enabled=lambda: not self._saved)
 
     def _save(self) -> None:
         with telling(self._stack, "The replay was not saved"):
-            replays.save_replay(self.recording, replays.new_replay_path(self.recording))
+            replays.save_replay(self._recording, replays.new_replay_path(self._recording))
             self._saved = True
             self._stack.toast("Saved. It is under Replays on the menu.")
 

@@ -5,20 +5,22 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from msgspec.structs import replace
 from pygame import FRect
 
-from game.modes.battle import SIDE, TACTICAL_SIDE, usual_side
+from game.modes.match import Match
 from game.modes.playback import Playback
+from game.modes.recording import Recorder
 from game.modes.sparring import Sparring
+from game.modes.spec import MatchSpec
 from game.modes.stations import CENTRE, STATIONS, station_post
-from game.modes.territory import Territory
-from game.play.engagement import Engagement
+from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
-from game.training.coach import level_fault
+from game.training.coach import battle_warning
 from game.training.drills.starting import start_drill
 from game.training.sparring_partners import SparringPartners
 from game.training.squad import Squad
@@ -49,13 +51,13 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import Paragraph, heading
 from game.worlds.arena.kits import RIFLE
-from game.worlds.arena.rules import TACTICS
-from game.worlds.arena.sense_groups import senses_in
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.geometry import Point
 from game.worlds.levels import BattleMap, Level
 
 _MOST_GROUPS = 6
-_OLD_RULES = "It keeps the old rules: shots land at once, and kits count for nothing."
+_PAPERS_RULES = "By its rules, shots land at once and kits count for nothing."
+_MOST_SOLDIERS, _MOST_IN_SPARRING = 100, 50
 
 
 class _Mode(NamedTuple):
@@ -89,7 +91,7 @@ _MODES = {
     ),
     "territory": _Mode(
         "Territory",
-        "Move your platoons' flags to take and hold the points.",
+        "Move your fire teams' flags to take and hold the points.",
         ("Your army", "The enemy"),
         ("wardens", "wardens"),
         _EVEN,
@@ -145,16 +147,16 @@ class BattleSetupScreen(Screen):
         return Help(f"{self._mode.about} Press a card to change that team, or the map.")
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        level = self._as_played()
+        level = self.level
         tokens = tuple(
             (side, number, station_post(level, side, self._station(side, group)).at)
             for side in (0, 1)
             for number, group in enumerate(self._groups(side), 1)
         )
         plan = _Plan(level, self._mode.ours, tokens, self._ground)
-        about = f"{level.about} {_OLD_RULES * (not level.rule_set.tactical)}"
+        about = f"{level.about} {_PAPERS_RULES * (not level.rule_set.tactical)}"
         card = ListItem(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
-        warning = self._warning(level)
+        warning = battle_warning(level, self.teams)
         start = Button("Start", self.start, primary=True, size="large")
         launch = Panel(Column(Paragraph(warning, colour=theme.ORANGE) if warning else None, start))
         middle = Column(Stretch(Gallery("Map", [card], 1, 1)), launch, gap=theme.PAD)
@@ -172,30 +174,31 @@ class BattleSetupScreen(Screen):
     def _new_fight(self) -> Layer:
         """With a new draw of luck each time."""
         stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
-        rng = stack.rng.spawn(1)[0]
-        level, sides = self._as_played(), (one.line_up(count), other.line_up(other_count))
 
         def again() -> None:
             stack.show(self._new_fight())
 
         if self._sparring:
+            rng, allies = stack.rng.spawn(1)[0], other.line_up(other_count)
             partners = SparringPartners(one, count, rng, self.evolving)
-            return SparringScreen(
-                stack, Sparring(level, partners, sides[1], rng, self.kit), partners
-            )
-        if self._name == "territory":
-            return TerritoryScreen(
-                stack, Territory.between(level, *sides, rng), ("You", other.name), again
-            )
-        engagement = Engagement(level, (one, other), (count, other_count), self.stations)
-        drill = partial(self._drill, engagement)
-        return BattleScreen(stack, engagement.record(rng), again, drill=drill)
+            sparring = Sparring(self.level, partners, allies, rng, self.kit)
+            return SparringScreen(stack, sparring, partners)
+        first, second = map(Team.side, self.teams, self.counts, self.stations)
+        if commanding := self._name == "territory":
+            first = replace(first, computer_commands=False)
+        spec = MatchSpec(self.level, (first, second), stack.new_seed())
+        if commanding:
+            return TerritoryScreen(stack, Recorder(Match(spec)), again)
+        drill = partial(self._drill, (one, other), spec)
+        return BattleScreen(stack, Recorder(Match(spec)), again, drill=drill)
 
-    def _drill(self, engagement: Engagement, moment: Playback, side: int) -> None:
-        """A copy of that side's team practises a moment. Saving it is up to the player."""
-        stack, situation = self._stack, engagement.situation(moment, side)
-        squad = Squad(engagement.teams[side], stack.rng.spawn(1)[0])
-        session = TrainingSession(start_drill(squad, engagement.level))
+    def _drill(
+        self, teams: tuple[Team, Team], spec: MatchSpec, moment: Playback, side: int
+    ) -> None:
+        """Let a copy of one side's team practise a moment. Saving it is up to the player."""
+        stack, situation = self._stack, drill_of_moment(spec, moment, side)
+        squad = Squad(teams[side], stack.rng.spawn(1)[0])
+        session = TrainingSession(start_drill(squad, spec.level))
         session.practise(situation)
         stack.show(DrillScreen(stack, session))
         stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
@@ -212,7 +215,8 @@ class BattleSetupScreen(Screen):
         return card
 
     def _side(self, side: int) -> LayoutPart:
-        fewest, most = 0 if self._sparring and side else 1, SIDE if self._sparring else 2 * SIDE
+        fewest = 0 if self._sparring and side else 1
+        most = _MOST_IN_SPARRING if self._sparring else _MOST_SOLDIERS
         parts: list[LayoutPart] = [
             Slider(
                 "Allies" if fewest == 0 else "Soldiers",
@@ -236,18 +240,6 @@ class BattleSetupScreen(Screen):
             )
         controls = Panel(Column(*parts), outline=theme.SIDE_COLOURS[side != self._mode.ours])
         return Column(Stretch(self._cards[side]), controls, gap=theme.PAD)
-
-    def _warning(self, level: BattleMap) -> str | None:
-        for team in self.teams if self._name == "territory" else ():
-            if not any(senses_in(["flag"], genome.senses) for genome in team.genomes):
-                return f"{team.name} cannot sense flags. Train them on Hold, or they ignore orders."
-        return level_fault(level, level.features)
-
-    def _as_played(self) -> BattleMap:
-        """Only a battle that is watched can be fought by a released map's own rules."""
-        if self._name != "battle":
-            return self.level.changed(rules=TACTICS)
-        return self.level.under(any(team.kit for team in self.teams))
 
     def _groups(self, side: int) -> list[str]:
         """Those that can be given a station."""
@@ -289,7 +281,7 @@ class BattleSetupScreen(Screen):
 
     def _take_map(self, level: Level) -> None:
         assert isinstance(level, BattleMap)
-        usual, self.level = usual_side(self._as_played()), level
+        usual, self.level = self.level.rule_set.usual_side, level
         if self.counts == [usual, usual]:
-            self.counts = [usual_side(self._as_played())] * 2
+            self.counts = [level.rule_set.usual_side] * 2
         self.rebuild()

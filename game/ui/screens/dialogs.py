@@ -1,6 +1,7 @@
 """Dialogs: a title, some text, perhaps some controls, and a row of buttons."""
 
 import contextlib
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,8 @@ from game.ui.widgets.layout import Column, FixedWidth, Padded, Pinned, Row, Stre
 from game.ui.widgets.listing import Listing, ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import TextField, note, title
+
+_log = logging.getLogger(__name__)
 
 _CARD = 285  # a width
 
@@ -89,6 +92,7 @@ def telling(stack: ScreenStack, title: str, comfort: str = "") -> Iterator[None]
     try:
         yield
     except InputError as error:
+        _log.info("%s: %s", title, error)
         tell(stack, title, f"{error}\n{comfort}".strip())
 
 
@@ -98,6 +102,7 @@ def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        _log.info("%s %s", preface, error)
         stack.toast(f"{preface} {error}".strip())
 
 

@@ -170,8 +170,8 @@ class ExamScreen(Screen):
                 f"The squad's mean in a trial, with the bot at {bot_speed(exam.level):.0%} speed:"
             )
         yield from (Paragraph(reading.text) for reading in score.readings)
-        if score.share is None and (doubt := score.doubt("win")):
-            yield note(f"The share that win is most likely {doubt}.")
+        if score.share is None and (interval_text := score.interval_text("win")):
+            yield note(f"The share that win is most likely {interval_text}.")
         for skill, count in self.watched.lacking.most_common():
             text = f"{count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}"
             yield Paragraph(text, colour=theme.PINK)

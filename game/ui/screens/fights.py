@@ -51,7 +51,7 @@ class FightMenu(Screen):
             (
                 "Territory",
                 "You command",
-                "Move three platoons to take and hold the points.",
+                "Move three fire teams to take and hold the points.",
                 set_up("territory"),
                 on("outposts"),
             ),

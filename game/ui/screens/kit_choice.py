@@ -7,6 +7,8 @@ from game.ui.widgets.controls import option
 from game.ui.widgets.layout import Grid
 from game.worlds.arena.kits import kit_noun, kits
 
+NO_KITS = "This level is played by the papers' rules, which have no kits."
+
 
 def kit_buttons(
     get: Callable[[], str | None], put: Callable[[str], object], whose: str = "Kit"

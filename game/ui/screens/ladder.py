@@ -17,7 +17,7 @@ from game.ui.widgets.text import Label
 _ACROSS = 5
 
 
-class LadderScreen:
+class OpponentLadder:
     """Any rung can be fought at any time. `best` has the score of each that has been beaten."""
 
     def __init__(self, stack: ScreenStack, name: str) -> None:

@@ -68,8 +68,8 @@ class LevelEditor(Screen):
     def open_file(self, path: Path) -> None:
         self.before_leaving(partial(level_pickers.open_level, self._stack, path, self._take))
 
-    def let_go(self) -> None:
-        super().let_go()
+    def release_input(self) -> None:
+        super().release_input()
         self._sheet.put_down()
 
     def shortcuts(self) -> Shortcuts:

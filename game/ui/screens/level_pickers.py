@@ -77,10 +77,9 @@ def level_items(
             items.append(ListItem(path.name, cause, choose, faulty=True))
             continue
         if only in ("", level.scenario):
-            old = type(level) is BattleMap and level.rules not in (None, TACTICS)
             badges = {
                 "Yours": path in own,
-                "Old rules": old,
+                "Papers' rules": isinstance(level, BattleMap) and level.rules != TACTICS,
                 "Map": isinstance(level, BattleMap) and not only,
             }
             card = level_item(level, choose, next(filter(badges.get, badges), ""))

@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import pick
-from game.ui.screens.ladder import LadderScreen
+from game.ui.screens.ladder import OpponentLadder
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView
@@ -39,7 +39,7 @@ class MeleeMatchScreen(PlayingScreen):
     def __init__(self, stack: ScreenStack, team: Team, task: Task, rung: str = "") -> None:
         super().__init__(stack)
         self._team, self._rung = team, rung
-        self._ladders = {each: LadderScreen(stack, each.name.lower()) for each in Task}
+        self._ladders = {each: OpponentLadder(stack, each.name.lower()) for each in Task}
         self._start(task)
 
     @property
@@ -152,7 +152,7 @@ def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
         pickers.open_team(stack, path, partial(play, path))
 
     built_in, cards = library.built_in_teams().values(), pickers.team_items(load, for_melee=True)
-    wins = {each: LadderScreen(stack, each.name.lower()).best for each in Task}
+    wins = {each: OpponentLadder(stack, each.name.lower()).best for each in Task}
     for path in cards.keys() & built_in:
         if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
             cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")

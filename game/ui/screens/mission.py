@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from game.modes.playback import Playback
+from game.modes.spec import MatchSpec
 from game.play.campaign import MissionSession
-from game.play.engagement import Engagement
+from game.play.moments import drill_of_moment
 from game.storage import campaign
 from game.training.exam_results import percent
 from game.training.missions import Mission, Star
@@ -28,10 +29,17 @@ from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph
 
-if TYPE_CHECKING:
-    from game.ui.screens.campaign import CampaignScreen
-
 _MOST_HINTS = 2
+
+
+class MissionLauncher(Protocol):
+    """The screen that a mission was opened from, which can open another."""
+
+    def start(self, mission: Mission, team: Team | None) -> None:
+        """Open a mission with a team, or with recruits."""
+
+    def move_on(self, after: Mission) -> None:
+        """Offer the mission that follows this one."""
 
 
 class _Celebration(Dialog):
@@ -50,7 +58,7 @@ class MissionScreen(TimedDrillScreen):
 
     session: MissionSession
 
-    def __init__(self, stack: ScreenStack, session: MissionSession, map_: "CampaignScreen") -> None:
+    def __init__(self, stack: ScreenStack, session: MissionSession, map_: MissionLauncher) -> None:
         super().__init__(stack, session)
         self.mission, self._map = session.mission, map_
         own = [self.mission.drill, *self.mission.also]
@@ -240,13 +248,13 @@ class MissionScreen(TimedDrillScreen):
 
         self._stop_interacting()
         self._army = self._ranks.army()
-        engagement, recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
-        drill = partial(self._drill_this, engagement)
+        recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
+        drill = partial(self._drill_this, recorder.match.spec)
         self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
 
-    def _drill_this(self, engagement: Engagement, moment: Playback, side: int) -> None:
+    def _drill_this(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         unset = not self.session.drill.rewarded
-        self.session.practise(engagement.situation(moment, side))
+        self.session.practise(drill_of_moment(spec, moment, side))
         self._stack.go_home()
         how = ", with two sliders set for you" * unset
         self._stack.toast(f"They are practising that moment{how}. Ctrl+Z goes back to the battle.")

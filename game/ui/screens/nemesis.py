@@ -7,7 +7,7 @@ from pathlib import Path
 
 from game.control.person import PlayerIntent
 from game.errors import InputError
-from game.modes.upgrades import HEALING, OFFERED, UPGRADES
+from game.modes.upgrades import HEALING, UPGRADES, UPGRADES_OFFERED
 from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.play.nemesis import NemesisSession
 from game.storage import nemeses
@@ -105,7 +105,9 @@ class NemesisScreen(PlayingScreen):
             self._watch_wave()
 
     def shortcuts(self) -> Shortcuts:
-        picks = {str(number): partial(self._upgrade, number) for number in range(1, OFFERED + 1)}
+        picks = {
+            str(number): partial(self._upgrade, number) for number in range(1, UPGRADES_OFFERED + 1)
+        }
         return super().shortcuts() | picks
 
     def help(self) -> Help:
@@ -197,11 +199,15 @@ class NemesisScreen(PlayingScreen):
             return None if now.expected is None else min(now.expected / now.gear.health, 1)
 
         findings: list[LayoutPart] = [note(_ABOUT)]
-        if likeness := session.likeness:
+        if prediction_accuracy := session.prediction_accuracy:
             findings = [
                 heading("What it has noticed"),
                 Paragraph(" ".join(session.noticed), colour=theme.YELLOW),
-                _gauge("Your moves that it predicts", lambda: likeness.stand_in, theme.YELLOW),
+                _gauge(
+                    "Your moves that it predicts",
+                    lambda: prediction_accuracy.stand_in,
+                    theme.YELLOW,
+                ),
                 _gauge("Health it takes off your stand-in", harm, theme.ORANGE),
                 _gauge("Training for the next wave", trained, theme.BLUE),
             ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
-from game.storage.catalogue import PACKS, TACTICS_TEAMS, VETERANS, OpponentLabel
+from game.storage.catalogue import PACKS, TACTICS_TEAMS, OpponentLabel
 from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.team import Team
@@ -18,7 +18,7 @@ from game.ui.screens.dialogs import pick, tell, telling
 from game.ui.views.chart import clock_time
 from game.ui.views.showcase import DrillShow, team_preview
 from game.ui.widgets.listing import ListItem, Preview
-from game.worlds.arena.kits import RIFLE, kits
+from game.worlds.arena.kits import kits
 from game.worlds.measures import REWARDS
 
 
@@ -90,7 +90,7 @@ def good_at(summary: teams.TeamSummary) -> str:
 
 def kit_and_time(team: Team) -> str:
     """What a team carries, and how long it has trained."""
-    carried = dict.fromkeys(soldier.kit or RIFLE for soldier in team.soldiers)
+    carried = dict.fromkeys(soldier.kit for soldier in team.soldiers)
     return f"{', '.join(kits()[kit].label.lower() for kit in carried)}, {clock_time(team.ticks)}"
 
 
@@ -119,7 +119,7 @@ def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[
     paths = library.built_in_teams()
     saved = {each.path: saved_item(each, then, for_melee) for each in library.saved_teams()}
     packs = built_in(PACKS)
-    return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS | VETERANS) | packs
+    return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS) | packs
 
 
 def pick_team(

@@ -5,7 +5,7 @@ import pygame
 from game.control.person import PlayerIntent
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
-from game.ui.player_input import AimingField, PlayerInput
+from game.ui.player_input import AimingArea, PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, over
 from game.ui.views.arena import ArenaView
@@ -100,8 +100,8 @@ class PlayingScreen(Screen):
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"p": self._pause}
 
-    def let_go(self) -> None:
-        super().let_go()
+    def release_input(self) -> None:
+        super().release_input()
         self.player_input.release()
         self.pace.paused = True
 
@@ -122,7 +122,7 @@ class PlayingScreen(Screen):
             self.tick(self.player_input.intent(self.view.viewport.camera))
 
 
-class _Field(AimingField):
+class _Field(AimingArea):
     def __init__(self, screen: PlayingScreen) -> None:
         super().__init__(screen.player_input)
         self._screen = screen

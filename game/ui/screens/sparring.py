@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import Dialog
-from game.ui.screens.kit_choice import kit_buttons
+from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
@@ -22,7 +22,7 @@ from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Grid
-from game.worlds.arena.kits import kits
+from game.ui.widgets.text import note
 from game.worlds.world import EventReader
 
 _ABOUT = "You are in the yellow ring. Dodge, and down them all before the floor closes in."
@@ -37,24 +37,22 @@ class SparringScreen(PlayingScreen):
         super().__init__(stack)
         self.sparring, self.partners = sparring, partners
         self._names = partners.squad.name, "You"
-        self.view = ArenaView(sparring.battle.world, self._motion_policy, ours=1)
+        self.view = ArenaView(sparring.match.world, self._motion_policy, ours=1)
         self._watch()
 
     @property
     def over(self) -> bool:
-        return self.sparring.battle.over
+        return self.sparring.match.over
 
     def tick(self, intent: PlayerIntent) -> None:
         self.sparring.person.intent = intent
         self.sparring.tick()
-        self._chronicle.add(self._events.read().tolist())
-        if self.sparring.battle.world.tick == 1:
+        self._tally.add(self._events.read().tolist())
+        if self.sparring.match.world.tick == 1:
             self.rebuild()  # without the kits, as a click on one would now start again
 
     def finish(self) -> None:
-        self._stack.sounds.play(
-            "victory" if self.sparring.battle.result().winner == 1 else "defeat"
-        )
+        self._stack.sounds.play("victory" if self.sparring.match.result().winner == 1 else "defeat")
         self.rebuild()
         self.focus = self.first_choice()
 
@@ -81,18 +79,18 @@ class SparringScreen(PlayingScreen):
         return super().shortcuts() | {"r": self._rematch}
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        sparring, world = self.sparring, self.sparring.battle.world
+        sparring, world = self.sparring, self.sparring.match.world
         me, sizes = world.units[world.split], (len(world.units) - world.split, world.split)
         board = scoreboard(
             self._names[::-1],
-            lambda: sparring.battle.survivors[::-1],
+            lambda: sparring.match.survivors[::-1],
             sizes,
             lambda: clock_time(sparring.level.life_ticks - world.tick),
         )
         health = vitals(
             lambda: me.health, me.full_health, f"Won {sparring.won}  ·  Lost {sparring.lost}"
         )
-        verb = "swings" if kits()[sparring.kit].weapon.windup else "shoots"
+        verb = "swings" if me.weapon.windup else "shoots"
         tools = [health] if world.tick else [health, self._kits()]
         return self.field(board, verb, *tools, card=self._card() if self.over else None)
 
@@ -100,13 +98,15 @@ class SparringScreen(PlayingScreen):
         return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
 
     def _kits(self) -> LayoutPart:
+        if not self.sparring.level.rule_set.tactical:
+            return note(NO_KITS)
         return kit_buttons(lambda: self.sparring.kit, self._carry, "Your kit")
 
     def _card(self) -> LayoutPart:
-        battle, won = self.sparring.battle, None
+        battle, won = self.sparring.match, None
         if (result := battle.result()).winner is not None:
             won = 1 - result.winner
-        debrief = self._chronicle.debrief(result, self._names, own=1, leads=True)
+        debrief = self._tally.debrief(result, self._names, own=1, leads=True)
         tip = "Each round fields the children of those who did best against you."
         options = Grid(
             [self._kits(), switch_for("They evolve", self.partners, "evolving", tip)], gap=24
@@ -116,9 +116,9 @@ class SparringScreen(PlayingScreen):
         return result_card(title, won, [*battle_summary(result, debrief, ours=1), options], buttons)
 
     def _watch(self) -> None:
-        world = self.sparring.battle.world
+        world = self.sparring.match.world
         self._events = EventReader(world.events)
-        self._chronicle = BattleTally([each.kit for each in world.loadouts], world.split)
+        self._tally = BattleTally([each.kit for each in world.loadouts], world.split)
         self.view.watch(world)
         self.line_up()
 

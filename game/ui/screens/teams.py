@@ -246,7 +246,7 @@ class TeamsScreen(Screen):
             self._refresh(path if item.kind == "squad" else self.chosen)
 
     def _enlist(self, team: Team) -> None:
-        self.parts.append((team, 4 if team.kit else 25))
+        self.parts.append((team, 4))
         self.rebuild()
 
     def _count(self, index: int) -> int:

@@ -1,16 +1,18 @@
-"""Commanding three platoons in a territory battle."""
+"""Commanding three fire teams in a territory battle."""
 
 from functools import partial
 
 import numpy as np
 from pygame import FRect
 
+from game.modes.commands import FIRE_TEAMS, Command, MoveFlag
 from game.modes.debrief import BattleTally
-from game.modes.territory import PLATOONS, Territory
+from game.modes.recording import Recorder
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
+from game.ui.screens.battle import ReplaySaver
 from game.ui.screens.chrome import Screen, over
 from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
@@ -26,85 +28,94 @@ from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Overlay, Pinned, Stretch
 from game.ui.widgets.text import aside, heading
 from game.ui.widgets.time_controls import time_controls
+from game.worlds.geometry import Point
 from game.worlds.measures import POINT_RADIUS
-from game.worlds.world import EventReader
 
 _LETTERED = 6  # points that have a key and a button
 _ABOUT = (
-    "Each platoon senses only its own flag, so move the flags to move them. Outnumber the enemy on "
-    "a point to take it; it then earns you one a second. The fallen come back after five seconds. "
-    "The Hold drill teaches a squad what this needs."
+    "Each fire team senses only its own flag, so move the flags to move them. Outnumber the enemy "
+    "on a point to take it; it then earns you one a second. The fallen come back after five "
+    "seconds. The Hold drill teaches a squad what this needs."
 )
 
 
 class TerritoryScreen(Screen):
     """The player moves the first side's flags. It starts paused, for the first orders."""
 
-    def __init__(
-        self, stack: ScreenStack, battle: Territory, names: tuple[str, str], rematch: Callback
-    ) -> None:
+    def __init__(self, stack: ScreenStack, recorder: Recorder, rematch: Callback) -> None:
         super().__init__(stack)
-        self.battle, self.platoon, self.pace = battle, 0, Pace()
-        self.pace.paused, battle.scripted = True, [1]
-        self._names, self._rematch = names, rematch
-        self._view = view = ArenaView(battle.world, stack.motion_policy(self.pace, fighting=True))
-        view.flags_shown = view.viewport.framing = False  # orders need a map that holds still
-        self._map = MapView(view.viewport, self._paint_arena, self._send)
-        self._events = EventReader(battle.world.events)
-        self._chronicle = BattleTally(
-            [each.kit for each in battle.world.loadouts], battle.world.split
+        self._recorder, self.match, self._rematch = recorder, recorder.match, rematch
+        assert self.match.territory is not None
+        self.territory, self.fire_team, self.pace = self.match.territory, 0, Pace()
+        self.pace.paused = True
+        self._names = "You", self.match.spec.names[1]
+        self.recording = recorder.recording
+        self._saver = ReplaySaver(stack, self.recording)
+        # The commands for the next tick, by fire team. The first are the computer's suggestions.
+        self._pending = dict(enumerate(self.territory.computer_commands(side=0)))
+        self._view = view = ArenaView(
+            self.match.world, stack.motion_policy(self.pace, fighting=True)
         )
+        view.flags_shown = view.viewport.framing = False  # orders need a map that holds still
+        self._map = MapView(view.viewport, self._paint_arena, self.send)
 
     def update(self, seconds: float) -> None:
-        if not self.battle.over:
-            holders = list(self.battle.holders)
+        if not self.match.over:
+            holders = list(self.territory.holders)
             self.pace.run(seconds, self._tick)
-            if holders != self.battle.holders:
+            if holders != self.territory.holders:
                 self._stack.sounds.play("saved")
         self._view.update(seconds)
 
+    def flag_of(self, fire_team: int) -> Point:
+        """Return where a fire team's flag is, counting a command that waits for the next tick."""
+        if command := self._pending.get(fire_team):
+            return command.order.to
+        x, y = self.match.world.flags[fire_team].item()
+        return x, y
+
     def shortcuts(self) -> Shortcuts:
-        points = enumerate(self.battle.points[:_LETTERED].tolist())
+        points = enumerate(self.territory.points[:_LETTERED].tolist())
         return {
             **self._map.viewport.shortcuts(),
-            **{str(n + 1): partial(self._choose, n) for n in range(PLATOONS)},
-            **{point_name(n).lower(): partial(self._send, at) for n, at in points},
+            **{str(n + 1): partial(self._choose, n) for n in range(FIRE_TEAMS)},
+            **{point_name(n).lower(): partial(self.send, at) for n, at in points},
             "space": self.pace.toggle_pause,
             "escape": self.leave,
         }
 
     def help(self) -> Help:
-        keys = {"1 2 3": "Choose a platoon", "Click": "Put its flag there"}
+        keys = {"1 2 3": "Choose a fire team", "Click": "Put its flag there"}
         keys |= {"A, B, C…": "Send it to that point", "Space": "Pause; orders still work"}
         return Help(_ABOUT, keys | viewport.KEYS)
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        battle = self.battle
+        match, territory = self.match, self.territory
 
         def left() -> str:
-            return clock_time(battle.time_limit - battle.world.tick)
+            return clock_time(match.time_limit - match.world.tick)
 
-        board = scoreboard(self._names, lambda: battle.score, [battle.target] * 2, left)
-        platoons = (
+        board = scoreboard(self._names, lambda: territory.score, [territory.target] * 2, left)
+        fire_teams = (
             option(
                 str(n + 1),
                 n,
-                lambda: self.platoon,
+                lambda: self.fire_team,
                 self._choose,
                 size="small",
-                name=f"Platoon {n + 1}",
+                name=f"Fire team {n + 1}",
             )
-            for n in range(PLATOONS)
+            for n in range(FIRE_TEAMS)
         )
         points = (
             Button(
-                point_name(n), partial(self._send, at), size="small", name=f"Point {point_name(n)}"
+                point_name(n), partial(self.send, at), size="small", name=f"Point {point_name(n)}"
             )
-            for n, at in enumerate(battle.points[:_LETTERED].tolist())
+            for n, at in enumerate(territory.points[:_LETTERED].tolist())
         )
         orders = (
-            heading("Send platoon"),
-            *platoons,
+            heading("Send fire team"),
+            *fire_teams,
             heading("to"),
             *points,
             aside("or click the ground"),
@@ -112,50 +123,61 @@ class TerritoryScreen(Screen):
         tools = self.toolbar(
             time_controls(self.pace, self._tick, SPEEDS[:2], keyed=False), LayoutPart(), *orders
         )
-        card = self._card() if battle.over else None
+        card = self._card() if match.over else None
         middle = Stretch(Overlay(self._view.viewport, overhead(Banner(self._prompt)), card))
         return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
 
     def _prompt(self) -> str:
-        if self.battle.over or not self.pace.paused:
+        if self.match.over or not self.pace.paused:
             return ""
-        opening = f"First to {self.battle.target} wins. Give your orders, then press Space."
-        return "Paused" if self.battle.world.tick else opening
+        opening = f"First to {self.territory.target} wins. Give your orders, then press Space."
+        return "Paused" if self.match.world.tick else opening
 
     def _card(self) -> LayoutPart:
-        result, score = self.battle.result(), self.battle.score
+        result, score = self.match.result(), self.territory.score
         title = why = "A tie"
         if (winner := result.winner) is not None:
             title = f"{self._names[winner]} won"
             why = (
                 f"Added up over the points: {score[winner]} s held, against {score[1 - winner]} s."
             )
-        debrief = self._chronicle.debrief(result, self._names, own=0)._replace(why=why)
-        buttons = [Button("Rematch", self._rematch, primary=True), Button("Done", self.leave)]
+        debrief = (
+            BattleTally.of(self.recording).debrief(result, self._names, own=0)._replace(why=why)
+        )
+        buttons = [
+            Button("Rematch", self._rematch, primary=True),
+            self._saver.button(),
+            Button("Done", self.leave),
+        ]
         return result_card(title, winner, battle_summary(result, debrief), buttons)
 
     def _tick(self) -> None:
-        if not self.battle.over:
-            self.battle.tick()
-            self._chronicle.add(self._events.read().tolist())
-            if self.battle.over:
-                self._stack.sounds.play("victory" if self.battle.result().winner == 0 else "defeat")
+        if not self.match.over:
+            self._recorder.tick(list(self._pending.values()))
+            self._pending.clear()
+            if self.match.over:
+                self._stack.sounds.play("victory" if self.match.result().winner == 0 else "defeat")
                 self.rebuild()
                 self.focus = self.first_choice()
 
-    def _choose(self, platoon: int) -> None:
-        self.platoon = platoon
+    def _choose(self, fire_team: int) -> None:
+        self.fire_team = fire_team
 
-    def _send(self, at: tuple[float, float]) -> None:
-        self.battle.send(self.platoon, at)
+    def send(self, at: Point) -> None:
+        """Order the chosen fire team to a place, from the next tick on."""
+        x, y = np.clip(at, 0, self.match.world.level.size).tolist()
+        command = Command(self.match.world.tick, 0, self.fire_team, MoveFlag((x, y)))
+        self._pending[self.fire_team] = command
         self._view.effects.ring(at, theme.WHITE, 40)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
-        battle, view = self.battle, self._view
-        view.draw(canvas, rect, battle.over)
-        camera, units = view.viewport.camera, battle.world.units
+        match, territory, view = self.match, self.territory, self._view
+        view.draw(canvas, rect, match.over)
+        camera, units = view.viewport.camera, match.world.units
         radius = POINT_RADIUS * camera.zoom
-        for point, holder, lean in zip(battle.points, battle.holders, battle.leanings, strict=True):
+        for point, holder, lean in zip(
+            territory.points, territory.holders, territory.leanings, strict=True
+        ):
             x, y = camera.to_screen(*point)
             if holder is not None:
                 canvas.disc((x, y), radius, theme.ARMOUR[holder], weight=5)
@@ -164,11 +186,14 @@ class TerritoryScreen(Screen):
                 bar = FRect(x - 28, y - radius - 4, 56, 8)
                 canvas.meter(bar, abs(lean), SIDE_COLOURS[lean < 0], theme.INK)
         for index in np.flatnonzero(
-            (battle.platoons == self.platoon) & (units["health"] > 0)
+            (territory.fire_teams == self.fire_team) & (units["health"] > 0)
         ).tolist():
             canvas.disc(view.place_of(index), 18 * view.robot_zoom, theme.YELLOW, weight=2)
-        for platoon in range(PLATOONS):
-            x, y = camera.to_screen(*battle.world.flags[platoon].item())
-            x, chosen = x + 22 * (platoon - 1), platoon == self.platoon  # apart, if on one point
+        for fire_team in range(FIRE_TEAMS):
+            x, y = camera.to_screen(*self.flag_of(fire_team))
+            x, chosen = (
+                x + 22 * (fire_team - 1),
+                fire_team == self.fire_team,
+            )  # apart, if on one point
             art.draw(canvas, "yard/flag", (x, y), 1.0, paint=theme.YELLOW if chosen else theme.OURS)
-            canvas.pill(str(platoon + 1), (x, y + 14), theme.YELLOW if chosen else theme.BLUE)
+            canvas.pill(str(fire_team + 1), (x, y + 14), theme.YELLOW if chosen else theme.BLUE)

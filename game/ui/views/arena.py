@@ -19,7 +19,7 @@ from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.robots import RobotPose, portrait
 from game.ui.views.view import View
 from game.ui.views.viewport import Viewport
-from game.worlds.arena.rules import HERO, PLAYER, Loadout
+from game.worlds.arena.kits import HERO, PLAYER, RIFLE, Loadout
 from game.worlds.arena.units import Unit
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point
@@ -224,7 +224,7 @@ class ArenaView(View):
         body, _, kit = arena.loadouts[index]
         paint = theme.ARMOUR[(index >= arena.split) != self.ours]
         paint = self.paints[index] if index < min(len(self.paints), arena.split) else paint
-        model = props.model_of(body, kit if arena.bolts.size else None)
+        model = props.model_of(body, kit if arena.bolts.size else RIFLE)
         return UnitLook(model, paint, float(arena.units["heading"][index]))
 
     def _people(self) -> list[int]:

@@ -21,7 +21,6 @@ from game.ui.widgets.base import Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import cells
-from game.worlds.arena.kits import RIFLE
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
@@ -132,7 +131,7 @@ def _emblem(mission: Mission) -> tuple[str, float]:
     """A drawing, and how to turn it."""
     level = mission.level
     if mission.opponent:
-        return portrait(mission.opponent.kit or RIFLE, theme.THEIRS), POSE
+        return portrait(mission.opponent.kit, theme.THEIRS), POSE
     if not isinstance(level, ArenaLevel):
         return portrait("bat" if level.scenario == "fight" else "fists", theme.THEIRS), POSE
     if level.armed or not level.flag:

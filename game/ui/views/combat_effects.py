@@ -56,7 +56,7 @@ class CombatEffects(NamedTuple):
                 show(event)
 
     def _hear(self, name: str, event: Event, loudness: float = 1.0) -> None:
-        self.motion_policy.hear(
+        self.motion_policy.play_sound(
             name, event.x, loudness * (1.0 if self._personal(event) else _CROWD)
         )
 

@@ -14,7 +14,7 @@ from game.ui.views.figure import JointedFigure, pose_of
 from game.ui.views.motion_policy import MotionPolicy
 from game.worlds.duel.engine import striking
 from game.worlds.duel.moves import Action
-from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Projectile, tallness
+from game.worlds.duel.state import HALF_BODY, HEIGHT, WIDTH, Fighter, Projectile, body_height
 from game.worlds.world import Event, EventKind, EventReader
 
 _STAGE = FRect(-90, 110, WIDTH + 180, HEIGHT - 30)  # the part of the stage that is always in view
@@ -92,7 +92,7 @@ class DuelView:
         """Play the sound and start the effects for one event."""
         at = event.x + math.copysign(HALF_BODY, event.to_x - event.x), HEIGHT - event.y - 120
         heavy = event.kind == EventKind.HIT and event.damage >= _HEAVY
-        self._motion_policy.hear("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
+        self._motion_policy.play_sound("heavy hit" if heavy else _SOUNDS[event.kind], event.x)
         if event.kind == EventKind.BLOCK:
             self._effects.glint(at)
         elif event.kind == EventKind.HIT:
@@ -119,7 +119,7 @@ class DuelView:
         if self.show_boxes:
             if striking(world.units[side], world.moves.table):
                 attacks.append(box(me, world.moves.entries[Action(me.action)].box))
-            height = tallness(world.units[side])
+            height = body_height(world.units[side])
             canvas.box(box(me, (-HALF_BODY, HALF_BODY, 0, height)), None, theme.INK, 1, weight=2)
             for attack in attacks:
                 canvas.box(attack, None, theme.RED, radius=1, weight=3)

@@ -33,7 +33,7 @@ class MotionPolicy:
         self._time += seconds
         self._shake *= math.exp(-_SETTLING * seconds)
 
-    def hear(self, name: str, x: float, loudness: float = 1.0) -> None:
+    def play_sound(self, name: str, x: float, loudness: float = 1.0) -> None:
         """Play a sound, panned to where the world coordinate `x` is on the screen."""
         if self._sounds and (camera := self._camera) and self.pace.watchable:
             right = (camera.to_screen(x, 0)[0] - camera.rect.centerx) / (camera.rect.width / 2)

@@ -32,9 +32,9 @@ def point_name(number: int) -> str:
     return chr(ord("A") + number) if number < 26 else str(number + 1)
 
 
-def model_of(body: str, kit: str | None = None) -> str:
+def model_of(body: str, kit: str = RIFLE) -> str:
     """The robot that a unit is drawn as."""
-    return body if body in _MACHINES else kit or RIFLE
+    return body if body in _MACHINES else kit
 
 
 def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int = 0) -> None:
@@ -110,7 +110,7 @@ def draw_plan(
     ours: int = 0,
 ) -> None:
     """A level at rest: each piece at its post, and perhaps how far it `scatters`."""
-    ground.draw(canvas, camera, level.under(kitted=True))
+    ground.draw(canvas, camera, level)
     zoom = max(camera.zoom, SMALLEST_ZOOM)
     with canvas.clipped(camera.rect):
         draw_markings(canvas, camera, level, ours)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from game.modes.battle import BattleResult
 from game.modes.debrief import Debrief
+from game.modes.match import BattleResult
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import SIDE_COLOURS, Colour

@@ -32,7 +32,7 @@ def draw_senses(canvas: Canvas, view: ArenaView, arena: ArenaWorld, index: int) 
         _dotted(canvas, at, view.place_of(foe), theme.RED)
     if unit.target != NOBODY:
         canvas.line(at, out_to(unit.target_range, 0.0), theme.RED)
-    clear = arena.barriers.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
+    clear = arena.tables.plan.barriers.cast(arena.units[index : index + 1], WALL_RAYS, WALL_RANGE)
     for (ahead, right), share in zip(WALL_RAYS.tolist(), clear.tolist(), strict=True):
         end = out_to(ahead * share * WALL_RANGE, right * share * WALL_RANGE)
         canvas.line(at, end, theme.INK if share < 1 else theme.WHITE)

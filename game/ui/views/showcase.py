@@ -3,18 +3,19 @@
 Each has its own generator, so that looking at a menu changes no seeded game.
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from pygame import FRect
 
 from game.control.brains import Soldier
 from game.control.duel.contenders import Contender
-from game.modes.battle import Group
 from game.modes.duel import BOTS, Duel, FightTerms
-from game.modes.territory import start_battle
+from game.modes.match import Match
+from game.modes.spec import MatchSpec, Side
 from game.storage.catalogue import EASY_TEAM
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
@@ -34,7 +35,6 @@ from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.props import draw_plan
 from game.ui.views.viewport import MARGIN
 from game.ui.widgets.listing import Preview
-from game.worlds.arena.rules import TACTICS
 from game.worlds.duel.state import FRAMES_PER_SECOND, HEIGHT, WIDTH
 from game.worlds.levels import ArenaLevel, BattleMap, Level, MeleeLevel
 from game.worlds.pieces import Crate, Pit, Spawn, Wall
@@ -46,7 +46,6 @@ _COPIES = 6
 _HEAD_START = 45  # ticks, so that a preview opens on something happening
 _PEN = BattleMap(
     name="Pen",
-    rules=TACTICS,
     size=(640.0, 520.0),
     spawn=(Spawn((110.0, 260.0), 45.0), Spawn((540.0, 260.0), 60.0)),
     lifetime=30.0,
@@ -55,7 +54,6 @@ _PEN = BattleMap(
 _PEN_NAMES = {"long-gun": "Range", "bat": "Parade ground"}  # so that each kit has its own ground
 _TITLE_YARD = BattleMap(
     name="Title",
-    rules=TACTICS,
     closing=False,
     size=(960.0, 560.0),
     spawn=(Spawn((170.0, 280.0), 120.0), Spawn((790.0, 280.0), 120.0)),
@@ -103,8 +101,8 @@ class BattleShow:
     def __init__(
         self, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
     ) -> None:
-        sides = Group.of(first), Group.of(second)
-        self._begin = partial(start_battle, level, *sides, np.random.default_rng(2))
+        sides, seeds = (Side("", tuple(first)), Side("", tuple(second))), itertools.count(2)
+        self._begin: Callable[[], Match] = lambda: Match(MatchSpec(level, sides, next(seeds)))
         self._battle, self._pace = self._begin(), Pace()
         for _ in range(_HEAD_START):
             self._battle.tick()
@@ -192,7 +190,7 @@ class DuelShow:
 
 def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
     """Three of a team, in this colour, against three of the easy one."""
-    pen = _PEN.changed(name=_PEN_NAMES.get(team.kit or "", _PEN.name))
+    pen = _PEN.changed(name=_PEN_NAMES.get(team.kit, _PEN.name))
     show = BattleShow(pen, team.line_up(3), extra(EASY_TEAM).line_up(3), paint != theme.OURS)
     show.view.framed, show.view.viewport.elbow_room = slice(3), 36
     return show
@@ -205,7 +203,7 @@ def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = F
     if isinstance(level, BattleMap):
         names = ("wardens", "wardens") if level.point else ("flankers", "rifles")
         first, second = (extra(name).line_up(6) for name in names)
-        show = BattleShow(level.under(kitted=True), first, second)
+        show = BattleShow(level, first, second)
         show.view.viewport.framing = close_up
         return show
     return DrillShow(extra("wardens" if level.flag else "stormers"), level, rivals)

@@ -191,7 +191,7 @@ class MapView(Widget):
     A click calls `click` with the world point under the mouse.
     """
 
-    underlies = True
+    is_world_view = True
 
     def __init__(
         self,

@@ -55,7 +55,7 @@ class Widget(LayoutPart):
     focusable = True
     solid = False
     """Whether the widget blocks the mouse from the widgets under it, even if it takes no input."""
-    underlies = False
+    is_world_view = False
     """Whether the widget is a view of a world, which other controls may overlap."""
 
     def __init__(self, name: str = "", tip: Live[str] = "", enabled: Live[bool] = True) -> None:

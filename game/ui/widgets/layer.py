@@ -66,7 +66,7 @@ class Layer:
     def open_file(self, path: Path) -> None:
         """Handle a file that was dropped on the window."""
 
-    def let_go(self) -> None:
+    def release_input(self) -> None:
         """Release held keys and buttons, because their release events will go elsewhere."""
         self.pressed = self._hovered = None
 
@@ -145,7 +145,7 @@ class Layer:
             elif widget not in painted:
                 widget.draw(canvas, self._state_of(widget))
 
-    def draw_attention(self, canvas: Canvas) -> None:
+    def draw_focus_and_tip(self, canvas: Canvas) -> None:
         """Draw the focus ring and any tooltip. This is called only for the top layer."""
         if self.ring_shown and self.focus:
             ring = self.focus.rect.inflate(8, 8).clip(canvas.rect)

@@ -6,10 +6,25 @@ from functools import cache
 from typing import NamedTuple
 
 from game.bundle import bundled
-from game.worlds.arena.rules import Body, Loadout, RuleSet, Weapon
+from game.worlds.arena.rules import Body, RuleSet, Weapon
 
 RIFLE = "rifle"
-"""What is issued to a soldier that has no kit."""
+"""The kit that every soldier carries until it is given another."""
+
+
+class Loadout(NamedTuple):
+    """A unit's body and weapon, by their names in a rule set."""
+
+    body: str
+    weapon: str
+    kit: str = RIFLE  # replaces both, if the rule set has a `KitModifier` for this body
+
+
+SOLDIER = Loadout("soldier", "rifle")
+PLAYER = Loadout("player", "player_gun")
+"""The loadout of a person who faces a whole squad in a drill."""
+HERO = Loadout("hero", "player_gun")
+"""The loadout of a person who faces a few soldiers in a battle."""
 
 
 class Kit(NamedTuple):
@@ -56,7 +71,7 @@ def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:
     """The body and the weapon that a loadout stands for under these rules."""
     if (modifier := rules.kit_modifiers.get(loadout.body)) is None:
         return rules.bodies[loadout.body], rules.weapons[loadout.weapon]
-    _, _, body, weapon = kits()[loadout.kit or RIFLE]
+    _, _, body, weapon = kits()[loadout.kit]
     body = body._replace(health=modifier.health * body.health, **modifier.body)
     reload = round(modifier.reload * weapon.reload)
     return body, weapon._replace(damage=modifier.damage * weapon.damage, reload=reload)

@@ -2,107 +2,88 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolution.kernels import Step, Table, table
+from evolution.kernels import Step, Table
 from game.worlds.arena import combat, movement
+from game.worlds.arena.rules import Body
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.geometry import Point
 from game.worlds.physics.bodies import WalledDiscs
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD
-from game.worlds.physics.solids import CrateState
 from game.worlds.physics.walls import capsules
-from game.worlds.tactics.ground import Floor
-from game.worlds.tactics.sighting import finding_quarries
-from game.worlds.tactics.weapons import Bolt
-
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
 
 
 class Mechanics(ABC):
-    """Works on a world's tables. Other rules, or another number of anything, need a new one.
+    """Owns an arena's physics bodies, and lists the steps that move and hurt its units.
 
-    Its steps are good until the world is rearranged.
+    It keeps none of the arena's arrays: each method is given the present `ArenaTables`.
     """
 
-    def __init__(self, world: "ArenaWorld") -> None:
-        self._world, self._rules = world, world.rules.packed()
-        fields = world.grouping.copies(world.split)
-        self.bolts: Table = table(Bolt, (len(world.units), 0))
-        self.crates: Table = table(CrateState, (fields, 0))
-        self.floors: Table = table(Floor, fields)
-
-    def finding_quarries(self) -> list[Step]:
-        """Set each unit's `quarry`."""
-        world = self._world
-        return finding_quarries(world.units, self.crates, world.sightlines, world.sights)
-
-    def renew(self, field: int) -> None:  # noqa: B027
+    def renew(self, tables: ArenaTables, field: int) -> None:  # noqa: B027
         """Put one field's crates back, and open its floor."""
 
-    def equip(self, index: int) -> None:  # noqa: B027
-        """A unit has been given another body."""
+    def weigh(self, index: int, body: Body) -> None:  # noqa: B027
+        """Give a unit's physics body the mass of `body`."""
 
     @abstractmethod
-    def rearrange(self) -> None:
-        """Follow a change in the world's level."""
+    def rearrange(self, tables: ArenaTables) -> None:
+        """Follow an edit of the level that needs no other bodies, such as a moved wall."""
 
     @abstractmethod
-    def place(self, index: int, at: Point) -> None:
-        """Set a unit down at rest."""
+    def place(self, tables: ArenaTables, index: int, at: Point) -> None:
+        """Set a unit's body down at rest."""
 
     @abstractmethod
-    def looking(self) -> list[Step]:
-        """Find each unit's target."""
+    def looking(self, tables: ArenaTables) -> list[Step]:
+        """Return the steps that find each unit's target."""
 
     @abstractmethod
-    def acting(self, orders: Table) -> list[Step]:
-        """Attack and move, and put how many fell on the world's clock."""
+    def acting(self, tables: ArenaTables, orders: Table) -> list[Step]:
+        """Return the steps that attack, move, and write the number of falls to the clock."""
 
     @abstractmethod
-    def moving(self) -> list[Step]:
-        """pymunk's part of `acting` and nothing else, which is the ceiling on a drill's speed."""
+    def moving(self, tables: ArenaTables) -> list[Step]:
+        """Return only pymunk's part of `acting`, whose speed is the ceiling on a drill's."""
 
 
 class RayMechanics(Mechanics):
-    """A shot lands at once, and bodies have no momentum and pass through each other."""
+    """The papers' mechanics: a shot lands at once, and bodies pass through each other."""
 
-    def __init__(self, world: "ArenaWorld", rng: np.random.Generator) -> None:
-        super().__init__(world)
-        level, rules, count = world.level, world.rules, len(world.units)
-        self._rng, self._luck = rng, np.zeros(count)
-        self._reach = max(weapon.range for weapon in rules.weapons.values())
-        self._discs = WalledDiscs(count, rules.radius, level.size, capsules(level))
+    def __init__(self, tables: ArenaTables, rng: np.random.Generator) -> None:
+        level, radius = tables.plan.level, tables.plan.rules.radius
+        self._rng = rng
+        self._discs = WalledDiscs(len(tables.units), radius, level.size, capsules(level))
 
-    def rearrange(self) -> None:
-        self._discs.set_walls(capsules(self._world.level))
+    def rearrange(self, tables: ArenaTables) -> None:
+        self._discs.set_walls(capsules(tables.plan.level))
 
-    def place(self, index: int, at: Point) -> None:
+    def place(self, tables: ArenaTables, index: int, at: Point) -> None:
         self._discs.place(index, at)
 
-    def looking(self) -> list[Step]:
-        world, reach = self._world, self._reach
-        units, rules, casting = world.units, world.rules, world.sightlines.casting
+    def looking(self, tables: ArenaTables) -> list[Step]:
+        units, rules, casting = tables.units, tables.plan.rules, tables.plan.sightlines.casting
+        reach = max(weapon.range for weapon in tables.plan.weapons)
         if not rules.aim_cone:
             cast, clear = casting(units, STRAIGHT_AHEAD, reach)
             return [cast, partial(combat.aim, units, clear, reach, rules.radius)]
-        cast, clear = casting(world.sights, STRAIGHT_AHEAD, reach)
-        pick = partial(combat.pick_targets, units, world.sights, rules.aim_cone)
+        cast, clear = casting(tables.sights, STRAIGHT_AHEAD, reach)
+        pick = partial(combat.pick_targets, units, tables.sights, rules.aim_cone)
         return [pick, cast, partial(combat.drop_hidden_targets, units, clear, reach)]
 
-    def acting(self, orders: Table) -> list[Step]:
-        world, roll = self._world, partial(self._rng.random, out=self._luck)
-        state, (ring, total) = (world.units, orders, self._rules), world.events.arrays
+    def acting(self, tables: ArenaTables, orders: Table) -> list[Step]:
+        plan, draws = tables.plan, np.zeros(len(tables.units))
+        state = tables.units, orders, plan.rules.packed()
+        ring, total = tables.events
         return [
-            *[roll] * (world.rules.near_accuracy < 1.0),
+            *[partial(self._rng.random, out=draws)] * (plan.rules.near_accuracy < 1.0),
             partial(
-                combat.shoot, *state, world.lives, self._luck, world.split, world.clock, ring, total
+                combat.shoot, *state, tables.lives, draws, plan.split, tables.clock, ring, total
             ),
             partial(movement.drive, *state),
-            *self.moving(),
+            *self.moving(tables),
         ]
 
-    def moving(self) -> list[Step]:
-        return self._discs.stepping(self._world.units)
+    def moving(self, tables: ArenaTables) -> list[Step]:
+        return self._discs.stepping(tables.units)

@@ -7,16 +7,13 @@ y axis points up and ours down, so its soldiers play here as their own mirror im
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from evolution.kernels import Floats, Step, Table, kernel
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.units import centre_of
 from game.worlds.geometry import angle_of, as_seen_by, length
 from game.worlds.physics.sightlines import fan
 from game.worlds.world import NOBODY
-
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
 
 _RAYS = fan([90, 45, 0, -45, -90])
 _RAY_LENGTH = 50.0
@@ -104,8 +101,8 @@ def _walls(clear: Floats, year: int, out: Floats) -> None:
             out[index, ray] = share if year == 2011 else nearness
 
 
-def _reading(year: int, arena: "ArenaWorld", out: Floats) -> list[Step]:
-    cast, clear = arena.sightlines.casting(arena.units[: len(out)], _RAYS, _RAY_LENGTH)
+def _reading(year: int, arena: ArenaTables, out: Floats) -> list[Step]:
+    cast, clear = arena.plan.sightlines.casting(arena.units[: len(out)], _RAYS, _RAY_LENGTH)
     return [
         cast,
         partial(_walls, clear, year, out[:, :5]),
@@ -123,6 +120,6 @@ def channels(year: int) -> dict[str, str]:
     return {f"nero{year}.{number}": label for number, label in enumerate(labels, 1)}
 
 
-SENSORS: list[tuple[dict[str, str], Callable[["ArenaWorld", Floats], list[Step]]]] = [
+SENSORS: list[tuple[dict[str, str], Callable[[ArenaTables, Floats], list[Step]]]] = [
     (channels(year), partial(_reading, year)) for year in (2011, 2014)
 ]

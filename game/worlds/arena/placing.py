@@ -1,50 +1,58 @@
 """Where in its post's scatter a unit or a flag is set down."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evolution.kernels import Table, kernel
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.geometry import Point, length
 from game.worlds.pieces import CRATE_HALF, Enemy, ScatteredPoint, Spawn
-
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
 
 _TRIES = 20
 _ROOM = 1.7  # solid bodies spread over a disc this much wider than one that they would just fill
 
 
 def draw_place(
-    world: "ArenaWorld", post: ScatteredPoint, rng: np.random.Generator, solid: int | None = None
+    tables: ArenaTables, post: ScatteredPoint, rng: np.random.Generator, unit: int | None = None
 ) -> Point:
-    """A place that is clear of walls and pits; for soldiers, also in sight of the post.
+    """Draw a place near a post that is clear of walls and pits, for a `unit` or else for a flag.
 
-    That of a `solid` unit is clear of the others too, even if that takes a wider scatter.
+    A soldier's place is also in sight of the post. Where bodies are solid, a unit's place is clear
+    of the other bodies too, even if that takes a wider scatter.
     """
-    (width, height), (x, y), margin = world.level.size, post.at, world.rules.radius
+    plan, level = tables.plan, tables.plan.level
+    (width, height), (x, y), margin = level.size, post.at, plan.rules.radius
+    solid = unit if plan.solid else None
     of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
-    scatter, barriers = post.scatter, world.barriers
-    if solid is not None and of_soldiers and (crowd := world.crowd_at(solid)) > 1:
+    scatter, barriers = post.scatter, plan.barriers
+    if solid is not None and of_soldiers and (crowd := _crowd_at(tables, solid)) > 1:
         scatter = max(scatter, _ROOM * margin * math.sqrt(crowd))
     fallback = min(max(x, margin), width - margin), min(max(y, margin), height - margin)
     for _ in range(_TRIES if scatter else 0):
         angle = math.tau * rng.random()
         away = scatter * math.sqrt(rng.random())
         place = x + away * math.cos(angle), y + away * math.sin(angle)
-        if of_soldiers and world.rules.grid_start:
+        if of_soldiers and plan.rules.grid_start:
             dx, dy = np.floor(rng.uniform(-scatter, scatter, 2)).tolist()
             place = x + dx, y + dy
         if not (0 < place[0] < width and 0 < place[1] < height):
             continue
         hidden = of_soldiers and barriers.blocked(post.at, place)
-        if hidden or barriers.touches_wall(place, margin) or world.level.pit_at(place):
+        if hidden or barriers.touches_wall(place, margin) or level.pit_at(place):
             continue
-        if solid is None or _is_free(world.units, world.crates, solid, *place, margin):
+        if solid is None or _is_free(tables.units, tables.crates, solid, *place, margin):
             return place
         fallback = place  # pymunk will part them
     return fallback
+
+
+def _crowd_at(tables: ArenaTables, index: int) -> int:
+    """Count the units on this unit's field that start from the same post as it does."""
+    plan, friends = tables.plan, slice(*tables.units[index]["friends"].item())
+    if not plan.grouping.own_enemies and index < plan.split:
+        friends = slice(plan.split)
+    return sum(each.post is plan.placements[index].post for each in plan.placements[friends])
 
 
 @kernel

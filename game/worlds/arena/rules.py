@@ -1,15 +1,19 @@
-"""Rule sets. Levels name them, so a released one never changes: add a new name instead."""
+"""The rule sets: `tactics`, which is the game, and the two that the papers need."""
 
 import math
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from evolution.kernels import Table, table
 
 MAX_SOLDIERS = 2_000
+TACTICAL_SIDE = 12
+"""The usual number of soldiers on each side of a battle under `tactics`."""
 
-DRILL, TACTICS = "drill", "tactics"
-"""The rules of a level that names none: for a squad without a kit, and for one with a kit."""
+TACTICS = "tactics"
+"""The game's own rule set, with bolts, solid bodies and kits."""
+DRILL = "drill"
+"""The rule set of the papers' drills, for a squad that is raised in their set-up."""
 
 
 class Body(NamedTuple):
@@ -39,14 +43,6 @@ class Weapon(NamedTuple):
     threatens: bool = True  # foes sense its line of fire
 
 
-class Loadout(NamedTuple):
-    """A unit's body and weapon, by their names in a rule set."""
-
-    body: str
-    weapon: str
-    kit: str | None = None  # takes the place of both, under rules that have kits
-
-
 class KitModifier(NamedTuple):
     """How a kind of unit differs from its kit: by these factors, and in these fields of a body."""
 
@@ -54,13 +50,6 @@ class KitModifier(NamedTuple):
     damage: int = 1
     reload: float = 1.0
     body: dict[str, Any] = {}  # noqa: RUF012 (never changed)
-
-
-SOLDIER = Loadout("soldier", "rifle")
-PLAYER = Loadout("player", "player_gun")
-"""A person against a whole squad, in a drill."""
-HERO = Loadout("hero", "player_gun")
-"""A person against a few, in a battle."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +81,7 @@ class RuleSet(Rules):
 
     bodies: dict[str, Body]
     weapons: dict[str, Weapon]
+    usual_side: int = 50  # soldiers on each side of a battle, unless another number is asked for
     kit_modifiers: dict[str, KitModifier] = field(
         default_factory=dict
     )  # for the bodies that take a kit
@@ -132,6 +122,7 @@ _NIMBLE = {"reverse": 1.0, "sidestep": 1.0}  # keys move a person across the scr
 RULE_SETS = {
     TACTICS: RuleSet(
         tactical=True,
+        usual_side=TACTICAL_SIDE,
         radius=10.0,
         wall_radius=8.0,
         knockback_decay=0.72,
@@ -151,12 +142,6 @@ RULE_SETS = {
         },
     ),
     DRILL: _DRILL,
-    "live-fire": replace(_DRILL, friendly_fire=True),
-    "battle": RuleSet(
-        friendly_fire=True,
-        bodies=_bodies(Body(health=10, reverse=0.5), Body(health=15)),
-        weapons=_weapons(Weapon(reload=15), Weapon(reload=5), Weapon(reload=10)),
-    ),
     # The tournament of December 2011, as OpenNERO's source has it, with discs for its ellipses.
     "nero-2011": RuleSet(
         radius=5.0,

@@ -7,20 +7,18 @@ them with distance, as OpenNERO's radars do, hides far targets and slows learnin
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evolution.kernels import Floats, Step, kernel
 from game.worlds.arena import opennero, sensing
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.ways import reading_ways
 from game.worlds.measures import Needs
-from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, ODD_SENSES, PAPER_SENSES
+from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, MIRROR_NEGATED_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
 from game.worlds.tactics import senses as kitted
-
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
+from game.worlds.tactics.sighting import finding_quarries
 
 WALL_RAYS = fan([-90, -45, 0, 45, 90])
 WALL_RANGE = 100.0
@@ -35,23 +33,24 @@ class Sensor:
 
     channels: dict[str, str]  # name: label
     needs: Needs
-    reading: Callable[["ArenaWorld", Floats], list[Step]]
+    reading: Callable[[ArenaTables, Floats], list[Step]]
     offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
 
 
-def _reading_walls(arena: "ArenaWorld", out: Floats) -> list[Step]:
-    cast, clear = arena.barriers.casting(arena.units[: len(out)], WALL_RAYS, WALL_RANGE)
+def _reading_walls(arena: ArenaTables, out: Floats) -> list[Step]:
+    cast, clear = arena.plan.barriers.casting(arena.units[: len(out)], WALL_RAYS, WALL_RANGE)
     return [cast, partial(sensing.walls, clear, out)]
 
 
-def _reading_quarry(arena: "ArenaWorld", out: Floats) -> list[Step]:
-    steps, in_sight = arena.sightlines.spotting(arena.units)
+def _reading_quarry(arena: ArenaTables, out: Floats) -> list[Step]:
+    steps, in_sight = arena.plan.sightlines.spotting(arena.units)
     return [*steps, partial(sensing.quarry, arena.units, in_sight, out)]
 
 
-def _reading_foe(arena: "ArenaWorld", out: Floats) -> list[Step]:
-    find = [] if arena.rules.tactical else arena.mechanics.finding_quarries()  # those do it anyway
-    return [*find, partial(kitted.foe, arena.units, arena.pit_edges, out, *arena.routes)]
+def _reading_foe(arena: ArenaTables, out: Floats) -> list[Step]:
+    plan = arena.plan
+    find = [] if plan.rules.tactical else finding_quarries(arena)  # `tactics` finds them anyway
+    return [*find, partial(kitted.foe, arena.units, plan.pit_edges, out, *plan.routes)]
 
 
 SENSORS = (
@@ -126,7 +125,9 @@ SENSORS = (
     Sensor(
         {"friends.in_line": "Friend in line"},
         Needs.FRIENDLY_FIRE,
-        lambda arena, out: [partial(sensing.friend_in_line, arena.units, arena.rules.radius, out)],
+        lambda arena, out: [
+            partial(sensing.friend_in_line, arena.units, arena.plan.rules.radius, out)
+        ],
     ),
     *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
     Sensor(
@@ -183,7 +184,7 @@ SENSORS = (
         {"cover.ahead": "Cover ahead", "cover.right": "Cover right", "cover.near": "In cover"},
         Needs.TACTICS | Needs.ENEMY | Needs.COVER,
         lambda arena, out: [
-            partial(kitted.cover, arena.units, arena.sightlines.axes, arena.crates, out)
+            partial(kitted.cover, arena.units, arena.plan.sightlines.axes, arena.crates, out)
         ],
     ),
     Sensor(
@@ -208,7 +209,7 @@ UNPAIRED = _ONE_SIDED | {name for name in SENSE_LABELS if name.startswith(("ray"
 """The channels that a mirror turns into other channels."""
 SIDEWAYS = {
     name for name in SENSE_LABELS if name.endswith(("right", ".aim", ".slant", ".lead"))
-} - UNPAIRED | ODD_SENSES
+} - UNPAIRED | MIRROR_NEGATED_SENSES
 """Those that change sign in a mirror."""
 
 
@@ -226,23 +227,25 @@ def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:
 
 
 class SenseReader:
-    """Reads the senses of the arena's first `count` units; only those among `wanted`."""
+    """Reads the `wanted` senses of an arena's first `count` units into its `values`.
 
-    def __init__(self, arena: "ArenaWorld", count: int, wanted: Collection[str]) -> None:
-        self._arena = arena
+    A sense that the arena's `features` give no meaning to is left out.
+    """
+
+    def __init__(self, features: Needs, count: int, wanted: Collection[str]) -> None:
         sensors = [
             sensor
             for sensor in SENSORS
-            if sensor.needs in arena.features and any(name in wanted for name in sensor.channels)
+            if sensor.needs in features and any(name in wanted for name in sensor.channels)
         ]
         self.channels = [name for sensor in sensors for name in sensor.channels]
         self.values: Floats = np.zeros((count, len(self.channels)))
         starts = np.cumsum([len(sensor.channels) for sensor in sensors])
         self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))
 
-    def reading(self) -> list[Step]:
+    def reading(self, tables: ArenaTables) -> list[Step]:
         """Steps that fill `values`, (count, channels), with what the units perceive."""
-        steps = (step for each, out in self._readers for step in each.reading(self._arena, out))
+        steps = (step for each, out in self._readers for step in each.reading(tables, out))
         return [partial(_blank, self.values.reshape(-1)), *steps]
 
 

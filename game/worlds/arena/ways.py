@@ -5,24 +5,21 @@ They reach no farther than the wall rays and know nothing of the walk, so they l
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from evolution.kernels import Floats, Step, Table, kernel
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.units import nearest_flag
 from game.worlds.geometry import length
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, fan
 
-if TYPE_CHECKING:
-    from game.worlds.arena.world import ArenaWorld
-
 _ASIDE = fan(side * degrees for degrees in range(30, 180, 30) for side in (1, -1))
 
 
-def reading_ways(arena: "ArenaWorld", reach: float, out: Floats) -> list[Step]:
+def reading_ways(arena: ArenaTables, reach: float, out: Floats) -> list[Step]:
     """Write 1 if the way is blocked within `reach`, and the sine of the open way's bearing."""
     units, sights = arena.units, arena.sights[: len(out)]
-    cast_straight, straight = arena.barriers.casting(sights, STRAIGHT_AHEAD, reach)
-    cast_aside, aside = arena.barriers.casting(sights, _ASIDE, reach)
+    cast_straight, straight = arena.plan.barriers.casting(sights, STRAIGHT_AHEAD, reach)
+    cast_aside, aside = arena.plan.barriers.casting(sights, _ASIDE, reach)
     return [
         partial(_face_flags, units, arena.flags, sights),
         cast_straight,

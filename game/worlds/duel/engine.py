@@ -10,9 +10,9 @@ from game.worlds.duel.state import (
     DuelState,
     airborne,
     allowed,
+    body_height,
     guarding,
     ready,
-    tallness,
     untouchable,
 )
 
@@ -111,7 +111,7 @@ def _touches(move: Row, x: int, y: int, facing: int, victim: Row) -> bool:
     A victim who is `untouchable` is never touched.
     """
     ahead, above = (victim.x - x) * facing, victim.y - y
-    level = above <= move.top and above + tallness(victim) >= move.bottom
+    level = above <= move.top and above + body_height(victim) >= move.bottom
     within = move.near - HALF_BODY <= ahead <= move.far + HALF_BODY
     return bool(within and level) and not untouchable(victim)
 
@@ -235,7 +235,7 @@ def _face(fighter: Row, foe: Row, moves: Table) -> None:
 @kernel
 def _push(first: Row, second: Row) -> None:
     """Push the two fighters apart if their bodies overlap."""
-    level = first.y < second.y + tallness(second) and second.y < first.y + tallness(first)
+    level = first.y < second.y + body_height(second) and second.y < first.y + body_height(first)
     if abs(first.x - second.x) >= 2 * HALF_BODY or not level:
         return
     if abs(first.speed_x) > abs(second.speed_x):

@@ -68,7 +68,7 @@ def new_moment() -> DuelState:
 
 
 @kernel
-def room_behind(fighter: Row) -> int:
+def distance_behind(fighter: Row) -> int:
     """Return the distance in pixels from the fighter to the edge of the stage behind it."""
     return int(fighter.x if fighter.facing > 0 else WIDTH - fighter.x)
 
@@ -95,7 +95,7 @@ def airborne(fighter: Row) -> bool:
 
 
 @kernel
-def tallness(fighter: Row) -> int:
+def body_height(fighter: Row) -> int:
     """Return the height of the fighter's body in pixels, which is less when it crouches."""
     return CROUCHING if fighter.crouched else STANDING
 

@@ -69,7 +69,7 @@ DRILL_SENSES = tuple(
 STARTING_SENSES = (*DRILL_SENSES, *EXTRA_SENSES, "bot.reeling", "bot.facing_me")
 """The senses that a brain is linked to from the start. Mutation can link the others."""
 
-ODD_SENSES = frozenset(
+MIRROR_NEGATED_SENSES = frozenset(
     {
         "bot.sees_me_at",
         "bot.passing",
@@ -78,10 +78,10 @@ ODD_SENSES = frozenset(
 )
 """The senses of Fight or Flight that change sign when left and right are swapped."""
 
-OFFERED = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
+OFFERED_SENSES = (*PAPER_SENSES, *EXTRA_SENSES, *DRILL_SENSES)
 """The senses that a squad may link to in a drill. A scripted bot calls for no chase senses."""
 
-CHANNELS = (*OFFERED, *CHASE_SENSES)
+CHANNELS = (*OFFERED_SENSES, *CHASE_SENSES)
 
 (
     _BOT_HEADING, _BOT_BEARING, _BOT_REELING, _FACING_ME,

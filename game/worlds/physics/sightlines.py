@@ -50,20 +50,15 @@ TO_TARGET = 0.0
 class Sightlines:
     """Answers what walls hide. It has a space of its own, where no moving body slows a query."""
 
-    def __init__(self) -> None:
-        self._space = pymunk.Space()
-        self._walls = WallShapes(self._space)
-        self._address = native.query_address()
-        self.set_walls([])
-
-    def set_walls(self, walls: Iterable[Capsule]) -> None:
-        """Replace the walls."""
-        self._walls.update(walls)
-        self._caster = RayCaster([shape for [shape] in self._walls.shapes.values()], self._address)
-        self.axes = np.array(list(map(_axis_of, self._walls.shapes)), row_dtype(WallAxis))
+    def __init__(self, walls: Iterable[Capsule]) -> None:
+        self._space, self._address = pymunk.Space(), native.query_address()
+        shapes = WallShapes(self._space)
+        shapes.update(walls)
+        self._caster = RayCaster([shape for [shape] in shapes.shapes.values()], self._address)
+        self.axes = np.array(list(map(_axis_of, shapes.shapes)), row_dtype(WallAxis))
 
     def casting(self, units: Table, directions: Floats, reach: float) -> tuple[Step, Floats]:
-        """A step, which is good until the walls change, and the array that it fills.
+        """Return a step that casts rays from `units`, and the array that it fills.
 
         That is (units × rays,): the share of `reach` that is clear along each unit's `fan` of rays.
         """
@@ -98,7 +93,7 @@ class Sightlines:
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
     def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
-        queries = table(native.RayQuery, len(clear))  # its own, as several threads may be casting
+        queries = table(native.RayQuery, len(clear))
         while (count := cast(queries, *self._caster.native)) > len(queries):
             queries = table(native.RayQuery, count)
         self._caster.cast(queries[:count], clear)
@@ -112,9 +107,7 @@ def _axis_of(wall: Capsule) -> WallAxis:
 
 def inner_sightlines(level: ArenaLevel) -> Sightlines:
     """For asking about a level's inner walls, outside any world."""
-    walls = Sightlines()
-    walls.set_walls(capsules(level)[OUTER_WALLS:])
-    return walls
+    return Sightlines(capsules(level)[OUTER_WALLS:])
 
 
 @kernel

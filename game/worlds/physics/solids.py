@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import pymunk
 from pymunk.batch import BodyFields, get_body_layout
 
-from evolution.kernels import Floats, Ints, Step, Table, kernel
+from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.rules import Body, Rules
 from game.worlds.geometry import Point
 from game.worlds.physics.pool import STEP, BodyPool, lane_offsets, new_space
@@ -98,73 +97,38 @@ class SolidBodies:
         """Take a fallen unit or a sunken crate out of everyone's way."""
         self._shapes[index].filter = _GHOSTLY
 
-    def stepping(self, units: Table, crates: Table, own: Ints | None = None) -> list[Step]:
-        """Add each drive and knock to its body's velocity, step, and write back the outcome.
-
-        `own` says which of the `units` have its discs, if not all.
-        """
+    def stepping(self, units: Table, crates: Table) -> list[Step]:
+        """Return the steps that apply each drive and knock, move, and write back the outcome."""
         pool = self._pool
-        moved = units, np.arange(len(units)) if own is None else own, crates, pool.slots
+        moved = units, crates, pool.slots
         push, pull = partial(_push, *moved, pool.outbox), partial(_pull, *moved, pool.inbox)
         return pool.stepping(push, pull)
 
 
-class BodiesApart:
-    """`SolidBodies` with a space for each lane, so that lanes can be stepped side by side."""
-
-    def __init__(self, lanes: Sequence[int], crates: int, rules: Rules, size: Point) -> None:
-        self._units = [np.flatnonzero(np.equal(lanes, lane)) for lane in range(max(lanes) + 1)]
-        self.lanes = [SolidBodies([0] * len(own), crates, rules, size, True) for own in self._units]
-        self._homes: dict[int, tuple[SolidBodies, int]] = {}
-        for lane, (bodies, own) in enumerate(zip(self.lanes, self._units, strict=True)):
-            boxes = range(first := len(lanes) + lane * crates, first + crates)
-            self._homes |= {index: (bodies, n) for n, index in enumerate([*own.tolist(), *boxes])}
-
-    def set_walls(self, walls: Sequence[Capsule]) -> None:
-        for bodies in self.lanes:
-            bodies.set_walls(walls)
-
-    def weigh(self, index: int, body: Body) -> None:
-        SolidBodies.weigh(*self._homes[index], body)
-
-    def place(self, index: int, at: Point) -> None:
-        SolidBodies.place(*self._homes[index], at)
-
-    def clear(self, index: int) -> None:
-        SolidBodies.clear(*self._homes[index])
-
-    def stepping(self, units: Table, crates: Table) -> list[Step]:
-        return [
-            step
-            for lane, (bodies, own) in enumerate(zip(self.lanes, self._units, strict=True))
-            for step in bodies.stepping(units, crates[lane : lane + 1], own)
-        ]
-
-
 @kernel
-def _push(units: Table, own: Ints, crates: Table, slots: Table, forces: Floats) -> None:
+def _push(units: Table, crates: Table, slots: Table, forces: Floats) -> None:
     """An impulse is a force for one step. Speeds are in units a tick, and pymunk's in seconds."""
-    for number, index in enumerate(own):
-        unit, force = units[index], forces[slots[number].row]
+    for index, unit in enumerate(units):
+        force = forces[slots[index].row]
         force[_FORCE] = unit.body.mass * unit.drive_x / STEP**2
         force[_FORCE + 1] = unit.body.mass * unit.drive_y / STEP**2
     for index, crate in enumerate(crates.reshape(-1)):
-        force = forces[slots[len(own) + index].row]
+        force = forces[slots[len(units) + index].row]
         force[_FORCE], force[_FORCE + 1] = crate.knock_x / STEP**2, crate.knock_y / STEP**2
         force[_TORQUE] = crate.twist / STEP**2
         crate.knock_x = crate.knock_y = crate.twist = 0.0
 
 
 @kernel
-def _pull(units: Table, own: Ints, crates: Table, slots: Table, states: Floats) -> None:
-    for number, index in enumerate(own):
-        unit, slot = units[index], slots[number]
+def _pull(units: Table, crates: Table, slots: Table, states: Floats) -> None:
+    for index, unit in enumerate(units):
+        slot = slots[index]
         state = states[slot.row]
         unit.velocity_x, unit.velocity_y = state[_VELOCITY] * STEP, state[_VELOCITY + 1] * STEP
         if not unit.sunk:
             unit.x, unit.y = state[_POSITION] - slot.x, state[_POSITION + 1] - slot.y
     for index, crate in enumerate(crates.reshape(-1)):
-        slot = slots[len(own) + index]
+        slot = slots[len(units) + index]
         state = states[slot.row]
         crate.last_x, crate.last_y, crate.last_heading = crate.x, crate.y, crate.heading
         if not crate.sunk:

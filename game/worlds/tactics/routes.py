@@ -20,7 +20,8 @@ _UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
 class Routes(NamedTuple):
     """A grid over an arena. The walks to a cell are worked out when it is first asked for.
 
-    Threads may share `steps`, as each goes from unknown to its one value, but not the other arrays.
+    All worlds on one layout share `steps`. That is safe between threads, since an entry only ever
+    goes from unknown to its one value. The other arrays are scratch, and are not shared.
     """
 
     steps: NDArray[np.int8]  # (columns, rows) of goals, (columns, rows) of starts

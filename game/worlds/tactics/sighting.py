@@ -5,8 +5,9 @@ from functools import partial
 
 from evolution.kernels import Floats, Step, Table, kernel
 from game.worlds.arena.combat import first_in_line
+from game.worlds.arena.tables import ArenaTables
 from game.worlds.geometry import as_seen_by, length
-from game.worlds.physics.sightlines import STRAIGHT_AHEAD, TO_TARGET, Sightlines, crosses
+from game.worlds.physics.sightlines import STRAIGHT_AHEAD, TO_TARGET, crosses
 from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.tactics.ground import first_crate
 from game.worlds.world import NOBODY
@@ -15,10 +16,11 @@ _CONE = math.cos(math.radians(32))  # wide enough for any lead
 _EAGERNESS = 12.0  # beyond a weapon's range, as a foe may walk into the attack
 
 
-def finding_quarries(units: Table, crates: Table, walls: Sightlines, sights: Table) -> list[Step]:
-    """Steps that set each unit's `quarry`. `sights` is room for a ray from each."""
+def finding_quarries(tables: ArenaTables) -> list[Step]:
+    """Return the steps that set each unit's `quarry`, which is the nearest foe in its sight."""
+    units, sights, walls = tables.units, tables.sights, tables.plan.sightlines
     cast, clear = walls.casting(sights, STRAIGHT_AHEAD, TO_TARGET)
-    pick = partial(_pick, units, crates, walls.axes, sights)
+    pick = partial(_pick, units, tables.crates, walls.axes, sights)
     return (
         [pick, cast, partial(_confirm, units, sights, clear)]
         if len(walls.axes) > OUTER_WALLS

@@ -20,7 +20,7 @@ def test_a_battle_gives_one_result_for_one_seed_and_a_replay_of_it(drillyard):
 
 def test_a_class_tournament_rejects_what_it_cannot_read_and_plays_the_rest(drillyard):
     Path("class").mkdir()
-    shutil.copy(built_in_teams()["marksmen"], "class/b.json")
+    shutil.copy(built_in_teams()["rifles"], "class/b.json")
     Path("class/a.docx").write_bytes(b"PK\x03\x04\0\0")
     Path("class/=old.txt").write_text(PLAIN)
     Path("class/.DS_Store").touch()
@@ -37,7 +37,7 @@ def test_a_class_tournament_rejects_what_it_cannot_read_and_plays_the_rest(drill
     assert result["games"] == drillyard(f"{line} --jobs 1").json["games"]
     assert [reason.split(":")[0] for reason in result["rejected"]] == [str(Path("class/a.docx"))]
     standings = rows("out/standings.csv")
-    assert (standings[0]["name"], standings[0]["lost"]) == ("Marksmen", "0")
+    assert (standings[0]["name"], standings[0]["lost"]) == ("Rifles", "0")
     assert "'=old" in [row["name"] for row in standings]
     assert int(standings[0]["rating"]) > 1500 > int(standings[-1]["rating"])
     assert all(load_replay(Path("out/replays", row["replay"])) for row in rows("out/games.csv"))

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from game.storage.teams import load_team
+from game.lab.hand_wired import CHARGER
+from game.storage.teams import load_team, save_team
+from game.training.team import Team
 from tests.helpers import python
 
 
@@ -58,9 +60,10 @@ def test_train_its_log_its_report_card_and_evaluate_agree(drillyard):
     assert trained["report_card"][0]["share"] == trained["passed_goal"]
 
 
-def test_size_fields_a_released_team_without_its_crowd(drillyard):
+def test_size_fields_a_squad_from_the_papers_set_up_without_its_crowd(drillyard):
+    save_team(Team(name="Crowd", genomes=(CHARGER,) * 50, rules="drill"), Path("crowd"))
     crowd, pairs = (
-        drillyard(f"evaluate chargers two-turrets --lives 2 --seed 1 --json {size}").json
+        drillyard(f"evaluate crowd two-turrets --lives 2 --seed 1 --json {size}").json
         for size in ("", "--size 2")
     )
     assert crowd["skills"]["survive"] > pairs["skills"]["survive"] + 0.4
@@ -75,6 +78,7 @@ def test_the_levers_and_the_learner_are_saved_with_the_team(drillyard):
     assert {name.split(".")[0] for each in team.genomes for name in each.senses} == {
         "enemy",
         "flag",
+        "foe",
     }
 
 

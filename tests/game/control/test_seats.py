@@ -14,22 +14,22 @@ from game.control.controller import Controller
 from game.control.person import ArenaPerson, PlayerIntent
 from game.control.scripts import ArenaScripts, Script
 from game.lab.hand_wired import wired
-from game.modes.battle import Battle, Group
 from game.modes.duel import BOTS, Duel, FightTerms
+from game.modes.match import Match
 from game.modes.melee import PlayerMelee
+from game.modes.spec import MatchSpec, Side
 from game.storage.levels import load_level
 from game.storage.moves import load_moves
-from game.worlds.arena.rules import SOLDIER
-from game.worlds.geometry import UnitOrder
+from game.worlds.geometry import UnitOrder, face
 from game.worlds.levels import BattleMap
 from game.worlds.melee.state import BOT, Task
 from game.worlds.pieces import Spawn
 from game.worlds.world import Event, EventKind, EventLog, EventReader, of_kind
-from tests.helpers import kitless, new_drill, run_for, shipped
+from tests.helpers import match_of, new_drill, run_for, shipped, with_rifles
 
 STATUE = wired(fire={"bias": -1.0})
 SPAWNS = Spawn((50.0, 400.0)), Spawn((200.0, 400.0))
-CLOSE = BattleMap(name="", rules="battle", size=(250.0, 800.0), spawn=SPAWNS)
+CLOSE = BattleMap(name="", rules="drill", size=(250.0, 800.0), spawn=SPAWNS)
 
 
 class Agent(Controller):
@@ -59,26 +59,28 @@ def attacker():
     ids=["person", "script", "brain"],
 )
 def test_each_kind_of_controller_beats_a_statue_from_either_side(controller, side, rng):
-    sides = [[Group(controller())], [Group.of(kitless([STATUE]))]][:: 1 - 2 * side]
-    assert Battle(CLOSE, *sides, rng).finish().winner == side
+    match = match_of(CLOSE, *[with_rifles([STATUE])] * 2, rng)
+    match.take_over(controller(), slice(side, side + 1))
+    assert match.finish().winner == side
 
 
-def test_two_people_and_an_outside_agent_share_a_battle(rng):
-    left, right = ArenaPerson(), ArenaPerson()
-    left.intent, right.intent = PlayerIntent(move=(0.0, -1.0)), PlayerIntent(move=(0.0, 1.0))
-    spinner = Group(Agent(UnitOrder(turn=1.0)), [SOLDIER] * 2)
-    battle = Battle(CLOSE, [spinner, Group.player(left)], [Group.player(right)], rng)
+def test_a_person_and_an_outside_agent_share_a_side(rng):
+    person, idlers = ArenaPerson(), tuple(with_rifles([STATUE] * 2))
+    person.intent = PlayerIntent(move=(0.0, -1.0))
+    sides = Side("A", idlers, player_kit="rifle"), Side("B", idlers[:1])
+    battle = Match(MatchSpec(CLOSE, sides, 0), person)
+    battle.take_over(Agent(UnitOrder(turn=1.0)), slice(1, 3))
     before = battle.world.units.copy()
     for _ in range(11):
         battle.tick()
-    assert battle.world.units["y"] == pytest.approx([400, 400, 370, 430])
-    turned = (battle.world.units["heading"] - before["heading"])[:2] % math.tau
+    assert battle.world.units["y"] == pytest.approx([370, 400, 400, 400])
+    turned = (battle.world.units["heading"] - before["heading"])[1:3] % math.tau
     assert turned == pytest.approx([2.2, 2.2])
 
 
 def test_the_events_of_a_battle_add_up_to_its_result(rng):
     sides = (shipped(name).soldiers[:6] for name in ("marksmen", "chargers"))
-    battle = Battle.between(load_level("field"), *sides, rng)
+    battle = match_of(load_level("field"), *sides, rng)
     reader, events = EventReader(battle.world.events), []
     while not battle.over:
         battle.tick()
@@ -86,7 +88,7 @@ def test_the_events_of_a_battle_add_up_to_its_result(rng):
     result, kinds = battle.result(), Counter(event.kind for event in events)
     hits = (e for e in events if e.kind == EventKind.HIT and e.other < 6 <= e.unit)
     assert sum(hit.damage for hit in hits) == result.damage_dealt[0] > 0
-    assert kinds[EventKind.SHOT] == sum(result.shots)
+    assert kinds[EventKind.BOLT] == sum(result.shots)
     assert kinds[EventKind.FALL] == 12 - sum(result.survivors)
 
 
@@ -146,8 +148,9 @@ def test_a_later_opennero_soldier_turns_to_a_near_foe_as_it_fires(
     outputs = [Neuron.output(action, 0, 1.0) for action in actions]
     links = [Link.between(BIAS, each.id, trigger * (n == 2)) for n, each in enumerate(outputs)]
     genome = Genome.from_genes([], actions, outputs, links, activation)
-    level = BattleMap(name="", spawn=(Spawn((100.0, 100.0)), Spawn((100.0, 100.0 + away))))
-    battle = Battle.between(level, kitless([genome]), kitless([STATUE]), rng)
-    before = battle.world.units["heading"][0]
+    spawns = Spawn((100.0, 100.0)), Spawn((100.0, 100.0 + away))
+    level = BattleMap(name="", rules="drill", spawn=spawns)
+    battle = match_of(level, with_rifles([genome]), with_rifles([STATUE]), rng)
+    face(battle.world.units[0], before := 0.0)
     battle.tick()
     assert battle.world.units["heading"][0] == pytest.approx(np.pi / 2 if turns else before)

@@ -6,7 +6,6 @@ import pytest
 from game.control.brains import fill_slots
 from game.lab.dodging_player import DodgingPlayer
 from game.lab.hand_wired import wired
-from game.modes.battle import Battle
 from game.modes.sparring import Sparring
 from game.storage.levels import load_level
 from game.storage.opennero import import_team
@@ -17,7 +16,7 @@ from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from tests.game.storage.test_opennero import PLAIN
-from tests.helpers import flag_team, kitless, new_drill, rivals_in, run_for, shipped
+from tests.helpers import flag_team, match_of, new_drill, rivals_in, run_for, shipped, with_rifles
 
 STATUE = wired(fire={"bias": -1.0})
 HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target": -3.0})
@@ -25,16 +24,16 @@ HUNTER = wired(turn={"enemy.right": 5.0}, thrust={"bias": 3.0, "enemy.on_target"
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_battle_ends_by_elimination_whichever_side_the_better_brains_are_on(side, rng):
-    sides = [kitless([HUNTER] * 3), kitless([STATUE] * 2)][:: 1 - 2 * side]
-    result = Battle.between(load_level("field"), *sides, rng).finish()
+    sides = [with_rifles([HUNTER] * 3), with_rifles([STATUE] * 2)][:: 1 - 2 * side]
+    result = match_of(load_level("field"), *sides, rng).finish()
     assert (result.winner, result.survivors[1 - side], result.shots[1 - side]) == (side, 0, 0)
-    assert (result.damage_dealt[side], result.ticks < 1800) == (20, True)
+    assert (result.damage_dealt[side], result.ticks < 1800) == (200, True)
 
 
 @pytest.mark.parametrize(("name", "winner"), [("field", 1), ("nero-2011", None)])
 def test_at_the_time_limit_most_survivors_win_but_in_2011_most_damage(name, winner, rng):
     level = load_level(name).changed(lifetime=0.1)
-    result = Battle.between(level, kitless([STATUE]), kitless([STATUE] * 2), rng).finish()
+    result = match_of(level, with_rifles([STATUE]), with_rifles([STATUE] * 2), rng).finish()
     assert (result.winner, result.ticks) == (winner, 3)
 
 
@@ -42,8 +41,8 @@ def spar(name, rounds=8, allies=(), evolving=False):
     partners = SparringPartners(shipped(name), 3, rng := np.random.default_rng(0), evolving)
     sparring = Sparring(load_level("parade"), partners, allies, rng)
     for _ in range(rounds):
-        player, arena = DodgingPlayer(), sparring.battle.world
-        while not sparring.battle.over:
+        player, arena = DodgingPlayer(), sparring.match.world
+        while not sparring.match.over:
             sparring.person.intent = player.intent(arena, arena.split)
             sparring.tick()
         sparring.next_round()
@@ -64,7 +63,7 @@ def test_opponents_evolve_between_rounds_only_if_asked():
 
 def test_the_player_can_lead_allies():
     sparring = spar("chargers", 0, allies=shipped("marksmen").soldiers[:4])
-    assert sparring.battle.survivors == (3, 5)
+    assert sparring.match.survivors == (3, 5)
 
 
 def test_an_army_keeps_its_proportions_from_the_top_and_trains_on(tmp_path, rng):
@@ -80,7 +79,7 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
     foes = Enemy((100, 100), 40, kind=EnemyKind.TEAM, team="hunters", count=4)
     level = load_level("enemy").changed(enemy=(foes,))
     drill = ArenaDrill(
-        Squad(replace(flag_team(), rivals={"hunters": kitless([HUNTER])}), rng), level
+        Squad(replace(flag_team(), rivals={"hunters": with_rifles([HUNTER])}), rng), level
     )
     assert sum(life.wounds for life in run_for(drill, 10).latest_lives()) > 10
     drill.set_playing(True)

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from game.modes.battle import Battle, BattleResult
 from game.modes.debrief import BattleTally
+from game.modes.match import BattleResult
 from game.modes.recording import Recorder
 from game.storage.levels import built_in_level
 from game.storage.library import built_in_team
 from game.worlds.world import NOBODY, Event, EventKind
+from tests.helpers import match_of
 
 NAMES = "Owls", "Wall"
 
@@ -52,12 +53,13 @@ def test_the_reason_is_what_differed_most(events, fields, words):
 
 
 @pytest.mark.parametrize(
-    ("level", "teams"), [("rooftop", ("bats", "rookies")), ("field", ("marksmen", "chargers"))]
+    ("level", "teams"),
+    [("rooftop", ("bats", "rookies")), ("nero-2011", ("challenger-2011", "marksmen"))],
 )
 def test_the_best_soldier_of_a_recording_is_the_winner_who_did_most(level, teams):
     sides = (built_in_team(name).line_up(4) for name in teams)
-    battle = Battle.between(built_in_level(level), *sides, np.random.default_rng(0))
-    recorder = Recorder(battle, NAMES)
+    battle = match_of(built_in_level(level), *sides, np.random.default_rng(0))
+    recorder = Recorder(battle)
     while not battle.over:
         recorder.tick()
     outcome = battle.result()

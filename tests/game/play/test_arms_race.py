@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from game.competition.series import win_share
 from game.errors import InputError
 from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
-from game.play.engagement import Engagement
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES
 from tests.helpers import same_genes, shipped
@@ -46,9 +46,8 @@ def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
     race_session.change(race.answered(trainer.result()))
 
     def wins(rival):
-        return Engagement(race_session.level, (rival.army, race.to_answer), (12, 12)).win_share(
-            rng, 5
-        )
+        sides = rival.army.side(12), race.to_answer.side(12)
+        return win_share(race_session.level, sides, 5, rng)
 
     answered = load_race()
     assert (wins(race.rival), wins(answered.rival) >= 0.8) == (0, True)
@@ -77,7 +76,7 @@ def test_the_rival_outnumbers_the_player_only_in_later_rounds():
         ('"parade"', '"moon"', "unknown map 'moon'"),
         ('"counts":{"bat":12}', '"counts":{"rifle":12}', "player: unknown squad 'rifle'"),
         ('"won":0', '"won":-1', "won"),
-        ('"format":1', '"format":2', "newer Drillyard"),
+        ('"format":2', '"format":3', "newer Drillyard"),
     ],
 )
 def test_a_damaged_run_is_refused_with_the_cause(old, new, cause):

@@ -1,8 +1,13 @@
+from typing import NamedTuple
+
 import numpy as np
 import pytest
 
+from game.modes.match import Match
 from game.modes.playback import Playback
-from game.play.engagement import Engagement, turning_point
+from game.modes.recording import Recorder
+from game.modes.spec import MatchSpec, draw_seed
+from game.play.moments import drill_of_moment, turning_point
 from game.play.session import TrainingSession
 from game.storage.levels import built_in_level
 from game.storage.replays import load_replay, save_replay
@@ -14,26 +19,37 @@ from game.training.team import mix
 from tests.helpers import run_for, shipped
 
 
+class Fought(NamedTuple):
+    teams: tuple
+    spec: MatchSpec
+
+
+def fought(level, teams, size, rng):
+    spec = MatchSpec(
+        built_in_level(level), tuple(each.side(size) for each in teams), draw_seed(rng)
+    )
+    return Fought(teams, spec), Playback(Recorder(Match(spec)).finish())
+
+
 def lost_battle(rng, level="lumberyard", ours="rookies"):
     foes = mix("Foes", [(shipped("rifles"), 6), (shipped("long-guns"), 3), (shipped("bats"), 3)])
-    engagement = Engagement(built_in_level(level), (shipped(ours), foes), (12, 12))
-    return engagement, Playback(engagement.record(rng).finish())
+    return fought(level, (shipped(ours), foes), 12, rng)
 
 
-def practising(engagement, moment, side, rng):
-    session = TrainingSession(start_drill(Squad(engagement.teams[side], rng), engagement.level))
-    session.practise(engagement.situation(moment, side))
+def practising(battle, moment, side, rng):
+    session = TrainingSession(start_drill(Squad(battle.teams[side], rng), battle.spec.level))
+    session.practise(drill_of_moment(battle.spec, moment, side))
     return session
 
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_everyone_starts_where_they_stood_with_the_kit_that_they_had(rng, side, tmp_path):
-    engagement, moment = lost_battle(rng)
+    battle, moment = lost_battle(rng)
     while moment.survivors[0] > 7:
         moment.seek(moment.tick + 1)
     standing = np.flatnonzero(moment.units["health"])
     ours, theirs = (standing[(standing >= 12) == each] for each in (side, 1 - side))
-    save_team(practising(engagement, moment, side, rng).drill.team(), tmp_path / "t")
+    save_team(practising(battle, moment, side, rng).drill.team(), tmp_path / "t")
     team = load_team(tmp_path / "t")
     arena = start_drill(Squad(team, rng), team.level).arena
     for field in range(len(team.genomes) // len(ours)):
@@ -52,9 +68,9 @@ def test_the_turning_point_is_before_the_losers_fell_behind(rng):
 
 
 def test_drilling_a_moment_makes_them_better_at_it(rng):
-    engagement, moment = lost_battle(rng, "parade")
+    battle, moment = lost_battle(rng, "parade")
     moment.seek(turning_point(moment.recording, 0))
-    drill = practising(engagement, moment, 0, rng).drill
+    drill = practising(battle, moment, 0, rng).drill
 
     def hits():
         return sum(life.hits for life in Exam(drill.team(), drill.level, rng, 4).finish().lives)
@@ -64,18 +80,17 @@ def test_drilling_a_moment_makes_them_better_at_it(rng):
     assert hits() > 1.1 * before
 
 
-def test_a_battle_under_the_old_rules_can_be_drilled_too(rng):
+def test_a_battle_under_the_2011_rules_can_be_drilled_too(rng):
     teams = shipped("chargers"), shipped("challenger-2011")
-    engagement = Engagement(built_in_level("nero-2011"), teams, (10, 10))
-    moment = Playback(engagement.record(rng).finish())
+    battle, moment = fought("nero-2011", teams, 10, rng)
     moment.seek(turning_point(moment.recording, 0))
-    drill = run_for(practising(engagement, moment, 0, rng).drill, 45)
+    drill = run_for(practising(battle, moment, 0, rng).drill, 45)
     assert drill.arena.level.rules == "nero-2011"
     assert drill.squad.population.births > teams[0].births
 
 
 def test_a_replay_keeps_the_soldiers_names(rng, tmp_path):
-    engagement, moment = lost_battle(rng)
+    battle, moment = lost_battle(rng)
     save_replay(moment.recording, tmp_path / "r")
-    names = load_replay(tmp_path / "r").soldiers
-    assert names[:12] == tuple(each.name for each in engagement.teams[0].profiles_in_order(12))
+    names = load_replay(tmp_path / "r").soldier_names
+    assert names[:12] == tuple(each.name for each in battle.teams[0].profiles_in_order(12))

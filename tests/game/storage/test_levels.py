@@ -85,7 +85,7 @@ def test_tables_spelled_in_two_ways_are_all_kept(load):
         ("from =", "form =", "wall 1: unknown key 'form'; did you mean 'from'?"),
         ("approach_flag", "aproach_flag", "did you mean 'approach_flag'?"),
         ('"dummy"', '"turet"', "enemy 1, kind: unknown value 'turet'; did you mean 'turret'?"),
-        ("format = 1", "format = 3", "format 3 is from a newer Drillyard"),
+        ("format = 1", "format = 4", "format 4 is from a newer Drillyard"),
         ("format = 1", 'without = "freinds"', "did you mean 'friends'"),
         ("format = 1", 'with = ["wall"]\nwithout = "Wall"', "'wall' is in both"),
         ("format = 1", "group = 0", "group must be from 1"),

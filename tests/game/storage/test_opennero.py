@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from evolution import Brains
+from game.competition.tournament import Tournament
 from game.errors import InputError
 from game.jobs.processes import ProcessPool
-from game.lab.tournament import Tournament
-from game.modes.battle import Battle
 from game.storage.levels import load_level
 from game.storage.opennero import import_team
 from game.storage.teams import load_team, save_team
-from tests.helpers import ROOT, same_genes, shipped
+from tests.helpers import ROOT, match_of, same_genes, shipped
 
 REAL = ROOT.parent / "shared" / "opennero"
 needs_real_teams = pytest.mark.skipif(not REAL.exists(), reason="the real teams are absent")
@@ -118,7 +117,7 @@ def test_an_import_is_saved_whole_and_fights_on_any_map(read, tmp_path, rng):
     team = read(PLAIN + genome_text((19, 20, 9), (19, 23, 9), outputs=range(20, 24))).team
     save_team(team, tmp_path / "t")
     assert all(map(same_genes, load_team(tmp_path / "t").genomes, team.genomes))
-    assert Battle.between(load_level("gates"), team.soldiers, team.soldiers, rng).finish().ticks > 0
+    assert match_of(load_level("gates"), team.soldiers, team.soldiers, rng).finish().ticks > 0
 
 
 @needs_real_teams
@@ -164,9 +163,10 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
         real_entries()["synth.pop.txt.gz"].line_up(50),
     )
     level = load_level("nero-2011")
-    assert [
-        Battle.between(level, *order, rng).finish().winner for order in (sides, sides[::-1])
-    ] == [0, 1]
+    assert [match_of(level, *order, rng).finish().winner for order in (sides, sides[::-1])] == [
+        0,
+        1,
+    ]
 
 
 @needs_real_teams
@@ -179,8 +179,8 @@ def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
     )
     for team in list(real_entries().values()) * 3:
         theirs = team.line_up(50)
-        wins.append(Battle.between(level, ours, theirs, rng).finish().winner == 0)
-        wins.append(Battle.between(level, theirs, ours, rng).finish().winner == 1)
+        wins.append(match_of(level, ours, theirs, rng).finish().winner == 0)
+        wins.append(match_of(level, theirs, ours, rng).finish().winner == 1)
     print(f"won {sum(wins)} of {len(wins)}")
     assert np.mean(wins) >= 0.8
 

@@ -4,22 +4,20 @@ import numpy as np
 import pytest
 
 from game.errors import InputError
-from game.modes.battle import Battle
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
-from game.worlds.arena import rules
 from game.worlds.world import EventKind, EventReader, of_kind
-from tests.helpers import shipped
+from tests.helpers import match_of, shipped
 
 
 @pytest.fixture
 def fought(tmp_path, rng):
     """The path of a replay, and the true units and events of each tick."""
     sides = (shipped(name).soldiers[:4] for name in ("marksmen", "chargers"))
-    battle = Battle.between(load_level("pillars"), *sides, rng)
-    recorder, events = Recorder(battle, ("A", "B")), EventReader(battle.world.events)
+    battle = match_of(load_level("pillars").changed(rules="drill", crate=(), pit=()), *sides, rng)
+    recorder, events = Recorder(battle), EventReader(battle.world.events)
     truth = [(battle.world.units.copy(), events.read())]
     while not battle.over:
         recorder.tick()
@@ -28,9 +26,8 @@ def fought(tmp_path, rng):
     return tmp_path / "r", truth
 
 
-def test_a_replay_shows_what_happened_at_any_tick_after_the_rules_change(fought, monkeypatch):
+def test_a_replay_shows_what_happened_at_any_tick(fought):
     path, truth = fought
-    monkeypatch.delitem(rules.RULE_SETS, "battle")
     playback = Playback(load_replay(path))
     for tick in np.random.default_rng(0).permutation(len(truth))[:200]:
         playback.seek(tick)
@@ -77,8 +74,8 @@ def test_a_bad_replay_is_refused(fought, change, message):
 def fought_with_kits(tmp_path, rng):
     """The path of a replay, and the true bolts, crates and events of each tick."""
     sides = (shipped(name).line_up(6) for name in ("brutes", "stormers"))
-    battle = Battle.between(load_level("lumberyard"), *sides, rng)
-    world, recorder = battle.world, Recorder(battle, ("A", "B"))
+    battle = match_of(load_level("lumberyard"), *sides, rng)
+    world, recorder = battle.world, Recorder(battle)
     events, truth = EventReader(world.events), {}
     while not battle.over:
         recorder.tick()
@@ -108,13 +105,13 @@ def test_a_replay_has_the_kits_bolts_crates_and_blows_of_its_battle(fought_with_
     [
         ({"kits": ["bat"]}, "do not agree"),
         ({"kits": ["spoon"] * 12}, "unknown kit 'spoon'"),
-        ({"bolts": 9}, "do not agree"),
+        ({"bolt_slots": 9}, "do not agree"),
         ({"events": "AAAA"}, "damaged"),
     ],
 )
 def test_a_replay_with_bad_props_is_refused(fought_with_kits, change, message):
     path, _ = fought_with_kits
     document = json.loads(path.read_bytes())
-    path.write_text(json.dumps(document | {"props": document["props"] | change}))
+    path.write_text(json.dumps(document | change))
     with pytest.raises(InputError, match=message):
         load_replay(path)

@@ -78,7 +78,7 @@ def with_genome(**changes):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda team: team.update(format=3, future=1), "format 3 is from a newer Drillyard"),
+        (lambda team: team.update(format=4, future=1), "format 4 is from a newer Drillyard"),
         (lambda team: team.update(kind="fighter"), "kind is 'fighter'"),
         (lambda team: team.pop("format"), "not a Drillyard team"),
         (lambda team: team.pop("genomes"), "missing the key 'genomes'"),

@@ -181,7 +181,7 @@ def test_the_squad_keeps_evolving_against_the_player_who_becomes_a_runner_in_a_m
     assert drill.as_played().enemy[0].kind == EnemyKind.RUNNER
     drill.set_playing(False)
     assert drill.level == load_level("enemy")
-    assert drill.arena.level == drill.level.under(kitted=True)
+    assert drill.arena.level == drill.level
 
 
 def test_the_player_gets_a_seat_on_a_level_with_no_enemy():

@@ -11,7 +11,7 @@ from game.control.rhythm import periods_of
 from game.control.stand_in import LAG
 from game.control.tells import tells
 from game.lab.nemesis import PLAYERS
-from game.modes.upgrades import HEALING, HITS
+from game.modes.upgrades import HEALING, STARTING_HEALTH
 from game.storage.levels import load_level
 from game.storage.nemeses import new_nemesis, own_nemesis, save_nemesis
 from game.storage.teams import load_team, save_team
@@ -35,9 +35,9 @@ def met(player, weapon="bat", waves=2):
 def test_a_stand_in_predicts_its_own_player_and_not_another(weapon):
     circler, coward = met("circler", weapon, 3), met("coward", weapon)
     habits = imitation.fit(circler.footage[:2])
-    own = imitation.likeness(habits, circler.footage[2])
+    own = imitation.prediction_accuracy(habits, circler.footage[2])
     assert own.stand_in > own.commonest + 0.1
-    assert imitation.likeness(habits, coward.footage[0]).stand_in < 0.25
+    assert imitation.prediction_accuracy(habits, coward.footage[0]).stand_in < 0.25
     assert habits.traits[0, LAG] == 4
 
 
@@ -81,7 +81,7 @@ def test_wounds_carry_over_and_a_lost_wave_ends_the_run(rng):
     assert (later.health, later.survived, later.best) == (20 - wave.hits + HEALING, 4, 4)
     frail = replace(later, health=1)
     lost = frail.after(PLAYERS["charger"].fight(frail.wave(rng), 1, rng))
-    assert (lost.health, lost.survived, lost.best) == (HITS, 0, 4)
+    assert (lost.health, lost.survived, lost.best) == (STARTING_HEALTH, 0, 4)
 
 
 def test_it_is_remembered_whole():
@@ -115,7 +115,7 @@ def test_a_loop_of_keys_is_found_said_and_predicted_and_a_reflex_is_not_taken_fo
     said = tells(looper.habits, looper.footage[-1])[0]
     assert said.startswith("You repeat ")
     assert "right, down, left, up" in ", ".join([said[11:].split(" every")[0]] * 2)
-    assert looper.likeness().stand_in > looper.likeness().commonest + 0.1
+    assert looper.prediction_accuracy().stand_in > looper.prediction_accuracy().commonest + 0.1
     assert "circle" in tells(circler.habits, circler.footage[-1])[0]
 
 
@@ -131,7 +131,7 @@ def test_each_wave_survived_earns_one_upgrade_which_a_lost_wave_takes_away(rng):
     assert len(nemesis.offer) == 3
     plated = nemesis.upgraded("plating")
     mended = plated.upgraded("repairs")
-    assert (plated.health, mended.health, mended.offer) == (30, HITS + 10, [])
+    assert (plated.health, mended.health, mended.offer) == (30, STARTING_HEALTH + 10, [])
     frail = replace(mended, health=1)
     assert frail.after(PLAYERS["charger"].fight(frail.wave(rng), 1, rng)).upgrades == ()
 

@@ -13,7 +13,7 @@ from game.training.rolling_exams import ExamRegistry
 from game.training.squad import Squad
 from game.training.team import mix
 from game.worlds.pieces import Enemy, EnemyKind
-from tests.helpers import flag_team, kitless, new_drill, run_for, same_genes, share_of
+from tests.helpers import flag_team, new_drill, run_for, same_genes, share_of, with_rifles
 
 STAND_STILL = load_level("flag").changed(name="Rest", flag=(), rewards={"move": -1.0})
 
@@ -83,7 +83,7 @@ def test_the_report_card_sees_forgetting(level):
 
 def test_a_milestone_against_a_team_survives_an_army_and_a_save(tmp_path):
     foes = Enemy((100, 100), kind=EnemyKind.TEAM, team="foes", count=2)
-    team = replace(flag_team(), rivals={"foes": kitless([wired(fire={"bias": 1.0})])})
+    team = replace(flag_team(), rivals={"foes": with_rifles([wired(fire={"bias": 1.0})])})
     drill = run_for(resumed(load_level("enemy").changed(enemy=(foes,)), team), 11)
     drill.squad.set_milestone(drill.level)
     drill.squad.set_rehearsed(0, False)

@@ -1,6 +1,5 @@
 import os
 import signal
-import threading
 import time
 from concurrent.futures import Future
 from dataclasses import replace
@@ -91,18 +90,6 @@ def test_an_errand_that_nobody_wants_any_more_is_called_off():
         del _
     assert [future.cancelled() for future, _ in idlers.taken] == [False, True]
     assert kept.away
-
-
-def test_calls_that_are_made_side_by_side_overlap_and_an_error_reaches_the_caller():
-    meeting, main = threading.Barrier(2, timeout=30), threading.current_thread()
-
-    def fail_elsewhere():
-        meeting.wait()
-        if threading.current_thread() is not main:
-            raise ValueError("far away")
-
-    with WorkerPool(2).at_work(), pytest.raises(ValueError, match="far away"):
-        scheduled_jobs.side_by_side([fail_elsewhere] * 2)
 
 
 def test_an_errand_fails_where_its_result_is_taken():

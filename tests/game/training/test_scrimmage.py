@@ -6,17 +6,16 @@ import numpy as np
 import pytest
 
 from game.lab.hand_wired import TRIVIAL
-from game.modes.battle import Battle
 from game.play.session import TrainingSession
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
 from game.training.drills.starting import as_drill, drill_recruits, start_drill
 from game.training.evaluation import Exam
-from game.training.learners import MIRRORED
+from game.training.learners import MIRRORED, PAPER
 from game.training.squad import Squad
 from game.training.team import Team, mix
 from game.worlds.pieces import SELF_PLAY
-from tests.helpers import new_drill, run_for, shipped
+from tests.helpers import match_of, new_drill, run_for, shipped
 
 
 def against_brutes():
@@ -34,7 +33,7 @@ def test_a_scrimmage_teaches_recruits_to_beat_a_kiter(rng):
     drill = new_drill("parade")
 
     def margin():
-        battle = Battle.between(load_level("parade"), drill.team().line_up(12), kiters, rng)
+        battle = match_of(load_level("parade"), drill.team().line_up(12), kiters, rng)
         ours, theirs = battle.finish().survivors
         return ours - theirs
 
@@ -64,16 +63,24 @@ def test_a_test_meets_only_the_picked_teams_also_after_a_save(tmp_path, rng):
 @pytest.mark.parametrize("fire", [False, True])
 def test_training_has_friendly_fire_exactly_when_its_battle_does(fire, rng):
     level = load_level("parade").changed(friendly_fire=fire)
-    battle = Battle.between(level, *[shipped("rookies").line_up(1)] * 2, rng)
+    battle = match_of(level, *[shipped("rookies").line_up(1)] * 2, rng)
     assert new_drill(level).arena.rules.friendly_fire == battle.world.rules.friendly_fire == fire
 
 
-def test_a_released_team_keeps_its_rules_until_it_trains_on_a_new_map(rng):
-    squad = Squad(shipped("marksmen"), rng)
-    assert not start_drill(squad, load_level("range")).arena.rules.tactical
-    assert run_for(start_drill(squad, load_level("depot")), 1).team().kit == "rifle"
-    assert all("strafe" in genome.actions for genome in squad.genomes)
-    assert start_drill(squad, load_level("range")).arena.rules.tactical
+def test_a_squad_from_the_papers_set_up_drills_by_their_rules_until_it_is_given_a_kit(rng):
+    drill = drill_recruits("Test", load_level("range"), PAPER, rng, rules="drill")
+    session = TrainingSession(drill)
+
+    def rules_on(name):
+        session.switch_to(load_level(name))
+        return run_for(session.drill, 1).arena.level.rules
+
+    names = "flag", "depot", "nero-2011", "range"
+    assert list(map(rules_on, names)) == ["drill", "tactics", "nero-2011", "drill"]
+    session.set_kit("rifle")
+    assert (session.drill.arena.level.rules, session.drill.team().rules) == ("tactics", "tactics")
+    session.undo()
+    assert (session.drill.arena.level.rules, session.drill.team().rules) == ("drill", "drill")
 
 
 def test_a_change_of_kit_is_fielded_tested_afresh_and_can_be_undone():

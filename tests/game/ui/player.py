@@ -91,14 +91,14 @@ class Player:
         key, drawn = pygame.key.key_code(name), kind == pygame.KEYDOWN
         self.send(kind, drawn, key=key, scancode=scancode, mod=mod)
 
-    def let_go(self, name):
+    def release_input(self, name):
         self.hold(name, kind=pygame.KEYUP)
 
     def press(self, *names):
         for name in names:
             *modifiers, key = name.split("+")
             self.hold(key, sum(getattr(pygame, f"KMOD_L{each.upper()}") for each in modifiers))
-            self.let_go(key)
+            self.release_input(key)
 
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)
@@ -168,7 +168,7 @@ class Player:
         """Every control is inside the window, clear of the others, and wide enough to be read."""
         canvas = self.stack.canvas
         self.top.refit(canvas)
-        controls = [each for each in self.top.widgets if each.focusable and not each.underlies]
+        controls = [each for each in self.top.widgets if each.focusable and not each.is_world_view]
         panels = [each for each in self.top.widgets if isinstance(each, PanelBackground)]
         for one, other in itertools.combinations(panels, 2):
             assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.rect, other.rect)

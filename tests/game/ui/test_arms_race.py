@@ -51,7 +51,7 @@ def test_a_win_is_answered_in_the_background_and_the_change_is_shown(player):
     player.slide("Rifles to field", 2)
     player.assert_tidy()
     watch_to_the_end(player)
-    assert player.top.recording.props.kits[:12].count("long-gun") == 10
+    assert player.top.recording.kits[:12].count("long-gun") == 10
     player.click("Done")
     assert not now(player.find("Fight").enabled)
     player.drawn = False

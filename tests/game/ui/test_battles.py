@@ -1,6 +1,12 @@
-import pygame
+import json
 
+import msgspec
+import pygame
+import pytest
+
+from game.cli import main
 from game.storage import library
+from game.storage.levels import built_in_level
 from game.storage.teams import load_team
 from game.ui.screens.battle_setup import BattleSetupScreen
 from game.worlds.pieces import SELF_PLAY
@@ -45,7 +51,7 @@ def test_sparring_with_allies_against_opponents_who_evolve_and_are_kept(player):
     for _ in range(2):
         player.hold("space")
         player.wait(61)
-        player.let_go("space")
+        player.release_input("space")
         player.assert_tidy()
         player.press("return")
     assert player.top.sparring.won + player.top.sparring.lost == 2
@@ -77,7 +83,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.assert_tidy()
     player.click("Save the army")
     player.press("return")
-    assert len(load_team(library.saved_as("Army")).genomes) == 30
+    assert len(load_team(library.saved_as("Army")).genomes) == 5 + 4
     player.click("Train")
     player.wait(3)
     assert player.session.squad.population.births > 0
@@ -94,3 +100,30 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
     drilling.press("ctrl+z", "ctrl+z")
     drilling.wait(1)
     assert (len(drilling.drill.arena.units), rivals_in(drilling.drill)) == (51, [])
+
+
+@pytest.mark.parametrize(
+    ("mode", "teams", "level"),
+    [
+        ("Battle", "flankers kiters", "gates"),
+        ("Battle", "flankers kiters", "nero-2011"),
+        ("Territory", "wardens wardens", "bridges"),
+    ],
+)
+def test_the_window_and_the_command_fight_the_same_battle(player, capsys, mode, teams, level):
+    chosen = built_in_level(level)
+    player.stack.show(setup := BattleSetupScreen(player.stack, mode.lower(), chosen))
+    setup.start()
+    screen, player.drawn = player.top, False
+    recording = screen.recording
+    while recording.result is None:
+        if mode == "Territory":  # click just where the command's own commander sends them
+            for command in screen.territory.computer_commands(side=0):
+                player.press(str(command.fire_team + 1))
+                screen.send(command.order.to)
+        screen.pace.paused = False
+        screen.update(1 / 30 if mode == "Territory" else 1.0)
+    with pytest.raises(SystemExit):
+        main(f"battle {teams} --level {level} --seed {recording.seed} --json".split())
+    printed = json.loads(capsys.readouterr().out)
+    assert printed == json.loads(msgspec.json.encode(recording.result)) | {"seed": recording.seed}

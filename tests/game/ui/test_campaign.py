@@ -41,7 +41,7 @@ def test_the_first_lesson_leads_to_three_stars_and_the_next_briefing(player):
     for _ in range(120):
         if player.top is player.screen:
             player.wait(1)
-    player.let_go("space")
+    player.release_input("space")
     assert (player.top.title, "First" in saved_names()) == ("Mission complete", True)
     births = player.session.squad.population.births
     player.click("Move on")
@@ -101,7 +101,7 @@ def test_the_army_that_is_mustered_is_the_one_that_fights(player):
     player.slide(sliders[1], 6)
     player.click("To battle")
     recording = player.top.recording
-    assert sorted(recording.props.kits[: recording.split]) == ["long-gun"] * 6 + ["rifle"] * 6
+    assert sorted(recording.kits[: recording.split]) == ["long-gun"] * 6 + ["rifle"] * 6
     player.press("4")
     player.wait_until(lambda: player.top.at_end)
     player.wait(0.1)
@@ -185,11 +185,11 @@ def test_damaged_progress_is_left_alone_until_the_player_agrees(player, home):
     assert [path.read_text() for path in (home / "trash").iterdir()] == ["{"]
 
 
-def test_a_platoon_is_sent_to_a_point_and_takes_it(player):
+def test_a_fire_team_is_sent_to_a_point_and_takes_it(player):
     player.click("Territory")
     player.slide("The enemy: soldiers", 1)
     player.click("Start")
-    battle = player.top.battle
+    battle = player.top.territory
     player.press("1", "c", "2", "c", "3", "c", "space")
     player.wait(25)
     assert (battle.holders[2], battle.score[0] > 0) == (0, True)

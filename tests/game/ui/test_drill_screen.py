@@ -87,7 +87,7 @@ def test_place_drag_delete_and_undo_while_training_runs(drilling):
     assert (level.wall[0].start, level.wall[0].end) == (near((100, 600)), near((350, 520)))
     assert [enemy.kind for enemy in level.enemy] == ["turret"]
     drilling.press(*["ctrl+z"] * 8)
-    assert drilling.drill.arena.level == original.under(kitted=True)
+    assert drilling.drill.arena.level == original
 
 
 def test_the_arena_can_be_edited_by_keyboard_alone(drilling):

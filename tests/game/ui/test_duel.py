@@ -20,7 +20,7 @@ def test_two_people_share_the_keyboard_to_a_result_and_a_rematch(lobby):
     lobby.hold("left")
     while np.ptp(lobby.top.duel.world.units["x"]) > 130:
         lobby.wait(FRAME)
-    lobby.let_go("left")
+    lobby.release_input("left")
     lobby.press("k")
     lobby.wait(190)
     assert lobby.top.finished

@@ -17,8 +17,8 @@ ROUTES = [
     ("MissionScreen", ["Play"]),
     ("RaceScreen", ["Arms race", "OK"]),
     ("RaceDrillScreen", ["Arms race", "OK", "Train: bat"]),
-    ("ThenAndNow", ["Train", "Wall", "y"]),
-    ("Drills", ["Train"]),
+    ("ThenAndNowScreen", ["Train", "Wall", "y"]),
+    ("DrillMenu", ["Train"]),
     ("DrillScreen", ["Train", "Sentry"]),
     ("DrillScreen", ["Train", "Scrimmage", "Depot"]),
     ("ExamScreen", ["Train", "Sentry", "Test"]),
@@ -26,13 +26,13 @@ ROUTES = [
     ("TradeOffScreen", ["Train", "Enemy", "t"]),
     ("TeamsScreen", ["Teams"]),
     ("LevelEditor", ["Level editor"]),
-    ("Fights", ["Fight"]),
+    ("FightMenu", ["Fight"]),
     ("NemesisScreen", ["Fight", "Nemesis"]),
-    ("Lobby", ["Fight", "Duel"]),
+    ("DuelLobby", ["Fight", "Duel"]),
     ("FightScreen", ["Fight", "Duel", "Fight"]),
     ("DuelTrainingScreen", ["Fight", "Duel", "Train a fighter", "return"]),
     ("MeleeMatchScreen", ["Fight", "Fight or Flight", "return"]),
-    ("BattleSetup", ["Fight", "Spar"]),
+    ("BattleSetupScreen", ["Fight", "Spar"]),
     ("SparringScreen", ["Fight", "Spar", "Start"]),
     ("BattleScreen", ["Fight", "Battle", "Start"]),
     ("TerritoryScreen", ["Fight", "Territory", "Start"]),
@@ -80,8 +80,8 @@ def test_every_screen_has_a_route():
 
     screens = {kind.__name__ for kind in family(Layer) if not issubclass(kind, Dialog)}
     assert screens - {
-        "Menu",
-        "Loading",
+        "MenuScreen",
+        "LoadingScreen",
         "Screen",
         "PlayingScreen",
         "DrillCommands",
@@ -122,7 +122,7 @@ def fumble(player, rng):
     if die < 0.4:
         player.press(str(rng.choice(KEYS)))
     elif die < 0.45:
-        rng.choice([player.hold, player.let_go])(str(rng.choice([*"wasdfj", "space"])))
+        rng.choice([player.hold, player.release_input])(str(rng.choice([*"wasdfj", "space"])))
     elif die < 0.65 and controls:
         player.drag(controls[rng.integers(len(controls))].rect.center)
     elif die < 0.85:

@@ -45,7 +45,7 @@ def test_shuffle_redraws_the_arena_which_cannot_be_edited_until_it_is_off(player
     assert player.drill.arena.level.wall != maze.wall
     player.drag_in_arena(maze.wall[0].start, button=3)
     player.click("Shuffle")
-    assert player.drill.arena.level == maze.under(kitted=True)
+    assert player.drill.arena.level == maze
     player.drag_in_arena(maze.wall[0].start, button=3)
     assert len(player.drill.level.wall) == 5
 
@@ -70,4 +70,3 @@ def test_the_editor_saves_both_levers(player):
     player.save_as("Blind")
     path = player.screen.draft.path
     assert (load_level(path).shuffle, load_level(path).without) == (True, ("wall",))
-    assert path.read_text().startswith("format = 2")

@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from game.errors import InputError
-from game.modes.battle import BattleResult
-from game.modes.recording import COLUMNS, Recording
+from game.modes.match import BattleResult
+from game.modes.recording import UNIT_ROWS, Recording
 from game.storage.replays import load_replay, save_replay
 from game.ui import art
 from game.ui.screens.battle import BattleScreen
@@ -18,12 +18,19 @@ from game.worlds.pieces import Spawn
 
 
 def replay(path, ticks=5):
-    """Two soldiers, each larger than their arena."""
+    """Two soldiers on one spot of the smallest arena."""
     level = DrillLevel(name="Tiny", size=(50.0, 50.0), spawn=(Spawn((1.0, 1.0)),))
-    frames = [np.full((len(COLUMNS), 2), 8_000, np.int16)] * (ticks + 1)
+    frames = [np.full((len(UNIT_ROWS), 2), 8_000, np.int16)] * (ticks + 1)
     result = BattleResult(None, (0, 0), (1, 1), ticks, (0, 0), (0, 0), (0, 0))
     recording = Recording(
-        names=("A", "B"), level=level, radius=100, split=1, frames=frames, result=result
+        names=("A", "B"),
+        level=level,
+        split=1,
+        kits=("bat", "rifle"),
+        frames=frames,
+        result=result,
+        props=[np.zeros((3, 0), np.int16)] * (ticks + 1),
+        events=[np.zeros((0, 9), np.int16)],
     )
     save_replay(recording, path)
     return path

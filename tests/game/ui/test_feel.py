@@ -38,7 +38,7 @@ def test_blows_are_seen_felt_and_heard_from_where_they_land(player, monkeypatch)
 
 
 def test_with_reduced_motion_nothing_stops_and_the_camera_holds_still(player, monkeypatch):
-    player.stack.prefer(replace(player.stack.preferences, reduced_motion=True))
+    player.stack.apply_preferences(replace(player.stack.preferences, reduced_motion=True))
     _, _, stops = watch_a_battle(player, monkeypatch)
     camera = player.top.find("Arena").viewport.camera
     assert stops == 0 and camera.rect.contains(camera.area(0, 0, *player.top.recording.level.size))

@@ -17,7 +17,7 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         player.wait(34)
         first = player.top.match
         assert (first.outcome is not None, first.score > 0) == (True, True)
-        player.let_go("space")
+        player.release_input("space")
         player.press("space")
         assert player.top.match is first
         player.assert_tidy()
@@ -29,8 +29,8 @@ def test_play_both_tasks_see_the_result_and_retry(player):
         player.hold("s")
         player.wait(10)
         assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, MeleeOutcome.WON)
-        player.let_go("d")
-        player.let_go("s")
+        player.release_input("d")
+        player.release_input("s")
         player.press("escape", "escape")
         assert isinstance(player.top, MenuScreen)
 

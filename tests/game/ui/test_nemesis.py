@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from game.modes.upgrades import HITS
+from game.modes.upgrades import STARTING_HEALTH
 from game.play.nemesis import LONGEST_PAUSE
 from game.storage import nemeses
 from tests.game.ui.test_saving import saved_names
@@ -13,7 +13,7 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     player.hold("space")
     while player.top.session.studied is None:
         player.wait(0.5)
-    player.let_go("space")
+    player.release_input("space")
     player.wait_until(
         lambda: player.top.session.nemesis.generations or player.top.session.studied is None
     )
@@ -36,7 +36,10 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
     assert saved_names() == ["Nemesis"]
     player.click("Make it forget you")
     player.click("Forget")
-    assert (player.top.session.nemesis.waves, player.top.session.nemesis.health) == (0, HITS)
+    assert (player.top.session.nemesis.waves, player.top.session.nemesis.health) == (
+        0,
+        STARTING_HEALTH,
+    )
     assert nemeses.load_nemesis(next((home / "trash").iterdir())).waves == 1
 
 
@@ -72,7 +75,7 @@ def test_a_lost_run_waits_on_its_tally_until_the_player_goes_again(player):
     player.hold("d")
     while player.top.session.studied is None:
         player.wait(0.5)
-    player.let_go("d")
+    player.release_input("d")
     player.drawn = False
     player.wait(LONGEST_PAUSE + 1)
     assert "You survived 3 waves. That is your best." in player.words()

@@ -37,9 +37,9 @@ def test_the_menu_comes_first_and_each_door_waits_only_for_what_it_needs(compile
     player = Newcomer()
     assert player.tap("Settings") == "SettingsScreen"
     player.stack.go_home()
-    assert player.tap("Train") == "Loading"
+    assert player.tap("Train") == "LoadingScreen"
     player.top.shortcuts()["escape"]()
-    assert player.tap("Play") == "Loading"
+    assert player.tap("Play") == "LoadingScreen"
     for name in warmup.FIRST_LESSON:
         compiled[name].set()
     player.finish_loading()

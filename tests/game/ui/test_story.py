@@ -34,14 +34,14 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
     births, start = squad.population.births, player.drill.arena.units[50].y
     player.hold("s")
     player.wait(4)
-    player.let_go("s")
+    player.release_input("s")
     assert player.drill.arena.units[50].y > start + 20  # a body's width, into the oncoming crowd
     player.wait(2)
     *soldiers, me = player.drill.arena.units[["x", "y"]].tolist()
     assert sum(math.dist(soldier, me) < 100 for soldier in soldiers) > 20
     player.hold("space")
     player.wait(2)
-    player.let_go("space")
+    player.release_input("space")
     assert player.drill.player_kills > 0
     player.wait(20)
     assert squad.population.births > births + 30

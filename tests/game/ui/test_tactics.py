@@ -90,12 +90,12 @@ def test_the_player_spars_with_any_kit(player):
     player.click("Spar")
     player.click("Your kit: bat")
     player.click("Start")
-    assert player.top.sparring.battle.world.loadouts[3].kit == "bat"
+    assert player.top.sparring.match.world.loadouts[3].kit == "bat"
     player.click("Your kit: long-gun")
     player.hold("space")
     player.wait(8)
-    me = player.top.sparring.battle.world.units[3]
-    assert me.weapon.range == 500 and player.top.sparring.battle.world.life(3).shots > 0
+    me = player.top.sparring.match.world.units[3]
+    assert me.weapon.range == 500 and player.top.sparring.match.world.life(3).shots > 0
 
 
 def test_a_set_up_warns_of_a_team_that_would_ignore_its_orders(player):

@@ -10,7 +10,7 @@ from game.storage import autosave, campaign, fighters, library, trash
 from game.storage.teams import load_team, save_team
 from game.ui import app
 from game.ui.screens.menu import MenuScreen
-from tests.game.play.test_safekeeping import brains, trashed
+from tests.game.play.test_backups import brains, trashed
 from tests.helpers import own, shipped
 
 
@@ -93,7 +93,7 @@ def test_a_signal_to_end_rescues_the_squad(drilling, monkeypatch, capsys, name):
 
     number = getattr(signal, name)
     before = signal.signal(number, unheard)
-    monkeypatch.setattr(app, "App", lambda seed, helpers: drilling.app)
+    monkeypatch.setattr(app, "App", lambda seed, workers: drilling.app)
     monkeypatch.setattr(drilling.session, "tick", lambda: signal.raise_signal(number))
     with pytest.raises(KeyboardInterrupt):
         app.play(None)

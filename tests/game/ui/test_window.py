@@ -65,7 +65,7 @@ def test_a_screenshot_and_a_gif_are_saved(drilling, home):
 def test_an_unexpected_error_saves_the_squad_writes_a_log_and_says_where(
     drilling, home, monkeypatch, capsys
 ):
-    monkeypatch.setattr(app, "App", lambda seed, helpers: drilling.app)
+    monkeypatch.setattr(app, "App", lambda seed, workers: drilling.app)
     monkeypatch.setattr(drilling.session, "tick", lambda: 1 / 0)
     with pytest.raises(SystemExit):
         app.play(None)

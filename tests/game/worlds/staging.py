@@ -6,7 +6,7 @@ import numpy as np
 
 from game.control.controller import Simulation
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
-from game.worlds.arena.rules import SOLDIER
+from game.worlds.arena.kits import SOLDIER
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import BattleMap
@@ -31,11 +31,11 @@ class StagedArena(ArenaWorld):
 
     def change(self, **fields):
         level = self.level.changed(**fields)
-        self.rearrange(level, level.sides([None] * self.split), self.grouping)
+        self.rearrange(level, level.sides(["rifle"] * self.split), self.grouping)
 
 
 def arena_with(soldiers=1, **fields):
-    return StagedArena(level_with(**fields), [None] * soldiers)
+    return StagedArena(level_with(**{"rules": "drill", **fields}), ["rifle"] * soldiers)
 
 
 class StagedBattle(ArenaWorld):
@@ -72,7 +72,7 @@ def put(arena, index, x, y, degrees=0.0):
     unit, heading = arena.units[index], math.radians(degrees)
     unit.x, unit.y, unit.heading = x, y, heading
     unit.ahead_x, unit.ahead_y = math.cos(heading), math.sin(heading)
-    arena.mechanics.place(index, (x, y))
+    arena.mechanics.place(arena.tables, index, (x, y))
 
 
 def step(arena, ticks=1):

@@ -26,9 +26,9 @@ def test_range_and_walls_stop_shots(both_ray_paths, x, walls):
     assert (arena.life(0).shots, arena.life(0).hits) == (1, 0)
 
 
-@pytest.mark.parametrize(("rules", "wounds"), [("drill", [0, 0, 1]), ("live-fire", [0, 1, 0])])
-def test_a_friend_in_the_way_is_counted_and_hurt_only_under_live_fire(rules, wounds):
-    arena = arena_with(2, rules=rules, enemy=(enemy("dummy", 600, 400),))
+@pytest.mark.parametrize(("friendly_fire", "wounds"), [(False, [0, 0, 1]), (True, [0, 1, 0])])
+def test_a_friend_in_the_way_is_counted_and_hurt_only_under_live_fire(friendly_fire, wounds):
+    arena = arena_with(2, friendly_fire=friendly_fire, enemy=(enemy("dummy", 600, 400),))
     put(arena, 0, 400, 400)
     put(arena, 1, 500, 400)
     arena.orders[0].fire = 1.0
@@ -38,7 +38,7 @@ def test_a_friend_in_the_way_is_counted_and_hurt_only_under_live_fire(rules, wou
 
 
 def test_a_hit_knocks_its_victim_away_from_the_shooter():
-    arena = arena_with(2, rules="live-fire")
+    arena = arena_with(2, friendly_fire=True)
     put(arena, 0, 400, 300, 90)
     put(arena, 1, 400, 400)
     arena.orders[0].fire = 1.0

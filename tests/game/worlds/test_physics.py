@@ -132,7 +132,9 @@ def test_rays_match_a_plain_pymunk_query(both_ray_paths, rng):
             hits = [shape.segment_query(start, end) for shape in shapes]
             expected.append(min((hit.alpha for hit in hits if hit), default=1.0))
     assert 0.3 < np.mean(np.array(expected) < 1) < 0.9
-    assert arena.sightlines.cast(arena.units, fan(degrees), 150.0) == pytest.approx(expected)
+    assert arena.tables.plan.sightlines.cast(arena.units, fan(degrees), 150.0) == pytest.approx(
+        expected
+    )
 
 
 @pytest.fixture
@@ -167,7 +169,9 @@ def test_both_queries_agree_to_the_last_bit(native_rays, monkeypatch):
         arena = arena_with(500, wall=walls)
         for index in range(500):
             put(arena, index, *rng.uniform(1, 799, 2), rng.uniform(0, 360))
-        return arena.sightlines.cast(arena.units, fan(range(0, 360, 18)), 150.0).tolist()
+        return arena.tables.plan.sightlines.cast(
+            arena.units, fan(range(0, 360, 18)), 150.0
+        ).tolist()
 
     fast = cast()
     monkeypatch.setenv(native.PUBLIC_QUERY_SWITCH, "1")

@@ -20,7 +20,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.drill.pane import DrillPane
 from game.ui.screens.drill.scrimmage import battle_strip
-from game.ui.screens.kit_choice import kit_buttons
+from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.pickers import stand_in_items
 from game.ui.views.arena import ArenaView
 from game.ui.views.hud import CLOSING, vitals
@@ -31,6 +31,7 @@ from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.text import note
+from game.worlds.arena.rules import TACTICS
 from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
@@ -82,13 +83,13 @@ class ArenaPane(DrillPane):
         drill = self.drill
         if self._session.kit_fixed and not drill.person:
             return None
-        if not drill.level.under(kitted=True).rule_set.tactical:
-            return note("This level keeps the old rules, which have no kits.")
+        if drill.level.rules != TACTICS:
+            return note(NO_KITS)
         if drill.person:
             own = kit_buttons(lambda: drill.player_kit, self._carry, "Your kit")
             return own if drill.arena.rules.tactical else None
-        old = None if self._session.squad.kit else note("No kit yet: the old rules.")
-        return Column(kit_buttons(self._kit, self._session.set_kit), old, gap=4)
+        remark = None if drill.arena.rules.tactical else note("No kit yet: the papers' rules.")
+        return Column(kit_buttons(self._kit, self._session.set_kit), remark, gap=4)
 
     def tools(self) -> LayoutPart:
         def editable() -> bool:
@@ -200,9 +201,13 @@ class ArenaPane(DrillPane):
         return isinstance(self.drill.level, ScrimmageLevel)
 
     def _kit(self) -> str | None:
-        """The squad's, unless it is an army of several."""
+        """Return the kit that the whole squad is using here, if there is one."""
         carried = {role.kit for role in self._session.squad.roles}
-        return self._session.squad.kit if len(carried) <= 1 else None
+        return (
+            self._session.squad.kit
+            if len(carried) <= 1 and self.drill.arena.rules.tactical
+            else None
+        )
 
     def _carry(self, kit: str) -> None:
         self.drill.player_kit = kit

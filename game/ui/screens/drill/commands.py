@@ -77,8 +77,7 @@ class DrillCommands(Screen):
     def update(self, seconds: float) -> None:
         self._keep_up()
         self.pace.leave_time_for(self._stack.drawing_time)
-        with contextlib.nullcontext() if self.pace.watchable else self.session.drill.unwatched():
-            self.pace.run(seconds, self._tick, lambda: self.session.waiting)
+        self.pace.run(seconds, self._tick, lambda: self.session.waiting)
         if not self.pace.paused and self.session.collect_generation():
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
@@ -87,8 +86,8 @@ class DrillCommands(Screen):
         self.session.scores.hurry(haste, milestones=self._right.open == "Milestones")
         self.session.keep_autosaved(seconds)
 
-    def let_go(self) -> None:
-        super().let_go()
+    def release_input(self) -> None:
+        super().release_input()
         self.player_input.release()
         self.pane.put_down()
 
@@ -164,7 +163,7 @@ class DrillCommands(Screen):
             self._right.open = "Soldier"
         self._followed = slot, "" if slot is None else roster[slot].name
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
-        squad = session.squad.kit, len(session.squad.milestones)
+        squad = session.squad.kit, session.squad.rules, len(session.squad.milestones)
         brain = None if slot is None else session.squad.genomes[slot]
         shape = (
             self.pane,
@@ -190,7 +189,7 @@ class DrillCommands(Screen):
 
     def _toggle_seat(self) -> None:
         drill, pace = self.session.drill, self.pace
-        self.let_go()
+        self.release_input()
         if self.playing:
             drill.set_playing(False)
             pace.speed = self._speed_before_playing

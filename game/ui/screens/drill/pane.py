@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from game.play.session import TrainingSession
 from game.ui import theme
 from game.ui.pace import Pace
-from game.ui.player_input import AimingField, PlayerInput
+from game.ui.player_input import AimingArea, PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
 from game.ui.views.view import View
@@ -13,7 +13,7 @@ from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.layer import Shortcuts
 
 
-class DrillPane(AimingField):
+class DrillPane(AimingArea):
     """Shows the session's present drill. While the player is in it, the mouse aims."""
 
     view: View

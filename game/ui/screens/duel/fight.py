@@ -89,8 +89,8 @@ class FightScreen(Screen):
             self.pace.run(seconds, self._tick)
         self.view.update(seconds)
 
-    def let_go(self) -> None:
-        super().let_go()
+    def release_input(self) -> None:
+        super().release_input()
         self.pace.paused |= bool(self.duel.pads)
         for pad in self.duel.pads.values():
             pad.release()

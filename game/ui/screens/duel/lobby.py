@@ -19,7 +19,7 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick, telling
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
-from game.ui.screens.ladder import LadderScreen
+from game.ui.screens.ladder import OpponentLadder
 from game.ui.screens.loading import LoadingScreen
 from game.ui.views.showcase import DuelShow, SparringShow
 from game.ui.widgets.base import Callback, LayoutPart
@@ -57,7 +57,7 @@ class DuelLobby(Screen):
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
-        self._ladder = LadderScreen(stack, "duel")
+        self._ladder = OpponentLadder(stack, "duel")
         self.sides = [Contender("You", ContenderKind.PERSON), _duellist(self._ladder.next_rung)]
         self.knock_out = True
 

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Brains
-from game.jobs.battles import BattleJob, play
+from game.competition.ratings import ratings
+from game.competition.series import play
 from game.jobs.processes import result_of
-from game.modes.battle import BattleResult
+from game.modes.match import BattleResult
+from game.modes.spec import MatchSpec, draw_seed
 from game.storage.files import file_stem, write_file
 from game.storage.replays import SUFFIX
 from game.storage.tables import writing_csv
@@ -54,17 +56,17 @@ class Tournament:
     ) -> None:
         self.teams, self.level, self.size, self.seed = teams, level, size, seed
         self.results: dict[GameKey, BattleResult] = {}
-        self.games: dict[GameKey, BattleJob] = {}
+        self.games: dict[GameKey, MatchSpec] = {}
         self._out, self._rounds = out, rounds
         self._replays: dict[GameKey, Path] = {}
-        self._sides = sides = {number: team.line_up(size) for number, team in teams.items()}
+        self.sides = sides = {number: team.side(size) for number, team in teams.items()}
         for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
             names = teams[a].name, teams[b].name
             stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
             if out:
                 self._replays[a, b, round_] = out / "replays" / f"{stem}{SUFFIX}"
-            self.games[a, b, round_] = BattleJob(
-                level, names, (sides[a], sides[b]), (seed, a, b, round_), bool(out)
+            self.games[a, b, round_] = MatchSpec(
+                level, (sides[a], sides[b]), draw_seed(np.random.default_rng([seed, a, b, round_]))
             )
 
     @property
@@ -82,14 +84,17 @@ class Tournament:
     def too_dear(self) -> dict[int, int]:
         """The entries that will slow their battles, and the links that a soldier sums in a tick."""
         costs = {}
-        for number, side in self._sides.items():
-            brains = Brains([soldier.genome for soldier in side], (), ())
-            costs[number] = sum(map(brains.cost, range(len(side)))) // len(side)
+        for number, side in self.sides.items():
+            brains = Brains([soldier.genome for soldier in side.soldiers], (), ())
+            costs[number] = sum(map(brains.cost, range(side.size))) // side.size
         return {number: cost for number, cost in costs.items() if cost > _DEAR}
 
     def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
         """Play every game on `executor`, saving any replay and calling `on_game` after each."""
-        futures = {pairing: executor.submit(play, game) for pairing, game in self.games.items()}
+        futures = {
+            pairing: executor.submit(play, game, bool(self._out))
+            for pairing, game in self.games.items()
+        }
         for pairing in self.games:
             self.results[pairing], replay = result_of(futures.pop(pairing))
             if replay:
@@ -105,12 +110,12 @@ class Tournament:
                 wins[mine, theirs] += result.winner == side
                 ties[mine, theirs] += result.winner is None
                 damage[mine, theirs] += result.damage_dealt[side]
-        ratings = _ratings(wins + ties / 2)
+        rated = ratings(wins + ties / 2)
         counts = np.array([wins.sum(1), ties.sum(1), wins.sum(0), damage.sum(1), damage.sum(0)]).T
         rows = [
             Standing(number, team.name, round(rating), row[0] + row[1] / 2, *row)
             for (number, team), rating, row in zip(
-                self.teams.items(), ratings, counts.tolist(), strict=True
+                self.teams.items(), rated, counts.tolist(), strict=True
             )
         ]
         return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
@@ -144,16 +149,3 @@ class Tournament:
                 row = [*game.names, winner, *result.damage_dealt, result.ticks, replay]
                 row += [*result.survivors, *result.friendly_hits, *pairing[:2]]
                 add_row([*row, "" if result.winner is None else pairing[result.winner]])
-
-
-def _ratings(points: np.typing.NDArray[np.floating]) -> list[float]:
-    """Bradley and Terry's strengths on the Elo scale, from each team's points against each other.
-
-    Everyone also gets one tie with a team rated 1500, so an unbeaten team's rating is finite.
-    """
-    games, strength = points + points.T, np.ones(len(points))
-    for _ in range(2_000):
-        expected = (games / (strength[:, None] + strength)).sum(axis=1) + 1 / (strength + 1)
-        strength = (points.sum(axis=1) + 0.5) / expected
-    ratings: list[float] = (1500 + 400 * np.log10(strength)).tolist()
-    return ratings

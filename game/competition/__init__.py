@@ -1,0 +1,1 @@
+"""Teams against each other: series of battles, tournaments, ratings and reports."""

@@ -1,0 +1,36 @@
+"""Battles that nobody watches: one as a job for a worker, or a series between two sides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from game.modes.match import BattleResult, Match
+from game.modes.recording import Recorder
+from game.modes.spec import MatchSpec, Side, draw_seed
+from game.storage.replays import encode_replay
+from game.worlds.levels import BattleMap
+
+
+def play(spec: MatchSpec, recorded: bool = False) -> tuple[BattleResult, bytes]:
+    """Fight a battle to its end, and return the result with the bytes of any replay file.
+
+    The replay is returned and not written, since this may be running on another machine.
+    """
+    match = Match(spec)
+    replay = encode_replay(Recorder(match).finish()) if recorded else b""
+    return match.finish(), replay
+
+
+def series(
+    level: BattleMap, sides: tuple[Side, Side], battles: int, rng: np.random.Generator
+) -> Iterator[BattleResult]:
+    """Yield the results of several battles between the same sides, each with a new seed."""
+    for _ in range(battles):
+        yield Match(MatchSpec(level, sides, draw_seed(rng))).finish()
+
+
+def win_share(
+    level: BattleMap, sides: tuple[Side, Side], battles: int, rng: np.random.Generator
+) -> float:
+    """Return the share of a `series` that the first side wins."""
+    return sum(result.winner == 0 for result in series(level, sides, battles, rng)) / battles

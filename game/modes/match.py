@@ -1,0 +1,160 @@
+"""A battle in progress: two sides on a map, with no learning."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.control.brains import ArenaBrains
+from game.control.controller import Controller, Simulation
+from game.modes.commands import Command
+from game.modes.spec import MatchSpec
+from game.modes.stations import CENTRE, station_post
+from game.modes.territory import Territory, with_fire_team_flags
+from game.records import FileRecord
+from game.worlds.arena.kits import HERO, SOLDIER
+from game.worlds.arena.sense_groups import senses_in
+from game.worlds.arena.senses import SENSE_LABELS
+from game.worlds.arena.world import ArenaWorld
+from game.worlds.geometry import face
+from game.worlds.levels import TerritoryMap
+from game.worlds.pieces import Placement, Spawn
+
+_log = logging.getLogger(__name__)
+
+
+class BattleResult(FileRecord, frozen=True):
+    """How a battle ended. Each pair holds the first side's figure and then the second's."""
+
+    winner: int | None
+    damage_dealt: tuple[int, int]  # to the other side
+    survivors: tuple[int, int]
+    ticks: int
+    shots: tuple[int, int]
+    hits: tuple[int, int]
+    friendly_hits: tuple[int, int]
+
+
+class Match(Simulation[ArenaWorld]):
+    """Plays the battle that a `MatchSpec` describes. Call `tick` until it is `over`.
+
+    `player` controls the person's unit, if a side has one.
+    """
+
+    def __init__(self, spec: MatchSpec, player: Controller[ArenaWorld] | None = None) -> None:
+        self.spec, self.time_limit, self.over = spec, spec.level.life_ticks, False
+        _log.debug("%r meets %r on %r with seed %d", *spec.names, spec.level.name, spec.seed)
+        self.commands: list[Command] = []
+        """Every command that has been carried out so far, the computer's included."""
+        for_points, rng = isinstance(spec.level, TerritoryMap), np.random.default_rng(spec.seed)
+        level = with_fire_team_flags(spec.level) if for_points else spec.level
+        world = ArenaWorld(level, (_placements(spec, 0), _placements(spec, 1)), rng)
+        super().__init__(world, _seating(spec, player))
+        self.territory = Territory(world) if for_points else None
+        """The points and the score, on a territory map."""
+        if world.rules.grid_start:
+            self._start_as_in_2011(rng)
+
+    def tick(self, commands: Sequence[Command] = ()) -> None:
+        """Carry out some commands, and then play one tick.
+
+        Raises `ValueError`, having changed nothing, if a command cannot be carried out now.
+        """
+        for command in commands:
+            self._check(command)
+        world, territory = self.world, self.territory
+        if territory:
+            self._obey(territory, commands)
+        super().tick()
+        if territory:
+            for index in territory.update():
+                self.reset(index)
+        decided = territory.decided if territory else world.falls > 0 and not all(self.survivors)
+        self.over = decided or world.tick >= self.time_limit
+
+    def finish(self) -> BattleResult:
+        """Play to the end with no further commands from outside, and return the result."""
+        while not self.over:
+            self.tick()
+        return self.result()
+
+    @property
+    def survivors(self) -> tuple[int, int]:
+        """How many units of each side are standing."""
+        return self._by_side(self.world.units["health"] > 0)
+
+    def result(self) -> BattleResult:
+        """Return the result that the battle would have if it ended now."""
+        lives, rules, survivors = self.world.lives, self.world.rules, self.survivors
+        dealt = self._by_side(lives["damage"])
+        if self.territory:
+            first, second = self.territory.score
+        else:
+            first, second = dealt if rules.most_damage_wins and all(survivors) else survivors
+        return BattleResult(
+            winner=None if first == second else int(second > first),
+            damage_dealt=dealt,
+            survivors=survivors,
+            ticks=self.world.tick,
+            shots=self._by_side(lives["shots"]),
+            hits=self._by_side(lives["hits"]),
+            friendly_hits=self._by_side(lives["friendly_hits"] * rules.friendly_fire),
+        )
+
+    def _check(self, command: Command) -> None:
+        if not self.territory:
+            raise ValueError("only a territory map has flags to move")
+        if self.spec.sides[command.side].computer_commands:
+            raise ValueError(f"the computer commands {self.spec.names[command.side]!r}")
+        if command.tick != self.world.tick:
+            raise ValueError(f"a command for tick {command.tick} came at tick {self.world.tick}")
+
+    def _obey(self, territory: Territory, given: Sequence[Command]) -> None:
+        commands = list(given)
+        for number, side in enumerate(self.spec.sides):
+            commands += territory.computer_commands(number) if side.computer_commands else ()
+        for command in commands:
+            territory.obey(command)
+        self.commands += commands
+
+    def _by_side(self, values: NDArray[np.generic]) -> tuple[int, int]:
+        return int(values[: self.world.split].sum()), int(values[self.world.split :].sum())
+
+    def _start_as_in_2011(self, rng: np.random.Generator) -> None:
+        """Let every brain think once while facing +x, and then turn it to a random whole degree."""
+        for unit in (units := self.world.units):
+            face(unit, 0.0)
+        self.decide()
+        for unit, degrees in zip(units, rng.integers(360, size=len(units)), strict=True):
+            face(unit, math.radians(degrees))
+
+
+def _placements(spec: MatchSpec, number: int) -> list[Placement]:
+    """Return where each unit of one side starts, and what it carries."""
+    level, side, facing = spec.level, spec.sides[number], spec.level.spawn[1 - number].at
+    stations = [side.stations.get(soldier.group, CENTRE) for soldier in side.soldiers]
+    posts = {station: station_post(level, number, station) for station in set(stations)}
+    placements = [
+        Placement(posts[station], SOLDIER._replace(kit=soldier.kit), facing)
+        for soldier, station in zip(side.soldiers, stations, strict=True)
+    ]
+    if side.player_kit:
+        on_the_spawn = Spawn(level.spawn[number].at)
+        placements.insert(0, Placement(on_the_spawn, HERO._replace(kit=side.player_kit), facing))
+    return placements
+
+
+def _seating(
+    spec: MatchSpec, player: Controller[ArenaWorld] | None
+) -> dict[Controller[ArenaWorld], slice]:
+    """Return each controller with the units that it commands."""
+    seating, stop, blind = {}, 0, senses_in(spec.level.without, SENSE_LABELS)
+    for side in spec.sides:
+        start, stop = stop, stop + side.size
+        if side.player_kit and player:
+            seating[player] = slice(start, start + 1)
+        if genomes := [soldier.genome for soldier in side.soldiers]:
+            seating[ArenaBrains(genomes, blind=blind)] = slice(stop - len(genomes), stop)
+    return seating

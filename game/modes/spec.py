@@ -1,0 +1,85 @@
+"""The description of a battle, from which every part of the game starts one."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from evolution.bounds import check_range
+from game.control.brains import Soldier
+from game.errors import check_choice
+from game.modes.stations import STATIONS
+from game.records import FileRecord
+from game.worlds.arena.kits import kits
+from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.levels import BattleMap, Level, TerritoryMap
+
+MAX_SIDE_SIZE = MAX_SOLDIERS // 2
+
+
+class Side(FileRecord, frozen=True):
+    """One side's entry in a battle. Creating one raises `ValueError` if it breaks a limit."""
+
+    name: str
+    soldiers: tuple[Soldier, ...]
+    # The soldiers' own names, in the same order. They are empty for a side that is never shown.
+    soldier_names: tuple[str, ...] = ()
+    # The station at which each group of soldiers starts. Any other group starts round the spawn.
+    stations: Mapping[str, str] = {}
+    # If this is set, a person with this kit fights on the side, as its first unit.
+    player_kit: str | None = None
+    # Whether the computer gives the side's commands. If not, they come through `Match.tick`.
+    computer_commands: bool = True
+
+    def __post_init__(self) -> None:
+        check_range(f"the number of soldiers in {self.name!r}", self.size, 1, MAX_SIDE_SIZE)
+        if len(self.soldier_names) not in (0, len(self.soldiers)):
+            raise ValueError(f"{self.name!r} must have one name for each soldier, or none")
+        for kit in {self.player_kit, *(soldier.kit for soldier in self.soldiers)}:
+            if kit is not None:
+                check_choice("kit", kit, kits())
+        for station in self.stations.values():
+            check_choice("place", station, STATIONS)
+
+    @property
+    def size(self) -> int:
+        """The number of units on the side, a person included."""
+        return len(self.soldiers) + (self.player_kit is not None)
+
+
+class MatchSpec(FileRecord, frozen=True):
+    """Everything that a battle depends on, apart from the commands that are given during it.
+
+    The same spec and commands give the same battle on one kind of machine, in the window or out of
+    it. Creating a spec raises `ValueError` if its sides cannot fight on its map.
+    """
+
+    level: BattleMap
+    sides: tuple[Side, Side]
+    seed: int
+
+    def __post_init__(self) -> None:
+        battle_map(self.level)
+        if self.seed < 0:
+            raise ValueError(f"the seed must be 0 or more, not {self.seed}")
+        people = sum(side.player_kit is not None for side in self.sides)
+        if people > 1:
+            raise ValueError("only one side can have a person fighting on it")
+        if people and isinstance(self.level, TerritoryMap):
+            raise ValueError("on a territory map a person commands, and does not fight")
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The names of the first side and the second."""
+        return self.sides[0].name, self.sides[1].name
+
+
+def battle_map(level: Level) -> BattleMap:
+    """Return a level as a battle map, or raise `ValueError` if it is another kind of level."""
+    if not isinstance(level, BattleMap):
+        raise ValueError('not a battle map, which has scenario = "battle" and two spawns')
+    return level
+
+
+def draw_seed(rng: np.random.Generator) -> int:
+    """Draw a seed for a `MatchSpec` that is short enough for a player to type."""
+    return int(rng.integers(10**9))

@@ -1,0 +1,55 @@
+"""A stored format as a chain of steps, each of which raises a file by one version."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+Keys = dict[str, Any]
+"""The top-level keys of a file. In a JSON file, each value stays unparsed until it is needed."""
+
+
+class Format(NamedTuple):
+    """A kind of file. `steps[n]` changes the keys of version `n + 1` into those of the next."""
+
+    kind: str  # as a JSON file names it
+    noun: str  # as a message names it
+    steps: tuple[Callable[[Keys], None], ...]
+
+    @property
+    def version(self) -> int:
+        """Today's version, which is the only one that is written."""
+        return len(self.steps) + 1
+
+    def check(self, version: object) -> int:
+        """Return a file's version, or raise `ValueError` if this release does not know it."""
+        if type(version) is not int or version < 1:
+            raise ValueError(f"format must be a whole number from 1 up, not {version!r:.40}")
+        if version > self.version:
+            raise ValueError(
+                f"format {version} is from a newer Drillyard; "
+                f"this one reads up to format {self.version}"
+            )
+        return version
+
+    def upgrade(self, keys: Keys, version: object) -> None:
+        """Change the keys of a file of some `version`, in place, into today's."""
+        for step in self.steps[self.check(version) - 1 :]:
+            step(keys)
+
+
+def unchanged(keys: Keys) -> None:
+    """The step to a version that only added optional keys."""
+
+
+def parsed(keys: Keys, key: str, kind: type[T], default: T) -> T:
+    """Return one value of a JSON file as a `kind`. Raises `ValueError` if it is something else."""
+    if key not in keys:
+        return default
+    try:
+        return msgspec.json.decode(msgspec.json.encode(keys[key]), type=kind)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        raise msgspec.ValidationError(f"{cause} - at `$.{key}{place or '`'}") from None

@@ -1,0 +1,99 @@
+"""The steps between the versions of a replay."""
+
+import math
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from game.storage.migrations.chain import Keys, parsed
+from game.storage.packing import pack, unpack
+
+# Up to version 2, a frame had two more rows: whom each unit's shot met, and how far it flew.
+_X, _Y, _HEADING, _HEALTH, _VICTIM, _SHOT_LENGTH = _ROWS = range(6)
+_NOBODY, _NO_SHOT = -1, -2
+_SHOT, _HIT, _FALL = 1, 2, 4  # kinds of event
+_HALF_TURN = 16_000
+_RADIUS_IN_2011 = 5.0
+
+_Size = Annotated[int, msgspec.Meta(ge=1, le=2_000)]
+
+
+class _Result(msgspec.Struct):
+    ticks: Annotated[int, msgspec.Meta(ge=0, le=18_000)] = 0
+
+
+def add_props(replay: Keys) -> None:
+    """Version 1 to 2: work out the events from the frames, and name the papers' rules.
+
+    Version 1 had only the battles in which shots land at once, so there are no bolts or crates.
+    """
+    frames, level = _frames(replay), parsed(replay, "level", dict[str, object], {})
+    events, in_2011 = _events(frames), parsed(replay, "radius", float, 0.0) == _RADIUS_IN_2011
+    replay["level"] = level | {"rules": "nero-2011" if in_2011 else "drill"}
+    replay["props"] = {
+        "kits": ["rifle"] * frames.shape[2],
+        "bolts": 0,
+        "frames": pack([]),
+        "event_count": len(events),
+        "events": pack(events),
+    }
+
+
+def merge_props(replay: Keys) -> None:
+    """Version 2 to 3: lift the keys of `props` to the top, and drop what the events now say."""
+    replay["frames"] = pack(_frames(replay)[:, :_VICTIM])
+    props = parsed(replay, "props", dict[str, msgspec.Raw], {})
+    replay.pop("props", None)
+    replay.pop("radius", None)  # the level's rules give it
+    renamed = {"frames": "props", "bolts": "bolt_slots", "soldiers": "soldier_names"}
+    replay |= {renamed.get(key, key): value for key, value in props.items()}
+
+
+def _frames(replay: Keys) -> NDArray[np.int16]:
+    """Return the frames of version 1 or 2, whose shape is (ticks + 1, rows, units)."""
+    ticks = parsed(replay, "result", _Result, _Result()).ticks
+    units = sum(parsed(replay, "sides", tuple[_Size, _Size], (1, 1)))
+    return unpack(parsed(replay, "frames", bytes, b""), ticks + 1, len(_ROWS), units)
+
+
+def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Return the shots, hits and falls that the frames show, as rows of an `Event`'s fields.
+
+    The frames do not say which shot did what, so those who hit a unit share its loss of health.
+    """
+    units = frames.shape[2]
+    ticks, shooters = np.nonzero(frames[1:, _VICTIM] > _NO_SHOT)
+    before, after = frames[ticks, :, shooters].T, frames[ticks + 1, :, shooters].T
+    victims = np.where(after[_VICTIM] < units, after[_VICTIM], _NOBODY)
+    heading, flown = before[_HEADING] * (math.pi / _HALF_TURN), after[_SHOT_LENGTH]
+    start = before[_X], before[_Y]
+    end = start[0] + flown * np.cos(heading), start[1] + flown * np.sin(heading)
+    shots = _rows(_SHOT, ticks + 1, shooters, victims, *start, *end, 0)
+
+    landed = victims != _NOBODY
+    ticks, shooters, victims = ticks[landed], shooters[landed], victims[landed]
+    _, first, wound, sharing = np.unique(
+        ticks * units + victims, return_index=True, return_inverse=True, return_counts=True
+    )
+    x, y, _, health = frames[ticks + 1, :_VICTIM, victims].T
+    lost = frames[ticks, _HEALTH, victims] - health
+    damage = lost // sharing[wound]
+    damage[first] += lost[first] % sharing
+    hits = _rows(_HIT, ticks + 1, victims, shooters, x, y, x, y, damage)[damage > 0]
+
+    # A unit that makes a last stand falls a tick after the shot, so falls are found by themselves.
+    last_hitter = np.full(frames[:, _HEALTH].shape, _NOBODY, np.int16)
+    last_hitter[np.minimum(ticks + 2, len(frames) - 1), victims] = shooters
+    last_hitter[ticks + 1, victims] = shooters
+    ticks, fallen = np.nonzero((frames[:-1, _HEALTH] > 0) & (frames[1:, _HEALTH] <= 0))
+    x, y = frames[ticks + 1, :_HEADING, fallen].T
+    falls = _rows(_FALL, ticks + 1, fallen, last_hitter[ticks + 1, fallen], x, y, x, y, 0)
+
+    events = np.concatenate([shots, hits, falls])
+    return events[events[:, 1].argsort(kind="stable")]
+
+
+def _rows(*fields: object) -> NDArray[np.int16]:
+    return np.column_stack(np.broadcast_arrays(*map(np.asarray, fields))).astype(np.int16)
