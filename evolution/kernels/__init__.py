@@ -1,4 +1,4 @@
-"""What compiled code is written with: the `kernel` decorator, array types, tables and `fuse`."""
+"""Tools for writing compiled code: the `kernel` decorator, array types, tables and `fuse`."""
 
 from evolution.kernels.compiling import kernel
 from evolution.kernels.fusing import Alert, FusedSteps, Step, fuse

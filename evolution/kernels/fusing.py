@@ -1,7 +1,8 @@
-"""Calls that are made over and over with the same arrays, for the price of one.
+"""Joins kernel calls that are repeated with the same arrays, so that Python makes only one call.
 
-Going from Python into a kernel costs as much as most of a tick's kernels do. So a run of calls is
-written down once, with its arguments as machine words, and one kernel then replays it.
+Calling a kernel from Python costs as much as running most of a tick's kernels does. So a sequence
+of calls is recorded once, with its arguments as 64-bit words, and one kernel then replays it. A
+`Step` is any call that takes no arguments.
 """
 
 import itertools
@@ -23,18 +24,20 @@ from evolution.kernels.tables import Ints
 
 Step = Callable[[], object]
 
-_LENGTH, _THUNK, _CODE, _ALERTS, _RESULT, _HEADER = range(6)  # the words before a call's arguments
-_RETURNED = RETCODE_OK.constant, RETCODE_NONE.constant
+# A recorded call starts with a header of five words: the call's length in words, the address of its
+# thunk, the address of its kernel, whether it is an `Alert`, and its result. Its arguments follow.
+_LENGTH, _THUNK, _CODE, _ALERTS, _RESULT, _HEADER = range(6)
+_SUCCESS_CODES = RETCODE_OK.constant, RETCODE_NONE.constant
 
 
 class HeldCall(partial[Any]):
-    """A call of a kernel on raw addresses, which keeps their owner alive."""
+    """A kernel call that uses raw addresses, and keeps the owner of that memory alive."""
 
     owner: object
 
     @classmethod
     def of(cls, owner: object, function: Callable[..., Any], *arguments: object) -> Self:
-        """`partial(function, *arguments)`, holding on to `owner`."""
+        """Return `partial(function, *arguments)`, with a reference to `owner`."""
         call = cls(function, *arguments)
         call.owner = owner
         return call
@@ -45,10 +48,10 @@ class HeldCall(partial[Any]):
 
 @dataclass(frozen=True)
 class Alert:
-    """A step that seldom needs Python: only when `call` returns a whole number other than 0."""
+    """A step that runs `call`, and returns to Python for `answer` only if the result is not 0."""
 
     call: Callable[[], int]
-    answer: Callable[[int], object]  # is given that number
+    answer: Callable[[int], object]  # a callback that is given the result of `call`
 
     def __call__(self) -> None:
         if number := self.call():
@@ -56,22 +59,25 @@ class Alert:
 
 
 def fuse(steps: Iterable[Step]) -> Step:
-    """A step that takes these in order. Any that is a `partial` of a kernel never enters Python.
+    """Return one step that runs `steps` in order.
 
-    Such a step's arguments are fixed for good, so a number that changes must be in an array.
+    Consecutive steps that are each a `partial` of a kernel, or an `Alert` of one, run without
+    returning to Python. Their arguments are fixed for good, so a number that changes must be passed
+    in an array.
     """
     parts: list[Step] = []
     for compiled, group in itertools.groupby(steps, _is_compiled):
         run = list(group)
         parts += [_Tape(run).step] if compiled else run
-    return parts[0] if len(parts) == 1 else partial(_take_each, parts)
+    return parts[0] if len(parts) == 1 else partial(_run_in_order, parts)
 
 
 class FusedSteps:
     """Runs the steps that `make(*inputs)` returns, and fuses them again when an input is replaced.
 
     A fused step holds the addresses of its arrays, so it is stale once one of them is swapped for
-    another. That cannot go unnoticed if `make` takes all its arrays from immutable `inputs`.
+    another. To be sure that such a swap is noticed, `make` must take all its arrays from `inputs`,
+    and the inputs must be immutable.
     """
 
     def __init__(self, make: Callable[..., Iterable[Step]]) -> None:
@@ -93,17 +99,17 @@ def _is_compiled(step: Step) -> bool:
     return isinstance(call, partial) and is_jitted(call.func) and not call.keywords
 
 
-def _take_each(steps: list[Step]) -> None:
+def _run_in_order(steps: list[Step]) -> None:
     for step in steps:
         step()
 
 
 class _Tape:
-    """Compiled steps, written down."""
+    """A sequence of compiled steps, recorded as an array of words that `_replay` runs."""
 
     def __init__(self, steps: list[Any]) -> None:
         words: list[int] = []
-        self._answers = {}  # by the place of their calls
+        self._answers = {}  # each alert's callback, by the index of its call's first word
         for step in steps:
             call, alerts = _call_of(step), isinstance(step, Alert)
             if alerts:
@@ -116,9 +122,11 @@ class _Tape:
 
     @property
     def step(self) -> Step:
+        """The step that runs the whole sequence."""
         return self._play if self._answers else partial(self._replay, 0)
 
     def _play(self) -> None:
+        """Replay the calls, pausing to run the callback of each alert that returns non-zero."""
         words, at = self._words, 0
         while (at := self._replay(at)) < len(words):
             self._answers[at](words.item(at + _RESULT))
@@ -127,10 +135,13 @@ class _Tape:
 
 @kernel
 def _replay(words: Ints, at: int) -> int:
-    """Make the calls from word `at` on. Return where an alert stopped them, or else the end."""
+    """Make the recorded calls from word `at` on.
+
+    Return the index of the first alert whose result is not 0, or `len(words)` if there is none.
+    """
     while at < len(words):
         call = words[at:]
-        if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _RETURNED:
+        if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _SUCCESS_CODES:
             raise RuntimeError("a kernel in a fused step raised an error")
         if call[_ALERTS] and call[_RESULT]:
             break
@@ -139,10 +150,10 @@ def _replay(words: Ints, at: int) -> int:
 
 
 def _words_of(values: Iterable[Any]) -> Iterator[int]:
-    """The arguments as numba passes them from one compiled function to another."""
+    """Yield `values` as the words that numba passes from one compiled function to another."""
     for value in values:
         if isinstance(value, np.ndarray):
-            unowned = 0, 0  # so its references are not counted
+            unowned = 0, 0  # with no owner, the array's references are not counted
             yield from (*unowned, value.size, value.itemsize, value.ctypes.data)
             yield from value.shape + value.strides
         elif isinstance(value, tuple):
@@ -156,18 +167,19 @@ def _bits_of(number: float) -> int:
 
 
 class _Entry(NamedTuple):
-    """The way in to a kernel that has been compiled for some types."""
+    """What is needed to call a kernel that has been compiled for particular argument types."""
 
-    thunk: int
-    code: int
-    words: int
+    thunk: int  # the address of the function that unpacks the arguments and calls `code`
+    code: int  # the address of the kernel's machine code
+    words: int  # the number of words that the arguments take
 
 
 _entries: dict[tuple[object, object], _Entry] = {}
 
 
 def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
-    if (key := (function, _kind_of(arguments))) not in _entries:
+    """Compile a kernel for the types of `arguments` if need be, and return how to call it."""
+    if (key := (function, _type_key(arguments))) not in _entries:
         types = function._compiler.fold_argument_types(tuple(map(numba.typeof, arguments)), {})[1]
         function.compile(types)
         compiled = function.overloads[types]
@@ -181,19 +193,21 @@ def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
     return _entries[key]
 
 
-def _kind_of(value: Any) -> object:
-    """All that numba's type for a value depends on. Finding the type itself is far slower."""
+def _type_key(value: Any) -> object:
+    """Return a key that determines numba's type for `value`. Finding that type is far slower."""
     if isinstance(value, np.ndarray):
         flags = value.flags
         return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
-    return (type(value), *map(_kind_of, value)) if isinstance(value, tuple) else type(value)
+    return (type(value), *map(_type_key, value)) if isinstance(value, tuple) else type(value)
 
 
 @cache
 def _thunk_for(kinds: tuple[Any, ...]) -> Any:
-    """Machine code for `thunk(code, words)`, which calls `code` on words of these kinds.
+    """Compile `thunk(code, words)`, which calls `code` with arguments of the LLVM types `kinds`.
 
-    As in all of numba's code, two places come first: one for a result, and one for an error.
+    The thunk reads the arguments from `words[1:]`. Every numba function first takes two pointers,
+    one for its result and one for an error, and both are pointed at `words[0]`. Return the LLVM
+    engine that holds the machine code.
     """
     loads = "\n".join(
         f"%at{n} = getelementptr i64, i64* %words, i64 {n + 1}\n"

@@ -1,1 +1,4 @@
-"""Who gives the orders: brains, scripts, a person or a stand-in. See `controller.py`."""
+"""Controllers, which give the orders: brains, scripts, a person, or a model of a person.
+
+`controller.py` defines their interface.
+"""

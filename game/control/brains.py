@@ -1,4 +1,4 @@
-"""Evolved networks as the soldiers of an arena."""
+"""The controller that lets evolved networks command the soldiers of an arena."""
 
 import itertools
 import math
@@ -19,6 +19,7 @@ from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
 from game.worlds.world import NOBODY, Observation
 
+# To whirl is to turn instantly to a foe, as OpenNERO's brains with these four actions do.
 _WHIRL_REACH = 300.0
 _WHIRLING = {"thrust", "turn", "fire", "ignore_friends"}
 
@@ -27,7 +28,7 @@ T = TypeVar("T")
 
 
 class Soldier(NamedTuple):
-    """A brain, with what it carries. In an army, its `group` is the team that it came from."""
+    """A genome and its kit. In an army of several teams, `group` names the team it came from."""
 
     genome: Genome
     kit: str = RIFLE
@@ -35,25 +36,27 @@ class Soldier(NamedTuple):
 
 
 def fill_slots(count: int, best_first: Sequence[T]) -> list[T]:
-    """The first `count`, starting again from the top if they run out."""
+    """Return the first `count` items of `best_first`, starting again at the top if it runs out."""
     return list(itertools.islice(itertools.cycle(best_first), count))
 
 
 class BrainActivity(NamedTuple):
-    """A brain at one moment, for showing."""
+    """A snapshot of one brain's activity, for display."""
 
     genome: Genome
-    senses: tuple[str, ...]  # those that the world supplies
-    values: dict[int, float]  # by node id
-    mode: int
+    senses: tuple[str, ...]  # the channels that the world supplies
+    values: dict[int, float]  # the latest value of each input and neuron, by node id
+    mode: int  # the index of the set of outputs that acted last
 
 
 class ArenaBrains(Controller[ArenaWorld]):
-    """One network for each unit. `reserves` are genomes that may be installed later.
+    """Commands each of its units with a network, built from that unit's entry in `genomes`.
 
-    The channels in `blind` read 0 for them. A brain with no `fire` action fires whenever it is on
-    target. One of OpenNERO's with all four actions turns at once, as it fires, to the nearest foe
-    in sight.
+    `reserves` are genomes that may be installed later, so their senses are requested too. The
+    channels in `blind` read 0 for every network.
+
+    A brain with no `fire` action fires whenever it is on target. An OpenNERO brain with all four
+    actions turns instantly to the nearest foe in sight whenever it fires.
     """
 
     def __init__(
@@ -94,7 +97,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self._note_controls(unit, genome)
 
     def activity(self, unit: int) -> BrainActivity:
-        """What one unit's network is doing."""
+        """Return a snapshot of one unit's network."""
         brains = self._brains
         values, mode = brains.activity(unit), brains.mode(unit)
         return BrainActivity(self.genomes[unit], brains.senses, values, mode)
@@ -133,7 +136,10 @@ def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
 
 @kernel
 def _whirl_to_foes(units: Table, first: int, foes: Ints, whirling: Flags, orders: Table) -> None:
-    """`whirling` and `orders` are for the units from `first` on, and `foes` for all."""
+    """Order each `whirling` unit that is firing to turn instantly to its entry in `foes`.
+
+    `whirling` and `orders` cover the units from index `first` on, and `foes` covers all units.
+    """
     for number, order in enumerate(orders):
         order.whirl, foe = 0.0, foes[first + number]
         if whirling[number] and order.fire > 0.0 and foe != NOBODY:

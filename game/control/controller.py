@@ -1,4 +1,4 @@
-"""The interface of whoever gives orders, and the one loop that joins controllers to a world."""
+"""The interface of a controller, and the loop that joins controllers to a world."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
@@ -11,16 +11,19 @@ SomeWorld = TypeVar("SomeWorld", bound=World)
 
 
 class Controller(ABC, Generic[SomeWorld]):
-    """Commands a group of a world's units: a slice of its table, which in a melee is of fields."""
+    """Gives orders to a slice of a world's `units`. In a melee, the slice selects whole trials."""
 
     senses: Collection[str] | None = None
-    """The channels that it reads; None if it looks only at the units."""
+    """The sense channels that the controller reads; None if it looks only at the units' table."""
     world: SomeWorld
     units: slice
     orders: Table  # the rows for `units`
 
     def take_seat(self, world: SomeWorld, units: slice, orders: Table) -> None:
-        """Learn whom to command and where to write. It is called again if the seating changes."""
+        """Store the units to command and the table to write their orders to.
+
+        This is called again whenever the simulation's controllers change.
+        """
         self.world, self.units, self.orders = world, units, orders
 
     @abstractmethod
@@ -28,15 +31,15 @@ class Controller(ABC, Generic[SomeWorld]):
         """Write this tick's `orders`."""
 
     def reset(self, unit: int) -> None:
-        """One of its units, counted from its first, has started a new life."""
+        """Note that a unit has started a new life. `unit` counts from this controller's first."""
 
 
 Seating = Mapping[Controller[SomeWorld], slice]
-"""Each controller's units. Where two share a unit, the later has the last word."""
+"""The units of each controller. If two share a unit, the later one's orders win."""
 
 
 class Simulation(Generic[SomeWorld]):
-    """A world with its controllers. Units that have none do nothing."""
+    """A world and its controllers. A unit without a controller does nothing."""
 
     def __init__(self, world: SomeWorld, seating: Seating[SomeWorld]) -> None:
         self.world = world

@@ -1,4 +1,4 @@
-"""From a person's keys and mouse to the orders that any unit takes."""
+"""Turns a person's keys and mouse into the same orders that any unit takes."""
 
 import math
 from collections.abc import Callable
@@ -19,33 +19,34 @@ BAT_ASSIST_REACH = 90.0
 """How near an NPC must be for a swing to turn to it."""
 
 RADIAN_COST = 0.4
-"""Of the assist's reach: it takes a foe this much farther off, to save turning by a radian."""
+"""How the aim assist weighs turning: one radian costs as much as this share of its reach."""
 
 KEYS = ((0, 0), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
-"""The nine moves, on the screen: none, and then clockwise from the right."""
+"""The nine moves as (x, y) on the screen: standing still, and then clockwise from the right."""
+# `KEYS`, with each diagonal scaled to length 1.
 MOVES = np.array([np.divide(keys, math.hypot(*keys) or 1) for keys in KEYS])
 
-_MOUSE_ASSIST = math.radians(12)  # either side of the pointer
+_MOUSE_ASSIST = math.radians(12)  # the assist picks a foe within this angle of the pointer
 _KEYBOARD_ASSIST = math.pi
-_ON_AIM = 0.4  # of a tick's turn
+_ON_AIM = 0.4  # a gun fires once its aim is off by less than this share of one tick's turn
 
 
 class PlayerIntent(NamedTuple):
-    """What the person in a seat is doing."""
+    """What a person is asking their unit to do."""
 
-    move: Point = (0.0, 0.0)  # on the screen, each from -1 to 1
+    move: Point = (0.0, 0.0)  # (x, y) on the screen, each from -1 to 1
     attack: bool = False
     aim: Point | None = None  # the pointer, if the mouse is aiming
 
 
 class Person(Controller[SomeWorld]):
-    """Commands one unit, with aim assist. Set `intent` whenever the keys or the mouse change."""
+    """Commands one unit for a person, with aim assist. Set `intent` whenever the input changes."""
 
     intent = PlayerIntent()
 
 
 class ArenaPerson(Person[ArenaWorld]):
-    """A person with any kit, on either side of an arena. The assist leads a moving foe."""
+    """A person with any kit, on either side of an arena. The assist aims ahead of a moving foe."""
 
     def decide(self, seen: Observation) -> None:
         arena, intent, unit = self.world, self.intent, seen.units[self.units.start]
@@ -65,7 +66,7 @@ class ArenaPerson(Person[ArenaWorld]):
 
 
 class MeleePerson(Person[MeleeWorld]):
-    """A person in the bot's place, on one field of a melee."""
+    """A person who plays as the bot in one trial of Fight or Flight."""
 
     def decide(self, seen: Observation) -> None:
         intent, units = self.intent, seen.units[self.units.start]
@@ -77,7 +78,7 @@ class MeleePerson(Person[MeleeWorld]):
 def _obey(
     unit: Row, order: Row, intent: PlayerIntent, foe: Point | None, top_turn: float, fire: bool
 ) -> None:
-    """Face the foe if there is one, else the pointer, else the way ahead."""
+    """Write the order for `intent`. The unit faces `foe`, else the pointer, else where it goes."""
     move_x, move_y = map(float, intent.move)
     x, y = map(float, foe or intent.aim or (unit.x + move_x, unit.y + move_y))
     walk_facing(unit, order, (move_x, move_y), (x, y), float(top_turn), bool(fire))
@@ -85,7 +86,7 @@ def _obey(
 
 @kernel
 def walk_facing(unit: Row, order: Row, move: Point, at: Point, top_turn: float, fire: bool) -> None:
-    """Write the `order` that makes a `move` on the screen, while the unit turns to a point."""
+    """Write the `order` that moves a unit along `move` on the screen while it turns to `at`."""
     order.turn = 0.0 if at == (unit.x, unit.y) else turn_towards(unit, at[0], at[1], top_turn)
     heading = unit.heading + order.turn * top_turn
     ahead_x, ahead_y = math.cos(heading), math.sin(heading)
@@ -97,6 +98,7 @@ def walk_facing(unit: Row, order: Row, move: Point, at: Point, top_turn: float, 
 def _assisted_target(
     unit: Row, foes: Table, intent: PlayerIntent, reach: float, in_sight: Callable[[Row], bool]
 ) -> Row | None:
+    """Return the visible foe that is easiest to attack, or None if there is none or no attack."""
     if not intent.attack:
         return None
     dx, dy = foes["x"] - unit.x, foes["y"] - unit.y
@@ -106,5 +108,5 @@ def _assisted_target(
     away = np.hypot(dx, dy)
     off = np.abs((np.arctan2(dy, dx) - facing + math.pi) % math.tau - math.pi)
     eligible = np.flatnonzero((foes["health"] > 0) & (away < reach) & (off <= cone))
-    handiest_first = foes[eligible[np.argsort((away / reach + RADIAN_COST * off)[eligible])]]
-    return next((foe for foe in handiest_first if in_sight(foe)), None)
+    easiest_first = foes[eligible[np.argsort((away / reach + RADIAN_COST * off)[eligible])]]
+    return next((foe for foe in easiest_first if in_sight(foe)), None)

@@ -17,21 +17,21 @@ from game.worlds.pieces import EnemyKind
 from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
-_ROAMING_PACE = 0.55  # of top speed, so that a soldier can catch up
-_GUN_TURN = 0.5  # of the top turn rate, so that a soldier can outrun a barrel
-_TURNING_COST = 200.0  # a soldier off to one side counts as this much farther away
-_HEALTH_COST = 40.0  # and so does each point of its health, so that the wounded are finished off
-_ARRIVED = 20.0
-_MARGIN = 0.1  # of the arena, which waypoints keep clear of
+_ROAMING_PACE = 0.55  # a share of top speed, so that a soldier can catch up
+_GUN_TURN = 0.5  # a share of the top turn rate, so that a soldier can outrun a barrel
+_TURNING_COST = 200.0  # as a target, a soldier off to one side counts as this much farther away
+_HEALTH_COST = 40.0  # the distance added for each point of health, to finish off the wounded
+_ARRIVED = 20.0  # the distance at which a waypoint counts as reached
+_MARGIN = 0.1  # the border that waypoints keep out of, as a share of the arena's size
 _RESTLESSNESS = 0.005  # the chance each tick of a new waypoint
-_IMPATIENCE = 0.1  # the same chance while a wall is in the way
+_IMPATIENCE = 0.1  # the chance each tick of a new waypoint while a wall is in the way
 
 
 class Script(NamedTuple):
-    """What one unit does, and what it remembers."""
+    """A scripted unit's behaviour, and the waypoint that it is walking to."""
 
-    roams: bool = False
-    guards: bool = False
+    roams: bool = False  # it walks between random waypoints
+    guards: bool = False  # it aims and fires at foes in range
     waypoint_x: float = 0.0
     waypoint_y: float = 0.0
 
@@ -44,7 +44,7 @@ SCRIPTS = {
 
 
 class ArenaScripts(Controller[ArenaWorld]):
-    """One script for each of its units. A blank `Script` leaves its unit to other controllers."""
+    """Runs one `Script` for each unit. A blank script leaves its unit to other controllers."""
 
     def __init__(self, scripts: Sequence[Script], rng: np.random.Generator) -> None:
         self._scripts, self._rng = np.array(list(scripts), row_dtype(Script)), rng
@@ -56,8 +56,8 @@ class ArenaScripts(Controller[ArenaWorld]):
             self.reset(unit)
 
     def decide(self, seen: Observation) -> None:
-        dice = self._rng.random((len(self.orders), 3))
-        _follow_scripts(seen.units, self.units.start, self._scripts, self.orders, self._size, dice)
+        draws = self._rng.random((len(self.orders), 3))
+        _follow_scripts(seen.units, self.units.start, self._scripts, self.orders, self._size, draws)
 
     def reset(self, unit: int) -> None:
         script, me = self._scripts[unit], self.world.units[self.units.start + unit]
@@ -65,7 +65,7 @@ class ArenaScripts(Controller[ArenaWorld]):
 
 
 class MeleeBot(Controller[MeleeWorld]):
-    """The paper's bot: it chases its quarry swinging, or in Flight backs away facing it."""
+    """The paper's bot. In Fight it chases an NPC, swinging; in Flight it backs away facing one."""
 
     def decide(self, seen: Observation) -> None:
         _command_bots(self.world.trials[self.units], seen.units[self.units], self.orders)
@@ -85,13 +85,17 @@ def _command_bots(trials: Table, units: Table, orders: Table) -> None:
 
 @kernel
 def _follow_scripts(
-    units: Table, first: int, scripts: Table, orders: Table, size: Point, dice: Floats
+    units: Table, first: int, scripts: Table, orders: Table, size: Point, draws: Floats
 ) -> None:
-    """`scripts`, `orders` and `dice` (three uniform numbers) are for the units from `first` on."""
+    """Write the orders of the scripted units, which start at index `first`.
+
+    `scripts`, `orders` and `draws` have a row for each of them. A row of `draws` is three uniform
+    random numbers.
+    """
     for number, script in enumerate(scripts):
         unit, order = units[first + number], orders[number]
         if script.roams:
-            _roam(unit, script, order, size, dice[number])
+            _roam(unit, script, order, size, draws[number])
         elif script.guards:
             order.turn = 0.0
         if script.guards:
@@ -99,13 +103,13 @@ def _follow_scripts(
 
 
 @kernel
-def _roam(unit: Row, script: Row, order: Row, size: Point, dice: Floats) -> None:
+def _roam(unit: Row, script: Row, order: Row, size: Point, draws: Floats) -> None:
     step = length(unit.x - unit.last_x, unit.y - unit.last_y)
     stuck = step < 0.5 * _ROAMING_PACE * unit.body.speed
     arrived = length(script.waypoint_x - unit.x, script.waypoint_y - unit.y) < _ARRIVED
-    if arrived or dice[0] < (_IMPATIENCE if stuck else _RESTLESSNESS):
-        script.waypoint_x = size[0] * (_MARGIN + (1 - 2 * _MARGIN) * dice[1])
-        script.waypoint_y = size[1] * (_MARGIN + (1 - 2 * _MARGIN) * dice[2])
+    if arrived or draws[0] < (_IMPATIENCE if stuck else _RESTLESSNESS):
+        script.waypoint_x = size[0] * (_MARGIN + (1 - 2 * _MARGIN) * draws[1])
+        script.waypoint_y = size[1] * (_MARGIN + (1 - 2 * _MARGIN) * draws[2])
     ahead, right = as_seen_by(unit, script.waypoint_x, script.waypoint_y)
     pace = _ROAMING_PACE / max(length(ahead, right), 1.0)
     order.thrust, order.strafe = pace * ahead, pace * right
@@ -114,7 +118,10 @@ def _roam(unit: Row, script: Row, order: Row, size: Point, dice: Floats) -> None
 
 @kernel
 def _guard(unit: Row, foes: Table, order: Row) -> None:
-    """Track the handiest foe in range: in a crowd, the nearest one keeps changing."""
+    """Turn towards the foe in range that is easiest to down, and fire when on target.
+
+    Tracking the nearest foe would not work in a crowd, where the nearest keeps changing.
+    """
     order.fire, least = 1.0 if unit.target != NOBODY else -1.0, math.inf
     for foe in foes:
         ahead, right = as_seen_by(unit, foe.x, foe.y)

@@ -1,1 +1,1 @@
-"""Ways to play: each is a world, its controllers and a result."""
+"""The game's modes. Each combines a world, its controllers and a result."""

@@ -10,14 +10,14 @@ from game.modes.match import BattleResult
 from game.modes.recording import Recording
 from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event, EventKind
 
-_DECISIVE = 1 / 3  # of the losers' falls, for one cause to be named
-_SHIELDED = 0.4  # of the hits on the winners
-_OUTNUMBERED = 1.5
+_DECISIVE = 1 / 3  # the share of the losers' falls that pits or the floor must cause to be named
+_SHIELDED = 0.4  # the share of the hits on the winners that shields must block to be named
+_OUTNUMBERED = 1.5  # the ratio of the sides' sizes from which numbers are named as the cause
 _TALLIED = EventKind.HIT, EventKind.BLOCK, EventKind.FALL, EventKind.PLUNGE
 
 
 class BestSoldier(NamedTuple):
-    """The one who did the most damage, among the winners if there are any."""
+    """The soldier that did the most damage, chosen from the winners if any of them did damage."""
 
     side: int
     name: str
@@ -26,21 +26,21 @@ class BestSoldier(NamedTuple):
 
 
 class Debrief(NamedTuple):
-    """One sentence on `why` the battle ended as it did, and how many of each side a pit took."""
+    """A battle's summary: a sentence on `why` it ended as it did, and its best soldier."""
 
     why: str
     best: BestSoldier | None
-    plunges: tuple[int, int]
+    plunges: tuple[int, int]  # how many units of each side fell into a pit
 
 
 class BattleTally:
-    """Tallies a battle's events. Its units carry `kits`, and the second side starts at `split`."""
+    """Tallies a battle's events. `kits` has each unit's kit; the second side starts at `split`."""
 
     def __init__(self, kits: Sequence[str], split: int) -> None:
         self._kits, self._split = kits, split
-        self._soldiers: dict[int, str] = {}  # the names that are known
+        self._soldiers: dict[int, str] = {}  # the soldiers' names, by unit, where they are known
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
-        self._suffered = Counter[tuple[int, str]]()  # by side, and what happened to it
+        self._suffered = Counter[tuple[int, str]]()  # counts by (side, what happened to it)
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
@@ -51,7 +51,7 @@ class BattleTally:
         return tally
 
     def add(self, events: Iterable[Sequence[float]]) -> None:
-        """Count some more: rows of an `Event`'s fields."""
+        """Add events to the tally. Each event is a sequence of an `Event`'s fields."""
         for event in map(Event._make, events):
             side, by_foe = int(event.unit >= self._split), event.other != NOBODY
             by_foe &= (event.other >= self._split) != side
@@ -73,7 +73,11 @@ class BattleTally:
         own: int | None = None,
         leads: bool = False,
     ) -> Debrief:
-        """Sum it up. The player has the side `own`, and if they lead it, is its first unit."""
+        """Return the summary of a battle between the sides called `names`.
+
+        `own` is the player's side, if they have one. `leads` says that the player fought in person,
+        as that side's first unit.
+        """
         plunges = self._suffered[0, "pit"], self._suffered[1, "pit"]
         return Debrief(self._why(result, names), self._best(result, names, own, leads), plunges)
 
@@ -127,7 +131,10 @@ class BattleTally:
 
 
 def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:
-    """Damage is attacks, times the share that land, times what each does. Which differed most?"""
+    """Return a sentence on the factor of damage in which the winner led by the most.
+
+    Damage is the number of attacks, times the share that land, times the damage of each hit.
+    """
     order = winner, 1 - winner
     shots, hits = ([pair[side] for side in order] for pair in (result.shots, result.hits))
     if not hits[1]:
@@ -137,10 +144,12 @@ def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:
             else f"{lost} never attacked."
         )
     aim = [min(hit / max(shot, 1), 1) for hit, shot in zip(hits, shots, strict=True)]
-    force = [result.damage_dealt[side] / max(hit, 1) for side, hit in zip(order, hits, strict=True)]
+    per_hit = [
+        result.damage_dealt[side] / max(hit, 1) for side, hit in zip(order, hits, strict=True)
+    ]
     leads: dict[str, Sequence[float]] = {
         f"{won} kept up the pressure, with {shots[0]:,} attacks to {shots[1]:,}.": shots,
         f"{won} aimed and dodged better: {aim[0]:.0%} of attacks hit, to {aim[1]:.0%}.": aim,
-        f"{won} hit harder: {force[0]:.0f} damage a hit, against {force[1]:.0f}.": force,
+        f"{won} hit harder: {per_hit[0]:.0f} damage a hit, against {per_hit[1]:.0f}.": per_hit,
     }
     return max(leads, key=lambda sentence: leads[sentence][0] / max(leads[sentence][1], 1e-9))

@@ -1,4 +1,4 @@
-"""A recording, wound to any tick."""
+"""Plays back a recorded battle, from any tick."""
 
 import math
 
@@ -15,7 +15,7 @@ from game.worlds.world import NEVER, Event, EventLog
 
 
 class Playback:
-    """A recording at one tick, in the form of an arena, for the views."""
+    """A recording at one tick, with the attributes of an `ArenaWorld` that the views draw from."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -35,12 +35,12 @@ class Playback:
 
     @property
     def survivors(self) -> tuple[int, int]:
-        """How many of each side are standing."""
+        """How many units of each side are standing."""
         standing = self.units["health"] > 0
         return int(standing[: self.split].sum()), int(standing[self.split :].sum())
 
     def seek(self, tick: int) -> None:
-        """Go to a tick, or as near as has been recorded."""
+        """Go to `tick`, or to the nearest tick that has been recorded."""
         frames, units = self.recording.frames, self.units
         tick = min(max(tick, 0), len(frames) - 1)
         if tick != self.tick + 1:
@@ -61,6 +61,7 @@ class Playback:
             )
 
     def _place_props(self, length: float, angle: float) -> None:
+        """Place the bolts and crates. `length` and `angle` scale the recording's integers."""
         bolts, crates = self.bolts.reshape(-1), self.crates[0]
         frames, scales = self.recording.props, [[length], [length], [angle]]
         now, before = (frames[tick] * scales for tick in (self.tick, max(self.tick - 1, 0)))

@@ -1,4 +1,4 @@
-"""A person against a team, round after round."""
+"""Sparring: a person fights a team, round after round."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -14,17 +14,20 @@ from game.worlds.levels import BattleMap
 
 
 class Opponents(Protocol):
-    """Whoever supplies the other side."""
+    """The source of the side that the person fights in each round."""
 
     def line_up(self) -> Side:
         """Return the side that fights the next round."""
 
     def review(self, match: Match) -> None:
-        """Look at a round that those have just finished."""
+        """Look at a round that has just finished."""
 
 
 class Sparring:
-    """The opponents are a battle's first side, and the `person` leads any allies on the second."""
+    """A series of battles between the `opponents` and a person, with a count of wins and losses.
+
+    The opponents are each battle's first side. The person and any `allies` are the second.
+    """
 
     def __init__(
         self,
@@ -36,13 +39,13 @@ class Sparring:
     ) -> None:
         self.level, self.person = level, ArenaPerson()
         self.kit = kit
-        """The person's, from the next round on."""
+        """The person's kit. A change takes effect in the next round."""
         self.won = self.lost = 0
         self.opponents, self._allies, self._rng = opponents, allies, rng
         self.next_round()
 
     def next_round(self) -> None:
-        """Line everyone up again."""
+        """Start a new battle against the side that the opponents line up."""
         sides = self.opponents.line_up(), Side("You", tuple(self._allies), player_kit=self.kit)
         self.match = Match(MatchSpec(self.level, sides, draw_seed(self._rng)), self.person)
 

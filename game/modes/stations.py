@@ -1,4 +1,4 @@
-"""The places from which a group can start a battle. Every map has them, round each spawn."""
+"""Stations: the places round a spawn from which a group can start a battle, on any map."""
 
 import math
 from typing import NamedTuple
@@ -12,7 +12,10 @@ from game.worlds.pieces import Spawn
 
 
 class Station(NamedTuple):
-    """An offset from a side's spawn, as it faces the other, in shares of the way between them."""
+    """A starting place, as an offset from a side's spawn when facing the enemy's spawn.
+
+    `ahead` and `right` are shares of the distance between the two spawns.
+    """
 
     label: str
     about: str
@@ -34,7 +37,10 @@ _SCATTER, _CLEARANCE = 45.0, 30.0
 
 
 def station_post(level: BattleMap, side: int, station: str) -> Spawn:
-    """Where a station is. It is drawn in towards the spawn until it is on open, reachable floor."""
+    """Return the `Spawn` for one side's station on a map.
+
+    The place is moved towards the side's own spawn until it is on open floor that can be reached.
+    """
     home, other = level.spawn[side], level.spawn[1 - side]
     *_, ahead, right = STATIONS[station]
     if not (ahead or right):

@@ -1,4 +1,7 @@
-"""One wave of Nemesis, with the bat or the gun, fought by a person or by their stand-in."""
+"""One wave of Nemesis, fought with the bat or the gun, by a person or by their stand-in.
+
+A stand-in is a controller that imitates the person, by a model fitted to their play.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -35,9 +38,11 @@ from game.worlds.world import TICKS_PER_SECOND
 
 WAVE_TICKS = 20 * TICKS_PER_SECOND
 
-_FIELDS = 32  # few, since most trials end long before the last
+_FIELDS = 32  # how many trials run at once; few, since most end long before the last
 _NO_UPGRADES = UpgradeEffects()
-_PEN = 150.0  # on endless ground, running straight ahead would survive every wave
+# How far the lone fighter can stray with the bat. On endless ground, running straight ahead would
+# survive every wave.
+_PEN = 150.0
 _GUN_MAP = BattleMap(
     name="Nemesis",
     closing=False,
@@ -48,14 +53,19 @@ _GUN_MAP = BattleMap(
 
 
 class Wave(ABC):
-    """Four of the squad against one. With `habits`, that one is the stand-in."""
+    """A fight between four of the nemesis's squad and one lone fighter.
 
-    first_squad: ClassVar[str]  # a built-in team
-    generations: ClassVar[int]  # of training, between two waves
-    pairs: ClassVar[int]  # of children, in each of those
-    step: ClassVar[float]  # by which a child's weights differ
-    senses: ClassVar[tuple[str, ...]]  # that its brain is linked to, besides its own
-    actions: ClassVar[tuple[str, ...]] = ()  # likewise
+    The lone fighter is the person, or their stand-in if the model `habits` is given.
+    """
+
+    first_squad: ClassVar[str]  # the built-in team that a new nemesis starts from
+    generations: ClassVar[int]  # generations of training between two waves
+    pairs: ClassVar[int]  # pairs of children in each generation
+    # The size of the mutations of a child's weights, at the start of training.
+    step: ClassVar[float]
+    senses: ClassVar[tuple[str, ...]]  # senses that training adds to the brain if it lacks them
+    # Actions that training adds to the brain if it lacks them.
+    actions: ClassVar[tuple[str, ...]] = ()
     home: ClassVar[Home]
     simulation: Melee | Match
     person: MeleePerson | ArenaPerson
@@ -71,17 +81,17 @@ class Wave(ABC):
         self.ticks, self.gear = 0, gear
         self.health = health or gear.health
         """The hits that the lone fighter can take in this wave."""
-        self._film: list[Floats] = []
+        self._samples: list[Floats] = []
         self._start(genomes, rng, habits)
 
     def tick(self, intent: PlayerIntent | None = None) -> None:
-        """Advance by one tick, unless it is over. A person's `intent` is filmed."""
+        """Advance by one tick, unless the wave is over. A person's `intent` goes into `footage`."""
         if self.over:
             return
         if intent is not None:
             self.person.intent = intent
             if self.ticks % FILMED_EVERY == 0:
-                self._film.append(moment := np.zeros(VIEW + 2))
+                self._samples.append(moment := np.zeros(VIEW + 2))
                 observe(*self.sides, self.home, moment[:VIEW])
                 moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack
         self.simulation.tick()
@@ -89,8 +99,8 @@ class Wave(ABC):
 
     @property
     def footage(self) -> Footage:
-        """What the person has seen and done."""
-        return np.array(self._film).reshape(-1, VIEW + 2)
+        """The recording of what the person has seen and done, to which a stand-in is fitted."""
+        return np.array(self._samples).reshape(-1, VIEW + 2)
 
     @property
     def over(self) -> bool:
@@ -121,7 +131,10 @@ class Wave(ABC):
         gear: UpgradeEffects,
         rng: np.random.Generator,
     ) -> Floats:
-        """The hits that each genome's wave lands on the stand-in; more than all, if it is soon."""
+        """Return a score for each genome: the hits that it lands on the stand-in in one wave.
+
+        If the stand-in falls early, the hits are scaled up to the length of a whole wave.
+        """
 
     @abstractmethod
     def _start(
@@ -130,7 +143,7 @@ class Wave(ABC):
 
 
 class BatWave(Wave):
-    """Fight, against four copies of the first genome."""
+    """A wave with the bat: Fight or Flight's Fight task, against copies of the first genome."""
 
     first_squad = "jackals"
     home = (0.0, 0.0, _PEN)
@@ -160,8 +173,8 @@ class BatWave(Wave):
         trials["team"] = np.arange(len(trials))
         trials["seed"] = rng.integers(2**31, size=len(trials))
         Melee(genomes, min(_FIELDS, len(trials)), MeleeStandIn(habits)).play_all(trials)
-        haste = np.where(trials["touches"] >= gear.health, WAVE_TICKS / trials["tick"], 1.0)
-        return np.asarray(trials["touches"] * haste)
+        speed_bonus = np.where(trials["touches"] >= gear.health, WAVE_TICKS / trials["tick"], 1.0)
+        return np.asarray(trials["touches"] * speed_bonus)
 
     def _start(
         self, genomes: Sequence[Genome], rng: np.random.Generator, habits: PlayerModel | None
@@ -186,7 +199,7 @@ def _trial(rng: np.random.Generator, gear: UpgradeEffects, health: int) -> Trial
 
 
 class GunWave(Wave):
-    """A battle of rifles against the first four genomes, on open ground."""
+    """A wave with the gun: a battle of rifles against the first four genomes, on open ground."""
 
     first_squad = "rookies"
     generations, pairs, step = 40, 10, 0.4
@@ -202,7 +215,7 @@ class GunWave(Wave):
 
     @property
     def hits(self) -> int:
-        return self.health - math.ceil(int(self.sides[0].health) / self._hit)
+        return self.health - math.ceil(int(self.sides[0].health) / self._damage)
 
     @classmethod
     def judge(
@@ -212,13 +225,13 @@ class GunWave(Wave):
         gear: UpgradeEffects,
         rng: np.random.Generator,
     ) -> Floats:
-        """Four at a time, each answering for its own shots, as a battle costs more than a trial."""
+        """Score the genomes four to a battle, each by its own hits, since battles are costly."""
         scores, order = np.zeros(len(genomes)), rng.permutation(len(genomes))
         for group in np.resize(order, (-(-len(genomes) // NPCS), NPCS)):
             wave = cls([genomes[slot] for slot in group], rng, habits, gear)
             ticks, lives = wave.simulation.finish().ticks, wave.simulation.world.lives[:NPCS]
-            haste = WAVE_TICKS / ticks if wave.hits >= gear.health else 1.0
-            scores[group] = NPCS * haste * lives["hits"]
+            speed_bonus = WAVE_TICKS / ticks if wave.hits >= gear.health else 1.0
+            scores[group] = NPCS * speed_bonus * lives["hits"]
         return scores
 
     def _start(
@@ -229,8 +242,8 @@ class GunWave(Wave):
         four = Side("Nemesis", tuple(map(Soldier, fill_slots(NPCS, genomes))))
         spec = MatchSpec(_GUN_MAP, (four, Side("You", (), player_kit=RIFLE)), draw_seed(rng))
         self.simulation = Match(spec, lone)
-        me, self._hit = self.sides[0], kits()[RIFLE].weapon.damage
-        me.health, me.full_health = self.health * self._hit, self.gear.health * self._hit
+        me, self._damage = self.sides[0], kits()[RIFLE].weapon.damage
+        me.health, me.full_health = self.health * self._damage, self.gear.health * self._damage
         me.body.speed *= self.gear.speed
         weapon = Weapon(*me.weapon.item())
         faster = weapon._replace(reload=round(weapon.reload * self.gear.reload))

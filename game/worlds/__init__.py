@@ -1,1 +1,1 @@
-"""Rules and physics, with no brains in them. `world.py` has the interface."""
+"""The game's rules and physics, without any brains. `world.py` defines the interface."""

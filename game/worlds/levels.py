@@ -1,4 +1,7 @@
-"""The kinds of level, which a file tells apart by its `scenario`. Every instance is valid."""
+"""The kinds of level. A level file names its kind in the `scenario` key.
+
+Every instance is valid: creating an invalid level raises `ValueError`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,17 +39,17 @@ from game.worlds.world import TICKS_PER_SECOND
 
 MAX_OBJECTS = 2_000
 MIN_SIDE = 50
-LIFETIMES = (0.1, 600)  # seconds
+LIFETIMES = (0.1, 600)  # the shortest and the longest lifetime, in seconds
 
 NO_LEVERS: dict[str, Any] = {"group": None, "shuffle": False, "without": (), "given": ()}
-"""The fields of an arena that only training and tests heed, as they are when unused."""
+"""The arena fields that only training and exams use, with the values that switch them off."""
 
 STAND_IN_SHAPE = (7, 12)
-"""The shape of a stand-in's habits: its bands of distance, and the traits in each."""
+"""The shape of the weights of a stand-in (a model of a player): (distance bands, traits)."""
 
 
 Kind = TypeVar("Kind", bound="ArenaLevel")
-_GROUPS: dict[type, str] = {
+_KEY_OF_PIECE: dict[type, str] = {
     Spawn: "spawn",
     Flag: "flag",
     ControlPoint: "point",
@@ -58,7 +61,7 @@ _GROUPS: dict[type, str] = {
 
 
 class Goal(FileRecord, frozen=True):
-    """The pass mark: `share` of the squad shows all of `skills` within one life."""
+    """A level's pass mark: `share` of the squad must show all of `skills` within one life."""
 
     skills: tuple[str, ...]
     share: float = 0.8
@@ -72,21 +75,22 @@ class Goal(FileRecord, frozen=True):
 
     @property
     def phrase(self) -> str:
-        """What it asks, to follow "80% must"."""
+        """The skills in words, to complete a sentence such as "80% must ..."."""
         return " and ".join(SKILLS[skill].phrase for skill in self.skills)
 
     def passed_by(self, life: Life) -> bool:
-        """Whether one life meets the mark."""
+        """Return whether one life shows all of the skills."""
         return all(SKILLS[skill].shown_by(life) for skill in self.skills)
 
 
 class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
-    """What every level for a squad has. The fields are the keys of a level file."""
+    """The base of every level that a squad can play. The fields are the keys of a level file."""
 
     name: str
     about: str = ""
     rewards: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
-    stand_in: tuple[float, ...] = ()  # the habits of its stand-ins, or of its bot
+    # A model of a player (`PlayerModel.numbers`), which the level's stand-ins or its bot play by.
+    stand_in: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         for name, weight in self.rewards.items():
@@ -101,12 +105,12 @@ class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
         return str(self.__struct_config__.tag)
 
     def changed(self, **fields: Any) -> Self:
-        """This level with other values in some fields, checked again."""
+        """Return a copy of this level with some fields replaced. The copy is validated again."""
         return type(self)(**asdict(self) | fields)
 
     def _check_stand_in(self) -> None:
         bands, traits = STAND_IN_SHAPE
-        if len(self.stand_in) < (size := bands * (traits + 1)):  # any loop of moves follows these
+        if len(self.stand_in) < (size := bands * (traits + 1)):  # a loop of moves may follow
             raise ValueError(f"stand_in must be the {size} or more numbers that the game fits")
         for value in self.stand_in:
             check_range("each number of stand_in", value, -500, 500)
@@ -118,13 +122,15 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     size: Point = (800.0, 800.0)
     rules: str = TACTICS
     friendly_fire: bool = False
-    closing: bool | None = None  # of the floor; without it, in a battle under `tactical` rules
+    # Whether the floor closes in. With None, it does in a battle or scrimmage under `tactics`.
+    closing: bool | None = None
     lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
-    group: int | None = None  # soldiers to each copy of the enemies; without it, the squad's way
-    shuffle: bool = False  # training and tests redraw the walls and the places for each life
-    without: tuple[str, ...] = ()  # groups of senses that read 0 here...
-    given: tuple[str, ...] = ()  # ...and those that a squad learns even if it needs none of them
+    # How many soldiers share each copy of the enemies. With None, the squad's settings decide.
+    group: int | None = None
+    shuffle: bool = False  # whether training and exams draw a new layout for each life
+    without: tuple[str, ...] = ()  # the groups of senses that read 0 here
+    given: tuple[str, ...] = ()  # groups of senses that a squad is given even if it needs none
     spawn: tuple[Spawn, ...] = ()
     flag: tuple[Flag, ...] = ()
     point: tuple[ControlPoint, ...] = ()
@@ -132,7 +138,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     wall: tuple[Wall, ...] = ()
     crate: tuple[Crate, ...] = ()
     pit: tuple[Pit, ...] = ()
-    against: tuple[str, ...] = ()  # the teams that a scrimmage meets, beside past champions
+    against: tuple[str, ...] = ()  # the teams that a scrimmage meets, besides past champions
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -161,9 +167,9 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         check_range("the number of enemies", enemies, 0, MAX_SOLDIERS)
         if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
             raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
-        for group in _GROUPS.values():
-            for number, piece in enumerate(getattr(self, group), 1):
-                self._check_inside(f"{group} {number}", piece)
+        for key in _KEY_OF_PIECE.values():
+            for number, piece in enumerate(getattr(self, key), 1):
+                self._check_inside(f"{key} {number}", piece)
 
     @property
     def rule_set(self) -> RuleSet:
@@ -178,25 +184,25 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
 
     @property
     def closes(self) -> bool:
-        """Whether the floor closes in, late in a life."""
+        """Whether the safe part of the floor shrinks late in each life."""
         usual = type(self) in (BattleMap, ScrimmageLevel) and self.rule_set.tactical
         return usual if self.closing is None else self.closing
 
     @property
     def barriers(self) -> list[Wall]:
-        """All that a walk has to go round: the walls, and the edges of the pits."""
+        """Everything that a unit has to walk round: the walls, and the edges of the pits."""
         return [*self.wall, *(edge for pit in self.pit for edge in pit.edges)]
 
     @property
     def rivals(self) -> list[str]:
-        """The teams that it names."""
+        """The names of the opposing teams, without repeats. `SELF_PLAY` may be among them."""
         return list(
             dict.fromkeys([*(each.team for each in self.enemy if each.team), *self.against])
         )
 
     @property
     def teams(self) -> list[str]:
-        """Those apart from the squad itself."""
+        """The names of the opposing teams, apart from `SELF_PLAY`."""
         return [name for name in self.rivals if name != SELF_PLAY]
 
     @property
@@ -206,21 +212,21 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
 
     @property
     def features(self) -> Needs:
-        """What the level offers a squad."""
+        """The things in this level that a sense, a reward or a skill may need."""
         return self.features_against(self.sides()[1])
 
     @property
     def goal_applies(self) -> bool:
-        """Whether it has a goal, and all that it takes to test it."""
+        """Whether the level has a goal, and everything that the goal's skills need."""
         return bool(self.goal and all(SKILLS[s].needs in self.features for s in self.goal.skills))
 
     @property
     def armed(self) -> bool:
-        """Whether any of its enemies shoots."""
+        """Whether any of the level's enemies attacks."""
         return self._any_armed(self.sides()[1])
 
     def features_against(self, foes: Sequence[Placement]) -> Needs:
-        """What it offers with `foes` in place of its own enemies."""
+        """Return the `features` that the level would have with `foes` in place of its enemies."""
         rules = self.rule_set
         present = {
             Needs.FLAG: self.flag,
@@ -237,17 +243,17 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         return Needs(sum(feature.value for feature, there in present.items() if there))
 
     def pit_at(self, place: Point) -> bool:
-        """Whether a place is in a pit."""
+        """Return whether a place is in a pit."""
         (x, y), pits = place, (pit.bounds for pit in self.pit)
         return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in pits)
 
     def sides(self, kits: Sequence[str] = ()) -> Sides:
-        """A soldier for each of `kits` at the first spawn, and the level's enemies."""
+        """Return both sides: a soldier at the first spawn for each of `kits`, and the enemies."""
         enemies = [Placement(enemy, ENEMY_LOADOUTS[enemy.kind]) for enemy in self.enemy_units()]
         return [Placement(self.spawn[0], SOLDIER._replace(kit=kit)) for kit in kits], enemies
 
     def sensing(self, groups: Sequence[str], sensed: bool) -> Self:
-        """This level with some groups of senses given, or taken away."""
+        """Return a copy in which some groups of senses are given if `sensed`, or else removed."""
         without, given = (
             [g for g in each if g not in groups] for each in (self.without, self.given)
         )
@@ -255,34 +261,34 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         return self.changed(without=tuple(without), given=tuple(given))
 
     def in_groups_of(self, size: int) -> Self:
-        """This level with so many soldiers to each copy of the enemies."""
+        """Return a copy in which `size` soldiers share each copy of the enemies."""
         return self.changed(group=size)
 
     def as_kind(self, kind: type[Kind], **fields: Any) -> Kind:
-        """This level as another kind of arena, with other values in some fields."""
+        """Return this level converted to another kind of arena, with some fields replaced."""
         shared = {name: getattr(self, name) for name in ArenaLevel.__struct_fields__}
         return kind(**shared | fields)
 
     def pieces(self) -> Iterator[Piece]:
-        """Everything that stands in the level."""
-        for group in _GROUPS.values():
-            yield from getattr(self, group)
+        """Yield every spawn, flag, control point, enemy, wall, crate and pit."""
+        for key in _KEY_OF_PIECE.values():
+            yield from getattr(self, key)
 
     def enemy_units(self) -> list[Enemy]:
-        """An entry for each enemy unit, so a team is there several times."""
+        """Return an entry for each enemy unit. A team's entry is repeated for each soldier."""
         return [enemy for enemy in self.enemy for _ in range(enemy.size)]
 
     def layout(self) -> dict[str, object]:
-        """The fields that hold the pieces, for `changed`."""
-        return {group: getattr(self, group) for group in _GROUPS.values()}
+        """Return the fields that hold the pieces, as keyword arguments for `changed`."""
+        return {key: getattr(self, key) for key in _KEY_OF_PIECE.values()}
 
     def swap(self, old: Piece | None, new: Piece | None) -> Self:
-        """This level with `old` replaced by `new`. Either may be None, to add or to delete."""
-        group = _GROUPS[type(old or new)]
-        pieces = list(getattr(self, group))
+        """Return a copy with `old` replaced by `new`. Either may be None, to add or to delete."""
+        key = _KEY_OF_PIECE[type(old or new)]
+        pieces = list(getattr(self, key))
         index = len(pieces) if old is None else pieces.index(old)
         pieces[index : index + 1] = [] if new is None else [new]
-        return self.changed(**{group: tuple(pieces)})
+        return self.changed(**{key: tuple(pieces)})
 
     def _any_armed(self, foes: Sequence[Placement]) -> bool:
         loadouts = {foe.loadout for foe in foes}
@@ -302,9 +308,10 @@ class DrillLevel(ArenaLevel, frozen=True, tag="drill"):
 
 
 class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
-    """A drill of small battles. An enemy team of `SELF_PLAY` is drawn afresh for each.
+    """A drill that is made of small battles.
 
-    If there are several spawns, each group's soldiers take them in turn.
+    An enemy team named `SELF_PLAY` is drawn afresh for each battle. If there are several spawns,
+    each group's soldiers are assigned to them in turn.
     """
 
     def __post_init__(self) -> None:
@@ -324,12 +331,12 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
 
     @property
     def open_to_all(self) -> bool:
-        """Whether its opponents are drawn afresh, from `against` and the squad's champions."""
+        """Whether each battle draws its opponents from `against` and the squad's past champions."""
         return any(enemy.team == SELF_PLAY for enemy in self.enemy)
 
     @property
     def side(self) -> int:
-        """How many the enemy has in each battle."""
+        """The number of enemy soldiers in each battle."""
         return sum(enemy.size for enemy in self.enemy if enemy.team)
 
     def in_groups_of(self, size: int) -> Self:
@@ -346,15 +353,18 @@ class TerritoryMap(BattleMap, frozen=True, tag="territory"):
 
 
 class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
-    """Fight or Flight, on open ground and by the paper's rules. A life is a trial of each task."""
+    """Fight or Flight, on open ground and by the paper's rules.
+
+    A life consists of one trial (a game of four NPCs against the bot) of each task.
+    """
 
     tasks: ClassVar[tuple[Task, ...]] = (Task.FIGHT, Task.FLIGHT)
-    goal: ClassVar[None] = None  # it has the paper's objectives instead
+    goal: ClassVar[None] = None  # the paper's objectives take the place of a goal
     goal_applies: ClassVar[bool] = False
     shuffle: ClassVar[bool] = False
     enemy: ClassVar[tuple[Enemy, ...]] = ()
     teams: ClassVar[tuple[str, ...]] = ()
-    bot_speed: float | None = None  # without it, the bot speeds up as the squad improves
+    bot_speed: float | None = None  # from 0 to 1; with None, it rises as the squad improves
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -362,29 +372,29 @@ class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
 
     @property
     def life_ticks(self) -> int:
-        """The most that a life can last."""
+        """The most ticks that a life can last."""
         return len(self.tasks) * RULES.time_limit
 
     @property
     def features(self) -> Needs:
-        """What the level offers a squad."""
+        """The things in this level that a sense, a reward or a skill may need."""
         return Needs.ENEMY | Needs.BOT | (Needs.DANGER if Task.FIGHT in self.tasks else Needs(0))
 
 
 class FightLevel(MeleeLevel, frozen=True, tag="fight"):
-    """Only the task in which the bot has a bat."""
+    """Fight or Flight with only the task in which the bot has a bat."""
 
     tasks = (Task.FIGHT,)
 
 
 class FlightLevel(MeleeLevel, frozen=True, tag="flight"):
-    """Only the task in which the bot runs away."""
+    """Fight or Flight with only the task in which the bot runs away."""
 
     tasks = (Task.FLIGHT,)
 
 
 class DuelLevel(FileRecord, frozen=True, tag_field="scenario", tag="duel"):
-    """Asks `train` for a fighter instead of a squad. The duel has nothing to set."""
+    """A level that makes `train` evolve a duel fighter instead of a squad. It has no settings."""
 
     name: str
     about: str = ""

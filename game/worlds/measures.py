@@ -1,4 +1,7 @@
-"""What a life amounts to: the tallies, the rewards made of them, and the skills they show."""
+"""The totals of a life, and the rewards and skills that are computed from them.
+
+A life is one unit's time from one spawn to the next.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,68 +17,74 @@ REACH = 30.0
 """A soldier has reached a target once it has come this close."""
 
 POINT_RADIUS = 70.0
-"""A soldier this close to a point, or to a flag, is holding it."""
+"""A soldier this close to a control point or a flag is holding it."""
 
 _HALF_CLOSENESS = 150.0  # the distance that earns half of an approach reward
-FULL_SPREAD = 400.0  # the distance from the squad's centre that earns all of `disperse`
+# The distance from its group's centre at which a soldier earns all of `disperse`.
+FULL_SPREAD = 400.0
 
 
 class Life(NamedTuple):
     """One unit's running totals since it spawned."""
 
     ticks: int = 0
-    standing: int = 0  # ticks
-    moved: float = 0.0  # ticks at top speed
-    spread: float = 0.0  # these three add up a value from 0 to 1 each tick
+    standing: int = 0  # ticks alive
+    moved: float = 0.0  # the distance covered, counted in ticks at top speed
+    # Each tick adds from 0 to 1 to each of the next three totals.
+    spread: float = 0.0
     near_flag: float = 0.0
     near_enemy: float = 0.0
     holding: int = 0  # ticks standing on a flag
-    enclosed: float = 0.0  # ticks with the bot of a trial surrounded
+    enclosed: float = 0.0  # ticks with the bot of Fight or Flight surrounded
     shots: int = 0
     hits: int = 0
     friendly_hits: int = 0
     damage: int = 0  # the health taken from foes
     kills: int = 0
-    wounds: int = 0
+    wounds: int = 0  # times that it was hurt, by anything
     reached_flag: bool = False
     reached_enemy: bool = False
-    at_range: float = 0.0  # from 0 to 1 each tick: how near the edge of its range the enemy is
-    covered: int = 0  # ticks
-    from_side: int = 0  # of its hits
-    blunted: float = 0.0  # how many hits' worth the enemy's shields took off its own
-    parried: float = 0.0  # and its own shield off theirs
-    attacked: int = 0  # times, while it was the quarry
-    struck: int = 0  # times by a foe
-    won: bool = False  # its side, in a scrimmage
+    # Each tick adds from 0 to 1: the most when the nearest enemy is only just in range.
+    at_range: float = 0.0
+    covered: int = 0  # ticks spent in cover
+    from_side: int = 0  # hits that it landed on a foe's side or back
+    blunted: float = 0.0  # how many hits' worth of its damage the enemy's shields absorbed
+    parried: float = 0.0  # how many hits' worth of damage its own shield absorbed
+    attacked: int = 0  # attacks made by foes for whom it was the nearest enemy in sight
+    struck: int = 0  # times that a foe hit it
+    won: bool = False  # whether its side won, in a scrimmage
 
 
 class Needs(Flag):
-    """What must be in a level for a sense, a reward or a skill to mean anything."""
+    """What a level must contain for a sense, a reward or a skill to mean anything."""
 
     NOTHING = 0
     FLAG = auto()
     ENEMY = auto()
-    ENEMIES = auto()  # more than one
+    ENEMIES = auto()  # more than one enemy
     DANGER = auto()  # something that can hurt a soldier
     GUNS = auto()
     FRIENDLY_FIRE = auto()
-    BOT = auto()  # of Fight or Flight
+    BOT = auto()  # the bot of Fight or Flight
     COVER = auto()  # an inner wall, or a crate
-    TACTICS = auto()  # the rules of that name
+    TACTICS = auto()  # the `tactics` rule set
     CLOSING = auto()  # a floor that closes in
-    BATTLE = auto()  # that can be won
+    BATTLE = auto()  # a battle that can be won
 
 
 @dataclass(frozen=True)
 class Reward:
-    """One slider. `total` is divided by the ticks of the life, and should then be about 0 to 1."""
+    """A behaviour that the player can reward or punish with a slider.
+
+    `total(life)`, divided by the ticks of the life, should come to between about 0 and 1.
+    """
 
     label: str
     tip: str
     needs: Needs
     total: Callable[[Life], float]
-    teaches: tuple[str, ...] = ()  # the skills that come of rewarding it
-    while_standing: bool = False  # in a battle, it is divided only by the ticks before the fall
+    teaches: tuple[str, ...] = ()  # the skills that result from rewarding it
+    while_standing: bool = False  # in a battle, divide only by the ticks before the soldier fell
 
 
 _SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
@@ -175,7 +184,7 @@ REWARDS = {
 
 @dataclass(frozen=True)
 class Skill:
-    """Something that a life shows or does not. `phrase` completes "34 of 50 ..."."""
+    """Something that a soldier does or fails to do in a life. `phrase` completes "34 of 50 ..."."""
 
     phrase: str
     needs: Needs
@@ -194,10 +203,11 @@ SKILLS = {
 
 
 def rates(life: Life, in_battle: bool = False) -> list[float]:
-    """The life's measure for each of the `REWARDS`.
+    """Return the life's rate per tick for each of the `REWARDS`, in their order.
 
-    Over a whole battle, every slider would reward lasting long, and all who fell would have been
-    hit alike. So there, most are rates for the time that it stood.
+    With `in_battle`, rewards marked `while_standing` are divided only by the ticks that the soldier
+    was alive. Divided by the whole battle, every one of them would reward lasting long, and all the
+    fallen would seem to have been hit equally often.
     """
     ticks = max(life.ticks, 1)
     standing = max(life.standing, 1) if in_battle else ticks
@@ -210,10 +220,12 @@ def rates(life: Life, in_battle: bool = False) -> list[float]:
 def measure(
     units: Table, lives: Table, split: int, flags: Table, detours: Floats, cell: float
 ) -> None:
-    """Add one tick to the lives of the first side.
+    """Add one tick to the `lives` of the first `split` units, which are the first side.
 
-    A fallen soldier goes on earning for the place where it lies. Were it to earn nothing, dying
-    would be the best way to escape any punishment for being close.
+    `detours` is a grid of how much the walls add to the walk to a flag, with cells `cell` wide.
+
+    A fallen soldier goes on earning for the place where it lies. If it earned nothing, dying would
+    be the best way to escape any punishment for being close.
     """
     centre_x = centre_y = 0.0
     for index in range(split):
@@ -243,5 +255,8 @@ def measure(
 
 @kernel
 def closeness(distance: float) -> float:
-    """Steepest at the target, so that touching it clearly beats circling it."""
+    """Return 1 at distance 0, falling towards 0 far away.
+
+    The curve is steepest at the target, so that touching the target clearly beats circling it.
+    """
     return _HALF_CLOSENESS / (_HALF_CLOSENESS + distance)

@@ -1,4 +1,4 @@
-"""What can stand in an arena's level."""
+"""The pieces that an arena level can hold: spawns, flags, points, enemies, walls, crates, pits."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -10,17 +10,17 @@ from game.worlds.arena.kits import PLAYER, SOLDIER, Loadout
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.geometry import Point
 
-MAX_SIDE = 10_000
+MAX_SIDE = 10_000  # the greatest width or height of an arena
 SMALLEST_PIT = 20
-CRATE_HALF = 15.0  # of a crate's side
+CRATE_HALF = 15.0  # half of a crate's side
 _TEAM_SIZE = 10
 
 SELF_PLAY = "self"
-"""As an enemy's team: the squad's own earlier champions."""
+"""The enemy team name that stands for the squad's own earlier champions."""
 
 
 class EnemyKind(StrEnum):
-    """A level file's word for a loadout together with who commands it."""
+    """A level file's word for a kind of enemy. It decides both the loadout and the controller."""
 
     DUMMY = "dummy"
     RUNNER = "runner"
@@ -43,7 +43,7 @@ ENEMY_LOADOUTS = {
 
 
 class ScatteredPoint(FileRecord, frozen=True):
-    """Something that stands at a place, or somewhere within `scatter` of it."""
+    """A piece that is placed at `at`, or at random within the distance `scatter` of it."""
 
     at: Point
     scatter: float = 0.0
@@ -81,7 +81,7 @@ class Enemy(ScatteredPoint, frozen=True, kw_only=True):
 
     @property
     def size(self) -> int:
-        """How many units it is."""
+        """The number of units that this entry stands for."""
         usual = _TEAM_SIZE if self.kind == EnemyKind.TEAM else 1
         return usual if self.count is None else self.count
 
@@ -104,7 +104,7 @@ class Crate(FileRecord, frozen=True):
 
 
 class Pit(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
-    """A hole between two opposite corners. Soldiers stop at its edge unless they are knocked."""
+    """A rectangular hole, given by two opposite corners. Soldiers fall in only if knocked."""
 
     start: Point
     end: Point
@@ -115,13 +115,13 @@ class Pit(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
-        """Its left, top, right and bottom."""
+        """The pit's left, top, right and bottom."""
         (left, right), (top, bottom) = map(sorted, zip(self.start, self.end, strict=True))
         return left, top, right, bottom
 
     @property
     def edges(self) -> list[Wall]:
-        """Its four sides, for whatever treats them as walls."""
+        """The pit's four sides, for code that treats them as walls."""
         left, top, right, bottom = self.bounds
         corners = (left, top), (right, top), (right, bottom), (left, bottom)
         return [Wall(corners[number - 1], corners[number]) for number in range(4)]
@@ -131,11 +131,11 @@ Piece = Spawn | Flag | ControlPoint | Enemy | Wall | Crate | Pit
 
 
 class Placement(NamedTuple):
-    """One unit of an arena: where it starts, and what it is."""
+    """Where one unit of an arena starts each life (its `post`), and its body and weapon."""
 
     post: ScatteredPoint
     loadout: Loadout
-    facing: Point | None = None  # at the start of a life; otherwise any way
+    facing: Point | None = None  # the point that it starts facing; with None, a random heading
 
 
 Sides = tuple[Sequence[Placement], Sequence[Placement]]

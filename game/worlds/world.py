@@ -12,16 +12,16 @@ from evolution.kernels import Ints, Row, Table, kernel, table
 TICKS_PER_SECOND = 30
 """The rate of the top-down worlds. The duel has its own."""
 
-NOBODY = -1
+NOBODY = -1  # in place of an index, when there is no such unit or thing
 NEVER = -1_000_000  # the tick of something that has not happened
 
 
 class EventKind(IntEnum):
     """What happened to an event's `unit`."""
 
-    SHOT = auto()  # it fired towards (to_x, to_y). `other` is whom the shot meets, or NOBODY
+    SHOT = auto()  # it fired towards (to_x, to_y); `other` is the unit met, or NOBODY
     HIT = auto()  # it took `damage` from `other`, or from the closing floor if NOBODY
-    BLOCK = auto()  # it guarded against `other`, and took `damage` all the same
+    BLOCK = auto()  # it blocked an attack by `other`, and still took `damage`
     FALL = auto()  # `other` has just downed it. This follows the HIT
     SPAWN = auto()  # it started a new life
     BIRTH = auto()  # a new soldier took its place, and started a life
@@ -32,7 +32,7 @@ class EventKind(IntEnum):
 
 
 class Event(NamedTuple):
-    """Something that happened at (x, y). Units are counted along the world's flattened table."""
+    """Something that happened at (x, y). `unit` and `other` index the world's flattened `units`."""
 
     kind: int
     tick: int
@@ -46,14 +46,14 @@ class Event(NamedTuple):
 
 
 class EventLog:
-    """The latest events, in a ring that kernels write to with `emit(*log.arrays, ...)`."""
+    """The latest events, in a ring buffer that kernels write to with `emit(*log.arrays, ...)`."""
 
     def __init__(self, capacity: int) -> None:
         self.arrays: tuple[Table, Ints] = table(Event, capacity), np.zeros(1, np.int64)
-        """The ring, and how many events there have ever been."""
+        """The ring buffer, and a one-element array that counts every event ever written."""
 
     def reserve(self, capacity: int) -> None:
-        """Make the ring at least that large. Unread events may be lost."""
+        """Make the buffer hold at least `capacity` events. Unread events may be lost."""
         if capacity > len(self.arrays[0]):
             self.arrays = table(Event, capacity), self.arrays[1]
 
@@ -65,20 +65,20 @@ class EventLog:
 
 
 class EventReader:
-    """One listener's place in a log. If it falls a whole ring behind, it misses the oldest."""
+    """One listener's position in a log. A reader that falls a whole buffer behind misses events."""
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._read = log, int(log.arrays[1][0])
 
     def read(self) -> Table:
-        """The events since the last call, oldest first. Call it after a step for that step's."""
+        """Return the events since the last call, oldest first."""
         ring, total = self._log.arrays
         start, self._read = max(self._read, total[0] - len(ring)), int(total[0])
         return np.take(ring, np.arange(start, self._read) % len(ring))
 
 
 def of_kind(events: Table, kind: EventKind, most: int = 10**9) -> list[Event]:
-    """The rows of one kind; if there are more than `most`, the latest."""
+    """Return the events of one kind. If there are more than `most`, return only the latest."""
     return list(map(Event._make, events[events["kind"] == kind][-most:].tolist()))
 
 
@@ -86,7 +86,7 @@ def of_kind(events: Table, kind: EventKind, most: int = 10**9) -> list[Event]:
 def emit(
     ring: Table, total: Ints, kind: int, tick: int, unit: int, other: int, x: float, y: float
 ) -> Row:
-    """Add an event, and return its row for any further fields."""
+    """Add an event to an `EventLog`'s arrays, and return its record so more fields can be set."""
     event = ring[total[0] % len(ring)]
     event.kind, event.tick, event.unit, event.other, event.damage = kind, tick, unit, other, 0
     event.x, event.y, event.to_x, event.to_y = x, y, x, y
@@ -95,14 +95,14 @@ def emit(
 
 
 class Observation(NamedTuple):
-    """What there is to decide on. Its arrays are the world's own, and good until the next step."""
+    """What controllers decide on. The arrays are the world's own, and valid until the next step."""
 
-    units: Table  # where everyone is and how they stand, as a person or a script sees it
+    units: Table  # every unit's position and state, which is what a person or a script sees
     senses: Any  # what networks perceive; each world's `observe` gives the form
 
 
 class World(ABC):
-    """Rules and physics. It takes orders for its `units`, and does not know who gives them."""
+    """A game's rules and physics. It takes orders for its `units`, whoever gives them."""
 
     units: Table
     tick: int  # steps taken
@@ -110,14 +110,14 @@ class World(ABC):
 
     @abstractmethod
     def blank_orders(self) -> Table:
-        """A table for `step`, shaped like `units`, that tells everyone to do nothing."""
+        """Return a table for `step`, shaped like `units`, that tells every unit to do nothing."""
 
     def request_senses(self, names: Collection[str], count: int) -> None:  # noqa: B027
         """Say which senses will be read for the first `count` units. Others may be left out."""
 
     @abstractmethod
     def observe(self) -> Observation:
-        """Look at the world as it is now. Call it once before each `step`."""
+        """Return the present state of the world. Call this once before each `step`."""
 
     @abstractmethod
     def step(self, orders: Table) -> None:

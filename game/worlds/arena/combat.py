@@ -1,4 +1,4 @@
-"""Guns. A shot is a ray: it lands on the tick when it is fired."""
+"""Guns under the papers' rules. A shot is a ray, and lands on the tick when it is fired."""
 
 import math
 
@@ -8,12 +8,16 @@ from game.worlds.arena.units import FALLS, TICK
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.world import NOBODY, EventKind, emit
 
-_OFF_CENTRE = 20.0  # OpenNERO divides a foe's distance by the cosine of this times its bearing
+# OpenNERO picks the target with the least distance / cos(_OFF_CENTRE × bearing).
+_OFF_CENTRE = 20.0
 
 
 @kernel
 def aim(units: Table, clear: Floats, reach: float, radius: float) -> None:
-    """Find what each unit's shot would hit, given the share of `reach` that walls leave it."""
+    """Set each unit's `target` and `target_range` to what a shot straight ahead would hit.
+
+    `clear` holds, for each unit, the share of `reach` that is free of walls straight ahead.
+    """
     for index, unit in enumerate(units):
         unit.target, unit.target_range = NOBODY, min(clear[index] * reach, unit.weapon.range)
         if unit.health > 0:
@@ -24,9 +28,10 @@ def aim(units: Table, clear: Floats, reach: float, radius: float) -> None:
 
 @kernel
 def pick_targets(units: Table, sights: Table, cone: float) -> None:
-    """Aim by cone: at the foe that is nearest and most central, whether or not a wall hides it.
+    """Set each unit's `target` to the nearest and most central foe within `cone` of its heading.
 
-    Each row of `sights` becomes the ray to that foe, or is marked as down if there is none.
+    Walls are ignored here. Each row of `sights` becomes the ray to that foe, so that walls can be
+    checked next. If there is no target, the row gets health 0, so that no ray is cast.
     """
     slope = math.tan(cone)
     for index, unit in enumerate(units):
@@ -46,7 +51,7 @@ def pick_targets(units: Table, sights: Table, cone: float) -> None:
 
 @kernel
 def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
-    """A shot at a foe behind a wall is lost: no other target is tried."""
+    """Clear each `target` that is behind a wall or out of range. No other target is tried."""
     for index, unit in enumerate(units):
         free = min(clear[index] * reach, unit.weapon.range)
         if free < unit.target_range:
@@ -57,26 +62,27 @@ def drop_hidden_targets(units: Table, clear: Floats, reach: float) -> None:
 def shoot(
     units: Table,
     orders: Table,
-    packed: Table,
+    packed_rules: Table,
     lives: Table,
-    dice: Floats,
+    draws: Floats,
     split: int,
     clock: Ints,
     ring: Table,
     total: Ints,
 ) -> None:
-    """Fire every gun that is ordered to and loaded, log the events, and count the falls.
+    """Fire every loaded gun that is ordered to, log the events, and write the falls to `clock`.
 
-    All fire at once, so two can kill each other. `dice` has a uniform number for each unit.
+    All guns fire at once, so two units can kill each other. `draws` holds a uniform random number
+    for each unit, which decides whether its shot misses.
     """
-    fallen, rules, log, first_shot = 0, packed[0], (ring, total), total[0]
+    fallen, rules, log, first_shot = 0, packed_rules[0], (ring, total), total[0]
     tick = clock[TICK]
     for index, unit in enumerate(units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         wanted = unit.target != NOBODY if rules.aim_cone > 0.0 else orders[index].fire > 0.0
         if wanted and unit.reloading == 0 and unit.health > 0:
             unit.reloading = unit.weapon.reload
-            if dice[index] >= (rules.near_accuracy + unit.target_range / unit.weapon.range) ** 2:
+            if draws[index] >= (rules.near_accuracy + unit.target_range / unit.weapon.range) ** 2:
                 unit.target = NOBODY
             shot = emit(*log, EventKind.SHOT.value, tick, index, NOBODY, unit.x, unit.y)
             _fire(units, index, lives[index], rules, shot)
@@ -84,7 +90,7 @@ def shoot(
     shots = range(first_shot, total[0])
     for index, unit in enumerate(units):
         if unit.killer != NOBODY and unit.health > 0:
-            fallen += _land(units, lives, unit.killer, index, split, tick, log)
+            fallen += _land_hit(units, lives, unit.killer, index, split, tick, log)
     for number in shots:
         shot = ring[number % len(ring)]
         victim = units[shot.other]
@@ -93,12 +99,12 @@ def shoot(
         if victim.killer == NOBODY and rules.last_stand and victim.health == 1:
             victim.killer = shot.unit
         elif victim.killer == NOBODY:
-            fallen += _land(units, lives, shot.unit, shot.other, split, tick, log)
+            fallen += _land_hit(units, lives, shot.unit, shot.other, split, tick, log)
     clock[FALLS] = fallen
 
 
 @kernel
-def _land(
+def _land_hit(
     units: Table,
     lives: Table,
     shooter: int,
@@ -107,7 +113,7 @@ def _land(
     tick: int,
     log: tuple[Table, Ints],
 ) -> bool:
-    """Deal one hit and book it. True if its victim falls."""
+    """Apply one hit, and record it in the lives and the log. Return whether the victim falls."""
     unit = units[victim]
     damage = min(units[shooter].weapon.damage, unit.health)
     unit.health, unit.hurt_at, unit.shield = unit.health - damage, tick, unit.body.grace
@@ -125,11 +131,12 @@ def _land(
 
 @kernel
 def _fire(units: Table, index: int, life: Row, rules: Rules, shot: Row) -> None:
-    """Book one shot, and write in its event whom it meets and where it ends."""
+    """Count one shot in the shooter's `life`, and write its victim and end to the event `shot`."""
     unit = units[index]
     victim, flown = unit.target, unit.target_range
     # Friends pass through each other, and one that overlaps the shooter is behind the muzzle.
-    muzzle = flown if rules.aim_cone > 0.0 else 2.0 * rules.radius  # an aimed shot ignores them all
+    # A shot that is aimed by cone ignores all friends.
+    muzzle = flown if rules.aim_cone > 0.0 else 2.0 * rules.radius
     friend, friend_range = first_in_line(units, unit.friends, unit, muzzle, flown, rules.radius)
     life.shots += 1
     if friend != NOBODY:
@@ -146,7 +153,11 @@ def _fire(units: Table, index: int, life: Row, rules: Rules, shot: Row) -> None:
 def first_in_line(
     units: Table, among: Row, shooter: Row, near: float, far: float, radius: float
 ) -> tuple[int, float]:
-    """The first standing unit on the shooter's line, and its distance; else NOBODY and `far`."""
+    """Return the first living unit straight ahead of `shooter`, and its distance.
+
+    Only units in the `UnitRange` `among`, and between the distances `near` and `far`, count. If
+    there is none, return NOBODY and `far`.
+    """
     first = NOBODY
     for index in range(among.start, among.stop):
         ahead, right = as_seen_by(shooter, units[index].x, units[index].y)

@@ -1,7 +1,7 @@
-"""How much farther the walk to a flag is than the straight line.
+"""Works out how much longer the walk to a flag is than the straight line.
 
-Rewarding the straight line would teach soldiers to press against the wall that hides the flag.
-The detour goes into their score only: they still have to find the way with their own senses.
+Rewarding the straight line would teach soldiers to press against the wall that hides the flag. The
+detour affects only their score: they still have to find the way with their own senses.
 """
 
 import math
@@ -20,36 +20,39 @@ _MOST_CELLS_ACROSS = 200
 
 
 class Detours(NamedTuple):
-    """A grid over the arena."""
+    """A grid over the arena that holds the extra distance to walk from each cell to a flag."""
 
     extra: Floats  # (columns, rows); 0 where no walk leads to a flag
-    cell: float
+    cell: float  # the width of a cell
 
 
 def detours(level: ArenaLevel, flags: Table) -> Detours:
-    """The detour from every cell to the nearest of `flags`."""
+    """Return the detour from every cell to the nearest of `flags`."""
     if not level.barriers or not len(flags):
         return Detours(np.zeros((1, 1)), math.inf)
-    walked, straight, cell = _walks(level, flags["x"], flags["y"])
+    walked, straight, cell = _distance_grids(level, flags["x"], flags["y"])
     return Detours(np.where(np.isfinite(walked), cell * (walked - straight), 0.0), cell)
 
 
 def walk_to_flag(level: ArenaLevel, start: Point) -> float:
-    """How far the nearest of the level's flags is on foot; infinite if the walls leave no way."""
+    """Return the walking distance from `start` to the nearest flag; infinite if there is no way."""
     return min(walks(level, start, [flag.at for flag in level.flag]))
 
 
 def walks(level: ArenaLevel, start: Point, places: Sequence[Point]) -> list[float]:
-    """How far each of `places` is on foot; infinite if the walls leave no way."""
+    """Return the walking distance from `start` to each of `places`; infinite if there is no way."""
     if not level.barriers:
         return [math.dist(start, place) for place in places]
-    walked, straight, cell = _walks(level, *np.array([start], float).T)
+    walked, straight, cell = _distance_grids(level, *np.array([start], float).T)
     extra = cell * (walked - straight)
     return [math.dist(start, (x, y)) + extra.item(int(x / cell), int(y / cell)) for x, y in places]
 
 
-def _walks(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
-    """Each cell's steps to the nearest of these places, round the walls and through them."""
+def _distance_grids(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, float]:
+    """Return two grids of the distance to the nearest of some places, and the width of a cell.
+
+    Distances are in cells. The first grid goes round the barriers, and the second ignores them.
+    """
     cell = max(_SMALLEST_CELL, max(level.size) / _MOST_CELLS_ACROSS)
     shape = int(level.size[0] / cell) + 1, int(level.size[1] / cell) + 1
     blocked = np.zeros(shape, np.bool_)
@@ -64,14 +67,14 @@ def _walks(level: ArenaLevel, xs: Floats, ys: Floats) -> tuple[Floats, Floats, f
 
 
 def block(blocked: Flags, walls: Sequence[Wall], radius: float, cell: float) -> None:
-    """Mark the cells of a grid that walls of this `radius` may touch."""
+    """Mark in `blocked` every cell that a wall may touch. `radius` is half a wall's thickness."""
     ends = np.array([(*wall.start, *wall.end) for wall in walls], np.float64).reshape(-1, 4)
     _block(blocked, ends / cell, radius / cell + math.sqrt(0.5))
 
 
 @kernel
 def _block(blocked: Flags, walls: Floats, radius: float) -> None:
-    """Mark the cells whose centres are within `radius` of a wall."""
+    """Mark the cells whose centres are within `radius` of a wall. Lengths are in cells."""
     columns, rows = blocked.shape
     margin = int(radius) + 1
     for wall in range(len(walls)):
@@ -88,9 +91,10 @@ def _block(blocked: Flags, walls: Floats, radius: float) -> None:
 
 @kernel
 def spread(steps: Floats, blocked: Flags) -> None:
-    """Sweep the grid from each corner in turn until no cell finds a shorter way.
+    """Lower each cell of `steps` to its walking distance, in cells, from the cells that hold 0.
 
-    A blocked cell is reached, as a soldier that leans on a wall is in one, but leads nowhere.
+    The grid is swept from each corner in turn until no cell finds a shorter way. A blocked cell
+    gets a distance, since a soldier that leans on a wall is in one, but no walk passes through it.
     """
     columns, rows = steps.shape
     changed = True

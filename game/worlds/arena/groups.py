@@ -1,4 +1,4 @@
-"""How an arena's first side is divided, so that a soldier deals with a few and not the crowd."""
+"""Divides an arena's first side into groups, so that a soldier deals with a few, not a crowd."""
 
 from typing import NamedTuple
 
@@ -7,21 +7,24 @@ from game.worlds.arena.units import UnitRange
 
 
 class Grouping(NamedTuple):
-    """Soldiers know only the friends in their own group. The last group may be smaller."""
+    """A division into groups of `size`, the last of which may be smaller.
+
+    A soldier is aware only of the friends in its own group.
+    """
 
     size: int
-    own_enemies: bool = False  # each group has a copy of the second side that is its alone
+    own_enemies: bool = False  # whether each group has its own copy of the second side
 
     def groups(self, soldiers: int) -> list[range]:
-        """The soldiers of each group."""
+        """Return the indices of the soldiers in each group."""
         return [range(soldiers)[n : n + self.size] for n in range(0, soldiers, self.size)]
 
     def copies(self, soldiers: int) -> int:
-        """How many copies of the second side there are."""
+        """Return how many copies of the second side are needed."""
         return len(self.groups(soldiers)) if self.own_enemies else 1
 
     def introduce(self, units: Table, split: int) -> None:
-        """Tell each unit its friends and its foes. The first `split` are the soldiers."""
+        """Set each unit's `friends`, `foes` and `field`. The first `split` are the soldiers."""
         enemies = (len(units) - split) // self.copies(split)
         for number, group in enumerate(self.groups(split)):
             first = split + number * enemies * self.own_enemies

@@ -1,4 +1,4 @@
-"""The kits: the rows of the `tactics` rules that a soldier can be given, from `kits.toml`."""
+"""The kits: the pairs of body and weapon that a soldier can have under the `tactics` rules."""
 
 import tomllib
 from collections.abc import Mapping
@@ -17,7 +17,8 @@ class Loadout(NamedTuple):
 
     body: str
     weapon: str
-    kit: str = RIFLE  # replaces both, if the rule set has a `KitModifier` for this body
+    # Replaces the body and the weapon if the rules have a `KitModifier` for the body.
+    kit: str = RIFLE
 
 
 SOLDIER = Loadout("soldier", "rifle")
@@ -38,7 +39,7 @@ class Kit(NamedTuple):
 
 @cache
 def kits() -> dict[str, Kit]:
-    """Every kit, by its name in files and on the command line."""
+    """Return every kit in `kits.toml`, by the name that files and the command line use."""
     tables = tomllib.loads((bundled("assets") / "kits.toml").read_text("utf-8-sig"))
     return {
         name: Kit(kit["label"], kit["about"], Body(**kit["body"]), Weapon(**kit["weapon"]))
@@ -47,28 +48,28 @@ def kits() -> dict[str, Kit]:
 
 
 COUNTERS = {RIFLE: "long-gun", "long-gun": "bat", "bat": RIFLE}
-"""The kit that beats each, among equals on open ground."""
+"""For each kit, the kit that beats it when equal teams meet on open ground."""
 USUAL_SLIDERS = {
     "rifle": {"hit_target": 1.0, "get_hit": -0.8},
     "long-gun": {"hit_target": 1.0, "get_hit": -0.8},
     "bat": {"hit_target": 1.0, "get_hit": -0.3, "approach_enemy": 0.3},
 }
-"""A sound way to train each kit for battle."""
+"""For each kit, reward weights that train it well for battle."""
 
 
 def kit_noun(kit: str) -> str:
-    """A kit's name in a sentence."""
+    """Return a kit's name as it is written in a sentence."""
     return kit.replace("-", " ")
 
 
 def in_numbers(counts: Mapping[str, int]) -> str:
-    """So many of each kit, in words: `8 rifles and 1 long gun`."""
+    """Return a count of each kit in words, such as `8 rifles and 1 long gun`."""
     *others, last = (f"{n} {kit_noun(k)}{'s' * (n > 1)}" for k, n in counts.items() if n)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:
-    """The body and the weapon that a loadout stands for under these rules."""
+    """Return the body and the weapon that a loadout stands for under these rules."""
     if (modifier := rules.kit_modifiers.get(loadout.body)) is None:
         return rules.bodies[loadout.body], rules.weapons[loadout.weapon]
     _, _, body, weapon = kits()[loadout.kit]

@@ -1,4 +1,4 @@
-"""The part of an arena that its rules choose: how bodies move, and how they are hit."""
+"""The part of an arena that depends on its rules: how bodies move, and how they are hit."""
 
 from abc import ABC, abstractmethod
 from functools import partial
@@ -18,22 +18,23 @@ from game.worlds.physics.walls import capsules
 class Mechanics(ABC):
     """Owns an arena's physics bodies, and lists the steps that move and hurt its units.
 
-    It keeps none of the arena's arrays: each method is given the present `ArenaTables`.
+    A step is a call that `fuse` can join to others. The mechanics keep none of the arena's arrays:
+    each method is given the present `ArenaTables`.
     """
 
     def renew(self, tables: ArenaTables, field: int) -> None:  # noqa: B027
-        """Put one field's crates back, and open its floor."""
+        """Reset the crates and the closing floor of one field (one copy of the level)."""
 
     def weigh(self, index: int, body: Body) -> None:  # noqa: B027
         """Give a unit's physics body the mass of `body`."""
 
     @abstractmethod
     def rearrange(self, tables: ArenaTables) -> None:
-        """Follow an edit of the level that needs no other bodies, such as a moved wall."""
+        """Apply an edit of the level that needs no new physics bodies, such as a moved wall."""
 
     @abstractmethod
     def place(self, tables: ArenaTables, index: int, at: Point) -> None:
-        """Set a unit's body down at rest."""
+        """Move a unit's physics body to `at`, and leave it at rest."""
 
     @abstractmethod
     def looking(self, tables: ArenaTables) -> list[Step]:
@@ -45,7 +46,7 @@ class Mechanics(ABC):
 
     @abstractmethod
     def moving(self, tables: ArenaTables) -> list[Step]:
-        """Return only pymunk's part of `acting`, whose speed is the ceiling on a drill's."""
+        """Return only pymunk's part of `acting`. No drill can run faster than these steps do."""
 
 
 class RayMechanics(Mechanics):

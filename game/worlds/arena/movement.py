@@ -1,15 +1,15 @@
-"""From orders to the velocity that is asked of the physics."""
+"""Turns orders into the velocities that are asked of the physics, under the papers' rules."""
 
 from evolution.kernels import Table, kernel
 from game.worlds.geometry import clamped, face, length, walk
 
 
 @kernel
-def drive(units: Table, orders: Table, packed: Table) -> None:
-    """Turn each unit, then add its walk to what is left of its knockback."""
-    rules = packed[0]
+def drive(units: Table, orders: Table, packed_rules: Table) -> None:
+    """Turn each unit, and set its drive to its walk plus what is left of its knockback."""
+    rules = packed_rules[0]
     for index, unit in enumerate(units):
-        pressing = (
+        against_wall = (
             length(unit.x - unit.last_x - unit.due_x, unit.y - unit.last_y - unit.due_y) > 1e-3
         )
         unit.due_x, unit.due_y = unit.drive_x, unit.drive_y
@@ -23,7 +23,7 @@ def drive(units: Table, orders: Table, packed: Table) -> None:
             continue
         face(unit, unit.heading + body.turn * clamped(order.turn) + order.whirl)
         order.strafe *= body.sidestep
-        speed = body.speed * (rules.wall_slide if pressing else 1.0)
+        speed = body.speed * (rules.wall_slide if against_wall else 1.0)
         walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))
 
 

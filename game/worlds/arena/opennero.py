@@ -26,36 +26,40 @@ _ON_TARGET = math.tan(math.radians(2))
 
 
 @kernel
-def _ping(ahead: float, right: float, out: Floats) -> None:
+def _add_to_radar(ahead: float, right: float, out: Floats) -> None:
     """Add one object to a radar's five sectors, which overlap."""
     if ahead**2 + right**2 > _RADAR_RANGE**2:
         return
-    loudness, bearing = 30.0 / max(length(ahead, right), 1.0), angle_of(ahead, right)
+    strength, bearing = 30.0 / max(length(ahead, right), 1.0), angle_of(ahead, right)
     for sector, (low, high) in enumerate(_SECTORS):
-        out[sector] += loudness * (low <= bearing <= high)
-    out[4] += loudness * (abs(bearing) >= _REAR)
+        out[sector] += strength * (low <= bearing <= high)
+    out[4] += strength * (abs(bearing) >= _REAR)
 
 
 @kernel
 def _radars(units: Table, flags: Table, out: Floats) -> None:
-    """Inputs 6 to 15."""
+    """Write inputs 6 to 15: five radar sectors for the flags, and five for the foes."""
     for index in range(len(out)):
         unit = units[index]
         if unit.health <= 0:
             continue
         for number, flag in enumerate(flags):
             if unit.own_flag in (0, number + 1):
-                _ping(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
+                _add_to_radar(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
         for foe in units[unit.foes.start : unit.foes.stop]:
             if foe.health > 0:
-                _ping(*as_seen_by(unit, foe.x, foe.y), out[index, 5:])
+                _add_to_radar(*as_seen_by(unit, foe.x, foe.y), out[index, 5:])
         for sector in range(10):
             out[index, sector] = min(out[index, sector], 1.0)
 
 
 @kernel
-def _company_2011(units: Table, out: Floats) -> None:
-    """Inputs 16 to 18: the middle of the whole team if it is within 15, and a foe dead ahead."""
+def _last_three_2011(units: Table, out: Floats) -> None:
+    """Write inputs 16 to 18 as OpenNERO did in 2011.
+
+    They are the distance and bearing of the whole team's centre if it is within 15 units, and
+    whether a foe is dead ahead.
+    """
     middle = 0.0, 0.0
     for index in range(len(out)):
         unit = units[index]
@@ -75,8 +79,12 @@ def _company_2011(units: Table, out: Floats) -> None:
 
 
 @kernel
-def _company_2014(units: Table, out: Floats) -> None:
-    """Inputs 16 to 18: the middle of the friends within 25, and a foe within 50 in the sights."""
+def _last_three_2014(units: Table, out: Floats) -> None:
+    """Write inputs 16 to 18 as OpenNERO did in 2014.
+
+    They are the nearness and bearing of the centre of the friends within 25 units, and the nearness
+    of the target if it is within 50.
+    """
     for index in range(len(out)):
         unit = units[index]
         x = y = count = 0.0
@@ -93,7 +101,7 @@ def _company_2014(units: Table, out: Floats) -> None:
 
 @kernel
 def _walls(clear: Floats, year: int, out: Floats) -> None:
-    """Inputs 1 to 5."""
+    """Write inputs 1 to 5: each ray's clear share in 2011, or the wall's nearness in 2014."""
     for index in range(len(out)):
         for ray in range(len(_RAYS)):
             share = clear[index * len(_RAYS) + ray]
@@ -101,18 +109,18 @@ def _walls(clear: Floats, year: int, out: Floats) -> None:
             out[index, ray] = share if year == 2011 else nearness
 
 
-def _reading(year: int, arena: ArenaTables, out: Floats) -> list[Step]:
-    cast, clear = arena.plan.sightlines.casting(arena.units[: len(out)], _RAYS, _RAY_LENGTH)
+def _reading(year: int, tables: ArenaTables, out: Floats) -> list[Step]:
+    cast, clear = tables.plan.sightlines.casting(tables.units[: len(out)], _RAYS, _RAY_LENGTH)
     return [
         cast,
         partial(_walls, clear, year, out[:, :5]),
-        partial(_radars, arena.units, arena.flags, out[:, 5:15]),
-        partial(_company_2011 if year == 2011 else _company_2014, arena.units, out[:, 15:]),
+        partial(_radars, tables.units, tables.flags, out[:, 5:15]),
+        partial(_last_three_2011 if year == 2011 else _last_three_2014, tables.units, out[:, 15:]),
     ]
 
 
 def channels(year: int) -> dict[str, str]:
-    """The names and labels of that year's 18 inputs."""
+    """Return the label of each of that year's 18 inputs, by the input's name."""
     labels = [
         f"{what} {n}" for what in ("Wall ray", "Flag radar", "Enemy radar") for n in range(1, 6)
     ]

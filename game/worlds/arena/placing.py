@@ -1,4 +1,4 @@
-"""Where in its post's scatter a unit or a flag is set down."""
+"""Chooses where a unit or a flag starts, within the scatter round its post in the level."""
 
 import math
 
@@ -10,16 +10,18 @@ from game.worlds.geometry import Point, length
 from game.worlds.pieces import CRATE_HALF, Enemy, ScatteredPoint, Spawn
 
 _TRIES = 20
-_ROOM = 1.7  # solid bodies spread over a disc this much wider than one that they would just fill
+# Solid bodies start in a disc this many times as wide as one that they would just fill.
+_CROWD_SPREAD = 1.7
 
 
 def draw_place(
     tables: ArenaTables, post: ScatteredPoint, rng: np.random.Generator, unit: int | None = None
 ) -> Point:
-    """Draw a place near a post that is clear of walls and pits, for a `unit` or else for a flag.
+    """Return a random place near `post` that is clear of walls and pits.
 
-    A soldier's place is also in sight of the post. Where bodies are solid, a unit's place is clear
-    of the other bodies too, even if that takes a wider scatter.
+    The place is for the unit with index `unit`, or for a flag if that is None. A soldier's place is
+    also in sight of the post. Where bodies are solid, a unit's place is clear of the other bodies
+    too, even if that takes a wider scatter.
     """
     plan, level = tables.plan, tables.plan.level
     (width, height), (x, y), margin = level.size, post.at, plan.rules.radius
@@ -27,7 +29,7 @@ def draw_place(
     of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
     scatter, barriers = post.scatter, plan.barriers
     if solid is not None and of_soldiers and (crowd := _crowd_at(tables, solid)) > 1:
-        scatter = max(scatter, _ROOM * margin * math.sqrt(crowd))
+        scatter = max(scatter, _CROWD_SPREAD * margin * math.sqrt(crowd))
     fallback = min(max(x, margin), width - margin), min(max(y, margin), height - margin)
     for _ in range(_TRIES if scatter else 0):
         angle = math.tau * rng.random()
@@ -43,12 +45,12 @@ def draw_place(
             continue
         if solid is None or _is_free(tables.units, tables.crates, solid, *place, margin):
             return place
-        fallback = place  # pymunk will part them
+        fallback = place  # pymunk will push overlapping bodies apart
     return fallback
 
 
 def _crowd_at(tables: ArenaTables, index: int) -> int:
-    """Count the units on this unit's field that start from the same post as it does."""
+    """Count the units on the field of unit `index` that start from the same post as it does."""
     plan, friends = tables.plan, slice(*tables.units[index]["friends"].item())
     if not plan.grouping.own_enemies and index < plan.split:
         friends = slice(plan.split)
@@ -57,6 +59,7 @@ def _crowd_at(tables: ArenaTables, index: int) -> int:
 
 @kernel
 def _is_free(units: Table, crates: Table, index: int, x: float, y: float, radius: float) -> bool:
+    """Return whether unit `index` could stand at (x, y) without touching a unit or a crate."""
     unit = units[index]
     for among in (unit.friends, unit.foes):
         for number in range(among.start, among.stop):

@@ -1,4 +1,4 @@
-"""The description of an arena: its level, who stands in it, and what follows from those two."""
+"""The description of an arena: its level, its units, and what can be derived from them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +29,7 @@ class ArenaPlan:
 
     @classmethod
     def of(cls, level: ArenaLevel, sides: Sides, grouping: Grouping) -> Self:
-        """Plan an arena. The second side is repeated for each group that has its own enemies."""
+        """Return an arena's plan. The second side is copied for groups with their own enemies."""
         first, second = sides
         placements = (*first, *tuple(second) * grouping.copies(len(first)))
         features = level.features_against(second)
@@ -42,7 +42,11 @@ class ArenaPlan:
 
     @cached_property
     def solid(self) -> bool:
-        """Whether bodies collide. Where nothing can hurt them, they would only block the flag."""
+        """Whether bodies collide with each other.
+
+        In a level with no danger and no crates they do not, as they would only crowd each other
+        away from the flag.
+        """
         return self.rules.tactical and bool(Needs.DANGER in self.features or self.level.crate)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The rule sets: `tactics`, which is the game, and the two that the papers need."""
+"""The rule sets: the game's own `tactics`, and the papers' `drill` and `nero-2011`."""
 
 import math
 from dataclasses import dataclass, field, fields
@@ -13,38 +13,43 @@ TACTICAL_SIDE = 12
 TACTICS = "tactics"
 """The game's own rule set, with bolts, solid bodies and kits."""
 DRILL = "drill"
-"""The rule set of the papers' drills, for a squad that is raised in their set-up."""
+"""The rule set of the papers' drills, for a squad that is trained as in the papers."""
 
 
 class Body(NamedTuple):
-    """How a unit moves, and what it can take. Lengths are arena units and times are ticks."""
+    """How a unit moves, and how tough it is. Lengths are arena units and times are ticks."""
 
     health: int
     speed: float = 3.0
-    reverse: float = 1.0  # the share of that speed at which it backs up
-    sidestep: float = 1.0  # and at which it goes sideways
-    turn: float = 0.2  # radians
-    mass: float = 1.0  # for being shoved, where bodies are solid
-    guard: int = 0  # above 0, it has a shield, and a hit on that does no more damage than this
+    reverse: float = 1.0  # its speed backwards, as a share of `speed`
+    sidestep: float = 1.0  # its speed sideways, as a share of `speed`
+    turn: float = 0.2  # the most that it can turn in a tick, in radians
+    mass: float = 1.0  # resists shoves and knockback, under the `tactics` rules
+    guard: int = 0  # if above 0, it has a shield, which limits a frontal hit to this damage
     anchored: bool = False  # hits do not move it
-    grace: int = 0  # it cannot be hurt for this long after a hit...
-    protection: int = 0  # ...or for this long after spawning
+    grace: int = 0  # how long it cannot be hurt after a hit
+    protection: int = 0  # how long it cannot be hurt after spawning
 
 
 class Weapon(NamedTuple):
-    """A gun or a bat."""
+    """A gun or a bat. Lengths are arena units and times are ticks."""
 
     reload: int
     damage: int = 1
     range: float = 300.0
-    knockback: float = 4.0  # the speed that a hit gives, and the most that several can
-    speed: float = 0.0  # of its bolts, where the rules have bolts
-    windup: int = 0  # above 0, it is swung, and lands this much later on all who are in reach
-    threatens: bool = True  # foes sense its line of fire
+    # The speed that a hit gives its victim. Under the papers' rules, it also caps the total.
+    knockback: float = 4.0
+    speed: float = 0.0  # the speed of its bolts, if the rules have bolts
+    windup: int = 0  # if above 0, it is a bat, which hits everyone in reach after this delay
+    threatens: bool = True  # whether foes sense its line of fire
 
 
 class KitModifier(NamedTuple):
-    """How a kind of unit differs from its kit: by these factors, and in these fields of a body."""
+    """How a kind of unit differs from its kit.
+
+    `health`, `damage` and `reload` multiply the kit's values, and `body` replaces fields of its
+    body.
+    """
 
     health: int = 1
     damage: int = 1
@@ -54,27 +59,28 @@ class KitModifier(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """What holds for everyone in an arena."""
+    """The rules that apply to every unit in an arena."""
 
     tactical: bool = False  # shots are bolts, and bodies are solid and have momentum
-    radius: float = 8.0
-    knockback_decay: float = 0.7  # what is left of it, or of any momentum, after a tick
-    friendly_fire: bool = False  # if not, a shot counts the friend it meets and flies on
+    radius: float = 8.0  # the radius of a unit's body
+    knockback_decay: float = 0.7  # the share of knockback or momentum that is left after a tick
+    # If this is off, a shot that meets a friend is counted as a friendly hit, but flies on.
+    friendly_fire: bool = False
     wall_radius: float = 3.0  # half an inner wall's thickness
-    edge: float = 0.0  # how far the outer wall stands in from the level's size
-    # Above 0, guns fire by themselves at any foe within this angle of the heading, and a shot
+    edge: float = 0.0  # how far inside the level's edge the outer wall stands
+    # If above 0, guns fire by themselves at any foe within this angle of the heading, and a shot
     # lands with the chance (near_accuracy + distance / range) squared.
     aim_cone: float = 0.0
     near_accuracy: float = 1.0
     wall_slide: float = 1.0  # the share of its speed that a body keeps while it presses on a wall
-    last_stand: bool = False  # the mortally hit fight on, and draw fire, for one more tick
-    grid_start: bool = False  # soldiers start on whole offsets within a square, not in a disc
-    most_damage_wins: bool = False  # at a battle's time limit; otherwise most survivors
+    last_stand: bool = False  # a mortally hit unit fights on, and draws fire, for one more tick
+    grid_start: bool = False  # soldiers start at whole-number offsets in a square, not in a disc
+    most_damage_wins: bool = False  # at a battle's time limit, damage decides instead of survivors
 
 
 @dataclass(frozen=True, kw_only=True)
 class RuleSet(Rules):
-    """The rules, and the tables of bodies and weapons.
+    """The `Rules`, together with the bodies and weapons that units can have, by name.
 
     pymunk has no swept collisions, so speed plus knockback must stay below `radius + wall_radius`.
     """
@@ -82,33 +88,33 @@ class RuleSet(Rules):
     bodies: dict[str, Body]
     weapons: dict[str, Weapon]
     usual_side: int = 50  # soldiers on each side of a battle, unless another number is asked for
-    kit_modifiers: dict[str, KitModifier] = field(
-        default_factory=dict
-    )  # for the bodies that take a kit
+    # The modifier for each body that takes a kit, by the body's name.
+    kit_modifiers: dict[str, KitModifier] = field(default_factory=dict)
 
     def packed(self) -> Table:
-        """The `Rules` as a table of one row, which a kernel takes far faster than a tuple."""
+        """Return the `Rules` as a one-row table, which a kernel takes far faster than a tuple."""
         rows = table(Rules, 1)
         rows[0] = tuple(getattr(self, each.name) for each in fields(Rules))
         return rows
 
 
-def _bodies(soldier: Body, enemy: Body, **of_player: Any) -> dict[str, Body]:
+def _bodies(soldier: Body, enemy: Body, **player_fields: Any) -> dict[str, Body]:
     fixed = enemy._replace(anchored=True)
     enemies = {"dummy": fixed, "turret": fixed, "runner": enemy, "rover": enemy}
-    people = dict.fromkeys(("player", "hero"), enemy._replace(**of_player))
+    people = dict.fromkeys(("player", "hero"), enemy._replace(**player_fields))
     return {"soldier": soldier._replace(sidestep=0.0), **people, **enemies}
 
 
 def _weapons(rifle: Weapon, enemy_gun: Weapon, player_gun: Weapon) -> dict[str, Weapon]:
-    # Dummies and runners never fire theirs, except under an `aim_cone`, which needs no order.
+    # Dummies and runners never fire their guns, except under an `aim_cone`, which needs no order.
     idle_gun = enemy_gun._replace(threatens=False)
     return {"rifle": rifle, "enemy_gun": enemy_gun, "idle_gun": idle_gun, "player_gun": player_gun}
 
 
-# A drill's enemies face a whole squad, so they are tougher and shoot faster. In a crowd, a player's
-# lesser hits would be spread too thin to down anyone. At a `reverse` of 1, half of all squads learn
-# to run everywhere backwards, and then cannot learn to shoot.
+# A drill's enemies face a whole squad, so they are tougher and shoot faster. A player's gun does
+# more damage, because weaker hits would be spread too thinly over a crowd to down anyone. Soldiers
+# reverse slowly: at a `reverse` of 1, half of all squads learn to run everywhere backwards, and
+# then cannot learn to shoot.
 _DRILL = RuleSet(
     bodies=_bodies(Body(health=5, reverse=0.5), Body(health=20), grace=8, protection=60),
     weapons=_weapons(Weapon(reload=15), Weapon(reload=5), Weapon(reload=10, damage=5)),
@@ -117,7 +123,8 @@ _BODY_2011, _GUN_2011 = Body(health=20, speed=1.0), Weapon(reload=1, range=1200.
 # A whole squad shares one target, which must outlast the bolts that are on their way to it.
 _TARGET, _GUNNER = Body(health=4_000, mass=60.0), Body(health=200, mass=3.0)
 _ENEMY_GUN = Weapon(reload=5, damage=20, speed=14.0, knockback=2.0)
-_NIMBLE = {"reverse": 1.0, "sidestep": 1.0}  # keys move a person across the screen, not ahead
+# The keys move a person across the screen whichever way they face, so every direction is as fast.
+_NIMBLE = {"reverse": 1.0, "sidestep": 1.0}
 
 RULE_SETS = {
     TACTICS: RuleSet(

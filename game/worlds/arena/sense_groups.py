@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 
 class SenseGroup(NamedTuple):
-    """The channels whose names start with one of `prefixes`, and OpenNERO's `inputs` by number."""
+    """A group of sense channels.
+
+    It holds the channels whose part before the dot is one of `prefixes`, and the OpenNERO inputs
+    whose numbers are in `inputs`.
+    """
 
     label: str
     tip: str
@@ -13,7 +17,7 @@ class SenseGroup(NamedTuple):
     inputs: Collection[int] = ()
 
     def holds(self, sense: str) -> bool:
-        """Whether a channel is one of them."""
+        """Return whether the channel named `sense` belongs to this group."""
         prefix, _, part = sense.partition(".")
         imported = prefix.startswith("nero") and part in map(str, self.inputs)
         return imported or prefix in self.prefixes
@@ -53,5 +57,5 @@ SENSE_GROUPS = {
 
 
 def senses_in(groups: Collection[str], senses: Iterable[str]) -> set[str]:
-    """Those of `senses` that belong to one of the `groups`."""
+    """Return the names in `senses` that belong to any of the named `groups`."""
     return {sense for sense in senses for name in groups if SENSE_GROUPS[name].holds(sense)}

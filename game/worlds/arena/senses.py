@@ -1,6 +1,8 @@
-"""What a soldier perceives. Saved brains name these channels, so a released one never changes.
+"""What a soldier perceives. Each sense is a named channel that holds one number.
 
-Directions are the cosine and sine of a bearing, which stay as loud far away as close by. Fading
+Saved brains refer to channels by name, so the meaning of a released channel must never change.
+
+Directions are the cosine and sine of a bearing, which are as strong far away as close by. Fading
 them with distance, as OpenNERO's radars do, hides far targets and slows learning severalfold.
 """
 
@@ -17,7 +19,7 @@ from game.worlds.arena.ways import reading_ways
 from game.worlds.measures import Needs
 from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, MIRROR_NEGATED_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
-from game.worlds.tactics import senses as kitted
+from game.worlds.tactics import senses as tactical
 from game.worlds.tactics.sighting import finding_quarries
 
 WALL_RAYS = fan([-90, -45, 0, 45, 90])
@@ -26,31 +28,34 @@ WALL_RANGE = 100.0
 
 @dataclass(frozen=True)
 class Sensor:
-    """Channels that are computed together.
+    """A set of channels that are computed together.
 
-    `reading` gives the steps that fill `out`, which has a row a unit and a column a channel.
+    `reading(tables, out)` returns the steps that fill `out`, whose shape is (units, channels).
     """
 
     channels: dict[str, str]  # name: label
     needs: Needs
     reading: Callable[[ArenaTables, Floats], list[Step]]
-    offered: Needs | None = Needs.NOTHING  # where else brains that lack it are given it; or never
+    # What a level must have, besides `needs`, for brains that lack these channels to be given them.
+    # With None, they are never given.
+    offered: Needs | None = Needs.NOTHING
 
 
-def _reading_walls(arena: ArenaTables, out: Floats) -> list[Step]:
-    cast, clear = arena.plan.barriers.casting(arena.units[: len(out)], WALL_RAYS, WALL_RANGE)
+def _reading_walls(tables: ArenaTables, out: Floats) -> list[Step]:
+    cast, clear = tables.plan.barriers.casting(tables.units[: len(out)], WALL_RAYS, WALL_RANGE)
     return [cast, partial(sensing.walls, clear, out)]
 
 
-def _reading_quarry(arena: ArenaTables, out: Floats) -> list[Step]:
-    steps, in_sight = arena.plan.sightlines.spotting(arena.units)
-    return [*steps, partial(sensing.quarry, arena.units, in_sight, out)]
+def _reading_quarry(tables: ArenaTables, out: Floats) -> list[Step]:
+    steps, in_sight = tables.plan.sightlines.spotting(tables.units)
+    return [*steps, partial(sensing.quarry, tables.units, in_sight, out)]
 
 
-def _reading_foe(arena: ArenaTables, out: Floats) -> list[Step]:
-    plan = arena.plan
-    find = [] if plan.rules.tactical else finding_quarries(arena)  # `tactics` finds them anyway
-    return [*find, partial(kitted.foe, arena.units, plan.pit_edges, out, *plan.routes)]
+def _reading_foe(tables: ArenaTables, out: Floats) -> list[Step]:
+    plan = tables.plan
+    # Under `tactics`, the mechanics have found the quarries already.
+    find = [] if plan.rules.tactical else finding_quarries(tables)
+    return [*find, partial(tactical.foe, tables.units, plan.pit_edges, out, *plan.routes)]
 
 
 SENSORS = (
@@ -73,12 +78,12 @@ SENSORS = (
     Sensor(
         {"flag.ahead": "Flag ahead", "flag.right": "Flag right", "flag.near": "Flag near"},
         Needs.FLAG,
-        lambda arena, out: [partial(sensing.flag, arena.units, arena.flags, out)],
+        lambda tables, out: [partial(sensing.flag, tables.units, tables.flags, out)],
     ),
     Sensor(
         {"way.blocked": "Way blocked", "way.right": "Way open right"},
         Needs.FLAG,
-        lambda arena, out: reading_ways(arena, WALL_RANGE, out),
+        lambda tables, out: reading_ways(tables, WALL_RANGE, out),
         offered=Needs.COVER,
     ),
     Sensor(
@@ -90,7 +95,7 @@ SENSORS = (
             "enemy.aim": "Aim at enemy",
         },
         Needs.ENEMY,
-        lambda arena, out: [partial(sensing.enemy, arena.units, out)],
+        lambda tables, out: [partial(sensing.enemy, tables.units, out)],
     ),
     Sensor(
         {
@@ -102,7 +107,7 @@ SENSORS = (
         },
         Needs.ENEMY,
         _reading_quarry,
-        offered=Needs.ENEMIES | Needs.COVER,  # elsewhere it is always the nearest enemy
+        offered=Needs.ENEMIES | Needs.COVER,  # otherwise the quarry is just the nearest enemy
     ),
     Sensor(
         {
@@ -111,7 +116,7 @@ SENSORS = (
             "enemies.near": "Enemies near",
         },
         Needs.ENEMIES,
-        lambda arena, out: [partial(sensing.middle, arena.units, False, out)],
+        lambda tables, out: [partial(sensing.middle, tables.units, False, out)],
     ),
     Sensor(
         {
@@ -120,13 +125,13 @@ SENSORS = (
             "friends.near": "Friends near",
         },
         Needs.NOTHING,
-        lambda arena, out: [partial(sensing.middle, arena.units, True, out)],
+        lambda tables, out: [partial(sensing.middle, tables.units, True, out)],
     ),
     Sensor(
         {"friends.in_line": "Friend in line"},
         Needs.FRIENDLY_FIRE,
-        lambda arena, out: [
-            partial(sensing.friend_in_line, arena.units, arena.plan.rules.radius, out)
+        lambda tables, out: [
+            partial(sensing.friend_in_line, tables.units, tables.plan.rules.radius, out)
         ],
     ),
     *(Sensor(channels, Needs.NOTHING, read, offered=None) for channels, read in opennero.SENSORS),
@@ -137,12 +142,12 @@ SENSORS = (
             "threat.right": "Fire from right",
         },
         Needs.DANGER,
-        lambda arena, out: [partial(sensing.line_of_fire, arena.units, out)],
+        lambda tables, out: [partial(sensing.line_of_fire, tables.units, out)],
     ),
     Sensor(
         {"self.wounds": "My wounds"},
         Needs.DANGER,
-        lambda arena, out: [partial(sensing.wounds, arena.units, out)],
+        lambda tables, out: [partial(sensing.wounds, tables.units, out)],
     ),
     Sensor(
         {
@@ -167,7 +172,7 @@ SENSORS = (
             "self.sliding_right": "I slide right",
         },
         Needs.TACTICS | Needs.DANGER,
-        lambda arena, out: [partial(kitted.exchange, arena.units, out)],
+        lambda tables, out: [partial(tactical.exchange, tables.units, out)],
     ),
     Sensor(
         {
@@ -176,21 +181,21 @@ SENSORS = (
             "bolt.out_right": "Way out right",
         },
         Needs.TACTICS | Needs.DANGER,
-        lambda arena, out: [
-            partial(kitted.bolts, arena.units, arena.bolts, np.zeros(len(out)), out)
+        lambda tables, out: [
+            partial(tactical.bolts, tables.units, tables.bolts, np.zeros(len(out)), out)
         ],
     ),
     Sensor(
         {"cover.ahead": "Cover ahead", "cover.right": "Cover right", "cover.near": "In cover"},
         Needs.TACTICS | Needs.ENEMY | Needs.COVER,
-        lambda arena, out: [
-            partial(kitted.cover, arena.units, arena.plan.sightlines.axes, arena.crates, out)
+        lambda tables, out: [
+            partial(tactical.cover, tables.units, tables.plan.sightlines.axes, tables.crates, out)
         ],
     ),
     Sensor(
         {"floor.ahead": "Safe floor ahead", "floor.right": "Safe floor right"},
         Needs.CLOSING,
-        lambda arena, out: [partial(kitted.floor, arena.units, arena.floors, out)],
+        lambda tables, out: [partial(tactical.floor, tables.units, tables.floors, out)],
     ),
 )
 
@@ -198,38 +203,44 @@ SENSE_LABELS = {name: label for sensor in SENSORS for name, label in sensor.chan
 SENSE_LABELS |= PAPER_SENSES | EXTRA_SENSES | CHASE_SENSES
 
 
-# A mirrored brain reads the wall rays in pairs, and has a few senses that the papers' set-up lacks.
+# A mirrored brain behaves the same way to its left as to its right. It reads the wall rays in
+# pairs, and has a few senses that the papers' set-up lacks.
 _ONE_SIDED = {"wall.left", "wall.front_left", "wall.front_right", "wall.right"}
 _PAIRED = {"wall.beside", "wall.beside_right", "wall.corner", "wall.corner_right", "wall.slant"}
 _MIRRORED_ONLY = _PAIRED | {"way.blocked", "way.right", "self.wounds"}
-# Under `tactics`, the senses of the foe and of bolts take the place of these.
-_WITHOUT_KIT = {name for name in SENSE_LABELS if name.startswith(("enem", "quarry", "threat"))}
+# Under `tactics`, the `foe` and `bolt` senses are offered instead of these channels.
+_REPLACED_UNDER_TACTICS = {
+    name for name in SENSE_LABELS if name.startswith(("enem", "quarry", "threat"))
+}
 
 UNPAIRED = _ONE_SIDED | {name for name in SENSE_LABELS if name.startswith(("ray", "nero"))}
-"""The channels that a mirror turns into other channels."""
+"""The channels that turn into other channels when left and right are swapped."""
 SIDEWAYS = {
     name for name in SENSE_LABELS if name.endswith(("right", ".aim", ".slant", ".lead"))
 } - UNPAIRED | MIRROR_NEGATED_SENSES
-"""Those that change sign in a mirror."""
+"""The channels that change sign when left and right are swapped."""
 
 
 def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:
-    """The channels for a kind of brain that can read anything but 0, given a level's `features`."""
-    others = _ONE_SIDED if mirrored else _MIRRORED_ONLY
-    others = others | _WITHOUT_KIT if Needs.TACTICS in features else others
+    """Return the channels to give a plain or a `mirrored` brain in a level with these `features`.
+
+    Channels that could only ever read 0 there are left out.
+    """
+    excluded = _ONE_SIDED if mirrored else _MIRRORED_ONLY
+    excluded = excluded | _REPLACED_UNDER_TACTICS if Needs.TACTICS in features else excluded
     return [
         name
         for sensor in SENSORS
         if sensor.offered is not None and (sensor.needs | sensor.offered) in features
         for name in sensor.channels
-        if name not in others
+        if name not in excluded
     ]
 
 
 class SenseReader:
-    """Reads the `wanted` senses of an arena's first `count` units into its `values`.
+    """Reads the `wanted` senses of an arena's first `count` units into `values`.
 
-    A sense that the arena's `features` give no meaning to is left out.
+    A sense that means nothing in an arena with these `features` is left out.
     """
 
     def __init__(self, features: Needs, count: int, wanted: Collection[str]) -> None:
@@ -244,7 +255,7 @@ class SenseReader:
         self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))
 
     def reading(self, tables: ArenaTables) -> list[Step]:
-        """Steps that fill `values`, (count, channels), with what the units perceive."""
+        """Return the steps that fill `values`, whose shape is (count, channels)."""
         steps = (step for each, out in self._readers for step in each.reading(tables, out))
         return [partial(_blank, self.values.reshape(-1)), *steps]
 

@@ -1,4 +1,8 @@
-"""The kernels of the senses that any soldier can have. `senses.py` names their columns."""
+"""The kernels that compute the senses that any soldier can have.
+
+Each kernel fills `out`, whose shape is (units, channels), and `senses.py` names the channels. A
+bearing takes three channels: its cosine, its sine and the nearness of the thing.
+"""
 
 import numpy as np
 
@@ -8,12 +12,16 @@ from game.worlds.arena.units import centre_of, nearest_flag, nearest_foe
 from game.worlds.geometry import as_seen_by, bearing_to, off_aim
 from game.worlds.world import NOBODY
 
-_LINE_WIDTH = 40.0  # how far to either side of a gun's line a soldier feels it
+_LINE_WIDTH = 40.0  # how far to either side of a gun's line of fire a soldier senses it
 
 
 @kernel
 def walls(clear: Floats, out: Floats) -> None:
-    """The five rays; the sum and difference of each pair; the front one, signed by its slant."""
+    """Write ten wall senses, given the `clear` share of each unit's five rays.
+
+    They are the wall's nearness along each ray, the sum and the difference of each left and right
+    pair, and the nearness in front, signed by the way that the wall slants.
+    """
     for index in range(len(out)):
         near = out[index]
         for ray in range(5):
@@ -25,7 +33,7 @@ def walls(clear: Floats, out: Floats) -> None:
 
 @kernel
 def flag(units: Table, flags: Table, out: Floats) -> None:
-    """The bearing of the nearest flag, or of its own."""
+    """Write the bearing of each unit's own flag if it has one, or else of the nearest flag."""
     for index in range(len(out)):
         flag = nearest_flag(units[index], flags)
         if flag != NOBODY:
@@ -34,7 +42,7 @@ def flag(units: Table, flags: Table, out: Floats) -> None:
 
 @kernel
 def enemy(units: Table, out: Floats) -> None:
-    """The bearing of the nearest foe, and whether any is on target."""
+    """Write the nearest foe's bearing, whether a shot would hit any foe, and the turn to aim."""
     for index in range(len(out)):
         foe = nearest_foe(units, index)
         if foe != NOBODY:
@@ -44,7 +52,10 @@ def enemy(units: Table, out: Floats) -> None:
 
 @kernel
 def quarry(units: Table, in_sight: Ints, out: Floats) -> None:
-    """The bearing of the nearest foe in sight, or else of the nearest."""
+    """Write the bearing of the nearest foe in sight, the turn to aim, and 1 if none is in sight.
+
+    If no foe is in sight, the nearest foe is used instead.
+    """
     for index in range(len(out)):
         foe = nearest_foe(units, index) if in_sight[index] == NOBODY else in_sight[index]
         if foe != NOBODY:
@@ -54,11 +65,11 @@ def quarry(units: Table, in_sight: Ints, out: Floats) -> None:
 
 @kernel
 def middle(units: Table, of_friends: bool, out: Floats) -> None:
-    """The centre of each unit's friends, or of its foes, while there are several."""
+    """Write the bearing of the centre of each unit's friends, or its foes, if several are alive."""
     standing, x, y = 0, 0.0, 0.0
     for index in range(len(out)):
         unit = units[index]
-        if index == unit.friends.start:  # the rest of its friends see the same
+        if index == unit.friends.start:  # the centre is the same for the whole group
             span, standing = unit.friends if of_friends else unit.foes, 0
             group = units[span.start : span.stop]
             for member in group:
@@ -70,7 +81,7 @@ def middle(units: Table, of_friends: bool, out: Floats) -> None:
 
 @kernel
 def friend_in_line(units: Table, radius: float, out: Floats) -> None:
-    """Whether a friend is in the way of a shot."""
+    """Write 1 if a friend is in the way of a shot."""
     for index in range(len(out)):
         unit = units[index]
         friend, _ = first_in_line(units, unit.friends, unit, 2 * radius, unit.target_range, radius)
@@ -79,7 +90,7 @@ def friend_in_line(units: Table, radius: float, out: Floats) -> None:
 
 @kernel
 def line_of_fire(units: Table, out: Floats) -> None:
-    """How close the nearest gun's line passes, and which way it runs."""
+    """Write how close the nearest enemy line of fire passes, and which way the fire comes from."""
     for index in range(len(out)):
         unit = units[index]
         for foe in units[unit.foes.start : unit.foes.stop if unit.health > 0 else 0]:
@@ -96,6 +107,6 @@ def line_of_fire(units: Table, out: Floats) -> None:
 
 @kernel
 def wounds(units: Table, out: Floats) -> None:
-    """The share of its health that it has lost."""
+    """Write the share of its health that each unit has lost."""
     for index in range(len(out)):
         out[index, 0] = 1.0 - units[index].health / units[index].full_health

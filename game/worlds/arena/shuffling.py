@@ -1,4 +1,4 @@
-"""Redraws a level's walls and places, so that what is learned in it holds elsewhere."""
+"""Draws random variants of a level's layout, so that what is learned in it holds elsewhere."""
 
 import math
 from collections.abc import Sequence
@@ -13,16 +13,18 @@ from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import ScatteredPoint, Wall
 
 _TRIES = 30
-_LEAST_DETOUR = 0.3  # of the level's own, as a layout with nothing in the way teaches nothing
-_MARGIN = 30.0  # between a place and any wall
-_STRETCH = (0.85, 1.1)  # of a target's distance from the spawn
-_LONGEST_WALK = 1.2  # times the walk to it in the level as drawn
+# The least detour, as a share of the original's. A layout with nothing in the way teaches nothing.
+_LEAST_DETOUR = 0.3
+_MARGIN = 30.0  # the least distance from the spawn or a target to any wall
+_STRETCH = (0.85, 1.1)  # the range of factors on a target's distance from the spawn
+_LONGEST_WALK = 1.2  # the longest walk to a target, as a multiple of the original's
 
 
 def shuffled(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
-    """A level like this one: walls as many and as long, and targets about as far to walk to.
+    """Return a copy of `level` with its walls, first spawn, flags and enemies moved at random.
 
-    One that is too cramped for that comes back as it is.
+    The walls are as many and about as long, and the flags and enemies (the targets) are about as
+    far to walk to. A level that is too cramped for that is returned unchanged.
     """
     spawn, targets = level.spawn[0], level.flag + level.enemy
     as_drawn, detour = _walks_and_detour(level)
@@ -47,14 +49,14 @@ def shuffled(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
 
 
 def _walks_and_detour(level: ArenaLevel) -> tuple[Floats, float]:
-    """The walk from the spawn to each target, and how much the walls add to them in all."""
+    """Return the length of the walk from the spawn to each target, and the total of the detours."""
     start, ends = level.spawn[0].at, [post.at for post in level.flag + level.enemy]
     walked = np.array(walks(level, start, ends))
     return walked, sum(walked) - sum(math.dist(start, end) for end in ends)
 
 
 def _places(level: ArenaLevel, rng: np.random.Generator) -> list[Point]:
-    """For the spawn and then each target; none if they would not fit."""
+    """Return random places for the spawn and then each target; empty if they do not fit."""
     margin = min(_MARGIN, min(level.size) / 4)
     low, high = np.full(2, margin), np.array(level.size) - margin
     posts: Sequence[ScatteredPoint] = level.flag + level.enemy
@@ -74,13 +76,16 @@ def _places(level: ArenaLevel, rng: np.random.Generator) -> list[Point]:
 def _moved(
     wall: Wall, size: Point, places: Sequence[Point], rng: np.random.Generator
 ) -> Wall | None:
-    """The wall somewhere else and clear of `places`, cut short where it would leave the arena."""
+    """Return the wall at a random place clear of `places`, or None if no such place is found.
+
+    The wall is cut short where it would leave the arena.
+    """
     half = math.dist(wall.start, wall.end) / 2
     for _ in range(_TRIES):
         middle, angle = rng.uniform((0.0, 0.0), size), rng.uniform(0, math.pi)
         along = np.array([math.cos(angle), math.sin(angle)])
-        room = np.minimum(middle, size - middle) / np.maximum(np.abs(along), 1e-9)
-        reach = min(half, *room)
+        to_edge = np.minimum(middle, size - middle) / np.maximum(np.abs(along), 1e-9)
+        reach = min(half, *to_edge)
         offsets = np.array(places) - middle
         nearest = np.clip(offsets @ along, -reach, reach)[:, None] * along
         if reach > 0.7 * half and np.linalg.norm(offsets - nearest, axis=1).min() > _MARGIN:

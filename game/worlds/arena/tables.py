@@ -16,7 +16,7 @@ from game.worlds.tactics.ground import Floor
 from game.worlds.tactics.weapons import Bolt, most_in_flight
 from game.worlds.world import EventLog
 
-_EVENTS_A_UNIT = 8  # enough for a busy tick
+_EVENTS_A_UNIT = 8  # the event log's capacity for each unit, which is enough for a busy tick
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

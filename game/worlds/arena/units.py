@@ -1,7 +1,8 @@
-"""The tables that the arena's kernels share.
+"""The records that the arena's kernels share, and small kernels that work on them.
 
-Units lie in one table: the first side before index `split`, the second from it on. Each has a
-run of that table as its friends and another as its foes, and is aware of nobody else.
+All units are in one table: the first side before index `split`, and the second from there on. Each
+unit has one range of that table as its friends and another as its foes, and is aware of nobody
+else.
 """
 
 import math
@@ -13,22 +14,22 @@ from game.worlds.geometry import face
 from game.worlds.world import NEVER, NOBODY, emit
 
 TICK, FALLS = range(2)
-"""The places in an arena's `clock`: the present tick, and how many have fallen in it."""
+"""The indices into an arena's `clock`: the present tick, and how many units fell in that tick."""
 
 
 class UnitRange(NamedTuple):
-    """A run of the table of units."""
+    """A range of indices into the table of units. `stop` is excluded."""
 
     start: int
     stop: int
 
 
 class Unit(NamedTuple):
-    """A soldier or an enemy."""
+    """The state of a soldier or an enemy."""
 
-    body: Body  # its rows of the rule set's tables
+    body: Body
     weapon: Weapon
-    friends: UnitRange  # itself among them
+    friends: UnitRange  # includes the unit itself
     foes: UnitRange
     field: int  # which copy of the level it is on
     x: float
@@ -36,32 +37,32 @@ class Unit(NamedTuple):
     heading: float
     ahead_x: float  # the cosine and sine of the heading
     ahead_y: float
-    last_x: float  # one tick ago
+    last_x: float  # the position and heading one tick ago
     last_y: float
     last_heading: float
     drive_x: float  # the velocity asked of the physics, knockback included
     drive_y: float
-    due_x: float  # the drive before that, which is the move just made unless a wall was in the way
+    due_x: float  # the previous drive, which equals the latest move unless a wall was in the way
     due_y: float
-    knock_x: float
+    knock_x: float  # the knockback that has yet to be applied, as a velocity
     knock_y: float
-    velocity_x: float  # under `tactical` rules, its next move; the drive is then a change to this
+    velocity_x: float  # under `tactics`, its next move; the drive is then a change to this velocity
     velocity_y: float
     reeling: int  # ticks for which a knock can carry it over the edge of a pit
     swinging: int  # ticks until its bat lands
-    sunk: bool  # down a pit
+    sunk: bool  # whether it has fallen into a pit
     quarry: int  # the nearest foe in sight, or NOBODY
-    health: int  # down at 0
+    health: int  # the unit is down at 0
     full_health: int
-    shield: int  # ticks of protection left
-    reloading: int  # ticks left
+    shield: int  # ticks left for which it cannot be hurt (the bat's shield is `body.guard`)
+    reloading: int  # ticks until it can attack again
     target: int  # the foe that a shot would hit now, or NOBODY
     target_range: float  # how far a shot would fly
-    own_flag: int  # counted from 1, the only flag that it senses; or 0, for the nearest
-    killer: int  # whose shot it will fall to after its last stand, or NOBODY
-    knocked_by: int  # who hit it last, or NOBODY
+    own_flag: int  # the only flag that it senses, counted from 1; with 0, it senses the nearest
+    killer: int  # during its last stand, the unit that hit it mortally; otherwise NOBODY
+    knocked_by: int  # the unit that hit it last, or NOBODY
     hurt_at: int  # the tick of its latest wound
-    ignoring_friends: bool  # as it was last ordered
+    ignoring_friends: bool  # whether its latest order set `ignore_friends`
 
 
 class FlagPlace(NamedTuple):
@@ -75,7 +76,7 @@ class FlagPlace(NamedTuple):
 def revive(
     units: Table, ring: Table, total: Ints, kind: int, tick: int, index: int, *pose: float
 ) -> None:
-    """Put a unit, whole and at rest, in a `pose` (x, y, heading), and log an event of `kind`."""
+    """Put a unit at rest and at full health in `pose` (x, y, heading). Log an event of `kind`."""
     x, y, heading = pose
     emit(ring, total, kind, tick, index, NOBODY, x, y)
     unit = units[index]
@@ -93,7 +94,7 @@ def revive(
 
 @kernel
 def nearest_foe(units: Table, index: int) -> int:
-    """The closest standing foe of unit `index`, or NOBODY."""
+    """Return the index of the nearest living foe of unit `index`, or NOBODY."""
     unit = units[index]
     nearest, least = NOBODY, math.inf
     for other in range(unit.foes.start, unit.foes.stop):
@@ -106,7 +107,7 @@ def nearest_foe(units: Table, index: int) -> int:
 
 @kernel
 def nearest_flag(unit: Row, flags: Table) -> int:
-    """The flag closest to `unit`, unless it has one of its own; or NOBODY."""
+    """Return the index of the unit's own flag if it has one, or else of the nearest, or NOBODY."""
     if unit.own_flag:
         return int(unit.own_flag - 1)
     nearest, least = NOBODY, math.inf
@@ -119,7 +120,7 @@ def nearest_flag(unit: Row, flags: Table) -> int:
 
 @kernel
 def centre_of(units: Table) -> tuple[float, float]:
-    """The mean place of the units that are standing."""
+    """Return the mean position of the living `units`, or (0, 0) if there are none."""
     x = y = count = 0.0
     for unit in units:
         if unit.health > 0:

@@ -1,6 +1,6 @@
-"""Feelers that point at the flag: whether a wall is in the way, and where there is an opening.
+"""The `way` senses: whether a wall blocks the way to the flag, and where there is an opening.
 
-They reach no farther than the wall rays and know nothing of the walk, so they lead into dead ends.
+They reach no farther than the wall rays and do no path-finding, so they can lead into dead ends.
 """
 
 import math
@@ -15,13 +15,17 @@ from game.worlds.physics.sightlines import STRAIGHT_AHEAD, fan
 _ASIDE = fan(side * degrees for degrees in range(30, 180, 30) for side in (1, -1))
 
 
-def reading_ways(arena: ArenaTables, reach: float, out: Floats) -> list[Step]:
-    """Write 1 if the way is blocked within `reach`, and the sine of the open way's bearing."""
-    units, sights = arena.units, arena.sights[: len(out)]
-    cast_straight, straight = arena.plan.barriers.casting(sights, STRAIGHT_AHEAD, reach)
-    cast_aside, aside = arena.plan.barriers.casting(sights, _ASIDE, reach)
+def reading_ways(tables: ArenaTables, reach: float, out: Floats) -> list[Step]:
+    """Return the steps that fill `out`, whose shape is (units, 2).
+
+    The first column is 1 if the straight way to the flag is blocked within `reach`. The second is
+    the sine of the bearing of an open way.
+    """
+    units, sights = tables.units, tables.sights[: len(out)]
+    cast_straight, straight = tables.plan.barriers.casting(sights, STRAIGHT_AHEAD, reach)
+    cast_aside, aside = tables.plan.barriers.casting(sights, _ASIDE, reach)
     return [
-        partial(_face_flags, units, arena.flags, sights),
+        partial(_face_flags, units, tables.flags, sights),
         cast_straight,
         partial(_look_straight, units, sights, straight, reach, out),
         cast_aside,
@@ -31,6 +35,7 @@ def reading_ways(arena: ArenaTables, reach: float, out: Floats) -> list[Step]:
 
 @kernel
 def _face_flags(units: Table, flags: Table, sights: Table) -> None:
+    """Make each row of `sights` a ray from its unit to that unit's flag."""
     for index, sight in enumerate(sights):
         unit = units[index]
         flag = flags[nearest_flag(unit, flags)]
@@ -41,7 +46,10 @@ def _face_flags(units: Table, flags: Table, sights: Table) -> None:
 
 @kernel
 def _look_straight(units: Table, sights: Table, clear: Floats, reach: float, out: Floats) -> None:
-    """Only the sights that are blocked stay standing, for the rays aside."""
+    """Write the senses for the straight way to the flag.
+
+    A sight whose way is clear gets health 0, so that rays are cast aside only for the blocked ones.
+    """
     for index, sight in enumerate(sights):
         unit, blocked = units[index], clear[index] * reach < min(sight.target_range, reach)
         right = sight.ahead_y * unit.ahead_x - sight.ahead_x * unit.ahead_y
@@ -50,7 +58,10 @@ def _look_straight(units: Table, sights: Table, clear: Floats, reach: float, out
 
 @kernel
 def _look_aside(units: Table, sights: Table, clear: Floats, rays: Floats, out: Floats) -> None:
-    """Take the clear ray that best suits both the flag and the heading, so as not to dither."""
+    """For each blocked unit, write the sine of the bearing of the best clear ray.
+
+    The best ray is close to both the flag's direction and the heading, so the unit does not dither.
+    """
     for index, sight in enumerate(sights):
         unit, best = units[index], -math.inf
         ahead = sight.ahead_x * unit.ahead_x + sight.ahead_y * unit.ahead_y

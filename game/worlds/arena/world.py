@@ -49,7 +49,7 @@ class ArenaWorld(World):
         self._look, self._act = FusedSteps(_looking), FusedSteps(_acting)
         plan = ArenaPlan.of(level, sides, grouping or Grouping(max(len(sides[0]), 1)))
         self.loadouts = [placement.loadout for placement in plan.placements]
-        """What each unit carries now. `issue` can make that differ from the plan."""
+        """Each unit's present loadout. After `issue`, it can differ from the plan's."""
         self._use(ArenaTables.blank(plan, self.events))
         self._make_bodies()
         self._plant_flags()
@@ -77,7 +77,7 @@ class ArenaWorld(World):
         self.falls = tables.clock.item(FALLS)
 
     def issue(self, index: int, loadout: Loadout) -> None:
-        """Give a unit another body and weapon. Its health follows at its next `respawn`."""
+        """Give a unit another body and weapon. Its health changes only at its next `respawn`."""
         self.loadouts[index], unit = loadout, self.units[index]
         body, unit["weapon"] = outfit(self.rules, loadout)
         unit["body"] = body
@@ -90,7 +90,7 @@ class ArenaWorld(World):
         self._use(replace(self.tables, bolts=bolts))
 
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
-        """Start a unit on a new life at its post, and log a SPAWN or a BIRTH."""
+        """Start a unit's new life at its starting place, and log a SPAWN or a BIRTH."""
         tables = self.tables
         post, _, facing = tables.plan.placements[index]
         x, y = draw_place(tables, post, self._rng, index)
@@ -102,11 +102,11 @@ class ArenaWorld(World):
         self.mechanics.place(tables, index, (x, y))
 
     def renew_field(self, field: int) -> None:
-        """Put one field's crates back where the level has them, and open its floor."""
+        """Reset the crates and the closing floor of one field (one copy of the level)."""
         self.mechanics.renew(self.tables, field)
 
     def scatter(self) -> None:
-        """Draw new places for the flags, and for the shared anchored units, that can scatter."""
+        """Draw new places for the flags and the shared anchored enemies that have a scatter."""
         if any(flag.scatter for flag in self.level.flag):
             self._plant_flags()
         for index in np.flatnonzero(self.units["body"]["anchored"]).tolist():
@@ -123,7 +123,7 @@ class ArenaWorld(World):
         return [index for index, health in enumerate(healths, start) if not health]
 
     def rearrange(self, level: ArenaLevel, sides: Sides, grouping: Grouping) -> None:
-        """Change a drill's level round its soldiers, who carry on from where they are."""
+        """Switch to an edited level while running. The soldiers carry on from where they are."""
         old, plan = self.tables.plan, ArenaPlan.of(level, sides, grouping)
         if plan.fits_bodies_of(old):
             self._use(replace(self.tables, plan=plan))

@@ -1,1 +1,1 @@
-"""The wrapper round pymunk, the only physics that the top-down world has."""
+"""The wrapper round pymunk, which is the only physics engine of the top-down worlds."""

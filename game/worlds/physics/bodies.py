@@ -1,4 +1,4 @@
-"""Discs without momentum: those of the released arena, and of Fight or Flight."""
+"""Discs without momentum, for an arena under the papers' rules and for Fight or Flight."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _GHOSTS = pymunk.ShapeFilter(group=1)  # bodies of one group pass through each o
 
 
 class WalledDiscs:
-    """One disc for each unit. They stop at walls and pass through each other."""
+    """One disc for each unit. The discs stop at walls, and pass through each other."""
 
     def __init__(self, count: int, radius: float, size: Point, walls: Sequence[Capsule]) -> None:
         space = new_space()
@@ -42,30 +42,31 @@ class WalledDiscs:
         self._walls.update(walls)
 
     def place(self, index: int, at: Point) -> None:
-        """Set a body down at rest, whatever lies between there and where it was."""
+        """Move a body straight to `at`, through any walls, and leave it at rest."""
         body, (x, y) = self._bodies[index], self._offsets[index]
         body.position = at[0] + x, at[1] + y
         body.velocity = 0.0, 0.0
 
     def stepping(self, units: Table) -> list[Step]:
-        """Push each body by its unit's drive, and write back where it got to.
+        """Return the steps that push each body by its unit's drive, and update the unit's place.
 
         A body's movement lags its drive by one tick.
         """
         pool = self._pool
-        push = partial(_push, units, pool.slots, pool.outbox)
-        return pool.stepping(push, partial(_pull, units, pool.slots, pool.inbox))
+        push = partial(_write_forces, units, pool.slots, pool.outbox)
+        return pool.stepping(push, partial(_read_positions, units, pool.slots, pool.inbox))
 
 
 class OpenDiscs:
-    """Bodies on `fields` wall-less fields, `spacing` apart. Those with a radius are solid.
+    """Bodies on `fields` separate patches of open ground, which lie `spacing` apart.
 
+    Each field has a body for each of `radii`. A body whose radius is None collides with nothing.
     With no wall to creep through, velocities are set directly, and movement does not lag.
     """
 
     def __init__(self, fields: int, radii: Sequence[float | None], spacing: float) -> None:
         space = new_space()
-        space.collision_bias = space.collision_slop = 0.0  # part overlapping bodies in one step
+        space.collision_bias = space.collision_slop = 0.0  # separate overlapping bodies at once
         across = math.ceil(math.sqrt(fields))
         bodies, offsets = [], []
         for field in range(fields):
@@ -79,14 +80,14 @@ class OpenDiscs:
         self._pool = BodyPool(space, bodies, offsets, _MOTION)
 
     def stepping(self, units: Table) -> list[Step]:
-        """Move each body from its unit's place by its drive, and write back where it got to."""
+        """Return the steps that move each unit by its drive, and write back where it ends up."""
         pool = self._pool
-        launch = partial(_launch, units, pool.slots, pool.outbox, *self._columns)
-        return pool.stepping(launch, partial(_pull, units, pool.slots, pool.inbox))
+        launch = partial(_write_motion, units, pool.slots, pool.outbox, *self._columns)
+        return pool.stepping(launch, partial(_read_positions, units, pool.slots, pool.inbox))
 
 
 @kernel
-def _push(units: Table, slots: Table, forces: Floats) -> None:
+def _write_forces(units: Table, slots: Table, forces: Floats) -> None:
     for index, unit in enumerate(units):
         row = slots[index].row
         # Force = mass × velocity / step, where mass is 1 and velocity is drive / step.
@@ -95,7 +96,7 @@ def _push(units: Table, slots: Table, forces: Floats) -> None:
 
 
 @kernel
-def _launch(units: Table, slots: Table, motion: Floats, position: int, velocity: int) -> None:
+def _write_motion(units: Table, slots: Table, motion: Floats, position: int, velocity: int) -> None:
     for index, unit in enumerate(units):
         slot = slots[index]
         row = slot.row
@@ -105,7 +106,7 @@ def _launch(units: Table, slots: Table, motion: Floats, position: int, velocity:
 
 
 @kernel
-def _pull(units: Table, slots: Table, positions: Floats) -> None:
+def _read_positions(units: Table, slots: Table, positions: Floats) -> None:
     for index, unit in enumerate(units):
         slot = slots[index]
         unit.x = positions[slot.row, 0] - slot.x

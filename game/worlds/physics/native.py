@@ -1,7 +1,8 @@
-"""Short cuts to pymunk's own C functions, past the Python that wraps them.
+"""Short cuts that call pymunk's C functions directly, without its Python wrappers.
 
-This is the one file that touches pymunk's private interface. Each short cut is None wherever it is
-not known to work, and its user then takes the public way, with the same results.
+This is the only file that touches pymunk's private interface. Wherever a short cut is not known to
+work, the function that offers it returns None. The caller then uses pymunk's public interface,
+which gives the same results.
 """
 
 import os
@@ -24,10 +25,11 @@ from evolution.kernels.fusing import HeldCall, call_c
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 
-# On these a cpVect travels as two doubles in registers.
+# On these systems and machines, a cpVect is passed as two doubles in registers.
 _SYSTEMS = ("linux", "darwin")
 _MACHINES = ("x86_64", "aarch64", "arm64")
-# Here it travels as a pointer. `platform.machine()` would name the hardware under an emulator.
+# On x64 Windows it is passed as a pointer. `platform.machine()` is no use for this test, because
+# under an emulator it names the real hardware.
 _BY_POINTER = sysconfig.get_platform() == "win-amd64"
 # A cpSegmentQueryInfo, in 8-byte words: the shape, the point (2), the normal (2), alpha.
 _INFO_WORDS, _ALPHA = 6, 5
@@ -38,7 +40,7 @@ _STEPPING = (
 
 
 class RayQuery(NamedTuple):
-    """One ray against one shape."""
+    """A request to test one ray against one shape. `ray` and `shape` are indices."""
 
     ray: int
     shape: int
@@ -49,7 +51,7 @@ class RayQuery(NamedTuple):
 
 
 def shape_address(shape: pymunk.Shape) -> int:
-    """The C pointer to `shape`, valid for as long as the shape lives."""
+    """Return the C pointer to `shape`, which is valid for as long as the shape lives."""
     from pymunk._chipmunk_cffi import ffi
 
     return int(ffi.cast("uintptr_t", shape._shape))
@@ -61,9 +63,11 @@ def batch_stepper(
     sent: tuple[batch.BodyFields, batch.Buffer],
     received: tuple[batch.BodyFields, batch.Buffer],
 ) -> Step | None:
-    """A batch set, a step and a batch get, as one kernel.
+    """Return one kernel call that writes a batch to the bodies, steps `space`, and reads a batch.
 
-    It skips the bookkeeping for callbacks, so the space must have none.
+    `sent` and `received` each give a batch's fields and its buffer. The call skips pymunk's
+    bookkeeping for callbacks, so the space must have none. Return None if the short cut is
+    unavailable.
     """
     if numba.config.DISABLE_JIT or os.environ.get(PUBLIC_QUERY_SWITCH):
         return None
@@ -103,9 +107,9 @@ def _step(
 
 
 def query_address() -> int | None:
-    """The address of `cpShapeSegmentQuery`, if kernels can call it here.
+    """Return the address of `cpShapeSegmentQuery`, or None if kernels cannot call it here.
 
-    From a kernel it takes a twentieth of the time of a Python call.
+    A call from a kernel takes a twentieth of the time of a call from Python.
     """
     known = _BY_POINTER or (
         sys.platform in _SYSTEMS and platform.machine() in _MACHINES and sys.maxsize > 2**32
@@ -117,7 +121,7 @@ def query_address() -> int | None:
 
 @cache
 def _checked_address() -> int | None:
-    """Find the function, and see that it gives the public query's answers for a hit and a miss."""
+    """Return the C query's address if it matches the public query on a hit and a miss, or None."""
     wall = pymunk.Segment(pymunk.Body(body_type=pymunk.Body.STATIC), (1, -7), (9, 8), 2)
     wall.cache_bb()
     try:
@@ -139,9 +143,10 @@ def _checked_address() -> int | None:
 
 @kernel
 def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> None:
-    """Lower `clear[ray]` to the share of each ray that lies before its shape.
+    """For each query, lower `clear[ray]` to the share of the ray that lies before the shape.
 
-    `address` must be an argument: the cache would keep a global's value from an earlier run.
+    `shapes` holds C pointers. `address` must be an argument, because the cache of compiled code
+    would keep a global's value from an earlier run.
     """
     for query in queries:
         start, end = (query.start_x, query.start_y), (query.end_x, query.end_y)
@@ -150,7 +155,7 @@ def run_queries(address: int, shapes: Ints, queries: Table, clear: Floats) -> No
 
 
 def _vector(builder: Any, x: Any, y: Any) -> list[Any]:
-    """The arguments that stand for one cpVect in a C call."""
+    """Return the LLVM arguments that pass one cpVect to a C function."""
     if not _BY_POINTER:
         return [x, y]
     # The callee may overwrite its copy, so every call fills it again.
@@ -161,7 +166,10 @@ def _vector(builder: Any, x: Any, y: Any) -> list[Any]:
 
 
 def _typed_call(_context: Any, address: Any, shape: Any, ax: Any, ay: Any, bx: Any, by: Any) -> Any:
-    """Call `cpShapeSegmentQuery(shape, a, b, 0, &info)` and give `info.alpha`: 1 for a miss."""
+    """Generate a call of `cpShapeSegmentQuery(shape, a, b, 0, &info)`.
+
+    The generated code returns `info.alpha`, which is 1 for a miss.
+    """
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         double = ir.DoubleType()

@@ -1,4 +1,8 @@
-"""A fixed pool of pymunk bodies, moved and read in batches."""
+"""A fixed pool of pymunk bodies, moved and read in batches.
+
+Overlapping bodies cost time even when they may not collide. They are therefore shared out among
+*lanes*, which are copies of the arena that lie apart in one pymunk space.
+"""
 
 import math
 import weakref
@@ -15,13 +19,11 @@ from game.worlds.physics import native
 from game.worlds.physics.walls import OUTER_RADIUS
 from game.worlds.world import TICKS_PER_SECOND
 
-STEP = 1.0 / TICKS_PER_SECOND
+STEP = 1.0 / TICKS_PER_SECOND  # one tick, in seconds
 MOST_SHAPES = 20_000
-"""Of walls and crates, in all the lanes together."""
+"""The limit on the number of walls and crates in all the lanes together."""
 
-# Overlapping bodies cost time even when they may not collide, so they are dealt into lanes:
-# copies of the arena, laid apart in one space.
-_LANE_SIZE = 5
+_LANE_SIZE = 5  # the usual number of bodies in a lane, when they do not collide with each other
 _spare_buffers: list[batch.Buffer] = []
 
 
@@ -34,7 +36,11 @@ class BodySlot(NamedTuple):
 
 
 class BodyPool:
-    """Bodies in a space, each offset from its unit's place, and the batches that move them."""
+    """The bodies of a pymunk space, and the batches that write to them and read from them.
+
+    Each body lies at its unit's position plus its entry in `offsets`. A step writes the body fields
+    `fields` from `outbox`, and reads the body fields `read` into `inbox`.
+    """
 
     def __init__(
         self,
@@ -64,11 +70,11 @@ class BodyPool:
         )
 
     def stepping(self, push: Step, pull: Step) -> list[Step]:
-        """`push` writes the `fields` to the `outbox`. After a step, `pull` reads the `inbox`."""
+        """Return three steps: `push` fills `outbox`, pymunk steps, and `pull` reads `inbox`."""
         return [push, self._short_cut or self._step_publicly, pull]
 
     def _borrow_buffer(self) -> batch.Buffer:
-        """pymunk never frees a buffer's arrays, so each goes on to a later pool."""
+        """Return an empty buffer that a later pool will reuse, since pymunk never frees one."""
         buffer = _spare_buffers.pop() if _spare_buffers else batch.Buffer()
         buffer.clear()
         weakref.finalize(self, _spare_buffers.append, buffer)
@@ -82,19 +88,22 @@ class BodyPool:
 
 
 def new_space() -> pymunk.Space:
-    """A space that does the same sums on every processor."""
+    """Return a pymunk space that gives the same results on every processor."""
     space = pymunk.Space()
     space.solver_mode = pymunk.SolverMode.BASELINE
     return space
 
 
 def lanes_for(ghosts: int, walls: int) -> int:
-    """How many lanes bodies that never collide are dealt into. Many walls make for fewer."""
+    """Return how many lanes to use for `ghosts` bodies that never collide with each other.
+
+    Each lane needs its own copy of the walls, so a level with many `walls` gets fewer lanes.
+    """
     return max(1, min(math.ceil(ghosts / _LANE_SIZE), MOST_SHAPES // max(walls, 1)))
 
 
 def lane_offsets(count: int, size: Point) -> list[Point]:
-    """Where so many copies of an arena lie."""
+    """Return the offsets of `count` copies of an arena of this `size`, laid out in a grid."""
     across = math.ceil(math.sqrt(count))
     width, height = (side + 5 * OUTER_RADIUS for side in size)
     return [(lane % across * width, lane // across * height) for lane in range(count)]

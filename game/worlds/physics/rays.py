@@ -1,4 +1,4 @@
-"""Rays against known shapes: the part of a sensor that pymunk answers."""
+"""Casts rays against given shapes. This is the part of a sensor that pymunk computes."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from game.worlds.physics import native
 
 
 class RayCaster:
-    """Casts a table of rays, by the C function at `address` or else by the public query."""
+    """Casts a table of rays, with the C function at `address` or else pymunk's public query."""
 
     def __init__(self, shapes: Sequence[pymunk.Shape], address: int | None) -> None:
         self._shapes = shapes
@@ -20,7 +20,10 @@ class RayCaster:
 
     @classmethod
     def of_discs(cls, radii: Sequence[float]) -> "RayCaster":
-        """Discs at the origin. One stands for any number of bodies: shift the ray to meet it."""
+        """Return a caster for discs with these `radii`, all centred on the origin.
+
+        One disc can stand for any number of bodies: subtract a body's position from the ray.
+        """
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
         discs = [pymunk.Circle(body, radius) for radius in radii]
         for disc in discs:
@@ -28,7 +31,7 @@ class RayCaster:
         return cls(discs, native.query_address())
 
     def cast(self, queries: Table, clear: Floats) -> None:
-        """Lower `clear[ray]` to the share of each ray that lies before its shape."""
+        """For each query, lower `clear[ray]` to the share of the ray that lies before the shape."""
         if self.native[0]:
             native.run_queries(*self.native, queries, clear)
             return

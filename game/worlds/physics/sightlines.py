@@ -1,4 +1,4 @@
-"""Rays against walls. A kernel discards those that can hit nothing, and pymunk casts the rest."""
+"""Casts rays against walls. A kernel discards rays that must miss, and pymunk casts the rest."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -19,14 +19,14 @@ from game.worlds.world import NOBODY
 
 _EVERYTHING = pymunk.ShapeFilter()
 _single = np.float32
-_VECTOR = 16  # of those in one instruction, at most
-_SKETCHED = 5  # of a ray: x and y of its start and of its run, and its length
-_MASK_BITS = 32
-_SLACK = 0.1  # on a wall's radius, which covers the rounding of single precision
+_SIMD_WIDTH = 16  # the most single-precision numbers that one instruction handles
+_ROUGH_ROWS = 5  # a ray in single precision: its start (x, y), its extent (x, y) and its length
+_MASK_BITS = 32  # how many walls one ray's bit mask covers
+_SLACK = 0.1  # added to a wall's radius, to cover the rounding of single precision
 
 
 class WallAxis(NamedTuple):
-    """A wall in its own frame: it runs from (x, y) for `length` along a unit vector."""
+    """A wall's centre line, which runs from (x, y) for `length` along a unit vector."""
 
     x: float
     y: float
@@ -37,18 +37,21 @@ class WallAxis(NamedTuple):
 
 
 def fan(degrees: Iterable[float]) -> Floats:
-    """(rays, 2): how far each direction points ahead and to the right."""
+    """Return ray directions for angles to the right of a heading, as (rays, 2): ahead and right."""
     radians = np.radians(list(degrees))
     return np.column_stack([np.cos(radians), np.sin(radians)])
 
 
 STRAIGHT_AHEAD = fan([0])
 TO_TARGET = 0.0
-"""As a reach, each unit's own `target_range`."""
+"""The special `reach` that makes each unit's rays as long as its own `target_range`."""
 
 
 class Sightlines:
-    """Answers what walls hide. It has a space of its own, where no moving body slows a query."""
+    """Answers questions about what a set of walls hides.
+
+    It has a pymunk space of its own, where no moving body slows a query.
+    """
 
     def __init__(self, walls: Iterable[Capsule]) -> None:
         self._space, self._address = pymunk.Space(), native.query_address()
@@ -58,38 +61,42 @@ class Sightlines:
         self.axes = np.array(list(map(_axis_of, shapes.shapes)), row_dtype(WallAxis))
 
     def casting(self, units: Table, directions: Floats, reach: float) -> tuple[Step, Floats]:
-        """Return a step that casts rays from `units`, and the array that it fills.
+        """Return a step that casts rays from `units`, and the array that the step fills.
 
-        That is (units × rays,): the share of `reach` that is clear along each unit's `fan` of rays.
+        Each living unit casts a ray in each of `directions`, which come from `fan`. The array has
+        shape (units × rays,), and holds the share of `reach` that is clear along each ray.
         """
         clear = np.ones(count := len(units) * len(directions))
-        count += -count % _VECTOR
-        sketch, masks = np.zeros((_SKETCHED, count), _single), np.zeros(count, np.uint32)
-        room = table(native.RayQuery, count), sketch, masks
-        rays, caster = (units, directions, float(reach), self.axes, *room, clear), self._caster
+        count += -count % _SIMD_WIDTH
+        rough, masks = np.zeros((_ROUGH_ROWS, count), _single), np.zeros(count, np.uint32)
+        scratch = table(native.RayQuery, count), rough, masks
+        rays, caster = (units, directions, float(reach), self.axes, *scratch, clear), self._caster
         if self._address is None:
             return partial(self._cast_publicly, partial(_cast, *rays), clear), clear
         return HeldCall.of(caster, _cast, *rays, table(native.RayQuery, 0), *caster.native), clear
 
     def cast(self, units: Table, directions: Floats, reach: float) -> Floats:
-        """`casting`, just once."""
+        """Cast rays once, and return the array of clear shares that `casting` describes."""
         step, clear = self.casting(units, directions, reach)
         step()
         return clear
 
     def spotting(self, units: Table, reach: float = math.inf) -> tuple[list[Step], Ints]:
-        """Steps that find (units,): each one's nearest foe that no wall hides, or NOBODY."""
+        """Return the steps that find each unit's nearest visible foe, and the array they fill.
+
+        The array has shape (units,). It holds NOBODY for a unit that sees no foe within `reach`.
+        """
         foes, sights = np.zeros(len(units), np.int64), np.zeros_like(units)
         cast, clear = self.casting(sights, STRAIGHT_AHEAD, TO_TARGET)
         lay = partial(_sight_foes, units, self.axes, foes, sights)
         return [lay, cast, partial(_drop_hidden, foes, sights, clear, reach)], foes
 
     def blocked(self, start: Point, end: Point) -> bool:
-        """Whether a wall lies between two points."""
+        """Return whether a wall lies between two points."""
         return self._space.segment_query_first(start, end, 0.0, _EVERYTHING) is not None
 
     def touches_wall(self, point: Point, radius: float) -> bool:
-        """Whether a disc overlaps a wall."""
+        """Return whether a disc overlaps a wall."""
         return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
 
     def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
@@ -106,28 +113,34 @@ def _axis_of(wall: Capsule) -> WallAxis:
 
 
 def inner_sightlines(level: ArenaLevel) -> Sightlines:
-    """For asking about a level's inner walls, outside any world."""
+    """Return `Sightlines` for a level's inner walls alone, for use without a world."""
     return Sightlines(capsules(level)[OUTER_WALLS:])
 
 
 @kernel
 def crosses(unit: Row, foe: Row, axes: Table, overhang: float) -> bool:
-    """Whether the line between two units cuts a wall's middle line, drawn longer at both ends."""
+    """Return whether the line between two units cuts the centre line of any wall in `axes`.
+
+    Each centre line is extended by `overhang` at both ends.
+    """
     dx, dy = foe.x - unit.x, foe.y - unit.y
     for axis in axes:
         x, y = axis.x - unit.x, axis.y - unit.y
         skew = dx * axis.along_y - dy * axis.along_x
         if skew == 0.0:
             continue
-        way, along = (x * axis.along_y - y * axis.along_x) / skew, (x * dy - y * dx) / skew
-        if 0.0 < way < 1.0 and -overhang < along < axis.length + overhang:
+        share, along = (x * axis.along_y - y * axis.along_x) / skew, (x * dy - y * dx) / skew
+        if 0.0 < share < 1.0 and -overhang < along < axis.length + overhang:
             return True
     return False
 
 
 @kernel
 def _sight_foes(units: Table, axes: Table, foes: Ints, sights: Table) -> None:
-    """Find each unit's nearest foe that is not plainly hidden, and lay a ray to it for pymunk."""
+    """Write to `foes` each unit's nearest foe that a quick test does not find hidden.
+
+    Each row of `sights` becomes the ray to that foe, for pymunk to check exactly.
+    """
     for index, unit in enumerate(units):
         foes[index], least, sight = NOBODY, math.inf, sights[index]
         for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
@@ -153,21 +166,22 @@ def _cast(
     reach: float,
     axes: Table,
     rays: Table,
-    sketch: Table,
+    rough: Table,
     masks: Table,
     clear: Floats,
     queries: Table,
     address: int,
     shapes: Ints,
 ) -> int:
-    """Cast each ray at the walls that it may hit. With no `address`, list those `queries` instead.
+    """Cast each ray at the walls that it may hit, and write its clear share to `clear`.
 
-    Returns how many there are, even if they do not fit. `rays` to `masks` are room to work in.
+    If `address` is 0, only list those casts in `queries`. Return the number of casts, even if they
+    do not all fit. `rays`, `rough` and `masks` are scratch arrays.
     """
-    live, count = _lay_rays(units, directions, reach, rays, sketch), 0
+    live, count = _lay_rays(units, directions, reach, rays, rough), 0
     clear[:] = 1.0
     for first in range(0, len(axes), _MASK_BITS):
-        _mark_near(sketch, axes[first : first + _MASK_BITS], masks[: live + -live % _VECTOR])
+        _mark_near(rough, axes[first : first + _MASK_BITS], masks[: live + -live % _SIMD_WIDTH])
         for place in range(live):
             ray, mask = rays[place], np.int64(masks[place])
             while mask:
@@ -182,8 +196,11 @@ def _cast(
 
 
 @kernel
-def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, sketch: Table) -> int:
-    """List the rays of all who stand, and count them. The `sketch` has them again, roughly."""
+def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, rough: Table) -> int:
+    """Write the rays of every living unit to `rays`, and return how many there are.
+
+    `rough` gets a single-precision copy of them, with a column for each ray.
+    """
     live = 0
     for index, unit in enumerate(units):
         far = reach or unit.target_range
@@ -192,26 +209,29 @@ def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, sketc
             x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
             y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x
             ray.ray, ray.end_x, ray.end_y = index * len(directions) + number, x, y
-            ray.start_x, ray.start_y = sketch[0, live], sketch[1, live] = unit.x, unit.y
-            sketch[2, live], sketch[3, live], sketch[4, live] = x - unit.x, y - unit.y, far
+            ray.start_x, ray.start_y = rough[0, live], rough[1, live] = unit.x, unit.y
+            rough[2, live], rough[3, live], rough[4, live] = x - unit.x, y - unit.y, far
             live += 1
     return live
 
 
 @kernel
-def _mark_near(sketch: Table, axes: Table, masks: Table) -> None:
-    """Set a ray's bit for each wall that it may hit. Having no branch, it does many at a time."""
+def _mark_near(rough: Table, axes: Table, masks: Table) -> None:
+    """Set a bit in each ray's mask for each wall in `axes` that the ray may hit.
+
+    The inner loop has no branch, so that the processor can test many rays at once.
+    """
     masks[:] = 0
     for bit, axis in enumerate(axes):
         x, y, radius = _single(axis.x), _single(axis.y), _single(axis.radius + _SLACK)
         along_x, along_y, span = _single(axis.along_x), _single(axis.along_y), _single(axis.length)
         for ray in range(len(masks)):
             # In the wall's frame: u runs along it, and v across it.
-            dx, dy = sketch[0, ray] - x, sketch[1, ray] - y
-            run_x, run_y, width = sketch[2, ray], sketch[3, ray], sketch[4, ray] * radius
+            dx, dy = rough[0, ray] - x, rough[1, ray] - y
+            run_x, run_y, width = rough[2, ray], rough[3, ray], rough[4, ray] * radius
             u, v = dx * along_x + dy * along_y, dy * along_x - dx * along_y
             du, dv = run_x * along_x + run_y * along_y, run_y * along_x - run_x * along_y
-            side = u * dv - v * du  # of the ray's line, where the wall starts
+            side = u * dv - v * du  # which side of the ray's line the wall starts on
             near = (
                 _overlaps(v, v + dv, -radius, radius)
                 & _overlaps(u, u + du, -radius, span + radius)

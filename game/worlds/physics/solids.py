@@ -19,7 +19,7 @@ from game.worlds.world import TICKS_PER_SECOND
 CRATE_MASS = 2.5
 _CRATE_SIZE = 2 * CRATE_HALF, 2 * CRATE_HALF
 _CRATE_MOMENT = pymunk.moment_for_box(CRATE_MASS, _CRATE_SIZE)
-_ANCHOR = 1e9  # the mass of what must not move
+_ANCHOR = 1e9  # the mass of a body that must not move
 
 _SENT = BodyFields.FORCE | BodyFields.TORQUE
 _READ = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY
@@ -31,32 +31,33 @@ _POSITION, _ANGLE, _VELOCITY = (
     for each in (BodyFields.POSITION, BodyFields.ANGLE, BodyFields.VELOCITY)
 )
 
-# A wall is in every category, and these two keep to one each.
+# A wall is in every category, so it stops both kinds of shape. A ghostly shape meets nothing else.
 _SOLID = pymunk.ShapeFilter(categories=0b01)
 _GHOSTLY = pymunk.ShapeFilter(categories=0b10, mask=0b100)
 
 
 class CrateState(NamedTuple):
-    """Where a crate is. It has what `geometry` asks of a unit."""
+    """The state of a crate. It has the fields that `geometry` needs of a unit."""
 
     x: float
     y: float
     heading: float
     ahead_x: float
     ahead_y: float
-    last_x: float  # one tick ago
+    last_x: float  # the position and heading one tick ago
     last_y: float
     last_heading: float
     knock_x: float  # the impulse that it gets at the next step
     knock_y: float
-    twist: float  # that impulse's moment about its middle
-    sunk: bool  # down a pit
+    twist: float  # that impulse's moment about the crate's centre
+    sunk: bool  # whether it has fallen into a pit
 
 
 class SolidBodies:
-    """A disc for each unit in the lane given, and `crates` in each lane, among copies of the walls.
+    """A disc for each unit and a box for each crate, in lanes (separate copies of the arena).
 
-    Discs that are not `solid` stop only at walls, as do those that have been `cleared`.
+    `lanes` gives each unit's lane, and every lane has `crates` crates. If `solid` is false, bodies
+    collide only with walls. The same goes for a body after `clear`.
     """
 
     def __init__(
@@ -83,31 +84,34 @@ class SolidBodies:
         self._walls.update(walls)
 
     def weigh(self, index: int, body: Body) -> None:
-        """Give a unit's disc the mass of a body."""
+        """Give a unit's disc the mass of `body`."""
         self._bodies[index].mass = _ANCHOR if body.anchored else body.mass
 
     def place(self, index: int, at: Point) -> None:
-        """Set a body down at rest, square and in the way again. Crates are counted after units."""
+        """Put a body at `at`, at rest and unrotated, and undo `clear`. Crates follow the units."""
         body, (x, y) = self._bodies[index], self._offsets[index]
         body.position, body.velocity = (at[0] + x, at[1] + y), (0.0, 0.0)
         body.angle = body.angular_velocity = 0.0
         self._shapes[index].filter = self._filter
 
     def clear(self, index: int) -> None:
-        """Take a fallen unit or a sunken crate out of everyone's way."""
+        """Stop a fallen unit or a sunken crate from colliding with anything but walls."""
         self._shapes[index].filter = _GHOSTLY
 
     def stepping(self, units: Table, crates: Table) -> list[Step]:
         """Return the steps that apply each drive and knock, move, and write back the outcome."""
         pool = self._pool
         moved = units, crates, pool.slots
-        push, pull = partial(_push, *moved, pool.outbox), partial(_pull, *moved, pool.inbox)
-        return pool.stepping(push, pull)
+        push = partial(_write_forces, *moved, pool.outbox)
+        return pool.stepping(push, partial(_read_states, *moved, pool.inbox))
 
 
 @kernel
-def _push(units: Table, crates: Table, slots: Table, forces: Floats) -> None:
-    """An impulse is a force for one step. Speeds are in units a tick, and pymunk's in seconds."""
+def _write_forces(units: Table, crates: Table, slots: Table, forces: Floats) -> None:
+    """Write each unit's drive and each crate's knock as a force that acts for one step.
+
+    The game's speeds are in units a tick, and pymunk's are in units a second.
+    """
     for index, unit in enumerate(units):
         force = forces[slots[index].row]
         force[_FORCE] = unit.body.mass * unit.drive_x / STEP**2
@@ -120,7 +124,7 @@ def _push(units: Table, crates: Table, slots: Table, forces: Floats) -> None:
 
 
 @kernel
-def _pull(units: Table, crates: Table, slots: Table, states: Floats) -> None:
+def _read_states(units: Table, crates: Table, slots: Table, states: Floats) -> None:
     for index, unit in enumerate(units):
         slot = slots[index]
         state = states[slot.row]

@@ -8,14 +8,14 @@ import pymunk
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
-# So thick that a wall dragged over a soldier cannot squeeze it out of the arena.
+# The outer walls are so thick that a wall dragged over a soldier cannot squeeze it out of them.
 OUTER_RADIUS = 50.0
 OUTER_WALLS = 4
-"""So many come first in a list of walls."""
+"""The number of outer walls. They come first in a list of walls."""
 
 
 class Capsule(NamedTuple):
-    """A wall's axis and half its thickness."""
+    """A wall, as the ends of its centre line and half its thickness."""
 
     start: Point
     end: Point
@@ -23,7 +23,7 @@ class Capsule(NamedTuple):
 
 
 def capsules(level: ArenaLevel) -> list[Capsule]:
-    """The outer walls, whose faces are the edges of the arena, and then the inner ones."""
+    """Return the outer walls, whose faces are the edges of the arena, and then the inner walls."""
     rules = level.rule_set
     (width, height), out = level.size, OUTER_RADIUS - rules.edge
     corners = [(-out, -out), (width + out, -out), (width + out, height + out), (-out, height + out)]
@@ -32,11 +32,12 @@ def capsules(level: ArenaLevel) -> list[Capsule]:
 
 
 class WallShapes:
-    """A copy of the walls at each of `offsets` in a space."""
+    """The pymunk shapes of some walls, with one copy at each of `offsets` in a space."""
 
     def __init__(self, space: pymunk.Space, offsets: Sequence[Point] = ((0.0, 0.0),)) -> None:
         self._space = space
-        self._body = space.static_body  # pymunk adds it on first use, which must come before a Pool
+        # pymunk adds the static body on first use, which must happen before a `BodyPool` is made.
+        self._body = space.static_body
         self._offsets = [pymunk.Vec2d(*offset) for offset in offsets]
         self.shapes: dict[Capsule, list[pymunk.Segment]] = {}
 
@@ -46,8 +47,8 @@ class WallShapes:
         for wall in [wall for wall in self.shapes if wall not in wanted]:
             for shape in self.shapes.pop(wall):
                 self._space.remove(shape)
-                shape.body = None  # or the body would keep it
-        self._space.step(0)  # moves nothing, but only in its `step` does pymunk let them go
+                shape.body = None  # otherwise the body would keep the shape alive
+        self._space.step(0)  # moves nothing, but pymunk frees removed shapes only in a step
         for wall in wanted:
             if wall not in self.shapes:
                 self.shapes[wall] = [

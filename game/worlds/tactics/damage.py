@@ -1,4 +1,4 @@
-"""What hurts, and what a hurt does: damage, shields, knockback, pits and the closing floor."""
+"""How units are hurt under `tactics`: damage, shields, knockback, pits and the closing floor."""
 
 import math
 from typing import NamedTuple
@@ -9,34 +9,38 @@ from game.worlds.tactics.ground import pit_at
 from game.worlds.world import NOBODY, EventKind, emit
 
 FRONT = math.cos(math.radians(55))
-"""A hit from within this of dead ahead meets a shield, and any other is from the side."""
+"""The cosine of the widest angle from dead ahead at which a hit is frontal, and meets a shield."""
 
-_REELING = 8  # ticks
-_CREDIT = 45  # ticks after a hit for which a fall into a pit is the hitter's doing
+_REELING = 8  # ticks after a hit for which a unit cannot stop at the edge of a pit
+_CREDIT = 45  # ticks after a hit for which a fall into a pit is credited to the attacker
+# Outside the closing floor, a unit burns once in 12 ticks, and 10 burns take its full health.
 _BURN_EVERY, _BURNS_TO_FALL = 12, 10
 
 
 class CombatState(NamedTuple):
-    """What the kernels of one step share."""
+    """The arrays and values that the combat kernels share during one tick."""
 
     units: Table
     lives: Table
     crates: Table  # (fields, crates)
     rules: Row
     tick: int
-    ring: Table
+    ring: Table  # `ring` and `total` are the arrays of the world's `EventLog`
     total: Ints
 
 
 @kernel
 def log(combat: CombatState, kind: int, unit: int, other: int, at: Row) -> Row:
-    """Add an event at the place of a unit or a bolt."""
+    """Add an event at the position of `at` (a unit, bolt or crate), and return its record."""
     return emit(combat.ring, combat.total, kind, combat.tick, unit, other, at.x, at.y)
 
 
 @kernel(inline=False)
 def strike(combat: CombatState, striker: int, victim: int, along_x: float, along_y: float) -> None:
-    """Land a bolt or a bat that is travelling along a unit vector, and book it."""
+    """Hit `victim` with the bolt or bat of `striker`, and count the hit in the lives of both.
+
+    (along_x, along_y) is the unit vector along which the blow travels.
+    """
     unit, weapon = combat.units[victim], combat.units[striker].weapon
     life, victims_life = combat.lives[striker], combat.lives[victim]
     frontal = along_x * unit.ahead_x + along_y * unit.ahead_y < -FRONT
@@ -59,14 +63,14 @@ def strike(combat: CombatState, striker: int, victim: int, along_x: float, along
 
 @kernel
 def strike_crate(crate: Row, x: float, y: float, push_x: float, push_y: float) -> None:
-    """Give a crate an impulse at a point."""
+    """Give a crate the impulse (push_x, push_y) at the point (x, y)."""
     crate.knock_x, crate.knock_y = crate.knock_x + push_x, crate.knock_y + push_y
     crate.twist += (x - crate.x) * push_y - (y - crate.y) * push_x
 
 
 @kernel
 def suffer_the_ground(combat: CombatState, pits: Table, floors: Table) -> None:
-    """Sink whoever is over a pit, and burn whoever is off the floor."""
+    """Sink every unit that is over a pit, and burn every unit that is outside the closing floor."""
     for index, unit in enumerate(combat.units):
         floor, number = floors[unit.field], pit_at(pits, unit.x, unit.y)
         if not unit.sunk and number != NOBODY:

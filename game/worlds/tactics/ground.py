@@ -1,4 +1,4 @@
-"""What lies on a field besides its walls: crates, pits, and the floor that closes in."""
+"""What an arena holds besides its walls: crates, pits, and the floor that closes in."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from game.worlds.pieces import CRATE_HALF
 from game.worlds.world import NOBODY
 
 CLOSES_FROM, CLOSED_AT = 0.4, 0.85
-"""The shares of a lifetime between which the floor shrinks from its corners to nothing."""
+"""The shares of a lifetime at which the safe floor starts to shrink, and at which it is gone."""
 
 
 class PitBounds(NamedTuple):
@@ -26,24 +26,24 @@ class PitBounds(NamedTuple):
 
 
 class Floor(NamedTuple):
-    """The part of one field that is safe to stand on: a disc."""
+    """The disc that is safe to stand on, in one field (one copy of the level)."""
 
     x: float
     y: float
     radius: float
-    widest: float
-    closes_from: float  # an age in ticks; infinite if it never does
-    closed_at: float
-    age: int
+    widest: float  # the radius before it closes, which reaches the arena's corners
+    closes_from: float  # the age at which it starts to shrink; infinite if it never does
+    closed_at: float  # the age at which the radius reaches 0
+    age: int  # ticks since the floor was last reset
 
 
 def pits_of(level: ArenaLevel) -> Table:
-    """A `PitBounds` for each pit."""
+    """Return a table with a `PitBounds` for each of the level's pits."""
     return np.array([pit.bounds for pit in level.pit], row_dtype(PitBounds))
 
 
 def floor_of(level: ArenaLevel, age: int = 0) -> Floor:
-    """The floor so many ticks into a life."""
+    """Return the level's floor as it is `age` ticks into a life."""
     (width, height), ticks = level.size, level.life_ticks if level.closes else math.inf
     widest, times = math.hypot(width, height) / 2, (CLOSES_FROM * ticks, CLOSED_AT * ticks)
     return Floor(width / 2, height / 2, widest * _left_open(age, *times), widest, *times, age)
@@ -51,7 +51,7 @@ def floor_of(level: ArenaLevel, age: int = 0) -> Floor:
 
 @kernel
 def close_in(floors: Table) -> None:
-    """Let a tick pass on every field."""
+    """Age every floor by one tick, and shrink those that are closing."""
     for floor in floors:
         floor.age += 1
         floor.radius = floor.widest * _left_open(floor.age, floor.closes_from, floor.closed_at)
@@ -64,13 +64,13 @@ def _left_open(age: int, closes_from: float, closed_at: float) -> float:
 
 @kernel
 def from_pit(pit: Row, x: float, y: float) -> tuple[float, float]:
-    """The step to a point from the nearest part of a pit: (0, 0) if it is inside."""
+    """Return the vector from the nearest part of a pit to (x, y); (0, 0) if that is inside."""
     return x - min(max(x, pit.left), pit.right), y - min(max(y, pit.top), pit.bottom)
 
 
 @kernel
 def pit_at(pits: Table, x: float, y: float) -> int:
-    """The pit that a point is in, or NOBODY."""
+    """Return the index of the pit that contains (x, y), or NOBODY."""
     for index, pit in enumerate(pits):
         if pit.left <= x <= pit.right and pit.top <= y <= pit.bottom:
             return index
@@ -81,7 +81,11 @@ def pit_at(pits: Table, x: float, y: float) -> int:
 def first_crate(
     crates: Table, start: Row, along_x: float, along_y: float, far: float
 ) -> tuple[int, float]:
-    """The first crate on a line from `start`, and how far off it is; or NOBODY, `far`."""
+    """Return the index of the first crate on a ray from `start`, and its distance.
+
+    The ray runs along the unit vector (along_x, along_y) for the distance `far`. If it meets no
+    crate, return NOBODY and `far`.
+    """
     first = NOBODY
     for index, crate in enumerate(crates):
         dx, dy = crate.x - start.x, crate.y - start.y
@@ -100,7 +104,11 @@ def first_crate(
 
 @kernel
 def nearest_shelter(unit: Row, walls: Table, crates: Table) -> tuple[float, float, float]:
-    """The nearest point along the middle of any inner wall or crate, and half its thickness."""
+    """Return (x, y, half the thickness) for the inner wall or crate that is nearest to `unit`.
+
+    The point is a crate's centre, or the nearest point on a wall's centre line. If there is no wall
+    or crate, all three numbers are 0.
+    """
     x, y, half, least = 0.0, 0.0, 0.0, math.inf
     for wall in walls[OUTER_WALLS:]:
         along = (unit.x - wall.x) * wall.along_x + (unit.y - wall.y) * wall.along_y

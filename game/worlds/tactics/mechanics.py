@@ -1,4 +1,4 @@
-"""How an arena moves and fights under the `tactics` rules."""
+"""How an arena's units move and fight under the `tactics` rules."""
 
 from functools import partial
 
@@ -20,8 +20,8 @@ from game.worlds.tactics.movement import drive
 from game.worlds.tactics.weapons import attack
 from game.worlds.world import NOBODY, EventKind
 
-_BEST_DISTANCE = 0.85  # of a weapon's range
-_IN_COVER = 40.0  # from the face of a wall or a crate
+_BEST_DISTANCE = 0.85  # the distance that `keep_distance` rewards most, as a share of the range
+_IN_COVER = 40.0  # the greatest distance from the face of a wall or a crate that counts as cover
 
 
 class TacticalMechanics(Mechanics):
@@ -93,7 +93,7 @@ def _act(
     units: Table,
     lives: Table,
     crates: Table,
-    packed: Table,
+    packed_rules: Table,
     clock: Ints,
     ring: Table,
     total: Ints,
@@ -103,15 +103,18 @@ def _act(
     floors: Table,
     fell: Ints,
 ) -> int:
-    """All that comes before the physics. Returns how many fall; `fell` starts with them."""
+    """Do the part of a tick that comes before the physics: attacks, pits, the floor and steering.
+
+    Return how many units fell, and write their indices to the start of `fell`.
+    """
     combat, before = (
-        CombatState(units, lives, crates, packed[0], clock[TICK], ring, total),
+        CombatState(units, lives, crates, packed_rules[0], clock[TICK], ring, total),
         total[0],
     )
     ground.close_in(floors)
     attack(combat, orders, bolts)
     suffer_the_ground(combat, pits, floors)
-    drive(units, orders, pits, packed[0])
+    drive(units, orders, pits, packed_rules[0])
     clock[FALLS] = 0
     for number in range(before, total[0]):
         event = ring[number % len(ring)]
@@ -123,7 +126,7 @@ def _act(
 
 @kernel
 def _measure(units: Table, lives: Table, split: int, walls: Table, crates: Table) -> None:
-    """Add where the first side stands to its lives."""
+    """Add one tick to `at_range` and `covered` in the lives of the first side."""
     for index in range(split):
         unit, other = units[index], nearest_foe(units, index)
         if unit.health <= 0 or other == NOBODY:
@@ -139,7 +142,7 @@ def _measure(units: Table, lives: Table, split: int, walls: Table, crates: Table
 
 @kernel
 def _sink(crates: Table, pits: Table) -> int:
-    """Sink one crate that is over a pit. Returns which, counted from 1; or 0."""
+    """Sink the first crate that is over a pit. Return its flat index plus 1, or 0 if none is."""
     for index, crate in enumerate(crates.reshape(-1)):
         if not crate.sunk and ground.pit_at(pits, crate.x, crate.y) != NOBODY:
             crate.sunk = True

@@ -1,18 +1,22 @@
-"""From orders and knocks to the change of velocity that is asked of the physics."""
+"""Turns orders and knockback into the changes of velocity that are asked of the physics."""
 
 from evolution.kernels import Row, Table, kernel
 from game.worlds.geometry import clamped, face, length
 from game.worlds.tactics.ground import from_pit
 
 TOP_SPEED = 15.0
-"""Of a knocked body. It must stay below a soldier's radius plus a wall's, or walls would leak."""
+"""The fastest that a knocked body can move, in units a tick.
 
-_SHOVED = 1.25  # times its own top speed: only somebody else's knock can have made it go so fast
+It must stay below a soldier's radius plus a wall's, or soldiers would pass through walls.
+"""
+
+# A unit that moves at this multiple of its own top speed can only have been knocked or shoved.
+_SHOVED = 1.25
 
 
 @kernel
 def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
-    """Turn each unit, and have it close part of the gap between its velocity and its order."""
+    """Turn each unit, and set its drive to move its velocity part of the way to the ordered one."""
     kept = rules.knockback_decay
     for index, unit in enumerate(units):
         order, body = orders[index], unit.body
@@ -39,13 +43,14 @@ def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
 def _kept_from_pits(
     unit: Row, x: float, y: float, step_x: float, step_y: float, pits: Table, radius: float
 ) -> tuple[float, float]:
-    """A velocity less whatever would carry a body's edge over a pit's.
+    """Return the velocity (x, y), without any part that would carry the unit's edge over a pit.
 
-    One who has been knocked or shoved cannot stop, and only holds back its own step.
+    A unit that has been knocked or shoved cannot stop. It only holds back (step_x, step_y), the
+    part of the velocity that its own order added.
     """
     shoved = length(unit.velocity_x, unit.velocity_y) >= _SHOVED * unit.body.speed
     for pit in pits:
-        # pymunk moves it by its old velocity first.
+        # pymunk moves the unit by its old velocity first.
         out_x, out_y = from_pit(pit, unit.x + unit.velocity_x, unit.y + unit.velocity_y)
         away = max(length(out_x, out_y), 1e-9)
         needed = min(radius - away, unit.body.speed) - (x * out_x + y * out_y) / away

@@ -1,4 +1,4 @@
-"""The way to walk from anywhere to anywhere, round the walls and the pits."""
+"""Path-finding: the way to walk between any two places, round the walls and the pits."""
 
 import math
 from functools import lru_cache
@@ -13,25 +13,26 @@ from game.worlds.geometry import Point
 from game.worlds.pieces import Wall
 
 _SMALLEST_CELL, _MOST_CELLS = 16.0, 4_000
-_LOOKAHEAD = 4  # cells, which smooths a walk of eight directions
+_LOOKAHEAD = 4  # the cells from a unit to its waypoint, which smooth the grid's eight directions
 _UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
 
 
 class Routes(NamedTuple):
-    """A grid over an arena. The walks to a cell are worked out when it is first asked for.
+    """A grid of the next step from any cell to any goal. A goal's steps are found on first use.
 
-    All worlds on one layout share `steps`. That is safe between threads, since an entry only ever
-    goes from unknown to its one value. The other arrays are scratch, and are not shared.
+    All worlds with the same layout share `steps`. That is safe between threads, since an entry only
+    ever changes from unknown to its one final value. The other arrays are written to during a
+    search, and are not shared.
     """
 
-    steps: NDArray[np.int8]  # (columns, rows) of goals, (columns, rows) of starts
-    blocked: Flags
-    room: Floats
-    cell: float
+    steps: NDArray[np.int8]  # (goal's column, goal's row, start's column, start's row)
+    blocked: Flags  # (columns, rows)
+    scratch: Floats  # (columns, rows)
+    cell: float  # the width of a cell
 
 
 def routes_round(barriers: tuple[Wall, ...], radius: float, size: Point) -> Routes:
-    """Those of a layout. Every battle on it shares what has been worked out."""
+    """Return the routes for a layout. Battles on the same layout share the steps found so far."""
     steps, blocked, cell = _grid(barriers, radius, size)
     return Routes(steps, blocked.copy(), np.zeros(blocked.shape), cell)
 
@@ -49,13 +50,16 @@ def _grid(
 
 @kernel
 def waypoint(routes: Routes, start: Row, goal: Row) -> tuple[float, float]:
-    """A place a little way along the walk between two things; or the goal, if none leads there."""
+    """Return a place a few cells along the walk from `start` to `goal`.
+
+    Return the goal's own position if it is nearer than that, or if there is no way to it.
+    """
     goal_i, goal_j = _cell_of(routes, goal)
     steps = routes.steps[goal_i, goal_j]
     i, j = _cell_of(routes, start)
     for _ in range(_LOOKAHEAD):
         if steps[i, j] == _UNKNOWN:
-            _work_out(routes, goal_i, goal_j)
+            _find_steps_to(routes, goal_i, goal_j)
         step = steps[i, j]
         if step == _STAY:
             return goal.x, goal.y
@@ -71,20 +75,20 @@ def _cell_of(routes: Routes, thing: Row) -> tuple[int, int]:
 
 
 @kernel(inline=False)
-def _work_out(routes: Routes, goal_i: int, goal_j: int) -> None:
+def _find_steps_to(routes: Routes, goal_i: int, goal_j: int) -> None:
     """Point every cell at the open neighbour from which the walk to the goal is shortest."""
-    steps, blocked, left = routes.steps[goal_i, goal_j], routes.blocked, routes.room
+    steps, blocked, distances = routes.steps[goal_i, goal_j], routes.blocked, routes.scratch
     columns, rows = blocked.shape
-    by_a_wall, left[:] = blocked[goal_i, goal_j], math.inf
-    blocked[goal_i, goal_j], left[goal_i, goal_j] = False, 0.0
-    spread(left, blocked)
+    was_blocked, distances[:] = blocked[goal_i, goal_j], math.inf
+    blocked[goal_i, goal_j], distances[goal_i, goal_j] = False, 0.0
+    spread(distances, blocked)
     for i in range(columns):
         for j in range(rows):
             step, least = _STAY, math.inf
             for a in range(max(i - 1, 0), min(i + 2, columns)):
                 for b in range(max(j - 1, 0), min(j + 2, rows)):
-                    walk = left[a, b] + (1.414 if a != i and b != j else 1.0)
-                    if walk < least and left[a, b] < left[i, j] and not blocked[a, b]:
+                    walk = distances[a, b] + (1.414 if a != i and b != j else 1.0)
+                    if walk < least and distances[a, b] < distances[i, j] and not blocked[a, b]:
                         step, least = 3 * (a - i + 1) + (b - j + 1) + 1, walk
             steps[i, j] = step
-    blocked[goal_i, goal_j] = by_a_wall
+    blocked[goal_i, goal_j] = was_blocked

@@ -1,4 +1,4 @@
-"""Whom each unit has in sight, and whether it is worth attacking."""
+"""Finds the foe that each unit has in sight, and whether that foe is worth attacking now."""
 
 import math
 from functools import partial
@@ -12,8 +12,8 @@ from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.tactics.ground import first_crate
 from game.worlds.world import NOBODY
 
-_CONE = math.cos(math.radians(32))  # wide enough for any lead
-_EAGERNESS = 12.0  # beyond a weapon's range, as a foe may walk into the attack
+_CONE = math.cos(math.radians(32))  # wide enough to aim ahead of any moving foe
+_EAGERNESS = 12.0  # how far out of range a foe is still a target, as it may walk into the attack
 
 
 def finding_quarries(tables: ArenaTables) -> list[Step]:
@@ -30,7 +30,10 @@ def finding_quarries(tables: ArenaTables) -> list[Step]:
 
 @kernel
 def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> None:
-    """Lay a ray for pymunk to each nearest foe that is not plainly hidden."""
+    """Set each `quarry` to the nearest foe that a quick test does not find hidden.
+
+    Each row of `sights` becomes the ray to that foe, for pymunk to check exactly.
+    """
     inner = walls[OUTER_WALLS:]
     for index, unit in enumerate(units):
         sight, least = sights[index], math.inf
@@ -52,6 +55,7 @@ def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> None:
 
 @kernel
 def _confirm(units: Table, sights: Table, clear: Floats) -> None:
+    """Clear each `quarry` whose ray pymunk found to be blocked by a wall."""
     for index, unit in enumerate(units):
         if (1.0 - clear[index]) * sights[index].target_range > 1e-6:
             unit.quarry = NOBODY
@@ -59,7 +63,10 @@ def _confirm(units: Table, sights: Table, clear: Floats) -> None:
 
 @kernel
 def aim(units: Table, crates: Table, clear: Floats, reach: float, radius: float) -> None:
-    """Set each `target`: the quarry if it is roughly ahead and in range, or else anyone in line."""
+    """Set each `target` to the quarry if it is roughly ahead and in range.
+
+    If the quarry is in range but off to one side, the target is any foe that is straight ahead.
+    """
     for index, unit in enumerate(units):
         unit.target, unit.target_range = NOBODY, min(clear[index] * reach, unit.weapon.range)
         if unit.quarry == NOBODY:

@@ -13,28 +13,31 @@ from game.worlds.world import NOBODY, EventKind
 
 BOLT_RADIUS = 2.0
 SWEEP = math.cos(math.radians(60))
-"""A bat lands on all who are within this of dead ahead."""
+"""The cosine of the widest angle from dead ahead at which a bat hits."""
 
 
 class Bolt(NamedTuple):
-    """One of a unit's bolts. It has what `geometry` asks of a unit."""
+    """A shot in flight. It has the fields that `geometry.as_seen_by` needs of a unit."""
 
     x: float
     y: float
     ahead_x: float
     ahead_y: float
     left: float  # how much farther it can fly; 0 if it is not in the air
-    walled: bool  # a wall is what will end its flight
+    walled: bool  # whether its flight ends at a wall, and not at the end of its range
 
 
 def most_in_flight(weapon: Weapon) -> int:
-    """How many of one gun's bolts can be in the air at once."""
+    """Return how many of one gun's bolts can be in the air at once."""
     return int(weapon.range / weapon.speed / weapon.reload) + 1 if weapon.speed else 0
 
 
 @kernel
 def intercept(unit: Row, foe: Row, speed: float) -> tuple[float, float]:
-    """Where to aim for a bolt of this `speed` to meet a foe that keeps going. 0 is at once."""
+    """Return the point to aim at for a bolt of this `speed` to meet a foe that keeps going.
+
+    A speed of 0 means that the attack lands at once.
+    """
     x, y = foe.x, foe.y
     for _ in range(2 if speed else 0):
         ticks = length(x - unit.x, y - unit.y) / speed
@@ -44,7 +47,10 @@ def intercept(unit: Row, foe: Row, speed: float) -> tuple[float, float]:
 
 @kernel
 def attack(combat: CombatState, orders: Table, bolts: Table) -> None:
-    """Start the attacks that are ordered, and then land all that arrive, so two can trade falls."""
+    """Start the attacks that are ordered, and then advance every swing and bolt by one tick.
+
+    All attacks start before any lands, so two units can down each other.
+    """
     for index, unit in enumerate(combat.units):
         unit.reloading, unit.shield = max(unit.reloading - 1, 0), max(unit.shield - 1, 0)
         if unit.health <= 0:
@@ -70,6 +76,7 @@ def attack(combat: CombatState, orders: Table, bolts: Table) -> None:
 
 @kernel
 def _fire(combat: CombatState, index: int, bolts: Table) -> None:
+    """Launch a bolt from unit `index`, in whichever of its `bolts` has the least flight left."""
     unit, radius, spent = combat.units[index], combat.rules.radius, 0
     for slot, each in enumerate(bolts):
         spent = slot if each.left < bolts[spent].left else spent
@@ -78,13 +85,14 @@ def _fire(combat: CombatState, index: int, bolts: Table) -> None:
     bolt.left, bolt.walled = reach, reach < unit.weapon.range
     shot = log(combat, EventKind.BOLT.value, index, NOBODY, unit)
     shot.to_x, shot.to_y = unit.x + reach * unit.ahead_x, unit.y + reach * unit.ahead_y
-    if not combat.rules.friendly_fire:  # it will fly through, but there is a slider for this
+    if not combat.rules.friendly_fire:  # the bolt does no harm, but `hit_friends` counts it
         friend, _ = first_in_line(combat.units, unit.friends, unit, radius, reach, radius)
         combat.lives[index].friendly_hits += friend != NOBODY
 
 
 @kernel
 def _fly(combat: CombatState, owner: int, bolt: Row) -> None:
+    """Move a bolt for one tick, and let it strike the first unit or crate in its way."""
     unit = combat.units[owner]
     crates, step = combat.crates[unit.field], min(unit.weapon.speed, bolt.left)
     crate, step = first_crate(crates, bolt, bolt.ahead_x, bolt.ahead_y, step)
@@ -106,7 +114,10 @@ def _fly(combat: CombatState, owner: int, bolt: Row) -> None:
 def _first_met(
     combat: CombatState, among: Row, owner: int, bolt: Row, first: int, far: float
 ) -> tuple[int, float]:
-    """The first unit that a bolt touches within `far`, and its distance; else `first` and `far`."""
+    """Return the first unit in the range `among` that a bolt would touch, and its distance.
+
+    If the bolt touches none within `far`, return `first` and `far` unchanged.
+    """
     touching = combat.rules.radius + BOLT_RADIUS
     for index in range(among.start, among.stop):
         unit = combat.units[index]
@@ -138,7 +149,7 @@ def _land_swing(combat: CombatState, index: int) -> None:
 
 @kernel
 def _swept(unit: Row, thing: Row, extra: float) -> float:
-    """How far off a thing is, if a unit's bat would reach it; else 0."""
+    """Return the distance to `thing` if the unit's bat, made `extra` longer, reaches it; else 0."""
     ahead, right = as_seen_by(unit, thing.x, thing.y)
     away = length(ahead, right)
     return away if away < unit.weapon.range + extra and ahead > SWEEP * away else 0.0
