@@ -1,1 +1,1 @@
-"""What a player has open, with its undo and its saving. It needs no window."""
+"""Sessions: the things that a player has open, with their undo and saving. They need no window."""

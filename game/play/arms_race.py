@@ -1,4 +1,4 @@
-"""Playing a run of Arms race."""
+"""The sessions of Arms race: the run itself, and the training of one squad within it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,11 +26,11 @@ from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 
 _FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
-_BATTLE, _ANSWER = range(2)  # what luck is drawn for
+_BATTLE, _ANSWER = range(2)  # the purposes that `ArmsRace.luck` gives random generators for
 
 
 def new_race(seed: int, best: int = 0) -> ArmsRace:
-    """The player has nobody yet, and the rival has easy built-in teams."""
+    """Return a new run, in which the player has no squads and the rival has easy built-in teams."""
     order = np.random.default_rng(seed).permutation(len(BATTLE_MAPS))
     squads = {kit: built_in_team(name) for kit, name in _FIRST_RIVALS.items()}
     return ArmsRace(
@@ -43,11 +43,11 @@ def new_race(seed: int, best: int = 0) -> ArmsRace:
 
 
 class ArmsRaceSession:
-    """All that a player does in a run goes through here, and each change is passed to `save`."""
+    """A run of Arms race. The player's actions go through this class, which calls `save`."""
 
     def __init__(self, race: ArmsRace, save: Callable[[ArmsRace], object] = save_race) -> None:
         self.race, self._save = race, save
-        self._picked = False  # since the last change
+        self._picked = False  # whether `pick` has been called since the last save
 
     @property
     def level(self) -> BattleMap:
@@ -55,44 +55,44 @@ class ArmsRaceSession:
         return cast(BattleMap, built_in_level(self.race.map_name))
 
     def change(self, race: ArmsRace) -> None:
-        """Move on. If saving raises `InputError`, the run has still moved on."""
+        """Make `race` the present state and save it, which may then raise `InputError`."""
         self.race, self._picked = race, False
         self._save(race)
 
     def pick(self, counts: dict[str, int]) -> None:
-        """Choose how many of each squad will fight. That is saved with the next change."""
+        """Choose how many of each squad will fight. The choice is saved with the next `change`."""
         self.race, self._picked = replace(self.race, player=self.race.player.fielding(counts)), True
 
     def close(self) -> None:
-        """Save any pick that no change has followed."""
+        """Save the last `pick`, if it has not been saved yet."""
         if self._picked:
             self.change(self.race)
 
     def match_spec(self) -> MatchSpec:
-        """This round's battle, with the armies as they stand."""
+        """Return this round's battle, with the armies as they stand."""
         ours, theirs = self.race.player.army, self.race.rival.army
         sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
         return MatchSpec(self.level, sides, draw_seed(self.race.luck(_BATTLE)))
 
     def fight(self) -> Recording:
-        """Fight it to the end. Hand the recording to `settle` before anyone has seen it."""
+        """Play this round's battle to its end. Pass the recording to `settle` before showing it."""
         return Recorder(Match(self.match_spec())).finish()
 
     def settle(self, battle: Recording) -> None:
-        """Count a battle."""
+        """Count a battle as a win or a loss, and save the run."""
         self.change(self.race.fought(battle.result is not None and battle.result.winner == 0))
 
     def rival_trainer(self) -> RivalTrainer | None:
-        """What has to be done before the next round, if the rival has just been beaten."""
+        """Return the rival's trainer if it has just lost and must train, and otherwise None."""
         race = self.race
         if race.to_answer is None:
             return None
-        luck = race.luck(_ANSWER)
-        return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, luck)
+        rng = race.luck(_ANSWER)
+        return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, rng)
 
 
 class RaceTrainingSession(TimedSession):
-    """One kit's squad, or its recruits, in this round's battle over and over."""
+    """Trains the player's squad for one kit, or new recruits, by repeating this round's battle."""
 
     kit_fixed = True
 
@@ -113,7 +113,7 @@ class RaceTrainingSession(TimedSession):
 
     @property
     def time_left(self) -> int:
-        """Of the budget, in ticks."""
+        """The ticks of training that are left in the budget."""
         return max((self.stop_at or 0) - self.squad.ticks, 0)
 
     @property
@@ -123,4 +123,4 @@ class RaceTrainingSession(TimedSession):
     def keep(self) -> None:
         if (team := self.drill.team()).ticks:
             self._race_session.change(self._race_session.race.trained(self._kit, team))
-        self._keeper.lineage.safe_at = team.births
+        self._backups.lineage.safe_at = team.births

@@ -13,13 +13,13 @@ from game.training.team import SquadMilestone, Team
 from game.training.trainers.duel.trainer import FighterPopulation
 
 Notify = Callable[[str], object]
-"""Is given anything that the player should be told."""
+"""A callback that shows a message to the player."""
 
 WAY_BACK = "in the trash. To bring it back, press Trash under Teams."
 
 
 def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
-    """Put a copy in the trash and say so; or say why not, and return False."""
+    """Put a copy of `brains` in the trash, and return whether that worked. Tell the player."""
     what = f"“{brains.name}”"
     try:
         trash.put(brains)
@@ -31,33 +31,40 @@ def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
 
 
 def set_file_aside(path: Path, notify: Notify, what: str) -> None:
-    """The same for any file at `path`, which is to be replaced. Failure raises `InputError`."""
+    """Put a copy of the file at `path`, if any, in the trash before the file is replaced.
+
+    `what` names the file in the message to the player. Raises `InputError` if the copy fails.
+    """
     if library.keep_copy(path):
         notify(f"A copy of {what} is {WAY_BACK}")
 
 
 @dataclass(eq=False)
 class Lineage:
-    """Brains that descend from one another by ordinary training."""
+    """One line of descent by ordinary training. Replacing all the brains starts a new lineage."""
 
-    safe_at: int | None  # the squad's births when they were last on disk, or not worth keeping
+    # The squad's count of births when its brains were last on disk, or were not worth keeping.
+    # None means that they need a copy in any case.
+    safe_at: int | None
 
 
 class _OwnFile(NamedTuple):
-    stamp: object
-    lineage: Lineage | None  # of the squad in it; None if that is untrained, or has a copy
+    """What is known about a file that holds a save of the squad."""
+
+    stamp: object  # changes if the file is rewritten
+    lineage: Lineage | None  # the saved squad's; None if it is untrained or has a copy in the trash
     births: int
-    routine: bool  # the game wrote it unasked, in this session
+    routine: bool  # whether the game wrote it in this session without being asked
 
 
 class SquadBackups:
-    """Follows one squad through the replacements of its brains, and the files it is saved in."""
+    """Tracks one squad's lineage and saved files, and copies to the trash what would be lost."""
 
     def __init__(self, lineage: Lineage, notify: Notify) -> None:
         self.lineage = lineage
         self._notify = notify
         self._files: dict[Path, _OwnFile] = {}
-        self._trashed: set[Genome] = set()  # of milestones
+        self._trashed: set[Genome] = set()  # milestones' genomes that have a copy in the trash
 
     def own(self, path: Path, births: int, routine: bool = False) -> None:
         """Note that the file at `path` holds the squad as it is now."""
@@ -66,18 +73,20 @@ class SquadBackups:
         )
 
     def disown(self, path: Path) -> None:
-        """Note that the file at `path` is from now on another team's."""
+        """Note that the file at `path` no longer belongs to this squad."""
         self._files.pop(path, None)
 
     def overtaken(self, path: Path) -> bool:
-        """Whether there is a file at `path` other than the one that the squad was last in."""
+        """Return whether there is a file at `path` that is not this squad's own last save there."""
         own = self._files.get(path)
         return files.stamp(path) not in (None, own.stamp if own else None)
 
     def save(self, team: Team, path: Path, routine: bool = False) -> None:
-        """Write the squad, and keep the old file if it has other brains: training can do harm.
+        """Save `team` at `path`. If the old file has other brains, copy it to the trash first.
 
-        Of a session's `routine` saves, which nobody asked for, only the first keeps an ancestor.
+        An earlier save of the same lineage is copied too, because training can do harm. The
+        exception is a `routine` save from this session, which is one that the player did not ask
+        for.
         """
         own = self._files.get(path)
         if self.overtaken(path):
@@ -91,11 +100,14 @@ class SquadBackups:
         self.own(path, team.births, routine)
 
     def give_up(self, team: Team, when: str) -> bool:
-        """The brains are about to go: keep any new training, labelled `when`. False on failure."""
+        """Copy `team` to the trash if it has unsaved training, before its brains are lost.
+
+        `when` is added to the copy's name. Return False if the copy fails.
+        """
         return team.births == self.lineage.safe_at or self._keep(team, when)
 
     def give_up_milestone(self, team: Team, milestone: SquadMilestone) -> None:
-        """A milestone is about to go: keep the squad with it, unless its soldiers live on."""
+        """Copy `team` to the trash before `milestone` is removed, if any genomes would be lost."""
         lost = set(milestone.ancestors.pool) - {*team.genomes, *self._trashed}
         if lost and not self._keep(team, "with a removed milestone"):
             self.lineage = Lineage(None)  # so its files are not replaced without a copy

@@ -1,4 +1,4 @@
-"""Playing a mission, and which missions are open."""
+"""The session for playing a mission, and the rules for which missions are open."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -26,7 +26,10 @@ from game.worlds.levels import BattleMap
 
 
 def lock_on(mission: Mission, stars: campaign.Stars) -> str | None:
-    """What a mission is waiting for, if anything. None waits behind one that has been won."""
+    """Return a sentence on what would unlock `mission`, or None if it is open.
+
+    A mission is always open if it, or any later mission, has been won.
+    """
     missions = campaign.missions()
     place = missions.index(mission)
     if any(stars.get(each.key) for each in missions[place:]):
@@ -40,7 +43,7 @@ def lock_on(mission: Mission, stars: campaign.Stars) -> str | None:
 
 
 def next_mission(stars: campaign.Stars, after: Mission | None = None) -> Mission | None:
-    """The first that is open and not yet won, looking first at those `after` one."""
+    """Return the first open mission that is not yet won, searching from the one after `after`."""
     missions = campaign.missions()
     start = missions.index(after) + 1 if after else 0
     unwon = (each for each in missions[start:] + missions[:start] if not stars.get(each.key))
@@ -57,9 +60,10 @@ def check_own(team: Team) -> None:
 
 
 class MissionSession(TimedSession):
-    """A squad that is examined as it trains: a `team`, or else recruits.
+    """A squad that takes a mission's exams as it trains. It is `team`, or else new recruits.
 
-    One that is `resumed` is the mission's own, and goes on where it was left.
+    With `resumed`, `team` is the mission's own saved squad, and continues on the level that it
+    left.
     """
 
     def __init__(
@@ -73,7 +77,7 @@ class MissionSession(TimedSession):
             squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng)
             super().__init__(start_drill(squad, (resumed and team.level) or mission.drill))
         if team and resumed:
-            self._keeper.own(campaign.squad_path(mission), team.births)
+            self._backups.own(campaign.squad_path(mission), team.births)
         self.mission: Mission = mission
         self.scores: MissionExaminer = MissionExaminer(lambda: self.drill, mission)
         self.attempt: MissionAttempt = self.scores.attempt
@@ -85,7 +89,7 @@ class MissionSession(TimedSession):
             self.stop_at = mission.par_ticks  # so that the battle can be fought within par
 
     def credit(self, stars: Collection[Star]) -> None:
-        """Say which stars the player had earned here before."""
+        """Set the stars that the player has already earned in this mission."""
         self.awarded, self.attempt.stars = set(stars), set(stars)
 
     def tick(self) -> None:
@@ -94,12 +98,12 @@ class MissionSession(TimedSession):
             self.attempt.record_play(self.drill.player_kills)
 
     def hints(self) -> list[tuple[str, str]]:
-        """What the squad is doing wrong for the next star, each with a remedy."""
+        """Return what the squad is doing wrong for the next star, as (fault, remedy) sentences."""
         spec, star = self.mission.spec, self.attempt.next_bar
-        bar, tests = self.attempt.bars[star], self.attempt.tests[star]
+        star_goal, tests = self.attempt.star_goals[star], self.attempt.tests[star]
         scores = [test.score for test in tests if test.score]
         practice = self.scores.score if len(scores) == len(tests) else None
-        found = faults(self.drill, practice, bar, scores)
+        found = faults(self.drill, practice, star_goal, scores)
         return [(each.seen, (REMEDIES | spec.hints)[each.kind]) for each in found]
 
     def set_evolving(self, evolving: bool) -> None:
@@ -109,28 +113,28 @@ class MissionSession(TimedSession):
             super().set_evolving(evolving)
 
     def train_on(self) -> None:
-        """Go past par."""
+        """Continue training beyond the mission's par time."""
         self.stop_at = None
         self.drill.set_evolving(True)
 
     def follow_lesson(self) -> bool:
-        """Move on if the present instruction has been done, and say whether it had."""
+        """Move to the lesson's next step if the present one is done, and return whether it was."""
         if done := bool(self.lesson and self.lesson[0].done(self)):
             del self.lesson[0]
         return done
 
     def revealed(self, part: str) -> bool:
-        """Whether the lesson has got as far as a part of the screen. At its end, all of it is."""
+        """Return whether a `part` of the screen is shown yet. After the lesson, every part is."""
         reached = FIRST_LESSON[: len(FIRST_LESSON) - len(self.lesson) + 1]
         return not self.lesson or any(step.reveals == part for step in reached)
 
     @property
     def stars_due(self) -> set[Star]:
-        """Those that there are to `award`. They wait for the end of the lesson."""
+        """The stars that are earned but not yet awarded. It is empty until any lesson has ended."""
         return set() if self.lesson else self.attempt.stars - self.awarded
 
     def award(self) -> str | None:
-        """Give the stars earned, and `keep` them."""
+        """Mark the earned stars as awarded, then call `keep` and return its result."""
         self.awarded = set(self.attempt.stars)
         return self.keep()
 
@@ -139,13 +143,20 @@ class MissionSession(TimedSession):
         return campaign.squad_path(self.mission)
 
     def keep(self) -> str | None:
-        """Save the squad, if it has trained, and the stars. Names any team that a win saved."""
+        """Save the stars, and the squad if it has trained.
+
+        A first win against a boss also adds the squad to the saved teams. Return its name there, or
+        otherwise None.
+        """
         if (team := self.drill.team()).births:
-            self._keeper.save(team, self.kept_in, routine=True)
+            self._backups.save(team, self.kept_in, routine=True)
         return campaign.award(self.mission, self.attempt.stars, team)
 
     def engage(self, army: Team, rng: np.random.Generator) -> Recorder:
-        """The mission's battle, with `army` as the first side. It counts as soon as it ends."""
+        """Start the mission's battle, with `army` as the first side, and return its recorder.
+
+        The result counts towards the stars as soon as the battle ends.
+        """
         check_own(army)
         level, foes = self.mission.level, self.mission.opponent
         assert foes is not None and isinstance(level, BattleMap)

@@ -29,11 +29,14 @@ _SHORTEST_WALL = 10.0
 _TEAM_SCATTER = 50.0
 
 DRAWN: dict[str, type[Wall | Pit]] = {"wall": Wall, "pit": Pit}
-"""The tools that are dragged from one point to another, and what they make."""
+"""The tools that are dragged from one point to another, and the kind of piece that each makes."""
 
 
 class DragHandle(NamedTuple):
-    """A place by which a piece can be held. `part` is the field that it moves; "" is all of it."""
+    """A point by which a piece can be dragged.
+
+    `part` names the piece's field that the drag moves, or is "" to move a whole wall or pit.
+    """
 
     piece: Piece
     part: str
@@ -41,20 +44,20 @@ class DragHandle(NamedTuple):
 
 
 class EditableLevel(Protocol):
-    """What an editor works on."""
+    """The interface of whatever a `PieceEditor` edits: a running drill or a level draft."""
 
     @property
     def level(self) -> ArenaLevel:
-        """As it stands."""
+        """The level as it stands."""
 
     def edit(self, level: ArenaLevel, /) -> None:
-        """Take a changed level."""
+        """Replace the level with a changed one."""
 
     def remember_layout(self, what: str, before: ArenaLevel) -> None:
-        """Let undo go back to `before`."""
+        """Add an undo step called `what`, which goes back to the layout of `before`."""
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
-        """Where the flags, crates and enemies are now, which need not be their posts."""
+        """Yield each flag, crate and enemy with its position now, as it may have moved."""
 
 
 class EditableDrill:
@@ -63,7 +66,7 @@ class EditableDrill:
     def __init__(self, session: TrainingSession, drill: ArenaDrill) -> None:
         self._session, self._drill, self.edit = session, drill, drill.edit
         self.field = 0
-        """The copy of the level that is on show."""
+        """The index of the field (one group's copy of the level) that is on screen."""
 
     @property
     def level(self) -> ArenaLevel:
@@ -82,23 +85,24 @@ class EditableDrill:
 
 
 class PieceEditor:
-    """Takes presses and moves in world units, whether from the mouse or the keyboard's cursor.
+    """Edits a level's pieces by presses and moves, from the mouse or the keyboard's cursor.
 
-    Its methods raise `ValueError`, with a message for the player, if a change is not allowed.
+    Points are in world units, and so is `reach`, the furthest that a piece can be picked from. The
+    methods raise `ValueError`, with a message for the player, if a change is not allowed.
     """
 
-    def __init__(self, board: EditableLevel) -> None:
+    def __init__(self, target: EditableLevel) -> None:
         self.tool = "select"
         self.team: str | None = SELF_PLAY
-        """What the team tool places. None is the level's stand-in."""
+        """The team that the team tool places. None places a stand-in, a model of the player."""
         self.grid = 1.0
-        """What places snap to."""
+        """The spacing of the grid that points snap to, in world units."""
         self.touched: Piece | None = None
         """The piece that was last placed or moved."""
         self.held: DragHandle | None = None
         self.sketch: tuple[Point, Point] | None = None  # a wall or a pit that is being drawn
-        self._board = board
-        self._before = board.level
+        self._target = target
+        self._before = target.level
 
     @property
     def busy(self) -> bool:
@@ -106,13 +110,16 @@ class PieceEditor:
         return self.held is not None or self.sketch is not None
 
     def handle_at(self, at: Point, reach: float) -> DragHandle | None:
-        """The nearest handle. A wall's side is held only if nothing smaller is in `reach`."""
+        """Return the nearest handle within `reach` of `at`, or None.
+
+        The body of a wall or pit is chosen only if no other handle is in reach.
+        """
         near = [handle for handle in self._handles(at) if math.dist(handle.at, at) <= reach]
         return min(near, key=lambda h: (h.part == "", math.dist(h.at, at)), default=None)
 
     def press(self, at: Point, reach: float) -> bool:
-        """Use the tool. False if it found nothing to do."""
-        self._before = level = self._board.level
+        """Use the present tool at a point. Return False if there was nothing to select or erase."""
+        self._before = level = self._target.level
         if self.tool in DRAWN:
             self.sketch = self._snapped(at), self._snapped(at)
         elif self.tool == "select":
@@ -150,21 +157,24 @@ class PieceEditor:
         sketch, busy, self.sketch, self.held = self.sketch, self.busy, None, None
         if sketch and not _too_small(kind := DRAWN.get(self.tool, Wall), *sketch):
             self._swap(None, kind(*sketch))
-        if busy and list(self._board.level.pieces()) != list(self._before.pieces()):
-            self._board.remember_layout("the edit", self._before)
+        if busy and list(self._target.level.pieces()) != list(self._before.pieces()):
+            self._target.remember_layout("the edit", self._before)
 
     def cancel(self) -> bool:
-        """Put back whatever is held, and lay the tool down. False if there was neither."""
+        """Put back any held piece, and switch to the select tool.
+
+        Return False if nothing was being dragged and the select tool was already in use.
+        """
         if self.held:
-            self._board.edit(self._board.level.changed(**self._before.layout()))
+            self._target.edit(self._target.level.changed(**self._before.layout()))
         active = self.busy or self.tool != "select"
         self.held, self.sketch, self.tool = None, None, "select"
         return active
 
     def erase(self, at: Point, reach: float) -> bool:
-        """Delete the piece at a point, if there is one."""
+        """Delete the piece within `reach` of a point, and return whether there was one."""
         self.release()
-        level, handle = self._board.level, self.handle_at(at, reach)
+        level, handle = self._target.level, self.handle_at(at, reach)
         if handle is None:
             return False
         if isinstance(handle.piece, Spawn) and (
@@ -172,10 +182,11 @@ class PieceEditor:
         ):
             raise ValueError("soldiers need somewhere to start. Drag the spawn instead")
         self._swap(handle.piece, None)
-        self._board.remember_layout("deleting", level)
+        self._target.remember_layout("deleting", level)
         return True
 
     def _placed(self, level: ArenaLevel, at: Point) -> tuple[Piece | None, Piece]:
+        """Return the piece that the present tool replaces, if any, and the piece that it places."""
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
         if self.tool == "crate":
@@ -189,8 +200,11 @@ class PieceEditor:
         return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
 
     def _slid(self, wall: Wall | Pit, last: Point, at: Point) -> tuple[Point, Piece]:
-        """A whole wall or pit moved by as much of a drag as keeps it in the arena."""
-        size, shift = self._board.level.size, []
+        """Move a whole wall or pit by the drag from `last` to `at`, but not out of the arena.
+
+        Return the point by which it is then held, and the moved piece.
+        """
+        size, shift = self._target.level.size, []
         for axis in (0, 1):
             low, high = sorted((wall.start[axis], wall.end[axis]))
             wanted = round((at[axis] - last[axis]) / self.grid) * self.grid
@@ -199,7 +213,7 @@ class PieceEditor:
         return held, type(wall)(self._inside(start), self._inside(end))
 
     def _handles(self, near: Point) -> Iterator[DragHandle]:
-        for piece in self._board.level.pieces():
+        for piece in self._target.level.pieces():
             if isinstance(piece, Wall | Pit):
                 yield DragHandle(piece, "start", piece.start)
                 yield DragHandle(piece, "end", piece.end)
@@ -214,7 +228,7 @@ class PieceEditor:
                 yield DragHandle(piece, "", (x, y))
             elif isinstance(piece, Spawn | ControlPoint):
                 yield DragHandle(piece, "at", piece.at)
-        for piece, place in self._board.whereabouts():
+        for piece, place in self._target.whereabouts():
             yield DragHandle(piece, "at", place)
 
     def _snapped(self, at: Point) -> Point:
@@ -222,17 +236,17 @@ class PieceEditor:
         return self._inside((x, y))
 
     def _inside(self, at: Point) -> Point:
-        width, height = self._board.level.size
+        width, height = self._target.level.size
         x, y = round(at[0], 6), round(at[1], 6)
         return min(max(x, 0.0), width), min(max(y, 0.0), height)
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
-        level = self._board.level
+        level = self._target.level
         if isinstance(new, Crate | Pit) and not level.rule_set.tactical:
             raise ValueError(
                 "this level is played by the papers' rules, which have no crates or pits"
             )
-        self._board.edit(level.swap(old, new))
+        self._target.edit(level.swap(old, new))
         self.touched = new
 
 

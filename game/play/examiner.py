@@ -1,4 +1,4 @@
-"""A session's tests: those that run off screen while it trains, and the one that is watched."""
+"""A session's exams: those that run off screen during training, and those that are watched."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,34 +16,34 @@ from game.worlds.levels import Level, MeleeLevel
 
 
 class SessionExaminer:
-    """Keeps the squad's score on whichever drill `drill` returns."""
+    """Keeps the squad's exam score up to date on whichever drill the callback `drill` returns."""
 
     def __init__(self, drill: Callable[[], Drill]) -> None:
         self._drill = drill
-        self._board = ExamRegistry(lambda: drill().team())
-        self.report_card = ReportCard(self._board)
+        self._exams = ExamRegistry(lambda: drill().team())
+        self.report_card = ReportCard(self._exams)
         self._level = drill().as_tested()
-        self._test = self._board.test_of(self._level)
+        self._test = self._exams.test_of(self._level)
         self._found: ExamResult | None = None
         self._shown: ExamResult | None = None
 
     @property
     def score(self) -> ExamResult | None:
-        """The latest on the drill as it stands, once there has been time for one."""
+        """The latest exam result on the drill as it stands, or None if there is none yet."""
         found, shown = self._present_test().score, self._shown
         if found is not self._found or (shown and shown.level is not self._level):
-            # The sliders make no difference to a test, but they say which readings matter.
+            # The sliders make no difference to an exam, but they say which readings matter.
             self._found, self._shown = found, found and replace(found, level=self._level)
         return self._shown
 
     def readings(self) -> list[ChartReading]:
-        """How the squad is doing."""
+        """Return the figures that show how the squad is doing."""
         if isinstance(drill := self._drill(), CurriculumDrill):
             return drill.readings()
         return score.readings if (score := self.score) else []
 
     def goal_note(self) -> str:
-        """A few words on what the score is held against."""
+        """Return a caption for the score, such as the goal that it must reach."""
         level, score = self._drill().level, self.score
         if isinstance(level, MeleeLevel):
             return "Squad's mean per trial"
@@ -53,16 +53,19 @@ class SessionExaminer:
         return f"✓ {goal} met" if score and score.met else goal
 
     def work(self, ticks: int) -> None:
-        """Test off screen for so many ticks."""
+        """Advance the off-screen exams by `ticks` ticks."""
         for test in dict.fromkeys(self._tests()):
             test.work(ticks)
 
     def waiting(self, ticks: int) -> bool:
-        """Whether so much `work` would have to wait for a helper."""
+        """Return whether `work(ticks)` would have to wait for a worker."""
         return any(test.waiting(ticks) for test in self._tests())
 
     def hurry(self, ticks: int, milestones: bool = False) -> None:
-        """Test for up to so many ticks, without waiting; if asked, the report card too."""
+        """Advance the exams by up to `ticks` ticks, without waiting for a worker.
+
+        With `milestones`, the report card's exams advance too.
+        """
         for test in dict.fromkeys(self._tests()):
             test.hurry(ticks)
         if milestones:
@@ -70,19 +73,19 @@ class SessionExaminer:
         self.work(0)
 
     def start_exam(self, level: Level | None = None) -> Exam:
-        """A full test of the squad as it stands, to watch. Hand it to `end_exam` afterwards."""
-        level, rng = level or self._level_to_examine(), self._board.rng.spawn(1)[0]
+        """Return a full exam of the squad, to be watched. Pass it to `end_exam` afterwards."""
+        level, rng = level or self._level_to_examine(), self._exams.rng.spawn(1)[0]
         return Exam(self._drill().team(), level, rng, full_test(level))
 
     def end_exam(self, exam: Exam) -> None:
-        """Make a finished test's score the squad's."""
+        """Make a finished exam's result the squad's score on that level."""
         self._present_test()
-        self._board.test_of(exam.level).adopt(exam)
+        self._exams.test_of(exam.level).adopt(exam)
         self.work(0)
 
     def _present_test(self) -> RollingExam:
         if (level := self._drill().as_tested()) != self._level:
-            self._level, self._test = level, self._board.test_of(level)
+            self._level, self._test = level, self._exams.test_of(level)
         return self._test
 
     def _tests(self) -> list[RollingExam]:
@@ -93,22 +96,22 @@ class SessionExaminer:
 
 
 class MissionExaminer(SessionExaminer):
-    """It also tests the levels that earn a mission's stars, whatever is on screen."""
+    """An examiner that also runs the exams for a mission's stars, whichever drill is on screen."""
 
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
-        self.attempt = MissionAttempt(mission, self._board, lambda: drill().squad.ticks)
-        self._battle = [self._board.test_of(mission.drill)] if mission.opponent else []
+        self.attempt = MissionAttempt(mission, self._exams, lambda: drill().squad.ticks)
+        self._battle = [self._exams.test_of(mission.drill)] if mission.opponent else []
 
     @property
     def practising(self) -> bool:
-        """Whether the drill on screen is none of the tests for the next star."""
+        """Whether the drill on screen differs from every exam for the next star."""
         tests = self.attempt.tests
         return self._present_test() not in (tests[self.attempt.next_bar] or tests[Star.GOAL])
 
     def shows(self, level: Level) -> bool:
-        """Whether the drill on screen is the same test as this level."""
-        return self._present_test() is self._board.test_of(level)
+        """Return whether the drill on screen has the same exam as `level`."""
+        return self._present_test() is self._exams.test_of(level)
 
     @property
     def battle_score(self) -> ExamResult | None:
@@ -128,7 +131,7 @@ class MissionExaminer(SessionExaminer):
         return super()._tests() + for_stars + self._battle
 
     def _level_to_examine(self) -> Level:
-        """On one of the mission's drills, it is the test that the next star depends on."""
+        """Return the next star's exam level that has the drill's name, or else the drill's own."""
         present, attempt = super()._level_to_examine(), self.attempt
-        tested = attempt.mission.tested(attempt.bars[attempt.next_bar])
+        tested = attempt.mission.tested(attempt.star_goals[attempt.next_bar])
         return next((level for level in tested if level.name == present.name), present)

@@ -1,4 +1,4 @@
-"""The first lesson, which leads a new player by the hand."""
+"""The first lesson, which guides a new player step by step."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -19,12 +19,13 @@ class LessonSession(Protocol):
 
 
 class LessonStep(NamedTuple):
-    """One step of it, which waits until the player has done it."""
+    """One instruction of the lesson. The lesson waits until `done` returns a true value."""
 
-    text: str  # with places for the keys that are `moving`, the one for `attack`, and `downed`
-    control: str  # the name of the one to point at
+    # May hold {moving} and {attack} for the names of keys, and {downed} for the soldiers to down.
+    text: str
+    control: str  # the name of the control on screen to point at, if any
     done: Callable[[LessonSession], object]
-    reveals: str = ""  # a part of the screen that has been hidden until now
+    reveals: str = ""  # a part of the screen that is hidden until this step
 
 
 FIRST_LESSON = (

@@ -35,11 +35,11 @@ class LevelDraft:
 
     @property
     def unsaved(self) -> bool:
-        """Whether it differs from what was opened or saved."""
+        """Whether the level has changed since it was opened or saved."""
         return self.level != self._saved
 
     def open(self, level: ArenaLevel, rivals: Rivals, path: Path | None = None) -> None:
-        """Start on another level, which was read from `path`."""
+        """Start editing another level, which was read from `path`, and clear the undo history."""
         self.editor.cancel()
         self.level = self._saved = level
         self.rivals = rivals
@@ -55,18 +55,21 @@ class LevelDraft:
         self.future.clear()
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
-        """Nothing moves here, so every post is where the level says."""
+        """Return each piece with the position that the level gives it, as nothing moves here."""
         return ((post, post.at) for post in self.level.flag + self.level.enemy + self.level.crate)
 
     def change(self, what: str, level: ArenaLevel) -> None:
-        """Take a changed level. Changes of one name in a row, as in a drag, undo as one."""
+        """Replace the level, as an undo step called `what`.
+
+        Consecutive changes with the same name, as in a drag, are undone together.
+        """
         if not (self.past and self.past[-1][0] == what):
             self.past.append((what, self.level))
         self.future.clear()
         self.level = level
 
     def travel(self, back: bool) -> None:
-        """Undo one step, or redo one."""
+        """Undo one step if `back` is true, and otherwise redo one."""
         self.editor.cancel()
         source, target = (self.past, self.future) if back else (self.future, self.past)
         if source:
@@ -75,7 +78,10 @@ class LevelDraft:
             self.level = level.changed(name=self.level.name)
 
     def save(self, name: str, copy: bool = False) -> Path:
-        """Write it, or raise `InputError`. A new name, or a `copy`, makes a new file."""
+        """Save the level and return its path. A new `name`, or `copy`, makes a new file.
+
+        Raises `InputError` if the level cannot be saved.
+        """
         same = self.path if name == self._saved.name and not copy else None
         path = same or levels.new_level_path(name)
         level = entries.bring_rivals(self.level.changed(name=name), self.rivals, path)
@@ -87,7 +93,7 @@ class LevelDraft:
 
 
 def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
-    """A level as another kind, with whatever that needs added and whatever it forbids removed."""
+    """Return `level` as another `kind`, adding what that needs and removing what it forbids."""
     (width, height), first = level.size, level.spawn[0]
     if kind is type(level):
         return level

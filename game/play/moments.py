@@ -1,4 +1,4 @@
-"""“Drill this”: the drill that can be made of any moment of a battle."""
+"""“Drill this”, which turns any moment of a battle into a drill."""
 
 from typing import NamedTuple
 
@@ -15,15 +15,19 @@ from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import Crate, Enemy, EnemyKind, Spawn
 from game.worlds.world import TICKS_PER_SECOND
 
-_JITTER = 12.0  # round each place, so that they learn the situation and not one run of it
-_LIFETIME = 20
-_EVEN = 0.9  # of the share of its health that the other side has left
-_FIGHTING_FIT = 0.5  # of its own. The last few of a side have nothing to learn from
-_RUN_UP = TICKS_PER_SECOND
+# Each start is scattered by this many world units, so that the squad learns the situation and not
+# one run of it.
+_JITTER = 12.0
+_LIFETIME = 20  # seconds
+# A side is not yet losing while its share of health left is at least this times the other side's.
+_EVEN = 0.9
+# A side is fit while it has this share of its health. Its last few soldiers have nothing to learn.
+_FIGHTING_FIT = 0.5
+_RUN_UP = TICKS_PER_SECOND  # how long before the turning point the drill starts
 
 
 class MomentDrill(NamedTuple):
-    """A moment as a drill. Its enemies are one team, `foes`, which has that `name` in it."""
+    """A moment of a battle as a drill. `foes` is its enemy team, which `level` calls `name`."""
 
     level: ScrimmageLevel
     name: str
@@ -64,7 +68,7 @@ def drill_of_moment(spec: MatchSpec, moment: Playback, side: int) -> MomentDrill
 
 
 def turning_point(recording: Recording, side: int) -> int:
-    """A little before the last tick at which this side was fit, and not yet losing."""
+    """Return a tick shortly before the last one at which `side` was fit and not yet losing."""
     healths = np.array([frame[HEALTH] for frame in recording.frames], float)
     halves = np.hsplit(healths, [recording.split])
     ours, theirs = (halves[n].sum(1) / halves[n][0].sum() for n in (side, 1 - side))

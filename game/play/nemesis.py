@@ -1,4 +1,4 @@
-"""Playing against a nemesis: the waves, and the pauses in which it trains."""
+"""The session for playing against a nemesis: the waves, and the pauses in which it trains."""
 
 from dataclasses import replace
 
@@ -15,23 +15,27 @@ from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.trainers.nemesis import NemesisTrainer
 
-LONGEST_PAUSE = 14.5  # seconds. On a slow machine, the training is cut short
-_SHORTEST_PAUSE = 6.0  # to see the stand-in
+LONGEST_PAUSE = 14.5  # seconds; on a slow machine, the training is cut short at this point
+_SHORTEST_PAUSE = 6.0  # seconds, so that the player has time to watch the stand-in
 
 
 class NemesisSession:
-    """`wave` is the player's, or in a pause the stand-in's. The nemesis is saved after each."""
+    """Alternates the player's waves with pauses, and saves the nemesis after each of them.
+
+    In a pause the nemesis trains against a stand-in, which is a model of how the player plays.
+    `wave` is the player's wave, or during a pause a wave that the stand-in fights.
+    """
 
     wave: Wave
     _trainer: NemesisTrainer
-    _picked: str  # an upgrade that its nemesis does not have yet
+    _picked: str  # an upgrade that the player has picked, but the trainer's nemesis lacks
 
     def __init__(self, nemesis: Nemesis, rng: np.random.Generator, notify: Notify) -> None:
         self.studied: float | None = None
         """Seconds that the pause has lasted; None during a wave."""
         self.prediction_accuracy: ImitationAccuracy | None = None
         self.noticed: list[str] = []
-        """What it has noticed about the player."""
+        """The habits that the nemesis has noticed in the player, in words."""
         self._rng, self._notify = rng, notify
         self._carry_on(nemesis)
         self._path = nemeses.nemesis_path(nemesis.weapon)
@@ -58,7 +62,10 @@ class NemesisSession:
         self._study()
 
     def pause(self, seconds: float) -> None:
-        """Let real time pass in the pause. After the training and the pick, a wave is lined up."""
+        """Advance the pause by `seconds` of real time.
+
+        Once the training is done and any upgrade is picked, the player's next wave is set up.
+        """
         self.studied = (self.studied or 0.0) + seconds
         if self.wave.over:
             self.wave = self.nemesis.wave(self._rng, stand_in=True)
@@ -77,7 +84,7 @@ class NemesisSession:
             self.save()
 
     def set_gentle(self, gentle: bool) -> None:
-        """Say whether it trains to hurt only as much as the player heals."""
+        """Set whether the nemesis trains to land only as many hits as the player heals."""
         self._carry_on(replace(self.nemesis, gentle=gentle))
 
     def save(self) -> None:
@@ -99,9 +106,11 @@ class NemesisSession:
         self.save()
 
     def _carry_on(self, nemesis: Nemesis) -> None:
+        """Start a new trainer from this state of the nemesis."""
         self._trainer, self._picked = NemesisTrainer(nemesis), ""
 
     def _study(self) -> None:
+        """Begin a pause: analyse the player's footage, and start a wave for the stand-in."""
         nemesis, self.studied = self.nemesis, 0.0
         assert nemesis.habits is not None
         self.prediction_accuracy = nemesis.prediction_accuracy()

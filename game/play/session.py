@@ -1,4 +1,4 @@
-"""A squad that the player has open: its drill, what can be undone and what is unsaved."""
+"""The session for a squad that the player has open: its drill, its undo history and its saving."""
 
 import itertools
 from collections import deque
@@ -40,16 +40,20 @@ from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
 _UNDO_DEPTH = 100
-_ONE_FAVOURITE_IN = 5
-_TESTING_STRIDE = 10  # ticks
+_ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
+_TESTING_STRIDE = 10  # the exams advance this many ticks at a time
 
 
 class TrainingSession:
-    """Everything that a player does to a squad in a drill goes through here."""
+    """A squad in a drill. Everything that a player does to the squad goes through this class.
+
+    `path` is the file that the squad was loaded from, and `recovered` says that it is an autosave.
+    """
 
     timed = False
-    """Whether training off the clock, as the trade-offs do, would be cheating."""
+    """Whether training time is counted. If so, untimed trade-off training would be cheating."""
     kit_fixed = False
+    """Whether the player is barred from changing the squad's kit."""
 
     def __init__(self, drill: Drill, path: Path | None = None, recovered: bool = False) -> None:
         self.drill = drill
@@ -59,19 +63,19 @@ class TrainingSession:
         self.notify: Notify = lambda _: None
         self.history = ProgressHistory(drill.run is not None, self.squad.ticks)
         self.families = ProgressHistory(start=self.squad.ticks)
-        """The share of the squad that each has had."""
+        """The share of the squad that each family has had over time."""
         self.first_team = self.drill.team()
         """The squad as it was when the session began."""
         self.selected: int | None = None
         self.autosave = Autosave(path if recovered else None)
-        self.runner = BackgroundRunner(self._mourn_worker)
+        self.runner = BackgroundRunner(self._on_worker_death)
         self.scores = SessionExaminer(lambda: self.drill)
         self._ticks = 0
         self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
         lineage = Lineage(None if recovered else self.squad.population.births)
-        self._keeper = SquadBackups(lineage, lambda message: self.notify(message))
+        self._backups = SquadBackups(lineage, lambda message: self.notify(message))
         if self.path:
-            self._keeper.own(self.path, self.squad.population.births)
+            self._backups.own(self.path, self.squad.population.births)
         self._as_opened: Level | None = None if path else drill.level
         self._saved = None if recovered else self._state()
         self._autosaved, self._autosave_failed = self._state(), False
@@ -81,7 +85,7 @@ class TrainingSession:
     def resumed(
         cls, team: Team, rng: np.random.Generator, path: Path, recovered: bool = False
     ) -> Self:
-        """A squad from the file at `path`, back on the level that it was saved on."""
+        """Return a session for a `team` loaded from `path`, on the level that it was saved on."""
         squad, level = Squad(team, rng.spawn(1)[0]), team.level or built_in_level("flag")
         drill = start_drill(squad, level, not (team.run and team.run.won), run=team.run)
         return cls(drill, path, recovered)
@@ -94,21 +98,21 @@ class TrainingSession:
     @property
     def overtaken(self) -> bool:
         """Whether someone else has rewritten the squad's file since it was loaded or saved."""
-        return self.path is not None and self._keeper.overtaken(self.path)
+        return self.path is not None and self._backups.overtaken(self.path)
 
     @property
     def can_replace_soldiers(self) -> bool:
-        """Whether `smite` and `converge` are on offer."""
+        """Whether the player may use `smite` and `converge` at present."""
         return self.drill.person is None and self.drill.run is None
 
     @property
     def waiting(self) -> bool:
-        """Whether the next `tick` would have to wait for a helper."""
+        """Whether the next `tick` would have to wait for a worker."""
         testing = self._ticks % _TESTING_STRIDE == 0 and self.scores.waiting(_TESTING_STRIDE)
         return testing or (self.drill.learning and self.drill.rehearsals.waiting)
 
     def tick(self) -> None:
-        """Advance by one tick, and the tests by as much."""
+        """Advance the drill, the charts and the exams by one tick."""
         self.drill.tick()
         if self.drill.learning and not self.history.generational and self.history.advance():
             self.history.add(self.scores.readings())
@@ -129,12 +133,12 @@ class TrainingSession:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
         before, soldiers = self.drill.level, self.squad.snapshots(range(len(self.squad)))
         assert isinstance(before, ArenaLevel)
-        self._keeper.give_up(self.drill.team(), "before its senses changed")
+        self._backups.give_up(self.drill.team(), "before its senses changed")
         self.squad.lose_senses([] if sensing else [group])
         self.drill.edit(before.sensing([group], sensing))
 
         def take_back() -> None:
-            self._keeper.give_up(self.drill.team(), "before an undo")
+            self._backups.give_up(self.drill.team(), "before an undo")
             self.squad.restore(soldiers)
             self.change(without=before.without, given=before.given)
 
@@ -142,7 +146,10 @@ class TrainingSession:
         self.drill.field_arrivals()
 
     def switch_to(self, level: Level, as_left: bool = True) -> None:
-        """Move the squad to another level; `as_left`, to the player's version if any."""
+        """Move the squad to another level.
+
+        With `as_left`, the player's edited version of that level is used, if there is one.
+        """
         level = as_drill(level)
         old, others, opened = self.drill.level, dict(self.squad.other_levels), self._as_opened
         on_run, births = self.drill.run is not None, self.squad.population.births
@@ -161,7 +168,10 @@ class TrainingSession:
         self._restart(own if own and as_left else level, self.drill.run)
 
     def open_level(self, level: Level, rivals: Rivals) -> None:
-        """Move the squad to a level as new. A scrimmage that names no opponents keeps the last."""
+        """Move the squad to `level`, ignoring any version of it that the player has edited.
+
+        A scrimmage that names no opponents keeps those of the scrimmage before it.
+        """
         self.squad.rivals |= rivals
         old, level = self.drill.level, as_drill(level)
         if isinstance(old, ScrimmageLevel) and isinstance(level, ScrimmageLevel):
@@ -169,20 +179,20 @@ class TrainingSession:
             level = level.changed(against=level.against or kept)
         self.switch_to(level, as_left=False)
 
-    def practise(self, situation: MomentDrill) -> None:
-        """Move the squad to a moment of a battle, with the sliders that it has, if any are set."""
-        name = free_rival_name(situation.name, self.squad.rivals)
-        self.squad.rivals[name], level = situation.foes, situation.level
+    def practise(self, moment: MomentDrill) -> None:
+        """Move the squad to a moment of a battle. It keeps its sliders, if any are set."""
+        name = free_rival_name(moment.name, self.squad.rivals)
+        self.squad.rivals[name], level = moment.foes, moment.level
         foes = tuple(msgspec.structs.replace(each, team=name) for each in level.enemy)
         rewards = self.drill.rewards or level.rewards
         self.switch_to(level.changed(enemy=foes, rewards=rewards), as_left=False)
 
     def change(self, **fields: object) -> None:
-        """Change some fields of the level, and carry on in it."""
+        """Change some fields of the level, and continue the drill on it."""
         self.drill.edit(self.drill.level.changed(**fields))
 
     def change_undoably(self, what: str, **fields: object) -> None:
-        """The same, for a change that `undo` knows as `what`."""
+        """Change some fields of the level, as a step that `undo` can revert and calls `what`."""
         before = {name: getattr(self.drill.level, name) for name in fields}
         self.undoable.append((what, lambda: self.change(**before)))
         self.change(**fields)
@@ -192,28 +202,34 @@ class TrainingSession:
         self.change(rewards=self.drill.level.rewards | {name: weight})
 
     def add_rivals(self, team: Team) -> str:
-        """Let the level's enemies be a team. Returns the name that they must give."""
+        """Make `team` available as an enemy, and return the name that a level must use for it."""
         return enter_rivals(team, self.squad.rivals)
 
     def set_kit(self, kit: str) -> None:
-        """Give the whole squad a kit. A squad from the papers' set-up moves to `tactics` too."""
+        """Give the whole squad a kit. A squad on the papers' rules also moves to `tactics`."""
         before = self.squad.kit, self.squad.roles, self.squad.rules
         self.undoable.append(("the change of kit", lambda: self._issue(*before)))
         self._issue(kit, (), TACTICS)
 
     def smite(self, slot: int) -> None:
-        """Replace one soldier."""
-        self._remember("smite", self.squad.smite(slot))
+        """Replace one soldier with a newborn."""
+        self._add_undo("smite", self.squad.smite(slot))
 
     def favour(self, slot: int, favourite: bool) -> None:
-        """Keep a soldier from being replaced, or stop. Raises `InputError` if too many are kept."""
+        """Set whether a soldier is a favourite, which evolution never replaces.
+
+        Raises `InputError` if there would be too many favourites.
+        """
         most = max(len(self.squad) // _ONE_FAVOURITE_IN, 1)
         if favourite and len(self.squad.roster.favourites - {slot}) >= most:
             raise InputError(f"A squad of this size has room for only {most} as favourites.")
         self.squad.favour(slot, favourite)
 
     def rename(self, slot: int, name: str) -> None:
-        """Give a soldier a name of the player's, which makes it a favourite."""
+        """Rename a soldier, and make it a favourite.
+
+        Raises `InputError` if the name is taken or too long, or there would be too many favourites.
+        """
         if any(each.name == name for n, each in enumerate(self.squad.roster.profiles) if n != slot):
             raise InputError(f"Another soldier is already called “{name}”.")
         if len(name) > LONGEST_NAME:
@@ -222,18 +238,24 @@ class TrainingSession:
         self.squad.roster.amend(slot, name=name)
 
     def converge(self, slot: int) -> None:
-        """Refill the squad with variations of one soldier."""
+        """Refill the squad with mutated copies of one soldier. Favourites stay."""
         lineage = self._end_lineage("converge")
-        self._remember("converge", self.squad.converge(slot), lineage)
+        self._add_undo("converge", self.squad.converge(slot), lineage)
 
     def refill(self, what: str, genomes: Sequence[Genome], known: Profiles | None = None) -> None:
-        """Replace the whole squad, some perhaps `known`. `what` names that for `undo`."""
+        """Replace the whole squad with `genomes`, as a step that `undo` calls `what`.
+
+        `known` holds any profiles that the genomes already have.
+        """
         lineage = self._end_lineage(what)
-        self._remember(what, self.squad.refill(genomes, known or {}), lineage)
+        self._add_undo(what, self.squad.refill(genomes, known or {}), lineage)
         self._restart(self.drill.level, None)
 
     def end_trade_offs(self, population: Team, taken: Sequence[Genome]) -> None:
-        """Refill the squad with any `taken` from the trade-offs. A copy keeps those left out."""
+        """Refill the squad with the genomes `taken` from a trade-off trainer, if there are any.
+
+        If that leaves out some of the trained `population`, a copy of it goes to the trash.
+        """
         if population.births > self.squad.population.births and {*population.genomes} - {*taken}:
             set_aside(replace(population, name=f"{population.name}, trade-offs"), self.notify)
         if taken:
@@ -249,19 +271,22 @@ class TrainingSession:
         self.train_by(run, same_brains=not fresh)
 
     def train_by(self, run: CurriculumRun | None, same_brains: bool = False) -> None:
-        """Make the squad a run's parents; or with None, go back to rtNEAT as it stands."""
+        """Switch to a generational `run`, whose parents replace the squad, or with None to rtNEAT.
+
+        `same_brains` says that the parents are the squad's own genomes, so they need no backup.
+        """
         if run or self.drill.run:
             replaced = run and not same_brains
-            lineage = self._end_lineage("a new trainer") if replaced else self._keeper.lineage
+            lineage = self._end_lineage("a new trainer") if replaced else self._backups.lineage
             everyone = self.squad.snapshots(range(len(self.squad)))
-            self._remember("the change of trainer", everyone, lineage)
+            self._add_undo("the change of trainer", everyone, lineage)
             if run:
                 self.squad.follow(run, run.parents, run)
             self.drill.evolving = True
             self._restart(self.drill.level, run)
 
     def collect_generation(self) -> bool:
-        """Take any generation that the worker has finished. True if it has just won the run."""
+        """Take any generation that the worker has finished. Return whether it won the run."""
         drill = self.drill
         if not (isinstance(drill, CurriculumDrill) and drill.evolving):
             self.runner.stop()
@@ -274,7 +299,7 @@ class TrainingSession:
         return False
 
     def set_milestone(self) -> bool:
-        """Set the best soldiers aside. False if there are none yet."""
+        """Keep the best soldiers as a milestone. Return False if nobody has a score yet."""
         if ready := self.drill.ready_for_milestone():
             self.squad.set_milestone(self.drill.as_played())
             self.history.marks.append(self.history.ticks)
@@ -290,7 +315,7 @@ class TrainingSession:
     def remove_milestone(self, index: int) -> None:
         """Drop a milestone."""
         squad, milestone = self.squad, self.squad.milestones[index]
-        self._keeper.give_up_milestone(self.drill.team(), milestone)
+        self._backups.give_up_milestone(self.drill.team(), milestone)
         squad.milestones = squad.milestones[:index] + squad.milestones[index + 1 :]
 
         def put_back() -> None:
@@ -303,7 +328,7 @@ class TrainingSession:
         self.squad.settings = replace(self.squad.settings, **settings)
 
     def undo(self) -> str | None:
-        """Take back the latest change, and name it."""
+        """Revert the latest change and return its name, or None if there is nothing to undo."""
         if not self.undoable:
             return None
         what, revert = self.undoable.pop()
@@ -313,15 +338,18 @@ class TrainingSession:
 
     def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
-        self._keeper.save(replace(self.drill.team(), name=name), path)
+        self._backups.save(replace(self.drill.team(), name=name), path)
         if self.path and self.path != path:
-            self._keeper.disown(self.path)
+            self._backups.disown(self.path)
         self.squad.name, self.path = name, path
         self._saved = self._autosaved = self._state()
         self.autosave.clear()
 
     def keep_autosaved(self, seconds: float) -> None:
-        """Let real time pass, and autosave when it is due. The first failure is notified."""
+        """Count `seconds` of real time, and autosave when it is due.
+
+        The player is told only of the first failure.
+        """
         self._autosave_in -= seconds
         if self._autosave_in <= 0 and self._state() != self._autosaved:
             self._autosave_in, self._autosaved = _AUTOSAVE_SECONDS, self._state()
@@ -333,7 +361,7 @@ class TrainingSession:
                 self._autosave_failed = True
 
     def rescue(self) -> list[Path]:
-        """The game is about to die: autosave any unsaved work now, and say where."""
+        """Autosave any unsaved work at once, before a crash, and return the files written."""
         self.runner.stop()
         if not self.unsaved:
             return []
@@ -344,7 +372,7 @@ class TrainingSession:
     def close(self) -> None:
         """End the session. Training that is not saved goes to the trash."""
         self.runner.stop()
-        if self._keeper.give_up(self.drill.team(), "not saved"):
+        if self._backups.give_up(self.drill.team(), "not saved"):
             self.autosave.clear()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
@@ -352,7 +380,8 @@ class TrainingSession:
         if self.history.generational or self.drill.run:
             self.history = ProgressHistory(self.drill.run is not None, self.squad.ticks)
 
-    def _mourn_worker(self) -> None:
+    def _on_worker_death(self) -> None:
+        """Switch evolution off and tell the player, after the training process has died."""
         self.drill.set_evolving(False)
         self.notify("The training process died. Switch Evolution on to carry on from here.")
 
@@ -361,22 +390,26 @@ class TrainingSession:
         self._restart(self.drill.level, self.drill.run)
 
     def _state(self) -> object:
+        """Return a value that changes whenever there is something new to save."""
         squad, level = self.squad, self.drill.level
         soldiers = tuple(squad.genomes), squad.kit, squad.roles, squad.rules
-        cherished = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
-        return soldiers, cherished, squad.milestones, squad.settings, level, {**squad.other_levels}
+        favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
+        return soldiers, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, what: str) -> Lineage:
-        """`what` is about to replace all the brains, so keep them. Returns their lineage."""
-        keeper, ended = self._keeper, self._keeper.lineage
-        keeper.give_up(self.drill.team(), f"before {what}")
-        keeper.lineage = Lineage(self.squad.population.births)
+        """Back up the brains before `what` replaces them all, and return their lineage."""
+        backups, ended = self._backups, self._backups.lineage
+        backups.give_up(self.drill.team(), f"before {what}")
+        backups.lineage = Lineage(self.squad.population.births)
         return ended
 
-    def _remember(
+    def _add_undo(
         self, what: str, soldiers: list[SoldierSnapshot], lineage: Lineage | None = None
     ) -> None:
-        """Let `undo` bring back these soldiers, their trainer and a whole squad's `lineage`."""
+        """Add an undo step called `what`, which brings back `soldiers` and the present trainer.
+
+        If the whole squad is being replaced, pass its `lineage`, which the step then restores too.
+        """
         squad, run, past_run = self.squad, self.drill.run, self.squad.past_run
         was_safe = lineage is not None and lineage.safe_at == squad.population.births
 
@@ -384,7 +417,7 @@ class TrainingSession:
             if lineage:  # undoing drops whatever has been learned since
                 self._end_lineage("an undo")
                 lineage.safe_at = squad.population.births if was_safe else None
-                self._keeper.lineage = lineage
+                self._backups.lineage = lineage
             squad.restore(soldiers)
             squad.past_run = past_run
             if self.drill.run is not run:

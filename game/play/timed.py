@@ -8,15 +8,15 @@ from game.play.session import TrainingSession
 
 
 class TimedSession(TrainingSession, ABC):
-    """Its squad has a place of its own to be kept in, and every tick of its training counts."""
+    """A session in which every tick of training is counted, and the squad has a fixed save file."""
 
     timed = True
     stop_at: int | None = None
-    """Evolution stops once the squad has trained for so many ticks."""
+    """Evolution stops once the squad has trained for this many ticks. None means no limit."""
 
     @property
     def out_of_time(self) -> bool:
-        """Whether it has reached `stop_at`."""
+        """Whether the squad's training has reached `stop_at`."""
         return self.stop_at is not None and self.squad.ticks >= self.stop_at
 
     def tick(self) -> None:
@@ -26,10 +26,10 @@ class TimedSession(TrainingSession, ABC):
 
     @abstractmethod
     def keep(self) -> object:
-        """Save the squad in its place, or raise `InputError`."""
+        """Save the squad in the file `kept_in`. Raises `InputError` if that fails."""
 
     def rescue(self) -> list[Path]:
-        """The game is about to die: save as on leaving, or failing that autosave."""
+        """Save with `keep` before a crash, or autosave if that fails. Return the files written."""
         try:
             self.keep()
         except InputError:

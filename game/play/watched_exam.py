@@ -1,4 +1,4 @@
-"""A test that the player watches, which remembers who failed and which way they went."""
+"""An exam that the player watches. It records which soldiers failed, and the paths they took."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -18,13 +18,13 @@ _MOST_POINTS = 120
 class FailedLife(NamedTuple):
     """A life that missed the goal."""
 
-    soldier: int  # its place in the team
-    path: Floats  # (points, 2)
+    soldier: int  # the soldier's index in the team
+    path: Floats  # the positions that it passed through, with shape (points, 2)
     fell: bool
 
 
 class FieldOutcome(NamedTuple):
-    """One run of a field: its layout, and those who failed on it."""
+    """The outcome of one batch of soldiers in an exam: the layout, and the lives that failed."""
 
     level: ArenaLevel
     failures: list[FailedLife]
@@ -43,7 +43,7 @@ class WatchedExam:
         self.tick()
 
     def tick(self) -> None:
-        """Play one tick, unless the test is over."""
+        """Play one tick, unless the exam is over."""
         exam = self.exam
         if next(exam.ticks, True) or not isinstance(exam.field, DrillField):
             return
@@ -55,7 +55,7 @@ class WatchedExam:
             self._review(exam.field)
 
     def passing(self) -> list[bool]:
-        """For each soldier on the field, whether its life so far meets the goal."""
+        """Return, for each soldier on the field, whether its life so far meets the goal."""
         field, goal = self.exam.field, self.exam.level.goal
         assert isinstance(field, DrillField)
         return [
@@ -63,7 +63,10 @@ class WatchedExam:
         ]
 
     def evidence(self) -> FieldOutcome | None:
-        """Where they failed: every failure so far, or under Shuffle those of the worst layout."""
+        """Return every failure so far, or on a shuffled level the failures on the worst layout.
+
+        The result is None until the first batch of soldiers has finished.
+        """
         if not self.sittings:
             return None
         if self.sittings[0].level.shuffle:
@@ -72,7 +75,7 @@ class WatchedExam:
         return self.sittings[-1]._replace(failures=everyone)
 
     def weakest(self, count: int) -> list[tuple[int, int]]:
-        """The soldiers that have failed most often, each with how often."""
+        """Return up to `count` soldiers that have failed most often, as (index, failures) pairs."""
         failed = (failure.soldier for sitting in self.sittings for failure in sitting.failures)
         return Counter(failed).most_common(count)
 

@@ -1,1 +1,1 @@
-"""Squads, the ways to train them, and the tests of what they have learned."""
+"""Squads, the ways to train them, and the exams that test what they have learned."""

@@ -8,7 +8,7 @@ from game.training.team import Team, mix
 
 @dataclass(frozen=True)
 class Army:
-    """Its `squads`, and the `counts` of them that it fields, are by kit."""
+    """One side's squads, and how many soldiers of each go to battle. Both are keyed by kit."""
 
     name: str
     squads: dict[str, Team]
@@ -16,18 +16,18 @@ class Army:
 
     @property
     def army(self) -> Team:
-        """The best so many of each squad."""
+        """The team that goes to battle, made of the best soldiers of each squad."""
         return mix(self.name, [(self.squads[kit], n) for kit, n in self.counts.items() if n])
 
     @property
     def mainstay(self) -> str:
-        """The kit that it fields most of."""
+        """The kit that the most soldiers carry into battle."""
         return max(self.counts, key=self.counts.__getitem__)
 
     def with_squad(self, kit: str, squad: Team) -> Self:
-        """This force with another squad for one kit."""
+        """Return a copy in which `squad` is the squad for `kit`."""
         return replace(self, squads=self.squads | {kit: squad})
 
     def fielding(self, counts: dict[str, int]) -> Self:
-        """This force with another army."""
+        """Return a copy that sends `counts` soldiers of each kit to battle."""
         return replace(self, counts={kit: count for kit, count in counts.items() if count})

@@ -13,25 +13,25 @@ from game.worlds.world import TICKS_PER_SECOND
 
 LIVES = 3
 ALLOWANCE = 900 * TICKS_PER_SECOND
-"""The training that the player is given before each battle. What is not spent is kept."""
+"""The ticks of training that the player is given before each battle. Unspent ticks carry over."""
 EVEN_ROUNDS = 4
-"""After so many, the rival has one more soldier each round, so that every run ends."""
+"""The rounds with equal sides. The rival then gains a soldier each round, so every run ends."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ArmsRace:
-    """A run between two battles."""
+    """The state of a run of Arms race between two battles."""
 
     seed: int
-    maps: tuple[str, ...]  # built-in ones, taken in turn
+    maps: tuple[str, ...]  # the names of built-in maps, which are played in turn
     player: Army
     rival: Army
     won: int = 0
     lost: int = 0
     best: int = 0  # the most rounds that any run has won
-    budget: int = ALLOWANCE  # ticks
-    to_answer: Team | None = None  # the army that has just won, until the rival has trained
-    changes: tuple[str, ...] = ()  # that it then made
+    budget: int = ALLOWANCE  # the ticks of training that the player has left
+    to_answer: Team | None = None  # the player's winning army, until the rival has trained on it
+    changes: tuple[str, ...] = ()  # sentences on what the rival changed when it last trained
 
     @property
     def over(self) -> bool:
@@ -40,27 +40,33 @@ class ArmsRace:
 
     @property
     def map_name(self) -> str:
-        """This round's. A lost round is fought again."""
+        """The name of this round's map. A lost round is fought again on the same map."""
         return self.maps[self.won % len(self.maps)]
 
     @property
     def rival_side(self) -> int:
-        """How many the rival fields in this round."""
+        """The number of soldiers that the rival has in this round."""
         return TACTICAL_SIDE + max(self.won + 1 - EVEN_ROUNDS, 0)
 
     def luck(self, purpose: int) -> np.random.Generator:
-        """The same for as long as the run stands here, so that starting again changes nothing."""
+        """Return a random generator for one `purpose` in this round.
+
+        Its seed changes only when a battle is won or lost, so restarting the game changes nothing.
+        """
         return np.random.default_rng([self.seed, self.won, self.lost, purpose])
 
     def trained(self, kit: str, squad: Team) -> Self:
-        """With a squad that has trained on, at the budget's expense. The first one is fielded."""
+        """Return the state after the player's squad for `kit` has been trained into `squad`.
+
+        The extra training is taken from the budget. The player's first squad becomes their army.
+        """
         spent = squad.ticks - (self.player.squads[kit].ticks if kit in self.player.squads else 0)
         player = self.player.with_squad(kit, squad)
         player = player if player.counts else player.fielding({kit: TACTICAL_SIDE})
         return replace(self, player=player, budget=max(self.budget - spent, 0))
 
     def fought(self, won: bool) -> Self:
-        """After this round's battle. A tie is a loss."""
+        """Return the state after this round's battle. A tie counts as a loss."""
         race = replace(self, budget=self.budget + ALLOWANCE)
         if not won:
             return replace(race, lost=self.lost + 1)
@@ -68,11 +74,14 @@ class ArmsRace:
         return replace(race, won=score, best=max(self.best, score), to_answer=self.player.army)
 
     def answered(self, answer: RivalUpdate) -> Self:
-        """With the rival's new army."""
+        """Return the state after the rival has trained and chosen its new army."""
         rival = replace(answer.force, name=rival_name(self.won))
         return replace(self, rival=rival, changes=answer.changes, to_answer=None)
 
 
 def rival_name(won: int) -> str:
-    """Each round's army has its own, so that a milestone goes on meeting the one it was set on."""
+    """Return the name of the rival's army after the player has `won` this many rounds.
+
+    Each round has its own name, so that a milestone goes on meeting the army that it was set on.
+    """
     return f"Rival {won + 1}"

@@ -1,4 +1,4 @@
-"""One plain sentence when training cannot work, or when a battle is lost."""
+"""The coach, who gives a sentence of advice when training cannot work or a battle is lost."""
 
 import math
 from collections.abc import Iterable
@@ -33,12 +33,13 @@ _WHY_COUNTERED = {
     "long-gun": "a bat's shield blunts long guns",
     "bat": "rifles wear bats down",
 }
-_EASY_MARK = 0.45
-_DAWDLING = 1.15  # nobody starts facing the right way and walks the perfect line
+_EASY_TO_HIT = 0.45  # a side is easy to hit if more than this share of the enemy's shots land
+# A walk takes this many times the ideal, as nobody starts facing the right way and walks straight.
+_DAWDLING = 1.15
 
 
 def advice(drill: Drill) -> str | None:
-    """What is most in the way, if anything is."""
+    """Return a sentence on the biggest obstacle to training in `drill`, or None if it has none."""
     level, wanted = drill.level, drill.rewards
     if not drill.evolving:
         return "Evolution is off, so nobody is being replaced."
@@ -62,7 +63,7 @@ def advice(drill: Drill) -> str | None:
 
 
 def idle_rewards(drill: Drill) -> dict[str, str]:
-    """A sentence for each reward that is set but has nothing to measure."""
+    """Return a sentence for each reward that is set but has nothing to measure, keyed by name."""
     return {
         name: f"“{reward.label}” does nothing, as {_lacking(reward.needs, drill.features)}."
         for name, reward in REWARDS.items()
@@ -71,7 +72,7 @@ def idle_rewards(drill: Drill) -> dict[str, str]:
 
 
 def level_fault(level: Level, features: Needs) -> str | None:
-    """What is wrong with a level that offers these `features`, whatever is rewarded in it."""
+    """Return a sentence on any flaw in a level with these `features`, whatever its rewards."""
     if not isinstance(level, ArenaLevel):
         return None
     walls = inner_sightlines(level)
@@ -100,9 +101,9 @@ def battle_warning(level: BattleMap, teams: Iterable[Team]) -> str | None:
 
 
 def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None = None) -> str:
-    """The likeliest thing to train next, for a side that did not win.
+    """Return a sentence on what a `side` that did not win should train next.
 
-    Under `tactics`, `kits` are what most of each side carry.
+    Under the `tactics` rules, `kits` gives the commonest kit on each side.
     """
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
     if not hits:
@@ -113,7 +114,7 @@ def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None 
         return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
     if kits and kits[1 - side] == COUNTERS.get(kits[side]):
         return f"Try another kit, as {_WHY_COUNTERED[kits[side]]}."
-    if kits and theirs / max(result.shots[1 - side], 1) > _EASY_MARK:
+    if kits and theirs / max(result.shots[1 - side], 1) > _EASY_TO_HIT:
         return "They were easy to hit. Scrimmage against the winners, and punish “Get hit”."
     if kits:
         return "Scrimmage against the winners, and reward “Hit the enemy”."
@@ -129,6 +130,7 @@ def _lacking(needs: Needs, features: Needs) -> str:
 def _out_of_reach(
     level: ArenaLevel, kit: str, wanted: dict[str, float], enemy_moves: bool
 ) -> str | None:
+    """Return a warning if the soldiers cannot walk to what is rewarded within one life."""
     (body, weapon), spawn = outfit(level.rule_set, SOLDIER._replace(kit=kit)), level.spawn[0]
     pace, walks = body.speed * TICKS_PER_SECOND, {}
     if wanted.get("approach_flag", 0) > 0:

@@ -1,4 +1,4 @@
-"""The test of a team: some lives for each soldier, with evolution off."""
+"""Exams, which test a team: each soldier plays some lives with evolution off."""
 
 from collections.abc import Generator, Iterator, Sequence
 
@@ -27,28 +27,32 @@ from game.worlds.world import TICKS_PER_SECOND
 
 FULL_TEST = 10  # lives for each soldier
 _LONGEST_TEST = 600 * TICKS_PER_SECOND
-_ON_ONE_LAYOUT = 10  # soldiers. Layouts differ more than soldiers do, so a test needs many
+# The soldiers that share one shuffled layout. Layouts differ more than soldiers do, so an exam
+# needs many layouts.
+_ON_ONE_LAYOUT = 10
 
 
 def bot_speed(level: MeleeLevel) -> float:
-    """The bot's speed in a test: its full speed, unless the level sets another."""
+    """Return the bot's speed in an exam, which is full speed unless the level sets another."""
     return 1.0 if level.bot_speed is None else level.bot_speed
 
 
 def full_test(level: Level) -> int:
-    """How many lives each soldier has in a full test. Where they are very long, it has fewer."""
+    """Return how many lives each soldier plays in a full exam. Very long lives mean fewer."""
     return min(max(_LONGEST_TEST // level.life_ticks, 1), FULL_TEST)
 
 
 def evaluate(team: Team, level: Level, rng: np.random.Generator) -> list[Life]:
-    """One life of each of the team's genomes, in order."""
+    """Play one life for each of the team's genomes, and return the lives in the same order."""
     return Exam(team, level, rng).finish().lives
 
 
 class Exam:
-    """A test that can be watched. `size` fields so many at a time, and not as the team trains.
+    """A test of a team on a level, in `lives` rounds. Each soldier plays one life in a round.
 
-    Each step of `ticks` plays one tick on the `field`, which may change between them.
+    With `size`, the soldiers play in groups of that size, each with its own enemies, instead of
+    being grouped as they are in training. Each step of the iterator `ticks` plays one tick, so an
+    exam can be watched. `field` is the simulation in play, and may be replaced between ticks.
     """
 
     field: DrillField | Melee
@@ -64,17 +68,17 @@ class Exam:
         self.team, self.level, self.lives = team, level, lives
         self.rounds: list[ExamRound] = []
         self.tick = 0
-        """Counted from the start of the first round, as if each lasted a whole lifetime."""
+        """The ticks since the exam began, counting each earlier round as a whole lifetime."""
         self.soldiers = range(0)
-        """Which of the team's genomes are on the field, from its first unit on."""
+        """The indices of the team's genomes that are on the field, in the order of its units."""
         self.peers: list[range] = []
-        """The soldiers of the latest round whom a drill would score only beside each other."""
+        """The groups in the latest round whose soldiers a drill would score against each other."""
         self._rng, self._size = rng, size
         self.ticks: Iterator[None] = self._play()
 
     @property
     def score(self) -> ExamResult:
-        """That of the rounds so far."""
+        """The result of the rounds so far."""
         return ExamResult(self.level, tuple(self.rounds))
 
     @property
@@ -83,13 +87,13 @@ class Exam:
         return len(self.rounds) == self.lives
 
     def finish(self) -> ExamResult:
-        """Play what is left."""
+        """Play the rest of the exam, and return its result."""
         for _ in self.ticks:
             pass
         return self.score
 
     def in_play(self) -> tuple[Ints, Table]:
-        """The numbers and the rows of the soldiers that have just moved.
+        """Return the numbers of the soldiers that played the last tick, and their unit rows.
 
         In Fight or Flight, genome `n` plays as soldiers `4n` to `4n + 3`.
         """
@@ -110,7 +114,7 @@ class Exam:
     def _arena_round(self, level: ArenaLevel, start: int) -> Generator[None, None, ExamRound]:
         lives: list[Life] = []
         self.peers = []
-        for soldiers, fielded, grouping in self._sittings(level):
+        for soldiers, fielded, grouping in self._batches(level):
             layout = shuffled(level, self._rng) if level.shuffle else level
             field = field_kind(level)(layout, fielded, self.team.rivals, self._rng, grouping)
             field.enlist([soldier.genome for soldier in fielded])
@@ -130,23 +134,27 @@ class Exam:
                 self.peers += [soldiers[group.start : group.stop] for group in groups]
         return ExamRound(lives)
 
-    def _sittings(
+    def _batches(
         self, level: ArenaLevel
     ) -> Iterator[tuple[range, Sequence[Soldier], Grouping | None]]:
-        """Who is tested together, by number and in person, with any that only make up a group."""
+        """Yield each batch that plays together: its genomes' indices, soldiers and grouping.
+
+        The soldiers may end with repeats, which only fill the last group and are not scored.
+        """
         count, size = len(self.team.genomes), self._size
         grouping = Grouping(size, True) if size else grouping_for(level, self.team.settings, count)
-        room = count
+        batch_size = count
         if size:
-            room = size * min(most_copies(level), MAX_SOLDIERS // size)
+            batch_size = size * min(most_copies(level), MAX_SOLDIERS // size)
         if level.shuffle and grouping:
-            room = min(room, grouping.size * -(-_ON_ONE_LAYOUT // grouping.size))
+            batch_size = min(batch_size, grouping.size * -(-_ON_ONE_LAYOUT // grouping.size))
         fielded = self.team.line_up(count + -count % (size or 1))
-        for first in range(0, count, room):
-            yield range(count)[first : first + room], fielded[first : first + room], grouping
+        for first in range(0, count, batch_size):
+            batch = slice(first, first + batch_size)
+            yield range(count)[batch], fielded[batch], grouping
 
     def _melee_round(self, level: MeleeLevel, start: int) -> Generator[None, None, ExamRound]:
-        """One trial of each task in turn."""
+        """Play one trial of each task for every genome, yielding after each tick."""
         slots = range(len(self.team.genomes))
         melee = Melee(self.team.genomes, len(slots), bot_of(level))
         self.field, self.soldiers, by_task = melee, slots, []

@@ -1,4 +1,4 @@
-"""What a squad is doing wrong in a mission, found in its tests. The hints are made of these."""
+"""Finds in a squad's exam results what it is doing wrong in a mission, to make the hints."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -32,23 +32,28 @@ REMEDIES = {
     "losing": "Train for longer, or try another kit.",
     "ready": "Press To battle.",
 }
-"""For each kind of fault, what usually helps. A mission may know better."""
+"""The usual remedy for each kind of fault. A mission's own `hints` override these."""
 
-_UNEARNED = 0.01  # of a reward's measure
-_EASY_MARK, _SURE = 0.4, 0.75  # shares of the enemy's attacks that land, and of battles won
+_UNEARNED = 0.01  # a reward whose mean measure is below this is hardly being earned
+_EASY_TO_HIT = 0.4  # a squad is easy to hit if more than this share of the enemy's attacks land
+_READY_WINS = 0.75  # a squad is ready for battle once it wins this share of its practice battles
 
 
 class TrainingFault(NamedTuple):
-    """Its `kind` is one of the `REMEDIES`."""
+    """One thing that a squad does wrong. `kind` is a key of `REMEDIES`; `seen` is the evidence."""
 
     kind: str
     seen: str
 
 
 def faults(
-    drill: Drill, practice: ExamResult | None, bar: StarGoal, tests: Sequence[ExamResult]
+    drill: Drill, practice: ExamResult | None, star_goal: StarGoal, tests: Sequence[ExamResult]
 ) -> list[TrainingFault]:
-    """Most pressing first, given the score on the drill as it stands, and on the bar's `tests`."""
+    """Return the squad's faults, the most pressing first.
+
+    `practice` is the exam result on the drill as it stands, if there is one yet. `tests` are the
+    results of the exams for `star_goal`, and are empty in a battle mission.
+    """
     if not (drill.rewarded or drill.run):
         return [TrainingFault("unrewarded", "Nothing is rewarded, so nobody is being replaced.")]
     if practice is None:
@@ -57,7 +62,7 @@ def faults(
     if not tests:
         return found + list(_in_battle(practice))
     if isinstance(tests[0].level, MeleeLevel):
-        return found + list(_in_melee(tests[0], bar))
+        return found + list(_in_melee(tests[0], star_goal))
     return found + list(_in_drills(drill, practice, tests))
 
 
@@ -103,15 +108,15 @@ def _in_drills(
         )
 
 
-def _in_melee(test: ExamResult, bar: StarGoal) -> Iterator[TrainingFault]:
+def _in_melee(test: ExamResult, star_goal: StarGoal) -> Iterator[TrainingFault]:
     dealt, taken = damage_in(test)
-    if dealt < bar.dealt:
+    if dealt < star_goal.dealt:
         yield TrainingFault(
-            "timid", f"They deal only {dealt:.0f} of the {bar.dealt:g} that it takes."
+            "timid", f"They deal only {dealt:.0f} of the {star_goal.dealt:g} that it takes."
         )
-    if bar.taken is not None and taken > bar.taken:
+    if star_goal.taken is not None and taken > star_goal.taken:
         yield TrainingFault(
-            "reckless", f"They take {taken:.0f} damage, and may take {bar.taken:g}."
+            "reckless", f"They take {taken:.0f} damage, and may take {star_goal.taken:g}."
         )
 
 
@@ -121,7 +126,7 @@ def _in_battle(practice: ExamResult) -> Iterator[TrainingFault]:
         for name in ("shots", "hits", "friendly_hits", "attacked", "struck")
     )
     won = practice.skills["win"]
-    if won is not None and won >= _SURE:
+    if won is not None and won >= _READY_WINS:
         yield TrainingFault("ready", f"They win {percent(won)} of their practice battles.")
         return
     if Needs.FRIENDLY_FIRE in practice.level.features and friendly > hits / 8:
@@ -132,7 +137,7 @@ def _in_battle(practice: ExamResult) -> Iterator[TrainingFault]:
         yield TrainingFault(
             "outranged", f"They land {hits / struck:.1f} hits for each that they take."
         )
-    if struck > _EASY_MARK * attacked > 0:
+    if struck > _EASY_TO_HIT * attacked > 0:
         yield TrainingFault(
             "sitting", f"{percent(min(struck / attacked, 1))} of the enemy's attacks land."
         )

@@ -1,4 +1,4 @@
-"""The set-ups that a squad can learn by, and what each gives a brain to work with."""
+"""Learners, which are presets of `TrainingSettings`, and the senses and actions of their brains."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from game.worlds.levels import ArenaLevel, ScrimmageLevel
 from game.worlds.measures import REWARDS, Needs
 
 PAPER = TrainingSettings()
-"""NERO's: dense brains that only grow, trained in a crowd. Teams of format 1 have it."""
+"""NERO's learner: dense brains that only grow, trained in a crowd. Format 1 team files use it."""
 
 MIRRORED = TrainingSettings(
     mirrored=True,
@@ -29,19 +29,24 @@ MIRRORED = TrainingSettings(
         mutation=MutationSettings(add_neuron=0.008, add_link=0.1, remove_link=0.08, new_weight=2.0),
     ),
 )
-"""What new squads have: sparse brains that act the same in a mirror, trained in small groups."""
+"""The learner of new squads: sparse brains with left-right symmetry, trained in small groups."""
 
 LEARNERS = {"mirrored": MIRRORED, "paper": PAPER}
 
 MIRROR = Symmetry(
     odd=frozenset({"turn", "strafe", *SIDEWAYS}), either=frozenset({"wall.front", *UNPAIRED})
 )
-"""How the senses and actions look in a mirror. A wall dead ahead may pick a way round."""
+"""How the senses and actions change when left and right are swapped.
 
-# A squad that starts out going backwards, at half speed, often never turns round.
+`wall.front` may be linked to anything, so that a brain can pick a way round a wall dead ahead.
+"""
+
+# This link makes a recruit walk forwards. A squad that starts out going backwards, at half speed,
+# often never turns round.
 _MARCH = Link.between(BIAS, Neuron.output("thrust").id, 2.5)
-_SIDESTEP_DENSITY = 0.8
-# Every random link pulls the aim or the footwork off, so only a few recruits start with these.
+_SIDESTEP_DENSITY = 0.8  # the chance that a sideways sense is linked to a new `strafe` action
+# Every random link disturbs aim or movement, so these senses are linked in only a share of new
+# brains, `_FINER_SHARE`.
 _FINER_POINTS = {
     "foe.reloading",
     "foe.in_reach",
@@ -53,13 +58,14 @@ _FINER_POINTS = {
     "floor.right",
 }
 _FINER_SHARE = 0.25
-# When all fail, at a boldness of 1: how much more of the squad is young, how many more mutations
-# a child has, and how much larger are the steps and the chances of a change of shape.
+# When the whole squad fails at a boldness of 1, these are added to the share of the squad that is
+# young, to a child's number of mutations, and to the factor that scales the weight step and the
+# chances of structural mutations.
 _MORE_YOUNG, _MORE_MUTATIONS, _MORE_CHANGE = 0.35, 1.2, 1.5
 
 
 def adopted(learner: TrainingSettings, own: TrainingSettings) -> TrainingSettings:
-    """A `learner`, with the size and the milestone settings of a squad's `own`."""
+    """Return `learner`, but with the population and milestone settings of a squad's `own`."""
     kept = "population", "milestone_pool", "milestone_chance"
     return replace(learner, **{name: getattr(own, name) for name in kept})
 
@@ -67,7 +73,7 @@ def adopted(learner: TrainingSettings, own: TrainingSettings) -> TrainingSetting
 def new_brain(
     senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
 ) -> Genome:
-    """A random brain. A mirrored one marches forwards, and its gun fires by itself."""
+    """Return a random genome. A mirrored one walks forwards, and its gun fires automatically."""
     if not settings.mirrored:
         return Genome.dense(senses, ("thrust", "turn", "fire"), rng)
     linked = [
@@ -81,14 +87,17 @@ def new_brain(
 def widened(
     genome: Genome, senses: Sequence[str], settings: TrainingSettings, rng: np.random.Generator
 ) -> Genome:
-    """`genome`, with random links from any of `senses` that are new to it."""
+    """Return `genome` with any of `senses` that it lacks added, and linked at random."""
     return (
         MIRROR.extend(genome, senses, rng) if settings.mirrored else genome.with_senses(senses, rng)
     )
 
 
 def with_trigger(genome: Genome) -> Genome:
-    """`genome` with a `fire` action that fires on target, as before, but is easily changed."""
+    """Return `genome` with a `fire` action, unless it has one.
+
+    The action fires on target, as an automatic gun does, but its links are weak and easily changed.
+    """
     if "fire" in genome.actions:
         return genome
     fire, sense = Neuron.output("fire"), "enemy.on_target"
@@ -98,7 +107,10 @@ def with_trigger(genome: Genome) -> Genome:
 
 
 def with_sidestep(genome: Genome, rng: np.random.Generator) -> Genome:
-    """`genome` with a `strafe` action, which some of its sideways senses drive at random."""
+    """Return `genome` with a `strafe` action, linked at random to some of its sideways senses.
+
+    A genome that already has the action, or that does not use tanh, is returned unchanged.
+    """
     if "strafe" in genome.actions or genome.activation != Activation.TANH:
         return genome
     strafe, senses = Neuron.output("strafe"), sorted(SIDEWAYS.intersection(genome.senses))
@@ -112,10 +124,10 @@ def with_sidestep(genome: Genome, rng: np.random.Generator) -> Genome:
 
 
 def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
-    """rtNEAT's settings for a squad of which this share fails.
+    """Return rtNEAT's settings for a squad in which the share `failing` fails.
 
-    One that is stuck tries many wild children, and so finds a way out. One that has the skill
-    tries a few mild ones, so that its newborns have the skill too.
+    A squad that is stuck breeds many heavily mutated children, and so finds a way out. A squad that
+    has the skill breeds a few lightly mutated ones, so that its newborns have the skill too.
     """
     calm, mutation, spur = settings.rtneat, settings.rtneat.mutation, settings.boldness * failing
     scale = 1.0 + spur * _MORE_CHANGE
@@ -135,20 +147,24 @@ def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
 
 
 def senses_to_learn(level: ArenaLevel, settings: TrainingSettings) -> list[str]:
-    """The channels that a squad is given on a level."""
+    """Return the names of the senses that a squad is given on a level."""
     senses = senses_offered(level.features, settings.mirrored)
     gone = senses_in(_left_out(level, settings), senses)
     return [sense for sense in senses if sense not in gone]
 
 
 def sensed_by_recruits(level: ArenaLevel) -> dict[str, bool]:
-    """Whether a level lets a new squad have each of the `SENSE_GROUPS`."""
+    """Return, for each of the `SENSE_GROUPS`, whether a new squad may have it on `level`."""
     left_out = _left_out(level, MIRRORED)
     return {name: name not in left_out for name in SENSE_GROUPS}
 
 
 def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
-    """A fair squad goes without the groups that would only be a crutch, or noise, on a level."""
+    """Return the names of the sense groups that a squad does not get on `level`.
+
+    Besides the groups that the level takes away, a `fair` squad goes without those that would only
+    be a crutch or noise there.
+    """
     rewarded = {name for name, weight in level.rewards.items() if weight}
     crowd_fight = any(enemy.team for enemy in level.enemy) and not level.rule_set.tactical
     wanted = {
@@ -156,12 +172,16 @@ def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
         or crowd_fight
         or level.rule_set.friendly_fire,
         "cover": "take_cover" in rewarded,
-        "wall": level.flag or not isinstance(level, ScrimmageLevel),  # `foe.aim` leads round them
+        # In a scrimmage, `foe.aim` already leads round the walls.
+        "wall": level.flag or not isinstance(level, ScrimmageLevel),
     }
     idle = {name for name in wanted if not wanted[name] and name not in level.given}
     return {*level.without, *(idle if settings.fair else ())}
 
 
 def wants_trigger(rewards: Mapping[str, float]) -> bool:
-    """Whether a slider is about firing. Until one is, a mirrored brain's gun fires by itself."""
+    """Return whether any reward that is set is about firing.
+
+    Until one is, a mirrored brain has no `fire` action, and its gun fires automatically.
+    """
     return any(weight and REWARDS[name].needs == Needs.GUNS for name, weight in rewards.items())

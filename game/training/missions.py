@@ -1,4 +1,4 @@
-"""Missions: a puzzle, three stars that the game measures, and a way to earn them."""
+"""Missions. Each is a puzzle with three stars to earn, and known solutions that earn them."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -14,12 +14,15 @@ from game.training.team import Rivals, Team
 from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
 
-# What a player can change in a drill, beside its sliders and senses.
-_LEVERS = {"shuffle", "lifetime", "friendly_fire", "bot_speed", "spawn", "flag", "enemy", "wall"}
+# The fields of a level that a player can change in a drill, besides its sliders and senses.
+_EDITABLE = {"shuffle", "lifetime", "friendly_fire", "bot_speed", "spawn", "flag", "enemy", "wall"}
 
 
 class Star(StrEnum):
-    """What each of a mission's stars is for. The other two also take the goal."""
+    """A mission's three stars: for its goal, for the goal within par time, and for its twist.
+
+    The par and twist stars also need the goal to be met.
+    """
 
     GOAL = "goal"
     PAR = "par"
@@ -27,55 +30,56 @@ class Star(StrEnum):
 
 
 class SolutionStep(FileRecord, frozen=True):
-    """Things that a player can do, in this order."""
+    """One step of a mission's solution: things that a player can do, in the order listed."""
 
     recruit: bool = False  # put the squad aside for an army, and start another
     kit: str = ""
-    drill: str = ""  # go to one of the mission's other drills; otherwise to its own, as it came
+    drill: str = ""  # one of the mission's other drills to go to; "" is its own drill, unedited
     change: dict[str, Any] = {}  # noqa: RUF012
     without: tuple[str, ...] = ()
     rewards: dict[str, float] = {}  # noqa: RUF012
-    seconds: int = 0  # of training
+    seconds: int = 0  # game seconds to train for
     milestone: bool = False
-    army: tuple[int, ...] = ()  # go to battle with so many of each squad, oldest first
+    army: tuple[int, ...] = ()  # how many of each squad to take to battle, oldest squad first
 
     def __post_init__(self) -> None:
-        for key in self.change.keys() - _LEVERS:
+        for key in self.change.keys() - _EDITABLE:
             raise ValueError(f"a player cannot change {key}")
 
 
 class StarGoal(FileRecord, frozen=True, kw_only=True):
-    """What a star takes, beyond the level's own goal. In a battle, that is a win."""
+    """What a star requires besides the level's own goal, which in a battle is to win."""
 
     text: str
-    test: dict[str, Any] = {}  # noqa: RUF012 (how the level that is tested differs)
-    dealt: float = 0.0  # in Fight or Flight, the least damage in an average trial...
-    taken: float | None = None  # ...and the most
-    standing: int = 0  # at the end of the battle
-    kit: str = ""  # that all must carry
-    downed: int = 0  # of the squad, by the player in the enemy's seat. It is all that it takes
-    solution: tuple[SolutionStep, ...] = ()  # from recruits
+    test: dict[str, Any] = {}  # noqa: RUF012 (the level's keys that differ in the exam)
+    dealt: float = 0.0  # in Fight or Flight, the least damage to deal in an average trial
+    taken: float | None = None  # in Fight or Flight, the most damage to take in an average trial
+    standing: int = 0  # the fewest soldiers that must be standing at the end of the battle
+    kit: str = ""  # the kit that every soldier must carry, if any
+    # How many of the squad the player must down while playing the enemy. If set, there is no exam.
+    downed: int = 0
+    solution: tuple[SolutionStep, ...] = ()  # steps that earn the star, starting from recruits
 
 
 class MissionSpec(FileRecord, frozen=True, kw_only=True):
     """The `[mission]` table of a level file."""
 
     idea: str
-    squad: str  # the name of its recruits
+    squad: str  # the name of the mission's new squad
     briefing: str
-    par: int  # game seconds
+    par: int  # the most game seconds of training that still earn the par star
     obvious: str  # the slider that anyone would try first
     goal: StarGoal
     twist: StarGoal
-    hints: dict[str, str]  # the remedy here for each of some faults
-    opens_at: int = 0  # stars
-    lesson: bool = False  # the game leads the player by the hand
-    boss: bool = False  # its first win also puts the squad among the saved teams
+    hints: dict[str, str]  # this mission's own remedies, by kind of fault
+    opens_at: int = 0  # the stars that the player needs to open the mission
+    lesson: bool = False  # whether the game guides the player step by step
+    boss: bool = False  # whether the first win also adds the squad to the saved teams
     also: tuple[str, ...] = ()  # built-in drills whose goals must be met at the same time
-    enemy: str = ""  # on a battle map, the name of the other army...
-    army: dict[str, int] = {}  # noqa: RUF012 (...and how many it has of some built-in teams)
-    side: int = 12  # how many the player fields...
-    of_each_kit: int | None = None  # ...and the most of them who can carry the same
+    enemy: str = ""  # on a battle map, the name of the enemy army
+    army: dict[str, int] = {}  # noqa: RUF012 (the enemy's soldiers from each built-in team)
+    side: int = 12  # the number of soldiers that the player takes to battle
+    of_each_kit: int | None = None  # the most of the player's soldiers who can carry one kit
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,23 +95,23 @@ class Mission:
 
     @cached_property
     def drill(self) -> Level:
-        """Where the squad trains. For a battle, it is that battle over and over."""
+        """The level that the squad trains on. In a battle mission, it repeats that battle."""
         if self.opponent and isinstance(self.level, BattleMap):
             return drill_against(self.level, self.opponent, self.spec.side)
         return self.level
 
     @property
     def rivals(self) -> Rivals:
-        """The teams in that drill."""
+        """The enemy teams in the mission's `drill`."""
         return {self.opponent.name: self.opponent.soldiers} if self.opponent else {}
 
     @property
     def par_ticks(self) -> int:
-        """The most training that a squad may have had, in its whole history."""
+        """The most ticks of training, in a squad's whole history, that still earn the par star."""
         return self.spec.par * TICKS_PER_SECOND
 
     def equipped(self, army: Team) -> Team:
-        """Those of an army who go to battle: the best, for as long as there are kits for them."""
+        """Return the part of `army` that goes to battle: its best, less any over a kit's limit."""
         carried, soldiers = Counter[str](), []
         for soldier in army.line_up(self.spec.side):
             carried[kit := soldier.kit] += 1
@@ -116,11 +120,13 @@ class Mission:
         fielded = Team.of(army.name, soldiers)
         return replace(fielded, profiles=army.profiles, ticks=army.ticks)
 
-    def tested(self, bar: StarGoal) -> tuple[Level, ...]:
-        """The levels whose tests say if a bar is met. A battle has none."""
-        return () if self.opponent or bar.downed else (revised(self.level, bar.test), *self.also)
+    def tested(self, star_goal: StarGoal) -> tuple[Level, ...]:
+        """Return the levels whose exams decide `star_goal`. A battle or `downed` goal has none."""
+        if self.opponent or star_goal.downed:
+            return ()
+        return revised(self.level, star_goal.test), *self.also
 
 
 def revised(level: Level, changes: dict[str, Any]) -> Level:
-    """A level with other values for some of the keys of its file."""
+    """Return a copy of `level` with `changes`, which are keyed as in a level file."""
     return msgspec.convert(msgspec.to_builtins(level) | changes, type(level))

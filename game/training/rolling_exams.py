@@ -1,4 +1,4 @@
-"""Keeps a squad's score up to date while it trains. It only looks, so training never notices."""
+"""Exams that keep a squad's score up to date while it trains. They never affect the training."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,15 +19,18 @@ SAMPLE = 50
 """The most soldiers that are tested in one round."""
 
 _FEWEST_ROUNDS = 2
-_FEWEST_SHUFFLED = 5  # as the luck of the layouts is most of a round's result
-_STILL_SERVING = 1 / 3  # of those in an older round, for it to say anything about the squad
-_NAP = 30  # ticks between looks at a squad that has not changed
+_FEWEST_SHUFFLED = 5  # rounds on a shuffled level, where the layouts decide most of a result
+# An older round counts only while at least this share of the present squad was in the squad then.
+_LEAST_OVERLAP = 1 / 3
+_IDLE_TICKS = 30  # between checks on a squad that has had a full exam and has not changed
 
 
 class RollingExam:
-    """The test of one level, over and over. Its score is of the rounds that are still current.
+    """An exam on one level that repeats for as long as the squad changes.
 
-    Those are few while the squad changes fast, and a full test's worth when it stands still.
+    Each round is a scheduled job, in which a sample of the soldiers play one life each. `score`
+    covers only the rounds that still describe the squad. Those are few while the squad changes
+    fast, and make a full exam once it stops changing.
     """
 
     def __init__(self, team: Callable[[], Team], level: Level, rng: np.random.Generator) -> None:
@@ -37,11 +40,11 @@ class RollingExam:
         self._rounds: list[tuple[frozenset[Soldier], ExamRound]] = []
         self._turns = count()
         self._job: ScheduledJob[tuple[ExamRound, np.random.Generator]] | None = None
-        self._tested = frozenset[Soldier]()  # by that errand
-        self._left = 0  # ticks until it is due, or until the next look at the squad
+        self._tested = frozenset[Soldier]()  # the squad's soldiers when that job was made
+        self._left = 0  # ticks until the job is due, or until the next check on the squad
 
     def work(self, ticks: int) -> None:
-        """Go on testing for so many ticks. A round takes a lifetime."""
+        """Advance by `ticks` ticks. A round's result is due one lifetime after it starts."""
         while ticks > self._left:
             ticks -= self._left
             self._take_round()
@@ -49,45 +52,46 @@ class RollingExam:
         self._left -= ticks
 
     def waiting(self, ticks: int) -> bool:
-        """Whether so much `work` would have to wait for a helper."""
+        """Return whether `work(ticks)` would have to wait for a worker."""
         return ticks > self._left and self._job is not None and self._job.away
 
     def hurry(self, ticks: int) -> None:
-        """`work`, unless the round in hand is not done yet. Nobody then has to wait for it."""
+        """Advance by up to `ticks` ticks, but do nothing while a worker is playing the round."""
         if not (self._job and self._job.away):
             self.work(min(ticks, self._left + 1))
 
     def complete(self) -> ExamResult:
-        """The score of a full test of the squad as it stands."""
+        """Play rounds until the squad as it stands has had a full exam, and return the result."""
         while self._start_round():
             self._take_round()
         assert self.score is not None
         return self.score
 
     def adopt(self, exam: Exam) -> None:
-        """Take the rounds of a test that was played elsewhere, in place of its own."""
+        """Replace the rounds so far with those of an `exam` that was played elsewhere."""
         tested = frozenset(exam.team.soldiers)
         self._rounds, self.score = [(tested, each) for each in exam.rounds], exam.score
         self._job, self._left = None, 0
 
     def _start_round(self) -> bool:
-        """False if the squad has had a full test, and is still the same."""
+        """Start a round and return True, unless the unchanged squad has had a full exam."""
         team, level = self._team(), self.level
-        self._tested, self._job, self._left = frozenset(team.soldiers), None, _NAP
+        self._tested, self._job, self._left = frozenset(team.soldiers), None, _IDLE_TICKS
         if [tested for tested, _ in self._rounds] != [self._tested] * full_test(level):
             sample = sampled(team, next(self._turns)).packed_for(level)
             self._job, self._left = ScheduledJob(_play, sample, level, self._rng), level.life_ticks
         return self._job is not None
 
     def _take_round(self) -> None:
+        """Collect the job's round, drop the rounds that are out of date, and update `score`."""
         if self._job is None:
             return
         played, self._rng = self._job.result()
         tested, most = self._tested, full_test(self.level)
         self._rounds = rounds = [*self._rounds, (tested, played)][-most:]
-        at_rest = len(rounds) > 1 and rounds[-2][0] == tested
-        enough = len(tested) * (1.0 if at_rest else _STILL_SERVING)
-        fewest = _FEWEST_SHUFFLED if self.level.shuffle and not at_rest else _FEWEST_ROUNDS
+        unchanged = len(rounds) > 1 and rounds[-2][0] == tested
+        enough = len(tested) * (1.0 if unchanged else _LEAST_OVERLAP)
+        fewest = _FEWEST_SHUFFLED if self.level.shuffle and not unchanged else _FEWEST_ROUNDS
         while len(rounds) > fewest and len(rounds[0][0] & tested) < enough:
             del rounds[0]
         if len(rounds) >= min(_FEWEST_ROUNDS, most):
@@ -97,12 +101,12 @@ class RollingExam:
 def _play(
     team: Team, level: Level, rng: np.random.Generator
 ) -> tuple[ExamRound, np.random.Generator]:
-    """In another process, `rng` is a copy, so it is handed back."""
+    """Play one round, and return it with `rng`, because a worker advances only a copy of `rng`."""
     return Exam(team, level, rng).finish().rounds[0], rng
 
 
 class ExamRegistry:
-    """Hands everyone who asks about a level the same test, so that they cannot disagree."""
+    """Gives every caller the same `RollingExam` for a level, so their scores cannot disagree."""
 
     def __init__(self, team: Callable[[], Team], seed: int = 0) -> None:
         self.team = team
@@ -110,7 +114,10 @@ class ExamRegistry:
         self._tests = WeakValueDictionary[bytes, RollingExam]()
 
     def test_of(self, level: Level) -> RollingExam:
-        """The test of `level`, whatever its sliders. It lasts for as long as anyone holds it."""
+        """Return the exam for `level`. Levels that differ only in sliders or name share one.
+
+        An exam is kept only for as long as a caller holds a reference to it.
+        """
         bare = msgspec.structs.replace(level, name="", about="", rewards={})
         if isinstance(bare, ArenaLevel):
             bare = msgspec.structs.replace(bare, given=())
@@ -121,7 +128,7 @@ class ExamRegistry:
 
 
 def sampled(team: Team, turn: int = 0) -> Team:
-    """At most `SAMPLE` of its soldiers, from all ranks. Each `turn` takes others."""
+    """Return `team` with at most `SAMPLE` soldiers, from all ranks. `turn` picks the sample."""
     stride = -(-len(team.genomes) // SAMPLE)
     some = slice(turn % stride, None, stride)
     return replace(team, genomes=team.genomes[some], roles=team.roles[some])

@@ -1,7 +1,8 @@
-"""Work that another core can do while training goes on.
+"""Scheduled jobs: work that a worker process can do while training goes on.
 
-An errand's result depends on its arguments alone, and is taken at a tick that was fixed when it was
-sent. So a seed gives one run, whoever does the work and however long they take.
+A job's result depends only on its arguments, and is collected at a tick that was fixed when the job
+was made. A seed therefore gives the same run, whichever process does the work and however long it
+takes.
 """
 
 import contextlib
@@ -15,18 +16,18 @@ T = TypeVar("T")
 
 
 class JobRunner(Protocol):
-    """The helpers, as training sees them."""
+    """The interface that training needs from a pool of workers."""
 
     def take(self, work: Callable[[], T]) -> Future[T] | None:
-        """Start on `work`, or decline it."""
+        """Start `work` and return its future, or return None to decline it."""
 
 
-_workers = ContextVar[JobRunner | None]("helpers", default=None)
+_workers = ContextVar[JobRunner | None]("workers", default=None)
 
 
 @contextlib.contextmanager
 def run_by(workers: JobRunner) -> Iterator[None]:
-    """Offer them the errands that are sent in this block."""
+    """Offer `workers` every scheduled job that is made inside the `with` block."""
     token = _workers.set(workers)
     try:
         yield
@@ -35,7 +36,10 @@ def run_by(workers: JobRunner) -> Iterator[None]:
 
 
 class ScheduledJob(Generic[T]):
-    """A call of a function that pickles. If no helper has it, it is made when its result is due."""
+    """A function call that is offered to a worker. The function and arguments must pickle.
+
+    If no worker takes the job, the call is made in this process when `result` is called.
+    """
 
     def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
         self._work, self._future = partial(function, *arguments), None
@@ -48,12 +52,12 @@ class ScheduledJob(Generic[T]):
 
     @property
     def away(self) -> bool:
-        """Whether `result` would have to wait for a helper."""
+        """Whether `result` would have to wait for a worker."""
         return self._future is not None and not self._future.done()
 
     def result(self) -> T:
-        """Take it, once."""
-        with contextlib.suppress(BrokenExecutor, CancelledError):  # the helper has died
+        """Return the result, waiting for the worker or doing the work here. Call it only once."""
+        with contextlib.suppress(BrokenExecutor, CancelledError):  # the worker has died
             if self._future:
                 return self._future.result()
         return self._work()

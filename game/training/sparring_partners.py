@@ -1,4 +1,4 @@
-"""A team as the opponents in sparring, which may learn from each round."""
+"""The player's opponents in sparring: a team that can evolve between rounds."""
 
 from dataclasses import replace
 
@@ -14,7 +14,10 @@ _FEWEST_BRAINS = 6
 
 
 class SparringPartners:
-    """Fields `count` of a team. While `evolving`, they are children of those who have done best."""
+    """Supplies `count` soldiers from a team for each round of sparring.
+
+    While `evolving`, the worst are replaced after each round by children of the best.
+    """
 
     def __init__(self, team: Team, count: int, rng: np.random.Generator, evolving: bool) -> None:
         settings = replace(team.settings, population=max(2 * count, _FEWEST_BRAINS))
@@ -24,19 +27,19 @@ class SparringPartners:
 
     @property
     def evolved(self) -> Team | None:
-        """The team that they have become, if any have been born."""
+        """The team as it has evolved, or None if no soldier has been born during sparring."""
         team = self.squad.team(None)
         return replace(team, name=f"{team.name}, sparred") if team.births > self._births else None
 
     def line_up(self) -> Side:
-        """The soldiers for the next round: the untried, and then the best."""
+        """Return the side for the next round: the unscored soldiers first, and then the best."""
         squad = self.squad
         untried_first = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot] > 0)
         self._slots = untried_first[: self._count]
         return Side(squad.name, tuple(squad.soldiers[slot] for slot in self._slots))
 
     def review(self, match: Match) -> None:
-        """Score those who fought, and breed."""
+        """Score the soldiers who fought in `match`, and breed. Do nothing unless `evolving`."""
         if self.evolving:
             for index, slot in enumerate(self._slots):
                 # Every round counts as full length, or dying after one hit would score best.

@@ -1,4 +1,8 @@
-"""A squad in training. It knows no arena, so it moves freely from one drill to the next."""
+"""A squad in training. It holds no world, so it can move from one drill to the next.
+
+A slot is a soldier's place in the squad. A life is one soldier's play from a spawn to the next. A
+milestone is the best soldiers of an earlier drill, which are kept as parents.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -21,7 +25,7 @@ from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, Life, rates
 from game.worlds.pieces import SELF_PLAY
 
-_DOUBT = 4  # in a scrimmage, a good score counts for half after so many lives
+_LIVES_FOR_HALF = 4  # in a scrimmage, a good score that rests on this many lives counts for half
 _MOST_CHAMPIONS = 100
 
 
@@ -38,7 +42,8 @@ class SoldierSnapshot(NamedTuple):
 class Squad:
     """An rtNEAT population with its scorecard and milestones.
 
-    Whenever a slot gets another genome it is added to `arrivals`, for the drill to field.
+    Whenever a slot gets a new genome, the slot is added to `arrivals`, so that the drill can put
+    the genome into the world.
     """
 
     def __init__(self, team: Team, rng: np.random.Generator) -> None:
@@ -46,7 +51,7 @@ class Squad:
         self.settings = team.settings
         self.kit, self.rules, self.borrowed = team.kit, team.rules, team.borrowed
         self.roles = tuple(fill_slots(team.settings.population, team.roles))
-        """In an army, each slot's kit and group, which pass to whoever is born into it."""
+        """Each slot's kit and group, which a newborn inherits. Empty unless this is an army."""
         self.rng = rng
         self.ticks = team.ticks
         genomes = fill_slots(team.settings.population, team.genomes)
@@ -61,17 +66,17 @@ class Squad:
             self.population.species.regroup()
         self.scorecard = Scorecard(len(self), len(REWARDS), memory=team.settings.lives_remembered)
         self.rehearsed: Sequence[Scorecard] = ()
-        """The scores from the milestones' drills, while those are being rehearsed."""
+        """A scorecard for each milestone's drill that is being rehearsed (played off screen)."""
         self.milestones = team.milestones
         self.other_levels = {level.name: level for level in team.other_levels}
         self.rivals = dict(team.rivals)
-        """The soldiers of each enemy team, by name. Under `SELF_PLAY` are its past champions."""
+        """The soldiers of each enemy team, by name. `SELF_PLAY` holds this squad's champions."""
         self.stages = dict(team.stages)
         self.past_run = team.run or team.past_run
         self.arrivals: list[int] = []
         self._birth_clock, self._in_battle = 0.0, False
-        # The order from before the scores were last cleared; a loaded team is best first.
-        self._seniority = np.arange(len(self))
+        # Each slot's rank before the scores were last cleared. A loaded team is already best first.
+        self._last_ranks = np.arange(len(self))
 
     @classmethod
     def recruit(
@@ -83,7 +88,7 @@ class Squad:
         kit: str = RIFLE,
         rules: str = TACTICS,
     ) -> Self:
-        """A squad of random brains."""
+        """Return a squad of random brains."""
         genomes = tuple(new_brain(senses, settings, rng) for _ in range(settings.population))
         return cls(Team(name=name, genomes=genomes, kit=kit, rules=rules, settings=settings), rng)
 
@@ -102,12 +107,12 @@ class Squad:
 
     @property
     def profiles(self) -> Profiles:
-        """Who has each brain."""
+        """The soldiers' profiles, keyed by genome."""
         return self.roster.by_genome(self.genomes)
 
     @property
     def judged(self) -> int:
-        """How many have finished a life, and one in each rehearsal."""
+        """The number of soldiers that have been scored in the drill and in every rehearsal."""
         return int(np.count_nonzero(~np.isnan(self.scores())))
 
     @property
@@ -121,31 +126,40 @@ class Squad:
         self.rehearse(self.rehearsed)
 
     def rehearse(self, cards: Sequence[Scorecard]) -> None:
-        """Count these scores too. The rehearsed milestones then share one milestone's births.
+        """Add the rehearsals' `cards` to the scores, in place of any earlier cards.
 
-        At their full chances, three pools would parent two births in three, and undo the new skill.
+        Each rehearsed milestone's chance of being a parent is divided by the number of cards. At
+        their full chances, three milestones would parent two births in three, and undo the new
+        skill.
         """
         self.rehearsed = cards
         pools = [(each.ancestors, max(len(cards) * each.rehearsed, 1)) for each in self._milestones]
         self.population.milestones = [replace(pool, chance=pool.chance / n) for pool, n in pools]
 
     def scores(self) -> Floats:
-        """(slots,): the sum over the drill and its rehearsals. NaN until all have judged a slot."""
+        """Return each slot's score, summed over the drill and its rehearsals, with shape (slots,).
+
+        A slot's score is NaN until the drill and every rehearsal have scored it.
+        """
         if not self.rehearsed:
-            return self._proven(self.scorecard.scores())
+            return self._discounted(self.scorecard.scores())
         cards = [self.scorecard, *self.rehearsed]
-        # Each counts alike, however far its sliders were pushed.
+        # Every scorecard counts equally, however large its weights are.
         skills = [card.scores() / (np.abs(card.weights).sum() or 1.0) for card in cards]
         return np.asarray(np.sum(skills, axis=0))
 
     def set_rewards(self, rewards: Mapping[str, float]) -> None:
-        """Rank everyone by these weights from now on, their past lives included."""
+        """Set the rewards' weights. They also apply to the lives that are already recorded."""
         self.scorecard.weights[:] = [rewards.get(name, 0.0) for name in REWARDS]
 
     def record(
         self, lives: Mapping[int, Life], relative: bool = False, in_battle: bool = False
     ) -> None:
-        """Score finished lives by slot; if `relative`, by how far each is above their mean."""
+        """Record finished `lives`, which are keyed by slot.
+
+        With `relative`, each is measured from the mean of these lives. `in_battle` says that they
+        were played in a scrimmage.
+        """
         self._in_battle = in_battle
         measures = np.array([rates(life, in_battle) for life in lives.values()])
         if relative and lives:
@@ -155,14 +169,16 @@ class Squad:
             self.roster.add_life(slot, lives[slot])
 
     def forget_scores(self) -> None:
-        """Start judging afresh, as the old lives say nothing about a new task."""
-        self._seniority = np.argsort(self.ranking())
+        """Clear all the scores, because earlier lives say nothing about a new task."""
+        self._last_ranks = np.argsort(self.ranking())
         self.scorecard.clear()
 
     def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
-        """Give every brain the senses it lacks; `linked`, as add-link mutations are slow.
+        """Give every brain any of `senses` that it lacks.
 
-        A mirrored brain's new links are strong enough to spoil a skill, so half go without.
+        With `linked`, the new senses get random links, because mutation adds links only slowly. In
+        a mirrored squad those links are strong enough to spoil a skill, so only half the brains get
+        them.
         """
 
         def wider(slot: int, genome: Genome) -> Genome:
@@ -174,46 +190,60 @@ class Squad:
         self.population.species.regroup()
 
     def lose_senses(self, groups: Collection[str]) -> None:
-        """Cut every link from some of the `SENSE_GROUPS`. Whoever had one is judged afresh."""
+        """Cut every link from these `SENSE_GROUPS`, and clear the scores of the brains changed."""
         for slot, genome in enumerate(self.genomes):
             if (blind := remove_senses(genome, senses_in(groups, genome.senses))) is not genome:
                 self.enlist(slot, blind)
 
     def learn_to_fire(self) -> None:
-        """Give a trigger to every mirrored brain that lacks one, wired to fire as it has done."""
+        """Give a `fire` action to every mirrored brain that lacks one, wired to fire on target."""
         if self.settings.mirrored:
             self._rewire(lambda _, genome: with_trigger(genome))
 
     def learn_to_sidestep(self) -> None:
-        """Give `strafe` to every brain that lacks it."""
+        """Give a `strafe` action to every brain that lacks one."""
         self._rewire(lambda _, genome: with_sidestep(genome, self.rng))
 
     def spur(self, failing: float) -> None:
-        """Say what share of the squad fails. The larger it is, the bolder the breeding."""
+        """Set the mutation rates, which rise with the share of the squad that is `failing`."""
         self.population.settings = spurred(self.settings, failing)
 
     def renew(self, slots: Collection[int]) -> None:
-        """Replace those of `slots` that the law of eligibility has no room for."""
-        for slot in self._ranked().surplus():
+        """Replace any of `slots` that are among the worst, to keep enough of the squad young.
+
+        This is rtNEAT's law of eligibility, for a drill that can replace only between lives.
+        """
+        for slot in self._scored_population().surplus():
             if slot in slots:
-                self._bear(slot)
+                self._breed_into(slot)
 
     def evolve(self, life_ticks: int) -> None:
-        """Let one tick pass, and replace the worst as often as the law of eligibility allows."""
+        """Advance by one tick, and replace the worst soldier whenever a birth is due.
+
+        rtNEAT's law of eligibility sets the birth rate from `life_ticks`, the age at which a
+        soldier is first scored.
+        """
         self._birth_clock += 1.0
         interval = self.population.interval(life_ticks)
         while self._birth_clock >= interval:
             # A shortened lifetime must not turn the time already waited into a flood of births.
             self._birth_clock = min(self._birth_clock - interval, 1.0)
-            self._bear(self.worst())
+            self._breed_into(self.worst())
 
     def keep_young(self) -> None:
-        """The law of eligibility for lives of no set length: breed while too few are young."""
+        """Replace the worst soldiers until enough of the squad is too young to have a score.
+
+        This is rtNEAT's law of eligibility, for lives that have no fixed length.
+        """
         for _ in range(self.judged - self.population.most_judged):
-            self._bear(self.worst())
+            self._breed_into(self.worst())
 
     def follow(self, run: CurriculumRun, genomes: Sequence[Genome], since: CurriculumRun) -> None:
-        """Become a generational run's parents, best first, and count its work `since` then."""
+        """Replace the squad with `genomes`, which are the parents of a generational `run`.
+
+        They must be best first. The births and ticks between the earlier state `since` and `run`
+        are added to the squad's totals.
+        """
         self.population.births += len(self) * (run.generation - since.generation)
         self.ticks += (run.steps - since.steps) // len(self)
         self.past_run, known = run, self.profiles
@@ -221,42 +251,48 @@ class Squad:
             self.population.replace(slot, genome)
         self._rebuild_roster(known)
         self.scorecard.clear()
-        self._seniority = np.arange(len(self))
+        self._last_ranks = np.arange(len(self))
 
     def crown(self) -> None:
-        """Add the best to the champions. A full pool drops every other one, to span all time."""
+        """Add the best soldier to the champions that the squad meets in self-play.
+
+        A full list drops every second champion, so that it still spans the whole of training.
+        """
         champions, best = self.rivals.get(SELF_PLAY, ()), self.soldiers[self.ranking()[0]]
         if best not in champions:
             kept = champions[::2] if len(champions) >= _MOST_CHAMPIONS else champions
             self.rivals[SELF_PLAY] = (*kept, best)
 
     def best(self) -> int | None:
-        """The judged soldier with the highest score."""
-        return self._ranked().best()
+        """Return the slot with the highest score, or None if no slot has a score."""
+        return self._scored_population().best()
 
     def worst(self) -> int | None:
-        """The soldier who will be replaced next."""
-        return self._ranked().worst()
+        """Return the slot that will be replaced next, or None if no slot can be."""
+        return self._scored_population().worst()
 
     def ranking(self) -> list[int]:
-        """The slots, best first. Those not yet judged come last."""
-        order: list[int] = np.lexsort((self._seniority, -self.scores())).tolist()
+        """Return the slots, best first. Slots that have no score yet come last."""
+        order: list[int] = np.lexsort((self._last_ranks, -self.scores())).tolist()
         return order
 
     def smite(self, slot: int) -> list[SoldierSnapshot]:
-        """Replace one soldier at once. Returns what `restore` needs to undo that."""
+        """Replace one soldier with a newborn at once, and return snapshots for `restore`."""
         before = self.snapshots([slot])
-        self._ranked()
-        self._bear(slot)
+        self._scored_population()
+        self._breed_into(slot)
         return before
 
     def favour(self, slot: int, favourite: bool) -> None:
-        """Keep a soldier from being replaced, or stop doing so."""
+        """Set whether a soldier is a favourite. Evolution never replaces a favourite."""
         self.roster.amend(slot, favourite=favourite)
         self.population.spared = self.roster.favourites
 
     def converge(self, chosen: int) -> list[SoldierSnapshot]:
-        """Replace all but the favourites with variations of one. Returns what `restore` needs."""
+        """Replace everyone but `chosen` and the favourites with mutated copies of `chosen`.
+
+        Return snapshots of the replaced soldiers, for `restore`.
+        """
         kept = {chosen, *self.roster.favourites}
         before = self.snapshots(slot for slot in range(len(self)) if slot not in kept)
         for slot, *_ in before:
@@ -266,7 +302,10 @@ class Squad:
         return before
 
     def refill(self, genomes: Sequence[Genome], known: Profiles) -> list[SoldierSnapshot]:
-        """Replace everyone with these, repeated if need be. Returns what `restore` needs."""
+        """Replace everyone with `genomes`, repeated if need be, and return snapshots for `restore`.
+
+        `known` holds any profiles that the new genomes already have.
+        """
         before, known = self.snapshots(range(len(self))), {**known, **self.profiles}
         for slot, genome in enumerate(fill_slots(len(self), genomes)):
             self.enlist(slot, genome)
@@ -274,12 +313,12 @@ class Squad:
         return before
 
     def enlist(self, slot: int, genome: Genome) -> None:
-        """Give a slot's soldier another genome, to be judged afresh."""
+        """Give a slot's soldier another genome, and clear its score."""
         self.population.replace(slot, genome)
-        self._welcome(slot)
+        self._note_arrival(slot)
 
     def snapshots(self, slots: Iterable[int]) -> list[SoldierSnapshot]:
-        """What `restore` needs to bring these soldiers back."""
+        """Return snapshots of the soldiers in `slots`, from which `restore` can bring them back."""
         genomes, measures, trials = self.genomes, self.scorecard.measures, self.scorecard.trials
         return [
             SoldierSnapshot(n, genomes[n], measures[n].copy(), int(trials[n]), self.roster[n])
@@ -296,8 +335,11 @@ class Squad:
         self.population.spared = self.roster.favourites
 
     def set_milestone(self, level: Level) -> SquadMilestone:
-        """Set the best soldiers aside. If none has a score, the squad's order stands in."""
-        self.population.tell(self.scores() if self.judged else -self._seniority.astype(float))
+        """Keep the best soldiers as a new milestone for `level`, and return the milestone.
+
+        If nobody has a score, the squad's last known order is used.
+        """
+        self.population.tell(self.scores() if self.judged else -self._last_ranks.astype(float))
         settings = self.settings
         ancestors = self.population.add_milestone(
             settings.milestone_pool, settings.milestone_chance
@@ -307,7 +349,7 @@ class Squad:
         return self.milestones[-1]
 
     def set_chance(self, index: int, chance: float) -> None:
-        """Change how often one milestone parents a birth."""
+        """Set the chance that a birth has a parent from the milestone at `index`."""
         milestone = self.milestones[index]
         self._revise(
             index, replace(milestone, ancestors=replace(milestone.ancestors, chance=chance))
@@ -318,7 +360,7 @@ class Squad:
         self._revise(index, replace(self.milestones[index], rehearsed=rehearsed))
 
     def team(self, level: Level | None) -> Team:
-        """The squad as it stands, to save."""
+        """Return the squad as a team that can be saved, with its best soldier first."""
         ranking = self.ranking()
         return Team(
             name=self.name,
@@ -341,22 +383,26 @@ class Squad:
         )
 
     def _rewire(self, change: Callable[[int, Genome], Genome]) -> None:
-        """Change each slot's brain. It is the same soldier, and keeps its scores."""
+        """Apply `change` to each slot's genome. The soldiers keep their profiles and scores."""
         for slot, genome in enumerate(self.genomes):
             if (changed := change(slot, genome)) is not genome:
                 self.population.replace(slot, changed)
 
-    def _proven(self, scores: Floats) -> Floats:
-        """One battle is mostly luck, so there a good score counts more with each life behind it."""
+    def _discounted(self, scores: Floats) -> Floats:
+        """Return `scores`, but in a scrimmage shrink the positive ones that rest on few lives.
+
+        One battle is mostly luck, so a good score counts for more with each life behind it.
+        """
         if not self._in_battle:
             return scores
         lives = self.scorecard.trials
-        return np.minimum(scores, scores * lives / (lives + _DOUBT))
+        return np.minimum(scores, scores * lives / (lives + _LIVES_FOR_HALF))
 
     def _revise(self, index: int, milestone: SquadMilestone) -> None:
         self.milestones = (*self.milestones[:index], milestone, *self.milestones[index + 1 :])
 
-    def _ranked(self) -> RtNeat:
+    def _scored_population(self) -> RtNeat:
+        """Tell the population the present scores, and return it."""
         self.population.tell(self.scores())
         return self.population
 
@@ -364,8 +410,8 @@ class Squad:
         self.roster = SquadRoster(self.genomes, known)
         self.population.spared = self.roster.favourites
 
-    def _bear(self, slot: int | None) -> None:
-        """Breed a child for a slot, if there is one, by the scores that were last told."""
+    def _breed_into(self, slot: int | None) -> None:
+        """Breed a child into `slot`, unless it is None, by the scores that rtNEAT was last told."""
         if slot is None:
             return
         before = self.genomes.copy()
@@ -377,9 +423,9 @@ class Squad:
             else:
                 parents += [m.profiles[parent] for m in self.milestones if parent in m.profiles][:1]
         self.roster.add_child(slot, self.genomes[slot], parents)
-        self._welcome(slot)
+        self._note_arrival(slot)
 
-    def _welcome(self, slot: int) -> None:
+    def _note_arrival(self, slot: int) -> None:
         self.scorecard.clear(slot)
-        self._seniority[slot] = len(self)
+        self._last_ranks[slot] = len(self)
         self.arrivals.append(slot)

@@ -1,4 +1,4 @@
-"""A team: everything about a squad that a save holds. An army is a team mixed from others."""
+"""Teams. A team is all that a save holds about a squad, and an army is a mixture of teams."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -17,20 +17,20 @@ from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
 
 Rivals = dict[str, tuple[Soldier, ...]]
-"""The soldiers of a level's enemy teams, by the names that the level gives."""
+"""The soldiers of a level's enemy teams, keyed by the names that the level uses for them."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """The settings that travel with a squad, and that `train --set` changes."""
+    """The settings that are saved with a squad. `train --set` changes them."""
 
     population: int = bounded(50, 1, MAX_SOLDIERS)
-    milestone_pool: int = bounded(20, 1, MAX_SOLDIERS)  # for the next milestone
-    milestone_chance: float = bounded(0.3, 0, 1)
-    mirrored: bool = False  # brains start sparse, and their links keep to a mirror's symmetry
-    fair: bool = False  # it trains and is tested in small groups, not as a crowd
-    boldness: float = bounded(0.0, 0, 2)  # how much harder it mutates while it fails
-    lives_remembered: int = bounded(2, 1, 100)  # that a soldier's score is a mean of
+    milestone_pool: int = bounded(20, 1, MAX_SOLDIERS)  # soldiers that a new milestone keeps
+    milestone_chance: float = bounded(0.3, 0, 1)  # that a child has a parent from a milestone
+    mirrored: bool = False  # brains start sparse, and their links respect left-right symmetry
+    fair: bool = False  # the squad trains and takes exams in small groups, not as a crowd
+    boldness: float = bounded(0.0, 0, 2)  # how much more the squad mutates while it fails
+    lives_remembered: int = bounded(2, 1, 100)  # a score is a running mean of this many lives
     rtneat: RtNeatSettings = field(default_factory=RtNeatSettings)
 
     def __post_init__(self) -> None:
@@ -39,16 +39,18 @@ class TrainingSettings:
 
 @dataclass(frozen=True, eq=False)
 class SquadMilestone:
-    """A milestone, with the level on which it was earned: its sliders, lifetime and edits."""
+    """The best soldiers of one drill, kept with that level and its sliders, lifetime and edits."""
 
-    ancestors: Milestone  # the best soldiers of the day, who go on breeding
+    ancestors: Milestone  # the soldiers' genomes, which go on being used as parents
     level: Level
-    rehearsed: bool = True  # if not, only its pool keeps the skill alive, as in the paper
-    profiles: Profiles = field(default_factory=dict)  # of its pool
+    # Whether newborns also play the level off screen. If not, only breeding from the ancestors
+    # keeps the skill alive, as in the paper.
+    rehearsed: bool = True
+    profiles: Profiles = field(default_factory=dict)  # the ancestors' profiles
 
 
 class SoldierRole(NamedTuple):
-    """A `Soldier` less its brain."""
+    """A `Soldier`'s kit and group, without its genome."""
 
     kit: str
     group: str
@@ -56,31 +58,34 @@ class SoldierRole(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Team:
-    """A squad's brains, best first, and what it needs to train on."""
+    """A squad's genomes, best first, with everything that is needed to resume its training."""
 
     name: str
     genomes: tuple[Genome, ...]
     kit: str = RIFLE
-    rules: str = TACTICS  # that it drills by; `DRILL` if it was raised in the papers' set-up
-    roles: tuple[SoldierRole, ...] = ()  # in an army, one for each genome; `kit` is then any one's
-    profiles: Profiles = field(default_factory=dict)  # a genome without one is a recruit
+    rules: str = TACTICS  # the rules of its plain drills; `DRILL` if raised in the papers' set-up
+    # An army has a role for each genome, and its `kit` is that of any one soldier.
+    roles: tuple[SoldierRole, ...] = ()
+    profiles: Profiles = field(default_factory=dict)  # a genome with no profile is given a new one
     borrowed: bool = False  # it descends from a team that the player did not train
     level: Level | None = None  # the last drill as edited, with its sliders and lifetime
     other_levels: tuple[Level, ...] = ()  # the other drills that the player has changed
     milestones: tuple[SquadMilestone, ...] = ()
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     species_threshold: float | None = None
-    ticks: int = 0  # of training, over its whole history
+    ticks: int = 0  # the ticks of training in its whole history
     births: int = 0
-    rivals: Rivals = field(default_factory=dict)  # its levels' enemy teams
-    stages: dict[str, int] = field(default_factory=dict)  # of the bot under rtNEAT, by scenario
+    rivals: Rivals = field(default_factory=dict)  # the enemy teams in its levels
+    # In Fight or Flight under rtNEAT, the stage of the bot's speed, by scenario.
+    stages: dict[str, int] = field(default_factory=dict)
     run: CurriculumRun | None = None  # the generational run whose parents `genomes` are
-    past_run: CurriculumRun | None = None  # or else one that it has left, and can go back to
-    left_out: tuple[dict[str, Any], ...] = ()  # of each level in its file, as unknown to this game
+    past_run: CurriculumRun | None = None  # a generational run that it has left, and can resume
+    # For each level in the team's file, the rewards and rules that this game does not know.
+    left_out: tuple[dict[str, Any], ...] = ()
 
     @classmethod
     def of(cls, name: str, soldiers: Sequence[Soldier]) -> Self:
-        """A team of these, with no training behind it."""
+        """Return a team of these `soldiers`, with no training history."""
         genomes, roles = zip(
             *((each.genome, SoldierRole(*each[1:])) for each in soldiers), strict=True
         )
@@ -92,7 +97,10 @@ class Team:
         return soldiers_of(self.genomes, self.kit, self.roles)
 
     def line_up(self, count: int) -> list[Soldier]:
-        """So many for a battle: the best, or all of them over again. Each is in a named group."""
+        """Return the best `count` soldiers for a battle, repeating them if there are too few.
+
+        A soldier that has no group is put in a group with the team's name.
+        """
         named = [each._replace(group=each.group or self.name) for each in self.soldiers]
         return fill_slots(count, named)
 
@@ -102,14 +110,14 @@ class Team:
         return Side(self.name, tuple(self.line_up(count)), names, dict(stations or {}))
 
     def packed_for(self, level: Level) -> "Team":
-        """No more of it than a test on `level` needs, to send to another process."""
+        """Return a copy with only what an exam on `level` needs, to send to a worker process."""
         met = level.rivals if isinstance(level, ArenaLevel) else ()
         rivals = {name: self.rivals[name] for name in met if name in self.rivals}
         bare = Team(name=self.name, genomes=self.genomes, kit=self.kit, roles=self.roles)
         return replace(bare, rules=self.rules, settings=self.settings, rivals=rivals)
 
     def profiles_in_order(self, count: int | None = None) -> list[SoldierProfile]:
-        """Who they all are, or who is in a `line_up` of so many."""
+        """Return the profiles of all the soldiers, or of a `line_up` of `count` soldiers."""
         genomes = self.genomes if count is None else fill_slots(count, self.genomes)
         return SquadRoster(genomes, self.profiles).profiles
 
@@ -117,16 +125,17 @@ class Team:
 def soldiers_of(
     genomes: Sequence[Genome], kit: str, roles: Sequence[SoldierRole] = ()
 ) -> tuple[Soldier, ...]:
-    """Brains with their `roles`, or if there are none, all with one `kit`."""
+    """Return a soldier for each genome, with its role, or with `kit` if there are no `roles`."""
     roles = fill_slots(len(genomes), roles or [SoldierRole(kit, "")])
     return tuple(Soldier(genome, *role) for genome, role in zip(genomes, roles, strict=True))
 
 
 def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
-    """The best so many of each team, with all their milestones.
+    """Return an army of the best soldiers of several teams, with all the teams' milestones.
 
-    They are interleaved, so that a battle which fields only the first few keeps the proportions.
-    The army trains as its first fair part does, and otherwise as the paper's squads do.
+    `parts` gives each team and how many to take from it. The soldiers are interleaved, so that a
+    battle which uses only the first few keeps the proportions. The army takes the settings of its
+    first `fair` team, or else the paper's settings.
     """
     teams = [team for team, count in parts if count]
     ranked = [
@@ -149,7 +158,7 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
 
 
 def enter_rivals(team: Team, rivals: dict[str, tuple[Soldier, ...]]) -> str:
-    """Put a team among the `rivals`, unless its soldiers are there. Returns their name there."""
+    """Add `team` to `rivals`, unless its soldiers are already there, and return their key."""
     for name, soldiers in rivals.items():
         if name != SELF_PLAY and same_soldiers(soldiers, team.soldiers):
             return name
@@ -167,7 +176,7 @@ def _kit_and_genes(soldier: Soldier) -> object:
 
 
 def free_rival_name(name: str, rivals: Rivals) -> str:
-    """`name`, with a number after it if that is needed to keep it apart among the `rivals`."""
+    """Return `name`, with a number added if it is empty, reserved or already in `rivals`."""
     numbered = (f"{name} ({number})" for number in itertools.count(2))
     return next(
         each

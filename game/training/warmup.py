@@ -136,25 +136,31 @@ FIRST_LESSON: dict[str, Callable[[], None]] = {
     "Building brains": _think,
     "Breeding recruits": _breed,
 }
-"""Parts that share few kernels, so that processes can compile them side by side."""
+"""The parts of the warm-up that the first lesson needs, keyed by the text shown while each runs.
+
+They share few kernels, so that several processes can compile them side by side.
+"""
 
 MOST_MODES = FIRST_LESSON | {
     "Issuing kits": _fight,
     "Handing out bats": _swing,
     "Reading up on 2011": _play_by_the_papers_rules,
 }
-"""All but the duel and Nemesis."""
+"""The parts of the warm-up for every mode except the duel and Nemesis."""
 
 
 def warm_up() -> Iterator[str]:
-    """Run the parts for `MOST_MODES`, naming each before it starts."""
+    """Run the parts in `MOST_MODES`, yielding the name of each before it starts."""
     for name, part in MOST_MODES.items():
         yield name
         part()
 
 
 def warm_up_nemesis() -> Iterator[str]:
-    """The stand-in's kernels, which the rest of the game does not wait for."""
+    """Yield a name, and then compile the kernels of the stand-in, Nemesis's model of the player.
+
+    The rest of the game does not wait for these kernels.
+    """
     yield "Studying your habits"
     rng, idler = np.random.default_rng(0), Genome.from_genes([], ["fire"], [], [])
     for wave in WAVE_KINDS.values():
@@ -162,5 +168,5 @@ def warm_up_nemesis() -> Iterator[str]:
 
 
 def ready_for_nemesis() -> None:
-    """For a worker process, so that the first pause loses no time."""
+    """Run `warm_up_nemesis` in a worker, so that training between waves can start at once."""
     list(warm_up_nemesis())

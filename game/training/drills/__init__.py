@@ -1,1 +1,1 @@
-"""Live training: a squad lives in a world while rtNEAT replaces its members."""
+"""Drills, in which a squad plays a level while rtNEAT replaces its worst soldiers."""

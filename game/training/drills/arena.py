@@ -1,4 +1,4 @@
-"""The drill: a squad lives, is judged and breeds in one arena."""
+"""The drill in an arena, the world of walls and guns."""
 
 from collections.abc import Sequence
 
@@ -28,11 +28,17 @@ from game.worlds.measures import Life, Needs
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 from game.worlds.world import EventKind, EventReader, of_kind
 
-_ALWAYS_FAILING = 0.4  # for breeding in a scrimmage, where the opponents improve too
+# The share of the squad that breeding assumes to fail in a scrimmage. It is fixed, because the
+# opponents improve too.
+_SCRIMMAGE_FAILING = 0.4
 
 
 class ArenaDrill(Drill):
-    """A drill in an arena. The player's seat is the first enemy's, or else a new one."""
+    """A drill in an arena.
+
+    A player who joins in takes over the first enemy. If that enemy is a team, or there is none, an
+    enemy is added for the player.
+    """
 
     level: ArenaLevel
     simulation: DrillField
@@ -43,12 +49,12 @@ class ArenaDrill(Drill):
         super().__init__(squad, level, evolving)
         self._layout, self._scheduled_for = level, object()
         self.player_kit = RIFLE
-        """What a person in the enemy's seat carries. It takes effect at the next `edit`."""
+        """The player's kit while they play the enemy. A change takes effect at the next `edit`."""
         self.simulation = field_kind(level)(
             self._fielded(), squad.soldiers, squad.rivals, squad.rng, self._grouping(), True
         )
         self.arena = self.simulation.world
-        self._judged_by = self._yardstick()
+        self._scored_under = self._scoring_key()
         self._judge_afresh()
         self._wire_brains()
         self._apply_rewards()
@@ -66,34 +72,34 @@ class ArenaDrill(Drill):
 
     @property
     def seat(self) -> int:
-        """The unit that the player takes over."""
+        """The index of the unit that the player takes over."""
         return self.arena.split
 
     def activity(self, slot: int) -> BrainActivity:
         return self.brains.activity(slot)
 
     def as_played(self) -> ArenaLevel:
-        """The level to remember for a milestone, with a runner in the player's seat."""
+        """Return the level to store with a milestone. A runner replaces the player, if any."""
         return _with_first_enemy(self.level, EnemyKind.RUNNER) if self.person else self.level
 
     def sensing(self) -> dict[str, bool]:
-        """Whether the squad has each of the `SENSE_GROUPS` that could tell it anything here."""
-        there = senses_offered(self.features, self.squad.settings.mirrored)
+        """Return whether the squad has each of the `SENSE_GROUPS` that this level offers."""
+        offered = senses_offered(self.features, self.squad.settings.mirrored)
         known = {sense for genome in self.squad.genomes for sense in genome.senses}
         known.update(self._wired_for[0])
         return {
             name: name not in self.level.without and any(map(group.holds, known))
             for name, group in SENSE_GROUPS.items()
-            if any(map(group.holds, there))
+            if any(map(group.holds, offered))
         }
 
     def _fielded(self) -> ArenaLevel:
-        """The level as the arena runs it, in its present layout."""
+        """Return the level as the arena runs it, with its present layout and any player."""
         level = as_fielded(self.level.changed(**self._layout.layout()), self.squad.rules)
         return _with_first_enemy(level, EnemyKind.PLAYER) if self.person else level
 
     def _grouping(self) -> Grouping | None:
-        """There is only one of the player, so all groups then share the enemies."""
+        """Return the squad's grouping. While the player plays, all groups share the enemies."""
         squad = self.squad
         grouping = grouping_for(as_fielded(self.level, squad.rules), squad.settings, len(squad))
         return grouping._replace(own_enemies=False) if grouping and self.person else grouping
@@ -104,17 +110,18 @@ class ArenaDrill(Drill):
         self.edit(self.level)
 
     def _follow_level(self) -> None:
-        if not (self.level.shuffle and self._scheduled_for == self._timing()):
+        if not (self.level.shuffle and self._scheduled_for == self._schedule_key()):
             self._layout = self.level
         self._rearrange()
-        if (yardstick := self._yardstick()) != self._judged_by:
-            self._judged_by = yardstick
+        if (key := self._scoring_key()) != self._scored_under:
+            self._scored_under = key
             self._judge_afresh()
         if self._wired_for != self._wiring():
             self._wire_brains()
         self._reschedule()
 
     def _rearrange(self) -> None:
+        """Update the arena to the present level, and its controllers too if they are affected."""
         arena = self.arena
         before, grouping = arena.level, arena.grouping
         level = self._fielded()
@@ -130,8 +137,8 @@ class ArenaDrill(Drill):
         self._layout = shuffled(self.level, self.squad.rng)
         self._rearrange()
 
-    def _yardstick(self) -> object:
-        """Lives can be compared for as long as this stays the same."""
+    def _scoring_key(self) -> object:
+        """Return a key that stays equal for as long as the scores of lives can be compared."""
         idle = {name for name, weight in self.level.rewards.items() if weight} - {*self.sliders}
         return idle, self._relative, self.squad.kit, self.squad.rules
 
@@ -145,6 +152,7 @@ class ArenaDrill(Drill):
         self.arena.lives[: len(self.squad)] = Life()
 
     def _wiring(self) -> tuple[list[str], bool, object]:
+        """Return the senses to learn, whether a trigger is needed, and what limits the senses."""
         level = self.arena.level
         return (
             senses_to_learn(level, self.squad.settings),
@@ -164,12 +172,13 @@ class ArenaDrill(Drill):
         self.brains = self.simulation.brains
         self._reschedule()
 
-    def _timing(self) -> object:
+    def _schedule_key(self) -> object:
+        """Return a key that changes whenever a new `LifeSchedule` is needed."""
         level = self.level
         return level.life_ticks, self._grouping(), level.shuffle and level.layout(), self.evolving
 
     def _reschedule(self) -> None:
-        if (timing := self._timing()) == self._scheduled_for:
+        if (timing := self._schedule_key()) == self._scheduled_for:
             return
         self._scheduled_for, self._life_ticks = timing, self.level.life_ticks
         parts = self.simulation, self.squad, self._life_ticks, self._judge
@@ -183,6 +192,7 @@ class ArenaDrill(Drill):
             )
 
     def _judge(self, slots: Sequence[int]) -> None:
+        """Score the lives that `slots` have just finished, and adjust how boldly to mutate."""
         lives = {slot: self.arena.life(slot) for slot in slots}
         for slot, life in lives.items():
             self.last_lives[slot] = life
@@ -190,7 +200,7 @@ class ArenaDrill(Drill):
         self.squad.record(lives, self._relative, in_battle)
         if self.evolving and self.squad.settings.boldness:
             failing = share_failing(self.latest_lives(), self.level, self.rewards)
-            self.squad.spur(_ALWAYS_FAILING if in_battle else failing)
+            self.squad.spur(_SCRIMMAGE_FAILING if in_battle else failing)
 
     def _breed(self, rehearsal_ticks: int) -> None:
         self._schedule.breed(rehearsal_ticks)
@@ -210,6 +220,11 @@ class ArenaDrill(Drill):
 
 
 def _with_first_enemy(level: ArenaLevel, kind: EnemyKind) -> ArenaLevel:
+    """Return `level` with a first enemy of this `kind`.
+
+    If the first enemy is a team, or there is none, a new one is put in the corner furthest from the
+    spawn.
+    """
     if level.enemy and level.enemy[0].team is None:
         return replace(level, enemy=(replace(level.enemy[0], kind=kind), *level.enemy[1:]))
     (width, height), (x, y) = level.size, level.spawn[0].at

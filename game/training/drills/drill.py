@@ -1,4 +1,8 @@
-"""What every drill has in common: a squad lives, is judged and breeds in a world."""
+"""The base class of drills, in which a squad plays a level, is scored and breeds.
+
+A slot is a soldier's place in the squad. A life is one soldier's play from a spawn to the next, and
+the rewards, which the player sets with sliders, score each life.
+"""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -19,16 +23,16 @@ class Drill(ABC):
     """Runs a squad on a level. Everything here can be changed between any two ticks."""
 
     simulation: Simulation[Any]
-    brains: ArenaBrains | MeleeBrains  # the squad's controller; unit or team `n` is slot `n`
+    brains: ArenaBrains | MeleeBrains  # the squad's controller; slot `n` is unit or team `n`
 
     def __init__(self, squad: Squad, level: Level, evolving: bool) -> None:
         self.squad = squad
         self.level = level
         self.evolving = evolving
         self.rewarded = False
-        """Whether any slider that applies here is set."""
+        """Whether any reward that applies on this level has a weight."""
         self.person: Person[Any] | None = None
-        """The player's controller, while they have the enemy's seat."""
+        """The player's controller while they play the enemy, and otherwise None."""
         self.player_kills = self.player_deaths = 0
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
@@ -49,38 +53,38 @@ class Drill(ABC):
             self.tick()
 
     def play(self) -> None:
-        """The part of a tick that happens in the world: sense, think, act and measure."""
+        """Play the part of a tick that happens in the world: sense, think, act and measure."""
         self.simulation.tick()
 
     @property
     def features(self) -> Needs:
-        """What the level offers now."""
+        """The features that the level has at present, such as a flag or an enemy."""
         return self.level.features
 
     @property
     def sliders(self) -> list[str]:
-        """The rewards that have something to measure here."""
+        """The names of the rewards that have something to measure on this level."""
         features = self.features
         return [name for name, reward in REWARDS.items() if reward.needs in features]
 
     @property
     def rewards(self) -> dict[str, float]:
-        """The weight of each of those that is set."""
+        """The weight of each reward that applies on this level and is not 0."""
         sliders = self.sliders
         return {name: w for name, w in self.level.rewards.items() if w and name in sliders}
 
     @property
     def learning(self) -> bool:
-        """Whether rtNEAT is breeding. With no reward that applies, it would be blind."""
+        """Whether rtNEAT is breeding. Without a reward that applies, it has nothing to rank by."""
         return self.evolving and self.rewarded
 
     @property
     def run(self) -> CurriculumRun | None:
-        """The generational run that is on show, if rtNEAT is not the trainer."""
+        """The generational run that trains the squad, or None if rtNEAT trains it."""
         return None
 
     def edit(self, level: Level) -> None:
-        """Carry on in a changed level of the same scenario."""
+        """Continue the drill on an edited `level`, which must be of the same scenario."""
         self.level = level
         self._follow_level()
         self._apply_rewards()
@@ -91,53 +95,53 @@ class Drill(ABC):
         self._wire_brains()
 
     def set_playing(self, playing: bool) -> None:
-        """Give the player the enemy's seat, or hand it back to its script."""
+        """Let the player control the enemy, or hand the enemy back to its script."""
         if playing:
             self.player_kills = self.player_deaths = 0
         self._seat_player(playing)
 
     def field_arrivals(self) -> None:
-        """Start the squad's newcomers, in place of those they replace."""
+        """Put the squad's new genomes into the world, in place of the ones that they replace."""
         while self.squad.arrivals:
             slot = self.squad.arrivals.pop()
             self.brains.install(slot, self.squad.genomes[slot])
             self._start_newcomer(slot)
 
     def ready_for_milestone(self, after_ticks: int = 0) -> bool:
-        """Whether there is, or will be after so many ticks, a best soldier to keep."""
+        """Return whether there is a best soldier to keep, or will be in `after_ticks` ticks."""
         return self.rewarded and (self.squad.judged > 0 or after_ticks >= self.level.life_ticks)
 
     def best(self) -> int | None:
-        """The slot of the best soldier, once anything tells them apart."""
+        """Return the slot of the best soldier, or None if nobody has a score yet."""
         return self.squad.best() if self.rewarded else None
 
     def worst(self) -> int | None:
-        """The slot of the soldier who will be replaced next, if anyone will."""
+        """Return the slot of the soldier who will be replaced next, or None if nobody will be."""
         return self.squad.worst() if self.learning else None
 
     def newborn(self) -> list[bool]:
-        """For each slot, whether its soldier has yet to be judged."""
+        """Return, for each slot, whether its soldier has yet to be scored."""
         return [not trials for trials in self.squad.scorecard.trials.tolist()]
 
     def latest_lives(self) -> list[Life]:
-        """The last finished life of each slot that has had one."""
+        """Return the last finished life of each slot that has had one."""
         return [life for life in self.last_lives if life is not None]
 
     def team(self) -> Team:
-        """The squad and its level, to save."""
+        """Return the squad and its level as a team that can be saved."""
         return self.squad.team(self.level)
 
     def as_tested(self) -> Level:
-        """The level on which the squad's score is found."""
+        """Return the level on which the squad takes its exams."""
         return self.level
 
     @abstractmethod
     def as_played(self) -> Level:
-        """The level to remember for a milestone."""
+        """Return the level to store with a milestone that is set now."""
 
     @abstractmethod
     def activity(self, slot: int) -> BrainActivity:
-        """What a soldier's network is doing."""
+        """Return the present state of the network in `slot`, for display."""
 
     def _apply_rewards(self) -> None:
         self.squad.set_rewards(rewards := self.rewards)
@@ -145,15 +149,15 @@ class Drill(ABC):
 
     @abstractmethod
     def _follow_level(self) -> None:
-        """Bring the world and its controllers into line with `level`."""
+        """Update the world and its controllers to match `level`."""
 
     @abstractmethod
     def _wire_brains(self) -> None:
-        """Give the squad any senses that it should learn, and put it in the world."""
+        """Give the squad's brains any senses that they should learn, and put them in the world."""
 
     @abstractmethod
     def _seat_player(self, playing: bool) -> None:
-        """Set or clear `person`."""
+        """Set or clear `person`, and give it control of the enemy if it is set."""
 
     @abstractmethod
     def _end_lives(self) -> None:
@@ -161,7 +165,7 @@ class Drill(ABC):
 
     @abstractmethod
     def _breed(self, rehearsal_ticks: int) -> None:
-        """Replace as many soldiers as are due, given how long it takes to rehearse a newborn."""
+        """Replace the soldiers that are due. Rehearsing a newborn takes `rehearsal_ticks`."""
 
     @abstractmethod
     def _start_newcomer(self, slot: int) -> None:

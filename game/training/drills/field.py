@@ -1,4 +1,8 @@
-"""A squad and a level's enemies in an arena. Training and tests both play on one."""
+"""Plays a squad against a level's enemies in an arena, for both training and exams.
+
+The squad may be split into groups. A group with its own copy of the enemies is said to have its own
+field.
+"""
 
 import itertools
 import math
@@ -25,31 +29,39 @@ from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.pieces import SELF_PLAY, EnemyKind
 from game.worlds.world import EventKind
 
-_UNDER_FIRE, _AT_PEACE = 2, 5  # soldiers in a group
-_FEWEST_COMPARED = 5  # on one field. Among fewer, a companion's luck would be most of a score
+# The soldiers in a group, on a level with armed enemies or crates and on a level with neither.
+_ARMED_GROUP, _UNARMED_GROUP = 2, 5
+# The fewest soldiers on one field that are scored against each other. With fewer, a score would
+# mostly reflect how lucky the others were.
+_FEWEST_COMPARED = 5
 
 
 def grouping_for(level: ArenaLevel, settings: TrainingSettings, soldiers: int) -> Grouping | None:
-    """How a squad is fielded: as the level says, or else in its own way. None is all as one.
+    """Return how to split a squad of this many `soldiers` into groups, or None for one crowd.
 
-    A fair squad meets guns in pairs, and a team man for man, each group with its own copy of them.
+    The level's `group` size comes first. Without one, only a `fair` squad or a scrimmage is split.
+    Such a squad meets armed enemies in pairs, and an enemy team in equal numbers, and each group
+    has its own copy of the enemies.
     """
     if level.group is None and not (settings.fair or isinstance(level, ScrimmageLevel)):
         return None
     if level.group is None and not (level.armed or level.crate):
-        return Grouping(_AT_PEACE)
-    size = level.group or max(_UNDER_FIRE, sum(enemy.size for enemy in level.enemy if enemy.team))
+        return Grouping(_UNARMED_GROUP)
+    size = level.group or max(_ARMED_GROUP, sum(enemy.size for enemy in level.enemy if enemy.team))
     return Grouping(max(size, math.ceil(soldiers / most_copies(level))), own_enemies=True)
 
 
 def judged_relatively(level: ArenaLevel, grouping: Grouping, soldiers: int) -> bool:
-    """Whether scores say how a soldier did beside those who faced the same thing."""
+    """Return whether each soldier is scored relative to those who faced the same conditions."""
     compared = min(grouping.size, soldiers) if grouping.own_enemies else 0
     return level.shuffle or compared >= _FEWEST_COMPARED
 
 
 def most_copies(level: ArenaLevel) -> int:
-    """How many copies of the level's enemies fit in one arena. Solid ones need their own walls."""
+    """Return how many copies of the level's enemies fit in one arena.
+
+    Under `tactics` bodies are solid, so each copy also needs its own walls and crates.
+    """
     shapes = len(level.wall) + len(level.crate) + OUTER_WALLS if level.rule_set.tactical else 1
     return min(MAX_SOLDIERS // max(len(level.enemy_units()), 1), MOST_SHAPES // shapes)
 
@@ -69,9 +81,10 @@ def as_fielded(level: ArenaLevel, squad_rules: str) -> ArenaLevel:
 
 
 class DrillField(Simulation[ArenaWorld]):
-    """It judges nobody. A fallen enemy is back at once, and a fallen soldier stays down.
+    """A simulation of soldiers and a level's enemies. It does no scoring.
 
-    Call `enlist` before the first tick.
+    A fallen enemy respawns at once, and a fallen soldier stays down. Call `enlist` before the first
+    tick.
     """
 
     brains: ArenaBrains
@@ -85,15 +98,15 @@ class DrillField(Simulation[ArenaWorld]):
         grouping: Grouping | None,
         training: bool = False,
     ) -> None:
-        self._luck = int(rng.integers(2**31)) if level.stand_in else 0
+        self._stand_in_seed = int(rng.integers(2**31)) if level.stand_in else 0
         self._rivals, self._rng, self._training = rivals, rng, training
         self.person: Person[ArenaWorld] | None = None
-        """Whoever has the first enemy's seat. It takes effect at the next `reseat`."""
+        """A person who controls the first enemy. A change takes effect at the next `reseat`."""
         sides = level.sides([soldier.kit for soldier in soldiers])
         super().__init__(ArenaWorld(level, sides, rng, grouping), {})
 
     def enlist(self, genomes: Sequence[Genome]) -> None:
-        """Give the soldiers these brains."""
+        """Give the soldiers these brains, in order."""
         self.brains = ArenaBrains(genomes, blind=senses_in(self.world.level.without, SENSE_LABELS))
         self.reseat()
 
@@ -111,16 +124,16 @@ class DrillField(Simulation[ArenaWorld]):
             seats = slice(units.start, units.stop)
             if kind == EnemyKind.TEAM:
                 reserves = [soldier.genome for soldier in self._reserves()]
-                team = ArenaBrains([self._call_up(index) for index in units], reserves)
+                team = ArenaBrains([self._choose_enemy(index) for index in units], reserves)
                 seating[team] = seats
                 self._teams |= dict.fromkeys(units, team)
             elif kind == EnemyKind.STAND_IN:
-                seating[ArenaStandIn(PlayerModel.of(level.stand_in), self._luck)] = seats
+                seating[ArenaStandIn(PlayerModel.of(level.stand_in), self._stand_in_seed)] = seats
         if self.person:
             seating[self.person] = slice(world.split, world.split + 1)
         self.seat(seating)
         for index in self._teams:
-            world.respawn(index)  # with the health of the kit that it now has
+            world.respawn(index)  # so that its health matches its new kit
 
     def tick(self) -> None:
         super().tick()
@@ -129,13 +142,13 @@ class DrillField(Simulation[ArenaWorld]):
 
     @property
     def over(self) -> bool:
-        """Whether a life that began with the field has run its course."""
+        """Whether a whole lifetime has passed since the simulation began."""
         return self.world.tick >= self.world.level.life_ticks
 
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
-        """Start a unit on a new life, with a clear head."""
+        """Start a unit on a new life, and reset its controller's memory of it."""
         if team := self._teams.get(index):  # first, since the new life's health depends on the kit
-            team.install(index - team.units.start, self._call_up(index))
+            team.install(index - team.units.start, self._choose_enemy(index))
         self.world.respawn(index, kind)
         self.reset(index)
 
@@ -149,7 +162,10 @@ class DrillField(Simulation[ArenaWorld]):
             self.respawn(index)
 
     def renew_shared(self) -> None:
-        """Once a lifetime: scatter what everyone shares, and give a shared team new lives."""
+        """Scatter the shared flags and fixed enemies again, and reset any shared teams and crates.
+
+        Call this once a lifetime.
+        """
         self.world.scatter()
         if not self.world.grouping.own_enemies:
             self.world.renew_field(0)
@@ -160,32 +176,39 @@ class DrillField(Simulation[ArenaWorld]):
         for index in self.world.fallen(self.world.split):
             self.respawn(index)
 
-    def _pool(self, team: str) -> Sequence[Soldier]:
-        """An enemy team's soldiers. Self-play meets the squad itself until it has champions."""
+    def _soldiers_of(self, team: str) -> Sequence[Soldier]:
+        """Return an enemy team's soldiers.
+
+        For self-play they are the squad's past champions, or the squad itself until it has any.
+        """
         if team != SELF_PLAY:
             return self._rivals[team]
         kits = (loadout.kit for loadout in self.world.loadouts)
         return self._rivals.get(SELF_PLAY) or list(map(Soldier, self.brains.genomes, kits))
 
     def _reserves(self) -> Sequence[Soldier]:
-        """All whom an enemy team may field."""
+        """Return every soldier that an enemy team might put on the field."""
         teams = (enemy.team for enemy in self.world.level.enemy if enemy.team)
-        return [soldier for team in teams for soldier in self._pool(team)]
+        return [soldier for team in teams for soldier in self._soldiers_of(team)]
 
     def _team_of(self, index: int) -> str:
+        """Return the name of the team of the enemy unit `index`, or "" if it has no team."""
         return self._enemy_units[(index - self.world.split) % len(self._enemy_units)].team or ""
 
     def _rank_at(self, place: int) -> int:
-        """Each `[[enemy]]` of a team starts again from its best."""
+        """Return the rank in its team of the enemy at index `place` in `_enemy_units`.
+
+        Each `[[enemy]]` table of a team starts again from the team's best soldier.
+        """
         return place - self._enemy_units.index(self._enemy_units[place])
 
-    def _call_up(self, index: int) -> Genome:
-        """Give an enemy team's unit the kit of the next in order, or in self-play of one at random.
+    def _choose_enemy(self, index: int) -> Genome:
+        """Choose a soldier for the enemy unit `index`, issue its kit, and return its genome.
 
-        Returns that soldier's brain.
+        The soldier is the one of the unit's rank in its team, or in self-play a random one.
         """
         place, team = (index - self.world.split) % len(self._enemy_units), self._team_of(index)
-        pool, rank = self._pool(team), self._rank_at(place)
+        pool, rank = self._soldiers_of(team), self._rank_at(place)
         drawn = int(self._rng.random() * len(pool)) if team == SELF_PLAY else rank % len(pool)
         soldier = pool[drawn]
         if (loadout := self.world.loadouts[index]).kit != soldier.kit:

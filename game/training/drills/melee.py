@@ -1,4 +1,4 @@
-"""Fight or Flight as a drill: each genome plays as four copies, on a field of its own."""
+"""Fight or Flight as a drill. Each genome controls a team of four on a field of its own."""
 
 from dataclasses import replace
 
@@ -25,7 +25,11 @@ _DAMAGE_GOALS = ("fight_dealt", "flight_dealt")
 
 
 class MeleeDrill(Drill):
-    """A drill in which slot `n` has field `n`. One more, never scored, is the player's."""
+    """A drill of Fight or Flight, in which slot `n` plays on field `n`.
+
+    A life is one trial of each of the level's tasks. One extra field is for the player, and is
+    never scored.
+    """
 
     level: MeleeLevel
     simulation: Melee
@@ -36,13 +40,13 @@ class MeleeDrill(Drill):
         self.tasks = level.tasks
         self.player_field = len(squad)
         self.opponent: int | None = None
-        """The slot that the player is to face; by default the best."""
+        """The slot that the player is to face. None means the best."""
         self.npc = 0
-        """Which of a team's four `activity` shows."""
+        """Which of a team's four NPCs `activity` shows."""
         self.steps = 0
-        """The ticks of all the finished trials together."""
-        self._trials: list[list[Trial]] = [[] for _ in range(len(squad))]  # of the present life
-        self._results = table(Trial, (len(self.tasks), len(squad)))  # of the last life
+        """The total ticks of all the finished trials."""
+        self._trials: list[list[Trial]] = [[] for _ in range(len(squad))]  # in each present life
+        self._results = table(Trial, (len(self.tasks), len(squad)))  # from each last life
         self._goals = Goals.unmet(len(objectives_of(self.tasks)))
         self._lives = 0
         squad.forget_scores()
@@ -60,18 +64,18 @@ class MeleeDrill(Drill):
 
     @property
     def stage(self) -> int:
-        """Which of the `BOT_SPEEDS` the squad has come to on this scenario."""
+        """The index in `BOT_SPEEDS` that the squad has reached on this scenario."""
         return self.squad.stages.get(self.level.scenario, 0)
 
     def as_played(self) -> MeleeLevel:
-        """The level to remember for a milestone, with the bot at its present speed."""
+        """Return the level to store with a milestone, with the bot fixed at its present speed."""
         return self.level.changed(bot_speed=self.bot_speed)
 
     def as_tested(self) -> MeleeLevel:
         return self.as_played()
 
     def watched_npc(self, field: int) -> int:
-        """`npc`, or another if that one has fallen on this field."""
+        """Return `npc`, or the healthiest NPC on `field` if that one has fallen."""
         health = self.world.units["health"][field, :NPCS]
         return self.npc if health[self.npc] > 0 else int(health.argmax())
 
@@ -137,7 +141,10 @@ class MeleeDrill(Drill):
         self.simulation.begin(field, Trial(field, task, 1.0, self._seed(), one_life=True))
 
     def _review_stage(self) -> None:
-        """Only the damage goals count: the sliders, not the paper, say what else matters here."""
+        """Speed the bot up by a stage if the squad meets the goals for damage dealt.
+
+        The paper's other goals are ignored, because here the sliders say what else matters.
+        """
         if self.level.bot_speed is not None or not self.learning:
             return
         judged = self._results[:, self._results["tick"][0] > 0]
@@ -170,14 +177,17 @@ class MeleeDrill(Drill):
 
 
 class CurriculumDrill(MeleeDrill):
-    """No slider applies and no life is scored. The squad stands in the run's order, best first."""
+    """A drill that only displays a generational run, which its `trainer` advances elsewhere.
+
+    No slider applies and no life is scored. The slots are in the run's order, best first.
+    """
 
     def __init__(self, squad: Squad, level: MeleeLevel, evolving: bool, run: CurriculumRun) -> None:
         self.trainer = CurriculumTrainer(run, level)
         super().__init__(squad, level, evolving)
 
     def adopt(self, trainer: CurriculumTrainer) -> None:
-        """Take up a later state of the `trainer`. Each team changes when its trial ends."""
+        """Switch to a later state of the `trainer`. Each new genome starts when a life ends."""
         self.squad.follow(trainer.run, trainer.ranked, self.run)
         self.trainer = trainer
 
@@ -194,7 +204,7 @@ class CurriculumDrill(MeleeDrill):
         return self.run.stage
 
     def readings(self) -> list[ChartReading]:
-        """The run's own averages, by which its goals are judged."""
+        """Return the run's own averages, by which its goals are judged."""
         return objective_readings(np.array(self.run.goals.averages), self.tasks)
 
     def ready_for_milestone(self, after_ticks: int = 0) -> bool:

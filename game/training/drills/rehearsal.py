@@ -1,7 +1,8 @@
-"""Rehearsal: while a squad trains, its newborns also live through its milestones' drills unseen.
+"""Rehearsal: while a squad trains, its newborns also play its milestones' drills off screen.
 
-The paper's milestones only breed old genes back in, and selection then wears them away again.
-Here a child that has lost an old skill is found out within its first life.
+A milestone is the best soldiers of an earlier drill, kept together with that drill's level. The
+paper's milestones only breed old genes back in, and selection then wears them away again. With
+rehearsal, a child that has lost an old skill is found out within its first life.
 """
 
 from collections.abc import Callable
@@ -20,23 +21,30 @@ from game.worlds.levels import ArenaLevel, Level
 from game.worlds.measures import REWARDS, Needs, rates
 from game.worlds.world import TICKS_PER_SECOND
 
-_LONGEST_WAIT = 10 * TICKS_PER_SECOND  # from a birth to its scores, unless that would take...
-_MOST_HURRY = 4  # ...more than so many rehearsed ticks to one on screen
-_VETERANS = 0.25  # for each newborn in a class, so that a lucky score does not last
-# Ten times a drill's. A skill that everyone has then stays out of the ranking, which is left free
-# for the new one, while a soldier who has lost it still falls to the bottom.
+# A newborn gets its rehearsal scores within `_LONGEST_WAIT` ticks, unless the rehearsed life is
+# more than `_MOST_SPEED_UP` times as long as that.
+_LONGEST_WAIT = 10 * TICKS_PER_SECOND
+_MOST_SPEED_UP = 4
+# For each newborn in a batch, this many older soldiers play again, so a lucky score does not last.
+_VETERANS = 0.25
+# The least standard deviation that scoring assumes, which is ten times a drill's. An old skill that
+# everyone has then hardly affects the ranking, so the new skill decides it. A soldier who has lost
+# the old skill still falls to the bottom.
 _LEAST_SPREAD = 0.1
 
 
 class _Rehearsal:
-    """One drill off screen. A class goes to it as an errand, whenever the last is due back."""
+    """One drill that is played off screen, in batches of soldiers.
+
+    Each batch is a scheduled job. The next batch starts when the last one's result is due.
+    """
 
     def __init__(self, squad: Squad, level: Level) -> None:
         self.level, self._squad, self._rng = level, squad, squad.rng.spawn(1)[0]
         self.card = Scorecard(len(squad), len(REWARDS), _LEAST_SPREAD, squad.scorecard.memory)
-        self.term = self.left = 0
-        """The ticks that a class is away for, and how many of them are left."""
-        self._class: dict[int, Genome] = {}
+        self.period = self.ticks_left = 0
+        """The ticks from the start of a batch until its result is due, and how many are left."""
+        self._batch: dict[int, Genome] = {}
         self._job: ScheduledJob[Floats] | None = None
         self._group = 1
         if isinstance(level, ArenaLevel):
@@ -51,19 +59,20 @@ class _Rehearsal:
 
     @property
     def waiting(self) -> bool:
-        return self.left <= 1 and self._job is not None and self._job.away
+        return self.ticks_left <= 1 and self._job is not None and self._job.away
 
-    def change_classes(self) -> None:
+    def next_batch(self) -> None:
+        """Record the last batch's scores, and start a new batch if any soldier has no score."""
         squad, job = self._squad, self._job
-        marks = job.result() if job else ()
-        for (slot, genome), measures in zip(self._class.items(), marks, strict=True):
+        results = job.result() if job else ()
+        for (slot, genome), measures in zip(self._batch.items(), results, strict=True):
             if genome is squad.genomes[slot]:
                 self.card.record(slot, measures)
-        self._class, self._job, self.left = {}, None, self.term
+        self._batch, self._job, self.ticks_left = {}, None, self.period
         if newborns := int(np.count_nonzero(self.card.trials == 0)):
             size = -(-round(newborns * (1 + _VETERANS)) // self._group) * self._group
             slots = self.card.trials.argsort(kind="stable")[:size].tolist()
-            self._class = {slot: squad.genomes[slot] for slot in slots}
+            self._batch = {slot: squad.genomes[slot] for slot in slots}
             self._job = ScheduledJob(
                 _rehearse, self._team(slots), self.level, self._rng.spawn(1)[0]
             )
@@ -77,7 +86,10 @@ class _Rehearsal:
 
 
 def _rehearse(team: Team, level: Level, rng: np.random.Generator) -> Floats:
-    """(soldiers, rewards): the measures of one life each, as a drill would score them."""
+    """Play one life for each soldier, and return the measures as a drill would record them.
+
+    The result has shape (soldiers, rewards).
+    """
     exam, in_battle = Exam(team, level, rng), Needs.BATTLE in level.features
     measures = np.array([rates(life, in_battle) for life in exam.finish().lives])
     for peers in exam.peers:
@@ -86,36 +98,36 @@ def _rehearse(team: Team, level: Level, rng: np.random.Generator) -> Floats:
 
 
 class Rehearsals:
-    """Keeps a rehearsal going for each of a squad's rehearsed milestones.
+    """Runs a rehearsal for each of a squad's milestones that is marked `rehearsed`.
 
     `on_screen` returns the level that the squad is training on, which needs no rehearsal.
     """
 
     def __init__(self, squad: Squad, on_screen: Callable[[], Level]) -> None:
         self.wanted = False
-        """Whether there are to be any. Set it before the first tick."""
+        """Whether to run any rehearsals. Set it before the first tick."""
         self._squad, self._on_screen = squad, on_screen
         self._rehearsals: list[_Rehearsal] = []
         self._started_for: tuple[tuple[SquadMilestone, ...], Level] | None = None
-        self._genomes = squad.genomes.copy()  # those that the scores are of
+        self._genomes = squad.genomes.copy()  # the genomes that the scores belong to
         self._wait = 0
 
     @property
     def waiting(self) -> bool:
-        """Whether the next `tick` would have to wait for a helper."""
+        """Whether the next `tick` would have to wait for a worker."""
         return any(rehearsal.waiting for rehearsal in self._rehearsals)
 
     def tick(self, level: Level) -> int:
-        """Let a tick pass. Returns the most ticks that it takes to judge a newborn."""
+        """Advance by one tick, and return the most ticks that a newborn waits for its scores."""
         squad = self._squad
         if self._started_for != (squad.milestones, level):
             self._restart(level)
         if self._rehearsals and self._genomes != squad.genomes:
             self._forget_the_replaced()
         for rehearsal in self._rehearsals:
-            rehearsal.left -= 1
-            if rehearsal.left <= 0:
-                rehearsal.change_classes()
+            rehearsal.ticks_left -= 1
+            if rehearsal.ticks_left <= 0:
+                rehearsal.next_batch()
         return self._wait
 
     def _forget_the_replaced(self) -> None:
@@ -126,7 +138,10 @@ class Rehearsals:
                     rehearsal.card.clear(slot)
 
     def _restart(self, level: Level) -> None:
-        """A drill is rehearsed once however many milestones it has, and not while on screen."""
+        """Choose which levels to rehearse, and how often.
+
+        Each level is rehearsed once, however many milestones it has. The level on screen is not.
+        """
         squad = self._squad
         self._started_for = squad.milestones, level
         levels = [self._on_screen()]
@@ -138,9 +153,9 @@ class Rehearsals:
         squad.rehearse([each.card for each in self._rehearsals])
         wait = min(level.life_ticks, _LONGEST_WAIT)
         for each in self._rehearsals:
-            # A newborn waits up to a term for a class, and is then away for one.
-            each.term = max(max(wait, each.level.life_ticks // _MOST_HURRY) // 2, 1)
-        self._wait = max((2 * each.term for each in self._rehearsals), default=0)
+            # A newborn waits up to one period for its batch to start, and one more for the result.
+            each.period = max(max(wait, each.level.life_ticks // _MOST_SPEED_UP) // 2, 1)
+        self._wait = max((2 * each.period for each in self._rehearsals), default=0)
 
     def _rehearsal_of(self, level: Level) -> _Rehearsal:
         known = (each for each in self._rehearsals if each.level == level)

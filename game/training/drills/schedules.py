@@ -1,4 +1,4 @@
-"""When the lives in an arena begin and end, and so when a soldier can be replaced."""
+"""Schedules that say when lives in an arena begin and end, and when soldiers are replaced."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -8,11 +8,14 @@ from game.training.squad import Squad
 from game.worlds.world import EventKind
 
 Judge = Callable[[Sequence[int]], None]
-"""Scores the lives that these soldiers have just finished side by side."""
+"""A callback that scores the lives that the given slots have just finished together."""
 
 
 class LifeSchedule(ABC):
-    """Runs a squad's lives of `life_ticks` on a field. A changed field needs a new one."""
+    """Starts and ends a squad's lives, each of which lasts `life_ticks`.
+
+    Make a new schedule if the lifetime or the field's grouping changes.
+    """
 
     def __init__(self, field: DrillField, squad: Squad, life_ticks: int, judge: Judge) -> None:
         self._field, self._squad, self._life_ticks, self._judge = field, squad, life_ticks, judge
@@ -24,7 +27,7 @@ class LifeSchedule(ABC):
 
     @abstractmethod
     def breed(self, rehearsal_ticks: int) -> None:
-        """Replace as many soldiers as are due, given how long it takes to rehearse a newborn."""
+        """Replace the soldiers that are due. Rehearsing a newborn takes `rehearsal_ticks`."""
 
     def welcome(self, slot: int) -> None:
         """Start the first life of a slot's new brain."""
@@ -32,7 +35,7 @@ class LifeSchedule(ABC):
 
 
 class IndividualSchedule(LifeSchedule):
-    """NERO's way: everyone lives by its own clock, and the worst is cut off in mid-life."""
+    """NERO's schedule: each life is timed separately, and the worst is replaced in mid-life."""
 
     _next_ending = 0  # no life ends before this tick
 
@@ -51,18 +54,21 @@ class IndividualSchedule(LifeSchedule):
 
 
 class GroupSchedule(LifeSchedule):
-    """A group starts and ends each life together, as in a test, so nobody has a leader to follow.
+    """A schedule in which each group starts and ends its lives together, as in an exam.
 
-    The groups end in turn, every few ticks, and any of the squad's worst among them is replaced.
-    A newcomer that arrives in mid-life is not scored until its group starts again.
+    Nobody then has a leader to follow. The groups finish in turn, a few ticks apart, and any of the
+    squad's worst soldiers in a finishing group are replaced. A newcomer that arrives in mid-life is
+    not scored until its group starts again.
     """
 
     def __init__(self, field: DrillField, squad: Squad, life_ticks: int, judge: Judge) -> None:
         super().__init__(field, squad, life_ticks, judge)
         self._groups = self._world.grouping.groups(len(squad))
         # On a new field the first lives end together, so that everyone is judged at once.
-        self._in_turn = self._world.tick > 0
-        self._endings = self._staggered() if self._in_turn else [life_ticks] * len(self._groups)
+        self._taking_turns = self._world.tick > 0
+        self._endings = (
+            self._staggered() if self._taking_turns else [life_ticks] * len(self._groups)
+        )
         self._began, self._next_ending = [0] * len(self._groups), min(self._endings)
         self._between_lives: list[int] = []
 
@@ -74,16 +80,16 @@ class GroupSchedule(LifeSchedule):
             if self._endings[number] <= tick:
                 self._judge(self._lived_in_full(number))
                 self._restart(number)
-                self._between_lives += group if self._in_turn else ()
-        self._endings = self._endings if self._in_turn else self._staggered()
-        self._in_turn, self._next_ending = True, min(self._endings)
+                self._between_lives += group if self._taking_turns else ()
+        self._endings = self._endings if self._taking_turns else self._staggered()
+        self._taking_turns, self._next_ending = True, min(self._endings)
 
     def breed(self, rehearsal_ticks: int) -> None:
         if self._between_lives:
             self._squad.renew(self._between_lives)
 
     def hurry(self, slot: int) -> None:
-        """Start a newcomer's group again now, unless another's first life would be lost."""
+        """Restart the group of the newcomer in `slot`, unless that wastes another's first life."""
         number = slot // self._world.grouping.size
         age = self._life_ticks - (self._endings[number] - self._world.tick)
         ages, trials = self._world.lives["ticks"], self._squad.scorecard.trials
@@ -91,11 +97,15 @@ class GroupSchedule(LifeSchedule):
             self._restart(number)
 
     def _staggered(self) -> list[int]:
-        """Endings spread over the next lifetime. A life that they cut short is not scored."""
+        """Return an ending tick for each group, spread evenly over the next lifetime.
+
+        A life that is cut short by these endings is not scored.
+        """
         count = len(self._groups)
         return [self._world.tick + self._life_ticks * number // count for number in range(count)]
 
     def _lived_in_full(self, number: int) -> list[int]:
+        """Return the slots in group `number` whose soldiers played the whole of its last life."""
         return [n for n in self._groups[number] if self._world.lives[n].ticks >= self._life_ticks]
 
     def _restart(self, number: int) -> None:
@@ -105,7 +115,10 @@ class GroupSchedule(LifeSchedule):
 
 
 class ShuffleSchedule(LifeSchedule):
-    """Everyone starts together on a new layout, and the worst are replaced when they finish."""
+    """A schedule in which the whole squad starts each life together, on a new random layout.
+
+    The worst soldiers are replaced when the life ends. `redraw` is called to make each layout.
+    """
 
     def __init__(
         self,

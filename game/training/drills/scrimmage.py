@@ -1,4 +1,4 @@
-"""A scrimmage: a squad in small battles, each on a field of its own."""
+"""Scrimmages, in which a squad trains in small battles, each on its own copy of the map."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,10 @@ _PAUSE = 12  # ticks from a battle's last fall to the next battle, so that the e
 
 
 class ScrimmageField(DrillField):
-    """The fallen stay down on both sides, and each battle is against one team, drawn afresh."""
+    """A simulation of a scrimmage's battles. The fallen stay down on both sides.
+
+    Each battle is against one team, which is drawn again for the next battle.
+    """
 
     def _after_falls(self) -> None:
         if self.person and not self.world.units[self.world.split].health:
@@ -36,9 +39,9 @@ class ScrimmageField(DrillField):
     def reseat(self) -> None:
         copies = self.world.grouping.copies(self.world.split)
         self.decided: dict[int, int] = {}
-        """The fields on which a side has been wiped out, and at which tick."""
+        """For each field on which a side has been wiped out, the tick when that happened."""
         self.opponents = [self._draw_opponent() for _ in range(copies)]
-        """The name of the team on each field."""
+        """The name of the enemy team on each field."""
         super().reseat()
 
     def restart(self, group: range) -> None:
@@ -48,7 +51,12 @@ class ScrimmageField(DrillField):
         super().restart(group)
 
     def _draw_opponent(self) -> str:
-        """A test meets only the teams that were picked, if any were."""
+        """Return the name of the enemy team for a battle.
+
+        Training draws from the level's `against` teams and the squad's own champions. An exam draws
+        only from the `against` teams, if there are any. A level without self-play always gives its
+        first team.
+        """
         against = self.world.level.against
         teams = [enemy.team for enemy in self.world.level.enemy if enemy.team]
         if SELF_PLAY not in teams:
@@ -64,12 +72,15 @@ class ScrimmageField(DrillField):
         return sum(each.team == self._enemy_units[place].team for each in self._enemy_units[:place])
 
     def _reserves(self) -> Sequence[Soldier]:
-        picked = [each for name in self.world.level.against for each in self._pool(name)]
+        picked = [each for name in self.world.level.against for each in self._soldiers_of(name)]
         return [*picked, *super()._reserves()]
 
 
 class ScrimmageSchedule(GroupSchedule):
-    """Heats that end as soon as one side is down. They soon fall out of step by themselves."""
+    """A schedule in which a group's life ends soon after either side of its battle is down.
+
+    The groups start together, as battles of different lengths soon stagger them.
+    """
 
     _field: ScrimmageField
 
@@ -91,5 +102,5 @@ class ScrimmageSchedule(GroupSchedule):
 
 
 def field_kind(level: ArenaLevel) -> type[DrillField]:
-    """The kind of field that a level is played on."""
+    """Return the class of simulation that plays `level`."""
     return ScrimmageField if isinstance(level, ScrimmageLevel) else DrillField

@@ -1,4 +1,4 @@
-"""Picks the drill that a level asks for."""
+"""Starts the right kind of drill for a level, and turns battle maps into drill levels."""
 
 import math
 from typing import cast
@@ -20,15 +20,16 @@ from game.worlds.melee.senses import STARTING_SENSES
 from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind, Flag
 from game.worlds.world import TICKS_PER_SECOND
 
-_RIVALS = 25
+_RIVALS = 25  # the size of the enemy team under the papers' rules
 _SCRIMMAGE_SIDE, _SCRIMMAGE_SECONDS = 10, 25
-_CROSSING = 1_100  # units: a life lasts long enough to walk this far
+_CROSSING = 1_100  # world units; under the papers' rules, a life is long enough to walk this far
 
 
 def as_drill(level: Level) -> Level:
-    """A battle map as a place to train: the second side is the squad's own past champions.
+    """Return a battle map as a level to train on. Any other level is returned unchanged.
 
-    Under `tactics` it is a scrimmage. Points become flags.
+    The second side becomes the squad's own past champions, and control points become flags. Under
+    the `tactics` rules the result is a scrimmage.
     """
     if not isinstance(level, BattleMap):
         return level
@@ -49,7 +50,7 @@ def as_drill(level: Level) -> Level:
 
 
 def drill_against(level: BattleMap, foes: Team, side: int) -> ArenaLevel:
-    """A map as the same battle over and over: so many of the squad against all of one team."""
+    """Return a drill that repeats one battle: groups of `side` soldiers against all of `foes`."""
     drill = cast(ArenaLevel, as_drill(level))
     [own], count = drill.enemy, len(foes.genomes)
     enemy = Enemy(own.at, own.scatter, kind=EnemyKind.TEAM, team=foes.name, count=count)
@@ -63,7 +64,10 @@ def start_drill(
     rehearsing: bool = True,
     run: CurriculumRun | None = None,
 ) -> Drill:
-    """Put a squad on a level. If `run` is for that level's tasks, the drill only shows it."""
+    """Return a drill of `squad` on `level`.
+
+    If `run` is a generational run on that level's tasks, the drill only displays the run.
+    """
     squad.rehearse(())
     if run and isinstance(level, MeleeLevel) and run.tasks == level.tasks:
         return CurriculumDrill(squad, level, evolving, run)
@@ -86,7 +90,7 @@ def drill_recruits(
     kit: str = RIFLE,
     rules: str = TACTICS,
 ) -> Drill:
-    """Put a new squad of random brains on a level. `rules` are those that it is to drill by."""
+    """Return a drill of a new squad of random brains, which plays plain drills by `rules`."""
     level, senses = as_drill(level), STARTING_SENSES
     if isinstance(level, ArenaLevel):
         senses = tuple(senses_to_learn(as_fielded(level, rules), settings))

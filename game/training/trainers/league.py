@@ -1,7 +1,7 @@
-"""Breeding one brain for a battle map, judged by how a whole side of its copies does.
+"""The league, which breeds one brain for a battle map by how well a side of its copies fights.
 
 A drill scores each soldier by itself, but battles are won by everyone shooting together. The
-opponents are squads of several temperaments, and the league's own past champions.
+opponents are squads that were trained with different rewards, and the league's own past champions.
 """
 
 from collections.abc import Sequence
@@ -29,7 +29,8 @@ from game.worlds.measures import Needs
 from game.worlds.pieces import Enemy, EnemyKind, Spawn
 from game.worlds.world import TICKS_PER_SECOND
 
-# The sliders of each squad that is schooled. All learn to shoot; the first are the entrants.
+# The extra rewards of each squad that is schooled (trained in target practice) as an opponent. All
+# are also rewarded for hits. The first squad supplies the entrants, unless a team is given.
 TEMPERAMENTS = (
     {"approach_enemy": 0.15},
     {"approach_enemy": 1.0},
@@ -38,7 +39,8 @@ TEMPERAMENTS = (
     {"move": 0.6, "disperse": 0.6},
     {"disperse": -0.6},
 )
-# By a drill's rules on any map: its fast target and narrow shots teach a finer aim than 2011's do.
+# Target practice uses the `drill` rules whatever the map's are, because their fast target and
+# narrow shots teach a finer aim than the `nero-2011` rules do.
 _TARGET_PRACTICE = DrillLevel(
     name="Target practice",
     rules=DRILL,
@@ -46,11 +48,11 @@ _TARGET_PRACTICE = DrillLevel(
     spawn=(Spawn((250.0, 350.0), 200.0),),
     enemy=(Enemy((750.0, 350.0), 200.0, kind=EnemyKind.RUNNER),),
 )
-# Recruits start with links from these alone, as every other link to `turn` pulls the aim off. One
-# that aimed at the nearest enemy would stare at a wall while a stray shot it in the back.
+# Recruits start with links from these senses alone, as any other link to `turn` disturbs the aim. A
+# recruit that aimed at the nearest enemy would stare at a wall while another shot it in the back.
 _FIRST_SENSES = ("quarry.aim", "quarry.near", "quarry.hidden")
-_ENTRANTS_SCHOOLING = 3  # times as long as an opponent's
-_CROWNING = 5  # generations between additions to the opponents
+_ENTRANTS_SCHOOLING = 3  # the entrants are schooled this many times as long as the opponents
+_CHAMPION_INTERVAL = 5  # generations between additions of the best entrant to the opponents
 _STRAYS = 0.2  # the share of an opposing side that is drawn from the other opponents
 _FINALISTS = 4
 _BREEDING = RtNeatSettings(
@@ -63,9 +65,9 @@ _BREEDING = RtNeatSettings(
 class LeagueSettings:
     """The size of a league."""
 
-    entrants: int = bounded(16, 2, 500)
-    copies: int = bounded(20, 1, 500)  # a side, in the battles that judge them
-    opponents: int = bounded(6, 1, 100)  # met by every entrant in each generation
+    entrants: int = bounded(16, 2, 500)  # the genomes in the population
+    copies: int = bounded(20, 1, 500)  # soldiers on each side when the entrants are scored
+    opponents: int = bounded(6, 1, 100)  # how many every entrant meets in each generation
     schooling: int = bounded(300, 10, 100_000)  # game seconds of target practice
 
     def __post_init__(self) -> None:
@@ -73,16 +75,19 @@ class LeagueSettings:
 
 
 class LeagueGame(NamedTuple):
-    """One battle of an entrant's copies."""
+    """One battle between copies of an entrant and a side of opponents."""
 
     level: BattleMap
     entrant: Genome
     opponents: list[Genome]
-    side: int  # the entrant's
+    side: int  # the entrant's side, 0 or 1
     seed: int
 
     def play(self) -> tuple[float, int]:
-        """A point for a win and up to one more or less for the lead in damage; and the ticks."""
+        """Play the battle, and return the entrant's score and the ticks that the battle took.
+
+        The score is 1 for a win, plus the lead in damage as a share of a side's health (-1 to 1).
+        """
         ours, side = [self.entrant] * len(self.opponents), self.side
         sides = (self.opponents, ours) if side else (ours, self.opponents)
         first, second = (Side("", tuple(map(Soldier, genomes))) for genomes in sides)
@@ -94,9 +99,11 @@ class LeagueGame(NamedTuple):
 
 
 class LeagueTrainer(Trainer[Team]):
-    """A league. Its first steps school a squad of each temperament, and the rest are generations.
+    """Trains one champion for a battle map.
 
-    The entrants are those of `team`, if one is given, and otherwise the first squad schooled.
+    The first steps each train one squad of opponents, for one of the `TEMPERAMENTS`. Every later
+    step is a generation. The entrants come from `team` if it is given, and otherwise from the first
+    of those squads.
     """
 
     log_columns = ("generation", "opponents", "best_score")
@@ -122,7 +129,7 @@ class LeagueTrainer(Trainer[Team]):
             )
 
     def finish(self, map_: Map = map) -> None:
-        """Choose among the best of the last generation, by full battles against everyone."""
+        """Choose the champion from the leaders, by full-size battles against every opponent."""
         finalists, size = self._leaders(), self._level.rule_set.usual_side
         self._champion = finalists[self._scores(finalists, 2 * self.opponents, size, map_).argmax()]
 
@@ -155,13 +162,13 @@ class LeagueTrainer(Trainer[Team]):
         self._champion, self.births = self._leaders()[0], self._population.births
 
     def _generation(self, map_: Map) -> None:
-        """Judge everyone on the same battles, and replace the worse half."""
+        """Score every entrant on the same battles, and replace the worse half."""
         population, count = self._population, min(self._settings.opponents, len(self.opponents))
         drawn = self._rng.choice(len(self.opponents), count, replace=False)
         met = [self.opponents[index] for index in drawn]
         scores = self._scores(population.genomes, met, self._settings.copies, map_)
         self.generations, self._best_score = self.generations + 1, float(scores.max())
-        if self.generations % _CROWNING == 0:
+        if self.generations % _CHAMPION_INTERVAL == 0:
             self.opponents.append([population.genomes[scores.argmax()]])
         population.tell(scores)
         for _ in range(len(scores) // 2):
@@ -176,6 +183,7 @@ class LeagueTrainer(Trainer[Team]):
         return Genome.dense(_FIRST_SENSES, ["thrust", "turn"], rng).aware_of(senses)
 
     def _schooled(self, rewards: dict[str, float], seconds: int) -> Sequence[Genome]:
+        """Train a new squad at target practice, and return its genomes, best first."""
         level = _TARGET_PRACTICE.changed(rewards={"hit_target": 1.0, **rewards})
         recruits = tuple(self._recruit(self._rng) for _ in range(PAPER.population))
         squad = Squad(Team(name="", genomes=recruits), self._rng)
@@ -187,7 +195,10 @@ class LeagueTrainer(Trainer[Team]):
     def _scores(
         self, genomes: Sequence[Genome], opponents: Sequence[Sequence[Genome]], size: int, map_: Map
     ) -> Floats:
-        """Each genome's mean over the same battles."""
+        """Return each genome's mean score against `opponents`, with shape (genomes,).
+
+        Every genome plays the same battles, with `size` soldiers on each side.
+        """
         games, rng = [], self._rng
         for number, opponent in enumerate(opponents):
             theirs, side = fill_slots(size, opponent), (number + self.generations) % 2

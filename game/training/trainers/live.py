@@ -1,4 +1,4 @@
-"""rtNEAT on any drill, as a trainer."""
+"""The trainer that runs rtNEAT on any drill."""
 
 import math
 from typing import Any
@@ -16,17 +16,18 @@ from game.training.trainers.trainer import Map, Trainer, TrainingSummary
 from game.worlds.measures import REWARDS, SKILLS
 from game.worlds.world import TICKS_PER_SECOND
 
-# Ticks of testing for each game second: enough for a progress bar, and for a log that is only
-# about a life behind.
+# The ticks of exam to play for each game second of training. The first is enough for a progress
+# bar, and the second keeps a log only about one life behind the training.
 _STATUS_TICKS, _LOG_TICKS = 2, 2 * TICKS_PER_SECOND
-_NEWER = "win", "hold_fire"  # they go last, so that a log's older columns stay where they are
-_SHARES = (*(name for name in SKILLS if name not in _NEWER), *REWARDS, PASSED, *_NEWER)
+_LAST_SKILLS = "win", "hold_fire"  # these go last, so that a log's other columns keep their places
+_SHARES = (*(name for name in SKILLS if name not in _LAST_SKILLS), *REWARDS, PASSED, *_LAST_SKILLS)
 
 
 class LiveTrainer(Trainer[Team]):
-    """Runs a drill for so many `ticks`, and if asked, ends with a milestone.
+    """Runs a drill for `ticks` ticks. With `milestone`, `finish` then sets a milestone.
 
-    A physics space does not pickle, so in a worker the drill starts again, as a loaded team's does.
+    A physics space cannot be pickled, so in a worker the drill restarts from the squad, as it does
+    when a team is loaded.
     """
 
     log_columns = ("seconds", "births", "species", "mean_links", *_SHARES)
@@ -58,7 +59,7 @@ class LiveTrainer(Trainer[Team]):
 
     @property
     def births(self) -> int:
-        """Since this trainer began."""
+        """The number of births since this trainer was made."""
         return self.drill.squad.population.births - self._earlier_births
 
     def finish(self, map_: Map = map) -> None:
@@ -74,7 +75,7 @@ class LiveTrainer(Trainer[Team]):
         return next((reading.text for reading in (score.readings if score else ())), "")
 
     def log_row(self) -> list[object]:
-        """The shares come from a test that runs alongside, and the last from the full one."""
+        """Return a row whose shares come from a rolling exam, or for the last row a full exam."""
         self._test.work(_LOG_TICKS)
         score = self._final_score() if self.finished else self._test.score
         found = score.skills | mean_rates(score.lives) | {PASSED: score.share} if score else {}
@@ -97,7 +98,7 @@ class LiveTrainer(Trainer[Team]):
         return self.drill.team()
 
     def _final_score(self) -> ExamResult:
-        """By a new test, so that it does not hang on whether a log was kept."""
+        """Return the result of a new full exam, so that it is the same with or without a log."""
         if self._final is None:
             self._start_testing()
             self._final = self._test.complete()

@@ -1,4 +1,4 @@
-"""The rival of an arms race, as it looks for an answer to the army that has beaten it."""
+"""Trains the rival in Arms race to beat the army that has just beaten it."""
 
 import statistics
 from collections import Counter
@@ -20,30 +20,35 @@ from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
 _MOST_LESSONS = 15
-_TRIALS, _PROOFS, _ENOUGH = 3, 10, 9  # battles to compare armies; to prove one; and to win of those
-_FATIGUE = 0.08  # of a lead, for each lesson that a kit has had, so that others get their turn
+_TRIALS = 3  # battles that each candidate army fights, to compare the candidates
+_PROOFS = 10  # battles that the best candidate then fights, to measure it
+_ENOUGH_WINS = 9  # training stops once an army wins this many of those battles
+# This much is taken off a kit's lead for each lesson that it has had, so that others get a turn.
+_FATIGUE = 0.08
 
 
 class RivalUpdate(NamedTuple):
-    """The rival as it has become, and what it changed, in sentences."""
+    """The rival's army after training, and sentences that tell the player what changed."""
 
     force: Army
     changes: tuple[str, ...]
 
 
 class RivalTrainer(Trainer[RivalUpdate]):
-    """A step is one lesson for one kit. Each kit has one, and then the likeliest have more.
+    """Trains the rival's squads against `foes`, and picks an army of `side` soldiers from them.
 
-    It uses the sliders and the scrimmage that a player has, and stops once it is sure to win.
+    A step is one lesson, which is a spell of training for one kit's squad. Every kit has one
+    lesson, and then the most promising kits have more. The trainer uses the same sliders and
+    scrimmage as a player, and stops once its army nearly always wins.
     """
 
-    budget, lesson = _MOST_LESSONS, 200  # game seconds each
-    steps_per_job = 3  # the first trip is made while the player watches the battle
+    budget, lesson = _MOST_LESSONS, 200  # `lesson` is in game seconds
+    steps_per_job = 3  # the first job runs while the player watches the battle
 
     def __init__(
-        self, force: Army, foes: Team, level: BattleMap, side: int, rng: np.random.Generator
+        self, army: Army, foes: Team, level: BattleMap, side: int, rng: np.random.Generator
     ) -> None:
-        self._before = self._force = self._best = force
+        self._before = self._army = self._best = army
         self._foes, self._level, self._side, self._rng = foes, level, side, rng
         self._leads: dict[str, float] = {}
         self._lessons = Counter[str]()
@@ -52,11 +57,11 @@ class RivalTrainer(Trainer[RivalUpdate]):
 
     @property
     def finished(self) -> bool:
-        return super().finished or self._won >= _ENOUGH
+        return super().finished or self._won >= _ENOUGH_WINS
 
     @property
     def ticks(self) -> int:
-        """Of training so far."""
+        """The ticks of training so far."""
         return self.steps * self.lesson * TICKS_PER_SECOND
 
     def status(self) -> str:
@@ -74,20 +79,20 @@ class RivalTrainer(Trainer[RivalUpdate]):
             )
         for kit in after.counts:
             old, new = (
-                [each.text for each in reflexes(force.squads[kit].genomes[0])]
-                for force in (before, after)
+                [each.text for each in reflexes(army.squads[kit].genomes[0])]
+                for army in (before, after)
             )
             if learned := [text for text in new if text not in old][:2]:
                 changes.append(f"Its best {kit_noun(kit)} now {' and '.join(learned)}.")
         return RivalUpdate(
-            replace(after, squads=self._force.squads | _fielded(after)), tuple(changes)
+            replace(after, squads=self._army.squads | _fielded(after)), tuple(changes)
         )
 
     def _work(self, map_: Map) -> None:
         if not self.steps:
             self._won_before = self._wins(self._leads_of(self._before, _PROOFS))
         self._teach(self._next_kit())
-        if len(self._leads) < len(self._force.squads):
+        if len(self._leads) < len(self._army.squads):
             return
         armies = self._armies()
         army = max(armies, key=lambda each: np.mean(self._leads_of(each, _TRIALS)))
@@ -97,32 +102,36 @@ class RivalTrainer(Trainer[RivalUpdate]):
 
     def _next_kit(self) -> str:
         return max(
-            self._force.squads,
+            self._army.squads,
             key=lambda kit: self._leads.get(kit, np.inf) - _FATIGUE * self._lessons[kit],
         )
 
     def _teach(self, kit: str) -> None:
-        foes, team = self._foes, self._force.squads[kit]
+        foes, team = self._foes, self._army.squads[kit]
         level = drill_against(self._level, foes, self._side).changed(rewards=USUAL_SLIDERS[kit])
         drill = start_drill(
             Squad(replace(team, rivals={foes.name: foes.soldiers}), self._rng), level
         )
         drill.tick_for(self.lesson * TICKS_PER_SECOND)
-        self._force = self._force.with_squad(kit, replace(drill.team(), level=None, rivals={}))
+        self._army = self._army.with_squad(kit, replace(drill.team(), level=None, rivals={}))
         self._lessons[kit] += 1
-        alone = self._force.fielding({kit: self._side})
+        alone = self._army.fielding({kit: self._side})
         self._leads[kit] = float(np.mean(self._leads_of(alone, _TRIALS)))
 
     def _armies(self) -> list[Army]:
-        """Its best kit, with a third of the places for each other in turn; or alone."""
+        """Return the candidate armies: the best kit alone, and with a third of each other kit."""
         best, *others = sorted(self._leads, key=lambda kit: -self._leads[kit])
         third = self._side // 3
         mixes = [{best: self._side - third, other: third} for other in others]
-        return [self._force.fielding(counts) for counts in (*mixes, {best: self._side})]
+        return [self._army.fielding(counts) for counts in (*mixes, {best: self._side})]
 
-    def _leads_of(self, force: Army, battles: int) -> list[float]:
-        """In each battle, the share of its health that it keeps, less that which the foes keep."""
-        sides = Side("", force.army.soldiers), Side("", self._foes.soldiers)
+    def _leads_of(self, army: Army, battles: int) -> list[float]:
+        """Fight `battles` battles against the foes, and return the lead of `army` in each.
+
+        A lead is the gap between the two sides' shares of health left. It is positive for a win,
+        and otherwise negative.
+        """
+        sides = Side("", army.army.soldiers), Side("", self._foes.soldiers)
         leads = []
         for _ in range(battles):
             battle = Match(MatchSpec(self._level, sides, draw_seed(self._rng)))
@@ -137,5 +146,5 @@ class RivalTrainer(Trainer[RivalUpdate]):
         return sum(lead > 0 for lead in leads)
 
 
-def _fielded(force: Army) -> dict[str, Team]:
-    return {kit: force.squads[kit] for kit in force.counts}
+def _fielded(army: Army) -> dict[str, Team]:
+    return {kit: army.squads[kit] for kit in army.counts}

@@ -1,4 +1,4 @@
-"""Training without weights: each chosen reward is an objective, and the result is a front."""
+"""Multi-objective training: each chosen reward is an objective, and the result is a front."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -27,12 +27,13 @@ EVOLVERS: dict[str, MakeEvolver] = {
     "neat-ps": NeatPs,
     "neat": Neat,
 }
-"""The trainers that work on any drill, in the window and in `train`."""
+"""The algorithms that can train on any drill, by their names in the window and in `train`."""
 
 SETTINGS = NeatSettings(weight_range=0.8, weight_share=0.3)
-"""Gentler than the paper's, whose networks have a tenth as many links as a soldier's."""
+"""Gentler mutation than the paper's, whose networks have a tenth as many links as a soldier's."""
 
-_LIVES = 4  # for each genome. It is judged only once, so one lucky life must not be enough
+# The lives that each genome plays. It is evaluated only once, so one lucky life must not be enough.
+_LIVES = 4
 
 
 class ScoredSoldier(NamedTuple):
@@ -42,12 +43,16 @@ class ScoredSoldier(NamedTuple):
     measures: Floats
 
     def measure(self, reward: str) -> float:
-        """The measure of one reward."""
+        """Return the soldier's measure for one reward."""
         return float(self.measures[list(REWARDS).index(reward)])
 
 
 class TradeOffTrainer(Trainer[Team]):
-    """`wishes` gives each reward that matters a sign: above 0 for more, and below for less."""
+    """Evolves a team on several objectives at once. A step is one generation.
+
+    `wishes` gives a sign to each reward that is an objective: positive to maximise it, and negative
+    to minimise it. Raises `ValueError` if no reward has a sign.
+    """
 
     def __init__(
         self,
@@ -72,15 +77,15 @@ class TradeOffTrainer(Trainer[Team]):
 
     @property
     def births(self) -> int:
-        """Genomes tried, besides the founders."""
+        """The number of genomes evaluated, not counting the first population."""
         return max(self._evolver.evaluations - self._evolver.size, 0)
 
     def candidates(self) -> list[ScoredSoldier]:
-        """Everyone who has been tried and kept."""
+        """Return every evaluated soldier that the algorithm has kept."""
         return [ScoredSoldier(*each) for each in self._measures.items()]
 
     def front(self) -> list[ScoredSoldier]:
-        """Those whom nobody beats at everything, the best all-rounder first."""
+        """Return the Pareto front (the non-dominated soldiers), with the best all-rounder first."""
         if not (everyone := self.candidates()):
             return []
         objectives = self._objectives(np.array([each.measures for each in everyone]))
@@ -104,7 +109,7 @@ class TradeOffTrainer(Trainer[Team]):
         return TrainingSummary({**figures, "front": front}, headline, details if front else ())
 
     def result(self, chosen: Sequence[Genome] | None = None) -> Team:
-        """A team of the `chosen`; by default of the whole population, with the front first."""
+        """Return a team of the `chosen` genomes, or by default of the population, front first."""
         if chosen is None:
             front = [each.genome for each in self.front()]
             ranked = dict.fromkeys([*front, *(self._evolver.genomes or self._team.genomes)])
@@ -130,14 +135,14 @@ class TradeOffTrainer(Trainer[Team]):
         self.ticks += _LIVES * self.level.life_ticks
 
     def _layout(self) -> Level:
-        """Under Shuffle, one for everyone, as they are to be compared."""
+        """Return the level for one life. A shuffled layout is shared, so all compare fairly."""
         level = self.level
         if isinstance(level, ArenaLevel) and level.shuffle:
             return shuffled(level, self._rng).changed(shuffle=False)
         return level
 
     def _extremes(self) -> dict[str, float]:
-        """The front's best measure for each wish."""
+        """Return the best measure on the front for each reward in `wishes`."""
         front = self.front()
         return {
             name: sign * max((sign * each.measure(name) for each in front), default=0.0)
@@ -145,5 +150,6 @@ class TradeOffTrainer(Trainer[Team]):
         }
 
     def _objectives(self, measures: Floats) -> Floats:
+        """Turn measures of shape (genomes, rewards) into costs of shape (genomes, wishes)."""
         columns = [list(REWARDS).index(name) for name in self.wishes]
         return np.asarray(-measures[:, columns] * list(self.wishes.values()))
