@@ -26,7 +26,7 @@ from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 
 _FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
-_BATTLE, _ANSWER = range(2)  # the purposes that `ArmsRace.luck` gives random generators for
+_BATTLE, _ANSWER = range(2)  # the purposes that `ArmsRace.rng_for` gives random generators for
 
 
 def new_race(seed: int, best: int = 0) -> ArmsRace:
@@ -72,7 +72,7 @@ class ArmsRaceSession:
         """Return this round's battle, with the armies as they stand."""
         ours, theirs = self.race.player.army, self.race.rival.army
         sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
-        return MatchSpec(self.level, sides, draw_seed(self.race.luck(_BATTLE)))
+        return MatchSpec(self.level, sides, draw_seed(self.race.rng_for(_BATTLE)))
 
     def fight(self) -> Recording:
         """Play this round's battle to its end. Pass the recording to `settle` before showing it."""
@@ -87,7 +87,7 @@ class ArmsRaceSession:
         race = self.race
         if race.to_answer is None:
             return None
-        rng = race.luck(_ANSWER)
+        rng = race.rng_for(_ANSWER)
         return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, rng)
 
 

@@ -48,7 +48,7 @@ class ArmsRace:
         """The number of soldiers that the rival has in this round."""
         return TACTICAL_SIDE + max(self.won + 1 - EVEN_ROUNDS, 0)
 
-    def luck(self, purpose: int) -> np.random.Generator:
+    def rng_for(self, purpose: int) -> np.random.Generator:
         """Return a random generator for one `purpose` in this round.
 
         Its seed changes only when a battle is won or lost, so restarting the game changes nothing.

@@ -60,7 +60,7 @@ class Squad:
         )
         self.population.births = team.births
         self._rebuild_roster(team.profiles)
-        self.spur(0.5)
+        self.set_failing_share(0.5)
         if team.species_threshold is not None:
             self.population.species.threshold = team.species_threshold
             self.population.species.regroup()
@@ -204,7 +204,7 @@ class Squad:
         """Give a `strafe` action to every brain that lacks one."""
         self._rewire(lambda _, genome: with_sidestep(genome, self.rng))
 
-    def spur(self, failing: float) -> None:
+    def set_failing_share(self, failing: float) -> None:
         """Set the mutation rates, which rise with the share of the squad that is `failing`."""
         self.population.settings = spurred(self.settings, failing)
 
@@ -253,7 +253,7 @@ class Squad:
         self.scorecard.clear()
         self._last_ranks = np.arange(len(self))
 
-    def crown(self) -> None:
+    def add_champion(self) -> None:
         """Add the best soldier to the champions that the squad meets in self-play.
 
         A full list drops every second champion, so that it still spans the whole of training.

@@ -200,7 +200,7 @@ class ArenaDrill(Drill):
         self.squad.record(lives, self._relative, in_battle)
         if self.evolving and self.squad.settings.boldness:
             failing = share_failing(self.latest_lives(), self.level, self.rewards)
-            self.squad.spur(_SCRIMMAGE_FAILING if in_battle else failing)
+            self.squad.set_failing_share(_SCRIMMAGE_FAILING if in_battle else failing)
 
     def _breed(self, rehearsal_ticks: int) -> None:
         self._schedule.breed(rehearsal_ticks)
@@ -209,7 +209,7 @@ class ArenaDrill(Drill):
         self._schedule.end_lives()
         if self.arena.tick % self._life_ticks == 0:
             if self.learning and any(enemy.team == SELF_PLAY for enemy in self.level.enemy):
-                self.squad.crown()
+                self.squad.add_champion()
             if not self.level.shuffle:
                 self.simulation.renew_shared()
 
