@@ -19,11 +19,11 @@ from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-UNFINISHED = VENV / "install-unfinished"  # is there from the start of an install to its end
+UNFINISHED = VENV / "install-unfinished"  # this file exists while an install is incomplete
 OLDEST_PYTHON = (3, 11)
 SAFEST_PYTHON = "3.13"  # the newest for which numba has a wheel on an Intel Mac
 PIP_OPTIONS = ["--disable-pip-version-check", "--no-input"]
-EXTRAS = {  # by the word on the command line that needs them
+EXTRAS = {  # the optional dependencies that each command or option needs
     "test": ["dev", "lab", "envs", "cluster"],
     "bench": ["dev"],
     "lab": ["lab"],
@@ -42,7 +42,7 @@ def fail(message: str) -> NoReturn:
 
 
 def requirements(*arguments: str) -> "list[str]":
-    """What a command line needs, according to pyproject.toml."""
+    """Return the requirements in pyproject.toml that these command-line arguments need."""
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -61,6 +61,7 @@ def installed_version(name: str) -> "str | None":
 
 
 def numbers(version: str) -> "list[int]":
+    """Return a version's first three numbers, padded with zeros, for comparing versions."""
     return ([int(part) for part in re.findall(r"\d+", version)] + [0, 0])[:3]
 
 
@@ -69,7 +70,7 @@ def name_of(requirement: str) -> str:
 
 
 def satisfied(requirement: str) -> bool:
-    """Whether this Python has a package such as `pymunk>=7.4,<7.5`."""
+    """Return whether this Python meets a requirement such as `pymunk>=7.4,<7.5`."""
     version = installed_version(name_of(requirement))
     return version is not None and all(
         (numbers(version) >= numbers(bound)) == (operator == ">=")
@@ -78,7 +79,10 @@ def satisfied(requirement: str) -> bool:
 
 
 def check_one_pygame() -> None:
-    """The two packages overwrite each other's files, so removing only one breaks the other."""
+    """Exit with advice if both pygame and pygame-ce are installed.
+
+    The two packages overwrite each other's files, so removing only one breaks the other.
+    """
     if installed_version("pygame") and installed_version("pygame-ce"):
         fail(
             "Both pygame and pygame-ce are installed, and they damage each other. To repair:\n"
@@ -96,7 +100,7 @@ def in_venv() -> bool:
 
 
 def venv_is_sound() -> bool:
-    """False if it is missing or half built, or if its Python is too old or has gone."""
+    """Return False if `.venv` is missing or half built, or if its Python is too old or is gone."""
     faults = f"sys.version_info < {OLDEST_PYTHON} or sys.prefix == sys.base_prefix"
     if UNFINISHED.exists():  # the player may have been told to come back with another Python
         faults += f" or sys.version != {sys.version!r}"
@@ -118,12 +122,13 @@ def build_venv() -> None:
 
 
 def succeeds(*module_and_arguments: str) -> bool:
+    """Run `python -m` with these arguments, and return whether it succeeded."""
     # Standard output belongs to the game's command: with --json it must hold nothing else.
     return subprocess.call([sys.executable, "-m", *module_and_arguments], stdout=sys.stderr) == 0
 
 
 def finds_no_wheel(*wanted: str) -> bool:
-    """Whether pip, kept from building anything, finds no way to install all of these."""
+    """Return whether pip cannot find prebuilt wheels that satisfy all the `wanted` requirements."""
     trial = ["--dry-run", "--ignore-installed", "--only-binary=:all:", "--retries=0"]
     command = [sys.executable, "-m", "pip", "install", *PIP_OPTIONS, *trial, *wanted]
     complaint = subprocess.run(command, capture_output=True).stderr
@@ -131,8 +136,8 @@ def finds_no_wheel(*wanted: str) -> bool:
 
 
 def remedy(needed: "list[str]") -> str:
-    """What to do about an install that has failed."""
-    if finds_no_wheel("pip"):  # it has one for every system, so the index is out of reach
+    """Return advice for the player after an install of the `needed` requirements has failed."""
+    if finds_no_wheel("pip"):  # pip has a wheel for every system, so the index is unreachable
         return "Check the connection and start again."
     if not finds_no_wheel(*needed):
         return "Start again to try once more."
@@ -146,7 +151,10 @@ def remedy(needed: "list[str]") -> str:
 
 
 def install(needed: "list[str]", missing: "list[str]") -> None:
-    """Install into the running `.venv`. What an interrupted install left cannot be trusted."""
+    """Install the `needed` requirements into the `.venv` that this Python is running in.
+
+    After an interrupted install everything is installed again, since what it left may be damaged.
+    """
     repair = UNFINISHED.exists()
     if repair:
         say("The last install did not finish. Installing Drillyard's dependencies again.")
@@ -158,7 +166,7 @@ def install(needed: "list[str]", missing: "list[str]") -> None:
         fail(f"Could not write to {VENV}: {error.strerror}")
     if not installed_version("pip") and not succeeds("ensurepip"):
         fail("This Python cannot set up pip. On Debian and Ubuntu, install python3-venv.")
-    # An older wheel is better than a newer source, which would need a compiler.
+    # An older wheel is better than a newer source package, which would need a compiler.
     options = [*PIP_OPTIONS, "--prefer-binary"] + ["--ignore-installed"] * repair
     if not succeeds("pip", "install", *options, *needed):
         fail(f"The install failed; pip's message is above. {remedy(needed)}")
@@ -167,7 +175,7 @@ def install(needed: "list[str]", missing: "list[str]") -> None:
 
 
 def hand_over(arguments: "list[str]") -> NoReturn:
-    """Carry on in the `.venv`'s Python."""
+    """Run this script again with the same arguments in the `.venv`'s Python. Never returns."""
     command = [str(venv_python()), str(ROOT / "run_game.py"), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
@@ -185,6 +193,7 @@ def run(arguments: "list[str]") -> None:
 
 
 def launch(arguments: "list[str]") -> None:
+    """Install any missing dependencies, switching to `.venv` if need be, and run the command."""
     if sys.version_info[:2] < OLDEST_PYTHON:
         fail(
             f"Drillyard needs Python {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]} or newer, and this is "

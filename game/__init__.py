@@ -1,1 +1,1 @@
-"""The game. Private: only its command line and file formats are kept stable."""
+"""The game. Only its command line, its file formats and `game.envs` are kept stable."""

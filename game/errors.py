@@ -1,4 +1,4 @@
-"""Errors that are the user's to fix."""
+"""The error for problems that the user can fix, and functions that word its messages."""
 
 import difflib
 import unicodedata
@@ -10,7 +10,10 @@ class InputError(Exception):
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
-    """A message about a `name` that is not among the `known`, with the nearest one if any."""
+    """Return a message that `name` is not a known `what`, such as "kit".
+
+    It suggests the closest of the `known` names, or lists them all if none is close.
+    """
     close = difflib.get_close_matches(name[:100], list(known), n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
     return f"unknown {what} {name[:100]!r}; {hint}"
@@ -23,7 +26,7 @@ def check_choice(what: str, name: str, known: Collection[str]) -> None:
 
 
 def printable(text: str) -> str:
-    """`text` with control characters, which a terminal would obey, shown as a placeholder."""
+    """Return `text` with a placeholder for each control character, which a terminal would obey."""
     return "".join(
         "\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text
     )

@@ -1,6 +1,6 @@
-"""Where the log goes. Each module writes to it through `logging.getLogger(__name__)`.
+"""Sends the log to the terminal or a file. Each module logs to `logging.getLogger(__name__)`.
 
-A warning is something that the user should hear of. Lesser records help to trace a fault.
+A warning is something that the user should be told. Lower levels are for tracing faults.
 """
 
 import contextlib
@@ -14,7 +14,7 @@ from game.errors import InputError, unknown
 
 LEVEL_SWITCH = "DRILLYARD_LOG"
 _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO, "warning": logging.WARNING}
-_LARGEST_FILE = 1_000_000  # bytes; one full file is kept beside the present one
+_LARGEST_FILE = 1_000_000  # bytes; the previous full file is kept beside the current one
 
 _game = logging.getLogger("game")
 
@@ -32,14 +32,14 @@ class _Relay(logging.Handler):
 
 @contextlib.contextmanager
 def to_terminal(say: Callable[[str], object]) -> Iterator[None]:
-    """In this block, pass warnings to `say`, and lesser records too if `DRILLYARD_LOG` asks."""
+    """Pass the block's warnings to `say`, and lower levels too if `DRILLYARD_LOG` asks for them."""
     with _handled_by(_Relay(say), _asked_level("warning")):
         yield
 
 
 @contextlib.contextmanager
 def to_file(path: Path) -> Iterator[Path | None]:
-    """In this block, add the log to a file. Yields its path, or None if it cannot be written."""
+    """Append the block's log to a file. Yields the path, or None if it cannot be written."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(

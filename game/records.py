@@ -4,4 +4,4 @@ import msgspec
 
 
 class FileRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Immutable. Reading one refuses unknown keys, and writing one leaves the defaults out."""
+    """An immutable record in a file. Decoding refuses unknown keys, and encoding omits defaults."""

@@ -1,4 +1,4 @@
-"""The signals that ask a program to end. The game takes each of them as it takes Ctrl-C."""
+"""The signals that ask a program to end. The game treats all of them like Ctrl-C."""
 
 import contextlib
 import signal
@@ -7,16 +7,22 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-# These end nothing, cannot be caught, or come again and again from a fault until the program ends.
-_OTHERS = "CHLD CONT INFO TSTP TTIN TTOU URG WINCH PIPE XFSZ KILL STOP BUS FPE ILL SEGV"
-_GRACE = 2.0  # seconds
+# The signals to leave alone. They are not requests to stop, or cannot be caught, or come from a
+# fault that would raise them again and again if they were caught.
+_NOT_STOP_SIGNALS = "CHLD CONT INFO TSTP TTIN TTOU URG WINCH PIPE XFSZ KILL STOP BUS FPE ILL SEGV"
+_GRACE = 2.0  # seconds that work gets to finish after a stop signal other than Ctrl-C
 
-STOP_SIGNALS = signal.valid_signals() - {getattr(signal, f"SIG{n}", 0) for n in _OTHERS.split()}
+STOP_SIGNALS = signal.valid_signals() - {
+    getattr(signal, f"SIG{n}", 0) for n in _NOT_STOP_SIGNALS.split()
+}
 
 
 @contextlib.contextmanager
 def handling(handler: Callable[[int], object]) -> Iterator[None]:
-    """Give each of the `STOP_SIGNALS` to `handler`, but for any that `nohup` has ignored."""
+    """In this block, call `handler` with the number of any of the `STOP_SIGNALS` that arrives.
+
+    A signal that is already ignored, as under `nohup`, stays ignored, unless it is Ctrl-C.
+    """
     previous: dict[Any, Any] = {}
     for number in STOP_SIGNALS:
         if number == signal.SIGINT or signal.getsignal(number) not in (signal.SIG_IGN, None):
@@ -30,7 +36,10 @@ def handling(handler: Callable[[int], object]) -> Iterator[None]:
 
 @contextlib.contextmanager
 def held_back() -> Iterator[None]:
-    """Delay the `STOP_SIGNALS`. A process that is started meanwhile never gets them."""
+    """Delay the `STOP_SIGNALS` until the block ends. This does nothing on Windows.
+
+    A process that is started in the block never receives them.
+    """
     if sys.platform == "win32":
         yield
         return
@@ -42,7 +51,10 @@ def held_back() -> Iterator[None]:
 
 
 def as_ctrl_c() -> contextlib.AbstractContextManager[None]:
-    """Raise `KeyboardInterrupt` for any stop signal. One that is sent twice over counts once."""
+    """Return a context in which any stop signal raises `KeyboardInterrupt`.
+
+    Only Ctrl-C can raise it a second time, so another signal that is sent twice counts once.
+    """
     stopping = False
 
     def interrupt(number: int) -> None:
@@ -55,11 +67,11 @@ def as_ctrl_c() -> contextlib.AbstractContextManager[None]:
 
 
 class StopRequest:
-    """A signal handler for work that should stop only where it is whole.
+    """A signal handler for work that should stop only at a consistent point.
 
-    The first signal sets `asked`, and calls `acknowledge`. A second raises `KeyboardInterrupt`, but
-    only in a block that is `abandonable`. Only a person sends a second, so after any signal other
-    than Ctrl-C one follows by itself.
+    Any signal sets `asked`, which the work should check. Inside an `abandonable` block, the first
+    signal also calls `acknowledge`, and a second sets `abandoned` and raises `KeyboardInterrupt`.
+    Only a person would send a second signal, so if the first is not Ctrl-C, a timer sends it.
     """
 
     def __init__(self, acknowledge: Callable[[], object]) -> None:
@@ -79,7 +91,7 @@ class StopRequest:
 
     @contextlib.contextmanager
     def abandonable(self) -> Iterator[None]:
-        """A block that a second signal may cut short."""
+        """Allow a second signal to interrupt this block with `KeyboardInterrupt`."""
         self._abandonable = True
         try:
             yield

@@ -1,4 +1,7 @@
-"""The way in, for `run_game.py` and the installed command. It imports the game only when called."""
+"""The entry point for `run_game.py` and the installed command.
+
+It imports the game only when called, so that it can explain a missing system library.
+"""
 
 import ctypes
 import os
@@ -12,12 +15,12 @@ _NO_RUNTIME = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command line, or say what the system lacks for it."""
-    # The game shares out the cores itself, and numpy's own threads would wait on the busy ones.
+    """Run a command line, or exit with advice if Windows lacks the Visual C++ runtime."""
+    # The game spreads its work over the cores itself, so numpy's threads would wait for busy cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from game import cli
-    except (ImportError, OSError):  # OSError: from llvmlite
+    except (ImportError, OSError):  # llvmlite raises OSError if its library cannot be loaded
         if _lacks_runtime():
             sys.exit(_NO_RUNTIME)
         raise
@@ -25,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _lacks_runtime() -> bool:
-    """Whether this is Windows without a library that numba needs and Python does not bring."""
+    """Return whether this is Windows and lacks the C++ runtime, which numba needs."""
     try:
         if sys.platform == "win32":
             ctypes.CDLL("msvcp140.dll")

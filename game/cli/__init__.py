@@ -35,7 +35,7 @@ def window(
 ) -> None:
     """Drillyard: a game about training neural networks. With no command it opens the window."""
     if context.invoked_subcommand is None:
-        from game.ui.app import play  # only now, so that headless commands never load pygame
+        from game.ui.app import play  # imported here so that headless commands never load pygame
 
         play(seed)
     elif seed is not None:
@@ -45,7 +45,7 @@ def window(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run one command and exit: with status 2 and one message, if its input is bad."""
+    """Run one command and exit. Bad input prints one message, and exits with status 2."""
     if sys.stdout is None or sys.stderr is None:  # closed, as by `2>&-`
         nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere

@@ -46,12 +46,12 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for th
 
 
 def chosen_seed(seed: int | None) -> int:
-    """`seed`, or a fresh one that the command can report."""
+    """Return `seed`, or if it is None a random seed, which the command can then report."""
     return secrets.randbelow(10**9) if seed is None else seed
 
 
 def open_team(path: Path) -> Team:
-    """Load a team of ours or OpenNERO's, and warn of anything in it that cannot be used."""
+    """Load a Drillyard or OpenNERO team, and warn of anything in it that cannot be used."""
     team, skipped = open_any_team(path)
     for reason in skipped:
         warn(f"{path}: skipped {reason}")
@@ -61,7 +61,7 @@ def open_team(path: Path) -> Team:
 
 
 def open_fighter(path: Path) -> FighterPopulation:
-    """Load a fighter, and warn of any senses in it that cannot be supplied."""
+    """Load a fighter, and warn of any of its senses that this game lacks."""
     fighter = load_fighter(path)
     if senses := unknown_senses(fighter):
         warn(f"{path}: these senses are unknown, and read 0: {', '.join(senses[:20])}")
@@ -75,12 +75,12 @@ def warn(advice: str | None) -> None:
 
 
 def is_folder(name: str) -> bool:
-    """Whether a folder of that name is there and can be listed."""
-    return os.path.isdir(name) and os.access(name, os.R_OK)  # noqa: PTH112 (Path's can raise)
+    """Return whether `name` is a folder that can be listed."""
+    return os.path.isdir(name) and os.access(name, os.R_OK)  # noqa: PTH112 (Path.is_dir can raise)
 
 
 def require_extra(extra: str, module: str) -> None:
-    """Say which extra to install if `module` is missing."""
+    """Raise an `InputError` that says to install the optional `extra`, if `module` is missing."""
     if importlib.util.find_spec(module) is None:
         raise InputError(
             f"this command needs the '{extra}' extra. "
@@ -89,7 +89,10 @@ def require_extra(extra: str, module: str) -> None:
 
 
 def choices(what: str, names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
-    """The `names` that were given to the option `--what`, each once."""
+    """Return the `names` given to the option `--<what>`, in lower case and without repeats.
+
+    Raises `InputError` if a name is not among the `known`.
+    """
     chosen = tuple(dict.fromkeys(name.lower() for name in names))
     with reading(f"--{what}"):
         for name in chosen:
@@ -97,10 +100,10 @@ def choices(what: str, names: Iterable[str], known: Collection[str]) -> tuple[st
     return chosen
 
 
-def with_levers(
+def with_level_options(
     level: Level, shuffle: bool | None, without: Sequence[str], given: Sequence[str] = ()
 ) -> Level:
-    """`level` as `--shuffle`, `--without` and `--with` change it."""
+    """Return `level` as changed by `--shuffle`, `--without` and `--with` (which is `given`)."""
     if isinstance(level, MeleeLevel):
         if shuffle or without or given:
             raise InputError(
@@ -115,7 +118,7 @@ def with_levers(
 
 
 def sense_groups(option: str, texts: Iterable[str]) -> list[str]:
-    """The groups of senses that were given to `option`, which may be joined by commas."""
+    """Return the sense groups given to `option`. Each text may be a comma-separated list."""
     groups = list(dict.fromkeys(folded(name) for text in texts for name in text.split(",")))
     with reading(option):
         for group in groups:

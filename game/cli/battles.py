@@ -100,7 +100,7 @@ def tournament(
     size = size or chosen_map.rule_set.usual_side
     contest = Tournament(teams, chosen_map, games, size, seed, out)
     check_outputs(contest.files, [*paths, level_path])
-    for number, links in contest.too_dear().items():
+    for number, links in contest.slow_entries().items():
         arguments.warn(
             f"{paths[number]}: its games will be slow: a soldier sums {links:,} links a tick"
         )
@@ -187,7 +187,7 @@ def army(
 
 
 def _stations(texts: list[str], groups: Collection[str]) -> dict[str, str]:
-    """Each `GROUP=PLACE` that was given to `--start`, in any letter case."""
+    """Return the starting place of each group, from the `GROUP=PLACE` texts given to `--start`."""
     stations: dict[str, str] = {}
     for text in texts:
         group, equals, place = text.rpartition("=")
@@ -210,9 +210,11 @@ def _battle_map(name: str, teams: Iterable[Team]) -> tuple[Path, BattleMap]:
 
 
 def _read_entries(names: list[str]) -> tuple[list[Path], dict[int, Team], list[str]]:
-    """Every entry's file, the teams that opened by their places, and why the others did not.
+    """Open the teams named on the command line, including every file in a named folder.
 
-    Only a folder's files may be rejected: a team that was asked for by name must open.
+    Returns every entry's path, the teams that opened (keyed by index into those paths), and the
+    reason for each rejection. Only a folder's files may be rejected: a team that was named directly
+    must open, or `InputError` is raised.
     """
     paths: list[Path] = []
     teams, rejected = {}, []

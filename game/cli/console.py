@@ -19,12 +19,12 @@ from game.errors import printable
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
 
-_LONGEST_WORD = 20  # that a table keeps on one line
+_LONGEST_WORD = 20  # characters; a table never breaks a word up to this length
 
 
 def say(message: str) -> None:
-    """Tell the user something that is not the result."""
-    with contextlib.suppress(RuntimeError):  # a signal's handler has broken into another write
+    """Print a message that is not part of the result to standard error."""
+    with contextlib.suppress(RuntimeError):  # raised if a signal handler interrupts another write
         _ForgivingStream(sys.stderr).write(_encodable(message, sys.stderr) + "\n")
 
 
@@ -34,7 +34,10 @@ def show(
     lines: Iterable[str] = (),
     table: Sequence[Sequence[str]] = (),
 ) -> None:
-    """Print the result: `figures` for a program, or else a `table` and `lines` for a person."""
+    """Print a command's result: `figures` if `as_json`, or else the `table` and then the `lines`.
+
+    The table's first row is its header. Exits with status 1 if the result cannot be printed.
+    """
     out: Any = _ForgivingStream(sys.stdout)
     if table and not as_json:
         grid = Table(*map(_column_for, zip(*table, strict=True)), box=box.SIMPLE_HEAD)
@@ -50,14 +53,14 @@ def show(
 
 
 def _column_for(cells: Sequence[str]) -> Column:
-    """A table that is too wide for the terminal must not lose digits."""
+    """Return a column wide enough for its longest word, so a narrow terminal loses no digits."""
     longest = max(map(cell_len, " ".join(cells).split()), default=0)
     return Column(cells[0], overflow="fold", min_width=min(longest, _LONGEST_WORD))
 
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[..., None]]:
-    """Shows a bar, and yields `advance(steps=1, note=None)` to move it."""
+    """Show a progress bar, and yield a function `advance(steps=1, note=None)` that moves it."""
     columns = (
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
@@ -78,7 +81,10 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[.
 
 
 class _ForgivingStream:
-    """A standard stream whose reader may leave, or whose disk may fill, without ending the work."""
+    """A standard stream that records a write error in `error` instead of raising it.
+
+    A closed pipe or a full disk therefore does not end the work.
+    """
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -93,11 +99,11 @@ class _ForgivingStream:
             self._stream.flush()
         except OSError as error:
             self.error = error
-            # Or Python would try again as it exits, and complain.
+            # Discard further output, or Python would flush again on exit and print an error.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
 
 
 def _encodable(text: str, stream: TextIO) -> str:
-    """Users' text as plain text, even on a terminal that lacks some of its letters."""
+    """Return `text` with control characters, and any that `stream` cannot encode, replaced."""
     encoding = stream.encoding or "utf-8"
     return printable(text).encode(encoding, "replace").decode(encoding)

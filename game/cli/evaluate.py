@@ -52,7 +52,7 @@ def evaluate(
     team, level = arguments.open_team(team_path), load_level(level_path)
     team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
     check_outputs([trace], [team_path, level_path, *rival_files(level, level_path).values()])
-    level = arguments.with_levers(as_drill(level), shuffle, without or ())
+    level = arguments.with_level_options(as_drill(level), shuffle, without or ())
     if size and isinstance(level, MeleeLevel):
         raise InputError(
             f"--size: in {level.scenario} each brain plays as {NPCS}, on its own field"
@@ -95,7 +95,10 @@ def evaluate(
 def _champion(
     team: Team, level: MeleeLevel, rng: np.random.Generator, tell: Callable[[str], object]
 ) -> dict[str, Any]:
-    """Figures for the first genome, which people play against, over many more trials."""
+    """Test the team's first genome, which is the one that people play against, in many trials.
+
+    Returns the figures for `--json`, and passes each line of the text report to `tell`.
+    """
     speed, objectives = evaluation.bot_speed(level), objectives_of(level.tasks)
     verdict = run_trials(team.genomes[:1], level.tasks, FRESH_TRIALS, speed, rng)
     attained = attainment(verdict.scores[0], level.tasks)

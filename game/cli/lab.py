@@ -79,7 +79,10 @@ def _conduct(
 
 
 def _subcommand(design: Callable[..., Experiment]) -> None:
-    """Make a command that takes the options of `design`, and then those of `_conduct`."""
+    """Register a `lab` subcommand that runs the experiment that `design` returns.
+
+    The subcommand takes the options of `design`, followed by the shared options of `_conduct`.
+    """
     own = inspect.signature(design).parameters
     _, *shared = inspect.signature(_conduct).parameters.values()
 

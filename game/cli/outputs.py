@@ -1,4 +1,4 @@
-"""The files that a command writes: checked before the work, and never at the cost of a team."""
+"""Checks a command's output files before the work, and writes them without losing any team."""
 
 import contextlib
 import logging
@@ -21,10 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 def file_option(metavar: str, about: str) -> Any:
-    """An option that names a file to write."""
+    """Return a typer option that names a file to write, with `about` as its help text."""
 
     def parse(text: str) -> Path:
-        if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119 (Path's drops a last slash)
+        if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119 (Path drops a final slash)
             raise InputError(f"{text}: cannot be written: it is a folder, so add a file's name")
         return Path(text)
 
@@ -32,7 +32,10 @@ def file_option(metavar: str, about: str) -> Any:
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work is done, outputs that cannot be written or are among the `inputs`."""
+    """Raise `InputError` if an output cannot be written, is an input, or is named twice.
+
+    Call this before doing any work. A path of None is skipped.
+    """
     taken = {files.identity(path) for path in inputs if path is not None}
     for path in filter(None, outputs):
         files.check_writable(path)
@@ -42,7 +45,10 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def keep_any_team(path: Path | None) -> None:
-    """If the file that is about to be replaced holds brains, copy it to the trash and say so."""
+    """Back up a file that is about to be replaced, if it may hold genomes, and tell the user.
+
+    The copy goes to the trash, or beside the file if the trash cannot be written.
+    """
     if path is not None and _holds_brains(path):
         places = library.trash_path(path.stem, path.suffix), _beside(path, "old")
         copy = _first_that_works(lambda place: files.copy(path, place), places)
@@ -50,7 +56,10 @@ def keep_any_team(path: Path | None) -> None:
 
 
 def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
-    """`write` finished work to `path`, or else wherever it will go. Returns where it went."""
+    """Call `write(path)`, trying other places if that fails, and return the path that worked.
+
+    The other places are beside `path`, in the player's data folder, and in a temporary folder.
+    """
 
     def replace(place: Path) -> None:
         keep_any_team(place)
@@ -70,7 +79,10 @@ def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
 
 
 def _holds_brains(path: Path) -> bool:
-    """A file that is damaged or too large to read is taken to, unless it is a table."""
+    """Return whether a file may hold genomes.
+
+    A file that is damaged or too large to read counts as holding them, unless it is empty or a CSV.
+    """
     try:
         text = "" if files.is_device(path) else files.read_text(path, MAX_BYTES)
     except InputError:
@@ -83,7 +95,10 @@ def _beside(path: Path, remark: str) -> Path:
 
 
 def _first_that_works(write: Callable[[Path], object], places: Iterable[Path]) -> Path:
-    """Says why the first of `places` failed if another is used, and raises that if none can be."""
+    """Call `write` with each of the `places` until one succeeds, and return that place.
+
+    The first place's error is logged as a warning if a later place works, and raised if none does.
+    """
     errors: list[InputError] = []
     for place in places:
         try:

@@ -29,7 +29,7 @@ def screens(
     as_json: Json = False,
 ) -> None:
     """Save a picture of every screen."""
-    from game.ui import tour  # only now, so that other commands never load pygame
+    from game.ui import tour  # imported here so that other commands never load pygame
 
     names = arguments.choices("screen", only or tour.STOPS, tour.STOPS)
     sizes, saved = list(map(_size, size or _SIZES)), []

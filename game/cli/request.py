@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.cli.arguments import choices, sense_groups, with_levers
+from game.cli.arguments import choices, sense_groups, with_level_options
 from game.cli.settings import Settings, assignments, setting_names, with_settings
 from game.errors import InputError
 from game.storage.decoding import reading
@@ -28,7 +28,7 @@ from game.worlds.measures import REWARDS
 
 
 class Start(NamedTuple):
-    """Where a squad trains, and whom it starts from."""
+    """What training starts from: the level, its enemy teams, and any team to train further."""
 
     level: Level
     rivals: Rivals
@@ -36,40 +36,46 @@ class Start(NamedTuple):
 
 
 class Request(NamedTuple):
-    """The options that shape a trainer, whatever it trains."""
+    """The options of `drillyard train` that configure a trainer of any kind."""
 
     trainer: str
     name: str
     seconds: float | None
     generations: int | None
-    rewards: list[str]
-    changes: list[str]
+    rewards: list[str]  # each NAME=W given to --reward
+    changes: list[str]  # each NAME=VALUE given to --set
     learner: str
     kit: str
     rules: str
     against: list[str]
     shuffle: bool | None
     without: list[str]
-    given: list[str]
+    given: list[str]  # the sense groups given to --with
     milestone: bool
     rehearsal: bool
     seed: int
-    seed_given: bool
+    seed_given: bool  # false if `seed` was drawn at random
 
     def budget(self, usual: float) -> float:
-        """The generations asked for, or else the `usual` number."""
+        """Return the number given to `--generations`, or else `usual`."""
         return usual if self.generations is None else self.generations
 
     def settings(self, defaults: Settings, *more: str) -> tuple[Settings, dict[str, float]]:
-        """`defaults` as changed by `--set`, and all its values, which may also name `more`."""
+        """Return `defaults` as changed by `--set`, and all the values that `--set` was given.
+
+        `more` lists further names that `--set` may use, which the caller applies itself.
+        """
         values = assignments("--set", self.changes, [*more, *setting_names(defaults)])
         with reading("--set"):
             return with_settings(defaults, values), values
 
     def drill(self, start: Start) -> Drill:
-        """The drill that the options describe. A level without sliders takes the team's."""
+        """Return the drill that the options describe.
+
+        A level that sets no rewards takes those of the level that the team last trained on.
+        """
         level, rules = self._level_and_rules(start)
-        level = with_levers(as_drill(level), self.shuffle, self.without, self.given)
+        level = with_level_options(as_drill(level), self.shuffle, self.without, self.given)
         kit = self._kit(start.team, level, rules)
         if self.against and not isinstance(level, ScrimmageLevel):
             raise InputError(
@@ -95,7 +101,7 @@ class Request(NamedTuple):
         return start_drill(squad, level, rehearsing=self.rehearsal)
 
     def refuse_drill_options(self, trainer: str) -> None:
-        """For a trainer that runs no drill."""
+        """Raise `InputError` if a drill's options were given to `trainer`, which runs no drill."""
         if self.learner or self.shuffle or self.without or self.given:
             raise InputError(f"{trainer} takes no --learner, --shuffle, --with or --without")
         if self.kit or self.rules or self.against:
@@ -126,7 +132,10 @@ class Request(NamedTuple):
         return kit
 
     def _learner(self, team: Team | None) -> TrainingSettings:
-        """A team keeps its own, unless another is named. The papers' other trainers take theirs."""
+        """Return the training settings that `--learner` names, or else the team's own.
+
+        A new squad gets `mirrored` under rtNEAT, and `paper` under the papers' other trainers.
+        """
         if team and not self.learner:
             return team.settings
         usual = "mirrored" if self.trainer == "rtneat" else "paper"
@@ -135,7 +144,7 @@ class Request(NamedTuple):
 
 
 def _with_values(level: Level, values: dict[str, float]) -> Level:
-    """`level` with those of the values of `--set` that are its own."""
+    """Return `level` changed by the `--set` values that apply to a level, such as `lifetime`."""
     if isinstance(level, MeleeLevel):
         return level.changed(bot_speed=values.get("bot_speed", level.bot_speed))
     if (group := values.get("group")) is not None:

@@ -11,7 +11,7 @@ Settings = TypeVar("Settings")
 
 
 def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> dict[str, float]:
-    """Read each `NAME=NUMBER` that was given to `option`."""
+    """Parse each `NAME=NUMBER` given to `option`. Raises `InputError` for a bad name or number."""
     values = {}
     for text in texts:
         name, equals, number = text.partition("=")
@@ -28,14 +28,17 @@ def assignments(option: str, texts: Iterable[str], names: Collection[str]) -> di
 
 
 def setting_names(settings: Any) -> Iterator[str]:
-    """The names of the numbers in a settings dataclass and in those nested in it."""
+    """Yield the name of each setting in a dataclass, including those in nested dataclasses."""
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name)
         yield from setting_names(value) if dataclasses.is_dataclass(value) else [field.name]
 
 
 def with_settings(settings: Settings, values: Mapping[str, float]) -> Settings:
-    """`settings` with other `values` for some of its `setting_names`."""
+    """Return a copy of a settings dataclass with `values` applied by name, at any depth.
+
+    Names that it lacks are ignored. Raises `ValueError` for a value that does not suit its setting.
+    """
     current: Any = settings
     changes: dict[str, Any] = {}
     for field in dataclasses.fields(current):

@@ -138,9 +138,9 @@ def train(
     figures = {"seed": request.seed, **figures, "team": str(run.out)}
     if isinstance(result := run.result, Team):
         grades = []
-        board = chosen.exams if isinstance(chosen, LiveTrainer) else ExamRegistry(lambda: result)
+        exams = chosen.exams if isinstance(chosen, LiveTrainer) else ExamRegistry(lambda: result)
         with contextlib.suppress(KeyboardInterrupt):
-            grades = [] if run.status else ReportCard(board).complete()
+            grades = [] if run.status else ReportCard(exams).complete()
         card = [{"level": each.level.name, **grade._asdict()} for each, grade in grades]
         marks = (f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1))
         figures["report_card"], details = card, [*details, *marks]

@@ -1,4 +1,4 @@
-"""From the options of `drillyard train` to the trainer that they ask for."""
+"""Builds the trainer that the options of `drillyard train` ask for."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -58,7 +58,7 @@ def _live(request: Request, start: Start) -> LiveTrainer:
 
 
 def _coach(drill: Drill) -> None:
-    """Say all that the window would show: its dimmed sliders, and its coach's sentence."""
+    """Log the warnings that the window would show: ineffective rewards, and the coach's advice."""
     sentences = [
         *coach.idle_rewards(drill).values(),
         coach.level_fault(drill.level, drill.features),
@@ -68,7 +68,7 @@ def _coach(drill: Drill) -> None:
 
 
 def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
-    """Only the signs of the rewards count: each is an objective of its own."""
+    """Build a multi-objective trainer. Each reward is an objective, so only its sign counts."""
     if request.seconds is not None or request.milestone:
         raise InputError(f"--trainer {request.trainer} takes no --seconds or --milestone")
     of_drill = "population", "lifetime", "group", "bot_speed"
@@ -84,7 +84,11 @@ def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
 
 
 def _curriculum(request: Request, start: Start) -> CurriculumTrainer:
-    """The team's own run if this trainer was on it; else a new one, from any team given."""
+    """Build a curriculum trainer for Fight or Flight.
+
+    It resumes the team's run if that has the same trainer and tasks. Otherwise it starts a new run,
+    from the team's genomes if there is a team.
+    """
     level, team, name = start.level, start.team, request.trainer
     if not isinstance(level, MeleeLevel):
         raise InputError(f"--trainer {name} is only for fight, flight and fight-or-flight")
@@ -147,7 +151,10 @@ SQUAD_TRAINERS: dict[str, Callable[[Request, Start], Trainer[Team]]] = {
 
 
 def squad_trainer(request: Request, start: Start) -> Trainer[Team]:
-    """The trainer that was named. If none was, `--generations` resumes the team's run."""
+    """Return the trainer that `--trainer` names.
+
+    With no name it is rtNEAT, unless `--generations` is given and the team has a run to resume.
+    """
     run = start.team.run if start.team and request.generations is not None else None
     name = request.trainer.lower() or (run.trainer if run else "rtneat")
     with reading("--trainer"):
@@ -156,7 +163,10 @@ def squad_trainer(request: Request, start: Start) -> Trainer[Team]:
 
 
 def duel_trainer(request: Request, start: FighterPopulation | None) -> DuelTrainer:
-    """The trainer that was named, or else the one with the controls of `start`."""
+    """Return the duel trainer that `--trainer` names.
+
+    With no name it is the one whose networks have the same controls as `start`, or else ANNBot.
+    """
     if request.seconds is not None or request.rewards or request.milestone:
         raise InputError("the duel takes --generations, not --seconds, --reward or --milestone")
     request.refuse_drill_options("the duel")

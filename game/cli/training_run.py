@@ -1,4 +1,4 @@
-"""The one loop for every trainer on the command line. However it ends, the work is saved."""
+"""The loop that runs any trainer on the command line, and saves the result however it ends."""
 
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
@@ -19,28 +19,40 @@ from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 
 _STOPPING = "Stopping at the end of this step. Ctrl-C again saves the one before, and quits now."
-_FEW = 60  # errands, which take about a second. Helpers would not be ready for fewer
+# The workers start only after this many scheduled jobs, which take about a second. A shorter run
+# would be over before they were ready.
+_JOBS_BEFORE_WORKERS = 60
 
 
 class TrainingRun:
-    """Drives a trainer, and saves it to `out`. That changes if it cannot be written."""
+    """Runs a trainer, and saves its result to `out` and its log to the CSV file `log`.
+
+    If `out` cannot be written, the result is saved elsewhere and `out` is changed to that path.
+    """
 
     def __init__(self, trainer: Trainer[Any], out: Path, log: Path | None) -> None:
         self.out, self.status = out, 0
         self.result = trainer.result()
-        """As of the last whole step. It is taken each time, as a broken trainer may give none."""
+        """The result after the last complete step.
+
+        It is fetched after every step, since a trainer that fails mid-step may not give one.
+        """
         self._trainer, self._log = trainer, log
         self._rows: list[Sequence[object]] = []
         self._stop = signals.StopRequest(lambda: say(_STOPPING))
 
     def go(self, label: str) -> None:
-        """Train and save, and set the exit `status`. An unexpected error is raised after that."""
-        whole = False
-        with signals.handling(self._stop), ProcessPool() as pool, WorkerPool(spared=_FEW).at_work():
+        """Train, save and set the exit `status`. An unexpected error is raised after saving."""
+        completed = False
+        with (
+            signals.handling(self._stop),
+            ProcessPool() as pool,
+            WorkerPool(spared=_JOBS_BEFORE_WORKERS).at_work(),
+        ):
             try:
                 with self._stop.abandonable():
                     self._train(label, pool.map_in_chunks)
-                whole = not self._stop.asked
+                completed = not self._stop.asked
             except BrokenExecutor:
                 if not self._stop.asked:
                     say("Error: a worker process died. It may have run out of memory.")
@@ -49,7 +61,7 @@ class TrainingRun:
                     raise
             finally:
                 self._save()
-                if not whole:
+                if not completed:
                     say(f"Stopped early. The progress so far is saved in {self.out}")
                     self.status = INTERRUPTED if self._stop.asked else 1
 
@@ -67,7 +79,7 @@ class TrainingRun:
                 self.result = trainer.result()
 
     def _save(self) -> None:
-        """The team goes first, so that the log cannot take the last of the disk from it."""
+        """Save the result and then the log, so that the log cannot use up the disk space first."""
         save: Any = save_team if isinstance(self.result, Team) else save_fighter
         wanted, self.out = self.out, save_somewhere(partial(save, self.result), self.out)
         as_asked = self.out == wanted

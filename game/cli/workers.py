@@ -26,7 +26,10 @@ def run_on_workers(
     jobs: int | None,
     cluster: str | None,
 ) -> int:
-    """Call `work` with the workers and the progress `bar`'s advance, and return an exit status."""
+    """Call `work(executor, advance)`, where `advance` moves the progress `bar`.
+
+    Returns an exit status: 0 on success, `INTERRUPTED` after Ctrl-C, or 1 if the workers were lost.
+    """
     try:
         with _workers(jobs, cluster) as pool, bar as advance:
             if cluster is None:

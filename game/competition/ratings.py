@@ -10,7 +10,7 @@ _ITERATIONS = 2_000
 
 
 def ratings(points: Floats) -> list[float]:
-    """Return Bradley and Terry's strengths on the Elo scale.
+    """Return each team's Bradley-Terry strength, on the Elo scale.
 
     `points[a, b]` is what team `a` has scored against team `b`, with 1 for a win and a half for a
     tie. Each team is also given one tie with an average team, which keeps every rating finite.

@@ -1,4 +1,4 @@
-"""A tournament as one web page, to hand to a class."""
+"""Writes a tournament's results as a single web page, such as a teacher might give to a class."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -25,14 +25,18 @@ class _RankedTeam(NamedTuple):
     rank: int
     name: str
     standing: Standing
-    share: float  # of the points that it could have won
-    interval: tuple[float, float]  # of that share
+    share: float  # the team's points, as a share of the most that it could have won
+    interval: tuple[float, float]  # the Wilson confidence interval of `share`
     facts: dict[str, str]
     behaviour: list[str]
 
 
 def labels(teams: Mapping[int, Team], files: Sequence[Path]) -> dict[int, str]:
-    """Each team's name. One that is shared gains the file's name, and then the entry's number."""
+    """Return a distinct label for each team, by entry number.
+
+    A label is the team's name. If that is shared, the file's name is added, and if it is still
+    shared, so is the entry number.
+    """
     names = {number: team.name for number, team in teams.items()}
     by_file = [f" ({name})" for name in _file_names(files)]
     for suffixes in (by_file, [f" #{n}" for n in range(len(files))]):
@@ -45,7 +49,10 @@ def labels(teams: Mapping[int, Team], files: Sequence[Path]) -> dict[int, str]:
 
 
 def _file_names(files: Sequence[Path]) -> list[str]:
-    """With the folder, for a name that is in several: a course's site gives each student one."""
+    """Return the name to show for each file, or "built in" for a built-in team's.
+
+    Files with the same name get their folder too, as course websites give each student a folder.
+    """
     uses = Counter(file.name for file in set(files))
     names = ("/".join(file.parts[-2:]) if uses[file.name] > 1 else file.name for file in files)
     built_in = set(built_in_teams().values())
@@ -53,35 +60,35 @@ def _file_names(files: Sequence[Path]) -> list[str]:
 
 
 def write_report(
-    contest: Tournament, files: Sequence[Path], rejected: Sequence[str], path: Path
+    tournament: Tournament, files: Sequence[Path], rejected: Sequence[str], path: Path
 ) -> None:
     """Write a tournament's report. `files` has each entry's file, in the order of their numbers."""
-    names, sources, teams = labels(contest.teams, files), _file_names(files), []
-    for rank, row in enumerate(contest.standings(), 1):
-        games, soldiers = row.won + row.tied + row.lost, contest.sides[row.entry].soldiers
+    names, sources, teams = labels(tournament.teams, files), _file_names(files), []
+    for rank, row in enumerate(tournament.standings(), 1):
+        games, soldiers = row.won + row.tied + row.lost, tournament.sides[row.entry].soldiers
         share = row.points / max(games, 1)
-        facts = _facts(contest, row.entry, sources[row.entry])
+        facts = _facts(tournament, row.entry, sources[row.entry])
         figures = row, share, wilson(share, games)
         teams.append(_RankedTeam(rank, names[row.entry], *figures, facts, _behaviour(soldiers)))
     page = render(
         "report.html",
-        level=contest.level.name,
+        level=tournament.level.name,
         teams=teams,
-        record=contest.record,
-        played=len(contest.results),
-        planned=len(contest.games),
-        size=contest.size,
-        seed=contest.seed,
+        record=tournament.record,
+        played=len(tournament.results),
+        planned=len(tournament.games),
+        size=tournament.size,
+        seed=tournament.seed,
         rejected=rejected,
     )
     write_file(path, page)
 
 
-def _facts(contest: Tournament, entry: int, file: str) -> dict[str, str]:
+def _facts(tournament: Tournament, entry: int, file: str) -> dict[str, str]:
     """Return the terms and descriptions on one team's card."""
-    team, facts = contest.teams[entry], {"File": file}
-    if contest.level.rule_set.tactical:
-        carried = Counter(kits()[soldier.kit].label for soldier in contest.sides[entry].soldiers)
+    team, facts = tournament.teams[entry], {"File": file}
+    if tournament.level.rule_set.tactical:
+        carried = Counter(kits()[soldier.kit].label for soldier in tournament.sides[entry].soldiers)
         facts["Kit"] = ", ".join(f"{kit} × {count}" for kit, count in carried.items())
     minutes, seconds = divmod(team.ticks // TICKS_PER_SECOND, 60)
     spent = f"{minutes:,} min " * bool(minutes) + f"{seconds} s " * bool(seconds or not minutes)

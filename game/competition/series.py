@@ -1,4 +1,4 @@
-"""Battles that nobody watches: one as a job for a worker, or a series between two sides."""
+"""Headless battles: a single battle as a job for a worker, or a series between two sides."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from game.worlds.levels import BattleMap
 
 
 def play(spec: MatchSpec, recorded: bool = False) -> tuple[BattleResult, bytes]:
-    """Fight a battle to its end, and return the result with the bytes of any replay file.
+    """Fight a battle to its end. Return the result and, if `recorded`, a replay file's bytes.
 
     The replay is returned and not written, since this may be running on another machine.
     """

@@ -1,4 +1,4 @@
-"""A round robin in both colours, and its standings."""
+"""A round-robin tournament, in which each pair plays from both sides, and its standings."""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -22,10 +22,11 @@ from game.worlds.levels import BattleMap
 
 REPORT = "report.html"
 
-_DEAR = 5_000  # links; at that, a battle takes several times as long as a usual one
+# With this many links in a soldier's network, a battle takes several times as long as usual.
+_SLOW_LINKS = 5_000
 
 GameKey = tuple[int, int, int]
-"""The numbers of the first and the second side, and the round."""
+"""A game's key: the entry numbers of its first and second sides, and its round."""
 
 
 class Standing(NamedTuple):
@@ -43,7 +44,11 @@ class Standing(NamedTuple):
 
 
 class Tournament:
-    """A round robin of `teams`, keyed by entry number. `results` fills as games end."""
+    """A round robin of `teams`, which are keyed by entry number. `results` fills as games end.
+
+    In each of the `rounds`, every pair plays once from each side, with `size` soldiers a side.
+    `out` is the folder for the tables and replays, or None to write nothing.
+    """
 
     def __init__(
         self,
@@ -71,23 +76,26 @@ class Tournament:
 
     @property
     def files(self) -> list[Path]:
-        """All that it will write."""
+        """The paths of all the tournament's output: the tables, the report and the replays."""
         names = "standings.csv", "games.csv", REPORT
         tables = [self._out / name for name in names] if self._out else []
         return [*tables, *self._replays.values()]
 
     def stale_replays(self) -> list[Path]:
-        """Those that an earlier tournament left in its folder, and that it will not replace."""
+        """Return the replays already in the output folder that this tournament will not replace."""
         there = (self._out / "replays").glob(f"*{SUFFIX}") if self._out else ()
         return sorted(set(there) - set(self._replays.values()))
 
-    def too_dear(self) -> dict[int, int]:
-        """The entries that will slow their battles, and the links that a soldier sums in a tick."""
+    def slow_entries(self) -> dict[int, int]:
+        """Return the entries whose networks are large enough to slow their battles.
+
+        Each entry number maps to the mean number of links that a soldier evaluates in a tick.
+        """
         costs = {}
         for number, side in self.sides.items():
             brains = Brains([soldier.genome for soldier in side.soldiers], (), ())
             costs[number] = sum(map(brains.cost, range(side.size))) // side.size
-        return {number: cost for number, cost in costs.items() if cost > _DEAR}
+        return {number: cost for number, cost in costs.items() if cost > _SLOW_LINKS}
 
     def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
         """Play every game on `executor`, saving any replay and calling `on_game` after each."""
@@ -102,7 +110,7 @@ class Tournament:
             on_game()
 
     def standings(self) -> list[Standing]:
-        """A row for each team, ranked by points and then by the difference in damage."""
+        """Return a row for each team, ranked by points and then by damage dealt less taken."""
         index = {number: row for row, number in enumerate(self.teams)}
         wins, ties, damage = np.zeros((3, len(index), len(index)), np.int64)
         for (a, b, _), result in self.results.items():
@@ -121,7 +129,7 @@ class Tournament:
         return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
 
     def record(self, mine: int, theirs: int) -> tuple[int, int, int]:
-        """The games that one entry has won, tied and lost against another."""
+        """Return how many games the entry `mine` has won, tied and lost against `theirs`."""
         outcomes = [
             None if result.winner is None else sides[result.winner]
             for sides in ((mine, theirs), (theirs, mine))
@@ -131,7 +139,10 @@ class Tournament:
         return outcomes.count(mine), outcomes.count(None), outcomes.count(theirs)
 
     def write_tables(self, files: Sequence[Path]) -> None:
-        """Write `standings.csv` and `games.csv`, if they have a folder. `files` go by entry."""
+        """Write `standings.csv` and `games.csv`, if there is an output folder.
+
+        `files` holds each team's file, indexed by entry number.
+        """
         if self._out is None:
             return
         header = ["rank", *Standing._fields, "file"]

@@ -1,4 +1,4 @@
-"""The game's levels as Gymnasium and PettingZoo environments. It is the public part of `game`."""
+"""The game's levels as Gymnasium and PettingZoo environments: the only public part of `game`."""
 
 try:
     import gymnasium

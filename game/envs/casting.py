@@ -1,4 +1,4 @@
-"""From the names that a user gives to a level, with everyone who is in it."""
+"""Turns an environment's arguments into an `EpisodeSpec`: the level, and who plays in it."""
 
 from os import PathLike, fspath
 
@@ -19,20 +19,25 @@ from game.worlds.pieces import SELF_PLAY, Enemy, EnemyKind
 
 Name = str | PathLike[str]
 _OPPONENT = "the opponent"
-_SQUAD = 5  # on a drill that names no group
+_DEFAULT_SIZE = 5  # soldiers, on a drill that sets no group size
 
 
-def cast_for(level: Name, opponent: Name | None, kit: str | None, size: int | None) -> EpisodeSpec:
-    """Raises `ValueError`, with a message that names the cause."""
+def episode_spec(
+    level: Name, opponent: Name | None, kit: str | None, size: int | None
+) -> EpisodeSpec:
+    """Load the level and the opponents for an environment, and decide the size of its squad.
+
+    Raises `ValueError` for a bad argument, with a message that names the cause.
+    """
     try:
-        return _cast(fspath(level), fspath(opponent) if opponent else None, kit, size)
+        return _build_spec(fspath(level), fspath(opponent) if opponent else None, kit, size)
     except InputError as error:
         raise ValueError(str(error)) from None
 
 
-def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) -> EpisodeSpec:
+def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | None) -> EpisodeSpec:
     level = load_level(path := find_level(name))
-    # The manual's `kit=None` asks for the papers' set-up.
+    # As docs/envs.md says, `kit=None` asks for the papers' rules.
     kit, rules = (RIFLE, DRILL) if kit is None else (kit, TACTICS)
     check_choice("kit", kit, kits())
     if size is not None and not 1 <= size <= MAX_SIDE_SIZE:
@@ -55,4 +60,4 @@ def _cast(name: str, opponent: str | None, kit: str | None, size: int | None) ->
         )
         level = level.changed(enemy=tuple(team), against=())
     rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.soldiers)
-    return EpisodeSpec(as_fielded(level, rules), size or level.group or _SQUAD, kit, rivals)
+    return EpisodeSpec(as_fielded(level, rules), size or level.group or _DEFAULT_SIZE, kit, rivals)

@@ -1,4 +1,4 @@
-"""An episode of each kind of level, with the first side left to an outside agent."""
+"""Episodes for each kind of level, in which an outside agent controls the first side."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -33,16 +33,19 @@ _NO_BRAIN = Genome.from_genes([], [], [], [])
 
 
 class EpisodeSpec(NamedTuple):
-    """Who is in an episode, and where."""
+    """An episode's level, the number and kit of the agent's soldiers, and the enemy teams."""
 
     level: Level
     size: int
     kit: str
-    rivals: Rivals  # on a battle map, just the other side
+    rivals: Rivals  # enemy soldiers by team name; a battle map has exactly one team
 
 
 class AgentController(Controller[Any]):
-    """Passes on whatever was last put in `wanted`, (soldiers, actions)."""
+    """A controller whose orders are the agent's actions.
+
+    The environment writes those to `wanted`, whose shape is (soldiers, actions).
+    """
 
     def __init__(self, size: int, actions: Sequence[str]) -> None:
         self.wanted: Floats = np.zeros((size, len(actions)))
@@ -54,7 +57,10 @@ class AgentController(Controller[Any]):
 
 
 class SquadEpisode(ABC):
-    """One life of the cast. Without `senses`, they have all that the level offers."""
+    """One episode, which is one life for each of the agent's soldiers.
+
+    Subclasses take the names of the senses to observe, or None for all that the level offers.
+    """
 
     simulation: Simulation[Any]
     features: Needs
@@ -64,69 +70,72 @@ class SquadEpisode(ABC):
 
     @abstractmethod
     def observe(self) -> Floats:
-        """(soldiers, senses)."""
+        """Return what the agent's soldiers sense, with shape (soldiers, senses)."""
 
     @abstractmethod
     def lives(self) -> list[Life]:
-        """Each soldier's totals so far."""
+        """Return each soldier's running totals, such as shots and hits, since it spawned."""
 
     @property
     @abstractmethod
     def soldiers(self) -> Table:
-        """Their rows."""
+        """The rows of the world's unit table that hold the agent's soldiers."""
 
     @property
     @abstractmethod
     def over(self) -> bool:
-        """Whether it has been decided, or its time is up."""
+        """Whether the episode has been decided, or has run out of time."""
 
     @property
     @abstractmethod
     def out_of_time(self) -> bool:
-        """Whether it has lasted as long as it may."""
+        """Whether the episode has reached its time limit."""
 
     @property
     def fallen(self) -> Flags:
-        """(soldiers,): who is down for good. In a battle for territory, the fallen come back."""
+        """Whether each soldier is down for good, with shape (soldiers,).
+
+        In a battle for territory nobody is, since fallen soldiers respawn.
+        """
         come_back = isinstance(self.simulation, Match) and self.simulation.territory is not None
         return np.asarray((self.soldiers["health"] <= 0) & (not come_back))
 
 
 class ArenaEpisode(SquadEpisode):
-    """A drill, or a battle."""
+    """An episode in an arena: either a drill or a battle."""
 
     simulation: DrillField | Match
 
     def __init__(
-        self, cast: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
+        self, spec: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
     ) -> None:
-        level, soldiers = cast.level, [Soldier(_NO_BRAIN, cast.kit)] * cast.size
+        level, soldiers = spec.level, [Soldier(_NO_BRAIN, spec.kit)] * spec.size
         assert isinstance(level, ArenaLevel)
         if isinstance(level, BattleMap):
-            [foes] = cast.rivals.values()
+            [foes] = spec.rivals.values()
             sides = Side("Agents", tuple(soldiers)), Side("Opponents", foes)
             self.simulation = Match(MatchSpec(level, sides, draw_seed(rng)))
         else:
             layout = shuffled(level, rng) if level.shuffle else level
-            all_as_one = Grouping(cast.size, own_enemies=True)
-            field = field_kind(level)(layout, soldiers, cast.rivals, rng, all_as_one)
-            field.enlist([_NO_BRAIN] * cast.size)
+            all_as_one = Grouping(spec.size, own_enemies=True)
+            field = field_kind(level)(layout, soldiers, spec.rivals, rng, all_as_one)
+            field.enlist([_NO_BRAIN] * spec.size)
             self.simulation = field
         world = self._world = self.simulation.world
         self.features, offered = world.features, senses_offered(world.features, mirrored=True)
         gone = senses_in(level.without, offered)
         self.senses = tuple(senses or (name for name in offered if name not in gone))
         self.actions = ("thrust", "turn", "fire", *["strafe"] * world.rules.tactical)
-        self.agent_controller = AgentController(cast.size, self.actions)
+        self.agent_controller = AgentController(spec.size, self.actions)
         self.agent_controller.senses = self.senses
-        self.simulation.take_over(self.agent_controller, slice(0, cast.size))
+        self.simulation.take_over(self.agent_controller, slice(0, spec.size))
         read = world.perception.channels
-        self._live = [number for number, name in enumerate(self.senses) if name in read]
-        self._columns = [read.index(self.senses[number]) for number in self._live]
+        self._sensed = [number for number, name in enumerate(self.senses) if name in read]
+        self._columns = [read.index(self.senses[number]) for number in self._sensed]
 
     def observe(self) -> Floats:
         seen = np.zeros((size := self._world.split, len(self.senses)))
-        seen[:, self._live] = self._world.observe().senses[:size, self._columns]
+        seen[:, self._sensed] = self._world.observe().senses[:size, self._columns]
         return seen
 
     def lives(self) -> list[Life]:
@@ -149,14 +158,17 @@ class ArenaEpisode(SquadEpisode):
 
 
 class MeleeEpisode(SquadEpisode):
-    """A trial of one of the level's tasks. The four share one record."""
+    """An episode of Fight or Flight: one trial of one of the level's tasks, drawn at random.
+
+    The four soldiers share one set of running totals, and so one reward.
+    """
 
     simulation: Melee
 
     def __init__(
-        self, cast: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
+        self, spec: EpisodeSpec, senses: Sequence[str] | None, rng: np.random.Generator
     ) -> None:
-        level = cast.level
+        level = spec.level
         assert isinstance(level, MeleeLevel)
         self.features, self.actions = level.features, MELEE_ACTIONS
         self.senses = (*(senses or CHANNELS),)

@@ -9,7 +9,11 @@ from game.envs.squad_task import METADATA, Seen, SquadTask
 
 
 class DrillEnv(gymnasium.Env[Seen, Seen]):
-    """One agent, who is one soldier. Where it has several, it gets a row for each."""
+    """A Gymnasium environment in which one agent controls `size` soldiers, by default one.
+
+    With several soldiers, observations and actions have a row for each. docs/envs.md describes the
+    arguments.
+    """
 
     metadata = METADATA
 
@@ -25,24 +29,28 @@ class DrillEnv(gymnasium.Env[Seen, Seen]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Seen, dict[str, Any]]:
-        """Start a life."""
+        """Start an episode, and return the first observation and the info."""
         super().reset(seed=seed)
         return self._task.reset(self.np_random).reshape(*self._rows, -1), self._info()
 
     def step(self, action: Seen) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
-        """Play one tick. Several soldiers earn their mean, and go on until all have fallen."""
+        """Play one tick, and return the observation, reward, terminated, truncated and info.
+
+        With several soldiers the reward is their mean, and the episode carries on while any stands.
+        """
         seen, rewards, terminated, truncated = self._task.step(action)
         ends = bool(terminated.all()), bool(truncated.any())
         return seen.reshape(*self._rows, -1), float(rewards.mean()), *ends, self._info()
 
     def render(self) -> Any:
-        """The picture, in the mode `rgb_array`."""
+        """Draw the game. In the mode `rgb_array`, return an image of shape (height, width, 3)."""
         return self._task.render()
 
     def close(self) -> None:
-        """Shut any window."""
+        """Close the window, if one is open."""
         self._task.close()
 
     def _info(self) -> dict[str, Any]:
+        """Return, for each skill, the share of the soldiers that have shown it so far."""
         skills = self._task.skills()
         return {name: sum(each[name] for each in skills) / len(skills) for name in skills[0]}

@@ -14,7 +14,10 @@ ByAgent = dict[str, Any]
 
 
 class SquadEnv(ParallelEnv):  # type: ignore[misc]
-    """An agent for each soldier of one side. One that falls leaves."""
+    """A PettingZoo parallel environment with an agent for each soldier of one side.
+
+    An agent leaves `agents` when its soldier falls. docs/envs.md describes the arguments.
+    """
 
     metadata = METADATA | {"name": "drillyard_v0"}
 
@@ -30,17 +33,17 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         self.sliders, self.render_mode = task.sliders, render_mode
 
     def observation_space(self, agent: str) -> Space[Any]:
-        """A number for each of the `observation_names`."""
+        """Return an agent's observation space: a number for each of the `observation_names`."""
         return self._spaces[agent][0]
 
     def action_space(self, agent: str) -> Space[Any]:
-        """A number for each of the `action_names`."""
+        """Return an agent's action space: a number for each of the `action_names`."""
         return self._spaces[agent][1]
 
     def reset(
         self, seed: int | None = None, options: ByAgent | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        """Start everyone on a life."""
+        """Start an episode, and return the observations and the infos, each keyed by agent."""
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self.agents = list(self._rows)
@@ -48,7 +51,10 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         return self._by_agent(seen), self._by_agent(self._task.skills())
 
     def step(self, actions: Mapping[str, Seen]) -> tuple[ByAgent, ...]:
-        """Play one tick. An agent with no action stands still."""
+        """Play one tick. An agent that is given no action stands still.
+
+        Returns the observations, rewards, terminations, truncations and infos, each keyed by agent.
+        """
         if not self.agents:
             raise RuntimeError("no agent is in play: call reset()")
         if not isinstance(actions, Mapping):
@@ -63,11 +69,11 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         return results
 
     def render(self) -> Any:
-        """The picture, in the mode `rgb_array`."""
+        """Draw the game. In the mode `rgb_array`, return an image of shape (height, width, 3)."""
         return self._task.render()
 
     def close(self) -> None:
-        """Shut any window."""
+        """Close the window, if one is open."""
         self._task.close()
 
     def _by_agent(self, rows: list[Any]) -> ByAgent:

@@ -1,4 +1,4 @@
-"""What the two adapters share: a level as arrays in and out, with a row for each soldier."""
+"""The core that the Gymnasium and PettingZoo environments share."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import ArrayLike, NDArray
 
 from evolution.kernels import Flags, Floats
-from game.envs.casting import Name, cast_for
+from game.envs.casting import Name, episode_spec
 from game.envs.episodes import ArenaEpisode, MeleeEpisode, SquadEpisode
 from game.errors import check_choice
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
 Seen = NDArray[np.float32]
 METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": TICKS_PER_SECOND}
-_LIMIT = 2.0  # of any sense
+_SENSE_LIMIT = 2.0  # observations are clipped to plus or minus this
 
 
 class Transition(NamedTuple):
-    """What came of a tick, for each soldier."""
+    """The outcome of one tick. Each array has a row for each soldier."""
 
     seen: Seen
     rewards: Floats
@@ -37,7 +37,10 @@ class Transition(NamedTuple):
 
 
 class SquadTask:
-    """The arguments are those of the manual's page on environments."""
+    """A level as a simulation that takes actions and returns observations and rewards.
+
+    Every array has a row for each soldier. docs/envs.md describes the arguments.
+    """
 
     def __init__(
         self,
@@ -52,16 +55,18 @@ class SquadTask:
     ) -> None:
         if render_mode is not None:
             check_choice("render_mode", render_mode, METADATA["render_modes"])
-        self._cast = cast = cast_for(level, opponent, kit, size)
-        melee = isinstance(cast.level, MeleeLevel)
+        self._spec = spec = episode_spec(level, opponent, kit, size)
+        melee = isinstance(spec.level, MeleeLevel)
         if senses is not None and (isinstance(senses, str) or not len(senses)):
             raise ValueError(f"senses must be a list of one or more names, not {senses!r}")
         for name in senses or ():
             check_choice("sense", name, CHANNELS if melee else SENSE_LABELS)
-        self._kind: type[ArenaEpisode | MeleeEpisode] = MeleeEpisode if melee else ArenaEpisode
-        sample = self._kind(cast, senses, np.random.default_rng(0))
-        self.size, self.senses, self.actions = cast.size, sample.senses, sample.actions
-        self.battle = isinstance(cast.level, BattleMap)
+        self._episode_class: type[ArenaEpisode | MeleeEpisode] = (
+            MeleeEpisode if melee else ArenaEpisode
+        )
+        sample = self._episode_class(spec, senses, np.random.default_rng(0))
+        self.size, self.senses, self.actions = spec.size, sample.senses, sample.actions
+        self.battle = isinstance(spec.level, BattleMap)
         self._features = sample.features | (Needs.BATTLE if self.battle else Needs.NOTHING)
         self.sliders = self._weights(rewards)
         self._render_mode = render_mode
@@ -70,24 +75,24 @@ class SquadTask:
 
     @property
     def episode(self) -> SquadEpisode:
-        """The one that is being played."""
+        """The episode in progress. Raises `RuntimeError` before the first `reset`."""
         if self._episode is None:
             raise RuntimeError("call reset() first")
         return self._episode
 
     def spaces(self, *rows: int) -> tuple[Space[Any], Space[Any]]:
-        """Of observations and of actions, for one soldier or for so many `rows`."""
-        seen = Box(-_LIMIT, _LIMIT, (*rows, len(self.senses)))
+        """Return the observation and action spaces. `rows` is a leading dimension, if any."""
+        seen = Box(-_SENSE_LIMIT, _SENSE_LIMIT, (*rows, len(self.senses)))
         return seen, Box(-1.0, 1.0, (*rows, len(self.actions)))
 
     def reset(self, rng: np.random.Generator) -> Seen:
-        """Start an episode."""
-        self._episode = self._kind(self._cast, self.senses, rng)
+        """Start an episode, and return the observations, with shape (soldiers, senses)."""
+        self._episode = self._episode_class(self._spec, self.senses, rng)
         self._earned, self._ended = self._totals(), False
-        return self._look()
+        return self._observe()
 
     def step(self, actions: ArrayLike) -> Transition:
-        """Play one tick. Actions beyond ±1 are clipped."""
+        """Play one tick. `actions` has shape (soldiers, actions), and is clipped to ±1."""
         episode, actions = self.episode, np.asarray(actions, np.float64)
         if self._ended:
             raise RuntimeError("the episode is over: call reset()")
@@ -103,10 +108,10 @@ class SquadTask:
         terminated = episode.fallen | (episode.over and not timed_out)
         self._ended = bool(episode.over or terminated.all())
         rewards = (self._earned - before) * standing
-        return Transition(self._look(), rewards, terminated, ~terminated & timed_out)
+        return Transition(self._observe(), rewards, terminated, ~terminated & timed_out)
 
     def skills(self) -> list[dict[str, bool]]:
-        """Which of the skills that the level can test each soldier has shown so far."""
+        """Return, for each soldier, whether it has yet shown each skill that the level can test."""
         tested = {name: each for name, each in SKILLS.items() if each.needs in self._features}
         return [
             {name: bool(skill.shown_by(life)) for name, skill in tested.items()}
@@ -114,7 +119,7 @@ class SquadTask:
         ]
 
     def render(self) -> NDArray[np.uint8] | None:
-        """(height, width, 3), in the mode `rgb_array`."""
+        """Draw the game. In the mode `rgb_array`, return an image of shape (height, width, 3)."""
         if self._render_mode is None:
             return None
         from game.ui.spectator import Spectator  # pygame is slow to import
@@ -123,7 +128,7 @@ class SquadTask:
         return self._spectator.show(self.episode.simulation)
 
     def close(self) -> None:
-        """Shut any window."""
+        """Close the window, if one is open."""
         if self._spectator:
             self._spectator.close()
         self._spectator = None
@@ -134,18 +139,19 @@ class SquadTask:
             check_choice("reward for this level", name, sliders)
             if not math.isfinite(weight):
                 raise ValueError(f"the weight of {name} must be a finite number, not {weight}")
-        for_kit = USUAL_SLIDERS.get(self._cast.kit, USUAL_SLIDERS[RIFLE])
-        usual = for_kit if self.battle else self._cast.level.rewards
+        for_kit = USUAL_SLIDERS.get(self._spec.kit, USUAL_SLIDERS[RIFLE])
+        usual = for_kit if self.battle else self._spec.level.rewards
         weights = usual if asked is None else asked
         return {name: weight for name, weight in weights.items() if weight and name in sliders}
 
     def _totals(self) -> Floats:
+        """Return each soldier's total weighted reward since the episode began."""
         weighted = [(REWARDS[name].total, weight) for name, weight in self.sliders.items()]
         lives = self.episode.lives()
         return np.array([sum(w * total(life) for total, w in weighted) for life in lives], float)
 
-    def _look(self) -> Seen:
-        seen = self.episode.observe().clip(-_LIMIT, _LIMIT).astype(np.float32)
+    def _observe(self) -> Seen:
+        seen = self.episode.observe().clip(-_SENSE_LIMIT, _SENSE_LIMIT).astype(np.float32)
         if self._render_mode == "human":
             self.render()
         return seen

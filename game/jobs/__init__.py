@@ -1,1 +1,1 @@
-"""Work in other processes. Only plain records cross between them."""
+"""Runs work in other processes. Only plain data is passed between processes."""

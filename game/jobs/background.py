@@ -14,28 +14,32 @@ SomeTrainer = TypeVar("SomeTrainer", bound=Trainer[Any])
 
 
 class BackgroundRunner:
-    """The worker keeps nothing, so ending it loses only the work in hand.
+    """Steps a trainer in one worker process.
 
-    If the worker dies, `on_death` is called, and the next `advance` starts another.
+    The worker keeps no state, so stopping it loses only the steps in progress. If the worker dies,
+    `on_death` is called, and the next `advance` starts a new one.
     """
 
     def __init__(self, on_death: Callable[[], object]) -> None:
         self._on_death, self._pool = on_death, ProcessPool(1)
-        self._sent: object = None
-        self._trip: Future[Any] | None = None
+        self._submitted_trainer: object = None
+        self._future: Future[Any] | None = None
 
     def prepare(self, work: Callable[[], object]) -> None:
-        """Start the worker now, with something to do before its first trainer."""
+        """Start the worker now, and have it call `work` before it gets its first trainer."""
         self._pool.submit(work)
 
     def advance(self, trainer: SomeTrainer) -> SomeTrainer | None:
-        """A copy of `trainer` that has done more work, if it is ready. Call it until it is."""
-        if self._trip and self._sent is not trainer and not self._trip.done():
+        """Return a copy of `trainer` that has taken more steps, or None if that is not ready yet.
+
+        This never blocks, so call it repeatedly. Passing another trainer abandons the previous one.
+        """
+        if self._future and self._submitted_trainer is not trainer and not self._future.done():
             self.stop()
         try:
-            if self._trip is None or self._sent is not trainer:
-                self._sent, self._trip = trainer, self._pool.submit(_work, trainer)
-            return cast(SomeTrainer, self._trip.result()) if self._trip.done() else None
+            if self._future is None or self._submitted_trainer is not trainer:
+                self._submitted_trainer, self._future = trainer, self._pool.submit(_work, trainer)
+            return cast(SomeTrainer, self._future.result()) if self._future.done() else None
         except BrokenExecutor as error:
             _log.info("The training process has died: %s", error)
             self.stop()
@@ -44,7 +48,7 @@ class BackgroundRunner:
 
     def stop(self) -> None:
         """End the worker now."""
-        self._sent = self._trip = None
+        self._submitted_trainer = self._future = None
         self._pool.shutdown()
 
 

@@ -10,13 +10,17 @@ from game.storage.places import fingerprint
 
 T = TypeVar("T")
 
-_PATIENCE = 15  # seconds, for the scheduler to answer and then for a first worker to join
+_PATIENCE = 15  # seconds to wait for the scheduler to answer, and again for a worker to join
 _REMEDY = "Install this same version of Drillyard wherever the scheduler and the workers run"
 
 
 @contextlib.contextmanager
 def cluster_pool(address: str) -> Iterator[Executor]:
-    """The workers of the scheduler at `address`. It gives a dead worker's jobs to the others."""
+    """Yield an executor that runs jobs on the workers of the Dask scheduler at `address`.
+
+    The scheduler gives a dead worker's jobs to the others. Raises `InputError` if the cluster
+    cannot be used, and `BrokenExecutor` if it is lost during the block.
+    """
     from distributed import Client, KilledWorker  # needs the `cluster` extra
 
     try:
@@ -32,19 +36,22 @@ def cluster_pool(address: str) -> Iterator[Executor]:
         except ImportError as error:
             raise InputError(f"--cluster {address}: {error}. {_REMEDY}") from None
         try:
-            yield _Checked(client.get_executor(pure=False))
+            yield _VersionCheckingExecutor(client.get_executor(pure=False))
         except (KilledWorker, CancelledError, OSError) as error:
             raise BrokenExecutor(str(error)) from error
 
 
-class _Checked(Executor):
-    """Checks the code for each job, since a worker may join at any time."""
+class _VersionCheckingExecutor(Executor):
+    """An executor that checks that a worker has the same code and data as this process.
+
+    The check is made for every job, since a worker may join at any time.
+    """
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        # As one opaque object, or Dask would take tuples among the arguments for tasks of its own.
+        # Wrap the call in one object, or Dask would mistake tuples in the arguments for its tasks.
         return self._executor.submit(_Job(fn, args, kwargs).run)
 
 

@@ -1,4 +1,4 @@
-"""Gets the kernels ready behind the menu."""
+"""Loads the compiled numba kernels in the background while the menu is showing."""
 
 import threading
 from collections.abc import Collection, Iterator
@@ -11,9 +11,10 @@ from game.training import warmup
 
 
 class KernelLoader:
-    """A thread loads each part of the warm-up in turn, once any `workers` have compiled it.
+    """Loads the kernels of each part of the warm-up in turn, on a background thread.
 
-    Compiling in that thread would hold Python's lock, and make the window stutter.
+    If a part is not in the cache, the thread waits for any `workers` to compile it. Compiling on
+    the thread itself would hold the global interpreter lock, and make the window stutter.
     """
 
     def __init__(self, workers: WorkerPool | None = None) -> None:
@@ -23,20 +24,20 @@ class KernelLoader:
         self._thread = threading.Thread(target=self._load_each, daemon=True)
 
     def begin(self) -> None:
-        """Unless it has begun."""
+        """Start loading, and start any workers compiling. Further calls do nothing."""
         if self._thread.ident is None:
             if self._workers:
                 self._workers.start([warmup.ready_for_nemesis, _ready_for_the_duel])
             self._thread.start()
 
     def has(self, parts: Collection[str] = warmup.MOST_MODES) -> bool:
-        """Whether these are ready. Raises whatever has gone wrong with any."""
+        """Return whether the named parts are loaded. Raises the first error met by any part."""
         if self._error:
             raise self._error
         return all(self._loaded[name].is_set() for name in parts)
 
     def until(self, parts: Collection[str] = warmup.MOST_MODES) -> Iterator[str]:
-        """Name each of these, and then wait for it."""
+        """Yield the name of each part, and then wait until that part is loaded."""
         for name in parts:
             yield name
             self._loaded[name].wait()

@@ -17,18 +17,19 @@ from game import signals
 
 T = TypeVar("T")
 
-_MOST_WORKERS = 60 if os.name == "nt" else 512  # Windows can wait on no more
+_MOST_WORKERS = 60 if os.name == "nt" else 512  # Windows cannot wait on more processes
 _LARGEST_CHUNK = 6
 _LONGEST_WAIT = 0.1  # seconds
 
-# loky takes a compiler's memory for a leak. It replaces that worker, and loses no job.
+# loky mistakes the memory used by compiling for a leak. It restarts the worker, and no job is lost.
 warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
 
 class ProcessPool(Executor):
-    """`jobs` workers, by default one a core. They start with the first job after any `shutdown`.
+    """A pool of `jobs` worker processes, by default one for each core.
 
-    Each calls `prepare` before its first job.
+    The workers start when the first job is submitted, and likewise after a `shutdown`. Each worker
+    calls `prepare` before its first job.
     """
 
     def __init__(self, jobs: int | None = None, prepare: Callable[[], object] = int) -> None:
@@ -40,7 +41,7 @@ class ProcessPool(Executor):
         return cast(Future[T], self._started().submit(fn, *args, **kwargs))
 
     def map_in_chunks(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterable[T]:
-        """`map`, sending a few jobs at a time when there are many."""
+        """Return `function`'s result for each job, in order. Many jobs are sent a few at a time."""
         size = min(1 + len(jobs) // (8 * self._size), _LARGEST_CHUNK)
         starts = range(0, len(jobs), size)
         chunks = [self.submit(_run_all, function, jobs[start : start + size]) for start in starts]
@@ -56,20 +57,26 @@ class ProcessPool(Executor):
         if self._workers is None:
             # Spawn, not fork: it is all that Windows has, so every system behaves alike.
             context = multiprocessing.get_context("spawn")
-            with signals.held_back():  # from the processes that track its locks
+            # The pool starts processes that track its locks, and they must not get stop signals.
+            with signals.held_back():
                 self._workers = loky.ProcessPoolExecutor(
                     self._size,
                     context=context,
                     initializer=_tie_to_parent,
                     initargs=(self._prepare,),
                 )
-            with signals.held_back():  # from the workers; starting a tracker lets two through
+            # Nor must the workers, which the first job starts. This needs a block of its own, since
+            # starting a tracker process unblocks two of the signals.
+            with signals.held_back():
                 self._workers.submit(int)
         return self._workers
 
 
 def as_finished(futures: Collection[Future[T]]) -> Iterator[Future[T]]:
-    """`as_completed`, but waking often: on Windows, Ctrl-C is not heard during a wait."""
+    """Yield each future as it finishes, like `concurrent.futures.as_completed`.
+
+    It waits in short spells, because on Windows Ctrl-C cannot interrupt a wait.
+    """
     finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(finished.put)
@@ -81,7 +88,7 @@ def as_finished(futures: Collection[Future[T]]) -> Iterator[Future[T]]:
 
 
 def result_of(future: Future[T]) -> T:
-    """Wait for one job, as `as_finished` does."""
+    """Wait for a future and return its result. Ctrl-C can interrupt the wait, even on Windows."""
     return next(as_finished([future])).result()
 
 
@@ -89,14 +96,17 @@ def _run_all(function: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
     return list(map(function, jobs))
 
 
-def _tie_to_parent(then: Callable[[], object]) -> None:
-    """Leave Ctrl-C to the parent on Windows too, and exit if the parent dies."""
+def _tie_to_parent(prepare: Callable[[], object]) -> None:
+    """Set up a worker to ignore Ctrl-C and to exit if its parent dies, and then call `prepare`.
+
+    Ctrl-C is the parent's to handle, and on Windows `signals.held_back` cannot block it.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def follow() -> None:
+    def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=follow, daemon=True).start()
-    then()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    prepare()

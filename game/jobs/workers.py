@@ -1,4 +1,4 @@
-"""The worker processes that compile the kernels, and then run training's errands."""
+"""The worker processes that compile the numba kernels, and then run training's scheduled jobs."""
 
 import contextlib
 import gc
@@ -18,38 +18,39 @@ _log = logging.getLogger(__name__)
 T = TypeVar("T")
 WarmUpPart = Callable[[], object]
 
-_MOST = 6  # each holds 200 MB, and a squad seldom has more errands out
-_NICENESS = 10  # so that the window comes first
+_MOST_WORKERS = 6  # each takes 200 MB, and a squad seldom has more jobs pending
+_NICENESS = 10  # a low priority, so that the window gets the processor first
 
 
 class WorkerPool:
-    """They decline errands until they have loaded or compiled the kernels, which takes a while.
+    """Worker processes that run scheduled jobs once they have loaded or compiled the kernels.
 
-    Unless told to `start`, they do so after `spared` errands, so a short run never pays for them.
+    That takes a while, and until then the pool declines jobs. Unless `start` is called, the workers
+    start only after `spared` jobs have been declined, so a short run never pays to start them.
     """
 
     def __init__(self, count: int | None = None, spared: int = 0) -> None:
-        self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST), _stand_back)
+        self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST_WORKERS), _lower_priority)
         self._spared = spared
         self._compiling: dict[WarmUpPart, Future[None]] = {}
 
     @property
     def ready(self) -> bool:
-        """Whether they take errands."""
+        """Whether the workers have finished warming up, and so accept jobs."""
         return bool(self._compiling) and all(each.done() for each in self._compiling.values())
 
     def start(self, more: Iterable[WarmUpPart] = ()) -> None:
-        """Have them run the parts of the warm-up, and then some `more`."""
+        """Start the workers, and have them run the parts of the warm-up followed by `more`."""
         parts = *warmup.MOST_MODES.values(), *more
         self._compiling = {part: self._pool.submit(_compile, part) for part in parts}
 
     def wait_for(self, part: WarmUpPart) -> None:
-        """Until they have put its kernels in the cache, or failed to."""
+        """Wait until a worker has put the kernels of `part` in the cache, or has failed to."""
         if future := self._compiling.get(part):
             future.exception()
 
     def take(self, work: Callable[[], T]) -> Future[T] | None:
-        """Start on an errand, if they are `ready`."""
+        """Submit a job and return its future, or return None if the workers are not `ready`."""
         try:
             if self.ready:
                 return self._pool.submit(work)
@@ -62,13 +63,13 @@ class WorkerPool:
         return None
 
     def stop(self) -> None:
-        """End them now. Whatever they had in hand is then done by whoever sent it."""
+        """End the workers now. Any unfinished job is then run by the code that scheduled it."""
         self._compiling = {}
         self._pool.shutdown()
 
     @contextlib.contextmanager
     def at_work(self) -> Iterator[Self]:
-        """A block whose errands they run."""
+        """Offer this pool the jobs that are scheduled in the block, and then stop the pool."""
         try:
             with scheduled_jobs.run_by(self):
                 yield self
@@ -76,7 +77,7 @@ class WorkerPool:
             self.stop()
 
 
-def _stand_back() -> None:
+def _lower_priority() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
 
@@ -91,7 +92,7 @@ def _compile(part: WarmUpPart) -> None:
 
 @contextlib.contextmanager
 def ready_workers() -> Iterator[None]:
-    """A block whose errands go to the other cores from the first."""
+    """Start a `WorkerPool` and wait for its warm-up, so that it takes every job in the block."""
     with WorkerPool().at_work() as workers:
         workers.start()
         for part in warmup.MOST_MODES.values():

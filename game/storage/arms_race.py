@@ -1,4 +1,4 @@
-"""The file that keeps a run of Arms race between evenings."""
+"""The save file of the player's run in the Arms race mode."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,14 +18,14 @@ from game.training.armies import Army
 from game.training.arms_race import ArmsRace
 from game.worlds.arena.kits import kits
 
-_NOBODY = msgspec.Raw(b"null")
+_NO_TEAM = msgspec.Raw(b"null")
 _Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
 
 
 class _StoredArmy(FileRecord, frozen=True):
     name: str
     counts: dict[str, Annotated[int, msgspec.Meta(ge=1, le=1_100)]]
-    squads: dict[str, msgspec.Raw]  # each is a whole team document
+    squads: dict[str, msgspec.Raw]  # a whole team document for each kit
 
 
 class _Race(Document, frozen=True, kw_only=True):
@@ -38,16 +38,16 @@ class _Race(Document, frozen=True, kw_only=True):
     changes: tuple[str, ...]
     player: _StoredArmy
     rival: _StoredArmy
-    to_answer: msgspec.Raw = _NOBODY
+    to_answer: msgspec.Raw = _NO_TEAM
 
 
 def race_path() -> Path:
-    """Where the run is kept."""
+    """Return the path of the run's save file."""
     return home() / "arms-race" / "run.json"
 
 
 def save_race(race: ArmsRace) -> None:
-    """Write the run. If that fails, the last save is still there."""
+    """Save the run. If that fails, the previous save is left intact."""
     document = copy_as(
         _Race,
         race,
@@ -55,13 +55,13 @@ def save_race(race: ArmsRace) -> None:
         kind=ARMS_RACE_FORMAT.kind,
         player=_store(race.player),
         rival=_store(race.rival),
-        to_answer=encode_team(race.to_answer) if race.to_answer else _NOBODY,
+        to_answer=encode_team(race.to_answer) if race.to_answer else _NO_TEAM,
     )
     write_document(document, race_path(), "remove some milestones")
 
 
 def load_race() -> ArmsRace | None:
-    """The run, if one has begun. Raises `InputError` if it cannot be used."""
+    """Return the saved run, or None if there is none. Raises `InputError` for a bad file."""
     if not is_file(race_path()):
         return None
     with reading_document(race_path(), _Race, ARMS_RACE_FORMAT) as document:
@@ -74,14 +74,12 @@ def load_race() -> ArmsRace | None:
         with reading("rival"):
             rival = _restore(document.rival)
         with reading("to_answer"):
-            to_answer = None if document.to_answer == _NOBODY else decode_team(document.to_answer)
+            to_answer = None if document.to_answer == _NO_TEAM else decode_team(document.to_answer)
         return copy_as(ArmsRace, document, player=player, rival=rival, to_answer=to_answer)
 
 
-def _store(force: Army) -> _StoredArmy:
-    return _StoredArmy(
-        force.name, force.counts, {k: encode_team(s) for k, s in force.squads.items()}
-    )
+def _store(army: Army) -> _StoredArmy:
+    return _StoredArmy(army.name, army.counts, {k: encode_team(s) for k, s in army.squads.items()})
 
 
 def _restore(stored: _StoredArmy) -> Army:

@@ -1,4 +1,4 @@
-"""A spare copy of unsaved work, which outlives the game only if the game dies."""
+"""Backup copies of unsaved squads. A copy is left behind only if the game crashes."""
 
 import contextlib
 import secrets
@@ -23,13 +23,13 @@ def _lock_of(path: Path) -> FileLock:
 
 
 def recoverable() -> list[library.TeamListing]:
-    """The autosaves of games that ended without tidying up, newest first."""
+    """Return the autosaves left by games that did not close normally, newest first."""
     orphans = []
     for path in files_in(_folder(), ".json"):
         try:
             with _lock_of(path):
                 orphans.append(path)
-        except TimeoutError:  # its game is still running
+        except TimeoutError:  # the game that writes this autosave is still running
             continue
         except OSError:  # a read-only folder, where no game can be saving
             orphans.append(path)
@@ -49,9 +49,10 @@ def _delete(path: Path) -> None:
 
 
 class Autosave:
-    """One squad's autosave. It holds a lock, which the system drops if the game dies.
+    """One squad's autosave file, which is written on a background thread.
 
-    Give `path` to take over a recovered one.
+    The file has a lock, which the operating system releases if the game crashes. Pass `path` to
+    take over an autosave that `recoverable` found.
     """
 
     def __init__(self, path: Path | None = None) -> None:
@@ -66,19 +67,19 @@ class Autosave:
         self._lock = _lock_of(self.path)
 
     def save(self, team: Team) -> None:
-        """Start writing in the background. Raises `InputError` if the write before it failed."""
+        """Start writing `team` in the background. Raises `InputError` if the last write failed."""
         earlier, self._writing = self._writing, self._writer.submit(self._write, team)
         if earlier is not None and earlier.done():
             earlier.result()
 
     def wait(self) -> None:
-        """Let the latest write finish. Raises `InputError` if it failed."""
+        """Wait for the latest write to finish. Raises `InputError` if it failed."""
         writing, self._writing = self._writing, None
         if writing is not None:
             writing.result()
 
     def clear(self) -> None:
-        """Delete the copy, as the work is saved or given up."""
+        """Delete the autosave. Call this once the squad has been saved or abandoned."""
         with contextlib.suppress(InputError):
             self.wait()
         self._lock.release(force=True)
@@ -95,7 +96,7 @@ class Autosave:
 
 
 class RunningLock:
-    """A lock held while the game runs. `alone` is false if another copy already holds it."""
+    """A lock held while the game runs. `alone` is false if another copy of the game holds it."""
 
     def __init__(self) -> None:
         self.alone = True
@@ -104,7 +105,7 @@ class RunningLock:
             self._lock.acquire()
         except TimeoutError:
             self.alone = False
-        except OSError:  # a folder that cannot be written, so nobody can spoil anything in it
+        except OSError:  # the folder is read-only, so two games cannot overwrite each other's files
             return
 
     def end(self) -> None:

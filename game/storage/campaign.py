@@ -1,4 +1,4 @@
-"""The campaign's missions, and how far the player has come."""
+"""Loading the campaign's missions, and saving the player's stars and squads."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from game.training.team import Team, mix
 from game.worlds.levels import Goal, Level
 
 Stars = dict[str, set[Star]]
-"""Those that have been earned, by the key of each mission."""
+"""The stars that the player has earned, by the key of each mission."""
 
 
 class _Progress(Document, frozen=True):
@@ -25,34 +25,34 @@ class _Progress(Document, frozen=True):
 
 @cache
 def missions() -> tuple[Mission, ...]:
-    """The campaign's missions, in the order they are played. Each chapter is a folder."""
+    """Return the campaign's missions in playing order. Each chapter is a folder of level files."""
     chapters = sorted((bundled("levels") / "campaign").iterdir())
     return tuple(_mission(path) for chapter in chapters for path in files_in(chapter, ".toml"))
 
 
 def mission_named(key: str) -> Mission:
-    """One of the `missions`."""
+    """Return the mission that has this key."""
     return next(mission for mission in missions() if mission.key == key)
 
 
 def progress_path() -> Path:
-    """The file that holds the player's stars."""
+    """Return the path of the file that holds the player's stars."""
     return home() / "campaign" / "progress.json"
 
 
 def squad_path(mission: Mission) -> Path:
-    """The file that holds a mission's squad between visits."""
+    """Return the path of the file that keeps a mission's squad between visits."""
     return home() / "campaign" / f"squad-{mission.key}.json"
 
 
 def squads() -> list[library.TeamListing]:
-    """Every mission's squad, newest first."""
+    """Return a listing of each saved mission squad, newest first."""
     paths = files_in(home() / "campaign", ".json")
     return library.list_teams([path for path in paths if path.name.startswith("squad")])
 
 
 def load_stars() -> Stars:
-    """All that the player has earned."""
+    """Return all the stars that the player has earned."""
     if not is_file(path := progress_path()):
         return {}
     with reading_document(path, _Progress, PROGRESS_FORMAT, MEGABYTE) as progress:
@@ -60,8 +60,13 @@ def load_stars() -> Stars:
 
 
 def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
-    """Save any of `stars` that are new. Returns the name of any team that a first win saves."""
-    known, name = load_stars(), None  # afresh, as another copy of the game may have earned some
+    """Add `stars` to the player's saved progress in a mission.
+
+    The first win of a boss mission also adds `squad` to the saved teams, and returns the name that
+    it was saved under. Otherwise the result is None.
+    """
+    # Read the file again, since another copy of the game may have added stars to it.
+    known, name = load_stars(), None
     if not stars <= (before := known.get(mission.key, set())):
         if mission.spec.boss and not before:
             name, _ = library.add(squad)
@@ -74,7 +79,7 @@ def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
 
 
 def load_squad(mission: Mission) -> Team | None:
-    """The squad that the player left in a mission, if any."""
+    """Return the squad that the player left in a mission, or None if there is none."""
     return load_team(path) if is_file(path := squad_path(mission)) else None
 
 
@@ -83,14 +88,14 @@ def _mission(path: Path) -> Mission:
     with reading_toml(path) as data, reading("mission"):
         spec = convert(data.get("mission"), MissionSpec)
     parts = [(library.built_in_team(name.replace("_", "-")), n) for name, n in spec.army.items()]
-    also = tuple(_to_the_mark(levels.built_in_level(name), level) for name in spec.also)
-    # The key leaves the number out, so that progress survives a change of order.
+    also = tuple(_with_mission_pass_mark(levels.built_in_level(name), level) for name in spec.also)
+    # The key omits the number in the file's name, so that progress survives reordering missions.
     key, chapter = (name.partition("-")[2] for name in (path.stem, path.parent.name))
     title = chapter.replace("-", " ").capitalize()
     return Mission(key, title, level, spec, also, mix(spec.enemy, parts) if parts else None)
 
 
-def _to_the_mark(drill: Level, mission: Level) -> Level:
-    """A built-in drill with no slider set, in which as many must pass as in the mission."""
+def _with_mission_pass_mark(drill: Level, mission: Level) -> Level:
+    """Return `drill` with no rewards, and with its goal's pass share set to the mission's."""
     assert drill.goal is not None and mission.goal is not None
     return drill.changed(rewards={}, goal=Goal(drill.goal.skills, mission.goal.share))

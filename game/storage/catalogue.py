@@ -7,7 +7,7 @@ DRILLS = (
     *("fight", "flight", "fight-or-flight"),
 )
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
-"""The maps that Arms race and `lab tactics` go round."""
+"""The maps that Arms race and `lab tactics` cycle through."""
 MAPS = (
     *(*BATTLE_MAPS, "field", "pillars", "gates", "crossroads"),
     *("outposts", "three-hills", "bridges", "nero-2011"),
@@ -15,11 +15,11 @@ MAPS = (
 
 EASY_TEAM = "rookies"
 HARD_TEAMS = {"rifle": "rifles", "long-gun": "long-guns", "bat": "bats"}
-"""The strongest with each kit."""
+"""The strongest built-in team for each kit."""
 
 
 class OpponentLabel(NamedTuple):
-    """How a menu presents an opponent."""
+    """The text that a menu shows for an opponent: a tag such as "Easy", and a description."""
 
     rank: str
     about: str
@@ -53,13 +53,16 @@ PACKS = {
     ),
     "hyenas": OpponentLabel("Hardest pack", "They close in from all sides. No escape is known."),
 }
-"""For Fight or Flight."""
+"""The built-in teams for Fight or Flight, which are called packs."""
 
 PACK_LADDERS = {
     "fight": ("cubs", "jackals", "dingoes", "hyenas"),
     "flight": ("cubs", "wolves", "jackals", "dingoes"),
 }
-"""By task, those who can be beaten, easiest first. In Fight, wolves scatter before they fall."""
+"""For each task, the packs that a player can beat, easiest first.
+
+Fight leaves out the wolves, because they scatter before they can be knocked down.
+"""
 
 DUELLISTS = {
     "brawler": (
@@ -94,7 +97,7 @@ DUELLISTS = {
         OpponentLabel("Practice", "A tiny brain that never learned to fight."),
     ),
 }
-"""The duel's opponents by their names on the command line, each with its name in the window."""
+"""The duel's opponents, keyed by command-line name. Each has its name in the window and a label."""
 
 DUEL_LADDER = tuple(key for key in DUELLISTS if key != "annbot")
-"""In order of how many of a person's habits they beat."""
+"""The duel's opponents from easiest to hardest, by how many typical player habits they beat."""

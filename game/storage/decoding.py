@@ -1,4 +1,4 @@
-"""From TOML or parsed JSON to typed records, with messages that name the place and the cause."""
+"""Converts TOML or parsed JSON to typed records, with errors that name the place and the cause."""
 
 import contextlib
 import re
@@ -34,13 +34,16 @@ _TYPING_HINTS = {
     r"=\s*[-+]?\d*,\d": "write decimals with a point, as in 0.4, not with a comma",
     r"[\u2212\u2013\u2014][\d.]": "use a plain hyphen for minus",
 }
-_TRUTH = re.compile(r"(?i)(?<==)\s*(true|false)\b")  # TOML has them only in lower case
+_BOOLEAN = re.compile(r"(?i)(?<==)\s*(true|false)\b")  # TOML allows only lower case
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 @contextlib.contextmanager
 def reading(place: object) -> Iterator[None]:
-    """Turn any complaint about the data into an `InputError` that starts with `place`. Nests."""
+    """Turn any error about bad data in this block into an `InputError` that starts with `place`.
+
+    Blocks may be nested, which gives messages such as "team.json: genome 3: links: ...".
+    """
     try:
         yield
     except msgspec.ValidationError as error:
@@ -53,29 +56,39 @@ def reading(place: object) -> Iterator[None]:
 
 @contextlib.contextmanager
 def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
-    """Yield a TOML file's table, with its keys `folded`, while `reading` the file."""
+    """Yield a TOML file's table, with its top-level keys normalised by `folded`.
+
+    Any error about bad data in the block becomes an `InputError` that names the file.
+    """
     text = read_text(path, MEGABYTE)
     with reading(path):
         yield folded_keys(_parse(text))
 
 
 def convert(data: Any, kind: type[T]) -> T:
-    """`data` as a `kind`. Keys and kinds may be in any letter case; unknown ones are refused."""
+    """Convert parsed data to the type `kind`.
+
+    Keys and enum values may be in any letter case. Unknown ones raise `ValueError`.
+    """
     return msgspec.convert(_tidied(data, _type_info(kind), ""), kind)
 
 
 def folded(word: str) -> str:
-    """`word` in lower case, with underscores for its hyphens and spaces."""
+    """Return `word` stripped and in lower case, with underscores for its hyphens and spaces."""
     return word.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def typing_hint(line: str) -> str:
-    """A clause about a common slip in a line that did not parse, or else nothing."""
+    """Return "; " and some advice if `line` shows a common typing mistake, or else ""."""
     return next((f"; {hint}" for slip, hint in _TYPING_HINTS.items() if re.search(slip, line)), "")
 
 
 def folded_keys(table: dict[str, Any], place: str = "") -> dict[str, Any]:
-    """`table` with `folded` keys. Lists of tables that differ only in spelling are joined."""
+    """Return a copy of `table` whose keys are normalised by `folded`.
+
+    If two keys become equal and both hold lists of tables, the lists are joined. Any other clash
+    raises `ValueError`, with a message that starts with `place`.
+    """
     result: dict[str, Any] = {}
     for key, value in table.items():
         earlier = result.get(folded(key))
@@ -92,6 +105,10 @@ def _is_list_of_tables(value: Any) -> bool:
 
 
 def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
+    """Return `value` with its keys and enum values spelt as `kind` expects, at any depth.
+
+    `path` says where the value is in the file, for error messages.
+    """
     place = f"{path}: " if path else ""
     match kind, value:
         case inspect.UnionType(), dict():
@@ -108,7 +125,8 @@ def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
             return folded_keys(value, place)
         case inspect.VarTupleType(), list():
             return [_tidied(item, kind.item_type, f"{path} {i}") for i, item in enumerate(value, 1)]
-        case inspect.VarTupleType(), dict() | str():  # [flag] for [[flag]], or one name for a list
+        case inspect.VarTupleType(), dict() | str():
+            # Accept [flag] in place of [[flag]], and a single name in place of a list of names.
             return _tidied([value], kind, path)
         case inspect.EnumType(), str():
             names = [member.value for member in kind.cls]
@@ -119,7 +137,10 @@ def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
 
 
 def _reworded(message: str) -> str:
-    """msgspec's "Expected `float` - at `$.wall[1].from`" as "wall 2, from: expected a number"."""
+    """Rewrite a msgspec error message in a player's words.
+
+    For example, "Expected `float` - at `$.wall[1].from`" becomes "wall 2, from: expected a number".
+    """
     cause, _, path = message.partition(" - at `$")
     for theirs, ours in _PLAIN_WORDS.items():
         cause = cause.replace(theirs, ours)
@@ -130,6 +151,7 @@ def _reworded(message: str) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
+    """Parse TOML, accepting `true` and `false` in any letter case."""
     # Web pages and word processors indent with no-break spaces, which TOML forbids.
     text = re.sub(r"(?m)^[^\n\"'#]+", lambda code: code[0].replace("\xa0", " "), text)
     while True:
@@ -139,7 +161,7 @@ def _parse(text: str) -> dict[str, Any]:
             where, lines = re.search(r"line (\d+)", str(error)), text.split("\n")
             number = int(where[1]) - 1 if where else len(lines) - 1
             line, cause = lines[number], f"not valid TOML: {error}"
-        lines[number] = _TRUTH.sub(lambda word: word[0].lower(), line)
+        lines[number] = _BOOLEAN.sub(lambda word: word[0].lower(), line)
         if lines[number] == line:
             quoted = f": {line.strip()[:80]!r}" if line.strip() else ""
             raise ValueError(f"{cause}{quoted}{typing_hint(line)}")

@@ -1,4 +1,4 @@
-"""What the game's JSON files share: a format, a kind and a limit on their size."""
+"""What all the game's JSON files share: a format version, a kind and a size limit."""
 
 import contextlib
 import inspect
@@ -21,14 +21,14 @@ T = TypeVar("T")
 
 
 class Document(FileRecord, frozen=True):
-    """The keys that every such file starts with."""
+    """The keys that every JSON file starts with: its format version and its kind."""
 
     format: int
     kind: str
 
 
 class _Envelope(msgspec.Struct):
-    """Those keys alone, read leniently so that a wrong one can be explained."""
+    """A `Document`'s two keys, read with any type so that a wrong value can be explained."""
 
     format: Any = None
     kind: Any = None
@@ -38,14 +38,21 @@ class _Envelope(msgspec.Struct):
 def reading_document(
     path: Path, record: type[T], form: Format, limit: int = MAX_BYTES
 ) -> Iterator[T]:
-    """Yield a JSON file of any released version as today's `record`, while `reading` it."""
+    """Yield a JSON file as a `record`, after upgrading it to the current format version.
+
+    `limit` is the largest size allowed, in bytes. Any error about bad data, in the file or in the
+    block, becomes an `InputError` that names the file.
+    """
     data = read_text(path, limit).encode()
     with reading(path):
         yield decode_document(data, record, form)
 
 
 def decode_document(data: bytes, record: type[T], form: Format) -> T:
-    """Return JSON of any released version as today's `record`. Raises `ValueError` if it is not."""
+    """Return JSON as a `record`, after upgrading it to the current format version.
+
+    Raises `ValueError` if the data is not a valid file of the format `form`.
+    """
     if not re.match(rb"\s*\{", data):
         raise ValueError(f"not a Drillyard {form.noun}, which is a JSON object")
     try:
@@ -68,7 +75,10 @@ def decode_document(data: bytes, record: type[T], form: Format) -> T:
 
 
 def write_document(document: Document, path: Path, remedy: str = "") -> None:
-    """Write `document`, or refuse and suggest `remedy` if it would be too large to open again."""
+    """Write `document` as JSON.
+
+    If the file would be too large to open again, raise an `InputError` that suggests `remedy`.
+    """
     data = msgspec.json.encode(document) + b"\n"
     if len(data) > MAX_BYTES:
         limit = f"{MAX_BYTES // MEGABYTE} MB"
@@ -77,7 +87,7 @@ def write_document(document: Document, path: Path, remedy: str = "") -> None:
 
 
 def copy_as(record: type[T], source: object, /, **given: Any) -> T:
-    """A `record` with the `given` fields, and any other that `source` has under the same name."""
+    """Build a `record` from the `given` fields, copying the others by name from `source`."""
     shared = (name for name in inspect.signature(record).parameters if hasattr(source, name))
     return record(**{name: getattr(source, name) for name in shared} | given)
 

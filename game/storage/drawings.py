@@ -1,4 +1,4 @@
-"""A network as an SVG file."""
+"""Draws a genome's network as an SVG file."""
 
 import textwrap
 from pathlib import Path
@@ -11,22 +11,22 @@ from game.storage.files import write_file
 
 _WIDTH, _LEFT, _RIGHT, _MARGIN = 760, 190, 660, 24
 _ROW, _MOST_ROWS, _FEWEST_ROWS = 22, 60, 5
-_LINE = 96  # letters
+_CAPTION_WIDTH = 96  # characters in a line of the caption
 _EXCITES, _INHIBITS, _INK = "#1e6ad6", "#d9730d", "#1c2028"
-_KEY = "Solid blue links excite, and dashed orange ones inhibit. Thicker is stronger."
+_LEGEND = "Solid blue links excite, and dashed orange ones inhibit. Thicker is stronger."
 
 
 def save_drawing(genome: Genome, title: str, caption: str, path: Path) -> None:
     """Write a picture of a network, under a title and a caption."""
-    shares, inputs, outputs, links = diagram(genome, genome.senses, _MOST_ROWS)
-    lines = textwrap.wrap(caption, _LINE)
+    unit_places, inputs, outputs, links = diagram(genome, genome.senses, _MOST_ROWS)
+    lines = textwrap.wrap(caption, _CAPTION_WIDTH)
     top = 2 * _MARGIN + _ROW * (len(lines) + 1)
-    tall = _ROW * max(len(inputs), len(outputs), _FEWEST_ROWS)
+    network_height = _ROW * max(len(inputs), len(outputs), _FEWEST_ROWS)
     places = {
-        node: (round(_LEFT + x * (_RIGHT - _LEFT), 1), round(top + y * tall, 1))
-        for node, (x, y) in shares.items()
+        node: (round(_LEFT + x * (_RIGHT - _LEFT), 1), round(top + y * network_height, 1))
+        for node, (x, y) in unit_places.items()
     }
-    height = top + tall + 2 * _MARGIN
+    height = top + network_height + 2 * _MARGIN
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {_WIDTH} {height}")
     svg.attrib |= {"font-family": "sans-serif", "font-size": "14", "fill": _INK}
 
@@ -56,5 +56,5 @@ def save_drawing(genome: Genome, title: str, caption: str, path: Path) -> None:
             add("text", inputs[node], x=x - 12, y=y + 5, text_anchor="end")
         elif node in outputs:
             add("text", outputs[node], x=x + 12, y=y + 5, font_weight="bold")
-    add("text", _KEY, x=_MARGIN, y=height - 16, font_size=12)
+    add("text", _LEGEND, x=_MARGIN, y=height - 16, font_size=12)
     write_file(path, tostring(svg, "unicode") + "\n")

@@ -1,4 +1,4 @@
-"""Opens a team from whatever kind of file it is in."""
+"""Opens teams from Drillyard or OpenNERO files, and finds the enemy teams that a level names."""
 
 import contextlib
 import re
@@ -30,7 +30,10 @@ def open_any_team(path: Path) -> ImportedTeam:
 
 
 def rival_files(level: Level, path: Path) -> dict[str, Path]:
-    """The enemy teams' files for the level at `path`. One beside it comes before a team's name."""
+    """Return the file of each enemy team that the level at `path` names, keyed by that name.
+
+    A file beside the level is preferred to a built-in or saved team of the same name.
+    """
     found = {}
     for number, enemy in enumerate(level.enemy, 1):
         if enemy.team is not None and enemy.team != SELF_PLAY:
@@ -42,14 +45,18 @@ def rival_files(level: Level, path: Path) -> dict[str, Path]:
 
 
 def load_rivals(level: Level, path: Path) -> Rivals:
-    """The soldiers in the `rival_files`."""
+    """Return the soldiers of each enemy team that the level at `path` names, keyed by that name."""
     found = rival_files(level, path)
     with reading(f"{path}: an enemy's team"):
         return {name: open_any_team(file).team.soldiers for name, file in found.items()}
 
 
 def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
-    """The level to save at `path`. A team that its name would not find is written beside it."""
+    """Make sure that a level will find its enemy teams once it is saved at `path`.
+
+    If a team's name would not lead to the same soldiers from there, the team is written to a file
+    beside `path`. Returns the level, changed to name those files.
+    """
     copies = {}
     for name in sorted(rivals.keys() & set(level.teams)):
         with contextlib.suppress(InputError):
@@ -65,6 +72,7 @@ def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
 
 
 def _file_of(team: str, level_path: Path) -> Path:
+    """Return a team's file. One beside the level, in any letter case, comes before any other."""
     beside = level_path.parent / team
     alike = files_by_name(beside.parent, beside.suffix.lower()).get(beside.stem.lower())
     return beside if is_file(beside) else alike if alike and beside.suffix else find_team(team)

@@ -1,4 +1,4 @@
-"""The duel's fighters: their files, and their names."""
+"""Saving and loading the duel's fighters, and finding fighters and bots by name."""
 
 from functools import cache
 from pathlib import Path
@@ -29,22 +29,22 @@ class _Fighter(Document, frozen=True, kw_only=True):
 
 
 def fighters_folder() -> Path:
-    """Where the window saves fighters."""
+    """Return the folder in which the window saves fighters."""
     return home() / "fighters"
 
 
 def built_in_fighters() -> dict[str, Path]:
-    """The networks that come with the game, by name."""
+    """Return the files of the fighters that come with the game, by name."""
     return files_by_name(bundled("assets") / "fighters", ".json")
 
 
 def saved_fighters() -> dict[str, Path]:
-    """The fighters that the player has saved, by their files' names in lower case."""
+    """Return the files of the player's saved fighters, by file name in lower case."""
     return files_by_name(fighters_folder(), ".json")
 
 
 def new_fighter_path(name: str) -> Path:
-    """An unused path for a saved fighter, which no bot's or built-in network's name would hide."""
+    """Return an unused path for a fighter, avoiding the names of bots and built-in fighters."""
     return free_path(fighters_folder(), name, ".json", [*BOTS, *built_in_fighters()])
 
 
@@ -64,7 +64,7 @@ def save_fighter(fighter: FighterPopulation, path: Path) -> None:
 
 
 def load_fighter(path: Path) -> FighterPopulation:
-    """The fighter in the file at `path`. Raises `InputError` if it cannot be used."""
+    """Return the fighter in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Fighter, FIGHTER_FORMAT) as document:
         genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
@@ -73,12 +73,15 @@ def load_fighter(path: Path) -> FighterPopulation:
 
 
 def unknown_senses(fighter: FighterPopulation) -> list[str]:
-    """The fighter's senses that this release cannot supply, and which so read 0."""
+    """Return the fighter's senses that this version of the game lacks. They always read 0."""
     return sorted(set(fighter.genomes[0].senses) - set(contenders.SENSES))
 
 
 def find_fighter(name: str) -> Path:
-    """The file that a path, or the name of a built-in or saved network, stands for."""
+    """Return a fighter's file, given its path or the name of a built-in or saved fighter.
+
+    Raises `InputError` if there is no such fighter, or if the name is a bot's.
+    """
     if is_file(Path(name)):
         return Path(name)
     if find_bot(name):
@@ -87,7 +90,11 @@ def find_fighter(name: str) -> Path:
 
 
 def find_bot(name: str) -> Contender | None:
-    """The bot of that name, if it is one. `mcts:50` and `loop:lunge,guard` are too."""
+    """Return the bot of that name, or None if no bot has the name or a file has it.
+
+    A name may carry an argument: `mcts:50` searches for 50 iterations, and `loop:lunge,guard`
+    repeats those moves. A bad argument raises `InputError`.
+    """
     kind, colon, count = name.lower().partition(":")
     if (kind not in BOTS and kind + colon != "loop:") or is_file(Path(name)):
         return None
@@ -102,7 +109,7 @@ def find_bot(name: str) -> Contender | None:
 
 @cache
 def contender_named(name: str) -> Contender:
-    """A bot, or a built-in fighter."""
+    """Return the built-in fighter of that name, or else the bot of that name."""
     files = built_in_fighters()
     bot = None if name in files else find_bot(name)
     return bot or load_fighter(files[name]).contender

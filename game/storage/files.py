@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing so that a failure loses nothing."""
+"""Reading text files in any common encoding, and writing files so that a failure loses nothing."""
 
 import codecs
 import contextlib
@@ -28,7 +28,10 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def read_text(path: Path, limit: int) -> str:
-    """The text of a plain or gzipped file of at most `limit` bytes, with LF line ends."""
+    """Return the text of a plain or gzipped file, with LF line ends.
+
+    Raises `InputError` if the file is unreadable, empty, not text, or larger than `limit` bytes.
+    """
     with _cannot_be("read", path, OSError, ValueError), path.open("rb") as file:
         data = file.read(limit + 1)
     if data.startswith(b"\x1f\x8b") and len(data) <= limit:
@@ -38,7 +41,7 @@ def read_text(path: Path, limit: int) -> str:
             raise InputError(f"{path}: the gzip data is damaged ({error})") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
-    era = chardet.EncodingEra.MODERN_WEB  # what editors write today, on any system
+    era = chardet.EncodingEra.MODERN_WEB  # the encodings that current editors write, on any system
     guess = chardet.detect(data, encoding_era=era, max_bytes=limit, prefer_superset=True)
     text = data.decode(guess["encoding"], "replace").lstrip("\ufeff") if guess["encoding"] else "\0"
     if "\0" in text:
@@ -49,7 +52,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse now, before the work is done, a path that cannot be written. Changes nothing."""
+    """Raise `InputError` if `path` cannot be written. This only checks, and changes nothing."""
     with _cannot_be("written", path, OSError, ValueError):
         if path.is_dir():
             raise IsADirectoryError("it is a folder")
@@ -67,7 +70,7 @@ def check_writable(path: Path) -> None:
 
 
 def check_windows_name(path: PureWindowsPath) -> None:
-    """Raise `ValueError` for a path that Windows refuses, or takes for something else."""
+    """Raise `ValueError` for a path that Windows refuses, or would not treat as a plain file."""
     for part in path.parts[bool(path.anchor) :]:
         if letter := re.search(r'[<>:"|?*\x00-\x1f]', part):
             raise ValueError(f"a name cannot have {letter[0]!r} in it on this system")
@@ -83,20 +86,23 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 file that replaces `path` when the block ends well, and vanishes otherwise."""
+    """Yield a UTF-8 text file that replaces `path` only if the block ends without an error."""
     with writing_bytes(path) as file:
         yield cast(TextIO, codecs.getwriter("utf-8")(file))
 
 
 @contextlib.contextmanager
 def writing_bytes(path: Path) -> Iterator[BinaryIO]:
-    """A binary file that replaces `path` when the block ends well, and vanishes otherwise."""
+    """Yield a binary file that replaces `path` only if the block ends without an error.
+
+    A pipe or a device is written to directly. Raises `InputError` if the writing fails.
+    """
     with _cannot_be("written", path, OSError):
         if is_device(path):
             with path.open("wb") as file:
                 yield file
             return
-        target = path.resolve()  # write through a link, not over it
+        target = path.resolve()  # replace the file that a symbolic link points to, not the link
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = _temporary_in(target.parent)
         try:
@@ -113,20 +119,21 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 def is_file(path: Path) -> bool:
-    """Whether something other than a folder is there. False too for an impossible name."""
-    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (Path's raise)
+    """Return whether `path` exists and is not a folder. An invalid name gives False."""
+    # Path's own methods can raise an error for an invalid name.
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
 
 
 def identity(path: Path) -> object:
-    """Something that is equal for all the names of one file, whether or not it exists yet."""
+    """Return a key that is equal for all paths to the same file, whether or not it exists yet."""
     with contextlib.suppress(OSError, ValueError):
-        if (status := path.stat()).st_ino:  # some network drives number no file
+        if (status := path.stat()).st_ino:  # some network drives give every file inode 0
             return status.st_dev, status.st_ino
     return os.path.normcase(os.path.realpath(path))
 
 
 def stamp(path: Path | None) -> tuple[int, int] | None:
-    """Something that differs once the file has been rewritten. None if there is no file."""
+    """Return a value that changes whenever the file is rewritten, or None if there is no file."""
     try:
         status = path.stat() if path else None
     except OSError:
@@ -135,14 +142,18 @@ def stamp(path: Path | None) -> tuple[int, int] | None:
 
 
 def file_stem(name: str) -> str:
-    """A name reduced to what every file system accepts."""
+    """Return `name` reduced to a file name, without a suffix, that every file system accepts."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:48].strip("-") or "team"
     return f"{stem}-team" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
 
 def free_path(folder: Path, name: str, suffix: str, built_in: Collection[str] = ()) -> Path:
-    """An unused path in `folder`, named after `name`, that no `built_in` name would hide."""
+    """Return an unused path in `folder`, named after `name`.
+
+    A name that is among the `built_in` names gets the prefix "my", since a look-up by name would
+    otherwise find the built-in file first.
+    """
     name = f"my {name}" if file_stem(name) in built_in else name
     numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     paths = (folder / f"{file_stem(name)}{number}{suffix}" for number in numbers)
@@ -163,7 +174,7 @@ def copy(path: Path, target: Path) -> None:
 
 
 def is_device(path: Path) -> bool:
-    """Whether it is a pipe or a device, such as /dev/null, which must not be replaced."""
+    """Return whether `path` is a pipe or a device (like /dev/null), which must not be replaced."""
     return path.is_char_device() or path.is_fifo()
 
 

@@ -1,4 +1,4 @@
-"""The genomes of a file, held to its limits."""
+"""Encoding and decoding lists of genomes as JSON, with limits on their size."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -16,7 +16,7 @@ _Name = Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
 
 
 class _Genome(FileRecord, frozen=True):
-    """Its lists stay unparsed until they are known to be within the limits."""
+    """A stored genome, whose lists stay unparsed until they are known to be within the limits."""
 
     activation: Activation
     senses: msgspec.Raw
@@ -25,12 +25,12 @@ class _Genome(FileRecord, frozen=True):
 
 
 def encode_genomes(genomes: Sequence[Genome]) -> msgspec.Raw:
-    """`genomes` as a JSON list, with one on each line."""
+    """Return `genomes` as a JSON list, with one genome on each line."""
     return msgspec.Raw(b"[\n" + b",\n".join(map(_encode, genomes)) + b"\n]")
 
 
 def decode_genomes(raw: msgspec.Raw) -> tuple[Genome, ...]:
-    """The genomes of a JSON list."""
+    """Return the genomes in a JSON list. Raises `ValueError` or `InputError` for bad data."""
     genomes = []
     for number, entry in enumerate(split_genomes(raw), 1):
         with reading(f"genome {number}"):
@@ -39,9 +39,10 @@ def decode_genomes(raw: msgspec.Raw) -> tuple[Genome, ...]:
 
 
 def split_genomes(raw: msgspec.Raw) -> list[_Genome]:
-    """The genomes of a JSON list, still unparsed. Raises `ValueError` if one is past a limit.
+    """Split a JSON list into genomes whose genes are still unparsed, and check the size limits.
 
-    It counts punctuation, which is far quicker than parsing millions of entries.
+    Sizes are found by counting punctuation, which is far quicker than parsing millions of entries.
+    Raises `ValueError` or `InputError` if the list is empty or a limit is exceeded.
     """
     check_count(bytes(raw).count(b'"activation"'), MAX_SOLDIERS, "genomes")
     with reading("genomes"):
@@ -58,13 +59,13 @@ def split_genomes(raw: msgspec.Raw) -> list[_Genome]:
 
 
 def check_count(count: int, limit: int, what: str) -> None:
-    """Refuse more of something than its limit."""
+    """Raise `ValueError` if `count` is over `limit`. `what` is a plural noun for the message."""
     if count > limit:
         raise ValueError(f"{count:,} {what} are more than the limit of {limit:,}")
 
 
 def _encode(genome: Genome) -> bytes:
-    """Without the list of actions, which a team's format has no place for."""
+    """Return a genome as JSON, without its list of actions, which team files do not store."""
     return msgspec.json.encode(msgspec.structs.replace(record_of(genome), actions=None))
 
 

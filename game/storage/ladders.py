@@ -1,4 +1,4 @@
-"""The ladders of opponents that a person climbs, and their best win against each."""
+"""Ladders, which are lists of ever harder opponents, and the player's best win against each."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ RUNGS = {
     "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},
     **{task: {key: key.capitalize() for key in packs} for task, packs in PACK_LADDERS.items()},
 }
-"""For each ladder, its opponents from the easiest up, with their names in the window."""
+"""For each ladder, a map from each opponent's key to its name in the window, easiest first."""
 
 
 class _Ladders(Document, frozen=True):
@@ -20,18 +20,18 @@ class _Ladders(Document, frozen=True):
 
 
 def ladders_path() -> Path:
-    """The file that holds the wins."""
+    """Return the path of the file that holds the player's best wins."""
     return home() / "ladders.json"
 
 
 def best_wins(ladder: str) -> dict[str, int]:
-    """The best score against each opponent that has been beaten."""
+    """Return the player's best score against each opponent on `ladder` that they have beaten."""
     return _load().get(ladder, {})
 
 
 def record_win(ladder: str, opponent: str, score: int) -> bool:
-    """Keep a win, unless there has been a better one. Returns whether it is the best."""
-    best = _load()  # afresh, as another copy of the game may have added to it
+    """Save a win if it is the best so far against that opponent, and return whether it is."""
+    best = _load()  # read the file again, since another copy of the game may have added to it
     if better := score > best.setdefault(ladder, {}).get(opponent, score - 1):
         best[ladder][opponent] = score
         write_document(_Ladders(LADDERS_FORMAT.version, LADDERS_FORMAT.kind, best), ladders_path())

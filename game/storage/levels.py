@@ -1,4 +1,4 @@
-"""Level files: TOML that a player can type."""
+"""Finding, loading and saving level files, which are TOML that a player can write by hand."""
 
 from pathlib import Path
 from typing import Any, cast
@@ -27,44 +27,47 @@ _ONLY_IN_ARENAS = {"rules", "lifetime", "goal", "spawn", "flag", "point", "enemy
 
 
 def built_in_levels() -> dict[str, Path]:
-    """The levels that come with the game, by name."""
+    """Return the files of the levels that come with the game, by name."""
     return files_by_name(bundled("levels"), ".toml")
 
 
 def built_in_level(name: str) -> Level:
-    """A built-in level, even if a file of that name is at hand."""
+    """Load a built-in level, ignoring any other file that has the same name."""
     return load_level(built_in_levels()[name])
 
 
 def built_in_arena(name: str) -> ArenaLevel:
-    """A built-in drill or map, for code that needs its pieces."""
+    """Load a built-in drill or map as an `ArenaLevel`, for code that needs its walls or flags."""
     return cast(ArenaLevel, built_in_level(name))
 
 
 def levels_folder() -> Path:
-    """The folder for the player's own levels."""
+    """Return the folder for the player's own levels."""
     return home() / "levels"
 
 
 def own_levels() -> list[Path]:
-    """The player's own level files."""
+    """Return the player's own level files."""
     return files_in(levels_folder(), ".toml")
 
 
 def new_level_path(name: str) -> Path:
-    """An unused path for a player's level, which no built-in level's name would hide."""
+    """Return an unused path for a player's level, avoiding the names of the built-in levels."""
     return free_path(levels_folder(), name, ".toml", built_in_levels())
 
 
 def find_level(name: str) -> Path:
-    """The file that a path, or the name of a built-in or the player's own level, stands for."""
+    """Return a level's file, given its path or the name of a built-in or player's level.
+
+    Raises `InputError` if there is no such level.
+    """
     if is_file(Path(name)):
         return Path(name)
     return file_named("level", name, files_by_name(levels_folder(), ".toml"), built_in_levels())
 
 
 def load_level(name: str | Path) -> Level:
-    """Read the squad's level at a path, or the one that `find_level` finds."""
+    """Load a level by path or by name. Raises `InputError` for a bad file or a duel level."""
     path = name if isinstance(name, Path) else find_level(name)
     level = load_any_level(path)
     with reading(path):
@@ -74,7 +77,7 @@ def load_level(name: str | Path) -> Level:
 def load_any_level(path: Path) -> Level | DuelLevel:
     """Read a level of any scenario, the duel included."""
     with reading_toml(path) as data:
-        data.pop("mission", None)  # the campaign reads that
+        data.pop("mission", None)  # `storage.campaign` reads this table
         level = _decode({"name": printable(path.stem), **data})
     if not isinstance(level, ArenaLevel):
         return level
@@ -86,7 +89,7 @@ def load_any_level(path: Path) -> Level | DuelLevel:
 
 
 def level_from(data: dict[str, Any]) -> Level:
-    """The squad's level that a parsed table describes."""
+    """Return the level that a parsed table describes. A duel level raises `ValueError`."""
     return _for_squads(_decode(data))
 
 
@@ -99,12 +102,12 @@ def _for_squads(level: Level | DuelLevel) -> Level:
 
 
 def level_table(level: Level) -> dict[str, Any]:
-    """Return the table that a file holds for a level, which `level_from` reads."""
+    """Return a level as the table that a file stores. `level_from` does the reverse."""
     return {"format": LEVEL_FORMAT.version, **msgspec.to_builtins(level)}
 
 
 def upgrade_level(data: dict[str, Any]) -> None:
-    """Bring a level's table of any released version, in place, to today's version and spelling."""
+    """Upgrade a level's table in place to the current version, and normalise its spelling."""
     tidy = folded_keys(data)
     for key in ("scenario", "rules"):
         if isinstance(tidy.get(key), str):
@@ -136,13 +139,13 @@ def _decode(data: dict[str, Any]) -> Level | DuelLevel:
 
 
 def _names(value: object) -> list[object]:
-    """A list of names in any letter case, or one alone."""
+    """Return a list of names normalised by `folded`, given either a list or a single name."""
     names = value if isinstance(value, list) else [value]
     return [folded(name) if isinstance(name, str) else name for name in names]
 
 
 def save_level(level: ArenaLevel, path: Path) -> None:
-    """Write a level as a person would: a table for each piece, and each point on one line."""
+    """Write a level as a person would: a table for each object, and each point on one line."""
     data = {"format": LEVEL_FORMAT.version, "name": level.name, "size": level.size} | level_table(
         level
     )
@@ -150,13 +153,13 @@ def save_level(level: ArenaLevel, path: Path) -> None:
         data["rules"] = level.rules
     if type(level) is DrillLevel:
         del data["scenario"]
-    write_file(path, tomlkit.dumps(_as_typed(data)))
+    write_file(path, tomlkit.dumps(_without_decimal_zeros(data)))
 
 
-def _as_typed(value: Any) -> Any:
-    """`value` with 400 in place of 400.0, at any depth."""
+def _without_decimal_zeros(value: Any) -> Any:
+    """Return `value` with whole floats turned into integers (400 for 400.0), at any depth."""
     if isinstance(value, dict):
-        return {key: _as_typed(each) for key, each in value.items()}
+        return {key: _without_decimal_zeros(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_as_typed, value))
+        return list(map(_without_decimal_zeros, value))
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,4 +1,7 @@
-"""The player's saved teams, known by name. A name is only text: it never becomes a path."""
+"""The player's saved teams, the built-in teams and the trash folder.
+
+A team's name is stored inside its file, and is never used as a path.
+"""
 
 import contextlib
 import itertools
@@ -16,7 +19,7 @@ from game.training.team import Team
 
 
 class TeamListing(NamedTuple):
-    """A file in a list of teams: its `summary`, or the `problem` that keeps it from opening."""
+    """A file in a list of teams, with its `summary` or the `problem` that stops it opening."""
 
     path: Path
     saved_at: float
@@ -25,12 +28,12 @@ class TeamListing(NamedTuple):
 
 
 def teams_folder() -> Path:
-    """Where teams are saved."""
+    """Return the folder in which teams are saved."""
     return home() / "teams"
 
 
 def list_teams(paths: list[Path]) -> list[TeamListing]:
-    """A listing for each of the team files at `paths`, newest first."""
+    """Return a listing for each of the team files at `paths`, newest first."""
     found = []
     for path in paths:
         try:
@@ -45,23 +48,23 @@ def list_teams(paths: list[Path]) -> list[TeamListing]:
 
 
 def saved_teams() -> list[TeamListing]:
-    """Every file in the teams folder, newest first."""
+    """Return a listing for each file in the teams folder, newest first."""
     return list_teams(files_in(teams_folder(), ".json"))
 
 
 def saved_as(name: str) -> Path | None:
-    """The file of the saved team with this name, in any letter case."""
+    """Return the file of the saved team with this name, in any letter case, or None."""
     return _by_name().get(name.casefold())
 
 
 def free_name(name: str) -> str:
-    """`name`, with a number after it if a saved team has it already."""
+    """Return `name`, with a number after it if a saved team already has that name."""
     taken, numbered = _by_name(), (f"{name} {number}" for number in itertools.count(2))
     return next(each for each in itertools.chain([name], numbered) if each.casefold() not in taken)
 
 
 def free_path(name: str) -> Path:
-    """A file in the teams folder for a new team with this name."""
+    """Return an unused path in the teams folder for a new team with this name."""
     return files.free_path(teams_folder(), name, ".json")
 
 
@@ -73,29 +76,32 @@ def add(team: Team) -> tuple[str, Path]:
 
 
 def built_in_teams() -> dict[str, Path]:
-    """The teams that come with the game, by name."""
+    """Return the files of the teams that come with the game, by name."""
     return files_by_name(bundled("assets") / "teams", ".json")
 
 
 def built_in_team(name: str) -> Team:
-    """Load a team that comes with the game, even if a file of that name is at hand."""
+    """Load a team that comes with the game, ignoring any other file that has the same name."""
     return load_team(built_in_teams()[name])
 
 
 def find_team(name: str) -> Path:
-    """The file that a path, or the name of a built-in or saved team, stands for."""
+    """Return a team's file, given its path or the name of a built-in or saved team.
+
+    Raises `InputError` if there is no such team.
+    """
     if files.is_file(Path(name)):
         return Path(name)
     return file_named("team", name, _by_name(), built_in_teams())
 
 
 def trash_folder() -> Path:
-    """Where whatever is deleted or replaced goes. The game never empties it."""
+    """Return the folder that deleted and replaced files go to. The game never empties it."""
     return home() / "trash"
 
 
 def trash_path(name: str, suffix: str = ".json") -> Path:
-    """An unused path in the trash folder."""
+    """Return an unused path in the trash folder."""
     return files.free_path(trash_folder(), name, suffix)
 
 
@@ -108,8 +114,8 @@ def discard(path: Path) -> Path:
 
 
 def keep_copy(path: Path) -> Path | None:
-    """Copy a file that is about to be replaced to the trash, and say where. None if it is new."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for an impossible name)
+    """Copy a file to the trash before it is replaced. Return the copy's path, or None if absent."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise for an invalid name)
         return None
     files.copy(path, target := trash_path(path.stem, path.suffix))
     return target

@@ -36,7 +36,7 @@ def encode_match(spec: MatchSpec) -> bytes:
 
 
 def decode_match(data: bytes) -> MatchSpec:
-    """Return the battle that `encode_match` wrote. Raises `InputError` if it cannot be fought."""
+    """Return the battle that `encode_match` wrote. Raises `InputError` if it is not valid."""
     with reading("the battle"):
         stored = msgspec.json.decode(data, type=_StoredMatch)
         with reading("level"):

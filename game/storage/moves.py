@@ -1,4 +1,4 @@
-"""The duel's move table."""
+"""Loads the table of the duel's moves."""
 
 from functools import cache
 from pathlib import Path
@@ -11,12 +11,12 @@ from game.worlds.duel.moves import MoveSet, MoveSpec
 
 
 def moves_path() -> Path:
-    """The one that comes with the game."""
+    """Return the path of the move table that comes with the game."""
     return bundled("assets") / "moves.toml"
 
 
 @cache
 def load_moves() -> MoveSet:
-    """The fighter's moves."""
+    """Return the moves that a fighter can make in the duel."""
     with reading_toml(moves_path()) as data:
         return MoveSet(msgspec.convert(data, dict[str, MoveSpec]))

@@ -1,4 +1,7 @@
-"""A nemesis on disk: one for each weapon."""
+"""Saving and loading a nemesis, the enemy squad that learns to beat the player.
+
+Each weapon has its own nemesis, in its own file.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -42,17 +45,17 @@ class _Nemesis(Document, frozen=True, kw_only=True):
 
 
 def nemesis_path(weapon: str) -> Path:
-    """The file for the player's nemesis with this weapon."""
+    """Return the path of the player's nemesis for this weapon."""
     return home() / "nemesis" / f"{weapon}.json"
 
 
 def new_nemesis(weapon: str, seed: int) -> Nemesis:
-    """A nemesis that has never met the player, made from the weapon's built-in squad."""
+    """Return a nemesis that has never met the player, made from the weapon's built-in squad."""
     return Nemesis.born(weapon, built_in_team(WAVE_KINDS[weapon].first_squad), seed)
 
 
 def own_nemesis(weapon: str) -> Nemesis | None:
-    """The player's saved nemesis for this weapon, or None if there is none."""
+    """Return the player's saved nemesis for this weapon, or None if there is none."""
     return load_nemesis(path) if is_file(path := nemesis_path(weapon)) else None
 
 
@@ -72,7 +75,7 @@ def save_nemesis(nemesis: Nemesis) -> None:
 
 
 def load_nemesis(path: Path) -> Nemesis:
-    """The nemesis in the file at `path`. Raises `InputError` if it cannot be used."""
+    """Return the nemesis in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Nemesis, NEMESIS_FORMAT) as document:
         check_choice("weapon", document.weapon, WAVE_KINDS)
         for upgrade in document.upgrades:

@@ -25,21 +25,25 @@ from game.worlds.arena.rules import DRILL, MAX_SOLDIERS
 from game.worlds.geometry import ACTIONS
 
 _HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
-_INPUTS = 19  # the last is the bias
-_KINDS = {2: (2011, 0.3), 4: (2014, 1.0)}  # by outputs: the year of its senses, and its bias
+_INPUTS = 19  # the last input is the bias
+# By a genome's number of outputs: the year of the OpenNERO senses it uses, and its bias input.
+_KINDS = {2: (2011, 0.3), 4: (2014, 1.0)}
 # Real files run "genomeend 80genomestart 6550" together on one line.
 _START = re.compile(r"genomestart\b", re.IGNORECASE)
 
 
 class ImportedTeam(NamedTuple):
-    """A team, and a sentence for each thing that was left out of it."""
+    """A team, and a note on each part of its file that had to be skipped."""
 
     team: Team
     skipped: list[str]
 
 
 def import_team(path: Path) -> ImportedTeam:
-    """Read a team. A damaged genome is skipped and named; only a file with none is refused."""
+    """Read an OpenNERO team, skipping any damaged genome and noting it in the result.
+
+    Raises `InputError` if no genome can be read, or if the file exceeds a size limit.
+    """
     text = read_text(path, MAX_BYTES)
     skipped: list[str] = []
     with reading(path):
@@ -48,7 +52,8 @@ def import_team(path: Path) -> ImportedTeam:
         if learners := len(re.findall(r"serialization::archive.*Approximator", text)):
             skipped.append(f"{learners} Q-learning soldiers, which have no network")
         check_count(text.lower().count("genomestart"), MAX_SOLDIERS, "genomes")
-        # Node numbers mean the same within a file, but not from one file to another.
+        # A node number means the same neuron only within one file, so hidden neurons' ids also
+        # depend on this hash of the file.
         origin = int.from_bytes(
             hashlib.blake2b(" ".join(text[:9999].split()).encode(), digest_size=7).digest()
         )
@@ -82,6 +87,7 @@ class _JsonTeam(msgspec.Struct):
 
 
 def _from_json(text: str, skipped: list[str]) -> str:
+    """Return the genomes of a JSON team as text, and add notes on other agents to `skipped`."""
     try:
         agents = msgspec.json.decode(text, type=_JsonTeam).agents
     except msgspec.DecodeError as error:
@@ -96,7 +102,7 @@ def _from_json(text: str, skipped: list[str]) -> str:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """The text from each `genomestart` to the next, and the line that it starts on."""
+    """Yield the line number of each `genomestart`, and the text up to the next, in lower case."""
     before, *blocks = _START.split(text)
     line = 1 + before.count("\n")
     for block in blocks:
@@ -134,7 +140,7 @@ def _genome(block: str, first_line: int, origin: int) -> Genome:
     year, bias = _KINDS[len(outputs)]
     senses, neurons = list(channels(year)), {}
     for rank, node in enumerate(node for node in roles if node not in inputs):
-        depth = 1.0 + rank  # the order of the file decides how fast neurons wake
+        depth = 1.0 + rank  # neurons update in file order, which decides how soon each is active
         is_output = node in outputs
         if is_output:
             neurons[node] = Neuron.output(ACTIONS[outputs.index(node)], 0, depth)
@@ -157,7 +163,7 @@ def _genome(block: str, first_line: int, origin: int) -> Genome:
 
 
 def _add(links: dict[int, Link], link: Link) -> None:
-    """Two enabled links between the same nodes act as one with the sum of their weights."""
+    """Add `link` to `links`. Two enabled links between the same nodes have their weights summed."""
     twin = links.get(link.id)
     if twin is None or not twin.enabled:
         links[link.id] = link

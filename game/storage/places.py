@@ -1,4 +1,4 @@
-"""Where files live."""
+"""Finds the player's data folder, and files by name."""
 
 import hashlib
 import itertools
@@ -18,13 +18,17 @@ _log = logging.getLogger(__name__)
 
 
 def home() -> Path:
-    """The player's data folder, which may not exist yet."""
+    """Return the player's data folder, which may not exist yet. `DRILLYARD_HOME` overrides it."""
     chosen = os.environ.get("DRILLYARD_HOME") or platformdirs.user_data_dir("drillyard", False)
-    return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's raises without a home)
+    # Path.expanduser raises an error if the user has no home folder.
+    return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
-    """The visible files with that suffix, in any letter case. Empty if there is no such folder."""
+    """Return a folder's non-hidden files that have `suffix` in any letter case, sorted by name.
+
+    The list is empty if the folder is missing or cannot be read.
+    """
     try:
         paths = sorted(folder.iterdir())
     except OSError:
@@ -33,7 +37,7 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
 
 
 def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
-    """`files_in`, keyed by their names in lower case and without the suffix."""
+    """Return the result of `files_in`, keyed by file name in lower case and without the suffix."""
     return {path.stem.lower(): path for path in files_in(folder, suffix)}
 
 
@@ -42,7 +46,8 @@ def file_named(
 ) -> Path:
     """Return the built-in file of that name, or else the player's own.
 
-    Raises `InputError` if there is neither, and the message may `also` suggest other names.
+    Raises `InputError` if there is neither. Its message calls the file a `kind`, such as "team",
+    and suggests names from `built_in`, `own` and `also`.
     """
     ours, theirs = (
         files.get(name.lower()) or files.get(name.casefold()) for files in (built_in, own)
@@ -56,7 +61,7 @@ def file_named(
 
 @cache
 def fingerprint() -> str:
-    """A hash of all the code and data that a result can depend on, whatever the line ends."""
+    """Return a hash of all the code and data that a result can depend on, ignoring line ends."""
     code = Path(evolution.__file__).parent, Path(__file__).parents[1]
     paths = {path for folder in code for path in folder.rglob("*.py")}
     for name, suffix in itertools.product(("levels", "assets"), ("toml", "json")):

@@ -22,7 +22,10 @@ DEFAULT_KEYS = {
     **dict(zip(_CONTROLS, "wsadfghrty", strict=True)),
     **{f"second_{control}": key for control, key in zip(_CONTROLS, _SECOND, strict=True)},
 }
-"""Each control's key, by its place on an American keyboard. One player can use either set."""
+"""Each control's default key, named by its position on an American keyboard.
+
+There is a set of controls for each of two players. Someone playing alone can use either set.
+"""
 
 
 class Preferences(FileRecord, frozen=True):
@@ -47,17 +50,17 @@ class Preferences(FileRecord, frozen=True):
 
     @property
     def bindings(self) -> dict[str, str]:
-        """Every control's key."""
+        """The key for every control, with the player's changes applied to the defaults."""
         return DEFAULT_KEYS | {control: folded(key) for control, key in self.keys.items()}
 
 
 def preferences_path() -> Path:
-    """The player's settings file."""
+    """Return the path of the player's settings file."""
     return home() / "settings.toml"
 
 
 def load_preferences() -> Preferences:
-    """The saved settings, or the defaults if there is no file."""
+    """Return the saved settings, or the defaults if there is no file."""
     if not is_file(path := preferences_path()):
         return Preferences()
     with reading_toml(path) as data:

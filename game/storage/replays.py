@@ -1,4 +1,4 @@
-"""Replay files: a JSON object, with the frames packed in it."""
+"""Saving and loading replay files, which are JSON objects that hold compressed frames."""
 
 import time
 from pathlib import Path
@@ -31,7 +31,7 @@ _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
 class _Replay(Document, frozen=True, kw_only=True):
-    """A `Recording`. Its three arrays are in the form that `pack` gives."""
+    """A `Recording` as a file stores it. `pack` compresses `frames`, `props` and `events`."""
 
     names: tuple[str, str]
     level: dict[str, Any]
@@ -49,17 +49,17 @@ class _Replay(Document, frozen=True, kw_only=True):
 
 
 def replays_folder() -> Path:
-    """Where the window saves replays."""
+    """Return the folder in which the window saves replays."""
     return home() / "replays"
 
 
 def saved_replays() -> list[Path]:
-    """The player's saved replay files, newest first."""
+    """Return the player's saved replay files, newest first."""
     return files_in(replays_folder(), SUFFIX)[::-1]
 
 
 def new_replay_path(recording: Recording) -> Path:
-    """An unused path in the replays folder, named after the time and the two teams."""
+    """Return an unused path in the replays folder, named after the time and the two teams."""
     name = f"{time.strftime('%Y-%m-%d %H%M')} {recording.names[0][:14]} v {recording.names[1][:14]}"
     return free_path(replays_folder(), name, SUFFIX)
 
@@ -72,7 +72,7 @@ def save_replay(recording: Recording, path: Path) -> None:
 
 
 def encode_replay(recording: Recording) -> bytes:
-    """The bytes of a finished battle's replay file. Raises `InputError` if there are too many."""
+    """Return the contents of a finished battle's replay file. Raises `InputError` if too large."""
     assert recording.result is not None
     events = np.concatenate(recording.events)
     with reading(_TOO_LARGE):
@@ -98,7 +98,7 @@ def encode_replay(recording: Recording) -> bytes:
 
 
 def load_replay(path: Path) -> Recording:
-    """The recording in the file at `path`. Raises `InputError` if it cannot be used."""
+    """Return the recording in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Replay, REPLAY_FORMAT) as document:
         _check_result(document.result)
         with reading("level"):

@@ -1,4 +1,4 @@
-"""A generational run at Fight or Flight, as it stands in a team file."""
+"""The stored form of a generational training run at Fight or Flight, inside a team file."""
 
 from typing import Annotated, Any
 
@@ -21,7 +21,10 @@ Stage = Annotated[int, msgspec.Meta(ge=0, lt=len(BOT_SPEEDS))]
 
 
 class StoredRun(FileRecord, frozen=True, kw_only=True, rename=_KEYS):
-    """A `CurriculumRun`. It keeps its parents, as the team's genomes may have trained on since."""
+    """A `CurriculumRun` as a team file stores it.
+
+    It has its own copy of the parents, since the team's genomes may have been trained further.
+    """
 
     active: bool
     trainer: str
@@ -42,7 +45,7 @@ class StoredRun(FileRecord, frozen=True, kw_only=True, rename=_KEYS):
 
 
 def store_run(run: CurriculumRun, active: bool) -> StoredRun:
-    """`run` as a team file holds it. It is `active` if the team is still training by it."""
+    """Return the stored form of `run`. `active` says whether the team is still in this run."""
     return copy_as(
         StoredRun,
         run,
@@ -55,7 +58,7 @@ def store_run(run: CurriculumRun, active: bool) -> StoredRun:
 
 
 def restore_run(stored: StoredRun) -> CurriculumRun:
-    """The run that `store_run` stored. Raises `ValueError` if its parts do not agree."""
+    """Return the run that `store_run` stored. Raises `ValueError` if its parts do not agree."""
     check_choice("scenario", stored.scenario, _TASKS)
     tasks, parents = _TASKS[stored.scenario], decode_genomes(stored.parents)
     if len(stored.averages) != len(objectives_of(tasks)):

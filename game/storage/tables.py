@@ -13,7 +13,7 @@ AddRow = Callable[[Iterable[object]], object]
 
 @contextlib.contextmanager
 def writing_csv(path: Path | None, header: Sequence[str]) -> Iterator[AddRow]:
-    """A function that adds a row to the file at `path`, or does nothing if there is no path."""
+    """Yield a function that adds a row to the CSV file at `path`, or does nothing if it is None."""
     if path is None:
         yield lambda row: None
         return
@@ -31,7 +31,10 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    """Return a cell that is safe to open in a spreadsheet.
+
+    Text that starts like a formula gets a leading apostrophe, so that it is not evaluated.
+    """
     if not isinstance(cell, str):
         return cell
     return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

@@ -1,4 +1,4 @@
-"""Team files: one JSON document that holds a squad and all it needs to train on."""
+"""Team files. Each is a JSON document that holds a squad and all it needs to resume training."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -51,7 +51,7 @@ class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
 
 
 class _StoredTeam(Document, frozen=True, kw_only=True):
-    """A `Team`."""
+    """A `Team` as a file stores it."""
 
     name: str
     kit: str
@@ -77,7 +77,7 @@ class TeamSummary(NamedTuple):
     milestones: int
     ticks: int
     kits: tuple[str, ...]
-    rewards: dict[str, float]  # the sliders that it knows, as they were last set
+    rewards: dict[str, float]  # the last weights set, for the rewards that this game knows
 
 
 def save_team(team: Team, path: Path) -> None:
@@ -91,7 +91,10 @@ def encode_team(team: Team) -> msgspec.Raw:
 
 
 def decode_team(document: msgspec.Raw) -> Team:
-    """Return the team in a JSON document of any released version. Call it while `reading`."""
+    """Return the team in a JSON document of any released version.
+
+    Call this inside a `reading` block, which turns its errors into an `InputError`.
+    """
     return _restore(decode_document(bytes(document), _StoredTeam, TEAM_FORMAT))
 
 
@@ -134,7 +137,10 @@ def _store(team: Team) -> _StoredTeam:
 
 
 def load_team(path: Path) -> Team:
-    """The team in the file at `path`. Raises `InputError` if it cannot be used. Runs no code."""
+    """Return the team in the file at `path`. Raises `InputError` if it cannot be used.
+
+    Loading never runs code from the file.
+    """
     with reading_document(path, _StoredTeam, TEAM_FORMAT) as document:
         team = _restore(document)
     built_in = path.resolve().is_relative_to(bundled("assets").resolve())
@@ -210,7 +216,10 @@ def summarise(path: Path) -> TeamSummary:
 
 
 def team_warning(team: Team) -> str | None:
-    """Names whatever the team was trained with that this game lacks, if there is anything."""
+    """Return a warning that names the team's senses, rewards and rules that this game lacks.
+
+    The result is None if the game has them all.
+    """
 
     def listed(names: Sequence[str]) -> str:
         return ", ".join(names[:20]) + (f" and {len(names) - 20} more" if names[20:] else "")
@@ -242,7 +251,10 @@ def _level_tables(document: _StoredTeam) -> list[dict[str, Any]]:
 
 
 def _take_additions(level: dict[str, Any]) -> dict[str, Any]:
-    """Remove from a level's table, and return, any rewards or rules of an extended game."""
+    """Remove from a level's table any rewards or rules that this game lacks, and return them.
+
+    They come from a modified game, and are written back when the team is saved.
+    """
     if level:
         upgrade_level(level)
     additions: dict[str, Any] = {}
@@ -264,5 +276,5 @@ def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
 
 
 def _profiles(genomes: Sequence[Genome], soldiers: Sequence[SoldierProfile]) -> Profiles:
-    """A file that has been edited by hand may have more genomes than soldiers, or fewer."""
+    """Pair genomes with profiles. The counts may differ if the file has been edited by hand."""
     return dict(zip(genomes, soldiers, strict=False))

@@ -1,4 +1,4 @@
-"""The trained brains in the trash folder: putting them there, and bringing them back."""
+"""Putting squads, fighters and nemeses in the trash folder, listing them and restoring them."""
 
 import contextlib
 from dataclasses import replace
@@ -40,7 +40,7 @@ def put(brains: Team | FighterPopulation) -> None:
 
 
 def contents() -> list[TrashItem]:
-    """Whatever in the trash has brains, the latest first."""
+    """Return the squads, fighters and nemeses in the trash, most recently added first."""
     found = []
     for entry in library.list_teams(files_in(library.trash_folder(), ".json")):
         if entry.summary:
@@ -54,9 +54,10 @@ def contents() -> list[TrashItem]:
 
 
 def restore(item: TrashItem) -> Path:
-    """Move it to where its kind is kept, and return its file. Raises `InputError` if that fails.
+    """Move an item from the trash back to its usual folder, and return its new path.
 
-    A team gets a name that is free. A nemesis changes places with the present one.
+    A team is renamed if its name is taken. A nemesis replaces the current one, which goes to the
+    trash. Raises `InputError` if the move fails.
     """
     source = item.listing.path
     if item.kind == "nemesis":

@@ -1,8 +1,8 @@
-"""Every stored format, with the chain of steps that brings each released version up to today's.
+"""Every file format, with the steps that upgrade each released version of it to the current one.
 
-Nothing outside this package knows what an older file looked like. To change a format so that an
-older release could not read it, append a step to its chain, and add a file of the old version to
-`tests/fixtures`.
+Nothing outside this package knows what an earlier version of a file looks like. To change a format
+in a way that an earlier release could not read, append a step to the format, and add a file of the
+previous version to `tests/fixtures`.
 """
 
 from game.storage.migrations import levels, player, replays, teams
@@ -16,5 +16,5 @@ NEMESIS_FORMAT = Format("nemesis", "nemesis", (unchanged,))
 PROGRESS_FORMAT = Format("progress", "record of progress", (player.name_the_stars,))
 SETTINGS_FORMAT = Format("settings", "settings file", (player.add_music_volume,))
 LADDERS_FORMAT = Format("ladders", "record of ladders", ())
-# Each team in a run is a whole team document, which goes through the team's own chain.
+# Each team in an arms race is a whole team document, which `TEAM_FORMAT` upgrades.
 ARMS_RACE_FORMAT = Format("arms race", "arms race", (unchanged,))

@@ -1,4 +1,4 @@
-"""A stored format as a chain of steps, each of which raises a file by one version."""
+"""A file format as a chain of steps, each of which upgrades a file by one version."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -12,15 +12,15 @@ Keys = dict[str, Any]
 
 
 class Format(NamedTuple):
-    """A kind of file. `steps[n]` changes the keys of version `n + 1` into those of the next."""
+    """A kind of file and its versions. `steps[n]` upgrades version `n + 1` to `n + 2`, in place."""
 
-    kind: str  # as a JSON file names it
-    noun: str  # as a message names it
+    kind: str  # the value of "kind" in a JSON file
+    noun: str  # what error messages call such a file
     steps: tuple[Callable[[Keys], None], ...]
 
     @property
     def version(self) -> int:
-        """Today's version, which is the only one that is written."""
+        """The current version, which is the only one that the game writes."""
         return len(self.steps) + 1
 
     def check(self, version: object) -> int:
@@ -35,17 +35,20 @@ class Format(NamedTuple):
         return version
 
     def upgrade(self, keys: Keys, version: object) -> None:
-        """Change the keys of a file of some `version`, in place, into today's."""
+        """Upgrade a file's keys in place, from `version` to the current version."""
         for step in self.steps[self.check(version) - 1 :]:
             step(keys)
 
 
 def unchanged(keys: Keys) -> None:
-    """The step to a version that only added optional keys."""
+    """Do nothing. This is the upgrade step to a version that only added optional keys."""
 
 
 def parsed(keys: Keys, key: str, kind: type[T], default: T) -> T:
-    """Return one value of a JSON file as a `kind`. Raises `ValueError` if it is something else."""
+    """Return a JSON file's value for `key` as a `kind`, or `default` if the key is missing.
+
+    Raises `ValueError` if the value has another type.
+    """
     if key not in keys:
         return default
     try:

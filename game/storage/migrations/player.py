@@ -1,4 +1,4 @@
-"""The steps between the versions of the player's progress and settings."""
+"""The upgrade steps for the files of the player's progress and settings."""
 
 from typing import Annotated
 
@@ -11,13 +11,13 @@ _StarCount = Annotated[int, msgspec.Meta(ge=0, le=len(_STARS))]
 
 
 def name_the_stars(progress: Keys) -> None:
-    """Version 1 to 2: list the stars of each mission, where version 1 only counted them."""
+    """Upgrade version 1 to 2: replace each mission's count of stars with a list of their names."""
     if "stars" in progress:
         counts = parsed(progress, "stars", dict[str, _StarCount], {})
         progress["stars"] = {mission: _STARS[:count] for mission, count in counts.items()}
 
 
 def add_music_volume(settings: Keys) -> None:
-    """Version 1 to 2: a game that was muted before it had music stays silent."""
+    """Upgrade version 1 to 2: mute the music if the sound was muted, so the game stays silent."""
     if settings.get("volume") == 0:
         settings.setdefault("music_volume", 0.0)

@@ -1,4 +1,4 @@
-"""The steps between the versions of a replay."""
+"""The upgrade steps for replay files."""
 
 import math
 from typing import Annotated
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from game.storage.migrations.chain import Keys, parsed
 from game.storage.packing import pack, unpack
 
-# Up to version 2, a frame had two more rows: whom each unit's shot met, and how far it flew.
+# The rows of a frame in versions 1 and 2. Version 3 drops the last two: whom each unit's shot hit,
+# and how far the shot flew.
 _X, _Y, _HEADING, _HEALTH, _VICTIM, _SHOT_LENGTH = _ROWS = range(6)
 _NOBODY, _NO_SHOT = -1, -2
 _SHOT, _HIT, _FALL = 1, 2, 4  # kinds of event
@@ -25,9 +26,9 @@ class _Result(msgspec.Struct):
 
 
 def add_props(replay: Keys) -> None:
-    """Version 1 to 2: work out the events from the frames, and name the papers' rules.
+    """Upgrade version 1 to 2: work out the events from the frames, and name the papers' rules.
 
-    Version 1 had only the battles in which shots land at once, so there are no bolts or crates.
+    Version 1 has only battles in which shots land at once, so there are no props (bolts or crates).
     """
     frames, level = _frames(replay), parsed(replay, "level", dict[str, object], {})
     events, in_2011 = _events(frames), parsed(replay, "radius", float, 0.0) == _RADIUS_IN_2011
@@ -42,7 +43,10 @@ def add_props(replay: Keys) -> None:
 
 
 def merge_props(replay: Keys) -> None:
-    """Version 2 to 3: lift the keys of `props` to the top, and drop what the events now say."""
+    """Upgrade version 2 to 3: move the keys of `props` to the top level of the file.
+
+    The frames also lose their two rows about shots, since the events hold the same facts.
+    """
     replay["frames"] = pack(_frames(replay)[:, :_VICTIM])
     props = parsed(replay, "props", dict[str, msgspec.Raw], {})
     replay.pop("props", None)
@@ -61,7 +65,8 @@ def _frames(replay: Keys) -> NDArray[np.int16]:
 def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
     """Return the shots, hits and falls that the frames show, as rows of an `Event`'s fields.
 
-    The frames do not say which shot did what, so those who hit a unit share its loss of health.
+    The frames do not record each shot's damage, so a unit's loss of health in a tick is divided
+    among those who hit it.
     """
     units = frames.shape[2]
     ticks, shooters = np.nonzero(frames[1:, _VICTIM] > _NO_SHOT)
@@ -83,7 +88,7 @@ def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
     damage[first] += lost[first] % sharing
     hits = _rows(_HIT, ticks + 1, victims, shooters, x, y, x, y, damage)[damage > 0]
 
-    # A unit that makes a last stand falls a tick after the shot, so falls are found by themselves.
+    # A unit that makes a last stand falls a tick after it is hit, so falls are found separately.
     last_hitter = np.full(frames[:, _HEALTH].shape, _NOBODY, np.int16)
     last_hitter[np.minimum(ticks + 2, len(frames) - 1), victims] = shooters
     last_hitter[ticks + 1, victims] = shooters

@@ -1,4 +1,4 @@
-"""The steps between the versions of a team file. Its levels go through their own chain."""
+"""The upgrade steps for team files. The levels inside a team file are upgraded separately."""
 
 from typing import Any
 
@@ -9,9 +9,9 @@ _OPTIONAL_NAME: Any = str | None
 
 
 def record_rules_and_kits(team: Keys) -> None:
-    """Version 2 to 3: record a squad's rules, and give every soldier a kit.
+    """Upgrade version 2 to 3: record the squad's rules, and give every soldier a kit.
 
-    In version 2, a squad with no kit drilled by the papers' rules, and carried rifles on a map.
+    In version 2, a squad with no kit trains by the papers' rules, and carries rifles in a battle.
     """
     roles = parsed(team, "roles", list[tuple[str | None, str]], [])
     own = parsed(team, "kit", _OPTIONAL_NAME, None)
