@@ -1,4 +1,8 @@
-"""Arms race, played by script: does the rival answer, and does answering it pay?"""
+"""A study of the Arms race mode, played by two scripted players.
+
+It measures whether the rival's *answer* (the army that it trains after a defeat) beats the army
+that won, and whether a player gains by retraining in turn.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,14 +17,16 @@ from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.world import TICKS_PER_SECOND
 
-_BATTLES = 10
+_BATTLES = 10  # battles played to measure one win share
 
 
 @dataclass(frozen=True)
 class ArmsRaceStudy(Experiment):
-    """Both players spend their first budget on the kit that counters the rival's.
+    """Compares a player who keeps one army with a player who retrains before every battle.
 
-    One then keeps that army. The other does the same before every battle.
+    Both spend their first training budget on the kit that counters the rival's main kit. "keeps"
+    never trains again, and "retrains" repeats that choice before every battle. A run ends when the
+    player is out of lives or has won `rounds` rounds.
     """
 
     name = "arms-race"
@@ -38,10 +44,10 @@ class ArmsRaceStudy(Experiment):
                     trainer.step()
                 race_session.change(race.answered(trainer.result()))
                 if race.rival_side == TACTICAL_SIDE:
-                    before.append(_rival_wins(race_session, race.rival.army, rng))
-                    after.append(_rival_wins(race_session, race_session.race.rival.army, rng))
+                    before.append(_rival_win_share(race_session, race.rival.army, rng))
+                    after.append(_rival_win_share(race_session, race_session.race.rival.army, rng))
             if condition == "retrains" or not race.player.squads:
-                _counter(race_session, rng)
+                _train_counter(race_session, rng)
             race_session.settle(race_session.fight())
         return {"won": race_session.race.won, "before": before, "after": after}
 
@@ -51,7 +57,7 @@ class ArmsRaceStudy(Experiment):
         for name, group in runs.items():
             won = group.column("won")
             table.append([name, f"{group.mean('won'):.1f}", str(min(won)), str(max(won))])
-        # Both players meet the same first answer, so only one of them is counted.
+        # The rival's first answer is the same in both conditions, so only one condition is counted.
         before, after = (
             np.concatenate(runs["retrains"].column(key)) for key in ("before", "after")
         )
@@ -72,7 +78,8 @@ class ArmsRaceStudy(Experiment):
         axes.legend()
 
 
-def _counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
+def _train_counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
+    """Spend the whole budget on the kit that counters the rival's main kit, and field that kit."""
     kit = COUNTERS[race_session.race.rival.mainstay]
     session = RaceTrainingSession(race_session, kit, rng)
     session.change(rewards=USUAL_SLIDERS[kit])
@@ -81,7 +88,7 @@ def _counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
     race_session.pick({kit: TACTICAL_SIDE})
 
 
-def _rival_wins(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
-    """Against the player's army, on this round's map."""
+def _rival_win_share(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
+    """Return the share of battles that `rival` wins against the player, on this round's map."""
     sides = rival.side(TACTICAL_SIDE), race_session.race.player.army.side(TACTICAL_SIDE)
     return win_share(race_session.level, sides, _BATTLES, rng)

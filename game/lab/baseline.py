@@ -1,7 +1,8 @@
-"""The drill written the usual way: neat-python, and one pymunk call for each object.
+"""A drill written the usual way: with neat-python, and one pymunk call for each object.
 
-This is the yardstick for `drillyard bench`, so it is frozen: making it faster or slower would
-move every speed figure. It has the senses and births of a plain NERO drill and no shooting.
+`drillyard bench` compares the game's speed with this code, so it is frozen: making it faster or
+slower would change every speed figure. It has the senses and births of a plain NERO drill, but no
+shooting.
 """
 
 import math
@@ -16,11 +17,11 @@ from game.lab import peer
 from game.worlds.levels import ArenaLevel
 
 _SOLDIERS = 50
-_BIRTH_INTERVAL = 12  # ticks: the law of eligibility for a life of 300 ticks
-_LIFE = 300
+_BIRTH_INTERVAL = 12  # ticks, as rtNEAT's law of eligibility gives for a life of 300 ticks
+_LIFE = 300  # ticks
 _RAYS = [math.radians(angle) for angle in (-90, -45, 0, 45, 90)]
 _RAY_LENGTH = 100.0
-_SECTORS = [(12, 90), (-3, 18), (-18, 3), (-90, -12)]  # degrees; a fifth covers the rear
+_SECTORS = [(12, 90), (-3, 18), (-18, 3), (-90, -12)]  # degrees; a fifth sector is the rear
 _WALLS = pymunk.ShapeFilter(mask=1)
 
 
@@ -55,13 +56,13 @@ class _Soldier:
         self.species = 0
         self.heading = 0.0
         self.age = 0
-        self.totals = [0.0, 0.0]  # minus the distances to the flag and to the enemy
+        self.totals = [0.0, 0.0]  # this life's summed distances to the flag and enemy, negated
         self.scores: list[float] | None = None
         self.fitness = 0.0
 
 
 class BaselineDrill:
-    """rtNEAT on a level that has one flag and one enemy."""
+    """Runs rtNEAT on a level that has one flag and one enemy."""
 
     def __init__(self, level: ArenaLevel, seed: int) -> None:
         random.seed(seed)  # neat-python draws from the global generator
@@ -180,11 +181,12 @@ class BaselineDrill:
 
 
 def _polar(position: pymunk.Vec2d, heading: float, target: pymunk.Vec2d) -> tuple[float, float]:
-    """The distance to `target`, and its bearing in degrees."""
+    """Return the distance to `target`, and its bearing from `heading` in degrees."""
     offset = target - position
     return offset.length, (math.degrees(offset.angle - heading) + 180.0) % 360.0 - 180.0
 
 
 def _deviation(values: tuple[float, ...]) -> float:
+    """Return the standard deviation, or 1 in place of 0 so that it is safe to divide by."""
     mean = statistics.fmean(values)
     return math.sqrt(statistics.fmean((value - mean) ** 2 for value in values)) or 1.0

@@ -1,4 +1,7 @@
-"""Headless speed figures. A ratio's two sides take turns, so a busy machine slows both alike."""
+"""The speed measurements of `drillyard bench` that need no window.
+
+Workloads that are compared take turns to run, so that a busy machine slows them all alike.
+"""
 
 import contextlib
 import itertools
@@ -36,11 +39,12 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _ROUNDS = 8
 _ROUND_SECONDS = 0.4
-_LONG_RUN, _TURN = 1_500 * TICKS_PER_SECOND, 1_500  # ticks
+_LONG_RUN = 1_500 * TICKS_PER_SECOND  # ticks
+_TURN = 1_500  # calls that one workload gets in `rates_over` before the next has its turn
 
 
 def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """How many times a second each workload runs."""
+    """Return how many times a second each workload runs, giving each the same amount of time."""
     calls = dict.fromkeys(workloads, 0)
     seconds = dict.fromkeys(workloads, 0.0)
     for _ in range(_ROUNDS):
@@ -54,7 +58,10 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
 
 
 def rates_over(ticks: int, workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """The same, for workloads that change as they go. Each is called so many times."""
+    """Return how many times a second each workload runs, calling each one `ticks` times.
+
+    This suits workloads whose cost changes as they run, since all of them get equally far.
+    """
     seconds = dict.fromkeys(workloads, 0.0)
     for _ in range(ticks // _TURN):
         for name, work in workloads.items():
@@ -66,12 +73,12 @@ def rates_over(ticks: int, workloads: Mapping[str, Callable[[], object]]) -> dic
 
 
 def yardstick_level() -> ArenaLevel:
-    """The level on which the drill's speed is measured."""
+    """Return the level on which a drill's speed is measured."""
     return built_in_arena("yardstick")
 
 
 def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
-    """The yardstick level, run until births have begun."""
+    """Return a drill on the yardstick level that has run long enough for births to begin."""
     level = yardstick_level()
     settings = replace(PAPER, population=soldiers)  # dense brains, as the baseline has
     drill = drill_recruits("Yardstick", level, settings, np.random.default_rng(seed))
@@ -83,20 +90,20 @@ def yardstick_drill(seed: int, soldiers: int = 50) -> ArenaDrill:
 
 @contextlib.contextmanager
 def public_rays() -> Iterator[None]:
-    """Arenas that are built in this block use pymunk's public ray query."""
-    already = bool(os.environ.get(PUBLIC_QUERY_SWITCH))
+    """Make the arenas that are built inside this block use pymunk's public ray query."""
+    already_set = bool(os.environ.get(PUBLIC_QUERY_SWITCH))
     os.environ[PUBLIC_QUERY_SWITCH] = "1"
     try:
         yield
     finally:
-        if not already:
+        if not already_set:
             del os.environ[PUBLIC_QUERY_SWITCH]
 
 
 def drill_speed(seed: int) -> dict[str, float]:
-    """A long run of the whole drill, births included, beside the same written the usual way.
+    """Time a whole drill, births included, against `BaselineDrill` and against pymunk alone.
 
-    Brains grow, so the first minutes would flatter it.
+    The run is long because brains grow, so the first minutes would overstate the speed.
     """
     from game.lab.baseline import BaselineDrill  # needs the `dev` extra
 
@@ -124,13 +131,17 @@ def drill_speed(seed: int) -> dict[str, float]:
 
 
 def with_four_milestones(seed: int, rehearsing: bool = True) -> Drill:
-    """A squad that has had two minutes and a milestone on each of four drills, now on a fifth."""
-    squad = Squad(_schooled(seed), np.random.default_rng(seed))
+    """Return a drill on the maze, for a squad that has a milestone from each of four other drills.
+
+    The squad has trained for two minutes on each of the four.
+    """
+    squad = Squad(_team_with_milestones(seed), np.random.default_rng(seed))
     return start_drill(squad, built_in_level("maze"), rehearsing=rehearsing)
 
 
 @cache
-def _schooled(seed: int) -> Team:
+def _team_with_milestones(seed: int) -> Team:
+    """Return a team that has trained, and set a milestone, on each of four drills."""
     levels = list(map(built_in_level, ("flag", "enemy", "range", "turret")))
     squad = drill_recruits("", levels[0], MIRRORED, np.random.default_rng(seed)).squad
     for level in levels:
@@ -140,7 +151,10 @@ def _schooled(seed: int) -> Team:
 
 
 def milestone_cost(seed: int) -> dict[str, float]:
-    """Flat-out training's time with four milestones, beside none: on all cores, and on one."""
+    """Return how many times slower full-speed training is with four milestones than with none.
+
+    The ratio is measured on all cores, and then on one.
+    """
 
     def cost() -> float:
         drills = {"four": with_four_milestones(seed), "none": with_four_milestones(seed, False)}
@@ -148,19 +162,22 @@ def milestone_cost(seed: int) -> dict[str, float]:
         return rates["none"] / rates["four"]
 
     with ready_workers():
-        helped = cost()
-    return {"milestone_cost": helped, "milestone_cost_on_one_core": cost()}
+        on_all_cores = cost()
+    return {"milestone_cost": on_all_cores, "milestone_cost_on_one_core": cost()}
 
 
 def scrimmage(battle_map: str, seed: int) -> Drill:
-    """Trained rifles, a minute into training on that map."""
+    """Return a scrimmage in which the built-in rifles have trained on `battle_map` for a minute."""
     squad = Squad(replace(built_in_team("rifles"), milestones=()), np.random.default_rng(seed))
     run_for(drill := start_drill(squad, built_in_level(battle_map)), 60)
     return drill
 
 
 def scrimmage_speed(seed: int) -> dict[str, float]:
-    """Scrimmages, births included: on one core beside the yardstick drill, and then on all."""
+    """Time scrimmages, births included.
+
+    They are compared with the yardstick drill on one core, and then run on all cores.
+    """
     drills = {name: scrimmage(name, seed) for name in ("parade", "depot")}
     drills["yardstick"] = yardstick_drill(seed)
     workloads = {name: partial(run_for, drill, 1) for name, drill in drills.items()}
@@ -180,7 +197,7 @@ def scrimmage_speed(seed: int) -> dict[str, float]:
 
 
 def drill_scaling(seed: int) -> dict[str, float]:
-    """The cost of a soldier's tick in larger squads, beside its cost in one of 50."""
+    """Return the cost of one soldier's tick in large squads, relative to a squad of 50."""
     figures = {}
     for prefix, rays in (("", contextlib.nullcontext), ("public_rays_", public_rays)):
         with rays():
@@ -192,7 +209,10 @@ def drill_scaling(seed: int) -> dict[str, float]:
 
 
 def melee_speed(seed: int) -> dict[str, float]:
-    """Fight or Flight as a generation is judged: 100 evolved networks, five trials of each task."""
+    """Time the evaluation of a Fight or Flight generation.
+
+    Each of 100 evolved networks plays five trials of each task.
+    """
     genomes, rng = 2 * built_in_team("wolves").genomes, np.random.default_rng(seed)
     start = time.perf_counter()
     steps = sum(run_trials(genomes, list(Task), 5, 1.0, rng).steps for _ in range(3))
@@ -200,7 +220,7 @@ def melee_speed(seed: int) -> dict[str, float]:
 
 
 def battle_speed(seed: int) -> dict[str, float]:
-    """Whole battles between built-in teams, set-up included."""
+    """Time whole battles between built-in teams, set-up included, at 50 and 500 a side."""
     one, other = map(built_in_team, ("chargers", "marksmen"))
     figures, rng, level = {}, np.random.default_rng(seed), built_in_level("pillars")
     assert isinstance(level, BattleMap)
@@ -212,7 +232,10 @@ def battle_speed(seed: int) -> dict[str, float]:
 
 
 def pole_speed(seed: int) -> dict[str, float]:
-    """The same 50 evolved controllers, here and with neat-python and a Python simulator."""
+    """Time pole balancing against neat-python with a Python simulator.
+
+    Both run the same 50 evolved controllers.
+    """
     from game.lab import peer  # needs the `dev` extra
 
     rng, settings = np.random.default_rng(seed), NeatSettings(add_neuron=0, add_link=0)
@@ -233,7 +256,7 @@ def pole_speed(seed: int) -> dict[str, float]:
 
 
 def r2_growth(seed: int) -> dict[str, float]:
-    """How the time for all R2 contributions grows. An exponent of 1 is linear."""
+    """Time `r2_contributions` on 50, 500 and 5,000 points, and fit an exponent (1 is linear)."""
     points, sizes = np.random.default_rng(seed).random((5_000, 3)), (50, 500, 5_000)
     r2_contributions(points)
     rates = rates_of({f"r2_{n}_us": partial(r2_contributions, points[:n]) for n in sizes})
@@ -243,14 +266,17 @@ def r2_growth(seed: int) -> dict[str, float]:
 
 
 def duel_speed(seed: int) -> dict[str, float]:
-    """Whole rounds of random play, with the delay's history kept and every decision made."""
+    """Time whole rounds of the duel between two random bots.
+
+    This includes making every decision, and keeping the past states that the reaction delay needs.
+    """
     fight = DuelJob(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
     fight()
     return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * FightTerms().frames}
 
 
 def peak_memory() -> dict[str, float]:
-    """The most memory that this process has held. Windows does not say."""
+    """Return this process's peak memory in MB, or no figure on Windows, which lacks `resource`."""
     if sys.platform == "win32":
         return {}
     import resource

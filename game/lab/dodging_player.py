@@ -1,4 +1,4 @@
-"""A script at the keys, as slow as a person, for judging whether sparring is fair."""
+"""A scripted player with a person's reaction time, for judging whether sparring is fair."""
 
 import math
 from collections import deque
@@ -13,27 +13,28 @@ from game.worlds.tactics.routes import waypoint
 from game.worlds.world import NOBODY, TICKS_PER_SECOND
 
 REACTION = 0.25  # seconds
-_CLOSE_CALL = 26.0
-_TOO_NEAR, _TOO_FAR = 0.55, 0.9  # of its range
+_CLOSE_CALL = 26.0  # world units; a bolt that would pass closer than this is dodged
+_TOO_NEAR, _TOO_FAR = 0.55, 0.9  # distances to the foe, as shares of the weapon's range
 
 
 class DodgingPlayer:
-    """Holds the attack key, keeps its range, and steps out of the way of bolts; all of it late."""
+    """Attacks any foe in sight, keeps its distance and dodges bolts, always a little late."""
 
     def __init__(self) -> None:
         self._decided = deque([PlayerIntent()] * math.ceil(REACTION * TICKS_PER_SECOND))
 
     def intent(self, world: ArenaWorld, index: int) -> PlayerIntent:
-        """The keys that are down on this tick, given what was seen a moment ago."""
+        """Return this tick's keys for unit `index`, which were chosen `REACTION` seconds ago."""
         x, y = _dodge(world, index) or _approach(world, index)
-        least = math.hypot(x, y) * math.sin(math.pi / 8)  # for a key to be one of the nearest eight
+        # This threshold rounds the direction to the nearest of the eight that keys can give.
+        least = math.hypot(x, y) * math.sin(math.pi / 8)
         keys = math.copysign(abs(x) > least, x), math.copysign(abs(y) > least, y)
         self._decided.append(PlayerIntent(keys, attack=world.units[index].quarry != NOBODY))
         return self._decided.popleft()
 
 
 def _dodge(world: ArenaWorld, index: int) -> Point | None:
-    """Across the path of the nearest bolt that is coming its way."""
+    """Return the direction out of the path of the nearest incoming bolt, or None if none comes."""
     me = world.units[index]
     bolts = world.bolts[slice(*me["foes"].item())].reshape(-1)
     dx, dy = me.x - bolts["x"], me.y - bolts["y"]
@@ -48,6 +49,7 @@ def _dodge(world: ArenaWorld, index: int) -> Point | None:
 
 
 def _approach(world: ArenaWorld, index: int) -> Point:
+    """Return the direction that brings the nearest foe to a good range, or (0, 0) to stay put."""
     me = world.units[index]
     if (other := nearest_foe(world.units, index) if me.quarry == NOBODY else me.quarry) == NOBODY:
         return 0.0, 0.0

@@ -1,4 +1,4 @@
-"""Brains written out by hand: the dumbest things that could work, to hold trained ones against."""
+"""Hand-wired brains: the simplest that could work, as baselines for trained brains."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,10 @@ from game.worlds.measures import Needs
 
 
 def wired(**actions: Mapping[str, float]) -> Genome:
-    """A genome from the weights into each action: `wired(turn={"flag.right": 3, "bias": 0})`."""
+    """Build a genome from the weights of the links into each action, keyed by sense.
+
+    For example: `wired(turn={"flag.right": 3, "bias": 0})`.
+    """
     senses = {sense for weights in actions.values() for sense in weights} - {"bias"}
     links = [
         Link.between(BIAS if sense == "bias" else sense_id(sense), action_id(action), weight)
@@ -23,10 +26,10 @@ def wired(**actions: Mapping[str, float]) -> Genome:
 
 
 CHARGER = wired(turn={"enemy.aim": 2.0}, thrust={"bias": 3.0})
-"""Runs at the nearest enemy. Its gun fires by itself."""
+"""A brain that runs at the nearest enemy. Its gun fires automatically."""
 
 FLAG_RUNNER = wired(turn={"flag.right": 3.0}, thrust={"bias": 3.0})
-"""Runs straight at the flag."""
+"""A brain that runs straight at the flag."""
 
 _AIM = {"foe.aim": 2.0}
 TRIVIAL = {
@@ -35,11 +38,14 @@ TRIVIAL = {
     "kiter": wired(turn=_AIM, thrust={"foe.far": 3.0, "bias": 1.0}),
     "circler": wired(turn=_AIM, thrust={"foe.far": 1.5, "bias": 1.5}, strafe={"bias": 1.5}),
 }
-"""The plain ways to fight with any kit. All face the foe, and those that move find their way."""
+"""The simplest ways to fight with any kit. All face the foe, or the route to a hidden one."""
 
 
 def random_brain(rng: np.random.Generator) -> Genome:
-    """Up to three links. Hardly any would aim, so every other one has that as its first."""
+    """Return a genome with up to three random links.
+
+    Hardly any random brain would aim, so half of them get the aiming link as their first.
+    """
     senses = ["bias", *senses_offered(~Needs.FLAG, mirrored=True)]
     actions: dict[str, dict[str, float]] = {"turn": dict(_AIM)} if rng.random() < 0.5 else {}
     for _ in range(rng.integers(1, 4 - len(actions))):

@@ -1,4 +1,8 @@
-"""How fast squads learn each drill, whether the skill travels, and whether the panel is right."""
+"""A study of how fast squads learn each drill.
+
+It also measures whether the skill carries over to unseen layouts, and whether the score in the
+drill screen's panel agrees with a full exam.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,12 +23,12 @@ from game.training.team import Team
 from game.worlds.levels import ArenaLevel, Goal
 from game.worlds.world import TICKS_PER_SECOND
 
-_LEARNED, _POOR = 0.9, 0.7
-_NEW_PLACES, _NEW_MAZES = 20, 40
+_LEARNED, _POOR = 0.9, 0.7  # shares of the squad that pass the drill's goal
+_NEW_PLACES, _NEW_MAZES = 20, 40  # how many unseen layouts of each kind a squad is tested on
 
 
 class TrainingPlan(NamedTuple):
-    """How long a drill is trained for, and how often it is tested on the way."""
+    """How long to train on a drill, and how often to test the squad, both in game seconds."""
 
     seconds: int
     test_every: int
@@ -42,12 +46,12 @@ COURSES = {
 
 @dataclass(frozen=True)
 class LearningStudy(Experiment):
-    """Train recruits as the window does, and test the whole squad, newborns included."""
+    """Trains a new squad as the window does, and tests all of its soldiers, newborns included."""
 
     name = "learning"
     drills: tuple[str, ...]
     learner: str
-    seconds: int | None  # in place of each course's own
+    seconds: int | None  # if given, it replaces each drill's training time in `COURSES`
 
     @property
     def conditions(self) -> Sequence[str]:
@@ -58,7 +62,7 @@ class LearningStudy(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         training, rng = np.random.default_rng(seed).spawn(2)
-        level, (seconds, every) = _level(condition), self._course(condition)
+        level, (seconds, every) = _level(condition), self._plan(condition)
         session = TrainingSession(drill_recruits("", level, LEARNERS[self.learner], training))
         teams = [session.drill.team()]
         for _ in range(seconds // every):
@@ -69,23 +73,26 @@ class LearningStudy(Experiment):
         def test(team: Team, lives: int = FULL_TEST, size: int | None = None) -> ExamResult:
             return Exam(team, level, rng, lives, size).finish()
 
-        trained, shown = test(teams[-1]), session.scores.score
+        trained, panel = test(teams[-1]), session.scores.score
         curve = [test(team, 2).share or 0.0 for team in teams]
         learned = (number * every for number, share in enumerate(curve) if share >= _LEARNED)
-        dumb = (FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
-        by_hand = test(Team(name="", genomes=dumb, kit=teams[0].kit))
+        wired_genomes = (FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
+        by_hand = test(Team(name="", genomes=wired_genomes, kit=teams[0].kit))
         run = {
             "seconds_to_90": next(learned, None),
             "half_way": test(teams[len(teams) // 2]).share,
             "trained": trained.share,
-            "panel_gap": abs((shown.share or 0.0) - (trained.share or 0.0)) if shown else None,
+            "panel_gap": abs((panel.share or 0.0) - (trained.share or 0.0)) if panel else None,
             "pairs_gap": abs((test(teams[-1], size=2).share or 0.0) - (trained.share or 0.0)),
             "hand_wired": by_hand.share,
             "curve": curve,
         }
         if condition == "range":
-            run |= {"hits": _hits(trained), "hits_of_hand_wired": _hits(trained) / _hits(by_hand)}
-        if elsewhere := _elsewhere(condition, level, rng):
+            run |= {
+                "hits": _mean_hits(trained),
+                "hits_of_hand_wired": _mean_hits(trained) / _mean_hits(by_hand),
+            }
+        if elsewhere := _unseen_levels(condition, level, rng):
             run["trained_elsewhere"] = share_passing(teams[-1], elsewhere, rng)
             run["untrained_elsewhere"] = share_passing(teams[0], elsewhere, rng)
         return run
@@ -100,7 +107,7 @@ class LearningStudy(Experiment):
             keys = [key for key in group[0] if key not in ("condition", "seed", "curve")]
             row: dict[str, Any] = {key: group.median(key) for key in keys}
             row["seeds_below_70"] = sum(share < _POOR for share in group.column("trained"))
-            time, cells = row["seconds_to_90"], [name, f"{self._course(name).seconds} s"]
+            time, cells = row["seconds_to_90"], [name, f"{self._plan(name).seconds} s"]
             cells += ["" if time is None else f"{time:g} s"]
             cells += [f"{row[key]:.1%}" if key in row else "" for key in shares]
             cells += [str(row["seeds_below_70"])]
@@ -120,31 +127,34 @@ class LearningStudy(Experiment):
         for number, (name, group) in enumerate(runs.items(), 1):
             axes = figure.add_subplot(rows, -(-len(runs) // rows), number)
             curves = 100 * np.array(group.column("curve"))
-            seconds = self._course(name).test_every * np.arange(curves.shape[1])
+            seconds = self._plan(name).test_every * np.arange(curves.shape[1])
             axes.plot(seconds, curves.T, color="0.8")
             axes.plot(seconds, np.median(curves, axis=0), linewidth=2.5)
             axes.set(title=name, ylim=(0, 100))
         figure.supxlabel("Game seconds")
         figure.supylabel("% that pass")
 
-    def _course(self, drill: str) -> TrainingPlan:
+    def _plan(self, drill: str) -> TrainingPlan:
+        """Return the drill's plan, with its length rounded down to a whole number of tests."""
         seconds, every = self.seconds or COURSES[drill].seconds, COURSES[drill].test_every
         every = min(every, seconds)
         return TrainingPlan(seconds - seconds % every, every)
 
 
 def _level(drill: str) -> ArenaLevel:
+    """Return the level for a name in `COURSES`. If it has no goal, reaching the flag is used."""
     if drill == "shuffle":
         return built_in_arena("maze").changed(shuffle=True)
     level = built_in_arena(drill)
     return level if level.goal else level.changed(goal=Goal(("reach_flag",)))
 
 
-def _elsewhere(drill: str, level: ArenaLevel, rng: np.random.Generator) -> list[ArenaLevel]:
+def _unseen_levels(drill: str, level: ArenaLevel, rng: np.random.Generator) -> list[ArenaLevel]:
+    """Return unseen variants of `level` to test on. The list is empty for most drills."""
     if drill in ("maze", "shuffle"):
         return [random_maze(level, rng) for _ in range(_NEW_MAZES)]
     return [moved_target(level, rng) for _ in range(_NEW_PLACES * (drill in ("flag", "enemy")))]
 
 
-def _hits(score: ExamResult) -> float:
-    return float(np.mean([life.hits for life in score.lives]))
+def _mean_hits(result: ExamResult) -> float:
+    return float(np.mean([life.hits for life in result.lives]))

@@ -1,4 +1,4 @@
-"""The experiment of D'Silva et al. (2005): does a milestone keep the flag skill alive?"""
+"""The experiment of D'Silva et al. (2005): does a milestone stop a squad forgetting a skill?"""
 
 import itertools
 import math
@@ -30,16 +30,17 @@ from game.worlds.arena.rules import DRILL
 POOLS = (5, 10, 15, 20, 25)
 CHANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
 _CONTROL, _REHEARSAL = "none", "rehearsal"
-_PAPER = {_CONTROL: "30%", "m15p0.1": "80%", "m20p0.3": "80%", "m10p0.9": "82% (enemy 70%)"}
+_PAPER_RESULTS = {_CONTROL: "30%", "m15p0.1": "80%", "m20p0.3": "80%", "m10p0.9": "82% (enemy 70%)"}
 _SIGNIFICANT = 0.05
-_SETTLED = 30  # the last seconds on the enemy, whose mean distance is tested
+_SETTLED = 30  # the distance from the enemy is averaged over this many final seconds
 
 
 @dataclass(frozen=True)
 class MilestoneStudy(Experiment):
-    """The flag, a milestone, the enemy, and then the flag again with evolution off.
+    """Trains a squad to reach the flag and then the enemy, and tests it on the flag again.
 
-    `m10p0.9` is the paper's name for a pool of 10 with a probability of 0.9.
+    A milestone is set between the two drills, and evolution is off for the test. Conditions have
+    the paper's names: `m10p0.9` is a milestone pool of 10 genomes, bred from with probability 0.9.
     """
 
     name = "milestones"
@@ -90,14 +91,14 @@ class MilestoneStudy(Experiment):
                 row[f"{distance}_p"] = p = None if name == _CONTROL else _t_test(*samples)
                 cells += [f"{row[share]:.1%}", f"{row[distance]:.0f}", f"{p:.2g}" if p else ""]
             figures[name] = row
-            table.append([name, cells[0], _PAPER.get(name, ""), *cells[1:]])
+            table.append([name, cells[0], _PAPER_RESULTS.get(name, ""), *cells[1:]])
         best = _best(figures)
         note = f"The best without a significant loss on the enemy (t-test, p < 0.05) is {best}."
         return Findings({"conditions": figures, "best": best}, table, notes=[note] * bool(best))
 
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         best = self.summarise(runs).figures["best"]
-        shown = dict.fromkeys(name for name in (*_PAPER, best, _REHEARSAL) if name in runs)
+        shown = dict.fromkeys(name for name in (*_PAPER_RESULTS, best, _REHEARSAL) if name in runs)
         titles = ["I: the flag", "II: the enemy", "III: the flag, with evolution off"]
         for phase, (axes, title) in enumerate(panels(figure, titles)):
             for name, style in zip(shown, itertools.cycle(["-", "--", ":"])):
@@ -115,7 +116,7 @@ def _settings(condition: str) -> TrainingSettings:
 
 
 def _distances(drill: Drill, seconds: int) -> list[float]:
-    """Run the drill, and note each second the squad's mean distance from its target."""
+    """Run the drill, and return the squad's mean distance from its target after each second."""
     assert isinstance(drill, ArenaDrill)
     [(x, y)] = (post.at for post in drill.level.flag + drill.level.enemy)
     curve = []
@@ -127,7 +128,10 @@ def _distances(drill: Drill, seconds: int) -> list[float]:
 
 
 def _t_test(first: list[float], second: list[float]) -> float | None:
-    """The p of Student's two-sided t-test, as in the paper. None if there are too few runs."""
+    """Return the p-value of Student's two-sided t-test, which the paper uses.
+
+    Return None if it is undefined, as when there are too few runs.
+    """
     from scipy import stats  # needs the `lab` extra
 
     p = float(stats.ttest_ind(first, second).pvalue) if len(first) > 1 else math.nan
@@ -135,7 +139,11 @@ def _t_test(first: list[float], second: list[float]) -> float | None:
 
 
 def _best(figures: dict[str, dict[str, Any]]) -> str | None:
-    """The paper's pick: the condition closest to the flag, of those no worse on the enemy."""
+    """Return the best condition by the paper's rule, or None if no condition qualifies.
+
+    The best stays closest to the flag, among those that are not significantly farther from the
+    enemy than the control is.
+    """
     control = figures[_CONTROL]["enemy_distance"]
     harmless = [
         name

@@ -1,4 +1,8 @@
-"""Does a nemesis improve from wave to wave, and most against the player that it trained on?"""
+"""A study of the Nemesis mode, in which enemies train against a model of the player.
+
+It measures whether a nemesis improves from wave to wave, and whether it does best against the
+player that it trained on.
+"""
 
 import math
 from collections import deque
@@ -20,25 +24,33 @@ from game.training.trainers.nemesis import NemesisTrainer
 from game.worlds.melee.state import RULES
 
 _WAVES = 5
-_TESTS = 12  # waves that each figure is the mean of; the nemesis sees none of them
+_TESTS = 12  # test waves averaged for each figure; the nemesis does not learn from them
 _REACTION = 4  # ticks
-_BEAT = 20  # ticks for which a key of a loop is held, give or take a tenth from wave to wave
-_SLIPS = 0.1  # the share of the time that the fingers are on the wrong keys
-_SCALES = {"bat": 1.0, "gun": 4.0}  # of distances, by weapon
+_BEAT = 20  # ticks that each move of a loop lasts; it varies by up to 10% from wave to wave
+_SLIPS = 0.1  # the share of the time that the player presses random keys
+_SCALES = {"bat": 1.0, "gun": 4.0}  # a player's distances are multiplied by this, by weapon
 
 
 class ScriptedPlayer(NamedTuple):
-    """A scripted person. Angles are from the way to the nearest foe; None is standing still."""
+    """A script that stands in for a person with a simple habit.
 
-    near: float  # the distance at which its habit changes
+    `when_near` and `when_far` are directions to move in, in degrees from the direction of the
+    nearest foe. None means standing still.
+    """
+
+    near: float  # a foe that is closer than this counts as near
     when_near: float | None
     when_far: float | None
     attacks_within: float
-    loop: tuple[int, ...] = ()  # moves that it makes in turn instead, whatever it sees
+    # If given, the player cycles through these moves (indexes of `KEYS`), whatever it sees.
+    loop: tuple[int, ...] = ()
 
     def fight(self, wave: Wave, scale: float, rng: np.random.Generator) -> Wave:
-        """Play a wave to its end with eight-way keys, a little late, and with slips."""
-        late, slip = deque([PlayerIntent()] * _REACTION), None
+        """Play `wave` to its end and return it, moving in eight directions, late and with slips.
+
+        The player's distances are multiplied by `scale`.
+        """
+        delayed, slip = deque([PlayerIntent()] * _REACTION), None
         beat = _BEAT * rng.uniform(0.9, 1.1)
         while not wave.over:
             me, foes = wave.sides
@@ -54,10 +66,10 @@ class ScriptedPlayer(NamedTuple):
             )
             if self.loop:
                 move = self.loop[int(wave.ticks / beat) % len(self.loop)]
-            late.append(
+            delayed.append(
                 PlayerIntent(KEYS[move if slip is None else slip], away < self.attacks_within)
             )
-            wave.tick(late.popleft())
+            wave.tick(delayed.popleft())
         return wave
 
 
@@ -72,7 +84,7 @@ PLAYERS = {
 
 @dataclass(frozen=True)
 class NemesisStudy(Experiment):
-    """A run raises one nemesis for each player, and then swaps them round."""
+    """Trains a nemesis against each scripted player, and then tests it on the other players."""
 
     name = "nemesis"
     weapon: str
@@ -93,26 +105,26 @@ class NemesisStudy(Experiment):
             return RULES.damage * float(np.mean([wave.hits for wave in waves]))
 
         result: Run = {}
-        grown = {}
+        trained = {}
         for name, player in PLAYERS.items():
-            nemesis, curve, guesses = new_nemesis(self.weapon, seed), [], []
+            nemesis, curve, accuracies = new_nemesis(self.weapon, seed), [], []
             for number in range(1, _WAVES + 1):
                 curve.append(damage(nemesis, player))
                 wave = player.fight(nemesis.wave(rng), scale, rng)
                 if nemesis.habits is not None:
-                    guesses.append(imitation.prediction_accuracy(nemesis.habits, wave.footage))
-                if number < _WAVES:  # healed in full, so that every wave can do the same harm
+                    accuracies.append(imitation.prediction_accuracy(nemesis.habits, wave.footage))
+                if number < _WAVES:  # heal the player, so that each wave can do equal damage
                     nemesis = replace(nemesis.after(wave), health=STARTING_HEALTH)
                 trainer = NemesisTrainer(nemesis)
                 while not trainer.finished:
                     trainer.step()
                 nemesis = trainer.result()
-            grown[name], (predicted, commonest) = nemesis, np.mean(guesses, axis=0).tolist()
+            trained[name], (predicted, commonest) = nemesis, np.mean(accuracies, axis=0).tolist()
             figures = {"first_wave": curve[0], "fifth_wave": curve[-1], "curve": curve}
             figures |= {"predicted": predicted, "commonest": commonest}
             result |= {f"{name}_{key}": value for key, value in figures.items()}
         for name, player in PLAYERS.items():
-            others = [damage(grown[other], player) for other in PLAYERS if other != name]
+            others = [damage(trained[other], player) for other in PLAYERS if other != name]
             result[f"{name}_fifth_wave_trained_on_others"] = float(np.mean(others))
         return result
 
@@ -146,6 +158,7 @@ class NemesisStudy(Experiment):
 
 
 def _paired_p(ours: list[float], theirs: list[float]) -> float | None:
+    """Return the p-value of a paired t-test, or None if every pair differs by the same amount."""
     from scipy import stats  # needs the `lab` extra
 
     varies = len({a - b for a, b in zip(ours, theirs, strict=True)}) > 1

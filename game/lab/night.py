@@ -1,4 +1,4 @@
-"""A night's training: does anything grow, or slow down?"""
+"""A study of training all night, to see whether brains or memory grow, or the game slows down."""
 
 import itertools
 import time
@@ -16,18 +16,19 @@ from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Wall
 from game.worlds.world import TICKS_PER_SECOND
 
-_ROUND = ("enemy", "wall", "range", "fight", "turret", "field", "flight", "maze", "hold", "flag")
-_MINUTE = 60 * TICKS_PER_SECOND
-_STAY = 12  # minutes on each drill
+_DRILLS = ("enemy", "wall", "range", "fight", "turret", "field", "flight", "maze", "hold", "flag")
+_MINUTE = 60 * TICKS_PER_SECOND  # ticks
+_MINUTES_PER_DRILL = 12
 _CURVES = {"rate": "Ticks a second", "links": "Mean links", "memory": "Memory, MB"}
 
 
 @dataclass(frozen=True)
 class NightStudy(Experiment):
-    """The squad goes round ten drills, with a wall redrawn each minute and a milestone on each.
+    """Cycles one squad through ten drills, with a wall redrawn every minute.
 
-    It keeps its latest four milestones. A rehearsal is a whole drill more, so to compare like with
-    like, the first and the last minute are both on the flag with nothing rehearsed.
+    The squad sets a milestone on each drill, and keeps its latest four. Rehearsing a milestone
+    costs as much as another drill. The first and last minutes are therefore both on the flag with
+    no rehearsals, so that they can be compared.
     """
 
     name = "night"
@@ -41,19 +42,19 @@ class NightStudy(Experiment):
         self.warm_up()
         rng, flag = np.random.default_rng(seed), built_in_level("flag")
         drill = drill_recruits("", flag, PAPER, rng.spawn(1)[0], rules=DRILL)
-        squad, drills, samples = drill.squad, itertools.cycle(_ROUND), []
+        squad, drills, samples = drill.squad, itertools.cycle(_DRILLS), []
         for minute in range(self.minutes):
             if minute == self.minutes - 1:
                 drill = start_drill(squad, flag, rehearsing=False)
-            elif minute % _STAY == _STAY - 1:
+            elif minute % _MINUTES_PER_DRILL == _MINUTES_PER_DRILL - 1:
                 squad.set_milestone(drill.as_played())
                 squad.milestones = squad.milestones[-4:]
                 drill = start_drill(squad, built_in_level(next(drills)))
             elif minute and isinstance(drill.level, ArenaLevel):
                 x, y = rng.uniform(50, 600, 2).tolist()
-                kept = drill.level.wall[:-1] if minute % _STAY else drill.level.wall
+                kept = drill.level.wall[:-1] if minute % _MINUTES_PER_DRILL else drill.level.wall
                 drill.edit(drill.level.changed(wall=(*kept, Wall((x, y), (x + 60, y + 20)))))
-            rate = _minute(drill)
+            rate = _timed_minute(drill)
             links = float(np.mean([len(genome.links) for genome in squad.genomes]))
             samples.append((rate, links, psutil.Process().memory_info().rss / 2**20))
         curves = dict(zip(_CURVES, np.transpose(samples).tolist(), strict=True))
@@ -77,8 +78,8 @@ class NightStudy(Experiment):
             axes.set_ylim(bottom=0)
 
 
-def _minute(drill: Drill) -> float:
-    """Run a minute, and return the ticks for a second of processor time."""
+def _timed_minute(drill: Drill) -> float:
+    """Run the drill for a game minute, and return its ticks per second of processor time."""
     start = time.thread_time()
     for _ in range(_MINUTE):
         drill.tick()

@@ -1,4 +1,4 @@
-"""Several skills in a row: how many of the squad still have each at the end?"""
+"""A study of training several skills in a row, to see how much of the squad keeps each one."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,12 +23,17 @@ from game.worlds.levels import Level
 
 _COURSE = ("flag", "enemy", "wall", "range", "maze")
 _TEST_LIVES = 4
-_MOMENTS = {"untrained": 0, "after_two": 2, "after_four": 4, "after_five": 5}  # drills done
+# The moments that the report shows, each with the number of drills finished by then.
+_MOMENTS = {"untrained": 0, "after_two": 2, "after_four": 4, "after_five": 5}
 
 
 @dataclass(frozen=True)
 class RehearsalStudy(Experiment):
-    """Each drill ends with a milestone. A test is the level's goal, newborns included."""
+    """Compares milestones alone with milestones whose drills are also rehearsed in the background.
+
+    Each drill ends with a milestone. The whole squad, newborns included, is then tested against the
+    goal of every level.
+    """
 
     name = "rehearsal"
     conditions = ("rehearsal", "milestones-only")
@@ -41,7 +46,8 @@ class RehearsalStudy(Experiment):
         def share(drill: Drill, level: Level) -> float:
             return share_passing(drill.team(), [level] * _TEST_LIVES, testing)
 
-        # Recruits for each level, as a squad without its senses would fail for want of them.
+        # Each level's untrained score comes from a new squad of its own, because one squad would
+        # lack the senses that the other levels need.
         recruits = [drill_recruits("", level, MIRRORED, training) for level in levels]
         tests = [[share(drill, drill.level) for drill in recruits]]
         squad = recruits[0].squad

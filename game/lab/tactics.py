@@ -1,4 +1,4 @@
-"""Whether the `tactics` rules are worth training for. Each run is one map and one seed."""
+"""A study of whether training pays under the `tactics` rules. A run is one map and one seed."""
 
 import itertools
 from collections import defaultdict
@@ -30,20 +30,20 @@ from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
 _SLIDERS = {"hit_target": 1.0, "get_hit": -1.0}
-_RANDOM_BRAINS = 5  # for each kit in each run
-_REMATCHES = 10  # for a random brain that wins its one battle
+_RANDOM_BRAINS = 5  # how many are tried against each team in each run
+_REMATCHES = 10  # further battles for a random brain that wins its first
 _SPARRING_SIDE = 3
-_PATIENCE = 15  # seconds that a player stands still
+_PATIENCE = 15  # seconds within which a player who stands still should be hit
 _ARMY = {"rifles": 3, "long-guns": 7, "bats": 2}
 _COUNTERS = [(HARD_TEAMS[COUNTERS[kit]], HARD_TEAMS[kit]) for kit in (RIFLE, "bat", "long-gun")]
 
 Tallies = dict[str, list[float]]
-"""Each figure's observations. A share is the mean of ones and noughts."""
+"""The observations for each figure, by name. A yes or no is 1 or 0, so its mean is a share."""
 
 
 @dataclass(frozen=True)
 class TacticsStudy(Experiment):
-    """Trivial brains, sliders, kits, stalling and sparring."""
+    """Measures trivial brains, reward sliders, kits, stalling and sparring on each map."""
 
     name = "tactics"
     maps: tuple[str, ...]
@@ -84,12 +84,13 @@ class TacticsStudy(Experiment):
 
 
 def _pooled(runs: Sequence[Run]) -> Tallies:
+    """Join the observations of several runs, figure by figure."""
     keys = [key for key, value in runs[0].items() if isinstance(value, list)]
     return {key: [value for run in runs for value in run[key]] for key in keys}
 
 
 def _figures(tallies: Tallies) -> dict[str, float]:
-    """The mean of each figure, or its worst case where its name says "most" or "longest"."""
+    """Return the mean of each figure, or the maximum if its name has "most" or "longest" in it."""
     worst = ("most", "longest")
     return {
         key: max(values) if any(word in key for word in worst) else float(np.mean(values))
@@ -108,59 +109,71 @@ def _map(name: str) -> BattleMap:
 
 
 class _MapTrial:
-    """All the measurements on one map."""
+    """Takes all the measurements on one map, and collects them in `tallies`."""
 
     def __init__(self, name: str, rng: np.random.Generator) -> None:
         self.tallies: Tallies = defaultdict(list)
         self._name, self._rng = name, rng
 
     def train(self, rewards: dict[str, float], seconds: int) -> Team:
-        """Rifles that have met nobody but their own past champions."""
+        """Train a new squad of rifles against only its own past champions, and return the team."""
         level = _map(self._name).changed(rewards=rewards)
         run_for(drill := drill_recruits("", level, MIRRORED, self._rng.spawn(1)[0]), seconds)
         return drill.team()
 
     def against_trivial_brains(self, trained: Team) -> None:
-        """The trained rifles here and elsewhere, and each hard team here."""
+        """Play the `trained` team and each hard built-in team against trivial and random brains.
+
+        The `trained` team also meets the trivial brains on the maps that it has not seen.
+        """
         elsewhere = [name for name in BATTLE_MAPS if name != self._name]
         for name, brain in TRIVIAL.items():
-            self._note(f"trained rifles beat the {name}", *self._wins(trained, _lone(brain), 2))
+            self._record(
+                f"trained rifles beat the {name}", *self._wins(trained, _team_of(brain), 2)
+            )
             for other in elsewhere:
-                wins = self._wins(trained, _lone(brain), 1, other)
-                self._note(f"... the {name}, on unseen maps", *wins)
-        self._search("trained rifles", trained, RIFLE)
+                wins = self._wins(trained, _team_of(brain), 1, other)
+                self._record(f"... the {name}, on unseen maps", *wins)
+        self._against_random_brains("trained rifles", trained, RIFLE)
         for kit, hard in HARD_TEAMS.items():
             for name, brain in TRIVIAL.items():
-                wins = self._wins(_lone(brain, kit), _team(hard), 2)
-                self._note(f"the {name} beats `{hard}`", *wins)
-            self._search(f"`{hard}`", _team(hard), kit)
+                wins = self._wins(_team_of(brain, kit), _team(hard), 2)
+                self._record(f"the {name} beats `{hard}`", *wins)
+            self._against_random_brains(f"`{hard}`", _team(hard), kit)
 
     def sliders(self, careful: Team, careless: Team) -> None:
-        """The two squads against each other, and each against the same shooters."""
-        self._note("punishing hits wins", *self._wins(careful, careless, 4))
+        """Compare a squad that was punished for getting hit (`careful`) with one that was not.
+
+        They fight each other, and then each fights the same trivial brains.
+        """
+        self._record("punishing hits wins", *self._wins(careful, careless, 4))
         for name, team in (("punished", careful), ("not punished", careless)):
             fought = [
-                self._battle(team, _lone(TRIVIAL[each])) for each in ("statue", "kiter", "circler")
+                self._battle(team, _team_of(TRIVIAL[each]))
+                for each in ("statue", "kiter", "circler")
             ]
             hits = sum(result.hits[1 - side] for result, side in fought)
             shots = sum(result.shots[1 - side] for result, side in fought)
-            self._note(f"bolts taken, {name}", hits / max(shots, 1))
+            self._record(f"bolts taken, {name}", hits / max(shots, 1))
 
     def kits(self) -> None:
-        """The ring of counters, and the mixed army against each of the three."""
+        """Play each kit against the kit that it counters, and a mixed army against all three."""
         army = mix("Army", [(_team(name), count) for name, count in _ARMY.items()])
         for winner, loser in _COUNTERS:
-            self._note(f"`{winner}` beat `{loser}`", *self._wins(_team(winner), _team(loser), 4))
+            self._record(f"`{winner}` beat `{loser}`", *self._wins(_team(winner), _team(loser), 4))
         for name in HARD_TEAMS.values():
-            self._note(f"a mixed army beats `{name}`", *self._wins(army, _team(name), 4))
+            self._record(f"a mixed army beats `{name}`", *self._wins(army, _team(name), 4))
 
     def stalling(self) -> None:
-        """Every pair of built-in teams once, and each team against a player who stands still."""
+        """Measure whether fights stall.
+
+        Every pair of built-in teams fights once, and each team meets a player who stands still.
+        """
         for one, other in itertools.combinations(map(_team, TACTICS_TEAMS), 2):
             result, _ = self._battle(one, other)
             wiped_out = not all(result.survivors)
-            self._note("decided within 60 s", wiped_out and result.winner is not None)
-            self._note("battle, s", result.ticks / TICKS_PER_SECOND)
+            self._record("decided within 60 s", wiped_out and result.winner is not None)
+            self._record("battle, s", result.ticks / TICKS_PER_SECOND)
         for name in TACTICS_TEAMS:
             sparring = self._spar(name)
             world = sparring.match.world
@@ -168,32 +181,32 @@ class _MapTrial:
                 sparring.person.intent = PlayerIntent()
                 sparring.tick()
             found = world.life(world.split).struck and world.tick <= _PATIENCE * TICKS_PER_SECOND
-            self._note(f"a still player is hit within {_PATIENCE} s", found)
-            self._note("... at the longest, s", world.tick / TICKS_PER_SECOND)
+            self._record(f"a still player is hit within {_PATIENCE} s", found)
+            self._record("... at the longest, s", world.tick / TICKS_PER_SECOND)
 
     def sparring(self) -> None:
-        """A slow, dodging player with a rifle against the easy team and the hard one."""
+        """Play a slow, dodging player with a rifle against the easy team and the hard rifles."""
         for name in 2 * (EASY_TEAM, HARD_TEAMS[RIFLE]):
             sparring, player = self._spar(name), DodgingPlayer()
             world = sparring.match.world
             while not sparring.match.over:
                 sparring.person.intent = player.intent(world, world.split)
                 sparring.tick()
-            self._note(f"the player beats three `{name}`", sparring.won)
+            self._record(f"the player beats three `{name}`", sparring.won)
 
-    def _search(self, name: str, team: Team, kit: str) -> None:
-        """Random brains get one battle each, and any that wins it gets more."""
+    def _against_random_brains(self, name: str, team: Team, kit: str) -> None:
+        """Play `team` once against each of several random brains, and rematch any that wins."""
         best = 0.0
         for _ in range(_RANDOM_BRAINS):
-            brain = _lone(random_brain(self._rng), kit)
+            brain = _team_of(random_brain(self._rng), kit)
             result, side = self._battle(team, brain)
-            self._note(f"{name} beat random brains", result.winner == side)
+            self._record(f"{name} beat random brains", result.winner == side)
             if result.winner == 1 - side:
                 best = max(best, float(np.mean(self._wins(brain, team, _REMATCHES))))
-        self._note(f"... most that one wins in rematches with {name}", best)
+        self._record(f"... most that one wins in rematches with {name}", best)
 
     def _battle(self, ours: Team, theirs: Team, level: str = "") -> tuple[BattleResult, int]:
-        """A battle in colours drawn at random, and which side was ours."""
+        """Fight a battle with the sides drawn at random. Return its result and our side."""
         side, seed = int(self._rng.integers(2)), draw_seed(self._rng)
         first, second = (team.side(TACTICAL_SIDE) for team in [ours, theirs][:: 1 - 2 * side])
         return Match(MatchSpec(_map(level or self._name), (first, second), seed)).finish(), side
@@ -207,9 +220,10 @@ class _MapTrial:
         partners = SparringPartners(_team(name), _SPARRING_SIDE, rng, evolving=False)
         return Sparring(_map(self._name), partners, (), rng)
 
-    def _note(self, figure: str, *values: float) -> None:
+    def _record(self, figure: str, *values: float) -> None:
         self.tallies[figure] += map(float, values)
 
 
-def _lone(brain: Genome, kit: str = RIFLE) -> Team:
+def _team_of(brain: Genome, kit: str = RIFLE) -> Team:
+    """Return a team in which every soldier has this brain."""
     return Team(name="", genomes=(brain,), kit=kit)

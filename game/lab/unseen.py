@@ -1,4 +1,7 @@
-"""Places and layouts that no squad has trained on. They owe nothing to Shuffle's way of drawing."""
+"""Random target positions and mazes, for testing a squad on layouts that it has not trained on.
+
+They are generated independently of the Shuffle option, which randomises layouts in training.
+"""
 
 import math
 
@@ -11,14 +14,15 @@ from game.worlds.physics.sightlines import Sightlines
 from game.worlds.physics.walls import capsules
 from game.worlds.pieces import Flag, Spawn, Wall
 
-_MARGIN = 40  # from the outer wall
-_APART = 100  # from the spawn and from the place trained on
+_MARGIN = 40  # the least distance of a target or a spawn from the outer wall
+_APART = 100  # the least distance of a moved target from the spawn and from its usual place
+# A maze's number of walls, the range of their lengths, and the range of the walk to its flag.
 _WALLS, _WALL_LENGTHS, _WALKS = 6, (100, 300), (640, 900)
-_CLEARANCE = 20  # between a wall and the spawn or the flag
+_CLEARANCE = 20  # the least distance from a wall to the spawn or the flag
 
 
 def moved_target(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
-    """`level` with its one target somewhere new."""
+    """Return `level` with its only flag or enemy moved to a random place."""
     [target] = level.flag + level.enemy
     while True:
         x, y = (rng.uniform(_MARGIN, side - _MARGIN) for side in level.size)
@@ -27,7 +31,7 @@ def moved_target(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
 
 
 def random_maze(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
-    """`level` with six random walls, and a spawn and a flag that are a long walk apart."""
+    """Return `level` with six random walls, and a spawn and a flag that are a long walk apart."""
     size = np.array(level.size)
     while True:
         start, end = map(tuple, rng.uniform(_MARGIN, size - _MARGIN, (2, 2)).tolist())

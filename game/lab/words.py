@@ -1,4 +1,8 @@
-"""Are the plain words true? Each sentence is put to the test by blanking the senses it names."""
+"""A study of whether the plain-words descriptions of a brain are true.
+
+Each sentence says that a *cue* (something that a soldier can notice) changes an action. It is
+tested by *blanking* the cue's senses, which makes them read 0.
+"""
 
 import math
 from collections import Counter
@@ -36,8 +40,8 @@ from game.worlds.pieces import SELF_PLAY
 from game.worlds.world import Observation
 
 _COPIES = 20
-_CHANGE = 0.1  # in an action, which runs from -1 to 1
-_FEWEST_MOMENTS = 30  # ticks of a cue at full strength
+_CHANGE = 0.1  # the smallest change in an action that counts; an action runs from -1 to 1
+_FEWEST_MOMENTS = 30  # a cue must add up to this many ticks at full strength to be tested
 _TALLIES = {
     "told": "Sentences",
     "met": "Whose cue came up",
@@ -49,7 +53,7 @@ _TALLIES = {
 
 
 class _Observer(Controller[ArenaWorld]):
-    """It gives no orders, and notes what there is to sense."""
+    """A controller that gives no orders, but records its units' senses and which are standing."""
 
     senses = tuple(name for name in SENSE_LABELS if not name.startswith("nero"))
 
@@ -63,7 +67,10 @@ class _Observer(Controller[ArenaWorld]):
 
 
 class BlindedLife:
-    """A life on a drill for some copies of a soldier, to whom the senses in `blind` read 0."""
+    """A recording of several copies of a soldier, each playing one life on a drill's level.
+
+    Their brains read 0 for the senses in `blind`, but the recording has the true readings.
+    """
 
     def __init__(self, soldier: Soldier, drill: Drill, blind: Collection[str], seed: int) -> None:
         assert isinstance(drill.level, ArenaLevel)
@@ -81,9 +88,11 @@ class BlindedLife:
         self._seen, self._standing = np.array(observer.seen), np.array(observer.standing)
 
     def conduct(self, cue: Cue, blind: Collection[str] = ()) -> Floats | None:
-        """(actions,): the mean of what it does while a cue is there, if that ever comes up.
+        """Return the soldier's mean actions while `cue` is present, with shape (actions,).
 
-        For a sided cue, that is towards its side. It goes through the same moments again, `blind`.
+        The recorded senses are fed to the brain again, with those in `blind` set to 0. For a cue
+        that can be on either side, a positive action is towards that side. Return None if the cue
+        came up too seldom.
         """
         known = [name in self._genome.senses for name in self._channels]
         pattern = np.array([cue.readings.get(name, 0.0) for name in self._channels]) * known
@@ -99,10 +108,10 @@ class BlindedLife:
 
 @dataclass(frozen=True)
 class WordsStudy(Experiment):
-    """The best soldier of a trained squad lives on its drill, and each cue's senses are blanked.
+    """Records a trained squad's best soldier on its drill, and blanks each cue's senses in turn.
 
-    First that is done in the very moments that it lived through, and then for a whole new life.
-    The control is every pair of a cue and an action that its words leave out.
+    The senses are blanked first in a replay of the recorded moments, and then for a whole new life.
+    The control is every pair of a cue and an action that the description leaves out.
     """
 
     name = "words"
@@ -116,16 +125,16 @@ class WordsStudy(Experiment):
         told = {(each.cue.words, each.action): each for each in reflexes(soldier.genome)}
         life, tally = BlindedLife(soldier, drill, (), seed), Counter(told=len(told))
         for cue in CUES:
-            whole, blanked = life.conduct(cue), life.conduct(cue, cue.senses)
-            if whole is None or blanked is None:
+            normal, blanked = life.conduct(cue), life.conduct(cue, cue.senses)
+            if normal is None or blanked is None:
                 continue
             for index, action in enumerate(PROBED_ACTIONS):
-                change = float(whole[index] - blanked[index])
+                change = float(normal[index] - blanked[index])
                 if reflex := told.get((cue.words, action)):
-                    way = math.copysign(1, reflex.effect)
-                    other = BlindedLife(soldier, drill, cue.senses, seed).conduct(cue, cue.senses)
-                    lasting = other is not None and way * (whole - other)[index] >= _CHANGE
-                    tally.update(met=1, moments=way * change >= _CHANGE, lives=bool(lasting))
+                    sign = math.copysign(1, reflex.effect)
+                    anew = BlindedLife(soldier, drill, cue.senses, seed).conduct(cue, cue.senses)
+                    lasting = anew is not None and sign * (normal - anew)[index] >= _CHANGE
+                    tally.update(met=1, moments=sign * change >= _CHANGE, lives=bool(lasting))
                 elif action in soldier.genome.actions:
                     tally.update(untold=1, untold_moments=abs(change) >= _CHANGE)
         words = [each.text for each in told.values()]

@@ -4,5 +4,5 @@ import os
 
 # pygame reads these when it is imported.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # or an input method's candidates are hidden
-os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs the window
+os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # shows an input method's list of candidates
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # prevents blurring on Windows

@@ -1,4 +1,4 @@
-"""The window and its loop."""
+"""The game's window and its main loop."""
 
 import contextlib
 import logging
@@ -37,14 +37,14 @@ from game.ui.widgets.text import TextField
 _log = logging.getLogger(__name__)
 
 _SMALLEST_WINDOW = (800, 500)
-_DESKTOP_MARGINS = (32, 104)  # it is centred, and must clear a title bar and a task bar
+_DESKTOP_MARGINS = (32, 104)  # the centred window must clear a title bar and a task bar
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _REPEATING_KEYS = {
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN),
     *(pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN),
 }
-_INVISIBLE = ("offscreen", "dummy")  # SDL's drivers
+_INVISIBLE = ("offscreen", "dummy")  # SDL's video drivers that show nothing
 _TWO_COPIES = (
     "Another Drillyard is open. They share your teams, and whichever saves last keeps its "
     "mission squads, arms race, nemesis and settings. A squad or nemesis that is replaced goes "
@@ -57,7 +57,7 @@ _NO_DISPLAY = (
 
 
 class App:
-    """Owns the window, and feeds its events to the `stack`."""
+    """Owns the window, and passes its events to the screens in `stack`."""
 
     def __init__(
         self,
@@ -72,12 +72,12 @@ class App:
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False
-        self._typing_in: pygame.Rect | None = None
+        self._text_input_area: pygame.Rect | None = None
         self._presence = RunningLock()
         self._start(self._read_settings())
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
-        """Handle the waiting events, let `seconds` pass, and draw."""
+        """Handle the waiting events, advance the game by `seconds`, and draw it if `drawn`."""
         stack = self.stack
         if stack.preferences.full_screen != self._full_screen:
             self._full_screen = stack.preferences.full_screen
@@ -96,7 +96,7 @@ class App:
             self._follow_text_field()
         if stack.running and drawn:
             self._draw(seconds)
-        stack.preparation.begin()  # only now, so as not to hold up the first frame
+        stack.preparation.begin()  # kernels start loading last, so as not to delay the first frame
 
     def close(self) -> None:
         """Close the window."""
@@ -108,7 +108,7 @@ class App:
         pygame.display.quit()
 
     def _read_settings(self) -> str:
-        """Put the saved ones into effect, or say why not."""
+        """Apply the saved settings. Return a message for the player if that fails, or else ""."""
         try:
             preferences = load_preferences()
             with reading(f"{preferences_path()}: keys"):
@@ -118,13 +118,13 @@ class App:
             return f"{error}\nThe defaults are in use. Changing one moves that file to the trash."
         return ""
 
-    def _start(self, complaint: str) -> None:
+    def _start(self, settings_error: str) -> None:
         self.stack.go_home()
         self.stack.sounds.play_music()
         if not self._presence.alone:
             self.stack.toast(_TWO_COPIES)
-        if complaint:
-            tell(self.stack, "Your settings cannot be read", complaint)
+        if settings_error:
+            tell(self.stack, "Your settings cannot be read", settings_error)
 
     def _draw(self, seconds: float) -> None:
         canvas, start = self.stack.canvas, time.perf_counter()
@@ -138,14 +138,17 @@ class App:
         self.stack.drawing_time += 0.1 * (time.perf_counter() - start - self.stack.drawing_time)
 
     def _follow_text_field(self) -> None:
-        """Take text only in a field, as elsewhere an input method would swallow the keys."""
+        """Turn text input on only while a text field has the focus.
+
+        At any other time, an input method would swallow the game's keys.
+        """
         focus, area = self.stack.top.focus, None
         if isinstance(focus, TextField):
             points = self.window.size[0] / self.stack.canvas.rect.width
             area = pygame.Rect([round(each * points) for each in focus.rect])
-        if area == self._typing_in:
+        if area == self._text_input_area:
             return
-        self._typing_in = area
+        self._text_input_area = area
         if area:
             pygame.key.set_text_input_rect(area)
             pygame.key.start_text_input()
@@ -154,11 +157,11 @@ class App:
 
     def _toggle_full_screen(self) -> None:
         preferences = self.stack.preferences
-        with contextlib.suppress(InputError):  # it holds until the game ends
+        with contextlib.suppress(InputError):  # if saving fails, the change lasts until exit
             self.stack.change_preferences(replace(preferences, full_screen=not self._full_screen))
 
     def _handle(self, event: pygame.Event) -> None:
-        everywhere: dict[int, Callback] = {
+        global_keys: dict[int, Callback] = {
             pygame.K_F1: lambda: show_help(self.stack),
             pygame.K_F10: self.capture.toggle_recording,
             pygame.K_F11: self._toggle_full_screen,
@@ -181,12 +184,13 @@ class App:
             self._handle(pygame.Event(event.type, event.dict | {"key": key}))
         elif self._is_unwanted_repeat(event):
             return
-        elif event.type == pygame.KEYDOWN and event.key in everywhere:
-            everywhere[event.key]()
+        elif event.type == pygame.KEYDOWN and event.key in global_keys:
+            global_keys[event.key]()
         else:
             self.stack.top.handle(event)
 
     def _is_unwanted_repeat(self, event: pygame.Event) -> bool:
+        """Track the held keys, and return whether `event` repeats a key that should act once."""
         if hasattr(event, "control"):  # a gamepad never repeats
             return False
         if event.type == pygame.KEYUP:
@@ -199,7 +203,11 @@ class App:
 
 
 def _latin_key(event: pygame.Event) -> int:
-    """The key, or where a layout has no Latin letter or digit there, what an American one has."""
+    """Return the event's key code, adjusted so that shortcuts work on any keyboard layout.
+
+    If the layout has no Latin letter or digit on a key where an American layout has one, return the
+    American key.
+    """
     if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_0 and event.key != pygame.K_MINUS:
         return ord("1234567890"[event.scancode - pygame.KSCAN_1])
     if pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z and not 0 < event.key < 128:
@@ -220,13 +228,14 @@ def play(seed: int | None) -> None:
             while app.stack.running:
                 app.frame(clock.tick(FRAME_RATE) / 1000)
         except BaseException as error:  # Ctrl-C too
-            _die(app, error, log_path)
+            _rescue_and_exit(app, error, log_path)
         finally:
             app.close()
 
 
-def _die(app: App, error: BaseException, log_path: Path | None) -> NoReturn:
-    with signals.handling(lambda _: None):  # a second Ctrl-C must not spoil the rescue
+def _rescue_and_exit(app: App, error: BaseException, log_path: Path | None) -> NoReturn:
+    """Save the player's work, report `error`, and exit. An interrupt is raised again."""
+    with signals.handling(lambda _: None):  # a second Ctrl-C must not interrupt the saving
         message = crash.last_words(app.stack, error, log_path)
     with contextlib.suppress(OSError):  # after a hang-up there is no terminal
         print(message, file=sys.stderr)
@@ -252,13 +261,13 @@ def _open_window(size: tuple[int, int] | None) -> pygame.Window:
     size = size or _size_for(*pygame.display.get_desktop_sizes()[0])
     window = pygame.Window("Drillyard", size, resizable=True, allow_high_dpi=True)
     window.minimum_size = min(_SMALLEST_WINDOW[0], size[0]), min(_SMALLEST_WINDOW[1], size[1])
-    pygame.key.stop_text_input()  # SDL starts with it on
+    pygame.key.stop_text_input()  # SDL starts with text input on
     window.set_icon(art.render("side/head-round", (52, 64)))
     return window
 
 
 def _size_for(width: int, height: int) -> tuple[int, int]:
-    """The window's size on a desktop of this size."""
+    """Return the window's starting size on a desktop of this size."""
     tall = max(SMALLEST[1], round(0.85 * height))
     wide = max(SMALLEST[0], min(round(0.92 * width), round(1.6 * tall)))
     return min(wide, width - _DESKTOP_MARGINS[0]), min(tall, height - _DESKTOP_MARGINS[1])

@@ -1,4 +1,4 @@
-"""How long the window takes to start and to draw. It draws off screen, so it needs no display."""
+"""Measures how long the game takes to start and to draw a frame. It needs no display."""
 
 import contextlib
 import os
@@ -24,28 +24,33 @@ from game.worlds.levels import Level
 from game.worlds.world import TICKS_PER_SECOND
 
 WINDOWS = {"1080p": (1920, 1080), "4k": (3840, 2160)}
-_USUAL = 1280, 800
+_USUAL_SIZE = 1280, 800
 
 
-def frame_time(level: Level, seed: int, size: tuple[int, int] = _USUAL, trained: int = 0) -> float:
-    """The mean milliseconds of a whole frame of the drill screen at 4x, with a brain on show.
+def frame_time(
+    level: Level, seed: int, size: tuple[int, int] = _USUAL_SIZE, trained: int = 0
+) -> float:
+    """Return the mean milliseconds per frame of the drill screen at 4x, with a brain on show.
 
-    The squad has first `trained` for so many seconds.
+    The squad first trains for `trained` game seconds.
     """
-    with off_screen(seed, size) as pilot, ready_workers():
-        session, times = TrainingSession(new_squad(level, pilot.stack.rng)), []
+    with off_screen(seed, size) as game, ready_workers():
+        session, times = TrainingSession(new_squad(level, game.stack.rng)), []
         for _ in range(trained * TICKS_PER_SECOND):
             session.tick()
-        pilot.stack.show(DrillScreen(pilot.stack, session))
+        game.stack.show(DrillScreen(game.stack, session))
         for _ in range(900):
             if session.selected is None:
                 session.selected = session.squad.ranking()[0]
-            times.append(_timed_frame(pilot))
+            times.append(_timed_frame(game))
     return statistics.fmean(times[300:])
 
 
 def milestone_frame_times(drill: Drill, seed: int) -> dict[str, float]:
-    """With its milestones being rehearsed and graded: a frame at 1x, and at Max."""
+    """Return frame times in milliseconds for a drill that rehearses and tests its milestones.
+
+    They are the 99th percentile at 1x, and the mean and the 99th percentile at Max speed.
+    """
     usual, flat_out = _frames_at((1.0, FLAT_OUT), drill, seed)
     return {
         "milestone_frame_ms": statistics.quantiles(usual, n=100)[-1],
@@ -55,29 +60,30 @@ def milestone_frame_times(drill: Drill, seed: int) -> dict[str, float]:
 
 
 def max_frame_time(drill: Drill, seed: int) -> float:
-    """The mean at Max."""
+    """Return the mean milliseconds per frame of the drill screen at Max speed."""
     return statistics.fmean(*_frames_at((FLAT_OUT,), drill, seed))
 
 
 def _frames_at(speeds: Iterable[float], drill: Drill, seed: int) -> list[list[float]]:
-    with off_screen(seed) as pilot, ready_workers():
-        pilot.stack.show(screen := DrillScreen(pilot.stack, TrainingSession(drill)))
+    """Return the milliseconds of 1,500 frames of the drill screen at each of the `speeds`."""
+    with off_screen(seed) as game, ready_workers():
+        game.stack.show(screen := DrillScreen(game.stack, TrainingSession(drill)))
         times = []
         for speed in speeds:
             screen.pace.choose(speed)
-            times.append([_timed_frame(pilot) for _ in range(1500)])
+            times.append([_timed_frame(game) for _ in range(1500)])
     return times
 
 
-def battle_frame_time(seed: int, size: tuple[int, int] = _USUAL) -> float:
-    """The mean for the first twelve seconds of the menu's own battle, at 1x."""
-    with off_screen(seed, size) as pilot:
-        pilot.press("Fight", "Battle", "Start")
-        return statistics.fmean(_timed_frame(pilot) for _ in range(720))
+def battle_frame_time(seed: int, size: tuple[int, int] = _USUAL_SIZE) -> float:
+    """Return the mean milliseconds per frame over the default battle's first 12 seconds, at 1x."""
+    with off_screen(seed, size) as game:
+        game.press("Fight", "Battle", "Start")
+        return statistics.fmean(_timed_frame(game) for _ in range(720))
 
 
 def large_frame_times(seed: int) -> dict[str, float]:
-    """The mean frame of a drill, a scrimmage and a battle in each of the `WINDOWS`."""
+    """Return the mean frame times of a drill, a scrimmage and a battle in each of the `WINDOWS`."""
     figures = {}
     for name, size in WINDOWS.items():
         for kind, level in (("drill", "yardstick"), ("scrimmage", "depot")):
@@ -86,14 +92,14 @@ def large_frame_times(seed: int) -> dict[str, float]:
     return figures
 
 
-def _timed_frame(pilot: OffScreenGame) -> float:
+def _timed_frame(game: OffScreenGame) -> float:
     start = time.perf_counter()
-    pilot.app.frame(FRAME)
+    game.app.frame(FRAME)
     return 1000 * (time.perf_counter() - start)
 
 
 def start_times() -> dict[str, float]:
-    """The seconds that a new process takes: with its kernels cached, and with none."""
+    """Return the seconds that a new process takes to start, with and without cached kernels."""
     warm = statistics.median(_timed_start({})[0] for _ in range(3))
     with tempfile.TemporaryDirectory() as empty:
         menu, lesson, compiled = _timed_start({"NUMBA_CACHE_DIR": empty})
@@ -106,22 +112,32 @@ def start_times() -> dict[str, float]:
 
 
 def _timed_start(settings: dict[str, str]) -> list[float]:
+    """Run `start_playing` in a new process, and return the seconds to each of its three stages.
+
+    `settings` holds extra environment variables.
+    """
     code = f"import game.cli, {__name__} as window; window.start_playing()"
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | DRIVERS | settings | {"DRILLYARD_HOME": home}
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or no start would be warm
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm start needs cached bytecode
         start, root = time.perf_counter(), Path(__file__).parents[2]
         command = [sys.executable, "-c", code]
-        with subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE) as game:
-            times = [time.perf_counter() - start for line in game.stdout or () if line.isspace()]
-    if game.returncode:
+        with subprocess.Popen(
+            command, cwd=root, env=environment, stdout=subprocess.PIPE
+        ) as process:
+            times = [time.perf_counter() - start for line in process.stdout or () if line.isspace()]
+    if process.returncode:
         raise RuntimeError("the game did not start")
     return times
 
 
 def start_playing() -> None:
-    """Print a blank line at the menu, once the first lesson runs, and once all else can."""
-    with WorkerPool().at_work() as workers, contextlib.closing(app := App(0, _USUAL, workers)):
+    """Start the game and its first lesson, and print a blank line at each of three stages.
+
+    The lines come when the menu is drawn, when the lesson is running, and when the kernels for most
+    other modes are ready.
+    """
+    with WorkerPool().at_work() as workers, contextlib.closing(app := App(0, _USUAL_SIZE, workers)):
         clock, stack = pygame.Clock(), app.stack
 
         def play_until(done: Callable[[], object]) -> None:

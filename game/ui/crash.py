@@ -1,4 +1,4 @@
-"""What the game does when it is about to die: keep what it can, and say where."""
+"""Saves the player's work when the game crashes or is interrupted, and says where it is."""
 
 import logging
 import traceback
@@ -10,12 +10,15 @@ _log = logging.getLogger(__name__)
 
 
 def last_words(stack: ScreenStack, error: BaseException, log_path: Path | None) -> str:
-    """Rescue every screen's work, log an unexpected `error`, and return what to tell the player."""
+    """Save each screen's work, and return the message to show the player.
+
+    `error` is logged and named in the message, unless it is an interrupt such as Ctrl-C.
+    """
     kept = []
     for screen in stack.screens:
         try:
             kept += screen.rescue()
-        except Exception:  # one screen in ruins must not cost another's work
+        except Exception:  # one broken screen must not stop the others from saving
             _log.exception("The work on %s could not be rescued", type(screen).__name__)
     lines = [f"Your work is saved in {path}" for path in kept]
     if any(path.parent.name == "autosave" for path in kept):

@@ -1,4 +1,4 @@
-"""Pictures of a simulation that someone else is running."""
+"""Draws a simulation that other code is running, such as a Gymnasium environment."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from game.worlds.world import TICKS_PER_SECOND
 
 
 class Spectator:
-    """Draws one frame a tick: in a window and at the game's own speed, or else to an array."""
+    """Draws one frame per tick, either in a window at the game's normal speed, or to an array."""
 
     def __init__(self, windowed: bool) -> None:
         pygame.font.init()
@@ -25,10 +25,10 @@ class Spectator:
         self._watched: object = None
 
     def show(self, simulation: Simulation[Any]) -> NDArray[np.uint8] | None:
-        """(height, width, 3), unless it has a window."""
+        """Draw the latest tick. Return RGB pixels, (height, width, 3), or None if in a window."""
         if simulation is not self._watched:
             pace = Pace()
-            pace.paused = True  # so that this very tick is drawn
+            pace.paused = True  # a paused view draws the latest tick without interpolating
             self._watched, self._view = simulation, view_of(simulation, MotionPolicy(pace))
         self._view.update(1 / TICKS_PER_SECOND)
         self._view.show(self._canvas, self._canvas.rect)
@@ -40,6 +40,6 @@ class Spectator:
         return None
 
     def close(self) -> None:
-        """Shut its window."""
+        """Close the window, if there is one."""
         if self._window:
             self._window.destroy()

@@ -1,4 +1,4 @@
-"""Visits every screen, and takes its picture."""
+"""Visits every screen of the game and saves a screenshot of each."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -16,77 +16,88 @@ from game.worlds.world import TICKS_PER_SECOND
 
 
 class TourStop(NamedTuple):
-    """One picture: what to press from the menu, what to do there, and then how long to watch."""
+    """The steps that lead to one screenshot.
+
+    The buttons and keys in `route` are pressed, starting from the main menu. Next, `then` is called
+    with the game and the screen that was reached. The game runs for `seconds` more before the
+    screenshot is taken.
+    """
 
     route: tuple[str, ...]
-    then: Callable[[OffScreenGame, Any], object] = lambda pilot, screen: None
+    then: Callable[[OffScreenGame, Any], object] = lambda game, screen: None
     seconds: float = 1.0
 
 
 def _train(seconds: int, *presses: str) -> Callable[[OffScreenGame, Any], None]:
-    def train(pilot: OffScreenGame, screen: Any) -> None:
+    """Return a step that trains for `seconds`, sets the speed to 1x, and makes the `presses`."""
+
+    def train(game: OffScreenGame, screen: Any) -> None:
         for _ in range(seconds * TICKS_PER_SECOND):
             screen.session.tick()
             screen.session.scores.work(2)
-        pilot.press("1", *presses)
+        game.press("1", *presses)
 
     return train
 
 
-def _win_mission(pilot: OffScreenGame, screen: Any) -> None:
+def _win_mission(game: OffScreenGame, screen: Any) -> None:
     screen.session.set_reward("approach_enemy", 1.0)
-    pilot.press("Skip", "4")
-    pilot.wait_until(lambda: pilot.stack.top is not screen)
+    game.press("Skip", "4")
+    game.wait_until(lambda: game.stack.top is not screen)
 
 
 def _with_stars(*presses: str) -> Callable[[OffScreenGame, Any], None]:
-    """On the campaign's map, as it looks a chapter in."""
+    """Return a step that awards stars for the first six missions, and makes the `presses`."""
 
-    def earn(pilot: OffScreenGame, screen: Any) -> None:
+    def earn(game: OffScreenGame, screen: Any) -> None:
         for number, mission in enumerate(campaign.missions()[:6]):
             campaign.award(mission, set(list(Star)[: 3 - number % 3]), extra(EASY_TEAM))
         screen.rebuild()
-        pilot.press(*presses)
+        game.press(*presses)
 
     return earn
 
 
 def _in_mission(name: str, reward: str, *presses: str) -> Callable[[OffScreenGame, Any], None]:
-    def play(pilot: OffScreenGame, screen: Any) -> None:
-        _with_stars(name, "Start with recruits")(pilot, screen)
-        mission: Any = pilot.stack.top
+    """Return a step that starts a mission, trains for one `reward`, and makes the `presses`."""
+
+    def play(game: OffScreenGame, screen: Any) -> None:
+        _with_stars(name, "Start with recruits")(game, screen)
+        mission: Any = game.stack.top
         mission.session.set_reward(reward, 1.0)
-        _train(150, *presses)(pilot, mission)
+        _train(150, *presses)(game, mission)
 
     return play
 
 
-def _finish_test(pilot: OffScreenGame, screen: Any) -> None:
-    _train(40, "Test", "4")(pilot, screen)
-    test: Any = pilot.stack.top
-    pilot.wait_until(lambda: test.watched.exam.finished)
+def _finish_test(game: OffScreenGame, screen: Any) -> None:
+    _train(40, "Test", "4")(game, screen)
+    test: Any = game.stack.top
+    game.wait_until(lambda: test.watched.exam.finished)
 
 
 def _until(attribute: str, *presses: str) -> Callable[[OffScreenGame, Any], None]:
-    def play_out(pilot: OffScreenGame, screen: Any) -> None:
-        pilot.press(*presses)
-        pilot.wait_until(lambda: getattr(screen, attribute))
+    """Return a step that makes the `presses`, and waits until the screen's `attribute` is true."""
+
+    def play_out(game: OffScreenGame, screen: Any) -> None:
+        game.press(*presses)
+        game.wait_until(lambda: getattr(screen, attribute))
 
     return play_out
 
 
-def _survive_a_wave(pilot: OffScreenGame, screen: Any) -> None:
-    pilot.press("w")
-    pilot.wait_until(lambda: screen.session.studied is not None)
+def _survive_a_wave(game: OffScreenGame, screen: Any) -> None:
+    game.press("w")
+    game.wait_until(lambda: screen.session.studied is not None)
 
 
-def _lose_a_run(pilot: OffScreenGame, screen: Any) -> None:
+def _lose_a_run(game: OffScreenGame, screen: Any) -> None:
     screen.session.wave.health = 1
-    _survive_a_wave(pilot, screen)
+    _survive_a_wave(game, screen)
 
 
-def _breed(pilot: OffScreenGame, screen: Any) -> None:
-    pilot.wait_until(lambda: screen.trainer.steps >= 2)
+def _breed(game: OffScreenGame, screen: Any) -> None:
+    game.wait_until(lambda: screen.trainer.steps >= 2)
 
 
 STOPS = {
@@ -142,14 +153,14 @@ STOPS = {
 def photograph(
     names: Iterable[str], size: tuple[int, int], folder: Path, seed: int
 ) -> Iterator[Path]:
-    """Save a picture of each of these stops, in a window of this size."""
+    """Save a screenshot of each of the named `STOPS` at this window size, and yield its path."""
     for name in names:
         route, then, seconds = STOPS[name]
-        with off_screen(seed, size) as pilot:
-            pilot.press(*route)
-            pilot.wait(0.05)
-            then(pilot, pilot.stack.layers[0])
-            pilot.wait(seconds)
+        with off_screen(seed, size) as game:
+            game.press(*route)
+            game.wait(0.05)
+            then(game, game.stack.layers[0])
+            game.wait(seconds)
             with writing_bytes(path := folder / f"{name}-{size[0]}x{size[1]}.png") as file:
-                pygame.image.save(pilot.stack.canvas.surface, file, "png")
+                pygame.image.save(game.stack.canvas.surface, file, "png")
         yield path

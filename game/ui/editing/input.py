@@ -1,4 +1,4 @@
-"""Works an `PieceEditor`: by its toolbar, by mouse, or by a cursor that the arrows move."""
+"""The controls of a `PieceEditor`: its toolbar, the mouse, and a cursor for the arrow keys."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
@@ -18,8 +18,8 @@ from game.ui.widgets.controls import option
 from game.worlds.geometry import Point
 from game.worlds.pieces import Pit, Wall
 
-_GRAB = 12.0  # layout units
-_CURSOR_STEP = 8.0
+_GRAB = 12.0  # how near the cursor must be to grab a piece, in layout units
+_CURSOR_STEP = 8.0  # layout units per press of an arrow key
 
 
 class EditorInput(Widget):
@@ -31,19 +31,19 @@ class EditorInput(Widget):
         super().__init__("Arena")
         self.viewport = viewport
         self.on_ground_click: Callable[[Point], object] = lambda _: None
-        """Called with the world point of a click that the editor has no use for."""
+        """A callback that gets the world point of any left click that the editor does not use."""
         self.locked: Callable[[], bool] = lambda: False
-        """While it is, every click is one on the ground."""
+        """Returns whether editing is locked. If so, every left click goes to `on_ground_click`."""
         self._stack, self._editor = stack, editor
         self._cursor: Point | None = None
         self._by_keyboard = False
 
     def press(self, at: Point, button: int) -> None:
-        """Use the tool; or with the right button, delete."""
+        """Use the current tool on a left click, or delete a piece on a right click."""
         self._cursor, self._by_keyboard = at, False
         camera = self.viewport.camera
         world, reach = camera.to_world(*at), _GRAB / camera.zoom
-        with self._refusals():
+        with self._reporting_refusals():
             if self.locked():
                 if button == pygame.BUTTON_LEFT:
                     self.on_ground_click(world)
@@ -55,7 +55,7 @@ class EditorInput(Widget):
     def move(self, at: Point, dragging: bool) -> None:
         last, self._cursor, self._by_keyboard = self._cursor or at, at, False
         if dragging and self._editor.busy:
-            with self._refusals():
+            with self._reporting_refusals():
                 self._editor.move(self.viewport.camera.to_world(*at))
         elif dragging:
             self.viewport.pan(last[0] - at[0], last[1] - at[1])
@@ -68,16 +68,19 @@ class EditorInput(Widget):
 
     def put_down(self) -> None:
         """End any drag."""
-        with self._refusals():
+        with self._reporting_refusals():
             self._editor.release()
 
     def erase_at_cursor(self) -> None:
-        """Delete what the cursor is on."""
+        """Delete the piece under the cursor."""
         if self._cursor:
             self.press(self._cursor, pygame.BUTTON_RIGHT)
 
     def key(self, event: pygame.Event) -> bool:
-        """The arrows move the cursor, Enter clicks and Delete deletes. True if it was one."""
+        """Handle a key, and return whether it was used.
+
+        The arrows move the cursor, Enter clicks or starts or ends a drag, and Delete deletes.
+        """
         if event.type != pygame.KEYDOWN:
             return False
         rect, editor = self.viewport.camera.rect, self._editor
@@ -130,7 +133,8 @@ class EditorInput(Widget):
             canvas.line((x, y - 9), (x, y + 9), theme.INK, 2)
 
     @contextlib.contextmanager
-    def _refusals(self) -> Iterator[None]:
+    def _reporting_refusals(self) -> Iterator[None]:
+        """Catch the editor's `ValueError` for a change that is not allowed, and tell the player."""
         try:
             yield
         except ValueError as error:
@@ -138,7 +142,7 @@ class EditorInput(Widget):
 
 
 class EditorTool(NamedTuple):
-    """A button on the toolbar."""
+    """A toolbar button: its icon and colour, its tooltip, and the hint shown while it is chosen."""
 
     drawing: str
     paint: theme.Colour
@@ -146,7 +150,7 @@ class EditorTool(NamedTuple):
     hint: str
 
 
-def _enemy(name: str, about: str) -> EditorTool:
+def _enemy_tool(name: str, about: str) -> EditorTool:
     drawing = portrait(name, theme.THEIRS)
     return EditorTool(drawing, theme.THEIRS, f"Place a {name}: {about}", f"Click to place a {name}")
 
@@ -169,10 +173,10 @@ TOOLS = {
         "Dig a pit: it takes whoever is knocked in",
         "Drag from corner to corner",
     ),
-    "dummy": _enemy("dummy", "it stands still"),
-    "runner": _enemy("runner", "it roams, unarmed"),
-    "turret": _enemy("turret", "it shoots"),
-    "rover": _enemy("rover", "it roams and shoots"),
+    "dummy": _enemy_tool("dummy", "it stands still"),
+    "runner": _enemy_tool("runner", "it roams, unarmed"),
+    "turret": _enemy_tool("turret", "it shoots"),
+    "rover": _enemy_tool("rover", "it roams and shoots"),
     "team": EditorTool(
         portrait("rifle", theme.THEIRS),
         theme.THEIRS,
@@ -200,7 +204,7 @@ def tool_buttons(
     choose: Callable[[str], object],
     enabled: Live[bool] = True,
 ) -> Iterator[LayoutPart]:
-    """A button for each of these tools."""
+    """Yield a button for each of the named tools. Pressing one calls `choose` with its name."""
     for name in names:
         drawing, paint, tip, _ = TOOLS[name]
         face = {"icon": drawing, "paint": paint, "size": "large"}

@@ -1,4 +1,4 @@
-"""The level editor's panel: everything about a level but where its pieces stand."""
+"""The level editor's panel, which edits everything about a level except its pieces' positions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ from game.worlds.measures import REWARDS, SKILLS, Needs
 from game.worlds.pieces import Enemy, Flag, Spawn
 
 Change = Callable[[str, Callable[[ArenaLevel], ArenaLevel]], object]
-"""Takes a name for undo, and what to make of the level."""
+"""A callback that makes an edit, given its name for undo and a function that changes the level."""
 
 SHUFFLE_TIP = (
     "While on, the walls and places are drawn afresh for every life, so that the squad learns a "
@@ -31,10 +31,10 @@ _ABOUT_SENSES = "What a squad can sense on this level, if there is any such thin
 
 
 def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
-    """The controls. Every edit of `draft` goes through `change`."""
+    """Build the panel's controls. They make every edit of `draft` by calling `change`."""
     drill = isinstance(draft.level, DrillLevel)
 
-    def setting(what: str, **fields: object) -> None:
+    def set_fields(what: str, **fields: object) -> None:
         change(what, lambda level: level.changed(**fields))
 
     def kind_button(kind: type[ArenaLevel]) -> LayoutPart:
@@ -44,7 +44,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
 
     def size_slider(axis: int, name: str) -> LayoutPart:
         def put(side: float) -> None:
-            change("the size", partial(_sized, axis, side))
+            change("the size", partial(_resized, axis, side))
 
         return Slider(name, lambda: draft.level.size[axis], put, SliderScale(300, 2_000, 50))
 
@@ -54,7 +54,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
     def describe() -> None:
         def accept() -> None:
             text = field.text.strip()
-            setting(f"the text “{text}”", about=text)
+            set_fields(f"the text “{text}”", about=text)
 
         field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 80)
         dialog = Dialog(stack, "Description", "One line, for its card.", {"OK": accept}, body=field)
@@ -63,9 +63,9 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
     sheets: dict[str, Callback] = {
         "Description…": describe,
         "Starting sliders…": lambda: show_sheet(
-            stack, "Starting sliders", "", _rewards(draft, setting)
+            stack, "Starting sliders", "", _reward_sliders(draft, set_fields)
         ),
-        "Goal…": lambda: show_sheet(stack, "Goal", "", _goal(draft, setting)),
+        "Goal…": lambda: show_sheet(stack, "Goal", "", _goal_controls(draft, set_fields)),
         "Senses…": partial(
             show_senses, stack, _ABOUT_SENSES, lambda: sensed_by_recruits(draft.level), set_sensing
         ),
@@ -73,7 +73,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
     shuffle = Switch(
         "Shuffle",
         lambda: draft.level.shuffle,
-        lambda on: setting("Shuffle", shuffle=on),
+        lambda on: set_fields("Shuffle", shuffle=on),
         SHUFFLE_TIP,
     )
     return Column(
@@ -84,7 +84,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
         Slider(
             "Lifetime" if drill else "Time limit",
             lambda: draft.level.lifetime,
-            lambda seconds: setting("the time", lifetime=seconds),
+            lambda seconds: set_fields("the time", lifetime=seconds),
             SliderScale(2, 60, 1, SECONDS) if drill else SliderScale(10, 300, 5, SECONDS),
         ),
         _scatter_slider(draft, change),
@@ -92,7 +92,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
         Switch(
             "Friendly fire",
             lambda: draft.level.rule_set.friendly_fire,
-            lambda on: setting("friendly fire", friendly_fire=on),
+            lambda on: set_fields("friendly fire", friendly_fire=on),
             FRIENDLY_FIRE_TIP,
         ),
         Grid(
@@ -114,11 +114,13 @@ _KINDS: dict[type[ArenaLevel], str] = {
 }
 
 
-def _sized(axis: int, side: float, level: ArenaLevel) -> ArenaLevel:
+def _resized(axis: int, side: float, level: ArenaLevel) -> ArenaLevel:
     return level.changed(size=(side, level.size[1]) if axis == 0 else (level.size[0], side))
 
 
 def _scatter_slider(draft: LevelDraft, change: Change) -> Slider:
+    """Build the slider for how far the last-touched piece may start from its position."""
+
     def touched() -> Spawn | Flag | Enemy | None:
         piece = draft.editor.touched
         there = piece in list(draft.level.pieces())
@@ -137,10 +139,12 @@ def _scatter_slider(draft: LevelDraft, change: Change) -> Slider:
     return Slider("Scatter", get, put, scale, tip=tip, enabled=lambda: touched() is not None)
 
 
-def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
+def _reward_sliders(draft: LevelDraft, set_fields: Callable[..., None]) -> LayoutPart:
     def put(name: str, weight: float) -> None:
         rewards = draft.level.rewards | {name: weight}
-        setting("the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]})
+        set_fields(
+            "the sliders", rewards={name: rewards[name] for name in rewards if rewards[name]}
+        )
 
     def slider(name: str) -> LayoutPart:
         return Slider(
@@ -153,7 +157,7 @@ def _rewards(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
     return Grid(map(slider, REWARDS), 2, 12)
 
 
-def _goal(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
+def _goal_controls(draft: LevelDraft, set_fields: Callable[..., None]) -> LayoutPart:
     def skills() -> tuple[str, ...]:
         return draft.level.goal.skills if draft.level.goal else ()
 
@@ -162,10 +166,10 @@ def _goal(draft: LevelDraft, setting: Callable[..., None]) -> LayoutPart:
 
     def put(name: str, on: bool) -> None:
         chosen = tuple(each for each in SKILLS if (on if each == name else each in skills()))
-        setting("the goal", goal=Goal(chosen, share()) if chosen else None)
+        set_fields("the goal", goal=Goal(chosen, share()) if chosen else None)
 
     def set_share(value: float) -> None:
-        setting("the goal", goal=Goal(skills(), value))
+        set_fields("the goal", goal=Goal(skills(), value))
 
     def switch(name: str) -> LayoutPart:
         return Switch(

@@ -1,1 +1,1 @@
-"""Pictures of the game: they draw, and change nothing."""
+"""Views, which draw the game's state and never change it."""

@@ -1,4 +1,4 @@
-"""An arena and everyone in it."""
+"""Draws an arena and all the units in it."""
 
 import math
 from collections.abc import Sequence
@@ -29,15 +29,18 @@ from game.worlds.world import NEVER, NOBODY, EventKind, EventLog, EventReader
 
 _PEOPLE = PLAYER.body, HERO.body
 _IS_ATTACK = np.isin(range(max(EventKind) + 1), (EventKind.SHOT, EventKind.BOLT, EventKind.SWING))
-_MOST_ANIMATED = 130  # robots in view; in a larger crowd each is one still picture
-_DEEPEST_PILE = 8  # robots that would cover the view more often than this are drawn smaller
-_LEGIBLE = 0.8  # a zoom below which robots are drawn somewhat larger than they are
-_GHOSTLY = 0.22
-_CAP = 4.4  # the radius of the spot on a robot's head that has its family's colour
+_MOST_ANIMATED = 130  # with more robots than this in view, each is drawn as a still picture
+_DEEPEST_PILE = 8  # robots are shrunk if together they would cover the view this many times over
+_LEGIBLE = 0.8  # below this zoom, robots are drawn somewhat larger than their true size
+_GHOST_OPACITY = 0.22  # the opacity of enemies that belong to another group of soldiers
+_FAMILY_SPOT = 4.4  # the radius of the spot on a robot's head that shows its family's colour
 
 
 class Scene(Protocol):
-    """What an `ArenaView` reads: an arena, or the playback of one."""
+    """The state that an `ArenaView` reads, from either a live arena or a replay.
+
+    The units before index `split` are the first side. A *field* is one copy of the level.
+    """
 
     level: ArenaLevel
     split: int
@@ -53,15 +56,15 @@ class Scene(Protocol):
 
     @property
     def bolts(self) -> Table:
-        """(units, slots)."""
+        """Each unit's bolts, with shape (units, slots)."""
 
     @property
     def crates(self) -> Table:
-        """(fields, crates)."""
+        """Each field's crates, with shape (fields, crates)."""
 
     @property
     def floors(self) -> Table:
-        """(fields,)."""
+        """Each field's disc of safe floor, with shape (fields,)."""
 
 
 class ArenaView(View):
@@ -73,24 +76,25 @@ class ArenaView(View):
         super().__init__(motion_policy)
         self.ours = ours
         self.paints: Sequence[Colour] = ()
-        """For the first side's soldiers, if they are not all alike."""
+        """A colour for each soldier of the first side. If empty, all have the side's colour."""
         self.families: Sequence[str] = ()
-        """Theirs, if they are to wear the colours."""
+        """The family of each soldier of the first side, if family colours are to be shown."""
         self.flags_shown = True
         self.person_name = "YOU"
         self.framed = slice(None)
         """The units that the viewport keeps in view."""
         self.watched = 0
-        """A soldier. If its group has its own enemies, the other groups' are drawn faintly.
+        """The index of the soldier whose group is on show.
 
-        In a scrimmage, the other battles are left out altogether.
+        If each group has its own enemies, the other groups' enemies are drawn faintly. In a
+        scrimmage, the other battles are not drawn at all.
         """
         self.watch(arena)
         self.viewport = Viewport(lambda: self.arena.level.size)
         self.viewport.framing = motion_policy.fighting and not motion_policy.calm
 
     def watch(self, arena: Scene) -> None:
-        """Move on to another arena, such as the next round's."""
+        """Switch to another arena, such as the next round's."""
         self.arena, self._events = arena, EventReader(arena.events)
         self._attacked_at: dict[int, int] = {}
         self._places: list[Point] = []
@@ -110,17 +114,17 @@ class ArenaView(View):
 
     @property
     def robot_zoom(self) -> float:
-        """The layout units to a unit of a robot's drawing."""
+        """The scale at which robots are drawn, in layout units per unit of their drawings."""
         zoom = self.viewport.camera.zoom * self.arena.radius / robots.RADIUS
         return max(zoom, min(1.3 * zoom, _LEGIBLE), props.SMALLEST_ZOOM)
 
     def hidden(self) -> Flags:
-        """(units,): which are in another battle than the one on show."""
+        """Return a mask, with shape (units,), of the units in a scrimmage's other battles."""
         elsewhere: Flags = self.arena.units["field"] != self.field
         return elsewhere & isinstance(self.arena.level, ScrimmageLevel)
 
     def place_of(self, index: int) -> Point:
-        """Where a unit was last drawn."""
+        """Return the screen point at which a unit was last drawn."""
         return self._places[index]
 
     def update(self, seconds: float) -> None:
@@ -131,14 +135,14 @@ class ArenaView(View):
         self.viewport.frame(np.column_stack([standing["x"], standing["y"]]), seconds)
         if not (len(events) and self.motion_policy.pace.watchable):
             return
-        events = events[events["unit"] < len(units)]  # an edit may have just taken some away
+        events = events[events["unit"] < len(units)]  # an edit may have just removed units
         events = events[~faint[events["unit"]]]
-        burns = (events["kind"] == EventKind.HIT) & (events["other"] == NOBODY) & self.closing
+        floor_burns = (events["kind"] == EventKind.HIT) & (events["other"] == NOBODY) & self.closing
         attacks = events[_IS_ATTACK[events["kind"]]]
         self._attacked_at.update(attacks[["unit", "tick"]].tolist())
         CombatEffects(
-            self.effects, self.ground, self.motion_policy, self._actor, self._people()
-        ).show(events[~burns])
+            self.effects, self.ground, self.motion_policy, self._look_of, self._people()
+        ).show(events[~floor_burns])
 
     def _paint(self, canvas: Canvas, camera: Camera, blend: float) -> None:
         arena, hidden, ghosts = self.arena, self.hidden(), self._ghosts()
@@ -152,41 +156,43 @@ class ArenaView(View):
         places = (places - camera.origin) * camera.zoom + camera.rect.topleft
         self._places, zoom = [(x, y) for x, y in places.tolist()], self.robot_zoom
         near = (abs(places - camera.rect.center) < np.add(camera.rect.size, 90 * zoom) / 2).all(1)
-        seen, up = near & ~hidden & ~rows["sunk"], rows["health"] > 0
-        room = _DEEPEST_PILE * camera.rect.width * camera.rect.height / max(seen.sum(), 1)
-        zoom = min(zoom, max(math.sqrt(room) / 40, props.SMALLEST_ZOOM))
-        for index in np.flatnonzero(seen & ~up & ~ghosts).tolist():
-            _, paint, heading = self._actor(index)
+        seen, standing = near & ~hidden & ~rows["sunk"], rows["health"] > 0
+        area_each = _DEEPEST_PILE * camera.rect.width * camera.rect.height / max(seen.sum(), 1)
+        zoom = min(zoom, max(math.sqrt(area_each) / 40, props.SMALLEST_ZOOM))
+        for index in np.flatnonzero(seen & ~standing & ~ghosts).tolist():
+            _, paint, heading = self._look_of(index)
             robots.draw_wreck(canvas, paint, self._places[index], zoom, heading)
         props.draw_crates(canvas, camera, arena.crates[self.field], blend)
-        self._draw_plainly(canvas, self._apart(seen & up & ghosts), zoom, _GHOSTLY)
-        self._draw_standing(canvas, np.flatnonzero(seen & up & ~ghosts).tolist(), zoom, blend)
+        self._draw_still(
+            canvas, self._one_per_place(seen & standing & ghosts), zoom, _GHOST_OPACITY
+        )
+        self._draw_standing(canvas, np.flatnonzero(seen & standing & ~ghosts).tolist(), zoom, blend)
         if arena.bolts.size:
             self._draw_bolts(canvas, camera, hidden, ghosts, blend)
         for flag in arena.flags.tolist() if self.flags_shown else ():
             props.draw_flag(canvas, camera, flag)
         self.effects.draw(canvas, camera)
         for index in self._people():
-            if seen[index] and up[index] and not ghosts[index]:
+            if seen[index] and standing[index] and not ghosts[index]:
                 robots.draw_person(canvas, self._places[index], zoom, self.person_name)
 
     def _draw_standing(self, canvas: Canvas, indexes: list[int], zoom: float, blend: float) -> None:
         if len(indexes) > _MOST_ANIMATED or not self.motion_policy.pace.watchable:
-            self._draw_plainly(canvas, indexes, zoom)
+            self._draw_still(canvas, indexes, zoom)
             return
         now, units = self.arena.tick + blend - 1, self.arena.units[indexes].tolist()
         robots.draw_shadows(canvas, [self._places[index] for index in indexes], zoom)
         wounded = []
         for index, unit in zip(indexes, map(Unit._make, units), strict=True):
-            (model, paint, _), at = self._actor(index), self._places[index]
+            (model, paint, _), at = self._look_of(index), self._places[index]
             attacked = self._attacked_at.get(index, NEVER)
-            stance = RobotPose.of(unit, blend, now + 3.7 * index)._replace(
+            pose = RobotPose.of(unit, blend, now + 3.7 * index)._replace(
                 since_attack=max(now - attacked, 0) if attacked <= self.arena.tick else math.inf,
                 since_hurt=now - unit.hurt_at,
             )
-            robots.draw_robot(canvas, model, paint, at, zoom, stance)
+            robots.draw_robot(canvas, model, paint, at, zoom, pose)
             if index < len(self.families):
-                canvas.disc(at, _CAP * zoom, family_colours(self.families[index])[0])
+                canvas.disc(at, _FAMILY_SPOT * zoom, family_colours(self.families[index])[0])
             if unit.shield:
                 canvas.disc(at, 23 * zoom, theme.WHITE, weight=1.5)
             if unit.health < unit.full_health and model not in robots.TARGETS:
@@ -194,11 +200,12 @@ class ArenaView(View):
         for bar in wounded:
             robots.draw_health(canvas, *bar)
 
-    def _draw_plainly(
+    def _draw_still(
         self, canvas: Canvas, indexes: list[int], zoom: float, opacity: float = 1.0
     ) -> None:
+        """Draw each unit as one still picture, which is quicker than animating it."""
         for index in indexes:
-            model, paint, heading = self._actor(index)
+            model, paint, heading = self._look_of(index)
             art.draw(
                 canvas, portrait(model, paint), self._places[index], zoom, heading, paint, opacity
             )
@@ -209,7 +216,7 @@ class ArenaView(View):
         arena = self.arena
         ours = (np.arange(len(hidden)) >= arena.split) == self.ours
         volleys = (
-            (ghosts, theme.RED, 2 * _GHOSTLY),
+            (ghosts, theme.RED, 2 * _GHOST_OPACITY),
             (ours, theme.OURS, 1),
             (~ours & ~ghosts, theme.RED, 1),
         )
@@ -219,7 +226,7 @@ class ArenaView(View):
                     canvas, camera, arena.bolts[owners], arena.units[owners], paint, blend, opacity
                 )
 
-    def _actor(self, index: int) -> UnitLook:
+    def _look_of(self, index: int) -> UnitLook:
         arena = self.arena
         body, _, kit = arena.loadouts[index]
         paint = theme.ARMOUR[(index >= arena.split) != self.ours]
@@ -228,19 +235,23 @@ class ArenaView(View):
         return UnitLook(model, paint, float(arena.units["heading"][index]))
 
     def _people(self) -> list[int]:
+        """Return the indexes of the units that have a player's body."""
         theirs = enumerate(self.arena.loadouts[self.arena.split :], self.arena.split)
         return [index for index, loadout in theirs if loadout.body in _PEOPLE]
 
     def _ghosts(self) -> Flags:
-        """(units,): the enemies that the `watched` soldier cannot meet."""
+        """Return a mask, with shape (units,), of the enemies that `watched` cannot meet."""
         arena, ghosts = self.arena, np.zeros(len(self.arena.units), bool)
         if isinstance(arena, ArenaWorld) and arena.grouping.own_enemies:
             ghosts[arena.split :] = True
             ghosts[slice(*arena.units["foes"][min(self.watched, arena.split - 1)].item())] = False
         return ghosts
 
-    def _apart(self, which: Flags) -> list[int]:
-        """One of these for each spot, as copies of an enemy that stands still would pile up."""
+    def _one_per_place(self, which: Flags) -> list[int]:
+        """Return the indexes of the units in the mask `which`, keeping one for each screen point.
+
+        Otherwise the faint copies of an enemy that stands still would pile up.
+        """
         return list(
             {self._places[index]: index for index in np.flatnonzero(which).tolist()}.values()
         )

@@ -1,4 +1,4 @@
-"""The campaign's map: a road through a strip of the yard for each chapter."""
+"""The campaign's map, where each chapter is a strip of ground and a road joins the missions."""
 
 import itertools
 import math
@@ -26,13 +26,13 @@ from game.worlds.levels import ArenaLevel
 
 _TERRAINS = SAND, CONCRETE, LAWN
 _SCENERY = "tyres", "barrels", "tree"
-_STOP = 132, 104  # the most room that a mission takes
-_MARGIN = 150  # from the end of a strip to the middle of its first mission
-_PAVING = 15  # between the stones of the road
+_MARKER_SIZE = 132, 104  # the largest width and height of a mission's marker
+_MARGIN = 150  # the distance from the end of a strip to the middle of its first mission
+_STONE_GAP = 15  # the distance between the stones of the road
 
 
 class MissionMarker(Button):
-    """One mission: a token with what is met there, over its name and stars."""
+    """A mission's button: a round token that shows its enemy or flag, over its name and stars."""
 
     def __init__(
         self, number: int, mission: Mission, stars: Stars, choose: Callable[[Mission], object]
@@ -44,7 +44,7 @@ class MissionMarker(Button):
 
     @property
     def centre(self) -> Point:
-        """That of its token."""
+        """The centre of the round token."""
         return self.rect.centerx, self.rect.top + 0.34 * self.rect.height
 
     def appearance(self) -> object:
@@ -74,28 +74,28 @@ class MissionMarker(Button):
 
 
 class CampaignMap(Widget):
-    """The road winds from left to right, and back again in the next chapter."""
+    """Lays the markers along a road that runs left to right, and back again in the next chapter."""
 
     focusable = False
 
-    def __init__(self, stops: Sequence[MissionMarker]) -> None:
+    def __init__(self, markers: Sequence[MissionMarker]) -> None:
         super().__init__()
-        chapters = itertools.groupby(stops, lambda stop: stop.mission.chapter)
+        chapters = itertools.groupby(markers, lambda marker: marker.mission.chapter)
         self._chapters = {title: list(each) for title, each in chapters}
-        self._stops, self._grounds = stops, [Ground() for _ in self._chapters]
+        self._markers, self._grounds = markers, [Ground() for _ in self._chapters]
 
     def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
         self.rect, self._strips = rect, cells(rect, 1, len(self._chapters), theme.GAP)
         yield self
-        for row, (strip, stops) in enumerate(
+        for row, (strip, markers) in enumerate(
             zip(self._strips, self._chapters.values(), strict=True)
         ):
-            across = np.linspace(strip.left + _MARGIN, strip.right - _MARGIN, len(stops)).tolist()
-            size = _STOP[0], min(_STOP[1], strip.height - 14)
+            across = np.linspace(strip.left + _MARGIN, strip.right - _MARGIN, len(markers)).tolist()
+            size = _MARKER_SIZE[0], min(_MARKER_SIZE[1], strip.height - 14)
             sway = min((strip.height - size[1]) / 2 - 6, 18)
-            for number, (stop, x) in enumerate(zip(stops, across[:: (-1) ** row], strict=True)):
+            for number, (marker, x) in enumerate(zip(markers, across[:: (-1) ** row], strict=True)):
                 middle = x, strip.centery + sway * (-1) ** number
-                yield from stop.place(canvas, FRect((0, 0), size).move_to(center=middle))
+                yield from marker.place(canvas, FRect((0, 0), size).move_to(center=middle))
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
         for row, (strip, title) in enumerate(zip(self._strips, self._chapters, strict=True)):
@@ -109,26 +109,30 @@ class CampaignMap(Widget):
             inset = canvas.text_width(label, theme.SMALL, True) / 2 + 15
             x = strip.centerx + way * (strip.width / 2 - inset)  # at the far end, off the road
             canvas.pill(label, (x if row else strip.left + inset, strip.top + 18), theme.TEXT)
-        for start, end in itertools.pairwise(self._stops):
+        for start, end in itertools.pairwise(self._markers):
             for stone in _road(start.centre, end.centre, self.rect.centerx):
                 canvas.disc(stone, 4.5, theme.INK)
                 canvas.disc(stone, 3.2, theme.FAINT if end.lock else theme.WHITE)
 
 
 def _road(start: Point, end: Point, middle: float) -> list[Point]:
-    """Evenly spaced along a curve, which swings outwards to get to the next chapter."""
+    """Return evenly spaced points on a Bézier curve from `start` to `end`.
+
+    Between chapters, where one end is above the other, the curve swings away from `middle`, the x
+    of the map's centre.
+    """
     swing = math.copysign(125, start[0] - middle) if abs(start[0] - end[0]) < 1 else 0.0
     pulls = (swing, swing) if swing else ((end[0] - start[0]) / 2, (start[0] - end[0]) / 2)
     points = np.array([start, (start[0] + pulls[0], start[1]), (end[0] + pulls[1], end[1]), end])
     t = np.linspace(0, 1, 40)[:, None]
     curve = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ points
     walked = np.append(0, np.linalg.norm(np.diff(curve, axis=0), axis=1).cumsum())
-    steps = np.arange(0, walked[-1], _PAVING)
+    steps = np.arange(0, walked[-1], _STONE_GAP)
     return list(zip(*(np.interp(steps, walked, axis).tolist() for axis in curve.T), strict=True))
 
 
 def _emblem(mission: Mission) -> tuple[str, float]:
-    """A drawing, and how to turn it."""
+    """Return the name of the drawing on a mission's token, and its angle in radians."""
     level = mission.level
     if mission.opponent:
         return portrait(mission.opponent.kit, theme.THEIRS), POSE

@@ -1,4 +1,4 @@
-"""A trial of Fight or Flight: large, or as a thumbnail."""
+"""Draws a trial of Fight or Flight, at full size or as a thumbnail."""
 
 import math
 from typing import Any
@@ -33,7 +33,10 @@ _ESCAPE = theme.mix(theme.FLAG, theme.INK, 0.25)
 
 
 class MeleeView(View):
-    """Follows the bot of one `field`. `ours` is 0 for the team's side, and 1 for the bot's."""
+    """Draws the trial on one `field`, with a camera that follows the bot.
+
+    `ours` is the side in the player's colour: 0 for the team of NPCs, or 1 for the bot.
+    """
 
     viewport: ChaseCamera
 
@@ -42,7 +45,7 @@ class MeleeView(View):
         self.viewport, self.ours = ChaseCamera(), ours
         self.field, self._shown = 0, -1
         self.watched: int | None = None
-        """An NPC, whose rays are drawn."""
+        """The index of the NPC whose sensor rays are drawn, if any."""
         self.melee, self._events = melee, EventReader(melee.world.events)
 
     def update(self, seconds: float) -> None:
@@ -51,15 +54,15 @@ class MeleeView(View):
         events = events[events["unit"] // (NPCS + 1) == self.field]
         bot = self.melee.world.units[self.field][["x", "y"]][BOT].item()
         fresh = any(spawn.tick == 0 for spawn in of_kind(events, EventKind.SPAWN))
-        if fresh or self.field != self._shown:  # another trial
+        if fresh or self.field != self._shown:  # a different trial is on show
             self._shown, self.effects, self.viewport.centre = self.field, Effects(), Vector2(bot)
             self.ground.sweep()
         elif len(events) and self.motion_policy.pace.watchable:
             person = isinstance(self.melee.bot_on(self.field), Person)
             people = [self.field * (NPCS + 1) + BOT] * person
-            CombatEffects(self.effects, self.ground, self.motion_policy, self._actor, people).show(
-                events
-            )
+            CombatEffects(
+                self.effects, self.ground, self.motion_policy, self._look_of, people
+            ).show(events)
         self.viewport.follow(bot, seconds)
 
     def _paint(self, canvas: Canvas, camera: Camera, blend: float) -> None:
@@ -79,11 +82,12 @@ class MeleeView(View):
             if number in standing:
                 robots.draw_shadow(canvas, at, zoom)
             else:
-                robots.draw_wreck(canvas, self._actor(number).paint, at, zoom, fighter.heading)
+                robots.draw_wreck(canvas, self._look_of(number).paint, at, zoom, fighter.heading)
         if self.watched is not None and self.watched in standing:
             _draw_rays(canvas, camera, fighters[self.watched], places[self.watched])
         bot = self.melee.bot_on(self.field)
-        if isinstance(bot, Person | StandIn) and BOT in standing:  # first, or it would hide a foe
+        # The player's marker is drawn before the robots, so that it cannot hide a foe.
+        if isinstance(bot, Person | StandIn) and BOT in standing:
             name = "YOU" if isinstance(bot, Person) else "STAND-IN"
             robots.draw_person(canvas, places[BOT], zoom, name)
         for number in standing:
@@ -100,9 +104,9 @@ class MeleeView(View):
         at: Point,
         blend: float,
     ) -> None:
-        (model, paint, _), room = self._actor(number), self.viewport.room
+        (model, paint, _), room = self._look_of(number), self.viewport.room
         if not room.inflate(20 * zoom, 20 * zoom).collidepoint(at):
-            # An arrow says where it has gone.
+            # The fighter is out of view, so an arrow at the edge points to it.
             edge = FRect(at, (0, 0)).clamp(room.inflate(-28, -28)).center
             art.icon(
                 canvas,
@@ -112,11 +116,11 @@ class MeleeView(View):
                 paint,
                 math.atan2(at[1] - edge[1], at[0] - edge[0]) - math.pi / 2,
             )
-        stance = RobotPose.of(fighter, blend, trial.tick + blend + 3.7 * number)
+        pose = RobotPose.of(fighter, blend, trial.tick + blend + 3.7 * number)
         bat = math.atan2(trial.bat_y, trial.bat_x) - fighter.heading if model == "bat" else None
-        stance = stance._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
-        stance = stance._replace(reach=1 + trial.longer_bat / RULES.bat_end)
-        robots.draw_robot(canvas, model, paint, at, zoom, stance)
+        pose = pose._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
+        pose = pose._replace(reach=1 + trial.longer_bat / RULES.bat_end)
+        robots.draw_robot(canvas, model, paint, at, zoom, pose)
         full = RULES.health + trial.extra_health * (number == BOT)
         if fighter.health < full:
             robots.draw_health(canvas, paint, at, zoom, fighter.health / full)
@@ -126,7 +130,7 @@ class MeleeView(View):
             badge = at[0] + 13 * zoom, at[1] - 13 * zoom
             canvas.pill(str(mode + 1), badge, MODE_COLOURS[mode % len(MODE_COLOURS)], 10)
 
-    def _actor(self, unit: int) -> UnitLook:
+    def _look_of(self, unit: int) -> UnitLook:
         world, number = self.melee.world, unit % (NPCS + 1)
         armed = number == BOT and world.trials["task"][self.field] == Task.FIGHT
         heading = float(world.units["heading"][self.field, number])
@@ -138,14 +142,17 @@ class MeleeView(View):
 def view_of(
     simulation: Simulation[Any], motion_policy: MotionPolicy, ours: int = 0
 ) -> ArenaView | MeleeView:
-    """The view that suits a top-down world."""
+    """Return the right kind of view for a simulation of an arena or of Fight or Flight."""
     if isinstance(simulation, Melee):
         return MeleeView(simulation, motion_policy, ours)
     return ArenaView(simulation.world, motion_policy, ours)
 
 
 def draw_thumbnail(canvas: Canvas, rect: FRect, fighters: list[list[float]], young: bool) -> None:
-    """A field as dots around the bot. `fighters` has the x, y and health of each."""
+    """Draw a trial as dots, centred on the bot.
+
+    `fighters` holds each fighter's x, y and health. `young` gives the NPCs the colour of newborns.
+    """
     canvas.fill(rect, SAND.floor)
     bot_x, bot_y, _ = fighters[BOT]
     zoom, edge = rect.width / 200, min(rect.size) / 2 - 2
@@ -158,7 +165,7 @@ def draw_thumbnail(canvas: Canvas, rect: FRect, fighters: list[list[float]], you
 
 
 def _draw_pen(canvas: Canvas, camera: Camera, radius: float) -> None:
-    """The ring that the bot cannot leave, marked with cones."""
+    """Draw the ring that the bot cannot leave, marked with cones."""
     canvas.disc(camera.to_screen(0, 0), radius * camera.zoom, theme.WHITE, 5)
     for degrees in range(0, 360, 20):
         at = camera.to_screen(*Vector2(radius + 8, 0).rotate(degrees))
@@ -166,7 +173,7 @@ def _draw_pen(canvas: Canvas, camera: Camera, radius: float) -> None:
 
 
 def _draw_escape_line(canvas: Canvas, camera: Camera, places: list[Point]) -> None:
-    """The line that the bot must cross."""
+    """Draw the box that the bot must leave to escape from the NPCs at the screen `places`."""
     margin = RULES.escape_margin * camera.zoom
     (left, top), (right, bottom) = np.min(places, 0) - margin, np.max(places, 0) + margin
     for y in (top, bottom):

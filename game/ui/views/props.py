@@ -1,4 +1,4 @@
-"""What stands, lies or flies in an arena beside its robots, and a level's plan."""
+"""Draws an arena's markings, flags, crates, bolts and closing floor, and a level's still plan."""
 
 import math
 
@@ -21,24 +21,24 @@ from game.worlds.pieces import ENEMY_LOADOUTS, Enemy
 from game.worlds.tactics.ground import Floor
 
 SMALLEST_ZOOM = 0.3
-"""Robots and flags are never drawn smaller, however far off the camera is."""
+"""The smallest zoom at which robots and bolts are drawn, however far off the camera is."""
 
-_HAZARD = (255, 168, 150)  # what the closed floor leaves of the light
+_HAZARD = (255, 168, 150)  # the ground outside the safe disc is multiplied by this colour
 _MACHINES = "dummy", "runner", "turret", "rover"
 
 
 def point_name(number: int) -> str:
-    """A, B, C and so on."""
+    """Return the label of a control point, counted from 0: "A" to "Z", and then numbers."""
     return chr(ord("A") + number) if number < 26 else str(number + 1)
 
 
 def model_of(body: str, kit: str = RIFLE) -> str:
-    """The robot that a unit is drawn as."""
+    """Return the name of the robot model for a unit with this body and kit."""
     return body if body in _MACHINES else kit
 
 
 def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int = 0) -> None:
-    """The spawns and the points, which are painted on the ground."""
+    """Draw the spawns and the control points, which are painted on the ground."""
     for side, spawn in enumerate(level.spawn):
         at, paint = camera.to_screen(*spawn.at), theme.ARMOUR[side != ours]
         art.draw(canvas, "yard/spawn", at, camera.zoom, paint=paint, opacity=0.8)
@@ -49,14 +49,14 @@ def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int =
 
 
 def draw_flag(canvas: Canvas, camera: Camera, place: Point) -> None:
-    """A flag, in the ring that counts as reaching it."""
+    """Draw a flag at a world point, with the ring inside which a soldier has reached it."""
     at = camera.to_screen(*place)
     canvas.disc(at, REACH * camera.zoom, theme.WHITE, 2.5 * camera.zoom)
     art.draw(canvas, "yard/flag", at, max(1.15 * camera.zoom, 0.45), paint=theme.FLAG)
 
 
 def draw_crates(canvas: Canvas, camera: Camera, crates: Table, blend: float) -> None:
-    """Those of one field."""
+    """Draw one field's crates, `blend` of the way from the previous tick to the latest."""
     for crate in map(CrateState._make, crates[~crates["sunk"]].tolist()):
         at = camera.place_of(crate, blend if crate.last_x >= 0 else 1.0)
         _draw_crate(canvas, at, camera.zoom, crate.heading)
@@ -71,7 +71,10 @@ def draw_bolts(
     blend: float,
     opacity: float = 1.0,
 ) -> None:
-    """The bolts that are in the air, of some units. A heavier one is drawn larger."""
+    """Draw the bolts that are in the air. A bolt with more knockback is drawn larger.
+
+    `owners` holds some units, and `bolts` holds their bolts, with shape (units, slots).
+    """
     flying = bolts["left"] > 0
     weapons = owners["weapon"][flying.nonzero()[0]][["speed", "knockback"]].tolist()
     for (x, y, ahead_x, ahead_y, *_), (speed, knockback) in zip(
@@ -83,7 +86,7 @@ def draw_bolts(
 
 
 def draw_closed_floor(canvas: Canvas, camera: Camera, floor: Floor, size: Point) -> None:
-    """Tint all of the arena that is outside the safe disc, once that has begun to shrink."""
+    """Tint the part of the arena outside the safe disc, once the disc has begun to shrink."""
     if floor.radius >= floor.widest:
         return
     centre, radius = camera.to_screen(floor.x, floor.y), floor.radius * camera.zoom
@@ -109,14 +112,19 @@ def draw_plan(
     scatters: bool = False,
     ours: int = 0,
 ) -> None:
-    """A level at rest: each piece at its post, and perhaps how far it `scatters`."""
+    """Draw a level that is not being played, with each piece at its starting position.
+
+    With `scatters`, a ring shows how far from that position a piece may randomly start.
+    """
     ground.draw(canvas, camera, level)
     zoom = max(camera.zoom, SMALLEST_ZOOM)
     with canvas.clipped(camera.rect):
         draw_markings(canvas, camera, level, ours)
-        for post in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
-            if post.scatter:
-                canvas.disc(camera.to_screen(*post.at), post.scatter * camera.zoom, theme.HOVER, 1)
+        for piece in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
+            if piece.scatter:
+                canvas.disc(
+                    camera.to_screen(*piece.at), piece.scatter * camera.zoom, theme.HOVER, 1
+                )
         for crate in level.crate:
             _draw_crate(canvas, camera.to_screen(*crate.at), camera.zoom, 0.0)
         for enemy in level.enemy:

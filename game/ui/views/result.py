@@ -1,4 +1,4 @@
-"""The end of a fight or a mission: a card with a cheering robot, and confetti."""
+"""The card that ends a fight or a mission, with a cheering robot and confetti."""
 
 import math
 import random
@@ -22,31 +22,35 @@ from game.worlds.duel.state import HEIGHT, WIDTH
 from game.worlds.geometry import Point
 
 _WIDTH = 680
-_PODIUM = FRect(WIDTH / 2 - 110, HEIGHT - 300, 220, 352)  # the part of the stage behind the robot
-_PIECES, _FALLING = 110, 4.5  # of confetti, and for how many seconds
-_PAPERS = theme.YELLOW, theme.PINK, theme.GREEN, theme.WHITE
+_PODIUM = FRect(WIDTH / 2 - 110, HEIGHT - 300, 220, 352)  # the part of the duel's stage on show
+_CONFETTI_PIECES, _CONFETTI_SECONDS = 110, 4.5
+_CONFETTI_COLOURS = theme.YELLOW, theme.PINK, theme.GREEN, theme.WHITE
 
 
 def result_card(
     title: str,
-    won: int | None,
+    winner: int | None,
     parts: Sequence[LayoutPart | None],
     buttons: Sequence[LayoutPart],
     festive: bool = False,
 ) -> LayoutPart:
-    """A card in the middle. `won` is 0 for the player's side, 1 for the other, or None.
+    """Build a result card in the middle of the screen.
 
-    There is confetti if the player's side won, or if it is `festive` anyway.
+    `winner` is 0 for the player's side, 1 for the other side, or None for a tie. Confetti falls if
+    the player's side won. With `festive`, it falls for either winner.
     """
-    ink = theme.TEXT if won is None else SIDE_COLOURS[won]
+    ink = theme.TEXT if winner is None else SIDE_COLOURS[winner]
     words = Column(Label(title, 30, ink, bold=True), *parts, Stretch(), Grid(buttons), gap=10)
-    card = Panel(Row(_Mascot(won), Stretch(words), gap=20), 20, ink)
-    confetti = _Confetti(theme.ARMOUR[won]) if won == 0 or (festive and won) else None
+    card = Panel(Row(_Mascot(winner), Stretch(words), gap=20), 20, ink)
+    confetti = _Confetti(theme.ARMOUR[winner]) if winner == 0 or (festive and winner) else None
     return Overlay(confetti, Pinned("center", FixedWidth(_WIDTH, card)))
 
 
 def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> list[LayoutPart]:
-    """Why it ended so, the best soldier, and both sides' figures with the player's first."""
+    """Build the parts of a battle's card: why it ended, its best soldier, and each side's figures.
+
+    The player's side, `ours`, comes first in each pair of figures.
+    """
     rows: dict[str, Sequence[object]] = {
         "Standing": result.survivors,
         "Damage": result.damage_dealt,
@@ -76,14 +80,14 @@ def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> lis
 
 
 class _Mascot(Widget):
-    """One of the winners on the stage, or for a tie, one of the player's sitting down."""
+    """A robot of the winning side cheering, or after a tie, one of the player's sitting down."""
 
     focusable = False
 
-    def __init__(self, won: int | None) -> None:
+    def __init__(self, winner: int | None) -> None:
         super().__init__()
-        self._figure = JointedFigure(theme.ARMOUR[won or 0])
-        self._pose, self._time, self._still = slumped if won is None else cheering, 0.3, False
+        self._figure = JointedFigure(theme.ARMOUR[winner or 0])
+        self._pose, self._time, self._still = slumped if winner is None else cheering, 0.3, False
         self._figure.update(self._pose(self._time), 1.0)
 
     def measure(self, canvas: Canvas, width: float) -> Point:
@@ -101,16 +105,16 @@ class _Mascot(Widget):
 
 
 class _Confetti(Widget):
-    """Falls once over the whole of its rectangle."""
+    """Confetti that falls once, across the whole of the widget's rectangle."""
 
     focusable = False
 
     def __init__(self, paint: Colour) -> None:
         super().__init__()
-        dice, papers = random.Random(0), (paint, paint, *_PAPERS)
+        rng, colours = random.Random(0), (paint, paint, *_CONFETTI_COLOURS)
         self._pieces = [
-            (dice.random(), dice.random(), dice.uniform(1, 1.8), dice.choice(papers))
-            for _ in range(_PIECES)
+            (rng.random(), rng.random(), rng.uniform(1, 1.8), rng.choice(colours))
+            for _ in range(_CONFETTI_PIECES)
         ]
         self._time = 0.0
 
@@ -118,12 +122,13 @@ class _Confetti(Widget):
         self._time += seconds
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
-        for across, late, speed, paper in (
-            () if canvas.calm or self._time > _FALLING else self._pieces
+        for across, delay, speed, colour in (
+            () if canvas.calm or self._time > _CONFETTI_SECONDS else self._pieces
         ):
-            down, swing = speed * 2.1 * self._time / _FALLING - late, 5 * self._time + 40 * late
+            down = speed * 2.1 * self._time / _CONFETTI_SECONDS - delay
+            swing = 5 * self._time + 40 * delay
             at = (
                 self.rect.left + across * self.rect.width + 14 * math.sin(swing),
                 down * canvas.rect.height,
             )
-            art.draw(canvas, "effects/confetti", at, 1.2, round(swing * speed * 2) / 2, paper)
+            art.draw(canvas, "effects/confetti", at, 1.2, round(swing * speed * 2) / 2, colour)

@@ -1,4 +1,4 @@
-"""What one soldier perceives, drawn over the arena."""
+"""Draws what one soldier senses, on top of the arena."""
 
 import math
 from functools import partial
@@ -19,7 +19,7 @@ _TO_FLAG = theme.mix(theme.FLAG, theme.INK, 0.35)
 
 
 def draw_senses(canvas: Canvas, view: ArenaView, arena: ArenaWorld, index: int) -> None:
-    """One unit's wall rays, its line of fire, and lines to the targets that it senses."""
+    """Draw a unit's wall rays, its line of fire, and dotted lines to the flag and foe it senses."""
     at, unit, camera = view.place_of(index), arena.units[index], view.viewport.camera
     if unit.health <= 0:
         return

@@ -1,6 +1,6 @@
-"""Robots that are only there to be looked at: the previews on cards, and the title's battle.
+"""Animations that are only decoration: the previews on cards, and the title screen's battle.
 
-Each has its own generator, so that looking at a menu changes no seeded game.
+Each has its own random generator, so that looking at a menu cannot change a seeded game.
 """
 
 import itertools
@@ -41,17 +41,18 @@ from game.worlds.pieces import Crate, Pit, Spawn, Wall
 
 _RINGSIDE = FRect(WIDTH / 2 - 300, HEIGHT - 290, 600, 360)  # parts of the duel's stage
 _WHOLE_RING = FRect(0, HEIGHT - 290, WIDTH, 380)
-_SHALLOW = 24  # iterations of a search, so that eight cards fit in a frame
-_COPIES = 6
-_HEAD_START = 45  # ticks, so that a preview opens on something happening
-_PEN = BattleMap(
+_MOST_ITERATIONS = 24  # a limit on a duel bot's search, so that eight previews run in one frame
+_SOLDIERS = 6  # soldiers in the preview of an arena drill
+_HEAD_START = 45  # ticks played in advance, so that a preview opens with something happening
+_PEN = BattleMap(  # the small map on which teams are previewed
     name="Pen",
     size=(640.0, 520.0),
     spawn=(Spawn((110.0, 260.0), 45.0), Spawn((540.0, 260.0), 60.0)),
     lifetime=30.0,
     crate=(Crate((250.0, 190.0)), Crate((350.0, 340.0))),
 )
-_PEN_NAMES = {"long-gun": "Range", "bat": "Parade ground"}  # so that each kit has its own ground
+# A map's name selects its terrain, so these names give each kit a different ground.
+_PEN_NAMES = {"long-gun": "Range", "bat": "Parade ground"}
 _TITLE_YARD = BattleMap(
     name="Title",
     closing=False,
@@ -64,16 +65,16 @@ _TITLE_YARD = BattleMap(
 )
 
 extra = cache(built_in_team)
-"""A built-in team, which is loaded only once."""
+"""Return a built-in team by name, loading each team only once."""
 
 
 class DrillShow:
-    """Runs the top of a `team` through a drill, over and over."""
+    """A preview in which a team's best soldiers play a drill over and over, without evolving."""
 
     def __init__(
         self, team: Team, level: Level, rivals: Rivals | None = None, ours: int = 0
     ) -> None:
-        few = replace(team.settings, population=1 if isinstance(level, MeleeLevel) else _COPIES)
+        few = replace(team.settings, population=1 if isinstance(level, MeleeLevel) else _SOLDIERS)
         team = replace(team, settings=few, milestones=(), rivals=team.rivals | (rivals or {}))
         self.drill = start_drill(Squad(team, np.random.default_rng(0)), level, False)
         self._pace = Pace()
@@ -82,21 +83,21 @@ class DrillShow:
             self._view.viewport.span = 170
         else:
             self._view.viewport.framing, self._view.viewport.elbow_room = True, 70
-            self._view.framed = slice(_COPIES)
+            self._view.framed = slice(_SOLDIERS)
         self._view.update(0.0)
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the animation by `seconds`."""
         self._pace.run(seconds, self.drill.tick)
         self._view.update(seconds)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the preview so that it fills `rect`."""
         self._view.show(canvas, rect)
 
 
 class BattleShow:
-    """One battle after another, in silence. The side `ours` has the player's colour."""
+    """A preview of one silent battle after another. The side `ours` has the player's colour."""
 
     def __init__(
         self, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
@@ -111,7 +112,7 @@ class BattleShow:
         self.view.viewport.elbow_room, self._aimed = 50, False
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the animation by `seconds`."""
         self._pace.run(seconds, self._battle.tick)
         self.view.update(seconds)
         if self._battle.over:
@@ -119,42 +120,42 @@ class BattleShow:
             self.view.watch(self._battle.world)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
-        if not self._aimed:  # open on the action, and not on a long zoom towards it
+        """Draw the preview so that it fills `rect`."""
+        if not self._aimed:  # start with the camera on the action, not slowly zooming towards it
             self.view.viewport.room, self._aimed = rect, True
             self.view.update(60.0)
         self.view.show(canvas, rect)
 
 
 class PlanShow:
-    """A level with nobody moving in it, as a player's own may hold too many to run."""
+    """A still preview of a level, since a player's own level may hold too many units to run."""
 
     def __init__(self, level: ArenaLevel) -> None:
         self._level, self._ground = level, Ground()
 
     def update(self, seconds: float) -> None:
-        """Nothing moves."""
+        """Do nothing, as the preview is still."""
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the preview so that it fills `rect`."""
         draw_plan(canvas, Camera.fitting(self._level.size, rect, MARGIN), self._level, self._ground)
 
 
 class SparringShow:
-    """Two robots shadow-box on the duel's stage, which needs none of the duel compiled."""
+    """A preview of two robots shadow-boxing on the duel's stage. It needs no compiled kernels."""
 
     def __init__(self, ours: int = 0) -> None:
         self._figures = [JointedFigure(theme.ARMOUR[side != ours]) for side in (0, 1)]
         self._time = 0.0
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the animation by `seconds`."""
         self._time += seconds
         for side, figure in enumerate(self._figures):
             figure.update(sparring(self._time + side), seconds)
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the preview so that it fills `rect`."""
         draw_stage(canvas, camera := stage_camera(rect, _RINGSIDE))
         for figure, facing in zip(self._figures, (1, -1), strict=True):
             figure.draw(
@@ -163,23 +164,23 @@ class SparringShow:
 
 
 class DuelShow:
-    """A fighter, on this `side` and in that side's colour, against one that presses buttons."""
+    """A preview of `fighter`, on `side` and in that side's colour, duelling the random bot."""
 
     def __init__(self, fighter: Contender, side: int = 1) -> None:
-        fighter = fighter._replace(iterations=min(fighter.iterations, _SHALLOW))
+        fighter = fighter._replace(iterations=min(fighter.iterations, _MOST_ITERATIONS))
         self._sides = (BOTS["random"], fighter) if side else (fighter, BOTS["random"])
         self._pace = Pace(rate=FRAMES_PER_SECOND)
         self._begin()
 
     def update(self, seconds: float) -> None:
-        """Let time pass."""
+        """Advance the animation by `seconds`."""
         self._pace.run(seconds, self._view.duel.tick)
         self._view.update(seconds)
         if self._view.duel.over:
             self._begin()
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the preview so that it fills `rect`."""
         self._view.draw(canvas, rect, _WHOLE_RING)
 
     def _begin(self) -> None:
@@ -189,7 +190,7 @@ class DuelShow:
 
 
 def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
-    """Three of a team, in this colour, against three of the easy one."""
+    """Return a preview of three of `team`, in this colour, against three of the easy team."""
     pen = _PEN.changed(name=_PEN_NAMES.get(team.kit, _PEN.name))
     show = BattleShow(pen, team.line_up(3), extra(EASY_TEAM).line_up(3), paint != theme.OURS)
     show.view.framed, show.view.viewport.elbow_room = slice(3), 36
@@ -197,7 +198,10 @@ def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
 
 
 def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = False) -> Preview:
-    """A built-in team that suits the level, at work on it. A map is shown whole, or `close_up`."""
+    """Return a preview of a suitable built-in team playing `level`.
+
+    A battle map is shown whole, unless `close_up` makes the camera follow the action.
+    """
     if isinstance(level, MeleeLevel):
         return DrillShow(extra("wolves"), level)
     if isinstance(level, BattleMap):
@@ -210,7 +214,7 @@ def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = F
 
 
 def title_battle() -> BattleShow:
-    """Two armies of all three kits."""
+    """Return the title screen's battle, between two armies that each have all three kits."""
     ours, theirs = (
         [soldier for name, count in army.items() for soldier in extra(name).line_up(count)]
         for army in (
