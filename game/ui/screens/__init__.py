@@ -1,1 +1,1 @@
-"""One screen to a module."""
+"""The game's screens, and the dialogs and controls that they share."""

@@ -1,4 +1,4 @@
-"""Arms race between battles: scout the rival, spend the budget, pick twelve and fight."""
+"""The Arms race screen, where between battles the player scouts, trains and picks an army."""
 
 from functools import partial
 
@@ -43,11 +43,11 @@ _RULES = (
     "outnumber you. The run is kept when you leave."
 )
 _NOT_SAVED = "The run was not saved."
-_COLUMN = 290
+_COLUMN_WIDTH = 290
 
 
 def open_race(stack: ScreenStack) -> None:
-    """Go on with the run, or start the first."""
+    """Open the saved arms race, or start a new one if there is none."""
     try:
         race = load_race()
     except InputError as error:
@@ -69,7 +69,7 @@ def _begin_race(stack: ScreenStack, best: int) -> None:
 
 
 class RaceScreen(Screen):
-    """The rival is on the right, the map in the middle, and the player's squads on the left."""
+    """A screen with the map between the player's squads (left) and the rival (right)."""
 
     starts_focused = True
 
@@ -82,7 +82,7 @@ class RaceScreen(Screen):
 
     @property
     def race(self) -> ArmsRace:
-        """The run as it stands."""
+        """The current state of the arms race."""
         return self.race_session.race
 
     def help(self) -> Help:
@@ -96,7 +96,7 @@ class RaceScreen(Screen):
 
     def update(self, seconds: float) -> None:
         if not self._stack.canvas.calm:
-            self._show.update(seconds)
+            self._preview.update(seconds)
         if self._trainer and (trainer := self.runner.advance(self._trainer)):
             self._trainer = None if trainer.finished else trainer
             if trainer.finished:
@@ -116,18 +116,18 @@ class RaceScreen(Screen):
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
         scouted = Banner("Scouted: the rival, in orange, in a practice match")
-        field = Overlay(self._show.view.viewport, overhead(scouted))
+        field = Overlay(self._preview.view.viewport, overhead(scouted))
         ready = bool(race.player.counts) and not self._trainer
         fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
         middle = Column(Stretch(field), Panel(Row(Stretch(about), fight)))
         ours, theirs = (
-            FixedWidth(_COLUMN, Column(p, Stretch())) for p in (self._squads(), self._rival())
+            FixedWidth(_COLUMN_WIDTH, Column(p, Stretch())) for p in (self._squads(), self._rival())
         )
         header = self.toolbar(
             Stretch(title(f"Arms race: round {race.won + 1}")), score, lives, restart
         )
         return over(
-            Picture(self._show.view.draw), header, Stretch(Row(ours, Stretch(middle), theirs))
+            Picture(self._preview.view.draw), header, Stretch(Row(ours, Stretch(middle), theirs))
         )
 
     def _squads(self) -> LayoutPart:
@@ -193,20 +193,20 @@ class RaceScreen(Screen):
         return result_card("The run is over", 1, [text], buttons)
 
     def _scout(self) -> None:
-        """Show the rival at work on this round's map, against easy game."""
+        """Start a preview of the rival's army fighting a weak team on this round's map."""
         rival = self.race.rival.army.soldiers
-        self._show = BattleShow(self.race_session.level, extra("rookies").line_up(8), rival)
-        self._show.view.viewport.framing = False
+        self._preview = BattleShow(self.race_session.level, extra("rookies").line_up(8), rival)
+        self._preview.view.viewport.framing = False
 
     def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
         for life in range(LIVES):
             ink, size = (theme.PINK, 19) if life < LIVES - self.race.lost else (theme.HOVER, 13)
             art.icon(canvas, "heart", (rect.left + 22 * life + 10, rect.centery), size, ink)
 
-    def _train(self, kit: str, situation: MomentDrill | None = None) -> None:
+    def _train(self, kit: str, moment_drill: MomentDrill | None = None) -> None:
         session = RaceTrainingSession(self.race_session, kit, self._stack.rng)
-        if situation:
-            session.practise(situation)
+        if moment_drill:
+            session.practise(moment_drill)
         self._stack.visit(RaceDrillScreen(self._stack, session))
 
     def _fight(self) -> None:
@@ -216,7 +216,7 @@ class RaceScreen(Screen):
             race_session.settle(battle)
         self._trainer = race_session.rival_trainer()
         if self._trainer:
-            self.runner.advance(self._trainer)  # it gets on with that during the battle
+            self.runner.advance(self._trainer)  # the rival trains while the battle is watched
         self._scout()
         drill = None if self._trainer or self.race.over else partial(self._drill, spec)
         self._stack.visit(BattleScreen(self._stack, battle, neutral=False, drill=drill))

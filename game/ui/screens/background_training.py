@@ -1,4 +1,4 @@
-"""What the screens have in common that show a trainer at work in another process."""
+"""The base class of the screens that show a trainer running in a worker process."""
 
 from typing import Generic
 
@@ -11,7 +11,10 @@ from game.ui.widgets.layer import Shortcuts
 
 
 class BackgroundTrainingScreen(Screen, Generic[SomeTrainer]):
-    """Steps its `trainer` in a worker until paused. The trainer can be swapped at any time."""
+    """A screen that steps `trainer` in a worker process, until paused or out of budget.
+
+    A subclass may replace `trainer` at any time.
+    """
 
     trainer: SomeTrainer
 

@@ -1,4 +1,7 @@
-"""Watching a battle or a replay. A battle is recorded as it goes, so both can be wound back."""
+"""The screen for watching a battle or a replay.
+
+A live battle is recorded as it goes, so it can be wound back like a replay.
+"""
 
 import statistics
 from collections.abc import Callable
@@ -44,10 +47,11 @@ _DRILL_TIP = (
 
 
 class BattleScreen(Screen):
-    """Shows a replay's `Recording`, or a live battle's `Recorder`, which may have a `rematch`.
+    """A screen that plays a replay's `Recording`, or a live battle through its `Recorder`.
 
-    Unless the player is `neutral`, only the first side's win is a happy ending. `drill` is given
-    a moment of the battle, and the side that is to practise it.
+    `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
+    false, the player is the first side, and any result but its win is a defeat. The "Drill this"
+    button calls `drill` with a moment of the battle and the side that is to practise that moment.
     """
 
     def __init__(
@@ -151,8 +155,8 @@ class BattleScreen(Screen):
 
     def _follow_nearest(self, at: Point) -> None:
         units = self.playback.units
-        away = np.hypot(units["x"] - at[0], units["y"] - at[1]) + 1e6 * (units["health"] <= 0)
-        self._followed = int(away.argmin())
+        distances = np.hypot(units["x"] - at[0], units["y"] - at[1]) + 1e6 * (units["health"] <= 0)
+        self._followed = int(distances.argmin())
         if not self._map.viewport.following:
             self._map.viewport.toggle_following()
 
@@ -174,7 +178,10 @@ class BattleScreen(Screen):
             self.pace.paused = False
 
     def _drill_this(self) -> None:
-        """The side is the player's, or the one that lost or is losing."""
+        """Pass a moment of the battle to the `drill` callback, for one side to practise.
+
+        The side is the player's, or for a neutral player the side that lost or is losing.
+        """
         if self._drill is None:
             self._stack.toast("A replay, or a battle that settles a round, cannot be drilled.")
             return
@@ -187,7 +194,7 @@ class BattleScreen(Screen):
 
 
 class ReplaySaver:
-    """Offers to save a recording, once, when its battle is over."""
+    """The Save replay button of a finished battle, which saves the recording at most once."""
 
     def __init__(self, stack: ScreenStack, recording: Recording, saved: bool = False) -> None:
         self._stack, self._recording, self._saved = stack, recording, saved
@@ -204,13 +211,13 @@ class ReplaySaver:
 
 
 def open_replay(stack: ScreenStack, path: Path) -> None:
-    """Play a replay file, or say why not."""
+    """Play a replay file, or show why it cannot be opened."""
     with telling(stack, "That replay cannot be opened"):
         stack.show(BattleScreen(stack, replays.load_replay(path)))
 
 
 def pick_replay(stack: ScreenStack) -> None:
-    """Offer the saved replays."""
+    """Ask the player for a saved replay, and play it."""
     items = [
         ListItem(path.stem, "A saved battle", partial(open_replay, stack, path))
         for path in replays.saved_replays()

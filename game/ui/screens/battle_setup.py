@@ -1,4 +1,4 @@
-"""Setting up a battle of any kind: a card for each team, and the map between them."""
+"""The screen for setting up any kind of battle: a card for each team, and the map between them."""
 
 from collections import Counter
 from functools import partial
@@ -61,13 +61,15 @@ _MOST_SOLDIERS, _MOST_IN_SPARRING = 100, 50
 
 
 class _Mode(NamedTuple):
+    """The wording and the defaults for one kind of battle. Each pair has an entry for each side."""
+
     title: str
     about: str
     sides: tuple[str, str]
     teams: tuple[str, str]
     counts: tuple[int, int]
     level: str
-    ours: int = 0
+    ours: int = 0  # the index of the player's side
 
 
 _EVEN = TACTICAL_SIDE, TACTICAL_SIDE
@@ -105,11 +107,11 @@ class _Plan(NamedTuple):
 
     level: BattleMap
     ours: int
-    tokens: tuple[tuple[int, int, Point], ...]  # a side, a number and a place
+    tokens: tuple[tuple[int, int, Point], ...]  # (side, group number, position)
     ground: Ground
 
     def update(self, seconds: float) -> None:
-        """Nothing moves."""
+        """Do nothing, because the preview is still."""
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         camera = Camera.fitting(self.level.size, rect, MARGIN)
@@ -123,7 +125,10 @@ class _Plan(NamedTuple):
 
 
 class BattleSetupScreen(Screen):
-    """Chooses two teams, their sizes and a map. `mode` is battle, sparring or territory."""
+    """A screen for choosing two teams, their sizes and a map.
+
+    `mode` is "battle", "sparring" or "territory".
+    """
 
     starts_focused = True
 
@@ -137,7 +142,7 @@ class BattleSetupScreen(Screen):
         self.counts = list(self._mode.counts)
         self.kit = RIFLE
         self.stations: tuple[dict[str, str], dict[str, str]] = {}, {}
-        """For each side, where each of its groups starts."""
+        """For each side, the name of the station (starting place) of each group of soldiers."""
         self.level: BattleMap = cast(BattleMap, built_in_level(self._mode.level))
         self._take_map(level or self.level)
         self.evolving = False
@@ -168,11 +173,11 @@ class BattleSetupScreen(Screen):
         )
 
     def start(self) -> None:
-        """Begin. Going back from there comes here."""
+        """Start the fight. Leaving the fight returns to this screen."""
         self._stack.visit(self._new_fight())
 
     def _new_fight(self) -> Layer:
-        """With a new draw of luck each time."""
+        """Return the screen for a new fight, which has a new random seed each time."""
         stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
 
         def again() -> None:
@@ -196,10 +201,10 @@ class BattleSetupScreen(Screen):
         self, teams: tuple[Team, Team], spec: MatchSpec, moment: Playback, side: int
     ) -> None:
         """Let a copy of one side's team practise a moment. Saving it is up to the player."""
-        stack, situation = self._stack, drill_of_moment(spec, moment, side)
+        stack, moment_drill = self._stack, drill_of_moment(spec, moment, side)
         squad = Squad(teams[side], stack.rng.spawn(1)[0])
         session = TrainingSession(start_drill(squad, spec.level))
-        session.practise(situation)
+        session.practise(moment_drill)
         stack.show(DrillScreen(stack, session))
         stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
 
@@ -242,7 +247,7 @@ class BattleSetupScreen(Screen):
         return Column(Stretch(self._cards[side]), controls, gap=theme.PAD)
 
     def _groups(self, side: int) -> list[str]:
-        """Those that can be given a station."""
+        """Return the names of the side's groups whose starting place the player can choose."""
         team = self.teams[side]
         soldiers = team.line_up(len(team.genomes)) if self._name == "battle" else ()
         return list(dict.fromkeys(each.group for each in soldiers))[:_MOST_GROUPS]
@@ -280,6 +285,7 @@ class BattleSetupScreen(Screen):
         level_pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
 
     def _take_map(self, level: Level) -> None:
+        """Switch to a map. Team sizes that are at the old map's default move to the new one's."""
         assert isinstance(level, BattleMap)
         usual, self.level = self.level.rule_set.usual_side, level
         if self.counts == [usual, usual]:

@@ -1,4 +1,4 @@
-"""What a mission asks: its briefing, and what each of its stars takes."""
+"""A mission's briefing, and the lines that say how to earn each of its stars."""
 
 from collections.abc import Callable, Collection, Mapping
 
@@ -22,7 +22,7 @@ from game.worlds.levels import BattleMap, MeleeLevel
 
 
 def star_terms(mission: Mission) -> dict[Star, str]:
-    """What each takes."""
+    """Return, for each of a mission's stars, the text that says how to earn it."""
     return {
         Star.GOAL: mission.spec.goal.text,
         Star.PAR: f"Par: do it within {clock_time(mission.par_ticks)} of training.",
@@ -31,7 +31,7 @@ def star_terms(mission: Mission) -> dict[Star, str]:
 
 
 def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.BODY) -> LayoutPart:
-    """A star, and some words about it."""
+    """Return a row with a star, which is yellow if it is `earned`, and `text` beside it."""
     star = Picture(
         lambda c, rect: draw_stars(c, rect.center, [earned], 1.4 * size), (20, 18), every=9
     )
@@ -39,12 +39,12 @@ def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.B
 
 
 def star_lines(mission: Mission, earned: Collection[Star]) -> LayoutPart:
-    """One for each star."""
+    """Return a column that says how to earn each of a mission's stars, marking those `earned`."""
     return Column(*(star_line(star_terms(mission)[s], s in earned) for s in Star), gap=4)
 
 
 def _preview_of(mission: Mission) -> Preview:
-    """It shows what there is to be done, and not how."""
+    """Return a preview that shows the mission's task without giving away a solution."""
     if isinstance(level := mission.level, MeleeLevel):
         return DrillShow(extra("cubs"), level)
     if isinstance(level, BattleMap) and mission.opponent:
@@ -52,8 +52,8 @@ def _preview_of(mission: Mission) -> Preview:
     return PlanShow(level)
 
 
-class _Window(Widget):
-    """A view of the mission's arena."""
+class _MissionPreview(Widget):
+    """A widget that shows a preview of the mission's arena."""
 
     focusable = False
 
@@ -74,7 +74,7 @@ class _Window(Widget):
 
 
 class BriefingScreen(Dialog):
-    """A mission beside a view of it."""
+    """A dialog that describes a mission and its stars, beside a preview of its arena."""
 
     def __init__(
         self,
@@ -85,7 +85,8 @@ class BriefingScreen(Dialog):
     ) -> None:
         dismiss = "Back" if choices else "Close"
         super().__init__(stack, mission.level.name, mission.spec.briefing, choices, dismiss=dismiss)
-        self._mission, self._earned, self._window = mission, earned, _Window(mission)
+        self._mission, self._earned = mission, earned
+        self._mission_preview = _MissionPreview(mission)
 
     def build(self, canvas: Canvas) -> LayoutPart:
         mission = self._mission
@@ -98,5 +99,5 @@ class BriefingScreen(Dialog):
             Stretch(),
             Row(Stretch(), *self._buttons()),
         )
-        card = Panel(Row(self._window, Stretch(words), gap=20), 20, theme.LINE)
+        card = Panel(Row(self._mission_preview, Stretch(words), gap=20), 20, theme.LINE)
         return Padded(Pinned("center", FixedWidth(920, card)))

@@ -1,4 +1,4 @@
-"""The campaign's map, and the way from there into a mission."""
+"""The campaign's map screen, from which the player opens a mission."""
 
 import contextlib
 from functools import partial
@@ -43,7 +43,7 @@ def play_on(stack: ScreenStack) -> None:
 
 
 class CampaignScreen(Screen):
-    """The first mission that is open and not yet won is the one on offer."""
+    """The map of the missions. The first that is open and not yet won has the focus."""
 
     starts_focused = True
 
@@ -72,7 +72,7 @@ class CampaignScreen(Screen):
         return self.page("Campaign", CampaignMap(stops), total, LayoutPart())
 
     def brief(self, mission: Mission) -> None:
-        """Say what a mission asks, and offer the squads that could try it."""
+        """Show a mission's briefing with a choice of squads, or say why the mission is locked."""
         stack = self._stack
         if lock := lock_on(mission, self.stars):
             stack.toast(lock)
@@ -91,7 +91,10 @@ class CampaignScreen(Screen):
         BriefingScreen(stack, mission, self.stars.get(mission.key, ()), choices).show()
 
     def start(self, mission: Mission, team: Team | None, resumed: bool = False) -> None:
-        """Open a mission with a team, or with recruits."""
+        """Open a mission with `team`, or with an untrained squad if `team` is None.
+
+        `resumed` means that `team` is the mission's own saved squad, which carries on where it was.
+        """
         stack = self._stack
         session = MissionSession(mission, team, stack.rng, resumed)
         session.credit(self.stars.get(mission.key, ()))
@@ -102,7 +105,7 @@ class CampaignScreen(Screen):
             pickers.warn(stack, team)
 
     def move_on(self, after: Mission) -> None:
-        """Brief the next mission, or say what it is waiting for."""
+        """Show the next mission's briefing, or say what is needed to unlock that mission."""
         if mission := next_mission(self.stars, after):
             self.brief(mission)
         elif locks := list(

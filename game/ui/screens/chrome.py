@@ -1,4 +1,4 @@
-"""What screens share: a way back, a header, a line of hints, and help."""
+"""The base class of screens, and their shared parts: Back, a header, a line of hints and help."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pi
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside, title
 
-_EVERYWHERE = {
+_COMMON_KEYS = {
     "Tab": "Next control; in menus, arrows too",
     "Enter": "Press one",
     "Esc": "Go back",
@@ -27,11 +27,11 @@ _EVERYWHERE = {
     "F12": "Take a screenshot",
 }
 _KEY_WIDTH = 124
-_ORCHARD = GroundPlot(LAWN, (0.0, 0.0))
+_BACKGROUND = GroundPlot(LAWN, (0.0, 0.0))
 
 
 class Screen(Layer):
-    """A layer that fills the window. Escape leaves it, unless a subclass has other `shortcuts`."""
+    """A layer that fills the window. Escape leaves it, unless a subclass overrides `shortcuts`."""
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
@@ -41,51 +41,57 @@ class Screen(Layer):
         return {"escape": self.leave}
 
     def leave(self) -> None:
-        """Go back, once nothing would be lost."""
+        """Go back to the previous screen, once any unsaved work has been dealt with."""
         self.before_leaving(self._stack.go_home)
 
     def back_button(self) -> Button:
-        """It does what Escape does."""
+        """Return a button that leaves the screen."""
         return Button("Back", self.leave, tip="Back (Esc)", icon="back", size="small")
 
     def help_button(self) -> Button:
-        """It does what F1 does."""
+        """Return a button that shows the screen's help, as F1 does."""
         show = partial(show_help, self._stack)
         return Button("?", show, tip="Help, and this screen's keys (F1)", size="small", name="Help")
 
     def toolbar(self, *parts: LayoutPart | None) -> LayoutPart:
-        """A slim panel with the way back, these parts, and help."""
+        """Return a slim panel with `parts` between the Back button and the help button."""
         return Panel(Row(self.back_button(), *parts, self.help_button(), gap=6), 7)
 
     def page(
         self, name: Live[str], body: LayoutPart, *tools: LayoutPart | None, hints: Live[str] = ""
     ) -> LayoutPart:
-        """A menu on the grass: a header with its name and `tools`, over its `body`."""
+        """Return a full-window menu page, drawn over a background of grass.
+
+        From the top, it has a header with `name` and `tools`, the `body`, and any `hints`.
+        """
         header = self.toolbar(Stretch(title(name)), *tools)
         footer = Pinned("midbottom", hint_line(hints)) if hints else None
         column = Column(header, Stretch(body), footer, gap=theme.PAD)
         return Overlay(Picture(self._paint_scenery), Padded(column, theme.PAD))
 
     def _paint_scenery(self, canvas: Canvas, rect: FRect) -> None:
-        self._scenery.draw_plot(canvas, Camera(rect, 1.3, (300.0, 200.0)), _ORCHARD)
+        self._scenery.draw_plot(canvas, Camera(rect, 1.3, (300.0, 200.0)), _BACKGROUND)
 
 
 def over(view: LayoutPart, *floating: LayoutPart | None) -> LayoutPart:
-    """A view that fills the window, and a column of parts floating on it."""
+    """Return a `view` that fills the window, with a column of parts floating over it."""
     return Overlay(view, Padded(Column(*floating)))
 
 
 def hint_line(hints: Live[str]) -> LayoutPart:
-    """A few words on the keys that work now."""
+    """Return a slim panel for one line of hints, such as the keys that work at the moment."""
     return Panel(Row(LayoutPart(), aside(hints, "center"), LayoutPart(), gap=6), 4)
 
 
 def show_help(stack: ScreenStack) -> None:
-    """What the screen is for, and its keys in two columns."""
+    """Open a dialog that explains the screen and lists its keys, if no dialog is open."""
     if len(stack.layers) > 1:
         return
-    about, own = stack.top.help()
-    keys = {**own, **{key: meaning for key, meaning in _EVERYWHERE.items() if key not in own}}
+    about, own_keys = stack.top.help()
+    keys = {
+        **own_keys,
+        **{key: meaning for key, meaning in _COMMON_KEYS.items() if key not in own_keys},
+    }
     rows = [
         Row(
             FixedWidth(_KEY_WIDTH, Label(key, bold=True)),

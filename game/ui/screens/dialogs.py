@@ -24,11 +24,15 @@ from game.ui.widgets.text import TextField, note, title
 
 _log = logging.getLogger(__name__)
 
-_CARD = 285  # a width
+_CARD_WIDTH = 285
 
 
 class Dialog(Layer):
-    """The first of `choices` is the default. Each closes the dialog, as do `dismiss` and Escape."""
+    """A box over the screen, with a title, some text, an optional `body` and a row of buttons.
+
+    `choices` maps each button's label to its callback, and the first is the default. Every choice
+    closes the dialog. Escape and the last button, labelled `dismiss`, close it and do nothing else.
+    """
 
     def __init__(
         self,
@@ -52,12 +56,13 @@ class Dialog(Layer):
         self._stack.open(self)
 
     def choose(self, action: Callback) -> None:
-        """Close the dialog, then act."""
+        """Close the dialog, and then call `action`."""
         self._stack.close(self)
         action()
 
     def handle(self, event: pygame.Event) -> None:
-        # Space also attacks, so one that opens in mid-fight would be answered by accident.
+        # Space also attacks, so it would accidentally answer a dialog that opens in mid-fight.
+        # It is therefore ignored until the keyboard has been used to move the focus.
         if event.type != pygame.KEYDOWN or event.key != pygame.K_SPACE or self.ring_shown:
             super().handle(event)
 
@@ -87,18 +92,18 @@ def tell(stack: ScreenStack, title: str, text: str) -> None:
 
 
 @contextlib.contextmanager
-def telling(stack: ScreenStack, title: str, comfort: str = "") -> Iterator[None]:
-    """If the block raises `InputError`, show that in a dialog, with a line of `comfort`."""
+def telling(stack: ScreenStack, title: str, reassurance: str = "") -> Iterator[None]:
+    """Catch an `InputError` from the block, and show it in a dialog above any `reassurance`."""
     try:
         yield
     except InputError as error:
         _log.info("%s: %s", title, error)
-        tell(stack, title, f"{error}\n{comfort}".strip())
+        tell(stack, title, f"{error}\n{reassurance}".strip())
 
 
 @contextlib.contextmanager
 def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
-    """If the block raises `InputError`, show that after `preface` in a passing message."""
+    """Catch an `InputError` from the block, and show it after `preface` in a brief message."""
     try:
         yield
     except InputError as error:
@@ -109,7 +114,7 @@ def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
 def show_sheet(
     stack: ScreenStack, title: str, text: str, body: LayoutPart, width: int = 500
 ) -> None:
-    """Show a table or some controls in a dialog that can only be closed."""
+    """Show a table or some controls in a dialog whose only button is Close."""
     Dialog(stack, title, text, dismiss="Close", body=body, width=width).show()
 
 
@@ -120,7 +125,10 @@ def save_first(
     then: Callback,
     text: str = "",
 ) -> None:
-    """Offer to save `what` before calling `then`. `save` is given `then`, to call if it works."""
+    """Ask whether to save `what`, such as "team", before calling `then`.
+
+    If the player chooses to save, `then` is passed to `save`, which must call it on success.
+    """
     choices: dict[str, Callback] = {"Save": partial(save, then), "Don't save": then}
     Dialog(stack, f"Save the {what} first?", text, choices).show()
 
@@ -135,7 +143,7 @@ def discard(stack: ScreenStack, path: Path, then: Callback) -> None:
 def offer_trash(
     stack: ScreenStack, title: str, error: InputError, path: Path, retry: Callback
 ) -> None:
-    """Say why a file of the game's own does not open, and offer to `retry` without it."""
+    """Say why a file that the game keeps cannot be opened, and offer to trash it and `retry`."""
     text = f"{error}\nThe file has not been changed. It can be moved to the trash folder."
     Dialog(stack, title, text, {"Go on without it": partial(discard, stack, path, retry)}).show()
 
@@ -143,7 +151,11 @@ def offer_trash(
 def ask_name(
     stack: ScreenStack, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
 ) -> None:
-    """Ask for a name, and pass it to `then`. A blank one means the suggested `name`."""
+    """Ask for a name, and pass it to `then`.
+
+    `name` is the suggestion, which is also used if the answer is blank. `verb` labels the button
+    that accepts the answer.
+    """
 
     def accept() -> None:
         then(field.text.strip() or name)
@@ -161,9 +173,10 @@ def pick(
     text: str = "",
     start: int = 0,
 ) -> None:
-    """Offer a list, as cards if they have previews, with the cursor on the item at `start`.
+    """Open a dialog for picking one of `items`, with the cursor on the item at index `start`.
 
-    Picking one that is not faulty closes it.
+    The items are shown as cards if any has a preview, and otherwise as rows. `empty` is shown if
+    there are none. Picking an item closes the dialog, unless the item is `faulty`.
     """
 
     def closing(item: ListItem) -> ListItem:
@@ -176,6 +189,8 @@ def pick(
         if pictured
         else Listing("List", offered, empty)
     )
-    dialog = Dialog(stack, title, text, body=body, width=_CARD * across + 40 if pictured else 600)
+    dialog = Dialog(
+        stack, title, text, body=body, width=_CARD_WIDTH * across + 40 if pictured else 600
+    )
     dialog.show()
     body.show(start)

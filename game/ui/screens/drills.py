@@ -1,4 +1,4 @@
-"""Free training: any drill, with new recruits or a saved team."""
+"""The menu for free training, in which any drill can be run with a new squad or a saved team."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -23,13 +23,16 @@ from game.worlds.levels import Level
 
 
 def train_new(stack: ScreenStack, chosen: level_pickers.ChosenLevel) -> None:
-    """Open the drill screen with recruits."""
+    """Open the drill screen on the chosen level, with a new, untrained squad."""
     drill = new_squad(chosen.level, stack.rng, chosen.rivals)
     stack.show(DrillScreen(stack, TrainingSession(drill)))
 
 
 def train_saved(stack: ScreenStack, path: Path, recovered: bool = False) -> None:
-    """Open the drill screen with the team in a file, or say why not."""
+    """Open the drill screen with the team in a file, or show why it cannot be opened.
+
+    `recovered` means that the file is an autosave, left by a game that ended without saving.
+    """
 
     def show(team: Team) -> None:
         session = TrainingSession.resumed(team, stack.rng, path, recovered)
@@ -39,12 +42,12 @@ def train_saved(stack: ScreenStack, path: Path, recovered: bool = False) -> None
 
 
 def choose_saved(stack: ScreenStack) -> None:
-    """Ask for a team to train."""
+    """Ask the player for a team, and open the drill screen with it."""
     pickers.pick_team(stack, "Load a team", partial(train_saved, stack))
 
 
 class DrillMenu(Screen):
-    """A card for each built-in drill, for a scrimmage on each battle map, or for every level."""
+    """A menu with three pages of cards: built-in drills, scrimmages and all levels."""
 
     starts_focused = True
 
@@ -59,10 +62,11 @@ class DrillMenu(Screen):
             )
             return [level_pickers.level_item(*each) for each in starts]
 
-        # The first drill starts unrewarded, as setting its slider is the first thing to learn.
+        # The first drill starts with no rewards, as the player's first lesson is to set a slider.
         first, *rest = level_pickers.built_in_drills()
         opener, *drills = cards([first.changed(rewards={}), *rest], {})
-        # Against only their own champions, the score would not show that they are learning.
+        # Scrimmages get a fixed opponent. A squad's own past champions improve as it does, so its
+        # score against them alone would not show that it is learning.
         easy = extra(EASY_TEAM)
         maps = (built_in_level(name).changed(against=(easy.name,)) for name in BATTLE_MAPS)
         self._pages = {

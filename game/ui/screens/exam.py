@@ -1,4 +1,7 @@
-"""The test on screen: the whole squad with evolution off, and then where it went wrong."""
+"""The screen that shows an exam: a test of the whole squad, with evolution off.
+
+Each soldier gets several lives (runs of the level). At the end, the screen shows where they failed.
+"""
 
 from collections.abc import Iterator
 
@@ -29,8 +32,8 @@ from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.levels import Level, MeleeLevel
 from game.worlds.measures import SKILLS
 
-_FIRST_LIFE, _LATER_LIVES = SPEEDS[1], SPEEDS[2]
-_MOST_PATHS, _MOST_CROSSES, _NAMED = 40, 500, 3
+_FIRST_LIFE_SPEED, _LATER_LIVES_SPEED = SPEEDS[1], SPEEDS[2]
+_MOST_PATHS, _MOST_CROSSES, _MOST_NAMED = 40, 500, 3
 _LEGEND = "Each line is a failed life, and a cross is where one ended"
 _KILLED = "  ·  A large red cross is a soldier shot down"
 _ABOUT = (
@@ -40,7 +43,7 @@ _ABOUT = (
 
 
 class ExamScreen(Screen):
-    """The field on the left, and the score so far on the right."""
+    """A screen with the exam in play on the left, and the score so far on the right."""
 
     _view: ArenaView | MeleeView
 
@@ -57,7 +60,7 @@ class ExamScreen(Screen):
         if not exam.finished:
             self.pace.run(seconds, self.watched.tick)
         self._follow_exam()
-        if isinstance(view := self._view, MeleeView):  # on to another trial when this one ends
+        if isinstance(view := self._view, MeleeView):  # show another trial when this one ends
             live = view.melee.world.trials["live"]
             stay = view.field < len(live) and (live[view.field] or not live.any())
             view.field = view.field if stay else int(live.argmax())
@@ -83,14 +86,16 @@ class ExamScreen(Screen):
             if exam.finished and lacking
             else None
         )
-        room = Overlay(
+        view_area = Overlay(
             self._view.viewport, overhead(Banner(self._caption)), Pinned("midbottom", legend)
         )
         header = self.toolbar(Stretch(title(f"Test on {exam.level.name}", 15)))
         side = Column(
             header, Panel(Column(*self._findings(), gap=5)), Stretch(), Panel(tools, theme.GAP)
         )
-        return over(Picture(self._paint_field), Stretch(Row(Stretch(room), FixedWidth(290, side))))
+        return over(
+            Picture(self._paint_field), Stretch(Row(Stretch(view_area), FixedWidth(290, side)))
+        )
 
     def _start(self) -> None:
         self._slots = self._session.squad.ranking()
@@ -98,7 +103,7 @@ class ExamScreen(Screen):
         self.watched = WatchedExam(self._session.scores.start_exam(self._level))
         self._score = self.watched.exam.score
         self._follow_exam()
-        self.pace.choose(_FIRST_LIFE)
+        self.pace.choose(_FIRST_LIFE_SPEED)
         self.rebuild()
 
     def _show_worst(self) -> None:
@@ -107,14 +112,15 @@ class ExamScreen(Screen):
         self.leave()
 
     def _follow_exam(self) -> None:
+        """Update the view and the score, and give the session the result when the exam ends."""
         exam = self.watched.exam
         if exam.field and exam.field is not self._field:
             view = view_of(exam.field, self._stack.motion_policy(self.pace))
             if self._field:
                 view.ground, view.viewport.room = self._view.ground, self._view.viewport.room
                 second = (len(self.watched.sittings) or len(exam.rounds)) == 1
-                if second and self.pace.speed == _FIRST_LIFE:
-                    self.pace.speed = _LATER_LIVES
+                if second and self.pace.speed == _FIRST_LIFE_SPEED:
+                    self.pace.speed = _LATER_LIVES_SPEED
             self._field, self._view = exam.field, view
         if len(exam.rounds) > len(self._score.rounds):
             self._score = exam.score
@@ -149,6 +155,7 @@ class ExamScreen(Screen):
             _draw_failures(canvas, camera, evidence.failures, paths=False)
 
     def _findings(self) -> Iterator[LayoutPart]:
+        """Yield the contents of the side panel: the progress, the score and the failures."""
         exam, score, done = self.watched.exam, self._score, len(self._score.rounds)
         yield heading(
             f"{exam.lives} lives each" if exam.finished else f"Life {done + 1} of {exam.lives}"
@@ -175,7 +182,7 @@ class ExamScreen(Screen):
         for skill, count in self.watched.lacking.most_common():
             text = f"{count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}"
             yield Paragraph(text, colour=theme.PINK)
-        if weakest := self.watched.weakest(_NAMED):
+        if weakest := self.watched.weakest(_MOST_NAMED):
             yield heading("Who fails most")
         for slot, count in ((self._slots[place], count) for place, count in weakest):
             name = self._session.squad.roster[slot].name + " (newborn)" * self._newborn[slot]
@@ -183,6 +190,11 @@ class ExamScreen(Screen):
 
 
 def _draw_failures(canvas: Canvas, camera: Camera, failures: list[FailedLife], paths: bool) -> None:
+    """Draw a cross where each failed life ended, and with `paths` the route that it took.
+
+    If there are too many failures to draw, an evenly spaced sample is drawn.
+    """
+
     def spread(most: int) -> list[FailedLife]:
         return failures[:: max(1, -(-len(failures) // most))]
 

@@ -1,4 +1,4 @@
-"""The ways to fight."""
+"""The menu of the modes in which the player fights, commands or watches a fight."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ from game.ui.widgets.listing import ListItem, Preview
 
 
 class FightMenu(Screen):
-    """A card for each mode."""
+    """A menu with a card for each fighting mode."""
 
     starts_focused = True
 

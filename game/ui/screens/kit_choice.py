@@ -1,4 +1,4 @@
-"""A row of buttons, one for each kit."""
+"""A row of buttons for choosing a kit, which is a soldier's body and weapon."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,10 @@ NO_KITS = "This level is played by the papers' rules, which have no kits."
 def kit_buttons(
     get: Callable[[], str | None], put: Callable[[str], object], whose: str = "Kit"
 ) -> LayoutPart:
-    """The one that `get` names is selected."""
+    """Return a button for each kit, with the kit that `get` names shown as selected.
+
+    Pressing a button passes its kit's name to `put`. `whose` starts each button's name and tooltip.
+    """
 
     def button(name: str) -> LayoutPart:
         title = kit_noun(name).capitalize()

@@ -1,4 +1,4 @@
-"""A ladder of opponents, as a row of buttons."""
+"""A ladder of opponents, from the easiest up, shown as rows of buttons."""
 
 import contextlib
 from collections.abc import Callable
@@ -18,40 +18,47 @@ _ACROSS = 5
 
 
 class OpponentLadder:
-    """Any rung can be fought at any time. `best` has the score of each that has been beaten."""
+    """The ladder called `name`, and the player's wins on it. Any rung can be fought at any time.
+
+    Each rung is one opponent. `rungs` maps each opponent's key to the name that the player sees,
+    and `best` maps the key of each beaten opponent to the player's best score.
+    """
 
     def __init__(self, stack: ScreenStack, name: str) -> None:
         self.rungs, self.best = ladders.RUNGS[name], dict[str, int]()
         self._stack, self._name = stack, name
-        with contextlib.suppress(InputError):  # a win will bring that up
+        with contextlib.suppress(InputError):  # `record_win` reports a damaged file
             self.best = ladders.best_wins(name)
 
     @property
     def next_rung(self) -> str:
-        """The lowest that is not yet beaten, or else the top."""
+        """The key of the lowest rung that is not yet beaten, or of the top rung if all are."""
         return next((key for key in self.rungs if key not in self.best), list(self.rungs)[-1])
 
     def above(self, key: str) -> str | None:
-        """The rung after this one, if it is on the ladder and not at the top."""
+        """Return the key of the rung above `key`, or None if `key` is the top or is not a rung."""
         return dict(zip(self.rungs, list(self.rungs)[1:], strict=False)).get(key)
 
     def record_win(self, key: str, score: int) -> None:
-        """Keep a win, if it is over one of the rungs."""
+        """Save a win over the opponent `key`, unless that opponent is not on the ladder."""
         if key not in self.rungs:
             return
         self.best[key] = max(score, self.best.get(key, score))
         try:
             ladders.best_wins(self._name)
-        except InputError as trouble:
+        except InputError as error:
             retry = partial(ladders.record_win, self._name, key, score)
             title = "Your best results cannot be opened"
-            offer_trash(self._stack, title, trouble, ladders.ladders_path(), retry)
+            offer_trash(self._stack, title, error, ladders.ladders_path(), retry)
         else:
             with toasting(self._stack, "This win was not saved."):
                 ladders.record_win(self._name, key, score)
 
     def strip(self, current: str, choose: Callable[[str], object]) -> LayoutPart:
-        """Each rung's button, over the best win against it."""
+        """Return a button for each rung, with the best score against it underneath.
+
+        The `current` rung is shown as selected. Pressing a button passes its key to `choose`.
+        """
 
         def rung(number: int, key: str) -> LayoutPart:
             name, best = self.rungs[key], self.best.get(key)

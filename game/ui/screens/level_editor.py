@@ -1,4 +1,4 @@
-"""The level editor. It saves the same TOML that people type."""
+"""The level editor. It saves levels in the same TOML format that people write by hand."""
 
 import contextlib
 from collections.abc import Callable
@@ -40,8 +40,8 @@ _ABOUT = (
 )
 
 
-class _Sheet(EditorInput):
-    """The draft's walls and pieces, with nobody moving among them."""
+class _EditablePlan(EditorInput):
+    """The editable plan of the draft level: its walls and pieces, without any soldiers."""
 
     def __init__(self, stack: ScreenStack, draft: LevelDraft) -> None:
         super().__init__(stack, draft.editor, Viewport(lambda: draft.level.size))
@@ -54,33 +54,33 @@ class _Sheet(EditorInput):
 
 
 class LevelEditor(Screen):
-    """The draft's arena in the middle, and its other properties on the left."""
+    """A screen with the draft level's arena in the middle, and its properties on the left."""
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self.draft = LevelDraft()
         self.editor = self.draft.editor
         self.editor.grid = _GRID
-        self._sheet = _Sheet(stack, self.draft)
+        self._plan = _EditablePlan(stack, self.draft)
         self._drawer = Drawer(self.rebuild, "Level")
         self._checked: tuple[object, str] = None, ""
 
     def open_file(self, path: Path) -> None:
-        self.before_leaving(partial(level_pickers.open_level, self._stack, path, self._take))
+        self.before_leaving(partial(level_pickers.open_level, self._stack, path, self._edit_level))
 
     def release_input(self) -> None:
         super().release_input()
-        self._sheet.put_down()
+        self._plan.put_down()
 
     def shortcuts(self) -> Shortcuts:
         return {
-            **self._sheet.viewport.shortcuts(),
+            **self._plan.viewport.shortcuts(),
             "escape": lambda: None if self.editor.cancel() else self.leave(),
-            "ctrl+z": partial(self._travel, True),
-            "ctrl+y": partial(self._travel, False),
+            "ctrl+z": partial(self._undo_or_redo, True),
+            "ctrl+y": partial(self._undo_or_redo, False),
             "ctrl+s": self._save,
             "ctrl+o": self._open,
-            "delete": self._sheet.erase_at_cursor,
+            "delete": self._plan.erase_at_cursor,
             "t": self._test,
         }
 
@@ -103,7 +103,7 @@ class LevelEditor(Screen):
         draft = self.draft
         actions: dict[str, Callback] = {
             "New": partial(
-                self.before_leaving, partial(self._take, level_pickers.ChosenLevel(BLANK, {}))
+                self.before_leaving, partial(self._edit_level, level_pickers.ChosenLevel(BLANK, {}))
             ),
             "Open": self._open,
             "Save": self._save,
@@ -113,11 +113,14 @@ class LevelEditor(Screen):
             Stretch(title(self._title)),
             Switch("Snap", lambda: self.editor.grid > 1, self._snap, "Keep things on a grid"),
             Button(
-                "Undo", partial(self._travel, True), enabled=lambda: bool(draft.past), size="small"
+                "Undo",
+                partial(self._undo_or_redo, True),
+                enabled=lambda: bool(draft.past),
+                size="small",
             ),
             Button(
                 "Redo",
-                partial(self._travel, False),
+                partial(self._undo_or_redo, False),
                 enabled=lambda: bool(draft.future),
                 size="small",
             ),
@@ -130,18 +133,19 @@ class LevelEditor(Screen):
             {"Level": partial(properties.page, self._stack, draft, self._change)}
         )
         tools = Panel(Row(*tool_buttons(self.editor, self._tools(), self._choose_tool), gap=3), 7)
-        room = Overlay(self._sheet.viewport, overhead(Banner(self._fault)))
+        view_area = Overlay(self._plan.viewport, overhead(Banner(self._fault)))
         middle = Column(
-            Stretch(room),
+            Stretch(view_area),
             Pinned("midbottom", tools),
             Pinned("midbottom", hint_line(self._hint)),
             gap=4,
         )
         return over(
-            self._sheet, header, Stretch(Row(FixedWidth(250, Column(settings)), Stretch(middle)))
+            self._plan, header, Stretch(Row(FixedWidth(250, Column(settings)), Stretch(middle)))
         )
 
     def _fault(self) -> str:
+        """Return a warning about any fault in the level, or "". It is not updated mid-drag."""
         if (level := self.draft.level) is not self._checked[0] and not self.editor.busy:
             self._checked = level, level_fault(level, level.features) or ""
         return self._checked[1]
@@ -155,13 +159,13 @@ class LevelEditor(Screen):
     def _choose_tool(self, tool: str) -> None:
         self.editor.tool = tool
         if self.ring_shown:
-            self.focus = self._sheet
+            self.focus = self._plan
 
     def _snap(self, on: bool) -> None:
         self.editor.grid = _GRID if on else 1.0
 
     def _change(self, what: str, change: Callable[[ArenaLevel], ArenaLevel]) -> None:
-        self._sheet.put_down()
+        self._plan.put_down()
         try:
             self.draft.change(what, change(self.draft.level))
         except ValueError as error:
@@ -170,7 +174,8 @@ class LevelEditor(Screen):
         self.editor.tool = self.editor.tool if self.editor.tool in self._tools() else "select"
         self.rebuild()
 
-    def _travel(self, back: bool) -> None:
+    def _undo_or_redo(self, back: bool) -> None:
+        """Undo one step if `back` is true, and otherwise redo one."""
         self.draft.travel(back)
         self.rebuild()
 
@@ -184,10 +189,10 @@ class LevelEditor(Screen):
 
     def _open(self) -> None:
         self.before_leaving(
-            partial(level_pickers.pick_level, self._stack, self._take, "Open a level")
+            partial(level_pickers.pick_level, self._stack, self._edit_level, "Open a level")
         )
 
-    def _take(self, chosen: level_pickers.ChosenLevel) -> None:
+    def _edit_level(self, chosen: level_pickers.ChosenLevel) -> None:
         if isinstance(chosen.level, MeleeLevel):
             self._stack.toast(
                 "Fight or Flight is played on open ground, so it has nothing to edit."
@@ -209,7 +214,7 @@ class LevelEditor(Screen):
         return f"Level editor: {self.draft.level.name}{' (unsaved)' * self.draft.unsaved}"
 
     def _hint(self) -> str:
-        if self.ring_shown and self.focus is self._sheet:
+        if self.ring_shown and self.focus is self._plan:
             return "Arrows move the cursor  ·  Enter clicks, picks up, puts down  ·  Delete deletes"
         usual = "Drag anything  ·  Right-click deletes  ·  Ctrl+Z undoes  ·  T test-plays"
         return TOOLS[self.editor.tool].hint or usual

@@ -1,4 +1,7 @@
-"""Cards for the levels on disk. A file that does not open is shown with the reason."""
+"""Functions that list and open level files.
+
+A file that cannot be opened is listed with the reason.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +23,7 @@ from game.worlds.levels import ArenaLevel, BattleMap, Level
 
 
 class ChosenLevel(NamedTuple):
-    """A level, with the brains of any teams in it."""
+    """A level, with the soldiers of any enemy teams that it names, and its file if it has one."""
 
     level: Level
     rivals: Rivals
@@ -28,12 +31,12 @@ class ChosenLevel(NamedTuple):
 
 
 def built_in_drills() -> list[Level]:
-    """The `DRILLS`, loaded."""
+    """Load and return the built-in drills, in the order of `DRILLS`."""
     return list(map(levels.built_in_level, DRILLS))
 
 
 def open_level(stack: ScreenStack, path: Path, then: Callable[[ChosenLevel], object]) -> None:
-    """Load a level for `then`, or say why not."""
+    """Load a level and its enemy teams and pass them to `then`, or show why that failed."""
     with telling(stack, "That level cannot be opened"):
         level = levels.load_level(path)
         then(ChosenLevel(level, rivals := entries.load_rivals(level, path), path))
@@ -47,7 +50,10 @@ def open_dropped(
     team: Callable[[Path], object],
     level: Callable[[ChosenLevel], object],
 ) -> None:
-    """Take a file that was dropped on the window as a level or as a team."""
+    """Open a file that was dropped on the window.
+
+    A TOML file is loaded and passed to `level`. The path of any other file is passed to `team`.
+    """
     if path.suffix.lower() == ".toml":
         open_level(stack, path, level)
     else:
@@ -57,7 +63,7 @@ def open_dropped(
 def level_item(
     level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None
 ) -> ListItem:
-    """A level's card."""
+    """Return a card with a preview of a level. Picking it calls `then`."""
     return ListItem(
         level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
     )
@@ -66,7 +72,11 @@ def level_item(
 def level_items(
     stack: ScreenStack, then: Callable[[ChosenLevel], object], only: str = ""
 ) -> list[ListItem]:
-    """Cards for the player's own levels and the built-in ones; perhaps `only` one scenario's."""
+    """Return cards for the player's own levels and then the built-in ones.
+
+    Picking a card passes its level to `then`. If `only` names a scenario, such as "battle", the
+    levels of other scenarios are left out.
+    """
     built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
     for path in own + [built_in[name] for name in DRILLS + MAPS]:
         choose = partial(open_level, stack, path, then)
@@ -94,5 +104,5 @@ def level_items(
 def pick_level(
     stack: ScreenStack, then: Callable[[ChosenLevel], object], title: str, only: str = ""
 ) -> None:
-    """Offer the `level_items`."""
+    """Ask the player for a level, and pass it to `then`. `only` limits the list to one scenario."""
     pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")

@@ -1,4 +1,4 @@
-"""What is shown while the kernels compile."""
+"""The loading screen, which is shown while the numba kernels compile."""
 
 import threading
 from collections.abc import Collection, Iterator
@@ -18,12 +18,12 @@ from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 
-_PATIENCE = 1.5  # seconds; a warm start is over before this
+_EXPLAIN_AFTER = 1.5  # seconds; loading kernels that are already compiled takes less than this
 _LOGO_WIDTH = 520
 
 
 def logo() -> LayoutPart:
-    """The game's name."""
+    """Return a picture of the game's logo."""
     height = _LOGO_WIDTH * art.drawing("logo").box.h / art.drawing("logo").box.w
 
     def paint(canvas: Canvas, rect: FRect) -> None:
@@ -35,7 +35,10 @@ def logo() -> LayoutPart:
 def once_ready(
     stack: ScreenStack, then: Callback, parts: Collection[str] = warmup.MOST_MODES
 ) -> None:
-    """Call `then` as soon as those parts of the warm-up are done, on the screen that is on show."""
+    """Call `then` as soon as the named `parts` of the warm-up have been compiled and loaded.
+
+    A loading screen is shown during any wait, and is closed before `then` is called.
+    """
 
     def go_on() -> None:
         stack.go_home()
@@ -48,18 +51,21 @@ def once_ready(
 
 
 class EmptyYard:
-    """What is behind the logo until there can be a battle."""
+    """The bare ground behind the logo, shown until the kernels for a battle are ready."""
 
     def __init__(self) -> None:
         self._ground = Ground()
 
     def draw(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Fill `rect` with the ground."""
         self._ground.draw_plot(canvas, Camera(rect, 1.3), GroundPlot(SAND))
 
 
 class LoadingScreen(Layer):
-    """Runs `work`, which names each of its `steps`, in another thread; then calls `then`."""
+    """A screen that shows a progress bar while `work` runs in a thread, and then calls `then`.
+
+    `work` yields the name of each step as the step begins. `steps` is the number of steps.
+    """
 
     def __init__(self, stack: ScreenStack, work: Iterator[str], steps: int, then: Callback) -> None:
         super().__init__()
@@ -68,19 +74,19 @@ class LoadingScreen(Layer):
         self._steps: list[str] = []
         self._yard = EmptyYard()
         self._error: Exception | None = None
-        self._waited = self._shown = 0.0
-        self._worker = threading.Thread(target=self._compile, daemon=True)
-        self._worker.start()
+        self._waited = self._progress = 0.0
+        self._thread = threading.Thread(target=self._compile, daemon=True)
+        self._thread.start()
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        def excuse() -> str:
+        def explanation() -> str:
             words = "This part is being compiled, so later starts are quick. Esc goes back."
-            return words if self._waited > _PATIENCE else ""
+            return words if self._waited > _EXPLAIN_AFTER else ""
 
         step = Label(lambda: "".join(self._steps[-1:]) + "…", bold=True, anchor="center")
-        bar = Picture(lambda canvas, rect: canvas.meter(rect, self._shown, theme.YELLOW), (0, 8))
+        bar = Picture(lambda canvas, rect: canvas.meter(rect, self._progress, theme.YELLOW), (0, 8))
         progress = Pinned(
-            "center", FixedWidth(480, Panel(Column(step, bar, aside(excuse, "center"))))
+            "center", FixedWidth(480, Panel(Column(step, bar, aside(explanation, "center"))))
         )
         return Overlay(Picture(self._yard.draw), Pinned("center", Column(logo(), progress, gap=24)))
 
@@ -90,12 +96,12 @@ class LoadingScreen(Layer):
     def update(self, seconds: float) -> None:
         self._waited += seconds
         # Creep towards the end of the present step, whose length is not known.
-        lag = len(self._steps) / self._count - self._shown
-        self._shown += lag * min(seconds * self._count / 8, 1.0)
-        self._worker.join(0.01)
+        lag = len(self._steps) / self._count - self._progress
+        self._progress += lag * min(seconds * self._count / 8, 1.0)
+        self._thread.join(0.01)
         if self._error:
             raise self._error
-        if not self._worker.is_alive():
+        if not self._thread.is_alive():
             self._then()
 
     def _compile(self) -> None:

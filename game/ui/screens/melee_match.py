@@ -1,4 +1,4 @@
-"""Playing Fight or Flight against a team."""
+"""The screen on which the player plays Fight or Flight against a team."""
 
 from functools import partial
 from pathlib import Path
@@ -34,7 +34,10 @@ _LOSSES = {MeleeOutcome.LOST: "They got you", MeleeOutcome.OUT_OF_TIME: "Out of 
 
 
 class MeleeMatchScreen(PlayingScreen):
-    """One task against one team, as often as the player likes. A built-in pack has a `rung`."""
+    """A screen for playing one task, Fight or Flight, against a team, with any number of retries.
+
+    For a built-in team, `rung` is its key on the ladders of opponents. Otherwise it is "".
+    """
 
     def __init__(self, stack: ScreenStack, team: Team, task: Task, rung: str = "") -> None:
         super().__init__(stack)
@@ -142,7 +145,7 @@ class MeleeMatchScreen(PlayingScreen):
 
 
 def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
-    """Ask for a team, and play against it."""
+    """Ask the player for a team, and start a match against it."""
 
     def play(path: Path, team: Team) -> None:
         go = stack.show if isinstance(stack.layers[0], MeleeMatchScreen) else stack.visit

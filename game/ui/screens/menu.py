@@ -1,4 +1,4 @@
-"""The title screen: four ways in, over a battle."""
+"""The title screen, with a button for each part of the game."""
 
 from collections.abc import Callable
 from functools import partial
@@ -39,14 +39,14 @@ _ABOUT = (
 
 
 class MenuScreen(Screen):
-    """A battle between built-in teams goes on behind it."""
+    """The main menu, drawn over a battle between built-in teams."""
 
     starts_focused = True
 
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self._yard, self._battle = EmptyYard(), self._start_battle()
-        self._orphans = autosave.recoverable()
+        self._recoverable = autosave.recoverable()
 
     def build(self, canvas: Canvas) -> LayoutPart:
         stack, begun = self._stack, files.is_file(campaign.progress_path())
@@ -54,14 +54,15 @@ class MenuScreen(Screen):
         def to(screen: Callable[..., Layer], *more: object) -> Callback:
             return lambda: stack.show(screen(stack, *more))
 
-        def opening(name: str, action: Callback) -> Callback:
+        def when_ready(name: str, action: Callback) -> Callback:
+            """Make a button's `action` wait for the kernels that it needs."""
             if name in ("Settings", "Quit"):
                 return action
             lesson = name == "Play" and not begun
             parts = warmup.FIRST_LESSON if lesson else warmup.MOST_MODES
             return partial(once_ready, stack, action, parts)
 
-        doors: dict[str, tuple[str, Callback]] = {
+        main_modes: dict[str, tuple[str, Callback]] = {
             "Play": (
                 "Carry on the campaign" if begun else "Start with a short lesson",
                 partial(play_on, stack),
@@ -79,16 +80,16 @@ class MenuScreen(Screen):
         }
         large = (
             Column(
-                Button(name, opening(name, action), primary=name == "Play", size="large"),
+                Button(name, when_ready(name, action), primary=name == "Play", size="large"),
                 aside(about, "center"),
                 gap=4,
             )
-            for name, (about, action) in doors.items()
+            for name, (about, action) in main_modes.items()
         )
-        small = (Button(name, opening(name, act), size="small") for name, act in others.items())
+        small = (Button(name, when_ready(name, act), size="small") for name, act in others.items())
         pitch = Label(_PITCH, 15, bold=True, anchor="center")
-        ways_in = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
-        column = Column(logo(), Stretch(), Pinned("midbottom", FixedWidth(780, ways_in)))
+        menu = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
+        column = Column(logo(), Stretch(), Pinned("midbottom", FixedWidth(780, menu)))
         return Overlay(Picture(self._paint_battle), Padded(column, 22))
 
     def shortcuts(self) -> Shortcuts:
@@ -111,8 +112,8 @@ class MenuScreen(Screen):
         self._battle = self._battle or self._start_battle()
         if self._battle and not self._stack.canvas.calm:
             self._battle.update(seconds)
-        if self._orphans:
-            entry = self._orphans.pop(0)
+        if self._recoverable:
+            entry = self._recoverable.pop(0)
             recover = partial(drills.train_saved, self._stack, entry.path, recovered=True)
             choices: dict[str, Callback] = {
                 "Recover": partial(once_ready, self._stack, recover),
@@ -130,7 +131,7 @@ class MenuScreen(Screen):
             self._yard.draw(canvas, rect)
             return
         view = self._battle.view
-        view.viewport.room = rect.scale_by(1.22)  # which puts its walls out of sight
+        view.viewport.room = rect.scale_by(1.22)  # enlarged, so that the walls are off screen
         view.draw(canvas, rect)
 
     def _discard(self, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""A mission: the drill screen with its stars, its hints, a lesson perhaps, and a celebration."""
+"""The screen for a campaign mission: the drill screen, with stars, hints and sometimes a lesson."""
 
 from collections.abc import Collection
 from functools import partial
@@ -33,13 +33,13 @@ _MOST_HINTS = 2
 
 
 class MissionLauncher(Protocol):
-    """The screen that a mission was opened from, which can open another."""
+    """The screen that a mission was opened from, which can open another mission."""
 
     def start(self, mission: Mission, team: Team | None) -> None:
-        """Open a mission with a team, or with recruits."""
+        """Open a mission with `team`, or with an untrained squad if `team` is None."""
 
     def move_on(self, after: Mission) -> None:
-        """Offer the mission that follows this one."""
+        """Offer the mission that follows the mission `after`."""
 
 
 class _Celebration(Dialog):
@@ -54,19 +54,21 @@ class _Celebration(Dialog):
 
 
 class MissionScreen(TimedDrillScreen):
-    """The squad is the mission's own."""
+    """The drill screen during a mission. The squad is saved with the mission on leaving."""
 
     session: MissionSession
 
-    def __init__(self, stack: ScreenStack, session: MissionSession, map_: MissionLauncher) -> None:
+    def __init__(
+        self, stack: ScreenStack, session: MissionSession, launcher: MissionLauncher
+    ) -> None:
         super().__init__(stack, session)
-        self.mission, self._map = session.mission, map_
+        self.mission, self._launcher = session.mission, launcher
         own = [self.mission.drill, *self.mission.also]
         names = {each.name for each in own}
         self._drills = own + [each for each in self._drills if each.name not in names]
-        self._ranks = ArmyDraft(stack, self.mission, lambda: session.drill.team())
-        self._army: Team | None = None  # of the last battle
-        self._panel_for: object = None
+        self._draft = ArmyDraft(stack, self.mission, lambda: session.drill.team())
+        self._army: Team | None = None  # the army that fought the last battle
+        self._panel_for: object = None  # the state that the goal panel was last built for
         self._joined_in = False
 
     def update(self, seconds: float) -> None:
@@ -93,7 +95,7 @@ class MissionScreen(TimedDrillScreen):
     def _shows(self, part: str) -> bool:
         return self.session.revealed(part)
 
-    def _lesson(self) -> LayoutPart | None:
+    def _lesson_panel(self) -> LayoutPart | None:
         if not self.session.lesson:
             return None
         keys, downed = self._stack.keys, self.mission.spec.twist.downed
@@ -102,15 +104,15 @@ class MissionScreen(TimedDrillScreen):
         skip = Pinned("center", Button("Skip", self._skip_lesson, size="small"))
         return Panel(Row(Stretch(Paragraph(text, 15, theme.YELLOW)), skip), outline=theme.YELLOW)
 
-    def _goal(self) -> LayoutPart | None:
+    def _goal_panel(self) -> LayoutPart | None:
         session, mission = self.session, self.mission
         if session.lesson:
             return None
         actions: dict[str, Callback] = {"Hint": self._hint_dialog, "Briefing": self._brief}
         actions["Start over"] = self._start_over
         if mission.opponent:
-            go = self._muster if mission.spec.of_each_kit else self._fight
-            actions |= {"Army": self._muster, "To battle": go}
+            go = self._choose_army if mission.spec.of_each_kit else self._fight
+            actions |= {"Army": self._choose_army, "To battle": go}
             actions |= {"Train on": session.train_on} if session.out_of_time else {}
         if session.awarded and len(actions) < 6:
             actions["Next"] = self._move_on
@@ -119,10 +121,13 @@ class MissionScreen(TimedDrillScreen):
         star = session.attempt.next_bar
         task = star_line(star_terms(mission)[star], star in session.attempt.stars, theme.SMALL)
         standing = Paragraph(partial(self._standing, star), bold=True, colour=theme.YELLOW)
-        clock = Label(self._clock, theme.SMALL, self._clock_ink, tip=star_terms(mission)[Star.PAR])
+        clock = Label(
+            self._clock, theme.SMALL, self._clock_colour, tip=star_terms(mission)[Star.PAR]
+        )
         return Panel(Column(task, standing, clock, Grid(buttons, 3, 3), gap=4), 8, theme.YELLOW)
 
     def _standing(self, star: Star) -> str:
+        """Return a line that says how the squad is doing against a star's goal."""
         mark = self.session.attempt.marks.get(star)
         tested = bool(self.session.attempt.tests[star])
         if (score := self.session.scores.battle_score) and (won := score.skills["win"]) is not None:
@@ -134,7 +139,7 @@ class MissionScreen(TimedDrillScreen):
         par = "won within par ✓" if met else f"par {clock_time(self.mission.par_ticks)}"
         return f"Trained {clock_time(self.session.squad.ticks)}  ·  {par}"
 
-    def _clock_ink(self) -> theme.Colour:
+    def _clock_colour(self) -> theme.Colour:
         if Star.PAR in self.session.attempt.stars:
             return theme.GREEN
         return theme.ORANGE if self.session.squad.ticks > self.mission.par_ticks else theme.TEXT
@@ -154,13 +159,21 @@ class MissionScreen(TimedDrillScreen):
         return "Par has gone by. Press Hint to see what they are doing wrong." if stuck else None
 
     def _should_keep_skill(self) -> bool:
+        """Return whether the player should be advised to set a milestone.
+
+        This is so if the current drill is one of the mission's extra drills, and the squad passes
+        it but has no milestone for it.
+        """
         session, name = self.session, self.session.drill.level.name
         kept = any(each.level.name == name for each in session.squad.milestones)
         passing = (score := session.scores.score) is not None and score.met
         return passing and not kept and any(each.name == name for each in self.mission.also)
 
     def _tick(self) -> None:
-        """The lesson seats a new player amid the swarm, so it waits for their first key."""
+        """Advance by one tick, unless the lesson is waiting for the player's first key.
+
+        The lesson puts a new player in the middle of the squad, so the game waits until they act.
+        """
         if self.playing and self.session.lesson and not self._joined_in:
             self._joined_in = self.player_input.active
         else:
@@ -171,6 +184,7 @@ class MissionScreen(TimedDrillScreen):
         self.rebuild()
 
     def _award(self) -> None:
+        """Award the stars that are due, and show the celebration dialog."""
         session, mission = self.session, self.mission
         first, due, veterans = not session.awarded, session.stars_due, None
         self._stack.sounds.play("victory")
@@ -200,10 +214,10 @@ class MissionScreen(TimedDrillScreen):
         celebration.show()
 
     def _move_on(self) -> None:
-        self._leave_for(partial(self._map.move_on, self.mission))
+        self._leave_for(partial(self._launcher.move_on, self.mission))
 
     def _begin_with(self, team: Team | None) -> None:
-        self._leave_for(partial(self._map.start, self.mission, team))
+        self._leave_for(partial(self._launcher.start, self.mission, team))
 
     def _leave_for(self, then: Callback) -> None:
         def leave() -> None:
@@ -237,9 +251,9 @@ class MissionScreen(TimedDrillScreen):
         seen = "\n\n".join(seen for seen, _ in hints)
         dialog(seen, {"What should I do?": dialog(seen, body=remedies).show}).show()
 
-    def _muster(self) -> None:
+    def _choose_army(self) -> None:
         self._stop_interacting()
-        self._ranks.show(self._fight)
+        self._draft.show(self._fight)
 
     def _fight(self) -> None:
         def again() -> None:
@@ -247,12 +261,13 @@ class MissionScreen(TimedDrillScreen):
             self._fight()
 
         self._stop_interacting()
-        self._army = self._ranks.army()
+        self._army = self._draft.army()
         recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
         self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
 
     def _drill_this(self, spec: MatchSpec, moment: Playback, side: int) -> None:
+        """Go back to the drill screen, with the squad practising a `moment` of its battle."""
         unset = not self.session.drill.rewarded
         self.session.practise(drill_of_moment(spec, moment, side))
         self._stack.go_home()

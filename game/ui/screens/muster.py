@@ -1,4 +1,4 @@
-"""Picking an army: a slider for each squad, which always add up to its size."""
+"""Sliders that share an army's places among several squads, keeping the total the same."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,7 +8,10 @@ from game.ui.widgets.slider import Slider, SliderScale
 
 
 def rebalanced(counts: Sequence[int], index: int, wanted: int) -> list[int]:
-    """`counts` with one of them changed. The largest of the others makes up the difference."""
+    """Return a copy of `counts` with the count at `index` set to `wanted`, and the same total.
+
+    The difference is made up one soldier at a time, by whichever other count is then the largest.
+    """
     result, others = list(counts), [n for n in range(len(counts)) if n != index]
     while others and (step := (wanted > result[index]) - (wanted < result[index])):
         result[max(others, key=result.__getitem__)] -= step
@@ -19,7 +22,10 @@ def rebalanced(counts: Sequence[int], index: int, wanted: int) -> list[int]:
 def muster_slider(
     label: str, index: int, get: Callable[[], Sequence[int]], put: Callable[[list[int]], object]
 ) -> LayoutPart:
-    """For one of the counts that `get` returns."""
+    """Return a slider for the count at `index` of the counts that `get` returns.
+
+    Moving the slider passes all the counts, rebalanced, to `put`.
+    """
     size = sum(get())
 
     def move(index: int, wanted: float) -> None:

@@ -1,4 +1,7 @@
-"""Nemesis: waves that learn how you play."""
+"""The Nemesis mode, in which the player fights waves of a squad that learns how they play.
+
+Between waves, the squad trains against a stand-in, which is a model fitted to the player's moves.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -41,11 +44,14 @@ _ABOUT = (
 
 
 def open_nemesis(stack: ScreenStack) -> None:
-    """Go to the screen, compiling the stand-in first if this is its first time."""
-    stack.visit(LoadingScreen(stack, warmup.warm_up_nemesis(), 1, lambda: _face(stack, "bat")))
+    """Open the Nemesis screen, after compiling the stand-in's kernels if they are not ready."""
+    stack.visit(
+        LoadingScreen(stack, warmup.warm_up_nemesis(), 1, lambda: _show_nemesis(stack, "bat"))
+    )
 
 
-def _face(stack: ScreenStack, weapon: str) -> None:
+def _show_nemesis(stack: ScreenStack, weapon: str) -> None:
+    """Show the screen for this weapon's nemesis, or offer a new one if its file is damaged."""
     fresh = partial(nemeses.new_nemesis, weapon, stack.new_seed())
     try:
         stack.show(NemesisScreen(stack, nemesis := nemeses.own_nemesis(weapon) or fresh()))
@@ -58,26 +64,28 @@ def _face(stack: ScreenStack, weapon: str) -> None:
 
 
 def _reset(stack: ScreenStack, weapon: str) -> None:
-    discard(stack, nemeses.nemesis_path(weapon), partial(_face, stack, weapon))
+    """Move this weapon's nemesis to the trash, and start against a new one."""
+    discard(stack, nemeses.nemesis_path(weapon), partial(_show_nemesis, stack, weapon))
 
 
 class NemesisScreen(PlayingScreen):
-    """The player fights a wave, watches the squad train on their stand-in, and fights again."""
+    """A screen that alternates the player's waves with the squad's training on their stand-in."""
 
     def __init__(self, stack: ScreenStack, nemesis: Nemesis) -> None:
         super().__init__(stack)
         self.session = NemesisSession(nemesis, stack.rng, stack.notify)
-        self._verdict, self._show_pace = "", Pace(1.5)
-        self._ended: Nemesis | None = None  # as it was in a run that the player has just lost
+        self._verdict, self._stand_in_pace = "", Pace(1.5)
+        # While a lost run's result is on show, the nemesis as it was before the last wave.
+        self._lost_run: Nemesis | None = None
         self._watch_wave()
 
     @property
     def over(self) -> bool:
-        return self.session.studied is not None or self._wave.over or bool(self._ended)
+        return self.session.studied is not None or self._wave.over or bool(self._lost_run)
 
     @property
     def still(self) -> bool:
-        return self._wave.over and (self.session.studied is None or bool(self._ended))
+        return self._wave.over and (self.session.studied is None or bool(self._lost_run))
 
     def tick(self, intent: PlayerIntent) -> None:
         self._wave.tick(intent)
@@ -89,19 +97,19 @@ class NemesisScreen(PlayingScreen):
         self.session.end_wave()
         survived = self.session.nemesis.survived
         self._verdict = f"Wave {survived} survived" if survived else ""
-        self._ended = None if survived else before
+        self._lost_run = None if survived else before
         self._stack.sounds.play("victory" if survived else "defeat")
         self.rebuild()
-        self.focus = self.first_choice() if self._ended else None
+        self.focus = self.first_choice() if self._lost_run else None
 
     def update(self, seconds: float) -> None:
         if self.session.studied is None:
             super().update(seconds)
         else:
-            self._show_pace.run(seconds, self._wave.tick)
+            self._stand_in_pace.run(seconds, self._wave.tick)
             self.view.update(seconds)
             self.session.pause(seconds)
-        if self._wave is not self.session.wave and not self._ended:
+        if self._wave is not self.session.wave and not self._lost_run:
             self._watch_wave()
 
     def shortcuts(self) -> Shortcuts:
@@ -126,10 +134,10 @@ class NemesisScreen(PlayingScreen):
 
         def caption() -> str:
             left = (WAVE_TICKS - wave.ticks) // TICKS_PER_SECOND
-            return f"Wave {(self._ended or nemesis).survived + 1}  ·  {left} s left"
+            return f"Wave {(self._lost_run or nemesis).survived + 1}  ·  {left} s left"
 
         top = vitals(lambda: wave.health - wave.hits, wave.gear.health, caption)
-        if studying and not self._ended:
+        if studying and not self._lost_run:
             top = Label(
                 f"{self._verdict or 'It is studying you'}. They practise on your stand-in.",
                 15,
@@ -137,8 +145,8 @@ class NemesisScreen(PlayingScreen):
                 bold=True,
             )
         notes = None
-        if self._ended:
-            notes = self._last_words(self._ended)
+        if self._lost_run:
+            notes = self._defeat_card(self._lost_run)
         elif studying or not wave.ticks:
             offer = Pinned("midbottom", self._offer()) if studying and nemesis.offer else None
             notes = Row(
@@ -149,7 +157,8 @@ class NemesisScreen(PlayingScreen):
             Panel(top, 10), "swings" if nemesis.weapon == "bat" else "shoots", card=notes
         )
 
-    def _last_words(self, run: Nemesis) -> LayoutPart:
+    def _defeat_card(self, run: Nemesis) -> LayoutPart:
+        """Return the result card for a run that the player has lost."""
         best = "That is your best." if run.survived == run.best else f"Your best is {run.best}."
         tally = f"You survived {pickers.count(run.survived, 'wave')}. {best * bool(run.best)}"
         noticed = f"It will remember this: {' '.join(self.session.noticed)}"
@@ -158,10 +167,11 @@ class NemesisScreen(PlayingScreen):
         return result_card("They got you", 1, parts, buttons)
 
     def _go_again(self) -> None:
-        self._ended = self.focus = None
+        self._lost_run = self.focus = None
         self._watch_wave()
 
     def _offer(self) -> LayoutPart:
+        """Return the panel of upgrades that the player picks from between waves."""
         nemesis = self.session.nemesis
 
         def card(number: int, name: str) -> LayoutPart:
@@ -181,11 +191,11 @@ class NemesisScreen(PlayingScreen):
             self.rebuild()
 
     def _notes(self) -> LayoutPart:
-        """How the run stands, and what can be changed between waves."""
+        """Return the side panel's contents: the state of the run, and the options between waves."""
         session, nemesis = self.session, self.session.nemesis
 
         def weapon_button(weapon: str) -> LayoutPart:
-            switch = partial(self.before_leaving, partial(_face, self._stack, weapon))
+            switch = partial(self.before_leaving, partial(_show_nemesis, self._stack, weapon))
             tip = "Each weapon has a nemesis of its own."
             return Button(
                 weapon.title(), switch, selected=weapon == nemesis.weapon, tip=tip, size="small"
@@ -230,9 +240,10 @@ class NemesisScreen(PlayingScreen):
         )
 
     def _watch_wave(self) -> None:
+        """Show the session's current wave, which is the stand-in's while the squad trains."""
         self._wave, studying = self.session.wave, self.session.studied is not None
         motion_policy = (
-            MotionPolicy(self._show_pace, calm=self._motion_policy.calm)
+            MotionPolicy(self._stand_in_pace, calm=self._motion_policy.calm)
             if studying
             else self._motion_policy
         )
@@ -255,6 +266,7 @@ class NemesisScreen(PlayingScreen):
 
 
 def _carried(nemesis: Nemesis) -> str:
+    """Return a phrase that lists the player's lasting upgrades."""
     counts = Counter(UPGRADES[name].label.lower() for name in nemesis.upgrades if name != "repairs")
     return ", ".join(label + f" ×{count}" * (count > 1) for label, count in counts.items())
 

@@ -1,4 +1,7 @@
-"""Cards for the teams on disk. A file that does not open is shown with the reason."""
+"""Functions that list, describe, open and save team files.
+
+A file that cannot be opened is listed with the reason.
+"""
 
 import contextlib
 import time
@@ -23,12 +26,12 @@ from game.worlds.measures import REWARDS
 
 
 def count(number: int, noun: str) -> str:
-    """A number with its noun, plural if need be: `1 soldier`, `50 soldiers`."""
+    """Return a number with its noun, in the plural if needed: `1 soldier`, `50 soldiers`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def describe(entry: library.TeamListing) -> str:
-    """One line about a saved team."""
+    """Return one line that describes a saved team, or that says why it cannot be opened."""
     if entry.summary is None:
         return f"Cannot be opened: {entry.problem}"
     summary = entry.summary
@@ -44,14 +47,17 @@ def describe(entry: library.TeamListing) -> str:
 
 
 def date_of(entry: library.TeamListing) -> str:
-    """When a file was saved."""
+    """Return the local date and time at which a file was saved, as text."""
     return time.strftime("%d %b %Y, %H:%M", time.localtime(max(entry.saved_at, 86_400)))
 
 
 def open_team(
     stack: ScreenStack, path: Path, then: Callable[[Team], object], quiet: bool = False
 ) -> None:
-    """Load a team of ours or OpenNERO's for `then`, or say why not. Unless `quiet`, `warn`."""
+    """Load a Drillyard or OpenNERO team and pass it to `then`, or show why it cannot be opened.
+
+    Unless `quiet` is set, also warn about any part of the team that cannot be used.
+    """
     with telling(stack, "That team cannot be opened", "The file has not been changed."):
         team, skipped = entries.open_any_team(path)
         then(team)
@@ -60,14 +66,20 @@ def open_team(
 
 
 def warn(stack: ScreenStack, team: Team, skipped: Sequence[str] = ()) -> None:
-    """Say what this game cannot use of a team that has just been opened, if anything."""
+    """Tell the player about any parts of a newly opened team that the game cannot use.
+
+    `skipped` describes the parts that were left out when the file was read.
+    """
     notes = [f"Skipped {reason}." for reason in skipped] + [teams.team_warning(team)]
     if any(notes):
         tell(stack, "Not all of that team can be used", "\n".join(filter(None, notes)))
 
 
 def save_new(stack: ScreenStack, team: Team) -> Path | None:
-    """Save a team under its name, with a number if that is taken; or say why not."""
+    """Save a team in a new file, adding a number to its name if the name is taken.
+
+    Return the file's path. If saving fails, show why and return None.
+    """
     with telling(stack, "The team was not saved"):
         name, path = library.add(team)
         stack.toast(f"Saved “{name}”.")
@@ -76,20 +88,20 @@ def save_new(stack: ScreenStack, team: Team) -> Path | None:
 
 
 def good_at(summary: teams.TeamSummary) -> str:
-    """What a team was last rewarded for, in words."""
+    """Return a sentence on how long a team has trained, and on its strongest rewards."""
     strongest = sorted(summary.rewards.items(), key=lambda pair: -abs(pair[1]))[:3]
-    wishes = [
+    aims = [
         f"{'not ' * (weight < 0)}{REWARDS[name].label.lower()}"
         for name, weight in strongest
         if weight
     ]
     if not summary.ticks:
         return f"{count(summary.soldiers, 'soldier')}, not trained here."
-    return f"Trained {clock_time(summary.ticks)}" + f" to {', '.join(wishes)}" * bool(wishes) + "."
+    return f"Trained {clock_time(summary.ticks)}" + f" to {', '.join(aims)}" * bool(aims) + "."
 
 
 def kit_and_time(team: Team) -> str:
-    """What a team carries, and how long it has trained."""
+    """Return a phrase that gives a team's kits and its training time."""
     carried = dict.fromkeys(soldier.kit for soldier in team.soldiers)
     return f"{', '.join(kits()[kit].label.lower() for kit in carried)}, {clock_time(team.ticks)}"
 
@@ -97,7 +109,10 @@ def kit_and_time(team: Team) -> str:
 def saved_item(
     entry: library.TeamListing, then: Callable[[Path], object], for_melee: bool = False
 ) -> ListItem:
-    """The card of one of the player's files."""
+    """Return the card for one of the player's team files. Picking it passes the path to `then`.
+
+    With `for_melee`, the card's preview shows the team playing Fight or Flight.
+    """
     choose, summary = partial(then, entry.path), entry.summary
     if summary is None:
         return ListItem(entry.path.name, describe(entry), choose, faulty=True)
@@ -106,15 +121,19 @@ def saved_item(
 
 
 def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, ListItem]:
-    """A card for each saved or built-in team, by file. `for_melee` offers the packs first."""
+    """Return a card for each saved or built-in team, by path. Picking one passes `then` its path.
 
-    def card(path: Path, billing: OpponentLabel) -> ListItem:
+    With `for_melee`, the packs (the built-in teams for Fight or Flight) come first, and the other
+    built-in teams are left out.
+    """
+
+    def card(path: Path, label: OpponentLabel) -> ListItem:
         preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
         title, choose = path.stem.replace("-", " ").capitalize(), partial(then, path)
-        return ListItem(title, billing.about, choose, False, preview, billing.rank, _kits_of(path))
+        return ListItem(title, label.about, choose, False, preview, label.rank, _kits_of(path))
 
-    def built_in(billings: dict[str, OpponentLabel]) -> dict[Path, ListItem]:
-        return {paths[name]: card(paths[name], each) for name, each in billings.items()}
+    def built_in(labels: dict[str, OpponentLabel]) -> dict[Path, ListItem]:
+        return {paths[name]: card(paths[name], each) for name, each in labels.items()}
 
     paths = library.built_in_teams()
     saved = {each.path: saved_item(each, then, for_melee) for each in library.saved_teams()}
@@ -128,7 +147,7 @@ def pick_team(
     then: Callable[[Path], object],
     first: Sequence[ListItem] = (),
 ) -> None:
-    """Offer the teams after any cards that come `first`, and pass the chosen file to `then`."""
+    """Ask the player for a team, and pass its path to `then`. The `first` cards lead the list."""
     items = [*first, *team_items(then).values()]
     pick(stack, title, items, text="Teams that you save or import appear here too.")
 
@@ -141,7 +160,7 @@ def _kits_of(built_in: Path) -> tuple[str, ...]:
 def _team_preview(path: Path, as_pack: bool) -> Preview | None:
     try:
         team = teams.load_team(path)
-    except InputError:  # choosing it will say why
+    except InputError:  # the error is shown if the player picks this team
         return None
     return (
         DrillShow(team, levels.built_in_level("fight"), ours=1) if as_pack else team_preview(team)
@@ -149,7 +168,10 @@ def _team_preview(path: Path, as_pack: bool) -> Preview | None:
 
 
 def stand_in_items(then: Callable[[Nemesis], object]) -> list[ListItem]:
-    """A row for each stand-in that the player has left in Nemesis."""
+    """Return a row for each of the player's stand-ins. Picking one passes its nemesis to `then`.
+
+    A stand-in is a model of how the player plays, which the Nemesis mode fits for each weapon.
+    """
 
     def take(nemesis: Nemesis) -> None:
         list(warmup.warm_up_nemesis())
@@ -157,7 +179,7 @@ def stand_in_items(then: Callable[[Nemesis], object]) -> list[ListItem]:
 
     items = []
     for weapon in WAVE_KINDS:
-        with contextlib.suppress(InputError):  # the Nemesis screen says what is wrong with it
+        with contextlib.suppress(InputError):  # the Nemesis screen reports a damaged file
             if (nemesis := nemeses.own_nemesis(weapon)) and nemesis.footage:
                 about = f"Plays as you did in {count(nemesis.waves, 'wave')} of Nemesis."
                 title = f"Your stand-in, with the {weapon}"

@@ -1,4 +1,4 @@
-"""The base of the screens on which a person plays rounds in a top-down world."""
+"""The base class of the screens on which a person plays rounds in a top-down world."""
 
 import pygame
 
@@ -18,7 +18,10 @@ from game.ui.widgets.text import aside
 
 
 class PlayingScreen(Screen):
-    """Runs a round and its `view`. A new or paused round waits for the first key."""
+    """A screen that runs a round with the player's input, and draws it with `view`.
+
+    A new or paused round waits until the player moves or attacks.
+    """
 
     view: ArenaView | MeleeView
 
@@ -31,17 +34,17 @@ class PlayingScreen(Screen):
 
     @property
     def over(self) -> bool:
-        """Whether the result is on show."""
+        """Whether the round has ended, so that its result is on show."""
         raise NotImplementedError
 
     @property
     def still(self) -> bool:
-        """Whether the world in the view has stopped."""
+        """Whether the world has stopped, so that the view should not interpolate between ticks."""
         return self.over
 
     @property
     def keys_of_play(self) -> dict[str, str]:
-        """The keys that move and attack, for the help."""
+        """The keys that move, attack and pause, each with its description for the help."""
         keys = self._stack.keys
         moving = {keys.cross(): "Move", keys.name("attack"): "Attack, with aim assist"}
         return moving | {"Click": "Attack where you point", "P": "Pause"}
@@ -54,9 +57,10 @@ class PlayingScreen(Screen):
         brief: Live[str] = "",
         card: LayoutPart | None = None,
     ) -> LayoutPart:
-        """The view, under a panel at the `top`, a toolbar, and perhaps a `card`.
+        """Return the screen's layout: the view, with `top` above it and a toolbar below it.
 
-        `verb` is what an attack does, or empty if there is none. `brief` is shown until the start.
+        `verb` says what an attack does, such as "shoots", and is empty if the player cannot attack.
+        `brief` is shown until the round starts. `card`, such as a result, is shown over the view.
         """
         keys = self._stack.keys
         attack = [f"{keys.name('attack')} or a click {verb}"] * bool(verb)
@@ -73,18 +77,19 @@ class PlayingScreen(Screen):
 
         middle = Stretch(Overlay(self.view.viewport, overhead(Banner(banner)), card))
         return over(
-            _Field(self), overhead(top), middle, Pinned("midbottom", self.toolbar(*tools, hints))
+            _PlayArea(self), overhead(top), middle, Pinned("midbottom", self.toolbar(*tools, hints))
         )
 
     def tick(self, intent: PlayerIntent) -> None:
-        """Advance a round that is not over, with what the player wants to do."""
+        """Advance an unfinished round by one tick, in which the player acts on `intent`."""
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Called once when a round ends."""
+        """React to the end of a round. This is called once for each round."""
 
     def handle(self, event: pygame.Event) -> None:
-        # Space stays an attack even on the result, so that a last one cannot press a button.
+        # Space counts as an attack even after the round, so that a late press cannot trigger a
+        # button on the result card.
         control = self.player_input.handle(event)
         if not control or (self.over and (control != "attack" or event.key == pygame.K_RETURN)):
             super().handle(event)
@@ -106,7 +111,7 @@ class PlayingScreen(Screen):
         self.pace.paused = True
 
     def line_up(self) -> None:
-        """Wait for a new round to begin."""
+        """Reset the screen for a new round, and pause until the player moves or attacks."""
         self.focus, self.ring_shown, self.player_input.pointer = None, False, None
         self._begun = False
         self._pause()
@@ -122,7 +127,9 @@ class PlayingScreen(Screen):
             self.tick(self.player_input.intent(self.view.viewport.camera))
 
 
-class _Field(AimingArea):
+class _PlayArea(AimingArea):
+    """The widget that draws the screen's view, and in which the mouse aims."""
+
     def __init__(self, screen: PlayingScreen) -> None:
         super().__init__(screen.player_input)
         self._screen = screen

@@ -15,7 +15,7 @@ from game.ui.widgets.text import Label, aside
 
 
 class RaceDrillScreen(TimedDrillScreen):
-    """One kit's squad, spending the budget."""
+    """The drill screen for one kit's squad in an arms race, which spends the training budget."""
 
     session: RaceTrainingSession
 
@@ -23,7 +23,7 @@ class RaceDrillScreen(TimedDrillScreen):
         super().__init__(stack, session)
         self._drills = [session.this_round, *self._drills]
 
-    def _goal(self) -> LayoutPart:
+    def _goal_panel(self) -> LayoutPart:
         left = Label(
             lambda: f"{clock_time(self.session.time_left)} of training left", 15, bold=True
         )

@@ -1,4 +1,4 @@
-"""The sheet of switches that give a squad its senses, or take them away."""
+"""The dialog of switches that give a squad its senses, or take them away."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,10 @@ def show_senses(
     sensing: Callable[[], dict[str, bool]],
     set_sensing: Callable[[str, bool], object],
 ) -> None:
-    """A switch for each group that `sensing` names."""
+    """Open a dialog with `text`, and a switch for each group of senses.
+
+    `sensing` returns whether each group is on, by name. A switch calls `set_sensing(name, on)`.
+    """
 
     def row(name: str) -> LayoutPart:
         group = SENSE_GROUPS[name]

@@ -1,4 +1,4 @@
-"""The settings. Each takes effect, and is saved, as soon as it is changed."""
+"""The Settings screen. Each setting takes effect, and is saved, as soon as it is changed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -39,7 +39,7 @@ _GAMEPAD = (
 
 
 class SettingsScreen(Screen):
-    """Sound and picture on the left, and keys on the right."""
+    """A screen with the sound and picture settings on the left, and the keys on the right."""
 
     def help(self) -> Help:
         return Help(f"Settings are kept in {preferences_path()}, which you may also edit.")
@@ -109,7 +109,7 @@ class SettingsScreen(Screen):
 
     def _ask_for_key(self, control: str) -> None:
         def bind(key: str) -> None:
-            """A control that had the key gets this one's old key in exchange."""
+            """Bind `key`. Any other control that had it gets this control's old key."""
             keys = self._stack.preferences.bindings
             swapped = {other: keys[control] for other in keys if keys[other] == key}
             self._set("keys", keys | swapped | {control: key})
@@ -118,6 +118,8 @@ class SettingsScreen(Screen):
 
 
 class _KeyPrompt(Dialog):
+    """A dialog that waits for a key that is not reserved, and passes its name to `bind`."""
+
     def __init__(self, stack: ScreenStack, control: str, bind: Callable[[str], object]) -> None:
         super().__init__(stack, f"Press a key for {control.replace('_', ' ')}", "Esc cancels.")
         self._bind = bind

@@ -1,4 +1,4 @@
-"""Fighting a team by keyboard."""
+"""The screen on which the player fights a team in person."""
 
 from pathlib import Path
 
@@ -29,7 +29,7 @@ _ABOUT = "You are in the yellow ring. Dodge, and down them all before the floor 
 
 
 class SparringScreen(PlayingScreen):
-    """The player, with any allies, is the battle's second side."""
+    """A screen for rounds of sparring. The player and any allies are the battle's second side."""
 
     view: ArenaView
 
@@ -49,7 +49,7 @@ class SparringScreen(PlayingScreen):
         self.sparring.tick()
         self._tally.add(self._events.read().tolist())
         if self.sparring.match.world.tick == 1:
-            self.rebuild()  # without the kits, as a click on one would now start again
+            self.rebuild()  # hide the kit buttons, as clicking one would restart the round
 
     def finish(self) -> None:
         self._stack.sounds.play("victory" if self.sparring.match.result().winner == 1 else "defeat")
@@ -100,7 +100,7 @@ class SparringScreen(PlayingScreen):
     def _kits(self) -> LayoutPart:
         if not self.sparring.level.rule_set.tactical:
             return note(NO_KITS)
-        return kit_buttons(lambda: self.sparring.kit, self._carry, "Your kit")
+        return kit_buttons(lambda: self.sparring.kit, self._set_player_kit, "Your kit")
 
     def _card(self) -> LayoutPart:
         battle, won = self.sparring.match, None
@@ -116,13 +116,14 @@ class SparringScreen(PlayingScreen):
         return result_card(title, won, [*battle_summary(result, debrief, ours=1), options], buttons)
 
     def _watch(self) -> None:
+        """Point the view and the tally at the new round's world, and wait for the player."""
         world = self.sparring.match.world
         self._events = EventReader(world.events)
         self._tally = BattleTally([each.kit for each in world.loadouts], world.split)
         self.view.watch(world)
         self.line_up()
 
-    def _carry(self, kit: str) -> None:
+    def _set_player_kit(self, kit: str) -> None:
         self.sparring.kit = kit
         self._rematch()
 

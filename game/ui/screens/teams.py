@@ -1,4 +1,4 @@
-"""The player's teams: tidy them, pass them on, and mix them into armies."""
+"""The Teams screen, where the player manages teams, exports them and mixes them into armies."""
 
 import contextlib
 from collections.abc import Callable
@@ -32,8 +32,8 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import heading, note, title
 
-_TESTING_TICKS = 100  # in a frame, as nothing else is running here
-_MOST_PARTS = 6
+_TESTING_TICKS = 100  # exam ticks per frame, which can be many as nothing else runs here
+_MOST_PARTS = 6  # teams in one army
 _MOST_GRADES = 8
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
 _RESTORED = {
@@ -44,14 +44,17 @@ _RESTORED = {
 
 
 class TeamsScreen(Screen):
-    """The list of teams, a report card, and an army being mixed. `train` takes a team's file."""
+    """A screen with the list of teams, the chosen team's report card, and an army being mixed.
+
+    The Train button calls `train` with the path of the chosen team.
+    """
 
     def __init__(self, stack: ScreenStack, train: Callable[[Path], object]) -> None:
         super().__init__(stack)
         self.chosen: Path | None = None
-        self.parts: list[tuple[Team, int]] = []
+        self.parts: list[tuple[Team, int]] = []  # the army's teams, and how many soldiers of each
         self._train = train
-        self._deleted: list[tuple[Path, Path]] = []
+        self._deleted: list[tuple[Path, Path]] = []  # (original path, path in the trash)
         self._list = Gallery("Teams", [], 3, 3)
         self._graded: tuple[Team, ReportCard] | None = None
         self._refresh()
@@ -97,7 +100,7 @@ class TeamsScreen(Screen):
         actions: list[tuple[str, Callback, bool]] = [
             (
                 "Add to the army",
-                partial(self._with_team, self._enlist),
+                partial(self._with_team, self._add_to_army),
                 len(self.parts) < _MOST_PARTS,
             ),
             ("Train", partial(self._train, self.chosen), True),
@@ -148,7 +151,7 @@ class TeamsScreen(Screen):
                 Stretch(size),
                 Button(
                     f"Remove {index + 1}",
-                    partial(self._dismiss, index),
+                    partial(self._remove_from_army, index),
                     tip="Remove",
                     icon="cross",
                     size="small",
@@ -173,7 +176,7 @@ class TeamsScreen(Screen):
     def _choose(self, path: Path | None) -> None:
         self.chosen, self._graded = path, None
         self._list.chosen = list(self._titles).index(path) if path in self._titles else None
-        with contextlib.suppress(InputError):  # its row already says why it does not open
+        with contextlib.suppress(InputError):  # the team's card already shows the error
             if path:
                 team = load_team(path)
                 self._graded = team, ReportCard(ExamRegistry(lambda: team))
@@ -245,7 +248,7 @@ class TeamsScreen(Screen):
             self._stack.toast(_RESTORED[item.kind])
             self._refresh(path if item.kind == "squad" else self.chosen)
 
-    def _enlist(self, team: Team) -> None:
+    def _add_to_army(self, team: Team) -> None:
         self.parts.append((team, 4))
         self.rebuild()
 
@@ -255,7 +258,7 @@ class TeamsScreen(Screen):
     def _set_count(self, index: int, count: float) -> None:
         self.parts[index] = self.parts[index][0], int(count)
 
-    def _dismiss(self, index: int) -> None:
+    def _remove_from_army(self, index: int) -> None:
         del self.parts[index]
         self.rebuild()
 

@@ -1,4 +1,4 @@
-"""Commanding three fire teams in a territory battle."""
+"""The screen on which the player commands three fire teams in a territory battle."""
 
 from functools import partial
 
@@ -31,7 +31,7 @@ from game.ui.widgets.time_controls import time_controls
 from game.worlds.geometry import Point
 from game.worlds.measures import POINT_RADIUS
 
-_LETTERED = 6  # points that have a key and a button
+_LETTERED = 6  # the most capture points that get a letter key and a button
 _ABOUT = (
     "Each fire team senses only its own flag, so move the flags to move them. Outnumber the enemy "
     "on a point to take it; it then earns you one a second. The fallen come back after five "
@@ -40,7 +40,10 @@ _ABOUT = (
 
 
 class TerritoryScreen(Screen):
-    """The player moves the first side's flags. It starts paused, for the first orders."""
+    """A screen on which the player directs the first side's fire teams by moving their flags.
+
+    It starts paused, so that the player can give the first orders.
+    """
 
     def __init__(self, stack: ScreenStack, recorder: Recorder, rematch: Callback) -> None:
         super().__init__(stack)
@@ -56,7 +59,7 @@ class TerritoryScreen(Screen):
         self._view = view = ArenaView(
             self.match.world, stack.motion_policy(self.pace, fighting=True)
         )
-        view.flags_shown = view.viewport.framing = False  # orders need a map that holds still
+        view.flags_shown = view.viewport.framing = False  # the map must hold still for clicks
         self._map = MapView(view.viewport, self._paint_arena, self.send)
 
     def update(self, seconds: float) -> None:
@@ -191,9 +194,7 @@ class TerritoryScreen(Screen):
             canvas.disc(view.place_of(index), 18 * view.robot_zoom, theme.YELLOW, weight=2)
         for fire_team in range(FIRE_TEAMS):
             x, y = camera.to_screen(*self.flag_of(fire_team))
-            x, chosen = (
-                x + 22 * (fire_team - 1),
-                fire_team == self.fire_team,
-            )  # apart, if on one point
+            # Offset the flags, so that they do not hide each other when they share a point.
+            x, chosen = x + 22 * (fire_team - 1), fire_team == self.fire_team
             art.draw(canvas, "yard/flag", (x, y), 1.0, paint=theme.YELLOW if chosen else theme.OURS)
             canvas.pill(str(fire_team + 1), (x, y + 14), theme.YELLOW if chosen else theme.BLUE)

@@ -1,4 +1,4 @@
-"""Then and now: the squad as it was and as it is, in the same test, side by side."""
+"""The "Then and now" screen, on which an earlier squad and the current one take the same exam."""
 
 from dataclasses import replace
 from functools import partial
@@ -34,13 +34,15 @@ from game.worlds.levels import Level
 
 
 class _Past(NamedTuple):
+    """An earlier version of the squad, and the level that goes with it."""
+
     title: str
     team: Team
     level: Level
 
 
 class _Half:
-    """One team's test, which starts again when it ends."""
+    """One half of the screen, which shows one team's exam and restarts it whenever it ends."""
 
     view: ArenaView | MeleeView
 
@@ -52,7 +54,7 @@ class _Half:
         self.tick()
 
     def tick(self) -> None:
-        """Play one more."""
+        """Advance the exam by one tick, and keep the view and the reading up to date."""
         if next(self._exam.ticks, True):
             self._exam = self._begin()
             next(self._exam.ticks)
@@ -74,13 +76,16 @@ class _Half:
         return Exam(sampled(self.team), self._level, rng, full_test(self._level))
 
     def paint(self, canvas: Canvas, rect: FRect) -> None:
-        """Fill the rectangle."""
+        """Draw the exam so that it fills `rect`."""
         self.view.show(canvas, rect)
         canvas.box(rect, None, theme.PANEL, 0, 3)
 
 
 class ThenAndNowScreen(Screen):
-    """The earlier squad is a milestone's soldiers, or the squad as it was opened."""
+    """A screen that shows an earlier squad beside the current one.
+
+    The earlier squad is either a milestone's soldiers, or the squad as it was when it was opened.
+    """
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
@@ -123,8 +128,8 @@ class ThenAndNowScreen(Screen):
 
     def _compare(self, past: _Past, level: Level) -> None:
         self._past, self._level, seed = past, level, self._now.births
-        audiences = MotionPolicy(self.pace), self._stack.motion_policy(self.pace)
-        teams = zip((past.team, self._now), audiences, strict=True)
+        motion_policies = MotionPolicy(self.pace), self._stack.motion_policy(self.pace)
+        teams = zip((past.team, self._now), motion_policies, strict=True)
         self.halves = [_Half(team, level, motion_policy, seed) for team, motion_policy in teams]
         self.rebuild()
 

@@ -1,4 +1,4 @@
-"""The drill screen of a squad that is kept for the player, so that leaving asks no question."""
+"""The drill screen for a squad whose training time counts, as in a mission or an arms race."""
 
 from game.errors import InputError
 from game.play.timed import TimedSession
@@ -8,7 +8,7 @@ from game.ui.widgets.base import Callback
 
 
 class TimedDrillScreen(DrillScreen):
-    """What a mission and an arms race share."""
+    """A drill screen that saves its squad on leaving, and asks the player only if that fails."""
 
     session: TimedSession
 
@@ -23,7 +23,7 @@ class TimedDrillScreen(DrillScreen):
             leave()
 
     def _advice(self) -> str | None:
-        """Which slider to move is for the player to find."""
+        """Return advice that leaves the player to work out which slider to move."""
         drill = self.session.drill
         if drill.evolving and not (drill.rewarded or drill.run or coach.idle_rewards(drill)):
             return "Set a slider to start training. The clock waits until then."

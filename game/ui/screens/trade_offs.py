@@ -1,4 +1,7 @@
-"""The trade-offs trainer: tick what matters, watch the front grow, and take what you like."""
+"""The screen of the trade-offs trainer, which treats each chosen reward as a separate objective.
+
+The player ticks the rewards that matter, watches the Pareto front grow, and picks soldiers from it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +40,10 @@ _HINTS = (
 
 
 class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
-    """Starts from a session's squad, which it may refill on leaving."""
+    """A screen that trains a copy of the session's squad, and plots each soldier as a dot.
+
+    On leaving, the player may replace the session's squad with soldiers from here.
+    """
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
@@ -87,7 +93,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
     def rescue(self) -> list[Path]:
         self._runner.stop()
         if (team := self.trainer.result()).births > self._session.squad.population.births:
-            self._session.end_trade_offs(team, team.genomes)  # the drill is rescued next
+            self._session.end_trade_offs(team, team.genomes)  # the drill screen saves it next
         return []
 
     def build(self, canvas: Canvas) -> LayoutPart:
@@ -95,7 +101,7 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         axes = (
             Button(
                 name,
-                partial(self._turn_axis, axis),
+                partial(self._cycle_axis, axis),
                 enabled=len(self.trainer.wishes) > 2,
                 tip=tip,
                 size="small",
@@ -122,10 +128,16 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         return self.page(f"Trade-offs on {self._level.name}", body, *tools, hints=_HINTS)
 
     def _wish(self, name: str) -> LayoutPart:
+        """Return a reward's row, with buttons that ask for less or more of it."""
+
         def button(word: str, sign: int) -> LayoutPart:
             ticked, title = self.trainer.wishes.get(name) == sign, f"{reward.label}: {word.lower()}"
             return Button(
-                word, partial(self._tick, name, sign), selected=ticked, size="small", name=title
+                word,
+                partial(self._toggle_wish, name, sign),
+                selected=ticked,
+                size="small",
+                name=title,
             )
 
         reward = REWARDS[name]
@@ -161,7 +173,8 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         self._replot()
         self.rebuild()
 
-    def _tick(self, name: str, sign: int) -> None:
+    def _toggle_wish(self, name: str, sign: int) -> None:
+        """Ask for more (`sign` 1) or less (-1) of a reward, or untick it if that is already set."""
         wishes: dict[str, float] = {**self.trainer.wishes}
         wishes[name] = 0 if wishes.get(name) == sign else sign
         if any(wishes.values()):
@@ -174,13 +187,13 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         following = names[(names.index(self.trainer.algorithm) + 1) % len(names)]
         self._restart(self.trainer.result(), {**self.trainer.wishes}, following)
 
-    def _turn_axis(self, axis: int) -> None:
+    def _cycle_axis(self, axis: int) -> None:
         free = [name for name in self.trainer.wishes if name != self._axes[1 - axis]]
         self._axes[axis] = free[(free.index(self._axes[axis]) + 1) % len(free)]
         self._replot()
 
     def _replot(self) -> None:
-        """Those who are chosen or on show stay on the plot, even once the population drops them."""
+        """Rebuild the dots. Chosen or watched soldiers stay, even if the population drops them."""
         front = self.trainer.front()
         if self.shown is None and front:
             self._show(front[0])
@@ -189,9 +202,14 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         shown = self.shown.genome if self.shown else None
         self._dots = [
             ScatterPoint(
-                each, each.measure(x), each.measure(y), g in best, g in self.chosen, g is shown
+                each,
+                each.measure(x),
+                each.measure(y),
+                genome in best,
+                genome in self.chosen,
+                genome is shown,
             )
-            for g, each in {each.genome: each for each in everyone}.items()
+            for genome, each in {each.genome: each for each in everyone}.items()
         ]
 
     def _show(self, candidate: ScoredSoldier) -> None:
@@ -200,10 +218,12 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         self._replot()
 
     def _choose(self, candidates: list[ScoredSoldier]) -> None:
-        """Add them; or if all are chosen already, take them out."""
+        """Add `candidates` to the chosen soldiers, or remove them if all are already chosen."""
         these = {each.genome: each for each in candidates}
         if these.keys() <= self.chosen.keys():
-            self.chosen = {g: each for g, each in self.chosen.items() if g not in these}
+            self.chosen = {
+                genome: each for genome, each in self.chosen.items() if genome not in these
+            }
         else:
             self.chosen |= these
         self._replot()

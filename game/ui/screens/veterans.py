@@ -1,4 +1,4 @@
-"""The squads that a player brings to a mission, and the army that is made of them."""
+"""Dialogs for bringing trained squads (veterans) to a mission, and for making an army of them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,7 @@ _MOST_SQUADS = 5  # in an army
 
 
 def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
-    """Offer the campaign's squads and the saved teams, and pass on one that the player raised."""
+    """Ask for a campaign squad or a saved team, and pass it to `then` if `open_own` accepts it."""
     load = partial(open_own, stack, then)
     entries = [*campaign.squads(), *library.saved_teams()]
     text = "All the training that they have had counts against par."
@@ -28,7 +28,10 @@ def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
 
 
 def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> None:
-    """Pass on the team in a file, if the player raised it."""
+    """Load a team and pass it to `then`, if the player trained it from scratch.
+
+    A team that comes from a built-in or imported team is refused with a dialog.
+    """
 
     def take(team: Team) -> None:
         with telling(stack, "That team cannot take part"):
@@ -39,7 +42,10 @@ def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> 
 
 
 class ArmyDraft:
-    """Who will go to a mission's battle: some of its `squad`, and some of each of its allies."""
+    """The choice of how many soldiers each squad sends to a mission's battle.
+
+    `squad` returns the mission's own squad. The player can add other squads as allies.
+    """
 
     def __init__(self, stack: ScreenStack, mission: Mission, squad: Callable[[], Team]) -> None:
         self._stack, self._mission, self._squad = stack, mission, squad
@@ -47,13 +53,13 @@ class ArmyDraft:
         self._counts = [mission.spec.side]
 
     def army(self) -> Team:
-        """As it stands."""
+        """Return the army as currently chosen, as one team."""
         teams = zip([self._squad(), *self._allies], self._counts, strict=True)
         parts = [(team, count) for team, count in teams if count]
         return parts[0][0] if len(parts) == 1 else mix("Your army", parts)
 
     def show(self, fight: Callback) -> None:
-        """Let the player change it, and then `fight`."""
+        """Open the dialog for changing the army. Its "To battle" button calls `fight`."""
 
         def join(team: Team) -> None:
             self._allies.append(team)

@@ -1,4 +1,4 @@
-"""The arena as a control: watch it, edit it, pick soldiers in it, or play in it."""
+"""The drill screen's view of an arena, in which the player can edit, select soldiers or play."""
 
 import math
 from functools import partial
@@ -36,12 +36,15 @@ from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
-_PICK = 26.0  # layout units; generous, since soldiers do not hold still
+_CLICK_RADIUS = 26.0  # layout units; generous, because soldiers are hard to click as they move
 _TOOLS = [name for name in TOOLS if name != "point"]
 
 
 class ArenaPane(DrillPane):
-    """A drill in a walled arena. With the focus, the arrows move a cursor and Enter clicks."""
+    """The pane for a drill in a walled arena.
+
+    While it has the focus, the arrow keys move a cursor and Enter clicks.
+    """
 
     drill: ArenaDrill
     view: ArenaView
@@ -51,8 +54,8 @@ class ArenaPane(DrillPane):
     ) -> None:
         super().__init__(stack, session, player_input, pace)
         drill = self.drill
-        self._board = EditableDrill(session, drill)
-        self.editor = PieceEditor(self._board)
+        self._editable = EditableDrill(session, drill)
+        self.editor = PieceEditor(self._editable)
         self.view = ArenaView(drill.arena, self._motion_policy)
         self.viewport = self.view.viewport
         self.viewport.framing = self._scrimmage and not self._motion_policy.calm
@@ -72,7 +75,7 @@ class ArenaPane(DrillPane):
             self.viewport.framing = False
         if self._session.selected is not None:
             self.view.watched = self._session.selected
-        self._board.field = self.view.field
+        self._editable.field = self.view.field
         super().update(seconds)
         if self.viewport.following:
             watched = drill.seat if drill.person else self._session.selected
@@ -86,7 +89,7 @@ class ArenaPane(DrillPane):
         if drill.level.rules != TACTICS:
             return note(NO_KITS)
         if drill.person:
-            own = kit_buttons(lambda: drill.player_kit, self._carry, "Your kit")
+            own = kit_buttons(lambda: drill.player_kit, self._set_player_kit, "Your kit")
             return own if drill.arena.rules.tactical else None
         remark = None if drill.arena.rules.tactical else note("No kit yet: the papers' rules.")
         return Column(kit_buttons(self._kit, self._session.set_kit), remark, gap=4)
@@ -143,7 +146,7 @@ class ArenaPane(DrillPane):
         return self.editor.cancel()
 
     def celebrate(self) -> None:
-        """Ring the soldiers on show that a milestone has just taken."""
+        """Draw a ring round each visible soldier that the new milestone has kept."""
         squad, hidden = self.drill.squad, self.view.hidden()
         taken = squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]
         for slot in (each for each in taken if not hidden[each]):
@@ -209,7 +212,7 @@ class ArenaPane(DrillPane):
             else None
         )
 
-    def _carry(self, kit: str) -> None:
+    def _set_player_kit(self, kit: str) -> None:
         self.drill.player_kit = kit
         self.drill.edit(self.drill.level)
 
@@ -228,24 +231,29 @@ class ArenaPane(DrillPane):
         self.put_down()
         if tool == "team":
             about = "Self-play: the pool grows as the squad trains."
-            itself = ListItem("Its own past champions", about, partial(self._arm, SELF_PLAY))
+            itself = ListItem(
+                "Its own past champions", about, partial(self._select_team_tool, SELF_PLAY)
+            )
             first = [itself, *stand_in_items(self._take_stand_in)]
             pickers.pick_team(self._stack, "Train against whom?", self._take_rivals, first=first)
         else:
-            self._take_up(tool)
+            self._select_tool(tool)
 
     def _take_rivals(self, path: Path) -> None:
-        pickers.open_team(self._stack, path, lambda team: self._arm(self._session.add_rivals(team)))
+        pickers.open_team(
+            self._stack, path, lambda team: self._select_team_tool(self._session.add_rivals(team))
+        )
 
     def _take_stand_in(self, nemesis: Nemesis) -> None:
         self.drill.edit(nemesis.placed_in(self.drill.level))
-        self._arm(None)
+        self._select_team_tool(None)
 
-    def _arm(self, team: str | None) -> None:
+    def _select_team_tool(self, team: str | None) -> None:
+        """Select the tool that places an enemy team. A `team` of None is the player's stand-in."""
         self.editor.team = team
-        self._take_up("team")
+        self._select_tool("team")
 
-    def _take_up(self, tool: str) -> None:
+    def _select_tool(self, tool: str) -> None:
         self.editor.tool = tool
         if self._stack.top.ring_shown:
             self._stack.top.focus = self
@@ -253,6 +261,8 @@ class ArenaPane(DrillPane):
     def _select_at(self, at: Point) -> None:
         if self.editor.tool == "select":
             soldiers = self.drill.arena.units[: self.drill.arena.split]
-            away = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
-            away[self.view.hidden()[: len(away)]] = math.inf
-            self._session.selected = int(away.argmin()) if away.min() < _PICK else None
+            distances = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
+            distances[self.view.hidden()[: len(distances)]] = math.inf
+            self._session.selected = (
+                int(distances.argmin()) if distances.min() < _CLICK_RADIUS else None
+            )

@@ -1,4 +1,4 @@
-"""What the drill screen does: it runs a session, and turns commands into changes to it."""
+"""The behaviour of the drill screen: it runs a training session, and applies commands to it."""
 
 import contextlib
 from functools import partial
@@ -34,11 +34,12 @@ from game.ui.widgets.time_controls import time_keys
 from game.worlds.levels import Level
 
 _STARTING_SPEED = 4.0  # so that learning shows within the first quarter of a minute
-_TESTING_MEANWHILE, _TESTING_PAUSED = 8, 80  # ticks a frame, beyond those that keep pace
+# Extra ticks per frame for the off-screen exams, while training runs and while it is paused.
+_TESTING_MEANWHILE, _TESTING_PAUSED = 8, 80
 
 
 class DrillCommands(Screen):
-    """All of the drill screen but where its parts go."""
+    """The drill screen's state and commands. Its subclass `DrillScreen` adds the layout."""
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         super().__init__(stack)
@@ -52,20 +53,20 @@ class DrillCommands(Screen):
         self._left = Drawer(self.rebuild, "Rewards")
         self._right = Drawer(self.rebuild, "Milestones" * bool(session.squad.milestones))
         self._panels_hidden = False
-        self._built_for: object = None
-        self._followed: tuple[int | None, str] = None, ""
+        self._built_for: object = None  # the state that the layout was last built for
+        self._followed: tuple[int | None, str] = None, ""  # the selected slot and its soldier
         self._speed_before_playing = self.pace.speed
-        self._advised: tuple[object, str | None] = None, None
+        self._cached_advice: tuple[object, str | None] = None, None
 
     @property
     def playing(self) -> bool:
-        """Whether the player has the enemy's seat."""
+        """Whether the player is playing as the squad's enemy."""
         return self.session.drill.person is not None
 
     def handle(self, event: pygame.Event) -> None:
         if not (self.playing and self.player_input.handle(event)):
             super().handle(event)
-        self._keep_up()
+        self._follow_session()
 
     def open_file(self, path: Path) -> None:
         level_pickers.open_dropped(self._stack, path, self._load_from, self._open_level)
@@ -75,15 +76,15 @@ class DrillCommands(Screen):
         super().layout(canvas)
 
     def update(self, seconds: float) -> None:
-        self._keep_up()
+        self._follow_session()
         self.pace.leave_time_for(self._stack.drawing_time)
         self.pace.run(seconds, self._tick, lambda: self.session.waiting)
         if not self.pace.paused and self.session.collect_generation():
             self._stack.sounds.play("milestone")
             self._stack.toast("Every goal is met, so training has stopped. Team 1 is the champion.")
         self.pane.update(seconds)
-        haste = _TESTING_PAUSED if self.pace.paused else _TESTING_MEANWHILE
-        self.session.scores.hurry(haste, milestones=self._right.open == "Milestones")
+        exam_ticks = _TESTING_PAUSED if self.pace.paused else _TESTING_MEANWHILE
+        self.session.scores.hurry(exam_ticks, milestones=self._right.open == "Milestones")
         self.session.keep_autosaved(seconds)
 
     def release_input(self) -> None:
@@ -104,7 +105,7 @@ class DrillCommands(Screen):
 
     def shortcuts(self) -> Shortcuts:
         return {
-            "p": self._toggle_seat,
+            "p": self._toggle_playing,
             **time_keys(self.pace, self._tick),
             "h": self._toggle_panels,
             "e": self._toggle_evolution,
@@ -125,7 +126,10 @@ class DrillCommands(Screen):
         self.rebuild()
 
     def _choose_drill(self) -> None:
-        """The built-in drills are as the player left them, and anything else is as new."""
+        """Ask which drill to move the squad to.
+
+        A built-in drill keeps the player's changes to it. Any other level is opened afresh.
+        """
         cards = {
             each.name: level_pickers.level_item(
                 each, partial(self._switch_to, each), rivals=self.session.squad.rivals
@@ -142,11 +146,12 @@ class DrillCommands(Screen):
         return kind(self._stack, self.session, self.player_input, self.pace)
 
     def _match_pane(self) -> None:
+        """Replace the pane if the session has moved to another drill."""
         if self.pane.drill is not self.session.drill:
             self.pane, self._followed = self._new_pane(), (None, "")
 
-    def _keep_up(self) -> None:
-        """Follow what has changed in the session: the drill, the selection, what is reported."""
+    def _follow_session(self) -> None:
+        """Bring the screen up to date with the session's drill, selected soldier and squad."""
         session, drill = self.session, self.session.drill
         self._match_pane()
         slot, (followed, occupant) = session.selected, self._followed
@@ -165,7 +170,7 @@ class DrillCommands(Screen):
         rewards_set = [name for name, weight in drill.level.rewards.items() if weight]
         squad = session.squad.kit, session.squad.rules, len(session.squad.milestones)
         brain = None if slot is None else session.squad.genomes[slot]
-        shape = (
+        state = (
             self.pane,
             slot,
             brain,
@@ -175,8 +180,8 @@ class DrillCommands(Screen):
             drill.level.teams,
             squad,
         )
-        if shape != self._built_for:
-            self._built_for = shape
+        if state != self._built_for:
+            self._built_for = state
             self.rebuild()
 
     def _tick(self) -> None:
@@ -184,10 +189,10 @@ class DrillCommands(Screen):
             person.intent = self.player_input.intent(self.pane.camera)
         self.session.tick()
 
-    def _seat_label(self) -> str:
+    def _play_label(self) -> str:
         return "Stop playing" if self.playing else "Play the enemy"
 
-    def _toggle_seat(self) -> None:
+    def _toggle_playing(self) -> None:
         drill, pace = self.session.drill, self.pace
         self.release_input()
         if self.playing:
@@ -201,7 +206,7 @@ class DrillCommands(Screen):
             pace.choose(1.0)
 
     def _toggle_evolution(self) -> None:
-        if not self.playing:  # E is a slip of the finger away from W and D
+        if not self.playing:  # E is easy to hit by accident while moving with W and D
             self.session.set_evolving(not self.session.drill.evolving)
 
     def _switch_to(self, level: Level, as_left: bool = True) -> None:
@@ -213,9 +218,9 @@ class DrillCommands(Screen):
         self.session.open_level(chosen.level, chosen.rivals)
 
     def _stop_interacting(self) -> None:
-        """Leave the seat and end any drag, as the drill may be about to change."""
+        """Stop playing the enemy and end any drag, because the drill may be about to change."""
         if self.playing:
-            self._toggle_seat()
+            self._toggle_playing()
         self.pane.put_down()
 
     def _then_and_now(self) -> None:
@@ -235,9 +240,10 @@ class DrillCommands(Screen):
         self._stack.visit(ExamScreen(self._stack, self.session, level))
 
     def _change(self, action: Callback) -> None:
+        """Run an `action` that may replace the drill, and then update the screen."""
         self._stop_interacting()
         action()
-        self._keep_up()
+        self._follow_session()
         self.rebuild()
 
     def _set_milestone(self) -> None:
@@ -276,17 +282,19 @@ class DrillCommands(Screen):
             session = TrainingSession.resumed(team, self._stack.rng, path)
             self._open_session(session)
 
-        # Read it once to see that it opens, and again in case "Save first" has just rewritten it.
+        # Read the file once to check that it opens, and again after the offer to save the current
+        # squad, which may overwrite it.
         reopen = partial(pickers.open_team, self._stack, path, resume)
         pickers.open_team(self._stack, path, lambda _: self.before_leaving(reopen), quiet=True)
 
     def _open_session(self, session: TrainingSession) -> None:
-        """Go on with another squad."""
+        """Replace this screen with a drill screen for another squad's session."""
         raise NotImplementedError
 
     def _back_out(self) -> None:
+        """Handle Escape with the first that applies: stop playing, cancel, deselect or leave."""
         if self.playing:
-            self._toggle_seat()
+            self._toggle_playing()
         elif self.pane.cancel():
             return
         elif self.session.selected is not None:

@@ -12,7 +12,7 @@ from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column
 
-_LISTED = 4
+_LISTED = 4  # families
 _REFRESH = 0.5  # seconds
 _TIP = (
     "A child joins its fitter parent's family, and wears its colour on its head. A large "
@@ -21,7 +21,10 @@ _TIP = (
 
 
 def page(session: TrainingSession, then_and_now: Callback) -> LayoutPart:
-    """Their chart, and the largest by name."""
+    """Return the page: a chart of each family's share of the squad, and a list of the largest.
+
+    `then_and_now` opens the screen that compares the squad with an earlier version of itself.
+    """
     chart = Picture(
         lambda c, rect: draw_families(c, rect, session.families), (0, 150), _TIP, _REFRESH
     )

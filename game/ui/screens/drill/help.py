@@ -1,4 +1,4 @@
-"""What F1 says of the drill screen."""
+"""The help that F1 shows for the drill screen."""
 
 from game.play.session import TrainingSession
 from game.ui.views import viewport
@@ -46,7 +46,7 @@ _ARENA_KEYS = {
 
 
 def help_for(session: TrainingSession) -> Help:
-    """With only the keys that work in its present drill."""
+    """Return the help for the session's current drill, listing only the keys that work in it."""
     level = session.drill.level
     keys = {key: does for key, does in _KEYS.items() if not (key == "T" and session.timed)}
     if isinstance(level, MeleeLevel):

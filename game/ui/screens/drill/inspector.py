@@ -32,25 +32,25 @@ _LEGEND = (
 _FULL_BAR = 3.0  # the largest score that one slider can give
 _BRAIN_HEIGHT = 230
 _REFRESH = 0.2  # seconds
-_BIRTHS_A_RANKING = 10
+_BIRTHS_PER_RANKING = 10  # the rank on show is refreshed after this many births
 _SCORE_TIP = "Beside the squad's mean. In a good squad, a good soldier can be below it."
 _WORDS_TIP = "Found by probing its network. It says nothing of your sliders."
 
 
 class Inspector:
-    """Shows the session's `selected` soldier, or how to select one."""
+    """The Soldier page, which describes the selected soldier or says how to select one."""
 
     def __init__(self, stack: ScreenStack, session: TrainingSession) -> None:
         self._stack, self._session = stack, session
-        self._told: tuple[object, str] = None, ""
+        self._cached_story: tuple[object, str] = None, ""
 
     def shortcuts(self) -> Shortcuts:
-        """A key for each command."""
+        """Return the keys for the commands that select, keep, rename or replace soldiers."""
         choosing = {"b": self._best, "n": self._next, "k": self._favour, "r": self._rename}
         return choosing | {"x": self._smite, "c": self._converge}
 
     def build(self) -> LayoutPart:
-        """The page."""
+        """Return the page's contents."""
         session = self._session
         if (slot := session.selected) is None:
             text = note("Click a soldier to learn who it is, and what its brain does.")
@@ -110,18 +110,25 @@ class Inspector:
         )
 
     def _story(self, slot: int) -> str:
-        """Its parents, its rank and its record, which change only when a life ends."""
+        """Return a soldier's parents, rank and record as text.
+
+        These change only when a life (one spell in the arena) ends, so the text is cached.
+        """
         squad = self._session.squad
         profile = squad.roster[slot]
-        if (moment := (profile, squad.population.births // _BIRTHS_A_RANKING)) != self._told[0]:
+        cache_key = profile, squad.population.births // _BIRTHS_PER_RANKING
+        if cache_key != self._cached_story[0]:
             judged = squad.scorecard.trials[slot] or self._session.drill.run
             rank = f"Rank {squad.ranking().index(slot) + 1}" if judged else "Not judged yet"
             origin = f"Child of {' and '.join(profile.parents)}" if profile.parents else "A recruit"
-            self._told = moment, f"{origin}. {rank}. {record_of(profile)}"
-        return self._told[1]
+            self._cached_story = cache_key, f"{origin}. {rank}. {record_of(profile)}"
+        return self._cached_story[1]
 
     def _paint_score(self, slot: int, reward: int, canvas: Canvas, rect: FRect) -> None:
-        """A bar to the right for a score above the squad's mean, and to the left for one below."""
+        """Draw a soldier's score for one reward, as a number and a bar.
+
+        The bar points right for a score above the squad's mean, and left for a score below it.
+        """
         card = self._session.squad.scorecard
         score = float(card.contributions()[slot, reward]) if card.trials[slot] else None
         figure = "–" if score is None else f"{score:+.1f}".replace("-", "−")
@@ -175,7 +182,7 @@ class Inspector:
 
 
 def record_of(profile: SoldierProfile) -> str:
-    """What a soldier has done, in a sentence."""
+    """Return a sentence that lists what a soldier has done, or "" if it has done nothing yet."""
     deeds = {
         ("life", "lives"): profile.lives,
         ("flag", "flags"): profile.flags,
@@ -184,8 +191,8 @@ def record_of(profile: SoldierProfile) -> str:
         ("battle won", "battles won"): profile.wins,
         ("child", "children"): profile.children,
     }
-    told = ", ".join(f"{n:,} {nouns[n > 1]}" for nouns, n in deeds.items() if n)
-    return told and f"{told}."
+    listed = ", ".join(f"{n:,} {nouns[n > 1]}" for nouns, n in deeds.items() if n)
+    return listed and f"{listed}."
 
 
 def _legend_line(icon: str, colour: theme.Colour, meaning: str) -> LayoutPart:

@@ -1,4 +1,8 @@
-"""Fight or Flight on the drill screen: one field large, and the rest as thumbnails."""
+"""Fight or Flight on the drill screen.
+
+Each brain commands a team of four on its own field (a copy of the ground). One field is shown
+large, and the rest as thumbnails.
+"""
 
 import math
 
@@ -29,7 +33,11 @@ _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -_ACROSS, pygame.K_
 
 
 class MeleePane(DrillPane):
-    """The large field is the player's, else the selected team's, else the best team's."""
+    """The pane for Fight or Flight, which shows one field large.
+
+    That field is the player's if they are playing. Otherwise it is the selected team's, or with no
+    selection the best team's.
+    """
 
     drill: MeleeDrill
     view: MeleeView
@@ -107,19 +115,20 @@ class MeleePane(DrillPane):
 
 
 class Thumbnails(Widget):
-    """A small field for each team. Pressing one selects it."""
+    """A grid with a thumbnail of each team's field. Pressing a thumbnail selects that team."""
 
     def __init__(self, pane: MeleePane, session: TrainingSession) -> None:
         super().__init__("Fields")
         self.glow = 0.0
-        """Seconds for which the teams of a new milestone stay framed."""
+        """The seconds left for which the teams kept by a new milestone are outlined."""
         self._pane, self._session = pane, session
         self._count = min(len(pane.drill.squad), _ACROSS * _MOST_ROWS)
         self._rows = math.ceil(self._count / _ACROSS)
-        self._across = min(max(self._count, _ACROSS // 2), _ACROSS)  # a few are drawn larger
+        # A small squad gets fewer columns, so its thumbnails are larger.
+        self._across = min(max(self._count, _ACROSS // 2), _ACROSS)
 
     def cells(self) -> list[FRect]:
-        """Where each slot's is drawn."""
+        """Return the rectangle of each thumbnail, in the order of the squad's slots."""
         return cells(self.rect.inflate(-4, -4), self._across, self._rows, _GAP)[: self._count]
 
     def measure(self, canvas: Canvas, width: float) -> Point:

@@ -1,4 +1,7 @@
-"""The right panel's page of milestones, which is also the squad's report card."""
+"""The right panel's page of milestones, which is also the squad's report card.
+
+A milestone keeps the best soldiers of one drill as parents, so that their skill is not forgotten.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +18,7 @@ from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.slider import SHARE, Slider, SliderScale
 from game.ui.widgets.text import aside, heading, note
 
-_PAGE = 4  # milestones
+_PER_PAGE = 4
 _CARD_TIP = "How the squad does each milestone's drill now. It is tested again every few seconds."
 _REHEARSAL_TIP = (
     "While on, every soldier is also tried on this drill off screen, and those who have lost the "
@@ -28,6 +31,8 @@ _EMPTY = (
 
 
 class _GradeRow(Button):
+    """A button that shows a milestone's name, and the squad's current grade on its drill."""
+
     def __init__(self, session: TrainingSession, index: int, action: Callback) -> None:
         milestone = session.squad.milestones[index]
         self._grade = partial(session.scores.report_card.grade, milestone)
@@ -52,7 +57,8 @@ class _GradeRow(Button):
 class MilestonePage:
     """The milestones with their grades, a page at a time, and the settings for the next one.
 
-    `change` is handed anything that may replace the drill, so the screen can end any drag first.
+    Any action that may replace the drill is passed to `change` to run, so that the screen can end
+    any drag first.
     """
 
     def __init__(
@@ -65,11 +71,11 @@ class MilestonePage:
         self._stack, self._session, self._change = stack, session, change
 
     def build(self) -> LayoutPart:
-        """The page."""
+        """Return the page's contents."""
         session, squad = self._session, self._session.squad
-        pages = -(-len(squad.milestones) // _PAGE)
+        pages = -(-len(squad.milestones) // _PER_PAGE)
         self.page = max(min(self.page, pages - 1), 0)
-        indexes = range(len(squad.milestones))[self.page * _PAGE :][:_PAGE]
+        indexes = range(len(squad.milestones))[self.page * _PER_PAGE :][:_PER_PAGE]
         rows = [_GradeRow(session, index, partial(self._open, index)) for index in indexes]
         size = Slider(
             "Soldiers kept",

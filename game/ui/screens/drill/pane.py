@@ -1,4 +1,4 @@
-"""The view of the drill screen, which differs with the scenario."""
+"""The base class of the drill screen's main view, which differs with the kind of drill."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from game.ui.widgets.layer import Shortcuts
 
 
 class DrillPane(AimingArea):
-    """Shows the session's present drill. While the player is in it, the mouse aims."""
+    """The widget that shows the session's drill. While the player is playing, the mouse aims."""
 
     view: View
 
@@ -27,36 +27,39 @@ class DrillPane(AimingArea):
 
     @property
     def camera(self) -> Camera:
-        """How the world maps to the screen."""
+        """The camera that maps the world to the screen."""
         return self.view.viewport.camera
 
     def update(self, seconds: float) -> None:
-        """Let time pass, and take up the drill's events."""
+        """Advance the view by `seconds`, turning the drill's new events into effects."""
         self._motion_policy.fighting = self.drill.person is not None
         self.view.update(seconds)
 
     def kit_choice(self) -> LayoutPart | None:
-        """What the squad or the player carries, if that can be chosen."""
+        """Return the buttons that choose the squad's or the player's kit, if there is a choice."""
         return None
 
     def tools(self) -> LayoutPart | None:
-        """The page for building, if there is anything to build."""
+        """Return the page of tools for editing the arena, or None if it cannot be edited."""
         return None
 
     def footer(self) -> LayoutPart | None:
-        """The other fields, in small."""
+        """Return a panel of thumbnails of the fields (the copies of the map in play), if any."""
         return None
 
     def vitals(self) -> LayoutPart:
-        """The health and score of the player, while they are in it."""
+        """Return the display of the player's health and score, shown while they are playing."""
         raise NotImplementedError
 
     def hints(self, by_keyboard: bool) -> list[str]:
-        """Phrases on what works now. `by_keyboard` is whether the pane has the focus ring."""
+        """Return short hints on the controls that work at the moment.
+
+        `by_keyboard` is whether the pane has the focus ring.
+        """
         raise NotImplementedError
 
     def marks(self) -> Iterator[tuple[int, str, theme.Colour]]:
-        """The slots of the next to go, the favourites and the best, with an icon and a colour."""
+        """Yield (slot, icon, colour) for the favourites, the next to be replaced and the best."""
         for slot in self.drill.squad.population.spared:
             yield slot, "heart", theme.PINK
         if (worst := self.drill.worst()) is not None:
@@ -68,12 +71,12 @@ class DrillPane(AimingArea):
         """Show that a milestone has been set."""
 
     def put_down(self) -> None:
-        """End any drag of a piece."""
+        """End any drag of a piece of the arena, such as a wall or a flag."""
 
     def cancel(self) -> bool:
-        """Back out of a tool or a drag, if there is one."""
+        """Cancel the current tool or drag, and return whether there was one."""
         return False
 
     def shortcuts(self) -> Shortcuts:
-        """The keys that only this kind of pane has."""
+        """Return the keys that only this kind of pane has."""
         return {}

@@ -28,7 +28,7 @@ _REFRESH = 0.25  # seconds
 
 
 def panel(session: TrainingSession, charted: bool) -> LayoutPart:
-    """The latest readings, and perhaps a chart of them."""
+    """Return the Progress panel: the squad's latest exam readings, and a chart if `charted`."""
     drill, stages, caveat = session.drill, None, None
     if isinstance(drill, MeleeDrill):
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
@@ -56,6 +56,8 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
 
 
 def _reading(session: TrainingSession, number: int) -> LayoutPart:
+    """Return the line for the reading at index `number`, with its key to the chart."""
+
     def text() -> str:
         readings = session.scores.readings()
         waiting = "Set a reward to see progress." if session.scores.score else "Testing…"
@@ -71,7 +73,10 @@ def _reading(session: TrainingSession, number: int) -> LayoutPart:
 
 
 def _most_readings(session: TrainingSession) -> int:
-    """How many lines to leave room for. A blank life stands in for the test's."""
+    """Return how many lines of readings to leave space for.
+
+    In an arena, the readings are counted on a dummy exam result that holds one empty life.
+    """
     drill = session.drill
     if isinstance(drill, MeleeDrill):
         return len(objectives_of(drill.tasks))
@@ -79,6 +84,7 @@ def _most_readings(session: TrainingSession) -> int:
 
 
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
+    """Draw a cell for each of the bot's speeds, marking those passed and the current one."""
     by_hand, run = drill.level.bot_speed is not None, drill.run
     stage = drill.stage + bool(run and run.won)
     for number, cell in enumerate(cells(rect, len(BOT_SPEEDS), gap=3)):

@@ -12,7 +12,7 @@ from game.worlds.measures import REWARDS, Needs
 
 _TIP = "Each slider weighs one measure of a life. Only the ratios matter. Right-click resets one."
 _BY_GOALS = "This trainer follows four fixed goals. For sliders, choose the live one under Set-up."
-_WANTS = {
+_REMEDIES = {
     Needs.FLAG: "place a flag",
     Needs.ENEMY: "place an enemy",
     Needs.DANGER: "place a turret or a rover, or play the enemy",
@@ -20,7 +20,11 @@ _WANTS = {
 
 
 def page(session: TrainingSession, only: int | None = None) -> LayoutPart:
-    """The sliders that apply here, or `only` the first few; and any that is set, to take it off."""
+    """Return the page with a slider for each reward that applies in this drill.
+
+    `only` limits the page to that many of these rewards. Any other reward with a non-zero weight
+    gets a slider too, so that the player can clear it.
+    """
     drill = session.drill
     if drill.run:
         return note(_BY_GOALS)
@@ -34,7 +38,7 @@ def page(session: TrainingSession, only: int | None = None) -> LayoutPart:
 
 def _slider(session: TrainingSession, name: str) -> Slider:
     reward, drill = REWARDS[name], session.drill
-    idle, remedy = name not in drill.sliders, _WANTS.get(reward.needs)
+    idle, remedy = name not in drill.sliders, _REMEDIES.get(reward.needs)
     remedy = remedy if remedy and isinstance(drill, ArenaDrill) else "choose another drill"
     return Slider(
         reward.label,

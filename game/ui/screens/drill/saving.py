@@ -11,7 +11,7 @@ from game.ui.widgets.base import Callback
 
 
 def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: None) -> None:
-    """Ask for a name and save. `then` is called only if that works."""
+    """Ask for a name and save the squad under it. `then` is called only if saving succeeds."""
 
     def write(name: str, path: Path) -> None:
         with telling(stack, "The team was not saved", "The squad is still here."):

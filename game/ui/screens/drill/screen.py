@@ -1,4 +1,4 @@
-"""The drill screen: where its parts go."""
+"""The layout of the drill screen. Its behaviour is in `commands.py`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,45 +19,50 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 from game.ui.widgets.time_controls import time_controls
 
-_COLUMN = 238  # the width of the panels
-_ROOMY = 740  # a height at which the chart and an open drawer both fit
+_COLUMN_WIDTH = 238  # the width of the panels on each side
+_TALL_WINDOW = 740  # a window height at which the chart and an open drawer both fit
 
 
 class DrillScreen(DrillCommands):
-    """The arena, with sliders floating on its left and progress on its right."""
+    """The drill screen: the arena, with sliders floating on its left and progress on its right."""
 
     def build(self, canvas: Canvas) -> LayoutPart:
         pane = self.pane
-        news = overhead(
-            Panel(pane.vitals(), theme.GAP) if self.playing else None, Banner(self._news)
+        overlay = overhead(
+            Panel(pane.vitals(), theme.GAP) if self.playing else None, Banner(self._banner_text)
         )
-        room = Stretch(Overlay(pane.view.viewport, news))
+        view_area = Stretch(Overlay(pane.view.viewport, overlay))
         if self._panels_hidden:
             show = Button("Show the panels (H)", self._toggle_panels, size="small")
             tools = self.toolbar(time_controls(self.pace, self._tick), show)
-            return Overlay(pane, Padded(Column(self._lesson(), room, Pinned("midbottom", tools))))
+            return Overlay(
+                pane, Padded(Column(self._lesson_panel(), view_area, Pinned("midbottom", tools)))
+            )
         hints = (
             Pinned("midbottom", hint_line(self._hint))
             if self._shows("everything") or self.playing
             else None
         )
-        middle = Stretch(Column(self._lesson(), room, pane.footer(), hints))
+        middle = Stretch(Column(self._lesson_panel(), view_area, pane.footer(), hints))
         left, right = (
-            FixedWidth(_COLUMN, self._left_column()),
-            FixedWidth(_COLUMN, self._right_column(canvas)),
+            FixedWidth(_COLUMN_WIDTH, self._left_column()),
+            FixedWidth(_COLUMN_WIDTH, self._right_column(canvas)),
         )
         return Overlay(pane, Padded(Row(left, middle, right)))
 
     def _shows(self, part: str) -> bool:
-        """Whether a part is on show yet. The first lesson reveals them one by one."""
+        """Return whether the named part of the screen is visible yet.
+
+        The first lesson reveals the parts one by one. "everything" is visible only when it is over.
+        """
         return True
 
-    def _lesson(self) -> LayoutPart | None:
-        """What a mission says across the top."""
+    def _lesson_panel(self) -> LayoutPart | None:
+        """Return the panel of instructions across the top, which only a mission has."""
         return None
 
-    def _goal(self) -> LayoutPart | None:
-        """A mission's panel."""
+    def _goal_panel(self) -> LayoutPart | None:
+        """Return the panel at the top right that shows a mission's goal or a training budget."""
         return None
 
     def _left_column(self) -> LayoutPart:
@@ -95,11 +100,11 @@ class DrillScreen(DrillCommands):
             "Families": partial(families.page, self.session, self._then_and_now),
             "Milestones": self._milestones.build,
         }
-        goal, short = self._goal(), canvas.rect.height < _ROOMY
+        goal, short = self._goal_panel(), canvas.rect.height < _TALL_WINDOW
         inspecting = self._right.open == "Soldier" and self.session.selected is not None
         charted = not (self._right.open and (short or inspecting or goal))
         progress = report.panel(self.session, charted) if self._shows("Progress") else None
-        if inspecting and (short or goal):  # a soldier's page needs the room
+        if inspecting and (short or goal):  # the Soldier page needs the space
             goal, progress = None if short else goal, None
         drawer = self._right.build(pages) if self._shows("everything") else None
         return Column(goal, progress, drawer, Stretch(), self._actions(), gap=6)
@@ -109,7 +114,7 @@ class DrillScreen(DrillCommands):
             return Button(name, action, tip=tip, size="small") if self._shows(name) else None
 
         tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
-        play = Button(self._seat_label, self._toggle_seat, tip=tip, primary=True, name="Play")
+        play = Button(self._play_label, self._toggle_playing, tip=tip, primary=True, name="Play")
         undo = Button("Undo", self._undo, tip="Undo (Ctrl+Z)", enabled=self._can_undo, size="small")
         buttons = [
             button(
@@ -144,14 +149,15 @@ class DrillScreen(DrillCommands):
             )
         return None
 
-    def _news(self) -> str:
+    def _banner_text(self) -> str:
         return "Paused" if self.pace.paused else self._advice() or ""
 
     def _advice(self) -> str | None:
         drill = self.session.drill
-        if (state := (drill.level, drill.evolving, self.playing, self.pane)) != self._advised[0]:
-            self._advised = state, coach.advice(drill)
-        return self._advised[1]
+        state = drill.level, drill.evolving, self.playing, self.pane
+        if state != self._cached_advice[0]:
+            self._cached_advice = state, coach.advice(drill)
+        return self._cached_advice[1]
 
     def _hint(self) -> str:
         return "  ·  ".join(self.pane.hints(self.ring_shown and self.focus is self.pane))

@@ -1,4 +1,7 @@
-"""What a scrimmage adds to the drill screen: its other battles in small, and whom it meets."""
+"""The drill screen's extra controls for a scrimmage: battle thumbnails and a choice of opponents.
+
+A scrimmage is a drill of small battles. Each is fought on a field, which is a copy of the map.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,21 +29,21 @@ from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
 MOST_SHOWN = 6
-_SMALL = 96, 56  # the size of a small battle
-_CAPTION = line_height(10.5)
+_THUMBNAIL_SIZE = 96, 56
+_CAPTION_HEIGHT = line_height(10.5)
 _REFRESH = 0.1  # seconds
-_SIDES = 10, 5, 3
+_SIDES = 10, 5, 3  # the numbers of soldiers a side that the size button cycles through
 
 
 def opponent_on(drill: ArenaDrill, field: int) -> str:
-    """Whom the squad is fighting on one field, for a caption."""
+    """Return the name of the squad's opponent on one field, for a caption."""
     assert isinstance(drill.simulation, ScrimmageField)
     name = drill.simulation.opponents[min(field, len(drill.simulation.opponents) - 1)]
     return "champions" if name == SELF_PLAY else name
 
 
 class SmallBattle(Button):
-    """One field as a map with dots on it. Pressing it shows that field large."""
+    """A thumbnail of one field, with a dot for each unit. Pressing it calls `show(field)`."""
 
     def __init__(
         self, drill: ArenaDrill, view: ArenaView, field: int, show: Callable[[int], object]
@@ -50,14 +53,15 @@ class SmallBattle(Button):
         self._drill, self._view, self._field, self._ground = drill, view, field, Ground()
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        return _SMALL[0], _SMALL[1] + _CAPTION
+        return _THUMBNAIL_SIZE[0], _THUMBNAIL_SIZE[1] + _CAPTION_HEIGHT
 
     def appearance(self) -> object:
         return self.age // _REFRESH
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
-        arena, room = self._drill.arena, self.rect.inflate(0, -_CAPTION).move(0, -_CAPTION / 2)
-        camera = Camera.fitting(arena.level.size, room)
+        arena = self._drill.arena
+        map_rect = self.rect.inflate(0, -_CAPTION_HEIGHT).move(0, -_CAPTION_HEIGHT / 2)
+        camera = Camera.fitting(arena.level.size, map_rect)
         self._ground.draw(canvas, camera, arena.level)
         here = (arena.units["field"] == self._field) & (arena.units["health"] > 0)
         for index, place in zip(
@@ -67,10 +71,10 @@ class SmallBattle(Button):
                 camera.to_screen(*place), 2, theme.RED if index >= arena.split else theme.OURS
             )
         if (shown := self._view.field == self._field) or look.hovered:
-            canvas.box(room, None, theme.YELLOW if shown else theme.MUTED, 3, 2)
-        at = (room.centerx, room.bottom + _CAPTION / 2 + 1)
+            canvas.box(map_rect, None, theme.YELLOW if shown else theme.MUTED, 3, 2)
+        at = (map_rect.centerx, map_rect.bottom + _CAPTION_HEIGHT / 2 + 1)
         caption = f"v {opponent_on(self._drill, self._field)}"
-        canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=room.width)
+        canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=map_rect.width)
 
 
 def battle_strip(
@@ -80,7 +84,10 @@ def battle_strip(
     view: ArenaView,
     show: Callable[[int], object],
 ) -> LayoutPart:
-    """The first few fields, whom the squad meets, and how many at a time. `show` takes a field."""
+    """Return a panel with thumbnails of the first few fields, and buttons for opponents and size.
+
+    `show` is called with the index of the field whose thumbnail is pressed.
+    """
 
     def level() -> ScrimmageLevel:
         return cast(ScrimmageLevel, drill.level)
@@ -105,7 +112,7 @@ def battle_strip(
 
 
 def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> None:
-    """Offer to drop each team that the scrimmage meets, or to add another."""
+    """Let the player drop one of the scrimmage's opposing teams, or add another."""
 
     def meet(*names: str) -> None:
         session.change_undoably("the change of opponents", against=names)

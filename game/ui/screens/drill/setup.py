@@ -1,4 +1,4 @@
-"""The page of a drill's settings: all but its rewards, and where things stand in it."""
+"""The Set-up page, which holds a drill's settings other than its rewards and its arena's layout."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ _TRADE_OFFS_TIP = (
 
 
 def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> LayoutPart:
-    """`trade_offs` opens that trainer's screen."""
+    """Return the Set-up page. `trade_offs` opens the screen of the trade-offs trainer."""
     drill, own = session.drill, []
     if isinstance(drill, MeleeDrill):
         own = _melee_controls(stack, session, drill)

@@ -1,4 +1,4 @@
-"""Choosing how a squad is trained at Fight or Flight."""
+"""The dialogs for choosing how a squad is trained at Fight or Flight."""
 
 from functools import partial
 
@@ -23,13 +23,13 @@ _METHODS = {
 
 
 def current(session: TrainingSession) -> str:
-    """The name of the trainer in use."""
+    """Return the name, as the player sees it, of the trainer in use."""
     run = session.drill.run
     return _LIVE if run is None else _METHODS.get(run.trainer, [run.trainer])[0]
 
 
 def choose(stack: ScreenStack, session: TrainingSession, tasks: tuple[Task, ...]) -> None:
-    """Offer the trainers, and the squad's last run if it was for these tasks."""
+    """Let the player pick a trainer, or resume the squad's last run if it was for these `tasks`."""
     about = "Replaces one team at a time, by your sliders and milestones."
     items = [ListItem(_LIVE, about, partial(session.train_by, None))]
     run = session.squad.past_run
