@@ -93,9 +93,9 @@ def test_it_names_a_python_where_there_is_no_wheel_and_takes_an_older_wheel(whee
     write_wheel(wheels, "pip")  # so the index is in reach
     write_source(wheels, "stand_in", "1.5")
     failed = launch()
-    last_words = failed.stderr.splitlines()[-1]
-    assert (failed.returncode, "connection" in last_words) == (1, False)
-    assert "of Python 3.13 from" in last_words
+    rescue_work = failed.stderr.splitlines()[-1]
+    assert (failed.returncode, "connection" in rescue_work) == (1, False)
+    assert "of Python 3.13 from" in rescue_work
     write_wheel(wheels, "stand_in")
     assert launch().stdout == "ready\n"
 

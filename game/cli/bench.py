@@ -22,7 +22,6 @@ _ROWS = {
     "scrimmage_ticks_per_second": ("Scrimmage on depot, ticks a second", "{:,.0f}", ""),
     "scrimmage_share_of_drill": ("... as a share of the drill's", "{:.0%}", "at least 33%"),
     "open_scrimmage_share_of_drill": ("... on parade", "{:.0%}", "at least 33%"),
-    "scrimmage_speedup_on_all_cores": ("... depot on all cores, times on one", "{:.2f}", ""),
     "milestone_cost": ("Cost of four milestones, beside none", "{:.1f}", "at most 4"),
     "milestone_cost_on_one_core": ("... on one core", "{:.1f}", ""),
     "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),

@@ -18,7 +18,7 @@ from game.lab.experiment import Experiment
 from game.lab.fight_or_flight import FightOrFlightStudy
 from game.lab.gym import TASKS, GymStudy
 from game.lab.habits import OPPONENTS, HabitStudy
-from game.lab.learning import COURSES, LearningStudy
+from game.lab.learning import TRAINING_PLANS, LearningStudy
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
 from game.lab.missions import CampaignStudy
@@ -100,14 +100,16 @@ def learning(
     ] = None,
     drill: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help=f"One of {', '.join(COURSES)}; may be repeated."),
+        typer.Option(metavar="NAME", help=f"One of {', '.join(TRAINING_PLANS)}; may be repeated."),
     ] = None,
     learner: Annotated[str, typer.Option(metavar="NAME", help="mirrored or paper.")] = "mirrored",
 ) -> Experiment:
     """How fast squads learn each drill, whether the skill travels, and if the panel is right."""
-    usual = ("flag", "enemy") if seconds else COURSES
+    usual = ("flag", "enemy") if seconds else TRAINING_PLANS
     [learner] = arguments.choices("learner", [learner], LEARNERS)
-    return LearningStudy(arguments.choices("drill", drill or usual, COURSES), learner, seconds)
+    return LearningStudy(
+        arguments.choices("drill", drill or usual, TRAINING_PLANS), learner, seconds
+    )
 
 
 @_subcommand

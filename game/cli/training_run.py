@@ -47,7 +47,7 @@ class TrainingRun:
         with (
             signals.handling(self._stop),
             ProcessPool() as pool,
-            WorkerPool(spared=_JOBS_BEFORE_WORKERS).at_work(),
+            WorkerPool(jobs_before_start=_JOBS_BEFORE_WORKERS).at_work(),
         ):
             try:
                 with self._stop.abandonable():

@@ -18,16 +18,16 @@ from game.control.stand_in import (
     BANDS,
     DIAGONAL,
     DIRECTIONS,
-    FILMED_EVERY,
     LAG,
     LONGEST_LAG,
+    SAMPLED_EVERY,
     STILL,
     VIEW,
     PlayerModel,
 )
 
 Footage = Floats
-"""A recording of one wave, as (moments, VIEW + 2). A moment is taken every `FILMED_EVERY` ticks.
+"""A recording of one wave, as (moments, VIEW + 2). A moment is taken every `SAMPLED_EVERY` ticks.
 
 Each row holds what the person saw, the index of their move in `MOVES`, and 1 if they attacked.
 """
@@ -63,7 +63,7 @@ def fit(waves: Sequence[Footage]) -> PlayerModel:
 
     # A rough fit is enough to find the reaction time. It uses only the first four traits, which
     # concern the nearest foe and the centre of the foes.
-    lag = max(range(0, LONGEST_LAG + 1, FILMED_EVERY), key=lambda lag: fit_moves(lag, 4, 3)[1])
+    lag = max(range(0, LONGEST_LAG + 1, SAMPLED_EVERY), key=lambda lag: fit_moves(lag, 4, 3)[1])
     footage = np.concatenate([lagged(wave, lag) for wave in waves])
     attacks = np.tile([[0.0], [1.0]], (len(footage), 1, 1))
     attacking, _ = _fit_logit(
@@ -98,7 +98,7 @@ def moves_in(footage: Footage) -> Ints:
 
 def lagged(footage: Footage, lag: int) -> Footage:
     """Return footage in which each action is paired with what was seen `lag` ticks before it."""
-    earlier = np.maximum(np.arange(len(footage)) - lag // FILMED_EVERY, 0)
+    earlier = np.maximum(np.arange(len(footage)) - lag // SAMPLED_EVERY, 0)
     return np.hstack([footage[earlier, :VIEW], footage[:, VIEW:]])
 
 

@@ -34,7 +34,7 @@ DIRECTIONS = 8
 STILL, DIAGONAL, ATTACK, LAG = range(DIRECTIONS, DIRECTIONS + 4)
 LONGEST_LAG = 10  # ticks from seeing to acting
 BANDS, TRAITS = STAND_IN_SHAPE  # each band of distance is 1.6 times as far as the one before
-FILMED_EVERY = 2  # ticks between two samples of a person's play, and between two moves of a loop
+SAMPLED_EVERY = 2  # ticks between two samples of a person's play, and between two moves of a loop
 VIEW = 2 * DIRECTIONS + 1
 """The length of a view, which is the array of what a player sees.
 
@@ -53,7 +53,7 @@ class PlayerModel(NamedTuple):
 
     traits: Floats  # (BANDS, TRAITS)
     grip: Floats  # (BANDS,): the extra liking for the loop's present move
-    loop: Ints  # indices into `MOVES`, one for every `FILMED_EVERY` ticks; it may be empty
+    loop: Ints  # indices into `MOVES`, one for every `SAMPLED_EVERY` ticks; it may be empty
 
     @classmethod
     def of(cls, numbers: Sequence[float]) -> Self:
@@ -116,7 +116,7 @@ def steer(
     decided = scratch[VIEW + len(MOVES) :]
     observe(me, foes, home, view)
     traits, loop = model.traits, model.loop
-    looped = loop[(seed + tick // FILMED_EVERY) % len(loop)] if len(loop) else -1
+    looped = loop[(seed + tick // SAMPLED_EVERY) % len(loop)] if len(loop) else -1
     pull_x = pull_y = 0.0
     for direction in range(DIRECTIONS):
         strength = _in_band(traits[:, direction], view)

@@ -7,7 +7,7 @@ import numpy as np
 from evolution.kernels import Flags, Ints
 from game.control.imitation import Footage, lagged, moves_in
 from game.control.person import MOVES
-from game.control.stand_in import FILMED_EVERY, LAG, VIEW, PlayerModel
+from game.control.stand_in import LAG, SAMPLED_EVERY, VIEW, PlayerModel
 from game.worlds.world import TICKS_PER_SECOND
 
 _MOVE_NAMES = (
@@ -43,7 +43,7 @@ def _describe_loop(loop: Ints) -> str:
     held = [move for move, length in runs if 3 * length > longest]  # shorter runs are slips
     steps = [_MOVE_NAMES[move] for move, _ in itertools.groupby(held)]
     what = ", ".join(steps) if 1 < len(steps) <= _MOST_STEPS else "the same moves"
-    return f"You repeat {what} every {len(loop) * FILMED_EVERY / TICKS_PER_SECOND:.1f} seconds."
+    return f"You repeat {what} every {len(loop) * SAMPLED_EVERY / TICKS_PER_SECOND:.1f} seconds."
 
 
 def _describe_held_key(footage: Footage) -> str:

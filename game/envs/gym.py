@@ -4,7 +4,7 @@ from typing import Any
 
 import gymnasium
 
-from game.envs.casting import Name
+from game.envs.episode_specs import Name
 from game.envs.squad_task import METADATA, Seen, SquadTask
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
-from game.envs.casting import Name
+from game.envs.episode_specs import Name
 from game.envs.squad_task import METADATA, Seen, SquadTask
 
 ByAgent = dict[str, Any]

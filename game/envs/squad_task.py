@@ -9,7 +9,7 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import ArrayLike, NDArray
 
 from evolution.kernels import Flags, Floats
-from game.envs.casting import Name, episode_spec
+from game.envs.episode_specs import Name, episode_spec
 from game.envs.episodes import ArenaEpisode, MeleeEpisode, SquadEpisode
 from game.errors import check_choice
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS

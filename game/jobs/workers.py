@@ -26,12 +26,12 @@ class WorkerPool:
     """Worker processes that run scheduled jobs once they have loaded or compiled the kernels.
 
     That takes a while, and until then the pool declines jobs. Unless `start` is called, the workers
-    start only after `spared` jobs have been declined, so a short run never pays to start them.
+    start only once `jobs_before_start` have been declined, so a short run never pays for them.
     """
 
-    def __init__(self, count: int | None = None, spared: int = 0) -> None:
+    def __init__(self, count: int | None = None, jobs_before_start: int = 0) -> None:
         self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST_WORKERS), _lower_priority)
-        self._spared = spared
+        self._jobs_before_start = jobs_before_start
         self._compiling: dict[WarmUpPart, Future[None]] = {}
 
     @property
@@ -54,8 +54,8 @@ class WorkerPool:
         try:
             if self.ready:
                 return self._pool.submit(work)
-            self._spared -= 1
-            if self._spared < 0 and not self._compiling:
+            self._jobs_before_start -= 1
+            if self._jobs_before_start < 0 and not self._compiling:
                 self.start()
         except BrokenExecutor as error:
             _log.info("A worker has died, so its jobs are done in this process: %s", error)

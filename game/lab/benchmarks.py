@@ -18,14 +18,13 @@ from evolution import NeatSettings, NNeat, r2_contributions
 from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.competition.series import series
-from game.jobs.workers import WorkerPool, ready_workers
+from game.jobs.workers import ready_workers
 from game.lab.experiment import run_for
 from game.modes.duel import BOTS, DuelJob, FightTerms
 from game.modes.trials import run_trials
 from game.storage.levels import built_in_arena, built_in_level
 from game.storage.library import built_in_team
 from game.storage.moves import load_moves
-from game.training import scheduled_jobs
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
@@ -174,25 +173,14 @@ def scrimmage(battle_map: str, seed: int) -> Drill:
 
 
 def scrimmage_speed(seed: int) -> dict[str, float]:
-    """Time scrimmages, births included.
-
-    They are compared with the yardstick drill on one core, and then run on all cores.
-    """
+    """Time scrimmages, births included, beside the yardstick drill."""
     drills = {name: scrimmage(name, seed) for name in ("parade", "depot")}
     drills["yardstick"] = yardstick_drill(seed)
-    workloads = {name: partial(run_for, drill, 1) for name, drill in drills.items()}
-    twin, workers = scrimmage("depot", seed), WorkerPool()
-
-    def shared() -> None:
-        with scheduled_jobs.run_by(workers):
-            run_for(twin, 1)
-
-    rates = rates_of({**workloads, "shared": shared})
+    rates = rates_of({name: partial(run_for, drill, 1) for name, drill in drills.items()})
     return {
         "scrimmage_ticks_per_second": rates["depot"] * TICKS_PER_SECOND,
         "scrimmage_share_of_drill": rates["depot"] / rates["yardstick"],
         "open_scrimmage_share_of_drill": rates["parade"] / rates["yardstick"],
-        "scrimmage_speedup_on_all_cores": rates["shared"] / rates["depot"],
     }
 
 

@@ -32,7 +32,7 @@ FLAG_RUNNER = wired(turn={"flag.right": 3.0}, thrust={"bias": 3.0})
 """A brain that runs straight at the flag."""
 
 _AIM = {"foe.aim": 2.0}
-TRIVIAL = {
+TRIVIAL_BRAINS = {
     "statue": wired(turn=_AIM),
     "charger": wired(turn=_AIM, thrust={"bias": 3.0}),
     "kiter": wired(turn=_AIM, thrust={"foe.far": 3.0, "bias": 1.0}),

@@ -34,7 +34,7 @@ class TrainingPlan(NamedTuple):
     test_every: int
 
 
-COURSES = {
+TRAINING_PLANS = {
     **dict.fromkeys(("flag", "enemy"), TrainingPlan(120, 5)),
     "range": TrainingPlan(120, 20),
     **dict.fromkeys(("wall", "hold", "yardstick"), TrainingPlan(240, 40)),
@@ -51,7 +51,7 @@ class LearningStudy(Experiment):
     name = "learning"
     drills: tuple[str, ...]
     learner: str
-    seconds: int | None  # if given, it replaces each drill's training time in `COURSES`
+    seconds: int | None  # if given, it replaces each drill's training time in `TRAINING_PLANS`
 
     @property
     def conditions(self) -> Sequence[str]:
@@ -136,13 +136,16 @@ class LearningStudy(Experiment):
 
     def _plan(self, drill: str) -> TrainingPlan:
         """Return the drill's plan, with its length rounded down to a whole number of tests."""
-        seconds, every = self.seconds or COURSES[drill].seconds, COURSES[drill].test_every
+        seconds, every = (
+            self.seconds or TRAINING_PLANS[drill].seconds,
+            TRAINING_PLANS[drill].test_every,
+        )
         every = min(every, seconds)
         return TrainingPlan(seconds - seconds % every, every)
 
 
 def _level(drill: str) -> ArenaLevel:
-    """Return the level for a name in `COURSES`. If it has no goal, reaching the flag is used."""
+    """Return the level of a training plan. If it has no goal, reaching the flag is used."""
     if drill == "shuffle":
         return built_in_arena("maze").changed(shuffle=True)
     level = built_in_arena(drill)

@@ -13,7 +13,7 @@ from evolution import Genome
 from game.control.person import PlayerIntent
 from game.lab.dodging_player import DodgingPlayer
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
-from game.lab.hand_wired import TRIVIAL, random_brain
+from game.lab.hand_wired import TRIVIAL_BRAINS, random_brain
 from game.modes.match import BattleResult, Match
 from game.modes.sparring import Sparring
 from game.modes.spec import MatchSpec, draw_seed
@@ -127,7 +127,7 @@ class _MapTrial:
         The `trained` team also meets the trivial brains on the maps that it has not seen.
         """
         elsewhere = [name for name in BATTLE_MAPS if name != self._name]
-        for name, brain in TRIVIAL.items():
+        for name, brain in TRIVIAL_BRAINS.items():
             self._record(
                 f"trained rifles beat the {name}", *self._wins(trained, _team_of(brain), 2)
             )
@@ -136,7 +136,7 @@ class _MapTrial:
                 self._record(f"... the {name}, on unseen maps", *wins)
         self._against_random_brains("trained rifles", trained, RIFLE)
         for kit, hard in HARD_TEAMS.items():
-            for name, brain in TRIVIAL.items():
+            for name, brain in TRIVIAL_BRAINS.items():
                 wins = self._wins(_team_of(brain, kit), _team(hard), 2)
                 self._record(f"the {name} beats `{hard}`", *wins)
             self._against_random_brains(f"`{hard}`", _team(hard), kit)
@@ -149,7 +149,7 @@ class _MapTrial:
         self._record("punishing hits wins", *self._wins(careful, careless, 4))
         for name, team in (("punished", careful), ("not punished", careless)):
             fought = [
-                self._battle(team, _team_of(TRIVIAL[each]))
+                self._battle(team, _team_of(TRIVIAL_BRAINS[each]))
                 for each in ("statue", "kiter", "circler")
             ]
             hits = sum(result.hits[1 - side] for result, side in fought)

@@ -39,6 +39,7 @@ class BattleTally:
     def __init__(self, kits: Sequence[str], split: int) -> None:
         self._kits, self._split = kits, split
         self._soldiers: dict[int, str] = {}  # the soldiers' names, by unit, where they are known
+        self._fell_at: dict[int, int] = {}  # to tell a fall into a pit from a wreck that slides in
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
         self._suffered = Counter[tuple[int, str]]()  # counts by (side, what happened to it)
 
@@ -61,8 +62,9 @@ class BattleTally:
             elif event.kind == EventKind.FALL:
                 self._downed[event.other] += by_foe
                 self._suffered[side, "fall"] += 1
+                self._fell_at[event.unit] = event.tick
                 self._suffered[side, "floor"] += event.other == NOBODY
-            elif event.kind == EventKind.PLUNGE:
+            elif event.kind == EventKind.PLUNGE and self._fell_at.get(event.unit) == event.tick:
                 self._suffered[side, "pit"] += 1
                 self._suffered[side, "floor"] -= event.other == NOBODY
 

@@ -16,7 +16,7 @@ from game.control.brains import Soldier, fill_slots
 from game.control.imitation import Footage
 from game.control.person import KEYS, ArenaPerson, MeleePerson, PlayerIntent
 from game.control.stand_in import (
-    FILMED_EVERY,
+    SAMPLED_EVERY,
     VIEW,
     ArenaStandIn,
     Home,
@@ -90,7 +90,7 @@ class Wave(ABC):
             return
         if intent is not None:
             self.person.intent = intent
-            if self.ticks % FILMED_EVERY == 0:
+            if self.ticks % SAMPLED_EVERY == 0:
                 self._samples.append(moment := np.zeros(VIEW + 2))
                 observe(*self.sides, self.home, moment[:VIEW])
                 moment[VIEW:] = KEYS.index(tuple(np.sign(intent.move))), intent.attack

@@ -76,7 +76,7 @@ class SquadBackups:
         """Note that the file at `path` no longer belongs to this squad."""
         self._files.pop(path, None)
 
-    def overtaken(self, path: Path) -> bool:
+    def changed_on_disk(self, path: Path) -> bool:
         """Return whether there is a file at `path` that is not this squad's own last save there."""
         own = self._files.get(path)
         return files.stamp(path) not in (None, own.stamp if own else None)
@@ -89,7 +89,7 @@ class SquadBackups:
         for.
         """
         own = self._files.get(path)
-        if self.overtaken(path):
+        if self.changed_on_disk(path):
             set_file_aside(path, self._notify, "the team that this one replaces")
         elif own and own.lineage not in (None, self.lineage):
             set_file_aside(path, self._notify, "the last save")

@@ -99,7 +99,7 @@ class MissionSession(TimedSession):
 
     def hints(self) -> list[tuple[str, str]]:
         """Return what the squad is doing wrong for the next star, as (fault, remedy) sentences."""
-        spec, star = self.mission.spec, self.attempt.next_bar
+        spec, star = self.mission.spec, self.attempt.next_star
         star_goal, tests = self.attempt.star_goals[star], self.attempt.tests[star]
         scores = [test.score for test in tests if test.score]
         practice = self.scores.score if len(scores) == len(tests) else None

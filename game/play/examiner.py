@@ -23,7 +23,7 @@ class SessionExaminer:
         self._exams = ExamRegistry(lambda: drill().team())
         self.report_card = ReportCard(self._exams)
         self._level = drill().as_tested()
-        self._test = self._exams.test_of(self._level)
+        self._test = self._exams.exam_for(self._level)
         self._found: ExamResult | None = None
         self._shown: ExamResult | None = None
 
@@ -80,12 +80,12 @@ class SessionExaminer:
     def end_exam(self, exam: Exam) -> None:
         """Make a finished exam's result the squad's score on that level."""
         self._present_test()
-        self._exams.test_of(exam.level).adopt(exam)
+        self._exams.exam_for(exam.level).adopt(exam)
         self.work(0)
 
     def _present_test(self) -> RollingExam:
         if (level := self._drill().as_tested()) != self._level:
-            self._level, self._test = level, self._exams.test_of(level)
+            self._level, self._test = level, self._exams.exam_for(level)
         return self._test
 
     def _tests(self) -> list[RollingExam]:
@@ -101,17 +101,17 @@ class MissionExaminer(SessionExaminer):
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
         self.attempt = MissionAttempt(mission, self._exams, lambda: drill().squad.ticks)
-        self._battle = [self._exams.test_of(mission.drill)] if mission.opponent else []
+        self._battle = [self._exams.exam_for(mission.drill)] if mission.opponent else []
 
     @property
     def practising(self) -> bool:
         """Whether the drill on screen differs from every exam for the next star."""
         tests = self.attempt.tests
-        return self._present_test() not in (tests[self.attempt.next_bar] or tests[Star.GOAL])
+        return self._present_test() not in (tests[self.attempt.next_star] or tests[Star.GOAL])
 
     def shows(self, level: Level) -> bool:
         """Return whether the drill on screen has the same exam as `level`."""
-        return self._present_test() is self._exams.test_of(level)
+        return self._present_test() is self._exams.exam_for(level)
 
     @property
     def battle_score(self) -> ExamResult | None:
@@ -133,5 +133,5 @@ class MissionExaminer(SessionExaminer):
     def _level_to_examine(self) -> Level:
         """Return the next star's exam level that has the drill's name, or else the drill's own."""
         present, attempt = super()._level_to_examine(), self.attempt
-        tested = attempt.mission.tested(attempt.star_goals[attempt.next_bar])
+        tested = attempt.mission.tested(attempt.star_goals[attempt.next_star])
         return next((level for level in tested if level.name == present.name), present)

@@ -11,7 +11,7 @@ from game.training.team import Rivals
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICS
 from game.worlds.geometry import Point
-from game.worlds.levels import NO_LEVERS, ArenaLevel, DrillLevel, Goal, TerritoryMap
+from game.worlds.levels import TRAINING_ONLY_DEFAULTS, ArenaLevel, DrillLevel, Goal, TerritoryMap
 from game.worlds.pieces import ControlPoint, Flag, Piece, Spawn
 
 BLANK = DrillLevel(
@@ -84,7 +84,7 @@ class LevelDraft:
         """
         same = self.path if name == self._saved.name and not copy else None
         path = same or levels.new_level_path(name)
-        level = entries.bring_rivals(self.level.changed(name=name), self.rivals, path)
+        level = entries.save_rivals_beside(self.level.changed(name=name), self.rivals, path)
         levels.save_level(level, path)
         self.rivals = {**self.rivals, **entries.load_rivals(level, path)}
         self.level = self._saved = level
@@ -109,7 +109,7 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         flag=(),
         enemy=(),
         goal=None,
-        **NO_LEVERS,
+        **TRAINING_ONLY_DEFAULTS,
         rewards=USUAL_SLIDERS[RIFLE],
         rules=TACTICS,
         lifetime=max(level.lifetime, 60.0),

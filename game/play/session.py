@@ -96,9 +96,9 @@ class TrainingSession:
         return self._state() != self._saved
 
     @property
-    def overtaken(self) -> bool:
+    def changed_on_disk(self) -> bool:
         """Whether someone else has rewritten the squad's file since it was loaded or saved."""
-        return self.path is not None and self._backups.overtaken(self.path)
+        return self.path is not None and self._backups.changed_on_disk(self.path)
 
     @property
     def can_replace_soldiers(self) -> bool:
@@ -175,7 +175,7 @@ class TrainingSession:
         self.squad.rivals |= rivals
         old, level = self.drill.level, as_drill(level)
         if isinstance(old, ScrimmageLevel) and isinstance(level, ScrimmageLevel):
-            kept = old.against if level.open_to_all and level.rule_set.tactical else ()
+            kept = old.against if level.draws_opponents and level.rule_set.tactical else ()
             level = level.changed(against=level.against or kept)
         self.switch_to(level, as_left=False)
 

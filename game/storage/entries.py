@@ -51,7 +51,7 @@ def load_rivals(level: Level, path: Path) -> Rivals:
         return {name: open_any_team(file).team.soldiers for name, file in found.items()}
 
 
-def bring_rivals(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
+def save_rivals_beside(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
     """Make sure that a level will find its enemy teams once it is saved at `path`.
 
     If a team's name would not lead to the same soldiers from there, the team is written to a file

@@ -8,7 +8,7 @@ from game.storage.files import MEGABYTE, is_file
 from game.storage.migrations import LADDERS_FORMAT
 from game.storage.places import home
 
-RUNGS = {
+LADDER_OPPONENTS = {
     "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},
     **{task: {key: key.capitalize() for key in packs} for task, packs in PACK_LADDERS.items()},
 }

@@ -28,10 +28,14 @@ def mark_test(star_goal: StarGoal, scores: Sequence[ExamResult]) -> GoalVerdict:
     if isinstance(first.level, MeleeLevel):
         dealt, taken = damage_in(first)
         careful = star_goal.taken is None or taken <= star_goal.taken
-        text = f"They deal {dealt:.0f}" + f", and take {taken:.0f}" * (star_goal.taken is not None)
+        text = f"In the test they deal {dealt:.0f}" + f", and take {taken:.0f}" * (
+            star_goal.taken is not None
+        )
         return GoalVerdict(dealt >= star_goal.dealt and careful, text)
     elsewhere = "".join(f"; on {s.level.name}, {percent(s.share or 0.0)}" for s in others)
-    return GoalVerdict(all(s.met for s in scores), f"{percent(first.share or 0.0)} pass{elsewhere}")
+    return GoalVerdict(
+        all(s.met for s in scores), f"In the test, {percent(first.share or 0.0)} pass{elsewhere}"
+    )
 
 
 def mark_battle(star_goal: StarGoal, result: BattleResult) -> GoalVerdict:
@@ -62,7 +66,7 @@ class MissionAttempt:
         """The latest verdict for the goal star and, once that is earned, for the twist star."""
         self.star_goals = {Star.GOAL: mission.spec.goal, Star.TWIST: mission.spec.twist}
         self.tests = {
-            star: list(map(exams.test_of, mission.tested(star_goal)))
+            star: list(map(exams.exam_for, mission.tested(star_goal)))
             for star, star_goal in self.star_goals.items()
         }
         self._marked: dict[Star, list[ExamResult]] = {}
@@ -73,7 +77,7 @@ class MissionAttempt:
         return list(self.star_goals) if self.stars else [Star.GOAL]
 
     @property
-    def next_bar(self) -> Star:
+    def next_star(self) -> Star:
         """The star to work for: the goal while meeting it can still earn a star, then the twist."""
         in_time = self._ticks() <= self.mission.par_ticks and Star.PAR not in self.stars
         return Star.GOAL if in_time or not self.stars else Star.TWIST
@@ -100,7 +104,9 @@ class MissionAttempt:
     def _record(self, star: Star, verdict: GoalVerdict, team: Team) -> None:
         kit = self.star_goals[star].kit
         if kit and any(soldier.kit != kit for soldier in team.soldiers):
-            verdict = GoalVerdict(False, f"Not all carry the {kits()[kit].label.lower()}")
+            verdict = GoalVerdict(
+                False, f"For this star, give the whole squad the {kits()[kit].label.lower()}"
+            )
         self.marks[star] = verdict
         if verdict.met and team.ticks:
             in_time = star == Star.GOAL and team.ticks <= self.mission.par_ticks

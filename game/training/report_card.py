@@ -49,7 +49,7 @@ class _MilestoneGrader:
 
     def __init__(self, registry: ExamRegistry, milestone: SquadMilestone) -> None:
         level = milestone.level
-        self.test, self._level = registry.test_of(level), level
+        self.test, self._level = registry.exam_for(level), level
         self._goal = goal_worked_for(level, level.rewards)
         self._graded: tuple[ExamResult, MilestoneGrade] | None = None
         if not self._goal:

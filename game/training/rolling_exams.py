@@ -113,7 +113,7 @@ class ExamRegistry:
         self.rng = np.random.default_rng(seed)
         self._tests = WeakValueDictionary[bytes, RollingExam]()
 
-    def test_of(self, level: Level) -> RollingExam:
+    def exam_for(self, level: Level) -> RollingExam:
         """Return the exam for `level`. Levels that differ only in sliders or name share one.
 
         An exam is kept only for as long as a caller holds a reference to it.

@@ -73,7 +73,7 @@ class App:
         self._held: set[int] = set()
         self._full_screen = False
         self._text_input_area: pygame.Rect | None = None
-        self._presence = RunningLock()
+        self._running_lock = RunningLock()
         self._start(self._read_settings())
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
@@ -96,12 +96,12 @@ class App:
             self._follow_text_field()
         if stack.running and drawn:
             self._draw(seconds)
-        stack.preparation.begin()  # kernels start loading last, so as not to delay the first frame
+        stack.kernel_loader.begin()  # last, so as not to delay the first frame
 
     def close(self) -> None:
         """Close the window."""
         self.capture.close()
-        self._presence.end()
+        self._running_lock.end()
         self.window.destroy()
         # Not `pygame.quit`: a font that is collected after its library has restarted can crash.
         pygame.mixer.quit()
@@ -121,7 +121,7 @@ class App:
     def _start(self, settings_error: str) -> None:
         self.stack.go_home()
         self.stack.sounds.play_music()
-        if not self._presence.alone:
+        if not self._running_lock.alone:
             self.stack.toast(_TWO_COPIES)
         if settings_error:
             tell(self.stack, "Your settings cannot be read", settings_error)
@@ -236,7 +236,7 @@ def play(seed: int | None) -> None:
 def _rescue_and_exit(app: App, error: BaseException, log_path: Path | None) -> NoReturn:
     """Save the player's work, report `error`, and exit. An interrupt is raised again."""
     with signals.handling(lambda _: None):  # a second Ctrl-C must not interrupt the saving
-        message = crash.last_words(app.stack, error, log_path)
+        message = crash.rescue_work(app.stack, error, log_path)
     with contextlib.suppress(OSError):  # after a hang-up there is no terminal
         print(message, file=sys.stderr)
     if not isinstance(error, Exception):

@@ -149,4 +149,4 @@ def start_playing() -> None:
         play_until(lambda: True)
         stack.top.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, scancode=0, mod=0))
         play_until(lambda: isinstance(stack.top, DrillScreen))
-        play_until(stack.preparation.has)
+        play_until(stack.kernel_loader.has)

@@ -9,7 +9,7 @@ from game.ui.screen_stack import ScreenStack
 _log = logging.getLogger(__name__)
 
 
-def last_words(stack: ScreenStack, error: BaseException, log_path: Path | None) -> str:
+def rescue_work(stack: ScreenStack, error: BaseException, log_path: Path | None) -> str:
     """Save each screen's work, and return the message to show the player.
 
     `error` is logged and named in the message, unless it is an interrupt such as Ctrl-C.

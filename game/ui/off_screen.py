@@ -23,8 +23,8 @@ class OffScreenGame:
     def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 800)) -> None:
         self.app = App(seed, size)
         self.stack = self.app.stack
-        self.stack.preparation.begin()
-        list(self.stack.preparation.until())
+        self.stack.kernel_loader.begin()
+        list(self.stack.kernel_loader.until())
         self.app.frame(0.0, drawn=False)
 
     def press(self, *names: str) -> None:

@@ -30,9 +30,9 @@ class ScreenStack:
         canvas: Canvas,
         seed: int | None,
         home: Callable[["ScreenStack"], Layer],
-        preparation: KernelLoader,
+        kernel_loader: KernelLoader,
     ) -> None:
-        self.canvas, self.preparation = canvas, preparation
+        self.canvas, self.kernel_loader = canvas, kernel_loader
         self.rng = np.random.default_rng(seed)
         self.sounds = Sounds()
         self.preferences = Preferences()

@@ -11,7 +11,7 @@ from game.storage.catalogue import EASY_TEAM
 from game.storage.files import writing_bytes
 from game.training.missions import Star
 from game.ui.off_screen import OffScreenGame, off_screen
-from game.ui.views.showcase import extra
+from game.ui.views.showcase import cached_team
 from game.worlds.world import TICKS_PER_SECOND
 
 
@@ -51,7 +51,7 @@ def _with_stars(*presses: str) -> Callable[[OffScreenGame, Any], None]:
 
     def earn(game: OffScreenGame, screen: Any) -> None:
         for number, mission in enumerate(campaign.missions()[:6]):
-            campaign.award(mission, set(list(Star)[: 3 - number % 3]), extra(EASY_TEAM))
+            campaign.award(mission, set(list(Star)[: 3 - number % 3]), cached_team(EASY_TEAM))
         screen.rebuild()
         game.press(*presses)
 

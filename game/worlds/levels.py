@@ -41,7 +41,12 @@ MAX_OBJECTS = 2_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # the shortest and the longest lifetime, in seconds
 
-NO_LEVERS: dict[str, Any] = {"group": None, "shuffle": False, "without": (), "given": ()}
+TRAINING_ONLY_DEFAULTS: dict[str, Any] = {
+    "group": None,
+    "shuffle": False,
+    "without": (),
+    "given": (),
+}
 """The arena fields that only training and exams use, with the values that switch them off."""
 
 STAND_IN_SHAPE = (7, 12)
@@ -330,7 +335,7 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
         )
 
     @property
-    def open_to_all(self) -> bool:
+    def draws_opponents(self) -> bool:
         """Whether each battle draws its opponents from `against` and the squad's past champions."""
         return any(enemy.team == SELF_PLAY for enemy in self.enemy)
 

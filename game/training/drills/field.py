@@ -212,5 +212,5 @@ class DrillField(Simulation[ArenaWorld]):
         drawn = int(self._rng.random() * len(pool)) if team == SELF_PLAY else rank % len(pool)
         soldier = pool[drawn]
         if (loadout := self.world.loadouts[index]).kit != soldier.kit:
-            self.world.issue(index, loadout._replace(kit=soldier.kit))
+            self.world.equip(index, loadout._replace(kit=soldier.kit))
         return soldier.genome

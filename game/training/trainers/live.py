@@ -106,7 +106,7 @@ class LiveTrainer(Trainer[Team]):
 
     def _start_testing(self) -> None:
         self.exams = ExamRegistry(self.drill.team)
-        self._test = self.exams.test_of(self.drill.level)
+        self._test = self.exams.exam_for(self.drill.level)
 
     def _work(self, map_: Map) -> None:
         self.drill.tick_for(ticks := min(TICKS_PER_SECOND, self._all_ticks - self.ticks))

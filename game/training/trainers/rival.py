@@ -15,7 +15,7 @@ from game.training.drills.starting import drill_against, start_drill
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
-from game.worlds.arena.kits import USUAL_SLIDERS, in_numbers, kit_noun
+from game.worlds.arena.kits import USUAL_SLIDERS, describe_counts, kit_noun
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -75,7 +75,7 @@ class RivalTrainer(Trainer[RivalUpdate]):
         ]
         if after.counts != before.counts:
             changes.append(
-                f"It swapped {in_numbers(before.counts)} for {in_numbers(after.counts)}."
+                f"It swapped {describe_counts(before.counts)} for {describe_counts(after.counts)}."
             )
         for kit in after.counts:
             old, new = (

@@ -64,9 +64,9 @@ class EditorInput(Widget):
         self.viewport.zoom_by(steps, self._cursor)
 
     def release(self, at: Point) -> None:
-        self.put_down()
+        self.end_drag()
 
-    def put_down(self) -> None:
+    def end_drag(self) -> None:
         """End any drag."""
         with self._reporting_refusals():
             self._editor.release()
@@ -96,7 +96,7 @@ class EditorInput(Widget):
             if not editor.busy:
                 self.press((x, y), pygame.BUTTON_LEFT)
             if done:
-                self.put_down()
+                self.end_drag()
         elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
             self.erase_at_cursor()
         else:

@@ -19,7 +19,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen, over
-from game.ui.screens.dialogs import Dialog, offer_trash, tell, toasting
+from game.ui.screens.dialogs import Dialog, errors_in_toast, offer_trash, tell
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.pickers import count
 from game.ui.screens.race_drill import RaceDrillScreen
@@ -27,14 +27,14 @@ from game.ui.views.chart import clock_time
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.result import result_card
 from game.ui.views.robots import draw_badge
-from game.ui.views.showcase import BattleShow, extra
+from game.ui.views.showcase import BattleShow, cached_team
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
 from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
-from game.worlds.arena.kits import in_numbers, kit_noun, kits
+from game.worlds.arena.kits import describe_counts, kit_noun, kits
 
 _RULES = (
     f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
@@ -64,7 +64,7 @@ def open_race(stack: ScreenStack) -> None:
 
 def _begin_race(stack: ScreenStack, best: int) -> None:
     stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), best)))
-    with toasting(stack, _NOT_SAVED):
+    with errors_in_toast(stack, _NOT_SAVED):
         screen.race_session.change(screen.race)
 
 
@@ -90,7 +90,7 @@ class RaceScreen(Screen):
 
     def before_leaving(self, leave: Callback) -> None:
         self.runner.stop()
-        with toasting(self._stack, _NOT_SAVED):
+        with errors_in_toast(self._stack, _NOT_SAVED):
             self.race_session.close()
         leave()
 
@@ -101,7 +101,7 @@ class RaceScreen(Screen):
             self._trainer = None if trainer.finished else trainer
             if trainer.finished:
                 self.runner.stop()
-                with toasting(self._stack, _NOT_SAVED):
+                with errors_in_toast(self._stack, _NOT_SAVED):
                     self.race_session.change(self.race.answered(trainer.result()))
                 self._stack.sounds.play("milestone")
                 self._scout()
@@ -175,7 +175,7 @@ class RaceScreen(Screen):
             clock = Label(self._rivals_time)
             parts += [status, clock, note("It stops once it is sure that it can beat you.")]
             return Panel(Column(*parts), outline=theme.ORANGE)
-        parts.append(Paragraph(in_numbers(race.rival.counts), 15, theme.ORANGE, bold=True))
+        parts.append(Paragraph(describe_counts(race.rival.counts), 15, theme.ORANGE, bold=True))
         for kit in race.rival.counts:
             words = Paragraph(plain_words(race.rival.squads[kit].genomes[0]), theme.SMALL)
             parts.append(Row(_badge(kit, theme.THEIRS), Stretch(words)))
@@ -195,7 +195,9 @@ class RaceScreen(Screen):
     def _scout(self) -> None:
         """Start a preview of the rival's army fighting a weak team on this round's map."""
         rival = self.race.rival.army.soldiers
-        self._preview = BattleShow(self.race_session.level, extra("rookies").line_up(8), rival)
+        self._preview = BattleShow(
+            self.race_session.level, cached_team("rookies").line_up(8), rival
+        )
         self._preview.view.viewport.framing = False
 
     def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
@@ -212,7 +214,7 @@ class RaceScreen(Screen):
     def _fight(self) -> None:
         race_session = self.race_session
         spec, battle = race_session.match_spec(), race_session.fight()
-        with toasting(self._stack, _NOT_SAVED):
+        with errors_in_toast(self._stack, _NOT_SAVED):
             race_session.settle(battle)
         self._trainer = race_session.rival_trainer()
         if self._trainer:

@@ -22,7 +22,7 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen, over
-from game.ui.screens.dialogs import pick, telling
+from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
@@ -204,7 +204,7 @@ class ReplaySaver:
         return Button("Save replay", self._save, enabled=lambda: not self._saved)
 
     def _save(self) -> None:
-        with telling(self._stack, "The replay was not saved"):
+        with errors_in_dialog(self._stack, "The replay was not saved"):
             replays.save_replay(self._recording, replays.new_replay_path(self._recording))
             self._saved = True
             self._stack.toast("Saved. It is under Replays on the menu.")
@@ -212,7 +212,7 @@ class ReplaySaver:
 
 def open_replay(stack: ScreenStack, path: Path) -> None:
     """Play a replay file, or show why it cannot be opened."""
-    with telling(stack, "That replay cannot be opened"):
+    with errors_in_dialog(stack, "That replay cannot be opened"):
         stack.show(BattleScreen(stack, replays.load_replay(path)))
 
 

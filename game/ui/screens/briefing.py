@@ -10,7 +10,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import Dialog
 from game.ui.views.chart import clock_time
-from game.ui.views.showcase import BattleShow, DrillShow, PlanShow, extra
+from game.ui.views.showcase import BattleShow, DrillShow, PlanShow, cached_team
 from game.ui.widgets.base import Callback, LayoutPart, Picture, Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
 from game.ui.widgets.layout import Column, FixedWidth, Padded, Pinned, Row, Stretch
@@ -46,9 +46,9 @@ def star_lines(mission: Mission, earned: Collection[Star]) -> LayoutPart:
 def _preview_of(mission: Mission) -> Preview:
     """Return a preview that shows the mission's task without giving away a solution."""
     if isinstance(level := mission.level, MeleeLevel):
-        return DrillShow(extra("cubs"), level)
+        return DrillShow(cached_team("cubs"), level)
     if isinstance(level, BattleMap) and mission.opponent:
-        return BattleShow(level, extra("chargers").line_up(6), mission.opponent.line_up(12))
+        return BattleShow(level, cached_team("chargers").line_up(6), mission.opponent.line_up(12))
     return PlanShow(level)
 
 

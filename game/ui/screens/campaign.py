@@ -30,12 +30,12 @@ _ABOUT = (
 _DAMAGED = "The campaign cannot be opened"
 
 
-def play_on(stack: ScreenStack) -> None:
+def open_campaign(stack: ScreenStack) -> None:
     """Open the campaign: at its first lesson for a newcomer, and at the map for anyone else."""
     try:
         stars = campaign.load_stars()
     except InputError as error:
-        offer_trash(stack, _DAMAGED, error, campaign.progress_path(), partial(play_on, stack))
+        offer_trash(stack, _DAMAGED, error, campaign.progress_path(), partial(open_campaign, stack))
         return
     stack.show(screen := CampaignScreen(stack, stars))
     if not stars:

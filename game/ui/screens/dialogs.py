@@ -92,7 +92,7 @@ def tell(stack: ScreenStack, title: str, text: str) -> None:
 
 
 @contextlib.contextmanager
-def telling(stack: ScreenStack, title: str, reassurance: str = "") -> Iterator[None]:
+def errors_in_dialog(stack: ScreenStack, title: str, reassurance: str = "") -> Iterator[None]:
     """Catch an `InputError` from the block, and show it in a dialog above any `reassurance`."""
     try:
         yield
@@ -102,7 +102,7 @@ def telling(stack: ScreenStack, title: str, reassurance: str = "") -> Iterator[N
 
 
 @contextlib.contextmanager
-def toasting(stack: ScreenStack, preface: str = "") -> Iterator[None]:
+def errors_in_toast(stack: ScreenStack, preface: str = "") -> Iterator[None]:
     """Catch an `InputError` from the block, and show it after `preface` in a brief message."""
     try:
         yield
@@ -135,7 +135,7 @@ def save_first(
 
 def discard(stack: ScreenStack, path: Path, then: Callback) -> None:
     """Move a file to the trash folder and call `then`, or say why it cannot be moved."""
-    with toasting(stack):
+    with errors_in_toast(stack):
         library.discard(path)
         then()
 

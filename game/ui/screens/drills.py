@@ -13,7 +13,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers, pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.views.showcase import extra
+from game.ui.views.showcase import cached_team
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, option
@@ -67,7 +67,7 @@ class DrillMenu(Screen):
         opener, *drills = cards([first.changed(rewards={}), *rest], {})
         # Scrimmages get a fixed opponent. A squad's own past champions improve as it does, so its
         # score against them alone would not show that it is learning.
-        easy = extra(EASY_TEAM)
+        easy = cached_team(EASY_TEAM)
         maps = (built_in_level(name).changed(against=(easy.name,)) for name in BATTLE_MAPS)
         self._pages = {
             "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 4, 3),

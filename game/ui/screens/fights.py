@@ -12,7 +12,13 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.melee_match import choose_opponent
 from game.ui.screens.nemesis import open_nemesis
-from game.ui.views.showcase import DrillShow, SparringShow, extra, level_preview, team_preview
+from game.ui.views.showcase import (
+    DrillShow,
+    ShadowBoxingShow,
+    cached_team,
+    level_preview,
+    team_preview,
+)
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.layer import Help
@@ -34,10 +40,10 @@ class FightMenu(Screen):
             return lambda: level_preview(built_in_level(level), close_up=True)
 
         def pack(team: str, level: str) -> Callable[[], Preview]:
-            return lambda: DrillShow(extra(team), built_in_level(level), ours=1)
+            return lambda: DrillShow(cached_team(team), built_in_level(level), ours=1)
 
         def spar() -> Preview:
-            return team_preview(extra("brutes"), theme.THEIRS)
+            return team_preview(cached_team("brutes"), theme.THEIRS)
 
         modes: list[tuple[str, str, str, Callback, Callable[[], Preview]]] = [
             (
@@ -74,7 +80,7 @@ class FightMenu(Screen):
                 "You play",
                 "One on one, against a friend, a bot or a network.",
                 partial(open_duel, stack),
-                SparringShow,
+                ShadowBoxingShow,
             ),
         ]
         cards = [

@@ -8,7 +8,7 @@ from game.errors import InputError
 from game.storage import ladders
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import offer_trash, toasting
+from game.ui.screens.dialogs import errors_in_toast, offer_trash
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid
@@ -25,7 +25,7 @@ class OpponentLadder:
     """
 
     def __init__(self, stack: ScreenStack, name: str) -> None:
-        self.rungs, self.best = ladders.RUNGS[name], dict[str, int]()
+        self.rungs, self.best = ladders.LADDER_OPPONENTS[name], dict[str, int]()
         self._stack, self._name = stack, name
         with contextlib.suppress(InputError):  # `record_win` reports a damaged file
             self.best = ladders.best_wins(name)
@@ -51,7 +51,7 @@ class OpponentLadder:
             title = "Your best results cannot be opened"
             offer_trash(self._stack, title, error, ladders.ladders_path(), retry)
         else:
-            with toasting(self._stack, "This win was not saved."):
+            with errors_in_toast(self._stack, "This win was not saved."):
                 ladders.record_win(self._name, key, score)
 
     def strip(self, current: str, choose: Callable[[str], object]) -> LayoutPart:

@@ -16,7 +16,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers
 from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.chrome import Screen, hint_line, over
-from game.ui.screens.dialogs import ask_name, save_first, telling
+from game.ui.screens.dialogs import ask_name, errors_in_dialog, save_first
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views import viewport
 from game.ui.views.ground import Ground
@@ -70,7 +70,7 @@ class LevelEditor(Screen):
 
     def release_input(self) -> None:
         super().release_input()
-        self._plan.put_down()
+        self._plan.end_drag()
 
     def shortcuts(self) -> Shortcuts:
         return {
@@ -165,7 +165,7 @@ class LevelEditor(Screen):
         self.editor.grid = _GRID if on else 1.0
 
     def _change(self, what: str, change: Callable[[ArenaLevel], ArenaLevel]) -> None:
-        self._plan.put_down()
+        self._plan.end_drag()
         try:
             self.draft.change(what, change(self.draft.level))
         except ValueError as error:
@@ -203,7 +203,7 @@ class LevelEditor(Screen):
 
     def _save(self, then: Callback = lambda: None) -> None:
         def write(name: str) -> None:
-            with telling(self._stack, "The level was not saved", "It is still here."):
+            with errors_in_dialog(self._stack, "The level was not saved", "It is still here."):
                 self._stack.toast(f"Saved as “{self.draft.save(name).name}”.")
                 then()
 

@@ -13,7 +13,7 @@ from game.storage import entries, levels
 from game.storage.catalogue import DRILLS, MAPS
 from game.training.team import Rivals, Team
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import pick, telling
+from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.screens.pickers import warn
 from game.ui.views.showcase import PlanShow, level_preview
 from game.ui.widgets.base import Callback
@@ -37,7 +37,7 @@ def built_in_drills() -> list[Level]:
 
 def open_level(stack: ScreenStack, path: Path, then: Callable[[ChosenLevel], object]) -> None:
     """Load a level and its enemy teams and pass them to `then`, or show why that failed."""
-    with telling(stack, "That level cannot be opened"):
+    with errors_in_dialog(stack, "That level cannot be opened"):
         level = levels.load_level(path)
         then(ChosenLevel(level, rivals := entries.load_rivals(level, path), path))
         for name, soldiers in rivals.items():

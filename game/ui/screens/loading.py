@@ -44,10 +44,10 @@ def once_ready(
         stack.go_home()
         then()
 
-    if stack.preparation.has(parts):
+    if stack.kernel_loader.has(parts):
         then()
     else:
-        stack.visit(LoadingScreen(stack, stack.preparation.until(parts), len(parts), go_on))
+        stack.visit(LoadingScreen(stack, stack.kernel_loader.until(parts), len(parts), go_on))
 
 
 class EmptyYard:

@@ -15,9 +15,9 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import drills, level_pickers, pickers
 from game.ui.screens.arms_race import open_race
 from game.ui.screens.battle import open_replay, pick_replay
-from game.ui.screens.campaign import play_on
+from game.ui.screens.campaign import open_campaign
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import Dialog, toasting
+from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.fights import FightMenu
 from game.ui.screens.level_editor import LevelEditor
 from game.ui.screens.loading import EmptyYard, logo, once_ready
@@ -65,7 +65,7 @@ class MenuScreen(Screen):
         main_modes: dict[str, tuple[str, Callback]] = {
             "Play": (
                 "Carry on the campaign" if begun else "Start with a short lesson",
-                partial(play_on, stack),
+                partial(open_campaign, stack),
             ),
             "Arms race": ("A rival that trains against you", partial(open_race, stack)),
             "Train": ("Any drill, any kit, no clock", to(drills.DrillMenu)),
@@ -124,7 +124,7 @@ class MenuScreen(Screen):
             Dialog(self._stack, "Recover your squad?", text, choices, dismiss="Later").show()
 
     def _start_battle(self) -> BattleShow | None:
-        return title_battle() if self._stack.preparation.has() else None
+        return title_battle() if self._stack.kernel_loader.has() else None
 
     def _paint_battle(self, canvas: Canvas, rect: FRect) -> None:
         if not self._battle:
@@ -135,6 +135,6 @@ class MenuScreen(Screen):
         view.draw(canvas, rect)
 
     def _discard(self, path: Path) -> None:
-        with toasting(self._stack):
+        with errors_in_toast(self._stack):
             autosave.discard(path)
             self._stack.toast(f"It is {WAY_BACK}")

@@ -18,7 +18,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
-from game.ui.screens.dialogs import Dialog, tell, toasting
+from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.screens.veterans import ArmyDraft, open_own, pick_veterans
 from game.ui.views.chart import clock_time
@@ -83,7 +83,7 @@ class MissionScreen(TimedDrillScreen):
             self._award()
         elif session.stars_due and self.mission.spec.lesson:
             self._stop_interacting()
-        if (state := (session.out_of_time, session.attempt.next_bar)) != self._panel_for:
+        if (state := (session.out_of_time, session.attempt.next_star)) != self._panel_for:
             self._panel_for = state
             self.rebuild()
 
@@ -118,7 +118,7 @@ class MissionScreen(TimedDrillScreen):
             actions["Next"] = self._move_on
         main = "Next" if "Next" in actions else "To battle"
         buttons = (Button(n, do, primary=n == main, size="small") for n, do in actions.items())
-        star = session.attempt.next_bar
+        star = session.attempt.next_star
         task = star_line(star_terms(mission)[star], star in session.attempt.stars, theme.SMALL)
         standing = Paragraph(partial(self._standing, star), bold=True, colour=theme.YELLOW)
         clock = Label(
@@ -132,7 +132,7 @@ class MissionScreen(TimedDrillScreen):
         tested = bool(self.session.attempt.tests[star])
         if (score := self.session.scores.battle_score) and (won := score.skills["win"]) is not None:
             return f"{f'{mark.text}. ' if mark else ''}They win {percent(won)} of trials."
-        return f"{'In the test: ' * tested}{mark.text}" if mark else "Testing…" * tested
+        return mark.text if mark else "Testing…" * tested
 
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars
@@ -188,7 +188,7 @@ class MissionScreen(TimedDrillScreen):
         session, mission = self.session, self.mission
         first, due, veterans = not session.awarded, session.stars_due, None
         self._stack.sounds.play("victory")
-        with toasting(self._stack, "Your progress was not saved."):
+        with errors_in_toast(self._stack, "Your progress was not saved."):
             veterans = session.award()
         self.rebuild()
         team = self._army or session.drill.team()

@@ -17,7 +17,7 @@ from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import pick, tell, telling
+from game.ui.screens.dialogs import errors_in_dialog, pick, tell
 from game.ui.views.chart import clock_time
 from game.ui.views.showcase import DrillShow, team_preview
 from game.ui.widgets.listing import ListItem, Preview
@@ -58,7 +58,7 @@ def open_team(
 
     Unless `quiet` is set, also warn about any part of the team that cannot be used.
     """
-    with telling(stack, "That team cannot be opened", "The file has not been changed."):
+    with errors_in_dialog(stack, "That team cannot be opened", "The file has not been changed."):
         team, skipped = entries.open_any_team(path)
         then(team)
         if not quiet:
@@ -80,7 +80,7 @@ def save_new(stack: ScreenStack, team: Team) -> Path | None:
 
     Return the file's path. If saving fails, show why and return None.
     """
-    with telling(stack, "The team was not saved"):
+    with errors_in_dialog(stack, "The team was not saved"):
         name, path = library.add(team)
         stack.toast(f"Saved “{name}”.")
         return path

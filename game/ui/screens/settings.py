@@ -13,7 +13,7 @@ from game.ui.canvas import Canvas
 from game.ui.keys import SCANCODES, SECOND
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import Dialog, toasting
+from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help
@@ -103,7 +103,7 @@ class SettingsScreen(Screen):
         return getattr(self._stack.preferences, field)
 
     def _set(self, field: str, value: object) -> None:
-        with toasting(self._stack, "That holds until you quit, but was not saved."):
+        with errors_in_toast(self._stack, "That holds until you quit, but was not saved."):
             self._stack.change_preferences(replace(self._stack.preferences, **{field: value}))
         self.rebuild()
 

@@ -20,7 +20,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import ask_name, pick, tell, telling
+from game.ui.screens.dialogs import ask_name, errors_in_dialog, pick, tell
 from game.ui.views.chart import draw_grade
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.cards import Gallery
@@ -189,7 +189,7 @@ class TeamsScreen(Screen):
             pickers.open_team(self._stack, self.chosen, action)
 
     def _telling(self) -> contextlib.AbstractContextManager[None]:
-        return telling(self._stack, "That did not work", "Nothing has been changed.")
+        return errors_in_dialog(self._stack, "That did not work", "Nothing has been changed.")
 
     def _add_to_library(self, team: Team) -> None:
         if path := pickers.save_new(self._stack, team):

@@ -10,7 +10,7 @@ from game.training.missions import Mission
 from game.training.team import Team, mix
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.dialogs import Dialog, pick, telling
+from game.ui.screens.dialogs import Dialog, errors_in_dialog, pick
 from game.ui.screens.muster import muster_slider, rebalanced
 from game.ui.widgets.base import Callback
 from game.ui.widgets.layout import Column
@@ -34,7 +34,7 @@ def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> 
     """
 
     def take(team: Team) -> None:
-        with telling(stack, "That team cannot take part"):
+        with errors_in_dialog(stack, "That team cannot take part"):
             check_own(team)
             then(team)
 

@@ -15,7 +15,7 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.robots import POSE, portrait
+from game.ui.views.robots import PORTRAIT_HEADING, portrait
 from game.ui.views.terrain import CONCRETE, LAWN, SAND, GroundPlot
 from game.ui.widgets.base import Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
@@ -135,9 +135,11 @@ def _emblem(mission: Mission) -> tuple[str, float]:
     """Return the name of the drawing on a mission's token, and its angle in radians."""
     level = mission.level
     if mission.opponent:
-        return portrait(mission.opponent.kit, theme.THEIRS), POSE
+        return portrait(mission.opponent.kit, theme.THEIRS), PORTRAIT_HEADING
     if not isinstance(level, ArenaLevel):
-        return portrait("bat" if level.scenario == "fight" else "fists", theme.THEIRS), POSE
+        return portrait(
+            "bat" if level.scenario == "fight" else "fists", theme.THEIRS
+        ), PORTRAIT_HEADING
     if level.armed or not level.flag:
-        return portrait(level.enemy[0].kind.value, theme.THEIRS), POSE
+        return portrait(level.enemy[0].kind.value, theme.THEIRS), PORTRAIT_HEADING
     return "yard/flag", 0.0

@@ -86,10 +86,8 @@ class Ground:
     def draw(self, canvas: Canvas, camera: Camera, level: ArenaLevel) -> None:
         """Draw a level's ground, with its walls and pits."""
         if (layout := (level.wall, level.pit, level.rules)) != self._layout:
-            self._level, self._layout, self._view = level, layout, None
-            self._scorches.clear()
-            for sheet in self._sheets:
-                sheet.tiles.clear()
+            self._level, self._layout = level, layout
+            self._repaint()
         self.draw_plot(
             canvas, camera, GroundPlot(terrain_of(level.name), level.size, len(level.spawn) > 1)
         )
@@ -126,9 +124,15 @@ class Ground:
                     tile.stamp("scorch", at)
 
     def sweep(self) -> None:
-        """Have the next `draw` remove the scorch marks."""
+        """Remove the scorch marks."""
         if self._scorches:
-            self._layout = None
+            self._repaint()
+
+    def _repaint(self) -> None:
+        self._view = None
+        self._scorches.clear()
+        for sheet in self._sheets:
+            sheet.tiles.clear()
 
     def _all_tiles(self) -> Iterator[GroundTile]:
         return (tile for sheet in self._sheets for tile in sheet.tiles.values())

@@ -20,7 +20,7 @@ from game.worlds.arena.units import Unit
 from game.worlds.geometry import Point
 from game.worlds.melee.state import MeleeUnit
 
-POSE = -math.pi / 4
+PORTRAIT_HEADING = -math.pi / 4
 """The heading at which a robot is drawn in icons and badges, in radians."""
 RADIUS = 11.8
 """The body radius for which the drawings are made. The shoulders reach only a little beyond it."""
@@ -78,7 +78,7 @@ def draw_badge(
 ) -> None:
     """Draw a robot with this kit on a disc of the colour `ground`."""
     canvas.disc(at, radius, ground)
-    art.icon(canvas, portrait(kit, paint), at, 1.7 * radius, paint, POSE)
+    art.icon(canvas, portrait(kit, paint), at, 1.7 * radius, paint, PORTRAIT_HEADING)
 
 
 def draw_shadow(canvas: Canvas, at: Point, zoom: float) -> None:

@@ -64,7 +64,7 @@ _TITLE_YARD = BattleMap(
     pit=(Pit((90.0, 430.0), (190.0, 500.0)),),
 )
 
-extra = cache(built_in_team)
+cached_team = cache(built_in_team)
 """Return a built-in team by name, loading each team only once."""
 
 
@@ -141,7 +141,7 @@ class PlanShow:
         draw_plan(canvas, Camera.fitting(self._level.size, rect, MARGIN), self._level, self._ground)
 
 
-class SparringShow:
+class ShadowBoxingShow:
     """A preview of two robots shadow-boxing on the duel's stage. It needs no compiled kernels."""
 
     def __init__(self, ours: int = 0) -> None:
@@ -192,7 +192,7 @@ class DuelShow:
 def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
     """Return a preview of three of `team`, in this colour, against three of the easy team."""
     pen = _PEN.changed(name=_PEN_NAMES.get(team.kit, _PEN.name))
-    show = BattleShow(pen, team.line_up(3), extra(EASY_TEAM).line_up(3), paint != theme.OURS)
+    show = BattleShow(pen, team.line_up(3), cached_team(EASY_TEAM).line_up(3), paint != theme.OURS)
     show.view.framed, show.view.viewport.elbow_room = slice(3), 36
     return show
 
@@ -203,20 +203,20 @@ def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = F
     A battle map is shown whole, unless `close_up` makes the camera follow the action.
     """
     if isinstance(level, MeleeLevel):
-        return DrillShow(extra("wolves"), level)
+        return DrillShow(cached_team("wolves"), level)
     if isinstance(level, BattleMap):
         names = ("wardens", "wardens") if level.point else ("flankers", "rifles")
-        first, second = (extra(name).line_up(6) for name in names)
+        first, second = (cached_team(name).line_up(6) for name in names)
         show = BattleShow(level, first, second)
         show.view.viewport.framing = close_up
         return show
-    return DrillShow(extra("wardens" if level.flag else "stormers"), level, rivals)
+    return DrillShow(cached_team("wardens" if level.flag else "stormers"), level, rivals)
 
 
 def title_battle() -> BattleShow:
     """Return the title screen's battle, between two armies that each have all three kits."""
     ours, theirs = (
-        [soldier for name, count in army.items() for soldier in extra(name).line_up(count)]
+        [soldier for name, count in army.items() for soldier in cached_team(name).line_up(count)]
         for army in (
             {"flankers": 6, "bats": 2, "long-guns": 3},
             {"rifles": 5, "brutes": 2, "lurkers": 3},

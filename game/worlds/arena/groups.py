@@ -23,7 +23,7 @@ class Grouping(NamedTuple):
         """Return how many copies of the second side are needed."""
         return len(self.groups(soldiers)) if self.own_enemies else 1
 
-    def introduce(self, units: Table, split: int) -> None:
+    def assign_sides(self, units: Table, split: int) -> None:
         """Set each unit's `friends`, `foes` and `field`. The first `split` are the soldiers."""
         enemies = (len(units) - split) // self.copies(split)
         for number, group in enumerate(self.groups(split)):

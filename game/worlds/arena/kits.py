@@ -62,7 +62,7 @@ def kit_noun(kit: str) -> str:
     return kit.replace("-", " ")
 
 
-def in_numbers(counts: Mapping[str, int]) -> str:
+def describe_counts(counts: Mapping[str, int]) -> str:
     """Return a count of each kit in words, such as `8 rifles and 1 long gun`."""
     *others, last = (f"{n} {kit_noun(k)}{'s' * (n > 1)}" for k, n in counts.items() if n)
     return f"{', '.join(others)} and {last}" if others else last

@@ -25,7 +25,7 @@ class Mechanics(ABC):
     def renew(self, tables: ArenaTables, field: int) -> None:  # noqa: B027
         """Reset the crates and the closing floor of one field (one copy of the level)."""
 
-    def weigh(self, index: int, body: Body) -> None:  # noqa: B027
+    def set_mass(self, index: int, body: Body) -> None:  # noqa: B027
         """Give a unit's physics body the mass of `body`."""
 
     @abstractmethod

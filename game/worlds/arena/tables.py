@@ -57,7 +57,7 @@ class ArenaTables:
             clock=np.zeros(2, np.int64),
             events=log.arrays,
         )
-        plan.grouping.introduce(tables.units, plan.split)
+        plan.grouping.assign_sides(tables.units, plan.split)
         return tables
 
     def resized_for(self, plan: ArenaPlan, log: EventLog) -> Self:
@@ -65,7 +65,7 @@ class ArenaTables:
         new = replace(self.blank(plan, log), flags=self.flags, detours=self.detours)
         kept = min(len(new.units), len(self.units))
         new.units[:kept], new.lives[:kept] = self.units[:kept], self.lives[:kept]
-        plan.grouping.introduce(new.units, plan.split)
+        plan.grouping.assign_sides(new.units, plan.split)
         return new
 
     def with_flags(self, places: list[Point]) -> Self:

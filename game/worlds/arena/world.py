@@ -49,13 +49,13 @@ class ArenaWorld(World):
         self._look, self._act = FusedSteps(_looking), FusedSteps(_acting)
         plan = ArenaPlan.of(level, sides, grouping or Grouping(max(len(sides[0]), 1)))
         self.loadouts = [placement.loadout for placement in plan.placements]
-        """Each unit's present loadout. After `issue`, it can differ from the plan's."""
+        """Each unit's present loadout. After `equip`, it can differ from the plan's."""
         self._use(ArenaTables.blank(plan, self.events))
         self._make_bodies()
         self._plant_flags()
         self.request_senses((), 0)
         for index, loadout in enumerate(self.loadouts):
-            self.issue(index, loadout)
+            self.equip(index, loadout)
             self.respawn(index)
 
     def blank_orders(self) -> Table:
@@ -76,12 +76,12 @@ class ArenaWorld(World):
         self._act(tables, self.mechanics, orders)
         self.falls = tables.clock.item(FALLS)
 
-    def issue(self, index: int, loadout: Loadout) -> None:
+    def equip(self, index: int, loadout: Loadout) -> None:
         """Give a unit another body and weapon. Its health changes only at its next `respawn`."""
         self.loadouts[index], unit = loadout, self.units[index]
         body, unit["weapon"] = outfit(self.rules, loadout)
         unit["body"] = body
-        self.mechanics.weigh(index, body)
+        self.mechanics.set_mass(index, body)
 
     def arm(self, index: int, weapon: Weapon) -> None:
         """Give a unit a weapon that no kit has. Call this before any bolt has been fired."""
@@ -150,7 +150,7 @@ class ArenaWorld(World):
             then = old.placements[index] if index < len(old.placements) else None
             refitted = not then or then.loadout != now.loadout or other_rules
             if refitted or rebuilt:
-                self.issue(index, now.loadout if refitted else issued[index])
+                self.equip(index, now.loadout if refitted else issued[index])
             else:
                 self.loadouts[index] = issued[index]
             if refitted or (index >= self.split and now != then):

@@ -83,7 +83,7 @@ class SolidBodies:
         """Replace the walls."""
         self._walls.update(walls)
 
-    def weigh(self, index: int, body: Body) -> None:
+    def set_mass(self, index: int, body: Body) -> None:
         """Give a unit's disc the mass of `body`."""
         self._bodies[index].mass = _ANCHOR if body.anchored else body.mass
 

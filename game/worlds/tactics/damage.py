@@ -69,7 +69,7 @@ def strike_crate(crate: Row, x: float, y: float, push_x: float, push_y: float) -
 
 
 @kernel
-def suffer_the_ground(combat: CombatState, pits: Table, floors: Table) -> None:
+def apply_hazards(combat: CombatState, pits: Table, floors: Table) -> None:
     """Sink every unit that is over a pit, and burn every unit that is outside the closing floor."""
     for index, unit in enumerate(combat.units):
         floor, number = floors[unit.field], pit_at(pits, unit.x, unit.y)

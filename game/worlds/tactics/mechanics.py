@@ -15,7 +15,7 @@ from game.worlds.physics.sightlines import STRAIGHT_AHEAD
 from game.worlds.physics.solids import CrateState, SolidBodies
 from game.worlds.physics.walls import OUTER_WALLS, capsules
 from game.worlds.tactics import ground, sighting
-from game.worlds.tactics.damage import CombatState, suffer_the_ground
+from game.worlds.tactics.damage import CombatState, apply_hazards
 from game.worlds.tactics.movement import drive
 from game.worlds.tactics.weapons import attack
 from game.worlds.world import NOBODY, EventKind
@@ -51,8 +51,8 @@ class TacticalMechanics(Mechanics):
             crates[number] = CrateState(x, y, 0.0, 1.0, 0.0, x, y, 0.0, 0.0, 0.0, 0.0, False)
             self._bodies.place(len(tables.units) + field * len(crates) + number, crate.at)
 
-    def weigh(self, index: int, body: Body) -> None:
-        self._bodies.weigh(index, body)
+    def set_mass(self, index: int, body: Body) -> None:
+        self._bodies.set_mass(index, body)
 
     def place(self, tables: ArenaTables, index: int, at: Point) -> None:
         self._bodies.place(index, at)
@@ -113,7 +113,7 @@ def _act(
     )
     ground.close_in(floors)
     attack(combat, orders, bolts)
-    suffer_the_ground(combat, pits, floors)
+    apply_hazards(combat, pits, floors)
     drive(units, orders, pits, packed_rules[0])
     clock[FALLS] = 0
     for number in range(before, total[0]):

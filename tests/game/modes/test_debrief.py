@@ -33,6 +33,12 @@ FALLS = happened(EventKind.FALL, range(4, 8))
     [
         (FALLS + happened(EventKind.PLUNGE, [4, 5]), {}, "Wall lost 2 of 4 down a pit"),
         (happened(EventKind.FALL, range(4, 8), NOBODY), {}, "The closing floor"),
+        (  # wrecks that slide into a pit later were not lost to it
+            happened(EventKind.FALL, range(4, 8), NOBODY)
+            + [each._replace(tick=9) for each in happened(EventKind.PLUNGE, [4, 5], NOBODY)],
+            {},
+            "lost 4 of 4 outside it",
+        ),
         (FALLS + happened(EventKind.BLOCK, [0] * 30, 4), {}, "Owls blocked 30 of 40 hits"),
         (FALLS, {"shots": (100, 400)}, "40% of attacks hit, to 10%"),
         (

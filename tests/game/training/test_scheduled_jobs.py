@@ -80,7 +80,7 @@ def test_a_session_says_when_its_next_tick_would_have_to_wait():
 
 
 def outcome_alone():
-    with scheduled_jobs.run_by(WorkerPool(spared=10**6)):
+    with scheduled_jobs.run_by(WorkerPool(jobs_before_start=10**6)):
         return outcome(rehearsing())
 
 

@@ -28,8 +28,8 @@ class Player:
     def start(self, size=(1024, 640)):
         self.app = App(seed=1, size=size)
         self.stack = self.app.stack
-        self.stack.preparation.begin()
-        list(self.stack.preparation.until())
+        self.stack.kernel_loader.begin()
+        list(self.stack.kernel_loader.until())
         self.finish_loading()
 
     def finish_loading(self):

@@ -14,7 +14,7 @@ def saved_names():
 
 
 def block(player, home):
-    player.app._presence.end()  # Windows cannot delete a lock that is held
+    player.app._running_lock.end()  # Windows cannot delete a lock that is held
     shutil.rmtree(home)
     home.write_text("a file where the folder should be")
 

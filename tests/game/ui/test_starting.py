@@ -44,7 +44,7 @@ def test_the_menu_comes_first_and_each_door_waits_only_for_what_it_needs(compile
         compiled[name].set()
     player.finish_loading()
     assert type(player.top).__name__ == "MissionScreen"
-    assert not player.stack.preparation.has()
+    assert not player.stack.kernel_loader.has()
     player.screen.rescue()
     player.app.close()
 
@@ -64,8 +64,8 @@ def test_a_part_that_is_not_in_the_cache_is_left_to_the_helpers(monkeypatch):
 
     calls = []
     monkeypatch.setattr(warmup, "MOST_MODES", {"Only": part})
-    (preparation := KernelLoader(Compilers())).begin()
-    assert list(preparation.until(["Only"])) == ["Only"]
+    (kernel_loader := KernelLoader(Compilers())).begin()
+    assert list(kernel_loader.until(["Only"])) == ["Only"]
     assert calls == ["started", "tried", "waited", "tried"]
 
 
@@ -88,6 +88,6 @@ def test_the_first_click_on_a_soldier_needs_no_kernel_that_the_lesson_did_not_wa
 
 def test_a_fault_behind_the_menu_is_raised_in_front_of_it(monkeypatch):
     monkeypatch.setitem(warmup.MOST_MODES, "Wiring senses", lambda: 1 / 0)
-    (preparation := KernelLoader()).begin()
+    (kernel_loader := KernelLoader()).begin()
     with pytest.raises(ZeroDivisionError):
-        list(preparation.until())
+        list(kernel_loader.until())

@@ -188,13 +188,13 @@ class ArenaPane(DrillPane):
 
     def release(self, at: Point) -> None:
         super().release(at)
-        self.put_down()
+        self.end_drag()
 
     def scroll(self, steps: int) -> None:
         self._input.scroll(steps)
 
-    def put_down(self) -> None:
-        self._input.put_down()
+    def end_drag(self) -> None:
+        self._input.end_drag()
 
     def key(self, event: pygame.Event) -> bool:
         return self.drill.person is None and self._input.key(event)
@@ -228,7 +228,7 @@ class ArenaPane(DrillPane):
             self._input.erase_at_cursor()
 
     def _choose_tool(self, tool: str) -> None:
-        self.put_down()
+        self.end_drag()
         if tool == "team":
             about = "Self-play: the pool grows as the squad trains."
             itself = ListItem(

@@ -90,7 +90,7 @@ class DrillCommands(Screen):
     def release_input(self) -> None:
         super().release_input()
         self.player_input.release()
-        self.pane.put_down()
+        self.pane.end_drag()
 
     def before_leaving(self, leave: Callback) -> None:
         saving.before_closing(self._stack, self.session, leave)
@@ -221,7 +221,7 @@ class DrillCommands(Screen):
         """Stop playing the enemy and end any drag, because the drill may be about to change."""
         if self.playing:
             self._toggle_playing()
-        self.pane.put_down()
+        self.pane.end_drag()
 
     def _then_and_now(self) -> None:
         self._stop_interacting()

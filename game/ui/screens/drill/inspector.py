@@ -11,7 +11,7 @@ from game.training.profiles import SoldierProfile
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import ask_name, toasting
+from game.ui.screens.dialogs import ask_name, errors_in_toast
 from game.ui.views.brain import draw_brain
 from game.ui.views.families import draw_crest
 from game.ui.views.robots import portrait
@@ -149,7 +149,7 @@ class Inspector:
 
     def _favour(self) -> None:
         if (slot := self._session.selected) is not None:
-            with toasting(self._stack):
+            with errors_in_toast(self._stack):
                 profile = self._session.squad.roster[slot]
                 self._session.favour(slot, not profile.favourite)
                 fate = "can be replaced again" if profile.favourite else "will not be replaced"
@@ -158,7 +158,7 @@ class Inspector:
 
     def _rename(self) -> None:
         def rename(slot: int, name: str) -> None:
-            with toasting(self._stack):
+            with errors_in_toast(self._stack):
                 self._session.rename(slot, name)
                 self._stack.top.rebuild()
                 self._stack.toast(f"{name} is now a favourite, and will not be replaced.")

@@ -70,7 +70,7 @@ class DrillPane(AimingArea):
     def celebrate(self) -> None:
         """Show that a milestone has been set."""
 
-    def put_down(self) -> None:
+    def end_drag(self) -> None:
         """End any drag of a piece of the arena, such as a wall or a flag."""
 
     def cancel(self) -> bool:

@@ -34,7 +34,7 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
         tip = "The bot's speed goes up a step whenever the squad's average meets its goals."
         steps = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
         stages = Row(Pinned("center", aside("Bot")), Stretch(steps), gap=4)
-    elif isinstance(drill.level, ScrimmageLevel) and drill.level.open_to_all:
+    elif isinstance(drill.level, ScrimmageLevel) and drill.level.draws_opponents:
         caveat = None if drill.level.against else note(_MOVING_TARGET)
     title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))
     lines = Column(*(_reading(session, number) for number in range(_most_readings(session))), gap=1)

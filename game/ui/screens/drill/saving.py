@@ -6,7 +6,7 @@ from pathlib import Path
 from game.play.session import TrainingSession
 from game.storage import library
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog, ask_name, save_first, telling
+from game.ui.screens.dialogs import Dialog, ask_name, errors_in_dialog, save_first
 from game.ui.widgets.base import Callback
 
 
@@ -14,7 +14,7 @@ def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: 
     """Ask for a name and save the squad under it. `then` is called only if saving succeeds."""
 
     def write(name: str, path: Path) -> None:
-        with telling(stack, "The team was not saved", "The squad is still here."):
+        with errors_in_dialog(stack, "The team was not saved", "The squad is still here."):
             session.save(name, path)
             stack.sounds.play("saved")
             stack.toast(f"Saved “{name}”.")
@@ -22,7 +22,7 @@ def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: 
 
     def check(name: str) -> None:
         own = session.path if name.casefold() == session.squad.name.casefold() else None
-        if own and not session.overtaken:
+        if own and not session.changed_on_disk:
             write(name, own)
         elif (taken := own or library.saved_as(name)) is None:
             write(name, library.free_path(name))

@@ -107,7 +107,7 @@ def battle_strip(
     size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")
     fields = range(min(len(drill.arena.floors), MOST_SHOWN))
     battles = Grid(SmallBattle(drill, view, field, show) for field in fields)
-    choices = Grid([opponents, size], 1) if level().open_to_all else None
+    choices = Grid([opponents, size], 1) if level().draws_opponents else None
     return Panel(Row(Stretch(battles), choices), theme.GAP)
 
 

@@ -16,12 +16,12 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import pick, telling
+from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.ladder import OpponentLadder
 from game.ui.screens.loading import LoadingScreen
-from game.ui.views.showcase import DuelShow, SparringShow
+from game.ui.views.showcase import DuelShow, ShadowBoxingShow
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
@@ -91,7 +91,7 @@ class DuelLobby(Screen):
         label = _LABELS.get(contender.name, _OWN)
         preview: Callable[[], Preview] = partial(DuelShow, contender, side)
         if contender.style == ContenderKind.PERSON:
-            label, preview = _PERSON, partial(SparringShow, side)
+            label, preview = _PERSON, partial(ShadowBoxingShow, side)
         card = ListItem(
             contender.name, label.about, partial(self._choose, side), False, preview, label.rank
         )
@@ -114,7 +114,7 @@ class DuelLobby(Screen):
             self._choose_side(side, _duellist(key) if key in DUELLISTS else contender)
 
         person = partial(take, "", Contender("", ContenderKind.PERSON))
-        items = {"": ListItem(*_PERSON, person, preview=SparringShow)}
+        items = {"": ListItem(*_PERSON, person, preview=ShadowBoxingShow)}
         items |= {
             key: _card(DUELLISTS[key], partial(take, key, bot), partial(DuelShow, bot))
             for key, bot in BOTS.items()
@@ -141,7 +141,7 @@ class DuelLobby(Screen):
 
     def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
         """Load a fighter's file and pass the fighter to `then`, or show why that failed."""
-        with telling(self._stack, "That fighter cannot be opened"):
+        with errors_in_dialog(self._stack, "That fighter cannot be opened"):
             then(fighter := fighters.load_fighter(path))
             if senses := fighters.unknown_senses(fighter):
                 self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")

@@ -19,7 +19,7 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.background_training import BackgroundTrainingScreen
-from game.ui.screens.dialogs import ask_name, save_first, telling
+from game.ui.screens.dialogs import ask_name, errors_in_dialog, save_first
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.views.duel import DuelView
 from game.ui.views.duel_bars import duel_bars
@@ -140,7 +140,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
 
     def _save(self, then: Callback = lambda: None) -> None:
         def write(name: str) -> None:
-            with telling(self._stack, "The fighter was not saved", "It is still here."):
+            with errors_in_dialog(self._stack, "The fighter was not saved", "It is still here."):
                 self._write(name)
                 self._saved_at, self._name = self.trainer.steps, name
                 self._stack.toast(f"Saved “{name}”.")
