@@ -89,7 +89,7 @@ class Brains:
         sigmoid = genome.activation != Activation.TANH
         gain = _STEEPNESS if genome.activation == Activation.STEEP else 1.0
         genes, channels = (genome.neurons, genome.links, order), (self._input_ids, self._action_ids)
-        if not wire(self.networks, slot % len(self), *genes, sigmoid, gain, *channels):
+        if not wire(slot % len(self), *genes, sigmoid, gain, *channels, *self.networks):
             self._grow()
             self.reset(slot)
         elif genome.activation == Activation.OPENNERO:

@@ -1,6 +1,6 @@
 """The arrays that hold a batch of networks, and the kernels that write a genome into them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,7 +113,6 @@ def time_wakings(networks: Networks, slot: int, neurons: Table, links: Table, or
 
 @kernel(allocates=True)
 def wire(
-    networks: Networks,
     slot: int,
     neurons: Table,
     links: Table,
@@ -122,13 +121,16 @@ def wire(
     gain: float,
     input_ids: Ints,
     action_ids: Ints,
+    *arrays: Any,
 ) -> bool:
     """Write a genome's genes into `slot`, and clear its memory. Return False if they do not fit.
 
     `order` lists the indices of `neurons` in update order, and `gain` multiplies every weight.
     `input_ids` has the ids of the batch's senses and then of the bias. `action_ids` has the ids of
-    its actions and then of the preference.
+    its actions and then of the preference. `arrays` are the fields of `Networks`, which numba
+    takes much faster one by one than as a tuple.
     """
+    networks = Networks(*arrays)
     count, first = len(neurons), len(input_ids)
     if count > networks.link_ends.shape[1] or len(links) > networks.weights.shape[1]:
         return False

@@ -1,19 +1,19 @@
 """Tools for writing compiled code: the `kernel` decorator, array types, tables and `fuse`."""
 
 from evolution.kernels.compiling import kernel
-from evolution.kernels.fusing import Alert, FusedSteps, Step, fuse
+from evolution.kernels.fusing import Alert, Step, fuse, fused_from
 from evolution.kernels.tables import Flags, Floats, Ints, Row, Table, row_dtype, table
 
 __all__ = [
     "Alert",
     "Flags",
     "Floats",
-    "FusedSteps",
     "Ints",
     "Row",
     "Step",
     "Table",
     "fuse",
+    "fused_from",
     "kernel",
     "row_dtype",
     "table",

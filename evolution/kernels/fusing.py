@@ -6,11 +6,11 @@ of calls is recorded once, with its arguments as 64-bit words, and one kernel th
 """
 
 import itertools
-import operator
 import struct
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from operator import is_
 from typing import Any, NamedTuple, NoReturn, Self
 
 import numba
@@ -72,22 +72,23 @@ def fuse(steps: Iterable[Step]) -> Step:
     return parts[0] if len(parts) == 1 else partial(_run_in_order, parts)
 
 
-class FusedSteps:
-    """Runs the steps that `make(*inputs)` returns, and fuses them again when an input is replaced.
+def fused_from(make: Callable[..., Iterable[Step]]) -> Callable[..., None]:
+    """Return a function that runs the steps from `make(*inputs)`, fused once for the same inputs.
 
     A fused step holds the addresses of its arrays, so it is stale once one of them is swapped for
-    another. To be sure that such a swap is noticed, `make` must take all its arrays from `inputs`,
-    and the inputs must be immutable.
+    another. The function notices a replaced input and fuses again. That catches every swap, as long
+    as `make` takes all its arrays from the inputs, and the inputs are immutable.
     """
+    fused_for: tuple[object, ...] = (object(),)  # matches no call, so the first call fuses
+    step: Step = int
 
-    def __init__(self, make: Callable[..., Iterable[Step]]) -> None:
-        self._make = make
-        self._inputs: tuple[object, ...] = (object(),)  # matches no call, so the first one fuses
+    def run(*inputs: object) -> None:
+        nonlocal fused_for, step
+        if not all(map(is_, inputs, fused_for)):
+            step, fused_for = fuse(make(*inputs)), inputs
+        step()
 
-    def __call__(self, *inputs: object) -> None:
-        if not all(map(operator.is_, inputs, self._inputs)):
-            self._step, self._inputs = fuse(self._make(*inputs)), inputs
-        self._step()
+    return run
 
 
 def _call_of(step: Step) -> Any:
@@ -118,17 +119,17 @@ class _Tape:
             assert len(arguments) == entry.words, f"numba passes {call.func} other arguments"
             words += [_HEADER + len(arguments), entry.thunk, entry.code, alerts, 0, *arguments]
         self._words = np.array(words, np.int64)
-        self._replay = HeldCall.of(steps, _replay, self._words)
+        self._replay_all = HeldCall.of(steps, _replay, self._words, 0)
 
     @property
     def step(self) -> Step:
         """The step that runs the whole sequence."""
-        return self._play if self._answers else partial(self._replay, 0)
+        return self._play if self._answers else self._replay_all
 
     def _play(self) -> None:
         """Replay the calls, pausing to run the callback of each alert that returns non-zero."""
         words, at = self._words, 0
-        while (at := self._replay(at)) < len(words):
+        while (at := _replay(words, at)) < len(words):
             self._answers[at](words.item(at + _RESULT))
             at += words.item(at + _LENGTH)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution import Activation, Brains, Genome
 from evolution.brains import think_all
-from evolution.kernels import Flags, Floats, FusedSteps, Ints, Step, Table, kernel
+from evolution.kernels import Flags, Floats, Ints, Step, Table, fused_from, kernel
 from evolution.networks import Networks
 from game.control.controller import Controller
 from game.worlds.arena.kits import RIFLE
@@ -70,7 +70,7 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.genomes = list(genomes)
         self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
         self._any_whirling = False
-        self._decide = FusedSteps(_deciding)
+        self._decide = fused_from(_deciding)
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 

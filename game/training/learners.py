@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -123,6 +124,7 @@ def with_sidestep(genome: Genome, rng: np.random.Generator) -> Genome:
     return nimble.with_genes([*genome.neuron_genes(), strafe], [*genome.link_genes(), *links])
 
 
+@lru_cache(maxsize=256)  # it is asked after every life, and making settings checks all their bounds
 def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
     """Return rtNEAT's settings for a squad in which the share `failing` fails.
 

@@ -209,8 +209,8 @@ def rates(life: Life, in_battle: bool = False) -> list[float]:
     was alive. Divided by the whole battle, every one of them would reward lasting long, and all the
     fallen would seem to have been hit equally often.
     """
-    ticks = max(life.ticks, 1)
-    standing = max(life.standing, 1) if in_battle else ticks
+    ticks = life.ticks or 1
+    standing = (life.standing or 1) if in_battle else ticks
     return [
         each.total(life) / (standing if each.while_standing else ticks) for each in REWARDS.values()
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import Alert, FusedSteps, fuse, kernel, table
+from evolution.kernels import Alert, fuse, fused_from, kernel, table
 
 
 class Spot(NamedTuple):
@@ -86,7 +86,7 @@ def test_fused_steps_follow_an_input_that_is_replaced_and_are_fused_only_then():
         made_for.append(values)
         return [partial(double, values)]
 
-    steps = FusedSteps(make)
+    steps = fused_from(make)
     for values in (old, old, new, new, new):
         steps(values)
     assert (old.item(), new.item(), len(made_for)) == (4, 8, 2)

@@ -60,7 +60,7 @@ class ArenaDrill(Drill):
         self._apply_rewards()
 
     def play(self) -> None:
-        super().play()
+        self.simulation.tick()
         if self.person and self.arena.falls:
             for fall in of_kind(self._events.read(), EventKind.FALL):
                 self.player_kills += fall.other == self.seat and fall.unit < self.seat

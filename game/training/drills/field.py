@@ -154,10 +154,10 @@ class DrillField(Simulation[ArenaWorld]):
 
     def restart(self, group: range) -> None:
         """Start a group on a new life, and with it any enemies and crates that are its own."""
-        world, first = self.world, self.world.units[group.start]
-        own = range(*first["foes"].item()) if world.grouping.own_enemies else ()
+        world, units = self.world, self.world.units
+        own = range(*units["foes"].item(group.start)) if world.grouping.own_enemies else ()
         if world.grouping.own_enemies:
-            world.renew_field(first.field)
+            world.renew_field(units["field"].item(group.start))
         for index in (*group, *own):
             self.respawn(index)
 

@@ -106,7 +106,8 @@ class GroupSchedule(LifeSchedule):
 
     def _lived_in_full(self, number: int) -> list[int]:
         """Return the slots in group `number` whose soldiers played the whole of its last life."""
-        return [n for n in self._groups[number] if self._world.lives[n].ticks >= self._life_ticks]
+        ages = self._world.lives["ticks"]
+        return [n for n in self._groups[number] if ages[n] >= self._life_ticks]
 
     def _restart(self, number: int) -> None:
         self._field.restart(self._groups[number])

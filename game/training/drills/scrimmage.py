@@ -24,8 +24,9 @@ class ScrimmageField(DrillField):
             self.respawn(self.world.split)
         world = self.world
         healths, hurt_at = world.units["health"].tolist(), world.units["hurt_at"].tolist()
+        foes = world.units["foes"].tolist()  # reading a column is far quicker than reading rows
         for number, group in enumerate(world.grouping.groups(world.split)):
-            sides = slice(group.start, group.stop), slice(*world.units[group.start]["foes"].item())
+            sides = slice(group.start, group.stop), slice(*foes[group.start])
             ours, theirs = (math.inf if any(healths[s]) else max(hurt_at[s]) for s in sides)
             if min(ours, theirs) < math.inf and number not in self.decided:
                 world.lives["won"][sides[0]] = ours > theirs
@@ -66,7 +67,7 @@ class ScrimmageField(DrillField):
 
     def _team_of(self, index: int) -> str:
         team = super()._team_of(index)
-        return self.opponents[int(self.world.units[index].field)] if team == SELF_PLAY else team
+        return self.opponents[self.world.units["field"].item(index)] if team == SELF_PLAY else team
 
     def _rank_at(self, place: int) -> int:
         return sum(each.team == self._enemy_units[place].team for each in self._enemy_units[:place])
@@ -98,7 +99,7 @@ class ScrimmageSchedule(GroupSchedule):
 
     def _lived_in_full(self, number: int) -> list[int]:
         age = self._world.tick - self._began[number]
-        return [n for n in self._groups[number] if self._world.lives[n].ticks >= age]
+        return [n for n in self._groups[number] if self._world.lives["ticks"][n] >= age]
 
 
 def field_kind(level: ArenaLevel) -> type[DrillField]:

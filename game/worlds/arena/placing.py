@@ -51,7 +51,7 @@ def draw_place(
 
 def _crowd_at(tables: ArenaTables, index: int) -> int:
     """Count the units on the field of unit `index` that start from the same post as it does."""
-    plan, friends = tables.plan, slice(*tables.units[index]["friends"].item())
+    plan, friends = tables.plan, slice(*tables.units["friends"].item(index))
     if not plan.grouping.own_enemies and index < plan.split:
         friends = slice(plan.split)
     return sum(each.post is plan.placements[index].post for each in plan.placements[friends])

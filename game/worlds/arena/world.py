@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from evolution.kernels import FusedSteps, Step, Table, table
+from evolution.kernels import Step, Table, fused_from, table
 from game.worlds import measures
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.kits import Loadout, outfit
@@ -46,14 +46,14 @@ class ArenaWorld(World):
         """How many units fell in the last step."""
         self.events = EventLog(256)
         self._rng = rng
-        self._look, self._act = FusedSteps(_looking), FusedSteps(_acting)
+        self._look, self._act = fused_from(_looking), fused_from(_acting)
         plan = ArenaPlan.of(level, sides, grouping or Grouping(max(len(sides[0]), 1)))
         self.loadouts = [placement.loadout for placement in plan.placements]
         """Each unit's present loadout. After `equip`, it can differ from the plan's."""
+        self.perception = SenseReader(plan.features, 0, ())
         self._use(ArenaTables.blank(plan, self.events))
         self._make_bodies()
         self._plant_flags()
-        self.request_senses((), 0)
         for index, loadout in enumerate(self.loadouts):
             self.equip(index, loadout)
             self.respawn(index)
@@ -63,11 +63,12 @@ class ArenaWorld(World):
 
     def request_senses(self, names: Collection[str], count: int) -> None:
         self.perception = SenseReader(self.features, count, names)
+        self._use(self.tables)
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses, whose shape is (units, `perception.channels`)."""
         self._look(self.tables, self.mechanics, self.perception)
-        return Observation(self.units, self.perception.values)
+        return self._seen
 
     def step(self, orders: Table) -> None:
         """Attack, move, and add the tick to the first side's `lives`."""
@@ -163,6 +164,7 @@ class ArenaWorld(World):
         self.split, self.grouping, self.radius = plan.split, plan.grouping, plan.rules.radius
         self.units, self.lives, self.flags = tables.units, tables.lives, tables.flags
         self.bolts, self.crates, self.floors = tables.bolts, tables.crates, tables.floors
+        self._seen = Observation(tables.units, self.perception.values)
         # Clearing a row of bytes is much quicker than assigning a record.
         self._life_bytes = tables.lives.view(np.uint8).reshape(len(tables.lives), -1)
 
