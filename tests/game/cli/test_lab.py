@@ -84,7 +84,7 @@ def test_the_campaign_study_counts_seeds(drillyard):
     assert result["puzzles"] == 0
 
 
-def test_seconds_alone_gives_the_two_drills_that_it_always_has(drillyard):
+def test_seconds_alone_trains_on_the_flag_and_enemy_drills(drillyard):
     result = drillyard("lab learning --seconds 5 --runs 1 --jobs 1 --json").json
     assert all(result[drill]["trained_elsewhere"] > 0 for drill in ("flag", "enemy"))
     assert result["runs"] == 2

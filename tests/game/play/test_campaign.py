@@ -18,7 +18,7 @@ from game.training.team import mix
 from tests.helpers import python, shipped
 
 ALL = set(Star)
-RELEASED = (
+KEYS_IN_SAVED_PROGRESS = (
     "lesson flag wall maze marksmanship turrets two-skills fight flight hold army marksmen "
     "challenger"
 )
@@ -33,7 +33,7 @@ def ticking(session, seconds):
 def test_the_missions_are_in_chapters_that_each_end_with_a_boss():
     missions = campaign.missions()
     assert len({mission.key for mission in missions}) == len(missions) >= 15
-    assert {mission.key for mission in missions} >= set(RELEASED.split())
+    assert {mission.key for mission in missions} >= set(KEYS_IN_SAVED_PROGRESS.split())
     last_of_each = {mission.chapter: mission for mission in missions}
     assert [mission for mission in missions if mission.spec.boss] == list(last_of_each.values())
     for mission in missions:

@@ -134,7 +134,7 @@ def test_breeding_is_bolder_the_more_of_the_squad_fails():
     assert bold.mutation.weight_step > calm.mutation.weight_step
 
 
-def test_a_released_team_trains_on_by_either_learner(rng):
+def test_a_squad_from_the_papers_set_up_trains_on_by_either_learner(rng):
     for settings in (PAPER, MIRRORED):
         team = replace(shipped("marksmen"), settings=settings)
         assert (

@@ -49,7 +49,7 @@ def test_a_record_counts_what_the_soldier_did():
     assert {each.lives for each in drill.squad.roster.profiles} == {1}
 
 
-def test_dossiers_are_saved_and_follow_their_soldiers_into_armies_and_milestones(rng, tmp_path):
+def test_profiles_are_saved_and_follow_their_soldiers_into_armies_and_milestones(rng, tmp_path):
     session = TrainingSession(run_for(new_drill("flag"), 40))
     session.rename(best := session.squad.best(), "Żółw <b>")
     session.set_milestone()

@@ -19,7 +19,7 @@ from tests.helpers import flag_team
 
 
 class Idlers:
-    """Helpers that do nothing until told to."""
+    """Stand-in workers that run no job until `catch_up` is called."""
 
     def __init__(self):
         self.taken = []
@@ -52,11 +52,11 @@ def outcome(session, between=lambda: None):
     return [genome.link_genes() for genome in squad.genomes], session.scores.score.lives
 
 
-def test_a_seed_gives_one_run_with_helpers_without_them_and_if_they_die():
+def test_a_seed_gives_one_run_with_workers_without_them_and_if_they_die():
     alone, others = outcome(rehearsing()), set(psutil.Process().children())
-    with WorkerPool(2).at_work() as helpers:
-        helpers.start()
-        while not helpers.ready:
+    with WorkerPool(2).at_work() as workers:
+        workers.start()
+        while not workers.ready:
             time.sleep(0.05)
         worker = ScheduledJob(os.getpid).result()
         assert worker in {each.pid for each in set(psutil.Process().children()) - others}
@@ -84,7 +84,7 @@ def outcome_alone():
         return outcome(rehearsing())
 
 
-def test_an_errand_that_nobody_wants_any_more_is_called_off():
+def test_a_scheduled_job_that_nobody_wants_any_more_is_cancelled():
     with scheduled_jobs.run_by(idlers := Idlers()):
         kept, _ = ScheduledJob(int), ScheduledJob(int)
         del _
@@ -92,7 +92,7 @@ def test_an_errand_that_nobody_wants_any_more_is_called_off():
     assert kept.away
 
 
-def test_an_errand_fails_where_its_result_is_taken():
+def test_a_scheduled_job_fails_where_its_result_is_taken():
     job = ScheduledJob(int, "many")
     with pytest.raises(ValueError, match="many"):
         job.result()

@@ -5,7 +5,7 @@ from tests.game.ui.player import Player
 
 @pytest.fixture
 def player(monkeypatch):
-    # `Player.wait` updates 120 times a second, and here no helper takes the squad's tests.
+    # `Player.wait` updates 120 times a second, and here no worker runs the squad's tests.
     monkeypatch.setattr("game.ui.screens.drill.commands._TESTING_MEANWHILE", 1)
     player = Player()
     yield player

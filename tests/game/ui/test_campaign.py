@@ -135,7 +135,7 @@ def test_a_built_in_team_is_turned_away_with_the_reason(player):
     assert "trained from recruits" in player.top.text
 
 
-def test_the_released_campaigns_squad_is_offered_as_veterans(player):
+def test_a_campaign_squad_saved_as_squad_json_is_offered_as_veterans(player):
     save_team(
         own("skirmishers", name="Old hands"), campaign.progress_path().with_name("squad.json")
     )

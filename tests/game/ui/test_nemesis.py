@@ -44,8 +44,8 @@ def test_a_wave_is_studied_remembered_saved_as_a_team_and_forgotten(player, home
 
 
 def test_a_pause_that_is_come_back_to_gives_no_figure_that_it_has_not_measured(player):
-    released = nemeses.load_nemesis(FIXTURES / "nemesis-format-1.json")
-    nemeses.save_nemesis(replace(released, owed=0, survived=1))
+    stored = nemeses.load_nemesis(FIXTURES / "nemesis-format-1.json")
+    nemeses.save_nemesis(replace(stored, owed=0, survived=1))
     player.click("Nemesis")
     player.finish_loading()
     assert "your stand-in –" in player.words()

@@ -49,7 +49,7 @@ def test_the_menu_comes_first_and_each_door_waits_only_for_what_it_needs(compile
     player.app.close()
 
 
-def test_a_part_that_is_not_in_the_cache_is_left_to_the_helpers(monkeypatch):
+def test_a_part_that_is_not_in_the_cache_is_left_to_the_workers(monkeypatch):
     class Compilers:
         def start(self, more):
             calls.append("started")
