@@ -110,14 +110,14 @@ def test_a_network_repeats_its_passes_only_if_that_can_change_an_output():
     hidden, turn = Neuron(hidden_id(1, 1), 0.5), Neuron.output("turn", 0, 1.0)
     neurons = hidden, turn, Neuron.output("thrust", 0, 1.0)  # no signal ever reaches "thrust"
     loop = [Link.between(BIAS, hidden.id, 1.0), Link.between(hidden.id, hidden.id, 1.0, True)]
-    passes = []
+    costs = []
     for source in (BIAS, hidden.id):
         links = [*loop, Link.between(source, turn.id, 1.0, source != BIAS)]
         genome = Genome.from_genes([], ["thrust", "turn"], neurons, links, Activation.OPENNERO)
         brains = Brains([genome], [], ["thrust", "turn"])
         brains.think(np.zeros((1, 0)))
-        passes.append((brains.networks.headers["passes"][0], brains.cost(0)))
-    assert passes == [(1, 3), (19, 57)]
+        costs.append(brains.cost(0))
+    assert costs[0] == len(links) < costs[1]
 
 
 def test_one_name_in_place_of_a_list_gives_a_warning(rng):

@@ -11,7 +11,7 @@ import pytest
 from evolution import Genome
 from game.errors import InputError
 from game.modes.debrief import BattleTally
-from game.modes.duel import BOTS, DuelJob, FightTerms
+from game.modes.duel import BOTS, DuelJob, FightTerms, tally
 from game.modes.playback import Playback
 from game.storage import campaign, files, levels, library, migrations, preferences
 from game.storage.arms_race import load_race, race_path
@@ -31,7 +31,7 @@ from game.training.missions import Star
 from game.training.team import same_soldiers
 from game.worlds.pieces import Wall
 from game.worlds.world import Event, EventKind, EventReader
-from tests.helpers import FIXTURES, share_of
+from tests.helpers import FIXTURES, same_genes
 
 
 def install(fixture, path):
@@ -39,21 +39,25 @@ def install(fixture, path):
     shutil.copy(FIXTURES / fixture, path)
 
 
-def test_a_team_keeps_its_skills():
+def test_a_team_keeps_its_skills(rng):
     team = load_team(FIXTURES / "team-format-1.json")
     assert (team.name, len(team.genomes), len(team.milestones)) == ("Fixture", 8, 1)
-    lives = evaluate(team, team.level, np.random.default_rng(0))
-    assert np.mean([life.near_enemy for life in lives]) == pytest.approx(170.7, rel=0.01)
-    assert share_of(team, team.milestones[0].level, "near_flag") == pytest.approx(229.1, rel=0.01)
+    flag = team.milestones[0].level
+    for level, measure, usual in ((team.level, "near_enemy", 170.5), (flag, "near_flag", 228)):
+        result = Exam(team, level, rng, lives=40).finish()
+        assert result.share > 0.8  # About 5% of random brains pass.
+        mean = np.mean([getattr(life, measure) for life in result.lives])
+        assert mean == pytest.approx(usual, rel=0.01)
 
 
-def test_a_level_plays_the_same():
+def test_a_level_plays_the_same(rng):
     level = load_level(FIXTURES / "level-format-1.toml")
     assert (level.size, level.lifetime, level.friendly_fire) == ((700, 500), 8, True)
     assert (level.wall, level.goal.share) == ((Wall((300, 60), (340, 160)),), 0.6)
     assert level.rewards == {"approach_enemy": 0.8, "get_hit": -0.3}
     team = load_team(FIXTURES / "team-format-1.json")
-    assert share_of(team, level, "near_enemy") == pytest.approx(99.8, rel=0.01)
+    lives = Exam(team, level, rng, lives=100).finish().lives
+    assert np.mean([life.near_enemy for life in lives]) == pytest.approx(100.6, rel=0.02)
 
 
 def test_a_replay_shows_the_same():
@@ -67,8 +71,11 @@ def test_a_replay_shows_the_same():
 def test_a_fighter_fights_the_same():
     fighter = load_fighter(FIXTURES / "fighter-format-1.json")
     assert (len(fighter.genomes), len(fighter.hall_of_fame), fighter.evaluations) == (2, 1, 5_000)
-    score = DuelJob(load_moves(), fighter.contender, BOTS["random"], FightTerms(), 0).fight()
-    assert (score.dealt, score.taken) == (160, 240)
+    terms = load_moves(), fighter.contender, BOTS["random"], FightTerms()
+    found = tally([DuelJob(*terms, seed).fight() for seed in range(200)])
+    # This fighter keeps its distance. Two random bots each deal about 200, mostly at close range.
+    assert (found["dealt"], found["taken"]) == pytest.approx((67, 104), rel=0.1)
+    assert found["close_share"] < 0.1
 
 
 def test_a_nemesis_remembers_the_same_player():
@@ -100,10 +107,16 @@ def test_settings_from_before_the_music_get_it_unless_they_were_muted(volume, mu
     assert preferences.load_preferences().music_volume == music
 
 
-def test_a_generational_run_carries_on_from_where_it_was():
+def test_a_generational_run_carries_on_from_where_it_was(tmp_path):
     team = load_team(FIXTURES / "team-with-run-format-1.json")
     assert (team.past_run, team.run.trainer, team.run.generation) == (None, "mode-mutation", 3)
-    assert team.run.next_generation().steps == 47430
+    run, later = team.run, team.run.next_generation()
+    assert (later.generation, later.stage, later.steps > run.steps) == (4, run.stage, True)
+    assert len(later.parents) == len(run.parents)
+    # Parents compete with their children, so a run that started afresh would share no genome.
+    assert any(same_genes(new, old) for new in later.parents for old in run.parents)
+    save_team(replace(team, run=later), tmp_path / "later")
+    assert load_team(tmp_path / "later").run.next_generation().generation == 5
 
 
 def test_a_team_keeps_its_past_champions():

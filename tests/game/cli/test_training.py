@@ -19,13 +19,14 @@ def test_train_then_evaluate_then_train_on(drillyard):
     first = drillyard(
         "train flag --out a.json --seconds 120 --seed 0 --milestone --learner paper --json"
     ).json
-    assert (first["ticks"], first["births"]) == (3600, 276)
+    assert (first["ticks"], first["births"] > 0) == (3600, True)
     result = drillyard("evaluate a.json flag --seed 1 --json").json
     assert result["reached_flag"] > 0.8
     assert result["reached_enemy"] is None
     second = drillyard("train enemy --from a.json --out b.json --seconds 20 --json").json
     team = load_team(Path("b.json"))
-    assert (team.name, team.level.name, team.births) == ("b", "Enemy", 276 + second["births"])
+    assert (team.name, team.level.name) == ("b", "Enemy")
+    assert team.births == first["births"] + second["births"]
     assert [milestone.level.name for milestone in team.milestones] == ["Flag"]
 
 

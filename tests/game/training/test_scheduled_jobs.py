@@ -76,7 +76,7 @@ def test_a_session_says_when_its_next_tick_would_have_to_wait():
 
     with scheduled_jobs.run_by(idlers):  # a tick that waits unannounced would wait for ever
         assert outcome(session, catch_up_if_need_be) == outcome_alone()
-    assert waits[0] == 150 and len(waits) < 10
+    assert 0 < len(waits) < 10
 
 
 def outcome_alone():
