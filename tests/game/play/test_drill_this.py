@@ -68,16 +68,22 @@ def test_the_turning_point_is_before_the_losers_fell_behind(rng):
 
 
 def test_drilling_a_moment_makes_them_better_at_it(rng):
-    battle, moment = lost_battle(rng, "parade")
-    moment.seek(turning_point(moment.recording, 0))
-    drill = practising(battle, moment, 0, rng).drill
+    """Over five lost battles, the squad gains on itself by far more than a test's own noise."""
 
-    def hits():
-        return sum(life.hits for life in Exam(drill.team(), drill.level, rng, 4).finish().lives)
+    def leads(drill):
+        """Return the hits dealt less the hits taken in a mean life, for each of four rounds."""
+        lives = Exam(drill.team(), drill.level, rng, lives=4).finish().lives
+        return np.reshape([life.hits - life.wounds for life in lives], (4, -1)).mean(axis=1)
 
-    before = hits()
-    run_for(drill, 300)
-    assert hits() > 1.1 * before
+    gains = []
+    for _ in range(5):
+        battle, moment = lost_battle(rng, "parade")
+        moment.seek(turning_point(moment.recording, 0))
+        drill = practising(battle, moment, 0, rng).drill
+        undrilled = leads(drill)
+        gains.append(leads(run_for(drill, 240)) - undrilled)
+    standard_error = np.sqrt(np.var(gains, axis=1, ddof=1).mean() / np.size(gains))
+    assert np.mean(gains) > 3 * standard_error, gains
 
 
 def test_a_battle_under_the_2011_rules_can_be_drilled_too(rng):

@@ -17,7 +17,7 @@ from game.worlds.arena.detours import walk_to_flag
 from game.worlds.arena.shuffling import shuffled
 from game.worlds.pieces import Spawn, Wall
 from game.worlds.world import EventKind, EventReader, of_kind
-from tests.helpers import enemy, level_with, new_drill, run_for, share_of, shipped
+from tests.helpers import enemy, level_with, new_drill, run_for, shipped
 
 
 def share(team, level, **options):
@@ -104,19 +104,49 @@ def test_a_sense_that_a_level_takes_away_reads_nothing():
     assert senses_of(new_drill(load_level("maze").changed(without=("flag",)))) == {"wall"}
 
 
-def test_a_gun_fires_by_itself_until_a_slider_is_about_firing():
-    drill = run_for(new_drill("range"), 60)
-    hits = share_of(drill.team(), "range", "hits")
-    assert 2 * hits > share_of(drill.team(), "range", "shots") >= hits > 3
-    drill.edit(drill.level.changed(rewards={"fire_rapidly": 1}))
-    assert share_of(drill.team(), "range", "hits") == pytest.approx(hits, rel=0.25)
-    assert share_of(run_for(drill, 120).team(), "range", "shots") > 15
+@pytest.mark.parametrize("seed", range(2))
+def test_a_gun_fires_by_itself_until_a_slider_is_about_firing(seed):
+    level = load_level("range")
+    empty = level.changed(enemy=())
+    drill, control = (run_for(new_drill(level, seed), 60) for _ in range(2))
+
+    def lives(drill, level):
+        team = replace(drill.team(), genomes=tuple(drill.squad.genomes))  # in an unchanging order
+        return Exam(team, level, np.random.default_rng(seed), lives=2).finish().lives
+
+    def shots(drill, level):
+        return np.mean([life.shots for life in lives(drill, level)])
+
+    # No brain has a trigger, and yet the guns fire, but only when there is a target.
+    assert not any("fire" in genome.actions for genome in drill.squad.genomes)
+    assert shots(drill, level) > shots(drill, empty) == 0
+    # The slider gives every brain a trigger, which at first changes nothing in any life.
+    drill.edit(level.changed(rewards={"fire_rapidly": 1}))
+    assert all("fire" in genome.actions for genome in drill.squad.genomes)
+    assert lives(drill, level) == lives(control, level)
+    # Then the squad learns to fire without a target, which the control never does.
+    for each in (drill, control):
+        run_for(each, 120)
+    assert shots(drill, empty) > shots(control, level) / 2 > shots(control, empty) == 0
 
 
 def test_the_mirrored_learner_outshoots_the_papers_with_far_fewer_links():
-    new, old = (run_for(new_drill("range", learner=each), 120).team() for each in (MIRRORED, PAPER))
-    assert share_of(new, "range", "hits") > 1.3 * share_of(old, "range", "hits")
-    assert len(new.genomes[0].links) < len(old.genomes[0].links) / 2
+    """Each learner trains six squads, and every squad is tested alike, in groups of five."""
+    level, seeds = load_level("range"), range(6)
+
+    def hits_and_links(learner, seed):
+        team = run_for(new_drill(level, seed, learner), 120).team()
+        lives = Exam(team, level, np.random.default_rng(seed), lives=2, size=5).finish().lives
+        links = [len(genome.links) for genome in team.genomes]
+        return np.mean([life.hits for life in lives]), np.mean(links)
+
+    (hits, links), (papers_hits, papers_links) = (
+        np.transpose([hits_and_links(learner, seed) for seed in seeds])
+        for learner in (MIRRORED, PAPER)
+    )
+    # This is a Mann-Whitney test. Equal learners would win 33 of the 36 pairings with p < 0.01.
+    assert np.greater.outer(hits, papers_hits).sum() >= 33, (hits, papers_hits)
+    assert links.max() < papers_links.min() / 2
 
 
 def test_a_squad_of_clones_that_press_on_a_wall_finds_a_way_out(rng):
