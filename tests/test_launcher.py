@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 import run_game
-from tests.helpers import ROOT, python
+from game.storage.teams import save_team
+from tests.helpers import ROOT, own, python
 
 PYPROJECT = """
 [project]
@@ -173,19 +174,28 @@ def test_it_checks_versions(monkeypatch, version, expected):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.acceptance), "git"])
 def test_an_installed_copy_runs_from_any_folder(tmp_path, source):
     venv.create(tmp_path / "venv", with_pip=True)
     pip, drillyard = (tmp_path / "venv" / BIN / name for name in ("pip", "drillyard"))
     target = f"git+{ROOT.as_uri()}"
     if source == "wheel":
-        subprocess.run([pip, "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
+        subprocess.run([pip, "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True)
         [target] = Path(tmp_path).glob("*.whl")
-    subprocess.run([pip, "install", target], check=True)
+    subprocess.run([pip, "install", "-q", target], check=True)
     command = [drillyard, "train", "flag", "--out", "t.json", "--seconds", "11", "--json"]
     assert json.loads(subprocess.check_output(command, cwd=tmp_path))["ticks"] == 330
-    window = "from game.ui.benchmark import at_menu; at_menu()"
+    window = "from game.ui.app import App; app = App(0, (1024, 640)); app.frame(0.1); app.close()"
     subprocess.run([pip.with_name("python"), "-c", window], cwd=tmp_path, check=True)
+
+    # The tournament's report needs the templates in assets/templates.
+    (entries := tmp_path / "entries").mkdir()
+    for name in ("Owls", "Foxes"):
+        save_team(own("rifles", name=name), entries / f"{name}.json")
+    command = [drillyard, "tournament", entries, "--size", "3", "--jobs", "1", "--out", "final"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    report = (tmp_path / "final" / "report.html").read_text(encoding="utf-8")
+    assert "Owls" in report and "Foxes" in report
 
 
 def test_a_study_can_need_an_extra_of_its_own():

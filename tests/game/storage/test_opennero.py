@@ -171,6 +171,7 @@ def test_the_challenger_beats_the_2011_winner_in_both_colours(rng):
 
 @needs_real_teams
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
     ours, level, wins = (
         shipped("challenger-2011").line_up(50),
@@ -187,6 +188,7 @@ def test_the_challenger_wins_four_games_in_five_against_the_real_entries(rng):
 
 @needs_real_teams
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_a_replay_of_the_2011_tournament_picks_the_real_winners():
     entries = real_entries()
     number = {name: index for index, name in enumerate(entries)}
