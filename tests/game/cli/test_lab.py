@@ -1,11 +1,14 @@
+import csv
 import importlib.util
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from game.cli.console import show
 from game.lab import benchmarks
 from game.lab.baseline import BaselineDrill
+from game.storage.levels import built_in_level
 
 STUDY = "lab poles --algorithm nneat --population 50 --until-solved --runs 2 --json"
 
@@ -58,11 +61,32 @@ def test_the_milestone_study_compares_each_setting_with_none(drillyard):
 
 
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_rehearsal_keeps_five_skills_that_recruits_lack(drillyard):
-    medians = drillyard("lab rehearsal --json").json["rehearsal"]
-    assert max(medians["untrained"].values()) < 0.4
+    """Ten squads rehearse, and ten control squads have the same milestones but do not."""
+    medians = drillyard("lab rehearsal --out o --json").json["rehearsal"]
+    with Path("o/runs.csv").open(newline="", encoding="utf-8") as file:
+        runs = list(csv.DictReader(file))
+    skills = list(medians["after_five"])  # in the order in which they were learned
+    learned = {"after_two": skills[:2], "after_four": skills[:4], "after_five": skills}
+
+    def worst_share(run):
+        """Return the lowest share that the squad ever had on a skill that it had learned."""
+        return min(float(run[f"{when}_{skill}"]) for when in learned for skill in learned[when])
+
+    rehearsed, control = (
+        [worst_share(run) for run in runs if run["condition"] == condition]
+        for condition in ("rehearsal", "milestones-only")
+    )
+    print(f"median shares {medians}\nworst shares {rehearsed}\nwithout rehearsal {control}")
+    for skill in skills:
+        recruits, veterans = medians["untrained"][skill], medians["after_five"][skill]
+        assert recruits < built_in_level(skill).goal.share <= veterans, skill
+        assert recruits < veterans / 2, skill  # Most of those who pass owe it to their training.
     assert min(medians["after_two"][skill] for skill in ("flag", "enemy")) >= 0.9
     assert min(medians["after_five"].values()) >= 0.85
+    # This is a Mann-Whitney test. Equal methods would win 81 of the 100 pairings with p < 0.01.
+    assert np.greater.outer(rehearsed, control).sum() >= 81
 
 
 def test_poles_reports_successes_and_writes_the_papers_tables(drillyard):
