@@ -29,7 +29,24 @@ def play(
     until: Star = Star.GOAL,
     battles: int = 1,
 ) -> MissionSession:
-    """Follow the steps with recruits, through a session as the window does, or `until` a star."""
+    """Follow the steps as `train` does. In a battle mission, then fight so many `battles`."""
+    session, army = train(mission, steps, rng, until)
+    for _ in range(battles if mission.opponent else 0):
+        session.engage(army, rng).finish()
+    return session
+
+
+def train(
+    mission: Mission,
+    steps: Sequence[SolutionStep],
+    rng: np.random.Generator,
+    until: Star = Star.GOAL,
+) -> tuple[MissionSession, Team]:
+    """Follow the steps with recruits, through a session as the window does.
+
+    Training stops early once the star `until` is earned. Return the last session, and the army
+    that the steps would take to a battle.
+    """
     session, squads = MissionSession(mission, None, rng), list[Team]()
     session.credit([Star.GOAL] * (until == Star.TWIST))
     drills = {level.name.lower(): level for level in mission.also}
@@ -50,15 +67,13 @@ def play(
         for _ in range(step.seconds * TICKS_PER_SECOND):
             tick()
             if until in session.attempt.stars:
-                return session
+                return session, session.drill.team()
         if step.milestone:
             session.set_milestone()
     army = session.drill.team()
     if counts := steps[-1].army:
         army = mix("Army", list(zip([*squads, army], counts, strict=True)))
-    for _ in range(battles if mission.opponent else 0):
-        session.engage(army, rng).finish()
-    return session
+    return session, army
 
 
 def obvious_way(mission: Mission) -> list[SolutionStep]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from game.errors import InputError
-from game.lab.missions import CampaignStudy, obvious_way, play
+from game.lab.missions import obvious_way, play, train
 from game.play.campaign import MissionSession, lock_on, next_mission
 from game.storage import campaign, library
 from game.storage.campaign import mission_named
@@ -143,8 +143,32 @@ def test_the_whole_campaign_is_played_with_no_interface_loaded():
     assert rows == [[mission.key, "True"] for mission in campaign.missions()]
 
 
+def solves(mission, seed):
+    """Return whether recruits who follow the stored solution win the mission within par.
+
+    A lost battle can be fought again, so one battle says little. An army passes if it wins at least
+    four battles in twelve, which means that a player can expect to win within three tries.
+    """
+    rng = np.random.default_rng(seed)
+    session, army = train(mission, mission.spec.goal.solution, rng)
+    if not mission.opponent:
+        mark, seconds = session.attempt.marks.get(Star.GOAL), session.squad.ticks // 30
+        print(f"{mission.key}, seed {seed}: {mark.text if mark else 'no test'} after {seconds} s")
+        return Star.PAR in session.attempt.stars
+    wins = 0
+    for _ in range(12):
+        session.engage(army, rng).finish()
+        wins += session.attempt.marks[Star.GOAL].met
+    print(f"{mission.key}, seed {seed}: won {wins} of 12 battles")
+    return wins >= 4 and Star.PAR in session.attempt.stars
+
+
 @pytest.mark.slow
+@pytest.mark.acceptance
 @pytest.mark.parametrize("key", [mission.key for mission in campaign.missions()])
-def test_each_solution_wins_within_par_on_most_seeds(key):
-    runs = [CampaignStudy((key,)).run(key, seed) for seed in range(100, 103)]
-    assert sum(run["par"] for run in runs) >= 2
+def test_each_solution_wins_within_par_with_at_least_three_squads_in_six(key):
+    """Six squads are tried at most, and the test stops as soon as its verdict is certain."""
+    mission, verdicts = mission_named(key), []
+    while verdicts.count(True) < 3 and verdicts.count(False) < 4:
+        verdicts.append(solves(mission, seed=100 + len(verdicts)))
+    assert verdicts.count(True) == 3
