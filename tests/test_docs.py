@@ -1,7 +1,6 @@
 """The manual's examples are run, and its tables are held to the code."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -71,9 +70,7 @@ def test_one_definition_each_adds_a_sense_a_reward_and_an_algorithm(monkeypatch,
 
 def test_one_definition_each_adds_a_weapon_and_a_controller(monkeypatch, rng):
     _, _, weapon, controller, *_ = examples("extending", "python")
-    monkeypatch.setitem(
-        RULE_SETS, *eval(f"{{{weapon}}}", {"replace": replace, **vars(rules)}).popitem()
-    )
+    monkeypatch.setitem(RULE_SETS, *eval(f"{{{weapon}}}", vars(rules)).popitem())
     exec(controller, names := {**vars(scripts)})
     spawns = Spawn((100.0, 100.0)), Spawn((550.0, 100.0))
 
@@ -133,4 +130,4 @@ def test_every_link_leads_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
-            assert anchor in [each.lower().replace(" ", "-") for each in headings]
+            assert anchor in [each.lower().replace(" ", "-").replace("'", "") for each in headings]
