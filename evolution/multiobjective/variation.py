@@ -149,7 +149,8 @@ def _mate(
                 link.weight = (weight + other[j].weight) / 2
             elif draws[i, 1] < 0.5:
                 link.weight = other[j].weight
-            link.enabled |= other[j].enabled and draws[i, 2] < enable_share
+            if not (enabled and other[j].enabled):
+                link.enabled = draws[i, 2] < enable_share
             changed |= link.weight != weight or link.enabled != enabled
     return changed
 

@@ -125,3 +125,23 @@ def test_genomes_with_other_activations_do_not_mate(rng):
     ours, theirs = grown(rng, 0), grown(rng, 0, activation=Activation.STEEP)
     still = NeatSettings(crossover=1, weight_range=0, add_link=0, add_neuron=0)
     assert same_genes(child_of(ours, theirs, rng, still), ours)
+
+
+@pytest.mark.parametrize(
+    ("better", "worse", "share"),
+    [(True, True, 1.0), (True, False, 0.1), (False, True, 0.1), (False, False, 0.1)],
+)
+def test_a_link_that_either_parent_has_disabled_is_enabled_one_time_in_ten(
+    better, worse, share, rng
+):
+    founder = Genome.dense(["a"], ["y"], rng)
+    parents = [
+        founder.with_genes(
+            founder.neuron_genes(),
+            [link._replace(enabled=on, weight=weight) for link in founder.link_genes()],
+        )
+        for on, weight in ((better, 1.0), (worse, 2.0))
+    ]
+    settings = NeatSettings(crossover=1, mutation=0, add_link=0, add_neuron=0)
+    children = [child_of(*parents, rng, settings) for _ in range(1_000)]
+    assert np.mean([child.links["enabled"] for child in children]) == pytest.approx(share, abs=0.03)
