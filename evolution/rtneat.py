@@ -105,7 +105,7 @@ class RtNeat:
         self.fitness: Floats = np.full(len(self.genomes), np.nan)
 
     def interval(self, minimum_age: float) -> float:
-        """Return the number of ticks to wait between births, by the paper's law of eligibility.
+        """Return the ticks to wait between births, by the NERO paper's law of eligibility.
 
         `minimum_age` is the number of ticks that a genome must live before it is judged. At this
         birth rate, `young_share` of the population is younger than that.

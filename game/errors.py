@@ -9,20 +9,20 @@ class InputError(Exception):
     """Bad input, or a file that cannot be written. The message is complete and fit to show."""
 
 
-def unknown(what: str, name: str, known: Collection[str]) -> str:
-    """Return a message that `name` is not a known `what`, such as "kit".
+def unknown(noun: str, name: str, known: Collection[str]) -> str:
+    """Return a message that `name` is not a known `noun`, such as "kit".
 
     It suggests the closest of the `known` names, or lists them all if none is close.
     """
     close = difflib.get_close_matches(name[:100], list(known), n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
-    return f"unknown {what} {name[:100]!r}; {hint}"
+    return f"unknown {noun} {name[:100]!r}; {hint}"
 
 
-def check_choice(what: str, name: str, known: Collection[str]) -> None:
+def check_choice(noun: str, name: str, known: Collection[str]) -> None:
     """Raise `ValueError` unless `name` is among the `known`."""
     if name not in known:
-        raise ValueError(unknown(what, name, known))
+        raise ValueError(unknown(noun, name, known))
 
 
 def printable(text: str) -> str:

@@ -32,14 +32,14 @@ class _Relay(logging.Handler):
 
 @contextlib.contextmanager
 def to_terminal(say: Callable[[str], object]) -> Iterator[None]:
-    """Pass the block's warnings to `say`, and lower levels too if `DRILLYARD_LOG` asks for them."""
+    """Pass the `with` block's warnings to `say`. `DRILLYARD_LOG` can ask for lower levels too."""
     with _handled_by(_Relay(say), _asked_level("warning")):
         yield
 
 
 @contextlib.contextmanager
 def to_file(path: Path) -> Iterator[Path | None]:
-    """Append the block's log to a file. Yields the path, or None if it cannot be written."""
+    """Append the `with` block's log to a file. Yields the path, or None if it cannot be written."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(

@@ -36,9 +36,9 @@ def handling(handler: Callable[[int], object]) -> Iterator[None]:
 
 @contextlib.contextmanager
 def held_back() -> Iterator[None]:
-    """Delay the `STOP_SIGNALS` until the block ends. This does nothing on Windows.
+    """Delay the `STOP_SIGNALS` until the `with` block ends. This does nothing on Windows.
 
-    A process that is started in the block never receives them.
+    A process that is started in the `with` block never receives them.
     """
     if sys.platform == "win32":
         yield

@@ -25,7 +25,7 @@ from evolution.kernels.tables import Ints
 Step = Callable[[], object]
 
 # A recorded call starts with a header of five words: the call's length in words, the address of its
-# thunk, the address of its kernel, whether it is an `Alert`, and its result. Its arguments follow.
+# thunk, the address of its kernel, whether it has a callback, and its result. Its arguments follow.
 _LENGTH, _THUNK, _CODE, _ALERTS, _RESULT, _HEADER = range(6)
 _SUCCESS_CODES = RETCODE_OK.constant, RETCODE_NONE.constant
 
@@ -47,7 +47,7 @@ class HeldCall(partial[Any]):
 
 
 @dataclass(frozen=True)
-class Alert:
+class StepWithCallback:
     """A step that runs `call`, and returns to Python for `answer` only if the result is not 0."""
 
     call: Callable[[], int]
@@ -61,9 +61,9 @@ class Alert:
 def fuse(steps: Iterable[Step]) -> Step:
     """Return one step that runs `steps` in order.
 
-    Consecutive steps that are each a `partial` of a kernel, or an `Alert` of one, run without
-    returning to Python. Their arguments are fixed for good, so a number that changes must be passed
-    in an array.
+    Consecutive steps that are each a `partial` of a kernel, or a `StepWithCallback` of one, run
+    without returning to Python. Their arguments are fixed for good, so a number that changes must
+    be passed in an array.
     """
     parts: list[Step] = []
     for compiled, group in itertools.groupby(steps, _is_compiled):
@@ -92,7 +92,7 @@ def fused_from(make: Callable[..., Iterable[Step]]) -> Callable[..., None]:
 
 
 def _call_of(step: Step) -> Any:
-    return step.call if isinstance(step, Alert) else step
+    return step.call if isinstance(step, StepWithCallback) else step
 
 
 def _is_compiled(step: Step) -> bool:
@@ -112,7 +112,7 @@ class _Tape:
         words: list[int] = []
         self._answers = {}  # each alert's callback, by the index of its call's first word
         for step in steps:
-            call, alerts = _call_of(step), isinstance(step, Alert)
+            call, alerts = _call_of(step), isinstance(step, StepWithCallback)
             if alerts:
                 self._answers[len(words)] = step.answer
             entry, arguments = _entry_of(call.func, call.args), list(_words_of(call.args))
@@ -230,10 +230,10 @@ def _thunk_for(kinds: tuple[Any, ...]) -> Any:
 
 
 def _typed_call(_context: Any, address: Any, arguments: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
-        passed = [builder.extract_value(given[1], n) for n in range(len(arguments))]
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        passed = [builder.extract_value(values[1], n) for n in range(len(arguments))]
         prototype = ir.FunctionType(ir.IntType(32), [each.type for each in passed])
-        return builder.call(builder.inttoptr(given[0], prototype.as_pointer()), passed)
+        return builder.call(builder.inttoptr(values[0], prototype.as_pointer()), passed)
 
     return numba.types.int32(address, arguments), generate
 

@@ -26,10 +26,11 @@ _PAPER_MUTATION = MutationSettings(
 
 @dataclass(frozen=True, kw_only=True)
 class Nsga2Settings:
-    """The settings of `GoalNsga2`. The defaults are the paper's, for networks with one mode.
+    """The settings of `GoalNsga2`.
 
-    A mode is one full set of output neurons. Each change to a child has its own independent chance,
-    including those in `mutation`, so one child may get several.
+    The defaults are the Fight or Flight paper's, for networks with one mode. A mode is one full set
+    of output neurons. Each change to a child has its own independent chance, including those in
+    `mutation`, so one child may get several.
 
     - `mutation`: the chances and sizes of the changes to weights, links and neurons.
     - `merge`: the chance of merging two hidden neurons.

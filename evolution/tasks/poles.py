@@ -47,7 +47,7 @@ class Episode(NamedTuple):
 
 
 def founder(rng: np.random.Generator, velocities: bool = True) -> Genome:
-    """Return the paper's starting network: every sense linked to the output, and no bias.
+    """Return the nNEAT paper's starting network: every sense linked to the output, and no bias.
 
     Without `velocities`, the network senses only the cart's position and the poles' angles.
     """

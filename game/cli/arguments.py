@@ -88,29 +88,29 @@ def require_extra(extra: str, module: str) -> None:
         )
 
 
-def choices(what: str, names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+def choices(noun: str, names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
     """Return the `names` given to the option `--<what>`, in lower case and without repeats.
 
     Raises `InputError` if a name is not among the `known`.
     """
     chosen = tuple(dict.fromkeys(name.lower() for name in names))
-    with reading(f"--{what}"):
+    with reading(f"--{noun}"):
         for name in chosen:
-            check_choice(what, name, known)
+            check_choice(noun, name, known)
     return chosen
 
 
 def with_level_options(
-    level: Level, shuffle: bool | None, without: Sequence[str], given: Sequence[str] = ()
+    level: Level, shuffle: bool | None, without: Sequence[str], added_senses: Sequence[str] = ()
 ) -> Level:
-    """Return `level` as changed by `--shuffle`, `--without` and `--with` (which is `given`)."""
+    """Return a copy of `level` with the options `--shuffle`, `--without` and `--with` applied."""
     if isinstance(level, MeleeLevel):
-        if shuffle or without or given:
+        if shuffle or without or added_senses:
             raise InputError(
                 f"--shuffle, --with and --without are for arenas, not {level.scenario}"
             )
         return level
-    taken, added = sense_groups("--without", without), sense_groups("--with", given)
+    taken, added = sense_groups("--without", without), sense_groups("--with", added_senses)
     for group in set(taken) & set(added):
         raise InputError(f"{group} is given to both --with and --without")
     level = level.sensing(taken, False).sensing(added, True)

@@ -60,12 +60,12 @@ class Request(NamedTuple):
         """Return the number given to `--generations`, or else `usual`."""
         return usual if self.generations is None else self.generations
 
-    def settings(self, defaults: Settings, *more: str) -> tuple[Settings, dict[str, float]]:
+    def settings(self, defaults: Settings, *extra_keys: str) -> tuple[Settings, dict[str, float]]:
         """Return `defaults` as changed by `--set`, and all the values that `--set` was given.
 
-        `more` lists further names that `--set` may use, which the caller applies itself.
+        `extra_keys` lists further names that `--set` may use, which the caller applies itself.
         """
-        values = assignments("--set", self.changes, [*more, *setting_names(defaults)])
+        values = assignments("--set", self.changes, [*extra_keys, *setting_names(defaults)])
         with reading("--set"):
             return with_settings(defaults, values), values
 

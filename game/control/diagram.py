@@ -53,15 +53,15 @@ def _inputs(senses: Collection[str], links: list[Link], rows: int) -> dict[int, 
     return {node: label for node, label in labels.items() if node in heaviest}
 
 
-def _outputs(genome: Genome, only: int | None) -> dict[int, str]:
-    """Return the labels of the output nodes, with the actions of mode `only` or of every mode.
+def _outputs(genome: Genome, only_mode: int | None) -> dict[int, str]:
+    """Return the labels of the output nodes, with the actions of mode `only_mode` or of every mode.
 
     If there are several modes, each mode's bid is included. The highest bid decides which acts.
     """
     modes, outputs = genome.modes, dict[int, str]()
     for number, mode in enumerate(modes):
-        suffix = f" {number + 1}" * (only is None and len(modes) > 1)
-        if only in (None, number):
+        suffix = f" {number + 1}" * (only_mode is None and len(modes) > 1)
+        if only_mode in (None, number):
             outputs |= {action_id(a, mode): text + suffix for a, text in _ACTION_LABELS.items()}
         if len(modes) > 1:
             outputs[action_id(PREFERENCE, mode)] = f"Bid {number + 1}"

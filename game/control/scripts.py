@@ -65,7 +65,10 @@ class ArenaScripts(Controller[ArenaWorld]):
 
 
 class MeleeBot(Controller[MeleeWorld]):
-    """The paper's bot. In Fight it chases an NPC, swinging; in Flight it backs away facing one."""
+    """The Fight or Flight paper's bot.
+
+    In Fight it chases an NPC, swinging; in Flight it backs away facing one.
+    """
 
     def decide(self, seen: Observation) -> None:
         _command_bots(self.world.trials[self.units], seen.units[self.units], self.orders)

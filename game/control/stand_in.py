@@ -200,7 +200,10 @@ class StandIn(Controller[SomeWorld]):
 
 
 class ArenaStandIn(StandIn[ArenaWorld]):
-    """A stand-in in an arena. Like a person's aim assist, it attacks only when on target."""
+    """Drives one soldier in an arena the way that the player does, from a model of their play.
+
+    Like a person with aim assist, it attacks only when it is on target.
+    """
 
     def decide(self, seen: Observation) -> None:
         world, (width, height) = self.world, self.world.level.size

@@ -19,7 +19,7 @@ def cluster_pool(address: str) -> Iterator[Executor]:
     """Yield an executor that runs jobs on the workers of the Dask scheduler at `address`.
 
     The scheduler gives a dead worker's jobs to the others. Raises `InputError` if the cluster
-    cannot be used, and `BrokenExecutor` if it is lost during the block.
+    cannot be used, and `BrokenExecutor` if it is lost during the `with` block.
     """
     from distributed import Client, KilledWorker  # needs the `cluster` extra
 

@@ -39,9 +39,9 @@ class WorkerPool:
         """Whether the workers have finished warming up, and so accept jobs."""
         return bool(self._compiling) and all(each.done() for each in self._compiling.values())
 
-    def start(self, more: Iterable[WarmUpPart] = ()) -> None:
-        """Start the workers, and have them run the parts of the warm-up followed by `more`."""
-        parts = *warmup.MOST_MODES.values(), *more
+    def start(self, extra_parts: Iterable[WarmUpPart] = ()) -> None:
+        """Start the workers, and have them run the usual warm-up followed by `extra_parts`."""
+        parts = *warmup.MOST_MODES.values(), *extra_parts
         self._compiling = {part: self._pool.submit(_compile, part) for part in parts}
 
     def wait_for(self, part: WarmUpPart) -> None:
@@ -69,7 +69,7 @@ class WorkerPool:
 
     @contextlib.contextmanager
     def at_work(self) -> Iterator[Self]:
-        """Offer this pool the jobs that are scheduled in the block, and then stop the pool."""
+        """Give this pool the jobs that are scheduled in the `with` block, and then stop it."""
         try:
             with scheduled_jobs.run_by(self):
                 yield self
@@ -92,7 +92,7 @@ def _compile(part: WarmUpPart) -> None:
 
 @contextlib.contextmanager
 def ready_workers() -> Iterator[None]:
-    """Start a `WorkerPool` and wait for its warm-up, so that it takes every job in the block."""
+    """Run the `with` block beside worker processes that have already compiled their kernels."""
     with WorkerPool().at_work() as workers:
         workers.start()
         for part in warmup.MOST_MODES.values():

@@ -24,7 +24,7 @@ VARIANTS = {
     "both": (dataclasses.replace(_PAPER_SETTINGS, forecast=1), True),
     "ours": (AnnBotSettings(), False),
 }
-"""Each variant's training settings, and whether light projectiles are as cheap as in the paper."""
+"""Each variant's training settings, and whether projectiles are as cheap as in the nNEAT paper."""
 
 _TESTS = {"random": 100, "mcts": 20}  # the number of full-length test fights against each bot
 

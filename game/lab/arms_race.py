@@ -11,7 +11,7 @@ import numpy as np
 
 from game.competition.series import win_share
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
-from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
+from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.training.team import Team
 from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICAL_SIDE
@@ -81,7 +81,7 @@ class ArmsRaceStudy(Experiment):
 def _train_counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
     """Spend the whole budget on the kit that counters the rival's main kit, and field that kit."""
     kit = COUNTERS[race_session.race.rival.mainstay]
-    session = RaceTrainingSession(race_session, kit, rng)
+    session = ArmsRaceTraining(race_session, kit, rng)
     session.change(rewards=USUAL_SLIDERS[kit])
     run_for(session.drill, session.time_left // TICKS_PER_SECOND)
     session.keep()

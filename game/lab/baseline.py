@@ -61,7 +61,7 @@ class _Soldier:
         self.fitness = 0.0
 
 
-class BaselineDrill:
+class NeatPythonDrill:
     """Runs rtNEAT on a level that has one flag and one enemy."""
 
     def __init__(self, level: ArenaLevel, seed: int) -> None:

@@ -100,16 +100,16 @@ def public_rays() -> Iterator[None]:
 
 
 def drill_speed(seed: int) -> dict[str, float]:
-    """Time a whole drill, births included, against `BaselineDrill` and against pymunk alone.
+    """Time a whole drill, births included, against `NeatPythonDrill` and against pymunk alone.
 
     The run is long because brains grow, so the first minutes would overstate the speed.
     """
-    from game.lab.baseline import BaselineDrill  # needs the `dev` extra
+    from game.lab.baseline import NeatPythonDrill  # needs the `dev` extra
 
     drill = yardstick_drill(seed)
     with public_rays():
         public = yardstick_drill(seed)
-    baseline = BaselineDrill(drill.level, seed)
+    baseline = NeatPythonDrill(drill.level, seed)
     arena = yardstick_drill(seed).arena
     bare = fuse(arena.mechanics.moving(arena.tables))
     workloads = {

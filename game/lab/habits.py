@@ -93,7 +93,7 @@ class HabitStudy(Experiment):
 
 
 def _test_pack(name: str, rng: np.random.Generator) -> Run:
-    """Test a pack against straight runners, random habits and the paper's bot."""
+    """Test a pack against straight runners, random habits and the Fight or Flight paper's bot."""
     leader, run = built_in_team(name).genomes[:1], Run()
     ways = [MeleeHabit(way=n * math.tau / _DIRECTIONS) for n in range(_DIRECTIONS)]
     touches_to_down = RULES.health // RULES.damage

@@ -40,7 +40,8 @@ class MilestoneStudy(Experiment):
     """Trains a squad to reach the flag and then the enemy, and tests it on the flag again.
 
     A milestone is set between the two drills, and evolution is off for the test. Conditions have
-    the paper's names: `m10p0.9` is a milestone pool of 10 genomes, bred from with probability 0.9.
+    the NERO paper's names: `m10p0.9` is a milestone pool of 10 genomes, bred from with probability
+    0.9.
     """
 
     name = "milestones"

@@ -23,7 +23,7 @@ ALGORITHMS: dict[str, Callable[..., Evolver]] = {
     "neat": Neat,
 }
 POPULATIONS = (50, 200, 500)
-# The paper's success rate and mean evaluations at each population. It ran nNEAT twice.
+# The nNEAT paper's success rate and mean evaluations at each population. It ran nNEAT twice.
 PAPER = {
     "nneat-r2": ("98%, 1,914", "98%, 5,051", "52%, 9,317"),
     "nneat-iterative-r2": ("100%, 2,013", "100%, 2,344", "100%, 3,864"),

@@ -57,7 +57,7 @@ class Melee(Simulation[MeleeWorld]):
 
 
 def bot_of(level: MeleeLevel) -> Controller[MeleeWorld]:
-    """Return the bot's controller: the level's model of a player, or else the paper's script."""
+    """Return the bot's controller: the level's model of a player, or else the usual script."""
     return MeleeStandIn(PlayerModel.of(level.stand_in)) if level.stand_in else MeleeBot()
 
 

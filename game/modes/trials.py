@@ -41,7 +41,7 @@ class Objective(NamedTuple):
     floor: float
     goal: float
     tally: str  # the name of the field of `Trial` that is measured
-    scale: float  # the factor that converts that field to the paper's units
+    scale: float  # the factor that converts that field to the Fight or Flight paper's units
 
     def score(self, attained: float) -> float:
         """Convert an attainment (0 at the floor, 1 at the goal) to the paper's units."""

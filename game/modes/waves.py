@@ -142,7 +142,7 @@ class Wave(ABC):
     ) -> None: ...
 
 
-class BatWave(Wave):
+class BatFightWave(Wave):
     """A wave with the bat: Fight or Flight's Fight task, against copies of the first genome."""
 
     first_squad = "jackals"
@@ -198,7 +198,7 @@ def _trial(rng: np.random.Generator, gear: UpgradeEffects, health: int) -> Trial
     )
 
 
-class GunWave(Wave):
+class GunFightWave(Wave):
     """A wave with the gun: a battle of rifles against the first four genomes, on open ground."""
 
     first_squad = "rookies"
@@ -250,4 +250,4 @@ class GunWave(Wave):
         self.simulation.world.arm(NPCS, faster)
 
 
-WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatWave, "gun": GunWave}
+WAVE_KINDS: dict[str, type[Wave]] = {"bat": BatFightWave, "gun": GunFightWave}

@@ -91,7 +91,7 @@ class ArmsRaceSession:
         return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, rng)
 
 
-class RaceTrainingSession(TimedSession):
+class ArmsRaceTraining(TimedSession):
     """Trains the player's squad for one kit, or new recruits, by repeating this round's battle."""
 
     kit_fixed = True

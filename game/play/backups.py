@@ -20,23 +20,23 @@ WAY_BACK = "in the trash. To bring it back, press Trash under Teams."
 
 def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
     """Put a copy of `brains` in the trash, and return whether that worked. Tell the player."""
-    what = f"“{brains.name}”"
+    noun = f"“{brains.name}”"
     try:
         trash.put(brains)
     except InputError as error:
-        notify(f"No copy of {what} could be kept. {error}")
+        notify(f"No copy of {noun} could be kept. {error}")
         return False
-    notify(f"A copy of {what} is {WAY_BACK}")
+    notify(f"A copy of {noun} is {WAY_BACK}")
     return True
 
 
-def set_file_aside(path: Path, notify: Notify, what: str) -> None:
+def set_file_aside(path: Path, notify: Notify, noun: str) -> None:
     """Put a copy of the file at `path`, if any, in the trash before the file is replaced.
 
-    `what` names the file in the message to the player. Raises `InputError` if the copy fails.
+    `noun` names the file in the message to the player. Raises `InputError` if the copy fails.
     """
     if library.keep_copy(path):
-        notify(f"A copy of {what} is {WAY_BACK}")
+        notify(f"A copy of {noun} is {WAY_BACK}")
 
 
 @dataclass(eq=False)
@@ -99,12 +99,12 @@ class SquadBackups:
         self.lineage.safe_at = team.births
         self.own(path, team.births, routine)
 
-    def give_up(self, team: Team, when: str) -> bool:
+    def give_up(self, team: Team, occasion: str) -> bool:
         """Copy `team` to the trash if it has unsaved training, before its brains are lost.
 
-        `when` is added to the copy's name. Return False if the copy fails.
+        `occasion` is added to the copy's name. Return False if the copy fails.
         """
-        return team.births == self.lineage.safe_at or self._keep(team, when)
+        return team.births == self.lineage.safe_at or self._keep(team, occasion)
 
     def give_up_milestone(self, team: Team, milestone: SquadMilestone) -> None:
         """Copy `team` to the trash before `milestone` is removed, if any genomes would be lost."""
@@ -112,8 +112,8 @@ class SquadBackups:
         if lost and not self._keep(team, "with a removed milestone"):
             self.lineage = Lineage(None)  # so its files are not replaced without a copy
 
-    def _keep(self, team: Team, when: str) -> bool:
-        if not set_aside(replace(team, name=f"{team.name}, {when}"), self._notify):
+    def _keep(self, team: Team, occasion: str) -> bool:
+        if not set_aside(replace(team, name=f"{team.name}, {occasion}"), self._notify):
             return False
         self.lineage.safe_at = team.births
         self._trashed.update(*(each.ancestors.pool for each in team.milestones))

@@ -53,8 +53,8 @@ class EditableLevel(Protocol):
     def edit(self, level: ArenaLevel, /) -> None:
         """Replace the level with a changed one."""
 
-    def remember_layout(self, what: str, before: ArenaLevel) -> None:
-        """Add an undo step called `what`, which goes back to the layout of `before`."""
+    def remember_layout(self, undo_label: str, before: ArenaLevel) -> None:
+        """Add an undo step called `undo_label`, which goes back to the layout of `before`."""
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         """Yield each flag, crate and enemy with its position now, as it may have moved."""
@@ -72,8 +72,8 @@ class EditableDrill:
     def level(self) -> ArenaLevel:
         return self._drill.level
 
-    def remember_layout(self, what: str, before: ArenaLevel) -> None:
-        self._session.undoable.append((what, lambda: self._session.change(**before.layout())))
+    def remember_layout(self, undo_label: str, before: ArenaLevel) -> None:
+        self._session.undoable.append((undo_label, lambda: self._session.change(**before.layout())))
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         arena = self._drill.arena

@@ -50,21 +50,21 @@ class LevelDraft:
     def edit(self, level: ArenaLevel) -> None:
         self.level = level
 
-    def remember_layout(self, what: str, before: ArenaLevel) -> None:
-        self.past.append((what, before))
+    def remember_layout(self, undo_label: str, before: ArenaLevel) -> None:
+        self.past.append((undo_label, before))
         self.future.clear()
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         """Return each piece with the position that the level gives it, as nothing moves here."""
         return ((post, post.at) for post in self.level.flag + self.level.enemy + self.level.crate)
 
-    def change(self, what: str, level: ArenaLevel) -> None:
-        """Replace the level, as an undo step called `what`.
+    def change(self, undo_label: str, level: ArenaLevel) -> None:
+        """Replace the level, as an undo step called `undo_label`.
 
         Consecutive changes with the same name, as in a drag, are undone together.
         """
-        if not (self.past and self.past[-1][0] == what):
-            self.past.append((what, self.level))
+        if not (self.past and self.past[-1][0] == undo_label):
+            self.past.append((undo_label, self.level))
         self.future.clear()
         self.level = level
 
@@ -73,8 +73,8 @@ class LevelDraft:
         self.editor.cancel()
         source, target = (self.past, self.future) if back else (self.future, self.past)
         if source:
-            what, level = source.pop()
-            target.append((what, self.level))
+            undo_label, level = source.pop()
+            target.append((undo_label, self.level))
             self.level = level.changed(name=self.level.name)
 
     def save(self, name: str, copy: bool = False) -> Path:

@@ -35,7 +35,10 @@ class MomentDrill(NamedTuple):
 
 
 def drill_of_moment(spec: MatchSpec, moment: Playback, side: int) -> MomentDrill:
-    """Return a drill for one side in which the survivors and the crates start where they stood."""
+    """Turn a `moment` of a battle's replay into a drill for the squad that fought as `side`.
+
+    The soldiers who were still standing, and the crates, start where they were at that moment.
+    """
     units, split, level = moment.units, moment.split, spec.level
     standing = np.flatnonzero(units["health"] > 0).tolist()
     ours, theirs = ([n for n in standing if (n >= split) == each] for each in (side, 1 - side))

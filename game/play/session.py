@@ -191,10 +191,10 @@ class TrainingSession:
         """Change some fields of the level, and continue the drill on it."""
         self.drill.edit(self.drill.level.changed(**fields))
 
-    def change_undoably(self, what: str, **fields: object) -> None:
-        """Change some fields of the level, as a step that `undo` can revert and calls `what`."""
+    def change_undoably(self, undo_label: str, **fields: object) -> None:
+        """Change some fields of the level, as an undo step that is named `undo_label`."""
         before = {name: getattr(self.drill.level, name) for name in fields}
-        self.undoable.append((what, lambda: self.change(**before)))
+        self.undoable.append((undo_label, lambda: self.change(**before)))
         self.change(**fields)
 
     def set_reward(self, name: str, weight: float) -> None:
@@ -206,7 +206,10 @@ class TrainingSession:
         return enter_rivals(team, self.squad.rivals)
 
     def set_kit(self, kit: str) -> None:
-        """Give the whole squad a kit. A squad on the papers' rules also moves to `tactics`."""
+        """Give every soldier the same kit.
+
+        The `drill` rule set has no kits, so a squad that played by it now plays by `tactics`.
+        """
         before = self.squad.kit, self.squad.roles, self.squad.rules
         self.undoable.append(("the change of kit", lambda: self._issue(*before)))
         self._issue(kit, (), TACTICS)
@@ -242,13 +245,15 @@ class TrainingSession:
         lineage = self._end_lineage("converge")
         self._add_undo("converge", self.squad.converge(slot), lineage)
 
-    def refill(self, what: str, genomes: Sequence[Genome], known: Profiles | None = None) -> None:
-        """Replace the whole squad with `genomes`, as a step that `undo` calls `what`.
+    def refill(
+        self, undo_label: str, genomes: Sequence[Genome], known: Profiles | None = None
+    ) -> None:
+        """Replace the whole squad with `genomes`, as a step that `undo` calls `undo_label`.
 
         `known` holds any profiles that the genomes already have.
         """
-        lineage = self._end_lineage(what)
-        self._add_undo(what, self.squad.refill(genomes, known or {}), lineage)
+        lineage = self._end_lineage(undo_label)
+        self._add_undo(undo_label, self.squad.refill(genomes, known or {}), lineage)
         self._restart(self.drill.level, None)
 
     def end_trade_offs(self, population: Team, taken: Sequence[Genome]) -> None:
@@ -309,8 +314,8 @@ class TrainingSession:
         """Go back to a milestone's drill, with its soldiers in place of the squad."""
         self.switch_to(milestone.level, as_left=False)
         self.refill("bringing the soldiers back", milestone.ancestors.pool, milestone.profiles)
-        (_, switch_back), (what, bring_back) = self.undoable[-2], self.undoable.pop()
-        self.undoable[-1] = what, lambda: (bring_back(), switch_back())
+        (_, switch_back), (undo_label, bring_back) = self.undoable[-2], self.undoable.pop()
+        self.undoable[-1] = undo_label, lambda: (bring_back(), switch_back())
 
     def remove_milestone(self, index: int) -> None:
         """Drop a milestone."""
@@ -331,10 +336,10 @@ class TrainingSession:
         """Revert the latest change and return its name, or None if there is nothing to undo."""
         if not self.undoable:
             return None
-        what, revert = self.undoable.pop()
+        undo_label, revert = self.undoable.pop()
         revert()
         self.drill.field_arrivals()
-        return what
+        return undo_label
 
     def save(self, name: str, path: Path) -> None:
         """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
@@ -396,17 +401,20 @@ class TrainingSession:
         favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
         return soldiers, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 
-    def _end_lineage(self, what: str) -> Lineage:
-        """Back up the brains before `what` replaces them all, and return their lineage."""
+    def _end_lineage(self, undo_label: str) -> Lineage:
+        """Back up the squad before a command replaces all its brains, and start a new lineage.
+
+        Returns the lineage that ended, so that undo can bring it back.
+        """
         backups, ended = self._backups, self._backups.lineage
-        backups.give_up(self.drill.team(), f"before {what}")
+        backups.give_up(self.drill.team(), f"before {undo_label}")
         backups.lineage = Lineage(self.squad.population.births)
         return ended
 
     def _add_undo(
-        self, what: str, soldiers: list[SoldierSnapshot], lineage: Lineage | None = None
+        self, undo_label: str, soldiers: list[SoldierSnapshot], lineage: Lineage | None = None
     ) -> None:
-        """Add an undo step called `what`, which brings back `soldiers` and the present trainer.
+        """Add an undo step that brings back `soldiers` and the present trainer.
 
         If the whole squad is being replaced, pass its `lineage`, which the step then restores too.
         """
@@ -424,7 +432,7 @@ class TrainingSession:
                 self._restart(self.drill.level, run)
 
         self.drill.field_arrivals()
-        self.undoable.append((what, bring_back))
+        self.undoable.append((undo_label, bring_back))
 
 
 def new_squad(level: Level, rng: np.random.Generator, rivals: Rivals | None = None) -> Drill:

@@ -58,7 +58,7 @@ def reading(place: object) -> Iterator[None]:
 def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
     """Yield a TOML file's table, with its top-level keys normalised by `folded`.
 
-    Any error about bad data in the block becomes an `InputError` that names the file.
+    Any error about bad data in the `with` block becomes an `InputError` that names the file.
     """
     text = read_text(path, MEGABYTE)
     with reading(path):

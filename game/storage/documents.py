@@ -86,10 +86,10 @@ def write_document(document: Document, path: Path, remedy: str = "") -> None:
     write_file(path, data)
 
 
-def copy_as(record: type[T], source: object, /, **given: Any) -> T:
-    """Build a `record` from the `given` fields, copying the others by name from `source`."""
+def copy_as(record: type[T], source: object, /, **overrides: Any) -> T:
+    """Build a `record` from the `overrides` fields, copying the others by name from `source`."""
     shared = (name for name in inspect.signature(record).parameters if hasattr(source, name))
-    return record(**{name: getattr(source, name) for name in shared} | given)
+    return record(**{name: getattr(source, name) for name in shared} | overrides)
 
 
 def _syntax_error(data: bytes, message: str) -> str:

@@ -86,14 +86,14 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
-    """Yield a UTF-8 text file that replaces `path` only if the block ends without an error."""
+    """Yield a UTF-8 text file that replaces `path` only if the `with` block succeeds."""
     with writing_bytes(path) as file:
         yield cast(TextIO, codecs.getwriter("utf-8")(file))
 
 
 @contextlib.contextmanager
 def writing_bytes(path: Path) -> Iterator[BinaryIO]:
-    """Yield a binary file that replaces `path` only if the block ends without an error.
+    """Yield a binary file that replaces `path` only if the `with` block ends without an error.
 
     A pipe or a device is written to directly. Raises `InputError` if the writing fails.
     """

@@ -58,10 +58,10 @@ def split_genomes(raw: msgspec.Raw) -> list[_Genome]:
     return entries
 
 
-def check_count(count: int, limit: int, what: str) -> None:
-    """Raise `ValueError` if `count` is over `limit`. `what` is a plural noun for the message."""
+def check_count(count: int, limit: int, noun: str) -> None:
+    """Raise `ValueError` if `count` is over `limit`. `noun` is a plural noun for the message."""
     if count > limit:
-        raise ValueError(f"{count:,} {what} are more than the limit of {limit:,}")
+        raise ValueError(f"{count:,} {noun} are more than the limit of {limit:,}")
 
 
 def _encode(genome: Genome) -> bytes:

@@ -25,7 +25,7 @@ class CurriculumMethod:
     """The settings of one method of training through the curriculum."""
 
     trials: int = bounded(5, 1, 1_000)  # trials of each task, per genome and generation
-    extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the paper lacks
+    extra_senses: int = bounded(0, 0, 1)  # 1 adds the senses that the Fight or Flight paper lacks
     # 1 starts with networks that are fully linked to `STARTING_SENSES`, as a drill does.
     dense_start: int = bounded(0, 0, 1)
     # If above 0, the last stage also needs one network that beats every goal by this share.

@@ -74,7 +74,10 @@ class Nemesis:
         return WAVE_KINDS[self.weapon](self.genomes, rng, habits, self.gear, health)
 
     def after(self, wave: Wave) -> Self:
-        """Return the state after the player has fought `wave`. A lost wave ends their run."""
+        """Return this nemesis as it is after the player has fought `wave`.
+
+        If the player fell, the count of waves survived in a row goes back to 0.
+        """
         left = wave.health - wave.hits
         survived = self.survived + 1 if left > 0 else 0
         return replace(

@@ -44,7 +44,7 @@ class SquadMilestone:
     ancestors: Milestone  # the soldiers' genomes, which go on being used as parents
     level: Level
     # Whether newborns also play the level off screen. If not, only breeding from the ancestors
-    # keeps the skill alive, as in the paper.
+    # keeps the skill alive, as in the NERO paper.
     rehearsed: bool = True
     profiles: Profiles = field(default_factory=dict)  # the ancestors' profiles
 

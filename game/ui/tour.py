@@ -18,13 +18,13 @@ from game.worlds.world import TICKS_PER_SECOND
 class TourStop(NamedTuple):
     """The steps that lead to one screenshot.
 
-    The buttons and keys in `route` are pressed, starting from the main menu. Next, `then` is called
-    with the game and the screen that was reached. The game runs for `seconds` more before the
-    screenshot is taken.
+    The buttons and keys in `route` are pressed, starting from the main menu. Next, `prepare` is
+    called with the game and the screen that was reached. The game runs for `seconds` more before
+    the screenshot is taken.
     """
 
     route: tuple[str, ...]
-    then: Callable[[OffScreenGame, Any], object] = lambda game, screen: None
+    prepare: Callable[[OffScreenGame, Any], object] = lambda game, screen: None
     seconds: float = 1.0
 
 
@@ -155,11 +155,11 @@ def photograph(
 ) -> Iterator[Path]:
     """Save a screenshot of each of the named `STOPS` at this window size, and yield its path."""
     for name in names:
-        route, then, seconds = STOPS[name]
+        route, prepare, seconds = STOPS[name]
         with off_screen(seed, size) as game:
             game.press(*route)
             game.wait(0.05)
-            then(game, game.stack.layers[0])
+            prepare(game, game.stack.layers[0])
             game.wait(seconds)
             with writing_bytes(path := folder / f"{name}-{size[0]}x{size[1]}.png") as file:
                 pygame.image.save(game.stack.canvas.surface, file, "png")

@@ -358,7 +358,7 @@ class TerritoryMap(BattleMap, frozen=True, tag="territory"):
 
 
 class MeleeLevel(_SquadLevel, frozen=True, kw_only=True, tag="fight-or-flight"):
-    """Fight or Flight, on open ground and by the paper's rules.
+    """Fight or Flight, on open ground and by the Fight or Flight paper's rules.
 
     A life consists of one trial (a game of four NPCs against the bot) of each task.
     """

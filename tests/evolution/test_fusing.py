@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import Alert, fuse, fused_from, kernel, table
+from evolution.kernels import StepWithCallback, fuse, fused_from, kernel, table
 
 
 class Spot(NamedTuple):
@@ -73,7 +73,7 @@ def test_an_alert_is_answered_before_the_next_step(more):
         values[0] = 1.0
 
     doubling = partial(double, values)
-    step = fuse([doubling, Alert(partial(excess, values), answer), doubling, *more])
+    step = fuse([doubling, StepWithCallback(partial(excess, values), answer), doubling, *more])
     for _ in range(5):
         step()
     assert heard == [3, 11] and values.tolist() == [8]

@@ -19,7 +19,7 @@ from game.worlds.duel.state import (
 
 _SENSE_NAMES = ("x", "air", "energy", "foe_x", "foe_y", "shot_x", "shot_y")
 SENSES = tuple(f"annbot.{name}" for name in _SENSE_NAMES)
-"""The paper's senses, which describe the game as it was `DELAY` frames ago."""
+"""The nNEAT paper's senses, which describe the game as it was `DELAY` frames ago."""
 FORECAST_SENSES = tuple(f"forecast.{name}" for name in _SENSE_NAMES)
 """The seven senses, read from the forecast of the present that every other opponent is given."""
 ACTIONS = ("stick.x", "stick.y", "stick.attack")

@@ -107,8 +107,8 @@ class DuelAI(Controller[DuelWorld]):
         )
 
     def decide(self, seen: Observation) -> None:
-        given = self.orders.view(np.int64)
-        _command(seen.senses, self.world.moves.table, self._ai_state, given, self.world.tick)
+        commands = self.orders.view(np.int64)
+        _command(seen.senses, self.world.moves.table, self._ai_state, commands, self.world.tick)
 
     def reset(self, unit: int) -> None:
         self._ai_state.states["resting"][unit] = 0
@@ -118,8 +118,8 @@ class DuelAI(Controller[DuelWorld]):
 
         This gives the same fight as ticking does, a hundred times as fast, but logs no events.
         """
-        world, given = self.world, self.orders.view(np.int64)
-        state = world.history, world.moves.table, self._ai_state, given
+        world, commands = self.world, self.orders.view(np.int64)
+        state = world.history, world.moves.table, self._ai_state, commands
         world.tick = _play(*state, world.tick, stop, health)
 
 
@@ -128,7 +128,7 @@ def _play(
     history: DuelHistory,
     moves: Table,
     ai: _AIState,
-    given: Ints,
+    commands: Ints,
     start: int,
     stop: int,
     health: int,
@@ -139,18 +139,18 @@ def _play(
         if max(fighters[0].hurt, fighters[1].hurt) >= health:
             return frame
         remember(history, frame)
-        _command(history, moves, ai, given, frame)
-        advance(history, moves, given, frame)
+        _command(history, moves, ai, commands, frame)
+        advance(history, moves, commands, frame)
     return stop
 
 
 @kernel
-def _command(history: DuelHistory, moves: Table, ai: _AIState, given: Ints, frame: int) -> None:
-    """Write each side's command for this frame, or NOTHING, into `given`."""
+def _command(history: DuelHistory, moves: Table, ai: _AIState, commands: Ints, frame: int) -> None:
+    """Write each side's command for this frame, or NOTHING, into `commands`."""
     now, states = moment_at(history.moments, PAST), ai.states
     for side in range(2):
         state = states[side]
-        given[side], state.resting = NOTHING, state.resting - 1
+        commands[side], state.resting = NOTHING, state.resting - 1
         if state.style == ContenderKind.PREDICTOR.value:
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             bots.note_attack(oldest, side, moves, ai.memories[side])
@@ -158,9 +158,9 @@ def _command(history: DuelHistory, moves: Table, ai: _AIState, given: Ints, fram
             oldest = moment_at(history.moments, (frame + 1) % PAST)
             reading.watch(oldest, side, moves, ai.readers[side])
         if state.style == ContenderKind.HABIT.value:
-            given[side] = habits.press(now, side, state.habit, ai.loops[side], moves, frame)
+            commands[side] = habits.press(now, side, state.habit, ai.loops[side], moves, frame)
         elif state.style != ContenderKind.PERSON.value and ready(now.fighters[side], moves):
-            given[side] = _choose(history, moves, ai, side, frame)
+            commands[side] = _choose(history, moves, ai, side, frame)
 
 
 @kernel(inline=False)

@@ -143,7 +143,8 @@ class MeleeDrill(Drill):
     def _review_stage(self) -> None:
         """Speed the bot up by a stage if the squad meets the goals for damage dealt.
 
-        The paper's other goals are ignored, because here the sliders say what else matters.
+        The Fight or Flight paper's other goals are ignored, because here the sliders say what else
+        matters.
         """
         if self.level.bot_speed is not None or not self.learning:
             return

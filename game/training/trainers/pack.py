@@ -1,4 +1,4 @@
-"""Trains a pack: a Fight or Flight team that meets the paper's goals and can face a person."""
+"""Trains a pack: a team that meets the Fight or Flight paper's goals and can face a person."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

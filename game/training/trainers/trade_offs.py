@@ -30,7 +30,10 @@ EVOLVERS: dict[str, MakeEvolver] = {
 """The algorithms that can train on any drill, by their names in the window and in `train`."""
 
 SETTINGS = NeatSettings(weight_range=0.8, weight_share=0.3)
-"""Gentler mutation than the paper's, whose networks have a tenth as many links as a soldier's."""
+"""Mutation is gentler than in the Fight or Flight paper.
+
+Its networks have a tenth as many links.
+"""
 
 # The lives that each genome plays. It is evaluated only once, so one lucky life must not be enough.
 _LIVES = 4

@@ -34,8 +34,8 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
     """Build the panel's controls. They make every edit of `draft` by calling `change`."""
     drill = isinstance(draft.level, DrillLevel)
 
-    def set_fields(what: str, **fields: object) -> None:
-        change(what, lambda level: level.changed(**fields))
+    def set_fields(undo_label: str, **fields: object) -> None:
+        change(undo_label, lambda level: level.changed(**fields))
 
     def kind_button(kind: type[ArenaLevel]) -> LayoutPart:
         name = str(kind.__struct_config__.tag)

@@ -9,7 +9,7 @@ from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.playback import Playback
 from game.modes.spec import MatchSpec
-from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
+from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.play.backups import set_aside
 from game.play.moments import MomentDrill, drill_of_moment
 from game.storage.arms_race import load_race, race_path
@@ -22,7 +22,7 @@ from game.ui.screens.chrome import Screen, over
 from game.ui.screens.dialogs import Dialog, errors_in_toast, offer_trash, tell
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.pickers import count
-from game.ui.screens.race_drill import RaceDrillScreen
+from game.ui.screens.race_drill import ArmsRaceDrillScreen
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.result import result_card
@@ -56,19 +56,19 @@ def open_race(stack: ScreenStack) -> None:
         )
         return
     if race:
-        stack.show(RaceScreen(stack, race))
+        stack.show(ArmsRaceScreen(stack, race))
     else:
         _begin_race(stack, best=0)
         tell(stack, "Arms race", _RULES)
 
 
 def _begin_race(stack: ScreenStack, best: int) -> None:
-    stack.show(screen := RaceScreen(stack, new_race(stack.new_seed(), best)))
+    stack.show(screen := ArmsRaceScreen(stack, new_race(stack.new_seed(), best)))
     with errors_in_toast(stack, _NOT_SAVED):
         screen.race_session.change(screen.race)
 
 
-class RaceScreen(Screen):
+class ArmsRaceScreen(Screen):
     """A screen with the map between the player's squads (left) and the rival (right)."""
 
     starts_focused = True
@@ -206,10 +206,10 @@ class RaceScreen(Screen):
             art.icon(canvas, "heart", (rect.left + 22 * life + 10, rect.centery), size, ink)
 
     def _train(self, kit: str, moment_drill: MomentDrill | None = None) -> None:
-        session = RaceTrainingSession(self.race_session, kit, self._stack.rng)
+        session = ArmsRaceTraining(self.race_session, kit, self._stack.rng)
         if moment_drill:
             session.practise(moment_drill)
-        self._stack.visit(RaceDrillScreen(self._stack, session))
+        self._stack.visit(ArmsRaceDrillScreen(self._stack, session))
 
     def _fight(self) -> None:
         race_session = self.race_session

@@ -28,7 +28,7 @@ from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import CLOSING, Banner, overhead, scoreboard
 from game.ui.views.result import battle_summary, result_card
-from game.ui.views.viewport import MapView
+from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
@@ -70,7 +70,7 @@ class BattleScreen(Screen):
         self.pace = Pace()
         self._rematch = rematch
         self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True))
-        self._map = MapView(self._view.viewport, self._paint_arena, self._follow_nearest)
+        self._map = PannableView(self._view.viewport, self._paint_arena, self._follow_nearest)
         self._followed = 0
         from_a_file = neutral and self._live is None
         self._saver = ReplaySaver(stack, recording, saved=from_a_file)

@@ -93,7 +93,7 @@ def tell(stack: ScreenStack, title: str, text: str) -> None:
 
 @contextlib.contextmanager
 def errors_in_dialog(stack: ScreenStack, title: str, reassurance: str = "") -> Iterator[None]:
-    """Catch an `InputError` from the block, and show it in a dialog above any `reassurance`."""
+    """Show any `InputError` from the `with` block in a dialog, above the `reassurance`."""
     try:
         yield
     except InputError as error:
@@ -103,7 +103,7 @@ def errors_in_dialog(stack: ScreenStack, title: str, reassurance: str = "") -> I
 
 @contextlib.contextmanager
 def errors_in_toast(stack: ScreenStack, preface: str = "") -> Iterator[None]:
-    """Catch an `InputError` from the block, and show it after `preface` in a brief message."""
+    """Show any `InputError` from the `with` block in a brief message, after the `preface`."""
     try:
         yield
     except InputError as error:
@@ -120,24 +120,24 @@ def show_sheet(
 
 def save_first(
     stack: ScreenStack,
-    what: str,
+    noun: str,
     save: Callable[[Callback], object],
-    then: Callback,
+    on_done: Callback,
     text: str = "",
 ) -> None:
-    """Ask whether to save `what`, such as "team", before calling `then`.
+    """Ask whether to save `noun`, such as "team", before calling `on_done`.
 
-    If the player chooses to save, `then` is passed to `save`, which must call it on success.
+    If the player chooses to save, `on_done` is passed to `save`, which must call it on success.
     """
-    choices: dict[str, Callback] = {"Save": partial(save, then), "Don't save": then}
-    Dialog(stack, f"Save the {what} first?", text, choices).show()
+    choices: dict[str, Callback] = {"Save": partial(save, on_done), "Don't save": on_done}
+    Dialog(stack, f"Save the {noun} first?", text, choices).show()
 
 
-def discard(stack: ScreenStack, path: Path, then: Callback) -> None:
-    """Move a file to the trash folder and call `then`, or say why it cannot be moved."""
+def discard(stack: ScreenStack, path: Path, on_done: Callback) -> None:
+    """Move a file to the trash folder and call `on_done`, or say why it cannot be moved."""
     with errors_in_toast(stack):
         library.discard(path)
-        then()
+        on_done()
 
 
 def offer_trash(
@@ -149,16 +149,21 @@ def offer_trash(
 
 
 def ask_name(
-    stack: ScreenStack, title: str, text: str, name: str, verb: str, then: Callable[[str], object]
+    stack: ScreenStack,
+    title: str,
+    text: str,
+    name: str,
+    verb: str,
+    on_done: Callable[[str], object],
 ) -> None:
-    """Ask for a name, and pass it to `then`.
+    """Ask for a name, and pass it to `on_done`.
 
     `name` is the suggestion, which is also used if the answer is blank. `verb` labels the button
     that accepts the answer.
     """
 
     def accept() -> None:
-        then(field.text.strip() or name)
+        on_done(field.text.strip() or name)
 
     field = TextField("Name", name, lambda: dialog.choose(accept))
     dialog = Dialog(stack, title, text, {verb: accept}, body=field)

@@ -164,10 +164,10 @@ class LevelEditor(Screen):
     def _snap(self, on: bool) -> None:
         self.editor.grid = _GRID if on else 1.0
 
-    def _change(self, what: str, change: Callable[[ArenaLevel], ArenaLevel]) -> None:
+    def _change(self, undo_label: str, change: Callable[[ArenaLevel], ArenaLevel]) -> None:
         self._plan.end_drag()
         try:
-            self.draft.change(what, change(self.draft.level))
+            self.draft.change(undo_label, change(self.draft.level))
         except ValueError as error:
             self._stack.toast(f"Not possible: {error}.")
             return
@@ -201,11 +201,11 @@ class LevelEditor(Screen):
         self.draft.open(chosen.level, chosen.rivals, chosen.path)
         self.rebuild()
 
-    def _save(self, then: Callback = lambda: None) -> None:
+    def _save(self, on_done: Callback = lambda: None) -> None:
         def write(name: str) -> None:
             with errors_in_dialog(self._stack, "The level was not saved", "It is still here."):
                 self._stack.toast(f"Saved as “{self.draft.save(name).name}”.")
-                then()
+                on_done()
 
         text = "A new name makes a new file."
         ask_name(self._stack, "Save the level", text, self.draft.level.name, "Save", write)

@@ -35,11 +35,11 @@ def built_in_drills() -> list[Level]:
     return list(map(levels.built_in_level, DRILLS))
 
 
-def open_level(stack: ScreenStack, path: Path, then: Callable[[ChosenLevel], object]) -> None:
-    """Load a level and its enemy teams and pass them to `then`, or show why that failed."""
+def open_level(stack: ScreenStack, path: Path, on_choice: Callable[[ChosenLevel], object]) -> None:
+    """Load a level and its enemy teams and pass them to `on_choice`, or show why that failed."""
     with errors_in_dialog(stack, "That level cannot be opened"):
         level = levels.load_level(path)
-        then(ChosenLevel(level, rivals := entries.load_rivals(level, path), path))
+        on_choice(ChosenLevel(level, rivals := entries.load_rivals(level, path), path))
         for name, soldiers in rivals.items():
             warn(stack, Team.of(name, soldiers))
 
@@ -61,36 +61,40 @@ def open_dropped(
 
 
 def level_item(
-    level: Level, then: Callback, badge: str = "", rivals: Rivals | None = None
+    level: Level, on_choice: Callback, badge: str = "", rivals: Rivals | None = None
 ) -> ListItem:
-    """Return a card with a preview of a level. Picking it calls `then`."""
+    """Return a card with a preview of a level. Picking it calls `on_choice`."""
     return ListItem(
-        level.name, level.about, then, preview=partial(level_preview, level, rivals), badge=badge
+        level.name,
+        level.about,
+        on_choice,
+        preview=partial(level_preview, level, rivals),
+        badge=badge,
     )
 
 
 def level_items(
-    stack: ScreenStack, then: Callable[[ChosenLevel], object], only: str = ""
+    stack: ScreenStack, on_choice: Callable[[ChosenLevel], object], only_scenario: str = ""
 ) -> list[ListItem]:
     """Return cards for the player's own levels and then the built-in ones.
 
-    Picking a card passes its level to `then`. If `only` names a scenario, such as "battle", the
-    levels of other scenarios are left out.
+    Picking a card passes its level to `on_choice`. If `only_scenario` names a scenario, such as
+    "battle", the levels of other scenarios are left out.
     """
     built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
     for path in own + [built_in[name] for name in DRILLS + MAPS]:
-        choose = partial(open_level, stack, path, then)
+        choose = partial(open_level, stack, path, on_choice)
         try:
             level = levels.load_level(path)
         except InputError as error:
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
             items.append(ListItem(path.name, cause, choose, faulty=True))
             continue
-        if only in ("", level.scenario):
+        if only_scenario in ("", level.scenario):
             badges = {
                 "Yours": path in own,
                 "Papers' rules": isinstance(level, BattleMap) and level.rules != TACTICS,
-                "Map": isinstance(level, BattleMap) and not only,
+                "Map": isinstance(level, BattleMap) and not only_scenario,
             }
             card = level_item(level, choose, next(filter(badges.get, badges), ""))
             items.append(
@@ -102,7 +106,18 @@ def level_items(
 
 
 def pick_level(
-    stack: ScreenStack, then: Callable[[ChosenLevel], object], title: str, only: str = ""
+    stack: ScreenStack,
+    on_choice: Callable[[ChosenLevel], object],
+    title: str,
+    only_scenario: str = "",
 ) -> None:
-    """Ask the player for a level, and pass it to `then`. `only` limits the list to one scenario."""
-    pick(stack, title, level_items(stack, then, only), text="Make your own in the level editor.")
+    """Ask the player for a level, and pass it to `on_choice`.
+
+    `only_scenario` limits the list to one scenario.
+    """
+    pick(
+        stack,
+        title,
+        level_items(stack, on_choice, only_scenario),
+        text="Make your own in the level editor.",
+    )

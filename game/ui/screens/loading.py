@@ -33,19 +33,19 @@ def logo() -> LayoutPart:
 
 
 def once_ready(
-    stack: ScreenStack, then: Callback, parts: Collection[str] = warmup.MOST_MODES
+    stack: ScreenStack, on_done: Callback, parts: Collection[str] = warmup.MOST_MODES
 ) -> None:
-    """Call `then` as soon as the named `parts` of the warm-up have been compiled and loaded.
+    """Call `on_done` as soon as the named `parts` of the warm-up have been compiled and loaded.
 
-    A loading screen is shown during any wait, and is closed before `then` is called.
+    A loading screen is shown during any wait, and is closed before `on_done` is called.
     """
 
     def go_on() -> None:
         stack.go_home()
-        then()
+        on_done()
 
     if stack.kernel_loader.has(parts):
-        then()
+        on_done()
     else:
         stack.visit(LoadingScreen(stack, stack.kernel_loader.until(parts), len(parts), go_on))
 
@@ -62,15 +62,17 @@ class EmptyYard:
 
 
 class LoadingScreen(Layer):
-    """A screen that shows a progress bar while `work` runs in a thread, and then calls `then`.
+    """A screen that shows a progress bar while `work` runs in a thread, and then calls `on_done`.
 
     `work` yields the name of each step as the step begins. `steps` is the number of steps.
     """
 
-    def __init__(self, stack: ScreenStack, work: Iterator[str], steps: int, then: Callback) -> None:
+    def __init__(
+        self, stack: ScreenStack, work: Iterator[str], steps: int, on_done: Callback
+    ) -> None:
         super().__init__()
         self._stack = stack
-        self._work, self._count, self._then = work, steps, then
+        self._work, self._count, self._then = work, steps, on_done
         self._steps: list[str] = []
         self._yard = EmptyYard()
         self._error: Exception | None = None

@@ -51,8 +51,8 @@ class MenuScreen(Screen):
     def build(self, canvas: Canvas) -> LayoutPart:
         stack, begun = self._stack, files.is_file(campaign.progress_path())
 
-        def to(screen: Callable[..., Layer], *more: object) -> Callback:
-            return lambda: stack.show(screen(stack, *more))
+        def to(screen: Callable[..., Layer], *arguments: object) -> Callback:
+            return lambda: stack.show(screen(stack, *arguments))
 
         def when_ready(name: str, action: Callback) -> Callback:
             """Make a button's `action` wait for the kernels that it needs."""

@@ -219,10 +219,10 @@ class MissionScreen(TimedDrillScreen):
     def _begin_with(self, team: Team | None) -> None:
         self._leave_for(partial(self._launcher.start, self.mission, team))
 
-    def _leave_for(self, then: Callback) -> None:
+    def _leave_for(self, on_done: Callback) -> None:
         def leave() -> None:
             self._stack.go_home()
-            then()
+            on_done()
 
         self.before_leaving(leave)
 

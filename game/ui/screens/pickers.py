@@ -52,15 +52,15 @@ def date_of(entry: library.TeamListing) -> str:
 
 
 def open_team(
-    stack: ScreenStack, path: Path, then: Callable[[Team], object], quiet: bool = False
+    stack: ScreenStack, path: Path, on_choice: Callable[[Team], object], quiet: bool = False
 ) -> None:
-    """Load a Drillyard or OpenNERO team and pass it to `then`, or show why it cannot be opened.
+    """Pass a Drillyard or OpenNERO team to `on_choice`, or show why it cannot be opened.
 
     Unless `quiet` is set, also warn about any part of the team that cannot be used.
     """
     with errors_in_dialog(stack, "That team cannot be opened", "The file has not been changed."):
         team, skipped = entries.open_any_team(path)
-        then(team)
+        on_choice(team)
         if not quiet:
             warn(stack, team, skipped)
 
@@ -107,36 +107,39 @@ def kit_and_time(team: Team) -> str:
 
 
 def saved_item(
-    entry: library.TeamListing, then: Callable[[Path], object], for_melee: bool = False
+    entry: library.TeamListing, on_choice: Callable[[Path], object], for_melee: bool = False
 ) -> ListItem:
-    """Return the card for one of the player's team files. Picking it passes the path to `then`.
+    """Return the card for one of the player's team files.
 
-    With `for_melee`, the card's preview shows the team playing Fight or Flight.
+    Picking it passes the path to `on_choice`. With `for_melee`, the card's preview shows the team
+    playing Fight or Flight.
     """
-    choose, summary = partial(then, entry.path), entry.summary
+    choose, summary = partial(on_choice, entry.path), entry.summary
     if summary is None:
         return ListItem(entry.path.name, describe(entry), choose, faulty=True)
     preview = partial(_team_preview, entry.path, for_melee)
     return ListItem(summary.name, good_at(summary), choose, False, preview, "Yours", summary.kits)
 
 
-def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[Path, ListItem]:
-    """Return a card for each saved or built-in team, by path. Picking one passes `then` its path.
+def team_items(
+    on_choice: Callable[[Path], object], for_melee: bool = False
+) -> dict[Path, ListItem]:
+    """Return a card for each saved or built-in team, by path.
 
-    With `for_melee`, the packs (the built-in teams for Fight or Flight) come first, and the other
-    built-in teams are left out.
+    Picking one passes `on_choice` its path. With `for_melee`, the packs (the built-in teams for
+    Fight or Flight) come first, and the other built-in teams are left out.
     """
 
     def card(path: Path, label: OpponentLabel) -> ListItem:
         preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
-        title, choose = path.stem.replace("-", " ").capitalize(), partial(then, path)
+        title, choose = path.stem.replace("-", " ").capitalize(), partial(on_choice, path)
         return ListItem(title, label.about, choose, False, preview, label.rank, _kits_of(path))
 
     def built_in(labels: dict[str, OpponentLabel]) -> dict[Path, ListItem]:
         return {paths[name]: card(paths[name], each) for name, each in labels.items()}
 
     paths = library.built_in_teams()
-    saved = {each.path: saved_item(each, then, for_melee) for each in library.saved_teams()}
+    saved = {each.path: saved_item(each, on_choice, for_melee) for each in library.saved_teams()}
     packs = built_in(PACKS)
     return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS) | packs
 
@@ -144,11 +147,14 @@ def team_items(then: Callable[[Path], object], for_melee: bool = False) -> dict[
 def pick_team(
     stack: ScreenStack,
     title: str,
-    then: Callable[[Path], object],
+    on_choice: Callable[[Path], object],
     first: Sequence[ListItem] = (),
 ) -> None:
-    """Ask the player for a team, and pass its path to `then`. The `first` cards lead the list."""
-    items = [*first, *team_items(then).values()]
+    """Ask the player for a team, and pass its path to `on_choice`.
+
+    The `first` cards lead the list.
+    """
+    items = [*first, *team_items(on_choice).values()]
     pick(stack, title, items, text="Teams that you save or import appear here too.")
 
 
@@ -167,15 +173,16 @@ def _team_preview(path: Path, as_pack: bool) -> Preview | None:
     )
 
 
-def stand_in_items(then: Callable[[Nemesis], object]) -> list[ListItem]:
-    """Return a row for each of the player's stand-ins. Picking one passes its nemesis to `then`.
+def stand_in_items(on_choice: Callable[[Nemesis], object]) -> list[ListItem]:
+    """Return a row for each of the player's stand-ins.
 
-    A stand-in is a model of how the player plays, which the Nemesis mode fits for each weapon.
+    Picking one passes its nemesis to `on_choice`. A stand-in is a model of how the player plays,
+    which the Nemesis mode fits for each weapon.
     """
 
     def take(nemesis: Nemesis) -> None:
         list(warmup.warm_up_nemesis())
-        then(nemesis)
+        on_choice(nemesis)
 
     items = []
     for weapon in WAVE_KINDS:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from game.play.arms_race import RaceTrainingSession
+from game.play.arms_race import ArmsRaceTraining
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.timed_drill import TimedDrillScreen
@@ -14,12 +14,12 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 
 
-class RaceDrillScreen(TimedDrillScreen):
-    """The drill screen for one kit's squad in an arms race, which spends the training budget."""
+class ArmsRaceDrillScreen(TimedDrillScreen):
+    """The drill screen of the Arms race mode, where training spends the round's budget of time."""
 
-    session: RaceTrainingSession
+    session: ArmsRaceTraining
 
-    def __init__(self, stack: ScreenStack, session: RaceTrainingSession) -> None:
+    def __init__(self, stack: ScreenStack, session: ArmsRaceTraining) -> None:
         super().__init__(stack, session)
         self._drills = [session.this_round, *self._drills]
 

@@ -21,7 +21,7 @@ from game.ui.views.chart import clock_time
 from game.ui.views.hud import Banner, overhead, scoreboard
 from game.ui.views.props import point_name
 from game.ui.views.result import battle_summary, result_card
-from game.ui.views.viewport import MapView
+from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
@@ -60,7 +60,7 @@ class TerritoryScreen(Screen):
             self.match.world, stack.motion_policy(self.pace, fighting=True)
         )
         view.flags_shown = view.viewport.framing = False  # the map must hold still for clicks
-        self._map = MapView(view.viewport, self._paint_arena, self.send)
+        self._map = PannableView(view.viewport, self._paint_arena, self.send)
 
     def update(self, seconds: float) -> None:
         if not self.match.over:

@@ -18,17 +18,17 @@ from game.ui.widgets.layout import Column
 _MOST_SQUADS = 5  # in an army
 
 
-def pick_veterans(stack: ScreenStack, then: Callable[[Team], object]) -> None:
-    """Ask for a campaign squad or a saved team, and pass it to `then` if `open_own` accepts it."""
-    load = partial(open_own, stack, then)
+def pick_veterans(stack: ScreenStack, on_choice: Callable[[Team], object]) -> None:
+    """Ask for a campaign squad or a saved team, and hand it to `open_own`."""
+    load = partial(open_own, stack, on_choice)
     entries = [*campaign.squads(), *library.saved_teams()]
     text = "All the training that they have had counts against par."
     empty = "None yet. Each mission's squad appears here, and so does any team that you save."
     pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
 
 
-def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> None:
-    """Load a team and pass it to `then`, if the player trained it from scratch.
+def open_own(stack: ScreenStack, on_choice: Callable[[Team], object], path: Path) -> None:
+    """Load a team and pass it to `on_choice`, if the player trained it from scratch.
 
     A team that comes from a built-in or imported team is refused with a dialog.
     """
@@ -36,7 +36,7 @@ def open_own(stack: ScreenStack, then: Callable[[Team], object], path: Path) -> 
     def take(team: Team) -> None:
         with errors_in_dialog(stack, "That team cannot take part"):
             check_own(team)
-            then(team)
+            on_choice(team)
 
     pickers.open_team(stack, path, take)
 

@@ -247,11 +247,11 @@ class ArenaView(View):
             ghosts[slice(*arena.units["foes"][min(self.watched, arena.split - 1)].item())] = False
         return ghosts
 
-    def _one_per_place(self, which: Flags) -> list[int]:
-        """Return the indexes of the units in the mask `which`, keeping one for each screen point.
+    def _one_per_place(self, chosen: Flags) -> list[int]:
+        """Return the indexes of the units in the mask `chosen`, keeping one for each screen point.
 
         Otherwise the faint copies of an enemy that stands still would pile up.
         """
         return list(
-            {self._places[index]: index for index in np.flatnonzero(which).tolist()}.values()
+            {self._places[index]: index for index in np.flatnonzero(chosen).tolist()}.values()
         )

@@ -55,7 +55,10 @@ def terrain_of(level_name: str) -> Terrain:
 
 
 class GroundPlot(NamedTuple):
-    """A piece of ground. With no `size` it is endless, and with a size of 0 it is all verge."""
+    """The ground to paint: an arena's floor of the given `size`, with darker land round it.
+
+    With no `size` the floor is endless, and with a size of 0 there is no floor.
+    """
 
     terrain: Terrain
     size: Point | None = None

@@ -185,7 +185,7 @@ def _automatic_zoom(most: float) -> float:
     return max((zoom for zoom in _AUTOMATIC_ZOOMS if zoom <= most), default=1.0)
 
 
-class MapView(Widget):
+class PannableView(Widget):
     """A widget that shows a world by calling `paint`, and lets the player pan and zoom `viewport`.
 
     A click calls `click` with the world point under the mouse.

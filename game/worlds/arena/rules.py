@@ -1,4 +1,7 @@
-"""The rule sets: the game's own `tactics`, and the papers' `drill` and `nero-2011`."""
+"""The rule sets: the game's own `tactics`, and `drill` and `nero-2011`, which copy NERO.
+
+The last two are called "the papers' rules" elsewhere. They have instant shots and no kits.
+"""
 
 import math
 from dataclasses import dataclass, field, fields

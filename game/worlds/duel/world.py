@@ -92,11 +92,14 @@ def remember(history: DuelHistory, frame: int) -> None:
 
 
 @kernel
-def advance(history: DuelHistory, moves: Table, given: Ints, frame: int) -> None:
-    """Record and play `frame`. `given` has shape (2,), and holds each side's command or NOTHING."""
+def advance(history: DuelHistory, moves: Table, commands: Ints, frame: int) -> None:
+    """Record and play `frame`.
+
+    `commands` has shape (2,), and holds each side's command or NOTHING.
+    """
     now = moment_at(history.moments, PAST)
     for side in range(2):
-        history.commands[frame % PAST, side] = given[side]
-        if given[side] != NOTHING:
-            command(now.fighters[side], given[side], moves)
+        history.commands[frame % PAST, side] = commands[side]
+        if commands[side] != NOTHING:
+            command(now.fighters[side], commands[side], moves)
     simulate(now, moves, history.no_plans, 1)

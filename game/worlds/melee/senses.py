@@ -45,7 +45,10 @@ EXTRA_SENSES = {
     "bot.attention": "Bot looks at me",
     "bot.targets_me": "Bot wants me",
 }
-"""Senses that are not in the paper. `bot.armed` and `bot.targets_me` give away the task."""
+"""Senses that are not in the Fight or Flight paper.
+
+`bot.armed` and `bot.targets_me` give away the task.
+"""
 
 CHASE_SENSES = {
     "bot.going_ahead": "Bot moves my way",

@@ -88,7 +88,10 @@ class SolidBodies:
         self._bodies[index].mass = _ANCHOR if body.anchored else body.mass
 
     def place(self, index: int, at: Point) -> None:
-        """Put a body at `at`, at rest and unrotated, and undo `clear`. Crates follow the units."""
+        """Put a body at `at`, at rest and unrotated, and make it solid again after a `clear`.
+
+        `index` counts the units first and then the crates.
+        """
         body, (x, y) = self._bodies[index], self._offsets[index]
         body.position, body.velocity = (at[0] + x, at[1] + y), (0.0, 0.0)
         body.angle = body.angular_velocity = 0.0

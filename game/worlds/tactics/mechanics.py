@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from evolution.kernels import Alert, Ints, Step, Table, kernel
+from evolution.kernels import Ints, Step, StepWithCallback, Table, kernel
 from game.worlds.arena.mechanics import Mechanics
 from game.worlds.arena.rules import Body
 from game.worlds.arena.tables import ArenaTables
@@ -76,9 +76,11 @@ class TacticalMechanics(Mechanics):
 
         state = units, tables.lives, crates, plan.rules.packed(), tables.clock, *tables.events
         act = partial(_act, *state, orders, tables.bolts, pits, tables.floors, fell)
-        sink = Alert(partial(_sink, crates, pits), lambda crate: clear_away(len(units) + crate - 1))
+        sink = StepWithCallback(
+            partial(_sink, crates, pits), lambda crate: clear_away(len(units) + crate - 1)
+        )
         return [
-            Alert(act, clear_the_fallen) if plan.solid else act,
+            StepWithCallback(act, clear_the_fallen) if plan.solid else act,
             *self.moving(tables),
             partial(_measure, units, tables.lives, plan.split, plan.sightlines.axes, crates),
             *[sink] * bool(len(pits) and crates.size),

@@ -7,7 +7,7 @@ import pytest
 
 from game.cli.console import show
 from game.lab import benchmarks
-from game.lab.baseline import BaselineDrill
+from game.lab.baseline import NeatPythonDrill
 from game.storage.levels import built_in_level
 
 STUDY = "lab poles --algorithm nneat --population 50 --until-solved --runs 2 --json"
@@ -40,7 +40,7 @@ def test_a_missing_extra_is_named(drillyard, monkeypatch, command, extra):
 
 def test_the_baseline_breeds_as_often_as_the_drill():
     drill = benchmarks.yardstick_drill(0)
-    baseline = BaselineDrill(drill.level, 0)
+    baseline = NeatPythonDrill(drill.level, 0)
     for _ in range(drill.arena.tick):
         baseline.tick()
     assert baseline.births == drill.squad.population.births > 0

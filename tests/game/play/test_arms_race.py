@@ -4,7 +4,7 @@ import pytest
 
 from game.competition.series import win_share
 from game.errors import InputError
-from game.play.arms_race import ArmsRaceSession, RaceTrainingSession, new_race
+from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES
 from tests.helpers import same_genes, shipped
@@ -19,7 +19,7 @@ def with_army(name, **fields):
 def test_training_stops_when_the_budget_is_spent_and_is_charged_only_once(rng):
     race_session = ArmsRaceSession(replace(new_race(0), budget=90))
     for kit, ticks in (("bat", 60), ("rifle", 200)):
-        session = RaceTrainingSession(race_session, kit, rng)
+        session = ArmsRaceTraining(race_session, kit, rng)
         session.set_reward("hit_target", 1.0)
         for _ in range(ticks):
             session.drill.evolving = True

@@ -15,8 +15,8 @@ from tests.helpers import slow_but_for
 ROUTES = [
     ("CampaignScreen", ["Play", "escape"]),
     ("MissionScreen", ["Play"]),
-    ("RaceScreen", ["Arms race", "OK"]),
-    ("RaceDrillScreen", ["Arms race", "OK", "Train: bat"]),
+    ("ArmsRaceScreen", ["Arms race", "OK"]),
+    ("ArmsRaceDrillScreen", ["Arms race", "OK", "Train: bat"]),
     ("ThenAndNowScreen", ["Train", "Wall", "y"]),
     ("DrillMenu", ["Train"]),
     ("DrillScreen", ["Train", "Sentry"]),

@@ -17,7 +17,10 @@ from game.training.trainers.trainer import Map
 
 @dataclass(frozen=True, kw_only=True)
 class AnnBotSettings:
-    """The settings of an ANNBot run. The paper has 3 rounds of 3,600 frames, and 212 iterations."""
+    """The settings for evolving ANNBot, the nNEAT paper's fighter.
+
+    That paper used fights of 3 rounds of 3,600 frames, and 212 iterations.
+    """
 
     population: int = bounded(50, 2, 2_000)
     fights: int = bounded(5, 1, 1_000)  # against each of the two tree search bots

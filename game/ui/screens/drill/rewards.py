@@ -19,17 +19,17 @@ _REMEDIES = {
 }
 
 
-def page(session: TrainingSession, only: int | None = None) -> LayoutPart:
+def page(session: TrainingSession, most_sliders: int | None = None) -> LayoutPart:
     """Return the page with a slider for each reward that applies in this drill.
 
-    `only` limits the page to that many of these rewards. Any other reward with a non-zero weight
-    gets a slider too, so that the player can clear it.
+    `most_sliders` limits the page to that many of these rewards. Any other reward with a non-zero
+    weight gets a slider too, so that the player can clear it.
     """
     drill = session.drill
     if drill.run:
         return note(_BY_GOALS)
     shown = {
-        *drill.sliders[:only],
+        *drill.sliders[:most_sliders],
         *(name for name, weight in drill.level.rewards.items() if weight),
     }
     scale = Grid([aside("‹ punish", tip=_TIP), aside("reward ›", "midright", _TIP)])  # noqa: RUF001

@@ -10,15 +10,15 @@ from game.ui.screens.dialogs import Dialog, ask_name, errors_in_dialog, save_fir
 from game.ui.widgets.base import Callback
 
 
-def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: None) -> None:
-    """Ask for a name and save the squad under it. `then` is called only if saving succeeds."""
+def save(stack: ScreenStack, session: TrainingSession, on_done: Callback = lambda: None) -> None:
+    """Ask for a name and save the squad under it. `on_done` is called only if saving succeeds."""
 
     def write(name: str, path: Path) -> None:
         with errors_in_dialog(stack, "The team was not saved", "The squad is still here."):
             session.save(name, path)
             stack.sounds.play("saved")
             stack.toast(f"Saved “{name}”.")
-            then()
+            on_done()
 
     def check(name: str) -> None:
         own = session.path if name.casefold() == session.squad.name.casefold() else None
@@ -28,7 +28,7 @@ def save(stack: ScreenStack, session: TrainingSession, then: Callback = lambda: 
             write(name, library.free_path(name))
         else:
             choices = {
-                "Choose another name": lambda: save(stack, session, then),
+                "Choose another name": lambda: save(stack, session, on_done),
                 "Replace it": lambda: write(name, taken),
             }
             text = f"You already have a team called “{name}”."

@@ -71,7 +71,7 @@ class DrillScreen(DrillCommands):
             clock = (
                 Panel(time_controls(self.pace, self._tick), 7) if self._shows("Progress") else None
             )
-            slider = Panel(rewards.page(session, only=1))
+            slider = Panel(rewards.page(session, most_sliders=1))
             return Column(
                 self.toolbar(Stretch(Label(level.name, bold=True))), slider, Stretch(), clock
             )

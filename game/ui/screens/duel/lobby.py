@@ -124,25 +124,27 @@ class DuelLobby(Screen):
         present = (n for n, card in enumerate(cards) if card.title == self.sides[side].name)
         pick(self._stack, "Who fights?", cards, start=next(present, 0))
 
-    def _networks(self, then: Callable[[str, FighterPopulation], object]) -> dict[str, ListItem]:
+    def _networks(
+        self, on_choice: Callable[[str, FighterPopulation], object]
+    ) -> dict[str, ListItem]:
         """Return a card for each built-in or saved network, under a key that no bot has.
 
-        Choosing a card calls `then` with its key and the loaded fighter.
+        Choosing a card calls `on_choice` with its key and the loaded fighter.
         """
         own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
         return {
             key: _card(
                 DUELLISTS.get(key) or _own_label(path),
-                partial(self._open, path, partial(then, key)),
+                partial(self._open, path, partial(on_choice, key)),
                 partial(_preview, path),
             )
             for key, path in (fighters.built_in_fighters() | own).items()
         }
 
-    def _open(self, path: Path, then: Callable[[FighterPopulation], object]) -> None:
-        """Load a fighter's file and pass the fighter to `then`, or show why that failed."""
+    def _open(self, path: Path, on_choice: Callable[[FighterPopulation], object]) -> None:
+        """Load a fighter's file and pass the fighter to `on_choice`, or show why that failed."""
         with errors_in_dialog(self._stack, "That fighter cannot be opened"):
-            then(fighter := fighters.load_fighter(path))
+            on_choice(fighter := fighters.load_fighter(path))
             if senses := fighters.unknown_senses(fighter):
                 self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
 
@@ -222,10 +224,12 @@ def _own_label(path: Path) -> tuple[str, OpponentLabel]:
 
 
 def _card(
-    name_and_label: tuple[str, OpponentLabel], then: Callback, preview: Callable[[], Preview | None]
+    name_and_label: tuple[str, OpponentLabel],
+    on_choice: Callback,
+    preview: Callable[[], Preview | None],
 ) -> ListItem:
     name, label = name_and_label
-    return ListItem(name, label.about, then, preview=preview, badge=label.rank)
+    return ListItem(name, label.about, on_choice, preview=preview, badge=label.rank)
 
 
 def _preview(path: Path) -> Preview | None:

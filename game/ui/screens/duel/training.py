@@ -138,13 +138,13 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
         sides = Contender("You", ContenderKind.PERSON), self._contender()
         self._stack.visit(FightScreen(self._stack, sides, FightTerms(knock_out=True)))
 
-    def _save(self, then: Callback = lambda: None) -> None:
+    def _save(self, on_done: Callback = lambda: None) -> None:
         def write(name: str) -> None:
             with errors_in_dialog(self._stack, "The fighter was not saved", "It is still here."):
                 self._write(name)
                 self._saved_at, self._name = self.trainer.steps, name
                 self._stack.toast(f"Saved “{name}”.")
-                then()
+                on_done()
 
         text = "The whole population is kept, so it can be trained further."
         ask_name(self._stack, "Save the fighter", text, self._name, "Save", write)
