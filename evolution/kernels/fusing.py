@@ -26,7 +26,7 @@ Step = Callable[[], object]
 
 # A recorded call starts with a header of five words: the call's length in words, the address of its
 # thunk, the address of its kernel, whether it has a callback, and its result. Its arguments follow.
-_LENGTH, _THUNK, _CODE, _ALERTS, _RESULT, _HEADER = range(6)
+_LENGTH, _THUNK, _CODE, _HAS_CALLBACK, _RESULT, _HEADER = range(6)
 _SUCCESS_CODES = RETCODE_OK.constant, RETCODE_NONE.constant
 
 
@@ -110,14 +110,21 @@ class _Tape:
 
     def __init__(self, steps: list[Any]) -> None:
         words: list[int] = []
-        self._answers = {}  # each alert's callback, by the index of its call's first word
+        self._answers = {}  # each step's callback, by the index of its call's first word
         for step in steps:
-            call, alerts = _call_of(step), isinstance(step, StepWithCallback)
-            if alerts:
+            call, has_callback = _call_of(step), isinstance(step, StepWithCallback)
+            if has_callback:
                 self._answers[len(words)] = step.answer
             entry, arguments = _entry_of(call.func, call.args), list(_words_of(call.args))
             assert len(arguments) == entry.words, f"numba passes {call.func} other arguments"
-            words += [_HEADER + len(arguments), entry.thunk, entry.code, alerts, 0, *arguments]
+            words += [
+                _HEADER + len(arguments),
+                entry.thunk,
+                entry.code,
+                has_callback,
+                0,
+                *arguments,
+            ]
         self._words = np.array(words, np.int64)
         self._replay_all = HeldCall.of(steps, _replay, self._words, 0)
 
@@ -127,7 +134,7 @@ class _Tape:
         return self._play if self._answers else self._replay_all
 
     def _play(self) -> None:
-        """Replay the calls, pausing to run the callback of each alert that returns non-zero."""
+        """Replay the calls, pausing to run the callback of each step that returns non-zero."""
         words, at = self._words, 0
         while (at := _replay(words, at)) < len(words):
             self._answers[at](words.item(at + _RESULT))
@@ -138,13 +145,14 @@ class _Tape:
 def _replay(words: Ints, at: int) -> int:
     """Make the recorded calls from word `at` on.
 
-    Return the index of the first alert whose result is not 0, or `len(words)` if there is none.
+    Return the index of the first step that has a callback and a result other than 0, or
+    `len(words)` if there is none.
     """
     while at < len(words):
         call = words[at:]
         if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _SUCCESS_CODES:
             raise RuntimeError("a kernel in a fused step raised an error")
-        if call[_ALERTS] and call[_RESULT]:
+        if call[_HAS_CALLBACK] and call[_RESULT]:
             break
         at += call[_LENGTH]
     return at

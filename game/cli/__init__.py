@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from game import logs, signals
-from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, train
+from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, tournament, train
 from game.cli.console import say
 from game.errors import InputError
 
@@ -18,7 +18,7 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(explain.explain)
 app.command()(battles.battle)
-app.command()(battles.tournament)
+app.command()(tournament.tournament)
 app.command()(battles.army)
 app.command("import")(battles.import_)
 app.command()(duel.duel)

@@ -16,6 +16,7 @@ from game.errors import InputError
 from game.storage import files, library
 from game.storage.documents import MAX_BYTES
 from game.storage.places import home
+from game.storage.text import read_text
 
 _log = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ def _holds_brains(path: Path) -> bool:
     A file that is damaged or too large to read counts as holding them, unless it is empty or a CSV.
     """
     try:
-        text = "" if files.is_device(path) else files.read_text(path, MAX_BYTES)
+        text = "" if files.is_device(path) else read_text(path, MAX_BYTES)
     except InputError:
         return files.is_file(path) and path.stat().st_size > 0 and path.suffix.lower() != ".csv"
     return bool(re.search(r'(?i)"genomes"|genomestart', text))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from game.play.editor import PieceEditor
 from game.storage import entries, levels
+from game.storage.level_writing import save_level
 from game.training.team import Rivals
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICS
@@ -85,7 +86,7 @@ class LevelDraft:
         same = self.path if name == self._saved.name and not copy else None
         path = same or levels.new_level_path(name)
         level = entries.save_rivals_beside(self.level.changed(name=name), self.rivals, path)
-        levels.save_level(level, path)
+        save_level(level, path)
         self.rivals = {**self.rivals, **entries.load_rivals(level, path)}
         self.level = self._saved = level
         self.path = path

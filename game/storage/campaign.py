@@ -7,10 +7,11 @@ from game.bundle import bundled
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
-from game.storage.files import MEGABYTE, is_file
+from game.storage.files import is_file
 from game.storage.migrations import PROGRESS_FORMAT
 from game.storage.places import files_in, home
 from game.storage.teams import load_team
+from game.storage.text import MEGABYTE
 from game.training.missions import Mission, MissionSpec, Star
 from game.training.team import Team, mix
 from game.worlds.levels import Goal, Level

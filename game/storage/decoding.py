@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from game.errors import InputError, unknown
-from game.storage.files import MEGABYTE, read_text
+from game.storage.text import MEGABYTE, read_text
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]

@@ -12,8 +12,9 @@ import msgspec
 from game.errors import InputError
 from game.records import FileRecord
 from game.storage.decoding import reading
-from game.storage.files import MEGABYTE, read_text, write_file
+from game.storage.files import write_file
 from game.storage.migrations.chain import Format, Keys
+from game.storage.text import MEGABYTE, read_text
 
 MAX_BYTES = 64 * MEGABYTE
 

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from game.errors import InputError
 from game.storage.decoding import reading
 from game.storage.documents import MAX_BYTES
-from game.storage.files import free_path, is_file, read_text
+from game.storage.files import free_path, is_file
 from game.storage.library import find_team
 from game.storage.opennero import ImportedTeam, import_team
 from game.storage.places import files_by_name
 from game.storage.teams import load_team, save_team
+from game.storage.text import read_text
 from game.training.team import Rivals, Team, same_soldiers
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY

@@ -1,9 +1,7 @@
-"""Reading text files in any common encoding, and writing files so that a failure loses nothing."""
+"""Names, writes, moves and copies files so that a failure loses nothing."""
 
 import codecs
 import contextlib
-import gzip
-import io
 import itertools
 import logging
 import os
@@ -11,49 +9,20 @@ import re
 import secrets
 import shutil
 import unicodedata
-import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO, TextIO, cast
-
-import chardet
 
 from game.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-MEGABYTE = 1024 * 1024
-
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-
-
-def read_text(path: Path, limit: int) -> str:
-    """Return the text of a plain or gzipped file, with LF line ends.
-
-    Raises `InputError` if the file is unreadable, empty, not text, or larger than `limit` bytes.
-    """
-    with _cannot_be("read", path, OSError, ValueError), path.open("rb") as file:
-        data = file.read(limit + 1)
-    if data.startswith(b"\x1f\x8b") and len(data) <= limit:
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{path}: the gzip data is damaged ({error})") from None
-    if len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
-    era = chardet.EncodingEra.MODERN_WEB  # the encodings that current editors write, on any system
-    guess = chardet.detect(data, encoding_era=era, max_bytes=limit, prefer_superset=True)
-    text = data.decode(guess["encoding"], "replace").lstrip("\ufeff") if guess["encoding"] else "\0"
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file")
-    if not text or text.isspace():
-        raise InputError(f"{path}: the file is empty")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def check_writable(path: Path) -> None:
     """Raise `InputError` if `path` cannot be written. This only checks, and changes nothing."""
-    with _cannot_be("written", path, OSError, ValueError):
+    with cannot_be("written", path, OSError, ValueError):
         if path.is_dir():
             raise IsADirectoryError("it is a folder")
         if os.name == "nt":
@@ -97,7 +66,7 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
 
     A pipe or a device is written to directly. Raises `InputError` if the writing fails.
     """
-    with _cannot_be("written", path, OSError):
+    with cannot_be("written", path, OSError):
         if is_device(path):
             with path.open("wb") as file:
                 yield file
@@ -162,14 +131,14 @@ def free_path(folder: Path, name: str, suffix: str, built_in: Collection[str] = 
 
 def move(path: Path, target: Path) -> None:
     """Move the file at `path` to `target`, making its folder if need be."""
-    with _cannot_be("moved", path, OSError):
+    with cannot_be("moved", path, OSError):
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
 
 
 def copy(path: Path, target: Path) -> None:
     """Copy the file at `path` to `target`, whole or not at all."""
-    with _cannot_be("read", path, OSError), path.open("rb") as old, writing_bytes(target) as new:
+    with cannot_be("read", path, OSError), path.open("rb") as old, writing_bytes(target) as new:
         shutil.copyfileobj(old, new)
 
 
@@ -183,7 +152,7 @@ def _temporary_in(folder: Path) -> Path:
 
 
 @contextlib.contextmanager
-def _cannot_be(done: str, path: Path, *errors: type[Exception]) -> Iterator[None]:
+def cannot_be(done: str, path: Path, *errors: type[Exception]) -> Iterator[None]:
     """Turn any of `errors` into an `InputError`: "<path>: cannot be <done>"."""
     try:
         yield

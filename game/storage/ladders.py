@@ -4,9 +4,10 @@ from pathlib import Path
 
 from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 from game.storage.documents import Document, reading_document, write_document
-from game.storage.files import MEGABYTE, is_file
+from game.storage.files import is_file
 from game.storage.migrations import LADDERS_FORMAT
 from game.storage.places import home
+from game.storage.text import MEGABYTE
 
 LADDER_OPPONENTS = {
     "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},

@@ -1,23 +1,20 @@
-"""Finding, loading and saving level files, which are TOML that a player can write by hand."""
+"""Finding and loading level files, which are TOML that a player can write by hand."""
 
 from pathlib import Path
 from typing import Any, cast
 
 import msgspec
-import tomlkit
 from msgspec.structs import replace
 
 from game.bundle import bundled
 from game.errors import check_choice, printable
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
-from game.storage.files import free_path, is_file, write_file
+from game.storage.files import free_path, is_file
 from game.storage.migrations import LEVEL_FORMAT
 from game.storage.places import file_named, files_by_name, files_in, home
 from game.worlds.levels import (
     SCENARIOS,
     ArenaLevel,
-    BattleMap,
-    DrillLevel,
     DuelLevel,
     Level,
 )
@@ -142,24 +139,3 @@ def _names(value: object) -> list[object]:
     """Return a list of names normalised by `folded`, given either a list or a single name."""
     names = value if isinstance(value, list) else [value]
     return [folded(name) if isinstance(name, str) else name for name in names]
-
-
-def save_level(level: ArenaLevel, path: Path) -> None:
-    """Write a level as a person would: a table for each object, and each point on one line."""
-    data = {"format": LEVEL_FORMAT.version, "name": level.name, "size": level.size} | level_table(
-        level
-    )
-    if isinstance(level, BattleMap):
-        data["rules"] = level.rules
-    if type(level) is DrillLevel:
-        del data["scenario"]
-    write_file(path, tomlkit.dumps(_without_decimal_zeros(data)))
-
-
-def _without_decimal_zeros(value: Any) -> Any:
-    """Return `value` with whole floats turned into integers (400 for 400.0), at any depth."""
-    if isinstance(value, dict):
-        return {key: _without_decimal_zeros(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_without_decimal_zeros, value))
-    return int(value) if isinstance(value, float) and value.is_integer() else value

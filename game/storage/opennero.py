@@ -17,8 +17,8 @@ from evolution.innovation import BIAS, hidden_id, sense_id
 from game.errors import printable
 from game.storage.decoding import reading
 from game.storage.documents import MAX_BYTES
-from game.storage.files import read_text
 from game.storage.genomes import check_count
+from game.storage.text import read_text
 from game.training.team import Team
 from game.worlds.arena.opennero import channels
 from game.worlds.arena.rules import DRILL, MAX_SOLDIERS

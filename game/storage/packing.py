@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.storage.files import MEGABYTE
+from game.storage.text import MEGABYTE
 
 MOST_UNPACKED = 256 * MEGABYTE
 

@@ -12,6 +12,7 @@ from game.storage import fighters, files, library, nemeses
 from game.storage.documents import MAX_BYTES
 from game.storage.places import files_in
 from game.storage.teams import load_team, save_team
+from game.storage.text import read_text
 from game.training.team import Team
 from game.training.trainers.duel.trainer import FighterPopulation
 
@@ -47,7 +48,7 @@ def contents() -> list[TrashItem]:
             found.append(TrashItem("squad", entry.summary.name, entry))
             continue
         with contextlib.suppress(InputError, msgspec.DecodeError):
-            label = msgspec.json.decode(files.read_text(entry.path, MAX_BYTES), type=_Label)
+            label = msgspec.json.decode(read_text(entry.path, MAX_BYTES), type=_Label)
             if label.kind in ("fighter", "nemesis"):
                 found.append(TrashItem(label.kind, label.name or label.weapon, entry))
     return found
