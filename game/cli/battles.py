@@ -61,7 +61,7 @@ def battle(
     level_path, chosen_map = open_battle_map(level, [one, other])
     check_outputs([replay], [*paths, level_path])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
-    size = size or chosen_map.rule_set.usual_side
+    size = size or chosen_map.usual_side
     groups = {soldier.group for team in (one, other) for soldier in team.line_up(size)}
     stations = _stations(start or [], groups)
     spec = MatchSpec(chosen_map, (one.side(size, stations), other.side(size, stations)), seed)

@@ -35,7 +35,7 @@ def tournament(
     paths, teams, rejected = _read_entries(entries)
     level_path, chosen_map = open_battle_map(level, teams.values())
     seed = arguments.chosen_seed(seed)
-    size = size or chosen_map.rule_set.usual_side
+    size = size or chosen_map.usual_side
     contest = Tournament(teams, chosen_map, games, size, seed, out)
     check_outputs(contest.files, [*paths, level_path])
     for number, links in contest.slow_entries().items():

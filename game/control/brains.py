@@ -1,8 +1,7 @@
 """The controller that lets evolved networks command the soldiers of an arena."""
 
 import itertools
-import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -16,12 +15,12 @@ from game.control.controller import Controller
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.geometry import ACTIONS, as_matrix, as_seen_by
+from game.worlds.geometry import ACTIONS, as_matrix, turn_towards
 from game.worlds.world import NOBODY, Observation
 
-# To whirl is to turn instantly to a foe, as OpenNERO's brains with these four actions do.
-_WHIRL_REACH = 300.0
-_WHIRLING = {"thrust", "turn", "fire", "ignore_friends"}
+# An OpenNERO brain with these four actions has its aim assisted, against foes within this reach.
+_ASSIST_REACH = 300.0
+_ASSISTED_ACTIONS = {"thrust", "turn", "fire", "ignore_friends"}
 
 
 T = TypeVar("T")
@@ -52,39 +51,32 @@ class BrainActivity(NamedTuple):
 class ArenaBrains(Controller[ArenaWorld]):
     """Commands each of its units with a network, built from that unit's entry in `genomes`.
 
-    `reserves` are genomes that may be installed later, so their senses are requested too. The
-    channels in `blind` read 0 for every network.
+    `reserves` are genomes that may be installed later, so their senses are requested too.
 
     A brain with no `fire` action fires whenever it is on target. An OpenNERO brain with all four
-    actions turns instantly to the nearest foe in sight whenever it fires.
+    actions turns towards the nearest foe in sight whenever it fires, as fast as its body can.
     """
 
-    def __init__(
-        self,
-        genomes: Sequence[Genome],
-        reserves: Sequence[Genome] = (),
-        blind: Collection[str] = (),
-    ) -> None:
-        self._blind = set(blind)
-        self.senses = {name for each in (*genomes, *reserves) for name in each.senses} - self._blind
+    def __init__(self, genomes: Sequence[Genome], reserves: Sequence[Genome] = ()) -> None:
+        self.senses = {name for each in (*genomes, *reserves) for name in each.senses}
         self.genomes = list(genomes)
-        self._triggerless, self._whirling = np.zeros((2, len(genomes)), bool)
-        self._any_whirling = False
+        self._triggerless, self._assisted = np.zeros((2, len(genomes)), bool)
+        self._any_assisted = False
         self._decide = fused_from(_deciding)
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
     def take_seat(self, world: ArenaWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
-        channels = tuple("" if name in self._blind else name for name in world.perception.channels)
+        channels = tuple(world.perception.channels)
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
 
     def decide(self, seen: Observation) -> None:
         tables, networks = self.world.tables, self._brains.networks
-        whirling = self._whirling if self._any_whirling else None
+        assisted = self._assisted if self._any_assisted else None
         self._decide(
-            tables, seen.senses, self.units, self.orders, networks, self._triggerless, whirling
+            tables, seen.senses, self.units, self.orders, networks, self._triggerless, assisted
         )
 
     def reset(self, unit: int) -> None:
@@ -104,9 +96,11 @@ class ArenaBrains(Controller[ArenaWorld]):
 
     def _note_controls(self, unit: int, genome: Genome) -> None:
         triggerless = "fire" not in genome.actions
-        whirling = genome.activation == Activation.OPENNERO and {*genome.actions} == _WHIRLING
-        self._triggerless[unit], self._whirling[unit] = triggerless, whirling
-        self._any_whirling |= whirling
+        assisted = (
+            genome.activation == Activation.OPENNERO and {*genome.actions} == _ASSISTED_ACTIONS
+        )
+        self._triggerless[unit], self._assisted[unit] = triggerless, assisted
+        self._any_assisted |= assisted
 
 
 def _deciding(
@@ -116,15 +110,15 @@ def _deciding(
     orders: Table,
     networks: Networks,
     triggerless: Flags,
-    whirling: Flags | None,
+    assisted: Flags | None,
 ) -> Iterator[Step]:
     """Yield the steps by which `networks` turn the senses of `units` into their `orders`."""
     yield partial(think_all, senses[units], as_matrix(orders), *networks)
     yield partial(_fire_on_target, tables.units[units], triggerless, orders)
-    if whirling is not None:
-        steps, foes = tables.plan.sightlines.spotting(tables.units, _WHIRL_REACH)
+    if assisted is not None and "enemy" not in tables.plan.level.without:
+        steps, foes = tables.plan.sightlines.spotting(tables.units, _ASSIST_REACH)
         yield from steps
-        yield partial(_whirl_to_foes, tables.units, units.start, foes, whirling, orders)
+        yield partial(_assist_aim, tables.units, units.start, foes, assisted, orders)
 
 
 @kernel
@@ -135,13 +129,12 @@ def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
 
 
 @kernel
-def _whirl_to_foes(units: Table, first: int, foes: Ints, whirling: Flags, orders: Table) -> None:
-    """Order each `whirling` unit that is firing to turn instantly to its entry in `foes`.
+def _assist_aim(units: Table, first: int, foes: Ints, assisted: Flags, orders: Table) -> None:
+    """Order each `assisted` unit that is firing to turn towards its entry in `foes`.
 
-    `whirling` and `orders` cover the units from index `first` on, and `foes` covers all units.
+    `assisted` and `orders` cover the units from index `first` on, and `foes` covers all units.
     """
     for number, order in enumerate(orders):
-        order.whirl, foe = 0.0, foes[first + number]
-        if whirling[number] and order.fire > 0.0 and foe != NOBODY:
-            ahead, right = as_seen_by(units[first + number], units[foe].x, units[foe].y)
-            order.turn, order.whirl = 0.0, math.atan2(right, ahead)
+        unit, foe = units[first + number], foes[first + number]
+        if assisted[number] and order.fire > 0.0 and foe != NOBODY:
+            order.turn = turn_towards(unit, units[foe].x, units[foe].y, unit.body.turn)

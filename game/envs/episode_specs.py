@@ -48,7 +48,7 @@ def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | No
         return EpisodeSpec(level, NPCS, kit, {})
     foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
-        size = size or level.rule_set.usual_side
+        size = size or level.usual_side
         return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
     rivals = {} if opponent else load_rivals(level, path)
     if opponent:

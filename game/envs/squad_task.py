@@ -140,7 +140,9 @@ class SquadTask:
             if not math.isfinite(weight):
                 raise ValueError(f"the weight of {name} must be a finite number, not {weight}")
         for_kit = USUAL_SLIDERS.get(self._spec.kit, USUAL_SLIDERS[RIFLE])
-        usual = for_kit if self.battle else self._spec.level.rewards
+        usual = self._spec.level.rewards
+        if self.battle and usual in ({}, USUAL_SLIDERS[RIFLE]):  # the map has none of its own
+            usual = for_kit
         weights = usual if asked is None else asked
         return {name: weight for name, weight in weights.items() if weight and name in sliders}
 

@@ -14,7 +14,8 @@ import numpy as np
 
 from evolution import Brains
 from evolution.kernels import Flags, Floats
-from game.control.brains import ArenaBrains, Soldier
+from evolution.mutation import remove_senses
+from game.control.brains import Soldier
 from game.control.controller import Controller
 from game.control.cues import CUES, Cue
 from game.control.reflexes import PROBED_ACTIONS, reflexes
@@ -78,8 +79,7 @@ class BlindedLife:
         rivals = {SELF_PLAY: squad.soldiers} | squad.rivals
         grouping = grouping_for(level, squad.settings, _COPIES)
         field = field_kind(level)(level, [soldier] * _COPIES, rivals, rng, grouping)
-        field.brains = ArenaBrains([soldier.genome] * _COPIES, blind=blind)
-        field.reseat()
+        field.enlist([remove_senses(soldier.genome, blind)] * _COPIES)
         observer = _Observer()
         field.seat({each: each.units for each in field.controllers} | {observer: slice(0, _COPIES)})
         while not field.over:

@@ -15,8 +15,6 @@ from game.modes.stations import CENTRE, station_post
 from game.modes.territory import Territory, with_fire_team_flags
 from game.records import FileRecord
 from game.worlds.arena.kits import HERO, SOLDIER
-from game.worlds.arena.sense_groups import senses_in
-from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import face
 from game.worlds.levels import TerritoryMap
@@ -44,7 +42,9 @@ class Match(Simulation[ArenaWorld]):
     """
 
     def __init__(self, spec: MatchSpec, player: Controller[ArenaWorld] | None = None) -> None:
-        self.spec, self.time_limit, self.over = spec, spec.level.life_ticks, False
+        self.spec = spec = spec.with_layout_drawn()
+        """The battle as it is played, with the layout that was drawn if the map is shuffled."""
+        self.time_limit, self.over = spec.level.life_ticks, False
         _log.debug("%r meets %r on %r with seed %d", *spec.names, spec.level.name, spec.seed)
         self.commands: list[Command] = []
         """Every command that has been carried out so far, the computer's included."""
@@ -150,11 +150,11 @@ def _seating(
     spec: MatchSpec, player: Controller[ArenaWorld] | None
 ) -> dict[Controller[ArenaWorld], slice]:
     """Return each controller with the units that it commands."""
-    seating, stop, blind = {}, 0, senses_in(spec.level.without, SENSE_LABELS)
+    seating, stop = {}, 0
     for side in spec.sides:
         start, stop = stop, stop + side.size
         if side.player_kit and player:
             seating[player] = slice(start, start + 1)
         if genomes := [soldier.genome for soldier in side.soldiers]:
-            seating[ArenaBrains(genomes, blind=blind)] = slice(stop - len(genomes), stop)
+            seating[ArenaBrains(genomes)] = slice(stop - len(genomes), stop)
     return seating

@@ -11,6 +11,7 @@ from game.modes.stations import STATIONS
 from game.records import FileRecord
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
+from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import BattleMap, Level, TerritoryMap
 
 MAX_SIDE_SIZE = MAX_SOLDIERS // 2
@@ -71,6 +72,13 @@ class MatchSpec(FileRecord, frozen=True):
     def names(self) -> tuple[str, str]:
         """The names of the first side and the second."""
         return self.sides[0].name, self.sides[1].name
+
+    def with_layout_drawn(self) -> "MatchSpec":
+        """Return the same battle on a fixed map, which for a shuffled map is the seed's layout."""
+        if not self.level.shuffle:
+            return self
+        layout = shuffled(self.level, np.random.default_rng(self.seed).spawn(1)[0])
+        return MatchSpec(layout.changed(shuffle=False), self.sides, self.seed)
 
 
 def battle_map(level: Level) -> BattleMap:

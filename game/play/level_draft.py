@@ -12,7 +12,7 @@ from game.training.team import Rivals
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.arena.rules import TACTICS
 from game.worlds.geometry import Point
-from game.worlds.levels import TRAINING_ONLY_DEFAULTS, ArenaLevel, DrillLevel, Goal, TerritoryMap
+from game.worlds.levels import ArenaLevel, DrillLevel, Goal, TerritoryMap
 from game.worlds.pieces import ControlPoint, Flag, Piece, Spawn
 
 BLANK = DrillLevel(
@@ -110,7 +110,10 @@ def converted(kind: type[ArenaLevel], level: ArenaLevel) -> ArenaLevel:
         flag=(),
         enemy=(),
         goal=None,
-        **TRAINING_ONLY_DEFAULTS,
+        group=None,
+        shuffle=False,
+        without=(),
+        given=(),
         rewards=USUAL_SLIDERS[RIFLE],
         rules=TACTICS,
         lifetime=max(level.lifetime, 60.0),

@@ -23,7 +23,7 @@ _ARCTANGENT = np.array([
 ])  # fmt: skip
 
 ACTIONS = ("thrust", "turn", "fire", "ignore_friends", "strafe")
-"""The actions that a brain can output. They are the first fields of a `UnitOrder`."""
+"""The actions that a brain can output. They are the fields of a `UnitOrder`."""
 
 
 class UnitOrder(NamedTuple):
@@ -34,9 +34,6 @@ class UnitOrder(NamedTuple):
     fire: float = 0.0  # fires above 0
     ignore_friends: float = 0.0  # above 0, blanks OpenNERO's friend senses on the next tick
     strafe: float = 0.0  # left to right
-    # An instant turn in radians, which ignores the body's turning limit. Only soldiers imported
-    # from later versions of OpenNERO use it.
-    whirl: float = 0.0
 
 
 def as_matrix(orders: Table) -> Floats:

@@ -41,14 +41,6 @@ MAX_OBJECTS = 2_000
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # the shortest and the longest lifetime, in seconds
 
-TRAINING_ONLY_DEFAULTS: dict[str, Any] = {
-    "group": None,
-    "shuffle": False,
-    "without": (),
-    "given": (),
-}
-"""The arena fields that only training and exams use, with the values that switch them off."""
-
 STAND_IN_SHAPE = (7, 12)
 """The shape of the weights of a stand-in (a model of a player): (distance bands, traits)."""
 
@@ -132,8 +124,9 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     lifetime: float = 10.0  # seconds; on a battle map, the time limit
     goal: Goal | None = None
     # How many soldiers share each copy of the enemies. With None, the squad's settings decide.
+    # On a battle map, it is the size of a side.
     group: int | None = None
-    shuffle: bool = False  # whether training and exams draw a new layout for each life
+    shuffle: bool = False  # whether a new layout is drawn for each life or battle
     without: tuple[str, ...] = ()  # the groups of senses that read 0 here
     given: tuple[str, ...] = ()  # groups of senses that a squad is given even if it needs none
     spawn: tuple[Spawn, ...] = ()
@@ -351,6 +344,11 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
 
 class BattleMap(ArenaLevel, frozen=True, tag="battle"):
     """A map with a spawn for each of two teams."""
+
+    @property
+    def usual_side(self) -> int:
+        """The number of soldiers on each side, unless a battle asks for another number."""
+        return min(self.group or self.rule_set.usual_side, MAX_SOLDIERS // 2)
 
 
 class TerritoryMap(BattleMap, frozen=True, tag="territory"):

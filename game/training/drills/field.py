@@ -20,8 +20,6 @@ from game.control.stand_in import ArenaStandIn, PlayerModel
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import MAX_SOLDIERS, TACTICS
-from game.worlds.arena.sense_groups import senses_in
-from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import ArenaLevel, DrillLevel, ScrimmageLevel
 from game.worlds.physics.pool import MOST_SHAPES
@@ -107,7 +105,7 @@ class DrillField(Simulation[ArenaWorld]):
 
     def enlist(self, genomes: Sequence[Genome]) -> None:
         """Give the soldiers these brains, in order."""
-        self.brains = ArenaBrains(genomes, blind=senses_in(self.world.level.without, SENSE_LABELS))
+        self.brains = ArenaBrains(genomes)
         self.reseat()
 
     def reseat(self) -> None:

@@ -34,7 +34,7 @@ def as_drill(level: Level) -> Level:
     if not isinstance(level, BattleMap):
         return level
     (ours, theirs), rules = level.spawn, level.rule_set
-    count = level.group or _SCRIMMAGE_SIDE if rules.tactical else _RIVALS
+    count = level.group or (_SCRIMMAGE_SIDE if rules.tactical else _RIVALS)
     rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=count)
     crossing = _CROSSING / outfit(rules, SOLDIER)[0].speed / TICKS_PER_SECOND
     lifetime = min(level.lifetime, _SCRIMMAGE_SECONDS if rules.tactical else crossing)

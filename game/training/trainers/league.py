@@ -130,7 +130,7 @@ class LeagueTrainer(Trainer[Team]):
 
     def finish(self, map_: Map = map) -> None:
         """Choose the champion from the leaders, by full-size battles against every opponent."""
-        finalists, size = self._leaders(), self._level.rule_set.usual_side
+        finalists, size = self._leaders(), self._level.usual_side
         self._champion = finalists[self._scores(finalists, 2 * self.opponents, size, map_).argmax()]
 
     def status(self) -> str:

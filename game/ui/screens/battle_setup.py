@@ -287,7 +287,7 @@ class BattleSetupScreen(Screen):
     def _take_map(self, level: Level) -> None:
         """Switch to a map. Team sizes that are at the old map's default move to the new one's."""
         assert isinstance(level, BattleMap)
-        usual, self.level = self.level.rule_set.usual_side, level
+        usual, self.level = self.level.usual_side, level
         if self.counts == [usual, usual]:
-            self.counts = [level.rule_set.usual_side] * 2
+            self.counts = [level.usual_side] * 2
         self.rebuild()

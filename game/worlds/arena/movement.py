@@ -21,7 +21,7 @@ def drive(units: Table, orders: Table, packed_rules: Table) -> None:
         unit.ignoring_friends = order.ignore_friends > 0.0
         if unit.health <= 0:
             continue
-        face(unit, unit.heading + body.turn * clamped(order.turn) + order.whirl)
+        face(unit, unit.heading + body.turn * clamped(order.turn))
         order.strafe *= body.sidestep
         speed = body.speed * (rules.wall_slide if against_wall else 1.0)
         walk(unit, order, speed * (body.reverse if order.thrust < 0.0 else 1.0))

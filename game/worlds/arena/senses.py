@@ -14,6 +14,8 @@ import numpy as np
 
 from evolution.kernels import Floats, Step, kernel
 from game.worlds.arena import opennero, sensing
+from game.worlds.arena.plan import ArenaPlan
+from game.worlds.arena.sense_groups import senses_in
 from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.ways import reading_ways
 from game.worlds.measures import Needs
@@ -240,16 +242,21 @@ def senses_offered(features: Needs, mirrored: bool = False) -> list[str]:
 class SenseReader:
     """Reads the `wanted` senses of an arena's first `count` units into `values`.
 
-    A sense that means nothing in an arena with these `features` is left out.
+    A sense that means nothing in the arena of this `plan` is left out of `channels`. So is one that
+    the level takes away, which therefore no controller can read.
     """
 
-    def __init__(self, features: Needs, count: int, wanted: Collection[str]) -> None:
+    def __init__(self, plan: ArenaPlan, count: int, wanted: Collection[str]) -> None:
+        taken_away = senses_in(plan.level.without, SENSE_LABELS)
+        wanted = set(wanted) - taken_away
         sensors = [
             sensor
             for sensor in SENSORS
-            if sensor.needs in features and any(name in wanted for name in sensor.channels)
+            if sensor.needs in plan.features and any(name in wanted for name in sensor.channels)
         ]
-        self.channels = [name for sensor in sensors for name in sensor.channels]
+        names = (name for sensor in sensors for name in sensor.channels)
+        self.channels = ["" if name in taken_away else name for name in names]
+        """The name of each column of `values`. A column that was taken away has no name."""
         self.values: Floats = np.zeros((count, len(self.channels)))
         starts = np.cumsum([len(sensor.channels) for sensor in sensors])
         self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))

@@ -50,7 +50,7 @@ class ArenaWorld(World):
         plan = ArenaPlan.of(level, sides, grouping or Grouping(max(len(sides[0]), 1)))
         self.loadouts = [placement.loadout for placement in plan.placements]
         """Each unit's present loadout. After `equip`, it can differ from the plan's."""
-        self.perception = SenseReader(plan.features, 0, ())
+        self.perception = SenseReader(plan, 0, ())
         self._use(ArenaTables.blank(plan, self.events))
         self._make_bodies()
         self._plant_flags()
@@ -62,7 +62,7 @@ class ArenaWorld(World):
         return table(UnitOrder, len(self.units))
 
     def request_senses(self, names: Collection[str], count: int) -> None:
-        self.perception = SenseReader(self.features, count, names)
+        self.perception = SenseReader(self.tables.plan, count, names)
         self._use(self.tables)
 
     def observe(self) -> Observation:

@@ -1,19 +1,21 @@
 """What an arena holds besides its walls: crates, pits, and the floor that closes in."""
 
+import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
 
 from evolution.kernels import Row, Table, kernel, row_dtype
-from game.worlds.geometry import as_seen_by, length
+from game.worlds.geometry import Point, as_seen_by, length
 from game.worlds.levels import ArenaLevel
 from game.worlds.physics.walls import OUTER_WALLS
-from game.worlds.pieces import CRATE_HALF
+from game.worlds.pieces import CRATE_HALF, Pit
 from game.worlds.world import NOBODY
 
 CLOSES_FROM, CLOSED_AT = 0.4, 0.85
 """The shares of a lifetime at which the safe floor starts to shrink, and at which it is gone."""
+_RIM = 50.0  # the width of floor that stays safe to the last beside a central pit
 
 
 class PitBounds(NamedTuple):
@@ -32,8 +34,9 @@ class Floor(NamedTuple):
     y: float
     radius: float
     widest: float  # the radius before it closes, which reaches the arena's corners
+    narrowest: float  # the radius just before it vanishes; above 0 if the centre is in a pit
     closes_from: float  # the age at which it starts to shrink; infinite if it never does
-    closed_at: float  # the age at which the radius reaches 0
+    closed_at: float  # the age at which no floor is safe any more
     age: int  # ticks since the floor was last reset
 
 
@@ -45,8 +48,21 @@ def pits_of(level: ArenaLevel) -> Table:
 def floor_of(level: ArenaLevel, age: int = 0) -> Floor:
     """Return the level's floor as it is `age` ticks into a life."""
     (width, height), ticks = level.size, level.life_ticks if level.closes else math.inf
-    widest, times = math.hypot(width, height) / 2, (CLOSES_FROM * ticks, CLOSED_AT * ticks)
-    return Floor(width / 2, height / 2, widest * _left_open(age, *times), widest, *times, age)
+    radii = math.hypot(width, height) / 2, _narrowest(level.size, level.pit)
+    closing = *radii, CLOSES_FROM * ticks, CLOSED_AT * ticks
+    return Floor(width / 2, height / 2, _radius_at(age, *closing), *closing, age)
+
+
+@functools.lru_cache(maxsize=64)
+def _narrowest(size: Point, pits: tuple[Pit, ...]) -> float:
+    """Return the radius at which the safe disc stops shrinking, so that it is never all pit."""
+    radii = np.linspace(0, min(size) / 2, 100)
+    rings = complex(*size) / 2 + np.outer(radii, np.exp(1j * np.linspace(0, math.tau, 65)))
+    xs, ys, in_a_pit = rings.real, rings.imag, np.zeros(rings.shape, bool)
+    for left, top, right, bottom in (pit.bounds for pit in pits):
+        in_a_pit |= (left <= xs) & (xs <= right) & (top <= ys) & (ys <= bottom)
+    nearest_floor = float(radii[in_a_pit.all(axis=1).argmin()])
+    return nearest_floor + _RIM if nearest_floor else 0.0
 
 
 @kernel
@@ -54,12 +70,19 @@ def close_in(floors: Table) -> None:
     """Age every floor by one tick, and shrink those that are closing."""
     for floor in floors:
         floor.age += 1
-        floor.radius = floor.widest * _left_open(floor.age, floor.closes_from, floor.closed_at)
+        floor.radius = _radius_at(
+            floor.age, floor.widest, floor.narrowest, floor.closes_from, floor.closed_at
+        )
 
 
 @kernel
-def _left_open(age: int, closes_from: float, closed_at: float) -> float:
-    return 1.0 if age <= closes_from else max((closed_at - age) / (closed_at - closes_from), 0.0)
+def _radius_at(
+    age: int, widest: float, narrowest: float, closes_from: float, closed_at: float
+) -> float:
+    if age <= closes_from:
+        return widest
+    left_open = (closed_at - age) / (closed_at - closes_from)
+    return max(widest * left_open, narrowest) if left_open > 0.0 else 0.0
 
 
 @kernel

@@ -27,7 +27,7 @@ def drive(units: Table, orders: Table, pits: Table, rules: Row) -> None:
         x, y = kept * unit.velocity_x + unit.knock_x, kept * unit.velocity_y + unit.knock_y
         unit.knock_x = unit.knock_y = 0.0
         if unit.health > 0:
-            face(unit, unit.heading + body.turn * clamped(order.turn) + order.whirl)
+            face(unit, unit.heading + body.turn * clamped(order.turn))
             pace = (1.0 - kept) * body.speed / max(1.0, length(order.thrust, order.strafe))
             ahead = pace * order.thrust * (body.reverse if order.thrust < 0.0 else 1.0)
             right = pace * order.strafe * body.sidestep
