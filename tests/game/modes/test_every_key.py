@@ -155,7 +155,8 @@ def test_no_order_passes_the_limits_of_a_body(start, rules):
 def test_an_opennero_brain_turns_to_its_foe_no_faster_than_its_body_can(rules, rng):
     actions = "thrust", "turn", "fire", "ignore_friends"
     brain = Genome.dense([], actions, rng, Activation.OPENNERO)
-    links = [link._replace(weight=5.0) for link in brain.link_genes()]  # it fires, and would turn right
+    # With these weights it fires, and by itself would turn right, away from its foe.
+    links = [link._replace(weight=5.0) for link in brain.link_genes()]
     brain = brain.with_genes(brain.neuron_genes(), links)
     spawns = Spawn((250.0, 200.0)), Spawn((350.0, 200.0))
     sides = Side("A", (Soldier(brain),)), Side("B", (Soldier(brain),))

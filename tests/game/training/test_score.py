@@ -1,5 +1,7 @@
 """One score: the test, its interval, and everything that shows it."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -106,7 +108,7 @@ def test_the_panel_the_mission_the_report_card_and_the_watched_test_show_one_fig
         session.scores.work(0)
         grade = session.scores.report_card.grade(milestone)
         texts = session.scores.readings()[0].text, session.attempt.marks[Star.GOAL].text, grade.text
-        return {text.split()[0] for text in texts}
+        return {re.search(r"\d+%", text)[0] for text in texts}
 
     for _ in range(3):
         session.scores.hurry(1_000, milestones=True)
