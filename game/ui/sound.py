@@ -14,7 +14,7 @@ from game.ui import synth
 
 _REPEAT_GAP = 0.07  # seconds before a sound may repeat; otherwise fifty soldiers make a din
 _SPEEDS = 1.0, 0.93, 1.08, 0.97, 1.04  # pitches, so that a combat sound varies each time
-_CHANNELS = 24
+_CHANNELS = 64  # enough for every combat sound to repeat at once, so that none is dropped
 _WIDEST_PAN = 0.85  # the limit of stereo panning, so that no sound is in one ear alone
 
 
@@ -36,9 +36,13 @@ class Sounds:
         self._music = pygame.Channel(0)
 
     def play(self, name: str, right: float = 0.0, loudness: float = 1.0) -> None:
-        """Play a sound, unless it was played a moment ago. `right` pans it, from -1 (left) to 1."""
+        """Play a sound, unless it was played a moment ago.
+
+        `right` pans it, from -1 (left) to 1. `loudness` is from 0 to 1, because the mixer cannot
+        amplify: a volume above 1 would wrap round to near silence.
+        """
         now, chime = time.monotonic(), name in synth.CHIMES
-        volume = loudness * (
+        volume = min(loudness, 1.0) * (
             self.preferences.interface_volume if chime else self.preferences.volume
         )
         if not (volume and self._music) or now - self._played_at.get(name, 0.0) < _REPEAT_GAP:

@@ -71,13 +71,17 @@ BLOWS = {
     ),
     "block": (_clang(1150, 0.24, 0.09), _hiss(2500, 8000, 0.02, 0.06)),
     "thud": (SynthVoice((170, 110), 0.05, 0.05), _hiss(300, 1500, 0.05, 0.02)),
+    # A fall and a plunge are the loudest of all the sounds.
     "fall": (
-        SynthVoice((620, 380, 80), 0.36, 0.1, overtones=(2, 3)),
-        SynthVoice((110, 50), 0.2, 0.2, delay=0.2),
-        _clang(700, 0.12, 0.05, 0.22),
-        _clang(980, 0.1, 0.03, 0.34),
+        SynthVoice((620, 380, 80), 0.36, 0.25, overtones=(2, 3)),
+        SynthVoice((110, 50), 0.2, 0.55, delay=0.2),
+        _clang(700, 0.12, 0.1, 0.22),
+        _clang(980, 0.1, 0.06, 0.34),
     ),
-    "plunge": (SynthVoice((1100, 800, 260), 0.65, 0.1), SynthVoice((80, 45), 0.3, 0.2, delay=0.66)),
+    "plunge": (
+        SynthVoice((1100, 800, 260), 0.65, 0.25),
+        SynthVoice((80, 45), 0.3, 0.6, delay=0.66),
+    ),
     "birth": _tune((19, 24), 0.05, 0.12, 0.025),
 }
 # The sounds of the interface, which have their own volume setting.
@@ -87,6 +91,7 @@ CHIMES = {
     "saved": _tune((16, 23), 0.08, 0.25, 0.11),
     "milestone": _tune((12, 16, 19, 24), 0.09, 0.45, 0.11),
     "victory": (*_tune((7, 12, 16, 19, 16, 19, 24), 0.11, 0.6, 0.1), SynthVoice((131,), 1.4, 0.1)),
+    "tie": _tune((12, 7, 12, 7), 0.16, 0.5, 0.1),
     "defeat": (*_tune((7, 3, 0, -5), 0.22, 0.7, 0.11), _hiss(80, 300, 0.8, 0.02)),
 }
 

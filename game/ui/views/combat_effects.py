@@ -16,7 +16,7 @@ _MOST_EVENTS = 10  # the most events of one kind that are shown in one frame
 _HEAVY = 25  # the least damage that counts as a heavy hit
 _MUZZLE = 23.0  # the usual distance from a robot's centre to its muzzle, in world units
 _MISS_LENGTH = 70.0  # a miss's streak is cut to this length, or fifty guns would hide everything
-_CROWD = 0.5  # the relative loudness of events that involve no human player
+_CROWD = 0.5  # the relative loudness of events that involve no person, except falls in a fight
 
 
 class UnitLook(NamedTuple):
@@ -60,9 +60,9 @@ class CombatEffects(NamedTuple):
                 show(event)
 
     def _play(self, name: str, event: Event, loudness: float = 1.0) -> None:
-        self.motion_policy.play_sound(
-            name, event.x, loudness * (1.0 if self._involves_person(event) else _CROWD)
-        )
+        decisive = self.motion_policy.fighting and event.kind in (EventKind.FALL, EventKind.PLUNGE)
+        share = 1.0 if decisive or self._involves_person(event) else _CROWD
+        self.motion_policy.play_sound(name, event.x, loudness * share)
 
     def _involves_person(self, event: Event) -> bool:
         return event.unit in self.people or event.other in self.people
@@ -111,14 +111,14 @@ class CombatEffects(NamedTuple):
         model, paint, heading = self.look_of(fall.unit)
         self.effects.topple((fall.x, fall.y), portrait(model, paint), paint, heading)
         self.ground.scorch((fall.x, fall.y))
-        self._play("fall", fall, 1.3)
+        self._play("fall", fall)
         self.motion_policy.jolt(1.0)
 
     def _plunge(self, plunge: Event) -> None:
         model, paint, heading = self.look_of(plunge.unit)
         at, bottom = (plunge.x, plunge.y), (plunge.to_x, plunge.to_y)
         self.effects.plunge(at, bottom, portrait(model, paint), paint, heading)
-        self._play("plunge", plunge, 1.6)
+        self._play("plunge", plunge)
         self.motion_policy.jolt(1.0)
 
     def _birth(self, birth: Event) -> None:
