@@ -32,7 +32,7 @@ from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.base import Callback
 from game.ui.widgets.controls import Button
 from game.ui.widgets.listing import Listing
-from game.ui.widgets.text import TextField
+from game.ui.widgets.text_field import TextField
 
 _log = logging.getLogger(__name__)
 
@@ -132,8 +132,8 @@ class App:
             self.stack.toast(news)
         self.stack.draw()
         self.capture.film(canvas.surface, seconds)
-        if self.capture.recording:
-            canvas.pill("Recording. F10 stops", (canvas.rect.centerx, canvas.rect.bottom - 70))
+        if self.capture.recording and not self.stack.message_shown:
+            self.stack.top.status_line.draw_message(canvas, "Recording. F10 stops.", 0.0)
         self.window.flip()
         self.stack.drawing_time += 0.1 * (time.perf_counter() - start - self.stack.drawing_time)
 
@@ -182,12 +182,20 @@ class App:
                 self.stack.sounds.play("click")
         elif event.type == pygame.KEYDOWN and (key := _latin_key(event)) != event.key:
             self._handle(pygame.Event(event.type, event.dict | {"key": key}))
-        elif self._is_unwanted_repeat(event):
+        elif self._is_unwanted_repeat(event) or self._belongs_to_input_method(event):
             return
         elif event.type == pygame.KEYDOWN and event.key in global_keys:
             global_keys[event.key]()
         else:
             self.stack.top.handle(event)
+
+    def _belongs_to_input_method(self, event: pygame.Event) -> bool:
+        """Return whether `event` is a key that was pressed while an input method was composing.
+
+        On macOS, SDL reports each key even though the input method then uses it.
+        """
+        focus, typed = self.stack.top.focus, not hasattr(event, "control")
+        return event.type == pygame.KEYDOWN and typed and bool(focus and focus.composition)
 
     def _is_unwanted_repeat(self, event: pygame.Event) -> bool:
         """Track the held keys, and return whether `event` repeats a key that should act once."""
@@ -248,6 +256,8 @@ def _rescue_and_exit(app: App, error: BaseException, log_path: Path | None) -> N
 
 
 def _open_window(size: tuple[int, int] | None) -> pygame.Window:
+    # Without this, SDL hides an input method's list of candidates on Windows.
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")
     try:
         pygame.display.init()
     except pygame.error as error:

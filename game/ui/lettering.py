@@ -71,8 +71,11 @@ _RTL_NAME = re.compile(
     """,
     re.VERBOSE,
 )
-_ISOLATED = "\u2068\\g<0>\u2069"  # a match between Unicode's isolates, which order it on its own
+_ISOLATES = "\u2068\u2069"  # the text between these two characters is ordered on its own
+_ISOLATED = "\\g<0>".join(_ISOLATES)
 _TAG = "\u200b"  # a zero-width space, which takes the direction of the character before it
+_CARET = "\u2060"  # a word joiner, which is ordered like a tag, and marks the caret's place
+_MEASURING_SIZE = 40  # pixels; at a small size, rounding would distort the letters' widths
 _END = "\u200e"  # a left-to-right mark, without which the last tag would count as trailing space
 
 
@@ -90,19 +93,21 @@ class FontFinder:
     def __init__(self) -> None:
         self._fonts: dict[str, str | None] = {chr(code): _OWN for code in range(32, 127)}
 
-    def runs(self, text: str) -> list[tuple[Typeface, str]]:
+    def runs(self, text: str, caret: int = 0) -> list[tuple[Typeface, str]]:
         """Split a line into runs of one typeface, listed from left to right as they are drawn.
 
-        The text within a run is in reading order, even if the run is right-to-left.
+        The text within a run is in reading order, even if the run is right-to-left. A `caret`
+        above 0 puts the `_CARET` mark after that many characters.
         """
         if text.isascii() and text.isprintable():
-            return [(Typeface(), text)]
+            return [(Typeface(), text[:caret] + _CARET * bool(caret) + text[caret:])]
         self._search({*text} - self._fonts.keys())
         # Control characters become codes here, so a name cannot reorder the line around it.
         missing = {each for each in text if self._fonts[each] is None and each not in _JOINERS}
-        shown = "".join(_code(each) if each in missing else each for each in text)
+        shown = [_code(each) if each in missing else each for each in text]
+        stretches = _directional_stretches("".join(shown), sum(map(len, shown[:caret])))
         runs: list[tuple[Typeface, str]] = []
-        for right_to_left, stretch in _directional_stretches(shown):
+        for right_to_left, stretch in stretches:
             parts = self._split_by_typeface(stretch, right_to_left)
             runs += reversed(parts) if right_to_left else parts
         return runs
@@ -111,9 +116,9 @@ class FontFinder:
         """Split text of one direction into runs of one typeface, in reading order."""
         styled: list[tuple[Typeface, str]] = []
         for letter in text:
-            last, font = styled[-1][0] if styled else Typeface(), self._fonts[letter]
+            last, font = styled[-1][0] if styled else Typeface(), self._fonts.get(letter)
             marks = font == last.font and unicodedata.category(letter).startswith("M")
-            if marks or (letter in _JOINERS and last.font != _OWN):
+            if marks or letter == _CARET or (letter in _JOINERS and last.font != _OWN):
                 styled.append((last, letter))
             elif font is None:
                 styled.append((Typeface(), _code(letter)))
@@ -147,12 +152,21 @@ class TextRenderer:
     """Measures and draws single lines of text. Sizes are in pixels."""
 
     def __init__(self, finder: FontFinder | None = None) -> None:
-        self._runs = lru_cache(1024)((finder or _shared_finder()).runs)
+        self._finder = finder or _shared_finder()
+        self._runs = lru_cache(1024)(self._finder.runs)
         self._font = lru_cache(64)(_load_font)
 
     def width(self, text: str, size: int, bold: bool) -> int:
         """Return the width of a line in pixels."""
         return sum(self._font(style, size, bold).size(run)[0] for style, run in self._runs(text))
+
+    def carets(self, text: str) -> list[float]:
+        """Return where the caret is drawn with 0, 1, 2 and so on of a line's characters before it.
+
+        Each place is a share of the line's width, from 0 at the left to 1 at the right.
+        """
+        whole = max(self.width(text, _MEASURING_SIZE, False), 1)
+        return [self._caret_x(text, caret) / whole for caret in range(len(text) + 1)]
 
     def render(self, text: str, size: int, bold: bool, colour: Colour) -> Surface:
         """Return a picture of a line. The text's middle is at the same height in any script."""
@@ -168,6 +182,21 @@ class TextRenderer:
                 line.blit(font.render(run, True, colour), at, None, pygame.BLEND_RGBA_MAX)
             x += width
         return line
+
+    def _caret_x(self, text: str, caret: int) -> int:
+        """Return the x of the edge at which the first `caret` characters of a line end."""
+        x = 0
+        for style, run in self._finder.runs(text, max(caret, 1)) if text else ():
+            font = self._font(style, _MEASURING_SIZE, False)
+            before, marked, after = run.partition(_CARET)
+            width = font.size(before + after)[0]
+            if marked:
+                # A joiner gives the last Arabic letter the shape that it has within the word.
+                joiner = "\u200d" * bool(after and style.script == "Arab")
+                passed = font.size(before + joiner)[0] if caret else 0
+                return x + (width - passed if style.right_to_left else passed)
+            x += width
+        return x
 
 
 @cache
@@ -212,21 +241,26 @@ def _code(letter: str) -> str:
     return f"[{ord(letter):04X}]"
 
 
-def _directional_stretches(text: str) -> list[tuple[bool, str]]:
+def _directional_stretches(text: str, caret: int) -> list[tuple[bool, str]]:
     """Split a line into (is right-to-left, text) stretches, listed from left to right.
 
     The text of each stretch stays in reading order, which the font needs in order to join Arabic
-    letters and mirror brackets. `text` must hold no control characters other than joiners.
+    letters and mirror brackets. `text` must hold no control characters other than joiners. A
+    `caret` above 0 puts the `_CARET` mark after that many characters.
     """
     sentence, names = _RTL_NAME.subn("", text)
     only_names = names and not any(map(str.isalpha, sentence))
     # python-bidi returns the reordered characters, but not their directions. So a tag is put after
     # each character, and comes back in front of it wherever the text was reversed.
-    tagged = "".join(letter + _TAG for letter in _RTL_NAME.sub(_ISOLATED, text))
+    count = itertools.count(1)
+    tagged = "".join(
+        letter + (_CARET if letter not in _ISOLATES and next(count) == caret else _TAG)
+        for letter in _RTL_NAME.sub(_ISOLATED, text)
+    )
     shown = get_display(tagged + _END, base_dir="R" if only_names else "L").replace(_END, "")
-    pairs = (pair for pair in re.findall("..", shown) if pair.strip(_TAG + "\u2068\u2069"))
+    pairs = (pair for pair in re.findall("..", shown) if pair.strip(_TAG + _ISOLATES))
     stretches = []
-    for right_to_left, group in itertools.groupby(pairs, lambda pair: pair[0] == _TAG):
+    for right_to_left, group in itertools.groupby(pairs, lambda pair: pair[0] in _TAG + _CARET):
         letters = "".join(group).replace(_TAG, "")
         stretches.append((right_to_left, letters[::-1] if right_to_left else letters))
     return stretches

@@ -4,21 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 import pygame
-from pygame import FRect
 
 from game.jobs.kernel_loader import KernelLoader
 from game.storage import library
 from game.storage.files import is_file
 from game.storage.preferences import Preferences, preferences_path, save_preferences
-from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.keys import KeyBindings
 from game.ui.pace import Pace
 from game.ui.sound import Sounds
 from game.ui.views.motion_policy import MotionPolicy
 from game.ui.widgets.layer import Layer
+from game.ui.widgets.status_line import reading_time
 
-_TOAST_WIDTH, _TOAST_TOP = 440, 84  # below a scoreboard or banner, and clear of every button
 _DIMMING = (118, 122, 140)  # the screen behind a dialog is multiplied by this colour
 
 
@@ -41,11 +39,12 @@ class ScreenStack:
         self.layers: list[Layer] = []
         self.running = True
         self.message = ""
+        """The latest message, followed by any notices that it joined."""
         self.drawing_time = 0.0
         """A moving average of the seconds that a frame takes to draw."""
         self._home = home
         self._suspended: list[Layer] = []  # screens to go back to, the latest last
-        self._message_left = 0.0
+        self._message_age = 0.0  # seconds
         self._notices: dict[str, float] = {}  # the seconds left for each `notify` message
         # The dimmed picture of the screen under a dialog.
         self._behind: pygame.Surface | None = None
@@ -59,6 +58,11 @@ class ScreenStack:
     def screens(self) -> list[Layer]:
         """The current screen, and the screens that `go_home` will return to."""
         return [*self.layers[:1], *self._suspended]
+
+    @property
+    def message_shown(self) -> bool:
+        """Whether `message` is still on the screen."""
+        return bool(self.message) and self._message_age < reading_time(self.message)
 
     def show(self, screen: Layer) -> None:
         """Replace the current screen and its dialogs with `screen`."""
@@ -129,18 +133,21 @@ class ScreenStack:
         return int(self.rng.integers(2**31))
 
     def toast(self, message: str) -> None:
-        """Show a message for as long as it takes to read."""
-        self.message = "\n".join([*(each for each in self._notices if each != message), message])
-        self._message_left = max([_reading_time(message), *self._notices.values()])
+        """Show a message in the status line, in place of the last, for as long as it takes to read.
+
+        An empty message only takes the last one away.
+        """
+        notices = (each for each in self._notices if each != message)
+        self.message, self._message_age = " ".join([message, *notices]).strip(), 0.0
 
     def notify(self, message: str) -> None:
-        """Show a `toast` that stays for its full time. Later messages are added below it."""
-        self._notices = dict([*self._notices.items()][-1:]) | {message: _reading_time(message)}
+        """Show a `toast` that stays for its full time. Later messages are put in front of it."""
+        self._notices = dict([*self._notices.items()][-1:]) | {message: reading_time(message)}
         self.toast(message)
 
     def clear_toast(self) -> None:
         """Hide the current message, including any from `notify`."""
-        self._notices, self._message_left = {}, 0.0
+        self._notices, self.message = {}, ""
 
     def resize(self, surface: pygame.Surface) -> None:
         """Switch to a surface of another size, and lay out every layer again."""
@@ -150,7 +157,7 @@ class ScreenStack:
 
     def update(self, seconds: float) -> None:
         """Advance the messages and the top layer by `seconds`."""
-        self._message_left -= seconds
+        self._message_age += seconds
         self._notices = {text: t - seconds for text, t in self._notices.items() if t > seconds}
         self.top.animate(seconds)
         self.top.update(seconds)
@@ -165,18 +172,6 @@ class ScreenStack:
             canvas.surface.fill(_DIMMING, special_flags=pygame.BLEND_RGB_MULT)
             self._behind = canvas.surface.copy()
         self.top.draw(canvas)
-        if self._message_left > 0:
-            self._draw_toast()
+        if self.message_shown:
+            self.top.status_line.draw_message(canvas, self.message, self._message_age)
         self.top.draw_focus_and_tip(canvas)
-
-    def _draw_toast(self) -> None:
-        canvas = self.canvas
-        words = FRect((0, 0), canvas.paragraph_size(self.message, _TOAST_WIDTH))
-        words.midtop = canvas.rect.centerx, _TOAST_TOP
-        canvas.shadow(words.inflate(28, 18), 10)
-        canvas.box(words.inflate(28, 18), theme.TEXT, theme.INK, radius=10, weight=1.5)
-        canvas.paragraph(self.message, words, colour=theme.INK)
-
-
-def _reading_time(message: str) -> float:
-    return 2.0 + len(message) / 18

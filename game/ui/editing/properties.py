@@ -5,16 +5,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from game.limits import MAX_DESCRIPTION
 from game.play.level_draft import LevelDraft, converted
 from game.training.learners import sensed_by_recruits
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.dialogs import Dialog, show_sheet
+from game.ui.screens.dialogs import ask_text, show_sheet
 from game.ui.screens.senses import show_senses
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.slider import SECONDS, SHARE, WEIGHT, Slider, SliderScale
-from game.ui.widgets.text import TextField, note
+from game.ui.widgets.text import note
+from game.ui.widgets.text_field import TextField
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, Goal, TerritoryMap
 from game.worlds.measures import REWARDS, SKILLS, Needs
 from game.worlds.pieces import Enemy, Flag, Spawn
@@ -52,13 +54,12 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
         change("the senses", lambda level: level.sensing([group], on))
 
     def describe() -> None:
-        def accept() -> None:
-            text = field.text.strip()
+        def accept(text: str) -> None:
             set_fields(f"the text “{text}”", about=text)
 
-        field = TextField("Description", draft.level.about, lambda: dialog.choose(accept), 80)
-        dialog = Dialog(stack, "Description", "One line, for its card.", {"OK": accept}, body=field)
-        dialog.show()
+        about = draft.level.about
+        field = partial(TextField, "Description", about, longest=MAX_DESCRIPTION, rows=5)
+        ask_text(stack, "Description", "The level's card shows how it begins.", field, "OK", accept)
 
     sheets: dict[str, Callback] = {
         "Description…": describe,

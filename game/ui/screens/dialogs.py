@@ -10,6 +10,7 @@ import pygame
 
 from game.errors import InputError
 from game.storage import library
+from game.training.profiles import LONGEST_NAME
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
@@ -20,7 +21,8 @@ from game.ui.widgets.layer import Layer, Shortcuts
 from game.ui.widgets.layout import Column, FixedWidth, Padded, Pinned, Row, Stretch
 from game.ui.widgets.listing import Listing, ListItem
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import TextField, note, title
+from game.ui.widgets.text import Label, note, title
+from game.ui.widgets.text_field import TextField
 
 _log = logging.getLogger(__name__)
 
@@ -130,6 +132,7 @@ def save_first(
     If the player chooses to save, `on_done` is passed to `save`, which must call it on success.
     """
     choices: dict[str, Callback] = {"Save": partial(save, on_done), "Don't save": on_done}
+    stack.toast("")  # a message such as "Saved" is no longer true
     Dialog(stack, f"Save the {noun} first?", text, choices).show()
 
 
@@ -161,12 +164,29 @@ def ask_name(
     `name` is the suggestion, which is also used if the answer is blank. `verb` labels the button
     that accepts the answer.
     """
+    field = partial(TextField, "Name", name, longest=LONGEST_NAME)
+    ask_text(stack, title, text, field, verb, lambda answer: on_done(answer or name))
+
+
+def ask_text(
+    stack: ScreenStack,
+    title: str,
+    text: str,
+    new_field: Callable[[Callback], TextField],
+    verb: str,
+    on_done: Callable[[str], object],
+) -> None:
+    """Ask for some text, and pass it to `on_done` without any blanks at its ends.
+
+    `new_field` makes the field to type in, given the function that Enter should call.
+    """
 
     def accept() -> None:
-        on_done(field.text.strip() or name)
+        on_done(field.text.strip())
 
-    field = TextField("Name", name, lambda: dialog.choose(accept))
-    dialog = Dialog(stack, title, text, {verb: accept}, body=field)
+    field = new_field(lambda: dialog.choose(accept))
+    body = Column(field, Label(field.remark, theme.SMALL, theme.ORANGE), gap=6)
+    dialog = Dialog(stack, title, text, {verb: accept}, body=body)
     dialog.show()
 
 

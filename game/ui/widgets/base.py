@@ -57,6 +57,8 @@ class Widget(LayoutPart):
     """Whether the widget blocks the mouse from the widgets under it, even if it takes no input."""
     is_world_view = False
     """Whether the widget is a view of a world, which other controls may overlap."""
+    composition = ""
+    """The unfinished text of an input method (IME). While there is any, the keys belong to that."""
 
     def __init__(self, name: str = "", tip: Live[str] = "", enabled: Live[bool] = True) -> None:
         self.rect = FRect()
@@ -91,8 +93,11 @@ class Widget(LayoutPart):
         """Handle a key or text event while the widget has the focus. Return True if it was used."""
         return False
 
-    def compose(self, text: str) -> None:
-        """Receive the unfinished text of an input method (IME), while the widget has the focus."""
+    def compose(self, event: pygame.Event) -> None:
+        """Handle a change to an input method's unfinished text, while the widget has the focus."""
+
+    def lose_focus(self) -> None:
+        """Handle a click that gives the focus to another widget."""
 
     def press(self, at: Point, button: int) -> None:
         """Handle a mouse button going down on the widget."""

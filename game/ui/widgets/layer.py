@@ -13,6 +13,7 @@ from game.ui.canvas import Canvas
 from game.ui.widgets.base import Callback, LayoutPart, Widget, WidgetState, now
 from game.ui.widgets.listing import Listing
 from game.ui.widgets.panel import PanelBackground
+from game.ui.widgets.status_line import StatusLine
 from game.worlds.geometry import Point
 
 _TIP_DELAY = 0.45  # seconds
@@ -42,6 +43,8 @@ class Layer:
         self.focus: Widget | None = None
         self.ring_shown = False  # the focus ring appears once the keyboard is used
         self._canvas: Canvas | None = None
+        self.status_line = StatusLine()
+        """Where messages appear. If the contents have none, it is the window's bottom edge."""
         self._contents = LayoutPart()
         self._wordings: list[str] = []
         self._hovered: Widget | None = None
@@ -69,6 +72,8 @@ class Layer:
     def release_input(self) -> None:
         """Release held keys and buttons, because their release events will go elsewhere."""
         self.pressed = self._hovered = None
+        if self.focus:
+            self.focus.composition = ""  # the input method has finished or dropped it
 
     def before_leaving(self, leave: Callback) -> None:
         """Call `leave` once nothing would be lost by closing this layer."""
@@ -118,7 +123,7 @@ class Layer:
         if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
             self._key(event)
         elif event.type == pygame.TEXTEDITING and self.focus:
-            self.focus.compose(event.text)
+            self.focus.compose(event)
         elif event.type == pygame.MOUSEMOTION:
             self._hover(event.pos)
             if (target := self.pressed or self._hovered) and now(target.enabled):
@@ -163,6 +168,12 @@ class Layer:
     def _arrange(self, canvas: Canvas) -> None:
         self.widgets = list(self._contents.place(canvas, canvas.rect))
         self._wordings = [widget.wording() for widget in self.widgets]
+        own = [each for each in self.widgets if isinstance(each, StatusLine)]
+        [self.status_line] = own or [StatusLine()]
+        if not own:
+            edge = self.status_line.rect = FRect(canvas.rect)
+            edge.height = self.status_line.measure(canvas, edge.width)[1]
+            edge.bottom = canvas.rect.bottom
 
     def _key(self, event: pygame.Event) -> None:
         focus = self.focus if self.focus and now(self.focus.enabled) else None
@@ -197,6 +208,8 @@ class Layer:
         self._hover(at)
         self.ring_shown, self._tip_timer_start = False, float("inf")
         if (widget := self._hovered) and widget.focusable and now(widget.enabled):
+            if self.focus and self.focus is not widget:
+                self.focus.lose_focus()
             self.focus = widget
             if button == pygame.BUTTON_LEFT:
                 self.pressed = widget

@@ -1,16 +1,11 @@
-"""Text widgets: labels, paragraphs and a field to type in."""
+"""Text widgets: labels and paragraphs."""
 
-import pygame
-from pygame import FRect
-
-from game.errors import printable
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.theme import Colour
-from game.ui.widgets.base import Callback, Live, Widget, WidgetState, now
+from game.ui.widgets.base import Live, Widget, WidgetState, now
 from game.worlds.geometry import Point
 
-_LONGEST_NAME = 60
 _WIDEST_DIGITS = str.maketrans("0123456789", "4" * 10)
 
 
@@ -87,80 +82,3 @@ def aside(text: Live[str], anchor: str = "midleft", tip: str = "") -> Label:
 def note(text: Live[str], size: float = theme.SMALL) -> Paragraph:
     """Return a paragraph of grey text."""
     return Paragraph(text, size, theme.MUTED)
-
-
-class TextField(Widget):
-    """A one-line text box. Enter calls `submit`.
-
-    The initial `text` starts selected, so that typing replaces it.
-    """
-
-    def __init__(
-        self, name: str, text: str, submit: Callback, longest: int = _LONGEST_NAME
-    ) -> None:
-        super().__init__(name)
-        self.text = text
-        self._submit, self._longest = submit, longest
-        self._caret = len(text)
-        self._selected = bool(text)
-        self._composing = ""
-
-    def measure(self, canvas: Canvas, width: float) -> Point:
-        return 0.0, 2 * line_height(theme.BODY)
-
-    def draw(self, canvas: Canvas, look: WidgetState) -> None:
-        canvas.box(self.rect, theme.BACKDROP, theme.BLUE if look.focused else theme.LINE)
-        inner = self.rect.inflate(-20, -12)
-        before, after = self.text[: self._caret], self.text[self._caret :]
-        if composing := self._composing * look.focused:
-            before, after = (composing, "") if self._selected else (before + composing, after)
-        caret = canvas.text_width(before)
-        left = inner.left - max(0.0, caret - inner.width + 2)
-        with canvas.clipped(inner.inflate(0, 8)):
-            if self._selected and look.focused and not composing:
-                selection = FRect(left, inner.top, canvas.text_width(self.text), inner.height)
-                canvas.fill(selection, theme.mix(theme.BACKDROP, theme.BLUE, 0.4))
-            canvas.text(before + after, (left, inner.centery))
-            if look.focused:
-                canvas.fill(FRect(left + caret, inner.top, 1.5, inner.height), theme.TEXT)
-
-    def compose(self, text: str) -> None:
-        self._composing = text
-
-    def press(self, at: Point, button: int) -> None:
-        self._selected = False
-
-    def key(self, event: pygame.Event) -> bool:
-        if event.type == pygame.TEXTINPUT:
-            self._composing = ""
-            self._replace(self._caret, self._caret, event.text)
-            return True
-        caret, command = self._caret, event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
-        moves = {
-            pygame.K_LEFT: caret - 1,
-            pygame.K_RIGHT: caret + 1,
-            pygame.K_HOME: 0,
-            pygame.K_END: len(self.text),
-        }
-        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._submit()
-        elif event.key == pygame.K_BACKSPACE:
-            self._replace(max(caret - 1, 0), caret)
-        elif event.key == pygame.K_DELETE:
-            self._replace(caret, caret + 1)
-        elif event.key in moves:
-            self._caret, self._selected = min(max(moves[event.key], 0), len(self.text)), False
-        elif command and event.key == pygame.K_a:
-            self._selected = True
-        elif command and event.key == pygame.K_v:
-            self._replace(caret, caret, " ".join(pygame.scrap.get_text().split()))
-        else:
-            return bool(event.key == pygame.K_SPACE)  # a space also arrives as a text event
-        return True
-
-    def _replace(self, start: int, stop: int, new: str = "") -> None:
-        if self._selected:
-            start, stop, self._selected = 0, len(self.text), False
-        new = printable(new)[: max(0, self._longest - len(self.text) + stop - start)]
-        self.text = self.text[:start] + new + self.text[stop:]
-        self._caret = start + len(new)

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import pygame
 import pytest
 
@@ -28,14 +29,16 @@ def test_text_is_taken_only_while_a_field_has_the_focus(monkeypatch):
 def test_a_word_is_shown_while_it_is_being_composed(player):
     def shown():
         area = player.stack.canvas.pixels(player.top.focus.rect)
-        return pygame.image.tobytes(player.stack.canvas.surface.subsurface(area), "RGB")
+        return pygame.surfarray.array3d(player.stack.canvas.surface.subsurface(area))
 
     player.click("Flag")
     player.press("ctrl+s")
     player.send(pygame.TEXTEDITING, text="한", start=0, length=0)
     composing = shown()
     player.type("한")
-    assert (shown(), player.top.focus.text) == (composing, "한")
+    underline = composing != shown()
+    assert player.top.focus.text == "한"
+    assert underline.any() and np.ptp(underline.nonzero()[1]) < 3
 
 
 @pytest.mark.parametrize("desktop", [(1093, 614), (1024, 600), (1280, 720), (1920, 1080)])

@@ -21,7 +21,7 @@ def test_converging_does_not_say_that_the_chosen_soldier_was_replaced(drilling):
     drilling.press("space", "b", "c")
     drilling.wait(0.2)
     assert drilling.session.selected is not None
-    assert drilling.stack.message.endswith("now its children. Ctrl+Z undoes that.")
+    assert drilling.stack.message.startswith("The others are now its children. Ctrl+Z undoes that.")
 
 
 def test_then_and_now_shows_the_milestone_beside_a_squad_that_has_changed(drilling):
