@@ -1,6 +1,7 @@
 """The session for a squad that the player has open: its drill, its undo history and its saving."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -39,6 +40,7 @@ from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
 _AUTOSAVE_SECONDS = 10.0
+_JUST_SAVED_SECONDS = 10.0
 _UNDO_DEPTH = 100
 _ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
 _TESTING_STRIDE = 10  # the exams advance this many ticks at a time
@@ -80,6 +82,8 @@ class TrainingSession:
         self._saved = None if recovered else self._state()
         self._autosaved, self._autosave_failed = self._state(), False
         self._autosave_in = _AUTOSAVE_SECONDS / 2
+        self._since_save = math.inf  # seconds of real time
+        self._choices_at_save: object = None
 
     @classmethod
     def resumed(
@@ -94,6 +98,12 @@ class TrainingSession:
     def unsaved(self) -> bool:
         """Whether anything has changed since the squad was made, loaded or saved."""
         return self._state() != self._saved
+
+    @property
+    def just_saved(self) -> bool:
+        """Whether the player saved a moment ago, and only training has changed the squad since."""
+        recent = self._since_save < _JUST_SAVED_SECONDS
+        return recent and self._choices_at_save == (self._choices(), [*self.undoable])
 
     @property
     def changed_on_disk(self) -> bool:
@@ -348,6 +358,7 @@ class TrainingSession:
             self._backups.disown(self.path)
         self.squad.name, self.path = name, path
         self._saved = self._autosaved = self._state()
+        self._since_save, self._choices_at_save = 0.0, (self._choices(), [*self.undoable])
         self.autosave.clear()
 
     def keep_autosaved(self, seconds: float) -> None:
@@ -355,6 +366,7 @@ class TrainingSession:
 
         The player is told only of the first failure.
         """
+        self._since_save += seconds
         self._autosave_in -= seconds
         if self._autosave_in <= 0 and self._state() != self._autosaved:
             self._autosave_in, self._autosaved = _AUTOSAVE_SECONDS, self._state()
@@ -396,10 +408,14 @@ class TrainingSession:
 
     def _state(self) -> object:
         """Return a value that changes whenever there is something new to save."""
+        return tuple(self.squad.genomes), self._choices()
+
+    def _choices(self) -> object:
+        """Return the part of the `_state` that the player changes, and training does not."""
         squad, level = self.squad, self.drill.level
-        soldiers = tuple(squad.genomes), squad.kit, squad.roles, squad.rules
+        kits = squad.kit, squad.roles, squad.rules
         favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
-        return soldiers, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
+        return kits, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, undo_label: str) -> Lineage:
         """Back up the squad before a command replaces all its brains, and start a new lineage.

@@ -1,8 +1,10 @@
 """The dialogs that save a squad, and that ask before an unsaved one is closed."""
 
+import contextlib
 from functools import partial
 from pathlib import Path
 
+from game.errors import InputError
 from game.play.session import TrainingSession
 from game.storage import library
 from game.ui.screen_stack import ScreenStack
@@ -42,12 +44,20 @@ def save(stack: ScreenStack, session: TrainingSession, on_done: Callback = lambd
 
 
 def before_closing(stack: ScreenStack, session: TrainingSession, leave: Callback) -> None:
-    """Close the session and call `leave`, first offering to save any unsaved work."""
+    """Close the session and call `leave`, first offering to save any unsaved work.
+
+    Training goes on after a save. If the player leaves straight after one, the little that the
+    squad has learned meanwhile is saved too, without a question.
+    """
 
     def close() -> None:
         session.close()
         leave()
 
+    if session.unsaved and session.just_saved and session.path and not session.changed_on_disk:
+        with contextlib.suppress(InputError):  # the offer to save follows, and reports any error
+            session.save(session.squad.name, session.path)
+            stack.toast(f"Saved “{session.squad.name}”, with its last few seconds of training.")
     if session.unsaved:
         text = f"“{session.squad.name}” has training or changes that are not saved. "
         text += "Training that you do not save goes to the trash."
