@@ -21,18 +21,18 @@ from game.training.coach import battle_advice
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, over
+from game.ui.screens.chrome import ClearOf, Screen, fight_layout
 from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
-from game.ui.views.hud import CLOSING, Banner, overhead, scoreboard
-from game.ui.views.result import battle_summary, result_card
+from game.ui.views.hud import CLOSING, overhead, scoreboard
+from game.ui.views.result import battle_summary, result_card, result_sound
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import FixedWidth, Overlay, Pinned, Stretch
+from game.ui.widgets.layout import FixedWidth
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import note
@@ -93,9 +93,7 @@ class BattleScreen(Screen):
             self.rebuild()
             if self.at_end and (result := self.recording.result):
                 self.focus = self.first_choice()
-                self._stack.sounds.play(
-                    "victory" if self._neutral or result.winner == 0 else "defeat"
-                )
+                self._stack.sounds.play(result_sound(result.winner, self._neutral))
 
     def shortcuts(self) -> Shortcuts:
         own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
@@ -112,15 +110,14 @@ class BattleScreen(Screen):
         board = scoreboard(
             names, lambda: playback.survivors, sizes, lambda: clock_time(playback.tick)
         )
-        banner = overhead(Banner(lambda: CLOSING * (self._view.closing and not self.at_end)))
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
         drill = self._drill and Button("Drill this", self._drill_this, tip=_DRILL_TIP, size="small")
         tools = self.toolbar(
             time_controls(self.pace, self._tick), FixedWidth(220, seek), again, drill
         )
-        middle = Stretch(Overlay(self._view.viewport, banner, card))
-        return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
+        action = ClearOf(self._view.viewport, card)
+        return fight_layout(self._map, action, overhead(board), tools, self._prompt)
 
     def help(self) -> Help:
         keys = TIME_KEYS | {"R": "Again"}
@@ -129,6 +126,9 @@ class BattleScreen(Screen):
         seed = self.recording.seed
         about = f"Drag Time to go back.{'' if seed is None else f' The seed is {seed}.'}"
         return Help(f"Two teams fight, and nobody learns. {about}", keys)
+
+    def _prompt(self) -> str:
+        return CLOSING * (self._view.closing and not self.at_end)
 
     def _card(self, result: BattleResult) -> LayoutPart:
         names, kits, winner = self.recording.names, self.recording.kits, result.winner

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.errors import InputError
 from game.modes.match import Match
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
@@ -136,9 +137,9 @@ class BattleSetupScreen(Screen):
         super().__init__(stack)
         self._name, self._mode = mode, _MODES[mode]
         self._sparring = mode == "sparring"
-        paths = [built_in_teams()[name] for name in self._mode.teams]
-        self.teams = list(map(load_team, paths))
-        self._cards = [self._card(side, path) for side, path in enumerate(paths)]
+        self._paths = [built_in_teams()[name] for name in self._mode.teams]
+        self.teams = list(map(load_team, self._paths))
+        self._cards = [self._card(side) for side in (0, 1)]
         self.counts = list(self._mode.counts)
         self.kit = RIFLE
         self.stations: tuple[dict[str, str], dict[str, str]] = {}, {}
@@ -150,6 +151,18 @@ class BattleSetupScreen(Screen):
 
     def help(self) -> Help:
         return Help(f"{self._mode.about} Press a card to change that team, or the map.")
+
+    def shown_files(self) -> list[Path]:
+        return self._paths
+
+    def reload(self, path: Path) -> None:
+        for side in (side for side in (0, 1) if self._paths[side] == path):
+            try:
+                self._field(side, path, load_team(path))
+            except InputError as error:
+                gone, usual = self.teams[side].name, built_in_teams()[self._mode.teams[side]]
+                self._field(side, usual, load_team(usual))
+                self._stack.toast(f"“{gone}” can no longer be opened. {error}")
 
     def build(self, canvas: Canvas) -> LayoutPart:
         level = self.level
@@ -208,9 +221,14 @@ class BattleSetupScreen(Screen):
         stack.show(DrillScreen(stack, session))
         stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
 
-    def _card(self, side: int, path: Path) -> Gallery:
+    def _field(self, side: int, path: Path, team: Team) -> None:
+        """Make `team`, which was read from `path`, the team of one side."""
+        self._paths[side], self.teams[side] = path, team
+        self._cards[side] = self._card(side)
+
+    def _card(self, side: int) -> Gallery:
         paint, title = theme.ARMOUR[side != self._mode.ours], self._mode.sides[side]
-        known = pickers.team_items(lambda _: self._pick_team(side))[path]
+        known = pickers.team_items(lambda _: self._pick_team(side))[self._paths[side]]
         item = known._replace(
             preview=partial(team_preview, self.teams[side], paint),
             badge=f"{title}  ·  {known.badge}",
@@ -269,8 +287,8 @@ class BattleSetupScreen(Screen):
 
     def _pick_team(self, side: int) -> None:
         def take(path: Path, team: Team) -> None:
-            self.teams[side], self.counts[side] = team, self.counts[side] or 3
-            self._cards[side] = self._card(side, path)
+            self._field(side, path, team)
+            self.counts[side] = self.counts[side] or 3
             self.rebuild()
 
         def load(path: Path) -> None:

@@ -15,20 +15,20 @@ from game.ui.editing.input import TOOLS, EditorInput, tool_buttons
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers
 from game.ui.screens.battle_setup import BattleSetupScreen
-from game.ui.screens.chrome import Screen, hint_line, over
+from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, errors_in_dialog, save_first
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.views import viewport
 from game.ui.views.ground import Ground
-from game.ui.views.hud import Banner, overhead
 from game.ui.views.props import draw_plan
 from game.ui.views.viewport import Viewport
 from game.ui.widgets.base import Callback, LayoutPart, WidgetState
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.drawer import Drawer
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch
+from game.ui.widgets.layout import Column, FixedWidth, Overlay, Padded, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
+from game.ui.widgets.status_line import StatusLine
 from game.ui.widgets.text import title
 from game.worlds.levels import ArenaLevel, BattleMap, DrillLevel, MeleeLevel, TerritoryMap
 
@@ -133,16 +133,10 @@ class LevelEditor(Screen):
             {"Level": partial(properties.page, self._stack, draft, self._change)}
         )
         tools = Panel(Row(*tool_buttons(self.editor, self._tools(), self._choose_tool), gap=3), 7)
-        view_area = Overlay(self._plan.viewport, overhead(Banner(self._fault)))
-        middle = Column(
-            Stretch(view_area),
-            Pinned("midbottom", tools),
-            Pinned("midbottom", hint_line(self._hint)),
-            gap=4,
-        )
-        return over(
-            self._plan, header, Stretch(Row(FixedWidth(250, Column(settings)), Stretch(middle)))
-        )
+        status = StatusLine(self._hint, self._fault, lines=2)
+        middle = Column(self._plan.viewport, status, Pinned("midbottom", tools), gap=4)
+        body = Row(FixedWidth(250, Column(settings)), Stretch(middle))
+        return Overlay(self._plan, Padded(Column(header, Stretch(body))))
 
     def _fault(self) -> str:
         """Return a warning about any fault in the level, or "". It is not updated mid-drag."""

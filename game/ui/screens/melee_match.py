@@ -6,12 +6,13 @@ from pathlib import Path
 from game.control.person import PlayerIntent
 from game.modes.melee import MeleeOutcome, PlayerMelee
 from game.storage import library
+from game.storage.teams import load_team
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.dialogs import pick
+from game.ui.screens.dialogs import errors_in_toast, pick
 from game.ui.screens.ladder import OpponentLadder
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.hud import vitals
@@ -36,18 +37,30 @@ _LOSSES = {MeleeOutcome.LOST: "They got you", MeleeOutcome.OUT_OF_TIME: "Out of 
 class MeleeMatchScreen(PlayingScreen):
     """A screen for playing one task, Fight or Flight, against a team, with any number of retries.
 
-    For a built-in team, `rung` is its key on the ladders of opponents. Otherwise it is "".
+    `path` is the team's file. If that changes, the next round is against the team as it is then.
     """
 
-    def __init__(self, stack: ScreenStack, team: Team, task: Task, rung: str = "") -> None:
+    def __init__(self, stack: ScreenStack, team: Team, task: Task, path: Path) -> None:
         super().__init__(stack)
-        self._team, self._rung = team, rung
+        self._next_team, self._path = team, path
         self._ladders = {each: OpponentLadder(stack, each.name.lower()) for each in Task}
         self._start(task)
 
     @property
     def over(self) -> bool:
         return self.match.outcome is not None
+
+    @property
+    def _rung(self) -> str:
+        """The team's key on the ladders of opponents if it is built in, or else ""."""
+        return self._path.stem * (self._path in library.built_in_teams().values())
+
+    def shown_files(self) -> list[Path]:
+        return [self._path]
+
+    def reload(self, path: Path) -> None:
+        with errors_in_toast(self._stack, "You go on against the team as it was."):
+            self._next_team = load_team(path)
 
     def tick(self, intent: PlayerIntent) -> None:
         self.match.person.intent = intent
@@ -129,12 +142,13 @@ class MeleeMatchScreen(PlayingScreen):
         return result_card(win if won else _LOSSES[outcome], int(not won), parts, buttons)
 
     def _start(self, task: Task) -> None:
+        self._team = self._next_team
         self.match = PlayerMelee(self._team.genomes[0], task, self._stack.rng)
         self.view = MeleeView(self.match, self._motion_policy, ours=1)
         self.line_up()
 
     def _climb(self, rung: str) -> None:
-        self._team, self._rung = library.built_in_team(rung), rung
+        self._next_team, self._path = library.built_in_team(rung), library.built_in_teams()[rung]
         self._retry()
 
     def _retry(self) -> None:
@@ -149,7 +163,7 @@ def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
 
     def play(path: Path, team: Team) -> None:
         go = stack.show if isinstance(stack.layers[0], MeleeMatchScreen) else stack.visit
-        go(MeleeMatchScreen(stack, team, task, path.stem * (path in built_in)))
+        go(MeleeMatchScreen(stack, team, task, path))
 
     def load(path: Path) -> None:
         pickers.open_team(stack, path, partial(play, path))

@@ -7,13 +7,13 @@ from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.player_input import AimingArea, PlayerInput
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, over
+from game.ui.screens.chrome import ClearOf, Screen, fight_layout
 from game.ui.views.arena import ArenaView
-from game.ui.views.hud import CLOSING, Banner, overhead
+from game.ui.views.hud import CLOSING, overhead
 from game.ui.views.melee import MeleeView
 from game.ui.widgets.base import LayoutPart, Live, WidgetState, now
 from game.ui.widgets.layer import Shortcuts
-from game.ui.widgets.layout import Overlay, Pinned, Stretch
+from game.ui.widgets.layout import Overlay
 from game.ui.widgets.text import aside
 
 
@@ -60,13 +60,14 @@ class PlayingScreen(Screen):
         """Return the screen's layout: the view, with `top` above it and a toolbar below it.
 
         `verb` says what an attack does, such as "shoots", and is empty if the player cannot attack.
-        `brief` is shown until the round starts. `card`, such as a result, is shown over the view.
+        `brief` is shown until the round starts. Once the round is over, the action is kept clear of
+        `card`, such as a result. Before that it is not, or the view would jump as the round starts.
         """
         keys = self._stack.keys
         attack = [f"{keys.name('attack')} or a click {verb}"] * bool(verb)
         hints = aside("  ·  ".join([keys.moving, *attack, "P pauses"]))
 
-        def banner() -> str:
+        def prompt() -> str:
             if self.over or not self.pace.paused:
                 return CLOSING * (
                     isinstance(self.view, ArenaView) and self.view.closing and not self.over
@@ -75,10 +76,9 @@ class PlayingScreen(Screen):
                 "Paused. Move to go on." if self._begun else f"{now(brief)} Move to begin.".strip()
             )
 
-        middle = Stretch(Overlay(self.view.viewport, overhead(Banner(banner)), card))
-        return over(
-            _PlayArea(self), overhead(top), middle, Pinned("midbottom", self.toolbar(*tools, hints))
-        )
+        action = (ClearOf if self.over else Overlay)(self.view.viewport, card)
+        toolbar = self.toolbar(*tools, hints)
+        return fight_layout(_PlayArea(self), action, overhead(top), toolbar, prompt)
 
     def tick(self, intent: PlayerIntent) -> None:
         """Advance an unfinished round by one tick, in which the player acts on `intent`."""

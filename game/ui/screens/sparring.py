@@ -17,11 +17,11 @@ from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import scoreboard, vitals
-from game.ui.views.result import battle_summary, result_card
+from game.ui.views.result import battle_summary, result_card, result_sound
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Grid
+from game.ui.widgets.layout import Column
 from game.ui.widgets.text import note
 from game.worlds.world import EventReader
 
@@ -52,7 +52,7 @@ class SparringScreen(PlayingScreen):
             self.rebuild()  # hide the kit buttons, as clicking one would restart the round
 
     def finish(self) -> None:
-        self._stack.sounds.play("victory" if self.sparring.match.result().winner == 1 else "defeat")
+        self._stack.sounds.play(result_sound(self._winner()))
         self.rebuild()
         self.focus = self.first_choice()
 
@@ -102,15 +102,16 @@ class SparringScreen(PlayingScreen):
             return note(NO_KITS)
         return kit_buttons(lambda: self.sparring.kit, self._set_player_kit, "Your kit")
 
+    def _winner(self) -> int | None:
+        """Return 0 if the player's side won the round, 1 if it lost, or None for a tie."""
+        winner = self.sparring.match.result().winner
+        return None if winner is None else 1 - winner
+
     def _card(self) -> LayoutPart:
-        battle, won = self.sparring.match, None
-        if (result := battle.result()).winner is not None:
-            won = 1 - result.winner
+        result, won = self.sparring.match.result(), self._winner()
         debrief = self._tally.debrief(result, self._names, own=1, leads=True)
         tip = "Each round fields the children of those who did best against you."
-        options = Grid(
-            [self._kits(), switch_for("They evolve", self.partners, "evolving", tip)], gap=24
-        )
+        options = Column(self._kits(), switch_for("They evolve", self.partners, "evolving", tip))
         buttons = [Button("Rematch (R)", self._rematch, primary=True), Button("Done", self.leave)]
         title = "A tie" if won is None else f"{self._names[1 - won]} won"
         return result_card(title, won, [*battle_summary(result, debrief, ours=1), options], buttons)

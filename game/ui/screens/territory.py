@@ -13,19 +13,18 @@ from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import ReplaySaver
-from game.ui.screens.chrome import Screen, over
+from game.ui.screens.chrome import ClearOf, Screen, fight_layout
 from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
-from game.ui.views.hud import Banner, overhead, scoreboard
+from game.ui.views.hud import overhead, scoreboard
 from game.ui.views.props import point_name
-from game.ui.views.result import battle_summary, result_card
+from game.ui.views.result import battle_summary, result_card, result_sound
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Overlay, Pinned, Stretch
 from game.ui.widgets.text import aside, heading
 from game.ui.widgets.time_controls import time_controls
 from game.worlds.geometry import Point
@@ -126,9 +125,8 @@ class TerritoryScreen(Screen):
         tools = self.toolbar(
             time_controls(self.pace, self._tick, SPEEDS[:2], keyed=False), LayoutPart(), *orders
         )
-        card = self._card() if match.over else None
-        middle = Stretch(Overlay(self._view.viewport, overhead(Banner(self._prompt)), card))
-        return over(self._map, overhead(board), middle, Pinned("midbottom", tools))
+        action = ClearOf(self._view.viewport, self._card() if match.over else None)
+        return fight_layout(self._map, action, overhead(board), tools, self._prompt)
 
     def _prompt(self) -> str:
         if self.match.over or not self.pace.paused:
@@ -159,7 +157,7 @@ class TerritoryScreen(Screen):
             self._recorder.tick(list(self._pending.values()))
             self._pending.clear()
             if self.match.over:
-                self._stack.sounds.play("victory" if self.match.result().winner == 0 else "defeat")
+                self._stack.sounds.play(result_sound(self.match.result().winner))
                 self.rebuild()
                 self.focus = self.first_choice()
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pygame import FRect
 
@@ -21,7 +21,7 @@ from game.ui.widgets.text import Label, Paragraph, aside
 from game.worlds.duel.state import HEIGHT, WIDTH
 from game.worlds.geometry import Point
 
-_WIDTH = 680
+_WIDTH = 380
 _PODIUM = FRect(WIDTH / 2 - 110, HEIGHT - 300, 220, 352)  # the part of the duel's stage on show
 _CONFETTI_PIECES, _CONFETTI_SECONDS = 110, 4.5
 _CONFETTI_COLOURS = theme.YELLOW, theme.PINK, theme.GREEN, theme.WHITE
@@ -34,16 +34,23 @@ def result_card(
     buttons: Sequence[LayoutPart],
     festive: bool = False,
 ) -> LayoutPart:
-    """Build a result card in the middle of the screen.
+    """Build a result card at the right of its space, so that the action can be shown beside it.
 
     `winner` is 0 for the player's side, 1 for the other side, or None for a tie. Confetti falls if
     the player's side won. With `festive`, it falls for either winner.
     """
     ink = theme.TEXT if winner is None else SIDE_COLOURS[winner]
-    words = Column(Label(title, 30, ink, bold=True), *parts, Stretch(), Grid(buttons), gap=10)
-    card = Panel(Row(_Mascot(winner), Stretch(words), gap=20), 20, ink)
-    confetti = _Confetti(theme.ARMOUR[winner]) if winner == 0 or (festive and winner) else None
-    return Overlay(confetti, Pinned("center", FixedWidth(_WIDTH, card)))
+    name = Pinned("midleft", Paragraph(title, 24, ink, bold=True))
+    head = Row(_Mascot(winner), Stretch(name), gap=theme.PAD)
+    card = Panel(Column(head, *parts, _Buttons(buttons), gap=10), 14, ink)
+    won = result_sound(winner, festive) == "victory"
+    confetti = _Confetti(theme.ARMOUR[winner or 0]) if won else None
+    return Overlay(confetti, Pinned("midright", FixedWidth(_WIDTH, card)))
+
+
+def result_sound(winner: int | None, festive: bool = False) -> str:
+    """Return the name of the sound for a result. The arguments are those of `result_card`."""
+    return "tie" if winner is None else "victory" if festive or winner == 0 else "defeat"
 
 
 def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> list[LayoutPart]:
@@ -74,9 +81,29 @@ def battle_summary(result: BattleResult, debrief: Debrief, ours: int = 0) -> lis
         def badge(canvas: Canvas, rect: FRect) -> None:
             draw_badge(canvas, best.kit, paint, rect.center, 21, theme.YELLOW)
 
-        words = Column(Label(f"Best soldier: {best.name}", bold=True), aside(best.deeds), gap=0)
+        name = Paragraph(f"Best soldier: {best.name}", bold=True)
+        words = Column(name, aside(best.deeds), gap=0)
         parts.append(Row(Picture(badge, (42, 42)), Stretch(Pinned("midleft", words))))
-    return [*parts, Grid(cell(name, pair) for name, pair in rows.items())]
+    return [*parts, Grid((cell(name, pair) for name, pair in rows.items()), 3)]
+
+
+class _Buttons(Overlay):
+    """Buttons in rows of two, or one above another if their labels are too wide for that."""
+
+    def __init__(self, buttons: Sequence[LayoutPart]) -> None:
+        super().__init__(*buttons)
+
+    def measure(self, canvas: Canvas, width: float) -> Point:
+        return self._rows(canvas, width).measure(canvas, width)
+
+    def place(self, canvas: Canvas, rect: FRect) -> Iterator[Widget]:
+        return self._rows(canvas, rect.width).place(canvas, rect)
+
+    def _rows(self, canvas: Canvas, width: float) -> LayoutPart:
+        across = 2 if 2 * super().measure(canvas, width)[0] < width else 1
+        alone = len(self.parts) % across  # the first is the main one, so it gets any spare room
+        rest = [Grid(self.parts[alone:], across)] * (len(self.parts) > alone)
+        return Column(*self.parts[:alone], *rest, gap=6)
 
 
 class _Mascot(Widget):
@@ -91,7 +118,7 @@ class _Mascot(Widget):
         self._figure.update(self._pose(self._time), 1.0)
 
     def measure(self, canvas: Canvas, width: float) -> Point:
-        return 150.0, 200.0
+        return 76.0, 108.0
 
     def animate(self, seconds: float) -> None:
         self._time += seconds * (not self._still)
@@ -105,7 +132,7 @@ class _Mascot(Widget):
 
 
 class _Confetti(Widget):
-    """Confetti that falls once, across the whole of the widget's rectangle."""
+    """Confetti that falls once, across the whole window."""
 
     focusable = False
 
@@ -128,7 +155,7 @@ class _Confetti(Widget):
             down = speed * 2.1 * self._time / _CONFETTI_SECONDS - delay
             swing = 5 * self._time + 40 * delay
             at = (
-                self.rect.left + across * self.rect.width + 14 * math.sin(swing),
+                across * canvas.rect.width + 14 * math.sin(swing),
                 down * canvas.rect.height,
             )
             art.draw(canvas, "effects/confetti", at, 1.2, round(swing * speed * 2) / 2, colour)

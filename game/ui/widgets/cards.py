@@ -15,7 +15,7 @@ from game.worlds.geometry import Point
 _TITLE = 15  # text size
 _MOST_LINES = 4
 _FRAME = 6  # the margin round the preview
-_SHORTEST_CARD = 185  # the least height of a card, unless even one row does not fit
+_SHORTEST_CARD = 175  # the least height of a card, unless even one row does not fit
 _KIT = 36  # the side of a kit's picture
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from game.ui.views.viewport import Framing
 from tests.game.ui.player import Player
 
 
@@ -20,3 +21,16 @@ def drilling(player):
     player.click("Enemy")
     player.wait(3)
     return player
+
+
+@pytest.fixture
+def rooms(monkeypatch):
+    """The rooms in which cameras have been told to keep the action, the latest last."""
+    placed, place = [], Framing.place
+
+    def spy(framing, canvas, rect):
+        placed.append(rect)
+        return place(framing, canvas, rect)
+
+    monkeypatch.setattr(Framing, "place", spy)
+    return placed

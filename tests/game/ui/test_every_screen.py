@@ -101,16 +101,40 @@ def test_every_screen_is_reached_helped_and_left_by_keyboard_alone(player):
         back_to_the_menu(player)
 
 
-@pytest.mark.parametrize(
-    "size", slow_but_for([[1024, 600]], [[1024, 600], [1366, 768], [1100, 1400], [2560, 1440]])
-)
-def test_no_control_overlaps_another_or_is_cut_off(size):
+def covered_by(stack, message):
+    """The area in which a message changes the picture."""
+    frames = []
+    for text in "", message:
+        stack.clear_toast()
+        stack.toast(text)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(stack.top, "draw", lambda canvas: canvas.surface.fill("red"))
+            stack.draw()
+        frames.append(pygame.surfarray.array2d(stack.canvas.surface))
+    changed = frames[0] != frames[1]
+    xs, ys = (np.flatnonzero(changed.any(axis)) / stack.canvas.scale for axis in (1, 0))
+    return pygame.FRect(xs[0], ys[0], xs[-1] - xs[0], ys[-1] - ys[0]).inflate(-1, -1)
+
+
+def assert_a_message_hides_nothing(player, rooms):
+    rooms.clear()
+    player.top.rebuild()
+    controls = [w.rect for w in player.top.widgets if w.focusable and not w.is_world_view]
+    covered = covered_by(player.stack, "A very long message. " * 20)
+    assert covered.collidelist(rooms + controls) == -1, player.top
+
+
+SIZES = [[1024, 600], [1366, 768], [1100, 1400], [2560, 1440], [3840, 2160]]
+
+
+@pytest.mark.parametrize("size", slow_but_for(SIZES[:1], SIZES))
+def test_no_control_overlaps_another_or_is_cut_off(size, rooms):
     player = Player(tuple(size))
     player.drawn = False
-    player.assert_tidy()
-    for _, route in ROUTES:
+    for _, route in [("MenuScreen", []), *ROUTES]:
         follow(player, route)
         player.assert_tidy()
+        assert_a_message_hides_nothing(player, rooms)
         back_to_the_menu(player)
     player.app.close()
 

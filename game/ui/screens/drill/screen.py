@@ -8,14 +8,14 @@ from game.training import coach
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import FLAT_OUT
-from game.ui.screens.chrome import hint_line
 from game.ui.screens.drill import families, report, rewards, setup
 from game.ui.screens.drill.commands import DrillCommands
-from game.ui.views.hud import Banner, overhead
+from game.ui.views.hud import overhead
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
+from game.ui.widgets.status_line import StatusLine
 from game.ui.widgets.text import Label, aside
 from game.ui.widgets.time_controls import time_controls
 
@@ -28,22 +28,14 @@ class DrillScreen(DrillCommands):
 
     def build(self, canvas: Canvas) -> LayoutPart:
         pane = self.pane
-        overlay = overhead(
-            Panel(pane.vitals(), theme.GAP) if self.playing else None, Banner(self._banner_text)
-        )
-        view_area = Stretch(Overlay(pane.view.viewport, overlay))
+        vitals = overhead(Panel(pane.vitals(), theme.GAP)) if self.playing else None
+        arena = self._lesson_panel(), vitals, pane.view.viewport
+        status = StatusLine(self._hint, self._prompt, lines=1 if self._panels_hidden else 2)
         if self._panels_hidden:
             show = Button("Show the panels (H)", self._toggle_panels, size="small")
-            tools = self.toolbar(time_controls(self.pace, self._tick), show)
-            return Overlay(
-                pane, Padded(Column(self._lesson_panel(), view_area, Pinned("midbottom", tools)))
-            )
-        hints = (
-            Pinned("midbottom", hint_line(self._hint))
-            if self._shows("everything") or self.playing
-            else None
-        )
-        middle = Stretch(Column(self._lesson_panel(), view_area, pane.footer(), hints))
+            tools = Pinned("midbottom", self.toolbar(time_controls(self.pace, self._tick), show))
+            return Overlay(pane, Padded(Column(*arena, status, tools, gap=4)))
+        middle = Stretch(Column(*arena, pane.footer(), status, gap=4))
         left, right = (
             FixedWidth(_COLUMN_WIDTH, self._left_column()),
             FixedWidth(_COLUMN_WIDTH, self._right_column(canvas)),
@@ -149,7 +141,7 @@ class DrillScreen(DrillCommands):
             )
         return None
 
-    def _banner_text(self) -> str:
+    def _prompt(self) -> str:
         return "Paused" if self.pace.paused else self._advice() or ""
 
     def _advice(self) -> str | None:
@@ -160,14 +152,15 @@ class DrillScreen(DrillCommands):
         return self._cached_advice[1]
 
     def _hint(self) -> str:
+        if self._panels_hidden or not (self._shows("everything") or self.playing):
+            return ""
         return "  ·  ".join(self.pane.hints(self.ring_shown and self.focus is self.pane))
 
     def _name_line(self) -> str:
         session, pace = self.session, self.pace
         speed = f"{pace.achieved:.0f}×  ·  " if pace.speed == FLAT_OUT and not pace.paused else ""
-        return (
-            f"{speed}{session.squad.name}{' (unsaved)' * (not session.timed and session.unsaved)}"
-        )
+        unsaved = not session.timed and session.unsaved and not session.just_saved
+        return f"{speed}{session.squad.name}{' (unsaved)' * unsaved}"
 
     def _open_session(self, session: TrainingSession) -> None:
         self._stack.show(DrillScreen(self._stack, session))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import pygame
+from pygame import FRect
 
 from game.control.duel.contenders import Contender
 from game.control.duel.pad import BUTTONS
@@ -14,16 +15,18 @@ from game.ui.canvas import Canvas
 from game.ui.keys import SECOND
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import Screen, over
+from game.ui.screens.chrome import ClearOf, Screen
 from game.ui.screens.dialogs import show_sheet
-from game.ui.views.duel import DuelView
+from game.ui.views.duel import DuelView, draw_stage, stage_camera
 from game.ui.views.duel_bars import duel_bars
 from game.ui.views.hud import Banner
-from game.ui.views.result import result_card
+from game.ui.views.result import result_card, result_sound
+from game.ui.views.viewport import Framing
 from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
-from game.ui.widgets.layout import Column, FixedWidth, Grid, Padded, Pinned, Row, Stretch
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pinned, Row, Stretch
+from game.ui.widgets.status_line import StatusLine
 from game.ui.widgets.text import Label, Paragraph, aside, heading
 from game.ui.widgets.time_controls import time_controls
 from game.worlds.duel.moves import COMMANDS, FIRST_IN_AIR, Action
@@ -56,6 +59,7 @@ class FightScreen(Screen):
         self._next_button: Button | None = None
         self.pace = Pace(rate=FRAMES_PER_SECOND)
         self._wait = 0.0  # seconds left of the pause before or after a round
+        self._beside_card = Framing()
         self._rematch(show_boxes=False)
 
     @property
@@ -118,13 +122,20 @@ class FightScreen(Screen):
             ),
         )
         middle = (
-            self._result_card()
+            ClearOf(self._beside_card, self._result_card())
             if self.finished
-            else Pinned("midtop", Padded(Banner(self._banner_text, theme.TITLE), 60))
+            else Pinned("midtop", Padded(Banner(self._banner_text, theme.TITLE), 30))
         )
-        return over(
-            Picture(view.draw), duel_bars(view), Stretch(middle), Pinned("midbottom", tools)
-        )
+        # Messages go in the sky, as the fighters' feet are just above the toolbar.
+        column = Column(duel_bars(view), StatusLine(), Stretch(middle), Pinned("midbottom", tools))
+        return Overlay(Picture(self._paint_stage), Padded(column))
+
+    def _paint_stage(self, canvas: Canvas, rect: FRect) -> None:
+        """Draw the fight across the window, or in the room that the result card leaves."""
+        if self.finished:
+            window, rect = rect, self._beside_card.room
+            draw_stage(canvas, stage_camera(rect).showing(window))
+        self.view.draw(canvas, rect)
 
     def _rematch(self, show_boxes: bool) -> None:
         self.duel = Duel(load_moves(), self._sides, self._terms, self._stack.new_seed())
@@ -144,7 +155,12 @@ class FightScreen(Screen):
         self._next_button = self._on_win(score.dealt - score.taken) if won else None
         self.rebuild()
         self.focus = self.first_choice()
-        self._stack.sounds.play("defeat" if alone and score.outcome < 0 else "victory")
+        self._stack.sounds.play(result_sound(self._winner(), festive=not alone))
+
+    def _winner(self) -> int | None:
+        """Return 0 if the side in the player's colour won, 1 if it lost, or None for a tie."""
+        outcome = self.duel.scores[self.view.ours].outcome
+        return int(outcome < 0) if outcome else None
 
     def _tick(self) -> None:
         if self.duel.round_over:
@@ -179,9 +195,7 @@ class FightScreen(Screen):
         again = Button(
             "Rematch", partial(self._rematch, self.view.show_boxes), primary=not self._next_button
         )
-        title, won = (
-            (f"{name} won", int(winner != self.view.ours)) if score.outcome else ("A tie", None)
-        )
+        title, won = f"{name} won" if score.outcome else "A tie", self._winner()
         buttons = [*filter(None, [self._next_button]), again, Button("Change fighters", self.leave)]
         return result_card(title, won, [Paragraph(why, 15)], buttons, len(self.duel.pads) != 1)
 

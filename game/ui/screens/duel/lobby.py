@@ -16,7 +16,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import errors_in_dialog, pick
+from game.ui.screens.dialogs import errors_in_dialog, errors_in_toast, pick
 from game.ui.screens.duel.fight import FightScreen
 from game.ui.screens.duel.training import DuelTrainingScreen
 from game.ui.screens.ladder import OpponentLadder
@@ -33,7 +33,6 @@ from game.ui.widgets.slider import Slider, SliderScale
 
 _PERSON = OpponentLabel("A person", "By keyboard or gamepad.")
 _OWN = OpponentLabel("Yours", "A network that you trained.")
-_LABELS = dict(DUELLISTS.values())
 _TRAINERS = {
     "annbot": ("A small brain", "Seven senses and three outputs, bred for four goals at once."),
     "champion": ("A contender", "Richer senses, bred against the bots and its own hall of fame."),
@@ -58,11 +57,23 @@ class DuelLobby(Screen):
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__(stack)
         self._ladder = OpponentLadder(stack, "duel")
-        self.sides = [Contender("You", ContenderKind.PERSON), _duellist(self._ladder.next_rung)]
+        self.sides: list[Contender] = []
+        # For each side: a built-in opponent's key, a saved fighter's file, or "" for a person.
+        self._sources: list[str | Path] = []
+        self._take_rung(self._ladder.next_rung)
         self.knock_out = True
 
     def open_file(self, path: Path) -> None:
-        self._open(path, lambda fighter: self._choose_side(1, fighter.contender))
+        self._open(path, lambda fighter: self._choose_side(1, path, fighter.contender))
+
+    def shown_files(self) -> list[Path]:
+        return [source for source in self._sources if isinstance(source, Path)]
+
+    def reload(self, path: Path) -> None:
+        with errors_in_toast(self._stack, "That fighter stays as it was."):
+            contender = fighters.load_fighter(path).contender
+            for side in (side for side in (0, 1) if self._sources[side] == path):
+                self.sides[side] = contender
 
     def help(self) -> Help:
         about = "Either side can be a person, a bot or a network. Two people share the keyboard."
@@ -88,7 +99,7 @@ class DuelLobby(Screen):
     def _side_card(self, side: int) -> LayoutPart:
         """Return one side's card, with a slider for the iterations if it is a tree search bot."""
         title, contender = ("Left", "Right")[side], self.sides[side]
-        label = _LABELS.get(contender.name, _OWN)
+        label = DUELLISTS[str(key)][1] if (key := self._sources[side]) in DUELLISTS else _OWN
         preview: Callable[[], Preview] = partial(DuelShow, contender, side)
         if contender.style == ContenderKind.PERSON:
             label, preview = _PERSON, partial(ShadowBoxingShow, side)
@@ -110,35 +121,39 @@ class DuelLobby(Screen):
     def _choose(self, side: int) -> None:
         """Open the dialog that picks the fighter for one side."""
 
-        def take(key: str, contender: Contender) -> None:
-            self._choose_side(side, _duellist(key) if key in DUELLISTS else contender)
+        def take(source: str | Path, contender: Contender) -> None:
+            built_in = isinstance(source, str) and source and _duellist(source)
+            self._choose_side(side, source, built_in or contender)
 
         person = partial(take, "", Contender("", ContenderKind.PERSON))
-        items = {"": ListItem(*_PERSON, person, preview=ShadowBoxingShow)}
+        items: dict[str | Path, ListItem] = {
+            "": ListItem(*_PERSON, person, preview=ShadowBoxingShow)
+        }
         items |= {
             key: _card(DUELLISTS[key], partial(take, key, bot), partial(DuelShow, bot))
             for key, bot in BOTS.items()
         }
-        items |= self._networks(lambda key, fighter: take(key, fighter.contender))
-        cards = [items[key] for key in dict.fromkeys(["", *DUELLISTS, *items])]
-        present = (n for n, card in enumerate(cards) if card.title == self.sides[side].name)
-        pick(self._stack, "Who fights?", cards, start=next(present, 0))
+        items |= self._networks(lambda source, fighter: take(source, fighter.contender))
+        sources = list(dict.fromkeys(["", *DUELLISTS, *items]))
+        start = sources.index(self._sources[side]) if self._sources[side] in items else 0
+        pick(self._stack, "Who fights?", [items[source] for source in sources], start=start)
 
     def _networks(
-        self, on_choice: Callable[[str, FighterPopulation], object]
-    ) -> dict[str, ListItem]:
-        """Return a card for each built-in or saved network, under a key that no bot has.
+        self, on_choice: Callable[[str | Path, FighterPopulation], object]
+    ) -> dict[str | Path, ListItem]:
+        """Return a card for each network, under a built-in one's key or a saved one's path.
 
-        Choosing a card calls `on_choice` with its key and the loaded fighter.
+        Choosing a card calls `on_choice` with that key or path, and the loaded fighter.
         """
-        own = {f"{name} (yours)": path for name, path in fighters.saved_fighters().items()}
+        own = ((path, path) for path in fighters.saved_fighters().values())
+        paths: list[tuple[str | Path, Path]] = [*fighters.built_in_fighters().items(), *own]
         return {
-            key: _card(
-                DUELLISTS.get(key) or _own_label(path),
-                partial(self._open, path, partial(on_choice, key)),
+            source: _card(
+                DUELLISTS[source] if isinstance(source, str) else _own_label(path),
+                partial(self._open, path, partial(on_choice, source)),
                 partial(_preview, path),
             )
-            for key, path in (fighters.built_in_fighters() | own).items()
+            for source, path in paths
         }
 
     def _open(self, path: Path, on_choice: Callable[[FighterPopulation], object]) -> None:
@@ -148,8 +163,8 @@ class DuelLobby(Screen):
             if senses := fighters.unknown_senses(fighter):
                 self._stack.toast(f"These senses are unknown, and read 0: {', '.join(senses[:8])}")
 
-    def _choose_side(self, side: int, contender: Contender) -> None:
-        self.sides[side] = contender
+    def _choose_side(self, side: int, source: str | Path, contender: Contender) -> None:
+        self._sources[side], self.sides[side] = source, contender
         people = [n for n in (0, 1) if self.sides[n].style == ContenderKind.PERSON]
         for n in people:
             name = f"Player {n + 1}" if len(people) > 1 else "You"
@@ -171,11 +186,12 @@ class DuelLobby(Screen):
         standard strength.
         """
         [person, other] = sorted(self.sides, key=lambda side: side.style != ContenderKind.PERSON)
-        rungs = (key for key in DUELLISTS if other == _duellist(key))
+        rungs = (key for key in DUELLISTS if key in self._sources and other == _duellist(key))
         return next(rungs, "") if person.style == ContenderKind.PERSON else ""
 
     def _take_rung(self, key: str) -> None:
         self.sides = [Contender("You", ContenderKind.PERSON), _duellist(key)]
+        self._sources = ["", key]
         self.rebuild()
 
     def _won(self, lead: int) -> Button | None:
@@ -193,7 +209,7 @@ class DuelLobby(Screen):
         return None
 
     def _choose_trainer(self) -> None:
-        def further(_: str, fighter: FighterPopulation) -> None:
+        def further(_: str | Path, fighter: FighterPopulation) -> None:
             self._train(trainer_of(fighter), fighter)
 
         items = [ListItem(*_TRAINERS[name], partial(self._train, name)) for name in DUEL_TRAINERS]
