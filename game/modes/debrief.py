@@ -36,9 +36,9 @@ class Debrief(NamedTuple):
 class BattleTally:
     """Tallies a battle's events. `kits` has each unit's kit; the second side starts at `split`."""
 
-    def __init__(self, kits: Sequence[str], split: int) -> None:
+    def __init__(self, kits: Sequence[str], split: int, soldier_names: Sequence[str] = ()) -> None:
         self._kits, self._split = kits, split
-        self._soldiers: dict[int, str] = {}  # the soldiers' names, by unit, where they are known
+        self._soldiers = dict(enumerate(soldier_names))  # by unit; empty if they are not known
         self._fell_at: dict[int, int] = {}  # to tell a fall into a pit from a wreck that slides in
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
         self._suffered = Counter[tuple[int, str]]()  # counts by (side, what happened to it)
@@ -46,8 +46,8 @@ class BattleTally:
     @classmethod
     def of(cls, recording: Recording) -> Self:
         """Return the tally of a whole recording."""
-        tally, events = cls(recording.kits, recording.split), np.concatenate(recording.events)
-        tally._soldiers = dict(enumerate(recording.soldier_names))
+        tally = cls(recording.kits, recording.split, recording.soldier_names)
+        events = np.concatenate(recording.events)
         tally.add(events[np.isin(events[:, Event._fields.index("kind")], _TALLIED)].tolist())
         return tally
 

@@ -49,14 +49,13 @@ class Recorder:
         self, match: Match, on_end: Callable[[BattleResult], object] = lambda _: None
     ) -> None:
         spec, world = match.spec, match.world
-        names = tuple(name for side in spec.sides for name in side.soldier_names)
         self.match, self._events, self._on_end = match, EventReader(world.events), on_end
         self.recording = Recording(
             names=spec.names,
             level=spec.level,
             split=world.split,
             kits=tuple(each.kit if world.rules.tactical else RIFLE for each in world.loadouts),
-            soldier_names=names if len(names) == len(world.units) else (),
+            soldier_names=spec.soldier_names,
             bolt_slots=world.bolts.shape[1],
             seed=spec.seed,
             commands=match.commands,

@@ -36,17 +36,19 @@ class Sparring:
         allies: Sequence[Soldier],
         rng: np.random.Generator,
         kit: str = RIFLE,
+        ally_names: Sequence[str] = (),
     ) -> None:
         self.level, self.person = level, ArenaPerson()
         self.kit = kit
         """The person's kit. A change takes effect in the next round."""
         self.won = self.lost = 0
-        self.opponents, self._allies, self._rng = opponents, allies, rng
+        self.opponents, self._rng = opponents, rng
+        self._allies = tuple(allies), tuple(ally_names)
         self.next_round()
 
     def next_round(self) -> None:
         """Start a new battle against the side that the opponents line up."""
-        sides = self.opponents.line_up(), Side("You", tuple(self._allies), player_kit=self.kit)
+        sides = self.opponents.line_up(), Side("You", *self._allies, player_kit=self.kit)
         self.match = Match(MatchSpec(self.level, sides, draw_seed(self._rng)), self.person)
 
     def tick(self) -> None:

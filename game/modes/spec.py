@@ -80,6 +80,13 @@ class MatchSpec(FileRecord, frozen=True):
         layout = shuffled(self.level, np.random.default_rng(self.seed).spawn(1)[0])
         return MatchSpec(layout.changed(shuffle=False), self.sides, self.seed)
 
+    @property
+    def soldier_names(self) -> tuple[str, ...]:
+        """The name of each unit, a person included, or none if any soldier's is not known."""
+        each_side = [["You"] * bool(side.player_kit) + [*side.soldier_names] for side in self.sides]
+        names = (*each_side[0], *each_side[1])
+        return names if len(names) == sum(side.size for side in self.sides) else ()
+
 
 def battle_map(level: Level) -> BattleMap:
     """Return a level as a battle map, or raise `ValueError` if it is another kind of level."""

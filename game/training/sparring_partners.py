@@ -36,7 +36,8 @@ class SparringPartners:
         squad = self.squad
         untried_first = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot] > 0)
         self._slots = untried_first[: self._count]
-        return Side(squad.name, tuple(squad.soldiers[slot] for slot in self._slots))
+        names = tuple(squad.roster[slot].name for slot in self._slots)
+        return Side(squad.name, tuple(squad.soldiers[slot] for slot in self._slots), names)
 
     def review(self, match: Match) -> None:
         """Score the soldiers who fought in `match`, and breed. Do nothing unless `evolving`."""

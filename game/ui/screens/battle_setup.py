@@ -199,7 +199,8 @@ class BattleSetupScreen(Screen):
         if self._sparring:
             rng, allies = stack.rng.spawn(1)[0], other.line_up(other_count)
             partners = SparringPartners(one, count, rng, self.evolving)
-            sparring = Sparring(self.level, partners, allies, rng, self.kit)
+            names = [profile.name for profile in other.profiles_in_order(other_count)]
+            sparring = Sparring(self.level, partners, allies, rng, self.kit, names)
             return SparringScreen(stack, sparring, partners)
         first, second = map(Team.side, self.teams, self.counts, self.stations)
         if commanding := self._name == "territory":

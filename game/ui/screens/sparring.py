@@ -118,9 +118,9 @@ class SparringScreen(PlayingScreen):
 
     def _watch(self) -> None:
         """Point the view and the tally at the new round's world, and wait for the player."""
-        world = self.sparring.match.world
+        world, names = self.sparring.match.world, self.sparring.match.spec.soldier_names
         self._events = EventReader(world.events)
-        self._tally = BattleTally([each.kit for each in world.loadouts], world.split)
+        self._tally = BattleTally([each.kit for each in world.loadouts], world.split, names)
         self.view.watch(world)
         self.line_up()
 
