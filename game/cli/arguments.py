@@ -4,7 +4,9 @@ import importlib.util
 import logging
 import os
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+import shlex
+import subprocess
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +50,21 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for th
 def chosen_seed(seed: int | None) -> int:
     """Return `seed`, or if it is None a random seed, which the command can then report."""
     return secrets.randbelow(10**9) if seed is None else seed
+
+
+def command_line(context: typer.Context, changes: Mapping[str, object]) -> str:
+    """Return the running command as one would type it, with `changes` to parameters by name."""
+    words, values = context.command_path.split(), {**context.params, **changes}
+    for parameter in context.command.params:
+        value = values.get(parameter.name or "")
+        if parameter.param_type_name == "argument":
+            words.append(str(value))
+        elif isinstance(value, bool):
+            words += (parameter.opts if value else parameter.secondary_opts)[:1]
+        elif value != parameter.default:
+            for each in value if isinstance(value, list | tuple) else [value]:
+                words += [parameter.opts[0], str(each)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def open_team(path: Path) -> Team:

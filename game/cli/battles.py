@@ -10,7 +10,7 @@ import typer
 from game.cli import arguments
 from game.cli.arguments import Json, Seed, TeamName
 from game.cli.console import show
-from game.cli.outputs import check_outputs, file_option, keep_any_team
+from game.cli.outputs import check_outputs, file_option
 from game.competition.series import play
 from game.errors import InputError, check_choice, printable
 from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, battle_map
@@ -67,7 +67,6 @@ def battle(
     spec = MatchSpec(chosen_map, (one.side(size, stations), other.side(size, stations)), seed)
     result, recorded = play(spec, recorded=bool(replay))
     if replay:
-        keep_any_team(replay)
         write_file(replay, recorded)
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
@@ -86,7 +85,6 @@ def import_(
     """Turn an OpenNERO team (text, gzip or JSON) into one of ours."""
     team, skipped = import_team(file)
     check_outputs([out], [file])
-    keep_any_team(out)
     save_team(team, out)
     for reason in skipped:
         arguments.warn(f"{file}: skipped {reason}")
@@ -115,7 +113,6 @@ def army(
     teams = zip(map(arguments.open_team, paths), counts, strict=True)
     mixed = mix(printable(out.stem if name is None else name), list(teams))
     check_outputs([out], paths)
-    keep_any_team(out)
     save_team(mixed, out)
     figures = {"genomes": sum(counts), "team": str(out)}
     show(as_json, figures, [f"Saved {sum(counts)} soldiers to {out}"])

@@ -11,7 +11,7 @@ import typer
 from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, Shuffle, TeamName, Without
 from game.cli.console import progress_bar, show
-from game.cli.outputs import check_outputs, file_option, keep_any_team
+from game.cli.outputs import check_outputs, file_option
 from game.errors import InputError
 from game.modes.trials import FRESH_TRIALS, attainment, objectives_of, run_trials
 from game.storage.entries import load_rivals, rival_files
@@ -58,7 +58,6 @@ def evaluate(
             f"--size: in {level.scenario} each brain plays as {NPCS}, on its own field"
         )
     arguments.warn(level_fault(level, level.features))
-    keep_any_team(trace)
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)
     exam = evaluation.Exam(team, level, rng, lives, size)

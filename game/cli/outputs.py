@@ -1,9 +1,8 @@
-"""Checks a command's output files before the work, and writes them without losing any team."""
+"""Checks a command's output files before the work, and finds them another place if need be."""
 
 import contextlib
 import logging
 import os
-import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,12 +10,9 @@ from typing import Any
 
 import typer
 
-from game.cli.console import say
 from game.errors import InputError
-from game.storage import files, library
-from game.storage.documents import MAX_BYTES
+from game.storage import files
 from game.storage.places import home
-from game.storage.text import read_text
 
 _log = logging.getLogger(__name__)
 
@@ -46,62 +42,28 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def keep_any_team(path: Path | None) -> None:
-    """Back up a file that is about to be replaced, if it may hold genomes, and tell the user.
-
-    The copy goes to the trash, or beside the file if the trash cannot be written.
-    """
-    if path is not None and _holds_brains(path):
-        places = library.trash_path(path.stem, path.suffix), _beside(path, "old")
-        copy = _first_that_works(lambda place: files.copy(path, place), places)
-        say(f"{path} may hold a team. That is being replaced, and a copy of it is in {copy}")
+    """Do nothing, as every write keeps what it replaces. Delete this with its call in `explain`."""
 
 
 def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
     """Call `write(path)`, trying other places if that fails, and return the path that worked.
 
     The other places are beside `path`, in the player's data folder, and in a temporary folder.
+    The first error is logged as a warning if a later place works, and raised if none does.
     """
-
-    def replace(place: Path) -> None:
-        keep_any_team(place)
-        write(place)
 
     def places() -> Iterator[Path]:
         yield path
         if not files.is_device(path):
-            yield _beside(path, "rescued")
+            yield files.free_path(path.parent, f"{path.stem} rescued", path.suffix)
         yield files.free_path(home() / "rescued", path.stem, path.suffix)
         with contextlib.suppress(OSError):
             yield files.free_path(
                 Path(tempfile.mkdtemp(prefix="drillyard-")), "rescued", path.suffix
             )
 
-    return _first_that_works(replace, places())
-
-
-def _holds_brains(path: Path) -> bool:
-    """Return whether a file may hold genomes.
-
-    A file that is damaged or too large to read counts as holding them, unless it is empty or a CSV.
-    """
-    try:
-        text = "" if files.is_device(path) else read_text(path, MAX_BYTES)
-    except InputError:
-        return files.is_file(path) and path.stat().st_size > 0 and path.suffix.lower() != ".csv"
-    return bool(re.search(r'(?i)"genomes"|genomestart', text))
-
-
-def _beside(path: Path, remark: str) -> Path:
-    return files.free_path(path.parent, f"{path.stem} {remark}", path.suffix)
-
-
-def _first_that_works(write: Callable[[Path], object], places: Iterable[Path]) -> Path:
-    """Call `write` with each of the `places` until one succeeds, and return that place.
-
-    The first place's error is logged as a warning if a later place works, and raised if none does.
-    """
     errors: list[InputError] = []
-    for place in places:
+    for place in places():
         try:
             write(place)
         except InputError as error:

@@ -1,6 +1,11 @@
-"""`drillyard screens` and `drillyard trailer`. Neither needs a display."""
+"""`drillyard screens` and `drillyard trailer`. Neither needs a display.
+
+The game that they run has a temporary data folder, and so a temporary trash. The pictures are
+therefore made in a scratch folder, and copied to their places once that game has ended.
+"""
 
 import re
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +15,7 @@ from game.cli import arguments, outputs
 from game.cli.arguments import Json
 from game.cli.console import progress_bar, show
 from game.errors import InputError
+from game.storage import files
 
 Seed = Annotated[int, typer.Option(min=0, help="Seeds the games.")]
 _SIZES = "1024x600", "2560x1440"
@@ -33,10 +39,14 @@ def screens(
 
     names = arguments.choices("screen", only or tour.STOPS, tour.STOPS)
     sizes, saved = list(map(_size, size or _SIZES)), []
-    with progress_bar("Taking pictures", len(names) * len(sizes)) as advance:
+    with (
+        progress_bar("Taking pictures", len(names) * len(sizes)) as advance,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
         for each in sizes:
-            for path in tour.photograph(names, each, out, seed):
-                saved.append(str(path))
+            for path in tour.photograph(names, each, Path(scratch), seed):
+                files.copy(path, out / path.name)
+                saved.append(str(out / path.name))
                 advance(1, path.stem)
     show(as_json, {"pictures": saved}, [f"Saved {len(saved)} in {out}."])
 
@@ -52,7 +62,9 @@ def trailer(
     if out.suffix.lower() != ".gif":
         raise InputError(f"{out}: the animation is a GIF, so its name must end in .gif")
     outputs.check_outputs([out], [])
-    before, after = film(out, seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        before, after = film(filmed := Path(scratch, out.name), seed)
+        files.copy(filmed, out)
     line = f"Saved {out}. The share of bolts that miss went from {before:.0%} to {after:.0%}."
     show(as_json, {"dodged_before": before, "dodged_after": after}, [line])
 

@@ -8,15 +8,16 @@ import typer
 
 from game.cli import arguments
 from game.cli.arguments import Json, LevelName, Seed, Shuffle, Without
+from game.cli.checkpoints import Checkpoints
 from game.cli.console import show
 from game.cli.outputs import check_outputs, file_option
 from game.cli.request import Request, Start
-from game.cli.trainers import SQUAD_TRAINERS, duel_trainer, squad_trainer
+from game.cli.trainers import SQUAD_TRAINERS, duel_trainer, squad_trainer, work_left
 from game.cli.training_run import TrainingRun
 from game.errors import printable
 from game.storage.entries import load_rivals, rival_files
 from game.storage.fighters import find_fighter
-from game.storage.files import identity
+from game.storage.files import free_path, identity, is_device
 from game.storage.levels import find_level, load_any_level
 from game.storage.library import find_team
 from game.storage.moves import moves_path
@@ -35,6 +36,7 @@ _NAMES = ", ".join([*SQUAD_TRAINERS, *DUEL_TRAINERS])
 
 
 def train(
+    context: typer.Context,
     level_name: LevelName,
     out: Annotated[Path, file_option("TEAM", "The file to save the team in.")],
     source: Annotated[
@@ -89,7 +91,7 @@ def train(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Train a squad on a level without the window. Ctrl-C saves the progress so far."""
+    """Train a squad on a level without the window. It saves as it goes, and on Ctrl-C."""
     level = load_any_level(level_path := find_level(level_name))
     find = find_fighter if isinstance(level, DuelLevel) else find_team
     source_path = find(source) if source else None
@@ -132,11 +134,19 @@ def train(
             rivals[named[-1]] = opponent.soldiers
         chosen = squad_trainer(request._replace(against=named), Start(level, rivals, team))
 
-    run = TrainingRun(chosen, out, log)
+    checkpoints = Checkpoints(out, log, chosen.log_columns)
+    if not in_place:
+        checkpoints.report_unfinished_run()
+    going_on = {"source": out, "log": _next_log(log)}
+    run = TrainingRun(
+        chosen,
+        checkpoints,
+        lambda: arguments.command_line(context, going_on | work_left(chosen, milestone)),
+    )
     run.go(f"Training on {level.name}")
     figures, headline, details = chosen.summary()
-    figures = {"seed": request.seed, **figures, "team": str(run.out)}
-    if isinstance(result := run.result, Team):
+    figures = {"seed": request.seed, **figures, "team": str(checkpoints.out)}
+    if isinstance(result := run.progress.result, Team):
         grades = []
         exams = chosen.exams if isinstance(chosen, LiveTrainer) else ExamRegistry(lambda: result)
         with contextlib.suppress(KeyboardInterrupt):
@@ -144,6 +154,13 @@ def train(
         card = [{"level": each.level.name, **grade._asdict()} for each, grade in grades]
         marks = (f"Milestone {n}, {row['level']}: {row['text']}" for n, row in enumerate(card, 1))
         figures["report_card"], details = card, [*details, *marks]
-    lines = [f"{headline}, seed {figures['seed']}.", *details, f"Saved to {run.out}"]
+    lines = [f"{headline}, seed {figures['seed']}.", *details, f"Saved to {checkpoints.out}"]
     show(as_json, figures, lines)
     raise typer.Exit(run.status)
+
+
+def _next_log(log: Path | None) -> Path | None:
+    """Return the log for a run that goes on from this one, which must leave this one's alone."""
+    if log is None or is_device(log):
+        return log
+    return free_path(log.parent, f"continued {log.stem}", log.suffix)

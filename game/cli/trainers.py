@@ -1,7 +1,9 @@
 """Builds the trainer that the options of `drillyard train` ask for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -160,6 +162,17 @@ def squad_trainer(request: Request, start: Start) -> Trainer[Team]:
     with reading("--trainer"):
         check_choice("trainer", name, SQUAD_TRAINERS)
     return SQUAD_TRAINERS[name](request._replace(trainer=name), start)
+
+
+def work_left(trainer: Trainer[Any], milestone: bool) -> dict[str, int]:
+    """Return the `seconds` or `generations` that a new run needs to finish the trainer's work."""
+    steps = int(trainer.budget - trainer.steps)
+    if isinstance(trainer, LiveTrainer):  # a milestone can be set only after a whole life
+        life = math.ceil(trainer.drill.level.life_ticks / TICKS_PER_SECOND)
+        return {"seconds": max(steps, life if milestone else 0)}
+    if isinstance(trainer, LeagueTrainer):  # its first steps are not generations
+        steps = min(steps, int(trainer.budget) - len(TEMPERAMENTS))
+    return {"generations": steps}
 
 
 def duel_trainer(request: Request, start: FighterPopulation | None) -> DuelTrainer:

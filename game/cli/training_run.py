@@ -1,21 +1,14 @@
 """The loop that runs any trainer on the command line, and saves the result however it ends."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from game import signals
+from game.cli.checkpoints import Checkpoints, Progress
 from game.cli.console import INTERRUPTED, progress_bar, say
-from game.cli.outputs import save_somewhere
-from game.errors import InputError
 from game.jobs.processes import ProcessPool
 from game.jobs.workers import WorkerPool
-from game.storage.fighters import save_fighter
-from game.storage.tables import write_csv
-from game.storage.teams import save_team
-from game.training.team import Team
 from game.training.trainers.trainer import Map, Trainer
 
 _STOPPING = "Stopping at the end of this step. Ctrl-C again saves the one before, and quits now."
@@ -25,20 +18,23 @@ _JOBS_BEFORE_WORKERS = 60
 
 
 class TrainingRun:
-    """Runs a trainer, and saves its result to `out` and its log to the CSV file `log`.
+    """Runs a trainer, and has `checkpoints` save its progress on the way and at the end.
 
-    If `out` cannot be written, the result is saved elsewhere and `out` is changed to that path.
+    `command_to_go_on` returns the command line that would finish the trainer's work from here.
     """
 
-    def __init__(self, trainer: Trainer[Any], out: Path, log: Path | None) -> None:
-        self.out, self.status = out, 0
-        self.result = trainer.result()
-        """The result after the last complete step.
+    def __init__(
+        self, trainer: Trainer[Any], checkpoints: Checkpoints, command_to_go_on: Callable[[], str]
+    ) -> None:
+        self.status = 0
+        self._trainer, self._checkpoints = trainer, checkpoints
+        self._command_to_go_on = command_to_go_on
+        self._rows: list[Sequence[object]] = []
+        self.progress = self._progress_now()
+        """The state after the last complete step.
 
         It is fetched after every step, since a trainer that fails mid-step may not give one.
         """
-        self._trainer, self._log = trainer, log
-        self._rows: list[Sequence[object]] = []
         self._stop = signals.StopRequest(lambda: say(_STOPPING))
 
     def go(self, label: str) -> None:
@@ -50,7 +46,7 @@ class TrainingRun:
             WorkerPool(jobs_before_start=_JOBS_BEFORE_WORKERS).at_work(),
         ):
             try:
-                with self._stop.abandonable():
+                with self._checkpoints.taken(lambda: self.progress), self._stop.abandonable():
                     self._train(label, pool.map_in_chunks)
                 completed = not self._stop.asked
             except BrokenExecutor:
@@ -60,9 +56,11 @@ class TrainingRun:
                 if not self._stop.abandoned:
                     raise
             finally:
-                self._save()
+                self.status = 0 if self._checkpoints.finish(self.progress) else 1
                 if not completed:
-                    say(f"Stopped early. The progress so far is saved in {self.out}")
+                    say(f"Stopped early. The progress so far is saved in {self._checkpoints.out}")
+                    if not self.status:
+                        say(f"To go on, run: {self.progress.command_to_go_on}")
                     self.status = INTERRUPTED if self._stop.asked else 1
 
     def _train(self, label: str, map_: Map) -> None:
@@ -70,23 +68,15 @@ class TrainingRun:
         with progress_bar(label, max(trainer.budget, 1)) as advance:
             while not (trainer.finished or self._stop.asked):
                 trainer.step(map_)
-                self.result = trainer.result()
+                self.progress = self._progress_now()
                 advance(1, trainer.status())
-                if self._log and (row := trainer.log_row()):
+                if self._checkpoints.logging and (row := trainer.log_row()):
                     self._rows.append(row)
+                    self.progress = self.progress._replace(row_count=len(self._rows))
             if not self._stop.asked:
                 trainer.finish(map_)
-                self.result = trainer.result()
+                self.progress = self._progress_now()
 
-    def _save(self) -> None:
-        """Save the result and then the log, so that the log cannot use up the disk space first."""
-        save: Any = save_team if isinstance(self.result, Team) else save_fighter
-        wanted, self.out = self.out, save_somewhere(partial(save, self.result), self.out)
-        as_asked = self.out == wanted
-        try:
-            write = partial(write_csv, header=self._trainer.log_columns, rows=self._rows)
-            as_asked &= self._log is None or save_somewhere(write, self._log) == self._log
-        except InputError as error:
-            as_asked = False
-            say(f"Error: {error}")
-        self.status = int(not as_asked)
+    def _progress_now(self) -> Progress:
+        result, rows = self._trainer.result(), self._rows
+        return Progress(result, rows, len(rows), self._command_to_go_on())

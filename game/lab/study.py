@@ -42,7 +42,8 @@ class ExperimentRunner:
 
     def report(self) -> Findings:
         """Write `runs.csv`, `summary.md` and `plot.svg`, and return the experiment's summary."""
-        from matplotlib.figure import Figure  # needs the `lab` extra
+        from matplotlib import rc_context  # needs the `lab` extra
+        from matplotlib.figure import Figure
 
         runs = {condition: ConditionRuns() for condition in self.experiment.conditions}
         for condition, seed in self.jobs:
@@ -60,7 +61,8 @@ class ExperimentRunner:
 
         figure = Figure(figsize=(10, 4.5), layout="constrained")
         self.experiment.plot(runs, figure)
-        with writing_bytes(self.folder / "plot.svg") as file:
+        # With a fixed salt, the same results give the same file, which then needs no copy.
+        with rc_context({"svg.hashsalt": "lab"}), writing_bytes(self.folder / "plot.svg") as file:
             figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
         return findings
 

@@ -1,5 +1,6 @@
 """Decides when trained brains that are being replaced or given up need a copy in the trash."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import NamedTuple
 
 from evolution import Genome
 from game.errors import InputError
-from game.storage import files, library, trash
+from game.limits import MAX_NAME
+from game.storage import files, trash
 from game.storage.teams import save_team
 from game.training.team import SquadMilestone, Team
-from game.training.trainers.duel.trainer import FighterPopulation
 
 Notify = Callable[[str], object]
 """A callback that shows a message to the player."""
@@ -18,7 +19,7 @@ Notify = Callable[[str], object]
 WAY_BACK = "in the trash. To bring it back, press Trash under Teams."
 
 
-def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
+def set_aside(brains: trash.Brains, notify: Notify) -> bool:
     """Put a copy of `brains` in the trash, and return whether that worked. Tell the player."""
     noun = f"“{brains.name}”"
     try:
@@ -30,13 +31,17 @@ def set_aside(brains: Team | FighterPopulation, notify: Notify) -> bool:
     return True
 
 
-def set_file_aside(path: Path, notify: Notify, noun: str) -> None:
-    """Put a copy of the file at `path`, if any, in the trash before the file is replaced.
+def announcing(notify: Notify, noun: str = "") -> contextlib.AbstractContextManager[None]:
+    """Return a context in which the player is told of each replaced file that goes to the trash.
 
-    `noun` names the file in the message to the player. Raises `InputError` if the copy fails.
+    `noun` names the file in the message. Without it, the message names the kind of file.
     """
-    if library.keep_copy(path):
-        notify(f"A copy of {noun} is {WAY_BACK}")
+
+    def announce(_: Path, kept: Path) -> None:
+        replaced = noun or f"the earlier {trash.item_at(kept).kind.value}"
+        notify(f"A copy of {replaced} is {WAY_BACK}")
+
+    return files.on_replacement(announce)
 
 
 @dataclass(eq=False)
@@ -55,6 +60,10 @@ class _OwnFile(NamedTuple):
     lineage: Lineage | None  # the saved squad's; None if it is untrained or has a copy in the trash
     births: int
     routine: bool  # whether the game wrote it in this session without being asked
+
+    def needs_no_copy(self, successor: Team) -> bool:
+        """Return whether a later save of the same lineage may simply take this one's place."""
+        return self.routine or self.births in (0, successor.births)
 
 
 class SquadBackups:
@@ -88,14 +97,13 @@ class SquadBackups:
         exception is a `routine` save from this session, which is one that the player did not ask
         for.
         """
-        own = self._files.get(path)
+        own, file, noun = self._files.get(path), files.StateFile(path), "the last save"
         if self.changed_on_disk(path):
-            set_file_aside(path, self._notify, "the team that this one replaces")
-        elif own and own.lineage not in (None, self.lineage):
-            set_file_aside(path, self._notify, "the last save")
-        elif own and own.births not in (0, team.births) and not own.routine:
-            library.keep_copy(path)
-        save_team(team, path)
+            noun = "the team that this one replaces"
+        elif own and own.lineage in (None, self.lineage) and own.needs_no_copy(team):
+            file.claim()
+        with announcing(self._notify, noun), file.rewriting():
+            save_team(team, path)
         self.lineage.safe_at = team.births
         self.own(path, team.births, routine)
 
@@ -113,7 +121,9 @@ class SquadBackups:
             self.lineage = Lineage(None)  # so its files are not replaced without a copy
 
     def _keep(self, team: Team, occasion: str) -> bool:
-        if not set_aside(replace(team, name=f"{team.name}, {occasion}"), self._notify):
+        ending = f", {occasion}"
+        name = team.name[: MAX_NAME - len(ending)] + ending
+        if not set_aside(replace(team, name=name), self._notify):
             return False
         self.lineage.safe_at = team.births
         self._trashed.update(*(each.ancestors.pool for each in team.milestones))

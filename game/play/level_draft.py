@@ -45,6 +45,8 @@ class LevelDraft:
         self.level = self._saved = level
         self.rivals = rivals
         self.path = path if path and path.parent == levels.levels_folder() else None
+        built_in = path in levels.built_in_levels().values()
+        self._layout_from = None if built_in else path
         self.past.clear()
         self.future.clear()
 
@@ -81,15 +83,15 @@ class LevelDraft:
     def save(self, name: str, copy: bool = False) -> Path:
         """Save the level and return its path. A new `name`, or `copy`, makes a new file.
 
-        Raises `InputError` if the level cannot be saved.
+        The comments of the file that was opened are kept. Raises `InputError` if saving fails.
         """
         same = self.path if name == self._saved.name and not copy else None
         path = same or levels.new_level_path(name)
         level = entries.save_rivals_beside(self.level.changed(name=name), self.rivals, path)
-        save_level(level, path)
+        save_level(level, path, self._layout_from)
         self.rivals = {**self.rivals, **entries.load_rivals(level, path)}
         self.level = self._saved = level
-        self.path = path
+        self.path = self._layout_from = path
         return path
 
 

@@ -9,7 +9,7 @@ from game.control.tells import tells
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.waves import Wave
-from game.play.backups import Notify, set_file_aside
+from game.play.backups import Notify, announcing
 from game.storage import files, nemeses
 from game.training import warmup
 from game.training.nemesis import Nemesis
@@ -38,8 +38,7 @@ class NemesisSession:
         """The habits that the nemesis has noticed in the player, in words."""
         self._rng, self._notify = rng, notify
         self._carry_on(nemesis)
-        self._path = nemeses.nemesis_path(nemesis.weapon)
-        self._stamp = files.stamp(self._path)
+        self._file = files.StateFile(nemeses.nemesis_path(nemesis.weapon)).claim()
         self._runner = BackgroundRunner(
             lambda: notify("The training process died, and is being started again.")
         )
@@ -91,12 +90,10 @@ class NemesisSession:
         """Save the nemesis, unless it has nothing to remember."""
         nemesis = self.nemesis
         try:
-            if nemesis.waves or nemesis.gentle or self._stamp:
-                if files.stamp(self._path) != self._stamp:
-                    what = "the nemesis that another Drillyard saved"
-                    set_file_aside(self._path, self._notify, what)
-                nemeses.save_nemesis(nemesis)
-                self._stamp = files.stamp(self._path)
+            if nemesis.waves or nemesis.gentle or self._file.is_ours:
+                replaced = "the nemesis that another Drillyard saved"
+                with announcing(self._notify, replaced), self._file.rewriting():
+                    nemeses.save_nemesis(nemesis)
         except InputError as error:
             self._notify(f"The nemesis will not be remembered. {error}")
 

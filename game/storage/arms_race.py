@@ -1,21 +1,25 @@
 """The save file of the player's run in the Arms race mode."""
 
+import contextlib
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from game.errors import check_choice
+from game.errors import InputError, check_choice
 from game.records import FileRecord
+from game.storage import trash
 from game.storage.catalogue import BATTLE_MAPS
 from game.storage.decoding import Count, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
-from game.storage.files import is_file
+from game.storage.files import StateFile, is_file
 from game.storage.migrations import ARMS_RACE_FORMAT
 from game.storage.places import home
 from game.storage.teams import decode_team, encode_team
 from game.training.armies import Army
 from game.training.arms_race import ArmsRace
+from game.training.team import same_soldiers
 from game.worlds.arena.kits import kits
 
 _NO_TEAM = msgspec.Raw(b"null")
@@ -47,7 +51,11 @@ def race_path() -> Path:
 
 
 def save_race(race: ArmsRace) -> None:
-    """Save the run. If that fails, the previous save is left intact."""
+    """Save the run. If that fails, the previous save is left intact.
+
+    If another copy of the game has saved since this one loaded or saved, its run goes to the trash.
+    So does each of its squads that this run lacks, as a team that can be brought back by itself.
+    """
     document = copy_as(
         _Race,
         race,
@@ -57,11 +65,35 @@ def save_race(race: ArmsRace) -> None:
         rival=_store(race.rival),
         to_answer=encode_team(race.to_answer) if race.to_answer else _NO_TEAM,
     )
-    write_document(document, race_path(), "remove some milestones")
+    file = _state_file(race_path())
+    if not file.is_ours:
+        _trash_squads_missing_from(race)
+    with file.rewriting():
+        write_document(document, file.path, "remove some milestones")
 
 
 def load_race() -> ArmsRace | None:
     """Return the saved run, or None if there is none. Raises `InputError` for a bad file."""
+    _state_file(race_path()).claim()
+    return _read_race()
+
+
+@cache
+def _state_file(path: Path) -> StateFile:
+    """Return this process's record of which version of the save file is its own."""
+    return StateFile(path)
+
+
+def _trash_squads_missing_from(race: ArmsRace) -> None:
+    with contextlib.suppress(InputError):  # the whole file goes to the trash in any case
+        saved = _read_race()
+        for kit, squad in saved.player.squads.items() if saved else ():
+            ours = race.player.squads.get(kit)
+            if not (ours and same_soldiers(ours.soldiers, squad.soldiers)):
+                trash.put(squad)
+
+
+def _read_race() -> ArmsRace | None:
     if not is_file(race_path()):
         return None
     with reading_document(race_path(), _Race, ARMS_RACE_FORMAT) as document:

@@ -1,23 +1,79 @@
-"""Names, writes, moves and copies files so that a failure loses nothing."""
+"""Names, writes, moves and copies files so that nothing is lost.
+
+Every file is written through this module. A write happens whole or not at all, and any file that it
+replaces is first copied to the trash. Only a `StateFile` replaces a file without keeping a copy.
+"""
 
 import codecs
 import contextlib
+import filecmp
 import itertools
 import logging
 import os
 import re
 import secrets
 import shutil
+import stat
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
 from pathlib import Path, PureWindowsPath
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, Self, TextIO, TypeVar, cast
 
 from game.errors import InputError
+from game.storage.places import home, origin_note, trash_folder
 
 _log = logging.getLogger(__name__)
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+T = TypeVar("T")
+ReplacementListener = Callable[[Path, Path], object]
+"""A callback that is given the path of a file that was replaced, and the path of its copy."""
+
+_listener: ContextVar[ReplacementListener | None] = ContextVar("listener", default=None)
+_being_rewritten: ContextVar["StateFile | None"] = ContextVar("being_rewritten", default=None)
+
+
+class StateFile:
+    """A file that the program keeps rewriting with its running state, such as a checkpoint.
+
+    The version that this object last wrote or claimed is replaced without a copy. Any other
+    version, such as an older file or one that another program saved, goes to the trash as usual.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamp: tuple[int, int] | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether the file exists, and is the version that was last written or claimed."""
+        return self._stamp is not None and self._stamp == stamp(self.path)
+
+    def claim(self) -> Self:
+        """Declare that the file as it is now needs no copy. Call this just before reading it."""
+        self._stamp = stamp(self.path)
+        return self
+
+    @contextlib.contextmanager
+    def rewriting(self) -> Iterator[None]:
+        """Treat any write to the file in this `with` block as the next version of the state."""
+        before = stamp(self.path)
+        with _setting(_being_rewritten, self):
+            yield
+        if stamp(self.path) != before:
+            self.claim()
+
+
+def updating(path: Path) -> contextlib.AbstractContextManager[None]:
+    """Return a context for reading a file and writing it back with more in it, keeping no copy."""
+    return StateFile(path).claim().rewriting()
+
+
+def on_replacement(listener: ReplacementListener) -> contextlib.AbstractContextManager[None]:
+    """Return a context in which `listener` hears of replaced files. Otherwise, they are logged."""
+    return _setting(_listener, listener)
 
 
 def check_writable(path: Path) -> None:
@@ -77,11 +133,10 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
         try:
             with temporary.open("xb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+                _flush_to_disk(file)
             if target.exists():
                 shutil.copymode(target, temporary)
-            temporary.replace(target)
+            _put_in_place(temporary, path)
             _log.debug("Wrote %s", target)
         finally:
             temporary.unlink(missing_ok=True)
@@ -130,10 +185,10 @@ def free_path(folder: Path, name: str, suffix: str, built_in: Collection[str] = 
 
 
 def move(path: Path, target: Path) -> None:
-    """Move the file at `path` to `target`, making its folder if need be."""
+    """Move `path` to `target`, making its folder if need be. A file there goes to the trash."""
     with cannot_be("moved", path, OSError):
         target.parent.mkdir(parents=True, exist_ok=True)
-        path.replace(target)
+        _put_in_place(path, target)
 
 
 def copy(path: Path, target: Path) -> None:
@@ -142,9 +197,107 @@ def copy(path: Path, target: Path) -> None:
         shutil.copyfileobj(old, new)
 
 
+def append(path: Path, text: str) -> None:
+    """Add `text` to the end of a file, as UTF-8."""
+    with cannot_be("written", path, OSError), path.open("ab") as file:
+        file.write(text.encode())
+        _flush_to_disk(file)
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy a file to the trash, and return the copy's path. Raises `InputError` if that fails.
+
+    If the trash cannot be written, a file from outside the data folder is copied beside itself.
+    """
+    try:
+        kept = _copy_into(trash_folder(), path, path.stem)
+    except InputError:
+        if path.resolve().is_relative_to(home().resolve()):
+            raise
+        return _copy_into(path.parent, path, f"{path.stem} old")
+    note_origin(kept, path)
+    return kept
+
+
+def note_origin(trashed: Path, origin: Path) -> None:
+    """Record where a file in the trash came from. If that fails, the file is kept all the same."""
+    with contextlib.suppress(OSError):
+        (note := origin_note(trashed)).parent.mkdir(exist_ok=True)
+        note.write_bytes(os.fsencode(origin.resolve()))
+
+
 def is_device(path: Path) -> bool:
     """Return whether `path` is a pipe or a device (like /dev/null), which must not be replaced."""
     return path.is_char_device() or path.is_fifo()
+
+
+def _put_in_place(new: Path, path: Path) -> None:
+    """Rename `new` to `path`, keeping a copy of any file that would be lost, and saying so."""
+    target = path.resolve()
+    kept = keep_copy(path) if _would_be_lost(target, new) else None
+    try:
+        new.replace(target)
+    except OSError:
+        if kept:  # the old file is still in its place
+            kept.unlink()
+        raise
+    _flush_folder(target.parent)
+    if kept and (listener := _listener.get()):
+        listener(path, kept)
+    elif kept:
+        _log.warning("%s was replaced. The old file is kept as %s", path, kept)
+
+
+def _would_be_lost(old: Path, new: Path) -> bool:
+    state = _being_rewritten.get()
+    if state and state.is_ours and state.path.resolve() == old:
+        return False
+    return old.is_file() and old.stat().st_size > 0 and not filecmp.cmp(old, new, shallow=False)
+
+
+def _copy_into(folder: Path, path: Path, name: str) -> Path:
+    """Copy a file to a new one in `folder`, which is named after `name`, and return its path."""
+    with cannot_be("written", folder, OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        target = free_path(folder, name, path.suffix)
+        try:
+            target.touch(exist_ok=False)
+        except FileExistsError:  # another program has just taken that name
+            return _copy_into(folder, path, f"{secrets.token_hex(2)} {name}")
+        try:
+            target.chmod(path.stat().st_mode | stat.S_IWUSR)  # a private file stays private
+            with path.open("rb") as old, target.open("wb") as new:
+                shutil.copyfileobj(old, new)
+                _flush_to_disk(new)
+        except BaseException:
+            target.unlink()
+            raise
+    _flush_folder(folder)
+    return target
+
+
+def _flush_to_disk(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _flush_folder(folder: Path) -> None:
+    """Make the folder's new entries survive a power cut. Windows has no such call."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextlib.contextmanager
+def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def _temporary_in(folder: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The player's saved teams, the built-in teams and the trash folder.
+"""The player's saved teams and the built-in teams, and moving a file to the trash.
 
 A team's name is stored inside its file, and is never used as a path.
 """
@@ -6,14 +6,16 @@ A team's name is stored inside its file, and is never used as a path.
 import contextlib
 import itertools
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from game.bundle import bundled
 from game.errors import InputError
+from game.limits import MAX_NAME
 from game.storage import files
-from game.storage.places import file_named, files_by_name, files_in, home
+from game.storage.places import file_named, files_by_name, files_in, home, trash_folder
 from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
 
@@ -58,8 +60,10 @@ def saved_as(name: str) -> Path | None:
 
 
 def free_name(name: str) -> str:
-    """Return `name`, with a number after it if a saved team already has that name."""
-    taken, numbered = _by_name(), (f"{name} {number}" for number in itertools.count(2))
+    """Return `name`, or if a saved team has it, the first free one of "Name (2)", "Name (3)"..."""
+    taken, stem = _by_name(), re.sub(r" \(\d+\)$", "", name)
+    endings = (f" ({number})" for number in itertools.count(2))
+    numbered = (stem[: MAX_NAME - len(ending)] + ending for ending in endings)
     return next(each for each in itertools.chain([name], numbered) if each.casefold() not in taken)
 
 
@@ -95,11 +99,6 @@ def find_team(name: str) -> Path:
     return file_named("team", name, _by_name(), built_in_teams())
 
 
-def trash_folder() -> Path:
-    """Return the folder that deleted and replaced files go to. The game never empties it."""
-    return home() / "trash"
-
-
 def trash_path(name: str, suffix: str = ".json") -> Path:
     """Return an unused path in the trash folder."""
     return files.free_path(trash_folder(), name, suffix)
@@ -108,16 +107,9 @@ def trash_path(name: str, suffix: str = ".json") -> Path:
 def discard(path: Path) -> Path:
     """Move a file to the trash folder, and return its new path."""
     files.move(path, target := trash_path(path.stem, path.suffix))
+    files.note_origin(target, path)
     with contextlib.suppress(OSError):
         os.utime(target)  # the trash is listed by when things were put in it
-    return target
-
-
-def keep_copy(path: Path) -> Path | None:
-    """Copy a file to the trash before it is replaced. Return the copy's path, or None if absent."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise for an invalid name)
-        return None
-    files.copy(path, target := trash_path(path.stem, path.suffix))
     return target
 
 

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import logging
 import os
+import sys
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -19,9 +20,28 @@ _log = logging.getLogger(__name__)
 
 def home() -> Path:
     """Return the player's data folder, which may not exist yet. `DRILLYARD_HOME` overrides it."""
-    chosen = os.environ.get("DRILLYARD_HOME") or platformdirs.user_data_dir("drillyard", False)
+    chosen = os.environ.get("DRILLYARD_HOME") or usual_home()
     # Path.expanduser raises an error if the user has no home folder.
     return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111
+
+
+def usual_home() -> Path:
+    """Return the data folder that is used on this system unless `DRILLYARD_HOME` is set."""
+    if sys.platform == "win32":
+        # Windows redirects what a Python from the Microsoft Store writes under AppData, into a
+        # private folder that other programs do not see, and that is deleted with that Python.
+        return Path("~", "Saved Games", "Drillyard")
+    return platformdirs.user_data_path("drillyard")
+
+
+def trash_folder() -> Path:
+    """Return the folder that deleted and replaced files go to."""
+    return home() / "trash"
+
+
+def origin_note(trashed: Path) -> Path:
+    """Return the path of the note that says where a file in the trash came from."""
+    return home() / "trash-origins" / f"{trashed.name}.txt"
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pygame import FRect
 
 from game.errors import InputError
-from game.storage import files, library, trash
+from game.storage import files, library
 from game.storage.places import home
 from game.storage.teams import load_team, save_team, team_warning
 from game.training.report_card import ReportCard
@@ -20,14 +20,15 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import ask_name, errors_in_dialog, pick, tell
+from game.ui.screens.dialogs import ask_name, errors_in_dialog, tell
+from game.ui.screens.team_exam import examine
+from game.ui.screens.trash import TrashDialog
 from game.ui.views.chart import draw_grade
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
-from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import heading, note, title
@@ -36,11 +37,6 @@ _TESTING_TICKS = 100  # exam ticks per frame, which can be many as nothing else 
 _MOST_PARTS = 6  # teams in one army
 _MOST_GRADES = 8
 _EMPTY_ARMY = "Choose a team and press “Add to the army”. Its best soldiers are taken first."
-_RESTORED = {
-    "squad": "It is among your teams again.",
-    "fighter": "It is among your fighters again, under Duel.",
-    "nemesis": "It is your nemesis again. Any that it replaced is now in the trash.",
-}
 
 
 class TeamsScreen(Screen):
@@ -104,6 +100,7 @@ class TeamsScreen(Screen):
                 len(self.parts) < _MOST_PARTS,
             ),
             ("Train", partial(self._train, self.chosen), True),
+            ("Test", partial(self._with_team, partial(examine, self._stack)), True),
             ("Export", partial(self._with_team, self._export), True),
             ("Rename", partial(self._with_team, self._rename), own),
             ("Copy", partial(self._with_team, self._add_to_library), True),
@@ -116,8 +113,8 @@ class TeamsScreen(Screen):
         return Column(
             name,
             *facts,
-            Grid(buttons[:2], gap=3),
-            Grid(buttons[2:], gap=3),
+            Row(Stretch(buttons[0], 2), Stretch(buttons[1]), Stretch(buttons[2]), gap=3),
+            Grid(buttons[3:], gap=3),
             *self._report_card(),
             gap=4,
         )
@@ -229,24 +226,12 @@ class TeamsScreen(Screen):
                 self._refresh(path)
 
     def _show_trash(self) -> None:
-        def row(item: trash.TrashItem) -> ListItem:
-            entry = item.listing
-            other = f"A {item.kind}  ·  {pickers.date_of(entry)}"
-            detail = pickers.describe(entry) if entry.summary else other
-            return ListItem(item.name, detail, partial(self._restore, item))
+        def refresh(restored_team: Path | None) -> None:
+            self._deleted = [each for each in self._deleted if files.is_file(each[1])]
+            self._refresh(restored_team or self.chosen)
 
-        empty = "Nothing yet. Squads, fighters and nemeses come here when deleted or replaced."
         self._stack.clear_toast()
-        text = "Choose one to bring it back. The latest is first."
-        pick(self._stack, "Trash", list(map(row, trash.contents())), empty, text)
-
-    def _restore(self, item: trash.TrashItem) -> None:
-        with self._telling():
-            path = trash.restore(item)
-            self._deleted = [each for each in self._deleted if each[1] != item.listing.path]
-            self._stack.clear_toast()
-            self._stack.toast(_RESTORED[item.kind])
-            self._refresh(path if item.kind == "squad" else self.chosen)
+        TrashDialog(self._stack, refresh).show()
 
     def _add_to_army(self, team: Team) -> None:
         self.parts.append((team, 4))

@@ -79,9 +79,11 @@ def test_without_a_trash_the_old_team_is_kept_beside_the_new(drillyard, veteran,
     assert Path("veteran-old.json").read_bytes() == veteran
 
 
-def test_a_log_that_is_replaced_stays_out_of_the_trash(drillyard, home):
+def test_a_file_that_is_written_again_unchanged_needs_no_copy(drillyard, home):
     for out in "ab":
-        assert drillyard(f"train flag --seconds 1 --out {out}.json --log log.csv").status == 0
+        assert (
+            drillyard(f"train flag --seconds 1 --out {out}.json --log log.csv --seed 1").status == 0
+        )
     assert not home.exists()
 
 

@@ -25,6 +25,7 @@ ROUTES = [
     ("DrillScreen", ["Train", "Fight or Flight"]),
     ("TradeOffScreen", ["Train", "Enemy", "t"]),
     ("TeamsScreen", ["Teams"]),
+    ("TeamExamScreen", ["Teams", "Teams", "Test"]),
     ("LevelEditor", ["Level editor"]),
     ("FightMenu", ["Fight"]),
     ("NemesisScreen", ["Fight", "Nemesis"]),

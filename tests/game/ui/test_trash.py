@@ -52,7 +52,7 @@ def test_a_replaced_team_comes_back_beside_its_namesake(drilling):
     assert "in the trash" in drilling.stack.message
     assert "Saved" in drilling.stack.message
     bring_back(drilling, "Alpha")
-    assert brains(load_team(library.saved_as("Alpha 2"))) == brains(shipped("chargers"))
+    assert brains(load_team(library.saved_as("Alpha (2)"))) == brains(shipped("chargers"))
 
 
 @pytest.mark.parametrize("clicks", [["Discard"], ["Recover", "Back", "Don't save"]])
