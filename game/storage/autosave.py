@@ -99,9 +99,10 @@ class Autosave:
 
     def save_if_due(self, unsaved: Callable[[], Brains | None]) -> None:
         """Every `AUTOSAVE_SECONDS`, `save` what `unsaved` returns, unless that is None."""
-        if time.monotonic() >= self._due and (brains := unsaved()):
+        if time.monotonic() >= self._due:
             self._due = time.monotonic() + AUTOSAVE_SECONDS
-            self.save(brains)
+            if brains := unsaved():
+                self.save(brains)
 
     def wait(self) -> None:
         """Wait for the latest write to finish. Raises `InputError` if it failed."""

@@ -9,6 +9,7 @@ import pytest
 from game.errors import InputError
 from game.storage import files, trash
 from game.storage.teams import save_team
+from tests.game.storage.test_opennero import PLAIN
 from tests.helpers import ROOT, shipped, slow_but_for
 
 PRECIOUS = b"# typed by hand\n"
@@ -24,12 +25,12 @@ OUTPUTS = {
     "screens --only settings --size 1024x600 --out shots": ["shots/settings-1024x600.png"],
     "trailer --out old.gif": ["old.gif"],
 }
-NERO = "genomestart 1\nnode 1 0 1 1\nnode 2 0 0 2\ngene 0 1 2 0.5 0 1 0 1\ngenomeend 1\n"
+QUICK = [line for line in OUTPUTS if not line.startswith(("lab", "trailer"))]
 
 
-@pytest.mark.parametrize("line", slow_but_for([*OUTPUTS][:-1], OUTPUTS))
+@pytest.mark.parametrize("line", slow_but_for(QUICK, OUTPUTS))
 def test_every_output_keeps_what_it_replaces(drillyard, line):
-    Path("nero.txt").write_text(NERO)
+    Path("nero.txt").write_text(PLAIN)
     paths = [Path(name).resolve() for name in OUTPUTS[line]]
     for path in paths:
         path.parent.mkdir(exist_ok=True)

@@ -43,7 +43,10 @@ def complaints(setup, action, *paths):
 @pytest.mark.parametrize("kills", slow_but_for([30], [30, 200]))
 def test_being_killed_while_saving_always_leaves_a_whole_file(kills, tmp_path, rng):
     team, path, names = load_team(TEAM), tmp_path / "team.json", set()
+    save_team(replace(team, name="first"), path)
+    start = time.perf_counter()
     save_team(team, path)
+    longest_wait = max(0.02, 3 * (time.perf_counter() - start))  # so that some saves finish
     for attempt in range(kills):
         listening, saving = os.pipe()
         if (child := os.fork()) == 0:
@@ -56,7 +59,7 @@ def test_being_killed_while_saving_always_leaves_a_whole_file(kills, tmp_path, r
         os.close(saving)
         os.read(listening, 1)
         os.close(listening)
-        time.sleep(rng.uniform(0, 0.02))
+        time.sleep(rng.uniform(0, longest_wait))
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
         names.add((loaded := load_team(path)).name)
