@@ -60,11 +60,13 @@ class TomlEditor:
         deleted = sorted({*range(len(self._remarks))} - {int(tag[1:]) for _, tag in found if tag})
         lines: list[str] = []
         for code, tag in found:
-            if not tag:
-                lines.append(code)
+            starts_table = code.startswith("[")
+            if not tag:  # a new line
+                lines += ["", code] if starts_table and any(lines[-1:]) else [code]
                 continue
             above, after = self._remarks[number := int(tag[1:])]
             orphans = self._comments_of([each for each in deleted if each < number])
+            orphans += [""] if orphans and starts_table else []
             deleted = [each for each in deleted if each > number]
             if above[:1] == [""] and lines[-1:] == [""]:  # tomlkit adds blank lines of its own
                 lines.pop()

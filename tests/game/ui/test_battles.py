@@ -68,13 +68,13 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.type("Veterans")
     player.press("return")
     player.click("Copy")
-    assert saved_names() == ["Veterans", "Veterans 2"]
+    assert saved_names() == ["Veterans", "Veterans (2)"]
     player.click("Delete")
     assert saved_names() == ["Veterans"]
     player.press("ctrl+z")
     player.click("Export")
     player.press("escape")
-    assert load_team(home / "exports" / "veterans-2.json").name == "Veterans 2"
+    assert load_team(home / "exports" / "veterans-2.json").name == "Veterans (2)"
 
     player.click("Add to the army")
     player.pick("Marksmen", "Teams")
