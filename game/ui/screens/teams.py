@@ -228,7 +228,9 @@ class TeamsScreen(Screen):
     def _show_trash(self) -> None:
         def refresh(restored_team: Path | None) -> None:
             self._deleted = [each for each in self._deleted if files.is_file(each[1])]
-            self._refresh(restored_team or self.chosen)
+            self.rebuild()
+            if restored_team:
+                self._refresh(restored_team)
 
         self._stack.clear_toast()
         TrashDialog(self._stack, refresh).show()

@@ -45,6 +45,13 @@ def test_every_output_keeps_what_it_replaces(drillyard, line):
         assert trash.restore(item).read_bytes() == item.origin.read_bytes() == PRECIOUS
 
 
+@pytest.mark.slow
+def test_a_study_that_is_reported_again_unchanged_needs_no_copy(drillyard):
+    for _ in range(2):
+        assert drillyard("lab xor --runs 1 --jobs 1 --out xor").status == 0
+    assert trash.contents() == []
+
+
 def test_no_module_writes_a_file_by_itself():
     """Only `storage.files` keeps what it replaces. The lab's peer writes in a temporary folder."""
     calls = ".write_text(", ".write_bytes(", '.open("w', "shutil.copy", "shutil.move", "os.replace("
