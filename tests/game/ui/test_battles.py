@@ -79,7 +79,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.click("Add to the army")
     player.pick("Marksmen", "Teams")
     player.click("Add to the army")
-    player.slide("1. Veterans 2", 5)
+    player.slide("1. Veterans (2)", 5)
     player.assert_tidy()
     player.click("Save the army")
     player.press("return")
