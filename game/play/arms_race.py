@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -18,6 +19,7 @@ from game.storage.library import built_in_team
 from game.training.armies import Army
 from game.training.arms_race import ArmsRace, rival_name
 from game.training.drills.starting import drill_against, drill_recruits, start_drill
+from game.training.forecast import Forecast
 from game.training.learners import MIRRORED
 from game.training.squad import Squad
 from game.training.trainers.rival import RivalTrainer
@@ -42,6 +44,20 @@ def new_race(seed: int, best: int = 0) -> ArmsRace:
     )
 
 
+def next_battle(race: ArmsRace) -> MatchSpec | None:
+    """Return this round's battle, or None while either side has no army that is ready for it."""
+    if race.to_answer or not race.player.counts:
+        return None
+    ours, theirs = race.player.army, race.rival.army
+    sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
+    return MatchSpec(_map_named(race.map_name), sides, draw_seed(race.rng_for(_BATTLE)))
+
+
+@cache  # a forecast asks several times a second
+def _map_named(name: str) -> BattleMap:
+    return cast(BattleMap, built_in_level(name))
+
+
 class ArmsRaceSession:
     """A run of Arms race. The player's actions go through this class, which calls `save`."""
 
@@ -52,7 +68,7 @@ class ArmsRaceSession:
     @property
     def level(self) -> BattleMap:
         """This round's map."""
-        return cast(BattleMap, built_in_level(self.race.map_name))
+        return _map_named(self.race.map_name)
 
     def change(self, race: ArmsRace) -> None:
         """Make `race` the present state and save it, which may then raise `InputError`."""
@@ -69,10 +85,10 @@ class ArmsRaceSession:
             self.change(self.race)
 
     def match_spec(self) -> MatchSpec:
-        """Return this round's battle, with the armies as they stand."""
-        ours, theirs = self.race.player.army, self.race.rival.army
-        sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
-        return MatchSpec(self.level, sides, draw_seed(self.race.rng_for(_BATTLE)))
+        """Return this round's battle, for which both armies must be ready."""
+        spec = next_battle(self.race)
+        assert spec is not None
+        return spec
 
     def fight(self) -> Recording:
         """Play this round's battle to its end. Pass the recording to `settle` before showing it."""
@@ -110,6 +126,7 @@ class ArmsRaceTraining(TimedSession):
             sliders = team.level.rewards if team.level else {}
             super().__init__(start_drill(squad, level.changed(rewards=sliders)))
         self.stop_at = self.squad.ticks + race.budget
+        self.scores.forecast = Forecast(lambda: next_battle(self._race_if_kept()))
 
     @property
     def time_left(self) -> int:
@@ -121,6 +138,11 @@ class ArmsRaceTraining(TimedSession):
         return race_path()
 
     def keep(self) -> None:
-        if (team := self.drill.team()).ticks:
-            self._race_session.change(self._race_session.race.trained(self._kit, team))
-        self._backups.lineage.safe_at = team.births
+        if self.squad.ticks:
+            self._race_session.change(self._race_if_kept())
+        self._backups.lineage.safe_at = self.squad.population.births
+
+    def _race_if_kept(self) -> ArmsRace:
+        """Return the run as it would be if the player stopped training now."""
+        race = self._race_session.race
+        return race.trained(self._kit, self.drill.team()) if self.squad.ticks else race

@@ -2,27 +2,31 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from game.errors import InputError
-from game.modes.match import Match
+from game.modes.match import BattleResult, Match
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
 from game.play.examiner import MissionExaminer
 from game.play.lesson import FIRST_LESSON
 from game.play.timed import TimedSession
 from game.storage import campaign
-from game.training.attempts import MissionAttempt
+from game.training.attempts import GoalVerdict, MissionAttempt, lacking_kit, mark_forecast
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.faults import REMEDIES, faults
+from game.training.forecast import Forecast, forecast_text
 from game.training.learners import MIRRORED
 from game.training.missions import Mission, Star
+from game.training.remedies import KEEP_TRAINING, still_to_do
 from game.training.squad import Squad
-from game.training.team import Team
+from game.training.team import Team, mix
 from game.worlds.levels import BattleMap
+
+_MOST_FAULTS = 2  # in one hint
 
 
 def lock_on(mission: Mission, stars: campaign.Stars) -> str | None:
@@ -59,6 +63,13 @@ def check_own(team: Team) -> None:
         )
 
 
+class Hint(NamedTuple):
+    """What a squad is doing wrong, and the things that the player has yet to try about it."""
+
+    faults: list[str]
+    remedies: list[str]
+
+
 class MissionSession(TimedSession):
     """A squad that takes a mission's exams as it trains. It is `team`, or else new recruits.
 
@@ -85,6 +96,13 @@ class MissionSession(TimedSession):
         """The instructions that are still to be followed."""
         self.awarded: set[Star] = set()
         """The stars that `award` has given so far."""
+        self.allies: list[Team] = []
+        """The veterans who have been called up to fight beside the squad."""
+        self.counts = [mission.spec.side]
+        """How many soldiers the squad sends to battle, and then how many each of the `allies`."""
+        self._winners: Team | None = None  # the army that last won the mission's battle
+        if mission.opponent:
+            self.scores.forecast = Forecast(lambda: self._battle_of(self.army(), seed=0))
         if mission.opponent and self.squad.ticks <= mission.par_ticks:
             self.stop_at = mission.par_ticks  # so that the battle can be fought within par
 
@@ -97,14 +115,36 @@ class MissionSession(TimedSession):
         if self.drill.person:
             self.attempt.record_play(self.drill.player_kills)
 
-    def hints(self) -> list[tuple[str, str]]:
-        """Return what the squad is doing wrong for the next star, as (fault, remedy) sentences."""
-        spec, star = self.mission.spec, self.attempt.next_star
+    def status(self) -> str:
+        """Return a line that says how near the player is to the next star."""
+        star = self.attempt.next_star
+        if self.scores.forecast:
+            return outlook.text if (outlook := self._outlook()) else forecast_text(None)
+        mark = self.attempt.marks.get(star)
+        return mark.text if mark else "Testing…" * bool(self.attempt.tests[star])
+
+    def _outlook(self) -> GoalVerdict | None:
+        """Return the forecast's verdict on the next star, if there is one."""
+        forecast, star_goal = self.scores.forecast, self.attempt.star_goals[self.attempt.next_star]
+        return mark_forecast(star_goal, forecast) if forecast else None
+
+    def hint(self) -> Hint | None:
+        """Return a hint for the next star, or None if nothing is going wrong so far."""
+        mission, star, level = self.mission, self.attempt.next_star, self.drill.level
         star_goal, tests = self.attempt.star_goals[star], self.attempt.tests[star]
         scores = [test.score for test in tests if test.score]
         practice = self.scores.score if len(scores) == len(tests) else None
-        found = faults(self.drill, practice, star_goal, scores)
-        return [(each.seen, (REMEDIES | spec.hints)[each.kind]) for each in found]
+        army = self.army().soldiers
+        if star == Star.TWIST and (verdict := lacking_kit(star_goal, army)):
+            return Hint(["They do not all carry the right kit."], [f"{verdict.text}."])
+        found = faults(self.drill, practice, star_goal, scores, self._outlook())[:_MOST_FAULTS]
+        if any(level.name == each.name for each in mission.also):  # the remedies are not for here
+            level = self.squad.other_levels.get(mission.drill.name, mission.drill)
+        remedies = [each for fault in found for each in (REMEDIES | mission.spec.hints)[fault.kind]]
+        if star_goal.kit:  # the star leaves no choice of kit
+            remedies = [each for each in remedies if not each.kits]
+        to_do = still_to_do(remedies, level, {soldier.kit for soldier in army}) or [KEEP_TRAINING]
+        return Hint([fault.seen for fault in found], list(dict.fromkeys(to_do))) if found else None
 
     def set_evolving(self, evolving: bool) -> None:
         if evolving and self.out_of_time:
@@ -145,12 +185,24 @@ class MissionSession(TimedSession):
     def keep(self) -> str | None:
         """Save the stars, and the squad if it has trained.
 
-        A first win against a boss also adds the squad to the saved teams. Return its name there, or
-        otherwise None.
+        A first win against a boss also adds the `winners` to the saved teams. Return their name
+        there, or otherwise None.
         """
         if (team := self.drill.team()).births:
             self._backups.save(team, self.kept_in, routine=True)
-        return campaign.award(self.mission, self.attempt.stars, team)
+        champions = replace(self.winners, name=f"{self.mission.chapter} champions")
+        return campaign.award(self.mission, self.attempt.stars, champions)
+
+    @property
+    def winners(self) -> Team:
+        """The army that last won the mission's battle, or the squad if no battle has been won."""
+        return self._winners or self.drill.team()
+
+    def army(self) -> Team:
+        """Return the squad and its `allies` as one team, in the numbers that `counts` gives."""
+        teams = zip([self.drill.team(), *self.allies], self.counts, strict=True)
+        parts = [(team, count) for team, count in teams if count]
+        return parts[0][0] if len(parts) == 1 else mix("Your army", parts)
 
     def engage(self, army: Team, rng: np.random.Generator) -> Recorder:
         """Start the mission's battle, with `army` as the first side, and return its recorder.
@@ -158,9 +210,16 @@ class MissionSession(TimedSession):
         The result counts towards the stars as soon as the battle ends.
         """
         check_own(army)
+
+        def judge(result: BattleResult) -> None:
+            self.attempt.record_battle(result, self.mission.equipped(army))
+            if result.winner == 0:
+                self._winners = army
+
+        return Recorder(Match(self._battle_of(army, draw_seed(rng))), judge)
+
+    def _battle_of(self, army: Team, seed: int) -> MatchSpec:
         level, foes = self.mission.level, self.mission.opponent
         assert foes is not None and isinstance(level, BattleMap)
         army = self.mission.equipped(army)
-        sides = army.side(len(army.genomes)), foes.side(len(foes.genomes))
-        match = Match(MatchSpec(level, sides, draw_seed(rng)))
-        return Recorder(match, partial(self.attempt.record_battle, army=army))
+        return MatchSpec(level, (army.side(len(army.genomes)), foes.side(len(foes.genomes))), seed)

@@ -3,16 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from game.modes.spec import MatchSpec
+from game.play.moments import rematch
 from game.training.attempts import MissionAttempt
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
 from game.training.evaluation import Exam, full_test
 from game.training.exam_results import ExamResult
+from game.training.forecast import Forecast, forecast_text
 from game.training.missions import Mission, Star
 from game.training.progress import ChartReading
 from game.training.report_card import ReportCard
 from game.training.rolling_exams import ExamRegistry, RollingExam
-from game.worlds.levels import Level, MeleeLevel
+from game.worlds.levels import Level, MeleeLevel, ScrimmageLevel
+
+FORECAST = "forecast"
+"""The name of the reading that gives the squad's forecast."""
+
+_FORECAST_STRIDE = 120  # ticks of `hurry` between a forecast's jobs, to leave the workers time
 
 
 class SessionExaminer:
@@ -26,6 +34,9 @@ class SessionExaminer:
         self._test = self._exams.exam_for(self._level)
         self._found: ExamResult | None = None
         self._shown: ExamResult | None = None
+        self.forecast: Forecast | None = None
+        """The forecast of the battle that the squad is training for, if there is one."""
+        self._forecast_in = 0  # ticks
 
     @property
     def score(self) -> ExamResult | None:
@@ -40,7 +51,31 @@ class SessionExaminer:
         """Return the figures that show how the squad is doing."""
         if isinstance(drill := self._drill(), CurriculumDrill):
             return drill.readings()
-        return score.readings if (score := self.score) else []
+        return self.readings_of(self.score)
+
+    def readings_of(self, score: ExamResult | None) -> list[ChartReading]:
+        """Return the figures to show for an exam's `score`, headed by any forecast.
+
+        The first figure of a practice says that it is one, lest it be taken for a test or a battle.
+        """
+        readings = score.readings if score else []
+        if self.forecast:
+            record = self.forecast.record
+            first = ChartReading(FORECAST, record.share if record else 0.0, forecast_text(record))
+            return [first, *(each for each in readings if each.name != "win")]
+        if score and readings and self.practising and not isinstance(score.level, MeleeLevel):
+            text = f"In {score.level.lifetime:g} s of practice, {readings[0].text}"
+            return [readings[0]._replace(text=text), *readings[1:]]
+        return readings
+
+    @property
+    def practising(self) -> bool:
+        """Whether the drill on screen is only practice for something else, such as a battle."""
+        return isinstance(self._drill().level, ScrimmageLevel)
+
+    def forecast_rematch(self, spec: MatchSpec, side: int) -> None:
+        """Start to forecast the battle `spec`, with the squad in the place of one `side`."""
+        self.forecast = Forecast(lambda: rematch(spec, side, self._drill().team()), side)
 
     def goal_note(self) -> str:
         """Return a caption for the score, such as the goal that it must reach."""
@@ -62,12 +97,16 @@ class SessionExaminer:
         return any(test.waiting(ticks) for test in self._tests())
 
     def hurry(self, ticks: int, milestones: bool = False) -> None:
-        """Advance the exams by up to `ticks` ticks, without waiting for a worker.
+        """Advance the exams and any forecast by up to `ticks` ticks, without waiting for a worker.
 
         With `milestones`, the report card's exams advance too.
         """
         for test in dict.fromkeys(self._tests()):
             test.hurry(ticks)
+        self._forecast_in -= ticks
+        if self.forecast and self._forecast_in <= 0:
+            self._forecast_in = _FORECAST_STRIDE
+            self.forecast.advance()
         if milestones:
             self.report_card.hurry(self._drill().squad.milestones, ticks)
         self.work(0)
@@ -101,7 +140,6 @@ class MissionExaminer(SessionExaminer):
     def __init__(self, drill: Callable[[], Drill], mission: Mission) -> None:
         super().__init__(drill)
         self.attempt = MissionAttempt(mission, self._exams, lambda: drill().squad.ticks)
-        self._battle = [self._exams.exam_for(mission.drill)] if mission.opponent else []
 
     @property
     def practising(self) -> bool:
@@ -113,12 +151,9 @@ class MissionExaminer(SessionExaminer):
         """Return whether the drill on screen has the same exam as `level`."""
         return self._present_test() is self._exams.exam_for(level)
 
-    @property
-    def battle_score(self) -> ExamResult | None:
-        """In a battle mission, the score on the whole battle, whatever is being practised."""
-        return next((test.score for test in self._battle), None)
-
     def goal_note(self) -> str:
+        if self.forecast:
+            return ""
         return "Practice only" if self.practising else "Counts for stars"
 
     def work(self, ticks: int) -> None:
@@ -128,7 +163,7 @@ class MissionExaminer(SessionExaminer):
     def _tests(self) -> list[RollingExam]:
         attempt = self.attempt
         for_stars = [test for star in attempt.wanted for test in attempt.tests[star]]
-        return super()._tests() + for_stars + self._battle
+        return super()._tests() + for_stars
 
     def _level_to_examine(self) -> Level:
         """Return the next star's exam level that has the drill's name, or else the drill's own."""

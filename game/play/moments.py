@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from evolution.kernels import Table
 from game.control.brains import Soldier
 from game.modes.playback import Playback
 from game.modes.recording import HEALTH, Recording
 from game.modes.spec import MatchSpec
+from game.training.team import Team
 from game.worlds.arena.kits import RIFLE, USUAL_SLIDERS
 from game.worlds.geometry import Point
 from game.worlds.levels import ScrimmageLevel
@@ -68,6 +70,13 @@ def drill_of_moment(spec: MatchSpec, moment: Playback, side: int) -> MomentDrill
         crate=tuple(map(Crate, places(moment.crates[0][~moment.crates[0]["sunk"]]))),
     )
     return MomentDrill(drill, name, tuple(soldiers[n] for n in theirs))
+
+
+def rematch(spec: MatchSpec, side: int, team: Team) -> MatchSpec:
+    """Return the battle `spec` with the best soldiers of `team` in the place of one `side`."""
+    old, other = spec.sides[side], spec.sides[1 - side]
+    new = team.side(len(old.soldiers), old.stations)
+    return replace(spec, sides=(other, new) if side else (new, other))
 
 
 def turning_point(recording: Recording, side: int) -> int:

@@ -58,11 +58,13 @@ class ArmsRace:
     def trained(self, kit: str, squad: Team) -> Self:
         """Return the state after the player's squad for `kit` has been trained into `squad`.
 
-        The extra training is taken from the budget. The player's first squad becomes their army.
+        The extra training is taken from the budget. A squad that has trained and has no place in
+        the army becomes the army, since the player has trained it in order to field it.
         """
         spent = squad.ticks - (self.player.squads[kit].ticks if kit in self.player.squads else 0)
         player = self.player.with_squad(kit, squad)
-        player = player if player.counts else player.fielding({kit: TACTICAL_SIDE})
+        if spent and kit not in player.counts:
+            player = player.fielding({kit: TACTICAL_SIDE})
         return replace(self, player=player, budget=max(self.budget - spent, 0))
 
     def fought(self, won: bool) -> Self:

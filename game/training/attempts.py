@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.control.brains import Soldier
 from game.modes.match import BattleResult
 from game.training.exam_results import ExamResult, percent
+from game.training.forecast import Forecast, WinRecord, forecast_text
 from game.training.missions import Mission, Star, StarGoal
 from game.training.rolling_exams import ExamRegistry
 from game.training.team import Team
 from game.worlds.arena.kits import kits
 from game.worlds.levels import MeleeLevel
 from game.worlds.melee.state import RULES
+
+_LIKELY = 0.75  # an army is ready for battle once it meets a goal in this share of its trials
 
 
 class GoalVerdict(NamedTuple):
@@ -32,10 +36,9 @@ def mark_test(star_goal: StarGoal, scores: Sequence[ExamResult]) -> GoalVerdict:
             star_goal.taken is not None
         )
         return GoalVerdict(dealt >= star_goal.dealt and careful, text)
+    text = f"In the {first.level.lifetime:g} s test, {percent(first.share or 0.0)} pass"
     elsewhere = "".join(f"; on {s.level.name}, {percent(s.share or 0.0)}" for s in others)
-    return GoalVerdict(
-        all(s.met for s in scores), f"In the test, {percent(first.share or 0.0)} pass{elsewhere}"
-    )
+    return GoalVerdict(all(s.met for s in scores), text + elsewhere)
 
 
 def mark_battle(star_goal: StarGoal, result: BattleResult) -> GoalVerdict:
@@ -43,6 +46,26 @@ def mark_battle(star_goal: StarGoal, result: BattleResult) -> GoalVerdict:
     won, standing = result.winner == 0, result.survivors[0]
     text = f"Won, with {standing} standing" if won else "The last battle was not won"
     return GoalVerdict(won and standing >= star_goal.standing, text)
+
+
+def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None:
+    """Judge whether a battle is likely to meet a goal, or return None if no trial has ended."""
+    if not (trials := forecast.trials):
+        return None
+    record = WinRecord(sum(mark_battle(star_goal, each.result).met for each in trials), len(trials))
+    text = forecast_text(record)
+    if star_goal.standing:
+        text = f"They win {record} trials with {star_goal.standing} or more standing"
+    verdict = GoalVerdict(record.share >= _LIKELY, text)
+    return lacking_kit(star_goal, trials[-1].spec.sides[0].soldiers) or verdict
+
+
+def lacking_kit(star_goal: StarGoal, soldiers: Sequence[Soldier]) -> GoalVerdict | None:
+    """Return a verdict against `soldiers` if any lacks the kit that a goal asks for."""
+    if (kit := star_goal.kit) and any(soldier.kit != kit for soldier in soldiers):
+        label = kits()[kit].label.lower()
+        return GoalVerdict(False, f"For this star, give the whole squad the {label}")
+    return None
 
 
 def damage_in(score: ExamResult) -> tuple[float, float]:
@@ -102,12 +125,7 @@ class MissionAttempt:
             self.stars |= {Star.TWIST} if downed >= wanted else set()
 
     def _record(self, star: Star, verdict: GoalVerdict, team: Team) -> None:
-        kit = self.star_goals[star].kit
-        if kit and any(soldier.kit != kit for soldier in team.soldiers):
-            verdict = GoalVerdict(
-                False, f"For this star, give the whole squad the {kits()[kit].label.lower()}"
-            )
-        self.marks[star] = verdict
+        self.marks[star] = verdict = lacking_kit(self.star_goals[star], team.soldiers) or verdict
         if verdict.met and team.ticks:
             in_time = star == Star.GOAL and team.ticks <= self.mission.par_ticks
             new = {star, *[Star.PAR] * in_time} - self.stars

@@ -7,6 +7,7 @@ from game.modes.match import BattleResult
 from game.training.drills.drill import Drill
 from game.training.drills.field import as_fielded
 from game.training.drills.starting import as_drill
+from game.training.remedies import KEEP_TRAINING, Remedy, punish, reward, still_to_do
 from game.training.team import Team
 from game.worlds.arena.detours import walk_to_flag
 from game.worlds.arena.kits import COUNTERS, SOLDIER, outfit
@@ -65,9 +66,9 @@ def advice(drill: Drill) -> str | None:
 def idle_rewards(drill: Drill) -> dict[str, str]:
     """Return a sentence for each reward that is set but has nothing to measure, keyed by name."""
     return {
-        name: f"“{reward.label}” does nothing, as {_lacking(reward.needs, drill.features)}."
-        for name, reward in REWARDS.items()
-        if drill.level.rewards.get(name) and reward.needs not in drill.features
+        name: f"“{each.label}” does nothing, as {_lacking(each.needs, drill.features)}."
+        for name, each in REWARDS.items()
+        if drill.level.rewards.get(name) and each.needs not in drill.features
     }
 
 
@@ -100,27 +101,39 @@ def battle_warning(level: BattleMap, teams: Iterable[Team]) -> str | None:
     return level_fault(level, as_drill(level).features)
 
 
-def battle_advice(result: BattleResult, side: int, kits: tuple[str, str] | None = None) -> str:
-    """Return a sentence on what a `side` that did not win should train next.
+def battle_advice(
+    result: BattleResult,
+    side: int,
+    kits: tuple[str, str] | None = None,
+    drill: Level | None = None,
+    winners: str = "",
+) -> str:
+    """Return what went wrong for a `side` that did not win, and what it should train next.
 
-    Under the `tactics` rules, `kits` gives the commonest kit on each side.
+    Under the `tactics` rules, `kits` gives the commonest kit on each side. `drill` is the level
+    that the side last trained on, and `winners` is the other side's name. Without a drill, nobody
+    can tell what has been tried already, so no training is recommended.
     """
     shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
+    their_aim = theirs / max(result.shots[1 - side], 1)
+    meet = Remedy("Train against the winners.", against=winners)
     if not hits:
-        return (
-            "They never landed a shot. Reward “Approach the enemy” and “Hit the enemy” on this map."
-        )
-    if result.friendly_hits[side] > hits / 4:
-        return "Many of their shots hit friends. Punish “Hit friends” with friendly fire on."
-    if kits and kits[1 - side] == COUNTERS.get(kits[side]):
+        seen = "They never landed a shot."
+        remedies = [reward("approach_enemy"), reward("hit_target")]
+    elif result.friendly_hits[side] > hits / 4:
+        seen, remedies = "Many of their shots hit friends.", [punish("hit_friends")]
+    elif kits and kits[1 - side] == COUNTERS.get(kits[side]):
         return f"Try another kit, as {_WHY_COUNTERED[kits[side]]}."
-    if kits and theirs / max(result.shots[1 - side], 1) > _EASY_TO_HIT:
-        return "They were easy to hit. Scrimmage against the winners, and punish “Get hit”."
-    if kits:
-        return "Scrimmage against the winners, and reward “Hit the enemy”."
-    if hits / shots < 0.7 * theirs / max(result.shots[1 - side], 1):
-        return "They were outshot. Reward “Hit the enemy” and punish “Fire rapidly”."
-    return "They were caught out. Train here against the winners, and punish “Get hit”."
+    elif kits and their_aim > _EASY_TO_HIT:
+        seen, remedies = "They were easy to hit.", [meet, punish("get_hit")]
+    elif kits:
+        seen, remedies = "They did too little damage.", [meet, reward("hit_target")]
+    elif hits / shots < 0.7 * their_aim:
+        seen, remedies = "They were outshot.", [reward("hit_target"), punish("fire_rapidly")]
+    else:
+        seen, remedies = "They were caught out.", [meet, punish("get_hit")]
+    to_do = (still_to_do(remedies, drill) or [KEEP_TRAINING]) if drill else []
+    return " ".join([seen, *to_do])
 
 
 def _lacking(needs: Needs, features: Needs) -> str:

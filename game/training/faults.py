@@ -4,39 +4,47 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from game.control.reflexes import plain_words
-from game.training.attempts import damage_in
+from game.training.attempts import GoalVerdict, damage_in
 from game.training.drills.drill import Drill
 from game.training.exam_results import ExamResult, percent
 from game.training.missions import StarGoal
 from game.training.progress import mean_rates
+from game.training.remedies import Remedy, punish, reward
 from game.worlds.levels import ArenaLevel, MeleeLevel
 from game.worlds.measures import REWARDS, SKILLS, Needs
 
-REMEDIES = {
-    "unrewarded": "Drag a slider: to the right for what you want, and to the left for what not.",
-    "unearned": "Reward something that leads up to it as well.",
-    "hurried": "Under Set-up, give them a longer Lifetime.",
-    "overfit": "Press Test to watch the test, and see what is different there.",
-    "elsewhere": "Press the drill's name at the top left, train there too, and set a milestone.",
-    "reach_flag": "Reward “Approach the flag”, and let no other slider outweigh it.",
-    "hold_flag": "Reward “Approach the flag”, and let no other slider outweigh it.",
-    "reach_enemy": "Reward “Approach the enemy”.",
-    "hit_enemy": "Reward “Hit the enemy”.",
-    "hold_fire": "Punish “Fire rapidly”.",
-    "survive": "Punish “Get hit”.",
-    "timid": "Reward “Hit the enemy”, and punish “Get hit” less.",
-    "reckless": "Punish “Get hit”.",
-    "friendly": "Punish “Hit friends”.",
-    "outranged": "Try another kit, at the top left.",
-    "sitting": "Punish “Get hit”, so that they learn to step aside.",
-    "losing": "Train for longer, or try another kit.",
-    "ready": "Press To battle.",
+_TO_THE_FLAG = Remedy(
+    "Reward “Approach the flag”, and let no other slider outweigh it.",
+    at_least={"approach_flag": 1.0},
+)
+REMEDIES: dict[str, tuple[Remedy, ...]] = {
+    "unrewarded": (
+        Remedy("Drag a slider: to the right for what you want, and to the left for what not."),
+    ),
+    "unearned": (Remedy("Reward something that leads up to it as well."),),
+    "hurried": (Remedy("Under Set-up, give them a longer Lifetime."),),
+    "overfit": (Remedy("Press Test to watch the test, and see what is different there."),),
+    "elsewhere": (Remedy("Press the drill's name at the top left, and train there too."),),
+    "unkept": (Remedy("Once they pass here, press Milestone, and go back."),),
+    "forgotten": (Remedy("Go back to that drill until they pass, and set a new milestone."),),
+    "reach_flag": (_TO_THE_FLAG,),
+    "hold_flag": (_TO_THE_FLAG,),
+    "reach_enemy": (reward("approach_enemy"),),
+    "hit_enemy": (reward("hit_target"),),
+    "hold_fire": (punish("fire_rapidly"),),
+    "survive": (punish("get_hit"),),
+    "timid": (reward("hit_target"), Remedy("Punish “Get hit” less.", at_least={"get_hit": -0.6})),
+    "reckless": (punish("get_hit"),),
+    "friendly": (punish("hit_friends"),),
+    "outranged": (Remedy("Try another kit, at the top left."),),
+    "sitting": (Remedy("Punish “Get hit”, so that they learn to step aside.", punish="get_hit"),),
+    "losing": (reward("hit_target"),),
+    "ready": (Remedy("Press To battle."),),
 }
-"""The usual remedy for each kind of fault. A mission's own `hints` override these."""
+"""The usual remedies for each kind of fault. A mission's own `hints` override these."""
 
 _UNEARNED = 0.01  # a reward whose mean measure is below this is hardly being earned
 _EASY_TO_HIT = 0.4  # a squad is easy to hit if more than this share of the enemy's attacks land
-_READY_WINS = 0.75  # a squad is ready for battle once it wins this share of its practice battles
 
 
 class TrainingFault(NamedTuple):
@@ -47,20 +55,27 @@ class TrainingFault(NamedTuple):
 
 
 def faults(
-    drill: Drill, practice: ExamResult | None, star_goal: StarGoal, tests: Sequence[ExamResult]
+    drill: Drill,
+    practice: ExamResult | None,
+    star_goal: StarGoal,
+    tests: Sequence[ExamResult],
+    outlook: GoalVerdict | None,
 ) -> list[TrainingFault]:
     """Return the squad's faults, the most pressing first.
 
     `practice` is the exam result on the drill as it stands, if there is one yet. `tests` are the
-    results of the exams for `star_goal`, and are empty in a battle mission.
+    results of the exams for `star_goal`, and are empty in a battle mission, which has the `outlook`
+    of its forecast instead.
     """
+    if outlook and outlook.met:
+        return [TrainingFault("ready", f"{outlook.text}.")]
     if not (drill.rewarded or drill.run):
         return [TrainingFault("unrewarded", "Nothing is rewarded, so nobody is being replaced.")]
     if practice is None:
         return []
     found = [] if all(test.met for test in tests) and tests else list(_unearned(drill, practice))
     if not tests:
-        return found + list(_in_battle(practice))
+        return found + list(_in_battle(practice, outlook))
     if isinstance(tests[0].level, MeleeLevel):
         return found + list(_in_melee(tests[0], star_goal))
     return found + list(_in_drills(drill, practice, tests))
@@ -103,9 +118,9 @@ def _in_drills(
     for other in (each for each in others if not each.met):
         kept = any(each.level.name == other.level.name for each in drill.squad.milestones)
         seen = f"On {other.level.name}, only {percent(other.share or 0.0)} pass"
-        yield TrainingFault(
-            "elsewhere", seen + ("." if kept else ", and no milestone keeps that skill.")
-        )
+        there = drill.level.name == other.level.name
+        kind = "unkept" if there else "forgotten" if kept else "elsewhere"
+        yield TrainingFault(kind, seen + ("." if kept else ", and no milestone keeps that skill."))
 
 
 def _in_melee(test: ExamResult, star_goal: StarGoal) -> Iterator[TrainingFault]:
@@ -120,15 +135,11 @@ def _in_melee(test: ExamResult, star_goal: StarGoal) -> Iterator[TrainingFault]:
         )
 
 
-def _in_battle(practice: ExamResult) -> Iterator[TrainingFault]:
+def _in_battle(practice: ExamResult, outlook: GoalVerdict | None) -> Iterator[TrainingFault]:
     shots, hits, friendly, attacked, struck = (
         sum(getattr(life, name) for life in practice.lives)
         for name in ("shots", "hits", "friendly_hits", "attacked", "struck")
     )
-    won = practice.skills["win"]
-    if won is not None and won >= _READY_WINS:
-        yield TrainingFault("ready", f"They win {percent(won)} of their practice battles.")
-        return
     if Needs.FRIENDLY_FIRE in practice.level.features and friendly > hits / 8:
         yield TrainingFault(
             "friendly", f"{percent(friendly / max(shots, 1))} of their shots hit a friend."
@@ -141,7 +152,7 @@ def _in_battle(practice: ExamResult) -> Iterator[TrainingFault]:
         yield TrainingFault(
             "sitting", f"{percent(min(struck / attacked, 1))} of the enemy's attacks land."
         )
-    if won is not None:
-        yield TrainingFault("losing", f"They win only {percent(won)} of their practice battles.")
+    if outlook:
+        yield TrainingFault("losing", f"{outlook.text}.")
     else:
         yield TrainingFault("losing", f"They land {hits:,} hits, and take {struck:,}.")

@@ -10,6 +10,7 @@ import msgspec
 
 from game.records import FileRecord
 from game.training.drills.starting import drill_against
+from game.training.remedies import Remedy
 from game.training.team import Rivals, Team
 from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
@@ -71,7 +72,7 @@ class MissionSpec(FileRecord, frozen=True, kw_only=True):
     obvious: str  # the slider that anyone would try first
     goal: StarGoal
     twist: StarGoal
-    hints: dict[str, str]  # this mission's own remedies, by kind of fault
+    hints: dict[str, tuple[Remedy, ...]]  # this mission's own remedies, by kind of fault
     opens_at: int = 0  # the stars that the player needs to open the mission
     lesson: bool = False  # whether the game guides the player step by step
     boss: bool = False  # whether the first win also adds the squad to the saved teams

@@ -9,17 +9,20 @@ from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.playback import Playback
 from game.modes.spec import MatchSpec
-from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
+from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race, next_battle
 from game.play.backups import set_aside
 from game.play.moments import MomentDrill, drill_of_moment
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
+from game.training.forecast import Forecast, forecast_text
+from game.training.trainers.rival import RivalTrainer
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen, over
 from game.ui.screens.dialogs import Dialog, errors_in_toast, offer_trash, tell
+from game.ui.screens.forecast import forecast_line
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.pickers import count
 from game.ui.screens.race_drill import ArmsRaceDrillScreen
@@ -31,16 +34,21 @@ from game.ui.views.showcase import BattleShow, cached_team
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch
+from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
 from game.worlds.arena.kits import describe_counts, kit_noun, kits
+from game.worlds.arena.rules import TACTICAL_SIDE
 
 _RULES = (
     f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
     "each kit. Then you pick twelve and fight. Each time you win, the rival trains against that "
     f"very army. You have {LIVES} lives, and after round {EVEN_ROUNDS} the rival starts to "
     "outnumber you. The run is kept when you leave."
+)
+_WHILE_IT_TRAINS = (
+    "It stops once it is sure that it can beat you. Meanwhile you can train against its last army, "
+    "or wait and see the new one."
 )
 _NOT_SAVED = "The run was not saved."
 _COLUMN_WIDTH = 290
@@ -78,6 +86,7 @@ class ArmsRaceScreen(Screen):
         self.race_session = ArmsRaceSession(race)
         self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
         self._trainer = self.race_session.rival_trainer()
+        self._seconds = 0.0
         self._scout()
 
     @property
@@ -95,17 +104,18 @@ class ArmsRaceScreen(Screen):
         leave()
 
     def update(self, seconds: float) -> None:
+        self._seconds += seconds
         if not self._stack.canvas.calm:
             self._preview.update(seconds)
-        if self._trainer and (trainer := self.runner.advance(self._trainer)):
-            self._trainer = None if trainer.finished else trainer
-            if trainer.finished:
-                self.runner.stop()
-                with errors_in_toast(self._stack, _NOT_SAVED):
-                    self.race_session.change(self.race.answered(trainer.result()))
-                self._stack.sounds.play("milestone")
-                self._scout()
-                self.rebuild()
+        self._train_rival()
+        if self._scouted != self._armies():
+            self.rebuild()
+        self.forecast.advance()
+
+    def layout(self, canvas: Canvas) -> None:
+        if self._scouted != self._armies():
+            self._scout()
+        super().layout(canvas)
 
     def build(self, canvas: Canvas) -> LayoutPart:
         race, level = self.race, self.race_session.level
@@ -115,11 +125,15 @@ class ArmsRaceScreen(Screen):
         if race.over:
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
-        scouted = Banner("Scouted: the rival, in orange, in a practice match")
+        blue = "Your army" if race.player.counts else "Stand-ins"
+        scouted = Banner(
+            f"{blue} against the rival's {'last ' * bool(self._trainer)}army, in orange"
+        )
         field = Overlay(self._preview.view.viewport, overhead(scouted))
         ready = bool(race.player.counts) and not self._trainer
         fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
-        middle = Column(Stretch(field), Panel(Row(Stretch(about), fight)))
+        launch = Column(Row(Stretch(about), fight), forecast_line(self.forecast, self._outlook))
+        middle = Column(Stretch(field), Panel(launch))
         ours, theirs = (
             FixedWidth(_COLUMN_WIDTH, Column(p, Stretch())) for p in (self._squads(), self._rival())
         )
@@ -146,7 +160,6 @@ class ArmsRaceScreen(Screen):
             train = Button(
                 "Train",
                 partial(self._train, kit),
-                enabled=not self._trainer,
                 primary=not raised and kit == next(iter(kits())),
                 name=f"Train: {kit}",
             )
@@ -161,19 +174,39 @@ class ArmsRaceScreen(Screen):
         parts = heading("Your squads"), budget, *map(squad, kits())
         return Panel(Column(*parts, gap=theme.PAD), outline=theme.BLUE)
 
-    def _rivals_time(self) -> str:
-        ticks = self._trainer.ticks if self._trainer else 0
-        return f"{clock_time(ticks)} so far" if ticks else "Its first lessons are under way"
+    def _train_rival(self) -> bool:
+        """Let the rival train, if it has to. Return True if it has just finished."""
+        if not (self._trainer and (trainer := self.runner.advance(self._trainer))):
+            return False
+        self._trainer = None if trainer.finished else trainer
+        if trainer.finished:
+            self.runner.stop()
+            with errors_in_toast(self._stack, _NOT_SAVED):
+                self.race_session.change(self.race.answered(trainer.result()))
+            self._stack.sounds.play("milestone")
+        return trainer.finished
+
+    def _lessons_done(self) -> int:
+        return self._trainer.steps if self._trainer else 0
+
+    def _paint_lessons(self, canvas: Canvas, rect: FRect) -> None:
+        """Draw a cell for each lesson that the rival may take. Those under way pulse."""
+        done, glow = self._lessons_done(), 0.5 if canvas.calm else abs(self._seconds % 2 - 1)
+        for lesson, cell in enumerate(cells(rect, int(RivalTrainer.budget), gap=3)):
+            under_way = lesson < done + RivalTrainer.steps_per_job
+            share = 1.0 if lesson < done else (0.15 + 0.45 * glow) * under_way
+            canvas.box(cell, theme.mix(theme.CONTROL, theme.ORANGE, share), radius=3)
 
     def _rival(self) -> LayoutPart:
-        race, trainer = self.race, self._trainer
+        race = self.race
         parts: list[LayoutPart] = [heading("The rival")]
-        if trainer:
-            status = Paragraph(
-                lambda: self._trainer.status() if self._trainer else "", 15, bold=True
-            )
-            clock = Label(self._rivals_time)
-            parts += [status, clock, note("It stops once it is sure that it can beat you.")]
+        if self._trainer:
+            parts += [
+                Paragraph(lambda: self._trainer.status() if self._trainer else "", 15, bold=True),
+                Picture(self._paint_lessons, (0, 12)),
+                Label(lambda: f"{self._lessons_done()} of at most {RivalTrainer.budget} lessons"),
+                note(_WHILE_IT_TRAINS),
+            ]
             return Panel(Column(*parts), outline=theme.ORANGE)
         parts.append(Paragraph(describe_counts(race.rival.counts), 15, theme.ORANGE, bold=True))
         for kit in race.rival.counts:
@@ -192,13 +225,29 @@ class ArmsRaceScreen(Screen):
         buttons = [Button("New run", self._new_run, primary=True), Button("Done", self.leave)]
         return result_card("The run is over", 1, [text], buttons)
 
+    def _armies(self) -> object:
+        """Return a value that changes whenever the next battle does."""
+        return self.race.player, self.race.rival, self.race.won, self.race.lost
+
     def _scout(self) -> None:
-        """Start a preview of the rival's army fighting a weak team on this round's map."""
-        rival = self.race.rival.army.soldiers
+        """Start a preview and a forecast of the next battle.
+
+        Until the player has an army, a weak team stands in for it in the preview.
+        """
+        race, self._scouted = self.race, self._armies()
+        ours = race.player.army if race.player.counts else cached_team("rookies")
         self._preview = BattleShow(
-            self.race_session.level, cached_team("rookies").line_up(8), rival
+            self.race_session.level, ours.line_up(TACTICAL_SIDE), race.rival.army.soldiers
         )
         self._preview.view.viewport.framing = False
+        battle = next_battle(race)
+        self.forecast = Forecast(lambda: battle)
+
+    def _outlook(self) -> str:
+        if self._trainer:
+            return "The rival is still training"
+        picked = self.race.player.counts
+        return forecast_text(self.forecast.record) if picked else "Train a squad to fight with"
 
     def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
         for life in range(LIVES):
@@ -209,7 +258,7 @@ class ArmsRaceScreen(Screen):
         session = ArmsRaceTraining(self.race_session, kit, self._stack.rng)
         if moment_drill:
             session.practise(moment_drill)
-        self._stack.visit(ArmsRaceDrillScreen(self._stack, session))
+        self._stack.visit(ArmsRaceDrillScreen(self._stack, session, self._train_rival))
 
     def _fight(self) -> None:
         race_session = self.race_session
@@ -219,7 +268,6 @@ class ArmsRaceScreen(Screen):
         self._trainer = race_session.rival_trainer()
         if self._trainer:
             self.runner.advance(self._trainer)  # the rival trains while the battle is watched
-        self._scout()
         drill = None if self._trainer or self.race.over else partial(self._drill, spec)
         self._stack.visit(BattleScreen(self._stack, battle, neutral=False, drill=drill))
 

@@ -1,6 +1,6 @@
 """A mission's briefing, and the lines that say how to earn each of its stars."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 
 from pygame import FRect
 
@@ -30,17 +30,17 @@ def star_terms(mission: Mission) -> dict[Star, str]:
     }
 
 
-def star_line(text: str | Callable[[], str], earned: bool, size: float = theme.BODY) -> LayoutPart:
-    """Return a row with a star, which is yellow if it is `earned`, and `text` beside it."""
+def star_line(words: LayoutPart, earned: bool, size: float = theme.BODY) -> LayoutPart:
+    """Return a row with a star, which is yellow if it is `earned`, and `words` beside it."""
     star = Picture(
         lambda c, rect: draw_stars(c, rect.center, [earned], 1.4 * size), (20, 18), every=9
     )
-    return Row(Pinned("midtop", star), Stretch(Paragraph(text, size)), gap=5)
+    return Row(Pinned("midtop", star), Stretch(words), gap=5)
 
 
 def star_lines(mission: Mission, earned: Collection[Star]) -> LayoutPart:
     """Return a column that says how to earn each of a mission's stars, marking those `earned`."""
-    return Column(*(star_line(star_terms(mission)[s], s in earned) for s in Star), gap=4)
+    return Column(*(star_line(Paragraph(star_terms(mission)[s]), s in earned) for s in Star), gap=4)
 
 
 def _preview_of(mission: Mission) -> Preview:

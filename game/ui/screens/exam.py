@@ -178,7 +178,10 @@ class ExamScreen(Screen):
             )
         yield from (Paragraph(reading.text) for reading in score.readings)
         if score.share is None and (interval_text := score.interval_text("win")):
-            yield note(f"The share that win is most likely {interval_text}.")
+            yield note(
+                "The first figure is the share of soldiers whose side downs every enemy in this "
+                f"short practice. It is most likely {interval_text}."
+            )
         for skill, count in self.watched.lacking.most_common():
             text = f"{count:,} {'life' if count == 1 else 'lives'} did not {SKILLS[skill].phrase}"
             yield Paragraph(text, colour=theme.PINK)

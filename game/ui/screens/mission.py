@@ -10,7 +10,6 @@ from game.modes.spec import MatchSpec
 from game.play.campaign import MissionSession
 from game.play.moments import drill_of_moment
 from game.storage import campaign
-from game.training.exam_results import percent
 from game.training.missions import Mission, Star
 from game.training.team import Team
 from game.ui import theme
@@ -19,17 +18,18 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
 from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
+from game.ui.screens.forecast import forecast_line
 from game.ui.screens.timed_drill import TimedDrillScreen
-from game.ui.screens.veterans import ArmyDraft, open_own, pick_veterans
+from game.ui.screens.veterans import choose_army, open_own, pick_veterans
 from game.ui.views.chart import clock_time
 from game.ui.views.result import result_card
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
+from game.ui.widgets.status import StatusText
 from game.ui.widgets.text import Label, Paragraph
-
-_MOST_HINTS = 2
+from game.worlds.levels import MeleeLevel
 
 
 class MissionLauncher(Protocol):
@@ -66,8 +66,6 @@ class MissionScreen(TimedDrillScreen):
         own = [self.mission.drill, *self.mission.also]
         names = {each.name for each in own}
         self._drills = own + [each for each in self._drills if each.name not in names]
-        self._draft = ArmyDraft(stack, self.mission, lambda: session.drill.team())
-        self._army: Team | None = None  # the army that fought the last battle
         self._panel_for: object = None  # the state that the goal panel was last built for
         self._joined_in = False
 
@@ -101,38 +99,44 @@ class MissionScreen(TimedDrillScreen):
         keys, downed = self._stack.keys, self.mission.spec.twist.downed
         words = self.session.lesson[0].text
         text = words.format(moving=keys.moving, attack=keys.name("attack"), downed=downed)
-        skip = Pinned("center", Button("Skip", self._skip_lesson, size="small"))
+        skip = Pinned("midtop", Button("Skip", self._skip_lesson, size="small"))
         return Panel(Row(Stretch(Paragraph(text, 15, theme.YELLOW)), skip), outline=theme.YELLOW)
 
     def _goal_panel(self) -> LayoutPart | None:
         session, mission = self.session, self.mission
         if session.lesson:
             return None
-        actions: dict[str, Callback] = {"Hint": self._hint_dialog, "Briefing": self._brief}
-        actions["Start over"] = self._start_over
-        if mission.opponent:
-            go = self._choose_army if mission.spec.of_each_kit else self._fight
-            actions |= {"Army": self._choose_army, "To battle": go}
-            actions |= {"Train on": session.train_on} if session.out_of_time else {}
-        if session.awarded and len(actions) < 6:
-            actions["Next"] = self._move_on
-        main = "Next" if "Next" in actions else "To battle"
-        buttons = (Button(n, do, primary=n == main, size="small") for n, do in actions.items())
-        star = session.attempt.next_star
-        task = star_line(star_terms(mission)[star], star in session.attempt.stars, theme.SMALL)
-        standing = Paragraph(partial(self._standing, star), bold=True, colour=theme.YELLOW)
-        clock = Label(
-            self._clock, theme.SMALL, self._clock_colour, tip=star_terms(mission)[Star.PAR]
-        )
-        return Panel(Column(task, standing, clock, Grid(buttons, 3, 3), gap=4), 8, theme.YELLOW)
+        star, terms = session.attempt.next_star, star_terms(mission)
+        words = StatusText(terms[star], [terms[Star.GOAL], terms[Star.TWIST]], theme.SMALL)
+        task = star_line(words, star in session.attempt.stars, theme.SMALL)
+        clock = Label(self._clock, theme.SMALL, self._clock_colour, tip=terms[Star.PAR])
+        parts = task, self._status_line(), clock, self._goal_buttons()
+        return Panel(Column(*parts, gap=4), 8, theme.YELLOW)
 
-    def _standing(self, star: Star) -> str:
-        """Return a line that says how the squad is doing against a star's goal."""
-        mark = self.session.attempt.marks.get(star)
-        tested = bool(self.session.attempt.tests[star])
-        if (score := self.session.scores.battle_score) and (won := score.skills["win"]) is not None:
-            return f"{f'{mark.text}. ' if mark else ''}They win {percent(won)} of trials."
-        return mark.text if mark else "Testing…" * tested
+    def _status_line(self) -> LayoutPart:
+        session, mission = self.session, self.mission
+        if forecast := session.scores.forecast:
+            return forecast_line(forecast, session.status)
+        long = mission.also or mission.spec.twist.kit or isinstance(mission.level, MeleeLevel)
+        room = "\n".join(["Testing…"] * (2 if long else 1))
+        return StatusText(session.status, [room], colour=theme.YELLOW, bold=True)
+
+    def _goal_buttons(self) -> LayoutPart:
+        """Return the goal panel's buttons, each of which has one place throughout the mission."""
+        session, won = self.session, bool(self.session.awarded)
+        button = partial(Button, size="small")
+        always = [
+            button("Hint", self._hint_dialog),
+            button("Briefing", self._brief),
+            button("Start over", self._start_over),
+        ]
+        onward = button("Next", self._move_on, enabled=won, primary=won)
+        if not self.mission.opponent:
+            return Row(*(Stretch(each, len(each.name) + 2) for each in [*always, onward]), gap=3)
+        go = self._choose_army if self.mission.spec.of_each_kit else self._fight
+        fight = button("To battle", go, primary=session.out_of_time or not won)
+        last = button("Train on", session.train_on) if session.out_of_time else onward
+        return Grid([*always, button("Army", self._choose_army), fight, last], 3, 3)
 
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars
@@ -191,13 +195,13 @@ class MissionScreen(TimedDrillScreen):
         with errors_in_toast(self._stack, "Your progress was not saved."):
             veterans = session.award()
         self.rebuild()
-        team = self._army or session.drill.team()
+        team = session.winners
         best = team.profiles_in_order(1)[0].name
         star = Star.TWIST if due == {Star.TWIST} else Star.GOAL
         ticks = min(session.attempt.earned_after.get(each, team.ticks) for each in due)
         text = f"It took {clock_time(ticks)} of training. Your best soldier is {best}."
         if veterans:
-            text += f" A copy of the squad is under Teams, as “{veterans}”."
+            text += f" A copy of the winners is under Teams, as “{veterans}”."
         title = "Mission complete" if first else "Another star"
         if first and mission.spec.boss:
             last = mission is campaign.missions()[-1]
@@ -237,23 +241,21 @@ class MissionScreen(TimedDrillScreen):
         BriefingScreen(self._stack, self.mission, self.session.awarded).show()
 
     def _hint_dialog(self) -> None:
-        hints = self.session.hints()[:_MOST_HINTS]
-        if not hints:
+        if (hint := self.session.hint()) is None:
             tell(
                 self._stack, "No hint yet", "Nothing is going wrong so far. Let them train a while."
             )
             return
-        advice = dict.fromkeys(remedy for _, remedy in hints)
-        remedies = Column(*(Paragraph(remedy, colour=theme.YELLOW) for remedy in advice))
+        remedies = Column(*(Paragraph(remedy, colour=theme.YELLOW) for remedy in hint.remedies))
         dialog = partial(
             Dialog, self._stack, "What they are doing wrong", dismiss="Close", width=580
         )
-        seen = "\n\n".join(seen for seen, _ in hints)
+        seen = "\n\n".join(hint.faults)
         dialog(seen, {"What should I do?": dialog(seen, body=remedies).show}).show()
 
     def _choose_army(self) -> None:
         self._stop_interacting()
-        self._draft.show(self._fight)
+        choose_army(self._stack, self.session, self._fight)
 
     def _fight(self) -> None:
         def again() -> None:
@@ -261,8 +263,7 @@ class MissionScreen(TimedDrillScreen):
             self._fight()
 
         self._stop_interacting()
-        self._army = self._draft.army()
-        recorder = self.session.engage(self._army, self._stack.rng.spawn(1)[0])
+        recorder = self.session.engage(self.session.army(), self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
         self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from game.play.campaign import check_own
+from game.play.campaign import MissionSession, check_own
 from game.storage import campaign, library
-from game.training.missions import Mission
-from game.training.team import Team, mix
+from game.training.forecast import Forecast
+from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import Dialog, errors_in_dialog, pick
+from game.ui.screens.forecast import forecast_line
 from game.ui.screens.muster import muster_slider, rebalanced
 from game.ui.widgets.base import Callback
 from game.ui.widgets.layout import Column
@@ -41,47 +42,41 @@ def open_own(stack: ScreenStack, on_choice: Callable[[Team], object], path: Path
     pickers.open_team(stack, path, take)
 
 
-class ArmyDraft:
-    """The choice of how many soldiers each squad sends to a mission's battle.
+class _ArmyDialog(Dialog):
+    """A dialog that keeps a `forecast` going, as the screen behind a dialog stands still."""
 
-    `squad` returns the mission's own squad. The player can add other squads as allies.
-    """
+    forecast: Forecast
 
-    def __init__(self, stack: ScreenStack, mission: Mission, squad: Callable[[], Team]) -> None:
-        self._stack, self._mission, self._squad = stack, mission, squad
-        self._allies: list[Team] = []
-        self._counts = [mission.spec.side]
+    def update(self, seconds: float) -> None:
+        self.forecast.advance()
 
-    def army(self) -> Team:
-        """Return the army as currently chosen, as one team."""
-        teams = zip([self._squad(), *self._allies], self._counts, strict=True)
-        parts = [(team, count) for team, count in teams if count]
-        return parts[0][0] if len(parts) == 1 else mix("Your army", parts)
 
-    def show(self, fight: Callback) -> None:
-        """Open the dialog for changing the army. Its "To battle" button calls `fight`."""
+def choose_army(stack: ScreenStack, session: MissionSession, fight: Callback) -> None:
+    """Ask how many soldiers each squad sends to a mission's battle. "To battle" calls `fight`."""
 
-        def join(team: Team) -> None:
-            self._allies.append(team)
-            counts = [*self._counts, 0]
-            self._counts = rebalanced(counts, len(self._allies), sum(counts) // len(counts))
-            self.show(fight)
+    def join(team: Team) -> None:
+        session.allies.append(team)
+        counts = [*session.counts, 0]
+        put(rebalanced(counts, len(session.allies), sum(counts) // len(counts)))
+        choose_army(stack, session, fight)
 
-        def put(counts: list[int]) -> None:
-            self._counts = counts
+    def put(counts: list[int]) -> None:
+        session.counts = counts
 
-        labels = {
-            n: f"{team.name}, {pickers.kit_and_time(team)}" + " (this squad)" * (n == 0)
-            for n, team in enumerate([self._squad(), *self._allies])
-        }
-        body = Column(*(muster_slider(s, n, lambda: self._counts, put) for n, s in labels.items()))
-        choices: dict[str, Callback] = {"To battle": fight}
-        if len(labels) < _MOST_SQUADS:
-            choices["Call up veterans"] = partial(pick_veterans, self._stack, join)
-        text = "These will fight. All their squads' training counts against par."
-        if most := self._mission.spec.of_each_kit:
-            text += f" There are only {most} of each kit, and any soldier without one stays behind."
-        dialog = Dialog(
-            self._stack, "Your army", text, choices, dismiss="Close", body=body, width=560
-        )
-        dialog.show()
+    labels = [
+        f"{team.name}, {pickers.kit_and_time(team)}" + " (this squad)" * (n == 0)
+        for n, team in enumerate([session.drill.team(), *session.allies])
+    ]
+    forecast = session.scores.forecast
+    assert forecast is not None
+    sliders = (muster_slider(s, n, lambda: session.counts, put) for n, s in enumerate(labels))
+    body = Column(*sliders, forecast_line(forecast))
+    choices: dict[str, Callback] = {"To battle": fight}
+    if len(labels) < _MOST_SQUADS:
+        choices["Call up veterans"] = partial(pick_veterans, stack, join)
+    text = "These will fight. All their squads' training counts against par."
+    if most := session.mission.spec.of_each_kit:
+        text += f" There are only {most} of each kit, and any soldier without one stays behind."
+    dialog = _ArmyDialog(stack, "Your army", text, choices, dismiss="Close", body=body, width=560)
+    dialog.forecast = forecast
+    dialog.show()

@@ -14,7 +14,7 @@ from game.ui.views.ground import Ground
 from game.ui.views.robots import draw_shadow, portrait
 from game.worlds.arena.kits import RIFLE
 from game.worlds.geometry import Point
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.measures import POINT_RADIUS, REACH
 from game.worlds.physics.solids import CrateState
 from game.worlds.pieces import ENEMY_LOADOUTS, Enemy
@@ -38,8 +38,12 @@ def model_of(body: str, kit: str = RIFLE) -> str:
 
 
 def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int = 0) -> None:
-    """Draw the spawns and the control points, which are painted on the ground."""
-    for side, spawn in enumerate(level.spawn):
+    """Draw the spawns and the control points, which are painted on the ground.
+
+    A battle map has a spawn for each side. In a drill, every spawn is the first side's.
+    """
+    for number, spawn in enumerate(level.spawn):
+        side = number if isinstance(level, BattleMap) else 0
         at, paint = camera.to_screen(*spawn.at), theme.ARMOUR[side != ours]
         art.draw(canvas, "yard/spawn", at, camera.zoom, paint=paint, opacity=0.8)
     for number, point in enumerate(level.point):

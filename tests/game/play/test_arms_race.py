@@ -31,7 +31,7 @@ def test_training_stops_when_the_budget_is_spent_and_is_charged_only_once(rng):
         "bat": 60,
         "rifle": 30,
     }
-    assert (race.budget, race.player.counts) == (0, {"bat": 12})
+    assert (race.budget, race.player.counts) == (0, {"rifle": 12})
 
 
 def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):

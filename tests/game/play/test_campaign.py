@@ -113,8 +113,8 @@ def test_soldiers_for_whom_there_is_no_kit_stay_behind():
 )
 def test_the_first_hint_is_what_this_squad_is_doing_wrong(rng, key, reward, seconds, seen, remedy):
     step = SolutionStep(rewards={reward: 1.0} if seconds else {}, seconds=seconds)
-    first, *_ = play(mission_named(key), [step], rng).hints()
-    assert (seen in first[0], remedy in first[1]) == (True, True), first
+    hint = play(mission_named(key), [step], rng).hint()
+    assert (seen in hint.faults[0], remedy in hint.remedies[0]) == (True, True), hint
 
 
 def test_a_solution_cannot_do_what_a_player_cannot():

@@ -1,20 +1,25 @@
 """The panel that says how the squad is doing."""
 
+import re
 from functools import partial
 
 from pygame import FRect
 
 from game.modes.trials import BOT_SPEEDS, objectives_of
+from game.play.examiner import FORECAST
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
 from game.training.exam_results import ExamResult, ExamRound
+from game.training.forecast import WinRecord, forecast_text
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.screens.forecast import forecast_tip
 from game.ui.views.chart import clock_time, draw_chart
 from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.layout import Column, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.text import Paragraph, aside, heading, note
+from game.ui.widgets.status import StatusText
+from game.ui.widgets.text import aside, heading, note
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.measures import Life
 
@@ -23,6 +28,7 @@ _TIP = (
     "Press Test to watch that."
 )
 _MOVING_TARGET = "Their past champions get better too, so this need not rise. Add Opponents."
+_NO_REWARD = "Set a reward to see progress."
 _CHART_HEIGHT = 104
 _REFRESH = 0.25  # seconds
 
@@ -37,7 +43,7 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
     elif isinstance(drill.level, ScrimmageLevel) and drill.level.draws_opponents:
         caveat = None if drill.level.against else note(_MOVING_TARGET)
     title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))
-    lines = Column(*(_reading(session, number) for number in range(_most_readings(session))), gap=1)
+    lines = Column(*(_reading(session, *each) for each in enumerate(_longest(session))), gap=1)
 
     def colours() -> dict[str, theme.Colour]:
         names = [reading.name for reading in session.scores.readings()[:4]]
@@ -55,12 +61,12 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
     return Panel(Column(title, stages, lines, *[chart, caveat] * charted, totals, gap=5), 10)
 
 
-def _reading(session: TrainingSession, number: int) -> LayoutPart:
+def _reading(session: TrainingSession, number: int, longest: str) -> LayoutPart:
     """Return the line for the reading at index `number`, with its key to the chart."""
 
     def text() -> str:
         readings = session.scores.readings()
-        waiting = "Set a reward to see progress." if session.scores.score else "Testing…"
+        waiting = _NO_REWARD if session.scores.score else "Testing…"
         return readings[number].text if number < len(readings) else waiting * (number == 0)
 
     def paint_key(canvas: Canvas, rect: FRect) -> None:
@@ -68,19 +74,26 @@ def _reading(session: TrainingSession, number: int) -> LayoutPart:
             canvas.box(rect.inflate(0, 14 - rect.height), theme.SERIES[number], radius=4)
             canvas.tag(str(number + 1), rect.center, 10, theme.BACKDROP)
 
-    words = Paragraph(text, theme.SMALL if number else theme.BODY, bold=number == 0)
+    forecast, size = session.scores.forecast, theme.SMALL if number else theme.BODY
+    tip = partial(forecast_tip, forecast) if forecast and number == 0 else ""
+    words = StatusText(text, [longest], size, bold=number == 0, tip=tip)
     return Row(Picture(paint_key, (14, 0), every=_REFRESH), Stretch(words), gap=6)
 
 
-def _most_readings(session: TrainingSession) -> int:
-    """Return how many lines of readings to leave space for.
+def _longest(session: TrainingSession) -> list[str]:
+    """Return a text for each line of readings, which is as long as that line ever gets.
 
-    In an arena, the readings are counted on a dummy exam result that holds one empty life.
+    In an arena, the texts come from a dummy exam result that holds one empty life.
     """
-    drill = session.drill
+    drill, full_record = session.drill, forecast_text(WinRecord(20, 20))
     if isinstance(drill, MeleeDrill):
-        return len(objectives_of(drill.tasks))
-    return min(max(len(ExamResult(drill.as_tested(), (ExamRound([Life()]),)).readings), 1), 4)
+        objectives = [each.describe(1.0) for each in objectives_of(drill.tasks)]
+        return [full_record] * bool(session.scores.forecast and not drill.run) + objectives
+    dummy = ExamResult(drill.as_tested(), (ExamRound([Life()]),))
+    return [
+        full_record if each.name == FORECAST else re.sub(r"\d+%", "100%", each.text)
+        for each in session.scores.readings_of(dummy)[:4]
+    ] or [_NO_REWARD]
 
 
 def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:

@@ -21,7 +21,7 @@ from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.widgets.base import LayoutPart, WidgetState
 from game.ui.widgets.controls import Button
-from game.ui.widgets.layout import Grid, Row, Stretch
+from game.ui.widgets.layout import FixedWidth, Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.worlds.geometry import Point
@@ -31,6 +31,7 @@ from game.worlds.pieces import SELF_PLAY
 MOST_SHOWN = 6
 _THUMBNAIL_SIZE = 96, 56
 _CAPTION_HEIGHT = line_height(10.5)
+_BUTTON_WIDTH = 104  # fixed, as the labels change
 _REFRESH = 0.1  # seconds
 _SIDES = 10, 5, 3  # the numbers of soldiers a side that the size button cycles through
 
@@ -107,7 +108,9 @@ def battle_strip(
     size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")
     fields = range(min(len(drill.arena.floors), MOST_SHOWN))
     battles = Grid(SmallBattle(drill, view, field, show) for field in fields)
-    choices = Grid([opponents, size], 1) if level().draws_opponents else None
+    choices = (
+        FixedWidth(_BUTTON_WIDTH, Grid([opponents, size], 1)) if level().draws_opponents else None
+    )
     return Panel(Row(Stretch(battles), choices), theme.GAP)
 
 

@@ -1,0 +1,100 @@
+"""What the screens say about a battle, and that their buttons stay put while they say it."""
+
+import pytest
+
+from game.storage import library
+from game.storage.levels import built_in_level
+from game.training.drills.starting import as_drill
+from game.training.missions import Star
+from game.ui import theme
+from game.ui.views import props
+from game.ui.views.camera import Camera
+from game.ui.widgets.base import now
+from tests.game.ui.test_arms_race import open_with
+from tests.game.ui.test_campaign import open_mission
+from tests.helpers import own, shipped
+
+
+def places(player):
+    player.top.refit(player.stack.canvas)
+    return {each.name: tuple(each.rect) for each in player.top.widgets if each.focusable}
+
+
+@pytest.mark.parametrize(
+    "name", ["3. The far target", "5. The rookies", "9. Two skills", "11. Fight"]
+)
+def test_a_missions_buttons_stay_where_they_are(player, name):
+    open_mission(player, name)
+    session, before = player.session, places(player)
+    session.scores.work(2000)
+    if session.scores.forecast:
+        session.scores.forecast.complete()
+    assert "…" not in player.words()
+    assert places(player) == before
+    session.credit({Star.GOAL, Star.PAR})
+    player.wait(0.1)
+    assert "Twist" in player.words()
+    assert places(player) == before
+    player.assert_tidy()
+
+
+def test_a_drills_buttons_stay_where_they_are(player):
+    player.click("Enemy")
+    player.session.switch_to(built_in_level("depot"))
+    player.wait(0.1)
+    before = places(player)
+    player.session.scores.work(2000)
+    assert "Testing…" not in player.words()
+    assert places(player) == before
+
+
+def test_the_army_dialog_forecasts_the_army_as_it_is_picked(player):
+    library.add(own("long-guns"))
+    open_mission(player, "5. The rookies")
+    player.click("Army")
+    player.click("Call up veterans")
+    player.pick(shipped("long-guns").name)
+    before, squad = places(player), next(each for each in player.top.widgets if each.focusable)
+    player.slide(squad.name, 0)
+    player.wait(0.1)
+    wins, battles = player.session.scores.forecast.record
+    assert f"They win {wins} of 20 trials" in player.words()
+    assert wins > battles / 2  # the mission's own recruits would win none
+    assert places(player) == before
+
+
+def test_arms_race_fields_previews_and_forecasts_a_newly_trained_kit(player):
+    open_with(player, "long-guns")
+    before = places(player)
+    player.wait(0.1)
+    assert "They win 20 of 20 trials" in player.words()
+    player.click("Train: bat")
+    player.slide("Hit the enemy", 1)
+    player.wait(0.2)
+    player.click("Done training")
+    player.wait(0.1)
+    previewed = player.top._preview.view.arena
+    assert [each.kit for each in previewed.loadouts[: previewed.split]] == ["bat"] * 12
+    assert "They win 0 of 20 trials" in player.words()
+    assert before.items() <= places(player).items()
+
+
+def test_the_player_can_train_while_the_rival_does(player):
+    open_with(player, "long-guns", won=1, to_answer=own("long-guns"))
+    screen, asked = player.top, []
+    screen.runner.advance = asked.append  # in place of a worker process
+    assert "0 of at most 15 lessons" in player.words()
+    assert not now(player.find("Fight").enabled)
+    player.click("Train: bat")
+    asked.clear()
+    player.wait(0.1)
+    assert (player.top is not screen, bool(asked)) == (True, True)
+    assert player.session.scores.forecast.complete() is None
+
+
+def test_every_start_in_a_drill_is_marked_in_the_players_colour(player, monkeypatch):
+    paints, canvas, depot = [], player.stack.canvas, built_in_level("depot")
+    monkeypatch.setattr(props.art, "draw", lambda *_, paint, opacity: paints.append(paint))
+    for level in (depot, as_drill(depot).changed(spawn=depot.spawn * 2)):
+        props.draw_markings(canvas, Camera.fitting(level.size, canvas.rect), level)
+    assert paints == [theme.OURS, theme.THEIRS] + [theme.OURS] * 4
