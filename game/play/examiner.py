@@ -1,5 +1,6 @@
 """A session's exams: those that run off screen during training, and those that are watched."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,9 +17,6 @@ from game.training.progress import ChartReading
 from game.training.report_card import ReportCard
 from game.training.rolling_exams import ExamRegistry, RollingExam
 from game.worlds.levels import Level, MeleeLevel, ScrimmageLevel
-
-FORECAST = "forecast"
-"""The name of the reading that gives the squad's forecast."""
 
 _FORECAST_STRIDE = 120  # ticks of `hurry` between a forecast's jobs, to leave the workers time
 
@@ -61,7 +59,9 @@ class SessionExaminer:
         readings = score.readings if score else []
         if self.forecast:
             record = self.forecast.record
-            first = ChartReading(FORECAST, record.share if record else 0.0, forecast_text(record))
+            first = ChartReading(
+                "forecast", record.share if record else math.nan, forecast_text(record)
+            )
             return [first, *(each for each in readings if each.name != "win")]
         if score and readings and self.practising and not isinstance(score.level, MeleeLevel):
             text = f"In {score.level.lifetime:g} s of practice, {readings[0].text}"
@@ -80,6 +80,8 @@ class SessionExaminer:
     def goal_note(self) -> str:
         """Return a caption for the score, such as the goal that it must reach."""
         level, score = self._drill().level, self.score
+        if self.forecast:
+            return "Forecast, then practice"
         if isinstance(level, MeleeLevel):
             return "Squad's mean per trial"
         if level.goal is None or not level.goal_applies:
@@ -153,7 +155,7 @@ class MissionExaminer(SessionExaminer):
 
     def goal_note(self) -> str:
         if self.forecast:
-            return ""
+            return super().goal_note()
         return "Practice only" if self.practising else "Counts for stars"
 
     def work(self, ticks: int) -> None:

@@ -55,7 +55,7 @@ def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None
     record = WinRecord(sum(mark_battle(star_goal, each.result).met for each in trials), len(trials))
     text = forecast_text(record)
     if star_goal.standing:
-        text = f"They win {record} trials with {star_goal.standing} or more standing"
+        text = f"They win {record} with {star_goal.standing} standing"
     verdict = GoalVerdict(record.share >= _LIKELY, text)
     return lacking_kit(star_goal, trials[-1].spec.sides[0].soldiers) or verdict
 

@@ -91,9 +91,9 @@ class Forecast:
         return self._job is not None
 
 
-def forecast_text(record: WinRecord | None) -> str:
+def forecast_text(record: WinRecord | None, opening: str = "They win") -> str:
     """Return a forecast's `record` as the player reads it."""
-    return f"They win {record} trials of the full battle" if record else "Trying the full battle…"
+    return f"{opening} {record} full battles" if record else "No forecast yet"
 
 
 def _make_up(spec: MatchSpec) -> object:

@@ -3,6 +3,7 @@
 Most are computed from lives. A `Life` holds one soldier's totals from one spawn to the next.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class ChartReading(NamedTuple):
     """One figure about a squad, with the words that show it to the player."""
 
     name: str  # what is measured, such as a skill or a reward
-    value: float  # from 0 to 1
+    value: float  # from 0 to 1, or NaN until it has been measured
     text: str
 
 
@@ -100,7 +101,8 @@ class ProgressHistory:
 
     def add(self, latest: Sequence[ChartReading]) -> None:
         """Record the `latest` readings at the present tick."""
-        self.samples.append((self.ticks, {reading.name: reading.value for reading in latest}))
+        measured = {each.name: each.value for each in latest if not math.isnan(each.value)}
+        self.samples.append((self.ticks, measured))
         if len(self.samples) >= _MOST_SAMPLES:
             self._spacing *= 2
             self.samples = [sample for sample in self.samples if sample[0] % self._spacing == 0]

@@ -246,8 +246,9 @@ class ArmsRaceScreen(Screen):
     def _outlook(self) -> str:
         if self._trainer:
             return "The rival is still training"
-        picked = self.race.player.counts
-        return forecast_text(self.forecast.record) if picked else "Train a squad to fight with"
+        if not self.race.player.counts:
+            return "Train a squad to fight with"
+        return forecast_text(self.forecast.record, "Your army wins")
 
     def _paint_lives(self, canvas: Canvas, rect: FRect) -> None:
         for life in range(LIVES):

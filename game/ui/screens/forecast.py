@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from game.training.exam_results import percent
-from game.training.forecast import Forecast, WinRecord, forecast_text
+from game.training.forecast import Forecast, forecast_text
 from game.ui import theme
 from game.ui.widgets.base import LayoutPart
-from game.ui.widgets.status import StatusText
+from game.ui.widgets.status import StatusText, blank_lines
 
 
 def forecast_line(forecast: Forecast, text: Callable[[], str] | None = None) -> LayoutPart:
-    """Return a line with a forecast's record, or else with `text`, and a tip that explains it."""
+    """Return a line with `text`, by default a forecast's record, and a tip that explains it."""
     return StatusText(
         text or (lambda: forecast_text(forecast.record)),
-        [forecast_text(WinRecord(20, 20))],
+        [blank_lines(1)],
         colour=theme.YELLOW,
         bold=True,
         tip=lambda: forecast_tip(forecast),

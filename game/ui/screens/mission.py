@@ -18,7 +18,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
 from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
-from game.ui.screens.forecast import forecast_line
+from game.ui.screens.forecast import forecast_tip
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.screens.veterans import choose_army, open_own, pick_veterans
 from game.ui.views.chart import clock_time
@@ -27,7 +27,7 @@ from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.status import StatusText
+from game.ui.widgets.status import StatusText, blank_lines
 from game.ui.widgets.text import Label, Paragraph
 from game.worlds.levels import MeleeLevel
 
@@ -115,11 +115,10 @@ class MissionScreen(TimedDrillScreen):
 
     def _status_line(self) -> LayoutPart:
         session, mission = self.session, self.mission
-        if forecast := session.scores.forecast:
-            return forecast_line(forecast, session.status)
         long = mission.also or mission.spec.twist.kit or isinstance(mission.level, MeleeLevel)
-        room = "\n".join(["Testing…"] * (2 if long else 1))
-        return StatusText(session.status, [room], colour=theme.YELLOW, bold=True)
+        tip = partial(forecast_tip, forecast) if (forecast := session.scores.forecast) else ""
+        room = [blank_lines(2 if long else 1)]
+        return StatusText(session.status, room, colour=theme.YELLOW, bold=True, tip=tip)
 
     def _goal_buttons(self) -> LayoutPart:
         """Return the goal panel's buttons, each of which has one place throughout the mission."""

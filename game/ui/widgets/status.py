@@ -46,4 +46,10 @@ class StatusText(Label):
         for size in (share * self._size for share in _SMALLER):
             if canvas.paragraph_size(text, room.width, size, self._bold)[1] <= room.height + 1:
                 break
-        canvas.paragraph(text, room, size, now(self._colour), bold=self._bold)
+        with canvas.clipped(room):
+            canvas.paragraph(text, room, size, now(self._colour), bold=self._bold)
+
+
+def blank_lines(count: int) -> str:
+    """Return a text for `room_for` that takes `count` lines."""
+    return "\n".join("." * count)

@@ -29,7 +29,7 @@ def test_a_missions_buttons_stay_where_they_are(player, name):
     session.scores.work(2000)
     if session.scores.forecast:
         session.scores.forecast.complete()
-    assert "…" not in player.words()
+    assert "Testing…" not in player.words() and "No forecast" not in player.words()
     assert places(player) == before
     session.credit({Star.GOAL, Star.PAR})
     player.wait(0.1)
@@ -58,7 +58,7 @@ def test_the_army_dialog_forecasts_the_army_as_it_is_picked(player):
     player.slide(squad.name, 0)
     player.wait(0.1)
     wins, battles = player.session.scores.forecast.record
-    assert f"They win {wins} of 20 trials" in player.words()
+    assert f"They win {wins} of 20 full battles" in player.words()
     assert wins > battles / 2  # the mission's own recruits would win none
     assert places(player) == before
 
@@ -67,7 +67,7 @@ def test_arms_race_fields_previews_and_forecasts_a_newly_trained_kit(player):
     open_with(player, "long-guns")
     before = places(player)
     player.wait(0.1)
-    assert "They win 20 of 20 trials" in player.words()
+    assert "Your army wins 20 of 20 full battles" in player.words()
     player.click("Train: bat")
     player.slide("Hit the enemy", 1)
     player.wait(0.2)
@@ -75,7 +75,7 @@ def test_arms_race_fields_previews_and_forecasts_a_newly_trained_kit(player):
     player.wait(0.1)
     previewed = player.top._preview.view.arena
     assert [each.kit for each in previewed.loadouts[: previewed.split]] == ["bat"] * 12
-    assert "They win 0 of 20 trials" in player.words()
+    assert "Your army wins 0 of 20 full battles" in player.words()
     assert before.items() <= places(player).items()
 
 

@@ -6,19 +6,17 @@ from functools import partial
 from pygame import FRect
 
 from game.modes.trials import BOT_SPEEDS, objectives_of
-from game.play.examiner import FORECAST
 from game.play.session import TrainingSession
 from game.training.drills.melee import MeleeDrill
 from game.training.exam_results import ExamResult, ExamRound
-from game.training.forecast import WinRecord, forecast_text
 from game.ui import theme
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, line_height
 from game.ui.screens.forecast import forecast_tip
 from game.ui.views.chart import clock_time, draw_chart
 from game.ui.widgets.base import LayoutPart, Picture
 from game.ui.widgets.layout import Column, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.status import StatusText
+from game.ui.widgets.status import StatusText, blank_lines
 from game.ui.widgets.text import aside, heading, note
 from game.worlds.levels import ScrimmageLevel
 from game.worlds.measures import Life
@@ -62,7 +60,11 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
 
 
 def _reading(session: TrainingSession, number: int, longest: str) -> LayoutPart:
-    """Return the line for the reading at index `number`, with its key to the chart."""
+    """Return the line for the reading at index `number`, with its key to the chart.
+
+    The line always takes the room of the text `longest`.
+    """
+    forecast, size = session.scores.forecast, theme.SMALL if number else theme.BODY
 
     def text() -> str:
         readings = session.scores.readings()
@@ -71,12 +73,16 @@ def _reading(session: TrainingSession, number: int, longest: str) -> LayoutPart:
 
     def paint_key(canvas: Canvas, rect: FRect) -> None:
         if number < len(session.scores.readings()):
-            canvas.box(rect.inflate(0, 14 - rect.height), theme.SERIES[number], radius=4)
-            canvas.tag(str(number + 1), rect.center, 10, theme.BACKDROP)
+            key = FRect(rect.left, rect.top + (line_height(size) - 14) / 2, rect.width, 14)
+            canvas.box(key, theme.SERIES[number], radius=4)
+            canvas.tag(str(number + 1), key.center, 10, theme.BACKDROP)
 
-    forecast, size = session.scores.forecast, theme.SMALL if number else theme.BODY
     tip = partial(forecast_tip, forecast) if forecast and number == 0 else ""
-    words = StatusText(text, [longest], size, bold=number == 0, tip=tip)
+    # An edit or a new star can turn a mission's drill into practice, which takes longer to say.
+    may_grow = number == 0 and session.timed and not forecast
+    words = StatusText(
+        text, [longest, blank_lines(2 if may_grow else 1)], size, bold=number == 0, tip=tip
+    )
     return Row(Picture(paint_key, (14, 0), every=_REFRESH), Stretch(words), gap=6)
 
 
@@ -85,14 +91,13 @@ def _longest(session: TrainingSession) -> list[str]:
 
     In an arena, the texts come from a dummy exam result that holds one empty life.
     """
-    drill, full_record = session.drill, forecast_text(WinRecord(20, 20))
+    drill, forecast = session.drill, session.scores.forecast
     if isinstance(drill, MeleeDrill):
         objectives = [each.describe(1.0) for each in objectives_of(drill.tasks)]
-        return [full_record] * bool(session.scores.forecast and not drill.run) + objectives
+        return [blank_lines(1)] * bool(forecast and not drill.run) + objectives
     dummy = ExamResult(drill.as_tested(), (ExamRound([Life()]),))
     return [
-        full_record if each.name == FORECAST else re.sub(r"\d+%", "100%", each.text)
-        for each in session.scores.readings_of(dummy)[:4]
+        re.sub(r"\d+%", "100%", each.text) for each in session.scores.readings_of(dummy)[:4]
     ] or [_NO_REWARD]
 
 
