@@ -18,7 +18,7 @@ from game.training.report_card import ReportCard
 from game.training.rolling_exams import ExamRegistry, RollingExam
 from game.worlds.levels import Level, MeleeLevel, ScrimmageLevel
 
-_FORECAST_STRIDE = 120  # ticks of `hurry` between a forecast's jobs, to leave the workers time
+_FORECAST_STRIDE = 120  # the fewest ticks between a forecast's jobs, to leave the workers time
 
 
 class SessionExaminer:
@@ -91,6 +91,7 @@ class SessionExaminer:
 
     def work(self, ticks: int) -> None:
         """Advance the off-screen exams by `ticks` ticks."""
+        self._forecast_in -= ticks  # so that the forecast keeps up with training at any speed
         for test in dict.fromkeys(self._tests()):
             test.work(ticks)
 

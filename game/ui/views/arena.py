@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from evolution.kernels import Flags, Table
+from game.modes.playback import Playback
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
@@ -23,7 +24,7 @@ from game.worlds.arena.kits import HERO, PLAYER, RIFLE, Loadout
 from game.worlds.arena.units import Unit
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point
-from game.worlds.levels import ArenaLevel, ScrimmageLevel
+from game.worlds.levels import ArenaLevel, BattleMap, ScrimmageLevel
 from game.worlds.tactics.ground import Floor
 from game.worlds.world import NEVER, NOBODY, EventKind, EventLog, EventReader
 
@@ -147,7 +148,8 @@ class ArenaView(View):
     def _paint(self, canvas: Canvas, camera: Camera, blend: float) -> None:
         arena, hidden, ghosts = self.arena, self.hidden(), self._ghosts()
         self.ground.draw(canvas, camera, arena.level)
-        props.draw_markings(canvas, camera, arena.level, self.ours)
+        battle = isinstance(arena, Playback) or isinstance(arena.level, BattleMap)
+        props.draw_markings(canvas, camera, arena.level, self.ours, battle)
         if self.closing:
             floor = Floor._make(arena.floors[self.field].item())
             props.draw_closed_floor(canvas, camera, floor, arena.level.size)

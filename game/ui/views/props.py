@@ -37,13 +37,15 @@ def model_of(body: str, kit: str = RIFLE) -> str:
     return body if body in _MACHINES else kit
 
 
-def draw_markings(canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int = 0) -> None:
+def draw_markings(
+    canvas: Canvas, camera: Camera, level: ArenaLevel, ours: int, battle: bool
+) -> None:
     """Draw the spawns and the control points, which are painted on the ground.
 
-    A battle map has a spawn for each side. In a drill, every spawn is the first side's.
+    A `battle` has a spawn for each side. In a drill, every spawn is the first side's.
     """
     for number, spawn in enumerate(level.spawn):
-        side = number if isinstance(level, BattleMap) else 0
+        side = number if battle else 0
         at, paint = camera.to_screen(*spawn.at), theme.ARMOUR[side != ours]
         art.draw(canvas, "yard/spawn", at, camera.zoom, paint=paint, opacity=0.8)
     for number, point in enumerate(level.point):
@@ -123,7 +125,7 @@ def draw_plan(
     ground.draw(canvas, camera, level)
     zoom = max(camera.zoom, SMALLEST_ZOOM)
     with canvas.clipped(camera.rect):
-        draw_markings(canvas, camera, level, ours)
+        draw_markings(canvas, camera, level, ours, isinstance(level, BattleMap))
         for piece in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
             if piece.scatter:
                 canvas.disc(

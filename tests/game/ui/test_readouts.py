@@ -2,17 +2,20 @@
 
 import pytest
 
+from game.modes.playback import Playback
 from game.storage import library
 from game.storage.levels import built_in_level
+from game.storage.replays import load_replay
 from game.training.drills.starting import as_drill
 from game.training.missions import Star
 from game.ui import theme
+from game.ui.pace import Pace
 from game.ui.views import props
-from game.ui.views.camera import Camera
+from game.ui.views.arena import ArenaView
 from game.ui.widgets.base import now
 from tests.game.ui.test_arms_race import open_with
 from tests.game.ui.test_campaign import open_mission
-from tests.helpers import own, shipped
+from tests.helpers import FIXTURES, new_drill, own, shipped
 
 
 def places(player):
@@ -93,8 +96,15 @@ def test_the_player_can_train_while_the_rival_does(player):
 
 
 def test_every_start_in_a_drill_is_marked_in_the_players_colour(player, monkeypatch):
-    paints, canvas, depot = [], player.stack.canvas, built_in_level("depot")
-    monkeypatch.setattr(props.art, "draw", lambda *_, paint, opacity: paints.append(paint))
-    for level in (depot, as_drill(depot).changed(spawn=depot.spawn * 2)):
-        props.draw_markings(canvas, Camera.fitting(level.size, canvas.rect), level)
-    assert paints == [theme.OURS, theme.THEIRS] + [theme.OURS] * 4
+    def markers(scene):
+        drawn, canvas = [], player.stack.canvas
+        monkeypatch.setattr(props.art, "draw", lambda _, name, *a, **k: drawn.append((name, k)))
+        ArenaView(scene, player.stack.motion_policy(Pace())).show(canvas, canvas.rect)
+        return [options["paint"] for name, options in drawn if name == "yard/spawn"]
+
+    depot = built_in_level("depot")
+    assert (
+        markers(new_drill(as_drill(depot).changed(spawn=depot.spawn * 2)).arena) == [theme.OURS] * 4
+    )
+    replay = load_replay(next(FIXTURES.rglob("replay-format-2.replay")))
+    assert markers(Playback(replay)) == [theme.OURS, theme.THEIRS]
