@@ -12,6 +12,7 @@ from game import logs, signals
 from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, tournament, train
 from game.cli.console import say
 from game.errors import InputError
+from game.storage.old_homes import bring_saves_over
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(train.train)
@@ -51,6 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     try:
         with signals.as_ctrl_c(), logs.to_terminal(say):
+            bring_saves_over()
             app(arguments, prog_name="drillyard")
     except InputError as error:
         say(f"Error: {error}")

@@ -9,7 +9,7 @@ import typer
 from game.cli import arguments
 from game.cli.arguments import Json, TeamName
 from game.cli.console import show
-from game.cli.outputs import check_outputs, file_option, keep_any_team
+from game.cli.outputs import check_outputs, file_option
 from game.control.reflexes import plain_words, reflexes
 from game.errors import InputError
 from game.storage.drawings import save_drawing
@@ -32,7 +32,6 @@ def explain(
     genome, profile = team.genomes[soldier - 1], team.profiles_in_order()[soldier - 1]
     title, words = f"{profile.name} of {team.name}", plain_words(genome)
     if out:
-        keep_any_team(out)
         save_drawing(genome, title, words, out)
     found = [
         {

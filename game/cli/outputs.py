@@ -41,10 +41,6 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
         taken.add(files.identity(path))
 
 
-def keep_any_team(path: Path | None) -> None:
-    """Do nothing, as every write keeps what it replaces. Delete this with its call in `explain`."""
-
-
 def save_somewhere(write: Callable[[Path], object], path: Path) -> Path:
     """Call `write(path)`, trying other places if that fails, and return the path that worked.
 

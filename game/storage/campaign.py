@@ -7,7 +7,7 @@ from game.bundle import bundled
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
-from game.storage.files import is_file
+from game.storage.files import StateFile, is_file
 from game.storage.migrations import PROGRESS_FORMAT
 from game.storage.places import files_in, home
 from game.storage.teams import load_team
@@ -67,15 +67,16 @@ def award(mission: Mission, stars: set[Star], squad: Team) -> str | None:
     it was saved under. Otherwise the result is None.
     """
     # Read the file again, since another copy of the game may have added stars to it.
+    file = StateFile(progress_path()).claim()
     known, name = load_stars(), None
     if not stars <= (before := known.get(mission.key, set())):
         if mission.spec.boss and not before:
             name, _ = library.add(squad)
         known[mission.key] = before | stars
         listed = {key: tuple(sorted(earned)) for key, earned in known.items()}
-        write_document(
-            _Progress(PROGRESS_FORMAT.version, PROGRESS_FORMAT.kind, listed), progress_path()
-        )
+        progress = _Progress(PROGRESS_FORMAT.version, PROGRESS_FORMAT.kind, listed)
+        with file.rewriting():
+            write_document(progress, file.path)
     return name
 
 

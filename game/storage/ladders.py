@@ -4,7 +4,7 @@ from pathlib import Path
 
 from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 from game.storage.documents import Document, reading_document, write_document
-from game.storage.files import is_file
+from game.storage.files import is_file, updating
 from game.storage.migrations import LADDERS_FORMAT
 from game.storage.places import home
 from game.storage.text import MEGABYTE
@@ -32,10 +32,11 @@ def best_wins(ladder: str) -> dict[str, int]:
 
 def record_win(ladder: str, opponent: str, score: int) -> bool:
     """Save a win if it is the best so far against that opponent, and return whether it is."""
-    best = _load()  # read the file again, since another copy of the game may have added to it
-    if better := score > best.setdefault(ladder, {}).get(opponent, score - 1):
-        best[ladder][opponent] = score
-        write_document(_Ladders(LADDERS_FORMAT.version, LADDERS_FORMAT.kind, best), ladders_path())
+    with updating(path := ladders_path()):
+        best = _load()  # read the file again, since another copy of the game may have added to it
+        if better := score > best.setdefault(ladder, {}).get(opponent, score - 1):
+            best[ladder][opponent] = score
+            write_document(_Ladders(LADDERS_FORMAT.version, LADDERS_FORMAT.kind, best), path)
     return better
 
 

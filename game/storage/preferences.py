@@ -1,17 +1,20 @@
 """The player's settings: a TOML file that the window writes, and that a person may edit."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomlkit
 
 from evolution.bounds import check_range
-from game.errors import check_choice
+from game.errors import InputError, check_choice
 from game.records import FileRecord
 from game.storage.decoding import convert, folded, reading_toml
-from game.storage.files import is_file, write_file
+from game.storage.files import StateFile, is_file, write_file
 from game.storage.migrations import SETTINGS_FORMAT
 from game.storage.places import home
+from game.storage.text import MEGABYTE, read_text
+from game.storage.toml_editing import TomlEditor
 
 SCALES = (0.7, 1.5)
 
@@ -68,7 +71,27 @@ def load_preferences() -> Preferences:
         return convert(data, Preferences)
 
 
-def save_preferences(preferences: Preferences) -> None:
-    """Write every setting, even at its default, so that the file shows what there is to change."""
+def save_preferences(preferences: Preferences, before: Preferences) -> None:
+    """Save the settings that differ from `before`, and leave the rest of the file as it is.
+
+    Comments therefore stay, as do any changes that another copy of the game has made. A new file
+    has every setting, even at its default, so that it shows what there is to change.
+    """
+    file = StateFile(preferences_path()).claim()
+    try:
+        editor = TomlEditor(read_text(file.path, MEGABYTE))
+        saved = _table(load_preferences())
+        with reading_toml(file.path) as typed:
+            if typed.get("format") != SETTINGS_FORMAT.version:
+                editor.change(typed, saved)
+        editor.change(_table(before), _table(preferences))
+    except (InputError, ValueError):  # the file is missing, or is damaged and goes to the trash
+        write_file(file.path, tomlkit.dumps(_table(preferences)))
+        return
+    with file.rewriting():
+        write_file(file.path, editor.text())
+
+
+def _table(preferences: Preferences) -> dict[str, Any]:
     values = msgspec.structs.asdict(preferences) | {"keys": preferences.bindings}
-    write_file(preferences_path(), tomlkit.dumps({"format": SETTINGS_FORMAT.version, **values}))
+    return {"format": SETTINGS_FORMAT.version, **values}

@@ -16,6 +16,7 @@ from game import logs, signals
 from game.errors import InputError
 from game.jobs.kernel_loader import KernelLoader
 from game.jobs.workers import WorkerPool
+from game.play.backups import announcing
 from game.storage.autosave import RunningLock
 from game.storage.decoding import reading
 from game.storage.places import home
@@ -46,9 +47,8 @@ _REPEATING_KEYS = {
 }
 _INVISIBLE = ("offscreen", "dummy")  # SDL's video drivers that show nothing
 _TWO_COPIES = (
-    "Another Drillyard is open. They share your teams, and whichever saves last keeps its "
-    "mission squads, arms race, nemesis and settings. A squad or nemesis that is replaced goes "
-    "to the trash."
+    "Another Drillyard is open. They share your saves, and if one replaces what the other has "
+    "saved, that goes to the trash."
 )
 _NO_DISPLAY = (
     "there is no display to open a window on. To train without one, run: "
@@ -86,14 +86,15 @@ class App:
         if surface.get_size() != stack.canvas.pixels(stack.canvas.rect).size:
             stack.resize(surface)
         stack.canvas.surface = surface
-        for event in events:
-            presses = list(self._gamepads.translate(event)) * stack.preferences.gamepad
-            for each in presses or [event]:
-                if stack.running:
-                    self._handle(each)
-        if stack.running:
-            stack.update(min(seconds, _LONGEST_FRAME))
-            self._follow_text_field()
+        with announcing(stack.notify):
+            for event in events:
+                presses = list(self._gamepads.translate(event)) * stack.preferences.gamepad
+                for each in presses or [event]:
+                    if stack.running:
+                        self._handle(each)
+            if stack.running:
+                stack.update(min(seconds, _LONGEST_FRAME))
+                self._follow_text_field()
         if stack.running and drawn:
             self._draw(seconds)
         stack.kernel_loader.begin()  # last, so as not to delay the first frame

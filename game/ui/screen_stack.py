@@ -108,12 +108,13 @@ class ScreenStack:
 
     def change_preferences(self, preferences: Preferences) -> None:
         """Apply settings and save them. Raises `InputError` if they cannot be saved."""
+        before = self.preferences
         self.apply_preferences(preferences)
         # A file that failed to load is the player's work, so trash it instead of overwriting it.
         if self.settings_unread and is_file(preferences_path()):
             library.discard(preferences_path())
         self.settings_unread = False
-        save_preferences(preferences)
+        save_preferences(preferences, before)
 
     def apply_preferences(self, preferences: Preferences) -> None:
         """Apply settings without saving. An unknown key raises `ValueError` and changes nothing."""

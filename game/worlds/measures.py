@@ -197,7 +197,7 @@ SKILLS = {
     "reach_enemy": Skill("reach the enemy", Needs.ENEMY, lambda life: life.reached_enemy),
     "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
     "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
-    "win": Skill("win their battle", Needs.BATTLE, lambda life: life.won),
+    "win": Skill("wipe out the enemy", Needs.BATTLE, lambda life: life.won),
     "hold_fire": Skill("hold their fire", Needs.GUNS | Needs.ENEMY, lambda life: not life.shots),
 }
 

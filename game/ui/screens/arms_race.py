@@ -270,7 +270,9 @@ class ArmsRaceScreen(Screen):
         if self._trainer:
             self.runner.advance(self._trainer)  # the rival trains while the battle is watched
         drill = None if self._trainer or self.race.over else partial(self._drill, spec)
-        self._stack.visit(BattleScreen(self._stack, battle, neutral=False, drill=drill))
+        player = self.race.player
+        trained_on = player.squads[player.mainstay].level, None
+        self._stack.visit(BattleScreen(self._stack, battle, None, False, drill, trained_on))
 
     def _drill(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         self._stack.go_home()

@@ -38,6 +38,7 @@ from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import note
 from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.geometry import Point
+from game.worlds.levels import Level
 
 _SEEK_STEP = 15  # ticks
 _DRILL_TIP = (
@@ -52,6 +53,7 @@ class BattleScreen(Screen):
     `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
     false, the player is the first side, and any result but its win is a defeat. The "Drill this"
     button calls `drill` with a moment of the battle and the side that is to practise that moment.
+    `trained_on` has the drill that each side last trained on, where that is known, for advice.
     """
 
     def __init__(
@@ -61,9 +63,10 @@ class BattleScreen(Screen):
         rematch: Callback | None = None,
         neutral: bool = True,
         drill: Callable[[Playback, int], object] | None = None,
+        trained_on: tuple[Level | None, Level | None] = (None, None),
     ) -> None:
         super().__init__(stack)
-        self._neutral, self._drill = neutral, drill
+        self._neutral, self._drill, self._trained_on = neutral, drill, trained_on
         self._live = source if isinstance(source, Recorder) else None
         self.recording = recording = source.recording if isinstance(source, Recorder) else source
         self.playback = Playback(recording)
@@ -137,7 +140,7 @@ class BattleScreen(Screen):
         usual = None
         if self.recording.level.rule_set.tactical:
             usual = statistics.mode(kits[:split]), statistics.mode(kits[split:])
-        advice = battle_advice(result, loser, usual)
+        advice = battle_advice(result, loser, usual, self._trained_on[loser], names[1 - loser])
         lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
         buttons = [
             Button(f"{again} (R)", self._again, primary=self._neutral),

@@ -209,7 +209,8 @@ class BattleSetupScreen(Screen):
         if commanding:
             return TerritoryScreen(stack, Recorder(Match(spec)), again)
         drill = partial(self._drill, (one, other), spec)
-        return BattleScreen(stack, Recorder(Match(spec)), again, drill=drill)
+        recorder, trained_on = Recorder(Match(spec)), (one.level, other.level)
+        return BattleScreen(stack, recorder, again, drill=drill, trained_on=trained_on)
 
     def _drill(
         self, teams: tuple[Team, Team], spec: MatchSpec, moment: Playback, side: int
@@ -219,6 +220,7 @@ class BattleSetupScreen(Screen):
         squad = Squad(teams[side], stack.rng.spawn(1)[0])
         session = TrainingSession(start_drill(squad, spec.level))
         session.practise(moment_drill)
+        session.scores.forecast_rematch(spec, side)
         stack.show(DrillScreen(stack, session))
         stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
 

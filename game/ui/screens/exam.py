@@ -76,11 +76,7 @@ class ExamScreen(Screen):
         exam, lacking = self.watched.exam, self.watched.lacking
         tools: LayoutPart = time_controls(self.pace, self.watched.tick)
         if exam.finished:
-            tip = "Go back, with the soldier who fails most selected"
-            worst = Button("Show the worst", self._show_worst, tip=tip, enabled=bool(lacking))
-            back = Button("Back to training", self.leave, primary=True)
-            again = Button("Test again", self._start)
-            tools = Column(Grid([again, worst]) if exam.level.goal else again, back)
+            tools = self._next_steps()
         legend = (
             hint_line(_LEGEND + _KILLED * ("survive" in lacking))
             if exam.finished and lacking
@@ -96,6 +92,14 @@ class ExamScreen(Screen):
         return over(
             Picture(self._paint_field), Stretch(Row(Stretch(view_area), FixedWidth(290, side)))
         )
+
+    def _next_steps(self) -> LayoutPart:
+        """Return the buttons that are shown once the exam is over."""
+        tip, failed = "Go back, with the soldier who fails most selected", self.watched.lacking
+        worst = Button("Show the worst", self._show_worst, tip=tip, enabled=bool(failed))
+        back = Button("Back to training", self.leave, primary=True)
+        again = Button("Test again", self._start)
+        return Column(Grid([again, worst]) if self.watched.exam.level.goal else again, back)
 
     def _start(self) -> None:
         self._slots = self._session.squad.ranking()

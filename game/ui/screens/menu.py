@@ -47,6 +47,8 @@ class MenuScreen(Screen):
         super().__init__(stack)
         self._yard, self._battle = EmptyYard(), self._start_battle()
         self._recoverable = autosave.recoverable()
+        for name in autosave.recover_fighters():
+            stack.notify(f"The game ended while a fighter trained. It is under Duel, as “{name}”.")
 
     def build(self, canvas: Canvas) -> LayoutPart:
         stack, begun = self._stack, files.is_file(campaign.progress_path())

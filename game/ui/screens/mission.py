@@ -25,7 +25,7 @@ from game.ui.views.chart import clock_time
 from game.ui.views.result import result_card
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
-from game.ui.widgets.layout import Column, Grid, Pinned, Row, Stretch
+from game.ui.widgets.layout import Column, FixedWidth, Grid, Padded, Pinned, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.status import StatusText, blank_lines
 from game.ui.widgets.text import Label, Paragraph
@@ -50,7 +50,8 @@ class _Celebration(Dialog):
 
     def build(self, canvas: Canvas) -> LayoutPart:
         parts = Paragraph(self.text), star_lines(self.mission, self.earned)
-        return result_card(self.title, 0, parts, self._buttons())
+        card = result_card(self.title, 0, parts, self._buttons())
+        return Padded(Pinned("midright", FixedWidth(238, card)))  # over the panels, not the arena
 
 
 class MissionScreen(TimedDrillScreen):
@@ -262,9 +263,10 @@ class MissionScreen(TimedDrillScreen):
             self._fight()
 
         self._stop_interacting()
-        recorder = self.session.engage(self.session.army(), self._stack.rng.spawn(1)[0])
+        recorder = self.session.engage(army := self.session.army(), self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
-        self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill))
+        trained_on = army.level, None
+        self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill, trained_on))
 
     def _drill_this(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         """Go back to the drill screen, with the squad practising a `moment` of its battle."""

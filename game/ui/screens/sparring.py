@@ -7,11 +7,12 @@ from game.modes.debrief import BattleTally
 from game.modes.sparring import Sparring
 from game.play.backups import set_aside
 from game.storage import library
+from game.storage.autosave import Autosave
 from game.training.sparring_partners import SparringPartners
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
-from game.ui.screens.dialogs import Dialog
+from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
@@ -38,6 +39,7 @@ class SparringScreen(PlayingScreen):
         self.sparring, self.partners = sparring, partners
         self._names = partners.squad.name, "You"
         self.view = ArenaView(sparring.match.world, self._motion_policy, ours=1)
+        self._autosave = Autosave()
         self._watch()
 
     @property
@@ -51,6 +53,11 @@ class SparringScreen(PlayingScreen):
         if self.sparring.match.world.tick == 1:
             self.rebuild()  # hide the kit buttons, as clicking one would restart the round
 
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        with errors_in_toast(self._stack, "Autosave is not working."):
+            self._autosave.save_if_due(lambda: self.partners.evolved)
+
     def finish(self) -> None:
         self._stack.sounds.play(result_sound(self._winner()))
         self.rebuild()
@@ -61,19 +68,26 @@ class SparringScreen(PlayingScreen):
             leave()
             return
 
-        def give_up() -> None:
-            set_aside(team, self._stack.notify)
+        def close() -> None:
+            self._autosave.clear()
             leave()
 
+        def keep() -> None:
+            if pickers.save_new(self._stack, team):
+                close()
+
+        def give_up() -> None:
+            set_aside(team, self._stack.notify)
+            close()
+
         text = "They have evolved against you. Save them as a new team, or they go to the trash."
-        choices = {
-            "Save them": lambda: pickers.save_new(self._stack, team) and leave(),
-            "Don't save": give_up,
-        }
+        choices: dict[str, Callback] = {"Save them": keep, "Don't save": give_up}
         Dialog(self._stack, "Keep your opponents?", text, choices).show()
 
     def rescue(self) -> list[Path]:
-        return [library.add(team)[1]] if (team := self.partners.evolved) else []
+        paths = [library.add(team)[1]] if (team := self.partners.evolved) else []
+        self._autosave.clear()
+        return paths
 
     def shortcuts(self) -> Shortcuts:
         return super().shortcuts() | {"r": self._rematch}

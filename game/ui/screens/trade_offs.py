@@ -3,6 +3,7 @@
 The player ticks the rewards that matter, watches the Pareto front grow, and picks soldiers from it.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -74,6 +75,8 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
         def close(genomes: Sequence[Genome]) -> None:
             self._runner.stop()
             self._session.end_trade_offs(self.trainer.result(), genomes)
+            self._session.keep_autosaved(math.inf)
+            self._autosave.clear()
             leave()
 
         if not self._dots:
@@ -92,9 +95,14 @@ class TradeOffScreen(BackgroundTrainingScreen[TradeOffTrainer]):
 
     def rescue(self) -> list[Path]:
         self._runner.stop()
-        if (team := self.trainer.result()).births > self._session.squad.population.births:
+        if team := self._unsaved():
             self._session.end_trade_offs(team, team.genomes)  # the drill screen saves it next
+        self._autosave.clear()
         return []
+
+    def _unsaved(self) -> Team | None:
+        team = self.trainer.result()
+        return team if team.births > self._session.squad.population.births else None
 
     def build(self, canvas: Canvas) -> LayoutPart:
         tip = "With three or more rewards ticked, plot another one on this axis"

@@ -108,3 +108,26 @@ def test_every_start_in_a_drill_is_marked_in_the_players_colour(player, monkeypa
     )
     replay = load_replay(next(FIXTURES.rglob("replay-format-2.replay")))
     assert markers(Playback(replay)) == [theme.OURS, theme.THEIRS]
+
+
+def watch_to_the_end(player):
+    player.press("4")
+    player.wait_until(lambda: player.top.at_end)
+    player.wait(0.1)
+
+
+def test_drill_this_from_the_battle_screen_forecasts_that_battle(player):
+    player.click("Battle")
+    player.click("Start")
+    player.press("d")
+    record = player.session.scores.forecast.complete()
+    assert f"They win {record} full battles" in player.words()
+    player.assert_tidy()
+
+
+def test_a_missions_result_card_knows_which_sliders_are_set(player):
+    open_mission(player, "5. The rookies")
+    player.session.change(rewards={"hit_target": 1.0, "get_hit": -1.0, "approach_enemy": 1.0})
+    player.click("To battle")
+    watch_to_the_end(player)
+    assert "give them longer to learn" in player.words()

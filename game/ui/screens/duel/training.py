@@ -13,7 +13,7 @@ from game.modes.duel import BOTS, Duel, FightTerms
 from game.play.backups import set_aside
 from game.storage.fighters import new_fighter_path, save_fighter
 from game.storage.moves import load_moves
-from game.training.trainers.duel.trainer import DuelTrainer, ScoredFighter
+from game.training.trainers.duel.trainer import DuelTrainer, FighterPopulation, ScoredFighter
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
@@ -78,6 +78,7 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
             self._runner.stop()
             if self.trainer.steps != self._saved_at:
                 set_aside(replace(self.trainer.result(), name=self._name), self._stack.notify)
+            self._autosave.clear()
             leave()
 
         if self.trainer.steps == self._saved_at:
@@ -151,7 +152,12 @@ class DuelTrainingScreen(BackgroundTrainingScreen[DuelTrainer]):
 
     def _write(self, name: str) -> Path:
         save_fighter(replace(self.trainer.result(), name=name), path := new_fighter_path(name))
+        self._autosave.clear()
         return path
+
+    def _unsaved(self) -> FighterPopulation | None:
+        unsaved = self.trainer.steps != self._saved_at
+        return replace(self.trainer.result(), name="Rescued") if unsaved else None
 
     def _totals(self) -> str:
         return f"Generation {self.trainer.steps}  ·  {self.trainer.evaluations:,} networks tried"
