@@ -34,10 +34,19 @@ class Debrief(NamedTuple):
 
 
 class BattleTally:
-    """Tallies a battle's events. `kits` has each unit's kit; the second side starts at `split`."""
+    """Tallies a battle's events. `kits` has each unit's kit; the second side starts at `split`.
 
-    def __init__(self, kits: Sequence[str], split: int, soldier_names: Sequence[str] = ()) -> None:
-        self._kits, self._split = kits, split
+    `by_damage` says that at the time limit the rules count damage, and not who is standing.
+    """
+
+    def __init__(
+        self,
+        kits: Sequence[str],
+        split: int,
+        soldier_names: Sequence[str] = (),
+        by_damage: bool = False,
+    ) -> None:
+        self._kits, self._split, self._by_damage = kits, split, by_damage
         self._soldiers = dict(enumerate(soldier_names))  # by unit; empty if they are not known
         self._fell_at: dict[int, int] = {}  # to tell a fall into a pit from a wreck that slides in
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
@@ -46,7 +55,8 @@ class BattleTally:
     @classmethod
     def of(cls, recording: Recording) -> Self:
         """Return the tally of a whole recording."""
-        tally = cls(recording.kits, recording.split, recording.soldier_names)
+        by_damage = recording.level.rule_set.most_damage_wins
+        tally = cls(recording.kits, recording.split, recording.soldier_names, by_damage)
         events = np.concatenate(recording.events)
         tally.add(events[np.isin(events[:, Event._fields.index("kind")], _TALLIED)].tolist())
         return tally
@@ -101,7 +111,7 @@ class BattleTally:
 
     def _why(self, result: BattleResult, names: Sequence[str]) -> str:
         if (winner := result.winner) is None:
-            timed_out = all(result.survivors)
+            timed_out = all(result.survivors) or result.score is not None
             return (
                 "Time ran out with neither side ahead."
                 if timed_out
@@ -110,8 +120,10 @@ class BattleTally:
         loser, suffered = 1 - winner, self._suffered
         sizes = self._split, len(self._kits) - self._split
         won, lost = names[winner], names[loser]
+        if held := result.score:
+            return f"Added up over the points: {held[winner]} s held, against {held[loser]} s."
         if all(result.survivors):
-            by_count = result.survivors[winner] > result.survivors[loser]
+            by_count = result.survivors[winner] > result.survivors[loser] and not self._by_damage
             what, pair = (
                 ("standing", result.survivors) if by_count else ("damage", result.damage_dealt)
             )

@@ -33,6 +33,7 @@ class BattleResult(FileRecord, frozen=True):
     shots: tuple[int, int]
     hits: tuple[int, int]
     friendly_hits: tuple[int, int]
+    score: tuple[int, int] | None = None  # on a territory map, the seconds of points held
 
 
 class Match(Simulation[ArenaWorld]):
@@ -101,6 +102,7 @@ class Match(Simulation[ArenaWorld]):
             shots=self._by_side(lives["shots"]),
             hits=self._by_side(lives["hits"]),
             friendly_hits=self._by_side(lives["friendly_hits"] * rules.friendly_fire),
+            score=self.territory.score if self.territory else None,
         )
 
     def _check(self, command: Command) -> None:

@@ -6,8 +6,10 @@ import numpy as np
 
 from evolution.kernels import Table, table
 from game.modes.recording import HEADING, HEALTH, PLACES, STEPS, Recording, X, Y
+from game.modes.territory import PointContest
 from game.worlds.arena.kits import SOLDIER, outfit
 from game.worlds.arena.units import FlagPlace, Unit
+from game.worlds.geometry import Point
 from game.worlds.physics.solids import CrateState
 from game.worlds.tactics.ground import Floor, floor_of
 from game.worlds.tactics.weapons import Bolt
@@ -30,6 +32,8 @@ class Playback:
         self.floors: Table = table(Floor, 1)
         self.units["weapon"] = [outfit(rules, loadout)[1] for loadout in self.loadouts]
         self.units["full_health"] = np.maximum(recording.frames[0][HEALTH], 1)
+        self.points = PointContest(self.level) if self.level.point else None
+        """The points and the score on a territory map, worked out from where the units stood."""
         self.tick = 0
         self.seek(0)
 
@@ -46,6 +50,7 @@ class Playback:
         if tick != self.tick + 1:
             units["hurt_at"] = NEVER
         later = tick > self.tick
+        self._contest_points(tick)
         self.tick, now, before = tick, frames[tick], frames[max(tick - 1, 0)]
         length, angle = max(self.level.size) / STEPS, math.pi / STEPS
         for prefix, frame in (("", now), ("last_", before)):
@@ -59,6 +64,21 @@ class Playback:
             self.events.add(
                 event._replace(**{name: getattr(event, name) * length for name in PLACES})
             )
+
+    def fire_team_flags(self) -> dict[tuple[int, int], Point]:
+        """Return where the commands so far have put each flag, keyed by (side, fire team)."""
+        given = (command for command in self.recording.commands if command.tick <= self.tick)
+        return {(each.side, each.fire_team): each.order.to for each in given}
+
+    def _contest_points(self, tick: int) -> None:
+        """Bring the `points` from the present tick to another one."""
+        if self.points is None:
+            return
+        start, length = self.tick, max(self.level.size) / STEPS
+        if tick < start:
+            start, self.points = 0, PointContest(self.level)
+        for frame in self.recording.frames[start + 1 : tick + 1]:
+            self.points.contest(frame[X] * length, frame[Y] * length, frame[HEALTH] > 0, self.split)
 
     def _place_props(self, length: float, angle: float) -> None:
         """Place the bolts and crates. `length` and `angle` scale the recording's integers."""

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from evolution.kernels import Flags, Floats
 from game.modes.commands import FIRE_TEAMS, Command, MoveFlag
 from game.worlds.arena.world import ArenaWorld
-from game.worlds.levels import BattleMap
+from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.measures import POINT_RADIUS
 from game.worlds.pieces import Flag
 from game.worlds.world import TICKS_PER_SECOND
@@ -21,14 +22,10 @@ def with_fire_team_flags(level: BattleMap) -> BattleMap:
     return level.changed(flag=tuple(flags))
 
 
-class Territory:
-    """The points and the score of a territory battle, in which the fallen come back.
+class PointContest:
+    """Who holds each point of a territory map, and the score. A held point earns one a second."""
 
-    Each point earns its holder one a second. The world's level needs `with_fire_team_flags`.
-    """
-
-    def __init__(self, world: ArenaWorld) -> None:
-        self._world, level = world, world.level
+    def __init__(self, level: ArenaLevel) -> None:
         self.points = np.array([point.at for point in level.point], float)
         self.grip = np.zeros(len(self.points), np.int64)
         """The hold on each point, from `_CAPTURE` for the first side to minus that."""
@@ -36,10 +33,6 @@ class Territory:
         self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
         """The score that wins at once."""
         self._ticks_held = [0, 0]
-        first, second = np.arange(world.split), np.arange(len(world.units) - world.split)
-        self.fire_teams = np.r_[first % FIRE_TEAMS, FIRE_TEAMS + second % FIRE_TEAMS]
-        """Each unit's fire team. The second side's are numbered after the first's."""
-        world.units["own_flag"] = self.fire_teams + 1
 
     @property
     def score(self) -> tuple[int, int]:
@@ -56,6 +49,33 @@ class Territory:
     def leanings(self) -> list[float]:
         """The hold on each point, from 1 for the first side to -1 for the second."""
         return [float(grip / _CAPTURE) for grip in self.grip]
+
+    def contest(self, xs: Floats, ys: Floats, standing: Flags, split: int) -> None:
+        """Count one tick with the units at these places. The first `split` are the first side."""
+        away = np.hypot(xs - self.points[:, :1], ys - self.points[:, 1:])
+        present = (away <= POINT_RADIUS) & standing
+        lead = present[:, :split].sum(axis=1) - present[:, split:].sum(axis=1)
+        self.grip = np.clip(self.grip + np.sign(lead), -_CAPTURE, _CAPTURE)
+        for point, grip in enumerate(self.grip.tolist()):
+            if grip == 0 or abs(grip) == _CAPTURE:
+                self.holders[point] = int(grip < 0) if grip else None
+            if (holder := self.holders[point]) is not None:
+                self._ticks_held[holder] += 1
+
+
+class Territory(PointContest):
+    """A territory battle's points, fire teams and flags. The fallen come back.
+
+    The world's level needs `with_fire_team_flags`.
+    """
+
+    def __init__(self, world: ArenaWorld) -> None:
+        super().__init__(world.level)
+        self._world = world
+        first, second = np.arange(world.split), np.arange(len(world.units) - world.split)
+        self.fire_teams = np.r_[first % FIRE_TEAMS, FIRE_TEAMS + second % FIRE_TEAMS]
+        """Each unit's fire team. The second side's are numbered after the first's."""
+        world.units["own_flag"] = self.fire_teams + 1
 
     def obey(self, command: Command) -> None:
         """Move the flag of the command's fire team."""
@@ -77,8 +97,8 @@ class Territory:
 
     def update(self) -> list[int]:
         """Score the tick just played, and respawn the units that are due. Return their indices."""
-        self._contest_points()
         world, units = self._world, self._world.units
+        self.contest(units["x"], units["y"], units["health"] > 0, world.split)
         due = (units["health"] <= 0) & (units["hurt_at"] + _RESPAWN <= world.tick)
         respawned: list[int] = np.flatnonzero(due).tolist()
         for index in respawned:
@@ -86,15 +106,3 @@ class Territory:
             world.respawn(index)
             world.lives[index] = totals  # the result counts all of a soldier's lives
         return respawned
-
-    def _contest_points(self) -> None:
-        units, split = self._world.units, self._world.split
-        away = np.hypot(units["x"] - self.points[:, :1], units["y"] - self.points[:, 1:])
-        present = (away <= POINT_RADIUS) & (units["health"] > 0)
-        lead = present[:, :split].sum(axis=1) - present[:, split:].sum(axis=1)
-        self.grip = np.clip(self.grip + np.sign(lead), -_CAPTURE, _CAPTURE)
-        for point, grip in enumerate(self.grip.tolist()):
-            if grip == 0 or abs(grip) == _CAPTURE:
-                self.holders[point] = int(grip < 0) if grip else None
-            if (holder := self.holders[point]) is not None:
-                self._ticks_held[holder] += 1

@@ -41,7 +41,7 @@ def drill_of_moment(spec: MatchSpec, moment: Playback, side: int) -> MomentDrill
 
     The soldiers who were still standing, and the crates, start where they were at that moment.
     """
-    units, split, level = moment.units, moment.split, spec.level
+    units, split, level = moment.units, moment.split, moment.level
     standing = np.flatnonzero(units["health"] > 0).tolist()
     ours, theirs = ([n for n in standing if (n >= split) == each] for each in (side, 1 - side))
     soldiers, seconds = (

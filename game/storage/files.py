@@ -156,6 +156,11 @@ def identity(path: Path) -> object:
     return os.path.normcase(os.path.realpath(path))
 
 
+def saved_at(path: Path) -> float:
+    """Return when a file was last written, in seconds since 1970, or 0 if there is no file."""
+    return (stamp(path) or (0, 0))[0] / 1e9
+
+
 def stamp(path: Path | None) -> tuple[int, int] | None:
     """Return a value that changes whenever the file is rewritten, or None if there is no file."""
     try:

@@ -14,7 +14,7 @@ from game.modes.match import BattleResult
 from game.modes.recording import UNIT_ROWS, Frame, Recording
 from game.storage.decoding import Count, reading
 from game.storage.documents import MAX_BYTES, Document, copy_as, reading_document
-from game.storage.files import free_path, write_file
+from game.storage.files import free_path, saved_at, write_file
 from game.storage.levels import level_from, level_table
 from game.storage.migrations import REPLAY_FORMAT
 from game.storage.packing import pack, unpack
@@ -55,7 +55,7 @@ def replays_folder() -> Path:
 
 def saved_replays() -> list[Path]:
     """Return the player's saved replay files, newest first."""
-    return files_in(replays_folder(), SUFFIX)[::-1]
+    return sorted(files_in(replays_folder(), SUFFIX), key=saved_at, reverse=True)
 
 
 def new_replay_path(recording: Recording) -> Path:

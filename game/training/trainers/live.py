@@ -82,7 +82,9 @@ class LiveTrainer(Trainer[Team]):
         shares = map(found.get, _SHARES)
         population = self.drill.squad.population
         links = round(float(np.mean([len(genome.links) for genome in population.genomes])), 2)
-        seconds = f"{self.ticks / TICKS_PER_SECOND:.10g}"
+        seconds = (
+            self.steps if self.ticks % TICKS_PER_SECOND == 0 else self.ticks / TICKS_PER_SECOND
+        )
         counts = seconds, self.births, len(population.species), links
         return [*counts, *(share and round(share, 4) for share in shares)]
 

@@ -34,7 +34,7 @@ from game.ui.views.showcase import BattleShow, cached_team
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help
-from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned, Row, Stretch, cells
+from game.ui.widgets.layout import Column, FixedWidth, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
 from game.worlds.arena.kits import describe_counts, kit_noun, kits
@@ -129,7 +129,7 @@ class ArmsRaceScreen(Screen):
         scouted = Banner(
             f"{blue} against the rival's {'last ' * bool(self._trainer)}army, in orange"
         )
-        field = Overlay(self._preview.view.viewport, overhead(scouted))
+        field = Column(overhead(scouted), Stretch(self._preview.view.viewport))
         ready = bool(race.player.counts) and not self._trainer
         fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
         launch = Column(Row(Stretch(about), fight), forecast_line(self.forecast, self._outlook))
@@ -223,7 +223,7 @@ class ArmsRaceScreen(Screen):
         record = "That is your best." if race.won == race.best > 0 else f"Your best is {race.best}."
         text = Paragraph(f"You won {count(race.won, 'round')}. {record}", 15)
         buttons = [Button("New run", self._new_run, primary=True), Button("Done", self.leave)]
-        return result_card("The run is over", 1, [text], buttons)
+        return Pinned("center", result_card("The run is over", 1, [text], buttons))
 
     def _armies(self) -> object:
         """Return a value that changes whenever the next battle does."""

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 from pygame import FRect
 
 from game.modes.debrief import BattleTally
@@ -17,17 +18,21 @@ from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
 from game.play.moments import turning_point
 from game.storage import replays
+from game.storage.files import saved_at
 from game.training.coach import battle_advice
+from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import ClearOf, Screen, fight_layout
 from game.ui.screens.dialogs import errors_in_dialog, pick
+from game.ui.screens.pickers import date_text
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import CLOSING, overhead, scoreboard
 from game.ui.views.result import battle_summary, result_card, result_sound
+from game.ui.views.territory import draw_fire_team_flag, draw_points
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
@@ -111,7 +116,10 @@ class BattleScreen(Screen):
         sizes = playback.split, len(playback.units) - playback.split
         names = self.recording.names
         board = scoreboard(
-            names, lambda: playback.survivors, sizes, lambda: clock_time(playback.tick)
+            names,
+            lambda: playback.points.score if playback.points else playback.survivors,
+            [playback.points.target] * 2 if playback.points else sizes,
+            lambda: clock_time(playback.tick),
         )
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
@@ -135,6 +143,8 @@ class BattleScreen(Screen):
 
     def _card(self, result: BattleResult) -> LayoutPart:
         names, kits, winner = self.recording.names, self.recording.kits, result.winner
+        if points := self.playback.points:
+            result = replace(result, score=result.score or points.score)
         summary = battle_summary(result, BattleTally.of(self.recording).debrief(result, names))
         loser, split = 0 if winner is None else 1 - winner, self.recording.split
         usual = None
@@ -150,11 +160,20 @@ class BattleScreen(Screen):
             Button("Done", self.leave, primary=not lost),
         ]
         title = "A tie" if winner is None else f"{names[winner]} won"
-        parts = [*summary, note(f"For {names[loser][:30]}: {advice}") if lost else None]
+        parts = [
+            *summary,
+            note(f"For {names[loser][:30]}: {advice}") if lost and not points else None,
+        ]
         return result_card(title, winner, parts, buttons, festive=self._neutral)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
         self._view.draw(canvas, rect, self.at_end)
+        if points := self.playback.points:
+            camera = self._view.viewport.camera
+            draw_points(canvas, camera, points, [name[:14] for name in self.recording.names])
+            for (side, fire_team), at in self.playback.fire_team_flags().items():
+                x, y = camera.to_screen(*at)
+                draw_fire_team_flag(canvas, (x, y + 30 * side), fire_team, theme.ARMOUR[side])
 
     def _follow_nearest(self, at: Point) -> None:
         units = self.playback.units
@@ -222,7 +241,9 @@ def open_replay(stack: ScreenStack, path: Path) -> None:
 def pick_replay(stack: ScreenStack) -> None:
     """Ask the player for a saved replay, and play it."""
     items = [
-        ListItem(path.stem, "A saved battle", partial(open_replay, stack, path))
+        ListItem(
+            path.stem, f"Saved on {date_text(saved_at(path))}", partial(open_replay, stack, path)
+        )
         for path in replays.saved_replays()
     ]
     empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."

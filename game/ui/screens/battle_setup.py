@@ -34,7 +34,7 @@ from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import pick
 from game.ui.screens.drill.screen import DrillScreen
-from game.ui.screens.kit_choice import kit_buttons
+from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.sparring import SparringScreen
 from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.camera import Camera
@@ -50,7 +50,7 @@ from game.ui.widgets.layout import Column, Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Slider, SliderScale
-from game.ui.widgets.text import Paragraph, heading
+from game.ui.widgets.text import Paragraph, heading, note
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.geometry import Point
@@ -256,7 +256,9 @@ class BattleSetupScreen(Screen):
         if self._sparring and side:
             parts += [
                 heading("Your own kit"),
-                kit_buttons(lambda: self.kit, partial(setattr, self, "kit"), "Your kit"),
+                kit_buttons(lambda: self.kit, partial(setattr, self, "kit"), "Your kit")
+                if self.level.rule_set.tactical
+                else note(NO_KITS),
             ]
         elif self._sparring:
             parts.append(switch_for("They evolve against you", self, "evolving"))

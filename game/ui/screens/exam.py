@@ -82,9 +82,8 @@ class ExamScreen(Screen):
             if exam.finished and lacking
             else None
         )
-        view_area = Overlay(
-            self._view.viewport, overhead(Banner(self._caption)), Pinned("midbottom", legend)
-        )
+        action = Overlay(self._view.viewport, Pinned("midbottom", legend))
+        view_area = Column(overhead(Banner(self._caption)), Stretch(action))
         header = self.toolbar(Stretch(title(f"Test on {exam.level.name}", 15)))
         side = Column(
             header, Panel(Column(*self._findings(), gap=5)), Stretch(), Panel(tools, theme.GAP)

@@ -22,6 +22,7 @@ from game.ui.views.chart import clock_time
 from game.ui.views.showcase import DrillShow, team_preview
 from game.ui.widgets.listing import ListItem, Preview
 from game.worlds.arena.kits import kits
+from game.worlds.levels import MeleeLevel
 from game.worlds.measures import REWARDS
 
 
@@ -41,14 +42,14 @@ def describe(entry: library.TeamListing) -> str:
         summary.level,
         f"trained {clock_time(summary.ticks)}" * bool(summary.ticks),
         count(summary.milestones, "milestone") if summary.milestones else "",
-        date_of(entry),
+        date_text(entry.saved_at),
     ]
     return "  ·  ".join(filter(None, parts))
 
 
-def date_of(entry: library.TeamListing) -> str:
+def date_text(saved_at: float) -> str:
     """Return the local date and time at which a file was saved, as text."""
-    return time.strftime("%d %b %Y, %H:%M", time.localtime(max(entry.saved_at, 86_400)))
+    return time.strftime("%d %b %Y, %H:%M", time.localtime(max(saved_at, 86_400)))
 
 
 def open_team(
@@ -169,7 +170,9 @@ def _team_preview(path: Path, as_pack: bool) -> Preview | None:
     except InputError:  # the error is shown if the player picks this team
         return None
     return (
-        DrillShow(team, levels.built_in_level("fight"), ours=1) if as_pack else team_preview(team)
+        DrillShow(team, levels.built_in_level("fight"), ours=1)
+        if as_pack or isinstance(team.level, MeleeLevel)
+        else team_preview(team)
     )
 
 

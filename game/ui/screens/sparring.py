@@ -23,10 +23,10 @@ from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column
-from game.ui.widgets.text import note
+from game.ui.widgets.text import aside
 from game.worlds.world import EventReader
 
-_ABOUT = "You are in the yellow ring. Dodge, and down them all before the floor closes in."
+_ABOUT = "You are in the yellow ring. Keep moving, and down them all before time runs out."
 
 
 class SparringScreen(PlayingScreen):
@@ -113,7 +113,7 @@ class SparringScreen(PlayingScreen):
 
     def _kits(self) -> LayoutPart:
         if not self.sparring.level.rule_set.tactical:
-            return note(NO_KITS)
+            return aside("No kits here", tip=NO_KITS)
         return kit_buttons(lambda: self.sparring.kit, self._set_player_kit, "Your kit")
 
     def _winner(self) -> int | None:
@@ -134,7 +134,9 @@ class SparringScreen(PlayingScreen):
         """Point the view and the tally at the new round's world, and wait for the player."""
         world, names = self.sparring.match.world, self.sparring.match.spec.soldier_names
         self._events = EventReader(world.events)
-        self._tally = BattleTally([each.kit for each in world.loadouts], world.split, names)
+        self._tally = BattleTally(
+            [each.kit for each in world.loadouts], world.split, names, world.rules.most_damage_wins
+        )
         self.view.watch(world)
         self.line_up()
 

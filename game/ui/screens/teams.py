@@ -163,6 +163,12 @@ class TeamsScreen(Screen):
             name, *(list(map(part, range(len(self.parts)))) or [note(_EMPTY_ARMY)]), save, gap=4
         )
 
+    def shown_files(self) -> list[Path]:
+        return [library.teams_folder()]
+
+    def reload(self, path: Path) -> None:
+        self._refresh(self.chosen)
+
     def _refresh(self, chosen: Path | None = None) -> None:
         rows = pickers.team_items(self._choose)
         self._titles: dict[Path | None, str] = {path: item.title for path, item in rows.items()}

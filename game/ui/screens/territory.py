@@ -8,19 +8,19 @@ from pygame import FRect
 from game.modes.commands import FIRE_TEAMS, Command, MoveFlag
 from game.modes.debrief import BattleTally
 from game.modes.recording import Recorder
-from game.ui import art, theme
+from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import SPEEDS, Pace
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import ReplaySaver
 from game.ui.screens.chrome import ClearOf, Screen, fight_layout
-from game.ui.theme import SIDE_COLOURS
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import overhead, scoreboard
 from game.ui.views.props import point_name
 from game.ui.views.result import battle_summary, result_card, result_sound
+from game.ui.views.territory import draw_fire_team_flag, draw_points
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
@@ -28,7 +28,6 @@ from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.text import aside, heading
 from game.ui.widgets.time_controls import time_controls
 from game.worlds.geometry import Point
-from game.worlds.measures import POINT_RADIUS
 
 _LETTERED = 6  # the most capture points that get a letter key and a button
 _ABOUT = (
@@ -135,16 +134,9 @@ class TerritoryScreen(Screen):
         return "Paused" if self.match.world.tick else opening
 
     def _card(self) -> LayoutPart:
-        result, score = self.match.result(), self.territory.score
-        title = why = "A tie"
-        if (winner := result.winner) is not None:
-            title = f"{self._names[winner]} won"
-            why = (
-                f"Added up over the points: {score[winner]} s held, against {score[1 - winner]} s."
-            )
-        debrief = (
-            BattleTally.of(self.recording).debrief(result, self._names, own=0)._replace(why=why)
-        )
+        result = self.match.result()
+        title = "A tie" if (winner := result.winner) is None else f"{self._names[winner]} won"
+        debrief = BattleTally.of(self.recording).debrief(result, self._names, own=0)
         buttons = [
             Button("Rematch", self._rematch, primary=True),
             self._saver.button(),
@@ -175,24 +167,13 @@ class TerritoryScreen(Screen):
         match, territory, view = self.match, self.territory, self._view
         view.draw(canvas, rect, match.over)
         camera, units = view.viewport.camera, match.world.units
-        radius = POINT_RADIUS * camera.zoom
-        for point, holder, lean in zip(
-            territory.points, territory.holders, territory.leanings, strict=True
-        ):
-            x, y = camera.to_screen(*point)
-            if holder is not None:
-                canvas.disc((x, y), radius, theme.ARMOUR[holder], weight=5)
-                canvas.pill(("Yours", "Theirs")[holder], (x, y + radius), SIDE_COLOURS[holder])
-            if 0 < abs(lean) < 1:
-                bar = FRect(x - 28, y - radius - 4, 56, 8)
-                canvas.meter(bar, abs(lean), SIDE_COLOURS[lean < 0], theme.INK)
+        draw_points(canvas, camera, territory, ("Yours", "Theirs"))
         for index in np.flatnonzero(
             (territory.fire_teams == self.fire_team) & (units["health"] > 0)
         ).tolist():
             canvas.disc(view.place_of(index), 18 * view.robot_zoom, theme.YELLOW, weight=2)
         for fire_team in range(FIRE_TEAMS):
-            x, y = camera.to_screen(*self.flag_of(fire_team))
-            # Offset the flags, so that they do not hide each other when they share a point.
-            x, chosen = x + 22 * (fire_team - 1), fire_team == self.fire_team
-            art.draw(canvas, "yard/flag", (x, y), 1.0, paint=theme.YELLOW if chosen else theme.OURS)
-            canvas.pill(str(fire_team + 1), (x, y + 14), theme.YELLOW if chosen else theme.BLUE)
+            paint = theme.YELLOW if fire_team == self.fire_team else theme.OURS
+            draw_fire_team_flag(
+                canvas, camera.to_screen(*self.flag_of(fire_team)), fire_team, paint
+            )

@@ -50,7 +50,7 @@ class TrashDialog(Dialog):
 
     def _row(self, item: TrashItem) -> ListItem:
         entry, noun = item.listing, item.kind.value
-        facts = [noun[0].upper() + noun[1:], decimal(item.size), pickers.date_of(entry)]
+        facts = [noun[0].upper() + noun[1:], decimal(item.size), pickers.date_text(entry.saved_at)]
         if item.origin and not _in_data_folder(item.origin):
             facts.append(f"from {item.origin.parent.name or item.origin.parent}")
         detail = pickers.describe(entry) if entry.summary else "  ·  ".join(facts)

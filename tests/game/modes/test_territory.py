@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from game.lab.hand_wired import wired
 from game.modes.commands import FIRE_TEAMS, Command, MoveFlag
+from game.modes.debrief import BattleTally
 from game.modes.match import Match
+from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, Side
 from game.storage.levels import load_level
 from game.storage.replays import load_replay, save_replay
-from tests.helpers import shipped, with_rifles
+from tests.helpers import match_of, shipped, with_rifles
 
 MARCHER = wired(turn={"flag.right": 4.0}, thrust={"bias": 2.0}, fire={"bias": -1.0})
 STATUE = wired(fire={"bias": -1.0})
@@ -105,3 +107,18 @@ def test_the_fallen_come_back():
     battle.world.units[0].health = battle.world.units[0].hurt_at = 0
     standing = [(battle.tick(), battle.survivors[0])[1] for _ in range(150)]
     assert (standing[-2], standing[-1]) == (5, 6)
+
+
+def test_a_replay_shows_the_score_the_points_and_the_flags_of_any_tick(rng):
+    sides = shipped("wardens").line_up(6), shipped("sentinels").line_up(6)
+    match = match_of(load_level("three-hills").changed(lifetime=30.0), *sides, rng)
+    recording = Recorder(match).finish()
+    playback = Playback(recording)
+    playback.seek(recording.result.ticks)
+    assert playback.points.holders == match.territory.holders
+    assert playback.points.score == pytest.approx(recording.result.score, abs=1)
+    assert max(recording.result.score) > 10
+    assert [*playback.fire_team_flags().values()] == match.world.flags.tolist()
+    assert "s held" in BattleTally.of(recording).debrief(recording.result, "AB").why
+    playback.seek(1)
+    assert playback.points.score == (0, 0)

@@ -91,7 +91,11 @@ class ArenaPane(DrillPane):
         if drill.person:
             own = kit_buttons(lambda: drill.player_kit, self._set_player_kit, "Your kit")
             return own if drill.arena.rules.tactical else None
-        remark = None if drill.arena.rules.tactical else note("No kit yet: the papers' rules.")
+        remark = (
+            None
+            if drill.arena.rules.tactical
+            else note("Drills use the papers' rules until you pick.")
+        )
         return Column(kit_buttons(self._kit, self._session.set_kit), remark, gap=4)
 
     def tools(self) -> LayoutPart:
