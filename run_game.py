@@ -50,7 +50,10 @@ def requirements(*arguments: str) -> "list[str]":
     words = [*command, *(word.partition("=")[0] for word in arguments if word[:2] == "--")]
     names = [name for word in words for name in EXTRAS.get(word, [])]
     extras = [project["optional-dependencies"][name] for name in names]
-    return [line for group in [project["dependencies"], *extras] for line in group]
+    lines = [line.partition(";") for group in [project["dependencies"], *extras] for line in group]
+    # A marker, such as `; python_version < '3.15'`, limits a requirement to some Pythons.
+    python = f"{sys.version_info[0]}.{sys.version_info[1]}"
+    return [requirement for requirement, _, marker in lines if within(python, marker)]
 
 
 def installed_version(name: str) -> "str | None":
@@ -65,6 +68,14 @@ def numbers(version: str) -> "list[int]":
     return ([int(part) for part in re.findall(r"\d+", version)] + [0, 0])[:3]
 
 
+def within(version: str, bounds: str) -> bool:
+    """Return whether `version` keeps to every `>=` and `<` in the text `bounds`."""
+    return all(
+        (numbers(version) >= numbers(bound)) == (operator == ">=")
+        for operator, bound in re.findall(r"(>=|<)[ ']*([\d.]+)", bounds)
+    )
+
+
 def name_of(requirement: str) -> str:
     return re.split(r"[<>\[]", requirement)[0]
 
@@ -72,10 +83,7 @@ def name_of(requirement: str) -> str:
 def satisfied(requirement: str) -> bool:
     """Return whether this Python meets a requirement such as `pymunk>=7.4,<7.5`."""
     version = installed_version(name_of(requirement))
-    return version is not None and all(
-        (numbers(version) >= numbers(bound)) == (operator == ">=")
-        for operator, bound in re.findall(r"(>=|<)([\d.]+)", requirement)
-    )
+    return version is not None and within(version, requirement)
 
 
 def check_one_pygame() -> None:

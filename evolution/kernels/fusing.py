@@ -17,8 +17,9 @@ import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba.core.callconv import RETCODE_NONE, RETCODE_OK
-from numba.extending import intrinsic, is_jitted
+from numba.extending import is_jitted
 
+from evolution.kernels.addresses import call_c
 from evolution.kernels.compiling import kernel
 from evolution.kernels.tables import Ints
 
@@ -219,32 +220,18 @@ def _thunk_for(kinds: tuple[Any, ...]) -> Any:
     engine that holds the machine code.
     """
     loads = "\n".join(
-        f"%at{n} = getelementptr i64, i64* %words, i64 {n + 1}\n"
-        f"%to{n} = bitcast i64* %at{n} to {kind}*\n%word{n} = load {kind}, {kind}* %to{n}"
+        f"%at{n} = getelementptr i64, ptr %words, i64 {n + 1}\n"
+        f"%word{n} = load {kind}, ptr %at{n}"
         for n, kind in enumerate(kinds)
     )
-    prototype = ", ".join(["i64*", "i64*", *map(str, kinds)])
     passed = "".join(f", {kind} %word{n}" for n, kind in enumerate(kinds))
     module = binding.parse_assembly(f"""
-        define i32 @thunk(i32 ({prototype})* %code, i64* %words) {{
+        define i32 @thunk(ptr %code, ptr %words) {{
             {loads}
-            %status = call i32 %code(i64* %words, i64* %words{passed})
+            %status = call i32 %code(ptr %words, ptr %words{passed})
             ret i32 %status
         }}""")
     machine = binding.Target.from_default_triple().create_target_machine(opt=1, jit=True)
     engine = binding.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return engine
-
-
-def _typed_call(_context: Any, address: Any, arguments: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        passed = [builder.extract_value(values[1], n) for n in range(len(arguments))]
-        prototype = ir.FunctionType(ir.IntType(32), [each.type for each in passed])
-        return builder.call(builder.inttoptr(values[0], prototype.as_pointer()), passed)
-
-    return numba.types.int32(address, arguments), generate
-
-
-call_c = intrinsic(_typed_call)
-"""In a kernel, `call_c(address, arguments)` calls a C function of pointers and doubles."""

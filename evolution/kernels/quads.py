@@ -58,12 +58,9 @@ def _as_vector(builder: Any, value: Any) -> Any:
 
 
 def _row_address(context: Any, builder: Any, kind: Any, rows: Any, row: Any) -> Any:
-    """Emit code for the address of one row of `rows`, as a pointer to a quad."""
-    start = context.make_array(kind)(context, builder, rows).data
-    index = builder.zext(row, ir.IntType(64))
-    return builder.bitcast(
-        builder.gep(start, [builder.shl(index, index.type(2))]), _VECTOR.as_pointer()
-    )
+    """Emit code for the address of one row of `rows`."""
+    start = builder.bitcast(context.make_array(kind)(context, builder, rows).data, ir.PointerType())
+    return builder.gep(start, [builder.zext(row, ir.IntType(64))], source_etype=_VECTOR)
 
 
 def _zeros(_typing: Any) -> Any:

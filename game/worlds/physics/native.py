@@ -21,7 +21,8 @@ from numba.extending import intrinsic
 from pymunk import batch
 
 from evolution.kernels import Floats, Ints, Step, Table, kernel, table
-from evolution.kernels.fusing import HeldCall, call_c
+from evolution.kernels.addresses import call_c, emit_call
+from evolution.kernels.fusing import HeldCall
 
 PUBLIC_QUERY_SWITCH = "DRILLYARD_PUBLIC_RAYS"
 
@@ -176,9 +177,9 @@ def _typed_call(_context: Any, address: Any, shape: Any, ax: Any, ay: Any, bx: A
         info = cgutils.alloca_once(builder, double, size=_INFO_WORDS)
         start, end = _vector(builder, *arguments[2:4]), _vector(builder, *arguments[4:6])
         passed = [arguments[1], *start, *end, double(0), info]
-        prototype = ir.FunctionType(ir.IntType(8), [value.type for value in passed])
-        builder.call(builder.inttoptr(arguments[0], prototype.as_pointer()), passed)
-        return builder.load(builder.gep(info, [ir.IntType(32)(_ALPHA)]))
+        emit_call(builder, arguments[0], ir.IntType(8), passed)
+        alpha = builder.gep(info, [ir.IntType(32)(_ALPHA)], source_etype=double)
+        return builder.load(alpha, typ=double)
 
     return numba.types.float64(address, shape, ax, ay, bx, by), generate
 
