@@ -220,8 +220,7 @@ def _thunk_for(kinds: tuple[Any, ...]) -> Any:
     engine that holds the machine code.
     """
     loads = "\n".join(
-        f"%at{n} = getelementptr i64, ptr %words, i64 {n + 1}\n"
-        f"%word{n} = load {kind}, ptr %at{n}"
+        f"%at{n} = getelementptr i64, ptr %words, i64 {n + 1}\n%word{n} = load {kind}, ptr %at{n}"
         for n, kind in enumerate(kinds)
     )
     passed = "".join(f", {kind} %word{n}" for n, kind in enumerate(kinds))

@@ -59,8 +59,10 @@ def _as_vector(builder: Any, value: Any) -> Any:
 
 def _row_address(context: Any, builder: Any, kind: Any, rows: Any, row: Any) -> Any:
     """Emit code for the address of one row of `rows`."""
-    start = builder.bitcast(context.make_array(kind)(context, builder, rows).data, ir.PointerType())
-    return builder.gep(start, [builder.zext(row, ir.IntType(64))], source_etype=_VECTOR)
+    start = context.make_array(kind)(context, builder, rows).data
+    address = builder.gep(start, [builder.zext(row, ir.IntType(64))], source_etype=_VECTOR)
+    address.type = ir.PointerType()  # numba marks it as pointing to a float; LLVM ignores that
+    return address
 
 
 def _zeros(_typing: Any) -> Any:

@@ -1,8 +1,9 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.helpers import python, slow_but_for
+from tests.helpers import ROOT, python, slow_but_for
 
 PACKAGE = {
     "code_/far/away/helper.py": "VALUE = {value}",
@@ -121,3 +122,10 @@ def test_every_kernel_also_runs_as_plain_python_where_a_bad_index_would_raise():
     result = python("-c", code, NUMBA_DISABLE_JIT="1")
     assert result.stderr == ""
     assert int(result.stdout) > 0
+
+
+def test_no_code_makes_the_typed_pointers_that_llvmlite_is_dropping():
+    typed = re.compile(r"as_pointer\(|\.pointee|PointerType\([^)]|\b(i\d+|double)\*")
+    sources = [*(ROOT / "evolution").rglob("*.py"), *(ROOT / "game").rglob("*.py")]
+    texts = {path.name: path.read_text(encoding="utf-8") for path in sources}
+    assert [name for name, text in texts.items() if "llvmlite" in text and typed.search(text)] == []
