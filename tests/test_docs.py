@@ -48,6 +48,7 @@ def test_a_library_example_solves_its_task_without_the_game(code, tmp_path):
 
 @pytest.mark.parametrize("code", examples("envs", "python"), ids=["gymnasium", "pettingzoo"])
 def test_an_environment_example_does_what_it_says(code, capsys):
+    pytest.importorskip("pettingzoo", reason="pettingzoo has no release for this Python")
     exec(code, {})
     assert capsys.readouterr().out == "True\n"
 

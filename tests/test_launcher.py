@@ -7,11 +7,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import run_game
 from game.storage.teams import save_team
@@ -198,7 +200,31 @@ def test_an_installed_copy_runs_from_any_folder(tmp_path, source):
     assert "Owls" in report and "Foxes" in report
 
 
-def test_a_study_can_need_an_extra_of_its_own():
+@pytest.mark.parametrize("version", ["3.11", "3.14", "3.15", "3.16"])
+def test_it_reads_every_requirement_as_pip_does(monkeypatch, version):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    groups = [project["dependencies"], *project["optional-dependencies"].values()]
+    listed = [Requirement(line) for group in groups for line in group]
+    expected = {
+        each.name: each.specifier
+        for each in listed
+        if not each.marker or each.marker.evaluate({"python_version": version})
+    }
+    monkeypatch.setattr(sys, "version_info", (*map(int, version.split(".")), 0))
+    needed = run_game.requirements("test")
+    assert {run_game.name_of(line): Requirement(line).specifier for line in needed} == expected
+    assert {bound.operator for each in listed for bound in each.specifier} == {">=", "<"}
+    assert ("pettingzoo" in expected) == (version < "3.15")
+
+
+@pytest.mark.parametrize("name", ["numba", "pymunk", "pygame-ce"])
+def test_a_package_whose_private_parts_are_used_has_a_cap(name):
+    [line] = [line for line in run_game.requirements() if run_game.name_of(line) == name]
+    assert "<" in line and run_game.satisfied(line)
+
+
+def test_a_study_can_need_an_extra_of_its_own(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 13, 0))
     extra = set(run_game.requirements("lab", "gym")) - set(run_game.requirements("lab", "xor"))
     assert {run_game.name_of(line) for line in extra} == {"gymnasium", "pettingzoo"}
 

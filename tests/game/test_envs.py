@@ -2,9 +2,12 @@
 
 import warnings
 
+import pytest
+
+pytest.importorskip("pettingzoo", reason="pettingzoo has no release for this Python")
+
 import gymnasium
 import numpy as np
-import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
