@@ -8,6 +8,7 @@ and `tell`, and leave the loop and the random generator to the caller.
 from evolution.brains import Brains
 from evolution.checkpoints import checkpoint, resume
 from evolution.crossover import crossover
+from evolution.files import load_checkpoint, load_genome, save
 from evolution.genome import Activation, Genome
 from evolution.milestones import Milestone
 from evolution.multimodal.goals import Goals
@@ -52,8 +53,11 @@ __all__ = [
     "crossover",
     "distance",
     "hypervolume",
+    "load_checkpoint",
+    "load_genome",
     "mutate",
     "r2",
     "r2_contributions",
     "resume",
+    "save",
 ]

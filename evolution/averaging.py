@@ -6,6 +6,7 @@ import numpy as np
 
 from evolution.genome import Genome
 from evolution.kernels import Floats
+from evolution.penalties import check_scores
 from evolution.symmetry import Symmetry
 
 _KEPT = 1 / 3  # the share of the children, best first, that move the centre
@@ -39,6 +40,7 @@ class AveragingSearch:
 
         Children with equal scores count equally, so if all are equal the centre does not move.
         """
+        check_scores(scores, worst=-np.inf)
         rank = (scores[:, None] < scores).sum(axis=1)
         influence = np.maximum(np.log(_KEPT * len(scores) + 0.5) - np.log(rank + 1), 0.0)
         self.centre = self._centre_plus(influence @ self._offsets / influence.sum())

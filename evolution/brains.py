@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evolution.arguments import distinct
 from evolution.genome import PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
 from evolution.kernels import Flags, Floats, kernel, quads, table
@@ -27,7 +28,8 @@ class Brains:
     mistake, so it gives a warning unless `quiet` is set.
 
     Each network remembers its neurons' values from one call of `think` to the next, for its delayed
-    links to read. Raises `TypeError` if `genomes` is one genome and not a sequence.
+    links to read. Raises `TypeError` if `genomes` is one genome and not a sequence, and
+    `ValueError` if a name is listed twice.
     """
 
     def __init__(
@@ -40,11 +42,11 @@ class Brains:
     ) -> None:
         if isinstance(genomes, Genome):
             raise TypeError("Brains takes a list of genomes: put one in brackets")
+        self.senses = distinct("sense", senses)
+        self.actions = distinct("action", actions)
         if len(genomes) and not quiet:
             _warn_of_unknown_names("sense", senses, {name for g in genomes for name in g.senses})
             _warn_of_unknown_names("action", actions, {name for g in genomes for name in g.actions})
-        self.senses = tuple(senses)
-        self.actions = tuple(actions)
         self.genomes = list(genomes)
         self._input_ids = np.array([*map(sense_id, senses), BIAS], np.int64)
         self._action_ids = np.array([*map(action_id, actions), action_id(PREFERENCE)], np.int64)
@@ -65,7 +67,7 @@ class Brains:
 
         If `out` is given, the actions are written to it and it is returned. It may have extra rows
         and columns, which are left alone. Raises `ValueError` if `senses` has the wrong shape or
-        `out` is too small.
+        `out` is too small or does not hold floats.
         """
         slots, actions = len(self.genomes), len(self.actions)
         senses = np.asarray(senses, np.float64)
@@ -79,6 +81,8 @@ class Brains:
             )
         if len(out) < slots or out.shape[1] < actions:
             raise ValueError(f"out must have at least the shape {slots, actions}, not {out.shape}")
+        if out.dtype.kind != "f":
+            raise ValueError(f"out must hold floats, not {out.dtype}")
         think_all(senses, out, *self.networks)
         return out
 

@@ -17,7 +17,7 @@ from evolution.innovation import BIAS, action_id, sense_id
 MAX_WEIGHT = 1e12
 Weight = Annotated[float, msgspec.Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
-_OUTPUT = re.compile(r"(.+?)(?:/([1-9][0-9]{0,8}))?", re.DOTALL)
+_OUTPUT = re.compile(r"(.*?)(?:/([1-9][0-9]{0,8}))?", re.DOTALL)
 _HIDDEN = re.compile(r"#([0-7][0-9a-f]{15})")
 
 
@@ -29,6 +29,25 @@ class LinkRecord(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc
     weight: Weight
     enabled: bool = True
     delayed: bool = False
+
+
+def check_genes(
+    senses: Sequence[str], actions: Sequence[str], neurons: Sequence[Neuron], links: Sequence[Link]
+) -> None:
+    """Raise `ValueError` unless these genes make a network that can be saved and loaded."""
+    targets = {neuron.id for neuron in neurons}
+    sources = targets | {BIAS, *map(sense_id, senses)}
+    if len(targets) < len(neurons):
+        raise ValueError("a neuron is there twice")
+    if len({(link.source, link.target, link.delayed) for link in links}) < len(links):
+        raise ValueError("a link is there twice")
+    if not {neuron.action for neuron in neurons} <= {HIDDEN, *map(action_id, actions)}:
+        raise ValueError("an output neuron drives an action that the genome lacks")
+    if not all(link.source in sources and link.target in targets for link in links):
+        raise ValueError("a link starts or ends at a node that the genome lacks")
+    for number in [link.weight for link in links] + [neuron.depth for neuron in neurons]:
+        if not abs(number) <= MAX_WEIGHT:
+            raise ValueError(f"a weight or a depth must be within ±{MAX_WEIGHT:g}, not {number}")
 
 
 def encode_genes(
@@ -69,7 +88,8 @@ def decode_genes(
     """
     if len(set(senses)) < len(senses):
         raise ValueError("two of its senses have the same name")
-    neurons = {name: _parse_neuron(name, depth, actions) for name, depth in depths.items()}
+    known = set(actions)
+    neurons = {name: _parse_neuron(name, depth, known) for name, depth in depths.items()}
     ids = _input_ids(senses, neurons) | {name: each.id for name, each in neurons.items()}
     links: dict[int, Link] = {}
     for number, link in enumerate(records, 1):
@@ -146,7 +166,7 @@ def _parse_neuron(name: str, depth: float, actions: Collection[str]) -> Neuron:
         return Neuron(int(hidden[1], 16), depth)
     if (output := _OUTPUT.fullmatch(name)) and output[1] in actions:
         return Neuron.output(output[1], int(output[2]), depth)
-    raise ValueError(f"{name!r} is neither an action nor a hidden neuron's id")
+    raise ValueError(f"{name!r:.99} is neither an action nor a hidden neuron's id")
 
 
 def _quoted(text: str) -> str:

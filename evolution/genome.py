@@ -1,18 +1,21 @@
 """The genome that every algorithm evolves, and the record that it is saved as."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Self
+from typing import NoReturn, Self
 
 import msgspec
 import numpy as np
 
+from evolution.arguments import check_type, distinct, listed
+from evolution.bounds import check_range
 from evolution.gene_text import (
+    MAX_WEIGHT,
     LinkRecord,
     Weight,
     actions_among,
+    check_genes,
     decode_genes,
     dot_of,
     encode_genes,
@@ -20,9 +23,11 @@ from evolution.gene_text import (
 from evolution.genes import HIDDEN, PREFERENCE, Link, Neuron
 from evolution.innovation import BIAS, sense_id
 from evolution.kernels import Table, row_dtype
+from evolution.parsing import MEGABYTE, check_size, parsed
 
 __all__ = [
     "HIDDEN",
+    "MAX_GENOME_BYTES",
     "MAX_LINKS",
     "MAX_NEURONS",
     "PREFERENCE",
@@ -31,12 +36,15 @@ __all__ = [
     "GenomeRecord",
     "Link",
     "Neuron",
+    "check_population",
     "genome_of",
     "record_of",
 ]
 
+# No operator grows a genome past these sizes, and no team file holds a larger one.
 MAX_NEURONS = 2_000
 MAX_LINKS = 20_000
+MAX_GENOME_BYTES = 16 * MEGABYTE  # as JSON, which leaves room for about 300,000 links
 
 
 class Activation(StrEnum):
@@ -52,6 +60,10 @@ class Activation(StrEnum):
     # network's update is repeated within the tick until a signal has reached every output.
     OPENNERO = "opennero"
 
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise ValueError(f"{value!r} is not an activation; choose from {', '.join(cls)}")
+
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Genome:
@@ -66,7 +78,10 @@ class Genome:
     - `actions`: the names of the outputs.
     - `neurons`: a record array with the fields of `Neuron`, sorted by id.
     - `links`: a record array with the fields of `Link`, sorted by id.
-    - `activation`: the activation function of every neuron.
+    - `activation`: the activation function of every neuron, or its name.
+
+    Raises `ValueError` if the activation is unknown or a name is listed twice, and `TypeError`
+    unless the senses and the actions are lists of strings.
     """
 
     senses: tuple[str, ...]
@@ -74,6 +89,12 @@ class Genome:
     neurons: Table
     links: Table
     activation: Activation = Activation.TANH
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "senses", distinct("sense", self.senses))
+        object.__setattr__(self, "actions", distinct("action", self.actions))
+        if not isinstance(self.activation, Activation):
+            object.__setattr__(self, "activation", Activation(self.activation))
 
     @classmethod
     def from_genes(
@@ -84,9 +105,12 @@ class Genome:
         links: Iterable[Link],
         activation: Activation = Activation.TANH,
     ) -> Self:
-        """Build a genome from genes in any order. The genes are not checked for consistency."""
+        """Build a genome from genes in any order. Raises `ValueError` if they do not fit."""
+        neurons, links = list(neurons), list(links)
         genes = _sorted_table(Neuron, neurons), _sorted_table(Link, links)
-        return cls(tuple(senses), tuple(actions), *genes, activation)
+        genome = cls(listed(senses), listed(actions), *genes, activation)
+        check_genes(genome.senses, genome.actions, neurons, links)
+        return genome
 
     @classmethod
     def dense(
@@ -104,7 +128,7 @@ class Genome:
         There are no hidden neurons, and weights are uniform within ± `strength`. The bias input is
         linked to every action too, unless `bias` is false.
         """
-        _warn_of_bare_strings(senses, actions)
+        senses, actions = distinct("sense", senses), distinct("action", actions)
         outputs = [Neuron.output(action) for action in actions]
         links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], outputs, rng, strength)
         return cls.from_genes(senses, actions, outputs, links, activation)
@@ -121,7 +145,7 @@ class Genome:
 
         Each action gets one link, from a random sense or the bias, with a weight within ± 1.
         """
-        _warn_of_bare_strings(senses, actions)
+        senses, actions = distinct("sense", senses), distinct("action", actions)
         inputs = [*map(sense_id, senses), BIAS]
         outputs = [Neuron.output(action) for action in actions]
         links = [
@@ -134,17 +158,20 @@ class Genome:
     def from_json(text: str | bytes) -> "Genome":
         """Parse the text that `to_json` returns, or one genome from a team file.
 
-        Raises `ValueError` if the text is not JSON or does not describe a consistent genome.
+        Raises `ValueError` if the text is over 16 MB, is not JSON, or does not describe a
+        consistent genome.
         """
-        return genome_of(msgspec.json.decode(text, type=GenomeRecord))
+        return genome_of(parsed("the genome", text, GenomeRecord, MAX_GENOME_BYTES))
 
     def to_json(self) -> str:
         """Return the whole genome as one line of JSON, in which links name their ends.
 
-        Raises `ValueError` if two outputs would get the same name, as the action `turn/2` and the
-        action `turn` in mode 2 would.
+        Raises `ValueError` if `from_json` could not read the result: for example, if two outputs
+        would get the same name, as the action `turn/2` and the action `turn` in mode 2 would.
         """
-        return msgspec.json.format(msgspec.json.encode(record_of(self)), indent=0).decode()
+        data = msgspec.json.format(msgspec.json.encode(record_of(self)), indent=0)
+        check_size("the genome", len(data), MAX_GENOME_BYTES)
+        return data.decode()
 
     def to_dot(self) -> str:
         """Return a drawing of the network in Graphviz's DOT language.
@@ -189,7 +216,7 @@ class Genome:
 
     def aware_of(self, senses: Iterable[str]) -> Self:
         """Return this genome with `senses` added but not linked, so that mutation can link them."""
-        new = tuple(sense for sense in dict.fromkeys(senses) if sense not in self.senses)
+        new = _new_names(senses, self.senses)
         return replace(self, senses=self.senses + new) if new else self
 
     def with_senses(
@@ -202,8 +229,7 @@ class Genome:
         something to work on at once. If the new links would take the genome past `MAX_LINKS`, it is
         returned unchanged.
         """
-        _warn_of_bare_strings(senses)
-        new = [sense for sense in dict.fromkeys(senses) if sense not in self.senses]
+        new = _new_names(senses, self.senses)
         neurons = self.neuron_genes()
         outputs = [neuron for neuron in neurons if neuron.action != HIDDEN]
         if not new or len(self.links) + len(new) * len(outputs) > MAX_LINKS:
@@ -217,14 +243,17 @@ class Genome:
         """Return this genome with `actions` added to each mode, weakly linked from every input.
 
         Actions that it already has are skipped, and behave exactly as before. The new weights are
-        uniform within ± `strength`.
+        uniform within ± `strength`. Raises `ValueError` if that would take the genome past
+        `MAX_NEURONS` or `MAX_LINKS`.
         """
-        _warn_of_bare_strings(actions)
-        new = [action for action in dict.fromkeys(actions) if action not in self.actions]
+        if not (new := _new_names(actions, self.actions)):
+            return self
         outputs = [Neuron.output(action, mode) for action in new for mode in self.modes or [0]]
         links = _full_mesh([*map(sense_id, self.senses), BIAS], outputs, rng, strength)
         grown = self.with_genes(self.neuron_genes() + outputs, self.link_genes() + links)
-        return replace(grown, actions=(*self.actions, *new)) if new else self
+        check_range("the number of neurons", len(grown.neurons), 0, MAX_NEURONS)
+        check_range("the number of links", len(grown.links), 0, MAX_LINKS)
+        return replace(grown, actions=self.actions + new)
 
 
 class GenomeRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -238,9 +267,11 @@ class GenomeRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 def record_of(genome: Genome) -> GenomeRecord:
-    """Return the genome as plain data. Raises `ValueError` if two neurons would share a name."""
-    senses, actions = list(genome.senses), list(genome.actions)
-    depths, links = encode_genes(senses, actions, genome.neuron_genes(), genome.link_genes())
+    """Return the genome as plain data. Raises `ValueError` if `genome_of` would refuse it."""
+    senses, actions = list(map(str, genome.senses)), list(map(str, genome.actions))
+    genes = genome.neuron_genes(), genome.link_genes()
+    check_genes(senses, actions, *genes)
+    depths, links = encode_genes(senses, actions, *genes)
     return GenomeRecord(genome.activation, senses, depths, links, actions)
 
 
@@ -248,14 +279,20 @@ def genome_of(record: GenomeRecord) -> Genome:
     """Build the genome that `record` describes. Raises `ValueError` if it is inconsistent."""
     actions = actions_among(record.neurons) if record.actions is None else record.actions
     neurons, links = decode_genes(record.senses, actions, record.neurons, record.links)
-    return Genome.from_genes(record.senses, actions, neurons, links, record.activation)
+    genes = _sorted_table(Neuron, neurons), _sorted_table(Link, links)
+    return Genome(tuple(record.senses), tuple(actions), *genes, record.activation)
 
 
-def _warn_of_bare_strings(*lists: Iterable[str]) -> None:
-    """Warn if the caller passed one string where a list of names was expected."""
-    for names in lists:
-        if isinstance(names, str) and len(names) > 1:
-            warnings.warn(f"each letter of {names!r} is taken as a name: use a list", stacklevel=3)
+def check_population(genomes: Iterable[Genome], rng: np.random.Generator) -> None:
+    """Raise `TypeError` unless an algorithm was given genomes and a random generator."""
+    check_type("rng", rng, np.random.Generator, "np.random.default_rng(0)")
+    for genome in genomes:
+        check_type("each of the population", genome, Genome, "Genome.dense(senses, actions, rng)")
+
+
+def _new_names(names: Iterable[str], known: Sequence[str]) -> tuple[str, ...]:
+    """Return each of `names` that is not `known`, once."""
+    return tuple(name for name in dict.fromkeys(listed(names)) if name not in known)
 
 
 def _abbreviated(names: Sequence[str]) -> str:
@@ -270,6 +307,7 @@ def _full_mesh(
     sources: Iterable[int], targets: Sequence[Neuron], rng: np.random.Generator, strength: float
 ) -> list[Link]:
     """Return a link from every source to every target, with weights within ± `strength`."""
+    check_range("strength", strength, 0, MAX_WEIGHT)
     return [
         Link.between(source, target.id, strength * (2.0 * rng.random() - 1.0))
         for source in sources

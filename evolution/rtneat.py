@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.bounds import bounded, check_bounds
+from evolution.arguments import check_type
+from evolution.bounds import bounded, check_bounds, check_range
 from evolution.crossover import crossover
-from evolution.genome import MAX_LINKS, Genome
+from evolution.genome import MAX_LINKS, Genome, check_population
 from evolution.kernels import Floats, Ints, kernel
 from evolution.milestones import Milestone, draw_ancestor
 from evolution.mutation import MutationSettings, mutate, prune
+from evolution.penalties import tamed
 from evolution.selection import roulette, tournament
 from evolution.species import Species, SpeciesSettings
 from evolution.symmetry import Symmetry
@@ -81,7 +83,7 @@ class RtNeat:
     - `parents`: the one or two parents of the latest child.
     - `births`: the number of children so far.
 
-    Raises `ValueError` if `genomes` is empty.
+    Raises `ValueError` if `genomes` is empty, and `TypeError` if an argument has the wrong type.
     """
 
     def __init__(
@@ -91,11 +93,13 @@ class RtNeat:
         settings: RtNeatSettings | None = None,
         symmetry: Symmetry | None = None,
     ) -> None:
+        check_population(genomes, rng)
         if not genomes:
             raise ValueError("a population needs at least one genome")
         self.genomes = list(genomes)
         self.rng = rng
         self.settings = settings or RtNeatSettings()
+        check_type("settings", self.settings, RtNeatSettings, "RtNeatSettings(tournament=2)")
         self.symmetry = symmetry
         self.species = Species(self.genomes, self.settings.species)
         self.milestones: list[Milestone] = []
@@ -116,13 +120,15 @@ class RtNeat:
         """Set the score of every slot, replacing all earlier scores.
 
         `scores` has shape (slots,), and higher is better. NaN marks a genome that is too young to
-        judge. Raises `ValueError` if the shape is wrong or a score is infinite.
+        judge. A score that dwarfs the rest, as a penalty may, counts only by its order. Raises
+        `ValueError` if the shape is wrong or a score is plus infinity.
         """
         scores = np.asarray(scores, np.float64)
         if scores.shape != self.fitness.shape:
             raise ValueError(f"expected {len(self.genomes)} scores, not shape {scores.shape}")
-        if not _shift_scores(scores, self.fitness):
-            raise ValueError("scores must be finite, or NaN for those too young to judge")
+        if math.inf in scores:
+            raise ValueError("a score must be finite, -inf for a failure, or NaN if it is too soon")
+        _shift_scores(tamed(scores), self.fitness)
 
     def ask(self, slot: int | None = None) -> Birth | None:
         """Breed a child, put it in `slot`, and return both. The default slot is `worst()`.
@@ -132,6 +138,7 @@ class RtNeat:
         """
         if slot is None and (slot := self.worst()) is None:
             return None
+        check_range("slot", slot, 0, len(self.genomes) - 1)
         self.fitness[slot] = np.nan
         self.replace(slot, self._breed(replaced=slot))
         self.births += 1
@@ -141,6 +148,7 @@ class RtNeat:
 
     def replace(self, slot: int, genome: Genome) -> None:
         """Put `genome` in `slot`, assign it to a species, and mark the slot as unjudged."""
+        check_range("slot", slot, 0, len(self.genomes) - 1)
         self.genomes[slot] = genome
         self.fitness[slot] = np.nan
         self.species.place(slot, genome)
@@ -187,9 +195,10 @@ class RtNeat:
         judged, or if `chance` is not from 0 to 1.
         """
         judged = np.flatnonzero(~np.isnan(self.fitness))
-        slots = judged[np.argsort(-self.fitness[judged], kind="stable")][:pool_size]
+        slots = judged[np.argsort(-self.fitness[judged], kind="stable")][: max(pool_size, 0)]
         pool = tuple(self.genomes[slot] for slot in slots)
-        self.milestones.append(Milestone(pool, tuple(self.fitness[slots].tolist()), chance))
+        fitness = self.fitness[slots] / self.fitness[slots].max(initial=0.0)  # only ratios count
+        self.milestones.append(Milestone(pool, tuple(fitness.tolist()), chance))
         return self.milestones[-1]
 
     def _breed(self, replaced: int) -> Genome:
@@ -259,21 +268,18 @@ class RtNeat:
 
 
 @kernel
-def _shift_scores(scores: Floats, fitness: Floats) -> bool:
-    """Write `scores` to `fitness`, shifted to be positive. Return False if a score is infinite.
+def _shift_scores(scores: Floats, fitness: Floats) -> None:
+    """Write `scores` to `fitness`, shifted to be positive.
 
     Fitness sharing and roulette selection both need positive values.
     """
     lowest, highest = math.inf, -math.inf
     for score in scores:
-        if math.isinf(score):
-            return False
         if not math.isnan(score):
             lowest, highest = min(lowest, score), max(highest, score)
     floor = _FITNESS_FLOOR * (highest - lowest) if highest > lowest else 1.0
     for slot in range(len(scores)):
         fitness[slot] = scores[slot] - lowest + floor
-    return True
 
 
 @kernel(allocates=True)

@@ -3,8 +3,11 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from evolution.bounds import check_range
 from evolution.kernels import Floats, Ints, kernel
+from evolution.penalties import HUGE, tamed
 
 _Z_LIMIT = 3.0
 
@@ -30,15 +33,23 @@ class Scorecard:
     def __init__(
         self, slots: int, measures: int, least_spread: float = 0.01, memory: int = 2
     ) -> None:
+        check_range("memory", memory, 1, math.inf)
+        if not least_spread > 0:
+            raise ValueError(f"least_spread must be above 0, not {least_spread}")
         self.least_spread, self.memory = float(least_spread), memory
         self.weights: Floats = np.zeros(measures)
         self.measures: Floats = np.zeros((slots, measures))
         self.trials: Ints = np.zeros(slots, np.int64)
 
-    def record(self, slot: int, measures: Floats) -> None:
-        """Add one finished trial to the averages of `slot`. `measures` has shape (measures,)."""
+    def record(self, slot: int, measures: ArrayLike) -> None:
+        """Add one finished trial to the averages of `slot`.
+
+        Raises `ValueError`, and records nothing, unless `measures` has a number for each measure.
+        """
+        share = 1.0 / min(int(self.trials[slot]) + 1, self.memory)
+        if not _blend(self.measures[slot], self._row("measures", measures), share):
+            raise ValueError("a measure must be a number, not NaN")
         self.trials[slot] += 1
-        _blend(self.measures[slot], measures, 1.0 / min(int(self.trials[slot]), self.memory))
 
     def clear(self, slots: int | slice = slice(None)) -> None:
         """Forget the trials of one slot or a slice of slots, or by default of every slot."""
@@ -56,16 +67,29 @@ class Scorecard:
         """Return what each measure adds to each slot's score, with shape (slots, measures).
 
         A contribution is the measure's weight times its z-score among the slots that have a trial.
-        The z-score is clipped to ±3. The row of a slot that has no trial yet is NaN.
+        The z-score is clipped to ±3. The row of a slot that has no trial yet is NaN. A
+        measure that dwarfs the other slots', as a penalty may, counts only by its order.
         """
-        return _weighted_z_scores(self.measures, self.trials, self.weights, self.least_spread)
+        weights = self._row("weights", self.weights)
+        return _weighted_z_scores(tamed(self.measures), self.trials, weights, self.least_spread)
+
+    def _row(self, noun: str, values: ArrayLike) -> Floats:
+        """Return `values` as an array. Raises `ValueError` unless it has one for each measure."""
+        row = np.asarray(values, np.float64)
+        if row.shape != self.measures.shape[1:]:
+            raise ValueError(f"expected {self.measures.shape[1]} {noun}, not shape {row.shape}")
+        return row
 
 
 @kernel
-def _blend(average: Floats, latest: Floats, share: float) -> None:
-    """Move `average` towards `latest`, in place, by `share` of the difference."""
-    for i in range(min(len(average), len(latest))):
-        average[i] += share * (latest[i] - average[i])
+def _blend(average: Floats, latest: Floats, share: float) -> bool:
+    """Move `average` towards `latest` by `share` of the difference, or return False for a NaN."""
+    for value in latest:
+        if math.isnan(value):
+            return False
+    for i in range(len(average)):
+        average[i] += share * (min(max(latest[i], -HUGE), HUGE) - average[i])
+    return True
 
 
 @kernel(allocates=True)

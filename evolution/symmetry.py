@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evolution.arguments import distinct
+from evolution.bounds import check_range
+from evolution.gene_text import MAX_WEIGHT
 from evolution.genome import HIDDEN, MAX_LINKS, Genome, Link, Neuron
 from evolution.innovation import BIAS, action_id, sense_id
 from evolution.kernels import Flags
@@ -26,6 +29,10 @@ class Symmetry:
 
     odd: frozenset[str] = frozenset()
     either: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        for part in ("odd", "either"):
+            object.__setattr__(self, part, frozenset(distinct("name", getattr(self, part))))
 
     def signs(self, genome: Genome) -> dict[int, int]:
         """Return the sign of each node of `genome`, by id: -1 for odd, 1 for even, 0 for either.
@@ -80,14 +87,14 @@ class Symmetry:
     ) -> Genome:
         """Return `genome` with `senses` added, and linked to its outputs as `recruit` links them.
 
-        Senses that the genome already has are skipped.
+        Senses that the genome already has are skipped. If the new links would take the genome past
+        `MAX_LINKS`, it is returned unchanged.
         """
-        new = [sense for sense in senses if sense not in genome.senses]
-        if not new:
+        aware = genome.aware_of(senses)
+        if not (new := list(map(sense_id, aware.senses[len(genome.senses) :]))):
             return genome
-        return self._with_random_links(
-            genome.aware_of(new), list(map(sense_id, new)), rng, density, strength
-        )
+        linked = self._with_random_links(aware, new, rng, density, strength)
+        return linked if len(linked.links) <= MAX_LINKS else genome
 
     def _with_random_links(
         self,
@@ -97,6 +104,8 @@ class Symmetry:
         density: float,
         strength: float,
     ) -> Genome:
+        check_range("density", density, 0, 1)
+        check_range("strength", strength, 0, MAX_WEIGHT)
         signs, neurons = self.signs(genome), genome.neuron_genes()
         links = genome.link_genes() + [
             Link.between(source, neuron.id, rng.uniform(-strength, strength))
@@ -106,7 +115,7 @@ class Symmetry:
             and signs[source] * signs[neuron.id] >= 0
             and rng.random() < density
         ]
-        return genome.with_genes(neurons, links[:MAX_LINKS])
+        return genome.with_genes(neurons, links)
 
     def _sign(self, name: str) -> int:
         return -1 if name in self.odd else _EITHER if name in self.either else 1

@@ -5,14 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from evolution.arguments import check_type
 from evolution.bounds import bounded, check_bounds
-from evolution.genome import Genome
+from evolution.genome import Genome, check_population
 from evolution.innovation import BIAS, sense_id
 from evolution.kernels import Floats, Ints
 from evolution.multimodal import modes
 from evolution.multimodal.goals import Goals
 from evolution.mutation import MutationSettings, add_link, add_neuron, change_weights, remove_link
+from evolution.penalties import check_scores, tamed
 
+# Goals average the scores over generations, so a score far past this size would count for ages.
+_LARGEST_SCORE = 100.0
 _PAPER_MUTATION = MutationSettings(
     add_neuron=0.2,
     add_link=0.4,
@@ -111,9 +115,14 @@ class GoalNsga2:
         usage: Sequence[Sequence[int]] = (),
     ) -> None:
         self.parents = list(parents)
+        check_population(self.parents, rng)
+        if not self.parents:
+            raise ValueError("a population needs at least one genome")
+        check_type("goals", goals, Goals, "Goals.unmet(2)")
         self.goals = goals
         self.rng = rng
         self.settings = settings or Nsga2Settings()
+        check_type("settings", self.settings, Nsga2Settings, "Nsga2Settings(merge=0.2)")
         self.usage = usage
         self._asked: list[Genome] = []
 
@@ -133,20 +142,25 @@ class GoalNsga2:
 
         Return the scores of the new parents, with shape (parents, objectives). The parents are
         sorted by their worst objective, so the best all-rounder comes first. Raises `ValueError` if
-        `scores` has the wrong shape.
+        `scores` or `usage` has the wrong shape, or if a score is NaN or plus infinity.
         """
+        scores = np.asarray(scores, np.float64)
         if scores.shape != (len(self._asked), len(self.goals.averages)):
             raise ValueError("expected a score for each objective of each genome from `ask`")
+        if usage is not None and (usage.ndim != 2 or len(usage) != len(scores)):
+            raise ValueError("expected a row of usage for each genome from `ask`")
+        check_scores(scores, worst=-np.inf)
         if self.settings.attainment_cap:
             compared = np.minimum(scores, self.settings.attainment_cap)
         else:  # ignore each objective whose goal is met, unless all are met
             wanted = np.logical_not(self.goals.met)
             compared = scores[:, wanted] if wanted.any() else scores
-        kept = select(compared, len(self.parents), self.rng)
-        kept.sort(key=lambda index: (-scores[index].min(), -scores[index].sum(), index))
+        kept = select(tamed(compared), len(self.parents), self.rng)
+        clipped = scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+        kept.sort(key=lambda index: (-scores[index].min(), -clipped[index].sum(), index))
         self.parents = [self._asked[index] for index in kept]
         self.usage = () if usage is None else usage[kept].tolist()
-        self.goals = self.goals.after(scores[kept].mean(axis=0))
+        self.goals = self.goals.after(clipped[kept].mean(axis=0))
         return scores[kept]
 
     def _child(self, index: int) -> Genome:

@@ -7,10 +7,13 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evolution.genome import Genome
+from evolution.arguments import check_type
+from evolution.genome import Genome, check_population
 from evolution.kernels import Floats
+from evolution.multiobjective.noise import Evidence
 from evolution.multiobjective.sorters import QD, Sorter, non_dominated
 from evolution.multiobjective.variation import NeatSettings, child_of
+from evolution.penalties import check_scores
 from evolution.selection import universal_ranks
 
 
@@ -22,17 +25,17 @@ class Evolver(ABC):
     the class's `default_settings` or `default_sorter` is used.
 
     On a noisy task, a genome would keep a lucky score for ever. With `reevaluate`, each `ask`
-    starts with the survivors, and their objectives are the means of all their evaluations.
+    starts with the survivors. A promising genome then keeps its place until one with as many trials
+    beats it, and only a well tried genome can be `best` or on the `front`. Half of a genome's
+    trials are hidden from selection. Its `objectives` are the means of those, and do not flatter.
 
     The attributes are:
 
     - `genomes`: the population, best first. It is empty until the first `tell`.
-    - `objectives`: the objectives of `genomes`, with shape (size, objectives).
-    - `trials`: how many times each of `genomes` has been evaluated.
     - `evaluations`: the total number of evaluations so far.
 
-    Raises `ValueError` if there are fewer than two founders, and `TypeError` if `rng` is a seed or
-    `sorter` is a name. A subclass implements `_breed` and `_select`.
+    Raises `ValueError` if there are fewer than two founders, and `TypeError` if an argument has the
+    wrong type. A subclass implements `_breed` and `_select`.
     """
 
     default_settings: ClassVar[NeatSettings] = NeatSettings()
@@ -47,22 +50,44 @@ class Evolver(ABC):
         *,
         reevaluate: bool = False,
     ) -> None:
+        check_population(founders, rng)
         if len(founders) < 2:
             raise ValueError("a population needs at least two genomes")
-        if isinstance(rng, int):
-            raise TypeError(f"rng must be a generator, such as np.random.default_rng({rng})")
         if isinstance(sorter, str):
             raise TypeError(f"sorter must be a Sorter, such as SORTERS[{sorter!r}]")
         self.size = len(founders)
         self.rng = rng
         self.settings = settings or self.default_settings
         self.sorter = sorter or self.default_sorter
+        check_type("settings", self.settings, NeatSettings, "NeatSettings(add_link=0.1)")
         self.genomes: list[Genome] = []
-        self.objectives: Floats = np.empty((0, 0))
-        self.reevaluate = reevaluate
-        self.trials: list[int] = []
+        self.reevaluate = bool(reevaluate)
         self.evaluations = 0
         self._asked = list(founders)
+        self._evidence = Evidence.of_first(np.empty((0, 0)))
+        self._contenders = 0  # how many of the first `genomes` must survive, to be tried again
+
+    @property
+    def best(self) -> Genome:
+        """The genome to take: `genomes[0]`. Raises `ValueError` before the first `tell`."""
+        if not self.genomes:
+            raise ValueError("there is no best genome until the first `tell`")
+        return self.genomes[0]
+
+    @property
+    def objectives(self) -> Floats:
+        """The objectives of `genomes`, with shape (size, objectives)."""
+        return self._evidence.claims
+
+    @property
+    def margins(self) -> Floats:
+        """How far each of `objectives` may be from the truth: infinity, after too few trials."""
+        return self._evidence.held_out.margins()
+
+    @property
+    def trials(self) -> list[int]:
+        """How many times each of `genomes` has been evaluated."""
+        return list(map(int, self._evidence.trials))
 
     def ask(self) -> list[Genome]:
         """Return the genomes to evaluate next. The first call returns the founders.
@@ -78,21 +103,23 @@ class Evolver(ABC):
         """Take the objectives of the genomes from `ask`, and select the next population.
 
         `objectives` has shape (genomes, objectives), or (genomes,) for a single objective. Lower is
-        better. Raises `ValueError`, and changes nothing, if there is not one row for each genome
-        asked for, if the number of objectives has changed, or if a value is not finite.
+        better, and infinity is the worst. Raises `ValueError`, and changes nothing, if there is not
+        one row for each genome asked for, if the number of objectives has changed, or if a value is
+        NaN or minus infinity.
         """
-        rows = np.asarray(objectives, np.float64)
+        rows = np.array(objectives, np.float64)
         rows = rows[:, None] if rows.ndim == 1 else rows
         if not self._asked or rows.ndim != 2 or len(rows) != len(self._asked) or not rows.size:
             raise ValueError(f"expected a row for each of the {len(self._asked)} genomes asked for")
         if self.genomes and rows.shape[1] != self.objectives.shape[1]:
             raise ValueError(f"expected {self.objectives.shape[1]} objectives, not {rows.shape[1]}")
-        if not np.isfinite(rows).all():
-            raise ValueError("objectives must be finite")
-        genomes, rows, trials = self._candidates(rows)
-        kept = self._select(genomes, rows)
-        self.genomes, self.objectives = [genomes[index] for index in kept], rows[kept]
-        self.trials = [trials[index] for index in kept]
+        check_scores(rows, worst=np.inf)
+        genomes, evidence = self._candidates(rows)
+        contenders = evidence.contenders(self.sorter)[: max(2, self.size // 3)]
+        # After the winner come the other contenders, the most promising first.
+        kept = self._select(genomes, evidence.judged.means, contenders[:1] + contenders[:0:-1])
+        self.genomes, self._evidence = [genomes[index] for index in kept], evidence.take(kept)
+        self._contenders = len(set(contenders) & set(kept))
         self.evaluations += len(self._asked)
         self._asked = []
 
@@ -100,8 +127,10 @@ class Evolver(ABC):
         """Return the best genomes so far, and their objectives with shape (genomes, objectives).
 
         They come from the algorithm's archive if it keeps one, and otherwise from the population.
+        On a noisy task with `reevaluate`, they are the well tried part of the population.
         """
-        return self.genomes, self.objectives
+        rows = self._evidence.well_tried()
+        return [self.genomes[row] for row in rows], self.objectives[rows]
 
     def front(self) -> list[tuple[Genome, Floats]]:
         """Return the Pareto front of `results`, as pairs of a genome and its objectives.
@@ -110,26 +139,29 @@ class Evolver(ABC):
         only one is included. The list is empty until the first `tell`.
         """
         genomes, objectives = self.results()
-        rows = non_dominated(objectives) if genomes else []
+        compared = objectives
+        if self.reevaluate:  # choosing by the held-out trials would let luck back into them
+            compared = self._evidence.cautious()[self._evidence.well_tried()]
+        rows = non_dominated(compared) if genomes else []
         rows.sort(key=lambda row: objectives[row].tolist())
         return [(genomes[row], objectives[row]) for row in rows]
 
-    def _candidates(self, reported: Floats) -> tuple[list[Genome], Floats, list[int]]:
-        """Return the survivors and the children, with their mean objectives and trial counts.
+    def _candidates(self, reported: Floats) -> tuple[list[Genome], Evidence]:
+        """Return the survivors and the children, and what their trials have shown.
 
         `reported` holds the objectives just passed to `tell`. Later candidates win ties in
         selection, so those with the most trials are put last.
         """
-        survivors = self._survivors() if self.genomes else []
-        retried = len(survivors) * self.reevaluate
+        if not self.genomes:
+            return self._asked, Evidence.of_first(reported)
+        survivors = self._survivors()
+        known, retried = self._evidence.take(survivors), len(survivors) * self.reevaluate
+        if self.reevaluate:
+            known = known.after(reported[:retried])
         genomes = [self.genomes[index] for index in survivors] + self._asked[retried:]
-        trials = [self.trials[index] + self.reevaluate for index in survivors]
-        trials += [1] * (len(genomes) - len(survivors))
-        means = self.objectives[survivors].reshape(-1, reported.shape[1])
-        means[:retried] += (reported[:retried] - means[:retried]) / np.c_[trials[:retried]]
-        order = np.argsort(trials, kind="stable").tolist()
-        rows = np.concatenate([means, reported[retried:]])[order]
-        return [genomes[n] for n in order], rows, [trials[n] for n in order]
+        evidence = known.joined(Evidence.of_first(reported[retried:]))
+        order = evidence.trials.argsort(kind="stable").tolist()
+        return [genomes[index] for index in order], evidence.take(order)
 
     @abstractmethod
     def _breed(self) -> list[Genome]:
@@ -140,8 +172,11 @@ class Evolver(ABC):
         return list(range(len(self.genomes)))
 
     @abstractmethod
-    def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
-        """Return the indices of the `size` genomes that form the next population, best first."""
+    def _select(self, genomes: list[Genome], objectives: Floats, favoured: list[int]) -> list[int]:
+        """Return the indices of the `size` genomes that form the next population, best first.
+
+        The `favoured` indices come before all others, whatever their objectives.
+        """
 
     def _children(
         self, parents: Sequence[int], count: int, interspecies_share: float = 0.0
@@ -161,7 +196,10 @@ class Evolver(ABC):
         return children
 
 
-def best_first(merit: Floats) -> list[int]:
-    """Return the indices of `merit`, highest first. In a tie, the later (younger) comes first."""
+def best_first(merit: Floats, favoured: list[int]) -> list[int]:
+    """Return the `favoured` indices of `merit`, and then the others, with the highest first.
+
+    In a tie, the later (younger) comes first.
+    """
     order: list[int] = merit.argsort(kind="stable")[::-1].tolist()
-    return order
+    return list(dict.fromkeys(favoured + order))

@@ -16,5 +16,5 @@ class NNeat(Evolver):
         count = max(1, round(self.settings.replacement_rate * self.size))
         return self._children(range(self.size), count)
 
-    def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
-        return best_first(self.sorter(objectives))[: self.size]
+    def _select(self, genomes: list[Genome], objectives: Floats, favoured: list[int]) -> list[int]:
+        return best_first(self.sorter(objectives), favoured)[: self.size]

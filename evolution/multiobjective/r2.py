@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from evolution.kernels import Floats, Ints, kernel
+from evolution.penalties import tamed
 
 DIRECTIONS = 100
 
@@ -35,7 +36,7 @@ def r2(points: Floats, weights: Floats | None = None) -> float:
     any point. The result is the mean of those distances. `weights` has shape (vectors, objectives),
     and by default holds 100 evenly spread vectors.
     """
-    weights = weight_vectors(points.shape[1]) if weights is None else weights
+    weights = _weights_for(points, weights)
     return float(np.abs(points[:, None] * weights).max(axis=2).min(axis=0).mean())
 
 
@@ -45,13 +46,13 @@ def r2_contributions(points: Floats, weights: Floats | None = None) -> Floats:
     `points` has shape (points, objectives), and `weights` is the same as for `r2`. A lone point
     gets 0. The result is exact and takes one pass (Künzel and Meyer-Nieberg, 2020, appendix 1).
     """
-    weights = weight_vectors(points.shape[1]) if weights is None else weights
+    weights = _weights_for(points, weights)
     return _contributions(np.ascontiguousarray(points, np.float64), weights.T.copy())
 
 
 def rescaled_contributions(points: Floats) -> Floats:
     """Return `r2_contributions` after scaling each objective to run from 1 to 2."""
-    return _contributions(_rescaled(points), _by_objective(points.shape[1]))
+    return _contributions(_rescaled(tamed(points)), _by_objective(points.shape[1]))
 
 
 def r2_layers(points: Floats) -> Floats:
@@ -60,7 +61,16 @@ def r2_layers(points: Floats) -> Floats:
     The points that contribute to R2 form the first layer. They are removed, and the rest are
     measured again, and so on. Every point in an earlier layer gets a higher value.
     """
-    return _layers(points, _by_objective(points.shape[1]))
+    return _layers(tamed(points), _by_objective(points.shape[1]))
+
+
+def _weights_for(points: Floats, weights: Floats | None) -> Floats:
+    """Return `weights` or the default ones. Raises `ValueError` if they do not fit `points`."""
+    if weights is None:
+        return weight_vectors(points.shape[1])
+    if weights.shape[1:] != points.shape[1:]:
+        raise ValueError(f"weights must have {points.shape[1]} columns, not shape {weights.shape}")
+    return weights
 
 
 @cache

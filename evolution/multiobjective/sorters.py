@@ -11,6 +11,7 @@ import numpy as np
 
 from evolution.kernels import Floats, kernel
 from evolution.multiobjective import r2
+from evolution.penalties import check_scores, tamed
 
 # Tied points are spread over this share of the gap to the next merit on each side, so that two
 # groups of tied points never overlap.
@@ -23,10 +24,11 @@ class Sorter:
     """Gives each of a set of points a merit from 0 (worst) to 1 (best). `SORTERS` has seven.
 
     Call a sorter with an array of shape (points, objectives), in which lower is better. It returns
-    the merits with shape (points,). If all points are tied, each gets 0.5.
+    the merits with shape (points,). If all points are tied, each gets 0.5. Raises `ValueError` if a
+    point has a NaN or minus infinity, or if `measure` does not give a number for each point.
 
     - `measure`: a function from that array to one value for each point. The values may be on any
-      scale on which higher is better.
+      scale on which higher is better. Those that dwarf the rest count only by their order.
     - `tie_break`: an optional sorter for the points that `measure` gives equal values.
     """
 
@@ -40,7 +42,11 @@ class Sorter:
 
     def __call__(self, points: Floats) -> Floats:
         points = np.ascontiguousarray(points, np.float64)
-        merit = _scaled(np.asarray(self.measure(points), np.float64))
+        check_scores(points, worst=np.inf)
+        values = np.asarray(self.measure(points), np.float64)
+        if values.shape != (len(points),) or np.isnan(values).any():
+            raise ValueError(f"a measure must give a number for each of the {len(points)} points")
+        merit = _scaled(tamed(values))
         if self.tie_break is None:
             return merit
         order = merit.argsort(kind="stable")
@@ -66,7 +72,9 @@ def _negated_ranks(points: Floats) -> Floats:
     """Return a value for each point that is equal within a Pareto front, and higher if better."""
     import moocore  # at the top of the file, this would add 50 ms to every start-up
 
-    return -np.asarray(moocore.pareto_rank(points) if points.shape[1] > 1 else points[:, 0], float)
+    if points.shape[1] == 1:
+        return -np.unique(points[:, 0], return_inverse=True)[1].astype(float)
+    return -np.asarray(moocore.pareto_rank(tamed(points)), float)
 
 
 def crowding_distances(points: Floats) -> Floats:
@@ -75,7 +83,7 @@ def crowding_distances(points: Floats) -> Floats:
     Each gap is a share of that objective's range. An extreme point counts 1, not infinity.
     """
     distances = np.full(len(points), float(len(points) < 3))
-    for values in points.T if len(points) >= 3 else ():
+    for values in tamed(points).T if len(points) >= 3 else ():
         order = values.argsort(kind="stable")
         if span := values[order[-1]] - values[order[0]]:
             distances[order[1:-1]] += (values[order[2:]] - values[order[:-2]]) / span
@@ -111,6 +119,7 @@ def _hypervolume_contributions(points: Floats) -> Floats:
     """Return the volume that only each point dominates, with objectives scaled from 0 to 1."""
     import moocore
 
+    points = tamed(points)
     if points.shape[1] == 1:
         return -points[:, 0]
     scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-300)
@@ -139,6 +148,8 @@ def non_dominated(points: Floats) -> list[int]:
 
 
 def _quality_times_diversity(points: Floats) -> Floats:
+    if points.shape[1] == 1:  # there is no trade-off to keep a spread of
+        return RANKING(points)
     return RANKING.then(R2)(points) * CROWDING(points)
 
 
@@ -167,5 +178,6 @@ SORTERS = {
 - `hypervolume`: add most to the hypervolume.
 - `r2`: add most to the R2 indicator.
 - `iterative-r2`: add most to R2, with those that add nothing ranked again among themselves.
-- `qd`: have the highest quality (`ranking`, then `r2`) times diversity (`crowding`).
+- `qd`: have the highest quality (`ranking`, then `r2`) times diversity (`crowding`). With one
+  objective, it is `ranking`.
 """

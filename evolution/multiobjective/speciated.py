@@ -13,6 +13,7 @@ from evolution.multiobjective.evolver import Evolver, best_first
 from evolution.multiobjective.niches import Niche, speciate
 from evolution.multiobjective.sorters import CROWDING, RANKING, STRENGTH, Sorter, non_dominated
 from evolution.multiobjective.variation import NeatSettings
+from evolution.penalties import tamed
 
 
 class Speciated(Evolver):
@@ -26,9 +27,9 @@ class Speciated(Evolver):
     _aims_at_species_count: ClassVar[bool] = False  # see `speciate`
     _merit: Floats  # the sorter's merit for each of `genomes`
 
-    def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
+    def _select(self, genomes: list[Genome], objectives: Floats, favoured: list[int]) -> list[int]:
         merit = self.sorter(objectives)
-        order = best_first(merit)
+        order = best_first(merit, favoured)
         self._merit, settings = merit[order], self.settings
         ranked, distance = [genomes[row] for row in order], settings.weight_distance
         self.niches = speciate(
@@ -37,7 +38,8 @@ class Speciated(Evolver):
         return order
 
     def _survivors(self) -> list[int]:
-        return [niche.members[0] for niche in self.niches][: self.size // 2]
+        leaders = (niche.members[0] for niche in self.niches)
+        return list(dict.fromkeys([*range(self._contenders), *leaders]))[: self.size // 2]
 
     def _breed(self) -> list[Genome]:
         return self._breed_by_species(
@@ -95,7 +97,7 @@ class Neat(Speciated):
 
     def _breeding_weights(self) -> Floats:
         for niche in self.niches:
-            if (best := self.objectives[niche.members[0]].sum()) < niche.record:
+            if (best := self._evidence.judged.means[niche.members[0]].sum()) < niche.record:
                 niche.record, niche.stalled = best, 0
         return self._unless_stagnant([self._merit[niche.members].mean() for niche in self.niches])
 
@@ -126,8 +128,8 @@ class NeatMods(Speciated):
     def _breed(self) -> list[Genome]:
         return self._breed_by_species(self.size, interspecies_share=0.0)
 
-    def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
-        order, chosen = super()._select(genomes, objectives), []
+    def _select(self, genomes: list[Genome], objectives: Floats, favoured: list[int]) -> list[int]:
+        order, chosen = super()._select(genomes, objectives, favoured), []
         for niche in self.niches:
             chosen.append(niche.members)
             enough = len(chosen) >= self.size // objectives.shape[1]
@@ -149,16 +151,16 @@ class MNeat(Speciated):
 
     When children are shared out, the size of a genome's species is one more objective to minimise.
     `results` returns the archive, which is the Pareto front of every genome evaluated so far. With
-    `reevaluate`, it is the front of the current population only.
+    `reevaluate`, it returns what any `Evolver` does.
     """
 
     _archive: tuple[list[Genome], Floats] | None = None
 
     def results(self) -> tuple[list[Genome], Floats]:
-        return self._archive or super().results()
+        return super().results() if self.reevaluate or not self._archive else self._archive
 
-    def _select(self, genomes: list[Genome], objectives: Floats) -> list[int]:
-        order = super()._select(genomes, objectives)
+    def _select(self, genomes: list[Genome], objectives: Floats, favoured: list[int]) -> list[int]:
+        order = super()._select(genomes, objectives, favoured)
         # On a noisy task, an archive would only collect the luckiest scores.
         archive = None if self.reevaluate else self._archive
         old, scores = archive or ([], objectives[:0])
@@ -174,7 +176,7 @@ class MNeat(Speciated):
 
     def _breeding_weights(self) -> Floats:
         settings = self.settings
-        adjusted = np.column_stack([self.objectives, np.zeros(self.size)])
+        adjusted = np.column_stack([tamed(self._evidence.judged.means), np.zeros(self.size)])
         for niche in self.niches:
             seniority = (niche.age > settings.old_age) - (niche.age < settings.young_age)
             adjusted[niche.members] += (

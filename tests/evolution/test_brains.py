@@ -118,8 +118,3 @@ def test_a_network_repeats_its_passes_only_if_that_can_change_an_output():
         brains.think(np.zeros((1, 0)))
         costs.append(brains.cost(0))
     assert costs[0] == len(links) < costs[1]
-
-
-def test_one_name_in_place_of_a_list_gives_a_warning(rng):
-    with pytest.warns(UserWarning, match="each letter of 'push'"):
-        Genome.dense(["error"], "push", rng)
