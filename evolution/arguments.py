@@ -19,13 +19,14 @@ def listed(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def distinct(noun: str, names: Iterable[str]) -> tuple[str, ...]:
-    """Return `listed(names)`, and raise an error if a name is repeated or is not a string."""
-    _check_distinct(noun, names := listed(names))
+    """Return `listed(names)`, once `check_distinct` has passed them."""
+    check_distinct(noun, names := listed(names))
     return names
 
 
 @lru_cache(maxsize=256)  # every child repeats its parent's names
-def _check_distinct(noun: str, names: tuple[str, ...]) -> None:
+def check_distinct(noun: str, names: tuple[str, ...]) -> None:
+    """Raise `ValueError` if a name is repeated, and `TypeError` if one is not a string."""
     for name, count in Counter(names).items():
         check_type(f"each {noun}", name, str, "'turn'")
         if count > 1:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evolution.arguments import distinct
+from evolution.arguments import check_distinct, listed
 from evolution.genome import PREFERENCE, Activation, Genome
 from evolution.innovation import BIAS, action_id, sense_id
 from evolution.kernels import Flags, Floats, kernel, quads, table
@@ -29,7 +29,7 @@ class Brains:
 
     Each network remembers its neurons' values from one call of `think` to the next, for its delayed
     links to read. Raises `TypeError` if `genomes` is one genome and not a sequence, and
-    `ValueError` if a name is listed twice.
+    `ValueError` if a name is listed twice and `quiet` is not set.
     """
 
     def __init__(
@@ -42,9 +42,11 @@ class Brains:
     ) -> None:
         if isinstance(genomes, Genome):
             raise TypeError("Brains takes a list of genomes: put one in brackets")
-        self.senses = distinct("sense", senses)
-        self.actions = distinct("action", actions)
+        self.senses = listed(senses)
+        self.actions = listed(actions)
         if len(genomes) and not quiet:
+            check_distinct("sense", self.senses)
+            check_distinct("action", self.actions)
             _warn_of_unknown_names("sense", senses, {name for g in genomes for name in g.senses})
             _warn_of_unknown_names("action", actions, {name for g in genomes for name in g.actions})
         self.genomes = list(genomes)
