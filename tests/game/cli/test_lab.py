@@ -65,7 +65,7 @@ def test_the_milestone_study_compares_each_setting_with_none(drillyard):
 def test_rehearsal_keeps_five_skills_that_recruits_lack(drillyard):
     """Ten squads rehearse, and ten control squads have the same milestones but do not."""
     medians = drillyard("lab rehearsal --out o --json").json["rehearsal"]
-    with Path("o/runs.csv").open(newline="", encoding="utf-8") as file:
+    with Path("o/runs.csv").open(newline="", encoding="utf-8-sig") as file:
         runs = list(csv.DictReader(file))
     skills = list(medians["after_five"])  # in the order in which they were learned
     learned = {"after_two": skills[:2], "after_four": skills[:4], "after_five": skills}

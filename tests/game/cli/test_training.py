@@ -11,7 +11,7 @@ from tests.helpers import python
 
 
 def rows(path):
-    with Path(path).open(newline="", encoding="utf-8") as file:
+    with Path(path).open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
