@@ -1,29 +1,31 @@
-"""Writes a tournament's results as a single web page, such as a teacher might give to a class."""
+"""A tournament's results as a single web page, such as a teacher might give to a class."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import contextlib
+import math
+import string
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from game.competition.entries import Entry, Label, Likeness, is_built_in, labels
 from game.competition.pages import render
-from game.competition.tournament import Standing, Tournament
+from game.competition.standings import Standing
+from game.competition.tournament import Tournament
 from game.control.brains import Soldier
 from game.control.reflexes import plain_words
-from game.storage.files import write_file
-from game.storage.library import built_in_teams
+from game.storage.results import REPLAYS
 from game.training.exam_results import wilson
-from game.training.team import Team
 from game.worlds.arena.kits import kits
 from game.worlds.world import TICKS_PER_SECOND
 
-_BUILT_IN = "built in"
+_GRID_WIDTH = 75  # the digits that fit across a printed page, beside the teams' names
 
 
 class _RankedTeam(NamedTuple):
     """What the report's template shows of one team."""
 
-    rank: int
-    name: str
+    label: Label
+    letter: str  # the heading of its column in the grid, since a rank may be shared
     standing: Standing
     share: float  # the team's points, as a share of the most that it could have won
     interval: tuple[float, float]  # the Wilson confidence interval of `share`
@@ -31,78 +33,84 @@ class _RankedTeam(NamedTuple):
     behaviour: list[str]
 
 
-def labels(teams: Mapping[int, Team], files: Sequence[Path]) -> dict[int, str]:
-    """Return a distinct label for each team, by entry number.
+class _Meeting(NamedTuple):
+    """One game, as one of its sides saw it."""
 
-    A label is the team's name. If that is shared, the file's name is added, and if it is still
-    shared, so is the entry number.
-    """
-    names = {number: team.name for number, team in teams.items()}
-    by_file = [f" ({name})" for name in _file_names(files)]
-    for suffixes in (by_file, [f" #{n}" for n in range(len(files))]):
-        uses = Counter(" ".join(name.casefold().split()) for name in names.values())
-        names = {
-            number: name + suffixes[number] * (uses[" ".join(name.casefold().split())] > 1)
-            for number, name in names.items()
-        }
-    return names
+    verdict: str  # "won", "tied" or "lost"
+    replay: str  # the replay's address, relative to the report, if there is one
 
 
-def _file_names(files: Sequence[Path]) -> list[str]:
-    """Return the name to show for each file, or "built in" for a built-in team's.
-
-    Files with the same name get their folder too, as course websites give each student a folder.
-    """
-    uses = Counter(file.name for file in set(files))
-    names = ("/".join(file.parts[-2:]) if uses[file.name] > 1 else file.name for file in files)
-    built_in = set(built_in_teams().values())
-    return [_BUILT_IN if file in built_in else n for file, n in zip(files, names, strict=True)]
-
-
-def write_report(
-    tournament: Tournament, files: Sequence[Path], rejected: Sequence[str], path: Path
-) -> None:
-    """Write a tournament's report. `files` has each entry's file, in the order of their numbers."""
-    names, sources, teams = labels(tournament.teams, files), _file_names(files), []
-    for rank, row in enumerate(tournament.standings(), 1):
-        games, soldiers = row.won + row.tied + row.lost, tournament.sides[row.entry].soldiers
+def report_html(tournament: Tournament, rejected: Sequence[str], copies: Sequence[Likeness]) -> str:
+    """Return a tournament's report. `rejected` has the reason for all that was left out."""
+    names, teams = labels(list(tournament.entries.values())), []
+    for position, row in enumerate(tournament.standings()):
+        games, entry = row.won + row.tied + row.lost, tournament.entries[row.entry]
         share = row.points / max(games, 1)
-        facts = _facts(tournament, row.entry, sources[row.entry])
         figures = row, share, wilson(share, games)
-        teams.append(_RankedTeam(rank, names[row.entry], *figures, facts, _behaviour(soldiers)))
-    page = render(
+        card = _facts(entry, tournament.terms.level.rule_set.tactical), _behaviour(entry)
+        teams.append(_RankedTeam(names[row.entry], _letter(position), *figures, *card))
+    meetings = _meetings(tournament)
+    return render(
         "report.html",
-        level=tournament.level.name,
+        level=tournament.terms.level.name,
         teams=teams,
-        record=tournament.record,
+        grids=_grids(teams, max(map(len, meetings.values()), default=0)),
+        meetings=meetings,
         played=len(tournament.results),
         planned=len(tournament.games),
-        size=tournament.size,
-        seed=tournament.seed,
+        size=max((entry.side.size for entry in tournament.entries.values()), default=0),
+        seed=tournament.terms.seed,
         rejected=rejected,
+        copies=[([names[number] for number in each.entries], each.built_in) for each in copies],
     )
-    write_file(path, page)
 
 
-def _facts(tournament: Tournament, entry: int, file: str) -> dict[str, str]:
+def _meetings(tournament: Tournament) -> dict[tuple[int, int], list[_Meeting]]:
+    """Return the games that each entry has played against each other, by their entry numbers."""
+    meetings = defaultdict(list)
+    for game, played in tournament.results:
+        winner, replay = played.result.winner, played.replay and f"{REPLAYS}/{played.replay}"
+        for side, (mine, theirs) in enumerate([game.entries, game.entries[::-1]]):
+            verdict = "tied" if winner is None else "won" if winner == side else "lost"
+            meetings[mine, theirs].append(_Meeting(verdict, replay))
+    return dict(meetings)
+
+
+def _grids(teams: list[_RankedTeam], most_games: int) -> list[list[_RankedTeam]]:
+    """Share out the columns of the head-to-head grid among tables that each fit on a page."""
+    cell = 2 * len(str(most_games)) + 3
+    tables = math.ceil(len(teams) / (_GRID_WIDTH // cell))
+    return [teams[len(teams) * n // tables : len(teams) * (n + 1) // tables] for n in range(tables)]
+
+
+def _letter(position: int) -> str:
+    """Return A for 0, Z for 25, AA for 26 and so on."""
+    laps, last = divmod(position, 26)
+    return (_letter(laps - 1) if laps else "") + string.ascii_uppercase[last]
+
+
+def _facts(entry: Entry, has_kits: bool) -> dict[str, str]:
     """Return the terms and descriptions on one team's card."""
-    team, facts = tournament.teams[entry], {"File": file}
-    if tournament.level.rule_set.tactical:
-        carried = Counter(kits()[soldier.kit].label for soldier in tournament.sides[entry].soldiers)
+    team, facts = entry.team, {}
+    if has_kits:
+        carried = Counter(kits()[soldier.kit].label for soldier in entry.side.soldiers)
         facts["Kit"] = ", ".join(f"{kit} × {count}" for kit, count in carried.items())
     minutes, seconds = divmod(team.ticks // TICKS_PER_SECOND, 60)
     spent = f"{minutes:,} min " * bool(minutes) + f"{seconds} s " * bool(seconds or not minutes)
     trained = f"{spent}of game time, in a squad of {len(team.genomes):,}"
-    origin = ", starting from a built-in or imported team" * (team.borrowed and file != _BUILT_IN)
+    borrowed = team.borrowed and not is_built_in(entry)
+    origin = ", starting from a built-in or imported team" * borrowed
     return facts | {"Training": (trained if team.ticks else "None recorded") + origin}
 
 
-def _behaviour(soldiers: Sequence[Soldier]) -> list[str]:
+def _behaviour(entry: Entry) -> list[str]:
     """Describe in plain words what the best soldier with each kit does."""
     best: dict[str, Soldier] = {}
-    for soldier in soldiers:
+    for soldier in entry.side.soldiers:
         best.setdefault(soldier.kit, soldier)
-    return [
-        f"{kits()[kit].label}: " * (len(best) > 1) + plain_words(soldier.genome)
-        for kit, soldier in best.items()
-    ]
+    with contextlib.suppress(Exception):  # one strange brain must not cost everybody the report
+        return [
+            f"{kits()[kit].label}: " * (len(best) > 1) + plain_words(soldier.genome)
+            for kit, soldier in best.items()
+        ]
+    return ["Its behaviour could not be put into words."]

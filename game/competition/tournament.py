@@ -1,162 +1,138 @@
-"""A round-robin tournament, in which each pair plays from both sides, and its standings."""
+"""A round-robin tournament, in which each pair plays from both sides."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor
-from pathlib import Path
-from typing import NamedTuple
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
+from game.competition.entries import Entry
+from game.competition.games import Game, Terms, game_between, play_game
+from game.competition.standings import Standing, standings
+from game.jobs.attempts import Failure, attempt_all, attempt_alone
+from game.jobs.processes import Workers
+from game.storage.results import PlayedGame, ResultStore
 
-from evolution import Brains
-from game.competition.ratings import ratings
-from game.competition.series import play
-from game.jobs.processes import result_of
-from game.modes.match import BattleResult
-from game.modes.spec import MatchSpec, draw_seed
-from game.storage.files import file_stem, write_file
-from game.storage.replays import SUFFIX
-from game.storage.tables import writing_csv
-from game.training.team import Team
-from game.worlds.levels import BattleMap
-
-REPORT = "report.html"
-
-# With this many links in a soldier's network, a battle takes several times as long as usual.
-_SLOW_LINKS = 5_000
-
-GameKey = tuple[int, int, int]
-"""A game's key: the entry numbers of its first and second sides, and its round."""
-
-
-class Standing(NamedTuple):
-    """One team's row in the standings."""
-
-    entry: int
-    name: str
-    rating: int
-    points: float  # 1 for a win and a half for a tie
-    won: int
-    tied: int
-    lost: int
-    damage_dealt: int
-    damage_taken: int
+_log = logging.getLogger(__name__)
 
 
 class Tournament:
-    """A round robin of `teams`, which are keyed by entry number. `results` fills as games end.
+    """In each of the `rounds`, every pair of `entries` plays once from each side.
 
-    In each of the `rounds`, every pair plays once from each side, with `size` soldiers a side.
-    `out` is the folder for the tables and replays, or None to write nothing.
+    Games that are in the `store` are not played again, and the others are added to it as they end.
     """
 
     def __init__(
-        self,
-        teams: Mapping[int, Team],
-        level: BattleMap,
-        rounds: int,
-        size: int,
-        seed: int,
-        out: Path | None,
+        self, entries: Sequence[Entry], terms: Terms, rounds: int, store: ResultStore | None = None
     ) -> None:
-        self.teams, self.level, self.size, self.seed = teams, level, size, seed
-        self.results: dict[GameKey, BattleResult] = {}
-        self.games: dict[GameKey, MatchSpec] = {}
-        self._out, self._rounds = out, rounds
-        self._replays: dict[GameKey, Path] = {}
-        self.sides = sides = {number: team.side(size) for number, team in teams.items()}
-        for round_, (a, b) in itertools.product(range(rounds), itertools.permutations(teams, 2)):
-            names = teams[a].name, teams[b].name
-            stem = f"{round_ + 1}-{a}-{file_stem(names[0])}-v-{b}-{file_stem(names[1])}"
-            if out:
-                self._replays[a, b, round_] = out / "replays" / f"{stem}{SUFFIX}"
-            self.games[a, b, round_] = MatchSpec(
-                level, (sides[a], sides[b]), draw_seed(np.random.default_rng([seed, a, b, round_]))
-            )
+        self.terms, self._store = terms, store
+        self.entries = {entry.number: entry for entry in entries}
+        """The entries that have not been left out, by number."""
+        self.left_out: list[str] = []
+        """Why each entry or game was left out after play began."""
+        self._schedule = list(_round_robin(entries, terms, rounds))
+        self._played = dict(store.games) if store else {}
+        self._failures: dict[str, Failure] = {}  # by game key
 
     @property
-    def files(self) -> list[Path]:
-        """The paths of all the tournament's output: the tables, the report and the replays."""
-        names = "standings.csv", "games.csv", REPORT
-        tables = [self._out / name for name in names] if self._out else []
-        return [*tables, *self._replays.values()]
+    def games(self) -> list[Game]:
+        """The games between the entries that are still in, played or not."""
+        return list(filter(self._counts, self._schedule))
 
-    def stale_replays(self) -> list[Path]:
-        """Return the replays already in the output folder that this tournament will not replace."""
-        there = (self._out / "replays").glob(f"*{SUFFIX}") if self._out else ()
-        return sorted(set(there) - set(self._replays.values()))
-
-    def slow_entries(self) -> dict[int, int]:
-        """Return the entries whose networks are large enough to slow their battles.
-
-        Each entry number maps to the mean number of links that a soldier evaluates in a tick.
-        """
-        costs = {}
-        for number, side in self.sides.items():
-            brains = Brains([soldier.genome for soldier in side.soldiers], (), ())
-            costs[number] = sum(map(brains.cost, range(side.size))) // side.size
-        return {number: cost for number, cost in costs.items() if cost > _SLOW_LINKS}
-
-    def play(self, executor: Executor, on_game: Callable[[], object]) -> None:
-        """Play every game on `executor`, saving any replay and calling `on_game` after each."""
-        futures = {
-            pairing: executor.submit(play, game, bool(self._out))
-            for pairing, game in self.games.items()
-        }
-        for pairing in self.games:
-            self.results[pairing], replay = result_of(futures.pop(pairing))
-            if replay:
-                write_file(self._replays[pairing], replay)
-            on_game()
+    @property
+    def results(self) -> list[tuple[Game, PlayedGame]]:
+        """The `games` that have been played, each with its outcome."""
+        return [(game, self._played[game.key]) for game in self.games if game.key in self._played]
 
     def standings(self) -> list[Standing]:
-        """Return a row for each team, ranked by points and then by damage dealt less taken."""
-        index = {number: row for row, number in enumerate(self.teams)}
-        wins, ties, damage = np.zeros((3, len(index), len(index)), np.int64)
-        for (a, b, _), result in self.results.items():
-            for side, (mine, theirs) in enumerate([(index[a], index[b]), (index[b], index[a])]):
-                wins[mine, theirs] += result.winner == side
-                ties[mine, theirs] += result.winner is None
-                damage[mine, theirs] += result.damage_dealt[side]
-        rated = ratings(wins + ties / 2)
-        counts = np.array([wins.sum(1), ties.sum(1), wins.sum(0), damage.sum(1), damage.sum(0)]).T
-        rows = [
-            Standing(number, team.name, round(rating), row[0] + row[1] / 2, *row)
-            for (number, team), rating, row in zip(
-                self.teams.items(), rated, counts.tolist(), strict=True
-            )
-        ]
-        return sorted(rows, key=lambda row: (-row.points, row.damage_taken - row.damage_dealt))
+        """Return the standings after the games so far."""
+        results = ((game.entries, played.result) for game, played in self.results)
+        return standings(list(self.entries.values()), results)
 
-    def record(self, mine: int, theirs: int) -> tuple[int, int, int]:
-        """Return how many games the entry `mine` has won, tied and lost against `theirs`."""
-        outcomes = [
-            None if result.winner is None else sides[result.winner]
-            for sides in ((mine, theirs), (theirs, mine))
-            for round_ in range(self._rounds)
-            if (result := self.results.get((*sides, round_)))
-        ]
-        return outcomes.count(mine), outcomes.count(None), outcomes.count(theirs)
+    def play(self, workers: Workers, on_game: Callable[[], object]) -> None:
+        """Play the missing games on `workers`, and call `on_game` after each.
 
-    def write_tables(self, files: Sequence[Path]) -> None:
-        """Write `standings.csv` and `games.csv`, if there is an output folder.
-
-        `files` holds each team's file, indexed by entry number.
+        An entry that makes its games fail is left out, with all its results, and the rest go on.
         """
-        if self._out is None:
-            return
-        header = ["rank", *Standing._fields, "file"]
-        with writing_csv(self._out / "standings.csv", header) as add_row:
-            for rank, standing in enumerate(self.standings(), 1):
-                add_row([rank, *standing, str(files[standing.entry])])
-        header = ["first", "second", "winner", "first_damage", "second_damage", "ticks", "replay"]
-        added = itertools.product(("survivors", "friendly_hits", "entry"), ("first", "second"))
-        header += [f"{side}_{what}" for what, side in added] + ["winner_entry"]
-        with writing_csv(self._out / "games.csv", header) as add_row:
-            for pairing, result in self.results.items():
-                game = self.games[pairing]
-                winner = "" if result.winner is None else game.names[result.winner]
-                replay = self._replays[pairing].name
-                row = [*game.names, winner, *result.damage_dealt, result.ticks, replay]
-                row += [*result.survivors, *result.friendly_hits, *pairing[:2]]
-                add_row([*row, "" if result.winner is None else pairing[result.winner]])
+        if self._store and self.terms.recorded:  # no other game's replay may stay among these
+            self._store.keep_only({game.key for game in self.games})
+        missing = [game for game in self.games if game.key not in self._played]
+        uses = Counter(game.key for game in missing)  # exact copies of a file share their games
+        distinct = {game.key: game for game in missing}.values()
+        for game, outcome in attempt_all(workers, play_game, distinct, self._counts):
+            if isinstance(outcome, Failure):
+                self._failures[game.key] = outcome
+                self._try_each_side(workers, game)
+            else:
+                result, replay = outcome
+                name = game.replay_name if replay else ""
+                played = self._played[game.key] = PlayedGame(
+                    game.key, self.terms.seed, result, name
+                )
+                if self._store:
+                    self._store.add(played, replay)
+            for _ in range(uses[game.key]):
+                on_game()
+        self._settle_failures()
+
+    def _counts(self, game: Game) -> bool:
+        return all(number in self.entries for number in game.entries)
+
+    def _try_each_side(self, workers: Workers, game: Game) -> None:
+        """Leave out whichever side of a failed game also fails against itself, with its copies."""
+        for entry in [self.entries[number] for number in game.entries]:
+            if entry.number in self.entries:
+                trial = game_between(entry, entry, self.terms)
+                if isinstance(outcome := attempt_alone(workers, play_game, trial), Failure):
+                    self._leave_out(entry, f"its game {outcome.cause}")
+
+    def _settle_failures(self) -> None:
+        """Deal with the failed games whose sides can both play against themselves.
+
+        The entries that failed against the most opponents are left out, for as long as that is two
+        or more. After that neither side can be blamed, and only the games are left out.
+        """
+        while failed := [game for game in self.games if game.key in self._failures]:
+            teams = [[self.entries[number] for number in game.entries] for game in failed]
+            pairs = {frozenset(entry.soldiers_key for entry in pair) for pair in teams}
+            opponents = Counter(itertools.chain.from_iterable(pairs))
+            most = max(opponents.values())
+            culprits = {
+                entry: self._failures[game.key]
+                for game, pair in zip(failed, teams, strict=True)
+                for entry in pair
+                if opponents[entry.soldiers_key] == most > 1
+            }
+            if not culprits:
+                for game, (first, second) in zip(failed, teams, strict=True):
+                    cause = self._failures[game.key].cause
+                    self._note(f"{first.file}: game {game.round + 1} against {second.file} {cause}")
+                return
+            for entry, failure in culprits.items():
+                self._leave_out(entry, f"its games against {most} teams {failure.cause}")
+
+    def _leave_out(self, culprit: Entry, reason: str) -> None:
+        for entry in list(self.entries.values()):
+            if entry.soldiers_key == culprit.soldiers_key:
+                del self.entries[entry.number]
+                self._note(f"{entry.file}: {reason}")
+
+    def _note(self, reason: str) -> None:
+        self.left_out.append(reason)
+        _log.warning("Left out: %s", reason)
+
+
+def resumable_seed(
+    entries: Sequence[Entry], terms: Terms, rounds: int, store: ResultStore
+) -> int | None:
+    """Return the seed of the games in `store`, if it gives this tournament any of them."""
+    for seed in {game.tournament_seed for game in store.games.values()}:
+        games = _round_robin(entries, replace(terms, seed=seed), rounds)
+        if any(game.key in store.games for game in games):
+            return seed
+    return None
+
+
+def _round_robin(entries: Sequence[Entry], terms: Terms, rounds: int) -> Iterator[Game]:
+    for round_, pair in itertools.product(range(rounds), itertools.permutations(entries, 2)):
+        yield game_between(*pair, terms, round_)

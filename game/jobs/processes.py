@@ -1,5 +1,6 @@
 """Local worker processes, which can be stopped at once and never outlive the program."""
 
+import abc
 import contextlib
 import multiprocessing
 import os
@@ -8,7 +9,7 @@ import signal
 import threading
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import Any, TypeVar, cast
 
 import loky
@@ -25,7 +26,20 @@ _LONGEST_WAIT = 0.1  # seconds
 warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
 
-class ProcessPool(Executor):
+class Workers(Executor, abc.ABC):
+    """Processes here or on a cluster. A job whose worker dies raises `BrokenProcessPool`."""
+
+    @property
+    @abc.abstractmethod
+    def capacity(self) -> int:
+        """How many jobs can run at once."""
+
+    def revive(self) -> None:
+        """Get ready for more jobs after a worker has died. Raises `BrokenExecutor` if none run."""
+        result_of(self.submit(int))
+
+
+class ProcessPool(Workers):
     """A pool of `jobs` worker processes, by default one for each core.
 
     The workers start when the first job is submitted, and likewise after a `shutdown`. Each worker
@@ -36,6 +50,14 @@ class ProcessPool(Executor):
         self._prepare = prepare
         self._size = min(jobs or loky.cpu_count(), _MOST_WORKERS)
         self._workers: Any = None
+
+    @property
+    def capacity(self) -> int:
+        return self._size
+
+    def revive(self) -> None:
+        self.shutdown()  # one death breaks the whole pool
+        super().revive()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         return cast(Future[T], self._started().submit(fn, *args, **kwargs))
@@ -85,6 +107,13 @@ def as_finished(futures: Collection[Future[T]]) -> Iterator[Future[T]]:
         with contextlib.suppress(queue.Empty):
             yield finished.get(timeout=_LONGEST_WAIT)
             left -= 1
+
+
+def first_finished(futures: Collection[Future[T]]) -> Future[T]:
+    """Wait until one of `futures` has finished, and return it. Ctrl-C can interrupt the wait."""
+    while not (finished := wait(futures, _LONGEST_WAIT, FIRST_COMPLETED).done):
+        pass
+    return finished.pop()
 
 
 def result_of(future: Future[T]) -> T:

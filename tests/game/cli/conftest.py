@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import Future
 from typing import NamedTuple
 
 import pytest
@@ -29,6 +30,22 @@ def drillyard(capsys, tmp_path, monkeypatch):
         return Result(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def here(monkeypatch):
+    """Runs the workers' jobs in this process, and lists the arguments of each."""
+    jobs = []
+
+    def submit(_, function, *arguments):
+        jobs.append(arguments)
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+    monkeypatch.setattr(ProcessPool, "submit", submit)
+    monkeypatch.setattr("game.cli.tournament.warm_up", tuple)
+    return jobs
 
 
 @pytest.fixture

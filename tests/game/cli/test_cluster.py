@@ -1,30 +1,43 @@
 """Against a real scheduler and real worker processes, all on 127.0.0.1."""
 
 import os
+import re
+import shutil
 import socket
+import subprocess
 import threading
 import time
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
+from distributed import LocalCluster, Security
 
 from game.jobs import cluster as cluster_module
+from game.storage.results import ResultStore
 from tests.game.cli.test_training import rows
+from tests.helpers import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    with LocalCluster(
+def local_cluster(**options):
+    return LocalCluster(
         host="127.0.0.1",
-        n_workers=2,
         threads_per_worker=1,
         dashboard_address="127.0.0.1:0",
         worker_dashboard_address="127.0.0.1:0",
         silence_logs=50,
-    ) as cluster:
+        **options,
+    )
+
+
+def cluster_in_this_process(protocol="tcp://", **options):
+    return local_cluster(n_workers=1, processes=False, protocol=protocol, **options)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(n_workers=2) as cluster:
         yield cluster
 
 
@@ -79,3 +92,44 @@ def test_an_address_with_no_scheduler_is_named(drillyard, monkeypatch, tmp_path)
         result = drillyard(f"lab learning --cluster {address}")
     assert (result.status, f"{address}: no Dask scheduler" in result.err) == (2, True)
     assert not list(tmp_path.iterdir())
+
+
+def test_when_the_last_worker_goes_the_games_so_far_are_kept(drillyard, monkeypatch, here):
+    monkeypatch.setattr(cluster_module, "_GRACE", 0.2)
+    monkeypatch.setattr(cluster_module, "_BETWEEN_COUNTS", 0.02)
+    line, add = "tournament chargers marksmen --size 1 --games 6 --out cup", ResultStore.add
+    with cluster_in_this_process() as cluster, monkeypatch.context() as patch:
+
+        def add_and_end_the_worker(*arguments):
+            add(*arguments)
+            for worker in cluster.workers.values():
+                cluster.sync(worker.close)
+
+        patch.setattr(ResultStore, "add", add_and_end_the_worker)
+        result = drillyard(f"{line} --cluster {cluster.scheduler_address}")
+    assert (result.status, "lost its last worker" in result.err) == (1, True)
+    kept = len(rows("cup/games.csv"))
+    assert f"Stopped after {kept} of 12 games" in result.err
+    assert (drillyard(line).status, len(here)) == (0, 12 - kept)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_cluster_with_the_manuals_key_admits_only_that_key(drillyard, monkeypatch):
+    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    [command] = re.findall("(?m)^openssl .*", manual)
+    for name in ("cluster.pem", "other.pem"):
+        subprocess.run(command.replace("cluster.pem", name).split(), check=True)
+    Path("empty.pem").touch()
+    files = "ca_file", "scheduler_cert", "worker_cert", "client_cert"
+    security = Security(**{f"tls_{each}": str(Path("cluster.pem").resolve()) for each in files})
+    with cluster_in_this_process("tls://", security=security) as cluster:
+        line = f"tournament chargers marksmen --size 1 --json --cluster {cluster.scheduler_address}"
+        assert len(drillyard(f"{line} --cluster-key cluster.pem").json["games"]) == 2
+        monkeypatch.setattr(cluster_module, "_PATIENCE", 0.5)
+        for option, message in (
+            ("--cluster-key other.pem", "no Dask scheduler with that key"),
+            ("--cluster-key empty.pem", "not a key with its certificate"),
+            ("", "give the cluster's key"),
+        ):
+            result = drillyard(f"{line} {option}")
+            assert (result.status, message in result.err) == (2, True)

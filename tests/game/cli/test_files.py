@@ -10,15 +10,11 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from evolution import Activation, Genome
-from evolution.genome import Link, Neuron
-from evolution.innovation import BIAS, hidden_id
 from game.storage.files import check_windows_name
 from game.storage.levels import built_in_levels, load_level
 from game.storage.library import built_in_team, built_in_teams
 from game.storage.preferences import load_preferences, preferences_path
 from game.storage.teams import load_team, save_team
-from game.training.team import Team
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.trainer import Trainer
 from tests.helpers import ROOT, python
@@ -210,18 +206,6 @@ def test_a_table_holds_no_control_characters(drillyard):
     for table in ("standings", "games"):
         with Path(f"cup/{table}.csv").open(encoding="utf-8") as file:
             assert "a\ufffdb\ufffdc\ufffd[2J" in [cell for row in csv.reader(file) for cell in row]
-
-
-def test_a_tournament_names_an_entry_that_is_too_dear(drillyard):
-    hidden = [Neuron(hidden_id(1, number), 0.5) for number in range(20)]
-    turn, asleep = Neuron.output("turn", 0, 1.0), Neuron.output("thrust", 0, 1.0)
-    links = [Link.between(a.id, b.id, 0.1, True) for a in hidden for b in (*hidden, turn)]
-    links.append(Link.between(BIAS, hidden[0].id, 1.0))
-    for name, neurons in (("dear", [*hidden, turn, asleep]), ("cheap", [*hidden, turn])):
-        genome = Genome.from_genes([], ["thrust", "turn"], neurons, links, Activation.OPENNERO)
-        save_team(Team(name=name, genomes=(genome,)), Path(f"{name}.json"))
-    result = drillyard("tournament dear.json cheap.json --size 1 --jobs 1")
-    assert ("dear.json: its games" in result.err, "cheap.json" in result.err) == (True, False)
 
 
 def test_a_damaged_team_is_copied_before_it_is_replaced(drillyard, home):

@@ -1,11 +1,14 @@
 import csv
 import gzip
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from evolution import Brains
+from game.competition.entries import enter
+from game.competition.games import Terms
 from game.competition.tournament import Tournament
 from game.errors import InputError
 from game.jobs.processes import ProcessPool
@@ -198,10 +201,15 @@ def test_a_replay_of_the_2011_tournament_picks_the_real_winners():
             - int(row["red_damage"])
             for row in csv.DictReader(file, delimiter="\t")
         }
-    contest = Tournament(dict(enumerate(entries.values())), load_level("nero-2011"), 5, 50, 0, None)
+    level = load_level("nero-2011")
+    entered = [enter(number[name], Path(name), team, level, 50) for name, team in entries.items()]
+    contest = Tournament(entered, Terms(level, seed=0), rounds=5)
     with ProcessPool() as pool:
         contest.play(pool, lambda: None)
-    lead = {game: np.subtract(*result.damage_dealt) for game, result in contest.results.items()}
+    lead = {
+        (*game.entries, game.round): np.subtract(*played.result.damage_dealt)
+        for game, played in contest.results
+    }
     games = [np.sign(lead[a, b, n]) == np.sign(real[a, b]) for a, b, n in lead]
     pairs = [
         lead[a, b, n] > lead[b, a, n]
