@@ -71,8 +71,10 @@ class Tournament:
                 )
                 if self._store:
                     self._store.add(played, replay)
-            for _ in range(uses[game.key]):
+            for _ in range(uses.pop(game.key)):
                 on_game()
+        for _ in uses.elements():  # the games of the entries that were left out
+            on_game()
         self._settle_failures()
 
     def _counts(self, game: Game) -> bool:

@@ -53,6 +53,8 @@ def cluster_pool(address: str, key: Path | None = None) -> Iterator[Workers]:
 def _connect(address: str, key: Path | None) -> Any:
     from distributed import Client, Security  # needs the `cluster` extra
 
+    # Dask would print tracebacks for a lost scheduler, which we report in one sentence.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     if key and not address.startswith("tls://"):
         raise InputError(f"--cluster {address}: with a key, the address must start with tls://")
     security = Security(tls_ca_file=str(key), tls_client_cert=str(key)) if key else Security()

@@ -20,6 +20,8 @@ AddRow = Callable[[Iterable[object]], object]
 # Where the separator is a semicolon, a spreadsheet starts a cell after each one, even inside our
 # quotes. Some spreadsheets also accept the full-width forms of the signs that start a formula.
 _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
+# There, a quote after a semicolon, even our closing one, would open a cell that takes in more rows.
+_BEFORE_QUOTE = re.compile(r'(?<=;)(?="|$)')
 # Text such as 007, 3/4, 1e5 or TRUE, which Excel turns into a value whether it is quoted or not.
 _LIKE_A_VALUE = re.compile(r"(?i)[^\w']*\d[\d\W]*(e[-+]?\d+)?|true|false")
 
@@ -59,5 +61,5 @@ def _as_text(cell: object) -> object:
     """Return a cell with an apostrophe before any text that a spreadsheet would evaluate."""
     if not isinstance(cell, str):
         return cell
-    text = _BEFORE_FORMULA.sub("'", printable(cell))
+    text = _BEFORE_QUOTE.sub("'", _BEFORE_FORMULA.sub("'", printable(cell)))
     return "'" + text if _LIKE_A_VALUE.fullmatch(text) else text

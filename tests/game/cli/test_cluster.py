@@ -133,3 +133,11 @@ def test_a_cluster_with_the_manuals_key_admits_only_that_key(drillyard, monkeypa
         ):
             result = drillyard(f"{line} {option}")
             assert (result.status, message in result.err) == (2, True)
+
+
+def test_the_manuals_dask_commands_leave_no_address_to_dask():
+    """Without either option, Dask listens on every interface."""
+    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    scheduler, worker = re.findall("(?m)^dask .*", manual)
+    for option in ("--host 127.0.0.1 ", "--dashboard-address 127.0.0.1:", "--tls-ca-file"):
+        assert option in scheduler and option in worker

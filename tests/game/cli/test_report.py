@@ -139,7 +139,7 @@ def test_a_printed_report_has_every_column(drillyard, here, tmp_path, count):
     subprocess.run([*browser, "--print-to-pdf=report.pdf", "final/report.html"], check=True)
     printed = subprocess.check_output(["pdftotext", "-layout", "report.pdf", "-"], encoding="utf-8")
     assert len(re.findall(r"\d–\d", printed)) == count * (count - 1)
-    assert printed.count("Against") == count * (count - 1) / 2
+    assert len(re.findall("(won|tied|lost), (won|tied|lost)", printed)) == count * (count - 1) / 2
     for row in standings:
         lead = row["damage_dealt"] - row["damage_taken"]
         assert re.search(rf"% +{row['rating']} +{re.escape(f'{lead:+,}')}", printed)

@@ -201,6 +201,7 @@ def _killing_its_worker(game):
     return games.play_game(game)
 
 
+@pytest.mark.slow
 def test_an_entry_that_kills_its_worker_is_left_out(drillyard, monkeypatch, request):
     hand_in("poison", "brutes", "Poison")
     monkeypatch.setattr(tournament, "play_game", _killing_its_worker)

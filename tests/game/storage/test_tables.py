@@ -12,7 +12,9 @@ from game.storage.tables import write_csv, writing_csv
 def test_no_cell_is_a_formula_whatever_the_separator(tmp_path, text, separator):
     write_csv(path := tmp_path / "t.csv", [text, "b", "c"], [[text, text, 1], [1, text, text]])
     with path.open(encoding="utf-8-sig", newline="") as file:
-        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+        rows = list(csv.reader(file, delimiter=separator))
+    cells = [cell for row in rows for cell in row]
+    assert len(rows) == 3
     assert not [cell for cell in cells if cell.lstrip(' "').startswith((*"=+-@\uff1d",))]
 
 
