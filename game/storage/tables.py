@@ -24,6 +24,8 @@ _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff2
 _BEFORE_QUOTE = re.compile(r'(?<=;)(?="|$)')
 # Text such as 007, 3/4, 1e5 or TRUE, which Excel turns into a value whether it is quoted or not.
 _LIKE_A_VALUE = re.compile(r"(?i)[^\w']*\d[\d\W]*(e[-+]?\d+)?|true|false")
+# A plain number looks the same either way, so it needs no protection.
+_PLAIN_NUMBER = re.compile(r"(0|[1-9]\d{0,9})(\.\d*[1-9])?")
 
 
 @contextlib.contextmanager
@@ -62,4 +64,5 @@ def _as_text(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     text = _BEFORE_QUOTE.sub("'", _BEFORE_FORMULA.sub("'", printable(cell)))
-    return "'" + text if _LIKE_A_VALUE.fullmatch(text) else text
+    would_change = _LIKE_A_VALUE.fullmatch(text) and not _PLAIN_NUMBER.fullmatch(text)
+    return "'" + text if would_change else text

@@ -19,11 +19,11 @@ def test_no_cell_is_a_formula_whatever_the_separator(tmp_path, text, separator):
 
 
 def test_text_is_quoted_and_numbers_are_not_after_a_byte_order_mark(tmp_path):
-    row = ['Zoë, "the owl"; 2nd', -1.5, "007", "3/4", "1e5", "True", "7 up", ""]
-    with writing_csv(path := tmp_path / "t.csv", list("abcdefgh")) as add_row:
+    row = ['Zoë, "the owl"; 2nd', -1.5, "007", "3/4", "1e5", "True", "7 up", "2.5", ""]
+    with writing_csv(path := tmp_path / "t.csv", list("abcdefghi")) as add_row:
         add_row(row)
     assert path.read_bytes().startswith(b"\xef\xbb\xbfa,b,")
     with path.open(encoding="utf-8-sig", newline="") as file:
         next(file)
         [read] = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
-    assert read == [*row[:2], "'007", "'3/4", "'1e5", "'True", "7 up", ""]
+    assert read == [*row[:2], "'007", "'3/4", "'1e5", "'True", "7 up", "2.5", ""]
