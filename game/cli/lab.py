@@ -10,7 +10,7 @@ from game.cli import arguments
 from game.cli.arguments import Json, Out
 from game.cli.console import INTERRUPTED, progress_bar, say, show
 from game.cli.outputs import check_outputs
-from game.cli.workers import Cluster, Jobs, run_on_workers
+from game.cli.workers import Cluster, ClusterKey, Jobs, run_on_workers
 from game.lab.annbot import VARIANTS, AnnBotStudy
 from game.lab.arms_race import ArmsRaceStudy
 from game.lab.duels import DuelStudy
@@ -55,6 +55,7 @@ def _conduct(
     seed: Annotated[int, typer.Option(min=0, help="The first run's; the rest count up.")] = 0,
     jobs: Jobs = None,
     cluster: Cluster = None,
+    cluster_key: ClusterKey = None,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
@@ -67,7 +68,9 @@ def _conduct(
     if study.finished:
         say(f"Resuming: {study.finished} of {len(study.jobs)} runs are already in {folder}")
     bar = progress_bar(experiment.name, len(study.jobs), study.finished)
-    if status := run_on_workers(study.complete, bar, experiment.warm_up, jobs, cluster):
+    if status := run_on_workers(
+        study.complete, bar, experiment.warm_up, jobs, cluster, cluster_key
+    ):
         say(
             f"{'Stopped' if status == INTERRUPTED else 'The workers were lost'}. {study.finished} "
             f"of {len(study.jobs)} runs are saved in {folder}; the same command resumes."

@@ -57,11 +57,8 @@ class ResultStore:
 
     def add(self, game: PlayedGame, replay: bytes) -> None:
         """Store a finished game, with the contents of its replay file if it has one."""
-        with files.cannot_be("written", self._journal, OSError), self._journal.open("ab") as file:
-            # The line end comes first, so that a line which a crash cut short spoils no other.
-            file.write(b"\n" + msgspec.json.encode(game))
-            file.flush()
-            os.fsync(file.fileno())
+        # The line end comes first, so that a line which a crash cut short spoils no other.
+        files.append(self._journal, "\n" + msgspec.json.encode(game).decode())
         self._lines.append(game)
         if game.replay:
             self._put(self.folder / REPLAYS / game.replay, replay)
@@ -79,7 +76,8 @@ class ResultStore:
                 self._move_aside(path)
         if foreign:
             files.copy(self._journal, self._earlier / _JOURNAL)
-            files.write_file(self._journal, b"\n".join(map(msgspec.json.encode, kept.values())))
+            with files.updating(self._journal):
+                files.write_file(self._journal, b"\n".join(map(msgspec.json.encode, kept.values())))
             self._lines = list(kept.values())
         self.games = kept
         for leftover in (self.folder / REPLAYS).glob(".drillyard-*.tmp"):  # of a killed run
