@@ -61,7 +61,7 @@ def test_a_level_reads_as_typed(load):
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
         CLEAN.encode("utf-16-le"),
-        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16-be"),
         CLEAN.upper().replace("CAFÉ WALL", "Café wall"),
         CLEAN.replace("approach_flag", "Approach-Flag"),
         CLEAN.replace("[[spawn]]", "[spawn]"),
