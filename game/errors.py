@@ -1,8 +1,15 @@
 """The error for problems that the user can fix, and functions that word its messages."""
 
 import difflib
-import unicodedata
+import re
 from collections.abc import Collection
+
+PLACEHOLDER = "\ufffd"
+"""The character that is shown in place of one that cannot be shown."""
+
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
+)
 
 
 class InputError(Exception):
@@ -26,7 +33,9 @@ def check_choice(noun: str, name: str, known: Collection[str]) -> None:
 
 
 def printable(text: str) -> str:
-    """Return `text` with a placeholder for each control character, which a terminal would obey."""
-    return "".join(
-        "\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text
-    )
+    """Return `text` with a placeholder for each character that would affect the text around it.
+
+    Those are the control characters, the line breaks, the codes that override the direction of a
+    line, and whatever XML or UTF-8 cannot hold.
+    """
+    return _UNPRINTABLE.sub(PLACEHOLDER, text)

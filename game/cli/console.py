@@ -15,6 +15,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from game.errors import printable
+from game.names import with_directions_isolated
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
@@ -40,9 +41,10 @@ def show(
     """
     out: Any = _ForgivingStream(sys.stdout)
     if table and not as_json:
-        grid = Table(*map(_column_for, zip(*table, strict=True)), box=box.SIMPLE_HEAD)
-        for row in table[1:]:
-            grid.add_row(*(Text(_encodable(cell, sys.stdout)) for cell in row))
+        rows = [[_encodable(cell, sys.stdout) for cell in row] for row in table]
+        grid = Table(*map(_column_for, zip(*rows, strict=True)), box=box.SIMPLE_HEAD)
+        for row in rows[1:]:
+            grid.add_row(*map(Text, row))  # rich would obey the markup in a plain string
         Console(file=out).print(grid, crop=False)
     for line in [json.dumps(figures, allow_nan=False)] if as_json else lines:
         out.write(_encodable(line, sys.stdout) + "\n")
@@ -55,7 +57,7 @@ def show(
 def _column_for(cells: Sequence[str]) -> Column:
     """Return a column wide enough for its longest word, so a narrow terminal loses no digits."""
     longest = max(map(cell_len, " ".join(cells).split()), default=0)
-    return Column(cells[0], overflow="fold", min_width=min(longest, _LONGEST_WORD))
+    return Column(Text(cells[0]), overflow="fold", min_width=min(longest, _LONGEST_WORD))
 
 
 @contextlib.contextmanager
@@ -75,7 +77,7 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[.
         def advance(steps: float = 1, note: str | None = None) -> None:
             bar.advance(task, steps)
             if note is not None:
-                bar.update(task, note=note)
+                bar.update(task, note=_encodable(note, sys.stderr))
 
         yield advance
 
@@ -83,7 +85,8 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[.
 class _ForgivingStream:
     """A standard stream that records a write error in `error` instead of raising it.
 
-    A closed pipe or a full disk therefore does not end the work.
+    A closed pipe or a full disk therefore does not end the work. Right-to-left words are isolated
+    here, after rich has measured and wrapped them.
     """
 
     def __init__(self, stream: TextIO) -> None:
@@ -94,6 +97,8 @@ class _ForgivingStream:
         return getattr(self._stream, name)
 
     def write(self, text: str) -> None:
+        if (self._stream.encoding or "utf-8").lower().startswith("utf"):
+            text = with_directions_isolated(text)
         try:
             self._stream.write(text)
             self._stream.flush()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from evolution import Activation, Brains, Genome
 from evolution.bounds import check_range
 from game.control.brains import Soldier
 from game.errors import check_choice
@@ -15,6 +16,10 @@ from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import BattleMap, Level, TerritoryMap
 
 MAX_SIDE_SIZE = MAX_SOLDIERS // 2
+# The limits on one soldier's brain. The largest that players have trained has 227 links and 53
+# neurons, and a side of brains at either limit makes a battle about four times as slow.
+MAX_BRAIN_LINKS = 5_000
+MAX_BRAIN_NEURONS = 1_000
 
 
 class Side(FileRecord, frozen=True):
@@ -40,6 +45,9 @@ class Side(FileRecord, frozen=True):
                 check_choice("kit", kit, kits())
         for station in self.stations.values():
             check_choice("place", station, STATIONS)
+        for genome in dict.fromkeys(soldier.genome for soldier in self.soldiers):
+            if excess := _excess_of(genome):
+                raise ValueError(f"{self.name!r} has a brain too large for a battle: {excess}")
 
     @property
     def size(self) -> int:
@@ -86,6 +94,19 @@ class MatchSpec(FileRecord, frozen=True):
         each_side = [["You"] * bool(side.player_kit) + [*side.soldier_names] for side in self.sides]
         names = (*each_side[0], *each_side[1])
         return names if len(names) == sum(side.size for side in self.sides) else ()
+
+
+def _excess_of(genome: Genome) -> str:
+    """Return how a brain breaks the limits of a battle, or "" if it does not."""
+    neurons, links = len(genome.neurons), len(genome.links)
+    if neurons > MAX_BRAIN_NEURONS:
+        return f"it has {neurons:,} neurons, and the limit is {MAX_BRAIN_NEURONS:,}"
+    if links > MAX_BRAIN_LINKS:
+        return f"it has {links:,} links, and the limit is {MAX_BRAIN_LINKS:,}"
+    may_repeat = genome.activation == Activation.OPENNERO  # its update, many times in each tick
+    if may_repeat and (work := Brains([genome], (), ()).cost(0)) > MAX_BRAIN_LINKS:
+        return f"it works through {work:,} links in a tick, and the limit is {MAX_BRAIN_LINKS:,}"
+    return ""
 
 
 def battle_map(level: Level) -> BattleMap:

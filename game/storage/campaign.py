@@ -2,8 +2,10 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 from game.bundle import bundled
+from game.limits import MAX_ENTRIES, Word, at_most
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
@@ -19,9 +21,11 @@ from game.worlds.levels import Goal, Level
 Stars = dict[str, set[Star]]
 """The stars that the player has earned, by the key of each mission."""
 
+_Earned = Annotated[tuple[Star, ...], at_most(len(Star))]
+
 
 class _Progress(Document, frozen=True):
-    stars: dict[str, tuple[Star, ...]]
+    stars: Annotated[dict[Word, _Earned], at_most(MAX_ENTRIES)]
 
 
 @cache

@@ -12,11 +12,15 @@ import msgspec
 from msgspec import inspect
 
 from game.errors import InputError, unknown
-from game.storage.text import MEGABYTE, read_text
+from game.limits import check_count
+from game.storage.json_parsing import MAX_TABLE_BYTES, MAX_TABLE_VALUES
+from game.storage.text import read_text
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
 
+_LONGEST_CAUSE = 1_000  # characters; a message may quote a key or a value of any length
+_TOO_LONG = re.compile(r"Expected `(\w+)` of length <= (\d+)")
 _PLAIN_WORDS = {
     "`float`": "a number",
     "`int`": "a whole number",
@@ -34,7 +38,19 @@ _TYPING_HINTS = {
     r"=\s*[-+]?\d*,\d": "write decimals with a point, as in 0.4, not with a comma",
     r"[\u2212\u2013\u2014][\d.]": "use a plain hyphen for minus",
 }
-_BOOLEAN = re.compile(r"(?i)(?<==)\s*(true|false)\b")  # TOML allows only lower case
+# A string that is never closed runs to the end, so that no text is scanned twice.
+_STRING_OR_COMMENT = re.compile(
+    r"""(
+        "{3} (?: [^"\\]++ | \\. | "(?!"") )*+ "{0,5}
+      | '{3} (?: [^']++ | '(?!'') )*+ '{0,5}
+      | " (?: [^"\\\n]++ | \\. )*+ "?
+      | ' [^'\n]*+ '?
+      | \# [^\n]*+
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_BOOLEAN = re.compile(r"(?i)=[ \t]*+(?:true|false)\b")
+_DEEP_KEY = re.compile(r"(?:\.[^.,=\n]*+){10}")  # such as a.b.c, at a cost of its length squared
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
@@ -47,9 +63,9 @@ def reading(place: object) -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        raise InputError(f"{place}: {_reworded(str(error))}") from None
+        raise InputError(f"{place}: {_reworded(_cause_of(error))}") from None
     except (InputError, ValueError, OverflowError) as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {_cause_of(error)}") from None
     except RecursionError:
         raise InputError(f"{place}: the brackets are nested too deeply") from None
 
@@ -60,7 +76,7 @@ def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
 
     Any error about bad data in the `with` block becomes an `InputError` that names the file.
     """
-    text = read_text(path, MEGABYTE)
+    text = read_text(path, MAX_TABLE_BYTES)
     with reading(path):
         yield folded_keys(_parse(text))
 
@@ -136,33 +152,45 @@ def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
     return value
 
 
+def _cause_of(error: Exception) -> str:
+    """Return an error's message, without its middle if it is very long."""
+    message, half = str(error), _LONGEST_CAUSE // 2
+    return message if len(message) <= _LONGEST_CAUSE else f"{message[:half]}...{message[-half:]}"
+
+
 def _reworded(message: str) -> str:
     """Rewrite a msgspec error message in a player's words.
 
     For example, "Expected `float` - at `$.wall[1].from`" becomes "wall 2, from: expected a number".
     """
-    cause, _, path = message.partition(" - at `$")
+    cause, _, path = message.replace(" - at `key` in `$", " - at `$").partition(" - at `$")
+    if over := _TOO_LONG.fullmatch(cause):
+        unit = "characters" if over[1] == "str" else "entries"
+        cause = f"longer than the limit of {int(over[2]):,} {unit}"
     for theirs, ours in _PLAIN_WORDS.items():
         cause = cause.replace(theirs, ours)
     place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip("`."))
     place = place.replace("[...]", "").replace(".", ", ").strip()
-    cause = cause[0].lower() + cause[1:]
+    cause = cause[:1].lower() + cause[1:]
     return f"{place}: {cause}" if place else cause
 
 
 def _parse(text: str) -> dict[str, Any]:
-    """Parse TOML, accepting `true` and `false` in any letter case."""
-    # Web pages and word processors indent with no-break spaces, which TOML forbids.
-    text = re.sub(r"(?m)^[^\n\"'#]+", lambda code: code[0].replace("\xa0", " "), text)
-    while True:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            where, lines = re.search(r"line (\d+)", str(error)), text.split("\n")
-            number = int(where[1]) - 1 if where else len(lines) - 1
-            line, cause = lines[number], f"not valid TOML: {error}"
-        lines[number] = _BOOLEAN.sub(lambda word: word[0].lower(), line)
-        if lines[number] == line:
-            quoted = f": {line.strip()[:80]!r}" if line.strip() else ""
-            raise ValueError(f"{cause}{quoted}{typing_hint(line)}")
-        text = "\n".join(lines)
+    """Parse TOML as people type it. Raises `ValueError` if it is malformed or too large."""
+    parts = _STRING_OR_COMMENT.split(text)
+    # Web pages and word processors indent with no-break spaces, and spreadsheets write TRUE.
+    parts[::2] = (
+        _BOOLEAN.sub(lambda value: value[0].lower(), part.replace("\xa0", " "))
+        for part in parts[::2]
+    )
+    code = "".join(parts[::2])  # everything but the strings and comments
+    check_count(sum(map(code.count, ",[{=.")), MAX_TABLE_VALUES, "values")
+    if _DEEP_KEY.search(code):
+        raise ValueError("a key or a number has too many dots in it")
+    try:
+        return tomllib.loads("".join(parts))
+    except tomllib.TOMLDecodeError as error:
+        where = re.search(r"at line (\d+), column \d+\)$", str(error))
+        line = text.split("\n")[int(where[1]) - 1 if where else -1]
+        quoted = f": {line.strip()[:80]!r}" if line.strip() else ""
+        raise ValueError(f"not valid TOML: {error}{quoted}{typing_hint(line)}") from None

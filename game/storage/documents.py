@@ -10,13 +10,17 @@ from typing import Any, TypeVar
 import msgspec
 
 from game.errors import InputError
+from game.limits import Word
 from game.records import FileRecord
 from game.storage.decoding import reading
 from game.storage.files import write_file
+from game.storage.json_parsing import parse_json
 from game.storage.migrations.chain import Format, Keys
-from game.storage.text import MEGABYTE, read_text
+from game.storage.text import MEGABYTE, read_utf8
 
 MAX_BYTES = 64 * MEGABYTE
+
+_GENOME = b'{"activation":'  # this cannot occur inside a JSON string, whose quotes are escaped
 
 T = TypeVar("T")
 
@@ -25,14 +29,14 @@ class Document(FileRecord, frozen=True):
     """The keys that every JSON file starts with: its format version and its kind."""
 
     format: int
-    kind: str
+    kind: Word
 
 
 class _Envelope(msgspec.Struct):
-    """A `Document`'s two keys, read with any type so that a wrong value can be explained."""
+    """A `Document`'s two keys, read loosely so that a wrong value can be explained."""
 
-    format: Any = None
-    kind: Any = None
+    format: int | float | Word | None = None
+    kind: Word | None = None
 
 
 @contextlib.contextmanager
@@ -44,9 +48,10 @@ def reading_document(
     `limit` is the largest size allowed, in bytes. Any error about bad data, in the file or in the
     block, becomes an `InputError` that names the file.
     """
-    data = read_text(path, limit).encode()
+    data = read_utf8(path, limit)
     with reading(path):
-        yield decode_document(data, record, form)
+        data = _upgraded(data, form)  # this frees the old version, which may be large
+        yield parse_json(data, record)
 
 
 def decode_document(data: bytes, record: type[T], form: Format) -> T:
@@ -54,25 +59,20 @@ def decode_document(data: bytes, record: type[T], form: Format) -> T:
 
     Raises `ValueError` if the data is not a valid file of the format `form`.
     """
-    if not re.match(rb"\s*\{", data):
-        raise ValueError(f"not a Drillyard {form.noun}, which is a JSON object")
-    try:
-        envelope = msgspec.json.decode(data, type=_Envelope)
-    except msgspec.ValidationError:
-        raise
-    except msgspec.DecodeError as error:
-        raise ValueError(_syntax_error(data, str(error))) from None
-    if envelope.format is None:
-        raise ValueError(f"not a Drillyard {form.noun}: the key 'format' is missing")
-    if envelope.kind != form.kind:
-        raise ValueError(
-            f"kind is {envelope.kind!r:.40}, and only a {form.kind!r} can be used here"
-        )
-    if form.check(envelope.format) < form.version:
-        keys: Keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-        form.upgrade(keys, envelope.format)
-        data = msgspec.json.encode(keys)
-    return msgspec.json.decode(data, type=record)
+    return parse_json(_upgraded(data, form), record)
+
+
+def encode_document(document: FileRecord) -> bytes:
+    """Return a record as JSON, with each genome on a line of its own.
+
+    The result is read back, so that no file is written which breaks a limit and would not open.
+    Raises `ValueError` if it does break one.
+    """
+    data = msgspec.json.encode(document).replace(_GENOME, b"\n" + _GENOME) + b"\n"
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"larger than the limit of {MAX_BYTES // MEGABYTE} MB")
+    parse_json(data, type(document))
+    return data
 
 
 def write_document(document: Document, path: Path, remedy: str = "") -> None:
@@ -80,10 +80,11 @@ def write_document(document: Document, path: Path, remedy: str = "") -> None:
 
     If the file would be too large to open again, raise an `InputError` that suggests `remedy`.
     """
-    data = msgspec.json.encode(document) + b"\n"
-    if len(data) > MAX_BYTES:
-        limit = f"{MAX_BYTES // MEGABYTE} MB"
-        raise InputError(f"{path}: not saved, as it is over the limit of {limit}; {remedy}")
+    try:
+        with reading(f"{path}: not saved"):
+            data = encode_document(document)
+    except InputError as error:
+        raise InputError(f"{error}; {remedy}" if remedy else error) from None
     write_file(path, data)
 
 
@@ -93,12 +94,18 @@ def copy_as(record: type[T], source: object, /, **overrides: Any) -> T:
     return record(**{name: getattr(source, name) for name in shared} | overrides)
 
 
-def _syntax_error(data: bytes, message: str) -> str:
-    where = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message)
-    if where is None:
-        return "the file is cut short"
-    offset = int(where[2])
-    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
-    finite = not data.startswith((b"NaN", b"Infinity"), offset)
-    cause = f"not valid JSON: {where[1]}" if finite else "NaN and infinite numbers are not allowed"
-    return f"line {line}, column {column}: {cause}"
+def _upgraded(data: bytes, form: Format) -> bytes:
+    if not re.match(rb"\s*\{", data):
+        raise ValueError(f"not a Drillyard {form.noun}, which is a JSON object")
+    envelope = parse_json(data, _Envelope)
+    if envelope.format is None:
+        raise ValueError(f"not a Drillyard {form.noun}: the key 'format' is missing")
+    if envelope.kind != form.kind:
+        raise ValueError(
+            f"kind is {envelope.kind!r:.40}, and only a {form.kind!r} can be used here"
+        )
+    if form.check(envelope.format) < form.version:
+        keys: Keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+        form.upgrade(keys, envelope.format)
+        return msgspec.json.encode(keys)
+    return data

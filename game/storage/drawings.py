@@ -7,11 +7,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from evolution import Genome
 from game.control.diagram import diagram
 from game.errors import printable
+from game.names import with_directions_isolated
 from game.storage.files import write_file
 
 _WIDTH, _LEFT, _RIGHT, _MARGIN = 760, 190, 660, 24
 _ROW, _MOST_ROWS, _FEWEST_ROWS = 22, 60, 5
-_CAPTION_WIDTH = 96  # characters in a line of the caption
+_TITLE_WIDTH, _CAPTION_WIDTH = 48, 96  # characters in a line
 _EXCITES, _INHIBITS, _INK = "#1e6ad6", "#d9730d", "#1c2028"
 _LEGEND = "Solid blue links excite, and dashed orange ones inhibit. Thicker is stronger."
 
@@ -19,8 +20,8 @@ _LEGEND = "Solid blue links excite, and dashed orange ones inhibit. Thicker is s
 def save_drawing(genome: Genome, title: str, caption: str, path: Path) -> None:
     """Write a picture of a network, under a title and a caption."""
     unit_places, inputs, outputs, links = diagram(genome, genome.senses, _MOST_ROWS)
-    lines = textwrap.wrap(caption, _CAPTION_WIDTH)
-    top = 2 * _MARGIN + _ROW * (len(lines) + 1)
+    headings, lines = textwrap.wrap(title, _TITLE_WIDTH), textwrap.wrap(caption, _CAPTION_WIDTH)
+    top = 2 * _MARGIN + _ROW * (len(headings) + len(lines))
     network_height = _ROW * max(len(inputs), len(outputs), _FEWEST_ROWS)
     places = {
         node: (round(_LEFT + x * (_RIGHT - _LEFT), 1), round(top + y * network_height, 1))
@@ -32,11 +33,12 @@ def save_drawing(genome: Genome, title: str, caption: str, path: Path) -> None:
 
     def add(tag: str, text: str = "", **attributes: object) -> None:
         named = {key.replace("_", "-"): str(value) for key, value in attributes.items()}
-        SubElement(svg, tag, named).text = printable(text)
+        SubElement(svg, tag, named).text = with_directions_isolated(printable(text))
 
     add("rect", width=_WIDTH, height=height, fill="white")
-    add("text", title, x=_MARGIN, y=_MARGIN + 14, font_size=20, font_weight="bold")
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(headings):
+        add("text", line, x=_MARGIN, y=_MARGIN + 14 + _ROW * number, font_size=20, font_weight=700)
+    for number, line in enumerate(lines, len(headings)):
         add("text", line, x=_MARGIN, y=_MARGIN + 20 + _ROW * number)
     for link in sorted(links, key=lambda link: abs(link.weight)):
         (x, y), (to_x, to_y) = places[link.source], places[link.target]

@@ -1,7 +1,6 @@
 """Opens teams from Drillyard or OpenNERO files, and finds the enemy teams that a level names."""
 
 import contextlib
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from game.storage.library import find_team
 from game.storage.opennero import ImportedTeam, import_team
 from game.storage.places import files_by_name
 from game.storage.teams import load_team, save_team
-from game.storage.text import read_text
+from game.storage.text import read_utf8
 from game.training.team import Rivals, Team, same_soldiers
 from game.worlds.levels import ArenaLevel, Level
 from game.worlds.pieces import SELF_PLAY
@@ -25,7 +24,7 @@ def open_any_team(path: Path) -> ImportedTeam:
     try:
         return ImportedTeam(load_team(path), [])
     except InputError:
-        if not re.search(r"(?i)genomestart", read_text(path, MAX_BYTES)):
+        if b"genomestart" not in read_utf8(path, MAX_BYTES).lower():
             raise
     return import_team(path)
 

@@ -3,18 +3,18 @@
 from functools import cache
 from pathlib import Path
 
-import msgspec
-
 from game.bundle import bundled
 from game.control.duel import contenders
 from game.control.duel.contenders import Contender
 from game.control.duel.habits import LONGEST_LOOP, DuelHabit
 from game.errors import InputError, unknown
+from game.limits import RawName
 from game.modes.duel import BOTS
+from game.names import safe_name
 from game.storage.decoding import Count, folded, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import free_path, is_file
-from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.genomes import StoredGenomes, restore_genomes, store_genomes
 from game.storage.migrations import FIGHTER_FORMAT
 from game.storage.places import file_named, files_by_name, home
 from game.training.trainers.duel.trainer import FighterPopulation
@@ -22,10 +22,10 @@ from game.worlds.duel.moves import COMMANDS
 
 
 class _Fighter(Document, frozen=True, kw_only=True):
-    name: str
+    name: RawName
     evaluations: Count = 0
-    genomes: msgspec.Raw
-    hall_of_fame: msgspec.Raw = msgspec.Raw()
+    genomes: StoredGenomes
+    hall_of_fame: StoredGenomes | None = None
 
 
 def fighters_folder() -> Path:
@@ -50,15 +50,14 @@ def new_fighter_path(name: str) -> Path:
 
 def save_fighter(fighter: FighterPopulation, path: Path) -> None:
     """Write a fighter. If that fails, whatever was at `path` is still there."""
-    hall = encode_genomes(fighter.hall_of_fame) if fighter.hall_of_fame else msgspec.Raw(b"null")
-    genomes = encode_genomes(fighter.genomes)
     document = copy_as(
         _Fighter,
         fighter,
         format=FIGHTER_FORMAT.version,
         kind=FIGHTER_FORMAT.kind,
-        genomes=genomes,
-        hall_of_fame=hall,
+        name=safe_name(fighter.name),
+        genomes=store_genomes(fighter.genomes),
+        hall_of_fame=store_genomes(fighter.hall_of_fame) or None,
     )
     write_document(document, path, "train a smaller population")
 
@@ -66,10 +65,11 @@ def save_fighter(fighter: FighterPopulation, path: Path) -> None:
 def load_fighter(path: Path) -> FighterPopulation:
     """Return the fighter in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Fighter, FIGHTER_FORMAT) as document:
-        genomes, hall = decode_genomes(document.genomes), document.hall_of_fame
+        genomes, hall = restore_genomes(document.genomes), document.hall_of_fame
         with reading("hall_of_fame"):
-            famous = () if bytes(hall) in (b"", b"null", b"[]") else decode_genomes(hall)
-    return copy_as(FighterPopulation, document, genomes=genomes, hall_of_fame=famous)
+            famous = restore_genomes(hall) if hall else ()
+    name = safe_name(document.name)
+    return copy_as(FighterPopulation, document, name=name, genomes=genomes, hall_of_fame=famous)
 
 
 def unknown_senses(fighter: FighterPopulation) -> list[str]:

@@ -1,81 +1,60 @@
-"""Encoding and decoding lists of genomes as JSON, with limits on their size."""
+"""The stored form of a list of genomes, with the limits on its size."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import Annotated, cast
 
 import msgspec
 
 from evolution import Activation, Genome
 from evolution.gene_text import LinkRecord, Weight
 from evolution.genome import MAX_LINKS, MAX_NEURONS, GenomeRecord, genome_of, record_of
+from game.limits import Word, at_most
+from game.limits import check_count as check_count
 from game.records import FileRecord
 from game.storage.decoding import reading
 from game.worlds.arena.rules import MAX_SOLDIERS
 
-_Name = Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
+_NodeName = Annotated[Word, msgspec.Meta(min_length=1)]
 
 
-class _Genome(FileRecord, frozen=True):
-    """A stored genome, whose lists stay unparsed until they are known to be within the limits."""
+class _Link(LinkRecord):
+    source: Word
+    target: Word
+
+
+class StoredGenome(FileRecord, frozen=True):
+    """A genome as the game's files store it. The names of its neurons imply its actions."""
 
     activation: Activation
-    senses: msgspec.Raw
-    neurons: msgspec.Raw  # {name: depth}
-    links: msgspec.Raw
+    senses: Annotated[list[_NodeName], at_most(MAX_NEURONS)]
+    neurons: Annotated[dict[_NodeName, Weight], at_most(MAX_NEURONS)]  # each one's depth
+    links: Annotated[Sequence[_Link], at_most(MAX_LINKS)]
 
 
-def encode_genomes(genomes: Sequence[Genome]) -> msgspec.Raw:
-    """Return `genomes` as a JSON list, with one genome on each line."""
-    return msgspec.Raw(b"[\n" + b",\n".join(map(_encode, genomes)) + b"\n]")
+StoredGenomes = Annotated[tuple[StoredGenome, ...], at_most(MAX_SOLDIERS)]
 
 
-def decode_genomes(raw: msgspec.Raw) -> tuple[Genome, ...]:
-    """Return the genomes in a JSON list. Raises `ValueError` or `InputError` for bad data."""
+def store_genomes(genomes: Iterable[Genome]) -> StoredGenomes:
+    """Return the stored form of each genome."""
+    return tuple(
+        StoredGenome(each.activation, each.senses, each.neurons, cast(list[_Link], each.links))
+        for each in map(record_of, genomes)
+    )
+
+
+def restore_genomes(stored: StoredGenomes) -> tuple[Genome, ...]:
+    """Build stored genomes. Raises `ValueError` if there are none, or `InputError` for bad ones."""
+    if not stored:
+        raise ValueError("there are no genomes")
     genomes = []
-    for number, entry in enumerate(split_genomes(raw), 1):
+    for number, entry in enumerate(stored, 1):
         with reading(f"genome {number}"):
-            genomes.append(_decode(entry))
+            genomes.append(_restore(entry))
     return tuple(genomes)
 
 
-def split_genomes(raw: msgspec.Raw) -> list[_Genome]:
-    """Split a JSON list into genomes whose genes are still unparsed, and check the size limits.
-
-    Sizes are found by counting punctuation, which is far quicker than parsing millions of entries.
-    Raises `ValueError` or `InputError` if the list is empty or a limit is exceeded.
-    """
-    check_count(bytes(raw).count(b'"activation"'), MAX_SOLDIERS, "genomes")
-    with reading("genomes"):
-        entries = msgspec.json.decode(raw, type=list[_Genome])
-    check_count(len(entries), MAX_SOLDIERS, "genomes")
-    if not entries:
-        raise ValueError("there are no genomes")
-    for number, entry in enumerate(entries, 1):
-        with reading(f"genome {number}"):
-            check_count(bytes(entry.senses).count(b",") + 1, MAX_NEURONS, "senses")
-            check_count(bytes(entry.neurons).count(b",") + 1, MAX_NEURONS, "neurons")
-            check_count(bytes(entry.links).count(b"[") - 1, MAX_LINKS, "links")
-    return entries
-
-
-def check_count(count: int, limit: int, noun: str) -> None:
-    """Raise `ValueError` if `count` is over `limit`. `noun` is a plural noun for the message."""
-    if count > limit:
-        raise ValueError(f"{count:,} {noun} are more than the limit of {limit:,}")
-
-
-def _encode(genome: Genome) -> bytes:
-    """Return a genome as JSON, without its list of actions, which team files do not store."""
-    return msgspec.json.encode(msgspec.structs.replace(record_of(genome), actions=None))
-
-
-def _decode(entry: _Genome) -> Genome:
-    with reading("senses"):
-        senses = msgspec.json.decode(entry.senses, type=list[_Name])
-    with reading("neurons"):
-        depths = msgspec.json.decode(entry.neurons, type=dict[_Name, Weight])
-    with reading("links"):
-        links = msgspec.json.decode(entry.links, type=list[LinkRecord])
+def _restore(stored: StoredGenome) -> Genome:
+    senses, depths = stored.senses, stored.neurons
     if len({"bias", *senses, *depths}) != 1 + len(senses) + len(depths):
         raise ValueError("two of its senses or neurons have the same name")
-    return genome_of(GenomeRecord(entry.activation, senses, depths, links))
+    return genome_of(GenomeRecord(stored.activation, senses, depths, list(stored.links)))

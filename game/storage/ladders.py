@@ -1,7 +1,9 @@
 """Ladders, which are lists of ever harder opponents, and the player's best win against each."""
 
 from pathlib import Path
+from typing import Annotated
 
+from game.limits import MAX_ENTRIES, Word, at_most
 from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import is_file, updating
@@ -15,9 +17,11 @@ LADDER_OPPONENTS = {
 }
 """For each ladder, a map from each opponent's key to its name in the window, easiest first."""
 
+_Scores = Annotated[dict[Word, int], at_most(MAX_ENTRIES)]
+
 
 class _Ladders(Document, frozen=True):
-    best: dict[str, dict[str, int]]
+    best: Annotated[dict[Word, _Scores], at_most(MAX_ENTRIES)]
 
 
 def ladders_path() -> Path:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from game.bundle import bundled
-from game.errors import check_choice, printable
+from game.errors import check_choice
 from game.storage.decoding import convert, folded, folded_keys, reading, reading_toml
 from game.storage.files import free_path, is_file
 from game.storage.migrations import LEVEL_FORMAT
@@ -75,7 +75,7 @@ def load_any_level(path: Path) -> Level | DuelLevel:
     """Read a level of any scenario, the duel included."""
     with reading_toml(path) as data:
         data.pop("mission", None)  # `storage.campaign` reads this table
-        level = _decode({"name": printable(path.stem), **data})
+        level = _decode({"name": path.stem, **data})
     if not isinstance(level, ArenaLevel):
         return level
     enemies = (

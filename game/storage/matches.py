@@ -1,59 +1,71 @@
 """A `MatchSpec` as JSON, the form in which a battle can be handed to another program."""
 
-from typing import Any
-
-import msgspec
+from typing import Annotated
 
 from game.control.brains import Soldier
-from game.modes.spec import MatchSpec, Side, battle_map
+from game.limits import RawName, Word, at_most, check_count
+from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, Side, battle_map
+from game.names import safe_name
 from game.records import FileRecord
 from game.storage.decoding import reading
-from game.storage.documents import copy_as
-from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.documents import MAX_BYTES, copy_as, encode_document
+from game.storage.genomes import StoredGenomes, restore_genomes, store_genomes
+from game.storage.json_parsing import RawTable, parse_json, parse_table, raw_table
 from game.storage.levels import level_from, level_table
+from game.storage.soldiers import StoredRoles, restore_roles, safe_soldier_name
+from game.worlds.arena.rules import MAX_SOLDIERS
 
 
 class _StoredSide(FileRecord, frozen=True, kw_only=True):
-    name: str
-    genomes: msgspec.Raw
-    roles: tuple[tuple[str, str], ...]  # a kit and a group for each genome
-    soldier_names: tuple[str, ...]
-    stations: dict[str, str]
-    player_kit: str | None
+    name: RawName
+    genomes: StoredGenomes
+    roles: StoredRoles
+    soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SIDE_SIZE)]
+    stations: Annotated[dict[RawName, Word], at_most(MAX_SOLDIERS)]
+    player_kit: Word | None
     computer_commands: bool
 
 
 class _StoredMatch(FileRecord, frozen=True):
-    level: dict[str, Any]
+    level: RawTable
     sides: tuple[_StoredSide, _StoredSide]
     seed: int
 
 
 def encode_match(spec: MatchSpec) -> bytes:
-    """Return a battle's description as JSON."""
+    """Return a battle's description as JSON. Raises `ValueError` if it is too large to read."""
     first, second = map(_store_side, spec.sides)
-    return msgspec.json.encode(_StoredMatch(level_table(spec.level), (first, second), spec.seed))
+    level = raw_table(level_table(spec.level))
+    return encode_document(_StoredMatch(level, (first, second), spec.seed))
 
 
 def decode_match(data: bytes) -> MatchSpec:
     """Return the battle that `encode_match` wrote. Raises `InputError` if it is not valid."""
     with reading("the battle"):
-        stored = msgspec.json.decode(data, type=_StoredMatch)
+        check_count(len(data), MAX_BYTES, "bytes")
+        stored = parse_json(data, _StoredMatch)
         with reading("level"):
-            level = battle_map(level_from(stored.level))
+            level = battle_map(level_from(parse_table(stored.level)))
         first, second = map(_restore_side, stored.sides)
         return MatchSpec(level, (first, second), stored.seed)
 
 
 def _store_side(side: Side) -> _StoredSide:
-    genomes = encode_genomes([soldier.genome for soldier in side.soldiers])
+    genomes = store_genomes(soldier.genome for soldier in side.soldiers)
     roles = tuple((soldier.kit, soldier.group) for soldier in side.soldiers)
     return copy_as(_StoredSide, side, genomes=genomes, roles=roles)
 
 
 def _restore_side(stored: _StoredSide) -> Side:
-    genomes = decode_genomes(stored.genomes) if stored.roles else ()
+    genomes = restore_genomes(stored.genomes) if stored.roles else ()
     if len(genomes) != len(stored.roles):
         raise ValueError(f"{stored.name!r} must have one role for each genome")
-    soldiers = (Soldier(genome, *role) for genome, role in zip(genomes, stored.roles, strict=True))
-    return copy_as(Side, stored, soldiers=tuple(soldiers))
+    roles = restore_roles(stored.roles)
+    return copy_as(
+        Side,
+        stored,
+        name=stored.name and safe_name(stored.name),
+        soldiers=tuple(Soldier(genome, *role) for genome, role in zip(genomes, roles, strict=True)),
+        soldier_names=tuple(map(safe_soldier_name, stored.soldier_names)),
+        stations={group and safe_name(group): place for group, place in stored.stations.items()},
+    )

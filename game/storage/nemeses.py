@@ -13,12 +13,13 @@ from evolution.bounds import check_range
 from game.control.person import KEYS
 from game.control.stand_in import BANDS, VIEW
 from game.errors import check_choice
+from game.limits import Word, at_most
 from game.modes.upgrades import UPGRADES, UpgradeEffects
 from game.modes.waves import WAVE_KINDS, WAVE_TICKS
 from game.storage.decoding import Count
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import is_file
-from game.storage.genomes import decode_genomes, encode_genomes
+from game.storage.genomes import StoredGenomes, restore_genomes, store_genomes
 from game.storage.library import built_in_team
 from game.storage.migrations import NEMESIS_FORMAT
 from game.storage.places import home
@@ -30,18 +31,18 @@ _Wave = Annotated[list[_Moment], msgspec.Meta(min_length=1, max_length=WAVE_TICK
 
 
 class _Nemesis(Document, frozen=True, kw_only=True):
-    weapon: str
+    weapon: Word
     waves: Count
     generations: Count
     owed: Annotated[int, msgspec.Meta(ge=0, le=1_000)]
     survived: Count
     health: Annotated[int, msgspec.Meta(ge=1)]
-    upgrades: tuple[str, ...] = ()
+    upgrades: Annotated[tuple[Word, ...], at_most(10_000)] = ()  # one for each wave survived
     best: Count
     gentle: bool
     seed: Count
-    genomes: msgspec.Raw
-    footage: Annotated[list[_Wave], msgspec.Meta(max_length=WAVES_KEPT)]
+    genomes: StoredGenomes
+    footage: Annotated[list[_Wave], at_most(WAVES_KEPT)]
 
 
 def nemesis_path(weapon: str) -> Path:
@@ -61,7 +62,7 @@ def own_nemesis(weapon: str) -> Nemesis | None:
 
 def save_nemesis(nemesis: Nemesis) -> None:
     """Write `nemesis` to its weapon's file in the player's data folder."""
-    genomes = encode_genomes(nemesis.genomes)
+    genomes = store_genomes(nemesis.genomes)
     footage = [wave.round(3).tolist() for wave in nemesis.footage]
     document = copy_as(
         _Nemesis,
@@ -88,4 +89,5 @@ def load_nemesis(path: Path) -> Nemesis:
                 raise ValueError("footage: a moment has a band, a move or an attack out of range")
         if document.owed and not footage:
             raise ValueError("it owes training, but has no footage to train on")
-        return copy_as(Nemesis, document, genomes=decode_genomes(document.genomes), footage=footage)
+        genomes = restore_genomes(document.genomes)
+        return copy_as(Nemesis, document, genomes=genomes, footage=footage)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
@@ -14,15 +14,17 @@ from evolution import Activation, Genome
 from evolution.gene_text import MAX_WEIGHT
 from evolution.genome import MAX_LINKS, MAX_NEURONS, Link, Neuron
 from evolution.innovation import BIAS, hidden_id, sense_id
-from game.errors import printable
+from game.limits import Word, at_most, check_count
 from game.storage.decoding import reading
-from game.storage.documents import MAX_BYTES
-from game.storage.genomes import check_count
-from game.storage.text import read_text
+from game.storage.json_parsing import parse_json
+from game.storage.text import MEGABYTE, read_text
 from game.training.team import Team
 from game.worlds.arena.opennero import channels
 from game.worlds.arena.rules import DRILL, MAX_SOLDIERS
 from game.worlds.geometry import ACTIONS
+
+# The largest team of the 2011 tournament takes 0.5 MB and 16,000 lines.
+_MAX_BYTES, _MAX_LINES = 16 * MEGABYTE, 400_000
 
 _HIDDEN, _INPUT, _OUTPUT, _BIAS = range(4)
 _INPUTS = 19  # the last input is the bias
@@ -30,6 +32,7 @@ _INPUTS = 19  # the last input is the bias
 _KINDS = {2: (2011, 0.3), 4: (2014, 1.0)}
 # Real files run "genomeend 80genomestart 6550" together on one line.
 _START = re.compile(r"genomestart\b", re.IGNORECASE)
+_Q_LEARNER = re.compile(r"(?m)^(?>.*?serialization::archive).*Approximator")
 
 
 class ImportedTeam(NamedTuple):
@@ -44,12 +47,13 @@ def import_team(path: Path) -> ImportedTeam:
 
     Raises `InputError` if no genome can be read, or if the file exceeds a size limit.
     """
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, _MAX_BYTES)
     skipped: list[str] = []
     with reading(path):
         if text.lstrip().startswith("{"):
             text = _from_json(text, skipped)
-        if learners := len(re.findall(r"serialization::archive.*Approximator", text)):
+        check_count(text.count("\n"), _MAX_LINES, "lines")
+        if learners := len(_Q_LEARNER.findall(text)):
             skipped.append(f"{learners} Q-learning soldiers, which have no network")
         check_count(text.lower().count("genomestart"), MAX_SOLDIERS, "genomes")
         # A node number means the same neuron only within one file, so hidden neurons' ids also
@@ -73,32 +77,29 @@ def import_team(path: Path) -> ImportedTeam:
                 "no OpenNERO genome could be read" + "".join(f"; {s}" for s in skipped[:3])
             )
     name = re.sub(r"(?i)(\.(gz|txt|pop|json))+$", "", path.name)
-    team = Team(name=printable(name), genomes=tuple(genomes), rules=DRILL, borrowed=True)
+    team = Team(name=name, genomes=tuple(genomes), rules=DRILL, borrowed=True)
     return ImportedTeam(team, skipped)
 
 
 class _Agent(msgspec.Struct):
-    agent_ai: str
-    args: list[Any] = []
+    agent_ai: Word
+    args: Annotated[list[msgspec.Raw], at_most(100)] = []
 
 
 class _JsonTeam(msgspec.Struct):
-    agents: list[_Agent]
+    agents: Annotated[list[_Agent], at_most(MAX_SOLDIERS)]
 
 
 def _from_json(text: str, skipped: list[str]) -> str:
     """Return the genomes of a JSON team as text, and add notes on other agents to `skipped`."""
-    try:
-        agents = msgspec.json.decode(text, type=_JsonTeam).agents
-    except msgspec.DecodeError as error:
-        raise ValueError(f"not an OpenNERO team: {error}") from None
+    with reading("not an OpenNERO team"):
+        agents = parse_json(text.encode(), _JsonTeam).agents
     others = Counter(agent.agent_ai for agent in agents if agent.agent_ai != "neat")
     skipped += [
         f"{count} {kind:.40} soldiers, which have no network" for kind, count in others.items()
     ]
-    return "\n".join(
-        str(line) for agent in agents if agent.agent_ai == "neat" for line in agent.args
-    )
+    arguments = (bytes(each) for agent in agents if agent.agent_ai == "neat" for each in agent.args)
+    return "\n".join(parse_json(each, str) for each in arguments if each.startswith(b'"'))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -118,7 +119,7 @@ def _genome(block: str, first_line: int, origin: int) -> Genome:
     genes = []
     for number, line in enumerate(body.split("\n"), first_line):
         try:
-            match line.split():
+            match line.split(maxsplit=9):
                 case ["node", label, _, _, role, *_]:
                     roles[int(label)] = int(role)
                 case ["gene", _, source, target, weight, _, _, _, enabled, *_]:

@@ -1,13 +1,14 @@
 """The player's settings: a TOML file that the window writes, and that a person may edit."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import tomlkit
 
 from evolution.bounds import check_range
 from game.errors import InputError, check_choice
+from game.limits import MAX_ENTRIES, Word, at_most
 from game.records import FileRecord
 from game.storage.decoding import convert, folded, reading_toml
 from game.storage.files import StateFile, is_file, write_file
@@ -41,7 +42,7 @@ class Preferences(FileRecord, frozen=True):
     scale: float = 1.0
     reduced_motion: bool = False
     gamepad: bool = True
-    keys: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    keys: Annotated[dict[Word, Word], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
 
     def __post_init__(self) -> None:
         check_range("volume", self.volume, 0, 1)

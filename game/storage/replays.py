@@ -2,24 +2,27 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
 from evolution.bounds import check_range
-from game.errors import InputError, check_choice
+from game.errors import check_choice
+from game.limits import RawName, Word, at_most
 from game.modes.commands import Command
 from game.modes.match import BattleResult
 from game.modes.recording import UNIT_ROWS, Frame, Recording
-from game.storage.decoding import Count, reading
-from game.storage.documents import MAX_BYTES, Document, copy_as, reading_document
+from game.names import safe_name
+from game.storage.decoding import reading
+from game.storage.documents import MAX_BYTES, Document, copy_as, encode_document, reading_document
 from game.storage.files import free_path, saved_at, write_file
+from game.storage.json_parsing import RawTable, parse_table, raw_table
 from game.storage.levels import level_from, level_table
 from game.storage.migrations import REPLAY_FORMAT
-from game.storage.packing import pack, unpack
+from game.storage.packing import MAX_EVENTS, Shape, check_shapes, pack, unpack
 from game.storage.places import files_in, home
-from game.training.profiles import LONGEST_NAME
+from game.storage.soldiers import safe_soldier_name
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import LIFETIMES, ArenaLevel
@@ -27,25 +30,37 @@ from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event
 
 SUFFIX = ".replay"
 _TOO_LARGE = "not saved, as the battle is too large for a replay"
+_MAX_COMMANDS = 20_000  # the computer gives 900 in the longest battle
+_Packed = Annotated[bytes, at_most(MAX_BYTES)]
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
 class _Replay(Document, frozen=True, kw_only=True):
     """A `Recording` as a file stores it. `pack` compresses `frames`, `props` and `events`."""
 
-    names: tuple[str, str]
-    level: dict[str, Any]
+    names: tuple[RawName, RawName]
+    level: RawTable
     seed: Annotated[int, msgspec.Meta(ge=0)] | None = None
     sides: tuple[_Side, _Side]
-    kits: tuple[str, ...]
-    soldier_names: tuple[Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)], ...] = ()
+    kits: Annotated[tuple[Word, ...], at_most(MAX_SOLDIERS)]
+    soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SOLDIERS)] = ()
     result: BattleResult
-    commands: list[Command] = []  # noqa: RUF012 (msgspec copies it)
+    commands: Annotated[list[Command], at_most(_MAX_COMMANDS)] = []  # noqa: RUF012
     bolt_slots: Annotated[int, msgspec.Meta(ge=0, le=100)]
-    event_count: Count
-    frames: bytes
-    props: bytes
-    events: bytes
+    event_count: Annotated[int, msgspec.Meta(ge=0, le=MAX_EVENTS)]
+    frames: _Packed
+    props: _Packed
+    events: _Packed
+
+    def shapes(self, level: ArenaLevel) -> tuple[Shape, Shape, Shape]:
+        """Return the shapes of the frames, the props and the events."""
+        ticks, units = self.result.ticks + 1, sum(self.sides)
+        props = units * self.bolt_slots + len(level.crate)
+        return (
+            (ticks, len(UNIT_ROWS), units),
+            (ticks, 3, props),
+            (self.event_count, len(Event._fields)),
+        )
 
 
 def replays_folder() -> Path:
@@ -75,52 +90,61 @@ def encode_replay(recording: Recording) -> bytes:
     """Return the contents of a finished battle's replay file. Raises `InputError` if too large."""
     assert recording.result is not None
     events = np.concatenate(recording.events)
-    with reading(_TOO_LARGE):
-        packed = {
-            "frames": pack(recording.frames),
-            "props": pack(recording.props),
-            "events": pack(events),
-        }
     document = copy_as(
         _Replay,
         recording,
         format=REPLAY_FORMAT.version,
         kind=REPLAY_FORMAT.kind,
-        level=level_table(recording.level),
+        level=raw_table(level_table(recording.level)),
         sides=(recording.split, len(recording.kits) - recording.split),
         event_count=len(events),
-        **packed,
+        frames=pack(recording.frames),
+        props=pack(recording.props),
+        events=pack(events),
     )
-    data = msgspec.json.encode(document)
-    if len(data) > MAX_BYTES:
-        raise InputError(_TOO_LARGE)
-    return data
+    with reading(_TOO_LARGE):
+        check_shapes(*document.shapes(recording.level))
+        return encode_document(document)
 
 
 def load_replay(path: Path) -> Recording:
     """Return the recording in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Replay, REPLAY_FORMAT) as document:
         _check_result(document.result)
+        _check_kits(document)
         with reading("level"):
-            if not isinstance(level := level_from(document.level), ArenaLevel):
+            if not isinstance(level := level_from(parse_table(document.level)), ArenaLevel):
                 raise ValueError("a battle needs an arena")
-        ticks, units = document.result.ticks + 1, sum(document.sides)
-        frames = unpack(document.frames, ticks, len(UNIT_ROWS), units)
-        props = unpack(document.props, ticks, 3, units * document.bolt_slots + len(level.crate))
-        for kit in set(document.kits):
-            check_choice("kit", kit, kits())
-        events = _events_by_tick(document, ticks, units)
-    played = {"frames": list(frames), "props": list(props), "events": events}
-    return copy_as(Recording, document, level=level, split=document.sides[0], **played)
+        frames_shape, props_shape, events_shape = document.shapes(level)
+        check_shapes(frames_shape, props_shape, events_shape)
+        events = _events_by_tick(document, unpack(document.events, events_shape))
+        frames, props = unpack(document.frames, frames_shape), unpack(document.props, props_shape)
+    return copy_as(
+        Recording,
+        document,
+        names=tuple(map(safe_name, document.names)),
+        soldier_names=tuple(map(safe_soldier_name, document.soldier_names)),
+        level=level,
+        split=document.sides[0],
+        frames=list(frames),
+        props=list(props),
+        events=events,
+    )
 
 
-def _events_by_tick(document: _Replay, ticks: int, units: int) -> list[Frame]:
-    events = unpack(document.events, document.event_count, len(Event._fields))
+def _check_kits(document: _Replay) -> None:
+    if len(document.kits) != sum(document.sides):
+        raise ValueError("the kits and the sides do not agree")
+    for kit in set(document.kits):
+        check_choice("kit", kit, kits())
+
+
+def _events_by_tick(document: _Replay, events: Frame) -> list[Frame]:
     fields = Event._make(events.T)
     actors = np.array([fields.unit, fields.other])
-    if len(document.kits) != units or ((actors < [[0], [NOBODY]]) | (actors >= units)).any():
-        raise ValueError("the kits, the events and the sides do not agree")
-    return np.split(events, np.searchsorted(fields.tick, np.arange(1, ticks)))
+    if ((actors < [[0], [NOBODY]]) | (actors >= len(document.kits))).any():
+        raise ValueError("the events and the sides do not agree")
+    return np.split(events, np.searchsorted(fields.tick, np.arange(1, document.result.ticks + 1)))
 
 
 def _check_result(result: BattleResult) -> None:

@@ -1,5 +1,6 @@
 """Team files. Each is a JSON document that holds a squad and all it needs to resume training."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,65 +8,99 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from evolution import Activation, Genome, Milestone
+from evolution import Activation, Milestone
 from game.bundle import bundled
 from game.control.brains import Soldier
 from game.errors import check_choice
+from game.limits import MAX_ENTRIES, RawName, Word, at_most, check_count
+from game.names import safe_name
 from game.records import FileRecord
 from game.storage.decoding import Count, convert, folded, reading
 from game.storage.documents import (
     Document,
     copy_as,
     decode_document,
+    encode_document,
     reading_document,
     write_document,
 )
-from game.storage.genomes import decode_genomes, encode_genomes, split_genomes
+from game.storage.genomes import StoredGenomes, restore_genomes, store_genomes
+from game.storage.json_parsing import (
+    MAX_TABLE_VALUES,
+    NO_TABLE,
+    RawTable,
+    count_values,
+    parse_table,
+    raw_table,
+)
 from game.storage.levels import level_from, level_table, upgrade_level
 from game.storage.migrations import TEAM_FORMAT
 from game.storage.runs import Stage, StoredRun, restore_run, store_run
-from game.training.profiles import Profiles, SoldierProfile, SquadRoster
+from game.storage.soldiers import StoredProfiles, StoredRoles, restore_profiles, restore_roles
+from game.training.profiles import SquadRoster
 from game.training.team import SoldierRole, SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.kits import RIFLE, kits
-from game.worlds.arena.rules import DRILL, RULE_SETS, TACTICS
+from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, RULE_SETS, TACTICS
 from game.worlds.arena.senses import SENSE_LABELS
+from game.worlds.levels import Level
 from game.worlds.measures import REWARDS
+
+# The most values in all of a team's levels together, which bounds the time to check them.
+_MAX_LEVEL_VALUES = 5 * MAX_TABLE_VALUES
+
+_Kits = Annotated[tuple[Word, ...], at_most(MAX_SOLDIERS)]
 
 
 class _Milestone(FileRecord, frozen=True):
-    level: dict[str, Any]
+    level: RawTable
     chance: float
-    fitness: tuple[float, ...]
-    genomes: msgspec.Raw
+    fitness: Annotated[tuple[float, ...], at_most(MAX_SOLDIERS)]
+    genomes: StoredGenomes
     rehearsed: bool = True
-    soldiers: tuple[SoldierProfile, ...] = ()
+    soldiers: StoredProfiles = ()
 
 
 class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     ticks: Count = 0
     births: Count = 0
     species_threshold: Annotated[float, msgspec.Meta(ge=0)] | None = None
-    settings: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
-    stages: dict[str, Stage] = {}  # noqa: RUF012
+    settings: RawTable = NO_TABLE
+    stages: Annotated[dict[Word, Stage], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
     run: StoredRun | None = None
 
 
 class _StoredTeam(Document, frozen=True, kw_only=True):
     """A `Team` as a file stores it."""
 
-    name: str
-    kit: str
-    rules: str
-    roles: tuple[SoldierRole, ...] = ()
+    name: RawName
+    kit: Word
+    rules: Word
+    roles: StoredRoles = ()
     borrowed: bool = False
-    level: dict[str, Any] | None = None
-    other_levels: tuple[dict[str, Any], ...] = ()
+    level: RawTable = NO_TABLE
+    other_levels: Annotated[tuple[RawTable, ...], at_most(MAX_ENTRIES)] = ()
     trainer: _Trainer = _Trainer()
-    genomes: msgspec.Raw
-    soldiers: tuple[SoldierProfile, ...] = ()  # in the order of the genomes
-    milestones: tuple[_Milestone, ...] = ()
-    rivals: dict[str, msgspec.Raw] = {}  # noqa: RUF012
-    rival_kits: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    genomes: StoredGenomes
+    soldiers: StoredProfiles = ()
+    milestones: Annotated[tuple[_Milestone, ...], at_most(MAX_ENTRIES)] = ()
+    rivals: Annotated[dict[RawName, StoredGenomes], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
+    rival_kits: Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
+
+    def __post_init__(self) -> None:
+        values = sum(count_values(bytes(level)) for level in self.levels)
+        check_count(values, _MAX_LEVEL_VALUES, "values in its levels")
+
+    @property
+    def levels(self) -> list[RawTable]:
+        """The last level, the other levels and the milestones' levels, in that order."""
+        return [self.level, *self.other_levels, *(each.level for each in self.milestones)]
+
+
+class _Additions(FileRecord, frozen=True):
+    """The rewards and the rules of a level that come from a modified game."""
+
+    rewards: Annotated[dict[Word, float], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
+    rules: Word | None = None
 
 
 class TeamSummary(NamedTuple):
@@ -82,12 +117,15 @@ class TeamSummary(NamedTuple):
 
 def save_team(team: Team, path: Path) -> None:
     """Write a team. If that fails, whatever was at `path` is still there."""
-    write_document(_store(team), path, "remove some milestones")
+    with reading(f"{path}: not saved"):
+        document = _store(team)
+    write_document(document, path, "remove some milestones")
 
 
 def encode_team(team: Team) -> msgspec.Raw:
     """Return a team as a JSON document, to go inside another file."""
-    return msgspec.Raw(msgspec.json.encode(_store(team)))
+    with reading(f"{team.name}: not saved"):
+        return msgspec.Raw(encode_document(_store(team)))
 
 
 def decode_team(document: msgspec.Raw) -> Team:
@@ -101,7 +139,10 @@ def decode_team(document: msgspec.Raw) -> Team:
 def _store(team: Team) -> _StoredTeam:
     run = team.run or team.past_run
     stored = store_run(run, active=run is team.run) if run else None
-    document = _StoredTeam(
+    additions = itertools.chain(team.left_out, itertools.repeat({}))
+    levels = (team.level, *team.other_levels, *(each.level for each in team.milestones))
+    tables = map(_store_level, levels, additions)
+    return _StoredTeam(
         format=TEAM_FORMAT.version,
         kind=TEAM_FORMAT.kind,
         name=team.name,
@@ -110,30 +151,33 @@ def _store(team: Team) -> _StoredTeam:
         roles=team.roles,
         borrowed=team.borrowed,
         soldiers=tuple(team.profiles_in_order()),
-        level=level_table(team.level) if team.level else None,
-        other_levels=tuple(map(level_table, team.other_levels)),
-        trainer=copy_as(_Trainer, team, settings=msgspec.to_builtins(team.settings), run=stored),
-        genomes=encode_genomes(team.genomes),
-        rivals={
-            name: encode_genomes([s.genome for s in each]) for name, each in team.rivals.items()
-        },
+        level=next(tables),
+        other_levels=tuple(next(tables) for _ in team.other_levels),
+        trainer=copy_as(_Trainer, team, settings=raw_table(team.settings), run=stored),
+        genomes=store_genomes(team.genomes),
+        rivals={name: store_genomes(s.genome for s in each) for name, each in team.rivals.items()},
         rival_kits={name: tuple(s.kit for s in each) for name, each in team.rivals.items()},
         milestones=tuple(
             _Milestone(
-                level_table(milestone.level),
+                next(tables),
                 milestone.ancestors.chance,
                 milestone.ancestors.fitness,
-                encode_genomes(milestone.ancestors.pool),
+                store_genomes(milestone.ancestors.pool),
                 milestone.rehearsed,
                 tuple(SquadRoster(milestone.ancestors.pool, milestone.profiles).profiles),
             )
             for milestone in team.milestones
         ),
     )
-    for level, additions in zip(_level_tables(document), team.left_out, strict=False):
-        for key, value in additions.items():
-            level[key] = level.get(key, {}) | value if key == "rewards" else value
-    return document
+
+
+def _store_level(level: Level | None, additions: dict[str, Any]) -> RawTable:
+    if level is None:
+        return NO_TABLE
+    table = level_table(level)
+    for key, value in additions.items():
+        table[key] = table.get(key, {}) | value if key == "rewards" else value
+    return raw_table(table)
 
 
 def load_team(path: Path) -> Team:
@@ -148,29 +192,33 @@ def load_team(path: Path) -> Team:
 
 
 def _restore(document: _StoredTeam) -> Team:
-    for number, milestone in enumerate(document.milestones, 1):
-        with reading(f"milestone {number}"):
-            split_genomes(milestone.genomes)
-    genomes = decode_genomes(document.genomes)
-    _check_equipment(document, len(genomes))
+    """Build the team. Its genomes come last, so that a file is refused before that slow work."""
+    _check_equipment(document)
     with reading("level"):
-        left_out = tuple(map(_take_additions, _level_tables(document)))
-    with reading("level"):
-        level = None if document.level is None else level_from(document.level)
+        level, unknown = (None, {}) if document.level == NO_TABLE else _level(document.level)
     with reading("other_levels"):
-        other_levels = tuple(map(level_from, document.other_levels))
-    milestones = tuple(_milestone(*each) for each in enumerate(document.milestones, 1))
+        others = list(map(_level, document.other_levels))
+    kept = []
+    for number, entry in enumerate(document.milestones, 1):
+        with reading(f"milestone {number}: level"):
+            kept.append(_level(entry.level))
     with reading("rivals"):
-        rivals = {name: _rival(document, name) for name in document.rivals}
-        for each in filter(None, (level, *other_levels, *(each.level for each in milestones))):
-            for name in set(each.teams).difference(rivals):
+        for each in filter(None, (level, *(level for level, _ in others + kept))):
+            for name in set(each.teams).difference(document.rivals):
                 raise ValueError(f"the level {each.name!r} needs the team {name!r}")
+    with reading("trainer, settings"):
+        settings = {"population": len(document.genomes) or 1}
+        training = convert(settings | parse_table(document.trainer.settings), TrainingSettings)
     with reading("trainer, run"):
         stored = document.trainer.run
         run, active = (restore_run(stored), stored.active) if stored else (None, False)
-    with reading("trainer, settings"):
-        settings = {"population": len(genomes), **document.trainer.settings}
-        training = convert(settings, TrainingSettings)
+    with reading("rivals"):
+        rivals = {name: _rival(document, name) for name in document.rivals}
+    milestones = tuple(
+        _milestone(number, entry, kept[number - 1][0])
+        for number, entry in enumerate(document.milestones, 1)
+    )
+    genomes = restore_genomes(document.genomes)
     return copy_as(
         Team,
         document.trainer,
@@ -178,15 +226,15 @@ def _restore(document: _StoredTeam) -> Team:
         genomes=genomes,
         kit=document.kit,
         rules=document.rules,
-        roles=document.roles,
-        profiles=_profiles(genomes, document.soldiers),
+        roles=restore_roles(document.roles),
+        profiles=restore_profiles(genomes, document.soldiers),
         borrowed=document.borrowed or any(g.activation == Activation.OPENNERO for g in genomes),
         level=level,
-        other_levels=other_levels,
+        other_levels=tuple(level for level, _ in others),
         milestones=milestones,
         settings=training,
         rivals=rivals,
-        left_out=left_out,
+        left_out=(unknown, *(additions for _, additions in others + kept)),
         run=run if active else None,
         past_run=None if active else run,
     )
@@ -195,15 +243,17 @@ def _restore(document: _StoredTeam) -> Team:
 def summarise(path: Path) -> TeamSummary:
     """Describe a team file without building its genomes."""
     with reading_document(path, _StoredTeam, TEAM_FORMAT) as document:
-        soldiers = len(split_genomes(document.genomes))
-    level = str((document.level or {}).get("name", ""))
-    rewards = (document.level or {}).get("rewards")
+        if not document.genomes:
+            raise ValueError("there are no genomes")
+        with reading("level"):
+            level = parse_table(document.level)
+    rewards = level.get("rewards")
     weights = rewards.items() if isinstance(rewards, dict) else ()
-    carried = dict.fromkeys([document.kit, *(role.kit for role in document.roles)])
+    carried = dict.fromkeys([document.kit, *(kit for kit, _ in document.roles)])
     return TeamSummary(
-        document.name,
-        soldiers,
-        level,
+        safe_name(document.name),
+        len(document.genomes),
+        safe_name(str(level["name"])) if "name" in level else "",
         len(document.milestones),
         document.trainer.ticks,
         tuple(kit for kit in carried if kit in kits()),
@@ -232,49 +282,38 @@ def team_warning(team: Team) -> str | None:
     return ". ".join(f"This Drillyard does not know {clause}" for clause in clauses) or None
 
 
-def _check_equipment(document: _StoredTeam, soldiers: int) -> None:
+def _check_equipment(document: _StoredTeam) -> None:
+    soldiers = len(document.genomes)
     check_choice("rule set for a squad", document.rules, (TACTICS, DRILL))
     if len(document.roles) not in (0, soldiers):
         raise ValueError(f"roles must have one entry for each of the {soldiers} genomes")
     of_rivals = (kit for each in document.rival_kits.values() for kit in each)
-    for kit in {document.kit, *(role.kit for role in document.roles), *of_rivals}:
+    for kit in {document.kit, *(kit for kit, _ in document.roles), *of_rivals}:
         check_choice("kit", kit, kits())
 
 
 def _rival(document: _StoredTeam, name: str) -> tuple[Soldier, ...]:
     roles = [SoldierRole(kit, "") for kit in document.rival_kits.get(name, ())]
-    return soldiers_of(decode_genomes(document.rivals[name]), RIFLE, roles)
+    return soldiers_of(restore_genomes(document.rivals[name]), RIFLE, roles)
 
 
-def _level_tables(document: _StoredTeam) -> list[dict[str, Any]]:
-    return [document.level or {}, *document.other_levels, *(m.level for m in document.milestones)]
-
-
-def _take_additions(level: dict[str, Any]) -> dict[str, Any]:
-    """Remove from a level's table any rewards or rules that this game lacks, and return them.
+def _level(raw: RawTable) -> tuple[Level, dict[str, Any]]:
+    """Return a level, and apart from it any of its rewards or rules that this game lacks.
 
     They come from a modified game, and are written back when the team is saved.
     """
-    if level:
-        upgrade_level(level)
+    upgrade_level(table := parse_table(raw))
     additions: dict[str, Any] = {}
-    if isinstance(rewards := level.get("rewards"), dict):
+    if isinstance(rewards := table.get("rewards"), dict):
         for name in [name for name in rewards if folded(name) not in REWARDS]:
             additions.setdefault("rewards", {})[name] = rewards.pop(name)
-    if isinstance(rules := level.get("rules"), str) and rules not in RULE_SETS:
-        additions["rules"] = level.pop("rules")
-    return additions
+    if isinstance(rules := table.get("rules"), str) and rules not in RULE_SETS:
+        additions["rules"] = table.pop("rules")
+    return level_from(table), msgspec.to_builtins(msgspec.convert(additions, _Additions))
 
 
-def _milestone(number: int, entry: _Milestone) -> SquadMilestone:
+def _milestone(number: int, entry: _Milestone, level: Level) -> SquadMilestone:
     with reading(f"milestone {number}"):
-        ancestors = Milestone(decode_genomes(entry.genomes), entry.fitness, entry.chance)
-        with reading("level"):
-            level = level_from(entry.level)
-        profiles = _profiles(ancestors.pool, entry.soldiers)
-        return SquadMilestone(ancestors, level, entry.rehearsed, profiles)
-
-
-def _profiles(genomes: Sequence[Genome], soldiers: Sequence[SoldierProfile]) -> Profiles:
-    """Pair genomes with profiles. The counts may differ if the file has been edited by hand."""
-    return dict(zip(genomes, soldiers, strict=False))
+        ancestors = Milestone(restore_genomes(entry.genomes), entry.fitness, entry.chance)
+    profiles = restore_profiles(ancestors.pool, entry.soldiers)
+    return SquadMilestone(ancestors, level, entry.rehearsed, profiles)

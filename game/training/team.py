@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from evolution import Genome, Milestone, RtNeatSettings
-from evolution.bounds import bounded, check_bounds
+from evolution.bounds import bounded, check_bounds, check_range
 from game.control.brains import Soldier, fill_slots
-from game.modes.spec import Side
+from game.modes.spec import MAX_BRAIN_NEURONS, Side
+from game.names import safe_name
 from game.training.curriculum import CurriculumRun
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
 from game.worlds.arena.kits import RIFLE
@@ -35,6 +36,8 @@ class TrainingSettings:
 
     def __post_init__(self) -> None:
         check_bounds(self)
+        # Every neuron needs a link, so any brain that is bred within this limit may join a battle.
+        check_range("most_links", self.rtneat.most_links, 1, MAX_BRAIN_NEURONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,10 @@ class SoldierRole(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Team:
-    """A squad's genomes, best first, with everything that is needed to resume its training."""
+    """A squad's genomes, best first, with everything that is needed to resume its training.
+
+    Creating a team makes its name a `safe_name`.
+    """
 
     name: str
     genomes: tuple[Genome, ...]
@@ -82,6 +88,9 @@ class Team:
     past_run: CurriculumRun | None = None  # a generational run that it has left, and can resume
     # For each level in the team's file, the rewards and rules that this game does not know.
     left_out: tuple[dict[str, Any], ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", safe_name(self.name))
 
     @classmethod
     def of(cls, name: str, soldiers: Sequence[Soldier]) -> Self:

@@ -5,13 +5,24 @@ Every instance is valid: creating an invalid level raises `ValueError`.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from msgspec import structs
 from msgspec.structs import asdict
 
 from evolution.bounds import check_range
 from game.errors import check_choice
+from game.limits import (
+    MAX_DESCRIPTION,
+    MAX_ENTRIES,
+    Description,
+    RawName,
+    Word,
+    Words,
+    at_most,
+    check_count,
+)
+from game.names import safe_name
 from game.records import FileRecord
 from game.worlds.arena.kits import SOLDIER, outfit
 from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, TACTICS, RuleSet
@@ -38,6 +49,7 @@ from game.worlds.pieces import (
 from game.worlds.world import TICKS_PER_SECOND
 
 MAX_OBJECTS = 2_000
+MAX_RIVALS = 100  # the teams that one level names, each of which is a file to load
 MIN_SIDE = 50
 LIFETIMES = (0.1, 600)  # the shortest and the longest lifetime, in seconds
 
@@ -46,6 +58,8 @@ STAND_IN_SHAPE = (7, 12)
 
 
 Kind = TypeVar("Kind", bound="ArenaLevel")
+_Piece = TypeVar("_Piece", bound=Piece)
+_Pieces = Annotated[tuple[_Piece, ...], at_most(MAX_OBJECTS)]
 _KEY_OF_PIECE: dict[type, str] = {
     Spawn: "spawn",
     Flag: "flag",
@@ -60,7 +74,7 @@ _KEY_OF_PIECE: dict[type, str] = {
 class Goal(FileRecord, frozen=True):
     """A level's pass mark: `share` of the squad must show all of `skills` within one life."""
 
-    skills: tuple[str, ...]
+    skills: Words
     share: float = 0.8
 
     def __post_init__(self) -> None:
@@ -80,16 +94,26 @@ class Goal(FileRecord, frozen=True):
         return all(SKILLS[skill].shown_by(life) for skill in self.skills)
 
 
-class _SquadLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
-    """The base of every level that a squad can play. The fields are the keys of a level file."""
+class _NamedLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
+    """The base of every level. Creating one makes its name a `safe_name`."""
 
-    name: str
-    about: str = ""
-    rewards: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
-    # A model of a player (`PlayerModel.numbers`), which the level's stand-ins or its bot play by.
-    stand_in: tuple[float, ...] = ()
+    name: RawName
+    about: Description = ""
 
     def __post_init__(self) -> None:
+        structs.force_setattr(self, "name", safe_name(self.name))
+        check_count(len(self.about), MAX_DESCRIPTION, "characters of description")
+
+
+class _SquadLevel(_NamedLevel, frozen=True, kw_only=True):
+    """The base of every level that a squad can play. The fields are the keys of a level file."""
+
+    rewards: Annotated[dict[Word, float], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
+    # A model of a player (`PlayerModel.numbers`), which the level's stand-ins or its bot play by.
+    stand_in: Annotated[tuple[float, ...], at_most(MAX_ENTRIES)] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         for name, weight in self.rewards.items():
             check_choice("reward", name, REWARDS)
             check_range(f"the reward {name}", weight, -1, 1)
@@ -117,7 +141,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     """A walled arena and what stands in it: a `DrillLevel` or a `BattleMap`."""
 
     size: Point = (800.0, 800.0)
-    rules: str = TACTICS
+    rules: Word = TACTICS
     friendly_fire: bool = False
     # Whether the floor closes in. With None, it does in a battle or scrimmage under `tactics`.
     closing: bool | None = None
@@ -127,16 +151,17 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     # On a battle map, it is the size of a side.
     group: int | None = None
     shuffle: bool = False  # whether a new layout is drawn for each life or battle
-    without: tuple[str, ...] = ()  # the groups of senses that read 0 here
-    given: tuple[str, ...] = ()  # groups of senses that a squad is given even if it needs none
-    spawn: tuple[Spawn, ...] = ()
-    flag: tuple[Flag, ...] = ()
-    point: tuple[ControlPoint, ...] = ()
-    enemy: tuple[Enemy, ...] = ()
-    wall: tuple[Wall, ...] = ()
-    crate: tuple[Crate, ...] = ()
-    pit: tuple[Pit, ...] = ()
-    against: tuple[str, ...] = ()  # the teams that a scrimmage meets, besides past champions
+    without: Words = ()  # the groups of senses that read 0 here
+    given: Words = ()  # groups of senses that a squad is given even if it needs none
+    spawn: _Pieces[Spawn] = ()
+    flag: _Pieces[Flag] = ()
+    point: _Pieces[ControlPoint] = ()
+    enemy: _Pieces[Enemy] = ()
+    wall: _Pieces[Wall] = ()
+    crate: _Pieces[Crate] = ()
+    pit: _Pieces[Pit] = ()
+    # The teams that a scrimmage meets, besides past champions.
+    against: Annotated[tuple[RawName, ...], at_most(MAX_RIVALS)] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -163,8 +188,8 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
             )
         enemies = sum(enemy.size for enemy in self.enemy)
         check_range("the number of enemies", enemies, 0, MAX_SOLDIERS)
-        if (count := sum(1 for _ in self.pieces())) > MAX_OBJECTS:
-            raise ValueError(f"{count:,} objects are more than the limit of {MAX_OBJECTS:,}")
+        check_count(sum(1 for _ in self.pieces()), MAX_OBJECTS, "objects")
+        check_count(max(len(self.rivals), len(self.against)), MAX_RIVALS, "opposing teams")
         for key in _KEY_OF_PIECE.values():
             for number, piece in enumerate(getattr(self, key), 1):
                 self._check_inside(f"{key} {number}", piece)
@@ -396,11 +421,8 @@ class FlightLevel(MeleeLevel, frozen=True, tag="flight"):
     tasks = (Task.FLIGHT,)
 
 
-class DuelLevel(FileRecord, frozen=True, tag_field="scenario", tag="duel"):
+class DuelLevel(_NamedLevel, frozen=True, tag="duel"):
     """A level that makes `train` evolve a duel fighter instead of a squad. It has no settings."""
-
-    name: str
-    about: str = ""
 
 
 Level = ArenaLevel | MeleeLevel

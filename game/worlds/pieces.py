@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from evolution.bounds import check_range
+from game.limits import RawName
 from game.records import FileRecord
 from game.worlds.arena.kits import PLAYER, SOLDIER, Loadout
 from game.worlds.arena.rules import MAX_SOLDIERS
@@ -68,7 +69,7 @@ class Enemy(ScatteredPoint, frozen=True, kw_only=True):
     """One opponent, or `count` soldiers of a team, and where they start."""
 
     kind: EnemyKind
-    team: str | None = None  # a name or a path, or SELF_PLAY
+    team: RawName | None = None  # a name or a path, or SELF_PLAY
     count: int | None = None
 
     def __post_init__(self) -> None:

@@ -7,8 +7,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from game.limits import check_count
+from game.storage.json_parsing import NO_TABLE, parse_table
 from game.storage.migrations.chain import Keys, parsed
-from game.storage.packing import pack, unpack
+from game.storage.packing import MAX_EVENTS, pack, unpack
 
 # The rows of a frame in versions 1 and 2. Version 3 drops the last two: whom each unit's shot hit,
 # and how far the shot flew.
@@ -17,6 +19,7 @@ _NOBODY, _NO_SHOT = -1, -2
 _SHOT, _HIT, _FALL = 1, 2, 4  # kinds of event
 _HALF_TURN = 16_000
 _RADIUS_IN_2011 = 5.0
+_MOST_POSITIONS = 22_400_000  # the frames of versions 1 and 2 took at most 256 MB
 
 _Size = Annotated[int, msgspec.Meta(ge=1, le=2_000)]
 
@@ -30,7 +33,7 @@ def add_props(replay: Keys) -> None:
 
     Version 1 has only battles in which shots land at once, so there are no props (bolts or crates).
     """
-    frames, level = _frames(replay), parsed(replay, "level", dict[str, object], {})
+    level, frames = parse_table(replay.get("level", NO_TABLE)), _frames(replay)
     events, in_2011 = _events(frames), parsed(replay, "radius", float, 0.0) == _RADIUS_IN_2011
     replay["level"] = level | {"rules": "nero-2011" if in_2011 else "drill"}
     replay["props"] = {
@@ -59,7 +62,8 @@ def _frames(replay: Keys) -> NDArray[np.int16]:
     """Return the frames of version 1 or 2, whose shape is (ticks + 1, rows, units)."""
     ticks = parsed(replay, "result", _Result, _Result()).ticks
     units = sum(parsed(replay, "sides", tuple[_Size, _Size], (1, 1)))
-    return unpack(parsed(replay, "frames", bytes, b""), ticks + 1, len(_ROWS), units)
+    check_count((ticks + 1) * units, _MOST_POSITIONS, "positions of soldiers")
+    return unpack(parsed(replay, "frames", bytes, b""), (ticks + 1, len(_ROWS), units))
 
 
 def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
@@ -69,7 +73,9 @@ def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
     among those who hit it.
     """
     units = frames.shape[2]
-    ticks, shooters = np.nonzero(frames[1:, _VICTIM] > _NO_SHOT)
+    fired = frames[1:, _VICTIM] > _NO_SHOT
+    check_count(int(np.count_nonzero(fired)), MAX_EVENTS // 4, "shots")
+    ticks, shooters = np.nonzero(fired)
     before, after = frames[ticks, :, shooters].T, frames[ticks + 1, :, shooters].T
     victims = np.where(after[_VICTIM] < units, after[_VICTIM], _NOBODY)
     heading, flown = before[_HEADING] * (math.pi / _HALF_TURN), after[_SHOT_LENGTH]
@@ -92,7 +98,9 @@ def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:
     last_hitter = np.full(frames[:, _HEALTH].shape, _NOBODY, np.int16)
     last_hitter[np.minimum(ticks + 2, len(frames) - 1), victims] = shooters
     last_hitter[ticks + 1, victims] = shooters
-    ticks, fallen = np.nonzero((frames[:-1, _HEALTH] > 0) & (frames[1:, _HEALTH] <= 0))
+    fell = (frames[:-1, _HEALTH] > 0) & (frames[1:, _HEALTH] <= 0)
+    check_count(int(np.count_nonzero(fell)), MAX_EVENTS // 4, "falls")
+    ticks, fallen = np.nonzero(fell)
     x, y = frames[ticks + 1, :_HEADING, fallen].T
     falls = _rows(_FALL, ticks + 1, fallen, last_hitter[ticks + 1, fallen], x, y, x, y, 0)
 

@@ -1,11 +1,20 @@
 """The upgrade steps for team files. The levels inside a team file are upgraded separately."""
 
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
+
+from game.limits import MAX_ENTRIES, RawName, Word, at_most
+from game.storage.json_parsing import NO_TABLE, parse_table
 from game.storage.migrations.chain import Keys, parsed
 
 _RIFLE = "rifle"
-_OPTIONAL_NAME: Any = str | None
+_MOST_LINKS = 1_000
+
+_Kit: Any = Word | None
+_Roles: Any = Annotated[list[tuple[_Kit, RawName]], at_most(2_000)]
+_Kits: Any = Annotated[list[_Kit], at_most(2_000)]
+_RivalKits: Any = Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)]
 
 
 def record_rules_and_kits(team: Keys) -> None:
@@ -13,12 +22,22 @@ def record_rules_and_kits(team: Keys) -> None:
 
     In version 2, a squad with no kit trains by the papers' rules, and carries rifles in a battle.
     """
-    roles = parsed(team, "roles", list[tuple[str | None, str]], [])
-    own = parsed(team, "kit", _OPTIONAL_NAME, None)
+    roles: list[tuple[str | None, str]] = parsed(team, "roles", _Roles, [])
+    own = parsed(team, "kit", _Kit, None)
     kit = own or next((kit for kit, _ in roles if kit), None)
     team["kit"], team["rules"] = kit or _RIFLE, "tactics" if kit else "drill"
     team["roles"] = [(kit or _RIFLE, group) for kit, group in roles]
+    rival_kits: dict[str, list[str | None]] = parsed(team, "rival_kits", _RivalKits, {})
     team["rival_kits"] = {
-        name: [kit or _RIFLE for kit in kits]
-        for name, kits in parsed(team, "rival_kits", dict[str, list[str | None]], {}).items()
+        name: [kit or _RIFLE for kit in kits] for name, kits in rival_kits.items()
     }
+    _lower_most_links(team)
+
+
+def _lower_most_links(team: Keys) -> None:
+    """Lower the setting `most_links` if it would allow brains that are too large for a battle."""
+    trainer = parsed(team, "trainer", dict[str, msgspec.Raw], {})
+    match settings := parse_table(trainer.get("settings", NO_TABLE)):
+        case {"rtneat": {"most_links": int(links)}} if links > _MOST_LINKS:
+            settings["rtneat"]["most_links"] = _MOST_LINKS
+            team["trainer"] = trainer | {"settings": settings}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from game.errors import InputError
@@ -9,7 +10,7 @@ from game.play.campaign import MissionSession
 from game.play.nemesis import NemesisSession
 from game.play.session import TrainingSession, new_squad
 from game.storage import campaign, library, nemeses, trash
-from game.storage.genomes import encode_genomes
+from game.storage.genomes import store_genomes
 from game.storage.levels import built_in_level
 from game.storage.teams import load_team
 from tests.helpers import shipped
@@ -27,7 +28,7 @@ each_replacement = pytest.mark.parametrize("replace_all", REPLACEMENTS.values(),
 
 
 def brains(team):
-    return sorted(bytes(encode_genomes([genome])) for genome in team.genomes)
+    return sorted(map(msgspec.json.encode, store_genomes(team.genomes)))
 
 
 def trashed():

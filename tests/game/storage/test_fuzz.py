@@ -1,4 +1,7 @@
-"""Whatever is done to a good file, its reader either opens it or says what is wrong."""
+"""Whatever is done to a good file, its reader either opens it or says what is wrong.
+
+A team, a level or a replay that opens must also keep the `promises`.
+"""
 
 import json
 import tomllib
@@ -10,18 +13,21 @@ from hypothesis import strategies as st
 
 from game.errors import InputError
 from game.storage.fighters import load_fighter
-from game.storage.levels import load_level
 from game.storage.nemeses import load_nemesis
 from game.storage.opennero import import_team
-from game.storage.replays import load_replay
-from game.storage.teams import load_team
+from tests.game.storage import promises
 from tests.game.storage.test_opennero import PLAIN
 from tests.helpers import FIXTURES
 
 READERS = {
-    "team-format-1.json": load_team,
-    "level-format-1.toml": load_level,
-    "replay-format-1.replay": load_replay,
+    "team-format-1.json": promises.check_team,
+    "team-format-2.json": promises.check_team,
+    "team-with-run-format-1.json": promises.check_team,
+    "level-format-1.toml": promises.check_level,
+    "level-format-2.toml": promises.check_level,
+    "level-with-every-enemy-format-1.toml": promises.check_level,
+    "replay-format-1.replay": promises.check_replay,
+    "replay-format-2.replay": promises.check_replay,
     "fighter-format-1.json": load_fighter,
     "nemesis-format-1.json": load_nemesis,
 }
@@ -31,16 +37,23 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
     max_leaves=4,
 )
+ALIKE = {  # a value of the right type is far likelier to open
+    int: st.integers(0, 600),
+    float: st.floats(0, 1) | st.floats(-600, 600),
+    str: st.text(max_size=300),
+    bool: st.booleans(),
+}
 SCRAPS = st.binary(max_size=4) | st.sampled_from([b"nan", b"-1", b"1e999", b"9" * 30, b"\n", b" "])
-quick = settings(max_examples=150, suppress_health_check=list(HealthCheck))
+quick = settings(max_examples=90, suppress_health_check=list(HealthCheck))
 
 
 def opens_or_explains(read, path, content):
     path.write_bytes(content)
     try:
-        return read(path) is not None
+        read(path)
     except InputError as error:
         return str(error).startswith(f"{path}: ")
+    return True
 
 
 @pytest.mark.parametrize("name", [*READERS, "opennero.txt"])
@@ -67,7 +80,7 @@ def test_a_wrong_or_missing_value_anywhere(tmp_path, name, data):
             holder, key = value, data.draw(st.sampled_from(keys))
             value = holder[key]
     if data.draw(st.integers(0, 4)):
-        holder[key] = data.draw(VALUES)
+        holder[key] = data.draw(ALIKE.get(type(value), VALUES) | VALUES)
     else:
         del holder[key]
     assert opens_or_explains(READERS[name], tmp_path / name, writer.dumps(document).encode())

@@ -93,20 +93,37 @@ def test_every_limit_is_refused_in_512_mb_more_than_the_program_needs(tmp_path):
     def team_of(*genomes):
         return json.dumps(team | {"genomes": genomes}).encode()
 
+    def team_with(key, value):
+        rest = json.dumps({name: team[name] for name in team if name != key}).encode()
+        return b'{"%s": %s, %s' % (key.encode(), value, rest[1:])
+
     bomb, spawn = gzip.compress(b" " * 2**24) * 256, b"[[spawn]]\nat = [9, 9]\n"  # 4 GB
+    replay = json.loads((FIXTURES / "replay-format-2.replay").read_bytes())
+    replay["props"]["event_count"] = 10**7
     files = {
         "bomb.json": (bomb, "limit of 64 MB"),
-        "bomb.txt": (bomb, "limit of 64 MB"),
+        "bomb.txt": (bomb, "limit of 16 MB"),
         "bomb.replay": (bomb, "limit of 64 MB"),
         "bomb.toml": (bomb, "limit of 1 MB"),
-        "genomes.json": (team_of(*[empty] * 900_000), "900,000 genomes are more"),
-        "links.json": (team_of(genome | {"links": [["a", "b", 1]] * 20_001}), "links are more"),
+        "parts.json": (gzip.compress(b"") * 100_000, "more than 10 parts"),
+        "genomes.json": (team_of(*[empty] * 100_000), "genomes: longer than the limit"),
+        "links.json": (team_of(genome | {"links": [["a", "b", 1]] * 20_001}), "links: longer"),
         "neurons.json": (
             team_of(genome | {"neurons": {f"n{i}": 1 for i in range(2_001)}}),
-            "neurons are more",
+            "neurons: longer",
         ),
+        "name.json": (team_with("name", b'"%s"' % (b"A" * 10**7)), "name: longer"),
+        "emoji.json": (team_with("A" * 2**24 + "🦉", b"1"), "texts take more than the limit"),
+        "key.json": (team_with("A" * 10**6, b"1"), "unknown key 'AAA"),
+        "junk.json": (team_with("level", b"[%s0]" % (b"[[]]," * 2 * 10**6)), "values are more"),
+        "level.json": (team_with("level", b"[%s0]" % (b"[[]]," * 10**6)), "values in its levels"),
+        "lines.txt": (b"genomestart" + b"\n" * 10**6, "lines are more"),
+        "learners.txt": (b"serialization::archive" * 200_000, "no OpenNERO genome"),
+        "events.replay": (json.dumps(replay).encode(), "event_count: expected"),
         "objects.toml": (spawn + b"[[flag]]\nat = [1, 1]\n" * 2_000, "objects are more"),
         "side.toml": (b"size = [10001, 99]\n" + spawn, "size must be"),
+        "dots.toml": (b"a." * 50_000 + b"a = 1", "too many dots"),
+        "list.toml": (b"stand_in = [%s]" % (b"1," * 500_000), "values are more"),
     }
     for name, (content, _) in files.items():
         (tmp_path / name).write_bytes(content)
@@ -118,4 +135,4 @@ def test_every_limit_is_refused_in_512_mb_more_than_the_program_needs(tmp_path):
     paths = [tmp_path / name for name in files]
     said = complaints(setup, "read.get(path.suffix, load_replay)(path)", *paths)
     for complaint, (_, cause) in zip(said, files.values(), strict=True):
-        assert cause in complaint
+        assert cause in complaint and len(complaint) < 2_000

@@ -83,10 +83,13 @@ def with_genome(**changes):
         (lambda team: team.pop("format"), "not a Drillyard team"),
         (lambda team: team.pop("genomes"), "missing the key 'genomes'"),
         (lambda team: team.update(genomes=[]), "there are no genomes"),
-        (lambda team: team.update(genomes=team["genomes"] * 2001), "2,001 genomes are more"),
+        (
+            lambda team: team.update(genomes=team["genomes"] * 2001),
+            "genomes: longer than the limit of 2,000",
+        ),
         (lambda team: team.update(level={"name": "x"}), "level: the level needs a [[spawn]]"),
         (lambda team: team["trainer"]["settings"].update(population=0), "population must be"),
-        (with_genome(activation="eval"), "genomes: 1, activation: invalid enum value 'eval'"),
+        (with_genome(activation="eval"), "genomes 1, activation: invalid enum value 'eval'"),
         (with_genome(links=[["ghost", "turn", 1]]), "genome 1: link 1 starts at 'ghost'"),
         (with_genome(links=[["bias", "flag.right", 1]]), "which is not a neuron"),
         (with_genome(links=[["bias", "turn", 1]] * 2), "link 2 is there twice"),
@@ -94,10 +97,16 @@ def with_genome(**changes):
         (with_genome(links=[["bias", "turn", -float("inf")]]), "NaN and infinite numbers"),
         (
             with_genome(links=[["bias", "turn", 1e300]]),
-            "genome 1: links: 1 3: expected a number <=",
+            "genomes 1, links 1 3: expected a number <=",
         ),
-        (with_genome(links=[["bias", "turn", 1]] * 20_001), "20,001 links are more"),
-        (with_genome(neurons={f"n{i}": 1 for i in range(2001)}), "2,001 neurons are more"),
+        (
+            with_genome(links=[["bias", "turn", 1]] * 20_001),
+            "links: longer than the limit of 20,000",
+        ),
+        (
+            with_genome(neurons={f"n{i}": 1 for i in range(2001)}),
+            "neurons: longer than the limit of 2,000",
+        ),
         (with_genome(senses=["turn"]), "the same name"),
     ],
 )
@@ -156,7 +165,7 @@ def test_saving_works_on_ordinary_paths(tmp_path, name):
 
 
 def test_any_name_is_saved_as_text_in_a_file_of_its_own(home):
-    names = ["CON", "a/b", "a:b?", "a b", "../../up", "Équipe", "隊", "🙂", "x" * 300, "nul."]
+    names = ["CON", "a/b", "a:b?", "a b", "../../up", "Équipe", "隊", "🙂", "x" * 200, "nul."]
     for name in names:
         path = save_named(replace(TINY, name=name))
         assert path.parent == home / "teams"
