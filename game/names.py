@@ -38,6 +38,7 @@ _INVISIBLE_LETTER = re.compile(
     """,
     re.VERBOSE,
 )
+_SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]+")
 _SHAPED_LETTER = re.compile(f"[{_SHAPED}]")
 _RIGHT_TO_LEFT = (
     "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
@@ -57,7 +58,7 @@ def safe_name(text: str, longest: int = MAX_NAME) -> str:
     often differ only in a number at the end. An invisible character that the script has no use for
     becomes a placeholder, so that the name cannot pass for another. A safe name is not changed.
     """
-    name = " ".join(text.split())
+    name = _SPACES.sub(" ", text).strip(" ")
     if len(name) > longest:
         tail = longest // 4
         name = f"{name[: longest - tail - 1]}…{name[-tail:]}"

@@ -7,7 +7,7 @@ import numpy as np
 from evolution import Activation, Brains, Genome
 from evolution.bounds import check_range
 from game.control.brains import Soldier
-from game.errors import check_choice
+from game.errors import InputError, check_choice
 from game.modes.stations import STATIONS
 from game.records import FileRecord
 from game.worlds.arena.kits import kits
@@ -23,7 +23,10 @@ MAX_BRAIN_NEURONS = 1_000
 
 
 class Side(FileRecord, frozen=True):
-    """One side's entry in a battle. Creating one raises `ValueError` if it breaks a limit."""
+    """One side's entry in a battle. Creating one raises `ValueError` if it breaks a limit.
+
+    A brain that is too large raises `InputError` instead, since any team that opens may hold one.
+    """
 
     name: str
     soldiers: tuple[Soldier, ...]
@@ -47,7 +50,7 @@ class Side(FileRecord, frozen=True):
             check_choice("place", station, STATIONS)
         for genome in dict.fromkeys(soldier.genome for soldier in self.soldiers):
             if excess := _excess_of(genome):
-                raise ValueError(f"{self.name!r} has a brain too large for a battle: {excess}")
+                raise InputError(f"{self.name!r} has a brain too large for a battle: {excess}")
 
     @property
     def size(self) -> int:

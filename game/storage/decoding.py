@@ -22,6 +22,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
 _LONGEST_CAUSE = 1_000  # characters; a message may quote a key or a value of any length
 _TOO_LONG = re.compile(r"Expected `(\w+)` of length <= (\d+)")
 _PLAIN_WORDS = {
+    "`str` of length >= 1": "some text, but it is empty",
     "`float`": "a number",
     "`int`": "a whole number",
     "`str`": "text",

@@ -31,7 +31,7 @@ REAL_NAMES = {
     "Scotland": "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
 }
 HIDDEN = (
-    "\u200b\u200c\u200d\u200e\u202e\u2060\u2066\ufeff\xad\u3164\ufe0f\u2800\U000e0041\x1b\uffff"
+    "\n\u200b\u200c\u200d\u200e\u202e\u2060\u2066\ufeff\xad\u3164\ufe0f\u2800\U000e0041\x1b\uffff"
 )
 
 
@@ -49,8 +49,8 @@ def test_a_hidden_character_shows(hidden):
     ("name", "safe"),
     [
         ("", UNNAMED),
-        (" \t\u3000", UNNAMED),
-        (" Two\n\xa0lines ", "Two lines"),
+        (" \u3000", UNNAMED),
+        (" Two \xa0words ", "Two words"),
         ("Cafe\u0301", "Café"),
         ("\u0301Owls", "Owls"),
         ("x" + "\u0310" * 50, "x" + "\u0310" * 6),

@@ -26,7 +26,8 @@ class Format(NamedTuple):
     def check(self, version: object) -> int:
         """Return a file's version, or raise `ValueError` if this release does not know it."""
         if type(version) is not int or version < 1:
-            raise ValueError(f"format must be a whole number from 1 up, not {version!r:.40}")
+            hint = "; leave out the quotes" if isinstance(version, str) else ""
+            raise ValueError(f"format must be a whole number from 1 up, not {version!r:.40}{hint}")
         if version > self.version:
             raise ValueError(
                 f"format {version} is from a newer Drillyard; "

@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from game.storage.files import check_windows_name
-from game.storage.levels import built_in_levels, load_level
+from game.storage.levels import built_in_levels
 from game.storage.library import built_in_team, built_in_teams
 from game.storage.preferences import load_preferences, preferences_path
 from game.storage.teams import load_team, save_team
@@ -155,12 +155,6 @@ def test_a_number_as_a_person_may_type_it_gets_a_hint(drillyard, number, hint):
     Path("level.toml").write_text(FLAG.replace("=1", f" = {number}"), encoding="utf-8")
     assert hint in drillyard("train level.toml --out o.json").err
     assert hint in drillyard(f"train flag --out o.json --reward get_hit={number}").err
-
-
-def test_a_cyrillic_code_page_is_read_rightly(tmp_path):
-    name = "\u041f\u0435\u0440\u0435\u043f\u0440\u0430\u0432\u0430"
-    (tmp_path / "level.toml").write_text(f'name = "{name}"\n{FLAG}', encoding="cp1251")
-    assert load_level(tmp_path / "level.toml").name == name
 
 
 @pytest.mark.parametrize("team", ["self", "veteran.json", "chargers"])

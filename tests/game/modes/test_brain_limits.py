@@ -7,6 +7,7 @@ import pytest
 from evolution import Activation, Genome, RtNeatSettings
 from evolution.genome import Link, Neuron
 from evolution.innovation import BIAS
+from game.errors import InputError
 from game.modes.spec import MAX_BRAIN_NEURONS
 from game.training.team import Team, TrainingSettings
 from tests.helpers import shipped
@@ -37,7 +38,7 @@ def team_with(neurons, links, activation=Activation.TANH):
 def test_a_giant_brain_is_refused_with_the_reason_if_it_would_fight(size, reason):
     team = team_with(*size)
     assert team.side(1).size == 1
-    with pytest.raises(ValueError, match=f"'Giant' has a brain too large for a battle: {reason}"):
+    with pytest.raises(InputError, match=f"'Giant' has a brain too large for a battle: {reason}"):
         team.side(2)
 
 
