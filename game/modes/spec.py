@@ -50,7 +50,8 @@ class Side(FileRecord, frozen=True):
             check_choice("place", station, STATIONS)
         for genome in dict.fromkeys(soldier.genome for soldier in self.soldiers):
             if excess := _excess_of(genome):
-                raise InputError(f"{self.name!r} has a brain too large for a battle: {excess}")
+                owner = repr(self.name) if self.name else "a team"
+                raise InputError(f"{owner} has a brain too large for a battle: {excess}")
 
     @property
     def size(self) -> int:
