@@ -13,7 +13,7 @@ import msgspec
 
 from game.control.brains import Soldier
 from game.modes.spec import MatchSpec, Side
-from game.storage.genomes import encode_genomes
+from game.storage.genomes import store_genomes
 from game.storage.library import built_in_team, built_in_teams
 from game.training.team import Team
 from game.worlds.levels import BattleMap
@@ -103,7 +103,7 @@ def _built_in() -> dict[str, Team]:
 
 
 def _soldiers_key(soldiers: Sequence[Soldier]) -> str:
-    genomes = encode_genomes([soldier.genome for soldier in soldiers])
+    genomes = store_genomes([soldier.genome for soldier in soldiers])
     return digest(genomes, [soldier.kit for soldier in soldiers])
 
 

@@ -1,6 +1,5 @@
 """Web pages, made from the Jinja2 templates in `assets/templates`."""
 
-import re
 from functools import cache
 
 import jinja2
@@ -8,9 +7,6 @@ from markupsafe import Markup
 
 from game.bundle import bundled
 from game.errors import printable
-
-# These change the direction of the text after them, and some can even break out of a <bdi>.
-_DIRECTION_CONTROLS = re.compile("[\u2028-\u202e\u2066-\u2069]")
 
 
 def render(template: str, **values: object) -> str:
@@ -34,6 +30,4 @@ def _environment() -> jinja2.Environment:
 
 
 def _without_control_characters(value: object) -> object:
-    if not isinstance(value, str) or isinstance(value, Markup):
-        return value
-    return _DIRECTION_CONTROLS.sub("\ufffd", printable(value))
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

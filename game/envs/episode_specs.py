@@ -5,7 +5,7 @@ from os import PathLike, fspath
 from game.control.brains import fill_slots
 from game.envs.episodes import EpisodeSpec
 from game.errors import InputError, check_choice
-from game.modes.spec import MAX_SIDE_SIZE
+from game.modes.spec import MAX_SIDE_SIZE, battle_map
 from game.storage.catalogue import EASY_TEAM
 from game.storage.entries import load_rivals, open_any_team
 from game.storage.levels import find_level, load_level
@@ -48,7 +48,7 @@ def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | No
         return EpisodeSpec(level, NPCS, kit, {})
     foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
-        size = size or level.usual_side
+        size = size or battle_map(level).usual_side
         return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
     rivals = {} if opponent else load_rivals(level, path)
     if opponent:

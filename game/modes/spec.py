@@ -114,9 +114,16 @@ def _excess_of(genome: Genome) -> str:
 
 
 def battle_map(level: Level) -> BattleMap:
-    """Return a level as a battle map, or raise `ValueError` if it is another kind of level."""
+    """Return a level as a battle map, or raise `ValueError` if it is another kind of level.
+
+    A map with pieces that no battle can use opens in the editor, but here raises `InputError`.
+    """
     if not isinstance(level, BattleMap):
         raise ValueError('not a battle map, which has scenario = "battle" and two spawns')
+    if level.enemy:
+        raise InputError(f"{level.name}: a battle has only its two teams, so delete each [[enemy]]")
+    if level.flag and level.point:
+        raise InputError(f"{level.name}: fire teams bring their own flags, so delete each [[flag]]")
     return level
 
 

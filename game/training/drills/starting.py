@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from game.modes.spec import battle_map
 from game.training.curriculum import CurriculumRun
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.drill import Drill
@@ -33,7 +34,7 @@ def as_drill(level: Level) -> Level:
     """
     if not isinstance(level, BattleMap):
         return level
-    (ours, theirs), rules = level.spawn, level.rule_set
+    (ours, theirs), rules = battle_map(level).spawn, level.rule_set
     count = level.group or (_SCRIMMAGE_SIDE if rules.tactical else _RIVALS)
     rivals = Enemy(theirs.at, theirs.scatter, kind=EnemyKind.TEAM, team=SELF_PLAY, count=count)
     crossing = _CROSSING / outfit(rules, SOLDIER)[0].speed / TICKS_PER_SECOND

@@ -13,7 +13,7 @@ from game.modes.match import Match
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.modes.sparring import Sparring
-from game.modes.spec import MatchSpec
+from game.modes.spec import MatchSpec, battle_map
 from game.modes.stations import CENTRE, STATIONS, station_post
 from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
@@ -309,7 +309,7 @@ class BattleSetupScreen(Screen):
 
     def _take_map(self, level: Level) -> None:
         """Switch to a map. Team sizes that are at the old map's default move to the new one's."""
-        assert isinstance(level, BattleMap)
+        level = battle_map(level)
         usual, self.level = self.level.usual_side, level
         if self.counts == [usual, usual]:
             self.counts = [level.usual_side] * 2

@@ -176,7 +176,8 @@ class LevelEditor(Screen):
     def _test(self) -> None:
         stack, level = self._stack, self.draft.level
         if isinstance(level, BattleMap):
-            stack.visit(BattleSetupScreen(stack, level.scenario, level))
+            with errors_in_dialog(stack, "This map cannot be played yet"):
+                stack.visit(BattleSetupScreen(stack, level.scenario, level))
         else:
             drill = new_squad(level, stack.rng, self.draft.rivals)
             stack.visit(DrillScreen(stack, TrainingSession(drill)))

@@ -9,6 +9,7 @@ from evolution import Activation, Genome
 from game.control.brains import Soldier
 from game.control.controller import Controller
 from game.envs.squad_task import SquadTask
+from game.errors import InputError
 from game.modes.match import Match
 from game.modes.sparring import Sparring
 from game.modes.spec import MatchSpec, Side
@@ -21,7 +22,7 @@ from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import BattleMap
 from game.worlds.pieces import Crate, Flag, Pit, Spawn, Wall
 from game.worlds.tactics.ground import floor_of
-from tests.helpers import own, shipped
+from tests.helpers import enemy, own, shipped
 
 MAP = BattleMap(
     name="Test",
@@ -113,6 +114,18 @@ def test_nobody_on_either_side_can_read_a_sense_that_the_map_takes_away(start):
     for without, readable in (((), True), (("enemy",), False)):
         simulation, _ = start(MAP.changed(without=without))
         assert ("foe.aim" in simulation.world.perception.channels) == readable
+
+
+@pytest.mark.parametrize(
+    ("level", "cause"),
+    [
+        (MAP.changed(enemy=(enemy("turret", 300, 300),)), "delete each ..enemy"),
+        (load_level("outposts").changed(flag=(Flag((300.0, 300.0)),)), "delete each ..flag"),
+    ],
+)
+def test_pieces_that_no_battle_can_use_are_refused_and_not_ignored(start, level, cause):
+    with pytest.raises((InputError, ValueError), match=cause):
+        start(level)
 
 
 def test_a_map_sets_the_size_of_both_sides(start):
