@@ -124,7 +124,9 @@ def _play_by_the_papers_rules() -> None:
         for year in (2011, 2014)
     ]
     for rules in (DRILL, "nero-2011"):
-        arena = _FULL.as_kind(BattleMap, rules=rules, friendly_fire=True, spawn=2 * _FULL.spawn)
+        arena = _FULL.as_kind(
+            BattleMap, rules=rules, friendly_fire=True, spawn=2 * _FULL.spawn, enemy=()
+        )
         modern = veterans[0].with_senses(["friends.in_line", "friends.near", "quarry.aim"], rng)
         sides = Side("", tuple(map(Soldier, veterans))), Side("", (Soldier(modern),))
         Match(MatchSpec(arena, sides, 0)).finish()

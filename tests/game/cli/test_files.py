@@ -198,7 +198,7 @@ def test_a_table_holds_no_control_characters(drillyard):
     save_team(replace(built_in_team("chargers"), name="a\0b\nc\x1b[2J"), Path("odd.json"))
     drillyard("tournament odd.json marksmen --size 1 --jobs 1 --out cup")
     for table in ("standings", "games"):
-        with Path(f"cup/{table}.csv").open(encoding="utf-8") as file:
+        with Path(f"cup/{table}.csv").open(encoding="utf-8-sig") as file:
             assert "a\ufffdb\ufffdc\ufffd[2J" in [cell for row in csv.reader(file) for cell in row]
 
 

@@ -251,6 +251,6 @@ def test_a_game_that_fails_once_is_played_again(drillyard, here, monkeypatch):
 
 
 def test_a_game_that_is_too_large_for_a_replay_still_counts(drillyard, here, monkeypatch):
-    monkeypatch.setattr("game.storage.replays.MAX_BYTES", 10)
+    monkeypatch.setattr("game.storage.documents.MAX_BYTES", 10)
     assert len(drillyard(f"{LINE} --out cup").json["games"]) == 6
     assert {row["replay"] for row in rows("cup/games.csv")} == {""}

@@ -153,4 +153,6 @@ def test_a_later_opennero_soldier_turns_to_a_near_foe_as_it_fires(
     battle = match_of(level, with_rifles([genome]), with_rifles([STATUE]), rng)
     face(battle.world.units[0], before := 0.0)
     battle.tick()
-    assert battle.world.units["heading"][0] == pytest.approx(np.pi / 2 if turns else before)
+    assert battle.world.units["heading"][0] == pytest.approx(
+        battle.world.units[0].body.turn if turns else before
+    )

@@ -59,7 +59,7 @@ def test_settings_that_are_refused_are_kept_when_new_ones_are_saved():
     write_file(preferences_path(), typed := "# Très fort\nvolume = 1".encode("cp1252"))
     with pytest.raises(InputError, match="line 1 is not Unicode"):
         load_preferences()
-    save_preferences(Preferences(volume=0.1))
+    save_preferences(Preferences(volume=0.1), Preferences())
     assert load_preferences().volume == 0.1
     assert [path.read_bytes() for path in library.trash_folder().glob("*.toml")] == [typed]
 

@@ -57,7 +57,7 @@ def test_a_soldier_feels_a_line_of_fire_unless_a_wall_shelters_it():
 
 def test_only_the_senses_that_are_wanted_and_offered_are_computed():
     arena = arena_with(flag=(Flag((1, 1)),))
-    perception = SenseReader(arena.features, 1, {"flag.ahead", "enemy.ahead"})
+    perception = SenseReader(arena.tables.plan, 1, {"flag.ahead", "enemy.ahead"})
     assert {name.split(".")[0] for name in perception.channels} == {"flag"}
 
 
