@@ -76,7 +76,7 @@ class Enemy(ScatteredPoint, frozen=True, kw_only=True):
         super().__post_init__()
         if self.kind != EnemyKind.TEAM and (self.team, self.count) != (None, None):
             raise ValueError('team and count are only for kind = "team"')
-        if self.kind == EnemyKind.TEAM and self.team is None:
+        if self.kind == EnemyKind.TEAM and not self.team:
             raise ValueError(f'say which team: team = "NAME", or "{SELF_PLAY}" for self-play')
         check_range("count", self.size, 1, MAX_SOLDIERS)
 

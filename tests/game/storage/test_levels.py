@@ -89,6 +89,7 @@ def test_tables_spelled_in_two_ways_are_all_kept(load):
         ("format = 1", 'without = "freinds"', "did you mean 'friends'"),
         ("format = 1", 'with = ["wall"]\nwithout = "Wall"', "'wall' is in both"),
         ("format = 1", 'format = "1"', "not '1'; leave out the quotes"),
+        ('"dummy"', '"team"\nteam = ""', "enemy 1: say which team"),
         ("format = 1", "group = 0", "group must be from 1"),
         ("format = 1", 'rules = "chess"', "unknown rule set 'chess'; choose from tactics, drill"),
         ("format = 1", 'rules = "drill"\nclosing = true', 'need rules = "tactics"'),
