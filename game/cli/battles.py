@@ -13,11 +13,11 @@ from game.cli.console import show
 from game.cli.outputs import check_outputs, file_option
 from game.competition.series import play
 from game.errors import InputError, check_choice, printable
+from game.limits import check_count
 from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, battle_map
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
 from game.storage.files import write_file
-from game.storage.genomes import check_count
 from game.storage.levels import built_in_levels, find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team

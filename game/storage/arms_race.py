@@ -8,6 +8,8 @@ from typing import Annotated
 import msgspec
 
 from game.errors import InputError, check_choice
+from game.limits import MAX_ENTRIES, Description, RawName, Word, Words, at_most
+from game.names import safe_name
 from game.records import FileRecord
 from game.storage import trash
 from game.storage.catalogue import BATTLE_MAPS
@@ -24,22 +26,23 @@ from game.worlds.arena.kits import kits
 
 _NO_TEAM = msgspec.Raw(b"null")
 _Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
+_Soldiers = Annotated[int, msgspec.Meta(ge=1, le=1_100)]
 
 
 class _StoredArmy(FileRecord, frozen=True):
-    name: str
-    counts: dict[str, Annotated[int, msgspec.Meta(ge=1, le=1_100)]]
-    squads: dict[str, msgspec.Raw]  # a whole team document for each kit
+    name: RawName
+    counts: Annotated[dict[Word, _Soldiers], at_most(MAX_ENTRIES)]
+    squads: Annotated[dict[Word, msgspec.Raw], at_most(MAX_ENTRIES)]  # a whole team for each kit
 
 
 class _Race(Document, frozen=True, kw_only=True):
     seed: Count
-    maps: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    maps: Annotated[Words, msgspec.Meta(min_length=1)]
     won: _Rounds
     lost: _Rounds
     best: _Rounds
     budget: Count
-    changes: tuple[str, ...]
+    changes: Annotated[tuple[Description, ...], at_most(MAX_ENTRIES)]
     player: _StoredArmy
     rival: _StoredArmy
     to_answer: msgspec.Raw = _NO_TEAM
@@ -119,4 +122,5 @@ def _restore(stored: _StoredArmy) -> Army:
         check_choice("kit", kit, kits())
     for kit in stored.counts:
         check_choice("squad", kit, stored.squads)
-    return Army(stored.name, {k: decode_team(s) for k, s in stored.squads.items()}, stored.counts)
+    squads = {kit: decode_team(squad) for kit, squad in stored.squads.items()}
+    return Army(safe_name(stored.name), squads, stored.counts)

@@ -9,7 +9,6 @@ from evolution import Activation, Genome
 from evolution.gene_text import LinkRecord, Weight
 from evolution.genome import MAX_LINKS, MAX_NEURONS, GenomeRecord, genome_of, record_of
 from game.limits import Word, at_most
-from game.limits import check_count as check_count
 from game.records import FileRecord
 from game.storage.decoding import reading
 from game.worlds.arena.rules import MAX_SOLDIERS

@@ -16,6 +16,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from game.errors import InputError
+from game.limits import RawName, Word
 from game.modes.match import BattleResult
 from game.records import FileRecord
 from game.storage import files
@@ -37,10 +38,10 @@ class PlayedGame(FileRecord, frozen=True):
     The line needs no format version, because no other release would ask for the same `key`.
     """
 
-    key: str  # a hash of everything that the game depends on, the program included
+    key: Word  # a hash of everything that the game depends on, the program included
     tournament_seed: int
     result: BattleResult
-    replay: str = ""  # the name of the replay's file, if there is one
+    replay: RawName = ""  # the name of the replay's file, if there is one
 
 
 class ResultStore:

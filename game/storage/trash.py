@@ -13,12 +13,14 @@ from typing import NamedTuple
 import msgspec
 
 from game.errors import InputError, printable
-from game.limits import MAX_NAME
+from game.limits import MAX_NAME, RawName, Word
+from game.names import safe_name
 from game.storage import fighters, files, library, nemeses
 from game.storage.documents import MAX_BYTES
+from game.storage.json_parsing import parse_json
 from game.storage.places import home, origin_note, trash_folder
 from game.storage.teams import load_team, save_team
-from game.storage.text import read_text
+from game.storage.text import read_utf8
 from game.training.team import Team
 from game.training.trainers.duel.trainer import FighterPopulation
 
@@ -50,9 +52,9 @@ class TrashItem(NamedTuple):
 class FileLabel(msgspec.Struct):
     """The keys by which one of the game's JSON files says what it is."""
 
-    kind: str = ""
-    name: str = ""
-    weapon: str = ""
+    kind: Word = ""
+    name: RawName = ""
+    weapon: Word = ""
 
 
 _KINDS = {"fighter": Kind.FIGHTER, "nemesis": Kind.NEMESIS, "arms race": Kind.ARMS_RACE}
@@ -75,9 +77,10 @@ def put(brains: Brains) -> None:
 
 def label_of(path: Path) -> FileLabel:
     """Return a JSON file's label. Any other file has a blank one."""
-    with contextlib.suppress(InputError, msgspec.DecodeError, RecursionError):
+    with contextlib.suppress(InputError, ValueError, RecursionError):
         if path.suffix.lower() == ".json":
-            return msgspec.json.decode(read_text(path, MAX_BYTES), type=FileLabel)
+            label = parse_json(read_utf8(path, MAX_BYTES), FileLabel)
+            return FileLabel(label.kind, label.name and safe_name(label.name), label.weapon)
     return FileLabel()
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from game.errors import InputError
 from game.modes.match import BattleResult, Match
 from game.modes.spec import MatchSpec
 from game.training.exam_results import wilson
@@ -81,7 +82,10 @@ class Forecast:
         """Collect any job, and schedule another if more trials are due. Return whether they are."""
         if self._job and self._spec:
             self.trials += (TrialBattle(self._spec, each) for each in self._job.result())
-        self._job, spec = None, self._battle()
+        try:
+            self._job, spec = None, self._battle()
+        except InputError:  # the battle's own button gives the reason why it cannot be fought
+            self._job = spec = None
         if spec is None or (self.trials and _make_up(self.trials[-1].spec) != _make_up(spec)):
             self.trials.clear()
         current = takewhile(lambda trial: trial.spec == spec, reversed(self.trials))

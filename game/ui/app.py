@@ -28,7 +28,7 @@ from game.ui.gamepads import Gamepads
 from game.ui.pace import FRAME_RATE
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import show_help
-from game.ui.screens.dialogs import tell
+from game.ui.screens.dialogs import errors_in_dialog, tell
 from game.ui.screens.menu import MenuScreen
 from game.ui.widgets.base import Callback
 from game.ui.widgets.controls import Button
@@ -91,7 +91,8 @@ class App:
                 presses = list(self._gamepads.translate(event)) * stack.preferences.gamepad
                 for each in presses or [event]:
                     if stack.running:
-                        self._handle(each)
+                        with errors_in_dialog(stack, "That cannot be done"):
+                            self._handle(each)
             if stack.running:
                 stack.update(min(seconds, _LONGEST_FRAME))
                 self._follow_text_field()

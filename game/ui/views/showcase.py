@@ -13,6 +13,7 @@ from pygame import FRect
 
 from game.control.brains import Soldier
 from game.control.duel.contenders import Contender
+from game.errors import InputError
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.match import Match
 from game.modes.spec import MatchSpec, Side
@@ -192,7 +193,11 @@ class DuelShow:
 def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
     """Return a preview of three of `team`, in this colour, against three of the easy team."""
     pen = _PEN.changed(name=_PEN_NAMES.get(team.kit, _PEN.name))
-    show = BattleShow(pen, team.line_up(3), cached_team(EASY_TEAM).line_up(3), paint != theme.OURS)
+    foes = cached_team(EASY_TEAM).line_up(3)
+    try:
+        show = BattleShow(pen, team.line_up(3), foes, paint != theme.OURS)
+    except InputError:  # the reason is shown if the player starts a battle with this team
+        return PlanShow(pen)
     show.view.framed, show.view.viewport.elbow_room = slice(3), 36
     return show
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from evolution.kernels import Table, table
+from game.limits import Word
 
 
 class Action(IntEnum):
@@ -45,12 +46,12 @@ class MoveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     """One state or move, as `assets/moves.toml` has it. Lengths are pixels and times are frames."""
 
     frames: int
-    input: str = ""  # the directions and button that make the move, such as "down back"
+    input: Word = ""  # the directions and button that make the move, such as "down back"
     entry: int = 1  # frames to enter the command
     control: bool = False  # the move can be broken off at any time
     crouching: bool = False
     speed: tuple[int, int] = (0, 0)  # forwards and up
-    limb: str = ""  # the part of the body that strikes, which decides the pose that is drawn
+    limb: Word = ""  # the part of the body that strikes, which decides the pose that is drawn
     height: Height = Height.HIGH
     startup: int = 0  # frames before the hitbox or projectile appears
     active: int = 0  # frames for which the hitbox or projectile lasts

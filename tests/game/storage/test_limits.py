@@ -34,8 +34,8 @@ from tests.helpers import FIXTURES, level_with
 NOT_READ_FROM_PLAYERS = {
     "game.modes.spec",  # `storage.matches` has the stored form
     "game.training.missions",  # only the built-in campaign has missions
+    "game.training.remedies",  # these are parts of missions
 }
-WITHOUT_LIMITS_YET = {"game.storage.arms_race", "game.storage.trash", "game.worlds.duel.moves"}
 
 
 def descendants(kind):
@@ -47,7 +47,6 @@ def stored_records():
         importlib.import_module(module.name)
     ours = (each for each in descendants(msgspec.Struct) if each.__module__.startswith("game."))
     records = [each for each in ours if each.__module__ not in NOT_READ_FROM_PLAYERS]
-    records = [each for each in records if each.__module__ not in WITHOUT_LIMITS_YET]
     return [*records, TrainingSettings, CurriculumMethod]
 
 
