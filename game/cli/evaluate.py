@@ -37,7 +37,10 @@ def evaluate(
     trace: Annotated[
         Path | None, file_option("FILE.csv", "Write a row per soldier and tick.")
     ] = None,
-    lives: Annotated[int, typer.Option(min=1, max=_MOST_LIVES, help="For each soldier.")] = 1,
+    lives: Annotated[
+        int | None,
+        typer.Option(min=1, max=_MOST_LIVES, help="For each soldier; up to 10, or 1 with --trace."),
+    ] = None,
     size: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_SOLDIERS, help="Field so many at a time; else as it trains."),
@@ -47,7 +50,7 @@ def evaluate(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Give every soldier of a team a life or more on a level, with evolution off."""
+    """Give every soldier of a team some lives on a level, with evolution off."""
     team_path, level_path = find_team(team_name), find_level(level_name)
     team, level = arguments.open_team(team_path), load_level(level_path)
     team = replace(team, rivals=team.rivals | load_rivals(level, level_path))
@@ -60,6 +63,8 @@ def evaluate(
     arguments.warn(level_fault(level, level.features))
     seed = arguments.chosen_seed(seed)
     rng = np.random.default_rng(seed)
+    # In one life everybody may share the same luck, and its interval would then be too narrow.
+    lives = lives or (1 if trace else evaluation.full_test(level))
     exam = evaluation.Exam(team, level, rng, lives, size)
     with (
         writing_csv(trace, ["tick", "soldier", *_TRACED]) as add_row,
