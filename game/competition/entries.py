@@ -33,7 +33,7 @@ class Entry:
     names_key: str  # equal for two entries whose teams and soldiers have the same names
 
 
-class Label(NamedTuple):
+class EntryLabel(NamedTuple):
     """What an entry is called, where it must not be mistaken for any other."""
 
     name: str
@@ -58,14 +58,14 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
-def labels(entries: Sequence[Entry]) -> dict[int, Label]:
+def labels(entries: Sequence[Entry]) -> dict[int, EntryLabel]:
     """Return each entry's label, by entry number."""
     uses = Counter(_as_read(entry.team.name) for entry in entries)
     reserved, found = set(map(_as_read, built_in_teams())), {}
     for entry, source in zip(entries, _sources(entries), strict=True):
         name = _as_read(entry.team.name)
         borrowed = name in reserved and not is_built_in(entry)
-        found[entry.number] = Label(entry.team.name, source, uses[name] > 1 or borrowed)
+        found[entry.number] = EntryLabel(entry.team.name, source, uses[name] > 1 or borrowed)
     return found
 
 

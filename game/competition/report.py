@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.competition.entries import Entry, Label, Likeness, is_built_in, labels
+from game.competition.entries import Entry, EntryLabel, Likeness, is_built_in, labels
 from game.competition.pages import render
 from game.competition.standings import Standing
 from game.competition.tournament import Tournament
@@ -24,7 +24,7 @@ _GRID_WIDTH = 75  # the digits that fit across a printed page, beside the teams'
 class _RankedTeam(NamedTuple):
     """What the report's template shows of one team."""
 
-    label: Label
+    label: EntryLabel
     letter: str  # the heading of its column in the grid, since a rank may be shared
     standing: Standing
     share: float  # the team's points, as a share of the most that it could have won

@@ -35,12 +35,12 @@ def compose(player, text, start=0, length=0):
 
 def test_a_long_description_is_kept_whole_and_its_limit_shows(player):
     player.click("Level editor")
-    draft, text = player.top.draft, ("Hold the gate. " * 200)[: MAX_DESCRIPTION - 1]
+    draft, text = player.top.draft, ("Hold the gate. " * 1_000)[: MAX_DESCRIPTION - 1]
     player.click("Description…")
     player.type(text)
     assert "limit" not in player.words()
     player.type("!")
-    assert "limit of 2,000 characters" in player.words()
+    assert f"limit of {MAX_DESCRIPTION:,} characters" in player.words()
     player.type("?")
     assert "does not fit" in player.words()
     player.assert_tidy()

@@ -9,7 +9,7 @@ WALL = (Wall((302, 400), (498, 400)),)
 
 def tournament(*foes, soldiers=1, wall=()):
     """Soldier 0 at (100, 100) facing +x, and foes at these places facing away."""
-    team = Enemy((700, 700), kind=EnemyKind.TEAM, team="", count=len(foes))
+    team = Enemy((700, 700), kind=EnemyKind.TEAM, team="rivals", count=len(foes))
     arena = arena_with(soldiers, rules="nero-2011", enemy=(team,), wall=wall)
     put(arena, 0, 100, 100)
     for index, (x, y) in enumerate(foes, soldiers):
