@@ -47,9 +47,9 @@ def tournament(
     intake = Intake(entries, arguments.open_team, out)
     level_path, chosen_map = open_battle_map(level, intake.teams.values())
     entered = intake.entries(chosen_map, size or chosen_map.usual_side)
-    for reason in intake.rejected:
-        say(f"Rejected: {reason}")
     if len(entered) < 2:
+        for reason in intake.rejected:
+            say(f"Rejected: {reason}")
         named = ", ".join(entries)
         raise InputError(f"{named}: a tournament needs two teams, and {len(entered)} opened")
     if out:

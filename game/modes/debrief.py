@@ -121,7 +121,7 @@ class BattleTally:
         sizes = self._split, len(self._kits) - self._split
         won, lost = names[winner], names[loser]
         if held := result.score:
-            return f"Added up over the points: {held[winner]} s held, against {held[loser]} s."
+            return f"{won} held the points for {held[winner]} seconds in all, to {held[loser]}."
         if all(result.survivors):
             by_count = result.survivors[winner] > result.survivors[loser] and not self._by_damage
             what, pair = (
@@ -152,10 +152,9 @@ def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:
     order = winner, 1 - winner
     shots, hits = ([pair[side] for side in order] for pair in (result.shots, result.hits))
     if not hits[1]:
+        attacks = f"{shots[1]:,} attack{'s' * (shots[1] != 1)}"
         return (
-            f"{lost} never landed a hit, in {shots[1]:,} attacks."
-            if shots[1]
-            else f"{lost} never attacked."
+            f"{lost} never landed a hit, in {attacks}." if shots[1] else f"{lost} never attacked."
         )
     aim = [min(hit / max(shot, 1), 1) for hit, shot in zip(hits, shots, strict=True)]
     per_hit = [

@@ -198,6 +198,12 @@ class MissionSession(TimedSession):
         """The army that last won the mission's battle, or the squad if no battle has been won."""
         return self._winners or self.drill.team()
 
+    @property
+    def ticks_against_par(self) -> int:
+        """The training that counts against the par: that of every squad in the `army`."""
+        trained = self.squad.ticks, *(ally.ticks for ally in self.allies)
+        return sum(ticks for ticks, count in zip(trained, self.counts, strict=True) if count)
+
     def army(self) -> Team:
         """Return the squad and its `allies` as one team, in the numbers that `counts` gives."""
         teams = zip([self.drill.team(), *self.allies], self.counts, strict=True)

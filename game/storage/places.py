@@ -47,18 +47,23 @@ def origin_note(trashed: Path) -> Path:
 def files_in(folder: Path, suffix: str) -> list[Path]:
     """Return a folder's non-hidden files that have `suffix` in any letter case, sorted by name.
 
-    The list is empty if the folder is missing or cannot be read.
+    A `.gz` may follow the suffix. The list is empty if the folder is missing or cannot be read.
     """
     try:
         paths = sorted(folder.iterdir())
     except OSError:
         return []
-    return [path for path in paths if path.suffix.lower() == suffix and path.name[0] != "."]
+    return [path for path in paths if _unzipped(path).suffix == suffix and path.name[0] != "."]
 
 
 def files_by_name(folder: Path, suffix: str) -> dict[str, Path]:
     """Return the result of `files_in`, keyed by file name in lower case and without the suffix."""
-    return {path.stem.lower(): path for path in files_in(folder, suffix)}
+    return {_unzipped(path).stem: path for path in files_in(folder, suffix)}
+
+
+def _unzipped(path: Path) -> Path:
+    """Return a file's name in lower case, and without any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz"))
 
 
 def file_named(
@@ -76,7 +81,8 @@ def file_named(
         _log.warning("%s is the built-in %s. For your own, give its path: %s", name, kind, theirs)
     if found := ours or theirs:
         return found
-    raise InputError(f"{name}: no such file, and {unknown(kind, name, [*also, *built_in, *own])}")
+    known = dict.fromkeys([*also, *built_in, *own])
+    raise InputError(f"{name}: no such file, and {unknown(kind, name, known)}")
 
 
 @cache

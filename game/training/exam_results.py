@@ -147,7 +147,8 @@ class ExamResult:
         if not (interval := self.interval(skill)):
             return None
         low, high = interval
-        return f"{percent(low)} to {percent(high, up=True)}, over {len(self.lives):,} lives"
+        lives = "one life" if len(self.lives) == 1 else f"{len(self.lives):,} lives"
+        return f"{percent(low)} to {percent(high, up=True)}, over {lives}"
 
     def verdict(self) -> str | None:
         """Return a sentence on whether the goal was met, or None if there is no goal to judge."""

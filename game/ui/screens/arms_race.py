@@ -204,7 +204,9 @@ class ArmsRaceScreen(Screen):
             parts += [
                 Paragraph(lambda: self._trainer.status() if self._trainer else "", 15, bold=True),
                 Picture(self._paint_lessons, (0, 12)),
-                Label(lambda: f"{self._lessons_done()} of at most {RivalTrainer.budget} lessons"),
+                Label(
+                    lambda: f"{self._lessons_done()} of at most {RivalTrainer.budget} lessons done"
+                ),
                 note(_WHILE_IT_TRAINS),
             ]
             return Panel(Column(*parts), outline=theme.ORANGE)

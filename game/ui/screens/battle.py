@@ -160,6 +160,8 @@ class BattleScreen(Screen):
             Button("Done", self.leave, primary=not lost),
         ]
         title = "A tie" if winner is None else f"{names[winner]} won"
+        if winner is not None and names[0] == names[1]:
+            title += (" as blue", " as orange")[winner]
         parts = [
             *summary,
             note(f"For {names[loser][:30]}: {advice}") if lost and not points else None,
@@ -170,10 +172,10 @@ class BattleScreen(Screen):
         self._view.draw(canvas, rect, self.at_end)
         if points := self.playback.points:
             camera = self._view.viewport.camera
-            draw_points(canvas, camera, points, [name[:14] for name in self.recording.names])
+            draw_points(canvas, camera, points, ("Blue", "Orange"))
             for (side, fire_team), at in self.playback.fire_team_flags().items():
                 x, y = camera.to_screen(*at)
-                draw_fire_team_flag(canvas, (x, y + 30 * side), fire_team, theme.ARMOUR[side])
+                draw_fire_team_flag(canvas, (x, y - 36 * side), fire_team, theme.ARMOUR[side])
 
     def _follow_nearest(self, at: Point) -> None:
         units = self.playback.units

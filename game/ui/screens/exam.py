@@ -174,7 +174,7 @@ class ExamScreen(Screen):
         if score.share is not None:
             ink = theme.GREEN if score.met else theme.ORANGE
             yield Label(f"{'✓ ' * score.met}{percent(score.share)} pass", 30, ink, bold=True)
-            yield note(score.verdict() or "")
+            yield note((score.verdict() or "") * exam.finished)
         if isinstance(exam.level, MeleeLevel):
             yield note(
                 f"The squad's mean in a trial, with the bot at {bot_speed(exam.level):.0%} speed:"

@@ -119,5 +119,5 @@ def pick_level(
         stack,
         title,
         level_items(stack, on_choice, only_scenario),
-        text="Make your own in the level editor.",
+        text="Your own levels, which the level editor makes, come first.",
     )

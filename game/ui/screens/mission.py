@@ -141,12 +141,14 @@ class MissionScreen(TimedDrillScreen):
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars
         par = "won within par ✓" if met else f"par {clock_time(self.mission.par_ticks)}"
-        return f"Trained {clock_time(self.session.squad.ticks)}  ·  {par}"
+        return f"Trained {clock_time(self.session.ticks_against_par)}  ·  {par}"
 
     def _clock_colour(self) -> theme.Colour:
         if Star.PAR in self.session.attempt.stars:
             return theme.GREEN
-        return theme.ORANGE if self.session.squad.ticks > self.mission.par_ticks else theme.TEXT
+        return (
+            theme.ORANGE if self.session.ticks_against_par > self.mission.par_ticks else theme.TEXT
+        )
 
     def _advice(self) -> str | None:
         session, drill = self.session, self.session.drill

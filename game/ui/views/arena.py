@@ -132,8 +132,10 @@ class ArenaView(View):
         super().update(seconds)
         units, events = self.arena.units, self._events.read()
         faint = self.hidden() | self._ghosts()
-        standing = units[self.framed][((units["health"] > 0) & ~faint)[self.framed]]
-        self.viewport.frame(np.column_stack([standing["x"], standing["y"]]), seconds)
+        in_frame = units["health"] > 0
+        in_frame[self._people()] = True  # a player wants to see where they fell
+        kept = units[self.framed][(in_frame & ~faint)[self.framed]]
+        self.viewport.frame(np.column_stack([kept["x"], kept["y"]]), seconds)
         if not (len(events) and self.motion_policy.pace.watchable):
             return
         events = events[events["unit"] < len(units)]  # an edit may have just removed units

@@ -119,6 +119,6 @@ def test_a_replay_shows_the_score_the_points_and_the_flags_of_any_tick(rng):
     assert playback.points.score == pytest.approx(recording.result.score, abs=1)
     assert max(recording.result.score) > 10
     assert [*playback.fire_team_flags().values()] == match.world.flags.tolist()
-    assert "s held" in BattleTally.of(recording).debrief(recording.result, "AB").why
+    assert "held the points" in BattleTally.of(recording).debrief(recording.result, "AB").why
     playback.seek(1)
     assert playback.points.score == (0, 0)

@@ -10,6 +10,7 @@ from evolution import Activation
 from game.errors import InputError
 from game.lab.hand_wired import wired
 from game.storage import autosave, library
+from game.storage.files import write_file
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team, team_warning
 from game.training.drills.arena import ArenaDrill
@@ -209,3 +210,9 @@ def test_the_autosave_of_a_game_that_died_is_recoverable():
     assert autosave.recoverable() == []
     adopted.clear()
     assert not entry.path.exists()
+
+
+def test_a_gzipped_team_in_the_teams_folder_is_listed_and_found_by_name():
+    plain = library.built_in_teams()["rookies"].read_bytes()
+    write_file(path := library.teams_folder() / "Owls.JSON.gz", gzip.compress(plain))
+    assert [entry.path for entry in library.saved_teams()] == [library.find_team("owls")] == [path]
