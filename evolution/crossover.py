@@ -1,4 +1,7 @@
-"""NEAT's crossover, which lines genes up by id."""
+"""NEAT's crossover, and a blend of many parents. Both line genes up by id."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,6 +38,32 @@ def crossover(
     return Genome(
         structure.senses, structure.actions, structure.neurons, links, structure.activation
     )
+
+
+def blend(parents: Sequence[Genome]) -> Genome:
+    """Return a genome with the first parent's structure, and the mean of all the parents' weights.
+
+    Each mean is over the parents that have that link enabled. Where scores are mostly luck, the
+    parents' errors cancel out, so the blend of several good genomes tends to beat them all.
+    """
+    first, *others = parents
+    links, counts = first.links.copy(), np.ones(len(first.links))
+    for other in others:
+        _add_weights(links, counts, other.links)
+    links["weight"] /= counts
+    return replace(first, links=links)
+
+
+@kernel
+def _add_weights(links: Table, counts: Floats, other: Table) -> None:
+    """Add the weight of each enabled link of `other` to its match in `links`, and count it."""
+    j = 0
+    for i, link in enumerate(links):
+        while j < len(other) and other[j].id < link.id:
+            j += 1
+        if j < len(other) and other[j].id == link.id and other[j].enabled:
+            link.weight += other[j].weight
+            counts[i] += 1
 
 
 def _union(first: Genome, second: Genome) -> Genome:

@@ -9,11 +9,11 @@ import numpy as np
 
 from evolution.arguments import check_type
 from evolution.bounds import bounded, check_bounds, check_range
-from evolution.crossover import crossover
+from evolution.crossover import blend, crossover
 from evolution.genome import MAX_LINKS, Genome, check_population
 from evolution.kernels import Floats, Ints, kernel
 from evolution.milestones import Milestone, draw_ancestor
-from evolution.mutation import MutationSettings, mutate, prune
+from evolution.mutation import MutationSettings, change_weights, mutate, prune
 from evolution.penalties import tamed
 from evolution.selection import roulette, tournament
 from evolution.species import Species, SpeciesSettings
@@ -29,17 +29,16 @@ class RtNeatSettings:
     """The settings of `RtNeat`.
 
     - `young_share`: the share of the population that should be too young to judge at any time. It
-      sets the birth rate: see `RtNeat.interval`.
-    - `tournament`: the size of the tournament that picks each parent. At 1, parents are drawn in
-      proportion to fitness instead.
-    - `clone_share`: the share of children that are mutated copies of one parent.
-    - `mutate_after_crossover`: the chance that a child of two parents is also mutated.
-    - `extra_mutations`: the mean number of further mutations that follow a child's first.
-    - `interspecies_share`: the share of crossovers whose second parent may be from any species.
-    - `averaging_share`: the share of crossovers that average the parents' weights. The others take
-      each weight from one parent.
-    - `most_links`: a child with more links than this is pruned.
-    - `mutation`, `species`: the settings of mutation and of speciation.
+    sets the birth rate: see `RtNeat.interval`. - `tournament`: the size of the tournament that
+    picks each parent. At 1, parents are drawn in proportion to fitness instead. - `clone_share`:
+    the share of children that are mutated copies of one parent. - `mutate_after_crossover`: the
+    chance that a child of two parents is also mutated. - `extra_mutations`: the mean number of
+    further mutations that follow a child's first. - `interspecies_share`: the share of crossovers
+    whose second parent may be from any species. - `averaging_share`: the share of crossovers that
+    average the parents' weights. The others take each weight from one parent. - `blended_parents`:
+    if above 1, a child is not a crossover but the `blend` of this many parents. Its weights are
+    then always mutated, since blending leaves little variety. - `most_links`: a child with more
+    links than this is pruned. - `mutation`, `species`: the settings of mutation and of speciation.
 
     Raises `ValueError` if a setting is out of its range.
     """
@@ -51,6 +50,7 @@ class RtNeatSettings:
     extra_mutations: float = bounded(0.0, 0, 100)
     interspecies_share: float = bounded(0.001, 0, 1)
     averaging_share: float = bounded(0.4, 0, 1)
+    blended_parents: int = bounded(1, 1, 100)
     most_links: int = bounded(150, 1, MAX_LINKS)
     mutation: MutationSettings = field(default_factory=MutationSettings)
     species: SpeciesSettings = field(default_factory=SpeciesSettings)
@@ -80,7 +80,8 @@ class RtNeat:
     - `species`: the species of each slot.
     - `milestones`: a plain list of `Milestone`, which the caller may change at any time.
     - `spared`: a set, which the caller may change, of slots that `worst` and `surplus` never pick.
-    - `parents`: the one or two parents of the latest child.
+    - `vary_blend`: the function that mutates a blend's weights, which the caller may replace.
+    - `parents`: the parents of the latest child.
     - `births`: the number of children so far.
 
     Raises `ValueError` if `genomes` is empty, and `TypeError` if an argument has the wrong type.
@@ -104,6 +105,7 @@ class RtNeat:
         self.species = Species(self.genomes, self.settings.species)
         self.milestones: list[Milestone] = []
         self.spared: set[int] = set()
+        self.vary_blend = change_weights
         self.parents: tuple[Genome, ...] = ()
         self.births = 0
         self.fitness: Floats = np.full(len(self.genomes), np.nan)
@@ -217,7 +219,7 @@ class RtNeat:
     def _child_of(self, mother: int, members: Ints, replaced: int) -> Genome:
         """Return a child of the slot `mother`, and set `parents`.
 
-        The other parent, if any, comes from a milestone or usually from `members`, her species.
+        Any other parent comes from a milestone or usually from `members`, her species.
         """
         settings, rng = self.settings, self.rng
         child = self.genomes[mother]
@@ -227,6 +229,10 @@ class RtNeat:
             # Their fitness comes from different tasks, so neither is the fitter.
             self.parents = child, ancestor
             child = crossover(child, ancestor, rng, True, settings.averaging_share)
+        elif settings.blended_parents > 1:
+            others = (self._draw_parent(members) for _ in range(settings.blended_parents - 1))
+            self.parents = tuple(self.genomes[slot] for slot in dict.fromkeys([mother, *others]))
+            return self.vary_blend(self._mutate(blend(self.parents)), rng, settings.mutation)
         elif len(members) == 1 or rng.random() < settings.clone_share:
             return self._mutate(child)
         else:

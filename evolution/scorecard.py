@@ -51,6 +51,13 @@ class Scorecard:
             raise ValueError("a measure must be a number, not NaN")
         self.trials[slot] += 1
 
+    def fade(self, share: float) -> None:
+        """Multiply every average by `share`, so that old trials count for less than new ones.
+
+        This suits measures that are relative to those of a population that keeps improving.
+        """
+        self.measures *= share
+
     def clear(self, slots: int | slice = slice(None)) -> None:
         """Forget the trials of one slot or a slice of slots, or by default of every slot."""
         self.trials[slots] = 0

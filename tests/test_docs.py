@@ -20,7 +20,6 @@ from game.training.learners import PAPER
 from game.training.team import TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.duel.kinds import DUEL_TRAINERS
-from game.training.trainers.league import LeagueSettings
 from game.training.trainers.pack import PackSettings
 from game.worlds import measures
 from game.worlds.arena import rules, senses
@@ -116,7 +115,6 @@ def test_every_name_that_a_user_can_type_is_in_the_manual():
     for settings in (
         TrainingSettings(),
         CurriculumMethod(),
-        LeagueSettings(),
         PackSettings(),
         *duels,
     ):

@@ -26,6 +26,7 @@ from game.lab.nemesis import NemesisStudy
 from game.lab.night import NightStudy
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, PoleStudy
 from game.lab.rehearsal import RehearsalStudy
+from game.lab.squads import TRIALS
 from game.lab.study import ExperimentRunner
 from game.lab.tactics import TacticsStudy
 from game.lab.words import WordsStudy
@@ -33,7 +34,9 @@ from game.lab.xor import XorStudy
 from game.modes.waves import WAVE_KINDS
 from game.storage.campaign import missions
 from game.storage.catalogue import BATTLE_MAPS
+from game.storage.library import find_team
 from game.storage.places import home
+from game.storage.teams import encode_team
 from game.training.curriculum import METHODS
 from game.training.learners import LEARNERS
 
@@ -143,10 +146,23 @@ def tactics(
         list[str] | None,
         typer.Option(metavar="NAME", help=f"One of {', '.join(BATTLE_MAPS)}; may be repeated."),
     ] = None,
-    seconds: Seconds = 1_200,
+    trial: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(TRIALS)}; may be repeated."),
+    ] = None,
+    rival: Annotated[
+        str, typer.Option(metavar="TEAM", help="The team that the trials train against.")
+    ] = "rifles",
+    seconds: Seconds = 3_600,
 ) -> Experiment:
-    """Do trained squads beat trivial brains, do sliders and kits matter, and is sparring fair?"""
-    return TacticsStudy(arguments.choices("level", level or BATTLE_MAPS, BATTLE_MAPS), seconds)
+    """How far does training go, do kits matter less, and do wired brains beat built-in teams?"""
+    trials, maps = (trial or (), level or ()) if trial or level else (TRIALS, BATTLE_MAPS)
+    return TacticsStudy(
+        arguments.choices("trial", trials, TRIALS),
+        arguments.choices("level", maps, BATTLE_MAPS),
+        seconds,
+        bytes(encode_team(arguments.open_team(find_team(rival)))),
+    )
 
 
 @_subcommand

@@ -1,7 +1,7 @@
 """The options of `drillyard train`, and the drill that they describe."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from game.errors import InputError
 from game.storage.decoding import reading
 from game.training.drills.drill import Drill
 from game.training.drills.field import as_fielded
-from game.training.drills.starting import as_drill, drill_recruits, start_drill
+from game.training.drills.sides import why_not_sides
+from game.training.drills.starting import as_drill, drill_recruits, rightly_judged, start_drill
 from game.training.learners import LEARNERS, adopted
 from game.training.squad import Squad
-from game.training.team import Rivals, Team, TrainingSettings
+from game.training.team import Judge, Rivals, Team, TrainingSettings
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import DRILL, RULE_SETS, TACTICS
 from game.worlds.levels import (
@@ -48,6 +49,8 @@ class Request(NamedTuple):
     kit: str
     rules: str
     against: list[str]
+    judge: str
+    drop_line_up: bool
     shuffle: bool | None
     without: list[str]
     given: list[str]  # the sense groups given to --with
@@ -77,14 +80,13 @@ class Request(NamedTuple):
         level, rules = self._level_and_rules(start)
         level = with_level_options(as_drill(level), self.shuffle, self.without, self.given)
         kit = self._kit(start.team, level, rules)
-        if self.against and not isinstance(level, ScrimmageLevel):
-            raise InputError(
-                f"--against is for a battle map under the {TACTICS} rules, such as parade"
-            )
+        if (self.against or self.judge) and not isinstance(level, ScrimmageLevel):
+            raise InputError("--against and --judge are for a battle map, such as parade")
         if isinstance(level, ScrimmageLevel) and self.against:
             level = level.changed(against=(*level.against, *self.against))
         team, rng = start.team, np.random.default_rng(self.seed)
-        sliders = level.rewards or (team.level.rewards if team and team.level else {})
+        last = team.level.rewards if team and team.level and not start.level.rewards else {}
+        sliders = level.rewards | last
         moved = assignments("--reward", self.rewards, REWARDS)
         with reading("--reward"):
             level = level.changed(rewards=sliders | moved)
@@ -93,19 +95,38 @@ class Request(NamedTuple):
         with reading("--set"):
             level = _with_values(level, values)
         if team is None:
-            return drill_recruits(self.name, level, settings, rng, start.rivals, kit, rules)
+            drill = drill_recruits(self.name, level, settings, rng, start.rivals, kit, rules)
+            return self._judged(drill)
         team = replace(team, name=self.name, settings=settings, rivals=team.rivals | start.rivals)
         roles = () if self.kit else team.roles
-        squad = Squad(replace(team, kit=kit, rules=rules, roles=roles), rng)
+        kept = (kit, roles) == (team.kit, team.roles) and not self.drop_line_up
+        team = replace(
+            team, kit=kit, rules=rules, roles=roles, proven=team.proven if kept else None
+        )
+        squad = Squad(team, rng)
         squad.lose_senses(sense_groups("--without", self.without))
-        return start_drill(squad, level, rehearsing=self.rehearsal)
+        squad.judge = self._judge()
+        return self._judged(start_drill(squad, level, rehearsing=self.rehearsal))
 
     def refuse_drill_options(self, trainer: str) -> None:
         """Raise `InputError` if a drill's options were given to `trainer`, which runs no drill."""
         if self.learner or self.shuffle or self.without or self.given:
             raise InputError(f"{trainer} takes no --learner, --shuffle, --with or --without")
-        if self.kit or self.rules or self.against:
-            raise InputError(f"{trainer} takes no --kit, --rules or --against")
+        if self.kit or self.rules or self.against or self.judge:
+            raise InputError(f"{trainer} takes no --kit, --rules, --against or --judge")
+
+    def _judge(self) -> Judge:
+        [name] = choices("judge", [self.judge or Judge.AUTO], list(Judge))
+        return Judge(name)
+
+    def _judged(self, drill: Drill) -> Drill:
+        """Return `drill` as `--judge` asks. Raises `InputError` if it cannot be judged that way."""
+        squad, level = drill.squad, drill.level
+        squad.judge = self._judge()
+        sides = squad.judge == Judge.SIDE and isinstance(level, ScrimmageLevel)
+        if sides and (obstacle := why_not_sides(squad, cast(ScrimmageLevel, level))):
+            raise InputError(f"--judge side: only soldiers can be judged, because {obstacle}")
+        return rightly_judged(drill)
 
     def _level_and_rules(self, start: Start) -> tuple[Level, str]:
         """Return the level to train on, and the rules that the squad drills by from now on."""

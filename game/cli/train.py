@@ -81,6 +81,16 @@ def train(
         list[str] | None,
         typer.Option(metavar="TEAM", help="On a battle map, scrimmage against this team too."),
     ] = None,
+    judge: Annotated[
+        str,
+        typer.Option(
+            metavar="WHAT",
+            help="On a battle map: soldier, side, or auto for one and then the other.",
+        ),
+    ] = "",
+    drop_line_up: Annotated[
+        bool, typer.Option("--drop-line-up", help="Give up the team's proven line-up first.")
+    ] = False,
     shuffle: Shuffle = None,
     without: Without = None,
     given: Annotated[
@@ -113,6 +123,8 @@ def train(
         kit=kit,
         rules=rules,
         against=list(opposed),
+        judge=judge,
+        drop_line_up=drop_line_up,
         shuffle=shuffle,
         without=without or [],
         given=given or [],
@@ -131,7 +143,7 @@ def train(
         rivals, named = load_rivals(level, level_path), []
         for opponent in map(arguments.open_team, opposed.values()):
             named.append(free_rival_name(opponent.name, rivals))
-            rivals[named[-1]] = opponent.soldiers
+            rivals[named[-1]] = opponent.fighters
         chosen = squad_trainer(request._replace(against=named), Start(level, rivals, team))
 
     checkpoints = Checkpoints(out, log, chosen.log_columns)

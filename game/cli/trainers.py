@@ -19,27 +19,23 @@ from game.storage.moves import load_moves
 from game.training import coach
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
-from game.training.drills.starting import as_drill
 from game.training.team import Team, TrainingSettings
 from game.training.trainers import trade_offs
 from game.training.trainers.curriculum import CurriculumTrainer
 from game.training.trainers.duel.kinds import DUEL_TRAINERS, trainer_of
 from game.training.trainers.duel.trainer import DuelTrainer, FighterPopulation
-from game.training.trainers.league import TEMPERAMENTS, LeagueSettings, LeagueTrainer
 from game.training.trainers.live import LiveTrainer
 from game.training.trainers.pack import PackSettings, PackTrainer
 from game.training.trainers.trade_offs import EVOLVERS, TradeOffTrainer
 from game.training.trainers.trainer import Trainer
 from game.worlds.levels import (
-    BattleMap,
     MeleeLevel,
-    TerritoryMap,
 )
 from game.worlds.melee.state import Task
 from game.worlds.world import TICKS_PER_SECOND
 
 _SECONDS = 240
-_GENERATIONS = {"curriculum": 300, "league": 30, "pack": 200, "trade-offs": 150}
+_GENERATIONS = {"curriculum": 300, "pack": 200, "trade-offs": 150}
 
 
 def _live(request: Request, start: Start) -> LiveTrainer:
@@ -78,7 +74,7 @@ def _trade_offs(request: Request, start: Start) -> TradeOffTrainer:
     changes = [text for text in request.changes if folded(text.split("=")[0]) in of_drill]
     drill = request._replace(changes=changes).drill(start)
     with reading("--reward"):
-        task = drill.team(), drill.level, drill.rewards
+        task = replace(drill.team(), proven=None), drill.level, drill.rewards
         trainer = TradeOffTrainer(*task, drill.squad.rng, request.trainer, settings)
     _coach(drill)
     trainer.budget = request.budget(_GENERATIONS["trade-offs"])
@@ -130,22 +126,8 @@ def _pack(request: Request, start: Start) -> PackTrainer:
     return trainer
 
 
-def _league(request: Request, start: Start) -> LeagueTrainer:
-    if not isinstance(level := start.level, BattleMap) or isinstance(level, TerritoryMap):
-        raise InputError("--trainer league is only for battle maps")
-    if request.seconds is not None or request.rewards or request.milestone:
-        raise InputError("--trainer league takes no --seconds, --reward or --milestone")
-    request.refuse_drill_options("--trainer league")
-    (settings, _), rng = request.settings(LeagueSettings()), np.random.default_rng(request.seed)
-    warn(coach.level_fault(level, as_drill(level).features))
-    trainer = LeagueTrainer(level, settings, rng, request.name, start.team)
-    trainer.budget = len(TEMPERAMENTS) + request.budget(_GENERATIONS["league"])
-    return trainer
-
-
 SQUAD_TRAINERS: dict[str, Callable[[Request, Start], Trainer[Team]]] = {
     "rtneat": _live,
-    "league": _league,
     **dict.fromkeys(EVOLVERS, _trade_offs),
     **dict.fromkeys(METHODS, _curriculum),
     "pack": _pack,
@@ -170,8 +152,6 @@ def work_left(trainer: Trainer[Any], milestone: bool) -> dict[str, int]:
     if isinstance(trainer, LiveTrainer):  # a milestone can be set only after a whole life
         life = math.ceil(trainer.drill.level.life_ticks / TICKS_PER_SECOND)
         return {"seconds": max(steps, life if milestone else 0)}
-    if isinstance(trainer, LeagueTrainer):  # its first steps are not generations
-        steps = min(steps, int(trainer.budget) - len(TEMPERAMENTS))
     return {"generations": steps}
 
 

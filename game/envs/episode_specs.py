@@ -49,7 +49,7 @@ def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | No
     foes = open_any_team(find_team(opponent)).team if opponent else built_in_team(EASY_TEAM)
     if isinstance(level, BattleMap):
         size = size or battle_map(level).usual_side
-        return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.soldiers),)})
+        return EpisodeSpec(level, size, kit, {foes.name: (*fill_slots(size, foes.fighters),)})
     rivals = {} if opponent else load_rivals(level, path)
     if opponent:
         if not level.enemy:
@@ -59,5 +59,5 @@ def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | No
             for each in level.enemy
         )
         level = level.changed(enemy=tuple(team), against=())
-    rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.soldiers)
+    rivals |= dict.fromkeys((SELF_PLAY, _OPPONENT), foes.fighters)
     return EpisodeSpec(as_fielded(level, rules), size or level.group or _DEFAULT_SIZE, kit, rivals)

@@ -32,13 +32,50 @@ FLAG_RUNNER = wired(turn={"flag.right": 3.0}, thrust={"bias": 3.0})
 """A brain that runs straight at the flag."""
 
 _AIM = {"foe.aim": 2.0}
-TRIVIAL_BRAINS = {
+_LEAD = _AIM | {"foe.lead": 2.0}
+
+CAMPER = wired(
+    turn=_LEAD, thrust={"floor.ahead": 4.0}, strafe={"bolt.out_right": 3.0, "floor.right": 4.0}
+)
+"""A brain that aims, leads and dodges, and moves only when the floor closes."""
+
+DODGER = wired(turn=_LEAD, thrust={"foe.far": 3.0, "bias": 1.0}, strafe={"bolt.out_right": 3.0})
+"""A brain that aims, leads and dodges, and keeps the foe just within its range."""
+
+VETERAN = wired(
+    turn={"foe.aim": 2.5, "foe.lead": 1.5},
+    thrust={"bias": 2.0, "foe.far": 2.0, "floor.ahead": 4.0}
+    | {"bolt.out_ahead": 3.0, "bolt.coming": -2.0, "mate.fitter": -3.0, "mate.behind": -2.0},
+    strafe={"bolt.out_right": 4.0, "self.sliding_right": 1.5, "mate.right": -1.5, "floor.right": 3},
+)
+"""The best brain that we could wire, with tricks that were copied from evolved ones.
+
+It also keeps a dodge going, holds a line with its mates, spreads out and falls back when hurt.
+"""
+
+UNDER_FIRE = (
+    DODGER,
+    wired(
+        turn=_LEAD,
+        thrust={"foe.far": 4.0, "bias": 1.0, "self.wounds": -9.0},
+        strafe={"bolt.out_right": 4.0},
+    ),
+)
+"""Brains for a drill with guns. Both dodge, and the second leaves once it has been hit."""
+
+WIRED_BRAINS = {
     "statue": wired(turn=_AIM),
     "charger": wired(turn=_AIM, thrust={"bias": 3.0}),
     "kiter": wired(turn=_AIM, thrust={"foe.far": 3.0, "bias": 1.0}),
     "circler": wired(turn=_AIM, thrust={"foe.far": 1.5, "bias": 1.5}, strafe={"bias": 1.5}),
+    "camper": CAMPER,
+    "dodger": DODGER,
+    "veteran": VETERAN,
 }
-"""The simplest ways to fight with any kit. All face the foe, or the route to a hidden one."""
+"""Ways to fight with any kit, from the simplest up.
+
+All face the foe, or the route to a hidden one.
+"""
 
 
 def random_brain(rng: np.random.Generator) -> Genome:

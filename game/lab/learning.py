@@ -5,13 +5,13 @@ drill screen's panel agrees with a full exam.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, share_passing
-from game.lab.hand_wired import CHARGER, FLAG_RUNNER
+from game.lab.hand_wired import CHARGER, FLAG_RUNNER, UNDER_FIRE
 from game.lab.unseen import moved_target, random_maze
 from game.play.session import TrainingSession
 from game.storage.levels import built_in_arena
@@ -39,7 +39,8 @@ TRAINING_PLANS = {
     "range": TrainingPlan(120, 20),
     **dict.fromkeys(("wall", "hold", "yardstick"), TrainingPlan(240, 40)),
     **dict.fromkeys(("maze", "gauntlet", "sentry", "crossfire"), TrainingPlan(480, 60)),
-    **dict.fromkeys(("turret", "two-turrets", "rovers"), TrainingPlan(240, 60)),
+    **dict.fromkeys(("turret", "two-turrets"), TrainingPlan(480, 60)),
+    "rovers": TrainingPlan(1_950, 325),
     "shuffle": TrainingPlan(960, 240),  # the maze, with Shuffle on
 }
 
@@ -76,8 +77,12 @@ class LearningStudy(Experiment):
         trained, panel = test(teams[-1]), session.scores.score
         curve = [test(team, 2).share or 0.0 for team in teams]
         learned = (number * every for number, share in enumerate(curve) if share >= _LEARNED)
-        wired_genomes = (FLAG_RUNNER if level.flag else CHARGER,) * len(teams[0].genomes)
-        by_hand = test(Team(name="", genomes=wired_genomes, kit=teams[0].kit))
+        wired = (FLAG_RUNNER,) if level.flag else UNDER_FIRE if level.armed else (CHARGER,)
+        # The wired brains are fielded as the trained squad is, such as in pairs.
+        wired_teams = (
+            replace(teams[0], genomes=(brain,) * len(teams[0].genomes)) for brain in wired
+        )
+        by_hand = max(map(test, wired_teams), key=lambda result: result.share or 0.0)
         run = {
             "seconds_to_90": next(learned, None),
             "half_way": test(teams[len(teams) // 2]).share,

@@ -9,6 +9,7 @@ import numpy as np
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_pairs
 from game.play.campaign import MissionSession
 from game.storage import campaign
+from game.training.drills.starting import rightly_judged
 from game.training.missions import Mission, SolutionStep, Star, revised
 from game.training.team import Team, mix
 from game.worlds.world import TICKS_PER_SECOND
@@ -63,9 +64,12 @@ def train(
         for name, weight in step.rewards.items():
             session.set_reward(name, weight)
         session.train_on()
-        tick = session.drill.tick if mission.opponent else session.tick  # no test earns its stars
         for _ in range(step.seconds * TICKS_PER_SECOND):
-            tick()
+            if mission.opponent:  # no exam earns its stars, so the session's are not needed
+                session.drill.tick()
+                session.drill = rightly_judged(session.drill)
+            else:
+                session.tick()
             if until in session.attempt.stars:
                 return session, session.drill.team()
         if step.milestone:

@@ -86,6 +86,19 @@ class Match(Simulation[ArenaWorld]):
         """How many units of each side are standing."""
         return self._by_side(self.world.units["health"] > 0)
 
+    @property
+    def lead(self) -> float:
+        """How far the first side is ahead, from -1 to 1.
+
+        That is the gap between the sides' shares of their health, or on a territory map between
+        their shares of the winning score.
+        """
+        if territory := self.territory:
+            return (territory.score[0] - territory.score[1]) / max(territory.target, 1)
+        units, split = self.world.units, self.world.split
+        health = units["health"] / units["full_health"]
+        return float(health[:split].mean() - health[split:].mean())
+
     def result(self) -> BattleResult:
         """Return the result that the battle would have if it ended now."""
         lives, rules, survivors = self.world.lives, self.world.rules, self.survivors

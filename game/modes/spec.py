@@ -1,6 +1,6 @@
 """The description of a battle, from which every part of the game starts one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -48,10 +48,7 @@ class Side(FileRecord, frozen=True):
                 check_choice("kit", kit, kits())
         for station in self.stations.values():
             check_choice("place", station, STATIONS)
-        for genome in dict.fromkeys(soldier.genome for soldier in self.soldiers):
-            if excess := _excess_of(genome):
-                owner = repr(self.name) if self.name else "a team"
-                raise InputError(f"{owner} has a brain too large for a battle: {excess}")
+        check_brains(self.name, self.soldiers)
 
     @property
     def size(self) -> int:
@@ -98,6 +95,14 @@ class MatchSpec(FileRecord, frozen=True):
         each_side = [["You"] * bool(side.player_kit) + [*side.soldier_names] for side in self.sides]
         names = (*each_side[0], *each_side[1])
         return names if len(names) == sum(side.size for side in self.sides) else ()
+
+
+def check_brains(team: str, soldiers: Iterable[Soldier]) -> None:
+    """Raise `InputError` if any of the soldiers of the named `team` has too large a brain."""
+    for genome in dict.fromkeys(soldier.genome for soldier in soldiers):
+        if excess := _excess_of(genome):
+            owner = repr(team) if team else "a team"
+            raise InputError(f"{owner} has a brain too large for a battle: {excess}")
 
 
 def _excess_of(genome: Genome) -> str:

@@ -126,7 +126,7 @@ class ArmsRaceTraining(TimedSession):
             sliders = team.level.rewards if team.level else {}
             super().__init__(start_drill(squad, level.changed(rewards=sliders)))
         self.stop_at = self.squad.ticks + race.budget
-        self.scores.forecast = Forecast(lambda: next_battle(self._race_if_kept()))
+        self.scores.aim = Forecast(lambda: next_battle(self._race_if_kept()))
 
     @property
     def time_left(self) -> int:

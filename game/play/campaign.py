@@ -102,7 +102,7 @@ class MissionSession(TimedSession):
         """How many soldiers the squad sends to battle, and then how many each of the `allies`."""
         self._winners: Team | None = None  # the army that last won the mission's battle
         if mission.opponent:
-            self.scores.forecast = Forecast(lambda: self._battle_of(self.army(), seed=0))
+            self.scores.aim = Forecast(lambda: self._battle_of(self.army(), seed=0))
         if mission.opponent and self.squad.ticks <= mission.par_ticks:
             self.stop_at = mission.par_ticks  # so that the battle can be fought within par
 
@@ -118,14 +118,14 @@ class MissionSession(TimedSession):
     def status(self) -> str:
         """Return a line that says how near the player is to the next star."""
         star = self.attempt.next_star
-        if self.scores.forecast:
+        if self.scores.aim:
             return outlook.text if (outlook := self._outlook()) else forecast_text(None)
         mark = self.attempt.marks.get(star)
         return mark.text if mark else "Testing…" * bool(self.attempt.tests[star])
 
     def _outlook(self) -> GoalVerdict | None:
         """Return the forecast's verdict on the next star, if there is one."""
-        forecast, star_goal = self.scores.forecast, self.attempt.star_goals[self.attempt.next_star]
+        forecast, star_goal = self.scores.aim, self.attempt.star_goals[self.attempt.next_star]
         return mark_forecast(star_goal, forecast) if forecast else None
 
     def hint(self) -> Hint | None:

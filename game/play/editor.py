@@ -77,7 +77,9 @@ class EditableDrill:
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         arena = self._drill.arena
-        yield from zip(self.level.flag, arena.flags.tolist(), strict=True)
+        # In a whole battle for territory, the level's flags are its points, which never move.
+        flags = [point.at for point in arena.level.point] or arena.flags.tolist()
+        yield from zip(self.level.flag, flags, strict=True)
         yield from zip(self.level.crate, arena.crates[self.field][["x", "y"]].tolist(), strict=True)
         enemies = arena.units[arena.split :]
         places = enemies[enemies["field"] == self.field][["x", "y"]].tolist()

@@ -9,9 +9,11 @@ from game.play.moments import rematch
 from game.training.attempts import MissionAttempt
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
+from game.training.drills.sides import SideDrill
 from game.training.evaluation import Exam, full_test
-from game.training.exam_results import ExamResult
+from game.training.exam_results import ExamResult, ExamRound
 from game.training.forecast import Forecast, forecast_text
+from game.training.line_ups import trial_battle
 from game.training.missions import Mission, Star
 from game.training.progress import ChartReading
 from game.training.report_card import ReportCard
@@ -32,13 +34,24 @@ class SessionExaminer:
         self._test = self._exams.exam_for(self._level)
         self._found: ExamResult | None = None
         self._shown: ExamResult | None = None
-        self.forecast: Forecast | None = None
-        """The forecast of the battle that the squad is training for, if there is one."""
+        self.aim: Forecast | None = None
+        """The forecast of a particular battle that the squad is training for, if there is one."""
+        self._at_first = drill().team()
+        self._line_up_forecast = Forecast(lambda: trial_battle(drill().team(), self._at_first))
         self._forecast_in = 0  # ticks
+
+    @property
+    def forecast(self) -> Forecast | None:
+        """The forecast to show: the `aim`, or else the line-up's while sides are judged."""
+        sides = isinstance(self._drill(), SideDrill)
+        return self.aim or (self._line_up_forecast if sides else None)
 
     @property
     def score(self) -> ExamResult | None:
         """The latest exam result on the drill as it stands, or None if there is none yet."""
+        if isinstance(drill := self._drill(), SideDrill):
+            lives = drill.latest_lives()
+            return ExamResult(drill.level, (ExamRound(lives),)) if lives else None
         found, shown = self._present_test().score, self._shown
         if found is not self._found or (shown and shown.level is not self._level):
             # The sliders make no difference to an exam, but they say which readings matter.
@@ -75,13 +88,15 @@ class SessionExaminer:
 
     def forecast_rematch(self, spec: MatchSpec, side: int) -> None:
         """Start to forecast the battle `spec`, with the squad in the place of one `side`."""
-        self.forecast = Forecast(lambda: rematch(spec, side, self._drill().team()), side)
+        self.aim = Forecast(lambda: rematch(spec, side, self._drill().team()), side)
 
     def goal_note(self) -> str:
         """Return a caption for the score, such as the goal that it must reach."""
         level, score = self._drill().level, self.score
-        if self.forecast:
+        if self.aim:
             return "Forecast, then practice"
+        if self.forecast:
+            return f"Against {next(iter(level.teams), 'its former self')}"
         if isinstance(level, MeleeLevel):
             return "Squad's mean per trial"
         if level.goal is None or not level.goal_applies:
@@ -131,7 +146,8 @@ class SessionExaminer:
         return self._test
 
     def _tests(self) -> list[RollingExam]:
-        return [] if self._drill().run else [self._present_test()]
+        drill = self._drill()
+        return [] if drill.run or isinstance(drill, SideDrill) else [self._present_test()]
 
     def _level_to_examine(self) -> Level:
         return self._drill().as_tested()

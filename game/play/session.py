@@ -14,6 +14,7 @@ import numpy as np
 from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
+from game.modes.spec import check_brains
 from game.play.backups import Lineage, Notify, SquadBackups, set_aside
 from game.play.examiner import SessionExaminer
 from game.play.moments import MomentDrill
@@ -23,12 +24,21 @@ from game.storage.levels import built_in_level
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.drills.melee import CurriculumDrill
-from game.training.drills.starting import as_drill, drill_recruits, start_drill
+from game.training.drills.sides import SideDrill
+from game.training.drills.starting import (
+    as_drill,
+    drill_recruits,
+    rightly_judged,
+    start_drill,
+    with_a_seat,
+)
 from game.training.learners import MIRRORED
 from game.training.profiles import LONGEST_NAME, Profiles
 from game.training.progress import ChartReading, ProgressHistory
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import (
+    Judge,
+    ProvenLineUp,
     Rivals,
     SoldierRole,
     SquadMilestone,
@@ -44,6 +54,7 @@ _JUST_SAVED_SECONDS = 10.0
 _UNDO_DEPTH = 100
 _ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
 _TESTING_STRIDE = 10  # the exams advance this many ticks at a time
+_NOW_SIDES = "They know the basics. From now on, whole sides of one brain are judged by winning."
 
 
 class TrainingSession:
@@ -119,7 +130,7 @@ class TrainingSession:
     def waiting(self) -> bool:
         """Whether the next `tick` would have to wait for a worker."""
         testing = self._ticks % _TESTING_STRIDE == 0 and self.scores.waiting(_TESTING_STRIDE)
-        return testing or (self.drill.learning and self.drill.rehearsals.waiting)
+        return testing or self.drill.waiting
 
     def tick(self) -> None:
         """Advance the drill, the charts and the exams by one tick."""
@@ -133,16 +144,36 @@ class TrainingSession:
             )
         if self._ticks % _TESTING_STRIDE == 0:
             self.scores.work(_TESTING_STRIDE)
+            self._follow_judge()
         self._ticks += 1
 
     def set_evolving(self, evolving: bool) -> None:
         """Switch evolution on or off."""
         self.drill.set_evolving(evolving)
 
+    def set_playing(self, playing: bool) -> None:
+        """Let the player take or leave the enemy's seat. Meanwhile soldiers are judged."""
+        self.drill = with_a_seat(self.drill) if playing else self.drill
+        self.drill.set_playing(playing)
+        self.drill = rightly_judged(self.drill)
+
+    def set_judge(self, judge: Judge) -> None:
+        """Choose whether a scrimmage judges soldiers or sides."""
+        self.squad.judge = judge
+        self.drill = rightly_judged(self.drill)
+
+    def drop_line_up(self) -> None:
+        """Give up the proven line-up, so that battles field the squad's present best."""
+        squad, proven = self.squad, self.squad.proven
+        self._backups.give_up(self.drill.team(), "before its line-up was dropped")
+        self.undoable.append(("dropping the line-up", lambda: setattr(squad, "proven", proven)))
+        squad.proven = None
+
     def set_sensing(self, group: str, sensing: bool) -> None:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
         before, soldiers = self.drill.level, self.squad.snapshots(range(len(self.squad)))
         assert isinstance(before, ArenaLevel)
+        proven = self.squad.proven
         self._backups.give_up(self.drill.team(), "before its senses changed")
         self.squad.lose_senses([] if sensing else [group])
         self.drill.edit(before.sensing([group], sensing))
@@ -150,6 +181,7 @@ class TrainingSession:
         def take_back() -> None:
             self._backups.give_up(self.drill.team(), "before an undo")
             self.squad.restore(soldiers)
+            self.squad.proven = proven
             self.change(without=before.without, given=before.given)
 
         self.undoable.append(("the change of senses", take_back))
@@ -213,6 +245,7 @@ class TrainingSession:
 
     def add_rivals(self, team: Team) -> str:
         """Make `team` available as an enemy, and return the name that a level must use for it."""
+        check_brains(team.name, team.fighters)
         return enter_rivals(team, self.squad.rivals)
 
     def set_kit(self, kit: str) -> None:
@@ -220,9 +253,9 @@ class TrainingSession:
 
         The `drill` rule set has no kits, so a squad that played by it now plays by `tactics`.
         """
-        before = self.squad.kit, self.squad.roles, self.squad.rules
+        before = self.squad.kit, self.squad.roles, self.squad.rules, self.squad.proven
         self.undoable.append(("the change of kit", lambda: self._issue(*before)))
-        self._issue(kit, (), TACTICS)
+        self._issue(kit, (), TACTICS, self.squad.proven if before[:2] == (kit, ()) else None)
 
     def smite(self, slot: int) -> None:
         """Replace one soldier with a newborn."""
@@ -397,23 +430,31 @@ class TrainingSession:
         if self.history.generational or self.drill.run:
             self.history = ProgressHistory(self.drill.run is not None, self.squad.ticks)
 
+    def _follow_judge(self) -> None:
+        drill, self.drill = self.drill, rightly_judged(self.drill)
+        if drill is not self.drill and isinstance(self.drill, SideDrill):
+            self.notify(_NOW_SIDES)
+
     def _on_worker_death(self) -> None:
         """Switch evolution off and tell the player, after the training process has died."""
         self.drill.set_evolving(False)
         self.notify("The training process died. Switch Evolution on to carry on from here.")
 
-    def _issue(self, kit: str, roles: tuple[SoldierRole, ...], rules: str) -> None:
+    def _issue(
+        self, kit: str, roles: tuple[SoldierRole, ...], rules: str, proven: ProvenLineUp | None
+    ) -> None:
+        self.squad.proven = proven
         self.squad.kit, self.squad.roles, self.squad.rules = kit, roles, rules
         self._restart(self.drill.level, self.drill.run)
 
     def _state(self) -> object:
         """Return a value that changes whenever there is something new to save."""
-        return tuple(self.squad.genomes), self._choices()
+        return tuple(self.squad.genomes), self.squad.proven, self._choices()
 
     def _choices(self) -> object:
         """Return the part of the `_state` that the player changes, and training does not."""
         squad, level = self.squad, self.drill.level
-        kits = squad.kit, squad.roles, squad.rules
+        kits = squad.kit, squad.roles, squad.rules, squad.judge
         favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
         return kits, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 

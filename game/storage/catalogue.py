@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 DRILLS = (
     *("flag", "enemy", "wall", "maze", "range", "gauntlet", "sentry", "crossfire", "hold"),
+    *("turret", "two-turrets", "rovers"),
     *("fight", "flight", "fight-or-flight"),
 )
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
@@ -15,7 +16,7 @@ MAPS = (
 
 EASY_TEAM = "rookies"
 HARD_TEAMS = {"rifle": "rifles", "long-gun": "long-guns", "bat": "bats"}
-"""The strongest built-in team for each kit."""
+"""A strong built-in team for each kit. Only the elite team of that kit is stronger."""
 
 
 class OpponentLabel(NamedTuple):
@@ -32,15 +33,19 @@ TACTICS_TEAMS = {
     "flankers": OpponentLabel("Medium", "They fan out, and come at you from the sides."),
     "lurkers": OpponentLabel("Medium", "They stop at walls and crates, and fire from there."),
     "kiters": OpponentLabel("Hard", "They back away, and keep you at the end of their range."),
-    "rifles": OpponentLabel("Hard", "They dodge, and lead their shots. Long guns beat them."),
-    "long-guns": OpponentLabel("Hard", "They pick you off from afar. Bats beat them."),
-    "bats": OpponentLabel("Hard", "They swing, and step back to recover. Rifles beat them."),
+    "campers": OpponentLabel("Medium", "They wait for you, and move only when they must."),
+    "rifles": OpponentLabel("Hard", "They dodge, hold a line, and pull their wounded back."),
+    "long-guns": OpponentLabel("Hard", "They pick you off from afar."),
+    "bats": OpponentLabel("Hard", "They close in behind their shields, and swing."),
+    "elite-rifles": OpponentLabel("Hardest", "Rifles that have trained against every kit."),
+    "elite-long-guns": OpponentLabel("Hardest", "Long guns that have trained against every kit."),
+    "elite-bats": OpponentLabel("Hardest", "Bats that have trained against every kit."),
     "wardens": OpponentLabel("Territory", "They go to their flag and hold it."),
     "chargers": OpponentLabel("Easy", "They run straight at you, firing wildly."),
     "skirmishers": OpponentLabel("Medium", "They keep moving, and spread out."),
-    "marksmen": OpponentLabel("Easy", "They hunt you down, but neither lead nor dodge."),
+    "marksmen": OpponentLabel("Easy", "They hunt you down, but never dodge."),
     "sentinels": OpponentLabel("Territory", "They go to their flag, stay there, and shoot."),
-    "challenger-2011": OpponentLabel("2011 rules", "One brain, bred in a league on the 2011 map."),
+    "challenger-2011": OpponentLabel("2011 rules", "Copies of one brain, trained on the 2011 map."),
 }
 PACKS = {
     "cubs": OpponentLabel("Easy pack", "They have only ever met a foe who stands still."),

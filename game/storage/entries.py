@@ -48,7 +48,7 @@ def load_rivals(level: Level, path: Path) -> Rivals:
     """Return the soldiers of each enemy team that the level at `path` names, keyed by that name."""
     found = rival_files(level, path)
     with reading(f"{path}: an enemy's team"):
-        return {name: open_any_team(file).team.soldiers for name, file in found.items()}
+        return {name: open_any_team(file).team.fighters for name, file in found.items()}
 
 
 def save_rivals_beside(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLevel:
@@ -61,7 +61,7 @@ def save_rivals_beside(level: ArenaLevel, rivals: Rivals, path: Path) -> ArenaLe
     for name in sorted(rivals.keys() & set(level.teams)):
         with contextlib.suppress(InputError):
             found = open_any_team(_file_of(name, path)).team
-            if same_soldiers(found.soldiers, rivals[name]):
+            if same_soldiers(found.fighters, rivals[name]):
                 continue
         copy = free_path(path.parent, Path(name).stem, ".json")
         save_team(Team.of(copy.stem, rivals[name]), copy)

@@ -36,9 +36,24 @@ from game.storage.json_parsing import (
 from game.storage.levels import level_from, level_table, upgrade_level
 from game.storage.migrations import TEAM_FORMAT
 from game.storage.runs import Stage, StoredRun, restore_run, store_run
-from game.storage.soldiers import StoredProfiles, StoredRoles, restore_profiles, restore_roles
+from game.storage.soldiers import (
+    StoredLineUp,
+    StoredProfiles,
+    StoredRoles,
+    restore_line_up,
+    restore_profiles,
+    restore_roles,
+    store_line_up,
+)
 from game.training.profiles import SquadRoster
-from game.training.team import SoldierRole, SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.training.team import (
+    Judge,
+    SoldierRole,
+    SquadMilestone,
+    Team,
+    TrainingSettings,
+    soldiers_of,
+)
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, RULE_SETS, TACTICS
 from game.worlds.arena.senses import SENSE_LABELS
@@ -62,7 +77,9 @@ class _Milestone(FileRecord, frozen=True):
 
 class _Trainer(FileRecord, frozen=True, rename={"stages": "rungs"}):
     ticks: Count = 0
+    battle_ticks: Count = 0
     births: Count = 0
+    judge: Judge = Judge.AUTO
     species_threshold: Annotated[float, msgspec.Meta(ge=0)] | None = None
     settings: RawTable = NO_TABLE
     stages: Annotated[dict[Word, Stage], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
@@ -82,6 +99,7 @@ class _StoredTeam(Document, frozen=True, kw_only=True):
     trainer: _Trainer = _Trainer()
     genomes: StoredGenomes
     soldiers: StoredProfiles = ()
+    line_up: StoredLineUp | None = None
     milestones: Annotated[tuple[_Milestone, ...], at_most(MAX_ENTRIES)] = ()
     rivals: Annotated[dict[RawName, StoredGenomes], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
     rival_kits: Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
@@ -151,6 +169,7 @@ def _store(team: Team) -> _StoredTeam:
         roles=team.roles,
         borrowed=team.borrowed,
         soldiers=tuple(team.profiles_in_order()),
+        line_up=team.proven and store_line_up(team.proven),
         level=next(tables),
         other_levels=tuple(next(tables) for _ in team.other_levels),
         trainer=copy_as(_Trainer, team, settings=raw_table(team.settings), run=stored),
@@ -218,6 +237,8 @@ def _restore(document: _StoredTeam) -> Team:
         _milestone(number, entry, kept[number - 1][0])
         for number, entry in enumerate(document.milestones, 1)
     )
+    with reading("line_up"):
+        proven = document.line_up and restore_line_up(document.line_up)
     genomes = restore_genomes(document.genomes)
     return copy_as(
         Team,
@@ -232,6 +253,7 @@ def _restore(document: _StoredTeam) -> Team:
         level=level,
         other_levels=tuple(level for level, _ in others),
         milestones=milestones,
+        proven=proven,
         settings=training,
         rivals=rivals,
         left_out=(unknown, *(additions for _, additions in others + kept)),

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from evolution.kernels import Ints, Table, row_dtype
-from game.control.brains import Soldier
+from game.control.brains import Soldier, fill_slots
 from game.modes.melee import Melee, bot_of, life_of
 from game.training.drills.field import (
     DrillField,
@@ -148,7 +148,7 @@ class Exam:
             batch_size = size * min(most_copies(level), MAX_SOLDIERS // size)
         if level.shuffle and grouping:
             batch_size = min(batch_size, grouping.size * -(-_ON_ONE_LAYOUT // grouping.size))
-        fielded = self.team.line_up(count + -count % (size or 1))
+        fielded = fill_slots(count + -count % (size or 1), self.team.soldiers)
         for first in range(0, count, batch_size):
             batch = slice(first, first + batch_size)
             yield range(count)[batch], fielded[batch], grouping

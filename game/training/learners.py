@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from evolution import Activation, Genome, MutationSettings, RtNeatSettings, Symmetry
-from evolution.genome import Link, Neuron
+from evolution.genome import HIDDEN, MAX_LINKS, Link, Neuron
 from evolution.innovation import BIAS, sense_id
 from game.training.team import TrainingSettings
 from game.worlds.arena.sense_groups import SENSE_GROUPS, senses_in
@@ -59,10 +58,6 @@ _FINER_POINTS = {
     "floor.right",
 }
 _FINER_SHARE = 0.25
-# When the whole squad fails at a boldness of 1, these are added to the share of the squad that is
-# young, to a child's number of mutations, and to the factor that scales the weight step and the
-# chances of structural mutations.
-_MORE_YOUNG, _MORE_MUTATIONS, _MORE_CHANGE = 0.35, 1.2, 1.5
 
 
 def adopted(learner: TrainingSettings, own: TrainingSettings) -> TrainingSettings:
@@ -124,28 +119,23 @@ def with_sidestep(genome: Genome, rng: np.random.Generator) -> Genome:
     return nimble.with_genes([*genome.neuron_genes(), strafe], [*genome.link_genes(), *links])
 
 
-@lru_cache(maxsize=256)  # it is asked after every life, and making settings checks all their bounds
-def spurred(settings: TrainingSettings, failing: float) -> RtNeatSettings:
-    """Return rtNEAT's settings for a squad in which the share `failing` fails.
+def fully_linked(genome: Genome, settings: TrainingSettings) -> Genome:
+    """Return `genome` with a link of weight 0 wherever a sense does not yet feed an action.
 
-    A squad that is stuck breeds many heavily mutated children, and so finds a way out. A squad that
-    has the skill breeds a few lightly mutated ones, so that its newborns have the skill too.
+    It behaves as before, but any mutation of its weights can now use any sense. A mirrored brain
+    gets only the links that keep the symmetry.
     """
-    calm, mutation, spur = settings.rtneat, settings.rtneat.mutation, settings.boldness * failing
-    scale = 1.0 + spur * _MORE_CHANGE
-    bold = replace(
-        mutation,
-        weight_step=min(mutation.weight_step * scale, 100.0),
-        add_neuron=min(mutation.add_neuron * scale, 1.0),
-        add_link=min(mutation.add_link * scale, 1.0),
-        remove_link=min(mutation.remove_link * scale, 1.0),
+    links, signs = genome.link_genes(), MIRROR.signs(genome)
+    present = {link.id for link in links}
+    wanted = (
+        Link.between(source, neuron.id, 0.0)
+        for source in (*map(sense_id, genome.senses), BIAS)
+        for neuron in genome.neuron_genes()
+        if neuron.action != HIDDEN
+        and not (settings.mirrored and signs[source] * signs[neuron.id] < 0)
     )
-    return replace(
-        calm,
-        young_share=min(calm.young_share + spur * _MORE_YOUNG, 0.9),
-        extra_mutations=min(calm.extra_mutations + spur * _MORE_MUTATIONS, 100.0),
-        mutation=bold,
-    )
+    missing = [link for link in wanted if link.id not in present][: MAX_LINKS - len(links)]
+    return genome.with_genes(genome.neuron_genes(), links + missing) if missing else genome
 
 
 def senses_to_learn(level: ArenaLevel, settings: TrainingSettings) -> list[str]:
@@ -174,8 +164,9 @@ def _left_out(level: ArenaLevel, settings: TrainingSettings) -> set[str]:
         or crowd_fight
         or level.rule_set.friendly_fire,
         "cover": "take_cover" in rewarded,
-        # In a scrimmage, `foe.aim` already leads round the walls.
-        "wall": level.flag or not isinstance(level, ScrimmageLevel),
+        "mates": False,  # until sides are judged, helping a mate earns nothing
+        # In a scrimmage under `tactics`, `foe.aim` already leads round the walls.
+        "wall": level.flag or not (isinstance(level, ScrimmageLevel) and level.rule_set.tactical),
     }
     idle = {name for name in wanted if not wanted[name] and name not in level.given}
     return {*level.without, *(idle if settings.fair else ())}

@@ -119,6 +119,5 @@ class SquadRoster:
             if families.count(family) > _SPLIT_SHARE * len(families):
                 family, generation = family_name(genome, families), 0
         name = soldier_name(genome, family, [each.name for each in self.profiles])
-        self.profiles[slot] = SoldierProfile(
-            name, family, tuple(e.name for e in parent_profiles), generation
-        )
+        named = tuple(each.name for each in parent_profiles[:2])  # a blend has more
+        self.profiles[slot] = SoldierProfile(name, family, named, generation)

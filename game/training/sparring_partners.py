@@ -21,7 +21,7 @@ class SparringPartners:
 
     def __init__(self, team: Team, count: int, rng: np.random.Generator, evolving: bool) -> None:
         settings = replace(team.settings, population=max(2 * count, _FEWEST_BRAINS))
-        self.squad = Squad(replace(team, settings=settings), rng)
+        self.squad = Squad(replace(team.as_line_up(), settings=settings), rng)
         self.squad.set_rewards(_REWARDS)
         self.evolving, self._count, self._births = evolving, count, team.births
 

@@ -4,29 +4,40 @@ A slot is a soldier's place in the squad. A life is one soldier's play from a sp
 milestone is the best soldiers of an earlier drill, which are kept as parents.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution import Genome, RtNeat, Scorecard
+from evolution import Genome, RtNeat, RtNeatSettings, Scorecard
 from evolution.kernels import Floats
 from evolution.mutation import change_weights, remove_senses
 from game.control.brains import Soldier, fill_slots
+from game.training.bouts import SideOutcome
+from game.training.breeding import spurred, vary_blend
 from game.training.curriculum import CurriculumRun
-from game.training.learners import MIRROR, new_brain, spurred, widened, with_sidestep, with_trigger
+from game.training.learners import (
+    MIRROR,
+    fully_linked,
+    new_brain,
+    widened,
+    with_sidestep,
+    with_trigger,
+)
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
-from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.training.team import ProvenLineUp, SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICS
 from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import Level
-from game.worlds.measures import REWARDS, Life, rates
+from game.worlds.measures import REWARDS, WIN, Life, rates
 from game.worlds.pieces import SELF_PLAY
 
 _LIVES_FOR_HALF = 4  # in a scrimmage, a good score that rests on this many lives counts for half
 _MOST_CHAMPIONS = 100
+_FADE = 0.75  # the share of a side's score that is left after another round
 
 
 class SoldierSnapshot(NamedTuple):
@@ -53,12 +64,15 @@ class Squad:
         self.roles = tuple(fill_slots(team.settings.population, team.roles))
         """Each slot's kit and group, which a newborn inherits. Empty unless this is an army."""
         self.rng = rng
-        self.ticks = team.ticks
+        self.ticks, self.battle_ticks, self.judge = team.ticks, team.battle_ticks, team.judge
+        self.proven = team.proven
+        self.raw = False
+        """Whether the squad began as random brains, and has not been loaded from a team since."""
         genomes = fill_slots(team.settings.population, team.genomes)
         self.population = RtNeat(
             genomes, rng, team.settings.rtneat, MIRROR if team.settings.mirrored else None
         )
-        self.population.births = team.births
+        self.population.births, self.population.vary_blend = team.births, vary_blend
         self._rebuild_roster(team.profiles)
         self.set_failing_share(0.5)
         if team.species_threshold is not None:
@@ -90,7 +104,9 @@ class Squad:
     ) -> Self:
         """Return a squad of random brains."""
         genomes = tuple(new_brain(senses, settings, rng) for _ in range(settings.population))
-        return cls(Team(name=name, genomes=genomes, kit=kit, rules=rules, settings=settings), rng)
+        squad = cls(Team(name=name, genomes=genomes, kit=kit, rules=rules, settings=settings), rng)
+        squad.raw = True
+        return squad
 
     def __len__(self) -> int:
         return len(self.population.genomes)
@@ -158,15 +174,25 @@ class Squad:
         """Record finished `lives`, which are keyed by slot.
 
         With `relative`, each is measured from the mean of these lives. `in_battle` says that they
-        were played in a scrimmage.
+        were played on one side of a battle, whose result they share and which therefore counts in
+        full.
         """
         self._in_battle = in_battle
         measures = np.array([rates(life, in_battle) for life in lives.values()])
         if relative and lives:
-            measures -= measures.mean(axis=0)
+            measures -= measures.mean(axis=0) * [name != WIN for name in REWARDS]
         for slot, row in zip(lives, measures, strict=True):
             self.scorecard.record(slot, row)
             self.roster.add_life(slot, lives[slot])
+
+    def record_sides(self, sides: Mapping[int, SideOutcome]) -> None:
+        """Record a round in which copies of each slot's brain met the same opponents."""
+        measures = np.array([side.measures for side in sides.values()])
+        self._in_battle = False  # every side has one battle, so no score needs a discount
+        self.scorecard.fade(_FADE)
+        for slot, row in zip(sides, measures - measures.mean(axis=0), strict=True):
+            self.scorecard.record(slot, row)
+            self.roster.add_life(slot, sides[slot].life)
 
     def forget_scores(self) -> None:
         """Clear all the scores, because earlier lives say nothing about a new task."""
@@ -194,6 +220,8 @@ class Squad:
         for slot, genome in enumerate(self.genomes):
             if (blind := remove_senses(genome, senses_in(groups, genome.senses))) is not genome:
                 self.enlist(slot, blind)
+        if self.proven:
+            self.proven = _without_senses(self.proven, groups)
 
     def learn_to_fire(self) -> None:
         """Give a `fire` action to every mirrored brain that lacks one, wired to fire on target."""
@@ -204,9 +232,20 @@ class Squad:
         """Give a `strafe` action to every brain that lacks one."""
         self._rewire(lambda _, genome: with_sidestep(genome, self.rng))
 
+    def link_everything(self) -> None:
+        """Give every brain each link from a sense to an action that it lacks, with weight 0."""
+        self._rewire(lambda _, genome: fully_linked(genome, self.settings))
+
     def set_failing_share(self, failing: float) -> None:
         """Set the mutation rates, which rise with the share of the squad that is `failing`."""
-        self.population.settings = spurred(self.settings, failing)
+        self.breed_by(spurred(self.settings, failing))
+
+    def breed_by(self, settings: RtNeatSettings) -> None:
+        """Change how rtNEAT breeds. A blend draws on the whole squad, which is then one species."""
+        self.population.settings, species = settings, self.population.species
+        if (blending := settings.blended_parents > 1) != math.isinf(species.threshold):
+            species.threshold = math.inf if blending else settings.species.first_threshold
+            species.regroup()
 
     def renew(self, slots: Collection[int]) -> None:
         """Replace any of `slots` that are among the worst, to keep enough of the squad young.
@@ -253,12 +292,12 @@ class Squad:
         self.scorecard.clear()
         self._last_ranks = np.arange(len(self))
 
-    def add_champion(self) -> None:
-        """Add the best soldier to the champions that the squad meets in self-play.
+    def add_champion(self, best: Soldier) -> None:
+        """Add a soldier to the champions that the squad meets in self-play.
 
         A full list drops every second champion, so that it still spans the whole of training.
         """
-        champions, best = self.rivals.get(SELF_PLAY, ()), self.soldiers[self.ranking()[0]]
+        champions = self.rivals.get(SELF_PLAY, ())
         if best not in champions:
             kept = champions[::2] if len(champions) >= _MOST_CHAMPIONS else champions
             self.rivals[SELF_PLAY] = (*kept, best)
@@ -361,7 +400,7 @@ class Squad:
 
     def team(self, level: Level | None) -> Team:
         """Return the squad as a team that can be saved, with its best soldier first."""
-        ranking = self.ranking()
+        ranking, threshold = self.ranking(), self.population.species.threshold
         return Team(
             name=self.name,
             genomes=tuple(self.genomes[slot] for slot in ranking),
@@ -374,8 +413,11 @@ class Squad:
             other_levels=tuple(self.other_levels.values()),
             milestones=self.milestones,
             settings=self.settings,
-            species_threshold=self.population.species.threshold,
+            species_threshold=threshold if math.isfinite(threshold) else None,
             ticks=self.ticks,
+            battle_ticks=self.battle_ticks,
+            judge=self.judge,
+            proven=self.proven,
             births=self.population.births,
             rivals=dict(self.rivals),
             stages=dict(self.stages),
@@ -429,3 +471,11 @@ class Squad:
         self.scorecard.clear(slot)
         self._last_ranks[slot] = len(self)
         self.arrivals.append(slot)
+
+
+def _without_senses(line_up: ProvenLineUp, groups: Collection[str]) -> ProvenLineUp:
+    cut = {g: remove_senses(g, senses_in(groups, g.senses)) for g, *_ in line_up.soldiers}
+    return line_up._replace(
+        soldiers=tuple(each._replace(genome=cut[each.genome]) for each in line_up.soldiers),
+        profiles={cut[g]: each for g, each in line_up.profiles.items() if g in cut},
+    )

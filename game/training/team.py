@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from evolution import Genome, Milestone, RtNeatSettings
@@ -59,6 +60,22 @@ class SoldierRole(NamedTuple):
     group: str
 
 
+class Judge(StrEnum):
+    """What a scrimmage scores: each soldier's own life, or whole sides of copies of one brain."""
+
+    AUTO = "auto"  # soldiers while the squad is new to battles, and then sides
+    SOLDIER = "soldier"
+    SIDE = "side"
+
+
+class ProvenLineUp(NamedTuple):
+    """The soldiers that a squad sends to battle, until a challenger beats them."""
+
+    soldiers: tuple[Soldier, ...]  # a side repeats them if there are too few
+    profiles: Profiles
+    since: int = 0  # the squad's `battle_ticks` when they won their place
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Team:
     """A squad's genomes, best first, with everything that is needed to resume its training.
@@ -80,7 +97,10 @@ class Team:
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     species_threshold: float | None = None
     ticks: int = 0  # the ticks of training in its whole history
+    battle_ticks: int = 0  # how many of those were in scrimmages
     births: int = 0
+    judge: Judge = Judge.AUTO
+    proven: ProvenLineUp | None = None  # with None, its best soldiers go to battle
     rivals: Rivals = field(default_factory=dict)  # the enemy teams in its levels
     # In Fight or Flight under rtNEAT, the stage of the bot's speed, by scenario.
     stages: dict[str, int] = field(default_factory=dict)
@@ -105,18 +125,33 @@ class Team:
         """Each brain with its kit, best first."""
         return soldiers_of(self.genomes, self.kit, self.roles)
 
+    @property
+    def fighters(self) -> tuple[Soldier, ...]:
+        """The soldiers that it picks from for a battle, best first."""
+        return self.proven.soldiers if self.proven else self.soldiers
+
     def line_up(self, count: int) -> list[Soldier]:
-        """Return the best `count` soldiers for a battle, repeating them if there are too few.
+        """Return the first `count` of the `fighters`, repeating them if there are too few.
 
         A soldier that has no group is put in a group with the team's name.
         """
-        named = [each._replace(group=each.group or self.name) for each in self.soldiers]
+        named = [each._replace(group=each.group or self.name) for each in self.fighters]
         return fill_slots(count, named)
 
     def side(self, count: int, stations: Mapping[str, str] | None = None) -> Side:
         """Return the team's entry in a battle, with a `line_up` of `count` soldiers."""
         names = tuple(profile.name for profile in self.profiles_in_order(count))
         return Side(self.name, tuple(self.line_up(count)), names, dict(stations or {}))
+
+    def as_line_up(self) -> "Team":
+        """Return a team that has only the `fighters` of this one."""
+        if not self.proven:
+            return self
+        only = Team.of(self.name, self.proven.soldiers)
+        known = self.proven.profiles
+        return replace(
+            self, genomes=only.genomes, kit=only.kit, roles=only.roles, profiles=known, proven=None
+        )
 
     def packed_for(self, level: Level) -> "Team":
         """Return a copy with only what an exam on `level` needs, to send to a worker process."""
@@ -127,8 +162,10 @@ class Team:
 
     def profiles_in_order(self, count: int | None = None) -> list[SoldierProfile]:
         """Return the profiles of all the soldiers, or of a `line_up` of `count` soldiers."""
-        genomes = self.genomes if count is None else fill_slots(count, self.genomes)
-        return SquadRoster(genomes, self.profiles).profiles
+        if count is None:
+            return SquadRoster(self.genomes, self.profiles).profiles
+        known = self.proven.profiles if self.proven else self.profiles
+        return SquadRoster([each.genome for each in self.line_up(count)], known).profiles
 
 
 def soldiers_of(
@@ -157,7 +194,7 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
     return replace(
         Team.of(name, soldiers),
         rules=DRILL if all(team.rules == DRILL for team in teams) else TACTICS,
-        profiles={genome: each for team in teams for genome, each in team.profiles.items()},
+        profiles={g: each for team in teams for g, each in (team.proven or team).profiles.items()},
         borrowed=any(team.borrowed for team in teams),
         ticks=sum(team.ticks for team in teams),
         milestones=tuple(milestone for team in teams for milestone in team.milestones),
@@ -169,9 +206,9 @@ def mix(name: str, parts: Sequence[tuple[Team, int]]) -> Team:
 def enter_rivals(team: Team, rivals: dict[str, tuple[Soldier, ...]]) -> str:
     """Add `team` to `rivals`, unless its soldiers are already there, and return their key."""
     for name, soldiers in rivals.items():
-        if name != SELF_PLAY and same_soldiers(soldiers, team.soldiers):
+        if name != SELF_PLAY and same_soldiers(soldiers, team.fighters):
             return name
-    rivals[name := free_rival_name(team.name, rivals)] = team.soldiers
+    rivals[name := free_rival_name(team.name, rivals)] = team.fighters
     return name
 
 

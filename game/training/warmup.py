@@ -18,7 +18,7 @@ from game.modes.melee import PlayerMelee
 from game.modes.spec import MatchSpec, Side
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
-from game.training.drills.arena import ArenaDrill
+from game.training.drills.soldiers import SoldierDrill
 from game.training.drills.starting import drill_recruits
 from game.training.learners import MIRRORED, senses_to_learn
 from game.training.squad import Squad
@@ -95,7 +95,7 @@ def _breed() -> None:
 @cache
 def _fight() -> None:
     level = _FULL.changed(closing=True, crate=(Crate((200.0, 200.0)),), pit=(_PIT,))
-    drill = ArenaDrill(drill_recruits("", level, _FEW, _generator()).squad, level)
+    drill = SoldierDrill(drill_recruits("", level, _FEW, _generator()).squad, level)
     drill.set_playing(True)
     assert drill.person is not None
     drill.person.intent = PlayerIntent(move=(1.0, 0.0), attack=True)

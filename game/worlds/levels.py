@@ -169,7 +169,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
         check_choice("rule set", self.rules, RULE_SETS)
         if self.needs_tactics and not self.rule_set.tactical:
-            raise ValueError(f'crates, pits, closing and against need rules = "{TACTICS}"')
+            raise ValueError(f'crates, pits and closing need rules = "{TACTICS}"')
         check_range("lifetime", self.lifetime, *LIFETIMES)
         check_range("group", 1 if self.group is None else self.group, 1, MAX_SOLDIERS)
         for senses in self.without + self.given:
@@ -203,7 +203,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     @property
     def needs_tactics(self) -> bool:
         """Whether the level has something that exists only under the `tactics` rules."""
-        return bool(self.crate or self.pit or self.closing or self.against)
+        return bool(self.crate or self.pit or self.closing)
 
     @property
     def closes(self) -> bool:
@@ -337,8 +337,12 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
     each group's soldiers are assigned to them in turn.
     """
 
+    time_limit: float = 60.0  # the seconds that a whole battle can last, which `lifetime` may cut
+    territory: bool = False  # whether the flags are points to hold in a whole battle
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_range("time_limit", self.time_limit, *LIFETIMES)
         if not self.side:
             raise ValueError(f'a scrimmage needs an [[enemy]] team, such as team = "{SELF_PLAY}"')
 
@@ -350,6 +354,29 @@ class ScrimmageLevel(DrillLevel, frozen=True, tag="scrimmage"):
         return (
             [Placement(p, e.loadout, self.enemy[-1].at) for p, e in zip(posts, ours, strict=True)],
             [each._replace(facing=self.spawn[0].at) for each in theirs],
+        )
+
+    @property
+    def starts_at_spawns(self) -> bool:
+        """Whether each side starts from one place, as it does in a whole battle."""
+        return len(self.spawn) == len(self.enemy) == 1
+
+    def whole_battle(self) -> "BattleMap | None":
+        """Return the map on which these battles are fought in full, if they start at spawns."""
+        if not self.starts_at_spawns:
+            return None
+        points = tuple(ControlPoint(flag.at) for flag in self.flag if self.territory)
+        return self.as_kind(
+            TerritoryMap if points else BattleMap,
+            spawn=(*self.spawn, Spawn(self.enemy[0].at, self.enemy[0].scatter)),
+            enemy=(),
+            flag=() if points else self.flag,
+            point=points,
+            closing=self.closes,
+            lifetime=self.time_limit,
+            rewards={},
+            goal=None,
+            against=(),
         )
 
     @property

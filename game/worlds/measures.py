@@ -53,6 +53,8 @@ class Life(NamedTuple):
     attacked: int = 0  # attacks made by foes for whom it was the nearest enemy in sight
     struck: int = 0  # times that a foe hit it
     won: bool = False  # whether its side won, in a scrimmage
+    # The health that it took from foes less the health that it lost, in whole soldiers.
+    lead: float = 0.0
 
 
 class Needs(Flag):
@@ -85,11 +87,34 @@ class Reward:
     total: Callable[[Life], float]
     teaches: tuple[str, ...] = ()  # the skills that result from rewarding it
     while_standing: bool = False  # in a battle, divide only by the ticks before the soldier fell
+    tallied: bool = False  # a side is judged by its total in a battle, and not by its rate
 
 
 _SHOT = 15.0  # ticks of credit for one shot, so that a gun which never rests earns about 1
+_OUTCOME = 150.0  # ticks of credit for a lead of one soldier's health, as for ten hits
+_VICTORY = 0.25  # the lead that a win is worth by itself
+
+_ENOUGH_HITS = 3
+
+
+def _hit_and_live(life: Life) -> float:
+    """Return a life's ticks, scaled by its first three hits and mostly by whether it survived."""
+    lasting = 0.25 * life.standing + 0.75 * life.ticks * (life.standing == life.ticks)
+    return lasting * min(life.hits, _ENOUGH_HITS) / _ENOUGH_HITS
+
+
+WIN = "win"
+"""The name of the reward for winning, which a scrimmage has unless its level says otherwise."""
 
 REWARDS = {
+    WIN: Reward(
+        "Win the battle",
+        "Winning, and by how much health. Beside it, the other sliders set the style.",
+        Needs.BATTLE,
+        lambda life: _OUTCOME * (life.lead + _VICTORY * life.won),
+        ("win",),
+        tallied=True,
+    ),
     "approach_flag": Reward(
         "Approach the flag",
         "Being a short walk from the nearest flag, averaged over a life.",
@@ -111,6 +136,7 @@ REWARDS = {
         lambda life: _SHOT * (life.hits - life.blunted),
         ("hit_enemy",),
         while_standing=True,
+        tallied=True,
     ),
     "get_hit": Reward(
         "Get hit",
@@ -118,6 +144,7 @@ REWARDS = {
         Needs.DANGER,
         lambda life: _SHOT * (life.wounds - life.parried),
         while_standing=True,
+        tallied=True,
     ),
     "stay_alive": Reward(
         "Stay alive",
@@ -125,6 +152,13 @@ REWARDS = {
         Needs.DANGER,
         lambda life: life.standing,
         ("survive",),
+    ),
+    "hit_and_live": Reward(
+        "Hit, and live",
+        "Landing three hits and then staying alive. Hiding earns nothing, and nor do further hits.",
+        Needs.ENEMY | Needs.DANGER | Needs.GUNS,
+        _hit_and_live,
+        ("hit_enemy", "survive"),
     ),
     "surround": Reward(
         "Surround",
@@ -195,7 +229,7 @@ SKILLS = {
     "reach_flag": Skill("reach the flag", Needs.FLAG, lambda life: life.reached_flag),
     "hold_flag": Skill("hold the flag", Needs.FLAG, lambda life: 2 * life.holding > life.ticks),
     "reach_enemy": Skill("reach the enemy", Needs.ENEMY, lambda life: life.reached_enemy),
-    "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= 3),
+    "hit_enemy": Skill("land three hits", Needs.ENEMY, lambda life: life.hits >= _ENOUGH_HITS),
     "survive": Skill("survive", Needs.DANGER, lambda life: life.standing == life.ticks),
     "win": Skill("wipe out the enemy", Needs.BATTLE, lambda life: life.won),
     "hold_fire": Skill("hold their fire", Needs.GUNS | Needs.ENEMY, lambda life: not life.shots),
@@ -212,7 +246,20 @@ def rates(life: Life, in_battle: bool = False) -> list[float]:
     ticks = life.ticks or 1
     standing = (life.standing or 1) if in_battle else ticks
     return [
-        each.total(life) / (standing if each.while_standing else ticks) for each in REWARDS.values()
+        each.total(life) / (_OUTCOME if name == WIN else standing if each.while_standing else ticks)
+        for name, each in REWARDS.items()
+    ]
+
+
+def side_measures(life: Life) -> list[float]:
+    """Return what one life of a whole battle adds to its side's score for each of the `REWARDS`.
+
+    Hits are totals here, so that hitting and not getting hit add up to winning. As rates they would
+    reward a quick fight whatever its result.
+    """
+    return [
+        each.total(life) / _OUTCOME if each.tallied else rate
+        for each, rate in zip(REWARDS.values(), rates(life, in_battle=True), strict=True)
     ]
 
 

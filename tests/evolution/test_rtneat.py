@@ -14,6 +14,7 @@ from evolution import (
     SpeciesSettings,
     distance,
 )
+from evolution.crossover import blend
 from evolution.milestones import draw_ancestor
 from evolution.species import Species
 from game.lab.hand_wired import wired
@@ -175,3 +176,37 @@ def test_one_lucky_trial_cannot_swamp_the_other_rewards():
         card.record(slot, np.array([slot == 0, 1e-9 * (slot == 0)]))
     card.weights[:] = 1.0
     assert card.contributions()[0] == pytest.approx([3.0, 0.0], abs=1e-6)
+
+
+def test_a_blend_averages_the_links_that_each_parent_has_enabled(rng):
+    first = Genome.dense(["a", "b"], ["x"], rng, bias=False)
+
+    def weighted(*weights):
+        links = [
+            link._replace(weight=weight or 9.0, enabled=weight is not None)
+            for link, weight in zip(first.link_genes(), weights, strict=True)
+        ]
+        return first.with_genes(first.neuron_genes(), links)
+
+    child = blend([weighted(1.0, 1.0), weighted(2.0, None), weighted(6.0, 3.0)])
+    assert [link.weight for link in child.link_genes()] == [3.0, 2.0]
+
+
+def test_blending_finds_an_optimum_under_noise_better_than_crossover_does():
+    def error(seed, **settings):
+        rng = np.random.default_rng(seed)
+        genomes = [Genome.dense(list("abcdefgh"), ["x"], rng) for _ in range(30)]
+        mutation = MutationSettings(add_neuron=0, add_link=0, weight_share=1, redraw_share=0)
+        species = SpeciesSettings(target_species=1, first_threshold=1_000)
+        population = RtNeat(
+            genomes, rng, RtNeatSettings(mutation=mutation, species=species, **settings)
+        )
+        for _ in range(40):
+            errors = np.array([np.square(g.links["weight"] - 2).sum() for g in population.genomes])
+            population.tell(rng.normal(-errors, 5))
+            for slot in population.surplus():
+                population.ask(slot)
+        return errors.mean()
+
+    blended, crossed = ([error(seed, blended_parents=n) for seed in range(4)] for n in (6, 1))
+    assert np.mean(blended) < np.mean(crossed)

@@ -1,5 +1,6 @@
 """The upgrade steps for team files. The levels inside a team file are upgraded separately."""
 
+import contextlib
 from typing import Annotated, Any
 
 import msgspec
@@ -17,6 +18,10 @@ _Kits: Any = Annotated[list[_Kit], at_most(2_000)]
 _RivalKits: Any = Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)]
 
 
+class _Level(msgspec.Struct):
+    scenario: Word = ""
+
+
 def record_rules_and_kits(team: Keys) -> None:
     """Upgrade version 2 to 3: record the squad's rules, and give every soldier a kit.
 
@@ -32,6 +37,15 @@ def record_rules_and_kits(team: Keys) -> None:
         name: [kit or _RIFLE for kit in kits] for name, kits in rival_kits.items()
     }
     _lower_most_links(team)
+    _count_battle_ticks(team)
+
+
+def _count_battle_ticks(team: Keys) -> None:
+    """Count all the training of a squad that was last in a scrimmage as time spent in battles."""
+    trainer = parsed(team, "trainer", dict[str, msgspec.Raw], {})
+    with contextlib.suppress(ValueError):  # the team's reader reports a missing or damaged level
+        if parsed(team, "level", _Level, _Level()).scenario == "scrimmage":
+            team["trainer"] = trainer | {"battle_ticks": trainer.get("ticks", 0)}
 
 
 def _lower_most_links(team: Keys) -> None:

@@ -13,9 +13,10 @@ from game.control.melee_brains import MeleeBrains
 from game.control.person import Person
 from game.training.curriculum import CurriculumRun
 from game.training.drills.rehearsal import Rehearsals
+from game.training.line_ups import LineUpContest, best_soldiers
 from game.training.squad import Squad
-from game.training.team import Team
-from game.worlds.levels import Level
+from game.training.team import ProvenLineUp, Team
+from game.worlds.levels import Level, ScrimmageLevel
 from game.worlds.measures import REWARDS, Life, Needs
 
 
@@ -23,7 +24,7 @@ class Drill(ABC):
     """Runs a squad on a level. Everything here can be changed between any two ticks."""
 
     simulation: Simulation[Any]
-    brains: ArenaBrains | MeleeBrains  # the squad's controller; slot `n` is unit or team `n`
+    brains: ArenaBrains | MeleeBrains  # the controller of the squad's units on screen
 
     def __init__(self, squad: Squad, level: Level, evolving: bool) -> None:
         self.squad = squad
@@ -37,6 +38,7 @@ class Drill(ABC):
         self.last_lives: list[Life | None] = [None] * len(squad)
         """The last life that was finished in each slot."""
         self.rehearsals = Rehearsals(squad, self.as_played)
+        self.contest = LineUpContest(squad, self.as_played, self.challenger)
 
     def tick(self) -> None:
         """Play one tick, score the lives that end, and breed."""
@@ -44,6 +46,9 @@ class Drill(ABC):
         self._end_lives()
         if self.learning:
             self.squad.ticks += 1
+            if isinstance(self.level, ScrimmageLevel):
+                self.squad.battle_ticks += 1
+                self.contest.tick()
             self._breed(self.rehearsals.tick(self.level))
         self.field_arrivals()
 
@@ -77,6 +82,11 @@ class Drill(ABC):
     def learning(self) -> bool:
         """Whether rtNEAT is breeding. Without a reward that applies, it has nothing to rank by."""
         return self.evolving and self.rewarded
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the next `tick` would have to wait for a worker."""
+        return self.learning and (self.rehearsals.waiting or self.contest.waiting)
 
     @property
     def run(self) -> CurriculumRun | None:
@@ -126,6 +136,10 @@ class Drill(ABC):
     def latest_lives(self) -> list[Life]:
         """Return the last finished life of each slot that has had one."""
         return [life for life in self.last_lives if life is not None]
+
+    def challenger(self, size: int) -> ProvenLineUp:
+        """Return the squad's present best line-up, for a battle with `size` soldiers a side."""
+        return best_soldiers(self.squad, size)
 
     def team(self) -> Team:
         """Return the squad and its level as a team that can be saved."""

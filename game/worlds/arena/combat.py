@@ -120,8 +120,10 @@ def _land_hit(
     if not unit.body.anchored:
         _knock_back(unit, units[shooter])
     lives[victim].wounds += 1
+    lives[victim].lead -= damage / unit.full_health
     if (shooter < split) != (victim < split):
         lives[shooter].damage += damage
+        lives[shooter].lead += damage / unit.full_health
         lives[shooter].kills += unit.health == 0
     emit(*log, EventKind.HIT.value, tick, victim, shooter, unit.x, unit.y).damage = damage
     if unit.health == 0:

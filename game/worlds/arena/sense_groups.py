@@ -45,6 +45,11 @@ SENSE_GROUPS = {
         ("friends",),
         (16, 17),
     ),
+    "mates": SenseGroup(
+        "Mates",
+        "The nearest mate, and how its own wounds and place compare with its mates'.",
+        ("mate",),
+    ),
     "threat": SenseGroup(
         "Incoming fire",
         "Bolts on their way, or a gun's line, and where is safe.",

@@ -21,6 +21,7 @@ from game.worlds.arena.ways import reading_ways
 from game.worlds.measures import Needs
 from game.worlds.melee.senses import CHASE_SENSES, EXTRA_SENSES, MIRROR_NEGATED_SENSES, PAPER_SENSES
 from game.worlds.physics.sightlines import fan
+from game.worlds.tactics import mates
 from game.worlds.tactics import senses as tactical
 from game.worlds.tactics.sighting import finding_quarries
 
@@ -198,6 +199,12 @@ SENSORS = (
         {"floor.ahead": "Safe floor ahead", "floor.right": "Safe floor right"},
         Needs.CLOSING,
         lambda tables, out: [partial(tactical.floor, tables.units, tables.floors, out)],
+    ),
+    Sensor(
+        mates.CHANNELS,
+        Needs.ENEMY,
+        lambda tables, out: [partial(mates.sense_mates, tables.units, out)],
+        offered=Needs.BATTLE,
     ),
 )
 

@@ -92,8 +92,10 @@ def _hurt(combat: CombatState, victim: int, culprit: int, damage: int, guarded: 
     damage = min(damage, unit.health)
     unit.health, unit.hurt_at = unit.health - damage, combat.tick
     combat.lives[victim].wounds += 1
+    combat.lives[victim].lead -= damage / unit.full_health
     if unit.foes.start <= culprit < unit.foes.stop:
         combat.lives[culprit].damage += damage
+        combat.lives[culprit].lead += damage / unit.full_health
         combat.lives[culprit].kills += unit.health == 0
     kind = EventKind.BLOCK.value if guarded else EventKind.HIT.value
     log(combat, kind, victim, culprit, unit).damage = damage

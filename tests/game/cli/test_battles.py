@@ -61,19 +61,16 @@ def test_a_level_finds_its_enemy_team_beside_it(drillyard):
     assert (drillyard(line).status, list(load_team(Path("t")).rivals)) == (0, ["old"])
 
 
-def test_a_league_breeds_one_champion(drillyard):
-    Path("map.toml").write_text(
-        'scenario = "battle"\nlifetime = 1\n[[spawn]]\nat = [9, 9]\n[[spawn]]\nat = [99, 9]'
-    )
-    sizes = "--set schooling=10 --set entrants=4 --set copies=2 --set opponents=2"
-    result = drillyard(
-        f"train map.toml --trainer league --generations 5 {sizes} --out t --log l --json"
-    ).json
-    assert (result["births"], len(load_team(Path("t")).genomes), rows("l")[-1]["opponents"]) == (
-        10,
-        1,
-        "7",
-    )
+def test_train_judges_sides_when_asked_and_battles_field_the_proven_line_up(drillyard):
+    small = "--set group=2 --set population=8 --seconds 150 --seed 1 --json"
+    result = drillyard(f"train parade --from rookies --judge side {small} --out t").json
+    team = load_team(Path("t"))
+    assert (result["judge"], team.judge, team.battle_ticks > 0) == ("side", "side", True)
+    assert result["births"] > 0 and 0 <= result["line_up_wins"] <= 1
+    assert team.fighters == team.proven.soldiers
+    assert "proven line-up" in drillyard("train flag --from t --seconds 0 --out u").out
+    drillyard("train flag --from t --seconds 0 --drop-line-up --out v")
+    assert (bool(load_team(Path("u")).proven), load_team(Path("v")).proven) == (True, None)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +81,8 @@ def test_a_league_breeds_one_champion(drillyard):
         ("tournament chargers", "needs two teams"),
         ("tournament chargers marksmen ghost", "ghost: no such file"),
         ("import ghost --out t", "ghost: cannot be read"),
-        ("train flag --trainer league --out t", "only for battle maps"),
+        ("train parade --judge sides --out t", "did you mean 'side'"),
+        ("train parade --judge side --set population=1 --out t", "only one soldier"),
     ],
 )
 def test_bad_input_is_refused(drillyard, tmp_path, line, message):

@@ -40,7 +40,7 @@ def rows_in(name):
 
 
 @pytest.mark.parametrize(
-    "trainer", slow_but_for(["rtneat", "league", "neat", "1mode", "pack", "annbot"], LINES)
+    "trainer", slow_but_for(["rtneat", "neat", "1mode", "pack", "annbot"], LINES)
 )
 def test_finished_steps_are_saved_during_a_long_one(drillyard, monkeypatch, trainer):
     load = load_fighter if trainer in DUEL_TRAINERS else load_team
@@ -52,7 +52,7 @@ def test_finished_steps_are_saved_during_a_long_one(drillyard, monkeypatch, trai
 
     def slow_step(self, map_):
         if self.steps in (1, 2) and not commands[1:]:
-            rows = self.steps * (trainer != "league")  # which logs only after its schooling
+            rows = self.steps
             wait_until(lambda: saved and saved[-1][:2] == (True, rows) and saved[self.steps - 1 :])
             on_disk = load(Path("out.json")).genomes
             assert all(map(same_genes, on_disk, self.result().genomes))
@@ -73,7 +73,7 @@ def test_finished_steps_are_saved_during_a_long_one(drillyard, monkeypatch, trai
     assert not NOTE.exists()
 
     assert drillyard("", *commands[1]).status == 0
-    assert len(rows_in("continued-log.csv")) == (1 if trainer == "league" else 2)
+    assert len(rows_in("continued-log.csv")) == 2
 
 
 def test_after_kill_9_the_note_finishes_the_run(drillyard):

@@ -4,17 +4,17 @@ from xml.etree import ElementTree
 import pytest
 
 from game.control.reflexes import plain_words
-from game.lab.hand_wired import TRIVIAL_BRAINS
+from game.lab.hand_wired import WIRED_BRAINS
 from game.storage.library import built_in_teams
 from game.storage.teams import save_team
 from game.training.team import Team
 
 
 def test_it_gives_the_windows_words_and_draws_each_link(drillyard):
-    team = Team(name="<b>&\x01", genomes=(TRIVIAL_BRAINS["statue"], TRIVIAL_BRAINS["kiter"]))
+    team = Team(name="<b>&\x01", genomes=(WIRED_BRAINS["statue"], WIRED_BRAINS["kiter"]))
     save_team(team, Path("t.json"))
     result = drillyard("explain t.json --soldier 2 --out b.svg --json").json
-    assert result["words"] == plain_words(TRIVIAL_BRAINS["kiter"])
+    assert result["words"] == plain_words(WIRED_BRAINS["kiter"])
     assert [each["senses"] for each in result["reflexes"]] == [["foe.far"], ["foe.aim"]]
     svg = ElementTree.parse("b.svg").getroot()
     texts = [each.text for each in svg.findall("{*}text")]

@@ -27,7 +27,6 @@ posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 _SMALL = "--generations 4 --set population=4"
 LINES = {
     "rtneat": "flag --seconds 4 --set population=6 --set lifetime=0.5",
-    "league": "field --generations 1 --set schooling=10 --set entrants=2 --set copies=1",
     **dict.fromkeys(
         ["trade-offs", "mneat", "neat-mods", "neat-ps", "neat"], f"flag {_SMALL} --set lifetime=1"
     ),
@@ -174,9 +173,11 @@ def test_ctrl_c_saves_the_progress_and_says_where(tmp_path):
 )
 def test_a_signal_to_the_whole_group_is_as_ctrl_c(name, tmp_path):
     assert getattr(signal, name) in STOP_SIGNALS
-    line = f"train {LINES['league']} --trainer league --generations 9999 --out out.json"
+    line = (
+        "train field --judge side --set group=1 --set population=4 --seconds 999999 --out out.json"
+    )
     earlier = signal.signal(getattr(signal, name), signal.SIG_DFL)  # in case of `nohup`
-    process = at_work(line, tmp_path, b"best score")
+    process = at_work(line, tmp_path, b"wipe out")
     signal.signal(getattr(signal, name), earlier)
     os.killpg(process.pid, getattr(signal, name))
     os.kill(process.pid, getattr(signal, name))  # as `timeout` does

@@ -26,7 +26,8 @@ def test_a_new_squad_plays_by_tactics_unless_it_is_raised_in_the_papers_set_up(
 
 
 def test_a_squad_leaves_the_papers_rules_only_if_asked(drillyard):
-    line = "train flag --from challenger-2011 --seconds 0 --set population=4 --out"
+    assert drillyard("train flag --learner paper --seconds 0 --out papers").status == 0
+    line = "train flag --from papers --seconds 0 --set population=4 --out"
     assert drillyard(f"{line} old").status == drillyard(f"{line} new --rules tactics").status == 0
     assert (load_team(Path("old")).rules, load_team(Path("new")).rules) == ("drill", "tactics")
 
@@ -69,9 +70,9 @@ def test_an_army_mixes_kits_and_its_groups_start_where_they_are_told(drillyard):
         ("train flag --out t --rules drill --kit bat", "only the tactics rules have kits"),
         ("train nero-2011 --out t --kit bat", "only the tactics rules have kits"),
         ("train flag --out t --rules live-fire", "unknown rules 'live-fire'"),
-        ("train flag --out t --against bats", "--against is for a battle map"),
+        ("train flag --out t --against bats", "are for a battle map"),
         ("train parade --out t --against nobody", "nobody"),
-        ("train flag --out t --trainer league", "only for battle maps"),
+        ("train flag --out t --judge side", "for a battle map"),
         ("train parade --out t --set group=2.5", "whole number"),
         ("train parade --out t --set group=0", "group must be from 1"),
         ("train parade --out t --rules drill", "a battle map names its own rules"),

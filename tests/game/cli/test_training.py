@@ -72,14 +72,17 @@ def test_size_fields_a_squad_from_the_papers_set_up_without_its_crowd(drillyard)
 
 def test_the_levers_and_the_learner_are_saved_with_the_team(drillyard):
     options = "--without Friends,wall --shuffle --learner mirrored"
-    assert drillyard(f"train maze --from marksmen --out t --seconds 31 {options}").status == 0
+    assert drillyard("train range --learner paper --seconds 0 --out veterans").status == 0
+    assert (
+        drillyard(f"train maze --from veterans --kit rifle --out t --seconds 31 {options}").status
+        == 0
+    )
     team = load_team(Path("t"))
     assert (team.level.without, team.level.shuffle) == (("friends", "wall"), True)
     assert (team.settings.mirrored, team.births > 0) == (True, True)
     assert {name.split(".")[0] for each in team.genomes for name in each.senses} == {
         "enemy",
         "flag",
-        "foe",
     }
 
 

@@ -5,7 +5,7 @@ from evolution.genome import Link, Neuron
 from evolution.innovation import sense_id
 from game.control.cues import CUES
 from game.control.reflexes import plain_words
-from game.lab.hand_wired import TRIVIAL_BRAINS, wired
+from game.lab.hand_wired import WIRED_BRAINS, wired
 from game.lab.words import WordsStudy
 from game.worlds.arena.senses import SENSE_LABELS
 
@@ -33,7 +33,7 @@ from game.worlds.arena.senses import SENSE_LABELS
             "Stops when it is near the flag; otherwise marches on.",
         ),
         (
-            TRIVIAL_BRAINS["kiter"],
+            WIRED_BRAINS["kiter"],
             "Backs off when the enemy is near; turns towards the enemy; otherwise marches on.",
         ),
     ],

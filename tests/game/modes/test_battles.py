@@ -10,7 +10,7 @@ from game.modes.sparring import Sparring
 from game.storage.levels import load_level
 from game.storage.opennero import import_team
 from game.storage.teams import load_team, save_team
-from game.training.drills.arena import ArenaDrill
+from game.training.drills.soldiers import SoldierDrill
 from game.training.sparring_partners import SparringPartners
 from game.training.squad import Squad
 from game.training.team import mix
@@ -71,14 +71,14 @@ def test_an_army_keeps_its_proportions_from_the_top_and_trains_on(tmp_path, rng)
     veterans = import_team(tmp_path / "old").team
     army = mix("Army", [(flag_team(), 30), (veterans, 10)])
     assert [genome is veterans.genomes[0] for genome in army.genomes[:8]].count(True) == 2
-    squad = run_for(ArenaDrill(Squad(army, rng), load_level("enemy")), 50).squad
+    squad = run_for(SoldierDrill(Squad(army, rng), load_level("enemy")), 50).squad
     assert (len(squad), len(squad.milestones), squad.population.births > 30) == (40, 1, True)
 
 
 def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rng):
     foes = Enemy((100, 100), 40, kind=EnemyKind.TEAM, team="hunters", count=4)
     level = load_level("enemy").changed(enemy=(foes,))
-    drill = ArenaDrill(
+    drill = SoldierDrill(
         Squad(replace(flag_team(), rivals={"hunters": with_rifles([HUNTER])}), rng), level
     )
     assert sum(life.wounds for life in run_for(drill, 10).latest_lives()) > 10
@@ -87,7 +87,7 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
     drill.set_playing(False)
     save_team(drill.team(), tmp_path / "t")
     loaded = load_team(tmp_path / "t")
-    assert len(rivals_in(run_for(ArenaDrill(Squad(loaded, rng), loaded.level), 1))) == 4 * 13
+    assert len(rivals_in(run_for(SoldierDrill(Squad(loaded, rng), loaded.level), 1))) == 4 * 13
 
 
 def test_self_play_meets_a_growing_pool_of_champions():

@@ -18,6 +18,7 @@ from game.storage.levels import load_level
 from game.training.drills.starting import start_drill
 from game.training.sparring_partners import SparringPartners
 from game.training.squad import Squad
+from game.training.team import Judge
 from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import BattleMap
 from game.worlds.pieces import Crate, Flag, Pit, Spawn, Wall
@@ -33,9 +34,14 @@ MAP = BattleMap(
 )
 
 
-def in_training(level, _):
-    drill = start_drill(Squad(own("rifles"), np.random.default_rng(0)), level)
-    return drill.simulation, drill.tick
+def in_training(level, _, judge=Judge.SOLDIER):
+    squad = Squad(own("rifles", judge=judge, proven=None), np.random.default_rng(0))
+    drill = start_drill(squad, level)
+    return drill.simulation, drill.tick if judge == Judge.SOLDIER else drill.simulation.tick
+
+
+def as_sides(level, folder):
+    return in_training(level, folder, Judge.SIDE)
 
 
 def in_a_battle(level, _):
@@ -59,7 +65,7 @@ def in_an_environment(level, folder):
     return task.episode.simulation, task.episode.simulation.tick
 
 
-@pytest.fixture(params=[in_training, in_a_battle, in_sparring, in_an_environment])
+@pytest.fixture(params=[in_training, as_sides, in_a_battle, in_sparring, in_an_environment])
 def start(request, tmp_path):
     """Starts a map in one of the ways that it can be played, and gives the simulation and tick."""
     return lambda level: request.param(level, tmp_path)

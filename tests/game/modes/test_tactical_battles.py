@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from game.lab.hand_wired import TRIVIAL_BRAINS
+from game.lab.hand_wired import WIRED_BRAINS
 from game.modes.match import Match
 from game.modes.spec import MatchSpec
 from game.modes.stations import STATIONS, station_post
@@ -33,12 +33,12 @@ def test_each_kit_counters_another(winner, loser):
 
 @pytest.mark.parametrize("kit", HARD_TEAMS)
 def test_a_hard_team_beats_the_trivial_brains_of_its_kit(kit):
-    trivial = (Team(name="", genomes=(brain,), kit=kit) for brain in TRIVIAL_BRAINS.values())
+    trivial = (Team(name="", genomes=(brain,), kit=kit) for brain in WIRED_BRAINS.values())
     assert sum(wins(shipped(HARD_TEAMS[kit]), team, 2) for team in trivial) >= 6
 
 
 def test_two_sides_that_wait_do_not_last_to_the_time_limit(rng):
-    statues = Team(name="", genomes=(TRIVIAL_BRAINS["statue"],), kit="rifle").line_up(12)
+    statues = Team(name="", genomes=(WIRED_BRAINS["statue"],), kit="rifle").line_up(12)
     result = match_of(PARADE, statues, statues, rng).finish()
     assert min(result.survivors) == 0 and result.ticks < PARADE.life_ticks
 

@@ -7,7 +7,8 @@ from game.errors import InputError
 from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES
-from tests.helpers import same_genes, shipped
+from game.training.team import same_soldiers
+from tests.helpers import shipped
 
 
 def with_army(name, **fields):
@@ -39,7 +40,7 @@ def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
     race_session.settle(race_session.fight())
     race_session = ArmsRaceSession(race := load_race())
     assert (race.won, race.best, race.lost, race.budget) == (1, 1, 0, 2 * ALLOWANCE)
-    assert all(map(same_genes, race.to_answer.genomes, shipped("long-guns").genomes))
+    assert same_soldiers(race.to_answer.line_up(12), shipped("long-guns").line_up(12))
     trainer = race_session.rival_trainer()
     while not trainer.finished:
         trainer.step()

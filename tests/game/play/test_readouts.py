@@ -127,12 +127,12 @@ def test_a_twist_is_forecast_by_its_own_terms(rng):
 
 
 def test_the_veterans_who_beat_a_boss_are_the_team_that_is_saved(rng):
-    library.add(veterans := own("long-guns", name="Squad 1"))
+    library.add(veterans := own("rifles", name="Squad 1"))
     session = with_veterans_alone(rng, veterans)
     assert session.engage(session.army(), rng).finish().result.winner == 0
     assert session.award() == "Boot camp champions"
     saved = load_team(library.saved_as("Boot camp champions"))
-    assert (saved.kit, saved.ticks) == ("long-gun", veterans.ticks)
+    assert (saved.kit, saved.ticks) == ("rifle", veterans.ticks)
 
 
 def test_a_test_and_a_shorter_practice_are_told_apart_and_set_sliders_are_not_advised(rng):

@@ -6,7 +6,7 @@ import pytest
 from game.control.person import PlayerIntent
 from game.lab.hand_wired import wired
 from game.storage.levels import load_level
-from game.training.drills.arena import ArenaDrill
+from game.training.drills.soldiers import SoldierDrill
 from game.training.learners import PAPER
 from game.training.progress import ProgressHistory, mean_rates
 from game.training.squad import Squad
@@ -167,7 +167,9 @@ def test_a_team_is_best_first_even_just_after_a_switch():
     drill = run_for(new_drill("flag"), 30)
     best = drill.squad.genomes[drill.squad.best()]
     assert drill.team().genomes[0] is best
-    assert ArenaDrill(drill.squad, load_level("flag").changed(lifetime=5)).team().genomes[0] is best
+    assert (
+        SoldierDrill(drill.squad, load_level("flag").changed(lifetime=5)).team().genomes[0] is best
+    )
 
 
 def test_the_squad_keeps_evolving_against_the_player_who_becomes_a_runner_in_a_milestone():
@@ -198,7 +200,7 @@ def test_a_milestone_keeps_a_skill_that_the_next_drill_would_erase():
         if milestones:
             squad.set_chance(0, 0.9)
         level = load_level("flag").changed(rewards={"approach_flag": -1.0})
-        return share_of(run_for(ArenaDrill(squad, level), 150).team(), "flag", "near_flag")
+        return share_of(run_for(SoldierDrill(squad, level), 150).team(), "flag", "near_flag")
 
     kept, lost = (
         [skill_left(each, seed) for seed in range(3)] for each in (flag_team().milestones, ())

@@ -8,9 +8,10 @@ import pytest
 
 from game.lab.hand_wired import CHARGER, FLAG_RUNNER, wired
 from game.storage.levels import load_level
+from game.training.breeding import spurred
 from game.training.drills.starting import start_drill
 from game.training.evaluation import Exam
-from game.training.learners import MIRRORED, PAPER, spurred
+from game.training.learners import MIRRORED, PAPER
 from game.training.squad import Squad
 from game.training.team import Team, mix
 from game.worlds.arena.detours import walk_to_flag

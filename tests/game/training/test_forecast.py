@@ -37,7 +37,10 @@ def test_it_follows_a_squad_that_trains_and_starts_again_for_another_army():
     forecast = Forecast(lambda: spec, trials=8)
     forecast.complete()
     ours, theirs = spec.sides
-    spec = replace(spec, sides=(replace(ours, soldiers=ours.soldiers[::-1]), theirs))
+    retrained = tuple(
+        each._replace(genome=shipped("stormers").genomes[0]) for each in ours.soldiers
+    )
+    spec = replace(spec, sides=(replace(ours, soldiers=retrained), theirs))
     forecast.advance()
     forecast.advance()
     assert [each.spec == spec for each in forecast.trials] == [False] * 4 + [True] * 4

@@ -48,6 +48,8 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
         while not wave.over:
             wave.tick()
             me, foes = wave.sides
+            if weapon == "gun" and me.reeling:  # a bolt has just knocked it back
+                continue
             offsets = np.column_stack([foes["x"] - me.x, foes["y"] - me.y])[foes["health"] > 0]
             nearest = sorted(offsets.tolist(), key=np.linalg.norm)[:1]
             for x, y in (each for each in nearest if math.hypot(*each) > 30):  # room to move
@@ -55,8 +57,7 @@ def test_a_stand_in_plays_as_its_player_does(weapon, rng):
                 steps.append(np.dot(step, (x, y)) / max(np.hypot(x, y), 1))
         return np.mean(steps)
 
-    least = {"bat": 0.2, "gun": 0.1}[weapon]  # bolts knock a charger back
-    assert closing("charger") > least > -0.3 > closing("coward")
+    assert closing("charger") > 0.2 > -0.3 > closing("coward")
 
 
 def trained(nemesis):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.lab.hand_wired import TRIVIAL_BRAINS
+from game.lab.hand_wired import WIRED_BRAINS
 from game.play.session import TrainingSession
 from game.storage.levels import load_level
 from game.storage.teams import load_team, save_team
@@ -29,7 +29,7 @@ def carried(units, arena):
 
 
 def test_a_scrimmage_teaches_recruits_to_beat_a_kiter(rng):
-    kiters = Team(name="", genomes=(TRIVIAL_BRAINS["kiter"],), kit="rifle").line_up(12)
+    kiters = Team(name="", genomes=(WIRED_BRAINS["kiter"],), kit="rifle").line_up(12)
     drill = new_drill("parade")
 
     def margin():

@@ -21,8 +21,9 @@ from game.training.trainers.trainer import Trainer
 from tests.game.training.test_nemesis import met
 from tests.helpers import same_genes, shipped, slow_but_for
 
-REQUEST = Request("", "Test", None, 2, [], [], "", "", "", [], None, [], [], False, True, 0, True)
-LEAGUE = ["schooling=10", "entrants=4", "copies=2", "opponents=2"]
+REQUEST = Request(
+    "", "Test", None, 2, [], [], "", "", "", [], "", False, None, [], [], False, True, 0, True
+)
 PACK = ["pairs=2", "habits=4", "tries=6"]
 
 
@@ -49,7 +50,6 @@ CASES = {
     "LiveTrainer": lambda: for_squad("flag", generations=None, seconds=15),
     "CurriculumTrainer": lambda: for_squad("fight", trainer="best", changes=["population=4"]),
     "TradeOffTrainer": lambda: for_squad("flag", trainer="mneat", changes=["population=4"]),
-    "LeagueTrainer": lambda: for_squad("field", trainer="league", changes=LEAGUE),
     "AnnBotTrainer": lambda: duel_trainer(
         REQUEST._replace(changes=["population=4", "fights=1", "frames=300"]), None
     ),
@@ -90,7 +90,7 @@ def test_every_trainer_has_a_case():
     assert ours == set(CASES)
 
 
-LONGEST = {"LeagueTrainer", "GrandmasterTrainer"}  # the command line's tests also step these
+LONGEST = {"GrandmasterTrainer"}  # the command line's tests also step it
 
 
 @pytest.mark.parametrize("name", slow_but_for(CASES.keys() - LONGEST, CASES))
@@ -118,12 +118,9 @@ def test_the_background_runner_gets_what_stepping_here_does(name, runner):
     assert all(map(same_genes, genomes_of(there), genomes_of(here)))
 
 
-@pytest.mark.parametrize(
-    ("level", "trainer", "changes"), [("field", "league", LEAGUE), ("flag", "mneat", [])]
-)
-def test_a_borrowed_team_stays_borrowed(level, trainer, changes):
-    start = Start(load_level(level), {}, replace(shipped("chargers"), borrowed=True))
-    request = REQUEST._replace(trainer=trainer, changes=changes)
+def test_a_borrowed_team_stays_borrowed():
+    start = Start(load_level("flag"), {}, replace(shipped("chargers"), borrowed=True))
+    request = REQUEST._replace(trainer="mneat")
     assert squad_trainer(request, start).result().borrowed
 
 

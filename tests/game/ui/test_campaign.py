@@ -88,11 +88,11 @@ def controls(player):
 
 
 def test_the_army_that_is_mustered_is_the_one_that_fights(player):
-    for name in ("rifles", "long-guns"):
+    for name in ("elite-rifles", "elite-long-guns"):
         library.add(own(name))
     open_mission(player, "17. A mixed army")
     player.click("To battle")
-    for name in ("rifles", "long-guns"):
+    for name in ("elite-rifles", "elite-long-guns"):
         player.click("Call up veterans")
         player.pick(shipped(name).name)
     player.assert_tidy()
@@ -172,7 +172,9 @@ def test_every_mission_has_a_tidy_briefing_screen_and_hint(player):
         player.click("Start with recruits")
         player.assert_tidy()
         player.click("Hint")
-        assert ("Nothing is rewarded" in player.top.text) != bool(mission.level.rewards)
+        assert ("Nothing is rewarded" in player.top.text) != bool(
+            mission.level.rewards or mission.opponent
+        )
         player.press("escape", "escape")
 
 

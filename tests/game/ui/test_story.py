@@ -31,12 +31,12 @@ def test_train_set_a_milestone_be_hunted_save_quit_load_and_train_on(player):
 
     player.press("p")
     assert player.screen.pace.speed == 1
-    births, start = squad.population.births, player.drill.arena.units[50].y
-    player.hold("s")
-    player.wait(4)
-    player.release_input("s")
-    assert player.drill.arena.units[50].y > start + 20  # a body's width, into the oncoming crowd
-    player.wait(2)
+    births, start = squad.population.births, player.drill.arena.units[50].x
+    player.hold("d")
+    player.wait(1)
+    player.release_input("d")
+    assert player.drill.arena.units[50].x > start + 50  # across the way of the oncoming crowd
+    player.wait(5)
     *soldiers, me = player.drill.arena.units[["x", "y"]].tolist()
     assert sum(math.dist(soldier, me) < 100 for soldier in soldiers) > 20
     player.hold("space")

@@ -19,7 +19,7 @@ from game.ui.player_input import PlayerInput
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.drill.pane import DrillPane
-from game.ui.screens.drill.scrimmage import battle_strip
+from game.ui.screens.drill.scrimmage import MOST_SHOWN, SmallBattle, scrimmage_strip
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.pickers import stand_in_items
 from game.ui.views.arena import ArenaView
@@ -48,6 +48,7 @@ class ArenaPane(DrillPane):
 
     drill: ArenaDrill
     view: ArenaView
+    _pales = True  # whether a soldier who has not been judged yet is drawn pale
 
     def __init__(
         self, stack: ScreenStack, session: TrainingSession, player_input: PlayerInput, pace: Pace
@@ -73,12 +74,12 @@ class ArenaPane(DrillPane):
             self.editor.cancel()
         if self.editor.tool != "select" or self.editor.busy:
             self.viewport.framing = False
-        if self._session.selected is not None:
-            self.view.watched = self._session.selected
+        if (selected := self._selected_unit()) is not None:
+            self.view.watched = selected
         self._editable.field = self.view.field
         super().update(seconds)
         if self.viewport.following:
-            watched = drill.seat if drill.person else self._session.selected
+            watched = drill.seat if drill.person else selected
             unit = drill.arena.units[self._best_in_view() if watched is None else watched]
             self.viewport.follow((unit.x, unit.y), seconds)
 
@@ -112,7 +113,9 @@ class ArenaPane(DrillPane):
 
     def footer(self) -> LayoutPart | None:
         if self._scrimmage and not self.drill.person:
-            return battle_strip(self._stack, self._session, self.drill, self.view, self._show_field)
+            fields = range(min(len(self.drill.arena.floors), MOST_SHOWN))
+            battles = (SmallBattle(self.drill, self.view, n, self._show_field) for n in fields)
+            return scrimmage_strip(self._stack, self._session, Grid(battles))
         return None
 
     def vitals(self) -> LayoutPart:
@@ -153,14 +156,16 @@ class ArenaPane(DrillPane):
         """Draw a ring round each visible soldier that the new milestone has kept."""
         squad, hidden = self.drill.squad, self.view.hidden()
         taken = squad.ranking()[: min(len(squad.milestones[-1].ancestors.pool), 40)]
-        for slot in (each for each in taken if not hidden[each]):
-            unit = self.drill.arena.units[slot]
-            self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
+        for index, slot in enumerate(self.drill.slots_on_show()):
+            if slot in taken and not hidden[index]:
+                unit = self.drill.arena.units[index]
+                self.view.effects.ring((unit.x, unit.y), theme.YELLOW, 60, 0.9)
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
-        view, arena, selected = self.view, self.drill.arena, self._session.selected
-        view.paints = [theme.YOUNG if young else theme.OURS for young in self.drill.newborn()]
-        view.families = [each.family for each in self.drill.squad.roster.profiles]
+        view, arena, selected = self.view, self.drill.arena, self._selected_unit()
+        slots, young = self.drill.slots_on_show(), self.drill.newborn()
+        view.paints = [theme.YOUNG if young[slot] and self._pales else theme.OURS for slot in slots]
+        view.families = [self.drill.squad.roster[slot].family for slot in slots]
         view.person_name = "YOU" if self.drill.person else "STAND-IN"
         view.draw(canvas, self.rect)
         radius, hidden = 18 * view.robot_zoom, view.hidden()
@@ -173,8 +178,10 @@ class ArenaPane(DrillPane):
                 canvas.disc(view.place_of(friend), radius, theme.WHITE, weight=1)
             draw_ring(canvas, view.place_of(selected), radius, theme.WHITE)
         marks = () if self.drill.person else self.marks()
-        for slot, icon, colour in (mark for mark in marks if not hidden[mark[0]]):
-            x, y = view.place_of(slot)
+        for slot, icon, colour in marks:
+            if (unit := self.drill.unit_of(slot)) is None or hidden[unit]:
+                continue
+            x, y = view.place_of(unit)
             canvas.disc((x, y - radius - 9), 10, theme.PANEL)
             art.icon(canvas, icon, (x, y - radius - 9), 14, colour)
         if not self.drill.person:
@@ -225,7 +232,12 @@ class ArenaPane(DrillPane):
 
     def _best_in_view(self) -> int:
         hidden = self.view.hidden()
-        return next(slot for slot in self.drill.squad.ranking() if not hidden[slot])
+        units = map(self.drill.unit_of, self.drill.squad.ranking())
+        return next((unit for unit in units if unit is not None and not hidden[unit]), 0)
+
+    def _selected_unit(self) -> int | None:
+        slot = self._session.selected
+        return None if slot is None else self.drill.unit_of(slot)
 
     def _erase(self) -> None:
         if self.drill.person is None:
@@ -267,6 +279,5 @@ class ArenaPane(DrillPane):
             soldiers = self.drill.arena.units[: self.drill.arena.split]
             distances = np.hypot(soldiers["x"] - at[0], soldiers["y"] - at[1]) * self.camera.zoom
             distances[self.view.hidden()[: len(distances)]] = math.inf
-            self._session.selected = (
-                int(distances.argmin()) if distances.min() < _CLICK_RADIUS else None
-            )
+            nearest = self.drill.slots_on_show()[int(distances.argmin())]
+            self._session.selected = nearest if distances.min() < _CLICK_RADIUS else None

@@ -8,7 +8,8 @@ import pygame
 
 from game.errors import InputError
 from game.play.session import TrainingSession
-from game.training.drills.melee import MeleeDrill
+from game.training.drills.sides import SideDrill
+from game.training.drills.soldiers import SoldierDrill
 from game.training.team import Team
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
@@ -24,6 +25,7 @@ from game.ui.screens.drill.inspector import Inspector
 from game.ui.screens.drill.melee_pane import MeleePane
 from game.ui.screens.drill.milestones import MilestonePage
 from game.ui.screens.drill.pane import DrillPane
+from game.ui.screens.drill.side_pane import SidePane
 from game.ui.screens.exam import ExamScreen
 from game.ui.screens.then_and_now import ThenAndNowScreen
 from game.ui.screens.trade_offs import TradeOffScreen
@@ -142,7 +144,8 @@ class DrillCommands(Screen):
         pick(self._stack, "Change the drill", [*cards.values(), *own], text=text)
 
     def _new_pane(self) -> DrillPane:
-        kind = MeleePane if isinstance(self.session.drill, MeleeDrill) else ArenaPane
+        panes: dict[type, type[DrillPane]] = {SideDrill: SidePane, SoldierDrill: ArenaPane}
+        kind = panes.get(type(self.session.drill), MeleePane)
         return kind(self._stack, self.session, self.player_input, self.pace)
 
     def _match_pane(self) -> None:
@@ -178,6 +181,7 @@ class DrillCommands(Screen):
             rewards_set,
             self.playing,
             drill.level.teams,
+            session.squad.proven is None,
             squad,
         )
         if state != self._built_for:
@@ -193,16 +197,16 @@ class DrillCommands(Screen):
         return "Stop playing" if self.playing else "Play the enemy"
 
     def _toggle_playing(self) -> None:
-        drill, pace = self.session.drill, self.pace
+        pace = self.pace
         self.release_input()
         if self.playing:
-            drill.set_playing(False)
+            self.session.set_playing(False)
             pace.speed = self._speed_before_playing
         else:
             self._speed_before_playing = pace.speed
             self.pane.cancel()
             self.player_input.pointer, self.ring_shown = None, False
-            drill.set_playing(True)
+            self.session.set_playing(True)
             pace.choose(1.0)
 
     def _toggle_evolution(self) -> None:

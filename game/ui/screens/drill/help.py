@@ -16,8 +16,9 @@ _DRILL = (
     "it. Under Set-up, Shuffle redraws the arena and Senses takes senses away."
 )
 _SCRIMMAGE = (
-    "In a scrimmage a life is one small battle, and several go on at once. They meet their own "
-    "past champions, and any teams that you add under Opponents."
+    "In a scrimmage they meet their own past champions, and any teams that you add under "
+    "Opponents. Recruits are judged as soldiers, and later as whole sides of one brain. Battles "
+    "field the proven line-up, which a challenger must beat."
 )
 _MELEE = (
     "Here each brain commands a team of four against the bot. In Fight it swings a bat, and in "

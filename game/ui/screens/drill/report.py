@@ -7,8 +7,11 @@ from pygame import FRect
 
 from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.play.session import TrainingSession
+from game.training.drills.drill import Drill
 from game.training.drills.melee import MeleeDrill
+from game.training.drills.sides import SideDrill
 from game.training.exam_results import ExamResult, ExamRound
+from game.training.line_ups import WINNING_MARGIN
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.screens.forecast import forecast_tip
@@ -26,6 +29,10 @@ _TIP = (
     "Press Test to watch that."
 )
 _MOVING_TARGET = "Their past champions get better too, so this need not rise. Add Opponents."
+_LINE_UP_TIP = (
+    "Battles field the squad's proven line-up, so training never makes it worse. The squad's best "
+    f"are tested against it off screen, and take its place once {WINNING_MARGIN} tests ahead."
+)
 _NO_REWARD = "Set a reward to see progress."
 _CHART_HEIGHT = 104
 _REFRESH = 0.25  # seconds
@@ -39,7 +46,8 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
         steps = Picture(partial(_paint_stages, drill=drill), (0, 22), tip, _REFRESH)
         stages = Row(Pinned("center", aside("Bot")), Stretch(steps), gap=4)
     elif isinstance(drill.level, ScrimmageLevel) and drill.level.draws_opponents:
-        caveat = None if drill.level.against else note(_MOVING_TARGET)
+        caveat = None if drill.level.against or session.scores.forecast else note(_MOVING_TARGET)
+    line_up = StatusText(partial(_line_up, drill), [blank_lines(2)], theme.SMALL, tip=_LINE_UP_TIP)
     title = Row(heading("Progress", _TIP), Stretch(aside(session.scores.goal_note, "midright")))
     lines = Column(*(_reading(session, *each) for each in enumerate(_longest(session))), gap=1)
 
@@ -56,7 +64,17 @@ def panel(session: TrainingSession, charted: bool) -> LayoutPart:
         partial(_totals, session),
         tip="A species is a group of similar brains, which compete among themselves.",
     )
-    return Panel(Column(title, stages, lines, *[chart, caveat] * charted, totals, gap=5), 10)
+    return Panel(
+        Column(
+            title,
+            stages,
+            lines,
+            *[chart, caveat, drill.squad.proven and line_up] * charted,
+            totals,
+            gap=5,
+        ),
+        10,
+    )
 
 
 def _reading(session: TrainingSession, number: int, longest: str) -> LayoutPart:
@@ -111,6 +129,18 @@ def _paint_stages(canvas: Canvas, rect: FRect, drill: MeleeDrill) -> None:
         ink = theme.GREEN if passed else theme.TEXT if current else theme.FAINT
         text = f"{'✓' * passed}{BOT_SPEEDS[number]:.0%}"
         canvas.text(text, cell.center, 10.5, ink, anchor="center", bold=current)
+
+
+def _line_up(drill: Drill) -> str:
+    """Return how the contest for the squad's proven line-up stands."""
+    squad, contest = drill.squad, drill.contest
+    if not (squad.proven and isinstance(drill.level, ScrimmageLevel)):
+        return "Battles still field the proven line-up. Scrimmage to challenge it."
+    held = clock_time(squad.battle_ticks - squad.proven.since)
+    if contest.stalls:
+        remedy = drill.remedy if isinstance(drill, SideDrill) else "Try judging sides."
+        return f"No better line-up for {held}. {remedy}"
+    return f"The line-up has held for {held}. Its challenger is at {contest.wins}–{contest.losses}."
 
 
 def _totals(session: TrainingSession) -> str:

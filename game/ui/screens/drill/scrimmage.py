@@ -1,4 +1,4 @@
-"""The drill screen's extra controls for a scrimmage: battle thumbnails and a choice of opponents.
+"""The drill screen's extra controls for a scrimmage: thumbnails, the judge and the opponents.
 
 A scrimmage is a drill of small battles. Each is fought on a field, which is a copy of the map.
 """
@@ -11,17 +11,19 @@ from typing import cast
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.scrimmage import ScrimmageField
-from game.training.team import Team
+from game.training.drills.sides import SideDrill, why_not_sides
+from game.training.team import Judge, Team
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
+from game.ui.screens.dialogs import pick
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.widgets.base import LayoutPart, WidgetState
 from game.ui.widgets.controls import Button
-from game.ui.widgets.layout import FixedWidth, Grid, Row, Stretch
+from game.ui.widgets.layout import Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.worlds.geometry import Point
@@ -33,7 +35,12 @@ _THUMBNAIL_SIZE = 96, 56
 _CAPTION_HEIGHT = line_height(10.5)
 _BUTTON_WIDTH = 104  # fixed, as the labels change
 _REFRESH = 0.1  # seconds
-_SIDES = 10, 5, 3  # the numbers of soldiers a side that the size button cycles through
+_SIDES = 12, 10, 5, 3  # the numbers of soldiers a side that the size button cycles through
+_JUDGES = {
+    Judge.AUTO: ("Soldiers first, then sides", "Sides take over after ten minutes of scrimmage."),
+    Judge.SOLDIER: ("Soldiers", "Each is scored by its own life. This teaches the basics quickly."),
+    Judge.SIDE: ("Sides", "Copies of one brain fight a whole battle, and share the result."),
+}
 
 
 def opponent_on(drill: ArenaDrill, field: int) -> str:
@@ -78,17 +85,12 @@ class SmallBattle(Button):
         canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=map_rect.width)
 
 
-def battle_strip(
-    stack: ScreenStack,
-    session: TrainingSession,
-    drill: ArenaDrill,
-    view: ArenaView,
-    show: Callable[[int], object],
+def scrimmage_strip(
+    stack: ScreenStack, session: TrainingSession, battles: LayoutPart
 ) -> LayoutPart:
-    """Return a panel with thumbnails of the first few fields, and buttons for opponents and size.
-
-    `show` is called with the index of the field whose thumbnail is pressed.
-    """
+    """Return a panel with `battles`, beside buttons for the judge, the opponents and the size."""
+    drill = cast(ArenaDrill, session.drill)
+    sides = isinstance(drill, SideDrill)
 
     def level() -> ScrimmageLevel:
         return cast(ScrimmageLevel, drill.level)
@@ -96,22 +98,44 @@ def battle_strip(
     def against() -> str:
         return f"Opponents: {len(level().against)}" if level().against else "Opponents…"
 
+    def side() -> int:
+        return drill.arena.split if sides else level().side
+
     def resize() -> None:
-        resized = level().in_groups_of(next((n for n in _SIDES if n < level().side), _SIDES[0]))
+        resized = level().in_groups_of(next((n for n in _SIDES if n < side()), _SIDES[0]))
         session.change_undoably("the change of size", group=resized.group, enemy=resized.enemy)
         stack.top.rebuild()
 
-    pick = partial(_pick_opponents, stack, session, drill)
-    tip = "Pick the teams that they meet, beside their own past champions"
-    opponents = Button(against, pick, tip=tip, size="small", name="Opponents")
-    tip = "Press for another size. Among fewer, nobody can leave the fighting to the others."
-    size = Button(lambda: f"{level().side} a side", resize, tip=tip, size="small", name="Side")
-    fields = range(min(len(drill.arena.floors), MOST_SHOWN))
-    battles = Grid(SmallBattle(drill, view, field, show) for field in fields)
-    choices = (
-        FixedWidth(_BUTTON_WIDTH, Grid([opponents, size], 1)) if level().draws_opponents else None
+    tip = "Choose whether each soldier is judged by its own life, or whole sides by their result"
+    label, choose = (
+        f"Judging {'sides' if sides else 'soldiers'}…",
+        partial(_pick_judge, stack, session),
     )
-    return Panel(Row(Stretch(battles), choices), theme.GAP)
+    buttons = [Button(label, choose, tip=tip, size="small", name="Judge")]
+    if level().draws_opponents:
+        pick_opponents = partial(_pick_opponents, stack, session, drill)
+        tip = "Pick the teams that they meet, beside their own past champions"
+        buttons.append(Button(against, pick_opponents, tip=tip, size="small", name="Opponents"))
+        tip = "Press for another size. Among fewer, nobody can leave the fighting to the others."
+        buttons.append(
+            Button(lambda: f"{side()} a side", resize, tip=tip, size="small", name="Side")
+        )
+    return Panel(Row(Stretch(battles), Grid(buttons, 1, 3)), theme.GAP)
+
+
+def _pick_judge(stack: ScreenStack, session: TrainingSession) -> None:
+    obstacle = why_not_sides(session.squad, cast(ScrimmageLevel, session.drill.level))
+    items = [
+        ListItem(
+            title,
+            about,
+            partial(session.set_judge, judge),
+            badge="Now" * (judge == session.squad.judge),
+        )
+        for judge, (title, about) in _JUDGES.items()
+    ]
+    text = f"Here only soldiers can be judged, because {obstacle}." if obstacle else ""
+    pick(stack, "What is judged?", items, text=text)
 
 
 def _pick_opponents(stack: ScreenStack, session: TrainingSession, drill: ArenaDrill) -> None:

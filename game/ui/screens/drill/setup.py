@@ -5,6 +5,7 @@ from functools import partial
 from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.melee import MeleeDrill
+from game.training.drills.soldiers import SoldierDrill
 from game.ui.editing.properties import FRIENDLY_FIRE_TIP, SHUFFLE_TIP
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import pick
@@ -26,6 +27,11 @@ _TRADE_OFFS_TIP = (
     "Train without guessing weights: tick what matters, and pick from the results. (T)"
 )
 
+_DROP_TIP = (
+    "Battles field the proven line-up until a challenger beats it. Drop it to field the squad's "
+    "present best instead, such as for a new style."
+)
+
 
 def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> LayoutPart:
     """Return the Set-up page. `trade_offs` opens the screen of the trade-offs trainer."""
@@ -36,13 +42,21 @@ def page(stack: ScreenStack, session: TrainingSession, trade_offs: Callback) -> 
         own = _arena_controls(stack, session, drill)
     evolution = Switch("Evolution", lambda: drill.evolving, session.set_evolving, _EVOLUTION_TIP)
     other = None if session.timed else Button("Trade-offs…", trade_offs, tip=_TRADE_OFFS_TIP)
-    return Column(evolution, *own, other)
+    drop = Button("Drop the line-up", session.drop_line_up, tip=_DROP_TIP)
+    return Column(evolution, *own, drop if session.squad.proven else None, other)
 
 
 def _arena_controls(
     stack: ScreenStack, session: TrainingSession, drill: ArenaDrill
 ) -> list[LayoutPart]:
     senses = partial(show_senses, stack, _ABOUT_SENSES, drill.sensing, session.set_sensing)
+    lifetime = Slider(
+        "Lifetime",
+        lambda: drill.level.lifetime,
+        lambda seconds: session.change(lifetime=seconds),
+        SliderScale(2.0, 60.0, 1.0, SECONDS),
+        tip="How long a soldier has to prove itself. Short lives breed faster.",
+    )
     return [
         Switch(
             "Shuffle",
@@ -56,13 +70,7 @@ def _arena_controls(
             lambda on: session.change(friendly_fire=on),
             FRIENDLY_FIRE_TIP,
         ),
-        Slider(
-            "Lifetime",
-            lambda: drill.level.lifetime,
-            lambda seconds: session.change(lifetime=seconds),
-            SliderScale(2.0, 60.0, 1.0, SECONDS),
-            tip="How long a soldier has to prove itself. Short lives breed faster.",
-        ),
+        *[lifetime] * isinstance(drill, SoldierDrill),  # a side fights a whole battle
         Button("Senses…", senses, tip="Take a group of senses away, or give one"),
     ]
 
