@@ -30,7 +30,7 @@ from game.training.drills.drill import Drill
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import MIRRORED, PAPER
 from game.training.squad import Squad
-from game.training.team import Team
+from game.training.team import Judge, Team
 from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.melee.state import Task
 from game.worlds.physics.native import PUBLIC_QUERY_SWITCH
@@ -167,7 +167,9 @@ def milestone_cost(seed: int) -> dict[str, float]:
 
 def scrimmage(battle_map: str, seed: int) -> Drill:
     """Return a scrimmage in which the built-in rifles have trained on `battle_map` for a minute."""
-    squad = Squad(replace(built_in_team("rifles"), milestones=()), np.random.default_rng(seed))
+    squad = Squad(
+        replace(built_in_team("rifles"), judge=Judge.SOLDIER), np.random.default_rng(seed)
+    )
     run_for(drill := start_drill(squad, built_in_level(battle_map)), 60)
     return drill
 

@@ -70,7 +70,7 @@ class DrillMenu(Screen):
         easy = cached_team(EASY_TEAM)
         maps = (built_in_level(name).changed(against=(easy.name,)) for name in BATTLE_MAPS)
         self._pages = {
-            "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 4, 3),
+            "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 5, 3),
             "Scrimmage": Gallery("List", cards(maps, {easy.name: easy.fighters}), 3, 2),
             "All levels": Gallery(
                 "List", level_pickers.level_items(stack, partial(train_new, stack)), 4, 3
