@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from game.records import FileRecord
 from game.worlds.levels import ArenaLevel, Level
-from game.worlds.measures import REWARDS
+from game.worlds.measures import REWARDS, WIN
 
 KEEP_TRAINING = "You have done what usually mends this, so give them longer to learn."
 """The advice for a player who has followed every remedy."""
@@ -21,7 +21,7 @@ class Remedy(FileRecord, frozen=True):
     text: str
     reward: str = ""  # a slider that is to the right of zero
     punish: str = ""  # a slider that is to the left of zero
-    only: str = ""  # a slider that is to the right of zero, with no other slider set
+    only: str = ""  # a slider that is to the right of zero, with no other set but that for winning
     # Limits on the `_OTHER_SETTINGS` and on sliders. Only the ratios of sliders matter, so a slider
     # is measured against the strongest one, which counts as 1 or -1.
     at_least: dict[str, float] = {}  # noqa: RUF012
@@ -45,7 +45,7 @@ class Remedy(FileRecord, frozen=True):
         checks = [
             (self.reward, sliders.get(self.reward, 0) > 0),
             (self.punish, sliders.get(self.punish, 0) < 0),
-            (self.only, sliders.get(self.only, 0) > 0 and len(sliders) == 1),
+            (self.only, sliders.get(self.only, 0) > 0 and len({*sliders} - {WIN}) == 1),
             (self.kits, {*self.kits} <= {*kits}),
             (self.without, self.without in without),
             (self.sensing, self.sensing not in without),

@@ -93,7 +93,7 @@ def test_an_empty_folder_is_mentioned_and_a_note_of_the_command_is_not(drillyard
 
 def test_copies_are_pointed_out_and_a_built_in_name_is_marked(drillyard, here):
     Path("class").mkdir()
-    mine = replace(shipped("bats"), genomes=shipped("bats").genomes[::-1])
+    mine = replace(shipped("bats"), genomes=shipped("bats").genomes[::-1], proven=None)
     save_team(replace(mine, name="Owls"), Path("class/a.json"))
     save_team(replace(mine, name="Rifles!"), Path("class/b.json"))
     save_team(replace(shipped("brutes"), name="All my own work"), Path("class/c.json"))

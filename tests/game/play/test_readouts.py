@@ -157,6 +157,7 @@ def test_no_hint_names_a_slider_or_a_kit_to_a_player_who_has_followed_the_soluti
     left = still_to_do(own_remedies, drill, kits)
     # These are not for the goal's last step: one is for a twist, and the others for earlier steps.
     elsewhere = "Reward “Approach the enemy”.", "sense enemies again", "Go to Maze", "the bot"
+    elsewhere += ("Delete the wall",)
     assert [text for text in left if not any(words in text for words in elsewhere)] == []
 
 
