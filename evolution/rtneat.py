@@ -29,16 +29,19 @@ class RtNeatSettings:
     """The settings of `RtNeat`.
 
     - `young_share`: the share of the population that should be too young to judge at any time. It
-    sets the birth rate: see `RtNeat.interval`. - `tournament`: the size of the tournament that
-    picks each parent. At 1, parents are drawn in proportion to fitness instead. - `clone_share`:
-    the share of children that are mutated copies of one parent. - `mutate_after_crossover`: the
-    chance that a child of two parents is also mutated. - `extra_mutations`: the mean number of
-    further mutations that follow a child's first. - `interspecies_share`: the share of crossovers
-    whose second parent may be from any species. - `averaging_share`: the share of crossovers that
-    average the parents' weights. The others take each weight from one parent. - `blended_parents`:
-    if above 1, a child is not a crossover but the `blend` of this many parents. Its weights are
-    then always mutated, since blending leaves little variety. - `most_links`: a child with more
-    links than this is pruned. - `mutation`, `species`: the settings of mutation and of speciation.
+      sets the birth rate: see `RtNeat.interval`.
+    - `tournament`: the size of the tournament that picks each parent. At 1, parents are drawn in
+      proportion to fitness instead.
+    - `clone_share`: the share of children that are mutated copies of one parent.
+    - `mutate_after_crossover`: the chance that a child of two parents is also mutated.
+    - `extra_mutations`: the mean number of further mutations that follow a child's first.
+    - `interspecies_share`: the share of crossovers whose second parent may be from any species.
+    - `averaging_share`: the share of crossovers that average the parents' weights. The others take
+      each weight from one parent.
+    - `blended_parents`: if above 1, a child is not a crossover but the `blend` of this many
+      parents. Its weights are then always mutated, since blending leaves little variety.
+    - `most_links`: a child with more links than this is pruned.
+    - `mutation`, `species`: the settings of mutation and of speciation.
 
     Raises `ValueError` if a setting is out of its range.
     """
@@ -80,7 +83,6 @@ class RtNeat:
     - `species`: the species of each slot.
     - `milestones`: a plain list of `Milestone`, which the caller may change at any time.
     - `spared`: a set, which the caller may change, of slots that `worst` and `surplus` never pick.
-    - `vary_blend`: the function that mutates a blend's weights, which the caller may replace.
     - `parents`: the parents of the latest child.
     - `births`: the number of children so far.
 
@@ -105,7 +107,6 @@ class RtNeat:
         self.species = Species(self.genomes, self.settings.species)
         self.milestones: list[Milestone] = []
         self.spared: set[int] = set()
-        self.vary_blend = change_weights
         self.parents: tuple[Genome, ...] = ()
         self.births = 0
         self.fitness: Floats = np.full(len(self.genomes), np.nan)
@@ -203,6 +204,10 @@ class RtNeat:
         self.milestones.append(Milestone(pool, tuple(fitness.tolist()), chance))
         return self.milestones[-1]
 
+    def vary_blend(self, genome: Genome) -> Genome:
+        """Return a blend of several parents with its weights mutated. A subclass may differ."""
+        return change_weights(genome, self.rng, self.settings.mutation)
+
     def _breed(self, replaced: int) -> Genome:
         """Return a child for the slot `replaced`, pruned if it has too many links.
 
@@ -232,7 +237,7 @@ class RtNeat:
         elif settings.blended_parents > 1:
             others = (self._draw_parent(members) for _ in range(settings.blended_parents - 1))
             self.parents = tuple(self.genomes[slot] for slot in dict.fromkeys([mother, *others]))
-            return self.vary_blend(self._mutate(blend(self.parents)), rng, settings.mutation)
+            return self.vary_blend(self._mutate(blend(self.parents)))
         elif len(members) == 1 or rng.random() < settings.clone_share:
             return self._mutate(child)
         else:

@@ -14,6 +14,7 @@ from game.training.drills.field import as_fielded
 from game.training.drills.sides import why_not_sides
 from game.training.drills.starting import as_drill, drill_recruits, rightly_judged, start_drill
 from game.training.learners import LEARNERS, adopted
+from game.training.rewiring import lose_senses
 from game.training.squad import Squad
 from game.training.team import Judge, Rivals, Team, TrainingSettings
 from game.worlds.arena.kits import RIFLE, kits
@@ -103,9 +104,8 @@ class Request(NamedTuple):
         team = replace(
             team, kit=kit, rules=rules, roles=roles, proven=team.proven if kept else None
         )
-        squad = Squad(team, rng)
-        squad.lose_senses(sense_groups("--without", self.without))
-        squad.judge = self._judge()
+        squad = Squad(replace(team, judge=self._judge()), rng)
+        lose_senses(squad, sense_groups("--without", self.without))
         return self._judged(start_drill(squad, level, rehearsing=self.rehearsal))
 
     def refuse_drill_options(self, trainer: str) -> None:

@@ -1,6 +1,7 @@
 """Headless battles: a single battle as a job for a worker, or a series between two sides."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -30,7 +31,11 @@ def series(
 
 
 def win_share(
-    level: BattleMap, sides: tuple[Side, Side], battles: int, rng: np.random.Generator
+    levels: Sequence[BattleMap], sides: tuple[Side, Side], battles: int, rng: np.random.Generator
 ) -> float:
-    """Return the share of a `series` that the first side wins."""
-    return sum(result.winner == 0 for result in series(level, sides, battles, rng)) / battles
+    """Return the share of battles that `sides[0]` wins, with the maps and spawns taken in turn."""
+    won, turns = 0, itertools.cycle(itertools.product(levels, (0, 1)))
+    for level, spawn in itertools.islice(turns, battles):
+        spec = MatchSpec(level, (sides[spawn], sides[1 - spawn]), draw_seed(rng))
+        won += Match(spec).finish().winner == spawn
+    return won / battles

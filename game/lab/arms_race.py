@@ -91,4 +91,4 @@ def _train_counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> N
 def _rival_win_share(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
     """Return the share of battles that `rival` wins against the player, on this round's map."""
     sides = rival.side(TACTICAL_SIDE), race_session.race.player.army.side(TACTICAL_SIDE)
-    return win_share(race_session.level, sides, _BATTLES, rng)
+    return win_share([race_session.level], sides, _BATTLES, rng)

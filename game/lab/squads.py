@@ -1,24 +1,25 @@
 """Trials of how far training takes a squad. Each returns observations for `lab tactics`."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
+from game.competition.series import win_share
 from game.lab.hand_wired import CAMPER
 from game.modes.match import Match
 from game.modes.spec import MatchSpec, draw_seed
 from game.storage.catalogue import HARD_TEAMS
-from game.storage.levels import built_in_level
+from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import MIRRORED
+from game.training.rewiring import lose_senses
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.live import LiveTrainer
 from game.worlds.arena.kits import COUNTERS, RIFLE, kit_noun
+from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -31,25 +32,17 @@ _STAGES = 12  # the kits' training is cut into this many stages, so that the fir
 _WOUNDED = 0.5  # the share of its health at or below which a soldier counts as wounded
 
 
-def battle_map(name: str) -> BattleMap:
-    """Return a built-in battle map."""
-    return cast(BattleMap, built_in_level(name))
-
-
 def wins(
     ours: Team, theirs: Team, maps: Sequence[str], rng: np.random.Generator, count: int = _BATTLES
 ) -> float:
     """Return the share of `count` battles that `ours` wins, taking maps and colours in turn."""
-    won, settings = 0, itertools.product(map(battle_map, maps), (0, 1))
-    for level, side in itertools.islice(itertools.cycle(settings), count):
-        first, second = (team.side(level.usual_side) for team in [ours, theirs][:: 1 - 2 * side])
-        won += Match(MatchSpec(level, (first, second), draw_seed(rng))).finish().winner == side
-    return won / count
+    sides = ours.side(TACTICAL_SIDE), theirs.side(TACTICAL_SIDE)
+    return win_share(list(map(built_in_map, maps)), sides, count, rng)
 
 
 def from_recruits(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Train recruits against `rival`, and fight it on their own map and on two that are new."""
-    [team] = _trained(battle_map(_HOME), [rival], [seconds], rng)
+    [team] = _trained(built_in_map(_HOME), [rival], [seconds], rng)
     return {
         "wins": [wins(team, rival, [_HOME], rng)],
         "wins on maps that it never saw": [wins(team, rival, _UNSEEN, rng)],
@@ -63,7 +56,7 @@ def against_the_camper(_: Team, seconds: int, rng: np.random.Generator) -> Talli
 
 def trained_further(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Train `rival` for a third of the time, and fight its former self."""
-    [team] = _trained(battle_map(_HOME), [rival], [seconds // 3], rng, start=rival)
+    [team] = _trained(built_in_map(_HOME), [rival], [seconds // 3], rng, start=rival)
     return {"wins": [wins(team, rival, [_HOME], rng)]}
 
 
@@ -73,7 +66,7 @@ def kits(_: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     They meet with equal training at four times in the second half. Then the countered kit with all
     its training meets the counter-kit as that was after the first stage.
     """
-    rivals, level = list(map(built_in_team, HARD_TEAMS.values())), battle_map(_OPEN)
+    rivals, level = list(map(built_in_team, HARD_TEAMS.values())), built_in_map(_OPEN)
     times = [seconds * stage // _STAGES for stage in (1, 6, 8, 10, _STAGES)]
     teams = {kit: _trained(level, rivals, times, rng, kit=kit) for kit in COUNTERS}
     tallies = {}
@@ -88,11 +81,11 @@ def kits(_: Team, seconds: int, rng: np.random.Generator) -> Tallies:
 
 def mates(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Measure what the senses of mates do for a squad, beside one that never had them."""
-    level = battle_map(_HOME)
+    level = built_in_map(_HOME)
     [team] = _trained(level, [rival], [seconds], rng)
     [loners] = _trained(level.changed(without=("mates",)), [rival], [seconds], rng)
     squad = Squad(team, rng)
-    squad.lose_senses(["mates"])
+    lose_senses(squad, ["mates"])
     cut = squad.team(None)
     return {
         "wins": [wins(team, rival, [_HOME], rng)],
@@ -106,7 +99,7 @@ def mates(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
 
 def wounded_gap(team: Team, rival: Team, rng: np.random.Generator, battles: int = 10) -> float:
     """Return how much further from the nearest foe a team's wounded stand than its healthy do."""
-    level, gaps = battle_map(_HOME), []
+    level, gaps = built_in_map(_HOME), []
     sides = team.side(level.usual_side), rival.side(level.usual_side)
     for _ in range(battles):
         match = Match(MatchSpec(level, sides, draw_seed(rng)))

@@ -16,11 +16,12 @@ from game.control.person import PlayerIntent
 from game.lab.dodging_player import DodgingPlayer
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
 from game.lab.hand_wired import WIRED_BRAINS, random_brain
-from game.lab.squads import TRIALS, Tallies, battle_map
-from game.modes.match import BattleResult, Match
+from game.lab.squads import TRIALS, Tallies, wins
+from game.modes.match import Match
 from game.modes.sparring import Sparring
 from game.modes.spec import MatchSpec, draw_seed
 from game.storage.catalogue import EASY_TEAM, HARD_TEAMS, TACTICS_TEAMS
+from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.storage.teams import decode_team
 from game.training.sparring_partners import SparringPartners
@@ -128,23 +129,23 @@ class _MapTrial:
 
     def __init__(self, name: str, rng: np.random.Generator) -> None:
         self.tallies: Tallies = defaultdict(list)
-        self._level, self._rng = battle_map(name), rng
+        self._name, self._level, self._rng = name, built_in_map(name), rng
 
     def against_wired_brains(self) -> None:
         """Play each hard built-in team against hand-wired and random brains of its own kit."""
         for kit, hard in HARD_TEAMS.items():
             for name, brain in WIRED_BRAINS.items():
-                wins = self._wins(_team_of(brain, kit), _team(hard), 2)
-                self._record(f"the {name} beats `{hard}`", *wins)
+                share = self._wins(_team_of(brain, kit), _team(hard), 2)
+                self._record(f"the {name} beats `{hard}`", share)
             self._against_random_brains(f"`{hard}`", _team(hard), kit)
 
     def kits(self) -> None:
         """Play each kit against the kit that it counters, and a mixed army against all three."""
         army = mix("Army", [(_team(name), count) for name, count in _ARMY.items()])
         for winner, loser in _COUNTERS:
-            self._record(f"`{winner}` beat `{loser}`", *self._wins(_team(winner), _team(loser), 4))
+            self._record(f"`{winner}` beat `{loser}`", self._wins(_team(winner), _team(loser), 4))
         for name in HARD_TEAMS.values():
-            self._record(f"a mixed army beats `{name}`", *self._wins(army, _team(name), 4))
+            self._record(f"a mixed army beats `{name}`", self._wins(army, _team(name), 4))
 
     def stalling(self) -> None:
         """Measure whether fights stall.
@@ -152,7 +153,8 @@ class _MapTrial:
         Every pair of built-in teams fights once, and each team meets a player who stands still.
         """
         for one, other in itertools.combinations(map(_team, TACTICS_TEAMS), 2):
-            result, _ = self._battle(one, other)
+            sides = one.side(TACTICAL_SIDE), other.side(TACTICAL_SIDE)
+            result = Match(MatchSpec(self._level, sides, draw_seed(self._rng))).finish()
             wiped_out = not all(result.survivors)
             self._record("decided within 60 s", wiped_out and result.winner is not None)
             self._record("battle, s", result.ticks / TICKS_PER_SECOND)
@@ -181,29 +183,21 @@ class _MapTrial:
         best = 0.0
         for _ in range(_RANDOM_BRAINS):
             brain = _team_of(random_brain(self._rng), kit)
-            result, side = self._battle(team, brain)
-            self._record(f"{name} beat random brains", result.winner == side)
-            if result.winner == 1 - side:
-                best = max(best, float(np.mean(self._wins(brain, team, _REMATCHES))))
+            self._record(f"{name} beat random brains", won := self._wins(team, brain, 1))
+            if not won:
+                best = max(best, self._wins(brain, team, _REMATCHES))
         self._record(f"... most that one wins in rematches with {name}", best)
 
-    def _battle(self, ours: Team, theirs: Team) -> tuple[BattleResult, int]:
-        """Fight a battle with the sides drawn at random. Return its result and our side."""
-        side, seed = int(self._rng.integers(2)), draw_seed(self._rng)
-        first, second = (team.side(TACTICAL_SIDE) for team in [ours, theirs][:: 1 - 2 * side])
-        return Match(MatchSpec(self._level, (first, second), seed)).finish(), side
-
-    def _wins(self, ours: Team, theirs: Team, battles: int) -> list[bool]:
-        fought = (self._battle(ours, theirs) for _ in range(battles))
-        return [result.winner == side for result, side in fought]
+    def _wins(self, ours: Team, theirs: Team, battles: int) -> float:
+        return wins(ours, theirs, [self._name], self._rng, battles)
 
     def _spar(self, name: str) -> Sparring:
         (rng,) = self._rng.spawn(1)
         partners = SparringPartners(_team(name), _SPARRING_SIDE, rng, evolving=False)
         return Sparring(self._level, partners, (), rng)
 
-    def _record(self, figure: str, *values: float) -> None:
-        self.tallies[figure] += map(float, values)
+    def _record(self, figure: str, value: float) -> None:
+        self.tallies[figure].append(float(value))
 
 
 def _team_of(brain: Genome, kit: str = RIFLE) -> Team:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from game.modes.spec import MatchSpec, draw_seed
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
 from game.storage.catalogue import BATTLE_MAPS
-from game.storage.levels import built_in_level
+from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.training.armies import Army
 from game.training.arms_race import ArmsRace, rival_name
@@ -53,9 +52,7 @@ def next_battle(race: ArmsRace) -> MatchSpec | None:
     return MatchSpec(_map_named(race.map_name), sides, draw_seed(race.rng_for(_BATTLE)))
 
 
-@cache  # a forecast asks several times a second
-def _map_named(name: str) -> BattleMap:
-    return cast(BattleMap, built_in_level(name))
+_map_named = cache(built_in_map)  # a forecast asks several times a second
 
 
 class ArmsRaceSession:

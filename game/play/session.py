@@ -35,6 +35,7 @@ from game.training.drills.starting import (
 from game.training.learners import MIRRORED
 from game.training.profiles import LONGEST_NAME, Profiles
 from game.training.progress import ChartReading, ProgressHistory
+from game.training.rewiring import lose_senses
 from game.training.squad import SoldierSnapshot, Squad
 from game.training.team import (
     Judge,
@@ -175,7 +176,7 @@ class TrainingSession:
         assert isinstance(before, ArenaLevel)
         proven = self.squad.proven
         self._backups.give_up(self.drill.team(), "before its senses changed")
-        self.squad.lose_senses([] if sensing else [group])
+        lose_senses(self.squad, [] if sensing else [group])
         self.drill.edit(before.sensing([group], sensing))
 
         def take_back() -> None:

@@ -15,6 +15,7 @@ from game.storage.places import file_named, files_by_name, files_in, home
 from game.worlds.levels import (
     SCENARIOS,
     ArenaLevel,
+    BattleMap,
     DuelLevel,
     Level,
 )
@@ -36,6 +37,11 @@ def built_in_level(name: str) -> Level:
 def built_in_arena(name: str) -> ArenaLevel:
     """Load a built-in drill or map as an `ArenaLevel`, for code that needs its walls or flags."""
     return cast(ArenaLevel, built_in_level(name))
+
+
+def built_in_map(name: str) -> BattleMap:
+    """Load a built-in battle map."""
+    return cast(BattleMap, built_in_level(name))
 
 
 def levels_folder() -> Path:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from evolution import Genome, MutationSettings, RtNeatSettings
+from evolution import Genome, RtNeat, RtNeatSettings
 from evolution.innovation import action_id
 from game.training.team import TrainingSettings
 
@@ -15,8 +15,11 @@ from game.training.team import TrainingSettings
 _MORE_YOUNG, _MORE_MUTATIONS, _MORE_CHANGE = 0.35, 1.2, 1.5
 _BLENDED_PARENTS = 6
 _BLENDED_GROWTH = 0.2  # blended brains already have every direct link, so they add fewer
-# These are shares of the step of a mutation. See `vary_blend`.
-_PULL, _AIM_PULL, _AIM_STEP = 0.03, 0.13, 0.4
+_BLENDED_REACH = 2.5  # scales `weight_share`, so that by default every weight of a blend moves
+# A blend's weights are never redrawn. Instead `redraw_share` times these numbers is the share of a
+# step by which each is pulled towards 0: the first for most links, and the second for aiming ones.
+_PULL, _AIM_PULL = 0.6, 2.6
+_AIM_STEP = 0.4  # the share of a step by which an aiming link moves
 
 
 @lru_cache(maxsize=256)  # it is asked after every life, and making settings checks all their bounds
@@ -60,6 +63,7 @@ def blending(settings: TrainingSettings, young: float, step: float) -> RtNeatSet
             add_link=mutation.add_link * _BLENDED_GROWTH,
             remove_link=0.0,
             change_weights=0.0,  # a blend's weights always change, and once is enough
+            weight_share=min(mutation.weight_share * _BLENDED_REACH, 1.0),
             weight_step=min(mutation.weight_step * step, 100.0),
         ),
     )
@@ -74,16 +78,22 @@ def settling(settings: TrainingSettings, failing: float) -> RtNeatSettings:
     return blending(settings, young=(1 + 4 * spur) / 3, step=0.5 + 1.5 * spur)
 
 
-def vary_blend(genome: Genome, rng: np.random.Generator, settings: MutationSettings) -> Genome:
-    """Return `genome` with every weight drawn a little towards 0, and then moved at random.
+class SquadPopulation(RtNeat):
+    """rtNEAT with a way of varying blends that suits soldiers."""
 
-    Without the pull, weights that hardly matter would wander until together they did. Any stray
-    link into `turn` spoils the aim, so those links are pulled harder and moved less.
-    """
-    links = genome.links.copy()
-    aims, weights = links["target"] == action_id("turn"), links["weight"]
-    pull = settings.weight_step * np.where(aims, _AIM_PULL, _PULL)
-    steps = rng.normal(0.0, settings.weight_step * np.where(aims, _AIM_STEP, 1.0))
-    limits = np.maximum(np.abs(weights), settings.weight_limit)
-    links["weight"] = np.clip(weights - np.clip(weights, -pull, pull) + steps, -limits, limits)
-    return replace(genome, links=links)
+    def vary_blend(self, genome: Genome) -> Genome:
+        """Return `genome` with its weights drawn a little towards 0, and then moved at random.
+
+        Without the pull, weights that hardly matter would wander until together they did. Any stray
+        link into `turn` spoils the aim, so those links are pulled harder and moved less.
+        """
+        links, settings = genome.links.copy(), self.settings.mutation
+        aims, weights = links["target"] == action_id("turn"), links["weight"]
+        pull = settings.weight_step * settings.redraw_share * np.where(aims, _AIM_PULL, _PULL)
+        steps = self.rng.normal(0.0, settings.weight_step * np.where(aims, _AIM_STEP, 1.0))
+        steps -= np.clip(weights, -pull, pull)
+        if settings.weight_share < 1:
+            steps *= self.rng.random(len(links)) < settings.weight_share
+        limits = np.maximum(np.abs(weights), settings.weight_limit)
+        links["weight"] = np.clip(weights + steps, -limits, limits)
+        return replace(genome, links=links)

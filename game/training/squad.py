@@ -13,24 +13,19 @@ import numpy as np
 
 from evolution import Genome, RtNeat, RtNeatSettings, Scorecard
 from evolution.kernels import Floats
-from evolution.mutation import change_weights, remove_senses
+from evolution.mutation import change_weights
 from game.control.brains import Soldier, fill_slots
 from game.training.bouts import SideOutcome
-from game.training.breeding import spurred, vary_blend
+from game.training.breeding import SquadPopulation, spurred
 from game.training.curriculum import CurriculumRun
 from game.training.learners import (
     MIRROR,
-    fully_linked,
     new_brain,
-    widened,
-    with_sidestep,
-    with_trigger,
 )
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
-from game.training.team import ProvenLineUp, SquadMilestone, Team, TrainingSettings, soldiers_of
+from game.training.team import SquadMilestone, Team, TrainingSettings, soldiers_of
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICS
-from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import Level
 from game.worlds.measures import REWARDS, WIN, Life, rates
 from game.worlds.pieces import SELF_PLAY
@@ -69,10 +64,10 @@ class Squad:
         self.raw = False
         """Whether the squad began as random brains, and has not been loaded from a team since."""
         genomes = fill_slots(team.settings.population, team.genomes)
-        self.population = RtNeat(
+        self.population = SquadPopulation(
             genomes, rng, team.settings.rtneat, MIRROR if team.settings.mirrored else None
         )
-        self.population.births, self.population.vary_blend = team.births, vary_blend
+        self.population.births = team.births
         self._rebuild_roster(team.profiles)
         self.set_failing_share(0.5)
         if team.species_threshold is not None:
@@ -199,42 +194,11 @@ class Squad:
         self._last_ranks = np.argsort(self.ranking())
         self.scorecard.clear()
 
-    def learn_senses(self, senses: Sequence[str], linked: bool = True) -> None:
-        """Give every brain any of `senses` that it lacks.
-
-        With `linked`, the new senses get random links, because mutation adds links only slowly. In
-        a mirrored squad those links are strong enough to spoil a skill, so only half the brains get
-        them.
-        """
-
-        def wider(slot: int, genome: Genome) -> Genome:
-            if not linked or (self.settings.mirrored and slot % 2):
-                return genome.aware_of(senses)
-            return widened(genome, senses, self.settings, self.rng)
-
-        self._rewire(wider)
-        self.population.species.regroup()
-
-    def lose_senses(self, groups: Collection[str]) -> None:
-        """Cut every link from these `SENSE_GROUPS`, and clear the scores of the brains changed."""
+    def rewire(self, change: Callable[[int, Genome], Genome]) -> None:
+        """Replace each genome with `change(slot, genome)`. Soldiers keep their names and scores."""
         for slot, genome in enumerate(self.genomes):
-            if (blind := remove_senses(genome, senses_in(groups, genome.senses))) is not genome:
-                self.enlist(slot, blind)
-        if self.proven:
-            self.proven = _without_senses(self.proven, groups)
-
-    def learn_to_fire(self) -> None:
-        """Give a `fire` action to every mirrored brain that lacks one, wired to fire on target."""
-        if self.settings.mirrored:
-            self._rewire(lambda _, genome: with_trigger(genome))
-
-    def learn_to_sidestep(self) -> None:
-        """Give a `strafe` action to every brain that lacks one."""
-        self._rewire(lambda _, genome: with_sidestep(genome, self.rng))
-
-    def link_everything(self) -> None:
-        """Give every brain each link from a sense to an action that it lacks, with weight 0."""
-        self._rewire(lambda _, genome: fully_linked(genome, self.settings))
+            if (changed := change(slot, genome)) is not genome:
+                self.population.replace(slot, changed)
 
     def set_failing_share(self, failing: float) -> None:
         """Set the mutation rates, which rise with the share of the squad that is `failing`."""
@@ -424,12 +388,6 @@ class Squad:
             past_run=self.past_run,
         )
 
-    def _rewire(self, change: Callable[[int, Genome], Genome]) -> None:
-        """Apply `change` to each slot's genome. The soldiers keep their profiles and scores."""
-        for slot, genome in enumerate(self.genomes):
-            if (changed := change(slot, genome)) is not genome:
-                self.population.replace(slot, changed)
-
     def _discounted(self, scores: Floats) -> Floats:
         """Return `scores`, but in a scrimmage shrink the positive ones that rest on few lives.
 
@@ -471,11 +429,3 @@ class Squad:
         self.scorecard.clear(slot)
         self._last_ranks[slot] = len(self)
         self.arrivals.append(slot)
-
-
-def _without_senses(line_up: ProvenLineUp, groups: Collection[str]) -> ProvenLineUp:
-    cut = {g: remove_senses(g, senses_in(groups, g.senses)) for g, *_ in line_up.soldiers}
-    return line_up._replace(
-        soldiers=tuple(each._replace(genome=cut[each.genome]) for each in line_up.soldiers),
-        profiles={cut[g]: each for g, each in line_up.profiles.items() if g in cut},
-    )

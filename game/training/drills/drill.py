@@ -113,9 +113,7 @@ class Drill(ABC):
     def field_arrivals(self) -> None:
         """Put the squad's new genomes into the world, in place of the ones that they replace."""
         while self.squad.arrivals:
-            slot = self.squad.arrivals.pop()
-            self.brains.install(slot, self.squad.genomes[slot])
-            self._start_newcomer(slot)
+            self._start_newcomer(self.squad.arrivals.pop())
 
     def ready_for_milestone(self, after_ticks: int = 0) -> bool:
         """Return whether there is a best soldier to keep, or will be in `after_ticks` ticks."""
@@ -183,4 +181,4 @@ class Drill(ABC):
 
     @abstractmethod
     def _start_newcomer(self, slot: int) -> None:
-        """Start the first life of a slot's new brain."""
+        """Put a slot's new brain into the world, and start its first life."""

@@ -14,6 +14,7 @@ from game.modes.trials import BOT_SPEEDS, attainment, objectives_of, scores_of
 from game.training.curriculum import CurriculumRun
 from game.training.drills.drill import Drill
 from game.training.progress import ChartReading, objective_readings
+from game.training.rewiring import learn_senses
 from game.training.squad import Squad
 from game.training.team import Team
 from game.training.trainers.curriculum import CurriculumTrainer
@@ -84,8 +85,8 @@ class MeleeDrill(Drill):
 
     def _wire_brains(self) -> None:
         if self.evolving and self.run is None:
-            self.squad.learn_senses(STARTING_SENSES)
-            self.squad.learn_senses(OFFERED_SENSES, linked=False)
+            learn_senses(self.squad, STARTING_SENSES)
+            learn_senses(self.squad, OFFERED_SENSES, linked=False)
 
     def _follow_level(self) -> None:
         own = self.player_field

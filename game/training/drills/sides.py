@@ -16,15 +16,15 @@ from game.modes.spec import MatchSpec, Side, draw_seed
 from game.training.bouts import SideOutcome, fight, foes_in, side_of, side_size
 from game.training.breeding import blending
 from game.training.drills.arena import ArenaDrill
-from game.training.learners import senses_to_learn, wants_trigger
+from game.training.learners import senses_to_learn
 from game.training.line_ups import RECRUIT_TICKS, round_ticks
 from game.training.naming import soldier_name
 from game.training.profiles import SoldierProfile
+from game.training.rewiring import learn_actions, learn_senses
 from game.training.scheduled_jobs import ScheduledJob
 from game.training.squad import Squad
 from game.training.team import Judge, ProvenLineUp
 from game.worlds.levels import BattleMap, ScrimmageLevel
-from game.worlds.measures import Needs
 from game.worlds.pieces import SELF_PLAY
 
 _BLENDED_SHARE = 0.2  # a challenger is the blend of this share of the squad, the best first
@@ -151,9 +151,6 @@ class SideDrill(ArenaDrill):
         soldier = squad.soldiers[best[0]]._replace(genome=genome)
         return ProvenLineUp((soldier,), {genome: SoldierProfile(name, first.family, parents)})
 
-    def field_arrivals(self) -> None:
-        self.squad.arrivals.clear()  # a newcomer waits for the next round
-
     def _next_to_show(self) -> int:
         return next(iter(self._jobs), self.squad.ranking()[0])
 
@@ -174,15 +171,9 @@ class SideDrill(ArenaDrill):
         return senses_to_learn(with_mates, self.squad.settings)
 
     def _wire_brains(self) -> None:
-        squad, level = self.squad, self.level
-        if not self.evolving:
-            return
-        squad.learn_senses(self._senses_to_learn(), linked=False)
-        if wants_trigger(level.rewards):
-            squad.learn_to_fire()
-        if Needs.TACTICS in level.features:
-            squad.learn_to_sidestep()
-        squad.link_everything()
+        if self.evolving:
+            learn_senses(self.squad, self._senses_to_learn(), linked=False)
+            learn_actions(self.squad, self.level, blending=True)
 
     def _end_lives(self) -> None:
         self._ticks_left -= 1
@@ -245,4 +236,4 @@ class SideDrill(ArenaDrill):
         """Do nothing. A player joins a scrimmage of soldiers, which the session starts for that."""
 
     def _start_newcomer(self, slot: int) -> None:
-        """Do nothing, as a newcomer waits for the next round."""
+        """Do nothing, since a newcomer waits for the next round."""

@@ -18,6 +18,7 @@ from game.training.drills.schedules import (
 from game.training.drills.scrimmage import ScrimmageField, ScrimmageSchedule, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
 from game.training.progress import share_failing
+from game.training.rewiring import learn_actions, learn_senses
 from game.training.squad import Squad
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.kits import PLAYER
@@ -151,15 +152,10 @@ class SoldierDrill(ArenaDrill):
         )
 
     def _wire_brains(self) -> None:
-        self._wired_for = senses, trigger, _ = self._wiring()
+        self._wired_for = senses, _, _ = self._wiring()
         if self.evolving:
-            self.squad.learn_senses(senses)
-            if trigger:
-                self.squad.learn_to_fire()
-            if Needs.TACTICS | Needs.DANGER in self.features:
-                self.squad.learn_to_sidestep()
-            if self._mostly_luck:
-                self.squad.link_everything()
+            learn_senses(self.squad, senses)
+            learn_actions(self.squad, self.arena.level, blending=self._mostly_luck)
         self.simulation.enlist(self.squad.genomes)
         self.brains = self.simulation.brains
         self._reschedule()
@@ -224,6 +220,7 @@ class SoldierDrill(ArenaDrill):
                 self.simulation.renew_shared()
 
     def _start_newcomer(self, slot: int) -> None:
+        self.brains.install(slot, self.squad.genomes[slot])
         self._schedule.welcome(slot)
         if not self.evolving and isinstance(self._schedule, GroupSchedule):
             self._schedule.hurry(slot)

@@ -135,10 +135,8 @@ class RivalTrainer(Trainer[RivalUpdate]):
         leads = []
         for _ in range(battles):
             battle = Match(MatchSpec(self._level, sides, draw_seed(self._rng)))
-            winner, units = battle.finish().winner, battle.world.units
-            ours, theirs = np.split(units["health"] / units["full_health"], [battle.world.split])
-            lead = abs(float(ours.mean() - theirs.mean()))
-            leads.append(lead if winner == 0 else -lead)
+            won = battle.finish().winner == 0
+            leads.append(abs(battle.lead) if won else -abs(battle.lead))
         return leads
 
     @staticmethod

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from pygame import FRect
@@ -18,7 +18,7 @@ from game.modes.stations import CENTRE, STATIONS, station_post
 from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
-from game.storage.levels import built_in_level
+from game.storage.levels import built_in_map
 from game.storage.library import built_in_teams
 from game.storage.teams import load_team
 from game.training.coach import battle_warning
@@ -144,7 +144,7 @@ class BattleSetupScreen(Screen):
         self.kit = RIFLE
         self.stations: tuple[dict[str, str], dict[str, str]] = {}, {}
         """For each side, the name of the station (starting place) of each group of soldiers."""
-        self.level: BattleMap = cast(BattleMap, built_in_level(self._mode.level))
+        self.level: BattleMap = built_in_map(self._mode.level)
         self._take_map(level or self.level)
         self.evolving = False
         self._ground = Ground()

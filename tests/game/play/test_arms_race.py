@@ -48,7 +48,7 @@ def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
 
     def wins(rival):
         sides = rival.army.side(12), race.to_answer.side(12)
-        return win_share(race_session.level, sides, 5, rng)
+        return win_share([race_session.level], sides, 5, rng)
 
     answered = load_race()
     assert (wins(race.rival), wins(answered.rival) >= 0.8) == (0, True)
