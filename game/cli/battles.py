@@ -1,11 +1,12 @@
 """`drillyard battle`, `army` and `import`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
+from msgspec.structs import replace
 
 from game.cli import arguments
 from game.cli.arguments import Json, Seed, TeamName
@@ -14,24 +15,31 @@ from game.cli.outputs import check_outputs, file_option
 from game.competition.series import play
 from game.errors import InputError, check_choice, printable
 from game.limits import check_count
-from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, battle_map
+from game.modes.commands import Commander
+from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, Side, battle_map
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
 from game.storage.files import write_file
 from game.storage.levels import built_in_levels, find_level, load_level
 from game.storage.library import find_team
 from game.storage.opennero import import_team
+from game.storage.plans import open_plan
 from game.storage.teams import save_team
 from game.training.coach import battle_warning
-from game.training.team import Team, mix
+from game.training.team import mix
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
 _USUAL_MAP = "parade"
+_COMMANDERS = [each for each in Commander if each.is_computer or each == Commander.NOBODY]
 
 MapOption = Annotated[
     str, typer.Option("--level", metavar="LEVEL", help=f"A battle map; usually {_USUAL_MAP}.")
+]
+CommanderOption = Annotated[
+    str,
+    typer.Option(metavar="RANK", help=f"Who commands that team: {', '.join(_COMMANDERS)}."),
 ]
 Size = Annotated[
     int | None,
@@ -51,6 +59,14 @@ def battle(
             help=f"Where a team, or an army's group, starts: {', '.join(STATIONS)}.",
         ),
     ] = None,
+    plan: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A plan for the first team.")
+    ] = None,
+    rival_plan: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A plan for the second team.")
+    ] = None,
+    commander: CommanderOption = "",
+    rival_commander: CommanderOption = "",
     replay: Annotated[Path | None, file_option("FILE", "Save a replay.")] = None,
     seed: Seed = None,
     as_json: Json = False,
@@ -58,13 +74,16 @@ def battle(
     """Fight one battle between two teams."""
     paths = [find_team(first_team), find_team(second_team)]
     one, other = map(arguments.open_team, paths)
-    level_path, chosen_map = open_battle_map(level, [one, other])
-    check_outputs([replay], [*paths, level_path])
+    level_path, chosen_map = open_battle_map(level)
+    check_outputs([replay], [*paths, level_path, plan, rival_plan])
     seed, names = arguments.chosen_seed(seed), (one.name, other.name)
     size = size or chosen_map.usual_side
     groups = {soldier.group for team in (one, other) for soldier in team.line_up(size)}
     stations = _stations(start or [], groups)
-    spec = MatchSpec(chosen_map, (one.side(size, stations), other.side(size, stations)), seed)
+    first, second = (team.side(size, stations, chosen_map) for team in (one, other))
+    first = _commanded(first, chosen_map, plan, "commander", commander)
+    second = _commanded(second, chosen_map, rival_plan, "rival-commander", rival_commander)
+    spec = MatchSpec(chosen_map, (first, second), seed)
     result, recorded = play(spec, recorded=bool(replay))
     if replay:
         write_file(replay, recorded)
@@ -118,6 +137,15 @@ def army(
     show(as_json, figures, [f"Saved {sum(counts)} soldiers to {out}"])
 
 
+def _commanded(side: Side, level: BattleMap, plan: Path | None, option: str, rank: str) -> Side:
+    """Return a side with the plan in a file, and the commander that `option` names, if given."""
+    if rank:
+        with reading(f"--{option}"):
+            check_choice("commander", folded(rank), _COMMANDERS)
+        side = replace(side, commander=Commander(folded(rank)))
+    return replace(side, plan=open_plan(plan, level, side.soldiers)) if plan else side
+
+
 def _stations(texts: list[str], groups: Collection[str]) -> dict[str, str]:
     """Return the starting place of each group, from the `GROUP=PLACE` texts given to `--start`."""
     stations: dict[str, str] = {}
@@ -132,10 +160,10 @@ def _stations(texts: list[str], groups: Collection[str]) -> dict[str, str]:
     return stations
 
 
-def open_battle_map(name: str, teams: Iterable[Team]) -> tuple[Path, BattleMap]:
+def open_battle_map(name: str) -> tuple[Path, BattleMap]:
     """Return a map's file and the map, after warning of anything that would spoil the battles."""
     level = load_level(path := find_level(name) if name else built_in_levels()[_USUAL_MAP])
     with reading(name):
         level = battle_map(level)
-    arguments.warn(battle_warning(level, teams))
+    arguments.warn(battle_warning(level))
     return path, level

@@ -24,6 +24,7 @@ from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
 from game.lab.missions import CampaignStudy
 from game.lab.nemesis import NemesisStudy
 from game.lab.night import NightStudy
+from game.lab.orders import OrdersStudy
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, PoleStudy
 from game.lab.rehearsal import RehearsalStudy
 from game.lab.squads import TRIALS
@@ -33,7 +34,7 @@ from game.lab.words import WordsStudy
 from game.lab.xor import XorStudy
 from game.modes.waves import WAVE_KINDS
 from game.storage.campaign import missions
-from game.storage.catalogue import BATTLE_MAPS
+from game.storage.catalogue import BATTLE_MAPS, MAPS
 from game.storage.library import find_team
 from game.storage.places import home
 from game.storage.teams import encode_team
@@ -163,6 +164,20 @@ def tactics(
         seconds,
         bytes(encode_team(arguments.open_team(find_team(rival)))),
     )
+
+
+@_subcommand
+def orders(
+    level: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A built-in map; may be repeated.")
+    ] = None,
+    rival: Annotated[
+        str, typer.Option(metavar="TEAM", help="The team that plans against the camper.")
+    ] = "rifles",
+) -> Experiment:
+    """Do soldiers obey, what are an opening and a commander worth, and does training still win?"""
+    team = encode_team(arguments.open_team(find_team(rival)))
+    return OrdersStudy(arguments.choices("level", level or MAPS, MAPS), bytes(team))
 
 
 @_subcommand

@@ -1,6 +1,7 @@
 """The options of `drillyard train`, and the drill that they describe."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -9,6 +10,7 @@ from game.cli.arguments import choices, sense_groups, with_level_options
 from game.cli.settings import Settings, assignments, setting_names, with_settings
 from game.errors import InputError
 from game.storage.decoding import reading
+from game.storage.plans import open_plan
 from game.training.drills.drill import Drill
 from game.training.drills.field import as_fielded
 from game.training.drills.sides import why_not_sides
@@ -16,7 +18,7 @@ from game.training.drills.starting import as_drill, drill_recruits, rightly_judg
 from game.training.learners import LEARNERS, adopted
 from game.training.rewiring import lose_senses
 from game.training.squad import Squad
-from game.training.team import Judge, Rivals, Team, TrainingSettings
+from game.training.team import Judge, Rivals, Team, TrainingSettings, with_plan
 from game.worlds.arena.kits import RIFLE, kits
 from game.worlds.arena.rules import DRILL, RULE_SETS, TACTICS
 from game.worlds.levels import (
@@ -59,6 +61,7 @@ class Request(NamedTuple):
     rehearsal: bool
     seed: int
     seed_given: bool  # false if `seed` was drawn at random
+    plan: Path | None = None
 
     def budget(self, usual: float) -> float:
         """Return the number given to `--generations`, or else `usual`."""
@@ -81,8 +84,8 @@ class Request(NamedTuple):
         level, rules = self._level_and_rules(start)
         level = with_level_options(as_drill(level), self.shuffle, self.without, self.given)
         kit = self._kit(start.team, level, rules)
-        if (self.against or self.judge) and not isinstance(level, ScrimmageLevel):
-            raise InputError("--against and --judge are for a battle map, such as parade")
+        if (self.against or self.judge or self.plan) and not isinstance(level, ScrimmageLevel):
+            raise InputError("--against, --judge and --plan are for a battle map, such as parade")
         if isinstance(level, ScrimmageLevel) and self.against:
             level = level.changed(against=(*level.against, *self.against))
         team, rng = start.team, np.random.default_rng(self.seed)
@@ -112,16 +115,22 @@ class Request(NamedTuple):
         """Raise `InputError` if a drill's options were given to `trainer`, which runs no drill."""
         if self.learner or self.shuffle or self.without or self.given:
             raise InputError(f"{trainer} takes no --learner, --shuffle, --with or --without")
-        if self.kit or self.rules or self.against or self.judge:
-            raise InputError(f"{trainer} takes no --kit, --rules, --against or --judge")
+        if self.kit or self.rules or self.against or self.judge or self.plan:
+            raise InputError(f"{trainer} takes no --kit, --rules, --against, --judge or --plan")
 
     def _judge(self) -> Judge:
         [name] = choices("judge", [self.judge or Judge.AUTO], list(Judge))
         return Judge(name)
 
     def _judged(self, drill: Drill) -> Drill:
-        """Return `drill` as `--judge` asks. Raises `InputError` if it cannot be judged that way."""
+        """Return `drill` as `--judge` and `--plan` ask. Raises `InputError` if that cannot be."""
         squad, level = drill.squad, drill.level
+        if self.plan:
+            if not (whole := cast(ScrimmageLevel, level).whole_battle()):
+                raise InputError("--plan: this drill starts in the middle of a battle")
+            plan = open_plan(self.plan, whole, drill.team().line_up(whole.usual_side))
+            squad.plans = with_plan(squad.plans, whole, plan)
+            drill.edit(level)
         squad.judge = self._judge()
         sides = squad.judge == Judge.SIDE and isinstance(level, ScrimmageLevel)
         if sides and (obstacle := why_not_sides(squad, cast(ScrimmageLevel, level))):

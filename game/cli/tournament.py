@@ -45,7 +45,7 @@ def tournament(
     If it is stopped, the same command resumes it.
     """
     intake = Intake(entries, arguments.open_team, out)
-    level_path, chosen_map = open_battle_map(level, intake.teams.values())
+    level_path, chosen_map = open_battle_map(level)
     entered = intake.entries(chosen_map, size or chosen_map.usual_side)
     if len(entered) < 2:
         for reason in intake.rejected:

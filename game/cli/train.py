@@ -88,6 +88,12 @@ def train(
             help="On a battle map: soldier, side, or auto for one and then the other.",
         ),
     ] = "",
+    plan: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="On a battle map, keep this plan and scrimmage under it."
+        ),
+    ] = None,
     drop_line_up: Annotated[
         bool, typer.Option("--drop-line-up", help="Give up the team's proven line-up first.")
     ] = False,
@@ -111,9 +117,10 @@ def train(
     opposed = {team: find_team(team) for team in against or ()}
     in_place = source_path is not None and identity(source_path) == identity(out)
     check_outputs([out, log], [level_path])
-    check_outputs([log] if in_place else [out, log], [source_path, *read, *opposed.values()])
+    check_outputs([log] if in_place else [out, log], [source_path, plan, *read, *opposed.values()])
     request = Request(
         trainer=trainer,
+        plan=plan,
         name=printable(out.stem if name is None else name),
         seconds=seconds,
         generations=generations,

@@ -46,7 +46,7 @@ class EntryLabel(NamedTuple):
 
 def enter(number: int, file: Path, team: Team, level: BattleMap, size: int) -> Entry:
     """Return a team's entry. Raises `ValueError` if it cannot field `size` soldiers on `level`."""
-    side = team.side(size)
+    side = team.side(size, on=level)
     MatchSpec(level, (side, side), 0)
     names_key = digest(side.name, side.soldier_names)
     return Entry(number, file, team, side, _soldiers_key(side.soldiers), names_key)

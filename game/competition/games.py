@@ -54,11 +54,12 @@ def game_between(first: Entry, second: Entry, terms: Terms, round_: int = 0) -> 
     """Return the game that two entries play in a round.
 
     Its seed comes from the terms' seed, the round and the soldiers, so nobody can change a result
-    by renaming a team or a file. Its key has the names too, since a replay shows them.
+    by renaming a team or a file. Its key has the plans too, and the names, which a replay shows.
     """
     sides, soldiers = (first.side, second.side), digest(first.soldiers_key, second.soldiers_key)
     seed = draw_seed(np.random.default_rng([terms.seed, round_, int(soldiers, 16)]))
-    key = digest(terms.key, round_, soldiers, first.names_key, second.names_key)
+    plans = [side.plan for side in sides]
+    key = digest(terms.key, round_, soldiers, first.names_key, second.names_key, plans)
     return Game(key, terms, (first.number, second.number), sides, round_, seed)
 
 

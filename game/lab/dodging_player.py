@@ -9,7 +9,7 @@ from game.control.person import PlayerIntent
 from game.worlds.arena.units import nearest_foe
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point
-from game.worlds.tactics.routes import waypoint
+from game.worlds.tactics.routes import LOOKAHEAD, waypoint
 from game.worlds.world import NOBODY, TICKS_PER_SECOND
 
 REACTION = 0.25  # seconds
@@ -56,6 +56,6 @@ def _approach(world: ArenaWorld, index: int) -> Point:
     foe = world.units[other]
     share = math.hypot(foe.x - me.x, foe.y - me.y) / me.weapon.range
     if me.quarry == NOBODY or share > _TOO_FAR:
-        x, y = waypoint(world.tables.plan.routes, me, foe)
+        x, y = waypoint(world.tables.plan.routes, me, foe, LOOKAHEAD)
         return x - me.x, y - me.y
     return (me.x - foe.x, me.y - foe.y) if share < _TOO_NEAR else (0.0, 0.0)

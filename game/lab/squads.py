@@ -7,6 +7,7 @@ import numpy as np
 
 from game.competition.series import win_share
 from game.lab.hand_wired import CAMPER
+from game.lab.tallies import Tallies
 from game.modes.match import Match
 from game.modes.spec import MatchSpec, draw_seed
 from game.storage.catalogue import HARD_TEAMS
@@ -22,9 +23,6 @@ from game.worlds.arena.kits import COUNTERS, RIFLE, kit_noun
 from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
-
-Tallies = dict[str, list[float]]
-"""The observations for each figure, by name. A yes or no is 1 or 0, so its mean is a share."""
 
 _HOME, _UNSEEN, _OPEN = "depot", ("parade", "warren"), "parade"
 _BATTLES = 40  # for each share of wins
@@ -42,7 +40,7 @@ def wins(
 
 def from_recruits(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Train recruits against `rival`, and fight it on their own map and on two that are new."""
-    [team] = _trained(built_in_map(_HOME), [rival], [seconds], rng)
+    [team] = trained(built_in_map(_HOME), [rival], [seconds], rng)
     return {
         "wins": [wins(team, rival, [_HOME], rng)],
         "wins on maps that it never saw": [wins(team, rival, _UNSEEN, rng)],
@@ -56,7 +54,7 @@ def against_the_camper(_: Team, seconds: int, rng: np.random.Generator) -> Talli
 
 def trained_further(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Train `rival` for a third of the time, and fight its former self."""
-    [team] = _trained(built_in_map(_HOME), [rival], [seconds // 3], rng, start=rival)
+    [team] = trained(built_in_map(_HOME), [rival], [seconds // 3], rng, start=rival)
     return {"wins": [wins(team, rival, [_HOME], rng)]}
 
 
@@ -68,7 +66,7 @@ def kits(_: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """
     rivals, level = list(map(built_in_team, HARD_TEAMS.values())), built_in_map(_OPEN)
     times = [seconds * stage // _STAGES for stage in (1, 6, 8, 10, _STAGES)]
-    teams = {kit: _trained(level, rivals, times, rng, kit=kit) for kit in COUNTERS}
+    teams = {kit: trained(level, rivals, times, rng, kit=kit) for kit in COUNTERS}
     tallies = {}
     for kit, counter in COUNTERS.items():
         (young, *grown), (_, *countered) = teams[counter], teams[kit]
@@ -82,8 +80,8 @@ def kits(_: Team, seconds: int, rng: np.random.Generator) -> Tallies:
 def mates(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
     """Measure what the senses of mates do for a squad, beside one that never had them."""
     level = built_in_map(_HOME)
-    [team] = _trained(level, [rival], [seconds], rng)
-    [loners] = _trained(level.changed(without=("mates",)), [rival], [seconds], rng)
+    [team] = trained(level, [rival], [seconds], rng)
+    [loners] = trained(level.changed(without=("mates",)), [rival], [seconds], rng)
     squad = Squad(team, rng)
     lose_senses(squad, ["mates"])
     cut = squad.team(None)
@@ -92,26 +90,37 @@ def mates(rival: Team, seconds: int, rng: np.random.Generator) -> Tallies:
         "wins with its mates cut": [wins(cut, rival, [_HOME], rng)],
         "beats itself with its mates cut": [wins(team, cut, [_HOME], rng)],
         "beats a squad that never had mates": [wins(team, loners, [_HOME], rng)],
-        "its wounded stand further back, units": [wounded_gap(team, rival, rng)],
-        "the wounded who never had mates, units": [wounded_gap(loners, rival, rng)],
+        **_shape_of("", team, rival, rng),
+        **_shape_of("never having had mates, ", loners, rival, rng),
     }
 
 
-def wounded_gap(team: Team, rival: Team, rng: np.random.Generator, battles: int = 10) -> float:
-    """Return how much further from the nearest foe a team's wounded stand than its healthy do."""
-    level, gaps = built_in_map(_HOME), []
+def _shape_of(prefix: str, team: Team, rival: Team, rng: np.random.Generator) -> Tallies:
+    """Measure the shape in which a team fights, while most of it stands and is within range."""
+    level, gaps, depths, spacings = built_in_map(_HOME), [], [], []
     sides = team.side(level.usual_side), rival.side(level.usual_side)
-    for _ in range(battles):
+    for _ in range(10):
         match = Match(MatchSpec(level, sides, draw_seed(rng)))
-        ours, theirs = np.split(match.world.units, [match.world.split])
-        while not match.over:
+        while not match.over and 2 * match.survivors[0] > match.world.split:
             match.tick()
-            health, foes = ours["health"] / ours["full_health"], theirs[theirs["health"] > 0]
-            wounded, healthy = (health > 0) & (health <= _WOUNDED), health > _WOUNDED
-            if match.world.tick % 10 == 0 and wounded.any() and healthy.any() and len(foes):
-                away = np.hypot(*(ours[axis][:, None] - foes[axis] for axis in "xy")).min(axis=1)
-                gaps.append(away[wounded].mean() - away[healthy].mean())
-    return float(np.mean(gaps)) if gaps else 0.0
+            if match.world.tick % 10 or match.over:
+                continue
+            ours, foes = (
+                u[u["health"] > 0] for u in np.split(match.world.units, [match.world.split])
+            )
+            places = ours["x"] + 1j * ours["y"]
+            away = abs(places[:, None] - (foes["x"] + 1j * foes["y"])).min(axis=1)
+            if (away < ours["weapon"]["range"]).any():
+                depths.append(away.std())
+                spacings.append(np.sort(abs(places[:, None] - places))[:, 1].mean())
+                if 0 < (wounded := ours["health"] <= _WOUNDED * ours["full_health"]).mean() < 1:
+                    gaps.append(away[wounded].mean() - away[~wounded].mean())
+    measured = {
+        "its wounded stand further back": gaps,
+        "its distances to the enemy differ by": depths,
+        "its nearest mate is at": spacings,
+    }
+    return {f"{prefix}{k}, units": [float(np.mean(v or [0]))] for k, v in measured.items()}
 
 
 TRIALS: dict[str, Callable[[Team, int, np.random.Generator], Tallies]] = {
@@ -124,7 +133,7 @@ TRIALS: dict[str, Callable[[Team, int, np.random.Generator], Tallies]] = {
 """Each trial takes a rival, the game seconds of training and a generator."""
 
 
-def _trained(
+def trained(
     level: BattleMap,
     rivals: Sequence[Team],
     times: Sequence[int],

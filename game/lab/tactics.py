@@ -16,7 +16,8 @@ from game.control.person import PlayerIntent
 from game.lab.dodging_player import DodgingPlayer
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
 from game.lab.hand_wired import WIRED_BRAINS, random_brain
-from game.lab.squads import TRIALS, Tallies, wins
+from game.lab.squads import TRIALS, wins
+from game.lab.tallies import UNITS, Tallies, cell, map_by_map, pooled
 from game.modes.match import Match
 from game.modes.sparring import Sparring
 from game.modes.spec import MatchSpec, draw_seed
@@ -25,7 +26,7 @@ from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.storage.teams import decode_team
 from game.training.sparring_partners import SparringPartners
-from game.training.team import Team, mix
+from game.training.team import Team
 from game.worlds.arena.kits import COUNTERS, RIFLE
 from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.world import TICKS_PER_SECOND
@@ -34,8 +35,6 @@ _RANDOM_BRAINS = 5  # how many are tried against each team in each run
 _REMATCHES = 10  # further battles for a random brain that wins its first
 _SPARRING_SIDE = 3
 _PATIENCE = 15  # seconds within which a player who stands still should be hit
-_UNITS = ", s", ", units"  # a figure whose name ends with one of these is not a share
-_ARMY = {"rifles": 3, "long-guns": 7, "bats": 2}
 _COUNTERS = [(HARD_TEAMS[COUNTERS[kit]], HARD_TEAMS[kit]) for kit in (RIFLE, "bat", "long-gun")]
 
 
@@ -72,51 +71,28 @@ class TacticsStudy(Experiment):
         table = [["", "Median", "Mean", "Worst seed"]]
         for name in self.trials:
             figures[name] = {}
-            for key, values in _pooled(runs[name]).items():
+            for key, values in pooled(runs[name]).items():
                 row = {"median": median(values), "mean": fmean(values), "worst": min(values)}
                 figures[name][key] = row
-                table.append([f"{name}: {key}", *(_cell(key, value) for value in row.values())])
+                table.append([f"{name}: {key}", *(cell(key, value) for value in row.values())])
         if not self.maps:
             return Findings(figures, table)
-        by_map = {name: _figures(_pooled(runs[name])) for name in self.maps}
-        by_map["all"] = _figures(_pooled([run for name in self.maps for run in runs[name]]))
-        detail = [["", *by_map]]
-        for key, value in by_map["all"].items():
-            table.append([key, "", _cell(key, value), ""])
-            detail.append([key, *(_cell(key, row[key]) for row in by_map.values())])
+        by_map, detail = map_by_map(runs, self.maps)
+        table += [[row[0], "", row[-1], ""] for row in detail[1:]]
         return Findings(figures | by_map, table, more_tables=[("Map by map", detail)])
 
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         shares = {
             f"{name}: {key}": values
             for name in self.trials
-            for key, values in _pooled(runs[name]).items()
-            if not key.endswith(_UNITS)
+            for key, values in pooled(runs[name]).items()
+            if not key.endswith(UNITS)
         }
-        shares = shares or {name: _pooled(runs[name])["decided within 60 s"] for name in self.maps}
+        shares = shares or {name: pooled(runs[name])["decided within 60 s"] for name in self.maps}
         axes = figure.add_subplot()
         axes.boxplot(list(shares.values()), tick_labels=shares)
         axes.tick_params("x", labelrotation=30, labelsize=6)
         axes.set(ylabel="Share of battles")
-
-
-def _cell(key: str, value: float) -> str:
-    return f"{value:.1f}" if key.endswith(_UNITS) else f"{value:.0%}"
-
-
-def _pooled(runs: Sequence[Run]) -> Tallies:
-    """Join the observations of several runs, figure by figure."""
-    keys = [key for key, value in runs[0].items() if isinstance(value, list)]
-    return {key: [value for run in runs for value in run[key]] for key in keys}
-
-
-def _figures(tallies: Tallies) -> dict[str, float]:
-    """Return the mean of each figure, or the maximum if its name has "most" or "longest" in it."""
-    worst = ("most", "longest")
-    return {
-        key: max(values) if any(word in key for word in worst) else float(np.mean(values))
-        for key, values in tallies.items()
-    }
 
 
 @cache
@@ -140,12 +116,9 @@ class _MapTrial:
             self._against_random_brains(f"`{hard}`", _team(hard), kit)
 
     def kits(self) -> None:
-        """Play each kit against the kit that it counters, and a mixed army against all three."""
-        army = mix("Army", [(_team(name), count) for name, count in _ARMY.items()])
+        """Play each kit against the kit that it counters."""
         for winner, loser in _COUNTERS:
             self._record(f"`{winner}` beat `{loser}`", self._wins(_team(winner), _team(loser), 4))
-        for name in HARD_TEAMS.values():
-            self._record(f"a mixed army beats `{name}`", self._wins(army, _team(name), 4))
 
     def stalling(self) -> None:
         """Measure whether fights stall.

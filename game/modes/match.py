@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from game.control.brains import ArenaBrains
 from game.control.controller import Controller, Simulation
-from game.modes.commands import Command
+from game.modes.commanders import computer_commanders
+from game.modes.commands import Command, Commander
+from game.modes.fire_teams import FireTeams
+from game.modes.scouting import with_openings
 from game.modes.spec import MatchSpec
 from game.modes.stations import CENTRE, station_post
-from game.modes.territory import Territory, with_fire_team_flags
+from game.modes.territory import Territory, with_flags_on_points
 from game.records import FileRecord
 from game.worlds.arena.kits import HERO, SOLDIER
 from game.worlds.arena.world import ArenaWorld
@@ -43,18 +46,20 @@ class Match(Simulation[ArenaWorld]):
     """
 
     def __init__(self, spec: MatchSpec, player: Controller[ArenaWorld] | None = None) -> None:
-        self.spec = spec = spec.with_layout_drawn()
-        """The battle as it is played, with the layout that was drawn if the map is shuffled."""
+        self.spec = spec = with_openings(spec.with_layout_drawn(), trial_lead)
+        """The battle as it is played, with any shuffled layout and the computer's openings."""
         self.time_limit, self.over = spec.level.life_ticks, False
         _log.debug("%r meets %r on %r with seed %d", *spec.names, spec.level.name, spec.seed)
-        self.commands: list[Command] = []
-        """Every command that has been carried out so far, the computer's included."""
         for_points, rng = isinstance(spec.level, TerritoryMap), np.random.default_rng(spec.seed)
-        level = with_fire_team_flags(spec.level) if for_points else spec.level
+        level = with_flags_on_points(spec.level) if for_points else spec.level
         world = ArenaWorld(level, (_placements(spec, 0), _placements(spec, 1)), rng)
-        super().__init__(world, _seating(spec, player))
+        self.fire_teams = FireTeams(spec, world)
+        seating = _seating(spec, player)
+        seating[self.fire_teams.obedience] = slice(0, len(world.units))
+        super().__init__(world, seating)
         self.territory = Territory(world) if for_points else None
         """The points and the score, on a territory map."""
+        self._computers = computer_commanders(spec, self.fire_teams, self.territory)
         if world.rules.grid_start:
             self._start_as_in_2011(rng)
 
@@ -63,11 +68,11 @@ class Match(Simulation[ArenaWorld]):
 
         Raises `ValueError`, having changed nothing, if a command cannot be carried out now.
         """
-        for command in commands:
-            self._check(command)
+        for number, command in enumerate(commands):
+            self._check(command, commands[:number])
         world, territory = self.world, self.territory
-        if territory:
-            self._obey(territory, commands)
+        if commands or self._computers or not world.tick:
+            self._obey(commands)
         super().tick()
         if territory:
             for index in territory.update():
@@ -118,21 +123,23 @@ class Match(Simulation[ArenaWorld]):
             score=self.territory.score if self.territory else None,
         )
 
-    def _check(self, command: Command) -> None:
-        if not self.territory:
-            raise ValueError("only a territory map has flags to move")
-        if self.spec.sides[command.side].computer_commands:
-            raise ValueError(f"the computer commands {self.spec.names[command.side]!r}")
+    def _check(self, command: Command, earlier: Sequence[Command]) -> None:
+        if self.spec.sides[command.side].commander != Commander.PLAYER:
+            raise ValueError(f"no player commands {self.spec.names[command.side]!r}")
         if command.tick != self.world.tick:
             raise ValueError(f"a command for tick {command.tick} came at tick {self.world.tick}")
+        if command.fire_team >= len(self.fire_teams.members[command.side]):
+            raise ValueError(f"that side has no fire team {command.fire_team + 1}")
+        twice = any(each.addressee == command.addressee for each in earlier)
+        if twice or self.fire_teams.wait(*command.addressee):
+            raise ValueError(f"fire team {command.fire_team + 1} has only just had an order")
 
-    def _obey(self, territory: Territory, given: Sequence[Command]) -> None:
-        commands = list(given)
-        for number, side in enumerate(self.spec.sides):
-            commands += territory.computer_commands(number) if side.computer_commands else ()
-        for command in commands:
-            territory.obey(command)
-        self.commands += commands
+    def _obey(self, given: Sequence[Command]) -> None:
+        """Carry out the plans at the first tick, the computer's commands, and those `given`."""
+        planned = self.fire_teams.planned() if not self.world.tick else []
+        own = [command for computer in self._computers for command in computer.commands()]
+        for command in {each.addressee: each for each in (*planned, *own, *given)}.values():
+            self.fire_teams.obey(command)
 
     def _by_side(self, values: NDArray[np.generic]) -> tuple[int, int]:
         return int(values[: self.world.split].sum()), int(values[self.world.split :].sum())
@@ -144,6 +151,12 @@ class Match(Simulation[ArenaWorld]):
         self.decide()
         for unit, degrees in zip(units, rng.integers(360, size=len(units)), strict=True):
             face(unit, math.radians(degrees))
+
+
+def trial_lead(spec: MatchSpec) -> float:
+    """Play a battle, and return the first side's `lead` at its end, plus or minus 1 for the win."""
+    match = Match(spec)
+    return {0: 1, 1: -1, None: 0}[match.finish().winner] + match.lead
 
 
 def _placements(spec: MatchSpec, number: int) -> list[Placement]:

@@ -5,15 +5,16 @@ import math
 import numpy as np
 
 from evolution.kernels import Table, table
-from game.modes.recording import HEADING, HEALTH, PLACES, STEPS, Recording, X, Y
+from game.modes.fire_teams import FireTeamStatus, statuses_of
+from game.modes.recording import HEADING, HEALTH, LEG, PLACES, STEPS, Recording, X, Y
 from game.modes.territory import PointContest
 from game.worlds.arena.kits import SOLDIER, outfit
 from game.worlds.arena.units import FlagPlace, Unit
-from game.worlds.geometry import Point
 from game.worlds.physics.solids import CrateState
+from game.worlds.tactics.armouries import places_of
 from game.worlds.tactics.ground import Floor, floor_of
 from game.worlds.tactics.weapons import Bolt
-from game.worlds.world import NEVER, Event, EventLog
+from game.worlds.world import NEVER, Event, EventKind, EventLog
 
 
 class Playback:
@@ -31,7 +32,9 @@ class Playback:
         self.crates: Table = table(CrateState, (1, len(self.level.crate)))
         self.floors: Table = table(Floor, 1)
         self.units["weapon"] = [outfit(rules, loadout)[1] for loadout in self.loadouts]
-        self.units["full_health"] = np.maximum(recording.frames[0][HEALTH], 1)
+        self.handed_out = np.zeros((1, len(self.level.armoury)), np.int64)
+        self._suits: list[Event] = []  # the armour that was taken in the ticks scanned so far
+        self._scanned = 0
         self.points = PointContest(self.level) if self.level.point else None
         """The points and the score on a territory map, worked out from where the units stood."""
         self.tick = 0
@@ -60,15 +63,18 @@ class Playback:
         units["hurt_at"][now[HEALTH] < before[HEALTH]] = tick
         self.floors[0] = floor_of(self.level, tick)
         self._place_props(length, angle)
+        self._put_on_armour(length)
         for event in map(Event._make, self.recording.events[tick].tolist()) if later else ():
             self.events.add(
                 event._replace(**{name: getattr(event, name) * length for name in PLACES})
             )
 
-    def fire_team_flags(self) -> dict[tuple[int, int], Point]:
-        """Return where the commands so far have put each flag, keyed by (side, fire team)."""
-        given = (command for command in self.recording.commands if command.tick <= self.tick)
-        return {(each.side, each.fire_team): each.order.to for each in given}
+    def fire_teams(self) -> list[FireTeamStatus]:
+        """Return what each fire team is doing at this tick."""
+        recording = self.recording
+        given = (command for command in recording.commands if command.tick < self.tick)
+        legs = recording.frames[self.tick][LEG]
+        return statuses_of(self.units, self.split, recording.fire_teams, legs, given)
 
     def _contest_points(self, tick: int) -> None:
         """Bring the `points` from the present tick to another one."""
@@ -79,6 +85,25 @@ class Playback:
             start, self.points = 0, PointContest(self.level)
         for frame in self.recording.frames[start + 1 : tick + 1]:
             self.points.contest(frame[X] * length, frame[Y] * length, frame[HEALTH] > 0, self.split)
+
+    def _put_on_armour(self, length: float) -> None:
+        """Work out who has armour, and what the armouries have left, from the events so far."""
+        recording, units, places = self.recording, self.units, places_of(self.level)
+        units["full_health"], units["armoured"] = np.maximum(recording.frames[0][HEALTH], 1), False
+        if not len(places):
+            return
+        for events in recording.events[self._scanned : self.tick + 1]:
+            self._suits += (
+                e for e in map(Event._make, events.tolist()) if e.kind == EventKind.ARMOUR
+            )
+        self._scanned, self.handed_out[:] = max(self._scanned, self.tick + 1), 0
+        for suit in (each for each in self._suits if each.tick <= self.tick):
+            away = np.hypot(*(places - (suit.to_x * length, suit.to_y * length)).T)
+            self.handed_out[0, away.argmin()] += 1
+            since = recording.frames[suit.tick : self.tick + 1] if self.points else ()
+            if all(frame[HEALTH, suit.unit] > 0 for frame in since):  # the fallen come back bare
+                units["full_health"][suit.unit] += suit.damage
+                units["armoured"][suit.unit] = True
 
     def _place_props(self, length: float, angle: float) -> None:
         """Place the bolts and crates. `length` and `angle` scale the recording's integers."""

@@ -17,8 +17,11 @@ from game.worlds.world import Event, EventReader
 Frame = NDArray[np.int16]
 """One tick's worth of something, as 16-bit integers."""
 
-UNIT_ROWS = X, Y, HEADING, HEALTH = range(4)
-"""The rows of a frame of units. A frame of props has only the first three."""
+UNIT_ROWS = X, Y, HEADING, HEALTH, LEG = range(5)
+"""The rows of a frame of units. A frame of props has only the first three.
+
+`LEG` is the point of its route that a unit is going to, counted from 1, or 0 if it has no order.
+"""
 STEPS = 16_000  # across the arena's longer side, or round half a circle
 ABSENT = -1  # as the x of a bolt that is not in the air, or of a crate that has sunk
 PLACES = ("x", "y", "to_x", "to_y")  # the fields of an event that are measured in `STEPS`
@@ -33,6 +36,7 @@ class Recording:
     split: int  # the number of units on the first side
     kits: tuple[str, ...]  # each unit's
     soldier_names: tuple[str, ...] = ()  # each unit's, or none if they are not known
+    fire_teams: tuple[int, ...] = ()  # each unit's, counted from 1; 0 for a unit that is in none
     bolt_slots: int = 0  # the most bolts that one unit can have in the air
     seed: int | None = None
     frames: list[Frame] = field(default_factory=list)  # each is (`UNIT_ROWS`, units)
@@ -58,7 +62,8 @@ class Recorder:
             soldier_names=spec.soldier_names,
             bolt_slots=world.bolts.shape[1],
             seed=spec.seed,
-            commands=match.commands,
+            fire_teams=match.fire_teams.numbers,
+            commands=match.fire_teams.commands,
         )
         self._add_frames()
 
@@ -81,7 +86,9 @@ class Recorder:
         units, bolts, crates = world.units, world.bolts.reshape(-1), world.crates[0]
         length, angle, props = STEPS / max(recording.level.size), STEPS / math.pi, []
         rows = units["x"] * length, units["y"] * length, units["heading"] * angle, units["health"]
-        recording.frames.append(_rounded(np.array(rows)))
+        recording.frames.append(
+            _rounded(np.array([*rows, self.match.fire_teams.obedience.duties["leg"]]))
+        )
         for things, there in ((bolts, bolts["left"] > 0), (crates, ~crates["sunk"])):
             heading = np.arctan2(things["ahead_y"], things["ahead_x"]) * angle
             x, y = (np.maximum(things[axis], 0) * length for axis in "xy")

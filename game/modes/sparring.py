@@ -7,6 +7,7 @@ import numpy as np
 
 from game.control.brains import Soldier
 from game.control.person import ArenaPerson
+from game.modes.commands import Command, Commander
 from game.modes.match import Match
 from game.modes.spec import MatchSpec, Side, draw_seed
 from game.worlds.arena.kits import RIFLE
@@ -48,14 +49,17 @@ class Sparring:
 
     def next_round(self) -> None:
         """Start a new battle against the side that the opponents line up."""
-        sides = self.opponents.line_up(), Side("You", *self._allies, player_kit=self.kit)
+        sides = (
+            self.opponents.line_up(),
+            Side("You", *self._allies, player_kit=self.kit, commander=Commander.PLAYER),
+        )
         self.match = Match(MatchSpec(self.level, sides, draw_seed(self._rng)), self.person)
 
-    def tick(self) -> None:
-        """Advance the round by one tick, unless it is over."""
+    def tick(self, commands: Sequence[Command] = ()) -> None:
+        """Carry out the person's commands to their allies and play a tick, unless it is over."""
         if self.match.over:
             return
-        self.match.tick()
+        self.match.tick(commands)
         if self.match.over:
             winner = self.match.result().winner
             self.won, self.lost = self.won + (winner == 1), self.lost + (winner == 0)

@@ -1,19 +1,23 @@
 """The description of a battle, from which every part of the game starts one."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from evolution import Activation, Brains, Genome
 from evolution.bounds import check_range
 from game.control.brains import Soldier
 from game.errors import InputError, check_choice
+from game.modes.commands import Commander
+from game.modes.plans import Plan
 from game.modes.stations import STATIONS
 from game.records import FileRecord
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.arena.shuffling import shuffled
-from game.worlds.levels import BattleMap, Level, TerritoryMap
+from game.worlds.levels import ArenaLevel, BattleMap, Level, TerritoryMap
 
 MAX_SIDE_SIZE = MAX_SOLDIERS // 2
 # The limits on one soldier's brain. The largest that players have trained has 227 links and 53
@@ -36,8 +40,10 @@ class Side(FileRecord, frozen=True):
     stations: Mapping[str, str] = {}
     # If this is set, a person with this kit fights on the side, as its first unit.
     player_kit: str | None = None
-    # Whether the computer gives the side's commands. If not, they come through `Match.tick`.
-    computer_commands: bool = True
+    # How the side is divided into fire teams, and their first orders. With None, its groups are its
+    # fire teams, and a computer commander chooses an opening.
+    plan: Plan | None = None
+    commander: Commander = Commander.AUTO
 
     def __post_init__(self) -> None:
         check_range(f"the number of soldiers in {self.name!r}", self.size, 1, MAX_SIDE_SIZE)
@@ -49,11 +55,17 @@ class Side(FileRecord, frozen=True):
         for station in self.stations.values():
             check_choice("place", station, STATIONS)
         check_brains(self.name, self.soldiers)
+        if self.plan:
+            self.plan.members(self.soldiers)
 
     @property
     def size(self) -> int:
         """The number of units on the side, a person included."""
         return len(self.soldiers) + (self.player_kit is not None)
+
+    def under(self, plan: Plan | None, level: ArenaLevel) -> "Side":
+        """Return this side with a stored plan, which is fitted to its soldiers and the map."""
+        return replace(self, plan=plan and plan.fitted(self.soldiers, level.size))
 
 
 class MatchSpec(FileRecord, frozen=True):
@@ -71,6 +83,9 @@ class MatchSpec(FileRecord, frozen=True):
         battle_map(self.level)
         if self.seed < 0:
             raise ValueError(f"the seed must be 0 or more, not {self.seed}")
+        for side in self.sides:
+            if side.plan:
+                side.plan.check_inside(self.level.size)
         people = sum(side.player_kit is not None for side in self.sides)
         if people > 1:
             raise ValueError("only one side can have a person fighting on it")
@@ -81,6 +96,11 @@ class MatchSpec(FileRecord, frozen=True):
     def names(self) -> tuple[str, str]:
         """The names of the first side and the second."""
         return self.sides[0].name, self.sides[1].name
+
+    def with_side(self, number: int, **fields: Any) -> "MatchSpec":
+        """Return the same battle with some fields of one side replaced."""
+        changed, other = replace(self.sides[number], **fields), self.sides[1 - number]
+        return replace(self, sides=(other, changed) if number else (changed, other))
 
     def with_layout_drawn(self) -> "MatchSpec":
         """Return the same battle on a fixed map, which for a shuffled map is the seed's layout."""
@@ -128,7 +148,7 @@ def battle_map(level: Level) -> BattleMap:
     if level.enemy:
         raise InputError(f"{level.name}: a battle has only its two teams, so delete each [[enemy]]")
     if level.flag and level.point:
-        raise InputError(f"{level.name}: fire teams bring their own flags, so delete each [[flag]]")
+        raise InputError(f"{level.name}: the points serve as flags, so delete each [[flag]]")
     return level
 
 

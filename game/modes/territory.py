@@ -1,9 +1,8 @@
-"""Territory, as in NERO 2.0: fire teams follow their own flags to take and hold points."""
+"""Territory, as in NERO 2.0: two sides take and hold points."""
 
 import numpy as np
 
 from evolution.kernels import Flags, Floats
-from game.modes.commands import FIRE_TEAMS, Command, MoveFlag
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.measures import POINT_RADIUS
@@ -12,14 +11,12 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _CAPTURE = 3 * TICKS_PER_SECOND  # the time that it takes to swing a point from neutral to held
 _RESPAWN = 5 * TICKS_PER_SECOND
-_RETHINK = 4 * TICKS_PER_SECOND  # the time between the computer's commands
 _WINNING_SHARE = 0.5  # of all that the points could yield within the time limit
 
 
-def with_fire_team_flags(level: BattleMap) -> BattleMap:
-    """Return the map with one flag for each fire team, standing at its side's spawn."""
-    flags = (Flag(spawn.at) for spawn in level.spawn for _ in range(FIRE_TEAMS))
-    return level.changed(flag=tuple(flags))
+def with_flags_on_points(level: BattleMap) -> BattleMap:
+    """Return the map with a flag on each of its points, so that soldiers can sense them."""
+    return level.changed(flag=tuple(Flag(point.at) for point in level.point))
 
 
 class PointContest:
@@ -64,36 +61,11 @@ class PointContest:
 
 
 class Territory(PointContest):
-    """A territory battle's points, fire teams and flags. The fallen come back.
-
-    The world's level needs `with_fire_team_flags`.
-    """
+    """A territory battle's points and score. The fallen come back."""
 
     def __init__(self, world: ArenaWorld) -> None:
         super().__init__(world.level)
         self._world = world
-        first, second = np.arange(world.split), np.arange(len(world.units) - world.split)
-        self.fire_teams = np.r_[first % FIRE_TEAMS, FIRE_TEAMS + second % FIRE_TEAMS]
-        """Each unit's fire team. The second side's are numbered after the first's."""
-        world.units["own_flag"] = self.fire_teams + 1
-
-    def obey(self, command: Command) -> None:
-        """Move the flag of the command's fire team."""
-        place = np.clip(command.order.to, 0, self._world.level.size)
-        self._world.flags[command.side * FIRE_TEAMS + command.fire_team] = tuple(place)
-
-    def computer_commands(self, side: int) -> list[Command]:
-        """Return the commands that the computer would give a side at this tick, if any.
-
-        Each fire team goes to the nearest point that the side does not hold. Spare teams double up.
-        """
-        if (tick := self._world.tick) % _RETHINK:
-            return []
-        home = self._world.level.spawn[side].at
-        nearest_first = np.hypot(*(self.points - home).T).argsort(kind="stable").tolist()
-        wanted = [point for point in nearest_first if self.holders[point] != side] or nearest_first
-        places = self.points[np.resize(wanted, FIRE_TEAMS)].tolist()
-        return [Command(tick, side, team, MoveFlag((x, y))) for team, (x, y) in enumerate(places)]
 
     def update(self) -> list[int]:
         """Score the tick just played, and respawn the units that are due. Return their indices."""

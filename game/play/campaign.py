@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.errors import InputError
+from game.modes.commands import Commander
 from game.modes.match import BattleResult, Match
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
@@ -228,4 +229,5 @@ class MissionSession(TimedSession):
         level, foes = self.mission.level, self.mission.opponent
         assert foes is not None and isinstance(level, BattleMap)
         army = self.mission.equipped(army)
-        return MatchSpec(level, (army.side(len(army.genomes)), foes.side(len(foes.genomes))), seed)
+        sides = army.side(len(army.genomes), on=level), foes.side(len(foes.genomes))
+        return MatchSpec(level, sides, seed).with_side(0, commander=Commander.PLAYER)

@@ -1,7 +1,7 @@
 """Placing, dragging and deleting a level's pieces."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.pieces import (
     SELF_PLAY,
     SMALLEST_PIT,
+    Armoury,
     ControlPoint,
     Crate,
     Enemy,
@@ -27,6 +28,13 @@ from game.worlds.pieces import (
 
 _SHORTEST_WALL = 10.0
 _TEAM_SCATTER = 50.0
+
+_CLICKED: dict[str, Callable[[Point], Piece]] = {
+    "flag": Flag,
+    "crate": Crate,
+    "armoury": Armoury,
+    "point": ControlPoint,
+}
 
 DRAWN: dict[str, type[Wall | Pit]] = {"wall": Wall, "pit": Pit}
 """The tools that are dragged from one point to another, and the kind of piece that each makes."""
@@ -77,9 +85,7 @@ class EditableDrill:
 
     def whereabouts(self) -> Iterator[tuple[Piece, Point]]:
         arena = self._drill.arena
-        # In a whole battle for territory, the level's flags are its points, which never move.
-        flags = [point.at for point in arena.level.point] or arena.flags.tolist()
-        yield from zip(self.level.flag, flags, strict=True)
+        yield from zip(self.level.flag, arena.flags.tolist(), strict=True)
         yield from zip(self.level.crate, arena.crates[self.field][["x", "y"]].tolist(), strict=True)
         enemies = arena.units[arena.split :]
         places = enemies[enemies["field"] == self.field][["x", "y"]].tolist()
@@ -191,15 +197,13 @@ class PieceEditor:
         """Return the piece that the present tool replaces, if any, and the piece that it places."""
         if self.tool == "spawn":
             return level.spawn[0], replace(level.spawn[0], at=at)
-        if self.tool == "crate":
-            return None, Crate(at)
-        if self.tool == "point":
-            return None, ControlPoint(at)
+        if self.tool in _CLICKED:
+            return None, _CLICKED[self.tool](at)
         if self.tool == "team" and self.team is None:
             return None, Enemy(at, kind=EnemyKind.STAND_IN)
         if self.tool == "team":
             return None, Enemy(at, _TEAM_SCATTER, kind=EnemyKind.TEAM, team=self.team)
-        return None, Flag(at) if self.tool == "flag" else Enemy(at, kind=EnemyKind(self.tool))
+        return None, Enemy(at, kind=EnemyKind(self.tool))
 
     def _slid(self, wall: Wall | Pit, last: Point, at: Point) -> tuple[Point, Piece]:
         """Move a whole wall or pit by the drag from `last` to `at`, but not out of the arena.
@@ -228,7 +232,7 @@ class PieceEditor:
                     start + span * np.clip((near - start) @ span / (span @ span), 0, 1)
                 ).tolist()
                 yield DragHandle(piece, "", (x, y))
-            elif isinstance(piece, Spawn | ControlPoint):
+            elif isinstance(piece, Spawn | ControlPoint | Armoury):
                 yield DragHandle(piece, "at", piece.at)
         for piece, place in self._target.whereabouts():
             yield DragHandle(piece, "at", place)
@@ -244,9 +248,9 @@ class PieceEditor:
 
     def _swap(self, old: Piece | None, new: Piece | None) -> None:
         level = self._target.level
-        if isinstance(new, Crate | Pit) and not level.rule_set.tactical:
+        if isinstance(new, Crate | Pit | Armoury) and not level.rule_set.tactical:
             raise ValueError(
-                "this level is played by the papers' rules, which have no crates or pits"
+                "this level is played by the papers' rules, which have no crates, pits or armouries"
             )
         self._target.edit(level.swap(old, new))
         self.touched = new

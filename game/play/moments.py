@@ -75,7 +75,7 @@ def drill_of_moment(spec: MatchSpec, moment: Playback, side: int) -> MomentDrill
 def rematch(spec: MatchSpec, side: int, team: Team) -> MatchSpec:
     """Return the battle `spec` with the best soldiers of `team` in the place of one `side`."""
     old, other = spec.sides[side], spec.sides[1 - side]
-    new = team.side(len(old.soldiers), old.stations)
+    new = team.side(len(old.soldiers), old.stations).under(old.plan, spec.level)
     return replace(spec, sides=(other, new) if side else (new, other))
 
 

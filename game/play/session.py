@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import msgspec
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from evolution import Genome
 from game.errors import InputError
 from game.jobs.background import BackgroundRunner
+from game.modes.plans import Plan
 from game.modes.spec import check_brains
 from game.play.backups import Lineage, Notify, SquadBackups, set_aside
 from game.play.examiner import SessionExaminer
@@ -46,6 +47,7 @@ from game.training.team import (
     Team,
     enter_rivals,
     free_rival_name,
+    with_plan,
 )
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
@@ -169,6 +171,17 @@ class TrainingSession:
         self._backups.give_up(self.drill.team(), "before its line-up was dropped")
         self.undoable.append(("dropping the line-up", lambda: setattr(squad, "proven", proven)))
         squad.proven = None
+
+    def set_plan(self, plan: Plan | None) -> None:
+        """Give the squad a plan for the map that it is on, or with None, take its plan away."""
+        squad, before = self.squad, self.squad.plans
+
+        def follow(plans: dict[str, Plan]) -> None:
+            squad.plans = plans
+            self.change()
+
+        self.undoable.append(("the change of plan", lambda: follow(before)))
+        follow(with_plan(before, cast(ArenaLevel, self.drill.level), plan))
 
     def set_sensing(self, group: str, sensing: bool) -> None:
         """Give the squad a group of senses on this drill, or take it away and cut its links."""
@@ -455,7 +468,7 @@ class TrainingSession:
     def _choices(self) -> object:
         """Return the part of the `_state` that the player changes, and training does not."""
         squad, level = self.squad, self.drill.level
-        kits = squad.kit, squad.roles, squad.rules, squad.judge
+        kits = squad.kit, squad.roles, squad.rules, squad.judge, squad.plans
         favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
         return kits, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 

@@ -10,7 +10,7 @@ DRILLS = (
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
 """The maps that Arms race and `lab tactics` cycle through."""
 MAPS = (
-    *(*BATTLE_MAPS, "field", "pillars", "gates", "crossroads"),
+    *(*BATTLE_MAPS, "three-lanes", "quarry", "field", "pillars", "gates", "crossroads"),
     *("outposts", "three-hills", "bridges", "nero-2011"),
 )
 

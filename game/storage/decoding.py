@@ -128,7 +128,7 @@ def _tidied(value: Any, kind: inspect.Type, path: str) -> Any:
     """
     place = f"{path}: " if path else ""
     match kind, value:
-        case inspect.UnionType(), dict():
+        case inspect.UnionType(), dict() | str():
             return _tidied(value, kind.types[0], path)
         case inspect.StructType() | inspect.DataclassType(), dict():
             fields = {field.encode_name: field.type for field in kind.fields}

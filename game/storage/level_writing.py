@@ -53,13 +53,13 @@ def _as_typed(level: Level) -> dict[str, Any]:
         data["rules"] = level.rules
     if type(level) is DrillLevel:
         del data["scenario"]
-    return {key: _without_decimal_zeros(value) for key, value in data.items()}
+    return {key: without_decimal_zeros(value) for key, value in data.items()}
 
 
-def _without_decimal_zeros(value: Any) -> Any:
+def without_decimal_zeros(value: Any) -> Any:
     """Return `value` with whole floats turned into integers (400 for 400.0), at any depth."""
     if isinstance(value, dict):
-        return {key: _without_decimal_zeros(each) for key, each in value.items()}
+        return {key: without_decimal_zeros(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_without_decimal_zeros, value))
+        return list(map(without_decimal_zeros, value))
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -14,10 +14,12 @@ from typing import NamedTuple
 from game.bundle import bundled
 from game.errors import InputError
 from game.limits import MAX_NAME
+from game.modes.plans import Plan
 from game.storage import files
 from game.storage.places import file_named, files_by_name, files_in, home, trash_folder
 from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
+from game.worlds.levels import ArenaLevel
 
 
 class TeamListing(NamedTuple):
@@ -77,6 +79,12 @@ def add(team: Team) -> tuple[str, Path]:
     name = free_name(team.name)
     save_team(replace(team, name=name), path := free_path(name))
     return name, path
+
+
+def keep_plan(path: Path, level: ArenaLevel, plan: Plan | None) -> None:
+    """Change the plan for one map in a team's file, and nothing else in it."""
+    with files.updating(path):
+        save_team(load_team(path).with_plan(level, plan), path)
 
 
 def built_in_teams() -> dict[str, Path]:

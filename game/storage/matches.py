@@ -4,6 +4,8 @@ from typing import Annotated
 
 from game.control.brains import Soldier
 from game.limits import RawName, Word, at_most, check_count
+from game.modes.commands import Commander
+from game.modes.plans import Plan
 from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, Side, battle_map
 from game.names import safe_name
 from game.records import FileRecord
@@ -23,7 +25,8 @@ class _StoredSide(FileRecord, frozen=True, kw_only=True):
     soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SIDE_SIZE)]
     stations: Annotated[dict[RawName, Word], at_most(MAX_SOLDIERS)]
     player_kit: Word | None
-    computer_commands: bool
+    plan: Plan | None
+    commander: Commander
 
 
 class _StoredMatch(FileRecord, frozen=True):

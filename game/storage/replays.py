@@ -10,7 +10,7 @@ import numpy as np
 from evolution.bounds import check_range
 from game.errors import check_choice
 from game.limits import RawName, Word, at_most
-from game.modes.commands import Command
+from game.modes.commands import FIRE_TEAMS, Command
 from game.modes.match import BattleResult
 from game.modes.recording import UNIT_ROWS, Frame, Recording
 from game.names import safe_name
@@ -26,12 +26,14 @@ from game.storage.soldiers import safe_soldier_name
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import LIFETIMES, ArenaLevel
+from game.worlds.pieces import MAX_SIDE
 from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event
 
 SUFFIX = ".replay"
 _TOO_LARGE = "not saved, as the battle is too large for a replay"
-_MAX_COMMANDS = 20_000  # the computer gives 900 in the longest battle
+_MAX_COMMANDS = 1_000  # the longest battle has time for 906
 _Packed = Annotated[bytes, at_most(MAX_BYTES)]
+_FireTeam = Annotated[int, msgspec.Meta(ge=0, le=FIRE_TEAMS)]
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
@@ -44,6 +46,7 @@ class _Replay(Document, frozen=True, kw_only=True):
     sides: tuple[_Side, _Side]
     kits: Annotated[tuple[Word, ...], at_most(MAX_SOLDIERS)]
     soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SOLDIERS)] = ()
+    fire_teams: Annotated[tuple[_FireTeam, ...], at_most(MAX_SOLDIERS)] = ()
     result: BattleResult
     commands: Annotated[list[Command], at_most(_MAX_COMMANDS)] = []  # noqa: RUF012
     bolt_slots: Annotated[int, msgspec.Meta(ge=0, le=100)]
@@ -112,9 +115,13 @@ def load_replay(path: Path) -> Recording:
     with reading_document(path, _Replay, REPLAY_FORMAT) as document:
         _check_result(document.result)
         _check_kits(document)
+        if len(document.fire_teams) not in (0, len(document.kits)):
+            raise ValueError("the fire teams and the sides do not agree")
         with reading("level"):
             if not isinstance(level := level_from(parse_table(document.level)), ArenaLevel):
                 raise ValueError("a battle needs an arena")
+        for x, y in (at for each in document.commands for at in each.order.route):
+            check_range("each point of a route", max(abs(x), abs(y)), 0, MAX_SIDE)
         frames_shape, props_shape, events_shape = document.shapes(level)
         check_shapes(frames_shape, props_shape, events_shape)
         events = _events_by_tick(document, unpack(document.events, events_shape))

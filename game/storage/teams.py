@@ -13,6 +13,7 @@ from game.bundle import bundled
 from game.control.brains import Soldier
 from game.errors import check_choice
 from game.limits import MAX_ENTRIES, RawName, Word, at_most, check_count
+from game.modes.plans import Plan
 from game.names import safe_name
 from game.records import FileRecord
 from game.storage.decoding import Count, convert, folded, reading
@@ -100,6 +101,7 @@ class _StoredTeam(Document, frozen=True, kw_only=True):
     genomes: StoredGenomes
     soldiers: StoredProfiles = ()
     line_up: StoredLineUp | None = None
+    plans: Annotated[dict[RawName, Plan], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
     milestones: Annotated[tuple[_Milestone, ...], at_most(MAX_ENTRIES)] = ()
     rivals: Annotated[dict[RawName, StoredGenomes], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
     rival_kits: Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
@@ -170,6 +172,7 @@ def _store(team: Team) -> _StoredTeam:
         borrowed=team.borrowed,
         soldiers=tuple(team.profiles_in_order()),
         line_up=team.proven and store_line_up(team.proven),
+        plans=team.plans,
         level=next(tables),
         other_levels=tuple(next(tables) for _ in team.other_levels),
         trainer=copy_as(_Trainer, team, settings=raw_table(team.settings), run=stored),
@@ -254,6 +257,7 @@ def _restore(document: _StoredTeam) -> Team:
         other_levels=tuple(level for level, _ in others),
         milestones=milestones,
         proven=proven,
+        plans={safe_name(name): plan for name, plan in document.plans.items()},
         settings=training,
         rivals=rivals,
         left_out=(unknown, *(additions for _, additions in others + kept)),

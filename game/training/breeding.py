@@ -69,12 +69,12 @@ def blending(settings: TrainingSettings, young: float, step: float) -> RtNeatSet
     )
 
 
-def settling(settings: TrainingSettings, failing: float) -> RtNeatSettings:
-    """Return `blending` settings for a squad in which the share `failing` of the veterans fail.
+def settling(settings: TrainingSettings, shortfall: float) -> RtNeatSettings:
+    """Return `blending` settings for a squad whose veterans are this far from their goal.
 
     As they near the goal, the newborns get fewer and more like their parents, so they pass too.
     """
-    spur = round(settings.boldness * failing, 2)
+    spur = round(settings.boldness * shortfall, 2)
     return blending(settings, young=(1 + 4 * spur) / 3, step=0.5 + 1.5 * spur)
 
 

@@ -1,17 +1,14 @@
 """The coach, who gives a sentence of advice when training cannot work or a battle is lost."""
 
 import math
-from collections.abc import Iterable
 
 from game.modes.match import BattleResult
 from game.training.drills.drill import Drill
 from game.training.drills.field import as_fielded
 from game.training.drills.starting import as_drill
 from game.training.remedies import KEEP_TRAINING, Remedy, punish, reward, still_to_do
-from game.training.team import Team
 from game.worlds.arena.detours import walk_to_flag
 from game.worlds.arena.kits import COUNTERS, SOLDIER, outfit
-from game.worlds.arena.sense_groups import senses_in
 from game.worlds.levels import ArenaLevel, BattleMap, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
 from game.worlds.physics.sightlines import inner_sightlines
@@ -93,11 +90,8 @@ def level_fault(level: Level, features: Needs) -> str | None:
     return None
 
 
-def battle_warning(level: BattleMap, teams: Iterable[Team]) -> str | None:
-    """Return a sentence about anything that would spoil a battle of these teams on this map."""
-    for team in teams if level.point else ():
-        if not any(senses_in(["flag"], genome.senses) for genome in team.genomes):
-            return f"{team.name} cannot sense flags. Train them on Hold, or they ignore orders."
+def battle_warning(level: BattleMap) -> str | None:
+    """Return a sentence about anything that would spoil a battle on this map."""
     return level_fault(level, as_drill(level).features)
 
 

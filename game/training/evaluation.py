@@ -117,6 +117,7 @@ class Exam:
         for soldiers, fielded, grouping in self._batches(level):
             layout = shuffled(level, self._rng) if level.shuffle else level
             field = field_kind(level)(layout, fielded, self.team.rivals, self._rng, grouping)
+            field.plan = self.team.plans.get(level.name)
             field.enlist([soldier.genome for soldier in fielded])
             self.field, self.soldiers = field, soldiers
             for self.tick in range(start + 1, start + level.life_ticks + 1):

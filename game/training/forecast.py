@@ -49,7 +49,7 @@ class Forecast:
 
     `battle` is asked again before each job, and may return None while there is no battle to fight.
     The latest `trials` results count, so the forecast follows a squad that is still training. They
-    are all dropped if the map changes, or the number of soldiers of any squad or kit.
+    are all dropped if the map or a plan changes, or the number of soldiers of any squad or kit.
     """
 
     def __init__(
@@ -102,7 +102,8 @@ def forecast_text(record: WinRecord | None, opening: str = "They win") -> str:
 
 def _make_up(spec: MatchSpec) -> object:
     """Return what stays the same about a battle while its soldiers train."""
-    return spec.level, [Counter((s.group, s.kit) for s in side.soldiers) for side in spec.sides]
+    armies = [Counter((s.group, s.kit) for s in side.soldiers) for side in spec.sides]
+    return spec.level, armies, [side.plan for side in spec.sides]
 
 
 def _play(spec: MatchSpec, seed_offsets: list[int]) -> list[BattleResult]:

@@ -54,7 +54,8 @@ def trial_battle(team: Team, former_self: Team) -> MatchSpec | None:
     foes = side_of(f"{former_self.name} as it was", former_self.fighters, size)
     if name:
         foes = foes_in(level, name, team.rivals[name])
-    return MatchSpec(whole, (side_of(team.name, team.fighters, size), foes), 0)
+    ours = side_of(team.name, team.fighters, size).under(team.plans.get(whole.name), whole)
+    return MatchSpec(whole, (ours, foes), 0)
 
 
 class LineUpContest:
@@ -70,7 +71,7 @@ class LineUpContest:
         self._rng = squad.rng.spawn(1)[0]
         self.wins = self.losses = 0
         """How the present challenger has done."""
-        # A new map or new opponents have new things to teach, so they restart the count of stalls.
+        # A new map, plan or opponent has new things to teach, so it restarts the count of stalls.
         self._task: object = None
         self._began = squad.battle_ticks
         self._challenger: ProvenLineUp | None = None
@@ -108,7 +109,7 @@ class LineUpContest:
         self._ticks_left -= 1
         if self._ticks_left <= 0 and isinstance(level := self._level(), ScrimmageLevel):
             self._ticks_left = round_ticks(level)
-            if (task := (level.whole_battle(), level.rivals)) != self._task:
+            if (task := (level.whole_battle(), level.rivals, self._squad.plans)) != self._task:
                 self._task, self._began = task, self._squad.battle_ticks
             self.open()
             self._collect()
@@ -133,12 +134,16 @@ class LineUpContest:
         if self._challenger is None or self._terms != (holder.soldiers, level):
             self._challenger, self._terms = self._next_challenger(size), (holder.soldiers, level)
             self.wins = self.losses = self._tests = self._head_to_head = 0
-        sides = side_of("", self._challenger.soldiers, size), side_of("", holder.soldiers, size)
+        plan = self._squad.plans.get(level.name)
+        challenging, holding = (
+            side_of("", each.soldiers, size).under(plan, level)
+            for each in (self._challenger, holder)
+        )
         scrimmage, foes = cast(ScrimmageLevel, self._level()), None
         if names := scrimmage.teams:
             name = names[self._rng.integers(len(names))]
             foes = foes_in(scrimmage, name, self._squad.rivals[name])
-        spec = MatchSpec(level, sides, draw_seed(self._rng))
+        spec = MatchSpec(level, (challenging, holding), draw_seed(self._rng))
         self._job = ScheduledJob(_run_tests, spec, foes, scrimmage.draws_opponents)
         return True
 

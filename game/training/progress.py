@@ -18,6 +18,8 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _MOST_SAMPLES = 400
 
+_GOAL_MARGIN = 0.1
+
 
 class ChartReading(NamedTuple):
     """One figure about a squad, with the words that show it to the player."""
@@ -68,6 +70,16 @@ def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, flo
         return 0.5
     aim = goal_worked_for(level, rewards) or Goal((taught[0],))
     return 1.0 - sum(map(aim.passed_by, lives)) / len(lives)
+
+
+def shortfall(lives: Sequence[Life], level: Level, rewards: Mapping[str, float]) -> float:
+    """Return how far `lives` are from the level's pass mark, from 1 if all fail down to 0.
+
+    It reaches 0 only a little above the mark, so that a squad which stops there still passes.
+    """
+    goal = goal_worked_for(level, rewards)
+    enough = min(goal.share + _GOAL_MARGIN, 1.0) if goal else 1.0
+    return max(1.0 - (1.0 - share_failing(lives, level, rewards)) / enough, 0.0) if lives else 1.0
 
 
 def objective_readings(attained: Floats, tasks: Sequence[Task]) -> list[ChartReading]:

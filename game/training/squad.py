@@ -60,7 +60,7 @@ class Squad:
         """Each slot's kit and group, which a newborn inherits. Empty unless this is an army."""
         self.rng = rng
         self.ticks, self.battle_ticks, self.judge = team.ticks, team.battle_ticks, team.judge
-        self.proven = team.proven
+        self.proven, self.plans = team.proven, team.plans
         self.raw = False
         """Whether the squad began as random brains, and has not been loaded from a team since."""
         genomes = fill_slots(team.settings.population, team.genomes)
@@ -382,6 +382,7 @@ class Squad:
             battle_ticks=self.battle_ticks,
             judge=self.judge,
             proven=self.proven,
+            plans=self.plans,
             births=self.population.births,
             rivals=dict(self.rivals),
             stages=dict(self.stages),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from evolution import Genome, Milestone, RtNeatSettings
 from evolution.bounds import bounded, check_bounds, check_range
 from game.control.brains import Soldier, fill_slots
+from game.modes.plans import Plan
 from game.modes.spec import MAX_BRAIN_NEURONS, Side
 from game.names import safe_name
 from game.training.curriculum import CurriculumRun
@@ -101,6 +102,7 @@ class Team:
     births: int = 0
     judge: Judge = Judge.AUTO
     proven: ProvenLineUp | None = None  # with None, its best soldiers go to battle
+    plans: dict[str, Plan] = field(default_factory=dict)  # by the name of the map
     rivals: Rivals = field(default_factory=dict)  # the enemy teams in its levels
     # In Fight or Flight under rtNEAT, the stage of the bot's speed, by scenario.
     stages: dict[str, int] = field(default_factory=dict)
@@ -138,10 +140,20 @@ class Team:
         named = [each._replace(group=each.group or self.name) for each in self.fighters]
         return fill_slots(count, named)
 
-    def side(self, count: int, stations: Mapping[str, str] | None = None) -> Side:
-        """Return the team's entry in a battle, with a `line_up` of `count` soldiers."""
+    def side(
+        self, count: int, stations: Mapping[str, str] | None = None, on: ArenaLevel | None = None
+    ) -> Side:
+        """Return the team's entry in a battle, with a `line_up` of `count` soldiers.
+
+        If the map that it fights `on` is given, the side has any plan that the team keeps for it.
+        """
         names = tuple(profile.name for profile in self.profiles_in_order(count))
-        return Side(self.name, tuple(self.line_up(count)), names, dict(stations or {}))
+        side = Side(self.name, tuple(self.line_up(count)), names, dict(stations or {}))
+        return side.under(self.plans.get(on.name), on) if on else side
+
+    def with_plan(self, level: ArenaLevel, plan: Plan | None) -> "Team":
+        """Return the team with `plan` as its plan for a map, or with None, without one."""
+        return replace(self, plans=with_plan(self.plans, level, plan))
 
     def as_line_up(self) -> "Team":
         """Return a team that has only the `fighters` of this one."""
@@ -158,7 +170,9 @@ class Team:
         met = level.rivals if isinstance(level, ArenaLevel) else ()
         rivals = {name: self.rivals[name] for name in met if name in self.rivals}
         bare = Team(name=self.name, genomes=self.genomes, kit=self.kit, roles=self.roles)
-        return replace(bare, rules=self.rules, settings=self.settings, rivals=rivals)
+        return replace(
+            bare, plans=self.plans, rules=self.rules, settings=self.settings, rivals=rivals
+        )
 
     def profiles_in_order(self, count: int | None = None) -> list[SoldierProfile]:
         """Return the profiles of all the soldiers, or of a `line_up` of `count` soldiers."""
@@ -166,6 +180,11 @@ class Team:
             return SquadRoster(self.genomes, self.profiles).profiles
         known = self.proven.profiles if self.proven else self.profiles
         return SquadRoster([each.genome for each in self.line_up(count)], known).profiles
+
+
+def with_plan(plans: Mapping[str, Plan], level: ArenaLevel, plan: Plan | None) -> dict[str, Plan]:
+    """Return `plans` with the entry for one map replaced, or with None, removed."""
+    return {name: each for name, each in {**plans, level.name: plan}.items() if each}
 
 
 def soldiers_of(

@@ -13,13 +13,14 @@ from game.control.controller import Simulation
 from game.control.person import PlayerIntent
 from game.control.reflexes import plain_words
 from game.control.stand_in import PlayerModel
+from game.modes.commands import Commander
 from game.modes.match import Match
 from game.modes.melee import PlayerMelee
 from game.modes.spec import MatchSpec, Side
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.soldiers import SoldierDrill
-from game.training.drills.starting import drill_recruits
+from game.training.drills.starting import drill_recruits, start_drill
 from game.training.learners import MIRRORED, senses_to_learn
 from game.training.squad import Squad
 from game.worlds.arena.kits import RIFLE
@@ -30,7 +31,7 @@ from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
 from game.worlds.measures import Life
 from game.worlds.melee.senses import CHANNELS
 from game.worlds.melee.state import Task
-from game.worlds.pieces import Crate, Enemy, EnemyKind, Flag, Pit, Spawn, Wall
+from game.worlds.pieces import Armoury, Crate, Enemy, EnemyKind, Flag, Pit, Spawn, Wall
 from game.worlds.world import Observation
 
 _FEW = replace(MIRRORED, population=4)
@@ -95,6 +96,7 @@ def _breed() -> None:
 @cache
 def _fight() -> None:
     level = _FULL.changed(closing=True, crate=(Crate((200.0, 200.0)),), pit=(_PIT,))
+    level = level.changed(armoury=(Armoury((100.0, 300.0)),))
     drill = SoldierDrill(drill_recruits("", level, _FEW, _generator()).squad, level)
     drill.set_playing(True)
     assert drill.person is not None
@@ -102,7 +104,10 @@ def _fight() -> None:
     for _ in range(3 * level.life_ticks):
         drill.tick()
     battle = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2)
-    drill_recruits("", battle, _FEW, _generator()).tick_for(2)
+    squad = drill_recruits("", battle, _FEW, _generator()).squad
+    side = Side("", squad.soldiers, commander=Commander.CAPTAIN)
+    Match(MatchSpec(battle, (side, side), 0)).finish()
+    start_drill(squad, battle).tick_for(2)
 
 
 @cache

@@ -79,6 +79,10 @@ class Pace:
         """Set the speed, and resume if paused."""
         self.speed, self.paused = speed, False
 
+    def choose_next(self) -> None:
+        """Go on to the next of the `SPEEDS`, or from the last to the first."""
+        self.choose(next((speed for speed in SPEEDS if speed > self.speed), SPEEDS[0]))
+
     def step(self, tick: Callable[[], object]) -> None:
         """Pause, and advance by one tick."""
         self.paused = True

@@ -128,12 +128,15 @@ STOPS = {
     "battle-set-up": TourStop(("Fight", "Battle")),
     "team-picker": TourStop(("Fight", "Battle", "Flankers")),
     "map-picker": TourStop(("Fight", "Battle", "Depot"), seconds=2),
-    "battle": TourStop(("Fight", "Battle", "Start"), seconds=6),
+    "plan": TourStop(("Fight", "Battle", "Blue: plan", "Pincer"), seconds=4),
+    "battle": TourStop(("Fight", "Battle", "Blue: plan", "Pincer", "Done", "Start"), seconds=4),
     "battle-result": TourStop(("Fight", "Battle", "Start"), _until("at_end", "4")),
     "spar-set-up": TourStop(("Fight", "Spar")),
     "spar": TourStop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
     "spar-result": TourStop(("Fight", "Spar", "Start"), _until("over", "w")),
-    "territory": TourStop(("Fight", "Territory", "Start", "space"), seconds=7),
+    "territory": TourStop(
+        ("Fight", "Territory", "Your army: plan", "Take key places", "Done", "Start"), seconds=7
+    ),
     "nemesis": TourStop(("Fight", "Nemesis")),
     "nemesis-pause": TourStop(("Fight", "Nemesis"), _survive_a_wave, 3),
     "nemesis-lost": TourStop(("Fight", "Nemesis"), _lose_a_run, 1),

@@ -34,6 +34,7 @@ from game.worlds.pieces import (
     ENEMY_LOADOUTS,
     MAX_SIDE,
     SELF_PLAY,
+    Armoury,
     ControlPoint,
     Crate,
     Enemy,
@@ -68,6 +69,7 @@ _KEY_OF_PIECE: dict[type, str] = {
     Wall: "wall",
     Crate: "crate",
     Pit: "pit",
+    Armoury: "armoury",
 }
 
 
@@ -160,6 +162,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     wall: _Pieces[Wall] = ()
     crate: _Pieces[Crate] = ()
     pit: _Pieces[Pit] = ()
+    armoury: _Pieces[Armoury] = ()
     # The teams that a scrimmage meets, besides past champions.
     against: Annotated[tuple[RawName, ...], at_most(MAX_RIVALS)] = ()
 
@@ -169,7 +172,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
             check_range("each side of size", side, MIN_SIDE, MAX_SIDE)
         check_choice("rule set", self.rules, RULE_SETS)
         if self.needs_tactics and not self.rule_set.tactical:
-            raise ValueError(f'crates, pits and closing need rules = "{TACTICS}"')
+            raise ValueError(f'crates, pits, armouries and closing need rules = "{TACTICS}"')
         check_range("lifetime", self.lifetime, *LIFETIMES)
         check_range("group", 1 if self.group is None else self.group, 1, MAX_SOLDIERS)
         for senses in self.without + self.given:
@@ -203,7 +206,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     @property
     def needs_tactics(self) -> bool:
         """Whether the level has something that exists only under the `tactics` rules."""
-        return bool(self.crate or self.pit or self.closing)
+        return bool(self.crate or self.pit or self.armoury or self.closing)
 
     @property
     def closes(self) -> bool:
@@ -293,7 +296,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
         return kind(**shared | fields)
 
     def pieces(self) -> Iterator[Piece]:
-        """Yield every spawn, flag, control point, enemy, wall, crate and pit."""
+        """Yield every spawn, flag, control point, enemy, wall, crate, pit and armoury."""
         for key in _KEY_OF_PIECE.values():
             yield from getattr(self, key)
 

@@ -1,4 +1,4 @@
-"""The pieces that an arena level can hold: spawns, flags, points, enemies, walls, crates, pits."""
+"""The pieces that an arena level can hold: spawns, flags, points, enemies, walls and terrain."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -14,6 +14,7 @@ from game.worlds.geometry import Point
 MAX_SIDE = 10_000  # the greatest width or height of an arena
 SMALLEST_PIT = 20
 CRATE_HALF = 15.0  # half of a crate's side
+ARMOURY_RADIUS, SUITS = 60.0, 4  # how near a soldier must come, and the suits that one holds
 _TEAM_SIZE = 10
 
 SELF_PLAY = "self"
@@ -128,7 +129,13 @@ class Pit(FileRecord, frozen=True, rename={"start": "from", "end": "to"}):
         return [Wall(corners[number - 1], corners[number]) for number in range(4)]
 
 
-Piece = Spawn | Flag | ControlPoint | Enemy | Wall | Crate | Pit
+class Armoury(FileRecord, frozen=True):
+    """A place that doubles the health of the first `SUITS` soldiers who come."""
+
+    at: Point
+
+
+Piece = Spawn | Flag | ControlPoint | Enemy | Wall | Crate | Pit | Armoury
 
 
 class Placement(NamedTuple):

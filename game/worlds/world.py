@@ -29,6 +29,7 @@ class EventKind(IntEnum):
     IMPACT = auto()  # its bolt or its bat struck a wall or a crate
     SWING = auto()  # it began to swing its bat
     PLUNGE = auto()  # it went down a pit, at (to_x, to_y). This follows the FALL
+    ARMOUR = auto()  # it took a suit, worth `damage` in health, from the armoury at (to_x, to_y)
 
 
 class Event(NamedTuple):

@@ -18,3 +18,4 @@ SETTINGS_FORMAT = Format("settings", "settings file", (player.add_music_volume,)
 LADDERS_FORMAT = Format("ladders", "record of ladders", ())
 # Each team in an arms race is a whole team document, which `TEAM_FORMAT` upgrades.
 ARMS_RACE_FORMAT = Format("arms race", "arms race", (unchanged,))
+PLAN_FORMAT = Format("plan", "plan", ())

@@ -48,9 +48,12 @@ def add_props(replay: Keys) -> None:
 def merge_props(replay: Keys) -> None:
     """Upgrade version 2 to 3: move the keys of `props` to the top level of the file.
 
-    The frames also lose their two rows about shots, since the events hold the same facts.
+    The frames also lose their two rows about shots, since the events hold the same facts. They gain
+    a row of zeros, which says that nobody has an order.
     """
-    replay["frames"] = pack(_frames(replay)[:, :_VICTIM])
+    frames = _frames(replay)[:, :_SHOT_LENGTH]
+    frames[:, _VICTIM] = 0
+    replay["frames"] = pack(frames)
     props = parsed(replay, "props", dict[str, msgspec.Raw], {})
     replay.pop("props", None)
     replay.pop("radius", None)  # the level's rules give it

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from game.control.brains import ArenaBrains
+from game.modes.plans import Plan
 from game.training.drills.drill import Drill
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.sense_groups import SENSE_GROUPS
@@ -25,6 +26,11 @@ class ArenaDrill(Drill):
     def seat(self) -> int:
         """The index of the unit that the player takes over."""
         return self.arena.split
+
+    @property
+    def plan(self) -> Plan | None:
+        """The squad's plan for this map, which a scrimmage follows. A change needs an `edit`."""
+        return self.squad.plans.get(self.level.name)
 
     def sensing(self) -> dict[str, bool]:
         """Return whether the squad has each of the `SENSE_GROUPS` that this level offers."""

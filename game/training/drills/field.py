@@ -17,6 +17,7 @@ from game.control.controller import Controller, Simulation
 from game.control.person import Person
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
 from game.control.stand_in import ArenaStandIn, PlayerModel
+from game.modes.plans import Plan
 from game.training.team import Rivals, TrainingSettings
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.rules import MAX_SOLDIERS, TACTICS
@@ -100,6 +101,9 @@ class DrillField(Simulation[ArenaWorld]):
         self._rivals, self._rng, self._training = rivals, rng, training
         self.person: Person[ArenaWorld] | None = None
         """A person who controls the first enemy. A change takes effect at the next `reseat`."""
+        self.plan: Plan | None = None
+        """The plan that each group of a scrimmage follows, from the next `reseat` on."""
+        self._soldiers = soldiers
         sides = level.sides([soldier.kit for soldier in soldiers])
         super().__init__(ArenaWorld(level, sides, rng, grouping), {})
 

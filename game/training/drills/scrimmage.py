@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 from game.control.brains import Soldier
+from game.control.obedience import Obedience
 from game.training.drills.field import DrillField
 from game.training.drills.schedules import GroupSchedule, Judge
 from game.training.squad import Squad
@@ -44,12 +46,28 @@ class ScrimmageField(DrillField):
         self.opponents = [self._draw_opponent() for _ in range(copies)]
         """The name of the enemy team on each field."""
         super().reseat()
+        world, self._obedience = self.world, None
+        if self.plan and cast(ScrimmageLevel, world.level).starts_at_spawns:
+            self._obedience = Obedience(len(world.units))
+            self.take_over(self._obedience, slice(0, len(world.units)))
+        for group in world.grouping.groups(world.split):
+            self._give_orders(group)
 
     def restart(self, group: range) -> None:
         self.decided.pop(group.start // self.world.grouping.size, None)
         if self.world.grouping.own_enemies:
             self.opponents[self.world.units[group.start].field] = self._draw_opponent()
         super().restart(group)
+        self._give_orders(group)
+
+    def _give_orders(self, group: range) -> None:
+        """Give the fire teams of one group the orders of the `plan`, if there is one."""
+        if self.plan and self._obedience:
+            level, soldiers = self.world.level, self._soldiers[group.start : group.stop]
+            plan = self.plan.fitted(soldiers, level.size)
+            for team, members in zip(plan.fire_teams, plan.members(soldiers), strict=True):
+                units, order = [group[n] for n in members], team.order_for(0, level.size)
+                self._obedience.give(units, order, level.spawn[0].at)
 
     def _draw_opponent(self) -> str:
         """Return the name of the enemy team for a battle.

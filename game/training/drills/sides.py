@@ -12,20 +12,22 @@ from typing import NamedTuple
 from evolution.crossover import blend
 from game.control.brains import ArenaBrains, BrainActivity, Soldier
 from game.modes.match import Match
+from game.modes.plans import Plan
 from game.modes.spec import MatchSpec, Side, draw_seed
 from game.training.bouts import SideOutcome, fight, foes_in, side_of, side_size
 from game.training.breeding import blending
 from game.training.drills.arena import ArenaDrill
-from game.training.learners import senses_to_learn
+from game.training.learners import fully_linked, senses_to_learn
 from game.training.line_ups import RECRUIT_TICKS, round_ticks
 from game.training.naming import soldier_name
-from game.training.profiles import SoldierProfile
+from game.training.profiles import SoldierProfile, SquadRoster
 from game.training.rewiring import learn_actions, learn_senses
 from game.training.scheduled_jobs import ScheduledJob
 from game.training.squad import Squad
 from game.training.team import Judge, ProvenLineUp
 from game.worlds.levels import BattleMap, ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
+from game.worlds.world import TICKS_PER_SECOND
 
 _BLENDED_SHARE = 0.2  # a challenger is the blend of this share of the squad, the best first
 _RECENT_CHAMPIONS = 8  # self-play draws on this many, as older ones are too weak to teach anything
@@ -34,6 +36,9 @@ _LEAST_INTEREST = 0.25  # an opponent's chance of being drawn is this plus its s
 # A squad that has stopped improving tries each of these sizes of mutation in turn: finer, to polish
 # what it has, and then bolder, to find something else.
 _STEPS = 2.0, 1.0, 3.0
+# After an hour of scrimmage most changes do harm, and a squad drifts away from its line-up. From
+# then on its steps are scaled down, and a few newborns of each round are the line-up's children.
+_VETERAN_TICKS, _VETERAN_STEP, _HEIRS = 3_600 * TICKS_PER_SECOND, 0.65, 2
 _REMEDIES = "Trying ordinary changes again.", "Trying finer changes.", "Trying bolder changes."
 _YOUNG = 0.8  # scales the usual share of newborns, which is the share that fights in each round
 _PAUSE = 30  # ticks from the end of one battle on screen to the start of the next
@@ -61,10 +66,11 @@ class Round(NamedTuple):
     opponent: str  # the key in the squad's `rivals`
     foes: Side
     seed: int
+    plan: Plan | None  # the entrants'
 
     def spec(self, entrant: Soldier) -> MatchSpec:
         """Return the battle between copies of `entrant` and the round's opponent."""
-        ours = side_of("", [entrant], side_size(self.level))
+        ours = side_of("", [entrant], side_size(self.level)).under(self.plan, self.level)
         return MatchSpec(self.level, (ours, self.foes), self.seed)
 
 
@@ -119,7 +125,7 @@ class SideDrill(ArenaDrill):
         soldier = self.squad.soldiers[slot]
         self._shown, self._shown_genome, self._pause = slot, soldier.genome, _PAUSE
         self.simulation = Match(self.round.spec(soldier))
-        self.arena, [brains, _] = self.simulation.world, self.simulation.controllers
+        self.arena, [brains, *_] = self.simulation.world, self.simulation.controllers
         assert isinstance(brains, ArenaBrains)
         self.brains = brains
 
@@ -151,6 +157,10 @@ class SideDrill(ArenaDrill):
         soldier = squad.soldiers[best[0]]._replace(genome=genome)
         return ProvenLineUp((soldier,), {genome: SoldierProfile(name, first.family, parents)})
 
+    @property
+    def _veteran(self) -> bool:
+        return self.squad.battle_ticks > _VETERAN_TICKS
+
     def _next_to_show(self) -> int:
         return next(iter(self._jobs), self.squad.ranking()[0])
 
@@ -164,7 +174,7 @@ class SideDrill(ArenaDrill):
 
     def _terms(self) -> object:
         """Return a key that changes whenever the round in progress no longer fits the level."""
-        return self.level.whole_battle(), self.level.rivals
+        return self.level.whole_battle(), self.level.rivals, self.plan
 
     def _senses_to_learn(self) -> list[str]:
         with_mates = self.level.sensing(["mates"], "mates" not in self.level.without)
@@ -197,12 +207,24 @@ class SideDrill(ArenaDrill):
     def _breed(self, rehearsal_ticks: int) -> None:
         if self._ticks_left <= 0:
             self.squad.renew(range(len(self.squad)))
+            if self._veteran and self.squad.proven:
+                self._breed_heirs(self.squad.proven)
             self._start_round()
+
+    def _breed_heirs(self, line_up: ProvenLineUp) -> None:
+        """Make a few of this round's newborns children of the line-up's first soldier."""
+        squad, parent = self.squad, line_up.soldiers[0].genome
+        wired = fully_linked(parent.aware_of(self._senses_to_learn()), squad.settings)
+        profiles = SquadRoster([parent], line_up.profiles).profiles
+        for slot in squad.arrivals[:_HEIRS]:
+            squad.enlist(slot, squad.population.vary_blend(wired))
+            squad.roster.add_child(slot, squad.genomes[slot], profiles)
 
     def _start_round(self) -> None:
         """Draw the next round's battle, and send out the sides of the least-tried brains."""
         squad, self._ticks_left = self.squad, round_ticks(self.level)
-        squad.breed_by(blending(squad.settings, _YOUNG, _STEPS[self.contest.stalls % len(_STEPS)]))
+        step = _STEPS[self.contest.stalls % len(_STEPS)] * (_VETERAN_STEP if self._veteran else 1)
+        squad.breed_by(blending(squad.settings, _YOUNG, step))
         self._draw_round()
         count = max(len(squad) - squad.population.most_judged, 2) if self.learning else 0
         least_tried = sorted(squad.ranking(), key=lambda slot: squad.scorecard.trials[slot])
@@ -213,7 +235,7 @@ class SideDrill(ArenaDrill):
         level, opponent = self.level.whole_battle(), self._draw_opponent()
         assert level is not None
         foes = foes_in(self.level, opponent, self._soldiers_of(opponent))
-        self.round = Round(level, opponent, foes, draw_seed(self._rng))
+        self.round = Round(level, opponent, foes, draw_seed(self._rng), self.plan)
         self._started_under = self._terms()
 
     def _draw_opponent(self) -> str:

@@ -17,7 +17,7 @@ from game.training.drills.schedules import (
 )
 from game.training.drills.scrimmage import ScrimmageField, ScrimmageSchedule, field_kind
 from game.training.learners import senses_to_learn, wants_trigger
-from game.training.progress import share_failing
+from game.training.progress import share_failing, shortfall
 from game.training.rewiring import learn_actions, learn_senses
 from game.training.squad import Squad
 from game.worlds.arena.groups import Grouping
@@ -49,7 +49,7 @@ class SoldierDrill(ArenaDrill):
         self.simulation = field_kind(level)(
             self._fielded(), squad.soldiers, squad.rivals, squad.rng, self._grouping(), True
         )
-        self.arena = self.simulation.world
+        self.arena, self.simulation.plan = self.simulation.world, self.plan
         self._scored_under = self._scoring_key()
         squad.set_failing_share(0.5)
         self._judge_afresh()
@@ -121,7 +121,9 @@ class SoldierDrill(ArenaDrill):
             theirs = [theirs[0]._replace(loadout=PLAYER._replace(kit=self.player_kit)), *theirs[1:]]
         arena.rearrange(level, (ours, theirs), self._grouping() or Grouping(len(self.squad)))
         keys = "enemy", "stand_in", "size", "rules", "against"
-        if arena.grouping != grouping or any(getattr(level, k) != getattr(before, k) for k in keys):
+        changed = arena.grouping != grouping or self.simulation.plan != self.plan
+        if changed or any(getattr(level, key) != getattr(before, key) for key in keys):
+            self.simulation.plan = self.plan
             self.simulation.reseat()
 
     def _redraw(self) -> None:
@@ -201,8 +203,7 @@ class SoldierDrill(ArenaDrill):
         if self._mostly_luck:
             tried = zip(self.last_lives, squad.scorecard.trials.tolist(), strict=True)
             veterans = [life for life, trials in tried if life and trials > 1]
-            failing = share_failing(veterans, self.level, self.rewards) if veterans else 1.0
-            squad.breed_by(settling(squad.settings, failing))
+            squad.breed_by(settling(squad.settings, shortfall(veterans, self.level, self.rewards)))
         elif Needs.BATTLE in self.features:
             squad.set_failing_share(_SCRIMMAGE_FAILING)
         else:

@@ -173,6 +173,12 @@ TOOLS = {
         "Dig a pit: it takes whoever is knocked in",
         "Drag from corner to corner",
     ),
+    "armoury": EditorTool(
+        "yard/armour",
+        theme.GREEN,
+        "Place an armoury: the first four soldiers to reach it get double health",
+        "Click to place an armoury",
+    ),
     "dummy": _enemy_tool("dummy", "it stands still"),
     "runner": _enemy_tool("runner", "it roams, unarmed"),
     "turret": _enemy_tool("turret", "it shoots"),

@@ -110,7 +110,7 @@ def page(stack: ScreenStack, draft: LevelDraft, change: Change) -> LayoutPart:
 
 _KINDS: dict[type[ArenaLevel], str] = {
     DrillLevel: "A place to train: one spawn, and any flags, enemies and walls.",
-    BattleMap: "A map for battles and sparring: two spawns, walls, crates and pits.",
+    BattleMap: "A map for battles and sparring: two spawns, walls, crates, pits and armouries.",
     TerritoryMap: "A map with points to take and hold: two spawns, points and walls.",
 }
 

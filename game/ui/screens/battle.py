@@ -1,6 +1,7 @@
-"""The screen for watching a battle or a replay.
+"""The screen for commanding or watching a battle, or a replay.
 
-A live battle is recorded as it goes, so it can be wound back like a replay.
+A live battle is recorded as it goes, so it can be wound back like a replay. That changes only what
+is shown: an order always takes effect in the present.
 """
 
 import statistics
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
@@ -16,23 +18,31 @@ from game.modes.debrief import BattleTally
 from game.modes.match import BattleResult
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
+from game.play.commanding import command_post
 from game.play.moments import turning_point
 from game.storage import replays
 from game.storage.files import saved_at
 from game.training.coach import battle_advice
-from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import Pace
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.chrome import ClearOf, Screen, fight_layout
+from game.ui.screens.chrome import ClearOf, fight_layout
 from game.ui.screens.dialogs import errors_in_dialog, pick
+from game.ui.screens.order_controls import (
+    ORDER_KEYS,
+    OrderingScreen,
+    OrderMap,
+    acknowledge,
+    order_bar,
+)
 from game.ui.screens.pickers import date_text
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import CLOSING, overhead, scoreboard
+from game.ui.views.orders import draw_fire_teams
 from game.ui.views.result import battle_summary, result_card, result_sound
-from game.ui.views.territory import draw_fire_team_flag, draw_points
+from game.ui.views.territory import draw_points
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
@@ -46,19 +56,25 @@ from game.worlds.geometry import Point
 from game.worlds.levels import Level
 
 _SEEK_STEP = 15  # ticks
+_COMMANDING = (
+    "The brains do the fighting, and you decide where. Choose a fire team and an order, and then "
+    "click a place or drag a route. A fire team takes one order every four seconds."
+)
+_TERRITORY = "Outnumber the enemy on a point to take it. It then earns you one a second. "
 _DRILL_TIP = (
     "Train on this moment: everyone starts where they stand now (D). Drag Time to choose one. "
     "At the end, it is the moment before the battle turned."
 )
 
 
-class BattleScreen(Screen):
+class BattleScreen(OrderingScreen):
     """A screen that plays a replay's `Recording`, or a live battle through its `Recorder`.
 
     `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
     false, the player is the first side, and any result but its win is a defeat. The "Drill this"
     button calls `drill` with a moment of the battle and the side that is to practise that moment.
     `trained_on` has the drill that each side last trained on, where that is known, for advice.
+    If the player commands a side of a live battle, the screen has their controls too.
     """
 
     def __init__(
@@ -79,7 +95,13 @@ class BattleScreen(Screen):
         self._rematch = rematch
         self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True))
         self._map = PannableView(self._view.viewport, self._paint_arena, self._follow_nearest)
-        self._followed = 0
+        self.post = command_post(self._live.match) if self._live else None
+        if self.post:
+            self._view.viewport.framing = False  # the map must hold still for clicks
+            self.order_map = OrderMap(
+                self._view.viewport, self._paint_arena, self.post, self._order
+            )
+        self._followed, self._holders = 0, list[int | None]()
         from_a_file = neutral and self._live is None
         self._saver = ReplaySaver(stack, recording, saved=from_a_file)
         self._built_at_end = False
@@ -97,6 +119,12 @@ class BattleScreen(Screen):
         if view.following and unit.health <= 0:
             self._follow_nearest((unit.x, unit.y))
         view.follow((unit.x, unit.y), seconds)
+        holders, self._holders = (
+            self._holders,
+            [*points.holders] if (points := self.playback.points) else [],
+        )
+        if holders and holders != self._holders:
+            self._stack.sounds.play("saved")
         if self.at_end != self._built_at_end:
             self.rebuild()
             if self.at_end and (result := self.recording.result):
@@ -104,9 +132,20 @@ class BattleScreen(Screen):
                 self._stack.sounds.play(result_sound(result.winner, self._neutral))
 
     def shortcuts(self) -> Shortcuts:
-        own = {"f": self._map.viewport.toggle_following, "r": self._again, "escape": self.leave}
-        own |= {"d": self._drill_this}
-        return time_keys(self.pace, self._tick) | self._map.viewport.shortcuts() | own
+        own: Shortcuts = {
+            "f": self._map.viewport.toggle_following,
+            "r": self._again,
+            "d": self._drill_this,
+        }
+        own |= {"s": self.pace.choose_next} | self._map.viewport.shortcuts()
+        return time_keys(self.pace, self._tick) | own | super().shortcuts()
+
+    def handle(self, event: pygame.Event) -> None:
+        start_button = getattr(event, "control", None) == "" and event.key == pygame.K_ESCAPE
+        if not start_button or self.at_end:
+            super().handle(event)
+        elif event.type == pygame.KEYDOWN:
+            self.pace.toggle_pause()
 
     def build(self, canvas: Canvas) -> LayoutPart:
         self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
@@ -114,7 +153,7 @@ class BattleScreen(Screen):
         scale = SliderScale(0, max(length, 1), _SEEK_STEP, clock_time)
         seek = Slider("Time", lambda: playback.tick, self._seek, scale)
         sizes = playback.split, len(playback.units) - playback.split
-        names = self.recording.names
+        names, post = self.recording.names, self.post if self.order_map else None
         board = scoreboard(
             names,
             lambda: playback.points.score if playback.points else playback.survivors,
@@ -124,22 +163,44 @@ class BattleScreen(Screen):
         card = self._card(result) if result and self.at_end else None
         again = Button("Again", self._again, tip="Start again (R)", icon="undo", size="small")
         drill = self._drill and Button("Drill this", self._drill_this, tip=_DRILL_TIP, size="small")
-        tools = self.toolbar(
-            time_controls(self.pace, self._tick), FixedWidth(220, seek), again, drill
-        )
+        clock = time_controls(self.pace, self._tick, next_speed_key="S" if post else "")
+        tools = self.toolbar(clock, FixedWidth(220, seek), again, drill)
+        orders = order_bar(post, self._order) if post else None
+        arena = self.order_map or self._map
         action = ClearOf(self._view.viewport, card)
-        return fight_layout(self._map, action, overhead(board), tools, self._prompt)
+        return fight_layout(arena, action, overhead(board), tools, self._prompt, orders)
 
     def help(self) -> Help:
-        keys = TIME_KEYS | {"R": "Again"}
+        seed, keys = self.recording.seed, {"R": "Again"}
         keys |= {"D": "Drill this: practise this moment"} if self._drill else {}
+        about = f"Drag Time to look back.{'' if seed is None else f' The seed is {seed}.'}"
+        if self.order_map:
+            keys |= {"Space, S": "Pause, as Start does; next speed"} | viewport.ZOOM_KEYS
+            return Help(
+                f"{_COMMANDING} {_TERRITORY * bool(self.playback.points)}{about}", ORDER_KEYS | keys
+            )
         keys |= {"F, or a click": "Follow a soldier", **viewport.KEYS}
-        seed = self.recording.seed
-        about = f"Drag Time to go back.{'' if seed is None else f' The seed is {seed}.'}"
-        return Help(f"Two teams fight, and nobody learns. {about}", keys)
+        return Help(f"Two teams fight, and nobody learns. {about}", TIME_KEYS | keys)
 
     def _prompt(self) -> str:
+        if self.order_map and self.post and self.pace.paused:
+            if not self._in_the_present:
+                return "This is the past. An order takes you back to the present."
+            if not self.playback.tick:
+                return "Choose a fire team, and click or drag to send it. Space starts the battle."
+            return "Paused. You can still give orders. Space goes on."
         return CLOSING * (self._view.closing and not self.at_end)
+
+    @property
+    def _in_the_present(self) -> bool:
+        return self.playback.tick == len(self.recording.frames) - 1
+
+    def _order(self) -> None:
+        """Acknowledge the order that the player has just given."""
+        assert self.post is not None
+        if not self._in_the_present:
+            self.playback.seek(len(self.recording.frames))
+        acknowledge(self._stack, self._view, self.post)
 
     def _card(self, result: BattleResult) -> LayoutPart:
         names, kits, winner = self.recording.names, self.recording.kits, result.winner
@@ -170,12 +231,13 @@ class BattleScreen(Screen):
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
         self._view.draw(canvas, rect, self.at_end)
+        post = self.post if self.order_map else None
         if points := self.playback.points:
-            camera = self._view.viewport.camera
-            draw_points(canvas, camera, points, ("Blue", "Orange"))
-            for (side, fire_team), at in self.playback.fire_team_flags().items():
-                x, y = camera.to_screen(*at)
-                draw_fire_team_flag(canvas, (x, y - 36 * side), fire_team, theme.ARMOUR[side])
+            owners = ("Yours", "Theirs") if self.post else ("Blue", "Orange")
+            draw_points(canvas, self._view.viewport.camera, points, owners)
+        # A commander sees the enemy's orders only once the battle is over.
+        shown = [each for each in self.playback.fire_teams() if not post or each.side == post.side]
+        draw_fire_teams(canvas, self._view, [] if self.at_end else shown, post)
 
     def _follow_nearest(self, at: Point) -> None:
         units = self.playback.units
@@ -187,7 +249,8 @@ class BattleScreen(Screen):
     def _tick(self) -> None:
         recording, following = self.recording, self.playback.tick + 1
         if self._live and recording.result is None and following == len(recording.frames):
-            self._live.tick()
+            self._live.tick(self.post.due() if self.post else ())
+            self.order_map = None if self._live.match.over else self.order_map
         if not self.at_end:
             self.playback.seek(following)
 
@@ -207,7 +270,9 @@ class BattleScreen(Screen):
         The side is the player's, or for a neutral player the side that lost or is losing.
         """
         if self._drill is None:
-            self._stack.toast("A replay, or a battle that settles a round, cannot be drilled.")
+            self._stack.toast(
+                "A replay, a territory battle and a battle that settles a round cannot be drilled."
+            )
             return
         result, (first, second) = self.recording.result, self.playback.survivors
         behind = result.winner == 0 if result else second < first

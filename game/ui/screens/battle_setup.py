@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game.errors import InputError
+from game.modes.commands import Commander
 from game.modes.match import Match
+from game.modes.plans import Plan
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.modes.sparring import Sparring
@@ -19,7 +21,7 @@ from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_map
-from game.storage.library import built_in_teams
+from game.storage.library import built_in_teams, keep_plan, teams_folder
 from game.storage.teams import load_team
 from game.training.coach import battle_warning
 from game.training.drills.starting import start_drill
@@ -32,20 +34,22 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers, pickers
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import pick
+from game.ui.screens.commanders import COMMANDERS, pick_commander, with_openings_chosen
+from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
+from game.ui.screens.plan import PlanScreen
 from game.ui.screens.sparring import SparringScreen
-from game.ui.screens.territory import TerritoryScreen
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
+from game.ui.views.orders import draw_order
 from game.ui.views.props import draw_plan
 from game.ui.views.showcase import team_preview
 from game.ui.views.viewport import MARGIN
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
-from game.ui.widgets.layer import Help, Layer
+from game.ui.widgets.layer import Help
 from game.ui.widgets.layout import Column, Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
@@ -77,7 +81,7 @@ _EVEN = TACTICAL_SIDE, TACTICAL_SIDE
 _MODES = {
     "battle": _Mode(
         "Battle",
-        "Two teams, one life each, and no learning.",
+        "The brains do the fighting, and you decide where.",
         ("Blue", "Orange"),
         ("flankers", "kiters"),
         _EVEN,
@@ -94,7 +98,7 @@ _MODES = {
     ),
     "territory": _Mode(
         "Territory",
-        "Move your fire teams' flags to take and hold the points.",
+        "Send your fire teams to take and hold the points.",
         ("Your army", "The enemy"),
         ("wardens", "wardens"),
         _EVEN,
@@ -103,13 +107,14 @@ _MODES = {
 }
 
 
-class _Plan(NamedTuple):
-    """A map's preview, with a numbered token where each group starts."""
+class _MapPreview(NamedTuple):
+    """A map's preview, with a token where each group starts, and the first side's plan."""
 
     level: BattleMap
     ours: int
     tokens: tuple[tuple[int, int, Point], ...]  # (side, group number, position)
     ground: Ground
+    plan: Plan | None
 
     def update(self, seconds: float) -> None:
         """Do nothing, because the preview is still."""
@@ -117,6 +122,11 @@ class _Plan(NamedTuple):
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         camera = Camera.fitting(self.level.size, rect, MARGIN)
         draw_plan(canvas, camera, self.level, self.ground, ours=self.ours)
+        home = camera.to_screen(*self.level.spawn[0].at)
+        for number, team in enumerate(self.plan.fire_teams if self.plan else ()):
+            draw_order(
+                canvas, camera, home, team.order_for(0, self.level.size), number, theme.WHITE
+            )
         sharing, placed = Counter(place for *_, place in self.tokens), Counter[Point]()
         for side, number, place in self.tokens:
             x, y = camera.to_screen(*place)
@@ -135,7 +145,7 @@ class BattleSetupScreen(Screen):
 
     def __init__(self, stack: ScreenStack, mode: str, level: BattleMap | None = None) -> None:
         super().__init__(stack)
-        self._name, self._mode = mode, _MODES[mode]
+        self._mode = _MODES[mode]
         self._sparring = mode == "sparring"
         self._paths = [built_in_teams()[name] for name in self._mode.teams]
         self.teams = list(map(load_team, self._paths))
@@ -147,6 +157,7 @@ class BattleSetupScreen(Screen):
         self.level: BattleMap = built_in_map(self._mode.level)
         self._take_map(level or self.level)
         self.evolving = False
+        self.commanders = [Commander.PLAYER, Commander.CORPORAL]
         self._ground = Ground()
 
     def help(self) -> Help:
@@ -171,10 +182,11 @@ class BattleSetupScreen(Screen):
             for side in (0, 1)
             for number, group in enumerate(self._groups(side), 1)
         )
-        plan = _Plan(level, self._mode.ours, tokens, self._ground)
+        ours = None if self._sparring else self.teams[0].plans.get(level.name)
+        plan = _MapPreview(level, self._mode.ours, tokens, self._ground, ours)
         about = f"{level.about} {_PAPERS_RULES * (not level.rule_set.tactical)}"
         card = ListItem(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
-        warning = battle_warning(level, self.teams)
+        warning = battle_warning(level)
         start = Button("Start", self.start, primary=True, size="large")
         launch = Panel(Column(Paragraph(warning, colour=theme.ORANGE) if warning else None, start))
         middle = Column(Stretch(Gallery("Map", [card], 1, 1)), launch, gap=theme.PAD)
@@ -186,31 +198,51 @@ class BattleSetupScreen(Screen):
         )
 
     def start(self) -> None:
-        """Start the fight. Leaving the fight returns to this screen."""
-        self._stack.visit(self._new_fight())
-
-    def _new_fight(self) -> Layer:
-        """Return the screen for a new fight, which has a new random seed each time."""
+        """Start a fight, with a new random seed. Leaving the fight returns to this screen."""
         stack, (one, other), (count, other_count) = self._stack, self.teams, self.counts
-
-        def again() -> None:
-            stack.show(self._new_fight())
-
         if self._sparring:
             rng, allies = stack.rng.spawn(1)[0], other.line_up(other_count)
             partners = SparringPartners(one, count, rng, self.evolving)
             names = [profile.name for profile in other.profiles_in_order(other_count)]
             sparring = Sparring(self.level, partners, allies, rng, self.kit, names)
-            return SparringScreen(stack, sparring, partners)
-        first, second = map(Team.side, self.teams, self.counts, self.stations)
-        if commanding := self._name == "territory":
-            first = replace(first, computer_commands=False)
-        spec = MatchSpec(self.level, (first, second), stack.new_seed())
-        if commanding:
-            return TerritoryScreen(stack, Recorder(Match(spec)), again)
-        drill = partial(self._drill, (one, other), spec)
-        recorder, trained_on = Recorder(Match(spec)), (one.level, other.level)
-        return BattleScreen(stack, recorder, again, drill=drill, trained_on=trained_on)
+            stack.visit(SparringScreen(stack, sparring, partners))
+        else:
+            with_openings_chosen(stack, self._spec(stack.new_seed()), self._fight)
+
+    def _spec(self, seed: int) -> MatchSpec:
+        first, second = (
+            replace(team.side(count, stations, self.level), commander=commander)
+            for team, count, stations, commander in zip(
+                self.teams, self.counts, self.stations, self.commanders, strict=True
+            )
+        )
+        return MatchSpec(self.level, (first, second), seed)
+
+    def _fight(self, spec: MatchSpec) -> None:
+        stack, (one, other) = self._stack, self.teams
+
+        def again() -> None:
+            stack.go_home()
+            self.start()
+
+        drill = None if self.level.point else partial(self._drill, (one, other), spec)
+        watching, trained_on = self.commanders[0] != Commander.PLAYER, (one.level, other.level)
+        screen = BattleScreen(stack, Recorder(Match(spec)), again, watching, drill, trained_on)
+        screen.pace.paused = not (watching or spec.sides[0].plan)  # for the first orders
+        stack.visit(screen)
+
+    def _draw_plan(self, side: int) -> None:
+        def keep(plan: Plan | None) -> None:
+            path, team = self._paths[side], self.teams[side].with_plan(self.level, plan)
+            self.teams[side] = team
+            self.rebuild()
+            if path.parent != teams_folder():
+                self._stack.toast("The plan lasts while you are here. Only a saved team keeps one.")
+                return
+            with errors_in_dialog(self._stack, "The plan was not saved"):
+                keep_plan(path, self.level, plan)
+
+        self._stack.visit(PlanScreen(self._stack, self._spec(0), side, keep))
 
     def _drill(
         self, teams: tuple[Team, Team], spec: MatchSpec, moment: Playback, side: int
@@ -262,17 +294,43 @@ class BattleSetupScreen(Screen):
             ]
         elif self._sparring:
             parts.append(switch_for("They evolve against you", self, "evolving"))
-        elif groups := self._groups(side):
-            parts.append(
-                Grid((self._station_button(side, *each) for each in enumerate(groups, 1)), 1, 4)
-            )
+        else:
+            groups = enumerate(self._groups(side), 1)
+            stations = (self._station_button(side, *each) for each in groups)
+            parts.append(Grid([*stations, *self._command_buttons(side)], 1, 4))
         controls = Panel(Column(*parts), outline=theme.SIDE_COLOURS[side != self._mode.ours])
         return Column(Stretch(self._cards[side]), controls, gap=theme.PAD)
+
+    def _command_buttons(self, side: int) -> list[LayoutPart]:
+        """Return the buttons for a side's commander and its plan."""
+
+        def appoint(commander: Commander) -> None:
+            self.commanders[side] = commander
+            self.rebuild()
+
+        title, now = self._mode.sides[side], self.commanders[side]
+        choose = partial(pick_commander, self._stack, now, appoint, may_be_you=not side)
+        planned = self.level.name in self.teams[side].plans
+        return [
+            Button(
+                f"Commander: {COMMANDERS[now][0].lower()}…",
+                choose,
+                size="small",
+                name=f"{title}: commander",
+            ),
+            Button(
+                "Change the plan…" if planned else "Make a plan…",
+                partial(self._draw_plan, side),
+                tip="Choose where each fire team goes as the battle starts on this map.",
+                size="small",
+                name=f"{title}: plan",
+            ),
+        ]
 
     def _groups(self, side: int) -> list[str]:
         """Return the names of the side's groups whose starting place the player can choose."""
         team = self.teams[side]
-        soldiers = team.line_up(len(team.genomes)) if self._name == "battle" else ()
+        soldiers = team.line_up(len(team.genomes)) if not self._sparring else ()
         return list(dict.fromkeys(each.group for each in soldiers))[:_MOST_GROUPS]
 
     def _station(self, side: int, group: str) -> str:

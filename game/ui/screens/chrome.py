@@ -121,13 +121,15 @@ def fight_layout(
     top: LayoutPart,
     toolbar: LayoutPart,
     prompt: Live[str] = "",
+    above_tools: LayoutPart | None = None,
 ) -> LayoutPart:
     """Return the layout of a fight, whose `view` fills the window.
 
     From the top, it has a scoreboard or the like, the space for the `action`, a status line that
-    shows any `prompt`, and a `toolbar`.
+    shows any `prompt`, any bar that goes `above_tools`, and a `toolbar`.
     """
-    bottom = Column(StatusLine(prompt=prompt), Pinned("midbottom", toolbar), gap=_EDGE)
+    bars = (bar and Pinned("midbottom", bar) for bar in (above_tools, toolbar))
+    bottom = Column(StatusLine(prompt=prompt), *bars, gap=_EDGE)
     return Overlay(view, Padded(Column(top, Stretch(action), bottom, gap=_EDGE)))
 
 

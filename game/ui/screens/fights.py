@@ -48,8 +48,8 @@ class FightMenu(Screen):
         modes: list[tuple[str, str, str, Callback, Callable[[], Preview]]] = [
             (
                 "Battle",
-                "You watch",
-                "Two teams of twelve fight it out.",
+                "You command",
+                "Plan the attack, and lead three fire teams.",
                 set_up("battle"),
                 on("depot"),
             ),
@@ -57,7 +57,7 @@ class FightMenu(Screen):
             (
                 "Territory",
                 "You command",
-                "Move three fire teams to take and hold the points.",
+                "Send three fire teams to take and hold the points.",
                 set_up("territory"),
                 on("outposts"),
             ),

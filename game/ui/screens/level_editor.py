@@ -146,9 +146,9 @@ class LevelEditor(Screen):
 
     def _tools(self) -> list[str]:
         if isinstance(self.draft.level, DrillLevel):
-            return [name for name in TOOLS if name not in ("team", "point")]
+            return [name for name in TOOLS if name not in ("team", "point", "armoury")]
         points = ["point"] * isinstance(self.draft.level, TerritoryMap)
-        return ["select", "wall", "crate", "pit", *points, "erase"]
+        return ["select", "wall", "crate", "pit", "armoury", *points, "erase"]
 
     def _choose_tool(self, tool: str) -> None:
         self.editor.tool = tool

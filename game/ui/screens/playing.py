@@ -1,6 +1,7 @@
 """The base class of the screens on which a person plays rounds in a top-down world."""
 
 import pygame
+from pygame import FRect
 
 from game.control.person import PlayerIntent
 from game.ui.canvas import Canvas
@@ -56,6 +57,7 @@ class PlayingScreen(Screen):
         *tools: LayoutPart,
         brief: Live[str] = "",
         card: LayoutPart | None = None,
+        above_tools: LayoutPart | None = None,
     ) -> LayoutPart:
         """Return the screen's layout: the view, with `top` above it and a toolbar below it.
 
@@ -78,7 +80,11 @@ class PlayingScreen(Screen):
 
         action = (ClearOf if self.over else Overlay)(self.view.viewport, card)
         toolbar = self.toolbar(*tools, hints)
-        return fight_layout(_PlayArea(self), action, overhead(top), toolbar, prompt)
+        return fight_layout(_PlayArea(self), action, overhead(top), toolbar, prompt, above_tools)
+
+    def draw_world(self, canvas: Canvas, rect: FRect) -> None:
+        """Draw the view over `rect`."""
+        self.view.draw(canvas, rect, self.still)
 
     def tick(self, intent: PlayerIntent) -> None:
         """Advance an unfinished round by one tick, in which the player acts on `intent`."""
@@ -135,4 +141,4 @@ class _PlayArea(AimingArea):
         self._screen = screen
 
     def draw(self, canvas: Canvas, look: WidgetState) -> None:
-        self._screen.view.draw(canvas, self.rect, self._screen.still)
+        self._screen.draw_world(canvas, self.rect)

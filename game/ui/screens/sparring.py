@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import pygame
+from pygame import FRect
+
 from game.control.person import PlayerIntent
 from game.modes.debrief import BattleTally
 from game.modes.sparring import Sparring
 from game.play.backups import set_aside
+from game.play.commanding import command_post
 from game.storage import library
 from game.storage.autosave import Autosave
 from game.training.sparring_partners import SparringPartners
@@ -14,19 +18,28 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
+from game.ui.screens.order_controls import acknowledge, handle_gamepad, order_bar, order_keys
 from game.ui.screens.playing import PlayingScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import scoreboard, vitals
+from game.ui.views.orders import draw_fire_teams
 from game.ui.views.result import battle_summary, result_card, result_sound
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, switch_for
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column
 from game.ui.widgets.text import aside
+from game.worlds.geometry import Point
 from game.worlds.world import EventReader
 
 _ABOUT = "You are in the yellow ring. Keep moving, and down them all before time runs out."
+_ORDERS = {
+    "1 2 3": "Choose a fire team of allies",
+    "Q, X": "Next kind of order; fight freely",
+    "E, right click": "Call it to you; send it there",
+    "Gamepad": "X: fire team. Y: order. RB: call",
+}
 
 
 class SparringScreen(PlayingScreen):
@@ -48,7 +61,7 @@ class SparringScreen(PlayingScreen):
 
     def tick(self, intent: PlayerIntent) -> None:
         self.sparring.person.intent = intent
-        self.sparring.tick()
+        self.sparring.tick(self.post.due() if self.post else ())
         self._tally.add(self._events.read().tolist())
         if self.sparring.match.world.tick == 1:
             self.rebuild()  # hide the kit buttons, as clicking one would restart the round
@@ -90,7 +103,25 @@ class SparringScreen(PlayingScreen):
         return paths
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {"r": self._rematch}
+        own: Shortcuts = {"r": self._rematch}
+        if self.post and not self.over:
+            own |= order_keys(self.post, self._acknowledge) | {"e": self._send}
+        return super().shortcuts() | own
+
+    def handle(self, event: pygame.Event) -> None:
+        post, control = None if self.over else self.post, getattr(event, "control", "")
+        if post and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self._send(self.view.viewport.camera.to_world(*event.pos))
+        elif post and event.type == pygame.KEYDOWN and control.endswith("super"):
+            self._send()
+        elif not (post and handle_gamepad(post, event)):
+            super().handle(event)
+
+    def draw_world(self, canvas: Canvas, rect: FRect) -> None:
+        super().draw_world(canvas, rect)
+        if (post := self.post) and not self.over:
+            allies = (each for each in self.sparring.match.fire_teams.statuses() if each.side)
+            draw_fire_teams(canvas, self.view, allies, post)
 
     def build(self, canvas: Canvas) -> LayoutPart:
         sparring, world = self.sparring, self.sparring.match.world
@@ -106,10 +137,24 @@ class SparringScreen(PlayingScreen):
         )
         verb = "swings" if me.weapon.windup else "shoots"
         tools = [health] if world.tick else [health, self._kits()]
-        return self.field(board, verb, *tools, card=self._card() if self.over else None)
+        how = aside("E calls them to you  ·  A right click sends them")
+        orders = order_bar(self.post, self._acknowledge, how) if self.post else None
+        card = self._card() if self.over else None
+        return self.field(board, verb, *tools, card=card, above_tools=None if card else orders)
 
     def help(self) -> Help:
-        return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"})
+        return Help(_ABOUT, self.keys_of_play | {"R": "Rematch"} | (_ORDERS if self.post else {}))
+
+    def _send(self, to: Point | None = None) -> None:
+        """Send the chosen fire team of allies to a place, by default to where the player is."""
+        me = self.sparring.match.world.units[self.sparring.match.world.split]
+        if self.post:
+            self.post.send([to or (me.x, me.y)])
+            self._acknowledge()
+
+    def _acknowledge(self) -> None:
+        if self.post:
+            acknowledge(self._stack, self.view, self.post)
 
     def _kits(self) -> LayoutPart:
         if not self.sparring.level.rule_set.tactical:
@@ -137,6 +182,7 @@ class SparringScreen(PlayingScreen):
         self._tally = BattleTally(
             [each.kit for each in world.loadouts], world.split, names, world.rules.most_damage_wins
         )
+        self.post = command_post(self.sparring.match)
         self.view.watch(world)
         self.line_up()
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from evolution.kernels import Flags, Table
+from evolution.kernels import Flags, Ints, Table
 from game.modes.playback import Playback
 from game.ui import art, theme
 from game.ui.canvas import Canvas
@@ -50,6 +50,7 @@ class Scene(Protocol):
     flags: Table
     loadouts: list[Loadout]
     events: EventLog
+    handed_out: Ints  # by each armoury of each field
 
     @property
     def radius(self) -> float:
@@ -152,6 +153,7 @@ class ArenaView(View):
         self.ground.draw(canvas, camera, arena.level)
         battle = isinstance(arena, Playback) or isinstance(arena.level, BattleMap)
         props.draw_markings(canvas, camera, arena.level, self.ours, battle)
+        props.draw_armouries(canvas, camera, arena.level, arena.handed_out[self.field].tolist())
         if self.closing:
             floor = Floor._make(arena.floors[self.field].item())
             props.draw_closed_floor(canvas, camera, floor, arena.level.size)
@@ -197,6 +199,8 @@ class ArenaView(View):
             robots.draw_robot(canvas, model, paint, at, zoom, pose)
             if index < len(self.families):
                 canvas.disc(at, _FAMILY_SPOT * zoom, family_colours(self.families[index])[0])
+            if unit.armoured:
+                art.draw(canvas, "yard/armour", (at[0] - 15 * zoom, at[1] - 19 * zoom), 0.6 * zoom)
             if unit.shield:
                 canvas.disc(at, 23 * zoom, theme.WHITE, weight=1.5)
             if unit.health < unit.full_health and model not in robots.TARGETS:

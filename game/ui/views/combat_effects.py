@@ -5,6 +5,7 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from evolution.kernels import Table
+from game.ui import theme
 from game.ui.theme import Colour
 from game.ui.views.effects import Effects
 from game.ui.views.ground import Ground
@@ -53,6 +54,7 @@ class CombatEffects(NamedTuple):
             EventKind.FALL: lambda fall: fall.unit in sunk or self._fall(fall),
             EventKind.PLUNGE: self._plunge,
             EventKind.BIRTH: self._birth,
+            EventKind.ARMOUR: self._armour,
         }
         present = set(events["kind"].tolist())
         for kind, show in shows.items():
@@ -125,3 +127,7 @@ class CombatEffects(NamedTuple):
         self.effects.birth((birth.x, birth.y))
         if self.motion_policy.pace.speed == 1:
             self._play("birth", birth)
+
+    def _armour(self, suit: Event) -> None:
+        self.effects.ring((suit.x, suit.y), theme.GREEN, 30)
+        self._play("block", suit)

@@ -1,6 +1,8 @@
 """Draws an arena's markings, flags, crates, bolts and closing floor, and a level's still plan."""
 
+import itertools
 import math
+from collections.abc import Iterable
 
 import numpy as np
 import pygame
@@ -24,6 +26,7 @@ SMALLEST_ZOOM = 0.3
 """The smallest zoom at which robots and bolts are drawn, however far off the camera is."""
 
 _HAZARD = (255, 168, 150)  # the ground outside the safe disc is multiplied by this colour
+_RACKS = (-12, -12), (12, -12), (-12, 12), (12, 12)  # where an armoury's suits lie
 _MACHINES = "dummy", "runner", "turret", "rover"
 
 
@@ -52,6 +55,18 @@ def draw_markings(
         at, radius = camera.to_screen(*point.at), POINT_RADIUS * camera.zoom
         canvas.disc(at, radius, theme.WHITE, 3 * camera.zoom)
         canvas.tag(point_name(number), at, min(4 * round(radius / 5) + 6, 60), theme.WHITE)
+
+
+def draw_armouries(
+    canvas: Canvas, camera: Camera, level: ArenaLevel, handed_out: Iterable[int]
+) -> None:
+    """Draw each armoury with the suits that it has left, given how many each has `handed_out`."""
+    for armoury, gone in zip(level.armoury, handed_out, strict=False):
+        (x, y), left = armoury.at, _RACKS[gone:]
+        opacity = 1.0 if left else 0.45
+        art.draw(canvas, "yard/armoury", camera.to_screen(x, y), camera.zoom, opacity=opacity)
+        for dx, dy in left:
+            art.draw(canvas, "yard/armour", camera.to_screen(x + dx, y + dy), camera.zoom)
 
 
 def draw_flag(canvas: Canvas, camera: Camera, place: Point) -> None:
@@ -126,6 +141,7 @@ def draw_plan(
     zoom = max(camera.zoom, SMALLEST_ZOOM)
     with canvas.clipped(camera.rect):
         draw_markings(canvas, camera, level, ours, isinstance(level, BattleMap))
+        draw_armouries(canvas, camera, level, itertools.repeat(0))
         for piece in (*level.spawn, *level.flag, *level.enemy) if scatters else ():
             if piece.scatter:
                 canvas.disc(

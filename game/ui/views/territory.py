@@ -1,15 +1,14 @@
-"""Draws what a territory battle adds to an arena: who holds each point, and the flags."""
+"""Draws what a territory battle adds to an arena: who holds each point."""
 
 from collections.abc import Sequence
 
 from pygame import FRect
 
 from game.modes.territory import PointContest
-from game.ui import art, theme
+from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.theme import SIDE_COLOURS, Colour
+from game.ui.theme import SIDE_COLOURS
 from game.ui.views.camera import Camera
-from game.worlds.geometry import Point
 from game.worlds.measures import POINT_RADIUS
 
 
@@ -26,10 +25,3 @@ def draw_points(
         if 0 < abs(lean) < 1:
             bar = FRect(x - 28, y - radius - 4, 56, 8)
             canvas.meter(bar, abs(lean), SIDE_COLOURS[lean < 0], theme.INK)
-
-
-def draw_fire_team_flag(canvas: Canvas, at: Point, fire_team: int, paint: Colour) -> None:
-    """Draw a fire team's flag and number, a little to one side so that flags can share a place."""
-    x, y = at[0] + 22 * (fire_team - 1), at[1]
-    art.draw(canvas, "yard/flag", (x, y), 1.0, paint=paint)
-    canvas.pill(str(fire_team + 1), (x, y + 14), theme.BLUE if paint == theme.OURS else paint)

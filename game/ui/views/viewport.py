@@ -21,6 +21,7 @@ ARROWS = {
     pygame.K_DOWN: (0, 1),
 }
 KEYS = {"Wheel, + and −": "Zoom; drag the ground to pan", "0": "The whole arena, or the action"}
+ZOOM_KEYS = KEYS | {"Wheel, + and −": "Zoom"}  # for a map on which a drag does something else
 MARGIN = 16.0  # world units shown round an arena, for its outer wall
 
 # The factor of one zoom step, and two limits on zooming by hand: as a multiple of the zoom at which

@@ -1,6 +1,5 @@
 """The buttons and keys that pause, step and set the speed of a `Pace`."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from game.ui.pace import FLAT_OUT, SPEEDS, Pace
@@ -20,14 +19,17 @@ def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
 
 
 def time_controls(
-    pace: Pace, tick: Callback, speeds: Sequence[float] = SPEEDS, keyed: bool = True
+    pace: Pace, tick: Callback, keyed: bool = True, next_speed_key: str = ""
 ) -> LayoutPart:
-    """Return a row of pause, step and speed buttons. If `keyed`, their tooltips name their keys."""
+    """Return a row of pause, step and speed buttons. If `keyed`, their tooltips name their keys.
+
+    Give `next_speed_key` on a screen where the number keys do something else.
+    """
 
     def speed_button(number: int, speed: float) -> Button:
         name = "Max" if speed == FLAT_OUT else f"{speed:g}×"
         tip = "As fast as this computer can" if speed == FLAT_OUT else f"{name} game speed"
-        tip += f" ({number})" * keyed
+        tip += f" ({next_speed_key or number})" * keyed
         return option(name, speed, lambda: pace.speed, pace.choose, tip=tip, size="small")
 
     pause = Button(
@@ -45,5 +47,5 @@ def time_controls(
         icon="step",
         size="small",
     )
-    buttons = (speed_button(number, speed) for number, speed in enumerate(speeds, 1))
+    buttons = (speed_button(number, speed) for number, speed in enumerate(SPEEDS, 1))
     return Row(pause, one_tick, Stretch(), *buttons, gap=3)

@@ -43,9 +43,8 @@ def _radars(units: Table, flags: Table, out: Floats) -> None:
         unit = units[index]
         if unit.health <= 0:
             continue
-        for number, flag in enumerate(flags):
-            if unit.own_flag in (0, number + 1):
-                _add_to_radar(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
+        for flag in flags:
+            _add_to_radar(*as_seen_by(unit, flag.x, flag.y), out[index, :5])
         for foe in units[unit.foes.start : unit.foes.stop]:
             if foe.health > 0:
                 _add_to_radar(*as_seen_by(unit, foe.x, foe.y), out[index, 5:])

@@ -83,5 +83,5 @@ class ArenaPlan:
     @property
     def _body_key(self) -> object:
         level, bodies = self.level, {each.loadout.body for each in self.placements}
-        lanes = self.grouping, self.solid, len(level.crate)
+        lanes = self.grouping, self.solid, len(level.crate), len(level.armoury)
         return len(self.placements), level.size, self.rules, bodies, lanes

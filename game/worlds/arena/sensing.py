@@ -33,7 +33,7 @@ def walls(clear: Floats, out: Floats) -> None:
 
 @kernel
 def flag(units: Table, flags: Table, out: Floats) -> None:
-    """Write the bearing of each unit's own flag if it has one, or else of the nearest flag."""
+    """Write the bearing of the flag that is nearest to each unit."""
     for index in range(len(out)):
         flag = nearest_flag(units[index], flags)
         if flag != NOBODY:

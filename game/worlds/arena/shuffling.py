@@ -24,7 +24,7 @@ def shuffled(level: Kind, rng: np.random.Generator) -> Kind:
     """Return a copy of `level` with its walls, spawns, flags and enemies moved at random.
 
     The walls are as many and about as long, and the first spawn's targets (the flags and enemies,
-    or the other side's spawn) are about as far to walk to. Pits, crates and control points stay
+    or the other side's spawn) are about as far to walk to. Pits, crates, armouries and points stay
     where they are. A level that is too cramped for that is returned unchanged.
     """
     redraw = _redrawn_fairly if isinstance(level, BattleMap) else _redrawn

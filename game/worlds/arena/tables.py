@@ -33,6 +33,7 @@ class ArenaTables:
     sights: Table  # (units,) of `Unit`: scratch rows for rays that do not follow a unit's heading
     bolts: Table  # (units, the most that one unit can have in the air) of `Bolt`
     crates: Table  # (fields, crates) of `CrateState`
+    handed_out: Ints  # (fields, armouries): how many suits each has given
     floors: Table  # (fields,) of `Floor`
     flags: Table  # (flags,) of `FlagPlace`
     detours: Detours
@@ -51,6 +52,7 @@ class ArenaTables:
             sights=table(Unit, count),
             bolts=table(Bolt, (count, max(map(most_in_flight, plan.weapons)))),
             crates=table(CrateState, (plan.fields, len(plan.level.crate))),
+            handed_out=np.zeros((plan.fields, len(plan.level.armoury)), np.int64),
             floors=table(Floor, plan.fields),
             flags=flags,
             detours=detours(plan.level, flags),

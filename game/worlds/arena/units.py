@@ -51,6 +51,7 @@ class Unit(NamedTuple):
     reeling: int  # ticks for which a knock can carry it over the edge of a pit
     swinging: int  # ticks until its bat lands
     sunk: bool  # whether it has fallen into a pit
+    armoured: bool  # whether it has taken a suit from an armoury in this life
     quarry: int  # the nearest foe in sight, or NOBODY
     health: int  # the unit is down at 0
     full_health: int
@@ -58,7 +59,6 @@ class Unit(NamedTuple):
     reloading: int  # ticks until it can attack again
     target: int  # the foe that a shot would hit now, or NOBODY
     target_range: float  # how far a shot would fly
-    own_flag: int  # the only flag that it senses, counted from 1; with 0, it senses the nearest
     killer: int  # during its last stand, the unit that hit it mortally; otherwise NOBODY
     knocked_by: int  # the unit that hit it last, or NOBODY
     hurt_at: int  # the tick of its latest wound
@@ -85,7 +85,7 @@ def revive(
     unit.last_heading = heading
     unit.drive_x = unit.drive_y = unit.due_x = unit.due_y = unit.knock_x = unit.knock_y = 0.0
     unit.velocity_x = unit.velocity_y = 0.0
-    unit.reeling, unit.swinging, unit.sunk = 0, 0, False
+    unit.reeling, unit.swinging, unit.sunk, unit.armoured = 0, 0, False, False
     unit.quarry = unit.knocked_by = NOBODY
     unit.health = unit.full_health = unit.body.health
     unit.shield, unit.reloading, unit.ignoring_friends = unit.body.protection, 0, False
@@ -107,9 +107,7 @@ def nearest_foe(units: Table, index: int) -> int:
 
 @kernel
 def nearest_flag(unit: Row, flags: Table) -> int:
-    """Return the index of the unit's own flag if it has one, or else of the nearest, or NOBODY."""
-    if unit.own_flag:
-        return int(unit.own_flag - 1)
+    """Return the index of the flag that is nearest to the unit, or NOBODY."""
     nearest, least = NOBODY, math.inf
     for index, flag in enumerate(flags):
         squared = (flag.x - unit.x) ** 2 + (flag.y - unit.y) ** 2

@@ -103,7 +103,7 @@ class ArenaWorld(World):
         self.mechanics.place(tables, index, (x, y))
 
     def renew_field(self, field: int) -> None:
-        """Reset the crates and the closing floor of one field (one copy of the level)."""
+        """Reset the crates, armouries and closing floor of one field (one copy of the level)."""
         self.mechanics.renew(self.tables, field)
 
     def scatter(self) -> None:
@@ -164,6 +164,7 @@ class ArenaWorld(World):
         self.split, self.grouping, self.radius = plan.split, plan.grouping, plan.rules.radius
         self.units, self.lives, self.flags = tables.units, tables.lives, tables.flags
         self.bolts, self.crates, self.floors = tables.bolts, tables.crates, tables.floors
+        self.handed_out = tables.handed_out
         self._seen = Observation(tables.units, self.perception.values)
         # Clearing a row of bytes is much quicker than assigning a record.
         self._life_bytes = tables.lives.view(np.uint8).reshape(len(tables.lives), -1)

@@ -14,7 +14,7 @@ from game.worlds.physics.pool import lanes_for
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD
 from game.worlds.physics.solids import CrateState, SolidBodies
 from game.worlds.physics.walls import OUTER_WALLS, capsules
-from game.worlds.tactics import ground, sighting
+from game.worlds.tactics import armouries, ground, sighting
 from game.worlds.tactics.damage import CombatState, apply_hazards
 from game.worlds.tactics.movement import drive
 from game.worlds.tactics.weapons import attack
@@ -45,7 +45,7 @@ class TacticalMechanics(Mechanics):
 
     def renew(self, tables: ArenaTables, field: int) -> None:
         level, crates = tables.plan.level, tables.crates[field]
-        tables.floors[field] = ground.floor_of(level)
+        tables.floors[field], tables.handed_out[field] = ground.floor_of(level), 0
         for number, crate in enumerate(level.crate):
             x, y = crate.at
             crates[number] = CrateState(x, y, 0.0, 1.0, 0.0, x, y, 0.0, 0.0, 0.0, 0.0, False)
@@ -79,7 +79,9 @@ class TacticalMechanics(Mechanics):
         sink = StepWithCallback(
             partial(_sink, crates, pits), lambda crate: clear_away(len(units) + crate - 1)
         )
+        stores = armouries.places_of(plan.level), tables.handed_out, tables.clock, *tables.events
         return [
+            *[partial(armouries.hand_out, units, *stores)] * bool(plan.level.armoury),
             StepWithCallback(act, clear_the_fallen) if plan.solid else act,
             *self.moving(tables),
             partial(_measure, units, tables.lives, plan.split, plan.sightlines.axes, crates),

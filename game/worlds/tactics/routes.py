@@ -1,6 +1,7 @@
 """Path-finding: the way to walk between any two places, round the walls and the pits."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 
 from evolution.kernels import Flags, Floats, Row, kernel
 from game.worlds.arena.detours import block, spread
-from game.worlds.geometry import Point
+from game.worlds.geometry import Point, length
+from game.worlds.levels import ArenaLevel
 from game.worlds.pieces import Wall
 
 _SMALLEST_CELL, _MOST_CELLS = 16.0, 4_000
-_LOOKAHEAD = 4  # the cells from a unit to its waypoint, which smooth the grid's eight directions
+LOOKAHEAD = 4  # the cells from a unit to its waypoint, which smooth the grid's eight directions
+_EDGE = 20.0  # open ground ends this far inside the outer wall
 _UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
 
 
@@ -48,16 +51,68 @@ def _grid(
     return np.zeros((*shape, *shape), np.int8), blocked, cell
 
 
+def nearest_open_ground(level: ArenaLevel, start: Point, place: Point) -> Point:
+    """Return `place` if a soldier can walk to it from `start`, or else the nearest such place."""
+    layout = tuple(level.barriers), level.rule_set.wall_radius, level.size
+    (x, y), (reachable, cell) = _inside(place, level.size), _reachable(*layout, start)
+    if reachable[int(x / cell), int(y / cell)] or not reachable.any():
+        return x, y
+    centres = (np.argwhere(reachable) + 0.5) * cell
+    return _inside(centres[np.hypot(*(centres - (x, y)).T).argmin()].tolist(), level.size)
+
+
+def _inside(place: Sequence[float], size: Point) -> Point:
+    x, y = (min(max(place[axis], _EDGE), size[axis] - _EDGE) for axis in (0, 1))
+    return float(x), float(y)
+
+
+@lru_cache(maxsize=12)
+def _reachable(
+    barriers: tuple[Wall, ...], radius: float, size: Point, start: Point
+) -> tuple[Flags, float]:
+    """Return a grid of the open cells that can be walked to from `start`, and a cell's width."""
+    _, blocked, cell = _grid(barriers, radius, size)
+    origin = tuple(int(each / cell) for each in _inside(start, size))
+    distances, passable = np.full(blocked.shape, math.inf), blocked.copy()
+    distances[origin], passable[origin] = 0.0, False
+    spread(distances, passable)
+    return np.isfinite(distances) & ~blocked, cell
+
+
 @kernel
-def waypoint(routes: Routes, start: Row, goal: Row) -> tuple[float, float]:
-    """Return a place a few cells along the walk from `start` to `goal`.
+def last_open_place(
+    routes: Routes, x: float, y: float, to_x: float, to_y: float
+) -> tuple[float, float]:
+    """Return where the line from (x, y) to (to_x, to_y) ends, or first nears a barrier."""
+    columns, rows = routes.blocked.shape
+    count = int(length(to_x - x, to_y - y) / (routes.cell / 2)) + 1
+    step_x, step_y = (to_x - x) / count, (to_y - y) / count
+    for _ in range(count):
+        i, j = (x + step_x) / routes.cell, (y + step_y) / routes.cell
+        if not (1 <= i < columns - 1 and 1 <= j < rows - 1) or routes.blocked[int(i), int(j)]:
+            break
+        x, y = x + step_x, y + step_y
+    return x, y
+
+
+@kernel
+def clear_waypoint(routes: Routes, start: Row, goal: Row) -> tuple[float, float]:
+    """Return the `waypoint`, or only the next cell if the line to that would graze a barrier."""
+    x, y = waypoint(routes, start, goal, LOOKAHEAD)
+    open_x, open_y = last_open_place(routes, start.x, start.y, x, y)
+    return (x, y) if length(open_x - x, open_y - y) < 1.0 else waypoint(routes, start, goal, 1)
+
+
+@kernel
+def waypoint(routes: Routes, start: Row, goal: Row, cells: int) -> tuple[float, float]:
+    """Return the place this many `cells` along the walk from `start` to `goal`.
 
     Return the goal's own position if it is nearer than that, or if there is no way to it.
     """
     goal_i, goal_j = _cell_of(routes, goal)
     steps = routes.steps[goal_i, goal_j]
     i, j = _cell_of(routes, start)
-    for _ in range(_LOOKAHEAD):
+    for _ in range(cells):
         if steps[i, j] == _UNKNOWN:
             _find_steps_to(routes, goal_i, goal_j)
         step = steps[i, j]

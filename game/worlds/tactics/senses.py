@@ -12,7 +12,7 @@ from game.worlds.arena.units import nearest_foe
 from game.worlds.geometry import as_seen_by, bearing_to, clamped, length, off_aim
 from game.worlds.physics.sightlines import crosses
 from game.worlds.tactics.ground import nearest_shelter
-from game.worlds.tactics.routes import Routes, waypoint
+from game.worlds.tactics.routes import LOOKAHEAD, Routes, waypoint
 from game.worlds.world import NOBODY
 
 # A sense of range reads ±1 at `_RANGE_BAND` × range + `_LEAST_BAND` from the edge of the range.
@@ -44,7 +44,7 @@ def foe(units: Table, pit_edges: Table, out: Floats, *routes: Any) -> None:
         near, away = row[2], length(enemy.x - unit.x, enemy.y - unit.y)
         walking = hidden or (away > unit.weapon.range and crosses(unit, enemy, pit_edges, 10.0))
         if walking:
-            bearing_to(unit, *waypoint(Routes(*routes), unit, enemy), row)
+            bearing_to(unit, *waypoint(Routes(*routes), unit, enemy, LOOKAHEAD), row)
         aim = off_aim(row)
         row[1] += 0.0 if walking else lead(unit, enemy)
         # The lead is what to add to the aim, so two equal weights put a bolt on a moving foe.

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from game.control.brains import Soldier
+from game.control.orders import OrderKind
 from game.lab.hand_wired import CAMPER, VETERAN, WIRED_BRAINS
 from game.lab.squads import wins
 from game.modes.match import Match
+from game.modes.plans import FireTeamPlan, Plan
 from game.modes.spec import MatchSpec
 from game.play.session import TrainingSession
 from game.storage.levels import load_level
@@ -204,3 +206,29 @@ def test_sides_learn_to_beat_the_camper_and_the_sliders_set_their_style(rng):
         sides = trainer.result().side(12), camper.side(12)
         near[style] = fight(trial_spec(sides)).measures[[*REWARDS].index("approach_enemy")]
     assert near["approach_enemy"] > near["keep_distance"]
+
+
+@pytest.mark.parametrize("judge", [Judge.SOLDIER, Judge.SIDE])
+def test_a_squad_scrimmages_under_its_plan_until_that_is_undone(judge):
+    session = TrainingSession(start_drill(squad_of(STATUE, judge=judge), SMALL))
+    session.drill.watched = True
+
+    def highest():
+        session.drill.tick_for(150)
+        return session.drill.arena.units["y"][:3].max()
+
+    session.set_plan(Plan((FireTeamPlan(soldiers=12, order=OrderKind.HOLD, route=((110, 60),)),)))
+    assert session.unsaved and highest() < 130
+    session.undo()
+    assert not session.drill.team().plans and not session.drill.plan
+
+
+def test_a_veteran_squad_keeps_breeding_from_its_line_up():
+    def heirs(battle_ticks):
+        line_up = ProvenLineUp((Soldier(VETERAN),), {})
+        squad = squad_of(STATUE, proven=line_up, battle_ticks=battle_ticks)
+        drill = start_drill(squad, SMALL)
+        after_rounds(drill, 5)
+        return sum(abs(g.links["weight"]).max() > 3.5 for g in squad.genomes)
+
+    assert heirs(0) == 0 < heirs(3_600 * 30)

@@ -5,6 +5,7 @@ import pygame
 import pytest
 
 from game.cli import main
+from game.modes.commands import Commander
 from game.storage import library
 from game.storage.levels import built_in_level
 from game.storage.teams import load_team
@@ -113,16 +114,13 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
 def test_the_window_and_the_command_fight_the_same_battle(player, capsys, mode, teams, level):
     chosen = built_in_level(level)
     player.stack.show(setup := BattleSetupScreen(player.stack, mode.lower(), chosen))
+    setup.commanders = [Commander.CAPTAIN, Commander.CORPORAL]
     setup.start()
     screen, player.drawn = player.top, False
     recording = screen.recording
     while recording.result is None:
-        if mode == "Territory":  # click just where the command's own commander sends them
-            for command in screen.territory.computer_commands(side=0):
-                player.press(str(command.fire_team + 1))
-                screen.send(command.order.to)
-        screen.pace.paused = False
-        screen.update(1 / 30 if mode == "Territory" else 1.0)
+        screen.update(1.0)
+    teams += " --commander captain --rival-commander corporal"
     with pytest.raises(SystemExit):
         main(f"battle {teams} --level {level} --seed {recording.seed} --json".split())
     printed = json.loads(capsys.readouterr().out)

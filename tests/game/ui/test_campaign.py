@@ -185,13 +185,3 @@ def test_damaged_progress_is_left_alone_until_the_player_agrees(player, home):
     assert str(campaign.progress_path()) in player.top.text
     player.click("Go on without it")
     assert [path.read_text() for path in (home / "trash").iterdir()] == ["{"]
-
-
-def test_a_fire_team_is_sent_to_a_point_and_takes_it(player):
-    player.click("Territory")
-    player.slide("The enemy: soldiers", 1)
-    player.click("Start")
-    battle = player.top.territory
-    player.press("1", "c", "2", "c", "3", "c", "space")
-    player.wait(25)
-    assert (battle.holders[2], battle.score[0] > 0) == (0, True)

@@ -36,7 +36,8 @@ ROUTES = [
     ("BattleSetupScreen", ["Fight", "Spar"]),
     ("SparringScreen", ["Fight", "Spar", "Start"]),
     ("BattleScreen", ["Fight", "Battle", "Start"]),
-    ("TerritoryScreen", ["Fight", "Territory", "Start"]),
+    ("BattleScreen", ["Fight", "Territory", "Start"]),
+    ("PlanScreen", ["Fight", "Battle", "Blue: plan"]),
     ("SettingsScreen", ["Settings"]),
 ]
 KEYS = [*"pembnxcswadrtfghky.0123=-", "space", "return", "escape", "tab", "delete", "f1"]

@@ -37,7 +37,7 @@ from game.worlds.levels import ScrimmageLevel
 from game.worlds.pieces import SELF_PLAY
 
 _CLICK_RADIUS = 26.0  # layout units; generous, because soldiers are hard to click as they move
-_TOOLS = [name for name in TOOLS if name != "point"]
+_TOOLS = [name for name in TOOLS if name not in ("point", "armoury")]
 
 
 class ArenaPane(DrillPane):

@@ -12,12 +12,14 @@ from game.play.session import TrainingSession
 from game.training.drills.arena import ArenaDrill
 from game.training.drills.scrimmage import ScrimmageField
 from game.training.drills.sides import SideDrill, why_not_sides
+from game.training.line_ups import trial_battle
 from game.training.team import Judge, Team
 from game.ui import theme
 from game.ui.canvas import Canvas, line_height
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.dialogs import pick
+from game.ui.screens.plan import PlanScreen
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
@@ -120,7 +122,24 @@ def scrimmage_strip(
         buttons.append(
             Button(lambda: f"{side()} a side", resize, tip=tip, size="small", name="Side")
         )
-    return Panel(Row(Stretch(battles), Grid(buttons, 1, 3)), theme.GAP)
+    if level().starts_at_spawns:
+        tip = "Draw a plan for this map. They scrimmage under it, and take it to battle."
+        draw = partial(_draw_plan, stack, session)
+        buttons.append(
+            Button(
+                lambda: "Plan: on" if drill.plan else "Plan…",
+                draw,
+                tip=tip,
+                size="small",
+                name="Plan",
+            )
+        )
+    return Panel(Row(Stretch(battles), Grid(buttons, 1 + (len(buttons) > 3), 3)), theme.GAP)
+
+
+def _draw_plan(stack: ScreenStack, session: TrainingSession) -> None:
+    if spec := trial_battle(session.drill.team(), session.first_team):
+        stack.visit(PlanScreen(stack, spec, 0, session.set_plan))
 
 
 def _pick_judge(stack: ScreenStack, session: TrainingSession) -> None:

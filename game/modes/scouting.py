@@ -1,0 +1,79 @@
+"""How the computer chooses its opening: by lot, by a rule of thumb, or by trial battles.
+
+A trial knows the enemy's army, as a player's forecast does. It knows neither the enemy's plan nor
+the luck of the real battle.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from game.modes.commands import Commander
+from game.modes.openings import KEY_PLACES, opening_plan, openings_for
+from game.modes.plans import Plan
+from game.modes.spec import MatchSpec, Side, draw_seed
+
+# In each round, so many of the openings that have done best so far fight so many more trials.
+_ROUNDS = (8, 3), (4, 4), (2, 6)
+_LARGEST_TRIAL = 24  # soldiers a side; larger armies are tried in miniature, to save time
+
+TrialLead = Callable[[MatchSpec], float]
+"""A function that plays a battle, and returns how well its first side did."""
+
+
+def commander_of(spec: MatchSpec, number: int) -> Commander:
+    """Return who commands one side, with `Commander.AUTO` worked out."""
+    side = spec.sides[number]
+    if side.commander != Commander.AUTO:
+        return side.commander
+    return Commander.CORPORAL if spec.level.point and not side.plan else Commander.NOBODY
+
+
+def needs_trials(spec: MatchSpec) -> bool:
+    """Return whether `with_openings` would fight trial battles, which takes a second or two."""
+    return any(side.commander == Commander.GENERAL and not side.plan for side in spec.sides)
+
+
+def with_openings(spec: MatchSpec, lead: TrialLead) -> MatchSpec:
+    """Return the battle with a plan for each computer commander that has none."""
+    planned = spec
+    for number, side in enumerate(spec.sides):
+        commander = commander_of(spec, number)
+        if commander.is_computer and side.soldiers and not side.plan:
+            plan = _choose(spec, number, commander, lead)
+            planned = planned.with_side(number, plan=plan, commander=commander)
+    return planned
+
+
+def _choose(spec: MatchSpec, number: int, commander: Commander, lead: TrialLead) -> Plan:
+    level, soldiers = spec.level, spec.sides[number].soldiers
+    rng, split = np.random.default_rng([spec.seed, number, 1]), Plan.by_groups(soldiers)
+    plans = {name: opening_plan(name, level, split, soldiers) for name in openings_for(level)}
+    if level.point:
+        return plans[KEY_PLACES]
+    if commander == Commander.CORPORAL:
+        return [*plans.values()][rng.integers(len(plans))]
+    if commander == Commander.CAPTAIN or any(side.player_kit for side in spec.sides):
+        return plans.get(KEY_PLACES, plans["line"])  # nobody can try out a person
+    return _best_in_trials(spec, number, [split, *plans.values()], rng, lead)
+
+
+def _best_in_trials(
+    spec: MatchSpec, number: int, plans: list[Plan], rng: np.random.Generator, lead: TrialLead
+) -> Plan:
+    share = min(_LARGEST_TRIAL / max(side.size for side in spec.sides), 1.0)
+    first, second = (
+        Side("", side.soldiers[: math.ceil(share * side.size)], stations=side.stations)
+        for side in spec.sides
+    )
+    ours, totals = (first, second)[number].soldiers, dict.fromkeys(plans, 0.0)
+    for kept, trials in _ROUNDS:
+        totals = {plan: totals[plan] for plan in sorted(totals, key=lambda p: -totals[p])[:kept]}
+        for seed in [draw_seed(rng) for _ in range(trials)]:
+            for plan in totals:
+                trial = MatchSpec(spec.level, (first, second), seed).with_side(
+                    number, plan=plan.fitted(ours, spec.level.size), commander=Commander.GENERAL
+                )
+                totals[plan] += (1 - 2 * number) * lead(trial)
+    return max(totals, key=totals.__getitem__)
