@@ -32,7 +32,7 @@ from game.worlds.tactics.routes import nearest_open_ground
 from game.worlds.world import TICKS_PER_SECOND
 
 _TRIALS, _BATTLES = 6, 10  # battles to choose each opening by, and fresh ones to measure it by
-_COMMANDED = 4  # battles for each army under each commander
+_COMMANDED = 6  # battles for each army under each commander
 _AT_THE_MARKER = 80.0  # a fire team's row is as wide as this
 _LIGHT_TRAINING = 300  # seconds
 _ARMY = {"rifles": 2, "long-guns": 5, "bats": 5}
@@ -62,10 +62,10 @@ class OrdersStudy(Experiment):
         trial = _MapTrial(condition, np.random.default_rng([seed, *condition.encode()]))
         trial.obedience()
         if trial.level.point:
-            trial.commanders("for territory, ", ["wardens", "sentinels"], Commander.CORPORAL)
+            trial.commanders("for territory, ", ["wardens", "sentinels"])
         elif trial.level.rule_set.tactical:
             trial.openings()
-            trial.commanders("", list(HARD_TEAMS.values()), Commander.NOBODY)
+            trial.commanders("", list(HARD_TEAMS.values()))
             trial.armies(decode_team(msgspec.Raw(self.rival)))
         return dict(trial.tallies)
 
@@ -122,14 +122,13 @@ class _MapTrial:
                 for name in OPENINGS:
                     self.tallies[_BEST + name].append(name == best)
 
-    def commanders(self, prefix: str, teams: Sequence[str], other: Commander) -> None:
-        """Put each of the computer's ranks against the `other` commander, with the same army."""
+    def commanders(self, prefix: str, teams: Sequence[str]) -> None:
+        """Put each of the computer's ranks against the same army with no commander."""
         for side in map(_side, teams):
-            for rank in (each for each in Commander if each.is_computer and each != other):
-                sides = replace(side, commander=rank), replace(side, commander=other)
-                self.tallies[f"{prefix}a {rank} beats {other}"].append(
-                    self._wins(*sides, _COMMANDED)
-                )
+            for rank in (each for each in Commander if each.is_computer):
+                sides = replace(side, commander=rank), replace(side, commander=Commander.NOBODY)
+                share = self._wins(*sides, _COMMANDED)
+                self.tallies[f"{prefix}a {rank} beats no commander"].append(share)
 
     def armies(self, rival: Team) -> None:
         """Measure plans against the camper and for a mixed army, and orders against training."""

@@ -28,7 +28,6 @@ _GLANCES = {
 # A plan is failing if, within `_MEMORY` ticks, the side has lost this many soldiers' health more
 # than the enemy has.
 _MEMORY, _TOLERANCE = 4 * TICKS_PER_SECOND, 0.5
-_THREAT_COST = 80.0  # each enemy on a point makes it seem this much further away
 
 
 class ComputerCommander:
@@ -64,24 +63,16 @@ class ComputerCommander:
                     yield team.number, FIGHT_FREELY
 
     def _taking(self, contest: PointContest) -> Iterator[tuple[int, Order]]:
-        """Yield orders that send each spare fire team to a point that the side does not hold.
-
-        A fire team is spare once its own point is held. The higher ranks leave it there while
-        enemies are on that point, and send it where fewest are.
-        """
+        """Yield orders that send each fire team whose point is held to one that is not."""
         units, side = self._world.units, self._side
         places, points = units["x"] + 1j * units["y"], contest.points @ (1, 1j)
-        foes = ((np.arange(len(units)) >= self._world.split) != side) & (units["health"] > 0)
-        threats = (abs(places[foes] - points[:, None]) < POINT_RADIUS).sum(axis=1)
-        threats *= self._rank != Commander.CORPORAL
         held = np.array([holder == side for holder in contest.holders])
         posts = [self._post_of(number, points) for number in range(len(self._members))]
         for number, post in enumerate(posts):
-            if post is None or (held[post] and not threats[post] and not held.all()):
+            if post is None or (held[post] and not held.all()):
                 sent = np.array([posts.count(point) for point in range(len(points))])
                 walks = abs(points - places[self._members[number]].mean())
-                costs = walks + _THREAT_COST * threats + walks.max() * sent
-                posts[number] = best = int(np.lexsort((costs, held))[0])
+                posts[number] = best = int(np.lexsort((walks, sent, held))[0])
                 x, y = contest.points[best].tolist()
                 yield number, Order(OrderKind.HOLD, ((x, y),))
 

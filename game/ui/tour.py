@@ -130,7 +130,7 @@ STOPS = {
     "map-picker": TourStop(("Fight", "Battle", "Depot"), seconds=2),
     "plan": TourStop(("Fight", "Battle", "Blue: plan", "Pincer"), seconds=4),
     "battle": TourStop(("Fight", "Battle", "Blue: plan", "Pincer", "Done", "Start"), seconds=4),
-    "battle-result": TourStop(("Fight", "Battle", "Start"), _until("at_end", "4")),
+    "battle-result": TourStop(("Fight", "Battle", "Start"), _until("at_end", "Max")),
     "spar-set-up": TourStop(("Fight", "Spar")),
     "spar": TourStop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
     "spar-result": TourStop(("Fight", "Spar", "Start"), _until("over", "w")),

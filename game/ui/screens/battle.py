@@ -138,7 +138,10 @@ class BattleScreen(OrderingScreen):
             "d": self._drill_this,
         }
         own |= {"s": self.pace.choose_next} | self._map.viewport.shortcuts()
-        return time_keys(self.pace, self._tick) | own | super().shortcuts()
+        clock = time_keys(self.pace, self._tick)
+        if self.order_map:  # the digits then choose fire teams
+            clock = {key: action for key, action in clock.items() if not key.isdigit()}
+        return clock | own | super().shortcuts()
 
     def handle(self, event: pygame.Event) -> None:
         start_button = getattr(event, "control", None) == "" and event.key == pygame.K_ESCAPE

@@ -21,7 +21,7 @@ from game.training.squad import Squad
 from game.training.team import Judge
 from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import BattleMap
-from game.worlds.pieces import Crate, Flag, Pit, Spawn, Wall
+from game.worlds.pieces import Armoury, Crate, Flag, Pit, Spawn, Wall
 from game.worlds.tactics.ground import floor_of
 from tests.helpers import enemy, own, shipped
 
@@ -96,6 +96,7 @@ CHANGES = {
     "flag": (Flag((300.0, 300.0)),),
     "wall": (Wall((300.0, 100.0), (300.0, 300.0)),),
     "crate": (Crate((215.0, 200.0)), Crate((385.0, 200.0))),
+    "armoury": (Armoury((150.0, 200.0)),),
     "pit": (Pit((200.0, 100.0), (400.0, 300.0)),),
 }
 # These say how to learn or judge, and so cannot change how given brains fight.

@@ -16,7 +16,7 @@ from tests.helpers import match_of, shipped
 def fought(tmp_path, rng):
     """The path of a replay, and the true units and events of each tick."""
     sides = (shipped(name).soldiers[:4] for name in ("marksmen", "chargers"))
-    battle = match_of(load_level("pillars").changed(rules="drill", crate=(), pit=()), *sides, rng)
+    battle = match_of(load_level("pillars").changed(rules="drill", armoury=()), *sides, rng)
     recorder, events = Recorder(battle), EventReader(battle.world.events)
     truth = [(battle.world.units.copy(), events.read())]
     while not battle.over:

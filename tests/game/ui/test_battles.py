@@ -25,7 +25,7 @@ def test_a_battle_its_result_a_rematch_and_its_replay(player):
     player.pick("Open field")
     player.click("Start")
     for _ in range(2):
-        player.press("r", "3")
+        player.press("r", "s", "s")
         player.wait(4)
         assert player.top.at_end
     player.assert_tidy()

@@ -86,6 +86,7 @@ def test_every_screen_has_a_route():
         "LoadingScreen",
         "Screen",
         "PlayingScreen",
+        "OrderingScreen",
         "DrillCommands",
         "BackgroundTrainingScreen",
         "TimedDrillScreen",

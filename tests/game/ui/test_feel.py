@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.modes.commands import Commander
 from game.storage.preferences import Preferences
 from game.ui import synth
 from game.ui.sound import Sounds
@@ -19,6 +20,7 @@ def watch_a_battle(player, monkeypatch, speed="1", seconds=14):
     heard, stops, effects = [], [], 0
     monkeypatch.setattr(player.stack.sounds, "play", lambda *sound: heard.append(sound))
     player.click("Battle")
+    player.top.commanders = [Commander.NOBODY] * 2
     player.click("Start")
     monkeypatch.setattr(player.top.pace, "stop", stops.append)
     player.press(speed)

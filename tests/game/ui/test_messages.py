@@ -22,6 +22,7 @@ def test_every_word_of_a_long_message_is_shown_before_it_goes(player, monkeypatc
 
 def finish_a_battle(player):
     player.top._live.match.time_limit = 30
+    player.press("space")
     player.wait(2)
 
 
@@ -37,18 +38,12 @@ def finish_a_round(player):
     player.wait(1)
 
 
-def finish_a_territory_battle(player):
-    player.top.match.time_limit = 3
-    player.press("space")
-    player.wait(1)
-
-
 @pytest.mark.parametrize(
     ("route", "finish"),
     [
         (["Battle", "Start"], finish_a_battle),
         (["Spar", "Start"], finish_a_round),
-        (["Territory", "Start"], finish_a_territory_battle),
+        (["Territory", "Start"], finish_a_battle),
         (["Duel", "Fight"], finish_a_duel),
     ],
 )

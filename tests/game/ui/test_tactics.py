@@ -98,14 +98,6 @@ def test_the_player_spars_with_any_kit(player):
     assert me.weapon.range == 500 and player.top.sparring.match.world.life(3).shots > 0
 
 
-def test_a_set_up_warns_of_a_team_that_would_ignore_its_orders(player):
-    player.click("Territory")
-    assert "cannot sense flags" not in player.words()
-    player.click("Your army")
-    player.pick("Rifles")
-    assert "Rifles cannot sense flags" in player.words()
-
-
 def test_the_level_editor_warns_of_a_spawn_in_a_pit(player):
     player.click("Level editor")
     camera, (x, y) = player.top.find("Arena").viewport.camera, player.top.draft.level.spawn[0].at

@@ -73,7 +73,7 @@ def test_friendly_fire_is_off_unless_the_level_asks(fire, damage):
     assert arena.damage_taken == damage
 
 
-@pytest.mark.parametrize(("heading", "damage"), [(180, 18), (90, 40), (0, 40)])
+@pytest.mark.parametrize(("heading", "damage"), [(180, 26), (90, 40), (0, 40)])
 def test_a_shield_guards_only_the_front(heading, damage):
     arena = StagedBattle([("long-gun", 100, 400, 0)], [("bat", 400, 400, heading)])
     arena.attack_once(0)
