@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from game import logs, signals
-from game.cli import battles, bench, duel, evaluate, explain, lab, pictures, tournament, train
+from game.cli import (
+    battles,
+    bench,
+    careers,
+    duel,
+    evaluate,
+    explain,
+    lab,
+    pictures,
+    tournament,
+    train,
+)
 from game.cli.console import say
 from game.errors import InputError
 from game.storage.old_homes import bring_saves_over
@@ -19,6 +30,9 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(explain.explain)
 app.command()(battles.battle)
+app.command()(careers.review)
+app.command()(careers.rate)
+app.command()(careers.share)
 app.command()(tournament.tournament)
 app.command()(battles.army)
 app.command("import")(battles.import_)

@@ -1,5 +1,6 @@
 """`drillyard battle`, `army` and `import`."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -19,11 +20,12 @@ from game.modes.commands import Commander
 from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, Side, battle_map
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
+from game.storage.entries import import_any
 from game.storage.files import write_file
 from game.storage.levels import built_in_levels, find_level, load_level
 from game.storage.library import find_team
-from game.storage.opennero import import_team
 from game.storage.plans import open_plan
+from game.storage.team_codes import holds_a_code, team_from_code
 from game.storage.teams import save_team
 from game.training.coach import battle_warning
 from game.training.team import mix
@@ -97,12 +99,16 @@ def battle(
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An OpenNERO team.")],
+    source: Annotated[
+        str, typer.Argument(metavar="FILE_OR_CODE", help="A team code, or an OpenNERO team.")
+    ],
     out: Annotated[Path, file_option("TEAM", "The file to save the team in.")],
     as_json: Json = False,
 ) -> None:
-    """Turn an OpenNERO team (text, gzip or JSON) into one of ours."""
-    team, skipped = import_team(file)
+    """Save a team code, or an OpenNERO team (text, gzip or JSON), as a team file."""
+    typed = holds_a_code(source) and not os.path.isfile(source)  # noqa: PTH113 (Path's can raise)
+    file = None if typed else Path(source)
+    team, skipped = import_any(file) if file else (team_from_code(source), [])
     check_outputs([out], [file])
     save_team(team, out)
     for reason in skipped:

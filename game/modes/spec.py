@@ -97,6 +97,10 @@ class MatchSpec(FileRecord, frozen=True):
         """The names of the first side and the second."""
         return self.sides[0].name, self.sides[1].name
 
+    def with_seed(self, seed: int) -> "MatchSpec":
+        """Return the same battle with other luck."""
+        return replace(self, seed=seed)
+
     def with_side(self, number: int, **fields: Any) -> "MatchSpec":
         """Return the same battle with some fields of one side replaced."""
         changed, other = replace(self.sides[number], **fields), self.sides[1 - number]

@@ -78,7 +78,7 @@ def save_race(race: ArmsRace) -> None:
 def load_race() -> ArmsRace | None:
     """Return the saved run, or None if there is none. Raises `InputError` for a bad file."""
     _state_file(race_path()).claim()
-    return _read_race()
+    return read_race()
 
 
 @cache
@@ -89,14 +89,15 @@ def _state_file(path: Path) -> StateFile:
 
 def _trash_squads_missing_from(race: ArmsRace) -> None:
     with contextlib.suppress(InputError):  # the whole file goes to the trash in any case
-        saved = _read_race()
+        saved = read_race()
         for kit, squad in saved.player.squads.items() if saved else ():
             ours = race.player.squads.get(kit)
             if not (ours and same_soldiers(ours.soldiers, squad.soldiers)):
                 trash.put(squad)
 
 
-def _read_race() -> ArmsRace | None:
+def read_race() -> ArmsRace | None:
+    """Return the saved run as `load_race` does, but only to look at, and not to play on."""
     if not is_file(race_path()):
         return None
     with reading_document(race_path(), _Race, ARMS_RACE_FORMAT) as document:

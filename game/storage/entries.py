@@ -12,6 +12,7 @@ from game.storage.files import free_path, is_file
 from game.storage.library import find_team
 from game.storage.opennero import ImportedTeam, import_team
 from game.storage.places import files_by_name
+from game.storage.team_codes import MAX_CODE, holds_a_code, team_from_code
 from game.storage.teams import load_team, save_team
 from game.storage.text import read_utf8
 from game.training.team import Rivals, Team, same_soldiers
@@ -20,13 +21,28 @@ from game.worlds.pieces import SELF_PLAY
 
 
 def open_any_team(path: Path) -> ImportedTeam:
-    """Load the Drillyard or OpenNERO team at `path`, with notes on anything left out of it."""
+    """Load a team file, a team code or an OpenNERO team, with notes on anything left out of it."""
     try:
         return ImportedTeam(load_team(path), [])
     except InputError:
-        if b"genomestart" not in read_utf8(path, MAX_BYTES).lower():
+        data = read_utf8(path, MAX_BYTES)
+        if b"genomestart" not in data.lower() and _code_in(data) is None:
             raise
-    return import_team(path)
+    return import_any(path)
+
+
+def import_any(path: Path) -> ImportedTeam:
+    """Load a file that holds a team code or an OpenNERO team."""
+    if (code := _code_in(read_utf8(path, MAX_BYTES))) is None:
+        return import_team(path)
+    with reading(path):
+        return ImportedTeam(team_from_code(code), [])
+
+
+def _code_in(data: bytes) -> str | None:
+    """Return a file's text if it holds a team code. In JSON, such text is only a team's name."""
+    text = data[:MAX_CODE].decode(errors="replace")
+    return text if not text.lstrip().startswith("{") and holds_a_code(text) else None
 
 
 def rival_files(level: Level, path: Path) -> dict[str, Path]:

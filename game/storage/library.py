@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +15,10 @@ from typing import NamedTuple
 from game.bundle import bundled
 from game.errors import InputError
 from game.limits import MAX_NAME
-from game.modes.plans import Plan
 from game.storage import files
 from game.storage.places import file_named, files_by_name, files_in, home, trash_folder
 from game.storage.teams import TeamSummary, load_team, save_team, summarise
 from game.training.team import Team
-from game.worlds.levels import ArenaLevel
 
 
 class TeamListing(NamedTuple):
@@ -81,10 +80,10 @@ def add(team: Team) -> tuple[str, Path]:
     return name, path
 
 
-def keep_plan(path: Path, level: ArenaLevel, plan: Plan | None) -> None:
-    """Change the plan for one map in a team's file, and nothing else in it."""
+def amend(path: Path, change: Callable[[Team], Team]) -> None:
+    """Make a small change, such as a plan or a rating, to a team's file as it is now."""
     with files.updating(path):
-        save_team(load_team(path).with_plan(level, plan), path)
+        save_team(change(load_team(path)), path)
 
 
 def built_in_teams() -> dict[str, Path]:

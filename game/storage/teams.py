@@ -47,6 +47,7 @@ from game.storage.soldiers import (
     store_line_up,
 )
 from game.training.profiles import SquadRoster
+from game.training.ratings import Rating
 from game.training.team import (
     Judge,
     SoldierRole,
@@ -102,6 +103,7 @@ class _StoredTeam(Document, frozen=True, kw_only=True):
     soldiers: StoredProfiles = ()
     line_up: StoredLineUp | None = None
     plans: Annotated[dict[RawName, Plan], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
+    ratings: Annotated[tuple[Rating, ...], at_most(MAX_ENTRIES)] = ()
     milestones: Annotated[tuple[_Milestone, ...], at_most(MAX_ENTRIES)] = ()
     rivals: Annotated[dict[RawName, StoredGenomes], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
     rival_kits: Annotated[dict[RawName, _Kits], at_most(MAX_ENTRIES)] = {}  # noqa: RUF012
@@ -133,6 +135,7 @@ class TeamSummary(NamedTuple):
     ticks: int
     kits: tuple[str, ...]
     rewards: dict[str, float]  # the last weights set, for the rewards that this game knows
+    rating: Rating | None  # the latest
 
 
 def save_team(team: Team, path: Path) -> None:
@@ -173,6 +176,7 @@ def _store(team: Team) -> _StoredTeam:
         soldiers=tuple(team.profiles_in_order()),
         line_up=team.proven and store_line_up(team.proven),
         plans=team.plans,
+        ratings=team.ratings,
         level=next(tables),
         other_levels=tuple(next(tables) for _ in team.other_levels),
         trainer=copy_as(_Trainer, team, settings=raw_table(team.settings), run=stored),
@@ -257,6 +261,7 @@ def _restore(document: _StoredTeam) -> Team:
         other_levels=tuple(level for level, _ in others),
         milestones=milestones,
         proven=proven,
+        ratings=document.ratings,
         plans={safe_name(name): plan for name, plan in document.plans.items()},
         settings=training,
         rivals=rivals,
@@ -288,6 +293,7 @@ def summarise(path: Path) -> TeamSummary:
             for name, weight in weights
             if name in REWARDS and isinstance(weight, int | float)
         },
+        document.ratings[-1] if document.ratings else None,
     )
 
 

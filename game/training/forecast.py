@@ -5,8 +5,6 @@ from collections.abc import Callable
 from itertools import count, islice, takewhile
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from game.errors import InputError
 from game.modes.match import BattleResult, Match
 from game.modes.spec import MatchSpec
@@ -107,4 +105,4 @@ def _make_up(spec: MatchSpec) -> object:
 
 
 def _play(spec: MatchSpec, seed_offsets: list[int]) -> list[BattleResult]:
-    return [Match(replace(spec, seed=spec.seed + offset)).finish() for offset in seed_offsets]
+    return [Match(spec.with_seed(spec.seed + offset)).finish() for offset in seed_offsets]

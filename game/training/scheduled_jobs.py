@@ -7,7 +7,7 @@ takes.
 
 import contextlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
@@ -54,6 +54,11 @@ class ScheduledJob(Generic[T]):
     def away(self) -> bool:
         """Whether `result` would have to wait for a worker."""
         return self._future is not None and not self._future.done()
+
+    def wait(self) -> None:
+        """Wait until the job is no longer `away`."""
+        if self._future:
+            wait([self._future])
 
     def result(self) -> T:
         """Return the result, waiting for the worker or doing the work here. Call it only once."""

@@ -60,7 +60,7 @@ class Squad:
         """Each slot's kit and group, which a newborn inherits. Empty unless this is an army."""
         self.rng = rng
         self.ticks, self.battle_ticks, self.judge = team.ticks, team.battle_ticks, team.judge
-        self.proven, self.plans = team.proven, team.plans
+        self.proven, self.plans, self.ratings = team.proven, team.plans, team.ratings
         self.raw = False
         """Whether the squad began as random brains, and has not been loaded from a team since."""
         genomes = fill_slots(team.settings.population, team.genomes)
@@ -383,6 +383,7 @@ class Squad:
             judge=self.judge,
             proven=self.proven,
             plans=self.plans,
+            ratings=self.ratings,
             births=self.population.births,
             rivals=dict(self.rivals),
             stages=dict(self.stages),

@@ -14,6 +14,7 @@ from game.modes.spec import MAX_BRAIN_NEURONS, Side
 from game.names import safe_name
 from game.training.curriculum import CurriculumRun
 from game.training.profiles import Profiles, SoldierProfile, SquadRoster
+from game.training.ratings import Rating
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import DRILL, MAX_SOLDIERS, TACTICS
 from game.worlds.levels import ArenaLevel, Level
@@ -103,6 +104,7 @@ class Team:
     judge: Judge = Judge.AUTO
     proven: ProvenLineUp | None = None  # with None, its best soldiers go to battle
     plans: dict[str, Plan] = field(default_factory=dict)  # by the name of the map
+    ratings: tuple[Rating, ...] = ()  # oldest first
     rivals: Rivals = field(default_factory=dict)  # the enemy teams in its levels
     # In Fight or Flight under rtNEAT, the stage of the bot's speed, by scenario.
     stages: dict[str, int] = field(default_factory=dict)
@@ -154,6 +156,10 @@ class Team:
     def with_plan(self, level: ArenaLevel, plan: Plan | None) -> "Team":
         """Return the team with `plan` as its plan for a map, or with None, without one."""
         return replace(self, plans=with_plan(self.plans, level, plan))
+
+    def rated(self, rating: Rating) -> "Team":
+        """Return the team with one more rating. Only the latest hundred are kept."""
+        return replace(self, ratings=(*self.ratings[-99:], rating))
 
     def as_line_up(self) -> "Team":
         """Return a team that has only the `fighters` of this one."""

@@ -19,3 +19,4 @@ LADDERS_FORMAT = Format("ladders", "record of ladders", ())
 # Each team in an arms race is a whole team document, which `TEAM_FORMAT` upgrades.
 ARMS_RACE_FORMAT = Format("arms race", "arms race", (unchanged,))
 PLAN_FORMAT = Format("plan", "plan", ())
+CODE_FORMAT = Format("code", "team code", ())

@@ -21,7 +21,7 @@ from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_map
-from game.storage.library import built_in_teams, keep_plan, teams_folder
+from game.storage.library import amend, built_in_teams, teams_folder
 from game.storage.teams import load_team
 from game.training.coach import battle_warning
 from game.training.drills.starting import start_drill
@@ -240,7 +240,7 @@ class BattleSetupScreen(Screen):
                 self._stack.toast("The plan lasts while you are here. Only a saved team keeps one.")
                 return
             with errors_in_dialog(self._stack, "The plan was not saved"):
-                keep_plan(path, self.level, plan)
+                amend(path, lambda saved: saved.with_plan(self.level, plan))
 
         self._stack.visit(PlanScreen(self._stack, self._spec(0), side, keep))
 

@@ -1,0 +1,198 @@
+"""The review of a battle, which fights it again with one thing changed each time.
+
+Every change meets the same seeds as the battle as it stands, so that luck cancels out.
+"""
+
+import itertools
+import math
+import statistics
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from game.modes.commands import Commander
+from game.modes.match import Match
+from game.modes.openings import OPENINGS, opening_plan, openings_for
+from game.modes.plans import Plan
+from game.modes.spec import MatchSpec
+from game.training.forecast import WinRecord
+from game.training.scheduled_jobs import ScheduledJob
+from game.training.skills import BATTLE_SKILLS, with_skill
+from game.worlds.arena.kits import kit_noun, kits
+
+OPENING = "opening"
+_SCOUTING = 3  # battles for each opening, of which only the best goes on
+_STAGES = 10, 10  # battles for each change before the first answer, and before the final one
+_BATTLES_PER_JOB = 5
+_VICTORY = 0.25  # what a win adds to a battle's lead, in ranking the changes
+# A change helps if it gains at least this lead, and this many standard errors.
+_LEAST_GAIN, _SURENESS = 0.06, 2.0
+
+
+class WhatIf(NamedTuple):
+    """A battle with one thing changed."""
+
+    change: str  # the name of a skill or a kit, or `OPENING`
+    phrase: str  # such as "With good dodging"
+    spec: MatchSpec
+
+
+class Outcome(NamedTuple):
+    """How one trial went for the side under review."""
+
+    seed: int
+    won: bool
+    lead: float
+
+    @property
+    def score(self) -> float:
+        """The lead, with something more for a win. A weak side's wins alone would all be 0."""
+        return self.lead + _VICTORY * self.won
+
+
+class Finding(NamedTuple):
+    """What one change was worth."""
+
+    what_if: WhatIf
+    record: WinRecord
+    gain: float  # in `Outcome.score`, beside the battle as it stands
+    helps: bool  # whether the gain is too large to be luck
+    example: MatchSpec  # the changed battle, on the seed of its middling trial
+
+
+class Review:
+    """Reviews one `side` of the battle `spec`, in scheduled jobs. Live orders are left out.
+
+    `other_kits` are the kits that the side could take, and by default are all of them.
+    """
+
+    def __init__(
+        self, spec: MatchSpec, side: int, other_kits: Collection[str] | None = None
+    ) -> None:
+        if spec.sides[side].commander == Commander.PLAYER:
+            spec = spec.with_side(side, commander=Commander.AUTO)
+        self.spec, self.side = spec, side
+        self.record: WinRecord | None = None
+        """The side's wins as it is, or None until the first answer."""
+        self.findings: list[Finding] = []
+        """A finding for each change, the most helpful first."""
+        self.finished = False
+        self._seeds = itertools.count(spec.seed + 1)
+        self._work = self._reviewing(kits() if other_kits is None else other_kits)
+
+    def advance(self) -> None:
+        """Collect a job, unless a worker still has it, and schedule any more that are due."""
+        self.finished = self.finished or next(self._work, None) is None
+
+    def complete(self) -> "Review":
+        """Finish the review now, and return it."""
+        while (job := next(self._work, None)) is not None:
+            job.wait()
+        self.finished = True
+        return self
+
+    @property
+    def helpful(self) -> list[Finding]:
+        """The findings that help, the best first."""
+        return [each for each in self.findings if each.helps]
+
+    def verdict(self) -> str:
+        """Return the review's answer in a sentence or two."""
+        if self.record is None:
+            return "Fighting it again, with one thing changed each time…"
+        if self.helpful:
+            return f"{self.sentence(self.helpful[0])} Today you win {self.record.wins or 'none'}."
+        if 2 * self.record.wins >= self.record.battles:
+            return f"You win {self.record} such battles, and no single change does clearly better."
+        return f"You win {self.record} such battles, and no single change would clearly help."
+
+    def sentence(self, finding: Finding) -> str:
+        """Return a sentence on what a helpful change would do."""
+        if self.record and finding.record.wins > self.record.wins:
+            return f"{finding.what_if.phrase} you would win {finding.record}."
+        better = (
+            "win by more" if 2 * finding.record.wins > finding.record.battles else "come closer"
+        )
+        return f"{finding.what_if.phrase} you would {better}."
+
+    def _reviewing(self, other_kits: Collection[str]) -> Iterator[ScheduledJob[list[Outcome]]]:
+        """Do the whole review. Yield the job that is next, until it can be collected."""
+        openings = list(self._openings())
+        scouted: list[list[Outcome]] = [[] for _ in openings]
+        yield from self._trying([each.spec for each in openings], _SCOUTING, scouted)
+        best = max(
+            zip(openings, scouted, strict=True), key=lambda pair: _total(pair[1]), default=()
+        )
+        what_ifs = [*self._skills(), *self._kits(other_kits), *best[:1]]
+        specs = [self.spec, *(each.spec for each in what_ifs)]
+        outcomes: list[list[Outcome]] = [[] for _ in specs]
+        for battles in _STAGES:
+            yield from self._trying(specs, battles, outcomes)
+            control, *changed = outcomes
+            found = (_finding(*pair, control) for pair in zip(what_ifs, changed, strict=True))
+            self.record, self.findings = _record(control), sorted(found, key=lambda f: -f.gain)
+
+    def _trying(
+        self, specs: Sequence[MatchSpec], battles: int, outcomes: list[list[Outcome]]
+    ) -> Iterator[ScheduledJob[list[Outcome]]]:
+        """Play each of `specs` on the same new seeds, and add to its list in `outcomes`."""
+        seeds = list(itertools.islice(self._seeds, battles))
+        jobs = [
+            (own, ScheduledJob(_play, spec, self.side, seeds[start : start + _BATTLES_PER_JOB]))
+            for spec, own in zip(specs, outcomes, strict=True)
+            for start in range(0, battles, _BATTLES_PER_JOB)
+        ]
+        for own, job in jobs:
+            yield job
+            while job.away:
+                yield job
+            own += job.result()
+
+    def _skills(self) -> Iterator[WhatIf]:
+        soldiers = self.spec.sides[self.side].soldiers
+        for name, skill in BATTLE_SKILLS.items():
+            lent = {each.genome: with_skill(each.genome, skill) for each in set(soldiers)}
+            changed = tuple(each._replace(genome=lent[each.genome]) for each in soldiers)
+            yield WhatIf(
+                name, f"With good {skill.noun}", self.spec.with_side(self.side, soldiers=changed)
+            )
+
+    def _kits(self, offered: Collection[str]) -> Iterator[WhatIf]:
+        soldiers = self.spec.sides[self.side].soldiers
+        for kit in offered if self.spec.level.rule_set.tactical else ():
+            if any(each.kit != kit for each in soldiers):
+                changed = tuple(each._replace(kit=kit) for each in soldiers)
+                yield WhatIf(
+                    kit, f"With {kit_noun(kit)}s", self.spec.with_side(self.side, soldiers=changed)
+                )
+
+    def _openings(self) -> Iterator[WhatIf]:
+        level, side = self.spec.level, self.spec.sides[self.side]
+        split = side.plan or Plan.by_groups(side.soldiers)
+        for name in openings_for(level):
+            if (plan := opening_plan(name, level, split, side.soldiers)) != side.plan:
+                phrase = f"With the opening “{OPENINGS[name].label}”"
+                yield WhatIf(OPENING, phrase, self.spec.with_side(self.side, plan=plan))
+
+
+def _play(spec: MatchSpec, side: int, seeds: Sequence[int]) -> list[Outcome]:
+    matches = (Match(spec.with_seed(seed)) for seed in seeds)
+    return [
+        Outcome(match.spec.seed, match.finish().winner == side, match.lead * (1 - 2 * side))
+        for match in matches
+    ]
+
+
+def _total(outcomes: Sequence[Outcome]) -> float:
+    return sum(each.score for each in outcomes)
+
+
+def _record(outcomes: Sequence[Outcome]) -> WinRecord:
+    return WinRecord(sum(each.won for each in outcomes), len(outcomes))
+
+
+def _finding(what_if: WhatIf, outcomes: Sequence[Outcome], control: Sequence[Outcome]) -> Finding:
+    gains = [ours.score - theirs.score for ours, theirs in zip(outcomes, control, strict=True)]
+    gain, error = statistics.fmean(gains), statistics.stdev(gains) / math.sqrt(len(gains))
+    middling = sorted(outcomes, key=lambda each: each.score)[len(outcomes) // 2]
+    helps = gain >= max(_LEAST_GAIN, _SURENESS * error)
+    return Finding(what_if, _record(outcomes), gain, helps, what_if.spec.with_seed(middling.seed))
