@@ -27,6 +27,7 @@ from game.lab.night import NightStudy
 from game.lab.orders import OrdersStudy
 from game.lab.poles import ALGORITHMS, PAPER, POPULATIONS, PoleStudy
 from game.lab.rehearsal import RehearsalStudy
+from game.lab.reviews import ReviewStudy
 from game.lab.squads import TRIALS
 from game.lab.study import ExperimentRunner
 from game.lab.tactics import TacticsStudy
@@ -178,6 +179,12 @@ def orders(
     """Do soldiers obey, what are an opening and a commander worth, and does training still win?"""
     team = encode_team(arguments.open_team(find_team(rival)))
     return OrdersStudy(arguments.choices("level", level or MAPS, MAPS), bytes(team))
+
+
+@_subcommand
+def review() -> Experiment:
+    """Does a review find a planted weakness, and does following its advice pay?"""
+    return ReviewStudy()
 
 
 @_subcommand

@@ -87,6 +87,11 @@ class Obedience(Controller[ArenaWorld]):
         self._any_orders |= bool(points)
         return order
 
+    def in_contact(self, members: Sequence[int]) -> bool:
+        """Return whether any of `members` has a foe within reach, which ends an advance."""
+        units = self.world.units
+        return any(units[n]["health"] > 0 and _foe_within_reach(units, units[n]) for n in members)
+
     def decide(self, seen: Observation) -> None:
         if self._any_orders:
             self._steer(self.world.tables, self.duties, self._posts, self.orders)

@@ -28,10 +28,14 @@ _GLANCES = {
 # A plan is failing if, within `_MEMORY` ticks, the side has lost this many soldiers' health more
 # than the enemy has.
 _MEMORY, _TOLERANCE = 4 * TICKS_PER_SECOND, 0.5
+_INSIDE = 0.5  # strays are called in to this share of the floor's radius
 
 
 class ComputerCommander:
-    """Commands one side. A corporal sticks to its opening, except to take the map's `points`."""
+    """Commands one side. Every rank takes the map's `points`, and calls strays onto safe floor.
+
+    Beyond that, a corporal sticks to its opening.
+    """
 
     def __init__(
         self, side: int, rank: Commander, fire_teams: FireTeams, points: PointContest | None
@@ -43,12 +47,14 @@ class ComputerCommander:
     def commands(self) -> list[Command]:
         """Return the commands for this tick. At most ticks there are none."""
         tick, side = self._world.tick, self._side
-        if not tick or tick % _GLANCES[self._rank]:
-            return []
-        orders = self._taking(self._points) if self._points else self._reacting()
+        orders: dict[int, Order] = {}
+        if tick and not tick % _GLANCES[self._rank]:
+            orders |= self._taking(self._points) if self._points else self._reacting()
+        if not tick % _GLANCES[Commander.GENERAL]:  # the floor is too quick for a slower glance
+            orders |= self._rescuing()
         return [
             Command(tick, side, number, order)
-            for number, order in orders
+            for number, order in orders.items()
             if not self._fire_teams.wait(side, number)
         ]
 
@@ -61,6 +67,17 @@ class ComputerCommander:
             for team in self._fire_teams.statuses():
                 if team.side == self._side and team.order.route:
                     yield team.number, FIGHT_FREELY
+
+    def _rescuing(self) -> Iterator[tuple[int, Order]]:
+        """Yield orders that bring in each fire team that is mostly outside the closing floor."""
+        units, floor = self._world.units, self._world.tables.floors[0]
+        centre = complex(floor["x"], floor["y"])
+        for number, members in enumerate(self._members):
+            standing = units[members][units["health"][members] > 0]
+            places = standing["x"] + 1j * standing["y"] - centre
+            if 2 * (abs(places) > floor["radius"]).sum() > len(places):
+                safe = centre + _INSIDE * floor["radius"] * np.exp(1j * np.angle(places.mean()))
+                yield number, Order(OrderKind.MOVE, ((round(safe.real), round(safe.imag)),))
 
     def _taking(self, contest: PointContest) -> Iterator[tuple[int, Order]]:
         """Yield orders that send each fire team whose point is held to one that is not."""

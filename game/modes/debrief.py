@@ -13,7 +13,8 @@ from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event, EventKind
 _DECISIVE = 1 / 3  # the share of the losers' falls that pits or the floor must cause to be named
 _SHIELDED = 0.4  # the share of the hits on the winners that shields must block to be named
 _OUTNUMBERED = 1.5  # the ratio of the sides' sizes from which numbers are named as the cause
-_TALLIED = EventKind.HIT, EventKind.BLOCK, EventKind.FALL, EventKind.PLUNGE
+_BETTER_ARMOURED = 4  # the lead in suits of armour from which they are named
+_TALLIED = EventKind.HIT, EventKind.BLOCK, EventKind.FALL, EventKind.PLUNGE, EventKind.ARMOUR
 
 
 class BestSoldier(NamedTuple):
@@ -50,6 +51,7 @@ class BattleTally:
         self._soldiers = dict(enumerate(soldier_names))  # by unit; empty if they are not known
         self._fell_at: dict[int, int] = {}  # to tell a fall into a pit from a wreck that slides in
         self._damage, self._downed = Counter[int](), Counter[int]()  # by unit
+        self._suits = [0, 0]  # of armour, taken by each side
         self._suffered = Counter[tuple[int, str]]()  # counts by (side, what happened to it)
 
     @classmethod
@@ -74,6 +76,8 @@ class BattleTally:
                 self._suffered[side, "fall"] += 1
                 self._fell_at[event.unit] = event.tick
                 self._suffered[side, "floor"] += event.other == NOBODY
+            elif event.kind == EventKind.ARMOUR:
+                self._suits[side] += 1
             elif event.kind == EventKind.PLUNGE and self._fell_at.get(event.unit) == event.tick:
                 self._suffered[side, "pit"] += 1
                 self._suffered[side, "floor"] -= event.other == NOBODY
@@ -121,7 +125,7 @@ class BattleTally:
         sizes = self._split, len(self._kits) - self._split
         won, lost = names[winner], names[loser]
         if held := result.score:
-            return f"{won} held the points for {held[winner]} seconds in all, to {held[loser]}."
+            return f"{won} held the points for longer, and scored {held[winner]} to {held[loser]}."
         if all(result.survivors):
             by_count = result.survivors[winner] > result.survivors[loser] and not self._by_damage
             what, pair = (
@@ -138,6 +142,10 @@ class BattleTally:
         if (blocks := suffered[winner, "block"]) >= max(_SHIELDED * result.hits[loser], 3):
             hits = max(result.hits[loser], blocks)
             return f"Shields decided it: {won} blocked {blocks} of {hits} hits."
+        if (suits := self._suits)[winner] >= suits[loser] + _BETTER_ARMOURED:
+            return (
+                f"{won} took {suits[winner]} suits of armour, and {lost} {suits[loser] or 'none'}."
+            )
         if sizes[winner] >= _OUTNUMBERED * sizes[loser] > _OUTNUMBERED:
             seconds = result.ticks // TICKS_PER_SECOND
             return f"Numbers decided it: {sizes[winner]} against {sizes[loser]}, in {seconds} s."
@@ -162,7 +170,7 @@ def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:
     ]
     leads: dict[str, Sequence[float]] = {
         f"{won} kept up the pressure, with {shots[0]:,} attacks to {shots[1]:,}.": shots,
-        f"{won} aimed and dodged better: {aim[0]:.0%} of attacks hit, to {aim[1]:.0%}.": aim,
+        f"{won} aimed and dodged better: {aim[0]:.0%} of attacks hit, against {aim[1]:.0%}.": aim,
         f"{won} hit harder: {per_hit[0]:.0f} damage a hit, against {per_hit[1]:.0f}.": per_hit,
     }
     return max(leads, key=lambda sentence: leads[sentence][0] / max(leads[sentence][1], 1e-9))

@@ -4,7 +4,9 @@ A trial knows the enemy's army, as a player's forecast does. It knows neither th
 the luck of the real battle.
 """
 
+import itertools
 import math
+import statistics
 from collections.abc import Callable
 
 import numpy as np
@@ -14,8 +16,9 @@ from game.modes.openings import KEY_PLACES, opening_plan, openings_for
 from game.modes.plans import Plan
 from game.modes.spec import MatchSpec, Side, draw_seed
 
-# In each round, so many of the openings that have done best so far fight so many more trials.
-_ROUNDS = (8, 3), (4, 4), (2, 6)
+# In each round, so many of the plans that have done best so far, and so many new blends of those,
+# each fight so many more trials.
+_ROUNDS = (8, 0, 3), (3, 7, 3), (5, 0, 4), (2, 0, 6)
 _LARGEST_TRIAL = 24  # soldiers a side; larger armies are tried in miniature, to save time
 
 TrialLead = Callable[[MatchSpec], float]
@@ -67,13 +70,21 @@ def _best_in_trials(
         Side("", side.soldiers[: math.ceil(share * side.size)], stations=side.stations)
         for side in spec.sides
     )
-    ours, totals = (first, second)[number].soldiers, dict.fromkeys(plans, 0.0)
-    for kept, trials in _ROUNDS:
-        totals = {plan: totals[plan] for plan in sorted(totals, key=lambda p: -totals[p])[:kept]}
-        for seed in [draw_seed(rng) for _ in range(trials)]:
-            for plan in totals:
-                trial = MatchSpec(spec.level, (first, second), seed).with_side(
-                    number, plan=plan.fitted(ours, spec.level.size), commander=Commander.GENERAL
-                )
-                totals[plan] += (1 - 2 * number) * lead(trial)
-    return max(totals, key=totals.__getitem__)
+    ours, size = (first, second)[number].soldiers, spec.level.size
+    leads: dict[Plan, list[float]] = {plan: [] for plan in plans}
+    for kept, blends, trials in _ROUNDS:
+        plans = plans[:kept]
+        plans = list(dict.fromkeys([*plans, *(_blend(plans, rng) for _ in range(blends))]))
+        for seed, plan in itertools.product([draw_seed(rng) for _ in range(trials)], plans):
+            trial = MatchSpec(spec.level, (first, second), seed).with_side(
+                number, plan=plan.fitted(ours, size), commander=Commander.GENERAL
+            )
+            leads.setdefault(plan, []).append((1 - 2 * number) * lead(trial))
+        plans.sort(key=lambda plan: -statistics.fmean(leads[plan]))
+    return plans[0]
+
+
+def _blend(plans: list[Plan], rng: np.random.Generator) -> Plan:
+    """Return a plan in which each fire team has its order from one of `plans`, drawn by lot."""
+    choices = zip(*(plan.fire_teams for plan in plans), strict=True)
+    return Plan(tuple(each[rng.integers(len(each))] for each in choices))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from game.modes.match import Match
-from game.modes.recording import Recorder, Recording
+from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
@@ -87,13 +87,14 @@ class ArmsRaceSession:
         assert spec is not None
         return spec
 
-    def fight(self) -> Recording:
-        """Play this round's battle to its end. Pass the recording to `settle` before showing it."""
-        return Recorder(Match(self.match_spec())).finish()
+    def fight(self) -> Recorder:
+        """Play this round's battle to its end. Pass it to `settle` before showing it."""
+        (recorder := Recorder(Match(self.match_spec()))).finish()
+        return recorder
 
-    def settle(self, battle: Recording) -> None:
+    def settle(self, battle: Recorder) -> None:
         """Count a battle as a win or a loss, and save the run."""
-        self.change(self.race.fought(battle.result is not None and battle.result.winner == 0))
+        self.change(self.race.fought(battle.match.result().winner == 0))
 
     def rival_trainer(self) -> RivalTrainer | None:
         """Return the rival's trainer if it has just lost and must train, and otherwise None."""

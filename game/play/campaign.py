@@ -23,6 +23,7 @@ from game.training.forecast import Forecast, forecast_text
 from game.training.learners import MIRRORED
 from game.training.missions import Mission, Star
 from game.training.remedies import KEEP_TRAINING, still_to_do
+from game.training.review import Review
 from game.training.squad import Squad
 from game.training.team import Team, mix
 from game.worlds.levels import BattleMap
@@ -146,6 +147,17 @@ class MissionSession(TimedSession):
             remedies = [each for each in remedies if not each.kits]
         to_do = still_to_do(remedies, level, {soldier.kit for soldier in army}) or [KEEP_TRAINING]
         return Hint([fault.seen for fault in found], list(dict.fromkeys(to_do))) if found else None
+
+    @property
+    def other_kits(self) -> tuple[str, ...] | None:
+        """The kits that a review may suggest: none if the mission rations them, or else all."""
+        return () if self.mission.spec.of_each_kit else None
+
+    def review(self) -> Review | None:
+        """Start a review of the mission's battle as it stands, if the mission is a battle."""
+        if not self.mission.opponent:
+            return None
+        return Review(self._battle_of(self.army(), seed=0), 0, self.other_kits)
 
     def set_evolving(self, evolving: bool) -> None:
         if evolving and self.out_of_time:

@@ -139,7 +139,14 @@ class CommandPost(OrderPad):
         if not self.fire_teams()[self.selected]:
             self.select_next()
         ready = [number for number in self.orders if self.readiness(number) == 1]
-        return [Command(self._match.world.tick, self.side, n, self.orders.pop(n)) for n in ready]
+        return [Command(self._match.world.tick, self.side, n, self._take(n)) for n in ready]
+
+    def _take(self, number: int) -> Order:
+        """Take a waiting order. An advance that would end at once, under fire, becomes a move."""
+        order, obedience = self.orders.pop(number), self._match.fire_teams.obedience
+        if order.kind == OrderKind.ADVANCE and obedience.in_contact(self._members[number]):
+            return Order(OrderKind.MOVE, order.route)
+        return order
 
 
 def command_post(match: Match) -> CommandPost | None:

@@ -34,6 +34,7 @@ from game.training.drills.starting import (
     with_a_seat,
 )
 from game.training.learners import MIRRORED
+from game.training.lessons import BattleLesson
 from game.training.profiles import LONGEST_NAME, Profiles
 from game.training.progress import ChartReading, ProgressHistory
 from game.training.rewiring import lose_senses
@@ -242,6 +243,19 @@ class TrainingSession:
         foes = tuple(msgspec.structs.replace(each, team=name) for each in level.enemy)
         rewards = self.drill.rewards or level.rewards
         self.switch_to(level.changed(enemy=foes, rewards=rewards), as_left=False)
+
+    def study(self, lesson: BattleLesson) -> None:
+        """Move the squad to the scrimmage that a review recommends, with its kit and its plan."""
+        name, level = (
+            enter_rivals(Team.of(lesson.name, lesson.foes), self.squad.rivals),
+            lesson.level,
+        )
+        foes = tuple(msgspec.structs.replace(each, team=name) for each in level.enemy)
+        self.switch_to(level.changed(enemy=foes), as_left=False)
+        if lesson.kit:
+            self.set_kit(lesson.kit)
+        if lesson.plan:
+            self.set_plan(lesson.plan)
 
     def change(self, **fields: object) -> None:
         """Change some fields of the level, and continue the drill on it."""

@@ -17,12 +17,13 @@ from game.names import safe_name
 from game.storage.decoding import reading
 from game.storage.documents import MAX_BYTES, Document, copy_as, encode_document, reading_document
 from game.storage.files import free_path, saved_at, write_file
-from game.storage.json_parsing import RawTable, parse_table, raw_table
+from game.storage.json_parsing import RawTable, parse_json, parse_table, raw_table
 from game.storage.levels import level_from, level_table
 from game.storage.migrations import REPLAY_FORMAT
 from game.storage.packing import MAX_EVENTS, Shape, check_shapes, pack, unpack
 from game.storage.places import files_in, home
 from game.storage.soldiers import safe_soldier_name
+from game.storage.text import read_utf8
 from game.worlds.arena.kits import kits
 from game.worlds.arena.rules import MAX_SOLDIERS
 from game.worlds.levels import LIFETIMES, ArenaLevel
@@ -136,6 +137,30 @@ def load_replay(path: Path) -> Recording:
         frames=list(frames),
         props=list(props),
         events=events,
+    )
+
+
+class _Winner(msgspec.Struct):
+    winner: Annotated[int, msgspec.Meta(ge=0, le=1)] | None
+
+
+class _Headline(msgspec.Struct):
+    """The keys that say who won, which are the same in every version of the format."""
+
+    names: tuple[RawName, RawName]
+    result: _Winner
+
+
+def outcome_of(path: Path) -> str:
+    """Return who won a replay, in a few words. Raises `InputError` if that cannot be read."""
+    data = read_utf8(path, MAX_BYTES)
+    with reading(path):
+        headline = parse_json(data, _Headline)
+    names, winner = list(map(safe_name, headline.names)), headline.result.winner
+    return (
+        "{} and {} tied".format(*names)
+        if winner is None
+        else f"{names[winner]} beat {names[1 - winner]}"
     )
 
 

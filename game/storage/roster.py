@@ -18,6 +18,12 @@ def roster() -> list[TeamListing]:
     return sorted(found, key=lambda entry: -entry.saved_at)
 
 
+def latest_squad() -> Path | None:
+    """Return the file of the squad that the player trained last, if there is one."""
+    trained = (each.path for each in roster() if each.summary and each.summary.ticks)
+    return next(trained, None)
+
+
 def origin_of(path: Path) -> str:
     """Return a word or two on where one of the roster's squads is kept."""
     origins = {campaign.progress_path().parent: "Campaign", _copies_folder(): "Arms race"}

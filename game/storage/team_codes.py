@@ -47,7 +47,8 @@ _WORDS = (
     b"mate.behindmate.oddsthrustturnstrafetanhriflelong-guntacticsmirroredfire_teamsoldiersorder"
     b"advanceroute"
 )
-_Indices = Annotated[list[Annotated[int, msgspec.Meta(ge=0)]], at_most(20_000)]
+_Index = Annotated[int, msgspec.Meta(ge=0)]
+_Indices = Annotated[list[_Index], at_most(20_000)]
 
 
 class _Brain(msgspec.Struct, array_like=True):
@@ -67,7 +68,7 @@ class _Code(msgspec.Struct, array_like=True):
     rules: Word
     learner: Word
     brains: Annotated[list[_Brain], at_most(MAX_SOLDIERS)]
-    line_up: Annotated[_Indices, at_most(MAX_SOLDIERS)]  # each soldier's brain
+    line_up: Annotated[list[_Index], at_most(MAX_SOLDIERS)]  # each soldier's brain
     roles: StoredRoles
     plans: Annotated[dict[RawName, Plan], at_most(MAX_ENTRIES)]
 

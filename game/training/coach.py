@@ -1,14 +1,12 @@
-"""The coach, who gives a sentence of advice when training cannot work or a battle is lost."""
+"""The coach, who gives a sentence of advice when training cannot work."""
 
 import math
 
-from game.modes.match import BattleResult
 from game.training.drills.drill import Drill
 from game.training.drills.field import as_fielded
 from game.training.drills.starting import as_drill
-from game.training.remedies import KEEP_TRAINING, Remedy, punish, reward, still_to_do
 from game.worlds.arena.detours import walk_to_flag
-from game.worlds.arena.kits import COUNTERS, SOLDIER, outfit
+from game.worlds.arena.kits import SOLDIER, outfit
 from game.worlds.levels import ArenaLevel, BattleMap, Level
 from game.worlds.measures import REACH, REWARDS, SKILLS, Needs
 from game.worlds.physics.sightlines import inner_sightlines
@@ -26,12 +24,6 @@ _LACKING = {
     Needs.BATTLE: "that is only for a scrimmage",
 }
 _FIXED = (EnemyKind.DUMMY, EnemyKind.TURRET)
-_WHY_COUNTERED = {
-    "rifle": "long guns outrange rifles",
-    "long-gun": "a bat's shield blunts long guns",
-    "bat": "rifles wear bats down",
-}
-_EASY_TO_HIT = 0.45  # a side is easy to hit if more than this share of the enemy's shots land
 # A walk takes this many times the ideal, as nobody starts facing the right way and walks straight.
 _DAWDLING = 1.15
 
@@ -93,41 +85,6 @@ def level_fault(level: Level, features: Needs) -> str | None:
 def battle_warning(level: BattleMap) -> str | None:
     """Return a sentence about anything that would spoil a battle on this map."""
     return level_fault(level, as_drill(level).features)
-
-
-def battle_advice(
-    result: BattleResult,
-    side: int,
-    kits: tuple[str, str] | None = None,
-    drill: Level | None = None,
-    winners: str = "",
-) -> str:
-    """Return what went wrong for a `side` that did not win, and what it should train next.
-
-    Under the `tactics` rules, `kits` gives the commonest kit on each side. `drill` is the level
-    that the side last trained on, and `winners` is the other side's name. Without a drill, nobody
-    can tell what has been tried already, so no training is recommended.
-    """
-    shots, hits, theirs = result.shots[side], result.hits[side], result.hits[1 - side]
-    their_aim = theirs / max(result.shots[1 - side], 1)
-    meet = Remedy("Train against the winners.", against=winners)
-    if not hits:
-        seen = "They never landed a shot."
-        remedies = [reward("approach_enemy"), reward("hit_target")]
-    elif result.friendly_hits[side] > hits / 4:
-        seen, remedies = "Many of their shots hit friends.", [punish("hit_friends")]
-    elif kits and kits[1 - side] == COUNTERS.get(kits[side]):
-        return f"Try another kit, as {_WHY_COUNTERED[kits[side]]}."
-    elif kits and their_aim > _EASY_TO_HIT:
-        seen, remedies = "They were easy to hit.", [meet, punish("get_hit")]
-    elif kits:
-        seen, remedies = "They did too little damage.", [meet, reward("hit_target")]
-    elif hits / shots < 0.7 * their_aim:
-        seen, remedies = "They were outshot.", [reward("hit_target"), punish("fire_rapidly")]
-    else:
-        seen, remedies = "They were caught out.", [meet, punish("get_hit")]
-    to_do = (still_to_do(remedies, drill) or [KEEP_TRAINING]) if drill else []
-    return " ".join([seen, *to_do])
 
 
 def _lacking(needs: Needs, features: Needs) -> str:

@@ -16,11 +16,11 @@ from game.modes.plans import Plan
 from game.modes.spec import MatchSpec
 from game.training.forecast import WinRecord
 from game.training.scheduled_jobs import ScheduledJob
-from game.training.skills import BATTLE_SKILLS, with_skill
+from game.training.skills import BATTLE_SKILLS, BattleSkill, with_skill
 from game.worlds.arena.kits import kit_noun, kits
 
 OPENING = "opening"
-_SCOUTING = 3  # battles for each opening, of which only the best goes on
+_SCOUTING = 3  # battles for each opening or way of lending a skill; only the best goes on
 _STAGES = 10, 10  # battles for each change before the first answer, and before the final one
 _BATTLES_PER_JOB = 5
 _VICTORY = 0.25  # what a win adds to a battle's lead, in ranking the changes
@@ -92,8 +92,12 @@ class Review:
 
     @property
     def helpful(self) -> list[Finding]:
-        """The findings that help, the best first."""
-        return [each for each in self.findings if each.helps]
+        """The findings that help: the best of all, then the skills, and then the rest.
+
+        So the first two answers always name something to train, if any skill would help.
+        """
+        found = [each for each in self.findings if each.helps]
+        return found[:1] + sorted(found[1:], key=lambda f: f.what_if.change not in BATTLE_SKILLS)
 
     def verdict(self) -> str:
         """Return the review's answer in a sentence or two."""
@@ -116,13 +120,13 @@ class Review:
 
     def _reviewing(self, other_kits: Collection[str]) -> Iterator[ScheduledJob[list[Outcome]]]:
         """Do the whole review. Yield the job that is next, until it can be collected."""
-        openings = list(self._openings())
-        scouted: list[list[Outcome]] = [[] for _ in openings]
-        yield from self._trying([each.spec for each in openings], _SCOUTING, scouted)
-        best = max(
-            zip(openings, scouted, strict=True), key=lambda pair: _total(pair[1]), default=()
-        )
-        what_ifs = [*self._skills(), *self._kits(other_kits), *best[:1]]
+        what_ifs = []
+        for choices in (*self._skills(), *self._kits(other_kits), list(self._openings())):
+            scouted: list[list[Outcome]] = [[] for _ in choices]
+            if len(choices) > 1:
+                yield from self._trying([each.spec for each in choices], _SCOUTING, scouted)
+            totals = [sum(each.score for each in outcomes) for outcomes in scouted]
+            what_ifs += [choices[totals.index(max(totals))]] if choices else []
         specs = [self.spec, *(each.spec for each in what_ifs)]
         outcomes: list[list[Outcome]] = [[] for _ in specs]
         for battles in _STAGES:
@@ -137,7 +141,10 @@ class Review:
         """Play each of `specs` on the same new seeds, and add to its list in `outcomes`."""
         seeds = list(itertools.islice(self._seeds, battles))
         jobs = [
-            (own, ScheduledJob(_play, spec, self.side, seeds[start : start + _BATTLES_PER_JOB]))
+            (
+                own,
+                ScheduledJob(play_trials, spec, self.side, seeds[start : start + _BATTLES_PER_JOB]),
+            )
             for spec, own in zip(specs, outcomes, strict=True)
             for start in range(0, battles, _BATTLES_PER_JOB)
         ]
@@ -147,23 +154,25 @@ class Review:
                 yield job
             own += job.result()
 
-    def _skills(self) -> Iterator[WhatIf]:
+    def _skills(self) -> Iterator[list[WhatIf]]:
+        """Yield the ways of lending each skill."""
         soldiers = self.spec.sides[self.side].soldiers
-        for name, skill in BATTLE_SKILLS.items():
-            lent = {each.genome: with_skill(each.genome, skill) for each in set(soldiers)}
-            changed = tuple(each._replace(genome=lent[each.genome]) for each in soldiers)
-            yield WhatIf(
-                name, f"With good {skill.noun}", self.spec.with_side(self.side, soldiers=changed)
-            )
 
-    def _kits(self, offered: Collection[str]) -> Iterator[WhatIf]:
+        def lending(skill: BattleSkill, way: str) -> MatchSpec:
+            lent = {each.genome: with_skill(each.genome, skill, way) for each in set(soldiers)}
+            changed = tuple(each._replace(genome=lent[each.genome]) for each in soldiers)
+            return self.spec.with_side(self.side, soldiers=changed)
+
+        for name, skill in BATTLE_SKILLS.items():
+            yield [WhatIf(name, f"With good {skill.noun}", lending(skill, w)) for w in skill.ways]
+
+    def _kits(self, offered: Collection[str]) -> Iterator[list[WhatIf]]:
         soldiers = self.spec.sides[self.side].soldiers
         for kit in offered if self.spec.level.rule_set.tactical else ():
             if any(each.kit != kit for each in soldiers):
                 changed = tuple(each._replace(kit=kit) for each in soldiers)
-                yield WhatIf(
-                    kit, f"With {kit_noun(kit)}s", self.spec.with_side(self.side, soldiers=changed)
-                )
+                spec = self.spec.with_side(self.side, soldiers=changed)
+                yield [WhatIf(kit, f"With {kit_noun(kit)}s", spec)]
 
     def _openings(self) -> Iterator[WhatIf]:
         level, side = self.spec.level, self.spec.sides[self.side]
@@ -174,16 +183,13 @@ class Review:
                 yield WhatIf(OPENING, phrase, self.spec.with_side(self.side, plan=plan))
 
 
-def _play(spec: MatchSpec, side: int, seeds: Sequence[int]) -> list[Outcome]:
+def play_trials(spec: MatchSpec, side: int, seeds: Sequence[int]) -> list[Outcome]:
+    """Fight a battle on each of some seeds, and return how each went for one side."""
     matches = (Match(spec.with_seed(seed)) for seed in seeds)
     return [
         Outcome(match.spec.seed, match.finish().winner == side, match.lead * (1 - 2 * side))
         for match in matches
     ]
-
-
-def _total(outcomes: Sequence[Outcome]) -> float:
-    return sum(each.score for each in outcomes)
 
 
 def _record(outcomes: Sequence[Outcome]) -> WinRecord:

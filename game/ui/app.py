@@ -23,7 +23,6 @@ from game.storage.places import home
 from game.storage.preferences import load_preferences, preferences_path
 from game.ui import art, crash
 from game.ui.canvas import SMALLEST, Canvas
-from game.ui.capture import ScreenCapture
 from game.ui.gamepads import Gamepads
 from game.ui.pace import FRAME_RATE
 from game.ui.screen_stack import ScreenStack
@@ -68,7 +67,7 @@ class App:
         self.window = _open_window(size)
         canvas = Canvas(self.window.get_surface())
         self.stack = ScreenStack(canvas, seed, MenuScreen, KernelLoader(workers))
-        self.capture = ScreenCapture()
+        self.capture = self.stack.capture
         self._gamepads = Gamepads()
         self._held: set[int] = set()
         self._full_screen = False

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from game.worlds.world import TICKS_PER_SECOND
 
 FLAT_OUT = math.inf
+SLOW = 0.25
 SPEEDS = (1.0, 4.0, 16.0, FLAT_OUT)
 FRAME_RATE = 60
 _MOST_TICKING, _LEAST_TICKING = 0.012, 0.004  # limits on the seconds per frame spent on ticks

@@ -10,6 +10,7 @@ from game.storage import library
 from game.storage.files import is_file
 from game.storage.preferences import Preferences, preferences_path, save_preferences
 from game.ui.canvas import Canvas
+from game.ui.capture import ScreenCapture
 from game.ui.keys import KeyBindings
 from game.ui.pace import Pace
 from game.ui.sound import Sounds
@@ -32,7 +33,7 @@ class ScreenStack:
     ) -> None:
         self.canvas, self.kernel_loader = canvas, kernel_loader
         self.rng = np.random.default_rng(seed)
-        self.sounds = Sounds()
+        self.sounds, self.capture = Sounds(), ScreenCapture()
         self.preferences = Preferences()
         self.settings_unread = False  # whether the settings file failed to load
         self.keys = KeyBindings(self.preferences.bindings)

@@ -86,6 +86,11 @@ def _until(attribute: str, *presses: str) -> Callable[[OffScreenGame, Any], None
     return play_out
 
 
+def _lose_a_battle(game: OffScreenGame, screen: Any) -> None:
+    _until("at_end", "Max")(game, screen)
+    game.wait_until(lambda: not screen.review or screen.review.record is not None)
+
+
 def _survive_a_wave(game: OffScreenGame, screen: Any) -> None:
     game.press("w")
     game.wait_until(lambda: screen.session.studied is not None)
@@ -130,7 +135,8 @@ STOPS = {
     "map-picker": TourStop(("Fight", "Battle", "Depot"), seconds=2),
     "plan": TourStop(("Fight", "Battle", "Blue: plan", "Pincer"), seconds=4),
     "battle": TourStop(("Fight", "Battle", "Blue: plan", "Pincer", "Done", "Start"), seconds=4),
-    "battle-result": TourStop(("Fight", "Battle", "Start"), _until("at_end", "Max")),
+    "battle-result": TourStop(("Fight", "Battle", "Start"), _lose_a_battle),
+    "battle-soldier": TourStop(("Fight", "Battle", "Start", "space", "i"), seconds=7),
     "spar-set-up": TourStop(("Fight", "Spar")),
     "spar": TourStop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
     "spar-result": TourStop(("Fight", "Spar", "Start"), _until("over", "w")),

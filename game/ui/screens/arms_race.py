@@ -1,5 +1,6 @@
 """The Arms race screen, where between battles the player scouts, trains and picks an army."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect
@@ -11,15 +12,16 @@ from game.modes.playback import Playback
 from game.modes.spec import MatchSpec
 from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race, next_battle
 from game.play.backups import set_aside
-from game.play.moments import MomentDrill, drill_of_moment
+from game.play.moments import drill_of_moment
 from game.storage.arms_race import load_race, race_path
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
 from game.training.forecast import Forecast, forecast_text
+from game.training.lessons import BattleLesson
 from game.training.trainers.rival import RivalTrainer
 from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.battle import BattleScreen
+from game.ui.screens.battle import BattleScreen, Practice
 from game.ui.screens.chrome import Screen, over
 from game.ui.screens.dialogs import Dialog, errors_in_toast, offer_trash, tell
 from game.ui.screens.forecast import forecast_line
@@ -257,10 +259,11 @@ class ArmsRaceScreen(Screen):
             ink, size = (theme.PINK, 19) if life < LIVES - self.race.lost else (theme.HOVER, 13)
             art.icon(canvas, "heart", (rect.left + 22 * life + 10, rect.centery), size, ink)
 
-    def _train(self, kit: str, moment_drill: MomentDrill | None = None) -> None:
+    def _train(
+        self, kit: str, begin: Callable[[ArmsRaceTraining], object] = lambda _: None
+    ) -> None:
         session = ArmsRaceTraining(self.race_session, kit, self._stack.rng)
-        if moment_drill:
-            session.practise(moment_drill)
+        begin(session)
         self._stack.visit(ArmsRaceDrillScreen(self._stack, session, self._train_rival))
 
     def _fight(self) -> None:
@@ -271,14 +274,20 @@ class ArmsRaceScreen(Screen):
         self._trainer = race_session.rival_trainer()
         if self._trainer:
             self.runner.advance(self._trainer)  # the rival trains while the battle is watched
-        drill = None if self._trainer or self.race.over else partial(self._drill, spec)
-        player = self.race.player
-        trained_on = player.squads[player.mainstay].level, None
-        self._stack.visit(BattleScreen(self._stack, battle, None, False, drill, trained_on))
+        practice = Practice(partial(self._drill, spec), self._learn, ())
+        settled = self._trainer or self.race.over
+        self._stack.visit(
+            BattleScreen(self._stack, battle, None, False, None if settled else practice)
+        )
+
+    def _learn(self, lesson: BattleLesson, side: int) -> None:
+        self._stack.go_home()
+        self._train(self.race.player.mainstay, lambda session: session.study(lesson))
 
     def _drill(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         self._stack.go_home()
-        self._train(self.race.player.mainstay, drill_of_moment(spec, moment, side))
+        moment_drill = drill_of_moment(spec, moment, side)
+        self._train(self.race.player.mainstay, lambda session: session.practise(moment_drill))
 
     def _ask_new_run(self) -> None:
         text = "This one ends here. Its squads go to the trash, under Teams."

@@ -1,6 +1,8 @@
 """The screen for setting up any kind of battle: a card for each team, and the map between them."""
 
+import contextlib
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -22,23 +24,24 @@ from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_map
 from game.storage.library import amend, built_in_teams, teams_folder
+from game.storage.roster import latest_squad
 from game.storage.teams import load_team
 from game.training.coach import battle_warning
-from game.training.drills.starting import start_drill
+from game.training.lessons import BattleLesson
 from game.training.sparring_partners import SparringPartners
-from game.training.squad import Squad
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers, pickers
-from game.ui.screens.battle import BattleScreen
+from game.ui.screens.battle import BattleScreen, Practice
 from game.ui.screens.chrome import Screen
 from game.ui.screens.commanders import COMMANDERS, pick_commander, with_openings_chosen
 from game.ui.screens.dialogs import errors_in_dialog, pick
-from game.ui.screens.drill.screen import DrillScreen
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.plan import PlanScreen
+from game.ui.screens.review import LESSON_BEGUN
+from game.ui.screens.sharing import paste_team
 from game.ui.screens.sparring import SparringScreen
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
@@ -49,7 +52,7 @@ from game.ui.views.viewport import MARGIN
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
-from game.ui.widgets.layer import Help
+from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import Column, Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
@@ -63,6 +66,9 @@ from game.worlds.levels import BattleMap, Level
 _MOST_GROUPS = 6
 _PAPERS_RULES = "By its rules, shots land at once and kits count for nothing."
 _MOST_SOLDIERS, _MOST_IN_SPARRING = 100, 50
+
+Train = Callable[[Team, Path | None, Level], TrainingSession]
+"""Opens a drill screen for a team, which may have a file, on a level, and returns its session."""
 
 
 class _Mode(NamedTuple):
@@ -122,11 +128,9 @@ class _MapPreview(NamedTuple):
     def draw(self, canvas: Canvas, rect: FRect) -> None:
         camera = Camera.fitting(self.level.size, rect, MARGIN)
         draw_plan(canvas, camera, self.level, self.ground, ours=self.ours)
-        home = camera.to_screen(*self.level.spawn[0].at)
         for number, team in enumerate(self.plan.fire_teams if self.plan else ()):
-            draw_order(
-                canvas, camera, home, team.order_for(0, self.level.size), number, theme.WHITE
-            )
+            home, order = self.level.spawn[0].at, team.order_for(0, self.level.size)
+            draw_order(canvas, camera, self.level, home, order, number, theme.WHITE)
         sharing, placed = Counter(place for *_, place in self.tokens), Counter[Point]()
         for side, number, place in self.tokens:
             x, y = camera.to_screen(*place)
@@ -138,17 +142,31 @@ class _MapPreview(NamedTuple):
 class BattleSetupScreen(Screen):
     """A screen for choosing two teams, their sizes and a map.
 
-    `mode` is "battle", "sparring" or "territory".
+    `mode` is "battle", "sparring" or "territory". `train` takes a team back to training. The first
+    side starts as the squad that was trained last, unless `teams` are given for the first sides.
     """
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack, mode: str, level: BattleMap | None = None) -> None:
+    def __init__(
+        self,
+        stack: ScreenStack,
+        mode: str,
+        train: Train,
+        level: BattleMap | None = None,
+        teams: Sequence[Team] = (),
+    ) -> None:
         super().__init__(stack)
         self._mode = _MODES[mode]
         self._sparring = mode == "sparring"
-        self._paths = [built_in_teams()[name] for name in self._mode.teams]
-        self.teams = list(map(load_team, self._paths))
+        self._train = train
+        usual = [built_in_teams()[name] for name in self._mode.teams]
+        self._paths: list[Path | None] = list(usual)  # None for a team that has no file
+        self.teams = list(map(load_team, usual))
+        with contextlib.suppress(InputError):  # its card in the list of teams says what is wrong
+            if not teams and (latest := latest_squad()):
+                self.teams[0], self._paths[0] = load_team(latest), latest
+        self.teams[: len(teams)], self._paths[: len(teams)] = teams, [None] * len(teams)
         self._cards = [self._card(side) for side in (0, 1)]
         self.counts = list(self._mode.counts)
         self.kit = RIFLE
@@ -161,10 +179,19 @@ class BattleSetupScreen(Screen):
         self._ground = Ground()
 
     def help(self) -> Help:
-        return Help(f"{self._mode.about} Press a card to change that team, or the map.")
+        return Help(
+            f"{self._mode.about} Press a card to change that team, or the map.",
+            {"Ctrl+V": "Fight the team whose code you have copied"},
+        )
+
+    def shortcuts(self) -> Shortcuts:
+        enemy = 1 - self._mode.ours
+        return super().shortcuts() | {
+            "ctrl+v": partial(paste_team, self._stack, partial(self._load, enemy))
+        }
 
     def shown_files(self) -> list[Path]:
-        return self._paths
+        return [path for path in self._paths if path]
 
     def reload(self, path: Path) -> None:
         for side in (side for side in (0, 1) if self._paths[side] == path):
@@ -219,16 +246,25 @@ class BattleSetupScreen(Screen):
         return MatchSpec(self.level, (first, second), seed)
 
     def _fight(self, spec: MatchSpec) -> None:
-        stack, (one, other) = self._stack, self.teams
+        stack = self._stack
 
         def again() -> None:
             stack.go_home()
             self.start()
 
-        drill = None if self.level.point else partial(self._drill, (one, other), spec)
-        watching, trained_on = self.commanders[0] != Commander.PLAYER, (one.level, other.level)
-        screen = BattleScreen(stack, Recorder(Match(spec)), again, watching, drill, trained_on)
-        screen.pace.paused = not (watching or spec.sides[0].plan)  # for the first orders
+        def drill(moment: Playback, side: int) -> None:
+            moment_drill = drill_of_moment(spec, moment, side)
+            self._practise(spec, side, lambda session: session.practise(moment_drill))
+            stack.toast("They are practising that moment. Save them to keep what they learn.")
+
+        def learn(lesson: BattleLesson, side: int) -> None:
+            self._practise(spec, side, lambda session: session.study(lesson))
+            stack.toast(LESSON_BEGUN)
+
+        watching = self.commanders[0] != Commander.PLAYER
+        practice = Practice(None if self.level.point else drill, learn)
+        screen = BattleScreen(stack, Recorder(Match(spec)), again, watching, practice)
+        screen.pace.paused = not watching  # for the first orders
         stack.visit(screen)
 
     def _draw_plan(self, side: int) -> None:
@@ -236,7 +272,7 @@ class BattleSetupScreen(Screen):
             path, team = self._paths[side], self.teams[side].with_plan(self.level, plan)
             self.teams[side] = team
             self.rebuild()
-            if path.parent != teams_folder():
+            if path is None or path.parent != teams_folder():
                 self._stack.toast("The plan lasts while you are here. Only a saved team keeps one.")
                 return
             with errors_in_dialog(self._stack, "The plan was not saved"):
@@ -244,17 +280,14 @@ class BattleSetupScreen(Screen):
 
         self._stack.visit(PlanScreen(self._stack, self._spec(0), side, keep))
 
-    def _drill(
-        self, teams: tuple[Team, Team], spec: MatchSpec, moment: Playback, side: int
+    def _practise(
+        self, spec: MatchSpec, side: int, begin: Callable[[TrainingSession], object]
     ) -> None:
-        """Let a copy of one side's team practise a moment. Saving it is up to the player."""
-        stack, moment_drill = self._stack, drill_of_moment(spec, moment, side)
-        squad = Squad(teams[side], stack.rng.spawn(1)[0])
-        session = TrainingSession(start_drill(squad, spec.level))
-        session.practise(moment_drill)
+        """Leave a battle for the drill that `begin` sets up for one side's team."""
+        self._stack.go_home()
+        session = self._train(self.teams[side], self._paths[side], spec.level)
+        begin(session)
         session.scores.forecast_rematch(spec, side)
-        stack.show(DrillScreen(stack, session))
-        stack.toast(f"“{squad.name}” is practising that moment. Save it to keep what it learns.")
 
     def _field(self, side: int, path: Path, team: Team) -> None:
         """Make `team`, which was read from `path`, the team of one side."""
@@ -263,7 +296,11 @@ class BattleSetupScreen(Screen):
 
     def _card(self, side: int) -> Gallery:
         paint, title = theme.ARMOUR[side != self._mode.ours], self._mode.sides[side]
-        known = pickers.team_items(lambda _: self._pick_team(side))[self._paths[side]]
+        team, path, change = self.teams[side], self._paths[side], partial(self._pick_team, side)
+        known = ListItem(
+            team.name, pickers.kit_and_time(team).capitalize(), change, badge="In training"
+        )
+        known = pickers.team_items(lambda _: change()).get(path, known) if path else known
         item = known._replace(
             preview=partial(team_preview, self.teams[side], paint),
             badge=f"{title}  ·  {known.badge}",
@@ -344,26 +381,29 @@ class BattleSetupScreen(Screen):
         places = [
             ListItem(each.label, each.about, partial(move, name)) for name, each in STATIONS.items()
         ]
-        title = f"{number}. {group[:16]}: {STATIONS[self._station(side, group)].label.lower()}…"
+        label, alone = STATIONS[self._station(side, group)].label, len(self._groups(side)) == 1
+        title = f"{label}…" if alone else f"{number}. {group[:16]}: {label.lower()}…"
         choose = partial(pick, self._stack, f"Where does {group} start?", places)
         return Button(title, choose, size="small", name=f"{self._mode.sides[side]}: start {number}")
 
     def _pick_team(self, side: int) -> None:
-        def take(path: Path, team: Team) -> None:
+        pickers.pick_team(self._stack, "Choose a team", partial(self._load, side))
+
+    def _load(self, side: int, path: Path) -> None:
+        def take(team: Team) -> None:
             self._field(side, path, team)
             self.counts[side] = self.counts[side] or 3
             self.rebuild()
 
-        def load(path: Path) -> None:
-            pickers.open_team(self._stack, path, partial(take, path))
-
-        pickers.pick_team(self._stack, "Choose a team", load)
+        pickers.open_team(self._stack, path, take)
 
     def _pick_map(self) -> None:
         def take(chosen: level_pickers.ChosenLevel) -> None:
             self._take_map(chosen.level)
 
-        level_pickers.pick_level(self._stack, take, "Choose a map", self.level.scenario)
+        level_pickers.pick_level(
+            self._stack, take, "Choose a map", self.level.scenario, self.level.name
+        )
 
     def _take_map(self, level: Level) -> None:
         """Switch to a map. Team sizes that are at the old map's default move to the new one's."""

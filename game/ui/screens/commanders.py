@@ -39,20 +39,14 @@ def with_openings_chosen(
     stack: ScreenStack, spec: MatchSpec, on_done: Callable[[MatchSpec], object]
 ) -> None:
     """Call `on_done` with a battle that can start at once. A worker fights any general's trials."""
-    if needs_trials(spec):
-        _Scouting(stack, spec, on_done).show()
-    else:
+    if not needs_trials(spec):
         on_done(spec)
+        return
+    job = ScheduledJob(with_openings, spec.with_layout_drawn(), trial_lead)
 
+    def look() -> None:
+        if not job.away:
+            dialog.choose(lambda: on_done(job.result()))
 
-class _Scouting(Dialog):
-    def __init__(
-        self, stack: ScreenStack, spec: MatchSpec, on_done: Callable[[MatchSpec], object]
-    ) -> None:
-        super().__init__(stack, "One moment", "The general is trying out openings.")
-        self._job = ScheduledJob(with_openings, spec.with_layout_drawn(), trial_lead)
-        self._on_done = on_done
-
-    def update(self, seconds: float) -> None:
-        if not self._job.away:
-            self.choose(lambda: self._on_done(self._job.result()))
+    dialog = Dialog(stack, "One moment", "The general is trying out openings.", work=look)
+    dialog.show()

@@ -34,6 +34,7 @@ class Dialog(Layer):
 
     `choices` maps each button's label to its callback, and the first is the default. Every choice
     closes the dialog. Escape and the last button, labelled `dismiss`, close it and do nothing else.
+    `work` is called in every frame, since the screen behind a dialog stands still.
     """
 
     def __init__(
@@ -46,12 +47,16 @@ class Dialog(Layer):
         dismiss: str = "Cancel",
         body: LayoutPart | None = None,
         width: float = 500,
+        work: Callback = lambda: None,
     ) -> None:
         super().__init__()
         self.title, self.text = title, text
         self._stack = stack
         self._choices = {**(choices or {}), dismiss: lambda: None}
-        self._body, self._width = body, width
+        self._body, self._width, self._work = body, width, work
+
+    def update(self, seconds: float) -> None:
+        self._work()
 
     def show(self) -> None:
         """Open the dialog on top of the screen."""

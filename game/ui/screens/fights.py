@@ -9,6 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.chrome import Screen
+from game.ui.screens.drill.screen import train_team
 from game.ui.screens.duel.lobby import open_duel
 from game.ui.screens.melee_match import choose_opponent
 from game.ui.screens.nemesis import open_nemesis
@@ -34,7 +35,7 @@ class FightMenu(Screen):
         super().__init__(stack)
 
         def set_up(mode: str) -> Callback:
-            return lambda: stack.visit(BattleSetupScreen(stack, mode))
+            return lambda: stack.visit(BattleSetupScreen(stack, mode, partial(train_team, stack)))
 
         def on(level: str) -> Callable[[], Preview]:
             return lambda: level_preview(built_in_level(level), close_up=True)

@@ -17,7 +17,7 @@ from game.ui.screens import level_pickers
 from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, errors_in_dialog, save_first
-from game.ui.screens.drill.screen import DrillScreen
+from game.ui.screens.drill.screen import DrillScreen, train_team
 from game.ui.views import viewport
 from game.ui.views.ground import Ground
 from game.ui.views.props import draw_plan
@@ -177,7 +177,9 @@ class LevelEditor(Screen):
         stack, level = self._stack, self.draft.level
         if isinstance(level, BattleMap):
             with errors_in_dialog(stack, "This map cannot be played yet"):
-                stack.visit(BattleSetupScreen(stack, level.scenario, level))
+                stack.visit(
+                    BattleSetupScreen(stack, level.scenario, partial(train_team, stack), level)
+                )
         else:
             drill = new_squad(level, stack.rng, self.draft.rivals)
             stack.visit(DrillScreen(stack, TrainingSession(drill)))

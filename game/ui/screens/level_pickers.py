@@ -110,14 +110,18 @@ def pick_level(
     on_choice: Callable[[ChosenLevel], object],
     title: str,
     only_scenario: str = "",
+    current: str = "",
 ) -> None:
     """Ask the player for a level, and pass it to `on_choice`.
 
-    `only_scenario` limits the list to one scenario.
+    `only_scenario` limits the list to one scenario. The cursor starts on the level `current`.
     """
+    items = level_items(stack, on_choice, only_scenario)
+    start = next((number for number, item in enumerate(items) if item.title == current), 0)
     pick(
         stack,
         title,
-        level_items(stack, on_choice, only_scenario),
+        items,
+        start=start,
         text="Your own levels, which the level editor makes, come first.",
     )

@@ -14,13 +14,13 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import drills, level_pickers, pickers
 from game.ui.screens.arms_race import open_race
-from game.ui.screens.battle import open_replay, pick_replay
 from game.ui.screens.campaign import open_campaign
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.fights import FightMenu
 from game.ui.screens.level_editor import LevelEditor
 from game.ui.screens.loading import EmptyYard, logo, once_ready
+from game.ui.screens.replays import open_replay, pick_replay
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.teams import TeamsScreen
 from game.ui.views.showcase import BattleShow, title_battle

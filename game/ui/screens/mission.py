@@ -10,15 +10,17 @@ from game.modes.spec import MatchSpec
 from game.play.campaign import MissionSession
 from game.play.moments import drill_of_moment
 from game.storage import campaign
+from game.training.lessons import BattleLesson
 from game.training.missions import Mission, Star
 from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.screens.battle import BattleScreen
+from game.ui.screens.battle import BattleScreen, Practice, show_what_if
 from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
 from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
 from game.ui.screens.forecast import forecast_tip
+from game.ui.screens.review import LESSON_BEGUN, review_panel
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.screens.veterans import choose_army, open_own, pick_veterans
 from game.ui.views.chart import clock_time
@@ -253,7 +255,12 @@ class MissionScreen(TimedDrillScreen):
             Dialog, self._stack, "What they are doing wrong", dismiss="Close", width=580
         )
         seen = "\n\n".join(hint.faults)
-        dialog(seen, {"What should I do?": dialog(seen, body=remedies).show}).show()
+        choices = {"What should I do?": dialog(seen, body=remedies).show}
+        if review := self.session.review():
+            panel = review_panel(review, self._learn, partial(show_what_if, self._stack))
+            dialog(seen, choices, body=panel, work=review.advance).show()
+        else:
+            dialog(seen, choices).show()
 
     def _choose_army(self) -> None:
         self._stop_interacting()
@@ -265,10 +272,18 @@ class MissionScreen(TimedDrillScreen):
             self._fight()
 
         self._stop_interacting()
-        recorder = self.session.engage(army := self.session.army(), self._stack.rng.spawn(1)[0])
+        recorder = self.session.engage(self.session.army(), self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
-        trained_on = army.level, None
-        self._stack.visit(BattleScreen(self._stack, recorder, again, False, drill, trained_on))
+        practice = Practice(drill, lambda lesson, _: self._learn(lesson), self.session.other_kits)
+        self._stack.visit(BattleScreen(self._stack, recorder, again, False, practice))
+
+    def _learn(self, lesson: BattleLesson) -> None:
+        """Close whatever shows a review, and let the squad study its lesson."""
+        if self._stack.layers[0] is not self:
+            self._stack.go_home()
+        self._stack.show(self)
+        self.session.study(lesson)
+        self._stack.toast(LESSON_BEGUN)
 
     def _drill_this(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         """Go back to the drill screen, with the squad practising a `moment` of its battle."""

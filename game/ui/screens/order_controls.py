@@ -31,7 +31,7 @@ ORDER_KEYS = {
     "X": "Let it fight freely",
     "Arrows, Enter": "Point and click; hold Enter to drag",
     "K": "Point at the next armoury or point",
-    "Gamepad": "X: fire team. Y: order. A: click",
+    "Gamepad": "X: fire team. Y: order. A: click. Start: pause",
 }
 """The descriptions of the keys of an `OrderMap` and of `order_keys`, for a screen's help."""
 

@@ -13,6 +13,7 @@ from game.errors import InputError
 from game.modes.waves import WAVE_KINDS
 from game.storage import entries, levels, library, nemeses, teams
 from game.storage.catalogue import PACKS, TACTICS_TEAMS, OpponentLabel
+from game.storage.roster import origin_of, roster
 from game.training import warmup
 from game.training.nemesis import Nemesis
 from game.training.team import Team
@@ -45,6 +46,11 @@ def describe(entry: library.TeamListing) -> str:
         date_text(entry.saved_at),
     ]
     return "  ·  ".join(filter(None, parts))
+
+
+def built_in_title(name: str) -> str:
+    """Return a built-in team's name as it is shown on screen."""
+    return name.replace("-", " ").capitalize()
 
 
 def date_text(saved_at: float) -> str:
@@ -119,13 +125,14 @@ def saved_item(
     if summary is None:
         return ListItem(entry.path.name, describe(entry), choose, faulty=True)
     preview = partial(_team_preview, entry.path, for_melee)
-    return ListItem(summary.name, good_at(summary), choose, False, preview, "Yours", summary.kits)
+    badge = origin_of(entry.path) + (f"  ·  {summary.rating.points:,}" if summary.rating else "")
+    return ListItem(summary.name, good_at(summary), choose, False, preview, badge, summary.kits)
 
 
 def team_items(
     on_choice: Callable[[Path], object], for_melee: bool = False
 ) -> dict[Path, ListItem]:
-    """Return a card for each saved or built-in team, by path.
+    """Return a card for each team of the roster and each built-in team, by path.
 
     Picking one passes `on_choice` its path. With `for_melee`, the packs (the built-in teams for
     Fight or Flight) come first, and the other built-in teams are left out.
@@ -133,14 +140,14 @@ def team_items(
 
     def card(path: Path, label: OpponentLabel) -> ListItem:
         preview = partial(_team_preview, path, for_melee or path.stem in PACKS)
-        title, choose = path.stem.replace("-", " ").capitalize(), partial(on_choice, path)
+        title, choose = built_in_title(path.stem), partial(on_choice, path)
         return ListItem(title, label.about, choose, False, preview, label.rank, _kits_of(path))
 
     def built_in(labels: dict[str, OpponentLabel]) -> dict[Path, ListItem]:
         return {paths[name]: card(paths[name], each) for name, each in labels.items()}
 
     paths = library.built_in_teams()
-    saved = {each.path: saved_item(each, on_choice, for_melee) for each in library.saved_teams()}
+    saved = {each.path: saved_item(each, on_choice, for_melee) for each in roster()}
     packs = built_in(PACKS)
     return packs | saved if for_melee else saved | built_in(TACTICS_TEAMS) | packs
 

@@ -19,13 +19,13 @@ from game.ui import art, theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.chrome import fight_layout
-from game.ui.screens.dialogs import errors_in_dialog, pick
+from game.ui.screens.dialogs import Dialog, errors_in_dialog, pick
 from game.ui.screens.forecast import forecast_line
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.order_controls import ORDER_KEYS, OrderingScreen, OrderMap, order_bar
 from game.ui.views import viewport
 from game.ui.views.ground import Ground
-from game.ui.views.orders import draw_draft
+from game.ui.views.orders import draw_draft, label_armouries
 from game.ui.views.props import draw_plan
 from game.ui.views.robots import portrait
 from game.ui.views.viewport import Viewport
@@ -41,12 +41,13 @@ from game.worlds.geometry import Point
 _PANEL_WIDTH = 262
 _ABOUT = (
     "Choose where each fire team goes when the battle starts. The brains still do the fighting. "
-    "Start from an opening, or drag a route on the map. A click adds one point."
+    "Start from an opening, or drag a route on the map. A click adds one point. "
+    "An armoury doubles the health of the first four soldiers to reach it."
 )
 
 
 class PlanScreen(OrderingScreen):
-    """A screen for drawing the plan of one `side` of a battle. Leaving passes it to `on_done`."""
+    """A screen for drawing the plan of one `side` of a battle. A new one goes to `on_done`."""
 
     order_map: OrderMap
 
@@ -73,9 +74,11 @@ class PlanScreen(OrderingScreen):
             self.forecast.advance()
 
     def before_leaving(self, leave: Callback) -> None:
-        leave()
-        if self.pad.plan != self._as_opened:
-            self._on_done(self.pad.plan)
+        if self.pad.plan == self._as_opened:
+            leave()
+        else:
+            choices: dict[str, Callback] = {"Keep it": partial(self._keep, leave), "Discard": leave}
+            Dialog(self._stack, "Keep the new plan?", "", choices).show()
 
     def shortcuts(self) -> Shortcuts:
         own = {"backspace": self._drop_point, "ctrl+z": self._undo}
@@ -119,14 +122,19 @@ class PlanScreen(OrderingScreen):
             Grid([*openings, none], 2, 4),
             *sizes or [note("Each group of the army is a fire team.")],
             forecast_line(self.forecast, lambda: forecast_text(self.forecast.record, "It wins")),
-            note(f"That is against {pad.spec.names[1 - pad.side]}, when they have no plan."),
+            note(f"The forecast supposes that {pad.spec.names[1 - pad.side]} have no plan."),
             Grid(files, 2, 4),
             gap=6,
         )
         beside = Row(self._viewport, Pinned("midtop", FixedWidth(_PANEL_WIDTH, Panel(panel))))
-        done = Button("Done", self.leave, primary=True, size="small")
+        done = Button("Done", partial(self._keep, self._stack.go_home), primary=True, size="small")
         tools = Row(self.toolbar(done), order_bar(pad, self._acknowledge))
         return fight_layout(self.order_map, beside, LayoutPart(), tools, self._prompt)
+
+    def _keep(self, leave: Callback) -> None:
+        leave()
+        if self.pad.plan != self._as_opened:
+            self._on_done(self.pad.plan)
 
     def _prompt(self) -> str:
         number = self.pad.selected + 1
@@ -140,6 +148,7 @@ class PlanScreen(OrderingScreen):
             picture = portrait(pad.fire_teams()[number][0].kit, theme.OURS)
             art.draw(canvas, picture, at, max(camera.zoom, 0.9), math.pi * pad.side, theme.OURS)
 
+        label_armouries(canvas, camera, pad.level)
         draw_draft(canvas, camera, pad, token)
 
     def _acknowledge(self) -> None:

@@ -121,7 +121,8 @@ class SparringScreen(PlayingScreen):
         super().draw_world(canvas, rect)
         if (post := self.post) and not self.over:
             allies = (each for each in self.sparring.match.fire_teams.statuses() if each.side)
-            draw_fire_teams(canvas, self.view, allies, post)
+            me = self.view.place_of(self.sparring.match.world.split)
+            draw_fire_teams(canvas, self.view, allies, post, me)
 
     def build(self, canvas: Canvas) -> LayoutPart:
         sparring, world = self.sparring, self.sparring.match.world

@@ -11,7 +11,9 @@ from pygame import FRect
 from game.errors import InputError
 from game.storage import files, library
 from game.storage.places import home
+from game.storage.roster import latest_squad
 from game.storage.teams import load_team, save_team, team_warning
+from game.training.ratings import Rating
 from game.training.report_card import ReportCard
 from game.training.rolling_exams import ExamRegistry
 from game.training.team import SquadMilestone, Team, mix
@@ -19,8 +21,10 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
+from game.ui.screens.career import rating_text, show_career
 from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import ask_name, errors_in_dialog, tell
+from game.ui.screens.sharing import copy_code, open_teams_folder, paste_team, pick_import
 from game.ui.screens.team_exam import examine
 from game.ui.screens.trash import TrashDialog
 from game.ui.views.chart import draw_grade
@@ -53,7 +57,7 @@ class TeamsScreen(Screen):
         self._deleted: list[tuple[Path, Path]] = []  # (original path, path in the trash)
         self._list = Gallery("Teams", [], 3, 3)
         self._graded: tuple[Team, ReportCard] | None = None
-        self._refresh()
+        self._refresh(latest_squad())
 
     def open_file(self, path: Path) -> None:
         pickers.open_team(self._stack, path, self._add_to_library)
@@ -65,26 +69,37 @@ class TeamsScreen(Screen):
     def help(self) -> Help:
         about = "Choose a team to see its report card. Add several to an army to mix their best."
         about += " Trash brings back whatever was deleted, replaced or not saved."
-        return Help(about, {"Ctrl+Z": "Bring back a deleted team"})
+        return Help(
+            about,
+            {
+                "Ctrl+C, Ctrl+V": "Copy a team's code; paste one",
+                "Ctrl+Z": "Bring back a deleted team",
+            },
+        )
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {"ctrl+z": self._undo}
+        own: Shortcuts = {"ctrl+z": self._undo, "ctrl+c": self._copy_code}
+        return (
+            super().shortcuts() | own | {"ctrl+v": partial(paste_team, self._stack, self._refresh)}
+        )
 
     def build(self, canvas: Canvas) -> LayoutPart:
         side = Column(Panel(self._chosen_team()), Stretch(), Panel(self._army()), gap=4)
         body = Row(Stretch(self._list), FixedWidth(320, side), gap=theme.PAD)
         undo = Button("Undo delete", self._undo, enabled=bool(self._deleted), size="small")
         tip = "Bring back what was deleted, replaced or not saved"
-        hint = (
-            "To import a team, drop its file on this window: one of Drillyard's, or of OpenNERO's."
-        )
-        return self.page(
-            "Teams",
-            body,
+        tools = (
+            Button(
+                "Import",
+                partial(pick_import, self._stack, self._refresh, self.open_file),
+                size="small",
+            ),
+            Button("Open folder", partial(open_teams_folder, self._stack), size="small"),
             undo,
             Button("Trash", self._show_trash, tip=tip, size="small"),
-            hints=hint,
         )
+        hint = "Ctrl+V takes a friend's team code. You can also drop a team's file on this window."
+        return self.page("Teams", body, *tools, hints=hint)
 
     def _chosen_team(self) -> LayoutPart:
         if self.chosen is None:
@@ -101,20 +116,26 @@ class TeamsScreen(Screen):
             ),
             ("Train", partial(self._train, self.chosen), True),
             ("Test", partial(self._with_team, partial(examine, self._stack)), True),
+            ("Rate", partial(self._with_team, self._rate), True),
+            ("Copy code", self._copy_code, True),
             ("Export", partial(self._with_team, self._export), True),
             ("Rename", partial(self._with_team, self._rename), own),
-            ("Copy", partial(self._with_team, self._add_to_library), True),
+            ("Duplicate", partial(self._with_team, self._add_to_library), True),
             ("Delete", self._delete, own),
         ]
         buttons = [Button(name, action, enabled=can, size="small") for name, action, can in actions]
         saved = library.list_teams([self.chosen] * own)
-        facts = (note(pickers.describe(entry)) for entry in saved)
+        facts = [note(pickers.describe(entry)) for entry in saved]
+        facts += [
+            note(rating_text(each))
+            for each in (self._graded[0].ratings[-1:] if self._graded else ())
+        ]
         name = title(self._titles.get(self.chosen, ""))
         return Column(
             name,
             *facts,
             Row(Stretch(buttons[0], 2), Stretch(buttons[1]), Stretch(buttons[2]), gap=3),
-            Grid(buttons[3:], gap=3),
+            Grid(buttons[3:], 3, 3),
             *self._report_card(),
             gap=4,
         )
@@ -197,6 +218,21 @@ class TeamsScreen(Screen):
     def _add_to_library(self, team: Team) -> None:
         if path := pickers.save_new(self._stack, team):
             self._refresh(path)
+
+    def _copy_code(self) -> None:
+        self._with_team(partial(copy_code, self._stack))
+
+    def _rate(self, team: Team) -> None:
+        path = self.chosen
+
+        def keep(rating: Rating) -> None:
+            if path is None or path.parent != library.teams_folder():
+                self._stack.toast("Only a saved team keeps its ratings. Duplicate saves this one.")
+                return
+            with errors_in_dialog(self._stack, "The rating was not saved"):
+                library.amend(path, lambda saved: saved.rated(rating))
+
+        show_career(self._stack, team, keep)
 
     def _export(self, team: Team) -> None:
         with self._telling():

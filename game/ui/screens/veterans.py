@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from game.play.campaign import MissionSession, check_own
-from game.storage import campaign, library
-from game.training.forecast import Forecast
+from game.storage.roster import roster
 from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -22,7 +21,7 @@ _MOST_SQUADS = 5  # in an army
 def pick_veterans(stack: ScreenStack, on_choice: Callable[[Team], object]) -> None:
     """Ask for a campaign squad or a saved team, and hand it to `open_own`."""
     load = partial(open_own, stack, on_choice)
-    entries = [*campaign.squads(), *library.saved_teams()]
+    entries = roster()
     text = "All the training that they have had counts against par."
     empty = "None yet. Each mission's squad appears here, and so does any team that you save."
     pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
@@ -40,15 +39,6 @@ def open_own(stack: ScreenStack, on_choice: Callable[[Team], object], path: Path
             on_choice(team)
 
     pickers.open_team(stack, path, take)
-
-
-class _ArmyDialog(Dialog):
-    """A dialog that keeps a `forecast` going, as the screen behind a dialog stands still."""
-
-    forecast: Forecast
-
-    def update(self, seconds: float) -> None:
-        self.forecast.advance()
 
 
 def choose_army(stack: ScreenStack, session: MissionSession, fight: Callback) -> None:
@@ -77,6 +67,5 @@ def choose_army(stack: ScreenStack, session: MissionSession, fight: Callback) ->
     text = "These will fight. All their squads' training counts against par."
     if most := session.mission.spec.of_each_kit:
         text += f" There are only {most} of each kit, and any soldier without one stays behind."
-    dialog = _ArmyDialog(stack, "Your army", text, choices, dismiss="Close", body=body, width=560)
-    dialog.forecast = forecast
-    dialog.show()
+    dialog = partial(Dialog, dismiss="Close", body=body, width=560, work=forecast.advance)
+    dialog(stack, "Your army", text, choices).show()

@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+import math
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -15,29 +16,52 @@ from game.ui.theme import Colour
 from game.ui.views.arena import ArenaView
 from game.ui.views.camera import Camera
 from game.worlds.geometry import Point
+from game.worlds.levels import ArenaLevel
+from game.worlds.tactics.routes import walk_along
 
 _HEAD, _DASH, _MARKER = 13.0, 9.0, 15.0  # layout units
+_BADGE = 23.0  # how far apart the fire teams' numbers are kept
+_SCATTERED = 130.0  # a fire team wider than this has its number over a soldier
 _OWN = theme.WHITE  # the colour of the player's orders to fire teams that are not selected
 
 
 def draw_fire_teams(
-    canvas: Canvas, view: ArenaView, statuses: Iterable[FireTeamStatus], pad: OrderPad | None
+    canvas: Canvas,
+    view: ArenaView,
+    statuses: Iterable[FireTeamStatus],
+    pad: OrderPad | None,
+    person: Point | None = None,
 ) -> None:
-    """Draw the fire teams of a battle with their orders, and any orders that wait on the `pad`."""
-    camera = view.viewport.camera
+    """Draw the fire teams of a battle with their orders, and any orders that wait on the `pad`.
+
+    If the player is in the battle, `person` is where. That place is kept clear, and keeps its ring.
+    """
+    camera, taken = view.viewport.camera, [person, (person[0], person[1] - 26)] if person else []
     for side, number, standing, order in statuses:
         ours, places = pad is not None and pad.side == side, [*map(view.place_of, standing)]
         colour = _colour_of(pad, number) if pad and ours else theme.SIDE_COLOURS[side != view.ours]
-        x, y = np.mean(places, axis=0).tolist()
+        x, y = middle = np.mean(places, axis=0).tolist()
         if pad and ours and number == pad.selected:
             for place in places:
-                canvas.disc(place, 17 * view.robot_zoom, colour, weight=2)
-        if pad and ours and number in pad.orders:
-            draw_order(canvas, camera, (x, y), pad.orders[number], number, colour, dashed=True)
-        else:
-            draw_order(canvas, camera, (x, y), order, number, colour)
+                canvas.disc(place, 17 * view.robot_zoom, _OWN if person else colour, weight=2)
+        waiting = pad.orders.get(number) if pad and ours else None
+        start = camera.to_world(x, y)
+        draw_order(
+            canvas, camera, view.arena.level, start, waiting or order, number, colour, bool(waiting)
+        )
         if ours or order.route:
-            canvas.pill(str(number + 1), (x, y - 26 * view.robot_zoom), colour)
+            x, y = middle if _spread(places) < _SCATTERED else min(places, key=lambda at: at[1])
+            y -= 26 * view.robot_zoom
+            while any(math.dist((x, y), other) < _BADGE for other in taken):
+                y -= 2
+            taken.append((x, y))
+            canvas.pill(str(number + 1), (x, y), colour)
+
+
+def label_armouries(canvas: Canvas, camera: Camera, level: ArenaLevel) -> None:
+    """Say above each armoury what it is for."""
+    for x, y in (camera.to_screen(*each.at) for each in level.armoury):
+        canvas.pill("Double health for four", (x, y - 44 * camera.zoom), theme.GREEN, 11)
 
 
 def draw_draft(
@@ -48,7 +72,7 @@ def draw_draft(
         if place := pad.place_of(number):
             at, colour = camera.to_screen(*place), _colour_of(pad, number)
             if order := pad.orders.get(number):
-                draw_order(canvas, camera, at, order, number, colour)
+                draw_order(canvas, camera, pad.level, place, order, number, colour)
             token(number, at)
             canvas.pill(str(number + 1), (at[0] - 24, at[1]), colour)
 
@@ -56,19 +80,20 @@ def draw_draft(
 def draw_order(
     canvas: Canvas,
     camera: Camera,
+    level: ArenaLevel,
     start: Point,
     order: Order,
     number: int,
     colour: Colour,
     dashed: bool = False,
 ) -> None:
-    """Draw an order as an arrow from the screen point `start`, with a label at its end.
+    """Draw an order as an arrow from `start`, round the barriers, with a label at its end.
 
     An order to hold ends in a ring. `dashed` marks an order that has not been carried out yet.
     """
     if not order.route:
         return
-    points = [complex(*start), *(complex(*camera.to_screen(*at)) for at in order.route)]
+    points = [complex(*camera.to_screen(*at)) for at in walk_along(level, [start, *order.route])]
     end, last_leg = points[-1], points[-1] - points[-2]
     holding, way = order.kind == OrderKind.HOLD, last_leg / (abs(last_leg) or 1)
     strokes: list[tuple[complex, complex]] = []
@@ -94,6 +119,10 @@ def draw_stroke(canvas: Canvas, camera: Camera, stroke: Sequence[Point]) -> None
 
 def _colour_of(pad: OrderPad, number: int) -> Colour:
     return theme.YELLOW if number == pad.selected else _OWN
+
+
+def _spread(places: Sequence[Point]) -> float:
+    return float(np.ptp(places, axis=0).max())
 
 
 def _dashes(start: complex, end: complex) -> list[tuple[complex, complex]]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from game.ui.pace import FLAT_OUT, SPEEDS, Pace
+from game.ui.pace import FLAT_OUT, SLOW, SPEEDS, Pace
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Shortcuts
@@ -19,11 +19,12 @@ def time_keys(pace: Pace, tick: Callback) -> Shortcuts:
 
 
 def time_controls(
-    pace: Pace, tick: Callback, keyed: bool = True, next_speed_key: str = ""
+    pace: Pace, tick: Callback, keyed: bool = True, next_speed_key: str = "", slow: bool = False
 ) -> LayoutPart:
     """Return a row of pause, step and speed buttons. If `keyed`, their tooltips name their keys.
 
-    Give `next_speed_key` on a screen where the number keys do something else.
+    Give `next_speed_key` on a screen where the number keys do something else. With `slow`,
+    there is a button for slow motion too.
     """
 
     def speed_button(number: int, speed: float) -> Button:
@@ -48,4 +49,6 @@ def time_controls(
         size="small",
     )
     buttons = (speed_button(number, speed) for number, speed in enumerate(SPEEDS, 1))
-    return Row(pause, one_tick, Stretch(), *buttons, gap=3)
+    tip = "Slow motion (Z)"
+    quarter = option("¼×", SLOW, lambda: pace.speed, pace.choose, tip=tip, size="small")
+    return Row(pause, one_tick, Stretch(), quarter if slow else None, *buttons, gap=3)

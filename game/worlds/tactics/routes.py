@@ -1,5 +1,6 @@
 """Path-finding: the way to walk between any two places, round the walls and the pits."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,6 +19,8 @@ _SMALLEST_CELL, _MOST_CELLS = 16.0, 4_000
 LOOKAHEAD = 4  # the cells from a unit to its waypoint, which smooth the grid's eight directions
 _EDGE = 20.0  # open ground ends this far inside the outer wall
 _UNKNOWN, _STAY = 0, 5  # a step (i, j) is stored as 3 × (i + 1) + (j + 1) + 1
+
+_Cell = tuple[int, int]
 
 
 class Routes(NamedTuple):
@@ -61,6 +64,43 @@ def nearest_open_ground(level: ArenaLevel, start: Point, place: Point) -> Point:
     return _inside(centres[np.hypot(*(centres - (x, y)).T).argmin()].tolist(), level.size)
 
 
+def walk_along(level: ArenaLevel, route: Sequence[Point]) -> list[Point]:
+    """Return a route with the corners added at which a soldier who follows it would turn."""
+    layout = tuple(level.barriers), level.rule_set.wall_radius, level.size
+    (_, _, cell), points = _grid(*layout), [route[0]]
+    for leg in itertools.pairwise(route):
+        start, goal = (
+            (int(x / cell), int(y / cell)) for x, y in (_inside(p, level.size) for p in leg)
+        )
+        points += [*_corners(*layout, start, goal), leg[1]]
+    return points
+
+
+@lru_cache(maxsize=256)
+def _corners(
+    barriers: tuple[Wall, ...], radius: float, size: Point, start: _Cell, goal: _Cell
+) -> list[Point]:
+    """Return the corners of the walk between two cells, pulled tight like a string."""
+    _, blocked, cell = _grid(barriers, radius, size)
+    distances = np.pad(_distances(blocked, goal), 1, constant_values=math.inf)
+    corners, (i, j) = [start], start
+    while (i, j) != goal and np.isfinite((around := distances[i : i + 3, j : j + 3]).min()):
+        di, dj = divmod(int(around.argmin()), 3)
+        line = np.linspace(corners[-1], (i + di - 1, j + dj - 1), 60).round().astype(int)
+        if blocked[line[:, 0], line[:, 1]].any() and (i, j) != corners[-1]:
+            corners.append((i, j))
+        i, j = line[-1].tolist()
+    return [((i + 0.5) * cell, (j + 0.5) * cell) for i, j in corners[1:]]
+
+
+def _distances(blocked: Flags, origin: _Cell) -> Floats:
+    """Return the length of the walk from each cell to the `origin`, which may itself be blocked."""
+    distances, passable = np.full(blocked.shape, math.inf), blocked.copy()
+    distances[origin], passable[origin] = 0.0, False
+    spread(distances, passable)
+    return distances
+
+
 def _inside(place: Sequence[float], size: Point) -> Point:
     x, y = (min(max(place[axis], _EDGE), size[axis] - _EDGE) for axis in (0, 1))
     return float(x), float(y)
@@ -72,11 +112,8 @@ def _reachable(
 ) -> tuple[Flags, float]:
     """Return a grid of the open cells that can be walked to from `start`, and a cell's width."""
     _, blocked, cell = _grid(barriers, radius, size)
-    origin = tuple(int(each / cell) for each in _inside(start, size))
-    distances, passable = np.full(blocked.shape, math.inf), blocked.copy()
-    distances[origin], passable[origin] = 0.0, False
-    spread(distances, passable)
-    return np.isfinite(distances) & ~blocked, cell
+    x, y = _inside(start, size)
+    return np.isfinite(_distances(blocked, (int(x / cell), int(y / cell)))) & ~blocked, cell
 
 
 @kernel

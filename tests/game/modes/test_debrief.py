@@ -40,7 +40,8 @@ FALLS = happened(EventKind.FALL, range(4, 8))
             "lost 4 of 4 outside it",
         ),
         (FALLS + happened(EventKind.BLOCK, [0] * 30, 4), {}, "Owls blocked 30 of 40 hits"),
-        (FALLS, {"shots": (100, 400)}, "40% of attacks hit, to 10%"),
+        (FALLS, {"shots": (100, 400)}, "40% of attacks hit, against 10%"),
+        (FALLS + happened(EventKind.ARMOUR, range(4)), {}, "Owls took 4 suits of armour"),
         (
             FALLS,
             {"shots": (300, 100), "hits": (120, 40), "damage_dealt": (1200, 400)},

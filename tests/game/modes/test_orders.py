@@ -1,8 +1,10 @@
 """Fire teams, the orders that they obey, and the computer's commanders."""
 
+import itertools
 import math
 
 import numpy as np
+import pymunk
 import pytest
 from msgspec.structs import replace
 
@@ -23,6 +25,7 @@ from game.storage.opennero import import_team
 from game.storage.replays import load_replay, save_replay
 from game.training.team import mix
 from game.worlds.pieces import Armoury, Spawn
+from game.worlds.tactics.routes import walk_along
 from tests.helpers import ROOT, shipped, with_rifles
 
 ADVANCE, MOVE, HOLD = OrderKind.ADVANCE, OrderKind.MOVE, OrderKind.HOLD
@@ -269,3 +272,25 @@ def test_an_armoury_gives_four_soldiers_armour_once_and_a_replay_shows_it():
         assert (shown.units["armoured"].sum(), shown.handed_out.tolist()) == (4, [[4, 0]])
     playback.seek(1)
     assert not (playback.units["armoured"].any() or playback.handed_out.any())
+
+
+@pytest.mark.parametrize(("commander", "winner"), [(Commander.NOBODY, 1), (Commander.CORPORAL, 0)])
+def test_a_commander_calls_soldiers_in_from_the_closing_floor(commander, winner):
+    """Neither side moves of itself, and the second starts nearer the middle."""
+    level = PARADE.changed(spawn=(Spawn((100, 330), 20), Spawn((800, 330), 20)))
+    ours = side_of(HARMLESS, commander=commander, plan=ordered(HOLD, (100, 330)))
+    assert battle(level, ours).finish().winner == winner
+
+
+@pytest.mark.parametrize("name", ["quarry", "warren", "three-lanes"])
+def test_the_walk_that_an_arrow_shows_crosses_no_wall_or_pit(name):
+    level = load_level(name)
+    ends = [level.spawn[0].at, level.spawn[1].at]
+
+    def crossings(points):
+        space = pymunk.Space()
+        space.add(*(pymunk.Segment(space.static_body, w.start, w.end, 1) for w in level.barriers))
+        legs = itertools.pairwise(points)
+        return sum(len(space.segment_query(*leg, 0, pymunk.ShapeFilter())) for leg in legs)
+
+    assert crossings(ends) > 0 == crossings(walk_along(level, ends))

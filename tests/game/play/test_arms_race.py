@@ -59,7 +59,7 @@ def test_the_rival_answers_the_army_that_beat_it_even_after_a_night_off(rng):
 def test_a_run_ends_with_its_last_life_and_a_battle_cannot_be_rerolled():
     race_session = with_army("brutes")
     race_session.race = replace(race_session.race, rival=with_army("rifles").race.player)
-    assert race_session.fight().result == race_session.fight().result
+    assert race_session.fight().match.result() == race_session.fight().match.result()
     for _ in range(LIVES):
         assert not race_session.race.over
         race_session.settle(race_session.fight())

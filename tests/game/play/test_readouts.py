@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from game.modes.match import BattleResult, Match
+from game.modes.match import Match
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
@@ -16,8 +16,7 @@ from game.storage import campaign, library
 from game.storage.campaign import mission_named
 from game.storage.levels import built_in_level
 from game.storage.teams import load_team
-from game.training.coach import battle_advice
-from game.training.drills.starting import drill_against, start_drill
+from game.training.drills.starting import start_drill
 from game.training.faults import REMEDIES
 from game.training.forecast import WinRecord
 from game.training.missions import Star, revised
@@ -167,19 +166,3 @@ def test_every_remedy_that_names_a_slider_knows_when_it_has_been_followed():
         assert "“" not in remedy.text or remedy != Remedy(remedy.text), remedy.text
     with pytest.raises(ValueError, match="no slider or setting called hit"):
         Remedy("Hit them.", reward="hit")
-
-
-@pytest.mark.parametrize(
-    ("rewards", "met", "advice"),
-    [
-        ({}, "rookies", "Train against the winners. Punish “Get hit”."),
-        ({"get_hit": -0.2}, "rookies", "Train against the winners."),
-        ({"get_hit": 0.2}, "kiters", "Punish “Get hit”."),
-        ({"get_hit": -0.2}, "kiters", KEEP_TRAINING),
-    ],
-)
-def test_a_result_card_advises_only_what_the_losers_have_not_done(rewards, met, advice):
-    lost = BattleResult(1, (50, 900), (0, 9), 600, (100, 100), (10, 90), (0, 0))
-    drill = drill_against(built_in_level("depot"), shipped(met), 12).changed(rewards=rewards)
-    said = battle_advice(lost, 0, ("rifle", "rifle"), drill, shipped("kiters").name)
-    assert said == f"They were easy to hit. {advice}"

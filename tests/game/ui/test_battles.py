@@ -36,7 +36,7 @@ def test_a_battle_its_result_a_rematch_and_its_replay(player):
     player.press("escape", "escape")
 
     player.click("Replays")
-    player.press("return", "space")
+    player.press("return", "return", "space")
     player.slide("Time", 90)
     player.wait(1)
     assert (player.top.playback.tick, player.top.recording.result) == (90, result)
@@ -68,7 +68,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.click("Rename")
     player.type("Veterans")
     player.press("return")
-    player.click("Copy")
+    player.click("Duplicate")
     assert saved_names() == ["Veterans", "Veterans (2)"]
     player.click("Delete")
     assert saved_names() == ["Veterans"]
@@ -113,7 +113,7 @@ def test_a_team_can_be_placed_in_a_drill(drilling):
 )
 def test_the_window_and_the_command_fight_the_same_battle(player, capsys, mode, teams, level):
     chosen = built_in_level(level)
-    player.stack.show(setup := BattleSetupScreen(player.stack, mode.lower(), chosen))
+    player.stack.show(setup := BattleSetupScreen(player.stack, mode.lower(), None, chosen))
     setup.commanders = [Commander.CAPTAIN, Commander.CORPORAL]
     setup.start()
     screen, player.drawn = player.top, False

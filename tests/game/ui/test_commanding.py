@@ -128,8 +128,6 @@ def test_a_gamepad_alone_chooses_points_drags_and_pauses(commanding):
 def test_a_saved_team_keeps_the_plan_that_was_drawn_for_it(player):
     _, path = library.add(own("stormers", name="Mine"))
     player.click("Battle")
-    player.pick("Flankers", "Blue")
-    player.pick("Mine")
     player.click("Blue: plan")
     player.click("Pincer")
     player.assert_tidy()
@@ -145,9 +143,24 @@ def test_a_saved_team_keeps_the_plan_that_was_drawn_for_it(player):
     assert [team.soldiers for team in plan.fire_teams] == [3, 3, 6]
     assert (plan.fire_teams[2].kind, len(plan.fire_teams[2].route)) == (OrderKind.HOLD, 2)
     assert list(map(plans.load_plan, plans.saved_plans())) == [plan]
+    player.click("Blue: plan")
+    player.click("Hook")
+    player.press("escape")
+    player.click("Discard")
+    assert load_team(path).plans["Depot"] == plan
     player.click("Start")
+    player.press("space")
     player.wait(0.2)
     assert [each.order.kind for each in our_orders(player)] == [t.kind for t in plan.fire_teams]
+
+
+def test_an_advance_that_is_ordered_under_fire_is_carried_out_as_a_move(commanding):
+    commanding.press("space")
+    commanding.wait_until(lambda: commanding.top.playback.survivors != (12, 12))
+    commanding.press("a")
+    on_map(commanding, (60, 60))
+    commanding.wait(0.3)
+    assert [each.order.kind for each in our_orders(commanding)] == [OrderKind.MOVE]
 
 
 def test_a_plan_has_a_forecast_an_undo_and_a_message_for_a_bad_file(player, tmp_path):

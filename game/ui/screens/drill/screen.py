@@ -1,13 +1,20 @@
 """The layout of the drill screen. Its behaviour is in `commands.py`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from game.play.session import TrainingSession
 from game.training import coach
+from game.training.drills.starting import start_drill
+from game.training.squad import Squad
+from game.training.team import Team
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.pace import FLAT_OUT
+from game.ui.screen_stack import ScreenStack
+from game.ui.screens.battle_setup import BattleSetupScreen
 from game.ui.screens.drill import families, report, rewards, setup
 from game.ui.screens.drill.commands import DrillCommands
 from game.ui.views.hud import overhead
@@ -18,6 +25,7 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.status_line import StatusLine
 from game.ui.widgets.text import Label, aside
 from game.ui.widgets.time_controls import time_controls
+from game.worlds.levels import Level, MeleeLevel, ScrimmageLevel
 
 _COLUMN_WIDTH = 238  # the width of the panels on each side
 _TALL_WINDOW = 740  # a window height at which the chart and an open drawer both fit
@@ -125,12 +133,18 @@ class DrillScreen(DrillCommands):
         if not any(buttons):
             return None
         grid = Grid(buttons, 3 if all(buttons) else 1, 3)
-        return Panel(
-            Column(
-                aside(self._name_line, "center"), grid, play if self._shows("Play") else None, gap=4
-            ),
-            7,
+        tip = "Take the squad to a battle as it stands, and command it"
+        fight = (
+            None
+            if self.session.timed or isinstance(self.session.drill.level, MeleeLevel)
+            else Button("Fight now", self._fight_now, tip=tip)
         )
+        large = (
+            Row(Stretch(play, 1.35), fight and Stretch(fight), gap=3)
+            if self._shows("Play")
+            else None
+        )
+        return Panel(Column(aside(self._name_line, "center"), grid, large, gap=4), 7)
 
     def _reset_button(self) -> LayoutPart | None:
         name = self.session.drill.level.name
@@ -164,3 +178,30 @@ class DrillScreen(DrillCommands):
 
     def _open_session(self, session: TrainingSession) -> None:
         self._stack.show(DrillScreen(self._stack, session))
+
+    def _fight_now(self) -> None:
+        """Start a battle for the squad as it stands, on a scrimmage against its first opponent."""
+        self._stop_interacting()
+        stack, ours, level = self._stack, self.session.drill.team(), self.session.drill.level
+
+        def train(team: Team, path: Path | None, level: Level) -> TrainingSession:
+            if team.genomes is not ours.genomes:
+                return train_team(stack, team, path, level)
+            stack.go_home()
+            return self.session
+
+        whole = level.whole_battle() if isinstance(level, ScrimmageLevel) else None
+        foes = [
+            replace(Team.of(name, ours.rivals[name]), borrowed=True)
+            for name in level.teams[:1]
+            if whole
+        ]
+        stack.visit(set_up := BattleSetupScreen(stack, "battle", train, whole, [ours, *foes]))
+        set_up.start()
+
+
+def train_team(stack: ScreenStack, team: Team, path: Path | None, level: Level) -> TrainingSession:
+    """Open a drill for a team on top of the present screen. Saving is up to the player."""
+    session = TrainingSession(start_drill(Squad(team, stack.rng.spawn(1)[0]), level), path)
+    stack.visit(DrillScreen(stack, session))
+    return session

@@ -1,0 +1,48 @@
+"""The answer of a battle's review, with the buttons that act on it."""
+
+from collections.abc import Callable
+
+from game.training.lessons import BattleLesson, lesson_for
+from game.training.review import Finding, Review
+from game.ui import theme
+from game.ui.widgets.base import LayoutPart
+from game.ui.widgets.controls import Button
+from game.ui.widgets.layout import Column, Grid
+from game.ui.widgets.status import StatusText, blank_lines
+
+LESSON_BEGUN = "They are training against that enemy, with the sliders set. Ctrl+Z undoes it."
+_TIP = (
+    "The battle is fought again off screen, with one skill lent to your soldiers each time, or "
+    "with another opening or kit. Orders given during the battle are left out."
+)
+
+
+def review_panel(
+    review: Review, learn: Callable[[BattleLesson], object], show: Callable[[Finding], object]
+) -> LayoutPart:
+    """Return a review's answer as it comes in. Its owner must keep calling `Review.advance`.
+
+    "Train that" passes `learn` the lesson for the best finding, and "Show me" passes `show` that.
+    """
+
+    def train() -> None:
+        learn(lesson_for(review.helpful[0].what_if, review.side))
+
+    def second() -> str:
+        if review.helpful or review.record is None:
+            return "".join(map(review.sentence, review.helpful[1:2]))
+        return "More training against them is the way on."
+
+    def button(name: str, action: Callable[[], object], tip: str) -> Button:
+        return Button(name, action, tip=tip, enabled=lambda: bool(review.helpful))
+
+    buttons = [
+        button("Train that", train, "Scrimmage against them, with the sliders set to teach it"),
+        button("Show me", lambda: show(review.helpful[0]), "Watch it as it would have gone"),
+    ]
+    return Column(
+        StatusText(review.verdict, [blank_lines(2)], colour=theme.YELLOW, bold=True, tip=_TIP),
+        StatusText(second, [blank_lines(1)], theme.SMALL, theme.MUTED),
+        Grid(buttons),
+        gap=3,
+    )
