@@ -9,8 +9,9 @@ DRILLS = (
 )
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
 """The maps that Arms race and `lab tactics` cycle through."""
+SCRIMMAGE_MAPS = (*BATTLE_MAPS, "three-lanes", "quarry")
 MAPS = (
-    *(*BATTLE_MAPS, "three-lanes", "quarry", "field", "pillars", "gates", "crossroads"),
+    *(*SCRIMMAGE_MAPS, "field", "pillars", "gates", "crossroads"),
     *("outposts", "three-hills", "bridges", "nero-2011"),
 )
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from game.play.session import TrainingSession, new_squad
-from game.storage.catalogue import BATTLE_MAPS, EASY_TEAM
+from game.storage.catalogue import EASY_TEAM, SCRIMMAGE_MAPS
 from game.storage.levels import built_in_level
 from game.training.team import Rivals, Team
 from game.ui.canvas import Canvas
@@ -68,10 +68,10 @@ class DrillMenu(Screen):
         # Scrimmages get a fixed opponent. A squad's own past champions improve as it does, so its
         # score against them alone would not show that it is learning.
         easy = cached_team(EASY_TEAM)
-        maps = (built_in_level(name).changed(against=(easy.name,)) for name in BATTLE_MAPS)
+        maps = (built_in_level(name).changed(against=(easy.name,)) for name in SCRIMMAGE_MAPS)
         self._pages = {
             "Drills": Gallery("List", [opener._replace(badge="Start here"), *drills], 5, 3),
-            "Scrimmage": Gallery("List", cards(maps, {easy.name: easy.fighters}), 3, 2),
+            "Scrimmage": Gallery("List", cards(maps, {easy.name: easy.fighters}), 4, 2),
             "All levels": Gallery(
                 "List", level_pickers.level_items(stack, partial(train_new, stack)), 4, 3
             ),

@@ -79,9 +79,10 @@ class Slider(Widget):
         caption = self._caption(value)
         room = rect.width - canvas.text_width(caption, theme.SMALL) - 6
         ink = theme.TEXT if live else theme.FAINT
-        canvas.text(self.label, (rect.left, rect.top + 9), colour=ink, width=room)
+        line = min(rect.top + 9, rect.bottom - 2 * _KNOB - 7)  # a crowded page squeezes its sliders
+        canvas.text(self.label, (rect.left, line), colour=ink, width=room)
         ink = accent if value else theme.FAINT
-        canvas.text(caption, (rect.right, rect.top + 9), theme.SMALL, ink, anchor="midright")
+        canvas.text(caption, (rect.right, line), theme.SMALL, ink, anchor="midright")
         (x, y), (zero, _) = self.point_of(value), self.point_of(0.0)
         canvas.box(FRect(rect.left, y - 3, rect.width, 6), theme.CONTROL, radius=3)
         if self._low < 0:

@@ -96,7 +96,7 @@ def test_a_replays_bar_hides_its_length_and_the_list_manages_it(beaten):
     beaten.type("A lesson")
     beaten.press("return", "return")
     beaten.click("Export")
-    assert [path.stem for path in (home() / "exports").iterdir()] == ["A lesson"]
+    assert [path.stem for path in (home() / "exports").iterdir()] == ["a-lesson"]
     beaten.press("escape")
     beaten.click("Replays")
     beaten.press("return")
