@@ -34,7 +34,7 @@ def commander_of(spec: MatchSpec, number: int) -> Commander:
 
 
 def needs_trials(spec: MatchSpec) -> bool:
-    """Return whether `with_openings` would fight trial battles, which takes a second or two."""
+    """Return whether `with_openings` would fight trial battles, which takes a few seconds."""
     return any(side.commander == Commander.GENERAL and not side.plan for side in spec.sides)
 
 
