@@ -201,9 +201,9 @@ def campaign(
 
 @_subcommand
 def arms_race(
-    rounds: Annotated[int, typer.Option(min=1, help="Stop a run once it has won so many.")] = 6,
+    rounds: Annotated[int, typer.Option(min=1, help="Stop a run once it has won so many.")] = 10,
 ) -> Experiment:
-    """Does the rival answer the army that beat it, and does a player who answers back win more?"""
+    """Does a player who follows reviews and picks openings win more rounds than a lazy one?"""
     return ArmsRaceStudy(rounds)
 
 

@@ -1,74 +1,59 @@
-"""A study of the Arms race mode, played by two scripted players.
+"""A study of Arms race, played by two scripted players, neither of whom gives live orders."""
 
-It measures whether the rival's *answer* (the army that it trains after a defeat) beats the army
-that won, and whether a player gains by retraining in turn.
-"""
-
+import statistics
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from game.competition.series import win_share
-from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, run_for
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
+from game.modes.match import Match, trial_lead
+from game.modes.openings import openings_for
+from game.modes.scouting import best_opening
+from game.modes.spec import draw_seed
 from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
-from game.training.team import Team
-from game.worlds.arena.kits import COUNTERS, USUAL_SLIDERS
-from game.worlds.arena.rules import TACTICAL_SIDE
-from game.worlds.world import TICKS_PER_SECOND
+from game.training.deals import NO_DEAL
+from game.training.lessons import lesson_for
+from game.training.review import Review
+from game.training.skills import sliders_for
+from game.worlds.arena.kits import COUNTERS
 
-_BATTLES = 10  # battles played to measure one win share
+_TRIALS = 6  # battles in which the thoughtful player tries each opening
 
 
 @dataclass(frozen=True)
 class ArmsRaceStudy(Experiment):
-    """Compares a player who keeps one army with a player who retrains before every battle.
+    """Compares a lazy player with a thoughtful one, until they lose or have won `rounds` rounds.
 
-    Both spend their first training budget on the kit that counters the rival's main kit. "keeps"
-    never trains again, and "retrains" repeats that choice before every battle. A run ends when the
-    player is out of lives or has won `rounds` rounds.
+    The lazy one trains the counter to the rival's main kit with one slider, and takes no deal.
+    The thoughtful one follows reviews, picks openings, and takes a volunteer if one is offered.
     """
 
     name = "arms-race"
-    conditions = ("keeps", "retrains")
+    conditions = ("lazy", "thoughtful")
     rounds: int
 
     def run(self, condition: str, seed: int) -> Run:
-        race_session = ArmsRaceSession(new_race(seed), lambda _: None)
-        rng = np.random.default_rng(seed)
-        before, after = [], []
-        while not race_session.race.over and race_session.race.won < self.rounds:
-            race = race_session.race
-            if trainer := race_session.rival_trainer():
+        session, rng = ArmsRaceSession(new_race(seed), lambda _: None), np.random.default_rng(seed)
+        while not session.race.over and session.race.won < self.rounds:
+            if session.race.deal_due:
+                wanted = (d for d in session.race.offers if d.soldiers and condition != "lazy")
+                session.change(session.race.dealt(next(wanted, NO_DEAL)))
+            if trainer := session.rival_trainer():
                 while not trainer.finished:
                     trainer.step()
-                race_session.change(race.answered(trainer.result()))
-                if race.rival_side == TACTICAL_SIDE:
-                    before.append(_rival_win_share(race_session, race.rival.army, rng))
-                    after.append(_rival_win_share(race_session, race_session.race.rival.army, rng))
-            if condition == "retrains" or not race.player.squads:
-                _train_counter(race_session, rng)
-            race_session.settle(race_session.fight())
-        return {"won": race_session.race.won, "before": before, "after": after}
+                session.change(session.race.answered(trainer.result()))
+            (_prepare_lazily if condition == "lazy" else _prepare_thoughtfully)(session, rng)
+            session.settle(Match(session.match_spec()))
+        return {"won": session.race.won, "results": list(session.race.results)}
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
-        figures: dict[str, Any] = {"rounds_won": {n: each.mean("won") for n, each in runs.items()}}
-        table = [["Player", "Mean rounds won", "Fewest", "Most"]]
-        for name, group in runs.items():
-            won = group.column("won")
-            table.append([name, f"{group.mean('won'):.1f}", str(min(won)), str(max(won))])
-        # The rival's first answer is the same in both conditions, so only one condition is counted.
-        before, after = (
-            np.concatenate(runs["retrains"].column(key)) for key in ("before", "after")
+        won = {name: group.column("won") for name, group in runs.items()}
+        medians = {name: statistics.median(each) for name, each in won.items()}
+        table = [["Player", "Median rounds won", "Fewest", "Most"]]
+        table += [[n, f"{medians[n]:g}", str(min(each)), str(max(each))] for n, each in won.items()]
+        return Findings(
+            {"rounds_won": medians}, table, [f"A run stops at {self.rounds} rounds won."]
         )
-        notes = [f"A run is stopped at {self.rounds} rounds won."]
-        if len(after):
-            figures |= {"answers": len(after), "before": before.mean(), "after": after.mean()}
-            notes.append(
-                f"Over {len(after)} answers at equal numbers, the rival beat the army that had "
-                f"just beaten it in {after.mean():.0%} of battles; unchanged, {before.mean():.0%}."
-            )
-        return Findings(figures, table, notes)
 
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
         axes = figure.subplots()
@@ -78,17 +63,28 @@ class ArmsRaceStudy(Experiment):
         axes.legend()
 
 
-def _train_counter(race_session: ArmsRaceSession, rng: np.random.Generator) -> None:
-    """Spend the whole budget on the kit that counters the rival's main kit, and field that kit."""
-    kit = COUNTERS[race_session.race.rival.mainstay]
-    session = ArmsRaceTraining(race_session, kit, rng)
-    session.change(rewards=USUAL_SLIDERS[kit])
-    run_for(session.drill, session.time_left // TICKS_PER_SECOND)
-    session.keep()
-    race_session.pick({kit: TACTICAL_SIDE})
+def _prepare_lazily(session: ArmsRaceSession, rng: np.random.Generator) -> None:
+    training = ArmsRaceTraining(session, kit := COUNTERS[session.race.rival.mainstay], rng)
+    training.change(rewards={"hit_target": 1.0})
+    _spend(training, training.time_left)
+    session.pick({kit: session.race.side})
 
 
-def _rival_win_share(race_session: ArmsRaceSession, rival: Team, rng: np.random.Generator) -> float:
-    """Return the share of battles that `rival` wins against the player, on this round's map."""
-    sides = rival.side(TACTICAL_SIDE), race_session.race.player.army.side(TACTICAL_SIDE)
-    return win_share([race_session.level], sides, _BATTLES, rng)
+def _prepare_thoughtfully(session: ArmsRaceSession, rng: np.random.Generator) -> None:
+    """Train the counter-kit for half the budget, and then whatever its review advises."""
+    training = ArmsRaceTraining(session, kit := COUNTERS[session.race.rival.mainstay], rng)
+    training.change(rewards=sliders_for(kit))
+    _spend(training, training.time_left // 2)
+    session.pick({kit: session.race.side})
+    review = Review(session.match_spec().with_seed(draw_seed(rng)), 0, ()).complete()
+    if review.helpful:
+        training.study(lesson_for(review.helpful[0].what_if, 0))
+    _spend(training, training.time_left)
+    spec, seeds = session.match_spec(), [draw_seed(rng) for _ in range(_TRIALS)]
+    _, side = best_opening(spec.level, spec.sides, openings_for(spec.level), seeds, trial_lead)
+    session.set_plan(side.plan)
+
+
+def _spend(training: ArmsRaceTraining, ticks: int) -> None:
+    training.drill.tick_for(ticks)
+    training.keep()

@@ -18,8 +18,9 @@ from game.lab.squads import trained
 from game.lab.tallies import Tallies, map_by_map, pooled
 from game.modes.commands import Commander
 from game.modes.match import Match, trial_lead
-from game.modes.openings import OPENINGS, opening_plan, openings_for
+from game.modes.openings import OPENINGS, openings_for
 from game.modes.plans import FireTeamPlan, Plan
+from game.modes.scouting import best_opening
 from game.modes.spec import MatchSpec, Side, draw_seed
 from game.storage.catalogue import HARD_TEAMS, TACTICS_TEAMS
 from game.storage.levels import built_in_map
@@ -148,14 +149,8 @@ class _MapTrial:
 
     def _best_opening(self, ours: Side, theirs: Side, names: Sequence[str]) -> tuple[str, Side]:
         """Return the name of the opening that does best in some trials, and the side with it."""
-        split, seeds = Plan.by_groups(ours.soldiers), [draw_seed(self._rng) for _ in range(_TRIALS)]
-        plans = {name: opening_plan(name, self.level, split, ours.soldiers) for name in names}
-        sides = {name: replace(ours, plan=plan) for name, plan in plans.items()}
-
-        def total(name: str) -> float:
-            return sum(trial_lead(MatchSpec(self.level, (sides[name], theirs), n)) for n in seeds)
-
-        return (best := max(names, key=total)), sides[best]
+        seeds = [draw_seed(self._rng) for _ in range(_TRIALS)]
+        return best_opening(self.level, (ours, theirs), names, seeds, trial_lead)
 
     def _wins(self, ours: Side, theirs: Side, battles: int = _BATTLES) -> float:
         return win_share([self.level], (ours, theirs), battles, self._rng)

@@ -11,7 +11,7 @@ from evolution.kernels import Table
 from game.control.obedience import Obedience
 from game.control.orders import FIGHT_FREELY, Order
 from game.modes.commands import ORDER_INTERVAL, Command
-from game.modes.plans import Plan
+from game.modes.plans import Plan, as_seen_from
 from game.modes.spec import MatchSpec
 from game.worlds.arena.world import ArenaWorld
 
@@ -51,6 +51,15 @@ class FireTeams:
             for number, team in enumerate(plan.fire_teams)
             if team.route
         ]
+
+    def opening_of(self, side: int) -> Plan:
+        """Return the plan that a side has in effect played: each fire team's first order."""
+        first = {each.addressee: each.order for each in reversed(self.commands)}
+        plan, size = self._plans[side], self.world.level.size
+        orders = (first.get((side, number), FIGHT_FREELY) for number in range(len(plan.fire_teams)))
+        return plan.ordered(
+            [Order(o.kind, tuple(as_seen_from(side, at, size) for at in o.route)) for o in orders]
+        )
 
     def wait(self, side: int, fire_team: int) -> int:
         """Return the number of ticks until a fire team can take another order."""

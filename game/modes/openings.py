@@ -129,6 +129,17 @@ def opening_plan(name: str, level: BattleMap, split: Plan, soldiers: Sequence[So
     return split.ordered([orders.get(number, FIGHT_FREELY) for number in range(len(ranges))])
 
 
+def carried_over(plan: Plan, old: BattleMap, new: BattleMap) -> Plan:
+    """Return a plan for one map as it would be on another, in the same shape between spawns."""
+    (home, other), (new_home, new_other) = ([complex(*s.at) for s in m.spawn] for m in (old, new))
+    stretch = (new_other - new_home) / (other - home)
+    routes = (
+        [new_home + (complex(*at) - home) * stretch for at in t.route] for t in plan.fire_teams
+    )
+    kinds = (team.kind for team in plan.fire_teams)
+    return plan.ordered([_order(*each, new) for each in zip(kinds, routes, strict=True)])
+
+
 def reach_of(soldiers: Sequence[Soldier]) -> float:
     """Return the mean range of some soldiers' weapons, or 0 if there are no soldiers."""
     return sum(kits()[each.kit].weapon.range for each in soldiers) / max(len(soldiers), 1)

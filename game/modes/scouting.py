@@ -7,7 +7,7 @@ the luck of the real battle.
 import itertools
 import math
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from game.modes.commands import Commander
 from game.modes.openings import KEY_PLACES, opening_plan, openings_for
 from game.modes.plans import Plan
 from game.modes.spec import MatchSpec, Side, draw_seed
+from game.worlds.levels import BattleMap
 
 # In each round, so many of the plans that have done best so far, and so many new blends of those,
 # each fight so many more trials.
@@ -47,6 +48,27 @@ def with_openings(spec: MatchSpec, lead: TrialLead) -> MatchSpec:
             plan = _choose(spec, number, commander, lead)
             planned = planned.with_side(number, plan=plan, commander=commander)
     return planned
+
+
+def best_opening(
+    level: BattleMap,
+    sides: Sequence[Side],
+    names: Sequence[str],
+    seeds: Sequence[int],
+    lead: TrialLead,
+) -> tuple[str, Side]:
+    """Return which of the openings `names` suits the first side best, and that side with it.
+
+    Unlike a general's trials, these are against the second side as it is, with any plan.
+    """
+    ours, theirs = sides
+    split = Plan.by_groups(ours.soldiers)
+    planned = {n: ours.under(opening_plan(n, level, split, ours.soldiers), level) for n in names}
+
+    def total(name: str) -> float:
+        return sum(lead(MatchSpec(level, (planned[name], theirs), seed)) for seed in seeds)
+
+    return (best := max(names, key=total)), planned[best]
 
 
 def _choose(spec: MatchSpec, number: int, commander: Commander, lead: TrialLead) -> Plan:

@@ -2,54 +2,67 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from game.modes.commands import Commander
 from game.modes.match import Match
-from game.modes.recording import Recorder
+from game.modes.openings import carried_over
+from game.modes.plans import Plan
 from game.modes.spec import MatchSpec, draw_seed
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
-from game.storage.catalogue import BATTLE_MAPS
+from game.storage.catalogue import SCRIMMAGE_MAPS
 from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.training.armies import Army
-from game.training.arms_race import ArmsRace, rival_name
+from game.training.arms_race import ArmsRace, Draw
 from game.training.drills.starting import drill_against, drill_recruits, start_drill
 from game.training.forecast import Forecast
 from game.training.learners import MIRRORED
+from game.training.rival_styles import FIRST_RIVAL
 from game.training.squad import Squad
+from game.training.team import with_plan
 from game.training.trainers.rival import RivalTrainer
-from game.worlds.arena.kits import RIFLE, kit_noun
+from game.worlds.arena.kits import kit_noun
 from game.worlds.arena.rules import TACTICAL_SIDE
 from game.worlds.levels import BattleMap
 
 _FIRST_RIVALS = {"rifle": "rookies", "long-gun": "lurkers", "bat": "brutes"}
-_BATTLE, _ANSWER = range(2)  # the purposes that `ArmsRace.rng_for` gives random generators for
 
 
-def new_race(seed: int, best: int = 0) -> ArmsRace:
-    """Return a new run, in which the player has no squads and the rival has easy built-in teams."""
-    order = np.random.default_rng(seed).permutation(len(BATTLE_MAPS))
+def new_race(seed: int | date, best: int = 0) -> ArmsRace:
+    """Return a new run, in which the player has no squads and the rival has easy built-in teams.
+
+    With a date in place of a seed, it is that day's run.
+    """
+    day, number = (str(seed), int(f"{seed:%Y%m%d}")) if isinstance(seed, date) else ("", seed)
+    order = np.random.default_rng(number).permutation(len(SCRIMMAGE_MAPS))
     squads = {kit: built_in_team(name) for kit, name in _FIRST_RIVALS.items()}
     return ArmsRace(
-        seed=seed,
-        maps=tuple(BATTLE_MAPS[number] for number in order),
+        seed=number,
+        day=day,
+        maps=tuple(SCRIMMAGE_MAPS[index] for index in order),
         player=Army("Your army", {}, {}),
-        rival=Army(rival_name(0), squads, {RIFLE: TACTICAL_SIDE}),
+        rival=Army(FIRST_RIVAL.name, squads, {FIRST_RIVAL.kit: TACTICAL_SIDE}),
         best=best,
     )
 
 
+def battle_of(race: ArmsRace, player: Army) -> MatchSpec:
+    """Return the battle between an army and the rival's present one, on this round's map."""
+    level = _map_named(race.map_name)
+    sides = player.side(level), race.rival.side(level)
+    spec = MatchSpec(level, sides, draw_seed(race.rng_for(Draw.BATTLE)))
+    return spec.with_side(1, commander=race.rival_commander)
+
+
 def next_battle(race: ArmsRace) -> MatchSpec | None:
     """Return this round's battle, or None while either side has no army that is ready for it."""
-    if race.to_answer or not race.player.counts:
-        return None
-    ours, theirs = race.player.army, race.rival.army
-    sides = ours.side(TACTICAL_SIDE), theirs.side(len(theirs.genomes))
-    return MatchSpec(_map_named(race.map_name), sides, draw_seed(race.rng_for(_BATTLE)))
+    return None if race.to_answer or not race.player.counts else battle_of(race, race.player)
 
 
 _map_named = cache(built_in_map)  # a forecast asks several times a second
@@ -76,6 +89,10 @@ class ArmsRaceSession:
         """Choose how many of each squad will fight. The choice is saved with the next `change`."""
         self.race, self._picked = replace(self.race, player=self.race.player.fielding(counts)), True
 
+    def set_plan(self, plan: Plan | None) -> None:
+        """Give the player's army a plan for this round, and save the run."""
+        self.change(replace(self.race, player=replace(self.race.player, plan=plan)))
+
     def close(self) -> None:
         """Save the last `pick`, if it has not been saved yet."""
         if self._picked:
@@ -87,22 +104,33 @@ class ArmsRaceSession:
         assert spec is not None
         return spec
 
-    def fight(self) -> Recorder:
-        """Play this round's battle to its end. Pass it to `settle` before showing it."""
-        (recorder := Recorder(Match(self.match_spec()))).finish()
-        return recorder
+    def fight(self) -> Match:
+        """Start this round's battle for the player to command. Pass it to `settle` when it is over.
 
-    def settle(self, battle: Recorder) -> None:
-        """Count a battle as a win or a loss, and save the run."""
-        self.change(self.race.fought(battle.match.result().winner == 0))
+        Until then the save file counts it as lost, so that ending the game gives no second try.
+        """
+        match = Match(self.match_spec().with_side(0, commander=Commander.PLAYER))
+        self._save(self.race.fought(False))
+        return match
+
+    def settle(self, battle: Match) -> None:
+        """Finish a battle with no more orders, count it as a win or a loss, and save the run."""
+        won = battle.finish().winner == 0
+        self.change(self.race.fought(won, battle.fire_teams.opening_of(0)))
 
     def rival_trainer(self) -> RivalTrainer | None:
-        """Return the rival's trainer if it has just lost and must train, and otherwise None."""
-        race = self.race
-        if race.to_answer is None:
+        """Return the rival's trainer if it has an army to answer and any deal has been chosen."""
+        race, level = self.race, self.level
+        if race.to_answer is None or race.deal_due:
             return None
-        rng = race.rng_for(_ANSWER)
-        return RivalTrainer(race.rival, race.to_answer, self.level, race.rival_side, rng)
+        plan = race.answered_plan and carried_over(
+            race.answered_plan, _map_named(race.last_map), level
+        )
+        foes = race.to_answer.side(len(race.to_answer.genomes)).under(plan, level)
+        rng = race.rng_for(Draw.ANSWER)
+        trainer = RivalTrainer(race.rival, race.style, foes, level, race.rival_side, rng)
+        trainer.budget = race.lessons or trainer.budget
+        return trainer
 
 
 class ArmsRaceTraining(TimedSession):
@@ -114,7 +142,7 @@ class ArmsRaceTraining(TimedSession):
         self._race_session, self._kit = race_session, kit
         race, rng = race_session.race, rng.spawn(1)[0]
         team, foes = race.player.squads.get(kit), race.rival.army
-        level = self.this_round = drill_against(race_session.level, foes, TACTICAL_SIDE)
+        level = self.this_round = drill_against(race_session.level, foes, race.side)
         level, rivals = level.changed(rewards={}), {foes.name: foes.soldiers}
         if team is None:
             name = f"Your {kit_noun(kit)}s"
@@ -123,6 +151,8 @@ class ArmsRaceTraining(TimedSession):
             squad = Squad(replace(team, rivals=team.rivals | rivals), rng)
             sliders = team.level.rewards if team.level else {}
             super().__init__(start_drill(squad, level.changed(rewards=sliders)))
+        self.squad.plans = with_plan({}, level, race.player.plan)
+        self.change()
         self.stop_at = self.squad.ticks + race.budget
         self.scores.aim = Forecast(lambda: next_battle(self._race_if_kept()))
 
@@ -143,4 +173,7 @@ class ArmsRaceTraining(TimedSession):
     def _race_if_kept(self) -> ArmsRace:
         """Return the run as it would be if the player stopped training now."""
         race = self._race_session.race
-        return race.trained(self._kit, self.drill.team()) if self.squad.ticks else race
+        if not self.squad.ticks:
+            return race
+        planned = replace(race.player, plan=self.squad.plans.get(self.this_round.name))
+        return replace(race, player=planned).trained(self._kit, self.drill.team())

@@ -8,11 +8,12 @@ from typing import Annotated
 import msgspec
 
 from game.errors import InputError, check_choice
-from game.limits import MAX_ENTRIES, Description, RawName, Word, Words, at_most
+from game.limits import MAX_ENTRIES, RawName, Word, Words, at_most
+from game.modes.plans import Plan
 from game.names import safe_name
 from game.records import FileRecord
 from game.storage import trash
-from game.storage.catalogue import BATTLE_MAPS
+from game.storage.catalogue import SCRIMMAGE_MAPS
 from game.storage.decoding import Count, reading
 from game.storage.documents import Document, copy_as, reading_document, write_document
 from game.storage.files import StateFile, is_file
@@ -23,6 +24,7 @@ from game.training.armies import Army
 from game.training.arms_race import ArmsRace
 from game.training.team import same_soldiers
 from game.worlds.arena.kits import kits
+from game.worlds.arena.rules import TACTICAL_SIDE
 
 _NO_TEAM = msgspec.Raw(b"null")
 _Rounds = Annotated[int, msgspec.Meta(ge=0, le=1_000)]
@@ -33,6 +35,7 @@ class _StoredArmy(FileRecord, frozen=True):
     name: RawName
     counts: Annotated[dict[Word, _Soldiers], at_most(MAX_ENTRIES)]
     squads: Annotated[dict[Word, msgspec.Raw], at_most(MAX_ENTRIES)]  # a whole team for each kit
+    plan: Plan | None = None
 
 
 class _Race(Document, frozen=True, kw_only=True):
@@ -42,10 +45,17 @@ class _Race(Document, frozen=True, kw_only=True):
     lost: _Rounds
     best: _Rounds
     budget: Count
-    changes: Annotated[tuple[Description, ...], at_most(MAX_ENTRIES)]
     player: _StoredArmy
     rival: _StoredArmy
     to_answer: msgspec.Raw = _NO_TEAM
+    day: Word = ""
+    answered_plan: Plan | None = None
+    last_map: Word = ""
+    results: Annotated[tuple[bool, ...], at_most(3 * MAX_ENTRIES)] = ()
+    deal_due: bool = False
+    side: _Soldiers = TACTICAL_SIDE
+    handicap: _Rounds = 0
+    lessons: _Rounds = 0
 
 
 def race_path() -> Path:
@@ -101,10 +111,12 @@ def read_race() -> ArmsRace | None:
     if not is_file(race_path()):
         return None
     with reading_document(race_path(), _Race, ARMS_RACE_FORMAT) as document:
-        for name in document.maps:
-            check_choice("map", name, BATTLE_MAPS)
+        for name in (*document.maps, *[document.last_map] * bool(document.answered_plan)):
+            check_choice("map", name, SCRIMMAGE_MAPS)
         if not document.rival.counts:
             raise ValueError("rival: counts is empty")
+        if document.deal_due and not document.player.counts:
+            raise ValueError("player: counts is empty, though a round has been won")
         with reading("player"):
             player = _restore(document.player)
         with reading("rival"):
@@ -115,7 +127,8 @@ def read_race() -> ArmsRace | None:
 
 
 def _store(army: Army) -> _StoredArmy:
-    return _StoredArmy(army.name, army.counts, {k: encode_team(s) for k, s in army.squads.items()})
+    squads = {kit: encode_team(squad) for kit, squad in army.squads.items()}
+    return _StoredArmy(army.name, army.counts, squads, army.plan)
 
 
 def _restore(stored: _StoredArmy) -> Army:
@@ -124,4 +137,4 @@ def _restore(stored: _StoredArmy) -> Army:
     for kit in stored.counts:
         check_choice("squad", kit, stored.squads)
     squads = {kit: decode_team(squad) for kit, squad in stored.squads.items()}
-    return Army(safe_name(stored.name), squads, stored.counts)
+    return Army(safe_name(stored.name), squads, stored.counts, stored.plan)

@@ -8,8 +8,9 @@ DRILLS = (
     *("fight", "flight", "fight-or-flight"),
 )
 BATTLE_MAPS = ("parade", "depot", "causeway", "warren", "lumberyard", "rooftop")
-"""The maps that Arms race and `lab tactics` cycle through."""
+"""The maps that `lab tactics` and `lab review` cycle through."""
 SCRIMMAGE_MAPS = (*BATTLE_MAPS, "three-lanes", "quarry")
+"""The maps of the Scrimmage page and of Arms race."""
 MAPS = (
     *(*SCRIMMAGE_MAPS, "field", "pillars", "gates", "crossroads"),
     *("outposts", "three-hills", "bridges", "nero-2011"),

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from game.modes.plans import Plan
+from game.modes.spec import Side
 from game.training.team import Team, mix
+from game.worlds.levels import BattleMap
 
 
 @dataclass(frozen=True)
@@ -13,11 +16,21 @@ class Army:
     name: str
     squads: dict[str, Team]
     counts: dict[str, int]
+    plan: Plan | None = None  # for the next battle
 
     @property
     def army(self) -> Team:
         """The team that goes to battle, made of the best soldiers of each squad."""
         return mix(self.name, [(self.squads[kit], n) for kit, n in self.counts.items() if n])
+
+    @property
+    def size(self) -> int:
+        """The number of soldiers that go to battle."""
+        return sum(self.counts.values())
+
+    def side(self, level: BattleMap) -> Side:
+        """Return the army's entry in a battle on a map, with its plan."""
+        return self.army.side(self.size).under(self.plan, level)
 
     @property
     def mainstay(self) -> str:

@@ -102,6 +102,8 @@ class App:
     def close(self) -> None:
         """Close the window."""
         self.capture.close()
+        for errand in list(self.stack.errands.values()):
+            errand.stop()
         self._running_lock.end()
         self.window.destroy()
         # Not `pygame.quit`: a font that is collected after its library has restarted can crash.

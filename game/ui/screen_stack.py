@@ -1,6 +1,7 @@
 """The stack of layers in the window, and the services that they share."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 import pygame
@@ -21,6 +22,19 @@ from game.ui.widgets.status_line import reading_time
 _DIMMING = (118, 122, 140)  # the screen behind a dialog is multiplied by this colour
 
 
+class Errand(Protocol):
+    """Work that goes on whichever screen is shown."""
+
+    def advance(self) -> None:
+        """Do a little of the work. This is called in every frame, and must not block."""
+
+    def status(self) -> str:
+        """Return a few words on how far the work has come."""
+
+    def stop(self) -> None:
+        """Abandon the work."""
+
+
 class ScreenStack:
     """The current screen, and any dialogs on top of it. `home` builds the main menu."""
 
@@ -38,6 +52,8 @@ class ScreenStack:
         self.settings_unread = False  # whether the settings file failed to load
         self.keys = KeyBindings(self.preferences.bindings)
         self.layers: list[Layer] = []
+        self.errands: dict[str, Errand] = {}
+        """The work in progress for each of the menu's modes. An errand removes itself when done."""
         self.running = True
         self.message = ""
         """The latest message, followed by any notices that it joined."""
@@ -161,6 +177,8 @@ class ScreenStack:
         """Advance the messages and the top layer by `seconds`."""
         self._message_age += seconds
         self._notices = {text: t - seconds for text, t in self._notices.items() if t > seconds}
+        for errand in list(self.errands.values()):
+            errand.advance()
         self.top.animate(seconds)
         self.top.update(seconds)
 

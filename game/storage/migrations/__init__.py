@@ -17,6 +17,6 @@ PROGRESS_FORMAT = Format("progress", "record of progress", (player.name_the_star
 SETTINGS_FORMAT = Format("settings", "settings file", (player.add_music_volume,))
 LADDERS_FORMAT = Format("ladders", "record of ladders", ())
 # Each team in an arms race is a whole team document, which `TEAM_FORMAT` upgrades.
-ARMS_RACE_FORMAT = Format("arms race", "arms race", (unchanged,))
+ARMS_RACE_FORMAT = Format("arms race", "arms race", (player.drop_rival_notes,))
 PLAN_FORMAT = Format("plan", "plan", ())
 CODE_FORMAT = Format("code", "team code", ())

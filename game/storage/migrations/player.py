@@ -21,3 +21,8 @@ def add_music_volume(settings: Keys) -> None:
     """Upgrade version 1 to 2: mute the music if the sound was muted, so the game stays silent."""
     if settings.get("volume") == 0:
         settings.setdefault("music_volume", 0.0)
+
+
+def drop_rival_notes(keys: Keys) -> None:
+    """Drop the game's sentences on what the rival changed, since it is now scouted by watching."""
+    keys.pop("changes", None)

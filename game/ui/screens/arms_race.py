@@ -1,20 +1,25 @@
 """The Arms race screen, where between battles the player scouts, trains and picks an army."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 
+import pygame
 from pygame import FRect
 
-from game.control.reflexes import plain_words
 from game.errors import InputError
-from game.jobs.background import BackgroundRunner
+from game.modes.match import Match
+from game.modes.plans import Plan
 from game.modes.playback import Playback
+from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec
-from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race, next_battle
+from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, battle_of, new_race, next_battle
 from game.play.backups import set_aside
 from game.play.moments import drill_of_moment
 from game.storage.arms_race import load_race, race_path
+from game.training.armies import Army
 from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
+from game.training.deals import Deal
 from game.training.forecast import Forecast, forecast_text
 from game.training.lessons import BattleLesson
 from game.training.trainers.rival import RivalTrainer
@@ -23,11 +28,20 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.battle import BattleScreen, Practice
 from game.ui.screens.chrome import Screen, over
-from game.ui.screens.dialogs import Dialog, errors_in_toast, offer_trash, tell
+from game.ui.screens.dialogs import (
+    Dialog,
+    ask_name,
+    errors_in_dialog,
+    errors_in_toast,
+    offer_trash,
+    tell,
+)
 from game.ui.screens.forecast import forecast_line
 from game.ui.screens.muster import muster_slider
 from game.ui.screens.pickers import count
+from game.ui.screens.plan import PlanScreen
 from game.ui.screens.race_drill import ArmsRaceDrillScreen
+from game.ui.screens.rival_at_work import NOT_SAVED, put_rival_to_work, rival_at_work
 from game.ui.views.chart import clock_time
 from game.ui.views.hud import Banner, overhead
 from game.ui.views.result import result_card
@@ -39,25 +53,28 @@ from game.ui.widgets.layer import Help
 from game.ui.widgets.layout import Column, FixedWidth, Pinned, Row, Stretch, cells
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside, heading, note, title
-from game.worlds.arena.kits import describe_counts, kit_noun, kits
-from game.worlds.arena.rules import TACTICAL_SIDE
+from game.worlds.arena.kits import RIFLE, kit_noun, kits
 
 _RULES = (
     f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
-    "each kit. Then you pick twelve and fight. Each time you win, the rival trains against that "
-    f"very army. You have {LIVES} lives, and after round {EVEN_ROUNDS} the rival starts to "
-    "outnumber you. The run is kept when you leave."
+    "each kit. Watch the rival, pick your army, make a plan, and command the battle. Each time you "
+    f"win, a new rival trains against that army and that plan. You have {LIVES} lives, and after "
+    f"round {EVEN_ROUNDS} the rivals start to outnumber you. The run is kept when you leave."
 )
 _WHILE_IT_TRAINS = (
-    "It stops once it is sure that it can beat you. Meanwhile you can train against its last army, "
-    "or wait and see the new one."
+    "They stop once they are sure that they can beat your last army and plan. They go on while "
+    "you train, or play another part of the game."
 )
-_NOT_SAVED = "The run was not saved."
+_SCOUTING = "Watch what they carry and where they go."
+_FORECAST = "The forecast counts your plan and theirs, but no orders that you give in the battle."
 _COLUMN_WIDTH = 290
 
 
 def open_race(stack: ScreenStack) -> None:
     """Open the saved arms race, or start a new one if there is none."""
+    if at_work := rival_at_work(stack):
+        stack.show(ArmsRaceScreen(stack, at_work.session))
+        return
     try:
         race = load_race()
     except InputError as error:
@@ -66,16 +83,16 @@ def open_race(stack: ScreenStack) -> None:
         )
         return
     if race:
-        stack.show(ArmsRaceScreen(stack, race))
+        stack.show(ArmsRaceScreen(stack, ArmsRaceSession(race)))
     else:
-        _begin_race(stack, best=0)
+        _begin_race(stack, new_race(stack.new_seed()))
         tell(stack, "Arms race", _RULES)
 
 
-def _begin_race(stack: ScreenStack, best: int) -> None:
-    stack.show(screen := ArmsRaceScreen(stack, new_race(stack.new_seed(), best)))
-    with errors_in_toast(stack, _NOT_SAVED):
-        screen.race_session.change(screen.race)
+def _begin_race(stack: ScreenStack, race: ArmsRace) -> None:
+    stack.show(screen := ArmsRaceScreen(stack, ArmsRaceSession(race)))
+    with errors_in_toast(stack, NOT_SAVED):
+        screen.race_session.change(race)
 
 
 class ArmsRaceScreen(Screen):
@@ -83,12 +100,12 @@ class ArmsRaceScreen(Screen):
 
     starts_focused = True
 
-    def __init__(self, stack: ScreenStack, race: ArmsRace) -> None:
+    def __init__(self, stack: ScreenStack, race_session: ArmsRaceSession) -> None:
         super().__init__(stack)
-        self.race_session = ArmsRaceSession(race)
-        self.runner = BackgroundRunner(lambda: stack.toast("The rival's training starts again."))
-        self._trainer = self.race_session.rival_trainer()
+        self.race_session = race_session
+        self._battle: Match | None = None  # that has begun, and has not been settled
         self._seconds = 0.0
+        put_rival_to_work(stack, race_session)
         self._scout()
 
     @property
@@ -100,8 +117,7 @@ class ArmsRaceScreen(Screen):
         return Help(_RULES)
 
     def before_leaving(self, leave: Callback) -> None:
-        self.runner.stop()
-        with errors_in_toast(self._stack, _NOT_SAVED):
+        with errors_in_toast(self._stack, NOT_SAVED):
             self.race_session.close()
         leave()
 
@@ -109,12 +125,15 @@ class ArmsRaceScreen(Screen):
         self._seconds += seconds
         if not self._stack.canvas.calm:
             self._preview.update(seconds)
-        self._train_rival()
         if self._scouted != self._armies():
             self.rebuild()
         self.forecast.advance()
 
     def layout(self, canvas: Canvas) -> None:
+        if battle := self._battle:
+            self._settle()
+            outcome = "won" if battle.result().winner == 0 else "did not win"
+            self._stack.toast(f"They fought on without you, and {outcome}.")
         if self._scouted != self._armies():
             self._scout()
         super().layout(canvas)
@@ -123,24 +142,29 @@ class ArmsRaceScreen(Screen):
         race, level = self.race, self.race_session.level
         lives = Picture(self._paint_lives, (22 * LIVES, 20), "Your lives")
         score = Label(f"Won {race.won}  ·  best {race.best}", 15, theme.YELLOW, bold=True)
-        restart = Button("New run", self._ask_new_run, size="small")
+        restart = Button("New run", self._choose_run, size="small")
         if race.over:
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
-        blue = "Your army" if race.player.counts else "Stand-ins"
-        scouted = Banner(
-            f"{blue} against the rival's {'last ' * bool(self._trainer)}army, in orange"
-        )
+        blue, ready = "Your army" if race.player.counts else "Stand-ins", bool(next_battle(race))
+        scouted = Banner(f"{blue} against {race.rival.name}, in orange")
         field = Column(overhead(scouted), Stretch(self._preview.view.viewport))
-        ready = bool(race.player.counts) and not self._trainer
-        fight = Button("Fight", self._fight, enabled=ready, primary=ready, size="large")
-        launch = Column(Row(Stretch(about), fight), forecast_line(self.forecast, self._outlook))
+        plan = "Change the plan…" if race.player.plan else "Make a plan…"
+        buttons = Column(
+            Button("Fight", self._fight, enabled=ready, primary=ready),
+            Button(plan, self._draw_plan, enabled=ready, size="small", name="Plan"),
+            gap=4,
+        )
+        outlook = forecast_line(self.forecast, self._outlook)
+        launch = Column(
+            Row(Stretch(about), buttons), outlook, note(_FORECAST) if ready else None, gap=4
+        )
         middle = Column(Stretch(field), Panel(launch))
         ours, theirs = (
             FixedWidth(_COLUMN_WIDTH, Column(p, Stretch())) for p in (self._squads(), self._rival())
         )
         header = self.toolbar(
-            Stretch(title(f"Arms race: round {race.won + 1}")), score, lives, restart
+            Stretch(title(f"{_run_name(race)}: round {race.won + 1}")), score, lives, restart
         )
         return over(
             Picture(self._preview.view.draw), header, Stretch(Row(ours, Stretch(middle), theirs))
@@ -176,58 +200,56 @@ class ArmsRaceScreen(Screen):
         parts = heading("Your squads"), budget, *map(squad, kits())
         return Panel(Column(*parts, gap=theme.PAD), outline=theme.BLUE)
 
-    def _train_rival(self) -> bool:
-        """Let the rival train, if it has to. Return True if it has just finished."""
-        if not (self._trainer and (trainer := self.runner.advance(self._trainer))):
-            return False
-        self._trainer = None if trainer.finished else trainer
-        if trainer.finished:
-            self.runner.stop()
-            with errors_in_toast(self._stack, _NOT_SAVED):
-                self.race_session.change(self.race.answered(trainer.result()))
-            self._stack.sounds.play("milestone")
-        return trainer.finished
-
-    def _lessons_done(self) -> int:
-        return self._trainer.steps if self._trainer else 0
-
-    def _paint_lessons(self, canvas: Canvas, rect: FRect) -> None:
-        """Draw a cell for each lesson that the rival may take. Those under way pulse."""
-        done, glow = self._lessons_done(), 0.5 if canvas.calm else abs(self._seconds % 2 - 1)
-        for lesson, cell in enumerate(cells(rect, int(RivalTrainer.budget), gap=3)):
-            under_way = lesson < done + RivalTrainer.steps_per_job
-            share = 1.0 if lesson < done else (0.15 + 0.45 * glow) * under_way
+    def _paint_lessons(self, trainer: RivalTrainer, canvas: Canvas, rect: FRect) -> None:
+        """Draw a cell for each lesson that the rival may take. The one under way pulses."""
+        done, glow = trainer.steps, 0.5 if canvas.calm else abs(self._seconds % 2 - 1)
+        for lesson, cell in enumerate(cells(rect, int(trainer.budget), gap=3)):
+            share = 1.0 if lesson < done else (0.15 + 0.45 * glow) * (lesson == done)
             canvas.box(cell, theme.mix(theme.CONTROL, theme.ORANGE, share), radius=3)
 
     def _rival(self) -> LayoutPart:
         race = self.race
-        parts: list[LayoutPart] = [heading("The rival")]
-        if self._trainer:
+        parts: list[LayoutPart] = [
+            title(race.rival_name if race.to_answer else race.rival.name, colour=theme.ORANGE),
+            note(f"“{race.style.motto}”"),
+        ]
+        if race.deal_due:
+            parts += [heading("Before they train, choose a deal"), *map(self._offer, race.offers)]
+        elif work := rival_at_work(self._stack):
             parts += [
-                Paragraph(lambda: self._trainer.status() if self._trainer else "", 15, bold=True),
-                Picture(self._paint_lessons, (0, 12)),
-                Label(
-                    lambda: f"{self._lessons_done()} of at most {RivalTrainer.budget} lessons done"
-                ),
+                Picture(lambda c, rect: self._paint_lessons(work.trainer, c, rect), (0, 12)),
+                Label(lambda: work.trainer.status()),
                 note(_WHILE_IT_TRAINS),
             ]
-            return Panel(Column(*parts), outline=theme.ORANGE)
-        parts.append(Paragraph(describe_counts(race.rival.counts), 15, theme.ORANGE, bold=True))
-        for kit in race.rival.counts:
-            words = Paragraph(plain_words(race.rival.squads[kit].genomes[0]), theme.SMALL)
-            parts.append(Row(_badge(kit, theme.THEIRS), Stretch(words)))
-        if race.changes:
-            changes = (Paragraph(each, theme.SMALL, theme.YELLOW) for each in race.changes)
-            parts += [heading("What it changed"), *changes]
-        parts.append(note("Long guns beat rifles, rifles beat bats, and bats beat long guns."))
+        else:
+            strength = f"{race.rival.size} soldiers, under a {race.rival_commander}"
+            parts += [Label(strength, bold=True), note(_SCOUTING)]
         return Panel(Column(*parts), outline=theme.ORANGE)
+
+    def _offer(self, deal: Deal) -> LayoutPart:
+        def take() -> None:
+            with errors_in_toast(self._stack, NOT_SAVED):
+                self.race_session.change(self.race.dealt(deal))
+            put_rival_to_work(self._stack, self.race_session)
+            self.rebuild()
+
+        return Column(Button(deal.label, take, size="small"), note(deal.about), gap=1)
 
     def _ending(self) -> LayoutPart:
         race = self.race
         record = "That is your best." if race.won == race.best > 0 else f"Your best is {race.best}."
         text = Paragraph(f"You won {count(race.won, 'round')}. {record}", 15)
-        buttons = [Button("New run", self._new_run, primary=True), Button("Done", self.leave)]
-        return Pinned("center", result_card("The run is over", 1, [text], buttons))
+        buttons = [
+            Button("New run", self._choose_run, primary=True),
+            Button("Copy this line", self._copy_boast),
+            Button("Done", self.leave),
+        ]
+        parts = text, Paragraph(race.boast, colour=theme.YELLOW)
+        return Pinned("center", result_card("The run is over", 1, parts, buttons))
+
+    def _copy_boast(self) -> None:
+        pygame.scrap.put_text(self.race.boast)
+        self._stack.toast("Copied. Paste it to a friend.")
 
     def _armies(self) -> object:
         """Return a value that changes whenever the next battle does."""
@@ -239,17 +261,17 @@ class ArmsRaceScreen(Screen):
         Until the player has an army, a weak team stands in for it in the preview.
         """
         race, self._scouted = self.race, self._armies()
-        ours = race.player.army if race.player.counts else cached_team("rookies")
+        stand_ins = Army("", {RIFLE: cached_team("rookies")}, {RIFLE: race.side})
         self._preview = BattleShow(
-            self.race_session.level, ours.line_up(TACTICAL_SIDE), race.rival.army.soldiers
+            battle_of(race, race.player if race.player.counts else stand_ins)
         )
         self._preview.view.viewport.framing = False
         battle = next_battle(race)
         self.forecast = Forecast(lambda: battle)
 
     def _outlook(self) -> str:
-        if self._trainer:
-            return "The rival is still training"
+        if self.race.to_answer:
+            return "Choose a deal" if self.race.deal_due else "The rival is still training"
         if not self.race.player.counts:
             return "Train a squad to fight with"
         return forecast_text(self.forecast.record, "Your army wins")
@@ -264,21 +286,31 @@ class ArmsRaceScreen(Screen):
     ) -> None:
         session = ArmsRaceTraining(self.race_session, kit, self._stack.rng)
         begin(session)
-        self._stack.visit(ArmsRaceDrillScreen(self._stack, session, self._train_rival))
+        self._stack.visit(ArmsRaceDrillScreen(self._stack, session))
+
+    def _draw_plan(self) -> None:
+        def keep(plan: Plan | None) -> None:
+            with errors_in_toast(self._stack, NOT_SAVED):
+                self.race_session.set_plan(plan)
+
+        self._stack.visit(PlanScreen(self._stack, self.race_session.match_spec(), 0, keep))
 
     def _fight(self) -> None:
-        race_session = self.race_session
-        spec, battle = race_session.match_spec(), race_session.fight()
-        with errors_in_toast(self._stack, _NOT_SAVED):
-            race_session.settle(battle)
-        self._trainer = race_session.rival_trainer()
-        if self._trainer:
-            self.runner.advance(self._trainer)  # the rival trains while the battle is watched
-        practice = Practice(partial(self._drill, spec), self._learn, ())
-        settled = self._trainer or self.race.over
-        self._stack.visit(
-            BattleScreen(self._stack, battle, None, False, None if settled else practice)
-        )
+        with errors_in_dialog(self._stack, "The battle cannot start"):
+            battle, last_life = self.race_session.fight(), self.race.lost == LIVES - 1
+            practice = (
+                None if last_life else Practice(partial(self._drill, battle.spec), self._learn, ())
+            )
+            recorder = Recorder(battle, lambda _: self._settle())
+            screen = BattleScreen(self._stack, recorder, None, False, practice)
+            screen.pace.paused, self._battle = True, battle
+            self._stack.visit(screen)
+
+    def _settle(self) -> None:
+        battle, self._battle = self._battle, None
+        with errors_in_toast(self._stack, NOT_SAVED):
+            if battle:
+                self.race_session.settle(battle)
 
     def _learn(self, lesson: BattleLesson, side: int) -> None:
         self._stack.go_home()
@@ -289,15 +321,37 @@ class ArmsRaceScreen(Screen):
         moment_drill = drill_of_moment(spec, moment, side)
         self._train(self.race.player.mainstay, lambda session: session.practise(moment_drill))
 
-    def _ask_new_run(self) -> None:
-        text = "This one ends here. Its squads go to the trash, under Teams."
-        Dialog(self._stack, "Start a new run?", text, {"New run": self._new_run}).show()
+    def _choose_run(self) -> None:
+        stack = self._stack
 
-    def _new_run(self) -> None:
+        def seeded(typed: str) -> None:
+            if typed.isdecimal() and len(typed) < 18:
+                self._new_run(int(typed))
+            else:
+                tell(stack, "That is not a seed", "A seed is a whole number of up to 17 digits.")
+
+        ask = partial(ask_name, stack, "Which seed?", "", str(self.race.seed), "Start", seeded)
+        choices: dict[str, Callback] = {
+            "Today's run": lambda: self._new_run(date.today()),
+            "Any run": lambda: self._new_run(stack.new_seed()),
+            "From a seed…": ask,
+        }
+        text = (
+            "Today's run has the same maps, rivals and deals for everyone. "
+            "The squads of your present run go to the trash, under Teams."
+        )
+        Dialog(stack, "Start a new run?", text, choices, width=580).show()
+
+    def _new_run(self, seed: int | date) -> None:
         stack = self._stack
         if all(set_aside(team, stack.toast) for team in self.race.player.squads.values()):
-            self.runner.stop()
-            _begin_race(stack, self.race.best)
+            if at_work := rival_at_work(stack):
+                at_work.stop()
+            _begin_race(stack, new_race(seed, self.race.best))
+
+
+def _run_name(race: ArmsRace) -> str:
+    return f"Arms race of {race.day}" if race.day else "Arms race"
 
 
 def _badge(kit: str, paint: theme.Colour) -> LayoutPart:

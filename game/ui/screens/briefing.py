@@ -48,7 +48,9 @@ def _preview_of(mission: Mission) -> Preview:
     if isinstance(level := mission.level, MeleeLevel):
         return DrillShow(cached_team("cubs"), level)
     if isinstance(level, BattleMap) and mission.opponent:
-        return BattleShow(level, cached_team("chargers").line_up(6), mission.opponent.line_up(12))
+        return BattleShow.between(
+            level, cached_team("chargers").line_up(6), mission.opponent.line_up(12)
+        )
     return PlanShow(level)
 
 

@@ -64,6 +64,9 @@ class MenuScreen(Screen):
             parts = warmup.FIRST_LESSON if lesson else warmup.MOST_MODES
             return partial(once_ready, stack, action, parts)
 
+        def caption(name: str, usual: str) -> str:
+            return stack.errands[name].status() if name in stack.errands else usual
+
         main_modes: dict[str, tuple[str, Callback]] = {
             "Play": (
                 "Carry on the campaign" if begun else "Start with a short lesson",
@@ -83,7 +86,7 @@ class MenuScreen(Screen):
         large = (
             Column(
                 Button(name, when_ready(name, action), primary=name == "Play", size="large"),
-                aside(about, "center"),
+                aside(partial(caption, name, about), "center"),
                 gap=4,
             )
             for name, (about, action) in main_modes.items()

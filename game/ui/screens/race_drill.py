@@ -1,6 +1,5 @@
 """The drill screen in an arms race."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from game.play.arms_race import ArmsRaceTraining
@@ -16,24 +15,13 @@ from game.ui.widgets.text import Label, aside
 
 
 class ArmsRaceDrillScreen(TimedDrillScreen):
-    """The drill screen of the Arms race mode, where training spends the round's budget of time.
-
-    `train_rival` is called on every frame, and returns True when the rival has finished training.
-    """
+    """The drill screen of Arms race, where training spends the round's budget of time."""
 
     session: ArmsRaceTraining
 
-    def __init__(
-        self, stack: ScreenStack, session: ArmsRaceTraining, train_rival: Callable[[], bool]
-    ) -> None:
+    def __init__(self, stack: ScreenStack, session: ArmsRaceTraining) -> None:
         super().__init__(stack, session)
         self._drills = [session.this_round, *self._drills]
-        self._train_rival = train_rival
-
-    def update(self, seconds: float) -> None:
-        super().update(seconds)
-        if self._train_rival():
-            self._stack.toast("The rival has a new army. Press Done training to scout it.")
 
     def _goal_panel(self) -> LayoutPart:
         left = Label(

@@ -100,17 +100,22 @@ class DrillShow:
 class BattleShow:
     """A preview of one silent battle after another. The side `ours` has the player's colour."""
 
-    def __init__(
-        self, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
-    ) -> None:
-        sides, seeds = (Side("", tuple(first)), Side("", tuple(second))), itertools.count(2)
-        self._begin: Callable[[], Match] = lambda: Match(MatchSpec(level, sides, next(seeds)))
+    def __init__(self, spec: MatchSpec, ours: int = 0) -> None:
+        seeds = itertools.count(2)
+        self._begin: Callable[[], Match] = lambda: Match(spec.with_seed(next(seeds)))
         self._battle, self._pace = self._begin(), Pace()
         for _ in range(_HEAD_START):
             self._battle.tick()
         self.view = ArenaView(self._battle.world, MotionPolicy(self._pace), ours)
         self.view.flags_shown, self.view.viewport.framing = False, True
         self.view.viewport.elbow_room, self._aimed = 50, False
+
+    @classmethod
+    def between(
+        cls, level: BattleMap, first: Sequence[Soldier], second: Sequence[Soldier], ours: int = 0
+    ) -> "BattleShow":
+        """Return a preview of two line-ups that have no orders."""
+        return cls(MatchSpec(level, (Side("", tuple(first)), Side("", tuple(second))), 0), ours)
 
     def update(self, seconds: float) -> None:
         """Advance the animation by `seconds`."""
@@ -195,7 +200,7 @@ def team_preview(team: Team, paint: theme.Colour = theme.OURS) -> Preview:
     pen = _PEN.changed(name=_PEN_NAMES.get(team.kit, _PEN.name))
     foes = cached_team(EASY_TEAM).line_up(3)
     try:
-        show = BattleShow(pen, team.line_up(3), foes, paint != theme.OURS)
+        show = BattleShow.between(pen, team.line_up(3), foes, paint != theme.OURS)
     except InputError:  # the reason is shown if the player starts a battle with this team
         return PlanShow(pen)
     show.view.framed, show.view.viewport.elbow_room = slice(3), 36
@@ -212,7 +217,7 @@ def level_preview(level: Level, rivals: Rivals | None = None, close_up: bool = F
     if isinstance(level, BattleMap):
         names = ("wardens", "wardens") if level.point else ("flankers", "rifles")
         first, second = (cached_team(name).line_up(6) for name in names)
-        show = BattleShow(level, first, second)
+        show = BattleShow.between(level, first, second)
         show.view.viewport.framing = close_up
         return show
     return DrillShow(cached_team("wardens" if level.flag else "stormers"), level, rivals)
@@ -227,6 +232,6 @@ def title_battle() -> BattleShow:
             {"rifles": 5, "brutes": 2, "lurkers": 3},
         )
     )
-    show = BattleShow(_TITLE_YARD, ours, theirs)
+    show = BattleShow.between(_TITLE_YARD, ours, theirs)
     show.view.viewport.framing = False
     return show

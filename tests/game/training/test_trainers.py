@@ -14,6 +14,7 @@ from game.cli.trainers import duel_trainer, squad_trainer
 from game.jobs.background import BackgroundRunner
 from game.play.arms_race import new_race
 from game.storage.levels import load_level
+from game.training.rival_styles import LATER_RIVALS
 from game.training.team import mix
 from game.training.trainers.nemesis import NemesisTrainer
 from game.training.trainers.rival import RivalTrainer
@@ -34,7 +35,12 @@ def for_squad(level, **options):
 def rival():
     level, rng = load_level("parade"), np.random.default_rng(0)
     trainer = RivalTrainer(
-        new_race(0).rival.fielding({"rifle": 3}), shipped("rookies"), level, 3, rng
+        new_race(0).rival.fielding({"rifle": 3}),
+        LATER_RIVALS[0],
+        shipped("rookies").side(3),
+        level,
+        3,
+        rng,
     )
     trainer.budget, trainer.lesson = 3, 15
     return trainer
@@ -42,7 +48,7 @@ def rival():
 
 def genomes_of(trainer):
     result = trainer.result()
-    return (result.force.squads["rifle"] if isinstance(trainer, RivalTrainer) else result).genomes
+    return (result.squads["rifle"] if isinstance(trainer, RivalTrainer) else result).genomes
 
 
 CASES = {

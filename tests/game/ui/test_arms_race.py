@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 from game.play.arms_race import new_race
 from game.storage.arms_race import load_race, race_path, save_race
@@ -18,7 +19,7 @@ def open_with(player, *names, **fields):
 
 def watch_to_the_end(player):
     player.click("Fight")
-    player.press("4")
+    player.click("Max")
     player.wait_until(lambda: player.top.at_end)
     player.wait(0.1)
 
@@ -46,20 +47,37 @@ def test_the_army_that_was_picked_is_kept_on_leaving(player):
     assert load_race().player.counts == {"rifle": 2, "long-gun": 10}
 
 
-def test_a_win_is_answered_in_the_background_and_the_change_is_shown(player):
-    open_with(player, "rifles", "long-guns")
+def test_a_planned_win_is_answered_while_the_player_is_elsewhere(player):
+    open_with(player, "rifles", "long-guns", seed=1)
     player.slide("Rifles to field", 2)
+    player.click("Plan")
+    player.click("Wide line")
+    player.click("Done")
     player.assert_tidy()
     watch_to_the_end(player)
     assert player.top.recording.kits[:12].count("long-gun") == 10
+    assert load_race().won == 1 and load_race().answered_plan.has_orders
     player.click("Done")
-    assert not now(player.find("Fight").enabled)
-    player.drawn = False
-    screen = player.top
-    player.wait_until(lambda: screen.race.changes)
-    assert "It trained against your army" in player.words()
     player.assert_tidy()
-    assert (load_race().won, load_race().changes) == (1, screen.race.changes)
+    player.click("Sabotage")
+    assert not now(player.find("Fight").enabled)
+    player.assert_tidy()
+    player.press("escape")
+    assert "The rival is on lesson 1" in player.words()
+    player.wait_until(lambda: not player.stack.errands)
+    player.click("Arms race")
+    assert now(player.find("Fight").enabled) and load_race().to_answer is None
+    assert load_race().rival.name in player.words()
+
+
+def test_a_battle_that_is_left_is_fought_to_its_end(player):
+    open_with(player, "rifles")
+    player.click("Fight")
+    player.press("escape")
+    assert (load_race().results, player.stack.message) == (
+        (True,),
+        "They fought on without you, and won.",
+    )
 
 
 def test_a_loss_can_be_drilled_and_the_last_one_ends_the_run(player):
@@ -75,6 +93,8 @@ def test_a_loss_can_be_drilled_and_the_last_one_ends_the_run(player):
     player.click("Done")
     assert "Your best is 4" in player.words()
     player.click("New run")
+    player.click("Today's run")
+    assert load_race().day == str(date.today())
     assert (load_race().best, load_race().lost, len(list(trash_folder().iterdir()))) == (4, 0, 1)
 
 

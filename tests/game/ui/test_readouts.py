@@ -85,7 +85,7 @@ def test_arms_race_fields_previews_and_forecasts_a_newly_trained_kit(player):
 def test_the_player_can_train_while_the_rival_does(player):
     open_with(player, "long-guns", won=1, to_answer=own("long-guns"))
     screen, asked = player.top, []
-    screen.runner.advance = asked.append  # in place of a worker process
+    player.stack.errands["Arms race"].runner.advance = asked.append  # in place of a worker process
     assert "0 of at most 15 lessons" in player.words()
     assert not now(player.find("Fight").enabled)
     player.click("Train: bat")
