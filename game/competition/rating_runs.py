@@ -16,6 +16,9 @@ from game.training.ratings import Rating
 from game.training.scheduled_jobs import ScheduledJob
 from game.training.team import Team
 
+BATTLES = len(MAPS) * len(TACTICS_TEAMS)
+"""The number of battles in one rating."""
+
 _MAPS_PER_JOB = 4
 _JOBS_AHEAD = 12  # enough to keep every worker busy, and few enough to send in one frame
 

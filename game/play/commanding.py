@@ -101,9 +101,11 @@ class OrderPad:
         )
 
     def fire_team_at(self, at: Point, reach: float) -> int | None:
-        """Return the fire team that a click at this place picks, if any."""
+        """Return the fire team that a click here picks. In a crowd, the chosen one stays."""
         places = {n: self.place_of(n) for n in range(len(self.fire_teams()))}
         away = {number: math.dist(place, at) for number, place in places.items() if place}
+        if away.get(self.selected, math.inf) <= 2 * reach and min(away.values()) <= reach:
+            return self.selected
         return min((n for n in away if away[n] <= reach), key=away.__getitem__, default=None)
 
 

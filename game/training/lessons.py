@@ -9,7 +9,7 @@ from game.training.drills.starting import drill_against
 from game.training.review import OPENING, WhatIf
 from game.training.skills import BATTLE_SKILLS, sliders_for
 from game.training.team import Team
-from game.worlds.arena.kits import kits
+from game.worlds.arena.kits import kit_noun, kits
 from game.worlds.levels import ArenaLevel
 
 
@@ -21,6 +21,7 @@ class BattleLesson(NamedTuple):
     foes: tuple[Soldier, ...]
     kit: str | None  # the kit to change to, if that is the lesson
     plan: Plan | None  # the plan to train under, if that is the lesson
+    about: str  # a sentence on what has been set up
 
 
 def lesson_for(what_if: WhatIf, side: int) -> BattleLesson:
@@ -31,10 +32,14 @@ def lesson_for(what_if: WhatIf, side: int) -> BattleLesson:
         Team.of(theirs.name, theirs.soldiers),
     )
     level = drill_against(what_if.spec.level, foes, ours.size)
+    skill = BATTLE_SKILLS.get(what_if.change)
+    stress = "under the new plan" if what_if.change == OPENING else f"with {kit_noun(kit)}s"
+    stress = f"with the sliders set for {skill.noun}" if skill else stress
     return BattleLesson(
-        level.changed(rewards=sliders_for(kit, BATTLE_SKILLS.get(what_if.change))),
+        level.changed(rewards=sliders_for(kit, skill)),
         foes.name,
         theirs.soldiers,
         kit if what_if.change in kits() else None,
         ours.plan if what_if.change == OPENING else None,
+        f"They now train against {foes.name}, {stress}. Ctrl+Z undoes it.",
     )

@@ -56,7 +56,7 @@ class Finding(NamedTuple):
     record: WinRecord
     gain: float  # in `Outcome.score`, beside the battle as it stands
     helps: bool  # whether the gain is too large to be luck
-    example: MatchSpec  # the changed battle, on the seed of its middling trial
+    example: MatchSpec  # the changed battle, on the seed of its middling win, if it had any
 
 
 class Review:
@@ -76,6 +76,7 @@ class Review:
         self.findings: list[Finding] = []
         """A finding for each change, the most helpful first."""
         self.finished = False
+        self._fought = 0
         self._seeds = itertools.count(spec.seed + 1)
         self._work = self._reviewing(kits() if other_kits is None else other_kits)
 
@@ -102,7 +103,7 @@ class Review:
     def verdict(self) -> str:
         """Return the review's answer in a sentence or two."""
         if self.record is None:
-            return "Fighting it again, with one thing changed each time…"
+            return f"Fighting it again, with one thing changed each time: {self._fought} so far…"
         if self.helpful:
             return f"{self.sentence(self.helpful[0])} Today you win {self.record.wins or 'none'}."
         if 2 * self.record.wins >= self.record.battles:
@@ -152,7 +153,8 @@ class Review:
             yield job
             while job.away:
                 yield job
-            own += job.result()
+            own += (outcomes_of_job := job.result())
+            self._fought += len(outcomes_of_job)
 
     def _skills(self) -> Iterator[list[WhatIf]]:
         """Yield the ways of lending each skill."""
@@ -199,6 +201,7 @@ def _record(outcomes: Sequence[Outcome]) -> WinRecord:
 def _finding(what_if: WhatIf, outcomes: Sequence[Outcome], control: Sequence[Outcome]) -> Finding:
     gains = [ours.score - theirs.score for ours, theirs in zip(outcomes, control, strict=True)]
     gain, error = statistics.fmean(gains), statistics.stdev(gains) / math.sqrt(len(gains))
-    middling = sorted(outcomes, key=lambda each: each.score)[len(outcomes) // 2]
+    shown = sorted([each for each in outcomes if each.won] or outcomes, key=lambda each: each.score)
+    middling = shown[len(shown) // 2]
     helps = gain >= max(_LEAST_GAIN, _SURENESS * error)
     return Finding(what_if, _record(outcomes), gain, helps, what_if.spec.with_seed(middling.seed))

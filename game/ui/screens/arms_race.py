@@ -315,6 +315,7 @@ class ArmsRaceScreen(Screen):
     def _learn(self, lesson: BattleLesson, side: int) -> None:
         self._stack.go_home()
         self._train(self.race.player.mainstay, lambda session: session.study(lesson))
+        self._stack.toast(lesson.about)
 
     def _drill(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         self._stack.go_home()

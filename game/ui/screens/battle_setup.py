@@ -40,7 +40,6 @@ from game.ui.screens.commanders import COMMANDERS, pick_commander, with_openings
 from game.ui.screens.dialogs import errors_in_dialog, pick
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.plan import PlanScreen
-from game.ui.screens.review import LESSON_BEGUN
 from game.ui.screens.sharing import paste_team
 from game.ui.screens.sparring import SparringScreen
 from game.ui.views.camera import Camera
@@ -113,6 +112,12 @@ _MODES = {
 }
 
 
+def _next_opponent(team: Team) -> str:
+    """Return the built-in team that a squad's last rating put next, or else a middling one."""
+    next_up = team.ratings[-1].next_up if team.ratings else None
+    return next_up if next_up in built_in_teams() and next_up else "stormers"
+
+
 class _MapPreview(NamedTuple):
     """A map's preview, with a token where each group starts, and the first side's plan."""
 
@@ -166,6 +171,9 @@ class BattleSetupScreen(Screen):
         with contextlib.suppress(InputError):  # its card in the list of teams says what is wrong
             if not teams and (latest := latest_squad()):
                 self.teams[0], self._paths[0] = load_team(latest), latest
+                if mode == "battle":
+                    self._paths[1] = path = built_in_teams()[_next_opponent(self.teams[0])]
+                    self.teams[1] = load_team(path)
         self.teams[: len(teams)], self._paths[: len(teams)] = teams, [None] * len(teams)
         self._cards = [self._card(side) for side in (0, 1)]
         self.counts = list(self._mode.counts)
@@ -259,7 +267,7 @@ class BattleSetupScreen(Screen):
 
         def learn(lesson: BattleLesson, side: int) -> None:
             self._practise(spec, side, lambda session: session.study(lesson))
-            stack.toast(LESSON_BEGUN)
+            stack.toast(lesson.about)
 
         watching = self.commanders[0] != Commander.PLAYER
         practice = Practice(None if self.level.point else drill, learn)
@@ -297,9 +305,11 @@ class BattleSetupScreen(Screen):
     def _card(self, side: int) -> Gallery:
         paint, title = theme.ARMOUR[side != self._mode.ours], self._mode.sides[side]
         team, path, change = self.teams[side], self._paths[side], partial(self._pick_team, side)
-        known = ListItem(
-            team.name, pickers.kit_and_time(team).capitalize(), change, badge="In training"
-        )
+        known = ListItem(team.name, "Your squad trains against them.", change, badge="Opponent")
+        if team.ticks or not side:
+            known = ListItem(
+                team.name, pickers.kit_and_time(team).capitalize(), change, badge="In training"
+            )
         known = pickers.team_items(lambda _: change()).get(path, known) if path else known
         item = known._replace(
             preview=partial(team_preview, self.teams[side], paint),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
-from game.competition.rating_runs import RatingRun
+from game.competition.rating_runs import BATTLES, RatingRun
 from game.training.ratings import PAR, Rating
 from game.training.team import Team
 from game.ui import theme
@@ -38,7 +38,7 @@ def show_career(stack: ScreenStack, team: Team, on_rated: Callable[[Rating], obj
                 dialog.choose(lambda: finish(rating))
 
         bar = Picture(lambda c, rect: c.meter(rect, 1 - run.jobs_left / jobs, theme.YELLOW), (0, 8))
-        text = "They fight every built-in team on every map."
+        text = f"They fight every built-in team on every map, in {BATTLES} battles."
         dialog = Dialog(stack, f"Rating {team.name}", text, body=bar, work=work)
         dialog.show()
 

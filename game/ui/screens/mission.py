@@ -20,7 +20,7 @@ from game.ui.screens.battle import BattleScreen, Practice, show_what_if
 from game.ui.screens.briefing import BriefingScreen, star_line, star_lines, star_terms
 from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
 from game.ui.screens.forecast import forecast_tip
-from game.ui.screens.review import LESSON_BEGUN, review_panel
+from game.ui.screens.review import review_panel
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.screens.veterans import choose_army, open_own, pick_veterans
 from game.ui.views.chart import clock_time
@@ -283,7 +283,7 @@ class MissionScreen(TimedDrillScreen):
             self._stack.go_home()
         self._stack.show(self)
         self.session.study(lesson)
-        self._stack.toast(LESSON_BEGUN)
+        self._stack.toast(lesson.about)
 
     def _drill_this(self, spec: MatchSpec, moment: Playback, side: int) -> None:
         """Go back to the drill screen, with the squad practising a `moment` of its battle."""

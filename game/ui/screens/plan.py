@@ -117,7 +117,7 @@ class PlanScreen(OrderingScreen):
             Button("Save to a file", self._save_file, size="small", tip="To edit, or to pass on"),
         ]
         panel = Column(
-            title(f"Plan for {pad.level.name}"),
+            title(f"Plan for {pad.spec.names[pad.side]}"),
             heading("Start from an opening"),
             Grid([*openings, none], 2, 4),
             *sizes or [note("Each group of the army is a fire team.")],

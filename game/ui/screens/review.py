@@ -10,7 +10,6 @@ from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.status import StatusText, blank_lines
 
-LESSON_BEGUN = "They are training against that enemy, with the sliders set. Ctrl+Z undoes it."
 _TIP = (
     "The battle is fought again off screen, with one skill lent to your soldiers each time, or "
     "with another opening or kit. Orders given during the battle are left out."

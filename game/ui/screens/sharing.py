@@ -1,5 +1,6 @@
 """Passing teams on and taking them in: by the clipboard, or as files."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,9 +9,11 @@ import platformdirs
 import pygame
 import typer
 
+from game.errors import InputError
 from game.storage import files, library
 from game.storage.places import files_in
 from game.storage.team_codes import team_code, team_from_code
+from game.storage.teams import load_team
 from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -32,8 +35,12 @@ def paste_team(stack: ScreenStack, on_saved: Callable[[Path], object]) -> None:
     """Save the team whose code is on the clipboard, and pass its file to `on_saved`."""
     with errors_in_dialog(stack, "No team was pasted"):
         team = team_from_code(pygame.scrap.get_text())
-        if path := pickers.save_new(stack, team):
+        if path := _saved_before(team):
             on_saved(path)
+            stack.toast("You already have that team.")
+        elif path := pickers.save_new(stack, team):
+            on_saved(path)
+            stack.toast("Saved under Teams. A code holds only the brains that go to battle.")
             pickers.warn(stack, team)
 
 
@@ -58,3 +65,13 @@ def open_teams_folder(stack: ScreenStack) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         typer.launch(str(folder))
     stack.toast(f"Your teams are in {folder}")
+
+
+def _saved_before(team: Team) -> Path | None:
+    """Return the file of a saved team that has the same code, if there is one."""
+    for entry in library.saved_teams():
+        with contextlib.suppress(InputError):  # its card says what is wrong with it
+            same_name = entry.summary and entry.summary.name == team.name
+            if same_name and team_code(load_team(entry.path)) == team_code(team):
+                return entry.path
+    return None

@@ -51,7 +51,7 @@ def test_a_loss_is_reviewed_shown_trained_and_fought_again(beaten):
     beaten.wait(2)
     beaten.click("Fight now")
     assert type(beaten.top) is BattleScreen
-    assert list(beaten.top.recording.names) == ["Mine", "Kiters"]
+    assert list(beaten.top.recording.names) == ["Mine", "Stormers"]
 
 
 def test_the_inspector_shows_the_brain_of_the_moment_on_show(fighting):
@@ -84,7 +84,7 @@ def test_a_replays_bar_hides_its_length_and_the_list_manages_it(beaten):
     beaten.click("Save replay")
     beaten.press("escape", "escape", "escape")
     beaten.click("Replays")
-    assert "Kiters beat Mine" in beaten.top.find("List").items[0].detail
+    assert "Stormers beat Mine" in beaten.top.find("List").items[0].detail
     beaten.press("return")
     beaten.click("Watch")
     bar = beaten.find("Time")
@@ -128,11 +128,12 @@ def test_a_copied_code_is_pasted_on_teams_or_into_a_battle(player, clipboard):
     library.add(own("bats", name="Mine"))
     player.click("Teams")
     player.click("Copy code")
-    player.press("ctrl+v", "escape")
-    assert len(library.saved_teams()) == 2
+    player.click("Delete")
+    player.press("ctrl+v", "ctrl+v", "escape")
+    assert len(library.saved_teams()) == 1
     player.click("Battle")
     player.press("ctrl+v")
     assert type(player.top) is BattleSetupScreen and player.top.teams[1].name.startswith("Mine")
     clipboard.append(clipboard[-1][:200])
     player.press("ctrl+v")
-    assert "damaged" in player.top.text and len(library.saved_teams()) == 3
+    assert "damaged" in player.top.text and len(library.saved_teams()) == 1
