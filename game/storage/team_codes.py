@@ -60,7 +60,8 @@ class _Brain(msgspec.Struct, array_like=True):
     sources: _Indices
     targets: _Indices
     flags: _Indices  # 1 is added for a disabled link, and 2 for a delayed one
-    weights: bytes  # little-endian doubles: all their first bytes, then their second, and so on
+    # Little-endian doubles: all their first bytes, then their second, and so on.
+    weights: Annotated[bytes, at_most(8 * 20_000)]
 
 
 class _Code(msgspec.Struct, array_like=True):

@@ -81,6 +81,7 @@ def test_the_window_opens_every_team_and_replay(release):
         for path in replays.saved_replays():
             player.click("Replays")
             player.pick(path.stem)
+            player.click("Watch")
             player.wait(1)
             assert player.top.playback.tick > 0
             player.press("escape")

@@ -180,10 +180,10 @@ def test_a_data_folder_that_cannot_be_written_stops_nothing(drillyard, here, hom
 def test_an_entry_that_cannot_be_read_or_fielded_is_left_out(drillyard, here, monkeypatch):
     expected, side = drillyard(f"{LINE} --seed 1").json, Team.side
 
-    def refusing(team, count):
+    def refusing(team, count, **where):
         if error := {"Giant": ValueError("too many links"), "Odd": KeyError(7)}.get(team.name):
             raise error
-        return side(team, count)
+        return side(team, count, **where)
 
     monkeypatch.setattr(Team, "side", refusing)
     hand_in("giant", "brutes", "Giant")

@@ -125,9 +125,10 @@ def test_drill_this_from_the_battle_screen_forecasts_that_battle(player):
     player.assert_tidy()
 
 
-def test_a_missions_result_card_knows_which_sliders_are_set(player):
+def test_a_missions_hint_reviews_its_battle_and_starts_the_lesson(player):
     open_mission(player, "5. The rookies")
-    player.session.change(rewards={"hit_target": 1.0, "get_hit": -1.0, "approach_enemy": 1.0})
-    player.click("To battle")
-    watch_to_the_end(player)
-    assert "give them longer to learn" in player.words()
+    player.click("Hint")
+    player.wait_until(lambda: now(player.find("Train that").enabled))
+    player.assert_tidy()
+    player.click("Train that")
+    assert player.drill.level.rewards["win"] == 1 and "They now train" in player.stack.message

@@ -52,15 +52,13 @@ def test_after_a_save_any_other_change_is_asked_about_without_the_word_saved(dri
     assert "Saved" not in drilling.stack.message
 
 
-def test_a_team_that_was_drilled_and_replaced_is_shown_and_fielded_as_it_is_now(player, mine):
+def test_a_team_that_was_drilled_and_saved_is_shown_and_fielded_as_it_is_now(player, mine):
     player.click("Start")
     player.wait(1)
     player.click("Drill this")
     player.wait(1)
     player.click("Save")
-    player.press("return")
-    player.click("Replace it")
-    player.press("escape")
+    player.press("return", "escape")
     ticks = load_team(mine).ticks
     assert player.top.teams[0].ticks == ticks > 330
     assert f"Trained {clock_time(ticks)}" in card(player, "Blue").detail
