@@ -127,6 +127,7 @@ def test_drill_this_from_the_battle_screen_forecasts_that_battle(player):
 
 def test_a_missions_hint_reviews_its_battle_and_starts_the_lesson(player):
     open_mission(player, "5. The rookies")
+    player.wait_until(player.session.hint)
     player.click("Hint")
     player.wait_until(lambda: now(player.find("Train that").enabled))
     player.assert_tidy()
