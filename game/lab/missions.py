@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_pairs
+from game.modes.openings import opening_plan
+from game.modes.plans import Plan
 from game.play.campaign import MissionSession
 from game.storage import campaign
 from game.training.drills.starting import rightly_judged
 from game.training.missions import Mission, SolutionStep, Star, revised
 from game.training.team import Team, mix
+from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
 _REMATCHES = 3  # for the obvious slider. A solution has one battle
@@ -63,6 +66,10 @@ def train(
             session.set_sensing(group, False)
         for name, weight in step.rewards.items():
             session.set_reward(name, weight)
+        if step.opening and isinstance(mission.level, BattleMap):
+            soldiers = session.drill.team().line_up(mission.spec.side)
+            split = Plan.by_groups(soldiers)
+            session.set_plan(opening_plan(step.opening, mission.level, split, soldiers))
         session.train_on()
         for _ in range(step.seconds * TICKS_PER_SECOND):
             if mission.opponent:  # no exam earns its stars, so the session's are not needed

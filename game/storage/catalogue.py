@@ -36,7 +36,7 @@ TACTICS_TEAMS = {
     "lurkers": OpponentLabel("Medium", "They stop at walls and crates, and fire from there."),
     "kiters": OpponentLabel("Hard", "They back away, and keep you at the end of their range."),
     "campers": OpponentLabel("Medium", "They wait for you, and move only when they must."),
-    "rifles": OpponentLabel("Hard", "They dodge, hold a line, and pull their wounded back."),
+    "rifles": OpponentLabel("Hard", "They dodge, lead their shots, and hold a line."),
     "long-guns": OpponentLabel("Hard", "They pick you off from afar."),
     "bats": OpponentLabel("Hard", "They close in behind their shields, and swing."),
     "elite-rifles": OpponentLabel("Hardest", "Rifles with five hours of training."),

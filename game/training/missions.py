@@ -39,6 +39,7 @@ class SolutionStep(FileRecord, frozen=True):
     change: dict[str, Any] = {}  # noqa: RUF012
     without: tuple[str, ...] = ()
     rewards: dict[str, float] = {}  # noqa: RUF012
+    opening: str = ""  # one of the `OPENINGS`, to train under and to fight with
     seconds: int = 0  # game seconds to train for
     milestone: bool = False
     army: tuple[int, ...] = ()  # how many of each squad to take to battle, oldest squad first
@@ -119,7 +120,7 @@ class Mission:
             if carried[kit] <= (self.spec.of_each_kit or self.spec.side):
                 soldiers.append(soldier)
         fielded = Team.of(army.name, soldiers)
-        return replace(fielded, profiles=army.profiles, ticks=army.ticks)
+        return replace(fielded, profiles=army.profiles, ticks=army.ticks, plans=army.plans)
 
     def tested(self, star_goal: StarGoal) -> tuple[Level, ...]:
         """Return the levels whose exams decide `star_goal`. A battle or `downed` goal has none."""

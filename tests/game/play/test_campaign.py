@@ -172,3 +172,9 @@ def test_each_solution_wins_within_par_with_at_least_three_squads_in_six(key):
     while verdicts.count(True) < 3 and verdicts.count(False) < 4:
         verdicts.append(solves(mission, seed=100 + len(verdicts)))
     assert verdicts.count(True) == 3
+
+
+def test_a_squad_takes_its_plan_into_a_missions_battle(rng):
+    mission = mission_named("snipers")
+    session, army = train(mission, [SolutionStep(opening="pincer")], rng)
+    assert session.engage(army, rng).match.spec.sides[0].plan.has_orders

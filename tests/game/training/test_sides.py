@@ -204,7 +204,8 @@ def test_sides_learn_to_beat_the_camper_and_the_sliders_set_their_style(rng):
         trainer.finish()
         assert wins(trainer.result(), camper, ["depot"], rng, 20) > 0.5
         sides = trainer.result().side(12), camper.side(12)
-        near[style] = fight(trial_spec(sides)).measures[[*REWARDS].index("approach_enemy")]
+        lives = (fight(MatchSpec(load_level("depot"), sides, seed)) for seed in range(8))
+        near[style] = sum(life.measures[[*REWARDS].index("approach_enemy")] for life in lives)
     assert near["approach_enemy"] > near["keep_distance"]
 
 
