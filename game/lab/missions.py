@@ -33,10 +33,12 @@ def play(
     until: Star = Star.GOAL,
     battles: int = 1,
 ) -> MissionSession:
-    """Follow the steps as `train` does. In a battle mission, then fight so many `battles`."""
+    """Follow the steps as `train` does, and then fight any battle, or series, so many times."""
     session, army = train(mission, steps, rng, until)
     for _ in range(battles if mission.opponent else 0):
         session.engage(army, rng).finish()
+        while session.series and not session.series.over:
+            session.engage(army, rng).finish()
     return session
 
 

@@ -12,6 +12,7 @@ from game.modes.commands import Commander
 from game.modes.match import BattleResult, Match
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
+from game.play.boss_series import BossSeries
 from game.play.examiner import MissionExaminer
 from game.play.lesson import FIRST_LESSON
 from game.play.timed import TimedSession
@@ -102,6 +103,8 @@ class MissionSession(TimedSession):
         """The veterans who have been called up to fight beside the squad."""
         self.counts = [mission.spec.side]
         """How many soldiers the squad sends to battle, and then how many each of the `allies`."""
+        self.series: BossSeries | None = None
+        """The latest try at the mission's boss, if it has one."""
         self._winners: Team | None = None  # the army that last won the mission's battle
         if mission.opponent:
             self.scores.aim = Forecast(lambda: self._battle_of(self.army(), seed=0))
@@ -226,16 +229,26 @@ class MissionSession(TimedSession):
     def engage(self, army: Team, rng: np.random.Generator) -> Recorder:
         """Start the mission's battle, with `army` as the first side, and return its recorder.
 
-        The result counts towards the stars as soon as the battle ends.
+        The result counts towards the stars as soon as it ends, or for a boss, wins the `series`.
         """
         check_own(army)
+        spec = self._battle_of(army, draw_seed(rng))
+        if self.mission.spec.boss:
+            if not (self.series and self.series.goes_on_with(spec)):
+                self.series = BossSeries(spec)
+            spec = self.series.next_battle(spec)
+        series = self.series
 
         def judge(result: BattleResult) -> None:
-            self.attempt.record_battle(result, self.mission.equipped(army))
-            if result.winner == 0:
-                self._winners = army
+            counted = [result]
+            if series:
+                series.results.append(result)
+                counted = series.wins if series.won else counted * series.over
+            for each in counted:
+                self.attempt.record_battle(each, self.mission.equipped(army))
+                self._winners = army if each.winner == 0 else self._winners
 
-        return Recorder(Match(self._battle_of(army, draw_seed(rng))), judge)
+        return Recorder(Match(spec), judge)
 
     def _battle_of(self, army: Team, seed: int) -> MatchSpec:
         level, foes = self.mission.level, self.mission.opponent

@@ -76,7 +76,7 @@ class MissionSpec(FileRecord, frozen=True, kw_only=True):
     hints: dict[str, tuple[Remedy, ...]]  # this mission's own remedies, by kind of fault
     opens_at: int = 0  # the stars that the player needs to open the mission
     lesson: bool = False  # whether the game guides the player step by step
-    boss: bool = False  # whether the first win also adds the squad to the saved teams
+    boss: bool = False  # its battle is a series, and a first win adds the squad to the saved teams
     also: tuple[str, ...] = ()  # built-in drills whose goals must be met at the same time
     enemy: str = ""  # on a battle map, the name of the enemy army
     army: dict[str, int] = {}  # noqa: RUF012 (the enemy's soldiers from each built-in team)

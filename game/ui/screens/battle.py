@@ -17,6 +17,7 @@ from game.modes.debrief import BattleTally
 from game.modes.match import BattleResult, Match
 from game.modes.playback import Playback
 from game.modes.recording import Recorder, Recording
+from game.play.boss_series import BossSeries
 from game.play.commanding import command_post
 from game.play.moments import turning_point
 from game.storage import replays
@@ -49,7 +50,7 @@ from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.layout import FixedWidth
-from game.ui.widgets.text import heading
+from game.ui.widgets.text import Paragraph, heading
 from game.ui.widgets.time_controls import TIME_KEYS, time_controls, time_keys
 from game.worlds.geometry import Point
 from game.worlds.world import TICKS_PER_SECOND
@@ -82,6 +83,7 @@ class BattleScreen(OrderingScreen):
     `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
     false, the player is the first side, and any result but its win is a defeat. With `practice`, a
     defeat is reviewed. If the player commands a side of a live battle, the screen has the controls.
+    If the battle is one of a `series`, its result says how that stands.
     """
 
     def __init__(
@@ -91,9 +93,10 @@ class BattleScreen(OrderingScreen):
         rematch: Callback | None = None,
         neutral: bool = True,
         practice: Practice | None = None,
+        series: BossSeries | None = None,
     ) -> None:
         super().__init__(stack)
-        self._neutral, self._practice = neutral, practice
+        self._neutral, self._practice, self._series = neutral, practice, series
         self._drill = practice.drill if practice else None
         self.review: Review | None = None
         self.inspector: BattleInspector | None = None
@@ -249,6 +252,9 @@ class BattleScreen(OrderingScreen):
             learn = partial(_learn, practice, review.side)
             parts.append(review_panel(review, learn, partial(show_what_if, self._stack)))
         lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
+        if series := self._series:
+            parts.insert(0, Paragraph(series.standing, bold=True))
+            lost, again = not series.over, "Start again" if series.over else "Next battle"
         buttons = [
             Button(f"{again} (R)", self._again, primary=lost),
             self._saver.button(),

@@ -275,7 +275,8 @@ class MissionScreen(TimedDrillScreen):
         recorder = self.session.engage(self.session.army(), self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
         practice = Practice(drill, lambda lesson, _: self._learn(lesson), self.session.other_kits)
-        self._stack.visit(BattleScreen(self._stack, recorder, again, False, practice))
+        screen = BattleScreen(self._stack, recorder, again, False, practice, self.session.series)
+        self._stack.visit(screen)
 
     def _learn(self, lesson: BattleLesson) -> None:
         """Close whatever shows a review, and let the squad study its lesson."""

@@ -15,7 +15,7 @@ from game.storage.teams import load_team
 from game.training.faults import REMEDIES
 from game.training.missions import SolutionStep, Star
 from game.training.team import mix
-from tests.helpers import python, shipped
+from tests.helpers import own, python, shipped
 
 ALL = set(Star)
 KEYS_IN_SAVED_PROGRESS = (
@@ -148,6 +148,7 @@ def solves(mission, seed):
 
     A lost battle can be fought again, so one battle says little. An army passes if it wins at least
     four battles in twelve, which means that a player can expect to win within three tries.
+    Against a boss it must also win the series.
     """
     rng = np.random.default_rng(seed)
     session, army = train(mission, mission.spec.goal.solution, rng)
@@ -157,8 +158,7 @@ def solves(mission, seed):
         return Star.PAR in session.attempt.stars
     wins = 0
     for _ in range(12):
-        session.engage(army, rng).finish()
-        wins += session.attempt.marks[Star.GOAL].met
+        wins += session.engage(army, rng).finish().result.winner == 0
     print(f"{mission.key}, seed {seed}: won {wins} of 12 battles")
     return wins >= 4 and Star.PAR in session.attempt.stars
 
@@ -178,3 +178,22 @@ def test_a_squad_takes_its_plan_into_a_missions_battle(rng):
     mission = mission_named("snipers")
     session, army = train(mission, [SolutionStep(opening="pincer")], rng)
     assert session.engage(army, rng).match.spec.sides[0].plan.has_orders
+
+
+def test_a_boss_takes_four_wins_and_leaving_a_battle_starts_the_series_again(rng):
+    session = MissionSession(mission_named("old-guard"), None, rng)
+    army = own("elite-rifles")
+    for _ in range(3):
+        assert session.engage(army, rng).finish().result.winner == 0
+    session.engage(army, rng)
+    for _ in range(4):
+        assert not session.attempt.stars
+        session.engage(army, rng).finish()
+    assert Star.GOAL in session.attempt.stars and session.series.won
+
+
+def test_a_lost_series_ends_the_same_way_when_nothing_has_changed(rng):
+    session = MissionSession(mission_named("old-guard"), None, rng)
+    results = [session.engage(own("rookies"), rng).finish().result for _ in range(4)]
+    assert results[:2] == results[2:] and results[0] != results[1]
+    assert session.series.over and not session.attempt.stars

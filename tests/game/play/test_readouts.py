@@ -38,7 +38,11 @@ def with_veterans_alone(rng, veterans):
 
 def in_a_mission(team, rng):
     session = with_veterans_alone(rng, team)
-    return session, 0, lambda: session.engage(session.army(), rng).match.spec
+    return (
+        session,
+        0,
+        lambda: session.engage(session.army(), rng).match.spec.with_seed(draw_seed(rng)),
+    )
 
 
 def in_drill_this(team, rng):
@@ -128,7 +132,8 @@ def test_a_twist_is_forecast_by_its_own_terms(rng):
 def test_the_veterans_who_beat_a_boss_are_the_team_that_is_saved(rng):
     library.add(veterans := own("rifles", name="Squad 1"))
     session = with_veterans_alone(rng, veterans)
-    assert session.engage(session.army(), rng).finish().result.winner == 0
+    while not (session.series and session.series.over):
+        session.engage(session.army(), rng).finish()
     assert session.award() == "Boot camp champions"
     saved = load_team(library.saved_as("Boot camp champions"))
     assert (saved.kit, saved.ticks) == ("rifle", veterans.ticks)
