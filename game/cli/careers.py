@@ -64,4 +64,7 @@ def rate(team: TeamName, seed: Seed = None, as_json: Json = False) -> None:
 def share(team: TeamName, as_json: Json = False) -> None:
     """Print a team's line-up and plans as a code, which `import` or Ctrl+V in the game takes."""
     code = team_code(arguments.open_team(find_team(team)))
-    show(True, {"code": code}, []) if as_json else typer.echo(code)
+    if as_json:
+        show(True, {"code": code}, [])
+    else:
+        typer.echo(code)  # as it is, since `show` would wrap it

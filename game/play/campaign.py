@@ -240,13 +240,14 @@ class MissionSession(TimedSession):
         series = self.series
 
         def judge(result: BattleResult) -> None:
-            counted = [result]
             if series:
                 series.results.append(result)
-                counted = series.wins if series.won else counted * series.over
-            for each in counted:
+                if not series.over:
+                    return
+            for each in series.wins if series and series.won else [result]:
                 self.attempt.record_battle(each, self.mission.equipped(army))
-                self._winners = army if each.winner == 0 else self._winners
+                if each.winner == 0:
+                    self._winners = army
 
         return Recorder(Match(spec), judge)
 

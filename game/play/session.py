@@ -246,12 +246,9 @@ class TrainingSession:
 
     def study(self, lesson: BattleLesson) -> None:
         """Move the squad to the scrimmage that a review recommends, with its kit and its plan."""
-        name, level = (
-            enter_rivals(Team.of(lesson.name, lesson.foes), self.squad.rivals),
-            lesson.level,
-        )
-        foes = tuple(msgspec.structs.replace(each, team=name) for each in level.enemy)
-        self.switch_to(level.changed(enemy=foes), as_left=False)
+        name = enter_rivals(Team.of(lesson.name, lesson.foes), self.squad.rivals)
+        foes = tuple(msgspec.structs.replace(each, team=name) for each in lesson.level.enemy)
+        self.switch_to(lesson.level.changed(enemy=foes), as_left=False)
         if lesson.kit:
             self.set_kit(lesson.kit)
         if lesson.plan:

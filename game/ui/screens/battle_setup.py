@@ -1,14 +1,12 @@
 """The screen for setting up any kind of battle: a card for each team, and the map between them."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from pygame import FRect
 
 from game.errors import InputError
 from game.modes.commands import Commander
@@ -42,12 +40,9 @@ from game.ui.screens.kit_choice import NO_KITS, kit_buttons
 from game.ui.screens.plan import PlanScreen
 from game.ui.screens.sharing import paste_team
 from game.ui.screens.sparring import SparringScreen
-from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.orders import draw_order
-from game.ui.views.props import draw_plan
+from game.ui.views.map_preview import MapPreview
 from game.ui.views.showcase import team_preview
-from game.ui.views.viewport import MARGIN
 from game.ui.widgets.base import LayoutPart
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button, switch_for
@@ -59,7 +54,6 @@ from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import Paragraph, heading, note
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.rules import TACTICAL_SIDE
-from game.worlds.geometry import Point
 from game.worlds.levels import BattleMap, Level
 
 _MOST_GROUPS = 6
@@ -116,32 +110,6 @@ def _next_opponent(team: Team) -> str:
     """Return the built-in team that a squad's last rating put next, or else a middling one."""
     next_up = team.ratings[-1].next_up if team.ratings else None
     return next_up if next_up in built_in_teams() and next_up else "stormers"
-
-
-class _MapPreview(NamedTuple):
-    """A map's preview, with a token where each group starts, and the first side's plan."""
-
-    level: BattleMap
-    ours: int
-    tokens: tuple[tuple[int, int, Point], ...]  # (side, group number, position)
-    ground: Ground
-    plan: Plan | None
-
-    def update(self, seconds: float) -> None:
-        """Do nothing, because the preview is still."""
-
-    def draw(self, canvas: Canvas, rect: FRect) -> None:
-        camera = Camera.fitting(self.level.size, rect, MARGIN)
-        draw_plan(canvas, camera, self.level, self.ground, ours=self.ours)
-        for number, team in enumerate(self.plan.fire_teams if self.plan else ()):
-            home, order = self.level.spawn[0].at, team.order_for(0, self.level.size)
-            draw_order(canvas, camera, self.level, home, order, number, theme.WHITE)
-        sharing, placed = Counter(place for *_, place in self.tokens), Counter[Point]()
-        for side, number, place in self.tokens:
-            x, y = camera.to_screen(*place)
-            at = x, y + 22 * (placed[place] - (sharing[place] - 1) / 2)
-            placed[place] += 1
-            canvas.pill(str(number), at, theme.SIDE_COLOURS[side])
 
 
 class BattleSetupScreen(Screen):
@@ -218,7 +186,7 @@ class BattleSetupScreen(Screen):
             for number, group in enumerate(self._groups(side), 1)
         )
         ours = None if self._sparring else self.teams[0].plans.get(level.name)
-        plan = _MapPreview(level, self._mode.ours, tokens, self._ground, ours)
+        plan = MapPreview(level, self._mode.ours, tokens, self._ground, ours)
         about = f"{level.about} {_PAPERS_RULES * (not level.rule_set.tactical)}"
         card = ListItem(level.name, about, self._pick_map, preview=lambda: plan, badge="Map")
         warning = battle_warning(level)
