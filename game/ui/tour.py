@@ -134,14 +134,17 @@ STOPS = {
     "team-picker": TourStop(("Fight", "Battle", "Flankers")),
     "map-picker": TourStop(("Fight", "Battle", "Depot"), seconds=2),
     "plan": TourStop(("Fight", "Battle", "Blue: plan", "Pincer"), seconds=4),
-    "battle": TourStop(("Fight", "Battle", "Blue: plan", "Pincer", "Done", "Start"), seconds=4),
+    "battle": TourStop(
+        ("Fight", "Battle", "Blue: plan", "Pincer", "Done", "Start", "space"), seconds=4
+    ),
     "battle-result": TourStop(("Fight", "Battle", "Start"), _lose_a_battle),
     "battle-soldier": TourStop(("Fight", "Battle", "Start", "space", "i"), seconds=7),
     "spar-set-up": TourStop(("Fight", "Spar")),
     "spar": TourStop(("Fight", "Spar", "Start", "a", "space"), seconds=4),
     "spar-result": TourStop(("Fight", "Spar", "Start"), _until("over", "w")),
     "territory": TourStop(
-        ("Fight", "Territory", "Your army: plan", "Take key places", "Done", "Start"), seconds=7
+        ("Fight", "Territory", "Your army: plan", "Take key places", "Done", "Start", "space"),
+        seconds=7,
     ),
     "nemesis": TourStop(("Fight", "Nemesis")),
     "nemesis-pause": TourStop(("Fight", "Nemesis"), _survive_a_wave, 3),

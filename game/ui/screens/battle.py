@@ -100,6 +100,7 @@ class BattleScreen(OrderingScreen):
         self._drill = practice.drill if practice else None
         self.review: Review | None = None
         self.inspector: BattleInspector | None = None
+        self._chosen: int | None = None  # the unit to follow, and to inspect if it has a brain
         self._seen = 0  # the furthest tick that has been on show
         self._clip_ends: int | None = None  # the tick at which the GIF being recorded stops
         self._live = source if isinstance(source, Recorder) else None
@@ -131,7 +132,8 @@ class BattleScreen(OrderingScreen):
         self._view.update(seconds)
         if self.inspector:
             self.inspector.update()
-            unit = self.playback.units[self.inspector.unit]
+        if self._chosen is not None:
+            unit = self.playback.units[self._chosen]
             self._view.viewport.follow((unit.x, unit.y), seconds)
         if points := self.playback.points:
             if self._holders and self._holders != points.holders:
@@ -235,7 +237,7 @@ class BattleScreen(OrderingScreen):
             loser = int(self._neutral and result.winner == 0)
             if self._live and self._practice and result.winner != loser and not self.review:
                 self.review = Review(self._live.match.spec, loser, self._practice.other_kits)
-            self.inspector, self._view.viewport.following = None, False
+            self.inspector, self._chosen, self._view.viewport.following = None, None, False
             self._stack.sounds.play(result_sound(result.winner, self._neutral))
         self.rebuild()
         self.focus = self.first_choice() if self.at_end else self.focus
@@ -291,10 +293,11 @@ class BattleScreen(OrderingScreen):
 
     def _inspect_next(self) -> None:
         standing = np.flatnonzero(self.playback.units["health"] > 0).tolist()
-        last = self.inspector.unit if self.inspector else -1
+        last = -1 if self._chosen is None else self._chosen
         self._inspect(min(standing, key=lambda unit: (unit <= last, unit), default=None))
 
     def _inspect(self, unit: int | None) -> None:
+        self._chosen = unit
         if unit is None:
             self.inspector, self._view.viewport.following = None, False
         elif self.inspector:
@@ -302,13 +305,15 @@ class BattleScreen(OrderingScreen):
         elif self._live:
             self.inspector = BattleInspector(self._live.match.spec, self.playback, unit)
         else:
-            self._stack.toast("A replay holds no brains, so there is nothing to look inside.")
+            self._stack.toast(
+                "A replay holds no brains to look inside, but F follows that soldier."
+            )
         self.rebuild()
 
     def _follow(self) -> None:
-        if not self.inspector:
+        if self._chosen is None:
             self._inspect_next()
-        if self.inspector:
+        if self._chosen is not None:
             self._view.viewport.toggle_following()
 
     def _save_clip(self) -> None:

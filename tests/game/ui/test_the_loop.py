@@ -87,6 +87,8 @@ def test_a_replays_bar_hides_its_length_and_the_list_manages_it(beaten):
     assert "Stormers beat Mine" in beaten.top.find("List").items[0].detail
     beaten.press("return")
     beaten.click("Watch")
+    beaten.press("f")
+    assert beaten.top._view.viewport.following
     bar = beaten.find("Time")
     assert bar.point_of(ticks)[0] < bar.rect.right - 0.2 * bar.rect.width
     beaten.press("escape")
