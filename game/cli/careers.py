@@ -67,4 +67,4 @@ def share(team: TeamName, as_json: Json = False) -> None:
     if as_json:
         show(True, {"code": code}, [])
     else:
-        typer.echo(code)  # as it is, since `show` would wrap it
+        typer.echo(code)

@@ -29,7 +29,6 @@ class Remedy(FileRecord, frozen=True):
     kits: tuple[str, ...] = ()  # kits that are all in use
     without: str = ""  # a group of senses that is taken away
     sensing: str = ""  # a group of senses that is not taken away
-    against: str = ""  # a team that the drill has as an enemy, whole or from a moment of a battle
 
     def __post_init__(self) -> None:
         named = {self.reward, self.punish, self.only, *self.at_least, *self.at_most}
@@ -39,9 +38,7 @@ class Remedy(FileRecord, frozen=True):
     def followed(self, drill: Level, kits: Collection[str]) -> bool:
         """Return whether a player who trains on `drill`, with these `kits`, has done this."""
         sliders = {name: weight for name, weight in drill.rewards.items() if weight}
-        without, enemies = (
-            (drill.without, drill.rivals) if isinstance(drill, ArenaLevel) else ((), ())
-        )
+        without = drill.without if isinstance(drill, ArenaLevel) else ()
         checks = [
             (self.reward, sliders.get(self.reward, 0) > 0),
             (self.punish, sliders.get(self.punish, 0) < 0),
@@ -49,7 +46,6 @@ class Remedy(FileRecord, frozen=True):
             (self.kits, {*self.kits} <= {*kits}),
             (self.without, self.without in without),
             (self.sensing, self.sensing not in without),
-            (self.against, any(name.startswith(self.against) for name in enemies)),
             *((name, _setting(drill, name) >= limit) for name, limit in self.at_least.items()),
             *((name, _setting(drill, name) <= limit) for name, limit in self.at_most.items()),
         ]
