@@ -71,6 +71,8 @@ class ComputerCommander:
     def _rescuing(self) -> Iterator[tuple[int, Order]]:
         """Yield orders that bring in each fire team that is mostly outside the closing floor."""
         units, floor = self._world.units, self._world.tables.floors[0]
+        if floor["age"] <= floor["closes_from"]:
+            return
         centre = complex(floor["x"], floor["y"])
         for number, members in enumerate(self._members):
             standing = units[members][units["health"][members] > 0]

@@ -5,7 +5,6 @@ the luck of the real battle.
 """
 
 import itertools
-import math
 import statistics
 from collections.abc import Callable, Sequence
 
@@ -20,7 +19,6 @@ from game.worlds.levels import BattleMap
 # In each round, so many of the plans that have done best so far, and so many new blends of those,
 # each fight so many more trials.
 _ROUNDS = (8, 0, 3), (3, 7, 3), (5, 0, 4), (2, 0, 6)
-_LARGEST_TRIAL = 24  # soldiers a side; larger armies are tried in miniature, to save time
 
 TrialLead = Callable[[MatchSpec], float]
 """A function that plays a battle, and returns how well its first side did."""
@@ -87,11 +85,7 @@ def _choose(spec: MatchSpec, number: int, commander: Commander, lead: TrialLead)
 def _best_in_trials(
     spec: MatchSpec, number: int, plans: list[Plan], rng: np.random.Generator, lead: TrialLead
 ) -> Plan:
-    share = min(_LARGEST_TRIAL / max(side.size for side in spec.sides), 1.0)
-    first, second = (
-        Side("", side.soldiers[: math.ceil(share * side.size)], stations=side.stations)
-        for side in spec.sides
-    )
+    first, second = (Side("", s.soldiers, stations=s.stations) for s in spec.in_miniature().sides)
     ours, size = (first, second)[number].soldiers, spec.level.size
     leads: dict[Plan, list[float]] = {plan: [] for plan in plans}
     for kept, blends, trials in _ROUNDS:

@@ -1,5 +1,6 @@
 """The description of a battle, from which every part of the game starts one."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ from game.worlds.arena.shuffling import shuffled
 from game.worlds.levels import ArenaLevel, BattleMap, Level, TerritoryMap
 
 MAX_SIDE_SIZE = MAX_SOLDIERS // 2
+_LARGEST_MINIATURE = 24  # soldiers a side
 # The limits on one soldier's brain. The largest that players have trained has 227 links and 53
 # neurons, and a side of brains at either limit makes a battle about four times as slow.
 MAX_BRAIN_LINKS = 5_000
@@ -112,6 +114,15 @@ class MatchSpec(FileRecord, frozen=True):
             return self
         layout = shuffled(self.level, np.random.default_rng(self.seed).spawn(1)[0])
         return MatchSpec(layout.changed(shuffle=False), self.sides, self.seed)
+
+    def in_miniature(self) -> "MatchSpec":
+        """Return the battle with any large armies cut down in proportion, for quick trials."""
+        share, small = _LARGEST_MINIATURE / max(side.size for side in self.sides), self
+        for number, side in enumerate(self.sides) if share < 1 else ():
+            kept = side.soldiers[: math.ceil(share * side.size)]
+            plan = side.plan and side.plan.fitted(kept, self.level.size)
+            small = small.with_side(number, soldiers=kept, soldier_names=(), plan=plan)
+        return small
 
     @property
     def soldier_names(self) -> tuple[str, ...]:

@@ -24,7 +24,8 @@ class PointContest:
 
     def __init__(self, level: ArenaLevel) -> None:
         self.points = np.array([point.at for point in level.point], float)
-        self.grip = np.zeros(len(self.points), np.int64)
+        self._places = self.points @ [[1], [1j]]  # a column of complex numbers
+        self.grip = [0] * len(self.points)
         """The hold on each point, from `_CAPTURE` for the first side to minus that."""
         self.holders: list[int | None] = [None] * len(self.points)
         self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
@@ -45,15 +46,16 @@ class PointContest:
     @property
     def leanings(self) -> list[float]:
         """The hold on each point, from 1 for the first side to -1 for the second."""
-        return [float(grip / _CAPTURE) for grip in self.grip]
+        return [grip / _CAPTURE for grip in self.grip]
 
     def contest(self, xs: Floats, ys: Floats, standing: Flags, split: int) -> None:
         """Count one tick with the units at these places. The first `split` are the first side."""
-        away = np.hypot(xs - self.points[:, :1], ys - self.points[:, 1:])
-        present = (away <= POINT_RADIUS) & standing
-        lead = present[:, :split].sum(axis=1) - present[:, split:].sum(axis=1)
-        self.grip = np.clip(self.grip + np.sign(lead), -_CAPTURE, _CAPTURE)
-        for point, grip in enumerate(self.grip.tolist()):
+        weights = standing.astype(float)
+        weights[split:] *= -1
+        leads = (abs(xs + 1j * ys - self._places) <= POINT_RADIUS) @ weights
+        for point, lead in enumerate(leads.tolist()):
+            swung = self.grip[point] + (lead > 0) - (lead < 0)
+            self.grip[point] = grip = min(max(swung, -_CAPTURE), _CAPTURE)
             if grip == 0 or abs(grip) == _CAPTURE:
                 self.holders[point] = int(grip < 0) if grip else None
             if (holder := self.holders[point]) is not None:
@@ -70,9 +72,10 @@ class Territory(PointContest):
     def update(self) -> list[int]:
         """Score the tick just played, and respawn the units that are due. Return their indices."""
         world, units = self._world, self._world.units
-        self.contest(units["x"], units["y"], units["health"] > 0, world.split)
-        due = (units["health"] <= 0) & (units["hurt_at"] + _RESPAWN <= world.tick)
-        respawned: list[int] = np.flatnonzero(due).tolist()
+        standing = units["health"] > 0
+        self.contest(units["x"], units["y"], standing, world.split)
+        due = ~standing & (units["hurt_at"] <= world.tick - _RESPAWN)
+        respawned: list[int] = due.nonzero()[0].tolist()
         for index in respawned:
             totals = world.life(index)
             world.respawn(index)

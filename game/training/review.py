@@ -20,12 +20,24 @@ from game.training.skills import BATTLE_SKILLS, BattleSkill, with_skill
 from game.worlds.arena.kits import kit_noun, kits
 
 OPENING = "opening"
-_SCOUTING = 3  # battles for each opening or way of lending a skill; only the best goes on
-_STAGES = 10, 10  # battles for each change before the first answer, and before the final one
+# A battle is slow to review if its units, multiplied by its time limit in seconds, come to more.
+_SLOW = 24 * 60
 _BATTLES_PER_JOB = 5
 _VICTORY = 0.25  # what a win adds to a battle's lead, in ranking the changes
 # A change helps if it gains at least this lead, and this many standard errors.
 _LEAST_GAIN, _SURENESS = 0.06, 2.0
+
+
+class _Pass(NamedTuple):
+    """How thoroughly a review tries every change."""
+
+    scouting: int  # battles for each opening or way of lending a skill; only the best goes on
+    stages: tuple[int, ...]  # battles for each change before each answer
+    in_miniature: bool = False
+
+
+_FULL = _Pass(3, (10, 10))
+_QUICK = _Pass(0, (3,), in_miniature=True)  # gives a slow battle's first answer
 
 
 class WhatIf(NamedTuple):
@@ -47,6 +59,9 @@ class Outcome(NamedTuple):
     def score(self) -> float:
         """The lead, with something more for a win. A weak side's wins alone would all be 0."""
         return self.lead + _VICTORY * self.won
+
+
+_Work = Iterator[ScheduledJob[list[Outcome]]]
 
 
 class Finding(NamedTuple):
@@ -106,6 +121,8 @@ class Review:
             return f"Fighting it again, with one thing changed each time: {self._fought} so far…"
         if self.helpful:
             return f"{self.sentence(self.helpful[0])} Today you win {self.record.wins or 'none'}."
+        if not self.finished:
+            return f"You win {self.record} such battles so far. The search for a remedy goes on…"
         if 2 * self.record.wins >= self.record.battles:
             return f"You win {self.record} such battles, and no single change does clearly better."
         return f"You win {self.record} such battles, and no single change would clearly help."
@@ -119,18 +136,26 @@ class Review:
         )
         return f"{finding.what_if.phrase} you would {better}."
 
-    def _reviewing(self, other_kits: Collection[str]) -> Iterator[ScheduledJob[list[Outcome]]]:
+    def _reviewing(self, other_kits: Collection[str]) -> _Work:
         """Do the whole review. Yield the job that is next, until it can be collected."""
+        changes = [*self._skills(), *self._kits(other_kits), list(self._openings())]
+        slow = sum(side.size for side in self.spec.sides) * self.spec.level.lifetime > _SLOW
+        for effort in (_QUICK, _FULL) if slow else (_FULL,):
+            yield from self._comparing([choices for choices in changes if choices], effort)
+
+    def _comparing(self, changes: Sequence[Sequence[WhatIf]], effort: _Pass) -> _Work:
+        """Find the best of each change's choices, and compare it with the battle as it stands."""
         what_ifs = []
-        for choices in (*self._skills(), *self._kits(other_kits), list(self._openings())):
+        for choices in changes:
             scouted: list[list[Outcome]] = [[] for _ in choices]
             if len(choices) > 1:
-                yield from self._trying([each.spec for each in choices], _SCOUTING, scouted)
+                yield from self._trying([each.spec for each in choices], effort.scouting, scouted)
             totals = [sum(each.score for each in outcomes) for outcomes in scouted]
-            what_ifs += [choices[totals.index(max(totals))]] if choices else []
+            what_ifs.append(choices[totals.index(max(totals))])
         specs = [self.spec, *(each.spec for each in what_ifs)]
+        specs = [spec.in_miniature() if effort.in_miniature else spec for spec in specs]
         outcomes: list[list[Outcome]] = [[] for _ in specs]
-        for battles in _STAGES:
+        for battles in effort.stages:
             yield from self._trying(specs, battles, outcomes)
             control, *changed = outcomes
             found = (_finding(*pair, control) for pair in zip(what_ifs, changed, strict=True))
@@ -138,7 +163,7 @@ class Review:
 
     def _trying(
         self, specs: Sequence[MatchSpec], battles: int, outcomes: list[list[Outcome]]
-    ) -> Iterator[ScheduledJob[list[Outcome]]]:
+    ) -> _Work:
         """Play each of `specs` on the same new seeds, and add to its list in `outcomes`."""
         seeds = list(itertools.islice(self._seeds, battles))
         jobs = [

@@ -28,7 +28,7 @@ def review_panel(
         learn(lesson_for(review.helpful[0].what_if, review.side))
 
     def second() -> str:
-        if review.helpful or review.record is None:
+        if review.helpful or not review.finished:
             return "".join(map(review.sentence, review.helpful[1:2]))
         return "More training against them is the way on."
 

@@ -74,3 +74,12 @@ def test_every_lesson_sets_up_its_scrimmage_and_lends_the_squad_nothing(blind, r
         )
         assert (after.fighters[0].kit == "bat") == (what_if.change == "bat")
         assert bool(after.plans) == (what_if.change == OPENING)
+
+
+def test_a_large_battle_gets_a_rough_answer_first_and_shows_the_whole_armies():
+    blind = wired(turn={"bias": 1.0}, fire={"bias": 1.0})
+    review = Review(battle(blind, wired(turn=AIM, fire={"bias": 1.0}), (60, 30)), 0, ())
+    while review.record is None:
+        review.advance()
+    assert (review.record.battles, review.finished) == (3, False)
+    assert [side.size for side in review.helpful[0].example.sides] == [60, 30]
