@@ -7,15 +7,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from evolution.kernels import Floats, Row, Table, kernel, row_dtype
+from evolution.kernels import Floats, Ints, Row, Table, kernel, row_dtype, table
 from game.control.controller import Controller
 from game.control.person import BAT_ASSIST_REACH, walk_facing
 from game.worlds.geometry import angle_of, length
-from game.worlds.melee.state import BOT, NPCS, RULES, Task
+from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task
+from game.worlds.melee.terms import person_terms
 from game.worlds.melee.world import MeleeWorld
 from game.worlds.world import Observation
 
-_LEAST_SWERVE = math.radians(10)  # keeps running straight out of training, so it can be a test
+REACTION = 0.25
+"""The seconds by which a habit sees the NPCs late, as a person does."""
+
 _EIGHTH = math.tau / 8
 
 
@@ -47,8 +50,8 @@ class MeleeHabit(NamedTuple):
         return cls(
             manner=int(rng.integers(len(MovementStyle))),
             way=rng.uniform(0, math.tau),
-            angle=side * (_LEAST_SWERVE + (math.pi - _LEAST_SWERVE) * rng.random() ** 2),
-            beat=int(rng.integers(8, 40)),
+            angle=side * math.pi * rng.random() ** 2,
+            beat=int(rng.integers(3, rng.choice([8, 40]))),
             pace=float(rng.random() < 0.95),
             keys=rng.random() < 0.5,
             aims=rng.random() < 0.3,
@@ -62,6 +65,10 @@ class MeleeHabit(NamedTuple):
         return type(self)(*fields)
 
 
+HELD_KEYS = [MeleeHabit(pace=0.0), *(MeleeHabit(way=n * math.tau / 8) for n in range(8))]
+"""Holding down the swing, with none or one of the keyboard's eight directions."""
+
+
 class MeleeHabits(Controller[MeleeWorld]):
     """Controls the bot of each trial by the habit `habits[trial.habit]`."""
 
@@ -71,30 +78,55 @@ class MeleeHabits(Controller[MeleeWorld]):
     def take_seat(self, world: MeleeWorld, units: slice, orders: Table) -> None:
         super().take_seat(world, units, orders)
         self._directions = np.zeros(len(orders))
+        self._lags = np.array([math.ceil(REACTION * person_terms(task).rate) for task in Task])
+        self._sights = table(MeleeUnit, (len(orders), self._lags.max() + 1, NPCS))
 
     def decide(self, seen: Observation) -> None:
         trials, units = self.world.trials[self.units], seen.units[self.units]
-        _follow_habits(trials, units, self._habits, self._directions, self.orders)
+        state = self._directions, self._lags, self._sights
+        _follow_habits(trials, units, self._habits, *state, self.orders)
 
 
 @kernel
-def _follow_habits(trials: Table, units: Table, habits: Table, ways: Floats, orders: Table) -> None:
+def _follow_habits(
+    trials: Table,
+    units: Table,
+    habits: Table,
+    ways: Floats,
+    lags: Ints,
+    sights: Table,
+    orders: Table,
+) -> None:
+    """Write each bot's order. `sights` (fields, ticks, NPCS) is a ring of the NPCs' last states."""
     for field, trial in enumerate(trials):
         if not trial.live:
             continue
-        habit, me, npcs = habits[trial.habit], units[field, BOT], units[field, :NPCS]
-        nearest, away = npcs[0], math.inf
-        for npc in npcs:
-            if npc.health > 0 and length(npc.x - me.x, npc.y - me.y) < away:
-                nearest, away = npc, length(npc.x - me.x, npc.y - me.y)
+        habit, me, ring = habits[trial.habit], units[field, BOT], sights[field]
+        for number in range(NPCS):
+            ring[trial.tick % len(ring), number] = units[field, number]
+        npcs = ring[max(trial.tick - lags[trial.task], 0) % len(ring)]
+        number, away = _nearest(me, npcs)
+        nearest = npcs[number]
         if trial.tick % habit.beat == 0:
             way = _choose_direction(habit, trial.tick // habit.beat, me, nearest, npcs)
             ways[field] = _EIGHTH * round(way / _EIGHTH) if habit.keys else way
         move = habit.pace * math.cos(ways[field]), habit.pace * math.sin(ways[field])
         swings = trial.task == Task.FIGHT and away < habit.swings_within
-        facing = habit.aims or (swings and away < BAT_ASSIST_REACH)
-        at = (nearest.x, nearest.y) if facing else (me.x + move[0], me.y + move[1])
+        at = (nearest.x, nearest.y) if habit.aims else (me.x + move[0], me.y + move[1])
+        number, gap = _nearest(me, units[field, :NPCS])  # the aim assist is never late
+        if swings and gap < BAT_ASSIST_REACH:
+            at = units[field, number].x, units[field, number].y
         walk_facing(me, orders[field, BOT], move, at, RULES.bot_turn, swings)
+
+
+@kernel
+def _nearest(me: Row, npcs: Table) -> tuple[int, float]:
+    """Return the index of the nearest NPC that is standing, and its distance."""
+    nearest, away = 0, math.inf
+    for number, npc in enumerate(npcs):
+        if npc.health > 0 and length(npc.x - me.x, npc.y - me.y) < away:
+            nearest, away = number, length(npc.x - me.x, npc.y - me.y)
+    return nearest, away
 
 
 @kernel

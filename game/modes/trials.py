@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution import Genome
-from evolution.kernels import Floats, Ints, Table, table
+from evolution.kernels import Flags, Floats, Ints, Table, table
 from game.control.controller import Controller
 from game.control.melee_habits import MeleeHabit, MeleeHabits
 from game.control.scripts import MeleeBot
 from game.modes.melee import Melee
 from game.worlds.melee.state import NPCS, RULES, Task, Trial
+from game.worlds.melee.terms import person_trial
 from game.worlds.melee.world import MeleeWorld
 
 # The number of trials that are played at once. It must be the same on every machine, because a
@@ -105,14 +106,25 @@ def against_habits(
 ) -> Table:
     """Play each genome against each habit, and return the finished trials as (habits, genomes).
 
-    The bot has one life and full speed, as a person does. All the trials of a habit share one seed.
+    The habits play on a person's terms. All the trials of a habit share one seed.
     """
     queue = table(Trial, (len(habits), len(genomes)))
+    queue[:] = person_trial(task)
     queue["team"], queue["habit"] = np.arange(len(genomes)), np.arange(len(habits))[:, None]
-    queue["task"], queue["bot_speed"], queue["one_life"] = task, 1.0, True
     queue["seed"] = rng.integers(2**31, size=(len(habits), 1))
     Melee(genomes, min(_FIELDS, queue.size), MeleeHabits(habits)).play_all(queue.reshape(-1))
     return queue
+
+
+def person_won(trials: Table) -> Flags:
+    """Return whether the bot won each finished trial, by escaping or by downing all the NPCs."""
+    wiped_out = trials["blows"] * RULES.damage >= NPCS * (RULES.health + trials["tougher"])
+    return np.asarray((trials["escaped"] | wiped_out) & ~person_downed(trials))
+
+
+def person_downed(trials: Table) -> Flags:
+    """Return whether the bot fell in each finished trial, in which it had one life."""
+    return np.asarray(trials["touches"] * RULES.damage >= RULES.health + trials["extra_health"])
 
 
 def run_trials(

@@ -50,26 +50,19 @@ TACTICS_TEAMS = {
     "challenger-2011": OpponentLabel("2011 rules", "Copies of one brain, trained on the 2011 map."),
 }
 PACKS = {
-    "cubs": OpponentLabel("Easy pack", "They have only ever met a foe who stands still."),
-    "jackals": OpponentLabel("Medium pack", "They rush you, and do not mind being hit."),
+    "jackals": OpponentLabel("Easy pack", "They rush you, and do not mind being hit."),
+    "coyotes": OpponentLabel("Medium pack", "They cut off anyone who runs in a straight line."),
+    "dingoes": OpponentLabel("Hard pack", "They wait for you to face another, and then dart in."),
+    "hyenas": OpponentLabel("Hardest pack", "They close in from all sides, and leave few gaps."),
+    "cubs": OpponentLabel("Harmless pack", "They have only ever met a foe who stands still."),
     "wolves": OpponentLabel(
         "Baiting pack", "One baits you, and the rest come from behind. Easy to outrun."
     ),
-    "dingoes": OpponentLabel(
-        "Hard pack", "They back away from a bat, and cut off anyone who runs."
-    ),
-    "hyenas": OpponentLabel("Hardest pack", "They close in from all sides. No escape is known."),
 }
 """The built-in teams for Fight or Flight, which are called packs."""
 
-PACK_LADDERS = {
-    "fight": ("cubs", "jackals", "dingoes", "hyenas"),
-    "flight": ("cubs", "wolves", "jackals", "dingoes"),
-}
-"""For each task, the packs that a player can beat, easiest first.
-
-Fight leaves out the wolves, because they scatter before they can be knocked down.
-"""
+PACK_LADDER = "jackals", "coyotes", "dingoes", "hyenas"
+"""The packs that are meant for a person to beat, easiest first."""
 
 DUELLISTS = {
     "brawler": (

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from game.limits import MAX_ENTRIES, Word, at_most
-from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDERS
+from game.storage.catalogue import DUEL_LADDER, DUELLISTS, PACK_LADDER, PACKS
 from game.storage.documents import Document, reading_document, write_document
 from game.storage.files import is_file, updating
 from game.storage.migrations import LADDERS_FORMAT
@@ -13,9 +13,13 @@ from game.storage.text import MEGABYTE
 
 LADDER_OPPONENTS = {
     "duel": {key: DUELLISTS[key][0] for key in DUEL_LADDER},
-    **{task: {key: key.capitalize() for key in packs} for task, packs in PACK_LADDERS.items()},
+    "pack": {key: key.capitalize() for key in PACK_LADDER},
+    **{task: {key: key.capitalize() for key in PACKS} for task in ("fight", "flight")},
 }
-"""For each ladder, a map from each opponent's key to its name in the window, easiest first."""
+"""For each ladder, a map from each opponent's key to its name in the window.
+
+The ladder `pack` is for matches of Fight or Flight, and `fight` and `flight` are for single rounds.
+"""
 
 _Scores = Annotated[dict[Word, int], at_most(MAX_ENTRIES)]
 

@@ -15,7 +15,7 @@ from game.control.reflexes import plain_words
 from game.control.stand_in import PlayerModel
 from game.modes.commands import Commander
 from game.modes.match import Match
-from game.modes.melee import PlayerMelee
+from game.modes.pack_match import PackRound
 from game.modes.spec import MatchSpec, Side
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
@@ -115,7 +115,7 @@ def _swing() -> None:
     rng = _generator()
     genome = Genome.dense(CHANNELS, ["turn"], rng)
     run_trials([genome], [Task.FLIGHT], 1, 1.0, rng)
-    match = PlayerMelee(genome, Task.FIGHT, rng)
+    match = PackRound(genome, Task.FIGHT, rng)
     match.person.intent = PlayerIntent(attack=True)
     match.tick()
 

@@ -150,8 +150,10 @@ STOPS = {
     "nemesis-pause": TourStop(("Fight", "Nemesis"), _survive_a_wave, 3),
     "nemesis-lost": TourStop(("Fight", "Nemesis"), _lose_a_run, 1),
     "nemesis-gun": TourStop(("Fight", "Nemesis", "Gun")),
-    "fight-or-flight-result": TourStop(("Fight", "Fight or Flight", "Cubs"), _until("over", "w")),
-    "fight-or-flight": TourStop(("Fight", "Fight or Flight", "Wolves", "space"), seconds=0.9),
+    "fight-or-flight-result": TourStop(
+        ("Fight", "Fight or Flight", "Jackals"), _until("over", "space")
+    ),
+    "fight-or-flight": TourStop(("Fight", "Fight or Flight", "Hyenas", "space"), seconds=2.5),
     "duel-set-up": TourStop(("Fight", "Duel")),
     "duel-picker": TourStop(("Fight", "Duel", "You")),
     "duel": TourStop(("Fight", "Duel", "You", "Champion", "Fight"), seconds=4),

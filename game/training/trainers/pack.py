@@ -13,8 +13,15 @@ from evolution.bounds import bounded, check_bounds
 from evolution.kernels import Floats, Table
 from evolution.multimodal.modes import join_by_sense
 from game.control.melee_brains import MELEE_ACTIONS
-from game.control.melee_habits import MeleeHabit
-from game.modes.trials import OBJECTIVES, against_habits, attainment, objectives_of, run_trials
+from game.control.melee_habits import HELD_KEYS, MeleeHabit
+from game.modes.trials import (
+    OBJECTIVES,
+    against_habits,
+    attainment,
+    objectives_of,
+    person_downed,
+    run_trials,
+)
 from game.training.habit_search import HabitSearch
 from game.training.learners import MIRROR
 from game.training.team import Team
@@ -30,13 +37,13 @@ _AIMS = {
 }
 # Breeding pushes these aims past their goals, up to these values.
 _MARGINS = {"fight_dealt": 1.3, "flight_dealt": 1.3, "fight_received": 1.25, "fight_alive": 1.1}
-_WEIGHTS = {"together": 2.0}
+# Beating people matters most, or a pack would stall to meet the paper's goals for staying unhurt.
+_WEIGHTS = {"together": 2.0, "fight_habits": 6.0}
 _LATEST_WEIGHT = 0.2  # the latest generation's weight in the running averages that are shown
 _NEW_LINK_STRENGTH = 0.1
 # The mutation step shrinks towards `_LAST_STEP` times its first size. The remaining gap halves
 # every `_HALVING` generations.
 _LAST_STEP, _HALVING = 0.2, 60
-_TOUCHES_TO_DOWN = RULES.health // RULES.damage
 _BATCH = 33  # genomes in one job for a worker process
 _MOST_HABITS = 60
 
@@ -95,11 +102,13 @@ class _Specialist:
     def _judge(self, genomes: Sequence[Genome], times: int, map_: Map) -> Floats:
         """Return the attainments (genomes, aims) on `times` as many trials as one generation has.
 
-        Half of the habits are random, because the most harmful may be too hard to beat yet.
+        Half of the habits are random, because the most harmful may be too hard to beat yet. Holding
+        keys is what everyone tries first, so two ways of doing that are always added.
         """
         count = times * self._settings.habits // (3 if self._task == Task.FIGHT else 1)
         habits = [MeleeHabit.drawn(self._rng) for _ in range(count // 2)]
         habits += self._habit_search.opponents(count - len(habits))
+        habits += [HELD_KEYS[0], HELD_KEYS[self._rng.integers(1, len(HELD_KEYS))]]
         trials, seed = times * self._settings.trials, int(self._rng.integers(2**31))
         batches = [genomes[start : start + _BATCH] for start in range(0, len(genomes), _BATCH)]
         results = map_(partial(_evaluate, _Evaluation(self._task, trials, habits, seed)), batches)
@@ -189,9 +198,9 @@ def _success(trials: Table) -> Floats:
 
     Touches earn part of the score, and in Flight so does surrounding the player for a while.
     """
-    penned = np.minimum(trials["enclosed"] / 100, 1) * (trials["task"] == Task.FLIGHT)
-    touched = (trials["touches"] + penned) / (_TOUCHES_TO_DOWN + (trials["task"] == Task.FLIGHT))
-    hurt = trials["blows"] / (_TOUCHES_TO_DOWN * NPCS)
-    return np.asarray(
-        np.where(trials["touches"] >= _TOUCHES_TO_DOWN, 1, 0.8 * touched) - 0.3 * hurt
-    )
+    flight = trials["task"] == Task.FLIGHT
+    penned = np.minimum(trials["enclosed"] / 200, 1) * flight
+    needed = (RULES.health + trials["extra_health"]) / RULES.damage
+    touched = (trials["touches"] + penned) / (needed + flight)
+    hurt = trials["blows"] * RULES.damage / ((RULES.health + trials["tougher"]) * NPCS)
+    return np.asarray(np.where(person_downed(trials), 1, 0.8 * touched) - 0.1 * hurt)

@@ -72,7 +72,7 @@ class FightMenu(Screen):
             (
                 "Fight or Flight",
                 "You play",
-                "Beat a pack of four with a bat, or escape it without one.",
+                "Beat a pack of four with a bat, and then escape it without one.",
                 partial(choose_opponent, stack),
                 pack("wolves", "flight"),
             ),

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from game.control.person import PlayerIntent
-from game.modes.melee import MeleeOutcome, PlayerMelee
+from game.modes.pack_match import ROUNDS, WINS, PackMatch, PackRound, RoundOutcome
 from game.storage import library
 from game.storage.teams import load_team
 from game.training.team import Team
@@ -19,36 +19,45 @@ from game.ui.views.hud import vitals
 from game.ui.views.melee import MeleeView
 from game.ui.views.result import result_card
 from game.ui.widgets.base import LayoutPart
-from game.ui.widgets.controls import Button, option
+from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Help, Shortcuts
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, aside
-from game.worlds.melee.state import NPCS, RULES, Task
-from game.worlds.world import TICKS_PER_SECOND
+from game.worlds.melee.state import NPCS, Task
 
 _BRIEFS = {
-    Task.FIGHT: "Down all four: back away as you swing. Five touches and you are out.",
-    Task.FLIGHT: "You have no bat. Cross the green line before they touch you five times.",
+    Task.FIGHT: "Fight: down all four, and keep them from getting behind you.",
+    Task.FLIGHT: "Flight: you have no bat, but are faster. Feint, and cross the green line.",
 }
+_RULES = (
+    f"The rounds are Fight and Flight in turn, and you must win {WINS} of {ROUNDS}. "
+    "The number beside an NPC is its mode, which is the part of its network that is steering it."
+)
 _WINS = {Task.FIGHT: "You downed them all", Task.FLIGHT: "You escaped"}
-_LOSSES = {MeleeOutcome.LOST: "They got you", MeleeOutcome.OUT_OF_TIME: "Out of time"}
+_LOSSES = {RoundOutcome.LOST: "They got you", RoundOutcome.OUT_OF_TIME: "Out of time"}
+_VIEW_MARGIN = 50  # arena units that are in view beyond the NPCs' starting places
 
 
 class MeleeMatchScreen(PlayingScreen):
-    """A screen for playing one task, Fight or Flight, against a team, with any number of retries.
+    """A screen for playing matches of Fight or Flight against a team.
 
-    `path` is the team's file. If that changes, the next round is against the team as it is then.
+    `path` is the team's file. If that changes, the next match is against the team as it is then.
     """
 
-    def __init__(self, stack: ScreenStack, team: Team, task: Task, path: Path) -> None:
+    def __init__(self, stack: ScreenStack, team: Team, path: Path) -> None:
         super().__init__(stack)
         self._next_team, self._path = team, path
-        self._ladders = {each: OpponentLadder(stack, each.name.lower()) for each in Task}
-        self._start(task)
+        self._ladder = OpponentLadder(stack, "pack")
+        self._new_match()
+
+    @property
+    def round(self) -> PackRound:
+        """The round that is being played, or has just ended."""
+        return self.match.rounds[-1]
 
     @property
     def over(self) -> bool:
-        return self.match.outcome is not None
+        return self.round.outcome is not None
 
     @property
     def _rung(self) -> str:
@@ -63,117 +72,109 @@ class MeleeMatchScreen(PlayingScreen):
             self._next_team = load_team(path)
 
     def tick(self, intent: PlayerIntent) -> None:
-        self.match.person.intent = intent
-        self.match.tick()
+        self.round.person.intent = intent
+        self.round.tick()
 
     def finish(self) -> None:
-        match = self.match
-        if match.outcome == MeleeOutcome.WON:
-            self._ladders[match.task].record_win(self._rung, match.score)
-        self._stack.sounds.play("victory" if match.outcome == MeleeOutcome.WON else "defeat")
+        if won := self.round.outcome == RoundOutcome.WON:
+            _rounds_won(self._stack, self.round.task).record_win(self._rung, self.round.score)
+        if self.match.won:
+            self._ladder.record_win(self._rung, self.match.score)
+        self._stack.sounds.play("victory" if won else "defeat")
         self.rebuild()
         self.focus = self.first_choice()
 
     def shortcuts(self) -> Shortcuts:
-        return super().shortcuts() | {"r": self._retry, "t": self._switch_task}
+        return super().shortcuts() | {"r": self._new_match}
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        match = self.match
+        now, match = self.round, self.match
+        stage = f"Round {len(match.rounds)} of {ROUNDS}: {now.task.name.title()}"
         health = vitals(
-            lambda: match.health,
-            RULES.health,
-            lambda: f"Score {match.score}  ·  {match.seconds_left} s left",
+            lambda: now.health,
+            now.terms.health,
+            lambda: f"{stage}  ·  {match.wins} won  ·  {now.seconds_left} s left",
         )
-        tasks = (
-            option(
-                task.name.title(),
-                task,
-                lambda: match.task,
-                self._start,
-                tip=_BRIEFS[task],
-                size="small",
-            )
-            for task in Task
-        )
-        change = partial(choose_opponent, self._stack, match.task)
+        change = partial(choose_opponent, self._stack)
         opponent = Button(
             f"Against {self._team.name[:16]}", change, size="small", name="Change opponent"
         )
-        card = self._card(match.outcome) if match.outcome else None
-        verb = "swings" * (match.task == Task.FIGHT)
-        return self.field(
-            Panel(health, 10), verb, *tasks, opponent, brief=_BRIEFS[match.task], card=card
-        )
+        card = self._card(now.outcome) if now.outcome else None
+        verb = "swings" * (now.task == Task.FIGHT)
+        modes = aside("Numbers show modes  ·") if len(self._team.genomes[0].modes) > 1 else None
+        tools = filter(None, [opponent, modes])
+        return self.field(Panel(health, 10), verb, *tools, brief=_BRIEFS[now.task], card=card)
 
     def help(self) -> Help:
-        more = {"R": "Retry", "T": "Switch between Fight and Flight"}
-        return Help(_BRIEFS[self.match.task], self.keys_of_play | more)
+        return Help(_RULES, self.keys_of_play | {"R": "Start the match again"})
 
-    def _card(self, outcome: MeleeOutcome) -> LayoutPart:
-        match, won = self.match, outcome == MeleeOutcome.WON
-        downed = f"You downed {match.downed} of {NPCS}. " * (match.task == Task.FIGHT)
-        ladder = self._ladders[match.task]
-        touches = pickers.count(match.trial.touches, "time")
-        seconds, off_ladder = match.trial.tick / TICKS_PER_SECOND, self._rung not in ladder.rungs
-        win = "The last one gave up" if match.routed else _WINS[match.task]
+    def _card(self, outcome: RoundOutcome) -> LayoutPart:
+        now, match, won = self.round, self.match, outcome == RoundOutcome.WON
+        downed = f"You downed {now.downed} of {NPCS}. " * (now.task == Task.FIGHT)
+        touches, seconds = pickers.count(now.trial.touches, "time"), now.trial.tick / now.terms.rate
+        story = Paragraph(f"{downed}They touched you {touches} in {seconds:.1f} seconds.", 15)
+        title = _WINS[now.task] if won else _LOSSES[outcome]
+        again = partial(Button, "New match (R)", self._new_match)
+        done = Button("Done", self.leave)
+        if not match.over:
+            standing = f"You have won {match.wins} of {len(match.rounds)}, and need {WINS}."
+            onward = Button(f"Next: {match.next_task.name.title()}", self._go_on, primary=True)
+            lines = [story, Paragraph(standing, 15, theme.YELLOW, bold=True)]
+            return result_card(title, int(not won), lines, [onward, again(), done])
+        ladder = self._ladder
         parts = [
-            Paragraph(
-                f"{downed}{self._team.name} touched you {touches} in {seconds:.1f} seconds.",
-                15,
-            ),
+            story,
             Label(f"Score {match.score}", 24, theme.YELLOW, bold=True),
-            aside(f"They are not on the ladder for {match.task.name.title()}:")
-            if off_ladder
-            else None,
+            None if self._rung in ladder.rungs else aside("They are not on the ladder:"),
             ladder.strip(self._rung, self._climb),
         ]
-        above = ladder.above(self._rung) if won else None
-        onward = (
-            [Button(f"Next: {ladder.rungs[above]}", partial(self._climb, above), primary=True)]
-            if above
-            else []
-        )
-        buttons = [
-            *onward,
-            Button("Retry (R)", self._retry, primary=not above),
-            Button(f"Play {Task(1 - match.task).name.title()} (T)", self._switch_task),
-            Button("Done", self.leave),
-        ]
-        return result_card(win if won else _LOSSES[outcome], int(not won), parts, buttons)
+        buttons = [again(primary=True), done]
+        if match.won and (above := ladder.above(self._rung)):
+            climb = partial(self._climb, above)
+            buttons = [Button(f"Next: {ladder.rungs[above]}", climb, primary=True), again(), done]
+        title = "You win the match" if match.won else "They win the match"
+        return result_card(title, int(not match.won), parts, buttons)
 
-    def _start(self, task: Task) -> None:
+    def _new_match(self) -> None:
         self._team = self._next_team
-        self.match = PlayerMelee(self._team.genomes[0], task, self._stack.rng)
-        self.view = MeleeView(self.match, self._motion_policy, ours=1)
+        self.match = PackMatch(self._team.genomes[0], self._stack.rng)
+        self._show_round()
+
+    def _go_on(self) -> None:
+        self.match.go_on()
+        self._show_round()
+
+    def _show_round(self) -> None:
+        terms = self.round.terms
+        self.view = view = MeleeView(self.round, self._motion_policy, ours=1)
+        view.viewport.span = 2 * (terms.start_distance + terms.escape_margin + _VIEW_MARGIN)
+        self.pace.rate = terms.rate
         self.line_up()
 
     def _climb(self, rung: str) -> None:
         self._next_team, self._path = library.built_in_team(rung), library.built_in_teams()[rung]
-        self._retry()
-
-    def _retry(self) -> None:
-        self._start(self.match.task)
-
-    def _switch_task(self) -> None:
-        self._start(Task(1 - self.match.task))
+        self._new_match()
 
 
-def choose_opponent(stack: ScreenStack, task: Task = Task.FIGHT) -> None:
+def _rounds_won(stack: ScreenStack, task: Task) -> OpponentLadder:
+    """Return the record of the packs against which the player has won a round of one task."""
+    return OpponentLadder(stack, task.name.lower())
+
+
+def choose_opponent(stack: ScreenStack) -> None:
     """Ask the player for a team, and start a match against it."""
 
     def play(path: Path, team: Team) -> None:
         go = stack.show if isinstance(stack.layers[0], MeleeMatchScreen) else stack.visit
-        go(MeleeMatchScreen(stack, team, task, path))
+        go(MeleeMatchScreen(stack, team, path))
 
     def load(path: Path) -> None:
         pickers.open_team(stack, path, partial(play, path))
 
     built_in, cards = library.built_in_teams().values(), pickers.team_items(load, for_melee=True)
-    wins = {each: OpponentLadder(stack, each.name.lower()).best for each in Task}
+    wins = {each: _rounds_won(stack, each).best for each in Task}
     for path in cards.keys() & built_in:
         if beaten := [each.name.title() for each in Task if path.stem in wins[each]]:
             cards[path] = cards[path]._replace(title=f"{cards[path].title}  ✓ {', '.join(beaten)}")
-    text = (
-        "Start with the cubs: each win offers the next rung. Teams that you save appear here too."
-    )
+    text = "Start with the jackals: each win offers the next rung. Your teams appear here too."
     pick(stack, "Choose an opponent", list(cards.values()), text=text)

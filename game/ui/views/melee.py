@@ -27,7 +27,7 @@ from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial
 from game.worlds.world import EventKind, EventReader, of_kind
 
-MODE_COLOURS = (theme.BLUE, theme.GREEN, theme.PINK, theme.WHITE)
+MODE_COLOURS = (theme.WHITE, theme.GREEN, theme.PINK, theme.BLUE)
 
 _ESCAPE = theme.mix(theme.FLAG, theme.INK, 0.25)
 
@@ -77,7 +77,7 @@ class MeleeView(View):
         if trial.pen:
             _draw_pen(canvas, camera, trial.pen + RULES.radius)
         if trial.task == Task.FLIGHT and (pack := [places[n] for n in standing if n != BOT]):
-            _draw_escape_line(canvas, camera, pack)
+            _draw_escape_line(canvas, camera, pack, RULES.escape_margin + trial.wider)
         for number, (fighter, at) in enumerate(zip(fighters, places, strict=True)):
             if number in standing:
                 robots.draw_shadow(canvas, at, zoom)
@@ -121,14 +121,15 @@ class MeleeView(View):
         pose = pose._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
         pose = pose._replace(reach=1 + trial.longer_bat / RULES.bat_end)
         robots.draw_robot(canvas, model, paint, at, zoom, pose)
-        full = RULES.health + trial.extra_health * (number == BOT)
+        full = RULES.health + (trial.extra_health if number == BOT else trial.tougher)
         if fighter.health < full:
             robots.draw_health(canvas, paint, at, zoom, fighter.health / full)
         brains = self.melee.brains
-        if number != BOT and len(brains.genomes[trial.team].modes) > 1 and self.watched is not None:
+        explained = self.watched is not None or isinstance(self.melee.bot_on(self.field), Person)
+        if number != BOT and len(brains.genomes[trial.team].modes) > 1 and explained:
             mode = int(brains.modes[self.field, number])
             badge = at[0] + 13 * zoom, at[1] - 13 * zoom
-            canvas.pill(str(mode + 1), badge, MODE_COLOURS[mode % len(MODE_COLOURS)], 10)
+            canvas.pill(str(mode + 1), badge, MODE_COLOURS[mode % len(MODE_COLOURS)], 12)
 
     def _look_of(self, unit: int) -> UnitLook:
         world, number = self.melee.world, unit % (NPCS + 1)
@@ -172,9 +173,9 @@ def _draw_pen(canvas: Canvas, camera: Camera, radius: float) -> None:
         art.draw(canvas, "yard/cone", at, 0.6 * camera.zoom)
 
 
-def _draw_escape_line(canvas: Canvas, camera: Camera, places: list[Point]) -> None:
+def _draw_escape_line(canvas: Canvas, camera: Camera, places: list[Point], margin: float) -> None:
     """Draw the box that the bot must leave to escape from the NPCs at the screen `places`."""
-    margin = RULES.escape_margin * camera.zoom
+    margin *= camera.zoom
     (left, top), (right, bottom) = np.min(places, 0) - margin, np.max(places, 0) + margin
     for y in (top, bottom):
         canvas.fill(FRect(left, y - 2, right - left, 4), _ESCAPE)

@@ -16,7 +16,7 @@ from game.control.scripts import ArenaScripts, Script
 from game.lab.hand_wired import wired
 from game.modes.duel import BOTS, Duel, FightTerms
 from game.modes.match import Match
-from game.modes.melee import PlayerMelee
+from game.modes.pack_match import PackRound
 from game.modes.spec import MatchSpec, Side
 from game.storage.levels import load_level
 from game.storage.moves import load_moves
@@ -100,7 +100,7 @@ def test_a_drill_logs_each_birth():
 
 
 def test_the_events_of_a_melee_add_up_to_its_trial(rng):
-    match = PlayerMelee(shipped("jackals").genomes[0], Task.FIGHT, rng)
+    match = PackRound(shipped("jackals").genomes[0], Task.FIGHT, rng)
     match.person.intent, reader, hits = (
         PlayerIntent(attack=True),
         EventReader(match.world.events),

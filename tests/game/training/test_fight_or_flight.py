@@ -1,12 +1,8 @@
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from game.control.person import PlayerIntent
-from game.lab.hand_wired import wired
-from game.modes.melee import MeleeOutcome, PlayerMelee
 from game.modes.trials import FRESH_TRIALS, attainment, run_trials
 from game.storage.levels import load_level
 from game.training.curriculum import METHODS, CurriculumRun
@@ -15,7 +11,7 @@ from game.training.drills.starting import start_drill
 from game.training.evaluation import Exam
 from game.training.progress import mean_rates
 from game.training.squad import Squad
-from game.worlds.melee.state import BOT, NPCS, Task
+from game.worlds.melee.state import Task
 from tests.helpers import flag_team, new_drill, run_for, share_of, shipped, slow_but_for
 
 BOTH = list(Task)
@@ -88,39 +84,3 @@ def test_the_hard_squad_meets_all_four_goals_and_uses_more_than_one_mode(rng):
     verdict = run_trials(shipped("wolves").genomes[:1], BOTH, FRESH_TRIALS, 1.0, rng)
     assert attainment(verdict.scores, BOTH).min() >= 1
     assert np.sort(verdict.usage[0])[-2] > 0.1 * verdict.usage.sum()
-
-
-def play_fight(team, seed):
-    """A scripted player who closes on the nearest NPC with the bat out, a quarter second late."""
-    match, keys = (
-        PlayerMelee(team.genomes[0], Task.FIGHT, np.random.default_rng(seed)),
-        deque(maxlen=8),
-    )
-    while match.outcome is None:
-        npcs, bot = match.world.units[0, :NPCS], match.world.units[0, BOT]
-        offsets = np.column_stack([npcs["x"] - bot.x, npcs["y"] - bot.y])[npcs["health"] > 0]
-        nearest = min(offsets, key=np.linalg.norm)
-        away = np.linalg.norm(nearest)
-        keys.append(tuple(np.round(nearest / away * (away > 40))))
-        match.person.intent = PlayerIntent(keys[0], attack=True)
-        match.tick()
-    return match
-
-
-def test_the_shipped_squads_run_from_easy_to_hard():
-    teams = map(shipped, ["cubs", "jackals", "wolves"])
-    easy, medium, hard = ([play_fight(team, seed) for seed in range(10)] for team in teams)
-    scores = [sum(match.score for match in matches) for matches in (easy, medium, hard)]
-    assert scores == sorted(scores, reverse=True)
-    wins = [sum(match.outcome == MeleeOutcome.WON for match in matches) for matches in (easy, hard)]
-    assert wins[0] > 5 > wins[1]
-
-
-@pytest.mark.parametrize(("downed", "outcome"), [(3, MeleeOutcome.WON), (2, None)])
-def test_only_a_last_npc_gives_up_by_keeping_away(downed, outcome, rng):
-    match = PlayerMelee(wired(thrust={"bias": -3.0}), Task.FIGHT, rng)
-    match.world.units["health"][0, :downed] = 0
-    match.world.units["hurt_at"][0, :downed] = 0
-    for _ in range(150):
-        match.tick()
-    assert match.outcome == outcome

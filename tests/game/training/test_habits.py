@@ -10,7 +10,7 @@ from game.control.duel.habits import DuelHabit
 from game.control.melee_habits import MeleeHabit, MovementStyle
 from game.errors import InputError
 from game.modes.duel import DuelJob, FightTerms
-from game.modes.trials import against_habits
+from game.modes.trials import against_habits, person_downed, person_won
 from game.storage import ladders
 from game.storage.fighters import contender_named, find_bot
 from game.storage.moves import load_moves
@@ -24,25 +24,23 @@ def test_the_habits_that_are_kept_for_the_test_never_come_up_in_training(rng):
     duel = [DuelHabit.drawn(rng).varied(rng) for _ in range(2_000)]
     assert not any(habit.moves == habit.moves[:2] * 2 for habit in duel)
     assert min(len(set(habit.moves)) for habit in duel) == 2
-    melee = [MeleeHabit.drawn(rng).varied(rng) for _ in range(2_000)]
-    assert min(abs(habit.angle) for habit in melee) >= math.radians(10)
 
 
 def test_a_hunt_closes_in_on_the_worst_habit_and_keeps_what_it_found(rng):
     hunt = HabitSearch(MeleeHabit, 60, rng)
     for _ in range(8):
-        hunt.search(lambda habits: [-abs(h.angle - 2) - abs(h.beat - 30) for h in habits], 60)
+        hunt.search(lambda habits: [-abs(h.angle - 2) - abs(h.beat - 6) for h in habits], 60)
     worst = hunt.found[0]
-    assert (worst.angle, worst.beat) == (pytest.approx(2, abs=0.15), 30)
-    hunt.search(lambda habits: [-habit.beat for habit in habits], 60)
-    assert (hunt.found[0].beat < 12, worst in hunt.found) == (True, True)
+    assert (worst.angle, worst.beat) == (pytest.approx(2, abs=0.15), 6)
+    hunt.search(lambda habits: [habit.beat for habit in habits], 60)
+    assert (hunt.found[0].beat > 30, worst in hunt.found) == (True, True)
 
 
 def downed(pack, habits):
     trials = against_habits(
         shipped(pack).genomes[:1], Task.FLIGHT, habits, np.random.default_rng(0)
     )
-    return np.mean(trials["touches"] >= 5)
+    return person_downed(trials).mean()
 
 
 def test_running_straight_escapes_the_wolves_and_not_the_hyenas():
@@ -50,9 +48,11 @@ def test_running_straight_escapes_the_wolves_and_not_the_hyenas():
     assert downed("wolves", runners) < 0.1 < 0.5 < downed("hyenas", runners)
 
 
-def test_running_for_a_gap_does_better_than_standing_still():
-    assert downed("wolves", [MeleeHabit(MovementStyle.GAP, beat=10)] * 20) < 0.3
-    assert downed("wolves", [MeleeHabit(pace=0.0)] * 20) > 0.7
+def test_running_for_a_gap_does_better_than_standing_still(rng):
+    habits = [MeleeHabit(MovementStyle.GAP, beat=10), MeleeHabit(pace=0.0)] * 20
+    trials = against_habits(shipped("wolves").genomes[:1], Task.FLIGHT, habits, rng)
+    running, standing = person_won(trials).reshape(20, 2).mean(axis=0)
+    assert standing < 0.5 < 0.9 < running
 
 
 @pytest.mark.parametrize("loop", ["jab", "lunge,guard"])
@@ -80,7 +80,7 @@ def test_a_ladder_keeps_only_the_best_win():
 
 def test_the_hyenas_stay_in_the_fight_and_the_wolves_do_not(rng):
     def strayed(pack):
-        habits = [MeleeHabit.drawn(rng) for _ in range(40)]
+        habits = [MeleeHabit(MovementStyle.CIRCLE, beat=3)] * 40  # one who runs would stray too
         trials = against_habits(shipped(pack).genomes[:1], Task.FIGHT, habits, rng)
         return trials["strayed"].sum() / trials["tick"].sum()
 

@@ -1,38 +1,40 @@
 import multiprocessing
 
-from game.modes.melee import MeleeOutcome
-from game.ui.screens.menu import MenuScreen
+from game.modes.pack_match import RoundOutcome
+from game.storage.ladders import best_wins
 from game.ui.widgets.slider import Slider
 from game.worlds.melee.state import BOT, Task
 
 
-def test_play_both_tasks_see_the_result_and_retry(player):
-    for card in ("Cubs", "Cubs  ✓ Flight"):
-        player.click("Fight")
-        player.click("Fight or Flight")
-        player.pick(card)
-        player.wait(1)
-        assert player.top.match.trial.tick == 0  # it waits for the first key
-        player.hold("space")
-        player.wait(34)
-        first = player.top.match
-        assert (first.outcome is not None, first.score > 0) == (True, True)
-        player.release_input("space")
-        player.press("space")
-        assert player.top.match is first
+def test_play_a_match_round_by_round_and_see_the_wins_on_the_card(player):
+    player.click("Fight")
+    player.click("Fight or Flight")
+    player.pick("Jackals")
+    player.wait(1)
+    screen = player.top
+    assert screen.round.trial.tick == 0  # it waits for the first key
+    while not screen.match.over:
+        keys = ["space"] if screen.round.task == Task.FIGHT else ["d", "s"]
+        for key in keys:
+            player.hold(key)
+        player.wait(0.2)
+        while not screen.over:  # most of a round is played without drawing it
+            screen.update(0.2)
+        for key in keys:
+            player.release_input(key)
+        finished = screen.round
+        player.press("space")  # a late swing presses no button
+        assert screen.round is finished
         player.assert_tidy()
-        player.press("return")
-        assert (player.top.match.outcome, player.top.match.health) == (None, 50)
-
-        player.press("t")
-        player.hold("d")
-        player.hold("s")
-        player.wait(10)
-        assert (player.top.match.task, player.top.match.outcome) == (Task.FLIGHT, MeleeOutcome.WON)
-        player.release_input("d")
-        player.release_input("s")
-        player.press("escape", "escape")
-        assert isinstance(player.top, MenuScreen)
+        if not screen.match.over:
+            player.press("return")
+            assert screen.round.task != finished.task
+    assert screen.match.rounds[1].outcome == RoundOutcome.WON
+    assert ("jackals" in best_wins("pack")) == screen.match.won
+    player.press("r")
+    assert (len(screen.match.rounds), screen.round.health) == (1, screen.round.terms.health)
+    player.click("Change opponent")
+    assert "Flight" in player.top.find("List").items[0].title
 
 
 def test_the_same_squad_goes_to_fight_and_back_with_the_right_sliders(drilling):
