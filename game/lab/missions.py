@@ -12,6 +12,7 @@ from game.modes.plans import Plan
 from game.play.campaign import MissionSession
 from game.storage import campaign
 from game.training.drills.starting import rightly_judged
+from game.training.lessons import lesson_for
 from game.training.missions import Mission, SolutionStep, Star, revised
 from game.training.team import Team, mix
 from game.worlds.levels import BattleMap
@@ -35,10 +36,14 @@ def play(
 ) -> MissionSession:
     """Follow the steps as `train` does, and then fight any battle, or series, so many times."""
     session, army = train(mission, steps, rng, until)
+    commands = [each.command for each in steps[-1].orders]
     for _ in range(battles if mission.opponent else 0):
-        session.engage(army, rng).finish()
-        while session.series and not session.series.over:
-            session.engage(army, rng).finish()
+        while True:
+            recorder = session.engage(army, rng)
+            while not (match := recorder.match).over:
+                recorder.tick([each for each in commands if each.tick == match.world.tick])
+            if not session.series or session.series.over:
+                break
     return session
 
 
@@ -48,7 +53,7 @@ def train(
     rng: np.random.Generator,
     until: Star = Star.GOAL,
 ) -> tuple[MissionSession, Team]:
-    """Follow the steps with recruits, through a session as the window does.
+    """Follow the steps with a new squad, through a session as the window does.
 
     Training stops early once the star `until` is earned. Return the last session, and the army
     that the steps would take to a battle.
@@ -72,6 +77,10 @@ def train(
             soldiers = session.drill.team().line_up(mission.spec.side)
             split = Plan.by_groups(soldiers)
             session.set_plan(opening_plan(step.opening, mission.level, split, soldiers))
+        if step.judge:
+            session.set_judge(step.judge)
+        if step.review and (review := session.review()) and review.complete().helpful:
+            session.study(lesson_for(review.helpful[0].what_if, 0))
         session.train_on()
         for _ in range(step.seconds * TICKS_PER_SECOND):
             if mission.opponent:  # no exam earns its stars, so the session's are not needed
@@ -90,8 +99,8 @@ def train(
 
 
 def obvious_way(mission: Mission) -> list[SolutionStep]:
-    """Push one slider, and wait out twice the par."""
-    return [SolutionStep(rewards={mission.spec.obvious: 1.0}, seconds=2 * mission.spec.par)]
+    """Push one slider, and wait out three times the par."""
+    return [SolutionStep(rewards={mission.spec.obvious: 1.0}, seconds=3 * mission.spec.par)]
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,10 @@ def next_mission(stars: campaign.Stars, after: Mission | None = None) -> Mission
     return next((each for each in unwon if not lock_on(each, stars)), None)
 
 
-def check_own(team: Team) -> None:
-    """Raise `InputError` unless the player has raised this team from recruits."""
+def check_own(team: Team, mission: Mission) -> None:
+    """Raise `InputError` unless the player may bring this team to a mission."""
+    if mission.issued:
+        raise InputError(f"This mission is for {mission.spec.squad}, and no other squad.")
     if team.borrowed:
         raise InputError(
             f"“{team.name}” comes from a built-in or imported team. "
@@ -74,20 +76,21 @@ class Hint(NamedTuple):
 
 
 class MissionSession(TimedSession):
-    """A squad that takes a mission's exams as it trains. It is `team`, or else new recruits.
+    """A squad that takes a mission's exams as it trains. It is `team`, or else a new squad.
 
-    With `resumed`, `team` is the mission's own saved squad, and continues on the level that it
-    left.
+    A new squad is the one that the mission issues, or else recruits. With `resumed`, `team` is the
+    mission's own saved squad, and continues on the level that it left.
     """
 
     def __init__(
         self, mission: Mission, team: Team | None, rng: np.random.Generator, resumed: bool = False
     ) -> None:
         rng, name = rng.spawn(1)[0], mission.spec.squad
-        if team is None:
+        if team and not (resumed and mission.issued):
+            check_own(team, mission)
+        if (team := team or mission.issued) is None:
             super().__init__(drill_recruits(name, mission.drill, MIRRORED, rng, mission.rivals))
         else:
-            check_own(team)
             squad = Squad(replace(team, rivals=team.rivals | mission.rivals), rng)
             super().__init__(start_drill(squad, (resumed and team.level) or mission.drill))
         if team and resumed:
@@ -199,12 +202,12 @@ class MissionSession(TimedSession):
         return campaign.squad_path(self.mission)
 
     def keep(self) -> str | None:
-        """Save the stars, and the squad if it has trained.
+        """Save the stars, and the squad if it has trained or has a plan.
 
         A first win against a boss also adds the `winners` to the saved teams. Return their name
         there, or otherwise None.
         """
-        if (team := self.drill.team()).births:
+        if (team := self.drill.team()).births or team.plans:
             self._backups.save(team, self.kept_in, routine=True)
         champions = replace(self.winners, name=f"{self.mission.chapter} champions")
         return campaign.award(self.mission, self.attempt.stars, champions)
@@ -231,7 +234,8 @@ class MissionSession(TimedSession):
 
         The result counts towards the stars as soon as it ends, or for a boss, wins the `series`.
         """
-        check_own(army)
+        if not self.mission.issued:
+            check_own(army, self.mission)
         spec = self._battle_of(army, draw_seed(rng))
         if self.mission.spec.boss:
             if not (self.series and self.series.goes_on_with(spec)):
@@ -255,5 +259,5 @@ class MissionSession(TimedSession):
         level, foes = self.mission.level, self.mission.opponent
         assert foes is not None and isinstance(level, BattleMap)
         army = self.mission.equipped(army)
-        sides = army.side(len(army.genomes), on=level), foes.side(len(foes.genomes))
+        sides = army.side(len(army.genomes), on=level), foes.side(len(foes.genomes), on=level)
         return MatchSpec(level, sides, seed).with_side(0, commander=Commander.PLAYER)

@@ -1,11 +1,13 @@
 """Loading the campaign's missions, and saving the player's stars and squads."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 from game.bundle import bundled
 from game.limits import MAX_ENTRIES, Word, at_most
+from game.modes.spec import battle_map
 from game.storage import levels, library
 from game.storage.decoding import convert, reading, reading_toml
 from game.storage.documents import Document, reading_document, write_document
@@ -98,7 +100,15 @@ def _mission(path: Path) -> Mission:
     # The key omits the number in the file's name, so that progress survives reordering missions.
     key, chapter = (name.partition("-")[2] for name in (path.stem, path.parent.name))
     title = chapter.replace("-", " ").capitalize()
-    return Mission(key, title, level, spec, also, mix(spec.enemy, parts) if parts else None)
+    enemy = mix(spec.enemy, parts).with_plan(battle_map(level), spec.enemy_plan) if parts else None
+    return Mission(key, title, level, spec, also, enemy, _issued(spec) if spec.issued else None)
+
+
+def _issued(spec: MissionSpec) -> Team:
+    """Return the mission's built-in team with no past, so that its clock starts at zero."""
+    team = library.built_in_team(spec.issued)
+    blank = replace(team, level=None, other_levels=(), rivals={}, plans={}, ratings=())
+    return replace(blank, name=spec.squad, judge=spec.judge, ticks=0, births=0)
 
 
 def _with_mission_pass_mark(drill: Level, mission: Level) -> Level:

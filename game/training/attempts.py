@@ -44,8 +44,10 @@ def mark_test(star_goal: StarGoal, scores: Sequence[ExamResult]) -> GoalVerdict:
 def mark_battle(star_goal: StarGoal, result: BattleResult) -> GoalVerdict:
     """Judge a goal by a battle in which the squad was the first side."""
     won, standing = result.winner == 0, result.survivors[0]
-    text = f"Won, with {standing} standing" if won else "The last battle was not won"
-    return GoalVerdict(won and standing >= star_goal.standing, text)
+    margin = result.score[0] - result.score[1] if result.score else 0
+    how = f"Won by {margin} points" if result.score else f"Won, with {standing} standing"
+    met = won and standing >= star_goal.standing and margin >= star_goal.margin
+    return GoalVerdict(met, how if won else "The last battle was not won")
 
 
 def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None:
@@ -56,6 +58,8 @@ def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None
     text = forecast_text(record)
     if star_goal.standing:
         text = f"They win {record} with {star_goal.standing} standing"
+    if star_goal.margin:
+        text = f"They win {record} by {star_goal.margin} points"
     verdict = GoalVerdict(record.share >= _LIKELY, text)
     return lacking_kit(star_goal, trials[-1].spec.sides[0].soldiers) or verdict
 
@@ -126,7 +130,7 @@ class MissionAttempt:
 
     def _record(self, star: Star, verdict: GoalVerdict, team: Team) -> None:
         self.marks[star] = verdict = lacking_kit(self.star_goals[star], team.soldiers) or verdict
-        if verdict.met and team.ticks:
+        if verdict.met and (team.ticks or self.mission.issued):
             in_time = star == Star.GOAL and team.ticks <= self.mission.par_ticks
             new = {star, *[Star.PAR] * in_time} - self.stars
             self.earned_after |= dict.fromkeys(new, team.ticks)

@@ -8,10 +8,14 @@ from typing import Any
 
 import msgspec
 
+from game.control.orders import Order, OrderKind
+from game.modes.commands import Command
+from game.modes.plans import Plan
 from game.records import FileRecord
 from game.training.drills.starting import drill_against
 from game.training.remedies import Remedy
-from game.training.team import Rivals, Team
+from game.training.team import Judge, Rivals, Team
+from game.worlds.geometry import Point
 from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
 
@@ -30,6 +34,21 @@ class Star(StrEnum):
     TWIST = "twist"
 
 
+class TimedOrder(FileRecord, frozen=True):
+    """An order that a solution gives during its battle."""
+
+    second: int
+    fire_team: int  # counted from 1, as on screen
+    order: OrderKind
+    route: tuple[Point, ...]
+
+    @property
+    def command(self) -> Command:
+        """The order as the first side's command."""
+        order = Order(self.order, self.route)
+        return Command(self.second * TICKS_PER_SECOND, 0, self.fire_team - 1, order)
+
+
 class SolutionStep(FileRecord, frozen=True):
     """One step of a mission's solution: things that a player can do, in the order listed."""
 
@@ -40,9 +59,12 @@ class SolutionStep(FileRecord, frozen=True):
     without: tuple[str, ...] = ()
     rewards: dict[str, float] = {}  # noqa: RUF012
     opening: str = ""  # one of the `OPENINGS`, to train under and to fight with
+    judge: Judge | None = None
+    review: bool = False  # review the battle, and press "Train that"
     seconds: int = 0  # game seconds to train for
     milestone: bool = False
     army: tuple[int, ...] = ()  # how many of each squad to take to battle, oldest squad first
+    orders: tuple[TimedOrder, ...] = ()  # to give in that battle
 
     def __post_init__(self) -> None:
         for key in self.change.keys() - _EDITABLE:
@@ -57,6 +79,7 @@ class StarGoal(FileRecord, frozen=True, kw_only=True):
     dealt: float = 0.0  # in Fight or Flight, the least damage to deal in an average trial
     taken: float | None = None  # in Fight or Flight, the most damage to take in an average trial
     standing: int = 0  # the fewest soldiers that must be standing at the end of the battle
+    margin: int = 0  # on a territory map, the fewest points to win by
     kit: str = ""  # the kit that every soldier must carry, if any
     # How many of the squad the player must down while playing the enemy. If set, there is no exam.
     downed: int = 0
@@ -66,7 +89,7 @@ class StarGoal(FileRecord, frozen=True, kw_only=True):
 class MissionSpec(FileRecord, frozen=True, kw_only=True):
     """The `[mission]` table of a level file."""
 
-    idea: str
+    idea: str  # what the mission teaches, which is shown only once it is won
     squad: str  # the name of the mission's new squad
     briefing: str
     par: int  # the most game seconds of training that still earn the par star
@@ -80,6 +103,9 @@ class MissionSpec(FileRecord, frozen=True, kw_only=True):
     also: tuple[str, ...] = ()  # built-in drills whose goals must be met at the same time
     enemy: str = ""  # on a battle map, the name of the enemy army
     army: dict[str, int] = {}  # noqa: RUF012 (the enemy's soldiers from each built-in team)
+    enemy_plan: Plan | None = None
+    issued: str = ""  # a built-in team that the player is given, and must use
+    judge: Judge = Judge.AUTO  # how the issued squad is judged, until the player changes that
     side: int = 12  # the number of soldiers that the player takes to battle
     of_each_kit: int | None = None  # the most of the player's soldiers who can carry one kit
 
@@ -94,6 +120,7 @@ class Mission:
     spec: MissionSpec
     also: tuple[Level, ...] = ()
     opponent: Team | None = field(default=None, repr=False)
+    issued: Team | None = field(default=None, repr=False)
 
     @cached_property
     def drill(self) -> Level:

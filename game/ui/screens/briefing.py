@@ -40,7 +40,10 @@ def star_line(words: LayoutPart, earned: bool, size: float = theme.BODY) -> Layo
 
 def star_lines(mission: Mission, earned: Collection[Star]) -> LayoutPart:
     """Return a column that says how to earn each of a mission's stars, marking those `earned`."""
-    return Column(*(star_line(Paragraph(star_terms(mission)[s]), s in earned) for s in Star), gap=4)
+    terms = star_terms(mission)
+    if not earned:  # a twist often shows what the usual answer is
+        terms[Star.TWIST] = "Twist: this is revealed when you win."
+    return Column(*(star_line(Paragraph(terms[star]), star in earned) for star in Star), gap=4)
 
 
 def _preview_of(mission: Mission) -> Preview:
@@ -95,7 +98,7 @@ class BriefingScreen(Dialog):
         words = Column(
             heading(mission.chapter + "  ·  boss" * mission.spec.boss),
             Label(self.title, 26, bold=True),
-            Paragraph(mission.spec.idea, 15, theme.YELLOW, bold=True),
+            Paragraph(mission.level.about, 15, theme.YELLOW, bold=True),
             note(self.text, theme.BODY),
             star_lines(mission, self._earned),
             Stretch(),

@@ -68,7 +68,10 @@ class CampaignScreen(Screen):
             MissionMarker(n, each, self.stars, self.brief) for n, each in enumerate(missions, 1)
         ]
         earned = sum(len(self.stars.get(each.key, ())) for each in missions)
-        total = Label(f"{earned} of {len(Star) * len(missions)} stars", 15, theme.YELLOW, bold=True)
+        words = f"{earned} of {len(Star) * len(missions)} stars"
+        if retired := sum(map(len, self.stars.values())) - earned:
+            words += f", and {retired} from retired missions"
+        total = Label(words, 15, theme.YELLOW, bold=True)
         return self.page("Campaign", CampaignMap(stops), total, LayoutPart())
 
     def brief(self, mission: Mission) -> None:
@@ -86,12 +89,16 @@ class CampaignScreen(Screen):
         choices: dict[str, Callback] = {}
         if squad:
             choices["Carry on"] = partial(self.start, mission, squad, resumed=True)
-        choices["Start with recruits"] = partial(self.start, mission, None)
-        choices["Bring veterans"] = partial(pick_veterans, stack, partial(self.start, mission))
+        start = partial(self.start, mission)
+        if mission.issued:
+            choices["Start afresh" if squad else "Take command"] = partial(start, None)
+        else:
+            choices["Start with recruits"] = partial(start, None)
+            choices["Bring veterans"] = partial(pick_veterans, stack, mission, start)
         BriefingScreen(stack, mission, self.stars.get(mission.key, ()), choices).show()
 
     def start(self, mission: Mission, team: Team | None, resumed: bool = False) -> None:
-        """Open a mission with `team`, or with an untrained squad if `team` is None.
+        """Open a mission with `team`, or with a new squad if `team` is None.
 
         `resumed` means that `team` is the mission's own saved squad, which carries on where it was.
         """

@@ -38,7 +38,7 @@ class MissionLauncher(Protocol):
     """The screen that a mission was opened from, which can open another mission."""
 
     def start(self, mission: Mission, team: Team | None) -> None:
-        """Open a mission with `team`, or with an untrained squad if `team` is None."""
+        """Open a mission with `team`, or with a new squad if `team` is None."""
 
     def move_on(self, after: Mission) -> None:
         """Offer the mission that follows the mission `after`."""
@@ -51,7 +51,8 @@ class _Celebration(Dialog):
     earned: Collection[Star]
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        parts = Paragraph(self.text), star_lines(self.mission, self.earned)
+        idea = Paragraph(self.mission.spec.idea, colour=theme.YELLOW, bold=True)
+        parts = idea, Paragraph(self.text), star_lines(self.mission, self.earned)
         card = result_card(self.title, 0, parts, self._buttons())
         return Padded(Pinned("midright", FixedWidth(238, card)))  # over the panels, not the arena
 
@@ -137,8 +138,9 @@ class MissionScreen(TimedDrillScreen):
             return Row(*(Stretch(each, len(each.name) + 2) for each in [*always, onward]), gap=3)
         go = self._choose_army if self.mission.spec.of_each_kit else self._fight
         fight = button("To battle", go, primary=session.out_of_time or not won)
+        army = button("Army", self._choose_army, enabled=not self.mission.issued)
         last = button("Train on", session.train_on) if session.out_of_time else onward
-        return Grid([*always, button("Army", self._choose_army), fight, last], 3, 3)
+        return Grid([*always, army, fight, last], 3, 3)
 
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars
@@ -203,7 +205,8 @@ class MissionScreen(TimedDrillScreen):
         best = team.profiles_in_order(1)[0].name
         star = Star.TWIST if due == {Star.TWIST} else Star.GOAL
         ticks = min(session.attempt.earned_after.get(each, team.ticks) for each in due)
-        text = f"It took {clock_time(ticks)} of training. Your best soldier is {best}."
+        spent = f"{clock_time(ticks)} of" if ticks else "no"
+        text = f"It took {spent} training. Your best soldier is {best}."
         if veterans:
             text += f" A copy of the winners is under Teams, as “{veterans}”."
         title = "Mission complete" if first else "Another star"
@@ -235,10 +238,10 @@ class MissionScreen(TimedDrillScreen):
         self.before_leaving(leave)
 
     def _start_over(self) -> None:
-        text = (
-            "The clock starts again with recruits. This squad then goes to the trash, under Teams."
-        )
-        choices = {"Start with recruits": partial(self._begin_with, None)}
+        new = "the squad as it was issued" if self.mission.issued else "recruits"
+        text = f"The clock starts again with {new}. This squad then goes to the trash, under Teams."
+        start = "Start afresh" if self.mission.issued else "Start with recruits"
+        choices = {start: partial(self._begin_with, None)}
         Dialog(self._stack, "Start over?", text, choices).show()
 
     def _brief(self) -> None:
@@ -276,6 +279,7 @@ class MissionScreen(TimedDrillScreen):
         drill = partial(self._drill_this, recorder.match.spec)
         practice = Practice(drill, lambda lesson, _: self._learn(lesson), self.session.other_kits)
         screen = BattleScreen(self._stack, recorder, again, False, practice, self.session.series)
+        screen.pace.paused = True  # for the first orders
         self._stack.visit(screen)
 
     def _learn(self, lesson: BattleLesson) -> None:
@@ -295,7 +299,7 @@ class MissionScreen(TimedDrillScreen):
         self._stack.toast(f"They are practising that moment{how}. Ctrl+Z goes back to the battle.")
 
     def _load(self) -> None:
-        pick_veterans(self._stack, self._begin_with)
+        pick_veterans(self._stack, self.mission, self._begin_with)
 
     def _load_from(self, path: Path) -> None:
-        open_own(self._stack, self._begin_with, path)
+        open_own(self._stack, self.mission, self._begin_with, path)

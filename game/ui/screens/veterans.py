@@ -6,6 +6,7 @@ from pathlib import Path
 
 from game.play.campaign import MissionSession, check_own
 from game.storage.roster import roster
+from game.training.missions import Mission
 from game.training.team import Team
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -18,24 +19,25 @@ from game.ui.widgets.layout import Column
 _MOST_SQUADS = 5  # in an army
 
 
-def pick_veterans(stack: ScreenStack, on_choice: Callable[[Team], object]) -> None:
+def pick_veterans(
+    stack: ScreenStack, mission: Mission, on_choice: Callable[[Team], object]
+) -> None:
     """Ask for a campaign squad or a saved team, and hand it to `open_own`."""
-    load = partial(open_own, stack, on_choice)
+    load = partial(open_own, stack, mission, on_choice)
     entries = roster()
     text = "All the training that they have had counts against par."
     empty = "None yet. Each mission's squad appears here, and so does any team that you save."
     pick(stack, "Your veterans", [pickers.saved_item(each, load) for each in entries], empty, text)
 
 
-def open_own(stack: ScreenStack, on_choice: Callable[[Team], object], path: Path) -> None:
-    """Load a team and pass it to `on_choice`, if the player trained it from scratch.
-
-    A team that comes from a built-in or imported team is refused with a dialog.
-    """
+def open_own(
+    stack: ScreenStack, mission: Mission, on_choice: Callable[[Team], object], path: Path
+) -> None:
+    """Load a team and pass it to `on_choice`, or say why it cannot join the mission."""
 
     def take(team: Team) -> None:
         with errors_in_dialog(stack, "That team cannot take part"):
-            check_own(team)
+            check_own(team, mission)
             on_choice(team)
 
     pickers.open_team(stack, path, take)
@@ -63,7 +65,7 @@ def choose_army(stack: ScreenStack, session: MissionSession, fight: Callback) ->
     body = Column(*sliders, forecast_line(forecast))
     choices: dict[str, Callback] = {"To battle": fight}
     if len(labels) < _MOST_SQUADS:
-        choices["Call up veterans"] = partial(pick_veterans, stack, join)
+        choices["Call up veterans"] = partial(pick_veterans, stack, session.mission, join)
     text = "These will fight. All their squads' training counts against par."
     if most := session.mission.spec.of_each_kit:
         text += f" There are only {most} of each kit, and any soldier without one stays behind."

@@ -27,7 +27,7 @@ from game.worlds.levels import ArenaLevel
 _TERRAINS = SAND, CONCRETE, LAWN
 _SCENERY = "tyres", "barrels", "tree"
 _MARKER_SIZE = 132, 104  # the largest width and height of a mission's marker
-_MARGIN = 150  # the distance from the end of a strip to the middle of its first mission
+_MARGIN = 168  # the distance from the end of a strip to the middle of its first mission
 _STONE_GAP = 15  # the distance between the stones of the road
 
 
@@ -39,7 +39,7 @@ class MissionMarker(Button):
     ) -> None:
         self.mission, self.lock = mission, lock_on(mission, stars)
         self._earned, name = stars.get(mission.key, set()), f"{number}. {mission.level.name}"
-        tip, upcoming = self.lock or mission.spec.idea, mission is next_mission(stars)
+        tip, upcoming = self.lock or mission.level.about, mission is next_mission(stars)
         super().__init__(name, partial(choose, mission), tip=tip, primary=upcoming)
 
     @property

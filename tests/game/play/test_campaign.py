@@ -19,8 +19,7 @@ from tests.helpers import own, python, shipped
 
 ALL = set(Star)
 KEYS_IN_SAVED_PROGRESS = (
-    "lesson flag wall maze marksmanship turrets two-skills fight flight hold army marksmen "
-    "challenger"
+    "lesson flag wall maze marksmanship turrets two-skills fight flight army marksmen old-guard"
 )
 
 
@@ -55,7 +54,7 @@ def test_two_stars_a_mission_open_them_all_in_turn_and_one_does_not():
 def test_a_boss_shuts_the_next_chapter_but_not_on_a_player_who_is_already_past_it():
     rich = dict.fromkeys(["lesson", "flag", "marksmanship", "turrets"], ALL)
     assert lock_on(mission_named("wall"), rich) == "Beat “The rookies” to open it."
-    assert lock_on(mission_named("wall"), {"hold": {Star.GOAL}}) is None
+    assert lock_on(mission_named("wall"), {"snipers": {Star.GOAL}}) is None
 
 
 def test_a_puzzle_is_won_by_its_solution_and_not_by_the_obvious_slider(rng):
@@ -73,7 +72,7 @@ def test_veterans_bring_their_training_time_with_them(rng):
 
 
 def test_a_built_in_team_earns_nothing_even_once_trained_saved_or_mixed(rng):
-    mission, own = mission_named("challenger"), MissionSession(mission_named("flag"), None, rng)
+    mission, own = mission_named("snipers"), MissionSession(mission_named("flag"), None, rng)
     _, path = library.add(replace(shipped("challenger-2011"), name="Mine", ticks=9))
     for team in (load_team(path), mix("Army", [(own.drill.team(), 49), (shipped("rifles"), 1)])):
         with pytest.raises(InputError, match="built-in or imported"):
@@ -144,23 +143,11 @@ def test_the_whole_campaign_is_played_with_no_interface_loaded():
 
 
 def solves(mission, seed):
-    """Return whether recruits who follow the stored solution win the mission within par.
-
-    A lost battle can be fought again, so one battle says little. An army passes if it wins at least
-    four battles in twelve, which means that a player can expect to win within three tries.
-    Against a boss it must also win the series.
-    """
-    rng = np.random.default_rng(seed)
-    session, army = train(mission, mission.spec.goal.solution, rng)
-    if not mission.opponent:
-        mark, seconds = session.attempt.marks.get(Star.GOAL), session.squad.ticks // 30
-        print(f"{mission.key}, seed {seed}: {mark.text if mark else 'no test'} after {seconds} s")
-        return Star.PAR in session.attempt.stars
-    wins = 0
-    for _ in range(12):
-        wins += session.engage(army, rng).finish().result.winner == 0
-    print(f"{mission.key}, seed {seed}: won {wins} of 12 battles")
-    return wins >= 4 and Star.PAR in session.attempt.stars
+    """Return whether recruits who follow the stored solution win within par, in one try."""
+    session = play(mission, mission.spec.goal.solution, np.random.default_rng(seed))
+    mark, seconds = session.attempt.marks.get(Star.GOAL), session.squad.ticks // 30
+    print(f"{mission.key}, seed {seed}: {mark.text if mark else 'no test'} after {seconds} s")
+    return Star.PAR in session.attempt.stars
 
 
 @pytest.mark.slow
@@ -197,3 +184,31 @@ def test_a_lost_series_ends_the_same_way_when_nothing_has_changed(rng):
     results = [session.engage(own("rookies"), rng).finish().result for _ in range(4)]
     assert results[:2] == results[2:] and results[0] != results[1]
     assert session.series.over and not session.attempt.stars
+
+
+def test_the_stars_of_a_retired_mission_still_open_others():
+    stars = {mission.key: {Star.GOAL} for mission in campaign.missions()[:13]}
+    stars["lesson"] = stars["flag"] = ALL
+    assert lock_on(mission_named("snipers"), stars) == "Earn 4 more stars to open it."
+    assert lock_on(mission_named("snipers"), stars | {"hold": ALL, "challenger": ALL}) is None
+
+
+def test_an_issued_squad_wins_only_its_own_mission_and_keeps_its_plan(rng):
+    mission = mission_named("campers")
+    session = play(mission, mission.spec.goal.solution, rng)
+    assert {Star.GOAL, Star.PAR} <= session.attempt.stars and not session.squad.ticks
+    session.keep()
+    kept = campaign.load_squad(mission)
+    assert MissionSession(mission, kept, rng, resumed=True).squad.plans == session.squad.plans
+    with pytest.raises(InputError, match="built-in or imported"):
+        MissionSession(mission_named("old-guard"), kept, rng)
+    with pytest.raises(InputError, match="no other squad"):
+        MissionSession(mission, own("elite-rifles"), rng)
+
+
+def test_seven_points_needs_an_order_in_mid_battle(rng):
+    mission = mission_named("seven-points")
+    [step] = mission.spec.goal.solution
+    planned = msgspec.structs.replace(step, orders=tuple(o for o in step.orders if not o.second))
+    assert not play(mission, [planned], rng, battles=3).attempt.stars
+    assert Star.GOAL in play(mission, [step], rng).attempt.stars

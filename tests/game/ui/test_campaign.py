@@ -91,6 +91,7 @@ def test_the_army_that_is_mustered_is_the_one_that_fights(player):
     for name in ("elite-rifles", "elite-long-guns"):
         library.add(own(name))
     open_mission(player, "17. A mixed army")
+    session = player.session
     player.click("To battle")
     for name in ("elite-rifles", "elite-long-guns"):
         player.click("Call up veterans")
@@ -102,19 +103,26 @@ def test_the_army_that_is_mustered_is_the_one_that_fights(player):
     player.click("To battle")
     recording = player.top.recording
     assert sorted(recording.kits[: recording.split]) == ["long-gun"] * 6 + ["rifle"] * 6
-    player.press("4")
+    assert player.top.pace.paused
+    player.click("Max")
     player.wait_until(lambda: player.top.at_end)
     player.wait(0.1)
+    while not session.series.over:
+        player.press("return")
+        player.click("Max")
+        player.wait_until(lambda: player.top.at_end)
+        player.wait(0.1)
     player.click("Done")
     player.wait(0.1)
-    assert (player.top.title, Star.PAR in player.top.earned) == ("Mission complete", False)
+    assert (player.top.title, Star.PAR in player.top.earned) == ("Boss beaten!", False)
     player.assert_tidy()
 
 
 def test_a_lost_battle_is_drilled_with_one_key(player):
     open_mission(player, "5. The rookies")
     player.click("To battle")
-    player.press("4")
+    assert player.top.pace.paused
+    player.click("Max")
     player.wait_until(lambda: player.top.at_end)
     player.wait(0.1)
     player.assert_tidy()
@@ -129,7 +137,7 @@ def test_a_lost_battle_is_drilled_with_one_key(player):
 def test_a_built_in_team_is_turned_away_with_the_reason(player):
     library.add(shipped("challenger-2011"))
     open_map(player)
-    player.click("18. The old guard")
+    player.click("21. The old guard")
     player.click("Bring veterans")
     player.pick(shipped("challenger-2011").name)
     assert "trained from recruits" in player.top.text
@@ -151,7 +159,7 @@ def test_the_last_boss_has_an_ending_of_its_own(player):
     for key, earned in stars.items():
         campaign.award(mission_named(key), earned, own("rookies"))
     player.click("Play")
-    player.click("18. The old guard")
+    player.click("21. The old guard")
     player.click("Start with recruits")
     player.session.attempt.stars = {Star.GOAL}
     player.wait(0.2)
@@ -169,7 +177,7 @@ def test_every_mission_has_a_tidy_briefing_screen_and_hint(player):
         player.click(f"{number}. {mission.level.name}")
         assert player.top.text == mission.spec.briefing
         player.assert_tidy()
-        player.click("Start with recruits")
+        player.click("Take command" if mission.issued else "Start with recruits")
         player.assert_tidy()
         player.click("Hint")
         assert ("Nothing is rewarded" in player.top.text) != bool(
