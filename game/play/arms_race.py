@@ -15,7 +15,7 @@ from game.modes.plans import Plan
 from game.modes.spec import MatchSpec, draw_seed
 from game.play.timed import TimedSession
 from game.storage.arms_race import race_path, save_race
-from game.storage.catalogue import SCRIMMAGE_MAPS
+from game.storage.catalogue import HARD_TEAMS, SCRIMMAGE_MAPS
 from game.storage.levels import built_in_map
 from game.storage.library import built_in_team
 from game.training.armies import Army
@@ -50,6 +50,11 @@ def new_race(seed: int | date, best: int = 0) -> ArmsRace:
         rival=Army(FIRST_RIVAL.name, squads, {FIRST_RIVAL.kit: TACTICAL_SIDE}),
         best=best,
     )
+
+
+def _veterans(rival: Army) -> Army:
+    """Return the rival with hard built-in teams in place of the easy ones of the first round."""
+    return replace(rival, squads={kit: built_in_team(name) for kit, name in HARD_TEAMS.items()})
 
 
 def battle_of(race: ArmsRace, player: Army) -> MatchSpec:
@@ -128,7 +133,8 @@ class ArmsRaceSession:
         )
         foes = race.to_answer.side(len(race.to_answer.genomes)).under(plan, level)
         rng = race.rng_for(Draw.ANSWER)
-        trainer = RivalTrainer(race.rival, race.style, foes, level, race.rival_side, rng)
+        army = _veterans(race.rival) if race.won == 1 else race.rival
+        trainer = RivalTrainer(army, race.style, foes, level, race.rival_side, rng)
         trainer.budget = race.lessons or trainer.budget
         return trainer
 

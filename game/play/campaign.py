@@ -156,8 +156,8 @@ class MissionSession(TimedSession):
 
     @property
     def other_kits(self) -> tuple[str, ...] | None:
-        """The kits that a review may suggest: none if the mission rations them, or else all."""
-        return () if self.mission.spec.of_each_kit else None
+        """The kits that a review may suggest: none if they are rationed or issued, or else all."""
+        return () if self.mission.spec.of_each_kit or self.mission.issued else None
 
     def review(self) -> Review | None:
         """Start a review of the mission's battle as it stands, if the mission is a battle."""

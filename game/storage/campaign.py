@@ -107,8 +107,9 @@ def _mission(path: Path) -> Mission:
 def _issued(spec: MissionSpec) -> Team:
     """Return the mission's built-in team with no past, so that its clock starts at zero."""
     team = library.built_in_team(spec.issued)
+    proven = team.proven and team.proven._replace(since=team.battle_ticks)
     blank = replace(team, level=None, other_levels=(), rivals={}, plans={}, ratings=())
-    return replace(blank, name=spec.squad, judge=spec.judge, ticks=0, births=0)
+    return replace(blank, name=spec.squad, judge=spec.judge, proven=proven, ticks=0, births=0)
 
 
 def _with_mission_pass_mark(drill: Level, mission: Level) -> Level:

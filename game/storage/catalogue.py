@@ -50,7 +50,7 @@ TACTICS_TEAMS = {
     "challenger-2011": OpponentLabel("2011 rules", "Copies of one brain, trained on the 2011 map."),
 }
 PACKS = {
-    "jackals": OpponentLabel("Easy pack", "They rush you, and do not mind being hit."),
+    "jackals": OpponentLabel("Easy pack", "They do not mind being hit, and are easy to outrun."),
     "coyotes": OpponentLabel("Medium pack", "They cut off anyone who runs in a straight line."),
     "dingoes": OpponentLabel("Hard pack", "They wait for you to face another, and then dart in."),
     "hyenas": OpponentLabel("Hardest pack", "They close in from all sides, and leave few gaps."),

@@ -18,8 +18,9 @@ from game.worlds.world import TICKS_PER_SECOND
 LIVES = 3
 ALLOWANCE = 900 * TICKS_PER_SECOND
 """The ticks of training that the player is given before each battle. Unspent ticks carry over."""
-EVEN_ROUNDS = 4
-"""The rounds with equal sides. The rival then gains a soldier each round, so every run ends."""
+# After the first round the rivals are veterans, who gain a soldier every so many rounds, so that
+# every run ends.
+_ROUNDS_PER_SOLDIER = 2
 _OFFERS = 3
 
 
@@ -64,7 +65,7 @@ class ArmsRace:
     @property
     def rival_side(self) -> int:
         """The number of soldiers that the rival has in this round."""
-        return TACTICAL_SIDE + max(self.won + 1 - EVEN_ROUNDS, 0) + self.handicap
+        return TACTICAL_SIDE + max(self.won - 1, 0) // _ROUNDS_PER_SOLDIER + self.handicap
 
     @property
     def style(self) -> RivalStyle:

@@ -45,7 +45,7 @@ def mark_battle(star_goal: StarGoal, result: BattleResult) -> GoalVerdict:
     """Judge a goal by a battle in which the squad was the first side."""
     won, standing = result.winner == 0, result.survivors[0]
     margin = result.score[0] - result.score[1] if result.score else 0
-    how = f"Won by {margin} points" if result.score else f"Won, with {standing} standing"
+    how = f"Won by {margin}" if result.score else f"Won, with {standing} standing"
     met = won and standing >= star_goal.standing and margin >= star_goal.margin
     return GoalVerdict(met, how if won else "The last battle was not won")
 
@@ -59,7 +59,7 @@ def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None
     if star_goal.standing:
         text = f"They win {record} with {star_goal.standing} standing"
     if star_goal.margin:
-        text = f"They win {record} by {star_goal.margin} points"
+        text = f"They win {record} by {star_goal.margin} or more"
     verdict = GoalVerdict(record.share >= _LIKELY, text)
     return lacking_kit(star_goal, trials[-1].spec.sides[0].soldiers) or verdict
 

@@ -72,7 +72,7 @@ def faults(
     if not (drill.rewarded or drill.run):
         return [TrainingFault("unrewarded", "Nothing is rewarded, so nobody is being replaced.")]
     if practice is None:
-        return []
+        return [TrainingFault("losing", f"{outlook.text}.")] if outlook else []
     found = [] if all(test.met for test in tests) and tests else list(_unearned(drill, practice))
     if not tests:
         return found + list(_in_battle(practice, outlook))

@@ -18,7 +18,7 @@ from game.play.backups import set_aside
 from game.play.moments import drill_of_moment
 from game.storage.arms_race import load_race, race_path
 from game.training.armies import Army
-from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES, ArmsRace
+from game.training.arms_race import ALLOWANCE, LIVES, ArmsRace
 from game.training.deals import Deal
 from game.training.forecast import Forecast, forecast_text
 from game.training.lessons import BattleLesson
@@ -58,8 +58,8 @@ from game.worlds.arena.kits import RIFLE, kit_noun, kits
 _RULES = (
     f"Before each battle you get {clock_time(ALLOWANCE)} of training, to share among a squad for "
     "each kit. Watch the rival, pick your army, make a plan, and command the battle. Each time you "
-    f"win, a new rival trains against that army and that plan. You have {LIVES} lives, and after "
-    f"round {EVEN_ROUNDS} the rivals start to outnumber you. The run is kept when you leave."
+    f"win, a new rival trains against that army and that plan. You have {LIVES} lives, and the "
+    "rivals grow in number as you go. The run is kept when you leave."
 )
 _WHILE_IT_TRAINS = (
     "They stop once they are sure that they can beat your last army and plan. They go on while "

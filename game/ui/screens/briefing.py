@@ -50,7 +50,7 @@ def _preview_of(mission: Mission) -> Preview:
     """Return a preview that shows the mission's task without giving away a solution."""
     if isinstance(level := mission.level, MeleeLevel):
         return DrillShow(cached_team("cubs"), level)
-    if isinstance(level, BattleMap) and mission.opponent:
+    if isinstance(level, BattleMap) and mission.opponent and not mission.spec.enemy_plan:
         return BattleShow.between(
             level, cached_team("chargers").line_up(6), mission.opponent.line_up(12)
         )

@@ -27,7 +27,7 @@ from game.worlds.melee.state import NPCS, Task
 
 _BRIEFS = {
     Task.FIGHT: "Fight: down all four, and keep them from getting behind you.",
-    Task.FLIGHT: "Flight: you have no bat, but are faster. Feint, and cross the green line.",
+    Task.FLIGHT: "Flight: get out of the green box, which moves with them. You are faster.",
 }
 _RULES = (
     f"The rounds are Fight and Flight in turn, and you must win {WINS} of {ROUNDS}. "
@@ -101,7 +101,11 @@ class MeleeMatchScreen(PlayingScreen):
         )
         card = self._card(now.outcome) if now.outcome else None
         verb = "swings" * (now.task == Task.FIGHT)
-        modes = aside("Numbers show modes  ·") if len(self._team.genomes[0].modes) > 1 else None
+        modes = (
+            aside("Numbers show their brains' modes  ·")
+            if len(self._team.genomes[0].modes) > 1
+            else None
+        )
         tools = filter(None, [opponent, modes])
         return self.field(Panel(health, 10), verb, *tools, brief=_BRIEFS[now.task], card=card)
 
@@ -123,7 +127,10 @@ class MeleeMatchScreen(PlayingScreen):
             return result_card(title, int(not won), lines, [onward, again(), done])
         ladder = self._ladder
         parts = [
-            story,
+            Paragraph(
+                f"{title}. You won {match.wins} of {len(match.rounds)} rounds, and needed {WINS}.",
+                15,
+            ),
             Label(f"Score {match.score}", 24, theme.YELLOW, bold=True),
             None if self._rung in ladder.rungs else aside("They are not on the ladder:"),
             ladder.strip(self._rung, self._climb),

@@ -248,6 +248,9 @@ class MissionScreen(TimedDrillScreen):
         BriefingScreen(self._stack, self.mission, self.session.awarded).show()
 
     def _hint_dialog(self) -> None:
+        if self.session.attempt.stars == set(Star):
+            tell(self._stack, "No hint is needed", "You have all three of this mission's stars.")
+            return
         if (hint := self.session.hint()) is None:
             tell(
                 self._stack, "No hint yet", "Nothing is going wrong so far. Let them train a while."

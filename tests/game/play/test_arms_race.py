@@ -13,7 +13,7 @@ from game.modes.plans import Plan
 from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.storage.arms_race import load_race, race_path, save_race
 from game.storage.levels import built_in_map
-from game.training.arms_race import ALLOWANCE, EVEN_ROUNDS, LIVES
+from game.training.arms_race import ALLOWANCE, LIVES
 from game.training.deals import DEALS, NO_DEAL
 from game.training.team import same_soldiers
 from game.training.trainers.rival import RivalTrainer
@@ -125,8 +125,8 @@ def test_every_deal_gives_one_thing_and_has_a_price(deal):
 
 
 def test_the_rival_outnumbers_the_player_only_in_later_rounds():
-    sides = [replace(new_race(0), won=won).rival_side for won in range(EVEN_ROUNDS + 2)]
-    assert sides == [12] * EVEN_ROUNDS + [13, 14]
+    sides = [replace(new_race(0), won=won).rival_side for won in range(6)]
+    assert sides == [12, 12, 12, 13, 13, 14]
 
 
 @pytest.mark.parametrize(
