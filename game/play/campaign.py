@@ -18,12 +18,13 @@ from game.play.lesson import FIRST_LESSON
 from game.play.timed import TimedSession
 from game.storage import campaign
 from game.training.attempts import GoalVerdict, MissionAttempt, lacking_kit, mark_forecast
+from game.training.drills.sides import SideDrill
 from game.training.drills.starting import drill_recruits, start_drill
 from game.training.faults import REMEDIES, faults
 from game.training.forecast import Forecast, forecast_text
 from game.training.learners import MIRRORED
 from game.training.missions import Mission, Star
-from game.training.remedies import KEEP_TRAINING, still_to_do
+from game.training.remedies import KEEP_TRAINING, Preparation, still_to_do
 from game.training.review import Review
 from game.training.squad import Squad
 from game.training.team import Team, mix
@@ -151,7 +152,9 @@ class MissionSession(TimedSession):
         remedies = [each for fault in found for each in (REMEDIES | mission.spec.hints)[fault.kind]]
         if star_goal.kit:  # the star leaves no choice of kit
             remedies = [each for each in remedies if not each.kits]
-        to_do = still_to_do(remedies, level, {soldier.kit for soldier in army}) or [KEEP_TRAINING]
+        kits, sides = {soldier.kit for soldier in army}, isinstance(self.drill, SideDrill)
+        squad = Preparation(kits, sides, mission.level.name in self.squad.plans)
+        to_do = still_to_do(remedies, level, squad) or [KEEP_TRAINING]
         return Hint([fault.seen for fault in found], list(dict.fromkeys(to_do))) if found else None
 
     @property

@@ -1,6 +1,7 @@
 """Advice that knows when it has been followed, so that a player is never told to do it again."""
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from game.records import FileRecord
 from game.worlds.levels import ArenaLevel, Level
@@ -10,6 +11,14 @@ KEEP_TRAINING = "You have done what usually mends this, so give them longer to l
 """The advice for a player who has followed every remedy."""
 
 _OTHER_SETTINGS = "lifetime", "shuffle", "bot_speed"
+
+
+class Preparation(NamedTuple):
+    """What a player has chosen for a squad, apart from its drill."""
+
+    kits: Collection[str] = ()
+    judging_sides: bool = False
+    planned: bool = False
 
 
 class Remedy(FileRecord, frozen=True):
@@ -29,21 +38,25 @@ class Remedy(FileRecord, frozen=True):
     kits: tuple[str, ...] = ()  # kits that are all in use
     without: str = ""  # a group of senses that is taken away
     sensing: str = ""  # a group of senses that is not taken away
+    judging_sides: bool = False
+    planned: bool = False  # the squad has a plan for the mission's map
 
     def __post_init__(self) -> None:
         named = {self.reward, self.punish, self.only, *self.at_least, *self.at_most}
         for name in named - {"", *REWARDS, *_OTHER_SETTINGS}:
             raise ValueError(f"there is no slider or setting called {name}")
 
-    def followed(self, drill: Level, kits: Collection[str]) -> bool:
-        """Return whether a player who trains on `drill`, with these `kits`, has done this."""
+    def followed(self, drill: Level, squad: Preparation) -> bool:
+        """Return whether a player who trains a `squad` on `drill` has done this."""
         sliders = {name: weight for name, weight in drill.rewards.items() if weight}
         without = drill.without if isinstance(drill, ArenaLevel) else ()
         checks = [
             (self.reward, sliders.get(self.reward, 0) > 0),
             (self.punish, sliders.get(self.punish, 0) < 0),
             (self.only, sliders.get(self.only, 0) > 0 and len({*sliders} - {WIN}) == 1),
-            (self.kits, {*self.kits} <= {*kits}),
+            (self.kits, {*self.kits} <= {*squad.kits}),
+            (self.judging_sides, squad.judging_sides),
+            (self.planned, squad.planned),
             (self.without, self.without in without),
             (self.sensing, self.sensing not in without),
             *((name, _setting(drill, name) >= limit) for name, limit in self.at_least.items()),
@@ -63,9 +76,9 @@ def punish(slider: str) -> Remedy:
     return Remedy(f"Punish “{REWARDS[slider].label}”.", punish=slider)
 
 
-def still_to_do(remedies: Iterable[Remedy], drill: Level, kits: Collection[str] = ()) -> list[str]:
+def still_to_do(remedies: Iterable[Remedy], drill: Level, squad: Preparation) -> list[str]:
     """Return the text of each remedy that has not been `followed`."""
-    return [each.text for each in remedies if not each.followed(drill, kits)]
+    return [each.text for each in remedies if not each.followed(drill, squad)]
 
 
 def _setting(drill: Level, name: str) -> float:

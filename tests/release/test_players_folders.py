@@ -39,7 +39,8 @@ def test_every_file_opens_whole(release, home):
         assert team.rivals.keys() == stored.get("rivals", {}).keys()
     stars = campaign.load_stars()
     assert sum(map(len, stars.values())) == {"d90538d": 8, "8bf563f": 18}[release]
-    assert stars.keys() <= {mission.key for mission in campaign.missions()}
+    retired = {"hold", "challenger"}  # their stars still count, as the sum above shows
+    assert stars.keys() - retired <= {mission.key for mission in campaign.missions()}
     assert all(load_level(path).spawn for path in own_levels()) and own_levels()
     recordings = list(map(replays.load_replay, replays.saved_replays()))
     assert all(len(each.frames) == each.result.ticks + 1 for each in recordings) and recordings

@@ -20,7 +20,8 @@ from game.training.drills.starting import start_drill
 from game.training.faults import REMEDIES
 from game.training.forecast import WinRecord
 from game.training.missions import Star, revised
-from game.training.remedies import KEEP_TRAINING, Remedy, still_to_do
+from game.training.remedies import KEEP_TRAINING, Preparation, Remedy, still_to_do
+from game.training.skills import sliders_for
 from game.training.squad import Squad
 from game.worlds.arena.kits import COUNTERS
 from tests.helpers import own, shipped
@@ -154,14 +155,16 @@ def test_a_test_and_a_shorter_practice_are_told_apart_and_set_sliders_are_not_ad
 @pytest.mark.parametrize("mission", campaign.missions(), ids=lambda mission: mission.key)
 def test_no_hint_names_a_slider_or_a_kit_to_a_player_who_has_followed_the_solution(mission):
     steps = mission.spec.goal.solution
-    drill = revised(mission.drill, steps[-1].change | {"rewards": steps[-1].rewards})
+    rewards = sliders_for("rifle") if steps[-1].review else steps[-1].rewards
+    drill = revised(mission.drill, steps[-1].change | {"rewards": rewards})
     drill = drill.sensing(steps[-1].without, False) if steps[-1].without else drill
     kits = {step.kit or "rifle" for step in steps}
     own_remedies = [each for remedies in mission.spec.hints.values() for each in remedies]
-    left = still_to_do(own_remedies, drill, kits)
-    # These are not for the goal's last step: one is for a twist, and the others for earlier steps.
+    squad = Preparation(kits, steps[-1].judge == "side", bool(steps[-1].opening))
+    left = still_to_do(own_remedies, drill, squad)
+    # These are not for the goal's last step: they are for a twist, earlier steps or the battle.
     elsewhere = "Reward “Approach the enemy”.", "sense enemies again", "Go to Maze", "the bot"
-    elsewhere += ("Delete the wall",)
+    elsewhere += ("In the battle",)
     assert [text for text in left if not any(words in text for words in elsewhere)] == []
 
 

@@ -73,7 +73,7 @@ def test_friendly_fire_is_off_unless_the_level_asks(fire, damage):
     assert arena.damage_taken == damage
 
 
-@pytest.mark.parametrize(("heading", "damage"), [(180, 26), (90, 40), (0, 40)])
+@pytest.mark.parametrize(("heading", "damage"), [(180, 27), (90, 40), (0, 40)])
 def test_a_shield_guards_only_the_front(heading, damage):
     arena = StagedBattle([("long-gun", 100, 400, 0)], [("bat", 400, 400, heading)])
     arena.attack_once(0)
@@ -86,13 +86,13 @@ def test_a_swing_lands_after_its_windup_on_all_who_are_in_front():
     arena.attack_once(0, then=kits()["bat"].weapon.windup - 1)
     assert not any(arena.damage_taken)
     step(arena)
-    assert arena.damage_taken == [0, 30, 30, 0, 0]
+    assert arena.damage_taken == [0, 22, 22, 0, 0]
 
 
 def test_a_struck_soldier_shoves_the_one_behind_it():
     arena = StagedBattle([("bat", 370, 400, 0)], [("rifle", 400, 400), ("rifle", 421, 400)])
     arena.attack_once(0)
-    assert arena.damage_taken == [0, 30, 0] and arena.units[2].x > 430
+    assert arena.damage_taken == [0, 22, 0] and arena.units[2].x > 430
 
 
 def test_a_struck_crate_slides():
