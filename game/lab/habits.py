@@ -121,7 +121,7 @@ def _summarise_pack(group: ConditionRuns) -> Run:
     """Return a pack's figures, averaged over its runs."""
     return {
         task: {key: statistics.fmean(run[key] for run in group.column(task)) for key in FIGURES}
-        for task in group[0]
+        for task in ("fight", "flight")
     }
 
 

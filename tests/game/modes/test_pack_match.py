@@ -5,7 +5,9 @@ import pytest
 
 from game.control.melee_habits import HELD_KEYS, MeleeHabit, MovementStyle
 from game.control.person import PlayerIntent
-from game.lab.packs import measure_pack
+from game.lab.experiment import ConditionRuns
+from game.lab.habits import HabitStudy
+from game.lab.packs import FIGURES, measure_pack
 from game.modes.pack_match import PackMatch, RoundOutcome
 from game.modes.trials import against_habits, person_won
 from game.storage.catalogue import PACK_LADDER
@@ -65,3 +67,10 @@ def test_a_scripted_player_sees_a_quarter_of_a_second_late(rng, monkeypatch):
 @pytest.mark.parametrize("task", Task)
 def test_some_scripted_player_beats_each_pack(pack, task, rng):
     assert measure_pack(shipped(pack).genomes[0], task, rng)["best"] > 0.5
+
+
+def test_the_study_gives_a_row_for_each_task_of_a_pack():
+    figures = dict.fromkeys(FIGURES, 0.5)
+    runs = ConditionRuns([{"condition": "cubs", "seed": 0, "fight": figures, "flight": figures}])
+    table = HabitStudy(("cubs",)).summarise({"cubs": runs}).table
+    assert [row[:2] for row in table[1:]] == [["cubs: Fight", "50%"], ["cubs: Flight", "50%"]]
