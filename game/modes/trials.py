@@ -118,7 +118,7 @@ def against_habits(
 
 def person_won(trials: Table) -> Flags:
     """Return whether the bot won each finished trial, by escaping or by downing all the NPCs."""
-    wiped_out = trials["blows"] * RULES.damage >= NPCS * (RULES.health + trials["tougher"])
+    wiped_out = trials["blows"] * RULES.damage >= NPCS * (RULES.health + trials["extra_npc_health"])
     return np.asarray((trials["escaped"] | wiped_out) & ~person_downed(trials))
 
 

@@ -52,7 +52,7 @@ TACTICS_TEAMS = {
 PACKS = {
     "jackals": OpponentLabel("Easy pack", "They do not mind being hit, and are easy to outrun."),
     "coyotes": OpponentLabel("Medium pack", "They cut off anyone who runs in a straight line."),
-    "dingoes": OpponentLabel("Hard pack", "They wait for you to face another, and then dart in."),
+    "dingoes": OpponentLabel("Hard pack", "Running for the widest gap will not get you out."),
     "hyenas": OpponentLabel("Hardest pack", "They close in from all sides, and leave few gaps."),
     "cubs": OpponentLabel("Harmless pack", "They have only ever met a foe who stands still."),
     "wolves": OpponentLabel(

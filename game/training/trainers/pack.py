@@ -202,5 +202,5 @@ def _success(trials: Table) -> Floats:
     penned = np.minimum(trials["enclosed"] / 200, 1) * flight
     needed = (RULES.health + trials["extra_health"]) / RULES.damage
     touched = (trials["touches"] + penned) / (needed + flight)
-    hurt = trials["blows"] * RULES.damage / ((RULES.health + trials["tougher"]) * NPCS)
+    hurt = trials["blows"] * RULES.damage / ((RULES.health + trials["extra_npc_health"]) * NPCS)
     return np.asarray(np.where(person_downed(trials), 1, 0.8 * touched) - 0.1 * hurt)

@@ -77,7 +77,7 @@ class MeleeView(View):
         if trial.pen:
             _draw_pen(canvas, camera, trial.pen + RULES.radius)
         if trial.task == Task.FLIGHT and (pack := [places[n] for n in standing if n != BOT]):
-            _draw_escape_line(canvas, camera, pack, RULES.escape_margin + trial.wider)
+            _draw_escape_line(canvas, camera, pack, RULES.escape_margin + trial.extra_margin)
         for number, (fighter, at) in enumerate(zip(fighters, places, strict=True)):
             if number in standing:
                 robots.draw_shadow(canvas, at, zoom)
@@ -121,7 +121,7 @@ class MeleeView(View):
         pose = pose._replace(since_hurt=0 if fighter.reeling else math.inf, bat=bat)
         pose = pose._replace(reach=1 + trial.longer_bat / RULES.bat_end)
         robots.draw_robot(canvas, model, paint, at, zoom, pose)
-        full = RULES.health + (trial.extra_health if number == BOT else trial.tougher)
+        full = RULES.health + (trial.extra_health if number == BOT else trial.extra_npc_health)
         if fighter.health < full:
             robots.draw_health(canvas, paint, at, zoom, fighter.health / full)
         brains = self.melee.brains

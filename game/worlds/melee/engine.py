@@ -51,7 +51,7 @@ def settle(trials: Table, fighters: Table, ring: Table, total: Ints) -> int:
         if not bot.reeling:
             _land_hits(trial, team, index, (ring, total))
         standing, outside = _measure(trial, team)
-        clear = trial.task == Task.FLIGHT and outside > RULES.escape_margin + trial.wider
+        clear = trial.task == Task.FLIGHT and outside > RULES.escape_margin + trial.extra_margin
         trial.escaped, beaten = clear and bot.health > 0, bot.health <= 0 and trial.one_life
         out_of_time = trial.tick == RULES.time_limit - trial.cut_short
         if beaten or trial.escaped or standing == 0 or out_of_time:
@@ -69,7 +69,7 @@ def begin(trials: Table, fighters: Table, ring: Table, total: Ints, index: int) 
     trial, team = trials[index], fighters[index]
     trial.live, trial.phase = True, math.tau * _next_random(trial)
     for fighter in team:
-        fighter.health = RULES.health + trial.tougher
+        fighter.health = RULES.health + trial.extra_npc_health
         fighter.hurt_at = fighter.scored_at = NEVER
     _line_up(trial, team, index, (ring, total))
 
@@ -114,7 +114,7 @@ def _line_up(trial: Row, team: Table, field: int, log: _Log) -> None:
             face(fighter, math.tau * _next_random(trial))
         elif fighter.health > 0:
             face(fighter, math.tau * number / NPCS - math.pi)
-            away = RULES.start_distance + trial.farther
+            away = RULES.start_distance + trial.extra_distance
             fighter.x, fighter.y = -away * fighter.ahead_x, -away * fighter.ahead_y
         fighter.last_x, fighter.last_y, fighter.last_heading = fighter.x, fighter.y, fighter.heading
         fighter.reeling, fighter.born_at, unit = 0, trial.tick, field * len(team) + number
@@ -226,7 +226,7 @@ def _measure(trial: Row, team: Table) -> tuple[int, float]:
             trial.moved += min(length(npc.drive_x, npc.drive_y) / RULES.speed, 1.0)
     outside = max(left - bot.x, bot.x - right, top - bot.y, bot.y - bottom)
     trial.standing += standing
-    trial.strayed += farthest > RULES.stray_distance + trial.farther
+    trial.strayed += farthest > RULES.stray_distance + trial.extra_distance
     trial.enclosed += outside <= 0.0
     if standing:
         trial.spread += standing * min(length(right - left, bottom - top) / 2 / FULL_SPREAD, 1.0)

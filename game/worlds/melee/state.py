@@ -78,9 +78,9 @@ class Trial(NamedTuple):
     resting: bool = False  # the bat is not swinging; only the scripted bot starts in mid-swing
     one_life: bool = False  # the trial ends when the bot dies; otherwise it respawns
     extra_health: int = 0  # added to the bot's health
-    tougher: int = 0  # added to each NPC's health
-    farther: float = 0.0  # added to the NPCs' starting distance
-    wider: float = 0.0  # added to the margin by which the bot must escape
+    extra_npc_health: int = 0  # added to each NPC's health
+    extra_distance: float = 0.0  # added to the NPCs' starting distance
+    extra_margin: float = 0.0  # added to the margin by which the bot must escape
     pen: float = 0.0  # if above 0, the bot cannot get farther than this from where it started
     cut_short: int = 0  # ticks taken off the time limit
     longer_bat: float = 0.0  # added to the bat's length
@@ -97,7 +97,7 @@ class Trial(NamedTuple):
     blows: int = 0  # times that the bat has hit an NPC
     standing: int = 0  # ticks alive, summed over the NPCs
     enclosed: int = 0  # ticks with the bot inside the NPCs' bounding box
-    strayed: int = 0  # ticks with a living NPC beyond `stray_distance` + `farther` from the bot
+    strayed: int = 0  # ticks with a living NPC beyond `stray_distance` + `extra_distance`
     # Each tick, each living NPC adds from 0 to 1 to the next three totals, as in a `Life`.
     moved: float = 0.0
     spread: float = 0.0

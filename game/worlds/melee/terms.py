@@ -41,7 +41,7 @@ def person_trial(task: Task, seed: int = 0) -> Trial:
         seed,
         one_life=True,
         extra_health=terms.health - RULES.health,
-        tougher=terms.blows * RULES.damage - RULES.health,
-        wider=terms.escape_margin - RULES.escape_margin,
-        farther=terms.start_distance - RULES.start_distance,
+        extra_npc_health=terms.blows * RULES.damage - RULES.health,
+        extra_margin=terms.escape_margin - RULES.escape_margin,
+        extra_distance=terms.start_distance - RULES.start_distance,
     )
