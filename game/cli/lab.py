@@ -21,7 +21,7 @@ from game.lab.habits import OPPONENTS, HabitStudy
 from game.lab.learning import TRAINING_PLANS, LearningStudy
 from game.lab.live_melee import LiveMeleeStudy
 from game.lab.milestones import CHANCES, POOLS, MilestoneStudy
-from game.lab.missions import CampaignStudy
+from game.lab.missions import WAYS, CampaignStudy
 from game.lab.nemesis import NemesisStudy
 from game.lab.night import NightStudy
 from game.lab.orders import OrdersStudy
@@ -193,10 +193,15 @@ def campaign(
         list[str] | None, typer.Option(metavar="KEY", help="Such as wall; may be repeated.")
     ] = None,
     twists: Annotated[bool, typer.Option("--twists", help="Try their solutions too.")] = False,
+    way: Annotated[
+        list[str] | None,
+        typer.Option("--way", metavar="WAY", help=f"Only these, of {', '.join(WAYS)}."),
+    ] = None,
 ) -> Experiment:
     """Does each mission's stored solution win, and does the one obvious slider fail?"""
     keys = [each.key for each in missions()]
-    return CampaignStudy(arguments.choices("mission", mission or keys, keys), twists)
+    ways = arguments.choices("way", [*(way or ["goal", "obvious"]), *["twist"] * twists], WAYS)
+    return CampaignStudy(arguments.choices("mission", mission or keys, keys), ways)
 
 
 @_subcommand

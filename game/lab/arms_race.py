@@ -9,7 +9,7 @@ from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
 from game.modes.match import Match, trial_lead
 from game.modes.openings import openings_for
 from game.modes.scouting import best_opening
-from game.modes.spec import draw_seed
+from game.modes.spec import MatchSpec, draw_seed
 from game.play.arms_race import ArmsRaceSession, ArmsRaceTraining, new_race
 from game.training.deals import NO_DEAL
 from game.training.lessons import lesson_for
@@ -17,7 +17,8 @@ from game.training.review import Review
 from game.training.skills import sliders_for
 from game.worlds.arena.kits import COUNTERS
 
-_TRIALS = 6  # battles in which the thoughtful player tries each opening
+_TRIALS = 8  # battles in which the thoughtful player tries each army and each opening
+_HOPELESS = -1.0  # a mean `trial_lead` below this means that nearly every battle is lost
 
 
 @dataclass(frozen=True)
@@ -71,18 +72,40 @@ def _prepare_lazily(session: ArmsRaceSession, rng: np.random.Generator) -> None:
 
 
 def _prepare_thoughtfully(session: ArmsRaceSession, rng: np.random.Generator) -> None:
-    """Train the counter-kit for half the budget, and then whatever its review advises."""
-    training = ArmsRaceTraining(session, kit := COUNTERS[session.race.rival.mainstay], rng)
+    """Train a squad, half of the time as its review advises, and then pick an army and a plan.
+
+    The squad is the one that does best already, unless it has no hope, and then the counter-kit's.
+    """
+    seeds = [draw_seed(rng) for _ in range(_TRIALS)]
+
+    def lead_with(counts: dict[str, int]) -> float:
+        session.pick(counts)
+        return _mean_lead(session.match_spec(), seeds)
+
+    side = session.race.side
+    leads = {kit: lead_with({kit: side}) for kit in session.race.player.squads}
+    hopeful = [kit for kit, lead in leads.items() if lead > _HOPELESS]
+    kit = max(hopeful, key=leads.__getitem__, default=COUNTERS[session.race.rival.mainstay])
+    training = ArmsRaceTraining(session, kit, rng)
     training.change(rewards=sliders_for(kit))
     _spend(training, training.time_left // 2)
-    session.pick({kit: session.race.side})
+    session.pick({kit: side})
     review = Review(session.match_spec().with_seed(draw_seed(rng)), 0, ()).complete()
     if review.helpful:
         training.study(lesson_for(review.helpful[0].what_if, 0))
     _spend(training, training.time_left)
-    spec, seeds = session.match_spec(), [draw_seed(rng) for _ in range(_TRIALS)]
-    _, side = best_opening(spec.level, spec.sides, openings_for(spec.level), seeds, trial_lead)
-    session.set_plan(side.plan)
+
+    others = [other for other in session.race.player.squads if other != kit]
+    armies = [{kit: side}, *({kit: side - side // 3, other: side // 3} for other in others)]
+    session.pick(max([*armies, *({other: side} for other in others)], key=lead_with))
+    spec = session.match_spec()
+    _, planned = best_opening(spec.level, spec.sides, openings_for(spec.level), seeds, trial_lead)
+    if _mean_lead(spec.with_side(0, plan=planned.plan), seeds) > _mean_lead(spec, seeds):
+        session.set_plan(planned.plan)
+
+
+def _mean_lead(spec: MatchSpec, seeds: list[int]) -> float:
+    return statistics.fmean(trial_lead(spec.with_seed(seed)) for seed in seeds)
 
 
 def _spend(training: ArmsRaceTraining, ticks: int) -> None:

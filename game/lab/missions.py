@@ -1,12 +1,15 @@
 """The campaign, played by script: does each stored solution win, and the obvious thing fail?"""
 
+import itertools
+import statistics
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run, plot_pairs
+from game.lab.experiment import ConditionRuns, Experiment, Figure, Findings, Run
 from game.modes.openings import opening_plan
 from game.modes.plans import Plan
 from game.play.campaign import MissionSession
@@ -19,12 +22,12 @@ from game.worlds.levels import BattleMap
 from game.worlds.world import TICKS_PER_SECOND
 
 _REMATCHES = 3  # for the obvious slider. A solution has one battle
-_COLUMNS = {
-    "goal": "Solution: goal",
-    "par": "Solution: par",
-    "twist": "Twist's solution",
-    "obvious": "Obvious slider: any star",
+WAYS = {
+    "goal": "The goal's solution wins, within par",
+    "twist": "The twist's solution wins",
+    "obvious": "The obvious slider earns a star",
 }
+"""The ways in which the study plays a mission, each with what it counts."""
 
 
 def play(
@@ -103,52 +106,62 @@ def obvious_way(mission: Mission) -> list[SolutionStep]:
     return [SolutionStep(rewards={mission.spec.obvious: 1.0}, seconds=3 * mission.spec.par)]
 
 
+def _steps_of(mission: Mission, way: str) -> Sequence[SolutionStep]:
+    goal, twist = mission.spec.goal.solution, mission.spec.twist.solution
+    return {"goal": goal, "twist": twist, "obvious": obvious_way(mission)}[way]
+
+
 @dataclass(frozen=True)
 class CampaignStudy(Experiment):
-    """A run has recruits for the goal, for the obvious way, and perhaps for the twist."""
+    """A run takes recruits through one mission, in one of the `WAYS`."""
 
     name = "campaign"
     keys: tuple[str, ...]
-    twists: bool = False
+    ways: tuple[str, ...]
 
     @property
     def conditions(self) -> Sequence[str]:
-        return self.keys
+        pairs = itertools.product(map(campaign.mission_named, self.keys), self.ways)
+        return [f"{mission.key} {way}" for mission, way in pairs if _steps_of(mission, way)]
 
     def options_of(self, condition: str) -> object:
-        return self.twists
+        return None
 
     def run(self, condition: str, seed: int) -> Run:
-        mission, rngs = campaign.mission_named(condition), np.random.default_rng(seed).spawn(3)
-        goal, twist = mission.spec.goal.solution, mission.spec.twist.solution * self.twists
-        solved = play(mission, goal, rngs[0])
-        twisted = twist and play(mission, twist, rngs[1], Star.TWIST)
-        obvious = play(mission, obvious_way(mission), rngs[2], battles=_REMATCHES)
+        key, way = condition.split()
+        mission, started = campaign.mission_named(key), time.process_time()
+        rng = np.random.default_rng(seed).spawn(len(WAYS))[list(WAYS).index(way)]
+        until = Star.TWIST if way == "twist" else Star.GOAL
+        battles = _REMATCHES if way == "obvious" else 1
+        session = play(mission, _steps_of(mission, way), rng, until, battles)
+        counted = Star.PAR if way == "goal" else until
         return {
-            "goal": Star.GOAL in solved.attempt.stars,
-            "par": Star.PAR in solved.attempt.stars,
-            "twist": Star.TWIST in twisted.attempt.stars if twisted else None,
-            "obvious": bool(obvious.attempt.stars),
-            "last_marks": [_last_mark(each) for each in (solved, twisted, obvious) if each],
+            "star": counted in session.attempt.stars,
+            "seconds": time.process_time() - started,
+            "last_mark": _last_mark(session),
         }
 
     def summarise(self, runs: dict[str, ConditionRuns]) -> Findings:
-        missions: dict[str, Any] = {}
-        table = [["Seeds, of so many", *_COLUMNS.values()]]
-        for key, group in runs.items():
-            columns = {name: group.column(name) for name in _COLUMNS}
-            missions[key] = {name: None if None in c else sum(c) for name, c in columns.items()}
-            cells = ("" if n is None else f"{n} of {len(group)}" for n in missions[key].values())
-            table.append([campaign.mission_named(key).level.name, *cells])
-        puzzles = sum(not each["obvious"] for each in missions.values())
-        note = f"In {puzzles} of {len(runs)} missions, the obvious slider never earned a star."
-        return Findings({"missions": missions, "puzzles": puzzles}, table, [note])
+        missions: dict[str, Any] = {key: {} for key in self.keys}
+        table = [["Mission", *(WAYS[way] for way in self.ways), "Seconds that the goal takes"]]
+        for key, figures in missions.items():
+            played = {way: runs[name] for way in self.ways if (name := f"{key} {way}") in runs}
+            figures |= {way: sum(group.column("star")) for way, group in played.items()}
+            cells = [f"{figures[w]} of {len(played[w])}" if w in played else "" for w in self.ways]
+            if "goal" in played:
+                figures["seconds"] = round(statistics.median(played["goal"].column("seconds")))
+            name = campaign.mission_named(key).level.name
+            table.append([name, *cells, str(figures.get("seconds", ""))])
+        puzzles = sum(each.get("obvious") == 0 for each in missions.values())
+        notes = ["The seconds are the median processor time, with all the work on one core."]
+        if "obvious" in self.ways:
+            notes += [f"In {puzzles} of {len(missions)}, the obvious slider never earned a star."]
+        return Findings({"missions": missions, "puzzles": puzzles}, table, notes)
 
     def plot(self, runs: dict[str, ConditionRuns], figure: Figure) -> None:
-        shares = {
-            _COLUMNS[key]: [g.mean(key) for g in runs.values()] for key in ("goal", "obvious")
-        }
-        plot_pairs(figure, runs, shares, "of seeds")
+        axes = figure.subplots()
+        axes.barh(list(runs), [100 * group.mean("star") for group in runs.values()])
+        axes.set(xlabel="% of seeds that earned the star")
 
 
 def _last_mark(session: MissionSession) -> str:

@@ -104,7 +104,8 @@ def test_xor_runs_the_peer_too(drillyard):
 
 def test_the_campaign_study_counts_seeds(drillyard):
     result = drillyard("lab campaign --mission lesson --runs 1 --json").json
-    assert result["missions"] == {"lesson": {"goal": 1, "par": 1, "twist": None, "obvious": 1}}
+    assert result["missions"]["lesson"].pop("seconds") >= 0
+    assert result["missions"] == {"lesson": {"goal": 1, "obvious": 1}}
     assert result["puzzles"] == 0
 
 
