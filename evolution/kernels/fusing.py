@@ -182,6 +182,7 @@ class _Entry(NamedTuple):
     thunk: int  # the address of the function that unpacks the arguments and calls `code`
     code: int  # the address of the kernel's machine code
     words: int  # the number of words that the arguments take
+    engine: object  # it holds the thunk, and if two threads race, may not be the cached one
 
 
 _entries: dict[tuple[object, object], _Entry] = {}
@@ -199,7 +200,9 @@ def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
         prototype = compiled.target_context.call_conv.get_function_type(result, types)
         code = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         kinds = tuple(ir.IntType(64) if each.is_pointer else each for each in prototype.args[2:])
-        _entries[key] = _Entry(_thunk_for(kinds).get_function_address("thunk"), code, len(kinds))
+        engine = _thunk_for(kinds)
+        thunk = engine.get_function_address("thunk")
+        _entries.setdefault(key, _Entry(thunk, code, len(kinds), engine))
     return _entries[key]
 
 
