@@ -23,12 +23,14 @@ UNFINISHED = VENV / "install-unfinished"  # this file exists while an install is
 OLDEST_PYTHON = (3, 11)
 SAFEST_PYTHON = "3.13"  # the newest for which numba has a wheel on an Intel Mac
 PIP_OPTIONS = ["--disable-pip-version-check", "--no-input"]
+ORGANISERS_COMMANDS = "serve", "invite", "backup", "restore", "password", "bench"
 EXTRAS = {  # the optional dependencies that each command or option needs
-    "test": ["dev", "lab", "envs", "cluster"],
+    "test": ["dev", "lab", "envs", "cluster", "club"],
     "bench": ["dev"],
     "lab": ["lab"],
     "gym": ["envs"],
     "--cluster": ["cluster"],
+    **{f"club {name}": ["club"] for name in ORGANISERS_COMMANDS},
 }
 
 
@@ -47,6 +49,7 @@ def requirements(*arguments: str) -> "list[str]":
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     command = arguments[: 2 if arguments[:1] == ("lab",) else 1]
+    command = (" ".join(arguments[:2]),) if command == ("club",) else command
     words = [*command, *(word.partition("=")[0] for word in arguments if word[:2] == "--")]
     names = [name for word in words for name in EXTRAS.get(word, [])]
     extras = [project["optional-dependencies"][name] for name in names]

@@ -40,7 +40,7 @@ class SpeciesSettings:
         check_bounds(self)
 
 
-class Member(NamedTuple):
+class SpeciesMember(NamedTuple):
     """What speciation stores about one genome, besides its links."""
 
     link_count: int
@@ -71,7 +71,7 @@ class Species:
         self.settings = settings
         self.threshold = settings.first_threshold
         self.labels: Ints = np.zeros(len(genomes), np.int64)
-        self._members = table(Member, len(genomes))
+        self._members = table(SpeciesMember, len(genomes))
         self._links = table(Link, (len(genomes), 0))
         for slot, genome in enumerate(genomes):
             self._store(slot, genome)

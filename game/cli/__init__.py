@@ -13,6 +13,7 @@ from game.cli import (
     battles,
     bench,
     careers,
+    club,
     duel,
     evaluate,
     explain,
@@ -37,6 +38,7 @@ app.command()(tournament.tournament)
 app.command()(battles.army)
 app.command("import")(battles.import_)
 app.command()(duel.duel)
+app.add_typer(club.app, name="club")
 app.add_typer(lab.app, name="lab")
 app.command()(bench.bench)
 app.command()(pictures.screens)

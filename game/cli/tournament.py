@@ -19,7 +19,7 @@ from game.cli.workers import Cluster, ClusterKey, Jobs, run_on_workers
 from game.competition.entries import Likeness, digest, labels, likenesses
 from game.competition.games import Terms
 from game.competition.intake import Intake
-from game.competition.report import report_html
+from game.competition.report import player_html, report_html
 from game.competition.spreadsheets import games_csv, standings_csv
 from game.competition.tournament import Tournament, resumable_seed
 from game.errors import InputError
@@ -129,6 +129,7 @@ def _publish(
     store.publish(results.STANDINGS, standings_csv(contest))
     store.publish(results.GAMES, games_csv(contest))
     store.publish(results.REPORT, report_html(contest, rejected, copies))
+    store.publish(results.PLAYER, player_html(contest))
 
 
 def _show(

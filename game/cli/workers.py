@@ -36,7 +36,7 @@ def run_on_workers(
     Returns an exit status: 0 on success, `INTERRUPTED` after Ctrl-C, or 1 if the workers were lost.
     """
     try:
-        with _workers(jobs, cluster, cluster_key) as pool, bar as advance:
+        with open_workers(jobs, cluster, cluster_key) as pool, bar as advance:
             if cluster is None:
                 warm_up()  # compile once, not once in each worker
             work(pool, advance)
@@ -48,9 +48,10 @@ def run_on_workers(
     return 0
 
 
-def _workers(
+def open_workers(
     jobs: int | None, cluster: str | None, key: Path | None
 ) -> contextlib.AbstractContextManager[Workers]:
+    """Return the workers that the options ask for. Raises `InputError` if they conflict."""
     if cluster is None:
         if key is not None:
             raise InputError("--cluster-key needs --cluster, with the scheduler's address")

@@ -22,7 +22,7 @@ BUILT_IN = "built in"
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Entrant:
     """A team in a tournament. Its `number` and its `file` have no effect on any game."""
 
     number: int
@@ -44,12 +44,12 @@ class EntryLabel(NamedTuple):
         return f"{self.name} ({self.source})" if self.ambiguous else self.name
 
 
-def enter(number: int, file: Path, team: Team, level: BattleMap, size: int) -> Entry:
+def enter(number: int, file: Path, team: Team, level: BattleMap, size: int) -> Entrant:
     """Return a team's entry. Raises `ValueError` if it cannot field `size` soldiers on `level`."""
     side = team.side(size, on=level)
     MatchSpec(level, (side, side), 0)
     names_key = digest(side.name, side.soldier_names)
-    return Entry(number, file, team, side, _soldiers_key(side.soldiers), names_key)
+    return Entrant(number, file, team, side, _soldiers_key(side.soldiers), names_key)
 
 
 def digest(*parts: object) -> str:
@@ -58,12 +58,12 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
-def labels(entries: Sequence[Entry]) -> dict[int, EntryLabel]:
+def labels(entries: Sequence[Entrant]) -> dict[int, EntryLabel]:
     """Return each entry's label, by entry number."""
-    uses = Counter(_as_read(entry.team.name) for entry in entries)
-    reserved, found = set(map(_as_read, built_in_teams())), {}
+    uses = Counter(as_read(entry.team.name) for entry in entries)
+    reserved, found = set(map(as_read, built_in_teams())), {}
     for entry, source in zip(entries, _sources(entries), strict=True):
-        name = _as_read(entry.team.name)
+        name = as_read(entry.team.name)
         borrowed = name in reserved and not is_built_in(entry)
         found[entry.number] = EntryLabel(entry.team.name, source, uses[name] > 1 or borrowed)
     return found
@@ -76,7 +76,7 @@ class Likeness(NamedTuple):
     built_in: str | None
 
 
-def likenesses(entries: Sequence[Entry]) -> list[Likeness]:
+def likenesses(entries: Sequence[Entrant]) -> list[Likeness]:
     """Return the entries that are copies of each other or of a built-in team, in groups."""
     groups: dict[str, list[int]] = defaultdict(list)
     for entry in entries:
@@ -92,7 +92,7 @@ def likenesses(entries: Sequence[Entry]) -> list[Likeness]:
     ]
 
 
-def is_built_in(entry: Entry) -> bool:
+def is_built_in(entry: Entrant) -> bool:
     """Return whether an entry is one of the game's own teams, and not just a copy of one."""
     return entry.file in built_in_teams().values()
 
@@ -107,12 +107,12 @@ def _soldiers_key(soldiers: Sequence[Soldier]) -> str:
     return digest(genomes, [soldier.kit for soldier in soldiers])
 
 
-def _as_read(name: str) -> str:
+def as_read(name: str) -> str:
     """Return a name without the differences that a reader might overlook."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
-def _sources(entries: Sequence[Entry]) -> list[str]:
+def _sources(entries: Sequence[Entrant]) -> list[str]:
     """Return a text for each entry that says where it came from.
 
     That is the file's name, with its folder if the entries are in several, since course websites
@@ -122,8 +122,8 @@ def _sources(entries: Sequence[Entry]) -> list[str]:
     sources = [
         BUILT_IN if is_built_in(entry) else "/".join(entry.file.parts[-depth:]) for entry in entries
     ]
-    uses = Counter(zip(sources, (_as_read(entry.team.name) for entry in entries), strict=True))
+    uses = Counter(zip(sources, (as_read(entry.team.name) for entry in entries), strict=True))
     return [
-        source + f" #{entry.number}" * (uses[source, _as_read(entry.team.name)] > 1)
+        source + f" #{entry.number}" * (uses[source, as_read(entry.team.name)] > 1)
         for entry, source in zip(entries, sources, strict=True)
     ]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.competition.entries import Entry, digest
+from game.competition.entries import Entrant, digest
 from game.errors import InputError
 from game.modes.match import BattleResult, Match
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, Side, draw_seed
 from game.storage.files import file_stem
+from game.storage.films import encode_film
 from game.storage.levels import level_table
 from game.storage.places import fingerprint
 from game.storage.replays import SUFFIX, encode_replay
@@ -50,7 +51,7 @@ class Game(NamedTuple):
         return f"{self.round + 1}-{first}-v-{second}-{self.key[:12]}{SUFFIX}"
 
 
-def game_between(first: Entry, second: Entry, terms: Terms, round_: int = 0) -> Game:
+def game_between(first: Entrant, second: Entrant, terms: Terms, round_: int = 0) -> Game:
     """Return the game that two entries play in a round.
 
     Its seed comes from the terms' seed, the round and the soldiers, so nobody can change a result
@@ -63,11 +64,20 @@ def game_between(first: Entry, second: Entry, terms: Terms, round_: int = 0) -> 
     return Game(key, terms, (first.number, second.number), sides, round_, seed)
 
 
-def play_game(game: Game) -> tuple[BattleResult, bytes]:
-    """Return a game's result, and its replay if it is recorded and not too large for one."""
-    match, replay = Match(MatchSpec(game.terms.level, game.sides, game.seed)), b""
+class GameOutcome(NamedTuple):
+    """A game's result, with its files if it was recorded and is not too large for a replay."""
+
+    result: BattleResult
+    replay: bytes = b""
+    film: bytes = b""
+
+
+def play_game(game: Game) -> GameOutcome:
+    """Play a game to its end."""
+    match = Match(MatchSpec(game.terms.level, game.sides, game.seed))
     if game.terms.recorded:
         recording = Recorder(match).finish()
         with contextlib.suppress(InputError):
             replay = encode_replay(recording)
-    return match.finish(), replay
+            return GameOutcome(match.result(), replay, encode_film(replay, recording.level))
+    return GameOutcome(match.finish())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from game.competition.entries import Entry, enter
+from game.competition.entries import Entrant, enter
 from game.errors import InputError
 from game.storage.decoding import reading
 from game.storage.files import cannot_be
@@ -45,7 +45,7 @@ class Intake:
                 elif not self._is_output(path):
                     self._add_file(path)
 
-    def entries(self, level: BattleMap, size: int) -> list[Entry]:
+    def entries(self, level: BattleMap, size: int) -> list[Entrant]:
         """Return the entries of the teams that can fight on `level`, and reject the others."""
         entries = []
         for number, team in self.teams.items():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.competition.entries import Entry
+from game.competition.entries import Entrant
 from game.competition.ratings import ratings
 from game.modes.match import BattleResult
 
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 
 
 def standings(
-    entries: Sequence[Entry], results: Iterable[tuple[tuple[int, int], BattleResult]]
+    entries: Sequence[Entrant], results: Iterable[tuple[tuple[int, int], BattleResult]]
 ) -> list[Standing]:
     """Return a row for each entry, ranked by points and then by damage dealt less damage taken.
 
@@ -42,7 +42,7 @@ def standings(
             ties[mine, theirs] += result.winner is None
             damage[mine, theirs] += result.damage_dealt[side]
     counts = np.array([wins.sum(1), ties.sum(1), wins.sum(0), damage.sum(1), damage.sum(0)]).T
-    rated = zip(entries, ratings(wins + ties / 2), counts.tolist(), strict=True)
+    rated = zip(entries, ratings(wins + ties / 2)[0], counts.tolist(), strict=True)
     rows = [
         Standing(0, entry.number, entry.team.name, round(rating), row[0] + row[1] / 2, *row)
         for entry, rating, row in rated

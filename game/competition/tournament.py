@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from game.competition.entries import Entry
+from game.competition.entries import Entrant
 from game.competition.games import Game, Terms, game_between, play_game
 from game.competition.standings import Standing, standings
 from game.jobs.attempts import Failure, attempt_all, attempt_alone
@@ -23,7 +23,11 @@ class Tournament:
     """
 
     def __init__(
-        self, entries: Sequence[Entry], terms: Terms, rounds: int, store: ResultStore | None = None
+        self,
+        entries: Sequence[Entrant],
+        terms: Terms,
+        rounds: int,
+        store: ResultStore | None = None,
     ) -> None:
         self.terms, self._store = terms, store
         self.entries = {entry.number: entry for entry in entries}
@@ -64,13 +68,13 @@ class Tournament:
                 self._failures[game.key] = outcome
                 self._try_each_side(workers, game)
             else:
-                result, replay = outcome
+                result, replay, film = outcome
                 name = game.replay_name if replay else ""
                 played = self._played[game.key] = PlayedGame(
                     game.key, self.terms.seed, result, name
                 )
                 if self._store:
-                    self._store.add(played, replay)
+                    self._store.add(played, replay, film)
             for _ in range(uses.pop(game.key)):
                 on_game()
         for _ in uses.elements():  # the games of the entries that were left out
@@ -113,7 +117,7 @@ class Tournament:
             for entry, failure in culprits.items():
                 self._leave_out(entry, f"its games against {most} teams {failure.cause}")
 
-    def _leave_out(self, culprit: Entry, reason: str) -> None:
+    def _leave_out(self, culprit: Entrant, reason: str) -> None:
         for entry in list(self.entries.values()):
             if entry.soldiers_key == culprit.soldiers_key:
                 del self.entries[entry.number]
@@ -125,7 +129,7 @@ class Tournament:
 
 
 def resumable_seed(
-    entries: Sequence[Entry], terms: Terms, rounds: int, store: ResultStore
+    entries: Sequence[Entrant], terms: Terms, rounds: int, store: ResultStore
 ) -> int | None:
     """Return the seed of the games in `store`, if it gives this tournament any of them."""
     for seed in {game.tournament_seed for game in store.games.values()}:
@@ -135,6 +139,6 @@ def resumable_seed(
     return None
 
 
-def _round_robin(entries: Sequence[Entry], terms: Terms, rounds: int) -> Iterator[Game]:
+def _round_robin(entries: Sequence[Entrant], terms: Terms, rounds: int) -> Iterator[Game]:
     for round_, pair in itertools.product(range(rounds), itertools.permutations(entries, 2)):
         yield game_between(*pair, terms, round_)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-from game.jobs.processes import Workers, first_finished, result_of
+from game.jobs.processes import Workers, finished_soon, result_of
 
 Job = TypeVar("Job")
 T = TypeVar("T")
@@ -23,34 +23,70 @@ class Failure:
 _KILLED = Failure("killed the process that ran it")
 
 
+class AttemptQueue(Generic[Job, T]):
+    """Calls `run` on `workers` for each job that is added.
+
+    A dying worker can take innocent jobs with it, so a job that fails is tried again alone, if it
+    is still `wanted`, and only then counts as a `Failure`.
+    """
+
+    def __init__(
+        self,
+        workers: Workers,
+        run: Callable[[Job], T],
+        wanted: Callable[[Job], bool] = lambda _: True,
+    ) -> None:
+        self._workers, self._run, self._wanted = workers, run, wanted
+        self._running: dict[Future[T | Failure], Job] = {}
+        self._failed: list[tuple[Job, Failure]] = []
+
+    @property
+    def unfinished(self) -> list[Job]:
+        """The jobs whose outcome is still to come."""
+        return [*self._running.values(), *(job for job, _ in self._failed)]
+
+    @property
+    def room(self) -> int:
+        """How many more jobs to add now, so that no worker has to wait for its next one."""
+        return 0 if self._failed else max(2 * self._workers.capacity - len(self._running), 0)
+
+    def add(self, job: Job) -> None:
+        """Start a job."""
+        self._running[_start(self._workers, self._run, job)] = job
+
+    def outcomes(self) -> Iterator[tuple[Job, T | Failure]]:
+        """Wait for a moment at most, and yield each job that has finished, with its outcome.
+
+        Nothing else is running when a `Failure` is yielded, so the caller may use `attempt_alone`.
+        """
+        for future in finished_soon(self._running):
+            job = self._running.pop(future)
+            if isinstance(outcome := _outcome(future), Failure):
+                self._failed.append((job, outcome))
+            else:
+                yield job, outcome
+        if not self._running:
+            failed, self._failed = self._failed, []
+            if any(failure is _KILLED for _, failure in failed):
+                self._workers.revive()
+            for job in filter(self._wanted, (job for job, _ in failed)):
+                yield job, attempt_alone(self._workers, self._run, job)
+
+
 def attempt_all(
     workers: Workers, run: Callable[[Job], T], jobs: Iterable[Job], wanted: Callable[[Job], bool]
 ) -> Iterator[tuple[Job, T | Failure]]:
-    """Yield each job with the outcome of `run(job)`, in the order in which they finish.
+    """Yield each job with its outcome, as `AttemptQueue.outcomes` does, until all have finished.
 
-    A job is skipped if it is no longer `wanted` when its turn comes. A dying worker can take
-    innocent jobs with it, so a job that fails is tried again alone, and only then is its `Failure`
-    yielded. Nothing else is running at that moment, so the caller may use `attempt_alone`.
+    A job is skipped if it is no longer `wanted` when its turn comes.
     """
-    waiting = filter(wanted, jobs)
-    running: dict[Future[T | Failure], Job] = {}
-    failed: list[tuple[Job, Failure]] = []
+    queue, waiting = AttemptQueue(workers, run, wanted), filter(wanted, jobs)
     while True:
-        room = 0 if failed else max(2 * workers.capacity - len(running), 0)
-        running |= {_start(workers, run, job): job for job in itertools.islice(waiting, room)}
-        if running:
-            job = running.pop(future := first_finished(running))
-            if isinstance(outcome := _outcome(future), Failure):
-                failed.append((job, outcome))
-            else:
-                yield job, outcome
-        elif failed:
-            if any(failure is _KILLED for _, failure in failed):
-                workers.revive()
-            yield from ((job, attempt_alone(workers, run, job)) for job, _ in failed if wanted(job))
-            failed.clear()
-        else:
+        for job in itertools.islice(waiting, queue.room):
+            queue.add(job)
+        if not queue.unfinished:
             return
+        yield from queue.outcomes()
 
 
 def attempt_alone(workers: Workers, run: Callable[[Job], T], job: Job) -> T | Failure:

@@ -109,11 +109,9 @@ def as_finished(futures: Collection[Future[T]]) -> Iterator[Future[T]]:
             left -= 1
 
 
-def first_finished(futures: Collection[Future[T]]) -> Future[T]:
-    """Wait until one of `futures` has finished, and return it. Ctrl-C can interrupt the wait."""
-    while not (finished := wait(futures, _LONGEST_WAIT, FIRST_COMPLETED).done):
-        pass
-    return finished.pop()
+def finished_soon(futures: Collection[Future[T]]) -> set[Future[T]]:
+    """Wait until one of `futures` has finished, but only briefly, and return all that have."""
+    return wait(futures, _LONGEST_WAIT, FIRST_COMPLETED).done
 
 
 def result_of(future: Future[T]) -> T:

@@ -30,7 +30,7 @@ class WorkerPool:
     """
 
     def __init__(self, count: int | None = None, jobs_before_start: int = 0) -> None:
-        self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST_WORKERS), _lower_priority)
+        self._pool = ProcessPool(count or min(loky.cpu_count(), _MOST_WORKERS), lower_priority)
         self._jobs_before_start = jobs_before_start
         self._compiling: dict[WarmUpPart, Future[None]] = {}
 
@@ -77,7 +77,8 @@ class WorkerPool:
             self.stop()
 
 
-def _lower_priority() -> None:
+def lower_priority() -> None:
+    """Let other processes have the processor before this one, where the system allows it."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
 

@@ -23,6 +23,7 @@ UNIT_ROWS = X, Y, HEADING, HEALTH, LEG = range(5)
 `LEG` is the point of its route that a unit is going to, counted from 1, or 0 if it has no order.
 """
 STEPS = 16_000  # across the arena's longer side, or round half a circle
+_TURN_STEP = 64  # a unit's heading is rounded to this, under a degree, which shrinks a replay
 ABSENT = -1  # as the x of a bolt that is not in the air, or of a crate that has sunk
 PLACES = ("x", "y", "to_x", "to_y")  # the fields of an event that are measured in `STEPS`
 
@@ -85,7 +86,8 @@ class Recorder:
         world, recording, events = self.match.world, self.recording, self._events.read()
         units, bolts, crates = world.units, world.bolts.reshape(-1), world.crates[0]
         length, angle, props = STEPS / max(recording.level.size), STEPS / math.pi, []
-        rows = units["x"] * length, units["y"] * length, units["heading"] * angle, units["health"]
+        headings = np.rint(units["heading"] * (angle / _TURN_STEP)) * _TURN_STEP
+        rows = units["x"] * length, units["y"] * length, headings, units["health"]
         recording.frames.append(
             _rounded(np.array([*rows, self.match.fire_teams.obedience.duties["leg"]]))
         )

@@ -9,7 +9,7 @@ from game.worlds.measures import POINT_RADIUS
 from game.worlds.pieces import Flag
 from game.worlds.world import TICKS_PER_SECOND
 
-_CAPTURE = 3 * TICKS_PER_SECOND  # the time that it takes to swing a point from neutral to held
+CAPTURE_TICKS = 3 * TICKS_PER_SECOND  # the time that it takes to swing a point from neutral to held
 _RESPAWN = 5 * TICKS_PER_SECOND
 _WINNING_SHARE = 0.5  # of all that the points could yield within the time limit
 
@@ -26,7 +26,7 @@ class PointContest:
         self.points = np.array([point.at for point in level.point], float)
         self._places = self.points @ [[1], [1j]]  # a column of complex numbers
         self.grip = [0] * len(self.points)
-        """The hold on each point, from `_CAPTURE` for the first side to minus that."""
+        """The hold on each point, from `CAPTURE_TICKS` for the first side to minus that."""
         self.holders: list[int | None] = [None] * len(self.points)
         self.target = round(_WINNING_SHARE * len(self.points) * level.lifetime)
         """The score that wins at once."""
@@ -46,7 +46,7 @@ class PointContest:
     @property
     def leanings(self) -> list[float]:
         """The hold on each point, from 1 for the first side to -1 for the second."""
-        return [grip / _CAPTURE for grip in self.grip]
+        return [grip / CAPTURE_TICKS for grip in self.grip]
 
     def contest(self, xs: Floats, ys: Floats, standing: Flags, split: int) -> None:
         """Count one tick with the units at these places. The first `split` are the first side."""
@@ -55,8 +55,8 @@ class PointContest:
         leads = (abs(xs + 1j * ys - self._places) <= POINT_RADIUS) @ weights
         for point, lead in enumerate(leads.tolist()):
             swung = self.grip[point] + (lead > 0) - (lead < 0)
-            self.grip[point] = grip = min(max(swung, -_CAPTURE), _CAPTURE)
-            if grip == 0 or abs(grip) == _CAPTURE:
+            self.grip[point] = grip = min(max(swung, -CAPTURE_TICKS), CAPTURE_TICKS)
+            if grip == 0 or abs(grip) == CAPTURE_TICKS:
                 self.holders[point] = int(grip < 0) if grip else None
             if (holder := self.holders[point]) is not None:
                 self._ticks_held[holder] += 1

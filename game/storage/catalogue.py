@@ -49,6 +49,9 @@ TACTICS_TEAMS = {
     "sentinels": OpponentLabel("Territory", "They go to their flag, stay there, and shoot."),
     "challenger-2011": OpponentLabel("2011 rules", "Copies of one brain, trained on the 2011 map."),
 }
+LADDER_TEAMS = tuple(TACTICS_TEAMS)[:13]
+"""The teams that take part in a club's seasons as yardsticks, from the easy to the hardest."""
+
 PACKS = {
     "jackals": OpponentLabel("Easy pack", "They do not mind being hit, and are easy to outrun."),
     "coyotes": OpponentLabel("Medium pack", "They cut off anyone who runs in a straight line."),

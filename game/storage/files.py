@@ -33,6 +33,7 @@ ReplacementListener = Callable[[Path, Path], object]
 
 _listener: ContextVar[ReplacementListener | None] = ContextVar("listener", default=None)
 _being_rewritten: ContextVar["StateFile | None"] = ContextVar("being_rewritten", default=None)
+_private = ContextVar("private", default=False)
 
 
 class StateFile:
@@ -74,6 +75,11 @@ def updating(path: Path) -> contextlib.AbstractContextManager[None]:
 def on_replacement(listener: ReplacementListener) -> contextlib.AbstractContextManager[None]:
     """Return a context in which `listener` hears of replaced files. Otherwise, they are logged."""
     return _setting(_listener, listener)
+
+
+def private() -> contextlib.AbstractContextManager[None]:
+    """Return a context in which every file is written so that only its owner can read it."""
+    return _setting(_private, True)
 
 
 def check_writable(path: Path) -> None:
@@ -131,10 +137,11 @@ def writing_bytes(path: Path) -> Iterator[BinaryIO]:
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = _temporary_in(target.parent)
         try:
-            with temporary.open("xb") as file:
+            temporary.touch(0o600 if _private.get() else 0o666, exist_ok=False)
+            with temporary.open("wb") as file:
                 yield file
                 _flush_to_disk(file)
-            if target.exists():
+            if target.exists() and not _private.get():
                 shutil.copymode(target, temporary)
             _put_in_place(temporary, path)
             _log.debug("Wrote %s", target)

@@ -22,11 +22,16 @@ def save_level(level: ArenaLevel, path: Path, original: Path | None = None) -> N
 
     If the level was edited from the file `original`, it keeps that file's comments and layout.
     """
-    text = tomlkit.dumps(_as_typed(level))
+    text = level_text(level)
     if original:
         with contextlib.suppress(InputError):  # it was deleted or damaged since it was opened
             text = _edited(original, level)
     write_file(path, text)
+
+
+def level_text(level: Level) -> str:
+    """Return the text of a new file for a level."""
+    return tomlkit.dumps(_as_typed(level))
 
 
 def _edited(original: Path, level: ArenaLevel) -> str:

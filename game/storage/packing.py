@@ -17,26 +17,22 @@ Shape = tuple[int, ...]
 
 
 def pack(rows: ArrayLike) -> bytes:
-    """Compress an array, with each row stored as its difference from the row before."""
-    values, packer, packed = np.asarray(rows, "<i2"), zlib.compressobj(3), []
-    step = _rows_at_a_time(values)
-    for start in range(0, len(values), step):
-        before = values[start - 1 : start] if start else np.zeros_like(values[:1])
-        differences = np.diff(values[start : start + step], axis=0, prepend=before)
-        packed.append(packer.compress(differences.tobytes()))
+    """Compress an array column by column, with each value as its difference from the one above.
+
+    A column is one quantity over time, so its differences repeat far more than a row's do.
+    """
+    values, packer = np.asarray(rows, "<i2"), zlib.compressobj()
+    columns = values.reshape(len(values), math.prod(values.shape[1:])).T
+    step = 1 + MEGABYTE // 8 // max(len(values), 1)  # working on a few at a time saves memory
+    pieces = (columns[start : start + step] for start in range(0, len(columns), step))
+    packed = [packer.compress(np.diff(each, prepend=np.int16(0)).tobytes()) for each in pieces]
     return b"".join([*packed, packer.flush()])
 
 
 def unpack(packed: bytes, shape: Shape) -> NDArray[np.int16]:
     """Return the array that `pack` compressed. Raises `ValueError` unless it has this shape."""
-    check_shapes(shape)
-    values = np.empty(shape, "<i2")
-    _decompress(packed, values.reshape(-1).view(np.uint8))
-    step = _rows_at_a_time(values)
-    for start in range(0, len(values), step):
-        rows = values[max(start - 1, 0) : start + step]
-        rows[:] = rows.cumsum(axis=0, dtype=np.int16)
-    return values
+    columns = decompress(packed, (*shape[1:], shape[0]))
+    return np.moveaxis(columns.cumsum(axis=-1, dtype=np.int16, out=columns), -1, 0)
 
 
 def check_shapes(*shapes: Shape) -> None:
@@ -45,14 +41,15 @@ def check_shapes(*shapes: Shape) -> None:
         raise ValueError(f"a replay's frames can take at most {MOST_UNPACKED // MEGABYTE} MB")
 
 
-def _rows_at_a_time(values: NDArray[np.int16]) -> int:
-    """Return how many rows fit the processor's cache. Working on no more also saves memory."""
-    return 1 + MEGABYTE // 4 // max(values[:1].nbytes, 1)
+def decompress(packed: bytes, shape: Shape) -> NDArray[np.int16]:
+    """Return zlib data as an array. Raises `ValueError` unless it fills this shape exactly.
 
-
-def _decompress(packed: bytes, out: NDArray[np.uint8]) -> None:
-    """Fill `out` a piece at a time, so that the data is never in memory twice."""
-    unpacker, filled, step = zlib.decompressobj(), 0, 4_096  # a step can grow a thousandfold
+    The array is filled a piece at a time, so that the data is never in memory twice.
+    """
+    check_shapes(shape)
+    values = np.empty(shape, "<i2")
+    out, unpacker = values.reshape(-1).view(np.uint8), zlib.decompressobj()
+    filled, step = 0, 4_096  # a step can grow a thousandfold
     for start in range(0, len(packed), step):
         try:
             piece = unpacker.decompress(packed[start : start + step])
@@ -65,3 +62,4 @@ def _decompress(packed: bytes, out: NDArray[np.uint8]) -> None:
             break
     if filled != len(out):
         raise ValueError("the frames and the result do not agree")
+    return values

@@ -15,7 +15,14 @@ from game.modes.match import BattleResult
 from game.modes.recording import UNIT_ROWS, Frame, Recording
 from game.names import safe_name
 from game.storage.decoding import reading
-from game.storage.documents import MAX_BYTES, Document, copy_as, encode_document, reading_document
+from game.storage.documents import (
+    MAX_BYTES,
+    Document,
+    copy_as,
+    decode_document,
+    encode_document,
+    reading_document,
+)
 from game.storage.files import free_path, saved_at, write_file
 from game.storage.json_parsing import RawTable, parse_json, parse_table, raw_table
 from game.storage.levels import level_from, level_table
@@ -114,19 +121,29 @@ def encode_replay(recording: Recording) -> bytes:
 def load_replay(path: Path) -> Recording:
     """Return the recording in the file at `path`. Raises `InputError` if it cannot be used."""
     with reading_document(path, _Replay, REPLAY_FORMAT) as document:
-        _check_result(document.result)
-        _check_kits(document)
-        if len(document.fire_teams) not in (0, len(document.kits)):
-            raise ValueError("the fire teams and the sides do not agree")
-        with reading("level"):
-            if not isinstance(level := level_from(parse_table(document.level)), ArenaLevel):
-                raise ValueError("a battle needs an arena")
-        for x, y in (at for each in document.commands for at in each.order.route):
-            check_range("each point of a route", max(abs(x), abs(y)), 0, MAX_SIDE)
-        frames_shape, props_shape, events_shape = document.shapes(level)
-        check_shapes(frames_shape, props_shape, events_shape)
-        events = _events_by_tick(document, unpack(document.events, events_shape))
-        frames, props = unpack(document.frames, frames_shape), unpack(document.props, props_shape)
+        return _restore(document)
+
+
+def decode_replay(data: bytes) -> Recording:
+    """Return the recording in a replay file's contents. Raises `InputError` if it is not valid."""
+    with reading("the replay"):
+        return _restore(decode_document(data, _Replay, REPLAY_FORMAT))
+
+
+def _restore(document: _Replay) -> Recording:
+    _check_result(document.result)
+    _check_kits(document)
+    if len(document.fire_teams) not in (0, len(document.kits)):
+        raise ValueError("the fire teams and the sides do not agree")
+    with reading("level"):
+        if not isinstance(level := level_from(parse_table(document.level)), ArenaLevel):
+            raise ValueError("a battle needs an arena")
+    for x, y in (at for each in document.commands for at in each.order.route):
+        check_range("each point of a route", max(abs(x), abs(y)), 0, MAX_SIDE)
+    frames_shape, props_shape, events_shape = document.shapes(level)
+    check_shapes(frames_shape, props_shape, events_shape)
+    events = _events_by_tick(document, unpack(document.events, events_shape))
+    frames, props = unpack(document.frames, frames_shape), unpack(document.props, props_shape)
     return copy_as(
         Recording,
         document,

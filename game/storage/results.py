@@ -20,16 +20,19 @@ from game.limits import RawName, Word
 from game.modes.match import BattleResult
 from game.records import FileRecord
 from game.storage import files
+from game.storage.films import FILM_SUFFIX
 from game.storage.places import files_in, home
 from game.storage.replays import SUFFIX
 
 _log = logging.getLogger(__name__)
 
-STANDINGS, GAMES, REPORT = TABLES = "standings.csv", "games.csv", "report.html"
-REPLAYS = "replays"
+STANDINGS, GAMES, REPORT, PLAYER = "standings.csv", "games.csv", "report.html", "watch.html"
+TABLES = STANDINGS, GAMES, REPORT, PLAYER
+REPLAYS, FILMS = "replays", "films"
 _JOURNAL = "results.jsonl"
 _LOCK = ".tournament.lock"
 _EARLIER = "earlier-"
+_TORN = ".drillyard-*.tmp"  # what a run leaves behind if it is killed while it writes
 
 
 class PlayedGame(FileRecord, frozen=True):
@@ -53,23 +56,24 @@ class ResultStore:
         """The finished games by key, oldest first. A game whose replay has gone is not finished."""
         self._lines = self._read_journal()
         for game in filter(None, self._lines):
-            if not game.replay or files.is_file(folder / REPLAYS / game.replay):
+            if all(map(files.is_file, self._files_of(game))):
                 self.games[game.key] = game
 
-    def add(self, game: PlayedGame, replay: bytes) -> None:
-        """Store a finished game, with the contents of its replay file if it has one."""
+    def add(self, game: PlayedGame, replay: bytes, film: bytes) -> None:
+        """Store a finished game, with the contents of its replay and its film if it has them."""
         # The line end comes first, so that a line which a crash cut short spoils no other.
         files.append(self._journal, "\n" + msgspec.json.encode(game).decode())
         self._lines.append(game)
-        if game.replay:
-            self._put(self.folder / REPLAYS / game.replay, replay)
+        for path, content in zip(self._files_of(game), (replay, film), strict=False):
+            self._put(path, content)
         self.games[game.key] = game
 
     def keep_only(self, keys: Collection[str]) -> None:
         """Move aside the results and replays of all other games, with the tables that show them."""
         kept = {key: game for key, game in self.games.items() if key in keys}
-        replays = {game.replay for game in kept.values()}
-        stale = [p for p in files_in(self.folder / REPLAYS, SUFFIX) if p.name not in replays]
+        wanted = {path for game in kept.values() for path in self._files_of(game)}
+        found = files_in(self.folder / REPLAYS, SUFFIX) + files_in(self.folder / FILMS, FILM_SUFFIX)
+        stale = [path for path in found if path not in wanted]
         known = list(filter(None, self._lines))
         foreign = any(game.key not in keys for game in known) or (self._lines and not known)
         if stale or foreign:
@@ -81,7 +85,7 @@ class ResultStore:
                 files.write_file(self._journal, b"\n".join(map(msgspec.json.encode, kept.values())))
             self._lines = list(kept.values())
         self.games = kept
-        for leftover in (self.folder / REPLAYS).glob(".drillyard-*.tmp"):  # of a killed run
+        for leftover in (t for name in (REPLAYS, FILMS) for t in (self.folder / name).glob(_TORN)):
             with contextlib.suppress(OSError):
                 leftover.unlink()
 
@@ -95,6 +99,10 @@ class ResultStore:
             self._journal.unlink()
             (self.folder / _LOCK).unlink()
             self.folder.rmdir()
+
+    def _files_of(self, game: PlayedGame) -> list[Path]:
+        film = game.replay.removesuffix(SUFFIX) + FILM_SUFFIX
+        return [self.folder / REPLAYS / game.replay, self.folder / FILMS / film] * bool(game.replay)
 
     def _put(self, path: Path, content: bytes) -> None:
         if files.is_file(path):
@@ -157,5 +165,5 @@ def scratch_folder(name: str) -> Path:
 
 def is_output(path: Path, folder: Path) -> bool:
     """Return whether `path` is a tournament's `folder`, or something that it writes there."""
-    ours = path.name in (*TABLES, REPLAYS, _JOURNAL) or path.name.startswith(_EARLIER)
+    ours = path.name in (*TABLES, REPLAYS, FILMS, _JOURNAL) or path.name.startswith(_EARLIER)
     return files.identity(folder) in map(files.identity, [path, path.parent] if ours else [path])

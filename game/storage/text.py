@@ -30,17 +30,23 @@ def read_utf8(path: Path, limit: int) -> bytes:
     with cannot_be("read", path, OSError, ValueError), path.open("rb") as file:
         data = file.read(limit + 1)
     try:
-        if data.startswith(_GZIP_MARK) and len(data) <= limit:
-            data = _unzipped(data, limit + 1)
-        if len(data) > limit:
-            raise ValueError(f"larger than the limit of {limit // MEGABYTE} MB")
-        data = _as_utf8(data)
-        if not data or data.isspace():
-            raise ValueError("the file is empty")
-    except zlib.error as error:
-        raise InputError(f"{path}: the gzip data is damaged ({error})") from None
+        return unpacked_utf8(data, limit)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def unpacked_utf8(data: bytes, limit: int) -> bytes:
+    """Return what `read_utf8` would for a file with these contents, or raise `ValueError`."""
+    try:
+        if data.startswith(_GZIP_MARK) and len(data) <= limit:
+            data = _unzipped(data, limit + 1)
+    except zlib.error as error:
+        raise ValueError(f"the gzip data is damaged ({error})") from None
+    if len(data) > limit:
+        raise ValueError(f"larger than the limit of {limit // MEGABYTE} MB")
+    data = _as_utf8(data)
+    if not data or data.isspace():
+        raise ValueError("the file is empty")
     return data
 
 

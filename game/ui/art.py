@@ -9,7 +9,6 @@ file by 75 degrees.
 import io
 import itertools
 import math
-import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect, Surface, Vector2
 
-from game.bundle import bundled
+from game.bundle import art_file
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.theme import Colour
@@ -29,7 +28,6 @@ _ANGLES = 64  # the number of angles at which a drawing is cached
 _SIZES = 10
 # Below this many pixels per unit, a picture is rotated at twice its size, or it would blur.
 _SHARP = 3.0
-_FILE = re.compile(r'viewBox="(.*?)">(.*)</svg>', re.DOTALL)
 # Pictures are converted to this pixel format. In the SVG loader's, a blit takes 30 times as long.
 _WINDOW_FORMAT = Surface((1, 1), pygame.SRCALPHA)
 
@@ -47,10 +45,7 @@ def drawing(name: str) -> Drawing:
     boxes, markup = [], ""
     for part in name.split("+"):
         file, _, degrees = part.partition("@")
-        [(frame, inside)] = _FILE.findall(
-            (bundled("assets") / f"art/{file}.svg").read_text("utf-8")
-        )
-        left, top, width, height = map(float, frame.split())
+        (left, top, width, height), inside = art_file(file)
         corners = itertools.product((left, left + width), (top, top + height))
         boxes += [FRect(Vector2(corner).rotate(float(degrees or 0)), (0, 0)) for corner in corners]
         markup += f'<g transform="rotate({degrees or 0})">{inside}</g>'

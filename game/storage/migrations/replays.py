@@ -1,31 +1,43 @@
 """The upgrade steps for replay files."""
 
 import math
+import zlib
 from typing import Annotated
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from game.limits import check_count
-from game.storage.json_parsing import NO_TABLE, parse_table
+from game.limits import at_most, check_count
+from game.storage.json_parsing import NO_TABLE, parse_table, raw_table
 from game.storage.migrations.chain import Keys, parsed
-from game.storage.packing import MAX_EVENTS, pack, unpack
+from game.storage.packing import MAX_EVENTS, MOST_UNPACKED, Shape, decompress, pack
 
 # The rows of a frame in versions 1 and 2. Version 3 drops the last two: whom each unit's shot hit,
 # and how far the shot flew.
 _X, _Y, _HEADING, _HEALTH, _VICTIM, _SHOT_LENGTH = _ROWS = range(6)
 _NOBODY, _NO_SHOT = -1, -2
 _SHOT, _HIT, _FALL = 1, 2, 4  # kinds of event
+_EVENT_FIELDS = 9
 _HALF_TURN = 16_000
 _RADIUS_IN_2011 = 5.0
 _MOST_POSITIONS = 22_400_000  # the frames of versions 1 and 2 took at most 256 MB
 
+_Packed = Annotated[bytes, at_most(MOST_UNPACKED)]
 _Size = Annotated[int, msgspec.Meta(ge=1, le=2_000)]
 
 
 class _Result(msgspec.Struct):
     ticks: Annotated[int, msgspec.Meta(ge=0, le=18_000)] = 0
+
+
+class _Props(msgspec.Struct):
+    """The arrays in the `props` of version 2, and the counts that give their shapes."""
+
+    frames: _Packed
+    events: _Packed
+    bolts: Annotated[int, msgspec.Meta(ge=0, le=100)]
+    event_count: Annotated[int, msgspec.Meta(ge=0, le=MAX_EVENTS)]
 
 
 def add_props(replay: Keys) -> None:
@@ -39,9 +51,9 @@ def add_props(replay: Keys) -> None:
     replay["props"] = {
         "kits": ["rifle"] * frames.shape[2],
         "bolts": 0,
-        "frames": pack([]),
+        "frames": zlib.compress(b""),
         "event_count": len(events),
-        "events": pack(events),
+        "events": zlib.compress(np.diff(events, axis=0, prepend=np.int16(0)).tobytes(), 1),
     }
 
 
@@ -49,12 +61,20 @@ def merge_props(replay: Keys) -> None:
     """Upgrade version 2 to 3: move the keys of `props` to the top level of the file.
 
     The frames also lose their two rows about shots, since the events hold the same facts. They gain
-    a row of zeros, which says that nobody has an order.
+    a row of zeros, which says that nobody has an order. Every array is packed again, by columns.
     """
     frames = _frames(replay)[:, :_SHOT_LENGTH]
     frames[:, _VICTIM] = 0
     replay["frames"] = pack(frames)
-    props = parsed(replay, "props", dict[str, msgspec.Raw], {})
+    ticks, _, units = frames.shape
+    del frames  # it may be large
+    props: Keys = parsed(replay, "props", dict[str, msgspec.Raw], {})
+    if props:
+        old = parsed(replay, "props", _Props, _Props(b"", b"", 0, 0))
+        crates = parse_table(raw_table(replay.get("level"))).get("crate")
+        count = units * old.bolts + (len(crates) if isinstance(crates, list) else 0)
+        props["frames"] = pack(_unpack_rows(old.frames, (ticks, 3, count)))
+        props["events"] = pack(_unpack_rows(old.events, (old.event_count, _EVENT_FIELDS)))
     replay.pop("props", None)
     replay.pop("radius", None)  # the level's rules give it
     renamed = {"frames": "props", "bolts": "bolt_slots", "soldiers": "soldier_names"}
@@ -66,7 +86,13 @@ def _frames(replay: Keys) -> NDArray[np.int16]:
     ticks = parsed(replay, "result", _Result, _Result()).ticks
     units = sum(parsed(replay, "sides", tuple[_Size, _Size], (1, 1)))
     check_count((ticks + 1) * units, _MOST_POSITIONS, "positions of soldiers")
-    return unpack(parsed(replay, "frames", bytes, b""), (ticks + 1, len(_ROWS), units))
+    return _unpack_rows(parsed(replay, "frames", bytes, b""), (ticks + 1, len(_ROWS), units))
+
+
+def _unpack_rows(packed: bytes, shape: Shape) -> NDArray[np.int16]:
+    """Return an array of version 1 or 2, which stored each row's difference from the last."""
+    rows = decompress(packed, shape)
+    return rows.cumsum(axis=0, dtype=np.int16, out=rows)
 
 
 def _events(frames: NDArray[np.int16]) -> NDArray[np.int16]:

@@ -13,7 +13,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens.dialogs import show_sheet
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.terrain import LAWN, GroundPlot
+from game.ui.views.terrain import GroundPlot
 from game.ui.views.viewport import Framing
 from game.ui.widgets.base import LayoutPart, Live, Picture, Widget
 from game.ui.widgets.controls import Button
@@ -22,6 +22,7 @@ from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pi
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.status_line import StatusLine
 from game.ui.widgets.text import Label, aside, title
+from game.worlds.terrains import LAWN
 
 _COMMON_KEYS = {
     "Tab": "Next control; in menus, arrows too",

@@ -11,12 +11,13 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
-from game.ui.views.terrain import SAND, GroundPlot
+from game.ui.views.terrain import GroundPlot
 from game.ui.widgets.base import Callback, LayoutPart, Picture
 from game.ui.widgets.layer import Layer, Shortcuts
 from game.ui.widgets.layout import Column, FixedWidth, Overlay, Pinned
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
+from game.worlds.terrains import SAND
 
 _EXPLAIN_AFTER = 1.5  # seconds; loading kernels that are already compiled takes less than this
 _LOGO_WIDTH = 520

@@ -16,6 +16,7 @@ from game.ui.screens import drills, level_pickers, pickers
 from game.ui.screens.arms_race import open_race
 from game.ui.screens.campaign import open_campaign
 from game.ui.screens.chrome import Screen
+from game.ui.screens.club import open_club
 from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.fights import FightMenu
 from game.ui.screens.level_editor import LevelEditor
@@ -78,6 +79,7 @@ class MenuScreen(Screen):
         }
         others: dict[str, Callback] = {
             "Teams": to(TeamsScreen, partial(drills.train_saved, stack)),
+            "Club": partial(open_club, stack),
             "Level editor": to(LevelEditor),
             "Replays": partial(pick_replay, stack),
             "Settings": to(SettingsScreen),

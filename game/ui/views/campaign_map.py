@@ -16,13 +16,14 @@ from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.views.robots import PORTRAIT_HEADING, portrait
-from game.ui.views.terrain import CONCRETE, LAWN, SAND, GroundPlot
+from game.ui.views.terrain import GroundPlot
 from game.ui.widgets.base import Widget, WidgetState
 from game.ui.widgets.cards import draw_stars
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import cells
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
+from game.worlds.terrains import CONCRETE, LAWN, SAND
 
 _TERRAINS = SAND, CONCRETE, LAWN
 _SCENERY = "tyres", "barrels", "tree"

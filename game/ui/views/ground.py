@@ -13,9 +13,10 @@ from pygame import Surface
 from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.masonry import paint_outer_wall, paint_pit, paint_walls
-from game.ui.views.terrain import GroundPlot, GroundTile, paint_plot, terrain_of
+from game.ui.views.terrain import GroundPlot, GroundTile, paint_plot
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
+from game.worlds.terrains import terrain_of
 
 _TILE = 256  # pixels
 _MOST_BARE = 200  # bare tiles to cache, which take 50 MB; a 4K window shows up to 160

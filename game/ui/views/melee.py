@@ -19,12 +19,13 @@ from game.ui.views.combat_effects import CombatEffects, UnitLook
 from game.ui.views.effects import Effects
 from game.ui.views.motion_policy import MotionPolicy
 from game.ui.views.robots import RobotPose
-from game.ui.views.terrain import LAWN, SAND, GroundPlot
+from game.ui.views.terrain import GroundPlot
 from game.ui.views.view import View
 from game.ui.views.viewport import ChaseCamera
 from game.worlds.geometry import Point
 from game.worlds.melee.senses import RAY_LENGTH, RAYS
 from game.worlds.melee.state import BOT, NPCS, RULES, MeleeUnit, Task, Trial
+from game.worlds.terrains import LAWN, SAND
 from game.worlds.world import EventKind, EventReader, of_kind
 
 MODE_COLOURS = (theme.WHITE, theme.GREEN, theme.PINK, theme.BLUE)

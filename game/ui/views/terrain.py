@@ -13,27 +13,8 @@ from pygame import FRect, Surface
 from game.ui import art, theme
 from game.ui.theme import Colour
 from game.worlds.geometry import Point
+from game.worlds.terrains import LAWN, Terrain
 
-
-class Terrain(NamedTuple):
-    """A kind of ground."""
-
-    floor: Colour
-    verge: Colour  # the ground outside the arena
-    slab: float  # the distance between seams, or the width of a stripe
-    litter: tuple[str, ...]  # the names of the small drawings scattered over the floor
-    mown: bool = False  # whether the floor has mown stripes instead of seams
-
-
-SAND = Terrain((216, 197, 158), (140, 176, 100), 160, ("pebbles", "pebbles", "tuft", "crack"))
-LAWN = Terrain((168, 200, 124), (122, 162, 92), 80, ("tuft", "tuft", "daisies"), mown=True)
-CONCRETE = Terrain((190, 193, 194), (196, 174, 130), 100, ("crack", "pebbles"))
-
-_LEVELS_BY_TERRAIN = {
-    LAWN: "Flag, Not a sound, Maze, Any maze, Hold, Hold the point, Parade ground, Outposts",
-    CONCRETE: "Range, The far target, Sentry, Crossfire, Rooftop, Warren, Gates, The marksmen",
-}
-_TERRAINS = {name: kind for kind, names in _LEVELS_BY_TERRAIN.items() for name in names.split(", ")}
 _SCENERY = "tree", "tree", "tree", "tree", "barrels", "tyres", "cone"
 _SEAM = (240, 237, 232)  # the ground is multiplied by this colour along a seam
 _CHALK, _LINE = 0.5, 3.5  # how white a painted line is, and how wide
@@ -47,11 +28,6 @@ _FREQUENCIES = np.geomspace(0.004, 0.16, 96)  # the shading waves' frequencies, 
 _WAVES = _FREQUENCIES * np.exp(1j * _rng.uniform(0, math.tau, 96))
 _AMPLITUDES = (0.0009 * _FREQUENCIES**-0.35).astype(np.float32)
 _PHASES = _rng.uniform(0, math.tau, 96)
-
-
-def terrain_of(level_name: str) -> Terrain:
-    """Return the terrain of the named level. This is sand, except for some built-in levels."""
-    return _TERRAINS.get(level_name, SAND)
 
 
 class GroundPlot(NamedTuple):

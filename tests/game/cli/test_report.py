@@ -52,7 +52,8 @@ def test_the_report_stands_alone_keeps_names_as_text_and_tells_namesakes_apart(d
     assert "Bat and shield × 3" in page.texts
     assert ("script" in page.tags, page.tags.count("article")) == (False, 3)
     replays = {f"replays/{path.name}" for path in (tmp_path / "final" / "replays").iterdir()}
-    assert sorted(link for link in page.links if link[0] != "#") == sorted(replays)
+    films = {f"watch.html?game={path.stem}" for path in (tmp_path / "final" / "films").iterdir()}
+    assert sorted(link for link in page.links if link[0] != "#") == sorted(replays | films)
     assert {link[1:] for link in page.links if link[0] == "#"} == set(page.ids)
     assert any("notes.txt" in text for text in page.texts)
     assert any("steps away from bolts" in text for text in page.texts)

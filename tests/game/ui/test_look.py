@@ -13,9 +13,9 @@ from game.ui.canvas import Canvas
 from game.ui.views.camera import Camera
 from game.ui.views.ground import Ground
 from game.ui.views.robots import portrait
-from game.ui.views.terrain import CONCRETE, LAWN, SAND
 from game.ui.widgets.panel import PanelBackground
 from game.worlds.arena.kits import kits
+from game.worlds.terrains import CONCRETE, LAWN, SAND
 from tests.game.ui.player import Player
 
 

@@ -1,0 +1,1 @@
+"""The changes that lead to the present tables, as `makemigrations` writes them."""
