@@ -41,3 +41,10 @@ def rng():
 @pytest.fixture(params=["native rays", "public rays"])
 def both_ray_paths(request, monkeypatch):
     monkeypatch.setenv("DRILLYARD_PUBLIC_RAYS", "1" if request.param == "public rays" else "")
+
+
+@pytest.fixture(autouse=True)
+def _only_loopback(monkeypatch):
+    """No test listens on a real network, or looks for games there."""
+    monkeypatch.setattr("game.net.addresses.EVERYWHERE", "127.0.0.1")
+    monkeypatch.setattr("game.net.addresses.own_addresses", list)

@@ -18,6 +18,7 @@ from game.cli import (
     evaluate,
     explain,
     lab,
+    live,
     pictures,
     tournament,
     train,
@@ -31,6 +32,8 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(explain.explain)
 app.command()(battles.battle)
+app.command()(live.host)
+app.command()(live.join)
 app.command()(careers.review)
 app.command()(careers.rate)
 app.command()(careers.share)

@@ -17,6 +17,7 @@ from game.competition.series import play
 from game.errors import InputError, check_choice, printable
 from game.limits import check_count
 from game.modes.commands import Commander
+from game.modes.match import BattleResult
 from game.modes.spec import MAX_SIDE_SIZE, MatchSpec, Side, battle_map
 from game.modes.stations import STATIONS
 from game.storage.decoding import folded, reading
@@ -89,6 +90,11 @@ def battle(
     result, recorded = play(spec, recorded=bool(replay))
     if replay:
         write_file(replay, recorded)
+    show_battle(result, names, seed, as_json)
+
+
+def show_battle(result: BattleResult, names: tuple[str, str], seed: int, as_json: bool) -> None:
+    """Print the result of a battle between two teams."""
     verdict = "A tie" if result.winner is None else f"{names[result.winner]} won"
     table = [["", "Survivors", "Damage dealt", "Shots", "Hits", "Friends hit"]]
     pairs = result.survivors, result.damage_dealt, result.shots, result.hits, result.friendly_hits

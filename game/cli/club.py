@@ -199,7 +199,7 @@ def standings(as_json: Json = False) -> None:
         rank, interval = f"{row.rank}{'?' * row.provisional}", "{} to {}".format(*row.interval)
         counts = (f"{count:,}" for count in (row.won, row.tied, row.lost))
         table.append([rank, row.name, row.member or BUILT_IN, str(row.rating), interval, *counts])
-    lines = [f"{board.season.name} has {board.pending:,} battles still to play."]
+    lines = [f"{board.season.name}. Battles still to play: {board.pending:,}"]
     show(as_json, msgspec.to_builtins(board), lines, table)
 
 

@@ -127,7 +127,7 @@ class EntryAdmin(_MadeByMembers[Entry]):
     list_display = ("__str__", "member", "season", "status", "sent")
     list_filter = ("season", "status")
     list_select_related = ("member", "season")
-    fields = ("name", "member", "season", "status", "reason", "sent", "open_brains")
+    fields = ("name", "member", "season", "status", "reason", "recipe", "sent", "open_brains")
     search_fields = ("name", "member__name")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:

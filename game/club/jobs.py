@@ -79,6 +79,7 @@ class CheckedEntry(NamedTuple):
     line_up: bytes
     facts: list[tuple[str, str]]
     behaviour: list[str]
+    recipe: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ class EntryCheck(ClubJob):
         soldiers = max(_map(each).usual_side for each in self.maps)
         try:
             with reading("it cannot play"):
-                line_up = encode_line_up(team := self._team(), soldiers)
+                team, recipe = self._trained() if self.recipe_seconds else (self._opened(), "")
+                line_up = encode_line_up(team, soldiers)
                 entries = [_entry(line_up, each) for each in self.maps]
                 for entry in entries:
                     self._check_kits({soldier.kit for soldier in entry.side.soldiers})
@@ -108,22 +110,23 @@ class EntryCheck(ClubJob):
         except InputError as error:
             return printable(str(error).removeprefix("it cannot play: "))
         facts = team_facts(entries[0], has_kits=True, squad=False)
-        if self.recipe_seconds and team.level:
-            facts["Recipe"] = f"The club trained it on {team.level.name}"
-        return CheckedEntry(team.name, line_up, [*facts.items()], behaviour_of(entries[0]))
+        return CheckedEntry(team.name, line_up, [*facts.items()], behaviour_of(entries[0]), recipe)
 
-    def _team(self) -> Team:
+    def _opened(self) -> Team:
         if self.built_in:
             return replace(built_in_team(self.built_in), borrowed=False)
-        if not self.recipe_seconds:
-            return decode_line_up(self.upload, MAX_UNPACKED_UPLOAD)
+        return decode_line_up(self.upload, MAX_UNPACKED_UPLOAD)
+
+    def _trained(self) -> tuple[Team, str]:
+        """Return the team that the recipe gives, and a description of the recipe."""
         recipe, rivals = decode_recipe(self.upload, MAX_UNPACKED_UPLOAD)
         self._check_kits({recipe.kit})
         run, give_up = RecipeRun(recipe, rivals), time.process_time() + self.time_limit / 2
         for _ in run.train(self.recipe_seconds):
             if time.process_time() > give_up:
                 raise InputError("its level takes too long to train on. Try one with less in it")
-        return run.team()
+        sliders = ", ".join(f"{name} {weight:g}" for name, weight in recipe.level.rewards.items())
+        return run.team(), f"On {recipe.level.name}, with the seed {recipe.seed}: {sliders}"
 
     def _check_kits(self, carried: set[str]) -> None:
         for kit in sorted(carried.difference(self.kits)):

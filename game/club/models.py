@@ -50,7 +50,10 @@ class Season(models.Model):
 
     name = models.CharField(max_length=MAX_NAME)
     deadline = models.DateTimeField(
-        null=True, blank=True, help_text="In UTC. Leave it empty to take entries for ever."
+        "deadline, in UTC",
+        null=True,
+        blank=True,
+        help_text="Write the time as 15:00. Leave both empty to take entries for ever.",
     )
     maps = models.JSONField(default=list)  # each is a level's table
     hidden_maps = models.JSONField(default=list)  # shown and played only after the deadline
@@ -88,11 +91,12 @@ class Entry(models.Model):
         max_length=10, choices=[(s.value, s.title()) for s in EntryStatus], default="waiting"
     )
     open_brains = models.BooleanField(default=False)
-    # The worker that checks the `upload` fills in the next five.
+    # The worker that checks the `upload` fills in the next six.
     name = models.CharField(max_length=MAX_NAME, default="")
     reason = models.TextField(default="")  # why it was refused
     facts = models.JSONField(default=list)  # pairs of a term and its description
     behaviour = models.JSONField(default=list)  # sentences
+    recipe = models.TextField(default="")  # in words, for the organiser
     line_up = models.BinaryField(default=b"")
     upload = models.BinaryField(default=b"")
 

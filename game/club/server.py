@@ -6,6 +6,7 @@ at the interpreter. Every process ends when its parent does, however that ends.
 
 import contextlib
 import logging
+import os
 import socket
 import threading
 import time
@@ -81,6 +82,7 @@ def serving(listener: socket.socket, proxied: bool) -> Iterator[None]:
         **(proxy if proxied else {}),
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no news
+    logging.getLogger("django.security").setLevel(logging.CRITICAL)  # nor is a wrong host name
     logging.getLogger("django.request").setLevel(logging.ERROR)  # nor is a refused request
     threading.Thread(target=server.run, daemon=True).start()
     try:
@@ -92,6 +94,8 @@ def serving(listener: socket.socket, proxied: bool) -> Iterator[None]:
 def keep_refereeing(folder: Path, choice: WorkerChoice, say: Callable[[str], object]) -> NoReturn:
     """Run the referee until Ctrl-C, and start another whenever it fails or is killed."""
     connection.close()
+    # The referee is always ended abruptly, and Python then tidies up its locks with a warning.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     while True:
         pool = ProcessPool(1)
         try:

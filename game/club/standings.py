@@ -26,7 +26,7 @@ from game.net.club_messages import (
 from game.storage.levels import level_from
 
 SETTLED_AFTER = 100
-"""An entry's rank is provisional until it has played this many battles, or all that it has."""
+"""A rank is provisional until its entry has played this many battles, or all that it came with."""
 
 
 class FittedRating(NamedTuple):
@@ -52,12 +52,13 @@ def refit(season: Season) -> None:
     wins, ties, left = np.zeros((3, len(entries), len(entries)), np.int32)
     wins[newer, older], wins[older, newer] = won, lost
     ties[newer, older] = ties[older, newer] = tied
-    left[newer, older] = left[older, newer] = due - np.strings.str_len(table["results"])
+    left[newer, older] = due - np.strings.str_len(table["results"])
     record = np.array([wins.sum(axis=1), ties.sum(axis=1), wins.sum(axis=0)])
-    provisional = (record.sum(axis=0) < SETTLED_AFTER) & left.any(axis=1)
+    games = record.sum(axis=0)
+    provisional = (games == 0) | ((games < SETTLED_AFTER) & left.any(axis=1))
     fitted = zip(*ratings(wins + ties / 2), *record.tolist(), provisional.tolist(), strict=True)
 
-    pending, row = int(left.sum()) // 2, Season.objects.filter(pk=season.pk)
+    pending, row = int(left.sum()), Season.objects.filter(pk=season.pk)
     with transaction.atomic():
         if closed and not pending and not _waiting(season):
             row.filter(revision=season.revision).update(finished=True)
@@ -88,13 +89,16 @@ def standings_of(version: SeasonVersion) -> ClubStandings:
     entries = playing_in(season).values_list("pk", "name", "member__name", "open_brains")
     fits = {row: FittedRating(*season.ratings.get(str(row[0]), ())) for row in entries}
     settled = sorted(-round(fit.rating, 3) for fit in fits.values() if not fit.provisional)
-    placings = []
+    everybody, placings = sorted(-round(fit.rating, 3) for fit in fits.values()), []
     for row in sorted(fits, key=lambda row: (-fits[row].rating, row[0])):
         (entry, name, member, opened), fit = row, fits[row]
         placings.append(
             Placing(
                 entry=entry,
-                rank=1 + bisect.bisect_left(settled, -round(fit.rating, 3)),
+                rank=1
+                + bisect.bisect_left(
+                    everybody if fit.provisional else settled, -round(fit.rating, 3)
+                ),
                 name=name,
                 member=member,
                 rating=round(fit.rating),
@@ -140,7 +144,7 @@ def _terms_of(season: Season) -> SeasonTerms:
         closed=season.closed,
         kits=tuple(season.kits),
         maps=tuple(each.name for each in maps[:shown]),
-        hidden_maps=len(maps) - shown,
+        hidden_maps=len(season.hidden_maps),
         soldiers=max(each.usual_side for each in maps),
         recipe_seconds=season.recipe_seconds,
     )

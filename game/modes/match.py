@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.control.brains import ArenaBrains
 from game.control.controller import Controller, Simulation
-from game.modes.commanders import computer_commanders
+from game.modes.commanders import ComputerCommander, computer_commanders
 from game.modes.commands import Command, Commander
 from game.modes.fire_teams import FireTeams
 from game.modes.scouting import with_openings
@@ -79,6 +79,12 @@ class Match(Simulation[ArenaWorld]):
                 self.reset(index)
         decided = territory.decided if territory else world.falls > 0 and not all(self.survivors)
         self.over = decided or world.tick >= self.time_limit
+
+    def hand_over(self, side: int, rank: Commander) -> None:
+        """Let the computer command a side from now on, if a player has been commanding it."""
+        if self.spec.sides[side].commander == Commander.PLAYER:
+            self.spec = self.spec.with_side(side, commander=rank)
+            self._computers.append(ComputerCommander(side, rank, self.fire_teams, self.territory))
 
     def finish(self) -> BattleResult:
         """Play to the end with no further commands from outside, and return the result."""

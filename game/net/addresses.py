@@ -1,13 +1,19 @@
 """Network addresses: which are on the local network, and listening on one."""
 
+import contextlib
 import ipaddress
 import os
 import re
 import socket
+from urllib.parse import urlsplit
 
 import ifaddr
 
 from game.errors import InputError
+
+EVERYWHERE = "0.0.0.0"
+"""The address to listen on so that other computers can connect."""
+LIVE_PORT = 8470
 
 _LOCAL_NETWORKS = [
     ipaddress.ip_network(network)
@@ -56,3 +62,16 @@ def address_of(listener: socket.socket) -> str:
     if host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1") if host != "::" else socket.gethostname()
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def host_and_port(typed: str, usual_port: int) -> str:
+    """Return a typed address as "host:port". Raises `InputError` if it is not an address."""
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(f"//{typed.strip()}")
+        if (
+            re.fullmatch(r"[\w.:-]+", host := parts.hostname or "")
+            and parts.netloc == typed.strip()
+        ):
+            host.encode("idna")
+            return f"{f'[{host}]' if ':' in host else host}:{parts.port or usual_port}"
+    raise InputError(f"{typed!r:.200} is not an address, such as 192.168.1.5:{usual_port}")

@@ -1,5 +1,6 @@
 """A member's requests to a club. Each blocks, and raises `InputError` if it does not succeed."""
 
+import re
 import ssl
 import time
 from http import HTTPStatus
@@ -42,6 +43,7 @@ class ClubClient:
 
     def __init__(self, address: str, token: str = "") -> None:
         self.address, self._token = _checked(address), token
+        self._local = is_local(httpx.URL(self.address).host)
 
     @classmethod
     def of_player(cls) -> Self | None:
@@ -76,12 +78,17 @@ class ClubClient:
         with reading("the club's maps"):
             return list(map(level_from, tables))
 
-    def submit(self, team: Team, seed: int, open_brains: bool = False) -> OwnEntry:
+    def submit(
+        self, team: Team, seed: int, open_brains: bool = False, only_in: int | None = None
+    ) -> OwnEntry:
         """Enter a team, or if the season takes recipes, the team's recipe with this `seed`.
 
         For a team, this waits a while for the club's check, and raises an error if that fails.
+        So it does if `only_in` is the number of a season that is no longer the present one.
         """
         season = self.standings().season
+        if only_in not in (None, season.number):
+            raise InputError("A new season has just begun. Read its terms, and enter again")
         with reading(team.name):
             recipe = bool(season.recipe_seconds)
             upload = encode_recipe(team, seed) if recipe else encode_line_up(team, season.soldiers)
@@ -149,8 +156,11 @@ class ClubClient:
                     if len(data) > _LARGEST_ANSWER:
                         raise InputError(f"{self.address} sent far more than a club would")
         except httpx.HTTPError as error:
-            cause = str(error) or "it took too long"
-            message = f"The club at {self.address} cannot be reached ({cause})"
+            cause = re.sub(r"\[.*?\] | ?\(?_ssl.c:\d+[:)] ?", "", str(error)) or "It took too long"
+            hint = ". On a local network, its address may start with http://" * (
+                secure and self._local
+            )
+            message = f"The club at {self.address} cannot be reached. {cause}{hint}"
             raise ClubUnreachableError(message) from None
         if not answer.is_success:
             raise self._error_in(answer, bytes(data))
@@ -164,7 +174,9 @@ class ClubClient:
             return InputError(parse_json(data, messages.Refusal).reason)
         except ValueError:
             moved = answer.headers.get("location", "").partition("/api/")[0]
-            hint = f". It points to {moved:.200}" * bool(moved)
+            hint = (
+                f". It points to {moved:.200}" if moved else ". Ask the organiser for its address"
+            )
             return InputError(f"{self.address} did not answer as a club does ({status}){hint}")
 
 

@@ -11,7 +11,8 @@ from game.control.obedience import middle_of
 from game.control.orders import FIGHT_FREELY, MAX_ROUTE, Order, OrderKind
 from game.modes.commands import ORDER_INTERVAL, Command, Commander
 from game.modes.match import Match
-from game.worlds.arena.kits import describe_counts
+from game.modes.order_queue import OrderQueue
+from game.worlds.arena.kits import Loadout, describe_counts
 from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 from game.worlds.tactics.routes import nearest_open_ground
@@ -35,7 +36,7 @@ class OrderPad:
         self.orders: dict[int, Order] = {}
         """The orders that have not been carried out yet, by fire team."""
 
-    def fire_teams(self) -> list[Sequence[Soldier]]:
+    def fire_teams(self) -> Sequence[Sequence[Soldier | Loadout]]:
         """Return the soldiers that each fire team has left. A fire team may have none."""
         raise NotImplementedError
 
@@ -118,8 +119,8 @@ class CommandPost(OrderPad):
     def __init__(self, match: Match, side: int) -> None:
         super().__init__(match.world.level, side, OrderKind.HOLD if match.territory else KINDS[1])
         self._match, self._members = match, match.fire_teams.members[side]
-        planned = match.fire_teams.planned()
-        self.orders = {each.fire_team: each.order for each in planned if each.side == side}
+        self._queue = OrderQueue(match, side)
+        self.orders = self._queue.orders
 
     def fire_teams(self) -> list[Sequence[Soldier]]:
         world, comeback = self._match.world, self._match.territory is not None
@@ -140,15 +141,7 @@ class CommandPost(OrderPad):
         """Take the commands that can be carried out at the match's next tick."""
         if not self.fire_teams()[self.selected]:
             self.select_next()
-        ready = [number for number in self.orders if self.readiness(number) == 1]
-        return [Command(self._match.world.tick, self.side, n, self._take(n)) for n in ready]
-
-    def _take(self, number: int) -> Order:
-        """Take a waiting order. An advance that would end at once, under fire, becomes a move."""
-        order, obedience = self.orders.pop(number), self._match.fire_teams.obedience
-        if order.kind == OrderKind.ADVANCE and obedience.in_contact(self._members[number]):
-            return Order(OrderKind.MOVE, order.route)
-        return order
+        return self._queue.due()
 
 
 def command_post(match: Match) -> CommandPost | None:

@@ -1,6 +1,7 @@
 """Saving and loading replay files, which are JSON objects that hold compressed frames."""
 
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -39,7 +40,7 @@ from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event
 
 SUFFIX = ".replay"
 _TOO_LARGE = "not saved, as the battle is too large for a replay"
-_MAX_COMMANDS = 1_000  # the longest battle has time for 906
+MAX_COMMANDS = 1_000  # the longest battle has time for 906
 _Packed = Annotated[bytes, at_most(MAX_BYTES)]
 _FireTeam = Annotated[int, msgspec.Meta(ge=0, le=FIRE_TEAMS)]
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
@@ -56,7 +57,7 @@ class _Replay(Document, frozen=True, kw_only=True):
     soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SOLDIERS)] = ()
     fire_teams: Annotated[tuple[_FireTeam, ...], at_most(MAX_SOLDIERS)] = ()
     result: BattleResult
-    commands: Annotated[list[Command], at_most(_MAX_COMMANDS)] = []  # noqa: RUF012
+    commands: Annotated[list[Command], at_most(MAX_COMMANDS)] = []  # noqa: RUF012
     bolt_slots: Annotated[int, msgspec.Meta(ge=0, le=100)]
     event_count: Annotated[int, msgspec.Meta(ge=0, le=MAX_EVENTS)]
     frames: _Packed
@@ -131,18 +132,18 @@ def decode_replay(data: bytes) -> Recording:
 
 
 def _restore(document: _Replay) -> Recording:
-    _check_result(document.result)
+    check_result(document.result)
     _check_kits(document)
     if len(document.fire_teams) not in (0, len(document.kits)):
         raise ValueError("the fire teams and the sides do not agree")
     with reading("level"):
         if not isinstance(level := level_from(parse_table(document.level)), ArenaLevel):
             raise ValueError("a battle needs an arena")
-    for x, y in (at for each in document.commands for at in each.order.route):
-        check_range("each point of a route", max(abs(x), abs(y)), 0, MAX_SIDE)
+    check_commands(document.commands)
     frames_shape, props_shape, events_shape = document.shapes(level)
     check_shapes(frames_shape, props_shape, events_shape)
-    events = _events_by_tick(document, unpack(document.events, events_shape))
+    ticks = range(document.result.ticks + 1)
+    events = events_by_tick(unpack(document.events, events_shape), len(document.kits), ticks)
     frames, props = unpack(document.frames, frames_shape), unpack(document.props, props_shape)
     return copy_as(
         Recording,
@@ -188,15 +189,23 @@ def _check_kits(document: _Replay) -> None:
         check_choice("kit", kit, kits())
 
 
-def _events_by_tick(document: _Replay, events: Frame) -> list[Frame]:
+def events_by_tick(events: Frame, units: int, ticks: range) -> list[Frame]:
+    """Return the events of each of the `ticks`. Raises `ValueError` if one names no known unit."""
     fields = Event._make(events.T)
     actors = np.array([fields.unit, fields.other])
-    if ((actors < [[0], [NOBODY]]) | (actors >= len(document.kits))).any():
+    if ((actors < [[0], [NOBODY]]) | (actors >= units)).any():
         raise ValueError("the events and the sides do not agree")
-    return np.split(events, np.searchsorted(fields.tick, np.arange(1, document.result.ticks + 1)))
+    return np.split(events, np.searchsorted(fields.tick, ticks[1:]))
 
 
-def _check_result(result: BattleResult) -> None:
+def check_commands(commands: Iterable[Command]) -> None:
+    """Raise `ValueError` if a route has a point that could be on no map."""
+    for x, y in (at for each in commands for at in each.order.route):
+        check_range("each point of a route", max(abs(x), abs(y)), 0, MAX_SIDE)
+
+
+def check_result(result: BattleResult) -> None:
+    """Raise `ValueError` if no battle could have had this result."""
     check_range("the battle's ticks", result.ticks, 0, LIFETIMES[1] * TICKS_PER_SECOND)
     if result.winner not in (0, 1, None):
         raise ValueError("the result's winner must be 0, 1 or null")

@@ -9,7 +9,8 @@ from game.storage import campaign, files, library
 from game.storage.arms_race import race_path, read_race
 from game.storage.library import TeamListing
 from game.storage.places import files_in
-from game.storage.teams import save_team
+from game.storage.teams import load_team, save_team
+from game.training.team import Team
 
 
 def roster() -> list[TeamListing]:
@@ -22,6 +23,14 @@ def latest_squad() -> Path | None:
     """Return the file of the squad that the player trained last, if there is one."""
     trained = (each.path for each in roster() if each.summary and each.summary.ticks)
     return next(trained, None)
+
+
+def latest_team() -> Team:
+    """Return the squad that the player trained last, or else a middling built-in one."""
+    with contextlib.suppress(InputError):  # its card in the list of teams says what is wrong
+        if path := latest_squad():
+            return load_team(path)
+    return library.built_in_team("stormers")
 
 
 def origin_of(path: Path) -> str:

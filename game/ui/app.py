@@ -6,6 +6,7 @@ import os
 import platform
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -226,8 +227,8 @@ def _latin_key(event: pygame.Event) -> int:
     return int(event.key)
 
 
-def play(seed: int | None) -> None:
-    """Run the game until the player quits."""
+def play(seed: int | None, begin: Callable[[ScreenStack], object] | None = None) -> None:
+    """Run the game until the player quits. `begin` can open a screen on top of the menu."""
     with (
         logs.to_file(home() / "logs" / "drillyard.log") as log_path,
         signals.as_ctrl_c(),
@@ -236,6 +237,8 @@ def play(seed: int | None) -> None:
         _log.info("Starting on %s with Python %s", platform.platform(), platform.python_version())
         app, clock = App(seed, workers=workers), pygame.Clock()
         try:
+            if begin:
+                begin(app.stack)
             while app.stack.running:
                 app.frame(clock.tick(FRAME_RATE) / 1000)
         except BaseException as error:  # Ctrl-C too

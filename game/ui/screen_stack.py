@@ -96,6 +96,13 @@ class ScreenStack:
         """Return to the screen that `visit` last left, or else to the main menu."""
         self.show(self._suspended.pop() if self._suspended else self._home(self))
 
+    def return_to(self, screen: Layer) -> None:
+        """Close every dialog, and every screen that has been visited from `screen`."""
+        while screen in self._suspended:
+            self.go_home()
+        for dialog in self.layers[1:]:
+            self.close(dialog)
+
     def open(self, layer: Layer) -> None:
         """Put `layer` on top."""
         if self.layers:

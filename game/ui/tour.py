@@ -159,6 +159,7 @@ STOPS = {
     "duel": TourStop(("Fight", "Duel", "You", "Champion", "Fight"), seconds=4),
     "duel-training": TourStop(("Fight", "Duel", "Train a fighter", "A small brain"), _breed),
     "teams": TourStop(("Teams", "Rifles", "Add to the army", "Bats", "Add to the army")),
+    "friend": TourStop(("Friend",)),
     "club": TourStop(("Club",)),
     "level-editor": TourStop(("Level editor", "Open", "Gauntlet")),
     "settings": TourStop(("Settings",)),

@@ -39,11 +39,9 @@ from game.ui.screens.order_controls import (
 from game.ui.screens.review import review_panel
 from game.ui.views import viewport
 from game.ui.views.arena import ArenaView
-from game.ui.views.chart import clock_time
-from game.ui.views.hud import CLOSING, overhead, scoreboard
-from game.ui.views.orders import draw_fire_teams, label_armouries
+from game.ui.views.battle import draw_battle, playback_scoreboard
+from game.ui.views.hud import CLOSING, overhead
 from game.ui.views.result import battle_summary, result_card, result_sound
-from game.ui.views.territory import draw_points
 from game.ui.views.time_bar import TimeBar
 from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import Callback, LayoutPart
@@ -174,14 +172,7 @@ class BattleScreen(OrderingScreen):
     def build(self, canvas: Canvas) -> LayoutPart:
         self._built_at_end, playback, result = self.at_end, self.playback, self.recording.result
         seek = TimeBar(playback, self._seek, lambda: self._seen)
-        sizes = playback.split, len(playback.units) - playback.split
-        names, post = self.recording.names, self.post if self.order_map else None
-        board = scoreboard(
-            names,
-            lambda: playback.points.score if playback.points else playback.survivors,
-            [playback.points.target] * 2 if playback.points else sizes,
-            lambda: clock_time(playback.tick),
-        )
+        post = self.post if self.order_map else None
         card = self._card(result, canvas) if result and self.at_end else None
         if self.inspector:
             card = self.inspector.build(partial(self._inspect, None))
@@ -193,7 +184,9 @@ class BattleScreen(OrderingScreen):
         orders = order_bar(post, self._order) if post else None
         arena = self.order_map or self._map
         action = ClearOf(self._view.viewport, card)
-        return fight_layout(arena, action, overhead(board), tools, self._prompt, orders)
+        return fight_layout(
+            arena, action, overhead(playback_scoreboard(playback)), tools, self._prompt, orders
+        )
 
     def help(self) -> Help:
         seed, keys = self.recording.seed, {"R, G": "Again; save four seconds as a GIF"}
@@ -270,16 +263,8 @@ class BattleScreen(OrderingScreen):
         return result_card(title, winner, parts, buttons, festive=self._neutral)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
-        self._view.draw(canvas, rect, self.at_end)
         post = self.post if self.order_map else None
-        if points := self.playback.points:
-            owners = ("Yours", "Theirs") if self.post else ("Blue", "Orange")
-            draw_points(canvas, self._view.viewport.camera, points, owners)
-        # A commander sees the enemy's orders only once the battle is over.
-        shown = [each for each in self.playback.fire_teams() if not post or each.side == post.side]
-        if post and not self.playback.tick:
-            label_armouries(canvas, self._view.viewport.camera, self.recording.level)
-        draw_fire_teams(canvas, self._view, [] if self.at_end else shown, post)
+        draw_battle(canvas, rect, self._view, self.playback, self.at_end, post, bool(self.post))
         if self.inspector:
             self.inspector.draw_on(canvas, self._view)
 

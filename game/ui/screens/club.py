@@ -18,7 +18,7 @@ from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
 from game.ui.screens.chrome import Screen
 from game.ui.screens.club_dialogs import JoinForm, LadderBrowser, ask_club
-from game.ui.screens.dialogs import Dialog, ask_text, discard, offer_trash, pick, tell
+from game.ui.screens.dialogs import Dialog, ask_text, discard, offer_trash, pick
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button, Switch
 from game.ui.widgets.layer import Help
@@ -55,6 +55,7 @@ class ClubScreen(Screen):
         self.view = ClubView(client) if client else None
         self.starts_focused = client is None
         self._rejoined = False  # a request that was not waited for may change the membership
+        self._season = 0  # the number of the one on show
         self._form = JoinForm(stack, partial(open_club, stack))
         self._standings = Listing("Standings", [], "The standings will appear here.")
         self._worst = Listing("Worst match-ups", [], "They appear once your team has fought.")
@@ -91,7 +92,12 @@ class ClubScreen(Screen):
         )
         name = f"Club: {safe_name(news.board.season.name)}" if news else "Club"
         body = Row(Stretch(Panel(left)), right, gap=theme.PAD)
-        return self.page(name, body, *tools, hints="Pick any team to watch its battles.")
+        return self.page(
+            name,
+            body,
+            *tools,
+            hints="Pick any team to watch its battles. A question mark means a first guess.",
+        )
 
     def _own_team(self, view: ClubView) -> LayoutPart:
         news, own = view.news, view.news and view.news.own
@@ -113,7 +119,7 @@ class ClubScreen(Screen):
         opened = Switch(
             "Open its brains", lambda: own.open_brains, partial(self._open, view, own), _OPEN_TIP
         )
-        rank = f"Rank {own.rank}{', for now' * own.provisional}. {_figures(own)}"
+        rank = f"Rank {own.rank}{', for now' * own.provisional}. " * bool(own.games) + _figures(own)
         return Column(
             enter,
             warning,
@@ -125,11 +131,15 @@ class ClubScreen(Screen):
         )
 
     def _fill_lists(self, view: ClubView, news: ClubNews) -> None:
+        if news.board.season.number != self._season:
+            self._season = news.board.season.number
+            self._standings.show(0)
         browser, own = LadderBrowser(self._stack, view.client, news.board), news.own
         self._standings.items = [
             ListItem(
                 f"{each.rank}{'?' if each.provisional else '.'} {title_of(each)}"
-                + "  ·  yours" * (each == own),
+                + "  ·  yours" * (each == own)
+                + "  ·  open" * bool(each.open_brains and each.member),
                 _figures(each),
                 partial(browser.show_team, each),
             )
@@ -149,20 +159,26 @@ class ClubScreen(Screen):
 
     def _confirm(self, view: ClubView, team: Team) -> None:
         def send(seed: int) -> None:
-            request = partial(view.client.submit, team, seed)
+            request = partial(view.client.submit, team, seed, only_in=season.number)
             ask_club(self._stack, f"Entering {team.name}", request, lambda _: view.refresh())
 
         def send_recipe(seed: str) -> None:
             if seed.isdecimal():
                 send(int(seed))
             else:
-                tell(self._stack, "Nothing was entered", "A seed is a whole number, such as 7.")
+                self._confirm(view, team)
+                self._stack.toast("A seed is a whole number, such as 7.")
 
         assert view.news
+        view.refresh()
         season, name = view.news.board.season, f"Enter {team.name}?"
         text = " It replaces your last entry." * bool(view.news.own)
         if season.recipe_seconds:
-            text = _about_recipe(team, season) + text + " Choose a seed:"
+            text = (
+                _about_recipe(team, season)
+                + text
+                + " The seed is any whole number, and decides the training's luck."
+            )
             field = partial(TextField, "Seed", str(self._stack.new_seed() % 10_000), longest=9)
             ask_text(self._stack, name, text, field, "Enter", send_recipe)
         else:
@@ -207,24 +223,26 @@ def _figures(placing: Placing) -> str:
 def _about_season(news: ClubNews) -> str:
     season, pending = news.board.season, news.board.pending
     sentences = [f"You are {safe_name(news.account.member)}."]
-    sentences += [f"The maps are {', '.join(map(safe_name, season.maps))}."]
-    if season.hidden_maps:
+    sentences += [f"The season is played on {', '.join(map(safe_name, season.maps))}."]
+    if season.recipe_seconds:
+        sentences += ["It takes recipes, so the club does the training."]
+    if season.hidden_maps and not season.closed:
         sentences += [f"The final adds {pickers.count(season.hidden_maps, 'hidden map')}."]
     if allowed := [kit.label.lower() for name, kit in kits().items() if name in season.kits]:
         sentences += [f"It allows only these kits: {', '.join(allowed)}."] * (
             len(allowed) < len(kits())
         )
     if season.deadline and not season.closed:
-        sentences += [f"Entries close on {pickers.date_text(season.deadline.timestamp())}."]
+        sentences += [
+            f"Entries close on {pickers.date_text(season.deadline.timestamp())}, your time."
+        ]
     return " ".join([*sentences, f"Battles still to play: {pending:,}." * bool(pending)])
 
 
 def _about_plans(team: Team, season: SeasonTerms) -> str:
     planned = sum(name in team.plans for name in season.maps)
-    return (
-        f"It has a plan for {planned} of the season's {pickers.count(len(season.maps), 'map')}. "
-        "Its brains go to the club's server, and stay private unless you open them."
-    )
+    plans = f" It takes its {pickers.count(planned, 'plan')} with it." * bool(planned)
+    return f"Its brains go to the club's server, and stay private unless you open them.{plans}"
 
 
 def _about_recipe(team: Team, season: SeasonTerms) -> str:

@@ -1,6 +1,7 @@
 """The club's dialogs: joining, waiting for an answer, and looking through teams and battles."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from game.net.club_messages import (
     record_in,
 )
 from game.play.club_view import title_of
+from game.training.team import Team
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import pickers
@@ -135,5 +137,7 @@ class LadderBrowser:
         )
 
     def _save(self, team: Placing) -> None:
-        request = partial(self._client.team, team.entry)
-        ask_club(self._stack, "Fetching the team", request, partial(pickers.save_new, self._stack))
+        def save(fetched: Team) -> None:
+            pickers.save_new(self._stack, replace(fetched, name=title_of(team), borrowed=True))
+
+        ask_club(self._stack, "Fetching the team", partial(self._client.team, team.entry), save)

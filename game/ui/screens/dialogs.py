@@ -33,7 +33,7 @@ class Dialog(Layer):
     """A box over the screen, with a title, some text, an optional `body` and a row of buttons.
 
     `choices` maps each button's label to its callback, and the first is the default. Every choice
-    closes the dialog. Escape and the last button, labelled `dismiss`, close it and do nothing else.
+    closes the dialog. Escape and the last button, labelled `dismiss`, call only `on_dismiss`.
     `work` is called in every frame, since the screen behind a dialog stands still.
     """
 
@@ -48,11 +48,13 @@ class Dialog(Layer):
         body: LayoutPart | None = None,
         width: float = 500,
         work: Callback = lambda: None,
+        on_dismiss: Callback = lambda: None,
     ) -> None:
         super().__init__()
         self.title, self.text = title, text
         self._stack = stack
-        self._choices = {**(choices or {}), dismiss: lambda: None}
+        self._choices = {**(choices or {}), dismiss: on_dismiss}
+        self._on_dismiss = on_dismiss
         self._body, self._width, self._work = body, width, work
 
     def update(self, seconds: float) -> None:
@@ -74,7 +76,7 @@ class Dialog(Layer):
             super().handle(event)
 
     def shortcuts(self) -> Shortcuts:
-        return {"escape": lambda: self._stack.close(self)}
+        return {"escape": partial(self.choose, self._on_dismiss)}
 
     def layout(self, canvas: Canvas) -> None:
         super().layout(canvas)

@@ -78,8 +78,8 @@ def level_items(
 ) -> list[ListItem]:
     """Return cards for the player's own levels and then the built-in ones.
 
-    Picking a card passes its level to `on_choice`. If `only_scenario` names a scenario, such as
-    "battle", the levels of other scenarios are left out.
+    Picking a card passes its level to `on_choice`. If `only_scenario` names some scenarios, such as
+    "battle territory", the levels of other scenarios are left out.
     """
     built_in, own, items = levels.built_in_levels(), levels.own_levels(), []
     for path in own + [built_in[name] for name in DRILLS + MAPS]:
@@ -90,7 +90,7 @@ def level_items(
             cause = "Cannot be opened: " + str(error).removeprefix(f"{path}: ")
             items.append(ListItem(path.name, cause, choose, faulty=True))
             continue
-        if only_scenario in ("", level.scenario):
+        if not only_scenario or level.scenario in only_scenario.split():
             badges = {
                 "Yours": path in own,
                 "Papers' rules": isinstance(level, BattleMap) and level.rules != TACTICS,
@@ -114,7 +114,7 @@ def pick_level(
 ) -> None:
     """Ask the player for a level, and pass it to `on_choice`.
 
-    `only_scenario` limits the list to one scenario. The cursor starts on the level `current`.
+    `only_scenario` limits the list to those scenarios. The cursor starts on the level `current`.
     """
     items = level_items(stack, on_choice, only_scenario)
     start = next((number for number, item in enumerate(items) if item.title == current), 0)

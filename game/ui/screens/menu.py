@@ -20,6 +20,7 @@ from game.ui.screens.club import open_club
 from game.ui.screens.dialogs import Dialog, errors_in_toast
 from game.ui.screens.fights import FightMenu
 from game.ui.screens.level_editor import LevelEditor
+from game.ui.screens.live.friends import FriendsScreen
 from game.ui.screens.loading import EmptyYard, logo, once_ready
 from game.ui.screens.replays import open_replay, pick_replay
 from game.ui.screens.settings import SettingsScreen
@@ -79,6 +80,7 @@ class MenuScreen(Screen):
         }
         others: dict[str, Callback] = {
             "Teams": to(TeamsScreen, partial(drills.train_saved, stack)),
+            "Friend": to(FriendsScreen),
             "Club": partial(open_club, stack),
             "Level editor": to(LevelEditor),
             "Replays": partial(pick_replay, stack),

@@ -18,7 +18,7 @@ from game.worlds.levels import BattleMap
 
 
 class MapPreview(NamedTuple):
-    """A map's preview, with a token where each group starts, and the first side's plan."""
+    """A map's preview, with a token where each group starts, and the plan of the side `ours`."""
 
     level: BattleMap
     ours: int
@@ -33,7 +33,7 @@ class MapPreview(NamedTuple):
         camera = Camera.fitting(self.level.size, rect, MARGIN)
         draw_plan(canvas, camera, self.level, self.ground, ours=self.ours)
         for number, team in enumerate(self.plan.fire_teams if self.plan else ()):
-            home, order = self.level.spawn[0].at, team.order_for(0, self.level.size)
+            home, order = self.level.spawn[self.ours].at, team.order_for(self.ours, self.level.size)
             draw_order(canvas, camera, self.level, home, order, number, theme.WHITE)
         sharing, placed = Counter(place for *_, place in self.tokens), Counter[Point]()
         for side, number, place in self.tokens:

@@ -49,7 +49,7 @@ def test_a_member_joins_enters_a_team_watches_its_worst_battle_and_leaves(busy_c
     player.pick(bobs, "Standings")
     until_words(player, "worst first")
     player.pick("Save this team")
-    player.wait_until(lambda: library.saved_as("Bob's team"))
+    player.wait_until(lambda: library.saved_as("Bob's team (Bob)"))
     for _ in range(2):
         player.click("Get the maps")
         player.wait_until(lambda: isinstance(player.top, ClubScreen))

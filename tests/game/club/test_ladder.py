@@ -119,6 +119,7 @@ def test_a_newcomer_plays_first_and_in_a_large_club_meets_a_sample(club, monkeyp
         referee.step()
     assert len(played) <= 26 + 6
     [row] = (row for row in club.board().standings if row.entry == entry)
+    assert row.rank == 1 + sum(each.rating > row.rating for each in club.board().standings)
     assert row.provisional and "Being placed" in club.get("/").text
     club.settle()
     assert (len(match_ups := client.match_ups(entry)), len(match_ups[0].results)) == (4, 4)

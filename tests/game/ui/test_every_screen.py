@@ -38,6 +38,9 @@ ROUTES = [
     ("BattleScreen", ["Fight", "Battle", "Start"]),
     ("BattleScreen", ["Fight", "Territory", "Start"]),
     ("PlanScreen", ["Fight", "Battle", "Blue: plan"]),
+    ("ClubScreen", ["Club"]),
+    ("FriendsScreen", ["Friend"]),
+    ("JoinScreen", ["Friend", "Join"]),
     ("SettingsScreen", ["Settings"]),
 ]
 KEYS = [*"pembnxcswadrtfghky.0123=-", "space", "return", "escape", "tab", "delete", "f1"]
@@ -90,6 +93,7 @@ def test_every_screen_has_a_route():
         "DrillCommands",
         "BackgroundTrainingScreen",
         "TimedDrillScreen",
+        *("LobbyScreen", "LiveBattleScreen", "RaceScreen"),  # these need a friend: see test_live.py
     } == {name for name, _ in ROUTES}
 
 
