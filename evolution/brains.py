@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evolution.activations import CODES, STEEPNESS, Activation, is_sigmoid, update_each
 from evolution.arguments import check_distinct, listed
-from evolution.genome import PREFERENCE, Activation, Genome
+from evolution.genome import HIDDEN, PREFERENCE, Genome
 from evolution.innovation import BIAS, action_id, sense_id
-from evolution.kernels import Flags, Floats, kernel, quads, table
+from evolution.kernels import Flags, Floats, Ints, kernel, quads, table
 from evolution.networks import ABSENT, NEVER, Header, Networks, time_wakings, wire
 
-_STEEPNESS = 4.9  # of `Activation.STEEP`, relative to the plain sigmoid
 _MOST_PASSES = 19  # the most updates of an `Activation.OPENNERO` network in one tick
 
 
@@ -54,6 +54,9 @@ class Brains:
         self._action_ids = np.array([*map(action_id, actions), action_id(PREFERENCE)], np.int64)
         neurons = max((len(genome.neurons) for genome in genomes), default=0)
         links = max((len(genome.links) for genome in genomes), default=0)
+        # For each slot whose genome is not `runs_fast`, the code of each neuron's activation.
+        self._codes: dict[int, Ints] = {}
+        self._code_table: Ints | None = None
         self.networks = self._allocate(neurons, links, modes=1)
         for slot, genome in enumerate(genomes):
             self.install(slot, genome)
@@ -62,7 +65,7 @@ class Brains:
         return len(self.genomes)
 
     def think(self, senses: ArrayLike, out: Floats | None = None) -> Floats:
-        """Run every network for one tick, and return the actions, each from -1 to 1.
+        """Run every network for one tick, and return the actions, which are usually from -1 to 1.
 
         `senses` has shape (slots, senses), and the result has shape (slots, actions). A batch of
         one network also takes shape (senses,), and then returns shape (actions,).
@@ -85,15 +88,30 @@ class Brains:
             raise ValueError(f"out must have at least the shape {slots, actions}, not {out.shape}")
         if out.dtype.kind != "f":
             raise ValueError(f"out must hold floats, not {out.dtype}")
-        think_all(senses, out, *self.networks)
+        if self._codes:
+            _think_with_codes(senses, out, self._all_codes(), *self.networks)
+        else:
+            think_all(senses, out, *self.networks)
         return out
 
     def install(self, slot: int, genome: Genome) -> None:
         """Put `genome` in `slot`, with an empty memory. The other networks keep their memory."""
         self.genomes[slot] = genome
         order = genome.neurons["depth"].argsort(kind="stable")
-        sigmoid = genome.activation != Activation.TANH
-        gain = _STEEPNESS if genome.activation == Activation.STEEP else 1.0
+        self._codes.pop(slot % len(self), None)
+        self._code_table = None
+        if genome.runs_fast:
+            sigmoid = genome.activation != Activation.TANH
+            gain = STEEPNESS if genome.activation == Activation.STEEP else 1.0
+        else:
+            hidden, output = (
+                CODES[genome.activation],
+                CODES[genome.output_activation or genome.activation],
+            )
+            sigmoid, gain = bool(is_sigmoid(output)), 1.0
+            self._codes[slot % len(self)] = np.where(
+                genome.neurons["action"][order] == HIDDEN, hidden, output
+            )
         genes, channels = (genome.neurons, genome.links, order), (self._input_ids, self._action_ids)
         if not wire(slot % len(self), *genes, sigmoid, gain, *channels, *self.networks):
             self._grow()
@@ -138,6 +156,14 @@ class Brains:
         ordered = neurons["id"][neurons["depth"].argsort(kind="stable")]
         ids = [*self._input_ids.tolist(), *ordered.tolist()]
         return dict(zip(ids, values.tolist(), strict=False))
+
+    def _all_codes(self) -> Ints:
+        """Return `_codes` with shape (slots, neurons). A slot that has none is all `ABSENT`."""
+        if self._code_table is None:
+            self._code_table = np.full((len(self), self.networks.link_ends.shape[1] + 1), ABSENT)
+            for slot, codes in self._codes.items():
+                self._code_table[slot, : len(codes)] = codes
+        return self._code_table
 
     def _allocate(self, neurons: int, links: int, modes: int) -> Networks:
         """Return empty arrays in which every slot can hold a network of this size."""
@@ -260,15 +286,44 @@ def think_all(senses: Floats, actions: Floats, *arrays: Any) -> None:
     networks = Networks(*arrays)
     for slot in range(len(senses)):
         values = networks.values[slot]
-        for sense in range(senses.shape[1]):
-            values[sense] = senses[slot, sense]
-        header = networks.headers[slot]
-        for _ in range(_MOST_PASSES):
-            forward(networks, slot, values)
-            header.passes += 1
-            for neuron in range(header.neurons if header.passes < header.all_awake else 0):
-                if networks.wakings[slot, neuron] > header.passes:
-                    values[header.inputs + neuron] = 0.0
-            if header.passes >= header.outputs_awake:
-                break
+        _take_in(senses[slot], values)
+        _settle(networks, slot, values)
+        networks.headers[slot].mode = decide(networks, slot, values, actions[slot])
+
+
+@kernel
+def _think_with_codes(senses: Floats, actions: Floats, codes: Ints, *arrays: Any) -> None:
+    """Do what `think_all` does, for a batch in which some neurons have the activation `codes`."""
+    networks = Networks(*arrays)
+    for slot in range(len(senses)):
+        values, header = networks.values[slot], networks.headers[slot]
+        _take_in(senses[slot], values)
+        if codes[slot, 0] == ABSENT:
+            _settle(networks, slot, values)
+        else:
+            ends, sources, own = networks.link_ends[slot], networks.sources[slot], codes[slot]
+            update_each(
+                ends, sources, networks.weights[slot], own[: header.neurons], header.inputs, values
+            )
         header.mode = decide(networks, slot, values, actions[slot])
+
+
+@kernel
+def _take_in(senses: Floats, values: Floats) -> None:
+    """Put one network's `senses` at the start of its memory."""
+    for sense in range(len(senses)):
+        values[sense] = senses[sense]
+
+
+@kernel
+def _settle(networks: Networks, slot: int, values: Floats) -> None:
+    """Update a network once, or under OpenNERO's rule until a signal has reached every output."""
+    header = networks.headers[slot]
+    for _ in range(_MOST_PASSES):
+        forward(networks, slot, values)
+        header.passes += 1
+        for neuron in range(header.neurons if header.passes < header.all_awake else 0):
+            if networks.wakings[slot, neuron] > header.passes:
+                values[header.inputs + neuron] = 0.0
+        if header.passes >= header.outputs_awake:
+            break

@@ -1,5 +1,6 @@
 """Saves any of the library's algorithms as JSON, and resumes it exactly where it was."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 import msgspec
@@ -21,11 +22,12 @@ from evolution.states import (
     State,
 )
 
-FORMAT = 1
+FORMAT = 2  # version 1 lacks only keys that are optional
 MAX_CHECKPOINT_BYTES = 256 * MEGABYTE  # room for about five million links
 Algorithm = Evolver | RtNeat | GoalNsga2
 
 _MAX_STATE_BYTES = 8 * MEGABYTE  # for everything but the genomes
+_MAX_RECORD_BYTES = 64 * MEGABYTE  # about 300,000 generations
 _BIT_GENERATORS = {
     name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 }
@@ -43,13 +45,22 @@ class _Checkpoint(_Versioned):
     rng: msgspec.Raw
     state: msgspec.Raw
     genomes: msgspec.Raw
+    record: msgspec.Raw = msgspec.Raw(b"[]")
+
+
+class GenerationRecord(msgspec.Struct, array_like=True):
+    """What `evolve` keeps about one generation. Its checkpoints hold a list of these."""
+
+    names: list[str]  # of the history's columns
+    values: list[float | int | None]  # None stands for infinity, which JSON lacks
+    species: list[tuple[int, int]]  # each one's number and size
 
 
 class _AnyObject(msgspec.Struct, gc=False):
     """Any JSON object, whose contents are skipped."""
 
 
-def checkpoint(algorithm: Algorithm) -> str:
+def checkpoint(algorithm: Algorithm, record: Sequence[GenerationRecord] = ()) -> str:
     """Return the whole state of `algorithm`, including its `rng`, as JSON for `resume`.
 
     A checkpoint may be taken at any time, even between `ask` and `tell`. Raises `TypeError` unless
@@ -67,7 +78,7 @@ def checkpoint(algorithm: Algorithm) -> str:
             state = RtNeatState.of(algorithm, store)
         case GoalNsga2():
             state = Nsga2State.of(algorithm, store)
-    parts = algorithm.rng.bit_generator.state, state, list(map(record_of, store.genomes))
+    parts = algorithm.rng.bit_generator.state, state, list(map(record_of, store.genomes)), record
     data = _encoded(_Checkpoint(FORMAT, *(msgspec.Raw(_encoded(part)) for part in parts)))
     _split(data)  # to refuse now, while the run can still be rescued, what `resume` would refuse
     return data.decode()
@@ -93,6 +104,12 @@ def resume(text: str | bytes, sorter: Sorter | None = None) -> Any:
         return state.restored(store, np.random.Generator(bits), sorter)
     except (LookupError, TypeError, OverflowError) as error:
         raise ValueError(f"the checkpoint's parts do not fit together: {error!r:.200}") from None
+
+
+def record_in(text: str | bytes) -> list[GenerationRecord]:
+    """Return the `record` that a checkpoint was made with."""
+    saved = parsed("the checkpoint", text, _Checkpoint, MAX_CHECKPOINT_BYTES)
+    return parsed("the history", saved.record, list[GenerationRecord], _MAX_RECORD_BYTES)
 
 
 def _encoded(part: object) -> bytes:

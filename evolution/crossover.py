@@ -28,16 +28,13 @@ def crossover(
 
     Raises `ValueError` if the parents have different activation functions.
     """
-    if fitter.activation != other.activation:
-        raise ValueError(
-            f"a {fitter.activation} genome cannot mate with a {other.activation} genome"
-        )
+    if fitter.activations != other.activations:
+        first, second = ("/".join(filter(None, each.activations)) for each in (fitter, other))
+        raise ValueError(f"a {first} genome cannot mate with a {second} genome")
     structure = _union(fitter, other) if tie else fitter
     draws = rng.random((len(structure.links), 2))
     links = _crossed(structure.links, other.links, draws, rng.random() < averaging_share)
-    return Genome(
-        structure.senses, structure.actions, structure.neurons, links, structure.activation
-    )
+    return structure.with_links(links)
 
 
 def blend(parents: Sequence[Genome]) -> Genome:
@@ -77,7 +74,7 @@ def _union(first: Genome, second: Genome) -> Genome:
         return first
     senses = tuple(dict.fromkeys(first.senses + second.senses))
     actions = tuple(dict.fromkeys(first.actions + second.actions))
-    return Genome(senses, actions, neurons, links, first.activation)
+    return Genome(senses, actions, neurons, links, *first.activations)
 
 
 def _merged(first: Table, second: Table) -> Table:

@@ -19,7 +19,11 @@ def save(saved: Genome | Algorithm, path: str | os.PathLike[str]) -> None:
 
     The file is replaced in one step, so a crash or a full disk leaves the earlier one whole.
     """
-    text = saved.to_json() if isinstance(saved, Genome) else checkpoint(saved)
+    replace_file(path, saved.to_json() if isinstance(saved, Genome) else checkpoint(saved))
+
+
+def replace_file(path: str | os.PathLike[str], text: str) -> None:
+    """Write `text` to the file `path`, whole or not at all."""
     target = Path(path).resolve()  # replace the file that a symbolic link points to, not the link
     temporary = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -34,15 +38,15 @@ def save(saved: Genome | Algorithm, path: str | os.PathLike[str]) -> None:
 
 def load_genome(path: str | os.PathLike[str]) -> Genome:
     """Return the genome in the file `path`. Raises `ValueError` if it is damaged or too large."""
-    return _load(Path(path), MAX_GENOME_BYTES, Genome.from_json)
+    return load_with(Path(path), MAX_GENOME_BYTES, Genome.from_json)
 
 
 def load_checkpoint(path: str | os.PathLike[str], sorter: Sorter | None = None) -> Any:
     """`resume` the algorithm in the file `path`. Raises `ValueError` as `resume` does."""
-    return _load(Path(path), MAX_CHECKPOINT_BYTES, lambda data: resume(data, sorter))
+    return load_with(Path(path), MAX_CHECKPOINT_BYTES, lambda data: resume(data, sorter))
 
 
-def _load(path: Path, limit: int, parse: Callable[[bytes], T]) -> T:
+def load_with(path: Path, limit: int, parse: Callable[[bytes], T]) -> T:
     """Parse a file of at most `limit` bytes, and name the file in any `ValueError`."""
     try:
         check_size("the file", path.stat().st_size, limit)

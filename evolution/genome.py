@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
-from typing import NoReturn, Self
+from typing import Self
 
 import msgspec
 import numpy as np
 
+from evolution.activations import FAST, Activation
 from evolution.arguments import check_type, distinct, listed
 from evolution.bounds import check_range
 from evolution.gene_text import (
@@ -21,7 +21,7 @@ from evolution.gene_text import (
     encode_genes,
 )
 from evolution.genes import HIDDEN, PREFERENCE, Link, Neuron
-from evolution.innovation import BIAS, sense_id
+from evolution.innovation import BIAS, hidden_id, sense_id
 from evolution.kernels import Table, row_dtype
 from evolution.parsing import MEGABYTE, check_size, parsed
 
@@ -44,25 +44,8 @@ __all__ = [
 # No operator grows a genome past these sizes, and no team file holds a larger one.
 MAX_NEURONS = 2_000
 MAX_LINKS = 20_000
+_MOST_MEMORY = 100
 MAX_GENOME_BYTES = 16 * MEGABYTE  # as JSON, which leaves room for about 300,000 links
-
-
-class Activation(StrEnum):
-    """The function that a neuron applies to its summed input.
-
-    Actions run from -1 to 1 with all of them, because a sigmoid's output is rescaled to that range.
-    """
-
-    TANH = "tanh"
-    SIGMOID = "sigmoid"
-    STEEP = "steep"  # the sigmoid of the NEAT paper, which is 4.9 times as steep as SIGMOID
-    # A sigmoid, under OpenNERO's rule: a neuron stays at 0 until a signal has reached it, and a
-    # network's update is repeated within the tick until a signal has reached every output.
-    OPENNERO = "opennero"
-
-    @classmethod
-    def _missing_(cls, value: object) -> NoReturn:
-        raise ValueError(f"{value!r} is not an activation; choose from {', '.join(cls)}")
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -78,7 +61,8 @@ class Genome:
     - `actions`: the names of the outputs.
     - `neurons`: a record array with the fields of `Neuron`, sorted by id.
     - `links`: a record array with the fields of `Link`, sorted by id.
-    - `activation`: the activation function of every neuron, or its name.
+    - `activation`: the activation function of the neurons, or its name.
+    - `output_activation`: that of the outputs, or None if it is the same.
 
     Raises `ValueError` if the activation is unknown or a name is listed twice, and `TypeError`
     unless the senses and the actions are lists of strings.
@@ -89,12 +73,18 @@ class Genome:
     neurons: Table
     links: Table
     activation: Activation = Activation.TANH
+    output_activation: Activation | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "senses", distinct("sense", self.senses))
         object.__setattr__(self, "actions", distinct("action", self.actions))
         if not isinstance(self.activation, Activation):
             object.__setattr__(self, "activation", Activation(self.activation))
+        if self.output_activation is not None:
+            pair = self.activation, Activation(self.output_activation)
+            object.__setattr__(self, "output_activation", None if pair[0] == pair[1] else pair[1])
+            if self.output_activation and Activation.OPENNERO in pair:
+                raise ValueError("OpenNERO's activation cannot be mixed with another")
 
     @classmethod
     def from_genes(
@@ -122,16 +112,24 @@ class Genome:
         *,
         strength: float = 1.0,
         bias: bool = True,
+        memory: int = 0,
     ) -> Self:
         """Return NEAT's starting network, in which every sense is linked to every action.
 
-        There are no hidden neurons, and weights are uniform within ± `strength`. The bias input is
-        linked to every action too, unless `bias` is false.
+        Weights are uniform within ± `strength`. The bias input is linked like a sense if `bias` is
+        true. There are as many hidden neurons as `memory`. If there are any, they read every
+        sense and feed every action, and each neuron has a delayed link from every neuron.
         """
         senses, actions = distinct("sense", senses), distinct("action", actions)
         outputs = [Neuron.output(action) for action in actions]
-        links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], outputs, rng, strength)
-        return cls.from_genes(senses, actions, outputs, links, activation)
+        check_range("memory", memory, 0, _MOST_MEMORY)
+        hidden = [Neuron(hidden_id(BIAS, number), 0.5) for number in range(memory)]
+        neurons = outputs + hidden
+        links = _full_mesh([*map(sense_id, senses), *[BIAS] * bias], neurons, rng, strength)
+        if hidden:
+            links += _full_mesh([each.id for each in hidden], outputs, rng, strength)
+            links += _full_mesh([each.id for each in neurons], neurons, rng, strength, delayed=True)
+        return cls.from_genes(senses, actions, neurons, links, activation)
 
     @classmethod
     def sparse(
@@ -189,7 +187,9 @@ class Genome:
         }
         facts = ", ".join(f"{name}={count}" for name, count in sizes.items())
         senses, actions = _abbreviated(self.senses), _abbreviated(self.actions)
-        return f"<Genome {senses} -> {actions}; {facts}, {self.activation}>"
+        return (
+            f"<Genome {senses} -> {actions}; {facts}, {'/'.join(filter(None, self.activations))}>"
+        )
 
     def neuron_genes(self) -> list[Neuron]:
         """Return the neurons as a new list of named tuples, sorted by id."""
@@ -207,6 +207,27 @@ class Genome:
         have only mode 0.
         """
         return sorted({neuron.mode for neuron in self.neuron_genes() if neuron.action != HIDDEN})
+
+    @property
+    def activations(self) -> tuple[Activation, Activation | None]:
+        """The two activation fields. Only genomes for which they are equal can mate."""
+        return self.activation, self.output_activation
+
+    @property
+    def runs_fast(self) -> bool:
+        """Whether the kernels that the game and the built-in tasks call can run this network."""
+        return self.activation in FAST and self.output_activation is None
+
+    def with_activation(
+        self, hidden: Activation | str, output: Activation | str | None = None
+    ) -> Self:
+        """Return this genome with another activation, and if it is given, one for its `output`s."""
+        outputs = None if output is None else Activation(output)
+        return replace(self, activation=Activation(hidden), output_activation=outputs)
+
+    def with_links(self, links: Table) -> Self:
+        """Return a copy of this genome with another table of links, which is sorted by id."""
+        return type(self)(self.senses, self.actions, self.neurons, links, *self.activations)
 
     def with_genes(self, neurons: Iterable[Neuron], links: Iterable[Link]) -> Self:
         """Return a copy of this genome with `neurons` and `links` in place of its own."""
@@ -264,6 +285,7 @@ class GenomeRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
     neurons: dict[str, Weight]  # each neuron's depth, by its name
     links: list[LinkRecord]
     actions: list[str] | None = None
+    output_activation: Activation | None = None
 
 
 def record_of(genome: Genome) -> GenomeRecord:
@@ -272,7 +294,7 @@ def record_of(genome: Genome) -> GenomeRecord:
     genes = genome.neuron_genes(), genome.link_genes()
     check_genes(senses, actions, *genes)
     depths, links = encode_genes(senses, actions, *genes)
-    return GenomeRecord(genome.activation, senses, depths, links, actions)
+    return GenomeRecord(genome.activation, senses, depths, links, actions, genome.output_activation)
 
 
 def genome_of(record: GenomeRecord) -> Genome:
@@ -280,7 +302,8 @@ def genome_of(record: GenomeRecord) -> Genome:
     actions = actions_among(record.neurons) if record.actions is None else record.actions
     neurons, links = decode_genes(record.senses, actions, record.neurons, record.links)
     genes = _sorted_table(Neuron, neurons), _sorted_table(Link, links)
-    return Genome(tuple(record.senses), tuple(actions), *genes, record.activation)
+    activations = record.activation, record.output_activation
+    return Genome(tuple(record.senses), tuple(actions), *genes, *activations)
 
 
 def check_population(genomes: Iterable[Genome], rng: np.random.Generator) -> None:
@@ -304,12 +327,16 @@ def _sorted_table(row: type, genes: Iterable[Neuron] | Iterable[Link]) -> Table:
 
 
 def _full_mesh(
-    sources: Iterable[int], targets: Sequence[Neuron], rng: np.random.Generator, strength: float
+    sources: Iterable[int],
+    targets: Sequence[Neuron],
+    rng: np.random.Generator,
+    strength: float,
+    delayed: bool = False,
 ) -> list[Link]:
     """Return a link from every source to every target, with weights within ± `strength`."""
     check_range("strength", strength, 0, MAX_WEIGHT)
     return [
-        Link.between(source, target.id, strength * (2.0 * rng.random() - 1.0))
+        Link.between(source, target.id, strength * (2.0 * rng.random() - 1.0), delayed)
         for source in sources
         for target in targets
     ]

@@ -79,7 +79,7 @@ def change_weights(genome: Genome, rng: np.random.Generator, settings: MutationS
     draws, steps = rng.random(count), rng.normal(0.0, settings.weight_step, count)
     limits = settings.weight_share, settings.redraw_share, settings.weight_limit
     links = _perturbed_links(genome.links, draws, steps, *map(float, limits))
-    return Genome(genome.senses, genome.actions, genome.neurons, links, genome.activation)
+    return genome.with_links(links)
 
 
 @kernel(allocates=True)

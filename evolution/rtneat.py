@@ -230,7 +230,7 @@ class RtNeat:
         child = self.genomes[mother]
         self.parents = (child,)
         ancestor = draw_ancestor(self.milestones, rng)
-        if ancestor is not None and ancestor.activation == child.activation:
+        if ancestor is not None and ancestor.activations == child.activations:
             # Their fitness comes from different tasks, so neither is the fitter.
             self.parents = child, ancestor
             child = crossover(child, ancestor, rng, True, settings.averaging_share)
@@ -244,7 +244,7 @@ class RtNeat:
             if rng.random() < settings.interspecies_share:
                 members = self._draw_species(replaced)
             father = self._draw_parent(members)
-            if father == mother or self.genomes[father].activation != child.activation:
+            if father == mother or self.genomes[father].activations != child.activations:
                 return self._mutate(child)
             if self.fitness[father] > self.fitness[mother]:
                 mother, father = father, mother

@@ -1,5 +1,6 @@
 """Speciation: similar genomes compete among themselves, which protects new structures."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from evolution.bounds import bounded, check_bounds
 from evolution.genome import Activation, Genome, Link
 from evolution.kernels import Ints, Table, kernel, table
 
-_ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
+_ACTIVATION_CODES = {
+    pair: code for code, pair in enumerate(itertools.product(Activation, [None, *Activation]))
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +58,7 @@ def distance(first: Genome, second: Genome, weight_distance: float = 0.4) -> flo
     disjoint genes count alike. Genomes with different activation functions are infinitely far
     apart.
     """
-    if first.activation != second.activation:
+    if first.activations != second.activations:
         return np.inf
     return _distance(first.links, second.links, float(weight_distance))
 
@@ -108,7 +111,7 @@ class Species:
             wider = table(Link, (len(self.labels), 2 * count))
             wider[:, :capacity] = self._links
             self._links = wider
-        self._members[slot] = count, _ACTIVATION_CODES[genome.activation]
+        self._members[slot] = count, _ACTIVATION_CODES[genome.activations]
         _copy(genome.links, self._links[slot])
 
 

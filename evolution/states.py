@@ -74,6 +74,7 @@ class EvolverState(msgspec.Struct, tag="generational", kw_only=True):
     contenders: _Count = 0
     asked: _Indices
     niches: list[tuple[_Count, _Indices, int, int, float | None]] = []
+    niche_numbers: _Indices = []
     merit: list[float] = []
     archive: tuple[_Indices, _Rows] | None = None
 
@@ -97,6 +98,7 @@ class EvolverState(msgspec.Struct, tag="generational", kw_only=True):
             asked=store.put(evolver._asked),
         )
         if isinstance(evolver, Speciated) and evolver.genomes:
+            state.niche_numbers = [niche.number for niche in evolver.niches]
             state.merit = evolver._merit.tolist()
             state.niches = [
                 (store.put([n.leader])[0], n.members, n.age, n.stalled, float(n.record))
@@ -131,6 +133,9 @@ class EvolverState(msgspec.Struct, tag="generational", kw_only=True):
                 )
                 for leader, members, age, stalled, best in self.niches
             ]
+            numbers = self.niche_numbers or range(len(self.niches))
+            for niche, number in zip(evolver.niches, numbers, strict=False):
+                niche.number = number
         if isinstance(evolver, MNeat) and self.archive:
             evolver._archive = store.take(self.archive[0]), _array(self.archive[1])
             shape = len(self.archive[0]), evolver.objectives.shape[1]

@@ -37,15 +37,19 @@ def examples(name, language):
     return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
 
 
-@pytest.mark.parametrize("code", examples("library", "python"), ids=["nneat", "rtneat", "gym"])
+@pytest.mark.parametrize(
+    "code", examples("library", "python"), ids=["evolve", "vector", "nneat", "rtneat"]
+)
 def test_a_library_example_solves_its_task_without_the_game(code, tmp_path):
     assert len(code.splitlines()) < 25
-    start = f"import os, sys, evolution; os.chdir({str(tmp_path)!r})"
-    assert python("-c", f"{start}\n{code}\nprint('game' in sys.modules)").stdout == "True\nFalse\n"
-    assert ("to_dot" in code) == (tmp_path / "pole.dot").exists()
+    script = f"{code}\nimport sys; print('game' in sys.modules)"
+    assert python("-c", script, cwd=tmp_path, PYTHONPATH=str(ROOT)).stdout == "True\nFalse\n"
+    assert ("savefig" in code) == (tmp_path / "progress.png").exists()
 
 
-@pytest.mark.parametrize("code", examples("envs", "python"), ids=["gymnasium", "pettingzoo"])
+@pytest.mark.parametrize(
+    "code", examples("envs", "python"), ids=["gymnasium", "pettingzoo", "trial"]
+)
 def test_an_environment_example_does_what_it_says(code, capsys):
     pytest.importorskip("pettingzoo", reason="pettingzoo has no release for this Python")
     exec(code, {})

@@ -11,6 +11,7 @@ It replaces numba's own cache, which is unreliable in three ways:
 import contextlib
 import hashlib
 import itertools
+import logging
 import os
 import pickle
 import re
@@ -32,6 +33,7 @@ from numba.core.runtime import rtsys
 # one of the counters prevents that.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
+_log = logging.getLogger(__name__)
 _only_loading = ContextVar("only_loading", default=False)
 
 _CHECKSUM_BYTES = 16
@@ -74,6 +76,7 @@ class KernelCache:
                     return compiler.CompileResult._rebuild(context, *parts)
         if _only_loading.get():
             raise NotCompiledError(self._code.co_name)
+        _say_once()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -98,6 +101,12 @@ class KernelCache:
         tools = sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple()
         key = _digest(repr((self._code.co_firstlineno, signature, tools)).encode())
         return self.cache_path / f"{self._code.co_name}-{key.hex()}.nbc"
+
+
+@cache
+def _say_once() -> None:
+    """Explain the wait. Python prints this on standard error, unless logging has been set up."""
+    _log.warning("evolution is compiling its kernels. This takes some seconds, once per install.")
 
 
 def _checksum(path: Path, data: bytes) -> bytes:

@@ -200,7 +200,7 @@ class GoalNsga2:
 
         NEAT's crossover would pass on little here, as sparse networks share few links.
         """
-        if mate.activation != child.activation:
+        if mate.activations != child.activations:
             return child
         neurons = child.neuron_genes()
         targets = {neuron.id for neuron in neurons}

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -22,7 +23,8 @@ class Evolver(ABC):
 
     In each generation, call `ask`, evaluate every genome, and pass the objectives to `tell`.
     `founders` is the first population, and sets its size. If `settings` or `sorter` is not given,
-    the class's `default_settings` or `default_sorter` is used.
+    the class's `default_settings` or `default_sorter` is used. `feed_forward` switches on the
+    setting of that name.
 
     On a noisy task, a genome would keep a lucky score for ever. With `reevaluate`, each `ask`
     starts with the survivors. A promising genome then keeps its place until one with as many trials
@@ -49,6 +51,7 @@ class Evolver(ABC):
         sorter: Sorter | None = None,
         *,
         reevaluate: bool = False,
+        feed_forward: bool = False,
     ) -> None:
         check_population(founders, rng)
         if len(founders) < 2:
@@ -60,6 +63,10 @@ class Evolver(ABC):
         self.settings = settings or self.default_settings
         self.sorter = sorter or self.default_sorter
         check_type("settings", self.settings, NeatSettings, "NeatSettings(add_link=0.1)")
+        if feed_forward:
+            self.settings = replace(self.settings, feed_forward=True)
+        if self.settings.feed_forward and any(each.links["delayed"].any() for each in founders):
+            raise ValueError("a feed-forward population cannot have founders with memory")
         self.genomes: list[Genome] = []
         self.reevaluate = bool(reevaluate)
         self.evaluations = 0

@@ -1,5 +1,6 @@
 """The species of the generational algorithms, which are formed again in each generation."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ class Niche:
     age: int = 0  # in generations
     stalled: int = 0  # generations without progress
     record: float = math.inf  # the lowest sum of objectives so far; only `Neat` tracks it
+    number: int = 0  # unlike that of any species of its own or the previous generation
 
 
 def distances(genomes: Sequence[Genome], weight_distance: float = 0.4) -> Floats:
@@ -60,12 +62,14 @@ def speciate(
             break
         threshold *= 1.1 if surplus > 0 else 0.9
     niches: dict[int, Niche] = {}
+    numbers = itertools.count(max((niche.number + 1 for niche in earlier), default=0))
     for member, leader in enumerate(leaders):
         if leader not in niches:
             niches[leader] = niche = Niche(genomes[member])
             if leader < len(earlier):
                 old = earlier[leader]
                 niche.age, niche.stalled, niche.record = old.age + 1, old.stalled + 1, old.record
+            niche.number = earlier[leader].number if leader < len(earlier) else next(numbers)
         niches[leader].members.append(member)
     return list(niches.values())
 

@@ -26,6 +26,7 @@ class NeatSettings:
       child gets at least one of the two.
     - `add_neuron`, `add_link`: the chance that a mutation adds a neuron, and that it adds a link.
     - `loop_share`: the share of new links that run from a neuron to itself.
+    - `feed_forward`: whether delayed links are ruled out, so that no network remembers anything.
     - `weight_share`: the chance that a mutation changes each weight.
     - `weight_range`: a change to a weight, and a new link's weight, are uniform within ± this.
     - `choose_share`: the chance that a link which both parents have takes one parent's weight, and
@@ -74,6 +75,7 @@ class NeatSettings:
     age_bonus: float = bounded(0.1, 0, 1)
     young_age: int = bounded(10, 0, 100_000)
     old_age: int = bounded(50, 0, 100_000)
+    feed_forward: bool = False
 
     def __post_init__(self) -> None:
         check_bounds(self)
@@ -91,11 +93,11 @@ def child_of(
     if not (crossed or mutated):
         crossed = tie_break < 0.5
     child, novel = better, False
-    if crossed and other.activation == better.activation:
+    if crossed and other.activations == better.activations:
         links, draws = better.links.copy(), rng.random((len(better.links), 3))
         shares = float(settings.choose_share), float(settings.enable_share)
         novel = _mate(links, other.links, draws, *shares)
-        child = Genome(child.senses, child.actions, child.neurons, links, child.activation)
+        child = child.with_links(links)
     return _mutated(child, rng, settings) if mutated or not novel else child
 
 
@@ -109,7 +111,7 @@ def _mutated(genome: Genome, rng: np.random.Generator, settings: NeatSettings) -
     _perturb_weights(
         links, draws, float(settings.weight_share), float(settings.weight_range), child is genome
     )
-    return Genome(child.senses, child.actions, child.neurons, links, child.activation)
+    return child.with_links(links)
 
 
 def _with_new_link(genome: Genome, rng: np.random.Generator, settings: NeatSettings) -> Genome:
@@ -121,12 +123,14 @@ def _with_new_link(genome: Genome, rng: np.random.Generator, settings: NeatSetti
     inputs = [*map(sense_id, genome.senses), *{BIAS} & {link.source for link in links}]
     depths = dict.fromkeys(inputs, -np.inf) | {neuron.id: neuron.depth for neuron in neurons}
     taken, looped = {link.id for link in links}, rng.random() < settings.loop_share
+    looped &= not settings.feed_forward
     for _ in range(_LINK_TRIES if neurons and len(links) < MAX_LINKS else 0):
         target = neurons[rng.integers(len(neurons))]
         source = target.id if looped else list(depths)[rng.integers(len(depths))]
         weight = rng.uniform(-settings.weight_range, settings.weight_range)
         link = Link.between(source, target.id, weight, delayed=depths[source] >= target.depth)
-        if link.id not in taken and looped == (source == target.id):
+        allowed = not (link.delayed and settings.feed_forward)
+        if allowed and link.id not in taken and looped == (source == target.id):
             return genome.with_genes(neurons, [*links, link])
     return genome
 

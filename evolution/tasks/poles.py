@@ -46,21 +46,26 @@ class Episode(NamedTuple):
     last_push: float
 
 
-def founder(rng: np.random.Generator, velocities: bool = True) -> Genome:
+def founder(rng: np.random.Generator, velocities: bool = True, memory: int = 0) -> Genome:
     """Return the nNEAT paper's starting network: every sense linked to the output, and no bias.
 
-    Without `velocities`, the network senses only the cart's position and the poles' angles.
+    Without `velocities`, the network senses only the cart's position and the poles' angles. It
+    then needs `memory`, which is that of `Genome.dense`.
     """
     senses = SENSES if velocities else SENSES[::2]
-    return Genome.dense(senses, ACTIONS, rng, Activation.STEEP, strength=2.5, bias=False)
+    return Genome.dense(
+        senses, ACTIONS, rng, Activation.STEEP, strength=2.5, bias=False, memory=memory
+    )
 
 
 def balance(genomes: Sequence[Genome]) -> Floats:
     """Run one episode for each genome, and return objectives to minimise, with shape (genomes, 3).
 
     The columns are the share of the episode not survived, the reversals per decision, and the mean
-    distance from the middle as a share of `TRACK`.
+    distance from the middle as a share of `TRACK`. Raises `ValueError` unless all `runs_fast`.
     """
+    if not all(genome.runs_fast for genome in genomes):
+        raise ValueError("pole balancing takes networks with one activation: tanh or a sigmoid")
     episodes, groups = table(Episode, len(genomes)), -(-len(genomes) // 4)
     states = np.tile(np.array(START)[:, None], (groups, 4))
     _balance(Brains(genomes, SENSES, ACTIONS).networks, states, episodes)

@@ -42,6 +42,7 @@ _ROWS = {
     "r2_500_us": ("... of 500", "{:,.0f}", ""),
     "r2_5000_us": ("... of 5,000", "{:,.0f}", ""),
     "r2_exponent": ("... exponent of growth", "{:.2f}", "about 1"),
+    "evolve_two_core_speedup": ("evolve on two cores, beside one", "{:.2f}", "at least 1.7"),
     "battle_frame_ms": ("Drawn frame of a battle, ms", "{:.2f}", "under 16.7"),
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
@@ -65,6 +66,9 @@ _ROWS = {
 
 def bench(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the workloads.")] = 0,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PART", help="A part to measure; may be repeated.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Measure the game's speed on this machine."""
@@ -85,19 +89,21 @@ def bench(
         }
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
-        "the drill": lambda: benchmarks.drill_speed(seed),
+        "drill": lambda: benchmarks.drill_speed(seed),
         "scrimmages": lambda: benchmarks.scrimmage_speed(seed),
         "milestones": lambda: benchmarks.milestone_cost(seed),
-        "larger squads": lambda: benchmarks.drill_scaling(seed),
-        "Fight or Flight": lambda: benchmarks.melee_speed(seed),
+        "squads": lambda: benchmarks.drill_scaling(seed),
+        "melee": lambda: benchmarks.melee_speed(seed),
         "battles": lambda: benchmarks.battle_speed(seed),
-        "pole balancing": lambda: benchmarks.pole_speed(seed) | benchmarks.r2_growth(seed),
-        "the duel": lambda: benchmarks.duel_speed(seed),
+        "poles": lambda: benchmarks.pole_speed(seed) | benchmarks.r2_growth(seed),
+        "evolve": lambda: benchmarks.evolve_scaling(seed),
+        "duel": lambda: benchmarks.duel_speed(seed),
         "frames": frames,
         "memory": benchmarks.peak_memory,
-        "large frames": lambda: window.large_frame_times(seed),
+        "large-frames": lambda: window.large_frame_times(seed),
         "starting": window.start_times,
     }
+    parts = {name: parts[name] for name in arguments.choices("part", only or parts, parts)}
     figures: dict[str, float] = {}
     with progress_bar("Measuring", len(parts)) as advance:
         advance(0, "compiling")

@@ -251,11 +251,18 @@ def poles(
     until_solved: Annotated[
         bool, typer.Option("--until-solved", help="End a run as soon as it succeeds.")
     ] = False,
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=20, help="Memory neurons to start with.", show_default="2 without velocities"
+        ),
+    ] = None,
 ) -> Experiment:
     """The multi-objective NEAT paper's study. By default its six algorithms and three sizes."""
     names = arguments.choices("algorithm", algorithm or PAPER, ALGORITHMS)
     sizes = tuple(sorted({*(population or POPULATIONS)}))
-    return PoleStudy(names, sizes, evaluations, velocities, until_solved)
+    memory = (0 if velocities else 2) if memory is None else memory
+    return PoleStudy(names, sizes, evaluations, velocities, until_solved, memory)
 
 
 @_subcommand

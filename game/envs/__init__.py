@@ -8,9 +8,10 @@ except ModuleNotFoundError as error:
 
 from game.envs.gym import DrillEnv
 from game.envs.parallel import SquadEnv
+from game.envs.trials import wins_against
 
 parallel_env = SquadEnv
 
-__all__ = ["DrillEnv", "SquadEnv", "parallel_env"]
+__all__ = ["DrillEnv", "SquadEnv", "parallel_env", "wins_against"]
 
 gymnasium.register("Drillyard/Drill-v0", "game.envs:DrillEnv")

@@ -5,6 +5,7 @@ from os import PathLike, fspath
 from game.control.brains import fill_slots
 from game.envs.episodes import EpisodeSpec
 from game.errors import InputError, check_choice
+from game.modes.commands import Commander
 from game.modes.spec import MAX_SIDE_SIZE, battle_map
 from game.storage.catalogue import EASY_TEAM
 from game.storage.entries import load_rivals, open_any_team
@@ -23,16 +24,24 @@ _DEFAULT_SIZE = 5  # soldiers, on a drill that sets no group size
 
 
 def episode_spec(
-    level: Name, opponent: Name | None, kit: str | None, size: int | None
+    level: Name, opponent: Name | None, kit: str | None, size: int | None, commander: str | None
 ) -> EpisodeSpec:
     """Load the level and the opponents for an environment, and decide the size of its squad.
 
     Raises `ValueError` for a bad argument, with a message that names the cause.
     """
     try:
-        return _build_spec(fspath(level), fspath(opponent) if opponent else None, kit, size)
+        spec = _build_spec(fspath(level), fspath(opponent) if opponent else None, kit, size)
     except InputError as error:
         raise ValueError(str(error)) from None
+    if commander is None:
+        return spec
+    check_choice(
+        "commander", commander, [c for c in Commander if c.is_computer or c == Commander.NOBODY]
+    )
+    if not isinstance(spec.level, BattleMap):
+        raise ValueError(f"{spec.level.name} is not a battle map, so it takes no commander")
+    return spec._replace(commander=Commander(commander))
 
 
 def _build_spec(name: str, opponent: str | None, kit: str | None, size: int | None) -> EpisodeSpec:

@@ -11,6 +11,7 @@ from evolution.kernels import Flags, Floats, Table
 from game.control.brains import Soldier
 from game.control.controller import Controller, Simulation
 from game.control.melee_brains import MELEE_ACTIONS
+from game.modes.commands import Commander
 from game.modes.match import Match
 from game.modes.melee import Melee, bot_of, life_of
 from game.modes.spec import MatchSpec, Side, draw_seed
@@ -39,6 +40,7 @@ class EpisodeSpec(NamedTuple):
     size: int
     kit: str
     rivals: Rivals  # enemy soldiers by team name; a battle map has exactly one team
+    commander: Commander = Commander.AUTO  # the opponent's, on a battle map
 
 
 class AgentController(Controller[Any]):
@@ -83,13 +85,23 @@ class SquadEpisode(ABC):
 
     @property
     @abstractmethod
+    def everybody(self) -> Table:
+        """The rows of all the units in the episode, with the agent's soldiers first."""
+
+    @property
+    @abstractmethod
+    def time_used(self) -> float:
+        """The share of the time limit that has passed."""
+
+    @property
+    @abstractmethod
     def over(self) -> bool:
         """Whether the episode has been decided, or has run out of time."""
 
     @property
-    @abstractmethod
     def out_of_time(self) -> bool:
         """Whether the episode has reached its time limit."""
+        return self.time_used >= 1
 
     @property
     def fallen(self) -> Flags:
@@ -113,7 +125,10 @@ class ArenaEpisode(SquadEpisode):
         assert isinstance(level, ArenaLevel)
         if isinstance(level, BattleMap):
             [foes] = spec.rivals.values()
-            sides = Side("Agents", tuple(soldiers)), Side("Opponents", foes)
+            sides = (
+                Side("Agents", tuple(soldiers)),
+                Side("Opponents", foes, commander=spec.commander),
+            )
             self.simulation = Match(MatchSpec(level, sides, draw_seed(rng)))
         else:
             layout = shuffled(level, rng) if level.shuffle else level
@@ -153,8 +168,12 @@ class ArenaEpisode(SquadEpisode):
         return self.simulation.over
 
     @property
-    def out_of_time(self) -> bool:
-        return self._world.tick >= self._world.level.life_ticks
+    def everybody(self) -> Table:
+        return self._world.units
+
+    @property
+    def time_used(self) -> float:
+        return self._world.tick / self._world.level.life_ticks
 
 
 class MeleeEpisode(SquadEpisode):
@@ -195,5 +214,9 @@ class MeleeEpisode(SquadEpisode):
         return not self._world.trial(0).live
 
     @property
-    def out_of_time(self) -> bool:
-        return self._world.tick >= RULES.time_limit
+    def everybody(self) -> Table:
+        return np.asarray(self._world.units[0])
+
+    @property
+    def time_used(self) -> float:
+        return self._world.tick / RULES.time_limit

@@ -25,6 +25,7 @@ class DrillEnv(gymnasium.Env[Seen, Seen]):
         self.observation_space, self.action_space = task.spaces(*self._rows)
         self.observation_names, self.action_names = task.senses, task.actions
         self.sliders, self.render_mode = task.sliders, render_mode
+        self.state_space = task.state_space
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -41,6 +42,10 @@ class DrillEnv(gymnasium.Env[Seen, Seen]):
         seen, rewards, terminated, truncated = self._task.step(action)
         ends = bool(terminated.all()), bool(truncated.any())
         return seen.reshape(*self._rows, -1), float(rewards.mean()), *ends, self._info()
+
+    def state(self) -> Seen:
+        """Return the whole state, which is in `state_space`."""
+        return self._task.state()
 
     def render(self) -> Any:
         """Draw the game. In the mode `rgb_array`, return an image of shape (height, width, 3)."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Space
+from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
 from game.envs.episode_specs import Name
@@ -27,10 +28,11 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
         self._task = task = SquadTask(level, render_mode=render_mode, **options)
         self._rows = {f"soldier_{row}": row for row in range(task.size)}
         self._spaces = {agent: task.spaces() for agent in self._rows}
-        self._rng = np.random.default_rng()
+        self.np_random, self.state_space = np.random.default_rng(), task.state_space
         self.possible_agents, self.agents = list(self._rows), list[str]()
         self.observation_names, self.action_names = task.senses, task.actions
         self.sliders, self.render_mode = task.sliders, render_mode
+        self.is_battle = task.battle
 
     def observation_space(self, agent: str) -> Space[Any]:
         """Return an agent's observation space: a number for each of the `observation_names`."""
@@ -45,28 +47,40 @@ class SquadEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[ByAgent, ByAgent]:
         """Start an episode, and return the observations and the infos, each keyed by agent."""
         if seed is not None:
-            self._rng = np.random.default_rng(seed)
+            self.np_random = np.random.default_rng(seed)
         self.agents = list(self._rows)
-        seen = list(self._task.reset(self._rng))
+        seen = list(self._task.reset(self.np_random))
         return self._by_agent(seen), self._by_agent(self._task.skills())
 
-    def step(self, actions: Mapping[str, Seen]) -> tuple[ByAgent, ...]:
+    def step(self, actions: Mapping[str, ArrayLike]) -> tuple[ByAgent, ...]:
         """Play one tick. An agent that is given no action stands still.
 
         Returns the observations, rewards, terminations, truncations and infos, each keyed by agent.
+        After the episode's end, they are all empty.
         """
         if not self.agents:
-            raise RuntimeError("no agent is in play: call reset()")
+            self._task.episode  # noqa: B018 (it raises an error before the first reset)
+            return {}, {}, {}, {}, {}
         if not isinstance(actions, Mapping):
             raise TypeError("actions must be a dict, by the names in `agents`")
         idle = np.zeros(len(self.action_names))
         if strangers := actions.keys() - self._rows.keys():
             raise ValueError(f"there is no agent called {min(strangers)!r}")
-        seen, *rest = self._task.step([actions.get(agent, idle) for agent in self._rows])
+        rows: list[Any] = [actions.get(agent, idle) for agent in self._rows]
+        seen, *rest = self._task.step(rows)
         columns = list(seen), *(each.tolist() for each in rest), self._task.skills()
         _, _, terminated, truncated, _ = results = tuple(map(self._by_agent, columns))
         self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
         return results
+
+    def state(self) -> Seen:
+        """Return the whole state, which is in `state_space`."""
+        return self._task.state()
+
+    @property
+    def won(self) -> bool:
+        """Whether the agents have won the battle, even if none of them is still standing."""
+        return self._task.skills()[0].get("win", False)
 
     def render(self) -> Any:
         """Draw the game. In the mode `rgb_array`, return an image of shape (height, width, 3)."""

@@ -1,5 +1,6 @@
 """The core that the Gymnasium and PettingZoo environments share."""
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 Seen = NDArray[np.float32]
 METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": TICKS_PER_SECOND}
+_STATE_LENGTH, _STATE_HEALTH = 1_000, 100  # what counts as 1 in the state
 _SENSE_LIMIT = 2.0  # observations are clipped to plus or minus this
 
 
@@ -51,11 +53,12 @@ class SquadTask:
         opponent: Name | None = None,
         kit: str | None = RIFLE,
         size: int | None = None,
+        commander: str | None = None,
         render_mode: str | None = None,
     ) -> None:
         if render_mode is not None:
             check_choice("render_mode", render_mode, METADATA["render_modes"])
-        self._spec = spec = episode_spec(level, opponent, kit, size)
+        self._spec = spec = episode_spec(level, opponent, kit, size, commander)
         melee = isinstance(spec.level, MeleeLevel)
         if senses is not None and (isinstance(senses, str) or not len(senses)):
             raise ValueError(f"senses must be a list of one or more names, not {senses!r}")
@@ -72,6 +75,24 @@ class SquadTask:
         self._render_mode = render_mode
         self._episode: SquadEpisode | None = None
         self._spectator: Spectator | None = None
+        self.state_space = Box(-np.inf, np.inf, _state_of(sample).shape)
+        self._last: Transition
+        self.ended = False
+        """Whether the episode in progress has had its last step."""
+        # The generator as it was at the episode's start, and every step's actions since.
+        self._start, self._actions = np.random.default_rng(0), list[Floats]()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the physics, which cannot be copied. A copy plays the episode again instead."""
+        return vars(self) | {"_episode": self._episode is not None, "_spectator": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _episode=None, _render_mode=None)
+        if state["_episode"]:
+            self.reset(state["_start"])
+            for actions in state["_actions"]:
+                self.step(actions)
+        self._render_mode = state["_render_mode"]
 
     @property
     def episode(self) -> SquadEpisode:
@@ -87,28 +108,40 @@ class SquadTask:
 
     def reset(self, rng: np.random.Generator) -> Seen:
         """Start an episode, and return the observations, with shape (soldiers, senses)."""
-        self._episode = self._episode_class(self._spec, self.senses, rng)
-        self._earned, self._ended = self._totals(), False
+        self._start, self._actions = copy.deepcopy(rng), []
+        # The episode draws from a copy, so that whatever else uses `rng` cannot change it.
+        self._episode = self._episode_class(self._spec, self.senses, copy.deepcopy(rng))
+        rng.bit_generator.state = np.random.default_rng(rng.integers(2**63)).bit_generator.state
+        self._earned, self.ended = self._totals(), False
         return self._observe()
 
     def step(self, actions: ArrayLike) -> Transition:
-        """Play one tick. `actions` has shape (soldiers, actions), and is clipped to ±1."""
+        """Play one tick. `actions` has shape (soldiers, actions), and is clipped to ±1.
+
+        After the end, nothing is played, and the last transition is repeated with no rewards.
+        """
         episode, actions = self.episode, np.asarray(actions, np.float64)
-        if self._ended:
-            raise RuntimeError("the episode is over: call reset()")
+        if self.ended:
+            return self._last._replace(seen=self._last.seen.copy(), rewards=np.zeros(self.size))
         if np.isnan(actions).any():
             raise ValueError("an action is NaN")
         if actions.size != episode.agent_controller.wanted.size:
             raise ValueError(f"each soldier needs a number for each of {', '.join(self.actions)}")
         episode.agent_controller.wanted[:] = actions.reshape(self.size, -1).clip(-1.0, 1.0)
+        self._actions.append(episode.agent_controller.wanted.copy())
         standing = ~episode.fallen
         episode.simulation.tick()
         before, self._earned = self._earned, self._totals()
         timed_out = episode.over and episode.out_of_time
         terminated = episode.fallen | (episode.over and not timed_out)
-        self._ended = bool(episode.over or terminated.all())
+        self.ended = bool(episode.over or terminated.all())
         rewards = (self._earned - before) * standing
-        return Transition(self._observe(), rewards, terminated, ~terminated & timed_out)
+        self._last = Transition(self._observe(), rewards, terminated, ~terminated & timed_out)
+        return self._last
+
+    def state(self) -> Seen:
+        """Return what a centralised critic may know: every unit, seen or not, and the time."""
+        return _state_of(self.episode)
 
     def skills(self) -> list[dict[str, bool]]:
         """Return, for each soldier, whether it has yet shown each skill that the level can test."""
@@ -157,3 +190,11 @@ class SquadTask:
         if self._render_mode == "human":
             self.render()
         return seen
+
+
+def _state_of(episode: SquadEpisode) -> Seen:
+    units = episode.everybody
+    places = units["x"] / _STATE_LENGTH, units["y"] / _STATE_LENGTH
+    facing = np.cos(units["heading"]), np.sin(units["heading"])
+    rows = np.column_stack([*places, *facing, np.maximum(units["health"], 0) / _STATE_HEALTH])
+    return np.append(rows, episode.time_used).astype(np.float32)

@@ -14,7 +14,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from evolution import NeatSettings, NNeat, r2_contributions
+from evolution import (
+    Genome,
+    NeatSettings,
+    NNeat,
+    episode_reward,
+    evolve,
+    evolver_for,
+    r2_contributions,
+)
 from evolution.kernels import fuse
 from evolution.tasks import poles
 from game.competition.series import series
@@ -253,6 +261,24 @@ def r2_growth(seed: int) -> dict[str, float]:
     times = {name: 1e6 / rate for name, rate in rates.items()}
     slope = np.polyfit(np.log(sizes), np.log(list(times.values())), 1)[0]
     return times | {"r2_exponent": float(slope)}
+
+
+def evolve_scaling(seed: int) -> dict[str, float]:
+    """Time ten runs of `evolve` on Acrobot with two jobs, beside the same runs with one.
+
+    The time to start the workers is included.
+    """
+    import gymnasium  # needs the `envs` extra
+
+    def score(genome: Genome, rng: np.random.Generator) -> float:
+        return -episode_reward(genome, gymnasium.make("Acrobot-v1"), rng)
+
+    seconds = {1: 0.0, 2: 0.0}
+    for each, jobs in itertools.product(range(seed, seed + 10), seconds):
+        start = time.perf_counter()
+        evolve(evolver_for([*"abcdef"], [*"xyz"], each), score, 12, jobs=jobs, progress=False)
+        seconds[jobs] += time.perf_counter() - start
+    return {"evolve_two_core_speedup": seconds[1] / seconds[2]}
 
 
 def duel_speed(seed: int) -> dict[str, float]:

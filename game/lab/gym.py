@@ -1,4 +1,4 @@
-"""Three of Gymnasium's classic tasks, run with both our nNEAT and neat-python."""
+"""Three of Gymnasium's classic tasks, run with both our `evolve` and neat-python."""
 
 import itertools
 import time
@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from evolution import SORTERS, Brains, Genome, NNeat
+from evolution import Brains, Genome, evolve, evolver_for
 from evolution.kernels import Floats
 from game.lab.experiment import (
     ConditionRuns,
@@ -62,10 +62,10 @@ class _Judge:
             return 0.0
         self.evaluations += 1
         score, threshold = self._mean_return(new_policy, _TRAINING), self._env.spec.reward_threshold
-        start = time.thread_time()
+        start = time.perf_counter()
         tests = (self._mean_return(new_policy, count) >= threshold for count in (_SCREENING, _TEST))
         self.solved = score >= threshold and all(tests)
-        self.testing_time += time.thread_time() - start
+        self.testing_time += time.perf_counter() - start
         return score
 
     def _mean_return(self, new_policy: NewPolicy, episodes: int) -> float:
@@ -103,9 +103,9 @@ class GymStudy(Experiment):
 
     def run(self, condition: str, seed: int) -> Run:
         task, library = condition.split("-", 1)
-        judge, start = _Judge(task, seed, self.evaluations), time.thread_time()
+        judge, start = _Judge(task, seed, self.evaluations), time.perf_counter()
         (_run_drillyard if library == "drillyard" else _run_neat_python)(judge, seed)
-        seconds = time.thread_time() - start - judge.testing_time
+        seconds = time.perf_counter() - start - judge.testing_time
         spent = judge.evaluations if judge.solved else None
         # The time is in a list to keep it out of the CSV, which must be the same on every machine.
         return {"success": judge.solved, "evaluations": spent, "time": [seconds]}
@@ -133,16 +133,13 @@ class GymStudy(Experiment):
 
 
 def _run_drillyard(judge: _Judge, seed: int) -> None:
-    rng = np.random.default_rng(seed)
     senses, actions = ([str(n) for n in range(count)] for count in (judge.senses, judge.actions))
-    founders = [Genome.dense(senses, actions, rng) for _ in range(_POPULATION)]
-    evolver = NNeat(founders, rng, sorter=SORTERS["ranking"])  # the sorter for one objective
 
-    def score(genome: Genome) -> float:
-        return judge(lambda: Brains([genome], senses, actions).think)
+    def score(genome: Genome, _: np.random.Generator) -> float:
+        return -judge(lambda: Brains([genome], senses, actions).think)
 
-    while not judge.done:
-        evolver.tell([-score(genome) for genome in evolver.ask()])
+    evolver = evolver_for(senses, actions, seed, size=_POPULATION)
+    evolve(evolver, score, until=lambda _: judge.done, progress=False)
 
 
 def _run_neat_python(judge: _Judge, seed: int) -> None:

@@ -56,6 +56,7 @@ class PoleStudy(Experiment):
     evaluations: int = 15_000
     velocities: bool = True
     until_solved: bool = False
+    memory: int = 0
 
     def warm_up(self) -> None:
         for algorithm in self.algorithms:
@@ -66,12 +67,12 @@ class PoleStudy(Experiment):
         return [f"{name}-{size}" for size in self.populations for name in self.algorithms]
 
     def options_of(self, condition: str) -> object:
-        return self.evaluations, self.velocities, self.until_solved
+        return self.evaluations, self.velocities, self.until_solved, self.memory
 
     def run(self, condition: str, seed: int) -> Run:
         algorithm, _, size = condition.rpartition("-")
         rng = np.random.default_rng(seed)
-        founders = [poles.founder(rng, self.velocities) for _ in range(int(size))]
+        founders = [poles.founder(rng, self.velocities, self.memory) for _ in range(int(size))]
         evolver, solved_at = ALGORITHMS[algorithm](founders, rng), None
         curves: list[list[float]] = []
         while evolver.evaluations < self.evaluations and not (solved_at and self.until_solved):

@@ -6,6 +6,7 @@ from typing import Annotated, cast
 import msgspec
 
 from evolution import Activation, Genome
+from evolution.activations import FAST
 from evolution.gene_text import LinkRecord, Weight
 from evolution.genome import MAX_LINKS, MAX_NEURONS, GenomeRecord, genome_of, record_of
 from game.limits import Word, at_most
@@ -34,10 +35,10 @@ StoredGenomes = Annotated[tuple[StoredGenome, ...], at_most(MAX_SOLDIERS)]
 
 
 def store_genomes(genomes: Iterable[Genome]) -> StoredGenomes:
-    """Return the stored form of each genome."""
+    """Return the stored form of each genome. Raises `ValueError` if the game cannot run one."""
     return tuple(
         StoredGenome(each.activation, each.senses, each.neurons, cast(list[_Link], each.links))
-        for each in map(record_of, genomes)
+        for each in map(record_of, map(_playable, genomes))
     )
 
 
@@ -56,4 +57,10 @@ def _restore(stored: StoredGenome) -> Genome:
     senses, depths = stored.senses, stored.neurons
     if len({"bias", *senses, *depths}) != 1 + len(senses) + len(depths):
         raise ValueError("two of its senses or neurons have the same name")
-    return genome_of(GenomeRecord(stored.activation, senses, depths, list(stored.links)))
+    return _playable(genome_of(GenomeRecord(stored.activation, senses, depths, list(stored.links))))
+
+
+def _playable(genome: Genome) -> Genome:
+    if not genome.runs_fast:
+        raise ValueError(f"a brain in the game has one activation, from {', '.join(FAST)}")
+    return genome

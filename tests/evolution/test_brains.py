@@ -13,11 +13,19 @@ from game.lab.hand_wired import wired
 from tests.helpers import grown, python
 
 SENSES, ACTIONS = ["a", "b", "c"], ["x", "y"]
+FUNCTIONS = {
+    "tanh": math.tanh,
+    "sigmoid": lambda x: 1 / (1 + math.exp(-x)),
+    "relu": lambda x: max(x, 0.0),
+    "identity": lambda x: x,
+    "sine": math.sin,
+    "gaussian": lambda x: math.exp(-x * x),
+}
 
 
 def reference_outputs(genome, inputs):
     """Yield the network's actions for each row of `inputs`, computed in plain Python."""
-    sigmoid = genome.activation == Activation.SIGMOID
+    output = genome.output_activation or genome.activation
     values = {neuron.id: 0.0 for neuron in genome.neuron_genes()}
     for row in inputs:
         before = dict(values)
@@ -28,9 +36,10 @@ def reference_outputs(genome, inputs):
                 for link in genome.link_genes()
                 if link.enabled and link.target == neuron.id
             )
-            values[neuron.id] = 1 / (1 + math.exp(-total)) if sigmoid else math.tanh(total)
+            is_output = neuron.id in map(action_id, ACTIONS)
+            values[neuron.id] = FUNCTIONS[output if is_output else genome.activation](total)
         outputs = np.array([values[action_id(action)] for action in ACTIONS])
-        yield 2 * outputs - 1 if sigmoid else outputs
+        yield 2 * outputs - 1 if output == "sigmoid" else outputs
 
 
 @given(st.integers(0, 2**32), st.sampled_from([Activation.TANH, Activation.SIGMOID]))
@@ -40,6 +49,15 @@ def test_compiled_networks_agree_with_plain_python(seed, activation):
     brains = Brains([genome], SENSES, ACTIONS)
     for row, expected in zip(inputs, reference_outputs(genome, inputs), strict=True):
         assert brains.think(row[None])[0] == pytest.approx(expected, abs=1e-9)
+
+
+def test_every_pair_of_activations_runs_in_one_batch_and_survives_a_file(rng):
+    pairs = [(hidden, output) for hidden in FUNCTIONS for output in FUNCTIONS]
+    genomes, inputs = [grown(rng, 40).with_activation(*pair) for pair in pairs], rng.random((3, 3))
+    brains = Brains([Genome.from_json(each.to_json()) for each in genomes], SENSES, ACTIONS)
+    expected = zip(*(reference_outputs(each, inputs) for each in genomes), strict=True)
+    for row, outputs in zip(inputs, expected, strict=True):
+        assert brains.think([row] * len(pairs)) == pytest.approx(np.array(outputs), abs=1e-9)
 
 
 def test_channels_are_wired_by_name_and_missing_ones_read_zero():

@@ -1,5 +1,7 @@
 """The environments: both projects' checkers, and that they are the game and not a likeness."""
 
+import copy
+import pickle
 import warnings
 
 import pytest
@@ -12,7 +14,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from evolution import Brains
-from game.envs import parallel_env
+from game.envs import parallel_env, wins_against
 from game.envs.gym import DrillEnv
 from game.storage.levels import built_in_levels, load_level
 from tests.helpers import match_of, shipped
@@ -131,10 +133,65 @@ def test_bad_options_are_refused_with_the_cause(options, message):
         DrillEnv(**options)
 
 
-def test_a_step_after_the_end_is_refused():
-    env = DrillEnv("flag")
+def test_a_step_after_the_end_plays_nothing():
+    env, squad = DrillEnv("flag"), parallel_env("flag")
     env.reset(seed=0)
-    while not any(env.step([0, 0, 0, 0])[2:4]):
+    while not any((last := env.step([1, 0, 0, 0]))[2:4]):
         pass
-    with pytest.raises(RuntimeError, match="call reset"):
-        env.step([0, 0, 0, 0])
+    seen, reward, *ends, _ = env.step([1, 1, 1, 1])
+    assert (seen.tolist(), reward, ends) == (last[0].tolist(), 0, [*last[2:4]])
+    squad.reset(seed=0)
+    while squad.agents:
+        squad.step({})
+    assert squad.step({}) == ({},) * 5
+
+
+def states_while_charging(env, ticks):
+    charge = dict.fromkeys(env.possible_agents, (1, 0.05, 1, 0)[: len(env.action_names)])
+    return [env.step(charge) and env.state().tolist() for _ in range(ticks)]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("level", ["depot", "turret", "fight-or-flight"])
+def test_a_copy_made_in_mid_episode_carries_on_alike(level, clone):
+    env = parallel_env(level)
+    env.reset(seed=1)
+    states_while_charging(env, 20)
+    twin = clone(env)
+    assert env.state() in env.state_space
+    assert states_while_charging(twin, 200) == (states := states_while_charging(env, 200))
+    assert states[0] != states[-1]
+    assert env.np_random.random() == twin.np_random.random()
+
+
+def test_supersuits_wrappers_play_depot_past_the_end_of_a_battle():
+    import supersuit
+
+    env = supersuit.black_death_v3(
+        supersuit.frame_skip_v0(parallel_env("depot", opponent="rifles"), 4)
+    )
+    envs = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 2)
+    envs.reset(seed=1)
+    ends = np.zeros(envs.num_envs)
+    for _ in range(700):
+        seen, _, fell, out_of_time, _ = envs.step(np.tile([1.0, 0, 1, 0], (envs.num_envs, 1)))
+        ends += fell | out_of_time
+    assert len(seen) == 24
+    assert ends.min() >= 1
+
+
+def test_losing_health_costs_the_win_reward_and_a_commander_changes_the_battle():
+    def idle_battle(**options):
+        env, total = parallel_env("parade", opponent="rifles", rewards={"win": 1}, **options), 0
+        env.reset(seed=1)
+        while env.agents:
+            total += sum(env.step({})[1].values())
+        return total, env.state().tolist()
+
+    plain, commanded = idle_battle(), idle_battle(commander="general")
+    assert plain[0] < 0
+    assert plain[1] != commanded[1]
+
+
+def test_an_outside_agent_is_scored_against_a_built_in_team():
+    assert wins_against(lambda _: [0, 0, -1, 0], "rifles", battles=2) == (0, 2)
