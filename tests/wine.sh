@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Runs the Windows build of Drillyard under Wine, on x86-64 Linux.
 #
-#     tests/wine.sh SCRATCH [tests] [readme] [window] [rays] [-- PYTEST_ARGUMENTS]
+#     tests/wine.sh SCRATCH [tests] [readme] [window] [rays] [live] [-- PYTEST_ARGUMENTS]
 #
-# A Windows Python is built in the folder SCRATCH, or found there. With no word, all four parts run.
+# A Windows Python is built in the folder SCRATCH, or found there. With no word, all five parts run.
 set -euo pipefail
 
 PYTHON=3.12
@@ -103,6 +103,17 @@ print("Ticks a second: {fast:,.0f} fast, {public:,.0f} public.".format(**rates),
 sys.exit(0 if same and ratio >= 4 else "The results must be identical, and the ratio at least 4.")'
 }
 
+check_live() {  # Linux hosts a battle and Windows joins it, and both must see the same result
+    DRILLYARD_HOME=$PWD/linux python3 "$root/run_game.py" host rifles --level depot --headless \
+        --host 127.0.0.1 --port 0 --code abc-def --json >host.json 2>host.log &
+    await "the host" grep -q 127.0.0.1: host.log
+    windows_python "$root/run_game.py" join "$(grep -o '127.0.0.1:[0-9]*' host.log)" bats \
+        --code abc-def --headless --json >guest.json
+    wait $!
+    diff --strip-trailing-cr host.json guest.json
+    cat host.json
+}
+
 await() {  # WHAT COMMAND...; the limit only keeps a fault from hanging the script
     for _ in {1..300}; do
         "${@:2}" && return
@@ -146,16 +157,16 @@ open("status", "w").write(str(status))' "$root/run_game.py" </dev/null 2>&1 | ca
 }
 
 main() {
-    [ $# -gt 0 ] || fail "usage: tests/wine.sh SCRATCH [tests] [readme] [window] [rays] [-- PYTEST_ARGUMENTS]"
+    [ $# -gt 0 ] || fail "usage: tests/wine.sh SCRATCH [tests] [readme] [window] [rays] [live] [-- PYTEST_ARGUMENTS]"
     local folder=$1 parts=() failed=() part
     shift
     while [ $# -gt 0 ] && [ "$1" != -- ]; do
-        declare -F "check_$1" >/dev/null || fail "$1 is not one of: tests readme window rays"
+        declare -F "check_$1" >/dev/null || fail "$1 is not one of: tests readme window rays live"
         parts+=("$1")
         shift
     done
     pytest_arguments=("${@:2}")
-    [ ${#parts[@]} -gt 0 ] || parts=(readme window rays tests)
+    [ ${#parts[@]} -gt 0 ] || parts=(readme window rays live tests)
     need wine:"wine and wine64" python3:"python3 (3.11 or newer) and python3-pip"
     [[ ${parts[*]} != *window* ]] || need Xvfb:xvfb xdotool:xdotool import:imagemagick
 

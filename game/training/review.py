@@ -118,9 +118,10 @@ class Review:
     def verdict(self) -> str:
         """Return the review's answer in a sentence or two."""
         if self.record is None:
-            return f"Fighting it again, with one thing changed each time: {self._fought} so far…"
+            return f"Looking for what would have helped. Battles tried so far: {self._fought}."
         if self.helpful:
-            return f"{self.sentence(self.helpful[0])} Today you win {self.record.wins or 'none'}."
+            wins = self.record.wins or "none"
+            return f"{self.sentence(self.helpful[0])} As things are, you win {wins}."
         if not self.finished:
             return f"You win {self.record} such battles so far. The search for a remedy goes on…"
         if 2 * self.record.wins >= self.record.battles:

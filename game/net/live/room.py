@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from game.errors import InputError, printable
 from game.modes.commands import Commander
 from game.modes.spec import MatchSpec, Side, battle_map, draw_seed
+from game.names import safe_name
 from game.net.live import messages
 from game.net.live.hosted_battle import STAND_IN, HostedBattle
 from game.net.live.messages import GRACE, GUEST, HOST, Goodbye, LiveMode, RoomTerms, SeatState
@@ -209,6 +210,9 @@ class Room:
         self._seats = [SeatState(army=s.army, wins=0 if won else s.wins) for s in self._seats]
         self._sides, self._review = [None, None], None
         if first and second:
+            if first.name == second.name:
+                first = replace(first, name=safe_name(f"Host's {first.name}"))
+                second = replace(second, name=safe_name(f"Guest's {second.name}"))
             spec = MatchSpec(self._level, (first, second), draw_seed(self._rng))
             hurried = all(each.headless for each in self.visitors if each.seat is not None)
             self.battle = HostedBattle(

@@ -87,6 +87,11 @@ class RoomVisit:
         return self.seat == GUEST and self.terms is not None and self.terms.mode == LiveMode.SPAR
 
     @property
+    def awaits_race(self) -> bool:
+        """Whether the game is a race that has not begun, so that nobody has an army yet."""
+        return self.terms is not None and self.terms.mode == LiveMode.RACE and not self.state.race
+
+    @property
     def series_over(self) -> bool:
         """Whether somebody has won enough battles, so that the next starts a new series."""
         return bool(self.terms and max(self.own.wins, self.other.wins) >= self.terms.wins_needed)
@@ -107,7 +112,7 @@ class RoomVisit:
     def get_ready(self) -> None:
         """Send the army and its plan for this map. Raises `InputError` if they cannot fight."""
         assert self.terms
-        if self.spars or (self.terms.mode == LiveMode.RACE and not self.state.race):
+        if self.spars or self.awaits_race:
             self.link.send(messages.Ready(self.terms.number, kit=self.kit))
             return
         plan = self.rehearsal().sides[self.seat or HOST].plan

@@ -81,7 +81,8 @@ class BattleScreen(OrderingScreen):
     `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
     false, the player is the first side, and any result but its win is a defeat. With `practice`, a
     defeat is reviewed. If the player commands a side of a live battle, the screen has the controls.
-    If the battle is one of a `series`, its result says how that stands.
+    If the battle is one of a `series`, its result says how that stands. The side `blue` is drawn
+    in the player's colour.
     """
 
     def __init__(
@@ -92,8 +93,10 @@ class BattleScreen(OrderingScreen):
         neutral: bool = True,
         practice: Practice | None = None,
         series: BossSeries | None = None,
+        blue: int = 0,
     ) -> None:
         super().__init__(stack)
+        self._blue = blue
         self._neutral, self._practice, self._series = neutral, practice, series
         self._drill = practice.drill if practice else None
         self.review: Review | None = None
@@ -106,7 +109,7 @@ class BattleScreen(OrderingScreen):
         self.playback = Playback(recording)
         self.pace = Pace()
         self._rematch = rematch
-        self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True))
+        self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True), blue)
         self._map = PannableView(self._view.viewport, self._paint_arena, self._inspect_at)
         self.post = command_post(self._live.match) if self._live else None
         if self.post:
@@ -185,7 +188,12 @@ class BattleScreen(OrderingScreen):
         arena = self.order_map or self._map
         action = ClearOf(self._view.viewport, card)
         return fight_layout(
-            arena, action, overhead(playback_scoreboard(playback)), tools, self._prompt, orders
+            arena,
+            action,
+            overhead(playback_scoreboard(playback, self._blue)),
+            tools,
+            self._prompt,
+            orders,
         )
 
     def help(self) -> Help:
@@ -241,7 +249,9 @@ class BattleScreen(OrderingScreen):
             result = replace(result, score=result.score or points.score)
         debrief = BattleTally.of(self.recording).debrief(result, names)
         cramped = self.review and canvas.rect.height < _TALL_WINDOW
-        parts = battle_summary(result, debrief._replace(best=None) if cramped else debrief)
+        parts = battle_summary(
+            result, debrief._replace(best=None) if cramped else debrief, self._blue
+        )
         if (review := self.review) and (practice := self._practice):
             parts += [heading(f"A review for {names[review.side][:30]}")] * self._neutral
             learn = partial(_learn, practice, review.side)
@@ -260,7 +270,8 @@ class BattleScreen(OrderingScreen):
             title += (" as blue", " as orange")[winner]
         if self.post and winner is not None:
             title = "You won" if winner == self.post.side else "You lost"
-        return result_card(title, winner, parts, buttons, festive=self._neutral)
+        colour = None if winner is None else winner ^ self._blue
+        return result_card(title, colour, parts, buttons, festive=self._neutral)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:
         post = self.post if self.order_map else None

@@ -37,6 +37,7 @@ def draw_fire_teams(
     If the player is in the battle, `person` is where. That place is kept clear, and keeps its ring.
     """
     camera, taken = view.viewport.camera, [person, (person[0], person[1] - 26)] if person else []
+    badges: list[tuple[str, float, float, Colour]] = []
     for side, number, standing, order in statuses:
         ours, places = pad is not None and pad.side == side, [*map(view.place_of, standing)]
         colour = _colour_of(pad, number) if pad and ours else theme.SIDE_COLOURS[side != view.ours]
@@ -46,16 +47,17 @@ def draw_fire_teams(
                 canvas.disc(place, 17 * view.robot_zoom, _OWN if person else colour, weight=2)
         waiting = pad.orders.get(number) if pad and ours else None
         start = camera.to_world(x, y)
-        draw_order(
+        taken += draw_order(
             canvas, camera, view.arena.level, start, waiting or order, number, colour, bool(waiting)
         )
         if ours or order.route:
             x, y = middle if _spread(places) < _SCATTERED else min(places, key=lambda at: at[1])
-            y -= 26 * view.robot_zoom
-            while any(math.dist((x, y), other) < _BADGE for other in taken):
-                y -= 2
-            taken.append((x, y))
-            canvas.pill(str(number + 1), (x, y), colour)
+            badges.append((str(number + 1), x, y - 26 * view.robot_zoom, colour))
+    for text, x, y, colour in badges:
+        while any(math.dist((x, y), other) < _BADGE for other in taken):
+            y -= 2
+        taken.append((x, y))
+        canvas.pill(text, (x, y), colour)
 
 
 def label_armouries(canvas: Canvas, camera: Camera, level: ArenaLevel) -> None:
@@ -86,13 +88,14 @@ def draw_order(
     number: int,
     colour: Colour,
     dashed: bool = False,
-) -> None:
+) -> list[Point]:
     """Draw an order as an arrow from `start`, round the barriers, with a label at its end.
 
     An order to hold ends in a ring. `dashed` marks an order that has not been carried out yet.
+    Returns some points on the label, for badges to keep away from.
     """
     if not order.route:
-        return
+        return []
     points = [complex(*camera.to_screen(*at)) for at in walk_along(level, [start, *order.route])]
     end, last_leg = points[-1], points[-1] - points[-2]
     holding, way = order.kind == OrderKind.HOLD, last_leg / (abs(last_leg) or 1)
@@ -109,6 +112,7 @@ def draw_order(
             canvas.disc((end.real, end.imag), _MARKER + weight / 2, ink, weight)
     label_at = end.real, end.imag + (_MARKER + 12) * (-1 if way.imag < -0.5 else 1)
     canvas.pill(f"{number + 1} {order.kind}", label_at, colour, 11)
+    return [(label_at[0] + step * _BADGE, label_at[1]) for step in (-0.7, 0, 0.7)]
 
 
 def draw_stroke(canvas: Canvas, camera: Camera, stroke: Sequence[Point]) -> None:

@@ -36,7 +36,10 @@ def blind():
 def test_a_squad_that_cannot_aim_is_told_so_with_the_figures(blind):
     best = blind.helpful[0]
     assert (best.what_if.change, blind.record.wins) == ("aim", 0) and best.record.wins > 10
-    assert blind.verdict() == f"With good aim you would win {best.record}. Today you win none."
+    assert (
+        blind.verdict()
+        == f"With good aim you would win {best.record}. As things are, you win none."
+    )
 
 
 def test_the_battle_that_is_shown_is_one_of_the_trials(blind):

@@ -62,6 +62,10 @@ def test_a_guest_plans_commands_keeps_the_replay_and_sees_the_host_leave(player,
     assert {each.side for each in replay.commands} == {1} and replay.commands[
         -1
     ].order.kind == "hold"
+    assert player.top.find("Ready")
+    host.link.send(terms_for(SHORT, LiveMode.RACE))
+    until(player, lambda: "another game" in player.words(), host)
+    assert not player.top.find("Ready")
     player.click("To the lobby")
     host.leave()
     until(player, lambda: "The host has left." in player.words(), host)
@@ -99,6 +103,9 @@ def test_a_racer_gets_all_the_game_time_and_keeps_the_squad(player, host, monkey
     if bell:
         host.team = theirs.drill.team()
         host.get_ready()
+        until(player, lambda: isinstance(player.top, LobbyScreen), host)
+        player.wait(0.1)
+        player.click("Ready")
         until(player, lambda: isinstance(player.top, LiveBattleScreen), host)
     else:
         host.leave()

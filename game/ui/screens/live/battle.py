@@ -97,6 +97,7 @@ class LiveBattleScreen(OrderingScreen):
             answer = partial(acknowledge, stack, self._view, post)
             self.order_map = OrderMap(self._view.viewport, self._paint, post, answer)
         self._finished, self._since_steering = False, 0.0
+        self._terms = visit.terms  # None once the host has chosen another game
 
     def update(self, seconds: float) -> None:
         visit, self._since_steering = self._visit, self._since_steering + seconds
@@ -106,6 +107,9 @@ class LiveBattleScreen(OrderingScreen):
             self._since_steering = 0.0
         if self.order_map and self._ours in visit.state.taken_over:
             self.order_map = None
+            self.rebuild()
+        if self._terms and self._terms != visit.terms:
+            self._terms = None
             self.rebuild()
         if self.feed.at_end and not self._finished:
             self._finish()
@@ -174,11 +178,10 @@ class LiveBattleScreen(OrderingScreen):
         if self.feed.recording.result:
             return f"{visit.ended}." if visit.ended else ""
         if not visit.link.connected:
-            return "The connection is lost. Trying again…"
+            return "The connection is lost. Trying again for a minute…"
         if state.waiting:
-            return (
-                f"A player has lost the connection. The computer takes over in {state.waiting} s."
-            )
+            who = "A player" if visit.seat is None else "Your friend"
+            return f"{who} has lost the connection. The computer takes over in {state.waiting} s."
         if state.countdown:
             first = " Give your first orders." * bool(self.order_map and not self.feed.latest)
             begins = "goes on" if self.feed.latest else "starts"
@@ -221,18 +224,24 @@ class LiveBattleScreen(OrderingScreen):
         def news() -> str:
             if visit.seat is not None and not visit.other.present:
                 return "Your friend has left."
+            if not self._terms:
+                return "The host has chosen another game. It is in the lobby."
             ready = " Your friend is ready." * (visit.other.ready and visit.seat is not None)
             return f"The replay is saved.{ready}"
 
-        watch = Button("Watch it again", lambda: stack.visit(BattleScreen(stack, recording)))
+        watch = Button(
+            "Watch it again", lambda: stack.visit(BattleScreen(stack, recording, blue=self._ours))
+        )
         buttons = [watch, Button("To the lobby", self.leave)]
-        if visit.seat is not None:
+        if visit.seat is not None and self._terms:
             buttons.insert(
                 0, ready_button(stack, visit, "Rematch" if visit.series_over else "Next battle")
             )
         title = "A tie" if won is None else ("You won", "You lost")[won]
         if visit.seat is None and result.winner is not None:
             title = f"{recording.names[result.winner]} won"
+        if self._terms and self._terms.wins_needed > 1 and won is not None:
+            title += " the series" if visit.series_over else " this battle"
         return result_card(
             title, won, [*parts, Label(news, theme.SMALL, theme.MUTED)], buttons, visit.seat is None
         )

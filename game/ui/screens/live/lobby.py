@@ -25,7 +25,7 @@ from game.ui.screens.chrome import Screen
 from game.ui.screens.dialogs import Dialog, errors_in_dialog, errors_in_toast, tell
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.live.battle import LiveBattleScreen, ready_button, series_text
-from game.ui.screens.live.race import RaceScreen
+from game.ui.screens.live.race import RaceScreen, progress_text
 from game.ui.screens.loading import once_ready
 from game.ui.screens.plan import PlanScreen
 from game.ui.views.ground import Ground
@@ -91,6 +91,9 @@ class LobbyScreen(Screen):
         if self._race and not self._race.follow(race):
             self._race = None
             stack.return_to(self)
+        if (begun := visit.state.race) and begun.seed != visit.raced and visit.seat is None:
+            stack.return_to(self)
+            visit.raced = begun.seed
         if race and race.seed != visit.raced and not visit.state.fighting:
             stack.return_to(self)
             self._race, self._path = RaceScreen(stack, visit, race.seed), None
@@ -141,10 +144,15 @@ class LobbyScreen(Screen):
         if (terms := visit.terms) is None:
             return self.page("Lobby", Panel(note("Connecting…", theme.BODY)))
         level, ours = visit.level, visit.seat or HOST
-        plan = visit.plan if visit.seat is not None and not visit.spars else None
+        has_army = visit.seat is not None and not (visit.spars or visit.awaits_race)
+        plan = visit.plan if has_army else None
         preview = MapPreview(level, ours, (), self._ground, plan)
         card = ListItem(
-            level.name, level.about, self._pick_map, preview=lambda: preview, badge="Map"
+            level.name,
+            level.about,
+            self._pick_map,
+            preview=lambda: preview,
+            badge="Click to change" if self._may_choose else "Map",
         )
         middle = Column(
             Stretch(Gallery("Map", [card], 1, 1)), Panel(self._terms(terms)), gap=theme.PAD
@@ -155,7 +163,8 @@ class LobbyScreen(Screen):
             gap=theme.PAD,
         )
         body = Row(Stretch(middle), FixedWidth(340, seats), gap=theme.PAD)
-        return self.page(f"Lobby: {series_text(visit)}", body, hints=_BRAINS)
+        name = f"Lobby: {series_text(visit)}" if visit.own.wins + visit.other.wins else "Lobby"
+        return self.page(name, body, hints=_BRAINS)
 
     def _terms(self, terms: RoomTerms) -> LayoutPart:
         def row(name: str, field: str, labels: dict[Any, str]) -> LayoutPart:
@@ -175,7 +184,7 @@ class LobbyScreen(Screen):
             row(
                 "Soldiers",
                 "soldiers",
-                {n: f"{n} {'to one' if sparring else 'a side'}" for n in sizes},
+                {n: f"{n} {'against 1' if sparring else 'a side'}" for n in sizes},
             ),
             row("Series", "wins_needed", _SERIES),
             Label(_MODES[terms.mode][1], theme.SMALL, theme.MUTED),
@@ -185,12 +194,14 @@ class LobbyScreen(Screen):
     def _own_seat(self, terms: RoomTerms) -> LayoutPart:
         visit, free = self.visit, not self.visit.own.ready
         if visit.seat is None:
-            return Column(heading("The host"), note(_readiness(visit.own, "The host"), theme.BODY))
+            return Column(
+                heading("The host"), note(_readiness(visit, visit.own, "The host"), theme.BODY)
+            )
         racing = terms.mode == LiveMode.RACE
         parts: list[LayoutPart] = [heading("You"), ready_button(self._stack, visit, "Ready")]
         if visit.spars:
             parts += [kit_buttons(lambda: visit.kit, self._set_kit, "Your kit")]
-        elif racing and not visit.state.race:
+        elif visit.awaits_race:
             parts += [note("The race starts when you are both ready.", theme.BODY)]
         else:
             plan = "Change the plan…" if visit.plan else "Make a plan…"
@@ -199,7 +210,7 @@ class LobbyScreen(Screen):
                 Button("Change the army…", choose, size="small", enabled=free and not racing),
                 Button(plan, self._draw_plan, size="small", enabled=free, name="Plan"),
             )
-            about = pickers.kit_and_time(visit.team).capitalize()
+            about = f"{pickers.kit_and_time(visit.team).capitalize()} of training"
             parts += [title(visit.team.name), note(about), Grid(buttons, gap=3)]
         return Column(*parts, gap=6)
 
@@ -209,7 +220,7 @@ class LobbyScreen(Screen):
             "The host" if visit.seat == 1 else "The guest" if visit.seat is None else "Your friend"
         )
         lost = "The connection is lost. Trying again…"
-        news = _readiness(visit.other, who) if visit.link.connected else lost
+        news = _readiness(visit, visit.other, who) if visit.link.connected else lost
         parts: list[LayoutPart | None] = [heading(who), Paragraph(news)]
         if visit.invitation:
             address, code = visit.invitation
@@ -229,15 +240,22 @@ class LobbyScreen(Screen):
 
     def _choose(self, **fields: object) -> None:
         """Change some of the terms, which also starts a new series."""
-        if not (self._may_choose and (terms := self.visit.terms)):
+        visit = self.visit
+        if not (self._may_choose and (terms := visit.terms)):
             return
         if "mode" in fields:
-            usual = terms_for(self.visit.level).soldiers
+            usual = terms_for(visit.level).soldiers
             fields["soldiers"] = _SPARRING_SIZES[1] if fields["mode"] == LiveMode.SPAR else usual
         with errors_in_toast(self._stack, "That cannot be played on"):
-            if (changed := replace(terms, **fields)) != terms:
-                map_in(changed)
-                self.visit.link.send(changed)
+            if (changed := replace(terms, **fields)) == terms:
+                return
+            map_in(changed)
+            send, score = partial(visit.link.send, changed), series_text(visit)
+            if visit.series_over or not visit.own.wins + visit.other.wins:
+                send()
+            else:
+                text = f"The series is {score}, and a change starts it again."
+                Dialog(self._stack, "Start a new series?", text, {"Start again": send}).show()
 
     def _pick_map(self) -> None:
         def take(chosen: level_pickers.ChosenLevel) -> None:
@@ -272,8 +290,10 @@ class LobbyScreen(Screen):
         self._stack.visit(PlanScreen(self._stack, visit.rehearsal(), visit.seat or HOST, keep))
 
 
-def _readiness(seat: SeatState, who: str) -> str:
+def _readiness(visit: RoomVisit, seat: SeatState, who: str) -> str:
     if not seat.present:
         return f"{who} is not here."
+    if visit.state.race and not seat.army:
+        return f"{progress_text(who, seat.progress)}."
     army = f", with {safe_name(seat.army)}" * bool(seat.army)
     return f"{who} is ready{army}." if seat.ready else f"{who} is here, and is not ready yet."

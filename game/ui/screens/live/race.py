@@ -54,8 +54,6 @@ class RaceScreen(TimedDrillScreen):
             self._stack.toast(f"{'The race is off. ' * called_off}Your squad is under Teams.")
         if not called_off:
             visit.team = session.drill.team()
-            with errors_in_toast(self._stack):
-                visit.get_ready()
         return False
 
     def before_leaving(self, leave: Callback) -> None:
@@ -63,7 +61,7 @@ class RaceScreen(TimedDrillScreen):
             self._visit.leave()
             TimedDrillScreen.before_leaving(self, leave)
 
-        text = "That ends this live game. Your squad is kept under Teams."
+        text = "The clock is still running. Giving up ends this game, and keeps your squad."
         Dialog(self._stack, "Give up the race?", text, {"Give up": give_up}, dismiss="Stay").show()
 
     def _hurry(self) -> None:
@@ -78,9 +76,9 @@ class RaceScreen(TimedDrillScreen):
 
         def clock() -> str:
             left = visit.state.race.seconds_left if visit.state.race else 0
-            return (
-                "Finishing…" if session.hurrying else f"{clock_time(left * TICKS_PER_SECOND)} to go"
-            )
+            if session.hurrying:
+                return f"Finishing: {session.squad.ticks / RACE_BUDGET:.0%}"
+            return f"{clock_time(left * TICKS_PER_SECOND)} to go"
 
         def friend() -> str:
             return (
@@ -93,10 +91,17 @@ class RaceScreen(TimedDrillScreen):
         return Panel(
             Column(
                 Label(clock, 15, bold=True),
-                aside(f"Of {clock_time(RACE_BUDGET)} trained; wins against rookies"),
-                Label(lambda: _line("You", session.progress), colour=theme.BLUE, bold=True),
-                Label(friend, colour=theme.ORANGE, bold=True),
-                Button("Finish now", session.hurry, tip=tip, primary=True, size="small"),
+                aside(f"Each gets {clock_time(RACE_BUDGET)} of game time."),
+                Label(lambda: _line("You", session.progress), theme.SMALL, theme.BLUE, bold=True),
+                Label(friend, theme.SMALL, theme.ORANGE, bold=True),
+                Button(
+                    "Finish now",
+                    session.hurry,
+                    tip=tip,
+                    primary=True,
+                    size="small",
+                    enabled=lambda: not session.hurrying,
+                ),
                 gap=3,
             ),
             8,
@@ -114,6 +119,12 @@ class RaceScreen(TimedDrillScreen):
         self._load()
 
 
+def progress_text(who: str, progress: RaceProgress) -> str:
+    """Return a sentence, with no full stop, that says how far a racer has come."""
+    wins = "" if progress.wins is None else f", and wins {progress.wins:.0%} against the rookies"
+    return f"{who} has trained for {clock_time(progress.seconds * TICKS_PER_SECOND)}{wins}"
+
+
 def _line(who: str, progress: RaceProgress) -> str:
-    wins = "" if progress.wins is None else f"  ·  {progress.wins:.0%}"
+    wins = "" if progress.wins is None else f", beats rookies {progress.wins:.0%}"
     return f"{who}: {clock_time(progress.seconds * TICKS_PER_SECOND)}{wins}"
