@@ -26,7 +26,7 @@ PIP_OPTIONS = ["--disable-pip-version-check", "--no-input"]
 ORGANISERS_COMMANDS = "serve", "invite", "backup", "restore", "password", "bench"
 EXTRAS = {  # the optional dependencies that each command or option needs
     "test": ["dev", "lab", "envs", "cluster", "club"],
-    "bench": ["dev"],
+    "bench": ["dev", "envs"],
     "lab": ["lab"],
     "gym": ["envs"],
     "--cluster": ["cluster"],

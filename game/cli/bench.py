@@ -43,6 +43,7 @@ _ROWS = {
     "r2_5000_us": ("... of 5,000", "{:,.0f}", ""),
     "r2_exponent": ("... exponent of growth", "{:.2f}", "about 1"),
     "evolve_two_core_speedup": ("evolve on two cores, beside one", "{:.2f}", "at least 1.7"),
+    "two_core_ceiling": ("... two separate runs at once", "{:.2f}", ""),
     "battle_frame_ms": ("Drawn frame of a battle, ms", "{:.2f}", "under 16.7"),
     "frame_ms": ("Drawn frame, ms", "{:.2f}", "under 8"),
     "public_rays_frame_ms": ("... with the public ray query", "{:.2f}", "under 8"),
@@ -73,6 +74,7 @@ def bench(
 ) -> None:
     """Measure the game's speed on this machine."""
     arguments.require_extra("dev", "neat")
+    arguments.require_extra("envs", "gymnasium")
     from game.ui import benchmark as window
 
     def frames() -> dict[str, float]:

@@ -5,6 +5,7 @@ letters, since playing those would take hours; every battle that is timed is rea
 """
 
 import contextlib
+import gc
 import http.client
 import itertools
 import os
@@ -172,6 +173,7 @@ def _fetch(address: str, path: str) -> tuple[float, int, int]:
 
 def _crowded_standings(address: str) -> float:
     """Return the 95th percentile, in ms, when all the readers ask in the same instant."""
+    gc.freeze()  # the readers share this process, whose own pauses are not the server's
     together = threading.Barrier(_READERS, lambda: time.sleep(0.25))
 
     def read(_: int) -> list[float]:

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import itertools
+import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
 from http import HTTPStatus
@@ -32,6 +33,7 @@ from game.storage.levels import level_from
 from game.worlds.arena.kits import kits
 
 _HTML = "text/html; charset=utf-8"
+_one_at_a_time = threading.Lock()  # or each thread would make its own copy of a new version
 _ROWS, _GRID_ROWS, _GRID_COLUMNS = 200, 30, 10
 # A page loads nothing from other hosts, and runs no script that is not one of the club's files.
 _POLICY = (
@@ -70,8 +72,10 @@ def missing(request: HttpRequest, exception: Exception) -> HttpResponse:
 def standings(request: HttpRequest, season: int | None = None) -> HttpResponse:
     """Show a season's standings. This page has the most readers, so each version is made once."""
     version = version_of(_season(season))
-    start = _start(request, "page", _ROWS, len(standings_of(version).standings))
-    return gzipped(request, _standings_html(version, start), _HTML)
+    with _one_at_a_time:
+        start = _start(request, "page", _ROWS, len(standings_of(version).standings))
+        html = _standings_html(version, start)
+    return gzipped(request, html, _HTML)
 
 
 @lru_cache(32)

@@ -5,6 +5,7 @@ at the interpreter. Every process ends when its parent does, however that ends.
 """
 
 import contextlib
+import gc
 import logging
 import os
 import socket
@@ -76,6 +77,9 @@ def serving(listener: socket.socket, proxied: bool) -> Iterator[None]:
         application(),
         sockets=[listener],
         connection_limit=500,
+        # Only the main thread then sends. Otherwise it spins while a page's thread sends, which
+        # makes a crowd of readers wait a third longer. Waitress 3 calls the setting deprecated.
+        send_bytes=MEGABYTE,
         asyncore_use_poll=True,
         channel_timeout=30,
         max_request_body_size=2 * MEGABYTE,  # a season's maps are the largest upload
@@ -84,6 +88,7 @@ def serving(listener: socket.socket, proxied: bool) -> Iterator[None]:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no news
     logging.getLogger("django.security").setLevel(logging.CRITICAL)  # nor is a wrong host name
     logging.getLogger("django.request").setLevel(logging.ERROR)  # nor is a refused request
+    gc.freeze()  # looking through all that has been imported would hold up every reader
     threading.Thread(target=server.run, daemon=True).start()
     try:
         yield
@@ -110,17 +115,13 @@ def keep_refereeing(folder: Path, choice: WorkerChoice, say: Callable[[str], obj
 
 
 def _referee(folder: Path, choice: WorkerChoice, say: Callable[[str], object]) -> NoReturn:
+    lower_priority()  # pages come before battles, and local workers inherit this
     open_club(folder)
     from game.club.referee import Referee
 
-    local = ProcessPool(choice.jobs, _prepare_worker)
+    local = ProcessPool(choice.jobs, compile_kernels)
     workers = cluster_pool(choice.cluster, choice.key) if choice.cluster else local
     with logs.to_terminal(say), workers as pool:
         referee = Referee(pool)
         while True:
             referee.step()
-
-
-def _prepare_worker() -> None:
-    lower_priority()  # pages come before battles
-    compile_kernels()

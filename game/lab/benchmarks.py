@@ -24,6 +24,7 @@ from evolution import (
     r2_contributions,
 )
 from evolution.kernels import fuse
+from evolution.scoring import workers_for
 from evolution.tasks import poles
 from game.competition.series import series
 from game.jobs.workers import ready_workers
@@ -266,19 +267,29 @@ def r2_growth(seed: int) -> dict[str, float]:
 def evolve_scaling(seed: int) -> dict[str, float]:
     """Time ten runs of `evolve` on Acrobot with two jobs, beside the same runs with one.
 
-    The time to start the workers is included.
+    Starting the workers is included. The control is two separate runs at once, which shows how
+    much this machine's second core is worth.
     """
+    seconds = np.zeros(3)
+    for each in range(seed, seed + 10):
+        seconds[:2] += _evolve_seconds(each, 1), _evolve_seconds(each, 2)
+        with workers_for(2) as pool:
+            assert pool
+            seconds[2] += np.mean([*pool.map(_evolve_seconds, [each] * 2, [1] * 2)]) / 2
+    one, two, separate = seconds.tolist()
+    return {"evolve_two_core_speedup": one / two, "two_core_ceiling": one / separate}
+
+
+def _evolve_seconds(seed: int, jobs: int) -> float:
     import gymnasium  # needs the `envs` extra
 
     def score(genome: Genome, rng: np.random.Generator) -> float:
-        return -episode_reward(genome, gymnasium.make("Acrobot-v1"), rng)
+        env = gymnasium.make("Acrobot-v1")
+        return -sum(episode_reward(genome, env, rng) for _ in range(2))  # as in `lab gym`
 
-    seconds = {1: 0.0, 2: 0.0}
-    for each, jobs in itertools.product(range(seed, seed + 10), seconds):
-        start = time.perf_counter()
-        evolve(evolver_for([*"abcdef"], [*"xyz"], each), score, 12, jobs=jobs, progress=False)
-        seconds[jobs] += time.perf_counter() - start
-    return {"evolve_two_core_speedup": seconds[1] / seconds[2]}
+    start = time.perf_counter()
+    evolve(evolver_for([*"abcdef"], [*"xyz"], seed), score, 8, jobs=jobs, progress=False)
+    return time.perf_counter() - start
 
 
 def duel_speed(seed: int) -> dict[str, float]:
