@@ -2,7 +2,7 @@
 
 import logging
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 """The release. Two games, or a game and a club, talk to each other only if theirs are equal."""
 
 # The game shows its own progress while it compiles, so the library need not announce that.

@@ -24,6 +24,7 @@ PYPROJECT = """
 dependencies = ["stand-in>=1.0,<2"]
 [project.optional-dependencies]
 dev = ["stand-in-extra>=1"]
+envs = []
 """
 BIN = "Scripts" if os.name == "nt" else "bin"
 

@@ -36,6 +36,7 @@ bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 _log = logging.getLogger(__name__)
 _only_loading = ContextVar("only_loading", default=False)
 
+_SHIPPED = Path(__file__).with_name("shipped")  # a download's kernels, which are only ever read
 _CHECKSUM_BYTES = 16
 _IMPORT = re.compile(rb"(?m)^(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
@@ -68,12 +69,13 @@ class KernelCache:
         """
         rtsys.initialize(context)  # numba's way also imports its compiler, which takes 0.5 s
         path = self._path(signature, context.codegen())
-        with contextlib.suppress(OSError):
-            data = path.read_bytes()
-            if data[:_CHECKSUM_BYTES] == _checksum(path, data[_CHECKSUM_BYTES:]):
-                stored, parts = pickle.loads(data[_CHECKSUM_BYTES:])
-                if stored == signature:
-                    return compiler.CompileResult._rebuild(context, *parts)
+        for place in (_SHIPPED / path.parent.name / path.name, path):
+            with contextlib.suppress(OSError):
+                data = place.read_bytes()
+                if data[:_CHECKSUM_BYTES] == _checksum(path, data[_CHECKSUM_BYTES:]):
+                    stored, parts = pickle.loads(data[_CHECKSUM_BYTES:])
+                    if stored == signature:
+                        return compiler.CompileResult._rebuild(context, *parts)
         if _only_loading.get():
             raise NotCompiledError(self._code.co_name)
         _say_once()

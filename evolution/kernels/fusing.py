@@ -191,7 +191,10 @@ _entries: dict[tuple[object, object], _Entry] = {}
 def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
     """Compile a kernel for the types of `arguments` if need be, and return how to call it."""
     if (key := (function, _type_key(arguments))) not in _entries:
-        types = function._compiler.fold_argument_types(tuple(map(numba.typeof, arguments)), {})[1]
+        folded = function._compiler.fold_argument_types(tuple(map(numba.typeof, arguments)), {})[1]
+        # A direct call gives `*args` the type of a plain tuple, and this must share its code.
+        starred = numba.types.StarArgTuple | numba.types.StarArgUniTuple
+        types = tuple(numba.types.Tuple(t.types) if isinstance(t, starred) else t for t in folded)
         function.compile(types)
         compiled = function.overloads[types]
         result = compiled.signature.return_type

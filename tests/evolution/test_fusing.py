@@ -115,3 +115,14 @@ def test_an_error_in_a_kernel_stops_its_fused_step():
 def test_a_kernel_that_returns_an_array_has_no_place_in_one():
     with pytest.raises(TypeError, match="no room"):
         fuse([partial(copied, np.ones(1))])
+
+
+def test_a_fused_call_and_a_direct_one_share_their_compiled_code():
+    @kernel
+    def add_first(total, *rest):
+        total[0] += rest[0]
+
+    total = np.zeros(1)
+    add_first(total, 1.0, 2)
+    fuse([partial(add_first, total, 1.0, 2)])()
+    assert (total[0], len(add_first.overloads)) == (2, 1)
