@@ -14,6 +14,7 @@ from game.modes.spec import battle_map
 from game.names import safe_name
 from game.storage.catalogue import MAPS, SCRIMMAGE_MAPS
 from game.storage.decoding import reading
+from game.storage.files import write_file
 from game.storage.levels import built_in_map, level_table, load_level
 from game.worlds.arena.kits import kits
 
@@ -43,8 +44,9 @@ class _MapFiles(forms.FileField):
 
 def _table_of(upload: "UploadedFile[bytes]") -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, upload.name or "map.toml")).write_bytes(upload.read())
+        path = Path(folder, upload.name or "map.toml")
         try:
+            write_file(path, upload.read())
             level = load_level(path)
             with reading(path):
                 if battle_map(level).usual_side > _LARGEST_SIDE:

@@ -58,8 +58,8 @@ def asked(algorithm):
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_an_activation_must_be_known_wherever_a_genome_is_made(make):
     assert make("steep").activation is Activation.STEEP
-    with pytest.raises(ValueError, match="relu"):
-        make("relu")
+    with pytest.raises(ValueError, match="swish"):
+        make("swish")
 
 
 MISTAKES = [

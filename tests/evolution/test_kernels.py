@@ -69,7 +69,7 @@ def generic(tmp_path):
     def run(*words):
         cache = str(tmp_path / "cache")
         result = python("-m", "generic", *words, PYTHONPATH=str(tmp_path), NUMBA_CACHE_DIR=cache)
-        assert result.stderr == ""
+        assert [line for line in result.stderr.splitlines() if "is compiling" not in line] == []
         return result.stdout.splitlines()
 
     return run

@@ -115,7 +115,7 @@ def test_a_custom_sorter_must_be_passed_to_resume(rng):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2}, "newer"), ({"genomes": []}, "do not fit"), ({"state": 3}, "state")],
+    [({"format": 3}, "newer"), ({"genomes": []}, "do not fit"), ({"state": 3}, "state")],
 )
 def test_a_bad_checkpoint_is_refused(change, message, rng):
     saved = json.loads(checkpoint(RtNeat(founders(rng), rng))) | change

@@ -9,7 +9,6 @@ from game.control.orders import FIGHT_FREELY, OrderKind
 from game.modes.commands import Commander
 from game.storage import library, plans
 from game.storage.teams import load_team
-from game.ui.screens import battle as battle_screen
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.plan import PlanScreen
 from tests.helpers import own
@@ -86,7 +85,7 @@ def test_an_order_given_while_looking_back_cannot_change_the_past(commanding):
 
 def test_the_enemys_orders_are_hidden_until_the_battle_is_over(commanding, monkeypatch):
     shown = []
-    monkeypatch.setattr(battle_screen, "draw_fire_teams", lambda *a: shown.append(a[2]))
+    monkeypatch.setattr("game.ui.views.battle.draw_fire_teams", lambda *a: shown.append(a[2]))
     commanding.press("space")
     commanding.wait(1)
     assert {each.side for each in shown[-1]} == {0}
