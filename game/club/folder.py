@@ -14,11 +14,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, connections
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock, Timeout
 
 from game.club.settings import settings_for
 from game.errors import InputError
 from game.storage import files
+from game.storage.locks import folder_lock
 from game.storage.text import MEGABYTE, read_text
 
 KEY, DATABASE, _LOCK = "secret-key.txt", "club.sqlite3", ".serving.lock"
@@ -85,17 +85,6 @@ def database_errors(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {' '.join(str(error).split())}") from None
 
 
-@contextlib.contextmanager
-def sole_use(folder: Path) -> Iterator[None]:
+def sole_use(folder: Path) -> contextlib.AbstractContextManager[None]:
     """Keep other servers out of a folder. Raises `InputError` if one is running there."""
-    lock = FileLock(folder / _LOCK, timeout=0)
-    with files.cannot_be("written", folder, OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"{folder}: this club is running. Stop its server first") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    return folder_lock(folder, _LOCK, "this club is running. Stop its server first")

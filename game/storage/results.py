@@ -13,14 +13,13 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
-from game.errors import InputError
 from game.limits import RawName, Word
 from game.modes.match import BattleResult
 from game.records import FileRecord
 from game.storage import files
 from game.storage.films import FILM_SUFFIX
+from game.storage.locks import folder_lock
 from game.storage.places import files_in, home
 from game.storage.replays import SUFFIX
 
@@ -141,21 +140,17 @@ def _decoded(line: bytes) -> PlayedGame | None:
 def open_results(folder: Path) -> Iterator[ResultStore]:
     """Yield the store in `folder`. Raises `InputError` if another tournament is using it."""
     new = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    lock = FileLock(folder / _LOCK, timeout=0)
-    with files.cannot_be("written", folder, OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"{folder}: another tournament is running there") from None
-    try:
-        yield ResultStore(folder)
-    finally:
-        lock.release()
+
+    def tidy() -> None:
         with contextlib.suppress(OSError):
             (folder / _LOCK).unlink(missing_ok=True)
             for each in new:
                 each.rmdir()  # this succeeds only if nothing was stored
+
+    lock = folder_lock(folder, _LOCK, "another tournament is running there")
+    with contextlib.ExitStack() as once_unlocked, lock:
+        once_unlocked.callback(tidy)
+        yield ResultStore(folder)
 
 
 def scratch_folder(name: str) -> Path:

@@ -1,7 +1,5 @@
 """The drill screen in an arms race."""
 
-from pathlib import Path
-
 from game.play.arms_race import ArmsRaceTraining
 from game.ui import theme
 from game.ui.screen_stack import ScreenStack
@@ -18,6 +16,7 @@ class ArmsRaceDrillScreen(TimedDrillScreen):
     """The drill screen of Arms race, where training spends the round's budget of time."""
 
     session: ArmsRaceTraining
+    why_no_loading = "In an arms race, every squad is raised within the budget."
 
     def __init__(self, stack: ScreenStack, session: ArmsRaceTraining) -> None:
         super().__init__(stack, session)
@@ -35,9 +34,3 @@ class ArmsRaceDrillScreen(TimedDrillScreen):
     def _advice(self) -> str | None:
         spent = "The budget is spent. Press Done training."
         return spent if self.session.out_of_time else super()._advice()
-
-    def _load(self) -> None:
-        self._stack.toast("In an arms race, every squad is raised within the budget.")
-
-    def _load_from(self, path: Path) -> None:
-        self._load()

@@ -1,5 +1,7 @@
 """The drill screen for a squad whose training time counts, as in a mission or an arms race."""
 
+from pathlib import Path
+
 from game.errors import InputError
 from game.play.timed import TimedSession
 from game.training import coach
@@ -11,6 +13,8 @@ class TimedDrillScreen(DrillScreen):
     """A drill screen that saves its squad on leaving, and asks the player only if that fails."""
 
     session: TimedSession
+    why_no_loading = "A saved squad cannot be used here."
+    """What the player is told on trying to load a team, whose training would not have counted."""
 
     def before_leaving(self, leave: Callback) -> None:
         try:
@@ -28,3 +32,9 @@ class TimedDrillScreen(DrillScreen):
         if drill.evolving and not (drill.rewarded or drill.run or coach.idle_rewards(drill)):
             return "Set a slider to start training. The clock waits until then."
         return super()._advice()
+
+    def _load(self) -> None:
+        self._stack.toast(self.why_no_loading)
+
+    def _load_from(self, path: Path) -> None:
+        self._load()

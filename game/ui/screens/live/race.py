@@ -1,7 +1,6 @@
 """The drill screen in a training race."""
 
 import time
-from pathlib import Path
 
 from game.net.live.messages import RaceProgress, RaceState
 from game.net.live.room import RACE_BUDGET
@@ -28,6 +27,7 @@ class RaceScreen(TimedDrillScreen):
     """Trains the race's recruits, and shows both racers' progress. The lobby calls `follow`."""
 
     session: RaceTraining
+    why_no_loading = "In a race, both players train the same recruits."
 
     def __init__(self, stack: ScreenStack, visit: RoomVisit, seed: int) -> None:
         assert visit.terms and visit.seat is not None
@@ -111,12 +111,6 @@ class RaceScreen(TimedDrillScreen):
     def _advice(self) -> str | None:
         spent = "Your game time is spent. Press Finish now."
         return spent if self.session.out_of_time else super()._advice()
-
-    def _load(self) -> None:
-        self._stack.toast("In a race, both players train the same recruits.")
-
-    def _load_from(self, path: Path) -> None:
-        self._load()
 
 
 def progress_text(who: str, progress: RaceProgress) -> str:
