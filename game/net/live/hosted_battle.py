@@ -89,7 +89,8 @@ class HostedBattle:
         for seat in [seat for seat, t in self._missing_since.items() if now - t >= GRACE]:
             self.hand_over(seat)
         if self._missing_since or waited:
-            self._next_tick_at = now + COUNTDOWN * (waited and not self.hurried)
+            earliest = now + COUNTDOWN * (waited and not self.hurried)
+            self._next_tick_at = max(self._next_tick_at, earliest)  # a countdown may be running
         for _ in range(0 if self._missing_since else _MOST_TICKS_AT_ONCE):
             if self.match.over or (now < self._next_tick_at and not self.hurried):
                 break

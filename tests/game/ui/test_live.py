@@ -54,6 +54,8 @@ def test_a_guest_plans_commands_keeps_the_replay_and_sees_the_host_leave(player,
     host.get_ready()
     player.click("Ready")
     check_screen(player, LiveBattleScreen, host)
+    until(player, lambda: "The battle starts in" in player.words(), host)
+    until(player, lambda: player.top.feed.latest, host)
     player.press("2", "h")
     player.drag((512, 200))
     until(player, lambda: player.top.find("Watch it again"), host)
