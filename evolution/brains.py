@@ -91,7 +91,7 @@ class Brains:
         if self._codes:
             _think_with_codes(senses, out, self._all_codes(), *self.networks)
         else:
-            think_all(senses, out, *self.networks)
+            _think_all(senses, out, *self.networks)
         return out
 
     def install(self, slot: int, genome: Genome) -> None:
@@ -278,22 +278,28 @@ def _activate(total: quads.Quad, sigmoid: bool) -> quads.Quad:
 
 
 @kernel
-def think_all(senses: Floats, actions: Floats, *arrays: Any) -> None:
+def _think_all(senses: Floats, actions: Floats, *arrays: Any) -> None:
     """Do the work of `Brains.think`, without checking shapes.
 
     `arrays` are the fields of a `Networks`. Passing them as one tuple would be slower.
     """
     networks = Networks(*arrays)
     for slot in range(len(senses)):
-        values = networks.values[slot]
-        _take_in(senses[slot], values)
-        _settle(networks, slot, values)
-        networks.headers[slot].mode = decide(networks, slot, values, actions[slot])
+        think_one(networks, slot, senses[slot], actions[slot])
+
+
+@kernel
+def think_one(networks: Networks, slot: int, senses: Floats, actions: Floats) -> None:
+    """Run the network in `slot` for one tick, from its `senses` to its `actions`."""
+    values = networks.values[slot]
+    _take_in(senses, values)
+    _settle(networks, slot, values)
+    networks.headers[slot].mode = decide(networks, slot, values, actions)
 
 
 @kernel
 def _think_with_codes(senses: Floats, actions: Floats, codes: Ints, *arrays: Any) -> None:
-    """Do what `think_all` does, for a batch in which some neurons have the activation `codes`."""
+    """Do what `_think_all` does, for a batch in which some neurons have the activation `codes`."""
     networks = Networks(*arrays)
     for slot in range(len(senses)):
         values, header = networks.values[slot], networks.headers[slot]

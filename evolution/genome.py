@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -85,6 +85,12 @@ class Genome:
             object.__setattr__(self, "output_activation", None if pair[0] == pair[1] else pair[1])
             if self.output_activation and Activation.OPENNERO in pair:
                 raise ValueError("OpenNERO's activation cannot be mixed with another")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the genes as bytes, since kernels are slow to recognise a copy of their dtype."""
+        genes = self.neurons.tobytes(), self.links.tobytes()
+        activations = self.activation, self.output_activation
+        return _unpickled, (self.senses, self.actions, *genes, *activations)
 
     @classmethod
     def from_genes(
@@ -311,6 +317,14 @@ def check_population(genomes: Iterable[Genome], rng: np.random.Generator) -> Non
     check_type("rng", rng, np.random.Generator, "np.random.default_rng(0)")
     for genome in genomes:
         check_type("each of the population", genome, Genome, "Genome.dense(senses, actions, rng)")
+
+
+def _unpickled(
+    senses: tuple[str, ...], actions: tuple[str, ...], neurons: bytes, links: bytes, *rest: Any
+) -> Genome:
+    genes = zip(map(bytearray, (neurons, links)), map(row_dtype, (Neuron, Link)), strict=True)
+    neuron_table, link_table = (np.frombuffer(data, dtype) for data, dtype in genes)
+    return Genome(senses, actions, neuron_table, link_table, *rest)
 
 
 def _new_names(names: Iterable[str], known: Sequence[str]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ range or a spread sees all the real scores as equal.
 
 import numpy as np
 
-from evolution.kernels import Flags, Floats
+from evolution.kernels import Flags, Floats, kernel
 
 # A score is outsized if it is at least `_LARGE`, and `_JUMP` times the size of the next smaller.
 _LARGE, _JUMP = 1e4, 1e3
@@ -29,7 +29,7 @@ def tamed(scores: Floats) -> Floats:
     scores beyond that range. Ordinary scores and NaNs stay as they are. `scores` has shape
     (scores,), or (scores, columns) to tame each column separately.
     """
-    if not (np.abs(scores) >= _LARGE).any():
+    if not _any_large(scores.ravel()):
         return scores
     if scores.ndim == 2:
         return np.column_stack([tamed(column) for column in scores.T])
@@ -43,6 +43,14 @@ def tamed(scores: Floats) -> Floats:
         levels, ranks = np.unique(sign * scores[beyond], return_inverse=True)
         result[beyond] = edge + sign * reach * (1 + ranks / max(len(levels), 1))
     return result
+
+
+@kernel
+def _any_large(scores: Floats) -> bool:
+    large = False
+    for score in scores:
+        large |= abs(score) >= _LARGE
+    return large
 
 
 def check_scores(scores: Floats, worst: float) -> None:

@@ -3,7 +3,9 @@
 It imports the game only when called, so that it can explain a missing system library.
 """
 
+import atexit
 import ctypes
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if _lacks_runtime():
             sys.exit(_NO_RUNTIME)
         raise
+    atexit.register(gc.freeze)  # or Python would spend a third of a second on numba's garbage
     cli.main(arguments)
 
 

@@ -7,7 +7,7 @@ of calls is recorded once, with its arguments as 64-bit words, and one kernel th
 
 import itertools
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import is_
@@ -17,7 +17,7 @@ import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba.core.callconv import RETCODE_NONE, RETCODE_OK
-from numba.extending import is_jitted
+from numba.core.dispatcher import Dispatcher
 
 from evolution.kernels.addresses import call_c
 from evolution.kernels.compiling import kernel
@@ -26,8 +26,10 @@ from evolution.kernels.tables import Ints
 Step = Callable[[], object]
 
 # A recorded call starts with a header of five words: the call's length in words, the address of its
-# thunk, the address of its kernel, whether it has a callback, and its result. Its arguments follow.
-_LENGTH, _THUNK, _CODE, _HAS_CALLBACK, _RESULT, _HEADER = range(6)
+# thunk, the address of its kernel, what a result other than 0 leads to, and its result. Its
+# arguments follow.
+_LENGTH, _THUNK, _CODE, _SEQUEL, _RESULT, _HEADER = range(6)
+_GO_ON, _CALL_BACK, _START_OVER = range(3)
 _SUCCESS_CODES = RETCODE_OK.constant, RETCODE_NONE.constant
 
 
@@ -59,6 +61,10 @@ class StepWithCallback:
             self.answer(number)
 
 
+class RepeatWhile(partial[bool]):
+    """A kernel call at the end of some steps. For as long as it returns True, they start over."""
+
+
 def fuse(steps: Iterable[Step]) -> Step:
     """Return one step that runs `steps` in order.
 
@@ -66,30 +72,32 @@ def fuse(steps: Iterable[Step]) -> Step:
     without returning to Python. Their arguments are fixed for good, so a number that changes must
     be passed in an array.
     """
-    parts: list[Step] = []
+    steps, parts = list(steps), list[Step]()
+    if steps and isinstance(steps[-1], RepeatWhile) and not all(map(_is_compiled, steps)):
+        return partial(_repeat, fuse(steps[:-1]), steps[-1])
     for compiled, group in itertools.groupby(steps, _is_compiled):
         run = list(group)
         parts += [_Tape(run).step] if compiled else run
     return parts[0] if len(parts) == 1 else partial(_run_in_order, parts)
 
 
-def fused_from(make: Callable[..., Iterable[Step]]) -> Callable[..., None]:
-    """Return a function that runs the steps from `make(*inputs)`, fused once for the same inputs.
+def fused_from(make: Callable[..., Iterable[Step]]) -> Callable[..., Step]:
+    """Return a function that gives the steps of `make(*inputs)`, fused once for the same inputs.
 
     A fused step holds the addresses of its arrays, so it is stale once one of them is swapped for
     another. The function notices a replaced input and fuses again. That catches every swap, as long
     as `make` takes all its arrays from the inputs, and the inputs are immutable.
     """
-    fused_for: tuple[object, ...] = (object(),)  # matches no call, so the first call fuses
+    fused_for: tuple[object, ...] = ()
     step: Step = int
 
-    def run(*inputs: object) -> None:
+    def step_for(*inputs: object) -> Step:
         nonlocal fused_for, step
-        if not all(map(is_, inputs, fused_for)):
+        if len(inputs) != len(fused_for) or not all(map(is_, inputs, fused_for)):
             step, fused_for = fuse(make(*inputs)), inputs
-        step()
+        return step
 
-    return run
+    return step_for
 
 
 def _call_of(step: Step) -> Any:
@@ -98,11 +106,17 @@ def _call_of(step: Step) -> Any:
 
 def _is_compiled(step: Step) -> bool:
     call = _call_of(step)
-    return isinstance(call, partial) and is_jitted(call.func) and not call.keywords
+    return isinstance(call, partial) and isinstance(call.func, Dispatcher) and not call.keywords
 
 
 def _run_in_order(steps: list[Step]) -> None:
     for step in steps:
+        step()
+
+
+def _repeat(step: Step, again: RepeatWhile) -> None:
+    step()
+    while again():
         step()
 
 
@@ -111,21 +125,16 @@ class _Tape:
 
     def __init__(self, steps: list[Any]) -> None:
         words: list[int] = []
+        known: dict[int, tuple[object, list[int]]] = {}  # steps share most of their arrays
         self._answers = {}  # each step's callback, by the index of its call's first word
         for step in steps:
-            call, has_callback = _call_of(step), isinstance(step, StepWithCallback)
-            if has_callback:
-                self._answers[len(words)] = step.answer
-            entry, arguments = _entry_of(call.func, call.args), list(_words_of(call.args))
+            call, sequel = _call_of(step), _START_OVER if isinstance(step, RepeatWhile) else _GO_ON
+            if isinstance(step, StepWithCallback):
+                self._answers[len(words)], sequel = step.answer, _CALL_BACK
+            key, arguments = _encoded(call.args, known)
+            entry = _entry_of(call.func, call.args, key)
             assert len(arguments) == entry.words, f"numba passes {call.func} other arguments"
-            words += [
-                _HEADER + len(arguments),
-                entry.thunk,
-                entry.code,
-                has_callback,
-                0,
-                *arguments,
-            ]
+            words += [_HEADER + len(arguments), entry.thunk, entry.code, sequel, 0, *arguments]
         self._words = np.array(words, np.int64)
         self._replay_all = HeldCall.of(steps, _replay, self._words, 0)
 
@@ -153,23 +162,34 @@ def _replay(words: Ints, at: int) -> int:
         call = words[at:]
         if call_c(call[_THUNK], (call[_CODE], call[_RESULT:].ctypes.data)) not in _SUCCESS_CODES:
             raise RuntimeError("a kernel in a fused step raised an error")
-        if call[_HAS_CALLBACK] and call[_RESULT]:
+        sequel = call[_SEQUEL] if call[_RESULT] else _GO_ON
+        if sequel == _CALL_BACK:
             break
-        at += call[_LENGTH]
+        at = 0 if sequel == _START_OVER else at + call[_LENGTH]
     return at
 
 
-def _words_of(values: Iterable[Any]) -> Iterator[int]:
-    """Yield `values` as the words that numba passes from one compiled function to another."""
-    for value in values:
-        if isinstance(value, np.ndarray):
+def _encoded(value: Any, known: dict[int, tuple[object, list[int]]]) -> tuple[object, list[int]]:
+    """Return a key for numba's type of `value`, and the words that numba would pass for it.
+
+    Finding the type itself is far slower. `known` has earlier answers for arrays, by their `id`.
+    """
+    if isinstance(value, np.ndarray):
+        if id(value) not in known:
             unowned = 0, 0  # with no owner, the array's references are not counted
-            yield from (*unowned, value.size, value.itemsize, value.ctypes.data)
-            yield from value.shape + value.strides
-        elif isinstance(value, tuple):
-            yield from _words_of(value)
-        else:
-            yield _bits_of(value) if isinstance(value, float) else int(value)
+            words = [*unowned, value.size, value.itemsize, value.ctypes.data]
+            key = value.dtype, value.ndim, value.flags.c_contiguous, value.flags.f_contiguous
+            known[id(value)] = (key, value.flags.writeable), [*words, *value.shape, *value.strides]
+        return known[id(value)]
+    if isinstance(value, tuple):
+        keys: list[object] = [type(value)]
+        words = []
+        for item in value:
+            item_key, item_words = _encoded(item, known)
+            keys.append(item_key)
+            words += item_words
+        return tuple(keys), words
+    return type(value), [_bits_of(value) if isinstance(value, float) else int(value)]
 
 
 def _bits_of(number: float) -> int:
@@ -188,9 +208,9 @@ class _Entry(NamedTuple):
 _entries: dict[tuple[object, object], _Entry] = {}
 
 
-def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
+def _entry_of(function: Any, arguments: tuple[Any, ...], type_key: object) -> _Entry:
     """Compile a kernel for the types of `arguments` if need be, and return how to call it."""
-    if (key := (function, _type_key(arguments))) not in _entries:
+    if (key := (function, type_key)) not in _entries:
         folded = function._compiler.fold_argument_types(tuple(map(numba.typeof, arguments)), {})[1]
         # A direct call gives `*args` the type of a plain tuple, and this must share its code.
         starred = numba.types.StarArgTuple | numba.types.StarArgUniTuple
@@ -207,14 +227,6 @@ def _entry_of(function: Any, arguments: tuple[Any, ...]) -> _Entry:
         thunk = engine.get_function_address("thunk")
         _entries.setdefault(key, _Entry(thunk, code, len(kinds), engine))
     return _entries[key]
-
-
-def _type_key(value: Any) -> object:
-    """Return a key that determines numba's type for `value`. Finding that type is far slower."""
-    if isinstance(value, np.ndarray):
-        flags = value.flags
-        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
-    return (type(value), *map(_type_key, value)) if isinstance(value, tuple) else type(value)
 
 
 @cache

@@ -27,7 +27,7 @@ class Progress(NamedTuple):
     result: Brains
     rows: Sequence[Sequence[object]]  # the log, which may since have grown beyond `row_count`
     row_count: int
-    command_to_go_on: str
+    command_to_go_on: Callable[[], str]  # it is seldom needed, and slow to put together
 
 
 class Checkpoints:
@@ -103,7 +103,7 @@ class Checkpoints:
             if _can_be_rewritten(self.out):
                 with self._result_file.rewriting():
                     save_brains(progress.result, self.out)
-                self._write_note(progress.command_to_go_on)
+                self._write_note(progress.command_to_go_on())
             if self._log_file and _can_be_rewritten(self._log_file.path):
                 self._extend_log(self._log_file, progress)
         except InputError as error:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,7 @@ from game.competition.tournament import Tournament, resumable_seed
 from game.errors import InputError
 from game.storage import results
 from game.storage.results import ResultStore
-from game.training.warmup import warm_up
+from game.training.warmup import warm_up_battle
 
 
 def tournament(
@@ -105,9 +105,8 @@ def _play(
         seed, afresh = contest.terms.seed, ". Another --seed plays them afresh" * (done == planned)
         say(f"Resuming with seed {seed}: {done:,} of {planned:,} games are already played{afresh}")
     bar = progress_bar("Playing", planned, done)
-    prepare: Callable[[], object] = (lambda: list(warm_up())) if done < planned else int
     try:
-        status = run_on_workers(contest.play, bar, prepare, jobs, cluster, key)
+        status = run_on_workers(contest.play, bar, warm_up_battle, jobs, cluster, key)
     except InputError as error:
         if len(contest.results) == done:
             raise

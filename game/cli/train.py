@@ -1,6 +1,7 @@
 """`drillyard train`."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -160,7 +161,8 @@ def train(
     run = TrainingRun(
         chosen,
         checkpoints,
-        lambda: arguments.command_line(context, going_on | work_left(chosen, milestone)),
+        lambda: going_on | work_left(chosen, milestone),
+        partial(arguments.command_line, context),
     )
     run.go(f"Training on {level.name}")
     figures, headline, details = chosen.summary()

@@ -1,7 +1,8 @@
 """The loop that runs any trainer on the command line, and saves the result however it ends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from typing import Any
 
 from game import signals
@@ -20,15 +21,20 @@ _JOBS_BEFORE_WORKERS = 60
 class TrainingRun:
     """Runs a trainer, and has `checkpoints` save its progress on the way and at the end.
 
-    `command_to_go_on` returns the command line that would finish the trainer's work from here.
+    `work_left` returns the options that would finish the trainer's work from here, and
+    `command_line` returns the running command with such options changed.
     """
 
     def __init__(
-        self, trainer: Trainer[Any], checkpoints: Checkpoints, command_to_go_on: Callable[[], str]
+        self,
+        trainer: Trainer[Any],
+        checkpoints: Checkpoints,
+        work_left: Callable[[], Mapping[str, object]],
+        command_line: Callable[[Mapping[str, object]], str],
     ) -> None:
         self.status = 0
         self._trainer, self._checkpoints = trainer, checkpoints
-        self._command_to_go_on = command_to_go_on
+        self._work_left, self._command_line = work_left, command_line
         self._rows: list[Sequence[object]] = []
         self.progress = self._progress_now()
         """The state after the last complete step.
@@ -60,7 +66,7 @@ class TrainingRun:
                 if not completed:
                     say(f"Stopped early. The progress so far is saved in {self._checkpoints.out}")
                     if not self.status:
-                        say(f"To go on, run: {self.progress.command_to_go_on}")
+                        say(f"To go on, run: {self.progress.command_to_go_on()}")
                     self.status = INTERRUPTED if self._stop.asked else 1
 
     def _train(self, label: str, map_: Map) -> None:
@@ -79,4 +85,4 @@ class TrainingRun:
 
     def _progress_now(self) -> Progress:
         result, rows = self._trainer.result(), self._rows
-        return Progress(result, rows, len(rows), self._command_to_go_on())
+        return Progress(result, rows, len(rows), partial(self._command_line, self._work_left()))

@@ -12,7 +12,7 @@ from game.cli.arguments import require_extra
 from game.cli.console import INTERRUPTED, say
 from game.errors import InputError
 from game.jobs.cluster import cluster_pool
-from game.jobs.processes import ProcessPool, Workers
+from game.jobs.processes import ProcessPool, Workers, result_of
 
 Jobs = Annotated[int | None, typer.Option(min=1, max=512, help="Processes; else one a core.")]
 Cluster = Annotated[
@@ -38,7 +38,7 @@ def run_on_workers(
     try:
         with open_workers(jobs, cluster, cluster_key) as pool, bar as advance:
             if cluster is None:
-                warm_up()  # compile once, not once in each worker
+                result_of(pool.submit(warm_up))  # compile once, not once in each worker
             work(pool, advance)
     except KeyboardInterrupt:
         return INTERRUPTED

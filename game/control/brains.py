@@ -3,17 +3,16 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from evolution import Activation, Brains, Genome
-from evolution.brains import think_all
-from evolution.kernels import Flags, Floats, Ints, Step, Table, fused_from, kernel
+from evolution.brains import think_one
+from evolution.kernels import Flags, Floats, Ints, Step, Table, kernel
 from evolution.networks import Networks
-from game.control.controller import Controller
+from game.control.arena import CompiledController
 from game.worlds.arena.kits import RIFLE
-from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import ACTIONS, as_matrix, turn_towards
 from game.worlds.world import NOBODY, Observation
@@ -21,7 +20,7 @@ from game.worlds.world import NOBODY, Observation
 # An OpenNERO brain with these four actions has its aim assisted, against foes within this reach.
 _ASSIST_REACH = 300.0
 _ASSISTED_ACTIONS = {"thrust", "turn", "fire", "ignore_friends"}
-
+_FIRE = ACTIONS.index("fire")
 
 T = TypeVar("T")
 
@@ -48,7 +47,7 @@ class BrainActivity(NamedTuple):
     mode: int  # the index of the set of outputs that acted last
 
 
-class ArenaBrains(Controller[ArenaWorld]):
+class ArenaBrains(CompiledController):
     """Commands each of its units with a network, built from that unit's entry in `genomes`.
 
     `reserves` are genomes that may be installed later, so their senses are requested too.
@@ -62,7 +61,6 @@ class ArenaBrains(Controller[ArenaWorld]):
         self.genomes = list(genomes)
         self._triggerless, self._assisted = np.zeros((2, len(genomes)), bool)
         self._any_assisted = False
-        self._decide = fused_from(_deciding)
         for unit, genome in enumerate(genomes):
             self._note_controls(unit, genome)
 
@@ -72,21 +70,25 @@ class ArenaBrains(Controller[ArenaWorld]):
         if not hasattr(self, "_brains") or self._brains.senses != channels:
             self._brains: Brains = Brains(self.genomes, channels, ACTIONS, quiet=True)
 
-    def decide(self, seen: Observation) -> None:
-        tables, networks = self.world.tables, self._brains.networks
-        assisted = self._assisted if self._any_assisted else None
-        self._decide(
-            tables, seen.senses, self.units, self.orders, networks, self._triggerless, assisted
-        )
+    def deciding(self, seen: Observation) -> Iterator[Step]:
+        plan, units, orders = self.world.tables.plan, seen.units, self.orders
+        ours, networks = (units[self.units], seen.senses[self.units]), self._brains.networks
+        yield partial(_think, *ours, self._triggerless, as_matrix(orders), *networks)
+        if self._any_assisted and "enemy" not in plan.level.without:
+            steps, foes = plan.sightlines.spotting(units, _ASSIST_REACH)
+            yield from steps
+            yield partial(_assist_aim, units, self.units.start, foes, self._assisted, orders)
 
     def reset(self, unit: int) -> None:
         self._brains.reset(unit)
 
     def install(self, unit: int, genome: Genome) -> None:
         """Give one unit another network."""
+        networks, any_assisted = self._brains.networks, self._any_assisted
         self._brains.install(unit, genome)
         self.genomes[unit] = genome
         self._note_controls(unit, genome)
+        self.revision += networks is not self._brains.networks or any_assisted != self._any_assisted
 
     def activity(self, unit: int) -> BrainActivity:
         """Return a snapshot of one unit's network."""
@@ -103,29 +105,15 @@ class ArenaBrains(Controller[ArenaWorld]):
         self._any_assisted |= assisted
 
 
-def _deciding(
-    tables: ArenaTables,
-    senses: Floats,
-    units: slice,
-    orders: Table,
-    networks: Networks,
-    triggerless: Flags,
-    assisted: Flags | None,
-) -> Iterator[Step]:
-    """Yield the steps by which `networks` turn the senses of `units` into their `orders`."""
-    yield partial(think_all, senses[units], as_matrix(orders), *networks)
-    yield partial(_fire_on_target, tables.units[units], triggerless, orders)
-    if assisted is not None and "enemy" not in tables.plan.level.without:
-        steps, foes = tables.plan.sightlines.spotting(tables.units, _ASSIST_REACH)
-        yield from steps
-        yield partial(_assist_aim, tables.units, units.start, foes, assisted, orders)
-
-
 @kernel
-def _fire_on_target(units: Table, triggerless: Flags, orders: Table) -> None:
+def _think(units: Table, senses: Floats, triggerless: Flags, orders: Floats, *arrays: Any) -> None:
+    """Run the network of each standing unit. `arrays` are the fields of a `Networks`."""
+    networks = Networks(*arrays)
     for index, unit in enumerate(units):
-        if triggerless[index]:
-            orders[index].fire = 1.0 if unit.target != NOBODY else -1.0
+        if unit.health > 0:
+            think_one(networks, index, senses[index], orders[index])
+            if triggerless[index]:
+                orders[index, _FIRE] = 1.0 if unit.target != NOBODY else -1.0
 
 
 @kernel

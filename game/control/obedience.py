@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolution.kernels import Row, Step, Table, fused_from, kernel, table
-from game.control.controller import Controller
+from evolution.kernels import Row, Step, Table, kernel, table
+from game.control.arena import CompiledController
 from game.control.orders import MAX_ROUTE, Order, OrderKind
-from game.worlds.arena.tables import ArenaTables
 from game.worlds.arena.units import FlagPlace
-from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point, as_seen_by, clamped, length, turn_towards
 from game.worlds.tactics.routes import Routes, clear_waypoint, last_open_place, nearest_open_ground
 from game.worlds.tactics.sighting import finding_quarries
@@ -53,7 +51,7 @@ class Post(NamedTuple):
     own_y: float
 
 
-class Obedience(Controller[ArenaWorld]):
+class Obedience(CompiledController):
     """Steers the soldiers who have orders. Seat it after the brains, over all of a world's units.
 
     A soldier who starts a new life starts its route again.
@@ -62,7 +60,6 @@ class Obedience(Controller[ArenaWorld]):
     def __init__(self, units: int) -> None:
         self.duties, self._posts = table(Duty, units), table(Post, (units, MAX_ROUTE))
         self._any_orders = False
-        self._steer = fused_from(_steering)
 
     def give(self, members: Sequence[int], order: Order, home: Point) -> Order:
         """Give an order to the units `members`, and return it as they will follow it.
@@ -84,7 +81,8 @@ class Obedience(Controller[ArenaWorld]):
             for leg, (point, ahead) in enumerate(zip(points, aheads, strict=True)):
                 own = point + offset * ahead
                 self._posts[unit, leg] = Post(point.real, point.imag, own.real, own.imag)
-        self._any_orders |= bool(points)
+        if points and not self._any_orders:
+            self._any_orders, self.revision = True, self.revision + 1
         return order
 
     def in_contact(self, members: Sequence[int]) -> bool:
@@ -92,9 +90,12 @@ class Obedience(Controller[ArenaWorld]):
         units = self.world.units
         return any(units[n]["health"] > 0 and _foe_within_reach(units, units[n]) for n in members)
 
-    def decide(self, seen: Observation) -> None:
+    def deciding(self, seen: Observation) -> Iterator[Step]:
         if self._any_orders:
-            self._steer(self.world.tables, self.duties, self._posts, self.orders)
+            tables, duties = self.world.tables, (self.duties, self._posts, self.orders)
+            if not tables.plan.rules.tactical:  # under `tactics`, the mechanics find the quarries
+                yield from finding_quarries(tables)
+            yield partial(_obey, tables.units, tables.floors, *duties, *tables.plan.routes)
 
     def reset(self, unit: int) -> None:
         self.duties["leg"][unit] = min(self.duties["legs"][unit], 1)
@@ -119,12 +120,6 @@ def middle_of(units: Table, members: Sequence[int]) -> Point | None:
     chosen = units[list(members)]
     standing = chosen[chosen["health"] > 0]
     return (float(np.mean(standing["x"])), float(np.mean(standing["y"]))) if len(standing) else None
-
-
-def _steering(tables: ArenaTables, duties: Table, posts: Table, orders: Table) -> Iterator[Step]:
-    if not tables.plan.rules.tactical:  # under `tactics`, the mechanics have found the quarries
-        yield from finding_quarries(tables)
-    yield partial(_obey, tables.units, tables.floors, duties, posts, orders, *tables.plan.routes)
 
 
 @kernel

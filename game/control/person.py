@@ -12,6 +12,7 @@ from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import Point, turn_towards
 from game.worlds.melee.state import BOT, NPCS, RULES
 from game.worlds.melee.world import MeleeWorld
+from game.worlds.physics.sightlines import crosses
 from game.worlds.tactics.weapons import intercept
 from game.worlds.world import NOBODY, Observation
 
@@ -53,7 +54,8 @@ class ArenaPerson(Person[ArenaWorld]):
         foes = seen.units[slice(*unit["foes"].item())]
 
         def in_sight(foe: Row) -> bool:
-            return not arena.tables.plan.sightlines.blocked((unit.x, unit.y), (foe.x, foe.y))
+            walls = arena.tables.plan.sightlines.axes
+            return not crosses(unit, foe, walls, arena.rules.wall_radius)
 
         reach = max(unit.weapon.range, BAT_ASSIST_REACH)
         foe = _assisted_target(unit, foes, intent, reach, in_sight)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from game.worlds.arena.detours import walk_to_flag
 from game.worlds.levels import ArenaLevel
-from game.worlds.physics.sightlines import Sightlines
+from game.worlds.physics.sightlines import sightlines_of
 from game.worlds.physics.walls import capsules
 from game.worlds.pieces import Flag, Spawn, Wall
 
@@ -45,6 +45,6 @@ def random_maze(level: ArenaLevel, rng: np.random.Generator) -> ArenaLevel:
         walls = tuple(Wall(tuple(first), tuple(second)) for first, second in ends)
         maze = level.changed(spawn=(Spawn(start),), flag=(Flag(end),), wall=walls, shuffle=False)
         if _WALKS[0] <= walk_to_flag(maze, start) <= _WALKS[1]:
-            sightlines = Sightlines(capsules(maze))
+            sightlines = sightlines_of(capsules(maze))
             if not any(sightlines.touches_wall(place, _CLEARANCE) for place in (start, end)):
                 return maze

@@ -19,11 +19,13 @@ from game.modes.territory import PointContest
 from game.worlds.measures import POINT_RADIUS
 from game.worlds.world import TICKS_PER_SECOND
 
+QUICKEST_GLANCE = TICKS_PER_SECOND // 2
+"""A computer gives commands only at ticks that are multiples of this."""
 # The ticks between one look at the battle and the next.
 _GLANCES = {
     Commander.CORPORAL: 4 * TICKS_PER_SECOND,
     Commander.CAPTAIN: 2 * TICKS_PER_SECOND,
-    Commander.GENERAL: TICKS_PER_SECOND // 2,
+    Commander.GENERAL: QUICKEST_GLANCE,
 }
 # A plan is failing if, within `_MEMORY` ticks, the side has lost this many soldiers' health more
 # than the enemy has.
@@ -50,7 +52,7 @@ class ComputerCommander:
         orders: dict[int, Order] = {}
         if tick and not tick % _GLANCES[self._rank]:
             orders |= self._taking(self._points) if self._points else self._reacting()
-        if not tick % _GLANCES[Commander.GENERAL]:  # the floor is too quick for a slower glance
+        if not tick % QUICKEST_GLANCE:  # the floor is too quick for a slower glance
             orders |= self._rescuing()
         return [
             Command(tick, side, number, order)

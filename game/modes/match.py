@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from game.control.arena import ArenaSimulation
 from game.control.brains import ArenaBrains
-from game.control.controller import Controller, Simulation
-from game.modes.commanders import ComputerCommander, computer_commanders
+from game.control.controller import Controller
+from game.modes.commanders import QUICKEST_GLANCE, ComputerCommander, computer_commanders
 from game.modes.commands import Command, Commander
 from game.modes.fire_teams import FireTeams
 from game.modes.scouting import with_openings
@@ -17,7 +18,7 @@ from game.modes.spec import MatchSpec
 from game.modes.stations import CENTRE, station_post
 from game.modes.territory import Territory, with_flags_on_points
 from game.records import FileRecord
-from game.worlds.arena.kits import HERO, SOLDIER
+from game.worlds.arena.kits import HERO, SOLDIER, Loadout
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.geometry import face
 from game.worlds.levels import TerritoryMap
@@ -39,7 +40,7 @@ class BattleResult(FileRecord, frozen=True):
     score: tuple[int, int] | None = None  # on a territory map, the seconds of points held
 
 
-class Match(Simulation[ArenaWorld]):
+class Match(ArenaSimulation):
     """Plays the battle that a `MatchSpec` describes. Call `tick` until it is `over`.
 
     `player` controls the person's unit, if a side has one.
@@ -70,15 +71,7 @@ class Match(Simulation[ArenaWorld]):
         """
         for number, command in enumerate(commands):
             self._check(command, commands[:number])
-        world, territory = self.world, self.territory
-        if commands or self._computers or not world.tick:
-            self._obey(commands)
-        super().tick()
-        if territory:
-            for index in territory.update():
-                self.reset(index)
-        decided = territory.decided if territory else world.falls > 0 and not all(self.survivors)
-        self.over = decided or world.tick >= self.time_limit
+        self._play(commands, self.world.tick + 1)
 
     def hand_over(self, side: int, rank: Commander) -> None:
         """Let the computer command a side from now on, if a player has been commanding it."""
@@ -89,13 +82,14 @@ class Match(Simulation[ArenaWorld]):
     def finish(self) -> BattleResult:
         """Play to the end with no further commands from outside, and return the result."""
         while not self.over:
-            self.tick()
+            self._play((), self._next_interruption())
         return self.result()
 
     @property
     def survivors(self) -> tuple[int, int]:
         """How many units of each side are standing."""
-        return self._by_side(self.world.units["health"] > 0)
+        standing, split = (self.world.units["health"] > 0).tolist(), self.world.split
+        return sum(standing[:split]), sum(standing[split:])
 
     @property
     def lead(self) -> float:
@@ -128,6 +122,22 @@ class Match(Simulation[ArenaWorld]):
             friendly_hits=self._by_side(lives["friendly_hits"] * rules.friendly_fire),
             score=self.territory.score if self.territory else None,
         )
+
+    def _play(self, commands: Sequence[Command], until: int) -> None:
+        world, territory = self.world, self.territory
+        if commands or self._computers or not world.tick:
+            self._obey(commands)
+        self.play_until(until)
+        if territory:
+            for index in territory.update():
+                self.reset(index)
+        decided = territory.decided if territory else world.falls > 0 and not all(self.survivors)
+        self.over = decided or world.tick >= self.time_limit
+
+    def _next_interruption(self) -> int:
+        """Return the next tick at which the points, a commander or the clock need attention."""
+        interval = 1 if self.territory else QUICKEST_GLANCE if self._computers else self.time_limit
+        return min((self.world.tick // interval + 1) * interval, self.time_limit)
 
     def _check(self, command: Command, earlier: Sequence[Command]) -> None:
         if self.spec.sides[command.side].commander != Commander.PLAYER:
@@ -171,7 +181,7 @@ def _placements(spec: MatchSpec, number: int) -> list[Placement]:
     stations = [side.stations.get(soldier.group, CENTRE) for soldier in side.soldiers]
     posts = {station: station_post(level, number, station) for station in set(stations)}
     placements = [
-        Placement(posts[station], SOLDIER._replace(kit=soldier.kit), facing)
+        Placement(posts[station], Loadout(SOLDIER.body, SOLDIER.weapon, soldier.kit), facing)
         for soldier, station in zip(side.soldiers, stations, strict=True)
     ]
     if side.player_kit:

@@ -73,7 +73,7 @@ class Exam:
         """The indices of the team's genomes that are on the field, in the order of its units."""
         self.peers: list[range] = []
         """The groups in the latest round whose soldiers a drill would score against each other."""
-        self._rng, self._size = rng, size
+        self._rng, self._size, self._hurried = rng, size, False
         self.ticks: Iterator[None] = self._play()
 
     @property
@@ -88,6 +88,7 @@ class Exam:
 
     def finish(self) -> ExamResult:
         """Play the rest of the exam, and return its result."""
+        self._hurried = True
         for _ in self.ticks:
             pass
         return self.score
@@ -120,11 +121,10 @@ class Exam:
             field.plan = self.team.plans.get(level.name)
             field.enlist([soldier.genome for soldier in fielded])
             self.field, self.soldiers = field, soldiers
-            for self.tick in range(start + 1, start + level.life_ticks + 1):
-                field.tick()
+            while not field.over:
+                field.play_until(level.life_ticks if self._hurried else field.world.tick + 1)
+                self.tick = start + field.world.tick
                 yield
-                if field.over:
-                    break
             lives += map(field.world.life, range(len(soldiers)))
             if judged_relatively(level, field.world.grouping, len(soldiers)):
                 groups = (

@@ -77,7 +77,7 @@ class LineUpContest:
         self._challenger: ProvenLineUp | None = None
         self._terms: object = None  # the holder and the map of the present challenge
         self._job: ScheduledJob[tuple[list[int], list[int]]] | None = None
-        self._tests = self._ticks_left = self._head_to_head = 0
+        self._tests = self.ticks_left = self._head_to_head = 0
 
     @property
     def stalls(self) -> int:
@@ -92,7 +92,7 @@ class LineUpContest:
     @property
     def waiting(self) -> bool:
         """Whether the next `tick` would have to wait for a worker."""
-        return self._ticks_left <= 1 and self._job is not None and self._job.away
+        return self.ticks_left <= 1 and self._job is not None and self._job.away
 
     def open(self) -> None:
         """Make the squad's best soldiers the holder, if it has none and is training to win.
@@ -104,11 +104,11 @@ class LineUpContest:
         if level and not (squad.proven or new) and self._level().rewards.get(WIN, 0) > 0:
             squad.proven = best_soldiers(squad, side_size(level))._replace(since=squad.battle_ticks)
 
-    def tick(self) -> None:
-        """Advance by one tick of a scrimmage."""
-        self._ticks_left -= 1
-        if self._ticks_left <= 0 and isinstance(level := self._level(), ScrimmageLevel):
-            self._ticks_left = round_ticks(level)
+    def tick(self, ticks: int = 1) -> None:
+        """Advance by some ticks of a scrimmage, which must not go past `ticks_left`."""
+        self.ticks_left -= ticks
+        if self.ticks_left <= 0 and isinstance(level := self._level(), ScrimmageLevel):
+            self.ticks_left = round_ticks(level)
             if (task := (level.whole_battle(), level.rivals, self._squad.plans)) != self._task:
                 self._task, self._began = task, self._squad.battle_ticks
             self.open()

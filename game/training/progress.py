@@ -43,7 +43,7 @@ def mean_rates(lives: Sequence[Life]) -> dict[str, float]:
 
 def goal_share(level: Level, lives: Sequence[Life]) -> float | None:
     """Return the share of `lives` that pass the level's goal, or None without a goal or lives."""
-    return sum(map(level.goal.passed_by, lives)) / len(lives) if level.goal and lives else None
+    return level.goal.share_of(lives) if level.goal and lives else None
 
 
 def goal_worked_for(level: Level, rewards: Mapping[str, float]) -> Goal | None:
@@ -69,7 +69,7 @@ def share_failing(lives: Sequence[Life], level: Level, rewards: Mapping[str, flo
     if not (lives and (taught := _skills_taught(rewards))):
         return 0.5
     aim = goal_worked_for(level, rewards) or Goal((taught[0],))
-    return 1.0 - sum(map(aim.passed_by, lives)) / len(lives)
+    return 1.0 - aim.share_of(lives)
 
 
 def shortfall(lives: Sequence[Life], level: Level, rewards: Mapping[str, float]) -> float:

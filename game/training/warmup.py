@@ -26,6 +26,7 @@ from game.training.squad import Squad
 from game.worlds.arena.kits import RIFLE
 from game.worlds.arena.opennero import channels
 from game.worlds.arena.rules import DRILL
+from game.worlds.arena.senses import senses_offered
 from game.worlds.arena.world import ArenaWorld
 from game.worlds.levels import STAND_IN_SHAPE, BattleMap, DrillLevel
 from game.worlds.measures import Life
@@ -51,6 +52,7 @@ _FULL = _BARE.changed(
     enemy=(_ROVER, _ROVER),
     wall=(Wall((50.0, 0.0), (50.0, 40.0)),),
 )
+_BATTLE = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2, wall=_FULL.wall)
 
 
 def _generator() -> np.random.Generator:
@@ -103,11 +105,16 @@ def _fight() -> None:
     drill.person.intent = PlayerIntent(move=(1.0, 0.0), attack=True)
     for _ in range(3 * level.life_ticks):
         drill.tick()
-    battle = _BARE.as_kind(BattleMap, spawn=2 * _BARE.spawn, enemy=(), group=2)
-    squad = drill_recruits("", battle, _FEW, _generator()).squad
-    side = Side("", squad.soldiers, commander=Commander.CAPTAIN)
-    Match(MatchSpec(battle, (side, side), 0)).finish()
-    start_drill(squad, battle).tick_for(2)
+    warm_up_battle()
+    start_drill(drill_recruits("", _BATTLE, _FEW, _generator()).squad, _BATTLE).tick_for(2)
+
+
+@cache
+def warm_up_battle() -> None:
+    """Compile the kernels that a battle under the `tactics` rules needs."""
+    genome = Genome.dense(senses_offered(_BATTLE.features, True), ["turn"], _generator())
+    side = Side("", (Soldier(genome),) * 2, commander=Commander.CAPTAIN)
+    Match(MatchSpec(_BATTLE, (side, side), 0)).finish()
 
 
 @cache

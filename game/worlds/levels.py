@@ -4,7 +4,6 @@ Every instance is valid: creating an invalid level raises `ValueError`.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from msgspec import structs
@@ -25,7 +24,7 @@ from game.limits import (
 from game.names import safe_name
 from game.records import FileRecord
 from game.worlds.arena.kits import SOLDIER, outfit
-from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, TACTICS, RuleSet
+from game.worlds.arena.rules import MAX_SOLDIERS, RULE_SETS, TACTICS, RuleSet, with_friendly_fire
 from game.worlds.arena.sense_groups import SENSE_GROUPS
 from game.worlds.geometry import Point
 from game.worlds.measures import REWARDS, SKILLS, Life, Needs
@@ -93,7 +92,14 @@ class Goal(FileRecord, frozen=True):
 
     def passed_by(self, life: Life) -> bool:
         """Return whether one life shows all of the skills."""
-        return all(SKILLS[skill].shown_by(life) for skill in self.skills)
+        return self.share_of([life]) == 1
+
+    def share_of(self, lives: Sequence[Life]) -> float:
+        """Return the share of `lives`, which must not be empty, that show all of the skills."""
+        passing = lives
+        for skill in self.skills:
+            passing = list(filter(SKILLS[skill].shown_by, passing))
+        return len(passing) / len(lives)
 
 
 class _NamedLevel(FileRecord, frozen=True, kw_only=True, tag_field="scenario"):
@@ -201,7 +207,7 @@ class ArenaLevel(_SquadLevel, frozen=True, kw_only=True, rename={"given": "with"
     def rule_set(self) -> RuleSet:
         """The rule set that the level names, with friendly fire on if the level asks for it."""
         rules = RULE_SETS[self.rules]
-        return replace(rules, friendly_fire=True) if self.friendly_fire else rules
+        return with_friendly_fire(rules) if self.friendly_fire else rules
 
     @property
     def needs_tactics(self) -> bool:

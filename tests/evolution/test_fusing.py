@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from evolution.kernels import StepWithCallback, fuse, fused_from, kernel, table
+from evolution.kernels import RepeatWhile, StepWithCallback, fuse, fused_from, kernel, table
 
 
 class Spot(NamedTuple):
@@ -88,7 +88,7 @@ def test_fused_steps_follow_an_input_that_is_replaced_and_are_fused_only_then():
 
     steps = fused_from(make)
     for values in (old, old, new, new, new):
-        steps(values)
+        steps(values)()
     assert (old.item(), new.item(), len(made_for)) == (4, 8, 2)
 
 
@@ -126,3 +126,19 @@ def test_a_fused_call_and_a_direct_one_share_their_compiled_code():
     add_first(total, 1.0, 2)
     fuse([partial(add_first, total, 1.0, 2)])()
     assert (total[0], len(add_first.overloads)) == (2, 1)
+
+
+@kernel
+def is_small(values):
+    return values[0] < 100
+
+
+@pytest.mark.parametrize("in_python", [False, True])
+def test_steps_start_over_while_their_last_call_says_so(in_python):
+    values, seen = np.ones(1), []
+    steps = [partial(double, values), *[lambda: seen.append(values.item())] * in_python]
+    step = fuse([*steps, RepeatWhile(is_small, values)])
+    step()
+    assert (values.item(), len(seen)) == (128, 7 * in_python)
+    step()
+    assert values.item() == 256

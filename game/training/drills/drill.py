@@ -42,24 +42,21 @@ class Drill(ABC):
 
     def tick(self) -> None:
         """Play one tick, score the lives that end, and breed."""
-        self.play()
-        self._end_lives()
-        if self.learning:
-            self.squad.ticks += 1
-            if isinstance(self.level, ScrimmageLevel):
-                self.squad.battle_ticks += 1
-                self.contest.tick()
-            self._breed(self.rehearsals.tick(self.level))
-        self.field_arrivals()
+        self._advance(1)
 
     def tick_for(self, ticks: int) -> None:
-        """Play a number of ticks."""
-        for _ in range(ticks):
-            self.tick()
+        """Play a number of ticks, as that many calls of `tick` would, but sooner."""
+        while ticks > 0:
+            due = [self._ticks_to_next_life()]
+            if self.learning:
+                due.append(self.rehearsals.ticks_left(self.level))
+                due += [self.contest.ticks_left] * isinstance(self.level, ScrimmageLevel)
+            ticks -= self._advance(1 if self.squad.arrivals else max(min(ticks, *due), 1))
 
-    def play(self) -> None:
-        """Play the part of a tick that happens in the world: sense, think, act and measure."""
+    def play(self, ticks: int = 1) -> int:
+        """Sense, think, act and measure for at most `ticks` ticks, and return how many it was."""
         self.simulation.tick()
+        return 1
 
     @property
     def features(self) -> Needs:
@@ -75,8 +72,8 @@ class Drill(ABC):
     @property
     def rewards(self) -> dict[str, float]:
         """The weight of each reward that applies on this level and is not 0."""
-        sliders = self.sliders
-        return {name: w for name, w in self.level.rewards.items() if w and name in sliders}
+        features, weights = self.features, self.level.rewards.items()
+        return {name: w for name, w in weights if w and REWARDS[name].needs in features}
 
     @property
     def learning(self) -> bool:
@@ -154,6 +151,23 @@ class Drill(ABC):
     @abstractmethod
     def activity(self, slot: int) -> BrainActivity:
         """Return the present state of the network in `slot`, for display."""
+
+    def _advance(self, most: int) -> int:
+        """Play at most this many ticks, do what is due after the last, and return how many."""
+        ticks = self.play(most)
+        self._end_lives()
+        if self.learning:
+            self.squad.ticks += ticks
+            if isinstance(self.level, ScrimmageLevel):
+                self.squad.battle_ticks += ticks
+                self.contest.tick(ticks)
+            self._breed(self.rehearsals.tick(self.level, ticks))
+        self.field_arrivals()
+        return ticks
+
+    def _ticks_to_next_life(self) -> int:
+        """Return how many ticks can pass before a life may end or a birth may be due."""
+        return 1
 
     def _apply_rewards(self) -> None:
         self.squad.set_rewards(rewards := self.rewards)

@@ -12,8 +12,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from evolution import Genome
+from game.control.arena import ArenaSimulation
 from game.control.brains import ArenaBrains, Soldier
-from game.control.controller import Controller, Simulation
+from game.control.controller import Controller
 from game.control.person import Person
 from game.control.scripts import SCRIPTS, ArenaScripts, Script
 from game.control.stand_in import ArenaStandIn, PlayerModel
@@ -79,7 +80,7 @@ def as_fielded(level: ArenaLevel, squad_rules: str) -> ArenaLevel:
     return level.changed(enemy=enemies, rules=squad_rules if plain else level.rules)
 
 
-class DrillField(Simulation[ArenaWorld]):
+class DrillField(ArenaSimulation):
     """A simulation of soldiers and a level's enemies. It does no scoring.
 
     A fallen enemy respawns at once, and a fallen soldier stays down. Call `enlist` before the first
@@ -137,8 +138,8 @@ class DrillField(Simulation[ArenaWorld]):
         for index in self._teams:
             world.respawn(index)  # so that its health matches its new kit
 
-    def tick(self) -> None:
-        super().tick()
+    def play_until(self, tick: int) -> None:
+        super().play_until(tick)
         if self.world.falls:
             self._after_falls()
 

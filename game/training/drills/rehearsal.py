@@ -117,15 +117,21 @@ class Rehearsals:
         """Whether the next `tick` would have to wait for a worker."""
         return any(rehearsal.waiting for rehearsal in self._rehearsals)
 
-    def tick(self, level: Level) -> int:
-        """Advance by one tick, and return the most ticks that a newborn waits for its scores."""
+    def ticks_left(self, level: Level) -> int:
+        """Return how many ticks can pass on `level` before a rehearsal needs attention."""
+        if self._started_for != (self._squad.milestones, level):
+            return 1
+        return min((each.ticks_left for each in self._rehearsals), default=level.life_ticks)
+
+    def tick(self, level: Level, ticks: int = 1) -> int:
+        """Advance by some `ticks`, and return the most that a newborn waits for its scores."""
         squad = self._squad
         if self._started_for != (squad.milestones, level):
             self._restart(level)
         if self._rehearsals and self._genomes != squad.genomes:
             self._forget_the_replaced()
         for rehearsal in self._rehearsals:
-            rehearsal.ticks_left -= 1
+            rehearsal.ticks_left -= ticks
             if rehearsal.ticks_left <= 0:
                 rehearsal.next_batch()
         return self._wait

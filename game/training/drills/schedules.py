@@ -21,6 +21,11 @@ class LifeSchedule(ABC):
         self._field, self._squad, self._life_ticks, self._judge = field, squad, life_ticks, judge
         self._world = field.world
 
+    @property
+    def next_due(self) -> int:
+        """The world's tick before which no life ends and nobody is born, unless a unit falls."""
+        return self._world.tick + 1
+
     @abstractmethod
     def end_lives(self) -> None:
         """Score the lives that are over, and start the next ones."""
@@ -71,6 +76,10 @@ class GroupSchedule(LifeSchedule):
         )
         self._began, self._next_ending = [0] * len(self._groups), min(self._endings)
         self._between_lives: list[int] = []
+
+    @property
+    def next_due(self) -> int:
+        return self._next_ending
 
     def end_lives(self) -> None:
         self._between_lives, tick = [], self._world.tick
@@ -133,8 +142,12 @@ class ShuffleSchedule(LifeSchedule):
         self._redraw = redraw
         self._begin()
 
+    @property
+    def next_due(self) -> int:
+        return self._began + self._life_ticks
+
     def end_lives(self) -> None:
-        if self._world.tick >= self._began + self._life_ticks:
+        if self._world.tick >= self.next_due:
             ages = self._world.lives["ticks"][: self._world.split].tolist()
             self._judge([slot for slot, age in enumerate(ages) if age >= self._life_ticks])
             self._begin()

@@ -105,7 +105,6 @@ class ScrimmageSchedule(GroupSchedule):
 
     def __init__(self, field: ScrimmageField, squad: Squad, life_ticks: int, judge: Judge) -> None:
         super().__init__(field, squad, life_ticks, judge)
-        self._in_turn = True
         for number in range(len(self._groups)):
             self._restart(number)
 

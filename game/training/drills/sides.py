@@ -129,15 +129,12 @@ class SideDrill(ArenaDrill):
         assert isinstance(brains, ArenaBrains)
         self.brains = brains
 
-    def play(self) -> None:
-        if not self.watched:
-            return
-        if not self.simulation.over:
-            self.simulation.tick()
-        elif self._pause:
-            self._pause -= 1
-        else:
-            self.show(self._next_to_show())
+    def play(self, ticks: int = 1) -> int:
+        if self.watched:
+            self._play_battle_on_show()
+            ticks = 1
+        self._ticks_left -= ticks
+        return ticks
 
     def activity(self, slot: int) -> BrainActivity:
         if (unit := self.unit_of(slot)) is not None:
@@ -160,6 +157,17 @@ class SideDrill(ArenaDrill):
     @property
     def _veteran(self) -> bool:
         return self.squad.battle_ticks > _VETERAN_TICKS
+
+    def _play_battle_on_show(self) -> None:
+        if not self.simulation.over:
+            self.simulation.tick()
+        elif self._pause:
+            self._pause -= 1
+        else:
+            self.show(self._next_to_show())
+
+    def _ticks_to_next_life(self) -> int:
+        return self._ticks_left
 
     def _next_to_show(self) -> int:
         return next(iter(self._jobs), self.squad.ranking()[0])
@@ -186,7 +194,6 @@ class SideDrill(ArenaDrill):
             learn_actions(self.squad, self.level, blending=True)
 
     def _end_lives(self) -> None:
-        self._ticks_left -= 1
         if self._ticks_left > 0:
             return
         squad, jobs, self._jobs = self.squad, self._jobs.items(), {}

@@ -57,12 +57,14 @@ class SoldierDrill(ArenaDrill):
         self._wire_brains()
         self._apply_rewards()
 
-    def play(self) -> None:
-        self.simulation.tick()
+    def play(self, ticks: int = 1) -> int:
+        start = self.arena.tick
+        self.simulation.play_until(start + ticks)
         if self.person and self.arena.falls:
             for fall in of_kind(self._events.read(), EventKind.FALL):
                 self.player_kills += fall.other == self.seat and fall.unit < self.seat
                 self.player_deaths += fall.unit == self.seat
+        return self.arena.tick - start
 
     @property
     def features(self) -> Needs:
@@ -211,6 +213,10 @@ class SoldierDrill(ArenaDrill):
 
     def _breed(self, rehearsal_ticks: int) -> None:
         self._schedule.breed(rehearsal_ticks)
+
+    def _ticks_to_next_life(self) -> int:
+        tick = self.arena.tick
+        return min(self._schedule.next_due - tick, self._life_ticks - tick % self._life_ticks)
 
     def _end_lives(self) -> None:
         self._schedule.end_lives()

@@ -22,7 +22,7 @@ from game.worlds.world import TICKS_PER_SECOND
 
 # The ticks of exam to play for each game second of training. The first is enough for a progress
 # bar, and the second keeps a log only about one life behind the training.
-_STATUS_TICKS, _LOG_TICKS = 2, 2 * TICKS_PER_SECOND
+_STATUS_TICKS, _LOG_TICKS = 1, 2 * TICKS_PER_SECOND
 _LAST = "win", "hold_fire", "hit_and_live"  # so that a log's other columns keep their places
 _SHARES = (*(name for name in (*SKILLS, *REWARDS) if name not in _LAST), PASSED, *_LAST)
 

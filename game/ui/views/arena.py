@@ -45,12 +45,15 @@ class Scene(Protocol):
 
     level: ArenaLevel
     split: int
-    tick: int
     units: Table
     flags: Table
     loadouts: list[Loadout]
     events: EventLog
     handed_out: Ints  # by each armoury of each field
+
+    @property
+    def tick(self) -> int:
+        """The number of ticks that have been played."""
 
     @property
     def radius(self) -> float:

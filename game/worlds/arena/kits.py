@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from game.bundle import bundled
@@ -68,6 +68,7 @@ def describe_counts(counts: Mapping[str, int]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+@lru_cache(maxsize=256)
 def outfit(rules: RuleSet, loadout: Loadout) -> tuple[Body, Weapon]:
     """Return the body and the weapon that a loadout stands for under these rules."""
     if (modifier := rules.kit_modifiers.get(loadout.body)) is None:

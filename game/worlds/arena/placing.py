@@ -4,57 +4,94 @@ import math
 
 import numpy as np
 
-from evolution.kernels import Table, kernel
+from evolution.kernels import Floats, Table, kernel
 from game.worlds.arena.tables import ArenaTables
+from game.worlds.arena.units import FlagPlace
 from game.worlds.geometry import Point, length
-from game.worlds.pieces import CRATE_HALF, Enemy, ScatteredPoint, Spawn
+from game.worlds.physics.sightlines import crosses, touches
+from game.worlds.pieces import CRATE_HALF, Enemy, Flag, ScatteredPoint, Spawn
+from game.worlds.tactics.ground import pit_at
+from game.worlds.world import NOBODY
 
 _TRIES = 20
 # Solid bodies start in a disc this many times as wide as one that they would just fill.
 _CROWD_SPREAD = 1.7
 
 
-def draw_place(
-    tables: ArenaTables, post: ScatteredPoint, rng: np.random.Generator, unit: int | None = None
-) -> Point:
-    """Return a random place near `post` that is clear of walls and pits.
+def place_flag(tables: ArenaTables, flag: Flag, rng: np.random.Generator) -> Point:
+    """Return a random place near a flag's post that is clear of walls and pits."""
+    return _draw_place(tables, flag, flag.scatter, rng, False, NOBODY)
 
-    The place is for the unit with index `unit`, or for a flag if that is None. A soldier's place is
-    also in sight of the post. Where bodies are solid, a unit's place is clear of the other bodies
-    too, even if that takes a wider scatter.
+
+def place_unit(tables: ArenaTables, index: int, rng: np.random.Generator) -> Point:
+    """Return a random place near a unit's post that is clear of walls and pits.
+
+    A soldier's place is also in sight of the post. Where bodies are solid, the place is clear of
+    the other bodies too, even if that takes a wider scatter.
     """
-    plan, level = tables.plan, tables.plan.level
-    (width, height), (x, y), margin = level.size, post.at, plan.rules.radius
-    solid = unit if plan.solid else None
+    plan, post = tables.plan, tables.plan.placements[index].post
     of_soldiers = isinstance(post, Spawn) or (isinstance(post, Enemy) and post.team is not None)
-    scatter, barriers = post.scatter, plan.barriers
-    if solid is not None and of_soldiers and (crowd := _crowd_at(tables, solid)) > 1:
-        scatter = max(scatter, _CROWD_SPREAD * margin * math.sqrt(crowd))
-    fallback = min(max(x, margin), width - margin), min(max(y, margin), height - margin)
-    for _ in range(_TRIES if scatter else 0):
-        angle = math.tau * rng.random()
-        away = scatter * math.sqrt(rng.random())
-        place = x + away * math.cos(angle), y + away * math.sin(angle)
-        if of_soldiers and plan.rules.grid_start:
-            dx, dy = np.floor(rng.uniform(-scatter, scatter, 2)).tolist()
-            place = x + dx, y + dy
-        if not (0 < place[0] < width and 0 < place[1] < height):
-            continue
-        hidden = of_soldiers and barriers.blocked(post.at, place)
-        if hidden or barriers.touches_wall(place, margin) or level.pit_at(place):
-            continue
-        if solid is None or _is_free(tables.units, tables.crates, solid, *place, margin):
-            return place
-        fallback = place  # pymunk will push overlapping bodies apart
+    scatter = post.scatter
+    if plan.solid and of_soldiers and (crowd := plan.crowds[index]) > 1:
+        scatter = max(scatter, _CROWD_SPREAD * plan.rules.radius * math.sqrt(crowd))
+    return _draw_place(tables, post, scatter, rng, of_soldiers, index if plan.solid else NOBODY)
+
+
+def _draw_place(
+    tables: ArenaTables,
+    post: ScatteredPoint,
+    scatter: float,
+    rng: np.random.Generator,
+    of_soldiers: bool,
+    solid_unit: int,
+) -> Point:
+    plan, rules = tables.plan, tables.plan.rules
+    if not scatter:
+        return _within(*map(float, (*post.at, *plan.level.size, rules.radius)))
+    zone = *post.at, scatter, *plan.level.size, rules.radius, rules.wall_radius
+    obstacles = plan.barriers.axes, plan.pits, tables.units, tables.crates
+    square = of_soldiers and rules.grid_start
+    draws = rng.random((_TRIES, 2))
+    return _first_clear(draws, *obstacles, solid_unit, of_soldiers, square, *map(float, zone))
+
+
+@kernel
+def _first_clear(
+    draws: Floats,
+    barriers: Table,
+    pits: Table,
+    units: Table,
+    crates: Table,
+    solid_unit: int,
+    in_sight: bool,
+    square: bool,
+    *zone: float,
+) -> Point:
+    """Turn each row of uniform `draws` into a place, and return the first place that is clear.
+
+    The places lie in a disc, or with `square` at whole-number offsets in a square.
+    """
+    post_x, post_y, scatter, width, height, radius, wall_radius = zone
+    post = FlagPlace(post_x, post_y)
+    fallback = _within(post_x, post_y, width, height, radius)
+    for draw in draws:
+        angle, away = math.tau * draw[0], scatter * math.sqrt(draw[1])
+        x, y = post_x + away * math.cos(angle), post_y + away * math.sin(angle)
+        if square:
+            x = post_x + math.floor(scatter * (2 * draw[0] - 1))
+            y = post_y + math.floor(scatter * (2 * draw[1] - 1))
+        hidden = in_sight and crosses(post, FlagPlace(x, y), barriers, wall_radius)
+        inside = 0 < x < width and 0 < y < height and pit_at(pits, x, y) == NOBODY
+        if inside and not (hidden or touches(barriers, x, y, radius)):
+            if solid_unit == NOBODY or _is_free(units, crates, solid_unit, x, y, radius):
+                return x, y
+            fallback = x, y  # pymunk will push overlapping bodies apart
     return fallback
 
 
-def _crowd_at(tables: ArenaTables, index: int) -> int:
-    """Count the units on the field of unit `index` that start from the same post as it does."""
-    plan, friends = tables.plan, slice(*tables.units["friends"].item(index))
-    if not plan.grouping.own_enemies and index < plan.split:
-        friends = slice(plan.split)
-    return sum(each.post is plan.placements[index].post for each in plan.placements[friends])
+@kernel
+def _within(x: float, y: float, width: float, height: float, margin: float) -> Point:
+    return min(max(x, margin), width - margin), min(max(y, margin), height - margin)
 
 
 @kernel

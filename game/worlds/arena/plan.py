@@ -1,5 +1,6 @@
 """The description of an arena: its level, its units, and what can be derived from them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,11 +9,12 @@ from evolution.kernels import Table
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.kits import kits, outfit
 from game.worlds.arena.rules import RuleSet, Weapon
-from game.worlds.levels import ArenaLevel
+from game.worlds.levels import ArenaLevel, BattleMap
 from game.worlds.measures import Needs
-from game.worlds.physics.sightlines import Sightlines
+from game.worlds.physics.sightlines import Sightlines, sightlines_of
 from game.worlds.physics.walls import Capsule, capsules
 from game.worlds.pieces import Placement, Sides
+from game.worlds.tactics.ground import pits_of
 from game.worlds.tactics.routes import Routes, routes_round
 
 
@@ -56,15 +58,30 @@ class ArenaPlan:
         return [outfit(self.rules, each._replace(kit=k))[1] for each in loadouts for k in kits()]
 
     @cached_property
+    def crowds(self) -> list[int]:
+        """For each unit, how many on its side of its field start from the same post."""
+        size, copies = self.grouping.size, self.grouping.own_enemies
+        enemies = (len(self.placements) - self.split) // self.fields
+        fields = [(0, n // size * copies) for n in range(self.split)]
+        fields += [(1, n) for n in range(self.fields) for _ in range(enemies)]
+        keys = [(field, id(each.post)) for field, each in zip(fields, self.placements, strict=True)]
+        return list(map(Counter(keys).__getitem__, keys))
+
+    @cached_property
+    def pits(self) -> Table:
+        """A `PitBounds` for each pit."""
+        return pits_of(self.level)
+
+    @cached_property
     def sightlines(self) -> Sightlines:
         """The walls, which stop both sight and shots."""
-        return Sightlines(capsules(self.level))
+        return self._sightlines_with([])
 
     @cached_property
     def barriers(self) -> Sightlines:
         """Everything that stops a walk: the walls, and after them the edges of the pits."""
         edges = [Capsule(edge.start, edge.end, 0.0) for pit in self.level.pit for edge in pit.edges]
-        return Sightlines(capsules(self.level) + edges) if edges else self.sightlines
+        return self._sightlines_with(edges) if edges else self.sightlines
 
     @property
     def pit_edges(self) -> Table:
@@ -79,6 +96,10 @@ class ArenaPlan:
     def fits_bodies_of(self, other: Self) -> bool:
         """Return whether the tables and physics bodies made for `other` can serve this plan."""
         return self._body_key == other._body_key
+
+    def _sightlines_with(self, edges: list[Capsule]) -> Sightlines:
+        # Many battles are fought on one map, but a drill's walls are seldom the same twice.
+        return sightlines_of(capsules(self.level) + edges, isinstance(self.level, BattleMap))
 
     @property
     def _body_key(self) -> object:

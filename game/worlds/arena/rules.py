@@ -4,7 +4,8 @@ The last two are called "the papers' rules" elsewhere. They have instant shots a
 """
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from evolution.kernels import Table, table
@@ -60,7 +61,7 @@ class KitModifier(NamedTuple):
     body: dict[str, Any] = {}  # noqa: RUF012 (never changed)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Rules:
     """The rules that apply to every unit in an arena."""
 
@@ -81,7 +82,7 @@ class Rules:
     most_damage_wins: bool = False  # at a battle's time limit, damage decides instead of survivors
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class RuleSet(Rules):
     """The `Rules`, together with the bodies and weapons that units can have, by name.
 
@@ -99,6 +100,12 @@ class RuleSet(Rules):
         rows = table(Rules, 1)
         rows[0] = tuple(getattr(self, each.name) for each in fields(Rules))
         return rows
+
+
+@cache
+def with_friendly_fire(rules: RuleSet) -> RuleSet:
+    """Return the same rules, except that shots hurt friends."""
+    return replace(rules, friendly_fire=True)
 
 
 def _bodies(soldier: Body, enemy: Body, **player_fields: Any) -> dict[str, Body]:

@@ -1,6 +1,6 @@
 """The groups of senses that a player can take away or give."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 
@@ -61,6 +61,6 @@ SENSE_GROUPS = {
 }
 
 
-def senses_in(groups: Collection[str], senses: Iterable[str]) -> set[str]:
+def senses_in(groups: Collection[str], senses: Collection[str]) -> set[str]:
     """Return the names in `senses` that belong to any of the named `groups`."""
-    return {sense for sense in senses for name in groups if SENSE_GROUPS[name].holds(sense)}
+    return {sense for name in groups for sense in senses if SENSE_GROUPS[name].holds(sense)}

@@ -9,6 +9,7 @@ them with distance, as OpenNERO's radars do, hides far targets and slows learnin
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -259,14 +260,14 @@ class SenseReader:
         sensors = [
             sensor
             for sensor in SENSORS
-            if sensor.needs in plan.features and any(name in wanted for name in sensor.channels)
+            if not wanted.isdisjoint(sensor.channels) and sensor.needs in plan.features
         ]
         names = (name for sensor in sensors for name in sensor.channels)
         self.channels = ["" if name in taken_away else name for name in names]
         """The name of each column of `values`. A column that was taken away has no name."""
         self.values: Floats = np.zeros((count, len(self.channels)))
-        starts = np.cumsum([len(sensor.channels) for sensor in sensors])
-        self._readers = list(zip(sensors, np.hsplit(self.values, starts), strict=False))
+        edges = pairwise(accumulate((len(sensor.channels) for sensor in sensors), initial=0))
+        self._readers = list(zip(sensors, (self.values[:, a:b] for a, b in edges), strict=True))
 
     def reading(self, tables: ArenaTables) -> list[Step]:
         """Return the steps that fill `values`, whose shape is (count, channels)."""

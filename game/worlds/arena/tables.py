@@ -37,7 +37,7 @@ class ArenaTables:
     floors: Table  # (fields,) of `Floor`
     flags: Table  # (flags,) of `FlagPlace`
     detours: Detours
-    clock: Ints  # indexed by `TICK` and `FALLS`
+    clock: Ints  # indexed by `TICK`, `FALLS` and `UNTIL`
     events: tuple[Table, Ints]  # the arrays of the world's `EventLog`
 
     @classmethod
@@ -56,7 +56,7 @@ class ArenaTables:
             floors=table(Floor, plan.fields),
             flags=flags,
             detours=detours(plan.level, flags),
-            clock=np.zeros(2, np.int64),
+            clock=np.zeros(3, np.int64),
             events=log.arrays,
         )
         plan.grouping.assign_sides(tables.units, plan.split)
@@ -65,6 +65,7 @@ class ArenaTables:
     def resized_for(self, plan: ArenaPlan, log: EventLog) -> Self:
         """Return new tables for another plan, with the flags and the units that still fit."""
         new = replace(self.blank(plan, log), flags=self.flags, detours=self.detours)
+        new.clock[:] = self.clock
         kept = min(len(new.units), len(self.units))
         new.units[:kept], new.lives[:kept] = self.units[:kept], self.lives[:kept]
         plan.grouping.assign_sides(new.units, plan.split)

@@ -13,8 +13,11 @@ from game.worlds.arena.rules import Body, Weapon
 from game.worlds.geometry import face
 from game.worlds.world import NEVER, NOBODY, emit
 
-TICK, FALLS = range(2)
-"""The indices into an arena's `clock`: the present tick, and how many units fell in that tick."""
+TICK, FALLS, UNTIL = range(3)
+"""The indices into an arena's `clock`.
+
+They hold the present tick, how many units fell in that tick, and the tick at which play pauses.
+"""
 
 
 class UnitRange(NamedTuple):
@@ -97,11 +100,11 @@ def nearest_foe(units: Table, index: int) -> int:
     """Return the index of the nearest living foe of unit `index`, or NOBODY."""
     unit = units[index]
     nearest, least = NOBODY, math.inf
-    for other in range(unit.foes.start, unit.foes.stop):
-        foe = units[other]
+    for other, foe in enumerate(units[unit.foes.start : unit.foes.stop], unit.foes.start):
         squared = (foe.x - unit.x) ** 2 + (foe.y - unit.y) ** 2
-        if foe.health > 0 and squared < least:
-            nearest, least = other, squared
+        # A processor would often guess an `if` wrongly here, which costs more than the sums do.
+        nearer = (foe.health > 0) & (squared < least)
+        nearest, least = other if nearer else nearest, squared if nearer else least
     return nearest
 
 

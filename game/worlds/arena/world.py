@@ -1,23 +1,23 @@
 """The arena: a level with units in it, advanced one tick at a time."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from evolution.kernels import Step, Table, fused_from, table
+from evolution.kernels import Ints, RepeatWhile, Step, Table, fused_from, kernel, table
 from game.worlds import measures
 from game.worlds.arena.groups import Grouping
 from game.worlds.arena.kits import Loadout, outfit
 from game.worlds.arena.mechanics import Mechanics, RayMechanics
-from game.worlds.arena.placing import draw_place
+from game.worlds.arena.placing import place_flag, place_unit
 from game.worlds.arena.plan import ArenaPlan
 from game.worlds.arena.rules import Weapon
 from game.worlds.arena.senses import SenseReader
 from game.worlds.arena.tables import ArenaTables
-from game.worlds.arena.units import FALLS, TICK, revive
+from game.worlds.arena.units import FALLS, TICK, UNTIL, revive
 from game.worlds.geometry import UnitOrder
 from game.worlds.levels import ArenaLevel
 from game.worlds.measures import Life
@@ -25,6 +25,11 @@ from game.worlds.pieces import Sides
 from game.worlds.tactics.mechanics import TacticalMechanics
 from game.worlds.tactics.weapons import Bolt, most_in_flight
 from game.worlds.world import EventKind, EventLog, Observation, World
+
+_LONGEST_CALL = 60  # ticks. Machine code cannot be interrupted, even by Ctrl-C
+
+Decider = Callable[[Observation], Iterable[Step]]
+"""A function that lists the steps by which a controller writes its orders in every tick."""
 
 
 class ArenaWorld(World):
@@ -41,12 +46,10 @@ class ArenaWorld(World):
         rng: np.random.Generator,
         grouping: Grouping | None = None,
     ) -> None:
-        self.tick = 0
-        self.falls = 0
-        """How many units fell in the last step."""
         self.events = EventLog(256)
         self._rng = rng
         self._look, self._act = fused_from(_looking), fused_from(_acting)
+        self._whole_tick = fused_from(_playing)
         plan = ArenaPlan.of(level, sides, grouping or Grouping(max(len(sides[0]), 1)))
         self.loadouts = [placement.loadout for placement in plan.placements]
         """Each unit's present loadout. After `equip`, it can differ from the plan's."""
@@ -58,6 +61,15 @@ class ArenaWorld(World):
             self.equip(index, loadout)
             self.respawn(index)
 
+    @property
+    def tick(self) -> int:  # type: ignore[override]  # other worlds keep it in an attribute
+        return int(self.tables.clock.item(TICK))
+
+    @property
+    def falls(self) -> int:
+        """How many units fell in the last step."""
+        return int(self.tables.clock.item(FALLS))
+
     def blank_orders(self) -> Table:
         return table(UnitOrder, len(self.units))
 
@@ -67,15 +79,21 @@ class ArenaWorld(World):
 
     def observe(self) -> Observation:
         """Aim every gun and read the senses, whose shape is (units, `perception.channels`)."""
-        self._look(self.tables, self.mechanics, self.perception)
+        self._look(self.tables, self.mechanics, self.perception)()
         return self._seen
 
     def step(self, orders: Table) -> None:
         """Attack, move, and add the tick to the first side's `lives`."""
-        tables = self.tables
-        self.tick = tables.clock[TICK] = self.tick + 1
-        self._act(tables, self.mechanics, orders)
-        self.falls = tables.clock.item(FALLS)
+        self._act(self.tables, self.mechanics, orders)()
+
+    def play(self, orders: Table, deciders: Iterable[Decider], until: int) -> None:
+        """Observe, decide and step for at least one tick, and at most up to the tick `until`.
+
+        Play pauses after any tick in which a unit falls. Everything is fused into one call, and is
+        fused again if any of the `deciders` is a new object.
+        """
+        self.tables.clock[UNTIL] = min(until, self.tick + _LONGEST_CALL)
+        self._whole_tick(self.tables, self.mechanics, self.perception, orders, *deciders)()
 
     def equip(self, index: int, loadout: Loadout) -> None:
         """Give a unit another body and weapon. Its health changes only at its next `respawn`."""
@@ -93,12 +111,11 @@ class ArenaWorld(World):
     def respawn(self, index: int, kind: EventKind = EventKind.SPAWN) -> None:
         """Start a unit's new life at its starting place, and log a SPAWN or a BIRTH."""
         tables = self.tables
-        post, _, facing = tables.plan.placements[index]
-        x, y = draw_place(tables, post, self._rng, index)
+        facing, (x, y) = tables.plan.placements[index].facing, place_unit(tables, index, self._rng)
         heading = math.tau * (self._rng.random() - 0.5)
         if facing:
             heading = math.atan2(facing[1] - y, facing[0] - x)
-        revive(self.units, *tables.events, int(kind), self.tick, index, float(x), float(y), heading)
+        revive(self.units, *tables.events, int(kind), self.tick, index, x, y, heading)
         self._life_bytes[index] = 0
         self.mechanics.place(tables, index, (x, y))
 
@@ -174,7 +191,7 @@ class ArenaWorld(World):
         self.mechanics = TacticalMechanics(tables) if tactical else RayMechanics(tables, self._rng)
 
     def _plant_flags(self) -> None:
-        places = [draw_place(self.tables, flag, self._rng) for flag in self.level.flag]
+        places = [place_flag(self.tables, flag, self._rng) for flag in self.level.flag]
         self._use(self.tables.with_flags(places))
 
 
@@ -184,4 +201,24 @@ def _looking(tables: ArenaTables, mechanics: Mechanics, senses: SenseReader) -> 
 
 def _acting(tables: ArenaTables, mechanics: Mechanics, orders: Table) -> list[Step]:
     lives = tables.units, tables.lives, tables.plan.split, tables.flags, *tables.detours
-    return [*mechanics.acting(tables, orders), partial(measures.measure, *lives)]
+    count = partial(_count_tick, tables.clock)
+    return [count, *mechanics.acting(tables, orders), partial(measures.measure, *lives)]
+
+
+def _playing(
+    tables: ArenaTables, mechanics: Mechanics, senses: SenseReader, orders: Table, *who: Decider
+) -> list[Step]:
+    seen = Observation(tables.units, senses.values)
+    deciding = (step for decider in who for step in decider(seen))
+    tick = *_looking(tables, mechanics, senses), *deciding, *_acting(tables, mechanics, orders)
+    return [*tick, RepeatWhile(_is_uneventful, tables.clock)]
+
+
+@kernel
+def _is_uneventful(clock: Ints) -> bool:
+    return bool(clock[TICK] < clock[UNTIL] and not clock[FALLS])
+
+
+@kernel
+def _count_tick(clock: Ints) -> None:
+    clock[TICK] += 1

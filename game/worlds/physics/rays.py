@@ -14,6 +14,8 @@ class RayCaster:
 
     def __init__(self, shapes: Sequence[pymunk.Shape], address: int | None) -> None:
         self._shapes = shapes
+        for shape in shapes:
+            shape.cache_bb()  # a shape that is in no space has not yet worked out where it is
         pointers = [] if address is None else list(map(native.shape_address, shapes))
         self.native = address or 0, np.array(pointers, np.int64)
         """The first arguments of `native.run_queries`. The address is 0 if there is none."""
@@ -25,10 +27,7 @@ class RayCaster:
         One disc can stand for any number of bodies: subtract a body's position from the ray.
         """
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
-        discs = [pymunk.Circle(body, radius) for radius in radii]
-        for disc in discs:
-            disc.cache_bb()
-        return cls(discs, native.query_address())
+        return cls([pymunk.Circle(body, radius) for radius in radii], native.query_address())
 
     def cast(self, queries: Table, clear: Floats) -> None:
         """For each query, lower `clear[ray]` to the share of the ray that lies before the shape."""

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
 
 from evolution.kernels import Floats, Ints, Row, Step, Table, kernel, row_dtype, table
 from evolution.kernels.fusing import HeldCall
@@ -14,13 +16,12 @@ from game.worlds.geometry import Point, length
 from game.worlds.levels import ArenaLevel
 from game.worlds.physics import native
 from game.worlds.physics.rays import RayCaster
-from game.worlds.physics.walls import OUTER_WALLS, Capsule, WallShapes, capsules
+from game.worlds.physics.walls import OUTER_WALLS, Capsule, capsules
 from game.worlds.world import NOBODY
 
-_EVERYTHING = pymunk.ShapeFilter()
 _single = np.float32
 _SIMD_WIDTH = 16  # the most single-precision numbers that one instruction handles
-_ROUGH_ROWS = 5  # a ray in single precision: its start (x, y), its extent (x, y) and its length
+_SIDES = 4  # of the box round a ray: left, top, right and bottom
 _MASK_BITS = 32  # how many walls one ray's bit mask covers
 _SLACK = 0.1  # added to a wall's radius, to cover the rounding of single precision
 
@@ -50,15 +51,14 @@ TO_TARGET = 0.0
 class Sightlines:
     """Answers questions about what a set of walls hides.
 
-    It has a pymunk space of its own, where no moving body slows a query.
+    Its pymunk shapes are in no space and never change, so worlds and threads can share them.
     """
 
-    def __init__(self, walls: Iterable[Capsule]) -> None:
-        self._space, self._address = pymunk.Space(), native.query_address()
-        shapes = WallShapes(self._space)
-        shapes.update(walls)
-        self._caster = RayCaster([shape for [shape] in shapes.shapes.values()], self._address)
-        self.axes = np.array(list(map(_axis_of, shapes.shapes)), row_dtype(WallAxis))
+    def __init__(self, walls: Iterable[Capsule], address: int | None) -> None:
+        body, distinct = pymunk.Body(body_type=pymunk.Body.STATIC), dict.fromkeys(walls)
+        shapes = [pymunk.Segment(body, *wall) for wall in distinct]
+        self._address, self._caster = address, RayCaster(shapes, address)
+        self.axes = np.array(list(map(_axis_of, distinct)), row_dtype(WallAxis))
 
     def casting(self, units: Table, directions: Floats, reach: float) -> tuple[Step, Floats]:
         """Return a step that casts rays from `units`, and the array that the step fills.
@@ -68,8 +68,8 @@ class Sightlines:
         """
         clear = np.ones(count := len(units) * len(directions))
         count += -count % _SIMD_WIDTH
-        rough, masks = np.zeros((_ROUGH_ROWS, count), _single), np.zeros(count, np.uint32)
-        scratch = table(native.RayQuery, count), rough, masks
+        boxes, masks = np.zeros((_SIDES, count), _single), np.zeros(count, np.uint32)
+        scratch = table(native.RayQuery, count), boxes, masks
         rays, caster = (units, directions, float(reach), self.axes, *scratch, clear), self._caster
         if self._address is None:
             return partial(self._cast_publicly, partial(_cast, *rays), clear), clear
@@ -91,13 +91,9 @@ class Sightlines:
         lay = partial(_sight_foes, units, self.axes, foes, sights)
         return [lay, cast, partial(_drop_hidden, foes, sights, clear, reach)], foes
 
-    def blocked(self, start: Point, end: Point) -> bool:
-        """Return whether a wall lies between two points."""
-        return self._space.segment_query_first(start, end, 0.0, _EVERYTHING) is not None
-
     def touches_wall(self, point: Point, radius: float) -> bool:
         """Return whether a disc overlaps a wall."""
-        return self._space.point_query_nearest(point, radius, _EVERYTHING) is not None
+        return touches(self.axes, float(point[0]), float(point[1]), float(radius))
 
     def _cast_publicly(self, cast: Callable[..., int], clear: Floats) -> None:
         queries = table(native.RayQuery, len(clear))
@@ -112,9 +108,34 @@ def _axis_of(wall: Capsule) -> WallAxis:
     return WallAxis(x, y, (end_x - x) / span, (end_y - y) / span, span, wall.radius)
 
 
+def sightlines_of(walls: Iterable[Capsule], shared: bool = False) -> Sightlines:
+    """Return the `Sightlines` of some walls. If they are `shared`, the last few are used again."""
+    return (_recent if shared else Sightlines)(tuple(walls), native.query_address())
+
+
+_recent = lru_cache(maxsize=4)(Sightlines)
+
+
 def inner_sightlines(level: ArenaLevel) -> Sightlines:
     """Return `Sightlines` for a level's inner walls alone, for use without a world."""
-    return Sightlines(capsules(level)[OUTER_WALLS:])
+    return sightlines_of(capsules(level)[OUTER_WALLS:])
+
+
+@kernel
+def touches(axes: Table, x: float, y: float, radius: float) -> bool:
+    """Return whether a disc at (x, y) overlaps any wall in `axes`."""
+    for axis in axes:
+        near_x, near_y = nearest_on(axis, x, y)
+        if (near_x - x) ** 2 + (near_y - y) ** 2 < (radius + axis.radius) ** 2:
+            return True
+    return False
+
+
+@kernel
+def nearest_on(axis: Row, x: float, y: float) -> Point:
+    """Return the point of a wall's centre line that is nearest to (x, y)."""
+    along = min(max((x - axis.x) * axis.along_x + (y - axis.y) * axis.along_y, 0.0), axis.length)
+    return axis.x + along * axis.along_x, axis.y + along * axis.along_y
 
 
 @kernel
@@ -127,10 +148,11 @@ def crosses(unit: Row, foe: Row, axes: Table, overhang: float) -> bool:
     for axis in axes:
         x, y = axis.x - unit.x, axis.y - unit.y
         skew = dx * axis.along_y - dy * axis.along_x
-        if skew == 0.0:
-            continue
-        share, along = (x * axis.along_y - y * axis.along_x) / skew, (x * dy - y * dx) / skew
-        if 0.0 < share < 1.0 and -overhang < along < axis.length + overhang:
+        # The crossing's share of the line, and its place along the wall, both times `scale`.
+        sign, scale = math.copysign(1.0, skew), abs(skew)
+        share, along = sign * (x * axis.along_y - y * axis.along_x), sign * (x * dy - y * dx)
+        on_wall = (-overhang * scale < along) & (along < (axis.length + overhang) * scale)
+        if on_wall & (share > 0.0) & (share < scale):
             return True
     return False
 
@@ -166,7 +188,7 @@ def _cast(
     reach: float,
     axes: Table,
     rays: Table,
-    rough: Table,
+    boxes: Table,
     masks: Table,
     clear: Floats,
     queries: Table,
@@ -176,17 +198,20 @@ def _cast(
     """Cast each ray at the walls that it may hit, and write its clear share to `clear`.
 
     If `address` is 0, only list those casts in `queries`. Return the number of casts, even if they
-    do not all fit. `rays`, `rough` and `masks` are scratch arrays.
+    do not all fit. `rays`, `boxes` and `masks` are scratch arrays.
     """
-    live, count = _lay_rays(units, directions, reach, rays, rough), 0
+    live, count = _lay_rays(units, directions, reach, rays, boxes), 0
     clear[:] = 1.0
     for first in range(0, len(axes), _MASK_BITS):
-        _mark_near(rough, axes[first : first + _MASK_BITS], masks[: live + -live % _SIMD_WIDTH])
+        _mark_near(boxes, axes[first : first + _MASK_BITS], masks[: live + -live % _SIMD_WIDTH])
         for place in range(live):
             ray, mask = rays[place], np.int64(masks[place])
             while mask:
-                lowest = mask & -mask
-                ray.shape, mask = first + int(math.log2(lowest)), mask - lowest
+                wall, mask = first + _lowest_bit(mask), mask & (mask - 1)
+                span = reach or units[ray.ray // len(directions)].target_range
+                if not _may_hit(ray, axes[wall], span):
+                    continue
+                ray.shape = wall
                 if address:
                     native.run_queries(address, shapes, rays[place : place + 1], clear)
                 elif count < len(queries):
@@ -196,10 +221,10 @@ def _cast(
 
 
 @kernel
-def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, rough: Table) -> int:
+def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, boxes: Table) -> int:
     """Write the rays of every living unit to `rays`, and return how many there are.
 
-    `rough` gets a single-precision copy of them, with a column for each ray.
+    `boxes` gets the box round each ray, in single precision, with a column for each.
     """
     live = 0
     for index, unit in enumerate(units):
@@ -209,37 +234,50 @@ def _lay_rays(units: Table, directions: Floats, reach: float, rays: Table, rough
             x = unit.x + ahead * unit.ahead_x - right * unit.ahead_y
             y = unit.y + ahead * unit.ahead_y + right * unit.ahead_x
             ray.ray, ray.end_x, ray.end_y = index * len(directions) + number, x, y
-            ray.start_x, ray.start_y = rough[0, live], rough[1, live] = unit.x, unit.y
-            rough[2, live], rough[3, live], rough[4, live] = x - unit.x, y - unit.y, far
+            ray.start_x, ray.start_y = unit.x, unit.y
+            boxes[0, live], boxes[1, live] = min(unit.x, x), min(unit.y, y)
+            boxes[2, live], boxes[3, live] = max(unit.x, x), max(unit.y, y)
             live += 1
     return live
 
 
 @kernel
-def _mark_near(rough: Table, axes: Table, masks: Table) -> None:
-    """Set a bit in each ray's mask for each wall in `axes` that the ray may hit.
+def _mark_near(boxes: Table, axes: Table, masks: Table) -> None:
+    """Set a bit in each ray's mask for each wall in `axes` whose box overlaps the ray's.
 
     The inner loop has no branch, so that the processor can test many rays at once.
     """
     masks[:] = 0
     for bit, axis in enumerate(axes):
-        x, y, radius = _single(axis.x), _single(axis.y), _single(axis.radius + _SLACK)
-        along_x, along_y, span = _single(axis.along_x), _single(axis.along_y), _single(axis.length)
+        end_x, end_y = axis.x + axis.length * axis.along_x, axis.y + axis.length * axis.along_y
+        margin = axis.radius + _SLACK
+        left, right = _single(min(axis.x, end_x) - margin), _single(max(axis.x, end_x) + margin)
+        top, bottom = _single(min(axis.y, end_y) - margin), _single(max(axis.y, end_y) + margin)
         for ray in range(len(masks)):
-            # In the wall's frame: u runs along it, and v across it.
-            dx, dy = rough[0, ray] - x, rough[1, ray] - y
-            run_x, run_y, width = rough[2, ray], rough[3, ray], rough[4, ray] * radius
-            u, v = dx * along_x + dy * along_y, dy * along_x - dx * along_y
-            du, dv = run_x * along_x + run_y * along_y, run_y * along_x - run_x * along_y
-            side = u * dv - v * du  # which side of the ray's line the wall starts on
-            near = (
-                _overlaps(v, v + dv, -radius, radius)
-                & _overlaps(u, u + du, -radius, span + radius)
-                & _overlaps(side, side - span * dv, -width, width)
-            )
-            masks[ray] |= np.uint32(1 << bit) * np.uint32(near)
+            across = (boxes[0, ray] <= right) & (boxes[2, ray] >= left)
+            down = (boxes[1, ray] <= bottom) & (boxes[3, ray] >= top)
+            masks[ray] |= np.uint32(1 << bit) * np.uint32(across & down)
 
 
 @kernel
-def _overlaps(start: Any, end: Any, low: Any, high: Any) -> Any:
-    return ((start >= low) | (end >= low)) & ((start <= high) | (end <= high))
+def _may_hit(ray: Row, axis: Row, span: float) -> bool:
+    """Return False if a ray of length `span` lies to one side of a wall, or the wall of the ray."""
+    x, y, radius = ray.start_x - axis.x, ray.start_y - axis.y, axis.radius + _SLACK
+    run_x, run_y = ray.end_x - ray.start_x, ray.end_y - ray.start_y
+    off, nearing = y * axis.along_x - x * axis.along_y, run_y * axis.along_x - run_x * axis.along_y
+    side = x * run_y - y * run_x  # which side of the ray's line the wall starts on
+    other_side = side - axis.length * nearing
+    return _overlaps(off, off + nearing, radius) & _overlaps(side, other_side, span * radius)
+
+
+@kernel
+def _overlaps(start: float, end: float, radius: float) -> bool:
+    return (max(start, end) >= -radius) & (min(start, end) <= radius)
+
+
+def _lowest_bit(mask: Any) -> int:
+    """Return the index of the lowest bit that is set. In a kernel, that takes one instruction."""
+    return (int(mask) & -int(mask)).bit_length() - 1
+
+
+overload(_lowest_bit)(lambda mask: lambda mask: trailing_zeros(mask))

@@ -57,7 +57,8 @@ class SolidBodies:
     """A disc for each unit and a box for each crate, in lanes (separate copies of the arena).
 
     `lanes` gives each unit's lane, and every lane has `crates` crates. If `solid` is false, bodies
-    collide only with walls. The same goes for a body after `clear`.
+    collide only with walls. The same goes for a body after `clear`. `place` every body before
+    the first step.
     """
 
     def __init__(
@@ -74,9 +75,11 @@ class SolidBodies:
         self._shapes += [pymunk.Poly.create_box(body, _CRATE_SIZE) for body in boxes]
         self._offsets = [offsets[lane] for lane in lanes]
         self._offsets += [offset for offset in offsets for _ in range(crates)]
-        for index, shape in enumerate(self._shapes):
-            self.place(index, (size[0] / 2, size[1] / 2))
-            space.add(self._bodies[index], shape)
+        self._first_box, self._cleared = len(discs), set(range(len(self._bodies)))
+        for index, (body, shape) in enumerate(zip(self._bodies, self._shapes, strict=True)):
+            # Until `place`, the bodies wait in a row. In one heap, pymunk would pair them all.
+            body.position = 3 * index * CRATE_HALF, 0.0
+            space.add(body, shape)
         self._pool = BodyPool(space, self._bodies, self._offsets, _SENT, _READ)
 
     def set_walls(self, walls: Sequence[Capsule]) -> None:
@@ -94,12 +97,16 @@ class SolidBodies:
         """
         body, (x, y) = self._bodies[index], self._offsets[index]
         body.position, body.velocity = (at[0] + x, at[1] + y), (0.0, 0.0)
-        body.angle = body.angular_velocity = 0.0
-        self._shapes[index].filter = self._filter
+        if index >= self._first_box:
+            body.angle = body.angular_velocity = 0.0
+        if index in self._cleared:
+            self._cleared.remove(index)
+            self._shapes[index].filter = self._filter
 
     def clear(self, index: int) -> None:
         """Stop a fallen unit or a sunken crate from colliding with anything but walls."""
         self._shapes[index].filter = _GHOSTLY
+        self._cleared.add(index)
 
     def stepping(self, units: Table, crates: Table) -> list[Step]:
         """Return the steps that apply each drive and knock, move, and write back the outcome."""

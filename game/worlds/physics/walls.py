@@ -34,7 +34,7 @@ def capsules(level: ArenaLevel) -> list[Capsule]:
 class WallShapes:
     """The pymunk shapes of some walls, with one copy at each of `offsets` in a space."""
 
-    def __init__(self, space: pymunk.Space, offsets: Sequence[Point] = ((0.0, 0.0),)) -> None:
+    def __init__(self, space: pymunk.Space, offsets: Sequence[Point]) -> None:
         self._space = space
         # pymunk adds the static body on first use, which must happen before a `BodyPool` is made.
         self._body = space.static_body
@@ -44,11 +44,12 @@ class WallShapes:
     def update(self, walls: Iterable[Capsule]) -> None:
         """Make the space hold exactly `walls`, touching only those that changed."""
         wanted = dict.fromkeys(walls)
-        for wall in [wall for wall in self.shapes if wall not in wanted]:
+        for wall in (gone := [wall for wall in self.shapes if wall not in wanted]):
             for shape in self.shapes.pop(wall):
                 self._space.remove(shape)
                 shape.body = None  # otherwise the body would keep the shape alive
-        self._space.step(0)  # moves nothing, but pymunk frees removed shapes only in a step
+        if gone:
+            self._space.step(0)  # moves nothing, but pymunk frees removed shapes only in a step
         for wall in wanted:
             if wall not in self.shapes:
                 self.shapes[wall] = [

@@ -9,6 +9,7 @@ import numpy as np
 from evolution.kernels import Row, Table, kernel, row_dtype
 from game.worlds.geometry import Point, as_seen_by, length
 from game.worlds.levels import ArenaLevel
+from game.worlds.physics.sightlines import nearest_on
 from game.worlds.physics.walls import OUTER_WALLS
 from game.worlds.pieces import CRATE_HALF, Pit
 from game.worlds.world import NOBODY
@@ -134,9 +135,7 @@ def nearest_shelter(unit: Row, walls: Table, crates: Table) -> tuple[float, floa
     """
     x, y, half, least = 0.0, 0.0, 0.0, math.inf
     for wall in walls[OUTER_WALLS:]:
-        along = (unit.x - wall.x) * wall.along_x + (unit.y - wall.y) * wall.along_y
-        along = min(max(along, 0.0), wall.length)
-        at_x, at_y = wall.x + along * wall.along_x, wall.y + along * wall.along_y
+        at_x, at_y = nearest_on(wall, unit.x, unit.y)
         away = length(at_x - unit.x, at_y - unit.y)
         if away < least:
             x, y, half, least = at_x, at_y, wall.radius, away

@@ -66,6 +66,6 @@ def _nearest_mate(side: Table, index: int) -> Row:
     unit, nearest, least = side[index], index, math.inf
     for number, other in enumerate(side):
         squared = (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2
-        if squared < least and number != index and other.health > 0:
-            nearest, least = number, squared
+        nearer = (squared < least) & (number != index) & (other.health > 0)
+        nearest, least = number if nearer else nearest, squared if nearer else least
     return side[nearest]

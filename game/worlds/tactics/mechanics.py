@@ -67,7 +67,7 @@ class TacticalMechanics(Mechanics):
 
     def acting(self, tables: ArenaTables, orders: Table) -> list[Step]:
         plan, units, crates = tables.plan, tables.units, tables.crates
-        pits, fell = ground.pits_of(plan.level), np.zeros(len(units), np.int64)
+        pits, fell = plan.pits, np.zeros(len(units), np.int64)
         clear_away = self._bodies.clear
 
         def clear_the_fallen(count: int) -> None:

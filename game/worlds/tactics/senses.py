@@ -94,18 +94,20 @@ def bolts(units: Table, all_bolts: Table, worst: Floats, out: Floats) -> None:
     """
     worst[:] = 0.0
     for number, owner in enumerate(units):
+        foes = units[owner.foes.start : min(owner.foes.stop, len(out))]
         for bolt in all_bolts[number]:
-            aimed_at = min(owner.foes.stop, len(out)) if bolt.left > 0.0 else 0
-            for index in range(owner.foes.start, aimed_at):
-                unit = units[index]
+            if bolt.left <= 0.0:
+                continue
+            slowness = 1.0 / owner.weapon.speed
+            farthest = min(bolt.left + _CLOSE_CALL, _WARNING * owner.weapon.speed)
+            for index, unit in enumerate(foes, owner.foes.start):
                 ahead, right = as_seen_by(bolt, unit.x, unit.y)
-                if not 0.0 < ahead < bolt.left + _CLOSE_CALL or unit.health <= 0:
-                    continue
-                wait = ahead / owner.weapon.speed
+                wait = ahead * slowness
                 # Allow for where the unit will be by then, if it keeps going for a moment.
                 drift = unit.velocity_y * bolt.ahead_x - unit.velocity_x * bolt.ahead_y
                 right += drift * min(wait, 6.0)
-                if wait >= _WARNING or abs(right) >= _CLOSE_CALL:
+                in_path = (ahead > 0.0) & (ahead < farthest) & (abs(right) < _CLOSE_CALL)
+                if not (in_path & (unit.health > 0)):
                     continue
                 danger = min(2.0 - 2.0 * abs(right) / _CLOSE_CALL, 1.0)
                 danger *= min(2.0 - 2.0 * wait / _WARNING, 1.0)

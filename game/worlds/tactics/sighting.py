@@ -3,9 +3,10 @@
 import math
 from functools import partial
 
-from evolution.kernels import Floats, Step, Table, kernel
+from evolution.kernels import Floats, Row, Step, Table, kernel
 from game.worlds.arena.combat import first_in_line
 from game.worlds.arena.tables import ArenaTables
+from game.worlds.arena.units import nearest_foe
 from game.worlds.geometry import as_seen_by, length
 from game.worlds.physics.sightlines import STRAIGHT_AHEAD, TO_TARGET, crosses
 from game.worlds.physics.walls import OUTER_WALLS
@@ -36,28 +37,36 @@ def _pick(units: Table, crates: Table, walls: Table, sights: Table) -> None:
     """
     inner = walls[OUTER_WALLS:]
     for index, unit in enumerate(units):
-        sight, least = sights[index], math.inf
-        unit.quarry, sight.health = NOBODY, 0
-        for other in range(unit.foes.start, unit.foes.stop if unit.health > 0 else 0):
-            foe = units[other]
-            squared = (foe.x - unit.x) ** 2 + (foe.y - unit.y) ** 2
-            if squared >= least or foe.health <= 0:
-                continue
-            if len(inner) and crosses(unit, foe, inner, inner[0].radius):
-                continue
-            away = max(math.sqrt(squared), 1e-9)
-            along_x, along_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
-            if first_crate(crates[unit.field], unit, along_x, along_y, away)[0] == NOBODY:
-                unit.quarry, least = other, squared
-                sight.x, sight.y, sight.ahead_x, sight.ahead_y = unit.x, unit.y, along_x, along_y
-                sight.health, sight.target_range = 1, away
+        sight, field = sights[index], crates[unit.field]
+        nearest = nearest_foe(units, index) if unit.health > 0 else NOBODY
+        unit.quarry, sight.health, sight.target_range = nearest, 0, math.inf
+        if nearest == NOBODY or _spot(unit, units[nearest], inner, field, sight):
+            continue
+        unit.quarry = NOBODY
+        for other, foe in enumerate(units[unit.foes.start : unit.foes.stop], unit.foes.start):
+            if foe.health > 0 and other != nearest and _spot(unit, foe, inner, field, sight):
+                unit.quarry = other
+
+
+@kernel
+def _spot(unit: Row, foe: Row, walls: Table, crates: Table, sight: Row) -> bool:
+    """Turn `sight` to `foe` and return True, if that foe is in view and nearer than the last."""
+    away = max(length(foe.x - unit.x, foe.y - unit.y), 1e-9)
+    if away >= sight.target_range or (len(walls) and crosses(unit, foe, walls, walls[0].radius)):
+        return False
+    along_x, along_y = (foe.x - unit.x) / away, (foe.y - unit.y) / away
+    if first_crate(crates, unit, along_x, along_y, away)[0] != NOBODY:
+        return False
+    sight.x, sight.y, sight.ahead_x, sight.ahead_y = unit.x, unit.y, along_x, along_y
+    sight.health, sight.target_range = 1, away
+    return True
 
 
 @kernel
 def _confirm(units: Table, sights: Table, clear: Floats) -> None:
     """Clear each `quarry` whose ray pymunk found to be blocked by a wall."""
     for index, unit in enumerate(units):
-        if (1.0 - clear[index]) * sights[index].target_range > 1e-6:
+        if sights[index].health and (1.0 - clear[index]) * sights[index].target_range > 1e-6:
             unit.quarry = NOBODY
 
 

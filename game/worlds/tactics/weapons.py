@@ -119,10 +119,10 @@ def _first_met(
     If the bolt touches none within `far`, return `first` and `far` unchanged.
     """
     touching = combat.rules.radius + BOLT_RADIUS
-    for index in range(among.start, among.stop):
-        unit = combat.units[index]
+    for index, unit in enumerate(combat.units[among.start : among.stop], among.start):
         ahead, right = as_seen_by(bolt, unit.x, unit.y)
-        if abs(right) < touching and ahead > 0.0 and unit.health > 0 and index != owner:
+        near = (abs(right) < touching) & (ahead > 0.0) & (ahead < far + touching)
+        if near and unit.health > 0 and index != owner:
             meets = max(ahead - math.sqrt(touching**2 - right**2), 0.0)
             if meets < far:
                 first, far = index, meets

@@ -91,10 +91,13 @@ def test_a_team_is_the_enemy_in_a_drill_and_is_saved_with_the_squad(tmp_path, rn
 
 
 def test_self_play_meets_a_growing_pool_of_champions():
-    drill = run_for(new_drill("field", population=20), 160)
-    champions = drill.squad.rivals[SELF_PLAY]
-    assert len(champions) > 2
-    assert set() < set(rivals_in(drill)) <= {each.genome for each in champions}
+    drill, leaders = new_drill("field", population=20), set()
+    for _ in range(15):  # one soldier can stay the best for several lives
+        drill.tick_for(drill.level.life_ticks)
+        leaders.add(drill.squad.genomes[drill.squad.ranking()[0]])
+    champions = {each.genome for each in drill.squad.rivals[SELF_PLAY]}
+    assert len(leaders) > 2 and leaders <= champions
+    assert set() < set(rivals_in(drill)) <= champions
 
 
 def test_a_short_team_is_fielded_again_from_the_top():

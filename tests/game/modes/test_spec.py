@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from game.control.brains import Soldier
 from game.errors import InputError
+from game.modes.commands import Commander
 from game.modes.match import Match
 from game.modes.spec import MatchSpec, Side
 from game.storage.levels import load_level
@@ -87,3 +88,13 @@ def test_the_senses_that_a_map_takes_away_read_nothing_in_a_battle():
         for without in ((), ("enemy",))
     )
     assert sum(blind.hits) < sum(seeing.hits) / 2
+
+
+@pytest.mark.parametrize("name", ["depot", "three-hills", "nero-2011"])
+def test_a_battle_ends_the_same_whether_it_is_hurried_or_played_tick_by_tick(name):
+    spec = spec_on(name).with_side(1, commander=Commander.GENERAL)
+    watched, hurried = Match(spec), Match(spec)
+    while not watched.over:
+        watched.tick()
+    assert hurried.finish() == watched.result()
+    assert hurried.world.units["x"].tolist() == watched.world.units["x"].tolist()

@@ -7,6 +7,7 @@ from game.control.person import PlayerIntent
 from game.lab.hand_wired import wired
 from game.storage.levels import load_level
 from game.training.drills.soldiers import SoldierDrill
+from game.training.drills.starting import start_drill
 from game.training.learners import PAPER
 from game.training.progress import ProgressHistory, mean_rates
 from game.training.squad import Squad
@@ -31,9 +32,11 @@ def test_a_squad_learns_the_flag_and_finds_it_in_new_places():
     assert share_of(new_drill("flag").team(), moved, "reached_flag") < 0.55
 
 
-@pytest.mark.parametrize("name", [name for name in REWARDS if name != "surround"])  # it needs a bot
+# `surround` needs a bot. `win` needs a battle, which `test_sides` gives it.
+@pytest.mark.parametrize("name", [name for name in REWARDS if name not in ("surround", "win")])
 def test_each_slider_alone_moves_its_own_measure_in_each_sign(name):
     drills = [new_drill(EVERYTHING, seed, population=25) for seed in (0, 1)]
+    assert name in drills[0].sliders
 
     def after(weight, seconds):
         for drill in drills:
@@ -216,3 +219,17 @@ def test_a_long_history_stays_small_and_covers_the_whole_run():
     assert 200 <= len(history.samples) < 400
     assert history.samples[0][0] < 2_000
     assert history.samples[-1][0] > 298_000
+
+
+@pytest.mark.parametrize("name", ["turret", "parade"])
+def test_many_ticks_at_once_train_the_same_squad_as_one_tick_at_a_time(name):
+    def trained(play):
+        first = new_drill("flag", population=12)
+        play(first, 400)
+        first.squad.set_milestone(first.level)
+        play(drill := start_drill(first.squad, load_level(name).changed(lifetime=8)), 1_000)
+        return [genome.to_json() for genome in drill.squad.genomes], drill.squad.population.births
+
+    singly = trained(lambda drill, ticks: [drill.tick() for _ in range(ticks)])
+    assert trained(lambda drill, ticks: drill.tick_for(ticks)) == singly
+    assert singly[1] > 5

@@ -54,14 +54,15 @@ def test_a_side_fights_the_whole_battle_of_its_map(name):
     assert whole == level.changed(rewards={}, closing=level.closes)
 
 
+@pytest.mark.parametrize("weight", [1.0, -1.0])
 @pytest.mark.parametrize("judge", [Judge.SOLDIER, Judge.SIDE])
-def test_winning_alone_ranks_good_brains_above_bad_ones(judge):
+def test_the_slider_for_winning_alone_ranks_good_and_bad_brains_by_its_sign(judge, weight):
     squad = squad_of(VETERAN, STATUE, judge=judge, rivals={"foes": (Soldier(STATUE),)})
-    level = as_drill(SMALL).changed(rewards={WIN: 1.0})
+    level = as_drill(SMALL).changed(rewards={WIN: weight})
     level = level.changed(enemy=(replace_team(level.enemy[0], "foes"),))
     drill = start_drill(squad, level)
     squad.population.spared = set(range(len(squad)))  # so that nobody is replaced
-    scores = after_rounds(drill, 5).squad.scores()
+    scores = weight * np.array(after_rounds(drill, 5).squad.scores())
     assert np.median(scores[::2]) > scores[1::2].max()
 
 
