@@ -20,12 +20,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line, or exit with advice if Windows lacks the Visual C++ runtime."""
     # The game spreads its work over the cores itself, so numpy's threads would wait for busy cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # importing makes a great many objects, and next to no garbage
     try:
         from game import cli
     except (ImportError, OSError):  # llvmlite raises OSError if its library cannot be loaded
         if _lacks_runtime():
             sys.exit(_NO_RUNTIME)
         raise
+    finally:
+        gc.freeze()
+        gc.enable()
     atexit.register(gc.freeze)  # or Python would spend a third of a second on numba's garbage
     cli.main(arguments)
 

@@ -1,6 +1,7 @@
 """`drillyard bench`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,21 +9,25 @@ import typer
 from game.cli import arguments
 from game.cli.arguments import Json
 from game.cli.console import progress_bar, show
-from game.lab import benchmarks
+from game.lab import benchmarks, command_speed
 from game.training.warmup import warm_up
 
 # Each figure's key in --json, its label, its format and its target.
 _ROWS = {
-    "drill_ticks_per_second": ("Drill, ticks a second", "{:,.0f}", ""),
-    "baseline_ticks_per_second": ("The usual way, ticks a second", "{:,.0f}", ""),
-    "drill_speedup": ("Drill, times the usual way", "{:.1f}", "at least 35"),
-    "public_rays_speedup": ("... with the public ray query", "{:.1f}", ""),
+    "drill_ticks_per_second": ("train yardstick, ticks a CPU second", "{:,.0f}", ""),
+    "baseline_ticks_per_second": ("... the usual way", "{:,.0f}", ""),
+    "drill_speedup": ("... times the usual way", "{:.1f}", "at least 45"),
+    "tournament_ticks_per_second": ("tournament, ticks a CPU second", "{:,.0f}", ""),
+    "tournament_speedup": ("... times the other checkout's", "{:.2f}", "2, beside 8bf563f"),
+    "sides_two_core_speedup": ("Sides on two cores, beside one", "{:.2f}", "at least 1.8"),
+    "sides_two_core_ceiling": ("... two separate runs at once", "{:.2f}", ""),
+    "public_rays_share": ("Drill with the public ray query, share of speed", "{:.0%}", ""),
     "bare_steps_per_second": ("Bare pymunk steps a second", "{:,.0f}", ""),
     "share_of_bare_step": ("... the drill's share of that", "{:.0%}", ""),
     "scrimmage_ticks_per_second": ("Scrimmage on depot, ticks a second", "{:,.0f}", ""),
     "scrimmage_share_of_drill": ("... as a share of the drill's", "{:.0%}", "at least 33%"),
     "open_scrimmage_share_of_drill": ("... on parade", "{:.0%}", "at least 33%"),
-    "milestone_cost": ("Cost of four milestones, beside none", "{:.1f}", "at most 4"),
+    "milestone_cost": ("Cost of four milestones, beside none", "{:.2f}", "at most 2"),
     "milestone_cost_on_one_core": ("... on one core", "{:.1f}", ""),
     "soldier_cost_500": ("Cost of a soldier among 500, beside 50", "{:.2f}", "at most 2"),
     "soldier_cost_2000": ("... among 2,000", "{:.2f}", "at most 2"),
@@ -61,7 +66,7 @@ _ROWS = {
     "first_menu_seconds": ("First start to the menu, s", "{:.1f}", "at most 5"),
     "first_lesson_seconds": ("... to the first lesson", "{:.1f}", "at most 15"),
     "compile_seconds": ("... to all but the duel and Nemesis", "{:.1f}", "at most 30"),
-    "peak_memory_mb": ("Peak memory before the large windows, MB", "{:.0f}", "under 500"),
+    "peak_memory_mb": ("Peak memory of the window's process, MB", "{:.0f}", "under 500"),
 }
 
 
@@ -69,6 +74,12 @@ def bench(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the workloads.")] = 0,
     only: Annotated[
         list[str] | None, typer.Option(metavar="PART", help="A part to measure; may be repeated.")
+    ] = None,
+    beside: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", exists=True, file_okay=False, help="A checkout to compare with."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -91,7 +102,9 @@ def bench(
         }
 
     parts: dict[str, Callable[[], dict[str, float]]] = {
-        "drill": lambda: benchmarks.drill_speed(seed),
+        "drill": lambda: command_speed.training_speed(seed) | benchmarks.drill_costs(seed),
+        "tournament": lambda: command_speed.tournament_speed(seed, beside),
+        "sides": lambda: benchmarks.sides_scaling(seed),
         "scrimmages": lambda: benchmarks.scrimmage_speed(seed),
         "milestones": lambda: benchmarks.milestone_cost(seed),
         "squads": lambda: benchmarks.drill_scaling(seed),
@@ -101,7 +114,7 @@ def bench(
         "evolve": lambda: benchmarks.evolve_scaling(seed),
         "duel": lambda: benchmarks.duel_speed(seed),
         "frames": frames,
-        "memory": benchmarks.peak_memory,
+        "memory": window.peak_memory,
         "large-frames": lambda: window.large_frame_times(seed),
         "starting": window.start_times,
     }

@@ -92,9 +92,9 @@ def _compile(part: WarmUpPart) -> None:
 
 
 @contextlib.contextmanager
-def ready_workers() -> Iterator[None]:
+def ready_workers(count: int | None = None) -> Iterator[None]:
     """Run the `with` block beside worker processes that have already compiled their kernels."""
-    with WorkerPool().at_work() as workers:
+    with WorkerPool(count).at_work() as workers:
         workers.start()
         for part in warmup.MOST_MODES.values():
             workers.wait_for(part)

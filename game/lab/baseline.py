@@ -1,7 +1,7 @@
 """A drill written the usual way: with neat-python, and one pymunk call for each object.
 
-`drillyard bench` compares the game's speed with this code, so it is frozen: making it faster or
-slower would change every speed figure. It has the senses and births of a plain NERO drill, but no
+`drillyard bench` compares the game's speed with this code, so it is written to be quick: it works
+on floats, not on pymunk's vectors. It has the senses and births of a plain NERO drill, but no
 shooting.
 """
 
@@ -14,6 +14,7 @@ import neat
 import pymunk
 
 from game.lab import peer
+from game.worlds.geometry import Point
 from game.worlds.levels import ArenaLevel
 
 _SOLDIERS = 50
@@ -49,7 +50,7 @@ class _Soldier:
     def __init__(self, space: pymunk.Space) -> None:
         self.body = pymunk.Body(1.0, math.inf)
         disc = pymunk.Circle(self.body, 8.0)
-        disc.filter = pymunk.ShapeFilter(group=1, categories=2)
+        disc.filter = pymunk.ShapeFilter(categories=2, mask=1)
         space.add(self.body, disc)
         self.genome: Any = None
         self.network: Any = None
@@ -71,10 +72,9 @@ class NeatPythonDrill:
         self._threshold = 4.0
         self._config = _neat_config()
         self._spawn = level.spawn[0].at
-        self._targets = [pymunk.Vec2d(*level.flag[0].at), pymunk.Vec2d(*level.enemy[0].at)]
+        self._targets = [level.flag[0].at, level.enemy[0].at]
         self._weights = [level.rewards["approach_flag"], level.rewards["approach_enemy"]]
         self._space = pymunk.Space()
-        self._space.damping = 0.0
         width, height = level.size
         corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
         ends = [(corners[i - 1], corners[i]) for i in range(4)]
@@ -90,42 +90,43 @@ class NeatPythonDrill:
 
     def tick(self) -> None:
         """Advance the drill by one tick."""
-        centre = sum((s.body.position for s in self._soldiers), pymunk.Vec2d.zero()) / _SOLDIERS
-        for soldier in self._soldiers:
-            thrust, turn, _ = soldier.network.activate(self._senses(soldier, centre))
-            soldier.heading += 0.2 * turn
-            soldier.body.force = pymunk.Vec2d.from_polar(3.0 * thrust * 30 * 30, soldier.heading)
+        places = [soldier.body.position for soldier in self._soldiers]
+        centre = sum(x for x, _ in places) / _SOLDIERS, sum(y for _, y in places) / _SOLDIERS
+        for soldier, (x, y) in zip(self._soldiers, places, strict=True):
+            thrust, turn, _ = soldier.network.activate(self._senses(soldier, x, y, centre))
+            soldier.heading = heading = soldier.heading + 0.2 * turn
+            soldier.body.velocity = 90 * thrust * math.cos(heading), 90 * thrust * math.sin(heading)
+            soldier.age += 1
+            if soldier.age == _LIFE:
+                self._end_life(soldier)
         self._space.step(1 / 30)
-        for soldier in self._soldiers:
-            self._measure(soldier)
         self._ticks += 1
         if self._ticks % _BIRTH_INTERVAL == 0:
             self._replace_worst()
 
-    def _senses(self, soldier: _Soldier, centre: pymunk.Vec2d) -> list[float]:
-        position, senses = soldier.body.position, []
+    def _senses(self, soldier: _Soldier, x: float, y: float, centre: Point) -> list[float]:
+        """Return a soldier's senses, and add its distances from the targets to its totals."""
+        heading, senses = soldier.heading, []
         for angle in _RAYS:
-            end = position + pymunk.Vec2d.from_polar(_RAY_LENGTH, soldier.heading + angle)
-            hit = self._space.segment_query_first(position, end, 0.0, _WALLS)
+            angle += heading
+            end = x + _RAY_LENGTH * math.cos(angle), y + _RAY_LENGTH * math.sin(angle)
+            hit = self._space.segment_query_first((x, y), end, 0.0, _WALLS)
             senses.append(1.0 - hit.alpha if hit else 0.0)
-        for target in self._targets:
-            away, bearing = _polar(position, soldier.heading, target)
-            loudness = 1.0 - min(away / 2000.0, 0.5)
+        for number, target in enumerate(self._targets):
+            away, bearing = _polar(x, y, heading, target)
+            soldier.totals[number] -= away
+            loudness = 1.0 - away / 2000.0
             senses += [loudness if low <= bearing <= high else 0.0 for low, high in _SECTORS]
             senses.append(loudness if abs(bearing) >= 87 else 0.0)
         senses.append(float(abs(bearing) <= 2))
-        away, bearing = _polar(position, soldier.heading, centre)
-        return [*senses, min(away / 100.0, 1.0), bearing / 180.0]
+        away, bearing = _polar(x, y, heading, centre)
+        senses += away / 800.0, bearing / 180.0
+        return senses
 
-    def _measure(self, soldier: _Soldier) -> None:
-        position = soldier.body.position
-        for i, target in enumerate(self._targets):
-            soldier.totals[i] -= position.get_distance(target)
-        soldier.age += 1
-        if soldier.age == _LIFE:
-            earlier = soldier.scores or soldier.totals
-            soldier.scores = [(a + b) / 2 for a, b in zip(earlier, soldier.totals, strict=True)]
-            self._respawn(soldier)
+    def _end_life(self, soldier: _Soldier) -> None:
+        earlier = soldier.scores or soldier.totals
+        soldier.scores = [(a + b) / 2 for a, b in zip(earlier, soldier.totals, strict=True)]
+        self._respawn(soldier)
 
     def _replace_worst(self) -> None:
         judged = {soldier: soldier.scores for soldier in self._soldiers if soldier.scores}
@@ -180,10 +181,10 @@ class NeatPythonDrill:
         soldier.network.reset()
 
 
-def _polar(position: pymunk.Vec2d, heading: float, target: pymunk.Vec2d) -> tuple[float, float]:
-    """Return the distance to `target`, and its bearing from `heading` in degrees."""
-    offset = target - position
-    return offset.length, (math.degrees(offset.angle - heading) + 180.0) % 360.0 - 180.0
+def _polar(x: float, y: float, heading: float, target: Point) -> tuple[float, float]:
+    """Return the distance from (x, y) to `target`, and its bearing from `heading` in degrees."""
+    dx, dy = target[0] - x, target[1] - y
+    return math.hypot(dx, dy), (math.degrees(math.atan2(dy, dx) - heading) + 180.0) % 360.0 - 180.0
 
 
 def _deviation(values: tuple[float, ...]) -> float:

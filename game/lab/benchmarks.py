@@ -6,7 +6,6 @@ Workloads that are compared take turns to run, so that a busy machine slows them
 import contextlib
 import itertools
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -27,6 +26,7 @@ from evolution.kernels import fuse
 from evolution.scoring import workers_for
 from evolution.tasks import poles
 from game.competition.series import series
+from game.jobs.processes import ProcessPool
 from game.jobs.workers import ready_workers
 from game.lab.experiment import run_for
 from game.modes.duel import BOTS, DuelJob, FightTerms
@@ -47,8 +47,7 @@ from game.worlds.world import TICKS_PER_SECOND
 
 _ROUNDS = 8
 _ROUND_SECONDS = 0.4
-_LONG_RUN = 1_500 * TICKS_PER_SECOND  # ticks
-_TURN = 1_500  # calls that one workload gets in `rates_over` before the next has its turn
+_TURNS = 5
 
 
 def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
@@ -63,21 +62,6 @@ def rates_of(workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
                 calls[name] += 1
             seconds[name] += spent
     return {name: calls[name] / seconds[name] for name in workloads}
-
-
-def rates_over(ticks: int, workloads: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """Return how many times a second each workload runs, calling each one `ticks` times.
-
-    This suits workloads whose cost changes as they run, since all of them get equally far.
-    """
-    seconds = dict.fromkeys(workloads, 0.0)
-    for _ in range(ticks // _TURN):
-        for name, work in workloads.items():
-            start = time.perf_counter()
-            for _ in range(_TURN):
-                work()
-            seconds[name] += time.perf_counter() - start
-    return {name: ticks / spent for name, spent in seconds.items()}
 
 
 def yardstick_level() -> ArenaLevel:
@@ -108,31 +92,16 @@ def public_rays() -> Iterator[None]:
             del os.environ[PUBLIC_QUERY_SWITCH]
 
 
-def drill_speed(seed: int) -> dict[str, float]:
-    """Time a whole drill, births included, against `NeatPythonDrill` and against pymunk alone.
-
-    The run is long because brains grow, so the first minutes would overstate the speed.
-    """
-    from game.lab.baseline import NeatPythonDrill  # needs the `dev` extra
-
+def drill_costs(seed: int) -> dict[str, float]:
+    """Time a drill beside the same with pymunk's public ray query, and pymunk's step alone."""
     drill = yardstick_drill(seed)
     with public_rays():
         public = yardstick_drill(seed)
-    baseline = NeatPythonDrill(drill.level, seed)
     arena = yardstick_drill(seed).arena
     bare = fuse(arena.mechanics.moving(arena.tables))
-    workloads = {
-        "drill": drill.tick,
-        "public": public.tick,
-        "baseline": baseline.tick,
-        "bare": bare,
-    }
-    rates = rates_over(_LONG_RUN, workloads)
+    rates = rates_of({"drill": drill.tick, "public": public.tick, "bare": bare})
     return {
-        "drill_ticks_per_second": rates["drill"],
-        "baseline_ticks_per_second": rates["baseline"],
-        "drill_speedup": rates["drill"] / rates["baseline"],
-        "public_rays_speedup": rates["public"] / rates["baseline"],
+        "public_rays_share": rates["public"] / rates["drill"],
         "bare_steps_per_second": rates["bare"],
         "share_of_bare_step": rates["drill"] / rates["bare"],
     }
@@ -165,13 +134,47 @@ def milestone_cost(seed: int) -> dict[str, float]:
     """
 
     def cost() -> float:
-        drills = {"four": with_four_milestones(seed), "none": with_four_milestones(seed, False)}
-        rates = rates_over(_LONG_RUN // 5, {name: drill.tick for name, drill in drills.items()})
-        return rates["none"] / rates["four"]
+        turns = [partial(with_four_milestones, seed, each) for each in (True, False)]
+        four, none = np.sum(
+            [[_seconds_for(start, 600) for start in turns] for _ in range(_TURNS)], 0
+        )
+        return float(four / none)
 
+    _team_with_milestones(seed)
     with ready_workers():
         on_all_cores = cost()
     return {"milestone_cost": on_all_cores, "milestone_cost_on_one_core": cost()}
+
+
+def sides_scaling(seed: int) -> dict[str, float]:
+    """Time a scrimmage of sides on `depot` with two workers, beside the same run with none.
+
+    The control is two separate runs at once, which shows how much this machine's second core is
+    worth.
+    """
+    seconds = np.zeros(3)
+    with ProcessPool(2) as pool:
+        pool.map_in_chunks(_sides_seconds, [seed] * 2)  # loads the kernels
+        for each in range(seed, seed + _TURNS):
+            with ready_workers(2):
+                shared = _sides_seconds(each)
+            separate = np.mean([*pool.map_in_chunks(_sides_seconds, [each] * 2)]) / 2
+            seconds += _sides_seconds(each), shared, separate
+    one, two, separate = seconds.tolist()
+    return {"sides_two_core_speedup": one / two, "sides_two_core_ceiling": one / separate}
+
+
+def _sides_seconds(seed: int) -> float:
+    team = replace(built_in_team("rifles"), judge=Judge.SIDE)
+    squad = Squad(team, np.random.default_rng(seed))
+    return _seconds_for(partial(start_drill, squad, built_in_level("depot")), 900)
+
+
+def _seconds_for(start: Callable[[], Drill], game_seconds: int) -> float:
+    """Return how long it takes to start a drill and run it for some game time."""
+    began = time.perf_counter()
+    run_for(start(), game_seconds)
+    return time.perf_counter() - began
 
 
 def scrimmage(battle_map: str, seed: int) -> Drill:
@@ -300,13 +303,3 @@ def duel_speed(seed: int) -> dict[str, float]:
     fight = DuelJob(load_moves(), BOTS["random"], BOTS["random"], FightTerms(rounds=30), seed).fight
     fight()
     return {"duel_frames_per_second": rates_of({"duel": fight})["duel"] * 30 * FightTerms().frames}
-
-
-def peak_memory() -> dict[str, float]:
-    """Return this process's peak memory in MB, or no figure on Windows, which lacks `resource`."""
-    if sys.platform == "win32":
-        return {}
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {"peak_memory_mb": peak / (1024**2 if sys.platform == "darwin" else 1024)}

@@ -85,14 +85,15 @@ def train(
         if step.review and (review := session.review()) and review.complete().helpful:
             session.study(lesson_for(review.helpful[0].what_if, 0))
         session.train_on()
-        for _ in range(step.seconds * TICKS_PER_SECOND):
+        for _ in range(step.seconds):
             if mission.opponent:  # no exam earns its stars, so the session's are not needed
-                session.drill.tick()
+                session.drill.tick_for(TICKS_PER_SECOND)
                 session.drill = rightly_judged(session.drill)
-            else:
+                continue
+            for _ in range(TICKS_PER_SECOND):
                 session.tick()
-            if until in session.attempt.stars:
-                return session, session.drill.team()
+                if until in session.attempt.stars:
+                    return session, session.drill.team()
         if step.milestone:
             session.set_milestone()
     army = session.drill.team()

@@ -8,11 +8,11 @@ import numpy as np
 
 from game.modes.match import BattleResult
 from game.modes.recording import Recording
-from game.worlds.world import NOBODY, TICKS_PER_SECOND, Event, EventKind
+from game.worlds.world import NOBODY, Event, EventKind
 
 _DECISIVE = 1 / 3  # the share of the losers' falls that pits or the floor must cause to be named
 _SHIELDED = 0.4  # the share of the hits on the winners that shields must block to be named
-_OUTNUMBERED = 1.5  # the ratio of the sides' sizes from which numbers are named as the cause
+_OUTNUMBERED = 1.5  # the ratio of the sides' sizes from which numbers are mentioned
 _BETTER_ARMOURED = 4  # the lead in suits of armour from which they are named
 _TALLIED = EventKind.HIT, EventKind.BLOCK, EventKind.FALL, EventKind.PLUNGE, EventKind.ARMOUR
 
@@ -141,15 +141,12 @@ class BattleTally:
             )
         if (blocks := suffered[winner, "block"]) >= max(_SHIELDED * result.hits[loser], 3):
             hits = max(result.hits[loser], blocks)
-            return f"Shields decided it: {won} blocked {blocks} of {hits} hits."
+            return f"Shields decided it: {won} blunted {blocks} of {hits} hits."
         if (suits := self._suits)[winner] >= suits[loser] + _BETTER_ARMOURED:
-            return (
-                f"{won} took {suits[winner]} suits of armour, and {lost} {suits[loser] or 'none'}."
-            )
-        if sizes[winner] >= _OUTNUMBERED * sizes[loser] > _OUTNUMBERED:
-            seconds = result.ticks // TICKS_PER_SECOND
-            return f"Numbers decided it: {sizes[winner]} against {sizes[loser]}, in {seconds} s."
-        return _widest_lead(result, winner, won, lost)
+            return f"{won} got double health {suits[winner]} times to {suits[loser]}."
+        outnumbered = sizes[winner] >= _OUTNUMBERED * sizes[loser] > _OUTNUMBERED
+        numbers = f"It was {sizes[winner]} against {sizes[loser]}. " * outnumbered
+        return numbers + _widest_lead(result, winner, won, lost)
 
 
 def _widest_lead(result: BattleResult, winner: int, won: str, lost: str) -> str:

@@ -168,6 +168,12 @@ class ArmsRaceTraining(TimedSession):
         return max((self.stop_at or 0) - self.squad.ticks, 0)
 
     @property
+    def takes_over_army(self) -> bool:
+        """Whether keeping this squad would give it the places that other squads have now."""
+        counts = self._race_session.race.player.counts
+        return bool(counts) and counts != self._race_if_kept().player.counts
+
+    @property
     def kept_in(self) -> Path:
         return race_path()
 

@@ -94,7 +94,7 @@ class SessionExaminer:
         """Return a caption for the score, such as the goal that it must reach."""
         level, score = self._drill().level, self.score
         if self.aim:
-            return "Forecast, then practice"
+            return "In battle and in practice"
         if self.forecast:
             return f"Against {next(iter(level.teams), 'its former self')}"
         if isinstance(level, MeleeLevel):

@@ -58,7 +58,9 @@ _JUST_SAVED_SECONDS = 10.0
 _UNDO_DEPTH = 100
 _ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
 _TESTING_STRIDE = 10  # the exams advance this many ticks at a time
-_NOW_SIDES = "They know the basics. From now on, whole sides of one brain are judged by winning."
+_NOW_SIDES = (
+    "They know the basics. Now each brain is copied into a whole side, and judged by its battle."
+)
 
 
 class TrainingSession:

@@ -57,9 +57,9 @@ def mark_forecast(star_goal: StarGoal, forecast: Forecast) -> GoalVerdict | None
     record = WinRecord(sum(mark_battle(star_goal, each.result).met for each in trials), len(trials))
     text = forecast_text(record)
     if star_goal.standing:
-        text = f"They win {record} with {star_goal.standing} standing"
+        text = f"You win {record} with {star_goal.standing} standing"
     if star_goal.margin:
-        text = f"They win {record} by {star_goal.margin} or more"
+        text = f"You win {record} by {star_goal.margin} or more"
     verdict = GoalVerdict(record.share >= _LIKELY, text)
     return lacking_kit(star_goal, trials[-1].spec.sides[0].soldiers) or verdict
 

@@ -32,7 +32,7 @@ DEALS = (
     ),
     Deal(
         "Sabotage",
-        "The next rival gets only three lessons. It costs 10 minutes of training.",
+        "The next rival gets 3 lessons, not up to 15. It costs 10 minutes of training.",
         minutes=-10,
         lessons=3,
     ),

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable
-from itertools import count, islice, takewhile
+from itertools import cycle, islice, takewhile
 from typing import NamedTuple
 
 from game.errors import InputError
@@ -55,7 +55,7 @@ class Forecast:
     ) -> None:
         self.trials = deque[TrialBattle](maxlen=trials)
         self._battle, self._side, self._wanted = battle, side, trials
-        self._seed_offsets = count(1)
+        self._seed_offsets = cycle(range(1, trials + 1))  # so two forecasts of one battle agree
         self._job: ScheduledJob[list[BattleResult]] | None = None
         self._spec: MatchSpec | None = None  # the battle when the job was scheduled
 
@@ -93,7 +93,7 @@ class Forecast:
         return self._job is not None
 
 
-def forecast_text(record: WinRecord | None, opening: str = "They win") -> str:
+def forecast_text(record: WinRecord | None, opening: str = "You win") -> str:
     """Return a forecast's `record` as the player reads it."""
     return f"{opening} {record} full battles" if record else "No forecast yet"
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pygame
 
+from game.jobs.processes import ProcessPool, result_of
 from game.jobs.workers import WorkerPool, ready_workers
 from game.play.session import TrainingSession, new_squad
 from game.storage.levels import built_in_level
@@ -20,11 +21,27 @@ from game.ui.app import App
 from game.ui.off_screen import DRIVERS, FRAME, OffScreenGame, off_screen
 from game.ui.pace import FLAT_OUT
 from game.ui.screens.drill.screen import DrillScreen
+from game.ui.screens.menu import MenuScreen
 from game.worlds.levels import Level
 from game.worlds.world import TICKS_PER_SECOND
 
 WINDOWS = {"1080p": (1920, 1080), "4k": (3840, 2160)}
 _USUAL_SIZE = 1280, 800
+_EVENING = (  # the buttons and keys that lead from the menu to each mode
+    ("Play",),
+    ("Arms race", "OK"),
+    ("Train", "Maze", "4"),
+    ("Train", "Fight or Flight", "4"),
+    ("Train", "Scrimmage", "Depot", "4"),
+    ("Train", "Scrimmage", "Warren", "4"),
+    ("Fight", "Battle", "Start", "space"),
+    ("Fight", "Territory", "Start", "space"),
+    ("Fight", "Spar", "Start", "a"),
+    ("Fight", "Nemesis", "a"),
+    ("Fight", "Duel", "Fight"),
+    ("Level editor",),
+    ("Teams",),
+)
 
 
 def frame_time(
@@ -96,6 +113,26 @@ def _timed_frame(game: OffScreenGame) -> float:
     start = time.perf_counter()
     game.app.frame(FRAME)
     return 1000 * (time.perf_counter() - start)
+
+
+def peak_memory() -> dict[str, float]:
+    """Return the peak MB of a new process that plays each mode. Windows does not report it."""
+    if sys.platform == "win32":
+        return {}
+    with ProcessPool(1) as pool:
+        return {"peak_memory_mb": result_of(pool.submit(_play_every_mode))}
+
+
+def _play_every_mode() -> float:
+    import resource  # Windows lacks it
+
+    with ready_workers(), off_screen(0) as game:
+        for route in _EVENING:
+            game.stack.show(MenuScreen(game.stack))
+            game.press(*route)
+            game.wait(10)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1024**2 if sys.platform == "darwin" else 1024)
 
 
 def start_times() -> dict[str, float]:

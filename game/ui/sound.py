@@ -57,14 +57,19 @@ class Sounds:
         """Start the music unless it is muted or already playing, and set its volume."""
         if self._music:
             if self.preferences.music_volume and not self._music.get_busy():
-                self._music.play(_from_samples(synth.music()), loops=-1)
+                self._music.play(pygame.Sound(buffer=_music()), loops=-1)
             self._music.set_volume(self.preferences.music_volume)
 
 
 def _sound(name: str, speed: float) -> pygame.Sound:
     wave = math.sqrt(2) * synth.samples((synth.BLOWS | synth.CHIMES)[name], speed)
-    return _from_samples(np.column_stack([wave, wave]))
+    return pygame.Sound(buffer=_as_pcm(np.column_stack([wave, wave])))
 
 
-def _from_samples(stereo: Floats) -> pygame.Sound:
-    return pygame.Sound(buffer=(32_767 * np.clip(stereo, -1, 1)).astype(np.int16).tobytes())
+@cache
+def _music() -> bytes:
+    return _as_pcm(synth.music())
+
+
+def _as_pcm(stereo: Floats) -> bytes:
+    return (32_767 * np.clip(stereo, -1, 1)).astype(np.int16).tobytes()

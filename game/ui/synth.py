@@ -113,7 +113,6 @@ def samples(layers: Sequence[SynthVoice], speed: float = 1.0) -> Floats:
     return mixed
 
 
-@cache
 def music() -> Floats:
     """Return the music as a stereo loop of shape (samples, 2).
 

@@ -95,6 +95,18 @@ def _begin_race(stack: ScreenStack, race: ArmsRace) -> None:
         screen.race_session.change(race)
 
 
+class _RoundScreen(BattleScreen):
+    """The battle that settles a round. It counts even if the player leaves, so leaving asks."""
+
+    def leave(self) -> None:
+        if self.recording.result:
+            super().leave()
+        else:
+            text = "Your army fights on without you, and a defeat costs a life."
+            choices = {"Leave": super().leave}
+            Dialog(self._stack, "Leave the battle?", text, choices, dismiss="Stay").show()
+
+
 class ArmsRaceScreen(Screen):
     """A screen with the map between the player's squads (left) and the rival (right)."""
 
@@ -142,12 +154,13 @@ class ArmsRaceScreen(Screen):
         race, level = self.race, self.race_session.level
         lives = Picture(self._paint_lives, (22 * LIVES, 20), "Your lives")
         score = Label(f"Won {race.won}  ·  best {race.best}", 15, theme.YELLOW, bold=True)
-        restart = Button("New run", self._choose_run, size="small")
+        restart = Button("New run, or today's", self._choose_run, size="small", name="New run")
         if race.over:
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
         blue, ready = "Your army" if race.player.counts else "Stand-ins", bool(next_battle(race))
-        scouted = Banner(f"{blue} against {race.rival.name}, in orange")
+        enemy = "the last rival" if race.to_answer else race.rival.name
+        scouted = Banner(f"{blue} against {enemy}, in orange")
         field = Column(overhead(scouted), Stretch(self._preview.view.viewport))
         plan = "Change the plan…" if race.player.plan else "Make a plan…"
         buttons = Column(
@@ -302,7 +315,7 @@ class ArmsRaceScreen(Screen):
                 None if last_life else Practice(partial(self._drill, battle.spec), self._learn, ())
             )
             recorder = Recorder(battle, lambda _: self._settle())
-            screen = BattleScreen(self._stack, recorder, None, False, practice)
+            screen = _RoundScreen(self._stack, recorder, None, False, practice)
             screen.pace.paused, self._battle = True, battle
             self._stack.visit(screen)
 

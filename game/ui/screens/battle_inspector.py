@@ -79,7 +79,9 @@ class BattleInspector:
         if unit.target != NOBODY:
             return f"Its target is {self._name_of(unit.target)}."
         return (
-            "It sees no foe." if unit.quarry == NOBODY else f"It sees {self._name_of(unit.quarry)}."
+            "It sees no enemy."
+            if unit.quarry == NOBODY
+            else f"It sees {self._name_of(unit.quarry)}."
         )
 
     def _paint_brain(self, canvas: Canvas, rect: FRect) -> None:

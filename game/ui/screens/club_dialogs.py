@@ -78,7 +78,7 @@ class JoinForm:
             *fields,
             note("Everybody with the club's link will see your name, so a nickname is fine."),
             Button("Join", self._join, primary=True),
-            note("To run a club yourself, type this in a terminal: drillyard club serve"),
+            note("To run a club yourself, see “A club for a class” in the manual."),
         )
 
     def _join(self) -> None:

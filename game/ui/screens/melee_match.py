@@ -30,9 +30,13 @@ _BRIEFS = {
     Task.FLIGHT: "Flight: get out of the green box, which moves with them. You are faster.",
 }
 _RULES = (
-    f"The rounds are Fight and Flight in turn, and you must win {WINS} of {ROUNDS}. "
-    "The number beside an NPC is its mode, which is the part of its network that is steering it."
+    f"The rounds are Fight and Flight in turn, and you must win {WINS} of {ROUNDS}. The number "
+    "beside each of the pack is its tactic, or mode: the part of its network that is steering it."
 )
+_TIPS = {
+    Task.FIGHT: "The bat guards only your front. Back away, so that they come at you one by one.",
+    Task.FLIGHT: "Draw them to one side, and then turn for the gap that they leave.",
+}
 _WINS = {Task.FIGHT: "You downed them all", Task.FLIGHT: "You escaped"}
 _LOSSES = {RoundOutcome.LOST: "They got you", RoundOutcome.OUT_OF_TIME: "Out of time"}
 _VIEW_MARGIN = 50  # arena units that are in view beyond the NPCs' starting places
@@ -102,7 +106,7 @@ class MeleeMatchScreen(PlayingScreen):
         card = self._card(now.outcome) if now.outcome else None
         verb = "swings" * (now.task == Task.FIGHT)
         modes = (
-            aside("Numbers show their brains' modes  ·")
+            aside("Each number is the tactic in use  ·")
             if len(self._team.genomes[0].modes) > 1
             else None
         )
@@ -118,17 +122,18 @@ class MeleeMatchScreen(PlayingScreen):
         touches, seconds = pickers.count(now.trial.touches, "time"), now.trial.tick / now.terms.rate
         story = Paragraph(f"{downed}They touched you {touches} in {seconds:.1f} seconds.", 15)
         title = _WINS[now.task] if won else _LOSSES[outcome]
+        tip = None if won else Paragraph(_TIPS[now.task])
         again = partial(Button, "New match (R)", self._new_match)
         done = Button("Done", self.leave)
         if not match.over:
             standing = f"You have won {match.wins} of {len(match.rounds)}, and need {WINS}."
             onward = Button(f"Next: {match.next_task.name.title()}", self._go_on, primary=True)
             lines = [story, Paragraph(standing, 15, theme.YELLOW, bold=True)]
-            return result_card(title, int(not won), lines, [onward, again(), done])
+            return result_card(title, int(not won), [*lines, tip], [onward, again(), done])
         ladder = self._ladder
         parts = [
             Paragraph(
-                f"{title}. You won {match.wins} of {len(match.rounds)} rounds, and needed {WINS}.",
+                f"{title}. You won {match.wins} and lost {len(match.rounds) - match.wins}.",
                 15,
             ),
             Label(f"Score {match.score}", 24, theme.YELLOW, bold=True),

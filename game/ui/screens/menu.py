@@ -33,10 +33,11 @@ from game.ui.widgets.layout import Column, FixedWidth, Grid, Overlay, Padded, Pi
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 
-_PITCH = "Every robot has a neural network. You set the rewards, and they evolve."
+_PITCH = "Every soldier has a neural network. You set the rewards, and they evolve."
 _ABOUT = (
-    "New here? Press Play: the first lesson takes two minutes. Every other mode is open from the "
-    "start. A team, a level or a replay can be opened by dropping its file on this window."
+    "New here? Press Play: the first lesson takes two minutes, and the campaign teaches the rest. "
+    "After its first boss, try Arms race. When you have saved a team, take it to a Friend or a "
+    "Club. You can drop a team's, a level's or a replay's file on this window."
 )
 
 
@@ -69,23 +70,24 @@ class MenuScreen(Screen):
         def caption(name: str, usual: str) -> str:
             return stack.errands[name].status() if name in stack.errands else usual
 
+        train_saved = partial(drills.train_saved, stack)
         main_modes: dict[str, tuple[str, Callback]] = {
             "Play": (
                 "Carry on the campaign" if begun else "Start with a short lesson",
                 partial(open_campaign, stack),
             ),
-            "Arms race": ("A rival that trains against you", partial(open_race, stack)),
-            "Train": ("Any drill, any kit, no clock", to(drills.DrillMenu)),
-            "Fight": ("Watch, command or join in", to(FightMenu)),
+            "Arms race": ("Beat rivals who learn", partial(open_race, stack)),
+            "Train": ("Raise a squad your way", to(drills.DrillMenu)),
+            "Fight": ("Take a team to battle", to(FightMenu)),
         }
-        others: dict[str, Callback] = {
-            "Teams": to(TeamsScreen, partial(drills.train_saved, stack)),
-            "Friend": to(FriendsScreen),
-            "Club": partial(open_club, stack),
-            "Level editor": to(LevelEditor),
-            "Replays": partial(pick_replay, stack),
-            "Settings": to(SettingsScreen),
-            "Quit": stack.quit,
+        others: dict[str, tuple[str, Callback]] = {
+            "Teams": ("Rate, mix and share saved teams", to(TeamsScreen, train_saved)),
+            "Friend": ("Play somebody live, over a network", to(FriendsScreen)),
+            "Club": ("Enter a team on a class's ladder", partial(open_club, stack)),
+            "Level editor": ("Make your own drills and maps", to(LevelEditor)),
+            "Replays": ("Watch the battles that you have saved", partial(pick_replay, stack)),
+            "Settings": ("Sound, picture and keys", to(SettingsScreen)),
+            "Quit": ("", stack.quit),
         }
         large = (
             Column(
@@ -95,7 +97,10 @@ class MenuScreen(Screen):
             )
             for name, (about, action) in main_modes.items()
         )
-        small = (Button(name, when_ready(name, act), size="small") for name, act in others.items())
+        small = (
+            Button(name, when_ready(name, action), tip=tip, size="small")
+            for name, (tip, action) in others.items()
+        )
         pitch = Label(_PITCH, 15, bold=True, anchor="center")
         menu = Panel(Column(pitch, Grid(large, gap=10), Grid(small), gap=theme.PAD), 16)
         column = Column(logo(), Stretch(), Pinned("midbottom", FixedWidth(780, menu)))

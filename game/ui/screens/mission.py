@@ -45,7 +45,7 @@ class MissionLauncher(Protocol):
 
 
 class _Celebration(Dialog):
-    """A dialog with a cheering robot, confetti, and the stars that have been `earned`."""
+    """A dialog with a cheering soldier, confetti, and the stars that have been `earned`."""
 
     mission: Mission
     earned: Collection[Star]
@@ -80,7 +80,7 @@ class MissionScreen(TimedDrillScreen):
             self._stack.sounds.play("saved")
             self.rebuild()
             if not session.lesson and session.drill.player_deaths:
-                self._stack.toast(f"They got you. You downed {session.drill.player_kills}.")
+                self._stack.toast("They got you, so you trained them well!")
         if session.stars_due and not self.playing:
             self._award()
         elif session.stars_due and self.mission.spec.lesson:
@@ -272,16 +272,17 @@ class MissionScreen(TimedDrillScreen):
         self._stop_interacting()
         choose_army(self._stack, self.session, self._fight)
 
-    def _fight(self) -> None:
+    def _fight(self, speed: float = 1.0) -> None:
         def again() -> None:
             self._stack.go_home()
-            self._fight()
+            self._fight(screen.pace.speed)
 
         self._stop_interacting()
         recorder = self.session.engage(self.session.army(), self._stack.rng.spawn(1)[0])
         drill = partial(self._drill_this, recorder.match.spec)
         practice = Practice(drill, lambda lesson, _: self._learn(lesson), self.session.other_kits)
         screen = BattleScreen(self._stack, recorder, again, False, practice, self.session.series)
+        screen.pace.choose(speed)
         screen.pace.paused = True  # for the first orders
         self._stack.visit(screen)
 

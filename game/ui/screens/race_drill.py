@@ -5,7 +5,7 @@ from game.ui import theme
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.views.chart import clock_time
-from game.ui.widgets.base import LayoutPart
+from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column
 from game.ui.widgets.panel import Panel
@@ -21,6 +21,14 @@ class ArmsRaceDrillScreen(TimedDrillScreen):
     def __init__(self, stack: ScreenStack, session: ArmsRaceTraining) -> None:
         super().__init__(stack, session)
         self._drills = [session.this_round, *self._drills]
+
+    def before_leaving(self, leave: Callback) -> None:
+        takes_over = self.session.takes_over_army
+        super().before_leaving(leave)
+        if takes_over:
+            self._stack.toast(
+                f"{self.session.squad.name} now make up the army. The sliders share out its places."
+            )
 
     def _goal_panel(self) -> LayoutPart:
         left = Label(

@@ -13,6 +13,7 @@ class TimedDrillScreen(DrillScreen):
     """A drill screen that saves its squad on leaving, and asks the player only if that fails."""
 
     session: TimedSession
+    play_is_primary = False  # the way on is in the goal's panel
     why_no_loading = "A saved squad cannot be used here."
     """What the player is told on trying to load a team, whose training would not have counted."""
 

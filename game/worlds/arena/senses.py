@@ -155,12 +155,12 @@ SENSORS = (
     ),
     Sensor(
         {
-            "foe.ahead": "Foe ahead",
-            "foe.aim": "Aim at foe",
-            "foe.near": "Foe near",
-            "foe.lead": "Foe drifts right",
-            "foe.far": "Foe out of range",
-            "foe.hidden": "Foe hidden",
+            "foe.ahead": "Target ahead",
+            "foe.aim": "Aim at target",
+            "foe.near": "Target near",
+            "foe.lead": "Target drifts right",
+            "foe.far": "Target out of range",
+            "foe.hidden": "Target hidden",
         },
         Needs.ENEMY,
         _reading_foe,
@@ -168,10 +168,10 @@ SENSORS = (
     ),
     Sensor(
         {
-            "foe.reloading": "Foe reloading",
-            "foe.in_reach": "In foe's range",
-            "foe.back_right": "Foe's back to right",
-            "foe.facing": "Foe faces me",
+            "foe.reloading": "Target reloading",
+            "foe.in_reach": "In target's range",
+            "foe.back_right": "Its back to right",
+            "foe.facing": "Target faces me",
             "self.reloading": "I am reloading",
             "self.sliding_right": "I slide right",
         },

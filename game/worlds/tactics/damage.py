@@ -58,7 +58,7 @@ def strike(combat: CombatState, striker: int, victim: int, along_x: float, along
     unit.knock_x, unit.knock_y = unit.knock_x + knock * along_x, unit.knock_y + knock * along_y
     unit.reeling, unit.knocked_by, unit.shield = _REELING, striker, unit.body.grace
     victims_life.parried += 1.0 - damage / weapon.damage
-    _hurt(combat, victim, striker, damage, guarded)
+    _hurt(combat, victim, striker, damage, damage < weapon.damage)
 
 
 @kernel
@@ -87,7 +87,7 @@ def apply_hazards(combat: CombatState, pits: Table, floors: Table) -> None:
 
 
 @kernel(inline=False)
-def _hurt(combat: CombatState, victim: int, culprit: int, damage: int, guarded: bool) -> None:
+def _hurt(combat: CombatState, victim: int, culprit: int, damage: int, blunted: bool) -> None:
     unit = combat.units[victim]
     damage = min(damage, unit.health)
     unit.health, unit.hurt_at = unit.health - damage, combat.tick
@@ -97,7 +97,7 @@ def _hurt(combat: CombatState, victim: int, culprit: int, damage: int, guarded: 
         combat.lives[culprit].damage += damage
         combat.lives[culprit].lead += damage / unit.full_health
         combat.lives[culprit].kills += unit.health == 0
-    kind = EventKind.BLOCK.value if guarded else EventKind.HIT.value
+    kind = EventKind.BLOCK.value if blunted else EventKind.HIT.value
     log(combat, kind, victim, culprit, unit).damage = damage
     if unit.health == 0:
         log(combat, EventKind.FALL.value, victim, culprit, unit)

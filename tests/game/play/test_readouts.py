@@ -83,7 +83,7 @@ def forecast_and_outcome(mode, name, presses, rng):
     session, side, press = mode(own(name), rng)
     forecast, real = session.scores.forecast, press()
     record = forecast.complete()
-    assert f"They win {record.wins} of 20 full battles" in session.scores.readings()[0].text
+    assert f"You win {record.wins} of 20 full battles" in session.scores.readings()[0].text
     assert all((t.spec.level, t.spec.sides) == (real.level, real.sides) for t in forecast.trials)
     wins = sum(Match(press()).finish().winner == side for _ in range(presses))
     print(f"{mode.__name__}, {name}: forecast {record}; the button won {wins} of {presses}")
@@ -126,7 +126,7 @@ def test_a_twist_is_forecast_by_its_own_terms(rng):
     session.credit({Star.GOAL, Star.PAR})
     wins = session.scores.forecast.complete().wins
     enough = sum(each.result.survivors[0] >= 10 for each in session.scores.forecast.trials)
-    assert session.status() == f"They win {enough} of 20 with 10 standing"
+    assert session.status() == f"You win {enough} of 20 with 10 standing"
     assert enough < wins
 
 

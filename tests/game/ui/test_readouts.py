@@ -61,7 +61,7 @@ def test_the_army_dialog_forecasts_the_army_as_it_is_picked(player):
     player.slide(squad.name, 0)
     player.wait(0.1)
     wins, battles = player.session.scores.forecast.record
-    assert f"They win {wins} of 20 full battles" in player.words()
+    assert f"You win {wins} of 20 full battles" in player.words()
     assert wins > battles / 2  # the mission's own recruits would win none
     assert places(player) == before
 
@@ -121,7 +121,7 @@ def test_drill_this_from_the_battle_screen_forecasts_that_battle(player):
     player.click("Start")
     player.press("d")
     record = player.session.scores.forecast.complete()
-    assert f"They win {record} full battles" in player.words()
+    assert f"You win {record} full battles" in player.words()
     player.assert_tidy()
 
 

@@ -129,7 +129,12 @@ class ArenaPane(DrillPane):
     def hints(self, by_keyboard: bool) -> list[str]:
         if self.drill.person:
             keys, allies = self._stack.keys, ["Orange is your side"] * self._scrimmage
-            return [*allies, keys.moving, f"{keys.name('attack')} or a click attacks", "P stops"]
+            return [
+                *allies,
+                keys.moving,
+                f"{keys.name('attack')} or a click attacks",
+                "P stops playing",
+            ]
         if by_keyboard:
             return ["Arrows move the cursor", "Enter clicks, picks up, puts down", "Delete deletes"]
         if self.editor.tool != "select":

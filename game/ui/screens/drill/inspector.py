@@ -169,11 +169,11 @@ class Inspector:
 
     def _smite(self) -> None:
         if (slot := self._session.selected) in self._session.squad.roster.favourites:
-            self._stack.toast("That one is a favourite. Press K first, if you mean it.")
+            self._stack.toast("That soldier is a favourite. Press K first, if you mean it.")
         elif slot is not None and self._session.can_replace_soldiers:
             self._session.smite(slot)
             self._session.selected = None
-            self._stack.toast("Smitten: a newborn has its place. Ctrl+Z undoes that.")
+            self._stack.toast("A newborn has taken its place. Ctrl+Z undoes that.")
 
     def _converge(self) -> None:
         if (slot := self._session.selected) is not None and self._session.can_replace_soldiers:

@@ -82,9 +82,9 @@ class MeleePane(DrillPane):
                 if trial.task == Task.FIGHT
                 else "Cross the green line"
             )
-            return [keys.moving, aim, "P stops"]
+            return [keys.moving, aim, "P stops playing"]
         caption = f"Team {self.view.field + 1} at {Task(trial.task).name.title()}"
-        choosing = "Arrows choose a team" if by_keyboard else "Click a robot or a small field"
+        choosing = "Arrows choose a team" if by_keyboard else "Click a soldier or a small field"
         return [caption, f"Damage dealt {RULES.damage * trial.touches}", choosing]
 
     def celebrate(self) -> None:

@@ -140,7 +140,7 @@ def _line_up(drill: Drill) -> str:
     if contest.stalls:
         remedy = drill.remedy if isinstance(drill, SideDrill) else "Try judging sides."
         return f"No better line-up for {held}. {remedy}"
-    return f"The line-up has held for {held}. Its challenger is at {contest.wins}–{contest.losses}."
+    return f"Your battle line-up was last improved {held} ago."
 
 
 def _totals(session: TrainingSession) -> str:

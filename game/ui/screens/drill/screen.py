@@ -34,6 +34,9 @@ _TALL_WINDOW = 740  # a window height at which the chart and an open drawer both
 class DrillScreen(DrillCommands):
     """The drill screen: the arena, with sliders floating on its left and progress on its right."""
 
+    play_is_primary = True
+    """Whether "Play the enemy" is shown as the thing to do next."""
+
     def build(self, canvas: Canvas) -> LayoutPart:
         pane = self.pane
         vitals = overhead(Panel(pane.vitals(), theme.GAP)) if self.playing else None
@@ -114,7 +117,13 @@ class DrillScreen(DrillCommands):
             return Button(name, action, tip=tip, size="small") if self._shows(name) else None
 
         tip = "Take or leave the enemy's seat. The squad keeps evolving against you. (P)"
-        play = Button(self._play_label, self._toggle_playing, tip=tip, primary=True, name="Play")
+        play = Button(
+            self._play_label,
+            self._toggle_playing,
+            tip=tip,
+            primary=self.play_is_primary,
+            name="Play",
+        )
         undo = Button("Undo", self._undo, tip="Undo (Ctrl+Z)", enabled=self._can_undo, size="small")
         buttons = [
             button(

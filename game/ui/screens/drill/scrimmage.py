@@ -110,7 +110,7 @@ def scrimmage_strip(
 
     tip = "Choose whether each soldier is judged by its own life, or whole sides by their result"
     label, choose = (
-        f"Judging {'sides' if sides else 'soldiers'}…",
+        f"Judge: {'sides' if sides else 'soldiers'}…",
         partial(_pick_judge, stack, session),
     )
     buttons = [Button(label, choose, tip=tip, size="small", name="Judge")]

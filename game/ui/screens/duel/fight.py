@@ -212,7 +212,7 @@ class FightScreen(Screen):
         return "  ·  ".join([*sets, ", ".join(BUTTONS)])
 
     def _show_moves(self) -> None:
-        text = "→ is towards the foe. The figures are damage, and the cost in energy."
+        text = "→ is towards your opponent. The figures are damage, and the cost in energy."
         keys = {button: self._stack.keys.name(button) for button in BUTTONS}
         names = _ARROWS | keys if len(self.duel.pads) == 1 else _ARROWS
         show_sheet(self._stack, "Moves", text, _move_list(names), width=960)
