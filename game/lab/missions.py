@@ -61,13 +61,18 @@ def train(
     Training stops early once the star `until` is earned. Return the last session, and the army
     that the steps would take to a battle.
     """
-    session, squads = MissionSession(mission, None, rng), list[Team]()
-    session.credit([Star.GOAL] * (until == Star.TWIST))
+
+    def with_recruits() -> MissionSession:
+        session = MissionSession(mission, None, rng)
+        session.credit([Star.GOAL] * (until == Star.TWIST))
+        return session
+
+    session, squads = with_recruits(), list[Team]()
     drills = {level.name.lower(): level for level in mission.also}
     for step in steps:
         if step.recruit:
             squads.append(session.drill.team())
-            session = MissionSession(mission, None, rng)
+            session = with_recruits()
         if step.kit:
             session.set_kit(step.kit)
         level = drills[step.drill] if step.drill else mission.drill

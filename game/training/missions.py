@@ -20,7 +20,8 @@ from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
 
 # The fields of a level that a player can change in a drill, besides its sliders and senses.
-_EDITABLE = {"shuffle", "lifetime", "friendly_fire", "bot_speed", "spawn", "flag", "enemy", "wall"}
+_EDITABLE = {"shuffle", "lifetime", "friendly_fire", "bot_speed"}
+_EDITABLE |= {"spawn", "flag", "enemy", "wall", "pit"}
 
 
 class Star(StrEnum):
@@ -52,7 +53,7 @@ class TimedOrder(FileRecord, frozen=True):
 class SolutionStep(FileRecord, frozen=True):
     """One step of a mission's solution: things that a player can do, in the order listed."""
 
-    recruit: bool = False  # put the squad aside for an army, and start another
+    recruit: bool = False  # put the squad aside, perhaps for an army, and start another
     kit: str = ""
     drill: str = ""  # one of the mission's other drills to go to; "" is its own drill, unedited
     change: dict[str, Any] = {}  # noqa: RUF012

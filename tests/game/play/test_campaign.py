@@ -37,7 +37,11 @@ def test_the_missions_are_in_chapters_that_each_end_with_a_boss():
     assert [mission for mission in missions if mission.spec.boss] == list(last_of_each.values())
     for mission in missions:
         assert mission.spec.hints.keys() <= REMEDIES.keys()
-        assert sum(step.seconds for step in mission.spec.goal.solution) <= mission.spec.par
+        steps, seconds = mission.spec.goal.solution, 0
+        for step in steps:
+            given_up = step.recruit and not steps[-1].army  # such a squad's training does not count
+            seconds = step.seconds + (0 if given_up else seconds)
+            assert seconds <= mission.spec.par
 
 
 def test_two_stars_a_mission_open_them_all_in_turn_and_one_does_not():

@@ -164,7 +164,7 @@ def test_no_hint_names_a_slider_or_a_kit_to_a_player_who_has_followed_the_soluti
     left = still_to_do(own_remedies, drill, squad)
     # These are not for the goal's last step: they are for a twist, earlier steps or the battle.
     elsewhere = "Reward “Approach the enemy”.", "sense enemies again", "Go to Maze", "the bot"
-    elsewhere += ("In the battle",)
+    elsewhere += "In the battle", "slower bot"
     assert [text for text in left if not any(words in text for words in elsewhere)] == []
 
 
