@@ -91,11 +91,6 @@ def warn(advice: str | None) -> None:
         _log.warning("%s", advice)
 
 
-def is_folder(name: str) -> bool:
-    """Return whether `name` is a folder that can be listed."""
-    return os.path.isdir(name) and os.access(name, os.R_OK)  # noqa: PTH112 (Path.is_dir can raise)
-
-
 def require_extra(extra: str, module: str) -> None:
     """Raise an `InputError` that says to install the optional `extra`, if `module` is missing."""
     if importlib.util.find_spec(module) is None:

@@ -53,20 +53,29 @@ def screens(
 
 def trailer(
     out: Annotated[Path, outputs.file_option("FILE.gif", "Where the animation goes.")],
+    battle: Annotated[
+        bool, typer.Option("--battle", help="Film a commanded battle instead.")
+    ] = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Film a squad learning to dodge."""
+    from game.ui.battle_film import film_battle
     from game.ui.trailer import film
 
     if out.suffix.lower() != ".gif":
         raise InputError(f"{out}: the animation is a GIF, so its name must end in .gif")
     outputs.check_outputs([out], [])
     with tempfile.TemporaryDirectory() as scratch:
-        before, after = film(filmed := Path(scratch, out.name), seed)
+        filmed, lines = Path(scratch, out.name), [f"Saved {out}."]
+        if battle:
+            figures: dict[str, float] = {"frames": film_battle(filmed, seed)}
+        else:
+            before, after = film(filmed, seed)
+            figures = {"dodged_before": before, "dodged_after": after}
+            lines.append(f"The share of bolts that miss went from {before:.0%} to {after:.0%}.")
         files.copy(filmed, out)
-    line = f"Saved {out}. The share of bolts that miss went from {before:.0%} to {after:.0%}."
-    show(as_json, {"dodged_before": before, "dodged_after": after}, [line])
+    show(as_json, figures, lines)
 
 
 def _size(text: str) -> tuple[int, int]:

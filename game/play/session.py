@@ -1,9 +1,7 @@
-"""The session for a squad that the player has open: its drill, its undo history and its saving."""
+"""The session for a squad that the player has open: its drill, and the commands that change it."""
 
 import itertools
-import math
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, cast
@@ -16,11 +14,11 @@ from game.errors import InputError
 from game.jobs.background import BackgroundRunner
 from game.modes.plans import Plan
 from game.modes.spec import check_brains
-from game.play.backups import Lineage, Notify, SquadBackups, set_aside
+from game.play.backups import Lineage, set_aside
 from game.play.examiner import SessionExaminer
 from game.play.moments import MomentDrill
+from game.play.open_squad import OpenSquad
 from game.storage import library
-from game.storage.autosave import Autosave
 from game.storage.levels import built_in_level
 from game.training.curriculum import METHODS, CurriculumRun
 from game.training.drills.drill import Drill
@@ -53,9 +51,6 @@ from game.training.team import (
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
 
-_AUTOSAVE_SECONDS = 10.0
-_JUST_SAVED_SECONDS = 10.0
-_UNDO_DEPTH = 100
 _ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
 _TESTING_STRIDE = 10  # the exams advance this many ticks at a time
 _NOW_SIDES = (
@@ -63,11 +58,8 @@ _NOW_SIDES = (
 )
 
 
-class TrainingSession:
-    """A squad in a drill. Everything that a player does to the squad goes through this class.
-
-    `path` is the file that the squad was loaded from, and `recovered` says that it is an autosave.
-    """
+class TrainingSession(OpenSquad):
+    """A squad in a drill. Everything that a player does to the squad goes through this class."""
 
     timed = False
     """Whether training time is counted. If so, untimed trade-off training would be cheating."""
@@ -75,32 +67,17 @@ class TrainingSession:
     """Whether the player is barred from changing the squad's kit."""
 
     def __init__(self, drill: Drill, path: Path | None = None, recovered: bool = False) -> None:
-        self.drill = drill
-        self.squad = drill.squad
-        self.path = path if path and path.parent == library.teams_folder() else None
-        """The squad's own file among the saved teams, if it has one."""
-        self.notify: Notify = lambda _: None
+        super().__init__(drill, path, recovered)
         self.history = ProgressHistory(drill.run is not None, self.squad.ticks)
         self.families = ProgressHistory(start=self.squad.ticks)
         """The share of the squad that each family has had over time."""
         self.first_team = self.drill.team()
         """The squad as it was when the session began."""
         self.selected: int | None = None
-        self.autosave = Autosave(path if recovered else None)
         self.runner = BackgroundRunner(self._on_worker_death)
         self.scores = SessionExaminer(lambda: self.drill)
         self._ticks = 0
-        self.undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=_UNDO_DEPTH)
-        lineage = Lineage(None if recovered else self.squad.population.births)
-        self._backups = SquadBackups(lineage, lambda message: self.notify(message))
-        if self.path:
-            self._backups.own(self.path, self.squad.population.births)
         self._as_opened: Level | None = None if path else drill.level
-        self._saved = None if recovered else self._state()
-        self._autosaved, self._autosave_failed = self._state(), False
-        self._autosave_in = _AUTOSAVE_SECONDS / 2
-        self._since_save = math.inf  # seconds of real time
-        self._choices_at_save: object = None
 
     @classmethod
     def resumed(
@@ -110,22 +87,6 @@ class TrainingSession:
         squad, level = Squad(team, rng.spawn(1)[0]), team.level or built_in_level("flag")
         drill = start_drill(squad, level, not (team.run and team.run.won), run=team.run)
         return cls(drill, path, recovered)
-
-    @property
-    def unsaved(self) -> bool:
-        """Whether anything has changed since the squad was made, loaded or saved."""
-        return self._state() != self._saved
-
-    @property
-    def just_saved(self) -> bool:
-        """Whether the player saved a moment ago, and only training has changed the squad since."""
-        recent = self._since_save < _JUST_SAVED_SECONDS
-        return recent and self._choices_at_save == (self._choices(), [*self.undoable])
-
-    @property
-    def changed_on_disk(self) -> bool:
-        """Whether someone else has rewritten the squad's file since it was loaded or saved."""
-        return self.path is not None and self._backups.changed_on_disk(self.path)
 
     @property
     def can_replace_soldiers(self) -> bool:
@@ -411,46 +372,13 @@ class TrainingSession:
         self.drill.field_arrivals()
         return undo_label
 
-    def save(self, name: str, path: Path) -> None:
-        """Save under `name`. Raises `InputError`, having changed nothing, if that fails."""
-        self._backups.save(replace(self.drill.team(), name=name), path)
-        if self.path and self.path != path:
-            self._backups.disown(self.path)
-        self.squad.name, self.path = name, path
-        self._saved = self._autosaved = self._state()
-        self._since_save, self._choices_at_save = 0.0, (self._choices(), [*self.undoable])
-        self.autosave.clear()
-
-    def keep_autosaved(self, seconds: float) -> None:
-        """Count `seconds` of real time, and autosave when it is due.
-
-        The player is told only of the first failure.
-        """
-        self._since_save += seconds
-        self._autosave_in -= seconds
-        if self._autosave_in <= 0 and self._state() != self._autosaved:
-            self._autosave_in, self._autosaved = _AUTOSAVE_SECONDS, self._state()
-            try:
-                self.autosave.save(self.drill.team())
-            except InputError as error:
-                if not self._autosave_failed:
-                    self.notify(f"Autosave is not working. {error}")
-                self._autosave_failed = True
-
     def rescue(self) -> list[Path]:
-        """Autosave any unsaved work at once, before a crash, and return the files written."""
         self.runner.stop()
-        if not self.unsaved:
-            return []
-        self.autosave.save(self.drill.team())
-        self.autosave.wait()
-        return [self.autosave.path]
+        return super().rescue()
 
     def close(self) -> None:
-        """End the session. Training that is not saved goes to the trash."""
         self.runner.stop()
-        if self._backups.give_up(self.drill.team(), "not saved"):
-            self.autosave.clear()
+        super().close()
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)
@@ -473,17 +401,6 @@ class TrainingSession:
         self.squad.proven = proven
         self.squad.kit, self.squad.roles, self.squad.rules = kit, roles, rules
         self._restart(self.drill.level, self.drill.run)
-
-    def _state(self) -> object:
-        """Return a value that changes whenever there is something new to save."""
-        return tuple(self.squad.genomes), self.squad.proven, self._choices()
-
-    def _choices(self) -> object:
-        """Return the part of the `_state` that the player changes, and training does not."""
-        squad, level = self.squad, self.drill.level
-        kits = squad.kit, squad.roles, squad.rules, squad.judge, squad.plans
-        favourites = [squad.roster[slot].name for slot in sorted(squad.population.spared)]
-        return kits, favourites, squad.milestones, squad.settings, level, {**squad.other_levels}
 
     def _end_lineage(self, undo_label: str) -> Lineage:
         """Back up the squad before a command replaces all its brains, and start a new lineage.

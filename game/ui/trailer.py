@@ -1,4 +1,4 @@
-"""Records the README's animation, in which moving one slider teaches a squad to dodge."""
+"""Records the guide's animation, in which moving one slider teaches a squad to dodge."""
 
 from pathlib import Path
 

@@ -18,6 +18,13 @@ def test_the_trailer_shows_a_squad_that_learns_to_dodge(drillyard):
         assert film.n_frames > 100
 
 
+@pytest.mark.slow
+def test_the_battle_is_filmed_from_its_first_order(drillyard):
+    result = drillyard("trailer --battle --out film.gif --json").json
+    with Image.open("film.gif") as film:
+        assert result["frames"] >= film.n_frames > 100
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

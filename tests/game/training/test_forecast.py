@@ -26,6 +26,12 @@ def test_either_side_can_be_forecast():
     assert records == [(5, 5), (0, 5)]
 
 
+def test_two_forecasts_of_one_battle_fight_the_same_trials():
+    first, second = Forecast(battle, trials=4), Forecast(battle, trials=4)
+    assert first.complete() == second.complete()
+    assert [each.result for each in first.trials] == [each.result for each in second.trials]
+
+
 def test_the_trials_differ_and_none_gives_away_the_real_battle():
     forecast = Forecast(battle, trials=6)
     forecast.complete()

@@ -74,6 +74,10 @@ def test_a_battle_that_is_left_is_fought_to_its_end(player):
     open_with(player, "rifles")
     player.click("Fight")
     player.press("escape")
+    player.click("Stay")
+    assert not player.top.at_end
+    player.press("escape")
+    player.click("Leave")
     assert (load_race().results, player.stack.message) == (
         (True,),
         "They fought on without you, and won.",

@@ -35,7 +35,6 @@ from game.worlds.pieces import SELF_PLAY
 MOST_SHOWN = 6
 _THUMBNAIL_SIZE = 96, 56
 _CAPTION_HEIGHT = line_height(10.5)
-_BUTTON_WIDTH = 104  # fixed, as the labels change
 _REFRESH = 0.1  # seconds
 _SIDES = 12, 10, 5, 3  # the numbers of soldiers a side that the size button cycles through
 _JUDGES = {
