@@ -1,6 +1,7 @@
 """The game's window and its main loop."""
 
 import contextlib
+import gc
 import logging
 import os
 import platform
@@ -40,6 +41,7 @@ _log = logging.getLogger(__name__)
 _SMALLEST_WINDOW = (800, 500)
 _DESKTOP_MARGINS = (32, 104)  # the centred window must clear a title bar and a task bar
 _LONGEST_FRAME = 0.1  # seconds; the game does not race to make up for a stall
+_LONG_VISIT = 3.0  # seconds; a screen that was shown for less has drawn too little to matter
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _REPEATING_KEYS = {
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN),
@@ -74,6 +76,7 @@ class App:
         self._full_screen = False
         self._text_input_area: pygame.Rect | None = None
         self._running_lock = RunningLock()
+        self._screen_id, self._screen_seconds = 0, 0.0
         self._start(self._read_settings())
 
     def frame(self, seconds: float, drawn: bool = True) -> None:
@@ -97,6 +100,7 @@ class App:
                 stack.update(min(seconds, _LONGEST_FRAME))
                 self._follow_text_field()
         if stack.running and drawn:
+            self._free_last_screen(seconds)
             self._draw(seconds)
         stack.kernel_loader.begin()  # last, so as not to delay the first frame
 
@@ -129,6 +133,18 @@ class App:
             self.stack.toast(_TWO_COPIES)
         if settings_error:
             tell(self.stack, "Your settings cannot be read", settings_error)
+
+    def _free_last_screen(self, seconds: float) -> None:
+        """Collect the garbage after a change of screen, when a short pause does not show.
+
+        A screen and its controls refer to each other, and Python does not know how large their
+        cached pictures are, so it would leave several dead screens in memory.
+        """
+        if (screen_id := id(self.stack.layers[0])) != self._screen_id:
+            if self._screen_seconds > _LONG_VISIT:
+                gc.collect()
+            self._screen_id, self._screen_seconds = screen_id, 0.0
+        self._screen_seconds += seconds
 
     def _draw(self, seconds: float) -> None:
         canvas, start = self.stack.canvas, time.perf_counter()

@@ -95,7 +95,7 @@ def _frames_at(speeds: Iterable[float], drill: Drill, seed: int) -> list[list[fl
 def battle_frame_time(seed: int, size: tuple[int, int] = _USUAL_SIZE) -> float:
     """Return the mean milliseconds per frame over the default battle's first 12 seconds, at 1x."""
     with off_screen(seed, size) as game:
-        game.press("Fight", "Battle", "Start")
+        game.press("Fight", "Battle", "Start", "space")
         return statistics.fmean(_timed_frame(game) for _ in range(720))
 
 
