@@ -20,7 +20,7 @@ from game.modes.spec import MatchSpec, Side
 from game.modes.trials import run_trials
 from game.modes.waves import WAVE_KINDS
 from game.training.drills.soldiers import SoldierDrill
-from game.training.drills.starting import drill_recruits, start_drill
+from game.training.drills.starting import drill_recruits
 from game.training.learners import MIRRORED, senses_to_learn
 from game.training.squad import Squad
 from game.worlds.arena.kits import RIFLE
@@ -74,6 +74,7 @@ def _sense() -> None:
     arena = _bare_arena()
     arena.request_senses(senses_to_learn(arena.level, _FEW), 2)
     arena.observe()
+    arena.tables.plan.sightlines.touches_wall((0.0, 0.0), 0.0)  # as the coach does
 
 
 @cache
@@ -106,7 +107,7 @@ def _fight() -> None:
     for _ in range(3 * level.life_ticks):
         drill.tick()
     warm_up_battle()
-    start_drill(drill_recruits("", _BATTLE, _FEW, _generator()).squad, _BATTLE).tick_for(2)
+    drill_recruits("", _BATTLE.changed(given=("mates",)), _FEW, _generator()).tick_for(2)
 
 
 @cache
