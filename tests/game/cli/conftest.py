@@ -44,7 +44,7 @@ def here(monkeypatch):
         return future
 
     monkeypatch.setattr(ProcessPool, "submit", submit)
-    monkeypatch.setattr("game.cli.tournament.warm_up", tuple)
+    monkeypatch.setattr("game.cli.tournament.warm_up_battle", tuple)
     return jobs
 
 

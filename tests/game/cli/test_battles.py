@@ -11,7 +11,7 @@ from tests.game.storage.test_opennero import PLAIN
 
 
 def test_a_battle_gives_one_result_for_one_seed_and_a_replay_of_it(drillyard):
-    line = "battle chargers marksmen --size 8 --seed 2 --json"
+    line = "battle chargers elite-rifles --size 8 --seed 2 --json"
     result = drillyard(line).json
     assert result == drillyard(f"{line} --replay r").json
     assert (result["winner"], result["survivors"][0]) == (1, 0)

@@ -19,7 +19,7 @@ def test_it_gives_the_windows_words_and_draws_each_link(drillyard):
     svg = ElementTree.parse("b.svg").getroot()
     texts = [each.text for each in svg.findall("{*}text")]
     assert (len(svg.findall("{*}path")), "of <b>&" in texts[0]) == (3, True)
-    assert {"Aim at foe", "Foe out of range", "Walk", "Turn"} < set(texts)
+    assert {"Aim at target", "Target out of range", "Walk", "Turn"} < set(texts)
 
 
 @pytest.mark.parametrize("name", ["wolves", "challenger-2011", "chargers"])

@@ -31,7 +31,7 @@ import os, sys
 sys.path.insert(0, {str(ROOT)!r})
 from game.cli import main, tournament
 from game.storage.results import ResultStore
-add, tournament.warm_up = ResultStore.add, tuple
+add, tournament.warm_up_battle = ResultStore.add, tuple
 ResultStore.add = lambda store, *game: add(store, *game) or len(store.games) < 2 or os._exit(9)
 main(sys.argv[1:])
 """

@@ -180,9 +180,8 @@ def test_every_mission_has_a_tidy_briefing_screen_and_hint(player):
         player.click("Take command" if mission.issued else "Start with recruits")
         player.assert_tidy()
         player.click("Hint")
-        assert ("Nothing is rewarded" in player.top.text) != bool(
-            mission.level.rewards or mission.opponent
-        )
+        sliders = {"win": bool(mission.opponent)} | mission.level.rewards
+        assert ("Nothing is rewarded" in player.top.text) != any(sliders.values())
         player.press("escape", "escape")
 
 

@@ -93,6 +93,7 @@ def test_every_screen_has_a_route():
         "DrillCommands",
         "BackgroundTrainingScreen",
         "TimedDrillScreen",
+        "_RoundScreen",  # a `BattleScreen` that asks before it is left: see test_arms_race.py
         *("LobbyScreen", "LiveBattleScreen", "RaceScreen"),  # these need a friend: see test_live.py
     } == {name for name, _ in ROUTES}
 
