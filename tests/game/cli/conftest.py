@@ -34,11 +34,12 @@ def drillyard(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def here(monkeypatch):
-    """Runs the workers' jobs in this process, and lists the arguments of each."""
+    """Runs the workers' jobs in this process, and lists the arguments of each game."""
     jobs = []
 
     def submit(_, function, *arguments):
-        jobs.append(arguments)
+        if arguments:  # the warm-up has none
+            jobs.append(arguments)
         future = Future()
         future.set_result(function(*arguments))
         return future
