@@ -75,9 +75,8 @@ check_tests() {
 
 check_readme() {
     local commands command words
-    # The bare command and `test` are the other parts' business.
-    commands=$(sed -n 's/ *#.*//; /^python run_game.py test/d; s/^python run_game.py \(..*\)/\1/p' "$root/README.md")
-    [ -n "$commands" ] || fail "found no command in README.md"
+    commands=$(sed -n 's/^drillyard \(train .*\)/\1/p' "$root/docs/commands.md")
+    [ -n "$commands" ] || fail "found no command in docs/commands.md"
     while read -r command; do
         echo "> python run_game.py $command"
         read -ra words <<<"$command"
