@@ -123,3 +123,7 @@ def slow_but_for(quick, cases):
         )
         for case in cases
     ]
+
+
+def has_orders(plan):
+    return any(team.route for team in plan.fire_teams)

@@ -62,11 +62,6 @@ class Plan(FileRecord, frozen=True, rename={"fire_teams": "fire_team"}):
         thirds = (len(soldiers[number::FIRE_TEAMS]) for number in range(FIRE_TEAMS))
         return cls(tuple(FireTeamPlan(soldiers=count) for count in thirds if count))
 
-    @property
-    def has_orders(self) -> bool:
-        """Whether any fire team starts with an order."""
-        return any(team.route for team in self.fire_teams)
-
     def ordered(self, orders: Sequence[Order]) -> "Plan":
         """Return the same fire teams, each with its entry in `orders`."""
         return Plan(tuple(map(FireTeamPlan.ordered, self.fire_teams, orders)))

@@ -20,8 +20,8 @@ from game.worlds.levels import BattleMap, Level
 from game.worlds.world import TICKS_PER_SECOND
 
 # The fields of a level that a player can change in a drill, besides its sliders and senses.
-_EDITABLE = {"shuffle", "lifetime", "friendly_fire", "bot_speed"}
-_EDITABLE |= {"spawn", "flag", "enemy", "wall", "pit"}
+_SETTINGS = {"shuffle", "lifetime", "friendly_fire", "bot_speed"}
+_PIECES = {"spawn", "flag", "enemy", "wall", "pit"}
 
 
 class Star(StrEnum):
@@ -68,7 +68,7 @@ class SolutionStep(FileRecord, frozen=True):
     orders: tuple[TimedOrder, ...] = ()  # to give in that battle
 
     def __post_init__(self) -> None:
-        for key in self.change.keys() - _EDITABLE:
+        for key in self.change.keys() - _SETTINGS - _PIECES:
             raise ValueError(f"a player cannot change {key}")
 
 

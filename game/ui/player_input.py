@@ -70,8 +70,6 @@ class PlayerInput:
 class AimingArea(Widget):
     """An invisible widget in which moving the mouse aims and the left button attacks."""
 
-    is_world_view = True
-
     def __init__(self, player_input: PlayerInput) -> None:
         super().__init__("Arena")
         self._player_input = player_input

@@ -25,8 +25,6 @@ _CURSOR_STEP = 8.0  # layout units per press of an arrow key
 class EditorInput(Widget):
     """Passes clicks and keys to the `editor`, and draws the cursor. Dragging bare ground pans."""
 
-    is_world_view = True
-
     def __init__(self, stack: ScreenStack, editor: PieceEditor, viewport: Viewport) -> None:
         super().__init__("Arena")
         self.viewport = viewport

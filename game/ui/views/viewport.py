@@ -192,8 +192,6 @@ class PannableView(Widget):
     A click calls `click` with the world point under the mouse.
     """
 
-    is_world_view = True
-
     def __init__(
         self,
         viewport: Viewport,

@@ -55,8 +55,6 @@ class Widget(LayoutPart):
     focusable = True
     solid = False
     """Whether the widget blocks the mouse from the widgets under it, even if it takes no input."""
-    is_world_view = False
-    """Whether the widget is a view of a world, which other controls may overlap."""
     composition = ""
     """The unfinished text of an input method (IME). While there is any, the keys belong to that."""
 

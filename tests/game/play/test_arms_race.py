@@ -17,7 +17,7 @@ from game.training.arms_race import ALLOWANCE, LIVES
 from game.training.deals import DEALS, NO_DEAL
 from game.training.team import same_soldiers
 from game.training.trainers.rival import RivalTrainer
-from tests.helpers import shipped
+from tests.helpers import has_orders, shipped
 
 
 def with_army(name, **fields):
@@ -68,7 +68,7 @@ def test_the_rival_answers_the_army_and_the_orders_that_beat_it_even_after_a_nig
     answered = load_race()
     assert (wins(race.rival) <= 0.4, wins(answered.rival) >= 0.8) == (True, True)
     assert (answered.to_answer, answered.rival.name) == (None, race.style.name)
-    assert answered.rival.plan.has_orders
+    assert has_orders(answered.rival.plan)
     assert not race.style.kit or answered.rival.counts[race.style.kit] >= 4
 
 

@@ -15,7 +15,7 @@ from game.storage.teams import load_team
 from game.training.faults import REMEDIES
 from game.training.missions import SolutionStep, Star
 from game.training.team import mix
-from tests.helpers import own, python, shipped
+from tests.helpers import has_orders, own, python, shipped
 
 ALL = set(Star)
 KEYS_IN_SAVED_PROGRESS = (
@@ -168,7 +168,7 @@ def test_each_solution_wins_within_par_with_at_least_three_squads_in_six(key):
 def test_a_squad_takes_its_plan_into_a_missions_battle(rng):
     mission = mission_named("snipers")
     session, army = train(mission, [SolutionStep(opening="pincer")], rng)
-    assert session.engage(army, rng).match.spec.sides[0].plan.has_orders
+    assert has_orders(session.engage(army, rng).match.spec.sides[0].plan)
 
 
 def test_a_boss_takes_four_wins_and_leaving_a_battle_starts_the_series_again(rng):

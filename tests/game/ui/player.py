@@ -8,8 +8,11 @@ import pygame
 
 from game.storage.places import home
 from game.ui.app import App
+from game.ui.editing.input import EditorInput
+from game.ui.player_input import AimingArea
 from game.ui.screens.loading import LoadingScreen
 from game.ui.screens.menu import MenuScreen
+from game.ui.views.viewport import PannableView
 from game.ui.widgets.base import now
 from game.ui.widgets.controls import Button
 from game.ui.widgets.drawer import Tab
@@ -164,11 +167,16 @@ class Player:
         self.type(name)
         self.press("return")
 
+    def controls(self):
+        """The widgets that take the focus, except for views of a world, which others overlap."""
+        views = EditorInput, AimingArea, PannableView
+        return [each for each in self.top.widgets if each.focusable and not isinstance(each, views)]
+
     def assert_tidy(self):
         """Every control is inside the window, clear of the others, and wide enough to be read."""
         canvas = self.stack.canvas
         self.top.refit(canvas)
-        controls = [each for each in self.top.widgets if each.focusable and not each.is_world_view]
+        controls = self.controls()
         panels = [each for each in self.top.widgets if isinstance(each, PanelBackground)]
         for one, other in itertools.combinations(panels, 2):
             assert not one.rect.inflate(-0.1, -0.1).colliderect(other.rect), (one.rect, other.rect)

@@ -6,7 +6,7 @@ from game.storage.arms_race import load_race, race_path, save_race
 from game.storage.library import trash_folder
 from game.training.arms_race import ALLOWANCE, LIVES
 from game.ui.widgets.base import now
-from tests.helpers import own
+from tests.helpers import has_orders, own
 
 
 def open_with(player, *names, **fields):
@@ -56,7 +56,7 @@ def test_a_planned_win_is_answered_while_the_player_is_elsewhere(player):
     player.assert_tidy()
     watch_to_the_end(player)
     assert player.top.recording.kits[:12].count("long-gun") == 10
-    assert load_race().won == 1 and load_race().answered_plan.has_orders
+    assert load_race().won == 1 and has_orders(load_race().answered_plan)
     player.click("Done")
     player.assert_tidy()
     player.click("Sabotage")

@@ -11,7 +11,7 @@ from game.storage import library, plans
 from game.storage.teams import load_team
 from game.ui.screens.battle import BattleScreen
 from game.ui.screens.plan import PlanScreen
-from tests.helpers import own
+from tests.helpers import has_orders, own
 
 
 def on_map(player, start, end=None):
@@ -197,7 +197,7 @@ def test_a_scrimmage_follows_the_plan_that_is_drawn_for_it(player):
     assert isinstance(player.top, PlanScreen)
     player.click("Hook")
     player.click("Done")
-    assert player.drill.plan.has_orders and player.drill.simulation.plan == player.drill.plan
+    assert has_orders(player.drill.plan) and player.drill.simulation.plan == player.drill.plan
     player.assert_tidy()
 
 

@@ -127,7 +127,7 @@ def covered_by(stack, message):
 def assert_a_message_hides_nothing(player, rooms):
     rooms.clear()
     player.top.rebuild()
-    controls = [w.rect for w in player.top.widgets if w.focusable and not w.is_world_view]
+    controls = [w.rect for w in player.controls()]
     covered = covered_by(player.stack, "A very long message. " * 20)
     assert covered.collidelist(rooms + controls) == -1, player.top
 
