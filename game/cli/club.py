@@ -89,7 +89,7 @@ def invite(
     with _existing_club(folder):
         from game.club.members import make_invites
 
-        codes = make_invites(count)
+        codes = make_invites([""] * count)
     show(as_json, {"invites": codes}, codes)
 
 

@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django.contrib import admin
 from django.db.models import Count, QuerySet
@@ -12,10 +13,11 @@ from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 
 from game.club import guards, members, seasons, spreadsheets
-from game.club.forms import InviteForm, NewSeasonForm, SeasonForm
+from game.club.forms import ClosedSeasonForm, InviteForm, MemberForm, NewSeasonForm, OpenSeasonForm
 from game.club.guards import RequestError
 from game.club.models import Entry, Invite, Member, Season, Token
-from game.club.pages import message_page
+from game.club.pages import local_time, message_page
+from game.club.standings import copies_in
 from game.net.addresses import is_local
 from game.storage.files import file_stem
 
@@ -48,6 +50,7 @@ site = OrganiserSite()
 def _show_invites(request: HttpRequest, **values: object) -> HttpResponse:
     address = request.build_absolute_uri("/").rstrip("/")
     context = site.each_context(request) | {"title": "New invites", "address": address}
+    context["only_here"] = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
     return render(request, "admin/club/invites.html", context | values)
 
 
@@ -55,7 +58,12 @@ class _Removable(admin.ModelAdmin[Row]):
     """A table whose rows take their battles with them when they are deleted."""
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [f"{row}, with all its battles and replays" for row in objs], {}, set(), []
+        return (
+            [f"{row}, with all the battles and replays" for row in objs],
+            {"To delete": len(objs)},
+            set(),
+            [],
+        )
 
     def delete_model(self, request: HttpRequest, obj: Row) -> None:
         seasons.remove([obj])
@@ -64,39 +72,36 @@ class _Removable(admin.ModelAdmin[Row]):
         seasons.remove(list(queryset))
 
 
-class _MadeByMembers(_Removable[Row]):
-    """A table that the organiser can read and delete from, but not write in."""
+@admin.register(Member, site=site)
+class MemberAdmin(_Removable[Member]):
+    """Lists the members, renames them, and shuts them out or lets them back in."""
+
+    form = MemberForm
+    list_display = ("name", "real_name", "joined", "computers_signed_in")
+    search_fields = ("name", "real_name")
+    actions = ("revoke", "invite_again")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
-        return False
-
-
-@admin.register(Member, site=site)
-class MemberAdmin(_MadeByMembers[Member]):
-    """Lists the members, and shuts them out or lets them back in."""
-
-    list_display = ("name", "joined", "games_signed_in")
-    fields = ("name", "joined")
-    search_fields = ("name",)
-    actions = ("revoke", "invite_again")
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[Member]:
         return Member.objects.annotate(token_count=Count("tokens")).order_by("plain_name")
 
-    def games_signed_in(self, member: Any) -> int:
+    def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
+        seasons.redraw_pages()
+        members.save_as(obj, obj.name)
+
+    def computers_signed_in(self, member: Any) -> int:
         return int(member.token_count)
 
-    @admin.action(description="Sign them out, by revoking their tokens")
+    @admin.action(description="Sign them out on every computer")
     def revoke(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:
         Token.objects.filter(member__in=list(chosen)).delete()
         self.message_user(request, "They are signed out. Their entries stay on the ladder.")
 
     @admin.action(description="Make invites that let them back in")
     def invite_again(self, request: HttpRequest, chosen: QuerySet[Member]) -> HttpResponse:
-        invites = [(*members.make_invites(1, member), member) for member in chosen]
+        invites = [(*members.make_invites([each.real_name], each), each) for each in chosen]
         return _show_invites(request, invites=invites)
 
 
@@ -104,7 +109,7 @@ class MemberAdmin(_MadeByMembers[Member]):
 class InviteAdmin(admin.ModelAdmin[Invite]):
     """Makes invites, and lists the unused ones. Deleting an invite withdraws it."""
 
-    list_display = ("__str__", "made", "member")
+    list_display = ("__str__", "real_name", "made", "member")
     list_display_links = None
 
     def has_change_permission(self, request: HttpRequest, obj: Invite | None = None) -> bool:
@@ -116,19 +121,30 @@ class InviteAdmin(admin.ModelAdmin[Invite]):
     def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
         if not (form := InviteForm(request.POST or None)).is_valid():
             return _show_invites(request, form=form)
-        codes = members.make_invites(form.cleaned_data["count"])
-        return _show_invites(request, invites=[(code, None) for code in codes])
+        names = form.cleaned_data["people"] or [""] * form.cleaned_data["count"]
+        return _show_invites(
+            request, invites=[*zip(members.make_invites(names), names, strict=True)]
+        )
 
 
 @admin.register(Entry, site=site)
-class EntryAdmin(_MadeByMembers[Entry]):
+class EntryAdmin(_Removable[Entry]):
     """Lists the entries. Not even the organiser is shown their brains."""
 
     list_display = ("__str__", "member", "season", "status", "sent")
     list_filter = ("season", "status")
     list_select_related = ("member", "season")
-    fields = ("name", "member", "season", "status", "reason", "recipe", "sent", "open_brains")
+    fields = ("name", "member", "season", "status", "reason", "recipe", "copy_of", "sent")
     search_fields = ("name", "member__name")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Entry | None = None) -> bool:
+        return False
+
+    def copy_of(self, entry: Entry) -> str:
+        return copies_in(entry.season).get(entry.pk, "")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         return Entry.objects.defer("upload", "line_up", "season__ratings", "season__maps")
@@ -138,13 +154,16 @@ class EntryAdmin(_MadeByMembers[Entry]):
 class SeasonAdmin(_Removable[Season]):
     """Opens seasons, moves their deadlines, and hands out their results."""
 
-    list_display = ("name", "deadline", "state", "results")
+    list_display = ("name", "state", "results")
     actions = None
 
     def state(self, season: Season) -> str:
-        if not season.closed:
+        if not season.deadline:
             return "Open"
-        return "Finished" if season.finished else "Closed, with battles still to play"
+        if not season.closed:
+            return f"Open until {local_time(season.deadline)}"
+        rest = "Finished" if season.finished else "Battles are still being played"
+        return f"Closed on {local_time(season.deadline)}. {rest}."
 
     def results(self, season: Season) -> str:
         links = (
@@ -155,19 +174,24 @@ class SeasonAdmin(_Removable[Season]):
 
     def terms(self, season: Season) -> str:
         known, hidden = (", ".join(t["name"] for t in m) for m in (season.maps, season.hidden_maps))
-        takes = f"recipes, for {season.recipe_seconds} s" if season.recipe_seconds else "teams"
+        takes = (
+            f"recipes, to train for {season.recipe_seconds} s" if season.recipe_seconds else "teams"
+        )
         kits = ", ".join(season.kits)
-        return f"Maps: {known}. Hidden: {hidden or 'none'}. Kits: {kits}. It takes {takes}."
+        return f"Maps: {known}. Hidden: {hidden or 'none'}. Kits: {kits}. Members enter {takes}."
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
     ) -> Any:
-        form = SeasonForm if obj else NewSeasonForm
+        form = NewSeasonForm if not obj else ClosedSeasonForm if obj.closed else OpenSeasonForm
         return super().get_form(request, obj, change, **options | {"form": form})
 
     def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
+        if obj and obj.closed:  # it has shown its hidden maps, so it must not open again
+            late = "To take a late entry, tick “May enter late” on that member's page."
+            return [(None, {"description": late, "fields": ("name", "state", "terms", "results")})]
         if obj:
-            return [(None, {"fields": ("name", "deadline", "terms", "results")})]
+            return [(None, {"fields": ("name", "deadline", "close_now", "terms", "results")})]
         sections = {
             None: ("Saving this closes the present season.", "name", "deadline", "allowed_kits"),
             "Maps": ("Members see these from the start.", "known", "known_files"),
@@ -184,8 +208,7 @@ class SeasonAdmin(_Removable[Season]):
         return [(n, {"description": d, "fields": fields}) for n, (d, *fields) in sections.items()]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> Any:
-        # A closed season has shown its hidden maps, so it must not open again.
-        return ("terms", "results", *["deadline"] * obj.closed) if obj else ()
+        return ("state", "terms", "results") if obj else ()
 
     def has_delete_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
         return obj != seasons.present_season()

@@ -68,13 +68,16 @@ def account(request: HttpRequest) -> Account:
     )
     sent = last if last and last.status in (EntryStatus.WAITING, EntryStatus.REFUSED) else None
     return Account(
-        member.name, _as_own(playing) if playing else None, _as_own(sent) if sent else None
+        member.name,
+        _as_own(playing) if playing else None,
+        _as_own(sent) if sent else None,
+        member.may_enter_late,
     )
 
 
 def leave(request: HttpRequest) -> None:
     """Delete the member's account."""
-    seasons.remove([_member(request)])
+    seasons.leave(_member(request))
 
 
 def standings(request: HttpRequest) -> HttpResponse:
@@ -133,9 +136,7 @@ def _check_version(request: HttpRequest) -> None:
 def _member(request: HttpRequest) -> Member:
     token = request.headers.get("Authorization", "").removeprefix("Bearer ")
     if (member := members.member_with(token)) is None:
-        reason = (
-            "The club no longer knows this game. Ask the organiser for an invite, and join again"
-        )
+        reason = "The club no longer knows you. Ask the organiser for an invite, and join again"
         raise RequestError(HTTPStatus.UNAUTHORIZED, reason)
     return member
 

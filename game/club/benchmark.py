@@ -130,7 +130,7 @@ def _server() -> Iterator[str]:
 def _member(address: str, name: str) -> ClubClient:
     from game.club import members
 
-    return ClubClient(address, members.join(members.make_invites(1)[0], name).token)
+    return ClubClient(address, members.join(members.make_invites([""])[0], name).token)
 
 
 def _new_entry(address: str, team: Team) -> dict[str, float]:

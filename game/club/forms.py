@@ -1,14 +1,16 @@
 """The organiser's forms."""
 
 import tempfile
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
-from game.club.models import Season
+from game.club.members import checked_name
+from game.club.models import LONGEST_REAL_NAME, Member, Season
 from game.errors import InputError
 from game.modes.spec import battle_map
 from game.names import safe_name
@@ -18,15 +20,69 @@ from game.storage.files import write_file
 from game.storage.levels import built_in_map, level_table, load_level
 from game.worlds.arena.kits import kits
 
+_MOST_INVITES = 1_000
 _MOST_MAPS = 32
 _LONGEST_RECIPE = 7_200  # game seconds
 _LARGEST_SIDE = 50
 
 
 class InviteForm(forms.Form):
-    """Asks how many invites to make."""
+    """Asks whom to invite, or else how many."""
 
-    count = forms.IntegerField(label="How many", min_value=1, max_value=1_000, initial=30)
+    people = forms.CharField(
+        label="Who they are for",
+        required=False,
+        widget=forms.Textarea,
+        help_text="Paste your class list, with one person on each line. Only you will see these "
+        "names, beside the names that the members choose.",
+    )
+    count = forms.IntegerField(
+        label="How many, if you give no list", min_value=1, max_value=_MOST_INVITES, initial=30
+    )
+
+    def clean_people(self) -> list[str]:
+        names = [" ".join(line.split()) for line in self.cleaned_data["people"].splitlines()]
+        if len(names := list(filter(None, names))) > _MOST_INVITES:
+            raise forms.ValidationError(f"Give at most {_MOST_INVITES:,} names at a time.")
+        if any(len(name) > LONGEST_REAL_NAME for name in names):
+            raise forms.ValidationError("A line is too long. Put one person on each line.")
+        return names
+
+
+class MemberForm(forms.ModelForm[Member]):
+    """Renames a member, or lets them enter late."""
+
+    class Meta:
+        model = Member
+        fields = ("name", "real_name", "may_enter_late")
+        help_texts: ClassVar = {
+            "name": "Everybody with the link sees this.",
+            "real_name": "Only you see this.",
+            "may_enter_late": "They can then enter one team after this season's deadline, when "
+            "they may have seen the hidden maps. Its battles change everybody's rating a little.",
+        }
+
+    def clean_name(self) -> str:
+        try:
+            return checked_name(self.cleaned_data["name"], self.instance)
+        except InputError:
+            raise forms.ValidationError("That name is taken, or is too like one that is.") from None
+
+
+class _LocalTime(forms.DateTimeField):
+    """A moment, shown and typed by the clock of the computer that runs the club."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def prepare_value(self, value: Any) -> Any:
+        return value.astimezone().replace(tzinfo=None) if isinstance(value, datetime) else value
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            typed = super().to_python(value)
+            return typed and typed.replace(tzinfo=None).astimezone()
+        except (OSError, OverflowError, ValueError):
+            raise forms.ValidationError("Check the year.") from None
 
 
 class _SeveralFiles(forms.FileInput):
@@ -73,24 +129,46 @@ def _built_in_maps() -> list[tuple[str, str]]:
     return [(name, built_in_map(name).name) for name in MAPS]
 
 
-class SeasonForm(forms.ModelForm[Season]):
-    """Changes a season's name or deadline."""
+class ClosedSeasonForm(forms.ModelForm[Season]):
+    """Changes a season's name."""
 
     class Meta:
         model = Season
-        fields = ("name", "deadline")
+        fields = ("name",)
 
     def clean_name(self) -> str:
         return safe_name(self.cleaned_data["name"])
 
+
+class _DeadlineForm(ClosedSeasonForm):
+    deadline = _LocalTime(
+        required=False,
+        help_text="This is by the clock of the computer that runs the club. Leave it empty to take "
+        "entries until you close the season.",
+    )
+
     def clean_deadline(self) -> Any:
         deadline = self.cleaned_data["deadline"]
-        if deadline is None and self.instance.hidden_maps:
-            raise forms.ValidationError("Hidden maps are played after the deadline, so set one.")
+        if deadline and deadline <= timezone.now():
+            raise forms.ValidationError("That time has already passed.")
         return deadline
 
 
-class NewSeasonForm(SeasonForm):
+class OpenSeasonForm(_DeadlineForm):
+    """Changes a season's name or deadline, or closes it."""
+
+    close_now = forms.BooleanField(
+        label="Close the season now",
+        required=False,
+        help_text="This shows any hidden maps, and cannot be undone.",
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data["close_now"]:
+            self.cleaned_data["deadline"] = timezone.now()
+
+
+class NewSeasonForm(_DeadlineForm):
     """Sets all the terms of a new season."""
 
     allowed_kits = _ticks("Kits", [(name, kit.label) for name, kit in kits().items()], [*kits()])
@@ -115,18 +193,13 @@ class NewSeasonForm(SeasonForm):
             for key in ("known", "hidden")
         )
         season.kits, season.recipe_seconds = given["allowed_kits"], given["budget"] or 0
-        names, deadline = (
-            [each["name"] for each in (*season.maps, *season.hidden_maps)],
-            given["deadline"],
-        )
+        names = [each["name"] for each in (*season.maps, *season.hidden_maps)]
+        twice = ", ".join(sorted({name for name in names if names.count(name) > 1}))
         faults = {
             "Allow at least one kit.": not season.kits,
             "Choose at least one map that is not hidden.": not season.maps,
             f"Choose at most {_MOST_MAPS} maps.": len(names) > _MOST_MAPS,
-            "A map is chosen twice, or two maps have the same name.": len({*names}) < len(names),
-            "Hidden maps are played after the deadline, so set one.": season.hidden_maps
-            and not deadline,
-            "The deadline has already passed.": deadline and deadline <= timezone.now(),
+            f"Chosen twice: {twice}. Untick it under Maps, or under Hidden maps.": twice,
         }
         if found := [sentence for sentence, holds in faults.items() if holds]:
             raise forms.ValidationError(found)

@@ -80,6 +80,7 @@ class CheckedEntry(NamedTuple):
     facts: list[tuple[str, str]]
     behaviour: list[str]
     recipe: str = ""
+    soldiers_key: str = ""
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,11 @@ class EntryCheck(ClubJob):
                 _fight(line_up, line_up, self.maps[0], self.seed)
         except InputError as error:
             return printable(str(error).removeprefix("it cannot play: "))
-        facts = team_facts(entries[0], has_kits=True, squad=False)
-        return CheckedEntry(team.name, line_up, [*facts.items()], behaviour_of(entries[0]), recipe)
+        first = entries[0]
+        facts = [*team_facts(first, has_kits=True, squad=False).items()]
+        return CheckedEntry(
+            team.name, line_up, facts, behaviour_of(first), recipe, first.soldiers_key
+        )
 
     def _opened(self) -> Team:
         if self.built_in:

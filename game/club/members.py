@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -25,10 +26,16 @@ def reset_organiser() -> str:
     return password
 
 
-def make_invites(count: int, member: Member | None = None) -> list[str]:
-    """Return new codes, which cannot be seen again. With a `member`, they let that one back in."""
-    codes = [new_code(4, 4) for _ in range(count)]
-    Invite.objects.bulk_create(Invite(digest=_digest(plain_code(c)), member=member) for c in codes)
+def make_invites(real_names: Sequence[str], member: Member | None = None) -> list[str]:
+    """Return a new code for each name, which may be empty. A code cannot be seen again.
+
+    With a `member`, the codes let that member back in.
+    """
+    codes = [new_code(4, 4) for _ in real_names]
+    Invite.objects.bulk_create(
+        Invite(digest=_digest(plain_code(code)), real_name=name, member=member)
+        for code, name in zip(codes, real_names, strict=True)
+    )
     return codes
 
 
@@ -38,9 +45,11 @@ def join(code: str, name: str) -> Welcome:
     invite = Invite.objects.select_for_update().filter(digest=_digest(plain_code(code))).first()
     if invite is None:
         raise InputError(
-            "That invite is not valid. Check your typing. If it has been used, ask for another"
+            "That invite is not valid. Check your typing. If you have used it before, ask the "
+            "organiser for an invite that lets you back in"
         )
-    member, token = invite.member or _new_member(name), secrets.token_urlsafe(32)
+    member = invite.member or save_as(Member(real_name=invite.real_name), name)
+    token = secrets.token_urlsafe(32)
     invite.delete()
     Token.objects.create(digest=_digest(token.encode()), member=member)
     return Welcome(member.name, token)
@@ -51,20 +60,37 @@ def member_with(token: str) -> Member | None:
     return Member.objects.filter(tokens__digest=_digest(token.encode())).first()
 
 
-def _new_member(typed: str) -> Member:
+def checked_name(typed: str, member: Member) -> str:
+    """Return a name as it will be shown. Raises `InputError` if `member` cannot have it."""
     name = safe_name(typed)
     if not typed.strip() or len(name) > LONGEST_MEMBER_NAME:
         raise InputError(f"A member's name must have from 1 to {LONGEST_MEMBER_NAME} characters")
-    taken = InputError(
+    namesakes = Member.objects.filter(plain_name=_plain(name)).exclude(pk=member.pk)
+    if _plain(name) in (ORGANISER, as_read(BUILT_IN)) or namesakes.exists():
+        raise _taken(name)
+    return name
+
+
+def save_as(member: Member, typed: str) -> Member:
+    """Save a member under a name, and return them. Raises `InputError` if they cannot have it."""
+    member.name = checked_name(typed, member)
+    member.plain_name = _plain(member.name)
+    try:
+        member.save()
+    except IntegrityError:  # somebody else has taken the name in this very moment
+        raise _taken(member.name) from None
+    return member
+
+
+def _plain(name: str) -> str:
+    return as_read(name) or name
+
+
+def _taken(name: str) -> InputError:
+    return InputError(
         f"The name “{name}” is taken, or is too like one that is. If that member is you, ask the "
         "organiser for an invite that lets you back in. Otherwise, choose another name"
     )
-    if (plain := as_read(name) or name) in (ORGANISER, as_read(BUILT_IN)):
-        raise taken
-    try:
-        return Member.objects.create(name=name, plain_name=plain)
-    except IntegrityError:
-        raise taken from None
 
 
 def _digest(secret: bytes) -> str:

@@ -9,6 +9,8 @@ from django.utils import timezone
 from game.limits import MAX_NAME
 from game.net.club_messages import LONGEST_MEMBER_NAME, EntryStatus
 
+LONGEST_REAL_NAME = 100
+
 
 def secret_seed() -> int:
     """Draw a season's seed, which nobody is shown, so that nobody can train for its luck."""
@@ -16,11 +18,13 @@ def secret_seed() -> int:
 
 
 class Member(models.Model):
-    """Somebody who has joined. The club knows nothing about them but the name that they chose."""
+    """Somebody who has joined. Only the organiser is shown their `real_name`, if there is one."""
 
     name = models.CharField(max_length=LONGEST_MEMBER_NAME)
     plain_name = models.TextField(unique=True)  # without what a reader might overlook
+    real_name = models.CharField(max_length=LONGEST_REAL_NAME, default="", blank=True)
     joined = models.DateTimeField(default=timezone.now)
+    may_enter_late = models.BooleanField(default=False)  # once, in the present season
 
     def __str__(self) -> str:
         return self.name
@@ -38,6 +42,7 @@ class Invite(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     made = models.DateTimeField(default=timezone.now)
+    real_name = models.CharField(max_length=LONGEST_REAL_NAME, default="")  # for the new member
     # If this is set, the code lets that member back in, and makes no new one.
     member = models.ForeignKey(Member, models.CASCADE, null=True, verbose_name="only for")
 
@@ -49,12 +54,7 @@ class Season(models.Model):
     """One ladder, with its terms. The newest season is the present one."""
 
     name = models.CharField(max_length=MAX_NAME)
-    deadline = models.DateTimeField(
-        "deadline, in UTC",
-        null=True,
-        blank=True,
-        help_text="Write the time as 15:00. Leave both empty to take entries for ever.",
-    )
+    deadline = models.DateTimeField(null=True, blank=True)
     maps = models.JSONField(default=list)  # each is a level's table
     hidden_maps = models.JSONField(default=list)  # shown and played only after the deadline
     kits = models.JSONField(default=list)
@@ -91,12 +91,13 @@ class Entry(models.Model):
         max_length=10, choices=[(s.value, s.title()) for s in EntryStatus], default="waiting"
     )
     open_brains = models.BooleanField(default=False)
-    # The worker that checks the `upload` fills in the next six.
+    # The worker that checks the `upload` fills in the next seven.
     name = models.CharField(max_length=MAX_NAME, default="")
     reason = models.TextField(default="")  # why it was refused
     facts = models.JSONField(default=list)  # pairs of a term and its description
     behaviour = models.JSONField(default=list)  # sentences
     recipe = models.TextField(default="")  # in words, for the organiser
+    soldiers_key = models.CharField(max_length=32, default="")  # equal for two that are copies
     line_up = models.BinaryField(default=b"")
     upload = models.BinaryField(default=b"")
 

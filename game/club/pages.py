@@ -5,6 +5,7 @@ import gzip
 import itertools
 import threading
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import lru_cache, wraps
 from http import HTTPStatus
 from typing import Any
@@ -63,6 +64,11 @@ def message_page(error: RequestError) -> HttpResponse:
     return HttpResponse(html, status=error.status)
 
 
+def local_time(moment: datetime) -> str:
+    """Return a date and time by the clock of the computer that runs the club, with its zone."""
+    return moment.astimezone().strftime("%d %b %Y, at %H:%M %Z")
+
+
 def missing(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Answer a request for an address that leads nowhere."""
     return message_page(not_found("page"))
@@ -81,11 +87,13 @@ def standings(request: HttpRequest, season: int | None = None) -> HttpResponse:
 @lru_cache(32)
 def _standings_html(version: SeasonVersion, start: int) -> bytes:
     board = standings_of(version)
-    settled = [each for each in board.standings if not each.provisional]
-    new = [each for each in board.standings if each.provisional]
+    apart = not board.season.closed  # whether the provisional ranks have a table of their own
+    settled = [each for each in board.standings if not (each.provisional and apart)]
+    new = [each for each in board.standings if each.provisional and apart]
     html = render(
         "club/standings.html",
         season=board.season,
+        deadline=board.season.deadline and local_time(board.season.deadline),
         pending=board.pending,
         entries=len(board.standings),
         teams=_rows(settled[start : start + _ROWS]),

@@ -1,6 +1,7 @@
 """Every change to seasons, entries and results. Each is one transaction.
 
-A change that a page could show begins with `_touch`, which also makes such changes take turns.
+A change that a page could show begins with `_touch` or `redraw_pages`, which also make such
+changes take turns.
 """
 
 import random
@@ -47,6 +48,7 @@ def open_season(season: Season) -> None:
     """Save a new season with the built-in teams that its kits allow, and close all the others."""
     still_open = Season.objects.exclude(deadline__lte=timezone.now())
     still_open.update(deadline=timezone.now(), revision=F("revision") + 1)
+    Member.objects.update(may_enter_late=False)
     season.save()
     for name in LADDER_TEAMS:
         if set(summarise(built_in_teams()[name]).kits) <= set(season.kits):
@@ -62,7 +64,7 @@ def amend_season(season: Season) -> None:
 def receive(member: Member, upload: bytes, open_brains: bool) -> Entry:
     """Store an upload as it is, for a worker to check. Raises `InputError` after the deadline."""
     _touch(Season.objects.filter(pk=present_season().pk))
-    if (season := present_season()).closed:
+    if (season := present_season()).closed and not member.may_enter_late:
         raise InputError(f"{season.name} is closed, and takes no more entries")
     return season.entries.create(member=member, upload=upload, open_brains=open_brains)
 
@@ -92,6 +94,8 @@ def settle_entry(number: int, outcome: CheckedEntry | str) -> None:
         for turn, opponent in enumerate(opponents)
     )
     row.update(status=EntryStatus.PLAYING, **outcome._asdict())
+    if entry.season.closed:
+        Member.objects.filter(entries=entry).update(may_enter_late=False)
     battles = 2 * len(opponents) * len(entry.season.maps_in_play)
     Season.objects.filter(pk=entry.season_id).update(pending=F("pending") + battles)
 
@@ -115,10 +119,31 @@ def set_brains_open(entry: Entry, opened: bool) -> None:
 
 @transaction.atomic
 def remove(rows: Sequence[Member | Entry | Season]) -> None:
-    """Delete members, entries or seasons, with all their battles and replays."""
-    _touch(Season.objects.all())
+    """Delete members, entries or seasons, with all their battles, and rate the others again.
+
+    An entry takes with it any that its member has sent before under the same name.
+    """
+    redraw_pages()
     for row in rows:
+        if isinstance(row, Member):
+            _touch(Season.objects.filter(entries__member=row))
+        elif isinstance(row, Entry):
+            _touch(Season.objects.filter(pk=row.season_id))
+            earlier = Entry.objects.filter(status=EntryStatus.REPLACED, name=row.name)
+            earlier.filter(member=row.member_id).delete()
         row.delete()
+
+
+@transaction.atomic
+def leave(member: Member) -> None:
+    """Delete a member's own account. In a finished season, the others keep their results."""
+    redraw_pages()
+    member.delete()
+
+
+def redraw_pages() -> None:
+    """Have every season's pages made again. A finished season keeps its ratings."""
+    Season.objects.update(revision=F("revision") + 1)
 
 
 def playing_in(season: Season) -> QuerySet[Entry]:

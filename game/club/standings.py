@@ -10,6 +10,7 @@ from django.db.models import F, Q
 
 from game.club.models import Entry, Pairing, Season
 from game.club.seasons import counted_in, playing_in
+from game.competition.entries import BUILT_IN
 from game.competition.ratings import AVERAGE, ratings
 from game.modes.spec import battle_map
 from game.net.club_messages import (
@@ -26,7 +27,10 @@ from game.net.club_messages import (
 from game.storage.levels import level_from
 
 SETTLED_AFTER = 100
-"""A rank is provisional until its entry has played this many battles, or all that it came with."""
+"""A rank is provisional until its entry has played this many battles, or all that it came with.
+
+After the deadline, every rank is provisional until the last battle has been played.
+"""
 
 
 class FittedRating(NamedTuple):
@@ -55,7 +59,9 @@ def refit(season: Season) -> None:
     left[newer, older] = due - np.strings.str_len(table["results"])
     record = np.array([wins.sum(axis=1), ties.sum(axis=1), wins.sum(axis=0)])
     games = record.sum(axis=0)
-    provisional = (games == 0) | ((games < SETTLED_AFTER) & left.any(axis=1))
+    provisional = (
+        (games == 0) | ((games < SETTLED_AFTER) & left.any(axis=1)) | (closed and left.any())
+    )
     fitted = zip(*ratings(wins + ties / 2), *record.tolist(), provisional.tolist(), strict=True)
 
     pending, row = int(left.sum()), Season.objects.filter(pk=season.pk)
@@ -88,8 +94,14 @@ def standings_of(version: SeasonVersion) -> ClubStandings:
     season = Season.objects.get(pk=version.number)
     entries = playing_in(season).values_list("pk", "name", "member__name", "open_brains")
     fits = {row: FittedRating(*season.ratings.get(str(row[0]), ())) for row in entries}
-    settled = sorted(-round(fit.rating, 3) for fit in fits.values() if not fit.provisional)
-    everybody, placings = sorted(-round(fit.rating, 3) for fit in fits.values()), []
+    # A finished season's ranks still count any member who has left since.
+    ranked = (
+        [FittedRating(*fit) for fit in season.ratings.values()]
+        if season.finished
+        else fits.values()
+    )
+    settled = sorted(-round(fit.rating, 3) for fit in ranked if not fit.provisional)
+    everybody, placings = sorted(-round(fit.rating, 3) for fit in ranked), []
     for row in sorted(fits, key=lambda row: (-fits[row].rating, row[0])):
         (entry, name, member, opened), fit = row, fits[row]
         placings.append(
@@ -118,6 +130,19 @@ def standings_of(version: SeasonVersion) -> ClubStandings:
     return ClubStandings(
         terms, tuple(placings), season.pending + 2 * len(terms.maps) * pairings + uncounted
     )
+
+
+def copies_in(season: Season) -> dict[int, str]:
+    """Return the original's title for each entry whose soldiers somebody else entered first."""
+    first: dict[str, tuple[int | None, str]] = {}
+    copies = {}
+    entries = season.entries.exclude(soldiers_key="").order_by("pk")
+    rows = entries.values_list("pk", "soldiers_key", "name", "member", "member__name")
+    for number, key, name, member, member_name in rows:
+        owner, title = first.setdefault(key, (member, f"{name} ({member_name or BUILT_IN})"))
+        if owner != member:
+            copies[number] = title
+    return copies
 
 
 def match_ups_of(entry: Entry) -> list[MatchUp]:

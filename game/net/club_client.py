@@ -38,6 +38,10 @@ class ClubUnreachableError(InputError):
     """The club did not answer, so the same request may succeed later."""
 
 
+class NotAMemberError(InputError):
+    """The organiser has signed the player out, or removed them."""
+
+
 class ClubClient:
     """Talks to the club at `address`. Only a member, who has a `token`, can change anything."""
 
@@ -170,8 +174,9 @@ class ClubClient:
         status = f"{answer.status_code} {answer.reason_phrase}"
         if answer.is_server_error:
             return ClubUnreachableError(f"The club at {self.address} is not working ({status})")
+        kind = NotAMemberError if answer.status_code == HTTPStatus.UNAUTHORIZED else InputError
         try:
-            return InputError(parse_json(data, messages.Refusal).reason)
+            return kind(parse_json(data, messages.Refusal).reason)
         except ValueError:
             moved = answer.headers.get("location", "").partition("/api/")[0]
             hint = (

@@ -79,6 +79,7 @@ class Account(Message, frozen=True):
     member: RawName
     playing: OwnEntry | None
     sent: OwnEntry | None
+    may_enter_late: bool
 
 
 class SeasonTerms(Message, frozen=True):

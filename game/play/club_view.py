@@ -7,7 +7,7 @@ from game.competition.entries import BUILT_IN
 from game.errors import InputError
 from game.jobs.threads import in_background
 from game.names import safe_name
-from game.net.club_client import ClubClient, ClubUnreachableError
+from game.net.club_client import ClubClient, ClubUnreachableError, NotAMemberError
 from game.net.club_messages import Account, ClubStandings, EntryStatus, MatchUp, Placing
 from game.storage.level_writing import save_level
 from game.storage.levels import (
@@ -58,6 +58,8 @@ class ClubView:
         self.news: ClubNews | None = None
         self.trouble = ""
         """Why the latest fetch failed, or "" if it did not."""
+        self.shut_out = False
+        """Whether the club no longer knows the player, who must then join again."""
         self._fetch: Future[ClubNews] | None = None
         self._wait = 0.0
 
@@ -78,7 +80,7 @@ class ClubView:
         except ClubUnreachableError:
             self.trouble = "The club cannot be reached. The rest of the game works as ever."
         except InputError as error:
-            self.trouble = f"{error}."
+            self.trouble, self.shut_out = f"{error}.", isinstance(error, NotAMemberError)
         self._wait = _BUSY_GAP if self.news and self.news.board.pending else _QUIET_GAP
         return before != (self.news, self.trouble)
 

@@ -31,8 +31,8 @@ from game.worlds.arena.kits import kits
 
 _ABOUT = (
     "Your team fights every other on each of the season's maps, in both colours, with the plans "
-    "that it keeps for them. A new entry replaces your last. A rank with a question mark is a "
-    "first guess, and a lead of 400 in rating stands for ten wins to one."
+    "that it keeps for them. A new entry replaces your last. A rank with a question mark is "
+    "provisional, and a lead of 400 in rating stands for ten wins to one."
 )
 _OPEN_TIP = "If this is on, other members can save your team, and train against it."
 _WORST = 8
@@ -56,7 +56,7 @@ class ClubScreen(Screen):
         self.starts_focused = client is None
         self._rejoined = False  # a request that was not waited for may change the membership
         self._season = 0  # the number of the one on show
-        self._form = JoinForm(stack, partial(open_club, stack))
+        self._form = JoinForm(stack, partial(open_club, stack), client.address if client else "")
         self._standings = Listing("Standings", [], "The standings will appear here.")
         self._worst = Listing("Worst match-ups", [], "They appear once your team has fought.")
 
@@ -78,10 +78,9 @@ class ClubScreen(Screen):
             self.rebuild()
 
     def build(self, canvas: Canvas) -> LayoutPart:
-        if (view := self.view) is None:
-            return self.page(
-                "Club", Pinned("center", FixedWidth(520, Panel(self._form.part(), 20)))
-            )
+        if (view := self.view) is None or view.shut_out:
+            form = self._form.part(view.trouble if view else "")
+            return self.page("Club", Pinned("center", FixedWidth(520, Panel(form, 20))))
         news, about = view.news, _about_season(view.news) if view.news else view.client.address
         left = Column(note(about), Stretch(self._standings))
         right = FixedWidth(360, Panel(self._own_team(view)))
@@ -96,12 +95,12 @@ class ClubScreen(Screen):
             name,
             body,
             *tools,
-            hints="Pick any team to watch its battles. A question mark means a first guess.",
+            hints="Pick any team to watch its battles. A rank with a question mark is provisional.",
         )
 
     def _own_team(self, view: ClubView) -> LayoutPart:
         news, own = view.news, view.news and view.news.own
-        closed = bool(news and news.board.season.closed)
+        closed = bool(news and news.board.season.closed and not news.account.may_enter_late)
         enter = Button(
             "The season is closed" if closed else "Enter a team",
             partial(self._pick_team, view),
@@ -113,13 +112,15 @@ class ClubScreen(Screen):
             view.trouble or (news.about_upload if news else ""), colour=theme.YELLOW
         )
         if not own:
-            empty = "You have no team in this season yet." if news else ""
+            empty = f"You have no team in this season{' yet' * (not closed)}." if news else ""
             waiting = "Asking the club…" * (not news and not view.trouble)
             return Column(enter, warning, note(empty or waiting, theme.BODY), Stretch())
         opened = Switch(
             "Open its brains", lambda: own.open_brains, partial(self._open, view, own), _OPEN_TIP
         )
-        rank = f"Rank {own.rank}{', for now' * own.provisional}. " * bool(own.games) + _figures(own)
+        rank = f"Rank {own.rank}{' (provisional)' * own.provisional}. " * bool(
+            own.games
+        ) + _figures(own)
         return Column(
             enter,
             warning,
@@ -154,7 +155,10 @@ class ClubScreen(Screen):
             pickers.open_team(self._stack, path, partial(self._confirm, view))
 
         items = [pickers.saved_item(each, chosen) for each in roster()]
-        empty = "You have no team yet. Train one under Train, on the Scrimmage page, and save it."
+        empty = (
+            "You have no team on this computer. Train one under Train, on the Scrimmage page, and "
+            "save it. To bring one from another computer, paste its code under Teams."
+        )
         pick(self._stack, "Enter a team", items, empty)
 
     def _confirm(self, view: ClubView, team: Team) -> None:
@@ -225,9 +229,11 @@ def _about_season(news: ClubNews) -> str:
     sentences = [f"You are {safe_name(news.account.member)}."]
     sentences += [f"The season is played on {', '.join(map(safe_name, season.maps))}."]
     if season.recipe_seconds:
-        sentences += ["It takes recipes, so the club does the training."]
+        sentences += ["You enter a recipe, and the club does the training."]
     if season.hidden_maps and not season.closed:
-        sentences += [f"The final adds {pickers.count(season.hidden_maps, 'hidden map')}."]
+        sentences += [
+            f"After the deadline, it adds {pickers.count(season.hidden_maps, 'hidden map')}."
+        ]
     if allowed := [kit.label.lower() for name, kit in kits().items() if name in season.kits]:
         sentences += [f"It allows only these kits: {', '.join(allowed)}."] * (
             len(allowed) < len(kits())

@@ -29,7 +29,7 @@ from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column
 from game.ui.widgets.listing import ListItem
-from game.ui.widgets.text import heading, note, title
+from game.ui.widgets.text import Paragraph, heading, note, title
 from game.ui.widgets.text_field import TextField
 
 T = TypeVar("T")
@@ -64,17 +64,20 @@ def ask_club(
 class JoinForm:
     """The fields for joining a club. `on_joined` is called once the membership is saved."""
 
-    def __init__(self, stack: ScreenStack, on_joined: Callback) -> None:
+    def __init__(self, stack: ScreenStack, on_joined: Callback, address: str) -> None:
         self._stack, self._on_joined = stack, on_joined
         limits = {"Address": 200, "Invite": 100, "Your name": LONGEST_MEMBER_NAME}
-        self._fields = [TextField(name, "", self._join, most) for name, most in limits.items()]
+        self._fields = [
+            TextField(name, address * (name == "Address"), self._join, most)
+            for name, most in limits.items()
+        ]
 
-    def part(self) -> LayoutPart:
-        """Return the form."""
+    def part(self, trouble: str) -> LayoutPart:
+        """Return the form, headed by any `trouble` that has brought the player back to it."""
         fields = (Column(heading(field.name), field, gap=2) for field in self._fields)
         return Column(
             title("Join a club"),
-            note(_ABOUT, theme.BODY),
+            Paragraph(trouble, colour=theme.YELLOW) if trouble else note(_ABOUT, theme.BODY),
             *fields,
             note("Everybody with the club's link will see your name, so a nickname is fine."),
             Button("Join", self._join, primary=True),

@@ -1,6 +1,8 @@
 """What the club's tests do again and again."""
 
 import contextlib
+import csv
+import io
 import os
 import subprocess
 import sys
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import httpx
 from django.db import connections
+from django.utils import timezone
 
 from game.jobs.processes import Workers
 from game.net.club_client import ClubClient
@@ -65,10 +68,23 @@ class Club:
         seasons.open_season(season := self.small_season(**terms))
         return season
 
+    def close_season(self):
+        from game.club import seasons
+
+        season = seasons.present_season()
+        season.deadline = timezone.now()
+        seasons.amend_season(season)
+
+    def marks(self):
+        from game.club import seasons, spreadsheets
+
+        table = spreadsheets.standings_csv(seasons.present_season()).lstrip("\ufeff")
+        return {row["member"]: row for row in csv.DictReader(io.StringIO(table)) if row["member"]}
+
     def invite(self):
         from game.club import members
 
-        return members.make_invites(1)[0]
+        return members.make_invites([""])[0]
 
     def member(self, name):
         """A client for a new member, who is then also the one in the data folder."""

@@ -61,6 +61,17 @@ def test_a_member_joins_enters_a_team_watches_its_worst_battle_and_leaves(busy_c
     assert (load_membership(), len(busy_club.board().standings)) == (None, 3)
 
 
+def test_a_member_whom_the_club_has_forgotten_gets_the_form_with_its_address(club, player):
+    save_membership(club.address, "Ann", "revoked")
+    player.click("Club")
+    until_words(player, "no longer knows you")
+    for field, text in (("Invite", club.invite()), ("Your name", "Ann")):
+        player.click(field)
+        player.type(text)
+    player.click("Join")
+    until_words(player, "You are Ann")
+
+
 def test_with_the_club_unreachable_the_game_says_so_and_goes_on(player):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

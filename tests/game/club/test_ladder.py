@@ -120,17 +120,15 @@ def test_a_newcomer_plays_first_and_in_a_large_club_meets_a_sample(club, monkeyp
     assert len(played) <= 26 + 6
     [row] = (row for row in club.board().standings if row.entry == entry)
     assert row.rank == 1 + sum(each.rating > row.rating for each in club.board().standings)
-    assert row.provisional and "Being placed" in club.get("/").text
+    assert row.provisional and "Provisional ranks" in club.get("/").text
     club.settle()
     assert (len(match_ups := client.match_ups(entry)), len(match_ups[0].results)) == (4, 4)
 
 
 @pytest.mark.storage
 def test_hidden_maps_are_neither_shown_nor_played_before_the_deadline(club):
-    from game.club import seasons
-
     hidden = small_map("quarry") | {"name": "The secret"}
-    season = club.open_season(hidden_maps=[hidden], deadline=timezone.now() + timedelta(days=1))
+    club.open_season(hidden_maps=[hidden], deadline=timezone.now() + timedelta(days=1))
     client, entry = club.enter("Ann")
     assert {row.games for row in club.settle().standings} == {8}
     pairing = client.match_ups(entry)[0].pairing
@@ -138,15 +136,47 @@ def test_hidden_maps_are_neither_shown_nor_played_before_the_deadline(club):
     paths += "/seasons/2/maps/2.toml", f"/pairings/{pairing}/4/"
     assert not [path for path in paths if "The secret" in club.get(path).text]
 
-    season.deadline = timezone.now()
-    seasons.amend_season(season)
+    club.close_season()
     assert club.board().pending > 0
+    club.referee().step()
+    assert all(row.provisional for row in club.board().standings)
+    assert "These ranks are provisional" in club.get("/").text
     with pytest.raises(InputError, match="Spring is closed"):
         client.submit(own("bats"), 0)
     board = club.settle()
     assert ({row.games for row in board.standings}, board.pending) == ({12}, 0)
+    assert sum(int(club.marks()["Ann"][f"hidden_{key}"]) for key in ("won", "tied", "lost")) == 4
     assert [level.name for level in client.maps()][-1] == "The secret"
     assert 'name = "The secret"' in club.get("/seasons/2/maps/2.toml").text
+
+
+def test_the_marks_name_copies_of_a_built_in_team_and_of_a_classmates(club):
+    for name, team in {"Ann": "rifles", "Bob": "rifles", "Cy": "bats"}.items():
+        club.enter(name, team)
+    club.settle()
+    copies = {name: row["copy_of"] for name, row in club.marks().items()}
+    assert copies == {"Ann": "", "Bob": "Ann's team (Ann)", "Cy": "Bats (built in)"}
+
+
+@pytest.mark.storage
+def test_a_member_who_leaves_a_finished_season_changes_nobody_elses_result(club):
+    club.enter("Ann", "rookies")
+    leader, _ = club.enter("Bob", "rifles")
+    club.close_season()
+    before = club.settle().standings
+    leader.leave()
+    assert club.settle().standings == tuple(row for row in before if row.member != "Bob")
+
+
+def test_removing_an_entry_removes_its_earlier_namesakes(club):
+    from game.club import models, seasons
+
+    client, first = club.enter("Ann")
+    club.settle()
+    second = client.submit(own("bats", name="Ann's team"), 0).entry
+    club.settle()
+    seasons.remove([models.Entry.objects.get(pk=second)])
+    assert club.get(f"/teams/{first}/").status_code == 404
 
 
 def test_a_season_refuses_other_kits_and_leaves_out_their_yardsticks(club):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import time
 
 import numpy as np
 import pytest
@@ -38,6 +39,15 @@ def tab_to(page, text):
             with page.expect_navigation():
                 return page.keyboard.press("Enter")
     raise AssertionError(f"Tab never reaches {text}")
+
+
+@pytest.fixture
+def new_york():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
+        time.tzset()
+        yield
+    time.tzset()
 
 
 def test_a_visitor_gets_from_the_standings_to_a_battle_by_keyboard_on_a_phone(busy_club, page):
@@ -114,9 +124,10 @@ def test_the_organiser_runs_a_season_in_the_browser(club, page, tmp_path):
 
     sign_in(page, club)
     page.goto(f"{club.address}/organiser/club/invite/add/")
-    page.get_by_label("How many").fill("2")
+    page.get_by_label("Who they are for").fill("Pupil one\r\n\r\nZoë\tYear 9\r\nPupil three")
     page.get_by_role("button", name="Make them").click()
-    _, code = page.locator("code").all_inner_texts()
+    idle, code, _ = page.locator("code").all_inner_texts()
+    ClubClient(club.address).join(idle, "Idle")
     (client := ClubClient(club.address)).join(code, "=1+1")
 
     page.goto(f"{club.address}/organiser/club/season/add/")
@@ -128,8 +139,7 @@ def test_the_organiser_runs_a_season_in_the_browser(club, page, tmp_path):
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".errorlist")).to_contain_text("flag.toml: not a battle map")
     page.set_input_files("[name=hidden_files]", built_in_levels()["gates"])
-    page.fill("[name=deadline_0]", "2999-01-01")
-    page.fill("[name=deadline_1]", "12:00")
+    page.fill("[name=deadline]", "2999-01-01T12:00")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("#result_list")).to_contain_text("Closed")
     season = client.standings().season
@@ -150,7 +160,49 @@ def test_the_organiser_runs_a_season_in_the_browser(club, page, tmp_path):
         )
     leader = tables[0][0]
     assert (leader["member"], leader["won"]) == ("'=1+1", "2")
+    assert (leader["real_name"], leader["member_rank"]) == ("Zoë Year 9", "1")
+    assert [tables[0][-1][key] for key in ("real_name", "rank")] == ["Pupil one", ""]
     assert [row["winner_entry"] for row in tables[1]] == [leader["entry"]] * 2
+    assert "Zoë" not in club.get("/").text + club.get("/api/standings").text
+
+
+def test_a_deadline_is_in_local_time_and_only_a_tick_closes_a_season_early(club, page, new_york):
+    def save(**fields):
+        page.goto(f"{club.address}/organiser/club/season/1/change/")
+        for name, text in fields.items():
+            page.check(f"[name={name}]") if text is True else page.fill(f"[name={name}]", text)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save", exact=True).click()
+        return club.board().season
+
+    sign_in(page, club)
+    assert not save(deadline="2020-07-01T15:00").closed
+    expect(page.locator(".errorlist")).to_contain_text("already passed")
+    assert save(deadline="2090-07-01T15:00").deadline.hour == 19
+    assert save(name="Summer").deadline.hour == 19 and "15:00 EDT" in club.get("/").text
+    assert save(close_now=True).closed
+    assert save(name="Over").name == "Over"
+
+
+def test_the_organiser_renames_a_member_and_takes_one_late_entry_from_them(club, page):
+    from game.club import models
+    from game.errors import InputError
+
+    club.enter("Ann")
+    late = club.member("Rude")
+    club.close_season()
+    sign_in(page, club)
+    page.goto(f"{club.address}/organiser/club/member/{models.Member.objects.last().pk}/change/")
+    page.get_by_label("May enter late").check()
+    for name in ("ann", "Bob"):
+        page.fill("[name=name]", name)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save", exact=True).click()
+        assert late.account().member == {"ann": "Rude", "Bob": "Bob"}[name]
+    late.submit(own("bats"), 0)
+    assert {row.member: row.games for row in club.settle().standings}["Bob"] == 12
+    with pytest.raises(InputError, match="is closed"):
+        late.submit(own("rifles"), 0)
 
 
 def test_the_organiser_signs_a_member_out_lets_them_back_and_removes_them(club, page):

@@ -65,7 +65,7 @@ def test_no_member_can_touch_anothers_entry_or_read_a_private_brain(club):
         lambda: stranger.team(entry),
         lambda: stranger.submit(own("bats"), 0),
     ):
-        with pytest.raises(InputError, match="no longer knows this game"):
+        with pytest.raises(InputError, match="no longer knows you"):
             request()
     ann.submit(own("bats"), 0)
     club.settle()
