@@ -40,6 +40,7 @@ class Recording:
     fire_teams: tuple[int, ...] = ()  # each unit's, counted from 1; 0 for a unit that is in none
     bolt_slots: int = 0  # the most bolts that one unit can have in the air
     seed: int | None = None
+    blue: int = 0  # the side that is drawn in the player's colour
     frames: list[Frame] = field(default_factory=list)  # each is (`UNIT_ROWS`, units)
     props: list[Frame] = field(default_factory=list)  # each is (3, units × bolt_slots + crates)
     events: list[Frame] = field(default_factory=list)  # each is (events, the fields of an `Event`)

@@ -97,7 +97,7 @@ class SquadBackups:
         exception is a `routine` save from this session, which is one that the player did not ask
         for.
         """
-        own, file, noun = self._files.get(path), files.StateFile(path), "the last save"
+        own, file, noun = self._files.get(path), files.StateFile(path), "the save before this one"
         if self.changed_on_disk(path):
             noun = "the team that this one replaces"
         elif own and own.lineage in (None, self.lineage) and own.needs_no_copy(team):

@@ -1,5 +1,6 @@
 """Saving and loading replay files, which are JSON objects that hold compressed frames."""
 
+import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -43,6 +44,7 @@ _TOO_LARGE = "not saved, as the battle is too large for a replay"
 MAX_COMMANDS = 1_000  # the longest battle has time for 906
 _Packed = Annotated[bytes, at_most(MAX_BYTES)]
 _FireTeam = Annotated[int, msgspec.Meta(ge=0, le=FIRE_TEAMS)]
+_SideNumber = Annotated[int, msgspec.Meta(ge=0, le=1)]
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SOLDIERS)]
 
 
@@ -53,6 +55,7 @@ class _Replay(Document, frozen=True, kw_only=True):
     level: RawTable
     seed: Annotated[int, msgspec.Meta(ge=0)] | None = None
     sides: tuple[_Side, _Side]
+    blue: _SideNumber = 0
     kits: Annotated[tuple[Word, ...], at_most(MAX_SOLDIERS)]
     soldier_names: Annotated[tuple[RawName, ...], at_most(MAX_SOLDIERS)] = ()
     fire_teams: Annotated[tuple[_FireTeam, ...], at_most(MAX_SOLDIERS)] = ()
@@ -89,6 +92,11 @@ def new_replay_path(recording: Recording) -> Path:
     """Return an unused path in the replays folder, named after the time and the two teams."""
     name = f"{time.strftime('%Y-%m-%d %H%M')} {recording.names[0][:14]} v {recording.names[1][:14]}"
     return free_path(replays_folder(), name, SUFFIX)
+
+
+def has_own_name(path: Path) -> bool:
+    """Return whether a replay's name is the player's choice, and not from `new_replay_path`."""
+    return not re.match(r"\d{4}-\d\d-\d\d-\d{4}-", path.stem)
 
 
 def save_replay(recording: Recording, path: Path) -> None:
@@ -159,27 +167,31 @@ def _restore(document: _Replay) -> Recording:
 
 
 class _Winner(msgspec.Struct):
-    winner: Annotated[int, msgspec.Meta(ge=0, le=1)] | None
+    winner: _SideNumber | None
+
+
+class _Map(msgspec.Struct):
+    name: RawName
 
 
 class _Headline(msgspec.Struct):
-    """The keys that say who won, which are the same in every version of the format."""
+    """The keys that say who won and where, which are the same in every version of the format."""
 
     names: tuple[RawName, RawName]
+    level: _Map
     result: _Winner
 
 
 def outcome_of(path: Path) -> str:
-    """Return who won a replay, in a few words. Raises `InputError` if that cannot be read."""
+    """Return who won a replay, and on which map. Raises `InputError` if that cannot be read."""
     data = read_utf8(path, MAX_BYTES)
     with reading(path):
         headline = parse_json(data, _Headline)
     names, winner = list(map(safe_name, headline.names)), headline.result.winner
-    return (
-        "{} and {} tied".format(*names)
-        if winner is None
-        else f"{names[winner]} beat {names[1 - winner]}"
-    )
+    where = f" on {safe_name(headline.level.name)}"
+    if winner is None:
+        return "{} and {} tied".format(*names) + where
+    return f"{names[winner]} beat {names[1 - winner]}{where}"
 
 
 def _check_kits(document: _Replay) -> None:

@@ -138,7 +138,7 @@ class ExamResult:
         )
         landed, dodged = min(hits / max(shots, 1), 1.0), max(1 - taken / max(aimed_at, 1), 0.0)
         return [
-            ChartReading(LANDED, landed, f"{percent(landed)} of their attacks land"),
+            ChartReading(LANDED, landed, f"{percent(landed)} of your attacks land"),
             ChartReading(DODGED, dodged, f"{percent(dodged)} of enemy attacks miss"),
         ]
 

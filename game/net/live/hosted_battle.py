@@ -15,7 +15,7 @@ from game.worlds.world import TICKS_PER_SECOND
 STAND_IN = Commander.CAPTAIN
 """The computer commander for a player who has gone, or who has no window."""
 
-COUNTDOWN = 4.0  # seconds for the first orders
+COUNTDOWN = 10.0  # seconds for the first orders
 _MOST_TICKS_AT_ONCE = 60
 
 

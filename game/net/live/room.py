@@ -230,7 +230,7 @@ class Room:
             if self._seats[winner].wins >= self._terms.wins_needed:
                 self._race = None
         if not self._seated(GUEST):
-            self._start_series()
+            self._race = None  # the guest's squad has gone, though the score waits for them
 
     def _advance_review(self) -> None:
         if (

@@ -27,7 +27,7 @@ def first_tick(recording: Recording, seat: int | None) -> bytes:
     shown = np.array(recording.fire_teams) * ~_hidden_from(seat, recording)
     start = {name: getattr(recording, name)[:1] for name in ("frames", "props", "events")}
     known = replace(recording, seed=None, commands=[], fire_teams=tuple(shown.tolist()), **start)
-    return replays.encode_replay(replace(known, result=_NO_RESULT))
+    return replays.encode_replay(replace(known, result=_NO_RESULT, blue=seat or 0))
 
 
 def recording_from(replay: bytes) -> Recording:

@@ -106,7 +106,7 @@ class RoomVisit:
         assert self.terms
         side = self.team.side(self.terms.soldiers, on=self.level)
         return MatchSpec(self.level, (side, side), 0).with_side(
-            1 - (self.seat or HOST), name="copies of your army", plan=None
+            1 - (self.seat or HOST), name="copies of your team", plan=None
         )
 
     def get_ready(self) -> None:

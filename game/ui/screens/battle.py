@@ -81,8 +81,7 @@ class BattleScreen(OrderingScreen):
     `rematch` starts a new battle. Without it, the Again button rewinds this one. If `neutral` is
     false, the player is the first side, and any result but its win is a defeat. With `practice`, a
     defeat is reviewed. If the player commands a side of a live battle, the screen has the controls.
-    If the battle is one of a `series`, its result says how that stands. The side `blue` is drawn
-    in the player's colour.
+    If the battle is one of a `series`, its result says how that stands.
     """
 
     def __init__(
@@ -93,10 +92,8 @@ class BattleScreen(OrderingScreen):
         neutral: bool = True,
         practice: Practice | None = None,
         series: BossSeries | None = None,
-        blue: int = 0,
     ) -> None:
         super().__init__(stack)
-        self._blue = blue
         self._neutral, self._practice, self._series = neutral, practice, series
         self._drill = practice.drill if practice else None
         self.review: Review | None = None
@@ -109,7 +106,9 @@ class BattleScreen(OrderingScreen):
         self.playback = Playback(recording)
         self.pace = Pace()
         self._rematch = rematch
-        self._view = ArenaView(self.playback, stack.motion_policy(self.pace, fighting=True), blue)
+        self._view = ArenaView(
+            self.playback, stack.motion_policy(self.pace, fighting=True), recording.blue
+        )
         self._map = PannableView(self._view.viewport, self._paint_arena, self._inspect_at)
         self.post = command_post(self._live.match) if self._live else None
         if self.post:
@@ -190,7 +189,7 @@ class BattleScreen(OrderingScreen):
         return fight_layout(
             arena,
             action,
-            overhead(playback_scoreboard(playback, self._blue)),
+            overhead(playback_scoreboard(playback)),
             tools,
             self._prompt,
             orders,
@@ -203,7 +202,9 @@ class BattleScreen(OrderingScreen):
         keys |= {"D": "Drill this: practise this moment"} if self._drill else {}
         about = f"Drag Time to look back.{'' if seed is None else f' The seed is {seed}.'}"
         if self.order_map:
-            keys |= {"Space, S": "Pause; next speed"} | viewport.ZOOM_KEYS
+            keys |= {
+                "Space, S": "Pause, as a gamepad's Start does; next speed"
+            } | viewport.ZOOM_KEYS
             return Help(
                 f"{_COMMANDING} {_TERRITORY * bool(self.playback.points)}{about}", ORDER_KEYS | keys
             )
@@ -250,7 +251,7 @@ class BattleScreen(OrderingScreen):
         debrief = BattleTally.of(self.recording).debrief(result, names)
         cramped = self.review and canvas.rect.height < _TALL_WINDOW
         parts = battle_summary(
-            result, debrief._replace(best=None) if cramped else debrief, self._blue
+            result, debrief._replace(best=None) if cramped else debrief, self.recording.blue
         )
         if (review := self.review) and (practice := self._practice):
             parts += [heading(f"A review for {names[review.side][:30]}")] * self._neutral
@@ -270,7 +271,7 @@ class BattleScreen(OrderingScreen):
             title += (" as blue", " as orange")[winner]
         if self.post and winner is not None:
             title = "You won" if winner == self.post.side else "You lost"
-        colour = None if winner is None else winner ^ self._blue
+        colour = None if winner is None else winner ^ self.recording.blue
         return result_card(title, colour, parts, buttons, festive=self._neutral)
 
     def _paint_arena(self, canvas: Canvas, rect: FRect) -> None:

@@ -21,7 +21,7 @@ from game.play.moments import drill_of_moment
 from game.play.session import TrainingSession
 from game.storage.catalogue import EASY_TEAM
 from game.storage.levels import built_in_map
-from game.storage.library import amend, built_in_teams, teams_folder
+from game.storage.library import built_in_teams
 from game.storage.roster import latest_squad
 from game.storage.teams import load_team
 from game.training.coach import battle_warning
@@ -35,9 +35,9 @@ from game.ui.screens import level_pickers, pickers
 from game.ui.screens.battle import BattleScreen, Practice
 from game.ui.screens.chrome import Screen
 from game.ui.screens.commanders import COMMANDERS, pick_commander, with_openings_chosen
-from game.ui.screens.dialogs import errors_in_dialog, pick
+from game.ui.screens.dialogs import pick
 from game.ui.screens.kit_choice import NO_KITS, kit_buttons
-from game.ui.screens.plan import PlanScreen
+from game.ui.screens.plan import PlanScreen, save_plan
 from game.ui.screens.sharing import paste_team
 from game.ui.screens.sparring import SparringScreen
 from game.ui.views.ground import Ground
@@ -248,11 +248,7 @@ class BattleSetupScreen(Screen):
             path, team = self._paths[side], self.teams[side].with_plan(self.level, plan)
             self.teams[side] = team
             self.rebuild()
-            if path is None or path.parent != teams_folder():
-                self._stack.toast("The plan lasts while you are here. Only a saved team keeps one.")
-                return
-            with errors_in_dialog(self._stack, "The plan was not saved"):
-                amend(path, lambda saved: saved.with_plan(self.level, plan))
+            save_plan(self._stack, path, self.level, plan)
 
         self._stack.visit(PlanScreen(self._stack, self._spec(0), side, keep))
 

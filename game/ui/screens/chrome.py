@@ -26,7 +26,7 @@ from game.worlds.terrains import LAWN
 
 _COMMON_KEYS = {
     "Tab": "Next control; in menus, arrows too",
-    "Enter": "Press one",
+    "Enter": "Press the chosen control",
     "Esc": "Go back",
     "F10": "Start or stop recording a GIF",
     "F11": "Full screen",

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -107,7 +108,9 @@ def errors_in_dialog(stack: ScreenStack, title: str, reassurance: str = "") -> I
         yield
     except InputError as error:
         _log.info("%s: %s", title, error)
-        tell(stack, title, f"{error}\n{reassurance}".strip())
+        # A full stop after a path or a value could be taken for a part of it.
+        sentence = re.sub(r" [a-z]+$", r"\g<0>.", str(error))
+        tell(stack, title, f"{sentence}\n{reassurance}".strip())
 
 
 @contextlib.contextmanager

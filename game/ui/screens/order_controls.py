@@ -27,11 +27,12 @@ from game.worlds.geometry import Point
 
 ORDER_KEYS = {
     "1 2 3": "Choose a fire team, or click it",
-    "A, M, H": "Advance, move or hold; Q is the next",
+    "Click, drag": "Send it to a place, or along a route",
+    "A, M, H": "Advance, move or hold; Q tries each",
     "X": "Let it fight freely",
     "Arrows, Enter": "Point and click; hold Enter to drag",
     "K": "Point at the next armoury or point",
-    "Gamepad": "X: fire team. Y: order. A: click. Start: pause",
+    "Gamepad": "X: fire team. Y: order. A: click",
 }
 """The descriptions of the keys of an `OrderMap` and of `order_keys`, for a screen's help."""
 

@@ -103,7 +103,7 @@ def good_at(summary: teams.TeamSummary) -> str:
         if weight
     ]
     if not summary.ticks:
-        return f"{count(summary.soldiers, 'soldier')}, not trained here."
+        return f"Not trained here. It fills a side from {count(summary.soldiers, 'brain')}."
     return f"Trained {clock_time(summary.ticks)}" + f" to {', '.join(aims)}" * bool(aims) + "."
 
 

@@ -13,7 +13,7 @@ from game.modes.openings import OPENINGS, openings_for
 from game.modes.plans import Plan
 from game.modes.spec import MatchSpec
 from game.play.plan_draft import PlanDraft
-from game.storage import plans
+from game.storage import library, plans
 from game.training.forecast import Forecast, forecast_text
 from game.ui import art, theme
 from game.ui.canvas import Canvas
@@ -37,6 +37,7 @@ from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import heading, note, title
 from game.worlds.geometry import Point
+from game.worlds.levels import BattleMap
 
 _PANEL_WIDTH = 262
 _ABOUT = (
@@ -122,7 +123,7 @@ class PlanScreen(OrderingScreen):
             Grid([*openings, none], 2, 4),
             *sizes or [note("Each group of the army is a fire team.")],
             forecast_line(self.forecast, lambda: forecast_text(self.forecast.record, "It wins")),
-            note(f"The forecast supposes that {pad.spec.names[1 - pad.side]} have no plan."),
+            note(f"That is against {pad.spec.names[1 - pad.side]}, who have no plan."),
             Grid(files, 2, 4),
             gap=6,
         )
@@ -185,3 +186,12 @@ class PlanScreen(OrderingScreen):
             path = plans.new_plan_path(f"{spec.names[self.pad.side]} on {spec.level.name}")
             plans.save_plan(plan, path)
             self._stack.toast(f"Saved as “{path.stem}”, in the plans folder beside your teams.")
+
+
+def save_plan(stack: ScreenStack, path: Path | None, level: BattleMap, plan: Plan | None) -> None:
+    """Put a plan for `level` into the team file at `path`, or say why it cannot be kept."""
+    if path is None or path.parent != library.teams_folder():
+        stack.toast("The plan lasts while you are here. Only a team that you have saved keeps one.")
+        return
+    with errors_in_dialog(stack, "The plan was not saved"):
+        library.amend(path, lambda saved: saved.with_plan(level, plan))

@@ -22,21 +22,26 @@ def open_replay(stack: ScreenStack, path: Path) -> None:
 
 def pick_replay(stack: ScreenStack) -> None:
     """List the saved replays. Picking one offers to watch, rename, export or delete it."""
-    details = {path: _describe(path) for path in replays.saved_replays()}
-    items = [ListItem(p.stem, text, partial(_offer, stack, p, text)) for p, text in details.items()]
+    items = [_item_for(stack, path) for path in replays.saved_replays()]
     empty = "None yet. Press Save replay after a battle, or drop a replay file on the menu."
     pick(stack, "Replays", items, empty)
 
 
-def _describe(path: Path) -> str:
+def _item_for(stack: ScreenStack, path: Path) -> ListItem:
+    """Return a replay's row, which is headed by its result unless the player has named it."""
+    name, text = path.stem, date_text(files.saved_at(path))
     try:
         outcome = replays.outcome_of(path)
     except InputError:
-        outcome = "Cannot be opened"
-    return f"{outcome}  ·  {date_text(files.saved_at(path))}"
+        text = f"Cannot be opened  ·  {text}"
+    else:
+        name, text = (
+            (name, f"{outcome}  ·  {text}") if replays.has_own_name(path) else (outcome, text)
+        )
+    return ListItem(name, text, partial(_offer, stack, path, name, text))
 
 
-def _offer(stack: ScreenStack, path: Path, text: str) -> None:
+def _offer(stack: ScreenStack, path: Path, title: str, text: str) -> None:
     def rename(name: str) -> None:
         with errors_in_dialog(stack, "The replay was not renamed"):
             if name != path.stem:
@@ -60,4 +65,4 @@ def _offer(stack: ScreenStack, path: Path, text: str) -> None:
         "Export": export,
         "Delete": delete,
     }
-    Dialog(stack, path.stem, text, choices, width=560).show()
+    Dialog(stack, title, text, choices, width=560).show()

@@ -126,12 +126,13 @@ class SparringScreen(PlayingScreen):
 
     def build(self, canvas: Canvas) -> LayoutPart:
         sparring, world = self.sparring, self.sparring.match.world
-        me, sizes = world.units[world.split], (len(world.units) - world.split, world.split)
+        me, sizes = world.units[world.split], (world.split, len(world.units) - world.split)
         board = scoreboard(
-            self._names[::-1],
-            lambda: sparring.match.survivors[::-1],
+            self._names,
+            lambda: sparring.match.survivors,
             sizes,
             lambda: clock_time(sparring.level.life_ticks - world.tick),
+            blue=1,
         )
         health = vitals(
             lambda: me.health, me.full_health, f"Won {sparring.won}  ·  Lost {sparring.lost}"

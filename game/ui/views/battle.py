@@ -39,12 +39,13 @@ def draw_battle(
     draw_fire_teams(canvas, view, [] if over else shown, post)
 
 
-def playback_scoreboard(playback: Playback, ours: int = 0) -> LayoutPart:
-    """Return the scoreboard of a playback, with the side `ours` first."""
-    way, sizes = 1 - 2 * ours, (playback.split, len(playback.units) - playback.split)
+def playback_scoreboard(playback: Playback) -> LayoutPart:
+    """Return the scoreboard of a playback."""
+    sizes = playback.split, len(playback.units) - playback.split
     return scoreboard(
-        playback.recording.names[::way],
-        lambda: (playback.points.score if playback.points else playback.survivors)[::way],
-        [playback.points.target] * 2 if playback.points else sizes[::way],
+        playback.recording.names,
+        lambda: playback.points.score if playback.points else playback.survivors,
+        [playback.points.target] * 2 if playback.points else sizes,
         lambda: clock_time(playback.tick),
+        playback.recording.blue,
     )

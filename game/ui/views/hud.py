@@ -27,17 +27,18 @@ def scoreboard(
     counts: Callable[[], Sequence[int]],
     totals: Sequence[int],
     clock: Live[str],
+    blue: int,
 ) -> LayoutPart:
     """Return a panel with a clock between the two sides' names and their `counts` out of `totals`.
 
-    Each sequence has the player's side first.
+    The first side is on the left, as it is in the arena. The side `blue` is the player's.
     """
 
     def side(number: int) -> LayoutPart:
-        anchor, ink = ("midleft", "midright")[number], SIDE_COLOURS[number]
+        anchor, ink = ("midleft", "midright")[number], SIDE_COLOURS[number ^ blue]
         name = Label(names[number], 15, ink, bold=True, anchor=anchor)
         pips = Picture(
-            partial(_draw_pips, number, counts, totals[number]), (_SIDE, _PIP + 2), every=0.1
+            partial(_draw_pips, number, blue, counts, totals[number]), (_SIDE, _PIP + 2), every=0.1
         )
         return FixedWidth(_SIDE, Column(name, pips, gap=2))
 
@@ -81,13 +82,18 @@ class Banner(Paragraph):
 
 
 def _draw_pips(
-    side: int, counts: Callable[[], Sequence[int]], total: int, canvas: Canvas, rect: FRect
+    side: int,
+    blue: int,
+    counts: Callable[[], Sequence[int]],
+    total: int,
+    canvas: Canvas,
+    rect: FRect,
 ) -> None:
     """Draw a side's count as a row of markers, or as a bar if `total` is too large for that.
 
-    The markers are round for the player's side and square for the other, like the robots' heads.
+    The markers are round for the player's side and square for the other, like the soldiers' heads.
     """
-    count, colour, way = counts()[side], SIDE_COLOURS[side], 1 - 2 * side
+    count, colour, way = counts()[side], SIDE_COLOURS[side ^ blue], 1 - 2 * side
     edge, anchor = (rect.left, "midleft") if way > 0 else (rect.right, "midright")
     if total > _MOST_PIPS:
         track = FRect(0, 0, rect.width - 36, 9).move_to(**{anchor: (edge + way * 36, rect.centery)})
@@ -100,4 +106,4 @@ def _draw_pips(
         at = edge + way * number * rect.width / _MOST_PIPS, rect.centery
         pip = FRect(0, 0, _PIP, _PIP).move_to(**{anchor: at})
         fill, outline = (colour, None) if number < count else (None, theme.HOVER)
-        canvas.box(pip, fill, outline, radius=2 if side else _PIP)
+        canvas.box(pip, fill, outline, radius=_PIP if side == blue else 2)

@@ -20,7 +20,10 @@ ARROWS = {
     pygame.K_UP: (0, -1),
     pygame.K_DOWN: (0, 1),
 }
-KEYS = {"Wheel, + and −": "Zoom; drag the ground to pan", "0": "The whole arena, or the action"}
+KEYS = {
+    "Wheel, + and −": "Zoom; drag the ground to pan",
+    "0": "See everything, or follow the fight",
+}
 ZOOM_KEYS = KEYS | {"Wheel, + and −": "Zoom"}  # for a map on which a drag does something else
 MARGIN = 16.0  # world units shown round an arena, for its outer wall
 

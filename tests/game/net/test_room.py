@@ -15,6 +15,7 @@ from game.modes.plans import FireTeamPlan, Plan
 from game.modes.playback import Playback
 from game.net.live import messages as m
 from game.net.live import snapshots
+from game.net.live.hosted_battle import COUNTDOWN
 from game.net.live.room import RACE_BUDGET, Room
 from game.play.live.visit import terms_for
 from game.storage.levels import built_in_map
@@ -95,7 +96,7 @@ class Table:
 def test_everybody_gets_the_battle_that_its_spec_and_commands_give():
     table = Table()
     battle = table.start(SECRET)
-    table.wait(5)
+    table.wait(COUNTDOWN + 1)
     table.guest.say(m.GiveOrder(1, 2, GO))
     table.peers.append(watcher := Peer(table, watching=True))
     table.finish()
@@ -136,7 +137,7 @@ def test_a_guest_commands_only_its_own_side_and_a_watcher_nothing():
     table.guest.say(m.GiveOrder(1, 0, Order(OrderKind.MOVE, ((1e300, 5.0),))))
     assert "stay on the map" in table.guest.last(m.Objection).reason
     table.guest.say(m.GiveOrder(1, 1, GO))
-    table.wait(5)
+    table.wait(COUNTDOWN + 1)
     assert [each.addressee for each in battle.recording.commands] == [(1, 1)]
     assert "only watch" in watcher.last(m.Objection).reason
     with pytest.raises(InputError, match="already has two players"):
@@ -146,7 +147,7 @@ def test_a_guest_commands_only_its_own_side_and_a_watcher_nothing():
 def test_the_hosts_orders_wait_as_long_as_the_guests():
     table = Table()
     battle, table.guest.round_trip = table.start(), 0.2
-    table.wait(5)
+    table.wait(COUNTDOWN + 1)
     for peer in table.peers:
         peer.say(m.GiveOrder(1, 0, GO))
     table.wait(2)
@@ -158,7 +159,7 @@ def test_the_hosts_orders_wait_as_long_as_the_guests():
 def test_a_battle_waits_for_a_dropped_guest_who_then_gets_what_they_missed():
     table = Table()
     battle = table.start()
-    table.wait(5)
+    table.wait(COUNTDOWN + 1)
     table.guest.deaf = True
     table.wait(10)
     stopped_at = battle.tick
@@ -178,7 +179,7 @@ def test_a_battle_waits_for_a_dropped_guest_who_then_gets_what_they_missed():
 def test_the_computer_takes_over_from_a_guest_who_is_gone(leaves, seconds):
     table = Table()
     battle = table.start()
-    table.wait(5)
+    table.wait(COUNTDOWN + 1)
     table.guest.say(m.Goodbye()) if leaves else table.room.lose(table.guest.visitor, table.now)
     table.wait(seconds - 0.5)
     assert leaves or not battle.taken_over
@@ -203,6 +204,18 @@ def test_a_series_is_counted_and_its_loser_gets_a_review(monkeypatch):
     assert table.host.last(m.ReviewNews) is None
 
 
+def test_the_score_waits_for_a_guest_who_leaves_during_a_battle():
+    table = Table(wins_needed=3)
+    table.start()
+    table.finish()
+    table.start()
+    table.guest.say(m.Goodbye())
+    table.finish()
+    table.peers.append(back := Peer(table))
+    table.wait(0.1)
+    assert [seat.wins for seat in back.last(m.RoomState).seats] == [2, 0]
+
+
 def test_new_terms_undo_readiness_and_a_bad_army_or_map_changes_nothing():
     table = Table()
     table.guest.ready()
@@ -221,7 +234,7 @@ def test_a_sparring_guest_steers_one_soldier_and_the_briefest_tap_fires():
     table = Table(mode=m.LiveMode.SPAR)
     table.host.ready("campers")
     table.guest.say(m.Ready(0, kit="long-gun"))
-    table.wait(4.1)
+    table.wait(COUNTDOWN + 0.1)
     table.host.say(m.Steer((0, 1), False, None))
     table.guest.say(m.Steer((0, -1), True, None))
     table.guest.say(m.Steer((0, -1), False, None))

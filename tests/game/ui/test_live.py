@@ -58,13 +58,13 @@ def test_a_guest_plans_commands_keeps_the_replay_and_sees_the_host_leave(player,
     until(player, lambda: player.top.feed.latest, host)
     player.press("2", "h")
     player.drag((512, 200))
-    until(player, lambda: player.top.find("Watch it again"), host)
+    until(player, lambda: player.top.find("Watch again"), host)
     player.assert_tidy()
     [replay] = map(load_replay, saved_replays())
     assert {each.side for each in replay.commands} == {1} and replay.commands[
         -1
     ].order.kind == "hold"
-    assert player.top.find("Ready")
+    assert player.top.find("Ready") and replay.blue == 1
     host.link.send(terms_for(SHORT, LiveMode.RACE))
     until(player, lambda: "another game" in player.words(), host)
     assert not player.top.find("Ready")
@@ -133,3 +133,23 @@ def test_hosting_shows_a_code_and_sends_the_hosts_choices(player, monkeypatch):
     player.press("escape")
     player.click("Leave")
     until(player, lambda: friend.ended == "The host has left", friend)
+
+
+def test_a_host_is_asked_before_a_change_calls_off_a_race(player, monkeypatch):
+    monkeypatch.setattr("game.net.addresses.LIVE_PORT", 0)
+    monkeypatch.setattr("game.play.live.race.RACE_BUDGET", 60)
+    player.click("Friend")
+    player.click("Host")
+    player.wait_until(lambda: "Code:" in player.words())
+    friend = join_room(*player.top.visit.invitation, own("bats"))
+    player.click("Race")
+    until(player, lambda: friend.awaits_race and player.top.visit.awaits_race, friend)
+    friend.get_ready()
+    player.click("Ready")
+    until(player, lambda: isinstance(player.top, RaceScreen), friend)
+    player.top.session.hurry()
+    until(player, lambda: "The race has" in player.words(), friend)
+    player.click("Best of 3")
+    assert player.top.title == "Call off the race?" and friend.state.race
+    player.click("Call it off")
+    until(player, lambda: not friend.state.race, friend)

@@ -79,8 +79,9 @@ class DrillScreen(DrillCommands):
                 self.toolbar(Stretch(Label(level.name, bold=True))), slider, Stretch(), clock
             )
         tip = f"{level.about}\nPress to move this squad to another drill.".strip()
+        noun = "Map" if isinstance(level, ScrimmageLevel) else "Drill"
         drill = Button(
-            f"Drill: {level.name}" if len(level.name) < 15 else level.name,
+            f"{noun}: {level.name}" if len(level.name) < 15 else level.name,
             self._choose_drill,
             tip=tip,
             size="small",

@@ -98,6 +98,9 @@ class LiveBattleScreen(OrderingScreen):
             self.order_map = OrderMap(self._view.viewport, self._paint, post, answer)
         self._finished, self._since_steering = False, 0.0
         self._terms = visit.terms  # None once the host has chosen another game
+        self._is_series = bool(visit.terms and visit.terms.wins_needed > 1)
+        self._series, self._ends_series = "", False  # as they were when this battle ended
+        stack.clear_toast()
 
     def update(self, seconds: float) -> None:
         visit, self._since_steering = self._visit, self._since_steering + seconds
@@ -138,8 +141,10 @@ class LiveBattleScreen(OrderingScreen):
         elif self._visit.seat is None:
             go()
         else:
-            what = "It ends for everybody." if self._ours == HOST else "The computer takes over."
-            text = f"The battle does not wait while you decide. {what}"
+            what = (
+                "the game ends for everybody" if self._ours == HOST else "the computer takes over"
+            )
+            text = f"If you leave, {what}. The battle goes on while you decide."
             Dialog(self._stack, "Leave this game?", text, {"Leave": go}, dismiss="Stay").show()
 
     def shortcuts(self) -> Shortcuts:
@@ -153,14 +158,7 @@ class LiveBattleScreen(OrderingScreen):
 
     def build(self, canvas: Canvas) -> LayoutPart:
         feed, keys, result = self.feed, self._stack.keys, self.feed.recording.result
-        tools: list[LayoutPart] = [
-            aside(
-                lambda: (
-                    f"Series: {series_text(self._visit)}"
-                    * (not feed.recording.result or self._finished)
-                )
-            )
-        ]
+        tools: list[LayoutPart] = [aside(self._series_line)]
         arena: LayoutPart = self.order_map or self._map
         if self._input:
             me = feed.playback.units[feed.playback.split]
@@ -169,9 +167,14 @@ class LiveBattleScreen(OrderingScreen):
             arena = Overlay(arena, AimingArea(self._input))
         card = self._card(result) if result and self._finished else None
         orders = self.order_map and order_bar(self.order_map.pad, self.order_map.on_order)
-        board = overhead(playback_scoreboard(feed.playback, self._ours))
+        board = overhead(playback_scoreboard(feed.playback))
         action = ClearOf(self._view.viewport, card)
         return fight_layout(arena, action, board, self.toolbar(*tools), self._prompt, orders)
+
+    def _series_line(self) -> str:
+        """Return how the series stands, without giving away a result that is not yet on show."""
+        series = self._series if self.feed.recording.result else series_text(self._visit)
+        return series and f"Series: {series}"
 
     def _prompt(self) -> str:
         visit, state = self._visit, self._visit.state
@@ -181,9 +184,14 @@ class LiveBattleScreen(OrderingScreen):
             return "The connection is lost. Trying again for a minute…"
         if state.waiting:
             who = "A player" if visit.seat is None else "Your friend"
-            return f"{who} has lost the connection. The computer takes over in {state.waiting} s."
+            way_back = f" The code is {visit.invitation[1]}." if visit.invitation else ""
+            return (
+                f"{who} has {state.waiting} s to reconnect, or the computer takes over.{way_back}"
+            )
         if state.countdown:
-            first = " Give your first orders." * bool(self.order_map and not self.feed.latest)
+            first = " Choose a fire team, and drag its route." * bool(
+                self.order_map and not self.feed.latest
+            )
             begins = "goes on" if self.feed.latest else "starts"
             return f"The battle {begins} in {state.countdown}.{first}"
         if state.taken_over:
@@ -201,6 +209,7 @@ class LiveBattleScreen(OrderingScreen):
     def _finish(self) -> None:
         recording, stack = self.feed.recording, self._stack
         self._finished, self.order_map = True, None
+        self._series, self._ends_series = series_text(self._visit), self._visit.series_over
         stack.sounds.play(result_sound(self._winner(), self._visit.seat is None))
         with errors_in_toast(stack, "The replay was not saved."):
             replays.save_replay(recording, replays.new_replay_path(recording))
@@ -221,27 +230,32 @@ class LiveBattleScreen(OrderingScreen):
                 StatusText(lambda: visit.review, [blank_lines(2)], colour=theme.YELLOW, bold=True)
             )
 
+        # A guest who has restarted the game may be holding another team.
+        same_army = visit.spars or visit.own.army == visit.team.name
+        again = "Next battle"
+        if self._ends_series:
+            again = "Race again" if visit.awaits_race else "Rematch"
+
         def news() -> str:
-            if visit.seat is not None and not visit.other.present:
+            if visit.seat is None:
+                return "The replay is saved."
+            if not visit.other.present:
                 return "Your friend has left."
             if not self._terms:
                 return "The host has chosen another game. It is in the lobby."
-            ready = " Your friend is ready." * (visit.other.ready and visit.seat is not None)
-            return f"The replay is saved.{ready}"
+            if not same_army:
+                return "Choose your team again in the lobby."
+            return "Your friend wants to play on." if visit.other.ready else "The replay is saved."
 
-        watch = Button(
-            "Watch it again", lambda: stack.visit(BattleScreen(stack, recording, blue=self._ours))
-        )
+        watch = Button("Watch again", lambda: stack.visit(BattleScreen(stack, recording)))
         buttons = [watch, Button("To the lobby", self.leave)]
-        if visit.seat is not None and self._terms:
-            buttons.insert(
-                0, ready_button(stack, visit, "Rematch" if visit.series_over else "Next battle")
-            )
+        if visit.seat is not None and self._terms and same_army:
+            buttons.insert(0, ready_button(stack, visit, again))
         title = "A tie" if won is None else ("You won", "You lost")[won]
         if visit.seat is None and result.winner is not None:
             title = f"{recording.names[result.winner]} won"
-        if self._terms and self._terms.wins_needed > 1 and won is not None:
-            title += " the series" if visit.series_over else " this battle"
+        if self._is_series and won is not None:
+            title += " the series" if self._ends_series else " this battle"
         return result_card(
-            title, won, [*parts, Label(news, theme.SMALL, theme.MUTED)], buttons, visit.seat is None
+            title, won, [*parts, Label(news, bold=True)], buttons, visit.seat is None
         )

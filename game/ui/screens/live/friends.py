@@ -31,7 +31,7 @@ _ABOUT = (
     "command armies against each other, spar, or race to train the same recruits."
 )
 _INTERNET = (
-    "This works at once on a home or school network. Over the internet, you both need to be on one "
+    "This works at once on a home network. Over the internet, you both need to be on one "
     f"VPN, or the host's router must forward TCP port {addresses.LIVE_PORT}."
 )
 

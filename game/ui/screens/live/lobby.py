@@ -22,12 +22,13 @@ from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
 from game.ui.screens import level_pickers, pickers
 from game.ui.screens.chrome import Screen
-from game.ui.screens.dialogs import Dialog, errors_in_dialog, errors_in_toast, tell
+from game.ui.screens.dialogs import Dialog, errors_in_toast, tell
 from game.ui.screens.kit_choice import kit_buttons
 from game.ui.screens.live.battle import LiveBattleScreen, ready_button, series_text
 from game.ui.screens.live.race import RaceScreen, progress_text
 from game.ui.screens.loading import once_ready
-from game.ui.screens.plan import PlanScreen
+from game.ui.screens.plan import PlanScreen, save_plan
+from game.ui.views.chart import clock_time
 from game.ui.views.ground import Ground
 from game.ui.views.map_preview import MapPreview
 from game.ui.widgets.base import Callback, LayoutPart
@@ -38,14 +39,15 @@ from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
 from game.ui.widgets.listing import ListItem
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, Paragraph, heading, note, title
+from game.worlds.world import TICKS_PER_SECOND
 
 _ERRAND = "Live game"
 _MODES = {
     LiveMode.BATTLE: ("Battle", "Each of you commands an army."),
-    LiveMode.SPAR: ("Spar", "The guest plays one soldier by keyboard, against the host's squad."),
+    LiveMode.SPAR: ("Spar", "The guest plays one soldier by keyboard, against the host's team."),
     LiveMode.RACE: (
         "Race",
-        "You both get the same recruits, five minutes and the same game time. Then they fight.",
+        "You each have five minutes to train the same recruits. Then your two squads fight.",
     ),
 }
 _SERIES = {1: "One battle", 2: "Best of 3", 3: "Best of 5"}
@@ -131,7 +133,8 @@ class LobbyScreen(Screen):
             leave()
 
         if self.visit.seat is not None and self.visit.other.present and self.visit.ended is None:
-            text = "That ends it for your friend too." * (self.visit.seat == HOST)
+            what = "the game for your friend too" if self.visit.seat == HOST else "the series"
+            text = f"That ends {what}."
             Dialog(self._stack, "Leave this game?", text, {"Leave": go}, dismiss="Stay").show()
         else:
             go()
@@ -164,7 +167,7 @@ class LobbyScreen(Screen):
         )
         body = Row(Stretch(middle), FixedWidth(340, seats), gap=theme.PAD)
         name = f"Lobby: {series_text(visit)}" if visit.own.wins + visit.other.wins else "Lobby"
-        return self.page(name, body, hints=_BRAINS)
+        return self.page(name, body, hints=_BRAINS * (terms.mode != LiveMode.SPAR))
 
     def _terms(self, terms: RoomTerms) -> LayoutPart:
         def row(name: str, field: str, labels: dict[Any, str]) -> LayoutPart:
@@ -205,9 +208,9 @@ class LobbyScreen(Screen):
             parts += [note("The race starts when you are both ready.", theme.BODY)]
         else:
             plan = "Change the plan…" if visit.plan else "Make a plan…"
-            choose = partial(pickers.pick_team, self._stack, "Choose an army", self._load)
+            choose = partial(pickers.pick_team, self._stack, "Choose a team", self._load)
             buttons = (
-                Button("Change the army…", choose, size="small", enabled=free and not racing),
+                Button("Change the team…", choose, size="small", enabled=free and not racing),
                 Button(plan, self._draw_plan, size="small", enabled=free, name="Plan"),
             )
             about = f"{pickers.kit_and_time(visit.team).capitalize()} of training"
@@ -216,9 +219,7 @@ class LobbyScreen(Screen):
 
     def _other_seat(self) -> LayoutPart:
         visit = self.visit
-        who = (
-            "The host" if visit.seat == 1 else "The guest" if visit.seat is None else "Your friend"
-        )
+        who = "The guest" if visit.seat is None else "Your friend"
         lost = "The connection is lost. Trying again…"
         news = _readiness(visit, visit.other, who) if visit.link.connected else lost
         parts: list[LayoutPart | None] = [heading(who), Paragraph(news)]
@@ -251,7 +252,10 @@ class LobbyScreen(Screen):
                 return
             map_in(changed)
             send, score = partial(visit.link.send, changed), series_text(visit)
-            if visit.series_over or not visit.own.wins + visit.other.wins:
+            if visit.state.race:
+                text = "A change calls off the race. Both squads are kept under Teams."
+                Dialog(self._stack, "Call off the race?", text, {"Call it off": send}).show()
+            elif visit.series_over or not visit.own.wins + visit.other.wins:
                 send()
             else:
                 text = f"The series is {score}, and a change starts it again."
@@ -283,9 +287,7 @@ class LobbyScreen(Screen):
 
         def keep(plan: Plan | None) -> None:
             visit.team = visit.team.with_plan(level, plan)
-            if self._path and self._path.parent == library.teams_folder():
-                with errors_in_dialog(self._stack, "The plan was not saved"):
-                    library.amend(self._path, lambda saved: saved.with_plan(level, plan))
+            save_plan(self._stack, self._path, level, plan)
 
         self._stack.visit(PlanScreen(self._stack, visit.rehearsal(), visit.seat or HOST, keep))
 
@@ -293,7 +295,8 @@ class LobbyScreen(Screen):
 def _readiness(visit: RoomVisit, seat: SeatState, who: str) -> str:
     if not seat.present:
         return f"{who} is not here."
-    if visit.state.race and not seat.army:
-        return f"{progress_text(who, seat.progress)}."
+    if (race := visit.state.race) and not seat.army:
+        left = clock_time(race.seconds_left * TICKS_PER_SECOND)
+        return f"{progress_text(who, seat.progress)}. The race has {left} to go."
     army = f", with {safe_name(seat.army)}" * bool(seat.army)
     return f"{who} is ready{army}." if seat.ready else f"{who} is here, and is not ready yet."

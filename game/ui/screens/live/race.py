@@ -14,12 +14,18 @@ from game.ui.screens.timed_drill import TimedDrillScreen
 from game.ui.views.chart import clock_time
 from game.ui.widgets.base import Callback, LayoutPart
 from game.ui.widgets.controls import Button
+from game.ui.widgets.layer import Help
 from game.ui.widgets.layout import Column
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.text import Label, aside
 from game.worlds.world import TICKS_PER_SECOND
 
 _NAMES = "Host's recruits", "Guest's recruits"
+_RULES = (
+    "You and your friend are training the same recruits, and then your squads will fight. Each of "
+    f"you has {clock_time(RACE_BUDGET)} of training to spend, and a higher speed spends it "
+    "faster. Whatever is left when the clock runs out is spent with the sliders as they are."
+)
 _REPORT_EVERY = 1.0  # seconds
 
 
@@ -51,7 +57,8 @@ class RaceScreen(TimedDrillScreen):
         with errors_in_toast(self._stack, "Your squad was not saved."):
             session.keep()
             session.close()
-            self._stack.toast(f"{'The race is off. ' * called_off}Your squad is under Teams.")
+            why = "The host has called off" if visit.other.present else "Your friend has left"
+            self._stack.toast(f"{f'{why} the race. ' * called_off}Your squad is under Teams.")
         if not called_off:
             visit.team = session.drill.team()
         return False
@@ -63,6 +70,16 @@ class RaceScreen(TimedDrillScreen):
 
         text = "The clock is still running. Giving up ends this game, and keeps your squad."
         Dialog(self._stack, "Give up the race?", text, {"Give up": give_up}, dismiss="Stay").show()
+
+    def help(self) -> Help:
+        return Help(_RULES, super().help().keys)
+
+    def _ask_to_finish(self) -> None:
+        if self.session.out_of_time:
+            self.session.hurry()
+            return
+        text = "The rest of your training is spent at top speed, with the sliders as they are."
+        Dialog(self._stack, "Finish now?", text, {"Finish": self.session.hurry}).show()
 
     def _hurry(self) -> None:
         """Train flat out, on this screen, for whatever is left of the game time."""
@@ -87,18 +104,15 @@ class RaceScreen(TimedDrillScreen):
                 else "Your friend is away."
             )
 
-        tip = "Spend the rest of the game time with the sliders as they are"
         return Panel(
             Column(
                 Label(clock, 15, bold=True),
-                aside(f"Each gets {clock_time(RACE_BUDGET)} of game time."),
+                aside("Training used, and wins against rookies:"),
                 Label(lambda: _line("You", session.progress), theme.SMALL, theme.BLUE, bold=True),
                 Label(friend, theme.SMALL, theme.ORANGE, bold=True),
                 Button(
                     "Finish now",
-                    session.hurry,
-                    tip=tip,
-                    primary=True,
+                    self._ask_to_finish,
                     size="small",
                     enabled=lambda: not session.hurrying,
                 ),
@@ -109,7 +123,7 @@ class RaceScreen(TimedDrillScreen):
         )
 
     def _advice(self) -> str | None:
-        spent = "Your game time is spent. Press Finish now."
+        spent = "Your training is all spent. Press Finish now."
         return spent if self.session.out_of_time else super()._advice()
 
 
@@ -120,5 +134,6 @@ def progress_text(who: str, progress: RaceProgress) -> str:
 
 
 def _line(who: str, progress: RaceProgress) -> str:
-    wins = "" if progress.wins is None else f", beats rookies {progress.wins:.0%}"
-    return f"{who}: {clock_time(progress.seconds * TICKS_PER_SECOND)}{wins}"
+    wins = "" if progress.wins is None else f", {progress.wins:.0%}"
+    used = clock_time(progress.seconds * TICKS_PER_SECOND)
+    return f"{who}: {used} of {clock_time(RACE_BUDGET)}{wins}"
