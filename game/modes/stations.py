@@ -25,7 +25,7 @@ class Station(NamedTuple):
 
 CENTRE = "centre"
 STATIONS = {
-    CENTRE: Station("Start in the centre", "Round the spawn."),
+    CENTRE: Station("Start at home", "At their own end of the map."),
     "front": Station("Start in front", "First into the fight, as suits shields.", ahead=0.16),
     "back": Station("Start at the back", "Behind the others, as suits long guns.", ahead=-0.1),
     "left": Station(

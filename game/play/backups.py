@@ -110,7 +110,7 @@ class SquadBackups:
     def give_up(self, team: Team, occasion: str) -> bool:
         """Copy `team` to the trash if it has unsaved training, before its brains are lost.
 
-        `occasion` is added to the copy's name. Return False if the copy fails.
+        Any `occasion` is added to the copy's name. Return False if the copy fails.
         """
         return team.births == self.lineage.safe_at or self._keep(team, occasion)
 
@@ -121,7 +121,7 @@ class SquadBackups:
             self.lineage = Lineage(None)  # so its files are not replaced without a copy
 
     def _keep(self, team: Team, occasion: str) -> bool:
-        ending = f", {occasion}"
+        ending = occasion and f", {occasion}"
         name = team.name[: MAX_NAME - len(ending)] + ending
         if not set_aside(replace(team, name=name), self._notify):
             return False

@@ -42,9 +42,8 @@ class BossSeries:
             return "You have won the series."
         if self.over:
             return "The series is lost. Change something before you try again."
-        return (
-            f"You have won {len(self.wins)} of {len(self.results)}, and need {WINS} of {BATTLES}."
-        )
+        lost = len(self.results) - len(self.wins)
+        return f"You have won {len(self.wins)} and lost {lost}. You need {WINS} wins."
 
     def goes_on_with(self, spec: MatchSpec) -> bool:
         """Return whether a battle continues this series. Leaving a battle unfinished ends it."""

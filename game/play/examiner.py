@@ -87,8 +87,19 @@ class SessionExaminer:
         return isinstance(self._drill().level, ScrimmageLevel)
 
     def forecast_rematch(self, spec: MatchSpec, side: int) -> None:
-        """Start to forecast the battle `spec`, with the squad in the place of one `side`."""
-        self.aim = Forecast(lambda: rematch(spec, side, self._drill().team()), side)
+        """Start to forecast the battle `spec`, with the squad in the place of one `side`.
+
+        That side keeps the plan that it fought by, until the squad is given another.
+        """
+        first_plan = self._drill().squad.plans.get(spec.level.name)
+
+        def battle() -> MatchSpec:
+            team = self._drill().team()
+            plan = team.plans.get(spec.level.name)
+            planned = spec if plan == first_plan else spec.with_side(side, plan=plan)
+            return rematch(planned, side, team)
+
+        self.aim = Forecast(battle, side)
 
     def goal_note(self) -> str:
         """Return a caption for the score, such as the goal that it must reach."""

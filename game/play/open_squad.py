@@ -1,8 +1,9 @@
 """Keeps the squad that the player has open from being lost, by saving it and backing it up."""
 
+import contextlib
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,6 +68,16 @@ class OpenSquad:
         self._since_save, self._choices_at_save = 0.0, (self._choices(), [*self.undoable])
         self.autosave.clear()
 
+    @contextlib.contextmanager
+    def _one_undo_step(self, name: str) -> Iterator[None]:
+        """Join the undo steps that the `with` block adds into one step with this `name`."""
+        earlier, self.undoable = self.undoable, deque()
+        try:
+            yield
+        finally:
+            steps, self.undoable = self.undoable, earlier
+            earlier.append((name, lambda: [revert() for _, revert in reversed(steps)]))
+
     def keep_autosaved(self, seconds: float) -> None:
         """Count `seconds` of real time, and autosave when it is due.
 
@@ -93,7 +104,7 @@ class OpenSquad:
 
     def close(self) -> None:
         """End the session. Training that is not saved goes to the trash."""
-        if self._backups.give_up(self.drill.team(), "not saved"):
+        if self._backups.give_up(self.drill.team(), ""):
             self.autosave.clear()
 
     def _state(self) -> object:

@@ -50,6 +50,7 @@ from game.training.team import (
 )
 from game.worlds.arena.rules import TACTICS
 from game.worlds.levels import ArenaLevel, Level, MeleeLevel, ScrimmageLevel
+from game.worlds.measures import REWARDS
 
 _ONE_FAVOURITE_IN = 5  # at most one soldier in this many can be a favourite
 _TESTING_STRIDE = 10  # the exams advance this many ticks at a time
@@ -211,11 +212,12 @@ class TrainingSession(OpenSquad):
         """Move the squad to the scrimmage that a review recommends, with its kit and its plan."""
         name = enter_rivals(Team.of(lesson.name, lesson.foes), self.squad.rivals)
         foes = tuple(msgspec.structs.replace(each, team=name) for each in lesson.level.enemy)
-        self.switch_to(lesson.level.changed(enemy=foes), as_left=False)
-        if lesson.kit:
-            self.set_kit(lesson.kit)
-        if lesson.plan:
-            self.set_plan(lesson.plan)
+        with self._one_undo_step("following the review"):
+            self.switch_to(lesson.level.changed(enemy=foes), as_left=False)
+            if lesson.kit:
+                self.set_kit(lesson.kit)
+            if lesson.plan:
+                self.set_plan(lesson.plan)
 
     def change(self, **fields: object) -> None:
         """Change some fields of the level, and continue the drill on it."""
@@ -228,8 +230,11 @@ class TrainingSession(OpenSquad):
         self.change(**fields)
 
     def set_reward(self, name: str, weight: float) -> None:
-        """Move one slider."""
-        self.change(rewards=self.drill.level.rewards | {name: weight})
+        """Move one slider. Moves of the same slider in a row are one undo step."""
+        step, before = f"the move of “{REWARDS[name].label}”", self.drill.level.rewards
+        if not self.undoable or self.undoable[-1][0] != step:
+            self.undoable.append((step, lambda: self.change(rewards=before)))
+        self.change(rewards=before | {name: weight})
 
     def add_rivals(self, team: Team) -> str:
         """Make `team` available as an enemy, and return the name that a level must use for it."""
@@ -242,7 +247,13 @@ class TrainingSession(OpenSquad):
         The `drill` rule set has no kits, so a squad that played by it now plays by `tactics`.
         """
         before = self.squad.kit, self.squad.roles, self.squad.rules, self.squad.proven
-        self.undoable.append(("the change of kit", lambda: self._issue(*before)))
+
+        def take_back() -> None:
+            if self.squad.proven != before[-1]:  # the new kit's line-up is about to be lost
+                self._backups.give_up(self.drill.team(), "before an undo")
+            self._issue(*before)
+
+        self.undoable.append(("the change of kit", take_back))
         self._issue(kit, (), TACTICS, self.squad.proven if before[:2] == (kit, ()) else None)
 
     def smite(self, slot: int) -> None:
@@ -338,21 +349,19 @@ class TrainingSession(OpenSquad):
         """Keep the best soldiers as a milestone. Return False if nobody has a score yet."""
         if ready := self.drill.ready_for_milestone():
             self.squad.set_milestone(self.drill.as_played())
+            self.undoable.append(("setting the milestone", lambda: self._drop_milestone(-1)))
             self.history.marks.append(self.history.ticks)
         return ready
 
     def recall(self, milestone: SquadMilestone) -> None:
         """Go back to a milestone's drill, with its soldiers in place of the squad."""
-        self.switch_to(milestone.level, as_left=False)
-        self.refill("bringing the soldiers back", milestone.ancestors.pool, milestone.profiles)
-        (_, switch_back), (undo_label, bring_back) = self.undoable[-2], self.undoable.pop()
-        self.undoable[-1] = undo_label, lambda: (bring_back(), switch_back())
+        with self._one_undo_step(step := "bringing the soldiers back"):
+            self.switch_to(milestone.level, as_left=False)
+            self.refill(step, milestone.ancestors.pool, milestone.profiles)
 
     def remove_milestone(self, index: int) -> None:
         """Drop a milestone."""
-        squad, milestone = self.squad, self.squad.milestones[index]
-        self._backups.give_up_milestone(self.drill.team(), milestone)
-        squad.milestones = squad.milestones[:index] + squad.milestones[index + 1 :]
+        squad, milestone = self.squad, self._drop_milestone(index)
 
         def put_back() -> None:
             squad.milestones = (*squad.milestones[:index], milestone, *squad.milestones[index:])
@@ -379,6 +388,12 @@ class TrainingSession(OpenSquad):
     def close(self) -> None:
         self.runner.stop()
         super().close()
+
+    def _drop_milestone(self, index: int) -> SquadMilestone:
+        others = list(self.squad.milestones)
+        self._backups.give_up_milestone(self.drill.team(), milestone := others.pop(index))
+        self.squad.milestones = tuple(others)
+        return milestone
 
     def _restart(self, level: Level, run: CurriculumRun | None) -> None:
         self.drill = start_drill(self.squad, level, self.drill.evolving, run=run)

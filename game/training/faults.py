@@ -112,9 +112,8 @@ def _in_drills(
     skills = test.level.goal.skills if test.level.goal and not test.met else ()
     for skill in sorted(skills, key=lambda name: test.skills[name] or 0.0):
         if (share := test.skills[skill] or 0.0) < 1:
-            yield TrainingFault(
-                skill, f"In the test, only {percent(share)} {SKILLS[skill].phrase}."
-            )
+            few = f"only {percent(share)}" if share else "none of them"
+            yield TrainingFault(skill, f"In the test, {few} {SKILLS[skill].phrase}.")
     for other in (each for each in others if not each.met):
         kept = any(each.level.name == other.level.name for each in drill.squad.milestones)
         seen = f"On {other.level.name}, only {percent(other.share or 0.0)} pass"

@@ -115,6 +115,11 @@ class Review:
         found = [each for each in self.findings if each.helps]
         return found[:1] + sorted(found[1:], key=lambda f: f.what_if.change not in BATTLE_SKILLS)
 
+    @property
+    def calls_for_training(self) -> bool:
+        """Whether the battle is usually lost as things are, and some change would help."""
+        return bool(self.helpful and self.record and 2 * self.record.wins < self.record.battles)
+
     def verdict(self) -> str:
         """Return the review's answer in a sentence or two."""
         if self.record is None:

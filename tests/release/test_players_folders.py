@@ -81,7 +81,7 @@ def test_the_window_opens_every_team_and_replay(release):
         player.press("escape")
         for path in replays.saved_replays():
             player.click("Replays")
-            player.pick(path.stem)
+            player.pick(path.stem if replays.has_own_name(path) else replays.outcome_of(path))
             player.click("Watch")
             player.wait(1)
             assert player.top.playback.tick > 0

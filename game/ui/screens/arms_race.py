@@ -154,11 +154,14 @@ class ArmsRaceScreen(Screen):
         race, level = self.race, self.race_session.level
         lives = Picture(self._paint_lives, (22 * LIVES, 20), "Your lives")
         score = Label(f"Won {race.won}  ·  best {race.best}", 15, theme.YELLOW, bold=True)
-        restart = Button("New run, or today's", self._choose_run, size="small", name="New run")
+        restart = Button("New run…", self._choose_run, size="small", name="New run")
         if race.over:
             return self.page("Arms race", self._ending(), score, lives)
         about = Column(title(level.name, 15), note(level.about), gap=0)
-        blue, ready = "Your army" if race.player.counts else "Stand-ins", bool(next_battle(race))
+        blue, ready = (
+            "Your army" if race.player.counts else "A sample army",
+            bool(next_battle(race)),
+        )
         enemy = "the last rival" if race.to_answer else race.rival.name
         scouted = Banner(f"{blue} against {enemy}, in orange")
         field = Column(overhead(scouted), Stretch(self._preview.view.viewport))

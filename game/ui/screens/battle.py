@@ -253,18 +253,24 @@ class BattleScreen(OrderingScreen):
         parts = battle_summary(
             result, debrief._replace(best=None) if cramped else debrief, self.recording.blue
         )
+
+        def train_first() -> bool:
+            return bool(self.review and not self._neutral and self.review.calls_for_training)
+
         if (review := self.review) and (practice := self._practice):
             parts += [heading(f"A review for {names[review.side][:30]}")] * self._neutral
             learn = partial(_learn, practice, review.side)
-            parts.append(review_panel(review, learn, partial(show_what_if, self._stack)))
+            parts.append(
+                review_panel(review, learn, partial(show_what_if, self._stack), train_first)
+            )
         lost, again = self._neutral or winner != 0, "Rematch" if self._rematch else "Watch again"
         if series := self._series:
             parts.insert(0, Paragraph(series.standing, bold=True))
             lost, again = not series.over, "Start again" if series.over else "Next battle"
         buttons = [
-            Button(f"{again} (R)", self._again, primary=lost),
+            Button(f"{again} (R)", self._again, primary=lambda: lost and not train_first()),
             self._saver.button(),
-            Button("Done", self.leave, primary=not lost),
+            Button("Done", self.leave, primary=lambda: not (lost or train_first())),
         ]
         title = "A tie" if winner is None else f"{names[winner]} won"
         if winner is not None and names[0] == names[1]:

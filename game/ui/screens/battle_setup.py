@@ -258,8 +258,8 @@ class BattleSetupScreen(Screen):
         """Leave a battle for the drill that `begin` sets up for one side's team."""
         self._stack.go_home()
         session = self._train(self.teams[side], self._paths[side], spec.level)
-        begin(session)
         session.scores.forecast_rematch(spec, side)
+        begin(session)
 
     def _field(self, side: int, path: Path, team: Team) -> None:
         """Make `team`, which was read from `path`, the team of one side."""
@@ -356,7 +356,8 @@ class BattleSetupScreen(Screen):
             ListItem(each.label, each.about, partial(move, name)) for name, each in STATIONS.items()
         ]
         label, alone = STATIONS[self._station(side, group)].label, len(self._groups(side)) == 1
-        title = f"{label}…" if alone else f"{number}. {group[:16]}: {label.lower()}…"
+        short = group if len(group) <= 20 else f"{group[:19]}…"
+        title = f"{label}…" if alone else f"{number}. {short}: {label.lower()}…"
         choose = partial(pick, self._stack, f"Where does {group} start?", places)
         return Button(title, choose, size="small", name=f"{self._mode.sides[side]}: start {number}")
 

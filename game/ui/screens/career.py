@@ -24,7 +24,7 @@ _SCALE = f"A team that wins half of its battles against the built-in teams is ra
 def rating_text(rating: Rating) -> str:
     """Return a rating with its interval."""
     low, high = rating.interval
-    return f"Rated {rating.points:,}, most likely {low:,} to {high:,}"
+    return f"Rated {rating.points:,} (between {low:,} and {high:,})"
 
 
 def show_career(stack: ScreenStack, team: Team, on_rated: Callable[[Rating], object]) -> None:

@@ -34,6 +34,7 @@ from game.worlds.measures import SKILLS
 
 _FIRST_LIFE_SPEED, _LATER_LIVES_SPEED = SPEEDS[1], SPEEDS[2]
 _MOST_PATHS, _MOST_CROSSES, _MOST_NAMED = 40, 500, 3
+_CROSS_GAP = 14  # layout units; nearer crosses would merge into a blot
 _LEGEND = "Each line is a failed life, and a cross is where one ended"
 _KILLED = "  ·  A large red cross is a soldier shot down"
 _ABOUT = (
@@ -179,7 +180,8 @@ class ExamScreen(Screen):
             yield note(
                 f"The squad's mean in a trial, with the bot at {bot_speed(exam.level):.0%} speed:"
             )
-        yield from (Paragraph(reading.text) for reading in score.readings)
+        headline = f"{percent(score.share or 0.0)} pass"
+        yield from (Paragraph(each.text) for each in score.readings if each.text != headline)
         if score.share is None and (interval_text := score.interval_text("win")):
             yield note(
                 "The first figure is the share of soldiers whose side downs every enemy in this "
@@ -207,6 +209,10 @@ def _draw_failures(canvas: Canvas, camera: Camera, failures: list[FailedLife], p
     for failure in spread(_MOST_PATHS) if paths else ():
         points = (np.asarray(failure.path) - camera.origin) * camera.zoom + camera.rect.topleft
         canvas.path(points.tolist(), theme.HOVER, 0.8)
-    for failure in spread(_MOST_CROSSES):
-        ink, size = (theme.RED, 15) if failure.fell else (theme.INK, 10)
-        art.icon(canvas, "cross", camera.to_screen(*failure.path[-1].tolist()), size, ink)
+    ends = (
+        (camera.to_screen(*each.path[-1].tolist()), each.fell) for each in spread(_MOST_CROSSES)
+    )
+    apart = {(x // _CROSS_GAP, y // _CROSS_GAP, fell): (x, y) for (x, y), fell in ends}
+    for (*_, fell), at in apart.items():
+        ink, size = (theme.RED, 15) if fell else (theme.INK, 10)
+        art.icon(canvas, "cross", at, size, ink)

@@ -137,10 +137,15 @@ class MissionScreen(TimedDrillScreen):
         if not self.mission.opponent:
             return Row(*(Stretch(each, len(each.name) + 2) for each in [*always, onward]), gap=3)
         go = self._choose_army if self.mission.spec.of_each_kit else self._fight
-        fight = button("To battle", go, primary=session.out_of_time or not won)
+        fight = button("To battle", go, primary=self._worth_fighting)
         army = button("Army", self._choose_army, enabled=not self.mission.issued)
         last = button("Train on", session.train_on) if session.out_of_time else onward
         return Grid([*always, army, fight, last], 3, 3)
+
+    def _worth_fighting(self) -> bool:
+        session, forecast = self.session, self.session.scores.aim
+        likely = bool(forecast and forecast.record and forecast.record.share >= 0.5)
+        return session.out_of_time or (likely and not session.awarded)
 
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars
@@ -213,7 +218,7 @@ class MissionScreen(TimedDrillScreen):
         if first and mission.spec.boss:
             last = mission is campaign.missions()[-1]
             title = "The last boss is beaten!" if last else "Boss beaten!"
-        choices: dict[str, Callback] = {"Move on": self._move_on}
+        choices: dict[str, Callback] = {"Next": self._move_on}
         if Star.PAR not in session.awarded:
             choices["Try for par"] = partial(self._begin_with, None)
         unseen = (test.level for test in session.attempt.tests[star])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from game.training.lessons import BattleLesson, lesson_for
 from game.training.review import Finding, Review
 from game.ui import theme
-from game.ui.widgets.base import LayoutPart
+from game.ui.widgets.base import LayoutPart, Live
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layout import Column, Grid
 from game.ui.widgets.status import StatusText, blank_lines
@@ -17,11 +17,15 @@ _TIP = (
 
 
 def review_panel(
-    review: Review, learn: Callable[[BattleLesson], object], show: Callable[[Finding], object]
+    review: Review,
+    learn: Callable[[BattleLesson], object],
+    show: Callable[[Finding], object],
+    urged: Live[bool] = False,
 ) -> LayoutPart:
     """Return a review's answer as it comes in. Its owner must keep calling `Review.advance`.
 
     "Train that" passes `learn` the lesson for the best finding, and "Show me" passes `show` that.
+    While training is `urged`, its button stands out.
     """
 
     def train() -> None:
@@ -32,11 +36,15 @@ def review_panel(
             return "".join(map(review.sentence, review.helpful[1:2]))
         return "More training against them is the way on."
 
-    def button(name: str, action: Callable[[], object], tip: str) -> Button:
-        return Button(name, action, tip=tip, enabled=lambda: bool(review.helpful))
+    def button(
+        name: str, action: Callable[[], object], tip: str, primary: Live[bool] = False
+    ) -> Button:
+        return Button(name, action, tip=tip, primary=primary, enabled=lambda: bool(review.helpful))
 
     buttons = [
-        button("Train that", train, "Scrimmage against them, with the sliders set to teach it"),
+        button(
+            "Train that", train, "Scrimmage against them, with the sliders set to teach it", urged
+        ),
         button("Show me", lambda: show(review.helpful[0]), "Watch it as it would have gone"),
     ]
     return Column(

@@ -36,6 +36,7 @@ from game.ui.widgets.layout import Column, FixedWidth, Grid, Row, Stretch
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.slider import Slider, SliderScale
 from game.ui.widgets.text import heading, note, title
+from game.worlds.arena.rules import TACTICAL_SIDE
 
 _TESTING_TICKS = 100  # exam ticks per frame, which can be many as nothing else runs here
 _MOST_PARTS = 6  # teams in one army
@@ -278,7 +279,11 @@ class TeamsScreen(Screen):
         TrashDialog(self._stack, refresh).show()
 
     def _add_to_army(self, team: Team) -> None:
-        self.parts.append((team, 4))
+        """Add a team. Unless the player has changed its size, the army stays one usual side."""
+        teams, places = [*(each for each, _ in self.parts), team], range(TACTICAL_SIDE)
+        shares = [(each, len(places[n :: len(teams)])) for n, each in enumerate(teams)]
+        resized = sum(count for _, count in self.parts) not in (0, TACTICAL_SIDE)
+        self.parts[:] = [*self.parts, shares[-1]] if resized else shares
         self.rebuild()
 
     def _count(self, index: int) -> int:

@@ -41,7 +41,7 @@ def draw_chart(
     Any other readings in the history are from earlier drills, and are drawn in grey.
     """
     canvas.box(rect, theme.BACKDROP)
-    plot = FRect(rect.left + 36, rect.top + 12, rect.width - 62, rect.height - 32)
+    plot = FRect(rect.left + 36, rect.top + 12, rect.width - 72, rect.height - 32)
     for share in (0.0, 0.5, 1.0):
         y = plot.bottom - share * plot.height
         canvas.fill(FRect(plot.left, y, plot.width, 1), theme.CONTROL)
@@ -70,7 +70,7 @@ def draw_chart(
         if runs[-1] and name in numbers and len(colours) > 1:
             x, y = runs[-1][-1]
             beside = sum(abs(y - other) < _LABEL for other in labelled)
-            canvas.text(numbers[name], (x + 4 + 7 * beside, y), 10, colour, bold=True)
+            canvas.text(numbers[name], (x + 4 + 10 * beside, y), 10, colour, bold=True)
             labelled.append(y)
 
 

@@ -34,7 +34,7 @@ class Button(Widget):
         tip: Live[str] = "",
         enabled: Live[bool] = True,
         selected: Live[bool] = False,
-        primary: bool = False,
+        primary: Live[bool] = False,
         icon: Live[str] = "",
         paint: Colour | None = None,
         size: Literal["small", "usual", "large"] = "usual",
@@ -52,7 +52,13 @@ class Button(Widget):
         return steady(self.label)
 
     def appearance(self) -> object:
-        return now(self.label), now(self.icon), now(self.enabled), now(self.selected)
+        return (
+            now(self.label),
+            now(self.icon),
+            now(self.enabled),
+            now(self.selected),
+            now(self.primary),
+        )
 
     def measure(self, canvas: Canvas, width: float) -> Point:
         height = self.type_size + 2 * self._margins[1]
@@ -74,7 +80,7 @@ class Button(Widget):
         fill, ink, selected = theme.CONTROL, theme.TEXT, now(self.selected)
         if not now(self.enabled):
             fill, ink = theme.mix(theme.PANEL, theme.CONTROL, 0.45), theme.FAINT
-        elif self.primary:
+        elif now(self.primary):
             fill, ink = theme.YELLOW, theme.INK
         elif selected:
             fill = theme.mix(theme.CONTROL, theme.OURS, 0.6)

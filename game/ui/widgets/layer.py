@@ -105,7 +105,7 @@ class Layer:
 
     def first_choice(self) -> Widget | None:
         """Return the primary button, or else the first list, or None if there is neither."""
-        primary = [each for each in self.widgets if getattr(each, "primary", False)]
+        primary = [each for each in self.widgets if now(getattr(each, "primary", False))]
         return next(iter(primary + [w for w in self.widgets if isinstance(w, Listing)]), None)
 
     def animate(self, seconds: float) -> None:

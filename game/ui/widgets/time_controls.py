@@ -8,7 +8,7 @@ from game.ui.widgets.controls import Button, option
 from game.ui.widgets.layer import Shortcuts
 from game.ui.widgets.layout import Row, Stretch
 
-TIME_KEYS = {"Space, .": "Pause; advance one tick", "1 2 3 4": "Speed: 1×, 4×, 16×, flat out"}
+TIME_KEYS = {"Space, dot": "Pause; advance one tick", "1 2 3 4": "Speed: 1×, 4×, 16×, Max"}
 """The descriptions of `time_keys`, for a screen's help."""
 
 

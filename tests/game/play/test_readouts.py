@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from game.modes.match import Match
+from game.modes.plans import FireTeamPlan, Plan
 from game.modes.playback import Playback
 from game.modes.recording import Recorder
 from game.modes.spec import MatchSpec, draw_seed
@@ -19,8 +20,10 @@ from game.storage.teams import load_team
 from game.training.drills.starting import start_drill
 from game.training.faults import REMEDIES
 from game.training.forecast import WinRecord
+from game.training.lessons import lesson_for
 from game.training.missions import Star, revised
 from game.training.remedies import KEEP_TRAINING, Preparation, Remedy, still_to_do
+from game.training.review import OPENING, WhatIf
 from game.training.skills import sliders_for
 from game.training.squad import Squad
 from game.worlds.arena.kits import COUNTERS
@@ -59,6 +62,18 @@ def in_drill_this(team, rng):
     session.scores.forecast_rematch(spec, 1)
     session.drill.tick_for(900)
     return session, 1, lambda: start(session.drill.team())
+
+
+def test_the_forecast_takes_up_the_plan_that_a_lesson_gives(rng):
+    level, team = built_in_level("depot"), own("rifles")
+    spec = MatchSpec(level, (team.side(12), shipped("long-guns").side(12)), 0)
+    plan = Plan((FireTeamPlan(soldiers=12, route=((100.0, 100.0),)),))
+    session = TrainingSession(start_drill(Squad(team, rng), level))
+    session.scores.forecast_rematch(spec, 0)
+    session.study(lesson_for(WhatIf(OPENING, "", spec.with_side(0, plan=plan)), 0))
+    while not session.scores.aim.trials:
+        session.scores.aim.advance()
+    assert session.scores.aim.trials[-1].spec.sides[0].plan.fire_teams[0].route == ((100, 100),)
 
 
 def in_arms_race(team, rng):

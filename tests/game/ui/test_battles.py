@@ -84,7 +84,7 @@ def test_import_rename_copy_delete_undo_export_and_mix(player, tmp_path, home):
     player.assert_tidy()
     player.click("Save the army")
     player.press("return")
-    assert len(load_team(library.saved_as("Army")).genomes) == 5 + 4
+    assert len(load_team(library.saved_as("Army")).genomes) == 5 + 6
     player.click("Train")
     player.wait(3)
     assert player.session.squad.population.births > 0

@@ -35,6 +35,15 @@ def follow_the_lesson(player):
     player.click("Play")
 
 
+def test_a_soldier_can_be_looked_into_during_the_first_lesson(player):
+    player.click("Play")
+    player.press("b")
+    assert player.top.find("Favourite")
+    player.assert_tidy()
+    player.press("escape")
+    assert not player.top.find("Page: Families")
+
+
 def test_the_first_lesson_leads_to_three_stars_and_the_next_briefing(player):
     follow_the_lesson(player)
     player.hold("space")
@@ -44,7 +53,7 @@ def test_the_first_lesson_leads_to_three_stars_and_the_next_briefing(player):
     player.release_input("space")
     assert (player.top.title, "First" in saved_names()) == ("Mission complete", True)
     births = player.session.squad.population.births
-    player.click("Move on")
+    player.click("Next")
     assert player.top.title == campaign.missions()[1].level.name
 
     player.restart()
@@ -165,7 +174,7 @@ def test_the_last_boss_has_an_ending_of_its_own(player):
     player.wait(0.2)
     assert player.top.title == "The last boss is beaten!"
     player.assert_tidy()
-    player.click("Move on")
+    player.click("Next")
     assert player.top.stars["old-guard"] == {Star.GOAL}
 
 

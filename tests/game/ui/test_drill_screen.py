@@ -136,7 +136,7 @@ def test_click_a_soldier_then_smite_or_converge_and_undo(drilling, button, chang
 def test_milestones_are_adjustable_listed_and_removable(drilling):
     population = drilling.session.squad.population
     drilling.click("Page: Milestones")
-    drilling.slide("Soldiers kept", 5)
+    drilling.slide("Most soldiers kept", 5)
     drilling.slide("Share of births", 0.6)
     drilling.press(*["m"] * 9)
     assert [(len(m.pool), m.chance) for m in population.milestones] == [(5, 0.6)] * 9

@@ -52,7 +52,8 @@ def test_a_result_card_stands_beside_the_action(player, rooms, route, finish):
     back = player.top.find("Back").rect
     finish(player)
     panels = [each.rect for each in player.top.widgets if isinstance(each, PanelBackground)]
-    assert player.top.first_choice().name.startswith("Rematch")
+    hopeless = (review := getattr(player.top, "review", None)) and review.calls_for_training
+    assert player.top.first_choice().name.startswith("Train that" if hopeless else "Rematch")
     assert rooms[-1].collidelist(panels) == -1 and rooms[-1].width > 600
     assert player.top.find("Back").rect.y == back.y
     player.assert_tidy()

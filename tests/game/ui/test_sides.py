@@ -17,7 +17,7 @@ def test_the_player_watches_any_side_and_chooses_what_is_judged(player, rng):
     drill = session.drill
     drill.tick_for(round_ticks(drill.level))
     player.press("space")
-    assert "of 12 won" in player.words()
+    assert "of 12 new brains won" in player.words()
     player.assert_tidy()
     player.click("Side 12")
     assert (

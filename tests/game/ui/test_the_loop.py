@@ -84,7 +84,7 @@ def test_a_replays_bar_hides_its_length_and_the_list_manages_it(beaten):
     beaten.click("Save replay")
     beaten.press("escape", "escape", "escape")
     beaten.click("Replays")
-    assert "Stormers beat Mine" in beaten.top.find("List").items[0].detail
+    assert beaten.top.find("List").items[0].title == "Stormers beat Mine on Depot"
     beaten.press("return")
     beaten.click("Watch")
     beaten.press("f")

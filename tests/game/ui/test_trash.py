@@ -41,8 +41,8 @@ def test_a_squad_that_was_not_saved_comes_back(drilling):
     before = brains(drilling.drill.team())
     drilling.click("Back")
     drilling.click("Don't save")
-    bring_back(drilling, "Squad 1, not saved")
-    assert brains(load_team(library.saved_as("Squad 1, not saved"))) == before
+    bring_back(drilling, "Squad 1")
+    assert brains(load_team(library.saved_as("Squad 1"))) == before
 
 
 def test_a_replaced_team_comes_back_beside_its_namesake(drilling):

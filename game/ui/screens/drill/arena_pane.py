@@ -123,7 +123,7 @@ class ArenaPane(DrillPane):
         return vitals(
             lambda: drill.arena.units[drill.seat].health,
             lambda: drill.arena.units[drill.seat].full_health,
-            lambda: f"Downed {drill.player_kills}  ·  Fallen {drill.player_deaths}",
+            lambda: f"You downed {drill.player_kills}  ·  You fell {drill.player_deaths}",
         )
 
     def hints(self, by_keyboard: bool) -> list[str]:

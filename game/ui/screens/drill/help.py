@@ -35,8 +35,8 @@ _KEYS = {
     "Ctrl+S, Ctrl+O": "Save, load",
     "B, N": "Select the best, or the next by rank",
     "K, R": "Keep as a favourite; rename",
-    "Y": "Then and now",
-    "X, C": "Smite, converge",
+    "Y": "Compare the squad with how it began",
+    "X, C": "Replace this soldier; copy it to all",
     "Ctrl+Z": "Undo",
 }
 _ARENA_KEYS = {

@@ -53,7 +53,7 @@ class Inspector:
         """Return the page's contents."""
         session = self._session
         if (slot := session.selected) is None:
-            text = note("Click a soldier to learn who it is, and what its brain does.")
+            text = note("Click a soldier to see its brain.")
             best = Button(
                 "Show the best", self._best, tip="Select the best soldier (B)", size="small"
             )

@@ -78,7 +78,7 @@ class MilestonePage:
         indexes = range(len(squad.milestones))[self.page * _PER_PAGE :][:_PER_PAGE]
         rows = [_GradeRow(session, index, partial(self._open, index)) for index in indexes]
         size = Slider(
-            "Soldiers kept",
+            "Most soldiers kept",
             lambda: squad.settings.milestone_pool,
             lambda size: session.configure(milestone_pool=int(size)),
             SliderScale(1, max(25, len(squad) // 2)),

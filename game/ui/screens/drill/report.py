@@ -9,7 +9,7 @@ from game.modes.trials import BOT_SPEEDS, objectives_of
 from game.play.session import TrainingSession
 from game.training.drills.drill import Drill
 from game.training.drills.melee import MeleeDrill
-from game.training.drills.sides import SideDrill
+from game.training.drills.sides import SideDrill, why_not_sides
 from game.training.exam_results import ExamResult, ExamRound
 from game.training.line_ups import WINNING_MARGIN
 from game.ui import theme
@@ -138,9 +138,12 @@ def _line_up(drill: Drill) -> str:
         return "Battles still field the proven line-up. Scrimmage to challenge it."
     held = clock_time(squad.battle_ticks - squad.proven.since)
     if contest.stalls:
-        remedy = drill.remedy if isinstance(drill, SideDrill) else "Try judging sides."
+        remedy = (
+            "Try other opponents." if why_not_sides(squad, drill.level) else "Try judging sides."
+        )
+        remedy = drill.remedy if isinstance(drill, SideDrill) else remedy
         return f"No better line-up for {held}. {remedy}"
-    return f"Your battle line-up was last improved {held} ago."
+    return f"Your proven line-up was last improved {held} ago."
 
 
 def _totals(session: TrainingSession) -> str:

@@ -110,7 +110,7 @@ class DrillScreen(DrillCommands):
         progress = report.panel(self.session, charted) if self._shows("Progress") else None
         if inspecting and (short or goal):  # the Soldier page needs the space
             goal, progress = None if short else goal, None
-        drawer = self._right.build(pages) if self._shows("everything") else None
+        drawer = self._right.build(pages) if inspecting or self._shows("everything") else None
         return Column(goal, progress, drawer, Stretch(), self._actions(), gap=6)
 
     def _actions(self) -> LayoutPart | None:

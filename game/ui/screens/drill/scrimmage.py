@@ -82,7 +82,7 @@ class SmallBattle(Button):
         if (shown := self._view.field == self._field) or look.hovered:
             canvas.box(map_rect, None, theme.YELLOW if shown else theme.MUTED, 3, 2)
         at = (map_rect.centerx, map_rect.bottom + _CAPTION_HEIGHT / 2 + 1)
-        caption = f"v {opponent_on(self._drill, self._field)}"
+        caption = opponent_on(self._drill, self._field)
         canvas.text(caption, at, 10.5, theme.MUTED, anchor="center", width=map_rect.width)
 
 

@@ -73,7 +73,7 @@ class SidePane(ArenaPane):
         opponent, slot = drill.simulation.spec.names[1], drill.shown
         side = "A past side" if slot is None else f"{drill.squad.roster[slot].name}'s side"
         wins = sum(each.life.won for each in drill.results.values())
-        last = f"Last round: {wins} of {len(drill.results)} won" if drill.results else "First round"
+        last = f"{wins} of {len(drill.results)} new brains won" if drill.results else "First round"
         return f"{last}  ·  {side} v {'champions' if opponent == SELF_PLAY else opponent}"
 
 
