@@ -10,7 +10,7 @@ from evolution.innovation import BIAS, action_id, sense_id
 from game.worlds.arena.senses import SENSE_LABELS
 from game.worlds.geometry import Point
 
-_ACTION_LABELS = {"thrust": "Walk", "strafe": "Sidestep", "turn": "Turn", "fire": "Fire"}
+_ACTION_LABELS = {"thrust": "Walk", "strafe": "Slide", "turn": "Turn", "fire": "Fire"}
 _MOST_HIDDEN = 60
 
 

@@ -20,7 +20,7 @@ _MOST_REFLEXES = 4
 # The share of backgrounds in which each thing that can be sensed is present at all.
 _USUALLY_THERE = dict.fromkeys(("foe", "enemy", "enemies", "quarry", "flag", "bot", "friends"), 0.7)
 _SELDOM_THERE = 0.25
-_VERBS = {"turn": "turns", "strafe": "steps"}
+_VERBS = {"turn": "turns", "strafe": "sidesteps"}
 
 
 class Reflex(NamedTuple):

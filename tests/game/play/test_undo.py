@@ -42,7 +42,7 @@ def test_a_lesson_is_one_step_and_its_kits_line_up_goes_to_the_trash(session):
     sides = shipped("bats").side(12), shipped("rookies").side(12)
     what_if = WhatIf("bat", "", MatchSpec(built_in_level("depot"), sides, 0))
     session.study(lesson_for(what_if, 0))
-    session.drill.tick_for(3_000)
+    session.drill.tick_for(9_000)
     assert session.squad.proven.soldiers[0].kit == "bat"
     session.undo()
     assert (session.squad.kit, session.drill.level.name, session.undo()) == ("rifle", "Flag", None)

@@ -48,7 +48,7 @@ def opponent_on(drill: ArenaDrill, field: int) -> str:
     """Return the name of the squad's opponent on one field, for a caption."""
     assert isinstance(drill.simulation, ScrimmageField)
     name = drill.simulation.opponents[min(field, len(drill.simulation.opponents) - 1)]
-    return "champions" if name == SELF_PLAY else name
+    return "Champions" if name == SELF_PLAY else name
 
 
 class SmallBattle(Button):
