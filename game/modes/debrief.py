@@ -110,7 +110,9 @@ class BattleTally:
         name = f"{soldier} of {'your side' if side == own else names[side]}"
         if side == own and leads and number == 1:
             name = "you"
-        deeds = f"{self._damage[unit]:,} damage, and {self._downed[unit] or 'none'} downed"
+        downed = self._downed[unit]
+        enemies = f"{downed} enemies" if downed > 1 else f"{downed or 'no'} enemy"
+        deeds = f"{self._damage[unit]:,} damage dealt, and {enemies} downed"
         return BestSoldier(side, name, self._kits[unit], deeds)
 
     def _why(self, result: BattleResult, names: Sequence[str]) -> str:
@@ -143,7 +145,7 @@ class BattleTally:
             hits = max(result.hits[loser], blocks)
             return f"Shields decided it: {won} blunted {blocks} of {hits} hits."
         if (suits := self._suits)[winner] >= suits[loser] + _BETTER_ARMOURED:
-            return f"{won} got double health {suits[winner]} times to {suits[loser]}."
+            return f"{won} took {suits[winner]} suits of armour, and {lost} took {suits[loser]}."
         outnumbered = sizes[winner] >= _OUTNUMBERED * sizes[loser] > _OUTNUMBERED
         numbers = f"It was {sizes[winner]} against {sizes[loser]}. " * outnumbered
         return numbers + _widest_lead(result, winner, won, lost)

@@ -59,7 +59,13 @@ OBJECTIVES = (
     Objective("fight_dealt", "deals {:.0f} (goal {})", Task.FIGHT, 0, 50, "touches", _HIT),
     Objective("flight_dealt", "deals {:.0f} (goal {})", Task.FLIGHT, 0, 100, "touches", _HIT),
     Objective(
-        "fight_received", "takes {:.0f} (at most {})", Task.FIGHT, -50, -20, "blows", -_HIT_EACH
+        "fight_received",
+        "each takes {:.0f} (at most {})",
+        Task.FIGHT,
+        -50,
+        -20,
+        "blows",
+        -_HIT_EACH,
     ),
     Objective(
         "fight_alive", "lasts {:.0f} ticks (goal {})", Task.FIGHT, 0, 800, "standing", 1 / NPCS

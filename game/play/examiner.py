@@ -181,6 +181,13 @@ class MissionExaminer(SessionExaminer):
         """Return whether the drill on screen has the same exam as `level`."""
         return self._present_test() is self._exams.exam_for(level)
 
+    def readings_of(self, score: ExamResult | None) -> list[ChartReading]:
+        """Leave out Fight or Flight's usual goals, in brackets, as a mission has its own."""
+        readings = super().readings_of(score)
+        if score and isinstance(score.level, MeleeLevel):
+            return [each._replace(text=each.text.partition(" (")[0]) for each in readings]
+        return readings
+
     def goal_note(self) -> str:
         if self.forecast:
             return super().goal_note()

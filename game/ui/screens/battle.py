@@ -142,7 +142,10 @@ class BattleScreen(OrderingScreen):
         if self.at_end != self._built_at_end:
             self._turn_page()
         if self.review:
+            suggested = self.first_choice()
             self.review.advance()
+            if self.focus is suggested:  # so that Enter goes on pressing the yellow button
+                self.focus = self.first_choice()
 
     def before_leaving(self, leave: Callback) -> None:
         self._end_clip()

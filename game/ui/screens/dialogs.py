@@ -15,7 +15,7 @@ from game.training.profiles import LONGEST_NAME
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screen_stack import ScreenStack
-from game.ui.widgets.base import Callback, LayoutPart
+from game.ui.widgets.base import Callback, LayoutPart, Widget
 from game.ui.widgets.cards import Gallery
 from game.ui.widgets.controls import Button
 from game.ui.widgets.layer import Layer, Shortcuts
@@ -81,7 +81,12 @@ class Dialog(Layer):
 
     def layout(self, canvas: Canvas) -> None:
         super().layout(canvas)
-        self.focus = self.focus or next(widget for widget in self.widgets if widget.focusable)
+        self.focus = self.focus or self._first_focus()
+
+    def _first_focus(self) -> Widget:
+        """Return the first control, but never a button that comes before the primary one."""
+        first = next(widget for widget in self.widgets if widget.focusable)
+        return (self.first_choice() if type(first) is Button else None) or first
 
     def build(self, canvas: Canvas) -> LayoutPart:
         words = note(self.text, theme.BODY) if self.text else None

@@ -72,6 +72,8 @@ class MissionScreen(TimedDrillScreen):
         self._drills = own + [each for each in self._drills if each.name not in names]
         self._panel_for: object = None  # the state that the goal panel was last built for
         self._joined_in = False
+        if self.mission.opponent and session.drill.rewarded:
+            self.pace.paused = True  # or par would go by while the player looks at the map
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -145,7 +147,8 @@ class MissionScreen(TimedDrillScreen):
     def _worth_fighting(self) -> bool:
         session, forecast = self.session, self.session.scores.aim
         likely = bool(forecast and forecast.record and forecast.record.share >= 0.5)
-        return session.out_of_time or (likely and not session.awarded)
+        untried = bool(self.mission.issued and not session.ticks_against_par)
+        return session.out_of_time or ((likely or untried) and not session.awarded)
 
     def _clock(self) -> str:
         met = Star.PAR in self.session.attempt.stars

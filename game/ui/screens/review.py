@@ -1,9 +1,10 @@
 """The answer of a battle's review, with the buttons that act on it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from game.training.lessons import BattleLesson, lesson_for
-from game.training.review import Finding, Review
+from game.training.review import OPENING, Finding, Review
 from game.ui import theme
 from game.ui.widgets.base import LayoutPart, Live
 from game.ui.widgets.controls import Button
@@ -36,20 +37,19 @@ def review_panel(
             return "".join(map(review.sentence, review.helpful[1:2]))
         return "More training against them is the way on."
 
-    def button(
-        name: str, action: Callable[[], object], tip: str, primary: Live[bool] = False
-    ) -> Button:
-        return Button(name, action, tip=tip, primary=primary, enabled=lambda: bool(review.helpful))
+    def label() -> str:
+        by_plan = review.helpful and review.helpful[0].what_if.change == OPENING
+        return "Use that plan" if by_plan else "Train that"
 
+    button = partial(Button, enabled=lambda: bool(review.helpful))
+    tip = "Scrimmage against them, with that change made or with the sliders set to teach it"
     buttons = [
-        button(
-            "Train that", train, "Scrimmage against them, with the sliders set to teach it", urged
-        ),
-        button("Show me", lambda: show(review.helpful[0]), "Watch it as it would have gone"),
+        button(label, train, tip=tip, primary=urged, name="Train that"),
+        button("Show me", lambda: show(review.helpful[0]), tip="Watch it as it would have gone"),
     ]
     return Column(
         StatusText(review.verdict, [blank_lines(2)], colour=theme.YELLOW, bold=True, tip=_TIP),
-        StatusText(second, [blank_lines(1)], theme.SMALL, theme.MUTED),
         Grid(buttons),
+        StatusText(second, [blank_lines(1)], theme.SMALL, theme.MUTED),
         gap=3,
     )

@@ -41,7 +41,7 @@ FALLS = happened(EventKind.FALL, range(4, 8))
         ),
         (FALLS + happened(EventKind.BLOCK, [0] * 30, 4), {}, "Owls blunted 30 of 40 hits"),
         (FALLS, {"shots": (100, 400)}, "40% of attacks hit, against 10%"),
-        (FALLS + happened(EventKind.ARMOUR, range(4)), {}, "Owls got double health 4 times to 0"),
+        (FALLS + happened(EventKind.ARMOUR, range(4)), {}, "Owls took 4 suits of armour"),
         (
             FALLS,
             {"shots": (300, 100), "hits": (120, 40), "damage_dealt": (1200, 400)},

@@ -24,10 +24,7 @@ _REHEARSAL_TIP = (
     "While on, every soldier is also tried on this drill off screen, and those who have lost the "
     "skill are replaced. While off, its soldiers are only bred from."
 )
-_EMPTY = (
-    "No milestones yet. Once the squad has a skill, press Milestone. "
-    "The skill is then rehearsed off screen, so it survives later drills."
-)
+_EMPTY = "Once the squad has a skill, press Milestone, and later drills will not erase it."
 
 
 class _GradeRow(Button):

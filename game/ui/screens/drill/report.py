@@ -143,7 +143,7 @@ def _line_up(drill: Drill) -> str:
         )
         remedy = drill.remedy if isinstance(drill, SideDrill) else remedy
         return f"No better line-up for {held}. {remedy}"
-    return f"Your proven line-up was last improved {held} ago."
+    return f"Your proven line-up has held its place for {held}."
 
 
 def _totals(session: TrainingSession) -> str:
