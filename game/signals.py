@@ -72,12 +72,15 @@ class StopRequest:
     Any signal sets `asked`, which the work should check. Inside an `abandonable` block, the first
     signal also calls `acknowledge`, and a second sets `abandoned` and raises `KeyboardInterrupt`.
     Only a person would send a second signal, so if the first is not Ctrl-C, a timer sends it.
+    Python drops an exception that is raised in a finaliser, so the timer also repeats the second
+    signal until the block has ended.
     """
 
     def __init__(self, acknowledge: Callable[[], object]) -> None:
         self.asked = self.abandoned = False
         self._acknowledge, self._abandonable = acknowledge, False
-        self._timer = threading.Timer(_GRACE, signal.raise_signal, [signal.SIGINT])
+        self._unwinding = False  # whether a `KeyboardInterrupt` is on its way out of the block
+        self._timer = threading.Timer(_GRACE, self._insist)
 
     def __call__(self, number: int) -> None:
         first, self.asked = not self.asked, True
@@ -85,9 +88,16 @@ class StopRequest:
             if number != signal.SIGINT:
                 self._timer.start()
             self._acknowledge()
-        elif self._abandonable:
-            self._abandonable, self.abandoned = False, True
+        elif self._abandonable and not self._unwinding:
+            self._unwinding = self.abandoned = True
+            self._timer.cancel()
+            self._timer = threading.Timer(_GRACE, self._insist)
+            self._timer.start()
             raise KeyboardInterrupt
+
+    def _insist(self) -> None:
+        self._unwinding = False
+        signal.raise_signal(signal.SIGINT)
 
     @contextlib.contextmanager
     def abandonable(self) -> Iterator[None]:
